@@ -1,0 +1,168 @@
+// Package rpc is JSON-RPC 2.0 over a pair of streams, one message a line.
+//
+// Handlers run one at a time, in the order that their requests came, on a loop
+// apart from the reader. So a handler may call the peer and needs no lock, and
+// it may answer later, once work that it started beside the loop is done.
+package rpc
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sourcegraph/jsonrpc2"
+)
+
+// cancelMethod tells the peer that nobody waits for the call with the given ID.
+const cancelMethod = "$/cancel"
+
+// A Reply answers a request. Only its first call counts.
+type Reply func(result any, err error)
+
+// A Handler serves one method.
+type Handler func(params json.RawMessage, reply Reply)
+
+// Deferred makes a Handler of a function that may answer after it has returned.
+func Deferred[P, R any](handle func(P, func(R, error))) Handler {
+	return func(raw json.RawMessage, reply Reply) {
+		var params P
+		if err := json.Unmarshal(raw, &params); err != nil {
+			reply(nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: err.Error()})
+			return
+		}
+		handle(params, func(result R, err error) { reply(result, err) })
+	}
+}
+
+// Immediate makes a Handler of a function that returns its answer.
+func Immediate[P, R any](handle func(P) (R, error)) Handler {
+	return Deferred(func(params P, reply func(R, error)) { reply(handle(params)) })
+}
+
+// A Conn is one connection and its loop.
+type Conn struct {
+	stream *lineStream
+	peer   *jsonrpc2.Conn
+	lastID atomic.Uint64
+
+	// The queue has no bound: a reader that waited for the loop could not
+	// deliver the reply that the loop is waiting for.
+	mu    sync.Mutex
+	queue []func()
+	wake  chan struct{}
+}
+
+// New returns a connection that does nothing until it is served.
+func New(in io.Reader, out io.Writer) *Conn {
+	return &Conn{stream: &lineStream{in: bufio.NewReaderSize(in, 64<<10), out: out}, wake: make(chan struct{}, 1)}
+}
+
+type dispatcher struct {
+	conn     *Conn
+	handlers map[string]Handler
+}
+
+func (d dispatcher) Handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) {
+	d.conn.Post(func() { d.serve(request) })
+}
+
+func (d dispatcher) serve(request *jsonrpc2.Request) {
+	answered := request.Notif
+	reply := func(result any, err error) {
+		if answered {
+			return
+		}
+		answered = true
+		// The library refuses to write once the input has ended, but the output may well be open.
+		response := &jsonrpc2.Response{ID: request.ID}
+		if err == nil {
+			err = response.SetResult(result)
+		}
+		if coded, ok := errors.AsType[*jsonrpc2.Error](err); ok {
+			response.Error = coded
+		} else if err != nil {
+			response.Error = &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: err.Error()}
+		}
+		_ = d.conn.stream.WriteObject(response) // With the peer gone there is nobody to tell.
+	}
+	handler, ok := d.handlers[request.Method]
+	if !ok {
+		reply(nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: fmt.Sprintf("there is no method %.100q", request.Method)})
+		return
+	}
+	params := json.RawMessage("null")
+	if request.Params != nil {
+		params = *request.Params
+	}
+	if err := Guard(func() { handler(params, reply) }); err != nil {
+		reply(nil, err)
+	}
+}
+
+// Guard runs f and returns its panic, if any, as an error.
+func Guard(f func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	f()
+	return nil
+}
+
+// Serve runs the loop until the input has ended and every request read has been handled.
+func (c *Conn) Serve(ctx context.Context, handlers map[string]Handler) {
+	c.peer = jsonrpc2.NewConn(ctx, c.stream, dispatcher{c, handlers})
+	for open := true; open; {
+		select {
+		case <-c.wake:
+		case <-c.peer.DisconnectNotify():
+			open = false
+		}
+		c.mu.Lock()
+		queue := c.queue
+		c.queue = nil
+		c.mu.Unlock()
+		for _, f := range queue {
+			f()
+		}
+	}
+}
+
+// Post queues f to run on the loop. Any goroutine may call it.
+func (c *Conn) Post(f func()) {
+	c.mu.Lock()
+	c.queue = append(c.queue, f)
+	c.mu.Unlock()
+	select {
+	case c.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Call asks the peer and waits. If ctx ends first, the peer is told.
+func (c *Conn) Call(ctx context.Context, method string, params, result any) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	id := c.lastID.Add(1)
+	err := c.peer.Call(ctx, method, params, result, jsonrpc2.PickID(jsonrpc2.ID{Num: id}))
+	if ctx.Err() != nil {
+		c.Notify(cancelMethod, map[string]uint64{"id": id})
+		return ctx.Err()
+	}
+	if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
+		return errors.New(refusal.Message)
+	}
+	return err
+}
+
+// Notify tells the peer, if it is still there.
+func (c *Conn) Notify(method string, params any) {
+	_ = c.peer.Notify(context.Background(), method, params)
+}

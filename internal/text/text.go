@@ -1,0 +1,85 @@
+// Package text cuts and cleans text that came from a user, a model or a command.
+package text
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// escapes matches the terminal's CSI and OSC sequences, whose printable
+// remains would be noise once the escape character is gone.
+var escapes = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)`)
+
+// Plain returns s as valid UTF-8 with no control character but newline and tab.
+// Everything that some reader takes for a line break becomes a newline.
+func Plain(s string) string {
+	if strings.Contains(s, "\x1b") {
+		s = escapes.ReplaceAllString(s, "")
+	}
+	return strings.Map(func(r rune) rune {
+		switch r {
+		case '\n', '\r', '\v', '\f', '\u0085', '\u2028', '\u2029':
+			return '\n'
+		case '\t':
+			return r
+		}
+		if unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
+// Line returns s as one plain line of at most limit characters.
+func Line(s string, limit int) string {
+	return Head(strings.Join(strings.Fields(Plain(s)), " "), limit)
+}
+
+// Head returns the first limit characters of s, the last an ellipsis if s is longer.
+func Head(s string, limit int) string {
+	count, cut := 0, 0
+	for i := range s {
+		if count >= limit {
+			return s[:cut] + "…"
+		}
+		count, cut = count+1, i
+	}
+	return s
+}
+
+// Tail returns the last limit characters of s, after an ellipsis if s is longer.
+func Tail(s string, limit int) string {
+	cut := len(s)
+	for ; limit > 0 && cut > 0; limit-- {
+		_, size := utf8.DecodeLastRuneInString(s[:cut])
+		cut -= size
+	}
+	if cut == 0 {
+		return s
+	}
+	return "…" + s[cut:]
+}
+
+// Indent puts prefix before every line of the plain form of s.
+func Indent(s, prefix string) string {
+	return prefix + strings.ReplaceAll(strings.TrimRight(Plain(s), "\n"), "\n", "\n"+prefix)
+}
+
+// List joins at most limit items and counts the rest.
+func List(items []string, separator string, limit int) string {
+	if len(items) <= limit {
+		return strings.Join(items, separator)
+	}
+	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:limit], separator), separator, len(items)-limit)
+}
+
+// Count writes n with its noun, as in "1 task" and "2 tasks".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

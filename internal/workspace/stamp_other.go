@@ -1,0 +1,13 @@
+//go:build !linux && !darwin
+
+package workspace
+
+import "os"
+
+func stampOf(path string) (stamp, error) {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return stamp{}, err
+	}
+	return stamp{size: info.Size(), modified: info.ModTime().UnixNano(), mode: info.Mode()}, nil
+}
