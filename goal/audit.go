@@ -1,0 +1,173 @@
+package goal
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Offered is the worker's request for the audit, with what it brings.
+type Offered struct {
+	Check  string `json:"check,omitempty"`
+	Answer string `json:"answer,omitempty"`
+}
+
+func (e Offered) check(g *Goal) error {
+	return cmp.Or(g.mustBeActive(), within("check", e.Check, maxText), within("note", e.Answer, maxAnswer))
+}
+
+func (e Offered) apply(g *Goal, _ time.Time) {
+	if e.Check != "" && e.Check != g.Offer {
+		g.Offer = e.Check
+		g.revision++
+	}
+	g.Answer = cmp.Or(e.Answer, g.Answer)
+	g.turn.touched = true
+}
+
+// Requested is the user's request for the audit. No earlier ruling stands in
+// for it, and it does not count against the rounds.
+type Requested struct{}
+
+func (Requested) check(g *Goal) error { return g.mustBeActive() }
+
+func (Requested) apply(g *Goal, _ time.Time) {
+	g.spoke++
+	g.leg.freeAudit = true
+}
+
+// Audited is one completion audit, as far as it got.
+type Audited struct {
+	Evidence    []Evidence `json:"evidence,omitempty"` // what this audit ran
+	Faults      []string   `json:"faults,omitempty"`   // of the step that failed before the evaluator
+	NeedsWorker bool       `json:"needsWorker,omitempty"`
+	Fingerprint string     `json:"fingerprint,omitempty"`
+	Blind       string     `json:"blind,omitempty"` // why there is no fingerprint or no baseline
+	Hearing
+}
+
+// Verdict is empty if the evaluator could not be used: that is neither a pass nor a fail.
+func (e Audited) Verdict() Verdict {
+	switch {
+	case e.Error != "":
+		return ""
+	case len(e.Faults) > 0 || e.Denied != "" || e.Ruling == nil:
+		return Fail
+	}
+	return e.Ruling.Verdict()
+}
+
+// Unmet says what stands between this audit and a pass.
+func (e Audited) Unmet() []string {
+	unmet := slices.Clone(e.Faults)
+	if e.Denied != "" {
+		unmet = append(unmet, e.Denied)
+	}
+	if e.Ruling != nil {
+		unmet = append(unmet, e.Ruling.Doubts()...)
+	}
+	return unmet
+}
+
+// Summary is the evaluator's, or else the first thing that is unmet.
+func (e Audited) Summary() string {
+	if e.Ruling != nil {
+		return e.Ruling.Summary
+	}
+	first, _, _ := strings.Cut(strings.Join(e.Unmet(), "\n"), "\n")
+	return first
+}
+
+// An Outcome is one line of a goal's history.
+type Outcome struct {
+	Round   int      `json:"round"`
+	Verdict Verdict  `json:"verdict"`
+	Unmet   []string `json:"unmet"`
+}
+
+func (e Audited) check(g *Goal) error {
+	if err := g.mustBeActive(); err != nil || e.Verdict() != Pass {
+		return err
+	}
+	if open := g.Open(); len(open) > 0 {
+		return refuse("A pass while the required task %s is open.", open[0].ID)
+	}
+	var requirements []string
+	for _, requirement := range g.Requirements() {
+		requirements = append(requirements, requirement.ID)
+	}
+	if !e.Ruling.covers(requirements) {
+		return Refusal("A pass without a ruling on every requirement and finding.")
+	}
+	passed := make(map[string]bool, len(e.Evidence))
+	for _, evidence := range e.Evidence {
+		if !evidence.Passed() {
+			return refuse("A pass although %q %s.", evidence.Command, evidence.Result())
+		}
+		passed[evidence.Command] = true
+	}
+	for _, command := range g.Checks {
+		if !passed[command] {
+			return refuse("A pass without a run of the check %q.", command)
+		}
+	}
+	return nil
+}
+
+func (e Audited) apply(g *Goal, _ time.Time) {
+	g.Handover, g.turn.touched = "", true
+	for _, evidence := range e.Evidence {
+		g.Witness(evidence)
+		if evidence.Passed() {
+			g.makeGood(Spec{Check: evidence.Command})
+		} else {
+			g.regress(evidence.Command)
+		}
+	}
+	g.hear(&g.bench, e.Hearing)
+	if paid := e.Ruling != nil || e.Void || e.Error != "" && !e.Outage; paid && !e.Reused {
+		if !g.leg.freeAudit {
+			g.leg.audits++
+		}
+		g.leg.freeAudit = false
+	}
+	outcome := Outcome{g.Rounds, e.Verdict(), e.Unmet()}
+	switch outcome.Verdict {
+	case "":
+		return
+	case Pass:
+		g.State, g.Run, g.Stop = Complete, "", nil
+	case Inconclusive:
+		g.turn.undecided = &Stop{StopInconclusive, strings.Join(outcome.Unmet, "\n")}
+	case Fail:
+	}
+	g.Audit = &e
+	// A run's closing audit often repeats the one that the worker asked for.
+	if n := len(g.History); n == 0 || !g.History[n-1].equal(outcome) || e.Ruling != nil && !e.Reused {
+		g.History = append(g.History, outcome)
+	}
+}
+
+func (o Outcome) equal(other Outcome) bool {
+	return o.Round == other.Round && o.Verdict == other.Verdict && slices.Equal(o.Unmet, other.Unmet)
+}
+
+// regress reopens the done required tasks whose check this is, and no other.
+func (g *Goal) regress(command string) {
+	for i := range g.Tasks {
+		if task := &g.Tasks[i]; task.Check == command && task.mark == TaskDone && !task.Optional {
+			task.mark, task.Note = "", ""
+			g.setBack(task.Spec)
+			g.revision++
+		}
+	}
+	if command == g.Offer {
+		g.setBack(Spec{Check: command})
+	}
+}
+
+// AuditDue reports whether the normal end of the run under way calls for an audit.
+func (g *Goal) AuditDue(now time.Time) bool {
+	return g.IsActive() && g.Run.own() && g.Handover == "" && g.Exhausted(now) == "" && !slices.ContainsFunc(g.Tasks, Task.open)
+}

@@ -1,0 +1,105 @@
+package goal
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// The longest texts, in characters, and the longest lists.
+const (
+	maxObjective = 16_000
+	maxAnswer    = 32_000
+	maxText      = 4_000
+	maxID        = 64
+	maxTasks     = 2_000
+)
+
+// A Contract is all that the user sets. The worker can change none of it.
+type Contract struct {
+	Objective    string   `json:"objective"`
+	Require      []string `json:"require,omitempty"`
+	Checks       []string `json:"checks,omitempty"`
+	Protect      []string `json:"protect,omitempty"`
+	Auditor      string   `json:"auditor,omitempty"` // provider/model; empty is the session's model
+	Auto         bool     `json:"auto,omitempty"`
+	MaxRounds    int      `json:"rounds"`
+	Budget       Spend    `json:"budget,omitzero"` // a zero part is unlimited
+	CheckTimeout Seconds  `json:"checkTimeout"`
+	Retry        Seconds  `json:"retry,omitempty"`
+}
+
+// Seconds is a duration as it is stored.
+type Seconds float64
+
+// Duration converts s.
+func (s Seconds) Duration() time.Duration { return time.Duration(float64(s) * float64(time.Second)) }
+
+func (s Seconds) String() string {
+	d := s.Duration()
+	if d >= time.Second {
+		d = d.Round(time.Second)
+	} else {
+		d = d.Round(100 * time.Millisecond)
+	}
+	short := strings.Replace(d.String(), "m0s", "m", 1)
+	return strings.Replace(short, "h0m", "h", 1)
+}
+
+// DefaultContract returns the contract that settings and flags start from.
+func DefaultContract() Contract { return Contract{MaxRounds: 10, CheckTimeout: 600} }
+
+// A Requirement is something that the evaluator must rule on.
+type Requirement struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+// Requirements numbers the objective, always R1, and the further requirements.
+func (c Contract) Requirements() []Requirement {
+	all := []Requirement{{"R1", c.Objective}}
+	for _, text := range c.Require {
+		all = append(all, Requirement{fmt.Sprintf("R%d", len(all)+1), text})
+	}
+	return all
+}
+
+// Validate refuses a contract that is empty or past a limit.
+func (c Contract) Validate() error {
+	if strings.TrimSpace(c.Objective) == "" {
+		return Refusal("The objective is empty. Say what should be true at the end.")
+	}
+	if c.MaxRounds < 1 || c.CheckTimeout <= 0 {
+		return Refusal("--rounds and --check-timeout must be more than zero.")
+	}
+	if err := within("The objective", c.Objective, maxObjective); err != nil {
+		return err
+	}
+	for _, list := range []struct {
+		flag   string
+		values []string
+	}{{"--require", c.Require}, {"--check", c.Checks}, {"--protect", c.Protect}} {
+		for _, value := range list.values {
+			if err := within("A "+list.flag+" value", value, maxText); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func within(what, text string, limit int) error {
+	if n := utf8.RuneCountInString(text); n > limit {
+		return refuse("%s has %d characters; the limit is %s.", what, n, Grouped(int64(limit)))
+	}
+	return nil
+}
+
+// Grouped writes n with commas between its thousands.
+func Grouped(n int64) string {
+	if n < 1000 {
+		return fmt.Sprint(n)
+	}
+	return fmt.Sprintf("%s,%03d", Grouped(n/1000), n%1000)
+}

@@ -1,0 +1,97 @@
+package goal
+
+import "time"
+
+// An Event is one change to a goal. Its JSON form is the stored format.
+type Event interface {
+	// check refuses an event that would break an invariant of g, which may be nil.
+	check(g *Goal) error
+	apply(g *Goal, at time.Time)
+}
+
+// A Command is a wish whose event depends on the state. Where the wish says
+// all there is to store, the event is its own command.
+type Command interface {
+	decide(g *Goal) (Event, error)
+}
+
+// Decide returns the event that carries out c, or a [Refusal]. It changes nothing.
+func Decide(g *Goal, c Command) (Event, error) {
+	event, err := c.decide(g)
+	if err != nil {
+		return nil, err
+	}
+	return event, Check(g, event)
+}
+
+// Check returns the [Refusal] that [Apply] would. It changes nothing.
+func Check(g *Goal, e Event) error { return e.check(g) }
+
+// Apply returns the state after e, which was stored at the given time. It
+// reuses g, which stays as it was only if e is refused.
+func Apply(g *Goal, e Event, at time.Time) (*Goal, error) {
+	if err := e.check(g); err != nil {
+		return g, err
+	}
+	switch e.(type) {
+	case Cleared:
+		return nil, nil //nolint:nilnil // nil is the state "no goal"
+	case Set:
+		g = new(Goal)
+	case CutOff:
+		// Nobody saw when that run ended, so the gap is not counted.
+	default:
+		g.tick(at)
+	}
+	e.apply(g, at)
+	return g, nil
+}
+
+// Set replaces any goal with a new one, whose first run is under way.
+type Set struct {
+	Contract
+	Dir      string   `json:"dir"`
+	Baseline Baseline `json:"baseline"`
+}
+
+func (e Set) check(*Goal) error { return e.Validate() }
+
+func (e Set) apply(g *Goal, at time.Time) {
+	*g = Goal{
+		Contract: e.Contract, Dir: e.Dir, Baseline: e.Baseline, Guard: e.Baseline.ID,
+		State: Active, Run: BySetting, Rounds: 1, leg: leg{runs: 1}, clock: at,
+		evidence: map[string]Evidence{}, sameWork: map[string]string{}, seen: map[string]bool{},
+	}
+	g.see(e.Baseline.Sight)
+}
+
+// Edited replaces the contract, keeping tasks and spend.
+type Edited struct {
+	Contract
+	Rebaseline string `json:"rebaseline,omitempty"` // ID of the new baseline for protected files
+}
+
+func (e Edited) check(g *Goal) error {
+	if err := g.mustBeUnfinished(); err != nil {
+		return err
+	}
+	return e.Validate()
+}
+
+func (e Edited) apply(g *Goal, _ time.Time) {
+	g.warned = g.warned && e.Budget == g.Budget
+	g.Contract = e.Contract
+	if e.Rebaseline != "" {
+		g.Guard = e.Rebaseline
+		g.Rebaselines++
+	}
+	g.turn.undecided = nil
+	g.revision++
+	g.spoke++
+}
+
+// Cleared ends the goal.
+type Cleared struct{}
+
+func (Cleared) check(*Goal) error      { return nil }
+func (Cleared) apply(*Goal, time.Time) {}

@@ -1,0 +1,167 @@
+package goal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// maxWritten bounds the list of files that checks wrote.
+const maxWritten = 200
+
+// Evidence is one run of a command by the plugin.
+type Evidence struct {
+	Command     string   `json:"command"`
+	Exit        int      `json:"exit"`
+	Problem     string   `json:"problem,omitempty"` // why there is no exit code: blocked, killed, timed out
+	Output      string   `json:"output,omitempty"`  // its end
+	NoTests     bool     `json:"noTests,omitempty"` // the output says that no test ran
+	Fingerprint string   `json:"fingerprint,omitempty"`
+	Before      string   `json:"before,omitempty"` // the fingerprint at the start, if the command wrote files
+	Wrote       []string `json:"wrote,omitempty"`
+}
+
+// Passed reports whether the command ran and exited 0.
+func (e Evidence) Passed() bool { return e.Exit == 0 && e.Problem == "" }
+
+// Result says how the command ended.
+func (e Evidence) Result() string {
+	if e.Problem != "" {
+		return "did not finish: " + e.Problem
+	}
+	return fmt.Sprintf("exited %d", e.Exit)
+}
+
+// Evidence returns the latest run of a command.
+func (g *Goal) Evidence(command string) (Evidence, bool) {
+	evidence, ok := g.evidence[command]
+	return evidence, ok
+}
+
+// Fresh reports whether command passed on exactly these files. Without a fingerprint nothing is fresh.
+func (g *Goal) Fresh(command, fingerprint string) bool {
+	evidence, ok := g.evidence[command]
+	return ok && evidence.Passed() && fingerprint != "" && evidence.Fingerprint == fingerprint
+}
+
+// WorkerChecks lists, once each, the commands of done required tasks and the
+// offered check. One that is also among the user's checks is left to those.
+func (g *Goal) WorkerChecks() []string {
+	listed := map[string]bool{"": true}
+	for _, command := range g.Checks {
+		listed[command] = true
+	}
+	var commands []string
+	add := func(command string) {
+		if !listed[command] {
+			listed[command] = true
+			commands = append(commands, command)
+		}
+	}
+	for _, task := range g.Tasks {
+		if !task.Optional && task.mark == TaskDone {
+			add(task.Check)
+		}
+	}
+	add(g.Offer)
+	return commands
+}
+
+// Written lists files that checks wrote.
+func (g *Goal) Written() []string { return g.written }
+
+// Work returns the fingerprint that the worker left, of which fingerprint may
+// be a variant written by checks.
+func (g *Goal) Work(fingerprint string) string { return cmp.Or(g.sameWork[fingerprint], fingerprint) }
+
+// Witness takes in evidence ahead of its event. An audit does this to its own
+// clone, so that later steps see what earlier ones ran.
+func (g *Goal) Witness(e Evidence) {
+	if last, ok := g.evidence[e.Command]; ok && !last.Passed() && e.Passed() {
+		g.progress("green " + e.Command)
+	}
+	g.evidence[e.Command] = e
+	if e.Before != "" && e.Fingerprint != "" {
+		g.sameWork[e.Fingerprint] = g.Work(e.Before)
+	}
+	for _, path := range e.Wrote {
+		if len(g.written) < maxWritten && !slices.Contains(g.written, path) {
+			g.written = append(slices.Clip(g.written), path)
+		}
+	}
+}
+
+// Verified is an attempt to finish a task. Only evidence that meets the task's
+// whole contract makes it done.
+type Verified struct {
+	ID       string    `json:"id"`
+	Note     string    `json:"note,omitempty"`
+	Evidence *Evidence `json:"evidence,omitempty"`
+	Hearing
+}
+
+func (e Verified) check(g *Goal) error {
+	task, err := g.Workable(e.ID)
+	if err != nil {
+		return err
+	}
+	if e.Evidence != nil && e.Evidence.Command != task.Check {
+		return refuse("The evidence for %s is of another command than its check.", e.ID)
+	}
+	return CheckNote(e.Note)
+}
+
+func (e Verified) apply(g *Goal, _ time.Time) {
+	g.tasksChanged()
+	task := g.task(e.ID)
+	task.mark, task.Note = TaskActive, e.Note
+	if e.Evidence != nil {
+		g.Witness(*e.Evidence)
+	}
+	g.hear(&task.bench, e.Hearing)
+	checked := task.Check == "" || e.Evidence != nil && e.Evidence.Passed()
+	reviewed := task.Review == "" || e.Ruling.covers([]string{"R1"}) && e.Ruling.Verdict() == Pass
+	if checked && reviewed {
+		task.mark = TaskDone
+		g.makeGood(task.Spec)
+		g.progress("done " + task.ID)
+	} else if !checked || e.Ruling != nil {
+		g.setBack(task.Spec)
+	}
+}
+
+// setBack remembers a required contract that failed. The offered check has no ID.
+func (g *Goal) setBack(spec Spec) {
+	if !spec.Optional && !slices.ContainsFunc(g.setbacks, spec.sameContract) {
+		g.setbacks = append(g.setbacks, spec)
+	}
+}
+
+func (g *Goal) makeGood(spec Spec) { g.setbacks = slices.DeleteFunc(g.setbacks, spec.sameContract) }
+
+// A Retreat is a contract that failed and that the worker then dropped.
+type Retreat struct {
+	Was Spec  // without an ID, the offered check
+	Now *Spec // nil if the task was removed
+}
+
+// Retreats lists the failed contracts that nothing required holds any more.
+func (g *Goal) Retreats() []Retreat {
+	var retreats []Retreat
+	for _, was := range g.setbacks {
+		held := was.Review == "" && (was.Check == g.Offer || slices.Contains(g.Checks, was.Check)) ||
+			slices.ContainsFunc(g.Tasks, func(t Task) bool {
+				return !t.Optional && (was.Check == "" || t.Check == was.Check) && (was.Review == "" || t.Review == was.Review)
+			})
+		if held {
+			continue
+		}
+		retreat := Retreat{Was: was}
+		if i, ok := g.position[was.ID]; ok {
+			retreat.Now = &g.Tasks[i].Spec
+		}
+		retreats = append(retreats, retreat)
+	}
+	return retreats
+}

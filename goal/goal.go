@@ -1,0 +1,134 @@
+// Package goal is the core of pi-goal: what a goal is, which changes it
+// accepts, and when it is audited, continued or stopped.
+//
+// The package reads no clock and does no I/O. [Decide] turns a command into an
+// event or a refusal and changes nothing. The caller stores the event, then
+// gives it to [Apply]. Replaying the stored events yields the same state.
+package goal
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+)
+
+// State is where a goal stands in its life.
+type State string
+
+// The states of a goal.
+const (
+	Active   State = "active"
+	Paused   State = "paused"
+	Complete State = "complete"
+)
+
+// A Goal is the state that a branch's events add up to; nil is "no goal".
+// Its fields are for reading: only [Apply] and [Goal.Charge] change them.
+type Goal struct {
+	Contract
+	Dir         string   // where the goal was set; checks and globs are relative to it
+	Baseline    Baseline // the workspace when the goal was set
+	Guard       string   // ID of the baseline that protected files must match
+	Rebaselines int      // how often the user moved Guard
+
+	State    State
+	Run      Cause // why the run under way started; empty between runs
+	Stop     *Stop // why the last of the goal's own runs was not followed by another
+	Rounds   int
+	Spent    Spend
+	Tasks    []Task // in plan order
+	Offer    string // the check that the worker offers as proof
+	Answer   string // the worker's latest audit note
+	Handover string // what the worker asks of the user
+	Audit    *Audited
+	History  []Outcome
+
+	position map[string]int      // of each task in Tasks
+	evidence map[string]Evidence // the latest of each command
+	setbacks []Spec              // contracts that failed and have not passed since
+	written  []string            // files that checks wrote
+	sameWork map[string]string   // a fingerprint left by a check → the one that the worker left
+	seen     map[string]bool     // what has already counted as progress
+	bench    bench
+	revision int // grows with each change to the contract or the tasks
+	spoke    int // the user's resumes, edits and audits
+	warned   bool
+	clock    time.Time // Spent.Time is counted up to here
+	leg      leg
+	turn     turn
+}
+
+// leg holds what starts afresh when the user sets or resumes the goal.
+type leg struct {
+	runs, audits int
+	idleRounds   int
+	waits        int // in the current outage
+	outageSince  time.Time
+	freeAudit    bool // the user asked for the next one
+}
+
+// turn holds what starts afresh with each run.
+type turn struct {
+	touched    bool // the worker changed the goal
+	progressed bool
+	undecided  *Stop // the latest ruling was inconclusive, or none could be had
+	outage     bool  // because the evaluator's provider failed
+}
+
+// A Baseline identifies the workspace at one moment.
+type Baseline struct {
+	ID string `json:"id,omitempty"`
+	Sight
+	Problem string `json:"problem,omitempty"` // why there is none
+}
+
+// A Sight is what can be seen of the workspace at a glance. Empty means unknown.
+type Sight struct {
+	Fingerprint string `json:"fingerprint,omitempty"`
+	Commit      string `json:"commit,omitempty"`
+}
+
+// A Refusal says, for the user or the model, why a command changed nothing.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+func refuse(format string, args ...any) error { return Refusal(fmt.Sprintf(format, args...)) }
+
+// Clone returns a copy that later events leave alone, for reading on another goroutine.
+func (g *Goal) Clone() *Goal {
+	if g == nil {
+		return nil
+	}
+	c := *g
+	c.Tasks, c.setbacks = slices.Clone(g.Tasks), slices.Clone(g.setbacks)
+	c.evidence, c.sameWork, c.seen = maps.Clone(g.evidence), maps.Clone(g.sameWork), maps.Clone(g.seen)
+	return &c
+}
+
+// Unfinished reports whether there is a goal and it is not complete.
+func (g *Goal) Unfinished() bool { return g != nil && g.State != Complete }
+
+// IsActive reports whether there is a goal and it is neither paused nor complete.
+func (g *Goal) IsActive() bool { return g != nil && g.State == Active }
+
+// Working reports whether the run under way is work on the goal, not just chat beside it.
+func (g *Goal) Working() bool { return g != nil && g.Run != "" && (g.Run != ByChat || g.turn.touched) }
+
+func (g *Goal) mustBeUnfinished() error {
+	switch {
+	case g == nil:
+		return Refusal("There is no goal. The user sets one with /goal <objective>.")
+	case g.State == Complete:
+		return Refusal("The goal is complete and stays as it was audited. The user sets a new one with /goal <objective>.")
+	}
+	return nil
+}
+
+func (g *Goal) mustBeActive() error {
+	if g != nil && g.State == Paused {
+		return Refusal("The goal is paused, so it can only be read. The user continues it with /goal resume.")
+	}
+	return g.mustBeUnfinished()
+}

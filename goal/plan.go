@@ -1,0 +1,234 @@
+package goal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"pi-goal/internal/graph"
+	"pi-goal/internal/text"
+)
+
+// noDependencies, alone in a draft's DependsOn, clears a task's dependencies.
+const noDependencies = "none"
+
+// A Draft adds a task or updates one. In an update an empty field keeps its value.
+type Draft struct {
+	ID, Title     string
+	DependsOn     []string
+	Check, Review string
+	Optional      *bool
+}
+
+// Plan adds, updates and removes tasks, all or nothing.
+type Plan struct {
+	Tasks  []Draft
+	Remove []string
+}
+
+func (c Plan) decide(g *Goal) (Event, error) {
+	if err := g.mustBeActive(); err != nil {
+		return nil, err
+	}
+	event := Planned{Removed: c.Remove}
+	for _, draft := range c.Tasks {
+		var old Spec
+		if i, ok := g.position[draft.ID]; ok {
+			old = g.Tasks[i].Spec
+		}
+		event.Tasks = append(event.Tasks, draft.over(old))
+	}
+	return event, nil
+}
+
+func (d Draft) over(old Spec) Spec {
+	spec := Spec{
+		ID: d.ID, Title: cmp.Or(d.Title, old.Title), DependsOn: old.DependsOn,
+		Check: cmp.Or(d.Check, old.Check), Review: cmp.Or(d.Review, old.Review), Optional: old.Optional,
+	}
+	if len(d.DependsOn) == 1 && strings.EqualFold(d.DependsOn[0], noDependencies) {
+		spec.DependsOn = nil
+	} else if len(d.DependsOn) > 0 {
+		spec.DependsOn = d.DependsOn
+	}
+	if d.Optional != nil {
+		spec.Optional = *d.Optional
+	}
+	return spec
+}
+
+// Planned holds the added and updated tasks, and only those.
+type Planned struct {
+	Tasks   []Spec   `json:"tasks,omitempty"`
+	Removed []string `json:"removed,omitempty"`
+}
+
+func (e Planned) check(g *Goal) error {
+	if err := g.mustBeActive(); err != nil {
+		return err
+	}
+	if len(e.Tasks)+len(e.Removed) == 0 {
+		return Refusal("plan needs tasks to add or update, or ids to remove.")
+	}
+	if len(e.Tasks) > maxTasks {
+		return tooManyTasks(len(e.Tasks))
+	}
+	faults := e.ownFaults(g)
+	if e.reshapes(g) {
+		proposed := e.over(g)
+		if len(proposed) > maxTasks {
+			return tooManyTasks(len(proposed))
+		}
+		faults = slices.Concat(faults, graph.Faults(nodes(proposed)), optionalFaults(proposed))
+	}
+	if len(faults) == 0 {
+		return nil
+	}
+	for i, fault := range faults {
+		faults[i] = text.Head(fault, 1000)
+	}
+	return refuse("The plan was refused and nothing changed. Fix these and send it again:\n- %s", text.List(faults, "\n- ", 100))
+}
+
+func tooManyTasks(n int) error {
+	return refuse("The plan would hold %d tasks; the limit is %s.", n, Grouped(maxTasks))
+}
+
+// ownFaults names the faults that show without looking at the graph.
+func (e Planned) ownFaults(g *Goal) []string {
+	var faults []string
+	listed := make(map[string]bool, len(e.Tasks))
+	for i, spec := range e.Tasks {
+		if spec.ID == "" {
+			faults = append(faults, fmt.Sprintf("task number %d has no id", i+1))
+			continue
+		}
+		if listed[spec.ID] {
+			faults = append(faults, fmt.Sprintf("the id %s is used twice", spec.ID))
+		}
+		listed[spec.ID] = true
+		faults = append(faults, spec.faults()...)
+	}
+	for _, id := range e.Removed {
+		if listed[id] {
+			faults = append(faults, id+" is both planned and removed")
+		} else if _, ok := g.position[id]; !ok {
+			faults = append(faults, fmt.Sprintf("%q cannot be removed: it does not exist", id))
+		}
+	}
+	return faults
+}
+
+func (s Spec) faults() []string {
+	var faults []string
+	name := text.Head(s.ID, maxID)
+	if strings.ContainsFunc(s.ID, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }) {
+		faults = append(faults, fmt.Sprintf("the id %q holds a space or a control character", name))
+	}
+	if strings.EqualFold(s.ID, noDependencies) {
+		faults = append(faults, `"none" cannot be an id: in depends_on it means no dependencies`)
+	}
+	if s.Check == "" && s.Review == "" {
+		faults = append(faults, name+" has neither a check nor a review, so nothing could prove it done")
+	}
+	for _, err := range []error{
+		within("the id", s.ID, maxID), within("the title", s.Title, maxText),
+		within("the check", s.Check, maxText), within("the review", s.Review, maxText),
+	} {
+		if err != nil {
+			faults = append(faults, name+": "+err.Error())
+		}
+	}
+	return faults
+}
+
+func optionalFaults(tasks []Task) []string {
+	optional := map[string]bool{}
+	for _, task := range tasks {
+		if task.Optional {
+			optional[task.ID] = true
+		}
+	}
+	var faults []string
+	for _, task := range tasks {
+		for _, id := range task.DependsOn {
+			if !task.Optional && optional[id] {
+				faults = append(faults, fmt.Sprintf("%s is required but depends on %s, which is optional", task.ID, id))
+			}
+		}
+	}
+	return faults
+}
+
+// reshapes reports whether the graph must be validated again. Skipping that
+// for a new title or contract keeps the replay of a long session linear.
+func (e Planned) reshapes(g *Goal) bool {
+	return len(e.Removed) > 0 || slices.ContainsFunc(e.Tasks, func(spec Spec) bool {
+		i, ok := g.position[spec.ID]
+		return !ok || g.Tasks[i].Optional != spec.Optional || !slices.Equal(g.Tasks[i].DependsOn, spec.DependsOn)
+	})
+}
+
+// over returns the tasks that g would have after e, with their marks untouched.
+func (e Planned) over(g *Goal) []Task {
+	tasks := slices.Grow(slices.Clone(g.Tasks), len(e.Tasks))
+	added := map[string]bool{}
+	for _, spec := range e.Tasks {
+		if i, ok := g.position[spec.ID]; ok {
+			tasks[i].Spec = spec
+		} else if spec.ID != "" && !added[spec.ID] {
+			added[spec.ID] = true
+			tasks = append(tasks, Task{Spec: spec})
+		}
+	}
+	removed := make(map[string]bool, len(e.Removed))
+	for _, id := range e.Removed {
+		removed[id] = true
+	}
+	return slices.DeleteFunc(tasks, func(t Task) bool { return removed[t.ID] })
+}
+
+func (e Planned) apply(g *Goal, _ time.Time) {
+	before := make(map[string]Spec, len(e.Tasks))
+	for _, spec := range e.Tasks {
+		if i, ok := g.position[spec.ID]; ok {
+			before[spec.ID] = g.Tasks[i].Spec
+		}
+	}
+	if e.reshapes(g) {
+		// A new map, because clones share the old one.
+		g.Tasks, g.position = e.over(g), make(map[string]int, len(g.Tasks)+len(e.Tasks))
+		for i, task := range g.Tasks {
+			g.position[task.ID] = i
+		}
+	}
+	for _, spec := range e.Tasks {
+		g.task(spec.ID).Spec = spec
+	}
+	// Reopening one task can make another's new dependency unfinished.
+	for again := true; again; {
+		again = false
+		for _, spec := range e.Tasks {
+			if task := g.task(spec.ID); g.reopens(*task, before[spec.ID]) {
+				task.mark, task.Note, again = "", "", true
+			}
+		}
+	}
+	g.tasksChanged()
+}
+
+// reopens reports whether an update from old undoes what became of t.
+func (g *Goal) reopens(t Task, old Spec) bool {
+	switch t.mark {
+	case TaskDone:
+		return !t.sameContract(old) ||
+			slices.ContainsFunc(t.DependsOn, func(id string) bool { return g.undone(id) && !slices.Contains(old.DependsOn, id) })
+	case TaskFailed, TaskBlocked:
+		return !t.sameContract(old) || !slices.Equal(t.DependsOn, old.DependsOn)
+	default:
+		return false
+	}
+}

@@ -1,0 +1,185 @@
+package goal
+
+import "time"
+
+// A Cause is why a run started.
+type Cause string
+
+// The causes. Runs by chat or recovery are counted and stopped like the
+// others, but are not the goal's own: no audit and no round follows them.
+const (
+	BySetting  Cause = "set"
+	ByResume   Cause = "resume"
+	ByRound    Cause = "round"
+	ByRetry    Cause = "retry"    // the same round again, after a provider error
+	ByAudit    Cause = "audit"    // the user's audit needs the worker's tool call
+	ByChat     Cause = "chat"     // an ordinary prompt
+	ByRecovery Cause = "recovery" // found under way by a restarted plugin
+)
+
+func (c Cause) own() bool { return c != "" && c != ByChat && c != ByRecovery }
+
+// Resume sends the worker back to work, under a contract that flags may have changed.
+type Resume struct {
+	Contract Contract
+	Sight    Sight // so that earlier work is not taken for progress
+}
+
+func (c Resume) decide(g *Goal) (Event, error) {
+	if err := g.mustBeUnfinished(); err != nil {
+		return nil, err
+	}
+	for _, gauge := range c.Contract.Gauges(g.Spent) {
+		if gauge.Share >= 1 {
+			return nil, refuse("The budget is spent: %s. Resume with a higher %s.", gauge.Text, gauge.Flag)
+		}
+	}
+	return Started{Cause: ByResume, Sight: c.Sight}, nil
+}
+
+// Started opens a run. A round or a retry also closes the run before it.
+type Started struct {
+	Cause Cause   `json:"cause"`
+	Wait  Seconds `json:"wait,omitempty"` // before the first request; not counted as time
+	Sight
+}
+
+func (e Started) check(g *Goal) error {
+	switch e.Cause {
+	case ByRound, ByRetry:
+		if g == nil || !g.Run.own() {
+			return Refusal("A round follows only one of the goal's own runs.")
+		}
+		return nil
+	case ByResume, ByAudit, ByChat, ByRecovery:
+		if g != nil && g.Run != "" {
+			return Refusal("A run is already going.")
+		}
+		if e.Cause == ByResume {
+			return g.mustBeUnfinished()
+		}
+		return g.mustBeActive()
+	default:
+		return refuse("A run cannot start by %q.", e.Cause)
+	}
+}
+
+func (e Started) apply(g *Goal, at time.Time) {
+	switch e.Cause {
+	case ByResume:
+		g.State, g.leg = Active, leg{runs: 1}
+		g.Rounds++
+		g.spoke++
+	case ByRound:
+		g.leg.idleRounds = g.idleRoundsAfter(e.Sight)
+		g.leg.runs++
+		g.leg.waits = 0
+		g.Rounds++
+	default:
+	}
+	if e.Wait > 0 {
+		if g.leg.waits == 0 {
+			g.leg.outageSince = at
+		}
+		g.leg.waits++
+	}
+	if e.Cause.own() {
+		g.Stop = nil
+	}
+	g.see(e.Sight)
+	g.turn = turn{progressed: e.Cause == ByRetry && g.turn.progressed}
+	g.Run, g.Handover, g.clock = e.Cause, "", at.Add(e.Wait.Duration())
+}
+
+// RoundsUsed counts the worker's runs since the goal was set or resumed.
+func (g *Goal) RoundsUsed() int { return g.leg.runs }
+
+// Pause is the user's stop.
+type Pause struct{}
+
+func (Pause) decide(*Goal) (Event, error) {
+	return Stopped{Stop{StopUser, "You paused the goal."}}, nil
+}
+
+// Stopped closes the run under way, if any, and says why none follows.
+type Stopped struct{ Stop }
+
+func (e Stopped) check(g *Goal) error {
+	if !e.Reason.known() {
+		return refuse("A goal cannot stop for %q.", e.Reason)
+	}
+	return g.mustBeActive()
+}
+
+func (e Stopped) apply(g *Goal, _ time.Time) {
+	g.Run, g.Stop = "", &e.Stop
+	if e.Reason == StopUser || e.Reason == StopBudget {
+		g.State = Paused
+	}
+}
+
+// Ended closes a run that was only chat. The goal stands where it stood.
+type Ended struct{}
+
+func (Ended) check(g *Goal) error {
+	if g == nil || g.Run == "" || g.Run.own() {
+		return Refusal("No chat is going.")
+	}
+	return nil
+}
+
+func (Ended) apply(g *Goal, _ time.Time) { g.Run = "" }
+
+// CutOff closes a run that a branch shows as open though nothing runs it.
+type CutOff struct{}
+
+func (CutOff) check(g *Goal) error {
+	if g == nil || g.Run == "" {
+		return Refusal("No run is going.")
+	}
+	return nil
+}
+
+func (CutOff) apply(g *Goal, _ time.Time) {
+	if g.Working() {
+		g.Stop = &Stop{StopInterrupted, "The run was cut off by a crash, a reload or a change of branch."}
+	}
+	g.Run = ""
+}
+
+// progress counts something towards the round, once in the goal's life.
+func (g *Goal) progress(key string) {
+	if !g.seen[key] {
+		g.seen[key], g.turn.progressed = true, true
+	}
+}
+
+func (g *Goal) see(s Sight) {
+	for _, key := range g.sightKeys(s) {
+		g.seen[key] = true
+	}
+}
+
+func (g *Goal) sightKeys(s Sight) []string {
+	var keys []string
+	if s.Fingerprint != "" {
+		keys = append(keys, "files "+g.Work(s.Fingerprint))
+	}
+	if s.Commit != "" {
+		keys = append(keys, "commit "+s.Commit)
+	}
+	return keys
+}
+
+// idleRoundsAfter counts the rounds in a row without progress, if this one ends on s.
+func (g *Goal) idleRoundsAfter(s Sight) int {
+	for _, key := range g.sightKeys(s) {
+		if !g.seen[key] {
+			return 0
+		}
+	}
+	if g.turn.progressed {
+		return 0
+	}
+	return g.leg.idleRounds + 1
+}

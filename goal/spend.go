@@ -1,0 +1,105 @@
+package goal
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// nearlySpent is the share of a budget at which the worker is warned.
+const nearlySpent = 0.8
+
+// Spend is an amount of each thing that a budget can limit.
+type Spend struct {
+	Tokens int64   `json:"tokens,omitempty"`
+	Cost   float64 `json:"cost,omitempty"` // US dollars
+	Time   Seconds `json:"seconds,omitempty"`
+}
+
+// Charge counts model usage that was recorded at the given time, if the goal is active.
+func (g *Goal) Charge(tokens int64, cost float64, at time.Time) {
+	if g.IsActive() {
+		g.Spent.Tokens += tokens
+		g.Spent.Cost += cost
+		g.tick(at)
+	}
+}
+
+func (g *Goal) tick(at time.Time) {
+	g.Spent = g.SpentAt(at)
+	if at.After(g.clock) {
+		g.clock = at
+	}
+}
+
+// SpentAt returns the spend with the run under way, if any, counted up to now.
+func (g *Goal) SpentAt(now time.Time) Spend {
+	spent := g.Spent
+	if g.Run != "" && now.After(g.clock) {
+		// Whole milliseconds add up to the same sum however the ticks fall.
+		total := (spent.Time.Duration() + now.Sub(g.clock)).Round(time.Millisecond)
+		spent.Time = Seconds(total.Seconds())
+	}
+	return spent
+}
+
+// A Gauge sets one kind of spend against its limit, for reading.
+type Gauge struct {
+	Flag  string  // the flag that sets the limit
+	Text  string  // such as "900 of 1,000 tokens"
+	Share float64 // of the limit; zero without one
+}
+
+// Gauges reads spent against the budget: tokens, cost, time.
+func (c Contract) Gauges(spent Spend) []Gauge {
+	gauge := func(flag, unit string, used, limit float64, write func(float64) string) Gauge {
+		if limit == 0 {
+			return Gauge{flag, write(used) + unit, 0}
+		}
+		// Costs are sums of fractions, which must not fall short of a limit by rounding.
+		return Gauge{flag, write(used) + " of " + write(limit) + unit, used/limit + 1e-12}
+	}
+	return []Gauge{
+		gauge("--tokens", " tokens", float64(spent.Tokens), float64(c.Budget.Tokens), func(n float64) string { return Grouped(int64(n)) }),
+		gauge("--cost", "", spent.Cost, c.Budget.Cost, dollars),
+		gauge("--time", "", float64(spent.Time), float64(c.Budget.Time), func(s float64) string { return Seconds(s).String() }),
+	}
+}
+
+func dollars(amount float64) string {
+	if amount > 0 && amount < 0.01 {
+		return fmt.Sprintf("$%.4f", amount)
+	}
+	return fmt.Sprintf("$%.2f", amount)
+}
+
+// reached names the budgets of which at least share is spent.
+func (c Contract) reached(spent Spend, share float64) string {
+	if c.Budget == (Spend{}) {
+		return ""
+	}
+	var texts []string
+	for _, gauge := range c.Gauges(spent) {
+		if gauge.Share >= share {
+			texts = append(texts, gauge.Text)
+		}
+	}
+	return strings.Join(texts, " and ")
+}
+
+// Exhausted names the budgets that are spent, or is empty while a model may be asked.
+func (g *Goal) Exhausted(now time.Time) string { return g.reached(g.SpentAt(now), 1) }
+
+// Warning names the budgets that are nearly spent, unless the worker has been told.
+func (g *Goal) Warning(now time.Time) string {
+	if g.warned || !g.IsActive() {
+		return ""
+	}
+	return g.reached(g.SpentAt(now), nearlySpent)
+}
+
+// Warned records that the worker was told of a nearly spent budget.
+type Warned struct{}
+
+func (Warned) check(g *Goal) error        { return g.mustBeActive() }
+func (Warned) apply(g *Goal, _ time.Time) { g.warned = true }

@@ -1,0 +1,114 @@
+package session
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"pi-goal/goal"
+)
+
+// A Meter holds the running totals of Pi's usage records along a branch.
+// Totals, unlike increments, can be reported twice or late without harm.
+type Meter struct {
+	Input       int64   `json:"input,omitempty"`
+	CacheWrite  int64   `json:"cacheWrite,omitempty"`
+	Output      int64   `json:"output,omitempty"`
+	Cost        float64 `json:"cost,omitempty"`
+	Compactions int     `json:"compactions,omitempty"`
+	At          int64   `json:"at,omitempty"` // of the last record, in Unix milliseconds
+}
+
+// Tokens counts what budgets count. Cache reads are left out.
+func (m Meter) Tokens() int64 { return m.Input + m.CacheWrite + m.Output }
+
+// A Stamp places an entry on its branch.
+type Stamp struct {
+	At    int64 `json:"at"`    // Unix milliseconds
+	Meter Meter `json:"meter"` // just before the entry
+}
+
+// An Entry is one pi-goal entry of a branch.
+type Entry struct {
+	Stamp
+	Data json.RawMessage `json:"data"`
+}
+
+// A Branch is the replay of a path through a session. The zero value is an empty one.
+type Branch struct {
+	Goal *goal.Goal // nil without a goal, and under damage
+	// Damage says why the entries add up to no state. A later set or clear gets past it.
+	Damage error
+	// SetSeq is the sequence number of the entry that set Goal.
+	SetSeq int
+
+	seq   int
+	meter Meter
+}
+
+// NextSeq returns the sequence number that the next entry must have.
+func (b *Branch) NextSeq() int { return b.seq + 1 }
+
+// Compactions counts the compactions on the branch so far.
+func (b *Branch) Compactions() int { return b.meter.Compactions }
+
+// Sever records that the branch has lost its beginning, which may have held a goal.
+func (b *Branch) Sever() {
+	b.Goal, b.Damage = nil, errors.New("the branch is cut off from its earlier entries by a line that is missing or unreadable")
+}
+
+// Advance charges the goal with what m has counted since the last reading.
+func (b *Branch) Advance(m Meter) {
+	if m.Tokens() < b.meter.Tokens() || m.Cost < b.meter.Cost || m.Compactions < b.meter.Compactions || m.At < b.meter.At {
+		return // overtaken by a later reading
+	}
+	b.Goal.Charge(m.Tokens()-b.meter.Tokens(), m.Cost-b.meter.Cost, time.UnixMilli(m.At))
+	b.meter = m
+}
+
+// Replay takes in the branch's next entry.
+func (b *Branch) Replay(entry Entry) {
+	var data Data
+	if err := json.Unmarshal(entry.Data, &data); err != nil && data.V <= formatVersion {
+		b.seq = max(data.Seq, b.seq)
+		b.damage(fmt.Errorf("an entry after number %d cannot be read: %w", b.seq, err))
+		return
+	}
+	event, err := data.Decode()
+	if err == nil {
+		err = b.Apply(data.Seq, event, entry.Stamp)
+	}
+	if err != nil {
+		b.damage(fmt.Errorf("entry %d: %w", data.Seq, err))
+	}
+	if data.Seq > 0 {
+		b.seq = data.Seq
+	}
+}
+
+// Apply takes in an event that is stored under seq.
+func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
+	b.Advance(stamp.Meter)
+	_, sets := event.(goal.Set)
+	_, clears := event.(goal.Cleared)
+	if !sets && !clears && seq != b.NextSeq() {
+		return fmt.Errorf("there is a gap: entry %d should come here", b.NextSeq())
+	}
+	next, err := goal.Apply(b.Goal, event, time.UnixMilli(stamp.At))
+	if err != nil {
+		return err
+	}
+	b.Goal, b.Damage, b.seq = next, nil, seq
+	if sets {
+		b.SetSeq = seq
+	}
+	return nil
+}
+
+// damage keeps the first cause: what follows it fails only because of it.
+func (b *Branch) damage(cause error) {
+	if b.Goal = nil; b.Damage == nil {
+		b.Damage = cause
+	}
+}

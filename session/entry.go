@@ -1,0 +1,79 @@
+// Package session stores a goal's events as entries of a Pi session, and
+// replays a branch of them, live or from a file.
+package session
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"pi-goal/goal"
+)
+
+// CustomType marks pi-goal's entries among a session's others.
+const CustomType = "pi-goal"
+
+// formatVersion is the newest stored format that this build reads, and the one it writes.
+const formatVersion = 1
+
+// eventTypes gives each event its stored name. A name, once released, never changes.
+var eventTypes = map[string]reflect.Type{
+	"set":         reflect.TypeFor[goal.Set](),
+	"edited":      reflect.TypeFor[goal.Edited](),
+	"cleared":     reflect.TypeFor[goal.Cleared](),
+	"started":     reflect.TypeFor[goal.Started](),
+	"stopped":     reflect.TypeFor[goal.Stopped](),
+	"ended":       reflect.TypeFor[goal.Ended](),
+	"cut_off":     reflect.TypeFor[goal.CutOff](),
+	"warned":      reflect.TypeFor[goal.Warned](),
+	"planned":     reflect.TypeFor[goal.Planned](),
+	"claimed":     reflect.TypeFor[goal.Claimed](),
+	"verified":    reflect.TypeFor[goal.Verified](),
+	"shelved":     reflect.TypeFor[goal.Shelved](),
+	"handed_over": reflect.TypeFor[goal.HandedOver](),
+	"offered":     reflect.TypeFor[goal.Offered](),
+	"requested":   reflect.TypeFor[goal.Requested](),
+	"audited":     reflect.TypeFor[goal.Audited](),
+}
+
+// Data is the `data` of one pi-goal entry.
+type Data struct {
+	V     int             `json:"v"`
+	Seq   int             `json:"seq"`
+	Type  string          `json:"type"`
+	Event json.RawMessage `json:"event"`
+	// Card is how the host draws the entry in the transcript. Replay ignores it.
+	Card json.RawMessage `json:"card,omitempty"`
+}
+
+// Encode returns the data that stores e under the given sequence number.
+func Encode(seq int, e goal.Event) (Data, error) {
+	for name, eventType := range eventTypes {
+		if eventType == reflect.TypeOf(e) {
+			body, err := json.Marshal(e)
+			return Data{V: formatVersion, Seq: seq, Type: name, Event: body}, err
+		}
+	}
+	return Data{}, fmt.Errorf("%T has no stored name", e)
+}
+
+// Decode returns the event that d stores.
+func (d Data) Decode() (goal.Event, error) {
+	if d.V > formatVersion {
+		return nil, fmt.Errorf("it has format version %d and this pi-goal reads up to %d: update pi-goal", d.V, formatVersion)
+	}
+	if d.V < 1 {
+		return nil, errors.New("it has no format version")
+	}
+	eventType, ok := eventTypes[d.Type]
+	if !ok {
+		return nil, fmt.Errorf("its type %.64q is unknown", d.Type)
+	}
+	event := reflect.New(eventType)
+	if err := json.Unmarshal(d.Event, event.Interface()); err != nil {
+		return nil, fmt.Errorf("its event cannot be read: %w", err)
+	}
+	decoded, _ := reflect.TypeAssert[goal.Event](event.Elem())
+	return decoded, nil
+}

@@ -1,0 +1,73 @@
+package session
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// headerSize holds a session's first line, whatever its folder's name.
+const headerSize = 16 << 10
+
+// Latest finds the session file that Pi last wrote for the folder dir.
+func Latest(dir string) (string, error) {
+	folder, err := sessionFolder(dir)
+	if err != nil {
+		return "", err
+	}
+	files, _ := os.ReadDir(folder) // A missing folder holds no session.
+	var latest string
+	var written time.Time
+	for _, file := range files {
+		path := filepath.Join(folder, file.Name())
+		info, err := file.Info()
+		if err == nil && filepath.Ext(path) == ".jsonl" && info.ModTime().After(written) && startedIn(path) == dir {
+			latest, written = path, info.ModTime()
+		}
+	}
+	if latest == "" {
+		return "", fmt.Errorf("no Pi session of this folder is in %s: name a session file", folder)
+	}
+	return latest, nil
+}
+
+// sessionFolder follows Pi's own precedence: the environment, the settings, the default.
+func sessionFolder(dir string) (string, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", err
+	}
+	expand := func(path string) string {
+		if rest, ok := strings.CutPrefix(path, "~"); ok {
+			return filepath.Join(home, rest)
+		}
+		return path
+	}
+	setting := func(folder string) string {
+		settings, _ := os.ReadFile(filepath.Join(folder, "settings.json")) // Settings are optional.
+		return gjson.GetBytes(settings, "sessionDir").Str
+	}
+	agent := expand(cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent"))
+	slug := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimLeft(dir, `/\`))
+	return expand(cmp.Or(
+		os.Getenv("PI_CODING_AGENT_SESSION_DIR"), setting(filepath.Join(dir, ".pi")), setting(agent),
+		filepath.Join(agent, "sessions", "--"+slug+"--"),
+	)), nil
+}
+
+// startedIn returns the folder that a session belongs to, or "" if it cannot be read.
+func startedIn(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	header := make([]byte, headerSize)
+	n, _ := file.Read(header)
+	return gjson.GetBytes(header[:n], "cwd").Str
+}
