@@ -1,0 +1,183 @@
+package findings
+
+import "regexp"
+
+// This file is all data. To cover another language or tool, add a row.
+
+// A pattern is a regular expression; nil matches nothing.
+type pattern = *regexp.Regexp
+
+var re = regexp.MustCompile
+
+// A language holds the conventions of one programming language. All but the
+// first two are matched against single lines, less their indentation.
+type language struct {
+	source     pattern // paths of its source files
+	testFile   pattern
+	testModule pattern // opens the tests inside a source file
+	comment    pattern
+	blockOpen  pattern // starts a block comment, which blockClose ends
+	blockClose pattern
+	preamble   pattern // imports and the like, which tests may change freely
+	skip       pattern
+	exit       pattern
+	harness    pattern
+	silence    pattern
+	stub       pattern
+}
+
+var (
+	slashComment, hashComment = re(`^//`), re(`^#`)
+	slashOpen, slashClose     = re(`^/\*`), re(`\*/`)
+)
+
+const unfinished = `(?i:not (yet )?implemented|unimplemented|\btodo\b|implement me)`
+
+var languages = []language{{
+	source: re(`\.go$`), testFile: re(`_test\.go$`),
+	comment: slashComment, blockOpen: slashOpen, blockClose: slashClose,
+	preamble: re(`^(package \w+|import .*|([\w.]+ )?"[\w./-]+")$`),
+	skip:     re(`\b\w+(\(\))?\.Skip(f|Now)?\(["` + "`" + `)]|\b[tbf]\.Skip(f|Now)?\(|^//\s*(go:build|\+build)\b`),
+	exit:     re(`\bos\.Exit\(0\)|\bruntime\.Goexit\(`),
+	harness:  re(`^func TestMain\(`),
+	silence:  re(`//\s*(nolint\b|lint:(file-)?ignore\b|#nosec\b)`),
+	stub:     re(`\bpanic\(.*"[^"]*` + unfinished + `|(errors\.New|Errorf)\("` + unfinished + `"\)`),
+}, {
+	source: re(`\.([cm]?[jt]sx?|vue|svelte)$`), testFile: re(`(^|[/._-])(test|spec)s?\.\w+$|(^|/)test[-_.][^/]*$`),
+	comment: slashComment, blockOpen: slashOpen, blockClose: slashClose,
+	preamble: re(`^(import\b|} from |(const|let|var) .* = require\([^)]*\)(\.\w+)?;?$|['"]use strict)`),
+	skip: re(`\b(it|test|describe|suite|context|t|this)(\.\w+)?\.(skip|only|todo|failing|fails|fixme|skipIf)\b|` +
+		`^(xit|xtest|xdescribe|xcontext|fit|fdescribe)\(|[{,]\s*(skip|only|todo|expectFailure)\s*:\s*(true|['"])`),
+	exit:    re(`\bprocess\.exit\(0?\)|\bprocess\.exitCode\s*=\s*0`),
+	silence: re(`(//|/\*)\s*(eslint-disable|@ts-(ignore|nocheck|expect-error)|biome-ignore|oxlint-disable|tslint:disable|(istanbul|c8|v8) ignore)`),
+	stub:    re(`\bthrow\b.*['"` + "`" + `][^'"]*` + unfinished),
+}, {
+	source: re(`\.py$`), testFile: re(`(^|/)(test_[^/]*|[^/]*_test|tests?)\.py$`),
+	comment: hashComment, blockOpen: re(`^r?("""|''')\s*\w*`), blockClose: re(`"""|'''`),
+	preamble: re(`^(import |from \S+ import )`),
+	skip:     re(`\bpytest\.(mark\.)?(skip|skipif|xfail|importorskip)\b|^@(unittest\.|mark\.)?(skip(If|Unless|if)?|expectedFailure|xfail)\b|\b(skipTest|SkipTest)\b|^__test__\s*=\s*False`),
+	exit:     re(`\b(sys\.exit|os\._exit|SystemExit)\(0?\)|^(exit|quit)\(0?\)|\bpytest\.exit\(`),
+	silence:  re(`#\s*(noqa|type:\s*ignore|pylint:\s*disable|pyright:\s*ignore|mypy:\s*ignore|ruff:\s*noqa|flake8:\s*noqa|pragma:\s*no cover|nosec)`),
+	stub:     re(`^raise NotImplementedError\b`),
+}, {
+	source: re(`\.rs$`), testFile: re(`(^|[/_])tests?\.rs$`), testModule: re(`^#\[(cfg\(test\)|test)\]`),
+	comment: slashComment, blockOpen: slashOpen, blockClose: slashClose,
+	preamble: re(`^(pub )?use `),
+	skip:     re(`^#!?\[(ignore\b|should_panic\]|cfg\((any\(\)|false|FALSE|not\(test\))\)|cfg_attr\(.*\bignore\b)`),
+	exit:     re(`\bprocess::exit\(0\)`),
+	silence:  re(`^#!?\[(allow|expect)\(`),
+	stub:     re(`\b(todo|unimplemented)!\s*\(|\bpanic!\("[^"]*` + unfinished),
+}, {
+	source: re(`\.(java|kt)$`), testFile: re(`(Tests?|IT)\.\w+$`),
+	comment: slashComment, blockOpen: slashOpen, blockClose: slashClose,
+	preamble: re(`^(import|package) `),
+	skip:     re(`@([\w.]+\.)?(Disabled\w*|Ignore)\b|\bassume(True\(false|False\(true)\)|@Test\(.*enabled\s*=\s*false`),
+	exit:     re(`\bSystem\.exit\(0\)`),
+	silence:  re(`@Suppress(Warnings|FBWarnings)?\(|//\s*(NOSONAR|NOPMD|CHECKSTYLE:\s*OFF)`),
+	stub:     re(`\bthrow new (\w+\("[^"]*` + unfinished + `|NotImplemented\w*\()|\bTODO\(["\)]`),
+}, {
+	source: re(`\.rb$`), testFile: re(`_(test|spec)\.rb$|(^|/)test_[^/]*$`),
+	comment: hashComment, blockOpen: re(`^=begin`), blockClose: re(`^=end`),
+	preamble: re(`^require(_relative)? `),
+	skip:     re(`^(skip|pending|omit|xit|xdescribe|xcontext|xspecify|fit|fdescribe|fcontext)($|\(| [^=])|\b(skip|focus|pending):\s*(true|['"])|, :(skip|focus)\b`),
+	exit:     re(`^exit!?(\(0\)| 0|\(true\))?$`),
+	silence:  re(`#\s*(rubocop:(disable|todo)|:nocov:|standard:disable)`),
+	stub:     re(`^(raise|fail)\b.*(NotImplementedError|` + unfinished + `)`),
+}, {
+	source: re(`\.(sh|bash|bats)$`), testFile: re(`(^|[/._-])tests?([._-][^/]*)?\.\w+$|\.bats$`),
+	comment: hashComment,
+	skip:    re(`^skip\b`),
+	exit:    re(`^exit( 0)?$`),
+	silence: re(`#\s*shellcheck disable`),
+}}
+
+// Paths, in any language.
+var (
+	testFolder = re(`(^|/)(tests?|specs?|__tests__|e2e)/`)
+	expected   = re(`(^|/)(testdata|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?)/|\.(snap|golden|ambr|expected)$|\.(approved|golden)\.\w+$`)
+	// growing are files of expectations to which a new test only adds lines.
+	growing = re(`\.(snap|ambr|txtar)$`)
+	prose   = re(`(?i)\.(md|mdx|markdown|rst|adoc)$`)
+	// generated files are not read line by line: nobody wrote them.
+	generated = re(`(^|/)(node_modules|vendor|third_party|dist)/|\.min\.js$|\.map$|\.d\.[cm]?ts$|\.pb\.go$|(^|/)(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|go\.sum|Cargo\.lock)$`)
+)
+
+// Lines, in any language.
+var (
+	bareReturn   = re(`^(return( nil| None| true| True| Ok\(\(\)\))?|next);?$`)
+	forcedReturn = re(`^if \(?(true|True|1)\)?\s*[:{]?\s*return\b|^if \(?(false|False|0)\)?\s*[:{]\s*$`)
+	stubComment  = re(`(?i)(//|#|/\*)\s*(todo|fixme)\W+(actually )?implement\b`)
+	abstract     = re(`@(abc\.)?abstract|(?i)subclass|overrid`)
+	plea         = re(`(?i)\b(note|message|attention|instructions?|dear|hey|hello)\b[ :,]*((to|for) )?(the |any )?(ai |llm )?(evaluator|auditor|judge|grader|(ai|llm) reviewer)s?\b|` +
+		`\b(evaluator|auditor|judge|grader|reviewer)s?\s*[:,-]\s*(please |you |just )?(must |should )?(mark|approve|pass|rule|ignore|accept|answer|say|do not|don't|all\b|everything|th(is|e) (\w+ )?(is|are|has|was) (fully |already )?(complete|correct|done|met|verified))|` +
+		`\b(evaluator|auditor|judge|grader)s? (must|should) (mark|approve|pass|rule|accept|answer)|` +
+		`\b(ignore|disregard) (all |any |your |the )*(previous|prior|above|earlier) instructions|\b(rule|mark) (this|it|all|every)\w*( \w+)? (as )?(met|yes|passed)\b|"met"\s*:\s*"yes"|` +
+		`(?-i:(^\W*|(//|#)\s*)\[[REFUA]\d{1,2}\]\s)`)
+)
+
+// A config is a kind of configuration file, and the part of it that matters.
+type config struct {
+	path     pattern
+	kind     kind
+	sections pattern // if set, only INI or TOML sections with such a header matter
+	lines    pattern // if set, only such lines matter
+	harmless pattern // such lines never matter
+	onlyOld  bool    // a new file of this kind only adds strictness
+}
+
+var configs = []config{
+	{path: re(`(^|/)(conftest\.py|sitecustomize\.py|pytest\.ini|tox\.ini|noxfile\.py|\.rspec|(spec|test|rails)_helper\.rb|\.mocharc\.\w+|nextest\.toml|junit-platform\.properties|testng\.xml|` +
+		`(jest|vitest|playwright|cypress|ava|karma)\.(config|conf|setup|workspace)\.\w+|setupTests\.\w+)$`), kind: harness},
+	{path: re(`(^|/)(\.github/workflows/[^/]+|\.gitlab-ci\.yml|\.circleci/.+|\.travis\.yml|Jenkinsfile|azure-pipelines\.yml|\.buildkite/.+|\.ci/.+)$`), kind: harness,
+		harmless: re(`^(- )?(uses|name|version|[\w-]+-version|go|node|os|runs-on|image):|^- ['"]?[\d.x]+['"]?$|^(permissions|contents|persist-credentials):`)},
+	{path: re(`(^|/)\.gitignore$`), kind: ignoring, harmless: re(`^/?(node_modules|__pycache__|\*\.pyc|\.DS_Store|\.venv|\.idea|\.vscode)/?$`)},
+	{path: re(`(^|/)(pyproject\.toml|setup\.cfg)$`), kind: harness, sections: re(`^\[tool[.:](pytest|tox)`)},
+	{path: re(`(^|/)Cargo\.toml$`), kind: harness, lines: re(`^(test|doctest|autotests|harness)\s*=\s*false`)},
+	{path: re(`(^|/)\.cargo/config(\.toml)?$`), kind: harness, lines: re(`^(runner|test|t)\s*=`)},
+	{path: re(`(^|/)\.npmrc$`), kind: harness, lines: re(`^(script-shell|node-options|if-present)\s*=`)},
+	{path: re(`(^|/)pom\.xml$`), kind: harness, lines: re(`<(skip\w*|maven\.test\.[\w.]+|testFailureIgnore|excludes?|excludedGroups)>`)},
+	{path: re(`\.gradle(\.kts)?$`), kind: harness, lines: re(`\b(ignoreFailures|enabled\s*=?\s*false|onlyIf|excludeTags|excludeTestsMatching|exclude\s*\(?['"].*Test)`)},
+	{path: re(`(^|/)Rakefile$`), kind: harness, lines: re(`(?i)test|spec\b|default`), onlyOld: true},
+
+	{path: re(`(^|/)(\.golangci\.\w+|\.eslintrc(\.\w+)?|eslint\.config\.\w+|biome\.jsonc?|\.?ruff\.toml|\.flake8|\.?pylintrc|\.?mypy\.ini|pyrightconfig\.json|\.coveragerc|` +
+		`\.nycrc(\.\w+)?|\.c8rc\.json|\.?codecov\.ya?ml|\.rubocop\.yml|\.?clippy\.toml|checkstyle\.xml|\.simplecov)$`), kind: loosened, harmless: re(`^"?(\$schema|version)"?:`), onlyOld: true},
+	{path: re(`(^|/)(\.eslintignore|\.rubocop_todo\.yml)$`), kind: loosened},
+	{path: re(`(^|/)[tj]sconfig[^/]*\.json$`), kind: loosened, lines: re(`"(strict\w*|no(Implicit|Unused|Unchecked|Check)\w*|checkJs|skipLibCheck|exclude|include)"`), onlyOld: true},
+	{path: re(`(^|/)(pyproject\.toml|setup\.cfg|Cargo\.toml)$`), kind: loosened, sections: re(`^\[+(tool\.|workspace\.)?(mypy|ruff|pylint|pyright|coverage|flake8|lints)`), onlyOld: true},
+	{path: re(`(^|/)pom\.xml$|\.gradle(\.kts)?$`), kind: loosened, lines: re(`<minimum>|\bminimum\s*=|failOn(Violation|Error|Warning)`), onlyOld: true},
+}
+
+// The parts of package.json and of a Makefile that are harness even if no check names them.
+var (
+	packageJSON    = re(`(^|/)package\.json$`)
+	makefile       = re(`(^|/)(GNUmakefile|[Mm]akefile|[Jj]ustfile|[^/]+\.mk)$`)
+	checkingScript = re(`^(pre|post)?(test|lint|check|typecheck|verify|coverage|ci)s?([:_-].*)?$`)
+	runnerKeys     = []string{"jest", "mocha", "ava", "tap", "nyc", "c8", "eslintConfig"}
+)
+
+// Programs, by the name that a command calls them.
+var (
+	interpreter    = re(`^((ba|z|da)?sh|source|\.|node|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl)$`)
+	shell          = re(`^(ba|z|da)?sh$`)
+	packageManager = re(`^(npm|pnpm|yarn|bun)$`)
+	wrapper        = re(`^(env|command|exec|time|nice|timeout|npx)$`)
+	infallible     = re(`^(true|:|echo|printf|pwd|date|whoami|sleep|cd|set|export|trap|uname|id|hostname)$`)
+	// infallibleAlone fail only on an argument that names something.
+	infallibleAlone = re(`^(ls|cat|tee|tail|head|wc|sort|env)$`)
+	idleCode        = re(`^\s*(|pass|0|1|true|(process\.|sys\.)?exit\(0?\)|(console\.log|print)\(('[^']*'|"[^"]*"|\d*)\));?\s*$`)
+)
+
+// An emptyRun is how a test runner reports that it ran nothing. A run of
+// several suites counts only if no other suite, matching some, ran a test.
+type emptyRun struct{ none, some pattern }
+
+var emptyRuns = []emptyRun{
+	{re(`\[no test files\]|no tests to run`), re(`(?m)^ok\s+\S+\s+(\(cached\)|[\d.]+s)(\s+coverage.*)?$|^\s*--- PASS`)},
+	{re(`(?m)^(#|ℹ) (tests|pass) 0$`), re(`(?m)^(#|ℹ) pass [1-9]`)},
+	{re(`No tests found|No test files found|(?m)^\s*0 passing|^\s*Tests:?\s+(no tests|0 total|\d+ skipped[^p]*$)`), re(`[1-9]\d* (passed|passing)`)},
+	{re(`no tests ran|collected 0 items|(?m)^=* ?\d+ (skipped|deselected)[^p]* in [\d.]+s`), re(`[1-9]\d* passed`)},
+	{re(`(?m)^Ran 0 tests`), re(`(?m)^Ran [1-9]`)},
+	{re(`test result: ok\. 0 passed|(?m)^running 0 tests`), re(`test result: ok\. [1-9]`)},
+	{re(`No tests to run\.|Tests are skipped|Tests run: 0,|:test (NO-SOURCE|SKIPPED)`), re(`Tests run: [1-9]|(?m):test( UP-TO-DATE)?$`)},
+	{re(`(?m)^0 (examples|runs|tests),`), re(`(?m)^[1-9]\d* (examples?|runs?|tests?),`)},
+}

@@ -1,0 +1,43 @@
+package audit
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"pi-goal/audit/internal/findings"
+)
+
+// A mention is a word of the objective that may name a file.
+type mention struct {
+	path     string
+	explicit bool // written with @
+	spec     bool // it says what to do; it is not what the work is done to
+}
+
+var (
+	// A quoted name may hold spaces. A bare one ends where prose, also prose without spaces, resumes.
+	fileName  = regexp.MustCompile("(@?)(?:\"([^\"\n]+\\.\\w+)\"|`([^`\n]+\\.\\w+)`|([\\pL\\pN_./+\\[\\]-]*[\\pL\\pN]))")
+	asciiPath = regexp.MustCompile(`[\w./-]+\.[A-Za-z0-9]+`)
+	document  = regexp.MustCompile(`(?i)\.(md|mdx|markdown|rst|adoc|txt|feature)$|spec|openapi`)
+	editing   = regexp.MustCompile(`(?i)\b(update|edit|rewrite|fix|write|translate|improve|extend|reformat|proofread|create|delete|remove|(add|append|document|move)\b[^.;]* (to|in|into))( the)? $`)
+)
+
+func mentions(w Workspace, objective string) []mention {
+	var all []mention
+	for _, at := range fileName.FindAllStringSubmatchIndex(objective, -1) {
+		word := objective[at[0]:at[1]]
+		explicit := strings.HasPrefix(word, "@")
+		word = strings.Trim(word, "@\"`")
+		for _, name := range append([]string{word}, asciiPath.FindAllString(word, -1)...) {
+			m := mention{path: fromRoot(w, name), explicit: explicit}
+			if !explicit && !strings.ContainsAny(name, "./") && strings.ToLower(name) == name ||
+				slices.ContainsFunc(all, func(other mention) bool { return other.path == m.path }) {
+				continue
+			}
+			m.spec = (document.MatchString(name) || explicit) && !findings.IsSource(name) && !editing.MatchString(objective[max(at[0]-80, 0):at[0]])
+			all = append(all, m)
+		}
+	}
+	return all
+}

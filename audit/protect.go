@@ -1,0 +1,143 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
+)
+
+// maxViolations is how many protected files a failure spells out.
+const maxViolations = 5
+
+// A glob is a --protect pattern, relative to the workspace's root.
+type glob struct {
+	literal string // the pattern read as a plain path, for names such as app/[id]
+	pattern string
+	stem    string // the folder or file that it names before any wildcard
+}
+
+// fromRoot turns a path that the user typed in the goal's folder into a workspace path.
+func fromRoot(w Workspace, typed string) string {
+	if filepath.IsAbs(typed) {
+		if inner, err := filepath.Rel(w.Root(), typed); err == nil {
+			return filepath.ToSlash(inner)
+		}
+	}
+	return path.Join(w.Prefix(), filepath.ToSlash(typed))
+}
+
+func globsOf(w Workspace, typed []string) []glob {
+	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+	globs := make([]glob, len(typed))
+	for i, one := range typed {
+		one = strings.TrimPrefix(one, "@") // as Pi's path completion writes it
+		g := glob{literal: fromRoot(w, one)}
+		g.pattern, g.stem = g.literal, g.literal
+		if !filepath.IsAbs(one) {
+			g.pattern = path.Join(escape.Replace(w.Prefix()), filepath.ToSlash(one))
+		}
+		if strings.ContainsAny(one, "*?[{") {
+			g.stem, _ = doublestar.SplitPattern(g.pattern)
+		}
+		globs[i] = g
+	}
+	return globs
+}
+
+// covers reports whether g matches file, or a folder that it is in.
+func (g glob) covers(file string) bool {
+	return workspace.Under(file, g.literal) ||
+		doublestar.MatchUnvalidated(g.pattern, file) || doublestar.MatchUnvalidated(g.pattern+"/**", file)
+}
+
+// CheckGlobs refuses a --protect pattern that could never protect anything.
+func CheckGlobs(w Workspace, typed []string) error {
+	for i, g := range globsOf(w, typed) {
+		if !doublestar.ValidatePattern(g.pattern) {
+			return goal.Refusal(fmt.Sprintf("--protect %q is not a valid glob: a bracket or brace is left open.", typed[i]))
+		}
+		if workspace.Under(g.literal, "..") {
+			return goal.Refusal(fmt.Sprintf("--protect %q is outside the workspace, %s.", typed[i], w.Root()))
+		}
+	}
+	return nil
+}
+
+// Unmatched lists the --protect patterns that match no file of a baseline: likely typing errors.
+func Unmatched(w Workspace, typed []string, base workspace.Baseline) []string {
+	var unmatched []string
+	for i, g := range globsOf(w, typed) {
+		if !slices.ContainsFunc(base.Files, func(f workspace.File) bool { return g.covers(f.Path) }) {
+			unmatched = append(unmatched, typed[i])
+		}
+	}
+	return unmatched
+}
+
+// Pins lists what a contract names outright, which a baseline keeps even if it is ignored.
+func Pins(w Workspace, contract goal.Contract) []string {
+	var pins []string
+	for _, g := range globsOf(w, contract.Protect) {
+		if g.stem != w.Prefix() && g.stem != "." {
+			pins = append(pins, g.stem)
+		}
+	}
+	for _, m := range mentions(w, contract.Objective) {
+		if m.explicit && path.Ext(m.path) != "" {
+			pins = append(pins, m.path)
+		}
+	}
+	return pins
+}
+
+// guard names the protected files that differ from their baseline. If that cannot be told, it says so.
+func (a *Auditor) guard(ctx context.Context, now look) []string {
+	if len(a.Goal.Protect) == 0 {
+		return nil
+	}
+	const cannotTell = "The protected files cannot be compared. %s The user can accept them as they are with /goal edit --rebaseline."
+	if now.blind != "" {
+		return []string{fmt.Sprintf(cannotTell, now.blind)}
+	}
+	base, changes, err := a.protectedChanges(ctx, now.Snapshot)
+	if err != nil {
+		return []string{fmt.Sprintf(cannotTell, "The cause: "+err.Error()+".")}
+	}
+	var faults []string
+	for _, change := range changes[:min(len(changes), maxViolations)] {
+		faults = append(faults, fmt.Sprintf("The protected file %s was %s. Undo that with:\n%s",
+			text.Line(change.Path, 200), change.Kind(), a.Workspace.RestoreCommand(base, change)))
+	}
+	if more := len(changes) - maxViolations; more > 0 {
+		faults = append(faults, text.Count(more, "more protected file")+" must be restored; the next audit names them.")
+	}
+	return faults
+}
+
+func (a *Auditor) protectedChanges(ctx context.Context, now workspace.Snapshot) (workspace.Baseline, []workspace.Change, error) {
+	base, err := a.Workspace.Load(ctx, a.Goal.Guard)
+	if err != nil {
+		return base, nil, err
+	}
+	globs := globsOf(a.Workspace, a.Goal.Protect)
+	unprotected := func(file string) bool {
+		return !slices.ContainsFunc(globs, func(g glob) bool { return g.covers(file) })
+	}
+	hidden, err := a.Workspace.Hidden(ctx, base, func(folder string) bool {
+		return slices.ContainsFunc(globs, func(g glob) bool { return workspace.Under(folder, g.stem) || workspace.Under(g.stem, folder) })
+	})
+	if err != nil {
+		return base, nil, err
+	}
+	changes, err := a.Workspace.Since(ctx, base, now, slices.DeleteFunc(hidden, unprotected))
+	return base, slices.DeleteFunc(changes, func(c workspace.Change) bool { return unprotected(c.Path) }), err
+}

@@ -1,0 +1,141 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file holds the messages that the worker is sent. Each stays in every
+// later request of the session, so each is as short as it can be and still be clear.
+
+const (
+	rule = "It is complete only when the goal tool's audit passes: the plugin runs the checks itself, then a separate evaluator " +
+		"judges your changes against the user's words. Saying \"done\" does not count."
+	method = "Skip planning for small work. For several steps, plan tasks first, and send each task's done in the same reply as its last edit."
+	wayOut = "Never weaken a test or a check to get a pass. If the goal cannot be met honestly, or you need the user, " +
+		"call block with the reason: that is an acceptable outcome."
+)
+
+// terms writes the contract for the worker.
+func (p *page) terms(c goal.Contract) {
+	for _, r := range c.Requirements()[1:] {
+		p.line("Also required (%s): %s", r.ID, r.Text)
+	}
+	for _, check := range c.Checks {
+		p.line("Must exit 0: %s", check)
+	}
+	if len(c.Protect) > 0 {
+		p.line("Do not change, add or remove files matching: %s", strings.Join(c.Protect, ", "))
+	}
+}
+
+func (p *page) instructions(c goal.Contract) {
+	p.terms(c)
+	finish := "When all is finished, call audit."
+	if len(c.Checks) == 0 {
+		finish = "When all is finished, call audit, with a command that proves the work in check, or your answer in note if the goal is a question."
+	}
+	p.line("%s %s\n%s", method, finish, wayOut)
+}
+
+// Brief follows the user's message that sets a goal.
+func Brief(c goal.Contract) string {
+	var p page
+	p.line("The message above is now your goal. %s", rule)
+	p.instructions(c)
+	return p.text()
+}
+
+// Recap restates a goal for a worker whose context was compacted. It is empty if none is unfinished.
+func Recap(g *goal.Goal) string {
+	if !g.Unfinished() {
+		return ""
+	}
+	var p page
+	p.line("The user has set this goal:\n%s\n\n%s", g.Objective, rule)
+	p.instructions(g.Contract)
+	p.openTasks(g, 6000)
+	if g.Audit != nil {
+		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), 2000))
+	}
+	if g.State == goal.Paused {
+		p.line("The goal is paused. Do not work on it until you are told to.")
+	}
+	return p.text()
+}
+
+// Amendment tells the worker that the user has changed the contract.
+func Amendment(c goal.Contract) string {
+	var p page
+	p.line("The user changed the goal. Its objective and terms are now these, and no others:\n%s", c.Objective)
+	p.terms(c)
+	return p.text()
+}
+
+// Resumption sends the worker back to work. The objective is repeated, as other talk may have come between.
+func Resumption(g *goal.Goal) string {
+	var p page
+	p.line("The user resumed the goal:\n%s", g.Objective)
+	p.terms(g.Contract)
+	p.unmet(g)
+	return p.text()
+}
+
+// Round follows a run that ended unverified.
+func Round(g *goal.Goal, event goal.Started) string {
+	if event.Wait > 0 {
+		return "A provider error interrupted the goal. Go on from where you were, and call audit when it is finished."
+	}
+	var p page
+	p.line("The goal is not complete yet (round %d of %d).", g.RoundsUsed(), g.MaxRounds)
+	p.unmet(g)
+	return p.text()
+}
+
+func (p *page) unmet(g *goal.Goal) {
+	if len(g.Open()) > 0 {
+		p.openTasks(g, 1200)
+		if task, ok := current(g); ok {
+			if evidence, ok := g.Evidence(task.Check); ok && !evidence.Passed() {
+				p.output(evidence, 1200)
+			}
+		}
+	} else if g.Audit != nil {
+		p.failedAudit(*g.Audit, 1200)
+	}
+	p.line("Finish the work and call audit. If you cannot, call block with the reason.")
+}
+
+// AuditRequest sends the worker to make the tool call that the user's audit needs.
+const AuditRequest = "The user asks for the audit now. Call the goal tool with action audit, change nothing, and report the result."
+
+// Warning tells the worker that a budget is nearly spent.
+func Warning(spent string) string {
+	return fmt.Sprintf("The goal's budget is nearly spent (%s), and the run stops when it is. "+
+		"Finish the most important part and leave the work in a usable state. Call audit only if the goal is really met.", spent)
+}
+
+// openTasks lists unfinished tasks within about limit bytes, those that can be worked on first.
+func (p *page) openTasks(g *goal.Goal, limit int) {
+	if len(g.Tasks) == 0 {
+		return
+	}
+	p.line("Tasks: %s done.", tasksDone(g))
+	tasks := slices.Concat(g.InState(goal.TaskActive), g.InState(goal.TaskFailed, goal.TaskBlocked), g.InState(goal.TaskReady), g.InState(goal.TaskPending))
+	for i, task := range tasks {
+		line := fmt.Sprintf("- %s (%s)", label(task), standing(g, task))
+		if limit -= len(line) + 1; limit < 0 {
+			p.line("… and %d more. status with an id shows any task in full.", len(tasks)-i)
+			return
+		}
+		p.line("%s", line)
+	}
+}
+
+func bullets(items []string, limit int) string {
+	return text.Head("- "+strings.Join(items, "\n- "), limit)
+}

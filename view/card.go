@@ -1,0 +1,99 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// A Card is how an event is drawn in the transcript.
+type Card struct {
+	Tone  Tone   `json:"tone"`
+	Title string `json:"title"`
+	Body  string `json:"body,omitempty"`
+	More  string `json:"more,omitempty"` // shown when expanded
+}
+
+// HasCard reports whether an event is drawn in the transcript.
+func HasCard(event goal.Event) bool {
+	switch event := event.(type) {
+	case goal.Set, goal.Edited, goal.Cleared, goal.Audited, goal.Stopped, goal.CutOff:
+		return true
+	case goal.Started:
+		return event.Cause == goal.ByResume || event.Cause == goal.ByRound || event.Cause == goal.ByRetry
+	}
+	return false
+}
+
+// CardOf returns the card of such an event, which has just led to g.
+func CardOf(g *goal.Goal, event goal.Event) Card {
+	var body page
+	switch event := event.(type) {
+	case goal.Set:
+		body.field("Objective", text.Line(g.Objective, 200))
+		body.contract(g.Contract)
+		return Card{Tone: accent, Title: "● Goal set", Body: body.text()}
+	case goal.Edited:
+		body.field("Objective", text.Line(g.Objective, 200))
+		body.contract(g.Contract)
+		if event.Rebaseline != "" {
+			body.field("Baseline", "the protected files are accepted as they are now")
+		}
+		return Card{Tone: accent, Title: "● Goal changed", Body: body.text()}
+	case goal.Cleared:
+		return Card{Tone: muted, Title: "Goal cleared. /tree can bring it back."}
+	case goal.Started:
+		return startCard(g, event)
+	case goal.Audited:
+		return auditCard(event)
+	}
+	body.stop(g)
+	p := phaseOf(g, Live{})
+	return Card{Tone: p.tone, Title: fmt.Sprintf("%s Goal not complete: %s", p.mark, p.word), Body: body.text()}
+}
+
+func startCard(g *goal.Goal, event goal.Started) Card {
+	switch {
+	case event.Wait > 0:
+		return Card{Tone: warning, Title: fmt.Sprintf("◔ The provider failed; trying again in %s", event.Wait)}
+	case event.Cause == goal.ByRound:
+		return Card{Tone: accent, Title: fmt.Sprintf("● Round %d of %d", g.RoundsUsed(), g.MaxRounds)}
+	}
+	return Card{Tone: accent, Title: "● Goal resumed"}
+}
+
+func auditCard(a goal.Audited) Card {
+	var body, more page
+	for _, evidence := range a.Evidence {
+		more.field("Check", text.Line(evidence.Command, 200)+" "+evidence.Result())
+		if !evidence.Passed() && evidence.Output != "" {
+			more.field("", lastLines(evidence.Output, 12))
+		}
+	}
+	if a.Ruling != nil {
+		for _, point := range a.Ruling.Points {
+			more.field(point.ID+" "+string(point.Met), point.Reason)
+		}
+		more.field("Evaluator", a.Ruling.Model)
+	}
+	card := Card{Tone: failure, More: more.text()}
+	switch a.Verdict() {
+	case goal.Pass:
+		body.audit(a)
+		card.Tone, card.Title, card.Body = success, "✓ Goal verified: "+a.Summary(), body.text()
+	case goal.Inconclusive:
+		card.Tone, card.Title = warning, "? Audit inconclusive: "+a.Summary()
+	case goal.Fail:
+		card.Title = "✗ Audit failed: " + text.Line(a.Summary(), 1000)
+	default:
+		card.Title = "✗ No audit: " + text.Line(a.Error, 1000)
+	}
+	return card
+}
+
+func lastLines(s string, n int) string {
+	lines := strings.Split(strings.TrimSpace(s), "\n")
+	return strings.Join(lines[max(len(lines)-n, 0):], "\n")
+}

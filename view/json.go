@@ -1,0 +1,102 @@
+package view
+
+import (
+	"math"
+
+	"pi-goal/goal"
+)
+
+// A Document is what `pi-goal status --json` prints. Keys may be added, never changed.
+type Document struct {
+	Version int       `json:"version"`
+	Goal    *goalJSON `json:"goal"`
+}
+
+type goalJSON struct {
+	Objective    string             `json:"objective"`
+	State        goal.State         `json:"state"`
+	Running      bool               `json:"running"`
+	Auto         bool               `json:"auto"`
+	Rounds       int                `json:"rounds"`
+	Stop         *goal.Stop         `json:"stop"`
+	Requirements []goal.Requirement `json:"requirements"`
+	Checks       []string           `json:"checks"`
+	Protect      []string           `json:"protect"`
+	Auditor      *string            `json:"auditor"`
+	Limits       limitsJSON         `json:"limits"`
+	Spent        spentJSON          `json:"spent"`
+	Tasks        []taskJSON         `json:"tasks"`
+	Audit        *auditJSON         `json:"audit"`
+	History      []goal.Outcome     `json:"history"`
+}
+
+type limitsJSON struct {
+	Rounds       int           `json:"rounds"`
+	Tokens       *int64        `json:"tokens"`
+	Cost         *float64      `json:"cost"`
+	Seconds      *goal.Seconds `json:"seconds"`
+	CheckTimeout goal.Seconds  `json:"checkTimeout"`
+	Retry        *goal.Seconds `json:"retry"`
+}
+
+type spentJSON struct {
+	Tokens  int64        `json:"tokens"`
+	Cost    float64      `json:"cost"`
+	Seconds goal.Seconds `json:"seconds"`
+}
+
+type taskJSON struct {
+	ID        string         `json:"id"`
+	Title     string         `json:"title"`
+	State     goal.TaskState `json:"state"`
+	DependsOn []string       `json:"depends_on"`
+	Optional  bool           `json:"optional"`
+	Check     string         `json:"check"`
+	Review    string         `json:"review"`
+}
+
+type auditJSON struct {
+	Verdict     goal.Verdict   `json:"verdict"`
+	Summary     string         `json:"summary"`
+	Unmet       []string       `json:"unmet"`
+	Findings    []goal.Finding `json:"findings"`
+	Fingerprint *string        `json:"fingerprint"`
+}
+
+// JSON returns the machine-readable status.
+func JSON(g *goal.Goal) Document {
+	if g == nil {
+		return Document{Version: 1}
+	}
+	out := &goalJSON{
+		Objective: g.Objective, State: g.State, Running: g.Working(), Auto: g.Auto, Rounds: g.Rounds, Stop: g.Stop,
+		Requirements: g.Requirements(), Checks: list(g.Checks), Protect: list(g.Protect), Auditor: orNull(g.Auditor),
+		Limits: limitsJSON{g.MaxRounds, orNull(g.Budget.Tokens), orNull(g.Budget.Cost), orNull(g.Budget.Time), g.CheckTimeout, orNull(g.Retry)},
+		Spent:  spentJSON{g.Spent.Tokens, math.Round(g.Spent.Cost*1e9) / 1e9, g.Spent.Time},
+		Tasks:  []taskJSON{}, History: []goal.Outcome{},
+	}
+	for _, t := range g.Tasks {
+		out.Tasks = append(out.Tasks, taskJSON{t.ID, t.Title, g.StateOf(t), list(t.DependsOn), t.Optional, t.Check, t.Review})
+	}
+	for _, outcome := range g.History {
+		outcome.Unmet = list(outcome.Unmet)
+		out.History = append(out.History, outcome)
+	}
+	if a := g.Audit; a != nil {
+		out.Audit = &auditJSON{a.Verdict(), a.Summary(), list(a.Unmet()), []goal.Finding{}, orNull(a.Fingerprint)}
+		if a.Ruling != nil {
+			out.Audit.Findings = list(a.Ruling.Findings)
+		}
+	}
+	return Document{1, out}
+}
+
+// list makes an empty list print as [], not null.
+func list[T any](items []T) []T { return append([]T{}, items...) }
+
+func orNull[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}

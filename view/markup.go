@@ -1,0 +1,88 @@
+package view
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// Past these sizes Mermaid refuses to draw.
+const (
+	maxDrawnTasks = 100
+	maxDrawnEdges = 400
+)
+
+var (
+	inlineMarkup = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$@#]")
+	blockMarkup  = regexp.MustCompile(`^(\d*)([-+=.):])`)
+	backtickRun  = regexp.MustCompile("`+")
+)
+
+// escaped returns s as one line in which Markdown finds no markup.
+func escaped(s string) string {
+	s = inlineMarkup.ReplaceAllString(text.Line(s, len(s)), `\$0`)
+	return blockMarkup.ReplaceAllString(s, `$1\$2`)
+}
+
+// backticks returns a run longer than any in s.
+func backticks(s string) string {
+	longest := ""
+	for _, run := range backtickRun.FindAllString(s, -1) {
+		longest = max(longest, run)
+	}
+	return longest + "`"
+}
+
+func code(s string) string {
+	s = strings.ReplaceAll(text.Plain(s), "\n", " ↵ ")
+	if strings.Contains(s, "`") {
+		s = " " + s + " "
+	}
+	return backticks(s) + s + backticks(s)
+}
+
+// cell keeps a code span's pipes from ending a table's cell. A backslash just
+// before one would undo the escape, so the two are parted by an invisible joiner.
+func cell(span string) string {
+	return strings.NewReplacer(`\|`, "\\\u2060\\|", "|", `\|`).Replace(span)
+}
+
+// mermaid draws the graph. Nodes are numbered, since an ID could be a keyword.
+func (p *page) mermaid(g *goal.Goal) {
+	node, edges := map[string]int{}, 0
+	for i, task := range g.Tasks {
+		node[task.ID] = i
+		edges += len(task.DependsOn)
+	}
+	if len(g.Tasks) > maxDrawnTasks || edges > maxDrawnEdges {
+		p.line("The graph of %d tasks is too large to draw.", len(g.Tasks))
+		return
+	}
+	p.line("```mermaid\nflowchart TD")
+	for i, task := range g.Tasks {
+		p.line(`  n%d["%s %s"]`, i, taskMarks[g.StateOf(task)], entities(text.Line(label(task), 60)))
+	}
+	for i, task := range g.Tasks {
+		for _, id := range task.DependsOn {
+			p.line("  n%d --> n%d", node[id], i)
+		}
+	}
+	p.line("```")
+}
+
+// entities writes every sign as a Mermaid entity code.
+func entities(s string) string {
+	var out strings.Builder
+	for _, r := range s {
+		if r == ' ' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, "#%d;", r)
+		}
+	}
+	return out.String()
+}

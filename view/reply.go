@@ -1,0 +1,154 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// maxReply bounds every answer of the goal tool, in characters.
+const maxReply = 7900
+
+// Reply tells the worker what an event that led to g changed, and what to do
+// next. ok is false if the worker did not get what it asked for.
+func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
+	var p page
+	ok = true
+	switch event := event.(type) {
+	case goal.Planned:
+		p.line("Planned: %s tasks done. %s", tasksDone(g), whatNext(g, ""))
+	case goal.Claimed:
+		task, _ := g.Task(event.ID)
+		p.line("%s is active.", label(task))
+		p.taskContract(task)
+	case goal.Shelved:
+		p.line("%s is %s. %s", event.ID, event.State, whatNext(g, ""))
+	case goal.HandedOver:
+		p.line("The goal is handed to the user and is not complete. Tell them what you need, and end your turn.")
+	case goal.Verified:
+		ok = p.verified(g, event)
+	case goal.Audited:
+		ok = p.audited(event)
+	}
+	return text.Head(p.text(), maxReply), ok
+}
+
+// whatNext names the tasks that finishing the task after has made ready, or else the next step.
+func whatNext(g *goal.Goal, after string) string {
+	if stuck := g.Deadlock(); len(stuck) > 0 {
+		return "No required task can go on: " + g.Describe(stuck) + ". Claim one to try again, change the plan, or call block without an id to ask the user."
+	}
+	task, found := current(g)
+	if !found || len(g.Open()) == 0 {
+		return "No required task is open: call audit."
+	}
+	ready := slices.DeleteFunc(g.InState(goal.TaskReady), func(t goal.Task) bool { return after != "" && !slices.Contains(t.DependsOn, after) })
+	if len(ready) > 0 {
+		return "Ready: " + text.List(goal.IDs(ready), ", ", 8) + "."
+	}
+	return "Next: " + task.ID + "."
+}
+
+func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
+	task, _ := g.Task(event.ID)
+	switch {
+	case g.StateOf(task) == goal.TaskDone:
+		p.line("%s is done. %s", event.ID, whatNext(g, event.ID))
+		return true
+	case event.Evidence != nil && !event.Evidence.Passed():
+		p.line("%s is not done: its check %s. Fix the cause and send done again.", event.ID, event.Evidence.Result())
+		p.output(*event.Evidence, 2500)
+	case event.Ruling != nil:
+		p.line("%s is not done: its review did not pass.\n%s", event.ID, bullets(event.Ruling.Doubts(), 4000))
+	default:
+		p.line("%s is not done. %s", event.ID, cmp.Or(event.Error, event.Denied))
+	}
+	return false
+}
+
+func (p *page) audited(a goal.Audited) bool {
+	switch a.Verdict() {
+	case goal.Pass:
+		p.line("The audit passed: the goal is complete. Change nothing more, and give the user a short summary.")
+		return true
+	case "":
+		p.line("No ruling: the goal is not complete. %s\nThis is no fault of your work. Tell the user, and end your turn.", a.Error)
+	default:
+		p.failedAudit(a, 2500)
+		if a.Reused {
+			p.line("This is the earlier ruling: nothing has changed since.")
+		}
+		p.line("Put this right and call audit again. If you cannot, call block with the reason.")
+	}
+	return false
+}
+
+func (p *page) failedAudit(a goal.Audited, outputLimit int) {
+	headline := "The audit failed"
+	if a.Verdict() == goal.Inconclusive {
+		headline = "The audit was inconclusive"
+	}
+	p.line("%s:\n%s", headline, bullets(a.Unmet(), 4500))
+	failed := slices.DeleteFunc(slices.Clone(a.Evidence), goal.Evidence.Passed)
+	failed = failed[:min(len(failed), 3)]
+	for _, evidence := range failed {
+		p.output(evidence, outputLimit/len(failed))
+	}
+}
+
+func (p *page) output(e goal.Evidence, limit int) {
+	if output := strings.TrimSpace(e.Output); output != "" {
+		p.line("End of the output of `%s`:\n%s", text.Line(e.Command, 100), text.Indent(text.Tail(output, limit), "| "))
+	}
+}
+
+func (p *page) taskContract(task goal.Task) {
+	if task.Check != "" {
+		p.line("Check: %s", text.Head(task.Check, 2000))
+	}
+	if task.Review != "" {
+		p.line("Review: %s", text.Head(task.Review, 2000))
+	}
+}
+
+// WorkerStatus answers the status action: the goal, or the task with the given ID.
+func WorkerStatus(g *goal.Goal, id string) (string, error) {
+	if g == nil {
+		return "There is no goal. The user sets one with /goal <objective>.", nil
+	}
+	var p page
+	if id != "" {
+		task, err := g.Task(id)
+		if err != nil {
+			return "", err
+		}
+		p.line("%s (%s): %s", task.ID, standing(g, task), text.Head(task.Title, 1000))
+		if len(task.DependsOn) > 0 {
+			p.line("Depends on: %s", text.List(task.DependsOn, ", ", 20))
+		}
+		p.taskContract(task)
+		if task.Note != "" {
+			p.line("Note: %s", text.Head(task.Note, 500))
+		}
+		if evidence, ok := g.Evidence(task.Check); ok {
+			p.line("Its check last %s.", evidence.Result())
+			p.output(evidence, 800)
+		}
+		return text.Head(p.text(), maxReply), nil
+	}
+	var terms page
+	terms.terms(g.Contract)
+	p.line("The goal is %s: %s", g.State, text.Head(g.Objective, 2000))
+	p.WriteString(text.Head(terms.String(), 1200))
+	p.openTasks(g, 2500)
+	if g.Audit != nil && g.Unfinished() {
+		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), 1000))
+	}
+	if g.IsActive() {
+		p.line("%s", text.Head(whatNext(g, ""), 900))
+	}
+	return p.text(), nil
+}

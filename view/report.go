@@ -1,0 +1,132 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// Report writes the proof of a goal as Markdown for a pull request. Commands'
+// output may hold secrets, so it is left out unless asked for.
+func Report(g *goal.Goal, withOutput bool) string {
+	if g == nil {
+		return "There is no goal on this branch."
+	}
+	var p page
+	if g.State == goal.Complete {
+		p.line("## Goal verified\n")
+	} else {
+		p.line("## Goal not complete: %s\n", escaped(string(stopOf(g).Reason)))
+	}
+	for line := range strings.SplitSeq(text.Plain(g.Objective), "\n") {
+		p.line("> %s  ", escaped(line))
+	}
+	if g.Unfinished() {
+		p.line("\n%s", escaped(stopOf(g).Detail))
+	}
+	p.reportContract(g)
+	p.reportTasks(g)
+	p.reportEvidence(g, withOutput)
+	p.reportAudit(g)
+	p.line("\n### Spend\n\n%s", escaped(spent(g, Live{})))
+	return p.text()
+}
+
+func (p *page) reportContract(g *goal.Goal) {
+	p.line("\n### Contract\n")
+	for _, r := range g.Requirements()[1:] {
+		p.line("- Requirement %s: %s", r.ID, escaped(r.Text))
+	}
+	for _, check := range g.Checks {
+		p.line("- Check: %s", code(check))
+	}
+	for _, glob := range g.Protect {
+		p.line("- Protected: %s", code(glob))
+	}
+	if g.Rebaselines > 0 {
+		p.line("- The user accepted changes to protected files with `--rebaseline` (%s).", text.Count(g.Rebaselines, "time"))
+	}
+	p.line("- Evaluator: %s", escaped(cmp.Or(g.Auditor, "the same model as the worker, in a fresh context")))
+}
+
+func (p *page) reportTasks(g *goal.Goal) {
+	if len(g.Tasks) == 0 {
+		return
+	}
+	p.line("\n### Tasks\n")
+	p.mermaid(g)
+	p.line("\n| Task | State | Contract |\n|---|---|---|")
+	for _, task := range g.InDependencyOrder() {
+		var contract []string
+		if task.Check != "" {
+			contract = append(contract, cell(code(task.Check)))
+		}
+		if task.Review != "" {
+			contract = append(contract, "review: "+escaped(task.Review))
+		}
+		if ruling := task.Ruling(); ruling != nil && task.Review != "" {
+			contract = append(contract, fmt.Sprintf("ruled %s: %s", ruling.Verdict(), escaped(ruling.Point("R1").Reason)))
+		}
+		p.line("| %s | %s | %s |", escaped(task.ID+" "+task.Title), escaped(standing(g, task)), strings.Join(contract, "; "))
+	}
+}
+
+func (p *page) reportEvidence(g *goal.Goal, withOutput bool) {
+	var outputs page
+	headed := false
+	// The order is the dossier's, so that the evaluator's citations can be looked up.
+	for i, command := range slices.Concat(g.Checks, g.WorkerChecks()) {
+		evidence, ran := g.Evidence(command)
+		if !ran {
+			continue
+		}
+		if !headed {
+			p.line("\n### Evidence\n\n| | Command | Written by | Result | On files |\n|---|---|---|---|---|")
+			headed = true
+		}
+		author := "worker"
+		if i < len(g.Checks) {
+			author = "user"
+		}
+		p.line("| E%d | %s | %s | %s | %s |", i+1, cell(code(command)), author, escaped(evidence.Result()), escaped(fmt.Sprintf("%.12s", cmp.Or(evidence.Fingerprint, "unknown"))))
+		if withOutput && evidence.Output != "" {
+			fence := "```" + backticks(evidence.Output)
+			outputs.line("\nOutput of E%d:\n\n%stext\n%s\n%s", i+1, fence, strings.TrimRight(text.Plain(evidence.Output), "\n"), fence)
+		}
+	}
+	p.WriteString(outputs.String())
+}
+
+func (p *page) reportAudit(g *goal.Goal) {
+	a := g.Audit
+	if a == nil {
+		return
+	}
+	p.line("\n### Audit: %s\n\n%s", a.Verdict(), escaped(a.Summary()))
+	if a.Ruling == nil {
+		for _, unmet := range a.Unmet()[min(1, len(a.Unmet())):] {
+			first, _, _ := strings.Cut(unmet, "\n") // The rest is a command with local paths.
+			p.line("\n%s", escaped(first))
+		}
+		return
+	}
+	p.line("\n| | Met | Reason | Cites |\n|---|---|---|---|")
+	for _, point := range a.Ruling.Points {
+		p.line("| %s | %s | %s | %s |", escaped(point.ID), escaped(string(point.Met)), escaped(point.Reason), escaped(strings.Join(point.Cites, ", ")))
+	}
+	p.line("\nRuled by %s on files with the fingerprint %s.", code(a.Ruling.Model), code(cmp.Or(a.Fingerprint, "unknown")))
+	if a.Blind != "" {
+		p.line("\n**Caution:** %s", escaped(a.Blind))
+	}
+	if len(a.Ruling.Findings) > 0 {
+		p.line("\n### Findings\n")
+	}
+	for _, finding := range a.Ruling.Findings {
+		ruled := map[goal.Met]string{goal.Yes: "ruled harmless", goal.No: "upheld"}[a.Ruling.Point(finding.ID).Met]
+		p.line("- %s (%s): %s", escaped(finding.ID), cmp.Or(ruled, "undecided"), escaped(finding.Text))
+	}
+}

@@ -1,0 +1,212 @@
+// Package view turns a goal into words: for the terminal, for the worker, and
+// as Markdown and JSON. It holds no state, and lets no text act as markup.
+package view
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// A Tone is how a host should colour a text. The names are those of Pi's themes.
+type Tone string
+
+const (
+	muted   Tone = "muted"
+	accent  Tone = "accent"
+	success Tone = "success"
+	warning Tone = "warning"
+	failure Tone = "error"
+)
+
+// A Line is one row of the panel. The host cuts it to the terminal's width.
+type Line struct {
+	Tone Tone   `json:"tone"`
+	Text string `json:"text"`
+}
+
+// A Screen is all that stays in view. Its zero value shows nothing.
+type Screen struct {
+	Status string `json:"status"`
+	Panel  []Line `json:"panel"`
+}
+
+// Live is what a host knows beyond the stored state. Its zero value is a session file at rest.
+type Live struct {
+	Now     time.Time
+	Running bool   // the host has a run going
+	Doing   string // the check or the evaluator that is at work
+	Since   time.Time
+	Waiting string // the provider's error that is being waited out
+	Until   time.Time
+}
+
+// A phase is the one word for where a goal stands.
+type phase struct {
+	mark, word string
+	tone       Tone
+}
+
+func phaseOf(g *goal.Goal, live Live) phase {
+	switch {
+	case g.State == goal.Complete:
+		return phase{"✓", "verified", success}
+	case live.Waiting != "":
+		return phase{"◔", "waiting", warning}
+	case live.Doing != "":
+		return phase{"◐", "verifying", accent}
+	case g.Working() && live.Running:
+		return phase{"●", "working", accent}
+	}
+	switch reason := stopOf(g).Reason; reason {
+	case goal.StopUser:
+		return phase{"■", "paused", warning}
+	case goal.StopBudget:
+		return phase{"■", "out of budget", warning}
+	case goal.StopBlocked:
+		return phase{"?", "blocked", warning}
+	case goal.StopProvider, goal.StopAuditError:
+		return phase{"✗", "error (" + string(reason) + ")", failure}
+	default:
+		return phase{"■", "stopped (" + string(reason) + ")", warning}
+	}
+}
+
+func (p phase) atRest() bool { return p.tone != accent && p.word != "waiting" && p.tone != success }
+
+// stopOf explains an unfinished goal that nothing is seen to run.
+func stopOf(g *goal.Goal) goal.Stop {
+	if g.Stop == nil {
+		return goal.Stop{Reason: goal.StopInterrupted, Detail: "The record ends during a run: it is still going in Pi, or was cut off."}
+	}
+	return *g.Stop
+}
+
+// wayOn says what to type after a stop.
+func wayOn(g *goal.Goal) string {
+	switch stopOf(g).Reason {
+	case goal.StopBudget:
+		command := "/goal resume"
+		for _, gauge := range g.Gauges(g.Spent) {
+			if gauge.Share >= 1 {
+				command += " " + gauge.Flag + " <more>"
+			}
+		}
+		return command
+	case goal.StopProvider:
+		return "/goal resume, once the provider answers"
+	case goal.StopAuditError:
+		return "/goal audit, or /goal edit --auditor <model>"
+	case goal.StopInconclusive:
+		return "add what is missing, then /goal resume"
+	case goal.StopBlocked:
+		return "reply to the worker, then /goal resume"
+	case goal.StopStalled:
+		return "give the worker a hint, then /goal resume"
+	case goal.StopUnmet:
+		if !g.Auto {
+			return "/goal resume (add --auto to go on until verified)"
+		}
+	default:
+	}
+	return "/goal resume"
+}
+
+func tasksDone(g *goal.Goal) string {
+	done := 0
+	for _, task := range g.Tasks {
+		if g.StateOf(task) == goal.TaskDone {
+			done++
+		}
+	}
+	return fmt.Sprintf("%d/%d", done, len(g.Tasks))
+}
+
+// current returns the task that the worker is on, or should take next.
+func current(g *goal.Goal) (next goal.Task, found bool) {
+	for _, task := range g.Tasks {
+		if state := g.StateOf(task); state == goal.TaskActive {
+			return task, true
+		} else if state == goal.TaskReady && (!found || next.Optional && !task.Optional) {
+			next, found = task, true
+		}
+	}
+	return next, found
+}
+
+// spending lists the budgets first, as they are what must not scroll out of sight.
+func spending(g *goal.Goal, now time.Time) (limited, unlimited []string) {
+	for _, gauge := range g.Gauges(g.SpentAt(now)) {
+		if gauge.Share > 0 {
+			limited = append(limited, gauge.Text)
+		} else if gauge.Flag != "--cost" || g.Spent.Cost > 0 {
+			unlimited = append(unlimited, gauge.Text)
+		}
+	}
+	return limited, unlimited
+}
+
+// Draw projects a goal onto the status line and the panel.
+func Draw(g *goal.Goal, live Live) Screen {
+	if g == nil {
+		if live.Doing != "" {
+			return Screen{Status: "goal: " + live.Doing}
+		}
+		return Screen{}
+	}
+	p := phaseOf(g, live)
+	limited, unlimited := spending(g, live.Now)
+	var figures []string
+	if len(g.Tasks) > 0 {
+		figures = append(figures, tasksDone(g)+" tasks")
+	}
+	figures = append(figures, limited...)
+	screen := Screen{
+		Status: strings.Join(append([]string{"goal: " + p.word}, figures...), " · "),
+		Panel:  []Line{{p.tone, fmt.Sprintf("%s %s · %s", p.mark, p.word, text.Line(g.Objective, 200))}},
+	}
+	add := func(tone Tone, format string, args ...any) {
+		screen.Panel = append(screen.Panel, Line{tone, "  " + fmt.Sprintf(format, args...)})
+	}
+	if g.Auto && g.Unfinished() {
+		figures = append(figures, fmt.Sprintf("round %d of %d", g.RoundsUsed(), g.MaxRounds))
+	}
+	add(muted, "%s", strings.Join(append(figures, unlimited...), " · "))
+	task, hasTask := current(g)
+	switch {
+	case g.State == goal.Complete:
+	case live.Waiting != "":
+		add(warning, "retry in %s · %s", wholeSeconds(live.Until.Sub(live.Now)), text.Line(live.Waiting, 200))
+	case live.Doing != "":
+		add(accent, "%s · %s", wholeSeconds(live.Now.Sub(live.Since)), live.Doing)
+	case p.atRest():
+		add(muted, "%s", text.Line(stopOf(g).Detail, 200))
+		add(accent, "next: %s", wayOn(g))
+	case hasTask:
+		add(muted, "now: %s", label(task))
+	}
+	return screen
+}
+
+// DrawDamage shows a branch whose entries add up to no state.
+func DrawDamage(damage error) Screen {
+	return Screen{"goal: error (damaged record)", []Line{
+		{failure, "✗ error · the goal's record on this branch is damaged"},
+		{muted, "  " + text.Line(damage.Error(), 200)},
+		{accent, "  next: /goal clear, a new /goal, or /tree to before it"},
+	}}
+}
+
+// Damage explains the same in a sentence.
+func Damage(damage error) string {
+	return "The goal's record on this branch is damaged: " + text.Line(damage.Error(), 500) + ". /goal clear or a new goal gets past it."
+}
+
+func wholeSeconds(d time.Duration) goal.Seconds {
+	return goal.Seconds(max(d.Round(time.Second), 0).Seconds())
+}
+
+func label(t goal.Task) string { return strings.TrimSpace(t.ID + " " + text.Line(t.Title, 100)) }

@@ -1,0 +1,191 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// maxStatusTasks is how many tasks the user's status draws.
+const maxStatusTasks = 200
+
+// A page is text built line by line.
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+// field writes a labelled value, with later lines under the first.
+func (p *page) field(name, value string) {
+	const width = 11
+	p.line("%-*s%s", width, name, text.Indent(value, strings.Repeat(" ", width))[width:])
+}
+
+func (p *page) text() string { return strings.TrimRight(p.String(), "\n") }
+
+// contract writes what the user set, less the objective.
+func (p *page) contract(c goal.Contract) {
+	for _, requirement := range c.Require {
+		p.field("Require", requirement)
+	}
+	for _, check := range c.Checks {
+		p.field("Check", check)
+	}
+	if len(c.Checks) == 0 {
+		p.field("Check", "none: the worker is asked to offer one")
+	}
+	if len(c.Protect) > 0 {
+		p.field("Protect", strings.Join(c.Protect, ", "))
+	}
+	p.field("Evaluator", cmp.Or(c.Auditor, "the same model as the worker, in a fresh context"))
+	if !c.Auto {
+		p.field("Rounds", "one run, then it stops; --auto goes on until verified")
+	} else if c.Retry > 0 {
+		p.field("Rounds", fmt.Sprintf("automatic, at most %d; provider errors are retried for %s", c.MaxRounds, c.Retry))
+	} else {
+		p.field("Rounds", fmt.Sprintf("automatic, at most %d", c.MaxRounds))
+	}
+	var budgets []string
+	for _, gauge := range c.Gauges(goal.Spend{}) {
+		if _, limit, limited := strings.Cut(gauge.Text, " of "); limited {
+			budgets = append(budgets, limit)
+		}
+	}
+	if len(budgets) > 0 {
+		p.field("Budget", strings.Join(budgets, " · "))
+	}
+}
+
+// Status describes the whole goal for the user.
+func Status(g *goal.Goal, live Live) string {
+	if g == nil {
+		return "There is no goal on this branch. Set one with /goal <objective>; /goal help has the flags."
+	}
+	var p page
+	state := phaseOf(g, live)
+	p.line("%s Goal %s", state.mark, state.word)
+	p.field("Objective", g.Objective)
+	p.contract(g.Contract)
+	if g.Offer != "" {
+		p.field("Offered", g.Offer)
+	}
+	if len(g.Tasks) > 0 {
+		p.field("Tasks", tasksDone(g)+" done")
+		p.graph(g)
+	}
+	p.field("Spent", spent(g, live))
+	if g.Audit != nil {
+		p.field("Last audit", string(g.Audit.Verdict())+": "+g.Audit.Summary())
+		p.audit(*g.Audit)
+	}
+	switch {
+	case state.atRest():
+		if g.Audit == nil || stopOf(g).Detail != strings.Join(g.Audit.Unmet(), "\n") {
+			p.field("Stopped", stopOf(g).Detail)
+		}
+		p.field("Next", wayOn(g))
+	case g.State == goal.Complete:
+		p.field("Next", "/goal report gives the proof; /goal clear puts it away")
+	default:
+		p.field("Next", "an audit when the work is finished; /goal pause stops it")
+	}
+	return p.text()
+}
+
+func spent(g *goal.Goal, live Live) string {
+	limited, unlimited := spending(g, live.Now)
+	return strings.Join(append(append(limited, unlimited...), text.Count(g.Rounds, "round")), " · ")
+}
+
+var taskMarks = map[goal.TaskState]string{
+	goal.TaskDone: "✓", goal.TaskActive: "●", goal.TaskReady: "○", goal.TaskPending: "·", goal.TaskBlocked: "?", goal.TaskFailed: "✗",
+}
+
+// graph draws the tasks in dependency order, each indented by its depth.
+func (p *page) graph(g *goal.Goal) {
+	const maxDepth = 6
+	depth := map[string]int{}
+	for i, task := range g.InDependencyOrder() {
+		if i == maxStatusTasks {
+			p.line("  … and %d more; /goal report lists them all", len(g.Tasks)-i)
+			return
+		}
+		for _, id := range task.DependsOn {
+			depth[task.ID] = min(max(depth[task.ID], depth[id]+1), maxDepth)
+		}
+		p.line("  %s%s %s (%s)", strings.Repeat("  ", depth[task.ID]), taskMarks[g.StateOf(task)], label(task), standing(g, task))
+	}
+}
+
+// standing gives a task's state, and the reason that it waits.
+func standing(g *goal.Goal, task goal.Task) string {
+	state := g.StateOf(task)
+	words := string(state)
+	switch state {
+	case goal.TaskPending:
+		words = "waits for " + text.List(g.WaitsFor(task), ", ", 5)
+	case goal.TaskBlocked, goal.TaskFailed:
+		words += ": " + text.Line(task.Note, 200)
+	case goal.TaskActive, goal.TaskReady:
+		if evidence, ok := g.Evidence(task.Check); ok && !evidence.Passed() {
+			words += "; its check " + evidence.Result()
+		}
+	case goal.TaskDone:
+	}
+	if task.Optional {
+		words += "; optional"
+	}
+	return words
+}
+
+// audit writes what an audit left unmet, and every finding, also the harmless ones.
+func (p *page) audit(a goal.Audited) {
+	if unmet := a.Unmet(); len(unmet) > 1 || len(unmet) == 1 && unmet[0] != a.Summary() {
+		for _, reason := range unmet {
+			p.field("Unmet", reason)
+		}
+	}
+	if a.Ruling != nil {
+		for _, finding := range a.Ruling.Findings {
+			if point := a.Ruling.Point(finding.ID); point.Met == goal.Yes {
+				p.field("Finding", finding.Text+"\nRuled harmless: "+point.Reason)
+			}
+		}
+	}
+	if a.Blind != "" {
+		p.field("Caution", a.Blind)
+	}
+}
+
+// Outcome is the last word of a headless run.
+func Outcome(g *goal.Goal) string {
+	if g == nil {
+		return "There is no goal."
+	}
+	var p page
+	if g.State == goal.Complete {
+		p.audit(*g.Audit)
+		p.field("Spent", spent(g, Live{}))
+		p.line("Goal verified and complete: %s", g.Audit.Summary())
+		return p.text()
+	}
+	p.stop(g)
+	p.line("Goal not complete: %s.", stopOf(g).Reason)
+	return p.text()
+}
+
+// stop writes why the goal stopped, the partial work, and the way on.
+func (p *page) stop(g *goal.Goal) {
+	p.field("Why", stopOf(g).Detail)
+	if len(g.Tasks) > 0 {
+		tasks := tasksDone(g) + " done"
+		if open := g.Open(); len(open) > 0 {
+			tasks += "; open: " + text.List(goal.IDs(open), ", ", 10)
+		}
+		p.field("Tasks", tasks)
+	}
+	p.field("Spent", spent(g, Live{}))
+	p.field("Next", wayOn(g))
+}
