@@ -1,0 +1,119 @@
+package extension
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"pi-goal/audit"
+	"pi-goal/internal/rpc"
+	"pi-goal/session"
+)
+
+// A host is the agent that the plugin serves.
+type host interface {
+	entries(ctx context.Context, from int) (entryPage, error)
+	append(ctx context.Context, branch int, data session.Data) (session.Stamp, error)
+	show(display)
+	confirm(ctx context.Context, question dialog) (bool, error)
+	edit(ctx context.Context, question dialog) (*string, error)
+	models(ctx context.Context) (modelList, error)
+	run(ctx context.Context, command audit.Command) (audit.Result, error)
+	complete(ctx context.Context, branch int, request audit.Request) (audit.Reply, error)
+	talk(ctx context.Context, since int) (audit.Talk, error)
+	calls(ctx context.Context, since, from, count int) ([]audit.PastCall, error)
+}
+
+// remote is the host at the other end of a connection.
+type remote struct{ conn *rpc.Conn }
+
+type fields = map[string]any
+
+func call[R any](ctx context.Context, r remote, method string, params any) (result R, err error) {
+	if err := r.conn.Call(ctx, method, params, &result); err != nil {
+		return *new(R), err
+	}
+	return result, nil
+}
+
+func (r remote) entries(ctx context.Context, from int) (entryPage, error) {
+	return call[entryPage](ctx, r, "session/entries", fields{"from": from})
+}
+
+func (r remote) append(ctx context.Context, branch int, data session.Data) (session.Stamp, error) {
+	return call[session.Stamp](ctx, r, "session/append", fields{"branch": branch, "data": data})
+}
+
+func (r remote) talk(ctx context.Context, since int) (audit.Talk, error) {
+	return call[audit.Talk](ctx, r, "session/talk", fields{"since": since})
+}
+
+func (r remote) calls(ctx context.Context, since, from, count int) ([]audit.PastCall, error) {
+	return call[[]audit.PastCall](ctx, r, "session/calls", fields{"since": since, "from": from, "count": count})
+}
+
+func (r remote) show(d display) { r.conn.Notify("ui/show", d) }
+
+func (r remote) confirm(ctx context.Context, question dialog) (bool, error) {
+	return call[bool](ctx, r, "ui/confirm", question)
+}
+
+func (r remote) edit(ctx context.Context, question dialog) (*string, error) {
+	return call[*string](ctx, r, "ui/edit", question)
+}
+
+func (r remote) models(ctx context.Context) (modelList, error) {
+	return call[modelList](ctx, r, "model/list", fields{})
+}
+
+func (r remote) complete(ctx context.Context, branch int, request audit.Request) (audit.Reply, error) {
+	return call[audit.Reply](ctx, r, "model/complete", fields{"branch": branch, "request": request})
+}
+
+func (r remote) run(ctx context.Context, command audit.Command) (audit.Result, error) {
+	return call[audit.Result](ctx, r, "shell/run", command)
+}
+
+// auditHost is a host as one audit sees it: bound to one branch and one goal.
+type auditHost struct {
+	host          host
+	branch, since int
+}
+
+func (h auditHost) Run(ctx context.Context, command audit.Command) (audit.Result, error) {
+	return h.host.run(ctx, command)
+}
+
+func (h auditHost) Complete(ctx context.Context, request audit.Request) (audit.Reply, error) {
+	return h.host.complete(ctx, h.branch, request)
+}
+
+func (h auditHost) Talk(ctx context.Context) (audit.Talk, error) { return h.host.talk(ctx, h.since) }
+
+func (h auditHost) Calls(ctx context.Context, from, count int) ([]audit.PastCall, error) {
+	return h.host.calls(ctx, h.since, from, count)
+}
+
+func (h auditHost) Model(ctx context.Context, name string) (audit.Model, error) {
+	list, err := h.host.models(ctx)
+	if err != nil {
+		return audit.Model{}, err
+	}
+	model, ok := list.find(name)
+	if !ok {
+		return model, fmt.Errorf("the model %q is unknown to Pi, or has no credentials", name)
+	}
+	return model, nil
+}
+
+// find looks a model up by its full name; an empty one is the session's.
+func (l modelList) find(name string) (audit.Model, bool) {
+	if name == "" {
+		name = l.Current
+	}
+	i := slices.IndexFunc(l.Models, func(m audit.Model) bool { return m.Name == name })
+	if i < 0 {
+		return audit.Model{}, false
+	}
+	return l.Models[i], true
+}

@@ -1,0 +1,160 @@
+package slash
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"pi-goal/goal"
+)
+
+// A Word is something that can follow /goal, for help and completion.
+type Word struct {
+	Name        string `json:"name"`
+	Value       string `json:"value,omitempty"` // what a flag takes
+	Description string `json:"description"`
+}
+
+// A flag changes one part of a contract.
+type flag struct {
+	Word
+	// list returns the list that a repeatable flag fills.
+	list func(*goal.Contract) *[]string
+	set  func(c *goal.Contract, value string) error
+	// unit matches a word that continues the value, as in "90 min".
+	unit *regexp.Regexp
+	// limit flags may come with resume.
+	limit, editOnly bool
+}
+
+var flags = []flag{
+	{Word: Word{"--check", "CMD", "must exit 0; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Checks }},
+	{Word: Word{"--require", "TEXT", "a requirement for the evaluator; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Require }},
+	{Word: Word{"--protect", "GLOB", "files that may not change; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Protect }},
+	{Word: Word{"--auditor", "PROVIDER/MODEL", "the evaluator (default: this model)"}, limit: true, set: func(c *goal.Contract, value string) error {
+		if c.Auditor = value; isNone(value) {
+			c.Auditor = ""
+		}
+		return nil
+	}},
+	{Word: Word{"--auto", "", "go on until verified or stopped"}, limit: true, set: func(c *goal.Contract, value string) (err error) {
+		c.Auto, err = parseSwitch(value)
+		return err
+	}},
+	{Word: Word{"--no-auto", "", "stop after one run (the default)"}, limit: true, set: func(c *goal.Contract, value string) error {
+		off, err := parseSwitch(value)
+		c.Auto = !off
+		return err
+	}},
+	{Word: Word{"--rounds", "N", "most runs, and most audits (default 10)"}, limit: true, set: func(c *goal.Contract, value string) error {
+		rounds, err := parseCount(value, "10")
+		c.MaxRounds = int(rounds)
+		return err
+	}},
+	{Word: Word{"--tokens", "N", "token budget, such as 200K"}, limit: true, unit: countUnit, set: func(c *goal.Contract, value string) (err error) {
+		c.Budget.Tokens, err = orNone(value, func(s string) (int64, error) { return parseCount(s, "200K, 1.5M or 200,000") })
+		return err
+	}},
+	{Word: Word{"--cost", "USD", "cost budget, such as $5"}, limit: true, unit: moneyUnit, set: func(c *goal.Contract, value string) (err error) {
+		c.Budget.Cost, err = orNone(value, parseMoney)
+		return err
+	}},
+	{Word: Word{"--time", "DURATION", "time budget, such as 1h30m"}, limit: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
+		c.Budget.Time, err = orNone(value, parseDuration)
+		return err
+	}},
+	{Word: Word{"--check-timeout", "DURATION", "for each check (default 10m)"}, limit: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
+		c.CheckTimeout, err = parseDuration(value)
+		return err
+	}},
+	{Word: Word{"--retry", "DURATION", "with --auto, wait out provider errors"}, limit: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
+		c.Retry, err = orNone(value, parseDuration)
+		return err
+	}},
+	{Word: Word{"--objective", "TEXT", "with edit: reword the objective"}, editOnly: true, set: func(c *goal.Contract, value string) error {
+		c.Objective = value
+		return nil
+	}},
+	{Word: Word{"--rebaseline", "", "with edit: accept protected files as they are"}, editOnly: true, set: func(_ *goal.Contract, value string) error {
+		if value != "" {
+			return errNoValue
+		}
+		return nil
+	}},
+}
+
+// Flags lists the flags.
+func Flags() []Word {
+	words := make([]Word, len(flags))
+	for i, f := range flags {
+		words[i] = f.Word
+	}
+	return words
+}
+
+func findFlag(name string) *flag {
+	if i := slices.IndexFunc(flags, func(f flag) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
+		return &flags[i]
+	}
+	return nil
+}
+
+// A setting is one flag with its value.
+type setting struct {
+	*flag
+	value string
+}
+
+// apply returns c with the settings made. The first use of a list flag replaces that list.
+func apply(c goal.Contract, settings []setting) (goal.Contract, error) {
+	replaced := map[string]bool{}
+	for _, s := range settings {
+		if s.list == nil {
+			if err := s.set(&c, s.value); err != nil {
+				return c, goal.Refusal(fmt.Sprintf("%s %.60q %s.", s.Name, s.value, err))
+			}
+			continue
+		}
+		list := s.list(&c)
+		if !replaced[s.Name] {
+			*list, replaced[s.Name] = nil, true
+		}
+		if s.value != "" && !strings.EqualFold(s.value, "none") && !slices.Contains(*list, s.value) {
+			*list = append(*list, s.value)
+		}
+	}
+	return c, nil
+}
+
+// Nearest returns up to n of the names that are most like a mistyped one.
+func Nearest(typed string, names []string, n int) []string {
+	typed = strings.ToLower(typed[:min(len(typed), 100)])
+	distance := func(name string) int {
+		if name = strings.ToLower(name); len(typed) > 3 && strings.Contains(name, typed) {
+			return 1
+		}
+		return levenshtein.ComputeDistance(typed, name)
+	}
+	names = slices.Clone(names)
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
+	return names[:min(len(names), n)]
+}
+
+// Usage is the text of /goal help.
+func Usage() string {
+	var out strings.Builder
+	out.WriteString("/goal [flags] <objective>   set a goal and start work\n")
+	for _, word := range Verbs() {
+		fmt.Fprintf(&out, "/goal %-21s %s\n", word.Name, word.Description)
+	}
+	out.WriteString("\nFlags come first; -- ends them. The value none removes a list or a budget.\n")
+	for _, f := range flags {
+		fmt.Fprintf(&out, "%-27s %s\n", f.Name+" "+f.Value, f.Description)
+	}
+	out.WriteString("\nExample: /goal --check \"npm test\" --protect test --auto --cost $2 Fix the failing test")
+	return out.String()
+}

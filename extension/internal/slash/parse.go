@@ -1,0 +1,266 @@
+// Package slash reads what a user types after /goal, and the defaults in Pi's settings.
+package slash
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"pi-goal/goal"
+)
+
+// A Verb is what a command asks for.
+type Verb string
+
+// The verbs. All but Set are typed as control words.
+const (
+	Set    Verb = "set"
+	Status Verb = "status"
+	Pause  Verb = "pause"
+	Resume Verb = "resume"
+	Edit   Verb = "edit"
+	Audit  Verb = "audit"
+	Report Verb = "report"
+	Clear  Verb = "clear"
+	Help   Verb = "help"
+)
+
+var aliases = map[string]Verb{"stop": Pause, "off": Clear, "cancel": Clear, "reset": Clear, "none": Clear, "--help": Help, "-h": Help}
+
+// Verbs lists the control words.
+func Verbs() []Word {
+	return []Word{
+		{Name: string(Status), Description: "show the goal and what happens next"},
+		{Name: string(Pause), Description: "stop the work and any check or audit"},
+		{Name: string(Resume), Description: "go on; flags may raise limits or set --auto"},
+		{Name: string(Edit), Description: "change the contract, keeping tasks and spend"},
+		{Name: string(Audit), Description: "audit now"},
+		{Name: string(Report), Description: "the proof, as Markdown"},
+		{Name: string(Clear), Description: "end the goal"},
+		{Name: string(Help), Description: "show usage"},
+	}
+}
+
+func verbOf(word string) Verb {
+	word = strings.ToLower(word)
+	if slices.ContainsFunc(Verbs(), func(w Word) bool { return w.Name == word }) {
+		return Verb(word)
+	}
+	return aliases[word]
+}
+
+// A Command is one use of /goal.
+type Command struct {
+	Verb      Verb
+	objective string
+	settings  []setting
+}
+
+// Over returns base as the command changes it.
+func (c Command) Over(base goal.Contract) (goal.Contract, error) {
+	if c.Verb == Set {
+		base.Objective = c.objective
+	}
+	contract, err := apply(base, c.settings)
+	if err != nil {
+		return base, err
+	}
+	return contract, contract.Validate()
+}
+
+// Has reports whether the flag was given.
+func (c Command) Has(name string) bool {
+	return slices.ContainsFunc(c.settings, func(s setting) bool { return s.Name == name })
+}
+
+// Bare reports whether no flag was given.
+func (c Command) Bare() bool { return len(c.settings) == 0 }
+
+// maxTyped is far past what the limits allow, and is tested before any other work.
+const maxTyped = 1 << 20
+
+// Parse reads the text after /goal.
+func Parse(typed string) (Command, error) {
+	if len(typed) > maxTyped {
+		return Command{}, goal.Refusal("The command is too long: an objective's limit is 16,000 characters.")
+	}
+	first := scanner{rest: typed}
+	if err := first.flags(); err != nil {
+		return Command{}, err
+	}
+	if first.rest == "" && !first.closed && len(first.settings) == 0 {
+		return Command{Verb: Status}, nil
+	}
+	if !first.closed {
+		if command, is, err := control(first); is {
+			return command, err
+		}
+	}
+	command := Command{Set, strings.TrimSpace(first.rest), first.settings}
+	if at := trailingFlag.FindStringIndex(command.objective); at != nil && !first.closed {
+		flag := strings.TrimSpace(command.objective[at[0]:])
+		return Command{}, goal.Refusal(fmt.Sprintf("The objective ends in %s, but flags come first.\n"+
+			"If it is a flag: /goal %[1]s <objective>\nIf it is part of the text: /goal -- <objective>", flag))
+	}
+	return command, command.checkFlags()
+}
+
+var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|(rounds|tokens|cost|time|check-timeout|retry)(=|\s+)\$?\d[\w.,$]*|` +
+	`(check|require|protect|auditor)(=|\s+)("[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’))$`)
+
+// control reads a control word, which counts only if nothing but flags follows it.
+func control(s scanner) (command Command, is bool, err error) {
+	verb := verbOf(s.word())
+	if verb == "" {
+		return Command{}, false, nil
+	}
+	before := len(s.settings)
+	takesFlags := verb == Resume || verb == Edit
+	if err := s.flags(); err != nil {
+		return Command{}, takesFlags || len(strings.Fields(s.rest)) < 2, err
+	}
+	if s.rest != "" {
+		if takesFlags && len(s.settings) > before {
+			return Command{}, true, goal.Refusal(fmt.Sprintf("After /goal %s and its flags, %.60q is left over. "+
+				"Quote a value that holds spaces; for an objective that begins this way, write /goal -- <objective>.", verb, s.rest))
+		}
+		return Command{}, false, nil
+	}
+	command = Command{Verb: verb, settings: s.settings}
+	return command, true, command.checkFlags()
+}
+
+func (c Command) checkFlags() error {
+	for _, s := range c.settings {
+		switch {
+		case c.Verb == Edit:
+		case s.editOnly || c.Verb == Resume && !s.limit:
+			return goal.Refusal(s.Name + " goes with /goal edit.")
+		case c.Verb != Set && c.Verb != Resume:
+			return goal.Refusal(fmt.Sprintf("/goal %s takes no flags, but was given %s.", c.Verb, s.Name))
+		case s.Value != "" && s.value == "":
+			return goal.Refusal(s.Name + " has an empty value.")
+		}
+	}
+	return nil
+}
+
+// A scanner takes words and flags off the front of a text.
+type scanner struct {
+	rest     string
+	settings []setting
+	closed   bool // by --
+}
+
+func (s *scanner) skipSpace() { s.rest = strings.TrimLeftFunc(s.rest, unicode.IsSpace) }
+
+func (s *scanner) peek() string {
+	s.skipSpace()
+	if end := strings.IndexFunc(s.rest, unicode.IsSpace); end >= 0 {
+		return s.rest[:end]
+	}
+	return s.rest
+}
+
+func (s *scanner) word() string {
+	word := s.peek()
+	s.rest = s.rest[len(word):]
+	return word
+}
+
+// flagName also accepts the dashes that a phone or a word processor makes of two hyphens.
+var flagName = regexp.MustCompile(`^(--|—|–)([A-Za-z][\w-]*)(=|$)`)
+
+// flags reads flags until something else comes.
+func (s *scanner) flags() error {
+	for {
+		if s.closed = s.peek() == "--"; s.closed {
+			s.word()
+			return nil
+		}
+		m := flagName.FindStringSubmatch(s.peek())
+		if m == nil || verbOf(s.peek()) == Help {
+			return nil
+		}
+		f := findFlag("--" + m[2])
+		if f == nil && m[1] != "--" {
+			return nil
+		}
+		if s.rest = s.rest[len(m[0]):]; f == nil {
+			var names []string
+			for _, known := range flags {
+				names = append(names, known.Name)
+			}
+			return goal.Refusal(fmt.Sprintf("There is no flag --%.60s. Did you mean %s? For an objective that begins this way, write /goal -- <objective>.",
+				m[2], Nearest("--"+m[2], names, 1)[0]))
+		}
+		next := setting{flag: f}
+		if f.Value != "" || m[3] == "=" {
+			var err error
+			if next.value, err = s.value(f, m[3] == "="); err != nil {
+				return err
+			}
+		}
+		s.settings = append(s.settings, next)
+	}
+}
+
+// closers gives, for each opening quote, the quotes that may close it.
+var closers = map[rune]string{'"': `"`, '\'': "'", '`': "`", '“': `”"`, '”': "”", '„': "“”", '‘': "’'", '’': "’", '«': "»"}
+
+func (s *scanner) value(f *flag, attached bool) (string, error) {
+	detached := attached && s.rest != strings.TrimLeftFunc(s.rest, unicode.IsSpace)
+	if next := s.peek(); next == "" || detached || next == "--" || flagName.MatchString(next) {
+		return "", goal.Refusal(fmt.Sprintf("%s needs a value: %[1]s %s.", f.Name, f.Value))
+	}
+	if opening, size := utf8.DecodeRuneInString(s.rest); closers[opening] != "" {
+		return s.quoted(f, opening, s.rest[size:])
+	}
+	value := s.word()
+	for f.unit != nil && f.unit.MatchString(s.peek()) {
+		value += " " + s.word()
+	}
+	// An unquoted objective is everything up to the next flag.
+	for f.Name == "--objective" && s.rest != "" {
+		before := s.rest
+		if m := flagName.FindStringSubmatch(s.peek()); m != nil && findFlag("--"+m[2]) != nil {
+			break
+		}
+		s.word()
+		value += before[:len(before)-len(s.rest)]
+	}
+	return strings.TrimSpace(value), nil
+}
+
+// quoted reads up to a closing quote that ends a word, so that an apostrophe within one is kept.
+func (s *scanner) quoted(f *flag, opening rune, body string) (string, error) {
+	previous := opening
+	var closing string
+	// A straight quote closes a curly one only where no curly one does.
+	if first, _ := utf8.DecodeRuneInString(closers[opening]); strings.ContainsRune(body, first) {
+		closing = string(first)
+	} else {
+		closing = closers[opening]
+	}
+	for i, r := range body {
+		escaped := opening == '"' && previous == '\\'
+		if strings.ContainsRune(closing, r) && !escaped {
+			after := body[i+utf8.RuneLen(r):]
+			if next, _ := utf8.DecodeRuneInString(after); after == "" || unicode.IsSpace(next) {
+				s.rest, body = after, body[:i]
+				if opening == '"' {
+					body = strings.ReplaceAll(body, `\"`, `"`)
+				}
+				return strings.TrimSpace(body), nil
+			}
+			if r == opening && (r == '"' || unicode.IsSpace(previous)) {
+				return "", goal.Refusal(fmt.Sprintf("The value of %s has a %c inside its own quotes. Put the other kind of quote around it, and a space after it.", f.Name, r))
+			}
+		}
+		previous = r
+	}
+	return "", goal.Refusal(fmt.Sprintf("The value of %s opens with %c, which is never closed.", f.Name, opening))
+}

@@ -1,0 +1,59 @@
+package slash
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"pi-goal/goal"
+)
+
+// settingKey turns "--check-timeout" into "checkTimeout".
+func settingKey(name string) string {
+	first, second, _ := strings.Cut(strings.TrimPrefix(name, "--"), "-")
+	if second == "" {
+		return first
+	}
+	return first + strings.ToUpper(second[:1]) + second[1:]
+}
+
+// Defaults returns the contract that the goal key of Pi's settings describes.
+// A key that it does not know is refused: it may be a check that the user relies on.
+func Defaults(raw json.RawMessage) (goal.Contract, error) {
+	refuse := func(format string, args ...any) (goal.Contract, error) {
+		return goal.Contract{}, goal.Refusal("In Pi's settings.json, " + fmt.Sprintf(format, args...))
+	}
+	values := gjson.ParseBytes(raw)
+	if values.Type != gjson.Null && !values.IsObject() {
+		return refuse(`goal must be an object, such as {"check": ["npm test"]}.`)
+	}
+	known := map[string]*flag{}
+	for i, f := range flags {
+		if !f.editOnly && f.Name != "--no-auto" {
+			known[settingKey(f.Name)] = &flags[i]
+		}
+	}
+	contract, given := goal.DefaultContract(), values.Map()
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		f := known[key]
+		if f == nil {
+			return refuse("goal.%.60s is not a setting. Did you mean goal.%s?", key, Nearest(key, slices.Sorted(maps.Keys(known)), 1)[0])
+		}
+		var settings []setting
+		for _, value := range given[key].Array() {
+			if value.Type == gjson.JSON || value.String() == "" || f.list == nil && given[key].IsArray() || f.list != nil && value.Type != gjson.String {
+				return refuse("goal.%s cannot be %.60s.", key, given[key].Raw)
+			}
+			settings = append(settings, setting{f, strings.TrimSpace(value.String())})
+		}
+		var err error
+		if contract, err = apply(contract, settings); err != nil {
+			return refuse("goal.%s%s", key, strings.TrimPrefix(err.Error(), f.Name))
+		}
+	}
+	return contract, nil
+}

@@ -1,0 +1,124 @@
+package extension
+
+import (
+	"encoding/json"
+
+	"pi-goal/audit"
+	"pi-goal/goal"
+	"pi-goal/session"
+	"pi-goal/view"
+)
+
+// The types of this file are the protocol's messages; docs/protocol.md tells when each is sent.
+
+// hello opens a connection, in both directions.
+type hello struct {
+	Protocol int    `json:"protocol"`
+	Version  string `json:"version"`
+}
+
+type openParams struct {
+	Branch  int    `json:"branch"` // the host's token for this branch of this session
+	File    string `json:"file"`
+	Running bool   `json:"running"`
+}
+
+// facts are what the host reports with every request.
+type facts struct {
+	Meter         session.Meter `json:"meter"`
+	ShellReplaced bool          `json:"shellReplaced"`
+}
+
+type commandParams struct {
+	facts
+	Text          string          `json:"text"`
+	Dir           string          `json:"dir"`
+	Idle          bool            `json:"idle"`
+	CanAsk        bool            `json:"canAsk"`
+	ToolAvailable bool            `json:"toolAvailable"`
+	Settings      json.RawMessage `json:"settings"`
+}
+
+// orders are what the host must do on receiving a reply.
+type orders struct {
+	Abort   bool     `json:"abort,omitempty"`
+	Refusal string   `json:"refusal,omitempty"` // for the user, who gets the typed text back
+	Editor  string   `json:"editor,omitempty"`  // what to give back instead
+	Text    string   `json:"text,omitempty"`    // for the user
+	Warning string   `json:"warning,omitempty"` // for the user
+	Message string   `json:"message,omitempty"` // for the worker
+	Launch  *launch  `json:"launch,omitempty"`
+	Outcome *outcome `json:"outcome,omitempty"`
+}
+
+// A launch asks the host to start a run.
+type launch struct {
+	Prompt  string `json:"prompt,omitempty"` // the user's message, where one is due
+	Message string `json:"message"`
+	// Ticket is the event that opens the run. The host hands it back once the
+	// prompt is on the branch, so that rewinding past the prompt drops the goal.
+	Ticket session.Data `json:"ticket"`
+}
+
+type outcome struct {
+	Complete bool   `json:"complete"`
+	Text     string `json:"text"`
+}
+
+type startParams struct {
+	facts
+	Ticket *session.Data `json:"ticket"`
+}
+
+type gateParams struct {
+	facts
+	Calls []goal.Call `json:"calls"`
+}
+
+type endParams struct {
+	facts
+	Normal  bool   `json:"normal"` // the worker ended its turn, and no message is queued
+	Error   string `json:"error"`
+	Replied bool   `json:"replied"`
+}
+
+type settledParams struct {
+	facts
+	Aborted bool `json:"aborted"`
+}
+
+type toolParams struct {
+	facts
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+type toolResult struct {
+	Text    string `json:"text"`
+	IsError bool   `json:"isError"`
+}
+
+// An entryPage is a run of a branch's pi-goal entries.
+type entryPage struct {
+	Entries []session.Entry `json:"entries"`
+	More    bool            `json:"more"`
+	Severed bool            `json:"severed"`
+	Meter   session.Meter   `json:"meter"` // at the branch's end
+}
+
+// A display is the screen, and what the host need do while it stands.
+type display struct {
+	view.Screen
+	HasGoal bool `json:"hasGoal"` // the tool must be active
+	Watch   bool `json:"watch"`   // runs must be reported
+}
+
+type modelList struct {
+	Current string        `json:"current"`
+	Models  []audit.Model `json:"models"` // those that have credentials
+}
+
+// A dialog is a question for the user.
+type dialog struct {
+	Title string `json:"title"`
+	Text  string `json:"text"`
+}
