@@ -1,0 +1,125 @@
+// The current branch of Pi's session, as the plugin may see it: its own
+// entries, the usage between them, and on request what was said.
+
+import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import { type Data, isOurs, type Meter, manifest, type Stamp, textOf } from "./wire.ts";
+
+const pageSize = 500;
+const maxQuoted = 64_000;
+
+type Entry = Stamp & { data: unknown };
+
+export class Branch {
+	readonly token: number;
+	#pi: ExtensionAPI;
+	#sessions: ExtensionContext["sessionManager"];
+	#tip: string | null = null;
+	#entries: Entry[] = [];
+	#seq = 0;
+	#severed = false;
+	#meter: Meter = { input: 0, cacheWrite: 0, output: 0, cost: 0, compactions: 0, at: 0 };
+
+	constructor(token: number, pi: ExtensionAPI, ctx: ExtensionContext) {
+		this.token = token;
+		this.#pi = pi;
+		this.#sessions = ctx.sessionManager;
+	}
+
+	meter(): Meter {
+		this.#catchUp();
+		return this.#meter;
+	}
+
+	page(from: number) {
+		const meter = this.meter();
+		const more = from + pageSize < this.#entries.length;
+		return { entries: this.#entries.slice(from, from + pageSize), more, severed: this.#severed, meter };
+	}
+
+	append(token: number, data: Data): Stamp {
+		if (token !== this.token || !this.#catchUp()) throw new Error("the entry is meant for another branch");
+		if (data.seq !== this.#seq + 1) throw new Error(`the next entry is number ${this.#seq + 1}, not ${data.seq}`);
+		this.#pi.appendEntry(manifest.customType, data);
+		this.#catchUp();
+		const { at, meter } = this.#entries.at(-1) as Entry;
+		return { at, meter };
+	}
+
+	talk(since: number) {
+		const talk = { userMessages: [] as string[], lastReply: "", calls: 0, otherCalls: 0 };
+		for (const message of this.#messages(since)) {
+			if (message.role === "user") talk.userMessages.push(quote(textOf(message.content)));
+			if (message.role === "assistant") talk.lastReply = textOf(message.content).trim() || talk.lastReply;
+			if (message.role === "toolResult") talk.calls++;
+			if (message.role === "toolResult" && message.toolName !== manifest.tool.name) talk.otherCalls++;
+		}
+		return { ...talk, lastReply: quote(talk.lastReply) };
+	}
+
+	calls(since: number, from: number, count: number) {
+		const sent = new Map<string, unknown>();
+		const calls = this.#messages(since).flatMap((message) => {
+			if (message.role === "toolResult") return [{ message, input: sent.get(message.toolCallId) }];
+			if (message.role !== "assistant") return [];
+			for (const part of message.content) if (part.type === "toolCall") sent.set(part.id, part.arguments);
+			return [];
+		});
+		return calls.slice(from, from + count).map(({ message, input }) => ({
+			name: message.toolName,
+			arguments: quote(JSON.stringify(input ?? {})),
+			result: textOf(message.content).slice(-maxQuoted),
+			isError: message.isError,
+		}));
+	}
+
+	#messages(since: number) {
+		const path = this.#back((entry) => isOurs(entry) && Object(entry.data).seq === since);
+		return path.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
+	}
+
+	/** The entries after the last that matches, oldest first. */
+	#back(matches: (entry: SessionEntry) => boolean): SessionEntry[] {
+		const path = new Set<SessionEntry>();
+		let entry = this.#sessions.getLeafEntry();
+		while (entry && !matches(entry) && !path.has(entry)) {
+			path.add(entry);
+			entry = entry.parentId ? this.#sessions.getEntry(entry.parentId) : undefined;
+		}
+		return [...path].reverse();
+	}
+
+	/** Takes in only what is new, and reports whether Pi's leaf is still on this branch. */
+	#catchUp(): boolean {
+		const fresh = this.#back((entry) => entry.id === this.#tip);
+		const parent = fresh[0] ? fresh[0].parentId : this.#sessions.getLeafId();
+		if (this.#tip === null) this.#severed = Boolean(parent) && this.#sessions.getEntries().some(isOurs);
+		else if (parent !== this.#tip) return false;
+		for (const entry of fresh) this.#take(entry);
+		return true;
+	}
+
+	#take(entry: SessionEntry): void {
+		this.#tip = entry.id;
+		if (isOurs(entry)) {
+			this.#entries.push({ at: timeOf(entry), meter: this.#meter, data: entry.data ?? null });
+			const { seq } = Object(entry.data);
+			if (Number.isSafeInteger(seq) && seq > 0) this.#seq = seq;
+			return;
+		}
+		const { usage } = Object(entry.type === "message" ? entry.message : entry);
+		if (!usage && entry.type !== "compaction") return;
+		const before = this.#meter;
+		this.#meter = {
+			input: before.input + Math.trunc(amount(usage?.input)),
+			cacheWrite: before.cacheWrite + Math.trunc(amount(usage?.cacheWrite)),
+			output: before.output + Math.trunc(amount(usage?.output)),
+			cost: before.cost + amount(usage?.cost?.total),
+			compactions: before.compactions + Number(entry.type === "compaction"),
+			at: Math.max(before.at, timeOf(entry)),
+		};
+	}
+}
+
+const amount = (value: unknown) => (typeof value === "number" && value > 0 ? value : 0);
+const timeOf = (entry: SessionEntry) => Date.parse(entry.timestamp) || 0;
+const quote = (text: string) => (text.length > maxQuoted ? `${text.slice(0, maxQuoted)}\n(cut here)` : text);

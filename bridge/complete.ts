@@ -1,0 +1,29 @@
+// Completes what follows /goal: control words, flags and model names.
+
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { AutocompleteItem } from "@earendil-works/pi-tui";
+import { manifest, type Word } from "./wire.ts";
+
+export function complete(typed: string, ctx: ExtensionContext | undefined): AutocompleteItem[] | null {
+	const [, before = "", last = ""] = /^(.*[\s=])?([^\s=]*)$/s.exec(typed) ?? [];
+	const matches = candidates(before, last.toLowerCase(), ctx);
+	// With the list open, Enter would pick from it instead of sending the command.
+	if (matches.length === 0 || matches.some((word) => word.name === last)) return null;
+	return matches.map(({ name, value, description }) => ({
+		value: `${before}${name} `,
+		label: value ? `${name} ${value}` : name,
+		description,
+	}));
+}
+
+function candidates(before: string, last: string, ctx: ExtensionContext | undefined): Word[] {
+	if (/--auditor[\s=]+$/.test(before)) {
+		return (ctx?.modelRegistry.getAvailable() ?? [])
+			.map((model) => ({ name: `${model.provider}/${model.id}`, description: model.name }))
+			.filter((model) => model.name.toLowerCase().includes(last));
+	}
+	const { words, flags } = manifest.command;
+	const flagsMayFollow = /^((edit|resume)\s+)?(--\S+([\s=]+("[^"]*"|'[^']*'|[^\s"'-]\S*))?\s+)*$/i.test(before);
+	if (last.startsWith("-") && flagsMayFollow) return flags.filter((flag) => flag.name.startsWith(last));
+	return before === "" ? [...words, ...flags].filter((word) => word.name.startsWith(last)) : [];
+}

@@ -1,0 +1,127 @@
+// Keeps one plugin process alive and replayed, with a bound on restarts.
+
+import { findBinary } from "./binary.ts";
+import { Connection, type Handlers } from "./connection.ts";
+import { type Hello, manifest, messageOf } from "./wire.ts";
+
+const maxRestarts = 5;
+const healthyMs = 60_000;
+
+export interface Owner {
+	handlers: Handlers;
+	/** The parameters of session/open, as they are now. */
+	branch(): unknown;
+	progress(text: string): void;
+	gaveUp(cause: string): void;
+}
+
+export class Plugin {
+	#owner: Owner;
+	#ready: Promise<Connection>;
+	#connection: Connection | undefined;
+	#restarts = 0;
+	#failed = false;
+	#life = new AbortController();
+
+	constructor(owner: Owner) {
+		this.#owner = owner;
+		this.#ready = this.#expect(this.#start());
+	}
+
+	/** Settles once the plugin has replayed the branch, or has been given up. */
+	async settled(): Promise<void> {
+		await this.#live().catch(() => {});
+	}
+
+	/** Asks once. The parameters are made when the plugin is ready, so that they are current. */
+	async request<R>(method: string, params: () => unknown): Promise<R> {
+		return (await this.#live()).request(method, params());
+	}
+
+	/** Asks again if the plugin dies before it answers. */
+	async insist<R>(method: string, params: () => unknown): Promise<R> {
+		for (;;) {
+			const connection = await this.#live();
+			try {
+				return await connection.request(method, params());
+			} catch (error) {
+				if (!connection.closed) throw error;
+			}
+		}
+	}
+
+	notify(method: string): void {
+		this.#connection?.notify(method);
+	}
+
+	/** Stops the work under way, without waiting for the plugin to agree. */
+	interrupt(): void {
+		this.notify("user/abort");
+		this.#connection?.cancelAll();
+	}
+
+	/** Replays the branch again. */
+	async reopen(): Promise<void> {
+		await this.insist("session/open", () => this.#owner.branch()).catch(() => {});
+	}
+
+	/** Grants a fresh set of restarts: the user is here to see what happens. */
+	revive(): void {
+		this.#restarts = 0;
+		if (this.#failed) this.#ready = this.#expect(this.#start());
+	}
+
+	close(): void {
+		this.#life.abort(new Error("the session has ended"));
+		this.#connection?.close("the session has ended");
+	}
+
+	async #live(): Promise<Connection> {
+		for (;;) {
+			const connection = await this.#ready;
+			this.#life.signal.throwIfAborted();
+			if (!connection.closed) return connection;
+		}
+	}
+
+	#expect(starting: Promise<Connection>): Promise<Connection> {
+		this.#failed = false;
+		starting.catch((error) => {
+			this.#failed = true;
+			if (!this.#life.signal.aborted) this.#owner.gaveUp(messageOf(error));
+		});
+		return starting;
+	}
+
+	async #start(): Promise<Connection> {
+		const binary = await findBinary((text) => this.#owner.progress(text), this.#life.signal);
+		this.#life.signal.throwIfAborted();
+		let upSince: number | undefined;
+		const connection = new Connection(binary, this.#owner.handlers, (cause) => {
+			if (upSince === undefined) return;
+			if (Date.now() - upSince > healthyMs) this.#restarts = 0;
+			this.#ready = this.#expect(this.#restart(cause));
+		});
+		this.#connection = connection;
+		try {
+			const { protocol, version } = manifest;
+			const hello = await connection.request<Hello | null>("initialize", { protocol, version });
+			if (hello?.protocol !== protocol || hello.version !== version) {
+				throw new Error(`version mismatch: the package is ${version}, and ${binary} is ${hello?.version}`);
+			}
+			await connection.request("session/open", this.#owner.branch());
+		} catch (error) {
+			if (connection.closed && this.#restarts > 0) return this.#restart(error);
+			connection.close(messageOf(error));
+			throw error;
+		}
+		upSince = Date.now();
+		return connection.closed ? this.#restart(new Error("the plugin ended")) : connection;
+	}
+
+	async #restart(cause: unknown): Promise<Connection> {
+		this.#life.signal.throwIfAborted();
+		if (++this.#restarts > maxRestarts) throw new Error(`after ${maxRestarts} restarts, ${messageOf(cause)}`);
+		return this.#start();
+	}
+}

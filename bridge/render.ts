@@ -1,0 +1,80 @@
+// Draws entries, tool calls and the panel. No line is ever wider than the
+// terminal, which would crash Pi, and no text reaches it as an escape sequence.
+
+import { stripVTControlCharacters } from "node:util";
+import type { CustomEntry, Theme } from "@earendil-works/pi-coding-agent";
+import { type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { type Data, manifest, type Screen, type Tone, textOf } from "./wire.ts";
+
+const tones: unknown[] = ["muted", "accent", "success", "warning", "error"] satisfies Tone[];
+const collapsedLines = 2;
+
+type Paint = (text: string) => string;
+
+function plain(text: unknown): string {
+	return stripVTControlCharacters(String(text))
+		.replaceAll("\t", "  ")
+		.replace(/(?!\n)[\p{Cc}\p{Bidi_Control}]/gu, "");
+}
+
+function component(render: (width: number) => string[]): Component {
+	let drawn = { width: -1, lines: [] as string[] };
+	return {
+		render(width) {
+			if (drawn.width !== width)
+				drawn = { width, lines: render(width).map((line) => truncateToWidth(line, width, "…")) };
+			return drawn.lines;
+		},
+		invalidate() {
+			drawn.width = -1;
+		},
+	};
+}
+
+/** Wraps each line under its own indentation, or under the value of a labelled field. */
+function wrap(text: unknown, width: number, paint: Paint, margin = ""): string[] {
+	return plain(text)
+		.split("\n")
+		.flatMap((line) => {
+			const lead = /^(?:\w+(?: \w+)? {2,}| *)/.exec(line)?.[0] ?? "";
+			const rows = wrapTextWithAnsi(line.slice(lead.length), Math.max(width - margin.length - lead.length, 1));
+			return rows.map((row, i) => margin + paint((i === 0 ? lead : " ".repeat(lead.length)) + row));
+		});
+}
+
+export function drawEntry(entry: CustomEntry<Data>, { expanded }: { expanded: boolean }, theme: Theme) {
+	const card = entry.data?.card;
+	if (!card || !tones.includes(card.tone)) return undefined;
+	const details = [card.body, expanded && card.more].filter(Boolean);
+	return component((width) => [
+		...wrap(card.title, width, (text) => theme.fg(card.tone, text), " "),
+		...details.flatMap((detail) => wrap(detail, width, (text) => theme.fg("muted", text), "   ")),
+	]);
+}
+
+export function drawPanel(panel: NonNullable<Screen["panel"]>, theme: Theme): Component {
+	return component(() => panel.map((line) => ` ${theme.fg(line.tone, plain(line.text))}`));
+}
+
+export function drawCall(sent: unknown, theme: Theme): Component {
+	const { action, id, tasks, check } = Object(sent);
+	const planned = Array.isArray(tasks) ? tasks.map((task) => task?.id).join(", ") : "";
+	const words = [action, id, planned, check].filter((word) => word && typeof word !== "object");
+	const summary = plain(words.join(" ").slice(0, 500)).replaceAll("\n", " ");
+	return component(() => [`${theme.fg("toolTitle", theme.bold(manifest.tool.name))} ${theme.fg("accent", summary)}`]);
+}
+
+export function drawResult(
+	result: { content: { type: string; text?: string }[] },
+	{ expanded }: { expanded: boolean },
+	theme: Theme,
+	context: { keyText(binding: "app.tools.expand"): string },
+): Component {
+	const paint: Paint = (text) => theme.fg("toolOutput", text);
+	return component((width) => {
+		const rows = wrap(textOf(result.content), width, paint);
+		if (expanded || rows.length <= collapsedLines + 1) return rows;
+		const hint = `… ${rows.length - collapsedLines} more lines (${context.keyText("app.tools.expand")})`;
+		return [...rows.slice(0, collapsedLines), theme.fg("muted", hint)];
+	});
+}

@@ -1,0 +1,122 @@
+// Reports one of Pi's runs to the plugin, from its start until Pi is idle
+// again, and carries out the answers. Its hooks exist only for that long.
+
+import { hash } from "node:crypto";
+import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
+import type { AgentEndEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type Call, type Launch, manifest, type Orders, textOf } from "./wire.ts";
+
+export interface Reporter {
+	/** Never fails: trouble comes back as orders. */
+	report(method: string, params: object, signal?: AbortSignal): Promise<Orders>;
+	obey(orders: Orders): void;
+	userSpoke(): void;
+}
+
+export function workerMessage(content: string) {
+	return { customType: manifest.customType, content, display: false };
+}
+
+export class Run {
+	readonly launched: boolean;
+	/** The plugin's answer to run/start. */
+	readonly started: Promise<Orders>;
+	/** Its answer to run/settled. */
+	readonly settled: Promise<Orders>;
+	#reporter: Reporter;
+	#ctx: ExtensionContext;
+	#unsubscribe: (() => void)[];
+	#awaited = new Map<string, ToolCall>();
+	#calls: Call[] = [];
+	/** Nothing has been spent since the plugin last allowed a request. */
+	#cleared: boolean;
+
+	constructor(pi: ExtensionAPI, ctx: ExtensionContext, reporter: Reporter, launch: Launch | undefined) {
+		const [started, settled] = [Promise.withResolvers<Orders>(), Promise.withResolvers<Orders>()];
+		this.launched = launch !== undefined;
+		this.started = started.promise;
+		this.settled = settled.promise;
+		this.#reporter = reporter;
+		this.#ctx = ctx;
+		this.#cleared = this.launched;
+		let ticket = launch?.ticket;
+		// turn_end is left alone: any handler of it makes Pi rebuild the whole context each turn.
+		this.#unsubscribe = [
+			pi.on("message_start", async ({ message }) => {
+				if (!ticket || message.role !== "custom" || message.content !== launch?.message) return;
+				const params = { ticket };
+				ticket = undefined;
+				started.resolve(await this.#ask("run/start", params));
+			}),
+			pi.on("message_end", ({ message }) => {
+				if (message.role === "assistant") this.#replied(message);
+				return message.role === "toolResult" ? this.#toolEnded(message) : undefined;
+			}),
+			pi.on("turn_start", () => (this.#cleared ? undefined : this.#gate().then(() => {}))),
+			pi.on("session_before_compact", async () => {
+				const { abort } = await this.#gate();
+				this.#cleared = false;
+				return { cancel: abort };
+			}),
+			pi.on("input", ({ source }) => {
+				if (source !== "extension") reporter.userSpoke();
+			}),
+			pi.on("agent_end", (event) => this.#ended(event)),
+			pi.on("agent_before_settle", async ({ entries }) => {
+				const { message, ...orders } = await reporter.report("run/next", {});
+				reporter.obey(orders);
+				if (!message) return undefined;
+				return { entries: [...entries, { type: "custom_message", ...workerMessage(message) }], continue: true };
+			}),
+			pi.on("agent_settled", async ({ aborted }) => {
+				this.close();
+				started.resolve({ refusal: "The run ended before the goal could be stored." });
+				settled.resolve(await reporter.report("run/settled", { aborted }));
+			}),
+		];
+	}
+
+	close(): void {
+		for (const unsubscribe of this.#unsubscribe.splice(0)) unsubscribe();
+	}
+
+	async #ask(method: string, params: object): Promise<Orders> {
+		const orders = await this.#reporter.report(method, params, this.#ctx.signal);
+		this.#reporter.obey(orders);
+		return orders;
+	}
+
+	#gate(): Promise<Orders> {
+		this.#cleared = true;
+		return this.#ask("run/gate", { calls: this.#calls.splice(0) });
+	}
+
+	#replied(reply: AssistantMessage): void {
+		this.#cleared = false;
+		this.#awaited = new Map(reply.content.flatMap((part) => (part.type === "toolCall" ? [[part.id, part]] : [])));
+	}
+
+	async #toolEnded({ toolCallId, toolName, content, durationMs, isError }: ToolResultMessage): Promise<void> {
+		this.#calls.push({
+			tool: toolName,
+			digest: hash("sha1", JSON.stringify([toolName, this.#awaited.get(toolCallId)?.arguments, content])),
+			seconds: (durationMs ?? 0) / 1000,
+			// Pi times only the calls that it lets run.
+			refusal: isError && durationMs === undefined ? textOf(content).slice(0, 1000) || "blocked" : undefined,
+		});
+		this.#awaited.delete(toolCallId);
+		if (this.#awaited.size === 0) await this.#gate();
+	}
+
+	async #ended({ messages }: AgentEndEvent): Promise<void> {
+		const replies = messages.filter((message) => message.role === "assistant");
+		const failed = (reply: AssistantMessage) => reply.stopReason === "error" || reply.stopReason === "aborted";
+		const last = replies.at(-1);
+		this.#cleared = false;
+		await this.#ask("run/end", {
+			normal: last && !failed(last) && !this.#ctx.signal?.aborted && !this.#ctx.hasPendingMessages(),
+			error: last?.stopReason === "error" ? last.errorMessage || "The provider failed." : "",
+			replied: !replies.every(failed),
+		});
+	}
+}

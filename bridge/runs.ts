@@ -1,0 +1,82 @@
+// Starts the runs that the plugin orders, and decides which of Pi's runs are watched.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import type { BeforeAgentStartEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type Reporter, Run, workerMessage } from "./run.ts";
+import type { Launch } from "./wire.ts";
+
+/** Pi says nothing when it drops a prompt, so a launch is given up after it has been idle this long. */
+const launchTimeoutMs = 10_000;
+
+export class Runs {
+	#pi: ExtensionAPI;
+	#ctx: ExtensionContext;
+	#reporter: Reporter;
+	#current: Run | undefined;
+	#pending: { launch: Launch; claim(run: Run | undefined): void } | undefined;
+
+	constructor(pi: ExtensionAPI, ctx: ExtensionContext, reporter: Reporter) {
+		this.#pi = pi;
+		this.#ctx = ctx;
+		this.#reporter = reporter;
+	}
+
+	/** The watched run, if there is one. */
+	get current(): Run | undefined {
+		return this.#current;
+	}
+
+	get idle(): boolean {
+		return !this.#pending && this.#ctx.isIdle();
+	}
+
+	/** Resolves once Pi has begun the run. */
+	async launch(launch: Launch): Promise<Run> {
+		if (!this.idle) throw new Error("another run began meanwhile");
+		const { promise, resolve: claim } = Promise.withResolvers<Run | undefined>();
+		const waiting = new AbortController();
+		this.#pending = { launch, claim };
+		const unsubscribe = this.#pi.on("input", ({ source }) => {
+			if (source !== "extension" && this.#ctx.isIdle()) claim(undefined);
+		});
+		try {
+			if (launch.prompt) this.#pi.sendUserMessage(launch.prompt, { expandPromptTemplates: false });
+			else this.#pi.sendMessage(workerMessage(launch.message), { triggerTurn: true });
+			const run = await Promise.race([promise, this.#staysIdle(waiting.signal)]);
+			if (!run) throw new Error("Pi did not start the run; another extension may have taken the message");
+			return run;
+		} finally {
+			this.#pending = undefined;
+			waiting.abort();
+			unsubscribe();
+		}
+	}
+
+	async #staysIdle(signal: AbortSignal): Promise<undefined> {
+		do await sleep(launchTimeoutMs, undefined, { signal });
+		while (!this.#ctx.isIdle());
+	}
+
+	/** Called as any run begins. Ordinary prompts are reported only if the plugin asked for that. */
+	async begin(event: BeforeAgentStartEvent, watchChat: boolean) {
+		const pending = this.#pending;
+		const ours =
+			event.messageType === "user" ? pending?.launch.prompt : event.message.content === pending?.launch.message;
+		const launch = ours ? pending?.launch : undefined;
+		if (!launch && !watchChat) return undefined;
+		this.#current?.close();
+		const run = new Run(this.#pi, this.#ctx, this.#reporter, launch);
+		this.#current = run;
+		void run.settled.then(() => {
+			if (this.#current === run) this.#current = undefined;
+		});
+		pending?.claim(launch && run);
+		if (!launch) this.#reporter.obey(await this.#reporter.report("run/start", {}));
+		return launch?.prompt ? { message: workerMessage(launch.message) } : undefined;
+	}
+
+	close(): void {
+		this.#pending?.claim(undefined);
+		this.#current?.close();
+	}
+}

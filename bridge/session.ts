@@ -1,0 +1,229 @@
+// Joins one Pi session to one plugin. Nothing that it starts outlives close.
+
+import { setImmediate as yieldToPi } from "node:timers/promises";
+import type { ExtensionAPI, ExtensionContext, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
+import { matchesKey } from "@earendil-works/pi-tui";
+import { Branch } from "./branch.ts";
+import type { Handlers } from "./connection.ts";
+import { askModel, listModels } from "./model.ts";
+import { Plugin } from "./plugin.ts";
+import { withRecap } from "./recap.ts";
+import { workerMessage } from "./run.ts";
+import { Runs } from "./runs.ts";
+import { Shell } from "./shell.ts";
+import { type Voice, voiceFor } from "./voice.ts";
+import type { Command, Data, Dialog, Display, Launch, ModelRequest, Orders } from "./wire.ts";
+import { manifest, messageOf } from "./wire.ts";
+
+export class Session {
+	#pi: ExtensionAPI;
+	#ctx: ExtensionContext;
+	#voice: Voice;
+	#shell: Shell;
+	#branch: Branch;
+	#runs: Runs;
+	#plugin: Plugin;
+	#unsubscribe: (() => void)[];
+	#watchChat = false;
+	#recapping = false;
+	#closed = false;
+
+	constructor(pi: ExtensionAPI, ctx: ExtensionContext) {
+		this.#pi = pi;
+		this.#ctx = ctx;
+		this.#voice = voiceFor(ctx);
+		this.#shell = new Shell(pi);
+		this.#branch = new Branch(1, pi, ctx);
+		this.#runs = new Runs(pi, ctx, {
+			report: (method, params, signal) => this.#report(method, params, signal),
+			obey: (orders) => this.#obey(orders),
+			userSpoke: () => this.#plugin.notify("user/message"),
+		});
+		this.#plugin = new Plugin({
+			handlers: this.#handlers(),
+			branch: () => ({
+				branch: this.#branch.token,
+				file: ctx.sessionManager.getSessionFile(),
+				running: this.#runs.current !== undefined,
+			}),
+			progress: (text) => this.#closed || this.#voice.progress(text),
+			gaveUp: (cause) => this.#gaveUp(cause),
+		});
+		this.#unsubscribe = [
+			pi.on("before_agent_start", async (event) => {
+				await this.#plugin.settled();
+				if (this.#branch.meter().compactions > 0) this.#keepRecapping();
+				return this.#runs.begin(event, this.#watchChat);
+			}),
+			pi.on("session_compact", () => this.#keepRecapping()),
+		];
+	}
+
+	reopen(): Promise<void> {
+		this.#branch = new Branch(this.#branch.token + 1, this.#pi, this.#ctx);
+		return this.#plugin.reopen();
+	}
+
+	close(): void {
+		this.#closed = true;
+		this.#runs.close();
+		this.#plugin.close();
+		for (const unsubscribe of this.#unsubscribe) unsubscribe();
+		this.#voice.show({ status: "", panel: null });
+	}
+
+	async command(text: string): Promise<void> {
+		const typed = `/${manifest.command.name} ${text}`;
+		// Pi's own Esc reaches only a run, and an audit can take place without one.
+		const unsubscribe = this.#ctx.ui.onTerminalInput((key) => {
+			if (matchesKey(key, "escape") && this.#ctx.isIdle()) this.#plugin.interrupt();
+			return undefined;
+		});
+		const done = this.#carryOut(text, typed)
+			.catch((error) => this.#obey({ refusal: `/goal failed: ${messageOf(error)}.` }, typed))
+			.finally(unsubscribe);
+		// The terminal holds back the next command until this one returns, and that may be a pause.
+		if (this.#ctx.mode !== "tui") await done;
+	}
+
+	async callTool(sent: unknown, signal: AbortSignal | undefined, ctx: ExtensionToolContext) {
+		const asking = () =>
+			this.#plugin
+				.request<{ text: string; isError: boolean }>("tool/call", () => this.#facts({ arguments: sent }))
+				.catch((error) => ({
+					text: `The goal plugin failed: ${messageOf(error)}. Check with status what was stored, and try once more.`,
+					isError: true,
+				}));
+		const reply = await this.#shell.within(ctx, () => this.#untilAborted(asking, signal));
+		const { text, isError } = reply ?? { text: "This was aborted, and has no result.", isError: true };
+		return { content: [{ type: "text" as const, text }], details: undefined, isError };
+	}
+
+	async #carryOut(text: string, typed: string): Promise<void> {
+		this.#plugin.revive();
+		const { launch, ...orders } = await this.#plugin.request<Orders>("command/run", () =>
+			this.#facts({
+				text,
+				dir: this.#ctx.cwd,
+				idle: this.#runs.idle,
+				canAsk: this.#ctx.hasUI,
+				toolAvailable: this.#pi.getAllTools().some((tool) => tool.name === manifest.tool.name),
+				settings: Object(this.#pi.getSettings())[manifest.command.name],
+			}),
+		);
+		this.#obey(orders, typed);
+		if (launch && !this.#closed) await this.#launch(launch);
+	}
+
+	async #launch(launch: Launch): Promise<void> {
+		this.#activateTool();
+		const run = await this.#runs.launch(launch);
+		const { refusal } = await run.started;
+		if (this.#ctx.hasUI) return;
+		const { outcome } = await run.settled;
+		await yieldToPi(); // It is still announcing that it has settled, and would drop a next prompt.
+		this.#voice.conclude(
+			(!refusal && outcome) || { complete: false, text: "Goal not complete: the run did not finish." },
+		);
+	}
+
+	#facts(params: object): object {
+		return { ...params, meter: this.#branch.meter(), shellReplaced: this.#shell.replaced };
+	}
+
+	async #report(method: string, params: object, signal?: AbortSignal): Promise<Orders> {
+		const asking = () =>
+			this.#plugin
+				.insist<Orders>(method, () => this.#facts(params))
+				.catch((error): Orders => {
+					// Without the plugin no budget holds, so the goal's own run must not go on. Chat may.
+					const abort = this.#runs.current?.launched && !signal?.aborted && method !== "run/settled";
+					return abort ? { abort, refusal: `The goal's run was stopped: ${messageOf(error)}.` } : {};
+				});
+		return (await this.#untilAborted(asking, signal)) ?? {};
+	}
+
+	/** An abort holds at once, even if the plugin hangs. */
+	async #untilAborted<R>(ask: () => Promise<R>, signal: AbortSignal | undefined): Promise<R | undefined> {
+		if (signal?.aborted) return undefined;
+		const aborted = Promise.withResolvers<undefined>();
+		const interrupt = () => {
+			this.#plugin.interrupt();
+			aborted.resolve(undefined);
+		};
+		signal?.addEventListener("abort", interrupt);
+		try {
+			return await Promise.race([ask(), aborted.promise]);
+		} finally {
+			signal?.removeEventListener("abort", interrupt);
+		}
+	}
+
+	#obey({ abort, refusal, editor, text, warning, message, outcome }: Orders, typed?: string): void {
+		if (this.#closed) return;
+		if (abort) this.#ctx.abort();
+		if (message) this.#pi.sendMessage(workerMessage(message), { triggerTurn: false });
+		if (warning) this.#voice.warn(warning.trim());
+		if (text) this.#voice.say(text);
+		if (refusal) this.#voice.refuse(refusal, editor ?? typed);
+		if (outcome) this.#voice.conclude(outcome);
+	}
+
+	#activateTool(): void {
+		const active = this.#pi.getActiveTools();
+		if (!active.includes(manifest.tool.name)) this.#pi.setActiveTools([...active, manifest.tool.name]);
+	}
+
+	/** A context hook costs a copy of every request, so there is none until it is needed. */
+	#keepRecapping(): void {
+		if (this.#recapping) return;
+		this.#recapping = true;
+		const recap = () => this.#plugin.insist<string>("run/recap", () => this.#facts({})).catch(() => "");
+		this.#unsubscribe.push(this.#pi.on("context", async (event) => withRecap(event, await recap())));
+	}
+
+	#gaveUp(cause: string): void {
+		this.#watchChat = false;
+		if (this.#runs.current?.launched) this.#obey({ abort: true, warning: `The goal's run was stopped: ${cause}.` });
+		this.#voice.show({
+			status: "goal: error (the plugin is not running)",
+			panel: [
+				{ tone: "error", text: "✗ error · the goal plugin is not running" },
+				{ tone: "muted", text: `  ${cause.replaceAll("\n", " ")}` },
+				{ tone: "accent", text: "  next: /goal tries again" },
+			],
+		});
+	}
+
+	#handlers(): Handlers {
+		const [pi, ctx] = [this.#pi, this.#ctx];
+		return {
+			"session/entries": ({ from }: { from: number }) => this.#branch.page(from),
+			"session/append": ({ branch, data }: { branch: number; data: Data }) => {
+				const stamp = this.#branch.append(branch, data);
+				if (data.card) this.#voice.card(data.card);
+				return stamp;
+			},
+			"session/talk": ({ since }: { since: number }) => this.#branch.talk(since),
+			"session/calls": ({ since, from, count }: Record<"since" | "from" | "count", number>) =>
+				this.#branch.calls(since, from, count),
+			"ui/show": (display: Display) => {
+				this.#watchChat = display.watch;
+				if (display.hasGoal) this.#activateTool();
+				this.#voice.show(display);
+			},
+			"ui/confirm": ({ title, text }: Dialog, signal) => ctx.ui.confirm(title, text, { signal }),
+			"ui/edit": ({ title, text }: Dialog) => ctx.ui.editor(title, text),
+			"shell/run": (command: Command, signal) => this.#shell.run(command, signal),
+			"model/list": () => listModels(ctx),
+			"model/complete": async ({ branch, request }: { branch: number; request: ModelRequest }, signal) => {
+				const reply = await askModel(pi, ctx, request, signal);
+				const { provider, model, usage } = reply.raw;
+				if (!this.#closed && branch === this.#branch.token && usage.totalTokens > 0) {
+					pi.appendUsage({ kind: "goal_audit", provider, model, usage });
+				}
+				return reply;
+			},
+		};
+	}
+}

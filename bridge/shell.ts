@@ -1,0 +1,87 @@
+// Runs a check: through Pi's bash tool where that can be reached, else in Pi's local shell.
+
+import { randomUUID } from "node:crypto";
+import {
+	createLocalBashOperations,
+	type ExtensionAPI,
+	type ExtensionToolContext,
+} from "@earendil-works/pi-coding-agent";
+import { type Command, messageOf, type Result, textOf } from "./wire.ts";
+
+const keptOutput = 64_000;
+
+export class Shell {
+	#pi: ExtensionAPI;
+	#toolCall: ExtensionToolContext | undefined;
+	/** Set once a replaced bash tool is seen to report no exit code. */
+	#needsReceipt = false;
+
+	constructor(pi: ExtensionAPI) {
+		this.#pi = pi;
+	}
+
+	get replaced(): boolean {
+		return this.#pi.getAllTools().some((tool) => tool.name === "bash" && tool.sourceInfo.source !== "builtin");
+	}
+
+	/** The bash tool can be reached for as long as work lasts. */
+	async within<R>(toolCall: ExtensionToolContext, work: () => Promise<R>): Promise<R> {
+		this.#toolCall = toolCall;
+		try {
+			return await work();
+		} finally {
+			this.#toolCall = undefined;
+		}
+	}
+
+	async run(command: Command, signal: AbortSignal): Promise<Result> {
+		const ctx = this.#toolCall;
+		if (ctx?.tools.some((tool) => tool.name === "bash")) return this.#throughTool(ctx, command, signal);
+		if (command.gated) return { exit: null, problem: "Pi's bash tool is not available", output: "" };
+		return this.#locally(command, signal);
+	}
+
+	async #throughTool(ctx: ExtensionToolContext, command: Command, signal: AbortSignal): Promise<Result> {
+		const move = command.dir === ctx.cwd ? "" : `cd -- '${command.dir.replaceAll("'", "'\\''")}' || exit\n`;
+		const receipt = this.#needsReceipt ? randomUUID() : undefined;
+		const script = receipt ? `(\n${move}${command.script}\n) && printf '\\n%s\\n' ${receipt}` : move + command.script;
+		const { result, isError } = await ctx.executeTool(
+			"bash",
+			{ command: script, timeout: command.timeout },
+			{ signal },
+		);
+		const { exit_code: exit, output: whole } = Object(result.structuredContent);
+		const text = textOf(result.content);
+		const output = String(whole ?? text).slice(-keptOutput);
+		if (Number.isInteger(exit) && (exit !== 0 || !isError)) return { exit, output };
+		if (isError) return { exit: null, problem: text.trim().split("\n").at(-1), output };
+		// No error is not yet a pass: the tool may have left the command running, or not run it.
+		if (receipt) {
+			const finished = output.split(/\r?\n/).includes(receipt);
+			return { exit: finished ? 0 : null, output: output.replace(receipt, "") };
+		}
+		this.#needsReceipt = true;
+		return this.#throughTool(ctx, command, signal);
+	}
+
+	async #locally({ script, dir, timeout }: Command, signal: AbortSignal): Promise<Result> {
+		const { shellPath, shellCommandPrefix } = this.#pi.getSettings();
+		const decoder = new TextDecoder();
+		let output = "";
+		const onData = (data: Buffer) => {
+			output = (output + decoder.decode(data, { stream: true })).slice(-keptOutput);
+		};
+		try {
+			const whole = shellCommandPrefix ? `${shellCommandPrefix}\n${script}` : script;
+			const { exitCode } = await createLocalBashOperations({ shellPath }).exec(whole, dir, { onData, signal, timeout });
+			return { exit: exitCode, output };
+		} catch (error) {
+			const timedOut = messageOf(error).startsWith("timeout");
+			return {
+				exit: null,
+				problem: timedOut ? `Command timed out after ${timeout} seconds` : messageOf(error),
+				output,
+			};
+		}
+	}
+}

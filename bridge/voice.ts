@@ -1,0 +1,100 @@
+// Tells the user, in the way that each of Pi's modes allows.
+
+import { writeSync } from "node:fs";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { drawPanel } from "./render.ts";
+import { type Card, manifest, type Outcome, type Screen } from "./wire.ts";
+
+export interface Voice {
+	show(screen: Screen): void;
+	progress(text: string): void;
+	card(card: Card): void;
+	say(text: string): void;
+	warn(text: string): void;
+	/** Gives typed back to the user, if there is somewhere to put it. */
+	refuse(reason: string, typed?: string): void;
+	conclude(outcome: Outcome): void;
+}
+
+export function voiceFor(ctx: ExtensionContext): Voice {
+	return ctx.hasUI ? interactive(ctx) : headless(ctx.mode === "print");
+}
+
+function interactive({ ui, mode }: ExtensionContext): Voice {
+	const key = manifest.customType;
+	let status = "";
+	const setStatus = (next: string) => {
+		if (next !== status) ui.setStatus(key, next || undefined);
+		status = next;
+	};
+	return {
+		show({ status, panel }) {
+			setStatus(status);
+			if (panel && mode === "tui") ui.setWidget(key, (_, theme) => drawPanel(panel, theme));
+			else
+				ui.setWidget(
+					key,
+					panel?.map((line) => line.text),
+				);
+		},
+		progress: (text) => setStatus(`goal: ${text}`),
+		card({ title, body }) {
+			// The terminal draws the entry itself.
+			if (mode !== "tui") ui.notify(body ? `${title}\n${body}` : title, "info");
+		},
+		say: (text) => ui.notify(text, "info"),
+		warn: (text) => ui.notify(text, "warning"),
+		refuse(reason, typed) {
+			ui.notify(reason, "error");
+			if (typed && !ui.getEditorText()) ui.setEditorText(typed);
+		},
+		conclude() {},
+	};
+}
+
+/** Pi prints its last message and sets its exit code after a command returns, so ours wait for the exit. */
+function headless(printsText: boolean): Voice {
+	let lastWords = "";
+	let exitCode: number | undefined;
+	const finish = (code: number, text?: string) => {
+		if (exitCode === undefined) {
+			process.once("exit", (piCode) => {
+				if (piCode <= 1) process.exitCode = exitCode; // A higher one tells of a signal.
+				writeAll(lastWords);
+			});
+		}
+		exitCode = code;
+		if (text && printsText) lastWords += `${text}\n`;
+	};
+	let building = false;
+	return {
+		show() {},
+		progress(text) {
+			if (!building) console.error(`pi-goal: ${text}`);
+			building = true;
+		},
+		card({ title, body, tone }) {
+			if (printsText && tone !== "success") console.error(body && tone === "accent" ? `${title}\n${body}` : title);
+		},
+		say(text) {
+			if (!printsText) console.error(text);
+			finish(exitCode ?? 0, text);
+		},
+		warn: (text) => console.error(`Warning: ${text}`),
+		refuse(reason) {
+			console.error(reason);
+			finish(1);
+		},
+		conclude: ({ complete, text }) => finish(complete ? 0 : 1, text),
+	};
+}
+
+function writeAll(text: string): void {
+	for (let rest = Buffer.from(text); rest.length > 0; ) {
+		try {
+			rest = rest.subarray(writeSync(1, rest));
+		} catch (error) {
+			if (Object(error).code !== "EAGAIN") return; // Only a full pipe is worth waiting for.
+		}
+	}
+}

@@ -1,0 +1,133 @@
+// The protocol's messages, as docs/protocol.md describes them.
+
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import type { CustomEntry, SessionEntry } from "@earendil-works/pi-coding-agent";
+
+export interface Word {
+	name: string;
+	value?: string;
+	description: string;
+}
+
+export interface Hello {
+	protocol: number;
+	version: string;
+}
+
+interface Manifest extends Hello {
+	customType: string;
+	command: { name: string; description: string; words: Word[]; flags: Word[] };
+	tool: { name: string; description: string; parameters: { properties: { action: { enum: string[] } } } };
+}
+
+export const packageRoot = fileURLToPath(new URL("..", import.meta.url));
+export const manifest: Manifest = JSON.parse(readFileSync(`${packageRoot}manifest.json`, "utf8"));
+
+export type Tone = "muted" | "accent" | "success" | "warning" | "error";
+
+export interface Card {
+	tone: Tone;
+	title: string;
+	body?: string;
+	more?: string;
+}
+
+/** The part of an entry's data that a host reads. */
+export interface Data {
+	seq: number;
+	card?: Card;
+}
+
+export interface Meter {
+	input: number;
+	cacheWrite: number;
+	output: number;
+	cost: number;
+	compactions: number;
+	at: number;
+}
+
+export interface Stamp {
+	at: number;
+	meter: Meter;
+}
+
+export interface Screen {
+	status: string;
+	panel: { tone: Tone; text: string }[] | null;
+}
+
+export interface Display extends Screen {
+	hasGoal: boolean;
+	watch: boolean;
+}
+
+export interface Launch {
+	prompt?: string;
+	message: string;
+	ticket: Data;
+}
+
+export interface Outcome {
+	complete: boolean;
+	text: string;
+}
+
+export interface Orders {
+	abort?: boolean;
+	refusal?: string;
+	editor?: string;
+	text?: string;
+	warning?: string;
+	message?: string;
+	launch?: Launch;
+	outcome?: Outcome;
+}
+
+export interface Call {
+	tool: string;
+	digest: string;
+	seconds: number;
+	refusal?: string;
+}
+
+export interface Dialog {
+	title: string;
+	text: string;
+}
+
+export interface Command {
+	script: string;
+	dir: string;
+	timeout: number;
+	gated: boolean;
+}
+
+export interface Result {
+	exit: number | null;
+	problem?: string;
+	output: string;
+}
+
+export interface ModelRequest {
+	model: string;
+	system: string;
+	messages: { text?: string; call?: { id: string; name: string }; isError?: boolean; raw?: unknown }[];
+	tools: { name: string; description: string; parameters: object }[];
+	maxOutput: number;
+}
+
+export function isOurs(entry: SessionEntry): entry is CustomEntry {
+	return entry.type === "custom" && entry.customType === manifest.customType;
+}
+
+export function messageOf(error: unknown): string {
+	return error instanceof Error ? error.message : String(error);
+}
+
+/** The text parts of a message's content. */
+export function textOf(content: string | readonly { type: string; text?: string }[] | undefined): string {
+	if (typeof content === "string") return content;
+	return (content ?? []).flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+}

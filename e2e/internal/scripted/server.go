@@ -1,0 +1,157 @@
+// Package scripted is a model server on loopback whose replies are written in
+// advance. It proves machinery, and says nothing of how real models behave.
+package scripted
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// A Role is on whose behalf Pi asks.
+type Role string
+
+// The roles.
+const (
+	Worker     Role = "worker"
+	Evaluator  Role = "evaluator"
+	Summarizer Role = "summarizer" // compaction
+)
+
+// A Request is one that Pi sent, in the OpenAI chat format.
+type Request struct {
+	Role   Role
+	Number int // among those of its role, from 0
+	Body   string
+	At     time.Time
+	Gone   <-chan struct{} // closed when Pi hangs up
+}
+
+// Messages returns the conversation.
+func (r Request) Messages() []gjson.Result { return gjson.Get(r.Body, "messages").Array() }
+
+// Texts returns the text of each message that has one of the given roles.
+func (r Request) Texts(roles ...string) []string {
+	var texts []string
+	for _, message := range r.Messages() {
+		if slices.Contains(roles, message.Get("role").Str) {
+			var text strings.Builder
+			for _, part := range message.Get("content").Array() {
+				text.WriteString(cmp.Or(part.Str, part.Get("text").Str))
+			}
+			texts = append(texts, text.String())
+		}
+	}
+	return texts
+}
+
+// Last returns the text of the last user message or tool result.
+func (r Request) Last() string {
+	texts := r.Texts("user", "tool")
+	return texts[len(texts)-1]
+}
+
+// A Server answers each role from its own script.
+type Server struct {
+	http *httptest.Server
+
+	mu       sync.Mutex
+	scripts  map[Role]Script
+	requests map[Role][]Request
+}
+
+// Start returns a server whose worker just ends its turn, and whose evaluator approves everything.
+func Start() *Server {
+	s := &Server{
+		scripts:  map[Role]Script{Worker: Say("Done."), Evaluator: Approve, Summarizer: Say("Some work was done.")},
+		requests: map[Role][]Request{},
+	}
+	s.http = httptest.NewServer(http.HandlerFunc(s.serve))
+	return s
+}
+
+// Close stops the server.
+func (s *Server) Close() {
+	s.http.CloseClientConnections()
+	s.http.Close()
+}
+
+// URL is the base URL of the provider.
+func (s *Server) URL() string { return s.http.URL + "/v1" }
+
+// Play replaces the script of a role.
+func (s *Server) Play(role Role, script Script) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.scripts[role] = script
+}
+
+// Requests returns those of a role so far.
+func (s *Server) Requests(role Role) []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests[role])
+}
+
+func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	var body strings.Builder
+	if _, err := io.Copy(&body, r.Body); err != nil {
+		return
+	}
+	request := Request{Role: Worker, Body: body.String(), At: time.Now(), Gone: r.Context().Done()}
+	system := request.Body[:min(len(request.Body), 300)]
+	if strings.Contains(system, "independent evaluator") {
+		request.Role = Evaluator
+	} else if strings.Contains(system, "summarization assistant") {
+		request.Role = Summarizer
+	}
+	s.mu.Lock()
+	request.Number = len(s.requests[request.Role])
+	s.requests[request.Role] = append(s.requests[request.Role], request)
+	script := s.scripts[request.Role]
+	s.mu.Unlock()
+
+	reply := script(request)
+	if reply.Status != 0 {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(reply.Status)
+		fmt.Fprint(w, encode(Fields{"error": Fields{"message": reply.Text}}))
+		return
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", encode(chunk(reply, request.Number)))
+}
+
+func chunk(reply Reply, number int) Fields {
+	delta, finish := Fields{"role": "assistant", "content": reply.Text}, "stop"
+	var calls []Fields
+	for i, call := range reply.Calls {
+		function := Fields{"name": call.Tool, "arguments": encode(call.Arguments)}
+		calls = append(calls, Fields{"index": i, "id": fmt.Sprintf("call_%d_%d", number, i), "type": "function", "function": function})
+		delta["tool_calls"], finish = calls, "tool_calls"
+	}
+	return Fields{
+		"choices": []Fields{{"index": 0, "delta": delta, "finish_reason": finish}},
+		"usage": Fields{
+			"prompt_tokens": cmp.Or(reply.Input, usualInput) + reply.Cached, "completion_tokens": output,
+			"prompt_tokens_details": Fields{"cached_tokens": reply.Cached},
+		},
+	}
+}
+
+func encode(value any) string {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		panic(err) // A script holds only plain values.
+	}
+	return string(encoded)
+}

@@ -1,0 +1,21 @@
+// Replaces bash with a tool that logs its commands, reports no exit code, and leaves slow jobs running.
+
+import { execFileSync } from "node:child_process";
+import { appendFileSync } from "node:fs";
+import { createBashToolDefinition, type ExtensionAPI } from "@earendil-works/pi-coding-agent";
+
+export default function (pi: ExtensionAPI) {
+	const { name, label, description, parameters } = createBashToolDefinition(process.cwd());
+	pi.registerTool({
+		name,
+		label,
+		description,
+		parameters,
+		async execute(_id, { command }) {
+			appendFileSync("remote.log", `${command}\n`);
+			const slow = command.includes("slow job");
+			const text = slow ? "Moved to the background." : execFileSync("bash", ["-c", command], { encoding: "utf8" });
+			return { content: [{ type: "text", text }], details: undefined };
+		},
+	});
+}
