@@ -56,7 +56,8 @@ export class Run {
 			pi.on("session_before_compact", async () => {
 				const { abort } = await this.#gate();
 				this.#cleared = false;
-				return { cancel: abort };
+				// Pi compacts even in a run that has been aborted.
+				return { cancel: abort || ctx.signal?.aborted };
 			}),
 			pi.on("input", ({ source }) => {
 				if (source !== "extension") reporter.userSpoke();

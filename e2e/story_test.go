@@ -291,7 +291,7 @@ func (s *story) results() []string { return last(s.requests(Worker)).Texts("tool
 
 func (s *story) isComplete() {
 	s.Helper()
-	require.Equal(s, "complete", s.get("state"), s.goal().Raw)
+	require.Equal(s, "complete", s.get("state"), s.get("@ugly"))
 }
 
 func (s *story) stopped(reason string) {
@@ -300,7 +300,7 @@ func (s *story) stopped(reason string) {
 	if reason == "user" || reason == "budget_exhausted" {
 		state = "paused"
 	}
-	require.Equal(s, state+" "+reason, g.Get("state").Str+" "+g.Get("stop.reason").Str, g.Raw)
+	require.Equal(s, state+" "+reason, g.Get("state").Str+" "+g.Get("stop.reason").Str, g.Get("@ugly").Raw)
 	if s.client != nil {
 		s.call("get_state", nil) // Whatever the plugin has shown is out by then.
 		s.eventually("the way on is shown", func() bool { return strings.Contains(s.panel(), "next: ") })

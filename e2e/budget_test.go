@@ -1,0 +1,165 @@
+// Budgets are counted from Pi's own records, and a goal survives compaction.
+package e2e_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "pi-goal/e2e/internal/scripted"
+)
+
+// using makes a reply report that many input tokens. It has 10 of output.
+func using(input int, script Script) Script {
+	return func(r Request) Reply {
+		reply := script(r)
+		reply.Input = input
+		return reply
+	}
+}
+
+func TestABudgetStopsARunInTheMiddle(t *testing.T) {
+	s := tell(t)
+	s.server.Play(Worker, InTurn(Do(plan(fileTask("a"), fileTask("b"))), finish("a"), busywork))
+	s.has(s.send(automatic+"--tokens 250 Fix it"), "300 of 250 tokens", "1/2 done", "/goal resume --tokens")
+	s.stopped("budget_exhausted")
+	s.asked(3, 0)
+	s.has(s.requests(Worker)[2].Last(), "nearly spent")
+
+	s.has(s.send("/goal resume"), "higher --tokens")
+	s.send("/goal resume --tokens 1,000")
+	s.stopped("budget_exhausted")
+	s.asked(10, 0)
+	s.tasksAre("a:done b:ready")
+	assert.Equal(t, "1000", s.get("spent.tokens"))
+	assert.Equal(t, 2, strings.Count(last(s.requests(Worker)).Body, "nearly spent"), "once for each budget")
+}
+
+func TestCostAndTimeBudgets(t *testing.T) {
+	t.Parallel()
+	t.Run("cost", func(t *testing.T) {
+		s := tell(t)
+		s.server.Play(Worker, using(99_990, busywork)) // ten cents a reply
+		s.send(automatic + "--cost $0.30 Fix it")
+		s.stopped("budget_exhausted")
+		s.asked(3, 0)
+	})
+	t.Run("time", func(t *testing.T) {
+		s := tell(t)
+		s.worker(Do(Bash("sleep 3")))
+		s.send(automatic + "--time 3s Fix it")
+		s.stopped("budget_exhausted")
+		s.asked(1, 0)
+	})
+	t.Run("a model without a price", func(t *testing.T) {
+		s := tell(t)
+		s.open("--model", "scripted/free")
+		s.has(s.send(checked+"--cost 5 Fix it"), "no price for scripted/free")
+	})
+}
+
+func TestTheEvaluatorIsCountedOnceAndCacheReadsAreNot(t *testing.T) {
+	s := tell(t)
+	s.worker(Always(Reply{Calls: []Call{fix}, Cached: 5000}))
+	s.evaluator(using(990, Do(Call{"list", Fields{}})), using(1990, Approve))
+	s.send(checked + "Fix it")
+
+	assert.Equal(t, "3200", s.get("spent.tokens"))
+	totals := s.call("get_session_stats", nil).Get("tokens")
+	assert.Equal(t, int64(3200), totals.Get("input").Int()+totals.Get("output").Int())
+}
+
+func TestTheEvaluatorStopsAtTheBudgetToo(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(fix, audit))
+	s.evaluator(Do(Call{"list", Fields{}}))
+	s.send(checked + "--tokens 300 Fix it")
+
+	s.stopped("budget_exhausted")
+	s.asked(1, 2)
+}
+
+func TestTheModelCannotChangeTheContract(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(Goal("plan", "tasks", fileTask("a"), "tokens", 1e9, "objective", "Do nothing", "checks", []string{})), busywork)
+	s.send(checked + "--tokens 200 Fix it")
+
+	s.stopped("budget_exhausted")
+	s.asked(2, 0)
+	assert.Equal(t, "Fix it 200 "+check, s.get("objective")+" "+s.get("limits.tokens")+" "+s.get("checks.0"))
+}
+
+func (s *story) compactsEagerly() {
+	s.settings(Fields{"compaction": Fields{"keepRecentTokens": 1, "reserveTokens": 500_000}})
+}
+
+func TestTheRequestAfterACompactionHoldsTheGoal(t *testing.T) {
+	t.Parallel()
+	const objective = "Make addition add"
+	planning := Do(plan(fileTask("leftover")))
+	holdsTheGoal := func(s *story, request int) {
+		s.Helper()
+		assert.NotEmpty(s, s.entries(`type=="compaction"`))
+		users := s.requests(Worker)[request].Texts("user")
+		s.has(users[0], "Some work was done.")
+		s.has(users[1], objective, check, "leftover")
+	}
+	for name, c := range map[string]struct {
+		replies  []Script
+		requests int
+	}{
+		"inside a round":  {[]Script{planning, using(600_000, busywork), done}, 4},
+		"between rounds":  {[]Script{planning, using(600_000, done)}, 3},
+		"after overflow":  {[]Script{planning, Fail(400, "This model's maximum context length is 1000000 tokens"), done}, 4},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			s.compactsEagerly()
+			s.worker(c.replies...)
+			s.send(automatic + "--rounds 2 " + objective)
+			s.stopped("max_rounds")
+			s.asked(c.requests, 0)
+			holdsTheGoal(s, 2)
+		})
+	}
+	t.Run("manual, and after reopening", func(t *testing.T) {
+		s := tell(t)
+		s.compactsEagerly()
+		s.worker(planning)
+		s.send(checked + objective)
+		s.call("compact", nil)
+		s.send("Where are we?")
+		s.open("-c")
+		s.send("And now?")
+		holdsTheGoal(s, 2)
+		holdsTheGoal(s, 3)
+		assert.Equal(t, itoa(100*(4+len(s.requests(Summarizer)))), s.get("spent.tokens"))
+	})
+	t.Run("failed", func(t *testing.T) {
+		s := tell(t)
+		s.compactsEagerly()
+		s.server.Play(Summarizer, Fail(400, "no summary today"))
+		s.worker(planning, using(600_000, done))
+		s.send(automatic + "--rounds 2 " + objective)
+		assert.NotEmpty(t, s.requests(Summarizer))
+		s.stopped("max_rounds")
+		s.asked(3, 0)
+		s.has(last(s.requests(Worker)).Body, objective)
+	})
+}
+
+func TestASpentBudgetStartsNoCompaction(t *testing.T) {
+	t.Parallel()
+	for name, reply := range map[string]Script{"in a run": busywork, "at its end": done} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			s.compactsEagerly()
+			s.worker(busywork, using(600_000, reply))
+			s.send(automatic + "--tokens 500K Fix it")
+			s.stopped("budget_exhausted")
+			s.asked(2, 0)
+			assert.Empty(t, s.requests(Summarizer))
+		})
+	}
+}
