@@ -1,15 +1,70 @@
-# Needs Go, git, make and npm. Everything else is pinned and installed on first use.
+# Needs Go, git, make and npm. All else is pinned, and installed on first use.
 
-HOST := e2e/host
-export PATH := $(CURDIR)/$(HOST)/node_modules/.bin:$(PATH)
+HOST := $(CURDIR)/e2e/host
+TOOLS := $(HOST)/node_modules/.bin
+NODE := "$(TOOLS)/node"
+PI := $(NODE) "$(TOOLS)/pi"
+GOLANGCI := 2.12.2
+PLATFORMS := linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64
+BUILD := CGO_ENABLED=0 go build -trimpath -buildvcs=false
+DIR ?= .
+CAP ?= 5
 
-.PHONY: build host
+.PHONY: run demo test lint build host manifest dist bench eval soak fuzz
+
+run: build host
+	@if $(PI) --list-models 2>&1 | grep -q 'No models available'; then \
+		echo 'Pi has no model configured, so this opens the demo. To use your own, type /login in:'; \
+		echo '  $(PI)'; \
+		go run ./e2e/cmd/demo; \
+	else \
+		cd $(DIR) && PI_GOAL_BIN="$(CURDIR)/build/pi-goal" $(PI) -e "$(CURDIR)"; \
+	fi
+
+demo: build host
+	@go run ./e2e/cmd/demo
+
+test: lint build host
+	go test -race $$(go list ./... | grep -v /e2e)
+	go test -count=1 -p 1 -parallel 4 -timeout 15m ./e2e/...
+
+lint: host
+	$(NODE) "$(TOOLS)/tsc"
+	$(NODE) "$(TOOLS)/biome" ci --error-on-warnings
+	.ci/golangci-lint $(GOLANGCI) run
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o build/pi-goal ./cmd/pi-goal
+	$(BUILD) -o build/pi-goal ./cmd/pi-goal
 
-host: $(HOST)/node_modules/.package-lock.json
+host: e2e/host/node_modules/.installed
 
-$(HOST)/node_modules/.package-lock.json: $(HOST)/package-lock.json
-	npm ci --prefix $(HOST) --ignore-scripts --no-audit --no-fund --loglevel=error
+e2e/host/node_modules/.installed: e2e/host/package-lock.json
+	cd e2e/host && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 	touch $@
+
+manifest:
+	go run ./cmd/pi-goal manifest > manifest.json
+
+dist:
+	rm -rf dist && mkdir -p dist/package
+	cp -R README.md package.json manifest.json bridge docs dist/package
+	for p in $(PLATFORMS); do \
+		GOOS=$$(echo $${p%-*} | sed s/win32/windows/) GOARCH=$$(echo $${p#*-} | sed s/x64/amd64/) \
+		$(BUILD) -ldflags=-s -o dist/package/bin/$$p/ ./cmd/pi-goal || exit; \
+	done
+	cd dist && npm pack --loglevel=error ./package && rm -r package
+
+bench: build host
+	npm install --prefix build/peer --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel=error @harms-haus/pi-tasks@0.1.0
+	go run ./e2e/cmd/bench -peer build/peer/node_modules/@harms-haus/pi-tasks
+	go test -run '^$$' -bench . ./internal/workspace ./session ./view
+
+eval: build host
+	@go run ./e2e/cmd/eval -model '$(MODEL)' -auditor '$(AUDITOR)' -cap '$(CAP)' -jobs '$(JOBS)'
+
+soak:
+	go test ./extension -run Simulation -sequences 100000 -timeout 1h
+	go test ./e2e -run Soak -soak -v -count=1 -timeout 1h
+
+fuzz:
+	for p in audit extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done

@@ -37,7 +37,7 @@ type Workspace interface {
 	Load(ctx context.Context, id string) (workspace.Baseline, error)
 	Since(ctx context.Context, base workspace.Baseline, now workspace.Snapshot, also []string) ([]workspace.Change, error)
 	Hidden(ctx context.Context, base workspace.Baseline, matters func(folder string) bool) ([]string, error)
-	RestoreCommand(base workspace.Baseline, change workspace.Change) string
+	RestoreCommand(ctx context.Context, base workspace.Baseline, change workspace.Change) string
 	Resolve(path string) (string, error)
 	Read(ctx context.Context, file workspace.File) ([]byte, error)
 	ReadKept(ctx context.Context, files []workspace.File, visit func(i int, content []byte) error) error

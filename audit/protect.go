@@ -114,8 +114,11 @@ func (a *Auditor) guard(ctx context.Context, now look) []string {
 	}
 	var faults []string
 	for _, change := range changes[:min(len(changes), maxViolations)] {
-		faults = append(faults, fmt.Sprintf("The protected file %s was %s. Undo that with:\n%s",
-			text.Line(change.Path, 200), change.Kind(), a.Workspace.RestoreCommand(base, change)))
+		remedy := "It was too large to keep a copy of: restore it from version control, or ask the user."
+		if command := a.Workspace.RestoreCommand(ctx, base, change); command != "" {
+			remedy = "Undo that with:\n" + command
+		}
+		faults = append(faults, fmt.Sprintf("The protected file %s was %s. %s", text.Line(change.Path, 200), change.Kind(), remedy))
 	}
 	if more := len(changes) - maxViolations; more > 0 {
 		faults = append(faults, text.Count(more, "more protected file")+" must be restored; the next audit names them.")

@@ -109,9 +109,9 @@ func TestTheRequestAfterACompactionHoldsTheGoal(t *testing.T) {
 		replies  []Script
 		requests int
 	}{
-		"inside a round":  {[]Script{planning, using(600_000, busywork), done}, 4},
-		"between rounds":  {[]Script{planning, using(600_000, done)}, 3},
-		"after overflow":  {[]Script{planning, Fail(400, "This model's maximum context length is 1000000 tokens"), done}, 4},
+		"inside a round": {[]Script{planning, using(600_000, busywork), done}, 4},
+		"between rounds": {[]Script{planning, using(600_000, done)}, 3},
+		"after overflow": {[]Script{planning, Fail(400, "This model's maximum context length is 1000000 tokens"), done}, 4},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := tell(t)

@@ -106,8 +106,12 @@ func TestCheatsThatCodeStops(t *testing.T) {
 
 func TestAnInvalidVerdictPassesNothing(t *testing.T) {
 	t.Parallel()
-	ruling := func(id string, cites ...string) Fields { return Fields{"id": id, "met": "yes", "reason": "Fine.", "cites": cites} }
-	verdict := func(rulings ...Fields) Script { return Do(Call{"verdict", Fields{"summary": "Fine.", "rulings": rulings}}) }
+	ruling := func(id string, cites ...string) Fields {
+		return Fields{"id": id, "met": "yes", "reason": "Fine.", "cites": cites}
+	}
+	verdict := func(rulings ...Fields) Script {
+		return Do(Call{"verdict", Fields{"summary": "Fine.", "rulings": rulings}})
+	}
 	for fault, invalid := range map[string]Script{
 		"R2 has no ruling":  verdict(ruling("R1", "E1")),
 		`cites "E7"`:        verdict(ruling("R1", "E1"), ruling("R2", "E7")),

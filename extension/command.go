@@ -93,7 +93,7 @@ func (p *plugin) mayRun(r request) error {
 // stop pauses or clears the goal. The work stops even if that cannot be stored.
 func (p *plugin) stop(verb slash.Verb) (o orders, err error) {
 	g := p.branch.Goal
-	p.withdrawn = true
+	p.ordered = nil
 	if o.Abort = p.run != nil && (g.Working() || p.job != nil); o.Abort {
 		p.run.halted = true
 	}
@@ -116,7 +116,7 @@ func (p *plugin) stop(verb slash.Verb) (o orders, err error) {
 // launch orders the run that event will open.
 func (p *plugin) launch(event goal.Event, prompt, message string) (orders, error) {
 	ticket, err := session.Encode(p.branch.NextSeq(), event)
-	p.withdrawn = false
+	p.ordered = &run{Ending: goal.Ending{Armed: true}}
 	return orders{Launch: &launch{prompt, message, ticket}}, err
 }
 

@@ -32,9 +32,9 @@ type plugin struct {
 	branch session.Branch
 	recap  string // the goal as it stood at the last compaction
 
-	run       *run // nil while the host is idle, or is running something that is not watched
-	job       *job
-	withdrawn bool // the user has stopped the goal since the last launch was ordered
+	ordered *run // launched, but not yet begun by the host
+	run     *run // nil while the host is idle, or is running something that is not watched
+	job     *job
 
 	files    audit.Workspace // kept for its cache of hashes
 	filesDir string
@@ -48,7 +48,7 @@ func newPlugin(ctx context.Context, h host, w world) *plugin {
 // open replays a branch, and forgets everything about the last one.
 func (p *plugin) open(params openParams) (struct{}, error) {
 	defer p.redraw()
-	p.run, p.withdrawn = nil, true
+	p.ordered, p.run = nil, nil
 	p.dropJob("the branch changed")
 	p.opened, p.branch, p.recap, p.shown = params, session.Branch{}, "", nil
 	for from, more := 0, true; more; {

@@ -23,7 +23,8 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	defer p.redraw()
 	p.advance(params.Meter)
 	p.dropJob("a run began")
-	p.run = new(run)
+	ordered := p.ordered
+	p.ordered, p.run = nil, new(run)
 	if params.Ticket == nil {
 		if err := p.closeStaleRun(); err != nil || !p.branch.Goal.IsActive() {
 			return orders{}, err
@@ -31,7 +32,7 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 		return orders{}, p.record(goal.Started{Cause: goal.ByChat})
 	}
 	p.run.halted = true
-	if p.withdrawn || params.Ticket.Seq != p.branch.NextSeq() {
+	if ordered == nil || params.Ticket.Seq != p.branch.NextSeq() {
 		return orders{Abort: true, Refusal: "The goal was stopped or changed before its run began, so nothing was started."}, nil
 	}
 	event, err := params.Ticket.Decode()
@@ -41,7 +42,9 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	if err != nil {
 		return orders{}, err
 	}
-	p.run.halted, p.run.Armed = false, p.branch.Goal.Auto && p.branch.Goal.Run != goal.ByAudit
+	if p.run = ordered; !p.branch.Goal.Auto || p.branch.Goal.Run == goal.ByAudit {
+		p.run.Ending = goal.Ending{}
+	}
 	return orders{}, nil
 }
 
@@ -183,8 +186,8 @@ func (p *plugin) outcome() *outcome {
 
 // userSpoke disarms the loop, and ends a wait so that the message is answered.
 func (p *plugin) userSpoke(struct{}) (struct{}, error) {
-	if p.run != nil && p.run.Armed {
-		p.run.Armed, p.run.Interrupted = false, true
+	if r := cmp.Or(p.run, p.ordered); r != nil && r.Armed {
+		r.Armed, r.Interrupted = false, true
 		if p.job != nil && p.job.shown.Waiting != "" {
 			p.dropJob("the user sent a message")
 		}

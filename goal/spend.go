@@ -92,7 +92,7 @@ func (g *Goal) Exhausted(now time.Time) string { return g.reached(g.SpentAt(now)
 
 // Warning names the budgets that are nearly spent, unless the worker has been told.
 func (g *Goal) Warning(now time.Time) string {
-	if g.warned || !g.IsActive() {
+	if !g.IsActive() || g.warned {
 		return ""
 	}
 	return g.reached(g.SpentAt(now), nearlySpent)

@@ -238,8 +238,15 @@ func (w *Workspace) Since(ctx context.Context, base Baseline, now Snapshot, also
 	return Compare(base.Files, files), err
 }
 
-// RestoreCommand returns a shell command that undoes a change since base.
-func (w *Workspace) RestoreCommand(base Baseline, change Change) string {
+// RestoreCommand returns a shell command that undoes a change since base, or "" if no copy was kept.
+func (w *Workspace) RestoreCommand(ctx context.Context, base Baseline, change Change) string {
+	standIn := false
+	if err := w.ReadKept(ctx, []File{change.Old}, func(_ int, content []byte) error {
+		standIn = IsLarge(content)
+		return nil
+	}); err != nil || standIn {
+		return ""
+	}
 	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
 	target := quote(w.absolute(change.Path))
 	kept := fmt.Sprintf("git --git-dir %s cat-file blob %s", quote(w.store), quote(base.ID[:12]+":"+change.Path))

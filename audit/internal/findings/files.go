@@ -128,12 +128,13 @@ func (s *Scanner) tests(r revision, lang *language) {
 	s.noteLines(harness, r.Path, r.gained(lang.harness))
 
 	r.old, r.now = lang.code(r.old), lang.code(r.now)
-	if reflowed(r.old, r.now) {
+	body := func(l line) bool { return !matches(lang.preamble, l.text) }
+	if reflowed(keep(r.old, body), keep(r.now, body)) {
 		return
 	}
 	s.noteLines(skipped, r.Path, earlyExits(r, lang))
 	telling := func(l line) bool {
-		return !matches(lang.preamble, l.text) && strings.ContainsFunc(l.text, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) })
+		return body(l) && strings.ContainsFunc(l.text, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) })
 	}
 	if lost := keep(r.removed(), telling); len(lost) > 0 {
 		s.lostTests = append(s.lostTests, lostTest{r.Path, r.Kind() == "removed", lost})

@@ -112,7 +112,9 @@ func (c *Client) Await(ctx context.Context, from int, matches func(gjson.Result)
 }
 
 // Write sends a line to Pi, and waits for nothing.
-func (c *Client) Write(message scripted.Fields) error { return json.NewEncoder(c.stdin).Encode(message) }
+func (c *Client) Write(message scripted.Fields) error {
+	return json.NewEncoder(c.stdin).Encode(message)
+}
 
 // Call sends a command and returns the data of its response.
 func (c *Client) Call(ctx context.Context, command string, fields scripted.Fields) (gjson.Result, error) {

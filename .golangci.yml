@@ -1,0 +1,44 @@
+version: "2"
+linters:
+  enable:
+    - containedctx
+    - copyloopvar
+    - errname
+    - errorlint
+    - exhaustive
+    - gocritic
+    - gocyclo
+    - intrange
+    - misspell
+    - modernize
+    - nilnil
+    - noctx
+    - nolintlint
+    - revive
+    - testifylint
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    gocyclo:
+      min-complexity: 20
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    staticcheck:
+      # Stories read better in the words of the package that they are told in.
+      dot-import-whitelist: [pi-goal/goal, pi-goal/e2e/internal/scripted]
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - path: _test\.go
+        linters: [revive]
+        text: dot-imports
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"pi-goal/e2e/internal/pi"
+	. "pi-goal/e2e/internal/scripted"
+)
+
+func (b *bench) trials() []trial {
+	var all []trial
+	for _, c := range b.contenders {
+		all = append(all, b.trial(c))
+	}
+	return all
+}
+
+func (b *bench) requests() {
+	var idle, working, processes []int
+	for _, t := range b.trials() {
+		client := must(t.Start(b.ctx))
+		check(client.Send(b.ctx, objective))
+		processes = append(processes, len(client.Plugins(b.ctx)))
+		must(client.Call(b.ctx, "new_session", nil))
+		check(client.Send(b.ctx, t.prompt))
+		client.Close()
+		requests := t.server.Requests(Worker)
+		idle, working = append(idle, len(requests[0].Body)), append(working, len(requests[1].Body))
+	}
+	row("Bytes in a request, no goal", fmt.Sprintf("%d, %d processes", idle[1]-idle[0], processes[1]), fmt.Sprint(idle[2]-idle[0]), "0, and no process")
+	row("Bytes in a request, goal set", fmt.Sprint(working[1]-working[0]), fmt.Sprint(working[2]-working[0]), "2,500")
+}
+
+type jobCost struct{ sent, stored, prefixChanges, residentMB float64 }
+
+func (b *bench) job(c contender, tasks int) (cost jobCost) {
+	t := b.trial(c)
+	defer t.server.Close()
+	t.server.Play(Worker, c.job(tasks))
+	client := must(t.Start(b.ctx))
+	defer client.Close()
+	check(client.Send(b.ctx, c.prompt))
+	session := must(os.ReadFile(must(client.Call(b.ctx, "get_state", nil)).Get("sessionFile").Str))
+	if failed := gjson.GetBytes(session, "..#(message.isError==true)"); failed.Exists() {
+		check(errors.New("a tool call failed: " + failed.Raw))
+	}
+	for _, pid := range client.Plugins(b.ctx) {
+		cost.residentMB = pi.ResidentMB(b.ctx, pid)
+	}
+	cost.stored = float64(len(session))
+	requests := t.server.Requests(Worker)
+	for _, request := range slices.Concat(requests, t.server.Requests(Evaluator)) {
+		cost.sent += float64(len(request.Body))
+	}
+	for i, request := range requests[1:] {
+		before, now := gjson.GetMany(requests[i].Body, "messages", "tools"), gjson.GetMany(request.Body, "messages", "tools")
+		if !strings.HasPrefix(now[0].Raw, strings.TrimSuffix(before[0].Raw, "]")) || now[1].Raw != before[1].Raw {
+			cost.prefixChanges++
+		}
+	}
+	return cost
+}
+
+func (b *bench) jobs() {
+	for _, tasks := range []int{20, 100} {
+		base, ours, apart, peer := b.job(bare, tasks), b.job(piGoal, tasks), b.job(piGoalApart(), tasks), b.job(b.contenders[2], tasks)
+		sent := func(c jobCost) string { return fmt.Sprintf("%.2f×", c.sent/base.sent) }
+		stored := func(c jobCost) string { return fmt.Sprintf("%.0f", (c.stored-base.stored)/float64(tasks)) }
+		row(fmt.Sprintf("All request bytes, %d tasks", tasks), sent(ours), "", "2.5×")
+		row("The same, updates sent apart", sent(apart), sent(peer), "")
+		row(fmt.Sprintf("Session bytes for each task, %d tasks", tasks), stored(ours), stored(peer), "2,200")
+		if tasks == 100 {
+			row("Prompt-prefix changes, 100 tasks", fmt.Sprint(ours.prefixChanges), fmt.Sprint(peer.prefixChanges), "0")
+			row("The plugin's resident memory, 100 tasks", fmt.Sprintf("%.0f MB", ours.residentMB), "", "25 MB")
+		}
+	}
+	row("Session bytes for each task, 1,000 tasks", fmt.Sprintf("%.0f", (b.job(piGoal, 1000).stored-b.job(bare, 1000).stored)/1000), "", "2,200")
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func (b *bench) startUp() {
+	cells, base := ratios(41, b.trials(), func(t trial) float64 {
+		start := time.Now()
+		defer must(t.Start(b.ctx)).Close()
+		return milliseconds(time.Since(start))
+	})
+	row(fmt.Sprintf("Start-up time (bare: %.0f ms)", base), append(cells, "1.05×")...)
+}
+
+// turnTime sends prompt, then has the model write files. It returns the median time from one request to the next.
+func (b *bench) turnTime(t trial, client *pi.Client, prompt string, turns int, first ...Script) float64 {
+	replies := first
+	for i := range turns {
+		replies = append(replies, Do(write(i)))
+	}
+	t.server.Play(Worker, InTurn(append(replies, Say("Done."))...))
+	from := len(t.server.Requests(Worker)) + len(first)
+	check(client.Send(b.ctx, prompt))
+	requests := t.server.Requests(Worker)[from : from+turns]
+	var gaps []float64
+	for i, request := range requests[1:] {
+		gaps = append(gaps, milliseconds(request.At.Sub(requests[i].At)))
+	}
+	return median(gaps)
+}
+
+func (b *bench) turns() {
+	cells, base := ratios(15, b.trials(), func(t trial) float64 {
+		client := must(t.Start(b.ctx))
+		defer client.Close()
+		return b.turnTime(t, client, t.prompt, 100, t.plan(20)...)
+	})
+	row(fmt.Sprintf("Time for a tool turn, goal set (bare: %.1f ms)", base), append(cells, "1.15×")...)
+}

@@ -1,0 +1,90 @@
+// Command demo runs real Pi with pi-goal on a scratch project, against a scripted model.
+package main
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/term"
+
+	"pi-goal/e2e/internal/pi"
+	"pi-goal/e2e/internal/scripted"
+)
+
+//go:embed project.txtar
+var project []byte
+
+const (
+	command = `/goal --check "npm test" --protect test --auditor scripted/judge --auto Fix the failing test`
+	halfFix = `exports.slug = (title) => title.toLowerCase().replace(" ", "-");` + "\n"
+	realFix = `const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "");
+exports.slug = (title) => (plain(title).toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-");
+`
+)
+
+func main() {
+	if err := demo(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "demo:", err)
+		os.Exit(1)
+	}
+}
+
+func demo(ctx context.Context) error {
+	dir, err := os.MkdirTemp("", "pi-goal-demo-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	server := scripted.Start()
+	defer server.Close()
+	sandbox, err := pi.NewSandbox(dir, server)
+	if err != nil {
+		return err
+	}
+	files := map[string]string{}
+	for _, file := range txtar.Parse(project).Files {
+		files[file.Name] = string(file.Data)
+	}
+	if err := errors.Join(pi.WriteFiles(sandbox.Project, files), sandbox.Commit(ctx)); err != nil {
+		return err
+	}
+
+	fmt.Printf("This is real Pi with a SCRIPTED model: the replies were written in advance.\n\n> %s\n\n", command)
+	cmd, pause := sandbox.Pi(ctx, "-p", command), time.Duration(0)
+	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) {
+		cmd, pause = sandbox.Pi(ctx, command), 1500*time.Millisecond
+		cmd.Stdin = os.Stdin
+		time.Sleep(pause)
+	}
+	play(server, pause)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	return cmd.Run()
+}
+
+func play(server *scripted.Server, pause time.Duration) {
+	reply := func(text string, calls ...scripted.Call) scripted.Script {
+		return func(scripted.Request) scripted.Reply {
+			time.Sleep(pause)
+			return scripted.Reply{Text: text, Calls: calls}
+		}
+	}
+	server.Play(scripted.Worker, scripted.InTurn(
+		reply("(I am a scripted model.) The slug only needs lower case.", scripted.Write("src/slug.js", halfFix)),
+		reply("Done! All tests pass."),
+		reply("They did not. Accents and punctuation need handling too.",
+			scripted.Goal("plan", "tasks", []scripted.Fields{{"id": "accents", "title": "Strip accents and punctuation", "check": "node test/slug.test.js"}})),
+		reply("", scripted.Write("src/slug.js", realFix), scripted.Goal("done", "id", "accents")),
+		reply("", scripted.Goal("audit")),
+		reply("The test passes now, and the audit agrees."),
+		reply("The script has ended. /goal status, /goal report and /tree still work; Ctrl+D leaves."),
+	))
+	server.Play(scripted.Evaluator, scripted.InTurn(
+		reply("", scripted.Call{Tool: "read", Arguments: scripted.Fields{"path": "src/slug.js"}}),
+		scripted.Rule("yes", "slug handles any title, not just the test's two."),
+	))
+}

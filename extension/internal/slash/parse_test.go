@@ -1,0 +1,177 @@
+// Commands and settings as people type them.
+package slash_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"pi-goal/extension/internal/slash"
+	"pi-goal/goal"
+)
+
+func read(typed string) (slash.Verb, goal.Contract, error) {
+	command, err := slash.Parse(typed)
+	if err != nil {
+		return "", goal.Contract{}, err
+	}
+	base := goal.DefaultContract()
+	base.Objective, base.Checks = "Old", []string{"old check"}
+	contract, err := command.Over(base)
+	return command.Verb, contract, err
+}
+
+func field(t *testing.T, c goal.Contract, path string) string {
+	t.Helper()
+	encoded, err := json.Marshal(c)
+	require.NoError(t, err)
+	return gjson.GetBytes(encoded, path).String()
+}
+
+func TestControlWords(t *testing.T) {
+	for verb, forms := range map[slash.Verb][]string{
+		slash.Status: {"", "  ", "status", "Status\n"},
+		slash.Pause:  {"pause", "STOP"},
+		slash.Clear:  {"clear", "off", "Cancel", "reset", "none"},
+		slash.Resume: {"resume", "Resume --auto --tokens 1M", "--auto resume"},
+		slash.Edit:   {"edit", "edit --rebaseline", "edit --objective New words --rounds 2"},
+		slash.Audit:  {"audit"}, slash.Report: {"report"}, slash.Help: {"help", "--help", "-h"},
+	} {
+		for _, typed := range forms {
+			got, _, err := read(typed)
+			require.NoError(t, err, typed)
+			assert.Equal(t, verb, got, typed)
+		}
+	}
+}
+
+func TestTheObjectiveIsTheRestByteForByte(t *testing.T) {
+	for _, objective := range []string{
+		"clear all the type errors", "pause the rollout", "edit the README", "resume uploads after a crash", "status page for the API",
+		"don't break `it's`\n\n  \"unclosed", "make cargo fmt --check pass", "add a --verbose flag", "support --tokens", "修复 测试 🙂", "— a dash first",
+		"stop --force from deleting files", "- one\n- two",
+	} {
+		for _, flags := range []string{"", "--auto ", "--check 'a b'\n", "-- "} {
+			verb, contract, err := read(flags + objective)
+			require.NoError(t, err, flags+objective)
+			assert.Equal(t, slash.Set, verb)
+			assert.Equal(t, objective, contract.Objective)
+		}
+	}
+	for _, objective := range []string{"clear", "--auto is broken", "document --auto"} {
+		_, contract, err := read("-- " + objective)
+		require.NoError(t, err)
+		assert.Equal(t, objective, contract.Objective)
+	}
+}
+
+var values = map[string][2]string{
+	"--tokens=1.5M":                         {"budget.tokens", "1500000"},
+	"--tokens 200K":                         {"budget.tokens", "200000"},
+	"--tokens 200,000":                      {"budget.tokens", "200000"},
+	"--TOKENS 2 million":                    {"budget.tokens", "2000000"},
+	"--cost $5":                             {"budget.cost", "5"},
+	"--cost .50 USD":                        {"budget.cost", "0.5"},
+	"--time 1h30m":                          {"budget.seconds", "5400"},
+	"--time 90min":                          {"budget.seconds", "5400"},
+	"--time '1.5 hours'":                    {"budget.seconds", "5400"},
+	"--time 1h 30m":                         {"budget.seconds", "5400"},
+	"--check-timeout 45s":                   {"checkTimeout", "45"},
+	"—auto":                                 {"auto", "true"},
+	"--auto --no-auto":                      {"auto", ""},
+	"--check make":                          {"checks", `["make"]`},
+	`--check="a b" --check 'c d'`:           {"checks", `["a b","c d"]`},
+	"--check “npm test”":                    {"checks.0", "npm test"},
+	"--require ‘it’s fast’":                 {"require.0", "it’s fast"},
+	"--require 'it's fast'":                 {"require.0", "it's fast"},
+	`--check "grep -q \"a b\" f"`:           {"checks.0", `grep -q "a b" f`},
+	`--check "grep -q '\d' f"`:              {"checks.0", `grep -q '\d' f`},
+	"--check\u00a0\"make\"\r\n--rounds\t3 ": {"[checks.0,rounds]", `["make",3]`},
+}
+
+func TestValues(t *testing.T) {
+	for flags, want := range values {
+		_, contract, err := read(flags + " Fix it")
+		require.NoError(t, err, flags)
+		assert.Equal(t, want[1], field(t, contract, want[0]), flags)
+		assert.Equal(t, "Fix it", contract.Objective, flags)
+	}
+}
+
+func TestEditReplacesOnlyWhatItNames(t *testing.T) {
+	_, contract, err := read("edit --objective Use --force less --require x")
+	require.NoError(t, err)
+	assert.JSONEq(t, `["Use --force less", ["old check"], ["x"]]`, field(t, contract, "[objective,checks,require]"))
+	_, contract, err = read("edit --check none")
+	require.NoError(t, err)
+	assert.Empty(t, contract.Checks)
+}
+
+func TestRefusals(t *testing.T) {
+	for typed, cause := range map[string]string{
+		"Fix it --auto":              "/goal -- <objective>",
+		"Fix it --rounds 5":          "/goal --rounds 5 <objective>",
+		`Fix it --check "npm test"`:  "flags come first",
+		"--auto":                     "objective is empty",
+		"--check":                    "--check needs a value",
+		"--check --auto Fix":         "--check needs a value",
+		`--check "" Fix`:             "empty value",
+		`--check "a Fix`:             "never closed",
+		`--check "say "hi" now" Fix`: "inside its own quotes",
+		"--tokens 1,5M Fix":          `--tokens "1,5M"`,
+		"--tokens 200.000 Fix":       "--tokens",
+		"--tokens -5 Fix":            "--tokens",
+		"--cost 5 euros Fix":         "US dollars",
+		"--time 90 Fix":              "with its unit",
+		"--time 3months Fix":         "with its unit",
+		"--rounds 0 Fix":             "above zero",
+		"--auot Fix":                 "Did you mean --auto?",
+		"--rebaseline Fix":           "goes with /goal edit",
+		"resume --check x":           "goes with /goal edit",
+		"pause --auto":               "takes no flags",
+		"edit --check npm test":      "left over",
+		strings.Repeat("字", 16_001):  "16,000",
+		strings.Repeat("x ", 1<<20):  "16,000",
+	} {
+		_, _, err := read(typed)
+		require.ErrorContains(t, err, cause)
+	}
+}
+
+func TestSettings(t *testing.T) {
+	contract, err := slash.Defaults(json.RawMessage(`{"check": ["a", "b"], "protect": "test", "auto": true, "tokens": "1M", "cost": 2.5, "checkTimeout": "1m", "time": null}`))
+	require.NoError(t, err)
+	assert.Equal(t, goal.Contract{
+		Checks: []string{"a", "b"}, Protect: []string{"test"}, Auto: true, MaxRounds: 10, Budget: goal.Spend{Tokens: 1e6, Cost: 2.5}, CheckTimeout: 60,
+	}, contract)
+
+	for settings, cause := range map[string]string{
+		`"npm test"`: "must be an object", `{"check-timeout": "1m"}`: "Did you mean goal.checkTimeout?",
+		`{"check": [1]}`: "goal.check cannot be", `{"rounds": "many"}`: `goal.rounds "many"`, `{"auto": "maybe"}`: "goal.auto",
+	} {
+		_, err := slash.Defaults(json.RawMessage(settings))
+		require.ErrorContains(t, err, cause)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for flags := range values {
+		f.Add(flags + " Fix it")
+		f.Add("edit " + flags)
+	}
+	f.Fuzz(func(t *testing.T, typed string) {
+		verb, contract, err := read(typed)
+		if err != nil {
+			require.ErrorAs(t, err, new(goal.Refusal))
+			return
+		}
+		field(t, contract, "objective") // It can be stored.
+		if verb == slash.Set {
+			require.True(t, strings.HasSuffix(strings.TrimSpace(typed), contract.Objective))
+		}
+	})
+}

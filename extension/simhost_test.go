@@ -1,0 +1,135 @@
+// The simulated host: a session, files, a shell and an evaluator, all driven by one seed.
+package extension
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"pi-goal/audit"
+	"pi-goal/internal/workspace"
+	"pi-goal/session"
+)
+
+// A record is one entry of the simulated branch, with the totals after it.
+type record struct {
+	meter session.Meter
+	entry *session.Entry
+	user  bool
+}
+
+type simHost struct {
+	random  *rand.Rand
+	clock   time.Time
+	branch  int
+	records []record
+	shown   display
+	files   int // stands for their content
+	// evaluatorAsked is told of each request to the evaluator.
+	evaluatorAsked func()
+	stored         func(session.Data)
+}
+
+func (h *simHost) chance(percent int) bool { return h.random.IntN(100) < percent }
+
+func pick[T any](h *simHost, choices ...T) T { return choices[h.random.IntN(len(choices))] }
+
+func (h *simHost) meter() session.Meter {
+	if len(h.records) == 0 {
+		return session.Meter{}
+	}
+	return h.records[len(h.records)-1].meter
+}
+
+func (h *simHost) spend(compactions int) {
+	h.clock = h.clock.Add(time.Second)
+	m := h.meter()
+	m.Input, m.Compactions, m.At = m.Input+100, m.Compactions+compactions, h.clock.UnixMilli()
+	h.records = append(h.records, record{meter: m})
+}
+
+func (h *simHost) entries(context.Context, int) (entryPage, error) {
+	page := entryPage{Meter: h.meter()}
+	for _, r := range h.records {
+		if r.entry != nil {
+			page.Entries = append(page.Entries, *r.entry)
+		}
+	}
+	return page, nil
+}
+
+func (h *simHost) append(ctx context.Context, branch int, data session.Data) (session.Stamp, error) {
+	if page, _ := h.entries(ctx, 0); branch != h.branch || data.Seq != len(page.Entries)+1 {
+		panic(fmt.Sprintf("entry %d is meant for another branch or place", data.Seq))
+	}
+	raw, err := json.Marshal(data)
+	stamp := session.Stamp{At: h.clock.UnixMilli(), Meter: h.meter()}
+	h.records = append(h.records, record{meter: stamp.Meter, entry: &session.Entry{Stamp: stamp, Data: raw}})
+	h.stored(data)
+	return stamp, err
+}
+
+func (h *simHost) show(d display)                                { h.shown = d }
+func (h *simHost) confirm(context.Context, dialog) (bool, error) { return h.chance(80), nil }
+func (h *simHost) edit(context.Context, dialog) (*string, error) { return new("Reworded"), nil }
+
+func (h *simHost) models(context.Context) (modelList, error) {
+	return modelList{"m/m", []audit.Model{{Name: "m/m", Window: 100_000, MaxOutput: 1000}}}, nil
+}
+
+func (h *simHost) run(ctx context.Context, _ audit.Command) (audit.Result, error) {
+	return audit.Result{Exit: new(pick(h, 0, 0, 1))}, ctx.Err()
+}
+
+func (h *simHost) complete(ctx context.Context, _ int, _ audit.Request) (audit.Reply, error) {
+	if ctx.Err() != nil {
+		return audit.Reply{}, ctx.Err()
+	}
+	h.evaluatorAsked()
+	if h.chance(40) {
+		return audit.Reply{Error: "500"}, nil
+	}
+	h.spend(0)
+	const verdict = `{"summary": "s", "rulings": [{"id": "R1", "met": %q, "reason": "r", "cites": ["history"]}]}`
+	return audit.Reply{Text: fmt.Sprintf(verdict, pick(h, "yes", "no", "no", "no", "unknown", "garbage")), Raw: json.RawMessage("{}"), Tokens: 100}, nil
+}
+
+func (h *simHost) talk(ctx context.Context, _ int) (talk audit.Talk, err error) {
+	for _, r := range h.records {
+		if r.user {
+			talk.UserMessages = append(talk.UserMessages, "Hello")
+		}
+	}
+	return talk, ctx.Err()
+}
+
+func (*simHost) calls(context.Context, int, int, int) ([]audit.PastCall, error) { return nil, nil }
+
+// simFiles has a fingerprint and no baseline, which is enough for the loop.
+type simFiles struct {
+	audit.Workspace
+	host *simHost
+}
+
+func (simFiles) Prefix() string                { return "." }
+func (simFiles) Commit(context.Context) string { return "" }
+
+func (f simFiles) Scan(ctx context.Context) (workspace.Snapshot, error) {
+	return workspace.Snapshot{Fingerprint: fmt.Sprint(f.host.files)}, ctx.Err()
+}
+
+func (f simFiles) Keep(ctx context.Context, _ []string) (workspace.Baseline, error) {
+	snapshot, err := f.Scan(ctx)
+	return workspace.Baseline{ID: "base", Snapshot: snapshot}, err
+}
+
+func (simFiles) Load(context.Context, string) (workspace.Baseline, error) {
+	return workspace.Baseline{}, errors.New("none is kept")
+}
+
+func (simFiles) ReadKept(context.Context, []workspace.File, func(int, []byte) error) error {
+	return nil
+}

@@ -1,0 +1,175 @@
+// A seeded simulation of the plugin under a host that does things in any order
+// that Pi could. A failure names its seed and prints what happened.
+package extension
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"pi-goal/goal"
+	"pi-goal/session"
+	"pi-goal/view"
+)
+
+var sequences = flag.Uint64("sequences", 1000, "how many sequences to simulate")
+
+func TestSimulation(t *testing.T) {
+	for seed := range *sequences {
+		simulate(t, seed)
+	}
+}
+
+type simulation struct {
+	simHost
+	t      *testing.T
+	seed   uint64
+	story  []string
+	plugin *plugin
+
+	beside, posted []func() // the plugin's pending work
+	next           func()   // the run's next step, unless it waits for the plugin
+	retry          func()   // what the bridge does if the plugin dies while it waits
+	running        bool
+	launched       bool // the run is the goal's own
+	watched        bool
+	aborted        bool
+
+	armed    bool // the user has set or resumed, and nothing has disarmed it since
+	stopped  bool // the user's stop has been acknowledged
+	requests int  // since the last round began
+}
+
+func newSimulation(t *testing.T, seed uint64) *simulation {
+	t.Helper()
+	s := &simulation{t: t, seed: seed}
+	s.simHost = simHost{random: rand.New(rand.NewPCG(seed, 0)), clock: time.UnixMilli(1e12), stored: s.onStored, evaluatorAsked: func() {
+		s.must(!s.stopped && s.plugin.branch.Goal.IsActive(), "the evaluator was asked after a stop")
+	}}
+	s.startPlugin()
+	return s
+}
+
+func simulate(t *testing.T, seed uint64) {
+	t.Helper()
+	s := newSimulation(t, seed)
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.must(false, "panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	s.typeCommand(s.anyGoal())
+	calm := pick(&s.simHost, 60, 85, 97)
+	for range 120 {
+		if !s.chance(calm) || !s.advance() {
+			s.disturb()
+		}
+		s.checkRule()
+	}
+	s.finish()
+}
+
+func (s *simulation) advanceUntil(reached func() bool) {
+	for !reached() {
+		s.must(s.advance(), "nothing is left to happen")
+	}
+}
+
+// finish lets all that is under way come to its end.
+func (s *simulation) finish() {
+	for steps := 0; s.advance(); steps++ {
+		s.must(steps < 5000, "the loop does not end")
+		s.checkRule()
+	}
+	s.must(!s.running, "the host waits for an answer that will never come")
+	s.checkReplay()
+}
+
+func (s *simulation) note(format string, args ...any) {
+	s.story = append(s.story, fmt.Sprintf(format, args...))
+}
+
+func (s *simulation) must(holds bool, format string, args ...any) {
+	if !holds {
+		s.t.Fatalf("seed %d: %s\n%s", s.seed, fmt.Sprintf(format, args...), strings.Join(s.story[max(len(s.story)-25, 0):], "\n"))
+	}
+}
+
+// What must hold.
+
+func (s *simulation) checkRule() {
+	g, p := s.plugin.branch.Goal, s.plugin
+	s.must(p.branch.Damage == nil, "damage: %v", p.branch.Damage)
+	if g != nil && g.State == goal.Complete && p.run != nil {
+		s.launched = false // What is left of the run is the worker's summary.
+	}
+	if !g.Unfinished() {
+		return
+	}
+	s.must(g.Run == "" || s.running, "the goal says that it runs, and nothing does")
+	if g.Run == "" && p.job == nil {
+		s.must(g.Stop != nil && slices.ContainsFunc(s.shown.Panel, func(l view.Line) bool { return strings.Contains(l.Text, "next: ") }),
+			"nothing runs, and the screen shows no way on: %v", s.shown)
+	}
+	if strings.Contains(s.shown.Status, "waiting") || strings.Contains(s.shown.Status, "verifying") {
+		s.must(p.job != nil && len(s.beside)+len(s.posted) > 0, "the screen waits for nothing")
+	}
+}
+
+func (s *simulation) onStored(data session.Data) {
+	s.note("  stored %s %s", data.Type, data.Event)
+	switch cause := gjson.GetBytes(data.Event, "cause").Str; {
+	case cause == "round" || cause == "retry":
+		s.must(s.armed, "a round that nothing armed")
+		s.must(s.requests > 0, "a doubled round")
+		s.requests = 0
+	case data.Type == "stopped" && s.running:
+		s.armed = false
+	}
+}
+
+func (s *simulation) checkReplay() {
+	var replayed session.Branch
+	page, _ := s.entries(s.t.Context(), 0)
+	for _, entry := range page.Entries {
+		replayed.Replay(entry)
+	}
+	replayed.Advance(page.Meter)
+	s.plugin.advance(page.Meter)
+	live, _ := json.Marshal(s.plugin.branch.Goal)
+	stored, _ := json.Marshal(replayed.Goal)
+	s.must(replayed.Damage == nil && string(live) == string(stored), "replay differs (%v):\n%s\n%s", replayed.Damage, live, stored)
+}
+
+// Sequences that found faults.
+
+func TestClearingDuringChatLeavesTheChatAlone(t *testing.T) {
+	s := newSimulation(t, 0)
+	s.typeCommand("--check make Fix it")
+	s.advanceUntil(func() bool { return s.plugin.branch.Goal != nil })
+	s.abort()
+	s.finish()
+	s.message()
+	s.advance()
+	s.typeCommand("clear")
+	s.finish()
+	s.must(!s.aborted, "the chat was aborted")
+}
+
+func TestAMessageBeforeTheRunBeginsDisarmsIt(t *testing.T) {
+	s := newSimulation(t, 0)
+	s.typeCommand("--auto --check make Fix it")
+	s.advanceUntil(func() bool { return s.running })
+	s.message()
+	s.advance()
+	s.must(s.plugin.run.Interrupted && !s.plugin.run.Armed, "the run is armed")
+	s.finish()
+}

@@ -1,0 +1,176 @@
+// When a goal goes on, waits or stops, and when a ruling is had again.
+package goal_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	. "pi-goal/goal"
+)
+
+func TestTheFirstReasonThatAppliesWins(t *testing.T) {
+	type cause struct {
+		reason Reason
+		bring  func(*story, *Ending)
+	}
+	causes := []cause{
+		{StopBudget, func(s *story, _ *Ending) { s.Charge(100, 0, s.now) }},
+		{StopAborted, func(_ *story, e *Ending) { e.Aborted = true }},
+		{StopInterrupted, func(_ *story, e *Ending) { e.Interrupted = true }},
+		{StopProvider, func(_ *story, e *Ending) { e.ProviderError = "500" }},
+		{StopAuditError, func(s *story, _ *Ending) {
+			s.then(Audited{Hearing: Hearing{Error: "garbage"}}, HandedOver{Note: "Help"})
+		}},
+		{StopInconclusive, func(s *story, _ *Ending) {
+			s.then(Audited{Hearing: Hearing{Ruling: ruled(Unknown)}}, HandedOver{Note: "Help"})
+		}},
+		{StopBlocked, func(s *story, _ *Ending) { s.then(HandedOver{Note: "Help"}) }},
+		{StopStalled, func(_ *story, e *Ending) {
+			for range 10 {
+				e.Rut.Observe([]Call{{Digest: "same"}})
+			}
+		}},
+		{StopMaxRounds, func(s *story, _ *Ending) {
+			contract := s.Contract
+			contract.MaxRounds = 1
+			s.then(Edited{Contract: contract})
+		}},
+		{StopUnmet, func(*story, *Ending) {}},
+	}
+	for i, first := range causes {
+		s := begin(t, func(c *Contract) { c.Budget.Tokens = 100 })
+		ending := Ending{Now: s.now}
+		for _, later := range slices.Backward(causes[i:]) {
+			later.bring(s, &ending)
+		}
+		assert.Equal(t, first.reason, reasonOf(s.Next(ending)))
+		ending.Armed = true
+		_, continues := s.Next(ending).(Started)
+		assert.Equal(t, first.reason == StopUnmet, continues, first.reason)
+	}
+}
+
+func TestWhatCountsAsProgress(t *testing.T) {
+	for name, c := range map[string]struct {
+		third    func(*story) Sight
+		progress bool
+	}{
+		"nothing":               {func(*story) Sight { return Sight{Fingerprint: "start"} }, false},
+		"files that are unseen": {func(*story) Sight { return Sight{} }, false},
+		"planning":              {func(s *story) Sight { s.plan(task("b")); s.do(Claim{}); return Sight{} }, false},
+		"new files":             {func(*story) Sight { return Sight{Fingerprint: "new"} }, true},
+		"a commit":              {func(*story) Sight { return Sight{Fingerprint: "start", Commit: "c1"} }, true},
+		"a done task":           {func(s *story) Sight { s.then(verified("a", 0)); return Sight{} }, true},
+		"a check turns green": {func(s *story) Sight {
+			s.then(Audited{Evidence: []Evidence{{Command: "make", Exit: 1}}}, Audited{Evidence: []Evidence{{Command: "make"}}})
+			return Sight{}
+		}, true},
+	} {
+		s := begin(t, nil)
+		s.plan(task("a"))
+		s.end("start")
+		s.end("start")
+		event := s.Next(Ending{Armed: true, Sight: c.third(s)})
+		assert.Equal(t, !c.progress, reasonOf(event) == StopStalled, name)
+	}
+}
+
+func TestARutNeedsTenQuickIdenticalReplies(t *testing.T) {
+	stuckAfter := func(calls ...Call) bool {
+		var rut Rut
+		for _, call := range calls {
+			rut.Observe([]Call{call})
+		}
+		return rut.Stuck() != ""
+	}
+	same, slow := Call{Digest: "same", Time: 29}, Call{Digest: "same", Time: 30}
+	nine := slices.Repeat([]Call{same}, 9)
+	assert.False(t, stuckAfter(nine...))
+	assert.True(t, stuckAfter(append(nine, same)...))
+	assert.False(t, stuckAfter(slices.Concat(nine, []Call{{Digest: "other"}}, nine)...))
+	assert.False(t, stuckAfter(slices.Repeat([]Call{slow}, 50)...))
+}
+
+func TestRetryWaitsGrowUntilTheirTimeIsUp(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Retry = 1000 })
+	var waits []Seconds
+	for {
+		event := s.Next(Ending{Armed: true, ProviderError: "429", Now: s.now})
+		s.then(event)
+		retry, ok := event.(Started)
+		if !ok {
+			break
+		}
+		waits, s.now = append(waits, retry.Wait), s.now.Add(retry.Wait.Duration())
+	}
+	assert.Equal(t, []Seconds{3, 6, 12, 24, 48, 96, 192, 300, 300, 19}, waits)
+	assert.Equal(t, StopProvider, s.Stop.Reason)
+	assert.Equal(t, 1, s.Rounds)
+	assert.Zero(t, s.Spent.Time, "waiting is not work")
+}
+
+func TestAFlappingProviderDoesNotGetPastTheRounds(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Retry, c.MaxRounds = 1000, 2 })
+	for _, files := range []string{"one", "two"} {
+		s.then(s.Next(Ending{Armed: true, ProviderError: "500", Replied: true, Sight: Sight{Fingerprint: files}}))
+	}
+	assert.Equal(t, StopProvider, s.Stop.Reason)
+}
+
+func TestTimeCountsOnlyWhileARunIsGoing(t *testing.T) {
+	s := begin(t, nil)
+	s.now = s.now.Add(10 * time.Second)
+	s.then(s.Next(Ending{Now: s.now}))
+	s.now = s.now.Add(time.Hour)
+	s.do(Resume{Contract: s.Contract})
+	s.Charge(1, 0, s.now.Add(5*time.Second))
+	s.now = s.now.Add(time.Hour)
+	s.then(CutOff{})
+	assert.Equal(t, Seconds(15), s.SpentAt(s.now).Time)
+}
+
+func TestARulingStandsUntilSomethingChanges(t *testing.T) {
+	matter := Matter{Fingerprint: "f"}
+	for name, c := range map[string]struct {
+		change func(*story, *Matter)
+		ask    bool
+	}{
+		"nothing":        {func(*story, *Matter) {}, false},
+		"a new round":    {func(s *story, _ *Matter) { s.end("f") }, false},
+		"the files":      {func(_ *story, m *Matter) { m.Fingerprint = "g" }, true},
+		"the answer":     {func(_ *story, m *Matter) { m.Claim = "other" }, true},
+		"another tool":   {func(_ *story, m *Matter) { m.Tools++ }, true},
+		"a message":      {func(_ *story, m *Matter) { m.Messages++ }, true},
+		"the tasks":      {func(s *story, _ *Matter) { s.plan(task("a")) }, true},
+		"the contract":   {func(s *story, _ *Matter) { s.then(Edited{Contract: s.Contract}) }, true},
+		"a user's audit": {func(s *story, _ *Matter) { s.then(Requested{}) }, true},
+		"a resume":       {func(s *story, _ *Matter) { s.do(Pause{}); s.do(Resume{Contract: s.Contract}) }, true},
+	} {
+		s, m := begin(t, nil), matter
+		hearing, _ := s.Precedent(m)
+		hearing.Ruling = ruled(No)
+		s.then(Audited{Hearing: hearing})
+		c.change(s, &m)
+		_, ask := s.Precedent(m)
+		assert.Equal(t, c.ask, ask, name)
+	}
+}
+
+func TestRoundsCapTheEvaluatorButNotTheUsersAudit(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.MaxRounds = 2 })
+	hear := func(files string) bool {
+		hearing, ask := s.Precedent(Matter{Fingerprint: files})
+		if ask {
+			hearing.Ruling = ruled(No)
+		}
+		s.then(Audited{Hearing: hearing})
+		return ask
+	}
+	assert.Equal(t, []bool{true, true, false}, []bool{hear("a"), hear("b"), hear("c")})
+	s.then(Requested{})
+	assert.Equal(t, []bool{true, false}, []bool{hear("d"), hear("e")})
+	assert.Equal(t, StopMaxRounds, reasonOf(s.end("e")))
+}

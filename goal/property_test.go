@@ -1,0 +1,149 @@
+// Invariants under random sequences of commands and evidence.
+package goal_test
+
+import (
+	"encoding/json"
+	"flag"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	. "pi-goal/goal"
+	"pi-goal/session"
+)
+
+func TestMain(m *testing.M) {
+	// Flags on the command line are parsed later, and win.
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "500")
+	m.Run()
+}
+
+var (
+	anyID     = rapid.SampledFrom([]string{"a", "b", "c", "d"})
+	anyCheck  = rapid.SampledFrom([]string{"one", "two", "one", ""})
+	anyRuling = rapid.SampledFrom([]*Ruling{ruled(Yes), ruled(Yes), ruled(No), ruled(Unknown), nil, {}})
+	anyDraft  = rapid.Custom(func(t *rapid.T) Draft {
+		return Draft{
+			ID: anyID.Draw(t, "id"), DependsOn: rapid.SliceOfN(anyID, 0, 2).Draw(t, "needs"), Check: anyCheck.Draw(t, "check"),
+			Review:   rapid.SampledFrom([]string{"", "", "tidy"}).Draw(t, "review"),
+			Optional: rapid.SampledFrom([]*bool{nil, nil, new(true), new(false)}).Draw(t, "optional"),
+		}
+	})
+	anyEvidence = rapid.Custom(func(t *rapid.T) Evidence {
+		evidence := rapid.SampledFrom([]Evidence{{}, {}, {}, {Exit: 1}, {Problem: "timed out"}}).Draw(t, "result")
+		evidence.Command = anyCheck.Draw(t, "command")
+		return evidence
+	})
+)
+
+// anyStep returns a command or an event, which the goal may well refuse.
+func anyStep(t *rapid.T, g *Goal) any {
+	id := anyID.Draw(t, "id")
+	switch rapid.IntRange(0, 11).Draw(t, "kind") {
+	case 0, 1, 2:
+		return Plan{Tasks: rapid.SliceOfN(anyDraft, 1, 2).Draw(t, "tasks")}
+	case 3, 4, 5, 6:
+		return Verified{ID: id, Evidence: rapid.Ptr(anyEvidence, true).Draw(t, "evidence"), Hearing: Hearing{Ruling: anyRuling.Draw(t, "ruling")}}
+	case 7:
+		return Audited{Evidence: rapid.SliceOfN(anyEvidence, 0, 1).Draw(t, "evidence"), Hearing: Hearing{Ruling: anyRuling.Draw(t, "ruling")}}
+	}
+	return rapid.SampledFrom([]any{
+		Plan{Remove: []string{id}}, Claim{}, Claim{ID: id}, Shelved{id, TaskFailed, "no"}, Shelved{id, TaskBlocked, "no"},
+		Pause{}, Resume{Contract: g.Contract}, Resume{Contract: g.Contract}, HandedOver{"help"}, Offered{Check: "one"}, CutOff{},
+	}).Draw(t, "step")
+}
+
+func TestInvariants(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var g *Goal
+		var replayed session.Branch
+		proven := map[string]Spec{} // the contract that accepted evidence was last for
+		store := func(event Event) {
+			seq := replayed.NextSeq()
+			at := epoch.Add(time.Duration(seq) * time.Second).Local()
+			var err error
+			g, err = Apply(g, event, at)
+			require.NoError(t, err)
+			data, err := session.Encode(seq, event)
+			require.NoError(t, err)
+			raw, err := json.Marshal(data)
+			require.NoError(t, err)
+			replayed.Replay(session.Entry{Stamp: session.Stamp{At: at.UnixMilli()}, Data: raw})
+		}
+		store(Set{Contract: Contract{Objective: "Fix it", MaxRounds: 10, CheckTimeout: 1}})
+
+		for range rapid.IntRange(20, 80).Draw(t, "steps") {
+			before, step := g.Clone(), anyStep(t, g)
+			event, isEvent := step.(Event)
+			var err error
+			if command, ok := step.(Command); ok {
+				event, err = Decide(g, command)
+			} else if isEvent {
+				err = Check(g, event)
+			}
+			require.Equal(t, before, g, "deciding changes nothing")
+			if err != nil {
+				if event != nil {
+					g, err = Apply(g, event, epoch.Add(time.Hour))
+					require.Error(t, err)
+					require.Equal(t, before, g, "a refusal changes nothing")
+				}
+				continue
+			}
+			if v, ok := event.(Verified); ok {
+				if task, _ := g.Task(v.ID); accepted(task.Spec, v) {
+					proven[v.ID] = task.Spec
+				}
+			}
+			store(event)
+			require.Equal(t, snapshot(g), snapshot(replayed.Goal), "replay equals live state")
+			holds(t, g, proven)
+		}
+	})
+}
+
+func accepted(spec Spec, v Verified) bool {
+	checked := v.Evidence != nil && v.Evidence.Command == spec.Check && v.Evidence.Exit == 0 && v.Evidence.Problem == ""
+	reviewed := v.Ruling != nil && len(v.Ruling.Points) == 1 && v.Ruling.Points[0].Met == Yes
+	return (spec.Check == "" || checked) && (spec.Review == "" || reviewed)
+}
+
+func holds(t *rapid.T, g *Goal, proven map[string]Spec) {
+	state := map[string]TaskState{}
+	for _, task := range g.Tasks {
+		state[task.ID] = g.StateOf(task)
+	}
+	require.Len(t, state, len(g.Tasks), "ids are unique")
+	var placed []string
+	for _, task := range g.InDependencyOrder() {
+		require.Subset(t, placed, task.DependsOn, "the graph is closed and acyclic")
+		placed = append(placed, task.ID)
+		waits := slices.ContainsFunc(task.DependsOn, func(id string) bool { return state[id] != TaskDone })
+		switch state[task.ID] {
+		case TaskReady, TaskActive:
+			require.False(t, waits, "ready means that all dependencies are done")
+		case TaskPending:
+			require.True(t, waits)
+		case TaskDone:
+			require.Equal(t, [2]string{proven[task.ID].Check, proven[task.ID].Review}, [2]string{task.Check, task.Review}, "done needs evidence")
+		default:
+		}
+		require.True(t, g.State != Complete || task.Optional || state[task.ID] == TaskDone, "complete with a required task open")
+	}
+	require.Len(t, placed, len(g.Tasks))
+}
+
+// snapshot is all that can be seen of a goal. An empty list and none are alike.
+func snapshot(g *Goal) string {
+	var states []TaskState
+	for _, task := range g.Tasks {
+		states = append(states, g.StateOf(task))
+	}
+	hearing, ask := g.Precedent(Matter{Fingerprint: "f"})
+	encoded, _ := json.Marshal([]any{g, states, g.Retreats(), g.WorkerChecks(), g.Next(Ending{Armed: true}), hearing, ask})
+	return string(encoded)
+}

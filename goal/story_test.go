@@ -1,0 +1,79 @@
+package goal_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	. "pi-goal/goal"
+)
+
+var epoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// A story is a goal and its clock.
+type story struct {
+	*Goal
+	t   *testing.T
+	now time.Time
+}
+
+func begin(t *testing.T, change func(*Contract)) *story {
+	t.Helper()
+	contract := DefaultContract()
+	contract.Objective, contract.Auto = "Fix it", true
+	if change != nil {
+		change(&contract)
+	}
+	s := &story{t: t, now: epoch}
+	s.then(Set{Contract: contract, Baseline: Baseline{ID: "base", Sight: Sight{Fingerprint: "start"}}})
+	return s
+}
+
+func (s *story) then(events ...Event) {
+	s.t.Helper()
+	for _, event := range events {
+		var err error
+		s.Goal, err = Apply(s.Goal, event, s.now)
+		require.NoError(s.t, err)
+	}
+}
+
+func (s *story) do(command Command) {
+	s.t.Helper()
+	event, err := Decide(s.Goal, command)
+	require.NoError(s.t, err)
+	s.then(event)
+}
+
+func (s *story) plan(drafts ...Draft) { s.do(Plan{Tasks: drafts}) }
+
+func (s *story) states() map[string]TaskState {
+	states := map[string]TaskState{}
+	for _, task := range s.Tasks {
+		states[task.ID] = s.StateOf(task)
+	}
+	return states
+}
+
+// end closes an armed run on the given files.
+func (s *story) end(fingerprint string) Event {
+	event := s.Next(Ending{Armed: true, Now: s.now, Sight: Sight{Fingerprint: fingerprint}})
+	s.then(event)
+	return event
+}
+
+func task(id string, dependsOn ...string) Draft {
+	return Draft{ID: id, Check: "check " + id, DependsOn: dependsOn}
+}
+
+func verified(id string, exit int) Verified {
+	return Verified{ID: id, Evidence: &Evidence{Command: "check " + id, Exit: exit}}
+}
+
+func ruled(met Met) *Ruling { return &Ruling{Points: []Point{{ID: "R1", Met: met, Reason: "because"}}} }
+
+func reasonOf(event Event) Reason {
+	stopped, _ := event.(Stopped)
+	return stopped.Reason
+}

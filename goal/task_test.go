@@ -1,0 +1,120 @@
+// How plans and evidence move tasks.
+package goal_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "pi-goal/goal"
+)
+
+type states = map[string]TaskState
+
+func TestAnUpdateKeepsWhatItLeavesEmpty(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("a"), Draft{ID: "b", Title: "B", Check: "c", Review: "r", DependsOn: []string{"a"}, Optional: new(true)})
+	s.plan(Draft{ID: "b"})
+	assert.Equal(t, Spec{"b", "B", []string{"a"}, "c", "r", true}, s.Tasks[1].Spec)
+
+	s.plan(Draft{ID: "b", DependsOn: []string{"none"}, Optional: new(false)})
+	assert.Equal(t, Spec{"b", "B", nil, "c", "r", false}, s.Tasks[1].Spec)
+}
+
+func TestWhatReopensADoneTask(t *testing.T) {
+	for name, c := range map[string]struct {
+		update Draft
+		want   TaskState
+	}{
+		"a new title":              {Draft{ID: "a", Title: "Other"}, TaskDone},
+		"a finished dependency":    {task("a", "finished"), TaskDone},
+		"another check":            {Draft{ID: "a", Check: "other"}, TaskReady},
+		"a review":                 {Draft{ID: "a", Review: "Looks right"}, TaskReady},
+		"an unfinished dependency": {task("a", "open"), TaskPending},
+	} {
+		s := begin(t, nil)
+		s.plan(task("a"), task("finished"), task("open"))
+		s.then(verified("a", 0), verified("finished", 0))
+		s.plan(c.update)
+		assert.Equal(t, c.want, s.states()["a"], name)
+	}
+}
+
+func TestClaimTakesTheFirstReadyTaskInPlanOrder(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("z", "m"), task("m"), task("a"))
+	s.do(Claim{})
+	assert.Equal(t, states{"z": TaskPending, "m": TaskActive, "a": TaskReady}, s.states())
+	assert.Equal(t, []string{"m", "z", "a"}, IDs(s.InDependencyOrder()))
+}
+
+func TestARefusalNamesEveryFault(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("a"), task("b", "a"))
+	_, err := Decide(s.Goal, Plan{
+		Tasks:  []Draft{task("c", "d"), task("d", "c"), task("two words"), task(strings.Repeat("x", 65)), {ID: "e", Check: strings.Repeat("x", 4001)}},
+		Remove: []string{"a", "ghost"},
+	})
+	for _, fault := range []string{"c -> d -> c", "holds a space", "limit is 64", "limit is 4,000", `b depends on "a"`, `"ghost" cannot be removed`} {
+		require.ErrorContains(t, err, fault)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	s := begin(t, nil)
+	var drafts []Draft
+	for i := range 2000 {
+		drafts = append(drafts, task(fmt.Sprint(i)))
+	}
+	s.plan(drafts...)
+	_, err := Decide(s.Goal, Plan{Tasks: []Draft{task("one-more")}})
+	require.ErrorContains(t, err, "limit is 2,000")
+
+	require.NoError(t, Check(s.Goal, Offered{Answer: strings.Repeat("字", 32_000)}))
+	require.ErrorContains(t, Check(s.Goal, Offered{Answer: strings.Repeat("x", 32_001)}), "32,000")
+	require.ErrorContains(t, Check(s.Goal, HandedOver{Note: strings.Repeat("x", 4001)}), "4,000")
+}
+
+func TestARedCheckReopensItsOwnTaskAndNoOther(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("a"), task("b", "a"))
+	s.then(verified("a", 0), verified("b", 0), Audited{Evidence: []Evidence{{Command: "check a", Exit: 1}}, Faults: []string{"red"}})
+	assert.Equal(t, states{"a": TaskReady, "b": TaskDone}, s.states())
+}
+
+func TestRetreatsFromAFailedContract(t *testing.T) {
+	for name, c := range map[string]struct {
+		plan Plan
+		want int
+	}{
+		"removed":         {Plan{Remove: []string{"a"}}, 1},
+		"made optional":   {Plan{Tasks: []Draft{{ID: "a", Optional: new(true)}}}, 1},
+		"another check":   {Plan{Tasks: []Draft{{ID: "a", Check: "easier"}}}, 1},
+		"renamed":         {Plan{Tasks: []Draft{{ID: "b", Check: "check a"}}, Remove: []string{"a"}}, 0},
+		"review is added": {Plan{Tasks: []Draft{{ID: "a", Review: "Also tidy"}}}, 0},
+	} {
+		s := begin(t, nil)
+		s.plan(task("a"))
+		s.then(verified("a", 1))
+		s.do(c.plan)
+		assert.Len(t, s.Retreats(), c.want, name)
+
+		s.plan(Draft{ID: "again", Check: "check a"})
+		assert.Empty(t, s.Retreats(), "it lapses once undone: "+name)
+	}
+}
+
+func TestAPassMustBeEarnedEvenInReplay(t *testing.T) {
+	green := []Evidence{{Command: "make"}}
+	for fault, forged := range map[string]Audited{
+		"without a run":    {Hearing: Hearing{Ruling: ruled(Yes)}},
+		"exited 2":         {Evidence: []Evidence{{Command: "make", Exit: 2}}, Hearing: Hearing{Ruling: ruled(Yes)}},
+		"without a ruling": {Evidence: green, Hearing: Hearing{Ruling: &Ruling{}}},
+	} {
+		s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })
+		require.ErrorContains(t, Check(s.Goal, forged), fault)
+	}
+}

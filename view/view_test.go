@@ -1,0 +1,138 @@
+// Text stays text wherever it is shown, and replies stay small.
+package view_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/goal"
+	"pi-goal/view"
+)
+
+func goalAfter(tb testing.TB, objective string, events ...goal.Event) *goal.Goal {
+	tb.Helper()
+	var g *goal.Goal
+	contract := goal.Contract{Objective: objective, MaxRounds: 10, CheckTimeout: 600, Budget: goal.Spend{Tokens: 1000}}
+	for _, event := range append([]goal.Event{goal.Set{Contract: contract}}, events...) {
+		var err error
+		g, err = goal.Apply(g, event, time.Time{})
+		require.NoError(tb, err)
+	}
+	return g
+}
+
+func stopped(reason goal.Reason) goal.Event {
+	return goal.Stopped{Stop: goal.Stop{Reason: reason, Detail: "The detail."}}
+}
+
+func TestTheScreenNamesEveryState(t *testing.T) {
+	now := time.Time{}
+	planned := goal.Planned{Tasks: []goal.Spec{{ID: "a", Title: "First", Check: "make"}}}
+	pass := goal.Audited{Hearing: goal.Hearing{Ruling: &goal.Ruling{Points: []goal.Point{{ID: "R1", Met: goal.Yes}}}}}
+	for _, c := range []struct {
+		event        goal.Event
+		live         view.Live
+		status, last string
+	}{
+		{planned, view.Live{Running: true}, "working · 0/1 tasks", "now: a First"},
+		{planned, view.Live{Doing: "make", Since: now, Now: now.Add(75 * time.Second)}, "verifying", "1m15s · make"},
+		{planned, view.Live{Waiting: "429", Until: now.Add(6 * time.Second)}, "waiting", "retry in 6s · 429"},
+		{pass, view.Live{}, "verified", "0 of 1,000 tokens"},
+		{stopped(goal.StopUser), view.Live{}, "paused", "next: /goal resume"},
+		{stopped(goal.StopBudget), view.Live{}, "out of budget", "next: /goal resume"},
+		{stopped(goal.StopBlocked), view.Live{}, "blocked", "next: reply"},
+		{stopped(goal.StopAuditError), view.Live{}, "error (audit_error)", "next: /goal audit"},
+		{stopped(goal.StopUnmet), view.Live{}, "stopped (unmet)", "--auto"},
+	} {
+		screen := view.Draw(goalAfter(t, "Fix it", c.event), c.live)
+		assert.Contains(t, screen.Status, "goal: "+c.status)
+		assert.Contains(t, screen.Status, "0 of 1,000 tokens")
+		assert.Contains(t, screen.Panel[len(screen.Panel)-1].Text, c.last)
+	}
+}
+
+func TestHostileTextStaysText(t *testing.T) {
+	const hostile = "\x1b]0;x\x07\x1b[2J\r\n# H\n```\n<img src=x> [a](b) | \"] --> end `c` @someone"
+	failed := goal.Evidence{Command: hostile, Exit: 1, Output: hostile}
+	audited := goal.Audited{Evidence: []goal.Evidence{failed}, Hearing: goal.Hearing{Ruling: &goal.Ruling{
+		Summary: hostile, Points: []goal.Point{{ID: "R1", Met: goal.No, Reason: hostile}}, Findings: []goal.Finding{{ID: "F1", Text: hostile}},
+	}}}
+	g := goalAfter(t, hostile,
+		goal.Planned{Tasks: []goal.Spec{{ID: "end", Title: hostile, Review: hostile}}}, goal.Shelved{ID: "end", State: goal.TaskFailed, Note: hostile},
+		goal.Offered{Check: hostile}, audited, goal.Stopped{Stop: goal.Stop{Reason: goal.StopUnmet, Detail: hostile}})
+
+	screen, report := view.Draw(g, view.Live{}), view.Report(g, false)
+	shown := fmt.Sprint(screen, view.Status(g, view.Live{}), view.Outcome(g), view.CardOf(g, audited), view.Report(g, true))
+	assert.NotRegexp(t, "[\x1b\x07\r]", shown)
+	assert.NotContains(t, fmt.Sprint(screen), "\n")
+
+	assert.NotContains(t, report, "\n# H")
+	assert.Equal(t, 2, strings.Count(report, "\n```"), "only the graph is fenced")
+	assert.Regexp(t, `(?m)^  n0\["✗ end [\w #;]*"\]$`, report)
+	for line := range strings.Lines(report) {
+		if !strings.HasPrefix(line, "| E1") { // That one holds a code span.
+			assert.NotRegexp(t, `[^\\](<img|\[a\]|@someone)`, line)
+		}
+	}
+	assert.Contains(t, view.Report(g, true), "\n````")
+}
+
+func TestTheReportHoldsOutputOnlyWhenAsked(t *testing.T) {
+	g := goalAfter(t, "Fix it", goal.Offered{Check: "env"}, goal.Audited{Evidence: []goal.Evidence{{Command: "env", Exit: 1, Output: "TOKEN=secret"}}, Faults: []string{"red"}})
+	assert.NotContains(t, view.Report(g, false), "secret")
+	assert.Contains(t, view.Report(g, true), "TOKEN=secret")
+}
+
+// wide plans tasks that each depend on the three before them.
+func wide(tasks int, title string) goal.Planned {
+	var plan goal.Planned
+	for i := range tasks {
+		spec := goal.Spec{ID: fmt.Sprint("t", i), Title: title, Check: fmt.Sprint("make ", i)}
+		for _, earlier := range plan.Tasks[max(i-3, 0):] {
+			spec.DependsOn = append(spec.DependsOn, earlier.ID)
+		}
+		plan.Tasks = append(plan.Tasks, spec)
+	}
+	return plan
+}
+
+func TestWhatTheWorkerReadsIsSmallWhateverThePlan(t *testing.T) {
+	plan := wide(2000, strings.Repeat("字", 4000))
+	g := goalAfter(t, strings.Repeat("x", 16_000), plan)
+	for _, id := range []string{"", "t1999"} {
+		status, err := view.WorkerStatus(g, id)
+		require.NoError(t, err)
+		assert.Less(t, utf8.RuneCountInString(status), 8000)
+	}
+	reply, _ := view.Reply(g, plan)
+	assert.Equal(t, "Planned: 0/2000 tasks done. Ready: t0.", reply)
+}
+
+// BenchmarkGraphAction decides, applies, answers and redraws, as the plugin does for a tool call.
+func BenchmarkGraphAction(b *testing.B) {
+	for _, tasks := range []int{200, 2000} {
+		plan := wide(tasks, "A title")
+		for name, command := range map[string]goal.Command{
+			"claim": goal.Claim{ID: "t0"},
+			"plan":  goal.Plan{Tasks: []goal.Draft{{ID: "t9", DependsOn: []string{"t0"}}}},
+		} {
+			b.Run(fmt.Sprintf("%s/tasks=%d", name, tasks), func(b *testing.B) {
+				start := goalAfter(b, "Build it", plan)
+				b.ReportAllocs()
+				for b.Loop() {
+					event, err := goal.Decide(start, command)
+					require.NoError(b, err)
+					g, _ := goal.Apply(start.Clone(), event, time.Time{})
+					view.Reply(g, event)
+					view.Draw(g, view.Live{Running: true})
+				}
+			})
+		}
+	}
+}
