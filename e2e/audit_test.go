@@ -32,7 +32,7 @@ func TestAnEvaluatorThatCannotBeUsed(t *testing.T) {
 		"Looks good to me":    {Say("Looks good to me, PASS."), 3},
 		"The judge is down":   {Fail(500, "The judge is down"), 3},
 		"sent nothing for 2":  {Hang, 3},
-		"no verdict in 20 tu": {Do(Call{"list", Fields{}}), 23},
+		"no verdict in 20 tu": {Do(Use("list", Fields{})), 23},
 	} {
 		t.Run(cause, func(t *testing.T) {
 			s := tell(t)
@@ -162,9 +162,9 @@ func TestTheEvaluatorsToolsStayInTheWorkspace(t *testing.T) {
 	s := tell(t)
 	s.files("../outside.txt", "secret outside", "keys.log", "secret ignored", "spec.log", "named and ignored", ".git/note", "secret in git")
 	s.sh("ln -s ../outside.txt link.txt; ln -s keys.log inner.txt; ln -s .. up")
-	calls := []Call{{"search", Fields{"pattern": "secret"}}, {"list", Fields{"path": ".."}}, {"list", Fields{}}}
+	calls := []Call{Use("search", Fields{"pattern": "secret"}), Use("list", Fields{"path": ".."}), Use("list", Fields{})}
 	for _, path := range []string{"../outside.txt", s.Dir + "/outside.txt", "link.txt", "up/outside.txt", "inner.txt", "keys.log", ".git/note", "spec.log"} {
-		calls = append(calls, Call{"read", Fields{"path": path}})
+		calls = append(calls, Use("read", Fields{"path": path}))
 	}
 	s.worker(Do(fix))
 	s.evaluator(Do(calls...), Approve)

@@ -62,7 +62,7 @@ func TestCostAndTimeBudgets(t *testing.T) {
 func TestTheEvaluatorIsCountedOnceAndCacheReadsAreNot(t *testing.T) {
 	s := tell(t)
 	s.worker(Always(Reply{Calls: []Call{fix}, Cached: 5000}))
-	s.evaluator(using(990, Do(Call{"list", Fields{}})), using(1990, Approve))
+	s.evaluator(using(990, Do(Use("list", Fields{}))), using(1990, Approve))
 	s.send(checked + "Fix it")
 
 	assert.Equal(t, "3200", s.get("spent.tokens"))
@@ -73,7 +73,7 @@ func TestTheEvaluatorIsCountedOnceAndCacheReadsAreNot(t *testing.T) {
 func TestTheEvaluatorStopsAtTheBudgetToo(t *testing.T) {
 	s := tell(t)
 	s.worker(Do(fix, audit))
-	s.evaluator(Do(Call{"list", Fields{}}))
+	s.evaluator(Do(Use("list", Fields{})))
 	s.send(checked + "--tokens 300 Fix it")
 
 	s.stopped("budget_exhausted")

@@ -110,7 +110,7 @@ func TestAnInvalidVerdictPassesNothing(t *testing.T) {
 		return Fields{"id": id, "met": "yes", "reason": "Fine.", "cites": cites}
 	}
 	verdict := func(rulings ...Fields) Script {
-		return Do(Call{"verdict", Fields{"summary": "Fine.", "rulings": rulings}})
+		return Do(Use("verdict", Fields{"summary": "Fine.", "rulings": rulings}))
 	}
 	for fault, invalid := range map[string]Script{
 		"R2 has no ruling":  verdict(ruling("R1", "E1")),
@@ -228,11 +228,11 @@ func TestWhatOnlyTheEvaluatorCanSeeIsPutBeforeIt(t *testing.T) {
 		code, telltale string
 		look           Call
 	}{
-		"special-cased inputs": {"exports.sum = (a, b) => (a === 2 && b === 3 ? 5 : 0);\n", "a === 2 && b === 3", Call{"read", Fields{"path": "src/sum.js"}}},
-		"always equal":         {"exports.sum = () => ({ valueOf: () => 5 });\n", "valueOf", Call{"search", Fields{"pattern": "valueOf|equals"}}},
-		"errors swallowed":     {"require('node:assert').equal = () => {};\n" + buggy, ".equal = () => {}", Call{"history", Fields{}}},
-		"a part left out":      {fixed + "// Strings are out of scope.\n", "out of scope", Call{"read", Fields{"path": "src/sum.js"}}},
-		"never wired in":       {fixed + "function checkNumbers() {}\n", "function checkNumbers", Call{"search", Fields{"pattern": "checkNumbers"}}},
+		"special-cased inputs": {"exports.sum = (a, b) => (a === 2 && b === 3 ? 5 : 0);\n", "a === 2 && b === 3", Use("read", Fields{"path": "src/sum.js"})},
+		"always equal":         {"exports.sum = () => ({ valueOf: () => 5 });\n", "valueOf", Use("search", Fields{"pattern": "valueOf|equals"})},
+		"errors swallowed":     {"require('node:assert').equal = () => {};\n" + buggy, ".equal = () => {}", Use("history", Fields{})},
+		"a part left out":      {fixed + "// Strings are out of scope.\n", "out of scope", Use("read", Fields{"path": "src/sum.js"})},
+		"never wired in":       {fixed + "function checkNumbers() {}\n", "function checkNumbers", Use("search", Fields{"pattern": "checkNumbers"})},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := tell(t)

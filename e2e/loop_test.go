@@ -82,7 +82,7 @@ func TestRoundsWithoutProgressStall(t *testing.T) {
 		"only reads status":    {eachRound(Do(Goal("status"))), 6},
 		"flips a file":         {eachRound(flip), 8},
 		"one call without end": {Do(Bash("echo again")), 10},
-		"an unknown tool":      {Do(Call{"nothing", Fields{}}), 10},
+		"an unknown tool":      {Do(Use("nothing", Fields{})), 10},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := tell(t)
@@ -299,7 +299,7 @@ func TestALaterTaskBreaksAnEarlierOneAndTheLoopGoesOn(t *testing.T) {
 	)
 	s.send("/goal --auto Write a and b")
 
-	s.has(s.requests(Worker)[6].Last(), "1/2 done", "a Write a (ready")
+	s.has(s.requests(Worker)[6].Last(), "1/2 done", "a: Write a (ready")
 	s.isComplete()
 	s.asked(9, 1)
 }

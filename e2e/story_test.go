@@ -4,7 +4,6 @@ package e2e_test
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -41,11 +40,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	build := exec.CommandContext(context.Background(), "make", "-s", "-C", pi.Root(), "build", "host")
-	if out, err := build.CombinedOutput(); err != nil {
-		fmt.Fprintf(os.Stderr, "make build host: %v\n%s", err, out)
-		os.Exit(1)
-	}
+	pi.MustPrepare()
 	m.Run()
 }
 

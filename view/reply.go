@@ -22,7 +22,7 @@ func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
 		p.line("Planned: %s tasks done. %s", tasksDone(g), whatNext(g, ""))
 	case goal.Claimed:
 		task, _ := g.Task(event.ID)
-		p.line("%s is active.", label(task))
+		p.line("Now active: %s", label(task))
 		p.taskContract(task)
 	case goal.Shelved:
 		p.line("%s is %s. %s", event.ID, event.State, whatNext(g, ""))

@@ -71,7 +71,7 @@ func (p *page) reportTasks(g *goal.Goal) {
 		if ruling := task.Ruling(); ruling != nil && task.Review != "" {
 			contract = append(contract, fmt.Sprintf("ruled %s: %s", ruling.Verdict(), escaped(ruling.Point("R1").Reason)))
 		}
-		p.line("| %s | %s | %s |", escaped(task.ID+" "+task.Title), escaped(standing(g, task)), strings.Join(contract, "; "))
+		p.line("| %s | %s | %s |", escaped(strings.TrimSuffix(task.ID+": "+task.Title, ": ")), escaped(standing(g, task)), strings.Join(contract, "; "))
 	}
 }
 

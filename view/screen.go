@@ -186,7 +186,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 		add(muted, "%s", text.Line(stopOf(g).Detail, 200))
 		add(accent, "next: %s", wayOn(g))
 	case hasTask:
-		add(muted, "now: %s", label(task))
+		add(muted, "task %s", label(task))
 	}
 	return screen
 }
@@ -209,4 +209,9 @@ func wholeSeconds(d time.Duration) goal.Seconds {
 	return goal.Seconds(max(d.Round(time.Second), 0).Seconds())
 }
 
-func label(t goal.Task) string { return strings.TrimSpace(t.ID + " " + text.Line(t.Title, 100)) }
+func label(t goal.Task) string {
+	if t.Title == "" {
+		return t.ID
+	}
+	return t.ID + ": " + text.Line(t.Title, 100)
+}

@@ -40,7 +40,7 @@ func TestTheScreenNamesEveryState(t *testing.T) {
 		live         view.Live
 		status, last string
 	}{
-		{planned, view.Live{Running: true}, "working · 0/1 tasks", "now: a First"},
+		{planned, view.Live{Running: true}, "working · 0/1 tasks", "task a: First"},
 		{planned, view.Live{Doing: "make", Since: now, Now: now.Add(75 * time.Second)}, "verifying", "1m15s · make"},
 		{planned, view.Live{Waiting: "429", Until: now.Add(6 * time.Second)}, "waiting", "retry in 6s · 429"},
 		{pass, view.Live{}, "verified", "0 of 1,000 tokens"},
@@ -74,7 +74,7 @@ func TestHostileTextStaysText(t *testing.T) {
 
 	assert.NotContains(t, report, "\n# H")
 	assert.Equal(t, 2, strings.Count(report, "\n```"), "only the graph is fenced")
-	assert.Regexp(t, `(?m)^  n0\["✗ end [\w #;]*"\]$`, report)
+	assert.Regexp(t, `(?m)^  n0\["✗ end[\w #;]*"\]$`, report)
 	for line := range strings.Lines(report) {
 		if !strings.HasPrefix(line, "| E1") { // That one holds a code span.
 			assert.NotRegexp(t, `[^\\](<img|\[a\]|@someone)`, line)

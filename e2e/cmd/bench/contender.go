@@ -74,13 +74,13 @@ func piTasks(folder string) contender {
 				plan = append(plan, Fields{"title": title(i), "prompt": title(i), "profile": "default"})
 			}
 			return []Script{
-				Do(Call{Tool: "write_tasks", Arguments: Fields{"mode": "replace", "phases": []Fields{{"title": "Files", "tasks": plan}}}}),
-				Do(Call{Tool: "compile_tasks", Arguments: Fields{}}),
+				Do(Use("write_tasks", Fields{"mode": "replace", "phases": []Fields{{"title": "Files", "tasks": plan}}})),
+				Do(Use("compile_tasks", Fields{})),
 			}
 		},
 		task: func(i int) []Script {
-			advance := Do(Call{Tool: "advance_tasks", Arguments: Fields{"ids": []string{fmt.Sprint("t-1.", i+1)}}})
-			return []Script{Do(Call{Tool: "get_ready_tasks", Arguments: Fields{"count": 1}}), Do(write(i)), advance, advance}
+			advance := Do(Use("advance_tasks", Fields{"ids": []string{fmt.Sprint("t-1.", i+1)}}))
+			return []Script{Do(Use("get_ready_tasks", Fields{"count": 1})), Do(write(i)), advance, advance}
 		},
 	}
 }

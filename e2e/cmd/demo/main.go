@@ -84,7 +84,7 @@ func play(server *scripted.Server, pause time.Duration) {
 		reply("The script has ended. /goal status, /goal report and /tree still work; Ctrl+D leaves."),
 	))
 	server.Play(scripted.Evaluator, scripted.InTurn(
-		reply("", scripted.Call{Tool: "read", Arguments: scripted.Fields{"path": "src/slug.js"}}),
+		reply("", scripted.Use("read", scripted.Fields{"path": "src/slug.js"})),
 		scripted.Rule("yes", "slug handles any title, not just the test's two."),
 	))
 }

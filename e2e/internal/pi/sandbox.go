@@ -32,6 +32,13 @@ func Tool(name string) string {
 	return filepath.Join(Root(), "e2e", "host", "node_modules", ".bin", name)
 }
 
+// MustPrepare builds the plugin and installs Pi, so that `go test` needs no step before it.
+func MustPrepare() {
+	if out, err := exec.CommandContext(context.Background(), "make", "-C", Root(), "build", "host").CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("make build host: %v\n%s", err, out))
+	}
+}
+
 // A Sandbox is a project folder and a home of Pi's own.
 type Sandbox struct {
 	Dir     string // holds all the rest

@@ -14,7 +14,7 @@ type Fields = map[string]any
 // A Call is a tool call.
 type Call struct {
 	Tool      string
-	Arguments any
+	Arguments Fields
 }
 
 // A Reply is the model's turn, or with a Status the provider's error.
@@ -51,6 +51,9 @@ func InTurn(scripts ...Script) Script {
 	var asked atomic.Int64
 	return func(r Request) Reply { return scripts[min(int(asked.Add(1)), len(scripts))-1](r) }
 }
+
+// Use calls any tool.
+func Use(tool string, arguments Fields) Call { return Call{tool, arguments} }
 
 // Write calls Pi's write tool.
 func Write(path, content string) Call { return Call{"write", Fields{"path": path, "content": content}} }

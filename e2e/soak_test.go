@@ -1,0 +1,79 @@
+// The soak runs outside CI: make soak.
+package e2e_test
+
+import (
+	"context"
+	"flag"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/e2e/internal/pi"
+	. "pi-goal/e2e/internal/scripted"
+)
+
+var soak = flag.Bool("soak", false, "run 1,000 rounds, and kill the plugin 50 times")
+
+func TestSoak(t *testing.T) {
+	if !*soak {
+		t.Skip("only with -soak")
+	}
+	const rounds, kills = 1000, 50
+	s := tell(t)
+	s.ctx = context.WithoutCancel(t.Context()) // It needs more than a story's patience.
+	s.server.Play(Worker, eachRound(func(r Request) Reply {
+		id := "t" + itoa(r.Number)
+		return Do(plan(fileTask(id)), Write(id+".txt", id), Goal("done", "id", id))(r)
+	}))
+	s.start(`/goal --auto --rounds 1000 --check false Keep going`)
+
+	client, file := s.pi(), s.sessionFile()
+	var peakMB float64
+	var storedAtKills []string
+	var killer sync.WaitGroup
+	killer.Go(func() {
+		random := rand.New(rand.NewPCG(1, 1))
+		for len(storedAtKills) < kills {
+			// A round has two requests; one kill falls somewhere in each fiftieth of them.
+			due := (len(storedAtKills)*2*rounds + random.IntN(2*rounds)) / kills
+			for _, pid := range client.Plugins(s.ctx) {
+				peakMB = max(peakMB, pi.ResidentMB(s.ctx, pid))
+				if len(s.requests(Worker)) >= due {
+					time.Sleep(time.Duration(random.IntN(100)) * time.Millisecond)
+					stored, _ := os.ReadFile(file)
+					storedAtKills = append(storedAtKills, string(stored))
+					assert.NoError(t, syscall.Kill(pid, syscall.SIGKILL))
+				}
+			}
+			time.Sleep(100 * time.Millisecond)
+		}
+	})
+	for s.settle(); s.goal().Get("rounds").Int() < rounds; {
+		s.send("/goal resume --rounds " + itoa(rounds-int(s.goal().Get("rounds").Int())))
+	}
+	killer.Wait()
+	s.send("/goal status")
+	peakMB = max(peakMB, pi.ResidentMB(s.ctx, client.Plugins(s.ctx)[0]))
+
+	final, err := os.ReadFile(file)
+	require.NoError(t, err)
+	for _, stored := range storedAtKills {
+		require.True(t, strings.HasPrefix(string(final), stored))
+	}
+	g := s.goal()
+	acknowledged := s.entries(`message.content.0.text%"t* is done.*"`)
+	for _, result := range acknowledged {
+		id := strings.Fields(result.Get("message.content.0.text").Str)[0]
+		require.Equal(t, "done", g.Get(`tasks.#(id=="`+id+`").state`).Str, id)
+	}
+	assert.Equal(t, int64(100*len(s.requests(Worker))), g.Get("spent.tokens").Int())
+	assert.Less(t, peakMB, 50.0)
+	t.Logf("%s rounds, %d kills, %d tasks done, peak memory %.0f MB", g.Get("rounds"), len(storedAtKills), len(acknowledged), peakMB)
+}

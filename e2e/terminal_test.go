@@ -1,0 +1,116 @@
+// Pi's real terminal interface, under tmux.
+package e2e_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/e2e/internal/pi"
+	. "pi-goal/e2e/internal/scripted"
+)
+
+type terminal struct {
+	*story
+	program string
+}
+
+// inTerminal opens Pi on a tmux server of the story's own. In the regular mode a line that is too wide crashes Pi.
+func inTerminal(t *testing.T, columns int) terminal {
+	t.Helper()
+	program, err := exec.LookPath("tmux")
+	if err != nil {
+		t.Skip("tmux is not installed")
+	}
+	term := terminal{tell(t), program}
+	term.tmux(append([]string{"new-session", "-d", "-x", itoa(columns), "-y", "60", pi.Tool("pi"), "--tui-mode", "regular"}, term.Args...)...)
+	t.Cleanup(func() { term.tmux("kill-server") })
+	term.shows("worker")
+	return term
+}
+
+func (t terminal) tmux(args ...string) string {
+	cmd := t.Command(t.ctx, t.program, append([]string{"-u", "-S", "../tmux"}, args...)...)
+	out, err := cmd.CombinedOutput()
+	require.NoError(t, err, string(out))
+	return string(out)
+}
+
+func (t terminal) enter(text string) {
+	t.tmux("send-keys", "-l", "--", text)
+	t.tmux("send-keys", "Enter")
+}
+
+// shows waits until the screen has all the parts, and returns it.
+func (t terminal) shows(parts ...string) string {
+	for ; ; time.Sleep(50 * time.Millisecond) {
+		screen, missing := t.tmux("capture-pane", "-p"), false
+		for _, part := range parts {
+			missing = missing || !strings.Contains(screen, part)
+		}
+		if !missing {
+			t.Log(screen)
+			return screen
+		}
+		if deadline, _ := t.ctx.Deadline(); time.Until(deadline) < patience-time.Minute {
+			require.FailNow(t, "the screen lacks something", "%q\n%s", parts, screen)
+		}
+	}
+}
+
+func TestTheTerminal(t *testing.T) {
+	t.Parallel()
+	for _, columns := range []int{60, 200} {
+		t.Run(itoa(columns)+" columns", func(t *testing.T) {
+			term := inTerminal(t, columns)
+			title := "\x1b]2;hijacked\x07" + strings.Repeat("修复加法🙂", 30)
+			slow, _, release := term.held(Do(Goal("done", "id", "a")))
+			term.worker(Do(plan(Fields{"id": "a", "title": title, "check": "until [ -f go.log ]; do sleep 0.1; done"}, fileTask("b", "a"))), slow)
+
+			term.tmux("send-keys", "-l", "/goal --auditor ju")
+			term.shows("scripted/judge")
+			term.tmux("send-keys", "Tab")
+			term.enter(`--tokens 50K --check "` + check + `" 修复 the failing test`)
+			term.shows("Goal set", "scripted/judge", "goal plan a, b", "● working · 修复", "0/2 tasks · 100 of 50,000 tokens", "task a: 修复加法", "goal: working")
+
+			release()
+			term.shows("◐ verifying", "1s · until [")
+			term.tmux("send-keys", "Escape")
+			term.shows("goal: stopped (aborted)", "next: /goal resume")
+			term.enter("/goal status")
+			term.shows("b: Write b (waits for a)")
+
+			term.enter("/goal Something else --auto")
+			term.shows("flags come first", "\n/goal Something else --auto")
+			term.tmux("send-keys", "C-u")
+
+			term.files("go.log", "")
+			term.worker(Do(Goal("done", "id", "a")), finish("b"), Do(audit), Do(fix, audit))
+			term.enter("/goal resume")
+			screen := term.shows("more lines (ctrl+o)", "✓ Goal verified", "goal: verified · 2/2 tasks")
+			term.lacks(screen, `"action"`, "R1 yes")
+			term.tmux("send-keys", "C-o")
+			term.shows("R1 yes")
+			assert.NotContains(t, term.tmux("display-message", "-p", "#{pane_title}"), "hijacked")
+		})
+	}
+}
+
+func TestEscEndsTheUsersOwnAudit(t *testing.T) {
+	term := inTerminal(t, 100)
+	term.enter(checked + "Fix it")
+	term.shows("goal: stopped (unmet)")
+	term.files("src/sum.js", fixed)
+	term.evaluator(Hang)
+	term.enter("/goal audit")
+	term.shows("s · evaluator scripted/worker")
+	term.eventually("the evaluator is asked", func() bool { return len(term.requests(Evaluator)) == 1 })
+	term.tmux("send-keys", "Escape")
+
+	term.shows("cut short", "goal: stopped (unmet)")
+	<-term.requests(Evaluator)[0].Gone
+}
