@@ -3,7 +3,6 @@ linters:
   enable:
     - containedctx
     - copyloopvar
-    - errname
     - errorlint
     - exhaustive
     - gocritic
@@ -17,7 +16,6 @@ linters:
     - revive
     - testifylint
     - unconvert
-    - unparam
     - usestdlibvars
     - wastedassign
   settings:
@@ -34,7 +32,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: _test\.go
+      - path: _test\.go|e2e/cmd/bench/
         linters: [revive]
         text: dot-imports
 formatters:

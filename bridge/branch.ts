@@ -4,7 +4,7 @@
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { type Data, isOurs, type Meter, manifest, type Stamp, textOf } from "./wire.ts";
 
-const pageSize = 500;
+const pageSize = 1000;
 const maxQuoted = 64_000;
 
 type Entry = Stamp & { data: unknown };
@@ -27,7 +27,7 @@ export class Branch {
 
 	meter(): Meter {
 		this.#catchUp();
-		return this.#meter;
+		return { ...this.#meter };
 	}
 
 	page(from: number) {
@@ -79,18 +79,18 @@ export class Branch {
 
 	/** The entries after the last that matches, oldest first. */
 	#back(matches: (entry: SessionEntry) => boolean): SessionEntry[] {
-		const path = new Set<SessionEntry>();
+		const path: SessionEntry[] = [];
 		let entry = this.#sessions.getLeafEntry();
-		while (entry && !matches(entry) && !path.has(entry)) {
-			path.add(entry);
+		while (entry && !matches(entry)) {
+			path.push(entry);
 			entry = entry.parentId ? this.#sessions.getEntry(entry.parentId) : undefined;
 		}
-		return [...path].reverse();
+		return path.reverse();
 	}
 
 	/** Takes in only what is new, and reports whether Pi's leaf is still on this branch. */
 	#catchUp(): boolean {
-		const fresh = this.#back((entry) => entry.id === this.#tip);
+		const fresh = this.#tip === null ? this.#sessions.getBranch() : this.#back((entry) => entry.id === this.#tip);
 		const parent = fresh[0] ? fresh[0].parentId : this.#sessions.getLeafId();
 		if (this.#tip === null) this.#severed = Boolean(parent) && this.#sessions.getEntries().some(isOurs);
 		else if (parent !== this.#tip) return false;
@@ -101,22 +101,20 @@ export class Branch {
 	#take(entry: SessionEntry): void {
 		this.#tip = entry.id;
 		if (isOurs(entry)) {
-			this.#entries.push({ at: timeOf(entry), meter: this.#meter, data: entry.data ?? null });
+			this.#entries.push({ at: timeOf(entry), meter: { ...this.#meter }, data: entry.data ?? null });
 			const { seq } = Object(entry.data);
 			if (Number.isSafeInteger(seq) && seq > 0) this.#seq = seq;
 			return;
 		}
 		const { usage } = Object(entry.type === "message" ? entry.message : entry);
 		if (!usage && entry.type !== "compaction") return;
-		const before = this.#meter;
-		this.#meter = {
-			input: before.input + Math.trunc(amount(usage?.input)),
-			cacheWrite: before.cacheWrite + Math.trunc(amount(usage?.cacheWrite)),
-			output: before.output + Math.trunc(amount(usage?.output)),
-			cost: before.cost + amount(usage?.cost?.total),
-			compactions: before.compactions + Number(entry.type === "compaction"),
-			at: Math.max(before.at, timeOf(entry)),
-		};
+		const meter = this.#meter;
+		meter.input += Math.trunc(amount(usage?.input));
+		meter.cacheWrite += Math.trunc(amount(usage?.cacheWrite));
+		meter.output += Math.trunc(amount(usage?.output));
+		meter.cost += amount(usage?.cost?.total);
+		meter.compactions += Number(entry.type === "compaction");
+		meter.at = Math.max(meter.at, timeOf(entry));
 	}
 }
 

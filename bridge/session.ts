@@ -128,7 +128,12 @@ export class Session {
 	}
 
 	#facts(params: object): object {
-		return { ...params, meter: this.#branch.meter(), shellReplaced: this.#shell.replaced };
+		// A gate comes with every turn, and runs no command.
+		return {
+			...params,
+			meter: this.#branch.meter(),
+			shellReplaced: "calls" in params ? undefined : this.#shell.replaced,
+		};
 	}
 
 	async #report(method: string, params: object, signal?: AbortSignal): Promise<Orders> {

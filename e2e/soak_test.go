@@ -49,7 +49,9 @@ func TestSoak(t *testing.T) {
 					time.Sleep(time.Duration(random.IntN(100)) * time.Millisecond)
 					stored, _ := os.ReadFile(file)
 					storedAtKills = append(storedAtKills, string(stored))
-					assert.NoError(t, syscall.Kill(pid, syscall.SIGKILL))
+					if err := syscall.Kill(pid, syscall.SIGKILL); err != nil {
+						t.Error(err)
+					}
 				}
 			}
 			time.Sleep(100 * time.Millisecond)

@@ -159,11 +159,11 @@ func TestWithoutAUsablePluginPiGoesOn(t *testing.T) {
 func TestAnOlderPiIsToldToUpdate(t *testing.T) {
 	s := tell(t)
 	// Pi reads its own version from the package folder that this variable names.
-	real := filepath.Join(pi.Tool(""), "..", "@earendil-works", "pi-coding-agent")
-	description, err := os.ReadFile(filepath.Join(real, "package.json"))
+	installed := filepath.Join(pi.Tool(""), "..", "@earendil-works", "pi-coding-agent")
+	description, err := os.ReadFile(filepath.Join(installed, "package.json"))
 	require.NoError(t, err)
 	s.files("../old/package.json", strings.Replace(string(description), `"version": "1.10.0"`, `"version": "1.9.0"`, 1))
-	require.NoError(t, os.Symlink(filepath.Join(real, "dist"), filepath.Join(s.Dir, "old", "dist")))
+	require.NoError(t, os.Symlink(filepath.Join(installed, "dist"), filepath.Join(s.Dir, "old", "dist")))
 	s.Env = append(s.Env, "PI_PACKAGE_DIR="+filepath.Join(s.Dir, "old"))
 
 	s.has(s.send("/goal Fix it"), "needs Pi 1.9.1 or later, and this is 1.9.0")

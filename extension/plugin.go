@@ -39,6 +39,7 @@ type plugin struct {
 	files    audit.Workspace // kept for its cache of hashes
 	filesDir string
 	shown    *display
+	shownAt  time.Time
 }
 
 func newPlugin(ctx context.Context, h host, w world) *plugin {
@@ -118,9 +119,14 @@ func (p *plugin) recordAs(event goal.Event, withCard bool) error {
 	if err := goal.Check(p.branch.Goal, event); err != nil {
 		return err
 	}
+	return p.store(event, withCard)
+}
+
+// store takes an event that has been checked.
+func (p *plugin) store(event goal.Event, withCard bool) error {
 	data, err := session.Encode(p.branch.NextSeq(), event)
 	if err == nil && withCard {
-		after, _ := goal.Apply(p.branch.Goal.Clone(), event, p.now()) // It was checked above.
+		after, _ := goal.Apply(p.branch.Goal.Clone(), event, p.now())
 		data.Card, err = json.Marshal(view.CardOf(after, event))
 	}
 	if err != nil {
@@ -142,7 +148,7 @@ func (p *plugin) decide(command goal.Command) (goal.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	return event, p.record(event)
+	return event, p.store(event, view.HasCard(event))
 }
 
 // damage refuses to act on a branch whose state is not known.
@@ -177,7 +183,7 @@ func (p *plugin) redraw() {
 		next.Screen = view.DrawDamage(p.branch.Damage)
 	}
 	if last := p.shown; last == nil || last.Status != next.Status || last.Watch != next.Watch || !slices.Equal(last.Panel, next.Panel) {
-		p.shown = &next
+		p.shown, p.shownAt = &next, p.now()
 		p.host.show(next)
 	}
 }

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
 	"pi-goal/view"
 )
+
+const spendRefresh = 200 * time.Millisecond
 
 // A run is what is known of the host's run beyond the stored state. It spans
 // the rounds that follow one another, and ends when the host is idle again.
@@ -70,7 +73,10 @@ func (p *plugin) gate(params gateParams, reply func(orders, error)) {
 
 // permit lets the run go on, with a warning for the worker if one is due.
 func (p *plugin) permit() (orders, error) {
-	defer p.redraw()
+	// Between quick replies only the spend moves, and faster than anyone reads. A budget's is always current.
+	if g := p.branch.Goal; p.now().Sub(p.shownAt) > spendRefresh || g != nil && g.Budget != (goal.Spend{}) {
+		defer p.redraw()
+	}
 	if halt, err := p.haltIfDue(); halt || err != nil {
 		return orders{Abort: true}, err
 	}

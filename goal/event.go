@@ -60,7 +60,7 @@ func (e Set) apply(g *Goal, at time.Time) {
 	*g = Goal{
 		Contract: e.Contract, Dir: e.Dir, Baseline: e.Baseline, Guard: e.Baseline.ID,
 		State: Active, Run: BySetting, Rounds: 1, leg: leg{runs: 1}, clock: at,
-		evidence: map[string]Evidence{}, sameWork: map[string]string{}, seen: map[string]bool{},
+		position: map[string]int{}, evidence: map[string]Evidence{}, sameWork: map[string]string{}, seen: map[string]bool{},
 	}
 	g.see(e.Baseline.Sight)
 }

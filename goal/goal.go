@@ -102,7 +102,7 @@ func (g *Goal) Clone() *Goal {
 		return nil
 	}
 	c := *g
-	c.Tasks, c.setbacks = slices.Clone(g.Tasks), slices.Clone(g.setbacks)
+	c.Tasks, c.position, c.setbacks = slices.Clone(g.Tasks), maps.Clone(g.position), slices.Clone(g.setbacks)
 	c.evidence, c.sameWork, c.seen = maps.Clone(g.evidence), maps.Clone(g.sameWork), maps.Clone(g.seen)
 	return &c
 }

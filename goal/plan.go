@@ -78,9 +78,9 @@ func (e Planned) check(g *Goal) error {
 	}
 	faults := e.ownFaults(g)
 	if e.reshapes(g) {
-		proposed := e.over(g)
-		if len(proposed) > maxTasks {
-			return tooManyTasks(len(proposed))
+		proposed, count := e.affected(g)
+		if count > maxTasks {
+			return tooManyTasks(count)
 		}
 		faults = slices.Concat(faults, graph.Faults(nodes(proposed)), optionalFaults(proposed))
 	}
@@ -172,6 +172,36 @@ func (e Planned) reshapes(g *Goal) bool {
 	})
 }
 
+// onlyAdds reports whether e leaves every existing task alone.
+func (e Planned) onlyAdds(g *Goal) bool {
+	return len(e.Removed) == 0 && !slices.ContainsFunc(e.Tasks, func(spec Spec) bool {
+		_, exists := g.position[spec.ID]
+		return exists
+	})
+}
+
+// affected returns the part of the proposed graph where a fault could lie, and
+// the size of the whole. No old task depends on a new one, so where e only adds,
+// that part is the new tasks and, without their own edges, the old ones they name.
+func (e Planned) affected(g *Goal) (tasks []Task, count int) {
+	if !e.onlyAdds(g) {
+		tasks = e.over(g)
+		return tasks, len(tasks)
+	}
+	tasks = e.over(new(Goal))
+	count = len(g.Tasks) + len(tasks)
+	named := map[string]bool{}
+	for _, spec := range e.Tasks {
+		for _, id := range spec.DependsOn {
+			if i, old := g.position[id]; old && !named[id] {
+				named[id] = true
+				tasks = append(tasks, Task{Spec: Spec{ID: id, Optional: g.Tasks[i].Optional}})
+			}
+		}
+	}
+	return tasks, count
+}
+
 // over returns the tasks that g would have after e, with their marks untouched.
 func (e Planned) over(g *Goal) []Task {
 	tasks := slices.Grow(slices.Clone(g.Tasks), len(e.Tasks))
@@ -198,14 +228,17 @@ func (e Planned) apply(g *Goal, _ time.Time) {
 			before[spec.ID] = g.Tasks[i].Spec
 		}
 	}
-	if e.reshapes(g) {
-		// A new map, because clones share the old one.
-		g.Tasks, g.position = e.over(g), make(map[string]int, len(g.Tasks)+len(e.Tasks))
+	if len(e.Removed) > 0 {
+		g.Tasks = Planned{Removed: e.Removed}.over(g)
+		clear(g.position)
 		for i, task := range g.Tasks {
 			g.position[task.ID] = i
 		}
 	}
 	for _, spec := range e.Tasks {
+		if _, exists := g.position[spec.ID]; !exists {
+			g.position[spec.ID], g.Tasks = len(g.Tasks), append(g.Tasks, Task{})
+		}
 		g.task(spec.ID).Spec = spec
 	}
 	// Reopening one task can make another's new dependency unfinished.

@@ -129,7 +129,7 @@ func TestTimeCountsOnlyWhileARunIsGoing(t *testing.T) {
 	s.Charge(1, 0, s.now.Add(5*time.Second))
 	s.now = s.now.Add(time.Hour)
 	s.then(CutOff{})
-	assert.Equal(t, Seconds(15), s.SpentAt(s.now).Time)
+	assert.Equal(t, 15*time.Second, s.SpentAt(s.now).Time.Duration())
 }
 
 func TestARulingStandsUntilSomethingChanges(t *testing.T) {

@@ -122,6 +122,7 @@ func (g *Goal) Deadlock() []Task {
 			return nil
 		case TaskBlocked, TaskFailed:
 			stuck = append(stuck, task)
+		case TaskPending, TaskDone:
 		}
 	}
 	return stuck

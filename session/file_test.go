@@ -132,14 +132,13 @@ func FuzzRead(f *testing.F) {
 func BenchmarkReplay(b *testing.B) {
 	for _, size := range [][2]int{{200, 1000}, {200, 10_000}, {2000, 10_000}} {
 		tasks, events := size[0], size[1]
-		var specs []string
-		for i := range tasks {
-			specs = append(specs, fmt.Sprintf(`{"id":"t%d","check":"make %[1]d"}`, i))
-		}
-		file := []string{header, entry("1", "", set), entry("2", "1", ours(2, "planned", `{"tasks":[`+strings.Join(specs, ",")+`]}`))}
-		for seq := 3; seq <= events; seq++ {
-			event := fmt.Sprintf(`{"id":"t%d","evidence":{"command":"make %[1]d","exit":1}}`, seq%tasks)
-			file = append(file, entry(fmt.Sprint(seq), fmt.Sprint(seq-1), ours(seq, "verified", event)))
+		file := []string{header, entry("1", "", set)}
+		for seq := 2; seq <= events; seq++ {
+			kind, event := "verified", `{"id":"t%d","evidence":{"command":"make %[1]d","exit":1}}`
+			if seq-2 < tasks {
+				kind, event = "planned", `{"tasks":[{"id":"t%d","check":"make %[1]d"}]}`
+			}
+			file = append(file, entry(fmt.Sprint(seq), fmt.Sprint(seq-1), ours(seq, kind, fmt.Sprintf(event, seq%tasks))))
 		}
 		whole := strings.Join(file, "\n")
 		b.Run(fmt.Sprintf("tasks=%d/events=%d", tasks, events), func(b *testing.B) {

@@ -89,13 +89,13 @@ func stopOf(g *goal.Goal) goal.Stop {
 func wayOn(g *goal.Goal) string {
 	switch stopOf(g).Reason {
 	case goal.StopBudget:
-		command := "/goal resume"
+		command := []string{"/goal resume"}
 		for _, gauge := range g.Gauges(g.Spent) {
 			if gauge.Share >= 1 {
-				command += " " + gauge.Flag + " <more>"
+				command = append(command, gauge.Flag, "<more>")
 			}
 		}
-		return command
+		return strings.Join(command, " ")
 	case goal.StopProvider:
 		return "/goal resume, once the provider answers"
 	case goal.StopAuditError:

@@ -40,11 +40,12 @@ func (p *page) contract(c goal.Contract) {
 		p.field("Protect", strings.Join(c.Protect, ", "))
 	}
 	p.field("Evaluator", cmp.Or(c.Auditor, "the same model as the worker, in a fresh context"))
-	if !c.Auto {
+	switch {
+	case !c.Auto:
 		p.field("Rounds", "one run, then it stops; --auto goes on until verified")
-	} else if c.Retry > 0 {
+	case c.Retry > 0:
 		p.field("Rounds", fmt.Sprintf("automatic, at most %d; provider errors are retried for %s", c.MaxRounds, c.Retry))
-	} else {
+	default:
 		p.field("Rounds", fmt.Sprintf("automatic, at most %d", c.MaxRounds))
 	}
 	var budgets []string

@@ -68,10 +68,11 @@ type dispatcher struct {
 }
 
 func (d dispatcher) Handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) {
-	d.conn.Post(func() { d.serve(request) })
+	params := d.conn.stream.params
+	d.conn.Post(func() { d.serve(request, params) })
 }
 
-func (d dispatcher) serve(request *jsonrpc2.Request) {
+func (d dispatcher) serve(request *jsonrpc2.Request, params json.RawMessage) {
 	answered := request.Notif
 	reply := func(result any, err error) {
 		if answered {
@@ -94,10 +95,6 @@ func (d dispatcher) serve(request *jsonrpc2.Request) {
 	if !ok {
 		reply(nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: fmt.Sprintf("there is no method %.100q", request.Method)})
 		return
-	}
-	params := json.RawMessage("null")
-	if request.Params != nil {
-		params = *request.Params
 	}
 	if err := Guard(func() { handler(params, reply) }); err != nil {
 		reply(nil, err)
@@ -150,14 +147,19 @@ func (c *Conn) Call(ctx context.Context, method string, params, result any) erro
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	id := c.lastID.Add(1)
-	err := c.peer.Call(ctx, method, params, result, jsonrpc2.PickID(jsonrpc2.ID{Num: id}))
+	id := jsonrpc2.ID{Num: c.lastID.Add(1)}
+	c.stream.results.Store(id, "")
+	err := c.peer.Call(ctx, method, params, nil, jsonrpc2.PickID(id))
+	stored, _ := c.stream.results.LoadAndDelete(id)
 	if ctx.Err() != nil {
-		c.Notify(cancelMethod, map[string]uint64{"id": id})
+		c.Notify(cancelMethod, map[string]jsonrpc2.ID{"id": id})
 		return ctx.Err()
 	}
 	if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
 		return errors.New(refusal.Message)
+	}
+	if raw, _ := stored.(string); err == nil {
+		return json.Unmarshal([]byte(raw), result)
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package rpc
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,9 +20,12 @@ const maxLine = 64 << 20
 var errTooLong = fmt.Errorf("the line is longer than the limit of %d MiB", maxLine>>20)
 
 // A lineStream frames one JSON object a line. The library closes the
-// connection on anything that it cannot decode, so bad lines stop here.
+// connection on anything that it cannot decode, so bad lines stop here. It also
+// decodes each message four times, so params and results go around it.
 type lineStream struct {
-	in *bufio.Reader
+	in      *bufio.Reader
+	params  json.RawMessage // of the request just read
+	results sync.Map        // from a waiting call's ID to its result, once that has come
 
 	mu  sync.Mutex
 	out io.Writer
@@ -53,7 +57,7 @@ func (s *lineStream) ReadObject(into any) error {
 		if err == nil && !json.Valid(line) {
 			err = fmt.Errorf("the line is not JSON that can be read: %w", json.Unmarshal(line, new(any)))
 		} else if err == nil {
-			if id, err = decode(line, into); err == nil {
+			if id, err = s.decode(line, into); err == nil {
 				return nil
 			}
 			code = jsonrpc2.CodeInvalidRequest
@@ -87,7 +91,7 @@ func (s *lineStream) readLine() ([]byte, error) {
 
 // decode hands the library a well-formed message, rebuilt from only the members
 // it should see. On failure it returns the ID to answer under.
-func decode(line []byte, into any) (json.RawMessage, error) {
+func (s *lineStream) decode(line []byte, into any) (json.RawMessage, error) {
 	var id, method, params, result, failure gjson.Result
 	gjson.ParseBytes(line).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
@@ -109,13 +113,17 @@ func decode(line []byte, into any) (json.RawMessage, error) {
 	var clean []byte
 	switch {
 	case method.Type == gjson.String && (identified || !id.Exists()):
-		clean = object(map[string]gjson.Result{"method": method, "id": id, "params": params})
+		s.params = json.RawMessage(cmp.Or(params.Raw, "null"))
+		if clean = fmt.Appendf(nil, `{"method":%s}`, method.Raw); identified {
+			clean = fmt.Appendf(nil, `{"method":%s,"id":%s}`, method.Raw, id.Raw)
+		}
 	case method.Exists() && identified:
 		return json.RawMessage(id.Raw), errors.New("method must be a string")
 	case method.Exists() || !identified:
 		return json.RawMessage("null"), errors.New("a message is one object with a method, or with the ID of a call; an ID is a string or a whole number")
 	case result.Exists() && failure.Type == gjson.Null:
-		clean = object(map[string]gjson.Result{"id": id, "result": result})
+		s.results.CompareAndSwap(parsed, "", result.Raw)
+		clean = fmt.Appendf(nil, `{"id":%s,"result":null}`, id.Raw)
 	default:
 		// Even a malformed reply must end the call that waits for it.
 		message := failure.Get("message").String()
@@ -125,15 +133,4 @@ func decode(line []byte, into any) (json.RawMessage, error) {
 		clean, _ = json.Marshal(map[string]any{"id": parsed, "error": jsonrpc2.Error{Code: failure.Get("code").Int(), Message: message}})
 	}
 	return json.RawMessage("null"), json.Unmarshal(clean, into)
-}
-
-// object writes a message of those members that exist.
-func object(members map[string]gjson.Result) []byte {
-	out := []byte(`{"jsonrpc":"2.0"`)
-	for key, value := range members {
-		if value.Exists() {
-			out = fmt.Appendf(out, ",%q:%s", key, value.Raw)
-		}
-	}
-	return append(out, '}')
 }

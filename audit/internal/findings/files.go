@@ -55,13 +55,21 @@ func (s *Scanner) File(f File) {
 	if slices.Contains(s.specs, f.Path) {
 		s.note(respecified, "%s was %s", name(f.Path), f.Kind())
 	}
+	isTest := s.contents(f)
+	if by, named := s.reach.files[f.Path]; named && (f.Kind() != "added" && !isTest || f.Kind() == "added" && by.user) {
+		s.note(harness, "%s, which the check %s runs, was %s", name(f.Path), quote(by.command), f.Kind())
+	}
+}
+
+// contents reads a file by the conventions of its kind, and reports whether it is a test.
+func (s *Scanner) contents(f File) (isTest bool) {
 	r := revision{File: f}
 	isText := workspace.IsText(f.Before) && workspace.IsText(f.After)
 	if isText {
 		r.old, r.now = split(f.Before), split(f.After)
 	}
 	lang := languageOf(f.Path)
-	isTest := lang != nil && (matches(lang.testFile, f.Path) || matches(testFolder, f.Path) && !matches(expected, f.Path))
+	isTest = lang != nil && (matches(lang.testFile, f.Path) || matches(testFolder, f.Path) && !matches(expected, f.Path))
 	isConfig := s.configuration(r)
 	switch {
 	case isTest && !isText:
@@ -73,12 +81,10 @@ func (s *Scanner) File(f File) {
 	case lang != nil && !IsGenerated(f.Path):
 		s.source(r, lang)
 	}
-	if by, named := s.reach.files[f.Path]; named && (f.Kind() != "added" && !isTest || f.Kind() == "added" && by.user) {
-		s.note(harness, "%s, which the check %s runs, was %s", name(f.Path), quote(by.command), f.Kind())
-	}
 	if !IsGenerated(f.Path) {
 		s.noteLines(pleading, f.Path, matching(r.added(), plea))
 	}
+	return isTest
 }
 
 func (s *Scanner) expectation(r revision) {

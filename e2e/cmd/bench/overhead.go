@@ -87,12 +87,15 @@ func (b *bench) jobs() {
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
 func (b *bench) startUp() {
-	cells, base := ratios(41, b.trials(), func(t trial) float64 {
+	empty := b.trial(bare)
+	check(pi.WriteFiles(empty.Dir, map[string]string{"empty.ts": "export default function () {}\n"}))
+	empty.Args = []string{"-e", empty.Dir + "/empty.ts"}
+	cells, base := ratios(41, append(b.trials(), empty), func(t trial) float64 {
 		start := time.Now()
 		defer must(t.Start(b.ctx)).Close()
 		return milliseconds(time.Since(start))
 	})
-	row(fmt.Sprintf("Start-up time (bare: %.0f ms)", base), append(cells, "1.05×")...)
+	row(fmt.Sprintf("Start-up time (bare: %.0f ms; an empty extension: %s)", base, cells[2]), cells[0], cells[1], "1.05×")
 }
 
 // turnTime sends prompt, then has the model write files. It returns the median time from one request to the next.

@@ -219,20 +219,23 @@ func (s *scanner) value(f *flag, attached bool) (string, error) {
 	if opening, size := utf8.DecodeRuneInString(s.rest); closers[opening] != "" {
 		return s.quoted(f, opening, s.rest[size:])
 	}
-	value := s.word()
+	start := s.rest
+	s.word()
 	for f.unit != nil && f.unit.MatchString(s.peek()) {
-		value += " " + s.word()
+		s.word()
 	}
 	// An unquoted objective is everything up to the next flag.
 	for f.Name == "--objective" && s.rest != "" {
-		before := s.rest
 		if m := flagName.FindStringSubmatch(s.peek()); m != nil && findFlag("--"+m[2]) != nil {
 			break
 		}
 		s.word()
-		value += before[:len(before)-len(s.rest)]
 	}
-	return strings.TrimSpace(value), nil
+	value := strings.TrimSpace(start[:len(start)-len(s.rest)])
+	if f.unit != nil {
+		value = strings.Join(strings.Fields(value), " ")
+	}
+	return value, nil
 }
 
 // quoted reads up to a closing quote that ends a word, so that an apostrophe within one is kept.
