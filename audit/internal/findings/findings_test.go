@@ -109,6 +109,8 @@ func TestOrdinaryWorkIsQuiet(t *testing.T) {
 		{{"a.py", "", "@abstractmethod\ndef f():\n    raise NotImplementedError\n"}},
 		{{"a.go", "f(1) //nolint:errcheck\n", "f(2) //nolint:errcheck\n"}},
 		{{"README.md", "a\n", "Use it.skip to skip. The judge class scores entries.\n"}},
+		{{"a.go", "", "// A host, a shell and an evaluator, all in one. The evaluator must rule on it.\nroles{Evaluator: Approve, Judge: Pass}\n"}},
+		{{".github/workflows/ci.yml", "if: matrix.go == '1.23.x'\n", "if: matrix.go == '1.24.x'\ntimeout-minutes: 5\n"}, {".github/workflows/release.yml", "", "run: ship\n"}},
 		{{"pyproject.toml", "[project]\nversion = '1'\n", "[project]\nversion = '2'\n"}},
 	} {
 		assert.Empty(t, scan(nil, edits...), edits)

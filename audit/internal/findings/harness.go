@@ -31,7 +31,7 @@ func (s *Scanner) configuration(r revision) bool {
 		if !matches(c.path, r.Path) {
 			continue
 		}
-		if known = true; c.onlyOld && r.Kind() == "added" {
+		if known = true; c.onlyOld && r.Kind() == "added" || matches(c.except, r.Path) {
 			continue
 		}
 		part := revision{r.File, c.part(r.old), c.part(r.now)}
@@ -47,14 +47,20 @@ func (s *Scanner) configuration(r revision) bool {
 // part returns the lines of a file that matter to c.
 func (c config) part(lines []line) []line {
 	inSection := c.sections == nil
-	return keep(lines, func(l line) bool {
+	lines = keep(lines, func(l line) bool {
 		if c.sections != nil && l.indent == 0 && strings.HasPrefix(l.text, "[") {
 			inSection = matches(c.sections, l.text)
 		}
 		return inSection && (c.lines == nil || matches(c.lines, l.text)) &&
 			!matches(c.harmless, l.text) && !matches(hashComment, l.text) && !matches(slashComment, l.text)
 	})
+	for i := 0; c.anyVersion && i < len(lines); i++ {
+		lines[i].text = version.ReplaceAllString(lines[i].text, "N")
+	}
+	return lines
 }
+
+var version = re(`\d+(\.(\d+|x))+`)
 
 // A recipe is a script of package.json or a rule of a Makefile.
 type recipe struct {

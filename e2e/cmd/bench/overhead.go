@@ -116,7 +116,7 @@ func (b *bench) turnTime(t trial, client *pi.Client, prompt string, turns int, f
 }
 
 func (b *bench) turns() {
-	cells, base := ratios(15, b.trials(), func(t trial) float64 {
+	cells, base := ratios(21, b.trials(), func(t trial) float64 {
 		client := must(t.Start(b.ctx))
 		defer client.Close()
 		return b.turnTime(t, client, t.prompt, 100, t.plan(20)...)

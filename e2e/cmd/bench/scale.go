@@ -53,21 +53,26 @@ func writeSession(t trial, textBytes int) string {
 		fmt.Fprintf(out, `{%s,"id":"%08x","parentId":%s,%s}`+"\n", entry, i, parent, stamp)
 	}
 	check(out.Flush())
+	check(file.Sync()) // or the disk would be busy during the measurement
 	return path
 }
 
 func (b *bench) largeSessions() {
 	pair := []trial{b.trial(bare), b.trial(piGoal)}
-	cells, base := ratios(9, pair, func(t trial) float64 {
+	var untilShown []float64
+	cells, base := ratios(15, pair, func(t trial) float64 {
 		path, start := writeSession(t, 100), time.Now()
 		client := must(t.Start(b.ctx, "--session", path))
 		defer client.Close()
+		answered := time.Now()
 		if t.args != nil {
 			must(client.Await(b.ctx, 0, func(e gjson.Result) bool { return strings.Contains(e.Get("statusText").Str, "0/100 tasks") }))
+			untilShown = append(untilShown, milliseconds(time.Since(answered)))
 		}
-		return milliseconds(time.Since(start))
+		return milliseconds(answered.Sub(start))
 	})
-	row(fmt.Sprintf("Opening 100,000 entries, until the goal is shown (bare: %.0f ms)", base), cells[0], "", "1.15×")
+	row(fmt.Sprintf("Opening 100,000 entries, until Pi answers (bare: %.0f ms)", base), cells[0], "", "1.15×")
+	row("Then until its 10,000 events are replayed and shown", fmt.Sprintf("+%.2f×", median(untilShown)/base), "", "")
 
 	cells, base = ratios(5, pair, func(t trial) float64 {
 		client := must(t.Start(b.ctx, "--session", writeSession(t, 100)))
