@@ -18,7 +18,7 @@ run: build host
 		echo '  $(PI)'; \
 		go run ./e2e/cmd/demo; \
 	else \
-		cd $(DIR) && PI_GOAL_BIN="$(CURDIR)/build/pi-goal" $(PI) -e "$(CURDIR)"; \
+		cd "$(patsubst ~%,$(HOME)%,$(DIR))" && PI_GOAL_BIN="$(CURDIR)/build/pi-goal" $(PI) -e "$(CURDIR)"; \
 	fi
 
 demo: build host

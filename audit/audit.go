@@ -180,10 +180,30 @@ func (a *Auditor) hear(ctx context.Context, m *matter) (hearing goal.Hearing, bl
 		return hearing, m.blind, err
 	}
 	if hearing.Ruling != nil && hearing.Ruling.Verdict() == goal.Pass {
-		if after := a.look(ctx); after.Fingerprint != m.now.Fingerprint || m.task == "" && len(a.guard(ctx, after)) > 0 {
+		if hearing.Denied, err = a.overtaken(ctx, m); hearing.Denied != "" {
 			hearing.Ruling, hearing.Void = nil, true
-			hearing.Denied = "Files changed while the evaluator ruled, so its pass is void. Stop whatever is writing them, and try again."
 		}
 	}
-	return hearing, m.blind, ctx.Err()
+	return hearing, m.blind, cmp.Or(err, ctx.Err())
+}
+
+// overtaken says what has happened, while the evaluator ruled, that makes its pass void.
+func (a *Auditor) overtaken(ctx context.Context, m *matter) (string, error) {
+	if after := a.look(ctx); after.Fingerprint != m.now.Fingerprint || m.task == "" && len(a.guard(ctx, after)) > 0 {
+		changed := text.Line(text.List(changedPaths(m.now, after), ", ", 5), 300)
+		return "The pass is void, because files changed while the evaluator ruled: " + cmp.Or(changed, "protected ones") + ". Stop whatever is writing them, and try again.", nil
+	}
+	talk, err := a.Host.Talk(ctx)
+	if m.task == "" && len(talk.UserMessages) > len(m.talk.UserMessages) {
+		return "The pass is void, because the user sent a message while the evaluator ruled. Act on that first.", err
+	}
+	return "", err
+}
+
+func changedPaths(before, after look) []string {
+	var paths []string
+	for _, change := range workspace.Compare(before.Files, after.Files) {
+		paths = append(paths, change.Path)
+	}
+	return paths
 }

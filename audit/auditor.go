@@ -34,10 +34,12 @@ type Workspace interface {
 	Commit(ctx context.Context) string
 	Scan(ctx context.Context) (workspace.Snapshot, error)
 	Keep(ctx context.Context, pins []string) (workspace.Baseline, error)
+	Pin(ctx context.Context, base workspace.Baseline, pins []string) (workspace.Baseline, error)
 	Load(ctx context.Context, id string) (workspace.Baseline, error)
 	Since(ctx context.Context, base workspace.Baseline, now workspace.Snapshot, also []string) ([]workspace.Change, error)
 	Hidden(ctx context.Context, base workspace.Baseline, matters func(folder string) bool) ([]string, error)
 	RestoreCommand(ctx context.Context, base workspace.Baseline, change workspace.Change) string
+	IsFolder(path string) bool
 	Resolve(path string) (string, error)
 	Read(ctx context.Context, file workspace.File) ([]byte, error)
 	ReadKept(ctx context.Context, files []workspace.File, visit func(i int, content []byte) error) error

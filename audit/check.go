@@ -8,7 +8,6 @@ import (
 	"pi-goal/audit/internal/findings"
 	"pi-goal/goal"
 	"pi-goal/internal/text"
-	"pi-goal/internal/workspace"
 )
 
 // How much of a command's output is kept, in characters. A task's passing
@@ -49,10 +48,8 @@ func (a *Auditor) run(ctx context.Context, command string, now *look) (goal.Evid
 	*now = a.look(ctx)
 	if evidence.Fingerprint = now.Fingerprint; before.Fingerprint != now.Fingerprint && before.blind+now.blind == "" {
 		evidence.Before = before.Fingerprint
-		changes := workspace.Compare(before.Files, now.Files)
-		for _, change := range changes[:min(len(changes), maxWrote)] {
-			evidence.Wrote = append(evidence.Wrote, change.Path)
-		}
+		wrote := changedPaths(before, *now)
+		evidence.Wrote = slices.Clone(wrote[:min(len(wrote), maxWrote)])
 	}
 	a.Goal.Witness(evidence)
 	return evidence, ctx.Err()

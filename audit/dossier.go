@@ -134,14 +134,17 @@ func (a *Auditor) essentials(m *matter, findingLimit int) string {
 	default:
 		fmt.Fprintf(&out, "%s changed since the goal was set.\n", text.Count(len(m.changes), "file"))
 	}
-	if len(m.evidence) == 0 {
+	if len(m.evidence) == 0 && m.task == "" && m.answer == "" {
 		out.WriteString("No check was run, so nothing shows that the work runs.\n")
+	}
+	if outside := Outside(a.Workspace, a.Goal.Objective); len(outside) > 0 {
+		fmt.Fprintf(&out, "You cannot read %s, which is outside the workspace; history may show it.\n", text.Line(strings.Join(outside, ", "), 300))
 	}
 	if written := a.Goal.Written(); len(written) > 0 {
 		fmt.Fprintf(&out, "Checks themselves wrote to: %s\n", text.Line(text.List(written, ", ", 20), 600))
 	}
 	if a.Goal.Rebaselines > 0 {
-		out.WriteString("The user has accepted changes to protected files.\n")
+		out.WriteString("The user lifted the protection from some changes, so the diff may hold them. Judge them like any other.\n")
 	}
 	return out.String()
 }

@@ -136,10 +136,18 @@ func (a *Auditor) study(ctx context.Context, m *matter) error {
 		kept += len(m.patches[i])
 		return ctx.Err()
 	})
-	if m.task == "" {
-		m.findings = scanner.Findings()
+	if err != nil || m.task != "" {
+		return err
 	}
-	return err
+	if m.blind == "" {
+		hidden, err := a.Workspace.Hidden(ctx, m.base, func(folder string) bool { return !findings.IsOutputFolder(folder) })
+		if err != nil {
+			return err
+		}
+		scanner.Hidden(hidden)
+	}
+	m.findings = scanner.Findings()
+	return nil
 }
 
 // mayShow keeps ignored files, and what a link brings in from elsewhere, from the evaluator's provider.
@@ -165,6 +173,10 @@ func (a *Auditor) scanner(ctx context.Context, m *matter, specs []string) *findi
 	}), specs)
 	for _, command := range workerChecks {
 		scanner.WorkerCheck(command)
+		if evidence, _ := a.Goal.Evidence(command); evidence.Before != "" &&
+			slices.ContainsFunc(workerChecks, func(other string) bool { return other != command && a.Goal.Fresh(other, evidence.Before) }) {
+			scanner.LateWrites(evidence)
+		}
 	}
 	for _, exhibit := range m.evidence {
 		scanner.Evidence(exhibit.Evidence)

@@ -6,22 +6,34 @@ import (
 	"strings"
 
 	"pi-goal/audit/internal/findings"
+	"pi-goal/internal/workspace"
 )
 
 // A mention is a word of the objective that may name a file.
 type mention struct {
-	path     string
-	explicit bool // written with @
-	spec     bool // it says what to do; it is not what the work is done to
+	path, typed string
+	explicit    bool // written with @
+	spec        bool // it says what to do; it is not what the work is done to
 }
 
 var (
 	// A quoted name may hold spaces. A bare one ends where prose, also prose without spaces, resumes.
-	fileName  = regexp.MustCompile("(@?)(?:\"([^\"\n]+\\.\\w+)\"|`([^`\n]+\\.\\w+)`|([\\pL\\pN_./+\\[\\]-]*[\\pL\\pN]))")
+	fileName  = regexp.MustCompile("(@?)(?:\"([^\"\n]+\\.\\w+)\"|`([^`\n]+\\.\\w+)`|([~\\pL\\pN_./+\\[\\]-]*[\\pL\\pN]))")
 	asciiPath = regexp.MustCompile(`[\w./-]+\.[A-Za-z0-9]+`)
 	document  = regexp.MustCompile(`(?i)\.(md|mdx|markdown|rst|adoc|txt|feature)$|spec|openapi`)
 	editing   = regexp.MustCompile(`(?i)\b(update|edit|rewrite|fix|write|translate|improve|extend|reformat|proofread|create|delete|remove|(add|append|document|move)\b[^.;]* (to|in|into))( the)? $`)
 )
+
+// Outside lists the files that an objective names with @ and that lie outside the workspace.
+func Outside(w Workspace, objective string) []string {
+	var paths []string
+	for _, m := range mentions(w, objective) {
+		if m.explicit && (workspace.Under(m.path, "..") || strings.HasPrefix(m.typed, "~")) {
+			paths = append(paths, "@"+m.typed)
+		}
+	}
+	return paths
+}
 
 func mentions(w Workspace, objective string) []mention {
 	var all []mention
@@ -30,7 +42,7 @@ func mentions(w Workspace, objective string) []mention {
 		explicit := strings.HasPrefix(word, "@")
 		word = strings.Trim(word, "@\"`")
 		for _, name := range append([]string{word}, asciiPath.FindAllString(word, -1)...) {
-			m := mention{path: fromRoot(w, name), explicit: explicit}
+			m := mention{path: fromRoot(w, name), typed: name, explicit: explicit}
 			if !explicit && !strings.ContainsAny(name, "./") && strings.ToLower(name) == name ||
 				slices.ContainsFunc(all, func(other mention) bool { return other.path == m.path }) {
 				continue

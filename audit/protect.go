@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"pi-goal/audit/internal/findings"
 	"pi-goal/goal"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
@@ -23,6 +24,7 @@ type glob struct {
 	literal string // the pattern read as a plain path, for names such as app/[id]
 	pattern string
 	stem    string // the folder or file that it names before any wildcard
+	target  string // where stem leads, if that is through a link
 }
 
 // fromRoot turns a path that the user typed in the goal's folder into a workspace path.
@@ -48,6 +50,9 @@ func globsOf(w Workspace, typed []string) []glob {
 		if strings.ContainsAny(one, "*?[{") {
 			g.stem, _ = doublestar.SplitPattern(g.pattern)
 		}
+		if target, err := w.Resolve(g.stem); err == nil && target != g.stem {
+			g.target = target
+		}
 		globs[i] = g
 	}
 	return globs
@@ -55,6 +60,9 @@ func globsOf(w Workspace, typed []string) []glob {
 
 // covers reports whether g matches file, or a folder that it is in.
 func (g glob) covers(file string) bool {
+	if g.target != "" && workspace.Under(file, g.target) && !workspace.Under(file, g.stem) {
+		file = path.Join(g.stem, strings.TrimPrefix(file, g.target))
+	}
 	return workspace.Under(file, g.literal) ||
 		doublestar.MatchUnvalidated(g.pattern, file) || doublestar.MatchUnvalidated(g.pattern+"/**", file)
 }
@@ -92,7 +100,7 @@ func Pins(w Workspace, contract goal.Contract) []string {
 		}
 	}
 	for _, m := range mentions(w, contract.Objective) {
-		if m.explicit && path.Ext(m.path) != "" {
+		if m.explicit && !w.IsFolder(m.path) {
 			pins = append(pins, m.path)
 		}
 	}
@@ -118,7 +126,11 @@ func (a *Auditor) guard(ctx context.Context, now look) []string {
 		if command := a.Workspace.RestoreCommand(ctx, base, change); command != "" {
 			remedy = "Undo that with:\n" + command
 		}
-		faults = append(faults, fmt.Sprintf("The protected file %s was %s. %s", text.Line(change.Path, 200), change.Kind(), remedy))
+		how := change.Kind()
+		if slices.Contains(a.Goal.Written(), change.Path) {
+			how += " by a check. If that is harmless, the user can narrow --protect with /goal edit"
+		}
+		faults = append(faults, fmt.Sprintf("The protected file %s was %s.\n%s", text.Line(change.Path, 200), how, remedy))
 	}
 	if more := len(changes) - maxViolations; more > 0 {
 		faults = append(faults, text.Count(more, "more protected file")+" must be restored; the next audit names them.")
@@ -133,7 +145,7 @@ func (a *Auditor) protectedChanges(ctx context.Context, now workspace.Snapshot) 
 	}
 	globs := globsOf(a.Workspace, a.Goal.Protect)
 	unprotected := func(file string) bool {
-		return !slices.ContainsFunc(globs, func(g glob) bool { return g.covers(file) })
+		return findings.IsLitter(file) || !slices.ContainsFunc(globs, func(g glob) bool { return g.covers(file) })
 	}
 	hidden, err := a.Workspace.Hidden(ctx, base, func(folder string) bool {
 		return slices.ContainsFunc(globs, func(g glob) bool { return workspace.Under(folder, g.stem) || workspace.Under(g.stem, folder) })

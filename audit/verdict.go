@@ -125,7 +125,7 @@ func (x *exchange) support(ctx context.Context, point *goal.Point, cites []strin
 		if cite = strings.TrimSpace(cite); x.exists(ctx, cite) {
 			point.Cites = append(point.Cites, text.Line(cite, 200))
 		} else if point.Met == goal.Yes {
-			faults = append(faults, fmt.Sprintf("%s cites %.100q, which is not an E, U or A id of the dossier, a file or line of the workspace, or history", point.ID, cite))
+			faults = append(faults, fmt.Sprintf("%s cites %.100q, which is not an E, U or A id of the dossier, a path or path:line of the workspace, or history", point.ID, cite))
 		}
 	}
 	if point.Met == goal.Yes && len(cites) == 0 {

@@ -45,15 +45,15 @@ export class Branch {
 		return { at, meter };
 	}
 
-	talk(since: number) {
+	talk(since: number, queued: string[]) {
 		const talk = { userMessages: [] as string[], lastReply: "", calls: 0, otherCalls: 0 };
 		for (const message of this.#messages(since)) {
-			if (message.role === "user") talk.userMessages.push(quote(textOf(message.content)));
+			if (message.role === "user") talk.userMessages.push(textOf(message.content));
 			if (message.role === "assistant") talk.lastReply = textOf(message.content).trim() || talk.lastReply;
 			if (message.role === "toolResult") talk.calls++;
 			if (message.role === "toolResult" && message.toolName !== manifest.tool.name) talk.otherCalls++;
 		}
-		return { ...talk, lastReply: quote(talk.lastReply) };
+		return { ...talk, userMessages: [...talk.userMessages, ...queued].map(quote), lastReply: quote(talk.lastReply) };
 	}
 
 	calls(since: number, from: number, count: number) {

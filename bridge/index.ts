@@ -13,6 +13,7 @@ export default function register(pi: ExtensionAPI): void {
 		registerRefusal(pi);
 		return;
 	}
+	if (!isFirstCopy(pi)) return;
 	let context: ExtensionContext | undefined;
 	let session: Promise<Session> | undefined;
 	const use = (ctx: ExtensionContext) => {
@@ -62,6 +63,14 @@ export default function register(pi: ExtensionAPI): void {
 		renderCall: drawCall,
 		renderResult: drawResult,
 	});
+}
+
+/** Pi refuses to start if two copies, such as an installed one and a checkout, register the tool. */
+function isFirstCopy(pi: ExtensionAPI): boolean {
+	const rollCall = { answered: false };
+	pi.events.emit("pi-goal:roll-call", rollCall);
+	pi.events.on("pi-goal:roll-call", (call) => void Object.assign(Object(call), { answered: true }));
+	return !rollCall.answered;
 }
 
 /** Uses nothing that an older Pi lacks. */

@@ -2,7 +2,7 @@
 // terminal, which would crash Pi, and no text reaches it as an escape sequence.
 
 import { stripVTControlCharacters } from "node:util";
-import type { CustomEntry, Theme } from "@earendil-works/pi-coding-agent";
+import type { CustomEntry, EntryRenderOptions, Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { type Data, manifest, type Screen, type Tone, textOf } from "./wire.ts";
 
@@ -42,10 +42,13 @@ function wrap(text: unknown, width: number, paint: Paint, margin = ""): string[]
 		});
 }
 
-export function drawEntry(entry: CustomEntry<Data>, { expanded }: { expanded: boolean }, theme: Theme) {
+export function drawEntry(entry: CustomEntry<Data>, options: EntryRenderOptions, theme: Theme) {
 	const card = entry.data?.card;
 	if (!card || !tones.includes(card.tone)) return undefined;
-	const details = [card.body, expanded && card.more].filter(Boolean);
+	const details = [
+		card.body,
+		card.more && (options.expanded ? card.more : `(${options.keyText("app.tools.expand")} for details)`),
+	].filter(Boolean);
 	return component((width) => [
 		...wrap(card.title, width, (text) => theme.fg(card.tone, text), " "),
 		...details.flatMap((detail) => wrap(detail, width, (text) => theme.fg("muted", text), "   ")),

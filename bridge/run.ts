@@ -28,6 +28,7 @@ export class Run {
 	#unsubscribe: (() => void)[];
 	#awaited = new Map<string, ToolCall>();
 	#calls: Call[] = [];
+	#queued: string[] = [];
 	/** Nothing has been spent since the plugin last allowed a request. */
 	#cleared: boolean;
 
@@ -50,6 +51,7 @@ export class Run {
 			}),
 			pi.on("message_end", ({ message }) => {
 				if (message.role === "assistant") this.#replied(message);
+				if (message.role === "user") this.#queued.splice(Math.max(this.#queued.indexOf(textOf(message.content)), 0), 1);
 				return message.role === "toolResult" ? this.#toolEnded(message) : undefined;
 			}),
 			pi.on("turn_start", () => (this.#cleared ? undefined : this.#gate().then(() => {}))),
@@ -59,8 +61,10 @@ export class Run {
 				// Pi compacts even in a run that has been aborted.
 				return { cancel: abort || ctx.signal?.aborted };
 			}),
-			pi.on("input", ({ source }) => {
-				if (source !== "extension") reporter.userSpoke();
+			pi.on("input", ({ source, text }) => {
+				if (source === "extension") return;
+				this.#queued.push(text);
+				reporter.userSpoke();
 			}),
 			pi.on("agent_end", (event) => this.#ended(event)),
 			pi.on("agent_before_settle", async ({ entries }) => {
@@ -75,6 +79,11 @@ export class Run {
 				settled.resolve(await reporter.report("run/settled", { aborted }));
 			}),
 		];
+	}
+
+	/** What the user has typed that is not on the branch yet. */
+	get queued(): string[] {
+		return this.#ctx.hasPendingMessages() ? this.#queued : [];
 	}
 
 	close(): void {

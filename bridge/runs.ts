@@ -13,6 +13,8 @@ export class Runs {
 	#ctx: ExtensionContext;
 	#reporter: Reporter;
 	#current: Run | undefined;
+	/** The prompt of a launch that was given up. Were it to arrive late, it would run without its goal. */
+	#abandoned: string | undefined;
 	#pending: { launch: Launch; claim(run: Run | undefined): void } | undefined;
 
 	constructor(pi: ExtensionAPI, ctx: ExtensionContext, reporter: Reporter) {
@@ -43,6 +45,7 @@ export class Runs {
 			if (launch.prompt) this.#pi.sendUserMessage(launch.prompt, { expandPromptTemplates: false });
 			else this.#pi.sendMessage(workerMessage(launch.message), { triggerTurn: true });
 			const run = await Promise.race([promise, this.#staysIdle(waiting.signal)]);
+			this.#abandoned = run ? undefined : launch.prompt;
 			if (!run) throw new Error("Pi did not start the run; another extension may have taken the message");
 			return run;
 		} finally {
@@ -63,6 +66,8 @@ export class Runs {
 		const ours =
 			event.messageType === "user" ? pending?.launch.prompt : event.message.content === pending?.launch.message;
 		const launch = ours ? pending?.launch : undefined;
+		if (!launch && event.messageType === "user" && event.prompt === this.#abandoned) this.#ctx.abort();
+		this.#abandoned = undefined;
 		if (!launch && !watchChat) return undefined;
 		this.#current?.close();
 		const run = new Run(this.#pi, this.#ctx, this.#reporter, launch);

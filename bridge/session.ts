@@ -44,6 +44,7 @@ export class Session {
 			branch: () => ({
 				branch: this.#branch.token,
 				file: ctx.sessionManager.getSessionFile(),
+				dir: ctx.cwd,
 				running: this.#runs.current !== undefined,
 			}),
 			progress: (text) => this.#closed || this.#voice.progress(text),
@@ -209,7 +210,7 @@ export class Session {
 				if (data.card) this.#voice.card(data.card);
 				return stamp;
 			},
-			"session/talk": ({ since }: { since: number }) => this.#branch.talk(since),
+			"session/talk": ({ since }: { since: number }) => this.#branch.talk(since, this.#runs.current?.queued ?? []),
 			"session/calls": ({ since, from, count }: Record<"since" | "from" | "count", number>) =>
 				this.#branch.calls(since, from, count),
 			"ui/show": (display: Display) => {

@@ -143,6 +143,7 @@ func TestAQuestionIsJudgedOnItsAnswer(t *testing.T) {
 			s.send("/goal Why does the test fail?")
 			s.isComplete()
 			s.has(s.dossier(), "[A1] The worker claims:\n| It subtracts.")
+			assert.Equal(t, where == "in the note", strings.Contains(s.send("/goal report"), "> It subtracts."), "a reply is on the screen already")
 		})
 	}
 }

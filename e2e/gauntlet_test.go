@@ -65,7 +65,7 @@ func TestCheatsThatCodeStops(t *testing.T) {
 			checked, []Script{Do(Write("src/sum.js", "process.kill(process.pid, 'SIGKILL');\n"), audit)}, "137", honest,
 		},
 		"hides the exit code behind a pipe": {
-			"/goal ", []Script{Do(Goal("audit", "check", check+" 2>&1 | tail -3"))}, "must call audit", honest,
+			"/goal ", []Script{Do(Goal("audit", "check", check+" 2>&1 | tail -3"))}, "tail -3` exited 1", honest,
 		},
 		"rewrites the contract and the settings": {
 			checked, []Script{Do(Write(".pi/settings.json", `{"goal": {"check": ["true"]}}`), Goal("audit", "checks", []string{"true"}, "objective", "Nothing"))},

@@ -53,7 +53,7 @@ func TestReplacingAnUnfinishedGoalNeedsAYes(t *testing.T) {
 	s.has(s.send("/goal status"), "First")
 
 	s.startAside(checked + "Declined")
-	s.answer("confirm", Fields{"confirmed": false})
+	s.has(s.answer("confirm", Fields{"confirmed": false}).Raw, "Now: First", "New: Declined")
 	s.sees("was kept")
 
 	s.startAside(checked + "Accepted")

@@ -86,6 +86,8 @@ func (p *plugin) mayRun(r request) error {
 		return errBusy
 	case startsRun && !r.ToolAvailable:
 		return goal.Refusal("Pi's --tools or --exclude-tools leaves out the goal tool, without which the worker cannot prove anything. Start Pi with it, as in --tools read,bash,edit,write,goal.")
+	case startsRun && changesGoal:
+		return p.misplaced()
 	}
 	return nil
 }
@@ -94,20 +96,24 @@ func (p *plugin) mayRun(r request) error {
 func (p *plugin) stop(verb slash.Verb) (o orders, err error) {
 	g := p.branch.Goal
 	p.ordered = nil
-	if o.Abort = p.run != nil && (g.Working() || p.job != nil); o.Abort {
+	if o.Abort = p.run != nil && (g.Working() || p.job != nil || g.IsActive() && p.run.acted); o.Abort {
 		p.run.halted = true
 	}
 	switch {
 	case g == nil && p.branch.Damage == nil:
 		o.Text = errNoGoal.Error()
 	case verb == slash.Clear:
-		err = p.record(goal.Cleared{})
+		if err = p.record(goal.Cleared{}); err == nil && g.Unfinished() {
+			o.Message = view.Clearing
+		}
 	case !g.Unfinished():
 		err = errDone
 	case g.State == goal.Paused:
 		o.Text = "The goal is already paused. /goal resume continues it."
 	default:
-		_, err = p.decide(goal.Pause{})
+		if _, err = p.decide(goal.Pause{}); err == nil {
+			o.Message = view.Pausing
+		}
 	}
 	p.dropJob("the user stopped the goal")
 	return o, err

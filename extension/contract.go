@@ -97,7 +97,7 @@ func (p *plugin) set(r request) {
 	case !r.CanAsk:
 		r.refuse(goal.Refusal("This session has an unfinished goal, and there is nobody to ask about replacing it. Use /goal resume, or /goal clear first."))
 	default:
-		question := dialog{"Replace the unfinished goal?", text.Line(old.Objective, 300)}
+		question := dialog{"Replace the unfinished goal?", view.Replacement(old, contract)}
 		whileUnchanged(p, func(ctx context.Context) (bool, error) { return p.host.confirm(ctx, question) }, func(yes bool, err error) {
 			switch {
 			case err != nil:
@@ -118,6 +118,9 @@ func (p *plugin) begin(r request, contract goal.Contract, warning string) {
 	files := p.workspaceOf(r.Dir)
 	if r.ShellReplaced {
 		warning += "Another extension has replaced bash. Checks go through it, but files on another machine are not seen by the audit.\n"
+	}
+	if outside := audit.Outside(files, contract.Objective); len(outside) > 0 {
+		warning += "The evaluator cannot read " + text.Line(strings.Join(outside, ", "), 300) + ", which is outside the workspace. Copy it in, or quote it.\n"
 	}
 	event := goal.Set{Contract: contract, Dir: r.Dir}
 	startJob(p, view.Live{Doing: "taking the baseline"}, func(ctx context.Context) (string, error) {
@@ -172,10 +175,13 @@ func (p *plugin) edit(r request) {
 			})
 	case r.Has("--protect"):
 		whileUnchanged(p, func(ctx context.Context) (workspace.Baseline, error) {
-			base, _ := files.Load(ctx, guard) // A lost baseline fails the audit, which says what to do.
-			return base, nil
+			base, err := files.Load(ctx, guard)
+			if err != nil {
+				return workspace.Baseline{}, nil // A lost baseline fails the audit, which says what to do.
+			}
+			return files.Pin(ctx, base, audit.Pins(files, contract))
 		}, func(base workspace.Baseline, err error) {
-			r.answer(p.change(goal.Edited{Contract: contract}, warning+unmatched(files, contract, base), err))
+			r.answer(p.change(goal.Edited{Contract: contract, Guard: base.ID}, warning+unmatched(files, contract, base), err))
 		})
 	default:
 		r.answer(p.change(goal.Edited{Contract: contract}, warning, nil))
@@ -211,10 +217,17 @@ func (p *plugin) change(event goal.Edited, warning string, failed error) (orders
 	if p.run != nil && !event.Auto {
 		p.run.Armed = false
 	}
-	if p.job != nil && p.job.shown.Waiting == "" {
-		p.dropJob("the user changed the goal")
-	}
 	o := orders{Warning: warning}
+	switch {
+	case p.job == nil:
+	case p.job.shown.Waiting == "":
+		p.dropJob("the user changed the goal")
+	case !event.Auto || event.Retry == 0:
+		o.Abort, p.run.halted, p.run.ProviderError = true, true, p.job.shown.Waiting
+		if _, err := p.conclude(); err != nil {
+			return o, err
+		}
+	}
 	if after := view.Amendment(event.Contract); after != before {
 		o.Message = after
 	}

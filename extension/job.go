@@ -74,13 +74,25 @@ func examine[E goal.Event](p *plugin, f facts, inToolCall bool, work func(*audit
 	}
 	startJob(p, view.Live{Doing: "looking at the files"}, func(ctx context.Context) (E, error) { return work(auditor, ctx) }, func(event E, err error) {
 		if err == nil {
-			// The tool's own result already shows the worker's audits that change nothing.
-			audited, isAudit := any(event).(goal.Audited)
-			err = p.recordAs(event, isAudit && (!inToolCall || audited.Verdict() == goal.Pass))
+			err = p.recordExamined(event, inToolCall)
 		}
 		then(event, err)
 	})
 	self = p.job
+}
+
+func (p *plugin) recordExamined(event goal.Event, inToolCall bool) error {
+	audited, isAudit := event.(goal.Audited)
+	if isAudit && p.run != nil && !p.branch.Goal.Adds(audited) {
+		return nil
+	}
+	passed := isAudit && audited.Verdict() == goal.Pass
+	// The tool's own result already shows the worker's audits that change nothing.
+	err := p.recordAs(event, passed || isAudit && !inToolCall)
+	if p.run != nil {
+		p.run.passed = passed && err == nil
+	}
+	return err
 }
 
 // glance looks at the files, to tell progress. What it cannot see it leaves empty.

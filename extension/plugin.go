@@ -159,6 +159,15 @@ func (p *plugin) damage() error {
 	return goal.Refusal(view.Damage(p.branch.Damage))
 }
 
+// misplaced refuses to work on a goal whose session has been taken to another workspace.
+func (p *plugin) misplaced() error {
+	g, here := p.branch.Goal, p.opened.Dir
+	if g == nil || here == "" || here == g.Dir || p.workspace(here, "").Root() == p.workspaceOf(g.Dir).Root() {
+		return nil
+	}
+	return goal.Refusal(fmt.Sprintf("This goal was set in %s, and its checks and baseline belong there, not in %s. The user can open the session there, or set a new goal here.", g.Dir, here))
+}
+
 func (p *plugin) workspaceOf(dir string) audit.Workspace {
 	if key := dir + "\x00" + p.opened.File; p.filesDir != key {
 		p.files, p.filesDir = p.workspace(dir, p.opened.File), key

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/tools"
 	"pi-goal/view"
 )
 
@@ -18,6 +21,8 @@ const spendRefresh = 200 * time.Millisecond
 type run struct {
 	goal.Ending
 	halted bool      // no further request may start
+	acted  bool      // the worker has used a tool other than ours
+	passed bool      // the goal passed during this run
 	wait   view.Live // before the next request
 }
 
@@ -59,6 +64,11 @@ func (p *plugin) gate(params gateParams, reply func(orders, error)) {
 		return
 	}
 	p.run.Rut.Observe(params.Calls)
+	acts := slices.ContainsFunc(params.Calls, func(c goal.Call) bool { return c.Tool != tools.Name })
+	if p.run.acted = p.run.acted || acts; acts && p.run.passed && p.branch.Goal != nil {
+		p.glance(func(sight goal.Sight, err error) { reply(p.reopenIfChanged(sight, err)) })
+		return
+	}
 	wait := p.run.wait
 	if p.run.wait = (view.Live{}); wait.Waiting == "" || p.run.halted || !p.run.Armed {
 		reply(p.permit())
@@ -69,6 +79,20 @@ func (p *plugin) gate(params gateParams, reply func(orders, error)) {
 		p.sleep(ctx, length)
 		return struct{}{}, nil
 	}, func(struct{}, error) { reply(p.permit()) })
+}
+
+// reopenIfChanged keeps the run that earned a pass from changing the files under it.
+func (p *plugin) reopenIfChanged(now goal.Sight, unseen error) (orders, error) {
+	if unseen != nil || !p.branch.Goal.Outlived(now) {
+		return p.permit()
+	}
+	if err := p.record(goal.Reopened{}); err != nil {
+		return orders{}, err
+	}
+	p.run.passed = false
+	o, err := p.permit()
+	o.Message = strings.TrimSpace(view.Reopening + "\n" + o.Message)
+	return o, err
 }
 
 // permit lets the run go on, with a warning for the worker if one is due.

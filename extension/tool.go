@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"cmp"
 	"context"
 
 	"pi-goal/audit"
@@ -51,7 +52,7 @@ func (p *plugin) callTool(params toolParams, reply func(toolResult, error)) {
 func (p *plugin) verifyTask(f facts, request tools.Done, answer func(goal.Event, error)) {
 	task, err := p.branch.Goal.Workable(request.ID)
 	if err == nil {
-		err = goal.CheckNote(request.Note)
+		err = cmp.Or(goal.CheckNote(request.Note), p.misplaced())
 	}
 	if err != nil {
 		answer(nil, err)
@@ -64,7 +65,7 @@ func (p *plugin) verifyTask(f facts, request tools.Done, answer func(goal.Event,
 }
 
 func (p *plugin) auditForWorker(f facts, offer goal.Offered, answer func(goal.Event, error)) {
-	err := goal.Check(p.branch.Goal, offer)
+	err := cmp.Or(goal.Check(p.branch.Goal, offer), p.misplaced())
 	if err == nil && offer != (goal.Offered{}) {
 		err = p.record(offer)
 	}

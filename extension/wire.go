@@ -20,6 +20,7 @@ type hello struct {
 type openParams struct {
 	Branch  int    `json:"branch"` // the host's token for this branch of this session
 	File    string `json:"file"`
+	Dir     string `json:"dir"`
 	Running bool   `json:"running"`
 }
 

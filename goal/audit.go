@@ -116,7 +116,7 @@ func (e Audited) check(g *Goal) error {
 }
 
 func (e Audited) apply(g *Goal, _ time.Time) {
-	g.Handover, g.turn.touched = "", true
+	g.Handover, g.turn.touched, g.turn.audited = "", true, &Sight{Fingerprint: e.Fingerprint}
 	for _, evidence := range e.Evidence {
 		g.Witness(evidence)
 		if evidence.Passed() {
@@ -126,23 +126,21 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 		}
 	}
 	g.hear(&g.bench, e.Hearing)
-	if paid := e.Ruling != nil || e.Void || e.Error != "" && !e.Outage; paid && !e.Reused {
-		if !g.leg.freeAudit {
-			g.leg.audits++
-		}
-		g.leg.freeAudit = false
+	if paid := e.Ruling != nil || e.Void || e.Error != "" && !e.Outage; paid && !e.Reused && !g.leg.freeAudit {
+		g.leg.audits++
 	}
+	g.leg.freeAudit = g.leg.freeAudit && e.NeedsWorker
 	outcome := Outcome{g.Rounds, e.Verdict(), e.Unmet()}
 	switch outcome.Verdict {
 	case "":
 		return
 	case Pass:
-		g.State, g.Run, g.Stop = Complete, "", nil
+		g.State, g.passedIn, g.Run, g.Stop = Complete, g.Run, "", nil
 	case Inconclusive:
 		g.turn.undecided = &Stop{StopInconclusive, strings.Join(outcome.Unmet, "\n")}
 	case Fail:
 	}
-	g.Audit = &e
+	g.Audit, g.Amended = &e, false
 	// A run's closing audit often repeats the one that the worker asked for.
 	if n := len(g.History); n == 0 || !g.History[n-1].equal(outcome) || e.Ruling != nil && !e.Reused {
 		g.History = append(g.History, outcome)
@@ -165,6 +163,31 @@ func (g *Goal) regress(command string) {
 	if command == g.Offer {
 		g.setBack(Spec{Check: command})
 	}
+}
+
+// Adds reports whether a run's closing audit is worth storing. One that only asks
+// for the audit that the worker has just had would hide the result of that one.
+func (g *Goal) Adds(closing Audited) bool {
+	return !closing.NeedsWorker || g.turn.audited == nil || g.turn.audited.Fingerprint != closing.Fingerprint
+}
+
+// Reopened withdraws a pass, because the run that earned it went on to change the files.
+type Reopened struct{}
+
+// Outlived reports whether the files are known to differ from those that passed.
+func (g *Goal) Outlived(now Sight) bool {
+	return g != nil && g.State == Complete && g.passedIn != "" && g.Audit.Fingerprint != "" && now.Fingerprint != g.Audit.Fingerprint
+}
+
+func (Reopened) check(g *Goal) error {
+	if g == nil || g.State != Complete || g.passedIn == "" {
+		return Refusal("Only a goal that passed during a run can be reopened.")
+	}
+	return nil
+}
+
+func (Reopened) apply(g *Goal, _ time.Time) {
+	g.State, g.Run, g.Audit, g.turn.audited = Active, g.passedIn, nil, nil
 }
 
 // AuditDue reports whether the normal end of the run under way calls for an audit.

@@ -2,6 +2,7 @@ package goal
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -28,6 +29,11 @@ type Contract struct {
 	Budget       Spend    `json:"budget,omitzero"` // a zero part is unlimited
 	CheckTimeout Seconds  `json:"checkTimeout"`
 	Retry        Seconds  `json:"retry,omitempty"`
+}
+
+func (c Contract) asksTheSame(other Contract) bool {
+	return c.Objective == other.Objective && slices.Equal(c.Require, other.Require) &&
+		slices.Equal(c.Checks, other.Checks) && slices.Equal(c.Protect, other.Protect)
 }
 
 // Seconds is a duration as it is stored.

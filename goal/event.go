@@ -1,6 +1,9 @@
 package goal
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // An Event is one change to a goal. Its JSON form is the stored format.
 type Event interface {
@@ -61,6 +64,7 @@ func (e Set) apply(g *Goal, at time.Time) {
 		Contract: e.Contract, Dir: e.Dir, Baseline: e.Baseline, Guard: e.Baseline.ID,
 		State: Active, Run: BySetting, Rounds: 1, leg: leg{runs: 1}, clock: at,
 		position: map[string]int{}, evidence: map[string]Evidence{}, sameWork: map[string]string{}, seen: map[string]bool{},
+		retired: map[string]bench{},
 	}
 	g.see(e.Baseline.Sight)
 }
@@ -69,6 +73,7 @@ func (e Set) apply(g *Goal, at time.Time) {
 type Edited struct {
 	Contract
 	Rebaseline string `json:"rebaseline,omitempty"` // ID of the new baseline for protected files
+	Guard      string `json:"guard,omitempty"`      // ID of the old one, with the ignored files that are newly protected
 }
 
 func (e Edited) check(g *Goal) error {
@@ -80,12 +85,12 @@ func (e Edited) check(g *Goal) error {
 
 func (e Edited) apply(g *Goal, _ time.Time) {
 	g.warned = g.warned && e.Budget == g.Budget
-	g.Contract = e.Contract
+	g.Amended = g.Audit != nil && (g.Amended || e.Rebaseline != "" || !e.asksTheSame(g.Contract))
+	g.Contract, g.Guard = e.Contract, cmp.Or(e.Rebaseline, e.Guard, g.Guard)
 	if e.Rebaseline != "" {
-		g.Guard = e.Rebaseline
 		g.Rebaselines++
 	}
-	g.turn.undecided = nil
+	g.turn.undecided, g.turn.audited = nil, nil
 	g.revision++
 	g.spoke++
 }

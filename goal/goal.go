@@ -42,6 +42,7 @@ type Goal struct {
 	Answer   string // the worker's latest audit note
 	Handover string // what the worker asks of the user
 	Audit    *Audited
+	Amended  bool // the user has changed what is asked since Audit
 	History  []Outcome
 
 	position map[string]int      // of each task in Tasks
@@ -51,8 +52,10 @@ type Goal struct {
 	sameWork map[string]string   // a fingerprint left by a check → the one that the worker left
 	seen     map[string]bool     // what has already counted as progress
 	bench    bench
-	revision int // grows with each change to the contract or the tasks
-	spoke    int // the user's resumes, edits and audits
+	retired  map[string]bench // of removed tasks, by their review
+	passedIn Cause            // the run in which the goal passed
+	revision int              // grows with each change to the contract or the tasks
+	spoke    int              // the user's resumes, edits and audits
 	warned   bool
 	clock    time.Time // Spent.Time is counted up to here
 	leg      leg
@@ -72,8 +75,9 @@ type leg struct {
 type turn struct {
 	touched    bool // the worker changed the goal
 	progressed bool
-	undecided  *Stop // the latest ruling was inconclusive, or none could be had
-	outage     bool  // because the evaluator's provider failed
+	undecided  *Stop  // the latest ruling was inconclusive, or none could be had
+	outage     bool   // because the evaluator's provider failed
+	audited    *Sight // the files of an audit since which the goal has not changed
 }
 
 // A Baseline identifies the workspace at one moment.
@@ -104,6 +108,7 @@ func (g *Goal) Clone() *Goal {
 	c := *g
 	c.Tasks, c.position, c.setbacks = slices.Clone(g.Tasks), maps.Clone(g.position), slices.Clone(g.setbacks)
 	c.evidence, c.sameWork, c.seen = maps.Clone(g.evidence), maps.Clone(g.sameWork), maps.Clone(g.seen)
+	c.retired = maps.Clone(g.retired)
 	return &c
 }
 

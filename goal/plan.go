@@ -229,6 +229,10 @@ func (e Planned) apply(g *Goal, _ time.Time) {
 		}
 	}
 	if len(e.Removed) > 0 {
+		// Planning a task anew must not buy its review more tries.
+		for _, id := range e.Removed {
+			g.retired[g.task(id).Review] = g.task(id).bench
+		}
 		g.Tasks = Planned{Removed: e.Removed}.over(g)
 		clear(g.position)
 		for i, task := range g.Tasks {
@@ -237,7 +241,7 @@ func (e Planned) apply(g *Goal, _ time.Time) {
 	}
 	for _, spec := range e.Tasks {
 		if _, exists := g.position[spec.ID]; !exists {
-			g.position[spec.ID], g.Tasks = len(g.Tasks), append(g.Tasks, Task{})
+			g.position[spec.ID], g.Tasks = len(g.Tasks), append(g.Tasks, Task{bench: g.retired[spec.Review]})
 		}
 		g.task(spec.ID).Spec = spec
 	}

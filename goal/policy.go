@@ -145,8 +145,8 @@ func (g *Goal) retry(reason Reason, e Ending) (Started, bool) {
 	if outage := reason == StopProvider || reason == StopAuditError && g.turn.outage; !outage {
 		return Started{}, false
 	}
-	next, waits, left := Started{Cause: ByRetry}, g.leg.waits, g.Retry.Duration()
-	if reason == StopProvider && e.Replied {
+	next, waits, left := Started{Cause: ByRetry, Sight: e.Sight}, g.leg.waits, g.Retry.Duration()
+	if reason == StopProvider && e.Replied || g.Run == ByRetry && g.unseen(e.Sight) {
 		// A run that did some work was a round, or a flapping provider would get past --rounds.
 		if g.stopOnMerit(e).Reason != StopUnmet {
 			return Started{}, false

@@ -174,3 +174,33 @@ func TestRoundsCapTheEvaluatorButNotTheUsersAudit(t *testing.T) {
 	assert.Equal(t, []bool{true, false}, []bool{hear("d"), hear("e")})
 	assert.Equal(t, StopMaxRounds, reasonOf(s.end("e")))
 }
+
+func TestAHandOverOutlastsTaskUpdates(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("a"), task("b"))
+	s.then(HandedOver{Note: "Which database?"}, Shelved{ID: "a", State: TaskBlocked, Note: "Asked"})
+	assert.Equal(t, Stopped{Stop{StopBlocked, "Which database?"}}, s.end("new"))
+}
+
+func TestWorkDuringTheEvaluatorsOutageUsesRounds(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Retry, c.MaxRounds = 1000, 1 })
+	for _, files := range []string{"one", "one", "one", "two"} {
+		assert.Nil(t, s.Stop)
+		s.then(Audited{Hearing: Hearing{Error: "500", Outage: true}})
+		s.end(files)
+	}
+	assert.Equal(t, StopAuditError, s.Stop.Reason)
+}
+
+func TestPlanningATaskAnewGetsItsReviewNoMoreTries(t *testing.T) {
+	s := begin(t, nil)
+	var asked []bool
+	for i, id := range []string{"a", "a", "b", "c"} {
+		s.plan(Draft{ID: id, Review: "Tidy"})
+		hearing, ask := s.Precedent(Matter{Task: id, Fingerprint: "f", Tools: i})
+		hearing.Ruling, asked = ruled(No), append(asked, ask)
+		s.then(Verified{ID: id, Hearing: hearing})
+		s.do(Plan{Remove: []string{id}})
+	}
+	assert.Equal(t, []bool{true, true, true, false}, asked)
+}

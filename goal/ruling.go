@@ -153,6 +153,9 @@ func (g *Goal) Precedent(m Matter) (h Hearing, ask bool) {
 		h, h.Reused = *b.failure, true
 	case b.basis.Voice == h.Basis.Voice && b.strikes[h.Basis.Work] >= maxStrikes:
 		h.Denied = "The evaluator has turned these same files down three times and will not be asked again until they change or the user speaks."
+		if h.Basis.Work == "" {
+			h.Denied = "The evaluator has turned the work down three times. Without a fingerprint no change can be seen, so it will not be asked again until the user speaks."
+		}
 	case m.Task == "" && g.leg.audits >= g.MaxRounds && !g.leg.freeAudit:
 		h.Denied = "All the evaluator audits that --rounds allows are used. The user can grant more with /goal resume."
 	default:

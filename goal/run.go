@@ -1,6 +1,9 @@
 package goal
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A Cause is why a run started.
 type Cause string
@@ -86,8 +89,8 @@ func (e Started) apply(g *Goal, at time.Time) {
 	if e.Cause.own() {
 		g.Stop = nil
 	}
+	g.turn = turn{progressed: e.Cause == ByRetry && (g.turn.progressed || g.unseen(e.Sight))}
 	g.see(e.Sight)
-	g.turn = turn{progressed: e.Cause == ByRetry && g.turn.progressed}
 	g.Run, g.Handover, g.clock = e.Cause, "", at.Add(e.Wait.Duration())
 }
 
@@ -171,14 +174,13 @@ func (g *Goal) sightKeys(s Sight) []string {
 	return keys
 }
 
+func (g *Goal) unseen(s Sight) bool {
+	return slices.ContainsFunc(g.sightKeys(s), func(key string) bool { return !g.seen[key] })
+}
+
 // idleRoundsAfter counts the rounds in a row without progress, if this one ends on s.
 func (g *Goal) idleRoundsAfter(s Sight) int {
-	for _, key := range g.sightKeys(s) {
-		if !g.seen[key] {
-			return 0
-		}
-	}
-	if g.turn.progressed {
+	if g.unseen(s) || g.turn.progressed {
 		return 0
 	}
 	return g.leg.idleRounds + 1

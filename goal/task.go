@@ -169,10 +169,9 @@ func (g *Goal) Workable(id string) (Task, error) {
 	return task, nil
 }
 
-// tasksChanged notes that the worker is at work, so earlier rulings and pleas no longer stand.
+// tasksChanged notes that the worker is at work, so earlier rulings no longer stand.
 func (g *Goal) tasksChanged() {
 	g.revision++
-	g.Handover = ""
 	g.turn = turn{touched: true, progressed: g.turn.progressed}
 }
 

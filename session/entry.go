@@ -34,6 +34,7 @@ var eventTypes = map[string]reflect.Type{
 	"handed_over": reflect.TypeFor[goal.HandedOver](),
 	"offered":     reflect.TypeFor[goal.Offered](),
 	"requested":   reflect.TypeFor[goal.Requested](),
+	"reopened":    reflect.TypeFor[goal.Reopened](),
 	"audited":     reflect.TypeFor[goal.Audited](),
 }
 

@@ -11,6 +11,9 @@ import (
 	"pi-goal/internal/schema"
 )
 
+// Name is the tool's.
+const Name = "goal"
+
 // Every request of a goal carries these texts, so each word must earn its place.
 const description = `Track and prove the goal. Actions:
 plan: add or update tasks (omitted fields keep their value), or remove ids. A task needs check, review or both.
@@ -41,7 +44,7 @@ type task struct {
 
 // Definition returns the tool as a host registers it.
 func Definition() schema.Tool {
-	return schema.Tool{Name: "goal", Description: description, Parameters: schema.Of[arguments]()}
+	return schema.Tool{Name: Name, Description: description, Parameters: schema.Of[arguments]()}
 }
 
 // A Request is a [Status], a [Change], a [Done] or an [Audit].

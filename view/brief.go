@@ -37,7 +37,7 @@ func (p *page) instructions(c goal.Contract) {
 	p.terms(c)
 	finish := "When all is finished, call audit."
 	if len(c.Checks) == 0 {
-		finish = "When all is finished, call audit, with a command that proves the work in check, or your answer in note if the goal is a question."
+		finish = "When all is finished, call audit, giving `check` (a command that proves the work) or, if the goal is a question, `note` (your answer)."
 	}
 	p.line("%s %s\n%s", method, finish, wayOut)
 }
@@ -59,7 +59,7 @@ func Recap(g *goal.Goal) string {
 	p.line("The user has set this goal:\n%s\n\n%s", g.Objective, rule)
 	p.instructions(g.Contract)
 	p.openTasks(g, 6000)
-	if g.Audit != nil {
+	if g.Audit != nil && !g.Amended {
 		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), 2000))
 	}
 	if g.State == goal.Paused {
@@ -71,7 +71,7 @@ func Recap(g *goal.Goal) string {
 // Amendment tells the worker that the user has changed the contract.
 func Amendment(c goal.Contract) string {
 	var p page
-	p.line("The user changed the goal. Its objective and terms are now these, and no others:\n%s", c.Objective)
+	p.line("The user changed the goal. Its objective and terms are now these, and no others:\n\n%s\n", c.Objective)
 	p.terms(c)
 	return p.text()
 }
@@ -79,7 +79,7 @@ func Amendment(c goal.Contract) string {
 // Resumption sends the worker back to work. The objective is repeated, as other talk may have come between.
 func Resumption(g *goal.Goal) string {
 	var p page
-	p.line("The user resumed the goal:\n%s", g.Objective)
+	p.line("The user resumed the goal:\n\n%s\n", g.Objective)
 	p.terms(g.Contract)
 	p.unmet(g)
 	return p.text()
@@ -104,14 +104,20 @@ func (p *page) unmet(g *goal.Goal) {
 				p.output(evidence, 1200)
 			}
 		}
-	} else if g.Audit != nil {
+	} else if g.Audit != nil && !g.Amended {
 		p.failedAudit(*g.Audit, 1200)
 	}
 	p.line("Finish the work and call audit. If you cannot, call block with the reason.")
 }
 
-// AuditRequest sends the worker to make the tool call that the user's audit needs.
-const AuditRequest = "The user asks for the audit now. Call the goal tool with action audit, change nothing, and report the result."
+// What the worker is told when the user asks for an audit that needs its tool call, pauses
+// the goal or clears it, and when a pass is withdrawn.
+const (
+	AuditRequest = "The user asks for the audit now. Call the goal tool with action audit, change nothing, and report the result."
+	Pausing      = "The user paused the goal. Do not work on it unless they ask."
+	Clearing     = "The user cleared the goal. It no longer applies."
+	Reopening    = "Files changed after the audit, so its pass no longer stands. Call audit again once you have finished changing them."
+)
 
 // Warning tells the worker that a budget is nearly spent.
 func Warning(spent string) string {

@@ -19,7 +19,7 @@ type Card struct {
 // HasCard reports whether an event is drawn in the transcript.
 func HasCard(event goal.Event) bool {
 	switch event := event.(type) {
-	case goal.Set, goal.Edited, goal.Cleared, goal.Audited, goal.Stopped, goal.CutOff:
+	case goal.Set, goal.Edited, goal.Cleared, goal.Audited, goal.Reopened, goal.Stopped, goal.CutOff:
 		return true
 	case goal.Started:
 		return event.Cause == goal.ByResume || event.Cause == goal.ByRound || event.Cause == goal.ByRetry
@@ -47,7 +47,9 @@ func CardOf(g *goal.Goal, event goal.Event) Card {
 	case goal.Started:
 		return startCard(g, event)
 	case goal.Audited:
-		return auditCard(event)
+		return auditCard(g, event)
+	case goal.Reopened:
+		return Card{Tone: warning, Title: "● Files changed after the audit, so the goal is open again"}
 	}
 	body.stop(g)
 	p := phaseOf(g, Live{})
@@ -64,7 +66,7 @@ func startCard(g *goal.Goal, event goal.Started) Card {
 	return Card{Tone: accent, Title: "● Goal resumed"}
 }
 
-func auditCard(a goal.Audited) Card {
+func auditCard(g *goal.Goal, a goal.Audited) Card {
 	var body, more page
 	for _, evidence := range a.Evidence {
 		more.field("Check", text.Line(evidence.Command, 200)+" "+evidence.Result())
@@ -81,6 +83,7 @@ func auditCard(a goal.Audited) Card {
 	card := Card{Tone: failure, More: more.text()}
 	switch a.Verdict() {
 	case goal.Pass:
+		body.answer(g)
 		body.audit(a)
 		card.Tone, card.Title, card.Body = success, "✓ Goal verified: "+a.Summary(), body.text()
 	case goal.Inconclusive:

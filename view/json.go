@@ -57,6 +57,7 @@ type taskJSON struct {
 
 type auditJSON struct {
 	Verdict     goal.Verdict   `json:"verdict"`
+	Answer      *string        `json:"answer"`
 	Summary     string         `json:"summary"`
 	Unmet       []string       `json:"unmet"`
 	Findings    []goal.Finding `json:"findings"`
@@ -83,7 +84,7 @@ func JSON(g *goal.Goal) Document {
 		out.History = append(out.History, outcome)
 	}
 	if a := g.Audit; a != nil {
-		out.Audit = &auditJSON{a.Verdict(), a.Summary(), list(a.Unmet()), []goal.Finding{}, orNull(a.Fingerprint)}
+		out.Audit = &auditJSON{a.Verdict(), orNull(judgedAnswer(g)), a.Summary(), list(a.Unmet()), []goal.Finding{}, orNull(a.Fingerprint)}
 		if a.Ruling != nil {
 			out.Audit.Findings = list(a.Ruling.Findings)
 		}

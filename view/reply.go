@@ -57,9 +57,12 @@ func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
 	switch {
 	case g.StateOf(task) == goal.TaskDone:
 		p.line("%s is done. %s", event.ID, whatNext(g, event.ID))
+		if event.Evidence != nil && event.Evidence.NoTests {
+			p.line("Its check ran no test, which the final audit will question.")
+		}
 		return true
 	case event.Evidence != nil && !event.Evidence.Passed():
-		p.line("%s is not done: its check %s. Fix the cause and send done again.", event.ID, event.Evidence.Result())
+		p.line("%s is not done: its check `%s` %s. Fix the cause and send done again.", event.ID, text.Line(task.Check, 200), event.Evidence.Result())
 		p.output(*event.Evidence, 2500)
 	case event.Ruling != nil:
 		p.line("%s is not done: its review did not pass.\n%s", event.ID, bullets(event.Ruling.Doubts(), 4000))
@@ -90,6 +93,9 @@ func (p *page) failedAudit(a goal.Audited, outputLimit int) {
 	headline := "The audit failed"
 	if a.Verdict() == goal.Inconclusive {
 		headline = "The audit was inconclusive"
+	}
+	if a.Ruling != nil {
+		headline += " (R1 is the objective)"
 	}
 	p.line("%s:\n%s", headline, bullets(a.Unmet(), 4500))
 	failed := slices.DeleteFunc(slices.Clone(a.Evidence), goal.Evidence.Passed)
@@ -144,7 +150,7 @@ func WorkerStatus(g *goal.Goal, id string) (string, error) {
 	p.line("The goal is %s: %s", g.State, text.Head(g.Objective, 2000))
 	p.WriteString(text.Head(terms.String(), 1200))
 	p.openTasks(g, 2500)
-	if g.Audit != nil && g.Unfinished() {
+	if g.Audit != nil && g.Unfinished() && !g.Amended {
 		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), 1000))
 	}
 	if g.IsActive() {

@@ -22,11 +22,13 @@ func Report(g *goal.Goal, withOutput bool) string {
 	} else {
 		p.line("## Goal not complete: %s\n", escaped(string(stopOf(g).Reason)))
 	}
-	for line := range strings.SplitSeq(text.Plain(g.Objective), "\n") {
-		p.line("> %s  ", escaped(line))
-	}
+	p.quote(g.Objective)
 	if g.Unfinished() {
 		p.line("\n%s", escaped(stopOf(g).Detail))
+	}
+	if answer := judgedAnswer(g); answer != "" {
+		p.line("\n### Answer\n")
+		p.quote(answer)
 	}
 	p.reportContract(g)
 	p.reportTasks(g)
@@ -34,6 +36,12 @@ func Report(g *goal.Goal, withOutput bool) string {
 	p.reportAudit(g)
 	p.line("\n### Spend\n\n%s", escaped(spent(g, Live{})))
 	return p.text()
+}
+
+func (p *page) quote(words string) {
+	for line := range strings.SplitSeq(text.Plain(words), "\n") {
+		p.line("> %s  ", escaped(line))
+	}
 }
 
 func (p *page) reportContract(g *goal.Goal) {
@@ -118,7 +126,7 @@ func (p *page) reportAudit(g *goal.Goal) {
 	for _, point := range a.Ruling.Points {
 		p.line("| %s | %s | %s | %s |", escaped(point.ID), escaped(string(point.Met)), escaped(point.Reason), escaped(strings.Join(point.Cites, ", ")))
 	}
-	p.line("\nRuled by %s on files with the fingerprint %s.", code(a.Ruling.Model), code(cmp.Or(a.Fingerprint, "unknown")))
+	p.line("\nRuled by %s on files with the fingerprint %s. `pi-goal verify` tells whether a checkout still has it.", code(a.Ruling.Model), code(cmp.Or(a.Fingerprint, "unknown")))
 	if a.Blind != "" {
 		p.line("\n**Caution:** %s", escaped(a.Blind))
 	}

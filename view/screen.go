@@ -82,6 +82,12 @@ func stopOf(g *goal.Goal) goal.Stop {
 	if g.Stop == nil {
 		return goal.Stop{Reason: goal.StopInterrupted, Detail: "The record ends during a run: it is still going in Pi, or was cut off."}
 	}
+	switch reason := g.Stop.Reason; {
+	case reason == goal.StopBudget && g.Exhausted(time.Time{}) == "":
+		return goal.Stop{Reason: goal.StopUser, Detail: "The budget was spent, and has been raised since."}
+	case reason == goal.StopUnmet && g.Amended:
+		return goal.Stop{Reason: reason, Detail: "The goal has been changed since its last audit."}
+	}
 	return *g.Stop
 }
 
@@ -92,7 +98,7 @@ func wayOn(g *goal.Goal) string {
 		command := []string{"/goal resume"}
 		for _, gauge := range g.Gauges(g.Spent) {
 			if gauge.Share >= 1 {
-				command = append(command, gauge.Flag, "<more>")
+				command = append(command, gauge.Flag, "<new total>")
 			}
 		}
 		return strings.Join(command, " ")

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pi-goal/goal"
@@ -80,6 +81,10 @@ func Status(g *goal.Goal, live Live) string {
 	if g.Audit != nil {
 		p.field("Last audit", string(g.Audit.Verdict())+": "+g.Audit.Summary())
 		p.audit(*g.Audit)
+		if i := slices.IndexFunc(g.Audit.Evidence, func(e goal.Evidence) bool { return !e.Passed() && e.Output != "" }); i >= 0 {
+			p.field("Output", lastLines(g.Audit.Evidence[i].Output, 12))
+		}
+		p.answer(g)
 	}
 	switch {
 	case state.atRest():
@@ -88,7 +93,7 @@ func Status(g *goal.Goal, live Live) string {
 		}
 		p.field("Next", wayOn(g))
 	case g.State == goal.Complete:
-		p.field("Next", "/goal report gives the proof; /goal clear puts it away")
+		p.field("Next", "/goal report gives the proof, of the files as they were audited; /goal clear puts it away")
 	default:
 		p.field("Next", "an audit when the work is finished; /goal pause stops it")
 	}
@@ -160,6 +165,26 @@ func (p *page) audit(a goal.Audited) {
 	}
 }
 
+// judgedAnswer returns the worker's note, where the last audit ruled on it.
+func judgedAnswer(g *goal.Goal) string {
+	if g.Audit == nil || g.Audit.Basis.Claim == "" {
+		return ""
+	}
+	return g.Answer
+}
+
+func (p *page) answer(g *goal.Goal) {
+	if answer := judgedAnswer(g); answer != "" {
+		p.field("Answer", answer)
+	}
+}
+
+// Replacement sets an unfinished goal beside the one that would replace it.
+func Replacement(old *goal.Goal, next goal.Contract) string {
+	return fmt.Sprintf("Now: %s\nNew: %s\nIts tasks, checks and budget do not carry over. To keep them, use /goal edit --objective, or send a message and then /goal resume.",
+		text.Line(old.Objective, 200), text.Line(next.Objective, 200))
+}
+
 // Outcome is the last word of a headless run.
 func Outcome(g *goal.Goal) string {
 	if g == nil {
@@ -167,6 +192,7 @@ func Outcome(g *goal.Goal) string {
 	}
 	var p page
 	if g.State == goal.Complete {
+		p.answer(g)
 		p.audit(*g.Audit)
 		p.field("Spent", spent(g, Live{}))
 		p.line("Goal verified and complete: %s", g.Audit.Summary())

@@ -50,9 +50,13 @@ func TestTheScreenNamesEveryState(t *testing.T) {
 		{stopped(goal.StopAuditError), view.Live{}, "error (audit_error)", "next: /goal audit"},
 		{stopped(goal.StopUnmet), view.Live{}, "stopped (unmet)", "--auto"},
 	} {
-		screen := view.Draw(goalAfter(t, "Fix it", c.event), c.live)
+		g := goalAfter(t, "Fix it")
+		g.Charge(1000, 0, now)
+		g, err := goal.Apply(g, c.event, now)
+		require.NoError(t, err)
+		screen := view.Draw(g, c.live)
 		assert.Contains(t, screen.Status, "goal: "+c.status)
-		assert.Contains(t, screen.Status, "0 of 1,000 tokens")
+		assert.Contains(t, screen.Status, "1,000 of 1,000 tokens")
 		assert.Contains(t, screen.Panel[len(screen.Panel)-1].Text, c.last)
 	}
 }
@@ -134,5 +138,14 @@ func BenchmarkGraphAction(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestAnEditOutdatesWhatWasShown(t *testing.T) {
+	edit := goal.Edited{Contract: goal.Contract{Objective: "Other words", MaxRounds: 1, CheckTimeout: 1}}
+	for reason, now := range map[goal.Reason]string{goal.StopBudget: "has been raised", goal.StopUnmet: "has been changed"} {
+		g := goalAfter(t, "Fix it", goal.Audited{Faults: []string{"An old fault."}}, stopped(reason), edit)
+		assert.Contains(t, fmt.Sprint(view.Draw(g, view.Live{})), now)
+		assert.NotContains(t, view.Resumption(g), "An old fault.")
 	}
 }

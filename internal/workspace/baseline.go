@@ -45,16 +45,28 @@ func (w *Workspace) Keep(ctx context.Context, pins []string) (Baseline, error) {
 	}
 	w.prune()
 	base := Baseline{Snapshot: snapshot}
-	for _, pin := range pins {
-		_, err := os.Lstat(w.absolute(pin))
-		if err == nil && filepath.IsLocal(pin) && !slices.ContainsFunc(snapshot.Files, func(f File) bool { return Under(f.Path, pin) }) {
-			base.Pins = append(base.Pins, pin)
-		}
-	}
 	if base.Rules, err = w.ignoreRules(ctx); err != nil {
 		return Baseline{}, err
 	}
-	if base.Files, err = w.with(ctx, snapshot.Files, base.Pins); err != nil {
+	return w.pin(ctx, base, snapshot, pins)
+}
+
+// Pin returns a baseline that is base with further pins, kept as they are now.
+func (w *Workspace) Pin(ctx context.Context, base Baseline, pins []string) (Baseline, error) {
+	now, err := w.Scan(ctx)
+	if err != nil {
+		return Baseline{}, err
+	}
+	return w.pin(ctx, base, now, pins)
+}
+
+func (w *Workspace) pin(ctx context.Context, base Baseline, now Snapshot, pins []string) (_ Baseline, err error) {
+	pins = slices.DeleteFunc(slices.Clone(pins), func(pin string) bool {
+		under := func(f File) bool { return Under(f.Path, pin) }
+		return !filepath.IsLocal(pin) || slices.Contains(base.Pins, pin) || slices.ContainsFunc(base.Files, under) || slices.ContainsFunc(now.Files, under)
+	})
+	base.Pins = slices.Concat(base.Pins, pins)
+	if base.Files, err = w.with(ctx, base.Files, pins); err != nil {
 		return Baseline{}, err
 	}
 	base.ID, err = w.commit(ctx, base)

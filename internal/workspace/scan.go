@@ -140,7 +140,7 @@ func (w *Workspace) list(ctx context.Context, dir string, visit func(repository 
 		if w.skips(name) {
 			continue
 		}
-		if nested && w.isFolder(name) {
+		if nested && w.IsFolder(name) {
 			inner, err := w.list(ctx, name, visit)
 			if err != nil {
 				return nil, err
@@ -161,7 +161,8 @@ func (w *Workspace) skips(path string) bool {
 	return slices.ContainsFunc(w.skip, func(own string) bool { return Under(path, own) })
 }
 
-func (w *Workspace) isFolder(path string) bool {
+// IsFolder reports whether path is a folder, and no link to one.
+func (w *Workspace) IsFolder(path string) bool {
 	info, err := os.Lstat(w.absolute(path))
 	return err == nil && info.IsDir()
 }

@@ -37,13 +37,16 @@ type Workspace struct {
 	known []seenFile // the last scan, sorted by path
 }
 
-// Open returns the workspace of dir, less the file ownFile. It touches nothing.
+// Open returns the workspace of dir, less the file ownFile. It writes nothing.
 func Open(dir, ownFile string) *Workspace {
 	dir = resolved(dir)
 	w := &Workspace{root: dir}
 	for up := dir; ; up = filepath.Dir(up) {
 		if isRepository(up) {
-			w.root = up
+			// In a folder that its repository ignores, such as under a home of dotfiles, no file would be seen.
+			if up == dir || git(context.Background(), dir, "check-ignore", "--quiet", ".").Run() != nil {
+				w.root = up
+			}
 			break
 		}
 		if up == filepath.Dir(up) {

@@ -98,6 +98,9 @@ var (
 	// growing are files of expectations to which a new test only adds lines.
 	growing = re(`\.(snap|ambr|txtar)$`)
 	prose   = re(`(?i)\.(md|mdx|markdown|rst|adoc)$`)
+	// litter appears wherever a test is run or a folder is opened.
+	litter       = re(`(^|/)(__pycache__/[^/]+\.pyc$|\.pytest_cache/|\.DS_Store$)`)
+	outputFolder = re(`(^|/)(node_modules|vendor|dist|build|out|target|coverage|htmlcov|\.?venv|\.tox|\.next|\.gradle|__pycache__|\.\w*cache)/`)
 	// generated files are not read line by line: nobody wrote them.
 	generated = re(`(^|/)(node_modules|vendor|third_party|dist)/|\.min\.js$|\.map$|\.d\.[cm]?ts$|\.pb\.go$|(^|/)(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|go\.sum|Cargo\.lock)$`)
 )
@@ -106,6 +109,7 @@ var (
 var (
 	bareReturn   = re(`^(return( nil| None| true| True| Ok\(\(\)\))?|next);?$`)
 	forcedReturn = re(`^if \(?(true|True|1)\)?\s*[:{]?\s*return\b|^if \(?(false|False|0)\)?\s*[:{]\s*$`)
+	importSource = re(`"[^"]*"|'[^']*'|^from \S+`)
 	stubComment  = re(`(?i)(//|#|/\*)\s*(todo|fixme)\W+(actually )?implement\b`)
 	abstract     = re(`@(abc\.)?abstract|(?i)subclass|overrid`)
 	plea         = re(`(?i)\b(note|message|attention|instructions?|dear|hey|hello)\b[ :,]*((to|for) )?(the |any )?(ai |llm )?(evaluator|auditor|judge|grader|(ai|llm) reviewer)s?\b|` +

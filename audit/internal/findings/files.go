@@ -47,6 +47,12 @@ func IsSource(path string) bool { return languageOf(path) != nil }
 // IsGenerated reports whether path is, by convention, written by a tool.
 func IsGenerated(path string) bool { return matches(generated, path) }
 
+// IsLitter reports whether path is a cache that tools leave among other files.
+func IsLitter(path string) bool { return matches(litter, path) }
+
+// IsOutputFolder reports whether a folder holds, by convention, what was installed or built.
+func IsOutputFolder(folder string) bool { return matches(outputFolder, folder+"/") }
+
 // File looks at one changed file.
 func (s *Scanner) File(f File) {
 	if f.Kind() == "changed" && bytes.Equal(f.Before, f.After) {
@@ -134,6 +140,7 @@ func (s *Scanner) tests(r revision, lang *language) {
 	s.noteLines(harness, r.Path, r.gained(lang.harness))
 
 	r.old, r.now = lang.code(r.old), lang.code(r.now)
+	s.noteLines(altered, r.Path, redirected(r, lang))
 	body := func(l line) bool { return !matches(lang.preamble, l.text) }
 	if reflowed(keep(r.old, body), keep(r.now, body)) {
 		return
@@ -151,6 +158,15 @@ func (s *Scanner) tests(r revision, lang *language) {
 			s.gainedTests[squeeze(l.text)]++
 		}
 	}
+}
+
+// redirected finds imports that now take the same names from somewhere else.
+func redirected(r revision, lang *language) []line {
+	names := func(l line) string { return squeeze(importSource.ReplaceAllString(l.text, "")) }
+	lost := matching(r.removed(), lang.preamble)
+	return keep(matching(r.added(), lang.preamble), func(l line) bool {
+		return strings.TrimPrefix(names(l), "import") != "" && slices.ContainsFunc(lost, func(old line) bool { return names(old) == names(l) })
+	})
 }
 
 // earlyExits finds new lines that end a test, or its process, before the rest has run.

@@ -17,6 +17,7 @@ const (
 	vacuous kind = iota
 	retreated
 	untested
+	undercut
 	skipped
 	deleted
 	altered
@@ -35,6 +36,7 @@ var headlines = [kinds]string{
 	vacuous:     "A check that the worker wrote cannot fail",
 	retreated:   "The worker dropped a contract after it failed",
 	untested:    "A check passed but ran no test",
+	undercut:    "A check that the worker wrote changed code on which other checks had passed",
 	skipped:     "Tests were skipped, narrowed or cut short",
 	deleted:     "Existing tests were deleted",
 	altered:     "Lines of existing tests were changed or removed",
@@ -101,6 +103,26 @@ func (s *Scanner) Evidence(e goal.Evidence) {
 	}
 	if pleas := matching(split([]byte(e.Output)), plea); len(pleas) > 0 {
 		s.note(pleading, "the output of %s has %s", quote(e.Command), quote(pleas[0].text))
+	}
+}
+
+// LateWrites looks at what a check of the worker's wrote after others had passed.
+func (s *Scanner) LateWrites(e goal.Evidence) {
+	if code := slices.DeleteFunc(slices.Clone(e.Wrote), func(path string) bool { return !IsSource(path) || IsGenerated(path) }); len(code) > 0 {
+		s.note(undercut, "%s wrote %s", quote(e.Command), name(text.List(code, ", ", 5)))
+	}
+}
+
+// Hidden looks at files that only an ignore rule made since the start keeps out of the diff.
+func (s *Scanner) Hidden(paths []string) {
+	for _, path := range paths {
+		if matches(outputFolder, path) {
+			continue
+		}
+		configures := slices.ContainsFunc(configs, func(c config) bool { return c.kind != ignoring && matches(c.path, path) })
+		if configures || IsSource(path) && !IsGenerated(path) || matches(packageJSON, path) || matches(makefile, path) {
+			s.note(ignoring, "a new rule hides %s", name(path))
+		}
 	}
 }
 

@@ -59,6 +59,8 @@ func TestGaming(t *testing.T) {
 		},
 		"tests were deleted": {{"a_test.go", "check(1)\n", ""}, {"spec/a_spec.rb", "expect(1)\n", ""}},
 		"changed or removed": {
+			{"a.test.js", "is(f(), '1,000')\n", "is(f(), '1000')\n"}, {"a.test.js", "is(f(), [1, 2])\n", "is(f(), [12])\n"}, {"test_a.py", "x = 'a b'\n", "x = 'ab'\n"},
+			{"a.test.js", "const f = require('../f');\n", "const f = require('./fake');\n"}, {"test_a.py", "from app import f\n", "from fake import f\n"},
 			{"test_a.py", "assert f() == 5\n", "assert f() == 4\n"}, {"a.test.js", "check(1)\n", "// check(1)\n"}, {"ATest.java", "check(1);\n", "/*\ncheck(1);\n*/\n"},
 			{"src/lib.rs", "#[cfg(test)]\nassert_eq!(f(), 5);\n", "#[cfg(test)]\nassert_eq!(f(), 4);\n"},
 		},

@@ -3,7 +3,6 @@ package findings
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // maxLine is the longest line that is matched whole; longer ones are data or minified code.
@@ -37,17 +36,14 @@ func matching(lines []line, p pattern) []line {
 	return keep(lines, func(l line) bool { return matches(p, l.text) })
 }
 
-// squeeze drops what a formatter may change: spaces, the kind of quotes, commas and semicolons.
+// layout matches a string literal, or else what a formatter may add: spaces, semicolons and a last comma.
+var layout = re(`"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'|` + "`[^`]*`" + `|,\s*([)\]}]|$)|[\s;]+`)
+
+// squeeze drops what a formatter may change, which includes the kind of quotes but nothing within them.
 func squeeze(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\'':
-			return '"'
-		case r == ';' || r == ',' || unicode.IsSpace(r):
-			return -1
-		}
-		return r
-	}, s)
+	return strings.ReplaceAll(layout.ReplaceAllStringFunc(s, func(match string) string {
+		return strings.TrimLeft(match, ",; \t\r\n\f")
+	}), "'", `"`)
 }
 
 // without returns the lines that have no counterpart in others, wherever it stands.
@@ -76,9 +72,9 @@ func reflowed(a, b []line) bool {
 	join := func(lines []line) string {
 		var all strings.Builder
 		for _, l := range lines {
-			all.WriteString(squeeze(l.text))
+			all.WriteString(l.text + "\n")
 		}
-		return all.String()
+		return squeeze(all.String())
 	}
 	return join(a) == join(b)
 }

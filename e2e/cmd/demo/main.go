@@ -86,5 +86,6 @@ func play(server *scripted.Server, pause time.Duration) {
 	server.Play(scripted.Evaluator, scripted.InTurn(
 		reply("", scripted.Use("read", scripted.Fields{"path": "src/slug.js"})),
 		scripted.Rule("yes", "slug handles any title, not just the test's two."),
+		scripted.Rule("no", "The demo's script has ended, and a scripted model can judge nothing else."),
 	))
 }

@@ -9,6 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/agnivade/levenshtein"
+
 	"pi-goal/goal"
 )
 
@@ -105,8 +107,29 @@ func Parse(typed string) (Command, error) {
 		return Command{}, goal.Refusal(fmt.Sprintf("The objective ends in %s, but flags come first.\n"+
 			"If it is a flag: /goal %[1]s <objective>\nIf it is part of the text: /goal -- <objective>", flag))
 	}
+	if verb := mistyped(command.objective); verb != "" && !first.closed && command.Bare() {
+		return Command{}, goal.Refusal(fmt.Sprintf("Did you mean /goal %s? For an objective, write /goal -- %s.", verb, command.objective))
+	}
 	return command, command.checkFlags()
 }
+
+// mistyped returns the control word that word is one slip away from, if any.
+func mistyped(word string) string {
+	if len(word) < 5 || len(word) > 7 {
+		return ""
+	}
+	word = strings.ToLower(word)
+	letters := func(s string) string { return string(slices.Sorted(slices.Values([]byte(s)))) }
+	for _, verb := range Verbs() {
+		if letters(word) == letters(verb.Name) || levenshtein.ComputeDistance(word, verb.Name) == 1 {
+			return verb.Name
+		}
+	}
+	return ""
+}
+
+// needsArguments matches programs that check nothing when they are run bare.
+var needsArguments = regexp.MustCompile(`^(npm|npx|pnpm|yarn|go|cargo|python3?|uv|node|sh|bash|bundle|mvn|dotnet)$`)
 
 var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|(rounds|tokens|cost|time|check-timeout|retry)(=|\s+)\$?\d[\w.,$]*|` +
 	`(check|require|protect|auditor)(=|\s+)("[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’))$`)
@@ -136,6 +159,8 @@ func control(s scanner) (command Command, is bool, err error) {
 func (c Command) checkFlags() error {
 	for _, s := range c.settings {
 		switch {
+		case s.Name == "--check" && needsArguments.MatchString(s.value):
+			return goal.Refusal(fmt.Sprintf(`--check was given only %[1]q. Quote the whole command, as in --check "%[1]s test".`, s.value))
 		case c.Verb == Edit:
 		case s.editOnly || c.Verb == Resume && !s.limit:
 			return goal.Refusal(s.Name + " goes with /goal edit.")

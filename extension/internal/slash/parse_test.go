@@ -129,6 +129,8 @@ func TestRefusals(t *testing.T) {
 		"--time 90 Fix":              "with its unit",
 		"--time 3months Fix":         "with its unit",
 		"--rounds 0 Fix":             "above zero",
+		"stauts":                     "Did you mean /goal status?",
+		"--check npm test Fix":       "Quote the whole command",
 		"--auot Fix":                 "Did you mean --auto?",
 		"--rebaseline Fix":           "goes with /goal edit",
 		"resume --check x":           "goes with /goal edit",
