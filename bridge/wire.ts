@@ -66,7 +66,7 @@ export interface Display extends Screen {
 export interface Launch {
 	prompt?: string;
 	message: string;
-	ticket: Data;
+	ticket: number;
 }
 
 export interface Outcome {

@@ -9,7 +9,6 @@ import (
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
 	"pi-goal/internal/text"
-	"pi-goal/session"
 	"pi-goal/view"
 )
 
@@ -120,10 +119,10 @@ func (p *plugin) stop(verb slash.Verb) (o orders, err error) {
 }
 
 // launch orders the run that event will open.
-func (p *plugin) launch(event goal.Event, prompt, message string) (orders, error) {
-	ticket, err := session.Encode(p.branch.NextSeq(), event)
-	p.ordered = &run{Ending: goal.Ending{Armed: true}}
-	return orders{Launch: &launch{prompt, message, ticket}}, err
+func (p *plugin) launch(event goal.Event, prompt, message string) orders {
+	p.tickets++
+	p.ordered = &order{ticket: p.tickets, seq: p.branch.NextSeq(), event: event}
+	return orders{Launch: &launch{prompt, message, p.tickets}}
 }
 
 func (p *plugin) resume(r request) {
@@ -147,9 +146,9 @@ func (p *plugin) resume(r request) {
 			r.refuse(err)
 			return
 		}
-		o, err := p.launch(event, "", view.Resumption(p.branch.Goal))
+		o := p.launch(event, "", view.Resumption(p.branch.Goal))
 		o.Warning = warning
-		r.answer(o, err)
+		r.answer(o, nil)
 	})
 }
 
@@ -164,7 +163,7 @@ func (p *plugin) auditForUser(r request) {
 	}
 	examine(p, r.facts, false, (*audit.Auditor).Audit, func(event goal.Audited, err error) {
 		if err == nil && event.NeedsWorker && p.branch.Goal.Exhausted(p.now()) == "" {
-			r.answer(p.launch(goal.Started{Cause: goal.ByAudit}, "", view.AuditRequest))
+			r.answer(p.launch(goal.Started{Cause: goal.ByAudit}, "", view.AuditRequest), nil)
 			return
 		}
 		if err == nil && p.branch.Goal.IsActive() {

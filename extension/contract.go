@@ -139,9 +139,9 @@ func (p *plugin) begin(r request, contract goal.Contract, warning string) {
 			r.refuse(err)
 			return
 		}
-		o, err := p.launch(event, contract.Objective, view.Brief(contract))
+		o := p.launch(event, contract.Objective, view.Brief(contract))
 		o.Warning = warning + more
-		r.answer(o, err)
+		r.answer(o, nil)
 	})
 }
 

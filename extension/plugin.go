@@ -32,8 +32,9 @@ type plugin struct {
 	branch session.Branch
 	recap  string // the goal as it stood at the last compaction
 
-	ordered *run // launched, but not yet begun by the host
-	run     *run // nil while the host is idle, or is running something that is not watched
+	tickets int    // issued so far
+	ordered *order // the latest launch, until the host begins a run
+	run     *run   // nil while the host is idle, or is running something that is not watched
 	job     *job
 
 	files    audit.Workspace // kept for its cache of hashes

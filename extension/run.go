@@ -26,6 +26,14 @@ type run struct {
 	wait   view.Live // before the next request
 }
 
+// An order is a run that has been launched, and that the host has yet to begin.
+type order struct {
+	ticket    int
+	seq       int // under which event must be stored: any entry in between outdates it
+	event     goal.Event
+	overtaken bool // by a message from the user
+}
+
 // startRun opens a run: the one that a ticket was issued for, or else chat.
 func (p *plugin) startRun(params startParams) (orders, error) {
 	defer p.redraw()
@@ -33,26 +41,21 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	p.dropJob("a run began")
 	ordered := p.ordered
 	p.ordered, p.run = nil, new(run)
-	if params.Ticket == nil {
+	if params.Ticket == 0 {
 		if err := p.closeStaleRun(); err != nil || !p.branch.Goal.IsActive() {
 			return orders{}, err
 		}
 		return orders{}, p.record(goal.Started{Cause: goal.ByChat})
 	}
 	p.run.halted = true
-	if ordered == nil || params.Ticket.Seq != p.branch.NextSeq() {
+	if ordered == nil || ordered.ticket != params.Ticket || ordered.seq != p.branch.NextSeq() {
 		return orders{Abort: true, Refusal: "The goal was stopped or changed before its run began, so nothing was started."}, nil
 	}
-	event, err := params.Ticket.Decode()
-	if err == nil {
-		err = cmp.Or(p.closeStaleRun(), p.record(event))
-	}
-	if err != nil {
+	if err := cmp.Or(p.closeStaleRun(), p.record(ordered.event)); err != nil {
 		return orders{}, err
 	}
-	if p.run = ordered; !p.branch.Goal.Auto || p.branch.Goal.Run == goal.ByAudit {
-		p.run.Ending = goal.Ending{}
-	}
+	automatic := p.branch.Goal.Auto && p.branch.Goal.Run != goal.ByAudit
+	p.run.halted, p.run.Armed, p.run.Interrupted = false, automatic && !ordered.overtaken, automatic && ordered.overtaken
 	return orders{}, nil
 }
 
@@ -216,8 +219,11 @@ func (p *plugin) outcome() *outcome {
 
 // userSpoke disarms the loop, and ends a wait so that the message is answered.
 func (p *plugin) userSpoke(struct{}) (struct{}, error) {
-	if r := cmp.Or(p.run, p.ordered); r != nil && r.Armed {
-		r.Armed, r.Interrupted = false, true
+	if p.ordered != nil {
+		p.ordered.overtaken = true
+	}
+	if p.run != nil && p.run.Armed {
+		p.run.Armed, p.run.Interrupted = false, true
 		if p.job != nil && p.job.shown.Waiting != "" {
 			p.dropJob("the user sent a message")
 		}

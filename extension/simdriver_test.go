@@ -8,7 +8,6 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
-	"pi-goal/session"
 )
 
 func (s *simulation) startPlugin() {
@@ -90,7 +89,7 @@ func (s *simulation) message() {
 	s.note("message")
 	s.records, s.armed = append(s.records, record{meter: s.meter(), user: true}), false
 	if _, _ = s.plugin.userSpoke(struct{}{}); !s.running {
-		s.beginRun(nil)
+		s.beginRun(0)
 	}
 }
 
@@ -108,7 +107,7 @@ func (s *simulation) typeCommand(text string) {
 		}
 		if o.Launch != nil && !s.running {
 			s.stopped, s.armed = false, text != "audit"
-			s.beginRun(&o.Launch.Ticket)
+			s.beginRun(o.Launch.Ticket)
 		}
 	})
 }
@@ -147,8 +146,8 @@ func (s *simulation) ask(name string, send func(reply func(orders, error)), then
 	})
 }
 
-func (s *simulation) beginRun(ticket *session.Data) {
-	s.running, s.aborted, s.launched, s.watched = true, false, ticket != nil, ticket != nil || s.shown.Watch
+func (s *simulation) beginRun(ticket int) {
+	s.running, s.aborted, s.launched, s.watched = true, false, ticket != 0, ticket != 0 || s.shown.Watch
 	s.next = func() {
 		s.ask("start", func(reply func(orders, error)) { reply(s.plugin.startRun(startParams{s.facts(), ticket})) }, func(orders) { s.gate(nil) })
 	}

@@ -173,3 +173,12 @@ func TestAMessageBeforeTheRunBeginsDisarmsIt(t *testing.T) {
 	s.must(s.plugin.run.Interrupted && !s.plugin.run.Armed, "the run is armed")
 	s.finish()
 }
+
+func TestOneLaunchCannotStandInForAnother(t *testing.T) {
+	s := newSimulation(t, 0)
+	s.typeCommand("--auto First")
+	s.advanceUntil(func() bool { return s.running })
+	s.plugin.launch(goal.Set{Contract: goal.Contract{Objective: "Second", MaxRounds: 1, CheckTimeout: 1}}, "", "")
+	s.finish()
+	s.must(s.aborted && s.plugin.branch.Goal == nil, "a goal was set")
+}

@@ -56,9 +56,9 @@ type orders struct {
 type launch struct {
 	Prompt  string `json:"prompt,omitempty"` // the user's message, where one is due
 	Message string `json:"message"`
-	// Ticket is the event that opens the run. The host hands it back once the
-	// prompt is on the branch, so that rewinding past the prompt drops the goal.
-	Ticket session.Data `json:"ticket"`
+	// The host hands Ticket back once the prompt is on the branch. Only then is
+	// the run's event stored, so that rewinding past the prompt drops the goal.
+	Ticket int `json:"ticket"`
 }
 
 type outcome struct {
@@ -68,7 +68,7 @@ type outcome struct {
 
 type startParams struct {
 	facts
-	Ticket *session.Data `json:"ticket"`
+	Ticket int `json:"ticket"` // zero for chat
 }
 
 type gateParams struct {

@@ -75,7 +75,7 @@ func (b *Branch) Replay(entry Entry) {
 		b.damage(fmt.Errorf("an entry after number %d cannot be read: %w", b.seq, err))
 		return
 	}
-	event, err := data.Decode()
+	event, err := data.decode()
 	if err == nil {
 		err = b.Apply(data.Seq, event, entry.Stamp)
 	}

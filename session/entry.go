@@ -59,8 +59,8 @@ func Encode(seq int, e goal.Event) (Data, error) {
 	return Data{}, fmt.Errorf("%T has no stored name", e)
 }
 
-// Decode returns the event that d stores.
-func (d Data) Decode() (goal.Event, error) {
+// decode returns the event that d stores.
+func (d Data) decode() (goal.Event, error) {
 	if d.V > formatVersion {
 		return nil, fmt.Errorf("it has format version %d and this pi-goal reads up to %d: update pi-goal", d.V, formatVersion)
 	}
