@@ -29,7 +29,14 @@ func inTerminal(t *testing.T, columns int) terminal {
 	term := terminal{tell(t), program}
 	term.tmux(append([]string{"new-session", "-d", "-x", itoa(columns), "-y", "60", pi.Tool("pi"), "--tui-mode", "regular"}, term.Args...)...)
 	t.Cleanup(func() { term.tmux("kill-server") })
+	// Pi draws its editor before it knows its commands.
 	term.shows("worker")
+	term.eventually("/goal is offered", func() bool {
+		term.tmux("send-keys", "-l", "/goa")
+		time.Sleep(300 * time.Millisecond)
+		defer term.tmux("send-keys", "C-u")
+		return strings.Contains(term.tmux("capture-pane", "-p"), "→ goal")
+	})
 	return term
 }
 
