@@ -192,5 +192,5 @@ func (Reopened) apply(g *Goal, _ time.Time) {
 
 // AuditDue reports whether the normal end of the run under way calls for an audit.
 func (g *Goal) AuditDue(now time.Time) bool {
-	return g.IsActive() && g.Run.own() && g.Handover == "" && g.Exhausted(now) == "" && !slices.ContainsFunc(g.Tasks, Task.open)
+	return g.IsActive() && g.Run.own() && g.Handover == "" && g.Exhausted(now) == "" && !g.HasOpen()
 }

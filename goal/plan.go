@@ -145,7 +145,7 @@ func (s Spec) faults() []string {
 	return faults
 }
 
-func optionalFaults(tasks []Task) []string {
+func optionalFaults(tasks []*Spec) []string {
 	optional := map[string]bool{}
 	for _, task := range tasks {
 		if task.Optional {
@@ -183,7 +183,7 @@ func (e Planned) onlyAdds(g *Goal) bool {
 // affected returns the part of the proposed graph where a fault could lie, and
 // the size of the whole. No old task depends on a new one, so where e only adds,
 // that part is the new tasks and, without their own edges, the old ones they name.
-func (e Planned) affected(g *Goal) (tasks []Task, count int) {
+func (e Planned) affected(g *Goal) (tasks []*Spec, count int) {
 	if !e.onlyAdds(g) {
 		tasks = e.over(g)
 		return tasks, len(tasks)
@@ -195,30 +195,35 @@ func (e Planned) affected(g *Goal) (tasks []Task, count int) {
 		for _, id := range spec.DependsOn {
 			if i, old := g.position[id]; old && !named[id] {
 				named[id] = true
-				tasks = append(tasks, Task{Spec: Spec{ID: id, Optional: g.Tasks[i].Optional}})
+				tasks = append(tasks, &Spec{ID: id, Optional: g.Tasks[i].Optional})
 			}
 		}
 	}
 	return tasks, count
 }
 
-// over returns the tasks that g would have after e, with their marks untouched.
-func (e Planned) over(g *Goal) []Task {
-	tasks := slices.Grow(slices.Clone(g.Tasks), len(e.Tasks))
+// over returns the specs that g would have after e.
+func (e Planned) over(g *Goal) []*Spec {
+	specs := g.specs()
 	added := map[string]bool{}
-	for _, spec := range e.Tasks {
-		if i, ok := g.position[spec.ID]; ok {
-			tasks[i].Spec = spec
+	for i, spec := range e.Tasks {
+		if at, ok := g.position[spec.ID]; ok {
+			specs[at] = &e.Tasks[i]
 		} else if spec.ID != "" && !added[spec.ID] {
 			added[spec.ID] = true
-			tasks = append(tasks, Task{Spec: spec})
+			specs = append(specs, &e.Tasks[i])
 		}
 	}
+	removed := e.removedSet()
+	return slices.DeleteFunc(specs, func(s *Spec) bool { return removed[s.ID] })
+}
+
+func (e Planned) removedSet() map[string]bool {
 	removed := make(map[string]bool, len(e.Removed))
 	for _, id := range e.Removed {
 		removed[id] = true
 	}
-	return slices.DeleteFunc(tasks, func(t Task) bool { return removed[t.ID] })
+	return removed
 }
 
 func (e Planned) apply(g *Goal, _ time.Time) {
@@ -233,7 +238,8 @@ func (e Planned) apply(g *Goal, _ time.Time) {
 		for _, id := range e.Removed {
 			g.retired[g.task(id).Review] = g.task(id).bench
 		}
-		g.Tasks = Planned{Removed: e.Removed}.over(g)
+		removed := e.removedSet()
+		g.Tasks = slices.DeleteFunc(g.Tasks, func(t Task) bool { return removed[t.ID] })
 		clear(g.position)
 		for i, task := range g.Tasks {
 			g.position[task.ID] = i

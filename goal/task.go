@@ -107,6 +107,9 @@ func (g *Goal) InState(states ...TaskState) []Task {
 // Open lists the required tasks that are not done.
 func (g *Goal) Open() []Task { return g.filter(Task.open) }
 
+// HasOpen reports whether [Goal.Open] would list any.
+func (g *Goal) HasOpen() bool { return slices.ContainsFunc(g.Tasks, Task.open) }
+
 func (t Task) open() bool { return !t.Optional && t.mark != TaskDone }
 
 // Deadlock lists the failed and blocked tasks in the way, when required work
@@ -131,13 +134,21 @@ func (g *Goal) Deadlock() []Task {
 // InDependencyOrder lists the tasks, each after those it depends on.
 func (g *Goal) InDependencyOrder() []Task {
 	ordered := make([]Task, 0, len(g.Tasks))
-	for _, i := range graph.Order(nodes(g.Tasks)) {
+	for _, i := range graph.Order(nodes(g.specs())) {
 		ordered = append(ordered, g.Tasks[i])
 	}
 	return ordered
 }
 
-func nodes(tasks []Task) []graph.Node {
+func (g *Goal) specs() []*Spec {
+	specs := make([]*Spec, len(g.Tasks))
+	for i := range g.Tasks {
+		specs[i] = &g.Tasks[i].Spec
+	}
+	return specs
+}
+
+func nodes(tasks []*Spec) []graph.Node {
 	all := make([]graph.Node, len(tasks))
 	for i, task := range tasks {
 		all[i] = graph.Node{ID: task.ID, Needs: task.DependsOn}

@@ -97,7 +97,7 @@ func Round(g *goal.Goal, event goal.Started) string {
 }
 
 func (p *page) unmet(g *goal.Goal) {
-	if len(g.Open()) > 0 {
+	if g.HasOpen() {
 		p.openTasks(g, 1200)
 		if task, ok := current(g); ok {
 			if evidence, ok := g.Evidence(task.Check); ok && !evidence.Passed() {

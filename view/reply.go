@@ -42,7 +42,7 @@ func whatNext(g *goal.Goal, after string) string {
 		return "No required task can go on: " + g.Describe(stuck) + ". Claim one to try again, change the plan, or call block without an id to ask the user."
 	}
 	task, found := current(g)
-	if !found || len(g.Open()) == 0 {
+	if !found || !g.HasOpen() {
 		return "No required task is open: call audit."
 	}
 	ready := slices.DeleteFunc(g.InState(goal.TaskReady), func(t goal.Task) bool { return after != "" && !slices.Contains(t.DependsOn, after) })

@@ -122,17 +122,20 @@ func TestWhatTheWorkerReadsIsSmallWhateverThePlan(t *testing.T) {
 func BenchmarkGraphAction(b *testing.B) {
 	for _, tasks := range []int{200, 2000} {
 		plan := wide(tasks, "A title")
-		for name, command := range map[string]goal.Command{
-			"claim": goal.Claim{ID: "t0"},
-			"plan":  goal.Plan{Tasks: []goal.Draft{{ID: "t9", DependsOn: []string{"t0"}}}},
+		rewire := func(to string) goal.Command {
+			return goal.Plan{Tasks: []goal.Draft{{ID: "t9", DependsOn: []string{to}}}}
+		}
+		for name, commands := range map[string][2]goal.Command{
+			"claim": {goal.Claim{ID: "t0"}, goal.Shelved{ID: "t0", State: goal.TaskFailed, Note: "No"}},
+			"plan":  {rewire("t0"), rewire("t1")},
 		} {
 			b.Run(fmt.Sprintf("%s/tasks=%d", name, tasks), func(b *testing.B) {
-				start := goalAfter(b, "Build it", plan)
+				g := goalAfter(b, "Build it", plan)
 				b.ReportAllocs()
-				for b.Loop() {
-					event, err := goal.Decide(start, command)
+				for i := 0; b.Loop(); i++ {
+					event, err := goal.Decide(g, commands[i%2])
 					require.NoError(b, err)
-					g, _ := goal.Apply(start.Clone(), event, time.Time{})
+					g, _ = goal.Apply(g, event, time.Time{})
 					view.Reply(g, event)
 					view.Draw(g, view.Live{Running: true})
 				}

@@ -74,10 +74,10 @@ func (b *bench) largeSessions() {
 	row(fmt.Sprintf("Opening 100,000 entries, until Pi answers (bare: %.0f ms)", base), cells[0], "", "1.15×")
 	row("Then until its 10,000 events are replayed and shown", fmt.Sprintf("+%.2f×", median(untilShown)/base), "", "")
 
-	cells, base = ratios(5, pair, func(t trial) float64 {
+	cells, base = ratios(15, pair, func(t trial) float64 {
 		client := must(t.Start(b.ctx, "--session", writeSession(t, 100)))
 		defer client.Close()
-		return b.turnTime(t, client, strings.Replace(t.prompt, "/goal "+objective, "/goal resume", 1), 20)
+		return b.turnTime(t, client, strings.Replace(t.prompt, "/goal "+objective, "/goal resume", 1), 12)
 	})
 	row(fmt.Sprintf("A turn in that session (bare: %.0f ms)", base), cells[0], "", "1.15×")
 
