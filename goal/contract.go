@@ -97,15 +97,15 @@ func (c Contract) Validate() error {
 
 func within(what, text string, limit int) error {
 	if n := utf8.RuneCountInString(text); n > limit {
-		return refuse("%s has %d characters; the limit is %s.", what, n, Grouped(int64(limit)))
+		return refuse("%s has %d characters; the limit is %s.", what, n, grouped(int64(limit)))
 	}
 	return nil
 }
 
-// Grouped writes n with commas between its thousands.
-func Grouped(n int64) string {
+// grouped writes n with commas between its thousands.
+func grouped(n int64) string {
 	if n < 1000 {
 		return fmt.Sprint(n)
 	}
-	return fmt.Sprintf("%s,%03d", Grouped(n/1000), n%1000)
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }

@@ -94,7 +94,7 @@ func (e Planned) check(g *Goal) error {
 }
 
 func tooManyTasks(n int) error {
-	return refuse("The plan would hold %d tasks; the limit is %s.", n, Grouped(maxTasks))
+	return refuse("The plan would hold %d tasks; the limit is %s.", n, grouped(maxTasks))
 }
 
 // ownFaults names the faults that show without looking at the graph.

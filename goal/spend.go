@@ -60,7 +60,7 @@ func (c Contract) Gauges(spent Spend) []Gauge {
 		return Gauge{flag, write(used) + " of " + write(limit) + unit, used/limit + 1e-12}
 	}
 	return []Gauge{
-		gauge("--tokens", " tokens", float64(spent.Tokens), float64(c.Budget.Tokens), func(n float64) string { return Grouped(int64(n)) }),
+		gauge("--tokens", " tokens", float64(spent.Tokens), float64(c.Budget.Tokens), func(n float64) string { return grouped(int64(n)) }),
 		gauge("--cost", "", spent.Cost, c.Budget.Cost, dollars),
 		gauge("--time", "", float64(spent.Time), float64(c.Budget.Time), func(s float64) string { return Seconds(s).String() }),
 	}
