@@ -6,11 +6,12 @@ NODE := "$(TOOLS)/node"
 PI := $(NODE) "$(TOOLS)/pi"
 GOLANGCI := 2.12.2
 PLATFORMS := linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64
-BUILD := CGO_ENABLED=0 go build -trimpath -buildvcs=false
+# Linting, building and testing in one configuration compiles each package once.
+PLAIN := CGO_ENABLED=0 GOFLAGS="$$GOFLAGS -trimpath -buildvcs=false"
 DIR ?= .
 CAP ?= 5
 
-.PHONY: run demo test lint build host manifest dist bench eval soak fuzz
+.PHONY: run demo test lint lint-go lint-ts build host manifest dist bench eval soak fuzz
 
 run: build host
 	@if $(PI) --list-models 2>&1 | grep -q 'No models available'; then \
@@ -24,17 +25,23 @@ run: build host
 demo: build host
 	@go run ./e2e/cmd/demo
 
-test: lint build host
-	go test -race $$(go list ./... | grep -v /e2e)
-	go test -count=1 -p 1 -parallel 4 -timeout 15m ./e2e/...
+# The linter has vetted the code by the time that it is tested.
+test:
+	$(MAKE) -j2 lint
+	go test -vet=off -race $$(go list ./... | grep -v /e2e)
+	$(PLAIN) go test -vet=off -count=1 -p 1 -parallel 4 -timeout 15m ./e2e/...
 
-lint: host
+lint: lint-go lint-ts
+
+lint-go: build
+	$(PLAIN) .ci/golangci-lint $(GOLANGCI) run
+
+lint-ts: host
 	$(NODE) "$(TOOLS)/tsc"
 	$(NODE) "$(TOOLS)/biome" ci --error-on-warnings
-	.ci/golangci-lint $(GOLANGCI) run
 
 build:
-	$(BUILD) -o build/pi-goal ./cmd/pi-goal
+	$(PLAIN) go build -o build/pi-goal ./cmd/pi-goal
 
 host: e2e/host/node_modules/.installed
 
@@ -50,7 +57,7 @@ dist:
 	cp -R README.md package.json manifest.json bridge docs dist/package
 	for p in $(PLATFORMS); do \
 		GOOS=$$(echo $${p%-*} | sed s/win32/windows/) GOARCH=$$(echo $${p#*-} | sed s/x64/amd64/) \
-		$(BUILD) -ldflags=-s -o dist/package/bin/$$p/ ./cmd/pi-goal || exit; \
+		$(PLAIN) go build -ldflags=-s -o dist/package/bin/$$p/ ./cmd/pi-goal || exit; \
 	done
 	cd dist && npm pack --loglevel=error ./package && rm -r package
 

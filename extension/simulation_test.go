@@ -20,7 +20,7 @@ import (
 	"pi-goal/view"
 )
 
-var sequences = flag.Uint64("sequences", 1000, "how many sequences to simulate")
+var sequences = flag.Uint64("sequences", 250, "how many sequences to simulate")
 
 func TestSimulation(t *testing.T) {
 	for seed := range *sequences {

@@ -10,8 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -19,10 +19,13 @@ import (
 )
 
 // Root returns the checkout, which is also the Pi package.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(file, "..", "..", "..", "..")
-}
+var Root = sync.OnceValue(func() string {
+	module, err := exec.CommandContext(context.Background(), "go", "env", "GOMOD").Output()
+	if err != nil {
+		panic(fmt.Sprintf("go env GOMOD: %v", err))
+	}
+	return filepath.Dir(string(module))
+})
 
 // Binary returns the plugin that `make build` writes.
 func Binary() string { return filepath.Join(Root(), "build", "pi-goal") }
