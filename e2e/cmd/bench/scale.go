@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -13,49 +11,6 @@ import (
 	"pi-goal/e2e/internal/pi"
 	. "pi-goal/e2e/internal/scripted"
 )
-
-// writeSession writes 100,000 entries: a goal of 100 tasks, then work in which
-// every tenth entry is pi-goal's, and near the end a compaction.
-func writeSession(t trial, textBytes int) string {
-	const entries = 100_000
-	path := filepath.Join(t.Dir, "large.jsonl")
-	file := must(os.Create(path))
-	defer file.Close()
-	out := bufio.NewWriter(file)
-	const stamp = `"timestamp":"2030-01-01T00:00:00.000Z"`
-	fmt.Fprintf(out, `{"type":"session","version":3,"id":"01a2af00-81c9-70b8-9e63-19d07e6ba136",%s,"cwd":%q}`+"\n", stamp, t.Project)
-	var tasks []string
-	for i := range 100 {
-		tasks = append(tasks, fmt.Sprintf(`{"id":%q,"check":"true"}`, id(i)))
-	}
-	seq, content := 0, fmt.Sprintf(`"content":[{"type":"text","text":%q}],"timestamp":1`, strings.Repeat("word ", textBytes/5))
-	ours := func(kind, event string) string {
-		seq++
-		return fmt.Sprintf(`"type":"custom","customType":"pi-goal","data":{"v":1,"seq":%d,"type":%q,"event":%s}`, seq, kind, event)
-	}
-	for i, parent := 0, "null"; i < entries; i, parent = i+1, fmt.Sprintf(`"%08x"`, i) {
-		entry := `"type":"message","message":{"role":"user",` + content + `}`
-		switch {
-		case i == 1:
-			entry = ours("set", fmt.Sprintf(`{"objective":%q,"rounds":10,"checkTimeout":600,"dir":%q}`, objective, t.Project))
-		case i == 2:
-			entry = ours("planned", `{"tasks":[`+strings.Join(tasks, ",")+`]}`)
-		case i == entries-5:
-			entry = fmt.Sprintf(`"type":"compaction","summary":"Work was done.","firstKeptEntryId":%s,"tokensBefore":1`, parent)
-		case i == entries-2:
-			entry = ours("stopped", `{"reason":"unmet","detail":""}`)
-		case i%10 == 0 && i > 0:
-			entry = ours("claimed", fmt.Sprintf(`{"id":%q}`, id(i/10%100)))
-		case i%2 == 1:
-			entry = `"type":"message","message":{"role":"assistant",` + content + `,"api":"openai-completions","provider":"scripted","model":"worker","stopReason":"stop",` +
-				`"usage":{"input":90,"output":10,"cacheRead":0,"cacheWrite":0,"totalTokens":100,"cost":{"input":0,"output":0,"cacheRead":0,"cacheWrite":0,"total":0}}}`
-		}
-		fmt.Fprintf(out, `{%s,"id":"%08x","parentId":%s,%s}`+"\n", entry, i, parent, stamp)
-	}
-	check(out.Flush())
-	check(file.Sync()) // or the disk would be busy during the measurement
-	return path
-}
 
 func (b *bench) largeSessions() {
 	pair := []trial{b.trial(bare), b.trial(piGoal)}
@@ -74,7 +29,8 @@ func (b *bench) largeSessions() {
 	row(fmt.Sprintf("Opening 100,000 entries, until Pi answers (bare: %.0f ms)", base), cells[0], "", "1.15×")
 	row("Then until its 10,000 events are replayed and shown", fmt.Sprintf("+%.2f×", median(untilShown)/base), "", "")
 
-	cells, base = ratios(15, pair, func(t trial) float64 {
+	// Bare Pi's own turn varies twofold at this size, so it takes many pairs.
+	cells, base = ratios(45, pair, func(t trial) float64 {
 		client := must(t.Start(b.ctx, "--session", writeSession(t, 100)))
 		defer client.Close()
 		return b.turnTime(t, client, strings.Replace(t.prompt, "/goal "+objective, "/goal resume", 1), 12)
