@@ -1,4 +1,4 @@
-# Needs Go, git, make and npm. All else is pinned, and installed on first use.
+# Needs Go, git, make and npm, and for the race detector a C compiler. All else is pinned, and installed on first use.
 
 HOST := $(CURDIR)/e2e/host
 TOOLS := $(HOST)/node_modules/.bin
@@ -27,12 +27,13 @@ demo: build host
 
 # The linter has vetted the code by the time that it is tested.
 test:
-	$(MAKE) -j2 lint
+	$(MAKE) -j2 lint build host
 	go test -vet=off -race $$(go list ./... | grep -v /e2e)
 	$(PLAIN) go test -vet=off -count=1 -p 1 -parallel 4 -timeout 15m ./e2e/...
 
 lint: lint-go lint-ts
 
+# After the build, whose compiled packages it reuses.
 lint-go: build
 	$(PLAIN) .ci/golangci-lint $(GOLANGCI) run
 
