@@ -11,8 +11,8 @@ import (
 // writeSession writes 100,000 entries: a goal of 100 tasks, then work in which
 // every tenth entry is pi-goal's, and near the end a compaction.
 //
-// It has the kinds of entry and the key order of a recorded session, because
-// the speed of Pi's walks over a branch depends on the shapes that V8 has seen.
+// Its entries follow a recorded session's in kind and key order: shapes that Pi
+// never writes skew the time of its walks over the branch.
 func writeSession(t trial, textBytes int) string {
 	const (
 		entries = 100_000
