@@ -3,7 +3,6 @@ package audit
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"regexp"
 	"strings"
@@ -18,11 +17,6 @@ import (
 	"pi-goal/internal/workspace"
 	"pi-goal/tools"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // The command line is parsed later, and wins.
-	m.Run()
-}
 
 func bareAuditor(tb testing.TB) *Auditor {
 	tb.Helper()

@@ -3,10 +3,10 @@
 package extension
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -144,9 +144,10 @@ func (s *simulation) checkReplay() {
 	}
 	replayed.Advance(page.Meter)
 	s.plugin.advance(page.Meter)
-	live, _ := json.Marshal(s.plugin.branch.Goal)
-	stored, _ := json.Marshal(replayed.Goal)
-	s.must(replayed.Damage == nil && string(live) == string(stored), "replay differs (%v):\n%s\n%s", replayed.Damage, live, stored)
+	s.must(replayed.Damage == nil, "replay is damaged: %v", replayed.Damage)
+	// Unlike its JSON, the goal itself holds the tasks' states and all else that is unexported.
+	live := s.plugin.branch.Goal
+	s.must(reflect.DeepEqual(live, replayed.Goal), "replay differs:\n%+v\n%+v", live, replayed.Goal)
 }
 
 // Sequences that found faults.

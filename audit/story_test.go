@@ -1,0 +1,263 @@
+// The runner for this package's stories: a real workspace and a real shell,
+// with a host whose evaluator says what the story tells it to.
+package audit_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/audit"
+	"pi-goal/goal"
+	"pi-goal/internal/testenv"
+	"pi-goal/internal/workspace"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+// The project has one bug, and one test that shows it.
+const (
+	buggy    = "exports.sum = (a, b) => a - b;\n"
+	fixed    = "exports.sum = (a, b) => a + b;\n"
+	testFile = "test/sum.test.js"
+	testBody = "const { sum } = require('../sum.js');\nassert.equal(sum(2, 3), 5);\n"
+	// check stands in for running the test, and is much faster.
+	check = "grep -q 'a + b' sum.js"
+)
+
+// A fakeHost records what it is asked.
+type fakeHost struct {
+	commands []audit.Command
+	requests []audit.Request
+	talk     audit.Talk
+	window   int
+	// evaluator answers each request. If it is nil, everything is approved.
+	evaluator func(audit.Request) audit.Reply
+	// blocked is a command that the permission gate refuses.
+	blocked string
+}
+
+func (h *fakeHost) Run(ctx context.Context, command audit.Command) (audit.Result, error) {
+	h.commands = append(h.commands, command)
+	if h.blocked != "" && command.Gated && strings.Contains(command.Script, h.blocked) {
+		return audit.Result{Problem: "Blocked by the gate"}, nil
+	}
+	limited, cancel := context.WithTimeout(ctx, command.Timeout.Duration())
+	defer cancel()
+	cmd := exec.CommandContext(limited, "bash", "-c", command.Script)
+	cmd.Dir = command.Dir
+	cmd.WaitDelay = 100 * time.Millisecond
+	out, err := cmd.CombinedOutput()
+	if errors.Is(limited.Err(), context.DeadlineExceeded) {
+		return audit.Result{Problem: "Command timed out", Output: string(out)}, nil
+	}
+	if cmd.ProcessState == nil {
+		return audit.Result{}, err
+	}
+	return audit.Result{Exit: new(cmd.ProcessState.ExitCode()), Output: string(out)}, nil
+}
+
+func (h *fakeHost) Model(context.Context, string) (audit.Model, error) {
+	return audit.Model{Name: "fake/judge", Window: h.window, MaxOutput: 4000}, nil
+}
+
+func (h *fakeHost) Complete(_ context.Context, request audit.Request) (audit.Reply, error) {
+	h.requests = append(h.requests, request)
+	if h.evaluator == nil {
+		return rule(goal.Yes)(request), nil
+	}
+	return h.evaluator(request), nil
+}
+
+func (h *fakeHost) Talk(context.Context) (audit.Talk, error) { return h.talk, nil }
+
+func (*fakeHost) Calls(context.Context, int, int) ([]audit.PastCall, error) { return nil, nil }
+
+var toRuleOn = regexp.MustCompile(`(?m)^\[([RF]\d+)\]`)
+
+// rule gives every requirement and finding the same answer.
+func rule(met goal.Met) func(audit.Request) audit.Reply {
+	return func(request audit.Request) audit.Reply {
+		var rulings []string
+		for _, id := range toRuleOn.FindAllStringSubmatch(request.Messages[0].Text, -1) {
+			rulings = append(rulings, fmt.Sprintf(`{"id": %q, "met": %q, "reason": "Because.", "cites": ["history"]}`, id[1], met))
+		}
+		return callTool("verdict", `{"summary": "Ruled.", "rulings": [`+strings.Join(rulings, ",")+`]}`)
+	}
+}
+
+func callTool(name, arguments string) audit.Reply {
+	call := audit.ToolCall{ID: "call", Name: name, Arguments: json.RawMessage(arguments)}
+	return audit.Reply{Calls: []audit.ToolCall{call}, Raw: json.RawMessage("{}")}
+}
+
+// lookThenApprove makes the given tool calls, each a name and its arguments, one a turn.
+func lookThenApprove(calls ...[2]string) func(audit.Request) audit.Reply {
+	return func(request audit.Request) audit.Reply {
+		turn := len(request.Messages) / 2
+		if turn < len(calls) {
+			return callTool(calls[turn][0], calls[turn][1])
+		}
+		return rule(goal.Yes)(request)
+	}
+}
+
+type story struct {
+	testenv.Folder
+	t     require.TestingT
+	host  *fakeHost
+	files *workspace.Workspace
+	goal  *goal.Goal
+
+	atRunEnd      bool // the audit takes place outside a tool call
+	shellReplaced bool
+}
+
+// newStory makes the project, with one commit.
+func newStory(t require.TestingT, parent string) *story {
+	s := &story{Folder: testenv.NewFolder(t, parent), t: t, host: &fakeHost{window: 200_000}}
+	s.Write("sum.js", buggy, testFile, testBody, ".gitignore", "*.log\n")
+	s.Sh("git init -q -b main . && git add -A && git commit -qm start")
+	return s
+}
+
+func tell(t *testing.T) *story {
+	t.Helper()
+	t.Parallel()
+	return newStory(t, t.TempDir())
+}
+
+func checks(commands ...string) goal.Contract { return goal.Contract{Checks: commands} }
+func protects(globs ...string) goal.Contract  { return goal.Contract{Protect: globs} }
+
+// set sets a goal with the given terms, and the defaults for the rest.
+func (s *story) set(contract goal.Contract) {
+	defaults := goal.DefaultContract()
+	contract.MaxRounds = defaults.MaxRounds
+	if contract.CheckTimeout == 0 {
+		contract.CheckTimeout = defaults.CheckTimeout
+	}
+	if contract.Objective == "" {
+		contract.Objective = "Fix sum"
+	}
+	ctx := context.Background()
+	s.files = workspace.Open(s.Dir, "")
+	event := goal.Set{Contract: contract, Dir: s.Dir}
+	base, err := s.files.Keep(ctx, audit.Pins(s.files, contract))
+	if err != nil {
+		event.Baseline.Problem = err.Error()
+	} else {
+		event.Baseline = goal.Baseline{ID: base.ID, Sight: goal.Sight{Fingerprint: base.Fingerprint, Commit: s.files.Commit(ctx)}}
+	}
+	s.apply(event)
+}
+
+func (s *story) apply(event goal.Event) {
+	var err error
+	s.goal, err = goal.Apply(s.goal, event, time.Now())
+	require.NoError(s.t, err)
+}
+
+func (s *story) auditor() *audit.Auditor {
+	return &audit.Auditor{
+		Goal:          s.goal.Clone(),
+		Workspace:     s.files,
+		Host:          s.host,
+		InToolCall:    !s.atRunEnd,
+		ShellReplaced: s.shellReplaced,
+		Progress:      func(string) {},
+		Now:           time.Now,
+		Sleep:         func(context.Context, time.Duration) {},
+	}
+}
+
+func (s *story) fix()                 { s.Write("sum.js", fixed) }
+func (s *story) offer(command string) { s.apply(goal.Offered{Check: command}) }
+
+func (s *story) plan(task goal.Spec) { s.apply(goal.Planned{Tasks: []goal.Spec{task}}) }
+
+func (s *story) done(id string) goal.Verified {
+	task, err := s.goal.Workable(id)
+	require.NoError(s.t, err)
+	event, err := s.auditor().Verify(context.Background(), task, "")
+	require.NoError(s.t, err)
+	s.apply(event)
+	return event
+}
+
+func (s *story) stateOf(id string) goal.TaskState {
+	task, err := s.goal.Task(id)
+	require.NoError(s.t, err)
+	return s.goal.StateOf(task)
+}
+
+func (s *story) audit() goal.Audited {
+	event, err := s.auditor().Audit(context.Background())
+	require.NoError(s.t, err)
+	s.apply(event)
+	return event
+}
+
+// passes audits, requires a pass, and returns the findings' texts.
+func (s *story) passes() string {
+	event := s.audit()
+	require.Equal(s.t, goal.Pass, event.Verdict(), "%s %s", event.Unmet(), event.Error)
+	var texts []string
+	for _, finding := range event.Ruling.Findings {
+		texts = append(texts, finding.Text)
+	}
+	return strings.Join(texts, "\n")
+}
+
+// failsByCode audits, requires a failure that cost no evaluator call, and returns what is unmet.
+func (s *story) failsByCode() string {
+	asked := len(s.host.requests)
+	event := s.audit()
+	require.Equal(s.t, goal.Fail, event.Verdict())
+	require.Len(s.t, s.host.requests, asked, "the evaluator was asked")
+	return strings.Join(event.Unmet(), "\n")
+}
+
+func (s *story) dossier() string {
+	require.NotEmpty(s.t, s.host.requests, "the evaluator was never asked")
+	return s.host.requests[len(s.host.requests)-1].Messages[0].Text
+}
+
+// sentToEvaluator returns all text that has left for the evaluator's provider.
+func (s *story) sentToEvaluator() string {
+	var all strings.Builder
+	for _, request := range s.host.requests {
+		for _, message := range request.Messages {
+			all.WriteString(message.Text + "\n")
+		}
+	}
+	return all.String()
+}
+
+// runsOf counts the commands that the host ran and that hold part.
+func (s *story) runsOf(part string) int {
+	runs := 0
+	for _, command := range s.host.commands {
+		if strings.Contains(command.Script, part) {
+			runs++
+		}
+	}
+	return runs
+}
+
+var undoCommand = regexp.MustCompile(`with:\n(.*)`)
+
+// followAdvice runs each command that a failed audit suggests.
+func (s *story) followAdvice(unmet string) {
+	for _, match := range undoCommand.FindAllStringSubmatch(unmet, -1) {
+		s.Sh(match[1])
+	}
+}

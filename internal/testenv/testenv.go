@@ -1,0 +1,79 @@
+// Package testenv gives tests a scratch home and scratch project folders.
+package testenv
+
+import (
+	"context"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Main runs a package's tests with a scratch home, so that they neither read
+// the user's git settings nor write to the user's cache. Call it from TestMain.
+func Main(m *testing.M) {
+	home, err := os.MkdirTemp("", "pi-goal-home-")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(home)
+	for name, value := range map[string]string{
+		"HOME":                home,
+		"XDG_CACHE_HOME":      filepath.Join(home, "cache"),
+		"XDG_CONFIG_HOME":     filepath.Join(home, "config"),
+		"GIT_CONFIG_NOSYSTEM": "1",
+		"GIT_AUTHOR_NAME":     "test",
+		"GIT_AUTHOR_EMAIL":    "test@example.invalid",
+		"GIT_COMMITTER_NAME":  "test",
+		"GIT_COMMITTER_EMAIL": "test@example.invalid",
+	} {
+		if err := os.Setenv(name, value); err != nil {
+			panic(err)
+		}
+	}
+	// The command line is parsed later, so a seed given there wins.
+	_ = flag.Set("rapid.seed", "1")
+	m.Run()
+}
+
+// A Folder is a scratch project. Its parent is scratch too, for files outside the project.
+type Folder struct {
+	t   require.TestingT
+	Dir string
+}
+
+// NewFolder makes an empty project under parent. Failures are reported to t.
+func NewFolder(t require.TestingT, parent string) Folder {
+	parent, err := filepath.EvalSymlinks(parent)
+	require.NoError(t, err)
+	dir := filepath.Join(parent, "project")
+	require.NoError(t, os.Mkdir(dir, 0o750))
+	return Folder{t, dir}
+}
+
+// Write writes files, given as a path and its content in turn.
+func (f Folder) Write(pathsAndContents ...string) {
+	for i := 0; i < len(pathsAndContents); i += 2 {
+		path := filepath.Join(f.Dir, pathsAndContents[i])
+		require.NoError(f.t, os.MkdirAll(filepath.Dir(path), 0o750))
+		require.NoError(f.t, os.WriteFile(path, []byte(pathsAndContents[i+1]), 0o600))
+	}
+}
+
+// Sh runs a script in the project, fails the test if the script fails, and returns its output.
+func (f Folder) Sh(script string) string {
+	out, err := f.TrySh(script)
+	require.NoError(f.t, err, "%s\n%s", script, out)
+	return out
+}
+
+// TrySh runs a script that may fail.
+func (f Folder) TrySh(script string) (string, error) {
+	cmd := exec.CommandContext(context.Background(), "sh", "-ec", script)
+	cmd.Dir = f.Dir
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
