@@ -1,174 +1,189 @@
 package extension
 
 import (
-	"errors"
 	"unicode"
 	"unicode/utf8"
 
-	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
+	"pi-goal/internal/rpc"
 	"pi-goal/internal/text"
 	"pi-goal/view"
 )
 
-// A request is one use of /goal on its way to an answer.
+// A request is one use of /goal.
 type request struct {
 	commandParams
 	slash.Command
-	reply func(orders, error)
 }
-
-// answer sends o, or else err as a refusal.
-func (r request) answer(o orders, err error) {
-	if _, stale := errors.AsType[dropped](err); stale {
-		o = orders{Warning: err.Error(), Outcome: &outcome{Text: err.Error()}}
-	} else if err != nil {
-		first, size := utf8.DecodeRuneInString(err.Error())
-		o = orders{Refusal: text.Plain(string(unicode.ToUpper(first)) + err.Error()[size:]), Abort: o.Abort, Editor: o.Editor}
-	}
-	r.reply(o, nil)
-}
-
-func (r request) refuse(err error) { r.answer(orders{}, err) }
 
 const (
 	errBusy   = goal.Refusal("A run is going. Wait for it, or stop it with Esc or /goal pause.")
 	errNoGoal = goal.Refusal("There is no goal on this branch. Set one with /goal <objective>.")
 	errDone   = goal.Refusal("The goal is complete. Set a new one with /goal <objective>.")
+	errPaused = goal.Refusal("The goal is paused, and nothing is audited then. /goal resume continues it.")
+	errNoTool = goal.Refusal("Pi's --tools or --exclude-tools leaves out the goal tool, without which the worker " +
+		"cannot prove anything. Start Pi with it, as in --tools read,bash,edit,write,goal.")
 )
 
-func (p *plugin) command(params commandParams, reply func(orders, error)) {
-	p.advance(params.Meter)
+// command serves /goal. Whatever goes wrong is a message for the user, not an error of the protocol.
+func (p *plugin) command(params commandParams) rpc.Answer[orders] {
+	return rpc.Then(p.runCommand(params), func(o orders, err error) rpc.Answer[orders] {
+		switch {
+		case wasDropped(err):
+			return order(orders{Warning: err.Error(), Outcome: &outcome{Text: err.Error()}})
+		case err != nil:
+			return order(orders{Refusal: capitalized(text.Plain(err.Error())), Abort: o.Abort, Editor: o.Editor})
+		}
+		return order(o)
+	})
+}
+
+func capitalized(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	return string(unicode.ToUpper(first)) + s[size:]
+}
+
+func (p *plugin) runCommand(params commandParams) rpc.Answer[orders] {
 	command, err := slash.Parse(params.Text)
-	r := request{params, command, reply}
-	if err == nil {
-		err = p.mayRun(r)
-	}
 	if err != nil {
-		r.refuse(err)
-		return
+		return fail(err)
+	}
+	r := request{params, command}
+	if err := p.mayRun(r); err != nil {
+		return fail(err)
 	}
 	switch command.Verb {
-	case slash.Help:
-		r.answer(orders{Text: slash.Usage()}, nil)
 	case slash.Status:
-		r.answer(orders{Text: view.Status(p.branch.Goal, p.live())}, nil)
+		return order(orders{Text: view.Status(p.branch.Goal, p.live())})
 	case slash.Report:
-		r.answer(orders{Text: view.Report(p.branch.Goal, false)}, nil)
-	case slash.Pause, slash.Clear:
-		r.answer(p.stop(command.Verb))
+		return order(orders{Text: view.Report(p.branch.Goal, false)})
+	case slash.Pause:
+		return rpc.Now(p.stopWork(p.pause))
+	case slash.Clear:
+		return rpc.Now(p.stopWork(p.clear))
 	case slash.Set:
-		p.set(r)
+		return p.set(r)
 	case slash.Edit:
-		p.edit(r)
+		return p.edit(r)
 	case slash.Resume:
-		p.resume(r)
+		return p.resume(r)
 	case slash.Audit:
-		p.auditForUser(r)
+		return p.auditForUser(r)
+	default:
+		return order(orders{Text: slash.Usage()})
 	}
 }
 
 // mayRun refuses a command for which this is not the moment.
 func (p *plugin) mayRun(r request) error {
-	verb, g := r.Verb, p.branch.Goal
-	startsRun := verb == slash.Set || verb == slash.Resume || verb == slash.Audit
-	changesGoal := verb == slash.Resume || verb == slash.Audit || verb == slash.Edit
+	g := p.branch.Goal
+	startsRun := r.Is(slash.Set, slash.Resume, slash.Audit)
+	changesGoal := r.Is(slash.Resume, slash.Audit, slash.Edit)
+	worksUnderDamage := r.Is(slash.Set, slash.Clear, slash.Help)
+	busy := !r.Idle || p.loop != nil
 	switch {
-	case p.branch.Damage != nil && verb != slash.Set && verb != slash.Clear && verb != slash.Help:
+	case p.branch.Damage != nil && !worksUnderDamage:
 		return p.damage()
 	case changesGoal && g == nil:
 		return errNoGoal
 	case changesGoal && !g.Unfinished():
 		return errDone
-	case startsRun && (!r.Idle || p.run != nil):
+	case startsRun && busy:
 		return errBusy
 	case startsRun && !r.ToolAvailable:
-		return goal.Refusal("Pi's --tools or --exclude-tools leaves out the goal tool, without which the worker cannot prove anything. Start Pi with it, as in --tools read,bash,edit,write,goal.")
+		return errNoTool
 	case startsRun && changesGoal:
-		return p.misplaced()
+		return p.wrongWorkspace()
 	}
 	return nil
 }
 
-// stop pauses or clears the goal. The work stops even if that cannot be stored.
-func (p *plugin) stop(verb slash.Verb) (o orders, err error) {
-	g := p.branch.Goal
-	p.ordered = nil
-	if o.Abort = p.run != nil && (g.Working() || p.job != nil || g.IsActive() && p.run.acted); o.Abort {
-		p.run.halted = true
+// stopWork stops the goal's run and job, and calls record to store why. The
+// work stops even if that cannot be stored.
+func (p *plugin) stopWork(record func() (orders, error)) (orders, error) {
+	p.pending = nil
+	abort := p.loop != nil && (p.loop.WorksOn(p.branch.Goal) || p.job != nil)
+	if abort {
+		p.loop.Halt()
 	}
-	switch {
-	case g == nil && p.branch.Damage == nil:
-		o.Text = errNoGoal.Error()
-	case verb == slash.Clear:
-		if err = p.record(goal.Cleared{}); err == nil && g.Unfinished() {
-			o.Message = view.Clearing
-		}
-	case !g.Unfinished():
-		err = errDone
-	case g.State == goal.Paused:
-		o.Text = "The goal is already paused. /goal resume continues it."
-	default:
-		if _, err = p.decide(goal.Pause{}); err == nil {
-			o.Message = view.Pausing
-		}
-	}
+	o, err := record()
+	o.Abort = abort
 	p.dropJob("the user stopped the goal")
 	return o, err
 }
 
-// launch orders the run that event will open.
-func (p *plugin) launch(event goal.Event, prompt, message string) orders {
-	p.tickets++
-	p.ordered = &order{ticket: p.tickets, seq: p.branch.NextSeq(), event: event}
-	return orders{Launch: &launch{prompt, message, p.tickets}}
+func (p *plugin) pause() (orders, error) {
+	switch g := p.branch.Goal; {
+	case g == nil:
+		return orders{Text: errNoGoal.Error()}, nil
+	case !g.Unfinished():
+		return orders{}, errDone
+	case g.State == goal.Paused:
+		return orders{Text: "The goal is already paused. /goal resume continues it."}, nil
+	}
+	_, err := p.decide(goal.Pause{})
+	return orders{Message: view.Pausing}, err
 }
 
-func (p *plugin) resume(r request) {
-	contract, warning, err := p.amend(r, p.branch.Goal.Contract)
-	if err == nil {
-		_, err = goal.Decide(p.branch.Goal, goal.Resume{Contract: contract})
+func (p *plugin) clear() (orders, error) {
+	if p.branch.Goal == nil && p.branch.Damage == nil {
+		return orders{Text: errNoGoal.Error()}, nil
 	}
-	if err == nil && !r.Bare() {
-		err = p.record(goal.Edited{Contract: contract})
+	var o orders
+	if p.branch.Goal.Unfinished() {
+		o.Message = view.Clearing
 	}
+	return o, p.record(goal.Cleared{})
+}
+
+func (p *plugin) resume(r request) rpc.Answer[orders] {
+	contract, warning, err := p.contractFor(r, p.branch.Goal.Contract)
 	if err != nil {
-		r.refuse(err)
-		return
+		return fail(err)
 	}
-	p.glance(func(sight goal.Sight, err error) {
-		var event goal.Event
-		if err == nil {
-			event, err = goal.Decide(p.branch.Goal, goal.Resume{Contract: p.branch.Goal.Contract, Sight: sight})
+	// A resume that will be refused must not change the contract.
+	if _, err := goal.Decide(p.branch.Goal, goal.Resume{Contract: contract}); err != nil {
+		return fail(err)
+	}
+	if !r.Bare() {
+		if err := p.record(goal.Edited{Contract: contract}); err != nil {
+			return fail(err)
 		}
+	}
+	return rpc.Then(p.scanFiles(), func(files goal.Sight, err error) rpc.Answer[orders] {
 		if err != nil {
-			r.refuse(err)
-			return
+			return fail(err)
 		}
-		o := p.launch(event, "", view.Resumption(p.branch.Goal))
+		g := p.branch.Goal
+		event, err := goal.Decide(g, goal.Resume{Contract: g.Contract, Sight: files})
+		if err != nil {
+			return fail(err)
+		}
+		o := p.launch(event, "", view.Resumption(g))
 		o.Warning = warning
-		r.answer(o, nil)
+		return order(o)
 	})
 }
 
-func (p *plugin) auditForUser(r request) {
+func (p *plugin) auditForUser(r request) rpc.Answer[orders] {
 	if p.branch.Goal.State == goal.Paused {
-		r.refuse(goal.Refusal("The goal is paused, and nothing is audited then. /goal resume continues it."))
-		return
+		return fail(errPaused)
 	}
 	if err := p.record(goal.Requested{}); err != nil {
-		r.refuse(err)
-		return
+		return fail(err)
 	}
-	examine(p, r.facts, false, (*audit.Auditor).Audit, func(event goal.Audited, err error) {
-		if err == nil && event.NeedsWorker && p.branch.Goal.Exhausted(p.now()) == "" {
-			r.answer(p.launch(goal.Started{Cause: goal.ByAudit}, "", view.AuditRequest), nil)
-			return
+	return rpc.Then(p.runAudit(r.facts, byUser), func(event goal.Audited, err error) rpc.Answer[orders] {
+		if err != nil {
+			return fail(err)
 		}
-		if err == nil && p.branch.Goal.IsActive() {
-			_, err = p.conclude()
+		g := p.branch.Goal
+		if event.NeedsWorker && g.Exhausted(p.now()) == "" {
+			return order(p.launch(goal.Started{Cause: goal.ByAudit}, "", view.AuditRequest))
 		}
-		r.answer(orders{Outcome: p.outcome()}, err)
+		if g.IsActive() {
+			_, err = p.endRound(goal.Sight{})
+		}
+		return rpc.Now(orders{Outcome: p.outcome()}, err)
 	})
 }

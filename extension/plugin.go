@@ -4,11 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"time"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/internal/rpc"
 	"pi-goal/session"
 	"pi-goal/view"
 )
@@ -17,12 +17,12 @@ import (
 type world struct {
 	now       func() time.Time
 	sleep     func(context.Context, time.Duration)
-	spawn     func(work func()) // runs work beside the loop
-	post      func(func())      // runs something on the loop
+	spawn     func(work func()) // runs work on another goroutine
+	post      func(func())      // runs something on the connection's loop
 	workspace func(dir, ownFile string) audit.Workspace
 }
 
-// A plugin is touched only on the loop.
+// A plugin holds all live state. Only the connection's loop may touch it.
 type plugin struct {
 	world
 	ctx  context.Context //nolint:containedctx // the connection's lifetime, which handlers share
@@ -30,87 +30,110 @@ type plugin struct {
 
 	opened openParams
 	branch session.Branch
-	recap  string // the goal as it stood at the last compaction
+	recap  recap
 
-	tickets int    // issued so far
-	ordered *order // the latest launch, until the host begins a run
-	run     *run   // nil while the host is idle, or is running something that is not watched
-	job     *job
+	tickets  int            // issued so far
+	pending  *pendingLaunch // the latest launch, until the host begins a run
+	loop     *goal.Loop     // nil while the host is idle, or is running something that is not watched
+	nextWait *retryWait     // to be waited out before the run's next request
+	job      *job
 
 	files    audit.Workspace // kept for its cache of hashes
-	filesDir string
+	filesKey workspaceKey
 	shown    *display
 	shownAt  time.Time
 }
+
+// A recap is the goal in words, as it stood at the last compaction.
+type recap struct {
+	text   string
+	setSeq int // identifies the goal
+}
+
+type workspaceKey struct{ dir, sessionFile string }
 
 func newPlugin(ctx context.Context, h host, w world) *plugin {
 	return &plugin{world: w, ctx: ctx, host: h}
 }
 
 // open replays a branch, and forgets everything about the last one.
-func (p *plugin) open(params openParams) (struct{}, error) {
+func (p *plugin) open(params openParams) rpc.Answer[struct{}] {
 	defer p.redraw()
-	p.ordered, p.run = nil, nil
+	p.pending = nil
+	p.loop = nil
 	p.dropJob("the branch changed")
-	p.opened, p.branch, p.recap, p.shown = params, session.Branch{}, "", nil
-	for from, more := 0, true; more; {
+	p.opened = params
+	p.branch = session.Branch{}
+	p.recap = recap{}
+	p.shown = nil
+	if err := p.replay(); err != nil {
+		p.branch.Sever()
+		return rpc.Now(struct{}{}, err)
+	}
+	return rpc.Now(struct{}{}, p.recoverRun(params.Running))
+}
+
+func (p *plugin) replay() error {
+	for from := 0; ; {
 		page, err := p.host.entries(p.ctx, from)
 		if err != nil {
-			p.branch.Sever()
-			return struct{}{}, err
+			return err
 		}
 		if from == 0 && page.Severed {
 			p.branch.Sever()
 		}
 		for _, entry := range page.Entries {
 			p.advance(entry.Meter)
-			p.keepRecap(func() { p.branch.Replay(entry) })
+			p.branch.Replay(entry)
 		}
-		if from, more = from+len(page.Entries), page.More && len(page.Entries) > 0; !more {
+		if !page.More || len(page.Entries) == 0 {
 			p.advance(page.Meter)
+			return nil
 		}
+		from += len(page.Entries)
 	}
-	wasWorking := p.branch.Goal.Working()
-	if err := p.closeStaleRun(); err != nil || !params.Running || !p.branch.Goal.IsActive() {
-		return struct{}{}, err
-	}
-	p.run = new(run)
-	if wasWorking {
-		return struct{}{}, p.record(goal.Started{Cause: goal.ByRecovery})
-	}
-	return struct{}{}, p.record(goal.Started{Cause: goal.ByChat})
 }
 
-func (p *plugin) closeStaleRun() error {
-	switch g := p.branch.Goal; {
-	case g.Working():
-		return p.record(goal.CutOff{})
-	case g != nil && g.Run != "":
-		return p.recordAs(goal.CutOff{}, false)
+// recoverRun closes the run that the branch shows as open, and takes up the host's if that is still going.
+func (p *plugin) recoverRun(hostIsRunning bool) error {
+	cause := goal.ByChat
+	if p.branch.Goal.Working() {
+		cause = goal.ByRecovery
 	}
-	return nil
+	if err := p.closeStaleRun(); err != nil {
+		return err
+	}
+	if !hostIsRunning || !p.branch.Goal.IsActive() {
+		return nil
+	}
+	p.loop = new(goal.Loop)
+	return p.record(goal.Started{Cause: cause})
+}
+
+// closeStaleRun closes a run that the branch shows as open. Only work on the goal is worth a card.
+func (p *plugin) closeStaleRun() error {
+	g := p.branch.Goal
+	if g == nil || g.Run == "" {
+		return nil
+	}
+	return p.recordAs(goal.CutOff{}, g.Working())
 }
 
 // advance takes in a meter reading. The recap is written when a compaction is
 // first seen and then left alone, so that the prompt's prefix stays the same.
 func (p *plugin) advance(meter session.Meter) {
 	if meter.Compactions > p.branch.Compactions() {
-		p.recap = view.Recap(p.branch.Goal)
+		p.recap = recap{text: view.Recap(p.branch.Goal), setSeq: p.branch.SetSeq}
 	}
 	p.branch.Advance(meter)
 }
 
-// keepRecap runs a change of state, and drops the recap if that ends the goal it is of.
-func (p *plugin) keepRecap(change func()) {
-	before := p.branch.Goal
-	if change(); p.branch.Goal != before {
-		p.recap = ""
+// currentRecap answers with the recap, unless its goal has been cleared or replaced since.
+func (p *plugin) currentRecap(facts) rpc.Answer[string] {
+	if p.branch.Goal == nil || p.recap.setSeq != p.branch.SetSeq {
+		return rpc.Now("", nil)
 	}
-}
-
-func (p *plugin) recapitulate(params facts) (string, error) {
-	p.advance(params.Meter)
-	return p.recap, nil
+	return rpc.Now(p.recap.text, nil)
 }
 
 // record has the host store an event, and only then applies it.
@@ -123,24 +146,35 @@ func (p *plugin) recordAs(event goal.Event, withCard bool) error {
 	return p.store(event, withCard)
 }
 
-// store takes an event that has been checked.
+// store has the host store an event that has been checked, and then applies it.
 func (p *plugin) store(event goal.Event, withCard bool) error {
 	data, err := session.Encode(p.branch.NextSeq(), event)
-	if err == nil && withCard {
-		after, _ := goal.Apply(p.branch.Goal.Clone(), event, p.now())
-		data.Card, err = json.Marshal(view.CardOf(after, event))
-	}
 	if err != nil {
 		return err
+	}
+	if withCard {
+		data.Card, err = p.cardOf(event)
+		if err != nil {
+			return err
+		}
 	}
 	stamp, err := p.host.append(p.ctx, p.opened.Branch, data)
 	if err != nil {
 		return fmt.Errorf("the session could not be written, so nothing changed: %w", err)
 	}
 	p.advance(stamp.Meter)
-	p.keepRecap(func() { err = p.branch.Apply(data.Seq, event, stamp) })
+	err = p.branch.Apply(data.Seq, event, stamp)
 	p.redraw()
 	return err
+}
+
+// cardOf draws an event on a copy of the goal, because its card is stored before it is applied.
+func (p *plugin) cardOf(event goal.Event) (json.RawMessage, error) {
+	after, err := goal.Apply(p.branch.Goal.Clone(), event, p.now())
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(view.CardOf(after, event))
 }
 
 // decide carries out a command.
@@ -160,18 +194,25 @@ func (p *plugin) damage() error {
 	return goal.Refusal(view.Damage(p.branch.Damage))
 }
 
-// misplaced refuses to work on a goal whose session has been taken to another workspace.
-func (p *plugin) misplaced() error {
-	g, here := p.branch.Goal, p.opened.Dir
-	if g == nil || here == "" || here == g.Dir || p.workspace(here, "").Root() == p.workspaceOf(g.Dir).Root() {
+// wrongWorkspace refuses to work on a goal whose session has been taken to another workspace.
+func (p *plugin) wrongWorkspace() error {
+	g := p.branch.Goal
+	here := p.opened.Dir
+	if g == nil || here == "" || here == g.Dir {
 		return nil
 	}
-	return goal.Refusal(fmt.Sprintf("This goal was set in %s, and its checks and baseline belong there, not in %s. The user can open the session there, or set a new goal here.", g.Dir, here))
+	if p.workspace(here, "").Root() == p.workspaceOf(g.Dir).Root() {
+		return nil
+	}
+	return goal.Refusal(fmt.Sprintf("This goal was set in %s, and its checks and baseline belong there, not in %s. "+
+		"The user can open the session there, or set a new goal here.", g.Dir, here))
 }
 
 func (p *plugin) workspaceOf(dir string) audit.Workspace {
-	if key := dir + "\x00" + p.opened.File; p.filesDir != key {
-		p.files, p.filesDir = p.workspace(dir, p.opened.File), key
+	key := workspaceKey{dir: dir, sessionFile: p.opened.File}
+	if p.files == nil || p.filesKey != key {
+		p.files = p.workspace(dir, p.opened.File)
+		p.filesKey = key
 	}
 	return p.files
 }
@@ -181,19 +222,22 @@ func (p *plugin) live() view.Live {
 	if p.job != nil {
 		live = p.job.shown
 	}
-	live.Now, live.Running = p.now(), p.run != nil
+	live.Now = p.now()
+	live.Running = p.loop != nil
 	return live
 }
 
 // redraw shows the state, if that would change anything.
 func (p *plugin) redraw() {
 	g := p.branch.Goal
-	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: g.IsActive() || p.run != nil}
+	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: g.IsActive() || p.loop != nil}
 	if p.branch.Damage != nil {
 		next.Screen = view.DrawDamage(p.branch.Damage)
 	}
-	if last := p.shown; last == nil || last.Status != next.Status || last.Watch != next.Watch || !slices.Equal(last.Panel, next.Panel) {
-		p.shown, p.shownAt = &next, p.now()
-		p.host.show(next)
+	if p.shown != nil && p.shown.equal(next) {
+		return
 	}
+	p.shown = &next
+	p.shownAt = p.now()
+	p.host.show(next)
 }

@@ -3,213 +3,237 @@ package extension
 import (
 	"cmp"
 	"context"
-	"errors"
-	"slices"
 	"strings"
 	"time"
 
-	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/internal/rpc"
 	"pi-goal/tools"
 	"pi-goal/view"
 )
 
+// This file follows one of the host's runs, from run/start to run/settled.
+
+// spendRefresh is how often the spend is redrawn between quick replies.
 const spendRefresh = 200 * time.Millisecond
 
-// A run is what is known of the host's run beyond the stored state. It spans
-// the rounds that follow one another, and ends when the host is idle again.
-type run struct {
-	goal.Ending
-	halted bool      // no further request may start
-	acted  bool      // the worker has used a tool other than ours
-	passed bool      // the goal passed during this run
-	wait   view.Live // before the next request
+// A pendingLaunch is a run that the host has been asked for, and has yet to begin.
+type pendingLaunch struct {
+	ticket int
+	event  goal.Event // opens the run
+	// seq is the number under which event must be stored. Any entry in between outdates the launch.
+	seq       int
+	userSpoke bool
 }
 
-// An order is a run that has been launched, and that the host has yet to begin.
-type order struct {
-	ticket    int
-	seq       int // under which event must be stored: any entry in between outdates it
-	event     goal.Event
-	overtaken bool // by a message from the user
+// A retryWait is the pause before the next request after a provider error.
+type retryWait struct {
+	providerError string
+	until         time.Time
+}
+
+// launch asks the host for the run that event will open.
+func (p *plugin) launch(event goal.Event, prompt, message string) orders {
+	p.tickets++
+	p.pending = &pendingLaunch{ticket: p.tickets, event: event, seq: p.branch.NextSeq()}
+	return orders{Launch: &launch{Prompt: prompt, Message: message, Ticket: p.tickets}}
 }
 
 // startRun opens a run: the one that a ticket was issued for, or else chat.
-func (p *plugin) startRun(params startParams) (orders, error) {
+func (p *plugin) startRun(params startParams) rpc.Answer[orders] {
 	defer p.redraw()
-	p.advance(params.Meter)
 	p.dropJob("a run began")
-	ordered := p.ordered
-	p.ordered, p.run = nil, new(run)
+	pending := p.pending
+	p.pending = nil
+	p.nextWait = nil
+	p.loop = new(goal.Loop)
 	if params.Ticket == 0 {
-		if err := p.closeStaleRun(); err != nil || !p.branch.Goal.IsActive() {
-			return orders{}, err
-		}
-		return orders{}, p.record(goal.Started{Cause: goal.ByChat})
+		return rpc.Now(orders{}, p.startChat())
 	}
-	p.run.halted = true
-	if ordered == nil || ordered.ticket != params.Ticket || ordered.seq != p.branch.NextSeq() {
-		return orders{Abort: true, Refusal: "The goal was stopped or changed before its run began, so nothing was started."}, nil
+	// The run makes no request unless its event is stored.
+	p.loop.Halt()
+	if pending == nil || pending.ticket != params.Ticket || pending.seq != p.branch.NextSeq() {
+		return order(orders{Abort: true, Refusal: "The goal was stopped or changed before its run began, so nothing was started."})
 	}
-	if err := cmp.Or(p.closeStaleRun(), p.record(ordered.event)); err != nil {
-		return orders{}, err
+	if err := p.closeStaleRun(); err != nil {
+		return fail(err)
 	}
-	automatic := p.branch.Goal.Auto && p.branch.Goal.Run != goal.ByAudit
-	p.run.halted, p.run.Armed, p.run.Interrupted = false, automatic && !ordered.overtaken, automatic && ordered.overtaken
-	return orders{}, nil
+	if err := p.record(pending.event); err != nil {
+		return fail(err)
+	}
+	p.loop = p.branch.Goal.Launched(pending.userSpoke)
+	return order(orders{})
+}
+
+func (p *plugin) startChat() error {
+	if err := p.closeStaleRun(); err != nil {
+		return err
+	}
+	if !p.branch.Goal.IsActive() {
+		return nil
+	}
+	return p.record(goal.Started{Cause: goal.ByChat})
 }
 
 // gate answers when the next model request may start, or orders an abort.
-func (p *plugin) gate(params gateParams, reply func(orders, error)) {
-	p.advance(params.Meter)
-	if p.run == nil {
-		reply(orders{}, nil)
-		return
+func (p *plugin) gate(params gateParams) rpc.Answer[orders] {
+	if p.loop == nil {
+		return order(orders{})
 	}
-	p.run.Rut.Observe(params.Calls)
-	acts := slices.ContainsFunc(params.Calls, func(c goal.Call) bool { return c.Tool != tools.Name })
-	if p.run.acted = p.run.acted || acts; acts && p.run.passed && p.branch.Goal != nil {
-		p.glance(func(sight goal.Sight, err error) { reply(p.reopenIfChanged(sight, err)) })
-		return
+	didWork := p.loop.Observe(params.Calls, tools.Name)
+	if didWork && p.branch.Goal.PassedInRun() {
+		return rpc.Then(p.scanFiles(), p.reopenIfChanged)
 	}
-	wait := p.run.wait
-	if p.run.wait = (view.Live{}); wait.Waiting == "" || p.run.halted || !p.run.Armed {
-		reply(p.permit())
-		return
+	wait := p.nextWait
+	p.nextWait = nil
+	if wait != nil && p.loop.Armed() {
+		return p.waitForProvider(wait)
 	}
-	length := wait.Until.Sub(p.now())
-	startJob(p, wait, func(ctx context.Context) (struct{}, error) {
+	return rpc.Now(p.permit())
+}
+
+func (p *plugin) waitForProvider(wait *retryWait) rpc.Answer[orders] {
+	j := &job{retry: wait, shown: view.Live{Waiting: wait.providerError, Until: wait.until}}
+	length := wait.until.Sub(p.now())
+	slept := runJob(p, j, func(ctx context.Context) (struct{}, error) {
 		p.sleep(ctx, length)
 		return struct{}{}, nil
-	}, func(struct{}, error) { reply(p.permit()) })
+	})
+	// Whoever drops the wait has halted the run if it must not go on.
+	return rpc.Then(slept, func(struct{}, error) rpc.Answer[orders] { return rpc.Now(p.permit()) })
 }
 
 // reopenIfChanged keeps the run that earned a pass from changing the files under it.
-func (p *plugin) reopenIfChanged(now goal.Sight, unseen error) (orders, error) {
-	if unseen != nil || !p.branch.Goal.Outlived(now) {
-		return p.permit()
+func (p *plugin) reopenIfChanged(now goal.Sight, err error) rpc.Answer[orders] {
+	if err != nil || !p.branch.Goal.Outlived(now) {
+		return rpc.Now(p.permit())
 	}
 	if err := p.record(goal.Reopened{}); err != nil {
-		return orders{}, err
+		return fail(err)
 	}
-	p.run.passed = false
 	o, err := p.permit()
 	o.Message = strings.TrimSpace(view.Reopening + "\n" + o.Message)
-	return o, err
+	return rpc.Now(o, err)
 }
 
 // permit lets the run go on, with a warning for the worker if one is due.
 func (p *plugin) permit() (orders, error) {
-	// Between quick replies only the spend moves, and faster than anyone reads. A budget's is always current.
-	if g := p.branch.Goal; p.now().Sub(p.shownAt) > spendRefresh || g != nil && g.Budget != (goal.Spend{}) {
+	// Between quick replies only the spend moves, and faster than anyone reads.
+	// Where there is a budget, it is always shown as it is.
+	g := p.branch.Goal
+	hasBudget := g != nil && g.Budget != (goal.Spend{})
+	if hasBudget || p.now().Sub(p.shownAt) > spendRefresh {
 		defer p.redraw()
 	}
-	if halt, err := p.haltIfDue(); halt || err != nil {
+	halted, err := p.haltIfDue()
+	if halted || err != nil {
 		return orders{Abort: true}, err
 	}
-	if spent := p.branch.Goal.Warning(p.now()); spent != "" {
+	if spent := g.Warning(p.now()); spent != "" {
 		return orders{Message: view.Warning(spent)}, p.record(goal.Warned{})
 	}
 	return orders{}, nil
 }
 
-// haltIfDue stops a run whose budget is spent or which is in a rut. A goal
-// that has just passed stays complete, but its run gets no further request.
-func (p *plugin) haltIfDue() (halt bool, err error) {
-	g := p.branch.Goal
-	if p.run == nil || g == nil {
-		return p.run != nil && p.run.halted, nil
+// haltIfDue stops a run that has spent a budget or repeats itself. A goal that
+// has just passed stays complete, but its run gets no further request.
+func (p *plugin) haltIfDue() (halted bool, err error) {
+	if p.loop == nil {
+		return false, nil
 	}
-	if !p.run.halted && g.State != goal.Paused && (g.Exhausted(p.now()) != "" || p.run.Rut.Stuck() != "") {
-		if p.run.halted = true; g.IsActive() {
-			_, err = p.conclude()
+	if p.loop.MustHalt(p.branch.Goal, p.now()) {
+		p.loop.Halt()
+		if p.branch.Goal.IsActive() {
+			_, err = p.endRound(goal.Sight{})
 		}
 	}
-	return p.run.halted, err
+	return p.loop.Halted(), err
 }
 
-// conclude records what the policy says follows the run.
-func (p *plugin) conclude() (goal.Event, error) {
-	var ending goal.Ending
-	if p.run != nil {
-		ending = p.run.Ending
-		ending.Armed = ending.Armed && !p.run.halted
+// endRound records what follows the round that has ended on the given files.
+// Outside a run, it records why the goal stays stopped.
+func (p *plugin) endRound(files goal.Sight) (goal.Event, error) {
+	loop := cmp.Or(p.loop, new(goal.Loop))
+	event := loop.Next(p.branch.Goal, files, p.now())
+	if err := p.record(event); err != nil {
+		loop.Halt()
+		return nil, err
 	}
-	ending.Now = p.now()
-	event := p.branch.Goal.Next(ending)
-	return event, p.record(event)
+	loop.Followed(event)
+	return event, nil
 }
 
 // endRun audits at the worker's last word, while the host can still abort.
-func (p *plugin) endRun(params endParams, reply func(orders, error)) {
-	p.advance(params.Meter)
-	finish := func() {
-		halt, err := p.haltIfDue()
-		reply(orders{Abort: halt}, err)
+func (p *plugin) endRun(params endParams) rpc.Answer[orders] {
+	if p.loop == nil {
+		return order(orders{})
 	}
-	if p.run != nil {
-		p.run.ProviderError, p.run.Replied = params.Error, p.run.Replied || params.Replied
+	p.loop.ModelStopped(params.Error, params.Replied)
+	if p.loop.Halted() || !params.Normal || !p.branch.Goal.AuditDue(p.now()) {
+		return p.abortIfDue()
 	}
-	if p.run == nil || p.run.halted || !params.Normal || !p.branch.Goal.AuditDue(p.now()) {
-		finish()
-		return
-	}
-	examine(p, params.facts, false, (*audit.Auditor).Audit, func(_ goal.Audited, err error) {
-		if _, stale := errors.AsType[dropped](err); err != nil && !stale {
-			reply(orders{}, err)
-			return
+	return rpc.Then(p.runAudit(params.facts, atRunEnd), func(_ goal.Audited, err error) rpc.Answer[orders] {
+		if err != nil && !wasDropped(err) {
+			return fail(err)
 		}
-		finish()
+		return p.abortIfDue()
 	})
 }
 
-// nextRound closes the run, and answers with the message of the one that follows, if any.
-func (p *plugin) nextRound(params facts, reply func(orders, error)) {
-	p.advance(params.Meter)
-	current := p.run
-	open := func() bool {
-		return current != nil && p.run == current && p.branch.Goal.IsActive() && p.branch.Goal.Run != ""
+func (p *plugin) abortIfDue() rpc.Answer[orders] {
+	halted, err := p.haltIfDue()
+	return rpc.Now(orders{Abort: halted}, err)
+}
+
+// roundIsOpen reports whether the goal has a round under way that nothing has closed yet.
+func (p *plugin) roundIsOpen() bool {
+	return p.loop != nil && p.branch.Goal.IsActive() && p.branch.Goal.Run != ""
+}
+
+// nextRound closes the round, and answers with the message of the one that follows, if any.
+func (p *plugin) nextRound(facts) rpc.Answer[orders] {
+	if !p.roundIsOpen() || !p.loop.Armed() {
+		return p.continueOrStop(goal.Sight{})
 	}
-	decide := func(sight goal.Sight, _ error) {
-		if !open() {
-			reply(orders{}, nil)
-			return
-		}
-		current.Sight = sight
-		event, err := p.conclude()
-		started, continues := event.(goal.Started)
-		if err != nil || !continues {
-			current.Armed = false
-			reply(orders{}, err)
-			return
-		}
-		if started.Wait > 0 {
-			current.wait = view.Live{Waiting: cmp.Or(current.ProviderError, "the evaluator's provider failed"), Until: p.now().Add(started.Wait.Duration())}
-		}
-		current.Ending = goal.Ending{Armed: true}
-		reply(orders{Message: view.Round(p.branch.Goal, started)}, nil)
+	return rpc.Then(p.scanFiles(), func(files goal.Sight, _ error) rpc.Answer[orders] {
+		// A scan that was dropped leaves the files unknown, which counts as no progress.
+		return p.continueOrStop(files)
+	})
+}
+
+func (p *plugin) continueOrStop(files goal.Sight) rpc.Answer[orders] {
+	if !p.roundIsOpen() {
+		return order(orders{})
 	}
-	if open() && current.Armed {
-		p.glance(decide)
-	} else {
-		decide(goal.Sight{}, nil)
+	providerError := cmp.Or(p.loop.ProviderError(), "the evaluator's provider failed")
+	event, err := p.endRound(files)
+	started, continues := event.(goal.Started)
+	if !continues {
+		return rpc.Now(orders{}, err)
 	}
+	if started.Wait > 0 {
+		p.nextWait = &retryWait{providerError: providerError, until: p.now().Add(started.Wait.Duration())}
+	}
+	return order(orders{Message: view.Round(p.branch.Goal, started)})
 }
 
 // settleRun notes that the host is idle.
-func (p *plugin) settleRun(params settledParams) (orders, error) {
+func (p *plugin) settleRun(params settledParams) rpc.Answer[orders] {
 	defer p.redraw()
-	p.advance(params.Meter)
-	var err error
-	if p.run != nil {
-		p.run.Armed, p.run.Aborted = false, p.run.Aborted || params.Aborted
-		p.dropJob("the run ended")
-		if g := p.branch.Goal; g.IsActive() && g.Run != "" {
-			_, err = p.conclude()
-		}
-		p.run = nil
+	if p.loop == nil {
+		return order(orders{Outcome: p.outcome()})
 	}
-	return orders{Outcome: p.outcome()}, err
+	p.loop.Halt()
+	if params.Aborted {
+		p.loop.Abort()
+	}
+	p.dropJob("the run ended")
+	var err error
+	if p.roundIsOpen() {
+		_, err = p.endRound(goal.Sight{})
+	}
+	p.loop = nil
+	return rpc.Now(orders{Outcome: p.outcome()}, err)
 }
 
 func (p *plugin) outcome() *outcome {
@@ -217,24 +241,30 @@ func (p *plugin) outcome() *outcome {
 	return &outcome{Complete: g != nil && g.State == goal.Complete, Text: view.Outcome(g)}
 }
 
-// userSpoke disarms the loop, and ends a wait so that the message is answered.
-func (p *plugin) userSpoke(struct{}) (struct{}, error) {
-	if p.ordered != nil {
-		p.ordered.overtaken = true
+// userSpoke takes in a message from the user, and ends a wait so that it is answered.
+func (p *plugin) userSpoke() {
+	if p.pending != nil {
+		p.pending.userSpoke = true
 	}
-	if p.run != nil && p.run.Armed {
-		p.run.Armed, p.run.Interrupted = false, true
-		if p.job != nil && p.job.shown.Waiting != "" {
-			p.dropJob("the user sent a message")
-		}
+	if p.loop != nil {
+		p.loop.UserSpoke()
 	}
-	return struct{}{}, nil
+	if p.isWaiting() {
+		p.dropJob("the user sent a message")
+	}
 }
 
-func (p *plugin) userAborted(struct{}) (struct{}, error) {
-	if p.run != nil {
-		p.run.Aborted, p.run.halted = true, true
+func (p *plugin) isWaiting() bool { return p.job != nil && p.job.retry != nil }
+
+func (p *plugin) userAborted() {
+	if p.loop != nil {
+		p.loop.Abort()
 	}
 	p.dropJob("it was aborted")
-	return struct{}{}, nil
 }
+
+// order answers at once.
+func order(o orders) rpc.Answer[orders] { return rpc.Now(o, nil) }
+
+// fail answers at once with an error.
+func fail(err error) rpc.Answer[orders] { return rpc.Now(orders{}, err) }

@@ -50,39 +50,65 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) {
 	defer stop()
 	conn := rpc.New(in, out)
 	p := newPlugin(ctx, remote{conn}, world{
-		now: time.Now, sleep: sleep, post: conn.Post,
+		now:       time.Now,
+		sleep:     sleep,
+		post:      conn.Post,
 		workspace: func(dir, ownFile string) audit.Workspace { return workspace.Open(dir, ownFile) },
 	})
-	p.spawn = func(work func()) {
-		done := make(chan struct{})
-		go func() { defer close(done); work() }()
-		// Elapsed times on the screen move only while something is under way.
-		go func() {
-			for ticks := time.Tick(time.Second); ; {
-				select {
-				case <-ticks:
-					conn.Post(p.redraw)
-				case <-done:
-					return
-				}
-			}
-		}()
-	}
-	conn.Serve(ctx, map[string]rpc.Handler{
+	p.spawn = func(work func()) { go withTicks(work, func() { conn.Post(p.redraw) }) }
+	conn.Serve(ctx, p.handlers())
+}
+
+// handlers is the table of the methods that a host may call.
+func (p *plugin) handlers() map[string]rpc.Handler {
+	return map[string]rpc.Handler{
 		"initialize":   rpc.Immediate(initialize),
-		"ping":         rpc.Immediate(func(struct{}) (struct{}, error) { return struct{}{}, nil }),
-		"session/open": rpc.Immediate(p.open),
-		"command/run":  rpc.Deferred(p.command),
-		"tool/call":    rpc.Deferred(p.callTool),
-		"run/start":    rpc.Immediate(p.startRun),
-		"run/gate":     rpc.Deferred(p.gate),
-		"run/end":      rpc.Deferred(p.endRun),
-		"run/next":     rpc.Deferred(p.nextRound),
-		"run/settled":  rpc.Immediate(p.settleRun),
-		"run/recap":    rpc.Immediate(p.recapitulate),
-		"user/message": rpc.Immediate(p.userSpoke),
-		"user/abort":   rpc.Immediate(p.userAborted),
+		"ping":         withoutParams(func() {}),
+		"session/open": rpc.Deferred(p.open),
+		"command/run":  metered(p, p.command),
+		"tool/call":    metered(p, p.callTool),
+		"run/start":    metered(p, p.startRun),
+		"run/gate":     metered(p, p.gate),
+		"run/end":      metered(p, p.endRun),
+		"run/next":     metered(p, p.nextRound),
+		"run/settled":  metered(p, p.settleRun),
+		"run/recap":    metered(p, p.currentRecap),
+		"user/message": withoutParams(p.userSpoke),
+		"user/abort":   withoutParams(p.userAborted),
+	}
+}
+
+// metered takes in the request's meter reading first, so that every handler sees the spend as it is.
+func metered[P interface{ meter() session.Meter }, R any](p *plugin, handle func(P) rpc.Answer[R]) rpc.Handler {
+	return rpc.Deferred(func(params P) rpc.Answer[R] {
+		p.advance(params.meter())
+		return handle(params)
 	})
+}
+
+func withoutParams(handle func()) rpc.Handler {
+	return rpc.Immediate(func(struct{}) (struct{}, error) {
+		handle()
+		return struct{}{}, nil
+	})
+}
+
+// withTicks runs work, and calls tick every second meanwhile so that elapsed times on the screen move.
+func withTicks(work, tick func()) {
+	done := make(chan struct{})
+	defer close(done)
+	go func() {
+		ticks := time.Tick(time.Second)
+		for {
+			select {
+			case <-ticks:
+				tick()
+			case <-done:
+				return
+			}
+		}
+	}()
+	work()
 }
 
 func initialize(host hello) (hello, error) {

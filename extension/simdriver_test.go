@@ -11,10 +11,10 @@ import (
 )
 
 func (s *simulation) startPlugin() {
-	s.beside, s.posted = nil, nil
+	s.spawned, s.posted = nil, nil
 	s.plugin = newPlugin(s.t.Context(), &s.simHost, world{
 		now:       func() time.Time { return s.clock },
-		spawn:     func(work func()) { s.beside = append(s.beside, work) },
+		spawn:     func(work func()) { s.spawned = append(s.spawned, work) },
 		post:      func(f func()) { s.posted = append(s.posted, f) },
 		workspace: func(string, string) audit.Workspace { return simFiles{host: &s.simHost} },
 		sleep: func(ctx context.Context, d time.Duration) {
@@ -28,15 +28,27 @@ func (s *simulation) startPlugin() {
 
 func (s *simulation) reopen() {
 	s.armed = false
-	_, err := s.plugin.open(openParams{Branch: s.branch, Running: s.running && s.watched})
-	s.must(err == nil, "open: %v", err)
+	s.send("session/open", openParams{Branch: s.branch, Running: s.running && s.watched}, func(orders) {})
+}
+
+// send makes a request as the host would, and gives then the orders that answer it.
+func (s *simulation) send(method string, params any, then func(orders)) {
+	raw, err := json.Marshal(params)
+	s.must(err == nil, "%s: %v", method, err)
+	answered := false
+	s.plugin.handlers()[method](raw, func(result any, err error) {
+		s.must(err == nil && !answered, "%s: error %v, answered before: %t", method, err, answered)
+		answered = true
+		o, _ := result.(orders)
+		then(o)
+	})
 }
 
 // advance takes one of the steps that are due, if any.
 func (s *simulation) advance() bool {
 	var due []*[]func()
 	run := []func(){s.next}
-	for _, queue := range []*[]func(){&s.beside, &s.posted, &run} {
+	for _, queue := range []*[]func(){&s.spawned, &s.posted, &run} {
 		if len(*queue) > 0 && (*queue)[0] != nil {
 			due = append(due, queue)
 		}
@@ -88,7 +100,8 @@ func (s *simulation) disturb() {
 func (s *simulation) message() {
 	s.note("message")
 	s.records, s.armed = append(s.records, record{meter: s.meter(), user: true}), false
-	if _, _ = s.plugin.userSpoke(struct{}{}); !s.running {
+	s.plugin.userSpoke()
+	if !s.running {
 		s.beginRun(0)
 	}
 }
@@ -97,8 +110,7 @@ func (s *simulation) facts() facts { return facts{Meter: s.meter()} }
 
 func (s *simulation) typeCommand(text string) {
 	s.note("/goal %s", text)
-	s.plugin.command(commandParams{facts: s.facts(), Text: text, Idle: !s.running, CanAsk: true, ToolAvailable: true}, func(o orders, err error) {
-		s.must(err == nil, "/goal %s: %v", text, err)
+	s.send("command/run", commandParams{facts: s.facts(), Text: text, Idle: !s.running, CanAsk: true, ToolAvailable: true}, func(o orders) {
 		if o.Abort {
 			s.abort()
 		}
@@ -114,33 +126,37 @@ func (s *simulation) typeCommand(text string) {
 
 // abort ends any wait of the run at once, as the bridge does.
 func (s *simulation) abort() {
-	if s.armed = false; !s.running {
-		_, _ = s.plugin.userAborted(struct{}{})
+	s.armed = false
+	if !s.running || s.settling {
+		s.plugin.userAborted()
 		return
 	}
 	waiting := s.retry != nil
 	s.aborted, s.retry, s.next = true, nil, s.settle
 	if waiting {
-		_, _ = s.plugin.userAborted(struct{}{})
+		s.plugin.userAborted()
 	}
 }
 
 // ask sends one of the run's requests. then becomes the next step once it is answered.
-func (s *simulation) ask(name string, send func(reply func(orders, error)), then func(orders)) {
+func (s *simulation) ask(method string, params func() any, then func(orders)) {
 	if !s.watched {
 		s.next = func() { then(orders{}) }
 		return
 	}
-	s.note("%s", name)
-	answered := false
-	s.retry = func() { s.ask(name, send, then) }
-	send(func(o orders, err error) {
-		s.must(err == nil && !answered, "%s: error %v, answered before: %t", name, err, answered)
-		answered = true
+	s.note("%s", method)
+	s.retry = func() { s.ask(method, params, then) }
+	if method == "tool/call" {
+		// A tool call is not repeated after a crash.
+		s.retry = func() { then(orders{}) }
+	}
+	s.send(method, params(), func(o orders) {
 		if s.aborted {
 			return
 		}
-		if s.retry, s.next = nil, func() { then(o) }; o.Abort {
+		s.retry = nil
+		s.next = func() { then(o) }
+		if o.Abort {
 			s.abort()
 		}
 	})
@@ -149,12 +165,12 @@ func (s *simulation) ask(name string, send func(reply func(orders, error)), then
 func (s *simulation) beginRun(ticket int) {
 	s.running, s.aborted, s.launched, s.watched = true, false, ticket != 0, ticket != 0 || s.shown.Watch
 	s.next = func() {
-		s.ask("start", func(reply func(orders, error)) { reply(s.plugin.startRun(startParams{s.facts(), ticket})) }, func(orders) { s.gate(nil) })
+		s.ask("run/start", func() any { return startParams{s.facts(), ticket} }, func(orders) { s.gate(nil) })
 	}
 }
 
 func (s *simulation) gate(calls []goal.Call) {
-	s.ask("gate", func(reply func(orders, error)) { s.plugin.gate(gateParams{s.facts(), calls}, reply) }, func(orders) {
+	s.ask("run/gate", func() any { return gateParams{s.facts(), calls} }, func(orders) {
 		if s.chance(5) {
 			s.note("compaction")
 			s.spend(1)
@@ -180,20 +196,18 @@ func (s *simulation) request() {
 	s.files += pick(&s.simHost, 0, 0, 1)
 	arguments := pick(&s.simHost, `{"action": "plan", "tasks": {"id": "a", "check": "make a"}}`, `{"action": "done", "id": "a"}`,
 		`{"action": "done", "id": "a"}`, `{"action": "audit"}`, `{"action": "status"}`, `{"action": "status"}`, `{"action": "block", "note": "Help"}`)
-	sent := false
-	s.ask(arguments, func(reply func(orders, error)) {
-		if sent {
-			reply(orders{}, nil) // A tool call is not repeated after a crash.
-			return
-		}
-		sent = true
-		s.plugin.callTool(toolParams{s.facts(), json.RawMessage(arguments)}, func(_ toolResult, err error) { reply(orders{}, err) })
-	}, func(orders) { s.gate([]goal.Call{{Digest: arguments}}) })
+	s.note("%s", arguments)
+	params := func() any { return toolParams{s.facts(), json.RawMessage(arguments)} }
+	s.ask("tool/call", params, func(orders) { s.gate([]goal.Call{{Digest: arguments}}) })
 }
 
 func (s *simulation) end(params endParams) {
-	s.ask("end", func(reply func(orders, error)) { params.facts = s.facts(); s.plugin.endRun(params, reply) }, func(orders) {
-		s.ask("next", func(reply func(orders, error)) { s.plugin.nextRound(s.facts(), reply) }, func(o orders) {
+	current := func() any {
+		params.facts = s.facts()
+		return params
+	}
+	s.ask("run/end", current, func(orders) {
+		s.ask("run/next", func() any { return s.facts() }, func(o orders) {
 			if o.Message == "" {
 				s.settle()
 			} else {
@@ -203,11 +217,17 @@ func (s *simulation) end(params endParams) {
 	})
 }
 
+// settle tells the plugin that the run is over. The host is idle once that is answered.
 func (s *simulation) settle() {
 	s.note("settled")
-	if s.watched {
-		_, err := s.plugin.settleRun(settledParams{s.facts(), s.aborted})
-		s.must(err == nil, "settled: %v", err)
+	s.armed = false
+	if !s.watched {
+		s.running = false
+		return
 	}
-	s.running, s.armed = false, false
+	s.settling = true
+	s.retry = s.settle
+	s.send("run/settled", settledParams{s.facts(), s.aborted}, func(orders) {
+		s.running, s.settling, s.retry = false, false, nil
+	})
 }

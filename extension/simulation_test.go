@@ -35,13 +35,14 @@ type simulation struct {
 	story  []string
 	plugin *plugin
 
-	beside, posted []func() // the plugin's pending work
-	next           func()   // the run's next step, unless it waits for the plugin
-	retry          func()   // what the bridge does if the plugin dies while it waits
-	running        bool
-	launched       bool // the run is the goal's own
-	watched        bool
-	aborted        bool
+	spawned, posted []func() // the plugin's pending work
+	next            func()   // the run's next step, unless it waits for the plugin
+	retry           func()   // what the bridge does if the plugin dies while it waits
+	running         bool
+	launched        bool // the run is the goal's own
+	watched         bool
+	aborted         bool
+	settling        bool // the run is over, and the host waits for the plugin's last answer
 
 	armed    bool // the user has set or resumed, and nothing has disarmed it since
 	stopped  bool // the user's stop has been acknowledged
@@ -108,7 +109,7 @@ func (s *simulation) must(holds bool, format string, args ...any) {
 func (s *simulation) checkRule() {
 	g, p := s.plugin.branch.Goal, s.plugin
 	s.must(p.branch.Damage == nil, "damage: %v", p.branch.Damage)
-	if g != nil && g.State == goal.Complete && p.run != nil {
+	if g != nil && g.State == goal.Complete && p.loop != nil {
 		s.launched = false // What is left of the run is the worker's summary.
 	}
 	if !g.Unfinished() {
@@ -120,7 +121,7 @@ func (s *simulation) checkRule() {
 			"nothing runs, and the screen shows no way on: %v", s.shown)
 	}
 	if strings.Contains(s.shown.Status, "waiting") || strings.Contains(s.shown.Status, "verifying") {
-		s.must(p.job != nil && len(s.beside)+len(s.posted) > 0, "the screen waits for nothing")
+		s.must(p.job != nil && len(s.spawned)+len(s.posted) > 0, "the screen waits for nothing")
 	}
 }
 
@@ -171,7 +172,7 @@ func TestAMessageBeforeTheRunBeginsDisarmsIt(t *testing.T) {
 	s.advanceUntil(func() bool { return s.running })
 	s.message()
 	s.advance()
-	s.must(s.plugin.run.Interrupted && !s.plugin.run.Armed, "the run is armed")
+	s.must(s.plugin.branch.Goal.Auto && !s.plugin.loop.Armed(), "the run is armed")
 	s.finish()
 }
 

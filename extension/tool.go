@@ -1,11 +1,10 @@
 package extension
 
 import (
-	"cmp"
-	"context"
+	"fmt"
 
-	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/internal/rpc"
 	"pi-goal/internal/text"
 	"pi-goal/tools"
 	"pi-goal/view"
@@ -15,66 +14,74 @@ import (
 const maxRefusal = 7900
 
 // callTool serves the worker's tool. Whatever goes wrong is a result for the model to read.
-func (p *plugin) callTool(params toolParams, reply func(toolResult, error)) {
-	p.advance(params.Meter)
-	answer := func(event goal.Event, err error) {
-		if err != nil {
-			reply(toolResult{text.Head(text.Plain(err.Error()), maxRefusal), true}, nil)
-			return
-		}
-		words, ok := view.Reply(p.branch.Goal, event)
-		reply(toolResult{words, !ok}, nil)
-	}
+func (p *plugin) callTool(params toolParams) rpc.Answer[toolResult] {
 	request, err := tools.Parse(params.Arguments)
-	if err == nil {
-		err = p.damage()
-	}
 	if err != nil {
-		answer(nil, err)
-		return
+		return refuseTool(err)
+	}
+	if err := p.damage(); err != nil {
+		return refuseTool(err)
 	}
 	switch request := request.(type) {
 	case tools.Status:
-		if status, err := view.WorkerStatus(p.branch.Goal, request.ID); err != nil {
-			answer(nil, err)
-		} else {
-			reply(toolResult{Text: status}, nil)
+		status, err := view.WorkerStatus(p.branch.Goal, request.ID)
+		if err != nil {
+			return refuseTool(err)
 		}
+		return rpc.Now(toolResult{Text: status}, nil)
 	case tools.Change:
-		answer(p.decide(request.Command))
+		return tellWorker(p, rpc.Now(p.decide(request.Command)))
 	case tools.Done:
-		p.verifyTask(params.facts, request, answer)
+		return p.verifyTask(params.facts, request)
 	case tools.Audit:
-		p.auditForWorker(params.facts, request.Offer, answer)
+		return p.auditForWorker(params.facts, request.Offer)
 	}
+	return refuseTool(fmt.Errorf("internal error: no handler for %T", request))
 }
 
-func (p *plugin) verifyTask(f facts, request tools.Done, answer func(goal.Event, error)) {
+func refuseTool(err error) rpc.Answer[toolResult] {
+	return rpc.Now(toolResult{Text: text.Head(text.Plain(err.Error()), maxRefusal), IsError: true}, nil)
+}
+
+// tellWorker puts an event into words for the worker, once it has been recorded.
+func tellWorker[E goal.Event](p *plugin, recorded rpc.Answer[E]) rpc.Answer[toolResult] {
+	return rpc.Then(recorded, func(event E, err error) rpc.Answer[toolResult] {
+		if err != nil {
+			return refuseTool(err)
+		}
+		reply, ok := view.Reply(p.branch.Goal, event)
+		return rpc.Now(toolResult{Text: reply, IsError: !ok}, nil)
+	})
+}
+
+func (p *plugin) verifyTask(f facts, request tools.Done) rpc.Answer[toolResult] {
 	task, err := p.branch.Goal.Workable(request.ID)
-	if err == nil {
-		err = cmp.Or(goal.CheckNote(request.Note), p.misplaced())
-	}
 	if err != nil {
-		answer(nil, err)
-		return
+		return refuseTool(err)
 	}
-	examine(p, f, true, func(a *audit.Auditor, ctx context.Context) (goal.Verified, error) {
-		return a.Verify(ctx, task, request.Note)
-	},
-		func(event goal.Verified, err error) { answer(event, err) })
+	if err := goal.CheckNote(request.Note); err != nil {
+		return refuseTool(err)
+	}
+	if err := p.wrongWorkspace(); err != nil {
+		return refuseTool(err)
+	}
+	return tellWorker(p, p.runVerify(f, task, request.Note))
 }
 
-func (p *plugin) auditForWorker(f facts, offer goal.Offered, answer func(goal.Event, error)) {
-	err := cmp.Or(goal.Check(p.branch.Goal, offer), p.misplaced())
-	if err == nil && offer != (goal.Offered{}) {
-		err = p.record(offer)
+func (p *plugin) auditForWorker(f facts, offer goal.Offered) rpc.Answer[toolResult] {
+	if err := goal.Check(p.branch.Goal, offer); err != nil {
+		return refuseTool(err)
 	}
-	if err == nil && p.branch.Goal.Exhausted(p.now()) != "" {
-		err = goal.Refusal("The budget is spent, so there is no audit and the goal is not complete.")
+	if err := p.wrongWorkspace(); err != nil {
+		return refuseTool(err)
 	}
-	if err != nil {
-		answer(nil, err)
-		return
+	if offer != (goal.Offered{}) {
+		if err := p.record(offer); err != nil {
+			return refuseTool(err)
+		}
 	}
-	examine(p, f, true, (*audit.Auditor).Audit, func(event goal.Audited, err error) { answer(event, err) })
+	if p.branch.Goal.Exhausted(p.now()) != "" {
+		return refuseTool(goal.Refusal("The budget is spent, so there is no audit and the goal is not complete."))
+	}
+	return tellWorker(p, p.runAudit(f, byToolCall))
 }

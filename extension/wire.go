@@ -2,6 +2,7 @@ package extension
 
 import (
 	"encoding/json"
+	"slices"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
@@ -29,6 +30,8 @@ type facts struct {
 	Meter         session.Meter `json:"meter"`
 	ShellReplaced bool          `json:"shellReplaced"`
 }
+
+func (f facts) meter() session.Meter { return f.Meter }
 
 type commandParams struct {
 	facts
@@ -111,6 +114,13 @@ type display struct {
 	view.Screen
 	HasGoal bool `json:"hasGoal"` // the tool must be active
 	Watch   bool `json:"watch"`   // runs must be reported
+}
+
+func (d display) equal(other display) bool {
+	return d.Status == other.Status &&
+		d.HasGoal == other.HasGoal &&
+		d.Watch == other.Watch &&
+		slices.Equal(d.Panel, other.Panel)
 }
 
 type modelList struct {

@@ -87,30 +87,11 @@ type Outcome struct {
 }
 
 func (e Audited) check(g *Goal) error {
-	if err := g.mustBeActive(); err != nil || e.Verdict() != Pass {
+	if err := g.mustBeActive(); err != nil {
 		return err
 	}
-	if open := g.Open(); len(open) > 0 {
-		return refuse("A pass while the required task %s is open.", open[0].ID)
-	}
-	var requirements []string
-	for _, requirement := range g.Requirements() {
-		requirements = append(requirements, requirement.ID)
-	}
-	if !e.Ruling.covers(requirements) {
-		return Refusal("A pass without a ruling on every requirement and finding.")
-	}
-	passed := make(map[string]bool, len(e.Evidence))
-	for _, evidence := range e.Evidence {
-		if !evidence.Passed() {
-			return refuse("A pass although %q %s.", evidence.Command, evidence.Result())
-		}
-		passed[evidence.Command] = true
-	}
-	for _, command := range g.Checks {
-		if !passed[command] {
-			return refuse("A pass without a run of the check %q.", command)
-		}
+	if e.Verdict() == Pass {
+		return e.checkPass(g)
 	}
 	return nil
 }
@@ -169,25 +150,6 @@ func (g *Goal) regress(command string) {
 // for the audit that the worker has just had would hide the result of that one.
 func (g *Goal) Adds(closing Audited) bool {
 	return !closing.NeedsWorker || g.turn.audited == nil || g.turn.audited.Fingerprint != closing.Fingerprint
-}
-
-// Reopened withdraws a pass, because the run that earned it went on to change the files.
-type Reopened struct{}
-
-// Outlived reports whether the files are known to differ from those that passed.
-func (g *Goal) Outlived(now Sight) bool {
-	return g != nil && g.State == Complete && g.passedIn != "" && g.Audit.Fingerprint != "" && now.Fingerprint != g.Audit.Fingerprint
-}
-
-func (Reopened) check(g *Goal) error {
-	if g == nil || g.State != Complete || g.passedIn == "" {
-		return Refusal("Only a goal that passed during a run can be reopened.")
-	}
-	return nil
-}
-
-func (Reopened) apply(g *Goal, _ time.Time) {
-	g.State, g.Run, g.Audit, g.turn.audited = Active, g.passedIn, nil, nil
 }
 
 // AuditDue reports whether the normal end of the run under way calls for an audit.

@@ -17,6 +17,12 @@ const (
 	maxTasks     = 2_000
 )
 
+// How much of a command or a list a message spells out.
+const (
+	maxQuotedCommand = 200
+	maxListedTasks   = 10
+)
+
 // A Contract is all that the user sets. The worker can change none of it.
 type Contract struct {
 	Objective    string   `json:"objective"`
@@ -31,9 +37,12 @@ type Contract struct {
 	Retry        Seconds  `json:"retry,omitempty"`
 }
 
-func (c Contract) asksTheSame(other Contract) bool {
-	return c.Objective == other.Objective && slices.Equal(c.Require, other.Require) &&
-		slices.Equal(c.Checks, other.Checks) && slices.Equal(c.Protect, other.Protect)
+// AsksTheSame reports whether two contracts ask the same of the worker. They may differ in their limits.
+func (c Contract) AsksTheSame(other Contract) bool {
+	return c.Objective == other.Objective &&
+		slices.Equal(c.Require, other.Require) &&
+		slices.Equal(c.Checks, other.Checks) &&
+		slices.Equal(c.Protect, other.Protect)
 }
 
 // Seconds is a duration as it is stored.

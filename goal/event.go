@@ -85,7 +85,7 @@ func (e Edited) check(g *Goal) error {
 
 func (e Edited) apply(g *Goal, _ time.Time) {
 	g.warned = g.warned && e.Budget == g.Budget
-	g.Amended = g.Audit != nil && (g.Amended || e.Rebaseline != "" || !e.asksTheSame(g.Contract))
+	g.Amended = g.Audit != nil && (g.Amended || e.Rebaseline != "" || !e.AsksTheSame(g.Contract))
 	g.Contract, g.Guard = e.Contract, cmp.Or(e.Rebaseline, e.Guard, g.Guard)
 	if e.Rebaseline != "" {
 		g.Rebaselines++

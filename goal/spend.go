@@ -48,22 +48,29 @@ type Gauge struct {
 	Flag  string  // the flag that sets the limit
 	Text  string  // such as "900 of 1,000 tokens"
 	Share float64 // of the limit; zero without one
+	Limit string  // such as "1,000 tokens"; empty without one
 }
 
 // Gauges reads spent against the budget: tokens, cost, time.
 func (c Contract) Gauges(spent Spend) []Gauge {
-	gauge := func(flag, unit string, used, limit float64, write func(float64) string) Gauge {
-		if limit == 0 {
-			return Gauge{flag, write(used) + unit, 0}
-		}
-		// Costs are sums of fractions, which must not fall short of a limit by rounding.
-		return Gauge{flag, write(used) + " of " + write(limit) + unit, used/limit + 1e-12}
-	}
+	tokens := func(n float64) string { return grouped(int64(n)) }
+	duration := func(s float64) string { return Seconds(s).String() }
 	return []Gauge{
-		gauge("--tokens", " tokens", float64(spent.Tokens), float64(c.Budget.Tokens), func(n float64) string { return grouped(int64(n)) }),
-		gauge("--cost", "", spent.Cost, c.Budget.Cost, dollars),
-		gauge("--time", "", float64(spent.Time), float64(c.Budget.Time), func(s float64) string { return Seconds(s).String() }),
+		newGauge("--tokens", " tokens", float64(spent.Tokens), float64(c.Budget.Tokens), tokens),
+		newGauge("--cost", "", spent.Cost, c.Budget.Cost, dollars),
+		newGauge("--time", "", float64(spent.Time), float64(c.Budget.Time), duration),
 	}
+}
+
+func newGauge(flag, unit string, used, limit float64, format func(float64) string) Gauge {
+	if limit == 0 {
+		return Gauge{Flag: flag, Text: format(used) + unit}
+	}
+	// Costs are sums of fractions, which must not fall short of a limit by rounding.
+	const roundingMargin = 1e-12
+	gauge := Gauge{Flag: flag, Share: used/limit + roundingMargin, Limit: format(limit) + unit}
+	gauge.Text = format(used) + " of " + gauge.Limit
+	return gauge
 }
 
 func dollars(amount float64) string {

@@ -112,6 +112,8 @@ func (g *Goal) HasOpen() bool { return slices.ContainsFunc(g.Tasks, Task.open) }
 
 func (t Task) open() bool { return !t.Optional && t.mark != TaskDone }
 
+func (t Task) isDoneAndRequired() bool { return !t.Optional && t.mark == TaskDone }
+
 // Deadlock lists the failed and blocked tasks in the way, when required work
 // remains and none of it is ready or active.
 func (g *Goal) Deadlock() []Task {

@@ -48,34 +48,38 @@ type Live struct {
 type phase struct {
 	mark, word string
 	tone       Tone
+	stopped    bool // the goal is unfinished, and nothing works on it
 }
 
 func phaseOf(g *goal.Goal, live Live) phase {
 	switch {
 	case g.State == goal.Complete:
-		return phase{"✓", "verified", success}
+		return phase{mark: "✓", word: "verified", tone: success}
 	case live.Waiting != "":
-		return phase{"◔", "waiting", warning}
+		return phase{mark: "◔", word: "waiting", tone: warning}
 	case live.Doing != "":
-		return phase{"◐", "verifying", accent}
+		return phase{mark: "◐", word: "verifying", tone: accent}
 	case g.Working() && live.Running:
-		return phase{"●", "working", accent}
+		return phase{mark: "●", word: "working", tone: accent}
 	}
+	stop := phase{mark: "■", tone: warning, stopped: true}
 	switch reason := stopOf(g).Reason; reason {
 	case goal.StopUser:
-		return phase{"■", "paused", warning}
+		stop.word = "paused"
 	case goal.StopBudget:
-		return phase{"■", "out of budget", warning}
+		stop.word = "out of budget"
 	case goal.StopBlocked:
-		return phase{"?", "blocked", warning}
+		stop.mark = "?"
+		stop.word = "blocked"
 	case goal.StopProvider, goal.StopAuditError:
-		return phase{"✗", "error (" + string(reason) + ")", failure}
+		stop.mark = "✗"
+		stop.word = "error (" + string(reason) + ")"
+		stop.tone = failure
 	default:
-		return phase{"■", "stopped (" + string(reason) + ")", warning}
+		stop.word = "stopped (" + string(reason) + ")"
 	}
+	return stop
 }
-
-func (p phase) atRest() bool { return p.tone != accent && p.word != "waiting" && p.tone != success }
 
 // stopOf explains an unfinished goal that nothing is seen to run.
 func stopOf(g *goal.Goal) goal.Stop {
@@ -188,7 +192,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 		add(warning, "retry in %s · %s", wholeSeconds(live.Until.Sub(live.Now)), text.Line(live.Waiting, 200))
 	case live.Doing != "":
 		add(accent, "%s · %s", wholeSeconds(live.Now.Sub(live.Since)), live.Doing)
-	case p.atRest():
+	case p.stopped:
 		add(muted, "%s", text.Line(stopOf(g).Detail, 200))
 		add(accent, "next: %s", wayOn(g))
 	case hasTask:

@@ -51,8 +51,8 @@ func (p *page) contract(c goal.Contract) {
 	}
 	var budgets []string
 	for _, gauge := range c.Gauges(goal.Spend{}) {
-		if _, limit, limited := strings.Cut(gauge.Text, " of "); limited {
-			budgets = append(budgets, limit)
+		if gauge.Limit != "" {
+			budgets = append(budgets, gauge.Limit)
 		}
 	}
 	if len(budgets) > 0 {
@@ -87,7 +87,7 @@ func Status(g *goal.Goal, live Live) string {
 		p.answer(g)
 	}
 	switch {
-	case state.atRest():
+	case state.stopped:
 		if g.Audit == nil || stopOf(g).Detail != strings.Join(g.Audit.Unmet(), "\n") {
 			p.field("Stopped", stopOf(g).Detail)
 		}

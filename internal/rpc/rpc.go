@@ -21,27 +21,24 @@ import (
 // cancelMethod tells the peer that nobody waits for the call with the given ID.
 const cancelMethod = "$/cancel"
 
-// A Reply answers a request. Only its first call counts.
-type Reply func(result any, err error)
+// A Handler serves one method. Make one with [Deferred] or [Immediate].
+type Handler func(params json.RawMessage, reply func(result any, err error))
 
-// A Handler serves one method.
-type Handler func(params json.RawMessage, reply Reply)
-
-// Deferred makes a Handler of a function that may answer after it has returned.
-func Deferred[P, R any](handle func(P, func(R, error))) Handler {
-	return func(raw json.RawMessage, reply Reply) {
+// Deferred makes a Handler of a function whose answer may come after it has returned.
+func Deferred[P, R any](handle func(P) Answer[R]) Handler {
+	return func(raw json.RawMessage, reply func(any, error)) {
 		var params P
 		if err := json.Unmarshal(raw, &params); err != nil {
 			reply(nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: err.Error()})
 			return
 		}
-		handle(params, func(result R, err error) { reply(result, err) })
+		handle(params).Deliver(func(result R, err error) { reply(result, err) })
 	}
 }
 
-// Immediate makes a Handler of a function that returns its answer.
+// Immediate makes a Handler of a function that returns its result.
 func Immediate[P, R any](handle func(P) (R, error)) Handler {
-	return Deferred(func(params P, reply func(R, error)) { reply(handle(params)) })
+	return Deferred(func(params P) Answer[R] { return Now(handle(params)) })
 }
 
 // A Conn is one connection and its loop.
@@ -99,17 +96,6 @@ func (d dispatcher) serve(request *jsonrpc2.Request, params json.RawMessage) {
 	if err := Guard(func() { handler(params, reply) }); err != nil {
 		reply(nil, err)
 	}
-}
-
-// Guard runs f and returns its panic, if any, as an error.
-func Guard(f func()) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error: %v", cause)
-		}
-	}()
-	f()
-	return nil
 }
 
 // Serve runs the loop until the input has ended and every request read has been handled.

@@ -78,6 +78,9 @@ func (c Command) Has(name string) bool {
 	return slices.ContainsFunc(c.settings, func(s setting) bool { return s.Name == name })
 }
 
+// Is reports whether the command's verb is one of the given ones.
+func (c Command) Is(verbs ...Verb) bool { return slices.Contains(verbs, c.Verb) }
+
 // Bare reports whether no flag was given.
 func (c Command) Bare() bool { return len(c.settings) == 0 }
 

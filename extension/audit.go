@@ -1,0 +1,73 @@
+package extension
+
+import (
+	"context"
+
+	"pi-goal/audit"
+	"pi-goal/goal"
+	"pi-goal/internal/rpc"
+	"pi-goal/view"
+)
+
+// An occasion says who asked for an audit or a verification.
+type occasion int
+
+const (
+	byToolCall occasion = iota // only then can the host's shell tool be reached
+	atRunEnd
+	byUser
+)
+
+// newAuditor returns an auditor on a copy of the goal, and the job to run it as.
+func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
+	g := p.branch.Goal
+	j := &job{shown: view.Live{Doing: "looking at the files"}}
+	return &audit.Auditor{
+		Goal:          g.Clone(),
+		Workspace:     p.workspaceOf(g.Dir),
+		Host:          auditHost{host: p.host, branch: p.opened.Branch, since: p.branch.SetSeq},
+		InToolCall:    on == byToolCall,
+		ShellReplaced: f.ShellReplaced,
+		Progress:      p.progressOf(j),
+		Now:           p.now,
+		Sleep:         p.sleep,
+	}, j
+}
+
+// runAudit audits the goal as the job, and records the result.
+func (p *plugin) runAudit(f facts, on occasion) rpc.Answer[goal.Audited] {
+	auditor, j := p.newAuditor(f, on)
+	return rpc.Then(runJob(p, j, auditor.Audit), func(event goal.Audited, err error) rpc.Answer[goal.Audited] {
+		if err != nil {
+			return rpc.Now(event, err)
+		}
+		if on == atRunEnd && !p.branch.Goal.Adds(event) {
+			return rpc.Now(event, nil)
+		}
+		// The tool's own result already shows a failed audit that the worker asked for.
+		withCard := on != byToolCall || event.Verdict() == goal.Pass
+		return rpc.Now(event, p.recordAs(event, withCard))
+	})
+}
+
+// runVerify verifies a task as the job, and records the result.
+func (p *plugin) runVerify(f facts, task goal.Task, note string) rpc.Answer[goal.Verified] {
+	auditor, j := p.newAuditor(f, byToolCall)
+	verify := func(ctx context.Context) (goal.Verified, error) { return auditor.Verify(ctx, task, note) }
+	return rpc.Then(runJob(p, j, verify), func(event goal.Verified, err error) rpc.Answer[goal.Verified] {
+		if err == nil {
+			err = p.record(event)
+		}
+		return rpc.Now(event, err)
+	})
+}
+
+// scanFiles takes the fingerprint and the commit as the job. What it cannot see it leaves empty.
+func (p *plugin) scanFiles() rpc.Answer[goal.Sight] {
+	files := p.workspaceOf(p.branch.Goal.Dir)
+	return runJob(p, new(job), func(ctx context.Context) (goal.Sight, error) {
+		// The user was warned of a workspace that cannot be scanned when the goal was set.
+		snapshot, _ := files.Scan(ctx)
+		return goal.Sight{Fingerprint: snapshot.Fingerprint, Commit: files.Commit(ctx)}, ctx.Err()
+	})
+}

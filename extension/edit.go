@@ -1,0 +1,122 @@
+package extension
+
+import (
+	"context"
+	"strings"
+
+	"pi-goal/audit"
+	"pi-goal/goal"
+	"pi-goal/internal/rpc"
+	"pi-goal/view"
+)
+
+// An amendment is the event that edits a goal, with what the user should know of it.
+type amendment struct {
+	event   goal.Edited
+	warning string
+}
+
+// edit serves /goal edit.
+func (p *plugin) edit(r request) rpc.Answer[orders] {
+	g := p.branch.Goal
+	contract, warning, err := p.contractFor(r, g.Contract)
+	if err != nil {
+		return fail(err)
+	}
+	files := p.workspaceOf(g.Dir)
+	if err := audit.CheckGlobs(files, contract.Protect); err != nil {
+		return fail(err)
+	}
+	if r.Bare() {
+		return p.reword(r, contract)
+	}
+	edit := amendment{event: goal.Edited{Contract: contract}, warning: warning}
+	var prepare func(context.Context) (amendment, error)
+	switch {
+	case r.Has("--rebaseline"):
+		prepare = func(ctx context.Context) (amendment, error) { return edit.withNewBaseline(ctx, files) }
+	case r.Has("--protect"):
+		guard := g.Guard
+		prepare = func(ctx context.Context) (amendment, error) { return edit.withNewPins(ctx, files, guard) }
+	default:
+		return rpc.Now(p.amend(edit))
+	}
+	return rpc.Then(whileUnchanged(p, prepare), func(edit amendment, err error) rpc.Answer[orders] {
+		if err != nil {
+			return fail(err)
+		}
+		return rpc.Now(p.amend(edit))
+	})
+}
+
+// withNewBaseline accepts the protected files as they are now.
+func (a amendment) withNewBaseline(ctx context.Context, files audit.Workspace) (amendment, error) {
+	base, err := files.Keep(ctx, audit.Pins(files, a.event.Contract))
+	a.event.Rebaseline = base.ID
+	a.warning += unmatchedGlobs(files, a.event.Contract, base)
+	return a, err
+}
+
+// withNewPins adds ignored files that are now protected to the baseline with the ID guard.
+func (a amendment) withNewPins(ctx context.Context, files audit.Workspace, guard string) (amendment, error) {
+	base, err := files.Load(ctx, guard)
+	if err != nil {
+		// The edit stands. A lost baseline fails the audit, which then says what to do.
+		return a, nil
+	}
+	base, err = files.Pin(ctx, base, audit.Pins(files, a.event.Contract))
+	a.event.Guard = base.ID
+	a.warning += unmatchedGlobs(files, a.event.Contract, base)
+	return a, err
+}
+
+// reword opens the objective in the host's editor.
+func (p *plugin) reword(r request, contract goal.Contract) rpc.Answer[orders] {
+	if !r.CanAsk {
+		return fail(goal.Refusal("There is no editor here. Give /goal edit a flag, such as --objective TEXT."))
+	}
+	question := dialog{Title: "The goal's objective", Text: contract.Objective}
+	typed := whileUnchanged(p, func(ctx context.Context) (*string, error) { return p.host.edit(ctx, question) })
+	return rpc.Then(typed, func(edited *string, err error) rpc.Answer[orders] {
+		if edited == nil || strings.TrimSpace(*edited) == contract.Objective {
+			return rpc.Now(orders{Text: "The goal is unchanged."}, err)
+		}
+		var o orders
+		if err == nil {
+			contract.Objective = strings.TrimSpace(*edited)
+			o, err = p.amend(amendment{event: goal.Edited{Contract: contract}})
+		}
+		if err != nil {
+			// What the user typed must not be lost.
+			o.Editor = "/goal edit --objective " + *edited
+		}
+		return rpc.Now(o, err)
+	})
+}
+
+// amend records an edit. It drops any audit under way, and ends a wait that the new contract does not allow.
+func (p *plugin) amend(edit amendment) (orders, error) {
+	contract := edit.event.Contract
+	asksTheSame := contract.AsksTheSame(p.branch.Goal.Contract)
+	if err := p.record(edit.event); err != nil {
+		return orders{}, err
+	}
+	if p.loop != nil {
+		p.loop.Edited(contract)
+	}
+	o := orders{Warning: edit.warning}
+	if !asksTheSame {
+		o.Message = view.Amendment(contract)
+	}
+	if !p.isWaiting() {
+		p.dropJob("the user changed the goal")
+		return o, nil
+	}
+	if contract.Auto && contract.Retry > 0 {
+		return o, nil
+	}
+	o.Abort = true
+	p.loop.GiveUpRetry(p.job.retry.providerError)
+	_, err := p.endRound(goal.Sight{})
+	return o, err
+}

@@ -1,0 +1,121 @@
+package goal
+
+import "time"
+
+// A Loop is what is known of one of the host's runs beyond the stored state.
+// It spans the rounds that follow one another, until the host is idle again.
+//
+// It alone says whether another round may follow, which is called being
+// armed. It is never stored, so a restart or a change of branch disarms it.
+// The zero value is a run that is not armed, such as chat.
+type Loop struct {
+	ending  Ending
+	halted  bool // no further request may start
+	didWork bool // the worker has used a tool other than the goal's
+}
+
+// Launched returns the loop of the run that the user's set, resume or audit has
+// just opened. If the user has sent a message since that command, pass true.
+func (g *Goal) Launched(userSpoke bool) *Loop {
+	loop := new(Loop)
+	loop.ending.Armed = g.Auto && g.Run != ByAudit
+	if userSpoke {
+		loop.UserSpoke()
+	}
+	return loop
+}
+
+// Armed reports whether another round may follow this one.
+func (l *Loop) Armed() bool { return l.ending.Armed }
+
+// Halted reports whether the run may make no further request.
+func (l *Loop) Halted() bool { return l.halted }
+
+func (l *Loop) disarm() { l.ending.Armed = false }
+
+// Halt forbids any further request or round.
+func (l *Loop) Halt() {
+	l.halted = true
+	l.disarm()
+}
+
+// Abort halts the run because the user aborted it.
+func (l *Loop) Abort() {
+	l.ending.Aborted = true
+	l.Halt()
+}
+
+// UserSpoke takes in a message from the user, which is answered with no round after it.
+func (l *Loop) UserSpoke() {
+	if l.Armed() {
+		l.ending.Interrupted = true
+		l.disarm()
+	}
+}
+
+// Edited takes in the user's change of the contract. An edit can disarm the loop, but never arms it.
+func (l *Loop) Edited(c Contract) {
+	if !c.Auto {
+		l.disarm()
+	}
+}
+
+// GiveUpRetry halts a run that was waiting out the given provider error.
+func (l *Loop) GiveUpRetry(providerError string) {
+	l.ending.ProviderError = providerError
+	l.Halt()
+}
+
+// Observe takes in the tool calls of one reply. goalTool is the name of the goal's own tool.
+func (l *Loop) Observe(calls []Call, goalTool string) (didWork bool) {
+	l.ending.Rut.Observe(calls)
+	for _, call := range calls {
+		if call.Tool != goalTool {
+			didWork = true
+			l.didWork = true
+		}
+	}
+	return didWork
+}
+
+// ModelStopped takes in how the worker's last request ended, and whether any succeeded.
+func (l *Loop) ModelStopped(providerError string, replied bool) {
+	l.ending.ProviderError = providerError
+	l.ending.Replied = l.ending.Replied || replied
+}
+
+// ProviderError returns the error with which the worker's last request failed, if any.
+func (l *Loop) ProviderError() string { return l.ending.ProviderError }
+
+// WorksOn reports whether the run is work on g, which the user's pause must
+// stop, rather than mere chat beside it.
+func (l *Loop) WorksOn(g *Goal) bool {
+	return g.Working() || (g.IsActive() && l.didWork)
+}
+
+// MustHalt reports whether the run has just spent a budget or begun to repeat
+// itself. That also holds for the rest of a run in which the goal has passed.
+func (l *Loop) MustHalt(g *Goal, now time.Time) bool {
+	if l.halted || g == nil || g.State == Paused {
+		return false
+	}
+	return g.Exhausted(now) != "" || l.ending.Rut.Stuck() != ""
+}
+
+// Next returns what follows the round that has ended on the given files. The
+// caller stores the event and then gives it to [Loop.Followed].
+func (l *Loop) Next(g *Goal, files Sight, now time.Time) Event {
+	ending := l.ending
+	ending.Sight = files
+	ending.Now = now
+	return g.Next(ending)
+}
+
+// Followed takes in the event that [Loop.Next] returned.
+func (l *Loop) Followed(event Event) {
+	if _, continues := event.(Started); !continues {
+		l.disarm()
+		return
+	}
+	l.ending = Ending{Armed: l.Armed()}
+}

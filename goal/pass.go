@@ -1,0 +1,170 @@
+package goal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"pi-goal/internal/text"
+)
+
+// This file is the rule for a pass: what it needs, what makes it void, and how
+// long it stands. An audit gathers the facts, and asks here what they amount to.
+
+// An Observation is the workspace as an audit has just seen it.
+type Observation struct {
+	Fingerprint string // empty if none could be taken
+	// Violations describes each protected file that differs from its baseline,
+	// or else why that cannot be told.
+	Violations []string
+}
+
+// Obstacles lists all that keeps the goal from being put to the evaluator.
+// now is the workspace as it is, and ran is what this audit has run so far.
+func (g *Goal) Obstacles(now Observation, ran []Evidence) []string {
+	if open := g.Open(); len(open) > 0 {
+		return []string{"Required tasks are not done: " + g.Describe(open) + "."}
+	}
+	var obstacles []string
+	for _, evidence := range ran {
+		if !evidence.Passed() {
+			obstacles = append(obstacles, g.describeFailure(evidence))
+		}
+	}
+	return append(obstacles, now.Violations...)
+}
+
+func (g *Goal) describeFailure(e Evidence) string {
+	failure := fmt.Sprintf("The check `%s` %s.", text.Line(e.Command, maxQuotedCommand), e.Result())
+	if tasks := g.TasksProvenBy(e.Command); len(tasks) > 0 {
+		failure += " It passed before, so this reopens " + text.List(tasks, ", ", maxListedTasks) + "."
+	}
+	return failure
+}
+
+// TasksProvenBy lists the IDs of the done required tasks whose check is command.
+func (g *Goal) TasksProvenBy(command string) []string {
+	var ids []string
+	for _, task := range g.Tasks {
+		if task.Check == command && task.isDoneAndRequired() {
+			ids = append(ids, task.ID)
+		}
+	}
+	return ids
+}
+
+// NextCheck returns the check that an audit must run next, if there is one.
+// The worker's checks run unless they have passed on these very files, and
+// then the user's run whatever came before. Ask again after each run, because
+// a check that writes files makes others stale.
+func (g *Goal) NextCheck(fingerprint string, ran []Evidence) (command string, due bool) {
+	runs := make(map[string]int, len(ran))
+	userChecksBegan := false
+	for _, evidence := range ran {
+		runs[evidence.Command]++
+		userChecksBegan = userChecksBegan || g.IsUserCheck(evidence.Command)
+	}
+	for _, command := range g.WorkerChecks() {
+		if runs[command] == 0 && !userChecksBegan && !g.Fresh(command, fingerprint) {
+			return command, true
+		}
+	}
+	for _, command := range g.Checks {
+		if runs[command] == 0 {
+			return command, true
+		}
+	}
+	return "", false
+}
+
+// IsUserCheck reports whether the user gave command with --check.
+func (c Contract) IsUserCheck(command string) bool { return slices.Contains(c.Checks, command) }
+
+// A Meanwhile is what happened while the evaluator ruled.
+type Meanwhile struct {
+	Before, After Observation
+	Changed       []string // the paths that differ between the two
+	UserSpoke     bool
+}
+
+// Uphold returns h, unless it is a pass that what happened meanwhile makes
+// void. task is the task under review, or empty for the audit of the goal.
+func (h Hearing) Uphold(task string, m Meanwhile) Hearing {
+	if !h.Passed() {
+		return h
+	}
+	isAudit := task == ""
+	filesChanged := m.After.Fingerprint != m.Before.Fingerprint
+	protectedChanged := isAudit && len(m.After.Violations) > 0
+	var cause string
+	switch {
+	case filesChanged || protectedChanged:
+		const maxFiles, maxLength = 5, 300
+		changed := cmp.Or(text.Line(text.List(m.Changed, ", ", maxFiles), maxLength), "protected ones")
+		cause = "files changed while the evaluator ruled: " + changed + ". Stop whatever is writing them, and try again."
+	case isAudit && m.UserSpoke:
+		cause = "the user sent a message while the evaluator ruled. Act on that first."
+	default:
+		return h
+	}
+	return Hearing{Basis: h.Basis, Void: true, Denied: "The pass is void, because " + cause}
+}
+
+// Passed reports whether the evaluator said yes to everything.
+func (h Hearing) Passed() bool { return h.Ruling != nil && h.Ruling.Verdict() == Pass }
+
+// checkPass refuses a stored pass that lacks what every release has required of one.
+func (e Audited) checkPass(g *Goal) error {
+	if open := g.Open(); len(open) > 0 {
+		return refuse("A pass while the required task %s is open.", open[0].ID)
+	}
+	var requirements []string
+	for _, requirement := range g.Requirements() {
+		requirements = append(requirements, requirement.ID)
+	}
+	if !e.Ruling.covers(requirements) {
+		return Refusal("A pass without a ruling on every requirement and finding.")
+	}
+	passed := make(map[string]bool, len(e.Evidence))
+	for _, evidence := range e.Evidence {
+		if !evidence.Passed() {
+			return refuse("A pass although %q %s.", evidence.Command, evidence.Result())
+		}
+		passed[evidence.Command] = true
+	}
+	for _, command := range g.Checks {
+		if !passed[command] {
+			return refuse("A pass without a run of the check %q.", command)
+		}
+	}
+	return nil
+}
+
+// PassedInRun reports whether the goal is complete by an audit that took place
+// during a run. Until that run has ended, the pass stands only on the audited files.
+func (g *Goal) PassedInRun() bool {
+	return g != nil && g.State == Complete && g.passedIn != ""
+}
+
+// Outlived reports whether the files are known to differ from those that passed during a run.
+func (g *Goal) Outlived(now Sight) bool {
+	return g.PassedInRun() && g.Audit.Fingerprint != "" && now.Fingerprint != g.Audit.Fingerprint
+}
+
+// Reopened withdraws a pass, because the files changed before the run that earned it ended.
+type Reopened struct{}
+
+func (Reopened) check(g *Goal) error {
+	if !g.PassedInRun() {
+		return Refusal("Only a goal that passed during a run can be reopened.")
+	}
+	return nil
+}
+
+func (Reopened) apply(g *Goal, _ time.Time) {
+	g.State = Active
+	g.Run = g.passedIn
+	g.Audit = nil
+	g.turn.audited = nil
+}
