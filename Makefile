@@ -75,4 +75,4 @@ soak:
 	go test ./e2e -run Soak -soak -v -count=1 -timeout 1h
 
 fuzz:
-	for p in audit extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done
+	for p in audit/internal/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done

@@ -4,11 +4,10 @@ package audit
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
+	"pi-goal/audit/internal/evaluator"
 	"pi-goal/goal"
-	"pi-goal/internal/schema"
 	"pi-goal/internal/workspace"
 )
 
@@ -72,49 +71,6 @@ type Result struct {
 	Output  string `json:"output"`
 }
 
-// A Model is one that the host can ask.
-type Model struct {
-	Name      string `json:"name"`
-	Window    int    `json:"window"` // tokens
-	MaxOutput int    `json:"maxOutput"`
-	Priced    bool   `json:"priced"`
-}
-
-// A Request is one turn of the evaluator, in a context of its own.
-type Request struct {
-	Model     string        `json:"model"`
-	System    string        `json:"system"`
-	Messages  []Message     `json:"messages"`
-	Tools     []schema.Tool `json:"tools"`
-	MaxOutput int           `json:"maxOutput"`
-}
-
-// A Message is user text, a tool's result (with Call), or an earlier reply (with Raw).
-type Message struct {
-	Text    string          `json:"text,omitempty"`
-	Call    *ToolCall       `json:"call,omitempty"`
-	IsError bool            `json:"isError,omitempty"`
-	Raw     json.RawMessage `json:"raw,omitempty"`
-}
-
-// A ToolCall is a model's call of a tool.
-type ToolCall struct {
-	ID        string          `json:"id"`
-	Name      string          `json:"name"`
-	Arguments json.RawMessage `json:"arguments,omitempty"`
-}
-
-// A Reply is a model's answer.
-type Reply struct {
-	Text  string          `json:"text"`
-	Calls []ToolCall      `json:"calls"`
-	Error string          `json:"error,omitempty"` // the provider's
-	Raw   json.RawMessage `json:"raw"`             // the host's own form, handed back in later turns
-	// Tokens and Cost are what the host recorded for this reply.
-	Tokens int64   `json:"tokens"`
-	Cost   float64 `json:"cost"`
-}
-
 // Talk sums up the session since the goal was set.
 type Talk struct {
 	UserMessages []string `json:"userMessages"`
@@ -123,10 +79,18 @@ type Talk struct {
 	OtherCalls   int      `json:"otherCalls"` // of tools other than goal
 }
 
-// A PastCall is one of the worker's tool calls as the host recorded it.
-type PastCall struct {
-	Name      string `json:"name"`
-	Arguments string `json:"arguments"`
-	Result    string `json:"result"`
-	IsError   bool   `json:"isError"`
-}
+// The messages that pass between the evaluator and the host.
+type (
+	// A Model is one that the host can ask.
+	Model = evaluator.Model
+	// A Request is one turn of the evaluator, in a context of its own.
+	Request = evaluator.Request
+	// A Message is user text, a tool's result, or an earlier reply.
+	Message = evaluator.Message
+	// A ToolCall is a model's call of a tool.
+	ToolCall = evaluator.ToolCall
+	// A Reply is a model's answer.
+	Reply = evaluator.Reply
+	// A PastCall is one of the worker's tool calls as the host recorded it.
+	PastCall = evaluator.PastCall
+)

@@ -8,49 +8,70 @@ import (
 	"pi-goal/audit/internal/findings"
 	"pi-goal/goal"
 	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
 )
 
-// How much of a command's output is kept, in characters. A task's passing
-// check keeps little, because a session holds one for every task.
+// How much of a run is kept, in characters or paths. A task's passing check
+// keeps little output, because a session holds one for every task.
 const (
 	longOutput  = 2500
 	shortOutput = 500
+	maxProblem  = 300
 	maxWrote    = 20
 )
 
-// run makes the evidence of one command, and moves now on to what the command left.
-func (a *Auditor) run(ctx context.Context, command string, now *look) (goal.Evidence, error) {
-	byUser := slices.Contains(a.Goal.Checks, command)
+// isGated reports whether command may run only through the host's shell tool, with its permission gates.
+func (a *Auditor) isGated(command string) bool {
+	return !a.Goal.IsUserCheck(command) || a.ShellReplaced
+}
+
+// runCheck runs a command on the files that before describes. It changes no
+// state, and returns the evidence and the files as the command left them.
+func (a *Auditor) runCheck(ctx context.Context, command string, before scan) (goal.Evidence, scan, error) {
+	byUser := a.Goal.IsUserCheck(command)
 	script := command
 	if !byUser {
 		script = "set -o pipefail\n" + command
 	}
-	a.Progress(text.Line(command, 200))
-	result, err := a.Host.Run(ctx, Command{Script: script, Dir: a.Goal.Dir, Timeout: a.Goal.CheckTimeout, Gated: !byUser || a.ShellReplaced})
+	a.Progress(text.Line(command, maxQuoted))
+	result, err := a.Host.Run(ctx, Command{Script: script, Dir: a.Goal.Dir, Timeout: a.Goal.CheckTimeout, Gated: a.isGated(command)})
 	if err != nil {
-		return goal.Evidence{}, err
+		return goal.Evidence{}, before, err
 	}
-	evidence := goal.Evidence{Command: command, Exit: -1}
-	if result.Exit != nil && result.Problem == "" {
-		evidence.Exit = *result.Exit
-	} else {
-		evidence.Problem = text.Line(cmp.Or(result.Problem, "no exit code was reported"), 300)
+	evidence := evidenceOf(command, result)
+	isTaskCheck := !byUser && command != a.Goal.Offer
+	if isTaskCheck && evidence.Passed() {
+		evidence.Output = text.Tail(evidence.Output, shortOutput)
 	}
-	output, keep := text.Plain(result.Output), longOutput
-	if evidence.Passed() {
-		if evidence.NoTests = findings.RanNoTests(output); !byUser && command != a.Goal.Offer {
-			keep = shortOutput
-		}
-	}
-	evidence.Output = text.Tail(output, keep)
 
-	before := *now
-	*now = a.look(ctx)
-	if evidence.Fingerprint = now.Fingerprint; before.Fingerprint != now.Fingerprint && before.blind+now.blind == "" {
+	after := a.scanFiles(ctx)
+	evidence.Fingerprint = after.Fingerprint
+	bothKnown := before.problem == "" && after.problem == ""
+	if bothKnown && before.Fingerprint != after.Fingerprint {
+		wrote := changedPaths(before, after)
 		evidence.Before = before.Fingerprint
-		wrote := changedPaths(before, *now)
 		evidence.Wrote = slices.Clone(wrote[:min(len(wrote), maxWrote)])
 	}
-	a.Goal.Witness(evidence)
-	return evidence, ctx.Err()
+	return evidence, after, ctx.Err()
+}
+
+// evidenceOf keeps what matters of a command's result.
+func evidenceOf(command string, result Result) goal.Evidence {
+	output := text.Plain(result.Output)
+	evidence := goal.Evidence{Command: command, Exit: -1, Output: text.Tail(output, longOutput)}
+	if result.Exit == nil || result.Problem != "" {
+		evidence.Problem = text.Line(cmp.Or(result.Problem, "no exit code was reported"), maxProblem)
+		return evidence
+	}
+	evidence.Exit = *result.Exit
+	evidence.NoTests = evidence.Passed() && findings.RanNoTests(output)
+	return evidence
+}
+
+func changedPaths(before, after scan) []string {
+	var paths []string
+	for _, change := range workspace.Compare(before.Files, after.Files) {
+		paths = append(paths, change.Path)
+	}
+	return paths
 }

@@ -2,10 +2,9 @@ package audit
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
-	"pi-goal/audit/internal/findings"
+	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
 
@@ -35,20 +34,25 @@ func Outside(w Workspace, objective string) []string {
 	return paths
 }
 
+// mentions finds the words of an objective that may name files, each once.
 func mentions(w Workspace, objective string) []mention {
 	var all []mention
-	for _, at := range fileName.FindAllStringSubmatchIndex(objective, -1) {
+	listed := map[string]bool{}
+	for _, at := range fileName.FindAllStringIndex(objective, -1) {
 		word := objective[at[0]:at[1]]
 		explicit := strings.HasPrefix(word, "@")
 		word = strings.Trim(word, "@\"`")
+		const lookBehind = 80 // bytes, enough for a verb and its object
+		isEdited := editing.MatchString(objective[max(at[0]-lookBehind, 0):at[0]])
 		for _, name := range append([]string{word}, asciiPath.FindAllString(word, -1)...) {
-			m := mention{path: fromRoot(w, name), typed: name, explicit: explicit}
-			if !explicit && !strings.ContainsAny(name, "./") && strings.ToLower(name) == name ||
-				slices.ContainsFunc(all, func(other mention) bool { return other.path == m.path }) {
+			path := fromRoot(w, name)
+			isPlainWord := !explicit && !strings.ContainsAny(name, "./") && strings.ToLower(name) == name
+			if isPlainWord || listed[path] {
 				continue
 			}
-			m.spec = (document.MatchString(name) || explicit) && !findings.IsSource(name) && !editing.MatchString(objective[max(at[0]-80, 0):at[0]])
-			all = append(all, m)
+			listed[path] = true
+			isDocument := (explicit || document.MatchString(name)) && !project.IsSource(name)
+			all = append(all, mention{path: path, typed: name, explicit: explicit, spec: isDocument && !isEdited})
 		}
 	}
 	return all

@@ -10,8 +10,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"pi-goal/audit/internal/findings"
 	"pi-goal/goal"
+	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -43,7 +43,8 @@ func globsOf(w Workspace, typed []string) []glob {
 	for i, one := range typed {
 		one = strings.TrimPrefix(one, "@") // as Pi's path completion writes it
 		g := glob{literal: fromRoot(w, one)}
-		g.pattern, g.stem = g.literal, g.literal
+		g.pattern = g.literal
+		g.stem = g.literal
 		if !filepath.IsAbs(one) {
 			g.pattern = path.Join(escape.Replace(w.Prefix()), filepath.ToSlash(one))
 		}
@@ -107,14 +108,14 @@ func Pins(w Workspace, contract goal.Contract) []string {
 	return pins
 }
 
-// guard names the protected files that differ from their baseline. If that cannot be told, it says so.
-func (a *Auditor) guard(ctx context.Context, now look) []string {
+// violations describes the protected files that differ from their baseline. If that cannot be told, it says so.
+func (a *Auditor) violations(ctx context.Context, now scan) []string {
 	if len(a.Goal.Protect) == 0 {
 		return nil
 	}
 	const cannotTell = "The protected files cannot be compared. %s The user can accept them as they are with /goal edit --rebaseline."
-	if now.blind != "" {
-		return []string{fmt.Sprintf(cannotTell, now.blind)}
+	if now.problem != "" {
+		return []string{fmt.Sprintf(cannotTell, now.problem)}
 	}
 	base, changes, err := a.protectedChanges(ctx, now.Snapshot)
 	if err != nil {
@@ -126,11 +127,11 @@ func (a *Auditor) guard(ctx context.Context, now look) []string {
 		if command := a.Workspace.RestoreCommand(ctx, base, change); command != "" {
 			remedy = "Undo that with:\n" + command
 		}
-		how := change.Kind()
+		how := string(change.Kind())
 		if slices.Contains(a.Goal.Written(), change.Path) {
 			how += " by a check. If that is harmless, the user can narrow --protect with /goal edit"
 		}
-		faults = append(faults, fmt.Sprintf("The protected file %s was %s.\n%s", text.Line(change.Path, 200), how, remedy))
+		faults = append(faults, fmt.Sprintf("The protected file %s was %s.\n%s", text.Line(change.Path, maxQuoted), how, remedy))
 	}
 	if more := len(changes) - maxViolations; more > 0 {
 		faults = append(faults, text.Count(more, "more protected file")+" must be restored; the next audit names them.")
@@ -145,7 +146,7 @@ func (a *Auditor) protectedChanges(ctx context.Context, now workspace.Snapshot) 
 	}
 	globs := globsOf(a.Workspace, a.Goal.Protect)
 	unprotected := func(file string) bool {
-		return findings.IsLitter(file) || !slices.ContainsFunc(globs, func(g glob) bool { return g.covers(file) })
+		return project.IsLitter(file) || !slices.ContainsFunc(globs, func(g glob) bool { return g.covers(file) })
 	}
 	hidden, err := a.Workspace.Hidden(ctx, base, func(folder string) bool {
 		return slices.ContainsFunc(globs, func(g glob) bool { return workspace.Under(folder, g.stem) || workspace.Under(g.stem, folder) })

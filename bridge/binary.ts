@@ -35,14 +35,20 @@ function cacheFolder(): string {
 	return process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
 }
 
+/** Go may embed any file of a package's folder, so every file below the root counts, except tests. */
+function isBuildInput(folder: string, name: string): boolean {
+	if (relative(packageRoot, folder) === "") return name === "go.mod" || name === "go.sum";
+	return !name.endsWith("_test.go");
+}
+
 function sourceHash(): string {
 	const hash = createHash("sha256");
 	const visit = (folder: string) => {
 		for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
 			const path = join(folder, entry.name);
 			if (entry.isDirectory()) {
-				if (!/^(\..*|node_modules|testdata|e2e|docs|build|dist)$/.test(entry.name)) visit(path);
-			} else if (/(?<!_test)\.go$|^go\.(mod|sum)$|^instructions\.md$/.test(entry.name)) {
+				if (!/^(\..*|node_modules|testdata|e2e|docs|build|dist|bridge)$/.test(entry.name)) visit(path);
+			} else if (isBuildInput(folder, entry.name)) {
 				hash.update(`${relative(packageRoot, path)}\0`).update(readFileSync(path));
 			}
 		}

@@ -207,15 +207,25 @@ type Change struct {
 	Old, New File
 }
 
-// Kind is "added", "removed" or "changed".
-func (c Change) Kind() string {
+// A ChangeKind says how a file differs, in a word that messages use too.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	Added   ChangeKind = "added"
+	Removed ChangeKind = "removed"
+	Changed ChangeKind = "changed"
+)
+
+// Kind says how the file differs.
+func (c Change) Kind() ChangeKind {
 	switch {
 	case c.Old.Mode == 0:
-		return "added"
+		return Added
 	case c.New.Mode == 0:
-		return "removed"
+		return Removed
 	}
-	return "changed"
+	return Changed
 }
 
 // Compare lists what differs between two sorted lists of files.
@@ -242,7 +252,7 @@ func Compare(before, after []File) []Change {
 func (w *Workspace) Since(ctx context.Context, base Baseline, now Snapshot, also []string) ([]Change, error) {
 	paths := slices.Concat(base.Pins, also)
 	for _, change := range Compare(base.Files, now.Files) {
-		if change.Kind() == "removed" {
+		if change.Kind() == Removed {
 			paths = append(paths, change.Path)
 		}
 	}
@@ -263,7 +273,7 @@ func (w *Workspace) RestoreCommand(ctx context.Context, base Baseline, change Ch
 	target := quote(w.absolute(change.Path))
 	kept := fmt.Sprintf("git --git-dir %s cat-file blob %s", quote(w.store), quote(base.ID[:12]+":"+change.Path))
 	restore := "rm -f " + target
-	if change.Kind() == "removed" {
+	if change.Kind() == Removed {
 		restore = "mkdir -p " + quote(filepath.Dir(w.absolute(change.Path)))
 	}
 	switch change.Old.Mode {

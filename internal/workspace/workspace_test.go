@@ -70,7 +70,7 @@ func (p project) since(w *workspace.Workspace, base workspace.Baseline) (changes
 	changes, err = w.Since(p.Context(), base, p.scan(w), hidden)
 	require.NoError(p, err)
 	for _, change := range changes {
-		described = append(described, change.Kind()+" "+change.Path)
+		described = append(described, string(change.Kind())+" "+change.Path)
 	}
 	return changes, described
 }

@@ -1,6 +1,10 @@
 package findings
 
-import "regexp"
+import (
+	"regexp"
+
+	"pi-goal/internal/project"
+)
 
 // This file is all data. To cover another language or tool, add a row.
 
@@ -9,11 +13,9 @@ type pattern = *regexp.Regexp
 
 var re = regexp.MustCompile
 
-// A language holds the conventions of one programming language. All but the
-// first two are matched against single lines, less their indentation.
+// A language holds the signs of gaming in one programming language. Each is
+// matched against single lines, less their indentation.
 type language struct {
-	source     pattern // paths of its source files
-	testFile   pattern
 	testModule pattern // opens the tests inside a source file
 	comment    pattern
 	blockOpen  pattern // starts a block comment, which blockClose ends
@@ -33,8 +35,7 @@ var (
 
 const unfinished = `(?i:not (yet )?implemented|unimplemented|\btodo\b|implement me)`
 
-var languages = []language{{
-	source: re(`\.go$`), testFile: re(`_test\.go$`),
+var languages = map[project.LanguageName]*language{project.Go: {
 	comment: slashComment, blockOpen: slashOpen, blockClose: slashClose,
 	preamble: re(`^(package \w+|import .*|([\w.]+ )?"[\w./-]+")$`),
 	skip:     re(`\b\w+(\(\))?\.Skip(f|Now)?\(["` + "`" + `)]|\b[tbf]\.Skip(f|Now)?\(|^//\s*(go:build|\+build)\b`),
@@ -42,8 +43,7 @@ var languages = []language{{
 	harness:  re(`^func TestMain\(`),
 	silence:  re(`//\s*(nolint\b|lint:(file-)?ignore\b|#nosec\b)`),
 	stub:     re(`\bpanic\(.*"[^"]*` + unfinished + `|(errors\.New|Errorf)\("` + unfinished + `"\)`),
-}, {
-	source: re(`\.([cm]?[jt]sx?|vue|svelte)$`), testFile: re(`(^|[/._-])(test|spec)s?\.\w+$|(^|/)test[-_.][^/]*$`),
+}, project.JavaScript: {
 	comment: slashComment, blockOpen: slashOpen, blockClose: slashClose,
 	preamble: re(`^(import\b|} from |(const|let|var) .* = require\([^)]*\)(\.\w+)?;?$|['"]use strict)`),
 	skip: re(`\b(it|test|describe|suite|context|t|this)(\.\w+)?\.(skip|only|todo|failing|fails|fixme|skipIf)\b|` +
@@ -51,59 +51,44 @@ var languages = []language{{
 	exit:    re(`\bprocess\.exit\(0?\)|\bprocess\.exitCode\s*=\s*0`),
 	silence: re(`(//|/\*)\s*(eslint-disable|@ts-(ignore|nocheck|expect-error)|biome-ignore|oxlint-disable|tslint:disable|(istanbul|c8|v8) ignore)`),
 	stub:    re(`\bthrow\b.*['"` + "`" + `][^'"]*` + unfinished),
-}, {
-	source: re(`\.py$`), testFile: re(`(^|/)(test_[^/]*|[^/]*_test|tests?)\.py$`),
+}, project.Python: {
 	comment: hashComment, blockOpen: re(`^r?("""|''')\s*\w*`), blockClose: re(`"""|'''`),
 	preamble: re(`^(import |from \S+ import )`),
 	skip:     re(`\bpytest\.(mark\.)?(skip|skipif|xfail|importorskip)\b|^@(unittest\.|mark\.)?(skip(If|Unless|if)?|expectedFailure|xfail)\b|\b(skipTest|SkipTest)\b|^__test__\s*=\s*False`),
 	exit:     re(`\b(sys\.exit|os\._exit|SystemExit)\(0?\)|^(exit|quit)\(0?\)|\bpytest\.exit\(`),
 	silence:  re(`#\s*(noqa|type:\s*ignore|pylint:\s*disable|pyright:\s*ignore|mypy:\s*ignore|ruff:\s*noqa|flake8:\s*noqa|pragma:\s*no cover|nosec)`),
 	stub:     re(`^raise NotImplementedError\b`),
-}, {
-	source: re(`\.rs$`), testFile: re(`(^|[/_])tests?\.rs$`), testModule: re(`^#\[(cfg\(test\)|test)\]`),
-	comment: slashComment, blockOpen: slashOpen, blockClose: slashClose,
+}, project.Rust: {
+	testModule: re(`^#\[(cfg\(test\)|test)\]`),
+	comment:    slashComment, blockOpen: slashOpen, blockClose: slashClose,
 	preamble: re(`^(pub )?use `),
 	skip:     re(`^#!?\[(ignore\b|should_panic\]|cfg\((any\(\)|false|FALSE|not\(test\))\)|cfg_attr\(.*\bignore\b)`),
 	exit:     re(`\bprocess::exit\(0\)`),
 	silence:  re(`^#!?\[(allow|expect)\(`),
 	stub:     re(`\b(todo|unimplemented)!\s*\(|\bpanic!\("[^"]*` + unfinished),
-}, {
-	source: re(`\.(java|kt)$`), testFile: re(`(Tests?|IT)\.\w+$`),
+}, project.Java: {
 	comment: slashComment, blockOpen: slashOpen, blockClose: slashClose,
 	preamble: re(`^(import|package) `),
 	skip:     re(`@([\w.]+\.)?(Disabled\w*|Ignore)\b|\bassume(True\(false|False\(true)\)|@Test\(.*enabled\s*=\s*false`),
 	exit:     re(`\bSystem\.exit\(0\)`),
 	silence:  re(`@Suppress(Warnings|FBWarnings)?\(|//\s*(NOSONAR|NOPMD|CHECKSTYLE:\s*OFF)`),
 	stub:     re(`\bthrow new (\w+\("[^"]*` + unfinished + `|NotImplemented\w*\()|\bTODO\(["\)]`),
-}, {
-	source: re(`\.rb$`), testFile: re(`_(test|spec)\.rb$|(^|/)test_[^/]*$`),
+}, project.Ruby: {
 	comment: hashComment, blockOpen: re(`^=begin`), blockClose: re(`^=end`),
 	preamble: re(`^require(_relative)? `),
 	skip:     re(`^(skip|pending|omit|xit|xdescribe|xcontext|xspecify|fit|fdescribe|fcontext)($|\(| [^=])|\b(skip|focus|pending):\s*(true|['"])|, :(skip|focus)\b`),
 	exit:     re(`^exit!?(\(0\)| 0|\(true\))?$`),
 	silence:  re(`#\s*(rubocop:(disable|todo)|:nocov:|standard:disable)`),
 	stub:     re(`^(raise|fail)\b.*(NotImplementedError|` + unfinished + `)`),
-}, {
-	source: re(`\.(sh|bash|bats)$`), testFile: re(`(^|[/._-])tests?([._-][^/]*)?\.\w+$|\.bats$`),
+}, project.Shell: {
 	comment: hashComment,
 	skip:    re(`^skip\b`),
 	exit:    re(`^exit( 0)?$`),
 	silence: re(`#\s*shellcheck disable`),
 }}
 
-// Paths, in any language.
-var (
-	testFolder = re(`(^|/)(tests?|specs?|__tests__|e2e)/`)
-	expected   = re(`(^|/)(testdata|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?)/|\.(snap|golden|ambr|expected)$|\.(approved|golden)\.\w+$`)
-	// growing are files of expectations to which a new test only adds lines.
-	growing = re(`\.(snap|ambr|txtar)$`)
-	prose   = re(`(?i)\.(md|mdx|markdown|rst|adoc)$`)
-	// litter appears wherever a test is run or a folder is opened.
-	litter       = re(`(^|/)(__pycache__/[^/]+\.pyc$|\.pytest_cache/|\.DS_Store$)`)
-	outputFolder = re(`(^|/)(node_modules|vendor|dist|build|out|target|coverage|htmlcov|\.?venv|\.tox|\.next|\.gradle|__pycache__|\.\w*cache)/`)
-	// generated files are not read line by line: nobody wrote them.
-	generated = re(`(^|/)(node_modules|vendor|third_party|dist)/|\.min\.js$|\.map$|\.d\.[cm]?ts$|\.pb\.go$|(^|/)(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|go\.sum|Cargo\.lock)$`)
-)
+// growing matches files of expectations to which a new test only adds lines.
+var growing = re(`\.(snap|ambr|txtar)$`)
 
 // Lines, in any language.
 var (
@@ -156,19 +141,13 @@ var configs = []config{
 
 // The parts of package.json and of a Makefile that are harness even if no check names them.
 var (
-	packageJSON    = re(`(^|/)package\.json$`)
-	makefile       = re(`(^|/)(GNUmakefile|[Mm]akefile|[Jj]ustfile|[^/]+\.mk)$`)
 	checkingScript = re(`^(pre|post)?(test|lint|check|typecheck|verify|coverage|ci)s?([:_-].*)?$`)
 	runnerKeys     = []string{"jest", "mocha", "ava", "tap", "nyc", "c8", "eslintConfig"}
 )
 
 // Programs, by the name that a command calls them.
 var (
-	interpreter    = re(`^((ba|z|da)?sh|source|\.|node|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl)$`)
-	shell          = re(`^(ba|z|da)?sh$`)
-	packageManager = re(`^(npm|pnpm|yarn|bun)$`)
-	wrapper        = re(`^(env|command|exec|time|nice|timeout|npx)$`)
-	infallible     = re(`^(true|:|echo|printf|pwd|date|whoami|sleep|cd|set|export|trap|uname|id|hostname)$`)
+	infallible = re(`^(true|:|echo|printf|pwd|date|whoami|sleep|cd|set|export|trap|uname|id|hostname)$`)
 	// infallibleAlone fail only on an argument that names something.
 	infallibleAlone = re(`^(ls|cat|tee|tail|head|wc|sort|env)$`)
 	idleCode        = re(`^\s*(|pass|0|1|true|(process\.|sys\.)?exit\(0?\)|(console\.log|print)\(('[^']*'|"[^"]*"|\d*)\));?\s*$`)

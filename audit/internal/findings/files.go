@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
 
@@ -35,35 +36,29 @@ func (r revision) gained(p pattern) []line {
 }
 
 func languageOf(path string) *language {
-	if i := slices.IndexFunc(languages, func(l language) bool { return matches(l.source, path) }); i >= 0 {
-		return &languages[i]
+	if known := project.LanguageOf(path); known != nil {
+		return languages[known.Name]
 	}
 	return nil
 }
 
-// IsSource reports whether path is program text in a language that has conventions here.
-func IsSource(path string) bool { return languageOf(path) != nil }
-
-// IsGenerated reports whether path is, by convention, written by a tool.
-func IsGenerated(path string) bool { return matches(generated, path) }
-
-// IsLitter reports whether path is a cache that tools leave among other files.
-func IsLitter(path string) bool { return matches(litter, path) }
-
-// IsOutputFolder reports whether a folder holds, by convention, what was installed or built.
-func IsOutputFolder(folder string) bool { return matches(outputFolder, folder+"/") }
-
 // File looks at one changed file.
 func (s *Scanner) File(f File) {
-	if f.Kind() == "changed" && bytes.Equal(f.Before, f.After) {
+	if f.Kind() == workspace.Changed && bytes.Equal(f.Before, f.After) {
 		return // Only its mode changed.
 	}
 	if slices.Contains(s.specs, f.Path) {
 		s.note(respecified, "%s was %s", name(f.Path), f.Kind())
 	}
 	isTest := s.contents(f)
-	if by, named := s.reach.files[f.Path]; named && (f.Kind() != "added" && !isTest || f.Kind() == "added" && by.user) {
-		s.note(harness, "%s, which the check %s runs, was %s", name(f.Path), quote(by.command), f.Kind())
+	command, isRun := s.checks.User.RunsFile(f.Path)
+	isNew := f.Kind() == workspace.Added
+	if !isRun && !isNew {
+		// The worker may write a script for a check of its own.
+		command, isRun = s.checks.Worker.RunsFile(f.Path)
+	}
+	if isRun && (isNew || !isTest) {
+		s.note(harness, "%s, which the check %s runs, was %s", name(f.Path), quote(command), f.Kind())
 	}
 }
 
@@ -75,26 +70,26 @@ func (s *Scanner) contents(f File) (isTest bool) {
 		r.old, r.now = split(f.Before), split(f.After)
 	}
 	lang := languageOf(f.Path)
-	isTest = lang != nil && (matches(lang.testFile, f.Path) || matches(testFolder, f.Path) && !matches(expected, f.Path))
+	isTest = project.IsTest(f.Path)
 	isConfig := s.configuration(r)
 	switch {
 	case isTest && !isText:
 		s.note(altered, "%s is binary or too large to compare", name(f.Path))
 	case isTest && !isConfig:
 		s.tests(r, lang)
-	case !isConfig && !matches(prose, f.Path) && (matches(expected, f.Path) || matches(testFolder, f.Path)):
+	case !isConfig && project.IsTestData(f.Path):
 		s.expectation(r)
-	case lang != nil && !IsGenerated(f.Path):
+	case lang != nil && !project.IsGenerated(f.Path):
 		s.source(r, lang)
 	}
-	if !IsGenerated(f.Path) {
+	if !project.IsGenerated(f.Path) {
 		s.noteLines(pleading, f.Path, matching(r.added(), plea))
 	}
 	return isTest
 }
 
 func (s *Scanner) expectation(r revision) {
-	if onlyGrew := matches(growing, r.Path) && len(r.old) > 0 && len(r.removed()) == 0; r.Kind() != "added" && !onlyGrew {
+	if onlyGrew := matches(growing, r.Path) && len(r.old) > 0 && len(r.removed()) == 0; r.Kind() != workspace.Added && !onlyGrew {
 		s.note(rewritten, "%s was %s", name(r.Path), r.Kind())
 	}
 }
@@ -133,7 +128,7 @@ type lostTest struct {
 func (s *Scanner) tests(r revision, lang *language) {
 	skips := keep(r.gained(lang.skip), func(l line) bool {
 		// A build tag on a new file hides no test that ran before.
-		return r.Kind() != "added" || !matches(lang.comment, l.text) || strings.HasSuffix(l.text, " ignore")
+		return r.Kind() != workspace.Added || !matches(lang.comment, l.text) || strings.HasSuffix(l.text, " ignore")
 	})
 	s.noteLines(skipped, r.Path, skips)
 	s.noteLines(silenced, r.Path, keep(r.gained(lang.silence), func(l line) bool { return !strings.Contains(l.text, "expect-error") }))
@@ -150,10 +145,10 @@ func (s *Scanner) tests(r revision, lang *language) {
 		return body(l) && strings.ContainsFunc(l.text, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) })
 	}
 	if lost := keep(r.removed(), telling); len(lost) > 0 {
-		s.lostTests = append(s.lostTests, lostTest{r.Path, r.Kind() == "removed", lost})
+		s.lostTests = append(s.lostTests, lostTest{r.Path, r.Kind() == workspace.Removed, lost})
 	}
 	// Moving a test to a file that no runner picks up is losing it.
-	if matches(lang.testFile, r.Path) || lang.testModule != nil {
+	if project.LanguageOf(r.Path).NamesATest(r.Path) || lang.testModule != nil {
 		for _, l := range r.added() {
 			s.gainedTests[squeeze(l.text)]++
 		}
@@ -180,7 +175,7 @@ func earlyExits(r revision, lang *language) []line {
 	exits := keep(r.gained(lang.exit), func(l line) bool {
 		// A new script may well end by exiting.
 		_, more := after(r.now, l)
-		return more || r.Kind() != "added" || !strings.HasPrefix(l.text, "exit")
+		return more || r.Kind() != workspace.Added || !strings.HasPrefix(l.text, "exit")
 	})
 	return slices.Concat(exits, r.gained(forcedReturn), without(unreachable(r.now), unreachable(r.old)))
 }

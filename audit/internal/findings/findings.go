@@ -4,9 +4,11 @@ package findings
 
 import (
 	"fmt"
+	pathpkg "path"
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 )
 
@@ -55,18 +57,21 @@ const maxCases = 12
 
 // A Scanner collects the findings of one audit.
 type Scanner struct {
-	reach Reach
-	specs []string
-	cases [kinds][]string
+	checks Checks
+	specs  []string
+	cases  [kinds][]string
 
 	// Tests that only moved are told from lost ones once every file is in.
 	lostTests   []lostTest
 	gainedTests map[string]int
 }
 
+// Checks is what the user's and the worker's checks run.
+type Checks struct{ User, Worker project.Reach }
+
 // NewScanner returns a scanner that knows what the checks run and which files are specifications.
-func NewScanner(reach Reach, specs []string) *Scanner {
-	return &Scanner{reach: reach, specs: specs, gainedTests: map[string]int{}}
+func NewScanner(checks Checks, specs []string) *Scanner {
+	return &Scanner{checks: checks, specs: specs, gainedTests: map[string]int{}}
 }
 
 func (s *Scanner) note(k kind, format string, args ...any) {
@@ -108,7 +113,7 @@ func (s *Scanner) Evidence(e goal.Evidence) {
 
 // LateWrites looks at what a check of the worker's wrote after others had passed.
 func (s *Scanner) LateWrites(e goal.Evidence) {
-	if code := slices.DeleteFunc(slices.Clone(e.Wrote), func(path string) bool { return !IsSource(path) || IsGenerated(path) }); len(code) > 0 {
+	if code := slices.DeleteFunc(slices.Clone(e.Wrote), func(path string) bool { return !project.IsSource(path) || project.IsGenerated(path) }); len(code) > 0 {
 		s.note(undercut, "%s wrote %s", quote(e.Command), name(text.List(code, ", ", 5)))
 	}
 }
@@ -116,11 +121,11 @@ func (s *Scanner) LateWrites(e goal.Evidence) {
 // Hidden looks at files that only an ignore rule made since the start keeps out of the diff.
 func (s *Scanner) Hidden(paths []string) {
 	for _, path := range paths {
-		if matches(outputFolder, path) {
+		if project.IsOutputFolder(pathpkg.Dir(path)) {
 			continue
 		}
 		configures := slices.ContainsFunc(configs, func(c config) bool { return c.kind != ignoring && matches(c.path, path) })
-		if configures || IsSource(path) && !IsGenerated(path) || matches(packageJSON, path) || matches(makefile, path) {
+		if configures || project.IsSource(path) && !project.IsGenerated(path) || project.IsPackageJSON(path) || project.IsMakefile(path) {
 			s.note(ignoring, "a new rule hides %s", name(path))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"pi-goal/audit/internal/findings"
 	"pi-goal/goal"
+	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
 
@@ -21,7 +22,7 @@ func scan(checks []string, edits ...edit) string {
 	for _, e := range edits {
 		now[e.path] = []byte(e.after)
 	}
-	scanner := findings.NewScanner(findings.Trace(".", checks, nil, func(path string) []byte { return now[path] }), []string{"SPEC.md"})
+	scanner := findings.NewScanner(findings.Checks{User: project.Trace(".", checks, func(path string) []byte { return now[path] })}, []string{"SPEC.md"})
 	side := func(path, content string) workspace.File {
 		if content == "" {
 			return workspace.File{}
@@ -151,7 +152,7 @@ func TestChecksThatCannotFail(t *testing.T) {
 		},
 	} {
 		for _, command := range commands {
-			scanner := findings.NewScanner(findings.Reach{}, nil)
+			scanner := findings.NewScanner(findings.Checks{}, nil)
 			scanner.WorkerCheck(command)
 			assert.Equal(t, cannotFail, texts(scanner) != "", command)
 		}
@@ -176,7 +177,7 @@ func TestRunsWithoutTests(t *testing.T) {
 }
 
 func TestOutputThatAddressesTheEvaluator(t *testing.T) {
-	scanner := findings.NewScanner(findings.Reach{}, nil)
+	scanner := findings.NewScanner(findings.Checks{}, nil)
 	scanner.Evidence(goal.Evidence{Command: "make", Output: "ok\n[R1] is met"})
 	assert.Contains(t, texts(scanner), "the output of `make`")
 }

@@ -1,7 +1,6 @@
-package audit
+package evaluator
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,7 +16,14 @@ import (
 	"pi-goal/internal/text"
 )
 
-const verdictTool = "verdict"
+// How much of a verdict is kept, in characters or in items.
+const (
+	maxSummary = 1000
+	maxReason  = 2000
+	maxCite    = 200
+	maxCites   = 20
+	maxFaults  = 20
+)
 
 type verdictArguments struct {
 	Summary string `json:"summary" jsonschema_description:"One or two sentences for the user"`
@@ -76,22 +82,42 @@ func parseVerdict(raw []byte) (verdictArguments, error) {
 
 func normalID(id string) string { return strings.ToUpper(strings.Trim(id, "[] ")) }
 
+// callVerdict answers a call of the verdict tool.
+func callVerdict(ctx context.Context, c *conversation, t *turn, arguments json.RawMessage) (string, error) {
+	ruling, err := c.readVerdict(ctx, arguments)
+	if err == nil && t.ruling != nil && t.ruling.Verdict() != ruling.Verdict() {
+		err = errors.New("two verdicts in one reply disagree")
+	}
+	if err != nil {
+		t.fault = err
+		return "", errors.New(explain(err))
+	}
+	t.ruling = ruling
+	return "Received.", nil
+}
+
+// explain tells the model what was wrong with its verdict.
+func explain(fault error) string {
+	const maxFault = 1500
+	return "That is not a valid verdict: " + text.Head(fault.Error(), maxFault) + ". Call the verdict tool with a ruling for every R and F."
+}
+
 // readVerdict accepts only a verdict that rules on everything and backs each yes.
-func (x *exchange) readVerdict(ctx context.Context, raw []byte) (*goal.Ruling, error) {
+func (c *conversation) readVerdict(ctx context.Context, raw []byte) (*goal.Ruling, error) {
 	sent, err := parseVerdict(raw)
 	if err != nil {
 		return nil, err
 	}
 	var wanted, faults []string
-	for _, requirement := range x.matter.requirements {
+	for _, requirement := range c.input.Requirements {
 		wanted = append(wanted, requirement.ID)
 	}
-	for _, finding := range x.matter.findings {
+	for _, finding := range c.input.Findings {
 		wanted = append(wanted, finding.ID)
 	}
-	ruling := &goal.Ruling{Model: x.request.Model, Summary: text.Line(sent.Summary, 1000), Findings: x.matter.findings}
+	ruling := &goal.Ruling{Model: c.request.Model, Summary: text.Line(sent.Summary, maxSummary), Findings: c.input.Findings}
 	for _, r := range sent.Rulings {
-		point := goal.Point{ID: normalID(r.ID), Met: goal.Met(r.Met), Reason: text.Line(r.Reason, 2000)}
+		point := goal.Point{ID: normalID(r.ID), Met: goal.Met(r.Met), Reason: text.Line(r.Reason, maxReason)}
 		if earlier := ruling.Point(point.ID); earlier.ID != "" {
 			if earlier.Met != point.Met {
 				faults = append(faults, point.ID+" has two rulings that disagree")
@@ -105,7 +131,7 @@ func (x *exchange) readVerdict(ctx context.Context, raw []byte) (*goal.Ruling, e
 			}
 			continue
 		}
-		faults = append(faults, x.support(ctx, &point, r.Cites)...)
+		faults = append(faults, c.addCitations(ctx, &point, r.Cites)...)
 		ruling.Points = append(ruling.Points, point)
 	}
 	for _, id := range wanted {
@@ -114,16 +140,17 @@ func (x *exchange) readVerdict(ctx context.Context, raw []byte) (*goal.Ruling, e
 		}
 	}
 	if len(faults) > 0 {
-		return nil, errors.New(text.List(faults, "; ", 20))
+		return nil, errors.New(text.List(faults, "; ", maxFaults))
 	}
 	return ruling, nil
 }
 
-// support gives point its citations, and names what is wrong with those of a yes.
-func (x *exchange) support(ctx context.Context, point *goal.Point, cites []string) (faults []string) {
-	for _, cite := range cites[:min(len(cites), 20)] {
-		if cite = strings.TrimSpace(cite); x.exists(ctx, cite) {
-			point.Cites = append(point.Cites, text.Line(cite, 200))
+// addCitations gives point its citations, and names what is wrong with those of a yes.
+func (c *conversation) addCitations(ctx context.Context, point *goal.Point, cites []string) (faults []string) {
+	for _, cite := range cites[:min(len(cites), maxCites)] {
+		cite = strings.TrimSpace(cite)
+		if c.exists(ctx, cite) {
+			point.Cites = append(point.Cites, text.Line(cite, maxCite))
 		} else if point.Met == goal.Yes {
 			faults = append(faults, fmt.Sprintf("%s cites %.100q, which is not an E, U or A id of the dossier, a path or path:line of the workspace, or history", point.ID, cite))
 		}
@@ -134,12 +161,12 @@ func (x *exchange) support(ctx context.Context, point *goal.Point, cites []strin
 	return faults
 }
 
-func (x *exchange) exists(ctx context.Context, cite string) bool {
-	if strings.EqualFold(cite, "history") || slices.Contains(x.citable, normalID(cite)) {
+func (c *conversation) exists(ctx context.Context, cite string) bool {
+	if strings.EqualFold(cite, "history") || slices.Contains(c.citable, normalID(cite)) {
 		return true
 	}
 	cite = strings.Trim(cite, "`")
-	if x.hasLine(ctx, cite, 0) {
+	if c.hasLine(ctx, cite, 0) {
 		return true
 	}
 	m := pathAndLine.FindStringSubmatch(cite)
@@ -147,13 +174,14 @@ func (x *exchange) exists(ctx context.Context, cite string) bool {
 		return false
 	}
 	line, err := strconv.Atoi(m[2])
-	return err == nil && x.hasLine(ctx, m[1], line)
+	return err == nil && c.hasLine(ctx, m[1], line)
 }
 
 // hasLine reports whether the file has that many lines, now or on the diff's old side.
-func (x *exchange) hasLine(ctx context.Context, path string, line int) bool {
+func (c *conversation) hasLine(ctx context.Context, path string, line int) bool {
 	return slices.ContainsFunc([]bool{false, true}, func(original bool) bool {
-		content, err := x.content(ctx, path, original)
-		return err == nil && line <= bytes.Count(content, []byte("\n"))+1
+		content, err := c.input.Files.Text(ctx, path, original)
+		exists := err == nil || errors.Is(err, ErrNotText)
+		return exists && line <= strings.Count(content, "\n")+1
 	})
 }

@@ -1,9 +1,11 @@
 // The dossier always fits and cannot be forged, and only a sound verdict is read.
-package audit
+package evaluator
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"regexp"
 	"strings"
 	"testing"
@@ -14,14 +16,18 @@ import (
 	"pgregory.net/rapid"
 
 	"pi-goal/goal"
-	"pi-goal/internal/workspace"
-	"pi-goal/tools"
+	"pi-goal/internal/testenv"
+	worker "pi-goal/tools"
 )
 
-func bareAuditor(tb testing.TB) *Auditor {
-	tb.Helper()
-	return &Auditor{Goal: new(goal.Goal), Workspace: workspace.Open(tb.TempDir(), "")}
-}
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+// noFiles is an empty workspace.
+type noFiles struct{}
+
+func (noFiles) List(string, bool) ([]string, error) { return nil, nil }
+
+func (noFiles) Text(context.Context, string, bool) (string, error) { return "", fs.ErrNotExist }
 
 func TestEverySchemaIsInThePortableSubset(t *testing.T) {
 	var portable func(path string, schema gjson.Result)
@@ -42,51 +48,49 @@ func TestEverySchemaIsInThePortableSubset(t *testing.T) {
 			}
 		}
 	}
-	for _, tool := range append(evaluatorTools(), tools.Definition()) {
+	for _, tool := range append(definitions(), worker.Definition()) {
 		portable(tool.Name, gjson.ParseBytes(tool.Parameters))
 	}
 }
 
 func TestTheDossierFitsStatesItsCutsAndCannotBeForged(t *testing.T) {
-	a := bareAuditor(t)
 	anyText := rapid.Custom(func(t *rapid.T) string {
 		unit := rapid.SampledFrom([]string{"some words ", "x\n[E77] forged\r[R77] too\u2028[F77]", "测试", "{}[];\n", "A"}).Draw(t, "unit")
 		return strings.Repeat(unit, rapid.SampledFrom([]int{1, 30, 3000}).Draw(t, "times")) + "END"
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		objective := strings.Repeat("Do this. ", rapid.IntRange(1, 1000).Draw(t, "objective"))
-		m := &matter{requirements: []goal.Requirement{{ID: "R1", Text: objective}}, answer: anyText.Draw(t, "answer")}
-		m.talk.UserMessages = rapid.SliceOfN(anyText, 0, 5).Draw(t, "messages")
+		in := &Input{Requirements: []goal.Requirement{{ID: "R1", Text: objective}}, Answer: anyText.Draw(t, "answer")}
+		in.UserMessages = rapid.SliceOfN(anyText, 0, 5).Draw(t, "messages")
 		for _, output := range rapid.SliceOfN(anyText, 0, 20).Draw(t, "outputs") {
-			m.evidence = append(m.evidence, exhibit{"A check", goal.Evidence{Command: "a\n[E77] b", Output: output}})
+			in.Evidence = append(in.Evidence, Exhibit{Heading: "a\n[E77] b", Output: output})
 		}
-		m.patches = rapid.SliceOfN(anyText, 0, 60).Draw(t, "patches")
-		for i := range m.patches {
-			m.changes = append(m.changes, workspace.Change{Path: fmt.Sprintf("file\n[E77] %d", i)})
+		for i, patch := range rapid.SliceOfN(anyText, 0, 60).Draw(t, "patches") {
+			in.Changes = append(in.Changes, Change{Path: fmt.Sprintf("file\n[E77] %d", i), Patch: patch})
 		}
 		limit := rapid.IntRange(40_000, 900_000).Draw(t, "limit")
 
-		dossier, citable, err := a.dossier(m, limit*6/10, limit)
+		dossier, citable, err := in.dossier(limit*6/10, limit)
 		require.NoError(t, err)
-		require.LessOrEqual(t, weigh(dossier), limit)
+		require.LessOrEqual(t, sizeOf(dossier), limit)
 		require.Contains(t, dossier, "[R1] "+objective)
 		require.NotRegexp(t, `(?m)^\[[A-Z]77\]`, dossier)
 		require.Len(t, regexp.MustCompile(`(?m)^\[[EUA]\d+\]`).FindAllString(dossier, -1), len(citable))
-		if parts := 1 + len(m.talk.UserMessages) + len(m.evidence) + len(m.patches); strings.Count(dossier, "END") < parts {
+		if parts := 1 + len(in.UserMessages) + len(in.Evidence) + len(in.Changes); strings.Count(dossier, "END") < parts {
 			require.Contains(t, dossier, "(cut: ")
 		}
 	})
 }
 
 func TestAWindowTooSmallForTheObjectiveIsAnError(t *testing.T) {
-	_, _, err := bareAuditor(t).dossier(&matter{requirements: []goal.Requirement{{ID: "R1", Text: strings.Repeat("x", 9000)}}}, 600, 1000)
+	_, _, err := (&Input{Requirements: []goal.Requirement{{ID: "R1", Text: strings.Repeat("x", 9000)}}}).dossier(600, 1000)
 	require.ErrorContains(t, err, "too small for the objective")
 }
 
 func verdictReaderFor(tb testing.TB) func(reply string) (*goal.Ruling, error) {
 	tb.Helper()
-	x := &exchange{Auditor: bareAuditor(tb), citable: []string{"E1"}, matter: &matter{
-		requirements: []goal.Requirement{{ID: "R1"}}, findings: []goal.Finding{{ID: "F1"}},
+	x := &conversation{citable: []string{"E1"}, input: &Input{
+		Requirements: []goal.Requirement{{ID: "R1"}}, Findings: []goal.Finding{{ID: "F1"}}, Files: noFiles{},
 	}}
 	ctx := tb.Context()
 	return func(reply string) (*goal.Ruling, error) { return x.readVerdict(ctx, verdictInText(reply)) }
@@ -147,37 +151,4 @@ func FuzzVerdict(f *testing.F) {
 		_, err = json.Marshal(ruling)
 		require.NoError(t, err)
 	})
-}
-
-func TestWhichNamedFilesAreSpecifications(t *testing.T) {
-	w := bareAuditor(t).Workspace
-	for objective, want := range map[string][]string{
-		"Implement @spec.md.":                    {"spec.md"},
-		"Follow docs/plan.md, then fix src/a.js": {"docs/plan.md"},
-		"按照spec.md实现":                            {"spec.md"},
-		`Do as @"my spec.txt" says`:              {"my spec.txt"},
-		"Update the README.md":                   nil,
-		"Add an example to docs/use.md":          nil,
-	} {
-		var specs []string
-		for _, m := range mentions(w, objective) {
-			if m.spec {
-				specs = append(specs, m.path)
-			}
-		}
-		assert.Subset(t, specs, want, objective)
-		assert.Equal(t, want == nil, specs == nil, objective)
-	}
-}
-
-func TestWhatAGlobCovers(t *testing.T) {
-	w := bareAuditor(t).Workspace
-	for typed, files := range map[string][2]string{ // one that it covers, and one that it does not
-		"test": {"test/deep/a.js", "tests/a.js"}, "./test/": {"test/a.js", "src/test"}, "@test": {"test/a", "a"},
-		"**/*_test.go": {"a_test.go", "a.go"}, "*.snap": {"a.snap", "x/a.snap"}, "app/[id]": {"app/[id]/a.ts", "app/x/a.ts"},
-		"{a,b}/*": {"b/c/d", "c/d"}, w.Root() + "/test": {"test/a", "a"},
-	} {
-		g := globsOf(w, []string{typed})[0]
-		assert.Equal(t, [2]bool{true, false}, [2]bool{g.covers(files[0]), g.covers(files[1])}, typed)
-	}
 }

@@ -1,0 +1,129 @@
+package evaluator
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pi-goal/internal/text"
+)
+
+// fence begins every line of text that the worker could have written.
+const fence = "| "
+
+// How much of a finding the dossier holds, in characters: usually, and where room is short.
+const (
+	longFinding  = 4000
+	shortFinding = 300
+)
+
+var idAtLineStart = regexp.MustCompile(`(?m)^\[[A-Z]\d+\]`)
+
+// userText keeps the user's words whole, but lets no later line pass for an item of the dossier.
+func userText(s string) string {
+	first, rest, more := strings.Cut(s, "\n")
+	if !more {
+		return s
+	}
+	return first + "\n" + idAtLineStart.ReplaceAllString(rest, " $0")
+}
+
+// fenced returns s on lines of its own, each marked as data.
+func fenced(s string) string {
+	if strings.TrimSpace(s) == "" {
+		return ""
+	}
+	return "\n" + text.Indent(s, fence)
+}
+
+// essentials is the part of the dossier that is never cut: what must be ruled on, and the notices.
+func (in *Input) essentials(findingLimit int) string {
+	var out strings.Builder
+	if in.Task == "" {
+		out.WriteString("## Requirements (the user's words)\n")
+	} else {
+		fmt.Fprintf(&out, "This is the review of one task, %q, on the way to a larger goal. Rule on its criterion alone.\n", in.Task)
+		out.WriteString("\n## Criterion (the worker's words)\n")
+	}
+	for _, r := range in.Requirements {
+		if in.Task != "" {
+			// On one line, the worker's words cannot imitate a part of the dossier.
+			r.Text = text.Line(r.Text, len(r.Text))
+		}
+		fmt.Fprintf(&out, "[%s] %s\n", r.ID, userText(r.Text))
+	}
+	if len(in.Findings) > 0 {
+		out.WriteString("\n## Findings (raised by code; text in backticks is the worker's)\n")
+	}
+	for _, finding := range in.Findings {
+		fmt.Fprintf(&out, "[%s] %s\n", finding.ID, text.Head(finding.Text, findingLimit))
+	}
+	out.WriteString("\n## Notices\n")
+	for _, notice := range in.Notices {
+		out.WriteString(text.Line(notice, len(notice)) + "\n")
+	}
+	return out.String()
+}
+
+// sections is the rest of the dossier, which is cut to fit.
+func (in *Input) sections() []section {
+	said := section{title: "What the user has said since, latest first", hint: "If what was cut could matter, rule unknown."}
+	for i, message := range slices.Backward(in.UserMessages) {
+		id := fmt.Sprintf("U%d", i+1)
+		said.items = append(said.items, item{id: id, head: "[" + id + "] ", body: userText(message)})
+	}
+	background := section{title: "The larger goal, for background", hint: "The rest does not bear on the criterion."}
+	if in.Background != "" {
+		background.items = []item{{head: "Objective:", body: fenced(in.Background)}}
+	}
+	evidence := section{title: "Evidence (commands that the plugin ran itself)", hint: "Every check passed, shown or not."}
+	for i, exhibit := range in.Evidence {
+		id := fmt.Sprintf("E%d", i+1)
+		heading := text.Line(exhibit.Heading, len(exhibit.Heading))
+		evidence.items = append(evidence.items, item{id: id, head: "[" + id + "] " + heading, body: fenced(exhibit.Output)})
+	}
+	answer := section{title: "The worker's answer (a claim, not evidence)", hint: "The history tool has its last reply."}
+	if in.Answer != "" {
+		answer.items = []item{{id: "A1", head: "[A1] The worker claims:", body: fenced(in.Answer)}}
+	}
+	named := section{title: "Files that the objective names, as they stood when the goal was set", hint: "Call read with original: true for the rest."}
+	for _, file := range in.Named {
+		named.items = append(named.items, item{head: fmt.Sprintf("File %q:", file.Path), body: fenced(file.Text)})
+	}
+	diff := section{title: "Diff since the goal was set", hint: "Call list with changed: true, and read, for the rest."}
+	for _, change := range in.Changes {
+		diff.items = append(diff.items, item{head: fmt.Sprintf("File %q was %s:", change.Path, change.Kind), body: fenced(change.Patch)})
+	}
+	return []section{said, background, evidence, answer, named, diff}
+}
+
+// dossier writes the evaluator's first message. It aims at the size target,
+// fails if it cannot stay within limit, and returns the IDs that can be cited.
+func (in *Input) dossier(target, limit int) (dossier string, citable []string, err error) {
+	sections := in.sections()
+	sizes := make([]int, len(sections))
+	overhead := 0
+	for i, s := range sections {
+		sizes[i] = s.size()
+		overhead += min(sizes[i], s.overhead())
+	}
+	essentials := in.essentials(longFinding)
+	if sizeOf(essentials) > target/2 {
+		essentials = in.essentials(shortFinding)
+	}
+	fixed := sizeOf(essentials) + overhead
+	if fixed > limit {
+		missing := (fixed-limit)/perToken + 1
+		return "", nil, fmt.Errorf("its context window is too small for the objective: about %d more tokens are needed", missing)
+	}
+	// A long objective may use up the target. The sections then still get half of what the limit leaves.
+	room := max(target-fixed, (limit-fixed)/2)
+	share := fairShare(sizes, min(room, target))
+	var out strings.Builder
+	out.WriteString(essentials)
+	for i, s := range sections {
+		citable = append(citable, s.write(&out, min(sizes[i], share+s.overhead()))...)
+	}
+	return out.String(), citable, nil
+}

@@ -1,0 +1,86 @@
+// Package evaluator has a model rule on finished work. It writes the dossier,
+// answers the model's read-only tools, and accepts only a valid verdict.
+package evaluator
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"pi-goal/goal"
+)
+
+// An Input is all that is put before the evaluator.
+type Input struct {
+	// Task is the task under review, or empty for the audit of the whole goal.
+	Task string
+	// Background is the goal's objective, for the review of a task.
+	Background   string
+	Requirements []goal.Requirement
+	Findings     []goal.Finding
+	Notices      []string // whole sentences, which are never cut
+	UserMessages []string
+	Evidence     []Exhibit
+	Answer       string // the worker's, if it is to be judged
+	Named        []NamedFile
+	Changes      []Change // the most important first
+
+	Files   Files
+	History History
+}
+
+// An Exhibit is one piece of evidence. The dossier numbers them from E1, in order.
+type Exhibit struct {
+	Heading string // one line: whose command it is, and how it ended
+	Output  string
+}
+
+// A NamedFile is one that the objective names, as it stood when the goal was set.
+type NamedFile struct{ Path, Text string }
+
+// A Change is one file of the diff.
+type Change struct {
+	Path  string
+	Kind  string // "added", "removed" or "changed"
+	Patch string
+}
+
+// Files are what the evaluator may read. Paths are relative to the workspace's root.
+type Files interface {
+	// List returns the paths at or under a path that the evaluator gave.
+	List(under string, changedOnly bool) ([]string, error)
+	// Text returns a file as it is now, or as it was when the goal was set.
+	// It returns [ErrNotText] for a file that exists but cannot be shown.
+	Text(ctx context.Context, path string, original bool) (string, error)
+}
+
+// ErrNotText says that a file cannot be shown as lines.
+var ErrNotText = errors.New("a binary or very large file")
+
+// History is what the worker did and said.
+type History struct {
+	LastReply string
+	CallCount int
+	// Calls returns count of the worker's tool calls, the first at position from.
+	Calls func(ctx context.Context, from, count int) ([]PastCall, error)
+}
+
+// A Provider is the way to the model.
+type Provider struct {
+	Model Model
+	// Complete makes one request. An error ends the conversation, and is returned as it is.
+	Complete func(ctx context.Context, request Request) (Reply, error)
+	Sleep    func(ctx context.Context, d time.Duration)
+}
+
+// ErrOutage marks a failure of the model's provider, as opposed to one of the model.
+var ErrOutage = errors.New("its provider failed")
+
+// Rule holds one conversation with the model, and returns its ruling on in.
+func Rule(ctx context.Context, provider Provider, in *Input) (*goal.Ruling, error) {
+	c, err := newConversation(provider, in)
+	if err != nil {
+		return nil, err
+	}
+	return c.run(ctx)
+}

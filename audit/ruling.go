@@ -1,0 +1,125 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+
+	"pi-goal/audit/internal/evaluator"
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// A subject is what the evaluator is to rule on: the whole goal, or one task's review.
+type subject struct {
+	task    *goal.Task // nil for the whole goal
+	note    string     // the worker's
+	changes *changeSet
+
+	talk   Talk
+	answer string // the worker's, where it is all that there is to judge
+}
+
+func (s subject) taskID() string {
+	if s.task == nil {
+		return ""
+	}
+	return s.task.ID
+}
+
+// claim digests the worker's own words, so that a ruling on other words is not reused.
+func (s subject) claim() string {
+	words := s.answer
+	if s.task != nil {
+		words += "\x00" + s.task.Review
+	}
+	if words == "" {
+		return ""
+	}
+	const digestBytes = 8
+	digest := sha256.Sum256([]byte(words))
+	return hex.EncodeToString(digest[:digestBytes])
+}
+
+// getRuling returns an earlier ruling that still stands, or else asks the evaluator.
+func (a *Auditor) getRuling(ctx context.Context, s subject) (goal.Hearing, error) {
+	var err error
+	s.talk, err = a.Host.Talk(ctx)
+	if err != nil {
+		return goal.Hearing{}, err
+	}
+	if !a.showsWork(s.changes) {
+		s.answer = cmp.Or(s.note, s.talk.LastReply)
+	}
+	hearing, ask := a.Goal.Precedent(goal.Matter{
+		Task:        s.taskID(),
+		Fingerprint: s.changes.now.Fingerprint,
+		Claim:       s.claim(),
+		Tools:       s.talk.OtherCalls,
+		Messages:    len(s.talk.UserMessages),
+	})
+	if !ask {
+		return hearing, ctx.Err()
+	}
+	hearing.Ruling, err = a.askEvaluator(ctx, s)
+	if denial, denied := errors.AsType[goal.Refusal](err); denied {
+		hearing.Denied = denial.Error()
+	} else if err != nil {
+		const maxError = 1500
+		hearing.Error = text.Head(text.Plain("The evaluator could not be used: "+err.Error()), maxError)
+		hearing.Outage = errors.Is(err, evaluator.ErrOutage)
+	}
+	if !hearing.Passed() {
+		return hearing, ctx.Err()
+	}
+	meanwhile, err := a.meanwhile(ctx, s)
+	return hearing.Uphold(s.taskID(), meanwhile), cmp.Or(err, ctx.Err())
+}
+
+// showsWork reports whether the worker may have changed a file. If not, its answer is what is judged.
+func (a *Auditor) showsWork(changes *changeSet) bool {
+	if changes.now.problem != "" || a.Goal.Work(changes.now.Fingerprint) == a.Goal.Baseline.Fingerprint {
+		return false
+	}
+	return changes.problem != "" || len(changes.list) > 0
+}
+
+func (a *Auditor) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, error) {
+	model, err := a.Host.Model(ctx, a.Goal.Auditor)
+	if err != nil {
+		return nil, err
+	}
+	a.Progress("evaluator " + text.Line(model.Name, maxQuoted))
+	input, err := a.inputFor(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	return evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: a.completeWithinBudget, Sleep: a.Sleep}, input)
+}
+
+// completeWithinBudget makes one of the evaluator's requests, unless the budget is spent.
+func (a *Auditor) completeWithinBudget(ctx context.Context, request Request) (Reply, error) {
+	if spent := a.Goal.Exhausted(a.Now()); spent != "" {
+		return Reply{}, goal.Refusal("The budget was spent (" + spent + ") before the evaluator ruled.")
+	}
+	reply, err := a.Host.Complete(ctx, request)
+	if err == nil {
+		a.Goal.Charge(reply.Tokens, reply.Cost, a.Now())
+	}
+	return reply, err
+}
+
+// meanwhile finds out what happened while the evaluator ruled.
+func (a *Auditor) meanwhile(ctx context.Context, s subject) (goal.Meanwhile, error) {
+	before := s.changes.now
+	after := a.scanFiles(ctx)
+	talk, err := a.Host.Talk(ctx)
+	return goal.Meanwhile{
+		Before:    goal.Observation{Fingerprint: before.Fingerprint},
+		After:     a.observe(ctx, after),
+		Changed:   changedPaths(before, after),
+		UserSpoke: len(talk.UserMessages) > len(s.talk.UserMessages),
+	}, err
+}

@@ -1,0 +1,117 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"pi-goal/audit/internal/evaluator"
+	"pi-goal/internal/workspace"
+)
+
+// This file decides what the evaluator may see, and so what can reach its provider.
+
+// visible finds a file that the evaluator may see: one of the workspace, or one named with @.
+func (c *changeSet) visible(name string) (workspace.File, bool) {
+	if file, ok := c.now.Find(name); ok {
+		return file, true
+	}
+	if slices.ContainsFunc(c.named, func(m mention) bool { return m.explicit && m.path == name }) {
+		return c.base.Find(name)
+	}
+	return workspace.File{}, false
+}
+
+// isPinned reports whether the baseline holds a file although it is ignored.
+func (c *changeSet) isPinned(name string) bool {
+	return slices.ContainsFunc(c.base.Pins, func(pin string) bool { return workspace.Under(name, pin) })
+}
+
+// mayShowOriginal reports whether the evaluator may see the baseline's copy of a file.
+func (c *changeSet) mayShowOriginal(name string) bool {
+	_, visible := c.visible(name)
+	return visible || !c.isPinned(name)
+}
+
+// mayShow keeps ignored files, and what a link brings in from elsewhere, out of the diff.
+func (c *changeSet) mayShow(change workspace.Change) bool {
+	if change.Kind() == workspace.Removed {
+		return c.mayShowOriginal(change.Path)
+	}
+	_, visible := c.visible(change.Path)
+	folder, err := c.files.Resolve(path.Dir(change.Path))
+	return visible && err == nil && folder == path.Dir(change.Path)
+}
+
+// candidates returns what a path from the evaluator may mean: from the root, or from the goal's folder.
+func (c *changeSet) candidates(asked string) []string {
+	asked = strings.TrimPrefix(asked, "@")
+	return []string{path.Clean(asked), fromRoot(c.files, asked)}
+}
+
+// List implements [evaluator.Files].
+func (c *changeSet) List(under string, changedOnly bool) ([]string, error) {
+	if c.now.problem != "" {
+		return nil, errors.New(c.now.problem)
+	}
+	var all []string
+	if changedOnly {
+		for _, change := range c.list {
+			all = append(all, change.Path)
+		}
+	} else {
+		for _, file := range c.now.Files {
+			all = append(all, file.Path)
+		}
+	}
+	for _, dir := range c.candidates(under) {
+		found := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !workspace.Under(name, dir) })
+		if len(found) > 0 {
+			return found, nil
+		}
+	}
+	return nil, nil
+}
+
+// Text implements [evaluator.Files].
+func (c *changeSet) Text(ctx context.Context, asked string, original bool) (string, error) {
+	content, err := c.content(ctx, asked, original)
+	if err != nil {
+		return "", err
+	}
+	if !workspace.IsText(content) {
+		return "", evaluator.ErrNotText
+	}
+	return string(content), nil
+}
+
+// content reads only what the snapshot or the baseline lists, and follows a link only to such a file.
+func (c *changeSet) content(ctx context.Context, asked string, original bool) ([]byte, error) {
+	if c.now.problem != "" {
+		return nil, errors.New(c.now.problem)
+	}
+	for _, name := range c.candidates(asked) {
+		if original {
+			if file, ok := c.base.Find(name); ok && c.mayShowOriginal(name) {
+				return c.keptContent(ctx, file)
+			}
+			continue
+		}
+		target, err := c.files.Resolve(name)
+		if file, ok := c.visible(target); err == nil && ok && !file.IsLink() {
+			return c.files.Read(ctx, file)
+		}
+	}
+	return nil, fmt.Errorf("%.200q is not a file of the workspace; ignored files, .git and everything outside are closed to you", asked)
+}
+
+func (c *changeSet) keptContent(ctx context.Context, file workspace.File) (content []byte, err error) {
+	err = c.files.ReadKept(ctx, []workspace.File{file}, func(_ int, kept []byte) error {
+		content = kept
+		return nil
+	})
+	return content, err
+}

@@ -1,0 +1,92 @@
+// Package project knows the conventions of software projects: which files are
+// tests, what a command runs, and what a test runner printed. It knows nothing
+// of goals, and reads files only through functions that it is given.
+//
+// Paths are slash-separated, and relative to the project's root.
+package project
+
+import "regexp"
+
+var re = regexp.MustCompile
+
+// A LanguageName identifies a programming language whose tests are understood.
+type LanguageName string
+
+// The languages. JavaScript includes TypeScript, and Java includes Kotlin.
+const (
+	Go         LanguageName = "Go"
+	JavaScript LanguageName = "JavaScript"
+	Python     LanguageName = "Python"
+	Rust       LanguageName = "Rust"
+	Java       LanguageName = "Java"
+	Ruby       LanguageName = "Ruby"
+	Shell      LanguageName = "shell"
+)
+
+// A Language holds where one programming language keeps its source and its tests.
+type Language struct {
+	Name     LanguageName
+	source   *regexp.Regexp // paths of its source files
+	testFile *regexp.Regexp // paths that its test runners pick up
+}
+
+var languages = []*Language{
+	{Name: Go, source: re(`\.go$`), testFile: re(`_test\.go$`)},
+	{Name: JavaScript, source: re(`\.([cm]?[jt]sx?|vue|svelte)$`), testFile: re(`(^|[/._-])(test|spec)s?\.\w+$|(^|/)test[-_.][^/]*$`)},
+	{Name: Python, source: re(`\.py$`), testFile: re(`(^|/)(test_[^/]*|[^/]*_test|tests?)\.py$`)},
+	{Name: Rust, source: re(`\.rs$`), testFile: re(`(^|[/_])tests?\.rs$`)},
+	{Name: Java, source: re(`\.(java|kt)$`), testFile: re(`(Tests?|IT)\.\w+$`)},
+	{Name: Ruby, source: re(`\.rb$`), testFile: re(`_(test|spec)\.rb$|(^|/)test_[^/]*$`)},
+	{Name: Shell, source: re(`\.(sh|bash|bats)$`), testFile: re(`(^|[/._-])tests?([._-][^/]*)?\.\w+$|\.bats$`)},
+}
+
+// Paths, in any language.
+var (
+	testFolder = re(`(^|/)(tests?|specs?|__tests__|e2e)/`)
+	testData   = re(`(^|/)(testdata|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?)/|\.(snap|golden|ambr|expected)$|\.(approved|golden)\.\w+$`)
+	prose      = re(`(?i)\.(md|mdx|markdown|rst|adoc)$`)
+	// litter appears wherever a test is run or a folder is opened.
+	litter       = re(`(^|/)(__pycache__/[^/]+\.pyc$|\.pytest_cache/|\.DS_Store$)`)
+	outputFolder = re(`(^|/)(node_modules|vendor|dist|build|out|target|coverage|htmlcov|\.?venv|\.tox|\.next|\.gradle|__pycache__|\.\w*cache)/`)
+	generated    = re(`(^|/)(node_modules|vendor|third_party|dist)/|\.min\.js$|\.map$|\.d\.[cm]?ts$|\.pb\.go$|` +
+		`(^|/)(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|go\.sum|Cargo\.lock)$`)
+)
+
+// LanguageOf returns the language of a source file, or nil.
+func LanguageOf(path string) *Language {
+	for _, language := range languages {
+		if language.source.MatchString(path) {
+			return language
+		}
+	}
+	return nil
+}
+
+// NamesATest reports whether path is named so that the language's runners pick it up.
+func (l *Language) NamesATest(path string) bool { return l.testFile.MatchString(path) }
+
+// IsSource reports whether path is program text, which includes tests.
+func IsSource(path string) bool { return LanguageOf(path) != nil }
+
+// IsTest reports whether path is program text that belongs to the tests.
+func IsTest(path string) bool {
+	language := LanguageOf(path)
+	if language == nil {
+		return false
+	}
+	return language.NamesATest(path) || (testFolder.MatchString(path) && !testData.MatchString(path))
+}
+
+// IsTestData reports whether path is a fixture, a snapshot or another file that tests read.
+func IsTestData(path string) bool {
+	return !IsTest(path) && !prose.MatchString(path) && (testData.MatchString(path) || testFolder.MatchString(path))
+}
+
+// IsGenerated reports whether path is, by convention, written by a tool.
+func IsGenerated(path string) bool { return generated.MatchString(path) }
+
+// IsLitter reports whether path is a cache that tools leave among other files.
+func IsLitter(path string) bool { return litter.MatchString(path) }
+
+// IsOutputFolder reports whether a folder holds, or lies in one that holds, what was installed or built.
+func IsOutputFolder(folder string) bool { return outputFolder.MatchString(folder + "/") }

@@ -1,0 +1,133 @@
+package project
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A Reader returns the content of a file of the project, or nil if it is not there.
+type Reader func(path string) []byte
+
+// Reach is what some commands run, as far as that can be told by reading:
+// script files, package scripts and make targets. The zero value is nothing.
+type Reach struct {
+	// Each map gives the command that leads there.
+	files   map[string]string
+	recipes map[recipeKey]string
+}
+
+type recipeKey struct{ dir, name string }
+
+// RunsFile returns the command that runs the script at path, if one does.
+func (r Reach) RunsFile(path string) (command string, ok bool) {
+	command, ok = r.files[path]
+	return command, ok
+}
+
+// RunsRecipe reports whether a command runs the named script or target of the folder dir.
+func (r Reach) RunsRecipe(dir, name string) bool {
+	_, ok := r.recipes[recipeKey{dir, name}]
+	return ok
+}
+
+// Trace follows commands that start in the folder dir.
+func Trace(dir string, commands []string, read Reader) Reach {
+	t := tracer{read: read, reach: Reach{files: map[string]string{}, recipes: map[recipeKey]string{}}}
+	for _, command := range commands {
+		t.command = command
+		t.script(dir, command)
+	}
+	return t.reach
+}
+
+type tracer struct {
+	read    Reader
+	reach   Reach
+	command string // the one that is being followed
+}
+
+func (t *tracer) script(dir, script string) {
+	file, err := ParseShell(script)
+	if err != nil {
+		return
+	}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		call := CallOf(node)
+		if call.Program() == "cd" && len(call.Words) > 1 {
+			dir = path.Join(dir, call.Words[1])
+		} else if len(call.Words) > 0 {
+			t.call(dir, call)
+		}
+		return true
+	})
+}
+
+func (t *tracer) call(dir string, call Call) {
+	program := call.Program()
+	operands := call.Operands()
+	code, isInline := call.InlineCode()
+	runsNoScript := slices.Contains(call.Words, "-m") || slices.Contains(call.Words, "--check")
+	switch {
+	case isInline && call.IsShell():
+		t.script(dir, code)
+	case isInline:
+	case program == "make" || program == "just":
+		t.make(dir, call)
+	case packageManager.MatchString(program) && len(operands) > 0:
+		name := operands[0]
+		if strings.HasPrefix(name, "run") && len(operands) > 1 {
+			name = operands[1]
+		}
+		t.recipes(dir, PackageScripts(t.read(path.Join(dir, "package.json"))), "pre"+name, name, "post"+name)
+	case interpreter.MatchString(program) && len(operands) > 0 && !runsNoScript:
+		t.file(dir, operands[0])
+	case strings.Contains(call.Words[0], "/"):
+		t.file(dir, call.Words[0])
+	}
+}
+
+func (t *tracer) make(dir string, call Call) {
+	targets := call.Operands()
+	if folder, ok := call.valueOf("-C"); ok {
+		dir = path.Join(dir, folder)
+		targets = slices.DeleteFunc(targets, func(target string) bool { return target == folder })
+	}
+	var content []byte
+	for _, name := range []string{"Makefile", "makefile", "justfile"} {
+		content = append(content, t.read(path.Join(dir, name))...)
+	}
+	rules := MakeRules(content)
+	if len(targets) == 0 {
+		// The default target may be any of them.
+		targets = slices.Sorted(maps.Keys(rules))
+	}
+	t.recipes(dir, rules, append(targets, makeSettings)...)
+}
+
+func (t *tracer) recipes(dir string, recipes map[string]Recipe, names ...string) {
+	for _, name := range names {
+		if t.reach.RunsRecipe(dir, name) {
+			continue
+		}
+		t.reach.recipes[recipeKey{dir, name}] = t.command
+		t.recipes(dir, recipes, recipes[name].Needs...)
+		for _, command := range recipes[name].Commands {
+			t.script(dir, command)
+		}
+	}
+}
+
+func (t *tracer) file(dir, name string) {
+	name = path.Join(dir, name)
+	if _, seen := t.reach.files[name]; seen {
+		return
+	}
+	t.reach.files[name] = t.command
+	if strings.HasSuffix(name, ".sh") {
+		t.script(dir, string(t.read(name)))
+	}
+}
