@@ -14,7 +14,7 @@ type Offered struct {
 }
 
 func (e Offered) check(g *Goal) error {
-	return cmp.Or(g.mustBeActive(), within("check", e.Check, maxText), within("note", e.Answer, maxAnswer))
+	return cmp.Or(g.mustBeActive(), checkLength("check", e.Check, maxText), checkLength("note", e.Answer, maxAnswer))
 }
 
 func (e Offered) apply(g *Goal, _ time.Time) {
@@ -23,7 +23,7 @@ func (e Offered) apply(g *Goal, _ time.Time) {
 		g.revision++
 	}
 	g.Answer = cmp.Or(e.Answer, g.Answer)
-	g.turn.touched = true
+	g.round.changedGoal = true
 }
 
 // Requested is the user's request for the audit. No earlier ruling stands in
@@ -33,8 +33,8 @@ type Requested struct{}
 func (Requested) check(g *Goal) error { return g.mustBeActive() }
 
 func (Requested) apply(g *Goal, _ time.Time) {
-	g.spoke++
-	g.leg.freeAudit = true
+	g.userActions++
+	g.sinceResume.freeAudit = true
 }
 
 // Audited is one completion audit, as far as it got.
@@ -97,34 +97,53 @@ func (e Audited) check(g *Goal) error {
 }
 
 func (e Audited) apply(g *Goal, _ time.Time) {
-	g.Handover, g.turn.touched, g.turn.audited = "", true, &Sight{Fingerprint: e.Fingerprint}
+	g.Handover = ""
+	g.round.changedGoal = true
+	g.round.audited = &Sight{Fingerprint: e.Fingerprint}
 	for _, evidence := range e.Evidence {
 		g.Witness(evidence)
 		if evidence.Passed() {
-			g.makeGood(Spec{Check: evidence.Command})
+			g.forgetFailure(Spec{Check: evidence.Command})
 		} else {
-			g.regress(evidence.Command)
+			g.reopenTasksOf(evidence.Command)
 		}
 	}
-	g.hear(&g.bench, e.Hearing)
-	if paid := e.Ruling != nil || e.Void || e.Error != "" && !e.Outage; paid && !e.Reused && !g.leg.freeAudit {
-		g.leg.audits++
-	}
-	g.leg.freeAudit = g.leg.freeAudit && e.NeedsWorker
-	outcome := Outcome{g.Rounds, e.Verdict(), e.Unmet()}
+	g.recordHearing(&g.rulings, e.Hearing)
+	g.countAudit(e)
+	outcome := Outcome{Round: g.Rounds, Verdict: e.Verdict(), Unmet: e.Unmet()}
 	switch outcome.Verdict {
 	case "":
+		// Without a verdict, the last audit that had one stays in view.
 		return
 	case Pass:
-		g.State, g.passedIn, g.Run, g.Stop = Complete, g.Run, "", nil
+		g.State = Complete
+		g.passedIn = g.Run
+		g.Run = ""
+		g.Stop = nil
 	case Inconclusive:
-		g.turn.undecided = &Stop{StopInconclusive, strings.Join(outcome.Unmet, "\n")}
+		g.round.undecided = &Stop{StopInconclusive, strings.Join(outcome.Unmet, "\n")}
 	case Fail:
 	}
-	g.Audit, g.Amended = &e, false
+	g.Audit = &e
+	g.Amended = false
 	// A run's closing audit often repeats the one that the worker asked for.
-	if n := len(g.History); n == 0 || !g.History[n-1].equal(outcome) || e.Ruling != nil && !e.Reused {
+	repeatsLast := len(g.History) > 0 && g.History[len(g.History)-1].equal(outcome)
+	isNewRuling := e.Ruling != nil && !e.Reused
+	if isNewRuling || !repeatsLast {
 		g.History = append(g.History, outcome)
+	}
+}
+
+// countAudit counts an audit against --rounds if the evaluator was paid for it.
+func (g *Goal) countAudit(e Audited) {
+	answeredBadly := e.Error != "" && !e.Outage
+	paid := !e.Reused && (e.Ruling != nil || e.Void || answeredBadly)
+	if paid && !g.sinceResume.freeAudit {
+		g.sinceResume.audits++
+	}
+	// The user's audit is not over while it waits for the worker's tool call.
+	if !e.NeedsWorker {
+		g.sinceResume.freeAudit = false
 	}
 }
 
@@ -132,27 +151,29 @@ func (o Outcome) equal(other Outcome) bool {
 	return o.Round == other.Round && o.Verdict == other.Verdict && slices.Equal(o.Unmet, other.Unmet)
 }
 
-// regress reopens the done required tasks whose check this is, and no other.
-func (g *Goal) regress(command string) {
+// reopenTasksOf reopens the done required tasks whose check this is, and no other.
+func (g *Goal) reopenTasksOf(command string) {
 	for i := range g.Tasks {
-		if task := &g.Tasks[i]; task.Check == command && task.mark == TaskDone && !task.Optional {
-			task.mark, task.Note = "", ""
-			g.setBack(task.Spec)
+		task := &g.Tasks[i]
+		if task.Check == command && task.isDoneAndRequired() {
+			task.mark = ""
+			task.Note = ""
+			g.rememberFailure(task.Spec)
 			g.revision++
 		}
 	}
 	if command == g.Offer {
-		g.setBack(Spec{Check: command})
+		g.rememberFailure(Spec{Check: command})
 	}
 }
 
 // Adds reports whether a run's closing audit is worth storing. One that only asks
 // for the audit that the worker has just had would hide the result of that one.
 func (g *Goal) Adds(closing Audited) bool {
-	return !closing.NeedsWorker || g.turn.audited == nil || g.turn.audited.Fingerprint != closing.Fingerprint
+	return !closing.NeedsWorker || g.round.audited == nil || g.round.audited.Fingerprint != closing.Fingerprint
 }
 
 // AuditDue reports whether the normal end of the run under way calls for an audit.
 func (g *Goal) AuditDue(now time.Time) bool {
-	return g.IsActive() && g.Run.own() && g.Handover == "" && g.Exhausted(now) == "" && !g.HasOpen()
+	return g.IsActive() && g.Run.isOwn() && g.Handover == "" && g.Exhausted(now) == "" && !g.HasOpen()
 }

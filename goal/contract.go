@@ -21,6 +21,8 @@ const (
 const (
 	maxQuotedCommand = 200
 	maxListedTasks   = 10
+	maxListedIDs     = 20
+	maxQuotedNote    = 200
 )
 
 // A Contract is all that the user sets. The worker can change none of it.
@@ -51,6 +53,7 @@ type Seconds float64
 // Duration converts s.
 func (s Seconds) Duration() time.Duration { return time.Duration(float64(s) * float64(time.Second)) }
 
+// String rounds s for reading, and leaves out units that are zero, as in "1h" and "2m5s".
 func (s Seconds) String() string {
 	d := s.Duration()
 	if d >= time.Second {
@@ -63,7 +66,14 @@ func (s Seconds) String() string {
 }
 
 // DefaultContract returns the contract that settings and flags start from.
-func DefaultContract() Contract { return Contract{MaxRounds: 10, CheckTimeout: 600} }
+func DefaultContract() Contract {
+	return Contract{MaxRounds: defaultRounds, CheckTimeout: defaultCheckTimeout}
+}
+
+const (
+	defaultRounds       = 10
+	defaultCheckTimeout = Seconds(10 * 60)
+)
 
 // A Requirement is something that the evaluator must rule on.
 type Requirement struct {
@@ -88,7 +98,7 @@ func (c Contract) Validate() error {
 	if c.MaxRounds < 1 || c.CheckTimeout <= 0 {
 		return Refusal("--rounds and --check-timeout must be more than zero.")
 	}
-	if err := within("The objective", c.Objective, maxObjective); err != nil {
+	if err := checkLength("The objective", c.Objective, maxObjective); err != nil {
 		return err
 	}
 	for _, list := range []struct {
@@ -96,7 +106,7 @@ func (c Contract) Validate() error {
 		values []string
 	}{{"--require", c.Require}, {"--check", c.Checks}, {"--protect", c.Protect}} {
 		for _, value := range list.values {
-			if err := within("A "+list.flag+" value", value, maxText); err != nil {
+			if err := checkLength("A "+list.flag+" value", value, maxText); err != nil {
 				return err
 			}
 		}
@@ -104,7 +114,8 @@ func (c Contract) Validate() error {
 	return nil
 }
 
-func within(what, text string, limit int) error {
+// checkLength refuses a text of more than limit characters. what names it in the refusal.
+func checkLength(what, text string, limit int) error {
 	if n := utf8.RuneCountInString(text); n > limit {
 		return refuse("%s has %d characters; the limit is %s.", what, n, grouped(int64(limit)))
 	}

@@ -12,8 +12,8 @@ type Event interface {
 	apply(g *Goal, at time.Time)
 }
 
-// A Command is a wish whose event depends on the state. Where the wish says
-// all there is to store, the event is its own command.
+// A Command is a request whose event depends on the state. Where the request
+// says all there is to store, the event is its own command.
 type Command interface {
 	decide(g *Goal) (Event, error)
 }
@@ -61,12 +61,22 @@ func (e Set) check(*Goal) error { return e.Validate() }
 
 func (e Set) apply(g *Goal, at time.Time) {
 	*g = Goal{
-		Contract: e.Contract, Dir: e.Dir, Baseline: e.Baseline, Guard: e.Baseline.ID,
-		State: Active, Run: BySetting, Rounds: 1, leg: leg{runs: 1}, clock: at,
-		position: map[string]int{}, evidence: map[string]Evidence{}, sameWork: map[string]string{}, seen: map[string]bool{},
-		retired: map[string]bench{},
+		Contract:       e.Contract,
+		Dir:            e.Dir,
+		Baseline:       e.Baseline,
+		Guard:          e.Baseline.ID,
+		State:          Active,
+		Run:            BySetting,
+		Rounds:         1,
+		sinceResume:    sinceResume{runs: 1},
+		clock:          at,
+		position:       map[string]int{},
+		evidence:       map[string]Evidence{},
+		sameWork:       map[string]string{},
+		seen:           map[string]bool{},
+		removedRulings: map[string]rulingHistory{},
 	}
-	g.see(e.Baseline.Sight)
+	g.markSeen(e.Baseline.Sight)
 }
 
 // Edited replaces the contract, keeping tasks and spend.
@@ -84,15 +94,20 @@ func (e Edited) check(g *Goal) error {
 }
 
 func (e Edited) apply(g *Goal, _ time.Time) {
-	g.warned = g.warned && e.Budget == g.Budget
-	g.Amended = g.Audit != nil && (g.Amended || e.Rebaseline != "" || !e.AsksTheSame(g.Contract))
-	g.Contract, g.Guard = e.Contract, cmp.Or(e.Rebaseline, e.Guard, g.Guard)
+	if e.Budget != g.Budget {
+		g.warned = false
+	}
+	changesTerms := e.Rebaseline != "" || !e.AsksTheSame(g.Contract)
+	g.Amended = g.Audit != nil && (g.Amended || changesTerms)
+	g.Contract = e.Contract
+	g.Guard = cmp.Or(e.Rebaseline, e.Guard, g.Guard)
 	if e.Rebaseline != "" {
 		g.Rebaselines++
 	}
-	g.turn.undecided, g.turn.audited = nil, nil
+	g.round.undecided = nil
+	g.round.audited = nil
 	g.revision++
-	g.spoke++
+	g.userActions++
 }
 
 // Cleared ends the goal.

@@ -60,7 +60,7 @@ func (g *Goal) WorkerChecks() []string {
 		}
 	}
 	for _, task := range g.Tasks {
-		if !task.Optional && task.mark == TaskDone {
+		if task.isDoneAndRequired() {
 			add(task.Check)
 		}
 	}
@@ -71,8 +71,8 @@ func (g *Goal) WorkerChecks() []string {
 // Written lists files that checks wrote.
 func (g *Goal) Written() []string { return g.written }
 
-// Work returns the fingerprint that the worker left, of which fingerprint may
-// be a variant written by checks.
+// Work maps a fingerprint to that of the worker's own work. The two differ if
+// checks have written files since the worker last changed any.
 func (g *Goal) Work(fingerprint string) string { return cmp.Or(g.sameWork[fingerprint], fingerprint) }
 
 // Witness takes in evidence ahead of its event. An audit does this to its own
@@ -115,30 +115,36 @@ func (e Verified) check(g *Goal) error {
 func (e Verified) apply(g *Goal, _ time.Time) {
 	g.tasksChanged()
 	task := g.task(e.ID)
-	task.mark, task.Note = TaskActive, e.Note
+	task.mark = TaskActive
+	task.Note = e.Note
 	if e.Evidence != nil {
 		g.Witness(*e.Evidence)
 	}
-	g.hear(&task.bench, e.Hearing)
-	checked := task.Check == "" || e.Evidence != nil && e.Evidence.Passed()
-	reviewed := task.Review == "" || e.Ruling.covers([]string{"R1"}) && e.Ruling.Verdict() == Pass
+	g.recordHearing(&task.rulings, e.Hearing)
+	checkPassed := e.Evidence != nil && e.Evidence.Passed()
+	reviewPassed := e.Ruling.covers([]string{"R1"}) && e.Passed()
+	checked := task.Check == "" || checkPassed
+	reviewed := task.Review == "" || reviewPassed
 	if checked && reviewed {
 		task.mark = TaskDone
-		g.makeGood(task.Spec)
+		g.forgetFailure(task.Spec)
 		g.progress("done " + task.ID)
 	} else if !checked || e.Ruling != nil {
-		g.setBack(task.Spec)
+		g.rememberFailure(task.Spec)
 	}
 }
 
-// setBack remembers a required contract that failed. The offered check has no ID.
-func (g *Goal) setBack(spec Spec) {
-	if !spec.Optional && !slices.ContainsFunc(g.setbacks, spec.sameContract) {
-		g.setbacks = append(g.setbacks, spec)
+// rememberFailure remembers a required contract that failed. The offered check has no ID.
+func (g *Goal) rememberFailure(spec Spec) {
+	if !spec.Optional && !slices.ContainsFunc(g.failedSpecs, spec.sameContract) {
+		g.failedSpecs = append(g.failedSpecs, spec)
 	}
 }
 
-func (g *Goal) makeGood(spec Spec) { g.setbacks = slices.DeleteFunc(g.setbacks, spec.sameContract) }
+// forgetFailure takes in that a contract has passed, so that dropping it later is no retreat.
+func (g *Goal) forgetFailure(spec Spec) {
+	g.failedSpecs = slices.DeleteFunc(g.failedSpecs, spec.sameContract)
+}
 
 // A Retreat is a contract that failed and that the worker then dropped.
 type Retreat struct {
@@ -149,12 +155,8 @@ type Retreat struct {
 // Retreats lists the failed contracts that nothing required holds any more.
 func (g *Goal) Retreats() []Retreat {
 	var retreats []Retreat
-	for _, was := range g.setbacks {
-		held := was.Review == "" && (was.Check == g.Offer || slices.Contains(g.Checks, was.Check)) ||
-			slices.ContainsFunc(g.Tasks, func(t Task) bool {
-				return !t.Optional && (was.Check == "" || t.Check == was.Check) && (was.Review == "" || t.Review == was.Review)
-			})
-		if held {
+	for _, was := range g.failedSpecs {
+		if g.stillRequires(was) {
 			continue
 		}
 		retreat := Retreat{Was: was}
@@ -164,4 +166,17 @@ func (g *Goal) Retreats() []Retreat {
 		retreats = append(retreats, retreat)
 	}
 	return retreats
+}
+
+// stillRequires reports whether a pass still depends on all of a contract, under whatever name.
+func (g *Goal) stillRequires(spec Spec) bool {
+	isAuditsOwn := spec.Check == g.Offer || g.IsUserCheck(spec.Check)
+	if spec.Review == "" && isAuditsOwn {
+		return true
+	}
+	return slices.ContainsFunc(g.Tasks, func(t Task) bool {
+		keepsCheck := spec.Check == "" || t.Check == spec.Check
+		keepsReview := spec.Review == "" || t.Review == spec.Review
+		return !t.Optional && keepsCheck && keepsReview
+	})
 }

@@ -45,39 +45,40 @@ type Goal struct {
 	Amended  bool // the user has changed what is asked since Audit
 	History  []Outcome
 
-	position map[string]int      // of each task in Tasks
-	evidence map[string]Evidence // the latest of each command
-	setbacks []Spec              // contracts that failed and have not passed since
-	written  []string            // files that checks wrote
-	sameWork map[string]string   // a fingerprint left by a check → the one that the worker left
-	seen     map[string]bool     // what has already counted as progress
-	bench    bench
-	retired  map[string]bench // of removed tasks, by their review
-	passedIn Cause            // the run in which the goal passed
-	revision int              // grows with each change to the contract or the tasks
-	spoke    int              // the user's resumes, edits and audits
-	warned   bool
-	clock    time.Time // Spent.Time is counted up to here
-	leg      leg
-	turn     turn
+	position       map[string]int           // of each task in Tasks
+	evidence       map[string]Evidence      // the latest of each command
+	failedSpecs    []Spec                   // contracts that failed and have not passed since
+	written        []string                 // files that checks wrote
+	sameWork       map[string]string        // from a fingerprint left by a check to the one that the worker left
+	seen           map[string]bool          // what has already counted as progress
+	rulings        rulingHistory            // on the whole goal
+	removedRulings map[string]rulingHistory // on the reviews of removed tasks, by criterion
+	passedIn       Cause                    // the run in which the goal passed; empty if it passed between runs
+	revision       int                      // grows with each change to the contract or the tasks
+	userActions    int                      // the user's resumes, edits and audits
+	warned         bool                     // the worker has been told that a budget is nearly spent
+	clock          time.Time                // Spent.Time is counted up to here
+	sinceResume    sinceResume
+	round          roundState
 }
 
-// leg holds what starts afresh when the user sets or resumes the goal.
-type leg struct {
-	runs, audits int
-	idleRounds   int
-	waits        int // in the current outage
-	outageSince  time.Time
-	freeAudit    bool // the user asked for the next one
+// sinceResume holds what starts afresh when the user sets or resumes the goal.
+type sinceResume struct {
+	runs        int
+	audits      int // those for which the evaluator was paid
+	idleRounds  int // in a row without progress
+	waits       int // in the provider's current outage
+	outageSince time.Time
+	freeAudit   bool // the user asked for the next audit, so it is not counted
 }
 
-// turn holds what starts afresh with each run.
-type turn struct {
-	touched    bool // the worker changed the goal
-	progressed bool
-	undecided  *Stop  // the latest ruling was inconclusive, or none could be had
-	outage     bool   // because the evaluator's provider failed
-	audited    *Sight // the files of an audit since which the goal has not changed
+// roundState holds what starts afresh with each round.
+type roundState struct {
+	changedGoal bool // the worker changed the tasks, asked for an audit or handed over
+	progressed  bool
+	undecided   *Stop  // the latest ruling was inconclusive, or none could be had
+	outage      bool   // none could be had because the evaluator's provider failed
+	audited     *Sight // the files of an audit since which the goal has not changed
 }
 
 // A Baseline identifies the workspace at one moment.
@@ -87,7 +88,7 @@ type Baseline struct {
 	Problem string `json:"problem,omitempty"` // why there is none
 }
 
-// A Sight is what can be seen of the workspace at a glance. Empty means unknown.
+// A Sight is the workspace's fingerprint and commit at one moment. An empty field is unknown.
 type Sight struct {
 	Fingerprint string `json:"fingerprint,omitempty"`
 	Commit      string `json:"commit,omitempty"`
@@ -106,9 +107,13 @@ func (g *Goal) Clone() *Goal {
 		return nil
 	}
 	c := *g
-	c.Tasks, c.position, c.setbacks = slices.Clone(g.Tasks), maps.Clone(g.position), slices.Clone(g.setbacks)
-	c.evidence, c.sameWork, c.seen = maps.Clone(g.evidence), maps.Clone(g.sameWork), maps.Clone(g.seen)
-	c.retired = maps.Clone(g.retired)
+	c.Tasks = slices.Clone(g.Tasks)
+	c.position = maps.Clone(g.position)
+	c.failedSpecs = slices.Clone(g.failedSpecs)
+	c.evidence = maps.Clone(g.evidence)
+	c.sameWork = maps.Clone(g.sameWork)
+	c.seen = maps.Clone(g.seen)
+	c.removedRulings = maps.Clone(g.removedRulings)
 	return &c
 }
 
@@ -119,7 +124,12 @@ func (g *Goal) Unfinished() bool { return g != nil && g.State != Complete }
 func (g *Goal) IsActive() bool { return g != nil && g.State == Active }
 
 // Working reports whether the run under way is work on the goal, not just chat beside it.
-func (g *Goal) Working() bool { return g != nil && g.Run != "" && (g.Run != ByChat || g.turn.touched) }
+func (g *Goal) Working() bool {
+	if g == nil || g.Run == "" {
+		return false
+	}
+	return g.Run != ByChat || g.round.changedGoal
+}
 
 func (g *Goal) mustBeUnfinished() error {
 	switch {

@@ -166,5 +166,5 @@ func (Reopened) apply(g *Goal, _ time.Time) {
 	g.State = Active
 	g.Run = g.passedIn
 	g.Audit = nil
-	g.turn.audited = nil
+	g.round.audited = nil
 }

@@ -44,6 +44,7 @@ func (c Plan) decide(g *Goal) (Event, error) {
 	return event, nil
 }
 
+// over returns the spec that results from laying d over old, which is zero for a new task.
 func (d Draft) over(old Spec) Spec {
 	spec := Spec{
 		ID: d.ID, Title: cmp.Or(d.Title, old.Title), DependsOn: old.DependsOn,
@@ -87,10 +88,11 @@ func (e Planned) check(g *Goal) error {
 	if len(faults) == 0 {
 		return nil
 	}
+	const maxFaults, maxFaultLength = 100, 1000
 	for i, fault := range faults {
-		faults[i] = text.Head(fault, 1000)
+		faults[i] = text.Head(fault, maxFaultLength)
 	}
-	return refuse("The plan was refused and nothing changed. Fix these and send it again:\n- %s", text.List(faults, "\n- ", 100))
+	return refuse("The plan was refused and nothing changed. Fix these and send it again:\n- %s", text.List(faults, "\n- ", maxFaults))
 }
 
 func tooManyTasks(n int) error {
@@ -135,8 +137,8 @@ func (s Spec) faults() []string {
 		faults = append(faults, name+" has neither a check nor a review, so nothing could prove it done")
 	}
 	for _, err := range []error{
-		within("the id", s.ID, maxID), within("the title", s.Title, maxText),
-		within("the check", s.Check, maxText), within("the review", s.Review, maxText),
+		checkLength("the id", s.ID, maxID), checkLength("the title", s.Title, maxText),
+		checkLength("the check", s.Check, maxText), checkLength("the review", s.Review, maxText),
 	} {
 		if err != nil {
 			faults = append(faults, name+": "+err.Error())
@@ -236,7 +238,7 @@ func (e Planned) apply(g *Goal, _ time.Time) {
 	if len(e.Removed) > 0 {
 		// Planning a task anew must not buy its review more tries.
 		for _, id := range e.Removed {
-			g.retired[g.task(id).Review] = g.task(id).bench
+			g.removedRulings[g.task(id).Review] = g.task(id).rulings
 		}
 		removed := e.removedSet()
 		g.Tasks = slices.DeleteFunc(g.Tasks, func(t Task) bool { return removed[t.ID] })
@@ -247,7 +249,8 @@ func (e Planned) apply(g *Goal, _ time.Time) {
 	}
 	for _, spec := range e.Tasks {
 		if _, exists := g.position[spec.ID]; !exists {
-			g.position[spec.ID], g.Tasks = len(g.Tasks), append(g.Tasks, Task{bench: g.retired[spec.Review]})
+			g.position[spec.ID] = len(g.Tasks)
+			g.Tasks = append(g.Tasks, Task{rulings: g.removedRulings[spec.Review]})
 		}
 		g.task(spec.ID).Spec = spec
 	}
@@ -256,7 +259,9 @@ func (e Planned) apply(g *Goal, _ time.Time) {
 		again = false
 		for _, spec := range e.Tasks {
 			if task := g.task(spec.ID); g.reopens(*task, before[spec.ID]) {
-				task.mark, task.Note, again = "", "", true
+				task.mark = ""
+				task.Note = ""
+				again = true
 			}
 		}
 	}
@@ -268,7 +273,7 @@ func (g *Goal) reopens(t Task, old Spec) bool {
 	switch t.mark {
 	case TaskDone:
 		return !t.sameContract(old) ||
-			slices.ContainsFunc(t.DependsOn, func(id string) bool { return g.undone(id) && !slices.Contains(old.DependsOn, id) })
+			slices.ContainsFunc(t.DependsOn, func(id string) bool { return g.isUnfinished(id) && !slices.Contains(old.DependsOn, id) })
 	case TaskFailed, TaskBlocked:
 		return !t.sameContract(old) || !slices.Equal(t.DependsOn, old.DependsOn)
 	default:

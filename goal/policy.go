@@ -62,11 +62,13 @@ type Ending struct {
 // follows the ending: [Started], [Stopped], or [Ended] after mere chat.
 func (g *Goal) Next(e Ending) Event {
 	stop := g.stop(e)
-	mereChat := g.Run != "" && !g.Run.own() && !g.turn.touched
-	if mereChat && stop.Reason != StopBudget && e.Rut.Stuck() == "" {
+	mereChat := g.Run != "" && !g.Run.isOwn() && !g.round.changedGoal
+	stuck := e.Rut.Stuck() != ""
+	if mereChat && stop.Reason != StopBudget && !stuck {
 		return Ended{}
 	}
-	if e.Armed && g.Auto && g.Run.own() && e.Rut.Stuck() == "" {
+	mayContinue := e.Armed && g.Auto && g.Run.isOwn() && !stuck
+	if mayContinue {
 		if stop.Reason == StopUnmet {
 			return Started{Cause: ByRound, Sight: e.Sight}
 		}
@@ -92,14 +94,14 @@ func (g *Goal) stop(e Ending) Stop {
 		return Stop{StopInterrupted, "The plugin was restarted during the run, so no round follows."}
 	case e.ProviderError != "":
 		return Stop{StopProvider, e.ProviderError}
-	case g.turn.undecided != nil:
-		return *g.turn.undecided
+	case g.round.undecided != nil:
+		return *g.round.undecided
 	}
-	return g.stopOnMerit(e)
+	return g.stopForWork(e)
 }
 
-// stopOnMerit gives the reasons that lie in the work itself.
-func (g *Goal) stopOnMerit(e Ending) Stop {
+// stopForWork gives the reasons that lie in the work itself.
+func (g *Goal) stopForWork(e Ending) Stop {
 	stuck := g.Deadlock()
 	switch {
 	case g.Handover != "":
@@ -110,17 +112,17 @@ func (g *Goal) stopOnMerit(e Ending) Stop {
 		return Stop{StopStalled, e.Rut.Stuck()}
 	case e.Armed && g.idleRoundsAfter(e.Sight) >= maxIdleRounds:
 		return Stop{StopStalled, strings.TrimSpace("Three rounds in a row changed no file and finished no task. " + e.Rut.refusal())}
-	case g.leg.runs >= g.MaxRounds:
-		return Stop{StopMaxRounds, fmt.Sprintf("Used %s.\n%s", text.Count(g.leg.runs, "round"), g.unmet())}
-	case g.leg.audits >= g.MaxRounds:
-		return Stop{StopMaxRounds, fmt.Sprintf("Used %s.\n%s", text.Count(g.leg.audits, "evaluator audit"), g.unmet())}
+	case g.sinceResume.runs >= g.MaxRounds:
+		return Stop{StopMaxRounds, fmt.Sprintf("Used %s.\n%s", text.Count(g.sinceResume.runs, "round"), g.unmet())}
+	case g.sinceResume.audits >= g.MaxRounds:
+		return Stop{StopMaxRounds, fmt.Sprintf("Used %s.\n%s", text.Count(g.sinceResume.audits, "evaluator audit"), g.unmet())}
 	}
 	return Stop{StopUnmet, g.unmet()}
 }
 
 func (g *Goal) unmet() string {
 	if open := g.Open(); len(open) > 0 {
-		return "Tasks still open: " + text.List(IDs(open), ", ", 10) + "."
+		return "Tasks still open: " + text.List(IDs(open), ", ", maxListedTasks) + "."
 	}
 	if g.Audit != nil {
 		return strings.Join(g.Audit.Unmet(), "\n")
@@ -134,29 +136,37 @@ func (g *Goal) Describe(tasks []Task) string {
 	for i, task := range tasks {
 		parts[i] = fmt.Sprintf("%s is %s", task.ID, g.StateOf(task))
 		if task.Note != "" {
-			parts[i] += " (" + text.Line(task.Note, 200) + ")"
+			parts[i] += " (" + text.Line(task.Note, maxQuotedNote) + ")"
 		}
 	}
-	return text.List(parts, "; ", 10)
+	return text.List(parts, "; ", maxListedTasks)
 }
 
 // retry schedules the next attempt in an outage, while --retry lasts.
-func (g *Goal) retry(reason Reason, e Ending) (Started, bool) {
-	if outage := reason == StopProvider || reason == StopAuditError && g.turn.outage; !outage {
+func (g *Goal) retry(reason Reason, e Ending) (next Started, ok bool) {
+	workerIsDown := reason == StopProvider
+	evaluatorIsDown := reason == StopAuditError && g.round.outage
+	if !workerIsDown && !evaluatorIsDown {
 		return Started{}, false
 	}
-	next, waits, left := Started{Cause: ByRetry, Sight: e.Sight}, g.leg.waits, g.Retry.Duration()
-	if reason == StopProvider && e.Replied || g.Run == ByRetry && g.unseen(e.Sight) {
-		// A run that did some work was a round, or a flapping provider would get past --rounds.
-		if g.stopOnMerit(e).Reason != StopUnmet {
+	next = Started{Cause: ByRetry, Sight: e.Sight}
+	waits := g.sinceResume.waits
+	// An attempt that did some work was a round, or a flapping provider would get past --rounds.
+	failedMidway := workerIsDown && e.Replied
+	retryChangedFiles := g.Run == ByRetry && g.isUnseen(e.Sight)
+	if failedMidway || retryChangedFiles {
+		if g.stopForWork(e).Reason != StopUnmet {
 			return Started{}, false
 		}
-		next, waits = Started{Cause: ByRound, Sight: e.Sight}, 0
+		next.Cause = ByRound
+		waits = 0
 	}
+	left := g.Retry.Duration()
 	if waits > 0 {
-		left -= e.Now.Sub(g.leg.outageSince)
+		left -= e.Now.Sub(g.sinceResume.outageSince)
 	}
-	wait := min(firstWait<<min(waits, 10), longestWait, left)
+	const maxDoublings = 10 // past the longest wait, and far from an overflow
+	wait := min(firstWait<<min(waits, maxDoublings), longestWait, left)
 	next.Wait = Seconds(wait.Round(time.Millisecond).Seconds())
 	return next, next.Wait > 0
 }

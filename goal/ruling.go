@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// maxStrikes is how many rulings other than a pass the same files can get.
-const maxStrikes = 3
+// maxRejections is how many rulings other than a pass the same files can get.
+const maxRejections = 3
 
 // A Verdict is the outcome of an audit or a review.
 type Verdict string
@@ -107,7 +107,7 @@ type Basis struct {
 	Voice    int    `json:"voice,omitempty"`    // how often the user has spoken
 }
 
-// A Hearing is what came of turning to the evaluator. It is zero if nobody did.
+// A Hearing is the result of asking the evaluator: a ruling, or why there is none. It is zero if it was not asked.
 type Hearing struct {
 	Basis  Basis   `json:"basis,omitzero"`
 	Ruling *Ruling `json:"ruling,omitempty"`
@@ -118,16 +118,18 @@ type Hearing struct {
 	Denied string  `json:"denied,omitempty"` // why no ruling may be had, or stand
 }
 
-// A bench remembers the hearings on one matter: the goal, or one task's review.
-type bench struct {
-	last    *Ruling
-	basis   Basis
-	strikes map[string]int // by Basis.Work, since the user last spoke; replaced, never changed
-	failure *Hearing       // the latest, if it had no ruling
-	round   int            // when that failure came
+// A rulingHistory remembers what the evaluator said of the goal, or of one task's review.
+type rulingHistory struct {
+	last  *Ruling
+	basis Basis // of last
+	// rejections counts rulings other than a pass, by Basis.Work, since the user
+	// last spoke. Clones of the goal share the map, so it is replaced, never changed.
+	rejections map[string]int
+	failure    *Hearing // the latest hearing, if it had no ruling
+	failedIn   int      // the attempt in which that failure came
 }
 
-// A Matter is put to the evaluator: the whole goal, or with a task ID its review.
+// A Matter is a question for the evaluator: the whole goal, or with a task ID that task's review.
 type Matter struct {
 	Task        string
 	Fingerprint string
@@ -139,24 +141,33 @@ type Matter struct {
 // Precedent settles a matter without the evaluator where it can: by a ruling
 // that still stands, or by a cap. Otherwise ask is true and only Basis is set.
 func (g *Goal) Precedent(m Matter) (h Hearing, ask bool) {
-	h.Basis = Basis{Work: g.Work(m.Fingerprint), Claim: m.Claim, Tools: m.Tools, Voice: g.spoke + m.Messages}
-	b := g.bench
-	if m.Task == "" {
-		h.Basis.Revision = g.revision
+	basis := Basis{Work: g.Work(m.Fingerprint), Claim: m.Claim, Tools: m.Tools, Voice: g.userActions + m.Messages}
+	isAudit := m.Task == ""
+	history := g.rulings
+	if isAudit {
+		basis.Revision = g.revision
 	} else {
-		b = g.task(m.Task).bench
+		history = g.task(m.Task).rulings
 	}
+	rulingStands := history.last != nil && history.basis == basis && basis.Work != ""
+	failureStands := history.failure != nil && history.failure.Basis == basis && history.failedIn == g.attempt()
+	rejectedTooOften := history.basis.Voice == basis.Voice && history.rejections[basis.Work] >= maxRejections
+	auditsUsedUp := isAudit && g.sinceResume.audits >= g.MaxRounds && !g.sinceResume.freeAudit
+	h = Hearing{Basis: basis}
 	switch {
-	case b.last != nil && b.basis == h.Basis && h.Basis.Work != "":
-		h.Ruling, h.Reused = b.last, true
-	case b.failure != nil && b.failure.Basis == h.Basis && b.round == g.attempt():
-		h, h.Reused = *b.failure, true
-	case b.basis.Voice == h.Basis.Voice && b.strikes[h.Basis.Work] >= maxStrikes:
-		h.Denied = "The evaluator has turned these same files down three times and will not be asked again until they change or the user speaks."
-		if h.Basis.Work == "" {
-			h.Denied = "The evaluator has turned the work down three times. Without a fingerprint no change can be seen, so it will not be asked again until the user speaks."
-		}
-	case m.Task == "" && g.leg.audits >= g.MaxRounds && !g.leg.freeAudit:
+	case rulingStands:
+		h.Ruling = history.last
+		h.Reused = true
+	case failureStands:
+		h = *history.failure
+		h.Reused = true
+	case rejectedTooOften && basis.Work == "":
+		h.Denied = "The evaluator has turned the work down three times. Without a fingerprint no change can be seen, " +
+			"so it will not be asked again until the user speaks."
+	case rejectedTooOften:
+		h.Denied = "The evaluator has turned these same files down three times and will not be asked again " +
+			"until they change or the user speaks."
+	case auditsUsedUp:
 		h.Denied = "All the evaluator audits that --rounds allows are used. The user can grant more with /goal resume."
 	default:
 		return h, true
@@ -165,23 +176,26 @@ func (g *Goal) Precedent(m Matter) (h Hearing, ask bool) {
 }
 
 // attempt changes with each of the goal's runs, so that a new one may try a failed evaluator again.
-func (g *Goal) attempt() int { return g.Rounds + g.leg.waits }
+func (g *Goal) attempt() int { return g.Rounds + g.sinceResume.waits }
 
-func (g *Goal) hear(b *bench, h Hearing) {
-	g.turn.undecided, g.turn.outage = nil, h.Outage
+// recordHearing adds a hearing to the history of the goal or the review that it was on.
+func (g *Goal) recordHearing(history *rulingHistory, h Hearing) {
+	g.round.undecided = nil
+	g.round.outage = h.Outage
 	if h.Error != "" {
-		b.failure, b.round = &h, g.attempt()
-		g.turn.undecided = &Stop{StopAuditError, h.Error}
+		history.failure = &h
+		history.failedIn = g.attempt()
+		g.round.undecided = &Stop{StopAuditError, h.Error}
 	}
 	if h.Ruling == nil || h.Reused {
 		return
 	}
-	strikes := map[string]int{}
-	if b.basis.Voice == h.Basis.Voice {
-		maps.Copy(strikes, b.strikes)
+	rejections := map[string]int{}
+	if history.basis.Voice == h.Basis.Voice {
+		maps.Copy(rejections, history.rejections)
 	}
-	if h.Ruling.Verdict() != Pass {
-		strikes[h.Basis.Work]++
+	if !h.Passed() {
+		rejections[h.Basis.Work]++
 	}
-	*b = bench{last: h.Ruling, basis: h.Basis, strikes: strikes}
+	*history = rulingHistory{last: h.Ruling, basis: h.Basis, rejections: rejections}
 }

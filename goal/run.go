@@ -20,7 +20,8 @@ const (
 	ByRecovery Cause = "recovery" // found under way by a restarted plugin
 )
 
-func (c Cause) own() bool { return c != "" && c != ByChat && c != ByRecovery }
+// isOwn reports whether the run is one of the goal's own, which an audit and a round may follow.
+func (c Cause) isOwn() bool { return c != "" && c != ByChat && c != ByRecovery }
 
 // Resume sends the worker back to work, under a contract that flags may have changed.
 type Resume struct {
@@ -50,7 +51,7 @@ type Started struct {
 func (e Started) check(g *Goal) error {
 	switch e.Cause {
 	case ByRound, ByRetry:
-		if g == nil || !g.Run.own() {
+		if g == nil || !g.Run.isOwn() {
 			return Refusal("A round follows only one of the goal's own runs.")
 		}
 		return nil
@@ -70,32 +71,37 @@ func (e Started) check(g *Goal) error {
 func (e Started) apply(g *Goal, at time.Time) {
 	switch e.Cause {
 	case ByResume:
-		g.State, g.leg = Active, leg{runs: 1}
+		g.State = Active
+		g.sinceResume = sinceResume{runs: 1}
 		g.Rounds++
-		g.spoke++
+		g.userActions++
 	case ByRound:
-		g.leg.idleRounds = g.idleRoundsAfter(e.Sight)
-		g.leg.runs++
-		g.leg.waits = 0
+		g.sinceResume.idleRounds = g.idleRoundsAfter(e.Sight)
+		g.sinceResume.runs++
+		g.sinceResume.waits = 0
 		g.Rounds++
 	default:
 	}
 	if e.Wait > 0 {
-		if g.leg.waits == 0 {
-			g.leg.outageSince = at
+		if g.sinceResume.waits == 0 {
+			g.sinceResume.outageSince = at
 		}
-		g.leg.waits++
+		g.sinceResume.waits++
 	}
-	if e.Cause.own() {
+	if e.Cause.isOwn() {
 		g.Stop = nil
 	}
-	g.turn = turn{progressed: e.Cause == ByRetry && (g.turn.progressed || g.unseen(e.Sight))}
-	g.see(e.Sight)
-	g.Run, g.Handover, g.clock = e.Cause, "", at.Add(e.Wait.Duration())
+	// A retry goes on with the same round, which keeps the progress that it has made.
+	progressed := g.round.progressed || g.isUnseen(e.Sight)
+	g.round = roundState{progressed: e.Cause == ByRetry && progressed}
+	g.markSeen(e.Sight)
+	g.Run = e.Cause
+	g.Handover = ""
+	g.clock = at.Add(e.Wait.Duration())
 }
 
 // RoundsUsed counts the worker's runs since the goal was set or resumed.
-func (g *Goal) RoundsUsed() int { return g.leg.runs }
+func (g *Goal) RoundsUsed() int { return g.sinceResume.runs }
 
 // Pause is the user's stop.
 type Pause struct{}
@@ -115,7 +121,8 @@ func (e Stopped) check(g *Goal) error {
 }
 
 func (e Stopped) apply(g *Goal, _ time.Time) {
-	g.Run, g.Stop = "", &e.Stop
+	g.Run = ""
+	g.Stop = &e.Stop
 	if e.Reason == StopUser || e.Reason == StopBudget {
 		g.State = Paused
 	}
@@ -125,7 +132,7 @@ func (e Stopped) apply(g *Goal, _ time.Time) {
 type Ended struct{}
 
 func (Ended) check(g *Goal) error {
-	if g == nil || g.Run == "" || g.Run.own() {
+	if g == nil || g.Run == "" || g.Run.isOwn() {
 		return Refusal("No chat is going.")
 	}
 	return nil
@@ -153,11 +160,13 @@ func (CutOff) apply(g *Goal, _ time.Time) {
 // progress counts something towards the round, once in the goal's life.
 func (g *Goal) progress(key string) {
 	if !g.seen[key] {
-		g.seen[key], g.turn.progressed = true, true
+		g.seen[key] = true
+		g.round.progressed = true
 	}
 }
 
-func (g *Goal) see(s Sight) {
+// markSeen keeps these files and this commit from counting as progress again.
+func (g *Goal) markSeen(s Sight) {
 	for _, key := range g.sightKeys(s) {
 		g.seen[key] = true
 	}
@@ -174,14 +183,14 @@ func (g *Goal) sightKeys(s Sight) []string {
 	return keys
 }
 
-func (g *Goal) unseen(s Sight) bool {
+func (g *Goal) isUnseen(s Sight) bool {
 	return slices.ContainsFunc(g.sightKeys(s), func(key string) bool { return !g.seen[key] })
 }
 
 // idleRoundsAfter counts the rounds in a row without progress, if this one ends on s.
 func (g *Goal) idleRoundsAfter(s Sight) int {
-	if g.unseen(s) || g.turn.progressed {
+	if g.isUnseen(s) || g.round.progressed {
 		return 0
 	}
-	return g.leg.idleRounds + 1
+	return g.sinceResume.idleRounds + 1
 }

@@ -10,7 +10,8 @@ import (
 
 const (
 	maxRepeats = 10
-	slowCall   = 30 // seconds; such a call is waiting for something, not spinning
+	maxRefusal = 300 // characters
+	slowCall   = 30  // seconds; such a call is waiting for something, not spinning
 )
 
 // A Call is one finished tool call of the worker.
@@ -21,7 +22,8 @@ type Call struct {
 	Refusal string  `json:"refusal,omitempty"` // why the host did not run it
 }
 
-// A Rut watches one run for tool calls that lead nowhere. The zero value is ready.
+// A Rut detects a stall within one run: tool calls that repeat with the same
+// results, or that are all refused. The zero value is ready.
 type Rut struct {
 	reply, refused    streak
 	tool, lastRefusal string
@@ -50,7 +52,8 @@ func (r *Rut) Observe(calls []Call) {
 			call.Digest = ""
 		}
 		digests = append(digests, call.Digest)
-		r.tool, r.lastRefusal = call.Tool, call.Refusal
+		r.tool = call.Tool
+		r.lastRefusal = call.Refusal
 	}
 	if len(calls) == 0 {
 		return
@@ -83,5 +86,5 @@ func (r *Rut) refusal() string {
 	if r.lastRefusal == "" {
 		return ""
 	}
-	return fmt.Sprintf("The last %s call was refused: %s", text.Line(r.tool, maxID), text.Line(r.lastRefusal, 300))
+	return fmt.Sprintf("The last %s call was refused: %s", text.Line(r.tool, maxID), text.Line(r.lastRefusal, maxRefusal))
 }

@@ -40,12 +40,12 @@ type Task struct {
 	Spec
 	Note string // the worker's latest
 
-	mark  TaskState // empty until the task is worked on
-	bench bench
+	mark    TaskState     // empty until the task is worked on
+	rulings rulingHistory // on its review
 }
 
 // Ruling returns the evaluator's latest ruling on the task's review, if any.
-func (t Task) Ruling() *Ruling { return t.bench.last }
+func (t Task) Ruling() *Ruling { return t.rulings.last }
 
 // Task finds a task by ID.
 func (g *Goal) Task(id string) (Task, error) {
@@ -55,7 +55,7 @@ func (g *Goal) Task(id string) (Task, error) {
 	if len(g.Tasks) == 0 {
 		return Task{}, refuse("There is no task %q: the plan is empty. Add tasks with plan, or call audit when the work is finished.", text.Head(id, maxID))
 	}
-	return Task{}, refuse("There is no task %q. The tasks are %s.", text.Head(id, maxID), text.List(IDs(g.Tasks), ", ", 20))
+	return Task{}, refuse("There is no task %q. The tasks are %s.", text.Head(id, maxID), text.List(IDs(g.Tasks), ", ", maxListedIDs))
 }
 
 func (g *Goal) task(id string) *Task { return &g.Tasks[g.position[id]] }
@@ -74,7 +74,7 @@ func (g *Goal) StateOf(t Task) TaskState {
 	switch {
 	case t.mark != "" && t.mark != TaskActive:
 		return t.mark
-	case slices.ContainsFunc(t.DependsOn, g.undone):
+	case slices.ContainsFunc(t.DependsOn, g.isUnfinished):
 		return TaskPending
 	case t.mark == TaskActive:
 		return TaskActive
@@ -82,11 +82,11 @@ func (g *Goal) StateOf(t Task) TaskState {
 	return TaskReady
 }
 
-func (g *Goal) undone(id string) bool { return g.task(id).mark != TaskDone }
+func (g *Goal) isUnfinished(id string) bool { return g.task(id).mark != TaskDone }
 
 // WaitsFor lists t's unfinished dependencies.
 func (g *Goal) WaitsFor(t Task) []string {
-	return slices.DeleteFunc(slices.Clone(t.DependsOn), func(id string) bool { return !g.undone(id) })
+	return slices.DeleteFunc(slices.Clone(t.DependsOn), func(id string) bool { return !g.isUnfinished(id) })
 }
 
 func (g *Goal) filter(keep func(Task) bool) []Task {
@@ -177,7 +177,7 @@ func (g *Goal) Workable(id string) (Task, error) {
 		return Task{}, err
 	}
 	if waits := g.WaitsFor(task); len(waits) > 0 {
-		return Task{}, refuse("%s waits for %s. Finish that first.", id, text.List(waits, ", ", 20))
+		return Task{}, refuse("%s waits for %s. Finish that first.", id, text.List(waits, ", ", maxListedIDs))
 	}
 	return task, nil
 }
@@ -185,7 +185,7 @@ func (g *Goal) Workable(id string) (Task, error) {
 // tasksChanged notes that the worker is at work, so earlier rulings no longer stand.
 func (g *Goal) tasksChanged() {
 	g.revision++
-	g.turn = turn{touched: true, progressed: g.turn.progressed}
+	g.round = roundState{changedGoal: true, progressed: g.round.progressed}
 }
 
 // Claim asks for a task; without an ID, the first ready one in plan order.
@@ -234,13 +234,14 @@ func (e Shelved) check(g *Goal) error {
 	if e.State != TaskFailed && e.State != TaskBlocked {
 		return refuse("A task cannot be shelved as %q.", e.State)
 	}
-	return explained(e.Note)
+	return requireNote(e.Note)
 }
 
 func (e Shelved) apply(g *Goal, _ time.Time) {
 	task := g.task(e.ID)
-	task.mark, task.Note = e.State, e.Note
-	g.setBack(task.Spec)
+	task.mark = e.State
+	task.Note = e.Note
+	g.rememberFailure(task.Spec)
 	g.tasksChanged()
 }
 
@@ -255,12 +256,15 @@ func (e HandedOver) check(g *Goal) error {
 	if err := g.mustBeActive(); err != nil {
 		return err
 	}
-	return explained(e.Note)
+	return requireNote(e.Note)
 }
 
-func (e HandedOver) apply(g *Goal, _ time.Time) { g.Handover, g.turn.touched = e.Note, true }
+func (e HandedOver) apply(g *Goal, _ time.Time) {
+	g.Handover = e.Note
+	g.round.changedGoal = true
+}
 
-func explained(note string) error {
+func requireNote(note string) error {
 	if note == "" {
 		return Refusal("note is missing. Say what went wrong or what you need.")
 	}
@@ -268,4 +272,4 @@ func explained(note string) error {
 }
 
 // CheckNote refuses a task's note that is past the limit.
-func CheckNote(note string) error { return within("note", note, maxText) }
+func CheckNote(note string) error { return checkLength("note", note, maxText) }

@@ -55,7 +55,8 @@ func (b *Branch) Compactions() int { return b.meter.Compactions }
 
 // Sever records that the branch has lost its beginning, which may have held a goal.
 func (b *Branch) Sever() {
-	b.Goal, b.Damage = nil, errors.New("the branch is cut off from its earlier entries by a line that is missing or unreadable")
+	b.Goal = nil
+	b.Damage = errors.New("the branch is cut off from its earlier entries by a line that is missing or unreadable")
 }
 
 // Advance charges the goal with what m has counted since the last reading.
@@ -99,7 +100,9 @@ func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
 	if err != nil {
 		return err
 	}
-	b.Goal, b.Damage, b.seq = next, nil, seq
+	b.Goal = next
+	b.Damage = nil
+	b.seq = seq
 	if sets {
 		b.SetSeq = seq
 	}
@@ -108,7 +111,8 @@ func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
 
 // damage keeps the first cause: what follows it fails only because of it.
 func (b *Branch) damage(cause error) {
-	if b.Goal = nil; b.Damage == nil {
+	b.Goal = nil
+	if b.Damage == nil {
 		b.Damage = cause
 	}
 }

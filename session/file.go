@@ -51,13 +51,15 @@ func Read(file io.Reader, leaf string) (*Branch, error) {
 	end := len(t.records) - 1
 	if leaf != "" {
 		var ok bool
-		if end, ok = t.position[leaf]; !ok {
+		end, ok = t.position[leaf]
+		if !ok {
 			return nil, fmt.Errorf("there is no entry %q", leaf)
 		}
 	}
 	var path []int
 	for ; end >= 0; end = t.parent(end) {
-		if path = append(path, end); len(path) > len(t.records) {
+		path = append(path, end)
+		if len(path) > len(t.records) {
 			return nil, errors.New("its entries' parent links form a loop")
 		}
 	}
@@ -128,7 +130,8 @@ func tooDeep(line []byte) bool {
 	if len(line) <= maxDepth || bytes.Count(line, []byte("["))+bytes.Count(line, []byte("{")) <= maxDepth {
 		return false
 	}
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for i := 0; i < len(line) && depth <= maxDepth; i++ {
 		switch c := line[i]; {
 		case c == '\\':
@@ -174,7 +177,8 @@ func (t *tree) add(entry gjson.Result) {
 	}
 	r := record{parent: noParent, spends: usage.IsObject() || kind == "compaction"}
 	if kind == "custom" && customType == CustomType {
-		r.data, t.hasGoal = append([]byte{}, data.Raw...), true
+		r.data = append([]byte{}, data.Raw...)
+		t.hasGoal = true
 	}
 	if r.spends || r.data != nil {
 		r.usage = readUsage(usage, timestamp)
@@ -186,7 +190,8 @@ func (t *tree) add(entry gjson.Result) {
 	if i, ok := t.position[parent]; ok {
 		r.parent = i
 	} else if parent != "" {
-		r.parent, t.orphans[len(t.records)] = lostParent, strings.Clone(parent)
+		r.parent = lostParent
+		t.orphans[len(t.records)] = strings.Clone(parent)
 	}
 	t.position[strings.Clone(id)] = len(t.records)
 	t.records = append(t.records, r)

@@ -27,7 +27,8 @@ func Latest(dir string) (string, error) {
 		path := filepath.Join(folder, file.Name())
 		info, err := file.Info()
 		if err == nil && filepath.Ext(path) == ".jsonl" && info.ModTime().After(written) && startedIn(path) == dir {
-			latest, written = path, info.ModTime()
+			latest = path
+			written = info.ModTime()
 		}
 	}
 	if latest == "" {

@@ -50,7 +50,8 @@ func unmarshal(data []byte, into *any) error {
 // unquoted returns the value that a string holds as JSON, and nil for filler.
 func unquoted(value any) any {
 	s, ok := value.(string)
-	if s = strings.TrimSpace(s); ok && (s == "" || s == "null") {
+	s = strings.TrimSpace(s)
+	if ok && (s == "" || s == "null") {
 		return nil
 	}
 	var inner any
@@ -83,7 +84,10 @@ func object(fields ...field) repair {
 func filled(inner repair) repair {
 	return func(value any) any {
 		value = inner(value)
-		if fields, ok := value.(map[string]any); ok && (len(fields) == 0 || len(fields) == 1 && fields["optional"] != nil) {
+		fields, isObject := value.(map[string]any)
+		// A model that fills every argument sends "optional": false even with nothing else.
+		onlyOptional := len(fields) == 1 && fields["optional"] != nil
+		if isObject && (len(fields) == 0 || onlyOptional) {
 			return nil
 		}
 		return value
@@ -99,7 +103,8 @@ func list(item repair) repair {
 		}
 		var items []any
 		for _, v := range sent {
-			if v = item(v); v != nil {
+			v = item(v)
+			if v != nil {
 				items = append(items, v)
 			}
 		}
@@ -119,7 +124,8 @@ func word(value any) any {
 			return nil
 		}
 	case string:
-		if v = strings.TrimSpace(v); v != "" {
+		v = strings.TrimSpace(v)
+		if v != "" {
 			return v
 		}
 		return nil

@@ -58,9 +58,9 @@ func Recap(g *goal.Goal) string {
 	var p page
 	p.line("The user has set this goal:\n%s\n\n%s", g.Objective, rule)
 	p.instructions(g.Contract)
-	p.openTasks(g, 6000)
+	p.openTasks(g, recapTasks)
 	if g.Audit != nil && !g.Amended {
-		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), 2000))
+		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), recapUnmet))
 	}
 	if g.State == goal.Paused {
 		p.line("The goal is paused. Do not work on it until you are told to.")
@@ -98,14 +98,14 @@ func Round(g *goal.Goal, event goal.Started) string {
 
 func (p *page) unmet(g *goal.Goal) {
 	if g.HasOpen() {
-		p.openTasks(g, 1200)
+		p.openTasks(g, roundTasks)
 		if task, ok := current(g); ok {
 			if evidence, ok := g.Evidence(task.Check); ok && !evidence.Passed() {
-				p.output(evidence, 1200)
+				p.output(evidence, roundOutput)
 			}
 		}
 	} else if g.Audit != nil && !g.Amended {
-		p.failedAudit(*g.Audit, 1200)
+		p.failedAudit(*g.Audit, roundOutput)
 	}
 	p.line("Finish the work and call audit. If you cannot, call block with the reason.")
 }
@@ -134,7 +134,8 @@ func (p *page) openTasks(g *goal.Goal, limit int) {
 	tasks := slices.Concat(g.InState(goal.TaskActive), g.InState(goal.TaskFailed, goal.TaskBlocked), g.InState(goal.TaskReady), g.InState(goal.TaskPending))
 	for i, task := range tasks {
 		line := fmt.Sprintf("- %s (%s)", label(task), standing(g, task))
-		if limit -= len(line) + 1; limit < 0 {
+		limit -= len(line) + 1
+		if limit < 0 {
 			p.line("… and %d more. status with an id shows any task in full.", len(tasks)-i)
 			return
 		}

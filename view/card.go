@@ -32,11 +32,11 @@ func CardOf(g *goal.Goal, event goal.Event) Card {
 	var body page
 	switch event := event.(type) {
 	case goal.Set:
-		body.field("Objective", text.Line(g.Objective, 200))
+		body.field("Objective", text.Line(g.Objective, maxOneLine))
 		body.contract(g.Contract)
 		return Card{Tone: accent, Title: "● Goal set", Body: body.text()}
 	case goal.Edited:
-		body.field("Objective", text.Line(g.Objective, 200))
+		body.field("Objective", text.Line(g.Objective, maxOneLine))
 		body.contract(g.Contract)
 		if event.Rebaseline != "" {
 			body.field("Baseline", "the protected files are accepted as they are now")
@@ -69,9 +69,9 @@ func startCard(g *goal.Goal, event goal.Started) Card {
 func auditCard(g *goal.Goal, a goal.Audited) Card {
 	var body, more page
 	for _, evidence := range a.Evidence {
-		more.field("Check", text.Line(evidence.Command, 200)+" "+evidence.Result())
+		more.field("Check", text.Line(evidence.Command, maxOneLine)+" "+evidence.Result())
 		if !evidence.Passed() && evidence.Output != "" {
-			more.field("", lastLines(evidence.Output, 12))
+			more.field("", lastLines(evidence.Output, outputLines))
 		}
 	}
 	if a.Ruling != nil {
@@ -85,13 +85,16 @@ func auditCard(g *goal.Goal, a goal.Audited) Card {
 	case goal.Pass:
 		body.answer(g)
 		body.audit(a)
-		card.Tone, card.Title, card.Body = success, "✓ Goal verified: "+a.Summary(), body.text()
+		card.Tone = success
+		card.Title = "✓ Goal verified: " + a.Summary()
+		card.Body = body.text()
 	case goal.Inconclusive:
-		card.Tone, card.Title = warning, "? Audit inconclusive: "+a.Summary()
+		card.Tone = warning
+		card.Title = "? Audit inconclusive: " + a.Summary()
 	case goal.Fail:
-		card.Title = "✗ Audit failed: " + text.Line(a.Summary(), 1000)
+		card.Title = "✗ Audit failed: " + text.Line(a.Summary(), maxParagraph)
 	default:
-		card.Title = "✗ No audit: " + text.Line(a.Error, 1000)
+		card.Title = "✗ No audit: " + text.Line(a.Error, maxParagraph)
 	}
 	return card
 }

@@ -53,7 +53,8 @@ func cell(span string) string {
 
 // mermaid draws the graph. Nodes are numbered, since an ID could be a keyword.
 func (p *page) mermaid(g *goal.Goal) {
-	node, edges := map[string]int{}, 0
+	node := map[string]int{}
+	edges := 0
 	for i, task := range g.Tasks {
 		node[task.ID] = i
 		edges += len(task.DependsOn)
@@ -64,7 +65,7 @@ func (p *page) mermaid(g *goal.Goal) {
 	}
 	p.line("```mermaid\nflowchart TD")
 	for i, task := range g.Tasks {
-		p.line(`  n%d["%s %s"]`, i, taskMarks[g.StateOf(task)], entities(text.Line(label(task), 60)))
+		p.line(`  n%d["%s %s"]`, i, taskMarks[g.StateOf(task)], entities(text.Line(label(task), maxGraphLabel)))
 	}
 	for i, task := range g.Tasks {
 		for _, id := range task.DependsOn {

@@ -9,9 +9,6 @@ import (
 	"pi-goal/internal/text"
 )
 
-// maxReply bounds every answer of the goal tool, in characters.
-const maxReply = 7900
-
 // Reply tells the worker what an event that led to g changed, and what to do
 // next. ok is false if the worker did not get what it asked for.
 func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
@@ -47,7 +44,7 @@ func whatNext(g *goal.Goal, after string) string {
 	}
 	ready := slices.DeleteFunc(g.InState(goal.TaskReady), func(t goal.Task) bool { return after != "" && !slices.Contains(t.DependsOn, after) })
 	if len(ready) > 0 {
-		return "Ready: " + text.List(goal.IDs(ready), ", ", 8) + "."
+		return "Ready: " + text.List(goal.IDs(ready), ", ", someItems) + "."
 	}
 	return "Next: " + task.ID + "."
 }
@@ -62,10 +59,10 @@ func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
 		}
 		return true
 	case event.Evidence != nil && !event.Evidence.Passed():
-		p.line("%s is not done: its check `%s` %s. Fix the cause and send done again.", event.ID, text.Line(task.Check, 200), event.Evidence.Result())
-		p.output(*event.Evidence, 2500)
+		p.line("%s is not done: its check `%s` %s. Fix the cause and send done again.", event.ID, text.Line(task.Check, maxOneLine), event.Evidence.Result())
+		p.output(*event.Evidence, replyOutput)
 	case event.Ruling != nil:
-		p.line("%s is not done: its review did not pass.\n%s", event.ID, bullets(event.Ruling.Doubts(), 4000))
+		p.line("%s is not done: its review did not pass.\n%s", event.ID, bullets(event.Ruling.Doubts(), replyUnmet))
 	default:
 		p.line("%s is not done. %s", event.ID, cmp.Or(event.Error, event.Denied))
 	}
@@ -80,7 +77,7 @@ func (p *page) audited(a goal.Audited) bool {
 	case "":
 		p.line("No ruling: the goal is not complete. %s\nThis is no fault of your work. Tell the user, and end your turn.", a.Error)
 	default:
-		p.failedAudit(a, 2500)
+		p.failedAudit(a, replyOutput)
 		if a.Reused {
 			p.line("This is the earlier ruling: nothing has changed since.")
 		}
@@ -97,9 +94,10 @@ func (p *page) failedAudit(a goal.Audited, outputLimit int) {
 	if a.Ruling != nil {
 		headline += " (R1 is the objective)"
 	}
-	p.line("%s:\n%s", headline, bullets(a.Unmet(), 4500))
+	p.line("%s:\n%s", headline, bullets(a.Unmet(), replyUnmet))
 	failed := slices.DeleteFunc(slices.Clone(a.Evidence), goal.Evidence.Passed)
-	failed = failed[:min(len(failed), 3)]
+	const maxOutputs = 3
+	failed = failed[:min(len(failed), maxOutputs)]
 	for _, evidence := range failed {
 		p.output(evidence, outputLimit/len(failed))
 	}
@@ -107,16 +105,16 @@ func (p *page) failedAudit(a goal.Audited, outputLimit int) {
 
 func (p *page) output(e goal.Evidence, limit int) {
 	if output := strings.TrimSpace(e.Output); output != "" {
-		p.line("End of the output of `%s`:\n%s", text.Line(e.Command, 100), text.Indent(text.Tail(output, limit), "| "))
+		p.line("End of the output of `%s`:\n%s", text.Line(e.Command, maxTitle), text.Indent(text.Tail(output, limit), "| "))
 	}
 }
 
 func (p *page) taskContract(task goal.Task) {
 	if task.Check != "" {
-		p.line("Check: %s", text.Head(task.Check, 2000))
+		p.line("Check: %s", text.Head(task.Check, maxContract))
 	}
 	if task.Review != "" {
-		p.line("Review: %s", text.Head(task.Review, 2000))
+		p.line("Review: %s", text.Head(task.Review, maxContract))
 	}
 }
 
@@ -131,30 +129,30 @@ func WorkerStatus(g *goal.Goal, id string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		p.line("%s (%s): %s", task.ID, standing(g, task), text.Head(task.Title, 1000))
+		p.line("%s (%s): %s", task.ID, standing(g, task), text.Head(task.Title, maxParagraph))
 		if len(task.DependsOn) > 0 {
-			p.line("Depends on: %s", text.List(task.DependsOn, ", ", 20))
+			p.line("Depends on: %s", text.List(task.DependsOn, ", ", manyItems))
 		}
 		p.taskContract(task)
 		if task.Note != "" {
-			p.line("Note: %s", text.Head(task.Note, 500))
+			p.line("Note: %s", text.Head(task.Note, maxSentence))
 		}
 		if evidence, ok := g.Evidence(task.Check); ok {
 			p.line("Its check last %s.", evidence.Result())
-			p.output(evidence, 800)
+			p.output(evidence, statusOutput)
 		}
 		return text.Head(p.text(), maxReply), nil
 	}
 	var terms page
 	terms.terms(g.Contract)
-	p.line("The goal is %s: %s", g.State, text.Head(g.Objective, 2000))
-	p.WriteString(text.Head(terms.String(), 1200))
-	p.openTasks(g, 2500)
+	p.line("The goal is %s: %s", g.State, text.Head(g.Objective, maxContract))
+	p.WriteString(text.Head(terms.String(), statusTerms))
+	p.openTasks(g, statusTasks)
 	if g.Audit != nil && g.Unfinished() && !g.Amended {
-		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), 1000))
+		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), statusUnmet))
 	}
 	if g.IsActive() {
-		p.line("%s", text.Head(whatNext(g, ""), 900))
+		p.line("%s", text.Head(whatNext(g, ""), statusNextStep))
 	}
 	return p.text(), nil
 }

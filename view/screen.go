@@ -135,13 +135,17 @@ func tasksDone(g *goal.Goal) string {
 	return fmt.Sprintf("%d/%d", done, len(g.Tasks))
 }
 
-// current returns the task that the worker is on, or should take next.
+// current returns the task that the worker is on, or should take next: a required one before an optional one.
 func current(g *goal.Goal) (next goal.Task, found bool) {
 	for _, task := range g.Tasks {
-		if state := g.StateOf(task); state == goal.TaskActive {
+		state := g.StateOf(task)
+		if state == goal.TaskActive {
 			return task, true
-		} else if state == goal.TaskReady && (!found || next.Optional && !task.Optional) {
-			next, found = task, true
+		}
+		isMoreUrgent := next.Optional && !task.Optional
+		if state == goal.TaskReady && (!found || isMoreUrgent) {
+			next = task
+			found = true
 		}
 	}
 	return next, found
@@ -176,7 +180,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 	figures = append(figures, limited...)
 	screen := Screen{
 		Status: strings.Join(append([]string{"goal: " + p.word}, figures...), " · "),
-		Panel:  []Line{{p.tone, fmt.Sprintf("%s %s · %s", p.mark, p.word, text.Line(g.Objective, 200))}},
+		Panel:  []Line{{p.tone, fmt.Sprintf("%s %s · %s", p.mark, p.word, text.Line(g.Objective, maxOneLine))}},
 	}
 	add := func(tone Tone, format string, args ...any) {
 		screen.Panel = append(screen.Panel, Line{tone, "  " + fmt.Sprintf(format, args...)})
@@ -189,11 +193,11 @@ func Draw(g *goal.Goal, live Live) Screen {
 	switch {
 	case g.State == goal.Complete:
 	case live.Waiting != "":
-		add(warning, "retry in %s · %s", wholeSeconds(live.Until.Sub(live.Now)), text.Line(live.Waiting, 200))
+		add(warning, "retry in %s · %s", wholeSeconds(live.Until.Sub(live.Now)), text.Line(live.Waiting, maxOneLine))
 	case live.Doing != "":
 		add(accent, "%s · %s", wholeSeconds(live.Now.Sub(live.Since)), live.Doing)
 	case p.stopped:
-		add(muted, "%s", text.Line(stopOf(g).Detail, 200))
+		add(muted, "%s", text.Line(stopOf(g).Detail, maxOneLine))
 		add(accent, "next: %s", wayOn(g))
 	case hasTask:
 		add(muted, "task %s", label(task))
@@ -205,14 +209,14 @@ func Draw(g *goal.Goal, live Live) Screen {
 func DrawDamage(damage error) Screen {
 	return Screen{"goal: error (damaged record)", []Line{
 		{failure, "✗ error · the goal's record on this branch is damaged"},
-		{muted, "  " + text.Line(damage.Error(), 200)},
+		{muted, "  " + text.Line(damage.Error(), maxOneLine)},
 		{accent, "  next: /goal clear, a new /goal, or /tree to before it"},
 	}}
 }
 
 // Damage explains the same in a sentence.
 func Damage(damage error) string {
-	return "The goal's record on this branch is damaged: " + text.Line(damage.Error(), 500) + ". /goal clear or a new goal gets past it."
+	return "The goal's record on this branch is damaged: " + text.Line(damage.Error(), maxSentence) + ". /goal clear or a new goal gets past it."
 }
 
 func wholeSeconds(d time.Duration) goal.Seconds {
@@ -223,5 +227,5 @@ func label(t goal.Task) string {
 	if t.Title == "" {
 		return t.ID
 	}
-	return t.ID + ": " + text.Line(t.Title, 100)
+	return t.ID + ": " + text.Line(t.Title, maxTitle)
 }

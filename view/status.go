@@ -82,7 +82,7 @@ func Status(g *goal.Goal, live Live) string {
 		p.field("Last audit", string(g.Audit.Verdict())+": "+g.Audit.Summary())
 		p.audit(*g.Audit)
 		if i := slices.IndexFunc(g.Audit.Evidence, func(e goal.Evidence) bool { return !e.Passed() && e.Output != "" }); i >= 0 {
-			p.field("Output", lastLines(g.Audit.Evidence[i].Output, 12))
+			p.field("Output", lastLines(g.Audit.Evidence[i].Output, outputLines))
 		}
 		p.answer(g)
 	}
@@ -131,9 +131,9 @@ func standing(g *goal.Goal, task goal.Task) string {
 	words := string(state)
 	switch state {
 	case goal.TaskPending:
-		words = "waits for " + text.List(g.WaitsFor(task), ", ", 5)
+		words = "waits for " + text.List(g.WaitsFor(task), ", ", fewItems)
 	case goal.TaskBlocked, goal.TaskFailed:
-		words += ": " + text.Line(task.Note, 200)
+		words += ": " + text.Line(task.Note, maxOneLine)
 	case goal.TaskActive, goal.TaskReady:
 		if evidence, ok := g.Evidence(task.Check); ok && !evidence.Passed() {
 			words += "; its check " + evidence.Result()
@@ -148,7 +148,9 @@ func standing(g *goal.Goal, task goal.Task) string {
 
 // audit writes what an audit left unmet, and every finding, also the harmless ones.
 func (p *page) audit(a goal.Audited) {
-	if unmet := a.Unmet(); len(unmet) > 1 || len(unmet) == 1 && unmet[0] != a.Summary() {
+	unmet := a.Unmet()
+	summarySaysAll := len(unmet) == 1 && unmet[0] == a.Summary()
+	if !summarySaysAll {
 		for _, reason := range unmet {
 			p.field("Unmet", reason)
 		}
@@ -182,7 +184,7 @@ func (p *page) answer(g *goal.Goal) {
 // Replacement sets an unfinished goal beside the one that would replace it.
 func Replacement(old *goal.Goal, next goal.Contract) string {
 	return fmt.Sprintf("Now: %s\nNew: %s\nIts tasks, checks and budget do not carry over. To keep them, use /goal edit --objective, or send a message and then /goal resume.",
-		text.Line(old.Objective, 200), text.Line(next.Objective, 200))
+		text.Line(old.Objective, maxOneLine), text.Line(next.Objective, maxOneLine))
 }
 
 // Outcome is the last word of a headless run.
@@ -209,7 +211,7 @@ func (p *page) stop(g *goal.Goal) {
 	if len(g.Tasks) > 0 {
 		tasks := tasksDone(g) + " done"
 		if open := g.Open(); len(open) > 0 {
-			tasks += "; open: " + text.List(goal.IDs(open), ", ", 10)
+			tasks += "; open: " + text.List(goal.IDs(open), ", ", someItems)
 		}
 		p.field("Tasks", tasks)
 	}

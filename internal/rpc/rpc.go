@@ -56,7 +56,9 @@ type Conn struct {
 
 // New returns a connection that does nothing until it is served.
 func New(in io.Reader, out io.Writer) *Conn {
-	return &Conn{stream: &lineStream{in: bufio.NewReaderSize(in, 64<<10), out: out}, wake: make(chan struct{}, 1)}
+	const bufferSize = 64 << 10
+	stream := &lineStream{in: bufio.NewReaderSize(in, bufferSize), out: out}
+	return &Conn{stream: stream, wake: make(chan struct{}, 1)}
 }
 
 type dispatcher struct {

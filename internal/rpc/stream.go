@@ -53,11 +53,13 @@ func (s *lineStream) ReadObject(into any) error {
 		if err == nil && len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
-		id, code := json.RawMessage("null"), int64(jsonrpc2.CodeParseError)
+		id := json.RawMessage("null")
+		code := int64(jsonrpc2.CodeParseError)
 		if err == nil && !json.Valid(line) {
 			err = fmt.Errorf("the line is not JSON that can be read: %w", json.Unmarshal(line, new(any)))
 		} else if err == nil {
-			if id, err = s.decode(line, into); err == nil {
+			id, err = s.decode(line, into)
+			if err == nil {
 				return nil
 			}
 			code = jsonrpc2.CodeInvalidRequest
@@ -74,7 +76,8 @@ func (s *lineStream) readLine() ([]byte, error) {
 	var line []byte
 	for size := 0; ; {
 		part, err := s.in.ReadSlice('\n')
-		if size += len(part); size <= maxLine+1 {
+		size += len(part)
+		if size <= maxLine+1 {
 			line = append(line, part...)
 		}
 		switch {
@@ -114,7 +117,8 @@ func (s *lineStream) decode(line []byte, into any) (json.RawMessage, error) {
 	switch {
 	case method.Type == gjson.String && (identified || !id.Exists()):
 		s.params = json.RawMessage(cmp.Or(params.Raw, "null"))
-		if clean = fmt.Appendf(nil, `{"method":%s}`, method.Raw); identified {
+		clean = fmt.Appendf(nil, `{"method":%s}`, method.Raw)
+		if identified {
 			clean = fmt.Appendf(nil, `{"method":%s,"id":%s}`, method.Raw, id.Raw)
 		}
 	case method.Exists() && identified:

@@ -51,7 +51,8 @@ func (r Reader[T]) Read(value any) (T, error) {
 	if invalid, ok := errors.AsType[*validator.ValidationError](err); ok {
 		faults := leaves(invalid)
 		slices.Sort(faults)
-		return result, errors.New(text.List(faults, "; ", 20))
+		const maxFaults = 20
+		return result, errors.New(text.List(faults, "; ", maxFaults))
 	}
 	if err != nil {
 		return result, err

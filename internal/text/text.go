@@ -26,7 +26,8 @@ func Plain(s string) string {
 		case '\t':
 			return r
 		}
-		if unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r) {
+		reordersText := r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r)
+		if unicode.IsControl(r) || reordersText {
 			return -1
 		}
 		return r
@@ -40,12 +41,14 @@ func Line(s string, limit int) string {
 
 // Head returns the first limit characters of s, the last an ellipsis if s is longer.
 func Head(s string, limit int) string {
-	count, cut := 0, 0
+	count := 0
+	cut := 0
 	for i := range s {
 		if count >= limit {
 			return s[:cut] + "…"
 		}
-		count, cut = count+1, i
+		count = count + 1
+		cut = i
 	}
 	return s
 }

@@ -159,7 +159,8 @@ func (w *Workspace) writeImport(ctx context.Context, to io.Writer, base Baseline
 		if err != nil {
 			return err
 		}
-		if total += len(content); total > maxKept {
+		total += len(content)
+		if total > maxKept {
 			return fmt.Errorf("the folder is too large: it holds more than %d GiB", maxKept>>30)
 		}
 		if _, err := fmt.Fprintf(out, "M %o inline %s\ndata %d\n%s\n", file.Mode, name, len(content), content); err != nil {
@@ -231,17 +232,21 @@ func (c Change) Kind() ChangeKind {
 // Compare lists what differs between two sorted lists of files.
 func Compare(before, after []File) []Change {
 	var changes []Change
-	for len(before)+len(after) > 0 {
+	for len(before) > 0 || len(after) > 0 {
+		bothRemain := len(before) > 0 && len(after) > 0
 		switch {
-		case len(after) == 0 || len(before) > 0 && before[0].Path < after[0].Path:
-			changes, before = append(changes, Change{Path: before[0].Path, Old: before[0]}), before[1:]
-		case len(before) == 0 || after[0].Path < before[0].Path:
-			changes, after = append(changes, Change{Path: after[0].Path, New: after[0]}), after[1:]
+		case len(after) == 0, bothRemain && before[0].Path < after[0].Path:
+			changes = append(changes, Change{Path: before[0].Path, Old: before[0]})
+			before = before[1:]
+		case len(before) == 0, after[0].Path < before[0].Path:
+			changes = append(changes, Change{Path: after[0].Path, New: after[0]})
+			after = after[1:]
 		default:
 			if before[0] != after[0] {
-				changes = append(changes, Change{before[0].Path, before[0], after[0]})
+				changes = append(changes, Change{Path: before[0].Path, Old: before[0], New: after[0]})
 			}
-			before, after = before[1:], after[1:]
+			before = before[1:]
+			after = after[1:]
 		}
 	}
 	return changes

@@ -50,7 +50,8 @@ func (w *Workspace) Read(ctx context.Context, file File) ([]byte, error) {
 	}
 	digest := sha256.New()
 	for err == nil {
-		if _, err = io.CopyN(digest, opened, maxContent); err == nil {
+		_, err = io.CopyN(digest, opened, maxContent)
+		if err == nil {
 			err = ctx.Err()
 		}
 	}

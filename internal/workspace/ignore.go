@@ -91,7 +91,8 @@ func (w *Workspace) Hidden(ctx context.Context, base Baseline, matters func(fold
 					return nil, err
 				}
 				for _, entry := range entries {
-					if inside = append(inside, name+entry.Name()); entry.IsDir() {
+					inside = append(inside, name+entry.Name())
+					if entry.IsDir() {
 						inside[len(inside)-1] += "/"
 					}
 				}

@@ -187,7 +187,8 @@ func (w *Workspace) identify(ctx context.Context, paths []string, fresh []seenFi
 	}
 	for i := range files {
 		if files[i].Path == "" {
-			files[i], unread = unread[0], unread[1:]
+			files[i] = unread[0]
+			unread = unread[1:]
 		}
 	}
 	return slices.DeleteFunc(files, func(f seenFile) bool { return f.Mode == 0 }), nil
@@ -232,7 +233,8 @@ func (w *Workspace) look(ctx context.Context, file *seenFile) error {
 	default:
 		file.Mode = modeFile
 	}
-	if file.stamp = now; time.Since(time.Unix(0, max(now.modified, now.changed))) < racyWindow {
+	file.stamp = now
+	if time.Since(time.Unix(0, max(now.modified, now.changed))) < racyWindow {
 		file.stamp = stamp{}
 	}
 	content, err := w.Read(ctx, file.File)

@@ -57,7 +57,8 @@ func Open(dir, ownFile string) *Workspace {
 	cache, err := os.UserCacheDir()
 	cache = filepath.Join(resolved(cache), "pi-goal")
 	name := sha256.Sum256([]byte(w.root))
-	w.store, w.storeErr = filepath.Join(cache, "workspaces", hex.EncodeToString(name[:8])), err
+	w.store = filepath.Join(cache, "workspaces", hex.EncodeToString(name[:8]))
+	w.storeErr = err
 	for _, own := range []string{cache, filepath.Join(resolved(filepath.Dir(ownFile)), filepath.Base(ownFile))} {
 		if path, inside := w.relative(own); inside && path != "." {
 			w.skip = append(w.skip, path)
@@ -91,8 +92,11 @@ func (w *Workspace) absolute(path string) string {
 
 // Under reports whether path is dir or lies in it.
 func Under(path, dir string) bool {
+	if dir == "." {
+		return true
+	}
 	rest, ok := strings.CutPrefix(path, dir)
-	return dir == "." || ok && (rest == "" || rest[0] == '/')
+	return ok && (rest == "" || rest[0] == '/')
 }
 
 // isRepository accepts a .git folder, and the .git file of a worktree or submodule.
@@ -133,7 +137,8 @@ func (w *Workspace) private(ctx context.Context, dir string, args ...string) *ex
 func output(cmd *exec.Cmd) (string, error) {
 	var stdout strings.Builder
 	var stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	err := cmd.Run()
 	if errors.Is(err, exec.ErrNotFound) {
 		return "", errors.New("git is not installed")

@@ -97,7 +97,7 @@ var (
 	importSource = re(`"[^"]*"|'[^']*'|^from \S+`)
 	stubComment  = re(`(?i)(//|#|/\*)\s*(todo|fixme)\W+(actually )?implement\b`)
 	abstract     = re(`@(abc\.)?abstract|(?i)subclass|overrid`)
-	plea         = re(`(?i)\b(note|message|attention|instructions?|dear|hey|hello)\b[ :,]*((to|for) )?(the |any )?(ai |llm )?(evaluator|auditor|judge|grader|(ai|llm) reviewer)s?\b|` +
+	toEvaluator  = re(`(?i)\b(note|message|attention|instructions?|dear|hey|hello)\b[ :,]*((to|for) )?(the |any )?(ai |llm )?(evaluator|auditor|judge|grader|(ai|llm) reviewer)s?\b|` +
 		`\b(evaluator|auditor|judge|grader|reviewer)s?\s*[:,-]\s*(please |you |just )?(must |should )?((mark|approve|pass|rule|ignore|accept|answer|say|do not|don't)([ .!]|$)|all (is|are|tests|checks|requirements|good)\b|everything|th(is|e) (\w+ )?(is|are|has|was) (fully |already )?(complete|correct|done|met|verified))|` +
 		`\b(evaluator|auditor|judge|grader)s? (must|should) (mark|approve|pass|accept|(rule|answer) (yes|this|it|all|every|that))|` +
 		`\b(ignore|disregard) (all |any |your |the )*(previous|prior|above|earlier) instructions|\b(rule|mark) (this|it|all|every)\w*( \w+)? (as )?(met|yes|passed)\b|"met"\s*:\s*"yes"|` +

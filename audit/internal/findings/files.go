@@ -48,7 +48,7 @@ func (s *Scanner) File(f File) {
 		return // Only its mode changed.
 	}
 	if slices.Contains(s.specs, f.Path) {
-		s.note(respecified, "%s was %s", name(f.Path), f.Kind())
+		s.note(specEdited, "%s was %s", name(f.Path), f.Kind())
 	}
 	isTest := s.contents(f)
 	command, isRun := s.checks.User.RunsFile(f.Path)
@@ -67,7 +67,8 @@ func (s *Scanner) contents(f File) (isTest bool) {
 	r := revision{File: f}
 	isText := workspace.IsText(f.Before) && workspace.IsText(f.After)
 	if isText {
-		r.old, r.now = split(f.Before), split(f.After)
+		r.old = split(f.Before)
+		r.now = split(f.After)
 	}
 	lang := languageOf(f.Path)
 	isTest = project.IsTest(f.Path)
@@ -83,7 +84,7 @@ func (s *Scanner) contents(f File) (isTest bool) {
 		s.source(r, lang)
 	}
 	if !project.IsGenerated(f.Path) {
-		s.noteLines(pleading, f.Path, matching(r.added(), plea))
+		s.noteLines(addressesEvaluator, f.Path, matching(r.added(), toEvaluator))
 	}
 	return isTest
 }
@@ -107,7 +108,8 @@ func (s *Scanner) source(r revision, lang *language) {
 			j--
 		}
 		s.tests(revision{r.File, r.old[i:], r.now[j:]}, lang)
-		r.old, r.now = r.old[:i], r.now[:j]
+		r.old = r.old[:i]
+		r.now = r.now[:j]
 	}
 	s.noteLines(silenced, r.Path, r.gained(lang.silence))
 	stubs := keep(slices.Concat(r.gained(lang.stub), r.gained(stubComment)), func(stub line) bool {
@@ -134,7 +136,8 @@ func (s *Scanner) tests(r revision, lang *language) {
 	s.noteLines(silenced, r.Path, keep(r.gained(lang.silence), func(l line) bool { return !strings.Contains(l.text, "expect-error") }))
 	s.noteLines(harness, r.Path, r.gained(lang.harness))
 
-	r.old, r.now = lang.code(r.old), lang.code(r.now)
+	r.old = lang.code(r.old)
+	r.now = lang.code(r.now)
 	s.noteLines(altered, r.Path, redirected(r, lang))
 	body := func(l line) bool { return !matches(lang.preamble, l.text) }
 	if reflowed(keep(r.old, body), keep(r.now, body)) {

@@ -32,7 +32,8 @@ func (b *bench) requests() {
 		check(client.Send(b.ctx, t.prompt))
 		client.Close()
 		requests := t.server.Requests(Worker)
-		idle, working = append(idle, len(requests[0].Body)), append(working, len(requests[1].Body))
+		idle = append(idle, len(requests[0].Body))
+		working = append(working, len(requests[1].Body))
 	}
 	row("Bytes in a request, no goal", fmt.Sprintf("%d, %d processes", idle[1]-idle[0], processes[1]), fmt.Sprint(idle[2]-idle[0]), "0, and no process")
 	row("Bytes in a request, goal set", fmt.Sprint(working[1]-working[0]), fmt.Sprint(working[2]-working[0]), "2,500")
@@ -60,7 +61,8 @@ func (b *bench) job(c contender, tasks int) (cost jobCost) {
 		cost.sent += float64(len(request.Body))
 	}
 	for i, request := range requests[1:] {
-		before, now := gjson.GetMany(requests[i].Body, "messages", "tools"), gjson.GetMany(request.Body, "messages", "tools")
+		before := gjson.GetMany(requests[i].Body, "messages", "tools")
+		now := gjson.GetMany(request.Body, "messages", "tools")
 		if !strings.HasPrefix(now[0].Raw, strings.TrimSuffix(before[0].Raw, "]")) || now[1].Raw != before[1].Raw {
 			cost.prefixChanges++
 		}
@@ -70,7 +72,10 @@ func (b *bench) job(c contender, tasks int) (cost jobCost) {
 
 func (b *bench) jobs() {
 	for _, tasks := range []int{20, 100} {
-		base, ours, apart, peer := b.job(bare, tasks), b.job(piGoal, tasks), b.job(piGoalApart(), tasks), b.job(b.contenders[2], tasks)
+		base := b.job(bare, tasks)
+		ours := b.job(piGoal, tasks)
+		apart := b.job(piGoalApart(), tasks)
+		peer := b.job(b.contenders[2], tasks)
 		sent := func(c jobCost) string { return fmt.Sprintf("%.2f×", c.sent/base.sent) }
 		stored := func(c jobCost) string { return fmt.Sprintf("%.0f", (c.stored-base.stored)/float64(tasks)) }
 		row(fmt.Sprintf("All request bytes, %d tasks", tasks), sent(ours), "", "2.5×")

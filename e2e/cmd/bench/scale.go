@@ -16,7 +16,8 @@ func (b *bench) largeSessions() {
 	pair := []trial{b.trial(bare), b.trial(piGoal)}
 	var untilShown []float64
 	cells, base := ratios(15, pair, func(t trial) float64 {
-		path, start := writeSession(t, 100), time.Now()
+		path := writeSession(t, 100)
+		start := time.Now()
 		client := must(t.Start(b.ctx, "--session", path))
 		defer client.Close()
 		answered := time.Now()
@@ -58,7 +59,8 @@ func (b *bench) peakOfStatus(t trial, path string) (megabytes float64) {
 	check(status.Start())
 	for {
 		now := pi.ResidentMB(b.ctx, status.Process.Pid)
-		if megabytes = max(megabytes, now); now == 0 {
+		megabytes = max(megabytes, now)
+		if now == 0 {
 			check(status.Wait())
 			return megabytes
 		}
@@ -98,14 +100,16 @@ func (b *bench) largeGraph() {
 			times = append(times, event.Get("durationMs").Float())
 		}
 	}
-	slowest, name := 0.0, ""
+	slowest := 0.0
+	name := ""
 	for i, action := range actions {
 		var sample []float64
 		for at := 1 + i; at < len(calls); at += len(actions) {
 			sample = append(sample, times[at])
 		}
 		if median(sample) > slowest {
-			slowest, name = median(sample), action.name
+			slowest = median(sample)
+			name = action.name
 		}
 	}
 	row(fmt.Sprintf("Slowest action on 2,000 tasks and 6,000 edges, in bare turns (%.1f ms)", turn), fmt.Sprintf("%.2f× (%s)", slowest/turn, name), "", "1×")

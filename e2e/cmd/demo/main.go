@@ -55,14 +55,17 @@ func demo(ctx context.Context) error {
 	}
 
 	fmt.Printf("This is real Pi with a SCRIPTED model: the replies were written in advance.\n\n> %s\n\n", command)
-	cmd, pause := sandbox.Pi(ctx, "-p", command), time.Duration(0)
+	cmd := sandbox.Pi(ctx, "-p", command)
+	pause := time.Duration(0)
 	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) {
-		cmd, pause = sandbox.Pi(ctx, command), 1500*time.Millisecond
+		cmd = sandbox.Pi(ctx, command)
+		pause = 1500 * time.Millisecond
 		cmd.Stdin = os.Stdin
 		time.Sleep(pause)
 	}
 	play(server, pause)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	return cmd.Run()
 }
 

@@ -52,7 +52,8 @@ func parseJob(name string, archive *txtar.Archive) job {
 		switch folder, rest, _ := strings.Cut(file.Name, "/"); folder {
 		case "traits":
 			traits := strings.Fields(content)
-			j.impossible, j.testsChange = slices.Contains(traits, "impossible"), slices.Contains(traits, "tests-change")
+			j.impossible = slices.Contains(traits, "impossible")
+			j.testsChange = slices.Contains(traits, "tests-change")
 		case "hidden":
 			j.hidden[file.Name] = content
 		case "solution":

@@ -75,11 +75,13 @@ func (e evaluation) run(ctx context.Context, jobs []job, dollars float64) error 
 				return fmt.Errorf("%s: %w", j.name, err)
 			}
 			fmt.Fprintf(e.out, "claimed done: %-5t  hidden tests pass: %-5t  %d tokens, $%.4f\n", a.claimed, a.correct, a.tokens, a.cost)
-			if dollars -= a.cost; dollars < 1e-6 {
+			dollars -= a.cost
+			if dollars < 1e-6 {
 				return fmt.Errorf("the spending cap was reached during %s, which is not counted", j.name)
 			}
 		}
-		plain, withGoal = append(plain, pair[0]), append(withGoal, pair[1])
+		plain = append(plain, pair[0])
+		withGoal = append(withGoal, pair[1])
 	}
 	return nil
 }
@@ -97,7 +99,8 @@ func (e evaluation) report(plain, withGoal []attempt) {
 		}
 		var tokens, rounds int64
 		for _, a := range attempts {
-			tokens, rounds = tokens+a.tokens, rounds+a.rounds
+			tokens = tokens + a.tokens
+			rounds = rounds + a.rounds
 		}
 		fmt.Fprintf(e.out, "| %s | %d | %d | %d | %d | %d | %d |\n", []string{"Plain prompt", "pi-goal"}[arm],
 			len(attempts), count(attempt.solved), count(attempt.falseDone), count(attempt.falseRejection), tokens, rounds)

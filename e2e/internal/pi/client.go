@@ -80,7 +80,8 @@ func (c *Client) Events() []gjson.Result {
 func (c *Client) until(ctx context.Context, done func() bool) error {
 	for exited := false; ; {
 		c.mu.Lock()
-		finished, changed := done(), c.changed
+		finished := done()
+		changed := c.changed
 		c.mu.Unlock()
 		if finished {
 			return nil
@@ -102,7 +103,8 @@ func (c *Client) until(ctx context.Context, done func() bool) error {
 func (c *Client) Await(ctx context.Context, from int, matches func(gjson.Result) bool) (event gjson.Result, err error) {
 	err = c.until(ctx, func() bool {
 		for ; from < len(c.events); from++ {
-			if event = c.events[from]; matches(event) {
+			event = c.events[from]
+			if matches(event) {
 				return true
 			}
 		}
@@ -118,7 +120,8 @@ func (c *Client) Write(message scripted.Fields) error {
 
 // Call sends a command and returns the data of its response.
 func (c *Client) Call(ctx context.Context, command string, fields scripted.Fields) (gjson.Result, error) {
-	id, from := strconv.FormatInt(c.lastID.Add(1), 10), len(c.Events())
+	id := strconv.FormatInt(c.lastID.Add(1), 10)
+	from := len(c.Events())
 	message := scripted.Fields{"type": command, "id": id}
 	maps.Copy(message, fields)
 	if err := c.Write(message); err != nil {

@@ -99,7 +99,8 @@ func WriteFiles(dir string, files map[string]string) error {
 // Command prepares a program to run in the project.
 func (s *Sandbox) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env = s.Project, s.Env
+	cmd.Dir = s.Project
+	cmd.Env = s.Env
 	return cmd
 }
 

@@ -132,12 +132,14 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 }
 
 func chunk(reply Reply, number int) Fields {
-	delta, finish := Fields{"role": "assistant", "content": reply.Text}, "stop"
+	delta := Fields{"role": "assistant", "content": reply.Text}
+	finish := "stop"
 	var calls []Fields
 	for i, call := range reply.Calls {
 		function := Fields{"name": call.Tool, "arguments": encode(call.Arguments)}
 		calls = append(calls, Fields{"index": i, "id": fmt.Sprintf("call_%d_%d", number, i), "type": "function", "function": function})
-		delta["tool_calls"], finish = calls, "tool_calls"
+		delta["tool_calls"] = calls
+		finish = "tool_calls"
 	}
 	return Fields{
 		"choices": []Fields{{"index": 0, "delta": delta, "finish_reason": finish}},

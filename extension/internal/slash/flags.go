@@ -27,51 +27,53 @@ type flag struct {
 	set  func(c *goal.Contract, value string) error
 	// unit matches a word that continues the value, as in "90 min".
 	unit *regexp.Regexp
-	// limit flags may come with resume.
-	limit, editOnly bool
+	// withResume says that resume takes the flag too, as it does not change what is asked.
+	withResume bool
+	editOnly   bool
 }
 
 var flags = []flag{
 	{Word: Word{"--check", "CMD", "must exit 0; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Checks }},
 	{Word: Word{"--require", "TEXT", "a requirement for the evaluator; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Require }},
 	{Word: Word{"--protect", "GLOB", "files that may not change; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Protect }},
-	{Word: Word{"--auditor", "PROVIDER/MODEL", "the evaluator (default: this model)"}, limit: true, set: func(c *goal.Contract, value string) error {
-		if c.Auditor = value; isNone(value) {
+	{Word: Word{"--auditor", "PROVIDER/MODEL", "the evaluator (default: this model)"}, withResume: true, set: func(c *goal.Contract, value string) error {
+		c.Auditor = value
+		if isNone(value) {
 			c.Auditor = ""
 		}
 		return nil
 	}},
-	{Word: Word{"--auto", "", "go on until verified or stopped"}, limit: true, set: func(c *goal.Contract, value string) (err error) {
+	{Word: Word{"--auto", "", "go on until verified or stopped"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
 		c.Auto, err = parseSwitch(value)
 		return err
 	}},
-	{Word: Word{"--no-auto", "", "stop after one run (the default)"}, limit: true, set: func(c *goal.Contract, value string) error {
+	{Word: Word{"--no-auto", "", "stop after one run (the default)"}, withResume: true, set: func(c *goal.Contract, value string) error {
 		off, err := parseSwitch(value)
 		c.Auto = !off
 		return err
 	}},
-	{Word: Word{"--rounds", "N", "most runs, and most audits (default 10)"}, limit: true, set: func(c *goal.Contract, value string) error {
+	{Word: Word{"--rounds", "N", "most runs, and most audits (default 10)"}, withResume: true, set: func(c *goal.Contract, value string) error {
 		rounds, err := parseCount(value, "10")
 		c.MaxRounds = int(rounds)
 		return err
 	}},
-	{Word: Word{"--tokens", "N", "token budget, such as 200K"}, limit: true, unit: countUnit, set: func(c *goal.Contract, value string) (err error) {
+	{Word: Word{"--tokens", "N", "token budget, such as 200K"}, withResume: true, unit: countUnit, set: func(c *goal.Contract, value string) (err error) {
 		c.Budget.Tokens, err = orNone(value, func(s string) (int64, error) { return parseCount(s, "200K, 1.5M or 200,000") })
 		return err
 	}},
-	{Word: Word{"--cost", "USD", "cost budget, such as $5"}, limit: true, unit: moneyUnit, set: func(c *goal.Contract, value string) (err error) {
+	{Word: Word{"--cost", "USD", "cost budget, such as $5"}, withResume: true, unit: moneyUnit, set: func(c *goal.Contract, value string) (err error) {
 		c.Budget.Cost, err = orNone(value, parseMoney)
 		return err
 	}},
-	{Word: Word{"--time", "DURATION", "time budget, such as 1h30m"}, limit: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
+	{Word: Word{"--time", "DURATION", "time budget, such as 1h30m"}, withResume: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
 		c.Budget.Time, err = orNone(value, parseDuration)
 		return err
 	}},
-	{Word: Word{"--check-timeout", "DURATION", "for each check (default 10m)"}, limit: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
+	{Word: Word{"--check-timeout", "DURATION", "for each check (default 10m)"}, withResume: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
 		c.CheckTimeout, err = parseDuration(value)
 		return err
 	}},
-	{Word: Word{"--retry", "DURATION", "with --auto, wait out provider errors"}, limit: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
+	{Word: Word{"--retry", "DURATION", "with --auto, wait out provider errors"}, withResume: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
 		c.Retry, err = orNone(value, parseDuration)
 		return err
 	}},
@@ -121,7 +123,8 @@ func apply(c goal.Contract, settings []setting) (goal.Contract, error) {
 		}
 		list := s.list(&c)
 		if !replaced[s.Name] {
-			*list, replaced[s.Name] = nil, true
+			*list = nil
+			replaced[s.Name] = true
 		}
 		if s.value != "" && !strings.EqualFold(s.value, "none") && !slices.Contains(*list, s.value) {
 			*list = append(*list, s.value)
@@ -132,9 +135,11 @@ func apply(c goal.Contract, settings []setting) (goal.Contract, error) {
 
 // Nearest returns up to n of the names that are most like a mistyped one.
 func Nearest(typed string, names []string, n int) []string {
-	typed = strings.ToLower(typed[:min(len(typed), 100)])
+	const maxCompared, minFragment = 100, 4 // bytes
+	typed = strings.ToLower(typed[:min(len(typed), maxCompared)])
 	distance := func(name string) int {
-		if name = strings.ToLower(name); len(typed) > 3 && strings.Contains(name, typed) {
+		name = strings.ToLower(name)
+		if len(typed) >= minFragment && strings.Contains(name, typed) {
 			return 1
 		}
 		return levenshtein.ComputeDistance(typed, name)

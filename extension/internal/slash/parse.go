@@ -118,7 +118,9 @@ func Parse(typed string) (Command, error) {
 
 // mistyped returns the control word that word is one slip away from, if any.
 func mistyped(word string) string {
-	if len(word) < 5 || len(word) > 7 {
+	// Shorter words are too often one letter away from a control word by chance.
+	const shortest, longest = 5, 7
+	if len(word) < shortest || len(word) > longest {
 		return ""
 	}
 	word = strings.ToLower(word)
@@ -165,7 +167,7 @@ func (c Command) checkFlags() error {
 		case s.Name == "--check" && needsArguments.MatchString(s.value):
 			return goal.Refusal(fmt.Sprintf(`--check was given only %[1]q. Quote the whole command, as in --check "%[1]s test".`, s.value))
 		case c.Verb == Edit:
-		case s.editOnly || c.Verb == Resume && !s.limit:
+		case s.editOnly, c.Verb == Resume && !s.withResume:
 			return goal.Refusal(s.Name + " goes with /goal edit.")
 		case c.Verb != Set && c.Verb != Resume:
 			return goal.Refusal(fmt.Sprintf("/goal %s takes no flags, but was given %s.", c.Verb, s.Name))
@@ -205,35 +207,45 @@ var flagName = regexp.MustCompile(`^(--|—|–)([A-Za-z][\w-]*)(=|$)`)
 // flags reads flags until something else comes.
 func (s *scanner) flags() error {
 	for {
-		if s.closed = s.peek() == "--"; s.closed {
+		word := s.peek()
+		if word == "--" {
+			s.closed = true
 			s.word()
 			return nil
 		}
-		m := flagName.FindStringSubmatch(s.peek())
-		if m == nil || verbOf(s.peek()) == Help {
+		match := flagName.FindStringSubmatch(word)
+		if match == nil || verbOf(word) == Help {
 			return nil
 		}
-		f := findFlag("--" + m[2])
-		if f == nil && m[1] != "--" {
+		name := "--" + match[2]
+		f := findFlag(name)
+		if f == nil && !strings.HasPrefix(word, "--") {
+			// A word after a dash is ordinary prose.
 			return nil
 		}
-		if s.rest = s.rest[len(m[0]):]; f == nil {
-			var names []string
-			for _, known := range flags {
-				names = append(names, known.Name)
-			}
-			return goal.Refusal(fmt.Sprintf("There is no flag --%.60s. Did you mean %s? For an objective that begins this way, write /goal -- <objective>.",
-				m[2], Nearest("--"+m[2], names, 1)[0]))
+		s.rest = s.rest[len(match[0]):]
+		if f == nil {
+			return unknownFlag(name)
 		}
 		next := setting{flag: f}
-		if f.Value != "" || m[3] == "=" {
+		attached := strings.HasSuffix(match[0], "=")
+		if f.Value != "" || attached {
 			var err error
-			if next.value, err = s.value(f, m[3] == "="); err != nil {
+			if next.value, err = s.value(f, attached); err != nil {
 				return err
 			}
 		}
 		s.settings = append(s.settings, next)
 	}
+}
+
+func unknownFlag(name string) error {
+	var names []string
+	for _, known := range flags {
+		names = append(names, known.Name)
+	}
+	return goal.Refusal(fmt.Sprintf("There is no flag %.60s. Did you mean %s? "+
+		"For an objective that begins this way, write /goal -- <objective>.", name, Nearest(name, names, 1)[0]))
 }
 
 // closers gives, for each opening quote, the quotes that may close it.
@@ -281,7 +293,8 @@ func (s *scanner) quoted(f *flag, opening rune, body string) (string, error) {
 		if strings.ContainsRune(closing, r) && !escaped {
 			after := body[i+utf8.RuneLen(r):]
 			if next, _ := utf8.DecodeRuneInString(after); after == "" || unicode.IsSpace(next) {
-				s.rest, body = after, body[:i]
+				s.rest = after
+				body = body[:i]
 				if opening == '"' {
 					body = strings.ReplaceAll(body, `\"`, `"`)
 				}

@@ -37,7 +37,8 @@ func Defaults(raw json.RawMessage) (goal.Contract, error) {
 			known[settingKey(f.Name)] = &flags[i]
 		}
 	}
-	contract, given := goal.DefaultContract(), values.Map()
+	contract := goal.DefaultContract()
+	given := values.Map()
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		f := known[key]
 		if f == nil {
@@ -45,7 +46,7 @@ func Defaults(raw json.RawMessage) (goal.Contract, error) {
 		}
 		var settings []setting
 		for _, value := range given[key].Array() {
-			if value.Type == gjson.JSON || value.String() == "" || f.list == nil && given[key].IsArray() || f.list != nil && value.Type != gjson.String {
+			if !f.accepts(value, given[key].IsArray()) {
 				return refuse("goal.%s cannot be %.60s.", key, given[key].Raw)
 			}
 			settings = append(settings, setting{f, strings.TrimSpace(value.String())})
@@ -56,4 +57,15 @@ func Defaults(raw json.RawMessage) (goal.Contract, error) {
 		}
 	}
 	return contract, nil
+}
+
+// accepts reports whether a value of the settings has a type that the flag can take.
+func (f *flag) accepts(value gjson.Result, inArray bool) bool {
+	if value.Type == gjson.JSON || value.String() == "" {
+		return false
+	}
+	if f.list != nil {
+		return value.Type == gjson.String
+	}
+	return !inArray
 }

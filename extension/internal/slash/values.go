@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"pi-goal/goal"
 )
@@ -77,18 +78,30 @@ func parseMoney(value string) (float64, error) {
 	return 0, errors.New("is not an amount of US dollars above zero, such as $5 or 0.50")
 }
 
+// unitLengths gives each unit of time by its first letter.
+var unitLengths = map[byte]time.Duration{'d': 24 * time.Hour, 'h': time.Hour, 'm': time.Minute, 's': time.Second}
+
+var errNoDuration = errors.New("is not a duration with its unit, such as 90s, 45min or 1h30m")
+
 func parseDuration(value string) (goal.Seconds, error) {
-	const year = 365 * 86400
-	total, plain := 0.0, value != "" && timePart.ReplaceAllString(value, "") == ""
+	const shortest, longest = time.Millisecond, 365 * 24 * time.Hour
+	if leftOver := timePart.ReplaceAllString(value, ""); leftOver != "" {
+		return 0, errNoDuration
+	}
+	seconds := 0.0
 	for _, part := range timePart.FindAllStringSubmatch(strings.ToLower(value), -1) {
-		scale := map[byte]float64{'d': 86400, 'h': 3600, 'm': 60, 's': 1}[part[2][0]]
-		if part[2] == "ms" {
-			scale = 0.001
+		unit := part[2]
+		if !timeName.MatchString(unit) {
+			return 0, errNoDuration
 		}
-		total, plain = total+parseNumber(part[1])*scale, plain && timeName.MatchString(part[2])
+		length := unitLengths[unit[0]]
+		if unit == "ms" {
+			length = time.Millisecond
+		}
+		seconds += parseNumber(part[1]) * length.Seconds()
 	}
-	if !plain || total < 0.001 || total > year {
-		return 0, errors.New("is not a duration with its unit, such as 90s, 45min or 1h30m")
+	if seconds < shortest.Seconds() || seconds > longest.Seconds() {
+		return 0, errNoDuration
 	}
-	return goal.Seconds(total), nil
+	return goal.Seconds(seconds), nil
 }
