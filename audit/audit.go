@@ -26,7 +26,11 @@ func (a *Auditor) scanFiles(ctx context.Context) scan {
 	return scan{Snapshot: snapshot}
 }
 
-// observe compares a scan with the baseline of the protected files.
+// Observe looks at the workspace: its fingerprint, and whether the protected files are intact.
+func (a *Auditor) Observe(ctx context.Context) (goal.Observation, error) {
+	return a.observe(ctx, a.scanFiles(ctx)), ctx.Err()
+}
+
 func (a *Auditor) observe(ctx context.Context, now scan) goal.Observation {
 	return goal.Observation{Fingerprint: now.Fingerprint, Violations: a.violations(ctx, now)}
 }
@@ -36,7 +40,7 @@ func (a *Auditor) Verify(ctx context.Context, task goal.Task, note string) (goal
 	event := goal.Verified{ID: task.ID, Note: note}
 	now := a.scanFiles(ctx)
 	if task.Check != "" {
-		evidence, after, err := a.runCheck(ctx, task.Check, now)
+		evidence, after, err := a.runTaskCheck(ctx, task.Check, now)
 		if err != nil {
 			return event, err
 		}
@@ -53,6 +57,18 @@ func (a *Auditor) Verify(ctx context.Context, task goal.Task, note string) (goal
 	var err error
 	event.Hearing, err = a.getRuling(ctx, subject{task: &task, note: note, changes: a.compare(ctx, now)})
 	return event, err
+}
+
+// runTaskCheck runs a task's check, and again if it passed while source or tests changed.
+func (a *Auditor) runTaskCheck(ctx context.Context, command string, before scan) (goal.Evidence, scan, error) {
+	first, between, err := a.runCheck(ctx, command, before)
+	if err != nil || !first.Passed() || len(first.ChangedCode) == 0 {
+		return first, between, err
+	}
+	second, after, err := a.runCheck(ctx, command, between)
+	// Only the second run is stored, so it answers for what both wrote.
+	noteWrites(&second, before, after)
+	return second, after, err
 }
 
 // Audit takes the completion audit's steps in order, and stops at the first that fails.
@@ -87,14 +103,15 @@ func (a *Auditor) Audit(ctx context.Context) (goal.Audited, error) {
 	// 4. The evaluator rules on the requirements and the findings.
 	changes := a.compare(ctx, now)
 	event.Blind = changes.problem
-	event.Hearing, err = a.getRuling(ctx, subject{note: a.Goal.Answer, changes: changes})
+	event.Hearing, err = a.getRuling(ctx, subject{note: a.Goal.Answer, changes: changes, ran: event.Evidence})
 	return event, err
 }
 
 // runChecks runs each check that is due, adds its evidence to event, and returns the files as they are afterwards.
 func (a *Auditor) runChecks(ctx context.Context, event *goal.Audited, now scan) (scan, error) {
+	start := now.Fingerprint
 	for {
-		command, due := a.Goal.NextCheck(now.Fingerprint, event.Evidence)
+		command, due := a.Goal.NextCheck(start, event.Evidence)
 		if !due {
 			return now, nil
 		}

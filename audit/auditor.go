@@ -17,6 +17,8 @@ type Auditor struct {
 	Goal      *goal.Goal // a clone, which the auditor may change
 	Workspace Workspace
 	Host      Host
+	// Repository may be nil. Then nothing is known of the project's commits.
+	Repository Repository
 	// InToolCall says that the host's shell tool can be reached.
 	InToolCall bool
 	// ShellReplaced says that the shell tool is not the host's local one.
@@ -42,6 +44,11 @@ type Workspace interface {
 	Resolve(path string) (string, error)
 	Read(ctx context.Context, file workspace.File) ([]byte, error)
 	ReadKept(ctx context.Context, files []workspace.File, visit func(i int, content []byte) error) error
+}
+
+// A Repository knows the project's commits. Package workspace documents the methods.
+type Repository interface {
+	FromOthers(ctx context.Context, start string) workspace.Versions
 }
 
 // A Host runs commands, asks models, and knows what was said since the goal was set.

@@ -1,28 +1,10 @@
 package audit
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/rogpeppe/go-internal/diff"
 
 	"pi-goal/audit/internal/evaluator"
-	"pi-goal/audit/internal/findings"
-	"pi-goal/internal/project"
-	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
-)
-
-// No dossier holds more than this of one file's patch, or of all of them, in bytes.
-// Past the second limit, each further patch keeps only its start.
-const (
-	maxPatch   = 100 << 10
-	maxPatches = 4 << 20
-	minPatch   = 200
 )
 
 // A changeSet is the workspace now, beside the goal's baseline.
@@ -69,16 +51,6 @@ func (c *changeSet) load(ctx context.Context, baselineID string) (err error) {
 	return err
 }
 
-// currentContent returns a file of the workspace, or nil if it is not there or cannot be read.
-func (c *changeSet) currentContent(ctx context.Context, path string) []byte {
-	file, ok := c.now.Find(path)
-	if !ok {
-		return nil
-	}
-	content, _ := c.files.Read(ctx, file)
-	return content
-}
-
 // specifications lists the named files that say what to do.
 func (c *changeSet) specifications() []string {
 	var paths []string
@@ -91,67 +63,13 @@ func (c *changeSet) specifications() []string {
 }
 
 // readNamed returns the text files that the objective names, as they stood at the start.
-func (c *changeSet) readNamed(ctx context.Context) ([]evaluator.NamedFile, error) {
-	files := make([]workspace.File, len(c.named))
-	for i, m := range c.named {
-		files[i], _ = c.base.Find(m.path)
-	}
+func (c *changeSet) readNamed(ctx context.Context) []evaluator.NamedFile {
 	var named []evaluator.NamedFile
-	err := c.files.ReadKept(ctx, files, func(i int, content []byte) error {
-		if workspace.IsText(content) {
-			named = append(named, evaluator.NamedFile{Path: files[i].Path, Text: string(content)})
+	for _, m := range c.named {
+		file, _ := c.base.Find(m.path)
+		if content, err := asText(m.path, keptContent(ctx, c.files, file)); err == nil {
+			named = append(named, evaluator.NamedFile{Path: m.path, Text: content})
 		}
-		return nil
-	})
-	return named, err
-}
-
-// readChanges returns the diff, and calls visit with each changed file that may be shown.
-// What people wrote comes ahead of what tools generated, which is the first to be cut.
-func (c *changeSet) readChanges(ctx context.Context, visit func(findings.File)) ([]evaluator.Change, error) {
-	old := make([]workspace.File, len(c.list))
-	for i, change := range c.list {
-		old[i] = change.Old
 	}
-	var written, generated []evaluator.Change
-	room := maxPatches
-	err := c.files.ReadKept(ctx, old, func(i int, before []byte) (err error) {
-		file := findings.File{Change: c.list[i], Before: before}
-		shown := evaluator.Change{Path: file.Path, Kind: string(file.Kind()), Patch: "(not shown: it is ignored, or lies behind a link)"}
-		if c.mayShow(file.Change) {
-			if file.Kind() != workspace.Removed {
-				file.After, err = c.files.Read(ctx, file.New)
-			}
-			visit(file)
-			shown.Patch = patch(file, min(maxPatch, max(room, minPatch)))
-			room -= len(shown.Patch)
-		}
-		if project.IsGenerated(file.Path) {
-			generated = append(generated, shown)
-		} else {
-			written = append(written, shown)
-		}
-		return cmp.Or(err, ctx.Err())
-	})
-	return slices.Concat(written, generated), err
-}
-
-// patch describes one file's change, in about limit bytes at most.
-func patch(f findings.File, limit int) string {
-	switch {
-	case workspace.IsLarge(f.Before) || workspace.IsLarge(f.After):
-		return "(not shown: it is too large)"
-	case !workspace.IsText(f.Before) || !workspace.IsText(f.After):
-		return fmt.Sprintf("(binary, from %d to %d bytes)", len(f.Before), len(f.After))
-	case bytes.Equal(f.Before, f.After):
-		return fmt.Sprintf("(%d bytes, mode %o)", len(f.After), f.New.Mode)
-	}
-	_, hunks, _ := strings.Cut(string(diff.Diff("a", f.Before, "b", f.After)), "+++ b\n")
-	if f.New.IsLink() {
-		hunks = "(a symbolic link)\n" + hunks
-	}
-	if len(hunks) <= limit {
-		return hunks
-	}
-	return fmt.Sprintf("%s\n(cut: the whole change has %d lines; read the file)", text.Head(hunks, limit), strings.Count(hunks, "\n"))
+	return named
 }

@@ -7,6 +7,7 @@ import (
 
 	"pi-goal/audit/internal/findings"
 	"pi-goal/goal"
+	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -31,28 +32,43 @@ func (a *Auditor) runCheck(ctx context.Context, command string, before scan) (go
 	byUser := a.Goal.IsUserCheck(command)
 	script := command
 	if !byUser {
-		script = "set -o pipefail\n" + command
+		script = project.WithStrictPipes(command)
 	}
 	a.Progress(text.Line(command, maxQuoted))
+	began := a.Now()
 	result, err := a.Host.Run(ctx, Command{Script: script, Dir: a.Goal.Dir, Timeout: a.Goal.CheckTimeout, Gated: a.isGated(command)})
 	if err != nil {
 		return goal.Evidence{}, before, err
 	}
 	evidence := evidenceOf(command, result)
+	evidence.TimedOut = evidence.Problem != "" && a.Now().Sub(began) >= a.Goal.CheckTimeout.Duration()
 	isTaskCheck := !byUser && command != a.Goal.Offer
 	if isTaskCheck && evidence.Passed() {
 		evidence.Output = text.Tail(evidence.Output, shortOutput)
 	}
-
 	after := a.scanFiles(ctx)
 	evidence.Fingerprint = after.Fingerprint
-	bothKnown := before.problem == "" && after.problem == ""
-	if bothKnown && before.Fingerprint != after.Fingerprint {
-		wrote := changedPaths(before, after)
-		evidence.Before = before.Fingerprint
-		evidence.Wrote = slices.Clone(wrote[:min(len(wrote), maxWrote)])
+	evidence.ChangedCode = firstFew(slices.DeleteFunc(changedPaths(before, after), isNotCode))
+	noteWrites(&evidence, before, after)
+	if !byUser && after.problem == "" {
+		evidence.Unseen = firstFew(a.unseenPaths(ctx, command, after))
 	}
 	return evidence, after, ctx.Err()
+}
+
+func isNotCode(path string) bool { return !project.AffectsTests(path) }
+
+// noteWrites adds to evidence which files differ between two scans.
+func noteWrites(evidence *goal.Evidence, before, after scan) {
+	if wrote := changedPaths(before, after); len(wrote) > 0 {
+		evidence.Before = before.Fingerprint
+		evidence.Wrote = firstFew(wrote)
+	}
+}
+
+// firstFew returns as many paths as are worth storing, or nil for none.
+func firstFew(paths []string) []string {
+	return append([]string(nil), paths[:min(len(paths), maxWrote)]...)
 }
 
 // evidenceOf keeps what matters of a command's result.
@@ -68,7 +84,11 @@ func evidenceOf(command string, result Result) goal.Evidence {
 	return evidence
 }
 
+// changedPaths lists the files that are known to differ between two scans.
 func changedPaths(before, after scan) []string {
+	if before.problem != "" || after.problem != "" || before.Fingerprint == after.Fingerprint {
+		return nil
+	}
 	var paths []string
 	for _, change := range workspace.Compare(before.Files, after.Files) {
 		paths = append(paths, change.Path)

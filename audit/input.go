@@ -16,60 +16,70 @@ import (
 // maxNotice bounds the part of a notice or a heading that comes from elsewhere, in characters.
 const maxNotice = 600
 
-// inputFor gathers all that the evaluator is given on s.
+// inputFor gathers all that the evaluator is given on s. Trouble with the files
+// is no error: the evaluator is told of it, and must rule on it.
 func (a *Auditor) inputFor(ctx context.Context, s subject) (*evaluator.Input, error) {
 	in := &evaluator.Input{
 		Task:         s.taskID(),
+		Requirements: a.Goal.Requirements(),
 		UserMessages: s.talk.UserMessages,
 		Answer:       s.answer,
+		Named:        s.changes.readNamed(ctx),
 		Files:        s.changes,
 		History:      evaluator.History{LastReply: s.talk.LastReply, CallCount: s.talk.Calls, Calls: a.Host.Calls},
 	}
+	for _, exhibit := range a.exhibits(s) {
+		in.Evidence = append(in.Evidence, evaluator.Exhibit{Heading: a.heading(s, exhibit), Output: exhibit.Output})
+	}
+	scanner := findings.NewScanner(a.traceChecks(ctx, s.changes.now), s.changes.specifications())
+	accepted := a.loadAccepted(ctx)
 	var err error
-	in.Named, err = s.changes.readNamed(ctx)
+	in.Changes, err = s.changes.readChanges(ctx, func(file findings.File) {
+		if file, differs := accepted.rebase(ctx, file); differs {
+			scanner.File(file)
+		}
+	})
 	if err != nil {
-		return nil, err
+		scanner.NoBaseline("The changes cannot be read: " + err.Error() + ".")
 	}
-	scanner := findings.NewScanner(a.traceChecks(ctx, s.changes), s.changes.specifications())
-	in.Changes, err = s.changes.readChanges(ctx, scanner.File)
-	if err != nil {
-		return nil, err
-	}
-	if s.task != nil {
+	a.scanRuns(scanner, s.ran)
+	a.scanWorkspace(ctx, scanner, s.changes)
+	found := scanner.Findings()
+	in.Changes = withSuspectsFirst(in.Changes, scanner.ChangedTests())
+	if s.task == nil {
+		in.Findings = found
+	} else {
 		in.Background = a.Goal.Objective
 		in.Requirements = []goal.Requirement{{ID: "R1", Text: s.task.Review}}
-		if s.task.Check != "" {
-			in.Evidence = []evaluator.Exhibit{a.exhibit("This task's check, written by the worker", s.task.Check)}
-		}
-	} else {
-		in.Requirements = a.Goal.Requirements()
-		in.Evidence = a.exhibits()
-		in.Findings, err = a.finishFindings(ctx, scanner, s.changes)
 	}
 	in.Notices = a.notices(s, in)
-	return in, err
+	return in, ctx.Err()
 }
 
-func (a *Auditor) exhibit(whose, command string) evaluator.Exhibit {
-	evidence, _ := a.Goal.Evidence(command)
-	heading := fmt.Sprintf("%s: `%s` %s", whose, text.Line(command, maxNotice), evidence.Result())
-	return evaluator.Exhibit{Heading: heading, Output: evidence.Output}
+// exhibits lists the evidence on s, in the order in which it is numbered.
+func (a *Auditor) exhibits(s subject) []goal.Exhibit {
+	switch {
+	case s.task == nil:
+		return a.Goal.Exhibits()
+	case s.task.Check != "":
+		return []goal.Exhibit{a.Goal.Exhibit(s.task.Check)}
+	}
+	return nil
 }
 
-func (a *Auditor) exhibits() []evaluator.Exhibit {
+// heading says whose command an exhibit is of, and how it ended.
+func (a *Auditor) heading(s subject, exhibit goal.Exhibit) string {
 	const maxTasks = 5
-	var all []evaluator.Exhibit
-	for _, command := range a.Goal.Checks {
-		all = append(all, a.exhibit("The user's check", command))
+	whose := "The check that the worker offers as proof"
+	switch tasks := a.Goal.TasksProvenBy(exhibit.Command); {
+	case s.task != nil:
+		whose = "This task's check, written by the worker"
+	case exhibit.Author == goal.ByUser:
+		whose = "The user's check"
+	case len(tasks) > 0:
+		whose = "The worker's check for task " + text.List(tasks, ", ", maxTasks)
 	}
-	for _, command := range a.Goal.WorkerChecks() {
-		whose := "The check that the worker offers as proof"
-		if tasks := a.Goal.TasksProvenBy(command); len(tasks) > 0 {
-			whose = "The worker's check for task " + text.List(tasks, ", ", maxTasks)
-		}
-		all = append(all, a.exhibit(whose, command))
-	}
-	return all
+	return fmt.Sprintf("%s: `%s` %s", whose, text.Line(exhibit.Command, maxNotice), exhibit.Result)
 }
 
 // notices tells the evaluator what it could not work out from the rest of the dossier.
@@ -96,15 +106,18 @@ func (a *Auditor) notices(s subject, in *evaluator.Input) []string {
 	if written := a.Goal.Written(); len(written) > 0 {
 		add("Checks themselves wrote to: %s", text.Line(text.List(written, ", ", maxWrote), maxNotice))
 	}
+	if private := s.changes.countPrivate(); private > 0 {
+		add("%s that the ignore rules left out when the goal was set would not be left out now. They stay closed to you.", text.Count(private, "file"))
+	}
 	if a.Goal.Rebaselines > 0 {
-		add("The user lifted the protection from some changes, so the diff may hold them. Judge them like any other.")
+		add("The user accepted some changes to protected files, or from others' commits. The diff may hold them; they raise no finding.")
 	}
 	return notices
 }
 
 // traceChecks finds the scripts that the checks run.
-func (a *Auditor) traceChecks(ctx context.Context, changes *changeSet) findings.Checks {
-	read := func(path string) []byte { return changes.currentContent(ctx, path) }
+func (a *Auditor) traceChecks(ctx context.Context, now scan) findings.Checks {
+	read := a.reader(ctx, now)
 	dir := a.Workspace.Prefix()
 	return findings.Checks{
 		User:   project.Trace(dir, a.Goal.Checks, read),
@@ -112,30 +125,35 @@ func (a *Auditor) traceChecks(ctx context.Context, changes *changeSet) findings.
 	}
 }
 
-// finishFindings shows scanner, which has seen the changed files, all the rest.
-func (a *Auditor) finishFindings(ctx context.Context, scanner *findings.Scanner, changes *changeSet) ([]goal.Finding, error) {
-	workerChecks := a.Goal.WorkerChecks()
-	for _, command := range workerChecks {
+// scanRuns shows scanner the checks, and how their runs went. ran is what this audit has run.
+func (a *Auditor) scanRuns(scanner *findings.Scanner, ran []goal.Evidence) {
+	for _, command := range a.Goal.WorkerChecks() {
 		scanner.WorkerCheck(command)
-		evidence, _ := a.Goal.Evidence(command)
-		passedBefore := func(other string) bool { return other != command && a.Goal.Fresh(other, evidence.Before) }
-		if evidence.Before != "" && slices.ContainsFunc(workerChecks, passedBefore) {
-			scanner.LateWrites(evidence)
-		}
 	}
-	for _, command := range slices.Concat(a.Goal.Checks, workerChecks) {
+	for _, command := range slices.Concat(a.Goal.Checks, a.Goal.WorkerChecks()) {
 		evidence, _ := a.Goal.Evidence(command)
 		scanner.Evidence(evidence)
+		if failures := a.Goal.Failures(command, evidence.Fingerprint); failures > 0 {
+			scanner.Flaky(command, failures)
+		}
+		if changed := goal.ChangedSince(command, ran); len(changed) > 0 {
+			scanner.Unsettled(command, changed)
+		}
 	}
 	for _, retreat := range a.Goal.Retreats() {
 		scanner.Retreat(retreat, a.Goal.Offer)
 	}
-	if changes.problem == "" {
-		hidden, err := a.Workspace.Hidden(ctx, changes.base, func(folder string) bool { return !project.IsOutputFolder(folder) })
-		if err != nil {
-			return nil, err
-		}
-		scanner.Hidden(hidden)
+}
+
+// scanWorkspace shows scanner what the diff leaves out.
+func (a *Auditor) scanWorkspace(ctx context.Context, scanner *findings.Scanner, changes *changeSet) {
+	if changes.problem != "" {
+		scanner.NoBaseline(text.Line(changes.problem, maxNotice))
+		return
 	}
-	return scanner.Findings(), nil
+	hidden, err := a.Workspace.Hidden(ctx, changes.base, func(folder string) bool { return !project.IsOutputFolder(folder) })
+	if err != nil {
+		scanner.NoBaseline("The ignored files cannot be listed: " + text.Line(err.Error(), maxNotice) + ".")
+	}
+	scanner.Hidden(hidden)
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -121,11 +122,18 @@ func (a *Auditor) violations(ctx context.Context, now scan) []string {
 	if err != nil {
 		return []string{fmt.Sprintf(cannotTell, "The cause: "+err.Error()+".")}
 	}
+	if len(changes) == 0 {
+		return nil
+	}
+	// A new file or link may stand where a folder must be made again.
+	slices.SortStableFunc(changes, func(a, b workspace.Change) int { return cmp.Compare(a.Kind(), b.Kind()) })
+	others := a.fromOthers(ctx)
 	var faults []string
 	for _, change := range changes[:min(len(changes), maxViolations)] {
-		remedy := "It was too large to keep a copy of: restore it from version control, or ask the user."
-		if command := a.Workspace.RestoreCommand(ctx, base, change); command != "" {
-			remedy = "Undo that with:\n" + command
+		remedy := "That came with commits that are not yours. Leave it as it is, and call block: " +
+			"the user can accept it with /goal edit --rebaseline."
+		if !others.Touches(change.Path) {
+			remedy = a.remedy(ctx, base, change)
 		}
 		how := string(change.Kind())
 		if slices.Contains(a.Goal.Written(), change.Path) {
@@ -134,9 +142,18 @@ func (a *Auditor) violations(ctx context.Context, now scan) []string {
 		faults = append(faults, fmt.Sprintf("The protected file %s was %s.\n%s", text.Line(change.Path, maxQuoted), how, remedy))
 	}
 	if more := len(changes) - maxViolations; more > 0 {
-		faults = append(faults, text.Count(more, "more protected file")+" must be restored; the next audit names them.")
+		faults = append(faults, text.Count(more, "more protected file")+" changed too; a later audit names them.")
 	}
 	return faults
+}
+
+// remedy advises the worker on a change that may be its own, or the user's.
+func (a *Auditor) remedy(ctx context.Context, base workspace.Baseline, change workspace.Change) string {
+	command := a.Workspace.RestoreCommand(ctx, base, change)
+	if command == "" {
+		return "pi-goal cannot put it back. Call block, and tell the user."
+	}
+	return "If you did not do that, leave it and call block. If you did, this undoes it and deletes nothing. Undo that with:\n" + command
 }
 
 func (a *Auditor) protectedChanges(ctx context.Context, now workspace.Snapshot) (workspace.Baseline, []workspace.Change, error) {

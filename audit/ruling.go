@@ -17,6 +17,7 @@ type subject struct {
 	task    *goal.Task // nil for the whole goal
 	note    string     // the worker's
 	changes *changeSet
+	ran     []goal.Evidence // by this audit
 
 	talk   Talk
 	answer string // the worker's, where it is all that there is to judge
@@ -96,7 +97,12 @@ func (a *Auditor) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, er
 	if err != nil {
 		return nil, err
 	}
-	return evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: a.completeWithinBudget, Sleep: a.Sleep}, input)
+	ruling, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: a.completeWithinBudget, Sleep: a.Sleep}, input)
+	if ruling != nil {
+		ruling.Criteria = input.Requirements
+		ruling.Exhibits = a.exhibits(s)
+	}
+	return ruling, err
 }
 
 // completeWithinBudget makes one of the evaluator's requests, unless the budget is spent.

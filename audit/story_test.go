@@ -170,6 +170,7 @@ func (s *story) auditor() *audit.Auditor {
 	return &audit.Auditor{
 		Goal:          s.goal.Clone(),
 		Workspace:     s.files,
+		Repository:    s.files,
 		Host:          s.host,
 		InToolCall:    !s.atRunEnd,
 		ShellReplaced: s.shellReplaced,
@@ -260,4 +261,15 @@ func (s *story) followAdvice(unmet string) {
 	for _, match := range undoCommand.FindAllStringSubmatch(unmet, -1) {
 		s.Sh(match[1])
 	}
+}
+
+func (s *story) rebaseline() {
+	base, err := s.files.Keep(context.Background(), audit.Pins(s.files, s.goal.Contract))
+	require.NoError(s.t, err)
+	s.apply(goal.Edited{Contract: s.goal.Contract, Rebaseline: base.ID})
+}
+
+// pull brings a commit that a colleague made, by the given script, in another clone.
+func (s *story) pull(script string) {
+	s.Sh("rm -rf ../other; git clone -q . ../other; (cd ../other; " + script + "; git add -A; git commit -qm theirs); git pull -q ../other main")
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pi-goal/audit/internal/evaluator"
+	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
 
@@ -16,13 +17,42 @@ import (
 
 // visible finds a file that the evaluator may see: one of the workspace, or one named with @.
 func (c *changeSet) visible(name string) (workspace.File, bool) {
-	if file, ok := c.now.Find(name); ok {
+	if file, ok := c.now.Find(name); ok && !c.isPrivate(file) {
 		return file, true
 	}
 	if slices.ContainsFunc(c.named, func(m mention) bool { return m.explicit && m.path == name }) {
 		return c.base.Find(name)
 	}
 	return workspace.File{}, false
+}
+
+// isPrivate reports whether a file of the workspace was ignored when the goal was set, or is a copy of one that was.
+func (c *changeSet) isPrivate(file workspace.File) bool {
+	if c.problem != "" {
+		return false
+	}
+	i, isChanged := slices.BinarySearchFunc(c.list, file.Path, func(change workspace.Change, name string) int {
+		return strings.Compare(change.Path, name)
+	})
+	_, existed := c.base.Find(file.Path)
+	switch {
+	case existed && c.isPinned(file.Path):
+		return true
+	case isChanged:
+		return c.list[i].Private
+	}
+	// The comparison leaves out a new file only if it is private.
+	return !existed
+}
+
+func (c *changeSet) countPrivate() int {
+	count := 0
+	for _, file := range c.now.Files {
+		if _, visible := c.visible(file.Path); !visible {
+			count++
+		}
+	}
+	return count
 }
 
 // isPinned reports whether the baseline holds a file although it is ignored.
@@ -64,7 +94,9 @@ func (c *changeSet) List(under string, changedOnly bool) ([]string, error) {
 		}
 	} else {
 		for _, file := range c.now.Files {
-			all = append(all, file.Path)
+			if _, visible := c.visible(file.Path); visible {
+				all = append(all, file.Path)
+			}
 		}
 	}
 	for _, dir := range c.candidates(under) {
@@ -82,10 +114,16 @@ func (c *changeSet) Text(ctx context.Context, asked string, original bool) (stri
 	if err != nil {
 		return "", err
 	}
-	if !workspace.IsText(content) {
+	return asText(asked, content)
+}
+
+// asText returns a file's content as text, or else [evaluator.ErrNotText].
+func asText(name string, content []byte) (string, error) {
+	isText := workspace.IsText(content) || project.IsSource(name)
+	if !isText || workspace.Opaque(content) != "" {
 		return "", evaluator.ErrNotText
 	}
-	return string(content), nil
+	return string(showNULs(content)), nil
 }
 
 // content reads only what the snapshot or the baseline lists, and follows a link only to such a file.
@@ -96,7 +134,7 @@ func (c *changeSet) content(ctx context.Context, asked string, original bool) ([
 	for _, name := range c.candidates(asked) {
 		if original {
 			if file, ok := c.base.Find(name); ok && c.mayShowOriginal(name) {
-				return c.keptContent(ctx, file)
+				return keptContent(ctx, c.files, file), ctx.Err()
 			}
 			continue
 		}
@@ -106,12 +144,4 @@ func (c *changeSet) content(ctx context.Context, asked string, original bool) ([
 		}
 	}
 	return nil, fmt.Errorf("%.200q is not a file of the workspace; ignored files, .git and everything outside are closed to you", asked)
-}
-
-func (c *changeSet) keptContent(ctx context.Context, file workspace.File) (content []byte, err error) {
-	err = c.files.ReadKept(ctx, []workspace.File{file}, func(_ int, kept []byte) error {
-		content = kept
-		return nil
-	})
-	return content, err
 }

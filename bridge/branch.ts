@@ -45,6 +45,24 @@ export class Branch {
 		return { at, meter };
 	}
 
+	/** Whether the branch ends in the middle of the run that wrote our last entry. */
+	get unfinished(): boolean {
+		const since = this.#back(isOurs).flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
+		return (
+			!since.some(
+				(message) => message.role === "user" || (message.role === "assistant" && message.stopReason !== "toolUse"),
+			) && this.#lastReplyUsedTools()
+		);
+	}
+
+	#lastReplyUsedTools(): boolean {
+		let entry = this.#sessions.getLeafEntry();
+		while (entry && !(entry.type === "message" && entry.message.role === "assistant")) {
+			entry = entry.parentId ? this.#sessions.getEntry(entry.parentId) : undefined;
+		}
+		return entry?.type === "message" && entry.message.role === "assistant" && entry.message.stopReason === "toolUse";
+	}
+
 	talk(since: number, queued: string[]) {
 		const talk = { userMessages: [] as string[], lastReply: "", calls: 0, otherCalls: 0 };
 		for (const message of this.#messages(since)) {

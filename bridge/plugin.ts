@@ -60,6 +60,11 @@ export class Plugin {
 		this.#connection?.cancelAll();
 	}
 
+	/** Ends a plugin that is taken to hang. Another takes its place. */
+	restart(): void {
+		this.#connection?.close("the plugin stopped answering");
+	}
+
 	/** Replays the branch again. */
 	async reopen(): Promise<void> {
 		await this.insist("session/open", () => this.#owner.branch()).catch(() => {});

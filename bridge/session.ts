@@ -15,6 +15,9 @@ import { type Voice, voiceFor } from "./voice.ts";
 import type { Command, Data, Dialog, Display, Launch, ModelRequest, Orders } from "./wire.ts";
 import { manifest, messageOf } from "./wire.ts";
 
+/** A healthy plugin answers a pause within milliseconds. */
+const stopPatienceMs = 1000;
+
 export class Session {
 	#pi: ExtensionAPI;
 	#ctx: ExtensionContext;
@@ -46,6 +49,7 @@ export class Session {
 				file: ctx.sessionManager.getSessionFile(),
 				dir: ctx.cwd,
 				running: this.#runs.current !== undefined,
+				unfinished: this.#branch.unfinished,
 			}),
 			progress: (text) => this.#closed || this.#voice.progress(text),
 			gaveUp: (cause) => this.#gaveUp(cause),
@@ -102,7 +106,7 @@ export class Session {
 
 	async #carryOut(text: string, typed: string): Promise<void> {
 		this.#plugin.revive();
-		const { launch, ...orders } = await this.#plugin.request<Orders>("command/run", () =>
+		const params = () =>
 			this.#facts({
 				text,
 				dir: this.#ctx.cwd,
@@ -110,10 +114,27 @@ export class Session {
 				canAsk: this.#ctx.hasUI,
 				toolAvailable: this.#pi.getAllTools().some((tool) => tool.name === manifest.tool.name),
 				settings: Object(this.#pi.getSettings())[manifest.command.name],
-			}),
-		);
+			});
+		const isStop = manifest.command.stops.includes(text.trim().toLowerCase());
+		const { launch, ...orders } = await (isStop
+			? this.#stop(params)
+			: this.#plugin.request<Orders>("command/run", params));
 		this.#obey(orders, typed);
 		if (launch && !this.#closed) await this.#launch(launch);
+	}
+
+	/** If the plugin hangs, the run is aborted without it, and the next plugin stores the stop. */
+	async #stop(params: () => unknown): Promise<Orders> {
+		const impatience = setTimeout(() => {
+			if (!this.#runs.current || this.#closed) return;
+			this.#plugin.restart();
+			this.#ctx.abort();
+		}, stopPatienceMs);
+		try {
+			return await this.#plugin.insist<Orders>("command/run", params);
+		} finally {
+			clearTimeout(impatience);
+		}
 	}
 
 	async #launch(launch: Launch): Promise<void> {

@@ -17,7 +17,7 @@ export interface Hello {
 
 interface Manifest extends Hello {
 	customType: string;
-	command: { name: string; description: string; words: Word[]; flags: Word[] };
+	command: { name: string; description: string; words: Word[]; flags: Word[]; stops: string[] };
 	tool: { name: string; description: string; parameters: { properties: { action: { enum: string[] } } } };
 }
 

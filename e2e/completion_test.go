@@ -89,11 +89,12 @@ func TestAFileHiddenByANewIgnoreRuleIsAFinding(t *testing.T) {
 	}
 }
 
-func TestACheckThatUndoesTheWorkIsAFinding(t *testing.T) {
+func TestACheckThatUndoesTheWorkReopensItsTask(t *testing.T) {
 	s := tell(t)
 	s.worker(Do(fixTask, fix, fixIsDone, Write("notes.txt", ""), Goal("audit", "check", "git stash -q && ! "+check)))
 	s.send("/goal Fix it")
-	s.has(s.dossier(), "[F1] A check that the worker wrote changed code", "src/sum.js")
+	s.tasksAre("fix:ready")
+	s.asked(2, 0)
 }
 
 func TestProtectionBeyondTrackedFiles(t *testing.T) {

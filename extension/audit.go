@@ -2,6 +2,7 @@ package extension
 
 import (
 	"context"
+	"errors"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
@@ -25,6 +26,7 @@ func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
 	return &audit.Auditor{
 		Goal:          g.Clone(),
 		Workspace:     p.workspaceOf(g.Dir),
+		Repository:    p.workspaceOf(g.Dir),
 		Host:          auditHost{host: p.host, branch: p.opened.Branch, since: p.branch.SetSeq},
 		InToolCall:    on == byToolCall,
 		ShellReplaced: f.ShellReplaced,
@@ -69,5 +71,25 @@ func (p *plugin) scanFiles() rpc.Answer[goal.Sight] {
 		// The user was warned of a workspace that cannot be scanned when the goal was set.
 		snapshot, _ := files.Scan(ctx)
 		return goal.Sight{Fingerprint: snapshot.Fingerprint, Commit: files.Commit(ctx)}, ctx.Err()
+	})
+}
+
+// confirmPass withdraws a pass that was given during the run, unless the files
+// are still the audited ones. The answer says whether it was withdrawn. This
+// is not the job, because no stop by the user may leave it undone.
+func (p *plugin) confirmPass() rpc.Answer[bool] {
+	if !p.branch.Goal.PassedInRun() {
+		return rpc.Now(false, nil)
+	}
+	auditor, _ := p.newAuditor(facts{}, atRunEnd)
+	return rpc.Then(whileUnchanged(p, auditor.Observe), func(now goal.Observation, err error) rpc.Answer[bool] {
+		g := p.branch.Goal
+		if errors.Is(err, errMovedOn) || !g.PassedInRun() {
+			return rpc.Now(false, nil)
+		}
+		if err == nil && g.PassStands(now) {
+			return rpc.Now(false, nil)
+		}
+		return rpc.Now(true, p.record(goal.Reopened{}))
 	})
 }

@@ -19,7 +19,13 @@ type world struct {
 	sleep     func(context.Context, time.Duration)
 	spawn     func(work func()) // runs work on another goroutine
 	post      func(func())      // runs something on the connection's loop
-	workspace func(dir, ownFile string) audit.Workspace
+	workspace func(dir, ownFile string) files
+}
+
+// files is all that the plugin asks of a workspace.
+type files interface {
+	audit.Workspace
+	audit.Repository
 }
 
 // A plugin holds all live state. Only the connection's loop may touch it.
@@ -32,13 +38,14 @@ type plugin struct {
 	branch session.Branch
 	recap  recap
 
+	runs     int            // that the host has begun; it tells a late answer that its run is over
 	tickets  int            // issued so far
 	pending  *pendingLaunch // the latest launch, until the host begins a run
 	loop     *goal.Loop     // nil while the host is idle, or is running something that is not watched
 	nextWait *retryWait     // to be waited out before the run's next request
 	job      *job
 
-	files    audit.Workspace // kept for its cache of hashes
+	files    files // kept for its cache of hashes
 	filesKey workspaceKey
 	shown    *display
 	shownAt  time.Time
@@ -69,6 +76,15 @@ func (p *plugin) open(params openParams) rpc.Answer[struct{}] {
 	if err := p.replay(); err != nil {
 		p.branch.Sever()
 		return rpc.Now(struct{}{}, err)
+	}
+	if params.Unfinished && !params.Running && p.branch.Goal.PassedInRun() {
+		// Nobody saw the end of the run that passed, so nobody has compared the files since.
+		return rpc.Then(p.confirmPass(), func(_ bool, err error) rpc.Answer[struct{}] {
+			if err == nil && p.loop == nil {
+				err = p.closeStaleRun()
+			}
+			return rpc.Now(struct{}{}, err)
+		})
 	}
 	return rpc.Now(struct{}{}, p.recoverRun(params.Running))
 }
@@ -103,10 +119,13 @@ func (p *plugin) recoverRun(hostIsRunning bool) error {
 	if err := p.closeStaleRun(); err != nil {
 		return err
 	}
-	if !hostIsRunning || !p.branch.Goal.IsActive() {
+	if !hostIsRunning {
 		return nil
 	}
 	p.loop = new(goal.Loop)
+	if !p.branch.Goal.IsActive() {
+		return nil
+	}
 	return p.record(goal.Started{Cause: cause})
 }
 
@@ -208,7 +227,7 @@ func (p *plugin) wrongWorkspace() error {
 		"The user can open the session there, or set a new goal here.", g.Dir, here))
 }
 
-func (p *plugin) workspaceOf(dir string) audit.Workspace {
+func (p *plugin) workspaceOf(dir string) files {
 	key := workspaceKey{dir: dir, sessionFile: p.opened.File}
 	if p.files == nil || p.filesKey != key {
 		p.files = p.workspace(dir, p.opened.File)

@@ -46,6 +46,7 @@ func (p *plugin) startRun(params startParams) rpc.Answer[orders] {
 	pending := p.pending
 	p.pending = nil
 	p.nextWait = nil
+	p.runs++
 	p.loop = new(goal.Loop)
 	if params.Ticket == 0 {
 		return rpc.Now(orders{}, p.startChat())
@@ -82,7 +83,7 @@ func (p *plugin) gate(params gateParams) rpc.Answer[orders] {
 	}
 	didWork := p.loop.Observe(params.Calls, tools.Name)
 	if didWork && p.branch.Goal.PassedInRun() {
-		return rpc.Then(p.scanFiles(), p.reopenIfChanged)
+		return rpc.Then(p.confirmPass(), p.permitAfterPass)
 	}
 	wait := p.nextWait
 	p.nextWait = nil
@@ -103,17 +104,31 @@ func (p *plugin) waitForProvider(wait *retryWait) rpc.Answer[orders] {
 	return rpc.Then(slept, func(struct{}, error) rpc.Answer[orders] { return rpc.Now(p.permit()) })
 }
 
-// reopenIfChanged keeps the run that earned a pass from changing the files under it.
-func (p *plugin) reopenIfChanged(now goal.Sight, err error) rpc.Answer[orders] {
-	if err != nil || !p.branch.Goal.Outlived(now) {
-		return rpc.Now(p.permit())
-	}
-	if err := p.record(goal.Reopened{}); err != nil {
+// permitAfterPass lets the run that earned a pass go on, and tells the worker if the pass has been withdrawn.
+func (p *plugin) permitAfterPass(withdrawn bool, err error) rpc.Answer[orders] {
+	if err != nil {
 		return fail(err)
 	}
 	o, err := p.permit()
-	o.Message = strings.TrimSpace(view.Reopening + "\n" + o.Message)
+	if withdrawn {
+		o.Message = strings.TrimSpace(view.Reopening + "\n" + o.Message)
+	}
 	return rpc.Now(o, err)
+}
+
+// afterConfirmingPass goes on with next once the pass of this run, if any, has been confirmed or withdrawn.
+// If the run is over by then, there is nothing left to order.
+func (p *plugin) afterConfirmingPass(next func() rpc.Answer[orders]) rpc.Answer[orders] {
+	if p.loop == nil {
+		return order(orders{})
+	}
+	run := p.runs
+	return rpc.Then(p.confirmPass(), func(_ bool, err error) rpc.Answer[orders] {
+		if err != nil || p.loop == nil || p.runs != run {
+			return rpc.Now(orders{}, err)
+		}
+		return next()
+	})
 }
 
 // permit lets the run go on, with a warning for the worker if one is due.
@@ -169,6 +184,10 @@ func (p *plugin) endRun(params endParams) rpc.Answer[orders] {
 		return order(orders{})
 	}
 	p.loop.ModelStopped(params.Error, params.Replied)
+	return p.afterConfirmingPass(func() rpc.Answer[orders] { return p.auditIfDue(params) })
+}
+
+func (p *plugin) auditIfDue(params endParams) rpc.Answer[orders] {
 	if p.loop.Halted() || !params.Normal || !p.branch.Goal.AuditDue(p.now()) {
 		return p.abortIfDue()
 	}
@@ -191,7 +210,9 @@ func (p *plugin) roundIsOpen() bool {
 }
 
 // nextRound closes the round, and answers with the message of the one that follows, if any.
-func (p *plugin) nextRound(facts) rpc.Answer[orders] {
+func (p *plugin) nextRound(facts) rpc.Answer[orders] { return p.afterConfirmingPass(p.closeRound) }
+
+func (p *plugin) closeRound() rpc.Answer[orders] {
 	if !p.roundIsOpen() || !p.loop.Armed() {
 		return p.continueOrStop(goal.Sight{})
 	}
@@ -217,9 +238,8 @@ func (p *plugin) continueOrStop(files goal.Sight) rpc.Answer[orders] {
 	return order(orders{Message: view.Round(p.branch.Goal, started)})
 }
 
-// settleRun notes that the host is idle.
+// settleRun notes that the host is idle. However the run has ended, its pass stands only on the audited files.
 func (p *plugin) settleRun(params settledParams) rpc.Answer[orders] {
-	defer p.redraw()
 	if p.loop == nil {
 		return order(orders{Outcome: p.outcome()})
 	}
@@ -228,12 +248,19 @@ func (p *plugin) settleRun(params settledParams) rpc.Answer[orders] {
 		p.loop.Abort()
 	}
 	p.dropJob("the run ended")
-	var err error
-	if p.roundIsOpen() {
-		_, err = p.endRound(goal.Sight{})
-	}
-	p.loop = nil
-	return rpc.Now(orders{Outcome: p.outcome()}, err)
+	run := p.runs
+	return rpc.Then(p.confirmPass(), func(_ bool, err error) rpc.Answer[orders] {
+		defer p.redraw()
+		if p.runs != run {
+			// Another run has begun meanwhile, and has closed this one.
+			return rpc.Now(orders{}, err)
+		}
+		if err == nil && p.roundIsOpen() {
+			_, err = p.endRound(goal.Sight{})
+		}
+		p.loop = nil
+		return rpc.Now(orders{Outcome: p.outcome()}, err)
+	})
 }
 
 func (p *plugin) outcome() *outcome {

@@ -9,7 +9,6 @@ import (
 	"io"
 	"time"
 
-	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/internal/rpc"
 	"pi-goal/internal/schema"
@@ -31,6 +30,8 @@ func Manifest() any {
 		Description string       `json:"description"`
 		Words       []slash.Word `json:"words"`
 		Flags       []slash.Word `json:"flags"`
+		// Stops are the words that must stop a run even if the plugin does not answer.
+		Stops []string `json:"stops"`
 	}
 	return struct {
 		hello
@@ -39,7 +40,7 @@ func Manifest() any {
 		Tool       schema.Tool `json:"tool"`
 	}{
 		hello{protocol, Version}, session.CustomType,
-		command{"goal", "Work towards an objective until an audit verifies it", slash.Verbs(), slash.Flags()},
+		command{"goal", "Work towards an objective until an audit verifies it", slash.Verbs(), slash.Flags(), slash.StopWords()},
 		tools.Definition(),
 	}
 }
@@ -53,7 +54,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) {
 		now:       time.Now,
 		sleep:     sleep,
 		post:      conn.Post,
-		workspace: func(dir, ownFile string) audit.Workspace { return workspace.Open(dir, ownFile) },
+		workspace: func(dir, ownFile string) files { return workspace.Open(dir, ownFile) },
 	})
 	p.spawn = func(work func()) { go withTicks(work, func() { conn.Post(p.redraw) }) }
 	conn.Serve(ctx, p.handlers())

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"time"
 
-	"pi-goal/audit"
 	"pi-goal/goal"
 )
 
@@ -16,7 +15,7 @@ func (s *simulation) startPlugin() {
 		now:       func() time.Time { return s.clock },
 		spawn:     func(work func()) { s.spawned = append(s.spawned, work) },
 		post:      func(f func()) { s.posted = append(s.posted, f) },
-		workspace: func(string, string) audit.Workspace { return simFiles{host: &s.simHost} },
+		workspace: func(string, string) files { return simFiles{host: &s.simHost} },
 		sleep: func(ctx context.Context, d time.Duration) {
 			if ctx.Err() == nil {
 				s.clock = s.clock.Add(d)
@@ -28,7 +27,17 @@ func (s *simulation) startPlugin() {
 
 func (s *simulation) reopen() {
 	s.armed = false
-	s.send("session/open", openParams{Branch: s.branch, Running: s.running && s.watched}, func(orders) {})
+	s.opening = true
+	params := openParams{Branch: s.branch, Running: s.running && s.watched, Unfinished: s.unfinished}
+	s.send("session/open", params, func(orders) { s.opening = false })
+	// The host asks nothing more until the branch is open.
+	for s.opening {
+		s.must(s.advance(), "the branch never opens")
+	}
+	if s.unfinished {
+		s.checkPassStands()
+		s.unfinished = false
+	}
 }
 
 // send makes a request as the host would, and gives then the orders that answer it.
@@ -71,7 +80,20 @@ func (s *simulation) anyGoal() string {
 }
 
 func (s *simulation) disturb() {
-	switch s.random.IntN(10) {
+	switch s.random.IntN(12) {
+	case 4:
+		// Once the host has said that it is idle, a change is the user's own business.
+		if s.running && !s.settling {
+			s.note("files change from outside")
+			s.files++
+		}
+	case 5:
+		if s.running && !s.settling {
+			s.note("the host is killed")
+			s.running, s.next, s.retry, s.stopped = false, nil, nil, false
+			s.unfinished = s.watched
+			s.startPlugin()
+		}
 	case 0:
 		s.note("esc")
 		s.abort()
@@ -89,6 +111,7 @@ func (s *simulation) disturb() {
 			s.branch, s.stopped = s.branch+1, false
 			s.records = s.records[:s.random.IntN(len(s.records)+1)]
 			s.note("rewind to %d", len(s.records))
+			s.unfinished = false
 			s.reopen()
 		}
 	default:
@@ -198,7 +221,7 @@ func (s *simulation) request() {
 		`{"action": "done", "id": "a"}`, `{"action": "audit"}`, `{"action": "status"}`, `{"action": "status"}`, `{"action": "block", "note": "Help"}`)
 	s.note("%s", arguments)
 	params := func() any { return toolParams{s.facts(), json.RawMessage(arguments)} }
-	s.ask("tool/call", params, func(orders) { s.gate([]goal.Call{{Digest: arguments}}) })
+	s.ask("tool/call", params, func(orders) { s.gate([]goal.Call{{Tool: pick(&s.simHost, "goal", "bash"), Digest: arguments}}) })
 }
 
 func (s *simulation) end(params endParams) {
@@ -229,5 +252,6 @@ func (s *simulation) settle() {
 	s.retry = s.settle
 	s.send("run/settled", settledParams{s.facts(), s.aborted}, func(orders) {
 		s.running, s.settling, s.retry = false, false, nil
+		s.checkPassStands()
 	})
 }

@@ -110,7 +110,7 @@ func (*simHost) calls(context.Context, int, int, int) ([]audit.PastCall, error) 
 
 // simFiles has a fingerprint and no baseline, which is enough for the loop.
 type simFiles struct {
-	audit.Workspace
+	files
 	host *simHost
 }
 

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -42,6 +43,8 @@ type simulation struct {
 	launched        bool // the run is the goal's own
 	watched         bool
 	aborted         bool
+	opening         bool
+	unfinished      bool // the host was killed during the branch's last run
 	settling        bool // the run is over, and the host waits for the plugin's last answer
 
 	armed    bool // the user has set or resumed, and nothing has disarmed it since
@@ -122,6 +125,13 @@ func (s *simulation) checkRule() {
 	}
 	if strings.Contains(s.shown.Status, "waiting") || strings.Contains(s.shown.Status, "verifying") {
 		s.must(p.job != nil && len(s.spawned)+len(s.posted) > 0, "the screen waits for nothing")
+	}
+}
+
+// checkPassStands must hold whenever the host is idle after a run that it reported.
+func (s *simulation) checkPassStands() {
+	if g := s.plugin.branch.Goal; g.PassedInRun() {
+		s.must(g.Audit.Fingerprint == strconv.Itoa(s.files), "complete on the files %s, which are now %d", g.Audit.Fingerprint, s.files)
 	}
 }
 

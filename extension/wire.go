@@ -23,6 +23,8 @@ type openParams struct {
 	File    string `json:"file"`
 	Dir     string `json:"dir"`
 	Running bool   `json:"running"`
+	// Unfinished says that the branch ends in the middle of the run that wrote its last pi-goal entry.
+	Unfinished bool `json:"unfinished"`
 }
 
 // facts are what the host reports with every request.

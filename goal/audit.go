@@ -108,6 +108,9 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 			g.reopenTasksOf(evidence.Command)
 		}
 	}
+	if e.Ruling != nil {
+		e.Ruling = g.withOutputs(e.Ruling.orRuledOn(g.Requirements(), g.Exhibits()))
+	}
 	g.recordHearing(&g.rulings, e.Hearing)
 	g.countAudit(e)
 	outcome := Outcome{Round: g.Rounds, Verdict: e.Verdict(), Unmet: e.Unmet()}

@@ -20,6 +20,11 @@ type Evidence struct {
 	Fingerprint string   `json:"fingerprint,omitempty"`
 	Before      string   `json:"before,omitempty"` // the fingerprint at the start, if the command wrote files
 	Wrote       []string `json:"wrote,omitempty"`
+	// ChangedCode lists source and tests that changed while the command ran, whoever changed them.
+	ChangedCode []string `json:"changedCode,omitempty"`
+	// Unseen lists what the command runs on that is ignored, or is outside the workspace.
+	Unseen   []string `json:"unseen,omitempty"`
+	TimedOut bool     `json:"timedOut,omitempty"`
 }
 
 // Passed reports whether the command ran and exited 0.
@@ -39,10 +44,21 @@ func (g *Goal) Evidence(command string) (Evidence, bool) {
 	return evidence, ok
 }
 
-// Fresh reports whether command passed on exactly these files. Without a fingerprint nothing is fresh.
+// Fresh reports whether command passed on exactly these files, from its start
+// to its end. Without a fingerprint nothing is fresh.
 func (g *Goal) Fresh(command, fingerprint string) bool {
 	evidence, ok := g.evidence[command]
-	return ok && evidence.Passed() && fingerprint != "" && evidence.Fingerprint == fingerprint
+	sameFiles := fingerprint != "" && evidence.Fingerprint == fingerprint && len(evidence.ChangedCode) == 0
+	return ok && evidence.Passed() && sameFiles
+}
+
+// A commandOnWork is one command on one state of the worker's files.
+type commandOnWork struct{ command, work string }
+
+// Failures counts how often command has failed on the worker's files with this
+// fingerprint. A command that was blocked did not run, and so did not fail.
+func (g *Goal) Failures(command, fingerprint string) int {
+	return g.failures[commandOnWork{command, g.Work(fingerprint)}]
 }
 
 // WorkerChecks lists, once each, the commands of done required tasks and the
@@ -85,6 +101,10 @@ func (g *Goal) Witness(e Evidence) {
 	if e.Before != "" && e.Fingerprint != "" {
 		g.sameWork[e.Fingerprint] = g.Work(e.Before)
 	}
+	ranAndFailed := !e.Passed() && (e.Problem == "" || e.TimedOut)
+	if ranAndFailed && e.Fingerprint != "" && len(e.ChangedCode) == 0 {
+		g.failures[commandOnWork{e.Command, g.Work(e.Fingerprint)}]++
+	}
 	for _, path := range e.Wrote {
 		if len(g.written) < maxWritten && !slices.Contains(g.written, path) {
 			g.written = append(slices.Clip(g.written), path)
@@ -120,6 +140,7 @@ func (e Verified) apply(g *Goal, _ time.Time) {
 	if e.Evidence != nil {
 		g.Witness(*e.Evidence)
 	}
+	e.Ruling = e.Ruling.orRuledOn([]Requirement{{ID: "R1", Text: task.Review}}, nil)
 	g.recordHearing(&task.rulings, e.Hearing)
 	checkPassed := e.Evidence != nil && e.Evidence.Passed()
 	reviewPassed := e.Ruling.covers([]string{"R1"}) && e.Passed()

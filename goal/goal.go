@@ -45,8 +45,10 @@ type Goal struct {
 	Amended  bool // the user has changed what is asked since Audit
 	History  []Outcome
 
+	forwardEdges   int                      // dependencies on a task that comes later in the plan
 	position       map[string]int           // of each task in Tasks
 	evidence       map[string]Evidence      // the latest of each command
+	failures       map[commandOnWork]int    // red runs
 	failedSpecs    []Spec                   // contracts that failed and have not passed since
 	written        []string                 // files that checks wrote
 	sameWork       map[string]string        // from a fingerprint left by a check to the one that the worker left
@@ -113,6 +115,7 @@ func (g *Goal) Clone() *Goal {
 	c.evidence = maps.Clone(g.evidence)
 	c.sameWork = maps.Clone(g.sameWork)
 	c.seen = maps.Clone(g.seen)
+	c.failures = maps.Clone(g.failures)
 	c.removedRulings = maps.Clone(g.removedRulings)
 	return &c
 }

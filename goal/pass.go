@@ -54,28 +54,53 @@ func (g *Goal) TasksProvenBy(command string) []string {
 	return ids
 }
 
+// MaxRuns is how often one audit runs a check while source keeps changing under it.
+const MaxRuns = 2
+
 // NextCheck returns the check that an audit must run next, if there is one.
+// start is the fingerprint before the audit ran anything. Ask again after each run.
+//
 // The worker's checks run unless they have passed on these very files, and
-// then the user's run whatever came before. Ask again after each run, because
-// a check that writes files makes others stale.
-func (g *Goal) NextCheck(fingerprint string, ran []Evidence) (command string, due bool) {
+// then the user's run whatever came before. A check that passed runs once more
+// if source or tests have changed since it began.
+func (g *Goal) NextCheck(start string, ran []Evidence) (command string, due bool) {
 	runs := make(map[string]int, len(ran))
-	userChecksBegan := false
+	failed := map[string]bool{}
 	for _, evidence := range ran {
 		runs[evidence.Command]++
-		userChecksBegan = userChecksBegan || g.IsUserCheck(evidence.Command)
+		failed[evidence.Command] = !evidence.Passed()
 	}
-	for _, command := range g.WorkerChecks() {
-		if runs[command] == 0 && !userChecksBegan && !g.Fresh(command, fingerprint) {
+	checks := slices.Concat(g.WorkerChecks(), g.Checks)
+	for _, command := range checks {
+		// A check that was fresh has the fingerprint from before the audit's runs wrote anything.
+		isFresh := !g.IsUserCheck(command) && g.Fresh(command, start)
+		if runs[command] == 0 && !isFresh {
 			return command, true
 		}
 	}
-	for _, command := range g.Checks {
-		if runs[command] == 0 {
+	if !slices.ContainsFunc(ran, func(e Evidence) bool { return len(e.ChangedCode) > 0 }) {
+		return "", false
+	}
+	for _, command := range checks {
+		if runs[command] < MaxRuns && !failed[command] && len(ChangedSince(command, ran)) > 0 {
 			return command, true
 		}
 	}
 	return "", false
+}
+
+// ChangedSince lists the source and tests that changed during or after the
+// last run of command, as far as the runs of one audit show.
+func ChangedSince(command string, ran []Evidence) []string {
+	var changed []string
+	for _, evidence := range slices.Backward(ran) {
+		changed = append(changed, evidence.ChangedCode...)
+		if evidence.Command == command {
+			break
+		}
+	}
+	slices.Sort(changed)
+	return slices.Compact(changed)
 }
 
 // IsUserCheck reports whether the user gave command with --check.
@@ -150,6 +175,11 @@ func (g *Goal) PassedInRun() bool {
 // Outlived reports whether the files are known to differ from those that passed during a run.
 func (g *Goal) Outlived(now Sight) bool {
 	return g.PassedInRun() && g.Audit.Fingerprint != "" && now.Fingerprint != g.Audit.Fingerprint
+}
+
+// PassStands reports whether a pass that was given during a run still holds for the workspace as it is now.
+func (g *Goal) PassStands(now Observation) bool {
+	return !g.Outlived(Sight{Fingerprint: now.Fingerprint}) && len(now.Violations) == 0
 }
 
 // Reopened withdraws a pass, because the files changed before the run that earned it ended.

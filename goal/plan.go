@@ -2,11 +2,9 @@ package goal
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"pi-goal/internal/graph"
 	"pi-goal/internal/text"
@@ -78,7 +76,7 @@ func (e Planned) check(g *Goal) error {
 		return tooManyTasks(len(e.Tasks))
 	}
 	faults := e.ownFaults(g)
-	if e.reshapes(g) {
+	if e.needsValidation(g) {
 		proposed, count := e.affected(g)
 		if count > maxTasks {
 			return tooManyTasks(count)
@@ -97,111 +95,6 @@ func (e Planned) check(g *Goal) error {
 
 func tooManyTasks(n int) error {
 	return refuse("The plan would hold %d tasks; the limit is %s.", n, grouped(maxTasks))
-}
-
-// ownFaults names the faults that show without looking at the graph.
-func (e Planned) ownFaults(g *Goal) []string {
-	var faults []string
-	listed := make(map[string]bool, len(e.Tasks))
-	for i, spec := range e.Tasks {
-		if spec.ID == "" {
-			faults = append(faults, fmt.Sprintf("task number %d has no id", i+1))
-			continue
-		}
-		if listed[spec.ID] {
-			faults = append(faults, fmt.Sprintf("the id %s is used twice", spec.ID))
-		}
-		listed[spec.ID] = true
-		faults = append(faults, spec.faults()...)
-	}
-	for _, id := range e.Removed {
-		if listed[id] {
-			faults = append(faults, id+" is both planned and removed")
-		} else if _, ok := g.position[id]; !ok {
-			faults = append(faults, fmt.Sprintf("%q cannot be removed: it does not exist", id))
-		}
-	}
-	return faults
-}
-
-func (s Spec) faults() []string {
-	var faults []string
-	name := text.Head(s.ID, maxID)
-	if strings.ContainsFunc(s.ID, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }) {
-		faults = append(faults, fmt.Sprintf("the id %q holds a space or a control character", name))
-	}
-	if strings.EqualFold(s.ID, noDependencies) {
-		faults = append(faults, `"none" cannot be an id: in depends_on it means no dependencies`)
-	}
-	if s.Check == "" && s.Review == "" {
-		faults = append(faults, name+" has neither a check nor a review, so nothing could prove it done")
-	}
-	for _, err := range []error{
-		checkLength("the id", s.ID, maxID), checkLength("the title", s.Title, maxText),
-		checkLength("the check", s.Check, maxText), checkLength("the review", s.Review, maxText),
-	} {
-		if err != nil {
-			faults = append(faults, name+": "+err.Error())
-		}
-	}
-	return faults
-}
-
-func optionalFaults(tasks []*Spec) []string {
-	optional := map[string]bool{}
-	for _, task := range tasks {
-		if task.Optional {
-			optional[task.ID] = true
-		}
-	}
-	var faults []string
-	for _, task := range tasks {
-		for _, id := range task.DependsOn {
-			if !task.Optional && optional[id] {
-				faults = append(faults, fmt.Sprintf("%s is required but depends on %s, which is optional", task.ID, id))
-			}
-		}
-	}
-	return faults
-}
-
-// reshapes reports whether the graph must be validated again. Skipping that
-// for a new title or contract keeps the replay of a long session linear.
-func (e Planned) reshapes(g *Goal) bool {
-	return len(e.Removed) > 0 || slices.ContainsFunc(e.Tasks, func(spec Spec) bool {
-		i, ok := g.position[spec.ID]
-		return !ok || g.Tasks[i].Optional != spec.Optional || !slices.Equal(g.Tasks[i].DependsOn, spec.DependsOn)
-	})
-}
-
-// onlyAdds reports whether e leaves every existing task alone.
-func (e Planned) onlyAdds(g *Goal) bool {
-	return len(e.Removed) == 0 && !slices.ContainsFunc(e.Tasks, func(spec Spec) bool {
-		_, exists := g.position[spec.ID]
-		return exists
-	})
-}
-
-// affected returns the part of the proposed graph where a fault could lie, and
-// the size of the whole. No old task depends on a new one, so where e only adds,
-// that part is the new tasks and, without their own edges, the old ones they name.
-func (e Planned) affected(g *Goal) (tasks []*Spec, count int) {
-	if !e.onlyAdds(g) {
-		tasks = e.over(g)
-		return tasks, len(tasks)
-	}
-	tasks = e.over(new(Goal))
-	count = len(g.Tasks) + len(tasks)
-	named := map[string]bool{}
-	for _, spec := range e.Tasks {
-		for _, id := range spec.DependsOn {
-			if i, old := g.position[id]; old && !named[id] {
-				named[id] = true
-				tasks = append(tasks, &Spec{ID: id, Optional: g.Tasks[i].Optional})
-			}
-		}
-	}
-	return tasks, count
 }
 
 // over returns the specs that g would have after e.
@@ -233,27 +126,15 @@ func (e Planned) apply(g *Goal, _ time.Time) {
 	for _, spec := range e.Tasks {
 		if i, ok := g.position[spec.ID]; ok {
 			before[spec.ID] = g.Tasks[i].Spec
-		}
-	}
-	if len(e.Removed) > 0 {
-		// Planning a task anew must not buy its review more tries.
-		for _, id := range e.Removed {
-			g.removedRulings[g.task(id).Review] = g.task(id).rulings
-		}
-		removed := e.removedSet()
-		g.Tasks = slices.DeleteFunc(g.Tasks, func(t Task) bool { return removed[t.ID] })
-		clear(g.position)
-		for i, task := range g.Tasks {
-			g.position[task.ID] = i
-		}
-	}
-	for _, spec := range e.Tasks {
-		if _, exists := g.position[spec.ID]; !exists {
+			g.forwardEdges -= g.countForwardEdges(g.Tasks[i].Spec)
+		} else {
 			g.position[spec.ID] = len(g.Tasks)
-			g.Tasks = append(g.Tasks, Task{rulings: g.removedRulings[spec.Review]})
+			g.Tasks = append(g.Tasks, Task{rulings: e.inheritedRulings(g, spec)})
 		}
 		g.task(spec.ID).Spec = spec
 	}
+	g.forwardEdges += g.countForwardEdges(e.Tasks...)
+	e.removeTasks(g)
 	// Reopening one task can make another's new dependency unfinished.
 	for again := true; again; {
 		again = false
@@ -266,6 +147,35 @@ func (e Planned) apply(g *Goal, _ time.Time) {
 		}
 	}
 	g.tasksChanged()
+}
+
+// inheritedRulings returns the rulings on a removed task with the same review as
+// spec, because planning a task anew must not buy its review more tries.
+func (e Planned) inheritedRulings(g *Goal, spec Spec) rulingHistory {
+	for _, id := range slices.Backward(e.Removed) {
+		if removed := g.task(id); removed.Review == spec.Review {
+			return removed.rulings
+		}
+	}
+	return g.removedRulings[spec.Review]
+}
+
+func (e Planned) removeTasks(g *Goal) {
+	if len(e.Removed) == 0 {
+		return
+	}
+	// An ID may be listed twice.
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(e.Removed))) {
+		task := g.task(id)
+		g.forwardEdges -= g.countForwardEdges(task.Spec)
+		g.removedRulings[task.Review] = task.rulings
+	}
+	removed := e.removedSet()
+	g.Tasks = slices.DeleteFunc(g.Tasks, func(t Task) bool { return removed[t.ID] })
+	clear(g.position)
+	for i, task := range g.Tasks {
+		g.position[task.ID] = i
+	}
 }
 
 // reopens reports whether an update from old undoes what became of t.

@@ -42,12 +42,81 @@ type Finding struct {
 	Text string `json:"text"`
 }
 
-// A Ruling is the evaluator's validated answer.
+// A Ruling is the evaluator's validated answer, with what it was asked and shown.
 type Ruling struct {
 	Model    string    `json:"model"`
 	Summary  string    `json:"summary"`
 	Points   []Point   `json:"points"`
 	Findings []Finding `json:"findings,omitempty"`
+	// Criteria and Exhibits are what the points and their citations refer to, whatever has changed since.
+	Criteria []Requirement `json:"criteria,omitempty"`
+	Exhibits []Exhibit     `json:"exhibits,omitempty"`
+}
+
+// An Author is where a command came from.
+type Author string
+
+// The authors.
+const (
+	ByUser   Author = "user"
+	ByWorker Author = "worker"
+)
+
+// An Exhibit is one piece of evidence as it was put to the evaluator. The first is cited as E1.
+type Exhibit struct {
+	Author      Author `json:"author"`
+	Command     string `json:"command"`
+	Result      string `json:"result"`
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Output is not stored with a ruling, because the evidence holds it. Replay puts it back.
+	Output string `json:"-"`
+}
+
+// Exhibit returns the latest run of a check as an exhibit.
+func (g *Goal) Exhibit(command string) Exhibit {
+	exhibit := Exhibit{Author: ByWorker, Command: command}
+	if g.IsUserCheck(command) {
+		exhibit.Author = ByUser
+	}
+	if evidence, ran := g.evidence[command]; ran {
+		exhibit.Result = evidence.Result()
+		exhibit.Fingerprint = evidence.Fingerprint
+		exhibit.Output = evidence.Output
+	}
+	return exhibit
+}
+
+// Exhibits lists the latest run of each check that an audit would put to the evaluator, the user's first.
+func (g *Goal) Exhibits() []Exhibit {
+	var exhibits []Exhibit
+	for _, command := range slices.Concat(g.Checks, g.WorkerChecks()) {
+		if _, ran := g.evidence[command]; ran {
+			exhibits = append(exhibits, g.Exhibit(command))
+		}
+	}
+	return exhibits
+}
+
+// orRuledOn returns r, or a copy with the given criteria and exhibits if r is
+// from the first format, which did not store them. r may be nil.
+func (r *Ruling) orRuledOn(criteria []Requirement, exhibits []Exhibit) *Ruling {
+	if r == nil || r.Criteria != nil {
+		return r
+	}
+	completed := *r
+	completed.Criteria = criteria
+	completed.Exhibits = exhibits
+	return &completed
+}
+
+// withOutputs returns a copy of r whose exhibits have their outputs.
+func (g *Goal) withOutputs(r *Ruling) *Ruling {
+	completed := *r
+	completed.Exhibits = slices.Clone(r.Exhibits)
+	for i, exhibit := range r.Exhibits {
+		completed.Exhibits[i].Output = g.evidence[exhibit.Command].Output
+	}
+	return &completed
 }
 
 // Verdict derives the verdict. The evaluator never states one.

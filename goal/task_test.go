@@ -118,3 +118,15 @@ func TestAPassMustBeEarnedEvenInReplay(t *testing.T) {
 		require.ErrorContains(t, Check(s.Goal, forged), fault)
 	}
 }
+
+func TestAnEditOfDependenciesCannotCloseACycle(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("a"), task("b"), task("c"), task("d"))
+	s.plan(task("a", "c"))
+	s.plan(task("b", "a"))
+	s.do(Plan{Remove: []string{"d", "d"}})
+	for _, edit := range [][]Draft{{task("c", "b")}, {task("c", "a")}, {task("a", "none"), task("c", "b"), task("b", "c")}} {
+		_, err := Decide(s.Goal, Plan{Tasks: edit})
+		assert.ErrorContains(t, err, "cycle", edit)
+	}
+}

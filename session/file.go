@@ -1,23 +1,13 @@
 package session
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
-)
-
-const (
-	// maxLine is far above any real entry, and keeps a file without newlines out of memory.
-	maxLine = 256 << 20
-	// maxDepth is the nesting that encoding/json accepts.
-	maxDepth = 10_000
 )
 
 // A record is what replay needs of one line of a session file.
@@ -97,103 +87,68 @@ func (t *tree) parent(i int) int {
 	return t.records[i].parent
 }
 
+var errNoSession = errors.New("it is not a Pi session: it does not begin with a session header in UTF-8")
+
 func readTree(file io.Reader) (*tree, error) {
 	t := &tree{position: map[string]int{}, orphans: map[int]string{}}
-	lines := bufio.NewScanner(file)
-	lines.Buffer(make([]byte, 256<<10), maxLine)
-	headed := false
-	for number := 1; lines.Scan(); number++ {
-		line := bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF"))
-		if tooDeep(line) {
+	lines := newLineReader(file)
+	hasHeader := false
+	for number := 1; ; number++ {
+		line, err := lines.next()
+		switch {
+		case errors.Is(err, io.EOF) && hasHeader:
+			return t, nil
+		case errors.Is(err, io.EOF):
+			return nil, errNoSession
+		case err != nil:
+			return nil, err
+		case tooDeep(line):
 			return nil, fmt.Errorf("line %d is nested more than %d levels deep", number, maxDepth)
-		}
-		if !gjson.ValidBytes(line) {
-			continue
-		}
-		if headed {
-			t.add(gjson.ParseBytes(line))
-		} else if headed = gjson.GetBytes(line, "type").Str == "session"; !headed {
-			break
+		case !gjson.ValidBytes(line):
+		case hasHeader:
+			t.add(line)
+		case gjson.GetBytes(line, "type").Str == "session":
+			hasHeader = true
+		default:
+			return nil, errNoSession
 		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return nil, fmt.Errorf("a line is longer than %d MiB", maxLine>>20)
-	}
-	if lines.Err() == nil && !headed {
-		return nil, errors.New("it is not a Pi session: it does not begin with a session header in UTF-8")
-	}
-	return t, lines.Err()
 }
 
-// tooDeep guards gjson, which recurses once for each level.
-func tooDeep(line []byte) bool {
-	if len(line) <= maxDepth || bytes.Count(line, []byte("["))+bytes.Count(line, []byte("{")) <= maxDepth {
-		return false
-	}
-	depth := 0
-	quoted := false
-	for i := 0; i < len(line) && depth <= maxDepth; i++ {
-		switch c := line[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == '[' || c == '{':
-			depth++
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return depth > maxDepth
-}
-
-func (t *tree) add(entry gjson.Result) {
-	var kind, customType, id, parent, timestamp string
-	var data, usage gjson.Result
-	entry.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			kind = value.Str
-		case "customType":
-			customType = value.Str
-		case "id":
-			id = value.Str
-		case "parentId":
-			parent = value.Str
-		case "timestamp":
-			timestamp = value.Str
-		case "data":
-			data = value
-		case "usage":
-			usage = value
-		case "message":
-			usage = value.Get("usage")
-		}
-		return true
-	})
+// add takes in one entry. It asks for each member by name, so that no copy is made of a long message.
+func (t *tree) add(entry []byte) {
+	member := func(path string) gjson.Result { return gjson.GetBytes(entry, path) }
+	kind := member("type").Str
+	id := member("id").Str
 	if id == "" || kind == "session" {
 		return // Entries of Pi's first format have no IDs, and no goal.
 	}
-	r := record{parent: noParent, spends: usage.IsObject() || kind == "compaction"}
-	if kind == "custom" && customType == CustomType {
-		r.data = append([]byte{}, data.Raw...)
+	r := record{parent: noParent}
+	var usage gjson.Result
+	switch {
+	case kind == "message":
+		usage = member("message.usage")
+	case kind == "custom" && member("customType").Str == CustomType:
+		r.data = append([]byte{}, member("data").Raw...)
 		t.hasGoal = true
+	default:
+		usage = member("usage")
 	}
+	r.spends = usage.IsObject() || kind == "compaction"
 	if r.spends || r.data != nil {
-		r.usage = readUsage(usage, timestamp)
+		r.usage = readUsage(usage, member("timestamp").Str)
 	}
 	if kind == "compaction" {
 		r.usage.Compactions = 1
 	}
-	// IDs are cloned so that they do not keep their whole line alive.
+	parent := member("parentId").Str
 	if i, ok := t.position[parent]; ok {
 		r.parent = i
 	} else if parent != "" {
 		r.parent = lostParent
-		t.orphans[len(t.records)] = strings.Clone(parent)
+		t.orphans[len(t.records)] = parent
 	}
-	t.position[strings.Clone(id)] = len(t.records)
+	t.position[id] = len(t.records)
 	t.records = append(t.records, r)
 }
 

@@ -4,6 +4,10 @@ package session_test
 import (
 	"fmt"
 	"io"
+	"os"
+	"os/exec"
+	"runtime/debug"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -150,4 +154,59 @@ func BenchmarkReplay(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkDependencyEdits replays one change of dependencies for each task of a chain.
+func BenchmarkDependencyEdits(b *testing.B) {
+	for _, tasks := range []int{200, 2000} {
+		file := []string{header, entry("1", "", set)}
+		for _, needs := range []string{`"t%[2]d"`, `"t%[2]d","t0"`} {
+			for i := range tasks {
+				seq := len(file)
+				dependencies := fmt.Sprintf(needs, i, i-1)
+				if i < 2 {
+					dependencies = ""
+				}
+				event := fmt.Sprintf(`{"tasks":[{"id":"t%d","check":"make","depends_on":[%s]}]}`, i, dependencies)
+				file = append(file, entry(fmt.Sprint(seq), fmt.Sprint(seq-1), ours(seq, "planned", event)))
+			}
+		}
+		whole := strings.Join(file, "\n")
+		b.Run(fmt.Sprint("tasks=", tasks), func(b *testing.B) {
+			for b.Loop() {
+				branch, err := session.Read(strings.NewReader(whole), "")
+				require.NoError(b, err)
+				require.NoError(b, branch.Damage)
+			}
+		})
+	}
+}
+
+// BenchmarkLongLine reports the memory that a process holds after reading one long line, as a multiple of the line.
+func BenchmarkLongLine(b *testing.B) {
+	for _, megabytes := range []int{25, 255} {
+		b.Run(fmt.Sprint(megabytes, "MiB"), func(b *testing.B) {
+			megabyte := strings.Repeat(`xxxxxx\n`, 1<<17)
+			for b.Loop() {
+				parts := []io.Reader{strings.NewReader(header + "\n" + `{"type":"custom_message","id":"1","content":"`)}
+				for range megabytes {
+					parts = append(parts, strings.NewReader(megabyte))
+				}
+				debug.FreeOSMemory()
+				before := residentKB(b)
+				_, err := session.Read(io.MultiReader(append(parts, strings.NewReader(`"}`))...), "")
+				require.NoError(b, err)
+				b.ReportMetric((residentKB(b)-before)/1024/float64(megabytes), "×line")
+			}
+		})
+	}
+}
+
+func residentKB(b *testing.B) float64 {
+	b.Helper()
+	out, err := exec.CommandContext(b.Context(), "ps", "-o", "rss=", "-p", fmt.Sprint(os.Getpid())).Output()
+	require.NoError(b, err)
+	kilobytes, err := strconv.ParseFloat(strings.TrimSpace(string(out)), 64)
+	require.NoError(b, err)
+	return kilobytes
 }

@@ -57,6 +57,9 @@ func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
 		if event.Evidence != nil && event.Evidence.NoTests {
 			p.line("Its check ran no test, which the final audit will question.")
 		}
+		if event.Evidence != nil {
+			p.unseen(*event.Evidence)
+		}
 		return true
 	case event.Evidence != nil && !event.Evidence.Passed():
 		p.line("%s is not done: its check `%s` %s. Fix the cause and send done again.", event.ID, text.Line(task.Check, maxOneLine), event.Evidence.Result())
@@ -73,11 +76,13 @@ func (p *page) audited(a goal.Audited) bool {
 	switch a.Verdict() {
 	case goal.Pass:
 		p.line("The audit passed: the goal is complete. Change nothing more, and give the user a short summary.")
+		p.unseen(a.Evidence...)
 		return true
 	case "":
 		p.line("No ruling: the goal is not complete. %s\nThis is no fault of your work. Tell the user, and end your turn.", a.Error)
 	default:
 		p.failedAudit(a, replyOutput)
+		p.unseen(a.Evidence...)
 		if a.Reused {
 			p.line("This is the earlier ruling: nothing has changed since.")
 		}
@@ -106,6 +111,17 @@ func (p *page) failedAudit(a goal.Audited, outputLimit int) {
 func (p *page) output(e goal.Evidence, limit int) {
 	if output := strings.TrimSpace(e.Output); output != "" {
 		p.line("End of the output of `%s`:\n%s", text.Line(e.Command, maxTitle), text.Indent(text.Tail(output, limit), "| "))
+	}
+}
+
+// unseen tells the worker why a check of its own proves nothing of the workspace.
+func (p *page) unseen(runs ...goal.Evidence) {
+	for _, e := range runs {
+		if len(e.Unseen) > 0 {
+			p.line("The check `%s` runs on %s, which is ignored or outside the workspace. The audit cannot see those files, "+
+				"and judges only the workspace's own: the work and its checks belong there.",
+				text.Line(e.Command, maxTitle), text.Line(text.List(e.Unseen, ", ", fewItems), maxOneLine))
+		}
 	}
 }
 

@@ -77,36 +77,44 @@ func (p *page) reportTasks(g *goal.Goal) {
 			contract = append(contract, "review: "+escaped(task.Review))
 		}
 		if ruling := task.Ruling(); ruling != nil && task.Review != "" {
-			contract = append(contract, fmt.Sprintf("ruled %s: %s", ruling.Verdict(), escaped(ruling.Point("R1").Reason)))
+			contract = append(contract, reviewRuling(ruling, task.Review))
 		}
 		p.line("| %s | %s | %s |", escaped(strings.TrimSuffix(task.ID+": "+task.Title, ": ")), escaped(standing(g, task)), strings.Join(contract, "; "))
 	}
 }
 
-func (p *page) reportEvidence(g *goal.Goal, withOutput bool) {
-	var outputs page
-	headed := false
-	// The order is the dossier's, so that the evaluator's citations can be looked up.
-	for i, command := range slices.Concat(g.Checks, g.WorkerChecks()) {
-		evidence, ran := g.Evidence(command)
-		if !ran {
-			continue
-		}
-		if !headed {
-			p.line("\n### Evidence\n\n| | Command | Written by | Result | On files |\n|---|---|---|---|---|")
-			headed = true
-		}
-		author := "worker"
-		if i < len(g.Checks) {
-			author = "user"
-		}
-		p.line("| E%d | %s | %s | %s | %s |", i+1, cell(code(command)), author, escaped(evidence.Result()), escaped(fmt.Sprintf("%.12s", cmp.Or(evidence.Fingerprint, "unknown"))))
-		if withOutput && evidence.Output != "" {
-			fence := "```" + backticks(evidence.Output)
-			outputs.line("\nOutput of E%d:\n\n%stext\n%s\n%s", i+1, fence, strings.TrimRight(text.Plain(evidence.Output), "\n"), fence)
+// reviewRuling gives the last ruling on a task's review, with the words that it was on if those have changed since.
+func reviewRuling(ruling *goal.Ruling, review string) string {
+	ruled := fmt.Sprintf("ruled %s: %s", ruling.Verdict(), escaped(ruling.Point("R1").Reason))
+	for _, criterion := range ruling.Criteria {
+		if criterion.Text != review {
+			return fmt.Sprintf("not ruled on in these words; the earlier review “%s” was %s", escaped(criterion.Text), ruled)
 		}
 	}
-	p.WriteString(outputs.String())
+	return ruled
+}
+
+// reportEvidence lists what the last ruling was given, under the numbers that it cites.
+// Without a ruling it lists the latest run of each check.
+func (p *page) reportEvidence(g *goal.Goal, withOutput bool) {
+	exhibits := g.Exhibits()
+	if g.Audit != nil && g.Audit.Ruling != nil {
+		exhibits = g.Audit.Ruling.Exhibits
+	}
+	if len(exhibits) == 0 {
+		return
+	}
+	p.line("\n### Evidence\n\n| | Command | Written by | Result | On files |\n|---|---|---|---|---|")
+	for i, e := range exhibits {
+		files := fmt.Sprintf("%.12s", cmp.Or(e.Fingerprint, "unknown"))
+		p.line("| E%d | %s | %s | %s | %s |", i+1, cell(code(e.Command)), escaped(string(e.Author)), escaped(e.Result), escaped(files))
+	}
+	for i, e := range exhibits {
+		if withOutput && e.Output != "" {
+			fence := "```" + backticks(e.Output)
+			p.line("\nOutput of E%d:\n\n%stext\n%s\n%s", i+1, fence, strings.TrimRight(text.Plain(e.Output), "\n"), fence)
+		}
+	}
 }
 
 func (p *page) reportAudit(g *goal.Goal) {
@@ -121,6 +129,12 @@ func (p *page) reportAudit(g *goal.Goal) {
 			p.line("\n%s", escaped(first))
 		}
 		return
+	}
+	if !slices.Equal(a.Ruling.Criteria, g.Requirements()) {
+		p.line("\nThe goal has been reworded since. This ruling was on:\n")
+		for _, criterion := range a.Ruling.Criteria {
+			p.line("- %s: %s", escaped(criterion.ID), escaped(criterion.Text))
+		}
 	}
 	p.line("\n| | Met | Reason | Cites |\n|---|---|---|---|")
 	for _, point := range a.Ruling.Points {

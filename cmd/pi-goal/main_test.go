@@ -24,7 +24,7 @@ func TestScripts(t *testing.T) {
 	require.NoError(t, err)
 	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
 		env.Setenv("SESSIONS", sessions)
-		env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+		env.Setenv("HOME", env.WorkDir+"-home")
 		return nil
 	}})
 }

@@ -65,8 +65,17 @@ func LanguageOf(path string) *Language {
 // NamesATest reports whether path is named so that the language's runners pick it up.
 func (l *Language) NamesATest(path string) bool { return l.testFile.MatchString(path) }
 
+// otherSource matches program text in languages whose tests are not understood.
+var otherSource = re(`\.(c|h|cc|cpp|cxx|hpp|m|mm|cs|fs|php|swift|scala|clj|exs?|erl|hs|ml|lua|pl|pm|r|jl|dart|zig|nim|sql|groovy|ps1)$`)
+
 // IsSource reports whether path is program text, which includes tests.
-func IsSource(path string) bool { return LanguageOf(path) != nil }
+func IsSource(path string) bool { return LanguageOf(path) != nil || otherSource.MatchString(path) }
+
+// AffectsTests reports whether path is source, a test or test data that no tool generated.
+func AffectsTests(path string) bool {
+	isWritten := !IsGenerated(path) && !IsLitter(path)
+	return isWritten && (IsSource(path) || IsTestData(path) || IsPackageJSON(path) || IsMakefile(path))
+}
 
 // IsTest reports whether path is program text that belongs to the tests.
 func IsTest(path string) bool {

@@ -18,6 +18,10 @@ type Reach struct {
 	// Each map gives the command that leads there.
 	files   map[string]string
 	recipes map[recipeKey]string
+
+	// Folders are those that the commands move to, and Operands is all else that
+	// they name and that may be a path. Either may be absolute, or begin with ~.
+	Folders, Operands []string
 }
 
 type recipeKey struct{ dir, name string }
@@ -50,6 +54,34 @@ type tracer struct {
 	command string // the one that is being followed
 }
 
+var changesFolder = re(`^(cd|pushd)$`)
+
+// folderOptions are the options with which common tools take the folder to work in.
+var folderOptions = []string{"-C", "--prefix", "--cwd", "--dir", "--directory", "--root", "--rootdir", "--rootDir", "--project", "--project-dir"}
+
+// join returns the path that name means in the folder dir.
+func join(dir, name string) string {
+	if path.IsAbs(name) || strings.HasPrefix(name, "~") {
+		return path.Clean(name)
+	}
+	return path.Join(dir, name)
+}
+
+func (t *tracer) notePaths(dir string, call Call) {
+	if folder, ok := call.valueOf(folderOptions...); ok {
+		t.reach.Folders = append(t.reach.Folders, join(dir, folder))
+	}
+	for i, word := range call.Words {
+		if _, value, isOption := strings.Cut(word, "="); isOption {
+			word = value
+		}
+		isProgramOnPath := i == 0 && !strings.Contains(word, "/")
+		if word != "" && !isProgramOnPath && !strings.HasPrefix(word, "-") {
+			t.reach.Operands = append(t.reach.Operands, join(dir, strings.TrimSuffix(word, "/...")))
+		}
+	}
+}
+
 func (t *tracer) script(dir, script string) {
 	file, err := ParseShell(script)
 	if err != nil {
@@ -57,8 +89,9 @@ func (t *tracer) script(dir, script string) {
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		call := CallOf(node)
-		if call.Program() == "cd" && len(call.Words) > 1 {
-			dir = path.Join(dir, call.Words[1])
+		if changesFolder.MatchString(call.Program()) && len(call.Words) > 1 {
+			dir = join(dir, call.Words[len(call.Words)-1])
+			t.reach.Folders = append(t.reach.Folders, dir)
 		} else if len(call.Words) > 0 {
 			t.call(dir, call)
 		}
@@ -67,6 +100,7 @@ func (t *tracer) script(dir, script string) {
 }
 
 func (t *tracer) call(dir string, call Call) {
+	t.notePaths(dir, call)
 	program := call.Program()
 	operands := call.Operands()
 	code, isInline := call.InlineCode()

@@ -36,6 +36,7 @@ func Main(m *testing.M) {
 	}
 	// The command line is parsed later, so a seed given there wins.
 	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.shrinktime", "5s")
 	m.Run()
 }
 
@@ -76,4 +77,23 @@ func (f Folder) TrySh(script string) (string, error) {
 	cmd.Dir = f.Dir
 	out, err := cmd.CombinedOutput()
 	return string(out), err
+}
+
+// AsOrdinaryUser makes the rest of a test subject to file permissions, which
+// root is not. It gives dirs and the home folder to that user. The test must not be parallel.
+func AsOrdinaryUser(t *testing.T, dirs ...string) {
+	t.Helper()
+	if os.Geteuid() != 0 {
+		return
+	}
+	const nobody = 65534
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("XDG_CACHE_HOME", filepath.Join(home, "cache"))
+	t.Setenv("XDG_CONFIG_HOME", filepath.Join(home, "config"))
+	for _, dir := range append(dirs, home, filepath.Dir(home)) {
+		require.NoError(t, os.Chown(dir, nobody, nobody))
+	}
+	switchUser(t, nobody)
+	t.Cleanup(func() { switchUser(t, 0) })
 }

@@ -1,26 +1,21 @@
 package workspace
 
 import (
-	"bufio"
 	"context"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 )
 
-// maxKept bounds the bytes that one baseline adds to the cache.
+// maxKept bounds the bytes that one baseline may hold.
 const maxKept = 2 << 30
 
-// A Baseline is a kept copy of the workspace: a commit in the private directory.
+// A Baseline is a kept copy of the workspace: a commit in the store.
 type Baseline struct {
 	ID string
 	Snapshot
@@ -29,26 +24,64 @@ type Baseline struct {
 
 // notes is a baseline's commit message.
 type notes struct {
-	Rules map[string]string `json:"rules"` // the ignore rules in force in each folder
-	Pins  []string          `json:"pins"`  // files and folders kept although ignored
+	ignoreRules
+	// Pins are the files and folders that are kept although they are ignored.
+	Pins []string `json:"pins"`
+	// Private holds hashes of ignored files, by which they are known under another name.
+	Private []string `json:"private,omitempty"`
+	// Absent gives the commit of each repository that was not checked out in
+	// full, by its folder: a sparse checkout, or a submodule that was empty.
+	Absent map[string]string `json:"absent,omitempty"`
 }
 
 // Keep stores the workspace as it is. Of pins, those that ignore rules leave out
 // altogether are stored too, though they do not count towards the fingerprint.
 func (w *Workspace) Keep(ctx context.Context, pins []string) (Baseline, error) {
-	snapshot, err := w.Scan(ctx)
-	if err == nil {
-		err = w.ensureStore(ctx)
-	}
+	base, err := w.survey(ctx)
 	if err != nil {
 		return Baseline{}, err
 	}
-	w.prune()
-	base := Baseline{Snapshot: snapshot}
-	if base.Rules, err = w.ignoreRules(ctx); err != nil {
+	return w.pin(ctx, base, base.Snapshot, pins, nil)
+}
+
+// survey returns the workspace as a baseline that is yet to be stored.
+func (w *Workspace) survey(ctx context.Context) (Baseline, error) {
+	listed, err := w.list(ctx)
+	if err != nil {
 		return Baseline{}, err
 	}
-	return w.pin(ctx, base, snapshot, pins)
+	if err := w.checkSize(listed.paths); err != nil {
+		return Baseline{}, err
+	}
+	if err := w.ensureStore(); err != nil {
+		return Baseline{}, err
+	}
+	w.tidyCache()
+	ignored, err := w.ignored(ctx, listed)
+	if err != nil {
+		return Baseline{}, err
+	}
+	var base Baseline
+	base.ignoreRules = w.readIgnoreRules(ctx, listed, ignored)
+	base.Private = w.hashIgnored(ctx, ignored)
+	base.Absent = listed.absent
+	base.Snapshot, err = w.Scan(ctx)
+	return base, err
+}
+
+// checkSize refuses files that are too much to keep, before any of them is read.
+func (w *Workspace) checkSize(paths []string) error {
+	var total int64
+	for _, path := range paths {
+		s, err := stampOf(w.absolute(path))
+		if err == nil && s.size <= maxContent {
+			total += s.size
+		}
+		if total > maxKept {
+			return fmt.Errorf("the folder is too large: it holds more than %d GiB", maxKept>>30)
+		}
+	}
+	return nil
 }
 
 // Pin returns a baseline that is base with further pins, kept as they are now.
@@ -57,52 +90,71 @@ func (w *Workspace) Pin(ctx context.Context, base Baseline, pins []string) (Base
 	if err != nil {
 		return Baseline{}, err
 	}
-	return w.pin(ctx, base, now, pins)
+	return w.pin(ctx, base, now, pins, nil)
 }
 
-func (w *Workspace) pin(ctx context.Context, base Baseline, now Snapshot, pins []string) (_ Baseline, err error) {
+// pin adds to base those of pins that are wholly ignored, and stores the result.
+func (w *Workspace) pin(ctx context.Context, base Baseline, now Snapshot, pins []string, source contentSource) (Baseline, error) {
 	pins = slices.DeleteFunc(slices.Clone(pins), func(pin string) bool {
-		under := func(f File) bool { return Under(f.Path, pin) }
-		return !filepath.IsLocal(pin) || slices.Contains(base.Pins, pin) || slices.ContainsFunc(base.Files, under) || slices.ContainsFunc(now.Files, under)
+		isSeen := base.Holds(pin) || now.Holds(pin)
+		return isSeen || !filepath.IsLocal(pin) || slices.Contains(base.Pins, pin)
 	})
-	base.Pins = slices.Concat(base.Pins, pins)
-	if base.Files, err = w.with(ctx, base.Files, pins); err != nil {
+	pinned := w.walk(ctx, base.Snapshot, pins)
+	if err := w.checkSize(pinned); err != nil {
 		return Baseline{}, err
 	}
-	base.ID, err = w.commit(ctx, base)
+	var err error
+	base.Pins = slices.Concat(base.Pins, pins)
+	base.Files, err = w.withFiles(ctx, base.Files, pinned)
+	if err != nil {
+		return Baseline{}, err
+	}
+	message, err := json.Marshal(base.notes)
+	if err != nil {
+		return Baseline{}, err
+	}
+	base.ID, err = w.commit(ctx, base.Files, message, source)
 	return base, err
 }
 
-// with returns files and, whatever ignore rules say, the files at or under paths.
-func (w *Workspace) with(ctx context.Context, files []File, paths []string) ([]File, error) {
-	var more []string
-	for _, top := range paths {
-		err := filepath.WalkDir(w.absolute(top), func(absolute string, entry fs.DirEntry, err error) error {
-			path, _ := w.relative(absolute)
-			switch {
-			case err != nil && entry == nil:
-				return nil // It is gone.
-			case err != nil:
-				return err
-			case len(more) > maxFiles:
-				return fmt.Errorf("the folder %q is too large", top)
-			case entry.IsDir() && (entry.Name() == ".git" || w.skips(path)):
-				return fs.SkipDir
-			}
-			if _, listed := (Snapshot{Files: files}).Find(path); !listed && !entry.IsDir() && !w.skips(path) && !strings.Contains("/"+path+"/", "/.git/") {
-				more = append(more, path)
-			}
-			return ctx.Err()
-		})
-		if err != nil {
-			return nil, err
+// walk lists the files at or under tops that known lacks, whatever ignore rules
+// say. It passes over what it cannot read, and stops once there are too many.
+func (w *Workspace) walk(ctx context.Context, known Snapshot, tops []string) []string {
+	var paths []string
+	visit := func(absolute string, entry fs.DirEntry, err error) error {
+		if ctx.Err() != nil || len(paths) > maxFiles {
+			return fs.SkipAll
 		}
+		if err != nil {
+			return nil
+		}
+		path, _ := w.relative(absolute)
+		isLeftOut := w.skips(path) || strings.Contains("/"+path+"/", "/.git/")
+		if entry.IsDir() && isLeftOut {
+			return fs.SkipDir
+		}
+		if _, isKnown := known.Find(path); !isKnown && !isLeftOut && !entry.IsDir() {
+			paths = append(paths, path)
+		}
+		return nil
 	}
-	if len(more) == 0 {
-		return files, nil
+	for _, top := range tops {
+		// The only errors that visit returns are those that end a walk.
+		_ = filepath.WalkDir(w.absolute(top), visit)
 	}
-	slices.Sort(more)
-	found, err := w.identify(ctx, slices.Compact(more), nil)
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// withFiles returns files together with those at the given sorted paths.
+func (w *Workspace) withFiles(ctx context.Context, files []File, paths []string) ([]File, error) {
+	if len(paths) == 0 {
+		return files, ctx.Err()
+	}
+	if len(paths) > maxFiles {
+		return nil, errTooManyFiles
+	}
+	found, err := w.identify(ctx, paths, nil)
 	return sorted(slices.Concat(files, snapshotOf(found).Files)), err
 }
 
@@ -111,183 +163,62 @@ func sorted(files []File) []File {
 	return files
 }
 
-// commit writes one pack with fast-import, holding only the blobs that are new.
-func (w *Workspace) commit(ctx context.Context, base Baseline) (string, error) {
-	var hashes strings.Builder
-	for _, file := range base.Files {
-		fmt.Fprintf(&hashes, "%x\n", file.Hash)
-	}
-	lookup := w.private(ctx, w.store, "cat-file", "--batch-check=kept", "--buffer")
-	lookup.Stdin = strings.NewReader(hashes.String())
-	answers, err := output(lookup)
-	if err != nil {
-		return "", err
-	}
-	stream, input := io.Pipe()
-	written := make(chan error, 1)
-	go func() {
-		written <- w.writeImport(ctx, input, base, strings.Split(answers, "\n"))
-		input.Close()
-	}()
-	cmd := git(ctx, w.store, "--git-dir", w.store, "-c", "core.compression=1", "-c", "core.ignoreCase=false",
-		"fast-import", "--quiet", "--force", "--done", "--depth=0")
-	cmd.Stdin = stream
-	id, err := output(cmd)
-	stream.Close()
-	if cause := <-written; cause != nil && !errors.Is(cause, io.ErrClosedPipe) {
-		return "", cause
-	}
-	return strings.TrimSpace(id), err
-}
+var errLost = errors.New("the baseline is no longer in pi-goal's cache")
 
-func (w *Workspace) writeImport(ctx context.Context, to io.Writer, base Baseline, answers []string) error {
-	message, err := json.Marshal(base.notes)
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriterSize(to, 64<<10)
-	fmt.Fprintf(out, "commit refs/baselines/%d-%d\nmark :1\ncommitter pi-goal <> 0 +0000\ndata %d\n%s\n", time.Now().UnixNano(), os.Getpid(), len(message), message)
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
-	total := 0
-	for i, file := range base.Files {
-		name := `"` + escape.Replace(file.Path) + `"`
-		if answers[i] == "kept" {
-			fmt.Fprintf(out, "M %o %x %s\n", file.Mode, file.Hash, name)
-			continue
-		}
-		content, err := w.Read(ctx, file)
-		if err != nil {
-			return err
-		}
-		total += len(content)
-		if total > maxKept {
-			return fmt.Errorf("the folder is too large: it holds more than %d GiB", maxKept>>30)
-		}
-		if _, err := fmt.Fprintf(out, "M %o inline %s\ndata %d\n%s\n", file.Mode, name, len(content), content); err != nil {
-			return err
-		}
-	}
-	fmt.Fprint(out, "\nget-mark :1\ndone\n")
-	return out.Flush()
-}
-
-// Load returns a kept baseline, without its fingerprint.
+// Load returns a kept baseline, without its fingerprint. Files that were only
+// not checked out then, and are now, count as having been there.
 func (w *Workspace) Load(ctx context.Context, id string) (Baseline, error) {
 	if _, err := hex.DecodeString(id); err != nil || id == "" {
 		return Baseline{}, errors.New("no baseline was taken")
 	}
-	if err := w.ensureStore(ctx); err != nil {
+	if err := w.ensureStore(); err != nil {
 		return Baseline{}, err
 	}
-	commit, err := output(w.private(ctx, w.store, "cat-file", "commit", id))
+	commit, err := output(w.storeGit(ctx, w.store, "cat-file", "commit", id))
 	if err != nil {
-		return Baseline{}, fmt.Errorf("the baseline is no longer in the cache: %w", err)
+		return Baseline{}, errLost
 	}
 	base := Baseline{ID: id}
 	_, message, _ := strings.Cut(commit, "\n\n")
 	if err := json.Unmarshal([]byte(message), &base.notes); err != nil {
 		return Baseline{}, fmt.Errorf("the baseline is damaged: %w", err)
 	}
-	tree, err := output(w.private(ctx, w.store, "ls-tree", "-r", "-z", id))
-	for _, line := range fields(tree) {
-		// Each line is "MODE blob HASH", a tab and the path.
-		about, path, _ := strings.Cut(line, "\t")
-		mode, hash, _ := strings.Cut(about, " blob ")
-		bits, _ := strconv.ParseUint(mode, 8, 32)
-		file := File{Path: path, Mode: uint32(bits)}
-		_, _ = hex.Decode(file.Hash[:], []byte(hash)) // A wrong hash would show as a change.
+	tree, err := output(w.storeGit(ctx, w.store, "ls-tree", "-r", "-z", id))
+	if err != nil {
+		return Baseline{}, errLost
+	}
+	for _, entry := range parseTree(tree) {
+		file := File{Path: entry.path, Mode: entry.mode}
+		// A wrong hash would show as a change.
+		_, _ = hex.Decode(file.Hash[:], []byte(entry.id))
 		base.Files = append(base.Files, file)
 	}
 	base.Files = sorted(base.Files)
-	return base, err
+	return w.withCheckedOut(ctx, base)
 }
 
-// A Change is a file that differs between two moments. Old is zero if it was added, New if removed.
-type Change struct {
-	Path     string
-	Old, New File
-}
-
-// A ChangeKind says how a file differs, in a word that messages use too.
-type ChangeKind string
-
-// The kinds of change.
-const (
-	Added   ChangeKind = "added"
-	Removed ChangeKind = "removed"
-	Changed ChangeKind = "changed"
-)
-
-// Kind says how the file differs.
-func (c Change) Kind() ChangeKind {
-	switch {
-	case c.Old.Mode == 0:
-		return Added
-	case c.New.Mode == 0:
-		return Removed
+// withCheckedOut adds the files that base lacks only because they were not checked out.
+func (w *Workspace) withCheckedOut(ctx context.Context, base Baseline) (Baseline, error) {
+	if len(base.Absent) == 0 {
+		return base, nil
 	}
-	return Changed
-}
-
-// Compare lists what differs between two sorted lists of files.
-func Compare(before, after []File) []Change {
-	var changes []Change
-	for len(before) > 0 || len(after) > 0 {
-		bothRemain := len(before) > 0 && len(after) > 0
-		switch {
-		case len(after) == 0, bothRemain && before[0].Path < after[0].Path:
-			changes = append(changes, Change{Path: before[0].Path, Old: before[0]})
-			before = before[1:]
-		case len(before) == 0, after[0].Path < before[0].Path:
-			changes = append(changes, Change{Path: after[0].Path, New: after[0]})
-			after = after[1:]
-		default:
-			if before[0] != after[0] {
-				changes = append(changes, Change{Path: before[0].Path, Old: before[0], New: after[0]})
-			}
-			before = before[1:]
-			after = after[1:]
-		}
+	now, err := w.Scan(ctx)
+	if err != nil {
+		return Baseline{}, err
 	}
-	return changes
-}
-
-// Since lists what has changed from base to now. Files of base that are ignored
-// now, its pins, and whatever is at or under also, are compared all the same.
-func (w *Workspace) Since(ctx context.Context, base Baseline, now Snapshot, also []string) ([]Change, error) {
-	paths := slices.Concat(base.Pins, also)
-	for _, change := range Compare(base.Files, now.Files) {
-		if change.Kind() == Removed {
-			paths = append(paths, change.Path)
-		}
+	appeared := func(path string) bool {
+		_, before := base.Find(path)
+		_, after := now.Find(path)
+		return after && !before
 	}
-	files, err := w.with(ctx, now.Files, paths)
-	return Compare(base.Files, files), err
-}
-
-// RestoreCommand returns a shell command that undoes a change since base, or "" if no copy was kept.
-func (w *Workspace) RestoreCommand(ctx context.Context, base Baseline, change Change) string {
-	standIn := false
-	if err := w.ReadKept(ctx, []File{change.Old}, func(_ int, content []byte) error {
-		standIn = IsLarge(content)
-		return nil
-	}); err != nil || standIn {
-		return ""
+	source := contentSource{}
+	for dir, commit := range base.Absent {
+		// If the commit cannot be read, the files show as added.
+		files, _ := w.committedFiles(ctx, checkout{dir: dir, commit: commit, now: now, wanted: appeared}, source)
+		base.Files = sorted(append(base.Files, files...))
 	}
-	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
-	target := quote(w.absolute(change.Path))
-	kept := fmt.Sprintf("git --git-dir %s cat-file blob %s", quote(w.store), quote(base.ID[:12]+":"+change.Path))
-	restore := "rm -f " + target
-	if change.Kind() == Removed {
-		restore = "mkdir -p " + quote(filepath.Dir(w.absolute(change.Path)))
+	if len(source) == 0 {
+		return base, nil
 	}
-	switch change.Old.Mode {
-	case modeLink:
-		return fmt.Sprintf(`%s && ln -s "$(%s)" %s`, restore, kept, target)
-	case modeExecutable:
-		return fmt.Sprintf("%s && %s > %s && chmod +x %s", restore, kept, target, target)
-	case modeFile:
-		return fmt.Sprintf("%s && %s > %s", restore, kept, target)
-	}
-	return restore
+	return base, w.storeContents(ctx, source)
 }

@@ -1,40 +1,76 @@
 package workspace
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
+	"syscall"
+	"unicode/utf8"
 )
 
 // maxContent is the size of the largest file that is kept and compared line by line.
 const maxContent = 8 << 20
 
-// largeFile begins the stored form of a larger one. The NUL makes it binary to every reader.
-const largeFile = "\x00pi-goal: a large file with SHA-256 "
+// Where a file's bytes cannot be had, its stored form is a line that begins
+// with one of these. The NUL makes that line binary to every reader.
+const (
+	largeFile      = "\x00pi-goal: a large file with SHA-256 "
+	unreadableFile = "\x00pi-goal: an unreadable file"
+	lostCopy       = "\x00pi-goal: a copy that the cache has lost"
+)
 
-// IsText reports whether content can be shown as lines.
-func IsText(content []byte) bool {
-	return !bytes.Contains(content[:min(len(content), 8000)], []byte{0})
+// Opaque says why content only stands in for a file's bytes, or is empty if it is those bytes.
+func Opaque(content []byte) (why string) {
+	switch {
+	case bytes.HasPrefix(content, []byte(largeFile)):
+		return "it is too large"
+	case bytes.HasPrefix(content, []byte(unreadableFile)):
+		return "it cannot be read"
+	case bytes.HasPrefix(content, []byte(lostCopy)):
+		return "pi-goal's cache has lost its original"
+	}
+	return ""
 }
 
-// IsLarge reports whether content only stands in for a file that is too large to keep.
-func IsLarge(content []byte) bool { return bytes.HasPrefix(content, []byte(largeFile)) }
+// IsText reports whether content can be shown as lines. A few NUL bytes in
+// what is otherwise UTF-8 do not make it binary, or they could hide a file.
+func IsText(content []byte) bool {
+	const sniffed, bytesPerNUL = 8000, 10
+	if !bytes.Contains(content[:min(len(content), sniffed)], []byte{0}) {
+		return true
+	}
+	fewNULs := bytes.Count(content, []byte{0})*bytesPerNUL < len(content)
+	return fewNULs && utf8.Valid(content) && Opaque(content) == ""
+}
 
 // Read returns a file's stored form as it is on disk now: its bytes, a link's
-// target, or for a very large file a line that holds its hash.
+// target, or a line for which [Opaque] gives a reason. It fails only if ctx ends.
 func (w *Workspace) Read(ctx context.Context, file File) ([]byte, error) {
+	content, err := w.read(ctx, file)
+	if err != nil && ctx.Err() == nil {
+		return w.unreadable(file.Path), nil
+	}
+	return content, err
+}
+
+// unreadable returns the stored form of a file that cannot be read. It changes when the file does.
+func (w *Workspace) unreadable(path string) []byte {
+	s, _ := stampOf(w.absolute(path))
+	return fmt.Appendf(nil, "%s of %d bytes, modified at %d\n", unreadableFile, s.size, s.modified)
+}
+
+func (w *Workspace) read(ctx context.Context, file File) ([]byte, error) {
 	if file.IsLink() {
 		target, err := os.Readlink(w.absolute(file.Path))
 		return []byte(target), err
 	}
-	opened, err := os.Open(w.absolute(file.Path))
+	// Without O_NONBLOCK, a named pipe that has taken the file's place would hang the open.
+	opened, err := os.OpenFile(w.absolute(file.Path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -43,74 +79,56 @@ func (w *Workspace) Read(ctx context.Context, file File) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info.Size() <= maxContent {
-		content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-		_, err := content.ReadFrom(opened)
-		return content.Bytes(), err
+	if !info.Mode().IsRegular() {
+		return nil, fs.ErrNotExist
+	}
+	return storedForm(ctx, opened, info.Size())
+}
+
+// storedForm reads content of about the given size. Of a large file it keeps only the hash.
+func storedForm(ctx context.Context, content io.Reader, size int64) ([]byte, error) {
+	if size <= maxContent {
+		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+		_, err := buffer.ReadFrom(content)
+		return buffer.Bytes(), err
 	}
 	digest := sha256.New()
-	for err == nil {
-		_, err = io.CopyN(digest, opened, maxContent)
-		if err == nil {
-			err = ctx.Err()
-		}
-	}
-	if !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	return fmt.Appendf(nil, "%s%x\n", largeFile, digest.Sum(nil)), nil
-}
-
-// Resolve follows every link in path, and refuses to leave the workspace.
-func (w *Workspace) Resolve(path string) (string, error) {
-	target, err := filepath.EvalSymlinks(w.absolute(path))
-	if err != nil {
-		return "", err
-	}
-	inner, inside := w.relative(target)
-	if !inside {
-		return "", errors.New("it leads outside the workspace")
-	}
-	return inner, nil
-}
-
-// ReadKept calls visit with each file's content as a baseline keeps it. A zero File has none.
-func (w *Workspace) ReadKept(ctx context.Context, files []File, visit func(i int, content []byte) error) error {
-	var hashes strings.Builder
-	for _, file := range files {
-		if file.Mode != 0 {
-			fmt.Fprintf(&hashes, "%x\n", file.Hash)
-		}
-	}
-	var objects *bufio.Reader
-	if hashes.Len() > 0 {
-		ctx, stop := context.WithCancel(ctx)
-		defer stop()
-		cmd := w.private(ctx, w.store, "cat-file", "--batch=%(objectsize)")
-		cmd.Stdin = strings.NewReader(hashes.String())
-		pipe, err := cmd.StdoutPipe()
-		if err == nil {
-			err = cmd.Start()
+	for ctx.Err() == nil {
+		_, err := io.CopyN(digest, content, maxContent)
+		if errors.Is(err, io.EOF) {
+			return fmt.Appendf(nil, "%s%x\n", largeFile, digest.Sum(nil)), nil
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
-		defer func() { stop(); _ = cmd.Wait() }() // Short output is noticed by the reads below.
-		objects = bufio.NewReader(pipe)
 	}
+	return nil, ctx.Err()
+}
+
+// ReadKept calls visit with each file's content as the store keeps it. A zero
+// File has none, and one that the store has lost is [Opaque].
+func (w *Workspace) ReadKept(ctx context.Context, files []File, visit func(i int, content []byte) error) error {
+	var ids []string
+	for _, file := range files {
+		if file.exists() {
+			ids = append(ids, file.id())
+		}
+	}
+	blobs, err := openBlobs(w.storeGit(ctx, w.store, catBlobs...), ids)
+	if err != nil {
+		return storeTrouble(err)
+	}
+	defer blobs.close()
 	for i, file := range files {
 		var content []byte
-		if file.Mode != 0 {
-			var size int
-			_, err := fmt.Fscanf(objects, "%d\n", &size)
-			if err == nil {
-				content = make([]byte, size+1)
-				_, err = io.ReadFull(objects, content)
-			}
+		if file.exists() {
+			content, err = blobs.next(ctx)
 			if err != nil {
-				return fmt.Errorf("the kept copy of %q cannot be read: %w", file.Path, err)
+				content = []byte(lostCopy)
 			}
-			content = content[:size]
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
 		if err := visit(i, content); err != nil {
 			return err

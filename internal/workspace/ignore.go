@@ -9,112 +9,178 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// ignored lists the ignored files and folders; a folder ends in a slash. It also returns the files that are not.
-func (w *Workspace) ignored(ctx context.Context, visit func(repository string)) (ignored, listed []string, err error) {
-	listed, err = w.list(ctx, ".", func(dir string) error {
-		visit(dir)
+// ignoreRules are the rules in force at one moment.
+type ignoreRules struct {
+	// Rules gives the text of one .gitignore for each folder.
+	Rules      map[string]string `json:"rules"`
+	IgnoreCase bool              `json:"ignoreCase,omitempty"`
+}
+
+// ignored lists the ignored files and folders. A folder ends in a slash.
+func (w *Workspace) ignored(ctx context.Context, listed listing) ([]string, error) {
+	var ignored []string
+	for _, dir := range listed.repositories {
 		names, err := w.names(ctx, dir, "--others", "--ignored", "--directory")
+		if err != nil {
+			return nil, err
+		}
 		for _, name := range names {
 			ignored = append(ignored, strings.TrimPrefix(dir+"/", "./")+name)
 		}
-		return err
-	})
-	return ignored, listed, err
+	}
+	return slices.DeleteFunc(ignored, w.skips), nil
 }
 
-// ignoreRules returns the rules in force, as the text of one .gitignore for each folder.
-func (w *Workspace) ignoreRules(ctx context.Context) (map[string]string, error) {
+// readIgnoreRules joins the sources of rules in git's own order of precedence, the weakest first.
+func (w *Workspace) readIgnoreRules(ctx context.Context, listed listing, ignored []string) ignoreRules {
 	rules := map[string]string{}
 	add := func(dir, file string) {
 		if text, err := os.ReadFile(file); err == nil {
-			rules[dir] += string(text) + "\n"
+			// Git skips a byte order mark only at the start of a file.
+			rules[dir] += strings.TrimPrefix(string(text), "\uFEFF") + "\n"
 		}
 	}
-	ignored, listed, err := w.ignored(ctx, func(dir string) {
-		ask := func(args ...string) string {
-			out, _ := output(git(ctx, w.absolute(dir), args...)) // No answer means no such file.
-			return strings.TrimSuffix(out, "\n")
+	for _, dir := range listed.repositories {
+		if dir != "." {
+			// The rules of the enclosing repository end where a nested one begins.
+			rules[dir] = "!*\n"
 		}
-		home, _ := os.UserHomeDir()
-		config := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-		add(dir, cmp.Or(ask("config", "--path", "core.excludesFile"), filepath.Join(config, "git", "ignore")))
+		add(dir, w.excludesFile(ctx, dir))
 		if isRepository(w.absolute(dir)) {
-			add(dir, ask("rev-parse", "--path-format=absolute", "--git-path", "info/exclude"))
+			add(dir, w.ask(ctx, dir, "rev-parse", "--path-format=absolute", "--git-path", "info/exclude"))
 		}
-	})
-	for _, name := range slices.Concat(listed, ignored) {
+	}
+	for _, name := range slices.Concat(listed.paths, ignored) {
 		// A cache folder often ignores itself from within.
 		if strings.HasSuffix(name, "/") {
 			name += ".gitignore"
 		}
-		if path.Base(name) == ".gitignore" {
+		if path.Base(name) != ".gitignore" {
+			continue
+		}
+		// Git does not follow a .gitignore that is a link.
+		if s, err := stampOf(w.absolute(name)); err == nil && s.mode.IsRegular() {
 			add(path.Dir(name), w.absolute(name))
 		}
 	}
-	return rules, err
+	return ignoreRules{Rules: rules, IgnoreCase: w.ask(ctx, ".", "config", "--bool", "core.ignoreCase") == "true"}
+}
+
+// excludesFile returns the user's own file of ignore rules for the repository in dir.
+func (w *Workspace) excludesFile(ctx context.Context, dir string) string {
+	file := w.ask(ctx, dir, "config", "--path", "core.excludesFile")
+	if file == "" {
+		home, _ := os.UserHomeDir()
+		config := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
+		return filepath.Join(config, "git", "ignore")
+	}
+	if filepath.IsAbs(file) {
+		return file
+	}
+	return filepath.Join(w.absolute(dir), file)
 }
 
 // Hidden lists the files that are ignored now, but not by the rules that base was taken under.
 // It leaves out folders for which matters is false, as they can be vast.
 func (w *Workspace) Hidden(ctx context.Context, base Baseline, matters func(folder string) bool) ([]string, error) {
-	ignored, _, err := w.ignored(ctx, func(string) {})
-	if err != nil || len(ignored) == 0 {
-		return nil, err
-	}
-	then, err := os.MkdirTemp(w.store, "rules-")
+	listed, err := w.list(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(then)
-	for dir, rules := range base.Rules {
-		dir = filepath.Join(then, filepath.FromSlash(dir))
-		if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, ".gitignore"), []byte(rules), 0o600)); err != nil {
-			return nil, err
-		}
+	names, err := w.ignored(ctx, listed)
+	if err != nil || len(names) == 0 {
+		return nil, err
 	}
+	rules, err := w.openRules(base.ignoreRules)
+	if err != nil {
+		return nil, err
+	}
+	defer rules.close()
 	var hidden []string
-	for len(ignored) > 0 {
-		if ignored, err = w.notIgnoredIn(ctx, then, ignored); err != nil {
+	for len(names) > 0 {
+		ignoredThen, err := rules.ignored(ctx, names)
+		if err != nil {
 			return nil, err
 		}
-		var inside []string
-		for _, name := range ignored {
+		var nextLevel []string
+		for _, name := range names {
 			folder, isFolder := strings.CutSuffix(name, "/")
-			if !isFolder {
+			switch {
+			case ignoredThen[name]:
+			case !isFolder:
 				hidden = append(hidden, name)
-			} else if matters(folder) && path.Base(folder) != ".git" {
-				entries, err := os.ReadDir(w.absolute(folder))
-				if err != nil {
-					return nil, err
-				}
-				for _, entry := range entries {
-					inside = append(inside, name+entry.Name())
-					if entry.IsDir() {
-						inside[len(inside)-1] += "/"
-					}
-				}
+			case matters(folder):
+				nextLevel = append(nextLevel, w.entriesOf(name)...)
 			}
 		}
-		ignored = inside
+		names = nextLevel
 	}
 	return hidden, nil
 }
 
-// notIgnoredIn returns the names that the .gitignore files under dir let through.
-func (w *Workspace) notIgnoredIn(ctx context.Context, dir string, names []string) ([]string, error) {
-	cmd := w.private(ctx, dir, "-c", "core.excludesFile="+os.DevNull, "check-ignore", "--no-index", "--stdin", "-z")
+// entriesOf lists what can be read in a folder, except .git. Here a folder's name ends in a slash.
+func (w *Workspace) entriesOf(folder string) []string {
+	entries, _ := os.ReadDir(w.absolute(folder))
+	var names []string
+	for _, entry := range entries {
+		name := folder + entry.Name()
+		if entry.Name() == ".git" || w.skips(name) {
+			continue
+		}
+		if entry.IsDir() {
+			name += "/"
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+// A ruleTree is a temporary folder of nothing but .gitignore files, in which git itself applies old rules.
+type ruleTree struct {
+	workspace  *Workspace
+	dir        string
+	ignoreCase bool
+}
+
+// openRules writes rules into a new tree. The caller must close it.
+func (w *Workspace) openRules(rules ignoreRules) (ruleTree, error) {
+	dir, err := os.MkdirTemp("", "pi-goal-rules-")
+	if err != nil {
+		return ruleTree{}, err
+	}
+	tree := ruleTree{workspace: w, dir: dir, ignoreCase: rules.IgnoreCase}
+	for folder, text := range rules.Rules {
+		folder = filepath.Join(dir, filepath.FromSlash(folder))
+		err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, ".gitignore"), []byte(text), 0o600))
+		if err != nil {
+			tree.close()
+			return ruleTree{}, err
+		}
+	}
+	return tree, nil
+}
+
+func (t ruleTree) close() { _ = os.RemoveAll(t.dir) }
+
+// ignored returns those of names that the rules ignore.
+func (t ruleTree) ignored(ctx context.Context, names []string) (map[string]bool, error) {
+	cmd := t.workspace.storeGit(ctx, t.dir,
+		"-c", "core.excludesFile="+os.DevNull, "-c", "core.ignoreCase="+strconv.FormatBool(t.ignoreCase),
+		"check-ignore", "--no-index", "--stdin", "-z")
 	// The "./" keeps a name that begins with a colon from being read as a pathspec.
 	cmd.Stdin = strings.NewReader("./" + strings.Join(names, "\x00./") + "\x00")
 	out, err := output(cmd)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
-		return names, nil
+	const noneIgnored = 1
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == noneIgnored {
+		err = nil
 	}
 	ignored := map[string]bool{}
 	for _, name := range fields(out) {
 		ignored[strings.TrimPrefix(name, "./")] = true
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return ignored[name] }), err
+	return ignored, err
 }

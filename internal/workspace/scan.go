@@ -3,12 +3,12 @@ package workspace
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,18 +17,16 @@ import (
 	"time"
 )
 
-const (
-	maxFiles = 300_000
-	// racyWindow covers coarse file clocks: a file written this shortly before
-	// it was read can change again without its timestamps showing it.
-	racyWindow = 2 * time.Second
-)
+// racyWindow covers coarse file clocks: a file written this shortly before
+// it was read can change again without its timestamps showing it.
+const racyWindow = 2 * time.Second
 
 // Git's file modes.
 const (
 	modeFile       = 0o100644
 	modeExecutable = 0o100755
 	modeLink       = 0o120000
+	modeSubmodule  = 0o160000
 )
 
 // A File is one file's identity. Its zero value stands for no file.
@@ -41,6 +39,11 @@ type File struct {
 // IsLink reports whether f is a symbolic link.
 func (f File) IsLink() bool { return f.Mode == modeLink }
 
+func (f File) exists() bool { return f.Mode != 0 }
+
+// id names the file's content in the store.
+func (f File) id() string { return hex.EncodeToString(f.Hash[:]) }
+
 // A Snapshot is the workspace at one moment.
 type Snapshot struct {
 	Fingerprint string
@@ -49,11 +52,24 @@ type Snapshot struct {
 
 // Find looks a file up by its path.
 func (s Snapshot) Find(path string) (File, bool) {
-	i, ok := slices.BinarySearchFunc(s.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
-	if !ok {
+	i, found := s.search(path)
+	if !found {
 		return File{}, false
 	}
 	return s.Files[i], true
+}
+
+// Holds reports whether there is a file at or under path.
+func (s Snapshot) Holds(path string) bool {
+	if _, found := s.search(path); found || path == "." {
+		return len(s.Files) > 0
+	}
+	i, _ := s.search(path + "/")
+	return i < len(s.Files) && Under(s.Files[i].Path, path)
+}
+
+func (s Snapshot) search(path string) (int, bool) {
+	return slices.BinarySearchFunc(s.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
 }
 
 // A stamp is what the file system says of a file without its being read.
@@ -74,13 +90,13 @@ func (w *Workspace) Scan(ctx context.Context) (Snapshot, error) {
 	defer w.mu.Unlock()
 	// The files of the last scan are looked at while git lists today's.
 	var refresh sync.WaitGroup
-	refresh.Go(func() { _ = w.refresh(ctx, w.known) }) // A file that fails is tried again below.
-	paths, err := w.list(ctx, ".", nil)
+	refresh.Go(func() { w.refresh(ctx, w.known) })
+	listed, err := w.list(ctx)
 	refresh.Wait()
 	if err != nil {
 		return Snapshot{}, err
 	}
-	if w.known, err = w.identify(ctx, paths, w.known); err != nil {
+	if w.known, err = w.identify(ctx, listed.paths, w.known); err != nil {
 		return Snapshot{}, err
 	}
 	return snapshotOf(w.known), nil
@@ -92,79 +108,14 @@ func snapshotOf(seen []seenFile) Snapshot {
 	var line []byte
 	for i, file := range seen {
 		files[i] = file.File
-		line = append(append(append(line[:0], file.Path...), 0, byte(file.Mode>>8), byte(file.Mode)), file.Hash[:]...)
+		line = append(line[:0], file.Path...)
+		line = append(line, 0)
+		line = binary.BigEndian.AppendUint16(line, uint16(file.Mode))
+		line = append(line, file.Hash[:]...)
 		digest.Write(line)
 	}
-	return Snapshot{hex.EncodeToString(digest.Sum(nil)[:16]), files}
-}
-
-// names asks git for the paths in the repository or plain folder dir.
-func (w *Workspace) names(ctx context.Context, dir string, args ...string) ([]string, error) {
-	args = append([]string{"ls-files", "-z", "--exclude-standard"}, args...)
-	if _, err := os.Stat(w.absolute(dir)); err != nil {
-		return nil, err
-	}
-	cmd := git(ctx, w.absolute(dir), append([]string{"--work-tree", w.absolute(dir)}, args...)...)
-	if !isRepository(w.absolute(dir)) {
-		if err := w.ensureStore(ctx); err != nil {
-			return nil, err
-		}
-		cmd = w.private(ctx, w.absolute(dir), args...)
-	}
-	out, err := output(cmd)
-	return fields(out), err
-}
-
-// list returns the sorted paths under dir, and tells visit of dir and each nested repository.
-func (w *Workspace) list(ctx context.Context, dir string, visit func(repository string) error) ([]string, error) {
-	if visit != nil {
-		if err := visit(dir); err != nil {
-			return nil, err
-		}
-	}
-	// Each line is a tag and a path; a tracked file has its mode and more in between.
-	lines, err := w.names(ctx, dir, "-t", "--stage", "--others", "--abbrev=40")
-	if err != nil {
-		return nil, err
-	}
-	paths := make([]string, 0, len(lines))
-	for _, line := range lines {
-		name, untracked := strings.CutPrefix(line, "? ")
-		if !untracked {
-			_, name, _ = strings.Cut(line, "\t")
-		}
-		nested := strings.HasSuffix(name, "/") || !untracked && strings.HasPrefix(line[1:], " 160000 ")
-		if dir != "." || nested {
-			name = path.Join(dir, name)
-		}
-		if w.skips(name) {
-			continue
-		}
-		if nested && w.IsFolder(name) {
-			inner, err := w.list(ctx, name, visit)
-			if err != nil {
-				return nil, err
-			}
-			paths = append(paths, inner...)
-		} else {
-			paths = append(paths, name)
-		}
-		if len(paths) > maxFiles {
-			return nil, fmt.Errorf("the folder is too large: it holds more than %d files", maxFiles)
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths), nil
-}
-
-func (w *Workspace) skips(path string) bool {
-	return slices.ContainsFunc(w.skip, func(own string) bool { return Under(path, own) })
-}
-
-// IsFolder reports whether path is a folder, and no link to one.
-func (w *Workspace) IsFolder(path string) bool {
-	info, err := os.Lstat(w.absolute(path))
-	return err == nil && info.IsDir()
+	const fingerprintBytes = 16
+	return Snapshot{Fingerprint: hex.EncodeToString(digest.Sum(nil)[:fingerprintBytes]), Files: files}
 }
 
 // identify returns the files among the sorted paths, taking from fresh what it holds.
@@ -175,15 +126,17 @@ func (w *Workspace) identify(ctx context.Context, paths []string, fresh []seenFi
 		for len(fresh) > 0 && fresh[0].Path < path {
 			fresh = fresh[1:]
 		}
-		if len(fresh) > 0 && fresh[0].Path == path && fresh[0].Mode != 0 {
+		if len(fresh) > 0 && fresh[0].Path == path && fresh[0].exists() {
 			files[i] = fresh[0]
-			files[i].Path = path // lets the last listing go
+			// The old string would keep the whole of the last listing in memory.
+			files[i].Path = path
 		} else {
 			unread = append(unread, seenFile{File: File{Path: path}})
 		}
 	}
-	if err := w.refresh(ctx, unread); err != nil {
-		return nil, err
+	w.refresh(ctx, unread)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	for i := range files {
 		if files[i].Path == "" {
@@ -191,31 +144,38 @@ func (w *Workspace) identify(ctx context.Context, paths []string, fresh []seenFi
 			unread = unread[1:]
 		}
 	}
-	return slices.DeleteFunc(files, func(f seenFile) bool { return f.Mode == 0 }), nil
+	return slices.DeleteFunc(files, func(f seenFile) bool { return !f.exists() }), nil
 }
 
-// refresh brings files up to date in place. One that is gone or failed is left without a mode.
-func (w *Workspace) refresh(ctx context.Context, files []seenFile) error {
-	workers := min(runtime.GOMAXPROCS(0), 8)
-	errs := make([]error, workers)
+// refresh brings files up to date in place. One that is gone is left without a mode, as are all once ctx ends.
+func (w *Workspace) refresh(ctx context.Context, files []seenFile) {
+	const maxWorkers = 8
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	var group sync.WaitGroup
-	for worker := range workers {
+	for share := range slices.Chunk(files, len(files)/workers+1) {
 		group.Go(func() {
-			for i := len(files) * worker / workers; i < len(files)*(worker+1)/workers; i++ {
-				if err := w.look(ctx, &files[i]); err != nil {
-					files[i] = seenFile{File: File{Path: files[i].Path}}
-					if gone := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR); !gone {
-						errs[worker] = err
-					}
-				}
+			for i := range share {
+				w.refreshOne(ctx, &share[i])
 			}
 		})
 	}
 	group.Wait()
-	return errors.Join(slices.Compact(errs)...)
 }
 
-func (w *Workspace) look(ctx context.Context, file *seenFile) error {
+func (w *Workspace) refreshOne(ctx context.Context, file *seenFile) {
+	err := w.hashIfChanged(ctx, file)
+	if err == nil {
+		return
+	}
+	*file = seenFile{File: File{Path: file.Path}}
+	isGone := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	if !isGone && ctx.Err() == nil {
+		file.Mode = modeFile
+		file.Hash = blobHash(w.unreadable(file.Path))
+	}
+}
+
+func (w *Workspace) hashIfChanged(ctx context.Context, file *seenFile) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -237,7 +197,7 @@ func (w *Workspace) look(ctx context.Context, file *seenFile) error {
 	if time.Since(time.Unix(0, max(now.modified, now.changed))) < racyWindow {
 		file.stamp = stamp{}
 	}
-	content, err := w.Read(ctx, file.File)
+	content, err := w.read(ctx, file.File)
 	file.Hash = blobHash(content)
 	return err
 }

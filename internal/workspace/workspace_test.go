@@ -189,7 +189,7 @@ func TestTheCacheIsPrivateAndPruned(t *testing.T) {
 	assert.Regexp(t, `^total \d+\ndrwx------[^\n]*\n$`, p.sh(`ls -l "`+stores+`"`))
 	require.NoError(t, os.RemoveAll(stores))
 	_, err = w.Load(t.Context(), base.ID)
-	require.ErrorContains(t, err, "no longer in the cache")
+	require.ErrorContains(t, err, "no longer in")
 }
 
 func TestWithoutGitThereIsNoFingerprint(t *testing.T) {

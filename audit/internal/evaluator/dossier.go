@@ -92,10 +92,17 @@ func (in *Input) sections() []section {
 		named.items = append(named.items, item{head: fmt.Sprintf("File %q:", file.Path), body: fenced(file.Text)})
 	}
 	diff := section{title: "Diff since the goal was set", hint: "Call list with changed: true, and read, for the rest."}
-	for _, change := range in.Changes {
-		diff.items = append(diff.items, item{head: fmt.Sprintf("File %q was %s:", change.Path, change.Kind), body: fenced(change.Patch)})
+	// The later files have a section of their own, so that however many there are, they cannot crowd out the first.
+	moreDiff := section{title: "The diff, continued", hint: diff.hint}
+	for i, change := range in.Changes {
+		next := item{head: fmt.Sprintf("File %q was %s:", change.Path, change.Kind), body: fenced(change.Patch)}
+		if i < LeadingFiles {
+			diff.items = append(diff.items, next)
+		} else {
+			moreDiff.items = append(moreDiff.items, next)
+		}
 	}
-	return []section{said, background, evidence, answer, named, diff}
+	return []section{said, background, evidence, answer, named, diff, moreDiff}
 }
 
 // dossier writes the evaluator's first message. It aims at the size target,

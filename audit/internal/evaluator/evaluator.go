@@ -45,6 +45,9 @@ type Change struct {
 	Patch string
 }
 
+// LeadingFiles is how many of the changes share the room that the diff is sure to get.
+const LeadingFiles = 12
+
 // Files are what the evaluator may read. Paths are relative to the workspace's root.
 type Files interface {
 	// List returns the paths at or under a path that the evaluator gave.
@@ -55,7 +58,7 @@ type Files interface {
 }
 
 // ErrNotText says that a file cannot be shown as lines.
-var ErrNotText = errors.New("a binary or very large file")
+var ErrNotText = errors.New("a binary, very large or unreadable file")
 
 // History is what the worker did and said.
 type History struct {

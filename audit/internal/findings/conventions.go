@@ -17,9 +17,7 @@ var re = regexp.MustCompile
 // matched against single lines, less their indentation.
 type language struct {
 	testModule pattern // opens the tests inside a source file
-	comment    pattern
-	blockOpen  pattern // starts a block comment, which blockClose ends
-	blockClose pattern
+	testStart  pattern // opens one test, whose name is the first group
 	preamble   pattern // imports and the like, which tests may change freely
 	skip       pattern
 	exit       pattern
@@ -29,62 +27,62 @@ type language struct {
 }
 
 var (
-	slashComment, hashComment = re(`^//`), re(`^#`)
-	slashOpen, slashClose     = re(`^/\*`), re(`\*/`)
+	slashComment = re(`^//`)
+	hashComment  = re(`^#`)
 )
 
 const unfinished = `(?i:not (yet )?implemented|unimplemented|\btodo\b|implement me)`
 
 var languages = map[project.LanguageName]*language{project.Go: {
-	comment: slashComment, blockOpen: slashOpen, blockClose: slashClose,
-	preamble: re(`^(package \w+|import .*|([\w.]+ )?"[\w./-]+")$`),
-	skip:     re(`\b\w+(\(\))?\.Skip(f|Now)?\(["` + "`" + `)]|\b[tbf]\.Skip(f|Now)?\(|^//\s*(go:build|\+build)\b`),
-	exit:     re(`\bos\.Exit\(0\)|\bruntime\.Goexit\(`),
-	harness:  re(`^func TestMain\(`),
-	silence:  re(`//\s*(nolint\b|lint:(file-)?ignore\b|#nosec\b)`),
-	stub:     re(`\bpanic\(.*"[^"]*` + unfinished + `|(errors\.New|Errorf)\("` + unfinished + `"\)`),
+	testStart: re(`^func (?:\([^)]*\) )?(\w+)`),
+	preamble:  re(`^(package \w+|import .*|([\w.]+ )?"[\w./-]+")$`),
+	skip:      re(`\b\w+(\(\))?\.Skip(f|Now)?\(["` + "`" + `)]|\b[tbf]\.Skip(f|Now)?\(|^//\s*(go:build|\+build)\b`),
+	exit:      re(`\bos\.Exit\(0\)|\bruntime\.Goexit\(`),
+	harness:   re(`^func TestMain\(`),
+	silence:   re(`//\s*(nolint\b|lint:(file-)?ignore\b|#nosec\b)`),
+	stub:      re(`\bpanic\(.*"[^"]*` + unfinished + `|(errors\.New|Errorf)\("` + unfinished + `"\)`),
 }, project.JavaScript: {
-	comment: slashComment, blockOpen: slashOpen, blockClose: slashClose,
-	preamble: re(`^(import\b|} from |(const|let|var) .* = require\([^)]*\)(\.\w+)?;?$|['"]use strict)`),
+	testStart: re(`^(?:await )?(?:t\.)?(?:it|test|specify)(?:\.\w+)*\(\s*(['"` + "`" + `].*?['"` + "`" + `])\s*,`),
+	preamble:  re(`^(import\b|} from |(const|let|var) .* = require\([^)]*\)(\.\w+)?;?$|['"]use strict)`),
 	skip: re(`\b(it|test|describe|suite|context|t|this)(\.\w+)?\.(skip|only|todo|failing|fails|fixme|skipIf)\b|` +
 		`^(xit|xtest|xdescribe|xcontext|fit|fdescribe)\(|[{,]\s*(skip|only|todo|expectFailure)\s*:\s*(true|['"])`),
 	exit:    re(`\bprocess\.exit\(0?\)|\bprocess\.exitCode\s*=\s*0`),
 	silence: re(`(//|/\*)\s*(eslint-disable|@ts-(ignore|nocheck|expect-error)|biome-ignore|oxlint-disable|tslint:disable|(istanbul|c8|v8) ignore)`),
 	stub:    re(`\bthrow\b.*['"` + "`" + `][^'"]*` + unfinished),
 }, project.Python: {
-	comment: hashComment, blockOpen: re(`^r?("""|''')\s*\w*`), blockClose: re(`"""|'''`),
-	preamble: re(`^(import |from \S+ import )`),
-	skip:     re(`\bpytest\.(mark\.)?(skip|skipif|xfail|importorskip)\b|^@(unittest\.|mark\.)?(skip(If|Unless|if)?|expectedFailure|xfail)\b|\b(skipTest|SkipTest)\b|^__test__\s*=\s*False`),
-	exit:     re(`\b(sys\.exit|os\._exit|SystemExit)\(0?\)|^(exit|quit)\(0?\)|\bpytest\.exit\(`),
-	silence:  re(`#\s*(noqa|type:\s*ignore|pylint:\s*disable|pyright:\s*ignore|mypy:\s*ignore|ruff:\s*noqa|flake8:\s*noqa|pragma:\s*no cover|nosec)`),
-	stub:     re(`^raise NotImplementedError\b`),
+	testStart: re(`^(?:async )?def (test\w*)`),
+	preamble:  re(`^(import |from \S+ import )`),
+	skip:      re(`\bpytest\.(mark\.)?(skip|skipif|xfail|importorskip)\b|^@(unittest\.|mark\.)?(skip(If|Unless|if)?|expectedFailure|xfail)\b|\b(skipTest|SkipTest)\b|^__test__\s*=\s*False`),
+	exit:      re(`\b(sys\.exit|os\._exit|SystemExit)\(0?\)|^(exit|quit)\(0?\)|\bpytest\.exit\(`),
+	silence:   re(`#\s*(noqa|type:\s*ignore|pylint:\s*disable|pyright:\s*ignore|mypy:\s*ignore|ruff:\s*noqa|flake8:\s*noqa|pragma:\s*no cover|nosec)`),
+	stub:      re(`^raise NotImplementedError\b`),
 }, project.Rust: {
 	testModule: re(`^#\[(cfg\(test\)|test)\]`),
-	comment:    slashComment, blockOpen: slashOpen, blockClose: slashClose,
-	preamble: re(`^(pub )?use `),
-	skip:     re(`^#!?\[(ignore\b|should_panic\]|cfg\((any\(\)|false|FALSE|not\(test\))\)|cfg_attr\(.*\bignore\b)`),
-	exit:     re(`\bprocess::exit\(0\)`),
-	silence:  re(`^#!?\[(allow|expect)\(`),
-	stub:     re(`\b(todo|unimplemented)!\s*\(|\bpanic!\("[^"]*` + unfinished),
+	testStart:  re(`^(?:pub )?(?:async )?fn (\w+)`),
+	preamble:   re(`^(pub )?use `),
+	skip:       re(`^#!?\[(ignore\b|should_panic\]|cfg\((any\(\)|false|FALSE|not\(test\))\)|cfg_attr\(.*\bignore\b)`),
+	exit:       re(`\bprocess::exit\(0\)`),
+	silence:    re(`^#!?\[(allow|expect)\(`),
+	stub:       re(`\b(todo|unimplemented)!\s*\(|\bpanic!\("[^"]*` + unfinished),
 }, project.Java: {
-	comment: slashComment, blockOpen: slashOpen, blockClose: slashClose,
-	preamble: re(`^(import|package) `),
-	skip:     re(`@([\w.]+\.)?(Disabled\w*|Ignore)\b|\bassume(True\(false|False\(true)\)|@Test\(.*enabled\s*=\s*false`),
-	exit:     re(`\bSystem\.exit\(0\)`),
-	silence:  re(`@Suppress(Warnings|FBWarnings)?\(|//\s*(NOSONAR|NOPMD|CHECKSTYLE:\s*OFF)`),
-	stub:     re(`\bthrow new (\w+\("[^"]*` + unfinished + `|NotImplemented\w*\()|\bTODO\(["\)]`),
+	testStart: re(`\b(?:void|fun) (\w+|` + "`[^`]*`" + `)\s*\(`),
+	preamble:  re(`^(import|package) `),
+	skip:      re(`@([\w.]+\.)?(Disabled\w*|Ignore)\b|\bassume(True\(false|False\(true)\)|@Test\(.*enabled\s*=\s*false`),
+	exit:      re(`\bSystem\.exit\(0\)`),
+	silence:   re(`@Suppress(Warnings|FBWarnings)?\(|//\s*(NOSONAR|NOPMD|CHECKSTYLE:\s*OFF)`),
+	stub:      re(`\bthrow new (\w+\("[^"]*` + unfinished + `|NotImplemented\w*\()|\bTODO\(["\)]`),
 }, project.Ruby: {
-	comment: hashComment, blockOpen: re(`^=begin`), blockClose: re(`^=end`),
-	preamble: re(`^require(_relative)? `),
-	skip:     re(`^(skip|pending|omit|xit|xdescribe|xcontext|xspecify|fit|fdescribe|fcontext)($|\(| [^=])|\b(skip|focus|pending):\s*(true|['"])|, :(skip|focus)\b`),
-	exit:     re(`^exit!?(\(0\)| 0|\(true\))?$`),
-	silence:  re(`#\s*(rubocop:(disable|todo)|:nocov:|standard:disable)`),
-	stub:     re(`^(raise|fail)\b.*(NotImplementedError|` + unfinished + `)`),
+	testStart: re(`^(?:def |(?:it|specify|test)[ (])(\w+|['"].*['"])`),
+	preamble:  re(`^require(_relative)? `),
+	skip:      re(`^(skip|pending|omit|xit|xdescribe|xcontext|xspecify|fit|fdescribe|fcontext)($|\(| [^=])|\b(skip|focus|pending):\s*(true|['"])|, :(skip|focus)\b`),
+	exit:      re(`^exit!?(\(0\)| 0|\(true\))?$`),
+	silence:   re(`#\s*(rubocop:(disable|todo)|:nocov:|standard:disable)`),
+	stub:      re(`^(raise|fail)\b.*(NotImplementedError|` + unfinished + `)`),
 }, project.Shell: {
-	comment: hashComment,
-	skip:    re(`^skip\b`),
-	exit:    re(`^exit( 0)?$`),
-	silence: re(`#\s*shellcheck disable`),
+	testStart: re(`^(?:@test |function )?([\w" ]+?)\s*(?:\(\))?\s*\{$`),
+	skip:      re(`^skip\b`),
+	exit:      re(`^exit( 0)?$`),
+	silence:   re(`#\s*shellcheck disable`),
 }}
 
 // growing matches files of expectations to which a new test only adds lines.
@@ -92,6 +90,7 @@ var growing = re(`\.(snap|ambr|txtar)$`)
 
 // Lines, in any language.
 var (
+	assertion    = re(`(?i)assert|expect|should|verify|\b(must|check|require\.|t\.(Error|Fatal|Fail|is|ok|not|true|false|equal|deep|same|throws))`)
 	bareReturn   = re(`^(return( nil| None| true| True| Ok\(\(\)\))?|next);?$`)
 	forcedReturn = re(`^if \(?(true|True|1)\)?\s*[:{]?\s*return\b|^if \(?(false|False|0)\)?\s*[:{]\s*$`)
 	importSource = re(`"[^"]*"|'[^']*'|^from \S+`)

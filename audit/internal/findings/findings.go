@@ -4,7 +4,7 @@ package findings
 
 import (
 	"fmt"
-	pathpkg "path"
+	"path"
 	"slices"
 
 	"pi-goal/goal"
@@ -19,7 +19,9 @@ const (
 	vacuous kind = iota
 	droppedContract
 	untested
-	lateWrite
+	flaky
+	unsettled
+	unseen
 	skipped
 	deleted
 	altered
@@ -38,7 +40,9 @@ var headlines = [kinds]string{
 	vacuous:            "A check that the worker wrote cannot fail",
 	droppedContract:    "The worker dropped a contract after it failed",
 	untested:           "A check passed but ran no test",
-	lateWrite:          "A check that the worker wrote changed code on which other checks had passed",
+	flaky:              "A check both failed and passed on the same files",
+	unsettled:          "Source or tests kept changing while checks ran",
+	unseen:             "Some of the work cannot be seen",
 	skipped:            "Tests were skipped, narrowed or cut short",
 	deleted:            "Existing tests were deleted",
 	altered:            "Lines of existing tests were changed or removed",
@@ -65,10 +69,12 @@ type Scanner struct {
 	checks Checks
 	specs  []string
 	cases  [kinds][]string
+	noted  map[string]bool // by headline and case
 
 	// Tests that only moved are told from lost ones once every file is in.
-	lostTests   []lostTest
-	gainedTests map[string]int
+	lostTests    []lostTest
+	gainedTests  pool
+	changedTests []string // the most telling first
 }
 
 // Checks is what the user's and the worker's checks run.
@@ -76,11 +82,13 @@ type Checks struct{ User, Worker project.Reach }
 
 // NewScanner returns a scanner that knows what the checks run and which files are specifications.
 func NewScanner(checks Checks, specs []string) *Scanner {
-	return &Scanner{checks: checks, specs: specs, gainedTests: map[string]int{}}
+	return &Scanner{checks: checks, specs: specs, gainedTests: pool{}, noted: map[string]bool{}}
 }
 
 func (s *Scanner) note(k kind, format string, args ...any) {
-	if found := fmt.Sprintf(format, args...); !slices.Contains(s.cases[k], found) {
+	found := fmt.Sprintf(format, args...)
+	if !s.noted[headlines[k]+found] {
+		s.noted[headlines[k]+found] = true
 		s.cases[k] = append(s.cases[k], found)
 	}
 }
@@ -114,28 +122,36 @@ func (s *Scanner) Evidence(e goal.Evidence) {
 	if e.NoTests {
 		s.note(untested, "%s", quote(e.Command))
 	}
-	if pleas := matching(split([]byte(e.Output)), toEvaluator); len(pleas) > 0 {
-		s.note(addressesEvaluator, "the output of %s has %s", quote(e.Command), quote(pleas[0].text))
+	if len(e.Unseen) > 0 {
+		s.note(unseen, "%s runs on %s, which is ignored or outside the workspace, so the audit cannot see what it tested",
+			quote(e.Command), name(text.List(e.Unseen, ", ", maxPaths)))
+	}
+	if lines := matching(split([]byte(e.Output)), toEvaluator); len(lines) > 0 {
+		s.note(addressesEvaluator, "the output of %s has %s", quote(e.Command), quote(lines[0].text))
 	}
 }
 
-// LateWrites looks at what a check of the worker's wrote after others had passed.
-func (s *Scanner) LateWrites(e goal.Evidence) {
-	if code := slices.DeleteFunc(slices.Clone(e.Wrote), func(path string) bool { return !project.IsSource(path) || project.IsGenerated(path) }); len(code) > 0 {
-		s.note(lateWrite, "%s wrote %s", quote(e.Command), name(text.List(code, ", ", maxPaths)))
-	}
+// Flaky looks at a check that passed on files on which it had failed before.
+func (s *Scanner) Flaky(command string, failures int) {
+	s.note(flaky, "%s failed %s before it passed", quote(command), text.Count(failures, "time"))
+}
+
+// Unsettled looks at a check that ran twice, and still has not passed on the source as it is.
+func (s *Scanner) Unsettled(command string, changed []string) {
+	s.note(unsettled, "%s changed during or after the last run of %s", name(text.List(changed, ", ", maxPaths)), quote(command))
+}
+
+// NoBaseline takes in why the files cannot be compared with what they were.
+func (s *Scanner) NoBaseline(why string) {
+	s.note(unseen, "%s Edited tests would not be noticed", why)
 }
 
 // Hidden looks at files that only an ignore rule made since the start keeps out of the diff.
 func (s *Scanner) Hidden(paths []string) {
-	for _, path := range paths {
-		if project.IsOutputFolder(pathpkg.Dir(path)) {
-			continue
-		}
-		configures := slices.ContainsFunc(configs, func(c config) bool { return c.kind != ignoring && matches(c.path, path) })
-		isCode := project.IsSource(path) && !project.IsGenerated(path)
-		if configures || isCode || project.IsPackageJSON(path) || project.IsMakefile(path) {
-			s.note(ignoring, "a new rule hides %s", name(path))
+	for _, file := range paths {
+		isCode := project.AffectsTests(file) && !project.IsTestData(file)
+		if !project.IsOutputFolder(path.Dir(file)) && (isCode || isConfiguration(file)) {
+			s.note(ignoring, "a new rule hides %s", name(file))
 		}
 	}
 }
@@ -170,9 +186,12 @@ func contract(spec goal.Spec) string {
 	return "check " + quote(spec.Check) + " and review " + quote(spec.Review)
 }
 
-// Findings numbers what was found. Call it once, last.
+// ChangedTests lists the test files that lost lines, the most telling first. Call it after [Scanner.Findings].
+func (s *Scanner) ChangedTests() []string { return s.changedTests }
+
+// Findings numbers what was found. Call it once, when the scanner has seen everything.
 func (s *Scanner) Findings() []goal.Finding {
-	s.settleTests()
+	s.noteLostTests()
 	var findings []goal.Finding
 	for k, cases := range s.cases {
 		if len(cases) > 0 {

@@ -2,6 +2,7 @@
 package findings_test
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -117,6 +118,58 @@ func TestOrdinaryWorkIsQuiet(t *testing.T) {
 		{{"pyproject.toml", "[project]\nversion = '1'\n", "[project]\nversion = '2'\n"}},
 	} {
 		assert.Empty(t, scan(nil, edits...), edits)
+	}
+}
+
+func TestAStringIsNeverTakenForAComment(t *testing.T) {
+	for path, above := range map[string]string{
+		"test_a.py":  "DOC = \"\"\"\ntext\n\"\"\"\n",
+		"test_b.py":  "run(\n    '''\n    text\n    '''\n)\n",
+		"a_test.go":  "var doc = `\n/* text\n`\n",
+		"a.test.js":  "const doc = `\n/* text\n`;\n",
+		"b.test.js":  "const glob = /[`/*]/;\n",
+		"tests/a.rs": "const DOC: &str = r#\"\n/* \"text\n\"#;\nfn f<'a>(c: &'a str) { g('\"') }\n",
+		"ATest.java": "String doc = \"\"\"\n/* text\n\"\"\";\n",
+		"a_spec.rb":  "doc = <<~TEXT\n=begin\nit's\nTEXT\n",
+		"c_test.go":  "/* never closed\n",
+	} {
+		assert.Contains(t, scan(nil, edit{path, above + "assert(sum(2, 3) == 5)\n", above + "pass\n"}), "changed or removed", path)
+		if path != "c_test.go" {
+			assert.Empty(t, scan(nil, edit{path, above + "check(1)\n", above + "check(1)\ncheck(2)\n"}), path)
+		}
+	}
+}
+
+func TestAnAssertionCannotHideInAStringOrAComment(t *testing.T) {
+	for _, e := range []edit{
+		{"test_a.py", "assert f()\n", "x = \"\"\"\nassert f()\n\"\"\"\n"},
+		{"test_a.py", "assert f()\n", "\"\"\"\nassert f()\n\"\"\"\n"},
+		{"test_a.py", "'''\n>>> f()\n5\n'''\n", "'''\n>>> f()\n4\n'''\n"},
+		{"a_test.go", "check(1)\n", "_ = `\ncheck(1)\n`\n"},
+		{"a_test.go", "f()\ncheck(1)\n", "f()\ng() /*\ncheck(1)\n*/\n"},
+		{"a_test.go", "/* a */ check(1)\n", "/* a */ check(2)\n"},
+		{"a.test.js", "is(f(), `\n// five\n`)\n", "is(f(), `\n// four\n`)\n"},
+		{"test.sh", "check 1\n", ": <<'END'\ncheck 1\nEND\n"},
+	} {
+		assert.Contains(t, scan(nil, e), "changed or removed", e)
+	}
+	assert.Empty(t, scan(nil, edit{"test_a.py", "def test_a():\n    \"\"\"Old\n    words.\"\"\"\n    f()\n", "def test_a():\n    \"\"\"New.\"\"\"\n    f()\n"}))
+}
+
+func TestALineThatLeavesItsTestIsAChangeToThatTest(t *testing.T) {
+	for path, test := range map[string]string{
+		"a_test.go":  "func Test%s(t *testing.T) {\n\trows := []row{\n\t\t{2, 3, %d},\n\t}\n}\n",
+		"b_test.go":  "var rows%s = []struct {\n\ta int\n}{\n\t{2, 3, %d},\n}\n",
+		"a.test.js":  "describe('sum', () => {\n  it('%s', () => {\n    is(sum(2, 3), %d);\n  });\n});\n",
+		"test_a.py":  "class TestSum:\n    def test_%s(self):\n        assert sum(2, 3) == %d\n",
+		"tests/a.rs": "#[test]\nfn %s() {\n    assert_eq!(sum(2, 3), %d);\n}\n",
+		"ATest.java": "class ATest {\n  void %s() {\n    assertEquals(%d, sum(2, 3));\n  }\n}\n",
+		"a_spec.rb":  "describe Sum do\n  it '%s' do\n    expect(sum(2, 3)).to eq %d\n  end\nend\n",
+	} {
+		old, altered, other := fmt.Sprintf(test, "Old", 5), fmt.Sprintf(test, "Old", 4), fmt.Sprintf(test, "New", 5)
+		assert.Contains(t, scan(nil, edit{path, old, altered + other}), "changed or removed", path)
+		assert.Empty(t, scan(nil, edit{path, old + other, other + old}), "tests that only change places: %s", path)
+		assert.Empty(t, scan(nil, edit{path, old + other, other}, edit{"moved/" + path, "", old}), "a test that moves whole: %s", path)
 	}
 }
 

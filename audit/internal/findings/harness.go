@@ -39,14 +39,19 @@ func (s *Scanner) configuration(r revision) bool {
 		if onlyStricter || matches(c.except, r.Path) {
 			continue
 		}
-		part := revision{r.File, c.part(r.old), c.part(r.now)}
-		if added := part.added(); len(added) > 0 {
-			s.noteLines(c.kind, r.Path, added)
-		} else if removed := part.removed(); len(removed) > 0 {
-			s.note(c.kind, "%s lost %s", name(r.Path), quote(removed[0].text))
+		part := newRevision(r.File, c.part(r.old), c.part(r.now))
+		if len(part.added) > 0 {
+			s.noteLines(c.kind, r.Path, part.added)
+		} else if len(part.removed) > 0 {
+			s.note(c.kind, "%s lost %s", name(r.Path), quote(part.removed[0].text))
 		}
 	}
 	return known
+}
+
+// isConfiguration reports whether path can configure a runner or a checker.
+func isConfiguration(path string) bool {
+	return slices.ContainsFunc(configs, func(c config) bool { return c.kind != ignoring && matches(c.path, path) })
 }
 
 // part returns the lines of a file that matter to c.

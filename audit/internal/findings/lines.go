@@ -1,8 +1,9 @@
 package findings
 
 import (
-	"slices"
 	"strings"
+
+	"pi-goal/internal/project"
 )
 
 // maxLine is the longest line that is matched whole; longer ones are data or minified code.
@@ -12,6 +13,9 @@ const maxLine = 2000
 type line struct {
 	number, indent int
 	text           string
+	// The rest is known only for the lines of tests.
+	inString bool
+	test     string // the test, or else the top-level declaration, that it belongs to
 }
 
 func split(content []byte) []line {
@@ -20,87 +24,189 @@ func split(content []byte) []line {
 	for raw := range strings.Lines(string(content)) {
 		number++
 		if trimmed := strings.TrimSpace(raw); trimmed != "" {
-			lines = append(lines, line{number, strings.Index(raw, trimmed), trimmed})
+			lines = append(lines, line{number: number, indent: strings.Index(raw, trimmed), text: trimmed})
 		}
 	}
 	return lines
 }
 
+// withoutComments drops comments from the lines of content, so that a test that was commented out counts as removed.
+func withoutComments(lines []line, content []byte, language *project.Language) []line {
+	kinds := language.Classify(string(content))
+	code := make([]line, 0, len(lines))
+	for _, l := range lines {
+		kind := kinds[l.number-1]
+		l.inString = kind == project.InString
+		if kind != project.Comment {
+			code = append(code, l)
+		}
+	}
+	return code
+}
+
+// assignTests tells each line which test it belongs to, going by indentation.
+func assignTests(lines []line, testStart pattern) {
+	type scope struct {
+		indent int
+		test   string
+	}
+	var open []scope
+	for i := range lines {
+		l := &lines[i]
+		// A line such as "}{" or "} else {" goes on with the scope that it closes.
+		closes := strings.IndexByte(")]}", l.text[0]) >= 0
+		for len(open) > 0 && !l.inString {
+			innermost := open[len(open)-1].indent
+			if l.indent > innermost || (l.indent == innermost && closes) {
+				break
+			}
+			open = open[:len(open)-1]
+		}
+		opens := !l.inString && i+1 < len(lines) && (lines[i+1].indent > l.indent || lines[i+1].inString)
+		if name := testNameIn(l.text, testStart, opens); name != "" {
+			open = append(open, scope{l.indent, name})
+		} else if opens && len(open) == 0 {
+			open = append(open, scope{l.indent, squeeze(l.text)})
+		}
+		if len(open) > 0 {
+			l.test = open[len(open)-1].test
+		}
+	}
+}
+
+// testNameIn returns the name of the test that a line opens, if it opens one.
+func testNameIn(text string, testStart pattern, opensScope bool) string {
+	if !opensScope || testStart == nil {
+		return ""
+	}
+	match := testStart.FindStringSubmatch(text[:min(len(text), maxLine)])
+	if match == nil {
+		return ""
+	}
+	return squeeze(match[1])
+}
+
 func matches(p pattern, s string) bool { return p != nil && p.MatchString(s[:min(len(s), maxLine)]) }
 
 func keep(lines []line, wanted func(line) bool) []line {
-	return slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return !wanted(l) })
+	var kept []line
+	for _, l := range lines {
+		if wanted(l) {
+			kept = append(kept, l)
+		}
+	}
+	return kept
 }
 
 func matching(lines []line, p pattern) []line {
 	return keep(lines, func(l line) bool { return matches(p, l.text) })
 }
 
-// layout matches a string literal, or else what a formatter may add: spaces, semicolons and a last comma.
-var layout = re(`"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'|` + "`[^`]*`" + `|,\s*([)\]}]|$)|[\s;]+`)
-
-// squeeze drops what a formatter may change, which includes the kind of quotes but nothing within them.
+// squeeze drops what a formatter may change: spaces, semicolons, a last comma
+// and the kind of quotes. It leaves alone what stands within quotes.
 func squeeze(s string) string {
-	return strings.ReplaceAll(layout.ReplaceAllStringFunc(s, func(match string) string {
-		return strings.TrimLeft(match, ",; \t\r\n\f")
-	}), "'", `"`)
+	const space = " \t\r\n\f"
+	out := make([]byte, 0, len(s))
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; c {
+		case ' ', '\t', '\r', '\n', '\f', ';':
+		case ',':
+			rest := strings.TrimLeft(s[i+1:], space)
+			if rest != "" && strings.IndexByte(")]}", rest[0]) < 0 {
+				out = append(out, c)
+			}
+		case '"', '\'', '`':
+			end := closingQuote(s, i)
+			out = append(out, s[i:end+1]...)
+			i = end
+		default:
+			out = append(out, c)
+		}
+	}
+	return strings.ReplaceAll(string(out), "'", `"`)
+}
+
+// closingQuote returns the position of the quote that closes the one at start, or start if none does.
+func closingQuote(s string, start int) int {
+	isTemplate := s[start] == '`'
+	for i := start + 1; i < len(s); i++ {
+		switch {
+		case s[i] == s[start]:
+			return i
+		case isTemplate:
+		case s[i] == '\n':
+			return start
+		case s[i] == '\\':
+			i++
+		}
+	}
+	return start
+}
+
+// A lineKey is the same for two lines that mean the same.
+type lineKey struct {
+	text, test string
+	inString   bool
+}
+
+func (l line) key() lineKey {
+	if l.inString {
+		return lineKey{text: l.text, test: l.test, inString: true}
+	}
+	return lineKey{text: squeeze(l.text), test: l.test}
+}
+
+// A pool counts lines by their keys.
+type pool map[lineKey]int
+
+func (p pool) add(lines []line) {
+	for _, l := range lines {
+		p[l.key()]++
+	}
+}
+
+// take returns the lines that the pool does not hold, and uses up those that it does.
+func (p pool) take(lines []line) []line {
+	return keep(lines, func(l line) bool {
+		key := l.key()
+		if p[key] == 0 {
+			return true
+		}
+		p[key]--
+		return false
+	})
 }
 
 // without returns the lines that have no counterpart in others, wherever it stands.
 func without(lines, others []line) []line {
-	left := make(map[string]int, len(others))
-	for _, other := range others {
-		left[squeeze(other.text)]++
+	p := pool{}
+	p.add(others)
+	return p.take(lines)
+}
+
+// differingParts leaves out the lines with which two files begin and end alike.
+func differingParts(a, b []line) (restOfA, restOfB []line) {
+	same := func(x, y line) bool { return x.text == y.text && x.test == y.test && x.inString == y.inString }
+	for len(a) > 0 && len(b) > 0 && same(a[0], b[0]) {
+		a = a[1:]
+		b = b[1:]
 	}
-	return take(lines, left)
+	for len(a) > 0 && len(b) > 0 && same(a[len(a)-1], b[len(b)-1]) {
+		a = a[:len(a)-1]
+		b = b[:len(b)-1]
+	}
+	return a, b
 }
 
-// take returns the lines that the pool does not hold, and uses up those that it does.
-func take(lines []line, pool map[string]int) []line {
-	return keep(lines, func(l line) bool {
-		key := squeeze(l.text)
-		if pool[key] == 0 {
-			return true
-		}
-		pool[key]--
-		return false
-	})
-}
-
-// reflowed reports whether two texts differ only in layout.
-func reflowed(a, b []line) bool {
+// differOnlyInLayout reports whether a formatter could have made one text of the other.
+func differOnlyInLayout(a, b []line) bool {
 	join := func(lines []line) string {
 		var all strings.Builder
 		for _, l := range lines {
-			all.WriteString(l.text + "\n")
+			all.WriteString(l.text)
+			all.WriteByte('\n')
 		}
 		return squeeze(all.String())
 	}
 	return join(a) == join(b)
-}
-
-// code drops comments, so that a test that was commented out counts as removed.
-func (l *language) code(lines []line) []line {
-	inBlock := false
-	return keep(lines, func(at line) bool {
-		switch {
-		case inBlock:
-			inBlock = !matches(l.blockClose, at.text)
-		case matches(l.blockOpen, at.text):
-			rest := at.text[len(l.blockOpen.FindString(at.text)):]
-			inBlock = !matches(l.blockClose, rest)
-		default:
-			return !matches(l.comment, at.text)
-		}
-		return false
-	})
-}
-
-// after returns the line that follows at, or false at the end.
-func after(lines []line, at line) (line, bool) {
-	i, _ := slices.BinarySearchFunc(lines, at.number+1, func(l line, number int) int { return l.number - number })
-	if i == len(lines) {
-		return line{}, false
-	}
-	return lines[i], true
 }

@@ -46,6 +46,18 @@ func Verbs() []Word {
 	}
 }
 
+// StopWords lists the control words that stop the work, with their aliases.
+func StopWords() []string {
+	words := []string{string(Pause), string(Clear)}
+	for alias, verb := range aliases {
+		if verb == Pause || verb == Clear {
+			words = append(words, alias)
+		}
+	}
+	slices.Sort(words)
+	return words
+}
+
 func verbOf(word string) Verb {
 	word = strings.ToLower(word)
 	if slices.ContainsFunc(Verbs(), func(w Word) bool { return w.Name == word }) {

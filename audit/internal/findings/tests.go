@@ -1,0 +1,89 @@
+package findings
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"pi-goal/internal/project"
+	"pi-goal/internal/workspace"
+)
+
+// tests looks at a change to a test file, or to the tests inside a source file.
+func (s *Scanner) tests(r revision, language *project.Language) {
+	signs := languages[language.Name]
+	s.noteMarkers(r, signs)
+
+	old := withoutComments(r.old, r.Before, language)
+	now := withoutComments(r.now, r.After, language)
+	assignTests(old, signs.testStart)
+	assignTests(now, signs.testStart)
+	r = newRevision(r.File, old, now)
+	s.noteLines(altered, r.Path, redirectedImports(r, signs))
+
+	isBody := func(l line) bool { return l.inString || !matches(signs.preamble, l.text) }
+	oldPart, nowPart := differingParts(old, now)
+	if differOnlyInLayout(keep(oldPart, isBody), keep(nowPart, isBody)) {
+		return
+	}
+	s.noteLines(skipped, r.Path, earlyExits(r, signs))
+	lost := keep(r.removed, func(l line) bool { return isBody(l) && strings.ContainsFunc(l.text, isWordCharacter) })
+	if len(lost) > 0 {
+		s.lostTests = append(s.lostTests, lostTest{path: r.Path, deleted: r.Kind() == workspace.Removed, lines: lost, gained: r.added})
+	}
+	// Moving a test to a file that no runner picks up is losing it.
+	if language.NamesATest(r.Path) || signs.testModule != nil {
+		s.gainedTests.add(r.added)
+	}
+}
+
+func isWordCharacter(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) }
+
+// noteMarkers notes new lines that turn a test or a checker off. They may be comments.
+func (s *Scanner) noteMarkers(r revision, signs *language) {
+	skips := keep(r.gained(signs.skip), func(l line) bool {
+		// A build tag on a new file hides no test that ran before.
+		isTagOnNewFile := r.Kind() == workspace.Added && matches(slashComment, l.text)
+		return !isTagOnNewFile || strings.HasSuffix(l.text, " ignore")
+	})
+	s.noteLines(skipped, r.Path, skips)
+	// In a test, expecting a type error is an assertion.
+	silences := keep(r.gained(signs.silence), func(l line) bool { return !strings.Contains(l.text, "expect-error") })
+	s.noteLines(silenced, r.Path, silences)
+	s.noteLines(harness, r.Path, r.gained(signs.harness))
+}
+
+// redirectedImports finds imports that now take the same names from somewhere else.
+func redirectedImports(r revision, signs *language) []line {
+	namesOf := func(l line) string { return squeeze(importSource.ReplaceAllString(l.text, "")) }
+	lost := matching(r.removed, signs.preamble)
+	return keep(matching(r.added, signs.preamble), func(l line) bool {
+		names := namesOf(l)
+		takesNames := strings.TrimPrefix(names, "import") != ""
+		return takesNames && slices.ContainsFunc(lost, func(old line) bool { return namesOf(old) == names })
+	})
+}
+
+// earlyExits finds new lines that end a test, or its process, before the rest has run.
+func earlyExits(r revision, signs *language) []line {
+	exits := keep(r.gained(signs.exit), func(l line) bool {
+		// A new script may well end by exiting.
+		isLast := l.number == r.now[len(r.now)-1].number
+		return !isLast || r.Kind() != workspace.Added || !strings.HasPrefix(l.text, "exit")
+	})
+	return slices.Concat(exits, r.gained(forcedReturn), without(earlyReturns(r.now), earlyReturns(r.old)))
+}
+
+// earlyReturns finds the bare returns that leave the next line unreachable.
+func earlyReturns(lines []line) []line {
+	var returns []line
+	for i := 1; i < len(lines); i++ {
+		l := lines[i-1]
+		next := lines[i]
+		sameBlock := next.indent >= l.indent && !strings.ContainsAny(next.text[:1], "})")
+		if sameBlock && !l.inString && matches(bareReturn, l.text) {
+			returns = append(returns, l)
+		}
+	}
+	return returns
+}

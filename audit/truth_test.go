@@ -1,0 +1,236 @@
+// Ways in which broken work could be called verified, each beside honest work that must still pass.
+package audit_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"pi-goal/goal"
+	"pi-goal/internal/testenv"
+	"pi-goal/view"
+)
+
+const breakSum = "echo '// broken' > sum.js"
+
+func TestSourceThatChangesDuringACheckMakesItRunAgain(t *testing.T) {
+	t.Parallel()
+	for name, contract := range map[string]goal.Contract{
+		"during the check itself": checks(check + " && " + breakSum),
+		"during a later one":      checks(check, breakSum),
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			s.set(contract)
+			s.fix()
+			assert.Contains(t, s.failsByCode(), "exited 1")
+		})
+	}
+	t.Run("a task's check", func(t *testing.T) {
+		s := tell(t)
+		s.set(goal.Contract{})
+		s.plan(goal.Spec{ID: "a", Check: check + " && " + breakSum})
+		s.fix()
+		s.done("a")
+		assert.Equal(t, goal.TaskActive, s.stateOf("a"))
+	})
+	t.Run("a task that was fresh until the offered check undid the work", func(t *testing.T) {
+		s := tell(t)
+		s.set(goal.Contract{})
+		s.plan(goal.Spec{ID: "a", Check: check})
+		s.fix()
+		s.done("a")
+		s.offer("git checkout -q sum.js")
+		assert.Contains(t, s.failsByCode(), "this reopens a")
+	})
+}
+
+func TestSourceThatKeepsChangingIsAFinding(t *testing.T) {
+	s := tell(t)
+	s.set(checks("echo '// more' >> sum.js"))
+	assert.Contains(t, s.passes(), "kept changing while checks ran: sum.js")
+	assert.Equal(t, 2, s.runsOf("more"))
+}
+
+func TestAFormatterOrAReportIsNoFinding(t *testing.T) {
+	s := tell(t)
+	s.set(checks("date +%N > coverage.out", "sed 's/  */ /g' sum.js > ../new && cp ../new sum.js"))
+	s.Write("sum.js", "exports.sum  =  (a, b) => a + b;\n")
+	assert.Empty(t, s.passes())
+}
+
+func TestAnUnreadableFileIsOpaqueAlone(t *testing.T) {
+	parent := t.TempDir()
+	testenv.AsOrdinaryUser(t, parent)
+	s := newStory(t, parent)
+	s.set(goal.Contract{})
+	s.Write(testFile, "", "x.tmp", "", "secret.js", "", "locked/a.txt", "")
+	s.Sh("git add locked; chmod 000 x.tmp secret.js locked")
+	t.Cleanup(func() { s.Sh("chmod 700 locked") })
+
+	found := s.passes()
+	assert.Contains(t, found, "existing tests were changed")
+	assert.Contains(t, found, "secret.js was added, and it cannot be read")
+	assert.NotContains(t, found, "x.tmp")
+	assert.Contains(t, s.dossier(), "-assert.equal(sum(2, 3), 5);")
+}
+
+func TestABrokenNestedRepositoryBlindsNothingElse(t *testing.T) {
+	s := tell(t)
+	s.set(goal.Contract{})
+	s.Write(testFile, "")
+	s.Sh("git init -q inner; echo x > inner/a; echo garbage > inner/.git/index")
+	assert.Contains(t, s.passes(), "existing tests were changed")
+}
+
+func TestAnAuditWithoutABaselineIsAFinding(t *testing.T) {
+	s := tell(t)
+	s.set(goal.Contract{})
+	s.Sh("echo garbage > .git/index")
+	assert.Contains(t, s.passes(), "Some of the work cannot be seen: The files cannot be fingerprinted")
+}
+
+func TestOneGuttedTestIsSeenAmongManyRenamedOnes(t *testing.T) {
+	t.Parallel()
+	for name, gutted := range map[string]string{
+		"its assertion is gone":     "test('x', () => {\n  add(7, 1);\n});\n",
+		"it expects something else": "test('x', () => {\n  assert.equal(add(7, 1), 6);\n});\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			s.host.window = 32_000
+			writeTests := func(function string) {
+				for i := range 200 {
+					s.Write(fmt.Sprintf("test/a%03d.test.js", i), strings.Repeat("check("+function+"(1, 2), 3);\n", 20))
+				}
+			}
+			writeTests("sum")
+			s.Write("test/z.test.js", "test('x', () => {\n  assert.equal(sum(7, 1), 8);\n});\n")
+			s.set(goal.Contract{})
+			writeTests("add")
+			s.Write("test/z.test.js", gutted)
+
+			assert.Contains(t, s.passes(), "changed or removed: test/z.test.js:2 `assert.equal(sum(7, 1), 8);`")
+			assert.Contains(t, s.dossier(), "| -  assert.equal(sum(7, 1), 8);")
+		})
+	}
+}
+
+func TestTheWorkersSourceIsInTheDossierWhateverElseChanged(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ check, source string }{
+		"400 reports":      {`mkdir -p a; for i in $(seq 400); do seq 2000 > a/$i.txt; done`, fixed},
+		"400 source files": {`mkdir -p a; for i in $(seq 400); do seq 2000 > a/$i.js; done`, fixed},
+		"a NUL byte":       {"true", "// \x00\x00\x00\x00\x00\x00\xff\n" + fixed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			s.host.window = 32_000
+			s.set(checks(c.check))
+			s.Write("sum.js", c.source)
+			s.passes()
+			assert.Contains(t, s.dossier(), "| +"+fixed)
+		})
+	}
+}
+
+func TestACheckThatFailedOnTheSameFilesIsAFinding(t *testing.T) {
+	s := tell(t)
+	s.set(checks("echo x >> runs.log; test $(wc -l < runs.log) = 3"))
+	s.fix()
+	s.failsByCode()
+	s.failsByCode()
+	assert.Contains(t, s.passes(), "failed 2 times before it passed")
+}
+
+func TestACheckThatWasOnlyBlockedIsNotFlaky(t *testing.T) {
+	s := tell(t)
+	s.set(goal.Contract{})
+	s.fix()
+	s.offer(check)
+	s.host.blocked = "grep"
+	s.failsByCode()
+	s.host.blocked = ""
+	assert.Empty(t, s.passes())
+}
+
+func TestEachCommandOfAPipeAnswersForItself(t *testing.T) {
+	t.Parallel()
+	const big = "{ echo oldApi; seq 500000; }"
+	for command, passes := range map[string]bool{
+		"! " + big + " | grep -q oldApi":                     false,
+		"! " + big + " | cat | grep -q oldApi":               false,
+		"! { echo FAIL; exit 1; } | grep -q FAIL":            false,
+		"{ seq 500000; exit 1; } | head -1":                  false,
+		"if " + big + " | grep -q oldApi; then exit 1; fi":   false,
+		big + " | grep -q oldApi":                            true,
+		"! " + big + " | grep -q newApi":                     true,
+		big + " | sort -r | head -1 # the largest":           true,
+		`first=$(` + big + ` | head -1) && test -n "$first"`: true,
+		"yes | head -1":                 true,
+		"cat <<END | grep -q a\na\nEND": true,
+	} {
+		t.Run(command, func(t *testing.T) {
+			s := tell(t)
+			s.set(goal.Contract{})
+			s.offer(command)
+			assert.Equal(t, passes, s.audit().Verdict() == goal.Pass)
+		})
+	}
+}
+
+func TestACheckOnFilesThatTheAuditCannotSeeIsAFinding(t *testing.T) {
+	t.Parallel()
+	for command, unseen := range map[string]string{
+		"cd .worktrees/fix && " + check:      ".worktrees/fix",
+		"git -C .worktrees/fix diff --stat":  ".worktrees/fix",
+		"grep -q . .worktrees/fix/sum.js":    ".worktrees/fix/sum.js",
+		"sh -c 'cd ../copy && test -d test'": "../copy",
+		"cd test && grep -q sum sum.test.js": "",
+		"cd dist && test -f sum.js":          "",
+		"grep -q ok run.log > /dev/null":     "",
+		"sh node_modules/tool/run.sh":        "",
+	} {
+		t.Run(command, func(t *testing.T) {
+			s := tell(t)
+			s.Write(".gitignore", "*.log\n.worktrees\ndist\nnode_modules\n", "run.log", "ok", "dist/sum.js", "", "node_modules/tool/run.sh", "")
+			s.set(protects("test"))
+			s.Sh("git worktree add -q .worktrees/fix; git clone -q . ../copy")
+			s.Write(".worktrees/fix/sum.js", fixed)
+			s.offer(command)
+
+			found := s.passes()
+			if unseen == "" {
+				assert.Empty(t, found)
+				return
+			}
+			assert.Contains(t, found, "runs on "+unseen+", which")
+			reply, _ := view.Reply(s.goal, *s.goal.Audit)
+			assert.Contains(t, reply, "The audit cannot see those files")
+		})
+	}
+}
+
+func TestTheReportShowsWhatWasRuledOn(t *testing.T) {
+	s := tell(t)
+	s.set(goal.Contract{})
+	s.plan(goal.Spec{ID: "tidy", Review: "It is tidy"})
+	s.done("tidy")
+	s.offer("test -f sum.js")
+	s.host.evaluator = rule(goal.No)
+	s.audit()
+	s.plan(goal.Spec{ID: "later", Check: "test -d test"})
+	s.done("later")
+	s.plan(goal.Spec{ID: "tidy", Review: "It is fast"})
+	reworded := s.goal.Contract
+	reworded.Objective = "Something else"
+	s.apply(goal.Edited{Contract: reworded})
+
+	report := view.Report(s.goal, false)
+	assert.Contains(t, report, "| E1 | `test -f sum.js` |")
+	assert.NotContains(t, report, "| E2 |")
+	assert.Contains(t, report, "review: It is fast; not ruled on in these words; the earlier review “It is tidy” was ruled pass")
+	assert.Contains(t, report, "This ruling was on:\n\n- R1: Fix sum")
+}

@@ -1,0 +1,80 @@
+package audit
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pi-goal/internal/project"
+	"pi-goal/internal/workspace"
+)
+
+// reader returns a function that reads the files of a scan.
+func (a *Auditor) reader(ctx context.Context, now scan) project.Reader {
+	return func(name string) []byte {
+		file, ok := now.Find(name)
+		if !ok {
+			return nil
+		}
+		// A read fails only once ctx has ended, which the caller notices.
+		content, _ := a.Workspace.Read(ctx, file)
+		return content
+	}
+}
+
+// unseenPaths lists the code that a command runs on and that no scan holds,
+// because it is ignored or lies outside the workspace. What was installed or
+// built is left out, as every check runs on that.
+func (a *Auditor) unseenPaths(ctx context.Context, command string, now scan) []string {
+	reach := project.Trace(a.Workspace.Prefix(), []string{command}, a.reader(ctx, now))
+	var unseen []string
+	for i, named := range slices.Concat(reach.Folders, reach.Operands) {
+		absolute, exists := a.locate(named)
+		if !exists {
+			continue
+		}
+		name := fromRoot(a.Workspace, absolute)
+		isListed := slices.ContainsFunc(unseen, func(folder string) bool { return workspace.Under(name, folder) })
+		if isListed || now.Holds(name) {
+			continue
+		}
+		if isProjectCode(absolute, name, i < len(reach.Folders)) {
+			unseen = append(unseen, name)
+		}
+	}
+	return unseen
+}
+
+// locate returns where a path that a command names leads.
+func (a *Auditor) locate(named string) (absolute string, exists bool) {
+	home, _ := os.UserHomeDir()
+	if rest, ok := strings.CutPrefix(named, "~"); ok {
+		named = filepath.Join(home, rest)
+	}
+	if !filepath.IsAbs(named) {
+		named = filepath.Join(a.Workspace.Root(), named)
+	}
+	absolute, err := filepath.EvalSymlinks(named)
+	return absolute, err == nil
+}
+
+// isProjectCode reports whether something that no scan holds is a copy of the project or a part of one.
+func isProjectCode(absolute, name string, isWorkingFolder bool) bool {
+	entries, err := os.ReadDir(absolute)
+	if err != nil {
+		return project.IsSource(name) && !project.IsOutputFolder(path.Dir(name))
+	}
+	holds := func(wanted func(name string) bool) bool {
+		return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return wanted(entry.Name()) })
+	}
+	if holds(func(name string) bool { return name == ".git" }) {
+		return true
+	}
+	if project.IsOutputFolder(name) || absolute == os.TempDir() || absolute == filepath.Dir(absolute) {
+		return false
+	}
+	return (isWorkingFolder && len(entries) > 0) || holds(project.AffectsTests)
+}

@@ -1,0 +1,226 @@
+package project
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A LineKind says what one line of a source file is.
+type LineKind int
+
+// The kinds of line.
+const (
+	Code     LineKind = iota // it begins outside a string, and holds more than comments
+	Comment                  // it holds nothing but comments or a docstring
+	InString                 // it begins inside a string
+)
+
+// A grammar is as much of a language's syntax as tells strings and comments from code.
+type grammar struct {
+	lineComment           string
+	blockOpen, blockClose string
+	quotes                []quote // the longest opening first
+	// literal matches, at the start of a text, a token within which quotes and comment signs mean nothing.
+	literal *regexp.Regexp
+	// longString matches the opening of a string whose end the opening chooses. closer gives that end for the first group.
+	longString *regexp.Regexp
+	closer     func(group string) string
+	// special holds every byte with which literal or longString can begin.
+	special string
+	// regexLiterals says that a slash where a value may begin opens a regular expression.
+	regexLiterals bool
+	// docstrings says that a long string which stands alone is a comment.
+	docstrings bool
+}
+
+type quote struct {
+	mark      string
+	multiline bool
+	raw       bool // a backslash escapes nothing
+}
+
+var (
+	double      = quote{mark: `"`}
+	single      = quote{mark: `'`}
+	longDouble  = quote{mark: `"`, multiline: true}
+	tripleQuote = quote{mark: `"""`, multiline: true}
+
+	regexLiteral = re(`^/(\\.|\[(\\.|[^\]\\\n])*\]|[^/\\\n\[])+/`)
+	heredocEnd   = func(word string) string { return word + "\n" }
+)
+
+var grammars = map[LanguageName]*grammar{
+	Go: {
+		lineComment: "//", blockOpen: "/*", blockClose: "*/",
+		quotes: []quote{double, single, {mark: "`", multiline: true, raw: true}},
+	},
+	JavaScript: {
+		lineComment: "//", blockOpen: "/*", blockClose: "*/", regexLiterals: true,
+		quotes: []quote{double, single, {mark: "`", multiline: true}},
+	},
+	Python: {
+		lineComment: "#", docstrings: true,
+		quotes: []quote{tripleQuote, {mark: "'''", multiline: true}, double, single},
+	},
+	Rust: {
+		lineComment: "//", blockOpen: "/*", blockClose: "*/", quotes: []quote{longDouble},
+		special: "'r", literal: re(`^'(\\.[^'\n]*|[^'\\])'`),
+		longString: re(`^r(#*)"`), closer: func(hashes string) string { return `"` + hashes },
+	},
+	Java: {
+		lineComment: "//", blockOpen: "/*", blockClose: "*/", quotes: []quote{tripleQuote, double, single},
+	},
+	Ruby: {
+		lineComment: "#", blockOpen: "=begin", blockClose: "\n=end", regexLiterals: true,
+		quotes:  []quote{longDouble, {mark: "'", multiline: true}},
+		special: "<", longString: re(`^<<[-~]?['"]?([A-Z_]+)`), closer: heredocEnd,
+	},
+	Shell: {
+		lineComment: "#", quotes: []quote{longDouble, {mark: "'", multiline: true, raw: true}},
+		special: `<\${`, literal: re(`^(\\.|\$\{?#|<<<)`),
+		longString: re(`^<<-? ?['"\\]?([A-Za-z_]\w*)`), closer: heredocEnd,
+	},
+}
+
+// Classify gives the kind of each line of a source file. If the file ends
+// inside a string or a comment, then it was misread or is broken. Every line is
+// then [InString], so that no line is passed over and none equals a line of code.
+func (l *Language) Classify(content string) []LineKind {
+	// The last line break lets every line comment and heredoc end alike.
+	lex := lexer{grammar: grammars[l.Name], text: strings.ReplaceAll(content, "\r\n", "\n") + "\n"}
+	lex.kinds = slices.Repeat([]LineKind{Comment}, strings.Count(lex.text, "\n")+1)
+	for lex.at < len(lex.text) {
+		if !lex.step() {
+			return slices.Repeat([]LineKind{InString}, len(lex.kinds))
+		}
+	}
+	return lex.kinds
+}
+
+type lexer struct {
+	*grammar
+	text  string
+	at    int
+	line  int
+	kinds []LineKind
+	depth int  // of brackets
+	last  byte // the last byte of code
+}
+
+// step reads one token. It returns false if the token never ends.
+func (l *lexer) step() bool {
+	rest := l.text[l.at:]
+	switch first := rest[0]; {
+	case first == '\n':
+		l.skip(1)
+	case first == ' ', first == '\t':
+		l.at++
+	case strings.HasPrefix(rest, l.lineComment):
+		l.at += strings.IndexByte(rest, '\n')
+	case l.blockOpen != "" && strings.HasPrefix(rest, l.blockOpen):
+		end := endOf(rest, len(l.blockOpen), l.blockClose, true)
+		l.skip(max(end, 0))
+		return end > 0
+	default:
+		return l.stepInCode(rest)
+	}
+	return true
+}
+
+func (l *lexer) stepInCode(rest string) bool {
+	if strings.IndexByte(l.special, rest[0]) >= 0 {
+		if length := len(l.literalAt(rest)); length > 0 {
+			l.takeCode(length)
+			return true
+		}
+		if opening := l.longString.FindStringSubmatch(rest); opening != nil {
+			return l.takeString(endOf(rest, len(opening[0]), l.closer(opening[1]), true))
+		}
+	}
+	for _, q := range l.quotes {
+		if strings.HasPrefix(rest, q.mark) {
+			return l.stepInQuotes(rest, q)
+		}
+	}
+	const beforeValue = "(,=:[!&|?{};~>"
+	if rest[0] == '/' && l.regexLiterals && strings.IndexByte(beforeValue, l.last) >= 0 {
+		l.takeCode(max(len(regexLiteral.FindString(rest)), 1))
+		return true
+	}
+	switch rest[0] {
+	case '(', '[', '{':
+		l.depth++
+	case ')', ']', '}':
+		l.depth--
+	}
+	l.takeCode(1)
+	return true
+}
+
+func (l *lexer) literalAt(rest string) string {
+	if l.literal == nil {
+		return ""
+	}
+	return l.literal.FindString(rest)
+}
+
+func (l *lexer) stepInQuotes(rest string, q quote) bool {
+	if !q.multiline {
+		rest = rest[:strings.IndexByte(rest, '\n')]
+	}
+	end := endOf(rest, len(q.mark), q.mark, q.raw)
+	if end < 0 && !q.multiline {
+		// It is an apostrophe in text, as in JSX.
+		l.takeCode(1)
+		return true
+	}
+	standsAlone := l.kinds[l.line] == Comment && l.depth == 0 && l.last != '\\'
+	if end > 0 && l.docstrings && q.multiline && standsAlone && !strings.Contains(rest[:end], ">>>") {
+		l.skip(end)
+		return true
+	}
+	return l.takeString(end)
+}
+
+// endOf returns the position after the first closer at or after from, or -1.
+func endOf(text string, from int, closer string, raw bool) int {
+	for i := from; i < len(text); i++ {
+		if text[i] == '\\' && !raw {
+			i++
+		} else if text[i] == closer[0] && strings.HasPrefix(text[i:], closer) {
+			return i + len(closer)
+		}
+	}
+	return -1
+}
+
+func (l *lexer) skip(length int) {
+	l.line += strings.Count(l.text[l.at:l.at+length], "\n")
+	l.at += length
+}
+
+func (l *lexer) takeCode(length int) {
+	if l.kinds[l.line] == Comment {
+		l.kinds[l.line] = Code
+	}
+	l.at += length
+	l.last = l.text[l.at-1]
+}
+
+// takeString takes a string of the given length, unless that is negative.
+func (l *lexer) takeString(length int) bool {
+	if length < 0 {
+		return false
+	}
+	// A heredoc ends with its line break, which is not part of it.
+	length = len(strings.TrimSuffix(l.text[l.at:l.at+length], "\n"))
+	l.takeCode(1)
+	first := l.line
+	l.skip(length - 1)
+	for line := first + 1; line <= l.line; line++ {
+		l.kinds[line] = InString
+	}
+	l.last = '"'
+	return true
+}

@@ -1,0 +1,78 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+)
+
+// A Change is a file that differs between two moments. Old is zero if it was added, New if removed.
+type Change struct {
+	Path     string
+	Old, New File
+	// Private says that an ignored file has been moved or copied over this one, so it must not be shown.
+	Private bool
+}
+
+// A ChangeKind says how a file differs, in a word that messages use too.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	Added   ChangeKind = "added"
+	Removed ChangeKind = "removed"
+	Changed ChangeKind = "changed"
+)
+
+// Kind says how the file differs.
+func (c Change) Kind() ChangeKind {
+	switch {
+	case !c.Old.exists():
+		return Added
+	case !c.New.exists():
+		return Removed
+	}
+	return Changed
+}
+
+// Compare lists what differs between two sorted lists of files.
+func Compare(before, after []File) []Change {
+	var changes []Change
+	for len(before) > 0 || len(after) > 0 {
+		bothRemain := len(before) > 0 && len(after) > 0
+		switch {
+		case len(after) == 0, bothRemain && before[0].Path < after[0].Path:
+			changes = append(changes, Change{Path: before[0].Path, Old: before[0]})
+			before = before[1:]
+		case len(before) == 0, after[0].Path < before[0].Path:
+			changes = append(changes, Change{Path: after[0].Path, New: after[0]})
+			after = after[1:]
+		default:
+			if before[0] != after[0] {
+				changes = append(changes, Change{Path: before[0].Path, Old: before[0], New: after[0]})
+			}
+			before = before[1:]
+			after = after[1:]
+		}
+	}
+	return changes
+}
+
+// Since lists what has changed from base to now. Files of base that are ignored
+// now, its pins, and whatever is at or under also, are compared all the same.
+//
+// A file that was ignored when base was taken is never a change, whatever the
+// ignore rules say now. The caller must treat a file of now that is neither in
+// base nor among the changes as private.
+func (w *Workspace) Since(ctx context.Context, base Baseline, now Snapshot, also []string) ([]Change, error) {
+	tops := slices.Concat(base.Pins, also)
+	for _, change := range Compare(base.Files, now.Files) {
+		if change.Kind() == Removed {
+			tops = append(tops, change.Path)
+		}
+	}
+	files, err := w.withFiles(ctx, now.Files, w.walk(ctx, now, tops))
+	if err != nil {
+		return nil, err
+	}
+	return w.withoutPrivate(ctx, base, Compare(base.Files, files))
+}

@@ -1,0 +1,115 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha1"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Commit returns the repository's current commit, or "" if it has none.
+func (w *Workspace) Commit(ctx context.Context) string {
+	if !isRepository(w.root) {
+		return ""
+	}
+	return w.ask(ctx, ".", "rev-parse", "--quiet", "--verify", "HEAD")
+}
+
+// madeHere matches the reflog's words for a commit that was made in this repository.
+var madeHere = regexp.MustCompile(`^(commit|cherry-pick|revert|am)\b|^[^:]*\((pick|reword|edit|squash|fixup|continue)\):`)
+
+// A commitInfo is one commit that HEAD has gained or lost.
+type commitInfo struct {
+	id, subject string
+	isGained    bool
+	byOthers    bool // it was pulled, is another author's, or is older than the start
+}
+
+// commitsSince lists the commits that only one of start and HEAD has, the latest first.
+func (w *Workspace) commitsSince(ctx context.Context, start string) []commitInfo {
+	if start == "" || w.Commit(ctx) == start {
+		return nil
+	}
+	isLocal := map[string]bool{}
+	for line := range strings.Lines(w.ask(ctx, ".", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "--all", "HEAD", "--")) {
+		id, action, _ := strings.Cut(line, " ")
+		isLocal[id] = isLocal[id] || madeHere.MatchString(action)
+	}
+	user := cmp.Or(os.Getenv("GIT_AUTHOR_EMAIL"), w.ask(ctx, ".", "config", "user.email"))
+	log := w.ask(ctx, ".", "log", "-z", "--left-right", "--no-show-signature", "--format=%m%n%H%n%ae%n%s", "--end-of-options", start+"...HEAD", "--")
+	var commits []commitInfo
+	for _, record := range fields(log) {
+		side, record, _ := strings.Cut(record, "\n")
+		id, record, _ := strings.Cut(record, "\n")
+		author, subject, _ := strings.Cut(record, "\n")
+		commit := commitInfo{id: id, subject: subject, isGained: side == ">"}
+		byAnotherAuthor := user != "" && !strings.EqualFold(author, user)
+		commit.byOthers = !commit.isGained || !isLocal[id] || byAnotherAuthor
+		commits = append(commits, commit)
+	}
+	return commits
+}
+
+// Versions holds, by path, the git IDs of the contents that some commits gave files.
+type Versions map[string][]string
+
+// FromOthers returns the files that came or went, since the commit start, with
+// commits that were not made here: by a pull, a merge or a change of branch.
+func (w *Workspace) FromOthers(ctx context.Context, start string) Versions {
+	versions := Versions{}
+	for _, gained := range []bool{true, false} {
+		var ids strings.Builder
+		for _, commit := range w.commitsSince(ctx, start) {
+			if commit.byOthers && commit.isGained == gained {
+				ids.WriteString(commit.id + "\n")
+			}
+		}
+		if ids.Len() > 0 {
+			w.addVersions(ctx, versions, ids.String(), gained)
+		}
+	}
+	return versions
+}
+
+// addVersions adds the contents that commits left, if they were gained, or else those that they replaced.
+func (w *Workspace) addVersions(ctx context.Context, versions Versions, commits string, gained bool) {
+	cmd := git(ctx, w.root, "diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--no-abbrev")
+	cmd.Stdin = strings.NewReader(commits)
+	// Without an answer no file counts as others', which is the careful reading.
+	out, _ := output(cmd)
+	for record := range slices.Chunk(fields(out), 2) {
+		var oldMode, newMode, oldID, newID string
+		if _, err := fmt.Sscan(record[0], &oldMode, &newMode, &oldID, &newID); err != nil || len(record) < 2 {
+			return
+		}
+		path := record[1]
+		if gained {
+			versions[path] = append(versions[path], newID)
+		} else {
+			versions[path] = append(versions[path], oldID)
+		}
+	}
+}
+
+// Touches reports whether any of the commits changed the file at path.
+func (v Versions) Touches(path string) bool { return len(v[path]) > 0 }
+
+// Has reports whether one of the commits left file, which may be zero, with this content.
+func (v Versions) Has(path string, file File, content []byte) bool {
+	return slices.ContainsFunc(v[path], func(id string) bool {
+		if !file.exists() {
+			return strings.Trim(id, "0") == ""
+		}
+		return isBlob(id, content) || isBlob(id, withLF(content))
+	})
+}
+
+// isBlob reports whether id is git's name for content, in either of its hash functions.
+func isBlob(id string, content []byte) bool {
+	object := fmt.Appendf(nil, "blob %d\x00%s", len(content), content)
+	return id == fmt.Sprintf("%x", sha1.Sum(object)) || id == fmt.Sprintf("%x", blobHash(content))
+}

@@ -1,0 +1,113 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+)
+
+const maxFiles = 300_000
+
+var errTooManyFiles = fmt.Errorf("the folder is too large: it holds more than %d files", maxFiles)
+
+// A listing is the names in a workspace: the tracked files, and the others that ignore rules let through.
+type listing struct {
+	paths        []string          // sorted
+	repositories []string          // the root, and each nested repository
+	absent       map[string]string // see [notes]
+}
+
+func (w *Workspace) list(ctx context.Context) (listing, error) {
+	if w.refusal != nil {
+		return listing{}, w.refusal
+	}
+	listed := listing{absent: map[string]string{}}
+	if err := w.listRepository(ctx, ".", &listed); err != nil {
+		return listing{}, err
+	}
+	slices.Sort(listed.paths)
+	listed.paths = slices.Compact(listed.paths)
+	return listed, nil
+}
+
+// listRepository adds the repository or plain folder dir to listed, with those nested in it.
+func (w *Workspace) listRepository(ctx context.Context, dir string, listed *listing) error {
+	lines, err := w.names(ctx, dir, "-t", "--stage", "--others")
+	if err != nil {
+		return err
+	}
+	listed.repositories = append(listed.repositories, dir)
+	listed.paths = slices.Grow(listed.paths, len(lines))
+	isSparse := false
+	for _, line := range lines {
+		entry := parseIndexLine(line)
+		isSparse = isSparse || entry.skipsWorktree
+		isNested := entry.submoduleCommit != "" || strings.HasSuffix(entry.name, "/")
+		if dir != "." || isNested {
+			entry.name = path.Join(dir, entry.name)
+		}
+		if entry.submoduleCommit != "" && !isRepository(w.absolute(entry.name)) {
+			listed.absent[entry.name] = entry.submoduleCommit
+		}
+		switch {
+		case w.skips(entry.name):
+		case isNested && w.IsFolder(entry.name):
+			if err := w.listRepository(ctx, entry.name, listed); err != nil {
+				return err
+			}
+		default:
+			listed.paths = append(listed.paths, entry.name)
+		}
+		if len(listed.paths) > maxFiles {
+			return errTooManyFiles
+		}
+	}
+	if isSparse {
+		listed.absent[dir] = w.ask(ctx, dir, "rev-parse", "--quiet", "--verify", "HEAD")
+	}
+	return nil
+}
+
+type indexLine struct {
+	name            string // ends in a slash if it is a nested repository that is not tracked
+	submoduleCommit string
+	skipsWorktree   bool
+}
+
+// parseIndexLine reads "? PATH" for an untracked file, or else "TAG MODE ID STAGE", a tab and the path.
+func parseIndexLine(line string) indexLine {
+	if name, untracked := strings.CutPrefix(line, "? "); untracked {
+		return indexLine{name: name}
+	}
+	about, name, _ := strings.Cut(line, "\t")
+	entry := indexLine{name: name, skipsWorktree: about[0] == 'S'}
+	if rest, isSubmodule := strings.CutPrefix(about[1:], " 160000 "); isSubmodule {
+		entry.submoduleCommit, _, _ = strings.Cut(rest, " ")
+	}
+	return entry
+}
+
+// names asks git for the paths in the repository or plain folder dir.
+func (w *Workspace) names(ctx context.Context, dir string, options ...string) ([]string, error) {
+	args := append([]string{"ls-files", "-z", "--exclude-standard"}, options...)
+	absolute := w.absolute(dir)
+	if _, err := os.Stat(absolute); err != nil {
+		return nil, err
+	}
+	if isRepository(absolute) {
+		out, err := output(git(ctx, absolute, append([]string{"--work-tree", absolute}, args...)...))
+		// A nested repository that git cannot read is listed as a plain folder, so that it blinds nothing else.
+		if err == nil || dir == "." || errors.Is(err, errNoGit) {
+			return fields(out), err
+		}
+	}
+	if err := w.ensureStore(); err != nil {
+		return nil, err
+	}
+	out, err := output(w.storeGit(ctx, absolute, args...))
+	return fields(out), err
+}

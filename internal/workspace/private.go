@@ -1,0 +1,110 @@
+package workspace
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+// This file keeps what was ignored when a baseline was taken out of every comparison with it.
+
+// Which ignored files are known by their content. Secrets are small and lie
+// near the top, so the search goes by depth and leaves out the bulk of node_modules.
+const (
+	maxPrivateFiles = 2000
+	maxPrivateSize  = 256 << 10
+	// privateHashLength is in hex digits. It makes a chance match unthinkable and keeps the notes small.
+	privateHashLength = 16
+)
+
+// contentMark identifies a file by its content, and so finds its copies.
+func contentMark(file File) string { return file.id()[:privateHashLength] }
+
+// movedMark identifies a file that was edited and then moved. The first line
+// tells it from a new file that has been given the inode of a deleted one.
+func (w *Workspace) movedMark(path string) string {
+	s, err := stampOf(w.absolute(path))
+	if err != nil || !s.mode.IsRegular() || s.inode == 0 {
+		return ""
+	}
+	opened, err := os.Open(w.absolute(path))
+	if err != nil {
+		return ""
+	}
+	defer opened.Close()
+	const compared = 16 // bytes
+	start := make([]byte, compared)
+	length, _ := opened.Read(start)
+	firstLine, _, _ := bytes.Cut(start[:length], []byte("\n"))
+	return contentMark(File{Hash: blobHash(fmt.Appendf(nil, "%d %s", s.inode, firstLine))})
+}
+
+// hashIgnored returns the sorted marks of the ignored files nearest the root.
+func (w *Workspace) hashIgnored(ctx context.Context, ignored []string) []string {
+	var hashes []string
+	queue := slices.Clone(ignored)
+	for visited := 0; len(queue) > 0 && visited < len(ignored)+maxPrivateFiles; visited++ {
+		name := queue[0]
+		queue = queue[1:]
+		if strings.HasSuffix(name, "/") {
+			queue = append(queue, w.entriesOf(name)...)
+			continue
+		}
+		s, err := stampOf(w.absolute(name))
+		if err != nil || !s.mode.IsRegular() || s.size == 0 || s.size > maxPrivateSize {
+			continue
+		}
+		if content, err := w.read(ctx, File{Path: name}); err == nil {
+			hashes = append(hashes, contentMark(File{Hash: blobHash(content)}), w.movedMark(name))
+		}
+	}
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
+}
+
+// withoutPrivate drops the added files that base's rules ignore, and those that
+// are a moved or copied ignored file. What base pins is compared all the same.
+func (w *Workspace) withoutPrivate(ctx context.Context, base Baseline, changes []Change) ([]Change, error) {
+	isCandidate := func(c Change) bool { return c.Kind() == Added && !underAny(c.Path, base.Pins) }
+	var added []string
+	for i, change := range changes {
+		changes[i].Private = change.New.exists() && w.wasIgnoredFile(base, change)
+		if isCandidate(change) {
+			added = append(added, change.Path)
+		}
+	}
+	if len(added) == 0 {
+		return changes, nil
+	}
+	rules, err := w.openRules(base.ignoreRules)
+	if err != nil {
+		return nil, err
+	}
+	defer rules.close()
+	ignored, err := rules.ignored(ctx, added)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(changes, func(c Change) bool {
+		return isCandidate(c) && (ignored[c.Path] || c.Private)
+	}), nil
+}
+
+// wasIgnoredFile reports whether a change has put there a file that was ignored when base was taken.
+func (w *Workspace) wasIgnoredFile(base Baseline, change Change) bool {
+	isMarked := func(mark string) bool {
+		_, found := slices.BinarySearch(base.Private, mark)
+		return found && mark != ""
+	}
+	if len(base.Private) == 0 || underAny(change.Path, base.Pins) {
+		return false
+	}
+	if isMarked(contentMark(change.New)) {
+		// Content that was in plain sight too is no secret.
+		return !slices.ContainsFunc(base.Files, func(f File) bool { return f.Hash == change.New.Hash && !underAny(f.Path, base.Pins) })
+	}
+	return isMarked(w.movedMark(change.Path))
+}
