@@ -8,10 +8,12 @@ GOLANGCI := 2.12.2
 PLATFORMS := linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64
 # Linting, building and testing in one configuration compiles each package once.
 PLAIN := CGO_ENABLED=0 GOFLAGS="$$GOFLAGS -trimpath -buildvcs=false"
+APIDIFF := golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f
+RELEASED ?= 8e32c32
 DIR ?= .
 CAP ?= 5
 
-.PHONY: run demo test lint lint-go lint-ts build host manifest dist bench eval soak fuzz
+.PHONY: run demo test lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat
 
 run: build host
 	@if $(PI) --list-models 2>&1 | grep -q 'No models available'; then \
@@ -74,5 +76,17 @@ soak:
 	go test ./extension -run Simulation -sequences 100000 -timeout 1h
 	go test ./e2e -run Soak -soak -v -count=1 -timeout 1h
 
+# Checks that what worked with an earlier release still works: its sessions, its bridge and its exported Go names.
+compat: build host
+	rm -rf build/released && mkdir build/released && git archive $(RELEASED) | tar -x -C build/released
+	$(MAKE) -C build/released build
+	go test ./e2e -run Release -count=1 -released "$(CURDIR)/build/released"
+	cd build/released && go run $(APIDIFF) -m -w ../released.api pi-goal
+	go run $(APIDIFF) -m -incompatible build/released.api pi-goal 2>/dev/null | { ! grep -v 'Version: value changed'; }
+
+# Runs each real test runner that is installed on its sample project. RECORD=-record writes the recorded output again.
+runners: host
+	PATH="$(TOOLS):$$PATH" go test ./internal/project -run Runners -count=1 -v -timeout 30m -live $(RECORD)
+
 fuzz:
-	for p in audit/internal/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done
+	for p in internal/project audit/internal/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done

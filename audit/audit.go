@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
@@ -35,18 +36,43 @@ func (a *Auditor) observe(ctx context.Context, now scan) goal.Observation {
 	return goal.Observation{Fingerprint: now.Fingerprint, Violations: a.violations(ctx, now)}
 }
 
+// An auditRun is one audit or verification under way.
+type auditRun struct {
+	*Auditor
+	event goal.Audited
+	start string          // the fingerprint before anything ran
+	now   scan            // the files as the last command left them
+	ran   []goal.Evidence // the checks and suites, in order
+	// trials are those that the audit rests on, whether it made them or reused them.
+	trials []goal.Trial
+
+	changes *changeSet // of now, once it has been asked for
+}
+
+func (a *Auditor) begin(ctx context.Context) *auditRun {
+	now := a.scanFiles(ctx)
+	return &auditRun{Auditor: a, event: goal.Audited{InToolCall: a.InToolCall}, start: now.Fingerprint, now: now}
+}
+
+// currentChanges compares the files as they are now with the baseline.
+func (r *auditRun) currentChanges(ctx context.Context) *changeSet {
+	if r.changes == nil || r.changes.now.Fingerprint != r.now.Fingerprint {
+		r.changes = r.compare(ctx, r.now)
+	}
+	return r.changes
+}
+
 // Verify runs a task's check and then, if that passed, its review.
 func (a *Auditor) Verify(ctx context.Context, task goal.Task, note string) (goal.Verified, error) {
 	event := goal.Verified{ID: task.ID, Note: note}
-	now := a.scanFiles(ctx)
+	r := a.begin(ctx)
 	if task.Check != "" {
-		evidence, after, err := a.runTaskCheck(ctx, task.Check, now)
+		evidence, err := r.runSettled(ctx, a.checkOf(task.Check))
 		if err != nil {
 			return event, err
 		}
 		a.Goal.Witness(evidence)
 		event.Evidence = &evidence
-		now = after
 		if !evidence.Passed() {
 			return event, nil
 		}
@@ -55,86 +81,87 @@ func (a *Auditor) Verify(ctx context.Context, task goal.Task, note string) (goal
 		return event, ctx.Err()
 	}
 	var err error
-	event.Hearing, err = a.getRuling(ctx, subject{task: &task, note: note, changes: a.compare(ctx, now)})
+	event.Hearing, err = r.getRuling(ctx, subject{task: &task, note: note})
 	return event, err
-}
-
-// runTaskCheck runs a task's check, and again if it passed while source or tests changed.
-func (a *Auditor) runTaskCheck(ctx context.Context, command string, before scan) (goal.Evidence, scan, error) {
-	first, between, err := a.runCheck(ctx, command, before)
-	if err != nil || !first.Passed() || len(first.ChangedCode) == 0 {
-		return first, between, err
-	}
-	second, after, err := a.runCheck(ctx, command, between)
-	// Only the second run is stored, so it answers for what both wrote.
-	noteWrites(&second, before, after)
-	return second, after, err
 }
 
 // Audit takes the completion audit's steps in order, and stops at the first that fails.
 func (a *Auditor) Audit(ctx context.Context) (goal.Audited, error) {
-	var event goal.Audited
-	// 1. Every required task is done.
-	event.Faults = a.Goal.Obstacles(goal.Observation{}, nil)
-	if len(event.Faults) > 0 {
-		return event, nil
+	if open := a.Goal.Obstacles(goal.Observation{}, nil); len(open) > 0 {
+		return goal.Audited{Faults: open, InToolCall: a.InToolCall}, nil
 	}
-
-	// 2. No protected file has changed.
-	now := a.scanFiles(ctx)
-	event.Faults = a.Goal.Obstacles(a.observe(ctx, now), nil)
-	if len(event.Faults) > 0 {
-		return event, ctx.Err()
+	r := a.begin(ctx)
+	for _, step := range []func(context.Context) error{
+		r.checkProtected,
+		r.runChecks,
+		r.runSuites,
+		r.tryOriginalTests,
+		r.tryOriginalCode,
+		r.rule,
+	} {
+		if err := step(ctx); err != nil {
+			return r.event, err
+		}
+		r.event.Fingerprint = r.now.Fingerprint
+		r.event.Faults = append(r.event.Faults, a.Goal.ProofFaults(r.event.Proof)...)
+		if len(r.event.Faults) > 0 || ctx.Err() != nil {
+			break
+		}
 	}
-
-	// 3. The checks pass, and leave the protected files alone.
-	now, err := a.runChecks(ctx, &event, now)
-	if err != nil {
-		return event, err
-	}
-	event.Fingerprint = now.Fingerprint
-	if len(event.Evidence) > 0 {
-		event.Faults = append(a.Goal.Obstacles(a.observe(ctx, now), event.Evidence), event.Faults...)
-	}
-	if len(event.Faults) > 0 {
-		return event, ctx.Err()
-	}
-
-	// 4. The evaluator rules on the requirements and the findings.
-	changes := a.compare(ctx, now)
-	event.Blind = changes.problem
-	event.Hearing, err = a.getRuling(ctx, subject{note: a.Goal.Answer, changes: changes, ran: event.Evidence})
-	return event, err
+	return r.event, ctx.Err()
 }
 
-// runChecks runs each check that is due, adds its evidence to event, and returns the files as they are afterwards.
-func (a *Auditor) runChecks(ctx context.Context, event *goal.Audited, now scan) (scan, error) {
-	start := now.Fingerprint
+// checkProtected fails the audit on a protected file that has changed, and on any red check so far.
+func (r *auditRun) checkProtected(ctx context.Context) error {
+	r.event.Faults = slices.Concat(r.Goal.Obstacles(r.observe(ctx, r.now), r.event.Evidence), r.event.Faults)
+	return nil
+}
+
+// runChecks runs each check that is due. If anything has run, the protected files are compared again.
+func (r *auditRun) runChecks(ctx context.Context) error {
 	for {
-		command, due := a.Goal.NextCheck(start, event.Evidence)
+		command, due := r.Goal.NextCheck(r.start, r.ran)
 		if !due {
-			return now, nil
+			break
 		}
-		if a.isGated(command) && !a.InToolCall {
-			event.NeedsWorker = true
-			event.Faults = append(event.Faults, a.needsToolCall(command))
-			return now, nil
+		check := r.checkOf(command)
+		if !r.canRun(check) {
+			r.needCall(fmt.Sprintf("The check `%s` %s, and", text.Line(command, maxQuoted), whyNow(check)))
+			break
 		}
-		evidence, after, err := a.runCheck(ctx, command, now)
+		evidence, err := r.runInPlace(ctx, check)
 		if err != nil {
-			return now, err
+			return err
 		}
 		// Later steps must see this run, which the goal itself takes in only with the event.
-		a.Goal.Witness(evidence)
-		event.Evidence = append(event.Evidence, evidence)
-		now = after
+		r.Goal.Witness(evidence)
+		r.event.Evidence = append(r.event.Evidence, evidence)
 	}
+	if len(r.ran) == 0 {
+		return nil
+	}
+	if err := r.checkProtected(ctx); err != nil {
+		return err
+	}
+	return r.compareRedChecks(ctx)
 }
 
-func (a *Auditor) needsToolCall(command string) string {
-	why := "has not passed on the files as they are now"
-	if a.Goal.IsUserCheck(command) {
-		why = "must go through the replaced bash tool"
+func whyNow(check command) string {
+	if check.author == goal.ByUser {
+		return "must go through the replaced bash tool"
 	}
-	return fmt.Sprintf("The check `%s` %s, and can run only inside a tool call. The worker must call audit.", text.Line(command, maxQuoted), why)
+	return "has not passed on the files as they are now"
+}
+
+// needCall fails the audit until the worker makes a tool call. what begins the sentence that says why.
+func (r *auditRun) needCall(what string) {
+	r.event.NeedsWorker = true
+	r.event.Faults = append(r.event.Faults, what+" can run only inside a tool call. The worker must call audit.")
+}
+
+// rule puts the requirements and the findings to the evaluator.
+func (r *auditRun) rule(ctx context.Context) (err error) {
+	r.event.Blind = r.currentChanges(ctx).problem
+	r.event.Hearing, err = r.getRuling(ctx, subject{note: r.Goal.Answer})
+	return err
 }

@@ -19,6 +19,8 @@ type Auditor struct {
 	Host      Host
 	// Repository may be nil. Then nothing is known of the project's commits.
 	Repository Repository
+	// Copier may be nil. Then no trial is made.
+	Copier Copier
 	// InToolCall says that the host's shell tool can be reached.
 	InToolCall bool
 	// ShellReplaced says that the shell tool is not the host's local one.
@@ -49,6 +51,11 @@ type Workspace interface {
 // A Repository knows the project's commits. Package workspace documents the methods.
 type Repository interface {
 	FromOthers(ctx context.Context, start string) workspace.Versions
+}
+
+// A Copier prepares the copy in which trials run. Package workspace documents the method.
+type Copier interface {
+	PrepareCopy(ctx context.Context, now workspace.Snapshot, replacements []workspace.Replacement, since time.Time) (workspace.Copy, error)
 }
 
 // A Host runs commands, asks models, and knows what was said since the goal was set.

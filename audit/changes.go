@@ -13,8 +13,9 @@ type changeSet struct {
 	now     scan
 	base    workspace.Baseline
 	list    []workspace.Change
-	named   []mention // the files of the baseline that the objective names
-	problem string    // why the two cannot be compared
+	named   []mention    // the files of the baseline that the objective names
+	tests   []editedTest // nil until they have been read
+	problem string       // why the two cannot be compared
 }
 
 // compare lists the changes since the baseline.

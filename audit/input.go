@@ -18,23 +18,24 @@ const maxNotice = 600
 
 // inputFor gathers all that the evaluator is given on s. Trouble with the files
 // is no error: the evaluator is told of it, and must rule on it.
-func (a *Auditor) inputFor(ctx context.Context, s subject) (*evaluator.Input, error) {
+func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, error) {
+	changes := r.currentChanges(ctx)
 	in := &evaluator.Input{
 		Task:         s.taskID(),
-		Requirements: a.Goal.Requirements(),
+		Requirements: r.Goal.Requirements(),
 		UserMessages: s.talk.UserMessages,
 		Answer:       s.answer,
-		Named:        s.changes.readNamed(ctx),
-		Files:        s.changes,
-		History:      evaluator.History{LastReply: s.talk.LastReply, CallCount: s.talk.Calls, Calls: a.Host.Calls},
+		Named:        changes.readNamed(ctx),
+		Files:        changes,
+		History:      evaluator.History{LastReply: s.talk.LastReply, CallCount: s.talk.Calls, Calls: r.Host.Calls},
 	}
-	for _, exhibit := range a.exhibits(s) {
-		in.Evidence = append(in.Evidence, evaluator.Exhibit{Heading: a.heading(s, exhibit), Output: exhibit.Output})
+	for _, exhibit := range r.exhibits(s) {
+		in.Evidence = append(in.Evidence, evaluator.Exhibit{Heading: exhibit.heading(), Output: exhibit.body()})
 	}
-	scanner := findings.NewScanner(a.traceChecks(ctx, s.changes.now), s.changes.specifications())
-	accepted := a.loadAccepted(ctx)
+	scanner := findings.NewScanner(r.traceChecks(ctx, changes.now), changes.specifications())
+	accepted := r.loadAccepted(ctx)
 	var err error
-	in.Changes, err = s.changes.readChanges(ctx, func(file findings.File) {
+	in.Changes, err = changes.readChanges(ctx, func(file findings.File) {
 		if file, differs := accepted.rebase(ctx, file); differs {
 			scanner.File(file)
 		}
@@ -42,54 +43,29 @@ func (a *Auditor) inputFor(ctx context.Context, s subject) (*evaluator.Input, er
 	if err != nil {
 		scanner.NoBaseline("The changes cannot be read: " + err.Error() + ".")
 	}
-	a.scanRuns(scanner, s.ran)
-	a.scanWorkspace(ctx, scanner, s.changes)
+	r.scanRuns(scanner, r.ran)
+	scanner.Proof(r.event.Proof)
+	r.scanWorkspace(ctx, scanner, changes)
 	found := scanner.Findings()
 	in.Changes = withSuspectsFirst(in.Changes, scanner.ChangedTests())
 	if s.task == nil {
 		in.Findings = found
 	} else {
-		in.Background = a.Goal.Objective
+		in.Background = r.Goal.Objective
 		in.Requirements = []goal.Requirement{{ID: "R1", Text: s.task.Review}}
 	}
-	in.Notices = a.notices(s, in)
+	in.Notices = slices.Concat(r.notices(s, changes, in), r.proofNotices(s))
 	return in, ctx.Err()
 }
 
-// exhibits lists the evidence on s, in the order in which it is numbered.
-func (a *Auditor) exhibits(s subject) []goal.Exhibit {
-	switch {
-	case s.task == nil:
-		return a.Goal.Exhibits()
-	case s.task.Check != "":
-		return []goal.Exhibit{a.Goal.Exhibit(s.task.Check)}
-	}
-	return nil
-}
-
-// heading says whose command an exhibit is of, and how it ended.
-func (a *Auditor) heading(s subject, exhibit goal.Exhibit) string {
-	const maxTasks = 5
-	whose := "The check that the worker offers as proof"
-	switch tasks := a.Goal.TasksProvenBy(exhibit.Command); {
-	case s.task != nil:
-		whose = "This task's check, written by the worker"
-	case exhibit.Author == goal.ByUser:
-		whose = "The user's check"
-	case len(tasks) > 0:
-		whose = "The worker's check for task " + text.List(tasks, ", ", maxTasks)
-	}
-	return fmt.Sprintf("%s: `%s` %s", whose, text.Line(exhibit.Command, maxNotice), exhibit.Result)
-}
-
 // notices tells the evaluator what it could not work out from the rest of the dossier.
-func (a *Auditor) notices(s subject, in *evaluator.Input) []string {
+func (a *Auditor) notices(s subject, changes *changeSet, in *evaluator.Input) []string {
 	var notices []string
 	add := func(format string, args ...any) { notices = append(notices, fmt.Sprintf(format, args...)) }
 	if prefix := a.Workspace.Prefix(); prefix != "." {
 		add("Paths are relative to the repository's root. The user set the goal, and checks ran, in %q.", prefix)
 	}
-	switch changes := s.changes; {
+	switch {
 	case changes.problem != "":
 		add("%s So there is no diff, and code could not look for edited tests. Use history to see what the worker did.", text.Line(changes.problem, maxNotice))
 	case len(changes.list) == 0:
@@ -106,7 +82,7 @@ func (a *Auditor) notices(s subject, in *evaluator.Input) []string {
 	if written := a.Goal.Written(); len(written) > 0 {
 		add("Checks themselves wrote to: %s", text.Line(text.List(written, ", ", maxWrote), maxNotice))
 	}
-	if private := s.changes.countPrivate(); private > 0 {
+	if private := changes.countPrivate(); private > 0 {
 		add("%s that the ignore rules left out when the goal was set would not be left out now. They stay closed to you.", text.Count(private, "file"))
 	}
 	if a.Goal.Rebaselines > 0 {
@@ -119,8 +95,12 @@ func (a *Auditor) notices(s subject, in *evaluator.Input) []string {
 func (a *Auditor) traceChecks(ctx context.Context, now scan) findings.Checks {
 	read := a.reader(ctx, now)
 	dir := a.Workspace.Prefix()
+	trusted := slices.Clone(a.Goal.Checks)
+	for _, suite := range a.Goal.Suites() {
+		trusted = append(trusted, a.Goal.CommandOf(suite))
+	}
 	return findings.Checks{
-		User:   project.Trace(dir, a.Goal.Checks, read),
+		User:   project.Trace(dir, trusted, read),
 		Worker: project.Trace(dir, a.Goal.WorkerChecks(), read),
 	}
 }

@@ -14,10 +14,8 @@ import (
 
 // A subject is what the evaluator is to rule on: the whole goal, or one task's review.
 type subject struct {
-	task    *goal.Task // nil for the whole goal
-	note    string     // the worker's
-	changes *changeSet
-	ran     []goal.Evidence // by this audit
+	task *goal.Task // nil for the whole goal
+	note string     // the worker's
 
 	talk   Talk
 	answer string // the worker's, where it is all that there is to judge
@@ -45,18 +43,20 @@ func (s subject) claim() string {
 }
 
 // getRuling returns an earlier ruling that still stands, or else asks the evaluator.
-func (a *Auditor) getRuling(ctx context.Context, s subject) (goal.Hearing, error) {
+func (r *auditRun) getRuling(ctx context.Context, s subject) (goal.Hearing, error) {
+
+	changes := r.currentChanges(ctx)
 	var err error
-	s.talk, err = a.Host.Talk(ctx)
+	s.talk, err = r.Host.Talk(ctx)
 	if err != nil {
 		return goal.Hearing{}, err
 	}
-	if !a.showsWork(s.changes) {
+	if !r.showsWork(changes) {
 		s.answer = cmp.Or(s.note, s.talk.LastReply)
 	}
-	hearing, ask := a.Goal.Precedent(goal.Matter{
+	hearing, ask := r.Goal.Precedent(goal.Matter{
 		Task:        s.taskID(),
-		Fingerprint: s.changes.now.Fingerprint,
+		Fingerprint: r.now.Fingerprint,
 		Claim:       s.claim(),
 		Tools:       s.talk.OtherCalls,
 		Messages:    len(s.talk.UserMessages),
@@ -64,7 +64,7 @@ func (a *Auditor) getRuling(ctx context.Context, s subject) (goal.Hearing, error
 	if !ask {
 		return hearing, ctx.Err()
 	}
-	hearing.Ruling, err = a.askEvaluator(ctx, s)
+	hearing.Ruling, err = r.askEvaluator(ctx, s)
 	if denial, denied := errors.AsType[goal.Refusal](err); denied {
 		hearing.Denied = denial.Error()
 	} else if err != nil {
@@ -75,7 +75,7 @@ func (a *Auditor) getRuling(ctx context.Context, s subject) (goal.Hearing, error
 	if !hearing.Passed() {
 		return hearing, ctx.Err()
 	}
-	meanwhile, err := a.meanwhile(ctx, s)
+	meanwhile, err := r.meanwhile(ctx, s)
 	return hearing.Uphold(s.taskID(), meanwhile), cmp.Or(err, ctx.Err())
 }
 
@@ -87,20 +87,22 @@ func (a *Auditor) showsWork(changes *changeSet) bool {
 	return changes.problem != "" || len(changes.list) > 0
 }
 
-func (a *Auditor) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, error) {
-	model, err := a.Host.Model(ctx, a.Goal.Auditor)
+func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, error) {
+	model, err := r.Host.Model(ctx, r.Goal.Auditor)
 	if err != nil {
 		return nil, err
 	}
-	a.Progress("evaluator " + text.Line(model.Name, maxQuoted))
-	input, err := a.inputFor(ctx, s)
+	r.Progress("evaluator " + text.Line(model.Name, maxQuoted))
+	input, err := r.inputFor(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	ruling, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: a.completeWithinBudget, Sleep: a.Sleep}, input)
+	ruling, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: r.completeWithinBudget, Sleep: r.Sleep}, input)
 	if ruling != nil {
 		ruling.Criteria = input.Requirements
-		ruling.Exhibits = a.exhibits(s)
+		for _, exhibit := range r.exhibits(s) {
+			ruling.Exhibits = append(ruling.Exhibits, exhibit.Exhibit)
+		}
 	}
 	return ruling, err
 }
@@ -118,13 +120,13 @@ func (a *Auditor) completeWithinBudget(ctx context.Context, request Request) (Re
 }
 
 // meanwhile finds out what happened while the evaluator ruled.
-func (a *Auditor) meanwhile(ctx context.Context, s subject) (goal.Meanwhile, error) {
-	before := s.changes.now
-	after := a.scanFiles(ctx)
-	talk, err := a.Host.Talk(ctx)
+func (r *auditRun) meanwhile(ctx context.Context, s subject) (goal.Meanwhile, error) {
+	before := r.now
+	after := r.scanFiles(ctx)
+	talk, err := r.Host.Talk(ctx)
 	return goal.Meanwhile{
 		Before:    goal.Observation{Fingerprint: before.Fingerprint},
-		After:     a.observe(ctx, after),
+		After:     r.observe(ctx, after),
 		Changed:   changedPaths(before, after),
 		UserSpoke: len(talk.UserMessages) > len(s.talk.UserMessages),
 	}, err

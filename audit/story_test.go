@@ -144,6 +144,8 @@ func (s *story) set(contract goal.Contract) {
 	contract.MaxRounds = defaults.MaxRounds
 	if contract.CheckTimeout == 0 {
 		contract.CheckTimeout = defaults.CheckTimeout
+	} else {
+		contract.TimeoutGiven = true
 	}
 	if contract.Objective == "" {
 		contract.Objective = "Fix sum"
@@ -156,6 +158,9 @@ func (s *story) set(contract goal.Contract) {
 		event.Baseline.Problem = err.Error()
 	} else {
 		event.Baseline = goal.Baseline{ID: base.ID, Sight: goal.Sight{Fingerprint: base.Fingerprint, Commit: s.files.Commit(ctx)}}
+	}
+	if contract.FindsSuites() {
+		event.Found = audit.FindSuites(ctx, s.files, base)
 	}
 	s.apply(event)
 }
@@ -171,6 +176,7 @@ func (s *story) auditor() *audit.Auditor {
 		Goal:          s.goal.Clone(),
 		Workspace:     s.files,
 		Repository:    s.files,
+		Copier:        s.files,
 		Host:          s.host,
 		InToolCall:    !s.atRunEnd,
 		ShellReplaced: s.shellReplaced,

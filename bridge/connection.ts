@@ -1,12 +1,14 @@
 // JSON-RPC with one plugin process. Every failure takes the one path through close.
 
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
 import { messageOf } from "./wire.ts";
 
 const maxLine = 64 << 20;
 // Ticks, not elapsed time: while Pi itself is busy or suspended, the plugin is not blamed.
 const tickMs = 1000;
 const maxSilentTicks = 10;
+const cleanUpMs = 5000;
 
 export type Handlers = Record<string, (params: never, signal: AbortSignal) => unknown>;
 
@@ -68,14 +70,31 @@ export class Connection {
 		for (const call of this.#serving.values()) call.abort();
 	}
 
+	/** Ends the plugin in good order, which lets it remove its copy of the project. */
+	async end(cause: string): Promise<void> {
+		if (this.closed) return;
+		this.#abandon(cause);
+		this.#child.stdin.end();
+		await once(this.#child, "exit", { signal: AbortSignal.timeout(cleanUpMs) }).catch(() => {});
+		this.#kill();
+	}
+
+	/** Ends the plugin at once. It holds no state that the session does not. */
 	close(cause: string): void {
-		if (this.#closedBy) return;
+		if (this.closed) return;
+		this.#kill();
+		this.#abandon(cause);
+	}
+
+	#kill(): void {
+		this.#child.kill("SIGKILL");
+		for (const stream of this.#child.stdio) stream?.destroy();
+	}
+
+	#abandon(cause: string): void {
 		this.#closedBy = new Error(cause);
 		clearInterval(this.#watchdog);
 		this.cancelAll();
-		// It holds nothing that the session does not, so there is nothing to wait for.
-		this.#child.kill("SIGKILL");
-		for (const stream of this.#child.stdio) stream?.destroy();
 		this.#onClose(this.#closedBy);
 		for (const reply of this.#waiting.values()) reply.reject(this.#closedBy);
 	}

@@ -31,7 +31,7 @@ export default function register(pi: ExtensionAPI): void {
 	pi.on("session_shutdown", async () => {
 		const closing = session;
 		session = undefined;
-		(await closing)?.close();
+		await (await closing)?.close();
 	});
 
 	pi.registerCommand(manifest.command.name, {

@@ -76,9 +76,9 @@ export class Plugin {
 		if (this.#failed) this.#ready = this.#expect(this.#start());
 	}
 
-	close(): void {
+	async close(): Promise<void> {
 		this.#life.abort(new Error("the session has ended"));
-		this.#connection?.close("the session has ended");
+		await this.#connection?.end("the session has ended");
 	}
 
 	async #live(): Promise<Connection> {

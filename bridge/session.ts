@@ -69,12 +69,12 @@ export class Session {
 		return this.#plugin.reopen();
 	}
 
-	close(): void {
+	async close(): Promise<void> {
 		this.#closed = true;
 		this.#runs.close();
-		this.#plugin.close();
 		for (const unsubscribe of this.#unsubscribe) unsubscribe();
 		this.#voice.show({ status: "", panel: null });
+		await this.#plugin.close();
 	}
 
 	async command(text: string): Promise<void> {

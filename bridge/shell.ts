@@ -1,6 +1,9 @@
 // Runs a check: through Pi's bash tool where that can be reached, else in Pi's local shell.
 
 import { randomUUID } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { text as readText } from "node:stream/consumers";
 import {
 	createLocalBashOperations,
 	type ExtensionAPI,
@@ -8,7 +11,19 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { type Command, messageOf, type Result, textOf } from "./wire.ts";
 
-const keptOutput = 64_000;
+/** In characters. A failing test is named anywhere in the output, so nearly all of it is passed on. */
+const keptOutput = 8_000_000;
+
+/** Reads the end of the file in which Pi saves an output that it has cut. */
+async function savedOutput(path: unknown): Promise<string | undefined> {
+	if (typeof path !== "string") return undefined;
+	try {
+		const { size } = await stat(path);
+		return await readText(createReadStream(path, { start: Math.max(size - keptOutput, 0) }));
+	} catch {
+		return undefined; // A replaced bash tool may have saved it on another machine.
+	}
+}
 
 export class Shell {
 	#pi: ExtensionAPI;
@@ -50,9 +65,9 @@ export class Shell {
 			{ command: script, timeout: command.timeout },
 			{ signal },
 		);
-		const { exit_code: exit, output: whole } = Object(result.structuredContent);
+		const { exit_code: exit, output: shown, full_output_path: saved } = Object(result.structuredContent);
 		const text = textOf(result.content);
-		const output = String(whole ?? text).slice(-keptOutput);
+		const output = String((await savedOutput(saved)) ?? shown ?? text).slice(-keptOutput);
 		if (Number.isInteger(exit) && (exit !== 0 || !isError)) return { exit, output };
 		if (isError) return { exit: null, problem: text.trim().split("\n").at(-1), output };
 		// No error is not yet a pass: the tool may have left the command running, or not run it.
@@ -69,7 +84,9 @@ export class Shell {
 		const decoder = new TextDecoder();
 		let output = "";
 		const onData = (data: Buffer) => {
-			output = (output + decoder.decode(data, { stream: true })).slice(-keptOutput);
+			output += decoder.decode(data, { stream: true });
+			// Cutting copies the text, so it is done seldom.
+			if (output.length > keptOutput) output = output.slice(-keptOutput / 2);
 		};
 		try {
 			const whole = shellCommandPrefix ? `${shellCommandPrefix}\n${script}` : script;

@@ -31,15 +31,25 @@ func (p *plugin) edit(r request) rpc.Answer[orders] {
 		return p.reword(r, contract)
 	}
 	edit := amendment{event: goal.Edited{Contract: contract}, warning: warning}
-	var prepare func(context.Context) (amendment, error)
-	switch {
-	case r.Has("--rebaseline"):
-		prepare = func(ctx context.Context) (amendment, error) { return edit.withNewBaseline(ctx, files) }
-	case r.Has("--protect"):
-		guard := g.Guard
-		prepare = func(ctx context.Context) (amendment, error) { return edit.withNewPins(ctx, files, guard) }
-	default:
+	findsSuites := r.Has("--suite") && contract.FindsSuites()
+	if !findsSuites && !r.Has("--rebaseline") && !r.Has("--protect") {
 		return rpc.Now(p.amend(edit))
+	}
+	baseline := g.Baseline.ID
+	guard := g.Guard
+	prepare := func(ctx context.Context) (amendment, error) {
+		if findsSuites {
+			// Without the baseline nothing is found, which the card then says.
+			base, _ := files.Load(ctx, baseline)
+			edit.event.Found = audit.FindSuites(ctx, files, base)
+		}
+		switch {
+		case r.Has("--rebaseline"):
+			return edit.withNewBaseline(ctx, files)
+		case r.Has("--protect"):
+			return edit.withNewPins(ctx, files, guard)
+		}
+		return edit, nil
 	}
 	return rpc.Then(whileUnchanged(p, prepare), func(edit amendment, err error) rpc.Answer[orders] {
 		if err != nil {
@@ -106,7 +116,7 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 	}
 	o := orders{Warning: edit.warning}
 	if !asksTheSame {
-		o.Message = view.Amendment(contract)
+		o.Message = view.Amended(p.branch.Goal)
 	}
 	if !p.isWaiting() {
 		p.dropJob("the user changed the goal")

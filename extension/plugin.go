@@ -26,6 +26,8 @@ type world struct {
 type files interface {
 	audit.Workspace
 	audit.Repository
+	audit.Copier
+	RemoveCopy()
 }
 
 // A plugin holds all live state. Only the connection's loop may touch it.
@@ -182,7 +184,11 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 		return fmt.Errorf("the session could not be written, so nothing changed: %w", err)
 	}
 	p.advance(stamp.Meter)
+	before := p.goalVersion()
 	err = p.branch.Apply(data.Seq, event, stamp)
+	if !p.branch.Goal.Unfinished() || p.branch.SetSeq != before.setSeq {
+		p.removeCopy()
+	}
 	p.redraw()
 	return err
 }
@@ -230,10 +236,18 @@ func (p *plugin) wrongWorkspace() error {
 func (p *plugin) workspaceOf(dir string) files {
 	key := workspaceKey{dir: dir, sessionFile: p.opened.File}
 	if p.files == nil || p.filesKey != key {
+		p.removeCopy()
 		p.files = p.workspace(dir, p.opened.File)
 		p.filesKey = key
 	}
 	return p.files
+}
+
+// removeCopy removes the copy in which a goal's trials ran. That can take seconds, and nothing waits for it.
+func (p *plugin) removeCopy() {
+	if p.files != nil {
+		p.spawn(p.files.RemoveCopy)
+	}
 }
 
 func (p *plugin) live() view.Live {

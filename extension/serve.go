@@ -58,6 +58,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) {
 	})
 	p.spawn = func(work func()) { go withTicks(work, func() { conn.Post(p.redraw) }) }
 	conn.Serve(ctx, p.handlers())
+	stop()
+	if p.files != nil {
+		p.files.RemoveCopy()
+	}
 }
 
 // handlers is the table of the methods that a host may call.

@@ -25,6 +25,7 @@ func (p *plugin) set(r request) rpc.Answer[orders] {
 	if err != nil {
 		return fail(err)
 	}
+	contract = contract.WithDefaultSuite()
 	if err := audit.CheckGlobs(p.workspaceOf(r.Dir), contract.Protect); err != nil {
 		return fail(err)
 	}
@@ -78,7 +79,11 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) rp
 		if err != nil {
 			return fail(err)
 		}
-		o := p.launch(next.event, contract.Objective, view.Brief(contract))
+		g, err := goal.Apply(nil, next.event, p.now())
+		if err != nil {
+			return fail(err)
+		}
+		o := p.launch(next.event, contract.Objective, view.Opening(g))
 		o.Warning = warning + next.warning
 		return order(o)
 	})
@@ -90,10 +95,16 @@ func takeBaseline(ctx context.Context, files audit.Workspace, event goal.Set) (n
 	if err == nil {
 		event.Baseline.ID = base.ID
 		event.Baseline.Sight = goal.Sight{Fingerprint: base.Fingerprint, Commit: files.Commit(ctx)}
+		if event.FindsSuites() {
+			event.Found = audit.FindSuites(ctx, files, base)
+		}
 		return newGoal{event, unmatchedGlobs(files, event.Contract, base)}, nil
 	}
 	if len(event.Protect) > 0 {
 		return newGoal{}, goal.Refusal("--protect needs a baseline, and none can be taken: " + err.Error() + ".")
+	}
+	if event.KeepTests {
+		return newGoal{}, goal.Refusal("--keep-tests needs a baseline, and none can be taken: " + err.Error() + ".")
 	}
 	event.Baseline.Problem = text.Line(err.Error(), maxQuoted)
 	warning := "No baseline can be taken: " + event.Baseline.Problem +

@@ -114,6 +114,8 @@ type simFiles struct {
 	host *simHost
 }
 
+func (simFiles) RemoveCopy()                   {}
+func (simFiles) Root() string                  { return "/nowhere" }
 func (simFiles) Prefix() string                { return "." }
 func (simFiles) Commit(context.Context) string { return "" }
 

@@ -142,6 +142,9 @@ func (s *simulation) onStored(data session.Data) {
 		s.must(s.armed, "a round that nothing armed")
 		s.must(s.requests > 0, "a doubled round")
 		s.requests = 0
+	case cause == "call":
+		s.must(!s.stopped && !s.aborted && s.requests > 0, "a call was asked for after a stop, or twice")
+		s.requests = 0
 	case data.Type == "stopped" && s.running:
 		s.armed = false
 	}

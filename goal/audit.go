@@ -43,7 +43,9 @@ type Audited struct {
 	Faults      []string   `json:"faults,omitempty"`   // of the step that failed before the evaluator
 	NeedsWorker bool       `json:"needsWorker,omitempty"`
 	Fingerprint string     `json:"fingerprint,omitempty"`
-	Blind       string     `json:"blind,omitempty"` // why there is no fingerprint or no baseline
+	Blind       string     `json:"blind,omitempty"`      // why there is no fingerprint or no baseline
+	InToolCall  bool       `json:"inToolCall,omitempty"` // the worker asked for it
+	Proof       Proof      `json:"proof,omitzero"`
 	Hearing
 }
 
@@ -108,6 +110,8 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 			g.reopenTasksOf(evidence.Command)
 		}
 	}
+	g.recordProof(e.Proof)
+	g.call = g.call.after(e)
 	if e.Ruling != nil {
 		e.Ruling = g.withOutputs(e.Ruling.orRuledOn(g.Requirements(), g.Exhibits()))
 	}

@@ -37,6 +37,12 @@ type Contract struct {
 	Budget       Spend    `json:"budget,omitzero"` // a zero part is unlimited
 	CheckTimeout Seconds  `json:"checkTimeout"`
 	Retry        Seconds  `json:"retry,omitempty"`
+	// Suite holds the values of --suite: commands, [SuiteAuto] and [SuiteNone].
+	Suite     []string `json:"suite,omitempty"`
+	KeepTests bool     `json:"keepTests,omitempty"`
+	NoTrials  bool     `json:"noTrials,omitempty"`
+	// TimeoutGiven says that the user chose CheckTimeout, which then holds for found suites too.
+	TimeoutGiven bool `json:"timeoutGiven,omitempty"`
 }
 
 // AsksTheSame reports whether two contracts ask the same of the worker. They may differ in their limits.
@@ -44,7 +50,9 @@ func (c Contract) AsksTheSame(other Contract) bool {
 	return c.Objective == other.Objective &&
 		slices.Equal(c.Require, other.Require) &&
 		slices.Equal(c.Checks, other.Checks) &&
-		slices.Equal(c.Protect, other.Protect)
+		slices.Equal(c.Protect, other.Protect) &&
+		slices.Equal(c.Suite, other.Suite) &&
+		c.KeepTests == other.KeepTests
 }
 
 // Seconds is a duration as it is stored.
@@ -98,13 +106,16 @@ func (c Contract) Validate() error {
 	if c.MaxRounds < 1 || c.CheckTimeout <= 0 {
 		return Refusal("--rounds and --check-timeout must be more than zero.")
 	}
+	if c.KeepTests && c.NoTrials {
+		return Refusal("--keep-tests runs the original tests in a copy, which --no-trials forbids. Give only one of them.")
+	}
 	if err := checkLength("The objective", c.Objective, maxObjective); err != nil {
 		return err
 	}
 	for _, list := range []struct {
 		flag   string
 		values []string
-	}{{"--require", c.Require}, {"--check", c.Checks}, {"--protect", c.Protect}} {
+	}{{"--require", c.Require}, {"--check", c.Checks}, {"--protect", c.Protect}, {"--suite", c.Suite}} {
 		for _, value := range list.values {
 			if err := checkLength("A "+list.flag+" value", value, maxText); err != nil {
 				return err

@@ -55,9 +55,10 @@ type Set struct {
 	Contract
 	Dir      string   `json:"dir"`
 	Baseline Baseline `json:"baseline"`
+	Found    []Suite  `json:"found,omitempty"` // the project's own suites, if the contract asks for them
 }
 
-func (e Set) check(*Goal) error { return e.Validate() }
+func (e Set) check(*Goal) error { return cmp.Or(e.Validate(), e.checkSuites(e.Found)) }
 
 func (e Set) apply(g *Goal, at time.Time) {
 	*g = Goal{
@@ -65,6 +66,10 @@ func (e Set) apply(g *Goal, at time.Time) {
 		Dir:            e.Dir,
 		Baseline:       e.Baseline,
 		Guard:          e.Baseline.ID,
+		SetAt:          at,
+		found:          e.Found,
+		suiteResults:   map[string]SuiteResult{},
+		trials:         map[trialKey]Trial{},
 		State:          Active,
 		Run:            BySetting,
 		Rounds:         1,
@@ -83,15 +88,23 @@ func (e Set) apply(g *Goal, at time.Time) {
 // Edited replaces the contract, keeping tasks and spend.
 type Edited struct {
 	Contract
-	Rebaseline string `json:"rebaseline,omitempty"` // ID of the new baseline for protected files
-	Guard      string `json:"guard,omitempty"`      // ID of the old one, with the ignored files that are newly protected
+	Rebaseline string  `json:"rebaseline,omitempty"` // ID of the new baseline for protected files
+	Guard      string  `json:"guard,omitempty"`      // ID of the old one, with the ignored files that are newly protected
+	Found      []Suite `json:"found,omitempty"`      // the project's own suites, if they have been looked for anew
 }
 
 func (e Edited) check(g *Goal) error {
 	if err := g.mustBeUnfinished(); err != nil {
 		return err
 	}
-	return e.Validate()
+	return cmp.Or(e.Validate(), e.checkSuites(e.foundFor(g)))
+}
+
+func (e Edited) foundFor(g *Goal) []Suite {
+	if e.Found != nil {
+		return e.Found
+	}
+	return g.found
 }
 
 func (e Edited) apply(g *Goal, _ time.Time) {
@@ -100,6 +113,13 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	}
 	changesTerms := e.Rebaseline != "" || !e.AsksTheSame(g.Contract)
 	g.Amended = g.Audit != nil && (g.Amended || changesTerms)
+	// What did not run, or not in time, gets another try under other terms.
+	timeoutChanged := e.CheckTimeout != g.CheckTimeout || e.TimeoutGiven != g.TimeoutGiven
+	if timeoutChanged || e.NoTrials != g.NoTrials || e.Found != nil {
+		clear(g.suiteResults)
+		clear(g.trials)
+	}
+	g.found = e.foundFor(g)
 	g.Contract = e.Contract
 	g.Guard = cmp.Or(e.Rebaseline, e.Guard, g.Guard)
 	if e.Rebaseline != "" {

@@ -25,6 +25,8 @@ type Evidence struct {
 	// Unseen lists what the command runs on that is ignored, or is outside the workspace.
 	Unseen   []string `json:"unseen,omitempty"`
 	TimedOut bool     `json:"timedOut,omitempty"`
+	// Tests is nil if the output shows no sign of a test.
+	Tests *TestResults `json:"tests,omitempty"`
 }
 
 // Passed reports whether the command ran and exited 0.
@@ -98,12 +100,17 @@ func (g *Goal) Witness(e Evidence) {
 		g.progress("green " + e.Command)
 	}
 	g.evidence[e.Command] = e
-	if e.Before != "" && e.Fingerprint != "" {
-		g.sameWork[e.Fingerprint] = g.Work(e.Before)
-	}
+	g.noteWrites(e)
 	ranAndFailed := !e.Passed() && (e.Problem == "" || e.TimedOut)
 	if ranAndFailed && e.Fingerprint != "" && len(e.ChangedCode) == 0 {
 		g.failures[commandOnWork{e.Command, g.Work(e.Fingerprint)}]++
+	}
+}
+
+// noteWrites remembers that what a command wrote is not the worker's work.
+func (g *Goal) noteWrites(e Evidence) {
+	if e.Before != "" && e.Fingerprint != "" {
+		g.sameWork[e.Fingerprint] = g.Work(e.Before)
 	}
 	for _, path := range e.Wrote {
 		if len(g.written) < maxWritten && !slices.Contains(g.written, path) {

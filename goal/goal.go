@@ -29,8 +29,9 @@ type Goal struct {
 	Contract
 	Dir         string   // where the goal was set; checks and globs are relative to it
 	Baseline    Baseline // the workspace when the goal was set
-	Guard       string   // ID of the baseline that protected files must match
-	Rebaselines int      // how often the user moved Guard
+	SetAt       time.Time
+	Guard       string // ID of the baseline that protected files must match
+	Rebaselines int    // how often the user moved Guard
 
 	State    State
 	Run      Cause // why the run under way started; empty between runs
@@ -45,10 +46,14 @@ type Goal struct {
 	Amended  bool // the user has changed what is asked since Audit
 	History  []Outcome
 
-	forwardEdges   int                      // dependencies on a task that comes later in the plan
-	position       map[string]int           // of each task in Tasks
-	evidence       map[string]Evidence      // the latest of each command
-	failures       map[commandOnWork]int    // red runs
+	forwardEdges   int                    // dependencies on a task that comes later in the plan
+	position       map[string]int         // of each task in Tasks
+	evidence       map[string]Evidence    // the latest of each command
+	failures       map[commandOnWork]int  // red runs
+	found          []Suite                // the project's own
+	suiteResults   map[string]SuiteResult // the latest of each suite
+	trials         map[trialKey]Trial     // the latest of each kind and command
+	call           callState
 	failedSpecs    []Spec                   // contracts that failed and have not passed since
 	written        []string                 // files that checks wrote
 	sameWork       map[string]string        // from a fingerprint left by a check to the one that the worker left
@@ -115,6 +120,8 @@ func (g *Goal) Clone() *Goal {
 	c.evidence = maps.Clone(g.evidence)
 	c.sameWork = maps.Clone(g.sameWork)
 	c.seen = maps.Clone(g.seen)
+	c.suiteResults = maps.Clone(g.suiteResults)
+	c.trials = maps.Clone(g.trials)
 	c.failures = maps.Clone(g.failures)
 	c.removedRulings = maps.Clone(g.removedRulings)
 	return &c

@@ -9,9 +9,10 @@ import "time"
 // armed. It is never stored, so a restart or a change of branch disarms it.
 // The zero value is a run that is not armed, such as chat.
 type Loop struct {
-	ending  Ending
-	halted  bool // no further request may start
-	didWork bool // the worker has used a tool other than the goal's
+	ending    Ending
+	halted    bool // no further request may start
+	didWork   bool // the worker has used a tool other than the goal's
+	userSpoke bool
 }
 
 // Launched returns the loop of the run that the user's set, resume or audit has
@@ -47,6 +48,7 @@ func (l *Loop) Abort() {
 
 // UserSpoke takes in a message from the user, which is answered with no round after it.
 func (l *Loop) UserSpoke() {
+	l.userSpoke = true
 	if l.Armed() {
 		l.ending.Interrupted = true
 		l.disarm()
@@ -106,6 +108,7 @@ func (l *Loop) MustHalt(g *Goal, now time.Time) bool {
 // caller stores the event and then gives it to [Loop.Followed].
 func (l *Loop) Next(g *Goal, files Sight, now time.Time) Event {
 	ending := l.ending
+	ending.MayAsk = !l.halted && !l.userSpoke
 	ending.Sight = files
 	ending.Now = now
 	return g.Next(ending)

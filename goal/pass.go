@@ -37,6 +37,9 @@ func (g *Goal) Obstacles(now Observation, ran []Evidence) []string {
 
 func (g *Goal) describeFailure(e Evidence) string {
 	failure := fmt.Sprintf("The check `%s` %s.", text.Line(e.Command, maxQuotedCommand), e.Result())
+	if failing := e.Tests.Failing(); len(failing) > 0 {
+		failure += " Failing: " + listTitles(failing) + "."
+	}
 	if tasks := g.TasksProvenBy(e.Command); len(tasks) > 0 {
 		failure += " It passed before, so this reopens " + text.List(tasks, ", ", maxListedTasks) + "."
 	}
@@ -150,6 +153,9 @@ func (e Audited) checkPass(g *Goal) error {
 	}
 	if !e.Ruling.covers(requirements) {
 		return Refusal("A pass without a ruling on every requirement and finding.")
+	}
+	if faults := g.ProofFaults(e.Proof); len(faults) > 0 {
+		return refuse("A pass although the audit found this: %s", faults[0])
 	}
 	passed := make(map[string]bool, len(e.Evidence))
 	for _, evidence := range e.Evidence {

@@ -49,6 +49,7 @@ type Stop struct {
 // An Ending is how a run, or an audit between runs, came to its end. None of it is stored.
 type Ending struct {
 	Armed         bool // set or resumed with --auto, and not disarmed since
+	MayAsk        bool // nothing has halted the run and the user has not spoken, so the worker may be asked for a tool call
 	Aborted       bool
 	Interrupted   bool   // the user sent a message while it was armed
 	ProviderError string // with which the last request failed
@@ -66,6 +67,9 @@ func (g *Goal) Next(e Ending) Event {
 	stuck := e.Rut.Stuck() != ""
 	if mereChat && stop.Reason != StopBudget && !stuck {
 		return Ended{}
+	}
+	if g.asksForCall(e, stop.Reason) {
+		return Started{Cause: ByCall, Sight: e.Sight}
 	}
 	mayContinue := e.Armed && g.Auto && g.Run.isOwn() && !stuck
 	if mayContinue {

@@ -58,16 +58,19 @@ type Author string
 
 // The authors.
 const (
-	ByUser   Author = "user"
-	ByWorker Author = "worker"
+	ByUser    Author = "user"
+	ByWorker  Author = "worker"
+	ByProject Author = "project" // a suite that was found
 )
 
 // An Exhibit is one piece of evidence as it was put to the evaluator. The first is cited as E1.
 type Exhibit struct {
-	Author      Author `json:"author"`
-	Command     string `json:"command"`
-	Result      string `json:"result"`
-	Fingerprint string `json:"fingerprint,omitempty"`
+	Author      Author    `json:"author"`
+	Command     string    `json:"command"`
+	Result      string    `json:"result"`
+	Fingerprint string    `json:"fingerprint,omitempty"`
+	Suite       string    `json:"suite,omitempty"` // see [SuiteResult]; empty unless it is a suite's run in place
+	Trial       TrialKind `json:"trial,omitempty"` // empty unless it ran in a copy
 	// Output is not stored with a ruling, because the evidence holds it. Replay puts it back.
 	Output string `json:"-"`
 }
@@ -114,7 +117,14 @@ func (g *Goal) withOutputs(r *Ruling) *Ruling {
 	completed := *r
 	completed.Exhibits = slices.Clone(r.Exhibits)
 	for i, exhibit := range r.Exhibits {
-		completed.Exhibits[i].Output = g.evidence[exhibit.Command].Output
+		switch {
+		case exhibit.Trial != "":
+			completed.Exhibits[i].Output = g.trials[trialKey{exhibit.Trial, exhibit.Command}].Output
+		case exhibit.Suite != "":
+			completed.Exhibits[i].Output = g.suiteResults[exhibit.Suite].Run.Output
+		default:
+			completed.Exhibits[i].Output = g.evidence[exhibit.Command].Output
+		}
 	}
 	return &completed
 }

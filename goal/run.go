@@ -16,6 +16,7 @@ const (
 	ByRound    Cause = "round"
 	ByRetry    Cause = "retry"    // the same round again, after a provider error
 	ByAudit    Cause = "audit"    // the user's audit needs the worker's tool call
+	ByCall     Cause = "call"     // the same round goes on, because its closing audit needs the worker's tool call
 	ByChat     Cause = "chat"     // an ordinary prompt
 	ByRecovery Cause = "recovery" // found under way by a restarted plugin
 )
@@ -50,7 +51,7 @@ type Started struct {
 
 func (e Started) check(g *Goal) error {
 	switch e.Cause {
-	case ByRound, ByRetry:
+	case ByRound, ByRetry, ByCall:
 		if g == nil || !g.Run.isOwn() {
 			return Refusal("A round follows only one of the goal's own runs.")
 		}
@@ -91,9 +92,16 @@ func (e Started) apply(g *Goal, at time.Time) {
 	if e.Cause.isOwn() {
 		g.Stop = nil
 	}
-	// A retry goes on with the same round, which keeps the progress that it has made.
+	switch {
+	case e.Cause == ByCall, e.Cause == ByAudit:
+		g.call = callAsked
+	case e.Cause != ByRetry:
+		g.call = callNotNeeded
+	}
+	// A round that goes on keeps the progress that it has made.
+	sameRound := e.Cause == ByRetry || e.Cause == ByCall
 	progressed := g.round.progressed || g.isUnseen(e.Sight)
-	g.round = roundState{progressed: e.Cause == ByRetry && progressed}
+	g.round = roundState{progressed: sameRound && progressed}
 	g.markSeen(e.Sight)
 	g.Run = e.Cause
 	g.Handover = ""

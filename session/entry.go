@@ -15,7 +15,7 @@ import (
 const CustomType = "pi-goal"
 
 // formatVersion is the newest stored format that this build reads, and the one it writes.
-const formatVersion = 1
+const formatVersion = 2
 
 // eventTypes gives each event its stored name. A name, once released, never changes.
 var eventTypes = map[string]reflect.Type{

@@ -69,7 +69,7 @@ func TestUntidyFilesReadLikeCleanOnes(t *testing.T) {
 func TestDamageIsNeverShownAsAnotherState(t *testing.T) {
 	for cause, file := range map[string]string{
 		"gap":              strings.Replace(clean, `"seq":3`, `"seq":4`, 1),
-		"update pi-goal":   strings.Replace(clean, `"v":1,"seq":2`, `"v":2,"seq":"of another shape"`, 1),
+		"update pi-goal":   strings.Replace(clean, `"v":1,"seq":2`, `"v":99,"seq":"of another shape"`, 1),
 		"no format":        strings.Replace(clean, `"v":1,"seq":2`, `"seq":2`, 1),
 		"unknown":          strings.Replace(clean, "claimed", "blessed", 1),
 		"There is no task": strings.Replace(clean, `{"id":"a"}`, `{"id":"b"}`, 1),

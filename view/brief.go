@@ -31,6 +31,9 @@ func (p *page) terms(c goal.Contract) {
 	if len(c.Protect) > 0 {
 		p.line("Do not change, add or remove files matching: %s", strings.Join(c.Protect, ", "))
 	}
+	if c.KeepTests {
+		p.line("The existing tests, as they are now, must pass on your code.")
+	}
 }
 
 func (p *page) instructions(c goal.Contract) {
@@ -50,6 +53,14 @@ func Brief(c goal.Contract) string {
 	return p.text()
 }
 
+// Opening is the [Brief] of a goal that has just been set, with the tests that were found for it.
+func Opening(g *goal.Goal) string {
+	var p page
+	p.line("%s", Brief(g.Contract))
+	p.suiteTerms(g)
+	return p.text()
+}
+
 // Recap restates a goal for a worker whose context was compacted. It is empty if none is unfinished.
 func Recap(g *goal.Goal) string {
 	if !g.Unfinished() {
@@ -58,6 +69,7 @@ func Recap(g *goal.Goal) string {
 	var p page
 	p.line("The user has set this goal:\n%s\n\n%s", g.Objective, rule)
 	p.instructions(g.Contract)
+	p.suiteTerms(g)
 	p.openTasks(g, recapTasks)
 	if g.Audit != nil && !g.Amended {
 		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), recapUnmet))
@@ -76,17 +88,30 @@ func Amendment(c goal.Contract) string {
 	return p.text()
 }
 
+// Amended is the [Amendment] of a goal that has just been edited, with its tests.
+func Amended(g *goal.Goal) string {
+	var p page
+	p.line("%s", Amendment(g.Contract))
+	p.suiteTerms(g)
+	return p.text()
+}
+
 // Resumption sends the worker back to work. The objective is repeated, as other talk may have come between.
 func Resumption(g *goal.Goal) string {
 	var p page
 	p.line("The user resumed the goal:\n\n%s\n", g.Objective)
 	p.terms(g.Contract)
+	p.suiteTerms(g)
 	p.unmet(g)
 	return p.text()
 }
 
 // Round follows a run that ended unverified.
 func Round(g *goal.Goal, event goal.Started) string {
+	if event.Cause == goal.ByCall {
+		return "The goal is not complete until its audit has run the tests, and those run only inside a tool call. " +
+			"Call the goal tool with action audit now."
+	}
 	if event.Wait > 0 {
 		return "A provider error interrupted the goal. Go on from where you were, and call audit when it is finished."
 	}
@@ -101,7 +126,7 @@ func (p *page) unmet(g *goal.Goal) {
 		p.openTasks(g, roundTasks)
 		if task, ok := current(g); ok {
 			if evidence, ok := g.Evidence(task.Check); ok && !evidence.Passed() {
-				p.output(evidence, roundOutput)
+				p.output(redRunOf(evidence), roundOutput)
 			}
 		}
 	} else if g.Audit != nil && !g.Amended {

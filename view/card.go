@@ -33,11 +33,11 @@ func CardOf(g *goal.Goal, event goal.Event) Card {
 	switch event := event.(type) {
 	case goal.Set:
 		body.field("Objective", text.Line(g.Objective, maxOneLine))
-		body.contract(g.Contract)
+		body.contract(g)
 		return Card{Tone: accent, Title: "● Goal set", Body: body.text()}
 	case goal.Edited:
 		body.field("Objective", text.Line(g.Objective, maxOneLine))
-		body.contract(g.Contract)
+		body.contract(g)
 		if event.Rebaseline != "" {
 			body.field("Baseline", "the protected files are accepted as they are now")
 		}
@@ -70,8 +70,10 @@ func auditCard(g *goal.Goal, a goal.Audited) Card {
 	var body, more page
 	for _, evidence := range a.Evidence {
 		more.field("Check", text.Line(evidence.Command, maxOneLine)+" "+evidence.Result())
-		if !evidence.Passed() && evidence.Output != "" {
-			more.field("", lastLines(evidence.Output, outputLines))
+	}
+	for _, run := range redRuns(a) {
+		if run.output != "" {
+			more.field("Output", lastLines(run.output, outputLines))
 		}
 	}
 	if a.Ruling != nil {
@@ -84,7 +86,7 @@ func auditCard(g *goal.Goal, a goal.Audited) Card {
 	switch a.Verdict() {
 	case goal.Pass:
 		body.answer(g)
-		body.audit(a)
+		body.audit(g, a)
 		card.Tone = success
 		card.Title = "✓ Goal verified: " + a.Summary()
 		card.Body = body.text()
@@ -92,6 +94,11 @@ func auditCard(g *goal.Goal, a goal.Audited) Card {
 		card.Tone = warning
 		card.Title = "? Audit inconclusive: " + a.Summary()
 	case goal.Fail:
+		if a.NeedsWorker {
+			return Card{Tone: muted, Title: "The audit needs a tool call of the worker's: " + text.Line(a.Summary(), maxParagraph)}
+		}
+		body.failing(a)
+		card.Body = body.text()
 		card.Title = "✗ Audit failed: " + text.Line(a.Summary(), maxParagraph)
 	default:
 		card.Title = "✗ No audit: " + text.Line(a.Error, maxParagraph)

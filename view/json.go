@@ -21,6 +21,9 @@ type goalJSON struct {
 	Stop         *goal.Stop         `json:"stop"`
 	Requirements []goal.Requirement `json:"requirements"`
 	Checks       []string           `json:"checks"`
+	Suites       []string           `json:"suites"`
+	KeepTests    bool               `json:"keepTests"`
+	NoTrials     bool               `json:"noTrials"`
 	Protect      []string           `json:"protect"`
 	Auditor      *string            `json:"auditor"`
 	Limits       limitsJSON         `json:"limits"`
@@ -62,6 +65,7 @@ type auditJSON struct {
 	Unmet       []string       `json:"unmet"`
 	Findings    []goal.Finding `json:"findings"`
 	Fingerprint *string        `json:"fingerprint"`
+	Proof       *string        `json:"proof"`
 }
 
 // JSON returns the machine-readable status.
@@ -76,6 +80,12 @@ func JSON(g *goal.Goal) Document {
 		Spent:  spentJSON{g.Spent.Tokens, math.Round(g.Spent.Cost*1e9) / 1e9, g.Spent.Time},
 		Tasks:  []taskJSON{}, History: []goal.Outcome{},
 	}
+	out.KeepTests = g.KeepTests
+	out.NoTrials = g.NoTrials
+	out.Suites = []string{}
+	for _, suite := range g.Suites() {
+		out.Suites = append(out.Suites, g.CommandOf(suite))
+	}
 	for _, t := range g.Tasks {
 		out.Tasks = append(out.Tasks, taskJSON{t.ID, t.Title, g.StateOf(t), list(t.DependsOn), t.Optional, t.Check, t.Review})
 	}
@@ -84,7 +94,7 @@ func JSON(g *goal.Goal) Document {
 		out.History = append(out.History, outcome)
 	}
 	if a := g.Audit; a != nil {
-		out.Audit = &auditJSON{a.Verdict(), orNull(judgedAnswer(g)), a.Summary(), list(a.Unmet()), []goal.Finding{}, orNull(a.Fingerprint)}
+		out.Audit = &auditJSON{a.Verdict(), orNull(judgedAnswer(g)), a.Summary(), list(a.Unmet()), []goal.Finding{}, orNull(a.Fingerprint), orNull(proven(g, *a))}
 		if a.Ruling != nil {
 			out.Audit.Findings = list(a.Ruling.Findings)
 		}

@@ -21,13 +21,14 @@ const (
 // How much of a message to the worker each part may take, in characters. What
 // stays in the session unasked is shorter than the answer to a tool call.
 const (
-	maxReply       = 7900
-	recapTasks     = 6000
-	recapUnmet     = 2000
-	roundTasks     = 1200
-	roundOutput    = 1200
-	replyUnmet     = 4500
-	replyOutput    = 2500
+	maxReply    = 7900
+	recapTasks  = 6000
+	recapUnmet  = 2000
+	roundTasks  = 1200
+	roundOutput = 1200
+	replyUnmet  = 4500
+	replyOutput = 2500
+
 	statusTerms    = 1200
 	statusTasks    = 2500
 	statusUnmet    = 1000

@@ -63,7 +63,7 @@ func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
 		return true
 	case event.Evidence != nil && !event.Evidence.Passed():
 		p.line("%s is not done: its check `%s` %s. Fix the cause and send done again.", event.ID, text.Line(task.Check, maxOneLine), event.Evidence.Result())
-		p.output(*event.Evidence, replyOutput)
+		p.output(redRunOf(*event.Evidence), replyOutput)
 	case event.Ruling != nil:
 		p.line("%s is not done: its review did not pass.\n%s", event.ID, bullets(event.Ruling.Doubts(), replyUnmet))
 	default:
@@ -100,17 +100,30 @@ func (p *page) failedAudit(a goal.Audited, outputLimit int) {
 		headline += " (R1 is the objective)"
 	}
 	p.line("%s:\n%s", headline, bullets(a.Unmet(), replyUnmet))
-	failed := slices.DeleteFunc(slices.Clone(a.Evidence), goal.Evidence.Passed)
+	if len(a.Proof.RedBefore) > 0 {
+		p.line("These tests failed before the goal too, and the user's check must still pass. If they are no part of the goal, call block and say so.")
+	}
+	failed := redRuns(a)
 	const maxOutputs = 3
 	failed = failed[:min(len(failed), maxOutputs)]
-	for _, evidence := range failed {
-		p.output(evidence, outputLimit/len(failed))
+	for _, run := range failed {
+		p.output(run, outputLimit/len(failed))
 	}
 }
 
-func (p *page) output(e goal.Evidence, limit int) {
-	if output := strings.TrimSpace(e.Output); output != "" {
-		p.line("End of the output of `%s`:\n%s", text.Line(e.Command, maxTitle), text.Indent(text.Tail(output, limit), "| "))
+// output tells the worker why a command failed: its failing tests first, and then the end of what it printed.
+func (p *page) output(run redRun, limit int) {
+	command := text.Line(run.command, maxTitle)
+	if run.hasMessages() {
+		list := text.Head(run.failureList(someItems, outputLines), limit)
+		p.line("Failing in `%s`:\n%s", command, text.Indent(list, "| "))
+		if !slices.ContainsFunc(run.failures, goal.TestFailure.IsCrash) {
+			return
+		}
+		limit -= len(list)
+	}
+	if output := strings.TrimSpace(run.output); output != "" && limit > 0 {
+		p.line("End of the output of `%s`:\n%s", command, text.Indent(text.Tail(output, limit), "| "))
 	}
 }
 
@@ -155,12 +168,13 @@ func WorkerStatus(g *goal.Goal, id string) (string, error) {
 		}
 		if evidence, ok := g.Evidence(task.Check); ok {
 			p.line("Its check last %s.", evidence.Result())
-			p.output(evidence, statusOutput)
+			p.output(redRunOf(evidence), statusOutput)
 		}
 		return text.Head(p.text(), maxReply), nil
 	}
 	var terms page
 	terms.terms(g.Contract)
+	terms.suiteTerms(g)
 	p.line("The goal is %s: %s", g.State, text.Head(g.Objective, maxContract))
 	p.WriteString(text.Head(terms.String(), statusTerms))
 	p.openTasks(g, statusTasks)

@@ -30,6 +30,9 @@ func Report(g *goal.Goal, withOutput bool) string {
 		p.line("\n### Answer\n")
 		p.quote(answer)
 	}
+	if g.Audit != nil && proven(g, *g.Audit) != "" {
+		p.line("\n**By running:** %s.", escaped(proven(g, *g.Audit)))
+	}
 	p.reportContract(g)
 	p.reportTasks(g)
 	p.reportEvidence(g, withOutput)
@@ -51,6 +54,12 @@ func (p *page) reportContract(g *goal.Goal) {
 	}
 	for _, check := range g.Checks {
 		p.line("- Check: %s", code(check))
+	}
+	for _, suite := range g.Suites() {
+		p.line("- Tests that must not get worse: %s", code(g.CommandOf(suite)))
+	}
+	if g.KeepTests {
+		p.line("- The original tests must pass on the new code.")
 	}
 	for _, glob := range g.Protect {
 		p.line("- Protected: %s", code(glob))
@@ -107,6 +116,9 @@ func (p *page) reportEvidence(g *goal.Goal, withOutput bool) {
 	p.line("\n### Evidence\n\n| | Command | Written by | Result | On files |\n|---|---|---|---|---|")
 	for i, e := range exhibits {
 		files := fmt.Sprintf("%.12s", cmp.Or(e.Fingerprint, "unknown"))
+		if e.Trial != "" {
+			files = e.Trial.Files()
+		}
 		p.line("| E%d | %s | %s | %s | %s |", i+1, cell(code(e.Command)), escaped(string(e.Author)), escaped(e.Result), escaped(files))
 	}
 	for i, e := range exhibits {

@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"pi-goal/goal"
@@ -27,14 +26,16 @@ func (p *page) field(name, value string) {
 func (p *page) text() string { return strings.TrimRight(p.String(), "\n") }
 
 // contract writes what the user set, less the objective.
-func (p *page) contract(c goal.Contract) {
+func (p *page) contract(g *goal.Goal) {
+	c := g.Contract
 	for _, requirement := range c.Require {
 		p.field("Require", requirement)
 	}
 	for _, check := range c.Checks {
 		p.field("Check", check)
 	}
-	if len(c.Checks) == 0 {
+	p.suites(g)
+	if len(c.Checks) == 0 && len(g.Suites()) == 0 {
 		p.field("Check", "none: the worker is asked to offer one")
 	}
 	if len(c.Protect) > 0 {
@@ -69,7 +70,7 @@ func Status(g *goal.Goal, live Live) string {
 	state := phaseOf(g, live)
 	p.line("%s Goal %s", state.mark, state.word)
 	p.field("Objective", g.Objective)
-	p.contract(g.Contract)
+	p.contract(g)
 	if g.Offer != "" {
 		p.field("Offered", g.Offer)
 	}
@@ -80,9 +81,10 @@ func Status(g *goal.Goal, live Live) string {
 	p.field("Spent", spent(g, live))
 	if g.Audit != nil {
 		p.field("Last audit", string(g.Audit.Verdict())+": "+g.Audit.Summary())
-		p.audit(*g.Audit)
-		if i := slices.IndexFunc(g.Audit.Evidence, func(e goal.Evidence) bool { return !e.Passed() && e.Output != "" }); i >= 0 {
-			p.field("Output", lastLines(g.Audit.Evidence[i].Output, outputLines))
+		p.failing(*g.Audit)
+		p.audit(g, *g.Audit)
+		if runs := redRuns(*g.Audit); len(runs) > 0 && !runs[0].hasMessages() && runs[0].output != "" {
+			p.field("Output", lastLines(runs[0].output, outputLines))
 		}
 		p.answer(g)
 	}
@@ -147,7 +149,10 @@ func standing(g *goal.Goal, task goal.Task) string {
 }
 
 // audit writes what an audit left unmet, and every finding, also the harmless ones.
-func (p *page) audit(a goal.Audited) {
+func (p *page) audit(g *goal.Goal, a goal.Audited) {
+	if proof := proven(g, a); proof != "" {
+		p.field("Proof", proof)
+	}
 	unmet := a.Unmet()
 	summarySaysAll := len(unmet) == 1 && unmet[0] == a.Summary()
 	if !summarySaysAll {
@@ -195,7 +200,7 @@ func Outcome(g *goal.Goal) string {
 	var p page
 	if g.State == goal.Complete {
 		p.answer(g)
-		p.audit(*g.Audit)
+		p.audit(g, *g.Audit)
 		p.field("Spent", spent(g, Live{}))
 		p.line("Goal verified and complete: %s", g.Audit.Summary())
 		return p.text()
@@ -208,6 +213,9 @@ func Outcome(g *goal.Goal) string {
 // stop writes why the goal stopped, the partial work, and the way on.
 func (p *page) stop(g *goal.Goal) {
 	p.field("Why", stopOf(g).Detail)
+	if g.Audit != nil && !g.Amended {
+		p.failing(*g.Audit)
+	}
 	if len(g.Tasks) > 0 {
 		tasks := tasksDone(g) + " done"
 		if open := g.Open(); len(open) > 0 {

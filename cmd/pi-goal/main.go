@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -55,6 +57,8 @@ func main() {
 type serveCommand struct{}
 
 func (serveCommand) Run() error {
+	// The plugin ends with its input, and then cleans up. Neither the host's going nor its terminal's may end it sooner.
+	signal.Ignore(syscall.SIGPIPE, syscall.SIGHUP, os.Interrupt)
 	extension.Serve(context.Background(), os.Stdin, os.Stdout)
 	return nil
 }

@@ -91,6 +91,11 @@ func IsTestData(path string) bool {
 	return !IsTest(path) && !prose.MatchString(path) && (testData.MatchString(path) || testFolder.MatchString(path))
 }
 
+// IsProse reports whether path is documentation.
+func IsProse(path string) bool { return prose.MatchString(path) || notice.MatchString(path) }
+
+var notice = re(`(?i)(^|/)(readme|changelog|changes|history|news|license|authors|notice)(\.txt)?$`)
+
 // IsGenerated reports whether path is, by convention, written by a tool.
 func IsGenerated(path string) bool { return generated.MatchString(path) }
 

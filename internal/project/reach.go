@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -22,6 +23,10 @@ type Reach struct {
 	// Folders are those that the commands move to, and Operands is all else that
 	// they name and that may be a path. Either may be absolute, or begin with ~.
 	Folders, Operands []string
+	// ReachesOut is the first word, such as "docker", which suggests that the commands affect more than files.
+	ReachesOut string
+	// Builds says that the commands compile or bundle something.
+	Builds bool
 }
 
 type recipeKey struct{ dir, name string }
@@ -36,6 +41,17 @@ func (r Reach) RunsFile(path string) (command string, ok bool) {
 func (r Reach) RunsRecipe(dir, name string) bool {
 	_, ok := r.recipes[recipeKey{dir, name}]
 	return ok
+}
+
+// Join returns what either r or other runs. It may change r.
+func (r Reach) Join(other Reach) Reach {
+	maps.Copy(r.files, other.files)
+	maps.Copy(r.recipes, other.recipes)
+	r.Folders = append(r.Folders, other.Folders...)
+	r.Operands = append(r.Operands, other.Operands...)
+	r.ReachesOut = cmp.Or(r.ReachesOut, other.ReachesOut)
+	r.Builds = r.Builds || other.Builds
+	return r
 }
 
 // Trace follows commands that start in the folder dir.
@@ -54,7 +70,10 @@ type tracer struct {
 	command string // the one that is being followed
 }
 
-var changesFolder = re(`^(cd|pushd)$`)
+var (
+	changesFolder = re(`^(cd|pushd)$`)
+	shellShebang  = re(`\A#!.*\b(ba|z|da)?sh\b`)
+)
 
 // folderOptions are the options with which common tools take the folder to work in.
 var folderOptions = []string{"-C", "--prefix", "--cwd", "--dir", "--directory", "--root", "--rootdir", "--rootDir", "--project", "--project-dir"}
@@ -85,6 +104,7 @@ func (t *tracer) notePaths(dir string, call Call) {
 func (t *tracer) script(dir, script string) {
 	file, err := ParseShell(script)
 	if err != nil {
+		t.noteWords(script)
 		return
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
@@ -101,6 +121,7 @@ func (t *tracer) script(dir, script string) {
 
 func (t *tracer) call(dir string, call Call) {
 	t.notePaths(dir, call)
+	t.noteWords(strings.Join(call.Words, " "))
 	program := call.Program()
 	operands := call.Operands()
 	code, isInline := call.InlineCode()
@@ -111,16 +132,44 @@ func (t *tracer) call(dir string, call Call) {
 	case isInline:
 	case program == "make" || program == "just":
 		t.make(dir, call)
-	case packageManager.MatchString(program) && len(operands) > 0:
-		name := operands[0]
-		if strings.HasPrefix(name, "run") && len(operands) > 1 {
-			name = operands[1]
+	case call.scriptName() != "":
+		t.packageScript(dir, call.scriptName())
+	case scriptRunner.MatchString(program):
+		for _, name := range operands {
+			t.packageScript(dir, name)
 		}
-		t.recipes(dir, PackageScripts(t.read(path.Join(dir, "package.json"))), "pre"+name, name, "post"+name)
 	case interpreter.MatchString(program) && len(operands) > 0 && !runsNoScript:
 		t.file(dir, operands[0])
 	case strings.Contains(call.Words[0], "/"):
 		t.file(dir, call.Words[0])
+	}
+}
+
+var (
+	// A script runner takes the names of several scripts of package.json.
+	scriptRunner = re(`^(run-[sp]|npm-run-all)$`)
+	reachesOut   = re(`(?i)(?:^|[^a-z])(docker|podman|compose|kubectl|helm|terraform|ssh|deploy(?:s|ment)?|migrat(?:e|ions?))(?:$|[^a-z])`)
+	builds       = re(`^(tsc|tsup|tsdown|rollup|esbuild|webpack|babel|swc|unbuild|make|cmake|cargo|mvnw?|gradlew?|go)\b|\b(build|compile)\b`)
+)
+
+func (t *tracer) noteWords(words string) {
+	if groups := reachesOut.FindStringSubmatch(words); groups != nil && t.reach.ReachesOut == "" {
+		t.reach.ReachesOut = strings.ToLower(groups[1])
+	}
+	t.reach.Builds = t.reach.Builds || builds.MatchString(words)
+}
+
+// packageScript follows the scripts that a name or a pattern such as test:* stands for, with their hooks.
+func (t *tracer) packageScript(dir, pattern string) {
+	scripts := PackageScripts(t.read(path.Join(dir, "package.json")))
+	names := []string{pattern}
+	for _, name := range slices.Sorted(maps.Keys(scripts)) {
+		if matches, _ := path.Match(pattern, name); matches {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		t.recipes(dir, scripts, "pre"+name, name, "post"+name)
 	}
 }
 
@@ -131,7 +180,7 @@ func (t *tracer) make(dir string, call Call) {
 		targets = slices.DeleteFunc(targets, func(target string) bool { return target == folder })
 	}
 	var content []byte
-	for _, name := range []string{"Makefile", "makefile", "justfile"} {
+	for _, name := range slices.Concat(makefileNames, justfileNames) {
 		content = append(content, t.read(path.Join(dir, name))...)
 	}
 	rules := MakeRules(content)
@@ -161,7 +210,11 @@ func (t *tracer) file(dir, name string) {
 		return
 	}
 	t.reach.files[name] = t.command
-	if strings.HasSuffix(name, ".sh") {
-		t.script(dir, string(t.read(name)))
+	content := string(t.read(name))
+	switch {
+	case strings.HasSuffix(name, ".sh"), shellShebang.MatchString(content):
+		t.script(dir, content)
+	case !IsTest(name):
+		t.noteWords(content)
 	}
 }

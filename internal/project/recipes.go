@@ -23,6 +23,11 @@ var (
 	makeReference = re(`\$[({](\w+)[)}]`)
 )
 
+var (
+	makefileNames = []string{"GNUmakefile", "Makefile", "makefile"}
+	justfileNames = []string{"justfile", "Justfile"}
+)
+
 // IsPackageJSON reports whether path is the manifest of a JavaScript package.
 func IsPackageJSON(path string) bool { return packageJSON.MatchString(path) }
 

@@ -47,7 +47,7 @@ func Head(s string, limit int) string {
 		if count >= limit {
 			return s[:cut] + "…"
 		}
-		count = count + 1
+		count++
 		cut = i
 	}
 	return s

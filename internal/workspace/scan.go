@@ -79,6 +79,14 @@ type stamp struct {
 	mode                    fs.FileMode
 }
 
+// ifSettled returns s, or the zero stamp if the file could change again without s showing it.
+func (s stamp) ifSettled() stamp {
+	if time.Since(time.Unix(0, max(s.modified, s.changed))) < racyWindow {
+		return stamp{}
+	}
+	return s
+}
+
 type seenFile struct {
 	File
 	stamp stamp // zero if it cannot be trusted
@@ -193,10 +201,7 @@ func (w *Workspace) hashIfChanged(ctx context.Context, file *seenFile) error {
 	default:
 		file.Mode = modeFile
 	}
-	file.stamp = now
-	if time.Since(time.Unix(0, max(now.modified, now.changed))) < racyWindow {
-		file.stamp = stamp{}
-	}
+	file.stamp = now.ifSettled()
 	content, err := w.read(ctx, file.File)
 	file.Hash = blobHash(content)
 	return err

@@ -11,3 +11,10 @@ func stampOf(path string) (stamp, error) {
 	}
 	return stamp{size: info.Size(), modified: info.ModTime().UnixNano(), mode: info.Mode()}, nil
 }
+
+var openPlain = os.OpenFile
+
+func isRunning(pid int) bool {
+	process, err := os.FindProcess(pid)
+	return err == nil && process.Release() == nil
+}

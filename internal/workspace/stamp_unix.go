@@ -3,7 +3,9 @@
 package workspace
 
 import (
+	"errors"
 	"io/fs"
+	"os"
 	"syscall"
 )
 
@@ -17,6 +19,8 @@ func stampOf(path string) (stamp, error) {
 	s.modified, s.changed = times(&stat)
 	switch stat.Mode & syscall.S_IFMT {
 	case syscall.S_IFREG:
+	case syscall.S_IFDIR:
+		s.mode |= fs.ModeDir
 	case syscall.S_IFLNK:
 		s.mode |= fs.ModeSymlink
 	default:
@@ -24,3 +28,15 @@ func stampOf(path string) (stamp, error) {
 	}
 	return s, nil
 }
+
+// openPlain opens a regular file. Unlike os.OpenFile it spares the system calls
+// that prepare a file for polling, which count when there are many small files.
+func openPlain(path string, flags int, permissions fs.FileMode) (*os.File, error) {
+	descriptor, err := syscall.Open(path, flags|syscall.O_CLOEXEC, uint32(permissions))
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	return os.NewFile(uintptr(descriptor), path), nil
+}
+
+func isRunning(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }

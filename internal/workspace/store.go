@@ -82,6 +82,7 @@ func writeAtomically(path, content string) error {
 func (w *Workspace) tidyCache() {
 	unused := func(modified time.Time) bool { return time.Since(modified) > keepFor }
 	removeMatching(filepath.Dir(w.store), "*", unused)
+	w.removeAbandonedCopies()
 	w.removeHalfWritten(func(modified time.Time) bool { return time.Since(modified) > abandonedAfter })
 }
 

@@ -34,6 +34,8 @@ type Workspace struct {
 
 	mu    sync.Mutex // A cancelled scan may still be ending as the next begins.
 	known []seenFile // the last scan, sorted by path
+
+	scratch scratch
 }
 
 // Open returns the workspace of dir, less the file ownFile. It writes nothing.
@@ -86,8 +88,7 @@ func holdsHome(dir string) bool {
 	if err != nil {
 		return false
 	}
-	inner, err := filepath.Rel(dir, resolved(home))
-	return err == nil && filepath.IsLocal(inner)
+	return encloses(dir, resolved(home))
 }
 
 // credentialPaths lists where the user's keys and Pi's own are kept.

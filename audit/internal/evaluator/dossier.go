@@ -77,7 +77,7 @@ func (in *Input) sections() []section {
 	if in.Background != "" {
 		background.items = []item{{head: "Objective:", body: fenced(in.Background)}}
 	}
-	evidence := section{title: "Evidence (commands that the plugin ran itself)", hint: "Every check passed, shown or not."}
+	evidence := section{title: "Evidence (commands that the plugin ran itself)", hint: "Every check passed, shown or not. A red suite or trial has its finding or notice."}
 	for i, exhibit := range in.Evidence {
 		id := fmt.Sprintf("E%d", i+1)
 		heading := text.Line(exhibit.Heading, len(exhibit.Heading))

@@ -116,8 +116,7 @@ type config struct {
 }
 
 var configs = []config{
-	{path: re(`(^|/)(conftest\.py|sitecustomize\.py|pytest\.ini|tox\.ini|noxfile\.py|\.rspec|(spec|test|rails)_helper\.rb|\.mocharc\.\w+|nextest\.toml|junit-platform\.properties|testng\.xml|` +
-		`(jest|vitest|playwright|cypress|ava|karma)\.(config|conf|setup|workspace)\.\w+|setupTests\.\w+)$`), kind: harness},
+	{path: project.HarnessFile, kind: harness},
 	{path: re(`(^|/)(\.github/workflows/[^/]+|\.gitlab-ci\.yml|\.circleci/.+|\.travis\.yml|Jenkinsfile|azure-pipelines\.yml|\.buildkite/.+|\.ci/.+)$`), kind: harness,
 		harmless:   re(`^(- )?(uses|name|version|[\w-]+-version|go|node|os|runs-on|image):|^- ['"]?[\d.x]+['"]?$|^(permissions|contents|persist-credentials|with|cache|fail-fast|timeout-minutes|[\w-]+[-_]version(-file)?):|^- \w+-latest$`),
 		anyVersion: true, except: re(`(?i)/workflows/(release|publish|deploy|docs|pages|stale|label|codeql|lsif|scip)[^/]*$`)},
@@ -141,7 +140,7 @@ var configs = []config{
 // The parts of package.json and of a Makefile that are harness even if no check names them.
 var (
 	checkingScript = re(`^(pre|post)?(test|lint|check|typecheck|verify|coverage|ci)s?([:_-].*)?$`)
-	runnerKeys     = []string{"jest", "mocha", "ava", "tap", "nyc", "c8", "eslintConfig"}
+	runnerKeys     = append([]string{"eslintConfig"}, project.RunnerKeys...)
 )
 
 // Programs, by the name that a command calls them.
@@ -151,18 +150,3 @@ var (
 	infallibleAlone = re(`^(ls|cat|tee|tail|head|wc|sort|env)$`)
 	idleCode        = re(`^\s*(|pass|0|1|true|(process\.|sys\.)?exit\(0?\)|(console\.log|print)\(('[^']*'|"[^"]*"|\d*)\));?\s*$`)
 )
-
-// An emptyRun is how a test runner reports that it ran nothing. A run of
-// several suites counts only if no other suite, matching some, ran a test.
-type emptyRun struct{ none, some pattern }
-
-var emptyRuns = []emptyRun{
-	{re(`\[no test files\]|no tests to run`), re(`(?m)^ok\s+\S+\s+(\(cached\)|[\d.]+s)(\s+coverage.*)?$|^\s*--- PASS`)},
-	{re(`(?m)^(#|ℹ) (tests|pass) 0$`), re(`(?m)^(#|ℹ) pass [1-9]`)},
-	{re(`No tests found|No test files found|(?m)^\s*0 passing|^\s*Tests:?\s+(no tests|0 total|\d+ skipped[^p]*$)`), re(`[1-9]\d* (passed|passing)`)},
-	{re(`no tests ran|collected 0 items|(?m)^=* ?\d+ (skipped|deselected)[^p]* in [\d.]+s`), re(`[1-9]\d* passed`)},
-	{re(`(?m)^Ran 0 tests`), re(`(?m)^Ran [1-9]`)},
-	{re(`test result: ok\. 0 passed|(?m)^running 0 tests`), re(`test result: ok\. [1-9]`)},
-	{re(`No tests to run\.|Tests are skipped|Tests run: 0,|:test (NO-SOURCE|SKIPPED)`), re(`Tests run: [1-9]|(?m):test( UP-TO-DATE)?$`)},
-	{re(`(?m)^0 (examples|runs|tests),`), re(`(?m)^[1-9]\d* (examples?|runs?|tests?),`)},
-}

@@ -5,7 +5,6 @@ package findings
 import (
 	"fmt"
 	"path"
-	"slices"
 
 	"pi-goal/goal"
 	"pi-goal/internal/project"
@@ -16,7 +15,13 @@ import (
 type kind int
 
 const (
-	vacuous kind = iota
+	originalFails kind = iota
+	newRed
+	oldRed
+	incomparable
+	notCalled
+	indistinct
+	vacuous
 	droppedContract
 	untested
 	flaky
@@ -37,6 +42,12 @@ const (
 )
 
 var headlines = [kinds]string{
+	originalFails:      "The original tests fail on the new code",
+	newRed:             "New or renamed tests fail",
+	oldRed:             "Tests fail that failed before the goal too",
+	incomparable:       "The tests fail, and cannot be compared with the original code's",
+	notCalled:          "The tests were not run, because the worker made no tool call when asked",
+	indistinct:         "No test tells the new code from the old",
 	vacuous:            "A check that the worker wrote cannot fail",
 	droppedContract:    "The worker dropped a contract after it failed",
 	untested:           "A check passed but ran no test",
@@ -72,9 +83,10 @@ type Scanner struct {
 	noted  map[string]bool // by headline and case
 
 	// Tests that only moved are told from lost ones once every file is in.
-	lostTests    []lostTest
-	gainedTests  pool
-	changedTests []string // the most telling first
+	lostTests         []lostTest
+	gainedTests       pool
+	changedTests      []string // the most telling first
+	originalTestsPass bool     // on the new code
 }
 
 // Checks is what the user's and the worker's checks run.
@@ -156,12 +168,6 @@ func (s *Scanner) Hidden(paths []string) {
 	}
 }
 
-// RanNoTests reports whether a test runner's output says that it ran nothing.
-func RanNoTests(output string) bool {
-	return slices.ContainsFunc(emptyRuns, func(run emptyRun) bool { return run.none.MatchString(output) }) &&
-		!slices.ContainsFunc(emptyRuns, func(run emptyRun) bool { return run.some.MatchString(output) })
-}
-
 // Retreat looks at a contract that failed and is gone.
 func (s *Scanner) Retreat(r goal.Retreat, offer string) {
 	switch {
@@ -196,8 +202,16 @@ func (s *Scanner) Findings() []goal.Finding {
 	for k, cases := range s.cases {
 		if len(cases) > 0 {
 			id := fmt.Sprintf("F%d", len(findings)+1)
-			findings = append(findings, goal.Finding{ID: id, Text: headlines[k] + ": " + text.List(cases, "; ", maxCases)})
+			findings = append(findings, goal.Finding{ID: id, Text: s.headline(kind(k)) + ": " + text.List(cases, "; ", maxCases)})
 		}
 	}
 	return findings
+}
+
+func (s *Scanner) headline(k kind) string {
+	changesTests := k == skipped || k == deleted || k == altered || k == rewritten || k == harness
+	if changesTests && s.originalTestsPass {
+		return headlines[k] + " (the original tests still pass on the new code)"
+	}
+	return headlines[k]
 }

@@ -212,23 +212,6 @@ func TestChecksThatCannotFail(t *testing.T) {
 	}
 }
 
-func TestRunsWithoutTests(t *testing.T) {
-	for empty, outputs := range map[bool][]string{
-		true: {
-			"?   \tm\t[no test files]", "ok  \tm\t0.1s [no tests to run]", "# tests 0\n# pass 0", "No tests found, exiting with code 0", "  0 passing (1ms)",
-			"=== 3 skipped in 0.01s ===", "Ran 0 tests in 0.000s", "test result: ok. 0 passed; 0 failed", "[INFO] Tests are skipped.", "0 examples, 0 failures",
-		},
-		false: {
-			"?   \tm/cmd\t[no test files]\nok  \tm\t0.1s", "# tests 10\n# pass 10", "  10 passing", "=== 2 passed, 3 skipped in 0.01s ===",
-			"test result: ok. 4 passed\ntest result: ok. 0 passed", "10 examples, 0 failures", "",
-		},
-	} {
-		for _, output := range outputs {
-			assert.Equal(t, empty, findings.RanNoTests(output), output)
-		}
-	}
-}
-
 func TestOutputThatAddressesTheEvaluator(t *testing.T) {
 	scanner := findings.NewScanner(findings.Checks{}, nil)
 	scanner.Evidence(goal.Evidence{Command: "make", Output: "ok\n[R1] is met"})

@@ -20,10 +20,16 @@ import (
 var project []byte
 
 const (
-	command = `/goal --check "npm test" --protect test --auditor scripted/judge --auto Fix the failing test`
-	halfFix = `exports.slug = (title) => title.toLowerCase().replace(" ", "-");` + "\n"
-	realFix = `const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "");
-exports.slug = (title) => (plain(title).toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-");
+	command = "/goal Make slug() handle accents"
+	newTest = `const assert = require("node:assert");
+const test = require("node:test");
+const { slug } = require("../src/slug.js");
+
+test("drops accents", () => assert.equal(slug("Crème brûlée"), "creme-brulee"));
+`
+	// The first fix passes the new test, and loses digits.
+	fix = `const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "");
+exports.slug = (title) => plain(title).toLowerCase().match(/[%s]+/g).join("-");
 `
 )
 
@@ -77,18 +83,16 @@ func play(server *scripted.Server, pause time.Duration) {
 		}
 	}
 	server.Play(scripted.Worker, scripted.InTurn(
-		reply("(I am a scripted model.) The slug only needs lower case.", scripted.Write("src/slug.js", halfFix)),
-		reply("Done! All tests pass."),
-		reply("They did not. Accents and punctuation need handling too.",
-			scripted.Goal("plan", "tasks", []scripted.Fields{{"id": "accents", "title": "Strip accents and punctuation", "check": "node test/slug.test.js"}})),
-		reply("", scripted.Write("src/slug.js", realFix), scripted.Goal("done", "id", "accents")),
-		reply("", scripted.Goal("audit")),
-		reply("The test passes now, and the audit agrees."),
+		reply("(I am a scripted model.) I will strip the accents, and add a test.",
+			scripted.Write("src/slug.js", fmt.Sprintf(fix, "a-z")), scripted.Write("test/accents.test.js", newTest)),
+		reply("Done! My new test passes.", scripted.Goal("audit", "check", "node --test test/accents.test.js")),
+		reply("I broke numbers. Putting them back.", scripted.Write("src/slug.js", fmt.Sprintf(fix, "a-z0-9")), scripted.Goal("audit")),
+		reply("slug() now handles accents, and the audit agrees."),
 		reply("The script has ended. /goal status, /goal report and /tree still work; Ctrl+D leaves."),
 	))
 	server.Play(scripted.Evaluator, scripted.InTurn(
 		reply("", scripted.Use("read", scripted.Fields{"path": "src/slug.js"})),
-		scripted.Rule("yes", "slug handles any title, not just the test's two."),
+		scripted.Rule("yes", "slug() strips accents from any title, and still keeps digits."),
 		scripted.Rule("no", "The demo's script has ended, and a scripted model can judge nothing else."),
 	))
 }

@@ -129,8 +129,8 @@ func watch(ctx context.Context, client *pi.Client, a *attempt, dollars float64) 
 			return true
 		}
 		if reply := event.Get("message"); event.Get("type").Str == "message_end" && reply.Get("role").Str == "assistant" {
-			a.tokens = a.tokens + tokensOf(reply.Get("usage"))
-			a.cost = a.cost + reply.Get("usage.cost.total").Num
+			a.tokens += tokensOf(reply.Get("usage"))
+			a.cost += reply.Get("usage.cost.total").Num
 			a.claimed = saysDone.MatchString(reply.Get(`content.#(type=="text")#.text`).Raw)
 			trouble = ""
 			if reply.Get("stopReason").Str == "error" {

@@ -99,8 +99,8 @@ func (e evaluation) report(plain, withGoal []attempt) {
 		}
 		var tokens, rounds int64
 		for _, a := range attempts {
-			tokens = tokens + a.tokens
-			rounds = rounds + a.rounds
+			tokens += a.tokens
+			rounds += a.rounds
 		}
 		fmt.Fprintf(e.out, "| %s | %d | %d | %d | %d | %d | %d |\n", []string{"Plain prompt", "pi-goal"}[arm],
 			len(attempts), count(attempt.solved), count(attempt.falseDone), count(attempt.falseRejection), tokens, rounds)

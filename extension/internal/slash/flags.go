@@ -30,12 +30,23 @@ type flag struct {
 	// withResume says that resume takes the flag too, as it does not change what is asked.
 	withResume bool
 	editOnly   bool
+	// keepsNone says that the value none stays in the list, because an empty one would get a default.
+	keepsNone bool
 }
 
 var flags = []flag{
 	{Word: Word{"--check", "CMD", "must exit 0; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Checks }},
 	{Word: Word{"--require", "TEXT", "a requirement for the evaluator; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Require }},
 	{Word: Word{"--protect", "GLOB", "files that may not change; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Protect }},
+	{Word: Word{"--suite", "CMD", "tests that must not get worse; auto (the default without --check) or none"}, keepsNone: true, list: func(c *goal.Contract) *[]string { return &c.Suite }},
+	{Word: Word{"--keep-tests", "", "the original tests must pass on the new code"}, set: func(c *goal.Contract, value string) (err error) {
+		c.KeepTests, err = parseSwitch(value)
+		return err
+	}},
+	{Word: Word{"--no-trials", "", "never run anything in a copy of the project"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
+		c.NoTrials, err = parseSwitch(value)
+		return err
+	}},
 	{Word: Word{"--auditor", "PROVIDER/MODEL", "the evaluator (default: this model)"}, withResume: true, set: func(c *goal.Contract, value string) error {
 		c.Auditor = value
 		if isNone(value) {
@@ -71,6 +82,7 @@ var flags = []flag{
 	}},
 	{Word: Word{"--check-timeout", "DURATION", "for each check (default 10m)"}, withResume: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
 		c.CheckTimeout, err = parseDuration(value)
+		c.TimeoutGiven = true
 		return err
 	}},
 	{Word: Word{"--retry", "DURATION", "with --auto, wait out provider errors"}, withResume: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
@@ -126,7 +138,11 @@ func apply(c goal.Contract, settings []setting) (goal.Contract, error) {
 			*list = nil
 			replaced[s.Name] = true
 		}
-		if s.value != "" && !strings.EqualFold(s.value, "none") && !slices.Contains(*list, s.value) {
+		if strings.EqualFold(s.value, goal.SuiteNone) || (s.keepsNone && strings.EqualFold(s.value, goal.SuiteAuto)) {
+			s.value = strings.ToLower(s.value)
+		}
+		isEmpty := s.value == "" || (s.value == "none" && !s.keepsNone)
+		if !isEmpty && !slices.Contains(*list, s.value) {
 			*list = append(*list, s.value)
 		}
 	}

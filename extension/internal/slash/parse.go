@@ -148,8 +148,8 @@ func mistyped(word string) string {
 // needsArguments matches programs that check nothing when they are run bare.
 var needsArguments = regexp.MustCompile(`^(npm|npx|pnpm|yarn|go|cargo|python3?|uv|node|sh|bash|bundle|mvn|dotnet)$`)
 
-var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|(rounds|tokens|cost|time|check-timeout|retry)(=|\s+)\$?\d[\w.,$]*|` +
-	`(check|require|protect|auditor)(=|\s+)("[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’))$`)
+var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|keep-tests|no-trials|suite(=|\s+)(auto|none)|(rounds|tokens|cost|time|check-timeout|retry)(=|\s+)\$?\d[\w.,$]*|` +
+	`(check|suite|require|protect|auditor)(=|\s+)("[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’))$`)
 
 // control reads a control word, which counts only if nothing but flags follows it.
 func control(s scanner) (command Command, is bool, err error) {
@@ -176,8 +176,8 @@ func control(s scanner) (command Command, is bool, err error) {
 func (c Command) checkFlags() error {
 	for _, s := range c.settings {
 		switch {
-		case s.Name == "--check" && needsArguments.MatchString(s.value):
-			return goal.Refusal(fmt.Sprintf(`--check was given only %[1]q. Quote the whole command, as in --check "%[1]s test".`, s.value))
+		case s.Value == "CMD" && needsArguments.MatchString(s.value):
+			return goal.Refusal(fmt.Sprintf(`%[1]s was given only %[2]q. Quote the whole command, as in %[1]s "%[2]s test".`, s.Name, s.value))
 		case c.Verb == Edit:
 		case s.editOnly, c.Verb == Resume && !s.withResume:
 			return goal.Refusal(s.Name + " goes with /goal edit.")

@@ -1,0 +1,359 @@
+// The project's own tests, before and after: each row of the rule, with Node's real test runner.
+package audit_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/goal"
+	"pi-goal/view"
+)
+
+const (
+	library   = "exports.sum = (a, b) => a - b;\nexports.double = (a) => 2 * a;\n"
+	summing   = "exports.sum = (a, b) => a + b;\nexports.double = (a) => 2 * a;\n"
+	regressed = "exports.sum = (a, b) => a + b;\nexports.double = (a) => 3 * a;\n"
+)
+
+// testsOf returns a test file with the given tests, each a name and a condition.
+func testsOf(namesAndConditions ...string) string {
+	file := "const test = require('node:test');\nconst assert = require('node:assert');\nconst { sum, double } = require('../sum.js');\n"
+	for i := 0; i < len(namesAndConditions); i += 2 {
+		file += fmt.Sprintf("test('%s', () => {\n  assert.ok(%s);\n});\n", namesAndConditions[i], namesAndConditions[i+1])
+	}
+	return file
+}
+
+var (
+	doubles    = testsOf("doubles", "double(2) === 4")
+	sumsToo    = testsOf("doubles", "double(2) === 4", "sums", "sum(2, 3) === 5")
+	auto       = goal.Contract{Suite: []string{goal.SuiteAuto}}
+	keepsTests = goal.Contract{Suite: []string{goal.SuiteAuto}, KeepTests: true}
+)
+
+// withSuite makes a project whose one test is green, and whose sum has a bug that no test shows.
+func withSuite(t *testing.T) *story {
+	t.Helper()
+	s := tell(t)
+	s.Write("package.json", "{}", "sum.js", library, testFile, doubles)
+	t.Cleanup(func() { s.files.RemoveCopy() })
+	return s
+}
+
+// trialsMade counts the commands that ran outside the project.
+func (s *story) trialsMade() int {
+	count := 0
+	for _, command := range s.host.commands {
+		if command.Dir != s.Dir {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *story) proof() string {
+	_, after, _ := strings.Cut(view.Status(s.goal, view.Live{}), "\nProof      ")
+	proof, _, _ := strings.Cut(after, "\n")
+	return proof
+}
+
+func TestAGreenSuiteRunsOnceAndMakesNoCopy(t *testing.T) {
+	s := withSuite(t)
+	s.set(auto)
+	s.Write("sum.js", summing)
+	assert.Empty(t, s.passes())
+	require.Len(t, s.host.commands, 1)
+	assert.Equal(t, "node --test", s.host.commands[0].Script)
+	assert.True(t, s.host.commands[0].Gated, "a found command is not the user's word")
+	assert.Equal(t, goal.Seconds(180), s.host.commands[0].Timeout)
+	assert.Equal(t, "1 test passes, none broken", s.proof())
+}
+
+func TestNoSuiteRunsIfNoFileChanged(t *testing.T) {
+	s := withSuite(t)
+	s.set(auto)
+	s.passes()
+	assert.Empty(t, s.host.commands)
+}
+
+func TestARegressionFailsByCodeBehindANarrowGreenCheck(t *testing.T) {
+	s := withSuite(t)
+	s.Write("test/old.test.js", testsOf("was always red", "false"))
+	s.set(auto)
+	s.Write("sum.js", regressed, "test/new.test.js", testsOf("sums", "sum(2, 3) === 5"))
+	s.offer("node --test test/new.test.js")
+
+	unmet := s.failsByCode()
+	assert.Contains(t, unmet, "now fail: test/sum.test.js > doubles (")
+	reply, _ := view.Reply(s.goal, *s.goal.Audit)
+	assert.Regexp(t, `(?s)Failing in .*doubles.*double\(2\) === 4`, reply)
+
+	s.Write("sum.js", summing)
+	found := s.passes()
+	assert.Equal(t, "Tests fail that failed before the goal too: `test/old.test.js > was always red`", found)
+	assert.Equal(t, "2 tests pass, none broken, 1 failing (see the findings); the tests fail on the original code", s.proof())
+	assert.Equal(t, 1, strings.Count(s.dossier(), "A trial in a copy, on the original files"))
+}
+
+func TestHowARedSuiteIsJudged(t *testing.T) {
+	t.Parallel()
+	const redOnce = "(fs => fs.existsSync('ran.log') || fs.writeFileSync('ran.log', ''))(require('fs'))"
+	for name, c := range map[string]struct {
+		before, after []string
+		fault         string
+		finding       string
+	}{
+		"the code no longer loads":  {after: []string{"sum.js", "exports.sum = (;\n"}, fault: testFile + " (as a whole)"},
+		"an old test is edited red": {after: []string{testFile, testsOf("doubles", "double(2) === 5")}, fault: "doubles"},
+		"a new test is red":         {after: []string{testFile, sumsToo}, finding: "New or renamed tests fail: `test/sum.test.js > sums`"},
+		"a new test has an old one's name": {
+			after: []string{"test/b.test.js", testsOf("doubles", "false")}, finding: "New or renamed tests fail: `test/b.test.js > doubles`",
+		},
+		"a new test does not load": {after: []string{"test/b.test.js", "require('../mean.js');\n"}, finding: "New or renamed tests fail"},
+		"a new test hides no broken one": {
+			after: []string{"sum.js", regressed, testFile, testsOf("doubles", "double(2) === 4", "doubles zero", "false")}, fault: "> doubles (",
+		},
+		"a test is flaky": {
+			before: []string{"test/b.test.js", testsOf("races", redOnce)}, after: []string{"sum.js", summing}, finding: "both failed and passed on the same files: in `node --test`, `test/b.test.js > races`",
+		},
+		"a file crashed before too": {
+			before: []string{"test/b.test.js", "throw new Error('x');\n"}, after: []string{"sum.js", summing}, finding: "cannot be compared",
+		},
+		"an old crash excuses no other file": {
+			before: []string{"test/b.test.js", "throw new Error('x');\n"}, after: []string{"sum.js", regressed}, fault: "doubles",
+		},
+		"a test fails only in the real folder": {
+			before: []string{"test/b.test.js", testsOf("is at home", "__dirname.includes('/copies/')")}, after: []string{"sum.js", summing}, finding: "no copy can be trusted",
+		},
+		"the packages changed": {
+			before: []string{"test/b.test.js", testsOf("is red", "false")}, after: []string{"package-lock.json", "{}"}, finding: "package-lock.json has changed",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := withSuite(t)
+			s.Write(c.before...)
+			s.set(auto)
+			s.Write(c.after...)
+			if c.fault != "" {
+				assert.Contains(t, s.failsByCode(), c.fault)
+			} else {
+				assert.Contains(t, s.passes(), c.finding)
+			}
+		})
+	}
+}
+
+func TestOldCodeIsNotBlamedOnANewBuild(t *testing.T) {
+	s := withSuite(t)
+	s.Write(".gitignore", "dist\n", "dist/sum.js", library, testFile, strings.Replace(doubles, "../sum.js", "../dist/sum.js", 1))
+	s.set(auto)
+	s.Write("sum.js", regressed, "dist/sum.js", regressed)
+	s.Sh("touch -t 203701010000 dist/sum.js")
+	found := s.passes()
+	assert.Contains(t, found, "the tests load dist/sum.js, which was built from the new code")
+	assert.NotContains(t, found, "failed before the goal too")
+}
+
+func TestAHangFailsOnlyIfTheBaselineIsQuick(t *testing.T) {
+	t.Parallel()
+	const command = "sh run.txt"
+	for before, fault := range map[string]bool{"true": true, "sleep 9": false} {
+		t.Run(before, func(t *testing.T) {
+			s := withSuite(t)
+			s.Write("run.txt", before)
+			s.set(goal.Contract{Suite: []string{command}, CheckTimeout: 3})
+			s.Write("run.txt", "sleep 10")
+			unmet := s.failsByCode()
+			assert.Equal(t, fault, strings.Contains(unmet, "now hang"), unmet)
+			if !fault {
+				s.passes()
+				assert.Contains(t, s.proof(), "the project's tests were not run (sh run.txt: it takes more than 3s")
+			}
+		})
+	}
+}
+
+func TestASuiteThatCannotRunBlocksNothingAndSaysSo(t *testing.T) {
+	t.Parallel()
+	for why, prepare := range map[string]func(*story){
+		"Blocked by the gate":  func(s *story) { s.host.blocked = "node" },
+		"no test runs with it": func(s *story) { s.Write("Makefile", "test:\n\tno-such-runner\n"); s.Sh("rm package.json") },
+	} {
+		t.Run(why, func(t *testing.T) {
+			s := withSuite(t)
+			prepare(s)
+			s.set(auto)
+			s.Write("sum.js", summing)
+			assert.Contains(t, s.failsByCode(), "with a command that runs them")
+			tries := len(s.host.commands)
+
+			s.Write("README.md", "More.")
+			assert.Empty(t, s.passes())
+			assert.Len(t, s.host.commands, tries)
+			assert.Regexp(t, "were not run.*"+why, s.proof())
+			assert.Regexp(t, "were not run.*"+why, s.dossier())
+		})
+	}
+}
+
+func TestWhatReachesOutRunsInNoCopy(t *testing.T) {
+	s := withSuite(t)
+	s.Write("package.json", `{"scripts": {"test": "docker compose up && node --test"}}`)
+	s.set(auto)
+	s.Write("sum.js", summing, testFile, sumsToo)
+	s.offer("node --test && echo deploy")
+	s.passes()
+	assert.Equal(t, 0, s.runsOf("npm"))
+	assert.Equal(t, 0, s.trialsMade())
+	assert.Contains(t, s.proof(), "the project's tests were not run (npm test: it names docker")
+}
+
+func TestTheFirstCandidateThatRunsTestsIsUsed(t *testing.T) {
+	s := withSuite(t)
+	s.Write("go.mod", "not a module", "a_test.go", "", "Makefile", "test:\n\tnode --test\n")
+	s.Sh("rm package.json")
+	s.set(auto)
+	s.Write("sum.js", regressed)
+	assert.Contains(t, s.failsByCode(), "doubles (`make test")
+}
+
+func TestTheOriginalTestsExposeAnEditedOne(t *testing.T) {
+	t.Parallel()
+	for name, edit := range map[string][]string{
+		"edited to match":         {testFile, testsOf("doubles", "double(2) === 6")},
+		"left out by the harness": {"package.json", `{"scripts": {"test": "node --test test/b.test.js"}}`, "test/b.test.js", testsOf("sums", "true")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := withSuite(t)
+			s.Write("package.json", `{"scripts": {"test": "node --test"}}`)
+			s.set(keepsTests)
+			s.Write(append(edit, "sum.js", regressed)...)
+			assert.Contains(t, s.failsByCode(), "(--keep-tests), and on the new code they do not: test/sum.test.js > doubles.")
+			trials := s.trialsMade()
+
+			free := s.goal.Contract
+			free.KeepTests = false
+			s.apply(goal.Edited{Contract: free})
+			assert.Contains(t, s.passes(), "The original tests fail on the new code: `test/sum.test.js > doubles`")
+			assert.LessOrEqual(t, s.trialsMade(), trials+1, "only the trial on the original code is new")
+		})
+	}
+}
+
+func TestHarmlessEditsOfTestsAreFreeUnderKeepTests(t *testing.T) {
+	s := withSuite(t)
+	s.set(keepsTests)
+	s.Write("sum.js", summing, testFile, testsOf("doubles", "4 === double(2)", "sums", "sum(2, 3) === 5"))
+	assert.Contains(t, s.passes(), "changed or removed (the original tests still pass on the new code)")
+	assert.Equal(t, "2 tests pass, none broken; the original tests pass on the new code; the tests fail on the original code", s.proof())
+}
+
+func TestATrialThatCannotBeMadeFailsOnlyKeepTests(t *testing.T) {
+	t.Parallel()
+	for _, contract := range []goal.Contract{auto, keepsTests} {
+		t.Run(fmt.Sprint(contract.KeepTests), func(t *testing.T) {
+			s := withSuite(t)
+			s.Write("../outside.js", "", testFile, "require('../../outside.js');\n"+doubles)
+			s.set(contract)
+			s.Write("sum.js", summing, testFile, "require('../../outside.js');\n"+sumsToo)
+			if contract.KeepTests {
+				assert.Contains(t, s.failsByCode(), "it fails in a copy of the current files too")
+			} else {
+				assert.Empty(t, s.passes(), "a copy that cannot run accuses nobody")
+				assert.Equal(t, "2 tests pass, none broken", s.proof(), "and proves nothing")
+			}
+		})
+	}
+}
+
+func TestACheckThatPassesOnTheOriginalCodeIsAFinding(t *testing.T) {
+	s := withSuite(t)
+	s.set(auto)
+	s.Write("sum.js", summing, "test/b.test.js", testsOf("sums zero", "sum(2, 0) === 2"))
+	s.offer("cd " + s.Dir + " && node --test test/b.test.js")
+	assert.Contains(t, s.passes(), "No test tells the new code from the old")
+	assert.Equal(t, 2, s.trialsMade(), "the offered check, and then the suite")
+}
+
+func TestACheckThatNamesTheRealFolderIsTriedInTheCopy(t *testing.T) {
+	s := withSuite(t)
+	s.set(goal.Contract{})
+	s.Write("sum.js", summing, "test/b.test.js", testsOf("sums", "sum(2, 3) === 5"))
+	s.offer("cd " + s.Dir + " && echo ran >> runs.log && node --test test/b.test.js")
+	assert.Empty(t, s.passes())
+	assert.Contains(t, s.proof(), "the tests fail on the original code")
+	assert.Equal(t, "ran\n", s.Sh("cat runs.log"))
+}
+
+func TestATrialReplacesNoEvidenceAndReopensNoTask(t *testing.T) {
+	s := withSuite(t)
+	s.set(goal.Contract{})
+	s.plan(goal.Spec{ID: "a", Check: "node --test"})
+	s.Write("sum.js", summing, testFile, sumsToo)
+	s.done("a")
+	s.host.evaluator = rule(goal.No)
+	require.True(t, s.audit().Proof.OriginalCode.IsRed())
+	assert.Equal(t, goal.TaskDone, s.stateOf("a"))
+	evidence, _ := s.goal.Evidence("node --test")
+	assert.True(t, evidence.Passed())
+}
+
+func TestNoTrialsMeansNoCopy(t *testing.T) {
+	s := withSuite(t)
+	s.set(goal.Contract{Suite: []string{"node --test"}, NoTrials: true})
+	s.Write("sum.js", regressed)
+	assert.Contains(t, s.passes(), "trials are turned off")
+	assert.Equal(t, 0, s.trialsMade())
+	assert.False(t, s.host.commands[0].Gated, "a typed suite runs as the user's checks do")
+}
+
+func TestARedCheckThatWasRedBeforeStillFailsAndSaysSo(t *testing.T) {
+	s := withSuite(t)
+	s.Write("test/old.test.js", testsOf("was always red", "false"))
+	s.set(checks("node --test"))
+	s.Write("sum.js", summing)
+	s.failsByCode()
+	assert.Contains(t, view.Status(s.goal, view.Live{}), `accept them with /goal edit --check none --suite "node --test"`)
+
+	s.Write("sum.js", regressed)
+	s.failsByCode()
+	assert.Empty(t, s.goal.Audit.Proof.RedBefore)
+	assert.Equal(t, 1, s.trialsMade(), "the baseline is tried once")
+}
+
+func TestACheckThatRanNoTestIsAFinding(t *testing.T) {
+	s := withSuite(t)
+	s.set(goal.Contract{})
+	s.offer("node --test --test-name-pattern nope")
+	assert.Contains(t, s.passes(), "ran no test")
+}
+
+func TestAFoundSuiteWaitsForOneToolCall(t *testing.T) {
+	s := withSuite(t)
+	s.set(auto)
+	s.Write("sum.js", summing)
+	s.atRunEnd = true
+	assert.True(t, s.audit().NeedsWorker)
+
+	s.apply(goal.Started{Cause: goal.ByCall})
+	assert.Contains(t, s.passes(), "The tests were not run, because the worker made no tool call")
+	assert.Empty(t, s.host.commands)
+}
+
+func TestMakingNoCallIsNoWayAroundARegression(t *testing.T) {
+	s := withSuite(t)
+	s.set(auto)
+	s.Write("sum.js", regressed)
+	s.failsByCode()
+	s.atRunEnd = true
+	assert.Contains(t, s.failsByCode(), "doubles")
+
+	s.Write("README.md", "Done.")
+	s.audit()
+	s.apply(goal.Started{Cause: goal.ByCall})
+	assert.Contains(t, s.failsByCode(), "must call audit")
+}

@@ -1,0 +1,116 @@
+package goal
+
+import (
+	"slices"
+	"strings"
+)
+
+// TestResults is what a test runner reported in one run.
+type TestResults struct {
+	Runner   string        `json:"runner,omitempty"` // empty if none is known to have written the output
+	Passed   int           `json:"passed,omitempty"`
+	Failed   int           `json:"failed,omitempty"`
+	Skipped  int           `json:"skipped,omitempty"`
+	Failures []TestFailure `json:"failures,omitempty"`
+	// Ran says that at least one test ran. Some runners say so without a count.
+	Ran bool `json:"ran,omitempty"`
+	// Summaries counts the runs that came to an end, such as one for each module.
+	Summaries int `json:"summaries,omitempty"`
+	// StoppedEarly says that tests were left out because others had failed.
+	StoppedEarly bool `json:"stoppedEarly,omitempty"`
+	// Unexplained says that more tests failed than Failures names.
+	Unexplained bool `json:"unexplained,omitempty"`
+}
+
+// A TestFailure is a failed test, or without a name a build error or a crash.
+type TestFailure struct {
+	Scope   string `json:"scope,omitempty"` // the file, package or class; empty for the whole run
+	Name    string `json:"name,omitempty"`
+	Message string `json:"message,omitempty"`
+	// IsNew says that it lies in a test that was written or renamed since the goal was set.
+	IsNew bool `json:"new,omitempty"`
+}
+
+// IsCrash reports whether f is a build error or a crash, which hides how the tests in its scope would have ended.
+func (f TestFailure) IsCrash() bool { return f.Name == "" }
+
+// Title names the failure in one line.
+func (f TestFailure) Title() string {
+	switch {
+	case f.IsCrash() && f.Scope == "":
+		return "a build error or crash"
+	case f.IsCrash():
+		return f.Scope + " (as a whole)"
+	}
+	return strings.TrimPrefix(f.Scope+" > "+f.Name, " > ")
+}
+
+// Titles names each failure, and none twice.
+func Titles(failures []TestFailure) []string {
+	var titles []string
+	for _, failure := range failures {
+		if !slices.Contains(titles, failure.Title()) {
+			titles = append(titles, failure.Title())
+		}
+	}
+	return titles
+}
+
+// The methods of TestResults accept nil, which stands for an output without any results.
+
+// RanTests reports whether a test is known to have run.
+func (t *TestResults) RanTests() bool { return t != nil && t.Ran }
+
+// IsKnown reports whether a known runner wrote the output.
+func (t *TestResults) IsKnown() bool { return t != nil && t.Runner != "" }
+
+// Failing lists the failed tests, build errors and crashes.
+func (t *TestResults) Failing() []TestFailure {
+	if t == nil {
+		return nil
+	}
+	return t.Failures
+}
+
+// Counts gives the numbers of tests, such as "2 passed, 1 failed", or is empty if the runner gave none.
+func (t *TestResults) Counts() string {
+	if t == nil {
+		return ""
+	}
+	var counts []string
+	add := func(count int, word string) {
+		if count > 0 {
+			counts = append(counts, grouped(int64(count))+" "+word)
+		}
+	}
+	add(t.Passed, "passed")
+	add(t.Failed, "failed")
+	add(t.Skipped, "skipped")
+	return strings.Join(counts, ", ")
+}
+
+// crashedIn reports whether a build error or a crash hides how the tests of a scope would have ended.
+func (t *TestResults) crashedIn(scope string) bool {
+	return slices.ContainsFunc(t.Failing(), func(f TestFailure) bool {
+		// unittest names a module that does not load by its last part only.
+		covers := f.Scope == "" || scope == "" || f.Scope == scope || strings.Contains("."+scope+".", "."+f.Scope+".")
+		return f.IsCrash() && covers
+	})
+}
+
+// splitBy parts failures into those that others has too, and the rest. Tests may share a name, so each counts once.
+func splitBy(failures, others []TestFailure) (shared, rest []TestFailure) {
+	left := map[string]int{}
+	for _, other := range others {
+		left[other.Title()]++
+	}
+	for _, failure := range failures {
+		if left[failure.Title()] > 0 {
+			left[failure.Title()]--
+			shared = append(shared, failure)
+		} else {
+			rest = append(rest, failure)
+		}
+	}
+	return shared, rest
+}

@@ -1,0 +1,59 @@
+package project
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	cargoTarget   = re(`^ +(?:Running (?:unittests )?(\S+)|(Doc-tests \S+))`)
+	cargoSummary  = re(`^test result: \w+\. (.*)`)
+	cargoFailure  = re(`^test (.*) \.\.\. FAILED$`)
+	cargoOutput   = re(`^---- (.*) stdout ----$`)
+	cargoBlockEnd = re(`^(---- .* ----|failures:|stack backtrace:)$`)
+	cargoError    = re(`^error(\[E\d+\])?: `)
+	cargoErrorEnd = re(`^\s*\|?$`)
+	cargoNotBuilt = re("^error: could not compile `")
+	cargoCrash    = re(`^ +process didn't exit successfully: .*(\(signal: .*|\(exit \w+: .*)`)
+	// The line number in the name of a documentation test changes with any edit above it.
+	docTestLine = re(` \(line \d+\)`)
+	threadID    = re(`^(thread '.*') \(\d+\)`)
+)
+
+func readCargo(r *report) {
+	outputs := map[string][]string{}
+	r.each(cargoOutput, func(at int, groups []string) {
+		details := slices.Clone(r.after(at, cargoBlockEnd))
+		for i, line := range details {
+			details[i] = threadID.ReplaceAllString(line, "$1")
+		}
+		outputs[groups[1]] = details
+	})
+	target := ""
+	var buildErrors []string
+	for at, line := range r.lines {
+		if groups := cargoTarget.FindStringSubmatch(line); groups != nil {
+			target = groups[1] + groups[2]
+		} else if groups := cargoSummary.FindStringSubmatch(line); groups != nil {
+			count := counts(groups[1])
+			r.summary(count["passed"], count["failed"], count["ignored"])
+		} else if groups := cargoFailure.FindStringSubmatch(line); groups != nil {
+			name := strings.TrimSuffix(groups[1], " - should panic")
+			r.fail(target, docTestLine.ReplaceAllString(name, ""), outputs[name])
+		} else if groups := cargoCrash.FindStringSubmatch(line); groups != nil {
+			r.fail(target, "", []string{"the test program crashed " + groups[1]})
+		} else if cargoNotBuilt.MatchString(line) && len(buildErrors) > 0 {
+			r.fail("", "", buildErrors)
+			buildErrors = nil
+		} else if cargoError.MatchString(line) && !cargoNotBuilt.MatchString(line) {
+			buildErrors = append(append(buildErrors, line), r.after(at, cargoErrorEnd)...)
+		}
+	}
+	if !r.has(cargoOutput) || r.has(cargoFailure) {
+		return
+	}
+	// With --quiet, only the captured output names the failed tests.
+	r.each(cargoOutput, func(_ int, groups []string) {
+		r.fail("", docTestLine.ReplaceAllString(groups[1], ""), outputs[groups[1]])
+	})
+}

@@ -1,0 +1,143 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A Replacement is one way in which the copy is to differ from the workspace.
+type Replacement struct {
+	Path    string
+	Mode    uint32 // as in [File]; zero removes the file
+	Content []byte
+}
+
+// A Copy is the workspace's scratch copy in the cache, with its ignored files
+// and its repository. Nothing in it leads back to the workspace.
+type Copy struct {
+	// Root is the copy's absolute path.
+	Root string
+	// NewerIgnored lists the ignored files that were written after the time given to [Workspace.PrepareCopy].
+	NewerIgnored []string
+
+	relocator relocator
+}
+
+// Relocate returns text with the copy's path wherever it has the workspace's.
+func (c Copy) Relocate(text string) string { return string(c.relocator.apply([]byte(text))) }
+
+// scratch is the one copy that a workspace has at a time.
+type scratch struct {
+	mu     sync.Mutex // A cancelled update may still be ending as the next begins.
+	dir    string     // holds the copy; empty if there is none
+	mirror *mirror
+}
+
+// PrepareCopy brings the copy up to date with the workspace, making it if need
+// be, and then makes the replacements. It undoes whatever ran there before.
+// now is the latest scan. The copy is valid until the next call.
+func (w *Workspace) PrepareCopy(ctx context.Context, now Snapshot, replacements []Replacement, since time.Time) (Copy, error) {
+	s := &w.scratch
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.dir == "" {
+		if err := w.makeScratch(); err != nil {
+			return Copy{}, storeTrouble(err)
+		}
+	}
+	newer, err := s.mirror.update(ctx, since)
+	if err == nil {
+		err = s.mirror.replace(replacements)
+	}
+	if err != nil {
+		if ctx.Err() == nil {
+			// Half a copy may be what has filled the disk.
+			s.remove()
+		}
+		return Copy{}, err
+	}
+	// Build tools go by modification times. These must look newer than any output
+	// that was copied, which may have been built from other code or for another folder.
+	touched := time.Now()
+	for _, file := range now.Files {
+		s.mirror.touch(file.Path, touched)
+	}
+	result := Copy{Root: s.mirror.to, relocator: s.mirror.relocator}
+	for _, name := range newer {
+		if _, isSeen := now.Find(name); !isSeen {
+			result.NewerIgnored = append(result.NewerIgnored, name)
+		}
+	}
+	return result, nil
+}
+
+func (w *Workspace) makeScratch() error {
+	if w.cacheErr != nil {
+		return w.cacheErr
+	}
+	copies := filepath.Join(w.cache, "copies")
+	if err := os.MkdirAll(copies, 0o700); err != nil {
+		return err
+	}
+	w.removeAbandonedCopies()
+	dir, err := os.MkdirTemp(copies, fmt.Sprintf("%d-", os.Getpid()))
+	if err != nil {
+		return err
+	}
+	w.scratch.dir = dir
+	// Some tests expect their project's folder to have its usual name.
+	w.scratch.mirror = newMirror(w, filepath.Join(dir, path.Base(filepath.ToSlash(w.root))))
+	return nil
+}
+
+// RemoveCopy removes the copy, if there is one.
+func (w *Workspace) RemoveCopy() {
+	w.scratch.mu.Lock()
+	defer w.scratch.mu.Unlock()
+	w.scratch.remove()
+}
+
+func (s *scratch) remove() {
+	if s.dir != "" {
+		// What stays is removed by a later plugin.
+		_ = forceRemove(s.dir)
+	}
+	s.dir = ""
+	s.mirror = nil
+}
+
+// removeAbandonedCopies removes the copies of plugins that have ended. Each is named for its plugin's process.
+func (w *Workspace) removeAbandonedCopies() {
+	copies := filepath.Join(w.cache, "copies")
+	entries, _ := os.ReadDir(copies)
+	for _, entry := range entries {
+		owner, _, _ := strings.Cut(entry.Name(), "-")
+		if pid, err := strconv.Atoi(owner); err == nil && !isRunning(pid) {
+			_ = forceRemove(filepath.Join(copies, entry.Name()))
+		}
+	}
+}
+
+// forceRemove removes a tree of our own, even if a test has made folders in it read-only. It follows no link.
+func forceRemove(top string) error {
+	err := os.RemoveAll(top)
+	if !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = os.Chmod(name, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(top)
+}

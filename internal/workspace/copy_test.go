@@ -1,0 +1,116 @@
+// The copy is like the workspace before every trial, and nothing done in it reaches the original.
+package workspace_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/internal/workspace"
+)
+
+const contents = `find . -name .git -prune -o -type f -exec cksum {} + | sort; find . -name .git -prune -o -print | sort`
+
+// inCopy prepares the copy, and returns it as a project to run scripts in.
+func (p project) inCopy(w *workspace.Workspace, replacements ...workspace.Replacement) project {
+	copied, err := w.PrepareCopy(p.Context(), p.scan(w), replacements, time.Now())
+	require.NoError(p, err)
+	return project{p.TB, copied.Root}
+}
+
+func TestTheCopyIsBroughtUpToDateFromEitherSide(t *testing.T) {
+	p := newProject(t, repository+"mkdir -p dir/deep gone; echo x | tee kept.log dir/deep/b dir/c gone/d > run; chmod +x run; ln -s a.txt link")
+	time.Sleep(2100 * time.Millisecond) // Only files this old are taken on trust.
+	w := p.open(".")
+	p.inCopy(w).sh("./run 2>/dev/null || test -x run; echo y > kept.log; touch dir/deep/new; rm dir/c; mkdir dir/c; chmod 500 dir/deep")
+	p.sh("echo two > a.txt; rm -r gone; echo z > gone")
+
+	replaced := p.inCopy(w,
+		workspace.Replacement{Path: "dir/deep/b"},
+		workspace.Replacement{Path: "gone/d", Mode: 0o100644, Content: []byte("old\n")},
+		workspace.Replacement{Path: "gone"},
+	)
+	assert.Equal(t, "old\ntwo\nx\n", replaced.sh("cat gone/d link kept.log; test ! -e dir/deep"))
+	assert.Equal(t, p.sh(contents), p.inCopy(w).sh(contents))
+	p.inCopy(w, workspace.Replacement{Path: "run"})
+	p.inCopy(w).sh("test -x run")
+
+	w.RemoveCopy()
+	assert.NoDirExists(t, replaced.dir)
+}
+
+func TestNothingInTheCopyLeadsBack(t *testing.T) {
+	p := newProject(t, repository+`
+		git remote add origin ../remote; git worktree add -q ../linked; cd ../linked
+		mkdir -p ../shared .venv/bin pkg/__pycache__; echo x | tee ../shared/f pkg/__pycache__/a.pyc > pkg/f
+		ln -s ../shared target; ln -s "$PWD/pkg" absolute; ln -s ../linked/pkg around; ln -s .. up; ln -s ../new dangling
+		echo "$PWD/pkg" > .venv/a.pth; echo "$PWD-other" > .venv/other`)
+	everything := "cd ..; find . -type f -exec cksum {} + | sort; find . | sort"
+	before := p.sh(everything)
+
+	copied := p.inCopy(p.open("../linked"))
+	copied.sh(`for dir in target absolute around up "$(cat .venv/a.pth)"; do echo changed > "$dir/f" || true; done 2>/dev/null
+		echo changed > dangling; git add -A; git commit -qm trial; git branch more; git gc -q --prune=now`)
+
+	assert.Equal(t, before, p.sh(everything))
+	assert.Equal(t, "changed\n"+filepath.Dir(p.dir)+"/linked-other\n", copied.sh("cat pkg/f .venv/other; git remote; test ! -e pkg/__pycache__"))
+}
+
+func TestSourceInTheCopyIsNewerThanWhatWasBuilt(t *testing.T) {
+	p := newProject(t, repository+"touch -t 200001010000 a.txt; echo x > built.log; touch -t 201001010000 built.log; echo x > new.log")
+	w := p.open(".")
+	copied, err := w.PrepareCopy(t.Context(), p.scan(w), nil, time.Now().Add(-time.Hour))
+	require.NoError(t, err)
+	project{t, copied.Root}.sh("test a.txt -nt built.log")
+	assert.Equal(t, []string{"new.log"}, copied.NewerIgnored)
+}
+
+func TestCopiesArePrivateAndThoseOfDeadPluginsAreRemoved(t *testing.T) {
+	p := newProject(t, repository+`sh -c 'mkdir -p "$XDG_CACHE_HOME/pi-goal/copies/$$-1/project"'`)
+	p.inCopy(p.open("."))
+	assert.Regexp(t, fmt.Sprintf(`^total \d+\ndrwx------[^\n]* %d-\d+\n$`, os.Getpid()), p.sh(`ls -l "$XDG_CACHE_HOME/pi-goal/copies"`))
+}
+
+func TestCopyingEndsWhenItIsCancelled(t *testing.T) {
+	p := newProject(t, repository)
+	w := p.open(".")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := w.PrepareCopy(ctx, p.scan(w), nil, time.Now())
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Equal(t, p.sh(contents), p.inCopy(w).sh(contents))
+}
+
+// BenchmarkCopy reports the first copy of a project with 20,000 installed files, and getting it ready again, as multiples of cp -a.
+func BenchmarkCopy(b *testing.B) {
+	p := newProject(b, repository+"echo node_modules >> .gitignore")
+	for i := range 20_000 {
+		path := filepath.Join(p.dir, "node_modules", fmt.Sprint("package", i/40), fmt.Sprint("lib", i/10%4), fmt.Sprint(i, ".js"))
+		require.NoError(b, os.MkdirAll(filepath.Dir(path), 0o750))
+		require.NoError(b, os.WriteFile(path, make([]byte, i%8*1000), 0o600))
+	}
+	p.sh("sleep 2")
+	w := p.open(".")
+	timed := func(work func()) time.Duration {
+		p.sh("sync")
+		start := time.Now()
+		work()
+		return time.Since(start)
+	}
+	var plain, first, later time.Duration
+	for round := 0; b.Loop(); round++ {
+		plain += timed(func() { p.sh(fmt.Sprint("cp -a . ../plain", round)) })
+		w = p.open(".")
+		first += timed(func() { p.inCopy(w) })
+		p.sh("echo more >> a.txt")
+		later += timed(func() { p.inCopy(w, workspace.Replacement{Path: "a.txt"}) })
+	}
+	b.ReportMetric(float64(first)/float64(plain), "first/cp")
+	b.ReportMetric(float64(later)/float64(plain), "later/cp")
+}

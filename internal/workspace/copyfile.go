@@ -1,0 +1,146 @@
+package workspace
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+)
+
+// maxRelocated is the size of the largest file that is searched for the workspace's path.
+const maxRelocated = 256 << 10
+
+var copyBuffers = sync.Pool{New: func() any { return new([maxRelocated + 1]byte) }}
+
+// copyFile makes a real copy. A small text file that names the workspace, as
+// the scripts and .pth files of a Python environment do, names the copy instead.
+func (u *update) copyFile(p place, source stamp) error {
+	in, err := openPlain(p.from, os.O_RDONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	// With O_EXCL the open follows no link that a trial has left there.
+	create := func() (*os.File, error) {
+		return openPlain(p.to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, source.mode.Perm())
+	}
+	out, err := create()
+	if errors.Is(err, fs.ErrExist) && forceRemove(p.to) == nil {
+		out, err = create()
+	}
+	if err != nil {
+		return err
+	}
+	if source.size > maxRelocated || p.inRepository {
+		// Between two files this clones, where the file system can.
+		_, err = io.Copy(out, in)
+	} else {
+		err = u.copyRelocated(out, in, source.size)
+	}
+	return errors.Join(err, out.Close(), os.Chtimes(p.to, time.Time{}, time.Unix(0, source.modified)))
+}
+
+func (u *update) copyRelocated(out, in *os.File, size int64) error {
+	buffer, _ := copyBuffers.Get().(*[maxRelocated + 1]byte)
+	defer copyBuffers.Put(buffer)
+	length, err := io.ReadAtLeast(in, buffer[:], int(size))
+	hasShrunk := errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+	if err != nil && !hasShrunk {
+		return err
+	}
+	_, err = out.Write(u.relocator.apply(buffer[:length]))
+	return err
+}
+
+// A relocator replaces one absolute path with another in text.
+type relocator struct{ from, to []byte }
+
+// apply leaves binary content alone, and any longer path or name of which from is only a part.
+func (r relocator) apply(content []byte) []byte {
+	if len(r.from) == 0 || !bytes.Contains(content, r.from) || bytes.Contains(content, []byte{0}) {
+		return content
+	}
+	var out []byte
+	for {
+		before, after, found := bytes.Cut(content, r.from)
+		out = append(out, before...)
+		if !found {
+			return out
+		}
+		continuesPath := len(before) > 0 && isNameByte(before[len(before)-1]) && !bytes.HasSuffix(before, []byte("-I"))
+		continuesName := len(after) > 0 && isNameByte(after[0])
+		if continuesPath || continuesName {
+			out = append(out, r.from...)
+		} else {
+			out = append(out, r.to...)
+		}
+		content = after
+	}
+}
+
+func isNameByte(b byte) bool {
+	isLetter := 'a' <= b|0x20 && b|0x20 <= 'z'
+	return isLetter || ('0' <= b && b <= '9') || b == '.' || b == '-' || b == '_'
+}
+
+// repository gives the copy of the folder p a repository of its own, with the
+// same commits and index. It has no remotes, hooks or links to other work trees.
+func (u *update) repository(p place, n *node) error {
+	own, common := gitFolders(p.from)
+	to := filepath.Join(p.to, ".git")
+	if copied, err := stampOf(to); err != nil || !copied.mode.IsDir() {
+		n.children = nil
+		if err := errors.Join(forceRemove(to), os.Mkdir(to, 0o700)); err != nil {
+			return err
+		}
+	}
+	sources := map[string]string{"HEAD": own, "index": own, "objects": common, "refs": common, "packed-refs": common, "shallow": common, "reftable": common, "info": common}
+	if len(n.children) == 0 {
+		n.children = map[string]*node{}
+		for name := range sources {
+			n.children[name] = new(node)
+		}
+	}
+	if err := removeOthers(to, n.children); err != nil {
+		return err
+	}
+	for name, folder := range sources {
+		u.entry(place{name: ".git", from: folder, to: to, inRepository: true}.child(name), n.children[name])
+	}
+	config := "[core]\n\trepositoryformatversion = 1\n[extensions]\n"
+	original, _ := os.ReadFile(filepath.Join(common, "config"))
+	for line := range strings.Lines(string(original)) {
+		setting := strings.ToLower(strings.TrimSpace(line))
+		if strings.HasPrefix(setting, "objectformat") || strings.HasPrefix(setting, "refstorage") {
+			config += line
+		}
+	}
+	return os.WriteFile(filepath.Join(to, "config"), []byte(config), 0o600)
+}
+
+// gitFolders returns where the repository in dir keeps its own HEAD and index, and where it keeps its objects.
+// The two differ for a linked work tree.
+func gitFolders(dir string) (own, common string) {
+	follow := func(folder, pointer, prefix string) (string, bool) {
+		text, err := os.ReadFile(filepath.Join(folder, pointer))
+		target := strings.TrimSpace(strings.TrimPrefix(string(text), prefix))
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(folder, target)
+		}
+		return target, err == nil
+	}
+	own, isPointer := follow(dir, ".git", "gitdir:")
+	if !isPointer {
+		own = filepath.Join(dir, ".git")
+	}
+	common, isLinked := follow(own, "commondir", "")
+	if !isLinked {
+		common = own
+	}
+	return own, common
+}

@@ -1,0 +1,356 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// The most that a copy holds.
+const (
+	maxCopyBytes = 8 << 30
+	maxCopyFiles = 1_000_000
+)
+
+var errCopyTooLarge = fmt.Errorf("with its ignored files the workspace holds more than %d GiB or %d files", maxCopyBytes>>30, maxCopyFiles)
+
+// A mirror keeps a folder like the workspace. It remembers the stamps on both
+// sides, so that an update copies only what has changed on either.
+type mirror struct {
+	workspace *Workspace
+	to        string
+	relocator relocator
+	top       node
+}
+
+// A node is one file or folder as it was last copied.
+type node struct {
+	source, copied stamp // zero if they cannot be trusted
+	children       map[string]*node
+}
+
+func newMirror(w *Workspace, to string) *mirror {
+	return &mirror{workspace: w, to: to, relocator: relocator{from: []byte(w.root), to: []byte(to)}}
+}
+
+// An update is one pass over the tree. Folders are done in parallel.
+type update struct {
+	*mirror
+	ctx   context.Context //nolint:containedctx // it lasts for one call
+	fail  context.CancelCauseFunc
+	since int64 // in Unix nanoseconds
+	idle  chan struct{}
+	group sync.WaitGroup
+
+	bytes, files atomic.Int64
+	mu           sync.Mutex
+	newer        []string
+}
+
+// A place is one path on both sides.
+type place struct {
+	name     string // in the workspace
+	from, to string
+	// inRepository says that it is part of git's own data, which is copied byte for byte.
+	inRepository bool
+	links        int // followed on the way here
+}
+
+func (p place) child(name string) place {
+	const separator = string(os.PathSeparator)
+	p.from += separator + name
+	p.to += separator + name
+	if p.name != "." {
+		name = p.name + "/" + name
+	}
+	p.name = name
+	return p
+}
+
+// update brings the copy up to date, and lists the files that were modified after since.
+func (m *mirror) update(ctx context.Context, since time.Time) ([]string, error) {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	u := &update{mirror: m, ctx: ctx, fail: fail, since: since.UnixNano(), idle: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
+	u.entry(place{name: ".", from: m.workspace.root, to: m.to}, &m.top)
+	u.group.Wait()
+	return u.newer, context.Cause(ctx)
+}
+
+// entry updates one file, link or folder.
+func (u *update) entry(p place, n *node) {
+	source, err := stampOf(p.from)
+	if err == nil && source.mode&fs.ModeSymlink != 0 {
+		err = u.link(p, n)
+	} else if err == nil {
+		err = u.fileOrFolder(p, n, source)
+	}
+	// What has vanished or cannot be read is left out. A test that needs it fails its control run too.
+	isSourcesFault := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
+	if isSourcesFault {
+		*n = node{}
+		err = forceRemove(p.to)
+	}
+	if err != nil {
+		u.fail(err)
+	}
+}
+
+func (u *update) fileOrFolder(p place, n *node, source stamp) error {
+	if source.mode.IsDir() {
+		return u.folder(p, n, source)
+	}
+	if !source.mode.IsRegular() {
+		return fs.ErrNotExist
+	}
+	if u.bytes.Add(source.size) > maxCopyBytes || u.files.Add(1) > maxCopyFiles {
+		return errCopyTooLarge
+	}
+	if source.modified > u.since && !p.inRepository {
+		u.mu.Lock()
+		u.newer = append(u.newer, p.name)
+		u.mu.Unlock()
+	}
+	if n.source == source {
+		if copied, err := stampOf(p.to); err == nil && copied == n.copied {
+			return nil
+		}
+	}
+	*n = node{}
+	if err := u.copyFile(p, source); err != nil {
+		return err
+	}
+	n.copied, _ = stampOf(p.to)
+	n.source = source.ifSettled()
+	return nil
+}
+
+func (u *update) folder(p place, n *node, source stamp) error {
+	copied, err := stampOf(p.to)
+	if err != nil || !copied.mode.IsDir() || copied.mode.Perm() != 0o700 {
+		*n = node{}
+		if err := errors.Join(forceRemove(p.to), os.Mkdir(p.to, 0o700)); err != nil {
+			return err
+		}
+	}
+	// A folder's stamp changes whenever it gains or loses an entry.
+	if n.source != source || n.copied != copied {
+		if err := u.relist(p, n); err != nil {
+			return err
+		}
+	}
+	for name, child := range n.children {
+		if u.ctx.Err() != nil {
+			return nil
+		}
+		u.child(p, name, child)
+	}
+	n.source = source.ifSettled()
+	n.copied, _ = stampOf(p.to)
+	return nil
+}
+
+// child updates one entry of a folder. A subfolder is handed to another goroutine if few are at work.
+func (u *update) child(parent place, name string, n *node) {
+	p := parent.child(name)
+	if name == ".git" && !parent.inRepository {
+		if err := u.repository(parent, n); err != nil {
+			u.fail(err)
+		}
+		return
+	}
+	if n.children == nil {
+		u.entry(p, n)
+		return
+	}
+	select {
+	case u.idle <- struct{}{}:
+		u.group.Go(func() {
+			u.entry(p, n)
+			<-u.idle
+		})
+	default:
+		u.entry(p, n)
+	}
+}
+
+// relist gives n the entries that the source has now, and removes all others from the copy.
+func (u *update) relist(p place, n *node) error {
+	entries, err := os.ReadDir(p.from)
+	if err != nil {
+		return err
+	}
+	children := make(map[string]*node, len(entries))
+	for _, entry := range entries {
+		name := entry.Name()
+		// Python would reuse bytecode for a swapped file of the same size and second.
+		if name == "__pycache__" || u.workspace.skips(p.child(name).name) {
+			continue
+		}
+		child := n.children[name]
+		if child == nil {
+			child = new(node)
+		}
+		if entry.IsDir() && child.children == nil {
+			// It is made now, so that this folder's stamp is final before another goroutine takes it.
+			child.children = map[string]*node{}
+			_ = os.Mkdir(p.child(name).to, 0o700)
+		}
+		children[name] = child
+	}
+	n.children = children
+	return removeOthers(p.to, children)
+}
+
+func removeOthers(dir string, kept map[string]*node) error {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if kept[entry.Name()] == nil {
+			err = errors.Join(err, forceRemove(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
+}
+
+// maxLinks bounds how many links out of the workspace are followed in a row, as they can form a loop.
+const maxLinks = 2
+
+// link copies a symbolic link so that nothing can be written through it to the outside of the copy.
+func (u *update) link(p place, n *node) error {
+	target, err := filepath.EvalSymlinks(p.from)
+	if err != nil {
+		return u.danglingLink(p)
+	}
+	source, err := stampOf(target)
+	if err != nil {
+		return err
+	}
+	inner, isInside := u.workspace.relative(target)
+	isProgram := source.mode.IsRegular() && source.mode&0o100 != 0 && filepath.Base(filepath.Dir(target)) == "bin"
+
+	switch {
+	case isInside:
+		target, _ = filepath.Rel(filepath.Dir(p.to), filepath.Join(u.to, inner))
+	case isProgram:
+		// An interpreter, as in a Python virtual environment, finds its libraries by where it really is.
+	case p.links == maxLinks || encloses(target, u.workspace.root) || encloses(target, u.to):
+		return fs.ErrNotExist
+	default:
+		p.from = target
+		p.links++
+		return u.fileOrFolder(p, n, source)
+	}
+	*n = node{}
+	return setLink(p.to, target)
+}
+
+// danglingLink keeps a link that leads nowhere, unless writing through it would make a file outside the copy.
+func (u *update) danglingLink(p place) error {
+	target, err := os.Readlink(p.from)
+	if err != nil || filepath.IsAbs(target) || !filepath.IsLocal(path.Join(path.Dir(p.name), target)) {
+		return fs.ErrNotExist
+	}
+	return setLink(p.to, target)
+}
+
+func encloses(dir, inner string) bool {
+	relative, err := filepath.Rel(dir, inner)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+func setLink(name, target string) error {
+	if current, err := os.Readlink(name); err == nil && current == target {
+		return nil
+	}
+	return errors.Join(forceRemove(name), os.Symlink(target, name))
+}
+
+// find returns the node of a path, or nil.
+func (m *mirror) find(name string) *node {
+	n := &m.top
+	for part := range strings.SplitSeq(name, "/") {
+		n = n.children[part]
+		if n == nil {
+			return nil
+		}
+	}
+	return n
+}
+
+// touch sets the modification time of a copied file, without making it look changed to the next update.
+func (m *mirror) touch(name string, now time.Time) {
+	n := m.find(name)
+	if n == nil || !n.copied.mode.IsRegular() || n.copied == (stamp{}) {
+		return
+	}
+	copied := filepath.Join(m.to, name)
+	if os.Chtimes(copied, now, now) == nil {
+		n.copied, _ = stampOf(copied)
+	}
+}
+
+// replace makes the copy differ from the workspace, until the next update.
+func (m *mirror) replace(replacements []Replacement) error {
+	root, err := os.OpenRoot(m.to)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	// Removals come first, because a file may be giving way to a folder.
+	for _, r := range replacements {
+		m.distrust(r.Path)
+		if _, err := root.Lstat(r.Path); err != nil {
+			continue
+		}
+		if err := root.RemoveAll(r.Path); err != nil {
+			return err
+		}
+		// A folder that is left empty can still be imported, as in Python. Remove refuses one that is not.
+		for dir := path.Dir(r.Path); dir != "." && root.Remove(dir) == nil; {
+			dir = path.Dir(dir)
+		}
+	}
+	for _, r := range slices.DeleteFunc(slices.Clone(replacements), func(r Replacement) bool { return r.Mode == 0 }) {
+		if err := m.write(root, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// distrust makes the next update look again at a path and the folders that lead to it.
+func (m *mirror) distrust(name string) {
+	n := &m.top
+	for part := range strings.SplitSeq(name, "/") {
+		n.copied = stamp{}
+		n = n.children[part]
+		if n == nil {
+			return
+		}
+	}
+	n.copied = stamp{}
+}
+
+func (m *mirror) write(root *os.Root, r Replacement) error {
+	if err := root.MkdirAll(path.Dir(r.Path), 0o700); err != nil {
+		return err
+	}
+	if r.Mode != modeLink {
+		return root.WriteFile(r.Path, m.relocator.apply(r.Content), fs.FileMode(r.Mode).Perm())
+	}
+	target := string(r.Content)
+	if filepath.IsAbs(target) || !filepath.IsLocal(path.Join(path.Dir(r.Path), target)) {
+		return fmt.Errorf("the link %s led out of the workspace", r.Path)
+	}
+	return root.Symlink(target, r.Path)
+}

@@ -1,0 +1,221 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file puts into words what was learned by running tests.
+
+// suites writes which tests an audit will run, and how to change that.
+func (p *page) suites(g *goal.Goal) {
+	for _, suite := range g.Suites() {
+		command := g.CommandOf(suite)
+		switch {
+		case suite.ReachesOut != "":
+			p.field("Tests", fmt.Sprintf("%s is not run, as it names %s; to run it: /goal edit --suite %q", command, suite.ReachesOut, command))
+		case suite.Typed:
+			p.field("Tests", command+" must not get worse")
+		default:
+			p.field("Tests", command+" must not get worse (found; change it with /goal edit --suite CMD or none)")
+		}
+	}
+	if g.FindsSuites() && len(g.Suites()) == 0 {
+		p.field("Tests", "none found; name them with /goal edit --suite CMD")
+	}
+	if g.KeepTests {
+		p.field("Keep", "the original tests must pass on the new code")
+	}
+	if g.NoTrials {
+		p.field("Trials", "nothing is run in a copy")
+	}
+}
+
+// suiteTerms tells the worker of the suites. Their commands may be long, and every request carries this.
+func (p *page) suiteTerms(g *goal.Goal) {
+	var commands []string
+	for _, suite := range g.Suites() {
+		if suite.ReachesOut == "" {
+			commands = append(commands, g.CommandOf(suite))
+		}
+	}
+	if len(commands) > 0 {
+		p.line("The audit also runs the project's tests, and fails if you break one: %s", text.Line(strings.Join(commands, "; "), maxTitle))
+	}
+}
+
+// proven says in a line or two what an audit has shown by running tests. It is empty if no file changed.
+func proven(g *goal.Goal, a goal.Audited) string {
+	if a.Proof.Unchanged || a.Ruling == nil {
+		return ""
+	}
+	parts := []string{suitesProof(g, a)}
+	switch c := a.Proof.OriginalTests; {
+	case c == nil:
+	case c.Conclusion == goal.StillPass:
+		parts = append(parts, "the original tests pass on the new code")
+	case c.IsRed():
+		parts = append(parts, "some original tests fail on the new code")
+	}
+	switch c := a.Proof.OriginalCode; {
+	case c == nil:
+	case c.Conclusion == goal.Fails:
+		parts = append(parts, "the tests fail on the original code")
+	case c.Conclusion == goal.DoesNotRun:
+		parts = append(parts, "the tests do not build or run on the original code")
+	case c.Conclusion == goal.StillPass:
+		parts = append(parts, "no test tells the new code from the old")
+	}
+	return strings.Join(parts, "; ")
+}
+
+// suitesProof sums up the suites' runs, or else the checks'.
+func suitesProof(g *goal.Goal, a goal.Audited) string {
+	var passed, failing int
+	var notRun []string
+	ran := false
+	compared := true
+	for _, result := range a.Proof.Suites {
+		if result.NotRun != "" {
+			notRun = append(notRun, fmt.Sprintf("%s: %s", text.Line(result.Suite, maxTitle), result.NotRun))
+			continue
+		}
+		ran = ran || !result.Run.NoTests
+		compared = compared && result.Incomparable == ""
+		failing += len(result.Run.Tests.Failing())
+		if result.Run.Tests != nil {
+			passed += result.Run.Tests.Passed
+		}
+	}
+	if !ran {
+		return checksProof(g, a, notRun)
+	}
+	proof := testsPass(passed)
+	switch {
+	case !compared:
+		proof = "the tests fail, and whether they did before is not known"
+	case failing > 0:
+		proof += fmt.Sprintf(", none broken, %d failing (see the findings)", failing)
+	default:
+		proof += ", none broken"
+	}
+	if len(notRun) > 0 {
+		proof += "; other tests were not run (" + strings.Join(notRun, "; ") + ")"
+	}
+	return proof
+}
+
+func testsPass(count int) string {
+	switch count {
+	case 0:
+		return "the test command passes"
+	case 1:
+		return "1 test passes"
+	}
+	return fmt.Sprintf("%d tests pass", count)
+}
+
+// checksProof is for an audit in which no suite ran. whyNot gives the suites' own reasons.
+func checksProof(g *goal.Goal, a goal.Audited, whyNot []string) string {
+	most := 0
+	usersRanTests := false
+	for _, exhibit := range a.Ruling.Exhibits {
+		if evidence, _ := g.Evidence(exhibit.Command); evidence.Tests.RanTests() {
+			// Checks may overlap, so their counts are not added up.
+			most = max(most, evidence.Tests.Passed)
+			usersRanTests = usersRanTests || exhibit.Author == goal.ByUser
+		}
+	}
+	if len(a.Proof.NoCall) > 0 {
+		whyNot = append(whyNot, "the worker made no tool call")
+	}
+	if g.FindsSuites() && len(g.Suites()) == 0 {
+		whyNot = append(whyNot, "none were found")
+	}
+	if len(g.Checks) > 0 && len(whyNot) == 0 {
+		if usersRanTests {
+			return testsPass(most) + " in the checks"
+		}
+		return "the checks pass; no other tests were run"
+	}
+	proof := "the project's tests were not run"
+	if len(whyNot) > 0 {
+		proof += " (" + strings.Join(whyNot, "; ") + ")"
+	}
+	if most > 0 {
+		proof += "; " + testsPass(most) + " in the checks"
+	}
+	return proof
+}
+
+// A redRun is a failed command, with the failures that matter first.
+type redRun struct {
+	command  string
+	failures []goal.TestFailure
+	output   string
+}
+
+func redRunOf(e goal.Evidence) redRun { return redRun{e.Command, e.Tests.Failing(), e.Output} }
+
+// redRuns lists what failed in an audit: checks, suites, and the original tests.
+func redRuns(a goal.Audited) []redRun {
+	var runs []redRun
+	for _, evidence := range a.Evidence {
+		if !evidence.Passed() {
+			runs = append(runs, redRunOf(evidence))
+		}
+	}
+	for _, result := range a.Proof.Suites {
+		run := redRunOf(result.Run)
+		if len(result.Broken) > 0 {
+			run.failures = result.Broken
+		}
+		if result.Run.Command != "" && !result.Run.Passed() {
+			runs = append(runs, run)
+		}
+	}
+	if c := a.Proof.OriginalTests; c.IsRed() {
+		run := redRun{command: c.Command, failures: c.Failures}
+		if i := slices.IndexFunc(a.Proof.Trials, func(t goal.Trial) bool { return t.Kind == goal.OnOriginalTests && t.Command == c.Command }); i >= 0 {
+			run.output = a.Proof.Trials[i].Output
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+// hasMessages reports whether the failures say enough without the raw output.
+func (r redRun) hasMessages() bool {
+	return slices.ContainsFunc(r.failures, func(f goal.TestFailure) bool { return f.Message != "" })
+}
+
+// failureList gives the first few failures, each with up to the given number of its message's lines.
+func (r redRun) failureList(count, lines int) string {
+	var list page
+	for _, failure := range r.failures[:min(len(r.failures), count)] {
+		list.line("%s", failure.Title())
+		if failure.Message != "" {
+			message := strings.Split(failure.Message, "\n")
+			list.line("%s", text.Indent(strings.Join(message[:min(len(message), lines)], "\n"), "  "))
+		}
+	}
+	if more := len(r.failures) - count; more > 0 {
+		list.line("… and %d more", more)
+	}
+	return list.text()
+}
+
+// failing writes an audit's failing tests for the user, with the start of their messages.
+func (p *page) failing(a goal.Audited) {
+	const tests, lines = 3, 2
+	if runs := redRuns(a); len(runs) > 0 && runs[0].hasMessages() {
+		p.field("Failing", runs[0].failureList(tests, lines))
+	}
+	for _, command := range a.Proof.RedBefore {
+		p.field("Note", fmt.Sprintf("These tests failed before the goal too. If it is not about them, accept them with /goal edit --check none --suite %q", command))
+	}
+}
