@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -21,11 +22,11 @@ const (
 
 // testsOf returns a test file with the given tests, each a name and a condition.
 func testsOf(namesAndConditions ...string) string {
-	file := "const test = require('node:test');\nconst assert = require('node:assert');\nconst { sum, double } = require('../sum.js');\n"
+	parts := []string{"const test = require('node:test');\nconst assert = require('node:assert');\nconst { sum, double } = require('../sum.js');\n"}
 	for i := 0; i < len(namesAndConditions); i += 2 {
-		file += fmt.Sprintf("test('%s', () => {\n  assert.ok(%s);\n});\n", namesAndConditions[i], namesAndConditions[i+1])
+		parts = append(parts, fmt.Sprintf("test('%s', () => {\n  assert.ok(%s);\n});\n", namesAndConditions[i], namesAndConditions[i+1]))
 	}
-	return file
+	return strings.Join(parts, "")
 }
 
 var (
@@ -69,7 +70,7 @@ func TestAGreenSuiteRunsOnceAndMakesNoCopy(t *testing.T) {
 	require.Len(t, s.host.commands, 1)
 	assert.Equal(t, "node --test", s.host.commands[0].Script)
 	assert.True(t, s.host.commands[0].Gated, "a found command is not the user's word")
-	assert.Equal(t, goal.Seconds(180), s.host.commands[0].Timeout)
+	assert.Equal(t, 3*time.Minute, s.host.commands[0].Timeout.Duration())
 	assert.Equal(t, "1 test passes, none broken", s.proof())
 }
 

@@ -12,7 +12,7 @@ import (
 var (
 	// These steps of a test script check other things than behaviour, and can fail before or after the tests.
 	sideCheck = re(`^(eslint|prettier|biome|oxlint|tslint|stylelint|standard|semistandard|xo|tsd|tstyche|attw|publint|size-limit|eclint|evalmd|aud|knip|` +
-		`markdownlint\S*|licensee|nsp|snyk)\b|^(npm|pnpm|yarn)(@\S+)? audit\b|^tsc\b.*--noEmit`)
+		`markdownlint\S*|licensee|nsp|snyk)\b|^(npm|pnpm|yarn)(@.+)? audit\b|^tsc\b.*--noEmit`)
 	sideCheckName = re(`(^|[:_-])(lint|format|fmt|audit|typecheck|types|typescript)([:_-]|$)`)
 	idleScript    = re(`^\s*((echo [^&;|]*|true|exit \d)\s*(&&|;)?\s*)*$`)
 	bailOption    = re(` --bail(=\d+| \d+)?\b`)
@@ -144,7 +144,8 @@ func (p scriptPruner) step(text string, statement *syntax.Stmt) (kept []string, 
 		if steps, pruned := p.script(name); pruned {
 			return steps, true
 		}
-		return []string{p.manager + " run " + quoteWord(name)}, false
+		// A script that calls another package manager fails where that is not installed.
+		return []string{p.manager + " run " + quoteWord(name)}, call.Program() != p.manager && p.manager == "npm"
 	}
 	expr, isSimple := statement.Cmd.(*syntax.CallExpr)
 	if !isSimple || len(expr.Args) == 0 {

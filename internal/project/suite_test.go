@@ -25,14 +25,15 @@ func TestFindSuites(t *testing.T) {
 		"a plain script":    {scripts(`"test": "jest"`), ".", "npm test"},
 		"no tests":          {scripts(`"test": "echo \"Error: no test specified\" && exit 1"`), ".", ""},
 		"a linter first":    {scripts(`"test": "npm run lint && NODE_ENV=test mocha --bail test/", "lint": "x"`), ".", "NODE_ENV=test npx --no-install mocha test/|npm test"},
-		"an audit last":     {scripts(`"pretest": "npm run build", "build": "tsc", "test": "npm run unit", "unit": "tape", "posttest": "npx npm@10 audit"`), ".", "npm run build && npm run unit|npm test"},
+		"an audit last":     {scripts(`"pretest": "npm run build", "build": "tsc", "test": "npm run unit", "unit": "tape", "posttest": "npx npm@'>= 10' audit"`), ".", "npm run build && npm run unit|npm test"},
 		"a watcher":         {scripts(`"test": "jest --watchAll"`), ".", "npx --no-install jest|npm test"},
 		"docker":            {scripts(`"test": "eslint . && npm run up && jest", "up": "docker compose up -d"`), ".", "docker: npm test"},
 		"a script's deploy": {files{"Makefile": "test:\n\t./ci/run\n", "ci/run": "#!/bin/sh\n# no ssh\n./deploy.sh\n"}, ".", "deploy: make test --keep-going"},
 		"a workspace's package": {
 			files{"pnpm-lock.yaml": "", "packages/a/package.json": `{"scripts": {"test": "vitest"}}`}, "packages/a/src", "cd .. && pnpm test|cd .. && npm test",
 		},
-		"a workspace's top": {files{"package.json": `{"workspaces": ["p/*"]}`, "p/a/a.test.js": ""}, ".", "npm test --workspaces --if-present"},
+		"a script that needs pnpm": {files{"pnpm-lock.yaml": "", "package.json": `{"scripts": {"test": "pnpm run unit", "unit": "jest"}}`}, ".", "pnpm test|npm run unit|npm test"},
+		"a workspace's top":        {files{"package.json": `{"workspaces": ["p/*"]}`, "p/a/a.test.js": ""}, ".", "npm test --workspaces --if-present"},
 		"two kinds": {
 			files{"go.mod": "", "a_test.go": "", "package.json": `{"scripts": {"test": "jest"}}`, "Makefile": "test:\n\tgo test\n"}, ".",
 			"go test ./... -v|make test --keep-going\nnpm test",

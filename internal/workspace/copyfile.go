@@ -112,15 +112,15 @@ func (u *update) repository(p place, n *node) error {
 	for name, folder := range sources {
 		u.entry(place{name: ".git", from: folder, to: to, inRepository: true}.child(name), n.children[name])
 	}
-	config := "[core]\n\trepositoryformatversion = 1\n[extensions]\n"
+	config := []byte("[core]\n\trepositoryformatversion = 1\n[extensions]\n")
 	original, _ := os.ReadFile(filepath.Join(common, "config"))
 	for line := range strings.Lines(string(original)) {
 		setting := strings.ToLower(strings.TrimSpace(line))
 		if strings.HasPrefix(setting, "objectformat") || strings.HasPrefix(setting, "refstorage") {
-			config += line
+			config = append(config, line...)
 		}
 	}
-	return os.WriteFile(filepath.Join(to, "config"), []byte(config), 0o600)
+	return os.WriteFile(filepath.Join(to, "config"), config, 0o600)
 }
 
 // gitFolders returns where the repository in dir keeps its own HEAD and index, and where it keeps its objects.
