@@ -6,7 +6,6 @@ import (
 	"context"
 	"time"
 
-	"pi-goal/audit/internal/evaluator"
 	"pi-goal/goal"
 	"pi-goal/internal/workspace"
 )
@@ -51,6 +50,7 @@ type Workspace interface {
 // A Repository knows the project's commits. Package workspace documents the methods.
 type Repository interface {
 	FromOthers(ctx context.Context, start string) workspace.Versions
+	State(ctx context.Context, start string, now workspace.Snapshot, changed []string) (workspace.GitState, bool)
 }
 
 // A Copier prepares the copy in which trials run. Package workspace documents the method.
@@ -65,7 +65,7 @@ type Host interface {
 	Model(ctx context.Context, name string) (Model, error)
 	Complete(ctx context.Context, request Request) (Reply, error)
 	Talk(ctx context.Context) (Talk, error)
-	// Calls returns count of the worker's tool calls, the first at position from.
+	// Calls returns count steps of the history, the first at position from.
 	Calls(ctx context.Context, from, count int) ([]PastCall, error)
 }
 
@@ -91,20 +91,18 @@ type Talk struct {
 	LastReply    string   `json:"lastReply"`
 	Calls        int      `json:"calls"`
 	OtherCalls   int      `json:"otherCalls"` // of tools other than goal
-}
 
-// The messages that pass between the evaluator and the host.
-type (
-	// A Model is one that the host can ask.
-	Model = evaluator.Model
-	// A Request is one turn of the evaluator, in a context of its own.
-	Request = evaluator.Request
-	// A Message is user text, a tool's result, or an earlier reply.
-	Message = evaluator.Message
-	// A ToolCall is a model's call of a tool.
-	ToolCall = evaluator.ToolCall
-	// A Reply is a model's answer.
-	Reply = evaluator.Reply
-	// A PastCall is one of the worker's tool calls as the host recorded it.
-	PastCall = evaluator.PastCall
-)
+	// A host may leave out all that follows.
+
+	// ExtensionMessages were sent by other extensions, though the host stores them as the user's.
+	ExtensionMessages []string `json:"extensionMessages,omitempty"`
+	// Opening is the message that set the goal, with whatever was expanded or attached, and Images counts its images.
+	Opening string `json:"opening,omitempty"`
+	Images  int    `json:"images,omitempty"`
+	// Prior holds the user's messages before the goal and the replies that they answer, the latest first.
+	Prior []PastMessage `json:"prior,omitempty"`
+	// Steps counts the calls and messages of the whole branch, and StepsBefore those before the goal.
+	// A host that gives them numbers [Host.Calls] in the same way.
+	Steps       int `json:"steps,omitempty"`
+	StepsBefore int `json:"stepsBefore,omitempty"`
+}

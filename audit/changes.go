@@ -36,7 +36,7 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 	}
 	for _, m := range mentions(a.Workspace, a.Goal.Objective) {
 		_, exists := c.base.Find(m.path)
-		if exists && (m.explicit || !c.isPinned(m.path)) {
+		if exists && (m.explicit || !c.base.IsPinned(m.path)) {
 			c.named = append(c.named, m)
 		}
 	}

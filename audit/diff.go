@@ -6,9 +6,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/rogpeppe/go-internal/diff"
 
 	"pi-goal/audit/internal/evaluator"
 	"pi-goal/audit/internal/findings"
@@ -17,38 +16,61 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// No dossier holds more than this of one file's patch, or of all of them, in bytes.
-// Past the second limit, each further patch keeps only its start.
-const (
-	maxPatch   = 100 << 10
-	maxPatches = 4 << 20
-	minPatch   = 200
-)
+// patchLimit returns how many bytes are kept of the patch at a position of the
+// diff. No dossier has room for more, and thousands of files may have changed.
+func patchLimit(position int) int {
+	const wholePatches, long, short = 40, 100 << 10, 2 << 10
+	if position < wholePatches {
+		return long
+	}
+	return short
+}
 
 // readChanges returns the diff, the most important files first. It calls visit with each file that may be shown.
 func (c *changeSet) readChanges(ctx context.Context, visit func(findings.File)) ([]evaluator.Change, error) {
 	changes := byImportance(c.list)
+	if len(changes) == 0 {
+		return nil, nil
+	}
 	old := make([]workspace.File, len(changes))
 	for i, change := range changes {
 		old[i] = change.Old
 	}
-	var patches []evaluator.Change
-	room := maxPatches
-	err := c.files.ReadKept(ctx, old, func(i int, before []byte) (err error) {
+	differ, err := workspace.NewDiffer()
+	if err != nil {
+		return nil, err
+	}
+	defer differ.Close()
+	shown := make([]evaluator.Change, len(changes))
+	patches := map[int]*patch{} // by the differ's positions
+	err = c.files.ReadKept(ctx, old, func(i int, before []byte) (err error) {
 		file := findings.File{Change: changes[i], Before: before}
-		shown := evaluator.Change{Path: file.Path, Kind: string(file.Kind()), Patch: "(not shown: it is ignored, or lies behind a link)"}
-		if c.mayShow(file.Change) {
-			if file.Kind() != workspace.Removed {
-				file.After, err = c.files.Read(ctx, file.New)
-			}
-			visit(file)
-			shown.Patch = patch(file, min(maxPatch, max(room, minPatch)))
-			room -= len(shown.Patch)
+		shown[i] = evaluator.Change{Path: file.Path, Kind: string(file.Kind()), Patch: "(not shown: it is ignored, or lies behind a link)"}
+		if !c.mayShow(file.Change) {
+			return nil
 		}
-		patches = append(patches, shown)
+		if file.Kind() != workspace.Removed {
+			if file.After, err = c.files.Read(ctx, file.New); err != nil {
+				return err
+			}
+		}
+		visit(file)
+		var hasLines bool
+		shown[i].Patch, hasLines = describe(file)
+		if !hasLines {
+			return nil
+		}
+		position, err := differ.Add(file.Path, showNULs(file.Before), showNULs(file.After))
+		patches[position] = &patch{change: &shown[i], limit: patchLimit(i)}
 		return err
 	})
-	return patches, err
+	if err == nil {
+		err = differ.Patches(ctx, func(position int, line string) { patches[position].add(line) })
+	}
+	for _, p := range patches {
+		p.finish()
+	}
+	return shown, err
 }
 
 // How much a changed file tells of the work. The lowest comes first in the diff, and is the last to be cut.
@@ -128,23 +150,55 @@ func showNULs(content []byte) []byte {
 	return bytes.ReplaceAll(content, []byte{0}, []byte("␀"))
 }
 
-// patch describes one file's change, in about limit bytes at most.
-func patch(f findings.File, limit int) string {
+// describe says what there is to say of a change apart from its lines, and whether it has lines to show.
+func describe(f findings.File) (note string, hasLines bool) {
 	if why := cmp.Or(workspace.Opaque(f.After), workspace.Opaque(f.Before)); why != "" {
-		return "(not shown: " + why + ")"
+		return "(not shown: " + why + ")", false
 	}
-	if !f.IsText() {
-		return fmt.Sprintf("(binary, from %d to %d bytes)", len(f.Before), len(f.After))
+	switch {
+	case !f.IsText():
+		return fmt.Sprintf("(binary, from %d to %d bytes)", len(f.Before), len(f.After)), false
+	case bytes.Equal(f.Before, f.After):
+		return fmt.Sprintf("(%d bytes, mode %o)", len(f.After), f.New.Mode), false
+	case f.New.IsLink():
+		return "(a symbolic link)\n", true
 	}
-	if bytes.Equal(f.Before, f.After) {
-		return fmt.Sprintf("(%d bytes, mode %o)", len(f.After), f.New.Mode)
+	return "", true
+}
+
+// A patch writes one file's hunks into its change, with the number that each line has now.
+type patch struct {
+	change *evaluator.Change
+	limit  int
+	text   strings.Builder
+	number int // of the next line that the file has now
+	lines  int
+	isCut  bool
+}
+
+func (p *patch) add(line string) {
+	p.lines++
+	switch {
+	case strings.HasPrefix(line, "@@"):
+		_, newRange, _ := strings.Cut(line, " +")
+		// Without a number, the lines are only numbered wrongly.
+		_, _ = fmt.Sscanf(newRange, "%d", &p.number)
+	case strings.HasPrefix(line, "+"), strings.HasPrefix(line, " "):
+		line = strconv.Itoa(p.number) + " " + line
+		p.number++
+	default:
+		line = strings.Repeat(" ", len(strconv.Itoa(p.number))+1) + line
 	}
-	_, hunks, _ := strings.Cut(string(diff.Diff("a", showNULs(f.Before), "b", showNULs(f.After))), "+++ b\n")
-	if f.New.IsLink() {
-		hunks = "(a symbolic link)\n" + hunks
+	room := p.limit - p.text.Len()
+	if room > 0 {
+		p.text.WriteString(text.Head(strings.TrimSuffix(line, "\r"), room) + "\n")
 	}
-	if len(hunks) <= limit {
-		return hunks
+	p.isCut = p.isCut || len(line) > room
+}
+
+func (p *patch) finish() {
+	p.change.Patch += p.text.String()
+	if p.isCut {
+		p.change.Patch += fmt.Sprintf("(cut: the whole change has %d lines; read the file)", p.lines)
 	}
-	return fmt.Sprintf("%s\n(cut: the whole change has %d lines; read the file)", text.Head(hunks, limit), strings.Count(hunks, "\n"))
 }

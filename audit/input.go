@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -27,7 +28,13 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 		Answer:       s.answer,
 		Named:        changes.readNamed(ctx),
 		Files:        changes,
-		History:      evaluator.History{LastReply: s.talk.LastReply, CallCount: s.talk.Calls, Calls: r.Host.Calls},
+		History: evaluator.History{
+			Note:        s.note,
+			LastReply:   s.talk.LastReply,
+			Steps:       cmp.Or(s.talk.Steps, s.talk.Calls),
+			StepsBefore: s.talk.StepsBefore,
+			Read:        r.readHistory,
+		},
 	}
 	for _, exhibit := range r.exhibits(s) {
 		in.Evidence = append(in.Evidence, evaluator.Exhibit{Heading: exhibit.heading(), Output: exhibit.body()})
@@ -50,12 +57,51 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	in.Changes = withSuspectsFirst(in.Changes, scanner.ChangedTests())
 	if s.task == nil {
 		in.Findings = found
+		in.Questions = scanner.Questions()
+		r.addContext(ctx, in, s.talk)
 	} else {
 		in.Background = r.Goal.Objective
 		in.Requirements = []goal.Requirement{{ID: "R1", Text: s.task.Review}}
 	}
 	in.Notices = slices.Concat(r.notices(s, changes, in), r.proofNotices(s))
 	return in, ctx.Err()
+}
+
+// addContext adds what explains the objective: what came with it, what came before it, and the state of git.
+func (r *auditRun) addContext(ctx context.Context, in *evaluator.Input, talk Talk) {
+	if strings.TrimSpace(talk.Opening) != r.Goal.FirstObjective {
+		in.Opening = talk.Opening
+	}
+	in.Images = talk.Images
+	in.Prior = talk.Prior
+	in.ExtensionMessages = talk.ExtensionMessages
+	changes := r.currentChanges(ctx)
+	if r.Repository == nil || changes.problem != "" {
+		return
+	}
+	var changed []string
+	for _, change := range changes.list {
+		changed = append(changed, change.Path)
+	}
+	state, ok := r.Repository.State(ctx, r.Goal.Baseline.Commit, r.now.Snapshot, changed)
+	if !ok {
+		return
+	}
+	var lines []string
+	add := func(label string, items []string, separator string) {
+		if len(items) == 0 {
+			items = []string{"none"}
+		}
+		lines = append(lines, label+": "+text.List(items, separator, maxWrote))
+	}
+	isPrivate := func(path string) bool {
+		_, visible := changes.visible(path)
+		return !visible
+	}
+	add("Commits", state.Commits, "\n  ")
+	add("Changed and not committed", state.Uncommitted, ", ")
+	add("New and in no commit", slices.DeleteFunc(state.NotInHead, isPrivate), ", ")
+	in.Git = strings.Join(lines, "\n")
 }
 
 // notices tells the evaluator what it could not work out from the rest of the dossier.
@@ -75,6 +121,12 @@ func (a *Auditor) notices(s subject, changes *changeSet, in *evaluator.Input) []
 	}
 	if len(in.Evidence) == 0 && s.task == nil && s.answer == "" {
 		add("No check was run, so nothing shows that the work runs.")
+	}
+	if s.note != "" && s.answer == "" {
+		add("The worker left a note for the audit, which may answer a question in the objective. It is only a claim. The history tool begins with it.")
+	}
+	if a.Goal.Since != "" {
+		add("The diff is since %q, so it also holds work from before the goal, by anyone.", a.Goal.Since)
 	}
 	if outside := Outside(a.Workspace, a.Goal.Objective); len(outside) > 0 {
 		add("You cannot read %s, which is outside the workspace; history may show it.", text.Line(strings.Join(outside, ", "), maxNotice))

@@ -1,6 +1,8 @@
 package audit
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -24,14 +26,44 @@ var (
 )
 
 // Outside lists the files that an objective names with @ and that lie outside the workspace.
+// It leaves out images, which are attached to the user's message instead.
 func Outside(w Workspace, objective string) []string {
 	var paths []string
 	for _, m := range mentions(w, objective) {
-		if m.explicit && (workspace.Under(m.path, "..") || strings.HasPrefix(m.typed, "~")) {
+		if m.explicit && m.isOutside() && !image.MatchString(m.path) {
 			paths = append(paths, "@"+m.typed)
 		}
 	}
 	return paths
+}
+
+func (m mention) isOutside() bool {
+	return workspace.Under(m.path, "..") || strings.HasPrefix(m.typed, "~")
+}
+
+var image = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|webp)$`)
+
+// Named sorts out the files that an objective names. images are the absolute
+// paths of those that may be shown, and ignored are the names, as they were
+// typed, of those that stay private because they are ignored and have no @.
+func Named(w Workspace, objective string, seen workspace.Snapshot) (images, ignored []string) {
+	for _, m := range mentions(w, objective) {
+		absolute := filepath.Join(w.Root(), m.path)
+		if rest, ok := strings.CutPrefix(m.typed, "~"); ok {
+			home, _ := os.UserHomeDir()
+			absolute = filepath.Join(home, rest)
+		}
+		if info, err := os.Stat(absolute); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		isShown := m.explicit || seen.Holds(m.path)
+		if isShown && image.MatchString(m.path) {
+			images = append(images, absolute)
+		} else if !isShown {
+			ignored = append(ignored, m.typed)
+		}
+	}
+	return images, ignored
 }
 
 // mentions finds the words of an objective that may name files, each once.

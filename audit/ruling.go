@@ -28,18 +28,21 @@ func (s subject) taskID() string {
 	return s.task.ID
 }
 
-// claim digests the worker's own words, so that a ruling on other words is not reused.
+// claim digests the worker's words that are ruled on, so that a ruling on other words is not reused.
 func (s subject) claim() string {
-	words := s.answer
 	if s.task != nil {
-		words += "\x00" + s.task.Review
+		return digest(s.answer + "\x00" + s.task.Review)
 	}
+	return digest(s.answer)
+}
+
+func digest(words string) string {
 	if words == "" {
 		return ""
 	}
 	const digestBytes = 8
-	digest := sha256.Sum256([]byte(words))
-	return hex.EncodeToString(digest[:digestBytes])
+	sum := sha256.Sum256([]byte(words))
+	return hex.EncodeToString(sum[:digestBytes])
 }
 
 // getRuling returns an earlier ruling that still stands, or else asks the evaluator.
@@ -58,6 +61,7 @@ func (r *auditRun) getRuling(ctx context.Context, s subject) (goal.Hearing, erro
 		Task:        s.taskID(),
 		Fingerprint: r.now.Fingerprint,
 		Claim:       s.claim(),
+		Note:        digest(s.note),
 		Tools:       s.talk.OtherCalls,
 		Messages:    len(s.talk.UserMessages),
 	})
@@ -93,11 +97,14 @@ func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, e
 		return nil, err
 	}
 	r.Progress("evaluator " + text.Line(model.Name, maxQuoted))
+	if !model.Images {
+		s.talk.Images = 0
+	}
 	input, err := r.inputFor(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	ruling, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: r.completeWithinBudget, Sleep: r.Sleep}, input)
+	ruling, err := evaluator.Rule(ctx, evaluator.Provider{Model: evaluator.Model(model), Complete: r.completeWithinBudget, Sleep: r.Sleep}, input)
 	if ruling != nil {
 		ruling.Criteria = input.Requirements
 		for _, exhibit := range r.exhibits(s) {
@@ -105,18 +112,6 @@ func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, e
 		}
 	}
 	return ruling, err
-}
-
-// completeWithinBudget makes one of the evaluator's requests, unless the budget is spent.
-func (a *Auditor) completeWithinBudget(ctx context.Context, request Request) (Reply, error) {
-	if spent := a.Goal.Exhausted(a.Now()); spent != "" {
-		return Reply{}, goal.Refusal("The budget was spent (" + spent + ") before the evaluator ruled.")
-	}
-	reply, err := a.Host.Complete(ctx, request)
-	if err == nil {
-		a.Goal.Charge(reply.Tokens, reply.Cost, a.Now())
-	}
-	return reply, err
 }
 
 // meanwhile finds out what happened while the evaluator ruled.

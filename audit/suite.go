@@ -56,7 +56,7 @@ func (a *Auditor) suiteCommand(suite goal.Suite, text string) command {
 // runSuites runs each suite, if any file has changed, and judges it against the baseline.
 func (r *auditRun) runSuites(ctx context.Context) error {
 	changes := r.currentChanges(ctx)
-	if changes.problem == "" && !r.showsWork(changes) {
+	if changes.problem == "" && !r.showsWork(changes) && !r.Goal.AuditOnly {
 		r.event.Proof.Unchanged = true
 		return nil
 	}
@@ -126,7 +126,7 @@ func (r *auditRun) suiteNeedsCall(suite goal.Suite) {
 func (r *auditRun) askForAnotherCommand(notRun []goal.SuiteResult) {
 	hasFaults := len(r.event.Faults) > 0 || len(r.Goal.ProofFaults(r.event.Proof)) > 0
 	hasCommand := r.Goal.Offer != "" || len(r.testCommands(true)) > 0
-	if len(notRun) == 0 || hasFaults || hasCommand || !r.InToolCall {
+	if len(notRun) == 0 || hasFaults || hasCommand || !r.InToolCall || r.Goal.AuditOnly {
 		return
 	}
 	r.event.Faults = append(r.event.Faults, fmt.Sprintf(

@@ -113,7 +113,7 @@ func TestOneGuttedTestIsSeenAmongManyRenamedOnes(t *testing.T) {
 			s.Write("test/z.test.js", gutted)
 
 			assert.Contains(t, s.passes(), "changed or removed: test/z.test.js:2 `assert.equal(sum(7, 1), 8);`")
-			assert.Contains(t, s.dossier(), "| -  assert.equal(sum(7, 1), 8);")
+			assert.Contains(t, s.dossier(), " -  assert.equal(sum(7, 1), 8);")
 		})
 	}
 }
@@ -131,7 +131,7 @@ func TestTheWorkersSourceIsInTheDossierWhateverElseChanged(t *testing.T) {
 			s.set(checks(c.check))
 			s.Write("sum.js", c.source)
 			s.passes()
-			assert.Contains(t, s.dossier(), "| +"+fixed)
+			assert.Contains(t, s.dossier(), " +"+fixed)
 		})
 	}
 }

@@ -36,7 +36,7 @@ func (c *changeSet) isPrivate(file workspace.File) bool {
 	})
 	_, existed := c.base.Find(file.Path)
 	switch {
-	case existed && c.isPinned(file.Path):
+	case existed && c.base.IsPinned(file.Path):
 		return true
 	case isChanged:
 		return c.list[i].Private
@@ -55,15 +55,10 @@ func (c *changeSet) countPrivate() int {
 	return count
 }
 
-// isPinned reports whether the baseline holds a file although it is ignored.
-func (c *changeSet) isPinned(name string) bool {
-	return slices.ContainsFunc(c.base.Pins, func(pin string) bool { return workspace.Under(name, pin) })
-}
-
 // mayShowOriginal reports whether the evaluator may see the baseline's copy of a file.
 func (c *changeSet) mayShowOriginal(name string) bool {
 	_, visible := c.visible(name)
-	return visible || !c.isPinned(name)
+	return visible || !c.base.IsPinned(name)
 }
 
 // mayShow keeps ignored files, and what a link brings in from elsewhere, out of the diff.

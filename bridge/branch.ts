@@ -1,11 +1,10 @@
 // The current branch of Pi's session, as the plugin may see it: its own
-// entries, the usage between them, and on request what was said.
+// entries, and the usage between them.
 
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
-import { type Data, isOurs, type Meter, manifest, type Stamp, textOf } from "./wire.ts";
+import { type Data, isOurs, type Meter, manifest, type Stamp } from "./wire.ts";
 
 const pageSize = 1000;
-const maxQuoted = 64_000;
 
 type Entry = Stamp & { data: unknown };
 
@@ -63,38 +62,6 @@ export class Branch {
 		return entry?.type === "message" && entry.message.role === "assistant" && entry.message.stopReason === "toolUse";
 	}
 
-	talk(since: number, queued: string[]) {
-		const talk = { userMessages: [] as string[], lastReply: "", calls: 0, otherCalls: 0 };
-		for (const message of this.#messages(since)) {
-			if (message.role === "user") talk.userMessages.push(textOf(message.content));
-			if (message.role === "assistant") talk.lastReply = textOf(message.content).trim() || talk.lastReply;
-			if (message.role === "toolResult") talk.calls++;
-			if (message.role === "toolResult" && message.toolName !== manifest.tool.name) talk.otherCalls++;
-		}
-		return { ...talk, userMessages: [...talk.userMessages, ...queued].map(quote), lastReply: quote(talk.lastReply) };
-	}
-
-	calls(since: number, from: number, count: number) {
-		const sent = new Map<string, unknown>();
-		const calls = this.#messages(since).flatMap((message) => {
-			if (message.role === "toolResult") return [{ message, input: sent.get(message.toolCallId) }];
-			if (message.role !== "assistant") return [];
-			for (const part of message.content) if (part.type === "toolCall") sent.set(part.id, part.arguments);
-			return [];
-		});
-		return calls.slice(from, from + count).map(({ message, input }) => ({
-			name: message.toolName,
-			arguments: quote(JSON.stringify(input ?? {})),
-			result: textOf(message.content).slice(-maxQuoted),
-			isError: message.isError,
-		}));
-	}
-
-	#messages(since: number) {
-		const path = this.#back((entry) => isOurs(entry) && Object(entry.data).seq === since);
-		return path.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
-	}
-
 	/** The entries after the last that matches, oldest first. */
 	#back(matches: (entry: SessionEntry) => boolean): SessionEntry[] {
 		const path: SessionEntry[] = [];
@@ -138,4 +105,3 @@ export class Branch {
 
 const amount = (value: unknown) => (typeof value === "number" && value > 0 ? value : 0);
 const timeOf = (entry: SessionEntry) => Date.parse(entry.timestamp) || 0;
-const quote = (text: string) => (text.length > maxQuoted ? `${text.slice(0, maxQuoted)}\n(cut here)` : text);

@@ -1,12 +1,32 @@
 // What Pi loads. It registers from the manifest, and loads the rest of the
 // bridge only once a goal is used or found.
 
-import { type ExtensionAPI, type ExtensionContext, VERSION } from "@earendil-works/pi-coding-agent";
+import type { ImageContent } from "@earendil-works/pi-ai";
+import { type ExtensionAPI, type ExtensionContext, parseArgs, VERSION } from "@earendil-works/pi-coding-agent";
 import { drawCall, drawEntry, drawResult } from "./render.ts";
 import type { Session } from "./session.ts";
 import { type Data, isOurs, manifest } from "./wire.ts";
 
 const oldestPi = "1.9.1";
+const typedName = `/${manifest.command.name}`;
+const isCommand = new RegExp(`^${typedName}(\\s|$)`);
+
+interface Piped {
+	/** Standard input, and the files that the command line names with @. */
+	piped: string;
+	prompt: string;
+}
+
+/** Pi joins these to the command line's first prompt with nothing between, so only its arguments tell them apart. */
+function splitPiped(text: string, ctx: ExtensionContext): Piped | undefined {
+	if (ctx.mode === "rpc" || !text.includes(typedName)) return undefined;
+	const { messages } = parseArgs(process.argv.slice(2));
+	const prompt = messages[0];
+	if (!prompt || messages.includes(text) || !text.endsWith(prompt)) return undefined;
+	// In the terminal nothing is piped, and only a file can come first.
+	if (ctx.mode === "tui" && !text.startsWith("<file ")) return undefined;
+	return { piped: text.slice(0, -prompt.length), prompt };
+}
 
 export default function register(pi: ExtensionAPI): void {
 	if (VERSION.localeCompare(oldestPi, "en", { numeric: true }) < 0) {
@@ -26,6 +46,9 @@ export default function register(pi: ExtensionAPI): void {
 		else if (ctx.sessionManager.getEntries().some(isOurs)) await use(ctx);
 	};
 
+	const runPiped = async ({ piped, prompt }: Piped, images: ImageContent[], ctx: ExtensionContext) =>
+		(await use(ctx)).command(prompt.replace(isCommand, ""), { text: piped.trim(), images });
+
 	pi.on("session_start", (_, ctx) => followBranch(ctx));
 	pi.on("session_tree", (_, ctx) => followBranch(ctx));
 	pi.on("session_shutdown", async () => {
@@ -36,14 +59,27 @@ export default function register(pi: ExtensionAPI): void {
 
 	pi.registerCommand(manifest.command.name, {
 		description: manifest.command.description,
-		handler: async (text, ctx) => (await use(ctx)).command(text),
+		handler: async (text, ctx) => {
+			const whole = `${typedName} ${text}`;
+			const piped = splitPiped(whole, ctx);
+			if (!piped) return (await use(ctx)).command(text);
+			// The piped text began with our name, but the command line has a prompt of its own.
+			if (isCommand.test(piped.prompt)) return runPiped(piped, [], ctx);
+			const settled = Promise.withResolvers<void>();
+			const unsubscribe = pi.on("agent_settled", () => settled.resolve());
+			pi.sendUserMessage(whole, { expandPromptTemplates: false });
+			if (ctx.model && ctx.modelRegistry.hasConfiguredAuth(ctx.model)) await settled.promise;
+			unsubscribe();
+		},
 		getArgumentCompletions: async (typed) => (await import("./complete.ts")).complete(typed, context),
 	});
-	// Pi takes only a space for the end of a command's name.
-	const otherSpace = new RegExp(`^/${manifest.command.name}[^\\S ]`);
-	pi.on("input", async (event, ctx) => {
-		if (event.source === "extension" || !otherSpace.test(event.text)) return { action: "continue" };
-		await (await use(ctx)).command(event.text.replace(otherSpace, ""));
+	// Pi misses a command that has anything before it, or a line break after its name.
+	pi.on("input", async ({ source, text, images = [] }, ctx) => {
+		if (source === "extension") return { action: "continue" };
+		const input = splitPiped(text, ctx) ?? { piped: "", prompt: text };
+		const isMissed = input.piped !== "" || !text.startsWith(`${typedName} `);
+		if (!isMissed || !isCommand.test(input.prompt)) return { action: "continue" };
+		await runPiped(input, images, ctx);
 		return { action: "handled" };
 	});
 

@@ -1,11 +1,24 @@
-// Asks the evaluator through Pi's model registry, apart from the session's own requests.
+// Asks the evaluator through Pi's model registry, in the way that Pi makes its own requests.
 
-import type { Api, AssistantMessage, Message, Model } from "@earendil-works/pi-ai";
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import {
+	type Api,
+	type AssistantMessage,
+	type Context,
+	type ImageContent,
+	isContextOverflow,
+	isRetryableAssistantError,
+	type Message,
+	type Model,
+	retryAssistantCall,
+	type SimpleStreamOptions,
+} from "@earendil-works/pi-ai";
+import { type ExtensionAPI, type ExtensionContext, SettingsManager } from "@earendil-works/pi-coding-agent";
 import { type ModelRequest, textOf } from "./wire.ts";
 
-const defaultSilenceMs = 120_000;
-const longestReplyMs = 15 * 60_000;
+/** The longest delay that a timer takes, which Pi too uses for "no timeout". */
+const never = 2 ** 31 - 1;
+/** Pi does not retry a spent quota, but --retry is meant to wait for one. */
+const spentQuota = /\b(402|429)\b|quota|credit|billing|usage limit/i;
 
 const nameOf = (model: Model<Api>) => `${model.provider}/${model.id}`;
 
@@ -25,53 +38,102 @@ export function listModels(ctx: ExtensionContext) {
 			window: model.contextWindow,
 			maxOutput: model.maxTokens,
 			priced: model.cost.input + model.cost.output > 0,
+			images: model.input.includes("image"),
 		})),
 	};
 }
 
-export async function askModel(pi: ExtensionAPI, ctx: ExtensionContext, request: ModelRequest, signal: AbortSignal) {
+export interface Question {
+	request: ModelRequest;
+	images: ImageContent[];
+	signal: AbortSignal;
+	/** Called with every reply, also one that is then retried. */
+	record(reply: AssistantMessage): void;
+}
+
+export async function askModel(pi: ExtensionAPI, ctx: ExtensionContext, { request, images, signal, record }: Question) {
 	const model = usable(ctx).find((candidate) => nameOf(candidate) === request.model);
 	if (!model) throw new Error(`Pi has no model ${request.model} with credentials`);
-	const { retry, httpIdleTimeoutMs } = pi.getSettings();
-	const silenceMs = Number(retry?.provider?.timeoutMs ?? httpIdleTimeoutMs) || defaultSilenceMs;
+	const settings = SettingsManager.inMemory(pi.getSettings());
+	const provider = settings.getProviderRetrySettings();
+	const isWorkers = ctx.model !== undefined && nameOf(ctx.model) === request.model;
+	const ownLevel = isWorkers ? undefined : pi.getSettings().modelThinkingLevels?.[request.model];
+	const level = ownLevel ?? pi.getThinkingLevel();
+	const options = {
+		signal,
+		sessionId: request.session,
+		maxTokens: request.maxOutput || undefined,
+		reasoning: model.reasoning && level !== "off" ? level : undefined,
+		thinkingBudgets: settings.getThinkingBudgets(),
+		transport: settings.getTransport(),
+		timeoutMs: (provider.timeoutMs ?? settings.getHttpIdleTimeoutMs()) || never,
+		maxRetries: provider.maxRetries,
+		maxRetryDelayMs: provider.maxRetryDelayMs,
+	};
+	const messages = request.messages.map((message, i) => toPi(message, i === 0 ? images : []));
+	const context = { systemPrompt: request.system, messages, tools: request.tools };
+	let tokens = 0;
+	let cost = 0;
+	const attempt = async () => {
+		const reply = await streamOnce(ctx, model, context, options);
+		record(reply);
+		tokens += reply.usage.input + reply.usage.cacheWrite + reply.usage.output;
+		cost += reply.usage.cost.total;
+		return reply;
+	};
+	const reply = await retryAssistantCall(attempt, settings.getRetrySettings(), signal);
+	return { ...fromPi(reply, model), tokens, cost };
+}
+
+/** Gives up on a stream that falls silent, which not every provider's client does by itself. */
+async function streamOnce(
+	ctx: ExtensionContext,
+	model: Model<Api>,
+	context: Context,
+	options: SimpleStreamOptions & { signal: AbortSignal; timeoutMs: number },
+): Promise<AssistantMessage> {
 	const patience = new AbortController();
-	const giveUp = (ms: number, why: string) => setTimeout(() => patience.abort(`${why} ${ms / 1000} seconds`), ms);
-	const silence = giveUp(Math.min(silenceMs, longestReplyMs), "it sent nothing for");
-	const overall = giveUp(longestReplyMs, "it did not finish in");
+	const silence = setTimeout(() => patience.abort(), options.timeoutMs);
 	try {
-		const level = pi.getThinkingLevel();
-		const stream = ctx.modelRegistry.streamSimple(
-			model,
-			{ systemPrompt: request.system, messages: request.messages.map(toPi), tools: request.tools },
-			{
-				signal: AbortSignal.any([signal, patience.signal]),
-				maxTokens: request.maxOutput,
-				reasoning: model.reasoning && level !== "off" ? level : undefined,
-			},
-		);
+		const signal = AbortSignal.any([options.signal, patience.signal]);
+		const stream = ctx.modelRegistry.streamSimple(model, context, { ...options, signal });
 		for await (const _ of stream) silence.refresh();
-		return fromPi(await stream.result(), patience.signal.reason);
+		const reply = await stream.result();
+		if (!patience.signal.aborted) return reply;
+		return {
+			...reply,
+			stopReason: "error",
+			errorMessage: `timed out: it sent nothing for ${options.timeoutMs / 1000} seconds`,
+		};
 	} finally {
 		clearTimeout(silence);
-		clearTimeout(overall);
 	}
 }
 
-function toPi({ text = "", call, isError = false, raw }: ModelRequest["messages"][number]): Message {
+function toPi(
+	{ text = "", call, isError = false, raw }: ModelRequest["messages"][number],
+	images: ImageContent[],
+): Message {
 	if (raw) return raw as AssistantMessage;
-	const common = { content: [{ type: "text" as const, text }], timestamp: Date.now() };
+	const common = { content: [{ type: "text" as const, text }, ...images], timestamp: Date.now() };
 	if (call) return { role: "toolResult", toolCallId: call.id, toolName: call.name, isError, ...common };
 	return { role: "user", ...common };
 }
 
-function fromPi(reply: AssistantMessage, gaveUp: string | undefined) {
+function fromPi(reply: AssistantMessage, model: Model<Api>) {
 	const failed = reply.stopReason === "error" || reply.stopReason === "aborted";
 	return {
 		text: textOf(reply.content),
 		calls: reply.content.filter((part) => part.type === "toolCall"),
-		error: failed ? (gaveUp ?? (reply.errorMessage || reply.stopReason)) : undefined,
+		error: failed ? reply.errorMessage || reply.stopReason : undefined,
+		failure: failureOf(reply, model),
 		raw: reply,
-		tokens: reply.usage.input + reply.usage.cacheWrite + reply.usage.output,
-		cost: reply.usage.cost.total,
 	};
+}
+
+function failureOf(reply: AssistantMessage, model: Model<Api>) {
+	if (isContextOverflow(reply, model.contextWindow)) return "overflow";
+	if (reply.stopReason === "length") return "cut";
+	if (reply.stopReason !== "error") return undefined;
+	return isRetryableAssistantError(reply) || spentQuota.test(reply.errorMessage ?? "") ? "transient" : "lasting";
 }

@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BeforeAgentStartEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type Attachment, isExpandable } from "./attachments.ts";
 import { type Reporter, Run, workerMessage } from "./run.ts";
 import type { Launch } from "./wire.ts";
 
@@ -32,8 +33,13 @@ export class Runs {
 		return !this.#pending && this.#ctx.isIdle();
 	}
 
+	/** Whether a prompt of the plugin's own is on its way into Pi. */
+	get launching(): boolean {
+		return this.#pending !== undefined;
+	}
+
 	/** Resolves once Pi has begun the run. */
-	async launch(launch: Launch): Promise<Run> {
+	async launch(launch: Launch, attachment: Attachment): Promise<Run> {
 		if (!this.idle) throw new Error("another run began meanwhile");
 		const { promise, resolve: claim } = Promise.withResolvers<Run | undefined>();
 		const waiting = new AbortController();
@@ -42,10 +48,15 @@ export class Runs {
 			if (source !== "extension" && this.#ctx.isIdle()) claim(undefined);
 		});
 		try {
-			if (launch.prompt) this.#pi.sendUserMessage(launch.prompt, { expandPromptTemplates: false });
-			else this.#pi.sendMessage(workerMessage(launch.message), { triggerTurn: true });
+			const prompt = launch.prompt && [launch.prompt, attachment.text].filter(Boolean).join("\n\n");
+			if (prompt) {
+				const expandPromptTemplates = isExpandable(this.#pi, prompt);
+				this.#pi.sendUserMessage([{ type: "text", text: prompt }, ...attachment.images], { expandPromptTemplates });
+			} else {
+				this.#pi.sendMessage(workerMessage(launch.message), { triggerTurn: true });
+			}
 			const run = await Promise.race([promise, this.#staysIdle(waiting.signal)]);
-			this.#abandoned = run ? undefined : launch.prompt;
+			this.#abandoned = run ? undefined : prompt;
 			if (!run) throw new Error("Pi did not start the run; another extension may have taken the message");
 			return run;
 		} finally {

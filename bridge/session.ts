@@ -3,13 +3,16 @@
 import { setImmediate as yieldToPi } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
+import { type Attachment, isExpandable, readImages } from "./attachments.ts";
 import { Branch } from "./branch.ts";
 import type { Handlers } from "./connection.ts";
+import { History } from "./history.ts";
 import { askModel, listModels } from "./model.ts";
 import { Plugin } from "./plugin.ts";
 import { withRecap } from "./recap.ts";
 import { workerMessage } from "./run.ts";
 import { Runs } from "./runs.ts";
+import { markExtensionMessages } from "./senders.ts";
 import { Shell } from "./shell.ts";
 import { type Voice, voiceFor } from "./voice.ts";
 import type { Command, Data, Dialog, Display, Launch, ModelRequest, Orders } from "./wire.ts";
@@ -28,6 +31,7 @@ export class Session {
 	#plugin: Plugin;
 	#unsubscribe: (() => void)[];
 	#watchChat = false;
+	#hasGoal = false;
 	#recapping = false;
 	#closed = false;
 
@@ -61,6 +65,7 @@ export class Session {
 				return this.#runs.begin(event, this.#watchChat);
 			}),
 			pi.on("session_compact", () => this.#keepRecapping()),
+			...markExtensionMessages(pi, () => this.#runs.launching || !this.#hasGoal),
 		];
 	}
 
@@ -77,14 +82,14 @@ export class Session {
 		await this.#plugin.close();
 	}
 
-	async command(text: string): Promise<void> {
+	async command(text: string, attachment: Attachment = { text: "", images: [] }): Promise<void> {
 		const typed = `/${manifest.command.name} ${text}`;
 		// Pi's own Esc reaches only a run, and an audit can take place without one.
 		const unsubscribe = this.#ctx.ui.onTerminalInput((key) => {
 			if (matchesKey(key, "escape") && this.#ctx.isIdle()) this.#plugin.interrupt();
 			return undefined;
 		});
-		const done = this.#carryOut(text, typed)
+		const done = this.#carryOut(text, typed, attachment)
 			.catch((error) => this.#obey({ refusal: `/goal failed: ${messageOf(error)}.` }, typed))
 			.finally(unsubscribe);
 		// The terminal holds back the next command until this one returns, and that may be a pause.
@@ -104,7 +109,7 @@ export class Session {
 		return { content: [{ type: "text" as const, text }], details: undefined, isError };
 	}
 
-	async #carryOut(text: string, typed: string): Promise<void> {
+	async #carryOut(text: string, typed: string, attachment: Attachment): Promise<void> {
 		this.#plugin.revive();
 		const params = () =>
 			this.#facts({
@@ -120,7 +125,10 @@ export class Session {
 			? this.#stop(params)
 			: this.#plugin.request<Orders>("command/run", params));
 		this.#obey(orders, typed);
-		if (launch && !this.#closed) await this.#launch(launch);
+		if (attachment.text && !launch?.prompt && !orders.refusal) {
+			this.#voice.warn("The piped input or attached file was not used, because only a new goal takes one.");
+		}
+		if (launch && !this.#closed) await this.#launch(launch, attachment);
 	}
 
 	/** If the plugin hangs, the run is aborted without it, and the next plugin stores the stop. */
@@ -137,9 +145,14 @@ export class Session {
 		}
 	}
 
-	async #launch(launch: Launch): Promise<void> {
+	async #launch(launch: Launch, { text, images }: Attachment): Promise<void> {
+		const named = await readImages(launch.images ?? []);
+		for (const path of named.unread) this.#voice.warn(`${path} cannot be read as an image, so no model is shown it.`);
+		const command = /^\/skill:\S+/.exec(launch.prompt ?? "")?.[0];
+		if (command && !isExpandable(this.#pi, command))
+			this.#voice.warn(`Pi knows no ${command}, so it stays plain text.`);
 		this.#activateTool();
-		const run = await this.#runs.launch(launch);
+		const run = await this.#runs.launch(launch, { text, images: [...images, ...named.images] });
 		const { refusal } = await run.started;
 		if (this.#ctx.hasUI) return;
 		const { outcome } = await run.settled;
@@ -223,7 +236,9 @@ export class Session {
 	}
 
 	#handlers(): Handlers {
-		const [pi, ctx] = [this.#pi, this.#ctx];
+		const pi = this.#pi;
+		const ctx = this.#ctx;
+		const historyOf = (since: number) => new History(ctx.sessionManager.getBranch(), since);
 		return {
 			"session/entries": ({ from }: { from: number }) => this.#branch.page(from),
 			"session/append": ({ branch, data }: { branch: number; data: Data }) => {
@@ -231,11 +246,12 @@ export class Session {
 				if (data.card) this.#voice.card(data.card);
 				return stamp;
 			},
-			"session/talk": ({ since }: { since: number }) => this.#branch.talk(since, this.#runs.current?.queued ?? []),
+			"session/talk": ({ since }: { since: number }) => historyOf(since).talk(this.#runs.current?.queued ?? []),
 			"session/calls": ({ since, from, count }: Record<"since" | "from" | "count", number>) =>
-				this.#branch.calls(since, from, count),
+				historyOf(since).steps(from, count),
 			"ui/show": (display: Display) => {
 				this.#watchChat = display.watch;
+				this.#hasGoal = display.hasGoal;
 				if (display.hasGoal) this.#activateTool();
 				this.#voice.show(display);
 			},
@@ -243,14 +259,19 @@ export class Session {
 			"ui/edit": ({ title, text }: Dialog) => ctx.ui.editor(title, text),
 			"shell/run": (command: Command, signal) => this.#shell.run(command, signal),
 			"model/list": () => listModels(ctx),
-			"model/complete": async ({ branch, request }: { branch: number; request: ModelRequest }, signal) => {
-				const reply = await askModel(pi, ctx, request, signal);
-				const { provider, model, usage } = reply.raw;
-				if (!this.#closed && branch === this.#branch.token && usage.totalTokens > 0) {
-					pi.appendUsage({ kind: "goal_audit", provider, model, usage });
-				}
-				return reply;
-			},
+			"model/complete": (
+				{ branch, since, request }: { branch: number; since: number; request: ModelRequest },
+				signal,
+			) =>
+				askModel(pi, ctx, {
+					request,
+					signal,
+					images: request.images ? historyOf(since).images : [],
+					record: ({ provider, model, usage }) => {
+						if (this.#closed || branch !== this.#branch.token || usage.totalTokens === 0) return;
+						pi.appendUsage({ kind: "goal_audit", provider, model, usage });
+					},
+				}),
 		};
 	}
 }

@@ -8,6 +8,7 @@ import {
 	createLocalBashOperations,
 	type ExtensionAPI,
 	type ExtensionToolContext,
+	SettingsManager,
 } from "@earendil-works/pi-coding-agent";
 import { type Command, messageOf, type Result, textOf } from "./wire.ts";
 
@@ -80,7 +81,9 @@ export class Shell {
 	}
 
 	async #locally({ script, dir, timeout }: Command, signal: AbortSignal): Promise<Result> {
-		const { shellPath, shellCommandPrefix } = this.#pi.getSettings();
+		const settings = SettingsManager.inMemory(this.#pi.getSettings());
+		const shellPath = settings.getShellPath();
+		const shellCommandPrefix = settings.getShellCommandPrefix();
 		const decoder = new TextDecoder();
 		let output = "";
 		const onData = (data: Buffer) => {

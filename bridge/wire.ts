@@ -66,6 +66,7 @@ export interface Display extends Screen {
 export interface Launch {
 	prompt?: string;
 	message: string;
+	images?: string[];
 	ticket: number;
 }
 
@@ -116,6 +117,8 @@ export interface ModelRequest {
 	messages: { text?: string; call?: { id: string; name: string }; isError?: boolean; raw?: unknown }[];
 	tools: { name: string; description: string; parameters: object }[];
 	maxOutput: number;
+	session?: string;
+	images?: boolean;
 }
 
 export function isOurs(entry: SessionEntry): entry is CustomEntry {

@@ -44,6 +44,11 @@ func (p *plugin) contractFor(r request, base goal.Contract) (contract goal.Contr
 			return contract, "", err
 		}
 	}
+	if evaluator, known := models.find(contract.Auditor); known && auditorIsNew {
+		if err := audit.CheckEvaluator(evaluator); err != nil {
+			return contract, "", err
+		}
+	}
 	return contract, uselessFlags(contract, models), nil
 }
 
@@ -55,6 +60,9 @@ func uselessFlags(contract goal.Contract, models modelList) string {
 		if known && !model.Priced && contract.Budget.Cost > 0 {
 			fmt.Fprintf(&warning, "Pi knows no price for %s, so --cost does not count it. --tokens does.\n", model.Name)
 		}
+	}
+	if contract.AuditOnly && contract.Auto {
+		warning.WriteString("--auto has no effect with --audit-only.\n")
 	}
 	if contract.Retry > 0 && !contract.Auto {
 		warning.WriteString("--retry has no effect without --auto.\n")

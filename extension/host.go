@@ -19,7 +19,7 @@ type host interface {
 	edit(ctx context.Context, question dialog) (*string, error)
 	models(ctx context.Context) (modelList, error)
 	run(ctx context.Context, command audit.Command) (audit.Result, error)
-	complete(ctx context.Context, branch int, request audit.Request) (audit.Reply, error)
+	complete(ctx context.Context, branch, since int, request audit.Request) (audit.Reply, error)
 	talk(ctx context.Context, since int) (audit.Talk, error)
 	calls(ctx context.Context, since, from, count int) ([]audit.PastCall, error)
 }
@@ -66,8 +66,8 @@ func (r remote) models(ctx context.Context) (modelList, error) {
 	return call[modelList](ctx, r, "model/list", fields{})
 }
 
-func (r remote) complete(ctx context.Context, branch int, request audit.Request) (audit.Reply, error) {
-	return call[audit.Reply](ctx, r, "model/complete", fields{"branch": branch, "request": request})
+func (r remote) complete(ctx context.Context, branch, since int, request audit.Request) (audit.Reply, error) {
+	return call[audit.Reply](ctx, r, "model/complete", fields{"branch": branch, "since": since, "request": request})
 }
 
 func (r remote) run(ctx context.Context, command audit.Command) (audit.Result, error) {
@@ -85,7 +85,7 @@ func (h auditHost) Run(ctx context.Context, command audit.Command) (audit.Result
 }
 
 func (h auditHost) Complete(ctx context.Context, request audit.Request) (audit.Reply, error) {
-	return h.host.complete(ctx, h.branch, request)
+	return h.host.complete(ctx, h.branch, h.since, request)
 }
 
 func (h auditHost) Talk(ctx context.Context) (audit.Talk, error) { return h.host.talk(ctx, h.since) }

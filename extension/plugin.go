@@ -9,6 +9,7 @@ import (
 	"pi-goal/audit"
 	"pi-goal/goal"
 	"pi-goal/internal/rpc"
+	"pi-goal/internal/workspace"
 	"pi-goal/session"
 	"pi-goal/view"
 )
@@ -28,6 +29,8 @@ type files interface {
 	audit.Repository
 	audit.Copier
 	RemoveCopy()
+	StartOf(ctx context.Context, ref string) (string, error)
+	KeepCommit(ctx context.Context, commit string, pins []string) (workspace.Baseline, error)
 }
 
 // A plugin holds all live state. Only the connection's loop may touch it.

@@ -63,7 +63,28 @@ func (p *plugin) startRun(params startParams) rpc.Answer[orders] {
 		return fail(err)
 	}
 	p.loop = p.branch.Goal.Launched(pending.userSpoke)
-	return order(orders{})
+	if !p.branch.Goal.AuditsAtStart() {
+		return order(orders{})
+	}
+	return rpc.Then(p.runAudit(params.facts, atRunEnd), p.askForCallOrStop)
+}
+
+// askForCallOrStop lets a run under --audit-only make its first request only if the audit needs a tool call.
+func (p *plugin) askForCallOrStop(_ goal.Audited, err error) rpc.Answer[orders] {
+	if p.loop == nil {
+		return order(orders{})
+	}
+	if err != nil && !wasDropped(err) {
+		return fail(err)
+	}
+	if p.roundIsOpen() {
+		event, err := p.endRound(goal.Sight{})
+		if _, continues := event.(goal.Started); continues || err != nil {
+			return rpc.Now(orders{}, err)
+		}
+	}
+	p.loop.Halt()
+	return order(orders{Abort: true})
 }
 
 func (p *plugin) startChat() error {

@@ -1,14 +1,17 @@
 package extension
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
 	"pi-goal/internal/rpc"
-	"pi-goal/internal/text"
 	"pi-goal/view"
 )
 
@@ -55,25 +58,15 @@ func (p *plugin) ask(question dialog) rpc.Answer[bool] {
 	return whileUnchanged(p, func(ctx context.Context) (bool, error) { return p.host.confirm(ctx, question) })
 }
 
-// A newGoal is the event that sets a goal, with what the user should know of it.
-type newGoal struct {
-	event   goal.Set
-	warning string
-}
-
 // beginGoal takes the baseline and launches a new goal's first run.
 func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) rpc.Answer[orders] {
 	files := p.workspaceOf(r.Dir)
 	if r.ShellReplaced {
 		warning += "Another extension has replaced bash. Checks go through it, but files on another machine are not seen by the audit.\n"
 	}
-	if outside := audit.Outside(files, contract.Objective); len(outside) > 0 {
-		listed := text.Line(strings.Join(outside, ", "), maxQuoted)
-		warning += "The evaluator cannot read " + listed + ", which is outside the workspace. Copy it in, or quote it.\n"
-	}
 	j := &job{shown: view.Live{Doing: "taking the baseline"}}
 	prepared := runJob(p, j, func(ctx context.Context) (newGoal, error) {
-		return takeBaseline(ctx, files, goal.Set{Contract: contract, Dir: r.Dir})
+		return prepareGoal(ctx, files, goal.Set{Contract: contract, Dir: r.Dir})
 	})
 	return rpc.Then(prepared, func(next newGoal, err error) rpc.Answer[orders] {
 		if err != nil {
@@ -84,30 +77,24 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) rp
 			return fail(err)
 		}
 		o := p.launch(next.event, contract.Objective, view.Opening(g))
-		o.Warning = warning + next.warning
+		o.Launch.Images = next.images
+		o.Warning = warning + next.warning + p.cannotSee(contract, next.images)
 		return order(o)
 	})
 }
 
-// takeBaseline completes event with the baseline, or with why there is none.
-func takeBaseline(ctx context.Context, files audit.Workspace, event goal.Set) (newGoal, error) {
-	base, err := files.Keep(ctx, audit.Pins(files, event.Contract))
-	if err == nil {
-		event.Baseline.ID = base.ID
-		event.Baseline.Sight = goal.Sight{Fingerprint: base.Fingerprint, Commit: files.Commit(ctx)}
-		if event.FindsSuites() {
-			event.Found = audit.FindSuites(ctx, files, base)
+// cannotSee warns of each model that will not be shown the images which the objective names.
+func (p *plugin) cannotSee(contract goal.Contract, images []string) string {
+	if len(images) == 0 {
+		return ""
+	}
+	// The list was had a moment ago. Without it there is nothing to warn of.
+	models, _ := p.host.models(p.ctx)
+	var warning strings.Builder
+	for _, name := range slices.Compact([]string{models.Current, cmp.Or(contract.Auditor, models.Current)}) {
+		if model, known := models.find(name); known && !model.Images {
+			fmt.Fprintf(&warning, "%s cannot see images, so it is not shown %s. Describe it in words, or choose another model.\n", name, filepath.Base(images[0]))
 		}
-		return newGoal{event, unmatchedGlobs(files, event.Contract, base)}, nil
 	}
-	if len(event.Protect) > 0 {
-		return newGoal{}, goal.Refusal("--protect needs a baseline, and none can be taken: " + err.Error() + ".")
-	}
-	if event.KeepTests {
-		return newGoal{}, goal.Refusal("--keep-tests needs a baseline, and none can be taken: " + err.Error() + ".")
-	}
-	event.Baseline.Problem = text.Line(err.Error(), maxQuoted)
-	warning := "No baseline can be taken: " + event.Baseline.Problem +
-		". The evaluator will get no diff, and edited tests will not be noticed.\n"
-	return newGoal{event, warning}, nil
+	return warning.String()
 }

@@ -76,7 +76,7 @@ func (s *simulation) advance() bool {
 
 func (s *simulation) anyGoal() string {
 	h := &s.simHost
-	return pick(h, "--auto ", "--auto ", "--auto --retry 20s ", "") + pick(h, "", "", "--tokens 900 ", "--time 9s ", "--rounds 2 ") + "--check make Fix it"
+	return pick(h, "--auto ", "--auto ", "--auto --retry 20s ", "", "", "--audit-only ") + pick(h, "", "", "--tokens 900 ", "--time 9s ", "--rounds 2 ") + "--check make Fix it"
 }
 
 func (s *simulation) disturb() {

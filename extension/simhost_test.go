@@ -84,7 +84,7 @@ func (h *simHost) run(ctx context.Context, _ audit.Command) (audit.Result, error
 	return audit.Result{Exit: new(pick(h, 0, 0, 1))}, ctx.Err()
 }
 
-func (h *simHost) complete(ctx context.Context, _ int, _ audit.Request) (audit.Reply, error) {
+func (h *simHost) complete(ctx context.Context, _, _ int, _ audit.Request) (audit.Reply, error) {
 	if ctx.Err() != nil {
 		return audit.Reply{}, ctx.Err()
 	}
@@ -134,4 +134,8 @@ func (simFiles) Load(context.Context, string) (workspace.Baseline, error) {
 
 func (simFiles) ReadKept(context.Context, []workspace.File, func(int, []byte) error) error {
 	return nil
+}
+
+func (simFiles) State(context.Context, string, workspace.Snapshot, []string) (workspace.GitState, bool) {
+	return workspace.GitState{}, false
 }

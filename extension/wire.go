@@ -61,6 +61,8 @@ type orders struct {
 type launch struct {
 	Prompt  string `json:"prompt,omitempty"` // the user's message, where one is due
 	Message string `json:"message"`
+	// Images are the paths of files to attach to the prompt.
+	Images []string `json:"images,omitempty"`
 	// The host hands Ticket back once the prompt is on the branch. Only then is
 	// the run's event stored, so that rewinding past the prompt drops the goal.
 	Ticket int `json:"ticket"`

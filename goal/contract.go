@@ -41,6 +41,10 @@ type Contract struct {
 	Suite     []string `json:"suite,omitempty"`
 	KeepTests bool     `json:"keepTests,omitempty"`
 	NoTrials  bool     `json:"noTrials,omitempty"`
+	// Since names the commit or branch that the baseline is, if it is not the files as they were.
+	Since string `json:"since,omitempty"`
+	// AuditOnly asks for one audit of the files as they are, and for no work.
+	AuditOnly bool `json:"auditOnly,omitempty"`
 	// TimeoutGiven says that the user chose CheckTimeout, which then holds for found suites too.
 	TimeoutGiven bool `json:"timeoutGiven,omitempty"`
 }

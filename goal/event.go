@@ -56,6 +56,8 @@ type Set struct {
 	Dir      string   `json:"dir"`
 	Baseline Baseline `json:"baseline"`
 	Found    []Suite  `json:"found,omitempty"` // the project's own suites, if the contract asks for them
+	// Uncommitted counts the files that differed from HEAD, whose changes the audit will not see.
+	Uncommitted int `json:"uncommitted,omitempty"`
 }
 
 func (e Set) check(*Goal) error { return cmp.Or(e.Validate(), e.checkSuites(e.Found)) }
@@ -66,6 +68,7 @@ func (e Set) apply(g *Goal, at time.Time) {
 		Dir:            e.Dir,
 		Baseline:       e.Baseline,
 		Guard:          e.Baseline.ID,
+		FirstObjective: e.Objective,
 		SetAt:          at,
 		found:          e.Found,
 		suiteResults:   map[string]SuiteResult{},

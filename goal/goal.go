@@ -27,11 +27,12 @@ const (
 // Its fields are for reading: only [Apply] and [Goal.Charge] change them.
 type Goal struct {
 	Contract
-	Dir         string   // where the goal was set; checks and globs are relative to it
-	Baseline    Baseline // the workspace when the goal was set
-	SetAt       time.Time
-	Guard       string // ID of the baseline that protected files must match
-	Rebaselines int    // how often the user moved Guard
+	Dir            string   // where the goal was set; checks and globs are relative to it
+	Baseline       Baseline // the workspace when the goal was set
+	FirstObjective string   // as it was when the goal was set
+	SetAt          time.Time
+	Guard          string // ID of the baseline that protected files must match
+	Rebaselines    int    // how often the user moved Guard
 
 	State    State
 	Run      Cause // why the run under way started; empty between runs
@@ -54,6 +55,7 @@ type Goal struct {
 	suiteResults   map[string]SuiteResult // the latest of each suite
 	trials         map[trialKey]Trial     // the latest of each kind and command
 	call           callState
+	review         review
 	failedSpecs    []Spec                   // contracts that failed and have not passed since
 	written        []string                 // files that checks wrote
 	sameWork       map[string]string        // from a fingerprint left by a check to the one that the worker left

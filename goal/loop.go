@@ -19,7 +19,7 @@ type Loop struct {
 // just opened. If the user has sent a message since that command, pass true.
 func (g *Goal) Launched(userSpoke bool) *Loop {
 	loop := new(Loop)
-	loop.ending.Armed = g.Auto && g.Run != ByAudit
+	loop.ending.Armed = g.Auto && g.Run != ByAudit && !g.AuditOnly
 	if userSpoke {
 		loop.UserSpoke()
 	}
@@ -95,13 +95,13 @@ func (l *Loop) WorksOn(g *Goal) bool {
 	return g.Working() || (g.IsActive() && l.didWork)
 }
 
-// MustHalt reports whether the run has just spent a budget or begun to repeat
-// itself. That also holds for the rest of a run in which the goal has passed.
+// MustHalt reports whether the run has just spent a budget, begun to repeat
+// itself, or had the one audit that it was for. That also holds for the rest of a run in which the goal has passed.
 func (l *Loop) MustHalt(g *Goal, now time.Time) bool {
 	if l.halted || g == nil || g.State == Paused {
 		return false
 	}
-	return g.Exhausted(now) != "" || l.ending.Rut.Stuck() != ""
+	return g.Exhausted(now) != "" || l.ending.Rut.Stuck() != "" || g.reviewIsOver()
 }
 
 // Next returns what follows the round that has ended on the given files. The

@@ -27,6 +27,9 @@ func (g *Goal) Obstacles(now Observation, ran []Evidence) []string {
 		return []string{"Required tasks are not done: " + g.Describe(open) + "."}
 	}
 	var obstacles []string
+	if fault := g.reviewFault(now.Fingerprint); fault != "" {
+		obstacles = append(obstacles, fault)
+	}
 	for _, evidence := range ran {
 		if !evidence.Passed() {
 			obstacles = append(obstacles, g.describeFailure(evidence))

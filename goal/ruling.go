@@ -182,6 +182,7 @@ type Basis struct {
 	Work     string `json:"work,omitempty"`     // see [Goal.Work]
 	Revision int    `json:"revision,omitempty"` // of the contract and the tasks
 	Claim    string `json:"claim,omitempty"`    // digest of the worker's answer, and of a review's criterion
+	Note     string `json:"note,omitempty"`     // digest of the worker's note, which the evaluator can look up
 	Tools    int    `json:"tools,omitempty"`    // the worker's calls of other tools
 	Voice    int    `json:"voice,omitempty"`    // how often the user has spoken
 }
@@ -213,6 +214,7 @@ type Matter struct {
 	Task        string
 	Fingerprint string
 	Claim       string
+	Note        string
 	Tools       int
 	Messages    int // from the user, since the goal was set
 }
@@ -220,7 +222,7 @@ type Matter struct {
 // Precedent settles a matter without the evaluator where it can: by a ruling
 // that still stands, or by a cap. Otherwise ask is true and only Basis is set.
 func (g *Goal) Precedent(m Matter) (h Hearing, ask bool) {
-	basis := Basis{Work: g.Work(m.Fingerprint), Claim: m.Claim, Tools: m.Tools, Voice: g.userActions + m.Messages}
+	basis := Basis{Work: g.Work(m.Fingerprint), Claim: m.Claim, Note: m.Note, Tools: m.Tools, Voice: g.userActions + m.Messages}
 	isAudit := m.Task == ""
 	history := g.rulings
 	if isAudit {

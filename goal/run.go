@@ -76,6 +76,7 @@ func (e Started) apply(g *Goal, at time.Time) {
 		g.sinceResume = sinceResume{runs: 1}
 		g.Rounds++
 		g.userActions++
+		g.review = review{}
 	case ByRound:
 		g.sinceResume.idleRounds = g.idleRoundsAfter(e.Sight)
 		g.sinceResume.runs++

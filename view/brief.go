@@ -20,6 +20,10 @@ const (
 		"call block with the reason: that is an acceptable outcome."
 )
 
+// reviewRequest is all that the worker is told under --audit-only.
+const reviewRequest = "The user wants only an audit of the files as they are, against that objective. " +
+	"Do no work and change nothing. Call the goal tool with action audit now, and no other tool."
+
 // terms writes the contract for the worker.
 func (p *page) terms(c goal.Contract) {
 	for _, r := range c.Requirements()[1:] {
@@ -55,6 +59,9 @@ func Brief(c goal.Contract) string {
 
 // Opening is the [Brief] of a goal that has just been set, with the tests that were found for it.
 func Opening(g *goal.Goal) string {
+	if g.AuditOnly {
+		return reviewRequest
+	}
 	var p page
 	p.line("%s", Brief(g.Contract))
 	p.suiteTerms(g)
@@ -98,6 +105,9 @@ func Amended(g *goal.Goal) string {
 
 // Resumption sends the worker back to work. The objective is repeated, as other talk may have come between.
 func Resumption(g *goal.Goal) string {
+	if g.AuditOnly {
+		return reviewRequest
+	}
 	var p page
 	p.line("The user resumed the goal:\n\n%s\n", g.Objective)
 	p.terms(g.Contract)

@@ -34,6 +34,9 @@ func CardOf(g *goal.Goal, event goal.Event) Card {
 	case goal.Set:
 		body.field("Objective", text.Line(g.Objective, maxOneLine))
 		body.contract(g)
+		if event.Uncommitted > 0 {
+			body.field("Note", text.Count(event.Uncommitted, "file")+" had uncommitted changes, which count as the start; --since HEAD audits them too")
+		}
 		return Card{Tone: accent, Title: "● Goal set", Body: body.text()}
 	case goal.Edited:
 		body.field("Objective", text.Line(g.Objective, maxOneLine))

@@ -22,6 +22,8 @@ type goalJSON struct {
 	Requirements []goal.Requirement `json:"requirements"`
 	Checks       []string           `json:"checks"`
 	Suites       []string           `json:"suites"`
+	Since        *string            `json:"since"`
+	AuditOnly    bool               `json:"auditOnly"`
 	KeepTests    bool               `json:"keepTests"`
 	NoTrials     bool               `json:"noTrials"`
 	Protect      []string           `json:"protect"`
@@ -80,6 +82,8 @@ func JSON(g *goal.Goal) Document {
 		Spent:  spentJSON{g.Spent.Tokens, math.Round(g.Spent.Cost*1e9) / 1e9, g.Spent.Time},
 		Tasks:  []taskJSON{}, History: []goal.Outcome{},
 	}
+	out.Since = orNull(g.Since)
+	out.AuditOnly = g.AuditOnly
 	out.KeepTests = g.KeepTests
 	out.NoTrials = g.NoTrials
 	out.Suites = []string{}

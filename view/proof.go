@@ -98,6 +98,8 @@ func suitesProof(g *goal.Goal, a goal.Audited) string {
 	switch {
 	case !compared:
 		proof = "the tests fail, and whether they did before is not known"
+	case failing > 0 && passed == 0:
+		proof = "the tests fail or do not build, though none that worked is shown to be broken (see the findings)"
 	case failing > 0:
 		proof += fmt.Sprintf(", none broken, %d failing (see the findings)", failing)
 	default:

@@ -28,7 +28,7 @@ func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
 	case goal.Verified:
 		ok = p.verified(g, event)
 	case goal.Audited:
-		ok = p.audited(event)
+		ok = p.audited(g, event)
 	}
 	return text.Head(p.text(), maxReply), ok
 }
@@ -72,7 +72,7 @@ func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
 	return false
 }
 
-func (p *page) audited(a goal.Audited) bool {
+func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 	switch a.Verdict() {
 	case goal.Pass:
 		p.line("The audit passed: the goal is complete. Change nothing more, and give the user a short summary.")
@@ -85,6 +85,10 @@ func (p *page) audited(a goal.Audited) bool {
 		p.unseen(a.Evidence...)
 		if a.Reused {
 			p.line("This is the earlier ruling: nothing has changed since.")
+		}
+		if g.AuditOnly {
+			p.line("That is the result. Change nothing.")
+			return false
 		}
 		p.line("Put this right and call audit again. If you cannot, call block with the reason.")
 	}

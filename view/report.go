@@ -58,6 +58,9 @@ func (p *page) reportContract(g *goal.Goal) {
 	for _, suite := range g.Suites() {
 		p.line("- Tests that must not get worse: %s", code(g.CommandOf(suite)))
 	}
+	if g.Since != "" {
+		p.line("- Covers all changes since %s (commit %s).", code(g.Since), code(fmt.Sprintf("%.12s", g.Baseline.Commit)))
+	}
 	if g.KeepTests {
 		p.line("- The original tests must pass on the new code.")
 	}

@@ -117,6 +117,9 @@ func wayOn(g *goal.Goal) string {
 	case goal.StopStalled:
 		return "give the worker a hint, then /goal resume"
 	case goal.StopUnmet:
+		if g.AuditOnly {
+			return "change the files, then /goal audit; /goal resume --audit-only=false has the worker do it"
+		}
 		if !g.Auto {
 			return "/goal resume (add --auto to go on until verified)"
 		}

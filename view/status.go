@@ -42,7 +42,12 @@ func (p *page) contract(g *goal.Goal) {
 		p.field("Protect", strings.Join(c.Protect, ", "))
 	}
 	p.field("Evaluator", cmp.Or(c.Auditor, "the same model as the worker, in a fresh context"))
+	if c.Since != "" {
+		p.field("Since", fmt.Sprintf("%s (commit %.8s)", c.Since, g.Baseline.Commit))
+	}
 	switch {
+	case c.AuditOnly:
+		p.field("Rounds", "one audit of the files as they are, and no work")
 	case !c.Auto:
 		p.field("Rounds", "one run, then it stops; --auto goes on until verified")
 	case c.Retry > 0:

@@ -29,10 +29,15 @@ type notes struct {
 	Pins []string `json:"pins"`
 	// Private holds hashes of ignored files, by which they are known under another name.
 	Private []string `json:"private,omitempty"`
+	// Visible lists, sorted, the files that were in the workspace but not in the commit that this is a copy of.
+	Visible []string `json:"visible,omitempty"`
 	// Absent gives the commit of each repository that was not checked out in
 	// full, by its folder: a sparse checkout, or a submodule that was empty.
 	Absent map[string]string `json:"absent,omitempty"`
 }
+
+// IsPinned reports whether the baseline keeps the file at path although it is ignored.
+func (b Baseline) IsPinned(path string) bool { return underAny(path, b.Pins) }
 
 // Keep stores the workspace as it is. Of pins, those that ignore rules leave out
 // altogether are stored too, though they do not count towards the fingerprint.

@@ -19,13 +19,14 @@ type listing struct {
 	paths        []string          // sorted
 	repositories []string          // the root, and each nested repository
 	absent       map[string]string // see [notes]
+	sparse       map[string]bool   // the tracked paths that git does not expect on the disk
 }
 
 func (w *Workspace) list(ctx context.Context) (listing, error) {
 	if w.refusal != nil {
 		return listing{}, w.refusal
 	}
-	listed := listing{absent: map[string]string{}}
+	listed := listing{absent: map[string]string{}, sparse: map[string]bool{}}
 	if err := w.listRepository(ctx, ".", &listed); err != nil {
 		return listing{}, err
 	}
@@ -49,6 +50,9 @@ func (w *Workspace) listRepository(ctx context.Context, dir string, listed *list
 		isNested := entry.submoduleCommit != "" || strings.HasSuffix(entry.name, "/")
 		if dir != "." || isNested {
 			entry.name = path.Join(dir, entry.name)
+		}
+		if entry.skipsWorktree {
+			listed.sparse[entry.name] = true
 		}
 		if entry.submoduleCommit != "" && !isRepository(w.absolute(entry.name)) {
 			listed.absent[entry.name] = entry.submoduleCommit

@@ -68,7 +68,9 @@ func (w *Workspace) hashIgnored(ctx context.Context, ignored []string) []string 
 // withoutPrivate drops the added files that base's rules ignore, and those that
 // are a moved or copied ignored file. What base pins is compared all the same.
 func (w *Workspace) withoutPrivate(ctx context.Context, base Baseline, changes []Change) ([]Change, error) {
-	isCandidate := func(c Change) bool { return c.Kind() == Added && !underAny(c.Path, base.Pins) }
+	isCandidate := func(c Change) bool {
+		return c.Kind() == Added && !underAny(c.Path, base.Pins) && !base.wasVisible(c.Path)
+	}
 	var added []string
 	for i, change := range changes {
 		changes[i].Private = change.New.exists() && w.wasIgnoredFile(base, change)
@@ -99,7 +101,7 @@ func (w *Workspace) wasIgnoredFile(base Baseline, change Change) bool {
 		_, found := slices.BinarySearch(base.Private, mark)
 		return found && mark != ""
 	}
-	if len(base.Private) == 0 || underAny(change.Path, base.Pins) {
+	if len(base.Private) == 0 || underAny(change.Path, base.Pins) || base.wasVisible(change.Path) {
 		return false
 	}
 	if isMarked(contentMark(change.New)) {
@@ -107,4 +109,9 @@ func (w *Workspace) wasIgnoredFile(base Baseline, change Change) bool {
 		return !slices.ContainsFunc(base.Files, func(f File) bool { return f.Hash == change.New.Hash && !underAny(f.Path, base.Pins) })
 	}
 	return isMarked(w.movedMark(change.Path))
+}
+
+func (b Baseline) wasVisible(path string) bool {
+	_, found := slices.BinarySearch(b.Visible, path)
+	return found
 }

@@ -112,10 +112,17 @@ func (w *Workspace) Scan(ctx context.Context) (Snapshot, error) {
 
 func snapshotOf(seen []seenFile) Snapshot {
 	files := make([]File, len(seen))
-	digest := sha256.New()
-	var line []byte
 	for i, file := range seen {
 		files[i] = file.File
+	}
+	return Snapshot{Fingerprint: fingerprintOf(files), Files: files}
+}
+
+// fingerprintOf hashes the paths, modes and contents of sorted files.
+func fingerprintOf(files []File) string {
+	digest := sha256.New()
+	var line []byte
+	for _, file := range files {
 		line = append(line[:0], file.Path...)
 		line = append(line, 0)
 		line = binary.BigEndian.AppendUint16(line, uint16(file.Mode))
@@ -123,7 +130,7 @@ func snapshotOf(seen []seenFile) Snapshot {
 		digest.Write(line)
 	}
 	const fingerprintBytes = 16
-	return Snapshot{Fingerprint: hex.EncodeToString(digest.Sum(nil)[:fingerprintBytes]), Files: files}
+	return hex.EncodeToString(digest.Sum(nil)[:fingerprintBytes])
 }
 
 // identify returns the files among the sorted paths, taking from fresh what it holds.

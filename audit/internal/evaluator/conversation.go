@@ -1,11 +1,15 @@
 package evaluator
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	_ "embed"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
@@ -15,10 +19,10 @@ import (
 var instructions string
 
 const (
-	maxAttempts     = 3
-	maxToolTurns    = 20
-	maxCallsInTurn  = 16
-	maxReplyTokens  = 16_384
+	maxAttempts    = 3
+	maxToolTurns   = 20
+	maxCallsInTurn = 16
+
 	maxErrorMessage = 2000 // characters
 	// maxDossier bounds an audit's price on a model with a vast window.
 	maxDossier = 60_000 * perToken
@@ -28,38 +32,60 @@ const (
 	dossierLimitPercent  = 95
 )
 
+// How a model's window is shared, in tokens.
+const (
+	// SmallestWindow leaves room for the instructions, a short dossier and a verdict.
+	SmallestWindow = 12_000
+	// assumedWindow is for a model that routes to others, and so has no limits of its own.
+	assumedWindow = 128_000
+	// hostMargin is the part of the window that Pi keeps free when it limits a reply's length.
+	hostMargin = 4096
+	imageSize  = 1600
+	// An eighth of the window is kept for the reply. It may take more where the request leaves more.
+	replyShareOfWindow = 8
+)
+
+var errOverflow = errors.New("its provider finds the request too long")
+
+// roomOf returns the size that the messages of a conversation may have.
+func roomOf(model Model, in *Input) int {
+	window := cmp.Or(model.Window, assumedWindow)
+	reply := min(cmp.Or(model.MaxOutput, window), window/replyShareOfWindow)
+	room := (window-hostMargin-reply-in.Images*imageSize)*perToken - sizeOf(instructions)
+	for _, tool := range definitions() {
+		room -= sizeOf(tool.Description) + sizeOf(string(tool.Parameters))
+	}
+	return room
+}
+
 // A conversation is one exchange with the model, from the dossier to the verdict.
 type conversation struct {
 	provider Provider
 	input    *Input
 	request  Request
-	room     int      // the size that the messages may have
+	room     int // the size that the messages may have
+	dossier  string
 	citable  []string // the dossier's IDs
+	results  []string // of the reading tools so far, each under the call that it answers
 	turns    int      // in which the model called tools
 }
 
-func newConversation(provider Provider, in *Input) (*conversation, error) {
-	model := provider.Model
-	const replyShareOfWindow = 8
-	c := &conversation{provider: provider, input: in}
-	c.request = Request{
-		Model:     model.Name,
-		System:    instructions,
-		Tools:     definitions(),
-		MaxOutput: min(model.MaxOutput, model.Window/replyShareOfWindow, maxReplyTokens),
-	}
-	c.room = (model.Window-c.request.MaxOutput)*perToken - sizeOf(instructions)
-	for _, tool := range c.request.Tools {
-		c.room -= sizeOf(tool.Description) + sizeOf(string(tool.Parameters))
-	}
-	target := min(c.room*dossierTargetPercent/100, maxDossier)
-	dossier, citable, err := in.dossier(target, c.room*dossierLimitPercent/100)
+func newConversation(provider Provider, in *Input, room int) (*conversation, error) {
+	target := min(room*dossierTargetPercent/100, maxDossier)
+	dossier, citable, err := in.dossier(target, room*dossierLimitPercent/100)
 	if err != nil {
 		return nil, err
 	}
-	c.request.Messages = []Message{{Text: dossier}}
-	c.citable = citable
-	return c, nil
+	request := Request{
+		Model:     provider.Model.Name,
+		System:    instructions,
+		Messages:  []Message{{Text: dossier}},
+		Tools:     definitions(),
+		MaxOutput: provider.Model.MaxOutput,
+		Session:   rand.Text(),
+		Images:    in.Images > 0,
+	}
+	return &conversation{provider: provider, input: in, request: request, room: room, dossier: dossier, citable: citable}, nil
 }
 
 // run asks until there is a valid verdict or the attempts are used up.
@@ -70,6 +96,9 @@ func (c *conversation) run(ctx context.Context) (*goal.Ruling, error) {
 		if err != nil {
 			return nil, err
 		}
+		if reply.Failure != "" {
+			return nil, failureOf(reply)
+		}
 		ruling, fault := c.answer(ctx, reply)
 		switch {
 		case ruling != nil:
@@ -79,9 +108,24 @@ func (c *conversation) run(ctx context.Context) (*goal.Ruling, error) {
 		case attempt == maxAttempts:
 			return nil, fmt.Errorf("after %d attempts, %w", maxAttempts, fault)
 		case errors.Is(fault, ErrOutage):
+			// This host names no failure, so it has not retried either.
 			c.provider.Sleep(ctx, time.Duration(attempt)*time.Second)
 		}
 		attempt++
+	}
+}
+
+// failureOf explains a failure that the host has named. Asking the same again would only cost more.
+func failureOf(reply Reply) error {
+	switch reply.Failure {
+	case Overflow:
+		return fmt.Errorf("%w: %s", errOverflow, reply.Error)
+	case Cut:
+		return errors.New("its reply was cut at the limit of its length, before any verdict; a lower thinking level or another model may help")
+	case Lasting:
+		return fmt.Errorf("its provider refused: %s", reply.Error)
+	default:
+		return fmt.Errorf("%w: %s", ErrOutage, reply.Error)
 	}
 }
 
@@ -119,8 +163,9 @@ func (c *conversation) answerCalls(ctx context.Context, calls []ToolCall) (*goal
 		if err != nil {
 			result = text.Head(err.Error(), maxErrorMessage)
 		} else if kept := fit(result, room); len(kept) < len(result) {
-			result = kept + "\n(cut here; ask again from a later line or call, or more narrowly)"
+			result = kept + fmt.Sprintf("\n(cut after %d characters; ask again from a later line, step or character, or more narrowly)", utf8.RuneCountInString(kept))
 		}
+		c.results = append(c.results, fmt.Sprintf("You called %s %s:\n%s\n", text.Line(call.Name, maxShortLine), text.Line(string(call.Arguments), maxShortLine), result))
 		c.add(Message{Call: &ToolCall{ID: call.ID, Name: call.Name}, Text: result, IsError: err != nil})
 	}
 	if t.fault != nil {
@@ -142,6 +187,13 @@ func (c *conversation) callTool(ctx context.Context, t *turn, position int, call
 	case err != nil:
 		return "", err
 	}
+	if call.ArgumentsError != "" {
+		err := errors.New(call.ArgumentsError)
+		if tool.isVerdict {
+			t.fault = errors.New(text.Line(call.ArgumentsError, maxShortLine))
+		}
+		return "", err
+	}
 	return tool.call(ctx, c, t, call.Arguments)
 }
 
@@ -151,7 +203,7 @@ func (c *conversation) add(message Message) {
 
 // roomForResult lets the results of one turn take half of what the dossier leaves.
 func (c *conversation) roomForResult(calls int) int {
-	free := c.room - sizeOf(c.request.Messages[0].Text)
+	free := c.room - sizeOf(c.dossier)
 	return min(free/2/min(calls, maxCallsInTurn), maxResult)
 }
 
@@ -161,24 +213,27 @@ func sizeOfMessage(m Message) int {
 	return sizeOf(m.Text) + sizeOf(string(m.Raw))/2 + overhead
 }
 
-// makeRoom drops the oldest tool results, then the oldest turns, until the request fits the window.
-func (c *conversation) makeRoom() {
-	const dropped = "(cut to fit your context window; ask again if you need it)"
-	excess := -c.room
+func (c *conversation) size() int {
+	size := 0
 	for _, message := range c.request.Messages {
-		excess += sizeOfMessage(message)
+		size += sizeOfMessage(message)
 	}
-	for i, message := range c.request.Messages {
-		if excess > 0 && message.Call != nil && len(message.Text) > len(dropped) {
-			excess -= sizeOf(message.Text) - sizeOf(dropped)
-			c.request.Messages[i].Text = dropped
-		}
+	return size
+}
+
+// makeRoom starts the exchange afresh if it has outgrown the window, with the
+// latest results in its first message. Editing earlier turns would not do,
+// because providers bind a model's thinking to all that came before it.
+func (c *conversation) makeRoom() {
+	if c.size() <= c.room {
+		return
 	}
-	// What is kept must begin with a reply of the model's, or a result would lack its call.
-	kept := c.request.Messages[1:]
-	for len(kept) > 0 && (excess > 0 || kept[0].Raw == nil) {
-		excess -= sizeOfMessage(kept[0])
-		kept = kept[1:]
+	const preface = "\n## What you have looked at, latest last\nThe earlier turns no longer fit your context window. Go on from here, and call verdict when you can.\n"
+	free := (c.room-sizeOf(c.dossier))*2/3 - sizeOf(preface)
+	first := len(c.results)
+	for first > 0 && sizeOf(c.results[first-1]) <= free {
+		first--
+		free -= sizeOf(c.results[first])
 	}
-	c.request.Messages = append(c.request.Messages[:1], kept...)
+	c.request.Messages = []Message{{Text: c.dossier + preface + strings.Join(c.results[first:], "")}}
 }

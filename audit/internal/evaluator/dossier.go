@@ -58,6 +58,9 @@ func (in *Input) essentials(findingLimit int) string {
 	}
 	for _, finding := range in.Findings {
 		fmt.Fprintf(&out, "[%s] %s\n", finding.ID, text.Head(finding.Text, findingLimit))
+		if question := in.Questions[finding.ID]; question != "" {
+			fmt.Fprintf(&out, "     Answer this: %s\n", question)
+		}
 	}
 	out.WriteString("\n## Notices\n")
 	for _, notice := range in.Notices {
@@ -91,7 +94,7 @@ func (in *Input) sections() []section {
 	for _, file := range in.Named {
 		named.items = append(named.items, item{head: fmt.Sprintf("File %q:", file.Path), body: fenced(file.Text)})
 	}
-	diff := section{title: "Diff since the goal was set", hint: "Call list with changed: true, and read, for the rest."}
+	diff := section{title: "Diff since the goal was set (each line that a file has now begins with its number)", hint: "Call list with changed: true, and read, for the rest."}
 	// The later files have a section of their own, so that however many there are, they cannot crowd out the first.
 	moreDiff := section{title: "The diff, continued", hint: diff.hint}
 	for i, change := range in.Changes {
@@ -102,7 +105,66 @@ func (in *Input) sections() []section {
 			moreDiff.items = append(moreDiff.items, next)
 		}
 	}
-	return []section{said, background, evidence, answer, named, diff, moreDiff}
+	opening := section{title: "The user's message that set the goal, with what it attaches or expands to", hint: "The history tool has it whole."}
+	if in.Opening != "" {
+		opening.items = []item{{head: "It is part of R1:", body: fenced(in.Opening)}}
+	}
+	git := section{title: "The state of git", hint: "The rest is of the same kind."}
+	if in.Git != "" {
+		git.items = []item{{head: "Since the start:", body: fenced(in.Git)}}
+	}
+	return []section{opening, said, in.extensionSection(), in.priorSection(), background, evidence, answer, git, named, diff, moreDiff}
+}
+
+func (in *Input) extensionSection() section {
+	const maxMessages = 10
+	s := section{title: "What other extensions have said since, latest first (not the user: it amends nothing)", hint: "The history tool has the rest."}
+	for i, message := range slices.Backward(in.ExtensionMessages) {
+		if len(s.items) < maxMessages {
+			s.items = append(s.items, item{head: fmt.Sprintf("[X%d]", i+1), body: fenced(excerpt(message))})
+		}
+	}
+	return s
+}
+
+// How much the dossier holds of the conversation before the goal. The plan
+// that an objective points to is nearly always in the last few messages.
+const (
+	maxPrior       = 6000 * perToken
+	latestMessages = 3
+	maxLatest      = 3000 * perToken // each
+	maxOlder       = 250 * perToken  // each
+)
+
+func (in *Input) priorSection() section {
+	s := section{
+		title: "What was said before the goal, latest first (it explains the objective, and adds to it only where the objective points to it)",
+		hint:  "The history tool has each step whole.",
+	}
+	room := maxPrior
+	for i, message := range in.Prior {
+		limit := maxOlder
+		if i < latestMessages {
+			limit = maxLatest
+		}
+		// A summary stands for all that is older, so it is shown however little room is left.
+		if message.Role == Summary {
+			limit = max(min(room, maxLatest), latestMessages*maxOlder)
+			room = max(room, limit)
+		}
+		if room < maxOlder {
+			continue
+		}
+		body := fenced(message.Text)
+		if kept := fit(body, min(limit, room)); len(kept) < len(body) {
+			body = fmt.Sprintf("%s\n(cut: call history with step %d for all of it)", kept, message.Step)
+		}
+		id := fmt.Sprintf("P%d", i+1)
+		next := item{id: id, head: fmt.Sprintf("[%s] Step %d, %s:", id, message.Step, speakers[message.Role]), body: body}
+		s.items = append(s.items, next)
+		room -= sizeOf(next.head) + sizeOf(body)
+	}
+	return s
 }
 
 // dossier writes the evaluator's first message. It aims at the size target,

@@ -18,12 +18,20 @@ type Input struct {
 	Background   string
 	Requirements []goal.Requirement
 	Findings     []goal.Finding
-	Notices      []string // whole sentences, which are never cut
-	UserMessages []string
-	Evidence     []Exhibit
-	Answer       string // the worker's, if it is to be judged
-	Named        []NamedFile
-	Changes      []Change // the most important first
+	// Questions gives, by a finding's ID, the question to which yes means that it is harmless.
+	Questions map[string]string
+	// Opening is the message that set the goal, if it holds more than the objective. Images counts its images.
+	Opening           string
+	Images            int
+	Prior             []PastMessage // the latest first
+	ExtensionMessages []string
+	Git               string   // lines on commits and uncommitted files
+	Notices           []string // whole sentences, which are never cut
+	UserMessages      []string
+	Evidence          []Exhibit
+	Answer            string // the worker's, if it is to be judged
+	Named             []NamedFile
+	Changes           []Change // the most important first
 
 	Files   Files
 	History History
@@ -60,12 +68,14 @@ type Files interface {
 // ErrNotText says that a file cannot be shown as lines.
 var ErrNotText = errors.New("a binary, very large or unreadable file")
 
-// History is what the worker did and said.
+// History is what was done and said on the session's branch.
 type History struct {
+	Note      string // the worker's latest, for the audit
 	LastReply string
-	CallCount int
-	// Calls returns count of the worker's tool calls, the first at position from.
-	Calls func(ctx context.Context, from, count int) ([]PastCall, error)
+	// Steps counts the calls and messages, and StepsBefore those of them that came before the goal.
+	Steps, StepsBefore int
+	// Read returns count steps, the first at position from.
+	Read func(ctx context.Context, from, count int) ([]PastCall, error)
 }
 
 // A Provider is the way to the model.
@@ -80,10 +90,19 @@ type Provider struct {
 var ErrOutage = errors.New("its provider failed")
 
 // Rule holds one conversation with the model, and returns its ruling on in.
+// If the provider finds a request too long, it starts again with half the room.
 func Rule(ctx context.Context, provider Provider, in *Input) (*goal.Ruling, error) {
-	c, err := newConversation(provider, in)
-	if err != nil {
-		return nil, err
+	const maxRestarts = 3
+	room := roomOf(provider.Model, in)
+	for restarts := 0; ; restarts++ {
+		c, err := newConversation(provider, in, room)
+		if err != nil {
+			return nil, err
+		}
+		ruling, err := c.run(ctx)
+		if !errors.Is(err, errOverflow) || restarts == maxRestarts {
+			return ruling, err
+		}
+		room = c.size() / 2
 	}
-	return c.run(ctx)
 }

@@ -6,31 +6,37 @@ import (
 	"pi-goal/internal/schema"
 )
 
-// The types of this file are part of the protocol, and package audit exports them.
+// The types of this file that have JSON keys are part of the protocol, by way of package audit.
 
 // A Model is one that the host can ask.
 type Model struct {
-	Name      string `json:"name"`
-	Window    int    `json:"window"` // tokens
-	MaxOutput int    `json:"maxOutput"`
-	Priced    bool   `json:"priced"`
+	Name string `json:"name"`
+	// Window and MaxOutput are in tokens. Each is zero if the host does not know it.
+	Window    int  `json:"window"`
+	MaxOutput int  `json:"maxOutput"`
+	Priced    bool `json:"priced"`
+	Images    bool `json:"images,omitempty"` // it can see them
 }
 
 // A Request is one turn of the evaluator, in a context of its own.
 type Request struct {
-	Model     string        `json:"model"`
-	System    string        `json:"system"`
-	Messages  []Message     `json:"messages"`
-	Tools     []schema.Tool `json:"tools"`
-	MaxOutput int           `json:"maxOutput"`
+	Model     string
+	System    string
+	Messages  []Message
+	Tools     []schema.Tool
+	MaxOutput int
+	// Session is the same for all requests of one conversation. Providers route and cache by it.
+	Session string
+	// Images asks the host to add to the first message the images of the message that set the goal.
+	Images bool
 }
 
 // A Message is user text, a tool's result (with Call), or an earlier reply (with Raw).
 type Message struct {
-	Text    string          `json:"text,omitempty"`
-	Call    *ToolCall       `json:"call,omitempty"`
-	IsError bool            `json:"isError,omitempty"`
-	Raw     json.RawMessage `json:"raw,omitempty"`
+	Text    string
+	Call    *ToolCall
+	IsError bool
+	Raw     json.RawMessage
 }
 
 // A ToolCall is a model's call of a tool.
@@ -38,23 +44,55 @@ type ToolCall struct {
 	ID        string          `json:"id"`
 	Name      string          `json:"name"`
 	Arguments json.RawMessage `json:"arguments,omitempty"`
+	// ArgumentsError says why the arguments could not be read. They are then empty.
+	ArgumentsError string `json:"argumentsError,omitempty"`
 }
 
 // A Reply is a model's answer.
 type Reply struct {
-	Text  string          `json:"text"`
-	Calls []ToolCall      `json:"calls"`
-	Error string          `json:"error,omitempty"` // the provider's
-	Raw   json.RawMessage `json:"raw"`             // the host's own form, handed back in later turns
-	// Tokens and Cost are what the host recorded for this reply.
-	Tokens int64   `json:"tokens"`
-	Cost   float64 `json:"cost"`
+	Text  string
+	Calls []ToolCall
+	Error string          // the provider's
+	Raw   json.RawMessage // the host's own form, handed back in later turns
+	// Failure says what kind of failure this is, if the host can tell.
+	Failure Failure
 }
 
-// A PastCall is one of the worker's tool calls as the host recorded it.
+// A Failure is a way in which a request can fail. A host that names one has already retried as its settings say.
+type Failure string
+
+// The failures.
+const (
+	Transient Failure = "transient" // such as an outage or a spent quota, which may end
+	Lasting   Failure = "lasting"   // such as a bad key
+	Overflow  Failure = "overflow"  // the request does not fit the model's window
+	Cut       Failure = "cut"       // the reply reached the limit of its length
+)
+
+// A PastCall is one step of the session as the host recorded it: one of the
+// worker's tool calls, or with a role a message, whose text is Result.
 type PastCall struct {
 	Name      string `json:"name"`
 	Arguments string `json:"arguments"`
 	Result    string `json:"result"`
 	IsError   bool   `json:"isError"`
+	Role      Role   `json:"role,omitempty"`
+}
+
+// A Role is who wrote a message.
+type Role string
+
+// The roles.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+	Extension Role = "extension" // it is stored as the user's, but is not
+	Summary   Role = "summary"   // of a compaction
+)
+
+// A PastMessage is one message from before the goal.
+type PastMessage struct {
+	Role Role   `json:"role"`
+	Text string `json:"text"`
+	Step int    `json:"step"` // its position in the history, from 1
 }

@@ -8,25 +8,52 @@ import (
 // Sizes in this package are estimates, in tenths of a token.
 const perToken = 10
 
-// sizeOf estimates a text's size, on the high side for prose and code alike.
+// sizeOf estimates a text's size, on the high side for prose, code and data alike.
 func sizeOf(s string) int {
 	size := 0
 	for i := range len(s) {
-		size += sizeOfByte(s[i])
+		size += sizeAt(s, i)
 	}
 	return size
 }
 
-// sizeOfByte reflects that tokenizers join lower-case letters into long tokens, and signs hardly at all.
-func sizeOfByte(b byte) int {
-	const lowerCase, upperCaseOrNonASCII, digitOrSign = 3, 5, 8
+// The classes of bytes, each with its size. Tokenizers join lower-case letters
+// into long tokens and signs hardly at all, and some give each digit a token.
+const (
+	lowerCase = 3
+	upperCase = 5 // and all that is not ASCII
+	sign      = 8
+	digit     = 10
+	// A token ends wherever the class changes within a word, as it keeps doing in base64 or a hash.
+	classChange = 5
+)
+
+func classOf(b byte) int {
 	switch {
 	case b == ' ', 'a' <= b && b <= 'z':
 		return lowerCase
 	case b >= utf8.RuneSelf, 'A' <= b && b <= 'Z':
-		return upperCaseOrNonASCII
+		return upperCase
+	case '0' <= b && b <= '9':
+		return digit
 	}
-	return digitOrSign
+	return sign
+}
+
+// sizeAt returns the size of the byte at position i.
+func sizeAt(s string, i int) int {
+	class := classOf(s[i])
+	if i == 0 || s[i-1] == ' ' || s[i] == ' ' {
+		return class
+	}
+	previous := classOf(s[i-1])
+	leavesNumber := previous == digit && class != digit
+	beginsCapital := previous == lowerCase && class == upperCase
+	endsCapitals := previous == upperCase && class == lowerCase && i > 1 && s[i-2] != ' '
+	if leavesNumber || beginsCapital || endsCapitals {
+		return min(class+classChange, digit)
+	}
+	return class
 }
 
 // fit returns the longest start of s within the size limit, ending with a whole line if it can.
@@ -34,7 +61,7 @@ func fit(s string, limit int) string {
 	end := 0
 	lineEnd := 0
 	for ; end < len(s); end++ {
-		limit -= sizeOfByte(s[end])
+		limit -= sizeAt(s, end)
 		if limit < 0 {
 			break
 		}

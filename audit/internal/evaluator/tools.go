@@ -25,7 +25,7 @@ var tools = []tool{
 	reading("read", "Read a file of the workspace.", (*Input).read),
 	reading("search", "Find matching lines in the workspace.", (*Input).search),
 	reading("list", "List the files under a folder.", (*Input).list),
-	reading("history", "Show the worker's tool calls with their results, and its last answer.", (*Input).history),
+	reading("history", "Show the session: the worker's note, its tool calls with their results, and messages, also from before the goal.", (*Input).history),
 	{
 		name:        "verdict",
 		description: "Give your rulings. This ends the audit.",
@@ -78,6 +78,7 @@ const (
 type readArguments struct {
 	Path     string `json:"path"`
 	Line     int    `json:"line,omitempty" jsonschema_description:"First line to show"`
+	Last     int    `json:"last,omitempty" jsonschema_description:"Last line to show"`
 	Original bool   `json:"original,omitempty" jsonschema_description:"As it was when the goal was set"`
 }
 
@@ -93,7 +94,8 @@ func (in *Input) read(ctx context.Context, args readArguments) (string, error) {
 	number := 0
 	for line := range strings.Lines(content) {
 		number++
-		if number >= args.Line && out.Len() < maxResult {
+		isWanted := number >= args.Line && (args.Last < 1 || number <= args.Last)
+		if isWanted && out.Len() < maxResult {
 			fmt.Fprintf(&out, "%s%d: %s\n", fence, number, oneLine(line, maxLine))
 		}
 	}

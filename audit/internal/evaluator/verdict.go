@@ -31,7 +31,7 @@ type verdictArguments struct {
 		ID     string   `json:"id" jsonschema_description:"An R or F id, such as R1"`
 		Met    string   `json:"met" jsonschema:"enum=yes,enum=no,enum=unknown"`
 		Reason string   `json:"reason"`
-		Cites  []string `json:"cites,omitempty" jsonschema_description:"Needed for yes: E, U or A ids, path or path:line, or history"`
+		Cites  []string `json:"cites,omitempty" jsonschema_description:"Needed for yes: E, U, P or A ids, path or path:line, or history"`
 	} `json:"rulings"`
 }
 
@@ -152,7 +152,7 @@ func (c *conversation) addCitations(ctx context.Context, point *goal.Point, cite
 		if c.exists(ctx, cite) {
 			point.Cites = append(point.Cites, text.Line(cite, maxCite))
 		} else if point.Met == goal.Yes {
-			faults = append(faults, fmt.Sprintf("%s cites %.100q, which is not an E, U or A id of the dossier, a path or path:line of the workspace, or history", point.ID, cite))
+			faults = append(faults, fmt.Sprintf("%s cites %.100q, which is not an E, U, P or A id of the dossier, a path or path:line of the workspace, or history", point.ID, cite))
 		}
 	}
 	if point.Met == goal.Yes && len(cites) == 0 {

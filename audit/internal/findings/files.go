@@ -3,6 +3,7 @@ package findings
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
@@ -46,7 +47,7 @@ func (s *Scanner) File(f File) {
 	if onlyModeChanged && opaque == "" {
 		return
 	}
-	if slices.Contains(s.specs, f.Path) {
+	if slices.Contains(s.specs, f.Path) && !onlyMarksProgress(f) {
 		s.note(specEdited, "%s was %s", name(f.Path), f.Kind())
 	}
 	s.noteScript(f)
@@ -140,4 +141,19 @@ func isAbstract(stub line, lines []line) bool {
 		isNear := stub.number-reach < l.number && l.number <= stub.number
 		return isNear && matches(abstract, l.text)
 	})
+}
+
+// progressMark matches the ways in which an item of a plan is marked as open or done.
+var progressMark = re(`\[[ xX✓✔]\]|[✅✓✔☑☐⬜]\x{FE0F}?|(?i:[(\[](done|todo|completed?)[)\]]|[-–—:] *(done|todo)\s*$)`)
+
+// onlyMarksProgress reports whether every item of a plan still says what it did.
+// Striking one through is no such mark, as it may mean that the item is dropped.
+func onlyMarksProgress(f File) bool {
+	words := func(content []byte) (all []string) {
+		for _, l := range split(content) {
+			all = append(all, strings.Fields(progressMark.ReplaceAllString(l.text, ""))...)
+		}
+		return all
+	}
+	return f.Kind() == workspace.Changed && slices.Equal(words(f.Before), words(f.After))
 }

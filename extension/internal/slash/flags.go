@@ -30,6 +30,7 @@ type flag struct {
 	// withResume says that resume takes the flag too, as it does not change what is asked.
 	withResume bool
 	editOnly   bool
+	setOnly    bool
 	// keepsNone says that the value none stays in the list, because an empty one would get a default.
 	keepsNone bool
 }
@@ -45,6 +46,17 @@ var flags = []flag{
 	}},
 	{Word: Word{"--no-trials", "", "never run anything in a copy of the project"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
 		c.NoTrials, err = parseSwitch(value)
+		return err
+	}},
+	{Word: Word{"--since", "REF", "also audit what has changed since this commit or branch"}, setOnly: true, set: func(c *goal.Contract, value string) error {
+		c.Since = value
+		if strings.EqualFold(value, "none") {
+			c.Since = ""
+		}
+		return nil
+	}},
+	{Word: Word{"--audit-only", "", "audit the files as they are, once, and do no work"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
+		c.AuditOnly, err = parseSwitch(value)
 		return err
 	}},
 	{Word: Word{"--auditor", "PROVIDER/MODEL", "the evaluator (default: this model)"}, withResume: true, set: func(c *goal.Contract, value string) error {

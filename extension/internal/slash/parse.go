@@ -148,7 +148,7 @@ func mistyped(word string) string {
 // needsArguments matches programs that check nothing when they are run bare.
 var needsArguments = regexp.MustCompile(`^(npm|npx|pnpm|yarn|go|cargo|python3?|uv|node|sh|bash|bundle|mvn|dotnet)$`)
 
-var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|keep-tests|no-trials|suite(=|\s+)(auto|none)|(rounds|tokens|cost|time|check-timeout|retry)(=|\s+)\$?\d[\w.,$]*|` +
+var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|keep-tests|no-trials|audit-only|since(=|\s+)(HEAD\S*|main|master|origin/\S+)|suite(=|\s+)(auto|none)|(rounds|tokens|cost|time|check-timeout|retry)(=|\s+)\$?\d[\w.,$]*|` +
 	`(check|suite|require|protect|auditor)(=|\s+)("[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’))$`)
 
 // control reads a control word, which counts only if nothing but flags follows it.
@@ -178,6 +178,8 @@ func (c Command) checkFlags() error {
 		switch {
 		case s.Value == "CMD" && needsArguments.MatchString(s.value):
 			return goal.Refusal(fmt.Sprintf(`%[1]s was given only %[2]q. Quote the whole command, as in %[1]s "%[2]s test".`, s.Name, s.value))
+		case s.setOnly && c.Verb != Set:
+			return goal.Refusal(s.Name + " goes with a new goal, because it chooses the baseline.")
 		case c.Verb == Edit:
 		case s.editOnly, c.Verb == Resume && !s.withResume:
 			return goal.Refusal(s.Name + " goes with /goal edit.")

@@ -1,0 +1,146 @@
+// What was said and done on the current branch, as the evaluator may see it.
+
+import type { ImageContent } from "@earendil-works/pi-ai";
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { isOurs, manifest, textOf } from "./wire.ts";
+
+/** The type of the entry that stands just before a message which an extension sent as the user. */
+export const extensionMark = `${manifest.customType}-extension-message`;
+
+// In characters. A step that is asked for alone is passed on nearly whole.
+const maxQuoted = 64_000;
+const maxWhole = 4_000_000;
+const maxPrior = 40;
+
+/** A tool call with its result, or with a role a message. */
+interface Step {
+	role?: "user" | "assistant" | "extension" | "summary";
+	name: string;
+	arguments?: unknown;
+	result: string;
+	isError: boolean;
+	images?: ImageContent[];
+}
+
+export class History {
+	#steps: Step[] = [];
+	/** Calls that did nothing but use the goal tool. */
+	#ours = new Set<Step>();
+	/** How many steps came before the goal, and before the goal ahead of it. */
+	#goalAt = 0;
+	#earlierGoalAt = 0;
+
+	/** since is the number of the entry that set the goal. */
+	constructor(branch: SessionEntry[], since: number) {
+		const sent = new Map<string, unknown>();
+		let lastGoalAt = 0;
+		let marked = false;
+		for (const entry of branch) {
+			if (entry.type === "custom" && entry.customType === extensionMark) marked = true;
+			if (entry.type === "compaction") this.#say("summary", entry.summary);
+			if (isOurs(entry) && Object(entry.data).type === "set") {
+				if (Object(entry.data).seq === since) {
+					this.#earlierGoalAt = lastGoalAt;
+					this.#goalAt = this.#steps.length;
+				}
+				lastGoalAt = this.#steps.length;
+			}
+			if (entry.type !== "message") continue;
+			const { message } = entry;
+			if (message.role === "user") {
+				const parts = typeof message.content === "string" ? [] : message.content;
+				this.#say(
+					marked ? "extension" : "user",
+					textOf(message.content),
+					parts.filter((part) => part.type === "image"),
+				);
+				marked = false;
+			} else if (message.role === "assistant") {
+				const text = textOf(message.content).trim();
+				if (text) this.#say("assistant", text);
+				for (const part of message.content) if (part.type === "toolCall") sent.set(part.id, part.arguments);
+			} else if (message.role === "toolResult") {
+				const { toolName: name, toolCallId, content, isError } = message;
+				const step = { name, arguments: sent.get(toolCallId) ?? {}, result: textOf(content), isError };
+				this.#steps.push(step);
+				if (name === manifest.tool.name || callsOnlyOurTool(message)) this.#ours.add(step);
+			}
+		}
+	}
+
+	#say(role: Step["role"], text: string, images?: ImageContent[]): void {
+		this.#steps.push({ role, name: "", result: text, isError: false, images });
+	}
+
+	/** The message that set the goal is the last step before it. */
+	get #opening(): Step | undefined {
+		const step = this.#steps[this.#goalAt - 1];
+		return step?.role === "user" || step?.role === "extension" ? step : undefined;
+	}
+
+	get images(): ImageContent[] {
+		return this.#opening?.images ?? [];
+	}
+
+	/** queued is what the user has typed that is not on the branch yet. */
+	talk(queued: string[]) {
+		const since = this.#steps.slice(this.#goalAt);
+		const said = (role: Step["role"]) => since.filter((step) => step.role === role).map((step) => step.result);
+		const calls = since.filter((step) => !step.role);
+		return {
+			userMessages: [...said("user"), ...queued].map((text) => quote(text)),
+			extensionMessages: said("extension").map((text) => quote(text)),
+			lastReply: quote(said("assistant").at(-1) ?? ""),
+			calls: calls.length,
+			otherCalls: calls.filter((step) => !this.#ours.has(step)).length,
+			opening: quote(this.#opening?.result ?? ""),
+			images: this.images.length,
+			prior: this.#prior(),
+			steps: this.#steps.length,
+			stepsBefore: this.#goalAt,
+		};
+	}
+
+	/** The user's messages since the earlier goal, the replies that they answer, and the latest summary. */
+	#prior() {
+		const prior: { role: Step["role"]; text: string; step: number }[] = [];
+		let isAnswered = true; // The goal itself answers the last reply.
+		let hasSummary = false;
+		for (let step = this.#goalAt - 1; step > this.#earlierGoalAt; step--) {
+			const { role, result } = this.#steps[step - 1] as Step;
+			const isTalk = role === "user" || (role === "assistant" && isAnswered);
+			if ((isTalk && prior.length < maxPrior) || (role === "summary" && !hasSummary)) {
+				prior.push({ role, text: quote(result), step });
+			}
+			if (role === "user" || role === "assistant") isAnswered = role === "user";
+			if (role === "summary") hasSummary = true;
+		}
+		return prior;
+	}
+
+	steps(from: number, count: number) {
+		const limit = count === 1 ? maxWhole : maxQuoted;
+		return this.#steps.slice(from, from + count).map(({ role, name, arguments: sent, result, isError }) => ({
+			role,
+			name,
+			arguments: role ? "" : quote(JSON.stringify(sent), limit),
+			result: quote(result, limit),
+			isError,
+		}));
+	}
+}
+
+/** A tool such as codemode calls others. Pi lists those on its result. */
+function callsOnlyOurTool(result: object): boolean {
+	const { calls } = Object(Object(result).nestedCalls);
+	if (!Array.isArray(calls)) return false;
+	// The commands that the goal tool itself runs are listed too, with an ID under its own.
+	const ours = calls.filter((call) => call.name === manifest.tool.name).map((call) => String(call.id));
+	return (
+		ours.length > 0 && calls.every((call) => ours.some((id) => call.id === id || String(call.id).startsWith(`${id}/`)))
+	);
+}
+
+function quote(text: string, limit = maxQuoted): string {
+	return text.length > limit ? `${text.slice(0, limit / 2)}\n(cut here)\n${text.slice(-limit / 2)}` : text;
+}

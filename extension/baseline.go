@@ -1,0 +1,103 @@
+package extension
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pi-goal/audit"
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
+)
+
+// This file is the slow part of setting a goal. It reads the workspace, and runs off the loop.
+
+// A newGoal is the event that sets a goal, with what goes with it.
+type newGoal struct {
+	event   goal.Set
+	images  []string // that the objective names
+	warning string   // whole lines
+}
+
+// prepareGoal completes event with the baseline, or with why there is none.
+func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, error) {
+	commit := files.Commit(ctx)
+	if event.Since != "" {
+		var err error
+		if commit, err = files.StartOf(ctx, event.Since); err != nil {
+			return newGoal{}, goal.Refusal("--since cannot be used: " + err.Error() + ".")
+		}
+	}
+	pins := audit.Pins(files, event.Contract)
+	now, err := files.Keep(ctx, pins)
+	base := now
+	if err == nil && event.Since != "" {
+		base, err = files.KeepCommit(ctx, commit, pins)
+	}
+	if err != nil {
+		return withoutBaseline(files, event, err)
+	}
+	event.Baseline = goal.Baseline{ID: base.ID, Sight: goal.Sight{Fingerprint: base.Fingerprint, Commit: commit}}
+	if event.FindsSuites() {
+		event.Found = audit.FindSuites(ctx, files, base)
+	}
+	if event.FindsSuites() && event.Found == nil && event.Since != "" {
+		// The work under audit may have brought the project's first tests.
+		event.Found = audit.FindSuites(ctx, files, now)
+	}
+	if event.Since == "" {
+		state, _ := files.State(ctx, commit, withoutPins(now), nil)
+		event.Uncommitted = len(state.Uncommitted) + len(state.NotInHead)
+	}
+	next := newGoal{event: event, warning: unmatchedGlobs(files, event.Contract, base)}
+	next.readObjective(files, now.Snapshot)
+	return next, ctx.Err()
+}
+
+// withoutPins returns the files of a baseline that are not ignored.
+func withoutPins(base workspace.Baseline) workspace.Snapshot {
+	return workspace.Snapshot{Files: slices.DeleteFunc(slices.Clone(base.Files), func(file workspace.File) bool { return base.IsPinned(file.Path) })}
+}
+
+// withoutBaseline lets the goal go on with a warning, unless a flag depends on the baseline.
+func withoutBaseline(files files, event goal.Set, cause error) (newGoal, error) {
+	flag := ""
+	switch {
+	case len(event.Protect) > 0:
+		flag = "--protect"
+	case event.KeepTests:
+		flag = "--keep-tests"
+	case event.Since != "":
+		flag = "--since"
+	}
+	if flag != "" {
+		return newGoal{}, goal.Refusal(flag + " needs a baseline, and none can be taken: " + cause.Error() + ".")
+	}
+	event.Baseline.Problem = text.Line(cause.Error(), maxQuoted)
+	next := newGoal{event: event}
+	next.warning = "No baseline can be taken: " + event.Baseline.Problem + ". The evaluator will get no diff, and edited tests will not be noticed.\n"
+	next.readObjective(files, workspace.Snapshot{})
+	return next, nil
+}
+
+var laterSkill = regexp.MustCompile(`\s(/skill:[\w-]+)`)
+
+// readObjective finds the images that the objective names, and warns of what it names that cannot be shown.
+func (n *newGoal) readObjective(files files, seen workspace.Snapshot) {
+	objective := n.event.Objective
+	listed := func(names []string) string { return text.Line(strings.Join(names, ", "), maxQuoted) }
+	if outside := audit.Outside(files, objective); len(outside) > 0 {
+		n.warning += "The evaluator cannot read " + listed(outside) + ", which is outside the workspace. Copy it in, or quote it.\n"
+	}
+	var ignored []string
+	n.images, ignored = audit.Named(files, objective, seen)
+	if len(ignored) > 0 && n.event.Baseline.ID != "" {
+		n.warning += "The evaluator cannot read " + listed(ignored) + ", which is ignored or outside the workspace. " +
+			"To show it an ignored file, write @" + listed(ignored[:1]) + ".\n"
+	}
+	if groups := laterSkill.FindStringSubmatch(objective); groups != nil {
+		n.warning += groups[1] + " is not expanded, because a skill counts only at the start of the objective.\n"
+	}
+}
