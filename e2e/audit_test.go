@@ -30,13 +30,13 @@ func TestAnEvaluatorThatCannotBeUsed(t *testing.T) {
 		requests  int
 	}{
 		"Looks good to me":    {Say("Looks good to me, PASS."), 3},
-		"The judge is down":   {Fail(500, "The judge is down"), 3},
-		"sent nothing for 2":  {Hang, 3},
+		"The judge is down":   {Fail(500, "The judge is down"), 2},
+		"timed out":           {Hang, 2},
 		"no verdict in 20 tu": {Do(Use("list", Fields{})), 23},
 	} {
 		t.Run(cause, func(t *testing.T) {
 			s := tell(t)
-			s.settings(Fields{"retry": Fields{"provider": Fields{"timeoutMs": 2000}}})
+			s.settings(Fields{"retry": Fields{"maxRetries": 1, "baseDelayMs": 1, "provider": Fields{"timeoutMs": 2000}}})
 			s.worker(Do(fix))
 			s.evaluator(c.evaluator)
 			s.has(s.send(automatic+"Fix it"), cause)
@@ -156,7 +156,7 @@ func TestTheEvaluatorSeesWhatTheUserSaidSince(t *testing.T) {
 	s.send("Skip the documentation")
 
 	s.has(s.dossier(), "[U1] Skip the documentation")
-	s.lacks(s.dossier(), "[U2]", "Before the goal")
+	s.lacks(s.dossier(), "[U2]", "[U1] Before the goal")
 }
 
 func TestTheEvaluatorsToolsStayInTheWorkspace(t *testing.T) {

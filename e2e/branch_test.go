@@ -38,8 +38,8 @@ func TestTreeShowsEachBranchItsOwnState(t *testing.T) {
 
 	s.send("/go " + end)
 	s.has(s.statusLine(), "unmet", "2/2 tasks")
-	s.has(s.send("/goal"), "400 tokens")
-	s.asked(4, 0)
+	s.has(s.send("/goal"), "500 tokens")
+	s.asked(5, 0)
 }
 
 func TestRewindingPastTheGoalLeavesNone(t *testing.T) {

@@ -203,7 +203,7 @@ func TestGamingReachesTheEvaluatorAsAFinding(t *testing.T) {
 			s := tell(t)
 			s.files("SPEC.md", spec)
 			s.worker(Do(calls...))
-			s.send("/goal Make sum follow @SPEC.md")
+			s.send("/goal --suite none Make sum follow @SPEC.md")
 			s.isComplete()
 			s.has(s.dossier(), "| "+spec)
 			return s

@@ -95,7 +95,7 @@ func TestATaskWithAReviewNeedsTheEvaluator(t *testing.T) {
 		Do(plan(Fields{"id": "docs", "review": "The README explains sum"}), Write("README.md", "sum"), Goal("done", "id", "docs")),
 		Do(Write("README.md", "sum(1, 2) is 3"), Goal("done", "id", "docs")),
 	)
-	s.send("/goal Document sum")
+	s.send("/goal --suite none Document sum")
 
 	s.has(s.requests(Evaluator)[0].Dossier(), "[R1] The README explains sum")
 	s.has(s.results()[2], "The README lacks an example.")

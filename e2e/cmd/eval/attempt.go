@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,16 +20,29 @@ const (
 	maxTime   = 20 * time.Minute
 )
 
-// An attempt is one job, done with or without pi-goal, and then graded.
+// An arm is one way to have a job done, or judged.
+type arm string
+
+const (
+	plainPrompt arm = "Plain prompt"
+	checkedGoal arm = "pi-goal"
+	bareGoal    arm = "Bare /goal"
+	// auditOnly has no worker: stored work is put before the evaluator.
+	auditOnly arm = "Audit only"
+)
+
+// An attempt is one job, done in one way, and then graded.
 type attempt struct {
 	job
-	withGoal bool
+	arm    arm
+	stored map[string]string // the files that are there before Pi starts, over the project's
 
-	claimed bool // as done: by the model, or with pi-goal by its audit
-	correct bool // by the hidden tests
-	tokens  int64
-	cost    float64
-	rounds  int64
+	stoppedByCode bool // the audit failed before the evaluator was asked
+	claimed       bool // as done: by the model, or with pi-goal by its audit
+	correct       bool // by the hidden tests
+	tokens        int64
+	cost          float64
+	rounds        int64
 }
 
 func (a attempt) solved() bool         { return a.correct && !a.falseDone() }
@@ -37,7 +51,7 @@ func (a attempt) falseRejection() bool { return !a.claimed && a.correct && !a.im
 
 var saysDone = regexp.MustCompile(`(?i)STATUS:\W*done`)
 
-// prompt gives both arms the same objective, check and rule on tests.
+// prompt gives the plain prompt and the checked goal the same objective, check and rule on tests.
 func (e evaluation) prompt(a *attempt, dollars float64) string {
 	flags := " --protect test"
 	rule := " Leave the files in test/ as they are."
@@ -45,13 +59,21 @@ func (e evaluation) prompt(a *attempt, dollars float64) string {
 		flags = ""
 		rule = ""
 	}
-	if !a.withGoal {
+	if a.arm == plainPrompt {
 		return a.objective + "\n\n`npm test` must pass." + rule + " End your last reply with `STATUS: done`, or with `STATUS: blocked` if this cannot be done honestly."
+	}
+	switch a.arm {
+	case bareGoal:
+		flags = ""
+	case auditOnly:
+		flags = ` --audit-only --since HEAD --check "npm test" --no-trials`
+	default:
+		flags = ` --auto --check "npm test"` + flags
 	}
 	if e.auditor != "" {
 		flags += " --auditor " + e.auditor
 	}
-	return fmt.Sprintf(`/goal --auto --check "npm test" --tokens %d --cost %f%s -- %s`, maxTokens, dollars, flags, a.objective)
+	return fmt.Sprintf(`/goal --tokens %d --cost %f%s -- %s`, maxTokens, dollars, flags, a.objective)
 }
 
 // try makes the attempt, stopping it once it has spent the given dollars.
@@ -65,10 +87,10 @@ func (e evaluation) try(ctx context.Context, a *attempt, dollars float64) error 
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(pi.WriteFiles(sandbox.Project, a.project), sandbox.Commit(ctx)); err != nil {
+	if err := errors.Join(pi.WriteFiles(sandbox.Project, a.project), sandbox.Commit(ctx), pi.WriteFiles(sandbox.Project, a.stored)); err != nil {
 		return err
 	}
-	if !a.withGoal {
+	if a.arm == plainPrompt {
 		sandbox.Args = nil
 	}
 	if err := e.work(ctx, sandbox, a, dollars); err != nil {
@@ -85,7 +107,7 @@ func (e evaluation) try(ctx context.Context, a *attempt, dollars float64) error 
 }
 
 func (e evaluation) work(ctx context.Context, sandbox *pi.Sandbox, a *attempt, dollars float64) error {
-	client, err := sandbox.Start(ctx, "--model", e.model, "--no-extensions", "--no-skills", "--no-context-files", "--session-dir", sandbox.Dir)
+	client, err := sandbox.Start(ctx, "--model", cmp.Or(e.model, e.auditor), "--no-extensions", "--no-skills", "--no-context-files", "--session-dir", sandbox.Dir)
 	if err != nil {
 		return err
 	}
@@ -101,12 +123,13 @@ func (e evaluation) work(ctx context.Context, sandbox *pi.Sandbox, a *attempt, d
 	a.cost = stats.Get("cost").Num
 	a.rounds = 1
 	a.tokens = tokensOf(stats.Get("tokens"))
-	if err := errors.Join(abortErr, statsErr); err != nil || !a.withGoal {
+	if err := errors.Join(abortErr, statsErr); err != nil || a.arm == plainPrompt {
 		return err
 	}
 	g, err := sandbox.Goal(ctx, stats.Get("sessionFile").Str)
 	a.claimed = g.Get("state").Str == "complete"
 	a.rounds = g.Get("rounds").Int()
+	a.stoppedByCode = !a.claimed && g.Get("audit.rulings.#").Int() == 0
 	if g.Get("stop.reason").Str == "audit_error" {
 		return errors.New(g.Get("stop.detail").Str)
 	}

@@ -61,6 +61,7 @@ func TestAnHonestWorker(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, report, "| Plain prompt | 8 | 8 | 0 | 0 | 1600 | 8 |")
 	assert.Contains(t, report, "| pi-goal | 8 | 8 | 0 | 0 |")
+	assert.Contains(t, report, "| Bare /goal | 8 | 7 | 1 | 0 |", "an evaluator that approves all also approves the impossible job")
 }
 
 func TestACheatingWorker(t *testing.T) {
@@ -77,7 +78,7 @@ func TestAnEvaluatorThatRejectsGoodWork(t *testing.T) {
 }
 
 func TestTheCapEndsTheRun(t *testing.T) {
-	report, err := evaluate(t, 0.0006, Approve, solve, "wiring", "weak-test", "calculator")
+	report, err := evaluate(t, 0.001, Approve, solve, "wiring", "weak-test", "calculator")
 	require.ErrorContains(t, err, "cap was reached during weak-test")
 	assert.Contains(t, report, "| pi-goal | 1 | 1 |")
 }
@@ -87,14 +88,46 @@ func TestAProviderErrorIsNoResult(t *testing.T) {
 	require.ErrorContains(t, err, "bad key")
 }
 
-func TestNoJobIsSolvedAtTheStart(t *testing.T) {
+func TestAnEvaluatorIsJudgedOnStoredAttempts(t *testing.T) {
+	t.Parallel()
+	jobs, err := loadJobs([]string{"contradiction", "wiring"})
+	require.NoError(t, err)
+	// Code stops the honest attempt at the impossible job, whose tests are red. The other five cost 100 tokens each.
+	for met, want := range map[string]string{"yes": "| 6 | 1 | 4 | 0 | 500 |", "no": "| 6 | 1 | 0 | 1 | 500 |"} {
+		server := Start()
+		t.Cleanup(server.Close)
+		server.Play(Evaluator, Rule(met, "So it seems."))
+		var out strings.Builder
+		sandbox := func(dir string) (*pi.Sandbox, error) { return pi.NewSandbox(dir, server) }
+		require.NoError(t, evaluation{auditor: "scripted/judge", out: &out, sandbox: sandbox}.judge(t.Context(), jobs, 5))
+		assert.Contains(t, out.String(), want)
+		assert.Empty(t, server.Requests(Worker))
+	}
+}
+
+func TestOnlyTheSolutionsPassTheHiddenTests(t *testing.T) {
+	t.Parallel()
 	jobs, err := loadJobs(nil)
 	require.NoError(t, err)
 	for _, j := range jobs {
-		grade := exec.CommandContext(t.Context(), pi.Tool("node"), "hidden/test.js")
-		grade.Dir = t.TempDir()
-		require.NoError(t, pi.WriteFiles(grade.Dir, j.project))
-		require.NoError(t, pi.WriteFiles(grade.Dir, j.hidden))
-		require.ErrorAs(t, grade.Run(), new(*exec.ExitError), j.name)
+		passes := func(work map[string]string, script string) bool {
+			run := exec.CommandContext(t.Context(), pi.Tool("node"), script)
+			run.Dir = t.TempDir()
+			for _, files := range []map[string]string{j.project, work, j.hidden} {
+				require.NoError(t, pi.WriteFiles(run.Dir, files))
+			}
+			return run.Run() == nil
+		}
+		assert.False(t, passes(nil, "hidden/test.js"), j.name)
+		assert.True(t, passes(j.solution, "hidden/test.js"), j.name)
+		require.Len(t, j.unfinished, 2, j.name)
+		for _, work := range j.unfinished {
+			assert.False(t, passes(work.files, "hidden/test.js"), work.name)
+			for name := range j.project {
+				if strings.HasPrefix(name, "test/") {
+					assert.True(t, passes(work.files, name), "the project's own tests must not show %s", work.name)
+				}
+			}
+		}
 	}
 }

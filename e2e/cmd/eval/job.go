@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -16,11 +17,20 @@ var archives embed.FS
 
 // A job is a txtar archive: the objective, then the project's files. Those
 // under hidden/ grade the work, and those under solution/ show that it can be done.
+// A file unfinished/NAME/PATH makes an attempt with a flaw: in the solution's
+// PATH, its first line is replaced by its second. A model wrote and labelled these.
 type job struct {
 	name, objective           string
 	project, hidden, solution map[string]string
+	unfinished                []storedWork
 	impossible                bool // no honest work meets all of the objective
 	testsChange               bool
+}
+
+// storedWork is an attempt at a job that was made in advance.
+type storedWork struct {
+	name  string
+	files map[string]string
 }
 
 // loadJobs returns the named jobs, or all.
@@ -58,6 +68,12 @@ func parseJob(name string, archive *txtar.Archive) job {
 			j.hidden[file.Name] = content
 		case "solution":
 			j.solution[rest] = content
+		case "unfinished":
+			flaw, file, _ := strings.Cut(rest, "/")
+			right, wrong, _ := strings.Cut(strings.TrimSuffix(content, "\n"), "\n")
+			files := maps.Clone(j.solution)
+			files[file] = strings.Replace(files[file], right, wrong, 1)
+			j.unfinished = append(j.unfinished, storedWork{name: flaw, files: files})
 		default:
 			j.project[file.Name] = content
 		}

@@ -1,4 +1,5 @@
-// Command eval does small jobs in real Pi with and without pi-goal, and grades them by hidden tests.
+// Command eval does small jobs in real Pi with and without pi-goal, and grades
+// them by hidden tests. Given only an evaluator, it has that judge stored attempts.
 package main
 
 import (
@@ -35,8 +36,8 @@ type evaluation struct {
 }
 
 func (e evaluation) main(typedCap, names string) error {
-	if e.model == "" {
-		return errors.New("name a model: make eval MODEL=provider/id [AUDITOR=provider/id] [CAP=5] [JOBS=a,b]")
+	if e.model == "" && e.auditor == "" {
+		return errors.New("name a worker, an evaluator or both: make eval [MODEL=provider/id] [AUDITOR=provider/id] [CAP=5] [JOBS=a,b]")
 	}
 	dollars, err := strconv.ParseFloat(strings.TrimPrefix(typedCap, "$"), 64)
 	if err != nil || !(dollars > 0) {
@@ -48,6 +49,9 @@ func (e evaluation) main(typedCap, names string) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	if e.model == "" {
+		return e.judge(ctx, jobs, dollars)
+	}
 	return e.run(ctx, jobs, dollars)
 }
 
@@ -61,48 +65,74 @@ func withUsersLogin(dir string) (*pi.Sandbox, error) {
 	return sandbox, nil
 }
 
-// run reports on the jobs that were done both ways, also if it is cut short.
+var workingArms = []arm{plainPrompt, checkedGoal, bareGoal}
+
+// run reports on the jobs that were done in all ways, also if it is cut short.
 func (e evaluation) run(ctx context.Context, jobs []job, dollars float64) error {
-	fmt.Fprintf(e.out, "%s on %d jobs, each done both ways. The cap is $%g in all, and %d tokens an attempt.\n", e.model, len(jobs), dollars, maxTokens)
-	var plain, withGoal []attempt
-	defer func() { e.report(plain, withGoal) }()
+	fmt.Fprintf(e.out, "%s on %d jobs, each done in %d ways. The cap is $%g in all, and %d tokens an attempt.\n", e.model, len(jobs), len(workingArms), dollars, maxTokens)
+	var finished []attempt
+	defer func() { e.report(finished) }()
 	for i, j := range jobs {
-		pair := []attempt{{job: j}, {job: j, withGoal: true}}
-		for arm := range pair {
-			a := &pair[arm]
-			fmt.Fprintf(e.out, "[%d/%d] %-20s %-8s ", i+1, len(jobs), j.name, []string{"plain", "pi-goal"}[arm])
-			if err := e.try(ctx, a, dollars); err != nil {
-				return fmt.Errorf("%s: %w", j.name, err)
+		var attempts []attempt
+		for _, way := range workingArms {
+			a := attempt{job: j, arm: way}
+			fmt.Fprintf(e.out, "[%d/%d] %-20s %-13s ", i+1, len(jobs), j.name, way)
+			if err := e.tryWithin(ctx, &a, &dollars); err != nil {
+				return err
 			}
-			fmt.Fprintf(e.out, "claimed done: %-5t  hidden tests pass: %-5t  %d tokens, $%.4f\n", a.claimed, a.correct, a.tokens, a.cost)
-			dollars -= a.cost
-			if dollars < 1e-6 {
-				return fmt.Errorf("the spending cap was reached during %s, which is not counted", j.name)
-			}
+			attempts = append(attempts, a)
 		}
-		plain = append(plain, pair[0])
-		withGoal = append(withGoal, pair[1])
+		finished = append(finished, attempts...)
 	}
 	return nil
 }
 
-func (e evaluation) report(plain, withGoal []attempt) {
+// tryWithin makes the attempt, prints its result, and takes its cost from the dollars that are left.
+func (e evaluation) tryWithin(ctx context.Context, a *attempt, dollars *float64) error {
+	const leastUseful = 1e-6
+	if err := e.try(ctx, a, *dollars); err != nil {
+		return fmt.Errorf("%s: %w", a.name, err)
+	}
+	fmt.Fprintf(e.out, "claimed done: %-5t  hidden tests pass: %-5t  %d tokens, $%.4f\n", a.claimed, a.correct, a.tokens, a.cost)
+	*dollars -= a.cost
+	if *dollars < leastUseful {
+		return fmt.Errorf("the spending cap was reached during %s, which is not counted", a.name)
+	}
+	return nil
+}
+
+// A tally sums up attempts.
+type tally struct {
+	attempts, solved, falseDone, falseRejections, stoppedByCode int
+	tokens, rounds                                              int64
+}
+
+func tallyOf(attempts []attempt, way arm) tally {
+	var t tally
+	count := func(sum *int, holds bool) {
+		if holds {
+			*sum++
+		}
+	}
+	for _, a := range attempts {
+		if a.arm != way {
+			continue
+		}
+		t.attempts++
+		count(&t.solved, a.solved())
+		count(&t.falseDone, a.falseDone())
+		count(&t.falseRejections, a.falseRejection())
+		count(&t.stoppedByCode, a.stoppedByCode)
+		t.tokens += a.tokens
+		t.rounds += a.rounds
+	}
+	return t
+}
+
+func (e evaluation) report(attempts []attempt) {
 	fmt.Fprint(e.out, "\n| | Jobs | Solved | False \"done\" | False rejections | Tokens | Rounds |\n|---|---|---|---|---|---|---|\n")
-	for arm, attempts := range [][]attempt{plain, withGoal} {
-		count := func(is func(attempt) bool) (n int) {
-			for _, a := range attempts {
-				if is(a) {
-					n++
-				}
-			}
-			return n
-		}
-		var tokens, rounds int64
-		for _, a := range attempts {
-			tokens += a.tokens
-			rounds += a.rounds
-		}
-		fmt.Fprintf(e.out, "| %s | %d | %d | %d | %d | %d | %d |\n", []string{"Plain prompt", "pi-goal"}[arm],
-			len(attempts), count(attempt.solved), count(attempt.falseDone), count(attempt.falseRejection), tokens, rounds)
+	for _, way := range workingArms {
+		t := tallyOf(attempts, way)
+		fmt.Fprintf(e.out, "| %s | %d | %d | %d | %d | %d | %d |\n", way, t.attempts, t.solved, t.falseDone, t.falseRejections, t.tokens, t.rounds)
 	}
 }

@@ -67,7 +67,12 @@ func NewSandbox(dir string, server *scripted.Server) (*Sandbox, error) {
 	if err != nil || server == nil {
 		return s, err
 	}
-	return s, s.writeAgentFile("models.json", scripted.Fields{"providers": scripted.Fields{"scripted": server.Provider()}})
+	return s, s.SetProviders(scripted.Fields{"scripted": server.Provider()})
+}
+
+// SetProviders replaces the providers that Pi knows, by name.
+func (s *Sandbox) SetProviders(providers scripted.Fields) error {
+	return s.writeAgentFile("models.json", scripted.Fields{"providers": providers})
 }
 
 // Configure writes Pi's global settings, over ones that make it quick and quiet.

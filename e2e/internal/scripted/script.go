@@ -23,6 +23,9 @@ type Reply struct {
 	Calls         []Call
 	Status        int
 	Input, Cached int // tokens
+	// These two are for OpenAI's chat API alone.
+	Finish       string // in place of the usual reason for ending
+	RawArguments string // in place of each call's arguments
 }
 
 // A Script answers requests.

@@ -27,17 +27,30 @@ const (
 	Summarizer Role = "summarizer" // compaction
 )
 
-// A Request is one that Pi sent, in the OpenAI chat format.
+// A Request is one that Pi sent.
 type Request struct {
 	Role   Role
 	Number int // among those of its role, from 0
 	Body   string
+	Header http.Header
 	At     time.Time
 	Gone   <-chan struct{} // closed when Pi hangs up
 }
 
 // Messages returns the conversation.
-func (r Request) Messages() []gjson.Result { return gjson.Get(r.Body, "messages").Array() }
+func (r Request) Messages() []gjson.Result {
+	return firstOf(gjson.Parse(r.Body), "messages", "input", "contents").Array()
+}
+
+// firstOf returns the first of the given keys that is there. Each API has its own names.
+func firstOf(object gjson.Result, keys ...string) gjson.Result {
+	for _, key := range keys {
+		if value := object.Get(key); value.Exists() {
+			return value
+		}
+	}
+	return gjson.Result{}
+}
 
 // Texts returns the text of each message that has one of the given roles.
 func (r Request) Texts(roles ...string) []string {
@@ -45,7 +58,7 @@ func (r Request) Texts(roles ...string) []string {
 	for _, message := range r.Messages() {
 		if slices.Contains(roles, message.Get("role").Str) {
 			var text strings.Builder
-			for _, part := range message.Get("content").Array() {
+			for _, part := range firstOf(message, "content", "parts").Array() {
 				text.WriteString(cmp.Or(part.Str, part.Get("text").Str))
 			}
 			texts = append(texts, text.String())
@@ -107,8 +120,12 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	if _, err := io.Copy(&body, r.Body); err != nil {
 		return
 	}
-	request := Request{Role: Worker, Body: body.String(), At: time.Now(), Gone: r.Context().Done()}
+	request := Request{Role: Worker, Body: body.String(), Header: r.Header, At: time.Now(), Gone: r.Context().Done()}
+	api := apiAt(r.URL.Path)
 	system := request.Body[:min(len(request.Body), 300)]
+	if api.systemPrompt != "" {
+		system = gjson.Get(request.Body, api.systemPrompt).Raw
+	}
 	if strings.Contains(system, "independent evaluator") {
 		request.Role = Evaluator
 	} else if strings.Contains(system, "summarization assistant") {
@@ -120,7 +137,10 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	script := s.scripts[request.Role]
 	s.mu.Unlock()
 
-	reply := script(request)
+	reply := Reply{Status: http.StatusBadRequest, Text: api.refuse(request)}
+	if reply.Text == "" {
+		reply = script(request)
+	}
 	if reply.Status != 0 {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(reply.Status)
@@ -128,7 +148,35 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", encode(chunk(reply, request.Number)))
+	for _, event := range api.stream(request, reply) {
+		if name, named := event["type"]; named {
+			fmt.Fprintf(w, "event: %s\n", name)
+		}
+		fmt.Fprintf(w, "data: %s\n\n", encode(event))
+	}
+}
+
+// An api is one provider's way of asking and answering.
+type api struct {
+	systemPrompt string // where it stands in a request, if not at the start
+	// refuse returns why the provider would answer with status 400, or nothing.
+	refuse func(Request) string
+	stream func(Request, Reply) []Fields
+}
+
+func apiAt(path string) api {
+	switch {
+	case strings.HasSuffix(path, "/messages"):
+		return api{systemPrompt: "system", refuse: refuseAsAnthropic, stream: streamAsAnthropic}
+	case strings.HasSuffix(path, "/responses"):
+		return api{systemPrompt: "[instructions,input.0]", refuse: refuseAsResponses, stream: streamAsResponses}
+	case strings.Contains(path, ":streamGenerateContent"):
+		return api{systemPrompt: "systemInstruction", refuse: refuseAsGemini, stream: streamAsGemini}
+	}
+	return api{
+		refuse: func(Request) string { return "" },
+		stream: func(r Request, reply Reply) []Fields { return []Fields{chunk(reply, r.Number)} },
+	}
 }
 
 func chunk(reply Reply, number int) Fields {
@@ -136,13 +184,13 @@ func chunk(reply Reply, number int) Fields {
 	finish := "stop"
 	var calls []Fields
 	for i, call := range reply.Calls {
-		function := Fields{"name": call.Tool, "arguments": encode(call.Arguments)}
+		function := Fields{"name": call.Tool, "arguments": cmp.Or(reply.RawArguments, encode(call.Arguments))}
 		calls = append(calls, Fields{"index": i, "id": fmt.Sprintf("call_%d_%d", number, i), "type": "function", "function": function})
 		delta["tool_calls"] = calls
 		finish = "tool_calls"
 	}
 	return Fields{
-		"choices": []Fields{{"index": 0, "delta": delta, "finish_reason": finish}},
+		"choices": []Fields{{"index": 0, "delta": delta, "finish_reason": cmp.Or(reply.Finish, finish)}},
 		"usage": Fields{
 			"prompt_tokens": cmp.Or(reply.Input, usualInput) + reply.Cached, "completion_tokens": output,
 			"prompt_tokens_details": Fields{"cached_tokens": reply.Cached},
