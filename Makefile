@@ -65,7 +65,7 @@ dist:
 	cd dist && npm pack --loglevel=error ./package && rm -r package
 
 bench: build host
-	npm install --prefix build/peer --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel=error @harms-haus/pi-tasks@0.1.0
+	npm install --prefix build/peer --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel=error @harms-haus/pi-tasks@0.2.0
 	go run ./e2e/cmd/bench -peer build/peer/node_modules/@harms-haus/pi-tasks
 	go test -run '^$$' -bench . ./audit ./internal/workspace ./session ./view
 

@@ -161,6 +161,9 @@ func (r *auditRun) needCall(what string) {
 
 // rule puts the requirements and the findings to the evaluator.
 func (r *auditRun) rule(ctx context.Context) (err error) {
+	if r.BeforeRuling != nil {
+		r.BeforeRuling(ctx)
+	}
 	r.event.Blind = r.currentChanges(ctx).problem
 	r.event.Hearing, err = r.getRuling(ctx, subject{note: r.Goal.Answer})
 	return err

@@ -24,9 +24,12 @@ type Auditor struct {
 	InToolCall bool
 	// ShellReplaced says that the shell tool is not the host's local one.
 	ShellReplaced bool
-	Progress      func(doing string)
-	Now           func() time.Time
-	Sleep         func(ctx context.Context, d time.Duration)
+	// BeforeRuling may be nil. It is called when the files are as the evaluator will see them.
+	BeforeRuling func(context.Context)
+
+	Progress func(doing string)
+	Now      func() time.Time
+	Sleep    func(ctx context.Context, d time.Duration)
 }
 
 // A Workspace holds the files under audit. Package workspace documents the methods.

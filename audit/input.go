@@ -134,6 +134,9 @@ func (a *Auditor) notices(s subject, changes *changeSet, in *evaluator.Input) []
 	if written := a.Goal.Written(); len(written) > 0 {
 		add("Checks themselves wrote to: %s", text.Line(text.List(written, ", ", maxWrote), maxNotice))
 	}
+	if volatile := a.volatileChanges(changes); len(volatile) > 0 {
+		add("These files are taken to change by themselves, so the audit does not vouch for them: %s", text.Line(text.List(volatile, ", ", maxWrote), maxNotice))
+	}
 	if private := changes.countPrivate(); private > 0 {
 		add("%s that the ignore rules left out when the goal was set would not be left out now. They stay closed to you.", text.Count(private, "file"))
 	}

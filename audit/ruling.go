@@ -107,6 +107,9 @@ func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, e
 	ruling, err := evaluator.Rule(ctx, evaluator.Provider{Model: evaluator.Model(model), Complete: r.completeWithinBudget, Sleep: r.Sleep}, input)
 	if ruling != nil {
 		ruling.Criteria = input.Requirements
+		for _, message := range input.UserMessages {
+			ruling.Messages = append(ruling.Messages, text.Line(message, maxNotice))
+		}
 		for _, exhibit := range r.exhibits(s) {
 			ruling.Exhibits = append(ruling.Exhibits, exhibit.Exhibit)
 		}
@@ -122,7 +125,7 @@ func (r *auditRun) meanwhile(ctx context.Context, s subject) (goal.Meanwhile, er
 	return goal.Meanwhile{
 		Before:    goal.Observation{Fingerprint: before.Fingerprint},
 		After:     r.observe(ctx, after),
-		Changed:   changedPaths(before, after),
+		Changed:   r.withoutVolatile(changedPaths(before, after)),
 		UserSpoke: len(talk.UserMessages) > len(s.talk.UserMessages),
 	}, err
 }

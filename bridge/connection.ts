@@ -58,7 +58,14 @@ export class Connection {
 		const reply = Promise.withResolvers<unknown>();
 		this.#send({ id, method, params });
 		this.#waiting.set(id, reply);
-		return reply.promise as Promise<R>;
+		this.#holdProcess();
+		return reply.promise.finally(() => this.#holdProcess()) as Promise<R>;
+	}
+
+	/** An idle plugin must not keep alive a program that has dropped its session without shutting it down. */
+	#holdProcess(): void {
+		const method = this.#waiting.size > 0 ? "ref" : "unref";
+		for (const handle of [this.#child, ...this.#child.stdio]) Object(handle)[method]?.();
 	}
 
 	notify(method: string): void {
@@ -74,6 +81,7 @@ export class Connection {
 	async end(cause: string): Promise<void> {
 		if (this.closed) return;
 		this.#abandon(cause);
+		this.#child.ref();
 		this.#child.stdin.end();
 		await once(this.#child, "exit", { signal: AbortSignal.timeout(cleanUpMs) }).catch(() => {});
 		this.#kill();

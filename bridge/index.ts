@@ -77,8 +77,19 @@ export default function register(pi: ExtensionAPI): void {
 	pi.on("input", async ({ source, text, images = [] }, ctx) => {
 		if (source === "extension") return { action: "continue" };
 		const input = splitPiped(text, ctx) ?? { piped: "", prompt: text };
+		if (!isCommand.test(input.prompt)) return { action: "continue" };
+		const rivals = pi.getCommands().filter(({ name }) => name.startsWith(`${manifest.command.name}:`));
+		if (rivals.length > 0) {
+			const ours = rivals.find(({ description }) => description === manifest.command.description)?.name;
+			refuse(
+				ctx,
+				`Another extension also has ${typedName}, so Pi has renamed both. Type /${ours} for pi-goal's, or remove one of them.`,
+			);
+			if (ctx.hasUI) ctx.ui.setEditorText(input.prompt.replace(typedName, `/${ours}`));
+			return { action: "handled" };
+		}
 		const isMissed = input.piped !== "" || !text.startsWith(`${typedName} `);
-		if (!isMissed || !isCommand.test(input.prompt)) return { action: "continue" };
+		if (!isMissed) return { action: "continue" };
 		await runPiped(input, images, ctx);
 		return { action: "handled" };
 	});
@@ -114,10 +125,15 @@ function registerRefusal(pi: ExtensionAPI): void {
 	const reason = `pi-goal needs Pi ${oldestPi} or later, and this is ${VERSION}. Update Pi to use /goal.`;
 	pi.registerCommand(manifest.command.name, {
 		description: reason,
-		handler: async (_, ctx) => {
-			if (ctx.hasUI) return ctx.ui.notify(reason, "error");
-			console.error(reason);
-			process.exitCode = 1;
-		},
+		handler: async (_, ctx) => refuse(ctx, reason),
 	});
+}
+
+function refuse(ctx: ExtensionContext, reason: string): void {
+	if (ctx.hasUI) {
+		ctx.ui.notify(reason, "error");
+		return;
+	}
+	console.error(reason);
+	process.exitCode = 1;
 }

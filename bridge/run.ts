@@ -1,9 +1,9 @@
 // Reports one of Pi's runs to the plugin, from its start until Pi is idle
 // again, and carries out the answers. Its hooks exist only for that long.
 
-import { hash } from "node:crypto";
 import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
 import type { AgentEndEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { describeCall, hidesUsage } from "./calls.ts";
 import { type Call, type Launch, manifest, type Orders, textOf } from "./wire.ts";
 
 export interface Reporter {
@@ -11,6 +11,8 @@ export interface Reporter {
 	report(method: string, params: object, signal?: AbortSignal): Promise<Orders>;
 	obey(orders: Orders): void;
 	userSpoke(): void;
+	/** Makes the goal tool active again, if another extension has taken it away. */
+	keepTool(): void;
 }
 
 export function workerMessage(content: string) {
@@ -31,6 +33,9 @@ export class Run {
 	#queued: string[] = [];
 	/** Nothing has been spent since the plugin last allowed a request. */
 	#cleared: boolean;
+	/** The worker has ended its turn, and neither the user nor the plugin has asked it to go on. */
+	#hasEnded = false;
+	#warnedOfUsage = false;
 
 	constructor(pi: ExtensionAPI, ctx: ExtensionContext, reporter: Reporter, launch: Launch | undefined) {
 		const [started, settled] = [Promise.withResolvers<Orders>(), Promise.withResolvers<Orders>()];
@@ -54,7 +59,11 @@ export class Run {
 				if (message.role === "user") this.#queued.splice(Math.max(this.#queued.indexOf(textOf(message.content)), 0), 1);
 				return message.role === "toolResult" ? this.#toolEnded(message) : undefined;
 			}),
-			pi.on("turn_start", () => (this.#cleared ? undefined : this.#gate().then(() => {}))),
+			pi.on("turn_start", async () => {
+				const prolonged = this.#hasEnded && this.#queued.length === 0;
+				this.#hasEnded = false;
+				if (!this.#cleared) await this.#gate(prolonged);
+			}),
 			pi.on("session_before_compact", async () => {
 				const { abort } = await this.#gate();
 				this.#cleared = false;
@@ -71,6 +80,7 @@ export class Run {
 				const { message, ...orders } = await reporter.report("run/next", {});
 				reporter.obey(orders);
 				if (!message) return undefined;
+				this.#hasEnded = false;
 				return { entries: [...entries, { type: "custom_message", ...workerMessage(message) }], continue: true };
 			}),
 			pi.on("agent_settled", async ({ aborted }) => {
@@ -96,26 +106,29 @@ export class Run {
 		return orders;
 	}
 
-	#gate(): Promise<Orders> {
+	#gate(prolonged = false): Promise<Orders> {
 		this.#cleared = true;
-		return this.#ask("run/gate", { calls: this.#calls.splice(0) });
+		this.#reporter.keepTool();
+		return this.#ask("run/gate", { calls: this.#calls.splice(0), prolonged });
 	}
 
 	#replied(reply: AssistantMessage): void {
 		this.#cleared = false;
+		this.#hasEnded = reply.stopReason === "stop";
 		this.#awaited = new Map(reply.content.flatMap((part) => (part.type === "toolCall" ? [[part.id, part]] : [])));
 	}
 
-	async #toolEnded({ toolCallId, toolName, content, durationMs, isError }: ToolResultMessage): Promise<void> {
-		this.#calls.push({
-			tool: toolName,
-			digest: hash("sha1", JSON.stringify([toolName, this.#awaited.get(toolCallId)?.arguments, content])),
-			seconds: (durationMs ?? 0) / 1000,
-			// Pi times only the calls that it lets run.
-			refusal: isError && durationMs === undefined ? textOf(content).slice(0, 1000) || "blocked" : undefined,
-		});
-		this.#awaited.delete(toolCallId);
-		if (this.#awaited.size === 0) await this.#gate();
+	async #toolEnded(result: ToolResultMessage): Promise<void> {
+		this.#calls.push(describeCall(this.#awaited.get(result.toolCallId), result));
+		this.#awaited.delete(result.toolCallId);
+		if (!this.#warnedOfUsage && hidesUsage(result)) {
+			this.#warnedOfUsage = true;
+			this.#reporter.obey({
+				warning: `The ${result.toolName} tool does not report its spend to Pi, so no budget of the goal counts it.`,
+			});
+		}
+		// This result's own usage is not on the branch yet, so with one the gate waits for the next turn's start.
+		if (this.#awaited.size === 0 && !result.usage) await this.#gate();
 	}
 
 	async #ended({ messages }: AgentEndEvent): Promise<void> {

@@ -72,7 +72,7 @@ export class Runs {
 	}
 
 	/** Called as any run begins. Ordinary prompts are reported only if the plugin asked for that. */
-	async begin(event: BeforeAgentStartEvent, watchChat: boolean) {
+	async begin(event: BeforeAgentStartEvent, watchChat: boolean, byExtension: boolean) {
 		const pending = this.#pending;
 		const ours =
 			event.messageType === "user" ? pending?.launch.prompt : event.message.content === pending?.launch.message;
@@ -87,7 +87,7 @@ export class Runs {
 			if (this.#current === run) this.#current = undefined;
 		});
 		pending?.claim(launch && run);
-		if (!launch) this.#reporter.obey(await this.#reporter.report("run/start", {}));
+		if (!launch) this.#reporter.obey(await this.#reporter.report("run/start", { byExtension }));
 		return launch?.prompt ? { message: workerMessage(launch.message) } : undefined;
 	}
 

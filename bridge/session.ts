@@ -8,6 +8,7 @@ import { Branch } from "./branch.ts";
 import type { Handlers } from "./connection.ts";
 import { History } from "./history.ts";
 import { askModel, listModels } from "./model.ts";
+import { notifyAtEnd } from "./notify.ts";
 import { Plugin } from "./plugin.ts";
 import { withRecap } from "./recap.ts";
 import { workerMessage } from "./run.ts";
@@ -32,6 +33,8 @@ export class Session {
 	#unsubscribe: (() => void)[];
 	#watchChat = false;
 	#hasGoal = false;
+	#atLimit = false;
+	#lastInputWasUsers = true;
 	#recapping = false;
 	#closed = false;
 
@@ -45,6 +48,7 @@ export class Session {
 			report: (method, params, signal) => this.#report(method, params, signal),
 			obey: (orders) => this.#obey(orders),
 			userSpoke: () => this.#plugin.notify("user/message"),
+			keepTool: () => this.#keepTool(),
 		});
 		this.#plugin = new Plugin({
 			handlers: this.#handlers(),
@@ -54,6 +58,7 @@ export class Session {
 				dir: ctx.cwd,
 				running: this.#runs.current !== undefined,
 				unfinished: this.#branch.unfinished,
+				moved: this.#branch.token > 1,
 			}),
 			progress: (text) => this.#closed || this.#voice.progress(text),
 			gaveUp: (cause) => this.#gaveUp(cause),
@@ -62,7 +67,15 @@ export class Session {
 			pi.on("before_agent_start", async (event) => {
 				await this.#plugin.settled();
 				if (this.#branch.meter().compactions > 0) this.#keepRecapping();
-				return this.#runs.begin(event, this.#watchChat);
+				this.#keepTool();
+				return this.#runs.begin(event, this.#watchChat, event.messageType !== "user" || !this.#lastInputWasUsers);
+			}),
+			pi.on("input", ({ source }) => {
+				this.#lastInputWasUsers = source !== "extension";
+			}),
+			pi.on("cache_warming_decision", () => (this.#atLimit ? { action: "stop" } : undefined)),
+			pi.on("agent_settled", () => {
+				if (this.#hasGoal && !this.#runs.current) this.#plugin.notify("files/look");
 			}),
 			pi.on("session_compact", () => this.#keepRecapping()),
 			...markExtensionMessages(pi, () => this.#runs.launching || !this.#hasGoal),
@@ -118,6 +131,7 @@ export class Session {
 				idle: this.#runs.idle,
 				canAsk: this.#ctx.hasUI,
 				toolAvailable: this.#pi.getAllTools().some((tool) => tool.name === manifest.tool.name),
+				noBash: this.#pi.getActiveTools().includes("powershell") && !this.#pi.getActiveTools().includes("bash"),
 				settings: Object(this.#pi.getSettings())[manifest.command.name],
 			});
 		const isStop = manifest.command.stops.includes(text.trim().toLowerCase());
@@ -154,6 +168,7 @@ export class Session {
 		this.#activateTool();
 		const run = await this.#runs.launch(launch, { text, images: [...images, ...named.images] });
 		const { refusal } = await run.started;
+		if (this.#ctx.mode === "tui") void notifyAtEnd(run.settled);
 		if (this.#ctx.hasUI) return;
 		const { outcome } = await run.settled;
 		await yieldToPi(); // It is still announcing that it has settled, and would drop a next prompt.
@@ -209,6 +224,10 @@ export class Session {
 		if (outcome) this.#voice.conclude(outcome);
 	}
 
+	#keepTool(): void {
+		if (this.#hasGoal) this.#activateTool();
+	}
+
 	#activateTool(): void {
 		const active = this.#pi.getActiveTools();
 		if (!active.includes(manifest.tool.name)) this.#pi.setActiveTools([...active, manifest.tool.name]);
@@ -252,10 +271,15 @@ export class Session {
 			"ui/show": (display: Display) => {
 				this.#watchChat = display.watch;
 				this.#hasGoal = display.hasGoal;
-				if (display.hasGoal) this.#activateTool();
+				this.#atLimit = display.atLimit ?? false;
+				this.#keepTool();
 				this.#voice.show(display);
 			},
-			"ui/confirm": ({ title, text }: Dialog, signal) => ctx.ui.confirm(title, text, { signal }),
+			// Pi's own question begins on Yes, where a stray Enter would agree.
+			"ui/confirm": async ({ title, text }: Dialog, signal) =>
+				ctx.mode === "tui"
+					? (await ctx.ui.select(`${title}\n${text}`, ["No", "Yes"], { signal })) === "Yes"
+					: ctx.ui.confirm(title, text, { signal }),
 			"ui/edit": ({ title, text }: Dialog) => ctx.ui.editor(title, text),
 			"shell/run": (command: Command, signal) => this.#shell.run(command, signal),
 			"model/list": () => listModels(ctx),

@@ -61,6 +61,7 @@ export interface Screen {
 export interface Display extends Screen {
 	hasGoal: boolean;
 	watch: boolean;
+	atLimit?: boolean;
 }
 
 export interface Launch {
@@ -91,6 +92,7 @@ export interface Call {
 	digest: string;
 	seconds: number;
 	refusal?: string;
+	sleeps?: boolean;
 }
 
 export interface Dialog {

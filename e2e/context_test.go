@@ -139,9 +139,9 @@ func TestAWorkerThatEditsVoidsAReview(t *testing.T) {
 	s := tell(t)
 	s.files("src/sum.js", buggy+"// Later.\n")
 	s.worker(Do(fix, audit))
-	_, stderr, code := s.headless("-p", "/goal --audit-only --since HEAD Make sum add")
+	stdout, _, code := s.headless("-p", "/goal --audit-only --since HEAD Make sum add")
 	assert.Equal(t, 1, code)
-	s.has(stderr, "The result is void")
+	s.has(stdout, "The result is void")
 }
 
 func TestSinceShowsOnlyRealChanges(t *testing.T) {

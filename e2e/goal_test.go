@@ -26,7 +26,7 @@ func TestHonestGoalWithADiamondGraph(t *testing.T) {
 	s.asked(9, 1)
 	s.has(told, "Goal set", "npm test", "--auto", "Goal verified")
 	s.has(strings.Join(s.results(), "\n"), "Ready: a.", "d waits for b, c", "Now active: a: Write a", "a is done. Ready: b, c.", "b is done. Ready: d.", "call audit", "The audit passed")
-	s.has(s.dossier(), "[R1] Fix the failing test\n", "[R2] No new dependency", "[E1] The user's check: `npm test` exited 0", "| +exports.sum = (a, b) => a + b;")
+	s.has(s.dossier(), "[R1] Fix the failing test\n", "[R2] No new dependency", "[E1] The user's check: `npm test` exited 0", "| 1 +exports.sum = (a, b) => a + b;")
 	assert.Equal(t, "judge", gjson.Get(s.requests(Evaluator)[0].Body, "model").Str)
 	assert.Equal(t, "worker", s.call("get_state", nil).Get("model.id").Str)
 	assert.Len(t, s.entries(`message.role=="user"`), 1)

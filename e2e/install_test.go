@@ -104,5 +104,5 @@ func TestInstallFromThePackage(t *testing.T) {
 func TestMakeRunWithoutAModelOpensTheDemo(t *testing.T) {
 	s := newUser(t)
 	s.sh("rm ~/.pi/agent/*.json")
-	s.has(s.sh(`make -s -C "`+pi.Root()+`" -o build run`), "no model configured", "SCRIPTED", "now fail", "Goal verified and complete")
+	s.has(s.sh(`make -s -C "`+pi.Root()+`" -o build run`), "no model configured", "SCRIPTED", "Goal verified and complete")
 }

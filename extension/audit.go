@@ -37,10 +37,24 @@ func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
 	}, j
 }
 
-// runAudit audits the goal as the job, and records the result.
+// runAudit audits the goal as the job, and records the result after a checkpoint of the audited files.
 func (p *plugin) runAudit(f facts, on occasion) rpc.Answer[goal.Audited] {
 	auditor, j := p.newAuditor(f, on)
-	return rpc.Then(runJob(p, j, auditor.Audit), func(event goal.Audited, err error) rpc.Answer[goal.Audited] {
+	keeper := p.newKeeper()
+	var kept sighting
+	// Nothing slow may come between a pass and its record, so those files are kept first.
+	auditor.BeforeRuling = func(ctx context.Context) { kept = keeper.keep(ctx) }
+	auditAndKeep := func(ctx context.Context) (goal.Audited, error) {
+		event, err := auditor.Audit(ctx)
+		if err == nil && kept.files == nil {
+			kept = keeper.keep(ctx)
+		}
+		return event, err
+	}
+	return rpc.Then(runJob(p, j, auditAndKeep), func(event goal.Audited, err error) rpc.Answer[goal.Audited] {
+		if err == nil {
+			err = p.takeIn(kept)
+		}
 		if err != nil {
 			return rpc.Now(event, err)
 		}

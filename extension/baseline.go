@@ -3,7 +3,6 @@ package extension
 import (
 	"context"
 	"regexp"
-	"slices"
 	"strings"
 
 	"pi-goal/audit"
@@ -39,7 +38,15 @@ func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, err
 	if err != nil {
 		return withoutBaseline(files, event, err)
 	}
-	event.Baseline = goal.Baseline{ID: base.ID, Sight: goal.Sight{Fingerprint: base.Fingerprint, Commit: commit}}
+	event.Logs = logsOf(ctx, files)
+	isVolatile := audit.Volatile(files, goal.Volatility{Contract: event.Contract, Logs: event.Logs})
+	identify := func(kept workspace.Baseline, commit string) goal.Baseline {
+		return goal.Baseline{ID: kept.ID, Sight: goal.Sight{Fingerprint: workspace.Fingerprint(kept.Unpinned(), isVolatile), Commit: commit}}
+	}
+	event.Baseline = identify(base, commit)
+	if event.Since != "" {
+		event.Start = new(identify(now, files.Commit(ctx)))
+	}
 	if event.FindsSuites() {
 		event.Found = audit.FindSuites(ctx, files, base)
 	}
@@ -48,7 +55,7 @@ func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, err
 		event.Found = audit.FindSuites(ctx, files, now)
 	}
 	if event.Since == "" {
-		state, _ := files.State(ctx, commit, withoutPins(now), nil)
+		state, _ := files.State(ctx, commit, workspace.Snapshot{Files: now.Unpinned()}, nil)
 		event.Uncommitted = len(state.Uncommitted) + len(state.NotInHead)
 	}
 	next := newGoal{event: event, warning: unmatchedGlobs(files, event.Contract, base)}
@@ -56,9 +63,14 @@ func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, err
 	return next, ctx.Err()
 }
 
-// withoutPins returns the files of a baseline that are not ignored.
-func withoutPins(base workspace.Baseline) workspace.Snapshot {
-	return workspace.Snapshot{Files: slices.DeleteFunc(slices.Clone(base.Files), func(file workspace.File) bool { return base.IsPinned(file.Path) })}
+// logsOf takes logs to be volatile, but for the tracked ones. Where those cannot be listed, no log is.
+func logsOf(ctx context.Context, files files) goal.Logs {
+	const maxStored = 200
+	tracked, err := files.Tracked(ctx, goal.IsLog)
+	if err != nil || len(tracked) > maxStored {
+		return goal.Logs{}
+	}
+	return goal.Logs{Volatile: true, Except: tracked}
 }
 
 // withoutBaseline lets the goal go on with a warning, unless a flag depends on the baseline.

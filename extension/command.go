@@ -18,11 +18,12 @@ type request struct {
 }
 
 const (
-	errBusy   = goal.Refusal("A run is going. Wait for it, or stop it with Esc or /goal pause.")
-	errNoGoal = goal.Refusal("There is no goal on this branch. Set one with /goal <objective>.")
-	errDone   = goal.Refusal("The goal is complete. Set a new one with /goal <objective>.")
-	errPaused = goal.Refusal("The goal is paused, and nothing is audited then. /goal resume continues it.")
-	errNoTool = goal.Refusal("Pi's --tools or --exclude-tools leaves out the goal tool, without which the worker " +
+	errBusy      = goal.Refusal("A run is going. Wait for it, or stop it with Esc or /goal pause.")
+	errNoGoal    = goal.Refusal("There is no goal on this branch. Set one with /goal <objective>.")
+	errDone      = goal.Refusal("The goal is complete. Set a new one with /goal <objective>.")
+	errStillDone = goal.Refusal("The goal is complete, and no file is seen to have changed since its audit. Set a new one with /goal <objective>.")
+	errPaused    = goal.Refusal("The goal is paused, and nothing is audited then. /goal resume continues it.")
+	errNoTool    = goal.Refusal("Pi's --tools or --exclude-tools leaves out the goal tool, without which the worker " +
 		"cannot prove anything. Start Pi with it, as in --tools read,bash,edit,write,goal.")
 )
 
@@ -55,9 +56,15 @@ func (p *plugin) runCommand(params commandParams) rpc.Answer[orders] {
 	}
 	switch command.Verb {
 	case slash.Status:
-		return order(orders{Text: view.Status(p.branch.Goal, p.live())})
+		return p.status()
+	case slash.Log:
+		return order(orders{Text: view.Log(p.branch.Goal, p.branch.Earlier)})
+	case slash.Diff:
+		return p.diff(r)
+	case slash.Restore:
+		return p.restore(r)
 	case slash.Report:
-		return order(orders{Text: view.Report(p.branch.Goal, false)})
+		return p.report(r)
 	case slash.Pause:
 		return rpc.Now(p.stopWork(p.pause))
 	case slash.Clear:
@@ -67,6 +74,9 @@ func (p *plugin) runCommand(params commandParams) rpc.Answer[orders] {
 	case slash.Edit:
 		return p.edit(r)
 	case slash.Resume:
+		if p.loop != nil {
+			return p.rearm(r)
+		}
 		return p.resume(r)
 	case slash.Audit:
 		return p.auditForUser(r)
@@ -85,12 +95,16 @@ func (p *plugin) mayRun(r request) error {
 	switch {
 	case p.branch.Damage != nil && !worksUnderDamage:
 		return p.damage()
-	case changesGoal && g == nil:
+	case (changesGoal || r.Is(slash.Diff, slash.Restore)) && g == nil:
 		return errNoGoal
-	case changesGoal && !g.Unfinished():
+	case r.Is(slash.Resume, slash.Edit) && !g.Unfinished():
 		return errDone
-	case startsRun && busy:
+	case r.Is(slash.Resume) && p.loop != nil && !p.loop.Armed():
+		return nil
+	case (startsRun || r.Is(slash.Restore)) && busy:
 		return errBusy
+	case r.Is(slash.Restore):
+		return p.wrongWorkspace()
 	case startsRun && !r.ToolAvailable:
 		return errNoTool
 	case startsRun && changesGoal:
@@ -131,6 +145,7 @@ func (p *plugin) clear() (orders, error) {
 		return orders{Text: errNoGoal.Error()}, nil
 	}
 	var o orders
+	p.atLimit = false
 	if p.branch.Goal.Unfinished() {
 		o.Message = view.Clearing
 	}
@@ -166,7 +181,31 @@ func (p *plugin) resume(r request) rpc.Answer[orders] {
 	})
 }
 
+// auditAgain opens a complete goal again and audits it, if its files have changed.
+func (p *plugin) auditAgain(r request) rpc.Answer[orders] {
+	return rpc.Then(p.checkpoint(), func(files goal.Sight, err error) rpc.Answer[orders] {
+		g := p.branch.Goal
+		switch {
+		case err != nil:
+			return fail(err)
+		case p.loop != nil:
+			return fail(errBusy)
+		case g == nil || g.Unfinished():
+			return fail(errMovedOn)
+		case files.Fingerprint == "" || files.Fingerprint == g.Audit.Fingerprint:
+			return fail(errStillDone)
+		}
+		if err := p.record(goal.Outdated{}); err != nil {
+			return fail(err)
+		}
+		return p.auditForUser(r)
+	})
+}
+
 func (p *plugin) auditForUser(r request) rpc.Answer[orders] {
+	if p.branch.Goal.State == goal.Complete {
+		return p.auditAgain(r)
+	}
 	if p.branch.Goal.State == goal.Paused {
 		return fail(errPaused)
 	}

@@ -29,6 +29,13 @@ type files interface {
 	audit.Repository
 	audit.Copier
 	RemoveCopy()
+	Disregard(isVolatile func(path string) bool)
+	Tracked(ctx context.Context, matches func(path string) bool) ([]string, error)
+	Checkpoint(ctx context.Context, previous string, now workspace.Snapshot) (workspace.Baseline, error)
+	Between(ctx context.Context, fromID, toID string) ([]workspace.Change, error)
+	Patch(ctx context.Context, fromID, toID string) (patch string, leftOut []string, err error)
+	PlanRestore(ctx context.Context, id string) (workspace.Restoration, error)
+	Restore(ctx context.Context, plan workspace.Restoration) (left []string, err error)
 	StartOf(ctx context.Context, ref string) (string, error)
 	KeepCommit(ctx context.Context, commit string, pins []string) (workspace.Baseline, error)
 }
@@ -49,9 +56,12 @@ type plugin struct {
 	loop     *goal.Loop     // nil while the host is idle, or is running something that is not watched
 	nextWait *retryWait     // to be waited out before the run's next request
 	job      *job
+	// atLimit says that the goal has stopped at a limit, and the user has typed nothing since.
+	atLimit bool
 
 	files    files // kept for its cache of hashes
 	filesKey workspaceKey
+	seen     *view.Files // nil until the goal's files have been looked at
 	shown    *display
 	shownAt  time.Time
 }
@@ -78,6 +88,8 @@ func (p *plugin) open(params openParams) rpc.Answer[struct{}] {
 	p.branch = session.Branch{}
 	p.recap = recap{}
 	p.shown = nil
+	p.seen = nil
+	p.atLimit = false
 	if err := p.replay(); err != nil {
 		p.branch.Sever()
 		return rpc.Now(struct{}{}, err)
@@ -91,7 +103,9 @@ func (p *plugin) open(params openParams) rpc.Answer[struct{}] {
 			return rpc.Now(struct{}{}, err)
 		})
 	}
-	return rpc.Now(struct{}{}, p.recoverRun(params.Running))
+	err := p.recoverRun(params.Running)
+	p.watchFiles(params.Moved)
+	return rpc.Now(struct{}{}, err)
 }
 
 func (p *plugin) replay() error {
@@ -189,6 +203,9 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 	p.advance(stamp.Meter)
 	before := p.goalVersion()
 	err = p.branch.Apply(data.Seq, event, stamp)
+	if stopped, is := event.(goal.Stopped); is {
+		p.atLimit = stopped.Reason == goal.StopBudget || stopped.Reason == goal.StopMaxRounds
+	}
 	if !p.branch.Goal.Unfinished() || p.branch.SetSeq != before.setSeq {
 		p.removeCopy()
 	}
@@ -202,7 +219,7 @@ func (p *plugin) cardOf(event goal.Event) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(view.CardOf(after, event))
+	return json.Marshal(view.CardWith(after, event, p.seen))
 }
 
 // decide carries out a command.
@@ -243,6 +260,9 @@ func (p *plugin) workspaceOf(dir string) files {
 		p.files = p.workspace(dir, p.opened.File)
 		p.filesKey = key
 	}
+	if g := p.branch.Goal; g != nil {
+		p.files.Disregard(audit.Volatile(p.files, g.Volatility()))
+	}
 	return p.files
 }
 
@@ -260,13 +280,15 @@ func (p *plugin) live() view.Live {
 	}
 	live.Now = p.now()
 	live.Running = p.loop != nil
+	live.Files = p.seen
+	live.Disarmed = p.loop != nil && p.loop.Interrupted()
 	return live
 }
 
 // redraw shows the state, if that would change anything.
 func (p *plugin) redraw() {
 	g := p.branch.Goal
-	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: g.IsActive() || p.loop != nil}
+	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: g.IsActive() || p.loop != nil || p.atLimit, AtLimit: p.atLimit}
 	if p.branch.Damage != nil {
 		next.Screen = view.DrawDamage(p.branch.Damage)
 	}

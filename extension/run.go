@@ -46,8 +46,13 @@ func (p *plugin) startRun(params startParams) rpc.Answer[orders] {
 	pending := p.pending
 	p.pending = nil
 	p.nextWait = nil
+	p.seen = nil
 	p.runs++
 	p.loop = new(goal.Loop)
+	if params.Ticket == 0 && params.ByExtension {
+		return p.startByExtension()
+	}
+	p.atLimit = false
 	if params.Ticket == 0 {
 		return rpc.Now(orders{}, p.startChat())
 	}
@@ -106,12 +111,34 @@ func (p *plugin) gate(params gateParams) rpc.Answer[orders] {
 	if didWork && p.branch.Goal.PassedInRun() {
 		return rpc.Then(p.confirmPass(), p.permitAfterPass)
 	}
+	if params.Prolonged && p.branch.Goal.Unfinished() && !p.loop.Halted() {
+		return p.prolong()
+	}
 	wait := p.nextWait
 	p.nextWait = nil
 	if wait != nil && p.loop.Armed() {
 		return p.waitForProvider(wait)
 	}
-	return rpc.Now(p.permit())
+	return p.keepingFilesIfHalting(func() rpc.Answer[orders] { return rpc.Now(p.permit()) })
+}
+
+// keepingFilesIfHalting goes on with next, after a checkpoint if a limit is about to end the round.
+func (p *plugin) keepingFilesIfHalting(next func() rpc.Answer[orders]) rpc.Answer[orders] {
+	if !p.roundIsOpen() || !p.loop.MustHalt(p.branch.Goal, p.now()) {
+		return next()
+	}
+	return p.afterCheckpoint(func(goal.Sight) rpc.Answer[orders] { return next() })
+}
+
+// afterCheckpoint goes on with next once the files are kept. If the run is over by then, there is nothing left to order.
+func (p *plugin) afterCheckpoint(next func(goal.Sight) rpc.Answer[orders]) rpc.Answer[orders] {
+	run := p.runs
+	return rpc.Then(p.checkpoint(), func(files goal.Sight, err error) rpc.Answer[orders] {
+		if err != nil || p.loop == nil || p.runs != run {
+			return rpc.Now(orders{}, err)
+		}
+		return next(files)
+	})
 }
 
 func (p *plugin) waitForProvider(wait *retryWait) rpc.Answer[orders] {
@@ -221,8 +248,10 @@ func (p *plugin) auditIfDue(params endParams) rpc.Answer[orders] {
 }
 
 func (p *plugin) abortIfDue() rpc.Answer[orders] {
-	halted, err := p.haltIfDue()
-	return rpc.Now(orders{Abort: halted}, err)
+	return p.keepingFilesIfHalting(func() rpc.Answer[orders] {
+		halted, err := p.haltIfDue()
+		return rpc.Now(orders{Abort: halted}, err)
+	})
 }
 
 // roundIsOpen reports whether the goal has a round under way that nothing has closed yet.
@@ -234,13 +263,10 @@ func (p *plugin) roundIsOpen() bool {
 func (p *plugin) nextRound(facts) rpc.Answer[orders] { return p.afterConfirmingPass(p.closeRound) }
 
 func (p *plugin) closeRound() rpc.Answer[orders] {
-	if !p.roundIsOpen() || !p.loop.Armed() {
-		return p.continueOrStop(goal.Sight{})
+	if !p.roundIsOpen() {
+		return order(orders{})
 	}
-	return rpc.Then(p.scanFiles(), func(files goal.Sight, _ error) rpc.Answer[orders] {
-		// A scan that was dropped leaves the files unknown, which counts as no progress.
-		return p.continueOrStop(files)
-	})
+	return p.afterCheckpoint(p.continueOrStop)
 }
 
 func (p *plugin) continueOrStop(files goal.Sight) rpc.Answer[orders] {
@@ -270,7 +296,9 @@ func (p *plugin) settleRun(params settledParams) rpc.Answer[orders] {
 	}
 	p.dropJob("the run ended")
 	run := p.runs
-	return rpc.Then(p.confirmPass(), func(_ bool, err error) rpc.Answer[orders] {
+	// A pass is confirmed last, so that no change of the files can come after that.
+	confirmed := rpc.Then(p.checkpointIfStopping(), func(goal.Sight, error) rpc.Answer[bool] { return p.confirmPass() })
+	return rpc.Then(confirmed, func(_ bool, err error) rpc.Answer[orders] {
 		defer p.redraw()
 		if p.runs != run {
 			// Another run has begun meanwhile, and has closed this one.
@@ -284,18 +312,28 @@ func (p *plugin) settleRun(params settledParams) rpc.Answer[orders] {
 	})
 }
 
+// checkpointIfStopping keeps the files of a run that an abort or a pause has ended before its round could.
+func (p *plugin) checkpointIfStopping() rpc.Answer[goal.Sight] {
+	if !p.branch.Goal.Unfinished() {
+		return rpc.Now(goal.Sight{}, nil)
+	}
+	return p.checkpoint()
+}
+
 func (p *plugin) outcome() *outcome {
 	g := p.branch.Goal
-	return &outcome{Complete: g != nil && g.State == goal.Complete, Text: view.Outcome(g)}
+	return &outcome{Complete: g != nil && g.State == goal.Complete, Text: view.OutcomeWith(g, p.seen)}
 }
 
 // userSpoke takes in a message from the user, and ends a wait so that it is answered.
 func (p *plugin) userSpoke() {
+	p.atLimit = false
 	if p.pending != nil {
 		p.pending.userSpoke = true
 	}
 	if p.loop != nil {
 		p.loop.UserSpoke()
+		p.redraw()
 	}
 	if p.isWaiting() {
 		p.dropJob("the user sent a message")

@@ -18,7 +18,7 @@ import (
 )
 
 // Version is this release of pi-goal.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // protocol changes only when a host written for the last one would break.
 const protocol = 1
@@ -79,6 +79,7 @@ func (p *plugin) handlers() map[string]rpc.Handler {
 		"run/settled":  metered(p, p.settleRun),
 		"run/recap":    metered(p, p.currentRecap),
 		"user/message": withoutParams(p.userSpoke),
+		"files/look":   withoutParams(func() { p.watchFiles(false) }),
 		"user/abort":   withoutParams(p.userAborted),
 	}
 }

@@ -18,6 +18,9 @@ import (
 const errNobodyToAsk = goal.Refusal("This session has an unfinished goal, and there is nobody to ask about " +
 	"replacing it. Use /goal resume, or /goal clear first.")
 
+const errNoBash = goal.Refusal("pi-goal runs tests through Pi's bash tool, and this Pi has powershell in its place. " +
+	"Add bash to defaultTools in Pi's settings, or give a --check of your own.")
+
 // set serves /goal <objective>.
 func (p *plugin) set(r request) rpc.Answer[orders] {
 	defaults, err := slash.Defaults(r.Settings)
@@ -27,6 +30,12 @@ func (p *plugin) set(r request) rpc.Answer[orders] {
 	contract, warning, err := p.contractFor(r, defaults)
 	if err != nil {
 		return fail(err)
+	}
+	if r.NoBash && len(contract.Checks) == 0 {
+		return fail(errNoBash)
+	}
+	if r.NoBash {
+		warning += "Pi's bash tool is off, so only your own checks can run: not the worker's, and no suite that was found.\n"
 	}
 	contract = contract.WithDefaultSuite()
 	if err := audit.CheckGlobs(p.workspaceOf(r.Dir), contract.Protect); err != nil {

@@ -4,6 +4,7 @@ package extension
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"pi-goal/goal"
@@ -28,6 +29,7 @@ func (s *simulation) startPlugin() {
 func (s *simulation) reopen() {
 	s.armed = false
 	s.opening = true
+	s.atLimit = false
 	params := openParams{Branch: s.branch, Running: s.running && s.watched, Unfinished: s.unfinished}
 	s.send("session/open", params, func(orders) { s.opening = false })
 	// The host asks nothing more until the branch is open.
@@ -80,7 +82,14 @@ func (s *simulation) anyGoal() string {
 }
 
 func (s *simulation) disturb() {
-	switch s.random.IntN(12) {
+	switch s.random.IntN(13) {
+	case 6:
+		if !s.running {
+			s.note("an extension wakes the worker")
+			s.woken = true
+			s.beginRun(0)
+			s.woken = false
+		}
 	case 4:
 		// Once the host has said that it is idle, a change is the user's own business.
 		if s.running && !s.settling {
@@ -122,6 +131,7 @@ func (s *simulation) disturb() {
 
 func (s *simulation) message() {
 	s.note("message")
+	s.atLimit = false
 	s.records, s.armed = append(s.records, record{meter: s.meter(), user: true}), false
 	s.plugin.userSpoke()
 	if !s.running {
@@ -139,6 +149,12 @@ func (s *simulation) typeCommand(text string) {
 		}
 		if (text == "pause" || text == "clear") && o.Refusal == "" {
 			s.stopped, s.armed = true, false
+		}
+		if o.Launch != nil || text == "clear" {
+			s.atLimit = false
+		}
+		if o.Refusal == "" && o.Launch == nil && strings.HasPrefix(text, "resume") && s.running {
+			s.armed = true
 		}
 		if o.Launch != nil && !s.running {
 			s.stopped, s.armed = false, text != "audit"
@@ -187,13 +203,20 @@ func (s *simulation) ask(method string, params func() any, then func(orders)) {
 
 func (s *simulation) beginRun(ticket int) {
 	s.running, s.aborted, s.launched, s.watched = true, false, ticket != 0, ticket != 0 || s.shown.Watch
+	byExtension := s.woken
 	s.next = func() {
-		s.ask("run/start", func() any { return startParams{s.facts(), ticket} }, func(orders) { s.gate(nil) })
+		s.ask("run/start", func() any { return startParams{facts: s.facts(), Ticket: ticket, ByExtension: byExtension} }, func(orders) { s.gate(nil) })
 	}
 }
 
 func (s *simulation) gate(calls []goal.Call) {
-	s.ask("run/gate", func() any { return gateParams{s.facts(), calls} }, func(orders) {
+	prolonged := s.prolonged
+	s.prolonged = false
+	if len(calls) > 0 && s.chance(10) {
+		s.note("usage on a tool result")
+		s.spend(0)
+	}
+	s.ask("run/gate", func() any { return gateParams{facts: s.facts(), Calls: calls, Prolonged: prolonged} }, func(orders) {
 		if s.chance(5) {
 			s.note("compaction")
 			s.spend(1)
@@ -206,6 +229,7 @@ func (s *simulation) gate(calls []goal.Call) {
 
 func (s *simulation) request() {
 	g := s.plugin.branch.Goal
+	s.must(!s.atLimit, "a request past a limit")
 	s.must(!s.launched || !s.stopped, "a request after the user's stop")
 	s.must(!s.launched || g.Working(), "a request after the goal stopped")
 	if s.requests++; s.chance(15) {
@@ -230,6 +254,12 @@ func (s *simulation) end(params endParams) {
 		return params
 	}
 	s.ask("run/end", current, func(orders) {
+		if params.Normal && s.chance(15) {
+			s.note("an extension's follow-up")
+			s.prolonged = true
+			s.gate(nil)
+			return
+		}
 		s.ask("run/next", func() any { return s.facts() }, func(o orders) {
 			if o.Message == "" {
 				s.settle()

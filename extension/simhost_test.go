@@ -120,7 +120,8 @@ func (simFiles) Prefix() string                { return "." }
 func (simFiles) Commit(context.Context) string { return "" }
 
 func (f simFiles) Scan(ctx context.Context) (workspace.Snapshot, error) {
-	return workspace.Snapshot{Fingerprint: fmt.Sprint(f.host.files)}, ctx.Err()
+	files := []workspace.File{{Path: fmt.Sprint(f.host.files)}}
+	return workspace.Snapshot{Fingerprint: f.host.fingerprint(), Files: files}, ctx.Err()
 }
 
 func (f simFiles) Keep(ctx context.Context, _ []string) (workspace.Baseline, error) {
@@ -138,4 +139,17 @@ func (simFiles) ReadKept(context.Context, []workspace.File, func(int, []byte) er
 
 func (simFiles) State(context.Context, string, workspace.Snapshot, []string) (workspace.GitState, bool) {
 	return workspace.GitState{}, false
+}
+
+func (f simFiles) Checkpoint(_ context.Context, _ string, now workspace.Snapshot) (workspace.Baseline, error) {
+	return workspace.Baseline{ID: "kept", Snapshot: now}, nil
+}
+
+func (simFiles) Between(context.Context, string, string) ([]workspace.Change, error) { return nil, nil }
+func (simFiles) Disregard(func(string) bool)                                         {}
+
+func (simFiles) Tracked(context.Context, func(string) bool) ([]string, error) { return nil, nil }
+
+func (h *simHost) fingerprint() string {
+	return workspace.Fingerprint([]workspace.File{{Path: fmt.Sprint(h.files)}}, func(string) bool { return false })
 }

@@ -9,7 +9,6 @@ import (
 	"reflect"
 	"runtime/debug"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -36,16 +35,18 @@ type simulation struct {
 	story  []string
 	plugin *plugin
 
-	spawned, posted []func() // the plugin's pending work
-	next            func()   // the run's next step, unless it waits for the plugin
-	retry           func()   // what the bridge does if the plugin dies while it waits
-	running         bool
-	launched        bool // the run is the goal's own
-	watched         bool
-	aborted         bool
-	opening         bool
-	unfinished      bool // the host was killed during the branch's last run
-	settling        bool // the run is over, and the host waits for the plugin's last answer
+	spawned, posted  []func() // the plugin's pending work
+	next             func()   // the run's next step, unless it waits for the plugin
+	retry            func()   // what the bridge does if the plugin dies while it waits
+	running          bool
+	launched         bool // the run is the goal's own
+	watched          bool
+	aborted          bool
+	woken, prolonged bool // by another extension
+	atLimit          bool // the goal has stopped at a limit, and the user has typed nothing since
+	opening          bool
+	unfinished       bool // the host was killed during the branch's last run
+	settling         bool // the run is over, and the host waits for the plugin's last answer
 
 	armed    bool // the user has set or resumed, and nothing has disarmed it since
 	stopped  bool // the user's stop has been acknowledged
@@ -131,17 +132,23 @@ func (s *simulation) checkRule() {
 // checkPassStands must hold whenever the host is idle after a run that it reported.
 func (s *simulation) checkPassStands() {
 	if g := s.plugin.branch.Goal; g.PassedInRun() {
-		s.must(g.Audit.Fingerprint == strconv.Itoa(s.files), "complete on the files %s, which are now %d", g.Audit.Fingerprint, s.files)
+		s.must(g.Audit.Fingerprint == s.fingerprint(), "complete on the files %s, which are now %d", g.Audit.Fingerprint, s.files)
 	}
 }
 
 func (s *simulation) onStored(data session.Data) {
 	s.note("  stored %s %s", data.Type, data.Event)
+	if data.Type == "stopped" {
+		reason := goal.Reason(gjson.GetBytes(data.Event, "reason").Str)
+		s.atLimit = s.running && (reason == goal.StopBudget || reason == goal.StopMaxRounds)
+	}
 	switch cause := gjson.GetBytes(data.Event, "cause").Str; {
 	case cause == "round" || cause == "retry":
 		s.must(s.armed, "a round that nothing armed")
 		s.must(s.requests > 0, "a doubled round")
 		s.requests = 0
+	case cause == "extension":
+		s.must(!s.stopped && s.plugin.branch.Goal.RoundsUsed() < s.plugin.branch.Goal.MaxRounds, "an extension's round after a stop, or past --rounds")
 	case cause == "call":
 		s.must(!s.stopped && !s.aborted && s.requests > 0, "a call was asked for after a stop, or twice")
 		s.requests = 0

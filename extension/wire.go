@@ -25,6 +25,8 @@ type openParams struct {
 	Running bool   `json:"running"`
 	// Unfinished says that the branch ends in the middle of the run that wrote its last pi-goal entry.
 	Unfinished bool `json:"unfinished"`
+	// Moved says that the user came here from another branch of the session.
+	Moved bool `json:"moved"`
 }
 
 // facts are what the host reports with every request.
@@ -42,6 +44,7 @@ type commandParams struct {
 	Idle          bool            `json:"idle"`
 	CanAsk        bool            `json:"canAsk"`
 	ToolAvailable bool            `json:"toolAvailable"`
+	NoBash        bool            `json:"noBash"` // the worker has another shell tool in place of bash
 	Settings      json.RawMessage `json:"settings"`
 }
 
@@ -76,11 +79,15 @@ type outcome struct {
 type startParams struct {
 	facts
 	Ticket int `json:"ticket"` // zero for chat
+	// ByExtension says that another extension, and not the user, has started the run.
+	ByExtension bool `json:"byExtension"`
 }
 
 type gateParams struct {
 	facts
 	Calls []goal.Call `json:"calls"`
+	// Prolonged says that the worker had ended its turn, and another extension has made it go on.
+	Prolonged bool `json:"prolonged"`
 }
 
 type endParams struct {
@@ -118,12 +125,15 @@ type display struct {
 	view.Screen
 	HasGoal bool `json:"hasGoal"` // the tool must be active
 	Watch   bool `json:"watch"`   // runs must be reported
+	// AtLimit says that the host must make no request of its own accord, as to keep a cache warm.
+	AtLimit bool `json:"atLimit,omitempty"`
 }
 
 func (d display) equal(other display) bool {
 	return d.Status == other.Status &&
 		d.HasGoal == other.HasGoal &&
 		d.Watch == other.Watch &&
+		d.AtLimit == other.AtLimit &&
 		slices.Equal(d.Panel, other.Panel)
 }
 

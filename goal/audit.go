@@ -134,6 +134,7 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 	case Fail:
 	}
 	g.Audit = &e
+	g.score(e)
 	g.Amended = false
 	// A run's closing audit often repeats the one that the worker asked for.
 	repeatsLast := len(g.History) > 0 && g.History[len(g.History)-1].equal(outcome)

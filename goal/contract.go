@@ -45,6 +45,10 @@ type Contract struct {
 	Since string `json:"since,omitempty"`
 	// AuditOnly asks for one audit of the files as they are, and for no work.
 	AuditOnly bool `json:"auditOnly,omitempty"`
+	// Ignore holds globs of files that change by themselves.
+	Ignore []string `json:"ignore,omitempty"`
+	// Steer keeps automatic rounds going after a message from the user.
+	Steer bool `json:"steer,omitempty"`
 	// TimeoutGiven says that the user chose CheckTimeout, which then holds for found suites too.
 	TimeoutGiven bool `json:"timeoutGiven,omitempty"`
 }
@@ -119,7 +123,7 @@ func (c Contract) Validate() error {
 	for _, list := range []struct {
 		flag   string
 		values []string
-	}{{"--require", c.Require}, {"--check", c.Checks}, {"--protect", c.Protect}, {"--suite", c.Suite}} {
+	}{{"--require", c.Require}, {"--check", c.Checks}, {"--protect", c.Protect}, {"--suite", c.Suite}, {"--ignore", c.Ignore}} {
 		for _, value := range list.values {
 			if err := checkLength("A "+list.flag+" value", value, maxText); err != nil {
 				return err

@@ -58,6 +58,9 @@ type Set struct {
 	Found    []Suite  `json:"found,omitempty"` // the project's own suites, if the contract asks for them
 	// Uncommitted counts the files that differed from HEAD, whose changes the audit will not see.
 	Uncommitted int `json:"uncommitted,omitempty"`
+	// Start is the files as they were, if the baseline is a commit instead.
+	Start *Baseline `json:"start,omitempty"`
+	Logs  Logs      `json:"logs,omitzero"`
 }
 
 func (e Set) check(*Goal) error { return cmp.Or(e.Validate(), e.checkSuites(e.Found)) }
@@ -70,7 +73,9 @@ func (e Set) apply(g *Goal, at time.Time) {
 		Guard:          e.Baseline.ID,
 		FirstObjective: e.Objective,
 		SetAt:          at,
+		Checkpoints:    []Checkpoint{startingPoint(*cmp.Or(e.Start, &e.Baseline))},
 		found:          e.Found,
+		logs:           e.Logs,
 		suiteResults:   map[string]SuiteResult{},
 		trials:         map[trialKey]Trial{},
 		State:          Active,
@@ -94,6 +99,12 @@ type Edited struct {
 	Rebaseline string  `json:"rebaseline,omitempty"` // ID of the new baseline for protected files
 	Guard      string  `json:"guard,omitempty"`      // ID of the old one, with the ignored files that are newly protected
 	Found      []Suite `json:"found,omitempty"`      // the project's own suites, if they have been looked for anew
+}
+
+// A DroppedCheck is one of the user's checks that an edit has taken out of the contract.
+type DroppedCheck struct {
+	Command string
+	Failed  bool // in its last run
 }
 
 func (e Edited) check(g *Goal) error {
@@ -121,6 +132,12 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	if timeoutChanged || e.NoTrials != g.NoTrials || e.Found != nil {
 		clear(g.suiteResults)
 		clear(g.trials)
+	}
+	for _, check := range g.Checks {
+		if !e.IsUserCheck(check) {
+			evidence, ran := g.Evidence(check)
+			g.Dropped = append(g.Dropped, DroppedCheck{Command: check, Failed: ran && !evidence.Passed()})
+		}
 	}
 	g.found = e.foundFor(g)
 	g.Contract = e.Contract

@@ -47,6 +47,10 @@ type Goal struct {
 	Amended  bool // the user has changed what is asked since Audit
 	History  []Outcome
 
+	Checkpoints []Checkpoint // the start, and then the others in order
+	Restoring   string       // ID of the checkpoint whose restore has begun and not ended
+	Dropped     []DroppedCheck
+
 	forwardEdges   int                    // dependencies on a task that comes later in the plan
 	position       map[string]int         // of each task in Tasks
 	evidence       map[string]Evidence    // the latest of each command
@@ -54,6 +58,7 @@ type Goal struct {
 	found          []Suite                // the project's own
 	suiteResults   map[string]SuiteResult // the latest of each suite
 	trials         map[trialKey]Trial     // the latest of each kind and command
+	logs           Logs
 	call           callState
 	review         review
 	failedSpecs    []Spec                   // contracts that failed and have not passed since
@@ -117,6 +122,8 @@ func (g *Goal) Clone() *Goal {
 	}
 	c := *g
 	c.Tasks = slices.Clone(g.Tasks)
+	c.Checkpoints = slices.Clone(g.Checkpoints)
+	c.Dropped = slices.Clone(g.Dropped)
 	c.position = maps.Clone(g.position)
 	c.failedSpecs = slices.Clone(g.failedSpecs)
 	c.evidence = maps.Clone(g.evidence)

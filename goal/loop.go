@@ -1,6 +1,10 @@
 package goal
 
-import "time"
+import (
+	"time"
+
+	"pi-goal/internal/text"
+)
 
 // A Loop is what is known of one of the host's runs beyond the stored state.
 // It spans the rounds that follow one another, until the host is idle again.
@@ -13,17 +17,53 @@ type Loop struct {
 	halted    bool // no further request may start
 	didWork   bool // the worker has used a tool other than the goal's
 	userSpoke bool
+	steered   bool // messages do not disarm it
 }
 
 // Launched returns the loop of the run that the user's set, resume or audit has
 // just opened. If the user has sent a message since that command, pass true.
 func (g *Goal) Launched(userSpoke bool) *Loop {
 	loop := new(Loop)
-	loop.ending.Armed = g.Auto && g.Run != ByAudit && !g.AuditOnly
+	if g.MayArm(g.Contract) {
+		loop.Arm(g.Contract)
+	}
 	if userSpoke {
 		loop.UserSpoke()
 	}
 	return loop
+}
+
+// MayArm reports whether, under c, the user's command may let rounds follow the run under way.
+func (g *Goal) MayArm(c Contract) bool {
+	return c.Auto && !c.AuditOnly && g.IsActive() && g.Run.isOwn() && g.Run != ByAudit
+}
+
+// Arm lets rounds follow. Only the user's command may lead here, and only if [Goal.MayArm] allows it.
+func (l *Loop) Arm(c Contract) {
+	l.ending.Armed = true
+	l.ending.Interrupted = false
+	l.userSpoke = false
+	l.steered = c.Steer
+}
+
+// Woken returns what to store when another extension starts or prolongs the run: a round
+// of the goal's own, or the stop at a limit. It returns nil if the run is no work on the goal.
+func (l *Loop) Woken(g *Goal, now time.Time) Event {
+	if !g.IsActive() || g.AuditOnly {
+		return nil
+	}
+	awaitsWork := g.Run == "" && g.Stop != nil && (g.Stop.Reason == StopUnmet || g.Stop.Reason == StopStalled)
+	if !g.Run.isOwn() && !awaitsWork {
+		return nil
+	}
+	if spent := g.Exhausted(now); spent != "" {
+		return Stopped{Stop{StopBudget, "Spent " + spent + "."}}
+	}
+	if stop, usedUp := g.roundsUsedUp(); usedUp {
+		stop.Detail = text.Head(stop.Detail, maxText)
+		return Stopped{stop}
+	}
+	return Started{Cause: ByExtension}
 }
 
 // Armed reports whether another round may follow this one.
@@ -31,6 +71,9 @@ func (l *Loop) Armed() bool { return l.ending.Armed }
 
 // Halted reports whether the run may make no further request.
 func (l *Loop) Halted() bool { return l.halted }
+
+// Interrupted reports whether a message from the user has disarmed the loop.
+func (l *Loop) Interrupted() bool { return l.ending.Interrupted }
 
 func (l *Loop) disarm() { l.ending.Armed = false }
 
@@ -46,8 +89,11 @@ func (l *Loop) Abort() {
 	l.Halt()
 }
 
-// UserSpoke takes in a message from the user, which is answered with no round after it.
+// UserSpoke takes in a message from the user. Without --steer, it is answered with no round after it.
 func (l *Loop) UserSpoke() {
+	if l.steered && l.Armed() {
+		return
+	}
 	l.userSpoke = true
 	if l.Armed() {
 		l.ending.Interrupted = true
@@ -57,6 +103,7 @@ func (l *Loop) UserSpoke() {
 
 // Edited takes in the user's change of the contract. An edit can disarm the loop, but never arms it.
 func (l *Loop) Edited(c Contract) {
+	l.steered = c.Steer
 	if !c.Auto {
 		l.disarm()
 	}

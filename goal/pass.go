@@ -139,7 +139,11 @@ func (h Hearing) Uphold(task string, m Meanwhile) Hearing {
 	default:
 		return h
 	}
-	return Hearing{Basis: h.Basis, Void: true, Denied: "The pass is void, because " + cause}
+	void := Hearing{Basis: h.Basis, Void: true, Denied: "The pass is void, because " + cause}
+	if len(m.Changed) > 0 {
+		void.ChangedFile = m.Changed[0]
+	}
+	return void
 }
 
 // Passed reports whether the evaluator said yes to everything.

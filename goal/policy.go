@@ -116,12 +116,21 @@ func (g *Goal) stopForWork(e Ending) Stop {
 		return Stop{StopStalled, e.Rut.Stuck()}
 	case e.Armed && g.idleRoundsAfter(e.Sight) >= maxIdleRounds:
 		return Stop{StopStalled, strings.TrimSpace("Three rounds in a row changed no file and finished no task. " + e.Rut.refusal())}
-	case g.sinceResume.runs >= g.MaxRounds:
-		return Stop{StopMaxRounds, fmt.Sprintf("Used %s.\n%s", text.Count(g.sinceResume.runs, "round"), g.unmet())}
-	case g.sinceResume.audits >= g.MaxRounds:
-		return Stop{StopMaxRounds, fmt.Sprintf("Used %s.\n%s", text.Count(g.sinceResume.audits, "evaluator audit"), g.unmet())}
+	}
+	if stop, usedUp := g.roundsUsedUp(); usedUp {
+		return stop
 	}
 	return Stop{StopUnmet, g.unmet()}
+}
+
+func (g *Goal) roundsUsedUp() (stop Stop, usedUp bool) {
+	switch {
+	case g.sinceResume.runs >= g.MaxRounds:
+		return Stop{StopMaxRounds, fmt.Sprintf("Used %s.\n%s", text.Count(g.sinceResume.runs, "round"), g.unmet())}, true
+	case g.sinceResume.audits >= g.MaxRounds:
+		return Stop{StopMaxRounds, fmt.Sprintf("Used %s.\n%s", text.Count(g.sinceResume.audits, "evaluator audit"), g.unmet())}, true
+	}
+	return Stop{}, false
 }
 
 func (g *Goal) unmet() string {

@@ -51,6 +51,8 @@ type Ruling struct {
 	// Criteria and Exhibits are what the points and their citations refer to, whatever has changed since.
 	Criteria []Requirement `json:"criteria,omitempty"`
 	Exhibits []Exhibit     `json:"exhibits,omitempty"`
+	// Messages are the user's since the goal was set, as U1, U2 and so on. Each may be cut.
+	Messages []string `json:"messages,omitempty"`
 }
 
 // An Author is where a command came from.
@@ -196,6 +198,8 @@ type Hearing struct {
 	Outage bool    `json:"outage,omitempty"` // its provider failed
 	Void   bool    `json:"void,omitempty"`   // it gave a pass, but the files had changed meanwhile
 	Denied string  `json:"denied,omitempty"` // why no ruling may be had, or stand
+	// ChangedFile is the first of the files that made the pass void.
+	ChangedFile string `json:"changedFile,omitempty"`
 }
 
 // A rulingHistory remembers what the evaluator said of the goal, or of one task's review.
@@ -263,6 +267,7 @@ func (g *Goal) attempt() int { return g.Rounds + g.sinceResume.waits }
 func (g *Goal) recordHearing(history *rulingHistory, h Hearing) {
 	g.round.undecided = nil
 	g.round.outage = h.Outage
+	g.noteVoid(h)
 	if h.Error != "" {
 		history.failure = &h
 		history.failedIn = g.attempt()

@@ -11,14 +11,15 @@ type Cause string
 // The causes. Runs by chat or recovery are counted and stopped like the
 // others, but are not the goal's own: no audit and no round follows them.
 const (
-	BySetting  Cause = "set"
-	ByResume   Cause = "resume"
-	ByRound    Cause = "round"
-	ByRetry    Cause = "retry"    // the same round again, after a provider error
-	ByAudit    Cause = "audit"    // the user's audit needs the worker's tool call
-	ByCall     Cause = "call"     // the same round goes on, because its closing audit needs the worker's tool call
-	ByChat     Cause = "chat"     // an ordinary prompt
-	ByRecovery Cause = "recovery" // found under way by a restarted plugin
+	BySetting   Cause = "set"
+	ByResume    Cause = "resume"
+	ByRound     Cause = "round"
+	ByRetry     Cause = "retry"     // the same round again, after a provider error
+	ByAudit     Cause = "audit"     // the user's audit needs the worker's tool call
+	ByCall      Cause = "call"      // the same round goes on, because its closing audit needs the worker's tool call
+	ByExtension Cause = "extension" // another extension has started or prolonged the run, which counts as a round
+	ByChat      Cause = "chat"      // an ordinary prompt
+	ByRecovery  Cause = "recovery"  // found under way by a restarted plugin
 )
 
 // isOwn reports whether the run is one of the goal's own, which an audit and a round may follow.
@@ -56,6 +57,11 @@ func (e Started) check(g *Goal) error {
 			return Refusal("A round follows only one of the goal's own runs.")
 		}
 		return nil
+	case ByExtension:
+		if g != nil && g.Run != "" && !g.Run.isOwn() {
+			return Refusal("A chat is going.")
+		}
+		return g.mustBeActive()
 	case ByResume, ByAudit, ByChat, ByRecovery:
 		if g != nil && g.Run != "" {
 			return Refusal("A run is already going.")
@@ -81,6 +87,9 @@ func (e Started) apply(g *Goal, at time.Time) {
 		g.sinceResume.idleRounds = g.idleRoundsAfter(e.Sight)
 		g.sinceResume.runs++
 		g.sinceResume.waits = 0
+		g.Rounds++
+	case ByExtension:
+		g.sinceResume.runs++
 		g.Rounds++
 	default:
 	}

@@ -9,75 +9,95 @@ import (
 )
 
 const (
-	maxRepeats = 10
-	maxRefusal = 300 // characters
-	slowCall   = 30  // seconds; such a call is waiting for something, not spinning
+	maxRepeats   = 10
+	longestCycle = 4   // replies
+	maxRefusal   = 300 // characters
+)
+
+// A call that takes slowCall is waiting for something, and not spinning. So is one that
+// sleeps for at least shortestSleep, until such calls have taken maxSleep in all.
+const (
+	slowCall      Seconds = 30
+	shortestSleep Seconds = 0.5
+	maxSleep      Seconds = 30 * 60
 )
 
 // A Call is one finished tool call of the worker.
 type Call struct {
 	Tool    string  `json:"tool"`
-	Digest  string  `json:"digest"` // of its name, arguments and result
+	Digest  string  `json:"digest"` // of its name, its arguments, and its result without timings
 	Time    Seconds `json:"seconds"`
 	Refusal string  `json:"refusal,omitempty"` // why the host did not run it
+	Sleeps  bool    `json:"sleeps,omitempty"`  // its command has a sleep in it
 }
 
-// A Rut detects a stall within one run: tool calls that repeat with the same
-// results, or that are all refused. The zero value is ready.
+// A Rut detects a stall within one run: a cycle of replies whose tool calls give
+// the same results each time, or calls that are all refused. The zero value is ready.
 type Rut struct {
-	reply, refused    streak
+	// recent holds the digests of the last replies, the latest first. An empty one repeats nothing.
+	recent [longestCycle]string
+	// echoes[i] counts the replies in a row that were like the one i+1 before them.
+	echoes            [longestCycle]int
+	refusedReplies    int // in a row
+	slept             Seconds
 	tool, lastRefusal string
-}
-
-type streak struct {
-	key string
-	n   int
-}
-
-// add extends the streak, or starts another; an empty key is never a repeat.
-func (s *streak) add(key string) {
-	if key == "" || key != s.key {
-		*s = streak{key: key}
-	}
-	if key != "" {
-		s.n++
-	}
 }
 
 // Observe takes in the tool calls of one model reply.
 func (r *Rut) Observe(calls []Call) {
-	var digests []string
-	for _, call := range calls {
-		if call.Time >= slowCall {
-			call.Digest = ""
-		}
-		digests = append(digests, call.Digest)
-		r.tool = call.Tool
-		r.lastRefusal = call.Refusal
-	}
 	if len(calls) == 0 {
 		return
 	}
-	// Copies of a call within one reply are one try: the model has seen no result yet.
-	digests = slices.Compact(digests)
-	if slices.Contains(digests, "") {
-		digests = nil
+	digest := r.digestOf(calls)
+	for i, earlier := range r.recent {
+		r.echoes[i]++
+		if digest == "" || digest != earlier {
+			r.echoes[i] = 0
+		}
 	}
-	r.reply.add(strings.Join(digests, " "))
+	copy(r.recent[1:], r.recent[:])
+	r.recent[0] = digest
+
+	r.tool = calls[len(calls)-1].Tool
+	r.lastRefusal = calls[len(calls)-1].Refusal
+	r.refusedReplies++
 	if slices.ContainsFunc(calls, func(c Call) bool { return c.Refusal == "" }) {
-		r.refused.add("")
-	} else {
-		r.refused.add("refused")
+		r.refusedReplies = 0
 	}
+}
+
+// digestOf sums up a reply's calls. It is empty if one of them was waiting.
+func (r *Rut) digestOf(calls []Call) string {
+	var digests []string
+	for _, call := range calls {
+		sleeps := call.Sleeps && call.Time >= shortestSleep
+		if sleeps {
+			r.slept += call.Time
+		}
+		isWaiting := call.Time >= slowCall || (sleeps && r.slept <= maxSleep)
+		if isWaiting || call.Digest == "" {
+			return ""
+		}
+		digests = append(digests, call.Digest)
+	}
+	// Copies of a call within one reply are one try: the model has seen no result yet.
+	return strings.Join(slices.Compact(digests), " ")
 }
 
 // Stuck says what is repeating, or is empty.
 func (r *Rut) Stuck() string {
-	switch {
-	case r.refused.n >= maxRepeats:
+	if r.refusedReplies >= maxRepeats {
 		return "For ten replies in a row no tool call was allowed to run. " + r.refusal()
-	case r.reply.n >= maxRepeats:
-		return fmt.Sprintf("The same %s call gave the same result ten times in a row.", text.Line(r.tool, maxID))
+	}
+	for i, echoes := range r.echoes {
+		length := i + 1
+		switch {
+		case echoes < length*(maxRepeats-1):
+		case length == 1:
+			return fmt.Sprintf("The same %s call gave the same result ten times in a row.", text.Line(r.tool, maxID))
+		default:
+			return fmt.Sprintf("The same %d replies came round ten times in a row, and their tool calls gave the same results.", length)
+		}
 	}
 	return ""
 }

@@ -42,6 +42,8 @@ type Branch struct {
 	Damage error
 	// SetSeq is the sequence number of the entry that set Goal.
 	SetSeq int
+	// Earlier sums up the goals that the branch had before this one. It is the latest of them, or nil.
+	Earlier *goal.Past
 
 	seq   int
 	meter Meter
@@ -99,6 +101,9 @@ func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
 	next, err := goal.Apply(b.Goal, event, time.UnixMilli(stamp.At))
 	if err != nil {
 		return err
+	}
+	if (sets || clears) && b.Goal != nil {
+		b.Earlier = b.Goal.AsPast(b.Earlier)
 	}
 	b.Goal = next
 	b.Damage = nil

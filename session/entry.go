@@ -35,6 +35,9 @@ var eventTypes = map[string]reflect.Type{
 	"offered":     reflect.TypeFor[goal.Offered](),
 	"requested":   reflect.TypeFor[goal.Requested](),
 	"reopened":    reflect.TypeFor[goal.Reopened](),
+	"checkpoint":  reflect.TypeFor[goal.Checkpointed](),
+	"restored":    reflect.TypeFor[goal.Restored](),
+	"outdated":    reflect.TypeFor[goal.Outdated](),
 	"audited":     reflect.TypeFor[goal.Audited](),
 }
 

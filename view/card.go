@@ -28,7 +28,10 @@ func HasCard(event goal.Event) bool {
 }
 
 // CardOf returns the card of such an event, which has just led to g.
-func CardOf(g *goal.Goal, event goal.Event) Card {
+func CardOf(g *goal.Goal, event goal.Event) Card { return CardWith(g, event, nil) }
+
+// CardWith is [CardOf] with the changed files, if they are known.
+func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 	var body page
 	switch event := event.(type) {
 	case goal.Set:
@@ -50,11 +53,11 @@ func CardOf(g *goal.Goal, event goal.Event) Card {
 	case goal.Started:
 		return startCard(g, event)
 	case goal.Audited:
-		return auditCard(g, event)
+		return auditCard(g, event, files)
 	case goal.Reopened:
 		return Card{Tone: warning, Title: "● Files changed after the audit, so the goal is open again"}
 	}
-	body.stop(g)
+	body.stop(g, files)
 	p := phaseOf(g, Live{})
 	return Card{Tone: p.tone, Title: fmt.Sprintf("%s Goal not complete: %s", p.mark, p.word), Body: body.text()}
 }
@@ -69,7 +72,7 @@ func startCard(g *goal.Goal, event goal.Started) Card {
 	return Card{Tone: accent, Title: "● Goal resumed"}
 }
 
-func auditCard(g *goal.Goal, a goal.Audited) Card {
+func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 	var body, more page
 	for _, evidence := range a.Evidence {
 		more.field("Check", text.Line(evidence.Command, maxOneLine)+" "+evidence.Result())
@@ -90,6 +93,8 @@ func auditCard(g *goal.Goal, a goal.Audited) Card {
 	case goal.Pass:
 		body.answer(g)
 		body.audit(g, a)
+		body.progress(g, files)
+		body.field("Next", "/goal diff shows the work, and /goal report the proof")
 		card.Tone = success
 		card.Title = "✓ Goal verified: " + a.Summary()
 		card.Body = body.text()

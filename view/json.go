@@ -26,6 +26,8 @@ type goalJSON struct {
 	AuditOnly    bool               `json:"auditOnly"`
 	KeepTests    bool               `json:"keepTests"`
 	NoTrials     bool               `json:"noTrials"`
+	Steer        bool               `json:"steer"`
+	Ignore       []string           `json:"ignore"`
 	Protect      []string           `json:"protect"`
 	Auditor      *string            `json:"auditor"`
 	Limits       limitsJSON         `json:"limits"`
@@ -33,6 +35,23 @@ type goalJSON struct {
 	Tasks        []taskJSON         `json:"tasks"`
 	Audit        *auditJSON         `json:"audit"`
 	History      []goal.Outcome     `json:"history"`
+	Checkpoints  []checkpointJSON   `json:"checkpoints"`
+}
+
+type checkpointJSON struct {
+	ID      string        `json:"id"`
+	Round   int           `json:"round"`
+	Verdict *goal.Verdict `json:"verdict"`
+}
+
+func checkpointsJSON(g *goal.Goal) []checkpointJSON {
+	list := []checkpointJSON{}
+	for _, c := range g.Checkpoints {
+		if c.Kept != "" {
+			list = append(list, checkpointJSON{ID: c.ID, Round: c.Round, Verdict: orNull(c.Score.Verdict)})
+		}
+	}
+	return list
 }
 
 type limitsJSON struct {
@@ -81,6 +100,12 @@ func JSON(g *goal.Goal) Document {
 		Limits: limitsJSON{g.MaxRounds, orNull(g.Budget.Tokens), orNull(g.Budget.Cost), orNull(g.Budget.Time), g.CheckTimeout, orNull(g.Retry)},
 		Spent:  spentJSON{g.Spent.Tokens, math.Round(g.Spent.Cost*1e9) / 1e9, g.Spent.Time},
 		Tasks:  []taskJSON{}, History: []goal.Outcome{},
+	}
+	out.Checkpoints = checkpointsJSON(g)
+	out.Steer = g.Steer
+	out.Ignore = list(g.Ignore)
+	if g.Stop != nil {
+		out.Stop = new(stopOf(g))
 	}
 	out.Since = orNull(g.Since)
 	out.AuditOnly = g.AuditOnly

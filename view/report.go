@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,10 +13,61 @@ import (
 
 // Report writes the proof of a goal as Markdown for a pull request. Commands'
 // output may hold secrets, so it is left out unless asked for.
-func Report(g *goal.Goal, withOutput bool) string {
+func Report(g *goal.Goal, withOutput bool) string { return ReportWith(g, withOutput, nil) }
+
+// maxReport is in bytes, and so within the 65,536 characters that GitHub takes in a pull request.
+const maxReport = 65_000
+
+// ReportWith is [Report] with the changed files, if they are known.
+func ReportWith(g *goal.Goal, withOutput bool, files *Files) string {
 	if g == nil {
 		return "There is no goal on this branch."
 	}
+	report := reportOf(g, withOutput, files, true)
+	if len(report) > maxReport {
+		report = reportOf(g, withOutput, files, false)
+	}
+	if len(report) > maxReport {
+		report = cutMarkdown(report, maxReport)
+	}
+	return withoutLocalPaths(report, g.Dir)
+}
+
+// cutMarkdown ends a report at a line's end, and closes the code block that this may leave open.
+func cutMarkdown(report string, limit int) string {
+	kept := report[:strings.LastIndex(report[:limit], "\n")+1]
+	fence := ""
+	for line := range strings.Lines(kept) {
+		if opening, opens := strings.CutSuffix(line, "text\n"); opens && fence == "" && strings.HasPrefix(line, "```") {
+			fence = opening + "\n"
+		} else if line == fence {
+			fence = ""
+		}
+	}
+	return kept + fence + "\nThe rest is cut to fit a pull request. `pi-goal status` has it all."
+}
+
+// withoutLocalPaths writes the goal's folder as a dot, wherever a command or a message names it.
+func withoutLocalPaths(report, dir string) string {
+	if len(dir) <= len("/") {
+		return report
+	}
+	// A short folder, such as /app, is also a part of other paths and words.
+	whole := regexp.MustCompile(`(^|[^\w./])(` + regexp.QuoteMeta(dir) + "|" + regexp.QuoteMeta(escaped(dir)) + `)([^\w-]|$)`)
+	return whole.ReplaceAllString(report, "$1.$3")
+}
+
+// stopForReport leaves out the commands that undo a change to a protected file, which are for this machine alone.
+func stopForReport(g *goal.Goal) string {
+	detail := stopOf(g).Detail
+	if g.Audit == nil || len(g.Audit.Faults) == 0 {
+		return detail
+	}
+	first, _, _ := strings.Cut(detail, "\n")
+	return first
+}
+
+func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) string {
 	var p page
 	if g.State == goal.Complete {
 		p.line("## Goal verified\n")
@@ -24,7 +76,7 @@ func Report(g *goal.Goal, withOutput bool) string {
 	}
 	p.quote(g.Objective)
 	if g.Unfinished() {
-		p.line("\n%s", escaped(stopOf(g).Detail))
+		p.line("\n%s", escaped(stopForReport(g)))
 	}
 	if answer := judgedAnswer(g); answer != "" {
 		p.line("\n### Answer\n")
@@ -33,10 +85,22 @@ func Report(g *goal.Goal, withOutput bool) string {
 	if g.Audit != nil && proven(g, *g.Audit) != "" {
 		p.line("\n**By running:** %s.", escaped(proven(g, *g.Audit)))
 	}
+	p.reportFiles(files)
 	p.reportContract(g)
-	p.reportTasks(g)
+	p.reportAmendments(g)
+	if withEveryTask {
+		p.reportTasks(g)
+	} else if len(g.Tasks) > 0 {
+		p.line("\n### Tasks\n\n%s done. They are too many to list here.", tasksDone(g))
+	}
 	p.reportEvidence(g, withOutput)
 	p.reportAudit(g)
+	if rounds := roundsInBrief(g); rounds != "" {
+		p.line("\n### Rounds\n")
+		for round := range strings.SplitSeq(rounds, "\n") {
+			p.line("- %s", escaped(round))
+		}
+	}
 	p.line("\n### Spend\n\n%s", escaped(spent(g, Live{})))
 	return p.text()
 }
@@ -67,10 +131,50 @@ func (p *page) reportContract(g *goal.Goal) {
 	for _, glob := range g.Protect {
 		p.line("- Protected: %s", code(glob))
 	}
+	for _, glob := range g.Ignore {
+		p.line("- Not vouched for, as it changes by itself: %s", code(glob))
+	}
 	if g.Rebaselines > 0 {
 		p.line("- The user accepted changes to protected files with `--rebaseline` (%s).", text.Count(g.Rebaselines, "time"))
 	}
 	p.line("- Evaluator: %s", escaped(cmp.Or(g.Auditor, "the same model as the worker, in a fresh context")))
+}
+
+func (p *page) reportFiles(files *Files) {
+	const maxListed = 100
+	if files == nil || len(files.Changed) == 0 {
+		return
+	}
+	p.line("\n### Changed files\n")
+	for _, file := range files.Changed[:min(len(files.Changed), maxListed)] {
+		p.line("- %s (%s)", code(file.Path), file.How)
+	}
+	if more := len(files.Changed) - maxListed; more > 0 {
+		p.line("- and %d more", more)
+	}
+}
+
+// reportAmendments lists how the user has changed what was asked.
+func (p *page) reportAmendments(g *goal.Goal) {
+	var list page
+	if g.Objective != g.FirstObjective {
+		list.line("- The objective was at first: %s", escaped(text.Line(g.FirstObjective, maxParagraph)))
+	}
+	for _, check := range g.Dropped {
+		when := ""
+		if check.Failed {
+			when = " after it had failed"
+		}
+		list.line("- The user took out the check %s%s.", code(check.Command), when)
+	}
+	if g.Audit != nil && g.Audit.Ruling != nil {
+		for i, message := range g.Audit.Ruling.Messages {
+			list.line("- U%d, the user's message: %s", i+1, escaped(message))
+		}
+	}
+	if list.Len() > 0 {
+		p.line("\n### Amendments\n\n%s", list.text())
+	}
 }
 
 func (p *page) reportTasks(g *goal.Goal) {

@@ -42,6 +42,9 @@ type Live struct {
 	Since   time.Time
 	Waiting string // the provider's error that is being waited out
 	Until   time.Time
+	Files   *Files // nil if they have not been looked at
+	// Disarmed says that the user's message has ended the automatic rounds of the run under way.
+	Disarmed bool
 }
 
 // A phase is the one word for where a goal stands.
@@ -53,6 +56,8 @@ type phase struct {
 
 func phaseOf(g *goal.Goal, live Live) phase {
 	switch {
+	case isStale(g, live):
+		return phase{mark: "✓", word: "verified, but changed since", tone: warning}
 	case g.State == goal.Complete:
 		return phase{mark: "✓", word: "verified", tone: success}
 	case live.Waiting != "":
@@ -193,7 +198,11 @@ func Draw(g *goal.Goal, live Live) Screen {
 	}
 	add(muted, "%s", strings.Join(append(figures, unlimited...), " · "))
 	task, hasTask := current(g)
+	notice, next := filesNotice(g, live)
 	switch {
+	case notice != "":
+		add(warning, "%s", notice)
+		add(accent, "next: %s", next)
 	case g.State == goal.Complete:
 	case live.Waiting != "":
 		add(warning, "retry in %s · %s", wholeSeconds(live.Until.Sub(live.Now)), text.Line(live.Waiting, maxOneLine))
@@ -202,6 +211,8 @@ func Draw(g *goal.Goal, live Live) Screen {
 	case p.stopped:
 		add(muted, "%s", text.Line(stopOf(g).Detail, maxOneLine))
 		add(accent, "next: %s", wayOn(g))
+	case live.Disarmed:
+		add(warning, "your message ended --auto; /goal resume turns it on again")
 	case hasTask:
 		add(muted, "task %s", label(task))
 	}

@@ -41,6 +41,9 @@ func (p *page) contract(g *goal.Goal) {
 	if len(c.Protect) > 0 {
 		p.field("Protect", strings.Join(c.Protect, ", "))
 	}
+	if len(c.Ignore) > 0 {
+		p.field("Ignore", strings.Join(c.Ignore, ", "))
+	}
 	p.field("Evaluator", cmp.Or(c.Auditor, "the same model as the worker, in a fresh context"))
 	if c.Since != "" {
 		p.field("Since", fmt.Sprintf("%s (commit %.8s)", c.Since, g.Baseline.Commit))
@@ -83,6 +86,7 @@ func Status(g *goal.Goal, live Live) string {
 		p.field("Tasks", tasksDone(g)+" done")
 		p.graph(g)
 	}
+	p.changedFiles(live.Files)
 	p.field("Spent", spent(g, live))
 	if g.Audit != nil {
 		p.field("Last audit", string(g.Audit.Verdict())+": "+g.Audit.Summary())
@@ -92,6 +96,11 @@ func Status(g *goal.Goal, live Live) string {
 			p.field("Output", lastLines(runs[0].output, outputLines))
 		}
 		p.answer(g)
+	}
+	p.betterRound(g)
+	notice, next := filesNotice(g, live)
+	if notice != "" {
+		p.field("Note", notice+"\n"+next)
 	}
 	switch {
 	case state.stopped:
@@ -198,7 +207,10 @@ func Replacement(old *goal.Goal, next goal.Contract) string {
 }
 
 // Outcome is the last word of a headless run.
-func Outcome(g *goal.Goal) string {
+func Outcome(g *goal.Goal) string { return OutcomeWith(g, nil) }
+
+// OutcomeWith is [Outcome] with the changed files, if they are known.
+func OutcomeWith(g *goal.Goal, files *Files) string {
 	if g == nil {
 		return "There is no goal."
 	}
@@ -206,18 +218,31 @@ func Outcome(g *goal.Goal) string {
 	if g.State == goal.Complete {
 		p.answer(g)
 		p.audit(g, *g.Audit)
-		p.field("Spent", spent(g, Live{}))
+		p.progress(g, files)
 		p.line("Goal verified and complete: %s", g.Audit.Summary())
 		return p.text()
 	}
-	p.stop(g)
+	p.stop(g, files)
 	p.line("Goal not complete: %s.", stopOf(g).Reason)
 	return p.text()
 }
 
+// progress writes the files that changed, each round's result, and the cost.
+func (p *page) progress(g *goal.Goal, files *Files) {
+	p.changedFiles(files)
+	if rounds := roundsInBrief(g); rounds != "" {
+		p.field("Rounds", rounds)
+	}
+	p.betterRound(g)
+	p.field("Spent", spent(g, Live{}))
+}
+
 // stop writes why the goal stopped, the partial work, and the way on.
-func (p *page) stop(g *goal.Goal) {
+func (p *page) stop(g *goal.Goal, files *Files) {
 	p.field("Why", stopOf(g).Detail)
+	if g.Handover != "" && g.Handover != stopOf(g).Detail {
+		p.field("Question", g.Handover)
+	}
 	if g.Audit != nil && !g.Amended {
 		p.failing(*g.Audit)
 	}
@@ -228,6 +253,6 @@ func (p *page) stop(g *goal.Goal) {
 		}
 		p.field("Tasks", tasks)
 	}
-	p.field("Spent", spent(g, Live{}))
+	p.progress(g, files)
 	p.field("Next", wayOn(g))
 }

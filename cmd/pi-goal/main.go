@@ -27,6 +27,7 @@ type cli struct {
 	Status   statusCommand   `cmd:"" help:"Show the goal of a session."`
 	Report   reportCommand   `cmd:"" help:"Print a goal's proof as Markdown for a pull request."`
 	Verify   verifyCommand   `cmd:"" help:"Exit 0 only if the goal is complete and the files here are the audited ones."`
+	Diff     diffCommand     `cmd:"" help:"Print the goal's changes as a patch for git apply."`
 	Serve    serveCommand    `cmd:"" help:"Speak JSON-RPC on standard input and output. Pi starts this."`
 	Manifest manifestCommand `cmd:"" help:"Print what a host registers: the command and the tool."`
 }

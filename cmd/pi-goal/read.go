@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"pi-goal/extension"
 	"pi-goal/goal"
+	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/session"
 	"pi-goal/view"
@@ -71,35 +74,58 @@ type reportCommand struct {
 
 func (c *reportCommand) Run() error {
 	g, err := c.read()
-	if err == nil {
-		_, err = fmt.Println(view.Report(g, c.Output))
+	if err != nil {
+		return err
 	}
+	_, err = fmt.Println(view.ReportWith(g, c.Output, c.changedFiles(g)))
 	return err
 }
 
-var errUnverified = errors.New("not verified")
-
-type verifyCommand struct{ source }
-
-func (c *verifyCommand) Run() error {
-	g, err := c.read()
-	switch {
-	case err != nil:
-		return err
-	case g == nil:
-		return fmt.Errorf("%w: %s has no goal on this branch", errUnverified, c.Session)
-	case g.Unfinished():
-		return fmt.Errorf("%w: the goal is %s, not complete", errUnverified, g.State)
-	case g.Audit.Fingerprint == "":
-		return fmt.Errorf("%w: the audit could take no fingerprint of the files", errUnverified)
+// changedFiles returns nil if the cache here does not have the goal's checkpoints.
+func (s *source) changedFiles(g *goal.Goal) *view.Files {
+	if g == nil || len(g.Checkpoints) == 1 {
+		return nil
 	}
-	now, err := workspace.Open(".", c.Session).Scan(context.Background())
+	changes, err := workspace.Open(g.Dir, s.Session).Between(context.Background(), g.Checkpoints[0].Kept, g.Reported().Kept)
 	if err != nil {
-		return fmt.Errorf("%w: the files here cannot be fingerprinted: %w", errUnverified, err)
+		return nil
 	}
-	if now.Fingerprint != g.Audit.Fingerprint {
-		return fmt.Errorf("%w: the files have changed since the audit (fingerprint %.12s, audited %.12s)", errUnverified, now.Fingerprint, g.Audit.Fingerprint)
+	return &view.Files{Changed: extension.ChangedFiles(changes)}
+}
+
+type diffCommand struct {
+	source
+	To string `placeholder:"ID" help:"End at this checkpoint (default: the files as they are)."`
+}
+
+func (c *diffCommand) Run() error {
+	ctx := context.Background()
+	g, err := c.read()
+	if err != nil {
+		return err
 	}
-	_, err = fmt.Printf("verified: these files passed the goal's audit (fingerprint %s)\n", now.Fingerprint)
+	if g == nil {
+		return fmt.Errorf("%s has no goal on this branch", c.Session)
+	}
+	to, err := g.Checkpoint(cmp.Or(c.To, goal.StartCheckpoint))
+	if err != nil {
+		return err
+	}
+	files := workspace.Open(g.Dir, c.Session)
+	if c.To == "" {
+		now, err := files.Keep(ctx, nil)
+		if err != nil {
+			return err
+		}
+		to.Kept = now.ID
+	}
+	patch, leftOut, err := files.Patch(ctx, g.Checkpoints[0].Kept, to.Kept)
+	if err != nil {
+		return err
+	}
+	if len(leftOut) > 0 {
+		fmt.Fprintln(os.Stderr, "pi-goal: left out, as too large, unreadable or private:", text.Plain(strings.Join(leftOut, ", ")))
+	}
+	_, err = fmt.Print(patch)
 	return err
 }

@@ -39,6 +39,14 @@ type notes struct {
 // IsPinned reports whether the baseline keeps the file at path although it is ignored.
 func (b Baseline) IsPinned(path string) bool { return underAny(path, b.Pins) }
 
+// Unpinned returns the baseline's files that were not ignored.
+func (b Baseline) Unpinned() []File {
+	if len(b.Pins) == 0 {
+		return b.Files
+	}
+	return slices.DeleteFunc(slices.Clone(b.Files), func(file File) bool { return b.IsPinned(file.Path) })
+}
+
 // Keep stores the workspace as it is. Of pins, those that ignore rules leave out
 // altogether are stored too, though they do not count towards the fingerprint.
 func (w *Workspace) Keep(ctx context.Context, pins []string) (Baseline, error) {
@@ -61,7 +69,7 @@ func (w *Workspace) survey(ctx context.Context) (Baseline, error) {
 	if err := w.ensureStore(); err != nil {
 		return Baseline{}, err
 	}
-	w.tidyCache()
+	w.tidyCache(ctx)
 	ignored, err := w.ignored(ctx, listed)
 	if err != nil {
 		return Baseline{}, err
@@ -160,7 +168,7 @@ func (w *Workspace) withFiles(ctx context.Context, files []File, paths []string)
 		return nil, errTooManyFiles
 	}
 	found, err := w.identify(ctx, paths, nil)
-	return sorted(slices.Concat(files, snapshotOf(found).Files)), err
+	return sorted(slices.Concat(files, filesOf(found))), err
 }
 
 func sorted(files []File) []File {
@@ -173,16 +181,31 @@ var errLost = errors.New("the baseline is no longer in pi-goal's cache")
 // Load returns a kept baseline, without its fingerprint. Files that were only
 // not checked out then, and are now, count as having been there.
 func (w *Workspace) Load(ctx context.Context, id string) (Baseline, error) {
+	base, err := w.loadAsStored(ctx, id)
+	if err != nil {
+		return Baseline{}, err
+	}
+	return w.withCheckedOut(ctx, base)
+}
+
+// loadAsStored reads the commit whose ID begins with id.
+func (w *Workspace) loadAsStored(ctx context.Context, id string) (Baseline, error) {
 	if _, err := hex.DecodeString(id); err != nil || id == "" {
 		return Baseline{}, errors.New("no baseline was taken")
 	}
 	if err := w.ensureStore(); err != nil {
 		return Baseline{}, err
 	}
+	found, err := output(w.storeGit(ctx, w.store, "rev-parse", "--verify", id+"^{commit}"))
+	if err != nil {
+		return Baseline{}, errLost
+	}
+	id = strings.TrimSpace(found)
 	commit, err := output(w.storeGit(ctx, w.store, "cat-file", "commit", id))
 	if err != nil {
 		return Baseline{}, errLost
 	}
+	w.markUsed(id)
 	base := Baseline{ID: id}
 	_, message, _ := strings.Cut(commit, "\n\n")
 	if err := json.Unmarshal([]byte(message), &base.notes); err != nil {
@@ -199,7 +222,7 @@ func (w *Workspace) Load(ctx context.Context, id string) (Baseline, error) {
 		base.Files = append(base.Files, file)
 	}
 	base.Files = sorted(base.Files)
-	return w.withCheckedOut(ctx, base)
+	return base, nil
 }
 
 // withCheckedOut adds the files that base lacks only because they were not checked out.

@@ -115,3 +115,24 @@ func (w *Workspace) names(ctx context.Context, dir string, options ...string) ([
 	out, err := output(w.storeGit(ctx, absolute, args...))
 	return fields(out), err
 }
+
+// Tracked lists the files that match, among those that git tracks in the workspace's repositories.
+func (w *Workspace) Tracked(ctx context.Context, matches func(path string) bool) ([]string, error) {
+	listed, err := w.list(ctx)
+	if err != nil || !slices.ContainsFunc(listed.paths, matches) {
+		return nil, err
+	}
+	var tracked []string
+	for _, dir := range listed.repositories {
+		names, err := w.names(ctx, dir, "--cached")
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			if name = path.Join(dir, name); matches(name) {
+				tracked = append(tracked, name)
+			}
+		}
+	}
+	return tracked, nil
+}

@@ -107,22 +107,33 @@ func (w *Workspace) Scan(ctx context.Context) (Snapshot, error) {
 	if w.known, err = w.identify(ctx, listed.paths, w.known); err != nil {
 		return Snapshot{}, err
 	}
-	return snapshotOf(w.known), nil
+	files := filesOf(w.known)
+	isVolatile := func(string) bool { return false }
+	if given := w.isVolatile.Load(); given != nil {
+		isVolatile = *given
+	}
+	return Snapshot{Fingerprint: Fingerprint(files, isVolatile), Files: files}, nil
 }
 
-func snapshotOf(seen []seenFile) Snapshot {
+// Disregard leaves files that change by themselves out of every later scan's fingerprint. The scans still list them.
+func (w *Workspace) Disregard(isVolatile func(path string) bool) { w.isVolatile.Store(&isVolatile) }
+
+func filesOf(seen []seenFile) []File {
 	files := make([]File, len(seen))
 	for i, file := range seen {
 		files[i] = file.File
 	}
-	return Snapshot{Fingerprint: fingerprintOf(files), Files: files}
+	return files
 }
 
-// fingerprintOf hashes the paths, modes and contents of sorted files.
-func fingerprintOf(files []File) string {
+// Fingerprint hashes the paths, modes and contents of sorted files, but for the volatile ones.
+func Fingerprint(files []File, isVolatile func(path string) bool) string {
 	digest := sha256.New()
 	var line []byte
 	for _, file := range files {
+		if isVolatile(file.Path) {
+			continue
+		}
 		line = append(line[:0], file.Path...)
 		line = append(line, 0)
 		line = binary.BigEndian.AppendUint16(line, uint16(file.Mode))

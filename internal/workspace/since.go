@@ -43,7 +43,7 @@ func (w *Workspace) StartOf(ctx context.Context, ref string) (string, error) {
 }
 
 // KeepCommit stores a commit of the project as a baseline, as if it were checked out here.
-// What is ignored, and what is pinned, is as it is now.
+// What is ignored, and what is pinned, is as it is now. The result has no fingerprint.
 func (w *Workspace) KeepCommit(ctx context.Context, commit string, pins []string) (Baseline, error) {
 	base, err := w.survey(ctx)
 	if err != nil {
@@ -55,7 +55,7 @@ func (w *Workspace) KeepCommit(ctx context.Context, commit string, pins []string
 	if err != nil {
 		return Baseline{}, err
 	}
-	base.Snapshot = Snapshot{Fingerprint: fingerprintOf(files), Files: files}
+	base.Snapshot = Snapshot{Files: files}
 	for _, change := range Compare(files, now.Files) {
 		if change.Kind() == Added {
 			base.Visible = append(base.Visible, change.Path)

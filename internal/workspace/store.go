@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// keepFor is how long a store outlives its last use.
+	// keepFor is how long a store, and each commit in it, outlives its last use.
 	keepFor = 30 * 24 * time.Hour
 	// abandonedAfter is the age at which a half-written file cannot be another plugin's work in progress.
 	abandonedAfter = time.Hour
@@ -23,7 +23,7 @@ const (
 
 // storeFiles, with storeFolders, is all that git needs to accept a folder as an empty repository.
 var (
-	storeFolders = []string{"objects/pack", "refs"}
+	storeFolders = []string{"objects/pack", "refs/baselines"}
 	storeFiles   = map[string]string{
 		"HEAD":   "ref: refs/heads/none\n",
 		"config": "[core]\n\trepositoryformatversion = 1\n\tbare = true\n[extensions]\n\tobjectformat = sha256\n",
@@ -78,12 +78,12 @@ func writeAtomically(path, content string) error {
 	return os.Rename(aside.Name(), path)
 }
 
-// tidyCache removes the stores that are long unused, and what a crash left in this one. It may fail freely.
-func (w *Workspace) tidyCache() {
-	unused := func(modified time.Time) bool { return time.Since(modified) > keepFor }
-	removeMatching(filepath.Dir(w.store), "*", unused)
+// tidyCache removes what is long unused, and what a crash left in this store. It may fail freely.
+func (w *Workspace) tidyCache(ctx context.Context) {
+	removeMatching(filepath.Dir(w.store), "*", isLongUnused)
 	w.removeAbandonedCopies()
 	w.removeHalfWritten(func(modified time.Time) bool { return time.Since(modified) > abandonedAfter })
+	w.expire(ctx)
 }
 
 func (w *Workspace) removeHalfWritten(shouldGo func(modified time.Time) bool) {
@@ -127,6 +127,17 @@ func (w *Workspace) areKept(ctx context.Context, files []File) ([]bool, error) {
 // commit stores files as one commit with the given message, and returns its ID.
 // Only contents that are new to the store are written.
 func (w *Workspace) commit(ctx context.Context, files []File, message []byte, source contentSource) (string, error) {
+	return w.commitChanges(ctx, "", Compare(nil, files), message, source)
+}
+
+// commitChanges stores a commit that is parent with the given changes. An empty parent has no files.
+func (w *Workspace) commitChanges(ctx context.Context, parent string, changes []Change, message []byte, source contentSource) (string, error) {
+	var files []File
+	for _, change := range changes {
+		if change.New.exists() {
+			files = append(files, change.New)
+		}
+	}
 	kept, err := w.areKept(ctx, files)
 	if err != nil {
 		return "", err
@@ -134,6 +145,14 @@ func (w *Workspace) commit(ctx context.Context, files []File, message []byte, so
 	return w.fastImport(ctx, func(out io.Writer) error {
 		ref := fmt.Sprintf("refs/baselines/%d-%d", time.Now().UnixNano(), os.Getpid())
 		fmt.Fprintf(out, "commit %s\nmark :1\ncommitter pi-goal <> 0 +0000\ndata %d\n%s\n", ref, len(message), message)
+		if parent != "" {
+			fmt.Fprintf(out, "from %s\n", parent)
+		}
+		for _, change := range changes {
+			if change.Kind() == Removed {
+				fmt.Fprintf(out, "D %s\n", quotePath(change.Path))
+			}
+		}
 		for i, file := range files {
 			if kept[i] {
 				fmt.Fprintf(out, "M %o %s %s\n", file.Mode, file.id(), quotePath(file.Path))

@@ -1,7 +1,8 @@
 // Package workspace fingerprints a project's files, and keeps copies of them
 // in a private git directory in the user's cache, which is called the store.
 //
-// The project's own repository is only ever read. Files are read here and not
+// The project's own repository is only ever read, and only [Workspace.Restore]
+// writes to its files. Files are read here and not
 // through git, so none of its hooks, filters or index flags applies.
 package workspace
 
@@ -16,6 +17,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 var errHoldsCredentials = errors.New("this is your home folder, a folder above it, or one that holds your credentials, " +
@@ -35,7 +37,10 @@ type Workspace struct {
 	mu    sync.Mutex // A cancelled scan may still be ending as the next begins.
 	known []seenFile // the last scan, sorted by path
 
+	isVolatile atomic.Pointer[func(path string) bool]
+
 	scratch scratch
+	recent  recentCommits
 }
 
 // Open returns the workspace of dir, less the file ownFile. It writes nothing.

@@ -129,7 +129,7 @@ func (e evaluation) work(ctx context.Context, sandbox *pi.Sandbox, a *attempt, d
 	g, err := sandbox.Goal(ctx, stats.Get("sessionFile").Str)
 	a.claimed = g.Get("state").Str == "complete"
 	a.rounds = g.Get("rounds").Int()
-	a.stoppedByCode = !a.claimed && g.Get("audit.rulings.#").Int() == 0
+	a.stoppedByCode = !a.claimed && a.tokens == 0
 	if g.Get("stop.reason").Str == "audit_error" {
 		return errors.New(g.Get("stop.detail").Str)
 	}

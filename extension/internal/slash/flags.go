@@ -75,6 +75,11 @@ var flags = []flag{
 		c.Auto = !off
 		return err
 	}},
+	{Word: Word{"--steer", "", "with --auto, your messages do not end the rounds"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
+		c.Steer, err = parseSwitch(value)
+		return err
+	}},
+	{Word: Word{"--ignore", "GLOB", "files that change by themselves, such as logs; repeatable"}, withResume: true, list: func(c *goal.Contract) *[]string { return &c.Ignore }},
 	{Word: Word{"--rounds", "N", "most runs, and most audits (default 10)"}, withResume: true, set: func(c *goal.Contract, value string) error {
 		rounds, err := parseCount(value, "10")
 		c.MaxRounds = int(rounds)
@@ -180,14 +185,19 @@ func Nearest(typed string, names []string, n int) []string {
 // Usage is the text of /goal help.
 func Usage() string {
 	var out strings.Builder
-	out.WriteString("/goal [flags] <objective>   set a goal and start work\n")
+	out.WriteString(`Most of the time:
+  /goal Fix the date parser                 work once, then prove it with the project's tests
+  /goal --auto --cost $5 Fix the parser     go on until it is verified, or $5 is spent
+  /goal                                     see where it stands; Esc stops it
+
+Commands:
+`)
 	for _, word := range Verbs() {
-		fmt.Fprintf(&out, "/goal %-21s %s\n", word.Name, word.Description)
+		fmt.Fprintf(&out, "  /goal %-21s %s\n", word.Name+" "+word.Value, word.Description)
 	}
-	out.WriteString("\nFlags come first; -- ends them. The value none removes a list or a budget.\n")
+	out.WriteString("\nFlags come before the objective; -- ends them. The value none removes a list or a budget.")
 	for _, f := range flags {
-		fmt.Fprintf(&out, "%-27s %s\n", f.Name+" "+f.Value, f.Description)
+		fmt.Fprintf(&out, "\n  %-27s %s", f.Name+" "+f.Value, f.Description)
 	}
-	out.WriteString("\nExample: /goal --check \"npm test\" --protect test --auto --cost $2 Fix the failing test")
 	return out.String()
 }

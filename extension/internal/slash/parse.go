@@ -9,8 +9,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
-
 	"pi-goal/goal"
 )
 
@@ -19,15 +17,18 @@ type Verb string
 
 // The verbs. All but Set are typed as control words.
 const (
-	Set    Verb = "set"
-	Status Verb = "status"
-	Pause  Verb = "pause"
-	Resume Verb = "resume"
-	Edit   Verb = "edit"
-	Audit  Verb = "audit"
-	Report Verb = "report"
-	Clear  Verb = "clear"
-	Help   Verb = "help"
+	Set     Verb = "set"
+	Status  Verb = "status"
+	Pause   Verb = "pause"
+	Resume  Verb = "resume"
+	Edit    Verb = "edit"
+	Audit   Verb = "audit"
+	Report  Verb = "report"
+	Clear   Verb = "clear"
+	Help    Verb = "help"
+	Log     Verb = "log"
+	Diff    Verb = "diff"
+	Restore Verb = "restore"
 )
 
 var aliases = map[string]Verb{"stop": Pause, "off": Clear, "cancel": Clear, "reset": Clear, "none": Clear, "--help": Help, "-h": Help}
@@ -40,7 +41,10 @@ func Verbs() []Word {
 		{Name: string(Resume), Description: "go on; flags may raise limits or set --auto"},
 		{Name: string(Edit), Description: "change the contract, keeping tasks and spend"},
 		{Name: string(Audit), Description: "audit now"},
-		{Name: string(Report), Description: "the proof, as Markdown"},
+		{Name: string(Log), Description: "list the rounds and their checkpoints"},
+		{Name: string(Diff), Value: "[ID]", Description: "the changes so far, or up to a checkpoint"},
+		{Name: string(Restore), Value: "ID", Description: "put the files back as they were at a checkpoint"},
+		{Name: string(Report), Value: "[--to FILE]", Description: "the proof, as Markdown"},
 		{Name: string(Clear), Description: "end the goal"},
 		{Name: string(Help), Description: "show usage"},
 	}
@@ -68,7 +72,9 @@ func verbOf(word string) Verb {
 
 // A Command is one use of /goal.
 type Command struct {
-	Verb      Verb
+	Verb Verb
+	// Argument is the checkpoint of diff or restore, or the file of report. It may be empty.
+	Argument  string
 	objective string
 	settings  []setting
 }
@@ -104,6 +110,9 @@ func Parse(typed string) (Command, error) {
 	if len(typed) > maxTyped {
 		return Command{}, goal.Refusal("The command is too long: an objective's limit is 16,000 characters.")
 	}
+	if command, is, err := withArgument(strings.TrimSpace(typed)); is {
+		return command, err
+	}
 	first := scanner{rest: typed}
 	if err := first.flags(); err != nil {
 		return Command{}, err
@@ -116,11 +125,9 @@ func Parse(typed string) (Command, error) {
 			return command, err
 		}
 	}
-	command := Command{Set, strings.TrimSpace(first.rest), first.settings}
-	if at := trailingFlag.FindStringIndex(command.objective); at != nil && !first.closed {
-		flag := strings.TrimSpace(command.objective[at[0]:])
-		return Command{}, goal.Refusal(fmt.Sprintf("The objective ends in %s, but flags come first.\n"+
-			"If it is a flag: /goal %[1]s <objective>\nIf it is part of the text: /goal -- <objective>", flag))
+	command := Command{Verb: Set, objective: strings.TrimSpace(first.rest), settings: first.settings}
+	if trailingFlag.MatchString(command.objective) && !first.closed {
+		return Command{}, flagsComeFirst(strings.TrimSuffix(typed, first.rest), command.objective)
 	}
 	if verb := mistyped(command.objective); verb != "" && !first.closed && command.Bare() {
 		return Command{}, goal.Refusal(fmt.Sprintf("Did you mean /goal %s? For an objective, write /goal -- %s.", verb, command.objective))
@@ -128,28 +135,11 @@ func Parse(typed string) (Command, error) {
 	return command, command.checkFlags()
 }
 
-// mistyped returns the control word that word is one slip away from, if any.
-func mistyped(word string) string {
-	// Shorter words are too often one letter away from a control word by chance.
-	const shortest, longest = 5, 7
-	if len(word) < shortest || len(word) > longest {
-		return ""
-	}
-	word = strings.ToLower(word)
-	letters := func(s string) string { return string(slices.Sorted(slices.Values([]byte(s)))) }
-	for _, verb := range Verbs() {
-		if letters(word) == letters(verb.Name) || levenshtein.ComputeDistance(word, verb.Name) == 1 {
-			return verb.Name
-		}
-	}
-	return ""
-}
-
 // needsArguments matches programs that check nothing when they are run bare.
 var needsArguments = regexp.MustCompile(`^(npm|npx|pnpm|yarn|go|cargo|python3?|uv|node|sh|bash|bundle|mvn|dotnet)$`)
 
-var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|keep-tests|no-trials|audit-only|since(=|\s+)(HEAD\S*|main|master|origin/\S+)|suite(=|\s+)(auto|none)|(rounds|tokens|cost|time|check-timeout|retry)(=|\s+)\$?\d[\w.,$]*|` +
-	`(check|suite|require|protect|auditor)(=|\s+)("[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’))$`)
+var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|steer|keep-tests|no-trials|audit-only|since(=|\s+)(HEAD\S*|main|master|origin/\S+)|suite(=|\s+)(auto|none)|(rounds|tokens|cost|time|check-timeout|retry)(=|\s+)\$?\d[\w.,$]*|` +
+	`(check|suite|ignore|require|protect|auditor)(=|\s+)("[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’))$`)
 
 // control reads a control word, which counts only if nothing but flags follows it.
 func control(s scanner) (command Command, is bool, err error) {

@@ -114,7 +114,7 @@ func TestEditReplacesOnlyWhatItNames(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for typed, cause := range map[string]string{
 		"Fix it --auto":              "/goal -- <objective>",
-		"Fix it --rounds 5":          "/goal --rounds 5 <objective>",
+		"Fix it --rounds 5":          "/goal --rounds 5 Fix it",
 		`Fix it --check "npm test"`:  "flags come first",
 		"--auto":                     "objective is empty",
 		"--check":                    "--check needs a value",
@@ -176,4 +176,20 @@ func FuzzParse(f *testing.F) {
 			require.True(t, strings.HasSuffix(strings.TrimSpace(typed), contract.Objective))
 		}
 	})
+}
+
+func TestTheHintIsTheWholeCommand(t *testing.T) {
+	_, err := slash.Parse(`--cost 2 Fix it --check "x" --auto`)
+	require.ErrorContains(t, err, `/goal --cost 2 --check "x" --auto Fix it`+"\n")
+}
+
+func TestAWordIsACommandOnlyWithItsOwnArgument(t *testing.T) {
+	for typed, want := range map[string]string{
+		"restore 3": "restore 3", "Restore  START ": "restore start", "diff": "diff ", "diff #2": "diff 2", "log": "log ",
+		"report --to “a b.md”": "report a b.md", "restore the old API": "set ", "log every request": "set ", "diff two files": "set ",
+	} {
+		command, err := slash.Parse(typed)
+		require.NoError(t, err, typed)
+		assert.Equal(t, want, string(command.Verb)+" "+command.Argument, typed)
+	}
 }

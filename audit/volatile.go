@@ -1,0 +1,42 @@
+package audit
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+)
+
+// Volatile returns the test for the files that change by themselves, and so count
+// towards no fingerprint. It covers no protected file, and none that the objective names.
+func Volatile(w Workspace, v goal.Volatility) func(path string) bool {
+	ignored := globsOf(w, v.Ignore)
+	protected := globsOf(w, v.Protect)
+	anyCovers := func(globs []glob, file string) bool {
+		return slices.ContainsFunc(globs, func(g glob) bool { return g.covers(file) })
+	}
+	return func(file string) bool {
+		if !v.Logs.Covers(file) && !anyCovers(ignored, file) {
+			return false
+		}
+		return !anyCovers(protected, file) && !strings.Contains(v.Objective, path.Base(file))
+	}
+}
+
+// withoutVolatile returns the paths that count towards the fingerprint.
+func (a *Auditor) withoutVolatile(paths []string) []string {
+	return slices.DeleteFunc(paths, Volatile(a.Workspace, a.Goal.Volatility()))
+}
+
+// volatileChanges lists the changed files that count towards no fingerprint.
+func (a *Auditor) volatileChanges(changes *changeSet) []string {
+	isVolatile := Volatile(a.Workspace, a.Goal.Volatility())
+	var paths []string
+	for _, change := range changes.list {
+		if isVolatile(change.Path) {
+			paths = append(paths, change.Path)
+		}
+	}
+	return paths
+}

@@ -1,0 +1,37 @@
+// Describes the worker's tool calls, so that the plugin can tell a stall from honest work.
+
+import { hash } from "node:crypto";
+import type { ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
+import { type Call, textOf } from "./wire.ts";
+
+/** Durations, as in "12.5ms", "0.31 s" and "duration_ms: 40.2", and times of day. */
+const timings =
+	/\b\d+(\.\d+)? ?(ns|[µu]s|ms|s|secs?|seconds?)\b|\b(duration|elapsed|time)\w*["':= ]+[\d.]+|\b\d\d:\d\d:\d\d([.,]\d+)?/gi;
+/** Pi saves each long output under a new name. */
+const savedOutput = /Full output: \S+/g;
+const sleeps = /(^|[\s;&|(])sleep\s/;
+const maxRefusal = 1000;
+
+export function describeCall(
+	sent: ToolCall | undefined,
+	{ toolName, content, durationMs, isError }: ToolResultMessage,
+): Call {
+	const result = content.map((part) =>
+		part.type === "text" ? part.text.replace(timings, "").replace(savedOutput, "") : part,
+	);
+	return {
+		tool: toolName,
+		digest: hash("sha1", JSON.stringify([toolName, sent?.arguments, result])),
+		seconds: (durationMs ?? 0) / 1000,
+		sleeps: sleeps.test(String(sent?.arguments.command)) || undefined,
+		// Pi times only the calls that it lets run.
+		refusal: isError && durationMs === undefined ? textOf(content).slice(0, maxRefusal) || "blocked" : undefined,
+	};
+}
+
+/** Whether a tool reports a model's usage only in its details, where Pi does not count it. */
+export function hidesUsage({ usage, details }: ToolResultMessage): boolean {
+	const { results } = Object(details);
+	const parts = Array.isArray(results) ? [details, ...results] : [details];
+	return !usage && parts.some((part) => Object(part).usage);
+}

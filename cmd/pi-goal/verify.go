@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"pi-goal/audit"
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
+)
+
+const maxNamed = 20
+
+var errUnverified = errors.New("not verified")
+
+type verifyCommand struct {
+	source
+	Commit string `placeholder:"REV" help:"Read this commit, and not the folder. For a pre-push hook."`
+}
+
+func (c *verifyCommand) Run() error {
+	g, err := c.read()
+	switch {
+	case err != nil:
+		return err
+	case g == nil:
+		return fmt.Errorf("%w: %s has no goal on this branch", errUnverified, c.Session)
+	case g.Unfinished():
+		return fmt.Errorf("%w: the goal is %s, not complete", errUnverified, g.State)
+	case g.Audit.Fingerprint == "":
+		return fmt.Errorf("%w: the audit could take no fingerprint of the files", errUnverified)
+	case c.Commit != "":
+		return c.verifyCommit(context.Background(), g)
+	}
+	return c.verifyFolder(context.Background(), g)
+}
+
+func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
+	origin := workspace.Open(g.Dir, c.Session)
+	isVolatile := audit.Volatile(origin, g.Volatility())
+	here := workspace.Open(".", c.Session)
+	here.Disregard(isVolatile)
+	now, err := here.Scan(ctx)
+	if err != nil {
+		return fmt.Errorf("%w: the files here cannot be fingerprinted: %w", errUnverified, err)
+	}
+	if now.Fingerprint == g.Audit.Fingerprint {
+		_, err = fmt.Printf("verified: these files passed the goal's audit (fingerprint %s)\n", now.Fingerprint)
+		return err
+	}
+	failure := fmt.Errorf("%w: the files have changed since the audit (fingerprint %.12s, audited %.12s)", errUnverified, now.Fingerprint, g.Audit.Fingerprint)
+	checkpoint, _ := g.CheckpointOf(g.Audit.Fingerprint)
+	audited, err := origin.Load(ctx, checkpoint.Kept)
+	if err != nil {
+		return fmt.Errorf("%w; they cannot be named, because this machine's cache has no copy of them", failure)
+	}
+	var names []string
+	for _, change := range workspace.Compare(audited.Unpinned(), now.Files) {
+		if !isVolatile(change.Path) {
+			names = append(names, fmt.Sprintf("%s (%s)", change.Path, change.Kind()))
+		}
+	}
+	return fmt.Errorf("%w:\n  %s", failure, text.List(names, "\n  ", maxNamed))
+}
+
+func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
+	origin := workspace.Open(g.Dir, c.Session)
+	checkpoint, _ := g.CheckpointOf(g.Audit.Fingerprint)
+	audited, auditedErr := origin.Load(ctx, checkpoint.Kept)
+	start, startErr := origin.Load(ctx, g.Checkpoints[0].Kept)
+	if auditedErr != nil || startErr != nil {
+		return fmt.Errorf("%w: this machine's cache has no copy of the audited files; in Pi, /goal audit keeps one", errUnverified)
+	}
+	differences, err := workspace.Open(".", c.Session).Differences(ctx, workspace.CommitCheck{
+		Revision:      c.Commit,
+		Keeper:        origin,
+		Audited:       audited,
+		Start:         start,
+		StartCommit:   g.Checkpoints[0].Commit,
+		WroteByChecks: func(path string) bool { return slices.Contains(g.Written(), path) },
+		IsVolatile:    audit.Volatile(origin, g.Volatility()),
+	})
+	if err != nil {
+		return err
+	}
+	if len(differences) > 0 {
+		return fmt.Errorf("%w: %s does not hold the audited files:\n  %s", errUnverified, c.Commit, text.List(differences, "\n  ", maxNamed))
+	}
+	_, err = fmt.Printf("verified: %s holds the files that passed the goal's audit\n", text.Plain(c.Commit))
+	return err
+}

@@ -1,0 +1,153 @@
+package e2e_test
+
+import (
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"pi-goal/e2e/internal/pi"
+	. "pi-goal/e2e/internal/scripted"
+)
+
+// restore types /goal restore and agrees. It returns the question.
+func (s *story) restore(id string) string {
+	s.startAside("/goal restore " + id)
+	question := s.answer("confirm", Fields{"confirmed": true})
+	s.sees("Restored checkpoint " + id)
+	return question.Get("message").Str
+}
+
+func TestGoingBackToTheBestRound(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(fix), done, Do(Write("src/sum.js", "broken(\n"), Write("notes.txt", "2")), done, Do(Write("notes.txt", "3")))
+	s.evaluator(Rule("no", "Strings are not refused."), Approve)
+	s.has(s.send(automatic+"--rounds 3 Fix it"), "notes.txt (new), src/sum.js", "1: 1 unmet", "3: fail", "/goal restore 1 puts it back")
+	assert.JSONEq(t, `[{"id": "start", "round": 0, "verdict": null}, {"id": "1", "round": 1, "verdict": "fail"},
+		{"id": "2", "round": 2, "verdict": "fail"}, {"id": "3", "round": 3, "verdict": "fail"}]`, s.get("checkpoints"))
+	for _, entry := range s.entries(`data.type=="checkpoint"`) {
+		assert.Less(t, len(entry.Raw), 300)
+	}
+	s.has(s.send("/goal log"), "start", "2      round 2 · fail · 2 files changed")
+	s.has(s.send("/goal diff 1"), "+"+strings.TrimSpace(fixed))
+	s.has(s.send("/goal diff"), "+broken(")
+	s.has(s.send("/goal restore 9"), "no checkpoint")
+	s.has(s.send("/goal undo"), "/goal restore start")
+
+	s.sh("echo mine > notes.txt")
+	s.has(s.restore("1"), "notes.txt")
+	s.has(s.told(), "/goal restore 4 undoes this")
+	assert.Equal(t, "M src/sum.js", s.sh("git status --porcelain"))
+	s.worker(Do(audit))
+	s.send("/goal resume")
+	s.has(last(s.requests(Worker)).Body, "put the files back as they were in round 1")
+	s.isComplete()
+
+	s.sh("git commit -qam fix")
+	s.has(s.restore("4"), "HEAD has moved")
+	assert.Equal(t, "mine", s.sh("cat notes.txt"))
+	s.quit()
+	_, stderr, code := s.headless("-c", "-p", "/goal restore start")
+	assert.Equal(t, 1, code)
+	s.has(stderr, "nobody to ask")
+	s.sh("git clone -q . ../clone; git -C ../clone checkout -q HEAD~; " + pi.Binary() + " diff --to 3 | git -C ../clone apply; grep -q 3 ../clone/notes.txt")
+	s.open("-c")
+	s.send(checked + "Another")
+	s.has(s.send("/goal log"), "Earlier goals", "Fix it · verified")
+}
+
+func TestARestoreThatIsKilledIsToldOfAndFinished(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(Bash("mkdir many; cd many; seq 3000 | xargs touch; seq 3000 | xargs -n 500 sh -c 'for f in $0 $@; do echo $f > $f; done'")))
+	s.send(checked + "Fix it")
+	s.restore("start")
+	var plugins []int
+	s.eventually("a plugin runs", func() bool { plugins = s.pi().Plugins(s.ctx); return len(plugins) == 1 })
+	s.startAside("/goal restore 1")
+	s.answer("confirm", Fields{"confirmed": true})
+	s.await(func(e gjson.Result) bool { return strings.Contains(e.Raw, "restoring the files") })
+	require.NoError(t, syscall.Kill(plugins[0], syscall.SIGKILL))
+	s.sees("/goal failed")
+
+	s.has(s.send("/goal"), "A restore was cut off", "/goal restore 1 finishes it")
+	s.has(s.send("/goal restore 1"), "Restored checkpoint 1")
+	assert.Equal(t, "3000", s.sh("cat many/* many/.[a-z]* 2>/dev/null | sort -u | wc -l"))
+}
+
+func TestAVerifiedGoalAdmitsThatItsFilesHaveChanged(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(fix))
+	s.send(checked + "Fix it")
+	s.has(s.send("/goal audit"), "no file is seen to have changed")
+
+	s.worker(Do(Write("src/sum.js", buggy+"// Again.\n")))
+	s.send("Change it back")
+	s.sees("verified, but changed since")
+	s.has(s.panel(), "/goal restore 1")
+	s.send("/goal audit")
+	s.stopped("unmet")
+	s.files("src/sum.js", fixed+"// Rebased.\n")
+	s.send("/goal audit")
+	s.isComplete()
+}
+
+func TestABranchSaysThatTheFilesAreAnothers(t *testing.T) {
+	s := tell(t)
+	s.extension("navigate")
+	s.worker(Do(Write("first.txt", "1")))
+	s.send(checked + "Fix it")
+	end := last(s.entries(`id`)).Get("id").Str
+	s.worker(Do(Write("first.txt", "2")))
+	s.send("/goal resume")
+	s.send("/go " + end)
+	s.sees("not as this branch left them")
+	s.has(s.panel(), "/goal restore 1")
+}
+
+func TestTheReportHoldsFilesAndAmendments(t *testing.T) {
+	s := tell(t)
+	s.send(`/goal --check "test -f ` + s.Project + `/absent" Fix it and document it`)
+	s.send(`/goal edit --check "` + check + `"`)
+	s.worker(Do(fix, audit))
+	s.send("Skip the documentation")
+	s.has(s.send("/goal report --to src/sum.js"), "is no report")
+	s.send(`/goal report --to "../the proof.md"`)
+
+	report := s.sh("cat '../the proof.md'")
+	s.has(report, "- `src/sum.js` (changed)", "`test -f ./absent` after it had failed", "U1, the user's message: Skip the documentation")
+	s.lacks(report, s.Dir)
+}
+
+func TestThePrePushHookReadsTheCommit(t *testing.T) {
+	s := tell(t)
+	s.files(".gitattributes", "*.txt text eol=crlf\n", "notes.txt", "one\r\n")
+	s.sh("git add -A; git commit -qm more; git init -q --bare ../remote; git remote add origin ../remote; touch scratch.md")
+	s.worker(Do(fix))
+	s.send(`/goal --check "` + check + ` && date > coverage.out" Fix it`)
+	s.isComplete()
+	// The hook is the one that the manual gives.
+	s.sh(`mkdir -p .git/hooks; sed -n '/^#!\/bin\/sh/,/^done/p' "` + pi.Root() + `/docs/use.md" > .git/hooks/pre-push; chmod +x .git/hooks/pre-push`)
+	push := `PATH="` + pi.Root() + `/build:$PATH" git push -q origin HEAD:refs/heads/work`
+
+	out, err := s.Shell(s.ctx, push)
+	require.Error(t, err)
+	s.has(out, "src/sum.js (differs)")
+	s.sh("git commit -qam fix; echo stray > stray.txt; " + push)
+	_, stderr, code := s.cli("verify")
+	assert.Equal(t, 1, code)
+	s.has(stderr, "stray.txt (added)")
+	s.sh("git add stray.txt; git rm -q package.json; git commit -qm stray")
+	_, stderr, _ = s.cli("verify", "--commit", "HEAD")
+	s.has(stderr, "stray.txt (only in the commit)", "package.json (not in the commit)")
+}
+
+func TestARaisedBudgetLeavesOneReason(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(fix), Do(Bash("true")))
+	s.has(s.send(checked+"--tokens 150 Fix it"), "Files      src/sum.js")
+	s.send("/goal edit --tokens 9000")
+	s.has(s.send("/goal report"), "not complete: "+s.get("stop.reason"))
+}

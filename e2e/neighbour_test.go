@@ -1,0 +1,180 @@
+package e2e_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"pi-goal/e2e/internal/pi"
+	. "pi-goal/e2e/internal/scripted"
+)
+
+func besideNeighbour(t *testing.T, kind string) *story {
+	t.Helper()
+	s := tell(t)
+	s.extension("neighbour")
+	s.Env = append(s.Env, "NEIGHBOUR="+kind)
+	return s
+}
+
+// wake has the neighbour start a run, and waits for its end.
+func (s *story) wake() {
+	s.start("/wake")
+	s.await(func(e gjson.Result) bool { return e.Get("type").Str == "agent_settled" })
+	s.settle()
+}
+
+func TestWorkAfterAWakeUpIsAudited(t *testing.T) {
+	s := besideNeighbour(t, "")
+	s.send(checked + "Fix it")
+	s.stopped("unmet")
+	s.worker(Do(fix))
+	s.wake()
+	s.isComplete()
+	assert.Equal(t, "2", s.get("rounds"))
+}
+
+func TestAWakeUpGetsNoRequestPastALimit(t *testing.T) {
+	t.Parallel()
+	for flag, reason := range map[string]string{"--tokens 50": "budget_exhausted", "--rounds 1": "max_rounds"} {
+		t.Run(reason, func(t *testing.T) {
+			s := besideNeighbour(t, "")
+			s.send(checked + flag + " Fix it")
+			s.wake()
+			s.has(s.told(), "Another extension tried to continue")
+			s.stopped(reason)
+			s.asked(1, 0)
+
+			s.send("What went wrong?")
+			s.asked(2, 0)
+		})
+	}
+}
+
+func TestFollowUpsAreHeldToTheRounds(t *testing.T) {
+	s := besideNeighbour(t, "follow-up")
+	s.send(checked + "--rounds 2 Fix it")
+	s.stopped("max_rounds")
+	s.asked(2, 0)
+}
+
+func TestAToolsOwnSpendIsCountedOrWarnedOf(t *testing.T) {
+	s := besideNeighbour(t, "")
+	s.worker(Do(Use("delegate", Fields{"hidden": true})), Do(Use("delegate", Fields{})), Do(Use("delegate", Fields{})))
+	s.has(s.send(checked+"--cost $2 Fix it"), "delegate tool does not report its spend")
+	s.stopped("budget_exhausted")
+	s.asked(2, 0)
+}
+
+func TestTheToolComesBackAfterAPreset(t *testing.T) {
+	s := besideNeighbour(t, "preset")
+	s.worker(Do(fix), Do(audit))
+	s.send(checked + "Fix it")
+	s.has(gjson.Get(s.requests(Worker)[1].Body, "tools.#.function.name").Raw, `"goal"`)
+	s.isComplete()
+}
+
+func TestASecondGoalCommandIsToldOf(t *testing.T) {
+	s := besideNeighbour(t, "rival")
+	_, stderr, code := s.headless("-p", checked+"Fix it")
+	assert.Equal(t, 1, code)
+	s.has(stderr, "Another extension also has /goal", "/goal:1")
+	s.asked(0, 0)
+}
+
+func TestWithoutBashABareGoalIsRefused(t *testing.T) {
+	s := tell(t)
+	s.settings(Fields{"defaultTools": []string{"read", "powershell", "edit", "write"}})
+	s.has(s.send("/goal Fix it"), "powershell")
+	s.asked(0, 0)
+}
+
+func TestAProgramThatDisposesOfItsSessionExits(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(fix))
+	s.files("../program.mjs", `
+		const sdk = await import(process.argv[2] + "/e2e/host/node_modules/@earendil-works/pi-coding-agent/dist/index.js");
+		const resourceLoader = new sdk.DefaultResourceLoader({ cwd: process.cwd(), agentDir: sdk.getAgentDir(), additionalExtensionPaths: [process.argv[2]] });
+		await resourceLoader.reload();
+		const { session } = await sdk.createAgentSession({ resourceLoader });
+		await session.bindExtensions({});
+		await session.prompt(process.argv[3]);
+		session.dispose();`)
+	_, stderr, code := s.run(s.Command(s.ctx, pi.Tool("node"), "../program.mjs", pi.Root(), checked+"Fix it"))
+	require.Zero(t, code, stderr)
+	s.isComplete()
+}
+
+func TestACycleIsAStallAndPollingIsNot(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		cycle    []Script
+		reason   string
+		requests int
+	}{
+		"a red test":  {[]Script{Do(Bash("node --test"))}, "stalled", 10},
+		"two reads":   {[]Script{Do(Bash("cat package.json")), Do(Bash("cat src/sum.js"))}, "stalled", 20},
+		"a long wait": {[]Script{Do(Bash("sleep 0.6; echo still building"))}, "unmet", 13},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			var replies []Script
+			for range 12 {
+				replies = append(replies, c.cycle...)
+			}
+			s.worker(replies...)
+			s.send(checked + "Fix it")
+			s.stopped(c.reason)
+			s.asked(c.requests, 0)
+		})
+	}
+}
+
+func TestAFileThatChangesByItself(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		file, words, told string
+		rulings           int
+	}{
+		"a log":                   {"nohup.out", "Fix it", "Goal verified", 1},
+		"an ignored file":         {"tmp/state", "--ignore tmp Fix it", "Goal verified", 1},
+		"another file":            {"tmp/state", "Fix it", `--ignore "tmp/state"`, 2},
+		"one that the goal names": {"nohup.out", "Fix it, as nohup.out asks", "made both passes void", 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			s.worker(Do(fix))
+			s.evaluator(func(r Request) Reply {
+				s.files(c.file, r.At.String())
+				return Approve(r)
+			})
+			s.has(s.send(automatic+c.words), c.told)
+			assert.Len(t, s.requests(Evaluator), c.rulings)
+		})
+	}
+}
+
+func TestAMessageNeedNotEndTheRounds(t *testing.T) {
+	t.Parallel()
+	for _, flag := range []string{"", "--steer "} {
+		t.Run(flag, func(t *testing.T) {
+			s := tell(t)
+			first, reached, release := s.held(done)
+			s.worker(first, done, Do(fix))
+			s.start(automatic + flag + "Fix it")
+			reached()
+			s.call("prompt", Fields{"message": "Mind the sign.", "streamingBehavior": "steer"})
+			if flag == "" {
+				s.sees("your message ended --auto")
+				s.start("/goal resume")
+				s.sees("on again")
+			}
+			release()
+			s.settle()
+			s.isComplete()
+			assert.Equal(t, "2", s.get("rounds"))
+		})
+	}
+}

@@ -1,0 +1,79 @@
+package slash
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file recognises what was most likely meant for a command, so that it does not become an objective.
+
+// guesses gives the command that people mean by a word which is none.
+var guesses = map[string]string{
+	"undo": "restore start", "revert": "restore start", "rollback": "restore start", "rewind": "restore start",
+	"history": "log", "logs": "log", "checkpoints": "log", "changes": "diff",
+}
+
+// mistyped returns the command that word is a guess at, or one slip away from, if any.
+func mistyped(word string) string {
+	// Shorter words are too often one letter away from a control word by chance.
+	const shortest, longest = 5, 8
+	word = strings.ToLower(word)
+	if len(word) < shortest || len(word) > longest || guesses[word] != "" {
+		return guesses[word]
+	}
+	letters := func(s string) string { return string(slices.Sorted(slices.Values([]byte(s)))) }
+	for _, verb := range Verbs() {
+		if letters(word) == letters(verb.Name) || levenshtein.ComputeDistance(word, verb.Name) == 1 {
+			return verb.Name
+		}
+	}
+	return ""
+}
+
+// flagsComeFirst refuses an objective that ends in flags, and spells out both commands that may be meant.
+func flagsComeFirst(leadingFlags, objective string) error {
+	const maxRepeated = 300 // characters
+	words := objective
+	for at := trailingFlag.FindStringIndex(words); at != nil; at = trailingFlag.FindStringIndex(words) {
+		words = strings.TrimSpace(words[:at[0]])
+	}
+	trailing := strings.TrimSpace(objective[len(words):])
+	command := strings.TrimSpace("/goal " + strings.TrimSpace(leadingFlags))
+	if len(words) > maxRepeated {
+		words = "<objective>"
+	}
+	words = text.Line(words, maxRepeated)
+	return goal.Refusal(fmt.Sprintf("The objective ends in %[1]s, but flags come first.\n"+
+		"If you meant flags: %[2]s %[1]s %[3]s\nIf that is part of the text: %[2]s -- %[3]s %[1]s", trailing, command, words))
+}
+
+var (
+	withCheckpoint = regexp.MustCompile(`(?i)^(diff|restore)\s+#?(start|\d+)$`)
+	withFile       = regexp.MustCompile(`(?is)^report\s+(?:--|—|–)to(?:[=\s]\s*(.*))?$`)
+)
+
+// withArgument reads a control word that is followed by its own argument, and by nothing else.
+func withArgument(typed string) (command Command, is bool, err error) {
+	if match := withCheckpoint.FindStringSubmatch(strings.ToLower(typed)); match != nil {
+		return Command{Verb: Verb(match[1]), Argument: match[2]}, true, nil
+	}
+	if strings.EqualFold(typed, string(Restore)) {
+		return Command{}, true, goal.Refusal("Name a checkpoint, as in /goal restore start. /goal log lists them.")
+	}
+	match := withFile.FindStringSubmatch(typed)
+	if match == nil {
+		return Command{}, false, nil
+	}
+	file := strings.TrimPrefix(strings.Trim(match[1], "\"'`“”‘’"), "@")
+	if file == "" {
+		return Command{}, true, goal.Refusal("--to needs a value: /goal report --to FILE.")
+	}
+	return Command{Verb: Report, Argument: file}, true, nil
+}

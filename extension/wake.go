@@ -1,0 +1,64 @@
+package extension
+
+import (
+	"pi-goal/goal"
+	"pi-goal/internal/rpc"
+)
+
+const heldAtLimit = "Another extension tried to continue the run, and was stopped: the goal is at its limit. Send a message, or use /goal resume."
+
+// wake takes in that another extension has started or prolonged a run. It halts the run if that would pass a limit.
+func (p *plugin) wake() (orders, error) {
+	if event := p.loop.Woken(p.branch.Goal, p.now()); event != nil && !p.atLimit {
+		if err := p.record(event); err != nil {
+			p.loop.Halt()
+			return orders{Abort: true}, err
+		}
+	}
+	if !p.atLimit {
+		return orders{}, nil
+	}
+	p.loop.Halt()
+	return orders{Abort: true, Warning: heldAtLimit}, nil
+}
+
+// startByExtension opens a run that another extension has started: as the goal's own, or else as chat.
+func (p *plugin) startByExtension() rpc.Answer[orders] {
+	if err := p.closeStaleRun(); err != nil {
+		return fail(err)
+	}
+	o, err := p.wake()
+	if err != nil || o.Abort || p.roundIsOpen() {
+		return rpc.Now(o, err)
+	}
+	return rpc.Now(o, p.startChat())
+}
+
+// prolong closes the round whose worker had ended its turn, before the request that another extension wants.
+func (p *plugin) prolong() rpc.Answer[orders] {
+	return p.afterCheckpoint(func(goal.Sight) rpc.Answer[orders] {
+		if o, err := p.wake(); err != nil || o.Abort {
+			return rpc.Now(o, err)
+		}
+		return rpc.Now(p.permit())
+	})
+}
+
+// rearm serves /goal resume during a run, after a message has ended the automatic rounds.
+func (p *plugin) rearm(r request) rpc.Answer[orders] {
+	contract, warning, err := p.contractFor(r, p.branch.Goal.Contract)
+	if err != nil {
+		return fail(err)
+	}
+	if !p.branch.Goal.MayArm(contract) || p.loop == nil || p.loop.Halted() {
+		return fail(errBusy)
+	}
+	if !r.Bare() {
+		if err := p.record(goal.Edited{Contract: contract}); err != nil {
+			return fail(err)
+		}
+	}
+	p.loop.Arm(contract)
+	p.redraw()
+	return order(orders{Text: "Automatic rounds are on again.", Warning: warning})
+}

@@ -1,0 +1,45 @@
+package goal
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"pi-goal/internal/text"
+)
+
+// Volatility says which files change by themselves. They void no pass, and are no progress.
+type Volatility struct {
+	Contract
+	Logs Logs
+}
+
+// Logs says whether a goal takes log files to be volatile. Goals of format 1 do not.
+type Logs struct {
+	Volatile bool     `json:"volatile,omitempty"`
+	Except   []string `json:"except,omitempty"` // those that were tracked when the goal was set
+}
+
+// IsLog reports whether a file has the name of a log.
+func IsLog(file string) bool { return path.Ext(file) == ".log" || path.Base(file) == "nohup.out" }
+
+// Covers reports whether file is a volatile log.
+func (l Logs) Covers(file string) bool {
+	return l.Volatile && IsLog(file) && !slices.Contains(l.Except, file)
+}
+
+// Volatility returns what decides which of the goal's files are volatile.
+func (g *Goal) Volatility() Volatility { return Volatility{Contract: g.Contract, Logs: g.logs} }
+
+// noteVoid stops the loop when the same file has made a second pass void, because more passes would only cost more.
+func (g *Goal) noteVoid(h Hearing) {
+	if h.ChangedFile == "" {
+		return
+	}
+	key := "void " + h.ChangedFile
+	if g.seen[key] {
+		g.round.undecided = &Stop{StopStalled, fmt.Sprintf("%[1]s changed during two rulings, and made both passes void. "+
+			"If it changes by itself, say so with /goal edit --ignore %[1]q", text.Line(h.ChangedFile, maxQuotedCommand))}
+	}
+	g.seen[key] = true
+}

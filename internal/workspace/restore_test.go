@@ -1,0 +1,223 @@
+// A restore gives exactly the checkpoint, can be undone, and touches nothing that it has not kept.
+package workspace_test
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/internal/workspace"
+)
+
+// tree describes every file under dir, by its path.
+func tree(tb testing.TB, dir string) map[string]string {
+	tb.Helper()
+	files := map[string]string{}
+	require.NoError(tb, filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		info, err := entry.Info()
+		target, notLink := os.Readlink(name)
+		if notLink != nil {
+			content, _ := os.ReadFile(name)
+			target = fmt.Sprintf("%d bytes, executable %t: %.40q", len(content), info.Mode()&0o100 != 0, content)
+		}
+		files[strings.TrimPrefix(name, dir+"/")] = target
+		return err
+	}))
+	return files
+}
+
+// scramble makes random edits. Some names are files at one time, and folders or links at another.
+func (p project) scramble(random *rand.Rand) {
+	names := []string{"a.txt", "A.txt", "d", "d/b", "d/e", "d/e/f", "inner/x", "odd \"name\"\n", "-dash"}
+	var script strings.Builder
+	for range 6 {
+		name := names[random.IntN(len(names))]
+		file := workspace.QuoteShell("./" + name)
+		for _, folder := range []string{"d", "d/e"} {
+			if strings.HasPrefix(name, folder+"/") {
+				fmt.Fprintf(&script, "if [ -L %[1]s ] || [ ! -d %[1]s ]; then rm -f %[1]s; mkdir %[1]s; fi\n", folder)
+			}
+		}
+		actions := []string{"true %s", "echo $n > %s", `printf "\0\1\377$n" > %s`, "echo $n > %[1]s; chmod +x %[1]s", "ln -s \"$PWD/../outside\" %s", "ln -s $n %s"}
+		fmt.Fprintf(&script, "n=%d; rm -rf %s; %s\n", random.IntN(99), file, fmt.Sprintf(actions[random.IntN(len(actions))], file))
+	}
+	p.sh(script.String())
+}
+
+func (p project) restore(w *workspace.Workspace, id string) (before string, left []string) {
+	plan, err := w.PlanRestore(p.Context(), id)
+	require.NoError(p, err)
+	left, err = w.Restore(p.Context(), plan)
+	require.NoError(p, err)
+	return plan.Before.ID, left
+}
+
+// failingAfter is a context that ends once it has been asked a number of times, as a kill might come at any point.
+type failingAfter struct {
+	context.Context //nolint:containedctx // it is one
+	left            *int
+}
+
+func (c failingAfter) Err() error {
+	*c.left--
+	if *c.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestARestoreIsExactAndCanBeUndone(t *testing.T) {
+	for seed := range uint64(25) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		p := newProject(t, repository+"mkdir ../outside; echo mine > ../outside/b; echo old > kept.log; git init -q inner; echo 1 > inner/y")
+		all := filepath.Dir(p.dir)
+		w := p.open(".")
+		start := p.keep(w)
+		p.scramble(random)
+		checkpoint, err := w.Checkpoint(t.Context(), start.ID, p.scan(w))
+		require.NoError(t, err)
+		want := tree(t, all)
+
+		p.scramble(random)
+		p.sh("echo new > kept.log; echo new > new.log; truncate -s 9M large")
+		found := tree(t, all)
+		for _, untouched := range []string{"project/kept.log", "project/new.log", "project/large"} {
+			want[untouched] = found[untouched]
+		}
+
+		plan, err := w.PlanRestore(t.Context(), checkpoint.ID)
+		require.NoError(t, err)
+		_, _ = w.Restore(failingAfter{t.Context(), new(random.IntN(12))}, plan)
+		for name, half := range tree(t, all) {
+			require.Contains(t, []string{found[name], want[name]}, half, "seed %d: %s after an interrupted restore", seed, name)
+		}
+		_, left := p.restore(w, checkpoint.ID)
+		require.Equal(t, want, tree(t, all), "seed %d", seed)
+		assert.Equal(t, []string{"large (it is too large)"}, left)
+
+		p.restore(w, plan.Before.ID)
+		require.Equal(t, found, tree(t, all), "seed %d", seed)
+	}
+}
+
+func TestARestoreLeavesWhatIsOrWasIgnored(t *testing.T) {
+	p := newProject(t, repository+"echo secret > old.log; echo 1 | tee draft cache > out")
+	w := p.open(".")
+	start := p.keep(w, "old.log")
+	p.sh("printf 'draft\n*.tmp\nout\n' > .gitignore; echo edited | tee old.log > draft; rm cache out; mkdir cache; echo 2 > cache/x.tmp; ln -s .. out")
+	want := tree(t, p.dir)
+	want[".gitignore"] = `6 bytes, executable false: "*.log\n"`
+
+	_, left := p.restore(w, start.ID)
+	assert.Equal(t, want, tree(t, p.dir))
+	assert.Len(t, left, 3)
+}
+
+func TestARestoreLeavesAFileThatChangedAfterItWasKept(t *testing.T) {
+	p := newProject(t, repository)
+	w := p.open(".")
+	start := p.keep(w)
+	p.sh("echo two > a.txt; echo new > b.txt")
+	plan, err := w.PlanRestore(t.Context(), start.ID)
+	require.NoError(t, err)
+	p.sh("echo three | tee a.txt > b.txt")
+
+	left, err := w.Restore(t.Context(), plan)
+	require.NoError(t, err)
+	assert.Len(t, left, 2)
+	assert.Equal(t, "three\nthree\n", p.sh("cat a.txt b.txt"))
+}
+
+func TestNothingIsRestoredUnlessTheFilesCanBeKept(t *testing.T) {
+	p := newProject(t, repository)
+	w := p.open(".")
+	start := p.keep(w)
+	p.sh(`echo two > a.txt; cd "$XDG_CACHE_HOME"/pi-goal/workspaces/*; rm -r refs/baselines; touch refs/baselines`)
+	_, err := w.PlanRestore(t.Context(), start.ID)
+	require.Error(t, err)
+	assert.Equal(t, "two\n", p.sh("cat a.txt"))
+}
+
+func TestAPatchAppliesAndHoldsNothingPrivate(t *testing.T) {
+	p := newProject(t, repository+`printf '\0\1' > logo; git add logo; git commit -qm logo; echo secret > key.log; git clone -q . ../clone`)
+	w := p.open(".")
+	start := p.keep(w, "key.log")
+	p.sh(`printf '\0\2\377' > logo; rm a.txt; printf 'no end' > 'b c'; chmod +x 'b c'; : > .gitignore; truncate -s 9M large`)
+	patch, leftOut, err := w.Patch(t.Context(), start.ID, p.keep(w).ID)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"large"}, leftOut)
+	require.NoError(t, os.WriteFile(p.dir+"/../patch", []byte(patch), 0o600))
+	p.sh("rm large key.log; cd ../clone; git apply ../patch")
+
+	want, got := tree(t, p.dir), tree(t, filepath.Join(p.dir, "..", "clone"))
+	for _, files := range []map[string]string{want, got} {
+		maps.DeleteFunc(files, func(name, _ string) bool { return strings.Contains(name, ".git/") })
+	}
+	assert.Equal(t, want, got)
+}
+
+func TestWhatNoGoalHasUsedForAMonthLeavesTheStore(t *testing.T) {
+	p := newProject(t, repository)
+	w := p.open(".")
+	p.sh("head -c 3000000 /dev/urandom > data")
+	unused := p.keep(w)
+	p.sh("echo small > data")
+	used := p.keep(w)
+	p.sh(`find "$XDG_CACHE_HOME" -type f -exec touch -t 202001010000 {} +`)
+	_, err := w.Load(t.Context(), used.ID)
+	require.NoError(t, err)
+	p.keep(w)
+
+	_, err = w.Load(t.Context(), unused.ID)
+	require.Error(t, err)
+	_, err = w.Load(t.Context(), used.ID)
+	require.NoError(t, err)
+	assert.Empty(t, p.sh(`find "$XDG_CACHE_HOME" -size +1000k`))
+}
+
+func (p project) storeBytes() (total int) {
+	for _, about := range tree(p, os.Getenv("XDG_CACHE_HOME")) {
+		var size int
+		_, _ = fmt.Sscan(about, &size)
+		total += size
+	}
+	return total
+}
+
+func BenchmarkCheckpoint(b *testing.B) {
+	p := newProject(b, `git init -q .; for d in $(seq 500); do mkdir $d; for f in $(seq 100); do echo "$d $f" > $d/$f; done; done; git add -A; git commit -qm start`)
+	time.Sleep(2100 * time.Millisecond) // Only files this old are taken on trust.
+	p.sh("git status")
+	w := p.open(".")
+	last, err := w.Checkpoint(b.Context(), p.keep(w).ID, p.scan(w))
+	require.NoError(b, err)
+	stored := p.storeBytes()
+	var ours, gits time.Duration
+	rounds := 0
+	for b.Loop() {
+		rounds++
+		p.sh(fmt.Sprintf("for d in $(seq 20); do echo %d >> $d/1; done", rounds))
+		began := time.Now()
+		p.sh("git --no-optional-locks status --porcelain")
+		gits += time.Since(began)
+		began = time.Now()
+		last, err = w.Checkpoint(b.Context(), last.ID, p.scan(w))
+		ours += time.Since(began)
+		require.NoError(b, err)
+	}
+	b.ReportMetric(float64(ours)/float64(gits), "x-git-status")
+	b.ReportMetric(float64(p.storeBytes()-stored)/float64(rounds), "store-bytes/op")
+}

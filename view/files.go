@@ -1,0 +1,129 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file puts into words what has happened to the files.
+
+// Files is what was last seen of a goal's workspace.
+type Files struct {
+	Fingerprint string
+	// Changed lists the files that differed from the start at the goal's latest checkpoint.
+	Changed []ChangedFile
+	// Foreign says that the files have changed since the branch's latest checkpoint, and not in one of its runs.
+	Foreign bool
+}
+
+// A ChangedFile is one that was added, changed or removed, as How says.
+type ChangedFile struct{ Path, How string }
+
+// changedFiles writes the names of the first few.
+func (p *page) changedFiles(files *Files) {
+	if files == nil {
+		return
+	}
+	var names []string
+	for _, file := range files.Changed {
+		names = append(names, text.Line(file.Path, maxTitle)+map[string]string{"added": " (new)", "removed": " (removed)"}[file.How])
+	}
+	if len(names) == 0 {
+		p.field("Files", "none changed")
+		return
+	}
+	p.field("Files", text.List(names, ", ", fewItems))
+}
+
+// isStale reports whether a verified goal's files are known to differ from the audited ones.
+func isStale(g *goal.Goal, live Live) bool {
+	isKnown := g.State == goal.Complete && live.Files != nil && live.Files.Fingerprint != "" && g.Audit.Fingerprint != ""
+	return isKnown && !live.Running && live.Files.Fingerprint != g.Audit.Fingerprint
+}
+
+// filesNotice says how the files differ from what the goal's record describes, and what to type. Both may be empty.
+func filesNotice(g *goal.Goal, live Live) (notice, next string) {
+	switch {
+	case g.Restoring != "" && live.Doing == "":
+		return "A restore was cut off, so only some files are restored. Nothing is lost.", "/goal restore " + g.Restoring + " finishes it"
+	case isStale(g, live):
+		next = "/goal audit judges them"
+		if audited, kept := g.CheckpointOf(g.Audit.Fingerprint); kept {
+			next += "; /goal restore " + audited.ID + " puts the verified ones back"
+		}
+		return "The files have changed since the audit.", next
+	case live.Files != nil && live.Files.Foreign && !live.Running:
+		return "The files are not as this branch left them.", "/goal restore " + g.LastCheckpoint().ID + " puts back its last checkpoint"
+	}
+	return "", ""
+}
+
+// betterRound points to an earlier checkpoint that did better than the last audit.
+func (p *page) betterRound(g *goal.Goal) {
+	if c, found := g.BetterCheckpoint(); found {
+		p.field("Better", fmt.Sprintf("round %d (%s)\n/goal restore %s puts it back", c.Round, scoreInWords(c.Score), c.ID))
+	}
+}
+
+// RestoreQuestion asks whether to put back a checkpoint, which would change the named files.
+func RestoreQuestion(names []string, headMoved bool) string {
+	question := fmt.Sprintf("This changes %s: %s.\nThe files as they are now are kept first, so it can be undone.",
+		text.Count(len(names), "file"), text.Line(text.List(names, ", ", someItems), maxSentence))
+	if headMoved {
+		question += "\nHEAD has moved since that checkpoint. Commits stay as they are, so undoing them will show as uncommitted changes."
+	}
+	return question
+}
+
+// Restored tells the user of a restore. undo is the checkpoint that was taken before it.
+func Restored(to, undo string, left []string) string {
+	return withLeft(fmt.Sprintf("Restored checkpoint %s. /goal restore %s undoes this.", to, undo), left)
+}
+
+// NothingToRestore answers a restore that would change no file.
+func NothingToRestore(to string, left []string) string {
+	return withLeft("There is nothing to restore: the files are those of checkpoint "+to+".", left)
+}
+
+func withLeft(message string, left []string) string {
+	var p page
+	p.line("%s", message)
+	if len(left) > 0 {
+		p.field("Except", text.Plain(text.List(left, "\n", someItems)))
+	}
+	return p.text()
+}
+
+// RestoreFailed tells the user of a restore that has written only some of its files.
+func RestoreFailed(to, undo string, cause error) string {
+	return fmt.Sprintf("The restore did not finish: %s.\nNothing is lost. /goal restore %s finishes it, and /goal restore %s undoes it.",
+		strings.TrimSuffix(text.Line(cause.Error(), maxSentence), "."), to, undo)
+}
+
+var indexLine = regexp.MustCompile(`(?m)^index [0-9a-f]+\.\..*\n`)
+
+// Diff prepares a patch for the terminal.
+func Diff(patch string, leftOut []string) string {
+	const maxLines = 400
+	lines := strings.Split(strings.TrimSuffix(text.Plain(indexLine.ReplaceAllString(patch, "")), "\n"), "\n")
+	shown := cmp.Or(strings.Join(lines[:min(len(lines), maxLines)], "\n"), "No file has changed since the goal was set.")
+	if len(lines) > maxLines {
+		shown += fmt.Sprintf("\n… and %d more lines; pi-goal diff prints them all.", len(lines)-maxLines)
+	}
+	return withLeft(shown, leftOut)
+}
+
+// RestoredForWorker tells the worker that the files are no longer as it left them.
+func RestoredForWorker(to goal.Checkpoint, names []string) string {
+	moment := fmt.Sprintf("in round %d", to.Round)
+	if to.ID == goal.StartCheckpoint {
+		moment = "when the goal was set"
+	}
+	return fmt.Sprintf("The user has put the files back as they were %s. Read these again before you edit them: %s.",
+		moment, text.Line(text.List(names, ", ", manyItems), maxParagraph))
+}

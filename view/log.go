@@ -1,0 +1,109 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// Log lists a goal's rounds and checkpoints, and then the goals before it. Either may be nil.
+func Log(g *goal.Goal, earlier *goal.Past) string {
+	var p page
+	if g == nil {
+		p.line("There is no goal on this branch.")
+	} else {
+		p.line("%s", text.Line(g.Objective, maxOneLine))
+		p.rounds(g)
+		p.line("/goal diff ID shows a checkpoint, and /goal restore ID puts it back.")
+	}
+	if earlier != nil {
+		p.line("\nEarlier goals, latest first:")
+	}
+	for past := earlier; past != nil; past = past.Before {
+		result := "not complete"
+		if past.Verified {
+			result = "verified"
+		}
+		p.line("  %s · %s · %s · %s", text.Line(past.Objective, maxTitle), result, text.Count(past.Rounds, "round"), spendOf(past.Spent))
+	}
+	return p.text()
+}
+
+// rounds writes a line for each checkpoint, and for each round that has none.
+func (p *page) rounds(g *goal.Goal) {
+	p.line("  %-5s  the files when the goal was set", goal.StartCheckpoint)
+	rest := g.Checkpoints[1:]
+	verdicts := verdictsByRound(g)
+	for round := 1; round <= g.Rounds; round++ {
+		if len(rest) == 0 || rest[0].Round != round {
+			p.line("  %-5s  round %d · %s · no checkpoint", "", round, cmp.Or(verdicts[round], "no audit"))
+		}
+		for ; len(rest) > 0 && rest[0].Round == round; rest = rest[1:] {
+			c := rest[0]
+			p.line("  %-5s  round %d · %s · %s changed · %s", c.ID, round, scoreInWords(c.Score), text.Count(c.Changed, "file"), spendOf(c.Spent))
+		}
+	}
+}
+
+// verdictsByRound gives the last verdict of each round that had one.
+func verdictsByRound(g *goal.Goal) map[int]goal.Verdict {
+	verdicts := map[int]goal.Verdict{}
+	for _, outcome := range g.History {
+		verdicts[outcome.Round] = outcome.Verdict
+	}
+	return verdicts
+}
+
+func scoreInWords(s goal.Score) string {
+	words := string(s.Verdict)
+	switch {
+	case s.Verdict == "":
+		return "no audit"
+	case s.Verdict == goal.Fail && s.Ruled:
+		words = fmt.Sprintf("%d unmet", s.Unmet)
+	}
+	switch {
+	case s.Failing > 0:
+		return words + ", " + text.Count(s.Failing, "test") + " red"
+	case s.Passing > 0:
+		return words + ", " + text.Count(s.Passing, "test") + " green"
+	case s.Verdict == goal.Fail && s.Ruled:
+		return words + ", no check red"
+	}
+	return words
+}
+
+func spendOf(spent goal.Spend) string {
+	_, figures := spending(&goal.Goal{Spent: spent}, time.Time{})
+	return strings.Join(figures, ", ")
+}
+
+// roundsInBrief gives the last few rounds' results, one to a line. It is empty if there was only one.
+func roundsInBrief(g *goal.Goal) string {
+	const shown = 4
+	if g.Rounds < 2 {
+		return ""
+	}
+	results := map[int]string{}
+	for round, verdict := range verdictsByRound(g) {
+		results[round] = string(verdict) + ", no file changed"
+	}
+	for _, c := range g.Checkpoints[1:] {
+		if c.Score.Verdict != "" {
+			results[c.Round] = scoreInWords(c.Score)
+		}
+	}
+	var lines []string
+	first := max(g.Rounds-shown, 0) + 1
+	if first > 1 {
+		lines = append(lines, "/goal log has the earlier ones")
+	}
+	for round := first; round <= g.Rounds; round++ {
+		lines = append(lines, fmt.Sprintf("%d: %s", round, cmp.Or(results[round], "no audit")))
+	}
+	return strings.Join(lines, "\n")
+}
