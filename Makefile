@@ -65,7 +65,7 @@ dist:
 	cd dist && npm pack --loglevel=error ./package && rm -r package
 
 bench: build host
-	npm install --prefix build/peer --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel=error @harms-haus/pi-tasks@0.2.0
+	npm install --prefix build/peer --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel=error @harms-haus/pi-tasks@0.1.0
 	go run ./e2e/cmd/bench -peer build/peer/node_modules/@harms-haus/pi-tasks
 	go test -run '^$$' -bench . ./audit ./internal/workspace ./session ./view
 
@@ -82,6 +82,7 @@ compat: build host
 	$(MAKE) -C build/released build
 	go test ./e2e -run Release -count=1 -released "$(CURDIR)/build/released"
 	cd build/released && go run $(APIDIFF) -m -w ../released.api pi-goal
+	rm -rf build/released
 	go run $(APIDIFF) -m -incompatible build/released.api pi-goal 2>/dev/null | { ! grep -v 'Version: value changed'; }
 
 # Runs each real test runner that is installed on its sample project. RECORD=-record writes the recorded output again.
