@@ -27,7 +27,7 @@ func (r recording) expect(state string) {
 	r.expected[last(r.entries("id")).Get("id").Str] = json.RawMessage(state)
 }
 
-const unmetWithTwoTasks = `{"state": "active", "stop.reason": "unmet", "tasks.#.state": ["done", "done"], "spent.tokens": 400}`
+const unmetWithTwoTasks = `{"state": "active", "stop.reason": "unmet", "tasks.#.state": ["done", "done"], "spent.tokens": 500}`
 
 var scenarios = map[string]func(recording){
 	"straight": func(r recording) {
@@ -67,16 +67,30 @@ var scenarios = map[string]func(recording){
 		r.call("fork", Fields{"entryId": last(r.entries(`message.role=="user"`)).Get("id").Str})
 		r.worker(Do(fix, audit))
 		r.send("/goal resume")
-		r.expect(`{"state": "complete", "rounds": 2, "spent.tokens": 600}`)
+		r.expect(`{"state": "complete", "rounds": 2, "spent.tokens": 700}`)
 	},
 	"compacted": func(r recording) {
 		r.compactsEagerly()
 		r.twoTasks()
 		r.call("compact", nil)
-		r.expect(`{"stop.reason": "unmet", "tasks.#.state": ["done", "done"], "spent.tokens": ` + itoa(400+100*len(r.requests(Summarizer))) + `}`)
+		r.expect(`{"stop.reason": "unmet", "tasks.#.state": ["done", "done"], "spent.tokens": ` + itoa(500+100*len(r.requests(Summarizer))) + `}`)
 		r.worker(Do(fix, audit))
 		r.send("/goal resume")
 		r.expect(`{"state": "complete", "tasks.#.state": ["done", "done"]}`)
+	},
+	"restored": func(r recording) {
+		r.worker(Do(fix), Do(audit), done, Do(Write("src/sum.js", buggy+"// Later.\n")), Do(audit))
+		r.evaluator(Rule("no", "Strings are not refused."), Rule("no", "It subtracts."), Approve)
+		r.send("/goal --auto --steer --rounds 2 --ignore tmp Fix it")
+		r.expect(`{"stop.reason": "max_rounds", "suites": ["npm test"], "steer": true, "ignore": ["tmp"], "checkpoints.#.round": [0, 1, 2]}`)
+		r.restore("1")
+		r.worker(Do(audit))
+		r.send("/goal audit")
+		r.expect(`{"state": "complete", "checkpoints.#.id": ["start", "1", "2", "3", "4"]}`)
+		r.files("src/sum.js", fixed+"// Rebased.\n")
+		r.worker(Do(audit))
+		r.send("/goal audit")
+		r.expect(`{"state": "complete", "history.#.verdict": ["fail", "fail", "pass", "pass"]}`)
 	},
 	"torn": func(r recording) {
 		r.twoTasks()

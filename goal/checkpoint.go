@@ -160,6 +160,9 @@ func (e Restored) apply(g *Goal, _ time.Time) {
 	if e.Done {
 		g.Restoring = ""
 	}
+	if e.Done && g.Stop != nil && (g.Stop.Reason == StopUnmet || g.Stop.Reason == StopMaxRounds) {
+		g.Stop = &Stop{g.Stop.Reason, "Checkpoint " + e.To + " has been restored since the last round."}
+	}
 	g.round.audited = nil
 	// The user's restore is no part of the run that earned a pass, and so does not withdraw it.
 	g.passedIn = ""

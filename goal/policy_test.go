@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"pi-goal/goal"
 	. "pi-goal/goal"
 )
 
@@ -203,4 +204,13 @@ func TestPlanningATaskAnewGetsItsReviewNoMoreTries(t *testing.T) {
 		s.do(Plan{Remove: []string{id}})
 	}
 	assert.Equal(t, []bool{true, true, true, false}, asked)
+}
+
+func TestSleepingIsWaitingForHalfAnHour(t *testing.T) {
+	var rut goal.Rut
+	polls := 0
+	for ; rut.Stuck() == "" && polls < 1000; polls++ {
+		rut.Observe([]goal.Call{{Tool: "bash", Digest: "same", Time: 10, Sleeps: true}})
+	}
+	assert.Equal(t, 180+10, polls)
 }

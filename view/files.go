@@ -54,7 +54,7 @@ func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 	case isStale(g, live):
 		next = "/goal audit judges them"
 		if audited, kept := g.CheckpointOf(g.Audit.Fingerprint); kept {
-			next += "; /goal restore " + audited.ID + " puts the verified ones back"
+			next += "\nor /goal restore " + audited.ID + " for the verified ones"
 		}
 		return "The files have changed since the audit.", next
 	case live.Files != nil && live.Files.Foreign && !live.Running:

@@ -202,7 +202,9 @@ func Draw(g *goal.Goal, live Live) Screen {
 	switch {
 	case notice != "":
 		add(warning, "%s", notice)
-		add(accent, "next: %s", next)
+		for line := range strings.SplitSeq("next: "+next, "\n") {
+			add(accent, "%s", line)
+		}
 	case g.State == goal.Complete:
 	case live.Waiting != "":
 		add(warning, "retry in %s · %s", wholeSeconds(live.Until.Sub(live.Now)), text.Line(live.Waiting, maxOneLine))

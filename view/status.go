@@ -239,7 +239,7 @@ func (p *page) progress(g *goal.Goal, files *Files) {
 
 // stop writes why the goal stopped, the partial work, and the way on.
 func (p *page) stop(g *goal.Goal, files *Files) {
-	p.field("Why", stopOf(g).Detail)
+	p.field("Why", whyStopped(g))
 	if g.Handover != "" && g.Handover != stopOf(g).Detail {
 		p.field("Question", g.Handover)
 	}
@@ -253,6 +253,22 @@ func (p *page) stop(g *goal.Goal, files *Files) {
 		}
 		p.field("Tasks", tasks)
 	}
+	if last := g.LastCheckpoint(); last.Changed > 0 && last.Score.Verdict == "" {
+		p.field("Proof", "none: no audit has judged these files")
+	}
 	p.progress(g, files)
 	p.field("Next", wayOn(g))
+}
+
+// whyStopped is the stop's detail. It leaves the names of broken tests to the field that gives them with their messages.
+func whyStopped(g *goal.Goal) string {
+	detail := stopOf(g).Detail
+	if g.Audit == nil || len(g.Audit.Faults) != 1 || len(g.ProofFaults(g.Audit.Proof)) != 1 {
+		return detail
+	}
+	if runs := redRuns(*g.Audit); len(runs) > 0 && runs[0].hasMessages() && !g.Amended {
+		short := fmt.Sprintf("Broke %s that worked before the goal.", text.Count(len(runs[0].failures), "test"))
+		return strings.Replace(detail, g.Audit.Faults[0], short, 1)
+	}
+	return detail
 }

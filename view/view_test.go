@@ -152,3 +152,14 @@ func TestAnEditOutdatesWhatWasShown(t *testing.T) {
 		assert.NotContains(t, view.Resumption(g), "An old fault.")
 	}
 }
+
+func TestAReportFitsAPullRequest(t *testing.T) {
+	var tasks []goal.Spec
+	for i := range 600 {
+		tasks = append(tasks, goal.Spec{ID: fmt.Sprint("t", i), Title: strings.Repeat("word ", 20), Check: "make test"})
+	}
+	report := view.Report(goalAfter(t, "Fix it", goal.Planned{Tasks: tasks}, stopped(goal.StopUnmet)), false)
+	assert.Less(t, utf8.RuneCountInString(report), 65_536)
+	assert.Contains(t, report, "0/600 done")
+	assert.Contains(t, report, "### Spend")
+}

@@ -113,7 +113,7 @@ func TestEditReplacesOnlyWhatItNames(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for typed, cause := range map[string]string{
-		"Fix it --auto":              "/goal -- <objective>",
+		"Fix it --auto":              "/goal -- Fix it --auto",
 		"Fix it --rounds 5":          "/goal --rounds 5 Fix it",
 		`Fix it --check "npm test"`:  "flags come first",
 		"--auto":                     "objective is empty",
