@@ -28,3 +28,11 @@ export function isExpandable(pi: ExtensionAPI, objective: string): boolean {
 	const commands = pi.getCommands().filter((command) => command.name === name);
 	return commands.length > 0 && commands.every((command) => command.source !== "extension");
 }
+
+/** Returns the objective's first word, if it is an unknown skill or another extension's command. */
+export function unexpandedCommand(pi: ExtensionAPI, objective: string): string | undefined {
+	const word = /^\/\S+/.exec(objective)?.[0];
+	if (!word || isExpandable(pi, word)) return undefined;
+	const looksLikeCommand = word.startsWith("/skill:") || pi.getCommands().some(({ name }) => `/${name}` === word);
+	return looksLikeCommand ? word : undefined;
+}

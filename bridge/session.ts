@@ -3,7 +3,7 @@
 import { setImmediate as yieldToPi } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
-import { type Attachment, isExpandable, readImages } from "./attachments.ts";
+import { type Attachment, readImages, unexpandedCommand } from "./attachments.ts";
 import { Branch } from "./branch.ts";
 import type { Handlers } from "./connection.ts";
 import { History } from "./history.ts";
@@ -162,9 +162,8 @@ export class Session {
 	async #launch(launch: Launch, { text, images }: Attachment): Promise<void> {
 		const named = await readImages(launch.images ?? []);
 		for (const path of named.unread) this.#voice.warn(`${path} cannot be read as an image, so no model is shown it.`);
-		const command = /^\/skill:\S+/.exec(launch.prompt ?? "")?.[0];
-		if (command && !isExpandable(this.#pi, command))
-			this.#voice.warn(`Pi knows no ${command}, so it stays plain text.`);
+		const command = unexpandedCommand(this.#pi, launch.prompt ?? "");
+		if (command) this.#voice.warn(`${command} is no skill or prompt template of Pi's own, so it stays plain text.`);
 		this.#activateTool();
 		const run = await this.#runs.launch(launch, { text, images: [...images, ...named.images] });
 		const { refusal } = await run.started;

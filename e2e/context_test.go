@@ -158,3 +158,9 @@ func TestSinceShowsOnlyRealChanges(t *testing.T) {
 	s.isComplete()
 	s.has(s.dossier(), "1 file changed")
 }
+
+func TestAnotherExtensionsCommandIsNotExpandedInSilence(t *testing.T) {
+	s := tell(t)
+	s.extension("speaker")
+	s.has(s.send(checked+"/speak of sum"), "/speak is no skill or prompt template")
+}

@@ -2,6 +2,7 @@
 package e2e_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"flag"
 	"os"
@@ -90,16 +91,16 @@ var scenarios = map[string]func(recording){
 		r.files("src/sum.js", fixed+"// Rebased.\n")
 		r.worker(Do(audit))
 		r.send("/goal audit")
-		r.expect(`{"state": "complete", "history.#.verdict": ["fail", "fail", "pass", "pass"]}`)
+		r.expect(`{"state": "complete", "audit.verdict": "pass", "checkpoints.5.verdict": "pass"}`)
 	},
 	"torn": func(r recording) {
 		r.twoTasks()
 		r.expect(unmetWithTwoTasks)
 		r.expected[""] = json.RawMessage(unmetWithTwoTasks)
 		r.send("/goal clear")
-		info, err := os.Stat(r.sessionFile())
+		content, err := os.ReadFile(r.sessionFile())
 		require.NoError(r, err)
-		require.NoError(r, os.Truncate(r.sessionFile(), info.Size()-20))
+		require.NoError(r, os.Truncate(r.sessionFile(), int64(bytes.LastIndex(content, []byte(`"cleared"`)))))
 	},
 }
 

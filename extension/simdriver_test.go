@@ -203,6 +203,7 @@ func (s *simulation) ask(method string, params func() any, then func(orders)) {
 
 func (s *simulation) beginRun(ticket int) {
 	s.running, s.aborted, s.launched, s.watched = true, false, ticket != 0, ticket != 0 || s.shown.Watch
+	s.audited = false
 	byExtension := s.woken
 	s.next = func() {
 		s.ask("run/start", func() any { return startParams{facts: s.facts(), Ticket: ticket, ByExtension: byExtension} }, func(orders) { s.gate(nil) })

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
+	"strings"
 	"time"
 
 	"pi-goal/audit"
@@ -84,7 +86,7 @@ func (h *simHost) run(ctx context.Context, _ audit.Command) (audit.Result, error
 	return audit.Result{Exit: new(pick(h, 0, 0, 1))}, ctx.Err()
 }
 
-func (h *simHost) complete(ctx context.Context, _, _ int, _ audit.Request) (audit.Reply, error) {
+func (h *simHost) complete(ctx context.Context, _, _ int, request audit.Request) (audit.Reply, error) {
 	if ctx.Err() != nil {
 		return audit.Reply{}, ctx.Err()
 	}
@@ -93,9 +95,15 @@ func (h *simHost) complete(ctx context.Context, _, _ int, _ audit.Request) (audi
 		return audit.Reply{Error: "500"}, nil
 	}
 	h.spend(0)
-	const verdict = `{"summary": "s", "rulings": [{"id": "R1", "met": %q, "reason": "r", "cites": ["history"]}]}`
-	return audit.Reply{Text: fmt.Sprintf(verdict, pick(h, "yes", "no", "no", "no", "unknown", "garbage")), Raw: json.RawMessage("{}"), Tokens: 100}, nil
+	met := pick(h, "yes", "no", "no", "no", "unknown", "garbage")
+	var rulings []string
+	for _, id := range toRuleOn.FindAllStringSubmatch(request.Messages[0].Text, -1) {
+		rulings = append(rulings, fmt.Sprintf(`{"id": %q, "met": %q, "reason": "r", "cites": ["history"]}`, id[1], met))
+	}
+	return audit.Reply{Text: `{"summary": "s", "rulings": [` + strings.Join(rulings, ",") + `]}`, Raw: json.RawMessage("{}"), Tokens: 100}, nil
 }
+
+var toRuleOn = regexp.MustCompile(`(?m)^\[([RF]\d+)\]`)
 
 func (h *simHost) talk(ctx context.Context, _ int) (talk audit.Talk, err error) {
 	for _, r := range h.records {

@@ -44,6 +44,7 @@ type simulation struct {
 	aborted          bool
 	woken, prolonged bool // by another extension
 	atLimit          bool // the goal has stopped at a limit, and the user has typed nothing since
+	audited          bool // during the latest run
 	opening          bool
 	unfinished       bool // the host was killed during the branch's last run
 	settling         bool // the run is over, and the host waits for the plugin's last answer
@@ -129,15 +130,16 @@ func (s *simulation) checkRule() {
 	}
 }
 
-// checkPassStands must hold whenever the host is idle after a run that it reported.
+// checkPassStands must hold whenever the host is idle after the run that earned a pass.
 func (s *simulation) checkPassStands() {
-	if g := s.plugin.branch.Goal; g.PassedInRun() {
+	if g := s.plugin.branch.Goal; g.PassedInRun() && s.audited {
 		s.must(g.Audit.Fingerprint == s.fingerprint(), "complete on the files %s, which are now %d", g.Audit.Fingerprint, s.files)
 	}
 }
 
 func (s *simulation) onStored(data session.Data) {
 	s.note("  stored %s %s", data.Type, data.Event)
+	s.audited = s.audited || data.Type == "audited"
 	if data.Type == "stopped" {
 		reason := goal.Reason(gjson.GetBytes(data.Event, "reason").Str)
 		s.atLimit = s.running && (reason == goal.StopBudget || reason == goal.StopMaxRounds)
@@ -203,4 +205,39 @@ func TestOneLaunchCannotStandInForAnother(t *testing.T) {
 	s.plugin.launch(goal.Set{Contract: goal.Contract{Objective: "Second", MaxRounds: 1, CheckTimeout: 1}}, "", "")
 	s.finish()
 	s.must(s.aborted && s.plugin.branch.Goal == nil, "a goal was set")
+}
+
+// Safeguards that random sequences seldom reach.
+
+// simulationUntil returns the first of a goal's undisturbed runs that reaches a state.
+func simulationUntil(t *testing.T, typed string, reached func(*simulation) bool) *simulation {
+	t.Helper()
+	for seed := range uint64(1000) {
+		s := newSimulation(t, seed)
+		s.typeCommand(typed)
+		for s.advance() {
+			if reached(s) {
+				return s
+			}
+		}
+	}
+	t.Fatal("no run reached the state")
+	return nil
+}
+
+func TestAPassFallsIfTheFilesChangeBeforeEscEndsTheRun(t *testing.T) {
+	s := simulationUntil(t, "--check make Fix it", func(s *simulation) bool { return s.plugin.branch.Goal.PassedInRun() })
+	s.files++
+	s.abort()
+	s.finish()
+	s.must(s.plugin.branch.Goal.Unfinished(), "the pass stands")
+}
+
+func TestASpentBudgetStopsTheNextRequest(t *testing.T) {
+	for seed := range uint64(20) {
+		s := newSimulation(t, seed)
+		s.typeCommand("--tokens 1 --check make Fix it")
+		s.finish()
+		s.must(s.requests <= 1, "%d requests", s.requests)
+	}
 }

@@ -180,6 +180,7 @@ func (Outdated) check(g *Goal) error {
 
 func (Outdated) apply(g *Goal, _ time.Time) {
 	g.State = Active
+	g.Stop = &Stop{StopInterrupted, "The files changed after the goal was verified, and their audit did not finish."}
 	g.Audit = nil
 	g.passedIn = ""
 	g.round = roundState{}

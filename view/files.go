@@ -34,7 +34,7 @@ func (p *page) changedFiles(files *Files) {
 		names = append(names, text.Line(file.Path, maxTitle)+map[string]string{"added": " (new)", "removed": " (removed)"}[file.How])
 	}
 	if len(names) == 0 {
-		p.field("Files", "none changed")
+		p.field("Files", "none changed since the goal was set")
 		return
 	}
 	p.field("Files", text.List(names, ", ", fewItems))

@@ -7,6 +7,7 @@ import (
 
 var (
 	cargoTarget   = re(`^ +(?:Running (?:unittests )?(\S+)|(Doc-tests \S+))`)
+	cargoStart    = re(`^running \d+ tests?$`)
 	cargoSummary  = re(`^test result: \w+\. (.*)`)
 	cargoFailure  = re(`^test (.*) \.\.\. FAILED$`)
 	cargoOutput   = re(`^---- (.*) stdout ----$`)
@@ -29,11 +30,18 @@ func readCargo(r *report) {
 		}
 		outputs[groups[1]] = details
 	})
-	target := ""
+	// Cargo names each target on standard error, and its tests print on standard output. A host may
+	// interleave the two in any way, so they are matched by their order and not by their position.
+	var targets []string
+	r.each(cargoTarget, func(_ int, groups []string) { targets = append(targets, groups[1]+groups[2]) })
+	var target, lastNamed string
 	var buildErrors []string
 	for at, line := range r.lines {
 		if groups := cargoTarget.FindStringSubmatch(line); groups != nil {
-			target = groups[1] + groups[2]
+			lastNamed = groups[1] + groups[2]
+		} else if cargoStart.MatchString(line) && len(targets) > 0 {
+			target = targets[0]
+			targets = targets[1:]
 		} else if groups := cargoSummary.FindStringSubmatch(line); groups != nil {
 			count := counts(groups[1])
 			r.summary(count["passed"], count["failed"], count["ignored"])
@@ -41,7 +49,7 @@ func readCargo(r *report) {
 			name := strings.TrimSuffix(groups[1], " - should panic")
 			r.fail(target, docTestLine.ReplaceAllString(name, ""), outputs[name])
 		} else if groups := cargoCrash.FindStringSubmatch(line); groups != nil {
-			r.fail(target, "", []string{"the test program crashed " + groups[1]})
+			r.fail(lastNamed, "", []string{"the test program crashed " + groups[1]})
 		} else if cargoNotBuilt.MatchString(line) && len(buildErrors) > 0 {
 			r.fail("", "", buildErrors)
 			buildErrors = nil

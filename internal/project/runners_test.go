@@ -169,3 +169,14 @@ func FuzzResults(f *testing.F) {
 		require.True(t, got.Failed <= len(got.Failures) || got.Unexplained)
 	})
 }
+
+func TestCargosTwoStreamsMayComeInAnyOrder(t *testing.T) {
+	const names = "     Running tests/a.rs (a)\n     Running tests/b.rs (b)\n"
+	const results = "running 1 test\ntest x ... FAILED\ntest result: FAILED. 0 passed; 1 failed; 0 ignored\n" +
+		"running 1 test\ntest x ... ok\ntest result: ok. 1 passed; 0 failed; 0 ignored\n"
+	for _, output := range []string{names + results, results + names} {
+		failures := project.ReadResults("cargo test", output).Failures
+		require.Len(t, failures, 1)
+		assert.Equal(t, "tests/a.rs", failures[0].Scope)
+	}
+}
