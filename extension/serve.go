@@ -20,6 +20,8 @@ import (
 // Version is this release of pi-goal.
 const Version = "0.2.0"
 
+const firstRelease = "0.1.0"
+
 // protocol changes only when a host written for the last one would break.
 const protocol = 1
 
@@ -120,6 +122,10 @@ func withTicks(work, tick func()) {
 func initialize(host hello) (hello, error) {
 	if host.Protocol != protocol {
 		return hello{}, fmt.Errorf("version mismatch: the host speaks protocol %d, and this pi-goal %s speaks %d", host.Protocol, Version, protocol)
+	}
+	if host.Version == firstRelease {
+		// That bridge accepts only a plugin of its own version, and this one serves it as that did.
+		return host, nil
 	}
 	return hello{protocol, Version}, nil
 }

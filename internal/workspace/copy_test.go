@@ -48,8 +48,8 @@ func TestTheCopyIsBroughtUpToDateFromEitherSide(t *testing.T) {
 func TestNothingInTheCopyLeadsBack(t *testing.T) {
 	p := newProject(t, repository+`
 		git remote add origin ../remote; git worktree add -q ../linked; cd ../linked
-		mkdir -p ../shared .venv/bin pkg/__pycache__; echo x | tee ../shared/f pkg/__pycache__/a.pyc > pkg/f
-		ln -s ../shared target; ln -s "$PWD/pkg" absolute; ln -s ../linked/pkg around; ln -s .. up; ln -s ../new dangling
+		mkdir -p ../beside .venv/bin pkg/__pycache__; echo x | tee ../beside/f pkg/__pycache__/a.pyc > pkg/f
+		ln -s ../beside target; ln -s "$PWD/pkg" absolute; ln -s ../linked/pkg around; ln -s .. up; ln -s ../new dangling
 		echo "$PWD/pkg" > .venv/a.pth; echo "$PWD-other" > .venv/other`)
 	everything := "cd ..; find . -type f -exec cksum {} + | sort; find . | sort"
 	before := p.sh(everything)
