@@ -25,6 +25,8 @@ func (b *bench) trials() []trial {
 func (b *bench) requests() {
 	var idle, working, processes []int
 	for _, t := range b.trials() {
+		// A suite makes the goal's first message longer.
+		check(pi.WriteFiles(t.Project, map[string]string{"package.json": `{"scripts": {"test": "node --test"}}`, "a.test.js": ""}))
 		client := must(t.Start(b.ctx))
 		check(client.Send(b.ctx, objective))
 		processes = append(processes, len(client.Plugins(b.ctx)))
