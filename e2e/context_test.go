@@ -123,9 +123,10 @@ func TestReviewingABranch(t *testing.T) {
 			s.sh("git commit -qam work; git checkout -q main; echo 1 > others.js; git add .; git commit -qm others; git checkout -q work")
 			s.worker(Do(audit))
 			s.evaluator(Rule(c.met, "So it is."))
-			_, stderr, code := s.headless("-p", "/goal --audit-only --since main "+c.flags+" Make sum add")
+			stdout, stderr, code := s.headless("-p", "/goal --audit-only --since main "+c.flags+" Make sum add")
 
 			assert.Equal(t, c.code, code, stderr)
+			s.has(stdout, "Files      src/sum.js\n")
 			s.asked(c.worker, c.evaluator)
 			if c.evaluator > 0 {
 				s.has(s.dossier(), `File "src/sum.js" was changed`)

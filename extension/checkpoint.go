@@ -14,6 +14,7 @@ import (
 type keeper struct {
 	files       files
 	start, last goal.Checkpoint
+	baseline    string // the start's kept commit, unless --since names an earlier one
 }
 
 // A sighting is the workspace as a keeper found it. What could not be had is left empty.
@@ -25,7 +26,7 @@ type sighting struct {
 
 func (p *plugin) newKeeper() keeper {
 	g := p.branch.Goal
-	return keeper{files: p.workspaceOf(g.Dir), start: g.Checkpoints[0], last: g.LastCheckpoint()}
+	return keeper{files: p.workspaceOf(g.Dir), start: g.Checkpoints[0], last: g.LastCheckpoint(), baseline: g.Baseline.ID}
 }
 
 // keep stores the files if they have changed. A failure stops no work: the next checkpoint tries again.
@@ -63,9 +64,9 @@ func (k keeper) describe(ctx context.Context, kept workspace.Baseline) sighting 
 	return s
 }
 
-// changesAt compares a kept commit with the start. It returns nil if the cache has lost either.
+// changesAt compares a kept commit with the baseline. It returns nil if the cache has lost either.
 func (k keeper) changesAt(ctx context.Context, kept, fingerprint string) *view.Files {
-	changes, err := k.files.Between(ctx, k.start.Kept, kept)
+	changes, err := k.files.Between(ctx, k.baseline, kept)
 	if err != nil {
 		return nil
 	}

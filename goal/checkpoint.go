@@ -61,7 +61,7 @@ func (s Score) beats(other Score) bool {
 type Checkpointed struct {
 	Kept string `json:"kept"` // the start of the ID of the store's commit
 	Sight
-	Changed int `json:"changed,omitempty"` // files that differ from the start
+	Changed int `json:"changed,omitempty"` // files that differ from the baseline
 }
 
 func (Checkpointed) check(g *Goal) error {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"pi-goal/goal"
 	. "pi-goal/goal"
 )
 
@@ -207,10 +206,10 @@ func TestPlanningATaskAnewGetsItsReviewNoMoreTries(t *testing.T) {
 }
 
 func TestSleepingIsWaitingForHalfAnHour(t *testing.T) {
-	var rut goal.Rut
+	var rut Rut
 	polls := 0
 	for ; rut.Stuck() == "" && polls < 1000; polls++ {
-		rut.Observe([]goal.Call{{Tool: "bash", Digest: "same", Time: 10, Sleeps: true}})
+		rut.Observe([]Call{{Tool: "bash", Digest: "same", Time: 10, Sleeps: true}})
 	}
 	assert.Equal(t, 180+10, polls)
 }

@@ -15,7 +15,7 @@ import (
 // Files is what was last seen of a goal's workspace.
 type Files struct {
 	Fingerprint string
-	// Changed lists the files that differed from the start at the goal's latest checkpoint.
+	// Changed lists the files that differed from the baseline at the goal's latest checkpoint.
 	Changed []ChangedFile
 	// Foreign says that the files have changed since the branch's latest checkpoint, and not in one of its runs.
 	Foreign bool
@@ -34,7 +34,7 @@ func (p *page) changedFiles(files *Files) {
 		names = append(names, text.Line(file.Path, maxTitle)+map[string]string{"added": " (new)", "removed": " (removed)"}[file.How])
 	}
 	if len(names) == 0 {
-		p.field("Files", "none changed since the goal was set")
+		p.field("Files", "none changed")
 		return
 	}
 	p.field("Files", text.List(names, ", ", fewItems))

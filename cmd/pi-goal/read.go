@@ -83,10 +83,10 @@ func (c *reportCommand) Run() error {
 
 // changedFiles returns nil if the cache here does not have the goal's checkpoints.
 func (s *source) changedFiles(g *goal.Goal) *view.Files {
-	if g == nil || len(g.Checkpoints) == 1 {
+	if g == nil || (len(g.Checkpoints) == 1 && g.Since == "") {
 		return nil
 	}
-	changes, err := workspace.Open(g.Dir, s.Session).Between(context.Background(), g.Checkpoints[0].Kept, g.Reported().Kept)
+	changes, err := workspace.Open(g.Dir, s.Session).Between(context.Background(), g.Baseline.ID, g.Reported().Kept)
 	if err != nil {
 		return nil
 	}

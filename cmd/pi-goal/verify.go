@@ -74,6 +74,11 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 	if auditedErr != nil || startErr != nil {
 		return fmt.Errorf("%w: this machine's cache has no copy of the audited files; in Pi, /goal audit keeps one", errUnverified)
 	}
+	isVolatile := audit.Volatile(origin, g.Volatility())
+	// A file that changed while it was being kept makes the copy differ from what was audited.
+	if workspace.Fingerprint(audited.Unpinned(), isVolatile) != g.Audit.Fingerprint {
+		return fmt.Errorf("%w: the cache's copy of the audited files does not have their fingerprint", errUnverified)
+	}
 	differences, err := workspace.Open(".", c.Session).Differences(ctx, workspace.CommitCheck{
 		Revision:      c.Commit,
 		Keeper:        origin,
@@ -81,7 +86,7 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 		Start:         start,
 		StartCommit:   g.Checkpoints[0].Commit,
 		WroteByChecks: func(path string) bool { return slices.Contains(g.Written(), path) },
-		IsVolatile:    audit.Volatile(origin, g.Volatility()),
+		IsVolatile:    isVolatile,
 	})
 	if err != nil {
 		return err

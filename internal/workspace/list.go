@@ -129,7 +129,8 @@ func (w *Workspace) Tracked(ctx context.Context, matches func(path string) bool)
 			return nil, err
 		}
 		for _, name := range names {
-			if name = path.Join(dir, name); matches(name) {
+			name = path.Join(dir, name)
+			if matches(name) {
 				tracked = append(tracked, name)
 			}
 		}

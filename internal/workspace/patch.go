@@ -9,8 +9,10 @@ import (
 	"strings"
 )
 
-var objectID = regexp.MustCompile(`[0-9a-f]{64}`)
-var indexLineOfPatch = regexp.MustCompile(`(?m)^index [0-9a-f]{64}\.\.[0-9a-f]{64}`)
+var (
+	objectID         = regexp.MustCompile(`[0-9a-f]{64}`)
+	indexLineOfPatch = regexp.MustCompile(`(?m)^index [0-9a-f]{64}\.\.[0-9a-f]{64}`)
+)
 
 // Patch returns the changes between two kept commits in the form that `git apply` takes.
 // leftOut names the files whose content is private, or was not kept.

@@ -25,7 +25,9 @@ func refuseAsAnthropic(r Request) string {
 	const leastBudget = 1024
 	body := gjson.Parse(r.Body)
 	budget := body.Get("thinking.budget_tokens")
-	if body.Get("max_tokens").Int() < 1 || budget.Exists() && (budget.Int() < leastBudget || budget.Int() >= body.Get("max_tokens").Int()) {
+	maxTokens := body.Get("max_tokens").Int()
+	budgetFits := !budget.Exists() || (budget.Int() >= leastBudget && budget.Int() < maxTokens)
+	if maxTokens < 1 || !budgetFits {
 		return "max_tokens must be positive, and greater than a thinking budget of at least 1024"
 	}
 	for _, schema := range body.Get("tools.#.input_schema").Array() {
