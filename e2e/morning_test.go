@@ -85,8 +85,8 @@ func TestAVerifiedGoalAdmitsThatItsFilesHaveChanged(t *testing.T) {
 
 	s.worker(Do(Write("src/sum.js", buggy+"// Again.\n")))
 	s.send("Change it back")
-	s.sees("verified, but changed since")
-	s.has(s.panel(), "/goal restore 1")
+	s.sees("/goal restore 1")
+	s.has(s.panel(), "verified, but changed since")
 	s.send("/goal audit")
 	s.stopped("unmet")
 	s.files("src/sum.js", fixed+"// Rebased.\n")
