@@ -143,9 +143,5 @@ func changedPaths(before, after scan) []string {
 	if before.problem != "" || after.problem != "" || before.Fingerprint == after.Fingerprint {
 		return nil
 	}
-	var paths []string
-	for _, change := range workspace.Compare(before.Files, after.Files) {
-		paths = append(paths, change.Path)
-	}
-	return paths
+	return workspace.Paths(workspace.Compare(before.Files, after.Files))
 }

@@ -12,6 +12,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/project"
 	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
 )
 
 // maxNotice bounds the part of a notice or a heading that comes from elsewhere, in characters.
@@ -79,11 +80,7 @@ func (r *auditRun) addContext(ctx context.Context, in *evaluator.Input, talk Tal
 	if r.Repository == nil || changes.problem != "" {
 		return
 	}
-	var changed []string
-	for _, change := range changes.list {
-		changed = append(changed, change.Path)
-	}
-	state, ok := r.Repository.State(ctx, r.Goal.Baseline.Commit, r.now.Snapshot, changed)
+	state, ok := r.Repository.State(ctx, r.Goal.Baseline.Commit, r.now.Snapshot, workspace.Paths(changes.list))
 	if !ok {
 		return
 	}

@@ -49,9 +49,8 @@ var image = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|webp)$`)
 func Named(w Workspace, objective string, seen workspace.Snapshot) (images, ignored []string) {
 	for _, m := range mentions(w, objective) {
 		absolute := filepath.Join(w.Root(), m.path)
-		if rest, ok := strings.CutPrefix(m.typed, "~"); ok {
-			home, _ := os.UserHomeDir()
-			absolute = filepath.Join(home, rest)
+		if strings.HasPrefix(m.typed, "~") {
+			absolute = workspace.ExpandHome(m.typed)
 		}
 		if info, err := os.Stat(absolute); err != nil || !info.Mode().IsRegular() {
 			continue

@@ -47,7 +47,6 @@ func digest(words string) string {
 
 // getRuling returns an earlier ruling that still stands, or else asks the evaluator.
 func (r *auditRun) getRuling(ctx context.Context, s subject) (goal.Hearing, error) {
-
 	changes := r.currentChanges(ctx)
 	var err error
 	s.talk, err = r.Host.Talk(ctx)

@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
@@ -50,10 +49,7 @@ func (a *Auditor) unseenPaths(ctx context.Context, command string, now scan) []s
 
 // locate returns where a path that a command names leads.
 func (a *Auditor) locate(named string) (absolute string, exists bool) {
-	home, _ := os.UserHomeDir()
-	if rest, ok := strings.CutPrefix(named, "~"); ok {
-		named = filepath.Join(home, rest)
-	}
+	named = workspace.ExpandHome(named)
 	if !filepath.IsAbs(named) {
 		named = filepath.Join(a.Workspace.Root(), named)
 	}

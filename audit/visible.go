@@ -84,9 +84,7 @@ func (c *changeSet) List(under string, changedOnly bool) ([]string, error) {
 	}
 	var all []string
 	if changedOnly {
-		for _, change := range c.list {
-			all = append(all, change.Path)
-		}
+		all = workspace.Paths(c.list)
 	} else {
 		for _, file := range c.now.Files {
 			if _, visible := c.visible(file.Path); visible {

@@ -40,20 +40,20 @@ func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
 // runAudit audits the goal as the job, and records the result after a checkpoint of the audited files.
 func (p *plugin) runAudit(f facts, on occasion) rpc.Answer[goal.Audited] {
 	auditor, j := p.newAuditor(f, on)
-	keeper := p.newKeeper()
-	var kept sighting
+	tracker := p.newFileTracker()
+	var kept *fileState
 	// Nothing slow may come between a pass and its record, so those files are kept first.
-	auditor.BeforeRuling = func(ctx context.Context) { kept = keeper.keep(ctx) }
+	auditor.BeforeRuling = func(ctx context.Context) { kept = new(tracker.keep(ctx)) }
 	auditAndKeep := func(ctx context.Context) (goal.Audited, error) {
 		event, err := auditor.Audit(ctx)
-		if err == nil && kept.files == nil {
-			kept = keeper.keep(ctx)
+		if err == nil && kept == nil {
+			kept = new(tracker.keep(ctx))
 		}
 		return event, err
 	}
 	return rpc.Then(runJob(p, j, auditAndKeep), func(event goal.Audited, err error) rpc.Answer[goal.Audited] {
 		if err == nil {
-			err = p.takeIn(kept)
+			err = p.recordFiles(*kept)
 		}
 		if err != nil {
 			return rpc.Now(event, err)

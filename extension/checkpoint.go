@@ -10,85 +10,82 @@ import (
 	"pi-goal/view"
 )
 
-// A keeper takes checkpoints of one goal's files. It may be used off the loop.
-type keeper struct {
-	files       files
-	start, last goal.Checkpoint
-	baseline    string // the start's kept commit, unless --since names an earlier one
+// A fileTracker compares one goal's files with its baseline, and takes checkpoints. It may be used off the loop.
+type fileTracker struct {
+	files    files
+	baseline string // the start's kept commit, unless --since names an earlier one
+	last     goal.Checkpoint
 }
 
-// A sighting is the workspace as a keeper found it. What could not be had is left empty.
-type sighting struct {
+// A fileState is how a fileTracker found the workspace. What could not be had is left empty.
+type fileState struct {
 	goal.Sight
-	event *goal.Checkpointed // set if the files differ from the last checkpoint's, and have been kept
-	files *view.Files
+	changes    *view.Files
+	checkpoint *goal.Checkpointed // set if one has been taken, and is yet to be recorded
 }
 
-func (p *plugin) newKeeper() keeper {
+func (p *plugin) newFileTracker() fileTracker {
 	g := p.branch.Goal
-	return keeper{files: p.workspaceOf(g.Dir), start: g.Checkpoints[0], last: g.LastCheckpoint(), baseline: g.Baseline.ID}
+	return fileTracker{files: p.workspaceOf(g.Dir), baseline: g.Baseline.ID, last: g.LastCheckpoint()}
 }
 
-// keep stores the files if they have changed. A failure stops no work: the next checkpoint tries again.
-func (k keeper) keep(ctx context.Context) sighting {
-	now, err := k.files.Scan(ctx)
-	s := sighting{Sight: goal.Sight{Fingerprint: now.Fingerprint, Commit: k.files.Commit(ctx)}}
-	if err != nil || k.start.Kept == "" {
-		return s
-	}
-	if now.Fingerprint == k.last.Fingerprint {
-		s.files = k.changesAt(ctx, k.last.Kept, now.Fingerprint)
-		if s.files != nil {
-			return s
-		}
-	}
-	kept, err := k.files.Checkpoint(ctx, k.last.Kept, now)
+// inspect compares the files with the baseline, and stores nothing.
+func (t fileTracker) inspect(ctx context.Context) fileState {
+	now, err := t.files.Scan(ctx)
 	if err != nil {
-		return s
+		return fileState{}
 	}
-	return k.describe(ctx, kept)
+	return t.stateOf(ctx, now)
 }
 
-// describe returns the sighting of files that have just been kept.
-func (k keeper) describe(ctx context.Context, kept workspace.Baseline) sighting {
-	s := sighting{Sight: goal.Sight{Fingerprint: kept.Fingerprint, Commit: k.files.Commit(ctx)}}
-	s.files = k.changesAt(ctx, kept.ID, kept.Fingerprint)
+// keep takes a checkpoint if the files have changed, or if the cache has lost
+// the last one. A failure stops no work, because the next checkpoint tries again.
+func (t fileTracker) keep(ctx context.Context) fileState {
+	now, err := t.files.Scan(ctx)
+	if err != nil {
+		return fileState{Sight: goal.Sight{Commit: t.files.Commit(ctx)}}
+	}
+	isKept := now.Fingerprint == t.last.Fingerprint && t.files.IsKept(ctx, t.last.Kept)
+	if isKept || t.baseline == "" {
+		return t.stateOf(ctx, now)
+	}
+	kept, err := t.files.Checkpoint(ctx, t.last.Kept, now)
+	if err != nil {
+		return t.stateOf(ctx, now)
+	}
+	return t.stateOfKept(ctx, kept)
+}
+
+func (t fileTracker) stateOf(ctx context.Context, now workspace.Snapshot) fileState {
+	state := fileState{Sight: goal.Sight{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}}
+	if changes, err := t.files.ChangesTo(ctx, t.baseline, now); err == nil {
+		state.changes = view.FilesOf(changes)
+		state.changes.Fingerprint = now.Fingerprint
+	}
+	return state
+}
+
+// stateOfKept returns the state of files that have just been kept, with their checkpoint.
+func (t fileTracker) stateOfKept(ctx context.Context, kept workspace.Baseline) fileState {
+	state := t.stateOf(ctx, kept.Snapshot)
 	// IDs are shortened, because a goal may have a thousand checkpoints.
-	s.event = &goal.Checkpointed{
+	state.checkpoint = &goal.Checkpointed{
 		Kept:  fmt.Sprintf("%.16s", kept.ID),
-		Sight: goal.Sight{Fingerprint: s.Fingerprint, Commit: fmt.Sprintf("%.12s", s.Commit)},
+		Sight: goal.Sight{Fingerprint: state.Fingerprint, Commit: fmt.Sprintf("%.12s", state.Commit)},
 	}
-	if s.files != nil {
-		s.event.Changed = len(s.files.Changed)
+	if state.changes != nil {
+		state.checkpoint.Changed = len(state.changes.Changed)
 	}
-	return s
+	return state
 }
 
-// changesAt compares a kept commit with the baseline. It returns nil if the cache has lost either.
-func (k keeper) changesAt(ctx context.Context, kept, fingerprint string) *view.Files {
-	changes, err := k.files.Between(ctx, k.baseline, kept)
-	if err != nil {
+// recordFiles remembers the changed files for the screen, and records the checkpoint if there is one.
+func (p *plugin) recordFiles(state fileState) error {
+	p.seen = state.changes
+	if state.checkpoint == nil {
 		return nil
 	}
-	return &view.Files{Fingerprint: fingerprint, Changed: ChangedFiles(changes)}
-}
-
-// ChangedFiles prepares changes for a card or a report.
-func ChangedFiles(changes []workspace.Change) []view.ChangedFile {
-	var changed []view.ChangedFile
-	for _, change := range changes {
-		changed = append(changed, view.ChangedFile{Path: change.Path, How: string(change.Kind())})
-	}
-	return changed
-}
-
-// takeIn records a sighting's checkpoint, if it has one.
-func (p *plugin) takeIn(s sighting) error {
-	p.seen = s.files
-	if s.event == nil {
-		return nil
-	}
-	return p.record(*s.event)
+	return p.record(*state.checkpoint)
 }
 
 // checkpoint keeps the files if they have changed. This is not the job, because a stop is when it matters most.
@@ -96,19 +93,15 @@ func (p *plugin) checkpoint() rpc.Answer[goal.Sight] {
 	if p.branch.Goal == nil {
 		return rpc.Now(goal.Sight{}, nil)
 	}
-	return rpc.Then(p.look(), func(s sighting, err error) rpc.Answer[goal.Sight] {
+	tracker := p.newFileTracker()
+	kept := whileUnchanged(p, func(ctx context.Context) (fileState, error) { return tracker.keep(ctx), nil })
+	return rpc.Then(kept, func(state fileState, err error) rpc.Answer[goal.Sight] {
 		if err != nil || p.pending != nil {
 			// The goal is another by now, or an entry would outdate a launch.
 			return rpc.Now(goal.Sight{}, nil)
 		}
-		return rpc.Now(s.Sight, p.takeIn(s))
+		return rpc.Now(state.Sight, p.recordFiles(state))
 	})
-}
-
-// look finds out how the goal's files stand, and records nothing.
-func (p *plugin) look() rpc.Answer[sighting] {
-	keeper := p.newKeeper()
-	return whileUnchanged(p, func(ctx context.Context) (sighting, error) { return keeper.keep(ctx), nil })
 }
 
 // refreshFiles updates what is shown of the files while no run is going. onOtherBranch says that the user has just used /tree.
@@ -117,13 +110,21 @@ func (p *plugin) refreshFiles(onOtherBranch bool) rpc.Answer[struct{}] {
 		return rpc.Now(struct{}{}, nil)
 	}
 	runs := p.runs
-	return rpc.Then(p.look(), func(s sighting, err error) rpc.Answer[struct{}] {
-		if err == nil && p.runs == runs && s.files != nil {
-			wasForeign := p.seen != nil && p.seen.Foreign
-			s.files.Foreign = s.event != nil && (onOtherBranch || wasForeign)
-			p.seen = s.files
-			p.redraw()
+	tracker := p.newFileTracker()
+	inspected := whileUnchanged(p, func(ctx context.Context) (fileState, error) { return tracker.inspect(ctx), nil })
+	return rpc.Then(inspected, func(state fileState, err error) rpc.Answer[struct{}] {
+		if err != nil || p.runs != runs || state.Fingerprint == "" {
+			return rpc.Now(struct{}{}, nil)
 		}
+		if state.changes == nil {
+			// Without the baseline the changes cannot be listed, but a verified goal can still tell that there are some.
+			state.changes = &view.Files{Fingerprint: state.Fingerprint, Unlisted: true}
+		}
+		wasForeign := p.seen != nil && p.seen.Foreign
+		differsFromCheckpoint := tracker.last.Kept != "" && state.Fingerprint != tracker.last.Fingerprint
+		state.changes.Foreign = differsFromCheckpoint && (onOtherBranch || wasForeign)
+		p.seen = state.changes
+		p.redraw()
 		return rpc.Now(struct{}{}, nil)
 	})
 }

@@ -2,18 +2,17 @@ package extension
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/internal/rpc"
 	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
 	"pi-goal/view"
 )
 
@@ -27,22 +26,13 @@ func (p *plugin) status() rpc.Answer[orders] {
 
 // diff shows the changes from the start to a checkpoint, or to the files as they are.
 func (p *plugin) diff(r request) rpc.Answer[orders] {
-	g := p.branch.Goal
-	to, err := g.Checkpoint(cmp.Or(r.Argument, goal.StartCheckpoint))
+	from, to, err := p.branch.Goal.DiffRange(r.Argument)
 	if err != nil {
 		return fail(err)
 	}
-	keeper := p.newKeeper()
+	files := p.workspaceOf(p.branch.Goal.Dir)
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
-		if r.Argument == "" {
-			to = keeper.last
-			if now := keeper.keep(ctx); now.event != nil {
-				to.Kept = now.event.Kept
-			} else if now.Fingerprint != to.Fingerprint {
-				return orders{}, errors.New("the files cannot be read, or cannot be kept in pi-goal's cache")
-			}
-		}
-		patch, leftOut, err := keeper.files.Patch(ctx, keeper.start.Kept, to.Kept)
+		patch, leftOut, err := files.Patch(ctx, from, to)
 		return orders{Text: view.Diff(patch, leftOut)}, err
 	})
 }
@@ -53,17 +43,16 @@ func (p *plugin) report(r request) rpc.Answer[orders] {
 		return order(orders{Text: view.Report(nil, false)})
 	}
 	g := p.branch.Goal.Clone()
-	keeper := p.newKeeper()
+	files := p.workspaceOf(g.Dir)
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
-		report := view.ReportWith(g, false, keeper.changesAt(ctx, g.Reported().Kept, ""))
+		// If the cache has lost the checkpoints, the report lists no files.
+		changes, _ := files.Between(ctx, g.Baseline.ID, g.Reported().Kept)
+		report := view.ReportWith(g, false, view.FilesOf(changes))
 		if r.Argument == "" {
 			return orders{Text: report}, nil
 		}
-		name := r.Argument
-		if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
-			home, _ := os.UserHomeDir()
-			name = filepath.Join(home, rest)
-		} else if !filepath.IsAbs(name) {
+		name := workspace.ExpandHome(r.Argument)
+		if !filepath.IsAbs(name) {
 			name = filepath.Join(r.Dir, name)
 		}
 		return orders{Text: "The report is in " + text.Plain(name) + "."}, writeReport(name, report)

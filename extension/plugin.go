@@ -32,7 +32,9 @@ type files interface {
 	Disregard(isVolatile func(path string) bool)
 	Tracked(ctx context.Context, matches func(path string) bool) ([]string, error)
 	Checkpoint(ctx context.Context, previous string, now workspace.Snapshot) (workspace.Baseline, error)
+	IsKept(ctx context.Context, id string) bool
 	Between(ctx context.Context, fromID, toID string) ([]workspace.Change, error)
+	ChangesTo(ctx context.Context, fromID string, to workspace.Snapshot) ([]workspace.Change, error)
 	Patch(ctx context.Context, fromID, toID string) (patch string, leftOut []string, err error)
 	PlanRestore(ctx context.Context, id string) (workspace.Restoration, error)
 	Restore(ctx context.Context, plan workspace.Restoration) (left []string, err error)

@@ -14,15 +14,7 @@ import (
 // A restorePlan is a restore whose files have been kept as they are now.
 type restorePlan struct {
 	workspace.Restoration
-	before sighting
-}
-
-func (r restorePlan) names() []string {
-	var names []string
-	for _, change := range r.Changes {
-		names = append(names, change.Path)
-	}
-	return names
+	before fileState
 }
 
 // restore serves /goal restore.
@@ -41,7 +33,7 @@ func (p *plugin) restore(r request) rpc.Answer[orders] {
 		case len(plan.Changes) == 0 && !isAgreed:
 			return order(orders{Text: view.NothingToRestore(target.ID, plan.Left)})
 		case r.CanAsk && !isAgreed:
-			return p.askAndRestore(target, view.RestoreQuestion(plan.names(), headMoved))
+			return p.askAndRestore(target, view.RestoreQuestion(workspace.Paths(plan.Changes), headMoved))
 		case headMoved:
 			return fail(goal.Refusal("HEAD has moved since that checkpoint, and there is nobody to ask. Restore it from Pi's terminal."))
 		}
@@ -50,13 +42,13 @@ func (p *plugin) restore(r request) rpc.Answer[orders] {
 }
 
 func (p *plugin) planRestore(target goal.Checkpoint) rpc.Answer[restorePlan] {
-	keeper := p.newKeeper()
+	tracker := p.newFileTracker()
 	return runJob(p, &job{shown: view.Live{Doing: "keeping the files as they are"}}, func(ctx context.Context) (restorePlan, error) {
-		plan, err := keeper.files.PlanRestore(ctx, target.Kept)
+		plan, err := tracker.files.PlanRestore(ctx, target.Kept)
 		if err != nil {
 			return restorePlan{}, fmt.Errorf("nothing was restored, because %w", err)
 		}
-		return restorePlan{Restoration: plan, before: keeper.describe(ctx, plan.Before)}, ctx.Err()
+		return restorePlan{Restoration: plan, before: tracker.stateOfKept(ctx, plan.Before)}, ctx.Err()
 	})
 }
 
@@ -82,7 +74,7 @@ func (p *plugin) askAndRestore(target goal.Checkpoint, question string) rpc.Answ
 
 // carryOut writes the files, but only once the session holds the way back.
 func (p *plugin) carryOut(target goal.Checkpoint, plan restorePlan) rpc.Answer[orders] {
-	if err := p.takeIn(plan.before); err != nil {
+	if err := p.recordFiles(plan.before); err != nil {
 		return fail(err)
 	}
 	undo := p.branch.Goal.LastCheckpoint().ID
@@ -100,7 +92,7 @@ func (p *plugin) carryOut(target goal.Checkpoint, plan restorePlan) rpc.Answer[o
 		if err != nil {
 			return fail(goal.Refusal(view.RestoreFailed(target.ID, undo, err)))
 		}
-		o := orders{Text: view.Restored(target.ID, undo, left), Message: view.RestoredForWorker(target, plan.names())}
+		o := orders{Text: view.Restored(target.ID, undo, left), Message: view.RestoredForWorker(target, workspace.Paths(plan.Changes))}
 		return rpc.Then(p.checkpoint(), func(_ goal.Sight, err error) rpc.Answer[orders] {
 			p.redraw()
 			return rpc.Now(o, err)

@@ -153,8 +153,12 @@ func (f simFiles) Checkpoint(_ context.Context, _ string, now workspace.Snapshot
 	return workspace.Baseline{ID: "kept", Snapshot: now}, nil
 }
 
-func (simFiles) Between(context.Context, string, string) ([]workspace.Change, error) { return nil, nil }
-func (simFiles) Disregard(func(string) bool)                                         {}
+func (simFiles) ChangesTo(context.Context, string, workspace.Snapshot) ([]workspace.Change, error) {
+	return nil, nil
+}
+
+func (simFiles) IsKept(context.Context, string) bool { return true }
+func (simFiles) Disregard(func(string) bool)         {}
 
 func (simFiles) Tracked(context.Context, func(string) bool) ([]string, error) { return nil, nil }
 

@@ -103,6 +103,17 @@ func (g *Goal) Checkpoint(id string) (Checkpoint, error) {
 	return g.Checkpoints[i], nil
 }
 
+// DiffRange returns the kept commits of the start and of the checkpoint id.
+// If id is empty then so is to, which stands for the files as they are.
+func (g *Goal) DiffRange(id string) (from, to string, err error) {
+	start, err := g.Checkpoint(StartCheckpoint)
+	if err != nil || id == "" {
+		return start.Kept, "", err
+	}
+	end, err := g.Checkpoint(id)
+	return start.Kept, end.Kept, err
+}
+
 // LastCheckpoint returns the latest checkpoint, which is the start if there is no other.
 func (g *Goal) LastCheckpoint() Checkpoint { return g.Checkpoints[len(g.Checkpoints)-1] }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"pi-goal/internal/workspace"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -16,10 +18,7 @@ const headerSize = 16 << 10
 
 // Latest finds the session file that Pi last wrote for the folder dir.
 func Latest(dir string) (string, error) {
-	folder, err := sessionFolder(dir)
-	if err != nil {
-		return "", err
-	}
+	folder := sessionFolder(dir)
 	files, _ := os.ReadDir(folder) // A missing folder holds no session.
 	var latest string
 	var written time.Time
@@ -38,27 +37,19 @@ func Latest(dir string) (string, error) {
 }
 
 // sessionFolder follows Pi's own precedence: the environment, the settings, the default.
-func sessionFolder(dir string) (string, error) {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", err
-	}
-	expand := func(path string) string {
-		if rest, ok := strings.CutPrefix(path, "~"); ok {
-			return filepath.Join(home, rest)
-		}
-		return path
-	}
+func sessionFolder(dir string) string {
 	setting := func(folder string) string {
 		settings, _ := os.ReadFile(filepath.Join(folder, "settings.json")) // Settings are optional.
 		return gjson.GetBytes(settings, "sessionDir").Str
 	}
-	agent := expand(cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent"))
+	agent := workspace.AgentFolder()
 	slug := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimLeft(dir, `/\`))
-	return expand(cmp.Or(
-		os.Getenv("PI_CODING_AGENT_SESSION_DIR"), setting(filepath.Join(dir, ".pi")), setting(agent),
+	return workspace.ExpandHome(cmp.Or(
+		os.Getenv("PI_CODING_AGENT_SESSION_DIR"),
+		setting(filepath.Join(dir, ".pi")),
+		setting(agent),
 		filepath.Join(agent, "sessions", "--"+slug+"--"),
-	)), nil
+	))
 }
 
 // startedIn returns the folder that a session belongs to, or "" if it cannot be read.

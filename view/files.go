@@ -8,6 +8,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
 )
 
 // This file puts into words what has happened to the files.
@@ -15,23 +16,38 @@ import (
 // Files is what was last seen of a goal's workspace.
 type Files struct {
 	Fingerprint string
-	// Changed lists the files that differed from the baseline at the goal's latest checkpoint.
-	Changed []ChangedFile
+	// Changed lists the files that differ from the baseline, unless Unlisted says that it is lost.
+	Changed  []ChangedFile
+	Unlisted bool
 	// Foreign says that the files have changed since the branch's latest checkpoint, and not in one of its runs.
 	Foreign bool
 }
 
-// A ChangedFile is one that was added, changed or removed, as How says.
-type ChangedFile struct{ Path, How string }
+// A ChangedFile is one that was added, changed or removed.
+type ChangedFile struct {
+	Path string
+	Kind workspace.ChangeKind
+}
+
+// FilesOf prepares changes for a card or a report.
+func FilesOf(changes []workspace.Change) *Files {
+	files := new(Files)
+	for _, change := range changes {
+		files.Changed = append(files.Changed, ChangedFile{Path: change.Path, Kind: change.Kind()})
+	}
+	return files
+}
+
+var changeMarks = map[workspace.ChangeKind]string{workspace.Added: " (new)", workspace.Removed: " (removed)"}
 
 // changedFiles writes the names of the first few.
 func (p *page) changedFiles(files *Files) {
-	if files == nil {
+	if files == nil || files.Unlisted {
 		return
 	}
 	var names []string
 	for _, file := range files.Changed {
-		names = append(names, text.Line(file.Path, maxTitle)+map[string]string{"added": " (new)", "removed": " (removed)"}[file.How])
+		names = append(names, text.Line(file.Path, maxTitle)+changeMarks[file.Kind])
 	}
 	if len(names) == 0 {
 		p.field("Files", "none changed")

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -88,6 +89,15 @@ func roundsInBrief(g *goal.Goal) string {
 	if g.Rounds < 2 {
 		return ""
 	}
+	lines := lastRounds(g, shown)
+	if g.Rounds > shown {
+		lines = slices.Insert(lines, 0, "/goal log has the earlier ones")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// lastRounds gives the number and the result of each of the last rounds.
+func lastRounds(g *goal.Goal, count int) []string {
 	results := map[int]string{}
 	for round, verdict := range verdictsByRound(g) {
 		results[round] = string(verdict) + ", no file changed"
@@ -98,12 +108,8 @@ func roundsInBrief(g *goal.Goal) string {
 		}
 	}
 	var lines []string
-	first := max(g.Rounds-shown, 0) + 1
-	if first > 1 {
-		lines = append(lines, "/goal log has the earlier ones")
-	}
-	for round := first; round <= g.Rounds; round++ {
+	for round := max(g.Rounds-count, 0) + 1; round <= g.Rounds; round++ {
 		lines = append(lines, fmt.Sprintf("%d: %s", round, cmp.Or(results[round], "no audit")))
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }

@@ -95,12 +95,7 @@ func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) s
 	}
 	p.reportEvidence(g, withOutput)
 	p.reportAudit(g)
-	if rounds := roundsInBrief(g); rounds != "" {
-		p.line("\n### Rounds\n")
-		for round := range strings.SplitSeq(rounds, "\n") {
-			p.line("- %s", escaped(round))
-		}
-	}
+	p.reportRounds(g)
 	p.line("\n### Spend\n\n%s", escaped(spent(g, Live{})))
 	return p.text()
 }
@@ -147,10 +142,24 @@ func (p *page) reportFiles(files *Files) {
 	}
 	p.line("\n### Changed files\n")
 	for _, file := range files.Changed[:min(len(files.Changed), maxListed)] {
-		p.line("- %s (%s)", code(file.Path), file.How)
+		p.line("- %s (%s)", code(file.Path), file.Kind)
 	}
 	if more := len(files.Changed) - maxListed; more > 0 {
 		p.line("- and %d more", more)
+	}
+}
+
+func (p *page) reportRounds(g *goal.Goal) {
+	const maxListed = 100
+	if g.Rounds < 2 {
+		return
+	}
+	p.line("\n### Rounds\n")
+	if g.Rounds > maxListed {
+		p.line("The last %d of %d:\n", maxListed, g.Rounds)
+	}
+	for _, round := range lastRounds(g, maxListed) {
+		p.line("- Round %s", round)
 	}
 }
 

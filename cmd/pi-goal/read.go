@@ -1,14 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"pi-goal/extension"
 	"pi-goal/goal"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
@@ -81,16 +79,13 @@ func (c *reportCommand) Run() error {
 	return err
 }
 
-// changedFiles returns nil if the cache here does not have the goal's checkpoints.
+// changedFiles lists none if the cache here does not have the goal's checkpoints.
 func (s *source) changedFiles(g *goal.Goal) *view.Files {
 	if g == nil || (len(g.Checkpoints) == 1 && g.Since == "") {
 		return nil
 	}
-	changes, err := workspace.Open(g.Dir, s.Session).Between(context.Background(), g.Baseline.ID, g.Reported().Kept)
-	if err != nil {
-		return nil
-	}
-	return &view.Files{Changed: extension.ChangedFiles(changes)}
+	changes, _ := workspace.Open(g.Dir, s.Session).Between(context.Background(), g.Baseline.ID, g.Reported().Kept)
+	return view.FilesOf(changes)
 }
 
 type diffCommand struct {
@@ -99,7 +94,6 @@ type diffCommand struct {
 }
 
 func (c *diffCommand) Run() error {
-	ctx := context.Background()
 	g, err := c.read()
 	if err != nil {
 		return err
@@ -107,19 +101,11 @@ func (c *diffCommand) Run() error {
 	if g == nil {
 		return fmt.Errorf("%s has no goal on this branch", c.Session)
 	}
-	to, err := g.Checkpoint(cmp.Or(c.To, goal.StartCheckpoint))
+	from, to, err := g.DiffRange(c.To)
 	if err != nil {
 		return err
 	}
-	files := workspace.Open(g.Dir, c.Session)
-	if c.To == "" {
-		now, err := files.Keep(ctx, nil)
-		if err != nil {
-			return err
-		}
-		to.Kept = now.ID
-	}
-	patch, leftOut, err := files.Patch(ctx, g.Checkpoints[0].Kept, to.Kept)
+	patch, leftOut, err := workspace.Open(g.Dir, c.Session).Patch(context.Background(), from, to)
 	if err != nil {
 		return err
 	}

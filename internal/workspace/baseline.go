@@ -2,9 +2,6 @@ package workspace
 
 import (
 	"context"
-	"encoding/hex"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -33,7 +30,8 @@ type notes struct {
 	Visible []string `json:"visible,omitempty"`
 	// Absent gives the commit of each repository that was not checked out in
 	// full, by its folder: a sparse checkout, or a submodule that was empty.
-	Absent map[string]string `json:"absent,omitempty"`
+	Absent      map[string]string `json:"absent,omitempty"`
+	Permissions permissions       `json:"permissions,omitzero"`
 }
 
 // IsPinned reports whether the baseline keeps the file at path although it is ignored.
@@ -79,6 +77,7 @@ func (w *Workspace) survey(ctx context.Context) (Baseline, error) {
 	base.Private = w.hashIgnored(ctx, ignored)
 	base.Absent = listed.absent
 	base.Snapshot, err = w.Scan(ctx)
+	base.Permissions = w.latestPermissions()
 	return base, err
 }
 
@@ -122,11 +121,11 @@ func (w *Workspace) pin(ctx context.Context, base Baseline, now Snapshot, pins [
 	if err != nil {
 		return Baseline{}, err
 	}
-	message, err := json.Marshal(base.notes)
+	base.Files, err = w.keepContents(ctx, base.Files, source)
 	if err != nil {
 		return Baseline{}, err
 	}
-	base.ID, err = w.commit(ctx, base.Files, message, source)
+	base.ID, err = w.commit(ctx, newCommit{message: base.notes, tree: base.Files})
 	return base, err
 }
 
@@ -174,79 +173,4 @@ func (w *Workspace) withFiles(ctx context.Context, files []File, paths []string)
 func sorted(files []File) []File {
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return files
-}
-
-var errLost = errors.New("the baseline is no longer in pi-goal's cache")
-
-// Load returns a kept baseline, without its fingerprint. Files that were only
-// not checked out then, and are now, count as having been there.
-func (w *Workspace) Load(ctx context.Context, id string) (Baseline, error) {
-	base, err := w.loadAsStored(ctx, id)
-	if err != nil {
-		return Baseline{}, err
-	}
-	return w.withCheckedOut(ctx, base)
-}
-
-// loadAsStored reads the commit whose ID begins with id.
-func (w *Workspace) loadAsStored(ctx context.Context, id string) (Baseline, error) {
-	if _, err := hex.DecodeString(id); err != nil || id == "" {
-		return Baseline{}, errors.New("no baseline was taken")
-	}
-	if err := w.ensureStore(); err != nil {
-		return Baseline{}, err
-	}
-	found, err := output(w.storeGit(ctx, w.store, "rev-parse", "--verify", id+"^{commit}"))
-	if err != nil {
-		return Baseline{}, errLost
-	}
-	id = strings.TrimSpace(found)
-	commit, err := output(w.storeGit(ctx, w.store, "cat-file", "commit", id))
-	if err != nil {
-		return Baseline{}, errLost
-	}
-	w.markUsed(id)
-	base := Baseline{ID: id}
-	_, message, _ := strings.Cut(commit, "\n\n")
-	if err := json.Unmarshal([]byte(message), &base.notes); err != nil {
-		return Baseline{}, fmt.Errorf("the baseline is damaged: %w", err)
-	}
-	tree, err := output(w.storeGit(ctx, w.store, "ls-tree", "-r", "-z", id))
-	if err != nil {
-		return Baseline{}, errLost
-	}
-	for _, entry := range parseTree(tree) {
-		file := File{Path: entry.path, Mode: entry.mode}
-		// A wrong hash would show as a change.
-		_, _ = hex.Decode(file.Hash[:], []byte(entry.id))
-		base.Files = append(base.Files, file)
-	}
-	base.Files = sorted(base.Files)
-	return base, nil
-}
-
-// withCheckedOut adds the files that base lacks only because they were not checked out.
-func (w *Workspace) withCheckedOut(ctx context.Context, base Baseline) (Baseline, error) {
-	if len(base.Absent) == 0 {
-		return base, nil
-	}
-	now, err := w.Scan(ctx)
-	if err != nil {
-		return Baseline{}, err
-	}
-	appeared := func(path string) bool {
-		_, before := base.Find(path)
-		_, after := now.Find(path)
-		return after && !before
-	}
-	source := contentSource{}
-	for dir, commit := range base.Absent {
-		// If the commit cannot be read, the files show as added.
-		files, _ := w.committedFiles(ctx, checkout{dir: dir, commit: commit, now: now, wanted: appeared}, source)
-		base.Files = sorted(append(base.Files, files...))
-	}
-	if len(source) == 0 {
-		return base, nil
-	}
-	return base, w.storeContents(ctx, source)
 }

@@ -57,6 +57,24 @@ func Compare(before, after []File) []Change {
 	return changes
 }
 
+// sidesOf lists the old and the new version of each change, where it has one.
+func sidesOf(changes []Change) []File {
+	var sides []File
+	for _, change := range changes {
+		sides = append(sides, change.Old, change.New)
+	}
+	return slices.DeleteFunc(sides, func(file File) bool { return !file.exists() })
+}
+
+// Paths lists the paths of changes.
+func Paths(changes []Change) []string {
+	var paths []string
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	return paths
+}
+
 // Since lists what has changed from base to now. Files of base that are ignored
 // now, its pins, and whatever is at or under also, are compared all the same.
 //

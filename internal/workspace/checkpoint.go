@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -46,40 +45,43 @@ func (w *Workspace) recall(ctx context.Context, id string) (Baseline, error) {
 	return commit, nil
 }
 
-// Checkpoint stores now, which is a recent scan. It writes only what differs from the kept
-// commit previous, unless that is lost or the ignore rules have changed. Pins are not kept.
+// Checkpoint stores now, which is the latest scan. It writes only what differs
+// from the kept commit previous, unless that is lost. Pins are not kept.
 func (w *Workspace) Checkpoint(ctx context.Context, previous string, now Snapshot) (Baseline, error) {
 	parent, err := w.recall(ctx, previous)
 	if err != nil {
 		return w.Keep(ctx, nil)
 	}
 	changes := Compare(parent.Files, now.Files)
-	var changed []string
-	for _, change := range changes {
-		changed = append(changed, change.Path)
-	}
-	if err := w.checkSize(changed); err != nil {
+	if err := w.checkSize(Paths(changes)); err != nil {
 		return Baseline{}, err
 	}
-	next := Baseline{Snapshot: now, notes: parent.notes}
-	next.Pins = nil
-	if slices.ContainsFunc(changed, isIgnoreFile) {
-		if next, err = w.survey(ctx); err != nil {
+	var d delta
+	if slices.ContainsFunc(Paths(changes), isIgnoreFile) {
+		surveyed, err := w.survey(ctx)
+		if err != nil {
 			return Baseline{}, err
 		}
-		changes = Compare(parent.Files, next.Files)
+		d.Notes = &surveyed.notes
+		now = surveyed.Snapshot
+		changes = Compare(parent.Files, now.Files)
 	}
-	message, err := json.Marshal(next.notes)
-	if err != nil {
-		return Baseline{}, err
+	if current := w.latestPermissions(); !current.equal(parent.Permissions) {
+		d.Permissions = &current
 	}
-	next.ID, err = w.commitChanges(ctx, parent.ID, changes, message, nil)
+	next, err := w.commitDelta(ctx, parent, d, changes)
 	if err != nil {
 		// The parent may have left the cache since it was remembered.
 		return w.Keep(ctx, nil)
 	}
+	next.Fingerprint = now.Fingerprint
 	w.recent.replace(parent.ID, next)
 	return next, nil
+}
+
+// IsKept reports whether the store still has the commit id.
+func (w *Workspace) IsKept(ctx context.Context, id string) bool {
+	return id != "" && w.storeGit(ctx, w.store, "cat-file", "-e", "--end-of-options", id+"^{commit}").Run() == nil
 }
 
 // replace remembers a checkpoint in place of the one that it follows.
@@ -94,11 +96,16 @@ func isIgnoreFile(name string) bool { return path.Base(name) == ".gitignore" }
 
 // Between lists what differs between two kept commits. It leaves out whatever was ignored in the first.
 func (w *Workspace) Between(ctx context.Context, fromID, toID string) ([]Change, error) {
-	from, err := w.recall(ctx, fromID)
+	to, err := w.recall(ctx, toID)
 	if err != nil {
 		return nil, err
 	}
-	to, err := w.recall(ctx, toID)
+	return w.ChangesTo(ctx, fromID, to.Snapshot)
+}
+
+// ChangesTo is [Workspace.Between] for files that need not have been kept.
+func (w *Workspace) ChangesTo(ctx context.Context, fromID string, to Snapshot) ([]Change, error) {
+	from, err := w.recall(ctx, fromID)
 	if err != nil {
 		return nil, err
 	}

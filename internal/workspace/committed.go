@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 )
@@ -23,33 +24,61 @@ type checkout struct {
 
 // committedFiles returns the wanted files, and adds to source the contents that differ from those on disk.
 func (w *Workspace) committedFiles(ctx context.Context, c checkout, source contentSource) ([]File, error) {
-	tree, err := output(git(ctx, w.absolute(c.dir), "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", c.commit))
+	trees, err := w.treesAt(ctx, c.dir, c.commit)
 	if err != nil {
 		return nil, err
 	}
-	var files, inSubmodules []File
-	var ids []string
+	var files []File
+	for repository, entries := range trees {
+		own, err := w.readCommitted(ctx, c, repository, entries, source)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, own...)
+	}
+	return files, nil
+}
+
+// treesAt lists the files of a commit of the repository dir, and of the submodules that are checked out, by repository.
+func (w *Workspace) treesAt(ctx context.Context, dir, commit string) (map[string][]treeEntry, error) {
+	tree, err := output(git(ctx, w.absolute(dir), "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit))
+	if err != nil {
+		return nil, err
+	}
+	trees := map[string][]treeEntry{}
 	for _, entry := range parseTree(tree) {
-		name := path.Join(c.dir, entry.path)
+		name := path.Join(dir, entry.path)
 		switch {
-		case entry.mode == modeSubmodule && isRepository(w.absolute(name)):
-			inner, err := w.committedFiles(ctx, checkout{dir: name, commit: entry.id, now: c.now, wanted: c.wanted}, source)
+		case entry.mode != modeSubmodule:
+			trees[dir] = append(trees[dir], entry)
+		case isRepository(w.absolute(name)):
+			inner, err := w.treesAt(ctx, name, entry.id)
 			if err != nil {
 				return nil, fmt.Errorf("the submodule %s lacks its commit %.12s: %w", name, entry.id, err)
 			}
-			inSubmodules = append(inSubmodules, inner...)
-		case entry.mode != modeSubmodule && !w.skips(name) && c.wanted(name):
+			maps.Copy(trees, inner)
+		}
+	}
+	return trees, nil
+}
+
+// readCommitted does the work of [Workspace.committedFiles] for the entries of one repository.
+func (w *Workspace) readCommitted(ctx context.Context, c checkout, repository string, entries []treeEntry, source contentSource) ([]File, error) {
+	var files []File
+	var ids []string
+	for _, entry := range entries {
+		name := path.Join(repository, entry.path)
+		if !w.skips(name) && c.wanted(name) {
 			files = append(files, File{Path: name, Mode: entry.mode})
 			ids = append(ids, entry.id)
 		}
 	}
-	blobs, err := openBlobs(git(ctx, w.absolute(c.dir), catBlobs...), ids)
+	blobs, err := openBlobs(git(ctx, w.absolute(repository), catBlobs...), ids)
 	if err != nil {
 		return nil, err
 	}
 	defer blobs.close()
-	// Where the file system has no executable bit, git takes no notice of it.
-	ignoresMode := w.ask(ctx, c.dir, "config", "--bool", "core.fileMode") == "false"
+	ignoresMode := w.ignoresMode(ctx, repository)
 	for i := range files {
 		file := &files[i]
 		content, err := blobs.next(ctx)
@@ -66,7 +95,12 @@ func (w *Workspace) committedFiles(ctx context.Context, c checkout, source conte
 			source[file.Hash] = content
 		}
 	}
-	return append(files, inSubmodules...), nil
+	return files, nil
+}
+
+// ignoresMode reports whether git takes no notice of the executable bit, as where the file system has none.
+func (w *Workspace) ignoresMode(ctx context.Context, repository string) bool {
+	return w.ask(ctx, repository, "config", "--bool", "core.fileMode") == "false"
 }
 
 var lfsPointer = regexp.MustCompile(`\Aversion https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n`)

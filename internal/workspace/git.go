@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"crypto/sha1"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -63,6 +65,16 @@ func fields(nulSeparated string) []string {
 		return nil
 	}
 	return strings.Split(strings.TrimSuffix(nulSeparated, "\x00"), "\x00")
+}
+
+// sha1Name returns the name that most repositories give to a content.
+func sha1Name(content []byte) string {
+	return hex.EncodeToString(hashAsBlob(sha1.New(), content))
+}
+
+// isBlob reports whether id is git's name for content, in either of its hash functions.
+func isBlob(id string, content []byte) bool {
+	return id == sha1Name(content) || id == File{Hash: blobHash(content)}.id()
 }
 
 // A treeEntry is one line of `git ls-tree`.

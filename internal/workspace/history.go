@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"crypto/sha1"
 	"fmt"
 	"os"
 	"regexp"
@@ -106,10 +105,4 @@ func (v Versions) Has(path string, file File, content []byte) bool {
 		}
 		return isBlob(id, content) || isBlob(id, withLF(content))
 	})
-}
-
-// isBlob reports whether id is git's name for content, in either of its hash functions.
-func isBlob(id string, content []byte) bool {
-	object := fmt.Appendf(nil, "blob %d\x00%s", len(content), content)
-	return id == fmt.Sprintf("%x", sha1.Sum(object)) || id == fmt.Sprintf("%x", blobHash(content))
 }

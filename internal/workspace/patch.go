@@ -2,10 +2,8 @@ package workspace
 
 import (
 	"context"
-	"crypto/sha1" //nolint:gosec // git's own names for contents, which protect nothing here
-	"fmt"
+	"crypto/sha1"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -14,45 +12,41 @@ var (
 	indexLineOfPatch = regexp.MustCompile(`(?m)^index [0-9a-f]{64}\.\.[0-9a-f]{64}`)
 )
 
-// Patch returns the changes between two kept commits in the form that `git apply` takes.
-// leftOut names the files whose content is private, or was not kept.
+// Patch returns the changes between two kept commits in the form that `git apply` takes. An empty
+// toID stands for the files as they are. leftOut names the files whose content is private, or was not kept.
 func (w *Workspace) Patch(ctx context.Context, fromID, toID string) (patch string, leftOut []string, err error) {
+	if toID == "" {
+		toID, err = w.keepCurrent(ctx, fromID)
+		if err != nil {
+			return "", nil, err
+		}
+	}
 	changes, err := w.Between(ctx, fromID, toID)
 	if err != nil {
 		return "", nil, err
 	}
-	var sides []File
-	for _, change := range changes {
-		sides = append(sides, change.Old, change.New)
-	}
 	// The store names contents by SHA-256, and `git apply` checks binary files by the names of the user's repository.
 	sha1Of := map[string]string{File{}.id(): strings.Repeat("0", 2*sha1.Size)}
 	isOpaque := map[string]bool{}
+	sides := sidesOf(changes)
 	err = w.ReadKept(ctx, sides, func(i int, content []byte) error {
-		if sides[i].exists() {
-			sha1Of[sides[i].id()] = sha1Name(content)
-			isOpaque[sides[i].Path] = isOpaque[sides[i].Path] || Opaque(content) != ""
-		}
+		sha1Of[sides[i].id()] = sha1Name(content)
+		isOpaque[sides[i].Path] = isOpaque[sides[i].Path] || Opaque(content) != ""
 		return nil
 	})
 	if err != nil {
 		return "", nil, err
 	}
-	changes = slices.DeleteFunc(changes, func(c Change) bool {
-		if isOpaque[c.Path] || c.Private {
-			leftOut = append(leftOut, c.Path)
+	var before, after []File
+	for _, change := range changes {
+		if isOpaque[change.Path] || change.Private {
+			leftOut = append(leftOut, change.Path)
+			continue
 		}
-		return isOpaque[c.Path] || c.Private
-	})
-	from, err := w.recall(ctx, fromID)
-	if err != nil {
-		return "", nil, err
+		before = append(before, change.Old)
+		after = append(after, change.New)
 	}
-	shown, err := w.commitChanges(ctx, from.ID, changes, []byte("{}"), nil)
-	if err != nil {
-		return "", nil, err
-	}
-	patch, err = output(w.storeGit(ctx, w.store, "diff-tree", "-r", "-p", "--binary", "--full-index", "--histogram", "--no-renames", from.ID, shown))
+	patch, err = w.diff(ctx, before, after)
 	if w.ask(ctx, ".", "rev-parse", "--show-object-format") != "sha256" {
 		patch = indexLineOfPatch.ReplaceAllStringFunc(patch, func(line string) string {
 			return objectID.ReplaceAllStringFunc(line, func(id string) string { return sha1Of[id] })
@@ -61,7 +55,25 @@ func (w *Workspace) Patch(ctx context.Context, fromID, toID string) (patch strin
 	return patch, leftOut, err
 }
 
-// sha1Name returns the name that most repositories give to a content.
-func sha1Name(content []byte) string {
-	return fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(content), content))) //nolint:gosec // see the import
+// keepCurrent stores the files as they are, because git compares only what the store holds.
+func (w *Workspace) keepCurrent(ctx context.Context, previous string) (id string, err error) {
+	now, err := w.Scan(ctx)
+	if err != nil {
+		return "", err
+	}
+	kept, err := w.Checkpoint(ctx, previous, now)
+	return kept.ID, err
+}
+
+// diff has git compare two lists of files whose contents are in the store.
+func (w *Workspace) diff(ctx context.Context, before, after []File) (string, error) {
+	from, err := w.commit(ctx, newCommit{tree: before})
+	if err != nil {
+		return "", err
+	}
+	to, err := w.commit(ctx, newCommit{tree: after})
+	if err != nil {
+		return "", err
+	}
+	return output(w.storeGit(ctx, w.store, "diff-tree", "-r", "-p", "--binary", "--full-index", "--histogram", "--no-renames", from, to))
 }

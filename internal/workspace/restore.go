@@ -22,6 +22,8 @@ type Restoration struct {
 	Changes []Change
 	// Left describes each file that differs and will not be touched.
 	Left []string
+
+	permissions permissions // the checkpoint's
 }
 
 // PlanRestore keeps the files as they are, and works out how to put back the kept commit id. It changes no file.
@@ -30,7 +32,7 @@ func (w *Workspace) PlanRestore(ctx context.Context, id string) (Restoration, er
 	if err != nil {
 		return Restoration{}, errors.New("that checkpoint is no longer in pi-goal's cache")
 	}
-	var plan Restoration
+	plan := Restoration{permissions: target.Permissions}
 	if plan.Before, err = w.Keep(ctx, nil); err != nil {
 		return Restoration{}, fmt.Errorf("the files cannot first be kept: %w", err)
 	}
@@ -39,11 +41,9 @@ func (w *Workspace) PlanRestore(ctx context.Context, id string) (Restoration, er
 	if err != nil {
 		return Restoration{}, err
 	}
+	since = append(since, withOtherPermissions(target, plan.Before)...)
 	since = slices.DeleteFunc(since, func(c Change) bool { return target.IsPinned(c.Path) })
-	var sides []File
-	for _, change := range since {
-		sides = append(sides, change.Old, change.New)
-	}
+	sides := sidesOf(since)
 	whyNot := map[string]string{}
 	err = w.ReadKept(ctx, sides, func(i int, content []byte) error {
 		if why := Opaque(content); why != "" {
@@ -59,6 +59,19 @@ func (w *Workspace) PlanRestore(ctx context.Context, id string) (Restoration, er
 		}
 	}
 	return plan, err
+}
+
+// withOtherPermissions lists the files that differ only in their permissions.
+func withOtherPermissions(before, after Baseline) []Change {
+	var changes []Change
+	for _, file := range before.Files {
+		kept := before.Permissions.of(file)
+		current, _ := after.Find(file.Path)
+		if current == file && kept != 0 && kept != after.Permissions.of(file) {
+			changes = append(changes, Change{Path: file.Path, Old: file, New: file})
+		}
+	}
+	return changes
 }
 
 // errInTheWay marks a file that is passed over, so that nothing which was not kept is lost.
@@ -92,7 +105,7 @@ func (w *Workspace) Restore(ctx context.Context, plan Restoration) (left []strin
 	}
 	left = slices.Clone(plan.Left)
 	err = w.ReadKept(ctx, wanted, func(i int, content []byte) error {
-		err := w.restoreFile(ctx, root, changes[i], content)
+		err := w.restoreFile(ctx, root, changes[i], content, plan.permissions.of(changes[i].New))
 		if errors.Is(err, errInTheWay) {
 			left = append(left, fmt.Sprintf("%s (%v)", changes[i].Path, err))
 			return nil
@@ -107,11 +120,12 @@ func (r Restoration) needsRoomOf(dir string) bool {
 	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.New.exists() && Under(dir, c.Path) })
 }
 
-func (w *Workspace) restoreFile(ctx context.Context, root *os.Root, change Change, content []byte) error {
+// restoreFile makes one change. bits are the file's permissions at the checkpoint, or zero if they are not known.
+func (w *Workspace) restoreFile(ctx context.Context, root *os.Root, change Change, content []byte, bits fs.FileMode) error {
 	if change.New.exists() && blobHash(content) != change.New.Hash {
 		return fmt.Errorf("pi-goal's cache has lost the content of %s", change.Path)
 	}
-	if w.isBehindNonFolder(change.Path) {
+	if _, found := w.nonFolderAbove(change.Path); found {
 		return errInTheWay
 	}
 	if change.Kind() == Added && w.IsFolder(change.Path) {
@@ -119,7 +133,7 @@ func (w *Workspace) restoreFile(ctx context.Context, root *os.Root, change Chang
 	}
 	current := seenFile{File: File{Path: change.Path}}
 	w.refreshOne(ctx, &current)
-	info, statErr := root.Lstat(change.Path)
+	_, statErr := root.Lstat(change.Path)
 	isAsKept := current.File == change.Old || (change.Kind() == Added && errors.Is(statErr, fs.ErrNotExist))
 	if !isAsKept {
 		return errInTheWay
@@ -130,17 +144,10 @@ func (w *Workspace) restoreFile(ctx context.Context, root *os.Root, change Chang
 	if err := root.MkdirAll(path.Dir(change.Path), 0o777); err != nil {
 		return err
 	}
-	return replaceFile(root, change.New, content, info)
-}
-
-// isBehindNonFolder reports whether a link or a file stands where name needs a folder.
-func (w *Workspace) isBehindNonFolder(name string) bool {
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if info, err := os.Lstat(w.absolute(dir)); err == nil && !info.IsDir() {
-			return true
-		}
+	if bits == 0 && current.exists() && !current.IsLink() {
+		bits = withExecuteBitsOf(change.New, current.permissions)
 	}
-	return false
+	return replaceFile(root, change.New, content, bits)
 }
 
 // removeEmptyFolders removes dir, if it holds nothing but folders.
@@ -169,13 +176,13 @@ func (w *Workspace) removeWithFolders(root *os.Root, name string) error {
 	return nil
 }
 
-// replaceFile writes a file aside and renames it. old describes what it replaces, and is nil if nothing.
-func replaceFile(root *os.Root, file File, content []byte, old fs.FileInfo) error {
+// replaceFile writes a file aside and renames it.
+func replaceFile(root *os.Root, file File, content []byte, bits fs.FileMode) error {
 	aside := path.Join(path.Dir(file.Path), halfRestored)
 	if err := root.Remove(aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	err := writeNew(root, aside, file, content, old)
+	err := writeNew(root, aside, file, content, bits)
 	if err == nil {
 		err = root.Rename(aside, file.Path)
 	}
@@ -185,22 +192,17 @@ func replaceFile(root *os.Root, file File, content []byte, old fs.FileInfo) erro
 	return err
 }
 
-// writeNew gives the file the permissions of the one that it replaces, and the checkpoint's executable bit.
-func writeNew(root *os.Root, name string, file File, content []byte, old fs.FileInfo) error {
-	const readBits, executeBits, fromReadToExecute = 0o444, 0o111, 2
-	if file.IsLink() {
+// writeNew gives the file exactly the permissions bits, or the user's default ones if bits is zero.
+func writeNew(root *os.Root, name string, file File, content []byte, bits fs.FileMode) error {
+	switch {
+	case file.IsLink():
 		return root.Symlink(string(content), name)
+	case bits == 0:
+		return root.WriteFile(name, content, withExecuteBitsOf(file, 0o666))
 	}
-	replacesFile := old != nil && old.Mode().IsRegular()
-	permissions := fs.FileMode(0o666)
-	if replacesFile {
-		permissions = old.Mode().Perm() &^ executeBits
-	}
-	if file.Mode == modeExecutable {
-		permissions |= permissions & readBits >> fromReadToExecute
-	}
-	if err := root.WriteFile(name, content, permissions); err != nil || !replacesFile {
+	if err := root.WriteFile(name, content, bits); err != nil {
 		return err
 	}
-	return root.Chmod(name, permissions)
+	// The umask may have taken some of them away.
+	return root.Chmod(name, bits)
 }

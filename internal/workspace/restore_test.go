@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -31,7 +32,7 @@ func tree(tb testing.TB, dir string) map[string]string {
 		target, notLink := os.Readlink(name)
 		if notLink != nil {
 			content, _ := os.ReadFile(name)
-			target = fmt.Sprintf("%d bytes, executable %t: %.40q", len(content), info.Mode()&0o100 != 0, content)
+			target = fmt.Sprintf("%d bytes, mode %o: %.40q", len(content), info.Mode().Perm(), content)
 		}
 		files[strings.TrimPrefix(name, dir+"/")] = target
 		return err
@@ -42,6 +43,9 @@ func tree(tb testing.TB, dir string) map[string]string {
 // scramble makes random edits. Some names are files at one time, and folders or links at another.
 func (p project) scramble(random *rand.Rand) {
 	names := []string{"a.txt", "A.txt", "d", "d/b", "d/e", "d/e/f", "inner/x", "odd \"name\"\n", "-dash"}
+	if runtime.GOOS == "linux" {
+		names = append(names, "not UTF-8 \xff")
+	}
 	var script strings.Builder
 	for range 6 {
 		name := names[random.IntN(len(names))]
@@ -51,7 +55,10 @@ func (p project) scramble(random *rand.Rand) {
 				fmt.Fprintf(&script, "if [ -L %[1]s ] || [ ! -d %[1]s ]; then rm -f %[1]s; mkdir %[1]s; fi\n", folder)
 			}
 		}
-		actions := []string{"true %s", "echo $n > %s", `printf "\0\1\377$n" > %s`, "echo $n > %[1]s; chmod +x %[1]s", "ln -s \"$PWD/../outside\" %s", "ln -s $n %s"}
+		actions := []string{
+			"true %s", "echo $n > %s", `printf "\0\1\377$n" > %s`, "ln -s \"$PWD/../outside\" %s", "ln -s $n %s",
+			"echo $n > %[1]s; chmod +x %[1]s", "echo same > %[1]s; chmod 600 %[1]s", "echo same > %[1]s; chmod 666 %[1]s", "echo same > %[1]s; chmod 500 %[1]s",
+		}
 		fmt.Fprintf(&script, "n=%d; rm -rf %s; %s\n", random.IntN(99), file, fmt.Sprintf(actions[random.IntN(len(actions))], file))
 	}
 	p.sh(script.String())
@@ -85,10 +92,13 @@ func TestARestoreIsExactAndCanBeUndone(t *testing.T) {
 		p := newProject(t, repository+"mkdir ../outside; echo mine > ../outside/b; echo old > kept.log; git init -q inner; echo 1 > inner/y")
 		all := filepath.Dir(p.dir)
 		w := p.open(".")
-		start := p.keep(w)
-		p.scramble(random)
-		checkpoint, err := w.Checkpoint(t.Context(), start.ID, p.scan(w))
-		require.NoError(t, err)
+		checkpoint := p.keep(w)
+		for range 1 + random.IntN(3) {
+			p.scramble(random)
+			var err error
+			checkpoint, err = w.Checkpoint(t.Context(), checkpoint.ID, p.scan(w))
+			require.NoError(t, err)
+		}
 		want := tree(t, all)
 
 		p.scramble(random)
@@ -98,6 +108,8 @@ func TestARestoreIsExactAndCanBeUndone(t *testing.T) {
 			want[untouched] = found[untouched]
 		}
 
+		// A workspace that is opened anew knows only what the store holds.
+		w = p.open(".")
 		plan, err := w.PlanRestore(t.Context(), checkpoint.ID)
 		require.NoError(t, err)
 		_, _ = w.Restore(failingAfter{t.Context(), new(random.IntN(12))}, plan)
@@ -114,12 +126,12 @@ func TestARestoreIsExactAndCanBeUndone(t *testing.T) {
 }
 
 func TestARestoreLeavesWhatIsOrWasIgnored(t *testing.T) {
-	p := newProject(t, repository+"echo secret > old.log; echo 1 | tee draft cache > out")
+	p := newProject(t, repository+"chmod 640 .gitignore; echo secret > old.log; echo 1 | tee draft cache > out")
 	w := p.open(".")
 	start := p.keep(w, "old.log")
 	p.sh("printf 'draft\n*.tmp\nout\n' > .gitignore; echo edited | tee old.log > draft; rm cache out; mkdir cache; echo 2 > cache/x.tmp; ln -s .. out")
 	want := tree(t, p.dir)
-	want[".gitignore"] = `6 bytes, executable false: "*.log\n"`
+	want[".gitignore"] = `6 bytes, mode 640: "*.log\n"`
 
 	_, left := p.restore(w, start.ID)
 	assert.Equal(t, want, tree(t, p.dir))
@@ -156,7 +168,7 @@ func TestAPatchAppliesAndHoldsNothingPrivate(t *testing.T) {
 	w := p.open(".")
 	start := p.keep(w, "key.log")
 	p.sh(`printf '\0\2\377' > logo; rm a.txt; printf 'no end' > 'b c'; chmod +x 'b c'; : > .gitignore; truncate -s 9M large`)
-	patch, leftOut, err := w.Patch(t.Context(), start.ID, p.keep(w).ID)
+	patch, leftOut, err := w.Patch(t.Context(), start.ID, "")
 	require.NoError(t, err)
 	assert.Equal(t, []string{"large"}, leftOut)
 	require.NoError(t, os.WriteFile(p.dir+"/../patch", []byte(patch), 0o600))
@@ -186,6 +198,47 @@ func TestWhatNoGoalHasUsedForAMonthLeavesTheStore(t *testing.T) {
 	_, err = w.Load(t.Context(), used.ID)
 	require.NoError(t, err)
 	assert.Empty(t, p.sh(`find "$XDG_CACHE_HOME" -size +1000k`))
+}
+
+func TestACheckpointAddsAboutTheSizeOfItsChange(t *testing.T) {
+	// The folder's listing and the hashes of the ignored files each take over 10 kB.
+	p := newProject(t, repository+`mkdir wide; for n in $(seq 400); do echo $n > wide/$n; echo "log $n" > $n.log; done`)
+	w := p.open(".")
+	start := p.keep(w)
+	before := p.storeBytes()
+	p.sh("echo more >> wide/1")
+	_, err := w.Checkpoint(t.Context(), start.ID, p.scan(w))
+	require.NoError(t, err)
+	assert.Less(t, p.storeBytes()-before, 1000)
+}
+
+func TestACheckpointOutlivesTheRefsOfThoseBeforeIt(t *testing.T) {
+	p := newProject(t, repository)
+	w := p.open(".")
+	checkpoint := p.keep(w)
+	for _, edit := range []string{"echo first > b.txt", "echo two > a.txt"} {
+		p.sh(edit)
+		var err error
+		checkpoint, err = w.Checkpoint(t.Context(), checkpoint.ID, p.scan(w))
+		require.NoError(t, err)
+	}
+	p.sh(`rm a.txt b.txt; find "$XDG_CACHE_HOME" -type f -exec touch -t 202001010000 {} +`)
+	p.restore(p.open("."), checkpoint.ID)
+	assert.Equal(t, "two\nfirst\n", p.sh("cat a.txt b.txt"))
+}
+
+func TestAFileThatChangesAfterItsScanIsKeptAsItIsThen(t *testing.T) {
+	p := newProject(t, repository)
+	w := p.open(".")
+	start := p.keep(w)
+	p.sh("echo two > a.txt")
+	scanned := p.scan(w)
+	p.sh("echo three > a.txt")
+	checkpoint, err := w.Checkpoint(t.Context(), start.ID, scanned)
+	require.NoError(t, err)
+	p.sh("rm a.txt")
+	p.restore(w, checkpoint.ID)
+	assert.Equal(t, "three\n", p.sh("cat a.txt"))
 }
 
 func (p project) storeBytes() (total int) {

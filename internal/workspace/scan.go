@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"io/fs"
 	"os"
 	"runtime"
@@ -43,6 +44,16 @@ func (f File) exists() bool { return f.Mode != 0 }
 
 // id names the file's content in the store.
 func (f File) id() string { return hex.EncodeToString(f.Hash[:]) }
+
+// fileOf returns the file whose content has the given ID in the store.
+func fileOf(path string, mode uint32, id string) File {
+	file := File{Path: path, Mode: mode}
+	if hash, err := hex.DecodeString(id); err == nil {
+		// A hash that is damaged shows as a change.
+		copy(file.Hash[:], hash)
+	}
+	return file
+}
 
 // A Snapshot is the workspace at one moment.
 type Snapshot struct {
@@ -89,7 +100,8 @@ func (s stamp) ifSettled() stamp {
 
 type seenFile struct {
 	File
-	stamp stamp // zero if it cannot be trusted
+	permissions fs.FileMode
+	stamp       stamp // zero if it cannot be trusted
 }
 
 // Scan returns the tracked files, and the others that ignore rules let through.
@@ -219,16 +231,20 @@ func (w *Workspace) hashIfChanged(ctx context.Context, file *seenFile) error {
 	default:
 		file.Mode = modeFile
 	}
+	file.permissions = now.mode.Perm()
 	file.stamp = now.ifSettled()
 	content, err := w.read(ctx, file.File)
 	file.Hash = blobHash(content)
 	return err
 }
 
-func blobHash(content []byte) (hash [sha256.Size]byte) {
-	digest := sha256.New()
+// blobHash returns the name that a repository with SHA-256 gives to a content, as the store does.
+func blobHash(content []byte) [sha256.Size]byte {
+	return [sha256.Size]byte(hashAsBlob(sha256.New(), content))
+}
+
+func hashAsBlob(digest hash.Hash, content []byte) []byte {
 	fmt.Fprintf(digest, "blob %d\x00", len(content))
 	digest.Write(content)
-	digest.Sum(hash[:0])
-	return hash
+	return digest.Sum(nil)
 }

@@ -1,16 +1,12 @@
 package workspace
 
 import (
-	"bufio"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 )
 
@@ -100,122 +96,4 @@ func removeMatching(dir, pattern string, shouldGo func(modified time.Time) bool)
 			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
 		}
 	}
-}
-
-// A contentSource supplies contents that are not those of the files on disk, by their hashes.
-type contentSource map[[sha256.Size]byte][]byte
-
-// areKept reports, for each file, whether the store has its content.
-func (w *Workspace) areKept(ctx context.Context, files []File) ([]bool, error) {
-	var ids strings.Builder
-	for _, file := range files {
-		ids.WriteString(file.id() + "\n")
-	}
-	lookup := w.storeGit(ctx, w.store, "cat-file", "--batch-check=%(objecttype)", "--buffer")
-	lookup.Stdin = strings.NewReader(ids.String())
-	answers, err := output(lookup)
-	if err != nil {
-		return nil, storeTrouble(err)
-	}
-	kept := make([]bool, 0, len(files))
-	for answer := range strings.Lines(answers) {
-		kept = append(kept, answer == "blob\n")
-	}
-	return kept, nil
-}
-
-// commit stores files as one commit with the given message, and returns its ID.
-// Only contents that are new to the store are written.
-func (w *Workspace) commit(ctx context.Context, files []File, message []byte, source contentSource) (string, error) {
-	return w.commitChanges(ctx, "", Compare(nil, files), message, source)
-}
-
-// commitChanges stores a commit that is parent with the given changes. An empty parent has no files.
-func (w *Workspace) commitChanges(ctx context.Context, parent string, changes []Change, message []byte, source contentSource) (string, error) {
-	var files []File
-	for _, change := range changes {
-		if change.New.exists() {
-			files = append(files, change.New)
-		}
-	}
-	kept, err := w.areKept(ctx, files)
-	if err != nil {
-		return "", err
-	}
-	return w.fastImport(ctx, func(out io.Writer) error {
-		ref := fmt.Sprintf("refs/baselines/%d-%d", time.Now().UnixNano(), os.Getpid())
-		fmt.Fprintf(out, "commit %s\nmark :1\ncommitter pi-goal <> 0 +0000\ndata %d\n%s\n", ref, len(message), message)
-		if parent != "" {
-			fmt.Fprintf(out, "from %s\n", parent)
-		}
-		for _, change := range changes {
-			if change.Kind() == Removed {
-				fmt.Fprintf(out, "D %s\n", quotePath(change.Path))
-			}
-		}
-		for i, file := range files {
-			if kept[i] {
-				fmt.Fprintf(out, "M %o %s %s\n", file.Mode, file.id(), quotePath(file.Path))
-				continue
-			}
-			content, supplied := source[file.Hash]
-			if !supplied {
-				content, err = w.Read(ctx, file)
-			}
-			if err != nil {
-				return err
-			}
-			if _, err := fmt.Fprintf(out, "M %o inline %s\ndata %d\n%s\n", file.Mode, quotePath(file.Path), len(content), content); err != nil {
-				return err
-			}
-		}
-		_, err := fmt.Fprint(out, "\nget-mark :1\n")
-		return err
-	})
-}
-
-// storeContents adds contents to the store, outside any commit.
-func (w *Workspace) storeContents(ctx context.Context, source contentSource) error {
-	_, err := w.fastImport(ctx, func(out io.Writer) error {
-		for _, content := range source {
-			if _, err := fmt.Fprintf(out, "blob\ndata %d\n%s\n", len(content), content); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return err
-}
-
-var pathEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
-
-func quotePath(path string) string { return `"` + pathEscapes.Replace(path) + `"` }
-
-// fastImport gives `git fast-import` what write writes, and returns its answer.
-// If that fails, nothing half-written stays behind.
-func (w *Workspace) fastImport(ctx context.Context, write func(io.Writer) error) (string, error) {
-	began := time.Now().Add(-racyWindow)
-	stream, input := io.Pipe()
-	go func() {
-		const bufferSize = 64 << 10
-		out := bufio.NewWriterSize(input, bufferSize)
-		// Without its last line, git refuses the whole stream.
-		if write(out) == nil {
-			fmt.Fprint(out, "done\n")
-		}
-		input.CloseWithError(out.Flush())
-	}()
-	cmd := git(ctx, w.store, "--git-dir", w.store, "-c", "core.compression=1", "-c", "core.ignoreCase=false",
-		"fast-import", "--quiet", "--force", "--done", "--depth=0")
-	cmd.Stdin = stream
-	answer, err := output(cmd)
-	stream.Close()
-	if err == nil {
-		return strings.TrimSpace(answer), nil
-	}
-	w.removeHalfWritten(func(modified time.Time) bool { return modified.After(began) })
-	if ctx.Err() != nil {
-		return "", ctx.Err()
-	}
-	return "", storeTrouble(err)
 }

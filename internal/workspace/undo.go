@@ -19,7 +19,9 @@ func (w *Workspace) RestoreCommand(ctx context.Context, _ Baseline, change Chang
 		return nil
 	})
 	aside := filepath.Join(w.cache, "set-aside")
-	if err != nil || !isKept || w.isBehindLink(change.Path) || os.MkdirAll(aside, 0o700) != nil {
+	above, found := w.nonFolderAbove(change.Path)
+	isBehindLink := found && above.Mode()&os.ModeSymlink != 0
+	if err != nil || !isKept || isBehindLink || os.MkdirAll(aside, 0o700) != nil {
 		return ""
 	}
 	target := QuoteShell(w.absolute(change.Path))
@@ -39,16 +41,6 @@ func (w *Workspace) RestoreCommand(ctx context.Context, _ Baseline, change Chang
 		steps = append(steps, "chmod +x "+target)
 	}
 	return strings.Join(steps, " && ")
-}
-
-// isBehindLink reports whether one of the folders that lead to path is a link.
-func (w *Workspace) isBehindLink(path string) bool {
-	for dir := filepath.Dir(w.absolute(path)); len(dir) > len(w.root); dir = filepath.Dir(dir) {
-		if s, err := stampOf(dir); err == nil && s.mode&os.ModeSymlink != 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // QuoteShell returns s as one word of a POSIX shell.

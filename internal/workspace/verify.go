@@ -30,12 +30,12 @@ func (w *Workspace) Differences(ctx context.Context, c CommitCheck) ([]string, e
 		return nil, fmt.Errorf("git knows no commit %q", c.Revision)
 	}
 
-	committed, err := w.entriesAt(ctx, ".", commit)
+	committed, err := w.entriesAt(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
 	// With no commit at the start, nothing was tracked.
-	tracked, _ := w.entriesAt(ctx, ".", c.StartCommit)
+	tracked, _ := w.entriesAt(ctx, c.StartCommit)
 	var differences []string
 	var inBoth []File
 	for _, file := range c.Audited.Unpinned() {
@@ -58,7 +58,7 @@ func (w *Workspace) Differences(ctx context.Context, c CommitCheck) ([]string, e
 			differences = append(differences, name+" (only in the commit)")
 		}
 	}
-	ignoresMode := w.ask(ctx, ".", "config", "--bool", "core.fileMode") == "false"
+	ignoresMode := w.ignoresMode(ctx, ".")
 	err = c.Keeper.ReadKept(ctx, inBoth, func(i int, content []byte) error {
 		file := inBoth[i]
 		entry := committed[file.Path]
@@ -78,33 +78,20 @@ type committedEntry struct {
 }
 
 // entriesAt lists a commit's files by their paths in the workspace, with those of the submodules that are here.
-func (w *Workspace) entriesAt(ctx context.Context, dir, commit string) (map[string]committedEntry, error) {
-	tree, err := output(git(ctx, w.absolute(dir), "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit))
-	if err != nil {
-		return nil, err
-	}
+func (w *Workspace) entriesAt(ctx context.Context, commit string) (map[string]committedEntry, error) {
+	trees, err := w.treesAt(ctx, ".", commit)
 	entries := map[string]committedEntry{}
-	for _, entry := range parseTree(tree) {
-		name := path.Join(dir, entry.path)
-		if entry.mode != modeSubmodule {
-			entries[name] = committedEntry{entry, dir}
-			continue
+	for repository, tree := range trees {
+		for _, entry := range tree {
+			entries[path.Join(repository, entry.path)] = committedEntry{entry, repository}
 		}
-		if !isRepository(w.absolute(name)) {
-			continue
-		}
-		inner, err := w.entriesAt(ctx, name, entry.id)
-		if err != nil {
-			return nil, fmt.Errorf("the submodule %s lacks its commit %.12s: %w", name, entry.id, err)
-		}
-		maps.Copy(entries, inner)
 	}
-	return entries, nil
+	return entries, err
 }
 
 // isStoredAs reports whether git would store an audited file, whose kept content is given, as entry.
 func (w *Workspace) isStoredAs(ctx context.Context, entry committedEntry, file File, content []byte) bool {
-	if entry.id == file.id() || entry.id == sha1Name(content) {
+	if entry.id == file.id() || isBlob(entry.id, content) {
 		return true
 	}
 	dir := w.absolute(entry.repository)

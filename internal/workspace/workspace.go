@@ -2,8 +2,8 @@
 // in a private git directory in the user's cache, which is called the store.
 //
 // The project's own repository is only ever read, and only [Workspace.Restore]
-// writes to its files. Files are read here and not
-// through git, so none of its hooks, filters or index flags applies.
+// writes to its files. Files are read here and not through git, so none of its
+// hooks, filters or index flags applies.
 package workspace
 
 import (
@@ -12,7 +12,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -98,14 +100,9 @@ func holdsHome(dir string) bool {
 
 // credentialPaths lists where the user's keys and Pi's own are kept.
 func credentialPaths() []string {
-	home, _ := os.UserHomeDir()
-	agent := cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent")
-	if rest, ok := strings.CutPrefix(agent, "~"); ok {
-		agent = filepath.Join(home, rest)
-	}
-	paths := []string{filepath.Join(resolved(agent), "auth.json")}
-	for _, folder := range []string{".ssh", ".gnupg", ".aws"} {
-		paths = append(paths, resolved(filepath.Join(home, folder)))
+	paths := []string{filepath.Join(resolved(AgentFolder()), "auth.json")}
+	for _, folder := range []string{"~/.ssh", "~/.gnupg", "~/.aws"} {
+		paths = append(paths, resolved(ExpandHome(folder)))
 	}
 	return paths
 }
@@ -152,6 +149,31 @@ func (w *Workspace) skips(path string) bool { return underAny(path, w.skip) }
 func (w *Workspace) IsFolder(path string) bool {
 	info, err := os.Lstat(w.absolute(path))
 	return err == nil && info.IsDir()
+}
+
+// nonFolderAbove returns the link or the file that stands where name needs a folder, if there is one.
+func (w *Workspace) nonFolderAbove(name string) (_ fs.FileInfo, found bool) {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Lstat(w.absolute(dir)); err == nil && !info.IsDir() {
+			return info, true
+		}
+	}
+	return nil, false
+}
+
+// ExpandHome returns a path that the user typed, with the home folder in place of a leading tilde.
+func ExpandHome(typed string) string {
+	rest, startsAtHome := strings.CutPrefix(typed, "~")
+	if !startsAtHome {
+		return typed
+	}
+	home, _ := os.UserHomeDir()
+	return filepath.Join(home, rest)
+}
+
+// AgentFolder returns the folder in which Pi keeps its settings, its keys and its sessions.
+func AgentFolder() string {
+	return ExpandHome(cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent"))
 }
 
 // Resolve follows every link in path, and refuses to leave the workspace.

@@ -1,0 +1,70 @@
+package workspace
+
+import (
+	"io/fs"
+	"maps"
+	"slices"
+	"strconv"
+)
+
+const (
+	readBits    fs.FileMode = 0o444
+	executeBits fs.FileMode = 0o111
+)
+
+// permissions are those of a workspace's files at one moment. Git keeps only the executable bit,
+// and without the rest a restore could bring a private file back for everyone to read.
+// The zero value means that they are not known, as in a baseline of version 0.1.0.
+type permissions struct {
+	// Usual is what most files have, less the executable bits.
+	Usual fs.FileMode `json:"usual"`
+	// Unusual holds the others. Each path is quoted, because JSON would alter one that is not UTF-8.
+	Unusual map[string]fs.FileMode `json:"unusual,omitempty"`
+}
+
+// latestPermissions returns the permissions that the latest scan found.
+func (w *Workspace) latestPermissions() permissions {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var counts [fs.ModePerm + 1]int
+	for _, file := range w.known {
+		if !file.IsLink() {
+			counts[file.permissions&^executeBits]++
+		}
+	}
+	mostCommon := slices.Index(counts[:], slices.Max(counts[:]))
+	found := permissions{Usual: fs.FileMode(mostCommon), Unusual: map[string]fs.FileMode{}}
+	for _, file := range w.known {
+		if !file.IsLink() && file.permissions != withExecuteBitsOf(file.File, found.Usual) {
+			found.Unusual[strconv.Quote(file.Path)] = file.permissions
+		}
+	}
+	return found
+}
+
+// of returns the permissions of one of the files, or zero if they are not known.
+func (p permissions) of(file File) fs.FileMode {
+	if file.IsLink() {
+		return 0
+	}
+	if len(p.Unusual) > 0 {
+		if own, isUnusual := p.Unusual[strconv.Quote(file.Path)]; isUnusual {
+			return own
+		}
+	}
+	return withExecuteBitsOf(file, p.Usual)
+}
+
+func (p permissions) equal(other permissions) bool {
+	return p.Usual == other.Usual && maps.Equal(p.Unusual, other.Unusual)
+}
+
+// withExecuteBitsOf lets whoever may read an executable file run it, and lets nobody run any other file.
+func withExecuteBitsOf(file File, bits fs.FileMode) fs.FileMode {
+	const fromReadToExecute = 2
+	bits &^= executeBits
+	if file.Mode == modeExecutable {
+		bits |= (bits & readBits) >> fromReadToExecute
+	}
+	return bits
+}
