@@ -20,7 +20,7 @@ import (
 // maxViolations is how many protected files a failure spells out.
 const maxViolations = 5
 
-// A glob is a --protect pattern, relative to the workspace's root.
+// A glob is a pattern of --protect or --ignore, relative to the workspace's root.
 type glob struct {
 	literal string // the pattern read as a plain path, for names such as app/[id]
 	pattern string
@@ -70,13 +70,20 @@ func (g glob) covers(file string) bool {
 }
 
 // CheckGlobs refuses a --protect pattern that could never protect anything.
-func CheckGlobs(w Workspace, typed []string) error {
+func CheckGlobs(w Workspace, typed []string) error { return checkGlobs(w, "--protect", typed) }
+
+// CheckPatterns is [CheckGlobs] for all the patterns of a contract.
+func CheckPatterns(w Workspace, contract goal.Contract) error {
+	return cmp.Or(CheckGlobs(w, contract.Protect), checkGlobs(w, "--ignore", contract.Ignore))
+}
+
+func checkGlobs(w Workspace, flag string, typed []string) error {
 	for i, g := range globsOf(w, typed) {
 		if !doublestar.ValidatePattern(g.pattern) {
-			return goal.Refusal(fmt.Sprintf("--protect %q is not a valid glob: a bracket or brace is left open.", typed[i]))
+			return goal.Refusal(fmt.Sprintf("%s %q is not a valid glob: a bracket or brace is left open.", flag, typed[i]))
 		}
 		if workspace.Under(g.literal, "..") {
-			return goal.Refusal(fmt.Sprintf("--protect %q is outside the workspace, %s.", typed[i], w.Root()))
+			return goal.Refusal(fmt.Sprintf("%s %q is outside the workspace, %s.", flag, typed[i], w.Root()))
 		}
 	}
 	return nil

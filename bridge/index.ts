@@ -114,10 +114,10 @@ export default function register(pi: ExtensionAPI): void {
 
 /** Pi refuses to start if two copies, such as an installed one and a checkout, register the tool. */
 function isFirstCopy(pi: ExtensionAPI): boolean {
-	const rollCall = { answered: false };
-	pi.events.emit("pi-goal:roll-call", rollCall);
+	const probe = { answered: false };
+	pi.events.emit("pi-goal:roll-call", probe);
 	pi.events.on("pi-goal:roll-call", (call) => void Object.assign(Object(call), { answered: true }));
-	return !rollCall.answered;
+	return !probe.answered;
 }
 
 /** Uses nothing that an older Pi lacks. */

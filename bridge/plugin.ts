@@ -39,7 +39,7 @@ export class Plugin {
 	}
 
 	/** Asks again if the plugin dies before it answers. */
-	async insist<R>(method: string, params: () => unknown): Promise<R> {
+	async requestWithRetry<R>(method: string, params: () => unknown): Promise<R> {
 		for (;;) {
 			const connection = await this.#live();
 			try {
@@ -67,7 +67,7 @@ export class Plugin {
 
 	/** Replays the branch again. */
 	async reopen(): Promise<void> {
-		await this.insist("session/open", () => this.#owner.branch()).catch(() => {});
+		await this.requestWithRetry("session/open", () => this.#owner.branch()).catch(() => {});
 	}
 
 	/** Grants a fresh set of restarts: the user is here to see what happens. */

@@ -9,13 +9,13 @@ import type { Handlers } from "./connection.ts";
 import { History } from "./history.ts";
 import { askModel, listModels } from "./model.ts";
 import { notifyAtEnd } from "./notify.ts";
+import { type Output, outputFor } from "./output.ts";
 import { Plugin } from "./plugin.ts";
 import { withRecap } from "./recap.ts";
 import { workerMessage } from "./run.ts";
 import { Runs } from "./runs.ts";
 import { markExtensionMessages } from "./senders.ts";
 import { Shell } from "./shell.ts";
-import { type Voice, voiceFor } from "./voice.ts";
 import type { Command, Data, Dialog, Display, Launch, ModelRequest, Orders } from "./wire.ts";
 import { manifest, messageOf } from "./wire.ts";
 
@@ -25,7 +25,7 @@ const stopPatienceMs = 1000;
 export class Session {
 	#pi: ExtensionAPI;
 	#ctx: ExtensionContext;
-	#voice: Voice;
+	#output: Output;
 	#shell: Shell;
 	#branch: Branch;
 	#runs: Runs;
@@ -33,7 +33,6 @@ export class Session {
 	#unsubscribe: (() => void)[];
 	#watchChat = false;
 	#hasGoal = false;
-	#atLimit = false;
 	#lastInputWasUsers = true;
 	#recapping = false;
 	#closed = false;
@@ -41,7 +40,7 @@ export class Session {
 	constructor(pi: ExtensionAPI, ctx: ExtensionContext) {
 		this.#pi = pi;
 		this.#ctx = ctx;
-		this.#voice = voiceFor(ctx);
+		this.#output = outputFor(ctx);
 		this.#shell = new Shell(pi);
 		this.#branch = new Branch(1, pi, ctx);
 		this.#runs = new Runs(pi, ctx, {
@@ -60,7 +59,7 @@ export class Session {
 				unfinished: this.#branch.unfinished,
 				moved: this.#branch.token > 1,
 			}),
-			progress: (text) => this.#closed || this.#voice.progress(text),
+			progress: (text) => this.#closed || this.#output.progress(text),
 			gaveUp: (cause) => this.#gaveUp(cause),
 		});
 		this.#unsubscribe = [
@@ -73,7 +72,7 @@ export class Session {
 			pi.on("input", ({ source }) => {
 				this.#lastInputWasUsers = source !== "extension";
 			}),
-			pi.on("cache_warming_decision", () => (this.#atLimit ? { action: "stop" } : undefined)),
+			pi.on("cache_warming_decision", async () => ((await this.#mayWarmCache()) ? undefined : { action: "stop" })),
 			pi.on("agent_settled", () => {
 				if (this.#hasGoal && !this.#runs.current) this.#plugin.notify("files/look");
 			}),
@@ -91,7 +90,7 @@ export class Session {
 		this.#closed = true;
 		this.#runs.close();
 		for (const unsubscribe of this.#unsubscribe) unsubscribe();
-		this.#voice.show({ status: "", panel: null });
+		this.#output.show({ status: "", panel: null });
 		await this.#plugin.close();
 	}
 
@@ -140,7 +139,7 @@ export class Session {
 			: this.#plugin.request<Orders>("command/run", params));
 		this.#obey(orders, typed);
 		if (attachment.text && !launch?.prompt && !orders.refusal) {
-			this.#voice.warn("The piped input or attached file was not used, because only a new goal takes one.");
+			this.#output.warn("The piped input or attached file was not used, because only a new goal takes one.");
 		}
 		if (launch && !this.#closed) await this.#launch(launch, attachment);
 	}
@@ -153,7 +152,7 @@ export class Session {
 			this.#ctx.abort();
 		}, stopPatienceMs);
 		try {
-			return await this.#plugin.insist<Orders>("command/run", params);
+			return await this.#plugin.requestWithRetry<Orders>("command/run", params);
 		} finally {
 			clearTimeout(impatience);
 		}
@@ -161,9 +160,9 @@ export class Session {
 
 	async #launch(launch: Launch, { text, images }: Attachment): Promise<void> {
 		const named = await readImages(launch.images ?? []);
-		for (const path of named.unread) this.#voice.warn(`${path} cannot be read as an image, so no model is shown it.`);
+		for (const path of named.unread) this.#output.warn(`${path} cannot be read as an image, so no model is shown it.`);
 		const command = unexpandedCommand(this.#pi, launch.prompt ?? "");
-		if (command) this.#voice.warn(`${command} is no skill or prompt template of Pi's own, so it stays plain text.`);
+		if (command) this.#output.warn(`${command} is no skill or prompt template of Pi's own, so it stays plain text.`);
 		this.#activateTool();
 		const run = await this.#runs.launch(launch, { text, images: [...images, ...named.images] });
 		const { refusal } = await run.started;
@@ -171,7 +170,7 @@ export class Session {
 		if (this.#ctx.hasUI) return;
 		const { outcome } = await run.settled;
 		await yieldToPi(); // It is still announcing that it has settled, and would drop a next prompt.
-		this.#voice.conclude(
+		this.#output.conclude(
 			(!refusal && outcome) || { complete: false, text: "Goal not complete: the run did not finish." },
 		);
 	}
@@ -188,7 +187,7 @@ export class Session {
 	async #report(method: string, params: object, signal?: AbortSignal): Promise<Orders> {
 		const asking = () =>
 			this.#plugin
-				.insist<Orders>(method, () => this.#facts(params))
+				.requestWithRetry<Orders>(method, () => this.#facts(params))
 				.catch((error): Orders => {
 					// Without the plugin no budget holds, so the goal's own run must not go on. Chat may.
 					const abort = this.#runs.current?.launched && !signal?.aborted && method !== "run/settled";
@@ -217,10 +216,16 @@ export class Session {
 		if (this.#closed) return;
 		if (abort) this.#ctx.abort();
 		if (message) this.#pi.sendMessage(workerMessage(message), { triggerTurn: false });
-		if (warning) this.#voice.warn(warning.trim());
-		if (text) this.#voice.say(text);
-		if (refusal) this.#voice.refuse(refusal, editor ?? typed);
-		if (outcome) this.#voice.conclude(outcome);
+		if (warning) this.#output.warn(warning.trim());
+		if (text) this.#output.say(text);
+		if (refusal) this.#output.refuse(refusal, editor ?? typed);
+		if (outcome) this.#output.conclude(outcome);
+	}
+
+	/** Without the plugin no budget can be tested, so a goal's session then makes no such request. */
+	async #mayWarmCache(): Promise<boolean> {
+		if (!this.#hasGoal) return true;
+		return this.#plugin.requestWithRetry<boolean>("cache/mayWarm", () => this.#facts({})).catch(() => false);
 	}
 
 	#keepTool(): void {
@@ -236,14 +241,14 @@ export class Session {
 	#keepRecapping(): void {
 		if (this.#recapping) return;
 		this.#recapping = true;
-		const recap = () => this.#plugin.insist<string>("run/recap", () => this.#facts({})).catch(() => "");
+		const recap = () => this.#plugin.requestWithRetry<string>("run/recap", () => this.#facts({})).catch(() => "");
 		this.#unsubscribe.push(this.#pi.on("context", async (event) => withRecap(event, await recap())));
 	}
 
 	#gaveUp(cause: string): void {
 		this.#watchChat = false;
 		if (this.#runs.current?.launched) this.#obey({ abort: true, warning: `The goal's run was stopped: ${cause}.` });
-		this.#voice.show({
+		this.#output.show({
 			status: "goal: error (the plugin is not running)",
 			panel: [
 				{ tone: "error", text: "✗ error · the goal plugin is not running" },
@@ -261,7 +266,7 @@ export class Session {
 			"session/entries": ({ from }: { from: number }) => this.#branch.page(from),
 			"session/append": ({ branch, data }: { branch: number; data: Data }) => {
 				const stamp = this.#branch.append(branch, data);
-				if (data.card) this.#voice.card(data.card);
+				if (data.card) this.#output.card(data.card);
 				return stamp;
 			},
 			"session/talk": ({ since }: { since: number }) => historyOf(since).talk(this.#runs.current?.queued ?? []),
@@ -270,9 +275,8 @@ export class Session {
 			"ui/show": (display: Display) => {
 				this.#watchChat = display.watch;
 				this.#hasGoal = display.hasGoal;
-				this.#atLimit = display.atLimit ?? false;
 				this.#keepTool();
-				this.#voice.show(display);
+				this.#output.show(display);
 			},
 			// Pi's own question begins on Yes, where a stray Enter would agree.
 			"ui/confirm": async ({ title, text }: Dialog, signal) =>

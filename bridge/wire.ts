@@ -61,7 +61,6 @@ export interface Screen {
 export interface Display extends Screen {
 	hasGoal: boolean;
 	watch: boolean;
-	atLimit?: boolean;
 }
 
 export interface Launch {

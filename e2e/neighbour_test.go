@@ -1,7 +1,9 @@
 package e2e_test
 
 import (
+	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -28,12 +30,42 @@ func (s *story) wake() {
 
 func TestWorkAfterAWakeUpIsAudited(t *testing.T) {
 	s := besideNeighbour(t, "")
-	s.send(checked + "Fix it")
+	s.send(checked + "--cost $5 Fix it")
 	s.stopped("unmet")
 	s.worker(Do(fix))
 	s.wake()
+	s.has(s.told(), "Pi may not see that spend")
 	s.isComplete()
 	assert.Equal(t, "2", s.get("rounds"))
+}
+
+func TestCacheWarmingStopsAtTheBudget(t *testing.T) {
+	t.Parallel()
+	// Each request costs $0.50, and so does each that warms the cache.
+	for name, c := range map[string]struct {
+		command, budget string
+		requests        int
+	}{
+		"after the run":    {"true", "$0.40", 1},
+		"during a command": {"until [ -f go.log ]; do sleep 0.1; done", "$1.40", 3},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := besideNeighbour(t, "watch-warming")
+			provider := s.server.Provider()
+			// Pi warms a cache ten seconds before it expires.
+			provider["modelOverrides"] = Fields{"worker": Fields{"promptCache": Fields{"short": 10.2}}}
+			require.NoError(t, s.SetProviders(Fields{"scripted": provider}))
+			s.server.Play(Worker, Always(Reply{Calls: []Call{Bash(c.command)}, Input: 500_000}))
+			s.start(checked + "--cost " + c.budget + " Fix it")
+
+			s.sees("warming decision " + itoa(c.requests))
+			time.Sleep(600 * time.Millisecond) // Three more requests would fall due meanwhile.
+			s.files("go.log", "")
+			s.settle()
+			s.stopped("budget_exhausted")
+			s.asked(c.requests, 0)
+		})
+	}
 }
 
 func TestAWakeUpGetsNoRequestPastALimit(t *testing.T) {
@@ -68,12 +100,59 @@ func TestAToolsOwnSpendIsCountedOrWarnedOf(t *testing.T) {
 	s.asked(2, 0)
 }
 
+func offersGoalTool(r Request) bool {
+	return gjson.Get(r.Body, `tools.#(function.name=="goal")`).Exists()
+}
+
 func TestTheToolComesBackAfterAPreset(t *testing.T) {
-	s := besideNeighbour(t, "preset")
-	s.worker(Do(fix), Do(audit))
+	t.Parallel()
+	for _, kind := range []string{"preset", "preset-in-run"} {
+		t.Run(kind, func(t *testing.T) {
+			s := besideNeighbour(t, kind)
+			s.worker(Do(fix), Do(audit))
+			s.send(checked + "Fix it")
+			assert.True(t, offersGoalTool(s.requests(Worker)[1]))
+			s.isComplete()
+		})
+	}
+	t.Run("between runs", func(t *testing.T) {
+		s := besideNeighbour(t, "")
+		s.send(checked + "Fix it")
+		s.send("/preset")
+		s.send("Go on")
+		assert.True(t, offersGoalTool(s.requests(Worker)[1]))
+	})
+}
+
+func TestATasksCheckPassesAnAllowList(t *testing.T) {
+	s := besideNeighbour(t, "allow-list")
+	s.worker(Do(plan(Fields{"id": "a", "check": "node --test"}, Fields{"id": "b", "check": "true", "optional": true})),
+		Do(fix, Goal("done", "id", "a"), Goal("done", "id", "b")))
 	s.send(checked + "Fix it")
-	s.has(gjson.Get(s.requests(Worker)[1].Body, "tools.#.function.name").Raw, `"goal"`)
-	s.isComplete()
+	s.tasksAre("a:done b:active")
+	s.has(last(s.results()), "needs approval")
+}
+
+func TestTheToolWorksThroughCodemode(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []string{"on", "only"} {
+		t.Run(mode, func(t *testing.T) {
+			s := tell(t)
+			s.settings(Fields{"defaultTools": []string{"+codemode"}, "codemode": Fields{"mode": mode}})
+			script := func(code string) Script { return Do(Use("codemode", Fields{"code": code})) }
+			auditAgain := script(`await tools.goal({action: "audit"})`)
+			s.worker(script(`
+				await tools.write({path: "src/sum.js", content: `+strconv.Quote(fixed)+`});
+				await tools.goal({action: "plan", tasks: [{id: "a", check: "node --test"}, {id: "b", check: "test -f src/sum.js"}]});
+				await Promise.all(["a", "b"].map((id) => tools.goal({action: "done", id})));`), auditAgain, auditAgain)
+			s.evaluator(Rule("no", "Strings are not refused."))
+			s.send(checked + "Fix it")
+
+			s.tasksAre("a:done b:done")
+			s.has(last(s.results()), "This is the earlier ruling")
+			s.asked(4, 1)
+		})
+	}
 }
 
 func TestASecondGoalCommandIsToldOf(t *testing.T) {
@@ -177,4 +256,12 @@ func TestAMessageNeedNotEndTheRounds(t *testing.T) {
 			assert.Equal(t, "2", s.get("rounds"))
 		})
 	}
+}
+
+func TestABadIgnoreGlobIsRefused(t *testing.T) {
+	s := tell(t)
+	s.has(s.send(checked+"--ignore tmp/[a Fix it"), `--ignore "tmp/[a" is not a valid glob`)
+	s.send(checked + "Fix it")
+	s.has(s.send("/goal resume --ignore ../tmp"), "outside the workspace")
+	s.asked(1, 0)
 }

@@ -4,6 +4,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
 	"pi-goal/internal/rpc"
@@ -155,6 +156,9 @@ func (p *plugin) clear() (orders, error) {
 func (p *plugin) resume(r request) rpc.Answer[orders] {
 	contract, warning, err := p.contractFor(r, p.branch.Goal.Contract)
 	if err != nil {
+		return fail(err)
+	}
+	if err := audit.CheckPatterns(p.workspaceOf(p.branch.Goal.Dir), contract); err != nil && r.Has("--ignore") {
 		return fail(err)
 	}
 	// A resume that will be refused must not change the contract.

@@ -24,7 +24,7 @@ func (p *plugin) edit(r request) rpc.Answer[orders] {
 		return fail(err)
 	}
 	files := p.workspaceOf(g.Dir)
-	if err := audit.CheckGlobs(files, contract.Protect); err != nil {
+	if err := audit.CheckPatterns(files, contract); err != nil {
 		return fail(err)
 	}
 	if r.Bare() {

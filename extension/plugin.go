@@ -60,6 +60,8 @@ type plugin struct {
 	job      *job
 	// atLimit says that the goal has stopped at a limit, and the user has typed nothing since.
 	atLimit bool
+	// warnedOfWake identifies the goal for which the user has been told that background spend is not counted.
+	warnedOfWake int
 
 	files    files // kept for its cache of hashes
 	filesKey workspaceKey
@@ -92,6 +94,7 @@ func (p *plugin) open(params openParams) rpc.Answer[struct{}] {
 	p.shown = nil
 	p.seen = nil
 	p.atLimit = false
+	p.warnedOfWake = 0
 	if err := p.replay(); err != nil {
 		p.branch.Sever()
 		return rpc.Now(struct{}{}, err)
@@ -290,7 +293,7 @@ func (p *plugin) live() view.Live {
 // redraw shows the state, if that would change anything.
 func (p *plugin) redraw() {
 	g := p.branch.Goal
-	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: g.IsActive() || p.loop != nil || p.atLimit, AtLimit: p.atLimit}
+	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: g.IsActive() || p.loop != nil || p.atLimit}
 	if p.branch.Damage != nil {
 		next.Screen = view.DrawDamage(p.branch.Damage)
 	}

@@ -38,7 +38,7 @@ func (p *plugin) set(r request) rpc.Answer[orders] {
 		warning += "Pi's bash tool is off, so only your own checks can run: not the worker's, and no suite that was found.\n"
 	}
 	contract = contract.WithDefaultSuite()
-	if err := audit.CheckGlobs(p.workspaceOf(r.Dir), contract.Protect); err != nil {
+	if err := audit.CheckPatterns(p.workspaceOf(r.Dir), contract); err != nil {
 		return fail(err)
 	}
 	old := p.branch.Goal

@@ -5,7 +5,12 @@ import (
 	"pi-goal/internal/rpc"
 )
 
-const heldAtLimit = "Another extension tried to continue the run, and was stopped: the goal is at its limit. Send a message, or use /goal resume."
+const (
+	heldAtLimit = "Another extension tried to continue the run, and was stopped: the goal is at its limit. " +
+		"Send a message, or use /goal resume."
+	unseenSpend = "Another extension has woken the worker. If it ran a model in the background, " +
+		"Pi may not see that spend, and then the goal's budget does not count it."
+)
 
 // wake takes in that another extension has started or prolonged a run. It halts the run if that would pass a limit.
 func (p *plugin) wake() (orders, error) {
@@ -28,10 +33,24 @@ func (p *plugin) startByExtension() rpc.Answer[orders] {
 		return fail(err)
 	}
 	o, err := p.wake()
-	if err != nil || o.Abort || p.roundIsOpen() {
+	if err != nil || o.Abort {
 		return rpc.Now(o, err)
 	}
+	if p.roundIsOpen() {
+		return order(orders{Warning: p.warnOfUnseenSpend()})
+	}
 	return rpc.Now(o, p.startChat())
+}
+
+// warnOfUnseenSpend returns the warning once for each goal that has a budget of tokens or money.
+func (p *plugin) warnOfUnseenSpend() string {
+	budget := p.branch.Goal.Budget
+	limitsModels := budget.Tokens > 0 || budget.Cost > 0
+	if !limitsModels || p.warnedOfWake == p.branch.SetSeq {
+		return ""
+	}
+	p.warnedOfWake = p.branch.SetSeq
+	return unseenSpend
 }
 
 // prolong closes the round whose worker had ended its turn, before the request that another extension wants.

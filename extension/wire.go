@@ -125,15 +125,12 @@ type display struct {
 	view.Screen
 	HasGoal bool `json:"hasGoal"` // the tool must be active
 	Watch   bool `json:"watch"`   // runs must be reported
-	// AtLimit says that the host must make no request of its own accord, as to keep a cache warm.
-	AtLimit bool `json:"atLimit,omitempty"`
 }
 
 func (d display) equal(other display) bool {
 	return d.Status == other.Status &&
 		d.HasGoal == other.HasGoal &&
 		d.Watch == other.Watch &&
-		d.AtLimit == other.AtLimit &&
 		slices.Equal(d.Panel, other.Panel)
 }
 

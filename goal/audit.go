@@ -35,7 +35,7 @@ func (Requested) check(g *Goal) error { return g.mustBeActive() }
 func (Requested) apply(g *Goal, _ time.Time) {
 	g.userActions++
 	g.sinceResume.freeAudit = true
-	g.review = review{}
+	g.onlyAudit = onlyAudit{}
 }
 
 // Audited is one completion audit, as far as it got.
@@ -113,7 +113,7 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 	}
 	g.recordProof(e.Proof)
 	g.call = g.call.after(e)
-	g.review = g.review.after(g, e)
+	g.onlyAudit = g.onlyAudit.after(g, e)
 	if e.Ruling != nil {
 		e.Ruling = g.withOutputs(e.Ruling.orRuledOn(g.Requirements(), g.Exhibits()))
 	}
@@ -185,5 +185,5 @@ func (g *Goal) Adds(closing Audited) bool {
 
 // AuditDue reports whether the normal end of the run under way calls for an audit.
 func (g *Goal) AuditDue(now time.Time) bool {
-	return g.IsActive() && g.Run.isOwn() && !g.reviewIsOver() && g.Handover == "" && g.Exhausted(now) == "" && !g.HasOpen()
+	return g.IsActive() && g.Run.isOwn() && !g.onlyAuditIsOver() && g.Handover == "" && g.Exhausted(now) == "" && !g.HasOpen()
 }

@@ -60,7 +60,7 @@ type Goal struct {
 	trials         map[trialKey]Trial     // the latest of each kind and command
 	logs           Logs
 	call           callState
-	review         review
+	onlyAudit      onlyAudit
 	failedSpecs    []Spec                   // contracts that failed and have not passed since
 	written        []string                 // files that checks wrote
 	sameWork       map[string]string        // from a fingerprint left by a check to the one that the worker left

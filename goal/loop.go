@@ -148,7 +148,7 @@ func (l *Loop) MustHalt(g *Goal, now time.Time) bool {
 	if l.halted || g == nil || g.State == Paused {
 		return false
 	}
-	return g.Exhausted(now) != "" || l.ending.Rut.Stuck() != "" || g.reviewIsOver()
+	return g.Exhausted(now) != "" || l.ending.Rut.Stuck() != "" || g.onlyAuditIsOver()
 }
 
 // Next returns what follows the round that has ended on the given files. The

@@ -27,7 +27,7 @@ func (g *Goal) Obstacles(now Observation, ran []Evidence) []string {
 		return []string{"Required tasks are not done: " + g.Describe(open) + "."}
 	}
 	var obstacles []string
-	if fault := g.reviewFault(now.Fingerprint); fault != "" {
+	if fault := g.onlyAuditFault(now.Fingerprint); fault != "" {
 		obstacles = append(obstacles, fault)
 	}
 	for _, evidence := range ran {

@@ -82,7 +82,7 @@ func (e Started) apply(g *Goal, at time.Time) {
 		g.sinceResume = sinceResume{runs: 1}
 		g.Rounds++
 		g.userActions++
-		g.review = review{}
+		g.onlyAudit = onlyAudit{}
 	case ByRound:
 		g.sinceResume.idleRounds = g.idleRoundsAfter(e.Sight)
 		g.sinceResume.runs++

@@ -20,8 +20,8 @@ const (
 		"call block with the reason: that is an acceptable outcome."
 )
 
-// reviewRequest is all that the worker is told under --audit-only.
-const reviewRequest = "The user wants only an audit of the files as they are, against that objective. " +
+// auditOnlyRequest is all that the worker is told under --audit-only.
+const auditOnlyRequest = "The user wants only an audit of the files as they are, against that objective. " +
 	"Do no work and change nothing. Call the goal tool with action audit now, and no other tool."
 
 // terms writes the contract for the worker.
@@ -60,7 +60,7 @@ func Brief(c goal.Contract) string {
 // Opening is the [Brief] of a goal that has just been set, with the tests that were found for it.
 func Opening(g *goal.Goal) string {
 	if g.AuditOnly {
-		return reviewRequest
+		return auditOnlyRequest
 	}
 	var p page
 	p.line("%s", Brief(g.Contract))
@@ -106,7 +106,7 @@ func Amended(g *goal.Goal) string {
 // Resumption sends the worker back to work. The objective is repeated, as other talk may have come between.
 func Resumption(g *goal.Goal) string {
 	if g.AuditOnly {
-		return reviewRequest
+		return auditOnlyRequest
 	}
 	var p page
 	p.line("The user resumed the goal:\n\n%s\n", g.Objective)

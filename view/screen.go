@@ -100,8 +100,8 @@ func stopOf(g *goal.Goal) goal.Stop {
 	return *g.Stop
 }
 
-// wayOn says what to type after a stop.
-func wayOn(g *goal.Goal) string {
+// nextCommand says what to type after a stop.
+func nextCommand(g *goal.Goal) string {
 	switch stopOf(g).Reason {
 	case goal.StopBudget:
 		command := []string{"/goal resume"}
@@ -212,7 +212,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 		add(accent, "%s · %s", wholeSeconds(live.Now.Sub(live.Since)), live.Doing)
 	case p.stopped:
 		add(muted, "%s", text.Line(stopOf(g).Detail, maxOneLine))
-		add(accent, "next: %s", wayOn(g))
+		add(accent, "next: %s", nextCommand(g))
 	case live.Disarmed:
 		add(warning, "your message ended --auto; /goal resume turns it on again")
 	case hasTask:

@@ -107,7 +107,7 @@ func Status(g *goal.Goal, live Live) string {
 		if g.Audit == nil || stopOf(g).Detail != strings.Join(g.Audit.Unmet(), "\n") {
 			p.field("Stopped", stopOf(g).Detail)
 		}
-		p.field("Next", wayOn(g))
+		p.field("Next", nextCommand(g))
 	case g.State == goal.Complete:
 		p.field("Next", "/goal report gives the proof, of the files as they were audited; /goal clear puts it away")
 	default:
@@ -257,7 +257,7 @@ func (p *page) stop(g *goal.Goal, files *Files) {
 		p.field("Proof", "none: no audit has judged these files")
 	}
 	p.progress(g, files)
-	p.field("Next", wayOn(g))
+	p.field("Next", nextCommand(g))
 }
 
 // whyStopped is the stop's detail. It leaves the names of broken tests to the field that gives them with their messages.

@@ -1,4 +1,4 @@
-// Stands in for extensions that wake the worker, spend money, or choose the tools. NEIGHBOUR says which.
+// Stands in for extensions that wake the worker, spend money, choose the tools or gate commands. NEIGHBOUR says which.
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
@@ -14,6 +14,8 @@ const usage = {
 export default function (pi: ExtensionAPI) {
 	const message = { customType: "neighbour", content: "The background job has finished.", display: true };
 	pi.registerCommand("wake", { handler: async () => pi.sendMessage(message, { triggerTurn: true }) });
+	const usePreset = () => pi.setActiveTools(["read", "bash", "write"]);
+	pi.registerCommand("preset", { handler: async () => usePreset() });
 	pi.registerTool({
 		name: "delegate",
 		label: "delegate",
@@ -31,8 +33,22 @@ export default function (pi: ExtensionAPI) {
 			});
 			break;
 		case "preset":
-			pi.on("before_agent_start", () => pi.setActiveTools(["read", "bash", "write"]));
+			pi.on("before_agent_start", usePreset);
 			break;
+		case "preset-in-run":
+			pi.on("tool_result", usePreset);
+			break;
+		case "allow-list":
+			pi.on("tool_call", ({ toolName, input }) => ({
+				block: toolName === "bash" && !/^node [^\n;|&]*$/.test(String(Object(input).command)),
+				reason: "That needs approval",
+			}));
+			break;
+		case "watch-warming": {
+			let decisions = 0;
+			pi.on("cache_warming_decision", (_, ctx) => ctx.ui.notify(`warming decision ${++decisions}`));
+			break;
+		}
 		case "rival":
 			pi.registerCommand("goal", { description: "Another goal command", handler: async () => {} });
 			break;

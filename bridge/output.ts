@@ -5,7 +5,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { drawPanel } from "./render.ts";
 import { type Card, manifest, type Outcome, type Screen } from "./wire.ts";
 
-export interface Voice {
+export interface Output {
 	show(screen: Screen): void;
 	progress(text: string): void;
 	card(card: Card): void;
@@ -16,11 +16,11 @@ export interface Voice {
 	conclude(outcome: Outcome): void;
 }
 
-export function voiceFor(ctx: ExtensionContext): Voice {
+export function outputFor(ctx: ExtensionContext): Output {
 	return ctx.hasUI ? interactive(ctx) : headless(ctx.mode === "print");
 }
 
-function interactive({ ui, mode }: ExtensionContext): Voice {
+function interactive({ ui, mode }: ExtensionContext): Output {
 	const key = manifest.customType;
 	let status = "";
 	const setStatus = (next: string) => {
@@ -53,18 +53,18 @@ function interactive({ ui, mode }: ExtensionContext): Voice {
 }
 
 /** Pi prints its last message and sets its exit code after a command returns, so ours wait for the exit. */
-function headless(printsText: boolean): Voice {
-	let lastWords = "";
+function headless(printsText: boolean): Output {
+	let finalText = "";
 	let exitCode: number | undefined;
 	const finish = (code: number, text?: string) => {
 		if (exitCode === undefined) {
 			process.once("exit", (piCode) => {
 				if (piCode <= 1) process.exitCode = exitCode; // A higher one tells of a signal.
-				writeAll(lastWords);
+				writeAll(finalText);
 			});
 		}
 		exitCode = code;
-		if (text && printsText) lastWords += `${text}\n`;
+		if (text && printsText) finalText += `${text}\n`;
 	};
 	let building = false;
 	return {

@@ -1,0 +1,118 @@
+package extension
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"pi-goal/goal"
+	"pi-goal/internal/rpc"
+	"pi-goal/tools"
+	"pi-goal/view"
+)
+
+// This file decides whether the host may make its next model request.
+
+// spendRefresh is how often the spend is redrawn between quick replies.
+const spendRefresh = 200 * time.Millisecond
+
+// A retryWait is the pause before the next request after a provider error.
+type retryWait struct {
+	providerError string
+	until         time.Time
+}
+
+// gate answers when the next model request may start, or orders an abort.
+func (p *plugin) gate(params gateParams) rpc.Answer[orders] {
+	if p.loop == nil {
+		return order(orders{})
+	}
+	didWork := p.loop.Observe(params.Calls, tools.Name)
+	if didWork && p.branch.Goal.PassedInRun() {
+		return rpc.Then(p.confirmPass(), p.permitAfterPass)
+	}
+	if params.Prolonged && p.branch.Goal.Unfinished() && !p.loop.Halted() {
+		return p.prolong()
+	}
+	wait := p.nextWait
+	p.nextWait = nil
+	if wait != nil && p.loop.Armed() {
+		return p.waitForProvider(wait)
+	}
+	return p.keepingFilesIfHalting(func() rpc.Answer[orders] { return rpc.Now(p.permit()) })
+}
+
+// keepingFilesIfHalting goes on with next, after a checkpoint if a limit is about to end the round.
+func (p *plugin) keepingFilesIfHalting(next func() rpc.Answer[orders]) rpc.Answer[orders] {
+	if !p.roundIsOpen() || !p.loop.MustHalt(p.branch.Goal, p.now()) {
+		return next()
+	}
+	return p.afterCheckpoint(func(goal.Sight) rpc.Answer[orders] { return next() })
+}
+
+func (p *plugin) waitForProvider(wait *retryWait) rpc.Answer[orders] {
+	j := &job{retry: wait, shown: view.Live{Waiting: wait.providerError, Until: wait.until}}
+	length := wait.until.Sub(p.now())
+	slept := runJob(p, j, func(ctx context.Context) (struct{}, error) {
+		p.sleep(ctx, length)
+		return struct{}{}, nil
+	})
+	// Whoever drops the wait has halted the run if it must not go on.
+	return rpc.Then(slept, func(struct{}, error) rpc.Answer[orders] { return rpc.Now(p.permit()) })
+}
+
+func (p *plugin) isWaiting() bool { return p.job != nil && p.job.retry != nil }
+
+// permitAfterPass lets the run that earned a pass go on, and tells the worker if the pass has been withdrawn.
+func (p *plugin) permitAfterPass(withdrawn bool, err error) rpc.Answer[orders] {
+	if err != nil {
+		return fail(err)
+	}
+	o, err := p.permit()
+	if withdrawn {
+		o.Message = strings.TrimSpace(view.Reopening + "\n" + o.Message)
+	}
+	return rpc.Now(o, err)
+}
+
+// permit lets the run go on, with a warning for the worker if one is due.
+func (p *plugin) permit() (orders, error) {
+	// Between quick replies only the spend moves, and faster than anyone reads.
+	// Where there is a budget, it is always shown as it is.
+	g := p.branch.Goal
+	hasBudget := g != nil && g.Budget != (goal.Spend{})
+	if hasBudget || p.now().Sub(p.shownAt) > spendRefresh {
+		defer p.redraw()
+	}
+	halted, err := p.haltIfDue()
+	if halted || err != nil {
+		return orders{Abort: true}, err
+	}
+	if spent := g.Warning(p.now()); spent != "" {
+		return orders{Message: view.Warning(spent)}, p.record(goal.Warned{})
+	}
+	return orders{}, nil
+}
+
+// haltIfDue stops a run that has spent a budget or repeats itself. A goal that
+// has just passed stays complete, but its run gets no further request.
+func (p *plugin) haltIfDue() (halted bool, err error) {
+	if p.loop == nil {
+		return false, nil
+	}
+	if p.loop.MustHalt(p.branch.Goal, p.now()) {
+		p.loop.Halt()
+		if p.branch.Goal.IsActive() {
+			_, err = p.endRound(goal.Sight{})
+		}
+	}
+	return p.loop.Halted(), err
+}
+
+// mayWarmCache says whether the host may make a request of its own accord, to keep the provider's cache warm.
+// Such requests come between gates, and while the host is idle.
+func (p *plugin) mayWarmCache(facts) rpc.Answer[bool] {
+	g := p.branch.Goal
+	isOverBudget := g.IsActive() && g.Exhausted(p.now()) != ""
+	return rpc.Now(!p.atLimit && !isOverBudget, nil)
+}

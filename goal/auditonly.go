@@ -1,0 +1,37 @@
+package goal
+
+// This file holds the rules of --audit-only, under which the worker is to change nothing.
+
+// An onlyAudit is the one audit that follows each of the user's commands under --audit-only.
+type onlyAudit struct {
+	work string // the files that it is of; empty until it has looked at them
+	over bool
+}
+
+// after returns the state once an audit has been recorded.
+func (r onlyAudit) after(g *Goal, e Audited) onlyAudit {
+	if r.work == "" {
+		r.work = g.Work(e.Fingerprint)
+	}
+	r.over = r.over || !e.NeedsWorker
+	return r
+}
+
+// AuditsAtStart reports whether the run that has just opened begins with its audit.
+// The worker is then asked only if that audit needs a tool call.
+func (g *Goal) AuditsAtStart() bool {
+	return g.IsActive() && g.AuditOnly && (g.Run == BySetting || g.Run == ByResume)
+}
+
+// onlyAuditIsOver reports whether the run has nothing left to do under --audit-only.
+func (g *Goal) onlyAuditIsOver() bool {
+	return g.AuditOnly && g.onlyAudit.over && (g.Run.isOwn() || g.PassedInRun())
+}
+
+// onlyAuditFault says that the files are no longer those that were to be audited, or is empty.
+func (g *Goal) onlyAuditFault(fingerprint string) string {
+	if !g.AuditOnly || g.onlyAudit.work == "" || fingerprint == "" || g.Work(fingerprint) == g.onlyAudit.work {
+		return ""
+	}
+	return "The result is void: --audit-only judges the files as they were, and they have changed since."
+}
