@@ -28,7 +28,15 @@ func main() {
 	for _, m := range []struct {
 		name    string
 		measure func()
-	}{{"requests", b.requests}, {"jobs", b.jobs}, {"startup", b.startUp}, {"turns", b.turns}, {"sessions", b.largeSessions}, {"graph", b.largeGraph}} {
+	}{
+		{"requests", b.requests},
+		{"jobs", b.jobs},
+		{"startup", b.startUp},
+		{"turns", b.turns},
+		{"rounds", b.manyRounds},
+		{"sessions", b.largeSessions},
+		{"graph", b.largeGraph},
+	} {
 		if regexp.MustCompile(*only).MatchString(m.name) {
 			m.measure()
 		}

@@ -102,7 +102,7 @@ func (b *bench) startUp() {
 		defer must(t.Start(b.ctx)).Close()
 		return milliseconds(time.Since(start))
 	})
-	row(fmt.Sprintf("Start-up time (bare: %.0f ms; an empty extension: %s)", base, cells[2]), cells[0], cells[1], "1.05×")
+	row(fmt.Sprintf("Start-up time (bare: %.0f ms; an empty extension: %s)", base, cells[2]), cells[0], cells[1], "within 2% of the empty one")
 }
 
 // turnTime sends prompt, then has the model write files. It returns the median time from one request to the next.
