@@ -5,9 +5,10 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { packageRoot } from "./wire.ts";
 
+const packageRoot = fileURLToPath(new URL("..", import.meta.url));
 const name = process.platform === "win32" ? "pi-goal.exe" : "pi-goal";
 const platform = `${process.platform}-${process.arch}`;
 const keepBuildsMs = 30 * 24 * 3600 * 1000;

@@ -1,8 +1,6 @@
 // The protocol's messages, as docs/protocol.md describes them.
 
-import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import type { CustomEntry, SessionEntry } from "@earendil-works/pi-coding-agent";
+export { isOurs, manifest } from "./pi-goal/index.ts";
 
 export interface Word {
 	name: string;
@@ -15,14 +13,11 @@ export interface Hello {
 	version: string;
 }
 
-interface Manifest extends Hello {
+export interface Manifest extends Hello {
 	customType: string;
 	command: { name: string; description: string; words: Word[]; flags: Word[]; stops: string[] };
 	tool: { name: string; description: string; parameters: { properties: { action: { enum: string[] } } } };
 }
-
-export const packageRoot = fileURLToPath(new URL("..", import.meta.url));
-export const manifest: Manifest = JSON.parse(readFileSync(`${packageRoot}manifest.json`, "utf8"));
 
 export type Tone = "muted" | "accent" | "success" | "warning" | "error";
 
@@ -120,10 +115,6 @@ export interface ModelRequest {
 	maxOutput: number;
 	session?: string;
 	images?: boolean;
-}
-
-export function isOurs(entry: SessionEntry): entry is CustomEntry {
-	return entry.type === "custom" && entry.customType === manifest.customType;
 }
 
 export function messageOf(error: unknown): string {
