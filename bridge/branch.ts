@@ -47,11 +47,10 @@ export class Branch {
 	/** Whether the branch ends in the middle of the run that wrote our last entry. */
 	get unfinished(): boolean {
 		const since = this.#back(isOurs).flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
-		return (
-			!since.some(
-				(message) => message.role === "user" || (message.role === "assistant" && message.stopReason !== "toolUse"),
-			) && this.#lastReplyUsedTools()
+		const hasEnded = since.some(
+			(message) => message.role === "user" || (message.role === "assistant" && message.stopReason !== "toolUse"),
 		);
+		return !hasEnded && this.#lastReplyUsedTools();
 	}
 
 	#lastReplyUsedTools(): boolean {

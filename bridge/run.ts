@@ -38,25 +38,19 @@ export class Run {
 	#warnedOfUsage = false;
 
 	constructor(pi: ExtensionAPI, ctx: ExtensionContext, reporter: Reporter, launch: Launch | undefined) {
-		const [started, settled] = [Promise.withResolvers<Orders>(), Promise.withResolvers<Orders>()];
+		const started = Promise.withResolvers<Orders>();
+		const settled = Promise.withResolvers<Orders>();
 		this.launched = launch !== undefined;
 		this.started = started.promise;
 		this.settled = settled.promise;
 		this.#reporter = reporter;
 		this.#ctx = ctx;
 		this.#cleared = this.launched;
-		let ticket = launch?.ticket;
 		// turn_end is left alone: any handler of it makes Pi rebuild the whole context each turn.
 		this.#unsubscribe = [
-			pi.on("message_start", async ({ message }) => {
-				if (!ticket || message.role !== "custom" || message.content !== launch?.message) return;
-				const params = { ticket };
-				ticket = undefined;
-				started.resolve(await this.#ask("run/start", params));
-			}),
 			pi.on("message_end", ({ message }) => {
 				if (message.role === "assistant") this.#replied(message);
-				if (message.role === "user") this.#queued.splice(Math.max(this.#queued.indexOf(textOf(message.content)), 0), 1);
+				if (message.role === "user") this.#dequeue(textOf(message.content));
 				return message.role === "toolResult" ? this.#toolEnded(message) : undefined;
 			}),
 			pi.on("turn_start", async () => {
@@ -89,6 +83,14 @@ export class Run {
 				settled.resolve(await reporter.report("run/settled", { aborted }));
 			}),
 		];
+		if (!launch) return;
+		// The run's event is stored once its first message is on the branch.
+		const stopWaiting = pi.on("message_start", async ({ message }) => {
+			if (message.role !== "custom" || message.content !== launch.message) return;
+			stopWaiting();
+			started.resolve(await this.#ask("run/start", { ticket: launch.ticket }));
+		});
+		this.#unsubscribe.push(stopWaiting);
 	}
 
 	/** What the user has typed that is not on the branch yet. */
@@ -110,6 +112,11 @@ export class Run {
 		this.#cleared = true;
 		this.#reporter.keepTool();
 		return this.#ask("run/gate", { calls: this.#calls.splice(0), prolonged });
+	}
+
+	/** A text that matches none was expanded on its way, and is most likely the oldest. */
+	#dequeue(text: string): void {
+		this.#queued.splice(Math.max(this.#queued.indexOf(text), 0), 1);
 	}
 
 	#replied(reply: AssistantMessage): void {

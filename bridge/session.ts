@@ -175,24 +175,24 @@ export class Session {
 		);
 	}
 
+	#withMeter(params: object): object {
+		return { ...params, meter: this.#branch.meter() };
+	}
+
+	/** For a request that may run a check. */
 	#facts(params: object): object {
-		// A gate comes with every turn, and runs no command.
-		return {
-			...params,
-			meter: this.#branch.meter(),
-			shellReplaced: "calls" in params ? undefined : this.#shell.replaced,
-		};
+		return { ...this.#withMeter(params), shellReplaced: this.#shell.replaced };
 	}
 
 	async #report(method: string, params: object, signal?: AbortSignal): Promise<Orders> {
+		// A gate comes with every turn and runs no check, so it is spared a walk over Pi's tools.
+		const complete = () => (method === "run/gate" ? this.#withMeter(params) : this.#facts(params));
 		const asking = () =>
-			this.#plugin
-				.requestWithRetry<Orders>(method, () => this.#facts(params))
-				.catch((error): Orders => {
-					// Without the plugin no budget holds, so the goal's own run must not go on. Chat may.
-					const abort = this.#runs.current?.launched && !signal?.aborted && method !== "run/settled";
-					return abort ? { abort, refusal: `The goal's run was stopped: ${messageOf(error)}.` } : {};
-				});
+			this.#plugin.requestWithRetry<Orders>(method, complete).catch((error): Orders => {
+				// Without the plugin no budget holds, so the goal's own run must not go on. Chat may.
+				const abort = this.#runs.current?.launched && !signal?.aborted && method !== "run/settled";
+				return abort ? { abort, refusal: `The goal's run was stopped: ${messageOf(error)}.` } : {};
+			});
 		return (await this.#untilAborted(asking, signal)) ?? {};
 	}
 
@@ -225,7 +225,7 @@ export class Session {
 	/** Without the plugin no budget can be tested, so a goal's session then makes no such request. */
 	async #mayWarmCache(): Promise<boolean> {
 		if (!this.#hasGoal) return true;
-		return this.#plugin.requestWithRetry<boolean>("cache/mayWarm", () => this.#facts({})).catch(() => false);
+		return this.#plugin.requestWithRetry<boolean>("cache/mayWarm", () => this.#withMeter({})).catch(() => false);
 	}
 
 	#keepTool(): void {
@@ -241,7 +241,7 @@ export class Session {
 	#keepRecapping(): void {
 		if (this.#recapping) return;
 		this.#recapping = true;
-		const recap = () => this.#plugin.requestWithRetry<string>("run/recap", () => this.#facts({})).catch(() => "");
+		const recap = () => this.#plugin.requestWithRetry<string>("run/recap", () => this.#withMeter({})).catch(() => "");
 		this.#unsubscribe.push(this.#pi.on("context", async (event) => withRecap(event, await recap())));
 	}
 

@@ -93,40 +93,16 @@ func (b *bench) jobs() {
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
+// startUp takes many samples, because the differences are far smaller than the spread of one start.
 func (b *bench) startUp() {
+	const samples = 151
 	empty := b.trial(bare)
 	check(pi.WriteFiles(empty.Dir, map[string]string{"empty.ts": "export default function () {}\n"}))
 	empty.Args = []string{"-e", empty.Dir + "/empty.ts"}
-	cells, base := ratios(41, append(b.trials(), empty), func(t trial) float64 {
+	cells, base := ratios(samples, append([]trial{empty}, b.trials()...), func(t trial) float64 {
 		start := time.Now()
 		defer must(t.Start(b.ctx)).Close()
 		return milliseconds(time.Since(start))
 	})
-	row(fmt.Sprintf("Start-up time (bare: %.0f ms; an empty extension: %s)", base, cells[2]), cells[0], cells[1], "within 2% of the empty one")
-}
-
-// turnTime sends prompt, then has the model write files. It returns the median time from one request to the next.
-func (b *bench) turnTime(t trial, client *pi.Client, prompt string, turns int, first ...Script) float64 {
-	replies := first
-	for i := range turns {
-		replies = append(replies, Do(write(i)))
-	}
-	t.server.Play(Worker, InTurn(append(replies, Say("Done."))...))
-	from := len(t.server.Requests(Worker)) + len(first)
-	check(client.Send(b.ctx, prompt))
-	requests := t.server.Requests(Worker)[from : from+turns]
-	var gaps []float64
-	for i, request := range requests[1:] {
-		gaps = append(gaps, milliseconds(request.At.Sub(requests[i].At)))
-	}
-	return median(gaps)
-}
-
-func (b *bench) turns() {
-	cells, base := ratios(21, b.trials(), func(t trial) float64 {
-		client := must(t.Start(b.ctx))
-		defer client.Close()
-		return b.turnTime(t, client, t.prompt, 100, t.plan(20)...)
-	})
-	row(fmt.Sprintf("Time for a tool turn, goal set (bare: %.1f ms)", base), append(cells, "1.15×")...)
+	row(fmt.Sprintf("Start-up time, against an empty extension's %.0f ms (bare Pi: %s)", base, cells[0]), cells[1], cells[2], "1.02×")
 }

@@ -30,11 +30,10 @@ func (b *bench) largeSessions() {
 	row(fmt.Sprintf("Opening 100,000 entries, until Pi answers (bare: %.0f ms)", base), cells[0], "", "1.15×")
 	row("Then until its 10,000 events are replayed and shown", fmt.Sprintf("+%.2f×", median(untilShown)/base), "", "")
 
-	// Bare Pi's own turn varies twofold at this size, so it takes many pairs.
-	cells, base = ratios(45, pair, func(t trial) float64 {
-		client := must(t.Start(b.ctx, "--session", writeSession(t, 100)))
-		defer client.Close()
-		return b.turnTime(t, client, strings.Replace(t.prompt, "/goal "+objective, "/goal resume", 1), 12)
+	// Bare Pi's own turn varies twofold from one start to the next at this size, so it takes many sessions.
+	cells, base = turnRatios(25, 12, pair, func(t trial) *steppedRun {
+		prompt := strings.Replace(t.prompt, "/goal "+objective, "/goal resume", 1)
+		return b.stepped(t, prompt, nil, "--session", writeSession(t, 100))
 	})
 	row(fmt.Sprintf("A turn in that session (bare: %.0f ms)", base), cells[0], "", "1.15×")
 
@@ -70,10 +69,7 @@ func (b *bench) peakOfStatus(t trial, path string) (megabytes float64) {
 
 // largeGraph sets the time that Pi records for each action against a bare turn.
 func (b *bench) largeGraph() {
-	base := b.trial(bare)
-	client := must(base.Start(b.ctx))
-	turn := b.turnTime(base, client, objective, 100)
-	client.Close()
+	_, turn := turnRatios(1, 100, []trial{b.trial(bare)}, func(t trial) *steppedRun { return b.stepped(t, objective, nil) })
 
 	t := b.trial(piGoal)
 	actions := []struct {
@@ -91,7 +87,7 @@ func (b *bench) largeGraph() {
 		}
 	}
 	t.server.Play(Worker, InTurn(Do(calls...), Say("Done.")))
-	client = must(t.Start(b.ctx))
+	client := must(t.Start(b.ctx))
 	defer client.Close()
 	check(client.Send(b.ctx, t.prompt))
 	var times []float64
@@ -113,5 +109,5 @@ func (b *bench) largeGraph() {
 		}
 	}
 	row(fmt.Sprintf("Slowest action on 2,000 tasks and 6,000 edges, in bare turns (%.1f ms)", turn), fmt.Sprintf("%.2f× (%s)", slowest/turn, name), "", "1×")
-	row("Planning all 2,000 in one call", fmt.Sprintf("%.1f×", times[0]/turn), "", "1×")
+	row("Planning all 2,000 in one call", fmt.Sprintf("%.1f×", times[0]/turn), "", "")
 }
