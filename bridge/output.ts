@@ -2,7 +2,7 @@
 
 import { writeSync } from "node:fs";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { drawPanel } from "./render.ts";
+import { drawPanel, wrapNotice } from "./render.ts";
 import { type Card, manifest, type Outcome, type Screen } from "./wire.ts";
 
 export interface Output {
@@ -42,7 +42,7 @@ function interactive({ ui, mode }: ExtensionContext): Output {
 			// The terminal draws the entry itself.
 			if (mode !== "tui") ui.notify(body ? `${title}\n${body}` : title, "info");
 		},
-		say: (text) => ui.notify(text, "info"),
+		say: (text) => ui.notify(mode === "tui" ? wrapNotice(text, process.stdout.columns) : text, "info"),
 		warn: (text) => ui.notify(text, "warning"),
 		refuse(reason, typed) {
 			ui.notify(reason, "error");

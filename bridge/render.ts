@@ -31,12 +31,24 @@ function component(render: (width: number) => string[]): Component {
 	};
 }
 
+/** Returns a line's indentation, with its label if it has one that leaves room for the value. */
+function leadOf(line: string, width: number): string {
+	const [withLabel = "", indentation = ""] = /^( *)(?:\S+(?: \S+){0,2} {2,})?/.exec(line) ?? [];
+	return withLabel.length < width / 2 ? withLabel : indentation;
+}
+
+/** Wraps text for one of Pi's notices, which would otherwise wrap a value back to the left edge. */
+export function wrapNotice(text: string, terminalWidth: number): string {
+	const padding = 2;
+	return wrap(text, terminalWidth - padding, (row) => row).join("\n");
+}
+
 /** Wraps each line under its own indentation, or under the value of a labelled field. */
 function wrap(text: unknown, width: number, paint: Paint, margin = ""): string[] {
 	return plain(text)
 		.split("\n")
 		.flatMap((line) => {
-			const lead = /^(?:\w+(?: \w+)? {2,}| *)/.exec(line)?.[0] ?? "";
+			const lead = leadOf(line, width);
 			const rows = wrapTextWithAnsi(line.slice(lead.length), Math.max(width - margin.length - lead.length, 1));
 			return rows.map((row, i) => margin + paint((i === 0 ? lead : " ".repeat(lead.length)) + row));
 		});

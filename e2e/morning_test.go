@@ -25,7 +25,7 @@ func TestGoingBackToTheBestRound(t *testing.T) {
 	s := tell(t)
 	s.worker(Do(fix), done, Do(Write("src/sum.js", "broken(\n"), Write("notes.txt", "2")), done, Do(Write("notes.txt", "3")))
 	s.evaluator(Rule("no", "Strings are not refused."), Approve)
-	s.has(s.send(automatic+"--rounds 3 Fix it"), "notes.txt (new), src/sum.js", "1: 1 unmet", "3: fail", "/goal restore 1 puts it back")
+	s.has(s.send(automatic+"--rounds 3 Fix it"), "notes.txt (new), src/sum.js", "1: failed by the evaluator", "3: fail", "round 1; the evaluator said: Strings are not refused.", "/goal restore 1 puts it back")
 	assert.JSONEq(t, `[{"id": "start", "round": 0, "verdict": null}, {"id": "1", "round": 1, "verdict": "fail"},
 		{"id": "2", "round": 2, "verdict": "fail"}, {"id": "3", "round": 3, "verdict": "fail"}]`, s.get("checkpoints"))
 	for _, entry := range s.entries(`data.type=="checkpoint"`) {
@@ -86,7 +86,7 @@ func TestAVerifiedGoalAdmitsThatItsFilesHaveChanged(t *testing.T) {
 	s.worker(Do(Write("src/sum.js", buggy+"// Again.\n")))
 	s.send("Change it back")
 	s.sees("/goal restore 1")
-	s.has(s.panel(), "verified, but changed since")
+	s.has(s.panel(), "verified, but changed since", "Changed since the audit: src/sum.js")
 	s.send("/goal audit")
 	s.stopped("unmet")
 	s.files("src/sum.js", fixed+"// Rebased.\n")

@@ -3,7 +3,9 @@ package extension
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"pi-goal/audit"
 	"pi-goal/goal"
 	"pi-goal/internal/rpc"
 	"pi-goal/internal/workspace"
@@ -15,6 +17,9 @@ type fileTracker struct {
 	files    files
 	baseline string // the start's kept commit, unless --since names an earlier one
 	last     goal.Checkpoint
+	// verified is the kept commit with which a complete goal passed. It is empty if there is none.
+	verified   string
+	isVolatile func(path string) bool
 }
 
 // A fileState is how a fileTracker found the workspace. What could not be had is left empty.
@@ -26,7 +31,13 @@ type fileState struct {
 
 func (p *plugin) newFileTracker() fileTracker {
 	g := p.branch.Goal
-	return fileTracker{files: p.workspaceOf(g.Dir), baseline: g.Baseline.ID, last: g.LastCheckpoint()}
+	tracker := fileTracker{files: p.workspaceOf(g.Dir), baseline: g.Baseline.ID, last: g.LastCheckpoint()}
+	if !g.Unfinished() {
+		audited, _ := g.CheckpointOf(g.Audit.Fingerprint)
+		tracker.verified = audited.Kept
+		tracker.isVolatile = audit.Volatile(tracker.files, g.Volatility())
+	}
+	return tracker
 }
 
 // inspect compares the files with the baseline, and stores nothing.
@@ -57,12 +68,16 @@ func (t fileTracker) keep(ctx context.Context) fileState {
 }
 
 func (t fileTracker) stateOf(ctx context.Context, now workspace.Snapshot) fileState {
-	state := fileState{Sight: goal.Sight{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}}
-	if changes, err := t.files.ChangesTo(ctx, t.baseline, now); err == nil {
-		state.changes = view.FilesOf(changes)
-		state.changes.Fingerprint = now.Fingerprint
+	changes, err := t.files.ChangesTo(ctx, t.baseline, now)
+	shown := view.FilesOf(changes)
+	shown.Fingerprint = now.Fingerprint
+	shown.Unlisted = err != nil
+	if t.verified != "" {
+		// If the cache has lost that checkpoint, the fingerprint still tells that something has changed.
+		sinceAudit, _ := t.files.ChangesTo(ctx, t.verified, now)
+		shown.SinceAudit = slices.DeleteFunc(workspace.Paths(sinceAudit), t.isVolatile)
 	}
-	return state
+	return fileState{Sight: goal.Sight{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}, changes: shown}
 }
 
 // stateOfKept returns the state of files that have just been kept, with their checkpoint.
@@ -70,11 +85,9 @@ func (t fileTracker) stateOfKept(ctx context.Context, kept workspace.Baseline) f
 	state := t.stateOf(ctx, kept.Snapshot)
 	// IDs are shortened, because a goal may have a thousand checkpoints.
 	state.checkpoint = &goal.Checkpointed{
-		Kept:  fmt.Sprintf("%.16s", kept.ID),
-		Sight: goal.Sight{Fingerprint: state.Fingerprint, Commit: fmt.Sprintf("%.12s", state.Commit)},
-	}
-	if state.changes != nil {
-		state.checkpoint.Changed = len(state.changes.Changed)
+		Kept:    fmt.Sprintf("%.16s", kept.ID),
+		Sight:   goal.Sight{Fingerprint: state.Fingerprint, Commit: fmt.Sprintf("%.12s", state.Commit)},
+		Changed: len(state.changes.Changed),
 	}
 	return state
 }
@@ -113,12 +126,8 @@ func (p *plugin) refreshFiles(onOtherBranch bool) rpc.Answer[struct{}] {
 	tracker := p.newFileTracker()
 	inspected := whileUnchanged(p, func(ctx context.Context) (fileState, error) { return tracker.inspect(ctx), nil })
 	return rpc.Then(inspected, func(state fileState, err error) rpc.Answer[struct{}] {
-		if err != nil || p.runs != runs || state.Fingerprint == "" {
+		if err != nil || p.runs != runs || state.changes == nil {
 			return rpc.Now(struct{}{}, nil)
-		}
-		if state.changes == nil {
-			// Without the baseline the changes cannot be listed, but a verified goal can still tell that there are some.
-			state.changes = &view.Files{Fingerprint: state.Fingerprint, Unlisted: true}
 		}
 		wasForeign := p.seen != nil && p.seen.Foreign
 		differsFromCheckpoint := tracker.last.Kept != "" && state.Fingerprint != tracker.last.Fingerprint

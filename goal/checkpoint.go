@@ -24,12 +24,16 @@ type Score struct {
 	Verdict Verdict
 	Ruled   bool // code found no fault, so it reached the evaluator
 	Unmet   int
+	Summary string // the evaluator's, if it ruled
 	// Passing and Failing count tests. Both are zero if no runner's output was read.
 	Passing, Failing int
 }
 
 func scoreOf(a Audited) Score {
 	score := Score{Verdict: a.Verdict(), Ruled: a.Ruling != nil, Unmet: len(a.Unmet())}
+	if score.Ruled {
+		score.Summary = a.Ruling.Summary
+	}
 	runs := slices.Clone(a.Evidence)
 	for _, suite := range a.Proof.Suites {
 		runs = append(runs, suite.Run)

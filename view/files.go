@@ -19,6 +19,8 @@ type Files struct {
 	// Changed lists the files that differ from the baseline, unless Unlisted says that it is lost.
 	Changed  []ChangedFile
 	Unlisted bool
+	// SinceAudit lists the files that differ from those with which the goal was verified, as far as they are known.
+	SinceAudit []string
 	// Foreign says that the files have changed since the branch's latest checkpoint, and not in one of its runs.
 	Foreign bool
 }
@@ -68,9 +70,12 @@ func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 	case g.Restoring != "" && live.Doing == "":
 		return "A restore was cut off, so only some files are restored. Nothing is lost.", "/goal restore " + g.Restoring + " finishes it"
 	case isStale(g, live):
-		next = "/goal audit judges them"
+		next = "/goal audit judges the files as they are"
 		if audited, kept := g.CheckpointOf(g.Audit.Fingerprint); kept {
 			next += "\nor /goal restore " + audited.ID + " for the verified ones"
+		}
+		if len(live.Files.SinceAudit) > 0 {
+			return "Changed since the audit: " + text.Line(text.List(live.Files.SinceAudit, ", ", fewItems), maxOneLine), next
 		}
 		return "The files have changed since the audit.", next
 	case live.Files != nil && live.Files.Foreign && !live.Running:
@@ -79,11 +84,17 @@ func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 	return "", ""
 }
 
-// betterRound points to an earlier checkpoint that did better than the last audit.
+// betterRound points to an earlier checkpoint that did better than the last audit, and says what that one lacked.
 func (p *page) betterRound(g *goal.Goal) {
-	if c, found := g.BetterCheckpoint(); found {
-		p.field("Better", fmt.Sprintf("round %d (%s)\n/goal restore %s puts it back", c.Round, scoreInWords(c.Score), c.ID))
+	c, found := g.BetterCheckpoint()
+	if !found {
+		return
 	}
+	lacked := scoreInWords(c.Score)
+	if c.Score.Summary != "" {
+		lacked = "the evaluator said: " + text.Line(c.Score.Summary, maxOneLine)
+	}
+	p.field("Better", fmt.Sprintf("round %d; %s\n/goal restore %s puts it back", c.Round, lacked, c.ID))
 }
 
 // RestoreQuestion asks whether to put back a checkpoint, which would change the named files.

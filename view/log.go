@@ -36,16 +36,16 @@ func Log(g *goal.Goal, earlier *goal.Past) string {
 
 // rounds writes a line for each checkpoint, and for each round that has none.
 func (p *page) rounds(g *goal.Goal) {
-	p.line("  %-5s  the files when the goal was set", goal.StartCheckpoint)
+	p.line("%-5s  the files when the goal was set", goal.StartCheckpoint)
 	rest := g.Checkpoints[1:]
 	verdicts := verdictsByRound(g)
 	for round := 1; round <= g.Rounds; round++ {
 		if len(rest) == 0 || rest[0].Round != round {
-			p.line("  %-5s  round %d · %s · no checkpoint", "", round, cmp.Or(verdicts[round], "no audit"))
+			p.line("%-5s  round %d · %s · no checkpoint", "", round, cmp.Or(verdicts[round], "no audit"))
 		}
 		for ; len(rest) > 0 && rest[0].Round == round; rest = rest[1:] {
 			c := rest[0]
-			p.line("  %-5s  round %d · %s · %s changed · %s", c.ID, round, scoreInWords(c.Score), text.Count(c.Changed, "file"), spendOf(c.Spent))
+			p.line("%-5s  round %d · %s · %s changed · %s", c.ID, round, scoreInWords(c.Score), text.Count(c.Changed, "file"), spendOf(c.Spent))
 		}
 	}
 }
@@ -60,20 +60,18 @@ func verdictsByRound(g *goal.Goal) map[int]goal.Verdict {
 }
 
 func scoreInWords(s goal.Score) string {
-	words := string(s.Verdict)
-	switch {
-	case s.Verdict == "":
+	if s.Verdict == "" {
 		return "no audit"
-	case s.Verdict == goal.Fail && s.Ruled:
-		words = fmt.Sprintf("%d unmet", s.Unmet)
+	}
+	words := string(s.Verdict)
+	if s.Verdict == goal.Fail && s.Ruled {
+		words = "failed by the evaluator"
 	}
 	switch {
 	case s.Failing > 0:
 		return words + ", " + text.Count(s.Failing, "test") + " red"
 	case s.Passing > 0:
 		return words + ", " + text.Count(s.Passing, "test") + " green"
-	case s.Verdict == goal.Fail && s.Ruled:
-		return words + ", no check red"
 	}
 	return words
 }

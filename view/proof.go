@@ -213,7 +213,7 @@ func (r redRun) failureList(count, lines int) string {
 
 // failing writes an audit's failing tests for the user, with the start of their messages.
 func (p *page) failing(a goal.Audited) {
-	const tests, lines = 3, 2
+	const tests, lines = 3, 1
 	if runs := redRuns(a); len(runs) > 0 && runs[0].hasMessages() {
 		p.field("Failing", runs[0].failureList(tests, lines))
 	}

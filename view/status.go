@@ -12,19 +12,6 @@ import (
 // maxStatusTasks is how many tasks the user's status draws.
 const maxStatusTasks = 200
 
-// A page is text built line by line.
-type page struct{ strings.Builder }
-
-func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
-
-// field writes a labelled value, with later lines under the first.
-func (p *page) field(name, value string) {
-	const width = 11
-	p.line("%-*s%s", width, name, text.Indent(value, strings.Repeat(" ", width))[width:])
-}
-
-func (p *page) text() string { return strings.TrimRight(p.String(), "\n") }
-
 // contract writes what the user set, less the objective.
 func (p *page) contract(g *goal.Goal) {
 	c := g.Contract
@@ -89,7 +76,7 @@ func Status(g *goal.Goal, live Live) string {
 	p.changedFiles(live.Files)
 	p.field("Spent", spent(g, live))
 	if g.Audit != nil {
-		p.field("Last audit", string(g.Audit.Verdict())+": "+g.Audit.Summary())
+		p.field("Audit", string(g.Audit.Verdict())+": "+g.Audit.Summary())
 		p.failing(*g.Audit)
 		p.audit(g, *g.Audit)
 		if runs := redRuns(*g.Audit); len(runs) > 0 && !runs[0].hasMessages() && runs[0].output != "" {
@@ -100,13 +87,16 @@ func Status(g *goal.Goal, live Live) string {
 	p.betterRound(g)
 	notice, next := filesNotice(g, live)
 	if notice != "" {
-		p.field("Note", notice+"\n"+next)
+		p.field("Note", notice)
+	}
+	isAuditsOwnReason := g.Audit != nil && stopOf(g).Detail == strings.Join(g.Audit.Unmet(), "\n")
+	if state.stopped && !isAuditsOwnReason {
+		p.field("Stopped", stopOf(g).Detail)
 	}
 	switch {
+	case notice != "":
+		p.field("Next", next)
 	case state.stopped:
-		if g.Audit == nil || stopOf(g).Detail != strings.Join(g.Audit.Unmet(), "\n") {
-			p.field("Stopped", stopOf(g).Detail)
-		}
 		p.field("Next", nextCommand(g))
 	case g.State == goal.Complete:
 		p.field("Next", "/goal report gives the proof, of the files as they were audited; /goal clear puts it away")
@@ -204,71 +194,4 @@ func (p *page) answer(g *goal.Goal) {
 func Replacement(old *goal.Goal, next goal.Contract) string {
 	return fmt.Sprintf("Now: %s\nNew: %s\nIts tasks, checks and budget do not carry over. To keep them, use /goal edit --objective, or send a message and then /goal resume.",
 		text.Line(old.Objective, maxOneLine), text.Line(next.Objective, maxOneLine))
-}
-
-// Outcome is the last word of a headless run.
-func Outcome(g *goal.Goal) string { return OutcomeWith(g, nil) }
-
-// OutcomeWith is [Outcome] with the changed files, if they are known.
-func OutcomeWith(g *goal.Goal, files *Files) string {
-	if g == nil {
-		return "There is no goal."
-	}
-	var p page
-	if g.State == goal.Complete {
-		p.answer(g)
-		p.audit(g, *g.Audit)
-		p.progress(g, files)
-		p.line("Goal verified and complete: %s", g.Audit.Summary())
-		return p.text()
-	}
-	p.stop(g, files)
-	p.line("Goal not complete: %s.", stopOf(g).Reason)
-	return p.text()
-}
-
-// progress writes the files that changed, each round's result, and the cost.
-func (p *page) progress(g *goal.Goal, files *Files) {
-	p.changedFiles(files)
-	if rounds := roundsInBrief(g); rounds != "" {
-		p.field("Rounds", rounds)
-	}
-	p.betterRound(g)
-	p.field("Spent", spent(g, Live{}))
-}
-
-// stop writes why the goal stopped, the partial work, and the way on.
-func (p *page) stop(g *goal.Goal, files *Files) {
-	p.field("Why", whyStopped(g))
-	if g.Handover != "" && g.Handover != stopOf(g).Detail {
-		p.field("Question", g.Handover)
-	}
-	if g.Audit != nil && !g.Amended {
-		p.failing(*g.Audit)
-	}
-	if len(g.Tasks) > 0 {
-		tasks := tasksDone(g) + " done"
-		if open := g.Open(); len(open) > 0 {
-			tasks += "; open: " + text.List(goal.IDs(open), ", ", someItems)
-		}
-		p.field("Tasks", tasks)
-	}
-	if last := g.LastCheckpoint(); last.Changed > 0 && last.Score.Verdict == "" {
-		p.field("Proof", "none: no audit has judged these files")
-	}
-	p.progress(g, files)
-	p.field("Next", nextCommand(g))
-}
-
-// whyStopped is the stop's detail. It leaves the names of broken tests to the field that gives them with their messages.
-func whyStopped(g *goal.Goal) string {
-	detail := stopOf(g).Detail
-	if g.Audit == nil || len(g.Audit.Faults) != 1 || len(g.ProofFaults(g.Audit.Proof)) != 1 {
-		return detail
-	}
-	if runs := redRuns(*g.Audit); len(runs) > 0 && runs[0].hasMessages() && !g.Amended {
-		short := fmt.Sprintf("Broke %s that worked before the goal.", text.Count(len(runs[0].failures), "test"))
-		return strings.Replace(detail, g.Audit.Faults[0], short, 1)
-	}
-	return detail
 }

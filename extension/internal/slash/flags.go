@@ -181,23 +181,3 @@ func Nearest(typed string, names []string, n int) []string {
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
 	return names[:min(len(names), n)]
 }
-
-// Usage is the text of /goal help.
-func Usage() string {
-	var out strings.Builder
-	out.WriteString(`Most of the time:
-  /goal Fix the date parser                 work once, then prove it with the project's tests
-  /goal --auto --cost $5 Fix the parser     go on until it is verified, or $5 is spent
-  /goal                                     see where it stands; Esc stops it
-
-Commands:
-`)
-	for _, word := range Verbs() {
-		fmt.Fprintf(&out, "  /goal %-21s %s\n", word.Name+" "+word.Value, word.Description)
-	}
-	out.WriteString("\nFlags come before the objective; -- ends them. The value none removes a list or a budget.")
-	for _, f := range flags {
-		fmt.Fprintf(&out, "\n  %-27s %s", f.Name+" "+f.Value, f.Description)
-	}
-	return out.String()
-}

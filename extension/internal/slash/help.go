@@ -1,0 +1,44 @@
+package slash
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const helpExamples = `Most of the time:
+  /goal Fix the date parser
+      Works once, then proves it with the project's tests.
+  /goal --auto --cost $5 Fix the date parser
+      Goes on until it is verified, or $5 is spent.
+  /goal
+      Shows where it stands. Esc stops the work.
+`
+
+// commonFlags are those that the help explains. It only names the others, so that it fits one screen.
+var commonFlags = []string{"--check", "--keep-tests", "--auto", "--cost", "--time"}
+
+// Usage is the text of /goal help.
+func Usage() string {
+	var out strings.Builder
+	explain := func(word Word) {
+		fmt.Fprintf(&out, "  %-18s  %s\n", word.Name+" "+word.Value, word.Description)
+	}
+	out.WriteString(helpExamples + "\nAfter /goal:\n")
+	for _, word := range Verbs() {
+		if Verb(word.Name) != Help {
+			explain(word)
+		}
+	}
+	out.WriteString("\nBefore the objective:\n")
+	var others []string
+	for _, word := range Flags() {
+		if slices.Contains(commonFlags, word.Name) {
+			explain(word)
+		} else {
+			others = append(others, word.Name)
+		}
+	}
+	fmt.Fprintf(&out, "Also: %s.\nAs you type a flag, the editor explains it.", strings.Join(others, " "))
+	return out.String()
+}
