@@ -21,24 +21,24 @@ var commonFlags = []string{"--check", "--keep-tests", "--auto", "--cost", "--tim
 // Usage is the text of /goal help.
 func Usage() string {
 	var out strings.Builder
-	explain := func(word Word) {
-		fmt.Fprintf(&out, "  %-18s  %s\n", word.Name+" "+word.Value, word.Description)
-	}
-	out.WriteString(helpExamples + "\nAfter /goal:\n")
+	explain := func(typed, description string) { fmt.Fprintf(&out, "  %-24s  %s\n", typed, description) }
+	out.WriteString(helpExamples + "\nCommands:\n")
 	for _, word := range Verbs() {
 		if Verb(word.Name) != Help {
-			explain(word)
+			explain("/goal "+word.withValue(), word.Description)
 		}
 	}
-	out.WriteString("\nBefore the objective:\n")
+	out.WriteString("\nFlags, which come before the objective:\n")
 	var others []string
 	for _, word := range Flags() {
 		if slices.Contains(commonFlags, word.Name) {
-			explain(word)
+			explain(word.withValue(), word.Description)
 		} else {
-			others = append(others, word.Name)
+			others = append(others, word.withValue())
 		}
 	}
-	fmt.Fprintf(&out, "Also: %s.\nAs you type a flag, the editor explains it.", strings.Join(others, " "))
+	fmt.Fprintf(&out, "Also: %s.\nAs you type a flag, the editor explains it.", strings.Join(others, ", "))
 	return out.String()
 }
+
+func (w Word) withValue() string { return strings.TrimSpace(w.Name + " " + w.Value) }
