@@ -130,6 +130,7 @@ func noteWrites(evidence *goal.Evidence, before, after scan) {
 	if wrote := changedPaths(before, after); len(wrote) > 0 {
 		evidence.Before = before.Fingerprint
 		evidence.Wrote = firstFew(wrote)
+		evidence.Created = firstFew(slices.DeleteFunc(wrote, before.Holds))
 	}
 }
 

@@ -95,9 +95,23 @@ func TestARegressionFailsByCodeBehindANarrowGreenCheck(t *testing.T) {
 
 	s.Write("sum.js", summing)
 	found := s.passes()
-	assert.Equal(t, "Tests fail that failed before the goal too: `test/old.test.js > was always red`", found)
-	assert.Equal(t, "2 tests pass, none broken, 1 failing (see the findings); the tests fail on the original code", s.proof())
+	assert.Equal(t, "These failing tests failed before the goal too: `test/old.test.js > was always red`", found)
+	assert.Equal(t, "2 tests pass, none broken, 1 already failing before the goal; the tests fail on the original code", s.proof())
 	assert.Equal(t, 1, strings.Count(s.dossier(), "A trial in a copy, on the original files"))
+}
+
+func TestAnEndingDoesNotBlameATestThatWasAlwaysRed(t *testing.T) {
+	s := withSuite(t)
+	s.Write("test/old.test.js", testsOf("was always red", "false"))
+	s.set(keepsTests)
+	s.Write("sum.js", regressed, testFile, testsOf("doubles", "double(2) === 6"))
+	s.failsByCode()
+	s.apply(s.goal.Next(goal.Ending{}))
+
+	ending := view.Outcome(s.goal)
+	assert.Regexp(t, `Broke 1 test .* changed the tests to match.*\nFailing +test/sum.test.js > doubles`, ending)
+	assert.NotContains(t, ending, "was always red")
+	assert.Contains(t, view.Log(s.goal, nil), "fail, 1 test red (besides 1 red from the start)")
 }
 
 func TestHowARedSuiteIsJudged(t *testing.T) {
@@ -181,7 +195,7 @@ func TestAHangFailsOnlyIfTheBaselineIsQuick(t *testing.T) {
 func TestASuiteThatCannotRunBlocksNothingAndSaysSo(t *testing.T) {
 	t.Parallel()
 	for why, prepare := range map[string]func(*story){
-		"Blocked by the gate":  func(s *story) { s.host.blocked = "node" },
+		"Blocked by the gate":                      func(s *story) { s.host.blocked = "node" },
 		"no test runs with it": func(s *story) { s.Write("Makefile", "test:\n\tno-such-runner\n"); s.Sh("rm package.json") },
 	} {
 		t.Run(why, func(t *testing.T) {

@@ -3,7 +3,7 @@ package audit
 import (
 	"path"
 	"slices"
-	"strings"
+	"sync"
 
 	"pi-goal/goal"
 )
@@ -16,11 +16,13 @@ func Volatile(w Workspace, v goal.Volatility) func(path string) bool {
 	anyCovers := func(globs []glob, file string) bool {
 		return slices.ContainsFunc(globs, func(g glob) bool { return g.covers(file) })
 	}
+	named := sync.OnceValue(func() []mention { return mentions(w, v.Objective) })
 	return func(file string) bool {
 		if !v.Logs.Covers(file) && !anyCovers(ignored, file) {
 			return false
 		}
-		return !anyCovers(protected, file) && !strings.Contains(v.Objective, path.Base(file))
+		isNamed := slices.ContainsFunc(named(), func(m mention) bool { return m.path == file || m.typed == path.Base(file) })
+		return !isNamed && !anyCovers(protected, file)
 	}
 }
 

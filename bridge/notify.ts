@@ -1,15 +1,22 @@
-// Calls the user back to the terminal when a long run ends.
+// Calls the user back to the terminal when long work ends.
 
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Orders } from "./wire.ts";
 
-const longRunMs = 30_000;
+const longWorkMs = 30_000;
 
-/** Rings the bell, and sends the desktop notification that the terminal understands. Its words are fixed, so no model's text gets in. */
-export async function notifyAtEnd(settled: Promise<Orders>): Promise<void> {
+/** Notifies the user if work takes long and ends with an outcome. Whoever awaits the work reports its failure. */
+export function notifyAtEnd({ mode }: ExtensionContext, work: Promise<Orders>): void {
+	if (mode !== "tui") return;
 	const began = Date.now();
-	const { outcome } = await settled;
-	if (!outcome || Date.now() - began < longRunMs) return;
-	const words = outcome.complete ? "Goal verified" : "Goal stopped";
+	const notify = ({ outcome }: Orders) => {
+		if (outcome && Date.now() - began >= longWorkMs) ring(outcome.complete ? "Goal verified" : "Goal stopped");
+	};
+	work.then(notify, () => {});
+}
+
+/** Rings the bell, and sends the desktop notification that the terminal understands. words must be ours, not a model's. */
+function ring(words: string): void {
 	const notification = process.env.KITTY_WINDOW_ID ? `99;;${words}` : `777;notify;pi-goal;${words}`;
 	process.stdout.write(`\x1b]${notification}\x1b\\\x07`);
 }

@@ -9,8 +9,8 @@ const healthyMs = 60_000;
 
 export interface Owner {
 	handlers: Handlers;
-	/** The parameters of session/open, as they are now. */
-	branch(): unknown;
+	/** The parameters of session/open, as they are now. restarted says that they are for a plugin that replaces another. */
+	branch(restarted: boolean): unknown;
 	progress(text: string): void;
 	gaveUp(cause: string): void;
 }
@@ -67,7 +67,7 @@ export class Plugin {
 
 	/** Replays the branch again. */
 	async reopen(): Promise<void> {
-		await this.requestWithRetry("session/open", () => this.#owner.branch()).catch(() => {});
+		await this.requestWithRetry("session/open", () => this.#owner.branch(false)).catch(() => {});
 	}
 
 	/** Grants a fresh set of restarts: the user is here to see what happens. */
@@ -107,6 +107,7 @@ export class Plugin {
 			if (Date.now() - upSince > healthyMs) this.#restarts = 0;
 			this.#ready = this.#expect(this.#restart(cause));
 		});
+		const restarted = this.#connection !== undefined;
 		this.#connection = connection;
 		try {
 			const { protocol, version } = manifest;
@@ -114,7 +115,7 @@ export class Plugin {
 			if (hello?.protocol !== protocol || hello.version !== version) {
 				throw new Error(`version mismatch: the package is ${version}, and ${binary} is ${hello?.version}`);
 			}
-			await connection.request("session/open", this.#owner.branch());
+			await connection.request("session/open", this.#owner.branch(restarted));
 		} catch (error) {
 			if (connection.closed && this.#restarts > 0) return this.#restart(error);
 			connection.close(messageOf(error));

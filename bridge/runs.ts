@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BeforeAgentStartEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Attachment, isExpandable } from "./attachments.ts";
+import { notifyAtEnd } from "./notify.ts";
 import { type Reporter, Run, workerMessage } from "./run.ts";
 import type { Launch } from "./wire.ts";
 
@@ -86,6 +87,7 @@ export class Runs {
 		void run.settled.then(() => {
 			if (this.#current === run) this.#current = undefined;
 		});
+		if (launch || byExtension) notifyAtEnd(this.#ctx, run.settled);
 		pending?.claim(launch && run);
 		if (!launch) this.#reporter.obey(await this.#reporter.report("run/start", { byExtension }));
 		return launch?.prompt ? { message: workerMessage(launch.message) } : undefined;

@@ -33,7 +33,8 @@ export class Session {
 	#unsubscribe: (() => void)[];
 	#watchChat = false;
 	#hasGoal = false;
-	#lastInputWasUsers = true;
+	/** Whether the user has sent a prompt whose run has yet to begin. */
+	#userIsWaiting = false;
 	#recapping = false;
 	#closed = false;
 
@@ -51,13 +52,14 @@ export class Session {
 		});
 		this.#plugin = new Plugin({
 			handlers: this.#handlers(),
-			branch: () => ({
+			branch: (restarted) => ({
 				branch: this.#branch.token,
 				file: ctx.sessionManager.getSessionFile(),
 				dir: ctx.cwd,
 				running: this.#runs.current !== undefined,
 				unfinished: this.#branch.unfinished,
-				moved: this.#branch.token > 1,
+				moved: this.#branch.token > 1 && !restarted,
+				restarted,
 			}),
 			progress: (text) => this.#closed || this.#output.progress(text),
 			gaveUp: (cause) => this.#gaveUp(cause),
@@ -67,12 +69,22 @@ export class Session {
 				await this.#plugin.settled();
 				if (this.#branch.meter().compactions > 0) this.#keepRecapping();
 				this.#keepTool();
-				return this.#runs.begin(event, this.#watchChat, event.messageType !== "user" || !this.#lastInputWasUsers);
+				const byExtension = event.messageType !== "user" || !this.#userIsWaiting;
+				this.#userIsWaiting = false;
+				return this.#runs.begin(event, this.#watchChat, byExtension);
 			}),
 			pi.on("input", ({ source }) => {
-				this.#lastInputWasUsers = source !== "extension";
+				this.#userIsWaiting = source !== "extension";
 			}),
-			pi.on("cache_warming_decision", async () => ((await this.#mayWarmCache()) ? undefined : { action: "stop" })),
+			pi.on("cache_warming_decision", async () =>
+				(await this.#allowsUnaskedRequest()) ? undefined : { action: "stop" },
+			),
+			// Pi may compact before it starts the run of a prompt, and so before any gate.
+			pi.on("session_before_compact", async ({ reason }) => {
+				const isAskedFor = reason === "manual" || this.#userIsWaiting || this.#runs.launching;
+				if (isAskedFor || this.#runs.current || (await this.#allowsUnaskedRequest())) return undefined;
+				return { cancel: true };
+			}),
 			pi.on("agent_settled", () => {
 				if (this.#hasGoal && !this.#runs.current) this.#plugin.notify("files/look");
 			}),
@@ -134,9 +146,9 @@ export class Session {
 				settings: Object(this.#pi.getSettings())[manifest.command.name],
 			});
 		const isStop = manifest.command.stops.includes(text.trim().toLowerCase());
-		const { launch, ...orders } = await (isStop
-			? this.#stop(params)
-			: this.#plugin.request<Orders>("command/run", params));
+		const answer = isStop ? this.#stop(params) : this.#plugin.request<Orders>("command/run", params);
+		notifyAtEnd(this.#ctx, answer);
+		const { launch, ...orders } = await answer;
 		this.#obey(orders, typed);
 		if (attachment.text && !launch?.prompt && !orders.refusal) {
 			this.#output.warn("The piped input or attached file was not used, because only a new goal takes one.");
@@ -166,7 +178,6 @@ export class Session {
 		this.#activateTool();
 		const run = await this.#runs.launch(launch, { text, images: [...images, ...named.images] });
 		const { refusal } = await run.started;
-		if (this.#ctx.mode === "tui") void notifyAtEnd(run.settled);
 		if (this.#ctx.hasUI) return;
 		const { outcome } = await run.settled;
 		await yieldToPi(); // It is still announcing that it has settled, and would drop a next prompt.
@@ -185,8 +196,9 @@ export class Session {
 	}
 
 	async #report(method: string, params: object, signal?: AbortSignal): Promise<Orders> {
-		// A gate comes with every turn and runs no check, so it is spared a walk over Pi's tools.
-		const complete = () => (method === "run/gate" ? this.#withMeter(params) : this.#facts(params));
+		// A gate comes with every turn, and runs a check only if the run is prolonged. The others are spared a walk over Pi's tools.
+		const runsNoCheck = "prolonged" in params && !params.prolonged;
+		const complete = () => (runsNoCheck ? this.#withMeter(params) : this.#facts(params));
 		const asking = () =>
 			this.#plugin.requestWithRetry<Orders>(method, complete).catch((error): Orders => {
 				// Without the plugin no budget holds, so the goal's own run must not go on. Chat may.
@@ -223,9 +235,9 @@ export class Session {
 	}
 
 	/** Without the plugin no budget can be tested, so a goal's session then makes no such request. */
-	async #mayWarmCache(): Promise<boolean> {
+	async #allowsUnaskedRequest(): Promise<boolean> {
 		if (!this.#hasGoal) return true;
-		return this.#plugin.requestWithRetry<boolean>("cache/mayWarm", () => this.#withMeter({})).catch(() => false);
+		return this.#plugin.requestWithRetry<boolean>("request/allowed", () => this.#withMeter({})).catch(() => false);
 	}
 
 	#keepTool(): void {

@@ -25,7 +25,7 @@ func TestGoingBackToTheBestRound(t *testing.T) {
 	s := tell(t)
 	s.worker(Do(fix), done, Do(Write("src/sum.js", "broken(\n"), Write("notes.txt", "2")), done, Do(Write("notes.txt", "3")))
 	s.evaluator(Rule("no", "Strings are not refused."), Approve)
-	s.has(s.send(automatic+"--rounds 3 Fix it"), "notes.txt (new), src/sum.js", "1: failed by the evaluator", "3: fail", "round 1; the evaluator said: Strings are not refused.", "/goal restore 1 puts it back")
+	s.has(s.send(automatic+"--rounds 3 Fix it"), "notes.txt (new), src/sum.js", "1: failed by the evaluator", "3: fail", "round 1 (checkpoint 1); the evaluator said: Strings are not refused.", "/goal restore 1 puts it back")
 	assert.JSONEq(t, `[{"id": "start", "round": 0, "verdict": null}, {"id": "1", "round": 1, "verdict": "fail"},
 		{"id": "2", "round": 2, "verdict": "fail"}, {"id": "3", "round": 3, "verdict": "fail"}]`, s.get("checkpoints"))
 	for _, entry := range s.entries(`data.type=="checkpoint"`) {
@@ -41,9 +41,14 @@ func TestGoingBackToTheBestRound(t *testing.T) {
 	s.has(s.restore("1"), "notes.txt")
 	s.has(s.told(), "/goal restore 4 undoes this")
 	assert.Equal(t, "M src/sum.js", s.sh("git status --porcelain"))
+	s.has(s.send("/goal log"), "4      the files before the restore of checkpoint 1")
+	s.has(s.send("/goal"), "Restored   checkpoint 1: failed by the evaluator")
+	s.lacks(s.told(), "exited 1")
+	s.has(s.send("/goal diff round 2"), "+broken(")
 	s.worker(Do(audit))
 	s.send("/goal resume")
 	s.has(last(s.requests(Worker)).Body, "put the files back as they were in round 1")
+	s.lacks(last(last(s.requests(Worker)).Texts("user")), "The audit failed")
 	s.isComplete()
 
 	s.sh("git commit -qam fix")
@@ -73,7 +78,14 @@ func TestARestoreThatIsKilledIsToldOfAndFinished(t *testing.T) {
 	s.sees("/goal failed")
 
 	s.has(s.send("/goal"), "A restore was cut off", "/goal restore 1 finishes it")
-	s.has(s.send("/goal restore 1"), "Restored checkpoint 1")
+	s.startAside("/goal restore 1")
+	// Nothing is asked if the kill came after the last file.
+	s.await(func(e gjson.Result) bool {
+		if e.Get("method").Str == "confirm" {
+			_ = s.client.Write(Fields{"type": "extension_ui_response", "id": e.Get("id").Str, "confirmed": true})
+		}
+		return strings.Contains(e.Raw, "Restored checkpoint 1")
+	})
 	assert.Equal(t, "3000", s.sh("cat many/* many/.[a-z]* 2>/dev/null | sort -u | wc -l"))
 }
 
@@ -87,6 +99,9 @@ func TestAVerifiedGoalAdmitsThatItsFilesHaveChanged(t *testing.T) {
 	s.send("Change it back")
 	s.sees("/goal restore 1")
 	s.has(s.panel(), "verified, but changed since", "Changed since the audit: src/sum.js")
+	s.has(s.send("/goal report"), "**Caution:** these files have changed since the audit: src/sum.js")
+	status, _, _ := s.cli("status")
+	s.has(status, "verified, but changed since")
 	s.send("/goal audit")
 	s.stopped("unmet")
 	s.files("src/sum.js", fixed+"// Rebased.\n")
@@ -113,7 +128,11 @@ func TestTheReportHoldsFilesAndAmendments(t *testing.T) {
 	s.send(`/goal edit --check "` + check + `"`)
 	s.worker(Do(fix, audit))
 	s.send("Skip the documentation")
-	s.has(s.send("/goal report --to src/sum.js"), "is no report")
+	s.files("../plan.md", "## Goal of this project\n")
+	s.has(s.send("/goal report --to ../plan.md"), "is no report")
+	s.send("/goal report --to proof.md")
+	s.has(s.send("/goal report --to proof.md"), "The report is in")
+	s.lacks(s.sh("cat proof.md; rm proof.md"), "Caution")
 	s.send(`/goal report --to "../the proof.md"`)
 
 	report := s.sh("cat '../the proof.md'")
@@ -142,6 +161,51 @@ func TestThePrePushHookReadsTheCommit(t *testing.T) {
 	s.sh("git add stray.txt; git rm -q package.json; git commit -qm stray")
 	_, stderr, _ = s.cli("verify", "--commit", "HEAD")
 	s.has(stderr, "stray.txt (only in the commit)", "package.json (not in the commit)")
+}
+
+func TestACommitThatLacksPartOfTheWorkIsNotVerified(t *testing.T) {
+	t.Parallel()
+	const newFile = "echo 'exports.x = 1;  ' > src/new.js"
+	for name, c := range map[string]struct{ before, work, command string }{
+		"a formatter has written it too": {"", newFile, `/goal --check "echo >> new.js" Fix it`},
+		"it was there before --since":    {newFile, "true", `/goal --check true --since HEAD Fix it`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			s.sh(c.before)
+			root := s.Project
+			s.Project += "/src"
+			s.worker(Do(Bash("cd ..; echo >> src/sum.js; " + c.work)))
+			s.send(c.command)
+			s.isComplete()
+
+			// Git runs a hook at the root, wherever the goal was set.
+			s.Project = root
+			s.sh("git commit -qam fix")
+			_, stderr, code := s.cli("verify", "--commit", "HEAD")
+			assert.Equal(t, 1, code)
+			s.has(stderr, "src/new.js (not in the commit)")
+			s.sh("git add -A; git commit -qm all; " + pi.Binary() + " verify --commit HEAD")
+		})
+	}
+}
+
+func TestEachRoundKeepsItsOwnResult(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(fix))
+	s.evaluator(Rule("no", "It is not documented."), Approve)
+	s.send(checked + "Fix it")
+	s.has(s.send("/goal resume"), "1: failed by the evaluator", "2: pass")
+	s.has(s.send("/goal log"), "round 1 · failed by the evaluator", "round 2 · pass")
+}
+
+func TestAVerifiedGoalWithNoBudgetLeftStaysVerified(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(fix))
+	s.send(checked + "--tokens 250 Fix it")
+	s.files("stray.txt", "")
+	s.has(s.send("/goal audit"), "budget is spent")
+	s.isComplete()
 }
 
 func TestARaisedBudgetLeavesOneReason(t *testing.T) {

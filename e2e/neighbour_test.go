@@ -2,6 +2,8 @@ package e2e_test
 
 import (
 	"strconv"
+	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -76,6 +78,9 @@ func TestAWakeUpGetsNoRequestPastALimit(t *testing.T) {
 			s.send(checked + flag + " Fix it")
 			s.wake()
 			s.has(s.told(), "Another extension tried to continue")
+			s.signalPlugin(syscall.SIGKILL)
+			s.eventually("another plugin answers", func() bool { return strings.Contains(s.send("/goal"), "Objective") })
+			s.wake()
 			s.stopped(reason)
 			s.asked(1, 0)
 
@@ -90,6 +95,38 @@ func TestFollowUpsAreHeldToTheRounds(t *testing.T) {
 	s.send(checked + "--rounds 2 Fix it")
 	s.stopped("max_rounds")
 	s.asked(2, 0)
+}
+
+func TestFollowUpsAfterAPassAreHeldToTheRounds(t *testing.T) {
+	s := besideNeighbour(t, "follow-up")
+	s.worker(Do(fix, audit))
+	s.has(s.send(checked+"--rounds 3 Fix it"), "its rounds are used")
+	s.isComplete()
+	// The first round takes two requests, and each of the others one.
+	s.asked(4, 1)
+}
+
+func TestTheLastRoundIsAuditedAlthoughAFollowUpIsQueued(t *testing.T) {
+	s := besideNeighbour(t, "early-follow-up")
+	s.worker(Do(fix))
+	s.send(checked + "--rounds 1 Fix it")
+	s.isComplete()
+	s.asked(2, 1)
+}
+
+func TestAWakeUpPastALimitPaysForNoCompaction(t *testing.T) {
+	s := besideNeighbour(t, "")
+	s.compactsEagerly()
+	s.worker(Always(Reply{Text: "Done.", Input: 600_000}))
+	s.send(checked + "--tokens 1000 Fix it")
+	s.start("/wake-as-user")
+	s.sees("Another extension tried to continue")
+	s.settle()
+	assert.Empty(t, s.requests(Summarizer))
+	s.asked(1, 0)
+
+	s.send("What went wrong?")
+	assert.NotEmpty(t, s.requests(Summarizer))
 }
 
 func TestAToolsOwnSpendIsCountedOrWarnedOf(t *testing.T) {
@@ -219,6 +256,7 @@ func TestAFileThatChangesByItself(t *testing.T) {
 	}{
 		"a log":                   {"nohup.out", "Fix it", "Goal verified", 1},
 		"an ignored file":         {"tmp/state", "--ignore tmp Fix it", "Goal verified", 1},
+		"one within a word":       {"tmp/pid", "--ignore tmp Fix rapid input", "Goal verified", 1},
 		"another file":            {"tmp/state", "Fix it", `--ignore "tmp/state"`, 2},
 		"one that the goal names": {"nohup.out", "Fix it, as nohup.out asks", "made both passes void", 2},
 	} {

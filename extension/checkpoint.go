@@ -16,7 +16,7 @@ import (
 type fileTracker struct {
 	files    files
 	baseline string // the start's kept commit, unless --since names an earlier one
-	last     goal.Checkpoint
+	current  goal.Checkpoint
 	// verified is the kept commit with which a complete goal passed. It is empty if there is none.
 	verified   string
 	isVolatile func(path string) bool
@@ -30,12 +30,15 @@ type fileState struct {
 }
 
 func (p *plugin) newFileTracker() fileTracker {
-	g := p.branch.Goal
-	tracker := fileTracker{files: p.workspaceOf(g.Dir), baseline: g.Baseline.ID, last: g.LastCheckpoint()}
+	return trackerOf(p.branch.Goal, p.workspaceOf(p.branch.Goal.Dir))
+}
+
+func trackerOf(g *goal.Goal, files files) fileTracker {
+	tracker := fileTracker{files: files, baseline: g.Baseline.ID, current: g.CurrentCheckpoint()}
 	if !g.Unfinished() {
 		audited, _ := g.CheckpointOf(g.Audit.Fingerprint)
 		tracker.verified = audited.Kept
-		tracker.isVolatile = audit.Volatile(tracker.files, g.Volatility())
+		tracker.isVolatile = audit.Volatile(files, g.Volatility())
 	}
 	return tracker
 }
@@ -50,17 +53,17 @@ func (t fileTracker) inspect(ctx context.Context) fileState {
 }
 
 // keep takes a checkpoint if the files have changed, or if the cache has lost
-// the last one. A failure stops no work, because the next checkpoint tries again.
+// the current one. A failure stops no work, because the next checkpoint tries again.
 func (t fileTracker) keep(ctx context.Context) fileState {
 	now, err := t.files.Scan(ctx)
 	if err != nil {
 		return fileState{Sight: goal.Sight{Commit: t.files.Commit(ctx)}}
 	}
-	isKept := now.Fingerprint == t.last.Fingerprint && t.files.IsKept(ctx, t.last.Kept)
+	isKept := now.Fingerprint == t.current.Fingerprint && t.files.IsKept(ctx, t.current.Kept)
 	if isKept || t.baseline == "" {
 		return t.stateOf(ctx, now)
 	}
-	kept, err := t.files.Checkpoint(ctx, t.last.Kept, now)
+	kept, err := t.files.Checkpoint(ctx, t.current.Kept, now)
 	if err != nil {
 		return t.stateOf(ctx, now)
 	}
@@ -130,7 +133,7 @@ func (p *plugin) refreshFiles(onOtherBranch bool) rpc.Answer[struct{}] {
 			return rpc.Now(struct{}{}, nil)
 		}
 		wasForeign := p.seen != nil && p.seen.Foreign
-		differsFromCheckpoint := tracker.last.Kept != "" && state.Fingerprint != tracker.last.Fingerprint
+		differsFromCheckpoint := tracker.current.Kept != "" && state.Fingerprint != tracker.current.Fingerprint
 		state.changes.Foreign = differsFromCheckpoint && (onOtherBranch || wasForeign)
 		p.seen = state.changes
 		p.redraw()

@@ -4,7 +4,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
 	"pi-goal/internal/rpc"
@@ -19,12 +18,15 @@ type request struct {
 }
 
 const (
-	errBusy      = goal.Refusal("A run is going. Wait for it, or stop it with Esc or /goal pause.")
-	errNoGoal    = goal.Refusal("There is no goal on this branch. Set one with /goal <objective>.")
-	errDone      = goal.Refusal("The goal is complete. Set a new one with /goal <objective>.")
-	errStillDone = goal.Refusal("The goal is complete, and no file is seen to have changed since its audit. Set a new one with /goal <objective>.")
-	errPaused    = goal.Refusal("The goal is paused, and nothing is audited then. /goal resume continues it.")
-	errNoTool    = goal.Refusal("Pi's --tools or --exclude-tools leaves out the goal tool, without which the worker " +
+	errBusy         = goal.Refusal("A run is going. Wait for it, or stop it with Esc or /goal pause.")
+	errNoGoal       = goal.Refusal("There is no goal on this branch of the session. Set one with /goal <objective>.")
+	errCleared      = goal.Refusal("There is no goal, because it was cleared. /tree brings it back, with its checkpoints.")
+	errDone         = goal.Refusal("The goal is complete. Set a new one with /goal <objective>.")
+	errStillDone    = goal.Refusal("The goal is complete, and no file is seen to have changed since its audit. Set a new one with /goal <objective>.")
+	errNoBudgetLeft = goal.Refusal("The goal's budget is spent, so it cannot be audited again. " +
+		"A new goal can judge the files: /goal --audit-only --since <commit> <objective>.")
+	errPaused = goal.Refusal("The goal is paused, and nothing is audited then. /goal resume continues it.")
+	errNoTool = goal.Refusal("Pi's --tools or --exclude-tools leaves out the goal tool, without which the worker " +
 		"cannot prove anything. Start Pi with it, as in --tools read,bash,edit,write,goal.")
 )
 
@@ -97,7 +99,7 @@ func (p *plugin) mayRun(r request) error {
 	case p.branch.Damage != nil && !worksUnderDamage:
 		return p.damage()
 	case (changesGoal || r.Is(slash.Diff, slash.Restore)) && g == nil:
-		return errNoGoal
+		return p.noGoal()
 	case r.Is(slash.Resume, slash.Edit) && !g.Unfinished():
 		return errDone
 	case r.Is(slash.Resume) && p.loop != nil && !p.loop.Armed():
@@ -105,13 +107,20 @@ func (p *plugin) mayRun(r request) error {
 	case (startsRun || r.Is(slash.Restore)) && busy:
 		return errBusy
 	case r.Is(slash.Restore):
-		return p.wrongWorkspace()
+		return p.mayRestore()
 	case startsRun && !r.ToolAvailable:
 		return errNoTool
 	case startsRun && changesGoal:
 		return p.wrongWorkspace()
 	}
 	return nil
+}
+
+func (p *plugin) noGoal() error {
+	if p.branch.Earlier != nil {
+		return errCleared
+	}
+	return errNoGoal
 }
 
 // stopWork stops the goal's run and job, and calls record to store why. The
@@ -154,11 +163,8 @@ func (p *plugin) clear() (orders, error) {
 }
 
 func (p *plugin) resume(r request) rpc.Answer[orders] {
-	contract, warning, err := p.contractFor(r, p.branch.Goal.Contract)
+	contract, warning, err := p.resumedContract(r)
 	if err != nil {
-		return fail(err)
-	}
-	if err := audit.CheckPatterns(p.workspaceOf(p.branch.Goal.Dir), contract); err != nil && r.Has("--ignore") {
 		return fail(err)
 	}
 	// A resume that will be refused must not change the contract.
@@ -198,6 +204,8 @@ func (p *plugin) auditAgain(r request) rpc.Answer[orders] {
 			return fail(errMovedOn)
 		case files.Fingerprint == "" || files.Fingerprint == g.Audit.Fingerprint:
 			return fail(errStillDone)
+		case g.Exhausted(p.now()) != "":
+			return fail(errNoBudgetLeft)
 		}
 		if err := p.record(goal.Outdated{}); err != nil {
 			return fail(err)

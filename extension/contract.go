@@ -52,6 +52,16 @@ func (p *plugin) contractFor(r request, base goal.Contract) (contract goal.Contr
 	return contract, uselessFlags(contract, models), nil
 }
 
+// resumedContract is contractFor for /goal resume.
+func (p *plugin) resumedContract(r request) (contract goal.Contract, warning string, err error) {
+	g := p.branch.Goal
+	contract, warning, err = p.contractFor(r, g.Contract)
+	if err == nil && r.Has("--ignore") {
+		err = audit.CheckPatterns(p.workspaceOf(g.Dir), contract)
+	}
+	return contract, warning, err
+}
+
 // uselessFlags warns of flags that cannot do what the user expects of them.
 func uselessFlags(contract goal.Contract, models modelList) string {
 	var warning strings.Builder

@@ -31,8 +31,8 @@ func (p *plugin) gate(params gateParams) rpc.Answer[orders] {
 	if didWork && p.branch.Goal.PassedInRun() {
 		return rpc.Then(p.confirmPass(), p.permitAfterPass)
 	}
-	if params.Prolonged && p.branch.Goal.Unfinished() && !p.loop.Halted() {
-		return p.prolong()
+	if params.Prolonged && !p.loop.Halted() {
+		return p.prolong(params.facts)
 	}
 	wait := p.nextWait
 	p.nextWait = nil
@@ -109,9 +109,9 @@ func (p *plugin) haltIfDue() (halted bool, err error) {
 	return p.loop.Halted(), err
 }
 
-// mayWarmCache says whether the host may make a request of its own accord, to keep the provider's cache warm.
-// Such requests come between gates, and while the host is idle.
-func (p *plugin) mayWarmCache(facts) rpc.Answer[bool] {
+// allowsUnaskedRequest says whether the host may make a request that no gate sees and the user
+// did not ask for: one that keeps a cache warm, or a compaction before another extension's prompt.
+func (p *plugin) allowsUnaskedRequest(facts) rpc.Answer[bool] {
 	g := p.branch.Goal
 	isOverBudget := g.IsActive() && g.Exhausted(p.now()) != ""
 	return rpc.Now(!p.atLimit && !isOverBudget, nil)

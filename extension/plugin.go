@@ -38,6 +38,7 @@ type files interface {
 	Patch(ctx context.Context, fromID, toID string) (patch string, leftOut []string, err error)
 	PlanRestore(ctx context.Context, id string) (workspace.Restoration, error)
 	Restore(ctx context.Context, plan workspace.Restoration) (left []string, err error)
+	NoLongerIgnored(ctx context.Context, done workspace.Restoration) []string
 	StartOf(ctx context.Context, ref string) (string, error)
 	KeepCommit(ctx context.Context, commit string, pins []string) (workspace.Baseline, error)
 }
@@ -99,6 +100,7 @@ func (p *plugin) open(params openParams) rpc.Answer[struct{}] {
 		p.branch.Sever()
 		return rpc.Now(struct{}{}, err)
 	}
+	p.atLimit = params.Restarted && p.branch.Goal.StoppedAtLimit()
 	if params.Unfinished && !params.Running && p.branch.Goal.PassedInRun() {
 		// Nobody saw the end of the run that passed, so nobody has compared the files since.
 		return rpc.Then(p.confirmPass(), func(_ bool, err error) rpc.Answer[struct{}] {
@@ -208,8 +210,8 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 	p.advance(stamp.Meter)
 	before := p.goalVersion()
 	err = p.branch.Apply(data.Seq, event, stamp)
-	if stopped, is := event.(goal.Stopped); is {
-		p.atLimit = stopped.Reason == goal.StopBudget || stopped.Reason == goal.StopMaxRounds
+	if _, isStop := event.(goal.Stopped); isStop {
+		p.atLimit = p.branch.Goal.StoppedAtLimit()
 	}
 	if !p.branch.Goal.Unfinished() || p.branch.SetSeq != before.setSeq {
 		p.removeCopy()

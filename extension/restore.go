@@ -3,7 +3,6 @@ package extension
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/internal/rpc"
@@ -17,6 +16,14 @@ type restorePlan struct {
 	before fileState
 }
 
+// mayRestore refuses a restore that would cut an audit short, or write to another project.
+func (p *plugin) mayRestore() error {
+	if p.job != nil {
+		return errBusy
+	}
+	return p.wrongWorkspace()
+}
+
 // restore serves /goal restore.
 func (p *plugin) restore(r request) rpc.Answer[orders] {
 	target, err := p.branch.Goal.Checkpoint(r.Argument)
@@ -24,15 +31,17 @@ func (p *plugin) restore(r request) rpc.Answer[orders] {
 		return fail(err)
 	}
 	return rpc.Then(p.planRestore(target), func(plan restorePlan, err error) rpc.Answer[orders] {
-		headMoved := !strings.HasPrefix(plan.before.Commit, target.Commit) || (target.Commit == "" && plan.before.Commit != "")
-		// The user has agreed to a restore that was cut off.
-		isAgreed := p.branch.Goal != nil && p.branch.Goal.Restoring == target.ID && !headMoved
-		switch {
-		case err != nil:
+		if err != nil {
 			return fail(err)
-		case len(plan.Changes) == 0 && !isAgreed:
+		}
+		headMoved := plan.NestedHeadMoved || !target.IsAtCommit(plan.before.Commit)
+		wasCutOff := p.branch.Goal.Restoring != ""
+		switch {
+		case len(plan.Changes) == 0 && wasCutOff:
+			// Only the record of its end is missing.
+		case len(plan.Changes) == 0:
 			return order(orders{Text: view.NothingToRestore(target.ID, plan.Left)})
-		case r.CanAsk && !isAgreed:
+		case r.CanAsk:
 			return p.askAndRestore(target, view.RestoreQuestion(workspace.Paths(plan.Changes), headMoved))
 		case headMoved:
 			return fail(goal.Refusal("HEAD has moved since that checkpoint, and there is nobody to ask. Restore it from Pi's terminal."))
@@ -53,7 +62,7 @@ func (p *plugin) planRestore(target goal.Checkpoint) rpc.Answer[restorePlan] {
 }
 
 func (p *plugin) askAndRestore(target goal.Checkpoint, question string) rpc.Answer[orders] {
-	return rpc.Then(p.ask(dialog{Title: "Restore checkpoint " + target.ID + "?", Text: question}), func(yes bool, err error) rpc.Answer[orders] {
+	return rpc.Then(p.ask(dialog{Title: view.RestoreTitle(target), Text: question}), func(yes bool, err error) rpc.Answer[orders] {
 		switch {
 		case err != nil:
 			return fail(err)
@@ -82,20 +91,23 @@ func (p *plugin) carryOut(target goal.Checkpoint, plan restorePlan) rpc.Answer[o
 		return fail(err)
 	}
 	files := p.workspaceOf(p.branch.Goal.Dir)
-	written := runJob(p, &job{shown: view.Live{Doing: "restoring the files"}}, func(ctx context.Context) ([]string, error) {
-		return files.Restore(ctx, plan.Restoration)
+	written := runJob(p, &job{shown: view.Live{Doing: "restoring the files"}}, func(ctx context.Context) (orders, error) {
+		left, err := files.Restore(ctx, plan.Restoration)
+		names := workspace.Paths(plan.Changes)
+		return orders{
+			Text:    view.Restored(target.ID, undo, names, left),
+			Warning: view.NoLongerIgnored(files.NoLongerIgnored(ctx, plan.Restoration)),
+			Message: view.RestoredForWorker(target, names),
+		}, err
 	})
-	return rpc.Then(written, func(left []string, err error) rpc.Answer[orders] {
+	return rpc.Then(written, func(o orders, err error) rpc.Answer[orders] {
 		if err == nil {
 			err = p.record(goal.Restored{To: target.ID, Done: true})
 		}
 		if err != nil {
 			return fail(goal.Refusal(view.RestoreFailed(target.ID, undo, err)))
 		}
-		o := orders{Text: view.Restored(target.ID, undo, left), Message: view.RestoredForWorker(target, workspace.Paths(plan.Changes))}
-		return rpc.Then(p.checkpoint(), func(_ goal.Sight, err error) rpc.Answer[orders] {
-			p.redraw()
-			return rpc.Now(o, err)
-		})
+		p.seen = nil
+		return rpc.Then(p.refreshFiles(false), func(struct{}, error) rpc.Answer[orders] { return order(o) })
 	})
 }

@@ -69,21 +69,21 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) {
 // handlers is the table of the methods that a host may call.
 func (p *plugin) handlers() map[string]rpc.Handler {
 	return map[string]rpc.Handler{
-		"initialize":    rpc.Immediate(initialize),
-		"ping":          withoutParams(func() {}),
-		"session/open":  rpc.Deferred(p.open),
-		"command/run":   metered(p, p.command),
-		"tool/call":     metered(p, p.callTool),
-		"run/start":     metered(p, p.startRun),
-		"run/gate":      metered(p, p.gate),
-		"run/end":       metered(p, p.endRun),
-		"run/next":      metered(p, p.nextRound),
-		"run/settled":   metered(p, p.settleRun),
-		"run/recap":     metered(p, p.currentRecap),
-		"cache/mayWarm": metered(p, p.mayWarmCache),
-		"user/message":  withoutParams(p.userSpoke),
-		"files/look":    withoutParams(func() { p.watchFiles(false) }),
-		"user/abort":    withoutParams(p.userAborted),
+		"initialize":      rpc.Immediate(initialize),
+		"ping":            withoutParams(func() {}),
+		"session/open":    rpc.Deferred(p.open),
+		"command/run":     metered(p, p.command),
+		"tool/call":       metered(p, p.callTool),
+		"run/start":       metered(p, p.startRun),
+		"run/gate":        metered(p, p.gate),
+		"run/end":         metered(p, p.endRun),
+		"run/next":        metered(p, p.nextRound),
+		"run/settled":     metered(p, p.settleRun),
+		"run/recap":       metered(p, p.currentRecap),
+		"request/allowed": metered(p, p.allowsUnaskedRequest),
+		"user/message":    withoutParams(p.userSpoke),
+		"files/look":      withoutParams(func() { p.watchFiles(false) }),
+		"user/abort":      withoutParams(p.userAborted),
 	}
 }
 

@@ -8,7 +8,8 @@ import (
 const (
 	heldAtLimit = "Another extension tried to continue the run, and was stopped: the goal is at its limit. " +
 		"Send a message, or use /goal resume."
-	unseenSpend = "Another extension has woken the worker. If it ran a model in the background, " +
+	heldAfterPass = "Another extension tried to continue the run, and was stopped: the goal is verified, and its rounds are used."
+	unseenSpend   = "Another extension has woken the worker. If it ran a model in the background, " +
 		"Pi may not see that spend, and then the goal's budget does not count it."
 )
 
@@ -54,18 +55,48 @@ func (p *plugin) warnOfUnseenSpend() string {
 }
 
 // prolong closes the round whose worker had ended its turn, before the request that another extension wants.
-func (p *plugin) prolong() rpc.Answer[orders] {
-	return p.afterCheckpoint(func(goal.Sight) rpc.Answer[orders] {
-		if o, err := p.wake(); err != nil || o.Abort {
-			return rpc.Now(o, err)
+func (p *plugin) prolong(f facts) rpc.Answer[orders] {
+	if !p.branch.Goal.Unfinished() {
+		return p.allowProlonging()
+	}
+	return p.afterCheckpoint(func(files goal.Sight) rpc.Answer[orders] {
+		g := p.branch.Goal
+		// While a message is queued the host reports no normal end, so the last round would otherwise get no audit.
+		_, isLastRound := p.loop.Woken(g, p.now()).(goal.Stopped)
+		if !isLastRound || !g.AuditDue(p.now()) || g.AuditedInRound(files.Fingerprint) {
+			return p.allowProlonging()
 		}
-		return rpc.Now(p.permit())
+		run := p.runs
+		return rpc.Then(p.runAudit(f, atRunEnd), func(_ goal.Audited, err error) rpc.Answer[orders] {
+			if err != nil && !wasDropped(err) {
+				return fail(err)
+			}
+			if p.loop == nil || p.runs != run {
+				return order(orders{})
+			}
+			return p.allowProlonging()
+		})
 	})
+}
+
+// allowProlonging lets the run go on for another extension, unless that would pass a limit.
+func (p *plugin) allowProlonging() rpc.Answer[orders] {
+	g := p.branch.Goal
+	switch {
+	case p.loop.Halted():
+		return order(orders{Abort: true})
+	case g.PassedInRun() && !p.loop.ProlongedAfterPass(g):
+		return order(orders{Abort: true, Warning: heldAfterPass})
+	}
+	if o, err := p.wake(); err != nil || o.Abort {
+		return rpc.Now(o, err)
+	}
+	return rpc.Now(p.permit())
 }
 
 // rearm serves /goal resume during a run, after a message has ended the automatic rounds.
 func (p *plugin) rearm(r request) rpc.Answer[orders] {
-	contract, warning, err := p.contractFor(r, p.branch.Goal.Contract)
+	contract, warning, err := p.resumedContract(r)
 	if err != nil {
 		return fail(err)
 	}

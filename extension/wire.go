@@ -27,6 +27,8 @@ type openParams struct {
 	Unfinished bool `json:"unfinished"`
 	// Moved says that the user came here from another branch of the session.
 	Moved bool `json:"moved"`
+	// Restarted says that this plugin takes the place of one that died. The user has not opened the session anew.
+	Restarted bool `json:"restarted"`
 }
 
 // facts are what the host reports with every request.

@@ -129,13 +129,16 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 		g.passedIn = g.Run
 		g.Run = ""
 		g.Stop = nil
+		g.Restoring = ""
 	case Inconclusive:
 		g.round.undecided = &Stop{StopInconclusive, strings.Join(outcome.Unmet, "\n")}
 	case Fail:
 	}
 	g.Audit = &e
-	g.score(e)
+	g.scoreCheckpoint(e)
+	g.scoreRound(e)
 	g.Amended = false
+	g.restoredSinceAudit = false
 	// A run's closing audit often repeats the one that the worker asked for.
 	repeatsLast := len(g.History) > 0 && g.History[len(g.History)-1].equal(outcome)
 	isNewRuling := e.Ruling != nil && !e.Reused
@@ -180,7 +183,12 @@ func (g *Goal) reopenTasksOf(command string) {
 // Adds reports whether a run's closing audit is worth storing. One that only asks
 // for the audit that the worker has just had would hide the result of that one.
 func (g *Goal) Adds(closing Audited) bool {
-	return !closing.NeedsWorker || g.round.audited == nil || g.round.audited.Fingerprint != closing.Fingerprint
+	return !closing.NeedsWorker || !g.AuditedInRound(closing.Fingerprint)
+}
+
+// AuditedInRound reports whether this round has had an audit of these files, since which the goal has not changed.
+func (g *Goal) AuditedInRound(fingerprint string) bool {
+	return g.round.audited != nil && g.round.audited.Fingerprint == fingerprint
 }
 
 // AuditDue reports whether the normal end of the run under way calls for an audit.

@@ -3,7 +3,10 @@ package goal
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
+
+	"pi-goal/internal/text"
 )
 
 // StartCheckpoint is the ID of the files as they were when the goal was set.
@@ -17,48 +20,10 @@ type Checkpoint struct {
 	Spent Spend
 	// Score is from the latest audit of these files. Its verdict is empty if there was none.
 	Score Score
-}
-
-// A Score is what an audit found, in figures that can be compared.
-type Score struct {
-	Verdict Verdict
-	Ruled   bool // code found no fault, so it reached the evaluator
-	Unmet   int
-	Summary string // the evaluator's, if it ruled
-	// Passing and Failing count tests. Both are zero if no runner's output was read.
-	Passing, Failing int
-}
-
-func scoreOf(a Audited) Score {
-	score := Score{Verdict: a.Verdict(), Ruled: a.Ruling != nil, Unmet: len(a.Unmet())}
-	if score.Ruled {
-		score.Summary = a.Ruling.Summary
-	}
-	runs := slices.Clone(a.Evidence)
-	for _, suite := range a.Proof.Suites {
-		runs = append(runs, suite.Run)
-	}
-	// Commands may run the same tests, so their counts are not added up.
-	for _, run := range runs {
-		if run.Tests != nil {
-			score.Passing = max(score.Passing, run.Tests.Passed)
-			score.Failing = max(score.Failing, len(run.Tests.Failing()))
-		}
-	}
-	return score
-}
-
-// beats reports whether s is plainly the better result.
-func (s Score) beats(other Score) bool {
-	switch {
-	case s.Verdict == "" || other.Verdict == "":
-		return false
-	case s.Ruled != other.Ruled:
-		return s.Ruled
-	case s.Ruled:
-		return s.Unmet < other.Unmet
-	}
-	return s.Failing < other.Failing && s.Passing > other.Passing
+	// ScoreInRound is the same, but leaves out the audits of later rounds.
+	ScoreInRound Score
+	// BeforeRestoring is the ID of a checkpoint, if this one was taken so that restoring that can be undone.
+	BeforeRestoring string
 }
 
 // Checkpointed notes that the files have been kept.
@@ -78,8 +43,9 @@ func (Checkpointed) check(g *Goal) error {
 func (e Checkpointed) apply(g *Goal, at time.Time) {
 	id := strconv.Itoa(len(g.Checkpoints))
 	g.Checkpoints = append(g.Checkpoints, Checkpoint{ID: id, Checkpointed: e, Round: g.Rounds, Spent: g.SpentAt(at)})
+	g.current = len(g.Checkpoints) - 1
 	if g.Audit != nil {
-		g.score(*g.Audit)
+		g.scoreCheckpoint(*g.Audit)
 	}
 }
 
@@ -87,16 +53,15 @@ func startingPoint(base Baseline) Checkpoint {
 	return Checkpoint{ID: StartCheckpoint, Checkpointed: Checkpointed{Kept: base.ID, Sight: base.Sight}}
 }
 
-// score notes an audit on the latest checkpoint, if it was of those files.
-func (g *Goal) score(a Audited) {
-	last := &g.Checkpoints[len(g.Checkpoints)-1]
-	if last.Fingerprint == a.Fingerprint && !a.NeedsWorker {
-		last.Score = scoreOf(a)
-	}
-}
-
-// Checkpoint looks a checkpoint up by its ID, and refuses one that does not exist.
+// Checkpoint looks a checkpoint up by its ID, or by words such as "round 3". It refuses one that does not exist.
 func (g *Goal) Checkpoint(id string) (Checkpoint, error) {
+	if number, isRound := strings.CutPrefix(id, "round "); isRound {
+		round, _ := strconv.Atoi(number)
+		if round < 1 || round > g.Rounds {
+			return Checkpoint{}, refuse("There is no %.20s. The goal has had %s.", id, text.Count(g.Rounds, "round"))
+		}
+		id = g.checkpointAfter(round).ID
+	}
 	i := slices.IndexFunc(g.Checkpoints, func(c Checkpoint) bool { return c.ID == id })
 	switch {
 	case i < 0:
@@ -105,6 +70,30 @@ func (g *Goal) Checkpoint(id string) (Checkpoint, error) {
 		return Checkpoint{}, refuse("No copy of the files could be kept when the goal was set: %s.", g.Baseline.Problem)
 	}
 	return g.Checkpoints[i], nil
+}
+
+// checkpointAfter returns the checkpoint of the files as a round left them. A round that changed nothing has none of its own.
+func (g *Goal) checkpointAfter(round int) Checkpoint {
+	found := g.Checkpoints[0]
+	for _, c := range g.Checkpoints {
+		switch {
+		case c.Round > round:
+		case c.BeforeRestoring == "":
+			found = c
+		case c.Round < round:
+			// The later round began on the restored files.
+			found, _ = g.Checkpoint(c.BeforeRestoring)
+		}
+	}
+	return found
+}
+
+// IsAtCommit reports whether commit was the project's HEAD at the checkpoint, which may hold only the start of its ID.
+func (c Checkpoint) IsAtCommit(commit string) bool {
+	if c.Commit == "" {
+		return commit == ""
+	}
+	return strings.HasPrefix(commit, c.Commit)
 }
 
 // DiffRange returns the kept commits of the start and of the checkpoint id.
@@ -121,6 +110,9 @@ func (g *Goal) DiffRange(id string) (from, to string, err error) {
 // LastCheckpoint returns the latest checkpoint, which is the start if there is no other.
 func (g *Goal) LastCheckpoint() Checkpoint { return g.Checkpoints[len(g.Checkpoints)-1] }
 
+// CurrentCheckpoint returns the checkpoint at which the files were last seen: the latest, unless another has been restored since.
+func (g *Goal) CurrentCheckpoint() Checkpoint { return g.Checkpoints[g.current] }
+
 // CheckpointOf returns the latest checkpoint whose files have the given fingerprint.
 func (g *Goal) CheckpointOf(fingerprint string) (Checkpoint, bool) {
 	for _, c := range slices.Backward(g.Checkpoints) {
@@ -131,29 +123,14 @@ func (g *Goal) CheckpointOf(fingerprint string) (Checkpoint, bool) {
 	return Checkpoint{}, false
 }
 
-// Reported returns the checkpoint that a report describes: the verified files, or else the latest.
+// Reported returns the checkpoint that a report describes: the verified files, or else the current ones.
 func (g *Goal) Reported() Checkpoint {
 	if g.State == Complete {
 		if audited, kept := g.CheckpointOf(g.Audit.Fingerprint); kept {
 			return audited
 		}
 	}
-	return g.LastCheckpoint()
-}
-
-// BetterCheckpoint returns the best checkpoint, if its audit went better than the last audit.
-func (g *Goal) BetterCheckpoint() (best Checkpoint, found bool) {
-	if g.Audit == nil || g.State == Complete {
-		return Checkpoint{}, false
-	}
-	best.Score = scoreOf(*g.Audit)
-	for _, c := range slices.Backward(g.Checkpoints) {
-		if c.Score.beats(best.Score) {
-			best = c
-			found = true
-		}
-	}
-	return best, found && best.Fingerprint != g.LastCheckpoint().Fingerprint
+	return g.CurrentCheckpoint()
 }
 
 // Restored is stored before a restore writes its first file, and again with Done after its last.
@@ -166,22 +143,37 @@ func (e Restored) check(g *Goal) error {
 	if g == nil {
 		return Refusal("There is no goal whose files could be restored.")
 	}
-	_, err := g.Checkpoint(e.To)
+	target, err := g.Checkpoint(e.To)
+	if err == nil && target.ID != e.To {
+		return refuse("A restore is stored under its checkpoint's ID, and not as %q.", e.To)
+	}
 	return err
 }
 
 func (e Restored) apply(g *Goal, _ time.Time) {
-	g.Restoring = e.To
-	if e.Done {
-		g.Restoring = ""
-	}
-	if e.Done && g.Stop != nil && (g.Stop.Reason == StopUnmet || g.Stop.Reason == StopMaxRounds) {
-		g.Stop = &Stop{g.Stop.Reason, "Checkpoint " + e.To + " has been restored since the last round."}
-	}
 	g.round.audited = nil
 	// The user's restore is no part of the run that earned a pass, and so does not withdraw it.
 	g.passedIn = ""
+	if !e.Done {
+		g.Restoring = e.To
+		g.Checkpoints[len(g.Checkpoints)-1].BeforeRestoring = e.To
+		return
+	}
+	g.Restoring = ""
+	g.current = slices.IndexFunc(g.Checkpoints, func(c Checkpoint) bool { return c.ID == e.To })
+	g.restoredSinceAudit = true
+	if g.Stop != nil && (g.Stop.Reason == StopUnmet || g.Stop.Reason == StopMaxRounds) {
+		g.Stop = &Stop{g.Stop.Reason, "The last round ended without a pass. Checkpoint " + e.To + " has been restored since."}
+	}
 }
+
+// AuditIsOfOtherFiles reports whether a restore has replaced the files that the last audit judged.
+func (g *Goal) AuditIsOfOtherFiles() bool {
+	return g.Audit != nil && g.restoredSinceAudit && g.Audit.Fingerprint != g.CurrentCheckpoint().Fingerprint
+}
+
+// AuditApplies reports whether there is an audit, and the user has since neither changed what is asked nor restored other files.
+func (g *Goal) AuditApplies() bool { return g.Audit != nil && !g.Amended && !g.AuditIsOfOtherFiles() }
 
 // Outdated opens a complete goal again, because the user wants it audited on files that have changed since.
 type Outdated struct{}

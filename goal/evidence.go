@@ -20,6 +20,7 @@ type Evidence struct {
 	Fingerprint string   `json:"fingerprint,omitempty"`
 	Before      string   `json:"before,omitempty"` // the fingerprint at the start, if the command wrote files
 	Wrote       []string `json:"wrote,omitempty"`
+	Created     []string `json:"created,omitempty"` // those of Wrote that were not there before
 	// ChangedCode lists source and tests that changed while the command ran, whoever changed them.
 	ChangedCode []string `json:"changedCode,omitempty"`
 	// Unseen lists what the command runs on that is ignored, or is outside the workspace.
@@ -89,6 +90,9 @@ func (g *Goal) WorkerChecks() []string {
 // Written lists files that checks wrote.
 func (g *Goal) Written() []string { return g.written }
 
+// CreatedByCheck reports whether a check, and not the worker, brought a file into being.
+func (g *Goal) CreatedByCheck(path string) bool { return slices.Contains(g.created, path) }
+
 // Work maps a fingerprint to that of the worker's own work. The two differ if
 // checks have written files since the worker last changed any.
 func (g *Goal) Work(fingerprint string) string { return cmp.Or(g.sameWork[fingerprint], fingerprint) }
@@ -112,11 +116,18 @@ func (g *Goal) noteWrites(e Evidence) {
 	if e.Before != "" && e.Fingerprint != "" {
 		g.sameWork[e.Fingerprint] = g.Work(e.Before)
 	}
-	for _, path := range e.Wrote {
-		if len(g.written) < maxWritten && !slices.Contains(g.written, path) {
-			g.written = append(slices.Clip(g.written), path)
+	g.written = withPaths(g.written, e.Wrote)
+	g.created = withPaths(g.created, e.Created)
+}
+
+// withPaths adds the paths that are new, up to a limit. It leaves list alone, because clones of the goal share it.
+func withPaths(list, paths []string) []string {
+	for _, path := range paths {
+		if len(list) < maxWritten && !slices.Contains(list, path) {
+			list = append(slices.Clip(list), path)
 		}
 	}
+	return list
 }
 
 // Verified is an attempt to finish a task. Only evidence that meets the task's

@@ -48,32 +48,36 @@ type Goal struct {
 	History  []Outcome
 
 	Checkpoints []Checkpoint // the start, and then the others in order
-	Restoring   string       // ID of the checkpoint whose restore has begun and not ended
+	Restoring   string       // ID of the checkpoint whose restore was cut off, until the work goes on
 	Dropped     []DroppedCheck
 
-	forwardEdges   int                    // dependencies on a task that comes later in the plan
-	position       map[string]int         // of each task in Tasks
-	evidence       map[string]Evidence    // the latest of each command
-	failures       map[commandOnWork]int  // red runs
-	found          []Suite                // the project's own
-	suiteResults   map[string]SuiteResult // the latest of each suite
-	trials         map[trialKey]Trial     // the latest of each kind and command
-	logs           Logs
-	call           callState
-	onlyAudit      onlyAudit
-	failedSpecs    []Spec                   // contracts that failed and have not passed since
-	written        []string                 // files that checks wrote
-	sameWork       map[string]string        // from a fingerprint left by a check to the one that the worker left
-	seen           map[string]bool          // what has already counted as progress
-	rulings        rulingHistory            // on the whole goal
-	removedRulings map[string]rulingHistory // on the reviews of removed tasks, by criterion
-	passedIn       Cause                    // the run in which the goal passed; empty if it passed between runs
-	revision       int                      // grows with each change to the contract or the tasks
-	userActions    int                      // the user's resumes, edits and audits
-	warned         bool                     // the worker has been told that a budget is nearly spent
-	clock          time.Time                // Spent.Time is counted up to here
-	sinceResume    sinceResume
-	round          roundState
+	current            int     // the position in Checkpoints of [Goal.CurrentCheckpoint]
+	roundScores        []Score // of each round's last audit, from round 1
+	restoredSinceAudit bool
+	forwardEdges       int                    // dependencies on a task that comes later in the plan
+	position           map[string]int         // of each task in Tasks
+	evidence           map[string]Evidence    // the latest of each command
+	failures           map[commandOnWork]int  // red runs
+	found              []Suite                // the project's own
+	suiteResults       map[string]SuiteResult // the latest of each suite
+	trials             map[trialKey]Trial     // the latest of each kind and command
+	logs               Logs
+	call               callState
+	onlyAudit          onlyAudit
+	failedSpecs        []Spec                   // contracts that failed and have not passed since
+	written            []string                 // files that checks wrote
+	created            []string                 // those of them that were not there before
+	sameWork           map[string]string        // from a fingerprint left by a check to the one that the worker left
+	seen               map[string]bool          // what has already counted as progress
+	rulings            rulingHistory            // on the whole goal
+	removedRulings     map[string]rulingHistory // on the reviews of removed tasks, by criterion
+	passedIn           Cause                    // the run in which the goal passed; empty if it passed between runs
+	revision           int                      // grows with each change to the contract or the tasks
+	userActions        int                      // the user's resumes, edits and audits
+	warned             bool                     // the worker has been told that a budget is nearly spent
+	clock              time.Time                // Spent.Time is counted up to here
+	sinceResume        sinceResume
+	round              roundState
 }
 
 // sinceResume holds what starts afresh when the user sets or resumes the goal.
@@ -123,6 +127,7 @@ func (g *Goal) Clone() *Goal {
 	c := *g
 	c.Tasks = slices.Clone(g.Tasks)
 	c.Checkpoints = slices.Clone(g.Checkpoints)
+	c.roundScores = slices.Clone(g.roundScores)
 	c.Dropped = slices.Clone(g.Dropped)
 	c.position = maps.Clone(g.position)
 	c.failedSpecs = slices.Clone(g.failedSpecs)

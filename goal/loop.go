@@ -18,6 +18,8 @@ type Loop struct {
 	didWork   bool // the worker has used a tool other than the goal's
 	userSpoke bool
 	steered   bool // messages do not disarm it
+	// roundsAfterPass counts how often another extension has prolonged the run since the goal passed.
+	roundsAfterPass int
 }
 
 // Launched returns the loop of the run that the user's set, resume or audit has
@@ -56,14 +58,24 @@ func (l *Loop) Woken(g *Goal, now time.Time) Event {
 	if !g.Run.isOwn() && !awaitsWork {
 		return nil
 	}
-	if spent := g.Exhausted(now); spent != "" {
-		return Stopped{Stop{StopBudget, "Spent " + spent + "."}}
+	if stop, isSpent := g.budgetSpent(now); isSpent {
+		return Stopped{stop}
 	}
 	if stop, usedUp := g.roundsUsedUp(); usedUp {
 		stop.Detail = text.Head(stop.Detail, maxText)
 		return Stopped{stop}
 	}
 	return Started{Cause: ByExtension}
+}
+
+// ProlongedAfterPass takes in that another extension has prolonged the run in which the goal passed.
+// A complete goal stores no more rounds, but its run is still held to their number. The result says whether it may go on.
+func (l *Loop) ProlongedAfterPass(g *Goal) bool {
+	l.roundsAfterPass++
+	if g.RoundsUsed()+l.roundsAfterPass > g.MaxRounds {
+		l.Halt()
+	}
+	return !l.halted
 }
 
 // Armed reports whether another round may follow this one.

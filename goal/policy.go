@@ -86,10 +86,10 @@ func (g *Goal) Next(e Ending) Event {
 
 // stop returns the first reason that applies.
 func (g *Goal) stop(e Ending) Stop {
-	exhausted := g.Exhausted(e.Now)
+	if stop, isSpent := g.budgetSpent(e.Now); isSpent {
+		return stop
+	}
 	switch {
-	case exhausted != "":
-		return Stop{StopBudget, "Spent " + exhausted + "."}
 	case e.Aborted:
 		return Stop{StopAborted, "The run was aborted."}
 	case e.Interrupted:
@@ -123,6 +123,16 @@ func (g *Goal) stopForWork(e Ending) Stop {
 	return Stop{StopUnmet, g.unmet()}
 }
 
+func (g *Goal) budgetSpent(now time.Time) (stop Stop, isSpent bool) {
+	spent := g.Exhausted(now)
+	return Stop{StopBudget, "Spent " + spent + "."}, spent != ""
+}
+
+// StoppedAtLimit reports whether the goal has stopped because a budget or its rounds are used up.
+func (g *Goal) StoppedAtLimit() bool {
+	return g.Unfinished() && g.Stop != nil && (g.Stop.Reason == StopBudget || g.Stop.Reason == StopMaxRounds)
+}
+
 func (g *Goal) roundsUsedUp() (stop Stop, usedUp bool) {
 	switch {
 	case g.sinceResume.runs >= g.MaxRounds:
@@ -137,7 +147,7 @@ func (g *Goal) unmet() string {
 	if open := g.Open(); len(open) > 0 {
 		return "Tasks still open: " + text.List(IDs(open), ", ", maxListedTasks) + "."
 	}
-	if g.Audit != nil {
+	if g.Audit != nil && !g.AuditIsOfOtherFiles() {
 		return strings.Join(g.Audit.Unmet(), "\n")
 	}
 	return "The run ended before an audit could rule."

@@ -101,6 +101,7 @@ func (e Started) apply(g *Goal, at time.Time) {
 	}
 	if e.Cause.isOwn() {
 		g.Stop = nil
+		g.Restoring = ""
 	}
 	switch {
 	case e.Cause == ByCall, e.Cause == ByAudit:

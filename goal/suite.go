@@ -109,7 +109,7 @@ type SuiteResult struct {
 const (
 	// wholeRun is the name under which a run is flaky when no test can be named.
 	wholeRun   = "the run as a whole"
-	noTestRuns = "no test runs with it, on the original code or now"
+	noTestRuns = "no test runs with it, either now or on the original code"
 )
 
 // commandNotFound is the shell's exit code for that.
@@ -149,12 +149,13 @@ func (r *SuiteResult) JudgeRed(baseline Trial) {
 	failures := slices.DeleteFunc(slices.Clone(failuresOf(r.Run)), func(f TestFailure) bool { return slices.Contains(r.Flaky, f.Title()) })
 	ranBefore := baseline.Tests.RanTests() || (baseline.Passed() && !baseline.Tests.IsKnown())
 	allAreNew := len(failures) > 0 && !slices.ContainsFunc(failures, func(f TestFailure) bool { return !f.IsNew })
+	lacksProgram := r.Run.Exit == commandNotFound
 	switch {
 	case allAreNew:
 		r.NewRed = Titles(failures)
 		return
-	case baseline.Unknown() != "" && r.Run.Exit == commandNotFound:
-		r.NotRun = "its program is not installed"
+	case lacksProgram && baseline.Unknown() != "", lacksProgram && !r.Run.Tests.RanTests() && !ranBefore:
+		r.NotRun = "a program that it needs is not installed"
 		return
 	case baseline.Unknown() != "":
 		r.Incomparable = "the original code could not be tested: " + baseline.Unknown()

@@ -39,7 +39,7 @@ func (g *Goal) noteVoid(h Hearing) {
 	key := "void " + h.ChangedFile
 	if g.seen[key] {
 		g.round.undecided = &Stop{StopStalled, fmt.Sprintf("%[1]s changed during two rulings, and made both passes void. "+
-			"If it changes by itself, say so with /goal edit --ignore %[1]q", text.Line(h.ChangedFile, maxQuotedCommand))}
+			"If it changes by itself, and is neither protected nor named in the objective, say so with /goal edit --ignore %[1]q", text.Line(h.ChangedFile, maxQuotedCommand))}
 	}
 	g.seen[key] = true
 }

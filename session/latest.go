@@ -18,20 +18,39 @@ const headerSize = 16 << 10
 
 // Latest finds the session file that Pi last wrote for the folder dir.
 func Latest(dir string) (string, error) {
-	folder := sessionFolder(dir)
-	files, _ := os.ReadDir(folder) // A missing folder holds no session.
+	return latestIn([]string{sessionFolder(dir)}, func(started string) bool { return started == dir })
+}
+
+// LatestWithin is like [Latest], but also takes the sessions of the folders below dir.
+func LatestWithin(dir string) (string, error) {
+	own := sessionFolder(dir)
+	folders := []string{own}
+	// By default Pi names a folder of sessions for its path, so the name of one below dir begins as dir's does.
+	siblings, _ := os.ReadDir(filepath.Dir(own))
+	for _, sibling := range siblings {
+		if strings.HasPrefix(sibling.Name(), strings.TrimSuffix(filepath.Base(own), "-")) {
+			folders = append(folders, filepath.Join(filepath.Dir(own), sibling.Name()))
+		}
+	}
+	return latestIn(folders, func(started string) bool { return workspace.Under(filepath.ToSlash(started), filepath.ToSlash(dir)) })
+}
+
+func latestIn(folders []string, isWanted func(startedIn string) bool) (string, error) {
 	var latest string
 	var written time.Time
-	for _, file := range files {
-		path := filepath.Join(folder, file.Name())
-		info, err := file.Info()
-		if err == nil && filepath.Ext(path) == ".jsonl" && info.ModTime().After(written) && startedIn(path) == dir {
-			latest = path
-			written = info.ModTime()
+	for _, folder := range folders {
+		files, _ := os.ReadDir(folder) // A missing folder holds no session.
+		for _, file := range files {
+			path := filepath.Join(folder, file.Name())
+			info, err := file.Info()
+			if err == nil && filepath.Ext(path) == ".jsonl" && info.ModTime().After(written) && isWanted(startedIn(path)) {
+				latest = path
+				written = info.ModTime()
+			}
 		}
 	}
 	if latest == "" {
-		return "", fmt.Errorf("no Pi session of this folder is in %s: name a session file", folder)
+		return "", fmt.Errorf("no Pi session of this folder is in %s: name a session file", folders[0])
 	}
 	return latest, nil
 }

@@ -78,7 +78,7 @@ func Recap(g *goal.Goal) string {
 	p.instructions(g.Contract)
 	p.suiteTerms(g)
 	p.openTasks(g, recapTasks)
-	if g.Audit != nil && !g.Amended {
+	if g.AuditApplies() {
 		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), recapUnmet))
 	}
 	if g.State == goal.Paused {
@@ -139,7 +139,7 @@ func (p *page) unmet(g *goal.Goal) {
 				p.output(redRunOf(evidence), roundOutput)
 			}
 		}
-	} else if g.Audit != nil && !g.Amended {
+	} else if g.AuditApplies() {
 		p.failedAudit(*g.Audit, roundOutput)
 	}
 	p.line("Finish the work and call audit. If you cannot, call block with the reason.")

@@ -49,7 +49,7 @@ func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 		}
 		return Card{Tone: accent, Title: "● Goal changed", Body: body.text()}
 	case goal.Cleared:
-		return Card{Tone: muted, Title: "Goal cleared. /tree can bring it back."}
+		return Card{Tone: muted, Title: "Goal cleared. Your files stay as they are. /tree can bring the goal back, with its checkpoints."}
 	case goal.Started:
 		return startCard(g, event)
 	case goal.Audited:
@@ -58,8 +58,13 @@ func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 		return Card{Tone: warning, Title: "● Files changed after the audit, so the goal is open again"}
 	}
 	body.stop(g, files)
+	body.field("Next", nextCommand(g))
+	var more page
+	if g.AuditApplies() {
+		more.rawOutput(*g.Audit)
+	}
 	p := phaseOf(g, Live{})
-	return Card{Tone: p.tone, Title: fmt.Sprintf("%s Goal not complete: %s", p.mark, p.word), Body: body.text()}
+	return Card{Tone: p.tone, Title: fmt.Sprintf("%s Goal not complete: %s", p.mark, p.word), Body: body.text(), More: more.text()}
 }
 
 func startCard(g *goal.Goal, event goal.Started) Card {
@@ -67,7 +72,7 @@ func startCard(g *goal.Goal, event goal.Started) Card {
 	case event.Wait > 0:
 		return Card{Tone: warning, Title: fmt.Sprintf("◔ The provider failed; trying again in %s", event.Wait)}
 	case event.Cause == goal.ByRound:
-		return Card{Tone: accent, Title: fmt.Sprintf("● Round %d of %d", g.RoundsUsed(), g.MaxRounds)}
+		return Card{Tone: accent, Title: "● Round " + roundOfLimit(g)}
 	}
 	return Card{Tone: accent, Title: "● Goal resumed"}
 }
@@ -94,7 +99,7 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 		body.answer(g)
 		body.audit(g, a)
 		body.progress(g, files)
-		body.field("Next", "/goal diff shows the work, and /goal report the proof")
+		body.field("Next", afterPass(g))
 		card.Tone = success
 		card.Title = "✓ Goal verified: " + a.Summary()
 		card.Body = body.text()
@@ -103,7 +108,7 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 		card.Title = "? Audit inconclusive: " + a.Summary()
 	case goal.Fail:
 		if a.NeedsWorker {
-			return Card{Tone: muted, Title: "The audit needs a tool call of the worker's: " + text.Line(a.Summary(), maxParagraph)}
+			return Card{Tone: muted, Title: "The audit goes on when the worker calls for it, because only then can Pi's bash tool run the tests.", More: a.Summary()}
 		}
 		body.failing(a)
 		card.Body = body.text()
@@ -112,6 +117,14 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 		card.Title = "✗ No audit: " + text.Line(a.Error, maxParagraph)
 	}
 	return card
+}
+
+func afterPass(g *goal.Goal) string {
+	if g.Since != "" {
+		// The diff begins where the goal was set, and so lacks the earlier work.
+		return "/goal report gives the proof"
+	}
+	return "/goal diff shows the work, and /goal report the proof"
 }
 
 func lastLines(s string, n int) string {

@@ -1,7 +1,8 @@
 package view
 
 import (
-	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"pi-goal/goal"
@@ -27,6 +28,13 @@ func OutcomeWith(g *goal.Goal, files *Files) string {
 		return p.text()
 	}
 	p.stop(g, files)
+	if g.AuditApplies() {
+		p.rawOutput(*g.Audit)
+	}
+	// Under --audit-only the caller is most likely a CI job, where nobody can type.
+	if !g.AuditOnly {
+		p.field("Next", nextCommand(g))
+	}
 	p.line("Goal not complete: %s.", stopOf(g).Reason)
 	return p.text()
 }
@@ -41,7 +49,7 @@ func (p *page) progress(g *goal.Goal, files *Files) {
 	p.field("Spent", spent(g, Live{}))
 }
 
-// stop writes why the goal stopped, the partial work, and the way on.
+// stop writes why the goal stopped, and how far the work has got.
 func (p *page) stop(g *goal.Goal, files *Files) {
 	questionIsWhy := g.Handover != "" && g.Handover == stopOf(g).Detail
 	if !questionIsWhy {
@@ -50,7 +58,7 @@ func (p *page) stop(g *goal.Goal, files *Files) {
 	if g.Handover != "" {
 		p.field("Question", g.Handover)
 	}
-	if g.Audit != nil && !g.Amended {
+	if g.AuditApplies() {
 		p.failing(*g.Audit)
 	}
 	if len(g.Tasks) > 0 {
@@ -60,22 +68,35 @@ func (p *page) stop(g *goal.Goal, files *Files) {
 		}
 		p.field("Tasks", tasks)
 	}
-	if last := g.LastCheckpoint(); last.Changed > 0 && last.Score.Verdict == "" {
+	if current := g.CurrentCheckpoint(); current.Changed > 0 && current.Score.Verdict == "" {
 		p.field("Proof", "none: no audit has judged these files")
 	}
 	p.progress(g, files)
-	p.field("Next", nextCommand(g))
 }
 
-// whyStopped is the stop's detail. It leaves the names of broken tests to the field that gives them with their messages.
+// whyStopped is the stop's detail. It leaves the names of failing tests to the field that gives them with their messages.
 func whyStopped(g *goal.Goal) string {
 	detail := stopOf(g).Detail
-	if g.Audit == nil || len(g.Audit.Faults) != 1 || len(g.ProofFaults(g.Audit.Proof)) != 1 {
+	if !g.AuditApplies() {
 		return detail
 	}
-	if runs := redRuns(*g.Audit); len(runs) > 0 && runs[0].hasMessages() && !g.Amended {
-		short := fmt.Sprintf("Broke %s that worked before the goal.", text.Count(len(runs[0].failures), "test"))
-		return strings.Replace(detail, g.Audit.Faults[0], short, 1)
+	a := *g.Audit
+	if a.Ruling != nil {
+		return objectiveLabel.ReplaceAllString(detail, "The evaluator says: ")
+	}
+	runs := redRuns(a)
+	onlyTestsFailed := len(a.Faults) == 1 && len(g.ProofFaults(a.Proof)) == 1
+	if !onlyTestsFailed || len(runs) == 0 || !runs[0].hasMessages() {
+		return detail
+	}
+	tests := text.Count(len(runs[0].failures), "test")
+	switch {
+	case slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return len(r.Broken) > 0 }):
+		return strings.Replace(detail, a.Faults[0], "Broke "+tests+" that worked before the goal.", 1)
+	case a.Proof.OriginalTests.IsRed():
+		return strings.Replace(detail, a.Faults[0], "Broke "+tests+" that worked before the goal, and changed the tests to match (--keep-tests).", 1)
 	}
 	return detail
 }
+
+var objectiveLabel = regexp.MustCompile(`(?m)^R1: `)

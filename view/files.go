@@ -79,7 +79,7 @@ func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 		}
 		return "The files have changed since the audit.", next
 	case live.Files != nil && live.Files.Foreign && !live.Running:
-		return "The files are not as this branch left them.", "/goal restore " + g.LastCheckpoint().ID + " puts back its last checkpoint"
+		return "The files are not as this branch left them.", "/goal restore " + g.CurrentCheckpoint().ID + " puts back its last checkpoint"
 	}
 	return "", ""
 }
@@ -94,7 +94,22 @@ func (p *page) betterRound(g *goal.Goal) {
 	if c.Score.Summary != "" {
 		lacked = "the evaluator said: " + text.Line(c.Score.Summary, maxOneLine)
 	}
-	p.field("Better", fmt.Sprintf("round %d; %s\n/goal restore %s puts it back", c.Round, lacked, c.ID))
+	p.field("Better", fmt.Sprintf("round %d (checkpoint %s); %s\n/goal restore %[2]s puts it back", c.Round, c.ID, lacked))
+}
+
+// RestoreTitle heads the question whether to put back a checkpoint.
+func RestoreTitle(c goal.Checkpoint) string {
+	return fmt.Sprintf("Restore checkpoint %s, the files as they were %s?", c.ID, momentOf(c))
+}
+
+func momentOf(c goal.Checkpoint) string {
+	switch {
+	case c.ID == goal.StartCheckpoint:
+		return "when the goal was set"
+	case c.BeforeRestoring != "":
+		return "before the restore of checkpoint " + c.BeforeRestoring
+	}
+	return fmt.Sprintf("in round %d", c.Round)
 }
 
 // RestoreQuestion asks whether to put back a checkpoint, which would change the named files.
@@ -107,9 +122,23 @@ func RestoreQuestion(names []string, headMoved bool) string {
 	return question
 }
 
-// Restored tells the user of a restore. undo is the checkpoint that was taken before it.
-func Restored(to, undo string, left []string) string {
-	return withLeft(fmt.Sprintf("Restored checkpoint %s. /goal restore %s undoes this.", to, undo), left)
+// Restored tells the user of a restore that has changed the named files. undo is the checkpoint that was taken before it.
+func Restored(to, undo string, names, left []string) string {
+	var p page
+	p.line("Restored checkpoint %s. /goal restore %s undoes this.", to, undo)
+	if len(names) > 0 {
+		p.field("Files", text.Line(text.List(names, ", ", someItems), maxSentence))
+	}
+	return withLeft(p.text(), left)
+}
+
+// NoLongerIgnored warns of the files that a restore has brought into view. It is empty if there are none.
+func NoLongerIgnored(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return "The restored ignore rules no longer cover " + text.Line(text.List(names, ", ", someItems), maxSentence) +
+		". Such files now count as part of the work, and the evaluator can read them. Ignore any that are private before you go on."
 }
 
 // NothingToRestore answers a restore that would change no file.
@@ -138,19 +167,25 @@ var indexLine = regexp.MustCompile(`(?m)^index [0-9a-f]+\.\..*\n`)
 func Diff(patch string, leftOut []string) string {
 	const maxLines = 400
 	lines := strings.Split(strings.TrimSuffix(text.Plain(indexLine.ReplaceAllString(patch, "")), "\n"), "\n")
-	shown := cmp.Or(strings.Join(lines[:min(len(lines), maxLines)], "\n"), "No file has changed since the goal was set.")
+	shown := cmp.Or(strings.Join(lines[:min(len(lines), maxLines)], "\n"), whyNoDiff(leftOut))
 	if len(lines) > maxLines {
 		shown += fmt.Sprintf("\n… and %d more lines; pi-goal diff prints them all.", len(lines)-maxLines)
 	}
-	return withLeft(shown, leftOut)
+	if len(leftOut) > 0 {
+		shown += "\nLeft out, as too large, unreadable, private or lost from the cache: " + text.Plain(text.List(leftOut, ", ", someItems))
+	}
+	return shown
+}
+
+func whyNoDiff(leftOut []string) string {
+	if len(leftOut) > 0 {
+		return "No change can be shown."
+	}
+	return "No file has changed since the goal was set."
 }
 
 // RestoredForWorker tells the worker that the files are no longer as it left them.
 func RestoredForWorker(to goal.Checkpoint, names []string) string {
-	moment := fmt.Sprintf("in round %d", to.Round)
-	if to.ID == goal.StartCheckpoint {
-		moment = "when the goal was set"
-	}
 	return fmt.Sprintf("The user has put the files back as they were %s. Read these again before you edit them: %s.",
-		moment, text.Line(text.List(names, ", ", manyItems), maxParagraph))
+		momentOf(to), text.Line(text.List(names, ", ", manyItems), maxParagraph))
 }

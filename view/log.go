@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,11 +14,11 @@ import (
 func Log(g *goal.Goal, earlier *goal.Past) string {
 	var p page
 	if g == nil {
-		p.line("There is no goal on this branch.")
+		p.line("There is no goal on this branch of the session.")
 	} else {
 		p.line("%s", text.Line(g.Objective, maxOneLine))
 		p.rounds(g)
-		p.line("/goal diff ID shows a checkpoint, and /goal restore ID puts it back.")
+		p.line("The first column is a checkpoint's ID. /goal diff ID shows its changes, and /goal restore ID puts its files back.")
 	}
 	if earlier != nil {
 		p.line("\nEarlier goals, latest first:")
@@ -38,25 +37,20 @@ func Log(g *goal.Goal, earlier *goal.Past) string {
 func (p *page) rounds(g *goal.Goal) {
 	p.line("%-5s  the files when the goal was set", goal.StartCheckpoint)
 	rest := g.Checkpoints[1:]
-	verdicts := verdictsByRound(g)
 	for round := 1; round <= g.Rounds; round++ {
-		if len(rest) == 0 || rest[0].Round != round {
-			p.line("%-5s  round %d · %s · no checkpoint", "", round, cmp.Or(verdicts[round], "no audit"))
+		hasCheckpoint := len(rest) > 0 && rest[0].Round == round && rest[0].BeforeRestoring == ""
+		if !hasCheckpoint {
+			p.line("%-5s  round %d · %s · no checkpoint", "", round, scoreInWords(g.ScoreOfRound(round)))
 		}
 		for ; len(rest) > 0 && rest[0].Round == round; rest = rest[1:] {
 			c := rest[0]
-			p.line("%-5s  round %d · %s · %s changed · %s", c.ID, round, scoreInWords(c.Score), text.Count(c.Changed, "file"), spendOf(c.Spent))
+			if c.BeforeRestoring != "" {
+				p.line("%-5s  the files %s · %s changed", c.ID, momentOf(c), text.Count(c.Changed, "file"))
+				continue
+			}
+			p.line("%-5s  round %d · %s · %s changed · %s", c.ID, round, scoreInWords(c.ScoreInRound), text.Count(c.Changed, "file"), spendOf(c.Spent))
 		}
 	}
-}
-
-// verdictsByRound gives the last verdict of each round that had one.
-func verdictsByRound(g *goal.Goal) map[int]goal.Verdict {
-	verdicts := map[int]goal.Verdict{}
-	for _, outcome := range g.History {
-		verdicts[outcome.Round] = outcome.Verdict
-	}
-	return verdicts
 }
 
 func scoreInWords(s goal.Score) string {
@@ -69,9 +63,12 @@ func scoreInWords(s goal.Score) string {
 	}
 	switch {
 	case s.Failing > 0:
-		return words + ", " + text.Count(s.Failing, "test") + " red"
+		words += ", " + text.Count(s.Failing, "test") + " red"
 	case s.Passing > 0:
-		return words + ", " + text.Count(s.Passing, "test") + " green"
+		words += ", " + text.Count(s.Passing, "test") + " green"
+	}
+	if s.FailedBefore > 0 {
+		words += fmt.Sprintf(" (besides %d red from the start)", s.FailedBefore)
 	}
 	return words
 }
@@ -96,18 +93,9 @@ func roundsInBrief(g *goal.Goal) string {
 
 // lastRounds gives the number and the result of each of the last rounds.
 func lastRounds(g *goal.Goal, count int) []string {
-	results := map[int]string{}
-	for round, verdict := range verdictsByRound(g) {
-		results[round] = string(verdict) + ", no file changed"
-	}
-	for _, c := range g.Checkpoints[1:] {
-		if c.Score.Verdict != "" {
-			results[c.Round] = scoreInWords(c.Score)
-		}
-	}
 	var lines []string
 	for round := max(g.Rounds-count, 0) + 1; round <= g.Rounds; round++ {
-		lines = append(lines, fmt.Sprintf("%d: %s", round, cmp.Or(results[round], "no audit")))
+		lines = append(lines, fmt.Sprintf("%d: %s", round, scoreInWords(g.ScoreOfRound(round))))
 	}
 	return lines
 }

@@ -21,14 +21,14 @@ func (p *page) suites(g *goal.Goal) {
 		case suite.Typed:
 			p.field("Tests", command+" must not get worse")
 		default:
-			p.field("Tests", command+" must not get worse (found; change it with /goal edit --suite CMD or none)")
+			p.field("Tests", command+" must not get worse\n(found in the project; /goal edit --suite CMD changes it)")
 		}
 	}
 	if g.FindsSuites() && len(g.Suites()) == 0 {
 		p.field("Tests", "none found; name them with /goal edit --suite CMD")
 	}
 	if g.KeepTests {
-		p.field("Keep", "the original tests must pass on the new code")
+		p.field("Old tests", "must pass on the new code as they were at the start")
 	}
 	if g.NoTrials {
 		p.field("Trials", "nothing is run in a copy")
@@ -75,7 +75,7 @@ func proven(g *goal.Goal, a goal.Audited) string {
 
 // suitesProof sums up the suites' runs, or else the checks'.
 func suitesProof(g *goal.Goal, a goal.Audited) string {
-	var passed, failing int
+	var passed, failing, failedBefore int
 	var notRun []string
 	ran := false
 	compared := true
@@ -87,6 +87,7 @@ func suitesProof(g *goal.Goal, a goal.Audited) string {
 		ran = ran || !result.Run.NoTests
 		compared = compared && result.Incomparable == ""
 		failing += len(result.Run.Tests.Failing())
+		failedBefore += len(result.OldRed)
 		if result.Run.Tests != nil {
 			passed += result.Run.Tests.Passed
 		}
@@ -100,6 +101,8 @@ func suitesProof(g *goal.Goal, a goal.Audited) string {
 		proof = "the tests fail, and whether they did before is not known"
 	case failing > 0 && passed == 0:
 		proof = "the tests fail or do not build, though none that worked is shown to be broken (see the findings)"
+	case failing > 0 && failing == failedBefore:
+		proof += fmt.Sprintf(", none broken, %d already failing before the goal", failing)
 	case failing > 0:
 		proof += fmt.Sprintf(", none broken, %d failing (see the findings)", failing)
 	default:
@@ -164,8 +167,9 @@ type redRun struct {
 func redRunOf(e goal.Evidence) redRun { return redRun{e.Command, e.Tests.Failing(), e.Output} }
 
 // redRuns lists what failed in an audit: checks, suites, and the original tests.
+// A suite that shows no regression comes last, because it is not why the audit failed.
 func redRuns(a goal.Audited) []redRun {
-	var runs []redRun
+	var runs, tolerated []redRun
 	for _, evidence := range a.Evidence {
 		if !evidence.Passed() {
 			runs = append(runs, redRunOf(evidence))
@@ -173,11 +177,12 @@ func redRuns(a goal.Audited) []redRun {
 	}
 	for _, result := range a.Proof.Suites {
 		run := redRunOf(result.Run)
-		if len(result.Broken) > 0 {
+		switch {
+		case len(result.Broken) > 0:
 			run.failures = result.Broken
-		}
-		if result.Run.Command != "" && !result.Run.Passed() {
 			runs = append(runs, run)
+		case result.Run.Command != "" && !result.Run.Passed():
+			tolerated = append(tolerated, run)
 		}
 	}
 	if c := a.Proof.OriginalTests; c.IsRed() {
@@ -187,7 +192,7 @@ func redRuns(a goal.Audited) []redRun {
 		}
 		runs = append(runs, run)
 	}
-	return runs
+	return append(runs, tolerated...)
 }
 
 // hasMessages reports whether the failures say enough without the raw output.
@@ -195,15 +200,17 @@ func (r redRun) hasMessages() bool {
 	return slices.ContainsFunc(r.failures, func(f goal.TestFailure) bool { return f.Message != "" })
 }
 
-// failureList gives the first few failures, each with up to the given number of its message's lines.
-func (r redRun) failureList(count, lines int) string {
+// failureList gives the first few failures with the start of their messages: so many lines of the first, and so many of the others.
+func (r redRun) failureList(count, firstLines, otherLines int) string {
 	var list page
+	lines := firstLines
 	for _, failure := range r.failures[:min(len(r.failures), count)] {
 		list.line("%s", failure.Title())
 		if failure.Message != "" {
 			message := strings.Split(failure.Message, "\n")
 			list.line("%s", text.Indent(strings.Join(message[:min(len(message), lines)], "\n"), "  "))
 		}
+		lines = otherLines
 	}
 	if more := len(r.failures) - count; more > 0 {
 		list.line("… and %d more", more)
@@ -213,11 +220,18 @@ func (r redRun) failureList(count, lines int) string {
 
 // failing writes an audit's failing tests for the user, with the start of their messages.
 func (p *page) failing(a goal.Audited) {
-	const tests, lines = 3, 1
+	const tests, firstLines, otherLines = 3, 3, 1
 	if runs := redRuns(a); len(runs) > 0 && runs[0].hasMessages() {
-		p.field("Failing", runs[0].failureList(tests, lines))
+		p.field("Failing", runs[0].failureList(tests, firstLines, otherLines))
 	}
 	for _, command := range a.Proof.RedBefore {
 		p.field("Note", fmt.Sprintf("These tests failed before the goal too. If it is not about them, accept them with /goal edit --check none --suite %q", command))
+	}
+}
+
+// rawOutput writes the end of what a failed command printed, where no test's message says why it failed.
+func (p *page) rawOutput(a goal.Audited) {
+	if runs := redRuns(a); len(runs) > 0 && !runs[0].hasMessages() && runs[0].output != "" {
+		p.field("Output", lastLines(runs[0].output, outputLines))
 	}
 }

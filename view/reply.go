@@ -119,7 +119,7 @@ func (p *page) failedAudit(a goal.Audited, outputLimit int) {
 func (p *page) output(run redRun, limit int) {
 	command := text.Line(run.command, maxTitle)
 	if run.hasMessages() {
-		list := text.Head(run.failureList(someItems, outputLines), limit)
+		list := text.Head(run.failureList(someItems, outputLines, outputLines), limit)
 		p.line("Failing in `%s`:\n%s", command, text.Indent(list, "| "))
 		if !slices.ContainsFunc(run.failures, goal.TestFailure.IsCrash) {
 			return
@@ -182,7 +182,7 @@ func WorkerStatus(g *goal.Goal, id string) (string, error) {
 	p.line("The goal is %s: %s", g.State, text.Head(g.Objective, maxContract))
 	p.WriteString(text.Head(terms.String(), statusTerms))
 	p.openTasks(g, statusTasks)
-	if g.Audit != nil && g.Unfinished() && !g.Amended {
+	if g.AuditApplies() && g.Unfinished() {
 		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), statusUnmet))
 	}
 	if g.IsActive() {

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,6 +34,11 @@ func ReportWith(g *goal.Goal, withOutput bool, files *Files) string {
 	return withoutLocalPaths(report, g.Dir)
 }
 
+var reportStart = regexp.MustCompile(`\A## Goal (verified|not complete: [a-z\\_]+)\n\n> `)
+
+// IsReport reports whether a file's content is a report that pi-goal wrote.
+func IsReport(content string) bool { return reportStart.MatchString(content) }
+
 // cutMarkdown ends a report at a line's end, and closes the code block that this may leave open.
 func cutMarkdown(report string, limit int) string {
 	kept := report[:strings.LastIndex(report[:limit], "\n")+1]
@@ -47,14 +53,27 @@ func cutMarkdown(report string, limit int) string {
 	return kept + fence + "\nThe rest is cut to fit a pull request. `pi-goal status` has it all."
 }
 
-// withoutLocalPaths writes the goal's folder as a dot, wherever a command or a message names it.
+// withoutLocalPaths writes the goal's folder as a dot, wherever a command or a message
+// names it. The folders above it, such as the repository's root, are written relative to it too.
 func withoutLocalPaths(report, dir string) string {
+	report = withPathAs(report, dir, ".")
+	// A top folder, such as /home or /usr, tells nothing of the user.
+	isBelowTop := func(dir string) bool { return strings.Count(dir, string(filepath.Separator)) > 1 }
+	relative := ".."
+	for above := filepath.Dir(dir); isBelowTop(above); above = filepath.Dir(above) {
+		report = withPathAs(report, above, relative)
+		relative += "/.."
+	}
+	return report
+}
+
+func withPathAs(report, dir, replacement string) string {
 	if len(dir) <= len("/") {
 		return report
 	}
 	// A short folder, such as /app, is also a part of other paths and words.
 	whole := regexp.MustCompile(`(^|[^\w./])(` + regexp.QuoteMeta(dir) + "|" + regexp.QuoteMeta(escaped(dir)) + `)([^\w-]|$)`)
-	return whole.ReplaceAllString(report, "$1.$3")
+	return whole.ReplaceAllString(report, "${1}"+replacement+"${3}")
 }
 
 // stopForReport leaves out the commands that undo a change to a protected file, which are for this machine alone.
@@ -75,6 +94,9 @@ func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) s
 		p.line("## Goal not complete: %s\n", escaped(string(stopOf(g).Reason)))
 	}
 	p.quote(g.Objective)
+	if isStale(g, Live{Files: files}) {
+		p.line("\n**Caution:** these files have changed since the audit: %s.", escaped(text.List(files.SinceAudit, ", ", someItems)))
+	}
 	if g.Unfinished() {
 		p.line("\n%s", escaped(stopForReport(g)))
 	}
@@ -83,7 +105,7 @@ func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) s
 		p.quote(answer)
 	}
 	if g.Audit != nil && proven(g, *g.Audit) != "" {
-		p.line("\n**By running:** %s.", escaped(proven(g, *g.Audit)))
+		p.line("\n**Shown by running the tests:** %s.", escaped(proven(g, *g.Audit)))
 	}
 	p.reportFiles(files)
 	p.reportContract(g)
@@ -264,6 +286,7 @@ func (p *page) reportAudit(g *goal.Goal) {
 			p.line("- %s: %s", escaped(criterion.ID), escaped(criterion.Text))
 		}
 	}
+	p.line("\nR1 is the objective, and any further R a requirement. An F is a doubt that pi-goal raised, where yes means harmless. An E is a row of the evidence.")
 	p.line("\n| | Met | Reason | Cites |\n|---|---|---|---|")
 	for _, point := range a.Ruling.Points {
 		p.line("| %s | %s | %s | %s |", escaped(point.ID), escaped(string(point.Met)), escaped(point.Reason), escaped(strings.Join(point.Cites, ", ")))

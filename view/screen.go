@@ -120,7 +120,7 @@ func nextCommand(g *goal.Goal) string {
 	case goal.StopBlocked:
 		return "reply to the worker, then /goal resume"
 	case goal.StopStalled:
-		return "give the worker a hint, then /goal resume"
+		return "remove the cause or give the worker a hint, then /goal resume"
 	case goal.StopUnmet:
 		if g.AuditOnly {
 			return "change the files, then /goal audit; /goal resume --audit-only=false has the worker do it"
@@ -141,6 +141,12 @@ func tasksDone(g *goal.Goal) string {
 		}
 	}
 	return fmt.Sprintf("%d/%d", done, len(g.Tasks))
+}
+
+// roundOfLimit numbers the round as the log does. The limit counts from the last resume, so it is shifted to match.
+func roundOfLimit(g *goal.Goal) string {
+	beforeResume := g.Rounds - g.RoundsUsed()
+	return fmt.Sprintf("%d of %d", g.Rounds, beforeResume+g.MaxRounds)
 }
 
 // current returns the task that the worker is on, or should take next: a required one before an optional one.
@@ -194,7 +200,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 		screen.Panel = append(screen.Panel, Line{tone, "  " + fmt.Sprintf(format, args...)})
 	}
 	if g.Auto && g.Unfinished() {
-		figures = append(figures, fmt.Sprintf("round %d of %d", g.RoundsUsed(), g.MaxRounds))
+		figures = append(figures, "round "+roundOfLimit(g))
 	}
 	add(muted, "%s", strings.Join(append(figures, unlimited...), " · "))
 	task, hasTask := current(g)

@@ -39,7 +39,7 @@ func (p *page) contract(g *goal.Goal) {
 	case c.AuditOnly:
 		p.field("Rounds", "one audit of the files as they are, and no work")
 	case !c.Auto:
-		p.field("Rounds", "one run, then it stops; --auto goes on until verified")
+		p.field("Rounds", "one round, then it stops; --auto goes on until verified")
 	case c.Retry > 0:
 		p.field("Rounds", fmt.Sprintf("automatic, at most %d; provider errors are retried for %s", c.MaxRounds, c.Retry))
 	default:
@@ -59,7 +59,7 @@ func (p *page) contract(g *goal.Goal) {
 // Status describes the whole goal for the user.
 func Status(g *goal.Goal, live Live) string {
 	if g == nil {
-		return "There is no goal on this branch. Set one with /goal <objective>; /goal help has the flags."
+		return "There is no goal on this branch of the session. Set one with /goal <objective>; /goal help has the flags."
 	}
 	var p page
 	state := phaseOf(g, live)
@@ -67,7 +67,7 @@ func Status(g *goal.Goal, live Live) string {
 	p.field("Objective", g.Objective)
 	p.contract(g)
 	if g.Offer != "" {
-		p.field("Offered", g.Offer)
+		p.field("Offered", g.Offer+" (the worker's own check)")
 	}
 	if len(g.Tasks) > 0 {
 		p.field("Tasks", tasksDone(g)+" done")
@@ -75,13 +75,14 @@ func Status(g *goal.Goal, live Live) string {
 	}
 	p.changedFiles(live.Files)
 	p.field("Spent", spent(g, live))
-	if g.Audit != nil {
+	if g.AuditIsOfOtherFiles() && g.Unfinished() {
+		restored := g.CurrentCheckpoint()
+		p.field("Restored", fmt.Sprintf("checkpoint %s: %s", restored.ID, scoreInWords(restored.Score)))
+	} else if g.Audit != nil {
 		p.field("Audit", string(g.Audit.Verdict())+": "+g.Audit.Summary())
 		p.failing(*g.Audit)
 		p.audit(g, *g.Audit)
-		if runs := redRuns(*g.Audit); len(runs) > 0 && !runs[0].hasMessages() && runs[0].output != "" {
-			p.field("Output", lastLines(runs[0].output, outputLines))
-		}
+		p.rawOutput(*g.Audit)
 		p.answer(g)
 	}
 	p.betterRound(g)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"pi-goal/extension"
 	"pi-goal/goal"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
@@ -20,16 +21,21 @@ type source struct {
 	Leaf    string `placeholder:"ENTRY_ID" help:"Read the branch that ends at this entry (default: the last)."`
 }
 
+// findSession sets Session to what find gives for the current folder.
+func (s *source) findSession(find func(dir string) (string, error)) error {
+	dir, err := os.Getwd()
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err == nil {
+		s.Session, err = find(dir)
+	}
+	return err
+}
+
 func (s *source) read() (*goal.Goal, error) {
 	if s.Session == "" {
-		dir, err := os.Getwd()
-		if err == nil {
-			dir, err = filepath.EvalSymlinks(dir)
-		}
-		if err == nil {
-			s.Session, err = session.Latest(dir)
-		}
-		if err != nil {
+		if err := s.findSession(session.Latest); err != nil {
 			return nil, err
 		}
 	}
@@ -48,6 +54,16 @@ func (s *source) read() (*goal.Goal, error) {
 	return branch.Goal, nil
 }
 
+// files returns what this machine can tell of a goal's files. g may be nil.
+func (s *source) files(g *goal.Goal) *view.Files {
+	if g == nil {
+		return nil
+	}
+	// The shell may have made a file of the project for this very output.
+	output, _ := os.Stdout.Stat()
+	return extension.ReportedFiles(context.Background(), g, s.Session, output)
+}
+
 type statusCommand struct {
 	source
 	JSON bool `help:"Print JSON."`
@@ -61,7 +77,11 @@ func (c *statusCommand) Run() error {
 	if c.JSON {
 		return printJSON(view.JSON(g))
 	}
-	_, err = fmt.Println(view.Status(g, view.Live{}))
+	var live view.Live
+	if g != nil && g.State == goal.Complete {
+		live.Files = c.files(g)
+	}
+	_, err = fmt.Println(view.Status(g, live))
 	return err
 }
 
@@ -75,17 +95,8 @@ func (c *reportCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Println(view.ReportWith(g, c.Output, c.changedFiles(g)))
+	_, err = fmt.Println(view.ReportWith(g, c.Output, c.files(g)))
 	return err
-}
-
-// changedFiles lists none if the cache here does not have the goal's checkpoints.
-func (s *source) changedFiles(g *goal.Goal) *view.Files {
-	if g == nil || (len(g.Checkpoints) == 1 && g.Since == "") {
-		return nil
-	}
-	changes, _ := workspace.Open(g.Dir, s.Session).Between(context.Background(), g.Baseline.ID, g.Reported().Kept)
-	return view.FilesOf(changes)
 }
 
 type diffCommand struct {
@@ -110,7 +121,7 @@ func (c *diffCommand) Run() error {
 		return err
 	}
 	if len(leftOut) > 0 {
-		fmt.Fprintln(os.Stderr, "pi-goal: left out, as too large, unreadable or private:", text.Plain(strings.Join(leftOut, ", ")))
+		fmt.Fprintln(os.Stderr, "pi-goal: left out, as too large, unreadable, private or lost from the cache:", text.Plain(strings.Join(leftOut, ", ")))
 	}
 	_, err = fmt.Print(patch)
 	return err

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
+	"pi-goal/session"
 )
 
 const maxNamed = 20
@@ -22,6 +22,12 @@ type verifyCommand struct {
 }
 
 func (c *verifyCommand) Run() error {
+	if c.Commit != "" && c.Session == "" {
+		// Git runs a hook at the repository's root, and the goal may have been set below it.
+		if err := c.findSession(session.LatestWithin); err != nil {
+			return err
+		}
+	}
 	g, err := c.read()
 	switch {
 	case err != nil:
@@ -69,24 +75,25 @@ func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
 func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 	origin := workspace.Open(g.Dir, c.Session)
 	checkpoint, _ := g.CheckpointOf(g.Audit.Fingerprint)
-	audited, auditedErr := origin.Load(ctx, checkpoint.Kept)
-	start, startErr := origin.Load(ctx, g.Checkpoints[0].Kept)
-	if auditedErr != nil || startErr != nil {
+	audited, err := origin.Load(ctx, checkpoint.Kept)
+	if err != nil {
 		return fmt.Errorf("%w: this machine's cache has no copy of the audited files; in Pi, /goal audit keeps one", errUnverified)
 	}
+	// Without the start, no untracked file is known to be unchanged.
+	start, _ := origin.Load(ctx, g.Checkpoints[0].Kept)
 	isVolatile := audit.Volatile(origin, g.Volatility())
 	// A file that changed while it was being kept makes the copy differ from what was audited.
 	if workspace.Fingerprint(audited.Unpinned(), isVolatile) != g.Audit.Fingerprint {
 		return fmt.Errorf("%w: the cache's copy of the audited files does not have their fingerprint", errUnverified)
 	}
 	differences, err := workspace.Open(".", c.Session).Differences(ctx, workspace.CommitCheck{
-		Revision:      c.Commit,
-		Keeper:        origin,
-		Audited:       audited,
-		Start:         start,
-		StartCommit:   g.Checkpoints[0].Commit,
-		WroteByChecks: func(path string) bool { return slices.Contains(g.Written(), path) },
-		IsVolatile:    isVolatile,
+		Revision:         c.Commit,
+		Keeper:           origin,
+		Audited:          audited,
+		Start:            start,
+		StartCommit:      g.Checkpoints[0].Commit,
+		MayStayUntracked: func(path string, isAsAtStart bool) bool { return audit.MayStayUntracked(g, path, isAsAtStart) },
+		IsVolatile:       isVolatile,
 	})
 	if err != nil {
 		return err

@@ -30,7 +30,9 @@ type notes struct {
 	Visible []string `json:"visible,omitempty"`
 	// Absent gives the commit of each repository that was not checked out in
 	// full, by its folder: a sparse checkout, or a submodule that was empty.
-	Absent      map[string]string `json:"absent,omitempty"`
+	Absent map[string]string `json:"absent,omitempty"`
+	// Nested gives the commit of each nested repository, by its folder.
+	Nested      map[string]string `json:"nested,omitempty"`
 	Permissions permissions       `json:"permissions,omitzero"`
 }
 
@@ -43,6 +45,13 @@ func (b Baseline) Unpinned() []File {
 		return b.Files
 	}
 	return slices.DeleteFunc(slices.Clone(b.Files), func(file File) bool { return b.IsPinned(file.Path) })
+}
+
+// withoutPins returns the baseline as it would be had nothing been pinned.
+func (b Baseline) withoutPins() Baseline {
+	b.Files = b.Unpinned()
+	b.Pins = nil
+	return b
 }
 
 // Keep stores the workspace as it is. Of pins, those that ignore rules leave out
@@ -78,6 +87,7 @@ func (w *Workspace) survey(ctx context.Context) (Baseline, error) {
 	base.Absent = listed.absent
 	base.Snapshot, err = w.Scan(ctx)
 	base.Permissions = w.latestPermissions()
+	base.Nested = w.nestedCommits(ctx)
 	return base, err
 }
 

@@ -92,5 +92,11 @@ func (w *Workspace) Since(ctx context.Context, base Baseline, now Snapshot, also
 	if err != nil {
 		return nil, err
 	}
-	return w.withoutPrivate(ctx, base, Compare(base.Files, files))
+	changes, err := w.withoutIgnored(ctx, base, Compare(base.Files, files))
+	return slices.DeleteFunc(changes, Change.isPrivateAddition), err
+}
+
+// isPrivateAddition reports whether the change is a new file that is a moved or copied ignored one.
+func (c Change) isPrivateAddition() bool {
+	return c.Private && c.Kind() == Added
 }

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -69,6 +70,9 @@ func (w *Workspace) Checkpoint(ctx context.Context, previous string, now Snapsho
 	if current := w.latestPermissions(); !current.equal(parent.Permissions) {
 		d.Permissions = &current
 	}
+	if current := w.nestedCommits(ctx); !maps.Equal(current, parent.Nested) {
+		d.Nested = current
+	}
 	next, err := w.commitDelta(ctx, parent, d, changes)
 	if err != nil {
 		// The parent may have left the cache since it was remembered.
@@ -109,6 +113,15 @@ func (w *Workspace) ChangesTo(ctx context.Context, fromID string, to Snapshot) (
 	if err != nil {
 		return nil, err
 	}
-	changes := slices.DeleteFunc(Compare(from.Files, to.Files), func(c Change) bool { return from.IsPinned(c.Path) })
-	return w.withoutPrivate(ctx, from, changes)
+	return w.changesFrom(ctx, from, to)
+}
+
+// changesFrom lists the changes that the user is shown. Unlike [Workspace.Since], it leaves
+// out pinned files, and names a new file that is a copy of an ignored one, marked as private.
+func (w *Workspace) changesFrom(ctx context.Context, from Baseline, to Snapshot) ([]Change, error) {
+	from, err := w.withCheckedOut(ctx, from.withoutPins(), to)
+	if err != nil {
+		return nil, err
+	}
+	return w.withoutIgnored(ctx, from, Compare(from.Files, to.Files))
 }

@@ -39,7 +39,8 @@ func (w *Workspace) committedFiles(ctx context.Context, c checkout, source conte
 	return files, nil
 }
 
-// treesAt lists the files of a commit of the repository dir, and of the submodules that are checked out, by repository.
+// treesAt lists the files of a commit of the repository dir, and of its submodules, by repository.
+// A submodule that is not checked out is one entry, whose ID is its commit.
 func (w *Workspace) treesAt(ctx context.Context, dir, commit string) (map[string][]treeEntry, error) {
 	tree, err := output(git(ctx, w.absolute(dir), "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit))
 	if err != nil {
@@ -49,9 +50,9 @@ func (w *Workspace) treesAt(ctx context.Context, dir, commit string) (map[string
 	for _, entry := range parseTree(tree) {
 		name := path.Join(dir, entry.path)
 		switch {
-		case entry.mode != modeSubmodule:
+		case entry.mode != modeSubmodule || !isRepository(w.absolute(name)):
 			trees[dir] = append(trees[dir], entry)
-		case isRepository(w.absolute(name)):
+		default:
 			inner, err := w.treesAt(ctx, name, entry.id)
 			if err != nil {
 				return nil, fmt.Errorf("the submodule %s lacks its commit %.12s: %w", name, entry.id, err)
@@ -68,7 +69,7 @@ func (w *Workspace) readCommitted(ctx context.Context, c checkout, repository st
 	var ids []string
 	for _, entry := range entries {
 		name := path.Join(repository, entry.path)
-		if !w.skips(name) && c.wanted(name) {
+		if entry.mode != modeSubmodule && !w.skips(name) && c.wanted(name) {
 			files = append(files, File{Path: name, Mode: entry.mode})
 			ids = append(ids, entry.id)
 		}

@@ -11,9 +11,10 @@ import (
 // which in a large project is many times the size of the change.
 type delta struct {
 	Files []deltaFile `json:"files,omitempty"`
-	// Notes and Permissions are nil where the parent's still hold.
-	Notes       *notes       `json:"notes,omitempty"`
-	Permissions *permissions `json:"permissions,omitempty"`
+	// Each of the rest is nil where the parent's still holds.
+	Nested      map[string]string `json:"nested,omitempty"`
+	Notes       *notes            `json:"notes,omitempty"`
+	Permissions *permissions      `json:"permissions,omitempty"`
 }
 
 // A deltaFile is a file's new version. Without a mode, the file was removed.
@@ -62,6 +63,9 @@ func (b Baseline) with(deltas ...delta) Baseline {
 		}
 		if d.Permissions != nil {
 			b.Permissions = *d.Permissions
+		}
+		if d.Nested != nil {
+			b.Nested = d.Nested
 		}
 		// A checkpoint keeps no ignored file.
 		b.Pins = nil

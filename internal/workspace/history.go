@@ -18,6 +18,20 @@ func (w *Workspace) Commit(ctx context.Context) string {
 	return w.ask(ctx, ".", "rev-parse", "--quiet", "--verify", "HEAD")
 }
 
+// nestedCommits returns the current commit of each repository that the latest scan found below the root.
+func (w *Workspace) nestedCommits(ctx context.Context) map[string]string {
+	w.mu.Lock()
+	repositories := w.repositories
+	w.mu.Unlock()
+	commits := map[string]string{}
+	for _, dir := range repositories {
+		if dir != "." && isRepository(w.absolute(dir)) {
+			commits[dir] = w.ask(ctx, dir, "rev-parse", "--quiet", "--verify", "HEAD")
+		}
+	}
+	return commits
+}
+
 // madeHere matches the reflog's words for a commit that was made in this repository.
 var madeHere = regexp.MustCompile(`^(commit|cherry-pick|revert|am)\b|^[^:]*\((pick|reword|edit|squash|fixup|continue)\):`)
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -16,10 +17,11 @@ var errTooManyFiles = fmt.Errorf("the folder is too large: it holds more than %d
 
 // A listing is the names in a workspace: the tracked files, and the others that ignore rules let through.
 type listing struct {
-	paths        []string          // sorted
-	repositories []string          // the root, and each nested repository
-	absent       map[string]string // see [notes]
-	sparse       map[string]bool   // the tracked paths that git does not expect on the disk
+	paths        []string               // sorted
+	repositories []string               // the root, and each nested repository
+	absent       map[string]string      // see [notes]
+	sparse       map[string]bool        // the tracked paths that git does not expect on the disk
+	folders      map[string]fs.FileMode // the permissions of those that lead to the paths
 }
 
 func (w *Workspace) list(ctx context.Context) (listing, error) {
@@ -32,7 +34,34 @@ func (w *Workspace) list(ctx context.Context) (listing, error) {
 	}
 	slices.Sort(listed.paths)
 	listed.paths = slices.Compact(listed.paths)
+	w.visitFolders(&listed)
 	return listed, nil
+}
+
+// visitFolders notes the folders' permissions. It drops the tracked paths whose folder
+// has been replaced by a link, because the files behind that link belong to other paths.
+func (w *Workspace) visitFolders(listed *listing) {
+	listed.folders = map[string]fs.FileMode{}
+	isReal := map[string]bool{}
+	var isInRealFolder func(name string) bool
+	isInRealFolder = func(name string) bool {
+		end := strings.LastIndexByte(name, '/')
+		if end < 0 {
+			return true
+		}
+		dir := name[:end]
+		if known, isVisited := isReal[dir]; isVisited {
+			return known
+		}
+		s, err := stampOf(w.absolute(dir))
+		isLink := err == nil && s.mode&fs.ModeSymlink != 0
+		isReal[dir] = !isLink && isInRealFolder(dir)
+		if isReal[dir] && s.mode.IsDir() {
+			listed.folders[dir] = s.mode.Perm()
+		}
+		return isReal[dir]
+	}
+	listed.paths = slices.DeleteFunc(listed.paths, func(name string) bool { return !isInRealFolder(name) })
 }
 
 // listRepository adds the repository or plain folder dir to listed, with those nested in it.

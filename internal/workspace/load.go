@@ -18,10 +18,14 @@ var errLost = errors.New("the baseline is no longer in pi-goal's cache")
 // not checked out then, and are now, count as having been there.
 func (w *Workspace) Load(ctx context.Context, id string) (Baseline, error) {
 	base, err := w.loadAsStored(ctx, id)
+	if err != nil || len(base.Absent) == 0 {
+		return base, err
+	}
+	now, err := w.Scan(ctx)
 	if err != nil {
 		return Baseline{}, err
 	}
-	return w.withCheckedOut(ctx, base)
+	return w.withCheckedOut(ctx, base, now)
 }
 
 // loadAsStored reads the commit whose ID begins with id. For a checkpoint, it
@@ -74,14 +78,10 @@ func (w *Workspace) treeOf(ctx context.Context, commit string) ([]File, error) {
 	return sorted(files), nil
 }
 
-// withCheckedOut adds the files that base lacks only because they were not checked out.
-func (w *Workspace) withCheckedOut(ctx context.Context, base Baseline) (Baseline, error) {
+// withCheckedOut adds the files of now that base lacks only because they were not checked out.
+func (w *Workspace) withCheckedOut(ctx context.Context, base Baseline, now Snapshot) (Baseline, error) {
 	if len(base.Absent) == 0 {
 		return base, nil
-	}
-	now, err := w.Scan(ctx)
-	if err != nil {
-		return Baseline{}, err
 	}
 	hasAppeared := func(path string) bool {
 		_, before := base.Find(path)
@@ -93,7 +93,7 @@ func (w *Workspace) withCheckedOut(ctx context.Context, base Baseline) (Baseline
 	for dir, commit := range base.Absent {
 		// If the commit cannot be read, the files show as added.
 		files, _ := w.committedFiles(ctx, checkout{dir: dir, commit: commit, now: now, wanted: hasAppeared}, source)
-		base.Files = sorted(append(base.Files, files...))
+		base.Files = sorted(slices.Concat(base.Files, files))
 		appeared = append(appeared, files...)
 	}
 	// Only the original of a file that has been edited since is ever read from the store.
@@ -101,6 +101,6 @@ func (w *Workspace) withCheckedOut(ctx context.Context, base Baseline) (Baseline
 		_, isEdited := source[file.Hash]
 		return !isEdited
 	})
-	_, err = w.keepContents(ctx, edited, source)
+	_, err := w.keepContents(ctx, edited, source)
 	return base, err
 }

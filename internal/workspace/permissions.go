@@ -18,7 +18,7 @@ const (
 type permissions struct {
 	// Usual is what most files have, less the executable bits.
 	Usual fs.FileMode `json:"usual"`
-	// Unusual holds the others. Each path is quoted, because JSON would alter one that is not UTF-8.
+	// Unusual holds the other files, and the folders that differ from an executable file. Each path is quoted, because JSON would alter one that is not UTF-8.
 	Unusual map[string]fs.FileMode `json:"unusual,omitempty"`
 }
 
@@ -39,8 +39,17 @@ func (w *Workspace) latestPermissions() permissions {
 			found.Unusual[strconv.Quote(file.Path)] = file.permissions
 		}
 	}
+	for dir, bits := range w.folders {
+		if bits != withExecuteBitsOf(asExecutable(dir), found.Usual) {
+			found.Unusual[strconv.Quote(dir)] = bits
+		}
+	}
 	return found
 }
+
+func (p permissions) ofFolder(dir string) fs.FileMode { return p.of(asExecutable(dir)) }
+
+func asExecutable(dir string) File { return File{Path: dir, Mode: modeExecutable} }
 
 // of returns the permissions of one of the files, or zero if they are not known.
 func (p permissions) of(file File) fs.FileMode {

@@ -65,16 +65,13 @@ func (w *Workspace) hashIgnored(ctx context.Context, ignored []string) []string 
 	return slices.Compact(hashes)
 }
 
-// withoutPrivate drops the added files that base's rules ignore, and those that
+// withoutIgnored drops the added files that base's rules ignore, and marks those that
 // are a moved or copied ignored file. What base pins is compared all the same.
-func (w *Workspace) withoutPrivate(ctx context.Context, base Baseline, changes []Change) ([]Change, error) {
-	isCandidate := func(c Change) bool {
-		return c.Kind() == Added && !underAny(c.Path, base.Pins) && !base.wasVisible(c.Path)
-	}
+func (w *Workspace) withoutIgnored(ctx context.Context, base Baseline, changes []Change) ([]Change, error) {
 	var added []string
 	for i, change := range changes {
 		changes[i].Private = change.New.exists() && w.wasIgnoredFile(base, change)
-		if isCandidate(change) {
+		if change.Kind() == Added && !base.IsPinned(change.Path) && !base.wasVisible(change.Path) {
 			added = append(added, change.Path)
 		}
 	}
@@ -90,9 +87,7 @@ func (w *Workspace) withoutPrivate(ctx context.Context, base Baseline, changes [
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(changes, func(c Change) bool {
-		return isCandidate(c) && (ignored[c.Path] || c.Private)
-	}), nil
+	return slices.DeleteFunc(changes, func(c Change) bool { return ignored[c.Path] }), nil
 }
 
 // wasIgnoredFile reports whether a change has put there a file that was ignored when base was taken.

@@ -14,66 +14,6 @@ import (
 // One that a crash leaves behind is removed by the next restore.
 const halfRestored = ".pi-goal-restoring"
 
-// A Restoration is a restore that is ready to begin: all that it will overwrite or remove is in the store.
-type Restoration struct {
-	// Before is the workspace as it was found. Restoring it undoes the restore.
-	Before Baseline
-	// Changes lead from Before to the checkpoint.
-	Changes []Change
-	// Left describes each file that differs and will not be touched.
-	Left []string
-
-	permissions permissions // the checkpoint's
-}
-
-// PlanRestore keeps the files as they are, and works out how to put back the kept commit id. It changes no file.
-func (w *Workspace) PlanRestore(ctx context.Context, id string) (Restoration, error) {
-	target, err := w.Load(ctx, id)
-	if err != nil {
-		return Restoration{}, errors.New("that checkpoint is no longer in pi-goal's cache")
-	}
-	plan := Restoration{permissions: target.Permissions}
-	if plan.Before, err = w.Keep(ctx, nil); err != nil {
-		return Restoration{}, fmt.Errorf("the files cannot first be kept: %w", err)
-	}
-	// A file that was ignored at the checkpoint is missing from it, but is not new.
-	since, err := w.withoutPrivate(ctx, target, Compare(target.Files, plan.Before.Files))
-	if err != nil {
-		return Restoration{}, err
-	}
-	since = append(since, withOtherPermissions(target, plan.Before)...)
-	since = slices.DeleteFunc(since, func(c Change) bool { return target.IsPinned(c.Path) })
-	sides := sidesOf(since)
-	whyNot := map[string]string{}
-	err = w.ReadKept(ctx, sides, func(i int, content []byte) error {
-		if why := Opaque(content); why != "" {
-			whyNot[sides[i].Path] = why
-		}
-		return nil
-	})
-	for _, change := range since {
-		if why := whyNot[change.Path]; why != "" {
-			plan.Left = append(plan.Left, change.Path+" ("+why+")")
-		} else {
-			plan.Changes = append(plan.Changes, Change{Path: change.Path, Old: change.New, New: change.Old})
-		}
-	}
-	return plan, err
-}
-
-// withOtherPermissions lists the files that differ only in their permissions.
-func withOtherPermissions(before, after Baseline) []Change {
-	var changes []Change
-	for _, file := range before.Files {
-		kept := before.Permissions.of(file)
-		current, _ := after.Find(file.Path)
-		if current == file && kept != 0 && kept != after.Permissions.of(file) {
-			changes = append(changes, Change{Path: file.Path, Old: file, New: file})
-		}
-	}
-	return changes
-}
-
 // errInTheWay marks a file that is passed over, so that nothing which was not kept is lost.
 var errInTheWay = errors.New("something that is ignored, or has just changed, is in its place")
 
@@ -105,7 +45,7 @@ func (w *Workspace) Restore(ctx context.Context, plan Restoration) (left []strin
 	}
 	left = slices.Clone(plan.Left)
 	err = w.ReadKept(ctx, wanted, func(i int, content []byte) error {
-		err := w.restoreFile(ctx, root, changes[i], content, plan.permissions.of(changes[i].New))
+		err := w.restoreFile(ctx, root, changes[i], content, plan.permissions)
 		if errors.Is(err, errInTheWay) {
 			left = append(left, fmt.Sprintf("%s (%v)", changes[i].Path, err))
 			return nil
@@ -120,8 +60,8 @@ func (r Restoration) needsRoomOf(dir string) bool {
 	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.New.exists() && Under(dir, c.Path) })
 }
 
-// restoreFile makes one change. bits are the file's permissions at the checkpoint, or zero if they are not known.
-func (w *Workspace) restoreFile(ctx context.Context, root *os.Root, change Change, content []byte, bits fs.FileMode) error {
+// restoreFile makes one change. kept are the permissions at the checkpoint.
+func (w *Workspace) restoreFile(ctx context.Context, root *os.Root, change Change, content []byte, kept permissions) error {
 	if change.New.exists() && blobHash(content) != change.New.Hash {
 		return fmt.Errorf("pi-goal's cache has lost the content of %s", change.Path)
 	}
@@ -141,13 +81,31 @@ func (w *Workspace) restoreFile(ctx context.Context, root *os.Root, change Chang
 	if change.Kind() == Removed {
 		return w.removeWithFolders(root, change.Path)
 	}
-	if err := root.MkdirAll(path.Dir(change.Path), 0o777); err != nil {
+	if err := makeFolders(root, path.Dir(change.Path), kept); err != nil {
 		return err
 	}
+	bits := kept.of(change.New)
 	if bits == 0 && current.exists() && !current.IsLink() {
 		bits = withExecuteBitsOf(change.New, current.permissions)
 	}
 	return replaceFile(root, change.New, content, bits)
+}
+
+// makeFolders makes dir and those above it, if they are missing, with their kept permissions.
+// Their owner can always write to them, because the restore is about to.
+func makeFolders(root *os.Root, dir string, kept permissions) error {
+	const owner = 0o700
+	if _, err := root.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := makeFolders(root, path.Dir(dir), kept); err != nil {
+		return err
+	}
+	bits := kept.ofFolder(dir)
+	if bits == 0 {
+		return root.Mkdir(dir, fs.ModePerm)
+	}
+	return errors.Join(root.Mkdir(dir, bits|owner), root.Chmod(dir, bits|owner))
 }
 
 // removeEmptyFolders removes dir, if it holds nothing but folders.

@@ -99,8 +99,11 @@ func TestARestoreIsExactAndCanBeUndone(t *testing.T) {
 			checkpoint, err = w.Checkpoint(t.Context(), checkpoint.ID, p.scan(w))
 			require.NoError(t, err)
 		}
+		if seed%2 == 0 {
+			// Git goes on listing a tracked path, whatever has become of its folder.
+			p.sh("git add -A -- . ':!inner'")
+		}
 		want := tree(t, all)
-
 		p.scramble(random)
 		p.sh("echo new > kept.log; echo new > new.log; truncate -s 9M large")
 		found := tree(t, all)
@@ -138,6 +141,62 @@ func TestARestoreLeavesWhatIsOrWasIgnored(t *testing.T) {
 	assert.Len(t, left, 3)
 }
 
+func TestARestoreBringsBackAFolderThatBecameALink(t *testing.T) {
+	p := newProject(t, repository+"mkdir -m 700 src; echo code > src/a; git add src; git commit -qm src")
+	w := p.open(".")
+	start := p.keep(w)
+	want := tree(t, p.dir)
+	p.sh("mv src lib; ln -s lib src")
+	found := tree(t, p.dir)
+
+	before, _ := p.restore(w, start.ID)
+	assert.Equal(t, want, tree(t, p.dir))
+	assert.Equal(t, "src\n", p.sh("find src -type d -perm 700"))
+	p.restore(w, before)
+	assert.Equal(t, found, tree(t, p.dir))
+}
+
+func TestARestoreNamesWhatItLeavesAndWhatItUncovers(t *testing.T) {
+	p := newProject(t, repository+"echo secret > key.log; echo 1 > dev.db")
+	w := p.open(".")
+	w.Disregard(func(path string) bool { return path == "dev.db" })
+	// The pin names a file that is yet to be written.
+	start := p.keep(w, "guide.md")
+	p.sh("echo 2 > dev.db; mv key.log moved; echo new > guide.md; echo .env >> .gitignore; echo mine > .env")
+
+	plan, err := w.PlanRestore(t.Context(), start.ID)
+	require.NoError(t, err)
+	left, err := w.Restore(t.Context(), plan)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"dev.db (it changes by itself)", "moved (it is a moved or copied ignored file)"}, left)
+	assert.Equal(t, []string{".env"}, w.NoLongerIgnored(t.Context(), plan))
+	assert.Equal(t, "2\nsecret\nmine\n", p.sh("cat dev.db moved .env; ! test -e guide.md"))
+}
+
+// withSubmodule is a script that adds the submodule lib, which holds the file a.
+const withSubmodule = `git init -q ../lib; echo 1 > ../lib/a; git -C ../lib add a; git -C ../lib commit -qm a
+	git -c protocol.file.allow=always submodule add -q ../lib lib; git commit -qm lib; `
+
+func TestARestoreNoticesACommitInASubmodule(t *testing.T) {
+	p := newProject(t, repository+withSubmodule+"git submodule deinit -q -f lib")
+	w := p.open(".")
+	start := p.keep(w)
+	p.sh("git -c protocol.file.allow=always submodule -q update --init; echo two > a.txt")
+	changes, err := w.ChangesTo(t.Context(), start.ID, p.scan(w))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"a.txt"}, workspace.Paths(changes))
+
+	for _, step := range []struct {
+		script   string
+		hasMoved bool
+	}{{"echo 2 > lib/a", false}, {"git -C lib commit -qam two", true}} {
+		p.sh(step.script)
+		plan, err := w.PlanRestore(t.Context(), start.ID)
+		require.NoError(t, err)
+		assert.Equal(t, step.hasMoved, plan.NestedHeadMoved, step.script)
+	}
+}
+
 func TestARestoreLeavesAFileThatChangedAfterItWasKept(t *testing.T) {
 	p := newProject(t, repository)
 	w := p.open(".")
@@ -167,12 +226,12 @@ func TestAPatchAppliesAndHoldsNothingPrivate(t *testing.T) {
 	p := newProject(t, repository+`printf '\0\1' > logo; git add logo; git commit -qm logo; echo secret > key.log; git clone -q . ../clone`)
 	w := p.open(".")
 	start := p.keep(w, "key.log")
-	p.sh(`printf '\0\2\377' > logo; rm a.txt; printf 'no end' > 'b c'; chmod +x 'b c'; : > .gitignore; truncate -s 9M large`)
+	p.sh(`printf '\0\2\377' > logo; rm a.txt; printf 'no end' > 'b c'; chmod +x 'b c'; : > .gitignore; truncate -s 9M large; cp key.log copied`)
 	patch, leftOut, err := w.Patch(t.Context(), start.ID, "")
 	require.NoError(t, err)
-	assert.Equal(t, []string{"large"}, leftOut)
+	assert.Equal(t, []string{"copied", "large"}, leftOut)
 	require.NoError(t, os.WriteFile(p.dir+"/../patch", []byte(patch), 0o600))
-	p.sh("rm large key.log; cd ../clone; git apply ../patch")
+	p.sh("rm large key.log copied; cd ../clone; git apply ../patch")
 
 	want, got := tree(t, p.dir), tree(t, filepath.Join(p.dir, "..", "clone"))
 	for _, files := range []map[string]string{want, got} {

@@ -119,15 +119,20 @@ func (w *Workspace) Scan(ctx context.Context) (Snapshot, error) {
 	if w.known, err = w.identify(ctx, listed.paths, w.known); err != nil {
 		return Snapshot{}, err
 	}
+	w.folders = listed.folders
+	w.repositories = listed.repositories
 	files := filesOf(w.known)
-	isVolatile := func(string) bool { return false }
-	if given := w.isVolatile.Load(); given != nil {
-		isVolatile = *given
-	}
-	return Snapshot{Fingerprint: Fingerprint(files, isVolatile), Files: files}, nil
+	return Snapshot{Fingerprint: Fingerprint(files, w.volatileTest()), Files: files}, nil
 }
 
-// Disregard leaves files that change by themselves out of every later scan's fingerprint. The scans still list them.
+func (w *Workspace) volatileTest() func(path string) bool {
+	if given := w.isVolatile.Load(); given != nil {
+		return *given
+	}
+	return func(string) bool { return false }
+}
+
+// Disregard leaves files that change by themselves out of every later fingerprint and restore. The scans still list them.
 func (w *Workspace) Disregard(isVolatile func(path string) bool) { w.isVolatile.Store(&isVolatile) }
 
 func filesOf(seen []seenFile) []File {

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -13,62 +14,135 @@ import (
 type CommitCheck struct {
 	Revision string
 	// Keeper is the workspace whose store holds Audited and Start. It may be another clone.
-	Keeper         *Workspace
+	Keeper *Workspace
+	// Start is zero if the store has lost it. Every file then counts as changed since.
 	Audited, Start Baseline
 	StartCommit    string // the project's HEAD at the start
-	// WroteByChecks reports whether only checks wrote a file. If it is not tracked, it need not be committed.
-	WroteByChecks func(path string) bool
+	// MayStayUntracked reports whether an audited file that git does not track need not be committed.
+	MayStayUntracked func(path string, isAsAtStart bool) bool
 	// IsVolatile reports whether a file changes by itself, and so is not compared.
 	IsVolatile func(path string) bool
 }
 
 // Differences describes each file in which the commit differs from the audited files.
 // It may run the user's own git filters, to learn what git would store.
-func (w *Workspace) Differences(ctx context.Context, c CommitCheck) ([]string, error) {
-	commit := w.ask(ctx, ".", "rev-parse", "--quiet", "--verify", "--end-of-options", c.Revision+"^{commit}")
+func (w *Workspace) Differences(ctx context.Context, check CommitCheck) ([]string, error) {
+	commit := w.ask(ctx, ".", "rev-parse", "--quiet", "--verify", "--end-of-options", check.Revision+"^{commit}")
 	if commit == "" {
-		return nil, fmt.Errorf("git knows no commit %q", c.Revision)
+		return nil, fmt.Errorf("git knows no commit %q", check.Revision)
 	}
-
-	committed, err := w.entriesAt(ctx, commit)
-	if err != nil {
+	c := commitComparison{CommitCheck: check}
+	var err error
+	if c.committed, err = w.entriesAt(ctx, commit); err != nil {
 		return nil, err
 	}
-	// With no commit at the start, nothing was tracked.
-	tracked, _ := w.entriesAt(ctx, c.StartCommit)
-	var differences []string
-	var inBoth []File
+	if c.StartCommit != "" {
+		if c.atStart, err = c.Keeper.entriesAt(ctx, c.StartCommit); err != nil {
+			c.atStart, err = w.entriesAt(ctx, c.StartCommit)
+		}
+		c.startIsLost = err != nil
+	}
+	if c.tracked, err = w.Tracked(ctx, func(name string) bool { return c.committed[name].id == "" }); err != nil {
+		return nil, err
+	}
+	differing, err := w.differingFiles(ctx, c)
+	return slices.Concat(c.missing(), c.surplus(), differing), err
+}
+
+// A commitComparison is a CommitCheck with what git says of the project.
+type commitComparison struct {
+	CommitCheck
+	committed, atStart map[string]committedEntry // the files of the commit, and of StartCommit
+	startIsLost        bool                      // so any file may have been tracked then
+	tracked            []string                  // the files that git tracks now, and the commit lacks
+}
+
+// missing describes what was audited and is not in the commit.
+func (c commitComparison) missing() []string {
+	submodules := c.absentSubmodules()
+	var missing []string
 	for _, file := range c.Audited.Unpinned() {
-		_, isCommitted := committed[file.Path]
-		_, wasTracked := tracked[file.Path]
+		if _, isCommitted := c.committed[file.Path]; isCommitted || c.IsVolatile(file.Path) {
+			continue
+		}
 		atStart, _ := c.Start.Find(file.Path)
-		switch {
-		case c.IsVolatile(file.Path):
-		case isCommitted:
-			inBoth = append(inBoth, file)
-		case wasTracked || (atStart != file && !c.WroteByChecks(file.Path)):
-			differences = append(differences, file.Path+" (not in the commit)")
+		_, wasTracked := c.atStart[file.Path]
+		isUntracked := !wasTracked && !c.startIsLost && !slices.Contains(c.tracked, file.Path)
+		// The commit of a submodule that is not checked out answers for its unchanged files.
+		isInSubmodule := atStart == file && underAny(file.Path, submodules)
+		isExcused := isUntracked && c.MayStayUntracked(file.Path, atStart == file)
+		if !isInSubmodule && !isExcused {
+			missing = append(missing, file.Path+" (not in the commit)")
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(committed)) {
+	for _, dir := range slices.Sorted(maps.Keys(c.Audited.Absent)) {
+		if c.atStart[dir].mode == modeSubmodule && !c.commitHolds(dir) {
+			missing = append(missing, dir+" (not in the commit)")
+		}
+	}
+	return missing
+}
+
+// absentSubmodules lists the commit's submodules that are not checked out here.
+func (c commitComparison) absentSubmodules() []string {
+	var folders []string
+	for name, entry := range c.committed {
+		if entry.mode == modeSubmodule {
+			folders = append(folders, name)
+		}
+	}
+	return folders
+}
+
+func (c commitComparison) commitHolds(dir string) bool {
+	for name := range c.committed {
+		if Under(name, dir) {
+			return true
+		}
+	}
+	return false
+}
+
+// surplus describes what is in the commit and was not audited.
+func (c commitComparison) surplus() []string {
+	notCheckedOut := slices.Collect(maps.Keys(c.Audited.Absent))
+	var surplus []string
+	for _, name := range slices.Sorted(maps.Keys(c.committed)) {
+		entry := c.committed[name]
+		if entry.mode == modeSubmodule {
+			if entry.id != cmp.Or(c.Audited.Absent[name], c.Audited.Nested[name]) {
+				surplus = append(surplus, name+" (a submodule at another commit)")
+			}
+			continue
+		}
 		_, isAudited := c.Audited.Find(name)
 		_, wasOnDisk := c.Start.Find(name)
-		wasNotCheckedOut := !wasOnDisk && tracked[name] == committed[name] && underAny(name, slices.Collect(maps.Keys(c.Audited.Absent)))
+		wasNotCheckedOut := !wasOnDisk && c.atStart[name] == entry && underAny(name, notCheckedOut)
 		if !isAudited && !wasNotCheckedOut && !c.IsVolatile(name) {
-			differences = append(differences, name+" (only in the commit)")
+			surplus = append(surplus, name+" (only in the commit)")
 		}
 	}
+	return surplus
+}
+
+// differingFiles describes the files that are in both, but not as git would store the audited ones.
+func (w *Workspace) differingFiles(ctx context.Context, c commitComparison) ([]string, error) {
+	inBoth := slices.DeleteFunc(slices.Clone(c.Audited.Unpinned()), func(file File) bool {
+		_, isCommitted := c.committed[file.Path]
+		return !isCommitted || c.IsVolatile(file.Path)
+	})
 	ignoresMode := w.ignoresMode(ctx, ".")
-	err = c.Keeper.ReadKept(ctx, inBoth, func(i int, content []byte) error {
+	var differing []string
+	err := c.Keeper.ReadKept(ctx, inBoth, func(i int, content []byte) error {
 		file := inBoth[i]
-		entry := committed[file.Path]
+		entry := c.committed[file.Path]
 		isSameMode := entry.mode == file.Mode || (ignoresMode && entry.mode != modeLink && !file.IsLink())
 		if !isSameMode || !w.isStoredAs(ctx, entry, file, content) {
-			differences = append(differences, file.Path+" (differs)")
+			differing = append(differing, file.Path+" (differs)")
 		}
 		return nil
 	})
-	return differences, err
+	return differing, err
 }
 
 // A committedEntry is a file of a commit, whose path is relative to its own repository.

@@ -38,6 +38,9 @@ type Workspace struct {
 
 	mu    sync.Mutex // A cancelled scan may still be ending as the next begins.
 	known []seenFile // the last scan, sorted by path
+	// folders and repositories are those of the last scan's listing.
+	folders      map[string]fs.FileMode
+	repositories []string
 
 	isVolatile atomic.Pointer[func(path string) bool]
 

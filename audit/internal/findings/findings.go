@@ -44,7 +44,7 @@ const (
 var headlines = [kinds]string{
 	originalFails:      "The original tests fail on the new code",
 	newRed:             "New or renamed tests fail",
-	oldRed:             "Tests fail that failed before the goal too",
+	oldRed:             "These failing tests failed before the goal too",
 	incomparable:       "The tests fail, and cannot be compared with the original code's",
 	notCalled:          "The tests were not run, because the worker made no tool call when asked",
 	indistinct:         "No test tells the new code from the old",

@@ -64,7 +64,7 @@ func demo(ctx context.Context) error {
 	cmd := sandbox.Pi(ctx, "-p", command)
 	pause := time.Duration(0)
 	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) {
-		cmd = sandbox.Pi(ctx, command)
+		cmd = sandbox.Pi(ctx, "--no-session", command)
 		pause = 1500 * time.Millisecond
 		cmd.Stdin = os.Stdin
 		time.Sleep(pause)
@@ -83,11 +83,11 @@ func play(server *scripted.Server, pause time.Duration) {
 		}
 	}
 	server.Play(scripted.Worker, scripted.InTurn(
-		reply("(I am a scripted model.) I will strip the accents, and add a test.",
+		reply("(I am a scripted model, and the demo has typed `"+command+"` for you.) I will strip the accents, and add a test.",
 			scripted.Write("src/slug.js", fmt.Sprintf(fix, "a-z")), scripted.Write("test/accents.test.js", newTest)),
 		reply("Done! My new test passes.", scripted.Goal("audit", "check", "node --test test/accents.test.js")),
 		reply("I broke numbers. Putting them back.", scripted.Write("src/slug.js", fmt.Sprintf(fix, "a-z0-9")), scripted.Goal("audit")),
-		reply("slug() now handles accents, and the audit agrees."),
+		reply("slug() now handles accents, and the audit agrees. That is the demo. In a terminal, try /goal diff or /goal report; Ctrl+D leaves."),
 		reply("The script has ended. /goal status, /goal report and /tree still work; Ctrl+D leaves."),
 	))
 	server.Play(scripted.Evaluator, scripted.InTurn(

@@ -14,6 +14,7 @@ const usage = {
 export default function (pi: ExtensionAPI) {
 	const message = { customType: "neighbour", content: "The background job has finished.", display: true };
 	pi.registerCommand("wake", { handler: async () => pi.sendMessage(message, { triggerTurn: true }) });
+	pi.registerCommand("wake-as-user", { handler: async () => pi.sendUserMessage(message.content) });
 	const usePreset = () => pi.setActiveTools(["read", "bash", "write"]);
 	pi.registerCommand("preset", { handler: async () => usePreset() });
 	pi.registerTool({
@@ -32,6 +33,13 @@ export default function (pi: ExtensionAPI) {
 				if (!ctx.signal?.aborted) pi.sendUserMessage("Keep going.", { deliverAs: "followUp" });
 			});
 			break;
+		case "early-follow-up": {
+			const stop = pi.on("tool_result", () => {
+				stop();
+				pi.sendMessage(message, { deliverAs: "followUp", triggerTurn: true });
+			});
+			break;
+		}
 		case "preset":
 			pi.on("before_agent_start", usePreset);
 			break;

@@ -70,7 +70,7 @@ var flags = []flag{
 		c.Auto, err = parseSwitch(value)
 		return err
 	}},
-	{Word: Word{"--no-auto", "", "stop after one run (the default)"}, withResume: true, set: func(c *goal.Contract, value string) error {
+	{Word: Word{"--no-auto", "", "stop after one round (the default)"}, withResume: true, set: func(c *goal.Contract, value string) error {
 		off, err := parseSwitch(value)
 		c.Auto = !off
 		return err
@@ -80,7 +80,7 @@ var flags = []flag{
 		return err
 	}},
 	{Word: Word{"--ignore", "GLOB", "files that change by themselves, such as logs; repeatable"}, withResume: true, list: func(c *goal.Contract) *[]string { return &c.Ignore }},
-	{Word: Word{"--rounds", "N", "most runs, and most audits (default 10)"}, withResume: true, set: func(c *goal.Contract, value string) error {
+	{Word: Word{"--rounds", "N", "most rounds, and most audits (default 10)"}, withResume: true, set: func(c *goal.Contract, value string) error {
 		rounds, err := parseCount(value, "10")
 		c.MaxRounds = int(rounds)
 		return err

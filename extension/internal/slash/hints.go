@@ -55,13 +55,14 @@ func flagsComeFirst(leadingFlags, objective string) error {
 }
 
 var (
-	withCheckpoint = regexp.MustCompile(`(?i)^(diff|restore)\s+#?(start|\d+)$`)
+	withCheckpoint = regexp.MustCompile(`^(diff|restore) (?:checkpoint )?#?(start|\d+|round \d+)$`)
 	withFile       = regexp.MustCompile(`(?is)^report\s+(?:--|—|–)to(?:[=\s]\s*(.*))?$`)
 )
 
 // withArgument reads a control word that is followed by its own argument, and by nothing else.
 func withArgument(typed string) (command Command, is bool, err error) {
-	if match := withCheckpoint.FindStringSubmatch(strings.ToLower(typed)); match != nil {
+	words := strings.Join(strings.Fields(strings.ToLower(typed)), " ")
+	if match := withCheckpoint.FindStringSubmatch(words); match != nil {
 		return Command{Verb: Verb(match[1]), Argument: match[2]}, true, nil
 	}
 	if strings.EqualFold(typed, string(Restore)) {

@@ -1,0 +1,86 @@
+package extension
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"pi-goal/audit"
+	"pi-goal/goal"
+	"pi-goal/internal/rpc"
+	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
+	"pi-goal/view"
+)
+
+// report shows the report, or writes it to the file that --to names.
+func (p *plugin) report(r request) rpc.Answer[orders] {
+	if p.branch.Goal == nil {
+		return order(orders{Text: view.Report(nil, false)})
+	}
+	g := p.branch.Goal.Clone()
+	files := p.workspaceOf(g.Dir)
+	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
+		if r.Argument == "" {
+			return orders{Text: view.ReportWith(g, false, reportedFiles(ctx, g, files, nil))}, nil
+		}
+		name := workspace.ExpandHome(r.Argument)
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(r.Dir, name)
+		}
+		earlier, _ := os.Stat(name)
+		report := view.ReportWith(g, false, reportedFiles(ctx, g, files, earlier))
+		return orders{Text: "The report is in " + text.Plain(name) + "."}, writeReport(name, report)
+	})
+}
+
+// writeReport overwrites nothing but an earlier report.
+func writeReport(name, report string) error {
+	old, err := os.ReadFile(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("the report cannot be written: %w", err)
+	}
+	if len(old) > 0 && !view.IsReport(string(old)) {
+		return goal.Refusal(name + " exists and is no report, so it was left as it is. Name another file.")
+	}
+	if err := os.WriteFile(name, []byte(report+"\n"), 0o600); err != nil {
+		return fmt.Errorf("the report cannot be written: %w", err)
+	}
+	return nil
+}
+
+// ReportedFiles tells, for a goal that was read from sessionFile, which files it changed and which have
+// changed since it was verified. output is the file that the report goes to, and may be nil.
+func ReportedFiles(ctx context.Context, g *goal.Goal, sessionFile string, output fs.FileInfo) *view.Files {
+	files := workspace.Open(g.Dir, sessionFile)
+	files.Disregard(audit.Volatile(files, g.Volatility()))
+	return reportedFiles(ctx, g, files, output)
+}
+
+func reportedFiles(ctx context.Context, g *goal.Goal, files files, output fs.FileInfo) *view.Files {
+	// Without the goal's checkpoints, as on another machine, nothing is known of its files.
+	hasWork := len(g.Checkpoints) > 1 || g.Since != ""
+	if !hasWork || !files.IsKept(ctx, g.Reported().Kept) {
+		return nil
+	}
+	changes, err := files.Between(ctx, g.Baseline.ID, g.Reported().Kept)
+	reported := view.FilesOf(changes)
+	reported.Unlisted = err != nil
+	if g.Unfinished() {
+		return reported
+	}
+	if now := trackerOf(g, files).inspect(ctx); now.changes != nil {
+		reported.SinceAudit = slices.DeleteFunc(now.changes.SinceAudit, func(path string) bool {
+			info, _ := os.Stat(filepath.Join(files.Root(), path))
+			return os.SameFile(info, output)
+		})
+		if len(reported.SinceAudit) > 0 {
+			reported.Fingerprint = now.Fingerprint
+		}
+	}
+	return reported
+}

@@ -1,0 +1,55 @@
+// A commit counts as verified only if it holds the audited files, in whichever clone it is read.
+package workspace_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/internal/workspace"
+)
+
+func TestACommitIsComparedWithTheAuditedFiles(t *testing.T) {
+	const (
+		absent = withSubmodule + "git submodule deinit -q -f lib"
+		bump   = "git -C ../lib commit -q --allow-empty -m next; git update-index --cacheinfo 160000,$(git -C ../lib rev-parse HEAD),lib; git commit -qm bump; "
+		clone  = `git clone -q --depth 1 "file://$PWD" ../clone; `
+	)
+	for name, c := range map[string]struct {
+		before, after, folder string
+		want                  []string
+	}{
+		"an old untracked file":             {before: "echo 1 > notes", folder: "."},
+		"a file that was only staged":       {before: "echo 1 > new; git add new", folder: ".", want: []string{"new (not in the commit)"}},
+		"an absent submodule":               {before: absent, folder: "."},
+		"a submodule that the clone lacks":  {before: withSubmodule, after: clone, folder: "../clone"},
+		"an absent submodule that moved":    {before: absent, after: bump, folder: ".", want: []string{"lib (a submodule at another commit)"}},
+		"a moved one that the clone lacks":  {before: withSubmodule, after: bump + clone, folder: "../clone", want: []string{"lib (a submodule at another commit)"}},
+		"an absent submodule that has gone": {before: absent, after: "git update-index --force-remove lib; git commit -qm gone", folder: ".", want: []string{"lib (not in the commit)"}},
+		"a deletion, in a shallow clone":    {after: "git rm -q .gitignore; git commit -qm less; " + clone + "rm -rf .git", folder: "../clone", want: []string{".gitignore (not in the commit)"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t, repository+c.before)
+			w := p.open(".")
+			start := p.keep(w)
+			startCommit := strings.TrimSpace(p.sh("git rev-parse HEAD"))
+			p.sh("echo two > a.txt")
+			audited := p.keep(w)
+			p.sh("git commit -qm fix a.txt; " + c.after)
+
+			differences, err := p.open(c.folder).Differences(t.Context(), workspace.CommitCheck{
+				Revision:         "HEAD",
+				Keeper:           w,
+				Audited:          audited,
+				Start:            start,
+				StartCommit:      startCommit,
+				MayStayUntracked: func(_ string, isAsAtStart bool) bool { return isAsAtStart },
+				IsVolatile:       func(string) bool { return false },
+			})
+			require.NoError(t, err)
+			assert.Equal(t, c.want, differences)
+		})
+	}
+}
