@@ -155,7 +155,6 @@ func (p *plugin) clear() (orders, error) {
 		return orders{Text: errNoGoal.Error()}, nil
 	}
 	var o orders
-	p.atLimit = false
 	if p.branch.Goal.Unfinished() {
 		o.Message = view.Clearing
 	}

@@ -210,9 +210,8 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 	p.advance(stamp.Meter)
 	before := p.goalVersion()
 	err = p.branch.Apply(data.Seq, event, stamp)
-	if _, isStop := event.(goal.Stopped); isStop {
-		p.atLimit = p.branch.Goal.StoppedAtLimit()
-	}
+	_, isStop := event.(goal.Stopped)
+	p.atLimit = (isStop || p.atLimit) && p.branch.Goal.StoppedAtLimit()
 	if !p.branch.Goal.Unfinished() || p.branch.SetSeq != before.setSeq {
 		p.removeCopy()
 	}

@@ -29,8 +29,9 @@ func (s *simulation) startPlugin() {
 func (s *simulation) reopen() {
 	s.armed = false
 	s.opening = true
-	s.atLimit = false
-	params := openParams{Branch: s.branch, Running: s.running && s.watched, Unfinished: s.unfinished}
+	s.atLimit = s.atLimit && s.restarting
+	params := openParams{Branch: s.branch, Running: s.running && s.watched, Unfinished: s.unfinished, Restarted: s.restarting}
+	s.restarting = false
 	s.send("session/open", params, func(orders) { s.opening = false })
 	// The host asks nothing more until the branch is open.
 	for s.opening {
@@ -111,7 +112,9 @@ func (s *simulation) disturb() {
 	case 2:
 		s.note("crash")
 		s.checkReplay()
-		if s.startPlugin(); s.retry != nil {
+		s.restarting = true
+		s.startPlugin()
+		if s.retry != nil {
 			s.next, s.retry = s.retry, nil
 		}
 	case 3:
@@ -206,6 +209,8 @@ func (s *simulation) beginRun(ticket int) {
 	s.audited = false
 	byExtension := s.woken
 	s.next = func() {
+		// A run of the user's own is answered, also if an audit has reached a limit since the user typed.
+		s.atLimit = s.atLimit && byExtension
 		s.ask("run/start", func() any { return startParams{facts: s.facts(), Ticket: ticket, ByExtension: byExtension} }, func(orders) { s.gate(nil) })
 	}
 }

@@ -28,6 +28,13 @@ func TestSimulation(t *testing.T) {
 	}
 }
 
+// These sequences reach a limit in the user's own audit, and pass in one after a limit.
+func TestSimulationsThatOnceFailed(t *testing.T) {
+	for _, seed := range []uint64{22358, 43233} {
+		simulate(t, seed)
+	}
+}
+
 type simulation struct {
 	simHost
 	t      *testing.T
@@ -46,6 +53,7 @@ type simulation struct {
 	atLimit          bool // the goal has stopped at a limit, and the user has typed nothing since
 	audited          bool // during the latest run
 	opening          bool
+	restarting       bool // the plugin has died, and the host has not
 	unfinished       bool // the host was killed during the branch's last run
 	settling         bool // the run is over, and the host waits for the plugin's last answer
 
@@ -118,6 +126,7 @@ func (s *simulation) checkRule() {
 		s.launched = false // What is left of the run is the worker's summary.
 	}
 	if !g.Unfinished() {
+		s.atLimit = false // The user's audit may have verified a goal that had stopped at a limit.
 		return
 	}
 	s.must(g.Run == "" || s.running, "the goal says that it runs, and nothing does")
@@ -142,7 +151,7 @@ func (s *simulation) onStored(data session.Data) {
 	s.audited = s.audited || data.Type == "audited"
 	if data.Type == "stopped" {
 		reason := goal.Reason(gjson.GetBytes(data.Event, "reason").Str)
-		s.atLimit = s.running && (reason == goal.StopBudget || reason == goal.StopMaxRounds)
+		s.atLimit = reason == goal.StopBudget || reason == goal.StopMaxRounds
 	}
 	switch cause := gjson.GetBytes(data.Event, "cause").Str; {
 	case cause == "round" || cause == "retry":
