@@ -90,6 +90,17 @@ func TestAWakeUpGetsNoRequestPastALimit(t *testing.T) {
 	}
 }
 
+func TestAWakeUpIsAnsweredOnceTheGoalIsVerified(t *testing.T) {
+	s := besideNeighbour(t, "")
+	s.send(checked + "--rounds 1 Fix it")
+	s.stopped("max_rounds")
+	s.files("src/sum.js", fixed)
+	s.send("/goal audit")
+	s.isComplete()
+	s.wake()
+	s.asked(2, 1)
+}
+
 func TestFollowUpsAreHeldToTheRounds(t *testing.T) {
 	s := besideNeighbour(t, "follow-up")
 	s.send(checked + "--rounds 2 Fix it")

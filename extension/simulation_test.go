@@ -28,13 +28,6 @@ func TestSimulation(t *testing.T) {
 	}
 }
 
-// These sequences reach a limit in the user's own audit, and pass in one after a limit.
-func TestSimulationsThatOnceFailed(t *testing.T) {
-	for _, seed := range []uint64{22358, 43233} {
-		simulate(t, seed)
-	}
-}
-
 type simulation struct {
 	simHost
 	t      *testing.T
