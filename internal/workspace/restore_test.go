@@ -310,7 +310,9 @@ func (p project) storeBytes() (total int) {
 }
 
 func BenchmarkCheckpoint(b *testing.B) {
-	p := newProject(b, `git init -q .; for d in $(seq 500); do mkdir $d; for f in $(seq 100); do echo "$d $f" > $d/$f; done; done; git add -A; git commit -qm start`)
+	// A commit of this size would start git's garbage collection in the background, beside what is timed.
+	p := newProject(b, `for d in $(seq 500); do mkdir $d; for f in $(seq 100); do echo "$d $f" > $d/$f; done; done
+		git init -q .; git add -A; git -c gc.auto=0 commit -qm start`)
 	time.Sleep(2100 * time.Millisecond) // Only files this old are taken on trust.
 	p.sh("git status")
 	w := p.open(".")
