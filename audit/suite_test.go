@@ -195,7 +195,7 @@ func TestAHangFailsOnlyIfTheBaselineIsQuick(t *testing.T) {
 func TestASuiteThatCannotRunBlocksNothingAndSaysSo(t *testing.T) {
 	t.Parallel()
 	for why, prepare := range map[string]func(*story){
-		"Blocked by the gate":                      func(s *story) { s.host.blocked = "node" },
+		"Blocked by the gate":  func(s *story) { s.host.blocked = "node" },
 		"no test runs with it": func(s *story) { s.Write("Makefile", "test:\n\tno-such-runner\n"); s.Sh("rm package.json") },
 	} {
 		t.Run(why, func(t *testing.T) {
