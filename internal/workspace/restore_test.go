@@ -309,12 +309,9 @@ func (p project) storeBytes() (total int) {
 	return total
 }
 
+// BenchmarkCheckpoint reports a checkpoint of 50,000 files, 20 of them changed, as a multiple of git status.
 func BenchmarkCheckpoint(b *testing.B) {
-	// A commit of this size would start git's garbage collection in the background, beside what is timed.
-	p := newProject(b, `for d in $(seq 500); do mkdir $d; for f in $(seq 100); do echo "$d $f" > $d/$f; done; done
-		git init -q .; git add -A; git -c gc.auto=0 commit -qm start`)
-	time.Sleep(2100 * time.Millisecond) // Only files this old are taken on trust.
-	p.sh("git status")
+	p := newLargeProject(b)
 	w := p.open(".")
 	last, err := w.Checkpoint(b.Context(), p.keep(w).ID, p.scan(w))
 	require.NoError(b, err)

@@ -207,15 +207,25 @@ func TestTheSessionsOwnFileIsLeftOut(t *testing.T) {
 	assert.Equal(t, before, p.scan(w).Fingerprint)
 }
 
+// newLargeProject commits 500 folders of 100 files, each named by its number.
+func newLargeProject(b *testing.B) project {
+	b.Helper()
+	p := newProject(b, `for d in $(seq 500); do mkdir $d; for f in $(seq 100); do echo $d $f > $d/$f; done; done`)
+	// Git and a scan both read a file again while it is too new for its timestamps to be trusted.
+	time.Sleep(2100 * time.Millisecond)
+	// A commit of this size would start git's garbage collection in the background, beside what is timed.
+	p.sh("git init -q .; git add -A; git -c gc.auto=0 commit -qm start")
+	return p
+}
+
 // BenchmarkWarmFingerprint reports a scan of 50,000 files, 20 of them changed, as a multiple of git status.
 func BenchmarkWarmFingerprint(b *testing.B) {
-	p := newProject(b, `for d in $(seq 500); do mkdir d$d; for f in $(seq 100); do echo $d $f > d$d/f$f.txt; done; done; sleep 2
-		git init -q .; git add -A; git -c gc.auto=0 commit -qm start`)
+	p := newLargeProject(b)
 	w := p.open(".")
 	p.scan(w)
 	var ours, theirs time.Duration
 	for b.Loop() {
-		p.sh(`for d in $(seq 20); do echo more >> d$d/f1.txt; done`)
+		p.sh(`for d in $(seq 20); do echo more >> $d/1; done`)
 		start := time.Now()
 		p.sh("exec git status --porcelain")
 		middle := time.Now()
