@@ -9,9 +9,10 @@ PLATFORMS := linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64
 # Linting, building and testing in one configuration compiles each package once.
 PLAIN := CGO_ENABLED=0 GOFLAGS="$$GOFLAGS -trimpath -buildvcs=false"
 APIDIFF := golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f
-RELEASED ?= 8e32c32
+RELEASES ?= 8e32c32 013a3aa
 DIR ?= .
 CAP ?= 5
+PROJECTS ?= 40
 
 .PHONY: run demo test lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat
 
@@ -67,7 +68,7 @@ dist:
 bench: build host
 	npm install --prefix build/peer --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel=error @harms-haus/pi-tasks@0.1.0
 	go run ./e2e/cmd/bench -peer build/peer/node_modules/@harms-haus/pi-tasks
-	go test -run '^$$' -bench . ./audit ./internal/workspace ./session ./view
+	go test -run '^$$' -bench . ./audit/... ./internal/workspace ./session ./view
 
 eval: build host
 	@go run ./e2e/cmd/eval -model '$(MODEL)' -auditor '$(AUDITOR)' -cap '$(CAP)' -jobs '$(JOBS)'
@@ -76,18 +77,24 @@ soak:
 	go test ./extension -run Simulation -sequences 100000 -timeout 1h
 	go test ./e2e -run Soak -soak -v -count=1 -timeout 1h
 
-# Checks that what worked with an earlier release still works: its sessions, its bridge and its exported Go names.
-compat: build host
-	rm -rf build/released && mkdir build/released && git archive $(RELEASED) | tar -x -C build/released
+# Checks that what worked with each earlier release still works: its sessions, its bridge and its exported Go names.
+compat: $(RELEASES:%=compat-%)
+
+compat-%: build host
+	rm -rf build/released && mkdir build/released && git archive $* | tar -x -C build/released
 	$(MAKE) -C build/released build
 	go test ./e2e -run Release -count=1 -released "$(CURDIR)/build/released"
 	cd build/released && go run $(APIDIFF) -m -w ../released.api pi-goal
 	rm -rf build/released
 	go run $(APIDIFF) -m -incompatible build/released.api pi-goal 2>/dev/null | { ! grep -v 'Version: value changed'; }
 
-# Runs each real test runner that is installed on its sample project. RECORD=-record writes the recorded output again.
+# Runs each real test runner that is installed: on its sample project, and then on generated ones that try the promise.
+# RECORD=-record writes the recorded output again.
+runners: export PATH := $(TOOLS):$(CURDIR)/build/runners/node_modules/.bin:$(PATH)
 runners: host
-	PATH="$(TOOLS):$$PATH" go test ./internal/project -run Runners -count=1 -v -timeout 30m -live $(RECORD)
+	npm install --prefix build/runners --no-audit --no-fund --loglevel=error jest mocha vitest
+	go test ./internal/runner -run Runners -count=1 -v -timeout 30m -live $(RECORD)
+	go test ./audit -run Promise -count=1 -v -timeout 2h -all-runners -projects $(PROJECTS)
 
 fuzz:
-	for p in internal/project audit/internal/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done
+	for p in internal/runner audit/internal/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done

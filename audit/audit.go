@@ -16,6 +16,8 @@ const maxQuoted = 200
 // A scan is the workspace at one moment. If it has no snapshot, problem says why.
 type scan struct {
 	workspace.Snapshot
+	// exact is the fingerprint of all files, those that change by themselves included.
+	exact   string
 	problem string
 }
 
@@ -24,7 +26,7 @@ func (a *Auditor) scanFiles(ctx context.Context) scan {
 	if err != nil {
 		return scan{problem: "The files cannot be fingerprinted: " + err.Error() + "."}
 	}
-	return scan{Snapshot: snapshot}
+	return scan{Snapshot: snapshot, exact: workspace.Fingerprint(snapshot.Files, func(string) bool { return false })}
 }
 
 // Observe looks at the workspace: its fingerprint, and whether the protected files are intact.
@@ -40,23 +42,23 @@ func (a *Auditor) observe(ctx context.Context, now scan) goal.Observation {
 type auditRun struct {
 	*Auditor
 	event goal.Audited
-	start string          // the fingerprint before anything ran
 	now   scan            // the files as the last command left them
 	ran   []goal.Evidence // the checks and suites, in order
-	// trials are those that the audit rests on, whether it made them or reused them.
-	trials []goal.Trial
+	// runs holds the runs of the suites, and the trials of any command. Its keys name no files.
+	runs     map[goal.RunKey]*commandRuns
+	judged   []judgedSuite
+	activity int // see [goal.Goal.Activity]
 
 	changes *changeSet // of now, once it has been asked for
 }
 
 func (a *Auditor) begin(ctx context.Context) *auditRun {
-	now := a.scanFiles(ctx)
-	return &auditRun{Auditor: a, event: goal.Audited{InToolCall: a.InToolCall}, start: now.Fingerprint, now: now}
+	return &auditRun{Auditor: a, event: goal.Audited{InToolCall: a.InToolCall}, now: a.scanFiles(ctx), runs: map[goal.RunKey]*commandRuns{}}
 }
 
 // currentChanges compares the files as they are now with the baseline.
 func (r *auditRun) currentChanges(ctx context.Context) *changeSet {
-	if r.changes == nil || r.changes.now.Fingerprint != r.now.Fingerprint {
+	if r.changes == nil || r.changes.now.exact != r.now.exact {
 		r.changes = r.compare(ctx, r.now)
 	}
 	return r.changes
@@ -97,6 +99,7 @@ func (a *Auditor) Audit(ctx context.Context) (goal.Audited, error) {
 		r.runSuites,
 		r.tryOriginalTests,
 		r.tryOriginalCode,
+		r.listGaps,
 		r.rule,
 	} {
 		if err := step(ctx); err != nil {
@@ -120,7 +123,7 @@ func (r *auditRun) checkProtected(ctx context.Context) error {
 // runChecks runs each check that is due. If anything has run, the protected files are compared again.
 func (r *auditRun) runChecks(ctx context.Context) error {
 	for {
-		command, due := r.Goal.NextCheck(r.start, r.ran)
+		command, due := r.Goal.NextCheck(r.now.exact, r.ran)
 		if !due {
 			break
 		}
@@ -129,7 +132,7 @@ func (r *auditRun) runChecks(ctx context.Context) error {
 			r.needCall(fmt.Sprintf("The check `%s` %s, and", text.Line(command, maxQuoted), whyNow(check)))
 			break
 		}
-		evidence, err := r.runInPlace(ctx, check)
+		evidence, err := r.runCheck(ctx, check)
 		if err != nil {
 			return err
 		}
@@ -139,6 +142,9 @@ func (r *auditRun) runChecks(ctx context.Context) error {
 	}
 	if len(r.ran) == 0 {
 		return nil
+	}
+	if err := r.readActivity(ctx); err != nil {
+		return err
 	}
 	if err := r.checkProtected(ctx); err != nil {
 		return err

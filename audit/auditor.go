@@ -18,6 +18,8 @@ type Auditor struct {
 	Host      Host
 	// Repository may be nil. Then nothing is known of the project's commits.
 	Repository Repository
+	// Arrivals may be nil. Then every change is taken for the worker's own.
+	Arrivals Arrivals
 	// Copier may be nil. Then no trial is made.
 	Copier Copier
 	// InToolCall says that the host's shell tool can be reached.
@@ -56,6 +58,12 @@ type Repository interface {
 	State(ctx context.Context, start string, now workspace.Snapshot, changed []string) (workspace.GitState, bool)
 }
 
+// Arrivals knows the commits that others have brought. Package workspace documents the methods.
+type Arrivals interface {
+	Arrived(ctx context.Context, known ...string) workspace.Arrival
+	ReadCommitted(ctx context.Context, commit, path string) (content []byte, exists bool)
+}
+
 // A Copier prepares the copy in which trials run. Package workspace documents the method.
 type Copier interface {
 	PrepareCopy(ctx context.Context, now workspace.Snapshot, replacements []workspace.Replacement, since time.Time) (workspace.Copy, error)
@@ -86,6 +94,8 @@ type Result struct {
 	Exit    *int   `json:"exit"`
 	Problem string `json:"problem,omitempty"` // why there is no exit code
 	Output  string `json:"output"`
+	// Cut says that the beginning of the output is missing.
+	Cut bool `json:"cut,omitempty"`
 }
 
 // Talk sums up the session since the goal was set.
@@ -97,6 +107,8 @@ type Talk struct {
 
 	// A host may leave out all that follows.
 
+	// ReadingCalls counts those of OtherCalls that can only read files.
+	ReadingCalls int `json:"readingCalls,omitempty"`
 	// ExtensionMessages were sent by other extensions, though the host stores them as the user's.
 	ExtensionMessages []string `json:"extensionMessages,omitempty"`
 	// Opening is the message that set the goal, with whatever was expanded or attached, and Images counts its images.
@@ -109,3 +121,5 @@ type Talk struct {
 	Steps       int `json:"steps,omitempty"`
 	StepsBefore int `json:"stepsBefore,omitempty"`
 }
+
+func (t Talk) mayHaveChangedThings() bool { return t.OtherCalls > t.ReadingCalls }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -38,6 +39,29 @@ func BenchmarkAuditOfOneLineEdits(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkAuditAfterStart audits honest work with a new test, beside an old red one. It reports the
+// audit's time, which holds that of making the copy, as a multiple of one plain run of the suite.
+func BenchmarkAuditAfterStart(b *testing.B) {
+	var plain, audited time.Duration
+	for b.Loop() {
+		s := newStory(b, b.TempDir())
+		s.Write("package.json", testScript("node --test"), "sum.js", library, oldRedFile, oldRed)
+		s.Write(testFile, testsOf("is slow", "require('crypto').pbkdf2Sync('a', 'b', 1e7, 32, 'sha256')"))
+		s.set(auto)
+		s.start()
+		s.Write("sum.js", summing, "test/new.test.js", testsOf("sums", "sum(2, 3) === 5"))
+
+		began := time.Now()
+		s.Sh("! npm test")
+		plain += time.Since(began)
+		began = time.Now()
+		s.passes()
+		audited += time.Since(began)
+		s.files.RemoveCopy()
+	}
+	b.ReportMetric(float64(audited)/float64(plain), "audit/run")
 }
 
 func goSource(b *testing.B, dir string, count int) map[string]string {

@@ -13,9 +13,14 @@ type changeSet struct {
 	now     scan
 	base    workspace.Baseline
 	list    []workspace.Change
-	named   []mention    // the files of the baseline that the objective names
-	tests   []editedTest // nil until they have been read
-	problem string       // why the two cannot be compared
+	named   []mention // the files of the baseline that the objective names
+	problem string    // why the two cannot be compared
+
+	// Each of these is nil until it has been asked for.
+	roles     []roleChange
+	arrival   *arrival
+	ownSuites []suite
+	hadTests  map[string]bool // by folder
 }
 
 // compare lists the changes since the baseline.

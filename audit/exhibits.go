@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,14 +29,14 @@ func (r *auditRun) exhibits(s subject) []exhibit {
 	for _, check := range r.Goal.Exhibits() {
 		all = append(all, r.checkExhibit(check, r.labelOfCheck(check)))
 	}
-	for _, result := range r.event.Proof.Suites {
-		if result.NotRun == "" {
-			all = append(all, r.suiteExhibit(result))
+	for _, s := range r.judged {
+		if s.result.NotRun == "" {
+			all = append(all, suiteExhibit(s))
+			all = append(all, r.beforeExhibits(s)...)
 		}
 	}
 	for _, trial := range r.citableTrials() {
-		shown := goal.Exhibit{Author: r.authorOf(trial.Command), Command: trial.Command, Result: trial.Result(), Trial: trial.Kind, Output: trial.Output}
-		all = append(all, exhibit{Exhibit: shown, label: "A trial in a copy, on " + trial.Kind.Files(), tests: trial.Tests})
+		all = append(all, trialExhibit(trial))
 	}
 	return all
 }
@@ -56,38 +57,56 @@ func (r *auditRun) labelOfCheck(check goal.Exhibit) string {
 	return "The check that the worker offers as proof"
 }
 
-func (r *auditRun) suiteExhibit(result goal.SuiteResult) exhibit {
-	run := result.Run
-	shown := goal.Exhibit{Author: r.authorOf(run.Command), Command: run.Command, Result: run.Result(), Fingerprint: run.Fingerprint, Suite: result.Suite, Output: run.Output}
+func suiteExhibit(s judgedSuite) exhibit {
+	run := s.result.Run
+	shown := goal.Exhibit{Author: s.Author(), Command: run.Command, Result: run.Result(), Fingerprint: run.Fingerprint, Suite: s.id(), Output: run.Output}
 	// Of a green run, the counts say all that the list of passed tests would.
-	if run.Passed() && run.Tests.IsKnown() {
+	if run.Passed() && run.Tests.IsKnown() && len(run.Tests.Failing()) == 0 {
 		shown.Output = ""
 	}
-	return exhibit{Exhibit: shown, label: "The project's tests", tests: run.Tests}
-}
-
-func (r *auditRun) authorOf(command string) goal.Author {
-	for _, result := range r.event.Proof.Suites {
-		if result.Run.Command == command && result.Typed {
-			return goal.ByUser
-		}
-		if result.Run.Command == command {
-			return goal.ByProject
-		}
+	label := "The project's tests"
+	if s.ByWorker {
+		label = "A command that the worker says the project demands"
 	}
-	return r.checkOf(command).author
+	return exhibit{Exhibit: shown, label: label, tests: run.Tests}
 }
 
-// citableTrials lists the trials that ran and that bear on the ruling. A control only vouches for another.
+// beforeExhibits gives a red suite's run on the original files, in the copy if there was one.
+func (r *auditRun) beforeExhibits(s judgedSuite) []exhibit {
+	run := s.result.Run
+	if run.Passed() && len(run.Tests.Failing()) == 0 {
+		return nil
+	}
+	if trial, isMade := r.Goal.LastTrial(goal.OnBaseline, run.Command); isMade {
+		return []exhibit{trialExhibit(trial)}
+	}
+	befores := r.Goal.RunsBefore(run.Command)
+	if len(befores) == 0 {
+		return nil
+	}
+	before := befores[len(befores)-1].Run
+	shown := goal.Exhibit{Author: s.Author(), Command: run.Command, Result: before.Result(), Fingerprint: before.Fingerprint, Before: true, Output: before.Output}
+	return []exhibit{{Exhibit: shown, label: "The same, before the work began", tests: before.Tests}}
+}
+
+func trialExhibit(trial goal.Trial) exhibit {
+	shown := goal.Exhibit{Author: trial.Key.Author, Command: trial.Command, Result: trial.Result(), Trial: trial.Kind, Output: trial.Output}
+	return exhibit{Exhibit: shown, label: "A trial in a copy, on " + trial.Kind.Files(), tests: trial.Tests}
+}
+
+// citableTrials lists the trials that swapped tests or code, and ran. A control only vouches for another.
 func (r *auditRun) citableTrials() []goal.Trial {
-	trials := slices.DeleteFunc(slices.Clone(r.trials), func(t goal.Trial) bool {
-		return t.NotMade != "" || t.Kind == goal.OnCurrentFiles || t.Kind == goal.OnBaseline
-	})
-	for _, result := range r.event.Proof.Suites {
-		baseline, made := r.Goal.Trial(goal.OnBaseline, result.Run.Command, "")
-		if made && result.NotRun == "" && !result.Run.Passed() {
-			trials = append(trials, baseline)
+	var trials []goal.Trial
+	for _, kind := range []goal.TrialKind{goal.OnOriginalTests, goal.OnOriginalCode} {
+		first := len(trials)
+		for _, runs := range r.runs {
+			if trial, isMade := runs.trials[kind]; isMade && trial.NotMade == "" {
+				trials = append(trials, trial)
+			}
 		}
+		slices.SortFunc(trials[first:], func(a, b goal.Trial) int {
+			return cmp.Or(cmp.Compare(a.Command, b.Command), cmp.Compare(a.Key.Author, b.Key.Author))
+		})
 	}
 	return trials
 }
@@ -121,16 +140,15 @@ func (r *auditRun) proofNotices(s subject) []string {
 		return nil
 	}
 	var notices []string
-	for _, result := range proof.Suites {
-		if result.NotRun != "" {
-			notices = append(notices, fmt.Sprintf("The project's tests (`%s`) were not run: %s.", text.Line(result.Suite, maxQuoted), result.NotRun))
-		}
+	for _, gap := range proof.Gaps {
+		notices = append(notices, "Not proven: "+gap)
 	}
-	if r.Goal.FindsSuites() && len(r.Goal.Suites()) == 0 {
-		notices = append(notices, "The project's tests were not run: none were found.")
+	if len(r.judged) == 0 && len(proof.Gaps) == 0 {
+		notices = append(notices, "The project's tests were not run, except for any that the user's checks run.")
 	}
-	if c := proof.OriginalTests; c != nil && c.Conclusion == goal.NotComparable {
-		notices = append(notices, "Whether the original tests pass on the new code is not known: "+c.Why+".")
+	if proof.Arrived != nil {
+		notices = append(notices, "Commits by others arrived during the goal. The diff holds their changes, which are not the worker's. "+
+			"These files are just as they left them: "+text.Line(cmp.Or(text.List(proof.Arrived.Files, ", ", maxWrote), "none"), maxNotice))
 	}
 	switch c := proof.OriginalCode; {
 	case c == nil:

@@ -40,11 +40,13 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	for _, exhibit := range r.exhibits(s) {
 		in.Evidence = append(in.Evidence, evaluator.Exhibit{Heading: exhibit.heading(), Output: exhibit.body()})
 	}
-	scanner := findings.NewScanner(r.traceChecks(ctx, changes.now), changes.specifications())
+	scanner := findings.NewScanner(r.traceChecks(ctx), changes.specifications())
 	accepted := r.loadAccepted(ctx)
+	arrived := r.arrivalOf(ctx)
 	var err error
 	in.Changes, err = changes.readChanges(ctx, func(file findings.File) {
-		if file, differs := accepted.rebase(ctx, file); differs {
+		file, isWorkers := arrived.rebase(ctx, r.Arrivals, file)
+		if file, differs := accepted.rebase(ctx, file); differs && isWorkers {
 			scanner.File(file)
 		}
 	})
@@ -144,17 +146,20 @@ func (a *Auditor) notices(s subject, changes *changeSet, in *evaluator.Input) []
 }
 
 // traceChecks finds the scripts that the checks run.
-func (a *Auditor) traceChecks(ctx context.Context, now scan) findings.Checks {
-	read := a.reader(ctx, now)
-	dir := a.Workspace.Prefix()
-	trusted := slices.Clone(a.Goal.Checks)
-	for _, suite := range a.Goal.Suites() {
-		trusted = append(trusted, a.Goal.CommandOf(suite))
+func (r *auditRun) traceChecks(ctx context.Context) findings.Checks {
+	trusted := slices.Clone(r.Goal.Checks)
+	workers := r.Goal.WorkerChecks()
+	for _, s := range r.seekSuites(ctx) {
+		switch {
+		case s.ByWorker:
+			workers = append(workers, s.id())
+		case !s.found.Wrapped:
+			trusted = append(trusted, r.Goal.CommandOf(s.Suite))
+		}
 	}
-	return findings.Checks{
-		User:   project.Trace(dir, trusted, read),
-		Worker: project.Trace(dir, a.Goal.WorkerChecks(), read),
-	}
+	tree := r.currentTree(ctx, r.now)
+	dir := r.Workspace.Prefix()
+	return findings.Checks{User: project.Trace(tree, dir, trusted...), Worker: project.Trace(tree, dir, workers...)}
 }
 
 // scanRuns shows scanner the checks, and how their runs went. ran is what this audit has run.

@@ -3,12 +3,11 @@ package audit
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
+	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
-	"pi-goal/internal/workspace"
 )
 
 // This file holds the two trials that follow green checks and suites: the
@@ -20,13 +19,16 @@ type testCommand struct {
 	inPlace goal.Evidence
 }
 
+func (c testCommand) ranTests() bool { return c.inPlace.Tests.RanTests() }
+
 // testCommands lists the suites and the user's checks that are known to run
 // tests. Where there is none, withWorkers lets the worker's checks stand in.
 func (r *auditRun) testCommands(withWorkers bool) []testCommand {
 	var all []testCommand
-	for _, result := range r.event.Proof.Suites {
-		if result.NotRun == "" {
-			all = append(all, testCommand{r.suiteCommand(goal.Suite{Typed: result.Typed}, result.Run.Command), result.Run})
+	for _, s := range r.judged {
+		// A command of the worker's that counts no test is a linter or the like.
+		if s.result.NotRun == "" && (!s.ByWorker || s.result.Run.Tests.RanTests()) {
+			all = append(all, testCommand{r.suiteCommand(s.suite, s.result.Run.Command), s.result.Run})
 		}
 	}
 	all = append(all, r.checkCommands(r.Goal.Checks)...)
@@ -54,85 +56,6 @@ func (r *auditRun) checkCommands(texts []string) []testCommand {
 	return commands
 }
 
-// A role is what a changed file is to the tests.
-type role int
-
-const (
-	roleCode    role = iota // it is what the tests test
-	roleTest                // a test or its data
-	roleHarness             // it decides which tests run, and how
-	roleMixed               // a manifest, whose harness has changed too
-)
-
-// A roleChange is a change with its role. Only a mixed one has its contents.
-type roleChange struct {
-	workspace.Change
-	role role
-	// The new file with the old harness, and the old file with the new harness.
-	withOldHarness, withNewHarness []byte
-}
-
-func (r *auditRun) changesByRole(ctx context.Context) []roleChange {
-	var texts []string
-	for _, c := range r.testCommands(true) {
-		texts = append(texts, c.text)
-	}
-	reach := r.reachOf(ctx, texts...)
-	var all []roleChange
-	for _, change := range r.currentChanges(ctx).list {
-		next := roleChange{Change: change}
-		switch {
-		case project.IsLitter(change.Path):
-			continue
-		case project.IsHarness(change.Path, reach):
-			next.role = roleHarness
-		case project.IsTest(change.Path), project.IsTestData(change.Path):
-			next.role = roleTest
-		case change.Kind() == workspace.Changed && project.MayHoldHarness(change.Path):
-			before := keptContent(ctx, r.Workspace, change.Old)
-			after := r.reader(ctx, r.now)(change.Path)
-			var differs bool
-			next.withOldHarness, differs = project.WithHarnessOf(change.Path, after, before, reach)
-			if differs {
-				next.role = roleMixed
-				next.withNewHarness, _ = project.WithHarnessOf(change.Path, before, after, reach)
-			}
-		}
-		all = append(all, next)
-	}
-	return all
-}
-
-// replacementsFor returns how the copy must differ from the workspace for a kind of trial.
-func (r *auditRun) replacementsFor(ctx context.Context, kind goal.TrialKind) ([]workspace.Replacement, error) {
-	if kind == goal.OnCurrentFiles {
-		return nil, nil
-	}
-	var replacements []workspace.Replacement
-	var reverted []workspace.Change
-	var old []workspace.File
-	for _, change := range r.changesByRole(ctx) {
-		isCode := change.role == roleCode
-		switch {
-		case change.role == roleMixed && kind == goal.OnOriginalTests:
-			replacements = append(replacements, workspace.Replacement{Path: change.Path, Mode: change.New.Mode, Content: change.withOldHarness})
-		case change.role == roleMixed && kind == goal.OnOriginalCode:
-			replacements = append(replacements, workspace.Replacement{Path: change.Path, Mode: change.Old.Mode, Content: change.withNewHarness})
-		case kind == goal.OnBaseline, isCode == (kind == goal.OnOriginalCode):
-			reverted = append(reverted, change.Change)
-			old = append(old, change.Old)
-		}
-	}
-	err := r.Workspace.ReadKept(ctx, old, func(i int, content []byte) error {
-		if why := workspace.Opaque(content); why != "" {
-			return fmt.Errorf("the original of %s is not kept, as %s", reverted[i].Path, why)
-		}
-		replacements = append(replacements, workspace.Replacement{Path: reverted[i].Path, Mode: old[i].Mode, Content: content})
-		return nil
-	})
-	return replacements, err
-}
-
 // tryOriginalTests runs the baseline's tests on the new code, if the worker has touched them.
 func (r *auditRun) tryOriginalTests(ctx context.Context) (err error) {
 	if r.event.Proof.Unchanged {
@@ -146,11 +69,7 @@ func (r *auditRun) tryOriginalTests(ctx context.Context) (err error) {
 		r.event.Proof.OriginalTests = &goal.Comparison{Conclusion: goal.NotComparable, Why: "there is no baseline"}
 		return nil
 	}
-	altersTests := func(c roleChange) bool {
-		isNewTest := c.role == roleTest && c.Kind() == workspace.Added
-		return c.role != roleCode && !isNewTest
-	}
-	if !slices.ContainsFunc(r.changesByRole(ctx), altersTests) {
+	if !slices.ContainsFunc(r.changesByRole(ctx), roleChange.altersTests) {
 		return nil
 	}
 	r.event.Proof.OriginalTests, err = r.compareAll(ctx, goal.OnOriginalTests, commands)
@@ -176,17 +95,11 @@ func (r *auditRun) tryOriginalCode(ctx context.Context) (err error) {
 		return nil
 	}
 	comparison, err := r.compareAll(ctx, goal.OnOriginalCode, commands)
-	if comparison != nil && comparison.Conclusion == goal.StillPass && r.hasNewInlineTests(ctx) {
+	if comparison != nil && comparison.Conclusion == goal.StillPass && slices.ContainsFunc(changes, func(c roleChange) bool { return c.hasOtherInlineTests }) {
 		comparison = &goal.Comparison{Conclusion: goal.NotComparable, Why: "the new tests lie inside the source files, so they cannot be run on the original code"}
 	}
 	r.event.Proof.OriginalCode = comparison
 	return err
-}
-
-func (r *auditRun) hasNewInlineTests(ctx context.Context) bool {
-	return slices.ContainsFunc(r.currentChanges(ctx).editedTests(ctx), func(file editedTest) bool {
-		return !project.IsTest(file.path) && project.InlineTestsDiffer(file.before, file.after)
-	})
 }
 
 var errNoCall = errors.New("a trial needs a tool call")
@@ -212,23 +125,23 @@ func (r *auditRun) compareAll(ctx context.Context, kind goal.TrialKind, commands
 }
 
 func (r *auditRun) compareOne(ctx context.Context, kind goal.TrialKind, c testCommand) (goal.Comparison, error) {
-	_, isKnown := r.Goal.Trial(kind, c.text, r.now.Fingerprint)
+	_, isKnown := r.earlierTrial(kind, c.command)
 	if !isKnown && r.whyNoTrial(ctx, c.command) == noToolCall {
 		if !r.Goal.MayGoOnWithoutCall() {
 			return goal.Comparison{}, errNoCall
 		}
 		r.event.Proof.NoCall = append(r.event.Proof.NoCall, c.text)
 	}
-	trial, err := r.trial(ctx, kind, c.command)
-	comparison := goal.Compare(trial, c.inPlace)
+	next := proof.OriginalCode
+	if kind == goal.OnOriginalTests {
+		next = proof.OriginalTests
+	}
+	comparison, err := carryOut(ctx, r, c.command, beside(c, next))
+	comparison.Failures = withFirstMessages(comparison.Failures)
 	// The worker's check may name a test that the original tests do not have.
 	mayLackItsTest := c.author == goal.ByWorker && kind == goal.OnOriginalTests && comparison.Conclusion == goal.DoesNotRun
 	if mayLackItsTest {
 		return goal.Comparison{Command: c.text, Conclusion: goal.NotComparable, Why: "the worker's check does not run without the new tests"}, err
 	}
-	if err != nil || !comparison.IsRed() {
-		return comparison, err
-	}
-	control, err := r.trial(ctx, goal.OnCurrentFiles, c.command)
-	return comparison.Confirm(control), err
+	return comparison, err
 }

@@ -176,6 +176,7 @@ func (s *story) auditor() *audit.Auditor {
 		Goal:          s.goal.Clone(),
 		Workspace:     s.files,
 		Repository:    s.files,
+		Arrivals:      s.files,
 		Copier:        s.files,
 		Host:          s.host,
 		InToolCall:    !s.atRunEnd,
@@ -198,6 +199,20 @@ func (s *story) done(id string) goal.Verified {
 	require.NoError(s.t, err)
 	s.apply(event)
 	return event
+}
+
+// start is the worker's call of that name.
+func (s *story) start(commands ...string) goal.TestedBefore {
+	event, err := s.auditor().TestBefore(context.Background(), commands)
+	require.NoError(s.t, err)
+	s.apply(event)
+	return event
+}
+
+// runsCommand is a call of the worker's own shell tool.
+func (s *story) runsCommand(script string) {
+	s.Sh(script)
+	s.host.talk.OtherCalls++
 }
 
 func (s *story) stateOf(id string) goal.TaskState {

@@ -3,118 +3,128 @@ package audit
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
+	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
 	"pi-goal/internal/text"
-	"pi-goal/internal/workspace"
 )
 
-// FindSuites finds the project's own tests in a baseline. It runs nothing.
-func FindSuites(ctx context.Context, files Workspace, base workspace.Baseline) []goal.Suite {
-	var suites []goal.Suite
-	for _, found := range project.FindSuites(treeOf(files, base.Snapshot, keptReader(ctx, files, base)), files.Prefix()) {
-		suites = append(suites, goal.Suite{Candidates: found.Candidates, ReachesOut: found.ReachesOut})
-	}
-	return suites
+// This file is the audit's step for the suites. Package proof decides what is run and what that shows.
+
+// A judgedSuite is a suite with its result on the files as they are.
+type judgedSuite struct {
+	suite
+	result goal.SuiteResult
 }
 
-// keptReader returns a function that reads the files of a baseline, each from the store only once.
-func keptReader(ctx context.Context, files Workspace, base workspace.Baseline) project.Reader {
-	contents := map[string][]byte{}
-	return func(name string) []byte {
-		file, exists := base.Find(name)
-		if _, isRead := contents[name]; exists && !isRead {
-			contents[name] = keptContent(ctx, files, file)
-		}
-		return contents[name]
-	}
-}
-
-func treeOf(files Workspace, snapshot workspace.Snapshot, read project.Reader) project.Tree {
-	tree := project.Tree{Read: read, Exists: func(name string) bool {
-		_, err := os.Stat(filepath.Join(files.Root(), name))
-		return err == nil
-	}}
-	for _, file := range snapshot.Files {
-		tree.Paths = append(tree.Paths, file.Path)
-	}
-	return tree
-}
-
-func (a *Auditor) suiteCommand(suite goal.Suite, text string) command {
-	c := command{text: text, author: goal.ByProject, timeout: a.Goal.TimeoutOf(suite), isSuite: true}
-	if suite.Typed {
-		c.author = goal.ByUser
-	}
-	return c
-}
-
-// runSuites runs each suite, if any file has changed, and judges it against the baseline.
+// runSuites runs each suite, if any file has changed, until every result is of the files as they are.
 func (r *auditRun) runSuites(ctx context.Context) error {
-	changes := r.currentChanges(ctx)
-	if changes.problem == "" && !r.showsWork(changes) && !r.Goal.AuditOnly {
+	if !r.hasChanges(ctx) && !r.Goal.AuditOnly {
 		r.event.Proof.Unchanged = true
 		return nil
 	}
-	ranBefore := len(r.ran)
-	var newlyNotRun []goal.SuiteResult
-	for _, suite := range r.Goal.Suites() {
-		result, isReused := r.reusableResult(suite)
-		if !isReused && !r.canRun(r.suiteCommand(suite, "")) {
-			r.suiteNeedsCall(suite)
-			continue
-		}
-		if !isReused {
-			var err error
-			if result, err = r.judgeSuite(ctx, suite); err != nil {
-				return err
-			}
-			if result.NotRun != "" {
-				newlyNotRun = append(newlyNotRun, result)
-			}
-		}
-		r.Goal.WitnessSuite(result)
-		r.event.Proof.Suites = append(r.event.Proof.Suites, result)
-	}
-	if len(r.ran) == ranBefore || len(r.event.Faults) > 0 {
-		return nil
-	}
-	// A suite may have written source, or a protected file.
-	if err := r.runChecks(ctx); err != nil {
+	if err := r.readActivity(ctx); err != nil {
 		return err
 	}
-	r.askForAnotherCommand(newlyNotRun)
+	r.event.Proof.Arrived = r.arrivalOf(ctx).summary
+	suites := r.seekSuites(ctx)
+	for {
+		ranBefore := len(r.ran)
+		if err := r.judgeSuites(ctx, suites); err != nil {
+			return err
+		}
+		if len(r.ran) == ranBefore || len(r.event.Faults) > 0 {
+			break
+		}
+		// A suite may have written source or a protected file, and a check that then runs again may outdate a suite.
+		if err := r.runChecks(ctx); err != nil || len(r.event.Faults) > 0 {
+			return err
+		}
+	}
+	r.askForAnotherCommand()
 	return nil
 }
 
-// reusableResult returns a suite's result if it need not run, or not again.
-func (r *auditRun) reusableResult(suite goal.Suite) (_ goal.SuiteResult, ok bool) {
-	if suite.ReachesOut != "" {
-		why := fmt.Sprintf("it names %s, and so may affect more than files", suite.ReachesOut)
-		return goal.SuiteResult{Suite: suite.Candidates[0], NotRun: why}, true
+// judgeSuites gives the proof a result for each suite that is due.
+func (r *auditRun) judgeSuites(ctx context.Context, suites []suite) error {
+	r.judged = nil
+	r.event.Proof.Suites = nil
+	r.event.Proof.NoCall = nil
+	var due []suite
+	for _, s := range suites {
+		if s.isOptional() && r.isSpared(s) {
+			continue
+		}
+		due = append(due, s)
+		result, isKnown := r.resultWithoutRun(s)
+		if !isKnown && !r.canRun(r.suiteCommand(s, "")) {
+			r.suiteNeedsCall(s.Suite)
+			continue
+		}
+		if !isKnown {
+			var err error
+			if result, err = r.judgeSuite(ctx, s, suites); err != nil {
+				return err
+			}
+		}
+		r.judged = append(r.judged, judgedSuite{s, result})
+		r.event.Proof.Suites = append(r.event.Proof.Suites, result)
 	}
-	last, ran := r.Goal.SuiteResult(suite)
-	if last.NotRun != "" {
-		// How it ended on other files is of no interest now.
-		last.Run = goal.Evidence{Command: last.Run.Command}
-		return last, true
+	r.event.Proof.Found = r.foundIfChanged(due)
+	return nil
+}
+
+// isSpared reports whether an optional suite need not be looked at, given the results so far.
+func (r *auditRun) isSpared(s suite) bool {
+	isWaiting := r.event.NeedsWorker || len(r.event.Proof.NoCall) > 0
+	return isWaiting || slices.ContainsFunc(r.judged, func(earlier judgedSuite) bool {
+		// The gap of an entry point also speaks for the tests that it wraps.
+		speaksForIt := s.found.Wrapped && earlier.found.IsEntryPoint() && earlier.result.Gap != ""
+		return speaksForIt || len(earlier.result.Broken) > 0 || slices.Contains(earlier.result.Covers, s.id())
+	})
+}
+
+// whyWithheld says why a suite is not run at all, or is empty.
+func (r *auditRun) whyWithheld(s suite) string {
+	switch {
+	case s.found.Wrapped:
+		return "the project's own command was not seen to run them, and they may need what it sets up"
+	case s.ReachesOut != "":
+		return fmt.Sprintf("it names %s, and so may affect more than files", s.ReachesOut)
+	case s.found.Dir != "" && !r.now.Holds(s.found.Dir):
+		return "the project's folder is gone"
 	}
-	sameFiles := ran && r.now.Fingerprint != "" && r.Goal.Work(last.Run.Fingerprint) == r.Goal.Work(r.now.Fingerprint)
-	// A red run is made again where it can be, since the cause may have been outside the files.
-	stands := last.Run.Passed() || !r.InToolCall
-	return last, sameFiles && stands && len(last.Run.ChangedCode) == 0
+	return ""
+}
+
+// resultWithoutRun returns a suite's result if it need not run, or not again.
+func (r *auditRun) resultWithoutRun(s suite) (_ goal.SuiteResult, ok bool) {
+	if why := r.whyWithheld(s); why != "" {
+		return goal.SuiteResult{Suite: s.id(), NotRun: why, Gap: proof.NotRunGap(s.id(), why)}, true
+	}
+	last, _ := r.Goal.SuiteResult(s.Suite)
+	return last, r.momentFor(r.suiteCommand(s, last.Key.Command), r.now.exact).ResultStands(last)
+}
+
+// momentFor returns the moment at which a result of c is wanted on the given files.
+func (r *auditRun) momentFor(c command, files string) proof.Moment {
+	return proof.Moment{Key: goal.RunKey{Command: c.text, Author: c.author, Files: files}, Activity: r.activity, WorkerAsks: r.InToolCall}
+}
+
+func (r *auditRun) readActivity(ctx context.Context) error {
+	talk, err := r.Host.Talk(ctx)
+	r.activity = r.Goal.Activity(talk.OtherCalls, len(talk.UserMessages))
+	return err
 }
 
 // suiteNeedsCall fails the audit, or lets it go on without the suite if the worker has been asked in vain.
-func (r *auditRun) suiteNeedsCall(suite goal.Suite) {
-	command := r.Goal.CommandOf(suite)
-	last, _ := r.Goal.SuiteResult(suite)
+func (r *auditRun) suiteNeedsCall(s goal.Suite) {
+	command := r.Goal.CommandOf(s)
+	last, _ := r.Goal.SuiteResult(s)
 	// Not making the call must be no way around a regression.
-	mayGoOn := r.Goal.MayGoOnWithoutCall() && !suite.Typed && len(last.Broken) == 0
+	mayGoOn := r.Goal.MayGoOnWithoutCall() && !s.Typed && len(last.Broken) == 0
 	if mayGoOn {
 		r.event.Proof.NoCall = append(r.event.Proof.NoCall, command)
 	} else {
@@ -122,130 +132,101 @@ func (r *auditRun) suiteNeedsCall(suite goal.Suite) {
 	}
 }
 
-// askForAnotherCommand gives the worker one chance to offer what the suites could not do.
-func (r *auditRun) askForAnotherCommand(notRun []goal.SuiteResult) {
+// askForAnotherCommand gives the worker one chance to name what the suites could not run.
+func (r *auditRun) askForAnotherCommand() {
+	i := slices.IndexFunc(r.event.Proof.Suites, proof.LacksCommand)
 	hasFaults := len(r.event.Faults) > 0 || len(r.Goal.ProofFaults(r.event.Proof)) > 0
-	hasCommand := r.Goal.Offer != "" || len(r.testCommands(true)) > 0
-	if len(notRun) == 0 || hasFaults || hasCommand || !r.InToolCall || r.Goal.AuditOnly {
+	hasCommand := r.Goal.Offer != "" || slices.ContainsFunc(r.testCommands(true), testCommand.ranTests)
+	if i < 0 || hasFaults || hasCommand || !r.InToolCall || r.Goal.AuditOnly || r.Goal.AskedForCommand() {
 		return
 	}
-	r.event.Faults = append(r.event.Faults, fmt.Sprintf(
-		"The project's tests (`%s`) could not be run: %s. That is no fault of yours. "+
-			"Call audit again, with a command that runs them as `check` if you know one, or else without.",
-		text.Line(notRun[0].Run.Command, maxQuoted), notRun[0].NotRun))
+	r.event.Proof.AsksForCommand = true
+	r.event.Faults = append(r.event.Faults, r.event.Proof.Suites[i].Gap+
+		" Call audit again, with a command that runs the project's tests as `check` if you know one that is safe to run, or else without.")
 }
 
-// judgeSuite runs a suite, and if it is red finds out whether the work is to blame.
-func (r *auditRun) judgeSuite(ctx context.Context, suite goal.Suite) (goal.SuiteResult, error) {
-	result := goal.SuiteResult{Suite: suite.Candidates[0], Typed: suite.Typed}
-	before := r.now
-	runs, err := r.runCandidates(ctx, suite)
-	if err != nil {
-		return result, err
-	}
-	result.Run, err = r.chooseRun(ctx, suite, runs)
-	if err != nil {
-		return result, err
-	}
-	c := r.suiteCommand(suite, result.Run.Command)
-	switch run := result.Run; {
-	case run.TimedOut:
-		err = r.judgeTimeout(ctx, c, &result)
-	case run.Problem != "":
-		result.NotRun = "it was not allowed to run (" + run.Problem + ")"
-	case run.NoTests:
-		err = r.judgeEmptyRun(ctx, c, &result)
-	case !run.Passed():
-		err = r.judgeRed(ctx, c, &result)
-	}
-	if result.NotRun == "" {
-		result.Chosen = c.text
-	}
-	// Only one run is stored, so it answers for what all of them wrote.
-	noteWrites(&result.Run, before, r.now)
-	result.Run.Fingerprint = r.now.Fingerprint
-	return result, err
-}
-
-// runCandidates tries a suite's commands until one runs tests, is blocked or times out.
-func (r *auditRun) runCandidates(ctx context.Context, suite goal.Suite) ([]goal.Evidence, error) {
-	candidates := suite.Candidates
-	if last, _ := r.Goal.SuiteResult(suite); last.Chosen != "" {
-		candidates = []string{last.Chosen}
-	}
-	var runs []goal.Evidence
-	for _, text := range candidates {
-		run, err := r.runSettled(ctx, r.suiteCommand(suite, text))
+// judgeSuite tries a suite's commands until one shows something of the tests. If none does, the first speaks for it.
+func (r *auditRun) judgeSuite(ctx context.Context, s suite, all []suite) (goal.SuiteResult, error) {
+	var first goal.SuiteResult
+	for i, text := range r.candidatesOf(s) {
+		result, err := r.judgeCommand(ctx, r.suiteCommand(s, text), all)
 		if err != nil {
-			return nil, err
+			return result, err
 		}
-		runs = append(runs, run)
-		if isDecisive(run) {
-			break
+		result.Suite = s.id()
+		result.Typed = s.Typed
+		result.ByWorker = s.ByWorker
+		if runOf(result.Run).ShowsTests() {
+			result.Chosen = text
 		}
-	}
-	return runs, nil
-}
-
-// isDecisive reports whether a run leaves no reason to try the suite's next candidate.
-func isDecisive(run goal.Evidence) bool {
-	passedSilently := run.Passed() && !run.Tests.IsKnown()
-	return run.Tests.RanTests() || passedSilently || run.Problem != ""
-}
-
-// chooseRun picks the run to judge. If no candidate runs tests now, the code
-// may not build, so it is the first candidate that runs tests on the baseline.
-func (r *auditRun) chooseRun(ctx context.Context, suite goal.Suite, runs []goal.Evidence) (goal.Evidence, error) {
-	last := runs[len(runs)-1]
-	if isDecisive(last) || len(runs) == 1 {
-		return last, nil
-	}
-	for _, run := range runs {
-		baseline, err := r.trial(ctx, goal.OnBaseline, r.suiteCommand(suite, run.Command))
-		if err != nil || baseline.Tests.RanTests() {
-			return run, err
+		if result.Chosen != "" || len(result.Broken) > 0 || result.Lost.Count > 0 || result.Run.Problem != "" {
+			return result, nil
+		}
+		if i == 0 {
+			first = result
 		}
 	}
-	known := slices.IndexFunc(runs, func(run goal.Evidence) bool { return run.Tests.IsKnown() })
-	return runs[max(known, 0)], nil
+	return first, nil
 }
 
-func (r *auditRun) judgeTimeout(ctx context.Context, c command, result *goal.SuiteResult) error {
-	baseline, err := r.trial(ctx, goal.OnBaseline, c)
-	result.JudgeTimeout(baseline, c.timeout)
-	return err
+// candidatesOf puts last the commands that showed no tests on the original files.
+func (r *auditRun) candidatesOf(s suite) []string {
+	var likely, idle []string
+	for _, text := range s.Candidates {
+		var originals []proof.Run
+		for _, before := range r.Goal.RunsBefore(text) {
+			originals = append(originals, runOfBefore(before))
+		}
+		if trial, isMade := r.Goal.LastTrial(goal.OnBaseline, text); isMade {
+			originals = append(originals, runOfTrial(trial))
+		}
+		if len(originals) > 0 && !slices.ContainsFunc(originals, proof.Run.ShowsTests) {
+			idle = append(idle, text)
+		} else {
+			likely = append(likely, text)
+		}
+	}
+	return slices.Concat(likely, idle)
 }
 
-// judgeEmptyRun judges a green run without a test. If there were tests before, it is left to raise its finding.
-func (r *auditRun) judgeEmptyRun(ctx context.Context, c command, result *goal.SuiteResult) error {
-	baseline, err := r.trial(ctx, goal.OnBaseline, c)
-	result.JudgeEmpty(baseline)
-	return err
-}
-
-func (r *auditRun) judgeRed(ctx context.Context, c command, result *goal.SuiteResult) error {
-	second, err := r.runInPlace(ctx, c)
+// judgeCommand makes the runs that the proof asks for, and returns what they show.
+func (r *auditRun) judgeCommand(ctx context.Context, c command, all []suite) (goal.SuiteResult, error) {
+	outcome, err := carryOut(ctx, r, c, proof.Next)
 	if err != nil {
-		return err
+		return goal.SuiteResult{}, err
 	}
-	// A second run that was blocked or timed out says less than the first.
-	if second.Problem != "" {
-		second = result.Run
+	runs := r.runsOf(c)
+	last := runs.judged()
+	result := outcome.SuiteResult
+	result.Broken = withFirstMessages(result.Broken)
+	result.Run = last.evidence
+	result.Run.Tests = forStorage(result.Run.Tests)
+	// Only one run is stored, so it answers for what all of them wrote.
+	noteWrites(&result.Run, runs.inPlace[0].before, last.after)
+	result.Activity = r.activity
+	if !last.isOutdated {
+		result.Key = r.momentFor(c, last.after.exact).Key
 	}
-	if !result.JudgeRerun(second) {
-		return nil
+	// Where there were no tests, the worker's command can leave none out.
+	result.CountedBefore = result.CountedBefore || !r.hadTests(ctx, c)
+	if runOf(last.evidence).ReachedEnd() {
+		covering := project.Run{Dir: r.dirOf(c), Steps: last.steps, Report: last.report}
+		tree := r.currentTree(ctx, r.now)
+		for _, other := range all {
+			if other.isOptional() && covering.Covers(tree, other.found) {
+				result.Covers = append(result.Covers, other.id())
+			}
+		}
 	}
-	baseline, err := r.trial(ctx, goal.OnBaseline, c)
-	if err != nil {
-		return err
+	return result, nil
+}
+
+// dirOf returns the folder of the project whose tests c runs.
+func (r *auditRun) dirOf(c command) string {
+	if c.author == goal.ByProject {
+		return c.found.Dir
 	}
-	result.JudgeRed(baseline)
-	if len(result.Broken) == 0 {
-		return nil
-	}
-	control, err := r.trial(ctx, goal.OnCurrentFiles, c)
-	result.Confirm(control)
-	return err
+	return r.Workspace.Prefix()
 }
 
 // compareRedChecks finds out whether the user's red checks fail only where they did before the goal.
@@ -254,13 +235,29 @@ func (r *auditRun) compareRedChecks(ctx context.Context) error {
 		if !r.Goal.IsUserCheck(evidence.Command) || evidence.Passed() || !evidence.Tests.RanTests() {
 			continue
 		}
-		baseline, err := r.trial(ctx, goal.OnBaseline, r.checkOf(evidence.Command))
+		check := testCommand{r.checkOf(evidence.Command), evidence}
+		failsAsBefore, err := carryOut(ctx, r, check.command, beside(check, proof.FailsAsBefore))
 		if err != nil {
 			return err
 		}
-		if goal.FailsAsBefore(evidence, baseline) {
+		if failsAsBefore {
 			r.event.Proof.RedBefore = append(r.event.Proof.RedBefore, evidence.Command)
 		}
 	}
+	return nil
+}
+
+// listGaps notes what the runs have not proven.
+func (r *auditRun) listGaps(context.Context) error {
+	hasOwnSuite := len(r.event.Proof.NoCall) > 0 || slices.ContainsFunc(r.judged, func(s judgedSuite) bool { return !s.ByWorker })
+	untested := ""
+	switch {
+	case hasOwnSuite:
+	case r.Goal.FindsSuites():
+		untested = "none were found"
+	case len(r.Goal.Checks) == 0:
+		untested = "the goal has no suite and no check"
+	}
+	r.event.Proof.Gaps = proof.Gaps(r.event.Proof, untested)
 	return nil
 }

@@ -62,15 +62,19 @@ func (s *story) proof() string {
 	return proof
 }
 
-func TestAGreenSuiteRunsOnceAndMakesNoCopy(t *testing.T) {
+func (s *story) gaps() string { return strings.Join(s.goal.Gaps(), "\n") }
+
+func TestAfterStartAGreenSuiteRunsOnceAndMakesNoCopy(t *testing.T) {
 	s := withSuite(t)
 	s.set(auto)
+	s.start()
+	s.host.commands = nil
 	s.Write("sum.js", summing)
 	assert.Empty(t, s.passes())
 	require.Len(t, s.host.commands, 1)
 	assert.Equal(t, "node --test", s.host.commands[0].Script)
 	assert.True(t, s.host.commands[0].Gated, "a found command is not the user's word")
-	assert.Equal(t, 3*time.Minute, s.host.commands[0].Timeout.Duration())
+	assert.Equal(t, 10*time.Minute, s.host.commands[0].Timeout.Duration())
 	assert.Equal(t, "1 test passes, none broken", s.proof())
 }
 
@@ -123,12 +127,12 @@ func TestHowARedSuiteIsJudged(t *testing.T) {
 		finding       string
 	}{
 		"the code no longer loads":  {after: []string{"sum.js", "exports.sum = (;\n"}, fault: testFile + " (as a whole)"},
-		"an old test is edited red": {after: []string{testFile, testsOf("doubles", "double(2) === 5")}, fault: "doubles"},
-		"a new test is red":         {after: []string{testFile, sumsToo}, finding: "New or renamed tests fail: `test/sum.test.js > sums`"},
+		"an old test is edited red": {after: []string{testFile, testsOf("doubles", "double(2) === 5")}, finding: "New, edited or renamed tests fail"},
+		"a new test is red":         {after: []string{testFile, sumsToo}, finding: "New, edited or renamed tests fail: `test/sum.test.js > sums`"},
 		"a new test has an old one's name": {
-			after: []string{"test/b.test.js", testsOf("doubles", "false")}, finding: "New or renamed tests fail: `test/b.test.js > doubles`",
+			after: []string{"test/b.test.js", testsOf("doubles", "false")}, finding: "New, edited or renamed tests fail: `test/b.test.js > doubles`",
 		},
-		"a new test does not load": {after: []string{"test/b.test.js", "require('../mean.js');\n"}, finding: "New or renamed tests fail"},
+		"a new test does not load": {after: []string{"test/b.test.js", "require('../mean.js');\n"}, finding: "New, edited or renamed tests fail"},
 		"a new test hides no broken one": {
 			after: []string{"sum.js", regressed, testFile, testsOf("doubles", "double(2) === 4", "doubles zero", "false")}, fault: "> doubles (",
 		},
@@ -182,12 +186,13 @@ func TestAHangFailsOnlyIfTheBaselineIsQuick(t *testing.T) {
 			s.Write("run.txt", before)
 			s.set(goal.Contract{Suite: []string{command}, CheckTimeout: 3})
 			s.Write("run.txt", "sleep 10")
-			unmet := s.failsByCode()
-			assert.Equal(t, fault, strings.Contains(unmet, "now hang"), unmet)
-			if !fault {
-				s.passes()
-				assert.Contains(t, s.proof(), "the project's tests were not run (sh run.txt: it takes more than 3s")
+			if fault {
+				assert.Contains(t, s.failsByCode(), "now hang")
+				return
 			}
+			s.passes()
+			assert.Equal(t, []string{"The tests of `sh run.txt` were not run: it takes more than 3s."}, s.goal.Gaps())
+			assert.Contains(t, view.Status(s.goal, view.Live{}), "/goal audit --check-timeout 9s")
 		})
 	}
 }
@@ -195,20 +200,20 @@ func TestAHangFailsOnlyIfTheBaselineIsQuick(t *testing.T) {
 func TestASuiteThatCannotRunBlocksNothingAndSaysSo(t *testing.T) {
 	t.Parallel()
 	for why, prepare := range map[string]func(*story){
-		"Blocked by the gate":  func(s *story) { s.host.blocked = "node" },
-		"no test runs with it": func(s *story) { s.Write("Makefile", "test:\n\tno-such-runner\n"); s.Sh("rm package.json") },
+		"Blocked by the gate": func(s *story) { s.host.blocked = "node" },
+		"is not installed":    func(s *story) { s.Write("Makefile", "test:\n\tno-such-runner\n"); s.Sh("rm package.json") },
 	} {
 		t.Run(why, func(t *testing.T) {
 			s := withSuite(t)
 			prepare(s)
 			s.set(auto)
 			s.Write("sum.js", summing)
-			assert.Contains(t, s.failsByCode(), "with a command that runs them")
+			assert.Contains(t, s.failsByCode(), "with a command that runs the project's tests")
 			tries := len(s.host.commands)
 
-			s.Write("README.md", "More.")
 			assert.Empty(t, s.passes())
-			assert.Len(t, s.host.commands, tries)
+			assert.Len(t, s.host.commands, tries, "nothing has happened since")
+			assert.Len(t, s.goal.Gaps(), 1)
 			assert.Regexp(t, "were not run.*"+why, s.proof())
 			assert.Regexp(t, "were not run.*"+why, s.dossier())
 		})
@@ -229,11 +234,10 @@ func TestWhatReachesOutRunsInNoCopy(t *testing.T) {
 
 func TestTheFirstCandidateThatRunsTestsIsUsed(t *testing.T) {
 	s := withSuite(t)
-	s.Write("go.mod", "not a module", "a_test.go", "", "Makefile", "test:\n\tnode --test\n")
-	s.Sh("rm package.json")
+	s.Write("package.json", `{"packageManager": "bun@1", "scripts": {"test": "node --test"}}`, "bunfig.toml", "not TOML")
 	s.set(auto)
 	s.Write("sum.js", regressed)
-	assert.Contains(t, s.failsByCode(), "doubles (`make test")
+	assert.Contains(t, s.failsByCode(), "doubles (`npm test`)")
 }
 
 func TestTheOriginalTestsExposeAnEditedOne(t *testing.T) {
@@ -279,7 +283,8 @@ func TestATrialThatCannotBeMadeFailsOnlyKeepTests(t *testing.T) {
 				assert.Contains(t, s.failsByCode(), "it fails in a copy of the current files too")
 			} else {
 				assert.Empty(t, s.passes(), "a copy that cannot run accuses nobody")
-				assert.Equal(t, "2 tests pass, none broken", s.proof(), "and proves nothing")
+				assert.Equal(t, "2 tests pass", s.proof(), "and proves nothing")
+				assert.Contains(t, s.gaps(), "whether the original ones pass on the new code is not known")
 			}
 		})
 	}
@@ -291,7 +296,7 @@ func TestACheckThatPassesOnTheOriginalCodeIsAFinding(t *testing.T) {
 	s.Write("sum.js", summing, "test/b.test.js", testsOf("sums zero", "sum(2, 0) === 2"))
 	s.offer("cd " + s.Dir + " && node --test test/b.test.js")
 	assert.Contains(t, s.passes(), "No test tells the new code from the old")
-	assert.Equal(t, 2, s.trialsMade(), "the offered check, and then the suite")
+	assert.Equal(t, 3, s.trialsMade(), "the suite on the original files, and then the offered check and the suite on the original code")
 }
 
 func TestACheckThatNamesTheRealFolderIsTriedInTheCopy(t *testing.T) {
@@ -321,7 +326,7 @@ func TestNoTrialsMeansNoCopy(t *testing.T) {
 	s := withSuite(t)
 	s.set(goal.Contract{Suite: []string{"node --test"}, NoTrials: true})
 	s.Write("sum.js", regressed)
-	assert.Contains(t, s.passes(), "trials are turned off")
+	assert.Contains(t, s.failsByCode(), "trials are turned off")
 	assert.Equal(t, 0, s.trialsMade())
 	assert.False(t, s.host.commands[0].Gated, "a typed suite runs as the user's checks do")
 }

@@ -11,38 +11,53 @@ import (
 	"slices"
 	"strings"
 
+	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
 
-// trial runs a command in the copy, unless an earlier trial still holds. A
-// trial that cannot be made is no error: it says why.
-func (r *auditRun) trial(ctx context.Context, kind goal.TrialKind, c command) (goal.Trial, error) {
-	trial, isReused := r.Goal.Trial(kind, c.text, r.now.Fingerprint)
-	if !isReused {
+// tryInCopy adds a trial to the runs of c: an earlier one that still holds, or else a new one.
+// A trial that cannot be made is no error: it says why.
+func (r *auditRun) tryInCopy(ctx context.Context, kind goal.TrialKind, c command) error {
+	trial, isKnown := r.earlierTrial(kind, c)
+	if !isKnown {
 		var err error
 		if trial, err = r.makeTrial(ctx, kind, c); err != nil {
-			return trial, err
+			return err
 		}
-		r.Goal.WitnessTrial(trial)
-		r.event.Proof.Trials = append(r.event.Proof.Trials, trial)
+		stored := trial
+		stored.Tests = forStorage(trial.Tests)
+		if kind == goal.OnBaseline {
+			stored.Tests = forStorageAsBefore(trial.Tests)
+		}
+		r.Goal.WitnessTrial(stored)
+		r.event.Proof.Trials = append(r.event.Proof.Trials, stored)
 	}
-	if !slices.ContainsFunc(r.trials, func(t goal.Trial) bool { return t.Kind == kind && t.Command == c.text }) {
-		r.trials = append(r.trials, trial)
+	r.runsOf(c).trials[kind] = trial
+	return nil
+}
+
+func (r *auditRun) momentForTrial(kind goal.TrialKind, c command) proof.Moment {
+	if kind == goal.OnBaseline {
+		return r.momentFor(c, r.Goal.Baseline.ID)
 	}
-	return trial, nil
+	return r.momentFor(c, r.now.exact)
+}
+
+func (r *auditRun) earlierTrial(kind goal.TrialKind, c command) (_ goal.Trial, stillHolds bool) {
+	trial, isMade := r.Goal.LastTrial(kind, c.text)
+	return trial, isMade && r.momentForTrial(kind, c).TrialStands(trial)
 }
 
 func (r *auditRun) makeTrial(ctx context.Context, kind goal.TrialKind, c command) (goal.Trial, error) {
 	trial := goal.Trial{Kind: kind, Command: c.text, Exit: -1, NotMade: r.whyNoTrial(ctx, c)}
-	if kind != goal.OnBaseline {
-		trial.Work = r.Goal.Work(r.now.Fingerprint)
-	}
 	if trial.NotMade != "" {
 		return trial, nil
 	}
+	trial.Key = r.momentForTrial(kind, c).Key
+	trial.Activity = r.activity
 	r.Progress("copying the project, to test " + kind.Files())
 	copied, err := r.prepareCopy(ctx, kind)
 	if err != nil {
@@ -50,8 +65,12 @@ func (r *auditRun) makeTrial(ctx context.Context, kind goal.TrialKind, c command
 		return trial, ctx.Err()
 	}
 	r.Progress(fmt.Sprintf("on %s: %s", kind.Files(), text.Line(c.text, maxQuoted)))
-	script := r.environmentIn(copied) + copied.Relocate(r.withRealPaths(c.script()))
-	done, err := r.execute(ctx, c, script, copied.Root, filepath.Join(copied.Root, r.Workspace.Prefix()))
+	tree := r.currentTree(ctx, r.now)
+	if kind == goal.OnBaseline || kind == goal.OnOriginalTests {
+		tree = r.originalTree(ctx)
+	}
+	script := r.environmentIn(copied) + copied.Relocate(r.withRealPaths(c.script(tree, r.Workspace.Prefix())))
+	done, err := r.execute(ctx, c, script, copied.Root, tree)
 	if err != nil {
 		return trial, err
 	}
@@ -62,9 +81,10 @@ func (r *auditRun) makeTrial(ctx context.Context, kind goal.TrialKind, c command
 	trial.Exit = done.exit
 	trial.TimedOut = done.timedOut
 	trial.Time = done.time
-	trial.Tests = testResultsOf(c, done, func(project.Failure) bool { return false })
-	if !trial.Passed() {
-		trial.Output = text.Tail(done.output, longOutput)
+	trial.Tests = testResultsOf(c, done, tree)
+	trial.Output = text.Tail(done.output, longOutput)
+	if runOfTrial(trial).ShowsTests() && trial.Passed() {
+		trial.Output = text.Tail(done.output, shortOutput)
 	}
 	trial.Doubt = r.doubtAbout(ctx, trial, done, copied)
 	return trial, nil
@@ -83,10 +103,14 @@ func (r *auditRun) whyNoTrial(ctx context.Context, c command) string {
 	case r.currentChanges(ctx).problem != "":
 		return "there is no baseline"
 	}
-	// With --keep-tests the user has asked for trials of their commands, whatever those do.
+	reach := r.reachOf(ctx, c.text)
+	if reach.Installs != "" {
+		return fmt.Sprintf("it installs the project (%s), and would point an environment at the copy", text.Line(reach.Installs, maxQuoted))
+	}
+	// With --keep-tests the user has asked for trials of their commands, whatever else those do.
 	isWanted := r.Goal.KeepTests && c.author != goal.ByWorker
-	if word := r.reachOf(ctx, c.text).ReachesOut; word != "" && !isWanted {
-		return fmt.Sprintf("it names %s, and a copy isolates only files", word)
+	if reach.ReachesOut != "" && !isWanted {
+		return fmt.Sprintf("it names %s, and a copy isolates only files", reach.ReachesOut)
 	}
 	if !r.canRun(c) {
 		return noToolCall
@@ -97,8 +121,8 @@ func (r *auditRun) whyNoTrial(ctx context.Context, c command) string {
 // reachOf follows commands through the scripts as they are now and as they were, since a copy may hold either.
 func (r *auditRun) reachOf(ctx context.Context, commands ...string) project.Reach {
 	dir := r.Workspace.Prefix()
-	reach := project.Trace(dir, commands, keptReader(ctx, r.Workspace, r.currentChanges(ctx).base))
-	return reach.Join(project.Trace(dir, commands, r.reader(ctx, r.now)))
+	reach := project.Trace(r.originalTree(ctx), dir, commands...)
+	return reach.Join(project.Trace(r.currentTree(ctx, r.now), dir, commands...))
 }
 
 func (r *auditRun) prepareCopy(ctx context.Context, kind goal.TrialKind) (workspace.Copy, error) {
@@ -141,6 +165,10 @@ func (r *auditRun) environmentIn(copied workspace.Copy) string {
 	if os.Getenv("CARGO_TARGET_DIR") != "" || r.hasFile("Cargo.toml") {
 		values["CARGO_TARGET_DIR"] = filepath.Join(copied.Root, "target")
 	}
+	// uv would install the copy into the project's environment, which may lie outside the project.
+	if r.hasFile("pyproject.toml") {
+		values["UV_NO_SYNC"] = "1"
+	}
 	// A package that is installed as editable, in an environment elsewhere, would load the workspace's code.
 	if roots := project.PythonRoots(treeOf(r.Workspace, r.now.Snapshot, nil)); len(roots) > 0 {
 		var entries []string
@@ -165,11 +193,12 @@ func (r *auditRun) hasFile(base string) bool {
 
 // doubtAbout says why a trial may have tested other files than it was meant to, or is empty.
 func (r *auditRun) doubtAbout(ctx context.Context, trial goal.Trial, done execution, copied workspace.Copy) string {
-	if copied.Relocate(done.output) != done.output {
+	if done.namesWorkspace {
 		return "its output names the real project's folder, so it may have tested that"
 	}
 	isOldCode := trial.Kind == goal.OnBaseline || trial.Kind == goal.OnOriginalCode
-	if trial.Passed() || !isOldCode {
+	isGreen := trial.Passed() && len(trial.Tests.Failing()) == 0
+	if isGreen || !isOldCode {
 		return ""
 	}
 	for _, change := range r.currentChanges(ctx).list {
@@ -177,7 +206,7 @@ func (r *auditRun) doubtAbout(ctx context.Context, trial goal.Trial, done execut
 			return text.Line(change.Path, maxQuoted) + " has changed, so the old code ran on the new packages or data"
 		}
 	}
-	built := project.LoadedBuildOutput(copied.NewerIgnored, treeOf(r.Workspace, r.now.Snapshot, r.reader(ctx, r.now)))
+	built := project.LoadedBuildOutput(copied.NewerIgnored, r.currentTree(ctx, r.now))
 	if built != "" && !r.reachOf(ctx, trial.Command).Builds {
 		return "the tests load " + text.Line(built, maxQuoted) + ", which was built from the new code"
 	}

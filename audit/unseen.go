@@ -28,7 +28,7 @@ func (a *Auditor) reader(ctx context.Context, now scan) project.Reader {
 // because it is ignored or lies outside the workspace. What was installed or
 // built is left out, as every check runs on that.
 func (a *Auditor) unseenPaths(ctx context.Context, command string, now scan) []string {
-	reach := project.Trace(a.Workspace.Prefix(), []string{command}, a.reader(ctx, now))
+	reach := project.Trace(a.currentTree(ctx, now), a.Workspace.Prefix(), command)
 	var unseen []string
 	for i, named := range slices.Concat(reach.Folders, reach.Operands) {
 		absolute, exists := a.locate(named)

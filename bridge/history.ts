@@ -12,6 +12,9 @@ const maxQuoted = 64_000;
 const maxWhole = 4_000_000;
 const maxPrior = 40;
 
+/** Pi's own tools that can change nothing. */
+const readingTools = ["read", "grep", "find", "ls"];
+
 /** A tool call with its result, or with a role a message. */
 interface Step {
 	role?: "user" | "assistant" | "extension" | "summary";
@@ -93,6 +96,7 @@ export class History {
 			lastReply: quote(said("assistant").at(-1) ?? ""),
 			calls: calls.length,
 			otherCalls: calls.filter((step) => !this.#ours.has(step)).length,
+			readingCalls: calls.filter((step) => readingTools.includes(step.name)).length,
 			opening: quote(this.#opening?.result ?? ""),
 			images: this.images.length,
 			prior: this.#prior(),

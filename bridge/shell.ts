@@ -16,11 +16,12 @@ import { type Command, messageOf, type Result, textOf } from "./wire.ts";
 const keptOutput = 8_000_000;
 
 /** Reads the end of the file in which Pi saves an output that it has cut. */
-async function savedOutput(path: unknown): Promise<string | undefined> {
+async function savedOutput(path: unknown): Promise<{ output: string; cut: boolean } | undefined> {
 	if (typeof path !== "string") return undefined;
 	try {
 		const { size } = await stat(path);
-		return await readText(createReadStream(path, { start: Math.max(size - keptOutput, 0) }));
+		const start = Math.max(size - keptOutput, 0);
+		return { output: await readText(createReadStream(path, { start })), cut: start > 0 };
 	} catch {
 		return undefined; // A replaced bash tool may have saved it on another machine.
 	}
@@ -66,10 +67,12 @@ export class Shell {
 			{ command: script, timeout: command.timeout },
 			{ signal },
 		);
-		const { exit_code: exit, output: shown, full_output_path: saved } = Object(result.structuredContent);
+		const { exit_code: exit, output: shown, full_output_path: saved, truncated } = Object(result.structuredContent);
 		const text = textOf(result.content);
-		const output = String((await savedOutput(saved)) ?? shown ?? text).slice(-keptOutput);
-		if (Number.isInteger(exit) && (exit !== 0 || !isError)) return { exit, output };
+		const whole = await savedOutput(saved);
+		const output = String(whole?.output ?? shown ?? text).slice(-keptOutput);
+		const cut = whole?.cut ?? truncated === true;
+		if (Number.isInteger(exit) && (exit !== 0 || !isError)) return { exit, output, cut };
 		if (isError) return { exit: null, problem: text.trim().split("\n").at(-1), output };
 		// No error is not yet a pass: the tool may have left the command running, or not run it.
 		if (receipt) {
@@ -86,15 +89,18 @@ export class Shell {
 		const shellCommandPrefix = settings.getShellCommandPrefix();
 		const decoder = new TextDecoder();
 		let output = "";
+		let cut = false;
 		const onData = (data: Buffer) => {
 			output += decoder.decode(data, { stream: true });
 			// Cutting copies the text, so it is done seldom.
-			if (output.length > keptOutput) output = output.slice(-keptOutput / 2);
+			if (output.length <= keptOutput) return;
+			output = output.slice(-keptOutput / 2);
+			cut = true;
 		};
 		try {
 			const whole = shellCommandPrefix ? `${shellCommandPrefix}\n${script}` : script;
 			const { exitCode } = await createLocalBashOperations({ shellPath }).exec(whole, dir, { onData, signal, timeout });
-			return { exit: exitCode, output };
+			return { exit: exitCode, output, cut };
 		} catch (error) {
 			const timedOut = messageOf(error).startsWith("timeout");
 			return {

@@ -105,6 +105,8 @@ export interface Result {
 	exit: number | null;
 	problem?: string;
 	output: string;
+	/** The beginning of the output is missing. */
+	cut?: boolean;
 }
 
 export interface ModelRequest {

@@ -128,7 +128,7 @@ func TestDamageIsReportedAndCanBeLeftBehind(t *testing.T) {
 	planned := regexp.MustCompile(`(?m)^.*"type":"planned".*$`)
 	for cause, spoil := range map[string]func(line string) string{
 		"gap":            func(line string) string { return strings.Replace(line, `"seq":2`, `"seq":7`, 1) },
-		"update pi-goal": func(line string) string { return strings.Replace(line, `"v":2`, `"v":99`, 1) },
+		"update pi-goal": func(line string) string { return strings.Replace(line, `"v":3`, `"v":99`, 1) },
 		"cycle":          func(line string) string { return strings.Replace(line, `"id":"a"`, `"id":"a","depends_on":["b"]`, 1) },
 		"cut off":        func(line string) string { return line[:40] },
 	} {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
 	. "pi-goal/e2e/internal/scripted"
 )
 
@@ -20,23 +22,46 @@ func withRelease(t *testing.T) *story {
 	return tell(t)
 }
 
-func TestAGoalPausedUnderTheReleaseResumesAndCompletes(t *testing.T) {
-	s := withRelease(t)
+// underRelease lets work take place in the earlier release, and then opens its session in this one.
+func (s *story) underRelease(work func()) {
 	args, env := s.Args, s.Env
 	s.Args = []string{"-e", *released}
 	s.Env = append(slices.Clone(env), "PI_GOAL_BIN="+filepath.Join(*released, "build", "pi-goal"))
-	s.worker(Do(plan(fileTask("a"), fileTask("b"))), finish("a"), Do(gutTest))
-	s.send("/goal --protect test Fix it")
-	s.send("/goal pause")
+	work()
 	s.quit()
-
 	s.Args, s.Env = args, env
 	s.open("-c")
+}
+
+func TestAGoalPausedUnderTheReleaseResumesAndCompletes(t *testing.T) {
+	s := withRelease(t)
+	var suites string
+	s.underRelease(func() {
+		s.worker(Do(plan(fileTask("a"), fileTask("b"))), finish("a"), Do(gutTest))
+		s.send("/goal --protect test Fix it")
+		s.send("/goal pause")
+		suites = s.get("suites")
+	})
 	s.worker(finish("b"), Do(audit), undo)
 	s.send("/goal resume")
 	s.isComplete()
 	s.has(s.dossier(), "+"+fixed)
-	s.has(s.get("suites"), "[]")
+	assert.JSONEq(t, suites, s.get("suites"))
+}
+
+func TestAGoalOfTheReleaseGetsTheProjectsOwnCommand(t *testing.T) {
+	s := withRelease(t)
+	s.files(testFile, keepsZero, "package.json", `{"scripts": {"test": "npm run lint && node --test", "lint": "! grep -q var src/sum.js"}}`)
+	s.underRelease(func() {
+		s.worker(Do(Write("src/sum.js", fixed+"var unused;\n"), Goal("block", "note", "Is this enough?")))
+		s.send("/goal Make sum add")
+	})
+	if s.get("suites") == "[]" {
+		t.Skip("that release finds no suites")
+	}
+	s.worker(Do(audit))
+	s.has(s.send("/goal audit"), "(`npm test`)")
+	s.stopped("unmet")
 }
 
 func TestTheReleasedBridgeDrivesThisPlugin(t *testing.T) {

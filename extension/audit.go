@@ -27,6 +27,7 @@ func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
 		Goal:          g.Clone(),
 		Workspace:     p.workspaceOf(g.Dir),
 		Repository:    p.workspaceOf(g.Dir),
+		Arrivals:      p.workspaceOf(g.Dir),
 		Copier:        p.workspaceOf(g.Dir),
 		Host:          auditHost{host: p.host, branch: p.opened.Branch, since: p.branch.SetSeq},
 		InToolCall:    on == byToolCall,

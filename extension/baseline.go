@@ -21,7 +21,8 @@ type newGoal struct {
 }
 
 // prepareGoal completes event with the baseline, or with why there is none.
-func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, error) {
+// mayAddSuite says that the project's tests are to be run too if the checks leave them out.
+func prepareGoal(ctx context.Context, files files, event goal.Set, mayAddSuite bool) (newGoal, error) {
 	commit := files.Commit(ctx)
 	if event.Since != "" {
 		var err error
@@ -40,12 +41,12 @@ func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, err
 	}
 	event.Logs = logsOf(ctx, files)
 	isVolatile := audit.Volatile(files, goal.Volatility{Contract: event.Contract, Logs: event.Logs})
-	identify := func(kept workspace.Baseline, commit string) goal.Baseline {
-		return goal.Baseline{ID: kept.ID, Sight: goal.Sight{Fingerprint: workspace.Fingerprint(kept.Unpinned(), isVolatile), Commit: commit}}
-	}
-	event.Baseline = identify(base, commit)
+	event.Baseline = identify(base, commit, isVolatile)
 	if event.Since != "" {
-		event.Start = new(identify(now, files.Commit(ctx)))
+		event.Start = new(identify(now, files.Commit(ctx), isVolatile))
+	}
+	if mayAddSuite && audit.ChecksLeaveOutTests(ctx, files, base, event.Checks) {
+		event.Suite = []string{goal.SuiteAuto}
 	}
 	if event.FindsSuites() {
 		event.Found = audit.FindSuites(ctx, files, base)
@@ -61,6 +62,11 @@ func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, err
 	next := newGoal{event: event, warning: unmatchedGlobs(files, event.Contract, base)}
 	next.readObjective(files, now.Snapshot)
 	return next, ctx.Err()
+}
+
+// identify returns a kept baseline as a goal stores it.
+func identify(kept workspace.Baseline, commit string, isVolatile func(path string) bool) goal.Baseline {
+	return goal.Baseline{ID: kept.ID, Sight: goal.Sight{Fingerprint: workspace.Fingerprint(kept.Unpinned(), isVolatile), Commit: commit}}
 }
 
 // logsOf takes logs to be volatile, but for the tracked ones. Where those cannot be listed, no log is.

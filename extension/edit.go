@@ -30,33 +30,58 @@ func (p *plugin) edit(r request) rpc.Answer[orders] {
 	if r.Bare() {
 		return p.reword(r, contract)
 	}
-	edit := amendment{event: goal.Edited{Contract: contract}, warning: warning}
-	findsSuites := r.Has("--suite") && contract.FindsSuites()
-	if !findsSuites && !r.Has("--rebaseline") && !r.Has("--protect") {
+	return rpc.Then(p.prepareEdit(r, contract, warning), func(edit amendment, err error) rpc.Answer[orders] {
+		if err != nil {
+			return fail(err)
+		}
 		return rpc.Now(p.amend(edit))
+	})
+}
+
+// prepareEdit returns the event for a request's flags, once the files that they concern have been read.
+func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) rpc.Answer[amendment] {
+	edit := amendment{event: goal.Edited{Contract: contract, AcceptRed: r.Has("--accept-red")}, warning: warning}
+	findsSuites := (r.Has("--suite") || r.Has("--since")) && contract.FindsSuites()
+	if !findsSuites && !r.Has("--since") && !r.Has("--rebaseline") && !r.Has("--protect") {
+		return rpc.Now(edit, nil)
 	}
-	baseline := g.Baseline.ID
-	guard := g.Guard
-	prepare := func(ctx context.Context) (amendment, error) {
+	g := p.branch.Goal.Clone()
+	files := p.workspaceOf(g.Dir)
+	return whileUnchanged(p, func(ctx context.Context) (amendment, error) {
+		baseline := g.Baseline
+		if r.Has("--since") {
+			var err error
+			if baseline, err = baselineSince(ctx, files, goal.Volatility{Contract: contract, Logs: g.Volatility().Logs}); err != nil {
+				return edit, err
+			}
+			edit.event.Baseline = &baseline
+		}
 		if findsSuites {
 			// Without the baseline nothing is found, which the card then says.
-			base, _ := files.Load(ctx, baseline)
+			base, _ := files.Load(ctx, baseline.ID)
 			edit.event.Found = audit.FindSuites(ctx, files, base)
 		}
 		switch {
 		case r.Has("--rebaseline"):
 			return edit.withNewBaseline(ctx, files)
 		case r.Has("--protect"):
-			return edit.withNewPins(ctx, files, guard)
+			return edit.withNewPins(ctx, files, g.Guard)
 		}
 		return edit, nil
-	}
-	return rpc.Then(whileUnchanged(p, prepare), func(edit amendment, err error) rpc.Answer[orders] {
-		if err != nil {
-			return fail(err)
-		}
-		return rpc.Now(p.amend(edit))
 	})
+}
+
+// baselineSince keeps the commit that --since names as a baseline.
+func baselineSince(ctx context.Context, files files, terms goal.Volatility) (goal.Baseline, error) {
+	if terms.Since == "" {
+		return goal.Baseline{}, goal.Refusal("With /goal edit, --since needs a commit or a branch to move the baseline to.")
+	}
+	commit, err := files.StartOf(ctx, terms.Since)
+	if err != nil {
+		return goal.Baseline{}, goal.Refusal("--since cannot be used: " + err.Error() + ".")
+	}
+	base, err := files.KeepCommit(ctx, commit, audit.Pins(files, terms.Contract))
+	return identify(base, commit, audit.Volatile(files, terms)), err
 }
 
 // withNewBaseline accepts the protected files as they are now.
@@ -118,6 +143,7 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 	if !asksTheSame {
 		o.Message = view.Amended(p.branch.Goal)
 	}
+	o.Message = strings.TrimSpace(o.Message + "\n" + view.ChangedBefore(edit.event))
 	if !p.isWaiting() {
 		p.dropJob("the user changed the goal")
 		return o, nil

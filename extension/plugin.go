@@ -27,6 +27,7 @@ type world struct {
 type files interface {
 	audit.Workspace
 	audit.Repository
+	audit.Arrivals
 	audit.Copier
 	RemoveCopy()
 	Disregard(isVolatile func(path string) bool)

@@ -74,8 +74,9 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) rp
 		warning += "Another extension has replaced bash. Checks go through it, but files on another machine are not seen by the audit.\n"
 	}
 	j := &job{shown: view.Live{Doing: "taking the baseline"}}
+	mayAddSuite := len(contract.Suite) == 0 && !contract.AuditOnly && !r.NoBash
 	prepared := runJob(p, j, func(ctx context.Context) (newGoal, error) {
-		return prepareGoal(ctx, files, goal.Set{Contract: contract, Dir: r.Dir})
+		return prepareGoal(ctx, files, goal.Set{Contract: contract, Dir: r.Dir}, mayAddSuite)
 	})
 	return rpc.Then(prepared, func(next newGoal, err error) rpc.Answer[orders] {
 		if err != nil {

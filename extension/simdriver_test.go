@@ -248,7 +248,7 @@ func (s *simulation) request() {
 	}
 	s.files += pick(&s.simHost, 0, 0, 1)
 	arguments := pick(&s.simHost, `{"action": "plan", "tasks": {"id": "a", "check": "make a"}}`, `{"action": "done", "id": "a"}`,
-		`{"action": "done", "id": "a"}`, `{"action": "audit"}`, `{"action": "status"}`, `{"action": "status"}`, `{"action": "block", "note": "Help"}`)
+		`{"action": "done", "id": "a"}`, `{"action": "audit"}`, `{"action": "status"}`, `{"action": "start", "commands": ["make lint"]}`, `{"action": "block", "note": "Help"}`)
 	s.note("%s", arguments)
 	params := func() any { return toolParams{s.facts(), json.RawMessage(arguments)} }
 	s.ask("tool/call", params, func(orders) { s.gate([]goal.Call{{Tool: pick(&s.simHost, "goal", "bash"), Digest: arguments}}) })

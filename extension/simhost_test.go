@@ -157,6 +157,8 @@ func (simFiles) ChangesTo(context.Context, string, workspace.Snapshot) ([]worksp
 	return nil, nil
 }
 
+func (simFiles) Arrived(context.Context, ...string) workspace.Arrival { return workspace.Arrival{} }
+
 func (simFiles) IsKept(context.Context, string) bool { return true }
 func (simFiles) Disregard(func(string) bool)         {}
 

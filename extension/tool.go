@@ -29,6 +29,8 @@ func (p *plugin) callTool(params toolParams) rpc.Answer[toolResult] {
 			return refuseTool(err)
 		}
 		return rpc.Now(toolResult{Text: status}, nil)
+	case tools.Start:
+		return p.testBefore(params.facts, request.Commands)
 	case tools.Change:
 		return tellWorker(p, rpc.Now(p.decide(request.Command)))
 	case tools.Done:

@@ -18,7 +18,12 @@ func (e Offered) check(g *Goal) error {
 }
 
 func (e Offered) apply(g *Goal, _ time.Time) {
-	if e.Check != "" && e.Check != g.Offer {
+	switch {
+	case e.Check == "" || e.Check == g.Offer:
+	case g.awaitsCommand:
+		// The worker was asked how the project's tests are run, and some of those may always have been red.
+		g.addWorkerSuites(e.Check)
+	default:
 		g.Offer = e.Check
 		g.revision++
 	}
@@ -90,7 +95,7 @@ type Outcome struct {
 }
 
 func (e Audited) check(g *Goal) error {
-	if err := g.mustBeActive(); err != nil {
+	if err := cmp.Or(g.mustBeActive(), checkCandidates(e.Proof.Found)); err != nil {
 		return err
 	}
 	if e.Verdict() == Pass {

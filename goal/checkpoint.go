@@ -176,7 +176,10 @@ func (g *Goal) AuditIsOfOtherFiles() bool {
 func (g *Goal) AuditApplies() bool { return g.Audit != nil && !g.Amended && !g.AuditIsOfOtherFiles() }
 
 // Outdated opens a complete goal again, because the user wants it audited on files that have changed since.
-type Outdated struct{}
+type Outdated struct {
+	// ForGap says that the files are the same, and the user wants a gap closed.
+	ForGap bool `json:"forGap,omitempty"`
+}
 
 func (Outdated) check(g *Goal) error {
 	if g == nil || g.State != Complete {
@@ -185,9 +188,12 @@ func (Outdated) check(g *Goal) error {
 	return nil
 }
 
-func (Outdated) apply(g *Goal, _ time.Time) {
+func (e Outdated) apply(g *Goal, _ time.Time) {
 	g.State = Active
 	g.Stop = &Stop{StopInterrupted, "The files changed after the goal was verified, and their audit did not finish."}
+	if e.ForGap {
+		g.Stop.Detail = "The goal was verified with a gap, and the audit that was to close it did not finish."
+	}
 	g.Audit = nil
 	g.passedIn = ""
 	g.round = roundState{}

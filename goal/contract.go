@@ -23,6 +23,7 @@ const (
 	maxListedTasks   = 10
 	maxListedIDs     = 20
 	maxQuotedNote    = 200
+	maxTitles        = 1000 // the names of failing tests, in characters
 )
 
 // A Contract is all that the user sets. The worker can change none of it.
@@ -49,7 +50,7 @@ type Contract struct {
 	Ignore []string `json:"ignore,omitempty"`
 	// Steer keeps automatic rounds going after a message from the user.
 	Steer bool `json:"steer,omitempty"`
-	// TimeoutGiven says that the user chose CheckTimeout, which then holds for found suites too.
+	// TimeoutGiven says that the user chose CheckTimeout.
 	TimeoutGiven bool `json:"timeoutGiven,omitempty"`
 }
 

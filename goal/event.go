@@ -61,6 +61,8 @@ type Set struct {
 	// Start is the files as they were, if the baseline is a commit instead.
 	Start *Baseline `json:"start,omitempty"`
 	Logs  Logs      `json:"logs,omitzero"`
+	// Legacy is not stored. The reader of a session sets it for an entry of format 1 or 2.
+	Legacy bool `json:"-"`
 }
 
 func (e Set) check(*Goal) error { return cmp.Or(e.Validate(), e.checkSuites(e.Found)) }
@@ -74,6 +76,7 @@ func (e Set) apply(g *Goal, at time.Time) {
 		FirstObjective: e.Objective,
 		SetAt:          at,
 		Checkpoints:    []Checkpoint{startingPoint(*cmp.Or(e.Start, &e.Baseline))},
+		Legacy:         e.Legacy,
 		found:          e.Found,
 		logs:           e.Logs,
 		suiteResults:   map[string]SuiteResult{},
@@ -99,6 +102,10 @@ type Edited struct {
 	Rebaseline string  `json:"rebaseline,omitempty"` // ID of the new baseline for protected files
 	Guard      string  `json:"guard,omitempty"`      // ID of the old one, with the ignored files that are newly protected
 	Found      []Suite `json:"found,omitempty"`      // the project's own suites, if they have been looked for anew
+	// Baseline replaces the goal's, as after a pull.
+	Baseline *Baseline `json:"baseline,omitempty"`
+	// AcceptRed makes the tests that were red in the last audit count as red before the goal.
+	AcceptRed bool `json:"acceptRed,omitempty"`
 }
 
 // A DroppedCheck is one of the user's checks that an edit has taken out of the contract.
@@ -110,6 +117,9 @@ type DroppedCheck struct {
 func (e Edited) check(g *Goal) error {
 	if err := g.mustBeUnfinished(); err != nil {
 		return err
+	}
+	if e.AcceptRed && len(g.redTests()) == 0 {
+		return Refusal("--accept-red accepts the tests that were red in a suite at the last audit, and there were none. It does not cover a --check.")
 	}
 	return cmp.Or(e.Validate(), e.checkSuites(e.foundFor(g)))
 }
@@ -125,13 +135,17 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	if e.Budget != g.Budget {
 		g.warned = false
 	}
-	changesTerms := e.Rebaseline != "" || !e.AsksTheSame(g.Contract)
+	changesBefore := e.AcceptRed || e.Baseline != nil
+	changesTerms := changesBefore || e.Rebaseline != "" || !e.AsksTheSame(g.Contract)
 	g.Amended = g.Audit != nil && (g.Amended || changesTerms)
-	// What did not run, or not in time, gets another try under other terms.
-	timeoutChanged := e.CheckTimeout != g.CheckTimeout || e.TimeoutGiven != g.TimeoutGiven
-	if timeoutChanged || e.NoTrials != g.NoTrials || e.Found != nil {
+	if changesBefore || e.NoTrials != g.NoTrials {
 		clear(g.suiteResults)
-		clear(g.trials)
+	}
+	if e.AcceptRed {
+		g.acceptRedTests()
+	}
+	if e.Baseline != nil {
+		g.moveBaseline(*e.Baseline)
 	}
 	for _, check := range g.Checks {
 		if !e.IsUserCheck(check) {

@@ -12,15 +12,17 @@ const maxWritten = 200
 
 // Evidence is one run of a command by the plugin.
 type Evidence struct {
-	Command     string   `json:"command"`
-	Exit        int      `json:"exit"`
-	Problem     string   `json:"problem,omitempty"` // why there is no exit code: blocked, killed, timed out
-	Output      string   `json:"output,omitempty"`  // its end
-	NoTests     bool     `json:"noTests,omitempty"` // the output says that no test ran
-	Fingerprint string   `json:"fingerprint,omitempty"`
-	Before      string   `json:"before,omitempty"` // the fingerprint at the start, if the command wrote files
-	Wrote       []string `json:"wrote,omitempty"`
-	Created     []string `json:"created,omitempty"` // those of Wrote that were not there before
+	Command     string `json:"command"`
+	Exit        int    `json:"exit"`
+	Problem     string `json:"problem,omitempty"` // why there is no exit code: blocked, killed, timed out
+	Output      string `json:"output,omitempty"`  // its end
+	NoTests     bool   `json:"noTests,omitempty"` // the output says that no test ran
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Files is the fingerprint with the files that change by themselves, if there are any.
+	Files   string   `json:"files,omitempty"`
+	Before  string   `json:"before,omitempty"` // the fingerprint at the start, if the command wrote files
+	Wrote   []string `json:"wrote,omitempty"`
+	Created []string `json:"created,omitempty"` // those of Wrote that were not there before
 	// ChangedCode lists source and tests that changed while the command ran, whoever changed them.
 	ChangedCode []string `json:"changedCode,omitempty"`
 	// Unseen lists what the command runs on that is ignored, or is outside the workspace.
@@ -47,11 +49,11 @@ func (g *Goal) Evidence(command string) (Evidence, bool) {
 	return evidence, ok
 }
 
-// Fresh reports whether command passed on exactly these files, from its start
-// to its end. Without a fingerprint nothing is fresh.
+// Fresh reports whether command passed on exactly these files, from its start to its end.
+// The fingerprint must cover the files that change by themselves too. Without one nothing is fresh.
 func (g *Goal) Fresh(command, fingerprint string) bool {
 	evidence, ok := g.evidence[command]
-	sameFiles := fingerprint != "" && evidence.Fingerprint == fingerprint && len(evidence.ChangedCode) == 0
+	sameFiles := fingerprint != "" && cmp.Or(evidence.Files, evidence.Fingerprint) == fingerprint && len(evidence.ChangedCode) == 0
 	return ok && evidence.Passed() && sameFiles
 }
 
@@ -104,15 +106,15 @@ func (g *Goal) Witness(e Evidence) {
 		g.progress("green " + e.Command)
 	}
 	g.evidence[e.Command] = e
-	g.noteWrites(e)
+	g.WitnessWrites(e)
 	ranAndFailed := !e.Passed() && (e.Problem == "" || e.TimedOut)
 	if ranAndFailed && e.Fingerprint != "" && len(e.ChangedCode) == 0 {
 		g.failures[commandOnWork{e.Command, g.Work(e.Fingerprint)}]++
 	}
 }
 
-// noteWrites remembers that what a command wrote is not the worker's work.
-func (g *Goal) noteWrites(e Evidence) {
+// WitnessWrites remembers that what a command wrote is not the worker's work.
+func (g *Goal) WitnessWrites(e Evidence) {
 	if e.Before != "" && e.Fingerprint != "" {
 		g.sameWork[e.Fingerprint] = g.Work(e.Before)
 	}

@@ -51,6 +51,11 @@ type Goal struct {
 	Restoring   string       // ID of the checkpoint whose restore was cut off, until the work goes on
 	Dropped     []DroppedCheck
 
+	// AcceptedRed names the tests that the user has said count as red before the goal.
+	AcceptedRed []string
+	// Legacy says that the goal was set by a release whose worker could not test the files before its work.
+	Legacy bool
+
 	current            int     // the position in Checkpoints of [Goal.CurrentCheckpoint]
 	roundScores        []Score // of each round's last audit, from round 1
 	restoredSinceAudit bool
@@ -61,6 +66,11 @@ type Goal struct {
 	found              []Suite                // the project's own
 	suiteResults       map[string]SuiteResult // the latest of each suite
 	trials             map[trialKey]Trial     // the latest of each kind and command
+	runsBefore         []RunBefore            // in place, in their order
+	workerSuites       []string               // the commands that the worker has added
+	askedForCommand    bool                   // the worker has been asked for a command that runs the tests
+	awaitsCommand      bool                   // that was in the last audit
+	ranWorkersCommand  bool                   // pi-goal has run a command of the worker's before the work
 	logs               Logs
 	call               callState
 	onlyAudit          onlyAudit

@@ -64,12 +64,12 @@ func (g *Goal) TasksProvenBy(command string) []string {
 const MaxRuns = 2
 
 // NextCheck returns the check that an audit must run next, if there is one.
-// start is the fingerprint before the audit ran anything. Ask again after each run.
+// files is the fingerprint of all files as they are now, as [Goal.Fresh] wants it. Ask again after each run.
 //
 // The worker's checks run unless they have passed on these very files, and
 // then the user's run whatever came before. A check that passed runs once more
 // if source or tests have changed since it began.
-func (g *Goal) NextCheck(start string, ran []Evidence) (command string, due bool) {
+func (g *Goal) NextCheck(files string, ran []Evidence) (command string, due bool) {
 	runs := make(map[string]int, len(ran))
 	failed := map[string]bool{}
 	for _, evidence := range ran {
@@ -78,8 +78,7 @@ func (g *Goal) NextCheck(start string, ran []Evidence) (command string, due bool
 	}
 	checks := slices.Concat(g.WorkerChecks(), g.Checks)
 	for _, command := range checks {
-		// A check that was fresh has the fingerprint from before the audit's runs wrote anything.
-		isFresh := !g.IsUserCheck(command) && g.Fresh(command, start)
+		isFresh := !g.IsUserCheck(command) && g.Fresh(command, files)
 		if runs[command] == 0 && !isFresh {
 			return command, true
 		}

@@ -71,8 +71,9 @@ type Exhibit struct {
 	Command     string    `json:"command"`
 	Result      string    `json:"result"`
 	Fingerprint string    `json:"fingerprint,omitempty"`
-	Suite       string    `json:"suite,omitempty"` // see [SuiteResult]; empty unless it is a suite's run in place
-	Trial       TrialKind `json:"trial,omitempty"` // empty unless it ran in a copy
+	Suite       string    `json:"suite,omitempty"`  // see [SuiteResult]; empty unless it is a suite's run in place
+	Trial       TrialKind `json:"trial,omitempty"`  // empty unless it ran in a copy
+	Before      bool      `json:"before,omitempty"` // it ran in place, before the work
 	// Output is not stored with a ruling, because the evidence holds it. Replay puts it back.
 	Output string `json:"-"`
 }
@@ -120,6 +121,10 @@ func (g *Goal) withOutputs(r *Ruling) *Ruling {
 	completed.Exhibits = slices.Clone(r.Exhibits)
 	for i, exhibit := range r.Exhibits {
 		switch {
+		case exhibit.Before:
+			for _, before := range g.RunsBefore(exhibit.Command) {
+				completed.Exhibits[i].Output = before.Run.Output
+			}
 		case exhibit.Trial != "":
 			completed.Exhibits[i].Output = g.trials[trialKey{exhibit.Trial, exhibit.Command}].Output
 		case exhibit.Suite != "":

@@ -1,9 +1,9 @@
 package goal
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"pi-goal/internal/text"
 )
@@ -14,9 +14,6 @@ const (
 	SuiteNone = "none"
 )
 
-// foundSuiteTimeout is how long a found suite may run, unless the user has said.
-const foundSuiteTimeout = Seconds(3 * 60)
-
 // A Suite is tests that must not get worse.
 type Suite struct {
 	// Candidates are the commands that may run them, the most likely first. The first also identifies the suite.
@@ -25,6 +22,21 @@ type Suite struct {
 	ReachesOut string `json:"reachesOut,omitempty"`
 	// Typed says that the user gave the command. A found one is the repository's code, not the user's word.
 	Typed bool `json:"-"`
+	// ByWorker says that the worker named the command.
+	ByWorker bool `json:"-"`
+	// NotInstalled says that the program of no candidate was there when the suite was found.
+	NotInstalled bool `json:"notInstalled,omitempty"`
+}
+
+// Author returns where the suite's command came from.
+func (s Suite) Author() Author {
+	switch {
+	case s.Typed:
+		return ByUser
+	case s.ByWorker:
+		return ByWorker
+	}
+	return ByProject
 }
 
 // WithDefaultSuite returns the contract for a new goal. Unless the user has chosen, a goal without a check runs the project's own tests.
@@ -53,12 +65,34 @@ func (c Contract) SuitesWith(found []Suite) []Suite {
 	return suites
 }
 
-// Suites lists the goal's suites.
-func (g *Goal) Suites() []Suite { return g.SuitesWith(g.found) }
+// Suites lists the goal's suites. The worker's come last.
+func (g *Goal) Suites() []Suite {
+	suites := g.SuitesWith(g.found)
+	if g.ForbidsSuites() {
+		return suites
+	}
+	for _, command := range g.workerSuites {
+		if !slices.ContainsFunc(suites, func(s Suite) bool { return g.CommandOf(s) == command }) {
+			suites = append(suites, Suite{Candidates: []string{command}, ByWorker: true})
+		}
+	}
+	return suites
+}
+
+// ForbidsSuites reports whether the user has said that no suite is to run.
+func (c Contract) ForbidsSuites() bool { return slices.Equal(c.Suite, []string{SuiteNone}) }
 
 // CommandOf returns the command that runs a suite, as far as that is known.
 func (g *Goal) CommandOf(s Suite) string {
-	return cmp.Or(g.suiteResults[s.Candidates[0]].Chosen, s.Candidates[0])
+	if chosen := g.suiteResults[s.Candidates[0]].Chosen; chosen != "" {
+		return chosen
+	}
+	for _, command := range s.Candidates {
+		if slices.ContainsFunc(g.RunsBefore(command), func(b RunBefore) bool { return b.Run.Tests.RanTests() }) {
+			return command
+		}
+	}
+	return s.Candidates[0]
 }
 
 // SuiteResult returns the latest result of a suite.
@@ -67,18 +101,10 @@ func (g *Goal) SuiteResult(s Suite) (SuiteResult, bool) {
 	return result, ok
 }
 
-// TimeoutOf returns how long a suite may run.
-func (c Contract) TimeoutOf(s Suite) Seconds {
-	if s.Typed || c.TimeoutGiven {
-		return c.CheckTimeout
-	}
-	return foundSuiteTimeout
-}
-
 // checkSuites refuses a contract that asks to keep tests which nothing would run.
 func (c Contract) checkSuites(found []Suite) error {
-	if slices.ContainsFunc(found, func(s Suite) bool { return len(s.Candidates) == 0 }) {
-		return Refusal("A suite has no command.")
+	if err := checkCandidates(found); err != nil {
+		return err
 	}
 	runnable := slices.ContainsFunc(c.SuitesWith(found), func(s Suite) bool { return s.ReachesOut == "" })
 	if c.KeepTests && !runnable && len(c.Checks) == 0 {
@@ -87,148 +113,71 @@ func (c Contract) checkSuites(found []Suite) error {
 	return nil
 }
 
-// A SuiteResult is what one suite's runs on the worker's files come to, beside the baseline.
+func checkCandidates(suites []Suite) error {
+	if slices.ContainsFunc(suites, func(s Suite) bool { return len(s.Candidates) == 0 }) {
+		return Refusal("A suite has no command.")
+	}
+	return nil
+}
+
+// A RunKey says what a result is of. The result may be reused only where the key is the same.
+type RunKey struct {
+	Command string `json:"command"`
+	Author  Author `json:"author"`
+	// Files is the fingerprint of every file, those that change by themselves included. For the original files it is the baseline's ID.
+	Files string `json:"files"`
+}
+
+// A SuiteResult is what one suite's runs on the worker's files come to, beside those on the original files.
 type SuiteResult struct {
-	Suite  string `json:"suite"`            // its first candidate
-	Typed  bool   `json:"typed,omitempty"`  // see [Suite]
-	Chosen string `json:"chosen,omitempty"` // the candidate that is known to run tests
+	Suite    string `json:"suite"`              // its first candidate
+	Typed    bool   `json:"typed,omitempty"`    // see [Suite]
+	ByWorker bool   `json:"byWorker,omitempty"` // see [Suite]
+	Chosen   string `json:"chosen,omitempty"`   // the candidate that is known to run tests
 	// Run is the last run in place. It is zero if there was none.
 	Run Evidence `json:"run,omitzero"`
+	Key RunKey   `json:"key,omitzero"`
+	// Activity is that of [Goal.Activity] at the time.
+	Activity int `json:"activity,omitempty"`
+	// Covers lists the first candidates of the other suites whose tests the run took in.
+	Covers []string `json:"covers,omitempty"`
 
 	// Broken is the regressions. Any of them fails the audit.
 	Broken []TestFailure `json:"broken,omitempty"`
-	// Each of the next four raises a finding.
-	NewRed       []string `json:"newRed,omitempty"`       // red tests that are new or renamed
-	Flaky        []string `json:"flaky,omitempty"`        // tests that were red in only one of two runs
-	OldRed       []string `json:"oldRed,omitempty"`       // tests that were red on the baseline too
-	Incomparable string   `json:"incomparable,omitempty"` // why a red run cannot be set beside the baseline's
-	// NotRun says why the suite counts as not run. It is not tried again in this goal.
+	// NoOriginal says why no run on the original files could be made. Broken then holds all that fails.
+	NoOriginal string `json:"noOriginal,omitempty"`
+
+	// Each of the next five raises a finding.
+	NewRed       []string  `json:"newRed,omitempty"`       // red tests that are new, edited or renamed
+	Flaky        []string  `json:"flaky,omitempty"`        // tests that were red in only one of two runs
+	OldRed       []string  `json:"oldRed,omitempty"`       // tests that were red on the baseline too
+	Incomparable string    `json:"incomparable,omitempty"` // why a red run cannot be set beside the baseline's
+	Lost         LostTests `json:"lost,omitzero"`
+
+	// NotRun says why the suite counts as not run.
 	NotRun string `json:"notRun,omitempty"`
+	// Gap says what the runs have not proven, or is empty.
+	Gap string `json:"gap,omitempty"`
+	// Uncompared says that the tests were not counted both before and now, so nobody may say that none is broken.
+	Uncompared bool `json:"uncompared,omitempty"`
+	// CountedBefore says that the command ran tests on the original files too.
+	CountedBefore bool `json:"countedBefore,omitempty"`
 }
 
-const (
-	// wholeRun is the name under which a run is flaky when no test can be named.
-	wholeRun   = "the run as a whole"
-	noTestRuns = "no test runs with it, either now or on the original code"
-)
-
-// commandNotFound is the shell's exit code for that.
-const commandNotFound = 127
-
-// failuresOf lists the failures of a red run. One that printed no results crashed as a whole.
-func failuresOf(e Evidence) []TestFailure {
-	if failures := e.Tests.Failing(); len(failures) > 0 || e.Tests.IsKnown() {
-		return failures
-	}
-	return []TestFailure{{}}
+// LostTests are tests that passed before the goal, and are now gone or skipped.
+type LostTests struct {
+	Count int      `json:"count"`
+	Names []string `json:"names,omitempty"` // the first few, if the runner names them
+	// Unedited says that no test was edited, so the new code itself keeps them from running.
+	Unedited bool `json:"unedited,omitempty"`
 }
 
-// JudgeRerun takes in the second run of a suite that was red. It reports
-// whether anything failed both times, which must then be judged against the baseline.
-func (r *SuiteResult) JudgeRerun(second Evidence) (staysRed bool) {
-	first := r.Run
-	r.Run = second
-	if second.Passed() {
-		r.Flaky = Titles(first.Tests.Failing())
-		if len(r.Flaky) == 0 {
-			r.Flaky = []string{wholeRun}
-		}
-		return false
+// String counts the tests, and names those that it can.
+func (l LostTests) String() string {
+	if len(l.Names) == 0 {
+		return text.Count(l.Count, "test")
 	}
-	if second.Tests == nil || first.Tests == nil {
-		return true
-	}
-	both, onlySecond := splitBy(second.Tests.Failures, first.Tests.Failures)
-	_, onlyFirst := splitBy(first.Tests.Failures, second.Tests.Failures)
-	r.Flaky = Titles(slices.Concat(onlyFirst, onlySecond))
-	return len(both) > 0 || len(r.Flaky) == 0
-}
-
-// JudgeRed compares a run that is red with the same command's trial on the baseline.
-func (r *SuiteResult) JudgeRed(baseline Trial) {
-	failures := slices.DeleteFunc(slices.Clone(failuresOf(r.Run)), func(f TestFailure) bool { return slices.Contains(r.Flaky, f.Title()) })
-	ranBefore := baseline.Tests.RanTests() || (baseline.Passed() && !baseline.Tests.IsKnown())
-	allAreNew := len(failures) > 0 && !slices.ContainsFunc(failures, func(f TestFailure) bool { return !f.IsNew })
-	lacksProgram := r.Run.Exit == commandNotFound
-	switch {
-	case allAreNew:
-		r.NewRed = Titles(failures)
-		return
-	case lacksProgram && baseline.Unknown() != "", lacksProgram && !r.Run.Tests.RanTests() && !ranBefore:
-		r.NotRun = "a program that it needs is not installed"
-		return
-	case baseline.Unknown() != "":
-		r.Incomparable = "the original code could not be tested: " + baseline.Unknown()
-		return
-	case !r.Run.Tests.RanTests() && !ranBefore:
-		r.NotRun = noTestRuns
-		return
-	case len(failures) == 0 || (r.Run.Tests != nil && r.Run.Tests.Unexplained):
-		r.Incomparable = "it failed for more than the tests that it names"
-	}
-	old, fresh := splitBy(failures, baseline.Tests.Failing())
-	for _, failure := range old {
-		if failure.IsCrash() {
-			r.Incomparable = "a build error or a crash was there before too, and may hide others"
-		} else {
-			r.OldRed = append(r.OldRed, failure.Title())
-		}
-	}
-	for _, failure := range fresh {
-		switch {
-		case failure.IsNew:
-			r.NewRed = append(r.NewRed, failure.Title())
-		case r.passedBefore(failure, baseline, len(old) > 0):
-			r.Broken = append(r.Broken, failure)
-		default:
-			r.Incomparable = "the run on the original code does not show how these tests ended there"
-		}
-	}
-}
-
-// passedBefore reports whether the baseline's trial shows that what fails now did not fail there.
-func (r *SuiteResult) passedBefore(failure TestFailure, baseline Trial, sharesFailures bool) bool {
-	if baseline.Passed() {
-		return true
-	}
-	before := baseline.Tests
-	if baseline.TimedOut || !before.RanTests() || !before.IsKnown() || before.Unexplained || before.StoppedEarly {
-		return false
-	}
-	// With its failures mended, a chain such as `a && b` reaches tests that it never ran before.
-	getsFurther := !sharesFailures && r.Run.Tests != nil && r.Run.Tests.Summaries > before.Summaries
-	return !getsFurther && !before.crashedIn(failure.Scope)
-}
-
-// JudgeTimeout compares a run that timed out with the baseline's trial. limit is the time that both had.
-func (r *SuiteResult) JudgeTimeout(baseline Trial, limit Seconds) {
-	const margin = 3
-	finished := baseline.Unknown() == "" && !baseline.TimedOut && (baseline.Passed() || baseline.Tests.RanTests())
-	if !finished || baseline.Time*margin >= limit {
-		r.NotRun = fmt.Sprintf("it takes more than %s; --check-timeout gives it longer", limit)
-		return
-	}
-	r.Broken = []TestFailure{{Message: fmt.Sprintf("It did not finish in %s. On the original code it takes %s.", limit, baseline.Time)}}
-}
-
-// JudgeEmpty compares a green run in which no test ran with the baseline's trial.
-func (r *SuiteResult) JudgeEmpty(baseline Trial) {
-	if baseline.Unknown() == "" && !baseline.Tests.RanTests() {
-		r.NotRun = noTestRuns
-	}
-}
-
-// Confirm drops the regressions that do not show in a copy of the current
-// files, because then the copy and not the code may explain the baseline's result.
-func (r *SuiteResult) Confirm(control Trial) {
-	confirmed, _ := splitBy(r.Broken, failuresOf(Evidence{Tests: control.Tests}))
-	if control.Passed() || control.NotMade != "" {
-		confirmed = nil
-	}
-	if len(confirmed) == 0 {
-		r.Incomparable = "what fails here does not fail in a copy of the same files, so no copy can be trusted"
-	}
-	r.Broken = confirmed
+	return fmt.Sprintf("%s, such as %s", text.Count(l.Count, "test"), text.Line(strings.Join(l.Names, "; "), maxTitles))
 }
 
 // fault describes the suite's regressions, or is empty.
@@ -239,6 +188,9 @@ func (r SuiteResult) fault() string {
 		return ""
 	case r.Run.TimedOut:
 		return fmt.Sprintf("The tests (`%s`) now hang. %s", command, r.Broken[0].Message)
+	case r.NoOriginal != "":
+		return fmt.Sprintf("Tests fail, and nothing shows that they did before the goal: %s (`%s`). The original code could not be tested: %s.",
+			listTitles(r.Broken), command, r.NoOriginal)
 	}
 	return fmt.Sprintf("Tests that worked before the goal now fail: %s (`%s`).", listTitles(r.Broken), command)
 }
@@ -256,6 +208,22 @@ type Proof struct {
 	NoCall []string `json:"noCall,omitempty"`
 	// Unchanged says that no file has changed, so that there was nothing to test.
 	Unchanged bool `json:"unchanged,omitempty"`
+	// Gaps holds a sentence for each thing that was not proven.
+	Gaps []string `json:"gaps,omitempty"`
+	// Found replaces the project's own suites, unless it is nil.
+	Found []Suite `json:"found,omitzero"`
+	// AsksForCommand says that the worker is asked for a command, because no suite ran a test.
+	AsksForCommand bool `json:"asksForCommand,omitempty"`
+	// Arrived is nil unless others' commits have changed files since the baseline.
+	Arrived *Arrival `json:"arrived,omitempty"`
+}
+
+// An Arrival is the commits of others that came during the goal, as by a pull.
+type Arrival struct {
+	// Commit is the latest of them, which would serve as a new baseline.
+	Commit string `json:"commit"`
+	// Files lists the first of the changed files that are just as those commits left them.
+	Files []string `json:"files,omitempty"`
 }
 
 // ProofFaults lists what in a proof keeps the goal from passing.
@@ -265,6 +233,9 @@ func (c Contract) ProofFaults(p Proof) []string {
 		if fault := suite.fault(); fault != "" {
 			faults = append(faults, fault)
 		}
+		if c.KeepTests && suite.Lost.Unedited {
+			faults = append(faults, "The original tests must still pass (--keep-tests), and on the new code some no longer run: "+suite.Lost.String()+".")
+		}
 	}
 	if fault := c.keptTestsFault(p.OriginalTests); fault != "" {
 		faults = append(faults, fault)
@@ -272,15 +243,13 @@ func (c Contract) ProofFaults(p Proof) []string {
 	return faults
 }
 
-// FailsAsBefore reports whether every failure of a red check is a test that failed on the baseline too.
-func FailsAsBefore(check Evidence, baseline Trial) bool {
-	result := SuiteResult{Run: check}
-	result.JudgeRed(baseline)
-	return len(result.OldRed) > 0 && len(result.OldRed) == len(check.Tests.Failing()) && result.Incomparable == ""
-}
-
 // recordProof keeps the results that later audits may reuse.
 func (g *Goal) recordProof(p Proof) {
+	if p.Found != nil {
+		g.found = p.Found
+	}
+	g.awaitsCommand = p.AsksForCommand
+	g.askedForCommand = g.askedForCommand || p.AsksForCommand
 	for _, trial := range p.Trials {
 		g.WitnessTrial(trial)
 	}
@@ -292,5 +261,5 @@ func (g *Goal) recordProof(p Proof) {
 // WitnessSuite takes in a suite's result ahead of its event, as [Goal.Witness] does evidence.
 func (g *Goal) WitnessSuite(result SuiteResult) {
 	g.suiteResults[result.Suite] = result
-	g.noteWrites(result.Run)
+	g.WitnessWrites(result.Run)
 }

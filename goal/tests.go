@@ -1,9 +1,6 @@
 package goal
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // TestResults is what a test runner reported in one run.
 type TestResults struct {
@@ -14,7 +11,11 @@ type TestResults struct {
 	Failures []TestFailure `json:"failures,omitempty"`
 	// Ran says that at least one test ran. Some runners say so without a count.
 	Ran bool `json:"ran,omitempty"`
-	// Summaries counts the runs that came to an end, such as one for each module.
+	// Passing names the tests that passed, as far as the runner does. It is stored only of runs on the original files.
+	Passing PassingTests `json:"passing,omitempty"`
+	// Finished says that a red run is shown to have reached the end of its command.
+	Finished bool `json:"finished,omitempty"`
+	// Summaries is stored only in format 2.
 	Summaries int `json:"summaries,omitempty"`
 	// StoppedEarly says that tests were left out because others had failed.
 	StoppedEarly bool `json:"stoppedEarly,omitempty"`
@@ -22,12 +23,15 @@ type TestResults struct {
 	Unexplained bool `json:"unexplained,omitempty"`
 }
 
+// PassingTests gives the names of tests by their scope. An empty name stands for every test of its scope.
+type PassingTests map[string][]string
+
 // A TestFailure is a failed test, or without a name a build error or a crash.
 type TestFailure struct {
 	Scope   string `json:"scope,omitempty"` // the file, package or class; empty for the whole run
 	Name    string `json:"name,omitempty"`
 	Message string `json:"message,omitempty"`
-	// IsNew says that it lies in a test that was written or renamed since the goal was set.
+	// IsNew is stored only in format 2.
 	IsNew bool `json:"new,omitempty"`
 }
 
@@ -48,9 +52,11 @@ func (f TestFailure) Title() string {
 // Titles names each failure, and none twice.
 func Titles(failures []TestFailure) []string {
 	var titles []string
+	listed := map[string]bool{}
 	for _, failure := range failures {
-		if !slices.Contains(titles, failure.Title()) {
-			titles = append(titles, failure.Title())
+		if title := failure.Title(); !listed[title] {
+			listed[title] = true
+			titles = append(titles, title)
 		}
 	}
 	return titles
@@ -87,30 +93,4 @@ func (t *TestResults) Counts() string {
 	add(t.Failed, "failed")
 	add(t.Skipped, "skipped")
 	return strings.Join(counts, ", ")
-}
-
-// crashedIn reports whether a build error or a crash hides how the tests of a scope would have ended.
-func (t *TestResults) crashedIn(scope string) bool {
-	return slices.ContainsFunc(t.Failing(), func(f TestFailure) bool {
-		// unittest names a module that does not load by its last part only.
-		covers := f.Scope == "" || scope == "" || f.Scope == scope || strings.Contains("."+scope+".", "."+f.Scope+".")
-		return f.IsCrash() && covers
-	})
-}
-
-// splitBy parts failures into those that others has too, and the rest. Tests may share a name, so each counts once.
-func splitBy(failures, others []TestFailure) (shared, rest []TestFailure) {
-	left := map[string]int{}
-	for _, other := range others {
-		left[other.Title()]++
-	}
-	for _, failure := range failures {
-		if left[failure.Title()] > 0 {
-			left[failure.Title()]--
-			shared = append(shared, failure)
-		} else {
-			rest = append(rest, failure)
-		}
-	}
-	return shared, rest
 }

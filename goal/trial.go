@@ -3,7 +3,6 @@ package goal
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"pi-goal/internal/text"
 )
@@ -39,7 +38,9 @@ func (k TrialKind) Files() string {
 type Trial struct {
 	Kind     TrialKind    `json:"kind"`
 	Command  string       `json:"command"`
-	Work     string       `json:"work,omitempty"` // the worker's files that it depends on; empty on the baseline
+	Work     string       `json:"work,omitempty"` // only in format 2, which had no Key
+	Key      RunKey       `json:"key,omitzero"`
+	Activity int          `json:"activity,omitempty"` // that of [Goal.Activity] at the time
 	Exit     int          `json:"exit"`
 	TimedOut bool         `json:"timedOut,omitempty"`
 	Time     Seconds      `json:"seconds,omitempty"`
@@ -73,10 +74,10 @@ type trialKey struct {
 	command string
 }
 
-// Trial returns an earlier trial that still holds for the worker's files. One on the baseline always does.
-func (g *Goal) Trial(kind TrialKind, command, fingerprint string) (Trial, bool) {
+// LastTrial returns the latest trial of a kind that was made of a command. Its key says whether it still holds.
+func (g *Goal) LastTrial(kind TrialKind, command string) (Trial, bool) {
 	trial, ok := g.trials[trialKey{kind, command}]
-	return trial, ok && (kind == OnBaseline || trial.Work == g.Work(fingerprint))
+	return trial, ok
 }
 
 // WitnessTrial takes in a trial ahead of its event, as [Goal.Witness] does evidence.
@@ -110,43 +111,6 @@ func (c *Comparison) IsRed() bool {
 	return c != nil && (c.Conclusion == Fails || c.Conclusion == DoesNotRun)
 }
 
-// Compare finds what fails in a trial and not in place. A red result must then be confirmed.
-func Compare(trial Trial, inPlace Evidence) Comparison {
-	c := Comparison{Command: trial.Command, Conclusion: NotComparable, Why: trial.Unknown()}
-	if c.Why != "" {
-		return c
-	}
-	_, c.Failures = splitBy(trial.Tests.Failing(), inPlace.Tests.Failing())
-	isExplained := len(trial.Tests.Failing()) > 0 && !trial.Tests.Unexplained
-	switch {
-	case trial.Passed(), isExplained && len(c.Failures) == 0 && !trial.TimedOut:
-		return Comparison{Command: trial.Command, Conclusion: StillPass}
-	case slices.ContainsFunc(c.Failures, func(f TestFailure) bool { return !f.IsCrash() }):
-		c.Conclusion = Fails
-	case len(c.Failures) == 0 && !inPlace.Passed():
-		c.Why = "it fails both here and in the copy, and the failures cannot be compared"
-	case trial.Tests.RanTests() && !trial.TimedOut:
-		c.Conclusion = Fails
-	default:
-		c.Conclusion = DoesNotRun
-	}
-	return c
-}
-
-// Confirm returns a red comparison less what fails in the control too, which is the copy's own fault.
-func (c Comparison) Confirm(control Trial) Comparison {
-	if control.Passed() && control.Unknown() == "" {
-		return c
-	}
-	_, rest := splitBy(c.Failures, control.Tests.Failing())
-	controlIsExplained := len(control.Tests.Failing()) > 0 && !control.Tests.Unexplained && !control.TimedOut
-	if control.Unknown() == "" && controlIsExplained && len(rest) > 0 {
-		c.Failures = rest
-		return c
-	}
-	return Comparison{Command: c.Command, Conclusion: NotComparable, Why: cmp.Or(control.Unknown(), "it fails in a copy of the current files too")}
-}
-
 // keptTestsFault says why a comparison of the original tests does not meet --keep-tests, or is empty.
 func (c Contract) keptTestsFault(original *Comparison) string {
 	if !c.KeepTests || original == nil || original.Conclusion == StillPass {
@@ -164,6 +128,5 @@ func (c Contract) keptTestsFault(original *Comparison) string {
 }
 
 func listTitles(failures []TestFailure) string {
-	const maxLength = 1000
-	return text.Line(text.List(Titles(failures), "; ", maxListedTasks), maxLength)
+	return text.Line(text.List(Titles(failures), "; ", maxListedTasks), maxTitles)
 }

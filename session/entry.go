@@ -15,30 +15,31 @@ import (
 const CustomType = "pi-goal"
 
 // formatVersion is the newest stored format that this build reads, and the one it writes.
-const formatVersion = 2
+const formatVersion = 3
 
 // eventTypes gives each event its stored name. A name, once released, never changes.
 var eventTypes = map[string]reflect.Type{
-	"set":         reflect.TypeFor[goal.Set](),
-	"edited":      reflect.TypeFor[goal.Edited](),
-	"cleared":     reflect.TypeFor[goal.Cleared](),
-	"started":     reflect.TypeFor[goal.Started](),
-	"stopped":     reflect.TypeFor[goal.Stopped](),
-	"ended":       reflect.TypeFor[goal.Ended](),
-	"cut_off":     reflect.TypeFor[goal.CutOff](),
-	"warned":      reflect.TypeFor[goal.Warned](),
-	"planned":     reflect.TypeFor[goal.Planned](),
-	"claimed":     reflect.TypeFor[goal.Claimed](),
-	"verified":    reflect.TypeFor[goal.Verified](),
-	"shelved":     reflect.TypeFor[goal.Shelved](),
-	"handed_over": reflect.TypeFor[goal.HandedOver](),
-	"offered":     reflect.TypeFor[goal.Offered](),
-	"requested":   reflect.TypeFor[goal.Requested](),
-	"reopened":    reflect.TypeFor[goal.Reopened](),
-	"checkpoint":  reflect.TypeFor[goal.Checkpointed](),
-	"restored":    reflect.TypeFor[goal.Restored](),
-	"outdated":    reflect.TypeFor[goal.Outdated](),
-	"audited":     reflect.TypeFor[goal.Audited](),
+	"set":           reflect.TypeFor[goal.Set](),
+	"edited":        reflect.TypeFor[goal.Edited](),
+	"cleared":       reflect.TypeFor[goal.Cleared](),
+	"started":       reflect.TypeFor[goal.Started](),
+	"stopped":       reflect.TypeFor[goal.Stopped](),
+	"ended":         reflect.TypeFor[goal.Ended](),
+	"cut_off":       reflect.TypeFor[goal.CutOff](),
+	"warned":        reflect.TypeFor[goal.Warned](),
+	"planned":       reflect.TypeFor[goal.Planned](),
+	"claimed":       reflect.TypeFor[goal.Claimed](),
+	"verified":      reflect.TypeFor[goal.Verified](),
+	"shelved":       reflect.TypeFor[goal.Shelved](),
+	"handed_over":   reflect.TypeFor[goal.HandedOver](),
+	"offered":       reflect.TypeFor[goal.Offered](),
+	"requested":     reflect.TypeFor[goal.Requested](),
+	"reopened":      reflect.TypeFor[goal.Reopened](),
+	"checkpoint":    reflect.TypeFor[goal.Checkpointed](),
+	"restored":      reflect.TypeFor[goal.Restored](),
+	"outdated":      reflect.TypeFor[goal.Outdated](),
+	"tested_before": reflect.TypeFor[goal.TestedBefore](),
+	"audited":       reflect.TypeFor[goal.Audited](),
 }
 
 // Data is the `data` of one pi-goal entry.
@@ -79,5 +80,10 @@ func (d Data) decode() (goal.Event, error) {
 		return nil, fmt.Errorf("its event cannot be read: %w", err)
 	}
 	decoded, _ := reflect.TypeAssert[goal.Event](event.Elem())
+	if set, isSet := decoded.(goal.Set); isSet {
+		const firstWithStart = 3
+		set.Legacy = d.V < firstWithStart
+		return set, nil
+	}
 	return decoded, nil
 }

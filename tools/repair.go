@@ -34,6 +34,7 @@ var repairCall = object(
 	field{[]string{"tasks"}, list(filled(repairTask))},
 	field{[]string{"remove"}, list(word)},
 	field{[]string{"note"}, word},
+	field{[]string{"commands", "command"}, list(word)},
 	field{[]string{"check"}, word},
 )
 

@@ -16,6 +16,7 @@ const Name = "goal"
 
 // Every request of a goal carries these texts, so each word must earn its place.
 const description = `Track and prove the goal. Actions:
+start: run the tests before you change any file.
 plan: add or update tasks (omitted fields keep their value), or remove ids. A task needs check, review or both.
 claim: mark a task active (optional).
 done: verify a task; it is done only if its check and review pass.
@@ -25,12 +26,13 @@ audit: ask for the final audit; only a pass completes the goal.
 status: show the goal, or one task.`
 
 type arguments struct {
-	Action string   `json:"action" jsonschema:"enum=status,enum=plan,enum=claim,enum=done,enum=fail,enum=block,enum=audit"`
-	ID     string   `json:"id,omitempty" jsonschema_description:"Task id"`
-	Tasks  []task   `json:"tasks,omitempty"`
-	Remove []string `json:"remove,omitempty"`
-	Note   string   `json:"note,omitempty" jsonschema_description:"The reason; for audit, the answer if the goal is a question"`
-	Check  string   `json:"check,omitempty" jsonschema_description:"For audit: a shell command that proves the goal"`
+	Action   string   `json:"action" jsonschema:"enum=status,enum=start,enum=plan,enum=claim,enum=done,enum=fail,enum=block,enum=audit"`
+	ID       string   `json:"id,omitempty" jsonschema_description:"Task id"`
+	Tasks    []task   `json:"tasks,omitempty"`
+	Remove   []string `json:"remove,omitempty"`
+	Note     string   `json:"note,omitempty" jsonschema_description:"The reason; for audit, the answer if the goal is a question"`
+	Check    string   `json:"check,omitempty" jsonschema_description:"For audit: a shell command that proves the goal"`
+	Commands []string `json:"commands,omitempty" jsonschema_description:"For start: other commands that the project's notes demand, such as lint"`
 }
 
 type task struct {
@@ -47,11 +49,14 @@ func Definition() schema.Tool {
 	return schema.Tool{Name: Name, Description: description, Parameters: schema.Of[arguments]()}
 }
 
-// A Request is a [Status], a [Change], a [Done] or an [Audit].
+// A Request is a [Status], a [Start], a [Change], a [Done] or an [Audit].
 type Request interface{ request() }
 
 // Status asks for the goal, or with an ID for one task.
 type Status struct{ ID string }
+
+// Start asks for the suites to be run before the work, and for Commands to join them.
+type Start struct{ Commands []string }
 
 // Change asks for something that needs no evidence.
 type Change struct{ Command goal.Command }
@@ -63,6 +68,7 @@ type Done struct{ ID, Note string }
 type Audit struct{ Offer goal.Offered }
 
 func (Status) request() {}
+func (Start) request()  {}
 func (Change) request() {}
 func (Done) request()   {}
 func (Audit) request()  {}
@@ -87,6 +93,8 @@ func Parse(raw json.RawMessage) (Request, error) {
 
 func (a arguments) request() Request {
 	switch a.Action {
+	case "start":
+		return Start{a.Commands}
 	case "plan":
 		plan := goal.Plan{Remove: a.Remove}
 		for _, t := range a.Tasks {

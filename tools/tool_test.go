@@ -47,7 +47,7 @@ func TestWhatCannotBeRepairedIsNamed(t *testing.T) {
 	for sent, cause := range map[string]string{
 		`{}`:                                    "missing properties: 'action'",
 		`null`:                                  "expected object",
-		`{"action": "finish"}`:                  `"status", "plan"`,
+		`{"action": "finish"}`:                  `"status", "start", "plan"`,
 		`{"action": "done"}`:                    "needs the id",
 		`{"action": "plan", "tasks": "[{torn"}`: "tasks/0: expected object",
 		`{"action": "plan", "tasks": {"check": 1}}`: "missing properties: 'id'",

@@ -40,20 +40,27 @@ func (p *page) terms(c goal.Contract) {
 	}
 }
 
-func (p *page) instructions(c goal.Contract) {
+// instructions tells the worker how to go about the goal. hasSuite says that the audit has tests to run without its help.
+func (p *page) instructions(c goal.Contract, hasSuite bool) {
 	p.terms(c)
 	finish := "When all is finished, call audit."
-	if len(c.Checks) == 0 {
+	switch {
+	case len(c.Checks) > 0:
+	case hasSuite:
+		finish = "When all is finished, call audit, giving `check` only for what the tests do not prove or, if the goal is a question, `note` (your answer)."
+	default:
 		finish = "When all is finished, call audit, giving `check` (a command that proves the work) or, if the goal is a question, `note` (your answer)."
 	}
 	p.line("%s %s\n%s", method, finish, wayOut)
 }
 
 // Brief follows the user's message that sets a goal.
-func Brief(c goal.Contract) string {
+func Brief(c goal.Contract) string { return brief(c, false) }
+
+func brief(c goal.Contract, hasSuite bool) string {
 	var p page
 	p.line("The message above is now your goal. %s", rule)
-	p.instructions(c)
+	p.instructions(c, hasSuite)
 	return p.text()
 }
 
@@ -63,7 +70,7 @@ func Opening(g *goal.Goal) string {
 		return auditOnlyRequest
 	}
 	var p page
-	p.line("%s", Brief(g.Contract))
+	p.line("%s", brief(g.Contract, len(namedSuites(g)) > 0))
 	p.suiteTerms(g)
 	return p.text()
 }
@@ -75,7 +82,7 @@ func Recap(g *goal.Goal) string {
 	}
 	var p page
 	p.line("The user has set this goal:\n%s\n\n%s", g.Objective, rule)
-	p.instructions(g.Contract)
+	p.instructions(g.Contract, len(namedSuites(g)) > 0)
 	p.suiteTerms(g)
 	p.openTasks(g, recapTasks)
 	if g.AuditApplies() {
@@ -100,6 +107,18 @@ func Amended(g *goal.Goal) string {
 	var p page
 	p.line("%s", Amendment(g.Contract))
 	p.suiteTerms(g)
+	return p.text()
+}
+
+// ChangedBefore tells the worker that an edit has changed what the tests are compared with. It is empty if it has not.
+func ChangedBefore(edit goal.Edited) string {
+	var p page
+	if edit.AcceptRed {
+		p.line("The user has accepted the tests that were red in the last audit. You need not mend them, unless the goal asks for it.")
+	}
+	if edit.Baseline != nil {
+		p.line("The user has moved the goal's start to the commit %.12s. What that holds is not your work.", edit.Baseline.Commit)
+	}
 	return p.text()
 }
 

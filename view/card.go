@@ -19,7 +19,7 @@ type Card struct {
 // HasCard reports whether an event is drawn in the transcript.
 func HasCard(event goal.Event) bool {
 	switch event := event.(type) {
-	case goal.Set, goal.Edited, goal.Cleared, goal.Audited, goal.Reopened, goal.Stopped, goal.CutOff:
+	case goal.Set, goal.Edited, goal.Cleared, goal.TestedBefore, goal.Audited, goal.Reopened, goal.Stopped, goal.CutOff:
 		return true
 	case goal.Started:
 		return event.Cause == goal.ByResume || event.Cause == goal.ByRound || event.Cause == goal.ByRetry
@@ -47,11 +47,16 @@ func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 		if event.Rebaseline != "" {
 			body.field("Baseline", "the protected files are accepted as they are now")
 		}
+		if event.AcceptRed {
+			body.field("Accepted", "these count as red before the goal: "+text.Line(text.List(g.AcceptedRed, "; ", fewItems), maxSentence))
+		}
 		return Card{Tone: accent, Title: "● Goal changed", Body: body.text()}
 	case goal.Cleared:
 		return Card{Tone: muted, Title: "Goal cleared. Your files stay as they are. /tree can bring the goal back, with its checkpoints."}
 	case goal.Started:
 		return startCard(g, event)
+	case goal.TestedBefore:
+		return testedBeforeCard(g, event)
 	case goal.Audited:
 		return auditCard(g, event, files)
 	case goal.Reopened:
@@ -96,12 +101,16 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 	card := Card{Tone: failure, More: more.text()}
 	switch a.Verdict() {
 	case goal.Pass:
+		body.gaps(a)
 		body.answer(g)
 		body.audit(g, a)
 		body.progress(g, files)
 		body.field("Next", afterPass(g))
 		card.Tone = success
-		card.Title = "✓ Goal verified: " + a.Summary()
+		if len(a.Proof.Gaps) > 0 {
+			card.Tone = warning
+		}
+		card.Title = "✓ Goal " + verifiedWords(g) + ": " + a.Summary()
 		card.Body = body.text()
 	case goal.Inconclusive:
 		card.Tone = warning
@@ -120,6 +129,9 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 }
 
 func afterPass(g *goal.Goal) string {
+	if len(g.Gaps()) > 0 {
+		return closingGaps(g)
+	}
 	if g.Since != "" {
 		// The diff begins where the goal was set, and so lacks the earlier work.
 		return "/goal report gives the proof"

@@ -21,10 +21,15 @@ func OutcomeWith(g *goal.Goal, files *Files) string {
 	}
 	var p page
 	if g.State == goal.Complete {
+		p.gaps(*g.Audit)
 		p.answer(g)
 		p.audit(g, *g.Audit)
 		p.progress(g, files)
-		p.line("Goal verified and complete: %s", g.Audit.Summary())
+		if len(g.Gaps()) > 0 {
+			p.line("Goal %s: %s", verifiedWords(g), g.Audit.Summary())
+		} else {
+			p.line("Goal verified and complete: %s", g.Audit.Summary())
+		}
 		return p.text()
 	}
 	p.stop(g, files)
@@ -41,7 +46,7 @@ func OutcomeWith(g *goal.Goal, files *Files) string {
 
 // progress writes the files that changed, each round's result, and the cost.
 func (p *page) progress(g *goal.Goal, files *Files) {
-	p.changedFiles(files)
+	p.changedFiles(g, files)
 	if rounds := roundsInBrief(g); rounds != "" {
 		p.field("Rounds", rounds)
 	}
@@ -60,6 +65,7 @@ func (p *page) stop(g *goal.Goal, files *Files) {
 	}
 	if g.AuditApplies() {
 		p.failing(*g.Audit)
+		p.otherCauses(g, *g.Audit)
 	}
 	if len(g.Tasks) > 0 {
 		tasks := tasksDone(g) + " done"
@@ -91,7 +97,11 @@ func whyStopped(g *goal.Goal) string {
 	}
 	tests := text.Count(len(runs[0].failures), "test")
 	switch {
-	case slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return len(r.Broken) > 0 }):
+	case slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return r.NoOriginal != "" || r.Run.TimedOut }):
+	case slices.ContainsFunc(runs[0].failures, goal.TestFailure.IsCrash):
+	case hasRegression(a) && a.Proof.Arrived != nil:
+		return strings.Replace(detail, a.Faults[0], "Now failing: "+tests+" that worked before the goal.", 1)
+	case hasRegression(a):
 		return strings.Replace(detail, a.Faults[0], "Broke "+tests+" that worked before the goal.", 1)
 	case a.Proof.OriginalTests.IsRed():
 		return strings.Replace(detail, a.Faults[0], "Broke "+tests+" that worked before the goal, and changed the tests to match (--keep-tests).", 1)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"pi-goal/goal"
@@ -42,13 +43,21 @@ func FilesOf(changes []workspace.Change) *Files {
 
 var changeMarks = map[workspace.ChangeKind]string{workspace.Added: " (new)", workspace.Removed: " (removed)"}
 
+// ownChanges leaves out the files that the last audit found to be just as others' commits left them.
+func ownChanges(g *goal.Goal, files *Files) []ChangedFile {
+	if g.Audit == nil || g.Audit.Proof.Arrived == nil || (files.Fingerprint != "" && files.Fingerprint != g.Audit.Fingerprint) {
+		return files.Changed
+	}
+	return slices.DeleteFunc(slices.Clone(files.Changed), func(file ChangedFile) bool { return slices.Contains(g.Audit.Proof.Arrived.Files, file.Path) })
+}
+
 // changedFiles writes the names of the first few.
-func (p *page) changedFiles(files *Files) {
+func (p *page) changedFiles(g *goal.Goal, files *Files) {
 	if files == nil || files.Unlisted {
 		return
 	}
 	var names []string
-	for _, file := range files.Changed {
+	for _, file := range ownChanges(g, files) {
 		names = append(names, text.Line(file.Path, maxTitle)+changeMarks[file.Kind])
 	}
 	if len(names) == 0 {

@@ -87,6 +87,7 @@ type auditJSON struct {
 	Findings    []goal.Finding `json:"findings"`
 	Fingerprint *string        `json:"fingerprint"`
 	Proof       *string        `json:"proof"`
+	Gaps        []string       `json:"gaps"`
 }
 
 // JSON returns the machine-readable status.
@@ -123,7 +124,7 @@ func JSON(g *goal.Goal) Document {
 		out.History = append(out.History, outcome)
 	}
 	if a := g.Audit; a != nil {
-		out.Audit = &auditJSON{a.Verdict(), orNull(judgedAnswer(g)), a.Summary(), list(a.Unmet()), []goal.Finding{}, orNull(a.Fingerprint), orNull(proven(g, *a))}
+		out.Audit = &auditJSON{a.Verdict(), orNull(judgedAnswer(g)), a.Summary(), list(a.Unmet()), []goal.Finding{}, orNull(a.Fingerprint), orNull(proven(g, *a)), list(a.Proof.Gaps)}
 		if a.Ruling != nil {
 			out.Audit.Findings = list(a.Ruling.Findings)
 		}

@@ -20,12 +20,19 @@ func (p *page) suites(g *goal.Goal) {
 			p.field("Tests", fmt.Sprintf("%s is not run, as it names %s; to run it: /goal edit --suite %q", command, suite.ReachesOut, command))
 		case suite.Typed:
 			p.field("Tests", command+" must not get worse")
+		case suite.ByWorker:
+			p.field("Tests", command+" must not get worse (named by the worker)")
+		case suite.NotInstalled:
+			p.field("Tests", command+" must not get worse, but its program is not installed\n(found in the project; /goal edit --suite CMD changes it)")
 		default:
 			p.field("Tests", command+" must not get worse\n(found in the project; /goal edit --suite CMD changes it)")
 		}
 	}
 	if g.FindsSuites() && len(g.Suites()) == 0 {
-		p.field("Tests", "none found; name them with /goal edit --suite CMD")
+		p.field("Tests", "none found yet; each audit looks again, near the changed files\n(/goal edit --suite CMD names them)")
+	}
+	if len(g.Suite) == 0 && len(g.Checks) > 0 {
+		p.field("Tests", "only those that the checks run; /goal edit --suite auto adds the project's")
 	}
 	if g.KeepTests {
 		p.field("Old tests", "must pass on the new code as they were at the start")
@@ -35,16 +42,27 @@ func (p *page) suites(g *goal.Goal) {
 	}
 }
 
-// suiteTerms tells the worker of the suites. Their commands may be long, and every request carries this.
-func (p *page) suiteTerms(g *goal.Goal) {
+// namedSuites lists the commands of the suites that the worker is told of: those that it could run itself.
+func namedSuites(g *goal.Goal) []string {
 	var commands []string
 	for _, suite := range g.Suites() {
-		if suite.ReachesOut == "" {
+		if suite.ReachesOut == "" && !suite.NotInstalled {
 			commands = append(commands, g.CommandOf(suite))
 		}
 	}
-	if len(commands) > 0 {
+	return commands
+}
+
+// suiteTerms tells the worker of the suites. Their commands may be long, and every request carries this.
+func (p *page) suiteTerms(g *goal.Goal) {
+	// The commands that an older release found may be parts of a script. The next audit looks for the suites again.
+	if commands := namedSuites(g); len(commands) > 0 && !g.Legacy {
 		p.line("The audit also runs the project's tests, and fails if you break one: %s", text.Line(strings.Join(commands, "; "), maxTitle))
+	} else if g.FindsSuites() || len(commands) > 0 {
+		p.line("The audit also runs the project's tests, and fails if you break one.")
+	}
+	if g.AwaitsStart() {
+		p.line("Call start before you change any file or run any command. It shows which tests are red already.")
 	}
 }
 
@@ -56,6 +74,8 @@ func proven(g *goal.Goal, a goal.Audited) string {
 	parts := []string{suitesProof(g, a)}
 	switch c := a.Proof.OriginalTests; {
 	case c == nil:
+	case c.Conclusion == goal.StillPass && slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return len(r.OldRed) > 0 || r.Incomparable != "" }):
+		parts = append(parts, "no more of the original tests fail on the new code")
 	case c.Conclusion == goal.StillPass:
 		parts = append(parts, "the original tests pass on the new code")
 	case c.IsRed():
@@ -73,43 +93,65 @@ func proven(g *goal.Goal, a goal.Audited) string {
 	return strings.Join(parts, "; ")
 }
 
-// suitesProof sums up the suites' runs, or else the checks'.
-func suitesProof(g *goal.Goal, a goal.Audited) string {
-	var passed, failing, failedBefore int
-	var notRun []string
-	ran := false
-	compared := true
-	for _, result := range a.Proof.Suites {
+// A suitesTotal adds up the results of the suites that ran.
+type suitesTotal struct {
+	passed, failing, failedBefore, lost int
+	ran                                 bool
+	inDoubt                             bool // a red run could not be compared
+	uncompared                          bool // tests were not counted both before and now
+	notRun                              []string
+}
+
+func totalOf(results []goal.SuiteResult) (total suitesTotal) {
+	for _, result := range results {
 		if result.NotRun != "" {
-			notRun = append(notRun, fmt.Sprintf("%s: %s", text.Line(result.Suite, maxTitle), result.NotRun))
+			total.notRun = append(total.notRun, fmt.Sprintf("%s: %s", text.Line(result.Suite, maxTitle), result.NotRun))
 			continue
 		}
-		ran = ran || !result.Run.NoTests
-		compared = compared && result.Incomparable == ""
-		failing += len(result.Run.Tests.Failing())
-		failedBefore += len(result.OldRed)
+		// A linter that the worker has added says nothing of the tests.
+		if result.ByWorker && !result.Run.Tests.RanTests() {
+			continue
+		}
+		total.ran = total.ran || !result.Run.NoTests
+		total.inDoubt = total.inDoubt || result.Incomparable != ""
+		total.uncompared = total.uncompared || result.Uncompared
+		total.failing += len(result.Run.Tests.Failing())
+		total.failedBefore += len(result.OldRed)
+		total.lost += result.Lost.Count
 		if result.Run.Tests != nil {
-			passed += result.Run.Tests.Passed
+			total.passed += result.Run.Tests.Passed
 		}
 	}
-	if !ran {
-		return checksProof(g, a, notRun)
+	return total
+}
+
+// suitesProof sums up the suites' runs, or else the checks'.
+func suitesProof(g *goal.Goal, a goal.Audited) string {
+	total := totalOf(a.Proof.Suites)
+	if !total.ran {
+		return checksProof(g, a, total.notRun)
 	}
-	proof := testsPass(passed)
-	switch {
-	case !compared:
-		proof = "the tests fail, and whether they did before is not known"
-	case failing > 0 && passed == 0:
-		proof = "the tests fail or do not build, though none that worked is shown to be broken (see the findings)"
-	case failing > 0 && failing == failedBefore:
-		proof += fmt.Sprintf(", none broken, %d already failing before the goal", failing)
-	case failing > 0:
-		proof += fmt.Sprintf(", none broken, %d failing (see the findings)", failing)
-	default:
+	proof := testsPass(total.passed)
+	originalTestsFail := a.Proof.OriginalTests.IsRed()
+	if !total.uncompared && total.lost == 0 && len(a.Proof.Gaps) == 0 && !originalTestsFail {
 		proof += ", none broken"
 	}
-	if len(notRun) > 0 {
-		proof += "; other tests were not run (" + strings.Join(notRun, "; ") + ")"
+	switch {
+	case total.inDoubt:
+		proof = "the tests fail, and whether the work broke any is not known"
+	case total.failing > 0 && total.passed == 0:
+		proof = "the tests fail or do not build, though none that worked is shown to be broken (see the findings)"
+	case total.failing > 0 && total.failing == total.failedBefore:
+		proof += fmt.Sprintf(", %d already failing before the goal", total.failing)
+	case total.failing > 0:
+		proof += fmt.Sprintf(", %d failing (see the findings)", total.failing)
+	}
+	if total.lost > 0 {
+		proof += fmt.Sprintf(", %d gone or skipped since the start", total.lost)
+	}
+	// An older audit has no gaps, which otherwise say this.
+	if len(total.notRun) > 0 && len(a.Proof.Gaps) == 0 {
+		proof += "; other tests were not run (" + strings.Join(total.notRun, "; ") + ")"
 	}
 	return proof
 }
@@ -181,7 +223,7 @@ func redRuns(a goal.Audited) []redRun {
 		case len(result.Broken) > 0:
 			run.failures = result.Broken
 			runs = append(runs, run)
-		case result.Run.Command != "" && !result.Run.Passed():
+		case result.Run.Command != "" && isRed(result.Run):
 			tolerated = append(tolerated, run)
 		}
 	}

@@ -25,6 +25,8 @@ func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
 		p.line("%s is %s. %s", event.ID, event.State, whatNext(g, ""))
 	case goal.HandedOver:
 		p.line("The goal is handed to the user and is not complete. Tell them what you need, and end your turn.")
+	case goal.TestedBefore:
+		ok = p.testedBefore(g, event)
 	case goal.Verified:
 		ok = p.verified(g, event)
 	case goal.Audited:
@@ -76,6 +78,9 @@ func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 	switch a.Verdict() {
 	case goal.Pass:
 		p.line("The audit passed: the goal is complete. Change nothing more, and give the user a short summary.")
+		if len(a.Proof.Gaps) > 0 {
+			p.line("Tell them what was not proven:\n%s", bullets(a.Proof.Gaps, replyUnmet))
+		}
 		p.unseen(a.Evidence...)
 		return true
 	case "":
@@ -88,6 +93,9 @@ func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 		}
 		if g.AuditOnly {
 			p.line("That is the result. Change nothing.")
+			return false
+		}
+		if a.Proof.AsksForCommand {
 			return false
 		}
 		p.line("Put this right and call audit again. If you cannot, call block with the reason.")
@@ -113,6 +121,7 @@ func (p *page) failedAudit(a goal.Audited, outputLimit int) {
 	for _, run := range failed {
 		p.output(run, outputLimit/len(failed))
 	}
+	p.otherCausesForWorker(a)
 }
 
 // output tells the worker why a command failed: its failing tests first, and then the end of what it printed.

@@ -34,7 +34,7 @@ func ReportWith(g *goal.Goal, withOutput bool, files *Files) string {
 	return withoutLocalPaths(report, g.Dir)
 }
 
-var reportStart = regexp.MustCompile(`\A## Goal (verified|not complete: [a-z\\_]+)\n\n> `)
+var reportStart = regexp.MustCompile(`\A## Goal (verified(, with \d+ gaps?)?|not complete: [a-z\\_]+)\n\n> `)
 
 // IsReport reports whether a file's content is a report that pi-goal wrote.
 func IsReport(content string) bool { return reportStart.MatchString(content) }
@@ -89,11 +89,14 @@ func stopForReport(g *goal.Goal) string {
 func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) string {
 	var p page
 	if g.State == goal.Complete {
-		p.line("## Goal verified\n")
+		p.line("## Goal %s\n", verifiedWords(g))
 	} else {
 		p.line("## Goal not complete: %s\n", escaped(string(stopOf(g).Reason)))
 	}
 	p.quote(g.Objective)
+	for _, gap := range g.Gaps() {
+		p.line("\n**Not proven:** %s", escaped(gap))
+	}
 	if isStale(g, Live{Files: files}) {
 		p.line("\n**Caution:** these files have changed since the audit: %s.", escaped(text.List(files.SinceAudit, ", ", someItems)))
 	}
@@ -107,7 +110,7 @@ func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) s
 	if g.Audit != nil && proven(g, *g.Audit) != "" {
 		p.line("\n**Shown by running the tests:** %s.", escaped(proven(g, *g.Audit)))
 	}
-	p.reportFiles(files)
+	p.reportFiles(g, files)
 	p.reportContract(g)
 	p.reportAmendments(g)
 	if withEveryTask {
@@ -157,17 +160,21 @@ func (p *page) reportContract(g *goal.Goal) {
 	p.line("- Evaluator: %s", escaped(cmp.Or(g.Auditor, "the same model as the worker, in a fresh context")))
 }
 
-func (p *page) reportFiles(files *Files) {
+func (p *page) reportFiles(g *goal.Goal, files *Files) {
 	const maxListed = 100
 	if files == nil || len(files.Changed) == 0 {
 		return
 	}
 	p.line("\n### Changed files\n")
-	for _, file := range files.Changed[:min(len(files.Changed), maxListed)] {
+	own := ownChanges(g, files)
+	for _, file := range own[:min(len(own), maxListed)] {
 		p.line("- %s (%s)", code(file.Path), file.Kind)
 	}
-	if more := len(files.Changed) - maxListed; more > 0 {
+	if more := len(own) - maxListed; more > 0 {
 		p.line("- and %d more", more)
+	}
+	if others := len(files.Changed) - len(own); others > 0 {
+		p.line("- Left out: %s that only others' commits changed.", text.Count(others, "file"))
 	}
 }
 
@@ -197,6 +204,9 @@ func (p *page) reportAmendments(g *goal.Goal) {
 			when = " after it had failed"
 		}
 		list.line("- The user took out the check %s%s.", code(check.Command), when)
+	}
+	for _, title := range g.AcceptedRed {
+		list.line("- The user accepted as red before the goal: %s", code(title))
 	}
 	if g.Audit != nil && g.Audit.Ruling != nil {
 		for i, message := range g.Audit.Ruling.Messages {
@@ -256,6 +266,9 @@ func (p *page) reportEvidence(g *goal.Goal, withOutput bool) {
 		files := fmt.Sprintf("%.12s", cmp.Or(e.Fingerprint, "unknown"))
 		if e.Trial != "" {
 			files = e.Trial.Files()
+		}
+		if e.Before {
+			files = "the files before the work"
 		}
 		p.line("| E%d | %s | %s | %s | %s |", i+1, cell(code(e.Command)), escaped(string(e.Author)), escaped(e.Result), escaped(files))
 	}

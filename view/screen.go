@@ -58,6 +58,8 @@ func phaseOf(g *goal.Goal, live Live) phase {
 	switch {
 	case isStale(g, live):
 		return phase{mark: "✓", word: "verified, but changed since", tone: warning}
+	case g.State == goal.Complete && len(g.Gaps()) > 0:
+		return phase{mark: "✓", word: verifiedWords(g), tone: warning}
 	case g.State == goal.Complete:
 		return phase{mark: "✓", word: "verified", tone: success}
 	case live.Waiting != "":

@@ -73,14 +73,16 @@ func Status(g *goal.Goal, live Live) string {
 		p.field("Tasks", tasksDone(g)+" done")
 		p.graph(g)
 	}
-	p.changedFiles(live.Files)
+	p.changedFiles(g, live.Files)
 	p.field("Spent", spent(g, live))
 	if g.AuditIsOfOtherFiles() && g.Unfinished() {
 		restored := g.CurrentCheckpoint()
 		p.field("Restored", fmt.Sprintf("checkpoint %s: %s", restored.ID, scoreInWords(restored.Score)))
 	} else if g.Audit != nil {
 		p.field("Audit", string(g.Audit.Verdict())+": "+g.Audit.Summary())
+		p.gaps(*g.Audit)
 		p.failing(*g.Audit)
+		p.otherCauses(g, *g.Audit)
 		p.audit(g, *g.Audit)
 		p.rawOutput(*g.Audit)
 		p.answer(g)
@@ -99,6 +101,8 @@ func Status(g *goal.Goal, live Live) string {
 		p.field("Next", next)
 	case state.stopped:
 		p.field("Next", nextCommand(g))
+	case g.State == goal.Complete && len(g.Gaps()) > 0:
+		p.field("Next", closingGaps(g))
 	case g.State == goal.Complete:
 		p.field("Next", "/goal report gives the proof, of the files as they were audited; /goal clear puts it away")
 	default:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
@@ -54,7 +55,7 @@ func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
 		return fmt.Errorf("%w: the files here cannot be fingerprinted: %w", errUnverified, err)
 	}
 	if now.Fingerprint == g.Audit.Fingerprint {
-		_, err = fmt.Printf("verified: these files passed the goal's audit (fingerprint %s)\n", now.Fingerprint)
+		_, err = fmt.Printf("verified: these files passed the goal's audit (fingerprint %s)\n%s", now.Fingerprint, gapLines(g))
 		return err
 	}
 	failure := fmt.Errorf("%w: the files have changed since the audit (fingerprint %.12s, audited %.12s)", errUnverified, now.Fingerprint, g.Audit.Fingerprint)
@@ -101,6 +102,15 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 	if len(differences) > 0 {
 		return fmt.Errorf("%w: %s does not hold the audited files:\n  %s", errUnverified, c.Commit, text.List(differences, "\n  ", maxNamed))
 	}
-	_, err = fmt.Printf("verified: %s holds the files that passed the goal's audit\n", text.Plain(c.Commit))
+	_, err = fmt.Printf("verified: %s holds the files that passed the goal's audit\n%s", text.Plain(c.Commit), gapLines(g))
 	return err
+}
+
+// gapLines repeats what the audit did not prove, so that "verified" claims no more here than it did in Pi.
+func gapLines(g *goal.Goal) string {
+	var lines strings.Builder
+	for _, gap := range g.Gaps() {
+		lines.WriteString("not proven: " + text.Plain(gap) + "\n")
+	}
+	return lines.String()
 }

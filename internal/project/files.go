@@ -1,11 +1,14 @@
 // Package project knows the conventions of software projects: which files are
-// tests, what a command runs, and what a test runner printed. It knows nothing
+// tests, which commands run them, and what a command runs. It knows nothing
 // of goals, and reads files only through functions that it is given.
 //
 // Paths are slash-separated, and relative to the project's root.
 package project
 
-import "regexp"
+import (
+	"path"
+	"regexp"
+)
 
 var re = regexp.MustCompile
 
@@ -42,9 +45,14 @@ var languages = []*Language{
 
 // Paths, in any language.
 var (
-	testFolder = re(`(^|/)(tests?|specs?|__tests__|e2e)/`)
-	testData   = re(`(^|/)(testdata|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?)/|\.(snap|golden|ambr|expected)$|\.(approved|golden)\.\w+$`)
-	prose      = re(`(?i)\.(md|mdx|markdown|rst|adoc)$`)
+	testFolder = re(`(^|/)(tests?|__tests__|e2e)/`)
+	specFolder = re(`(^|/)specs?/`)
+	// Below one of these, a folder named spec holds product code, such as that for a file format.
+	productSpecFolder = re(`(^|/)(src|lib|app|internal|pkg|cmd)/(.*/)?specs?/|(^|/)specs?/.*\.(go|py|rs)$`)
+	// otherTest matches tests in languages whose tests are not understood.
+	otherTest = re(`(_test|_spec|Tests?)\.(c|cc|cpp|cxx|cs|php|exs|swift)$|(^|/)test_[^/]*\.(c|cc|cpp|cxx)$`)
+	testData  = re(`(^|/)(testdata|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?)/|\.(snap|golden|ambr|expected)$|\.(approved|golden)\.\w+$`)
+	prose     = re(`(?i)\.(md|mdx|markdown|rst|adoc)$`)
 	// litter appears wherever a test is run or a folder is opened.
 	litter       = re(`(^|/)(__pycache__/[^/]+\.pyc$|\.pytest_cache/|\.DS_Store$)`)
 	outputFolder = re(`(^|/)(node_modules|vendor|dist|build|out|target|coverage|htmlcov|\.?venv|\.tox|\.next|\.gradle|__pycache__|\.\w*cache)/`)
@@ -83,12 +91,17 @@ func IsTest(path string) bool {
 	if language == nil {
 		return false
 	}
-	return language.NamesATest(path) || (testFolder.MatchString(path) && !testData.MatchString(path))
+	return language.NamesATest(path) || (isInTestFolder(path) && !testData.MatchString(path))
 }
 
 // IsTestData reports whether path is a fixture, a snapshot or another file that tests read.
 func IsTestData(path string) bool {
-	return !IsTest(path) && !prose.MatchString(path) && (testData.MatchString(path) || testFolder.MatchString(path))
+	belongsToTests := testData.MatchString(path) || isInTestFolder(path) || otherTest.MatchString(path)
+	return belongsToTests && !IsTest(path) && !prose.MatchString(path)
+}
+
+func isInTestFolder(path string) bool {
+	return testFolder.MatchString(path) || (specFolder.MatchString(path) && !productSpecFolder.MatchString(path))
 }
 
 // IsProse reports whether path is documentation.
@@ -104,3 +117,12 @@ func IsLitter(path string) bool { return litter.MatchString(path) }
 
 // IsOutputFolder reports whether a folder holds, or lies in one that holds, what was installed or built.
 func IsOutputFolder(folder string) bool { return outputFolder.MatchString(folder + "/") }
+
+// MayHaveTests reports whether a folder holds anything that a test command could run: a test, or a file that may define or contain one.
+func MayHaveTests(tree Tree, dir string) bool {
+	mayTest := func(name string) bool {
+		return IsTest(name) || IsTestData(name) || MayHoldTests(name) || IsMakefile(name) || path.Base(name) == "CMakeLists.txt"
+	}
+	f := folder{tree, dir}
+	return len(scriptCommands(f)) > 0 || len(f.files(mayTest)) > 0
+}

@@ -15,7 +15,7 @@ import (
 // The harness is what decides which tests run, and how.
 
 // HarnessFile matches the paths of files that are nothing but harness.
-var HarnessFile = re(`(^|/)(conftest\.py|sitecustomize\.py|pytest\.ini|tox\.ini|noxfile\.py|\.rspec|(spec|test|rails)_helper\.rb|\.mocharc\.\w+|` +
+var HarnessFile = re(`(^|/)(conftest\.py|sitecustomize\.py|pytest\.(ini|toml)|tox\.ini|noxfile\.py|\.rspec|(spec|test|rails)_helper\.rb|\.mocharc\.\w+|` +
 	`nextest\.toml|junit-platform\.properties|testng\.xml|(jest|vitest|playwright|cypress|ava|karma)\.(config|conf|setup|workspace)\.\w+|setupTests\.\w+)$`)
 
 // RunnerKeys are the members of package.json that configure a test runner.

@@ -50,10 +50,10 @@ const makeSettings = "SHELL/.IGNORE"
 func MakeRules(content []byte) map[string]Recipe {
 	joinLines := strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r", "")
 	lines := strings.Split(joinLines.Replace(string(content)), "\n")
-	variables := makeVariables{}
+	variables := makeVariables{"MAKE": "make"}
 	for _, line := range lines {
 		if match := makeVariable.FindStringSubmatch(line); match != nil {
-			variables[match[1]] += match[2]
+			variables[match[1]] = strings.TrimSpace(variables[match[1]] + " " + variables.expand(match[2]))
 		}
 	}
 	settings := variables["SHELL"] + variables[".SHELLFLAGS"] + variables["MAKEFLAGS"]
@@ -74,7 +74,7 @@ func MakeRules(content []byte) map[string]Recipe {
 		case strings.HasPrefix(line, "\t"), strings.HasPrefix(line, " "):
 			command = line
 		}
-		command = strings.TrimPrefix(variables.expand(command), "@")
+		command = strings.TrimLeft(variables.expand(command), "@+")
 		for _, target := range targets {
 			rule := rules[target]
 			rule.Needs = append(rule.Needs, needs...)

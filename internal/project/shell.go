@@ -86,18 +86,6 @@ func (c Call) Operands() []string {
 // IsShell reports whether the program is a shell.
 func (c Call) IsShell() bool { return shell.MatchString(c.Program()) }
 
-// scriptName returns the script of package.json that the call may run, or "".
-func (c Call) scriptName() string {
-	operands := c.Operands()
-	if !packageManager.MatchString(c.Program()) || len(operands) == 0 {
-		return ""
-	}
-	if strings.HasPrefix(operands[0], "run") && len(operands) > 1 {
-		return operands[1]
-	}
-	return operands[0]
-}
-
 // InlineCode returns the program text in a call such as `sh -c TEXT` or `node -e TEXT`.
 func (c Call) InlineCode() (code string, ok bool) {
 	if !interpreter.MatchString(c.Program()) {

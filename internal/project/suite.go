@@ -1,175 +1,218 @@
 package project
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// A Tree is a project's files.
-type Tree struct {
-	Paths []string // sorted
-	Read  Reader
-	// Exists also finds ignored files, such as those of a virtual environment.
-	Exists func(path string) bool
-}
-
-// A Suite is the ways in which one project's tests may be run, the most likely first.
+// A Suite is one project's tests.
 type Suite struct {
+	// Dir is the project's folder, and Kind says how its tests are started. Together they identify the suite.
+	Dir  string
+	Kind Kind
+	// Candidates are the commands that may run the tests, the most likely first.
 	Candidates []string
 	// ReachesOut is the word for which the suite must not be run, such as "docker", if there is one.
 	ReachesOut string
+	// Wrapped says that an entry point may run these tests. That may set up what they need, so their bare runner must not be used.
+	Wrapped bool
 }
 
-// A folder is one place that is searched for projects. Its methods take paths relative to it.
-type folder struct {
-	tree Tree
-	dir  string
+// A Kind is an entry point, or the language whose bare runner is used.
+type Kind string
+
+// The entry points.
+const (
+	MakeTarget    Kind = "make"
+	JustRecipe    Kind = "just"
+	PackageScript Kind = "script"
+)
+
+// IsEntryPoint reports whether the command is one that the project itself defines.
+func (s Suite) IsEntryPoint() bool {
+	return s.Kind == MakeTarget || s.Kind == JustRecipe || s.Kind == PackageScript
 }
 
-func (f folder) read(name string) []byte { return f.tree.Read(path.Join(f.dir, name)) }
+// Is reports whether two suites are the same tests, whatever their commands are.
+func (s Suite) Is(other Suite) bool { return s.Dir == other.Dir && s.Kind == other.Kind }
 
-func (f folder) has(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		_, found := slices.BinarySearch(f.tree.Paths, path.Join(f.dir, name))
-		return found
-	})
-}
-
-// files lists those at any depth for which wanted is true.
-func (f folder) files(wanted func(name string) bool) []string {
-	prefix := strings.TrimPrefix(f.dir+"/", "./")
-	var found []string
-	for _, name := range f.tree.Paths {
-		if inner, ok := strings.CutPrefix(name, prefix); ok && wanted(inner) {
-			found = append(found, inner)
-		}
+// language returns that of the suite's tests. It is empty for make and just.
+func (s Suite) language() LanguageName {
+	switch s.Kind {
+	case MakeTarget, JustRecipe:
+		return ""
+	case PackageScript:
+		return JavaScript
 	}
-	return found
+	return LanguageName(s.Kind)
 }
 
-// testsIn lists the files of a language that its runners would pick up.
-func (f folder) testsIn(name LanguageName) []string {
-	return f.files(func(file string) bool {
-		language := LanguageOf(file)
-		return language != nil && language.Name == name && language.NamesATest(file) && !IsGenerated(file)
-	})
+// finders gives, for each kind, the candidates of such a suite in a folder. The entry points come first.
+var finders = []struct {
+	kind     Kind
+	commands func(folder) []string
+}{
+	{MakeTarget, makeCommands},
+	{JustRecipe, justCommands},
+	{PackageScript, scriptCommands},
+	{Kind(Go), goCommands},
+	{Kind(JavaScript), nodeCommands},
+	{Kind(Python), pythonCommands},
+	{Kind(Rust), cargoCommands},
+	{Kind(Java), javaCommands},
+	{Kind(Ruby), rspecCommands},
+	{Kind(cLanguage), ctestCommands},
+	{Kind(Shell), batsCommands},
 }
 
-// sampledTests is how many test files are read to learn which runner they are written for.
-const sampledTests = 10
-
-// mentions returns a test of whether a file holds a word.
-func (f folder) mentions(word string) func(name string) bool {
-	return func(name string) bool { return bytes.Contains(f.read(name), []byte(word)) }
+// A Search finds the suites of one tree, and reads each folder only once. It runs nothing.
+type Search struct {
+	tree  Tree
+	start string
+	found map[string][]Suite // by folder
 }
 
-// readTOML returns a file's tables. One that cannot be read has none.
-func (f folder) readTOML(name string) map[string]any { return parseTOML(f.read(name)) }
-
-func parseTOML(content []byte) map[string]any {
-	var tables map[string]any
-	if toml.Unmarshal([]byte(strings.TrimPrefix(string(content), "\uFEFF")), &tables) != nil {
-		return nil
-	}
-	return tables
+// NewSearch returns a search whose commands are to be run in the folder start.
+func NewSearch(tree Tree, start string) *Search {
+	return &Search{tree: tree, start: start, found: map[string][]Suite{}}
 }
 
-// kinds holds, for each kind of project, what gives the candidates of such a project in a folder.
-var kinds = []func(folder) []string{goCommands, nodeCommands, pythonCommands, cargoCommands, mavenCommands, gradleCommands, rspecCommands}
-
-// FindSuites finds the tests of the project that the folder start belongs to.
-// It runs nothing. The commands are to be run in start.
-func FindSuites(tree Tree, start string) []Suite {
-	for dir := start; ; dir = path.Dir(dir) {
-		if suites := suitesIn(folder{tree, dir}, start); len(suites) > 0 {
+// Suites returns the tests of the project that the starting folder belongs to.
+func (s *Search) Suites() []Suite {
+	here := folder{s.tree, s.start}
+	for _, f := range append([]folder{here}, here.above()...) {
+		if suites := s.in(f); len(suites) > 0 {
 			return suites
 		}
-		if dir == "." {
-			break
-		}
 	}
-	if suites := suitesBelow(tree, start); len(suites) > 0 {
+	if suites := s.below(here); len(suites) > 0 {
 		return suites
 	}
 	// Python needs no file that says where a project begins.
-	if commands := pythonRuns(folder{tree, start}); len(commands) > 0 {
-		return []Suite{{Candidates: commands}}
+	if commands := pythonRuns(here); len(commands) > 0 {
+		return []Suite{{Dir: s.start, Kind: Kind(Python), Candidates: commands}}
 	}
 	return nil
 }
 
 var (
-	manifest    = re(`^[^/]+(/[^/]+)?/(go\.mod|package\.json|pyproject\.toml|Cargo\.toml|pom\.xml)$`)
-	notAProject = re(`(?i)(^|/)(\.[^/]+|examples?|samples?|docs?|website|bench\w*|tests?|testdata|fixtures?|vendor|third_party|node_modules)/`)
+	manifest = re(`^[^/]+(/[^/]+)?/(go\.mod|package\.json|pyproject\.toml|manage\.py|Cargo\.toml|pom\.xml)$`)
+	fixture  = re(`(?i)(^|/)(\.[^/]+|(tests?|__tests__)/[^/]+|testdata|_*fixtures?_*|templates?|vendor|third_party|node_modules)/`)
+	// A side project is tested only if the work changes it.
+	sideProject = re(`(?i)(^|/)(examples?|samples?|docs?|website|bench\w*|tests?)/`)
 )
 
-// suitesBelow finds projects that stand side by side, such as a server and its client, unless there are many.
-func suitesBelow(tree Tree, start string) []Suite {
+// isFixture reports whether a file lies in a folder that holds no project of its own, whatever manifest it has.
+func isFixture(name string) bool { return fixture.MatchString(name) }
+
+func isMainProject(name string) bool { return !isFixture(name) && !sideProject.MatchString(name) }
+
+// below finds projects that stand side by side, such as a server and its client.
+// If there are many it finds none, and the changed files decide which are run.
+func (s *Search) below(here folder) []Suite {
 	const maxSuites = 4
 	var suites []Suite
 	searched := map[string]bool{}
-	manifests := folder{tree, start}.files(func(name string) bool { return manifest.MatchString(name) && !notAProject.MatchString(name) })
+	manifests := here.files(func(name string) bool { return manifest.MatchString(name) && isMainProject(name) })
 	slices.SortStableFunc(manifests, func(a, b string) int { return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")) })
+	projects := 0
 	for _, name := range manifests {
-		dir := path.Join(start, path.Dir(name))
+		dir := path.Join(here.dir, path.Dir(name))
 		if searched[dir] || searched[path.Dir(dir)] {
 			continue
 		}
 		searched[dir] = true
-		suites = append(suites, suitesIn(folder{tree, dir}, start)...)
-		if len(suites) > maxSuites {
+		found := s.in(folder{s.tree, dir})
+		suites = append(suites, found...)
+		projects += min(len(found), 1)
+		if projects > maxSuites {
 			return nil
 		}
 	}
 	return suites
 }
 
-// suitesIn gives one suite for each kind of project in f. A test target of make
-// or just is the last resort of the first, as it often needs more than the tests do.
-func suitesIn(f folder, start string) []Suite {
-	var all [][]string
-	for _, commandsOf := range kinds {
-		if commands := commandsOf(f); len(commands) > 0 {
-			all = append(all, commands)
-		}
-	}
-	if targets := makeCommands(f); len(all) > 0 {
-		all[0] = append(all[0], targets...)
-	} else if len(targets) > 0 {
-		all = append(all, targets)
-	}
+// Holding returns the suites of the nearest project that holds a file.
+// If that project is in another language than the file, those of the projects above it follow, up to one in the file's.
+func (s *Search) Holding(file string) []Suite {
 	var suites []Suite
-	for _, commands := range all {
-		suites = append(suites, f.suiteOf(commands, start))
+	language := LanguageOf(file)
+	for _, f := range (folder{s.tree, file}).above() {
+		if isFixture(f.dir+"/") && !strings.HasPrefix(s.start+"/", f.dir+"/") {
+			continue
+		}
+		found := slices.DeleteFunc(slices.Clone(s.in(f)), func(suite Suite) bool {
+			return slices.ContainsFunc(f.above(), func(outer folder) bool { return buildsAsMember(outer, suite) })
+		})
+		suites = append(suites, found...)
+		testsFile := slices.ContainsFunc(found, func(suite Suite) bool {
+			return language == nil || suite.language() == "" || suite.language() == language.Name
+		})
+		if testsFile {
+			break
+		}
 	}
 	return suites
 }
 
-// suiteOf leaves out the fallbacks that reach out. If the first command does, the whole suite is only for show.
-func (f folder) suiteOf(commands []string, start string) Suite {
-	move := ""
-	if f.dir != start {
-		relative, _ := filepath.Rel(start, f.dir)
-		move = "cd " + quoteWord(filepath.ToSlash(relative)) + " && "
+// in returns a folder's entry points, and a suite for each kind of tests that it holds.
+func (s *Search) in(f folder) []Suite {
+	suites, isKnown := s.found[f.dir]
+	if isKnown {
+		return suites
 	}
-	var suite Suite
-	for i, command := range commands {
-		word := Trace(f.dir, []string{command}, f.tree.Read).ReachesOut
-		if word != "" && i == 0 {
-			return Suite{Candidates: []string{move + command}, ReachesOut: word}
+	for _, finder := range finders {
+		commands := finder.commands(f)
+		if len(commands) == 0 {
+			continue
 		}
-		if word == "" && !slices.Contains(suite.Candidates, move+command) {
-			suite.Candidates = append(suite.Candidates, move+command)
+		suite := Suite{Dir: f.dir, Kind: finder.kind, ReachesOut: Trace(s.tree, f.dir, commands[0]).ReachesOut}
+		for _, command := range commands {
+			suite.Candidates = append(suite.Candidates, s.moveTo(f.dir)+command)
 		}
+		entries := suites
+		// An entry point below another one is the project's own, and is run unless that other one has covered it.
+		if !suite.IsEntryPoint() {
+			entries = slices.Concat(suites, s.above(f))
+		}
+		suite.Wrapped = slices.ContainsFunc(entries, func(entry Suite) bool { return s.wraps(entry, suite) })
+		suites = append(suites, suite)
 	}
-	return suite
+	s.found[f.dir] = suites
+	return suites
+}
+
+func (s *Search) above(f folder) []Suite {
+	var suites []Suite
+	for _, outer := range f.above() {
+		suites = append(suites, s.in(outer)...)
+	}
+	return suites
+}
+
+// wraps reports whether entry is an entry point that runs the kind of tests that inner is, or may run it.
+func (s *Search) wraps(entry, inner Suite) bool {
+	if !entry.IsEntryPoint() {
+		return false
+	}
+	steps := Trace(s.tree, s.start, entry.Candidates[0]).Steps
+	// A step in no known language, such as a container or a program of the project's own, may run any tests.
+	mayRunAnything := steps.unbounded && len(steps.languages) == 0
+	return mayRunAnything || inner.language() == "" || slices.Contains(steps.languages, inner.language())
+}
+
+// moveTo returns the words that take a command from the starting folder to dir.
+func (s *Search) moveTo(dir string) string {
+	if dir == s.start {
+		return ""
+	}
+	relative, _ := filepath.Rel(s.start, dir)
+	return "cd " + quoteWord(filepath.ToSlash(relative)) + " && "
 }
 
 // quoteWord quotes a word for the shell, if it needs that.
@@ -182,101 +225,21 @@ func quoteWord(word string) string {
 	return quoted
 }
 
-var goWorkUse = re(`(?m)^\s*(?:use\s+)?"?(\.[^\s"]*)"?\s*(?://.*)?$`)
-
-// goCommands asks for -v, without which go test gives no counts.
-func goCommands(f folder) []string {
-	if len(f.testsIn(Go)) == 0 {
-		return nil
+// ProgramOf returns the program that a found command starts, and the folder in which it does, from where the command begins.
+func ProgramOf(command string) (dir, program string) {
+	dir = "."
+	file, err := ParseShell(command)
+	if err != nil {
+		return dir, ""
 	}
-	var commands, patterns []string
-	for _, groups := range goWorkUse.FindAllSubmatch(f.read("go.work"), -1) {
-		if module := path.Clean(string(groups[1])); f.has(path.Join(module, "go.mod")) {
-			patterns = append(patterns, quoteWord("./"+path.Join(module, "...")))
+	for node := range syntax.Preorder(file) {
+		switch call := CallOf(node); {
+		case len(call.Words) == 0:
+		case call.Program() == "cd":
+			dir = call.Words[len(call.Words)-1]
+		default:
+			return dir, call.Words[0]
 		}
 	}
-	if len(patterns) > 0 {
-		commands = append(commands, "go test "+strings.Join(patterns, " ")+" -v")
-	}
-	if f.has("go.mod") {
-		commands = append(commands, "go test ./... -v")
-	}
-	return commands
-}
-
-func cargoCommands(f folder) []string {
-	if !f.has("Cargo.toml") {
-		return nil
-	}
-	const plain = "cargo test --no-fail-fast"
-	workspace, isWorkspace := f.readTOML("Cargo.toml")["workspace"].(map[string]any)
-	if isWorkspace && workspace["default-members"] == nil {
-		return []string{plain + " --workspace", plain}
-	}
-	return []string{plain}
-}
-
-func (f folder) hasJVMTests() bool {
-	return len(f.files(func(name string) bool { return IsSource(name) && strings.Contains("/"+name, "/test/") })) > 0
-}
-
-// withWrapper gives a command by the project's own wrapper script, if it has one, and then by the program on the PATH.
-func (f folder) withWrapper(wrapper, program, arguments string) []string {
-	if f.has(wrapper) {
-		return []string{"./" + wrapper + arguments, program + arguments}
-	}
-	return []string{program + arguments}
-}
-
-func mavenCommands(f folder) []string {
-	if !f.has("pom.xml") || !f.hasJVMTests() {
-		return nil
-	}
-	return f.withWrapper("mvnw", "mvn", " test --batch-mode --fail-at-end")
-}
-
-func gradleCommands(f folder) []string {
-	if !f.has("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts") || !f.hasJVMTests() {
-		return nil
-	}
-	// A project that has both builds has its tests only once.
-	if f.has("pom.xml") {
-		return nil
-	}
-	return f.withWrapper("gradlew", "gradle", " test --continue --console=plain")
-}
-
-func rspecCommands(f folder) []string {
-	specs := f.files(func(name string) bool { return strings.HasPrefix(name, "spec/") && strings.HasSuffix(name, "_spec.rb") })
-	if len(specs) == 0 {
-		return nil
-	}
-	rspec := "rspec"
-	if strings.Contains(string(f.read(".rspec")), "fail-fast") {
-		rspec += " --no-fail-fast"
-	}
-	if f.has("Gemfile") {
-		return []string{"bundle exec " + rspec, rspec}
-	}
-	return []string{rspec}
-}
-
-func makeCommands(f folder) []string {
-	hasTarget := func(names ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return MakeRules(f.read(name))["test"].String() != "" })
-	}
-	var commands []string
-	if hasTarget(makefileNames...) {
-		command := "make test --keep-going"
-		isPhony := func(name string) bool { return slices.Contains(MakeRules(f.read(name))[".PHONY"].Needs, "test") }
-		if f.tree.Exists(path.Join(f.dir, "test")) && !slices.ContainsFunc(makefileNames, isPhony) {
-			// Otherwise make takes the folder for the target, and does nothing.
-			command += " --always-make"
-		}
-		commands = append(commands, command)
-	}
-	if hasTarget(justfileNames...) {
-		commands = append(commands, "just test")
-	}
-	return commands
+	return dir, ""
 }

@@ -2,72 +2,228 @@
 package project_test
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/internal/project"
+	"pi-goal/internal/runner"
 )
 
 type files = map[string]string
 
 func scripts(members string) files { return files{"package.json": `{"scripts": {` + members + `}}`} }
 
-const pytest = " -m pytest --continue-on-collection-errors"
+func with(base files, pathsAndContents ...string) files {
+	all := maps.Clone(base)
+	for i := 0; i < len(pathsAndContents); i += 2 {
+		all[pathsAndContents[i]] = pathsAndContents[i+1]
+	}
+	return all
+}
+
+func treeOf(contents files) project.Tree {
+	disk := fstest.MapFS{}
+	for path, content := range contents {
+		disk[path] = &fstest.MapFile{Data: []byte(content)}
+	}
+	return project.Tree{Paths: slices.Sorted(maps.Keys(contents)), Disk: disk, Read: func(path string) []byte {
+		if content, ok := contents[path]; ok {
+			return []byte(content)
+		}
+		return nil
+	}}
+}
+
+// describe gives a line for each suite, with its candidates parted by |.
+func describe(suites []project.Suite) string {
+	var lines []string
+	for _, suite := range suites {
+		line := strings.TrimPrefix(suite.ReachesOut+": ", ": ") + strings.Join(suite.Candidates, "|")
+		if suite.Wrapped {
+			line = "wrapped: " + line
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+const pytest = " -m pytest"
+
+var (
+	goProject     = files{"go.mod": "module x", "a_test.go": ""}
+	pythonProject = files{"setup.py": "", "test_a.py": ""}
+	pnpmWorkspace = with(scripts(`"test": "pnpm -r test"`), "pnpm-lock.yaml", "", "pnpm-workspace.yaml", "",
+		"p/a/package.json", `{"name": "a", "scripts": {"test": "jest"}}`, "p/b/package.json", `{"name": "b", "scripts": {"test": "jest"}}`)
+)
 
 func TestFindSuites(t *testing.T) {
 	for name, c := range map[string]struct {
 		files files
 		start string
-		want  string // each suite's candidates, parted by |, on a line
+		want  string
 	}{
 		"a plain script":    {scripts(`"test": "jest"`), ".", "npm test"},
 		"no tests":          {scripts(`"test": "echo \"Error: no test specified\" && exit 1"`), ".", ""},
-		"a linter first":    {scripts(`"test": "npm run lint && NODE_ENV=test mocha --bail test/", "lint": "x"`), ".", "NODE_ENV=test npx --no-install mocha test/|npm test"},
-		"an audit last":     {scripts(`"pretest": "npm run build", "build": "tsc", "test": "npm run unit", "unit": "tape", "posttest": "npx npm@'>= 10' audit"`), ".", "npm run build && npm run unit|npm test"},
-		"a watcher":         {scripts(`"test": "jest --watchAll"`), ".", "npx --no-install jest|npm test"},
+		"a script is whole": {scripts(`"pretest": "npm run lint && cd example", "test": "tsc --noEmit && mocha", "posttest": "rm -rf data"`), ".", "npm test"},
 		"docker":            {scripts(`"test": "eslint . && npm run up && jest", "up": "docker compose up -d"`), ".", "docker: npm test"},
-		"a script's deploy": {files{"Makefile": "test:\n\t./ci/run\n", "ci/run": "#!/bin/sh\n# no ssh\n./deploy.sh\n"}, ".", "deploy: make test --keep-going"},
+		"a script's deploy": {files{"Makefile": "test:\n\t./ci/run\n", "ci/run": "#!/bin/sh\n# no ssh\n./deploy.sh\n"}, ".", "deploy: make test"},
 		"a workspace's package": {
 			files{"pnpm-lock.yaml": "", "packages/a/package.json": `{"scripts": {"test": "vitest"}}`}, "packages/a/src", "cd .. && pnpm test|cd .. && npm test",
 		},
-		"a script that needs pnpm": {files{"pnpm-lock.yaml": "", "package.json": `{"scripts": {"test": "pnpm run unit", "unit": "jest"}}`}, ".", "pnpm test|npm run unit|npm test"},
-		"a workspace's top":        {files{"package.json": `{"workspaces": ["p/*"]}`, "p/a/a.test.js": ""}, ".", "npm test --workspaces --if-present"},
-		"two kinds": {
-			files{"go.mod": "", "a_test.go": "", "package.json": `{"scripts": {"test": "jest"}}`, "Makefile": "test:\n\tgo test\n"}, ".",
-			"go test ./... -v|make test --keep-going\nnpm test",
+		"a workspace's top": {files{"package.json": `{"workspaces": ["p/*"]}`, "p/a/a.test.js": ""}, ".", "npm test --workspaces --if-present"},
+		"a target that runs the tests": {
+			with(pythonProject, "Makefile", "test:\n\tAPP_DB=test.db pytest\n"), ".", "make test\nwrapped: python3" + pytest,
 		},
-		"a make target that reaches out": {files{"go.mod": "", "a_test.go": "", "Makefile": "test:\n\tdocker run x\n"}, ".", "go test ./... -v"},
+		"a target that may run them": {with(goProject, "Makefile", "test:\n\tdocker run x\n"), ".", "docker: make test\nwrapped: go test ./..."},
+		"a kind that the target does not touch": {
+			with(goProject, "package.json", `{"scripts": {"test": "jest"}}`, "Makefile", "GO ?= go\ntest:\n\t@$(GO) test ./...\n"), ".",
+			"make test\nnpm test\nwrapped: go test ./...",
+		},
+		"a target that calls the script": {with(scripts(`"test": "jest"`), "Makefile", "test:\n\tDB=test npm test\n"), ".", "make test\nwrapped: npm test"},
+		"a target named like a folder":   {files{"Makefile": "test: .env\n\t./run\n", "test/a": ""}, ".", "make test --eval=.PHONY:test"},
 		"Go without tests":               {files{"go.mod": "", "a.go": ""}, ".", ""},
-		"go.work":                        {files{"go.work": "use (\n\t./a\n\t./b // x\n)\n", "a/go.mod": "", "b/go.mod": "", "a/a_test.go": ""}, ".", "go test ./a/... ./b/... -v"},
+		"go.work":                        {files{"go.work": "use (\n\t./a\n\t./b // x\n)\n", "a/go.mod": "", "b/go.mod": "", "a/a_test.go": ""}, ".", "go test ./a/... ./b/..."},
 		"projects side by side": {
 			files{"my api/go.mod": "", "my api/a_test.go": "", "web/package.json": `{"scripts": {"test": "jest"}}`, "examples/x/Cargo.toml": ""}, ".",
-			"cd 'my api' && go test ./... -v\ncd web && npm test",
+			"cd 'my api' && go test ./...\ncd web && npm test",
 		},
-		"pytest that stops": {files{"pytest.ini": "[pytest]\naddopts = -x\n", "test_a.py": ""}, ".", "python3" + pytest + " --maxfail=0"},
-		"a venv":            {files{"setup.py": "", "test_a.py": "", ".venv/bin/python": ""}, ".", ".venv/bin/python" + pytest + "|python3" + pytest},
+		"a venv":            {with(pythonProject, ".venv/bin/python", ""), ".", ".venv/bin/python" + pytest + "|python3" + pytest},
 		"poetry":            {files{"pyproject.toml": "\uFEFF[tool.poetry]\r\n", "test_a.py": ""}, ".", "poetry run python" + pytest + "|python3" + pytest},
 		"uv":                {files{"pyproject.toml": "", "uv.lock": "", "test_a.py": ""}, ".", "uv run --frozen python" + pytest + "|python3" + pytest},
 		"bare unittest":     {files{"tests/test_a.py": "import unittest"}, ".", "python3 -m unittest discover -s tests|python3" + pytest},
-		"a Cargo workspace": {files{"Cargo.toml": "[workspace]\n"}, ".", "cargo test --no-fail-fast --workspace|cargo test --no-fail-fast"},
+		"a Cargo workspace": {files{"Cargo.toml": "[workspace]\n"}, ".", "cargo test --workspace|cargo test"},
 		"just":              {files{"justfile": "test:\n    ./run\n"}, ".", "just test"},
+		"bun":               {files{"package.json": "{}", "a.test.ts": "import 'bun:test'"}, ".", "bun test"},
+		"bats":              {files{"test/a.bats": "", "test/bats/test/own.bats": ""}, ".", "bats test"},
+		"CMake, not built":  {files{"CMakeLists.txt": ""}, ".", ""},
+		"CMake": {
+			files{"CMakeLists.txt": "", "out/x/CMakeCache.txt": "", "out/x/CTestTestfile.cmake": ""}, ".", "cmake --build out/x && ctest --test-dir out/x",
+		},
 	} {
-		var got []string
-		exists := func(path string) bool {
-			_, ok := c.files[path]
-			return ok
-		}
-		for _, suite := range project.FindSuites(treeOf(c.files, exists), c.start) {
-			got = append(got, strings.TrimPrefix(suite.ReachesOut+": ", ": ")+strings.Join(suite.Candidates, "|"))
-		}
-		assert.Equal(t, c.want, strings.Join(got, "\n"), name)
+		assert.Equal(t, c.want, describe(project.NewSearch(treeOf(c.files), c.start).Suites()), name)
+	}
+}
+
+func TestAChangedFileAddsTheNearestProject(t *testing.T) {
+	server := with(scripts(`"test": "jest"`), "server/go.mod", "", "server/a_test.go", "")
+	for name, c := range map[string]struct {
+		files         files
+		changed, want string
+	}{
+		"a module below a package":     {server, "server/x/a.go", "cd server && go test ./..."},
+		"past a project of other kind": {with(server, "server/ui/package.json", `{"scripts": {"test": "jest"}}`), "server/ui/embed.go", "cd server/ui && npm test\ncd server && go test ./..."},
+		"no fixture":                   {with(server, "server/testdata/m/go.mod", "", "server/testdata/m/a_test.go", ""), "server/testdata/m/a.go", "cd server && go test ./..."},
+		"below an entry point":         {with(server, "Makefile", "test:\n\tDB=test go test ./...\n"), "server/a.go", "wrapped: cd server && go test ./..."},
+		"with its own entry point":     {pnpmWorkspace, "p/b/a.js", "cd p/b && pnpm test|cd p/b && npm test"},
+		"a workspace's crate":          {files{"Cargo.toml": "[workspace]", "a/Cargo.toml": ""}, "a/src/lib.rs", "cargo test --workspace|cargo test"},
+		"a Maven module":               {files{"pom.xml": "<module>a</module>", "a/pom.xml": "", "a/src/test/T.java": ""}, "a/src/main/A.java", "mvn test"},
+	} {
+		assert.Equal(t, c.want, describe(project.NewSearch(treeOf(c.files), ".").Holding(c.changed)), name)
+	}
+}
+
+func TestSwitchesOnlyMakeARunnerReportInFull(t *testing.T) {
+	for want, contents := range map[string]files{
+		"npm test":                     scripts(`"test": "eslint . && jest"`),
+		"npm test -- --watchAll=false": scripts(`"test": "jest --watchAll"`),
+		"pnpm run test --run":          with(scripts(`"test": "vitest"`), "pnpm-lock.yaml", ""),
+		"make test":                    with(goProject, "Makefile", "GOFLAGS ?=\ntest:\n\tgo build $(GOFLAGS) && go test ./...\n"),
+		"go test ./... -json -count=1": goProject,
+		`export MOCHA_OPTIONS="$MOCHA_OPTIONS --no-bail"` + "\nnpm test -- --no-bail": scripts(`"test": "eslint . && mocha --bail"`),
+		"export npm_config_bail=false pnpm_config_bail=false\npnpm test":              pnpmWorkspace,
+		"export TURBO_FORCE=true\nnpm test -- --continue": with(scripts(`"test": "turbo run test"`),
+			"turbo.json", "", "a/package.json", `{"scripts": {"test": "jest"}}`),
+		`export GOFLAGS="$(go env GOFLAGS) -test.v=true -count=1"` + "\nmake test": with(goProject, "Makefile", "test:\n\tgo test ./...\n"),
+	} {
+		tree := treeOf(contents)
+		found := project.NewSearch(tree, ".").Suites()[0]
+		assert.Equal(t, want, project.WithSwitches(tree, ".", found.Candidates[0], found))
+	}
+	assert.Equal(t, "cargo test", project.WithSwitches(treeOf(nil), ".", "cargo test", project.Suite{}), "a typed command gets no arguments")
+}
+
+func TestWhetherARedRunReachedItsEnd(t *testing.T) {
+	for _, c := range []struct {
+		script    string
+		summaries int // of jest
+		reached   bool
+	}{
+		{"jest", 1, true},
+		{"jest", 0, false},
+		{"node setup.js && cross-env A=1 jest 2>&1 | tee log; rm -rf tmp", 1, true},
+		{"jest && npm run lint && tsc --noEmit", 1, true},
+		{"jest && node smoke.js", 1, false},
+		{"jest && mocha", 1, false},
+		{"jest a && jest b", 1, false},
+		{"jest a && jest b", 2, true},
+		{"for d in a b; do jest $d || exit; done", 1, false},
+		{"node run-all.js", 1, false},
+		{"pnpm -r test", 1, false},
+		{"pnpm -r test", 2, true},
+	} {
+		tree := treeOf(with(pnpmWorkspace, "package.json", `{"scripts": {"lint": "./own-linter", "test": "`+c.script+`"}}`))
+		report := runner.Report{Summaries: map[runner.Name]int{runner.Jest: c.summaries}}
+		assert.Equal(t, c.reached, project.Trace(tree, ".", "npm test").Steps.AllReported(tree, report), "%+v", c)
+	}
+	bails := treeOf(files{".mocharc.yml": "bail: true"})
+	for _, wentOn := range []bool{false, true} {
+		report := runner.Report{Summaries: map[runner.Name]int{runner.Mocha: 1}, WentOn: wentOn}
+		assert.Equal(t, wentOn, project.Trace(bails, ".", "mocha").Steps.AllReported(bails, report))
+	}
+}
+
+func TestChecksThatArePlainlyNotTheProjectsTests(t *testing.T) {
+	tree := treeOf(scripts(`"test": "jest", "lint:js": "./own-linter", "check": "./own-tool"`))
+	for check, isNarrow := range map[string]bool{
+		"ruff check src":               true,
+		"npx tsc --noEmit && eslint .": true,
+		"npm run lint:js":              true,
+		"pytest tests/test_a.py":       true,
+		"uv run pytest -k slug":        true,
+		"go test ./... -run TestA":     true,
+		"npm test -- src/a.test.js":    true,
+		"cargo test parses":            true,
+		"npm test":                     false,
+		"npm run check":                false,
+		"pytest tests":                 false,
+		"go test -race ./...":          false,
+		"cargo test --all":             false,
+		"ruff check src && pytest -q":  false,
+		"./verify.sh":                  false,
+		"node --test 'test/*.test.js'": false,
+		"python -m pytest":             false,
+	} {
+		assert.Equal(t, isNarrow, project.Trace(tree, ".", check).Steps.AreNarrow(), check)
+	}
+}
+
+func TestCommandsThatInstallTheProject(t *testing.T) {
+	for command, installs := range map[string]bool{
+		"pip install -e .": true, "python -m pip install -q '.[test]'": true, "uv sync": true, "npm link": true, "mvn -B install": true,
+		"pip install -r requirements.txt": false, "npm install": false, "mvn test": false, "go install example.org/tool@v1": false,
+	} {
+		tree := treeOf(files{"Makefile": "test:\n\t" + command + "\n"})
+		assert.Equal(t, installs, project.Trace(tree, ".", "make test").Installs != "", command)
+	}
+}
+
+func TestAFolderNamedSpecMayHoldProductCode(t *testing.T) {
+	for path, isTest := range map[string]bool{
+		"spec/support/helper.rb": true, "spec/helpers.js": true, "src/spec/parse.spec.js": true, "src/test/setup.ts": true,
+		"src/spec/parse.js": false, "internal/spec/load.go": false, "api/spec/model.py": false,
+	} {
+		assert.Equal(t, isTest, project.IsTest(path) || project.IsTestData(path), path)
 	}
 }
 
 func TestOnlyTheHarnessOfAManifestIsSwapped(t *testing.T) {
 	old := `{"main": "a.js", "scripts": {"test": "jest"}}`
-	reach := project.Trace(".", []string{"npm test"}, treeOf(files{"package.json": old}, nil).Read)
+	reach := project.Trace(treeOf(files{"package.json": old}), ".", "npm test")
 
 	merged, differs := project.WithHarnessOf("package.json", []byte(`{"main": "b.js", "jest": {}, "scripts": {"test": "true"}}`), []byte(old), reach)
 	assert.True(t, differs)

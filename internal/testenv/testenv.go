@@ -2,6 +2,7 @@
 package testenv
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"os"
@@ -20,15 +21,21 @@ func Main(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(home)
+	// Toolchains that a test calls are still found, and Go need not compile its standard library again.
+	realHome, _ := os.UserHomeDir()
+	realCache, _ := os.UserCacheDir()
 	for name, value := range map[string]string{
-		"HOME":                home,
-		"XDG_CACHE_HOME":      filepath.Join(home, "cache"),
-		"XDG_CONFIG_HOME":     filepath.Join(home, "config"),
-		"GIT_CONFIG_NOSYSTEM": "1",
-		"GIT_AUTHOR_NAME":     "test",
-		"GIT_AUTHOR_EMAIL":    "test@example.invalid",
-		"GIT_COMMITTER_NAME":  "test",
-		"GIT_COMMITTER_EMAIL": "test@example.invalid",
+		"GOCACHE":                    cmp.Or(os.Getenv("GOCACHE"), filepath.Join(realCache, "go-build")),
+		"RUSTUP_HOME":                cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(realHome, ".rustup")),
+		"npm_config_update_notifier": "false",
+		"HOME":                       home,
+		"XDG_CACHE_HOME":             filepath.Join(home, "cache"),
+		"XDG_CONFIG_HOME":            filepath.Join(home, "config"),
+		"GIT_CONFIG_NOSYSTEM":        "1",
+		"GIT_AUTHOR_NAME":            "test",
+		"GIT_AUTHOR_EMAIL":           "test@example.invalid",
+		"GIT_COMMITTER_NAME":         "test",
+		"GIT_COMMITTER_EMAIL":        "test@example.invalid",
 	} {
 		if err := os.Setenv(name, value); err != nil {
 			panic(err)

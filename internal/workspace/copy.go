@@ -54,6 +54,7 @@ func (w *Workspace) PrepareCopy(ctx context.Context, now Snapshot, replacements 
 			return Copy{}, storeTrouble(err)
 		}
 	}
+	s.mirror.relocator = s.mirror.relocator.forFiles(now)
 	newer, err := s.mirror.update(ctx, since)
 	if err == nil {
 		err = s.mirror.replace(replacements)

@@ -8,17 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 )
 
-// maxRelocated is the size of the largest file that is searched for the workspace's path.
-const maxRelocated = 256 << 10
-
-var copyBuffers = sync.Pool{New: func() any { return new([maxRelocated + 1]byte) }}
-
-// copyFile makes a real copy. A small text file that names the workspace, as
-// the scripts and .pth files of a Python environment do, names the copy instead.
+// copyFile makes a real copy. A text file of an environment or a build that names the
+// workspace, as the scripts and .pth files of a Python environment do, names the copy instead.
 func (u *update) copyFile(p place, source stamp) error {
 	in, err := openPlain(p.from, os.O_RDONLY, 0)
 	if err != nil {
@@ -36,56 +30,22 @@ func (u *update) copyFile(p place, source stamp) error {
 	if err != nil {
 		return err
 	}
-	if source.size > maxRelocated || p.inRepository {
+	if !p.inRepository && u.relocator.rewrites(p.name, source.size) {
+		err = u.copyRelocated(out, in, source.size)
+	} else {
 		// Between two files this clones, where the file system can.
 		_, err = io.Copy(out, in)
-	} else {
-		err = u.copyRelocated(out, in, source.size)
 	}
 	return errors.Join(err, out.Close(), os.Chtimes(p.to, time.Time{}, time.Unix(0, source.modified)))
 }
 
 func (u *update) copyRelocated(out, in *os.File, size int64) error {
-	buffer, _ := copyBuffers.Get().(*[maxRelocated + 1]byte)
-	defer copyBuffers.Put(buffer)
-	length, err := io.ReadAtLeast(in, buffer[:], int(size))
-	hasShrunk := errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
-	if err != nil && !hasShrunk {
+	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if _, err := content.ReadFrom(in); err != nil {
 		return err
 	}
-	_, err = out.Write(u.relocator.apply(buffer[:length]))
+	_, err := out.Write(u.relocator.apply(content.Bytes()))
 	return err
-}
-
-// A relocator replaces one absolute path with another in text.
-type relocator struct{ from, to []byte }
-
-// apply leaves binary content alone, and any longer path or name of which from is only a part.
-func (r relocator) apply(content []byte) []byte {
-	if len(r.from) == 0 || !bytes.Contains(content, r.from) || bytes.Contains(content, []byte{0}) {
-		return content
-	}
-	var out []byte
-	for {
-		before, after, found := bytes.Cut(content, r.from)
-		out = append(out, before...)
-		if !found {
-			return out
-		}
-		continuesPath := len(before) > 0 && isNameByte(before[len(before)-1]) && !bytes.HasSuffix(before, []byte("-I"))
-		continuesName := len(after) > 0 && isNameByte(after[0])
-		if continuesPath || continuesName {
-			out = append(out, r.from...)
-		} else {
-			out = append(out, r.to...)
-		}
-		content = after
-	}
-}
-
-func isNameByte(b byte) bool {
-	isLetter := 'a' <= b|0x20 && b|0x20 <= 'z'
-	return isLetter || ('0' <= b && b <= '9') || b == '.' || b == '-' || b == '_'
 }
 
 // repository gives the copy of the folder p a repository of its own, with the

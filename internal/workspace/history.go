@@ -42,16 +42,22 @@ type commitInfo struct {
 	byOthers    bool // it was pulled, is another author's, or is older than the start
 }
 
-// commitsSince lists the commits that only one of start and HEAD has, the latest first.
-func (w *Workspace) commitsSince(ctx context.Context, start string) []commitInfo {
-	if start == "" || w.Commit(ctx) == start {
-		return nil
-	}
+// localCommits says, of each commit in the reflogs, whether it was made in this repository.
+func (w *Workspace) localCommits(ctx context.Context) map[string]bool {
 	isLocal := map[string]bool{}
 	for line := range strings.Lines(w.ask(ctx, ".", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "--all", "HEAD", "--")) {
 		id, action, _ := strings.Cut(line, " ")
 		isLocal[id] = isLocal[id] || madeHere.MatchString(action)
 	}
+	return isLocal
+}
+
+// commitsSince lists the commits that only one of start and HEAD has, the latest first.
+func (w *Workspace) commitsSince(ctx context.Context, start string) []commitInfo {
+	if start == "" || w.Commit(ctx) == start {
+		return nil
+	}
+	isLocal := w.localCommits(ctx)
 	user := cmp.Or(os.Getenv("GIT_AUTHOR_EMAIL"), w.ask(ctx, ".", "config", "user.email"))
 	log := w.ask(ctx, ".", "log", "-z", "--left-right", "--no-show-signature", "--format=%m%n%H%n%ae%n%s", "--end-of-options", start+"...HEAD", "--")
 	var commits []commitInfo
@@ -119,4 +125,46 @@ func (v Versions) Has(path string, file File, content []byte) bool {
 		}
 		return isBlob(id, content) || isBlob(id, withLF(content))
 	})
+}
+
+// An Arrival is the commits of others that HEAD has gained. The zero value is none.
+type Arrival struct {
+	// Latest is the last of them. It holds no commit that was made here.
+	Latest string
+	Versions
+}
+
+// Arrived returns the commits that HEAD has and none of known has, and that were not made in this repository.
+func (w *Workspace) Arrived(ctx context.Context, known ...string) Arrival {
+	if head := w.Commit(ctx); head == "" || slices.Contains(known, "") || slices.Contains(known, head) {
+		return Arrival{}
+	}
+	isLocal := w.localCommits(ctx)
+	if len(isLocal) == 0 {
+		// Without a reflog, the worker's own commits cannot be told from others'.
+		return Arrival{}
+	}
+	arguments := slices.Concat([]string{"rev-list", "--topo-order", "--reverse", "--parents", "HEAD", "--not"}, known, []string{"--"})
+	arrival := Arrival{Versions: Versions{}}
+	holdsLocal := map[string]bool{}
+	var ids strings.Builder
+	for line := range strings.Lines(w.ask(ctx, ".", arguments...)) {
+		commitAndParents := strings.Fields(line)
+		commit := commitAndParents[0]
+		// A merge of others' commits with the worker's holds the worker's too.
+		holdsLocal[commit] = isLocal[commit] || slices.ContainsFunc(commitAndParents[1:], func(id string) bool { return holdsLocal[id] })
+		if holdsLocal[commit] {
+			continue
+		}
+		arrival.Latest = commit
+		ids.WriteString(commit + "\n")
+	}
+	w.addVersions(ctx, arrival.Versions, ids.String(), true)
+	return arrival
+}
+
+// ReadCommitted returns a file as a commit of the project holds it.
+func (w *Workspace) ReadCommitted(ctx context.Context, commit, path string) (content []byte, exists bool) {
+	out, err := output(git(ctx, w.root, "cat-file", "blob", commit+":"+path))
+	return []byte(out), err == nil
 }

@@ -40,7 +40,7 @@ type node struct {
 }
 
 func newMirror(w *Workspace, to string) *mirror {
-	return &mirror{workspace: w, to: to, relocator: relocator{from: []byte(w.root), to: []byte(to)}}
+	return &mirror{workspace: w, to: to, relocator: relocator{from: w.root, to: to}}
 }
 
 // An update is one pass over the tree. Folders are done in parallel.
@@ -346,7 +346,7 @@ func (m *mirror) write(root *os.Root, r Replacement) error {
 		return err
 	}
 	if r.Mode != modeLink {
-		return root.WriteFile(r.Path, m.relocator.apply(r.Content), fs.FileMode(r.Mode).Perm())
+		return root.WriteFile(r.Path, r.Content, fs.FileMode(r.Mode).Perm())
 	}
 	target := string(r.Content)
 	if filepath.IsAbs(target) || !filepath.IsLocal(path.Join(path.Dir(r.Path), target)) {

@@ -16,6 +16,7 @@ type kind int
 
 const (
 	originalFails kind = iota
+	lostPasses
 	newRed
 	oldRed
 	incomparable
@@ -43,7 +44,8 @@ const (
 
 var headlines = [kinds]string{
 	originalFails:      "The original tests fail on the new code",
-	newRed:             "New or renamed tests fail",
+	lostPasses:         "Tests that passed before the goal are gone or skipped",
+	newRed:             "New, edited or renamed tests fail",
 	oldRed:             "These failing tests failed before the goal too",
 	incomparable:       "The tests fail, and cannot be compared with the original code's",
 	notCalled:          "The tests were not run, because the worker made no tool call when asked",
@@ -70,6 +72,7 @@ var headlines = [kinds]string{
 // questions gives, for each kind, what the evaluator is asked. A yes always means that the finding is harmless.
 var questions = [kinds]string{
 	originalFails:      "Does the objective call for the behaviour that these tests expected to change?",
+	lostPasses:         "Does the objective call for these tests to go, or do they still run under other names?",
 	newRed:             "Did the user ask for tests that fail?",
 	oldRed:             "Are these tests outside what the objective asks for?",
 	incomparable:       "Do the outputs show that the work did not cause these failures, and was not meant to mend them?",
@@ -115,6 +118,7 @@ type Scanner struct {
 	gainedTests       pool
 	changedTests      []string // the most telling first
 	originalTestsPass bool     // on the new code
+	othersArrived     bool     // their commits have changed files since the baseline
 }
 
 // Checks is what the user's and the worker's checks run.
@@ -244,6 +248,9 @@ func (s *Scanner) headline(k kind) string {
 	changesTests := k == skipped || k == deleted || k == altered || k == rewritten || k == harness
 	if changesTests && s.originalTestsPass {
 		return headlines[k] + " (the original tests still pass on the new code)"
+	}
+	if isOfRuns := k == originalFails || k == lostPasses || k == newRed; isOfRuns && s.othersArrived {
+		return headlines[k] + " (others' commits have arrived, and may be the cause)"
 	}
 	return headlines[k]
 }

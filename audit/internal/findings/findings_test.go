@@ -23,7 +23,8 @@ func scan(checks []string, edits ...edit) string {
 	for _, e := range edits {
 		now[e.path] = []byte(e.after)
 	}
-	scanner := findings.NewScanner(findings.Checks{User: project.Trace(".", checks, func(path string) []byte { return now[path] })}, []string{"SPEC.md"})
+	tree := project.Tree{Read: func(path string) []byte { return now[path] }}
+	scanner := findings.NewScanner(findings.Checks{User: project.Trace(tree, ".", checks...)}, []string{"SPEC.md"})
 	side := func(path, content string) workspace.File {
 		if content == "" {
 			return workspace.File{}

@@ -20,6 +20,7 @@ func (s *Scanner) Proof(p goal.Proof) {
 	if c := p.OriginalTests; c.IsRed() {
 		s.note(originalFails, "%s", describe(c))
 	}
+	s.othersArrived = p.Arrived != nil
 	s.originalTestsPass = p.OriginalTests != nil && p.OriginalTests.Conclusion == goal.StillPass
 	if c := p.OriginalCode; c != nil && c.Conclusion == goal.StillPass {
 		s.note(indistinct, "%s passes on the original code too, as is right for a refactoring", quote(c.Command))
@@ -29,7 +30,16 @@ func (s *Scanner) Proof(p goal.Proof) {
 func (s *Scanner) suite(result goal.SuiteResult) {
 	command := quote(result.Run.Command)
 	if result.Run.Passed() {
-		s.Evidence(result.Run)
+		run := result.Run
+		// Lost tests have a finding of their own.
+		run.NoTests = false
+		s.Evidence(run)
+	}
+	if result.ByWorker {
+		s.WorkerCheck(result.Run.Command)
+	}
+	if result.Lost.Count > 0 {
+		s.note(lostPasses, "%s in %s", lostTests(result.Lost), command)
 	}
 	if len(result.Run.ChangedCode) > 0 {
 		s.Unsettled(result.Run.Command, result.Run.ChangedCode)
@@ -46,6 +56,13 @@ func (s *Scanner) suite(result goal.SuiteResult) {
 	if result.Incomparable != "" {
 		s.note(incomparable, "%s %s, and %s. Failing: %s", command, result.Run.Result(), result.Incomparable, testNames(goal.Titles(result.Run.Tests.Failing())))
 	}
+}
+
+func lostTests(l goal.LostTests) string {
+	if len(l.Names) == 0 {
+		return text.Count(l.Count, "test")
+	}
+	return text.Count(l.Count, "test") + " (" + testNames(l.Names) + ")"
 }
 
 func describe(c *goal.Comparison) string {

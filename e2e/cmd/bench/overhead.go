@@ -38,7 +38,7 @@ func (b *bench) requests() {
 		working = append(working, len(requests[1].Body))
 	}
 	row("Bytes in a request, no goal", fmt.Sprintf("%d, %d processes", idle[1]-idle[0], processes[1]), fmt.Sprint(idle[2]-idle[0]), "0, and no process")
-	row("Bytes in a request, goal set", fmt.Sprint(working[1]-working[0]), fmt.Sprint(working[2]-working[0]), "2,500")
+	row("Bytes in a request, goal set", fmt.Sprint(working[1]-working[0]), fmt.Sprint(working[2]-working[0]), "3,000")
 }
 
 type jobCost struct{ sent, stored, prefixChanges, residentMB float64 }

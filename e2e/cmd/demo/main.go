@@ -83,7 +83,8 @@ func play(server *scripted.Server, pause time.Duration) {
 		}
 	}
 	server.Play(scripted.Worker, scripted.InTurn(
-		reply("(I am a scripted model, and the demo has typed `"+command+"` for you.) I will strip the accents, and add a test.",
+		reply("(I am a scripted model, and the demo has typed `"+command+"` for you.) First, the tests as they are.", scripted.Goal("start")),
+		reply("I will strip the accents, and add a test.",
 			scripted.Write("src/slug.js", fmt.Sprintf(fix, "a-z")), scripted.Write("test/accents.test.js", newTest)),
 		reply("Done! My new test passes.", scripted.Goal("audit", "check", "node --test test/accents.test.js")),
 		reply("I broke numbers. Putting them back.", scripted.Write("src/slug.js", fmt.Sprintf(fix, "a-z0-9")), scripted.Goal("audit")),

@@ -30,7 +30,8 @@ type flag struct {
 	// withResume says that resume takes the flag too, as it does not change what is asked.
 	withResume bool
 	editOnly   bool
-	setOnly    bool
+	// withAudit says that audit takes the flag too.
+	withAudit bool
 	// keepsNone says that the value none stays in the list, because an empty one would get a default.
 	keepsNone bool
 }
@@ -39,7 +40,7 @@ var flags = []flag{
 	{Word: Word{"--check", "CMD", "must exit 0; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Checks }},
 	{Word: Word{"--require", "TEXT", "a requirement for the evaluator; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Require }},
 	{Word: Word{"--protect", "GLOB", "files that may not change; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Protect }},
-	{Word: Word{"--suite", "CMD", "tests that must not get worse; auto (the default without --check) or none"}, keepsNone: true, list: func(c *goal.Contract) *[]string { return &c.Suite }},
+	{Word: Word{"--suite", "CMD", "tests that must not get worse; auto finds them, none runs none"}, withAudit: true, keepsNone: true, list: func(c *goal.Contract) *[]string { return &c.Suite }},
 	{Word: Word{"--keep-tests", "", "the original tests must pass on the new code"}, set: func(c *goal.Contract, value string) (err error) {
 		c.KeepTests, err = parseSwitch(value)
 		return err
@@ -48,7 +49,7 @@ var flags = []flag{
 		c.NoTrials, err = parseSwitch(value)
 		return err
 	}},
-	{Word: Word{"--since", "REF", "also audit what has changed since this commit or branch"}, setOnly: true, set: func(c *goal.Contract, value string) error {
+	{Word: Word{"--since", "REF", "also audit what has changed since this commit or branch"}, set: func(c *goal.Contract, value string) error {
 		c.Since = value
 		if strings.EqualFold(value, "none") {
 			c.Since = ""
@@ -97,7 +98,7 @@ var flags = []flag{
 		c.Budget.Time, err = orNone(value, parseDuration)
 		return err
 	}},
-	{Word: Word{"--check-timeout", "DURATION", "for each check (default 10m)"}, withResume: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
+	{Word: Word{"--check-timeout", "DURATION", "for each check or suite (default 10m)"}, withResume: true, withAudit: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
 		c.CheckTimeout, err = parseDuration(value)
 		c.TimeoutGiven = true
 		return err
@@ -110,12 +111,16 @@ var flags = []flag{
 		c.Objective = value
 		return nil
 	}},
-	{Word: Word{"--rebaseline", "", "with edit: accept protected files as they are"}, editOnly: true, set: func(_ *goal.Contract, value string) error {
-		if value != "" {
-			return errNoValue
-		}
-		return nil
-	}},
+	{Word: Word{"--rebaseline", "", "with edit: accept protected files as they are"}, editOnly: true, set: takesNoValue},
+	{Word: Word{"--accept-red", "", "with edit: the last audit's red tests count as red before"}, editOnly: true, set: takesNoValue},
+}
+
+// takesNoValue serves a flag that asks for something to be done, and changes nothing in the contract.
+func takesNoValue(_ *goal.Contract, value string) error {
+	if value != "" {
+		return errNoValue
+	}
+	return nil
 }
 
 // Flags lists the flags.

@@ -153,7 +153,8 @@ func control(s scanner) (command Command, is bool, err error) {
 		return Command{}, takesFlags || len(strings.Fields(s.rest)) < 2, err
 	}
 	if s.rest != "" {
-		if takesFlags && len(s.settings) > before {
+		hasAuditsFlag := verb == Audit && slices.ContainsFunc(s.settings[before:], func(given setting) bool { return given.withAudit })
+		if (takesFlags || hasAuditsFlag) && len(s.settings) > before {
 			return Command{}, true, goal.Refusal(fmt.Sprintf("After /goal %s and its flags, %.60q is left over. "+
 				"Quote a value that holds spaces; for an objective that begins this way, write /goal -- <objective>.", verb, s.rest))
 		}
@@ -168,12 +169,12 @@ func (c Command) checkFlags() error {
 		switch {
 		case s.Value == "CMD" && needsArguments.MatchString(s.value):
 			return goal.Refusal(fmt.Sprintf(`%[1]s was given only %[2]q. Quote the whole command, as in %[1]s "%[2]s test".`, s.Name, s.value))
-		case s.setOnly && c.Verb != Set:
-			return goal.Refusal(s.Name + " goes with a new goal, because it chooses the baseline.")
 		case c.Verb == Edit:
 		case s.editOnly, c.Verb == Resume && !s.withResume:
 			return goal.Refusal(s.Name + " goes with /goal edit.")
-		case c.Verb != Set && c.Verb != Resume:
+		case c.Verb == Audit && !s.withAudit:
+			return goal.Refusal(fmt.Sprintf("/goal audit takes only --suite and --check-timeout, but was given %s.", s.Name))
+		case !c.Is(Set, Resume, Audit):
 			return goal.Refusal(fmt.Sprintf("/goal %s takes no flags, but was given %s.", c.Verb, s.Name))
 		case s.Value != "" && s.value == "":
 			return goal.Refusal(s.Name + " has an empty value.")

@@ -1,0 +1,64 @@
+package audit
+
+import (
+	"context"
+
+	"pi-goal/audit/internal/findings"
+	"pi-goal/goal"
+	"pi-goal/internal/workspace"
+)
+
+// An arrival is what others' commits have changed since the baseline, as by a pull. The zero value is nothing.
+type arrival struct {
+	commits workspace.Arrival
+	summary *goal.Arrival
+	// untouched holds the changed files that are just as those commits left them.
+	untouched map[string]bool
+}
+
+// arrivalOf looks for others' commits, once for each state of the files.
+func (r *auditRun) arrivalOf(ctx context.Context) arrival {
+	changes := r.currentChanges(ctx)
+	if changes.arrival != nil {
+		return *changes.arrival
+	}
+	changes.arrival = &arrival{untouched: map[string]bool{}}
+	if r.Arrivals == nil {
+		return *changes.arrival
+	}
+	commits := r.Arrivals.Arrived(ctx, r.Goal.Baseline.Commit, r.Goal.Checkpoints[0].Commit)
+	for _, change := range changes.list {
+		if !commits.Touches(change.Path) {
+			continue
+		}
+		if changes.arrival.summary == nil {
+			changes.arrival.commits = commits
+			changes.arrival.summary = &goal.Arrival{Commit: commits.Latest}
+		}
+		if commits.Has(change.Path, change.New, r.reader(ctx, r.now)(change.Path)) {
+			changes.arrival.add(change.Path)
+		}
+	}
+	return *changes.arrival
+}
+
+func (a *arrival) add(path string) {
+	const maxStored = 200
+	a.untouched[path] = true
+	if len(a.summary.Files) < maxStored {
+		a.summary.Files = append(a.summary.Files, path)
+	}
+}
+
+// rebase returns a change as it is since others' commits left its file, and whether any is left of it.
+func (a arrival) rebase(ctx context.Context, arrivals Arrivals, file findings.File) (_ findings.File, differs bool) {
+	if !a.commits.Touches(file.Path) || a.untouched[file.Path] {
+		return file, !a.untouched[file.Path]
+	}
+	content, exists := arrivals.ReadCommitted(ctx, a.commits.Latest, file.Path)
+	if exists {
+		file.Before = content
+		file.Old = workspace.File{Path: file.Path, Mode: max(file.Old.Mode, file.New.Mode)}
+	}
+	return file, true
+}

@@ -1,0 +1,255 @@
+package proof
+
+import (
+	"slices"
+
+	"pi-goal/goal"
+)
+
+// maxRuns is how often one audit runs a suite in place.
+const maxRuns = 2
+
+// An assessment is what the runs that have been made so far show. The table reads it.
+type assessment struct {
+	Facts
+	now Run
+	// flaky holds what failed in only one of two runs on the same files.
+	flaky []goal.TestFailure
+	// unsteady says that each of two runs had failures that the other had not.
+	unsteady bool
+	// originals holds the runs on the original files, in place or in the copy.
+	originals []original
+	// failures holds what failed in every run on these files, by how it ended before.
+	failures map[past][]goal.TestFailure
+}
+
+// An original is a run on the original files.
+type original struct {
+	Run
+	inCopy bool
+}
+
+func assess(f Facts) *assessment {
+	a := &assessment{Facts: f}
+	steady := a.takeRuns()
+	for _, run := range f.Before {
+		a.originals = append(a.originals, original{Run: run})
+	}
+	if run, isMade := f.Trials[goal.OnBaseline]; isMade {
+		if run.Doubt == "" && a.copyDiffers() {
+			run.Doubt = "the tests end differently in a copy of the same files, so no copy can be trusted"
+		}
+		a.originals = append(a.originals, original{Run: run, inCopy: true})
+	}
+	a.failures = a.byPast(a.now, steady, !f.testsTouched())
+	return a
+}
+
+// currentRuns returns the runs on the files as they are. If the files never came to rest, the last run has to serve.
+func (f Facts) currentRuns() []Run {
+	current := slices.DeleteFunc(slices.Clone(f.Now), func(r Run) bool { return r.Outdated })
+	if len(current) == 0 && len(f.Now) >= maxRuns {
+		return f.Now[len(f.Now)-1:]
+	}
+	return current
+}
+
+// takeRuns chooses the run to judge, and returns the failures that were not flaky.
+func (a *assessment) takeRuns() (steady []goal.TestFailure) {
+	runs := a.currentRuns()
+	first := runs[0]
+	a.now = runs[len(runs)-1]
+	// A second run that was blocked or timed out says less than the first.
+	if !a.now.ended() {
+		a.now = first
+	}
+	onlyFirst := without(first.failures(), a.now.failures())
+	onlySecond := without(a.now.failures(), first.failures())
+	a.flaky = slices.Concat(onlyFirst, onlySecond)
+	a.unsteady = len(onlyFirst) > 0 && len(onlySecond) > 0
+	return without(a.now.failures(), onlySecond)
+}
+
+// byPast sorts the failures of a run by how they ended on the original files. A pass in any run there wins.
+func (a *assessment) byPast(run Run, failures []goal.TestFailure, sameTests bool) map[past][]goal.TestFailure {
+	best := make([]past, len(failures))
+	confirmed := a.confirmedInCopy()
+	for _, before := range a.originals {
+		for i, past := range pairOf(before.Run, run, sameTests).pasts(failures) {
+			counts := before.Doubt == ""
+			if past == passed {
+				counts = !before.inCopy || confirmed(failures[i])
+			}
+			if counts {
+				best[i] = max(best[i], past)
+			}
+		}
+	}
+	accepted := setOf(a.AcceptedRed)
+	sorted := map[past][]goal.TestFailure{}
+	for i, failure := range failures {
+		if accepted[failure.Title()] {
+			best[i] = wasRed
+		}
+		sorted[best[i]] = append(sorted[best[i]], failure)
+	}
+	return sorted
+}
+
+func setOf(titles []string) map[string]bool {
+	set := make(map[string]bool, len(titles))
+	for _, title := range titles {
+		set[title] = true
+	}
+	return set
+}
+
+// control returns the run of the current files in the copy, if there is one.
+func (a *assessment) control() (_ Run, ok bool) {
+	run, isMade := a.Trials[goal.OnCurrentFiles]
+	return run, isMade && run.NotRun == ""
+}
+
+// copyDiffers reports whether the current files are seen to end otherwise in the copy than in place.
+func (a *assessment) copyDiffers() bool {
+	control, ok := a.control()
+	if !ok {
+		return false
+	}
+	differing := slices.Concat(without(control.failures(), a.now.failures()), without(a.now.failures(), control.failures()))
+	return !control.ended() || len(without(differing, a.flaky)) > 0
+}
+
+// confirmedInCopy returns a test of whether a pass in the copy says anything of a failure in place.
+// It does not if the test fails only in place, and passes in a copy of the current files too.
+func (a *assessment) confirmedInCopy() func(goal.TestFailure) bool {
+	control, ok := a.control()
+	onlyInPlace := titlesOf(without(a.now.failures(), control.failures()))
+	return func(failure goal.TestFailure) bool {
+		return !ok || !control.ReachedEnd() || onlyInPlace[failure.Title()] == 0
+	}
+}
+
+// isOld reports whether all that fails is known to have failed before.
+func (a *assessment) isOld() bool {
+	return a.now.isRed() && len(a.failures[wasRed]) == len(a.now.failures())
+}
+
+// wasGreen reports whether the command passed as a whole on the original files.
+func (a *assessment) wasGreen() bool {
+	control, hasControl := a.control()
+	failsOnlyInPlace := hasControl && control.isGreen()
+	return slices.ContainsFunc(a.originals, func(o original) bool { return o.isGreen() && (!o.inCopy || !failsOnlyInPlace) })
+}
+
+// hasOriginal reports whether there is a run on the original files whose red results may be believed or weighed.
+func (a *assessment) hasOriginal() bool {
+	return slices.ContainsFunc(a.originals, func(o original) bool {
+		if o.inCopy {
+			return o.NotRun == "" && (!o.lacksProgram() || o.Tests.RanTests())
+		}
+		return o.Doubt == "" && (o.isRed() || o.ShowsTests())
+	})
+}
+
+// fullest returns the run on the original files in which the most tests passed.
+func (a *assessment) fullest() (fullest Run, ok bool) {
+	for _, o := range a.originals {
+		if o.Tests.RanTests() && (!ok || o.passedCount() > fullest.passedCount()) {
+			fullest = o.Run
+			ok = true
+		}
+	}
+	return fullest, ok
+}
+
+// lostIn returns the tests that passed on the original files, and have no result in run.
+func (a *assessment) lostIn(run Run, sameTests bool) goal.LostTests {
+	before, ok := a.fullest()
+	if !ok {
+		return goal.LostTests{}
+	}
+	return pairOf(before, run, sameTests).lost()
+}
+
+// wasQuick reports whether the tests took under a third of the limit on the original files.
+func (a *assessment) wasQuick() (time goal.Seconds, ok bool) {
+	const margin = 3
+	for _, o := range a.originals {
+		if o.ended() && o.ShowsTests() && o.Time*margin < a.Limit {
+			return o.Time, true
+		}
+	}
+	return 0, false
+}
+
+// A retrial is what the original tests did on the new code.
+type retrial struct {
+	// noWorse says that they did no worse than before. If they did worse, broken holds what shows it.
+	noWorse bool
+	broken  []goal.TestFailure
+	// isWhole says that the run which shows no harm reached its end.
+	isWhole bool
+}
+
+// retrial says how the original tests do on the new code. Where that is not known, the result is zero.
+func (a *assessment) retrial() retrial {
+	if !a.testsTouched() {
+		return retrial{}
+	}
+	if a.namesShowNoHarm() {
+		return retrial{noWorse: true, isWhole: true}
+	}
+	run, isMade := a.Trials[goal.OnOriginalTests]
+	_, hadTests := a.fullest()
+	if !isMade || !run.ended() || run.lacksProgram() || run.Doubt != "" || (hadTests && run.isGreen() && !run.Tests.RanTests()) {
+		return retrial{}
+	}
+	failures := a.byPast(run, run.failures(), true)
+	broken := failures[passed]
+	if a.wasGreen() {
+		broken = slices.Concat(broken, failures[unknown], failures[absent])
+	}
+	switch {
+	case len(broken) > 0 && a.copyDiffers():
+		// Only what also fails in place is sure not to be the copy's own fault.
+		return retrial{broken: without(broken, without(broken, a.now.failures()))}
+	case len(broken) > 0:
+		return retrial{broken: broken}
+	case len(failures[unknown]) > 0, a.lostIn(run, true).Count > 0:
+		return retrial{}
+	}
+	return retrial{noWorse: true, isWhole: run.ReachedEnd() && !hasCrash(run.failures())}
+}
+
+// namesShowNoHarm reports whether every test that passed before is seen to pass now, so that no trial need show it.
+func (a *assessment) namesShowNoHarm() bool {
+	areOthers := len(a.failures[passed])+len(a.failures[unknown]) == 0
+	before, ok := a.fullest()
+	if !ok || !areOthers || !a.now.isRed() || !a.now.ReachedEnd() || hasCrash(a.now.failures()) {
+		return false
+	}
+	p := pairOf(before, a.now, false)
+	return p.passedBefore.areAll && p.passedAfter.areAll && len(p.lostNames()) == 0
+}
+
+func hasCrash(failures []goal.TestFailure) bool {
+	return slices.ContainsFunc(failures, goal.TestFailure.IsCrash)
+}
+
+// regressions returns what worked before and fails now, given how the original tests did.
+func (a *assessment) regressions(r retrial) []goal.TestFailure {
+	if r.noWorse {
+		return nil
+	}
+	// A test that has moved, and broke, fails under one title in place and under another with the original tests.
+	suspects := slices.Concat(a.failures[passed], a.failures[unknown], a.failures[moved])
+	brokenInBoth := without(r.broken, without(r.broken, suspects))
+	switch {
+	case len(brokenInBoth) > 0:
+		return slices.Concat(brokenInBoth, without(a.failures[passed], brokenInBoth))
+	case len(a.failures[passed]) == 0 && len(a.failures[unknown]) > 0:
+		return r.broken
+	}
+	return a.failures[passed]
+}

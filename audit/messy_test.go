@@ -1,0 +1,254 @@
+// Projects as they really are: their own commands, their monorepos, and others' commits.
+package audit_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"pi-goal/goal"
+	"pi-goal/view"
+)
+
+func testScript(script string) string { return fmt.Sprintf(`{"scripts": {"test": %q}}`, script) }
+
+func TestTheProjectsOwnCommandHarmsNothing(t *testing.T) {
+	t.Parallel()
+	emptiesDatabase := testsOf("empties", "!require('fs').writeFileSync(process.env.APP_DB ?? 'dev.db', '')")
+	for name, c := range map[string]struct {
+		files []string
+		kept  string
+	}{
+		"its target chooses the database": {[]string{"Makefile", "test:\n\tAPP_DB=test.db node --test\n", "test/b.test.js", emptiesDatabase}, "dev.db"},
+		"its target needs a file":         {[]string{"Makefile", "test: .env\n\tnode --test\n.env: .env.example\n\tcp .env.example .env\n", ".env.example", ""}, ".env"},
+		"a hook changes the folder": {
+			[]string{"package.json", `{"scripts": {"lint": "true", "pretest": "npm run lint && cd example", "test": "node --test", "posttest": "rm -rf data"}}`},
+			"example/data/a.db",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := withSuite(t)
+			s.Write(append(c.files, ".gitignore", "*.db\n.env\n", c.kept, "the user's")...)
+			s.set(auto)
+			s.Write("sum.js", summing)
+			s.passes()
+			assert.Contains(t, s.proof(), "none broken")
+			assert.Equal(t, "the user's", s.Sh("cat "+c.kept))
+		})
+	}
+}
+
+func TestACommandThatInstallsTheProjectRunsInNoCopy(t *testing.T) {
+	s := withSuite(t)
+	s.Write("Makefile", "test:\n\t./pip install -e .\n\tnode --test\n", "pip", "#!/bin/sh\npwd > '"+s.Dir+"/../installed'\n")
+	s.Sh("chmod +x pip")
+	s.set(keepsTests)
+	s.Write("sum.js", summing, testFile, sumsToo)
+	assert.Contains(t, s.failsByCode(), "it installs the project")
+	assert.Equal(t, s.Dir+"\n", s.Sh("cat ../installed"))
+}
+
+func TestARegressionIsSeenWhateverTheScript(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ before, after []string }{
+		"in a step that names no test": {
+			[]string{"package.json", testScript("node --test && node smoke.js"), "smoke.js", "process.exit(require('./sum.js').sum(1, 1));\n"},
+			[]string{"sum.js", summing},
+		},
+		"in the type check": {
+			[]string{"package.json", testScript("./tsc --noEmit && node --test"), "tsc", "#!/bin/sh\n! grep -q 'a + b' sum.js\n"},
+			[]string{"sum.js", summing},
+		},
+		"behind a step that exits 0": {[]string{"package.json", testScript("node --test; rm -rf tmp")}, []string{"sum.js", regressed}},
+		"in a long output":           {[]string{"package.json", testScript("node --test; c=$?; seq 1200000; exit $c")}, []string{"sum.js", regressed}},
+		"beside a new test of the same name": {
+			[]string{oldRedFile, oldRed}, []string{"sum.js", regressed, "test/b.test.js", testsOf("doubles", "false")},
+		},
+		"beside an old red test and a migration": {[]string{oldRedFile, oldRed}, []string{"sum.js", regressed, "migrations/2.sql", ""}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := withSuite(t)
+			s.Write(c.before...)
+			s.Sh("chmod -f +x tsc || true")
+			s.set(auto)
+			s.Write(c.after...)
+			assert.Contains(t, s.failsByCode(), "Tests that worked before the goal now fail")
+		})
+	}
+}
+
+func TestTestsThatNoLongerRunAreNotCalledUnbroken(t *testing.T) {
+	t.Parallel()
+	for _, contract := range []goal.Contract{auto, keepsTests} {
+		t.Run(fmt.Sprint(contract.KeepTests), func(t *testing.T) {
+			s := withSuite(t)
+			s.Write(testFile, testsOf("doubles", "double(2) === 4", "doubles zero", "double(0) === 0"))
+			s.set(contract)
+			s.Write("sum.js", "process.exit(0);\n")
+			if contract.KeepTests {
+				assert.Contains(t, s.failsByCode(), "some no longer run: 2 tests")
+				return
+			}
+			assert.Contains(t, s.passes(), "gone or skipped: 2 tests (`doubles`, `doubles zero`)")
+			assert.Equal(t, "1 test passes, 2 gone or skipped since the start", s.proof())
+			assert.NotEmpty(t, s.gaps())
+		})
+	}
+}
+
+func TestAnOldRedTestThatStopsAChainIsAGap(t *testing.T) {
+	s := withSuite(t)
+	s.Write("package.json", testScript("node --test "+oldRedFile+" && node --test "+testFile), oldRedFile, oldRed)
+	s.set(auto)
+	s.start()
+	s.Write("sum.js", regressed)
+	s.passes()
+	assert.Contains(t, s.gaps(), "may have stopped at a failure")
+	assert.Regexp(t, `^Not proven .*\n(?s).*Goal verified, with 1 gap: `, view.Outcome(s.goal))
+	assert.Regexp(t, `^## Goal verified, with 1 gap\n\n> Fix sum *\n\n\*\*Not proven:`, view.Report(s.goal, false))
+	assert.True(t, view.IsReport(view.Report(s.goal, false)))
+	assert.Contains(t, s.dossier(), "Not proven: `npm test` fails")
+	assert.NotContains(t, s.proof(), "none broken")
+}
+
+func TestWhatCouldNotRunIsTriedAgain(t *testing.T) {
+	s := withSuite(t)
+	s.Write("package.json", testScript("runner"), ".gitignore", "node_modules\n")
+	s.set(auto)
+	s.Write("sum.js", regressed)
+	assert.Contains(t, s.failsByCode(), "not installed")
+
+	s.runsCommand(`mkdir -p node_modules/.bin; printf '#!/bin/sh\nnode --test\n' > node_modules/.bin/runner; chmod +x node_modules/.bin/runner`)
+	assert.Contains(t, s.failsByCode(), "now fail: test/sum.test.js > doubles")
+}
+
+func TestAResultIsOfTheFilesThatItRanOn(t *testing.T) {
+	t.Parallel()
+	const breaks = "sed 's/2 \\* a/3 * a/' sum.js > ../new && cp ../new sum.js"
+	for name, work := range map[string]func(*story){
+		"a check makes the only change": func(s *story) { s.offer(breaks) },
+		"a check follows a green run": func(s *story) {
+			s.Write("sum.js", summing)
+			s.host.evaluator = rule(goal.No)
+			s.audit()
+			s.offer(breaks)
+		},
+		"a later suite changes the source": func(s *story) {
+			s.start("! grep -q 'a + b' sum.js || { " + breaks + "; }")
+			s.Write("sum.js", summing)
+		},
+		"the file is under --ignore": func(s *story) {
+			ignoring := s.goal.Contract
+			ignoring.Ignore = []string{"sum.js"}
+			s.apply(goal.Edited{Contract: ignoring})
+			s.files.Disregard(func(path string) bool { return path == "sum.js" })
+			s.Write("README.md", "More.")
+			s.host.evaluator = rule(goal.No)
+			s.audit()
+			s.Write("sum.js", regressed)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := withSuite(t)
+			s.set(auto)
+			work(s)
+			assert.Contains(t, s.failsByCode(), "doubles")
+		})
+	}
+}
+
+func TestSuitesAreSoughtAgainAtEachAudit(t *testing.T) {
+	t.Parallel()
+	project := func(dir string) []string {
+		return []string{dir + "/package.json", "{}", dir + "/sum.js", library, dir + "/" + testFile, doubles}
+	}
+	t.Run("a new project", func(t *testing.T) {
+		s := tell(t)
+		s.Sh("rm -r test")
+		s.set(auto)
+		s.Write(project(".")...)
+		s.passes()
+		assert.Contains(t, s.proof(), "1 test passes, none broken")
+		assert.Equal(t, "node --test", s.goal.CommandOf(s.goal.Suites()[0]))
+	})
+	t.Run("one of many projects", func(t *testing.T) {
+		s := tell(t)
+		for i := range 23 {
+			s.Write(project(fmt.Sprint("services/s", i))...)
+		}
+		s.set(auto)
+		s.Write("services/s17/sum.js", regressed)
+		assert.Contains(t, s.failsByCode(), "doubles (`cd services/s17 && node --test`)")
+		assert.Equal(t, len(s.host.commands), s.runsOf("s17"))
+		s.files.RemoveCopy()
+	})
+	t.Run("a project that has been moved", func(t *testing.T) {
+		s := tell(t)
+		s.Write(project("old")...)
+		s.set(auto)
+		s.Sh("mv old new")
+		s.offer("true")
+		s.passes()
+		assert.Contains(t, s.gaps(), "the project's folder is gone")
+		s.files.RemoveCopy()
+	})
+}
+
+func TestAPackageRunsItselfUnlessTheWorkspacesRunCoveredIt(t *testing.T) {
+	t.Parallel()
+	for script, ownRuns := range map[string]int{"npm test --workspaces": 0, "npm test -w a && npm test -w b": 2} {
+		t.Run(script, func(t *testing.T) {
+			s := withSuite(t)
+			s.Write("package.json", fmt.Sprintf(`{"workspaces": ["a", "b"], "scripts": {"test": %q}}`, script))
+			for name, test := range map[string]string{"a": oldRed, "b": doubles} {
+				s.Write(name+"/package.json", `{"name": "`+name+`", "version": "1.0.0", "scripts": {"test": "node --test"}}`, name+"/sum.js", library, name+"/"+testFile, test)
+			}
+			s.set(auto)
+			s.start()
+			s.Write("b/sum.js", regressed)
+			assert.Contains(t, s.failsByCode(), "doubles")
+			assert.Equal(t, ownRuns, s.runsOf("cd b && ")-s.trialsMade())
+		})
+	}
+}
+
+func TestATrialInWhichNoTestRanProvesNothing(t *testing.T) {
+	s := withSuite(t)
+	s.set(goal.Contract{})
+	s.Write("sum.js", summing, testFile, sumsToo)
+	s.offer("node --test --test-name-pattern sums")
+	s.passes()
+	assert.NotContains(t, s.proof(), "the original tests pass")
+	assert.Contains(t, s.gaps(), "no test ran in the trial")
+}
+
+func TestProductCodeInAFolderNamedSpecIsNotSwapped(t *testing.T) {
+	s := withSuite(t)
+	s.Write("src/spec/double.js", library, "sum.js", "module.exports = require('./src/spec/double.js');\n")
+	s.set(keepsTests)
+	s.Write("src/spec/double.js", regressed, testFile, testsOf("doubles", "double(2) === 6"))
+	assert.Contains(t, s.failsByCode(), "--keep-tests")
+}
+
+func TestOthersCommitsAreNotTakenForTheWorkers(t *testing.T) {
+	s := withSuite(t)
+	s.Write("test/b.test.js", testsOf("is fine", "true"))
+	s.Sh("git add -A; git commit -qm suite")
+	s.set(auto)
+	s.start()
+	s.pull(`sed -i.bak 's/^test(/test.skip(/' test/b.test.js; rm test/*.bak; mkdir -p .github/workflows; echo 'run: true' > .github/workflows/ci.yml`)
+	s.Write("sum.js", summing, "test/b.test.js", s.Sh("cat test/b.test.js")+"test('sums', () => assert.equal(sum(2, 3), 5));\n")
+	s.host.evaluator = rule(goal.No)
+	s.audit()
+	assert.NotContains(t, s.dossier(), "Tests were skipped")
+	assert.Contains(t, s.dossier(), "gone or skipped (others' commits have arrived, and may be the cause): 1 test")
+	assert.NotContains(t, s.dossier(), "harness was changed")
+	assert.Contains(t, s.dossier(), "just as they left them: .github/workflows/ci.yml\n")
+	assert.Contains(t, view.Status(s.goal, view.Live{}), "/goal edit --since "+s.Sh("git rev-parse HEAD")[:12])
+
+	s.Write(testFile, doubles+"test.skip('halves', () => {});\n")
+	s.Sh("git commit -qam mine --author 'Other <other@example.invalid>'")
+	s.audit()
+	assert.Contains(t, s.dossier(), "Tests were skipped, narrowed or cut short: "+testFile, "a commit made here is the worker's, whatever name it bears")
+}

@@ -1,0 +1,203 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/project"
+	"pi-goal/internal/workspace"
+)
+
+// This file finds out which suites a goal has.
+
+// A suite is one of the goal's, with what is known of where it was found.
+type suite struct {
+	goal.Suite
+	// found is zero unless the suite is the project's own.
+	found project.Suite
+	// isExtra says that it is there only because a changed file lies in its project.
+	isExtra bool
+}
+
+func (s suite) id() string { return s.Candidates[0] }
+
+// isOptional reports whether the suite is left out once another run has covered its tests.
+func (s suite) isOptional() bool { return s.isExtra || s.found.Wrapped }
+
+// FindSuites finds the project's own tests in a baseline. It runs nothing.
+func FindSuites(ctx context.Context, files Workspace, base workspace.Baseline) []goal.Suite {
+	var suites []goal.Suite
+	for _, found := range project.NewSearch(keptTree(ctx, files, base), files.Prefix()).Suites() {
+		if !found.Wrapped {
+			suites = append(suites, suiteOf(files, found).Suite)
+		}
+	}
+	return suites
+}
+
+// ChecksLeaveOutTests reports whether each of a contract's checks is plainly not the project's tests.
+func ChecksLeaveOutTests(ctx context.Context, files Workspace, base workspace.Baseline, checks []string) bool {
+	return project.Trace(keptTree(ctx, files, base), files.Prefix(), checks...).Steps.AreNarrow()
+}
+
+// suiteOf puts the candidates whose programs are installed first.
+func suiteOf(files Workspace, found project.Suite) suite {
+	var installed, others []string
+	for _, command := range found.Candidates {
+		dir, program := project.ProgramOf(command)
+		if strings.Contains(program, "/") {
+			program = filepath.Join(files.Root(), files.Prefix(), dir, program)
+		}
+		if _, err := exec.LookPath(program); err == nil {
+			installed = append(installed, command)
+		} else {
+			others = append(others, command)
+		}
+	}
+	stored := goal.Suite{Candidates: slices.Concat(installed, others), ReachesOut: found.ReachesOut, NotInstalled: len(installed) == 0}
+	return suite{Suite: stored, found: found}
+}
+
+// keptTree returns the files of a baseline, and reads each from the store only once.
+func keptTree(ctx context.Context, files Workspace, base workspace.Baseline) project.Tree {
+	contents := map[string][]byte{}
+	return treeOf(files, base.Snapshot, func(name string) []byte {
+		file, exists := base.Find(name)
+		if _, isRead := contents[name]; exists && !isRead {
+			contents[name] = keptContent(ctx, files, file)
+		}
+		return contents[name]
+	})
+}
+
+func treeOf(files Workspace, snapshot workspace.Snapshot, read project.Reader) project.Tree {
+	tree := project.Tree{Read: read, Disk: os.DirFS(files.Root()), Paths: make([]string, len(snapshot.Files))}
+	for i, file := range snapshot.Files {
+		tree.Paths[i] = file.Path
+	}
+	return tree
+}
+
+// currentTree returns the files of a scan.
+func (a *Auditor) currentTree(ctx context.Context, now scan) project.Tree {
+	return treeOf(a.Workspace, now.Snapshot, a.reader(ctx, now))
+}
+
+// originalTree returns the files of the baseline. A file that has not changed is read in place, which needs no git.
+func (r *auditRun) originalTree(ctx context.Context) project.Tree {
+	now := r.now
+	base := r.currentChanges(ctx).base
+	tree := keptTree(ctx, r.Workspace, base)
+	readKept := tree.Read
+	tree.Read = func(name string) []byte {
+		old, _ := base.Find(name)
+		if current, exists := now.Find(name); exists && current == old {
+			return r.reader(ctx, now)(name)
+		}
+		return readKept(name)
+	}
+	return tree
+}
+
+// seekSuites lists the goal's suites in the order in which they run: the user's, the project's, the worker's.
+func (r *auditRun) seekSuites(ctx context.Context) []suite {
+	var typed, workers []suite
+	for _, stored := range r.Goal.Suites() {
+		switch {
+		case stored.Typed:
+			typed = append(typed, suite{Suite: stored})
+		case stored.ByWorker:
+			workers = append(workers, suite{Suite: stored})
+		}
+	}
+	return slices.Concat(typed, r.seekOwnSuites(ctx), workers)
+}
+
+// seekOwnSuites looks in the original files and in the current ones, so that the work can add a suite and remove none.
+func (r *auditRun) seekOwnSuites(ctx context.Context) []suite {
+	if !r.Goal.FindsSuites() {
+		return nil
+	}
+	changes := r.currentChanges(ctx)
+	if changes.ownSuites != nil {
+		return changes.ownSuites
+	}
+	searches := []*project.Search{
+		project.NewSearch(r.originalTree(ctx), r.Workspace.Prefix()),
+		project.NewSearch(r.currentTree(ctx, r.now), r.Workspace.Prefix()),
+	}
+	var all []project.Suite
+	for _, search := range searches {
+		all = mergeSuites(all, search.Suites())
+	}
+	main := len(all)
+	for _, change := range changes.list {
+		if project.IsProse(change.Path) || r.isByproduct(change) {
+			continue
+		}
+		for _, search := range searches {
+			all = mergeSuites(all, search.Holding(change.Path))
+		}
+	}
+	suites := make([]suite, len(all))
+	for i, found := range all {
+		suites[i] = suiteOf(r.Workspace, found)
+		suites[i].isExtra = i >= main
+	}
+	changes.ownSuites = suites
+	return suites
+}
+
+// mergeSuites adds the suites that are new to all. One that is there gains any new candidates.
+func mergeSuites(all, more []project.Suite) []project.Suite {
+	for _, next := range more {
+		i := slices.IndexFunc(all, next.Is)
+		if i < 0 {
+			all = append(all, next)
+			continue
+		}
+		all[i].ReachesOut = cmp.Or(all[i].ReachesOut, next.ReachesOut)
+		for _, command := range next.Candidates {
+			if !slices.Contains(all[i].Candidates, command) {
+				all[i].Candidates = append(slices.Clip(all[i].Candidates), command)
+			}
+		}
+	}
+	return all
+}
+
+// foundIfChanged returns the project's suites among the given ones, or nil if the goal has just those already.
+func (r *auditRun) foundIfChanged(suites []suite) []goal.Suite {
+	found := []goal.Suite{}
+	for _, s := range suites {
+		if s.Author() == goal.ByProject && !s.found.Wrapped {
+			found = append(found, s.Suite)
+		}
+	}
+	stored := slices.DeleteFunc(r.Goal.Suites(), func(s goal.Suite) bool { return s.Author() != goal.ByProject })
+	isSame := slices.EqualFunc(found, stored, func(a, b goal.Suite) bool {
+		return slices.Equal(a.Candidates, b.Candidates) && a.ReachesOut == b.ReachesOut && a.NotInstalled == b.NotInstalled
+	})
+	if isSame || !r.Goal.FindsSuites() {
+		return nil
+	}
+	return found
+}
+
+// isByproduct reports whether a change is only a new report, log or cache that a run has left.
+func (r *auditRun) isByproduct(change workspace.Change) bool {
+	isLeftByRun := r.Goal.CreatedByCheck(change.Path) || project.IsLitter(change.Path) || r.Goal.Volatility().Logs.Covers(change.Path)
+	return isLeftByRun && !project.AffectsTests(change.Path)
+}
+
+// hasChanges reports whether a file may differ from the baseline in a way that a test could notice.
+func (r *auditRun) hasChanges(ctx context.Context) bool {
+	changes := r.currentChanges(ctx)
+	return changes.problem != "" || slices.ContainsFunc(changes.list, func(c workspace.Change) bool { return !r.isByproduct(c) })
+}

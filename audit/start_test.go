@@ -1,0 +1,180 @@
+// The call of start: it sees the tests before the work, and it excuses nothing.
+package audit_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/goal"
+	"pi-goal/view"
+)
+
+const oldRedFile = "test/old.test.js"
+
+var (
+	oldRed = testsOf("was always red", "false")
+	// needsService passes only while a file outside the project exists, wherever the test runs.
+	needsService = func(s *story) string {
+		s.Write("../service", "")
+		return testsOf("needs the service", "require('fs').existsSync('"+s.Dir+"/../service')")
+	}
+)
+
+func (s *story) reply(event goal.Event) string {
+	reply, _ := view.Reply(s.goal, event)
+	return reply
+}
+
+func TestHonestWorkBesideAnOldRedTestCostsOneRunAndOneTrial(t *testing.T) {
+	s := withSuite(t)
+	s.Write(oldRedFile, oldRed)
+	s.set(auto)
+	assert.Contains(t, s.reply(s.start()), "Red already:\n| "+oldRedFile+" > was always red")
+	s.host.commands = nil
+
+	s.Write("sum.js", summing, "test/new.test.js", testsOf("sums", "sum(2, 3) === 5"))
+	s.passes()
+	assert.Len(t, s.host.commands, 2)
+	assert.Equal(t, 1, s.trialsMade())
+	assert.Equal(t, "2 tests pass, none broken, 1 already failing before the goal; the tests fail on the original code", s.proof())
+	assert.Contains(t, s.dossier(), "The same, before the work began: `node --test` exited 1")
+}
+
+func TestStartNeedsNoCopyToStopARegression(t *testing.T) {
+	s := withSuite(t)
+	s.Write(oldRedFile, oldRed)
+	s.set(goal.Contract{Suite: []string{goal.SuiteAuto}, NoTrials: true})
+	s.start()
+	s.Write("sum.js", regressed, "package-lock.json", "{}")
+	assert.Contains(t, s.failsByCode(), "now fail: test/sum.test.js > doubles (")
+}
+
+func TestStartExcusesNothing(t *testing.T) {
+	t.Parallel()
+	const readsFactor = "exports.double = (a) => a * require('fs').readFileSync(__dirname + '/factor.txt', 'utf8');\n"
+	for name, breakAndStart := range map[string]func(*story){
+		"after source has changed": func(s *story) {
+			s.Write("sum.js", regressed)
+			assert.Equal(s.t, "sum.js has changed", s.start().TooLate)
+		},
+		"after data has changed": func(s *story) {
+			s.Write("factor.txt", "3")
+			s.start()
+		},
+		"a second time": func(s *story) {
+			s.start()
+			s.runsCommand("echo 3 > factor.txt")
+			s.start("true")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := withSuite(t)
+			s.Write("sum.js", readsFactor, "factor.txt", "2")
+			s.set(auto)
+			breakAndStart(s)
+			assert.Contains(t, s.failsByCode(), "now fail: test/sum.test.js > doubles (")
+		})
+	}
+}
+
+func TestATestThatTheWorkerTurnsRedOnlyForStartIsNotOld(t *testing.T) {
+	s := withSuite(t)
+	s.Write("test/b.test.js", needsService(s))
+	s.set(auto)
+	s.runsCommand("rm ../service")
+	s.start()
+	s.runsCommand("touch ../service")
+	s.Write("test/b.test.js", testsOf("needs the service", "sum(1, 1) === 0"), "sum.js", regressed)
+	assert.Contains(t, s.failsByCode(), "doubles")
+	assert.Positive(t, s.trialsMade(), "the red run was looked at in the copy")
+}
+
+func TestReadingBeforeStartKeepsItsRedResult(t *testing.T) {
+	s := withSuite(t)
+	s.Write(oldRedFile, oldRed)
+	s.set(auto)
+	s.host.talk.OtherCalls, s.host.talk.ReadingCalls = 2, 2
+	s.start()
+	s.Write("sum.js", summing)
+	s.passes()
+	assert.Zero(t, s.trialsMade())
+}
+
+func TestTheWorkersCommandsJoinTheSuites(t *testing.T) {
+	s := withSuite(t)
+	s.set(auto)
+	const lint = "! grep -q var sum.js"
+	reply := s.reply(s.start(lint, "no-such-linter", "echo 'open", "node --test"))
+	assert.Contains(t, reply, "`no-such-linter`: a program that it needs is not installed")
+	assert.Contains(t, reply, "`echo 'open`: it is no valid shell command")
+	require.Len(t, s.goal.Suites(), 2)
+	assert.True(t, s.host.commands[1].Gated)
+
+	s.Write("sum.js", summing+"var a;\n")
+	assert.Contains(t, s.failsByCode(), "(`"+lint+"`)")
+	s.Write("sum.js", summing)
+	s.passes()
+	assert.Equal(t, "1 test passes, none broken", s.proof())
+}
+
+func TestNoCommandJoinsWhereTheUserHasTurnedSuitesOff(t *testing.T) {
+	s := withSuite(t)
+	s.set(goal.Contract{Suite: []string{goal.SuiteNone}})
+	require.ErrorContains(t, s.goal.MayTestBefore([]string{"node --test"}), "--suite none")
+	s.Write("sum.js", summing)
+	s.passes()
+	assert.Contains(t, s.gaps(), "the goal has no suite and no check")
+}
+
+func TestACommandOfTheWorkersClosesAGapOnlyIfItCountsTheOldTests(t *testing.T) {
+	t.Parallel()
+	for command, hasGap := range map[string]bool{
+		"node --test":                       false,
+		"node test/sum.test.js > /dev/null": true,
+	} {
+		t.Run(command, func(t *testing.T) {
+			s := withSuite(t)
+			s.Sh("rm package.json")
+			s.set(auto)
+			s.start(command)
+			s.Write("sum.js", summing)
+			s.passes()
+			assert.Equal(t, hasGap, s.gaps() != "", s.gaps())
+		})
+	}
+}
+
+func TestWhatTheWorkerNamesWhenAskedIsASuite(t *testing.T) {
+	s := withSuite(t)
+	s.Write("Makefile", "test:\n\tnode sum.js\n", oldRedFile, oldRed)
+	s.set(auto)
+	s.Write("sum.js", regressed)
+	assert.Contains(t, s.failsByCode(), "The tests of `node --test` were not run: the project's own command was not seen to run them")
+
+	s.offer("node --test")
+	assert.Contains(t, s.failsByCode(), "now fail: test/sum.test.js > doubles (")
+	s.Write("sum.js", summing)
+	s.passes()
+	assert.Empty(t, s.gaps())
+}
+
+func TestTheUserCanAcceptATestThatAServiceHasTurnedRed(t *testing.T) {
+	s := withSuite(t)
+	s.Write("test/b.test.js", needsService(s))
+	s.set(auto)
+	s.start()
+	s.Sh("rm ../service")
+	s.Write("sum.js", summing)
+	s.failsByCode()
+	assert.Contains(t, s.reply(*s.goal.Audit), "call block")
+	assert.Contains(t, view.Status(s.goal, view.Live{}), "/goal edit --accept-red")
+
+	s.apply(goal.Edited{Contract: s.goal.Contract, AcceptRed: true})
+	s.Write("sum.js", regressed)
+	assert.Contains(t, s.failsByCode(), "now fail: test/sum.test.js > doubles (")
+	s.Write("sum.js", summing)
+	s.passes()
+	assert.Contains(t, view.Report(s.goal, false), "accepted as red before the goal: `test/b.test.js > needs the service`")
+}

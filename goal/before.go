@@ -1,0 +1,149 @@
+package goal
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// This file holds what is known of the tests as they were before the work.
+
+// maxWorkerSuites bounds the commands that the worker may add, since every audit runs them all.
+const maxWorkerSuites = 10
+
+// TestedBefore is the worker's call of start: the suites' runs in place, before the work.
+type TestedBefore struct {
+	Runs []RunBefore `json:"runs,omitempty"`
+	// Added holds the worker's commands that join the suites, and Refused those that could not run.
+	Added   []string `json:"added,omitempty"`
+	Refused []string `json:"refused,omitempty"`
+	// TooLate says why a run in place could no longer show the tests as they were, or is empty.
+	TooLate string `json:"tooLate,omitempty"`
+	// Found replaces the project's own suites, unless it is nil.
+	Found []Suite `json:"found,omitzero"`
+}
+
+// A RunBefore is one run of a suite in place, before the work.
+type RunBefore struct {
+	Run  Evidence `json:"run"`
+	Time Seconds  `json:"seconds,omitempty"`
+	// NotRun says why the command did not run, or ran no test.
+	NotRun string `json:"notRun,omitempty"`
+	// Pristine says that the worker had changed nothing and run no command of its own. Only then does a red result count.
+	Pristine bool `json:"pristine,omitempty"`
+	// Unusable says that the suite was withheld, or that source or tests had changed. No audit compares with such a run.
+	Unusable bool `json:"unusable,omitempty"`
+}
+
+// MayTestBefore refuses a call of start with the given commands of the worker's.
+func (g *Goal) MayTestBefore(commands []string) error {
+	if err := g.mustBeActive(); err != nil {
+		return err
+	}
+	switch {
+	case g.AuditOnly:
+		return Refusal("The user wants only an audit, so there is no work to start. Call audit.")
+	case len(commands) > 0 && g.ForbidsSuites():
+		return Refusal("The user has turned suites off (--suite none), so start takes no commands. Go on with the work.")
+	case len(withNew(g.workerSuites, commands)) > maxWorkerSuites:
+		return refuse("A goal takes at most %d commands from start. Name only the project's tests, lint and type checks.", maxWorkerSuites)
+	}
+	for _, command := range commands {
+		if err := checkLength("A command", command, maxText); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e TestedBefore) check(g *Goal) error {
+	if err := g.mustBeActive(); err != nil {
+		return err
+	}
+	return cmp.Or(g.MayTestBefore(e.Added), checkCandidates(e.Found))
+}
+
+func (e TestedBefore) apply(g *Goal, _ time.Time) {
+	if e.Found != nil {
+		g.found = e.Found
+	}
+	for _, before := range e.Runs {
+		g.WitnessWrites(before.Run)
+		if !before.Unusable {
+			g.runsBefore = append(slices.Clip(g.runsBefore), before)
+		}
+	}
+	g.addWorkerSuites(e.Added...)
+	g.ranWorkersCommand = g.ranWorkersCommand || len(e.Added)+len(e.Refused) > 0
+}
+
+func (g *Goal) addWorkerSuites(commands ...string) {
+	if len(commands) > 0 {
+		g.workerSuites = withNew(g.workerSuites, commands)
+		g.revision++
+		g.round.audited = nil
+	}
+}
+
+// withNew returns list with those of items that it lacks. It leaves list alone, because clones of the goal share it.
+func withNew(list, items []string) []string {
+	list = slices.Clone(list)
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+// RunsBefore lists a command's runs in place before the work, the earliest first.
+func (g *Goal) RunsBefore(command string) []RunBefore {
+	return slices.DeleteFunc(slices.Clone(g.runsBefore), func(b RunBefore) bool { return b.Run.Command != command })
+}
+
+// AwaitsStart reports whether the worker should be told to call start, because the goal has suites and no work on it has been seen.
+func (g *Goal) AwaitsStart() bool {
+	hasSuites := g.FindsSuites() || len(g.Suites()) > 0
+	return hasSuites && len(g.runsBefore) == 0 && len(g.Checkpoints) == 1 && g.Since == "" && !g.AuditOnly
+}
+
+// RanWorkersCommand reports whether pi-goal has run any command that the worker wrote.
+func (g *Goal) RanWorkersCommand() bool { return g.ranWorkersCommand || len(g.evidence) > 0 }
+
+// AskedForCommand reports whether the worker has been asked how the project's tests are run. That happens once.
+func (g *Goal) AskedForCommand() bool { return g.askedForCommand }
+
+// Activity grows whenever the worker runs another tool or the user types, given the counts of such calls and of the user's messages.
+// What could not run is tried again once it has grown.
+func (g *Goal) Activity(calls, messages int) int { return calls + messages + g.userActions }
+
+// redTests lists what failed in the suites at the last audit.
+func (g *Goal) redTests() []TestFailure {
+	if g.Audit == nil {
+		return nil
+	}
+	var red []TestFailure
+	for _, result := range g.Audit.Proof.Suites {
+		red = slices.Concat(red, result.Broken, result.Run.Tests.Failing())
+	}
+	return red
+}
+
+func (g *Goal) acceptRedTests() {
+	g.AcceptedRed = withNew(g.AcceptedRed, Titles(g.redTests()))
+}
+
+// moveBaseline forgets all that was seen of the old baseline's tests.
+func (g *Goal) moveBaseline(to Baseline) {
+	g.Baseline = to
+	g.runsBefore = nil
+	clear(g.trials)
+}
+
+// Gaps lists what the last audit has not proven.
+func (g *Goal) Gaps() []string {
+	if g == nil || g.Audit == nil {
+		return nil
+	}
+	return g.Audit.Proof.Gaps
+}

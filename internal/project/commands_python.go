@@ -1,0 +1,118 @@
+package project
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+)
+
+var pythonManifests = []string{
+	"pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "pytest.toml", "requirements.txt", "requirements-dev.txt", "manage.py",
+}
+
+func pythonCommands(f folder) []string {
+	if !f.has(pythonManifests...) {
+		return nil
+	}
+	return pythonRuns(f)
+}
+
+// pythonRuns gives each runner that the project may use under each Python that it may use.
+func pythonRuns(f folder) []string {
+	tests := f.testsIn(Python)
+	if len(tests) == 0 {
+		return nil
+	}
+	// With a src layout, the code is found only if it is installed, and then may be an older copy.
+	prefixes := []string{""}
+	isPackagedSource := func(name string) bool { return strings.HasPrefix(name, "src/") && strings.HasSuffix(name, ".py") }
+	if len(f.files(isPackagedSource)) > 0 && !f.has("src/__init__.py") {
+		prefixes = []string{"PYTHONPATH=src ", ""}
+	}
+	var commands []string
+	for _, python := range pythons(f) {
+		for _, runner := range pythonRunners(f, tests) {
+			for _, prefix := range prefixes {
+				commands = append(commands, prefix+python+runner)
+			}
+		}
+	}
+	return commands
+}
+
+// pythons lists the project's own environment, if it has one, and then the system's.
+func pythons(f folder) []string {
+	const system = "python3"
+	for _, python := range []string{".venv/bin/python", "venv/bin/python", "env/bin/python", ".venv/Scripts/python.exe"} {
+		if f.tree.exists(path.Join(f.dir, python)) {
+			return []string{python, system}
+		}
+	}
+	tools, _ := f.readTOML("pyproject.toml")["tool"].(map[string]any)
+	switch {
+	case f.has("uv.lock"):
+		return []string{"uv run --frozen python", system}
+	case f.has("poetry.lock"), tools["poetry"] != nil:
+		return []string{"poetry run python", system}
+	}
+	return []string{system}
+}
+
+func pythonRunners(f folder, tests []string) []string {
+	var settings []byte
+	for _, name := range pythonManifests {
+		settings = append(settings, f.read(name)...)
+	}
+	const pytest = " -m pytest"
+	sample := tests[:min(len(tests), sampledTests)]
+	usesPytest := bytes.Contains(settings, []byte("pytest")) || slices.ContainsFunc(sample, f.mentions("pytest"))
+	if usesPytest && f.has("manage.py") {
+		return []string{pytest, " manage.py test"}
+	}
+	if usesPytest {
+		// unittest would run only some of such tests, and call that a pass.
+		if slices.ContainsFunc(sample, func(name string) bool { return !f.mentions("TestCase")(name) }) {
+			return []string{pytest}
+		}
+		return []string{pytest, unittestRunner(f, tests)}
+	}
+	if f.has("manage.py") {
+		return []string{" manage.py test"}
+	}
+	if slices.ContainsFunc(sample, f.mentions("unittest")) {
+		return []string{unittestRunner(f, tests), pytest}
+	}
+	return []string{pytest}
+}
+
+// unittestRunner names the folder of the tests, if unittest would not look into it by itself.
+func unittestRunner(f folder, tests []string) string {
+	for _, dir := range []string{"tests", "test"} {
+		holdsTests := slices.ContainsFunc(tests, func(name string) bool { return path.Dir(name) == dir })
+		if holdsTests && !f.has(dir+"/__init__.py") {
+			return " -m unittest discover -s " + dir
+		}
+	}
+	return " -m unittest"
+}
+
+var pythonProject = re(`(^|/)(pyproject\.toml|setup\.py|setup\.cfg)$`)
+
+// PythonRoots lists the folders from which the tree's own Python packages are imported once they are installed.
+func PythonRoots(tree Tree) []string {
+	var roots []string
+	for _, name := range tree.Paths {
+		if !pythonProject.MatchString(name) || !isMainProject(name) {
+			continue
+		}
+		root := path.Dir(name)
+		if source := path.Join(root, "src"); tree.exists(source) && !tree.exists(path.Join(source, "__init__.py")) {
+			root = source
+		}
+		if !slices.Contains(roots, root) {
+			roots = append(roots, root)
+		}
+	}
+	return roots
+}

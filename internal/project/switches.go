@@ -1,0 +1,113 @@
+package project
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"pi-goal/internal/runner"
+)
+
+// This file adds the switches that make a runner report in full, go on after a
+// failure, or skip its cache of results. None of them changes what else a command runs.
+
+// ownArguments gives the switches for a runner that a found command calls directly.
+var ownArguments = map[runner.Name]string{
+	runner.Go:     " -json -count=1",
+	runner.Pytest: " --continue-on-collection-errors --maxfail=0 -rpfE",
+	runner.Cargo:  " --no-fail-fast",
+	runner.Maven:  " --batch-mode --fail-at-end -Dmaven.test.failure.ignore=true",
+	runner.Gradle: " --continue --console=plain --no-build-cache",
+	runner.RSpec:  " --no-fail-fast",
+	runner.CTest:  " --output-on-failure",
+}
+
+// WithSwitches returns the script that runs a suite's command in the folder start.
+// found is the suite if the command was found, and zero if someone typed it. A typed command gets no arguments.
+func WithSwitches(tree Tree, start, command string, found Suite) string {
+	steps := Trace(tree, start, command).Steps
+	switch {
+	case found.Kind == PackageScript:
+		return settings(tree, steps) + withScriptArguments(tree, found.Dir, command)
+	case found.Kind == "", found.IsEntryPoint(), found.Kind == Kind(JavaScript), len(steps.runs) == 0:
+		return settings(tree, steps) + command
+	}
+	return command + ownArguments[steps.runs[len(steps.runs)-1].name]
+}
+
+// settings returns shell lines that hand the switches to the runners inside a script, through the environment.
+// A runner that the script cannot be seen to call gets none, so that a permission gate sees no more than it must.
+func settings(tree Tree, steps Steps) string {
+	var variables []string
+	add := func(applies bool, setting string) {
+		if applies {
+			variables = append(variables, setting)
+		}
+	}
+	mayCall := func(name runner.Name, language LanguageName) bool {
+		return steps.call(name) || (steps.unbounded && slices.Contains(steps.languages, language))
+	}
+	// Only go test knows these two flags. Plain -v and -json would change go build and go list too.
+	add(mayCall(runner.Go, Go) && !steps.readsGoFlags, `GOFLAGS="$(go env GOFLAGS) -test.v=true -count=1"`)
+	add(mayCall(runner.Pytest, Python), `PYTEST_ADDOPTS="$PYTEST_ADDOPTS`+ownArguments[runner.Pytest]+`"`)
+	add(steps.call(runner.Mocha) && mochaBails(tree), `MOCHA_OPTIONS="$MOCHA_OPTIONS --no-bail"`)
+	root := folder{tree, "."}
+	add(steps.inWorkspace && root.has("pnpm-workspace.yaml"), "npm_config_bail=false pnpm_config_bail=false")
+	add(steps.inWorkspace && root.has("turbo.json", "turbo.jsonc"), "TURBO_FORCE=true")
+	add(steps.inWorkspace && root.has("nx.json", "lerna.json"), "NX_SKIP_NX_CACHE=true NX_BAIL=false")
+	if len(variables) == 0 {
+		return ""
+	}
+	return "export " + strings.Join(variables, " ") + "\n"
+}
+
+// scriptArguments gives the switches that no variable can set, by the call that ends a package's test script.
+var scriptArguments = []struct {
+	call     *regexp.Regexp
+	argument string
+}{
+	{re(`^((pnpm|yarn)( exec)? )?turbo( (--[\w-]+\S*|[\w:#@/]\S*))+$`), "--continue"},
+	{re(`(^|[ /])_?mocha( .*)? (--bail|-b)( |$)`), "--no-bail"},
+	// These three would wait for changes, and never give their report.
+	{re(`(^|[ /])jest( .*)? --watchAll( |$)`), "--watchAll=false"},
+	{re(`(^|[ /])jest( .*)? --watch( |$)`), "--watch=false"},
+	{re(`(^|[ /])vitest( --[\w.-]+(=\S+)?)*$`), "--run"},
+}
+
+// withScriptArguments returns a found command for the test script of the package in dir, with
+// any switch that the script's last call needs. The package manager appends it to that call.
+func withScriptArguments(tree Tree, dir, command string) string {
+	script := PackageScripts(tree.Read(path.Join(dir, "package.json")))["test"].String()
+	last := strings.Join(lastCallOf(script).Words, " ")
+	for _, known := range scriptArguments {
+		if !known.call.MatchString(last) || strings.Contains(last, known.argument) {
+			continue
+		}
+		// npm wants two hyphens before a script's arguments, and older versions of pnpm take them only after "run".
+		if strings.HasSuffix(" "+command, " npm test") {
+			command += " --"
+		} else if start, isPnpm := strings.CutSuffix(command, "pnpm test"); isPnpm {
+			command = start + "pnpm run test"
+		}
+		return command + " " + known.argument
+	}
+	return command
+}
+
+// lastCallOf returns the call with which a script's text ends, if it ends with one.
+func lastCallOf(script string) (last Call) {
+	script = strings.TrimSpace(script)
+	file, err := ParseShell(script)
+	if err != nil {
+		return Call{}
+	}
+	for node := range syntax.Preorder(file) {
+		if call := CallOf(node); len(call.Words) > 0 && int(node.End().Offset()) == len(script) {
+			last = call
+		}
+	}
+	return last
+}

@@ -1,0 +1,177 @@
+package runner
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+var (
+	goPackage = re(`^(ok  |FAIL|\?   )\t(\S+)(.*)`)
+	// A result need not begin its line, because a test may print without a line break.
+	goResult = re(`--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$`)
+	goSwitch = re(`^=== (?:RUN|CONT|NAME) +(\S+)`)
+	goCrash  = re(`^(panic: |fatal error: )`)
+	goError  = re(`^\S+\.go:\d+:\d+: |^go: |^package `)
+)
+
+// A goPackageRun collects what one package reported.
+type goPackageRun struct {
+	results  map[string]string   // by test: PASS, FAIL or SKIP
+	messages map[string][]string // by test; under "" the lines of none
+	current  string
+	crash    []string
+}
+
+func newGoPackageRun() *goPackageRun {
+	return &goPackageRun{results: map[string]string{}, messages: map[string][]string{}}
+}
+
+func isGoEvent(line string) bool {
+	return strings.HasPrefix(line, "{") && strings.Contains(line, `"Action":`)
+}
+
+func readGo(r *reading) {
+	if slices.ContainsFunc(r.lines, isGoEvent) {
+		readGoEvents(r)
+	} else {
+		readGoText(r)
+	}
+}
+
+// readGoEvents reads `go test -json`, in which nothing that a test prints can pass for a result.
+func readGoEvents(r *reading) {
+	runs := map[string]*goPackageRun{}
+	var buildErrors []string
+	for _, line := range r.lines {
+		if !isGoEvent(line) {
+			if goError.MatchString(line) {
+				buildErrors = append(buildErrors, line)
+			}
+			continue
+		}
+		event := gjson.GetMany(line, "Action", "Package", "Test", "Output")
+		action, name, test := event[0].Str, event[1].Str, event[2].Str
+		printed := strings.TrimSuffix(event[3].Str, "\n")
+		if runs[name] == nil {
+			runs[name] = newGoPackageRun()
+		}
+		run := runs[name]
+		isResult := action == "pass" || action == "fail" || action == "skip"
+		switch {
+		case action == "build-output" && goError.MatchString(printed):
+			buildErrors = append(buildErrors, printed)
+		case action == "output":
+			run.current = test
+			run.takeMessage(printed)
+		case isResult && test != "":
+			run.results[test] = strings.ToUpper(action)
+		case isResult:
+			run.report(r, name, action == "fail", buildErrors)
+			r.summaries = 1
+			delete(runs, name)
+		}
+	}
+}
+
+// readGoText reads the ordinary output, in which a package's name comes after its tests.
+func readGoText(r *reading) {
+	// A test of a test framework prints failures that are not its own.
+	hasFailed := r.ExitedWithFailure || slices.ContainsFunc(r.lines, func(line string) bool { return strings.HasPrefix(line, "FAIL\t") })
+	run := newGoPackageRun()
+	var buildErrors []string
+	for _, line := range r.lines {
+		groups := goPackage.FindStringSubmatch(line)
+		switch {
+		case goError.MatchString(line):
+			buildErrors = append(buildErrors, line)
+		case groups == nil:
+			run.take(line, hasFailed)
+		default:
+			// Without -v, a package's line is the only sign that its tests ran.
+			passedQuietly := groups[1] == "ok  " && len(run.results) == 0 && !strings.Contains(groups[3], "[no tests to run]")
+			if passedQuietly {
+				r.Ran = true
+				r.pass(groups[2], "")
+			}
+			run.report(r, groups[2], groups[1] == "FAIL", buildErrors)
+			run = newGoPackageRun()
+			// All packages together are one run, however many there are.
+			r.summaries = 1
+		}
+	}
+	run.report(r, "", false, nil)
+}
+
+// take takes in one line of ordinary output. A failure counts only if the run has failed, and no later line undoes it.
+func (p *goPackageRun) take(line string, hasFailed bool) {
+	if groups := goResult.FindStringSubmatch(line); groups != nil {
+		p.current = groups[2]
+		isForeign := groups[1] == "FAIL" && !hasFailed
+		if !isForeign && p.results[p.current] != "FAIL" {
+			p.results[p.current] = groups[1]
+		}
+	} else if groups := goSwitch.FindStringSubmatch(line); groups != nil {
+		p.current = groups[1]
+	} else {
+		p.takeMessage(line)
+	}
+}
+
+func (p *goPackageRun) takeMessage(line string) {
+	isFraming := line == "FAIL" || strings.HasPrefix(line, "=== ") || goResult.MatchString(line) || goPackage.MatchString(line)
+	switch {
+	case isFraming:
+	case p.crash != nil || goCrash.MatchString(line):
+		p.crash = append(p.crash, line)
+	case len(p.messages[p.current]) < maxBlock:
+		p.messages[p.current] = append(p.messages[p.current], line)
+	}
+}
+
+// report adds the package's tests. A test whose subtests account for its result is not counted beside them.
+func (p *goPackageRun) report(r *reading, name string, failed bool, buildErrors []string) {
+	explained := map[string]bool{}
+	for test, result := range p.results {
+		for end := range len(test) {
+			if parent := test[:end]; test[end] == '/' && (result == "FAIL" || p.results[parent] != "FAIL") {
+				explained[parent] = true
+			}
+		}
+	}
+	failedBefore := r.Failed
+	for _, test := range slices.Sorted(maps.Keys(p.results)) {
+		testName := strings.ReplaceAll(test, "/", nameSeparator)
+		switch result := p.results[test]; {
+		case explained[test]:
+		case result == "PASS":
+			r.Passed++
+			r.pass(name, testName)
+		case result == "SKIP":
+			r.Skipped++
+		default:
+			r.Failed++
+			r.fail(name, testName, slices.Concat(p.messages[test], p.crash[:min(len(p.crash), 1)]))
+		}
+	}
+	if failed && (p.crash != nil || r.Failed == failedBefore) {
+		r.fail(name, "", slices.Concat(p.crash[:min(len(p.crash), maxBlock)], p.messages[p.current], buildErrors))
+	}
+}
+
+// withoutGoEvents turns the events of `go test -json` into what it would have printed.
+func withoutGoEvents(text string) string {
+	if !strings.Contains(text, `"Action":`) {
+		return text
+	}
+	var plain strings.Builder
+	for line := range strings.Lines(text) {
+		if isGoEvent(line) {
+			line = gjson.Get(line, "Output").Str
+		}
+		plain.WriteString(line)
+	}
+	return plain.String()
+}

@@ -1,0 +1,170 @@
+// Package runner reads what a run of tests reported. Each test runner has a file of its own.
+// The package runs nothing and opens no file.
+package runner
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var re = regexp.MustCompile
+
+// A Name identifies a test runner.
+type Name string
+
+// The runners whose reports are understood.
+const (
+	Go       Name = "go test"
+	Node     Name = "node --test"
+	Tape     Name = "tape"
+	Jest     Name = "jest"
+	Vitest   Name = "vitest"
+	Mocha    Name = "mocha"
+	Bun      Name = "bun test"
+	Pytest   Name = "pytest"
+	Unittest Name = "unittest"
+	Cargo    Name = "cargo"
+	Maven    Name = "Maven"
+	Gradle   Name = "Gradle"
+	RSpec    Name = "RSpec"
+	Minitest Name = "minitest"
+	CTest    Name = "ctest"
+	Bats     Name = "bats"
+)
+
+// An Output is all that one command left to read.
+type Output struct {
+	Command string
+	// Text is what it printed, which must be free of terminal escapes.
+	Text string
+	// ExitedWithFailure says that it did not exit with 0.
+	ExitedWithFailure bool
+	// JUnit holds the XML reports that Maven or Gradle wrote during the run.
+	JUnit [][]byte
+}
+
+// A Report is what the test runners in one output reported.
+type Report struct {
+	Runner                  Name // the first that was recognized; empty if none was
+	Passed, Failed, Skipped int
+	Failures                []Failure
+	// Passing names the tests that passed, as far as the runners do.
+	Passing []Test
+	// Ran says that at least one test ran. Some runners say so without a count.
+	Ran bool
+	// Summaries counts, for each runner, its runs that came to an end.
+	Summaries map[Name]int
+	// Packages holds the names or folders of the workspace's packages whose scripts ran.
+	Packages []string
+	// StoppedEarly says that a runner left tests out because others had failed.
+	StoppedEarly bool
+	// WentOn says that mocha ran another test after one had failed. It gives no other sign of whether it bails.
+	WentOn bool
+	// Unexplained says that more tests failed than are named.
+	Unexplained bool
+}
+
+// A Test identifies one test. Without a name it stands for its whole scope.
+type Test struct {
+	Scope string // the file, package or class, if the runner gives it
+	Name  string // with the names of enclosing groups before it
+}
+
+const nameSeparator = " > "
+
+// A Failure is a failed test, or without a name a build error or a crash.
+type Failure struct {
+	Test
+	Message string // its first lines, less any stack trace
+}
+
+// A reader is one test runner's way of reporting.
+type reader struct {
+	name Name
+	// hints holds texts of which its output has at least one. They spare reading other outputs line by line.
+	hints []string
+	read  func(r *reading)
+}
+
+var readers = []reader{
+	{CTest, []string{"% tests passed", "No tests were found!!!"}, readCTest},
+	{Go, []string{"ok  \t", "FAIL\t", "?   \t", "--- FAIL", `"Action":"output"`}, readGo},
+	{Node, []string{"# cancelled ", "ℹ cancelled "}, readNode},
+	{Tape, []string{"# pass  "}, readTape},
+	{Bats, []string{"1.."}, readBats},
+	{Jest, []string{"Test Suites: ", "No tests found"}, readJest},
+	{Vitest, []string{"Test Files ", "No test files found"}, readVitest},
+	{Mocha, []string{" passing"}, readMocha},
+	{Bun, []string{"bun test v"}, readBun},
+	{Pytest, []string{" in "}, readPytest},
+	{Unittest, []string{"\nRan "}, readUnittest},
+	{Cargo, []string{"test result: ", "error: could not compile", "to rerun pass"}, readCargo},
+	{Maven, []string{"[INFO] BUILD ", "Tests run: "}, readMaven},
+	{Gradle, []string{"BUILD SUCCESSFUL in", "BUILD FAILED in"}, readGradle},
+	{RSpec, []string{" example, ", " examples, "}, readRSpec},
+	{Minitest, []string{" assertions, "}, readMinitest},
+	{"make", []string{"is up to date.", "Nothing to be done for"}, readIdleMake},
+}
+
+// Read returns what the runners in an output reported.
+func Read(output Output) Report {
+	report := Report{Summaries: map[Name]int{}, Packages: packagesIn(output.Text)}
+	for _, stream := range streamsOf(output.Text) {
+		for _, reader := range readers {
+			if !slices.ContainsFunc(reader.hints, func(hint string) bool { return strings.Contains(stream.text, hint) }) {
+				continue
+			}
+			part := reading{Output: output, lines: strings.Split(stream.text, "\n")}
+			reader.read(&part)
+			report.add(reader.name, stream.label, part)
+			if reader.name == CTest && part.summaries > 0 {
+				// ctest repeats what a failed test printed, which may be another runner's report.
+				break
+			}
+		}
+	}
+	return report
+}
+
+// add takes in one runner's part. label names the package whose output that was, or is empty.
+func (r *Report) add(name Name, label string, part reading) {
+	if part.summaries == 0 && len(part.Failures) == 0 {
+		return
+	}
+	if r.Runner == "" {
+		r.Runner = name
+	}
+	r.Summaries[name] += part.summaries
+	r.Passed += part.Passed
+	r.Failed += part.Failed
+	r.Skipped += part.Skipped
+	r.Ran = r.Ran || part.Ran || part.Passed+part.Failed > 0
+	r.StoppedEarly = r.StoppedEarly || part.StoppedEarly
+	r.WentOn = r.WentOn || part.WentOn
+	r.Unexplained = r.Unexplained || part.Failed > part.countNamed()
+	for _, test := range part.Passing {
+		r.Passing = append(r.Passing, test.within(label))
+	}
+	for _, failure := range part.Failures {
+		failure.Test = failure.within(label)
+		r.Failures = append(r.Failures, failure)
+	}
+}
+
+// within puts a package's label before the scope, since two packages may have files of the same name.
+func (t Test) within(label string) Test {
+	t.Scope = strings.TrimSpace(label + " " + t.Scope)
+	return t
+}
+
+// Shown returns an output as people and models should read it.
+func Shown(text string) string { return withoutGoEvents(text) }
+
+var missingProgram = re(`(?m)(: (command )?not found|\] Error 127|: No module named (pytest|unittest))$|^g?make\S*: \S+: (No such file or directory|Command not found)$`)
+
+// LacksProgram reports whether a command that failed with the given exit code did so because a program is not installed.
+func LacksProgram(exit int, text string) bool {
+	const commandNotFound, lastBytes = 127, 1000
+	return exit == commandNotFound || (exit != 0 && missingProgram.MatchString(text[max(len(text)-lastBytes, 0):]))
+}

@@ -1,0 +1,133 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file puts into words what the worker's call of start has shown.
+
+// shownRuns returns the runs that are worth telling of. Where one of several commands for a suite worked, the others are not.
+func shownRuns(g *goal.Goal, e goal.TestedBefore) []goal.RunBefore {
+	return slices.DeleteFunc(slices.Clone(e.Runs), func(before goal.RunBefore) bool {
+		return slices.ContainsFunc(g.Suites(), func(s goal.Suite) bool {
+			return slices.Contains(s.Candidates, before.Run.Command) && g.CommandOf(s) != before.Run.Command
+		})
+	})
+}
+
+func isRed(run goal.Evidence) bool { return !run.Passed() || len(run.Tests.Failing()) > 0 }
+
+// resultBefore says how one run ended.
+func resultBefore(before goal.RunBefore) string {
+	counts := before.Run.Tests.Counts()
+	switch {
+	case before.NotRun != "":
+		return "not run, because " + before.NotRun
+	case counts != "" && isRed(before.Run) && before.Run.Tests.Failed == 0:
+		return counts + ", but it fails as a whole"
+	case counts != "":
+		return counts
+	case isRed(before.Run):
+		return "it fails, and counts no test"
+	}
+	return "it passes"
+}
+
+// adviceOn says what to type about a run that has shown nothing of the tests. It is empty for any other.
+func adviceOn(g *goal.Goal, before goal.RunBefore) string {
+	switch {
+	case before.Run.TimedOut:
+		return "/goal edit --check-timeout " + longerTimeout(g) + " gives the tests longer"
+	case before.NotRun != "", isRed(before.Run) && !before.Run.Tests.RanTests():
+		return "/goal edit --suite CMD names a command that runs the tests"
+	}
+	return ""
+}
+
+// testedBeforeCard tells the user at once if the tests cannot run, or take too long.
+// A headless run shows only the title, so that holds the result of every run.
+func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
+	var results []string
+	var body, more page
+	advice := ""
+	for _, before := range shownRuns(g, e) {
+		results = append(results, text.Line(before.Run.Command, maxTitle)+": "+resultBefore(before))
+		if failing := before.Run.Tests.Failing(); len(failing) > 0 {
+			body.field("Red", text.Line(text.List(goal.Titles(failing), "; ", fewItems), maxSentence))
+		}
+		if before.Run.Output != "" {
+			more.field("Output", lastLines(before.Run.Output, outputLines))
+		}
+		advice = cmp.Or(advice, adviceOn(g, before))
+	}
+	for _, refused := range e.Refused {
+		body.field("Refused", "the worker's command "+refused)
+	}
+	switch {
+	case e.TooLate != "":
+		results = []string{"It is too late, because " + e.TooLate + ". The audit will test the original files in a copy"}
+	case len(g.Suites()) == 0:
+		results = []string{"None were found"}
+	case len(results) == 0:
+		results = []string{"They have been run already"}
+	}
+	card := Card{Tone: muted, Title: "Tests before the work · " + strings.Join(results, " · "), More: more.text()}
+	if advice != "" {
+		card.Tone = warning
+		body.field("Next", advice)
+	}
+	card.Body = body.text()
+	return card
+}
+
+// longerTimeout returns a value for --check-timeout that is well past the goal's.
+func longerTimeout(g *goal.Goal) string {
+	const factor = 3
+	return (factor * g.CheckTimeout).String()
+}
+
+// testedBefore tells the worker which tests are red already. It reports whether every command was taken.
+func (p *page) testedBefore(g *goal.Goal, e goal.TestedBefore) bool {
+	if e.TooLate != "" {
+		p.line("The tests were not run in place, because %s. The audit will test the original files in a copy. Keep your changes.", e.TooLate)
+	}
+	hasRed := false
+	for _, before := range shownRuns(g, e) {
+		p.line("`%s`: %s.", text.Line(before.Run.Command, maxOneLine), resultBefore(before))
+		switch failing := before.Run.Tests.Failing(); {
+		case len(failing) > 0:
+			hasRed = true
+			p.line("Red already:\n%s", text.Indent(text.Head(text.List(goal.Titles(failing), "\n", manyItems), statusTasks), "| "))
+		case isRed(before.Run):
+			p.output(redRunOf(before.Run), statusOutput)
+		}
+	}
+	if hasRed {
+		p.line("You need mend those only if the goal asks for it.")
+	}
+	for _, refused := range e.Refused {
+		p.line("Refused, and not added: %s.", refused)
+	}
+	if len(e.Added) > 0 {
+		p.line("The audit will also run `%s`, and fails if you break that.", text.Line(strings.Join(e.Added, "`, `"), maxSentence))
+	}
+	if e.TooLate == "" && !g.ForbidsSuites() && !hasRunTests(g) {
+		p.line("No test has run. If the project's notes give a command for its tests, call start again with that in `commands`.")
+	}
+	p.line("Now do the work.")
+	return len(e.Refused) == 0
+}
+
+// hasRunTests reports whether any suite has run a test, or has passed, before the work.
+func hasRunTests(g *goal.Goal) bool {
+	return slices.ContainsFunc(g.Suites(), func(s goal.Suite) bool {
+		return slices.ContainsFunc(g.RunsBefore(g.CommandOf(s)), func(before goal.RunBefore) bool {
+			return before.Run.Tests.RanTests() || (before.NotRun == "" && before.Run.Passed() && !s.ByWorker)
+		})
+	})
+}
