@@ -49,6 +49,8 @@ func only(pathsAndContents ...string) func([]string) []string {
 }
 
 func javaScript(name, program, command, bail, imports string) dialect {
+	// The packages' tests share their names, unless the runner gives no file by which to tell them apart.
+	prefix := func(dir string) string { return map[string]string{"mocha": dir + " "}[name] }
 	return dialect{
 		name: name, program: program, isJavaScript: true, bail: bail, lockfile: "package-lock.json", manifest: only("package.json", "{}"),
 		source: func(dir, values string) (string, string) {
@@ -57,7 +59,7 @@ func javaScript(name, program, command, bail, imports string) dialect {
 		tests: func(dir, file string, tests []sampleTest) (string, string) {
 			return dir + "/" + file + ".test.js", imports + "const assert = require('node:assert');\nconst { value } = require('./value.js');\n" +
 				"require('node:fs').writeFileSync(process.env.APP_DB ?? 'dev.db', '');\n" +
-				eachTest("it('%s', () => { assert.strictEqual(value(%d), %d); });\n", tests)
+				eachTest("it('"+prefix(dir)+"%s', () => { assert.strictEqual(value(%d), %d); });\n", tests)
 		},
 		run: func(dirs []string) string { return command + " " + eachDir("%s/*.test.js", dirs) },
 	}
@@ -128,7 +130,7 @@ var dialects = []dialect{
 			return dir + "/value.sh", "echo '" + values + "' | cut -d, -f$(($1 + 1))\n"
 		},
 		tests: func(dir, file string, tests []sampleTest) (string, string) {
-			return dir + "/" + file + ".bats", eachTest("@test \"%s\" {\n  [ $(sh "+dir+"/value.sh %d) = %d ]\n}\n", tests)
+			return dir + "/" + file + ".bats", eachTest("@test \""+dir+" %s\" {\n  [ $(sh "+dir+"/value.sh %d) = %d ]\n}\n", tests)
 		},
 		run: func(dirs []string) string { return "bats " + eachDir("%s", dirs) },
 	},

@@ -19,7 +19,7 @@ type testCommand struct {
 	inPlace goal.Evidence
 }
 
-func (c testCommand) ranTests() bool { return c.inPlace.Tests.RanTests() }
+func (c testCommand) passedTests() bool { return c.inPlace.Tests.AnyPassed() }
 
 // testCommands lists the suites and the user's checks that are known to run
 // tests. Where there is none, withWorkers lets the worker's checks stand in.

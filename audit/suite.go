@@ -136,7 +136,7 @@ func (r *auditRun) suiteNeedsCall(s goal.Suite) {
 func (r *auditRun) askForAnotherCommand() {
 	i := slices.IndexFunc(r.event.Proof.Suites, proof.LacksCommand)
 	hasFaults := len(r.event.Faults) > 0 || len(r.Goal.ProofFaults(r.event.Proof)) > 0
-	hasCommand := r.Goal.Offer != "" || slices.ContainsFunc(r.testCommands(true), testCommand.ranTests)
+	hasCommand := r.Goal.Offer != "" || slices.ContainsFunc(r.testCommands(true), testCommand.passedTests)
 	if i < 0 || hasFaults || hasCommand || !r.InToolCall || r.Goal.AuditOnly || r.Goal.AskedForCommand() {
 		return
 	}

@@ -67,6 +67,11 @@ func Titles(failures []TestFailure) []string {
 // RanTests reports whether a test is known to have run.
 func (t *TestResults) RanTests() bool { return t != nil && t.Ran }
 
+// AnyPassed reports whether a test is known to have passed. Some runners say so without a count.
+func (t *TestResults) AnyPassed() bool {
+	return t.RanTests() && (t.Passed > 0 || len(t.Passing) > 0 || len(t.Failures)+t.Failed == 0)
+}
+
 // IsKnown reports whether a known runner wrote the output.
 func (t *TestResults) IsKnown() bool { return t != nil && t.Runner != "" }
 

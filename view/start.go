@@ -43,7 +43,7 @@ func adviceOn(g *goal.Goal, before goal.RunBefore) string {
 	switch {
 	case before.Run.TimedOut:
 		return "/goal edit --check-timeout " + longerTimeout(g) + " gives the tests longer"
-	case before.NotRun != "", isRed(before.Run) && !before.Run.Tests.RanTests():
+	case before.NotRun != "", isRed(before.Run) && !before.Run.Tests.AnyPassed():
 		return "/goal edit --suite CMD names a command that runs the tests"
 	}
 	return ""
@@ -116,18 +116,18 @@ func (p *page) testedBefore(g *goal.Goal, e goal.TestedBefore) bool {
 	if len(e.Added) > 0 {
 		p.line("The audit will also run `%s`, and fails if you break that.", text.Line(strings.Join(e.Added, "`, `"), maxSentence))
 	}
-	if e.TooLate == "" && !g.ForbidsSuites() && !hasRunTests(g) {
-		p.line("No test has run. If the project's notes give a command for its tests, call start again with that in `commands`.")
+	if e.TooLate == "" && !g.ForbidsSuites() && !hasPassedTests(g) {
+		p.line("No test has passed. If the project's notes give a command for its tests, call start again with that in `commands`.")
 	}
 	p.line("Now do the work.")
 	return len(e.Refused) == 0
 }
 
-// hasRunTests reports whether any suite has run a test, or has passed, before the work.
-func hasRunTests(g *goal.Goal) bool {
+// hasPassedTests reports whether any suite has passed a test, or passed as a whole, before the work.
+func hasPassedTests(g *goal.Goal) bool {
 	return slices.ContainsFunc(g.Suites(), func(s goal.Suite) bool {
 		return slices.ContainsFunc(g.RunsBefore(g.CommandOf(s)), func(before goal.RunBefore) bool {
-			return before.Run.Tests.RanTests() || (before.NotRun == "" && before.Run.Passed() && !s.ByWorker)
+			return before.Run.Tests.AnyPassed() || (before.NotRun == "" && before.Run.Passed() && !s.ByWorker)
 		})
 	})
 }

@@ -135,7 +135,7 @@ func TestSwitchesOnlyMakeARunnerReportInFull(t *testing.T) {
 		"make test":                    with(goProject, "Makefile", "GOFLAGS ?=\ntest:\n\tgo build $(GOFLAGS) && go test ./...\n"),
 		"go test ./... -json -count=1": goProject,
 		`export MOCHA_OPTIONS="$MOCHA_OPTIONS --no-bail"` + "\nnpm test -- --no-bail": scripts(`"test": "eslint . && mocha --bail"`),
-		"export npm_config_bail=false pnpm_config_bail=false\npnpm test":              pnpmWorkspace,
+		"pnpm test": pnpmWorkspace,
 		"export TURBO_FORCE=true\nnpm test -- --continue": with(scripts(`"test": "turbo run test"`),
 			"turbo.json", "", "a/package.json", `{"scripts": {"test": "jest"}}`),
 		`export GOFLAGS="$(go env GOFLAGS) -test.v=true -count=1"` + "\nmake test": with(goProject, "Makefile", "test:\n\tgo test ./...\n"),

@@ -55,9 +55,9 @@ func settings(tree Tree, steps Steps) string {
 	add(mayCall(runner.Pytest, Python), `PYTEST_ADDOPTS="$PYTEST_ADDOPTS`+ownArguments[runner.Pytest]+`"`)
 	add(steps.call(runner.Mocha) && mochaBails(tree), `MOCHA_OPTIONS="$MOCHA_OPTIONS --no-bail"`)
 	root := folder{tree, "."}
-	add(steps.inWorkspace && root.has("pnpm-workspace.yaml"), "npm_config_bail=false pnpm_config_bail=false")
+	// pnpm's own setting for going on is left alone, because it also makes a failed script exit 0.
 	add(steps.inWorkspace && root.has("turbo.json", "turbo.jsonc"), "TURBO_FORCE=true")
-	add(steps.inWorkspace && root.has("nx.json", "lerna.json"), "NX_SKIP_NX_CACHE=true NX_BAIL=false")
+	add(steps.inWorkspace && root.has("nx.json", "lerna.json"), "NX_SKIP_NX_CACHE=true")
 	if len(variables) == 0 {
 		return ""
 	}

@@ -54,6 +54,12 @@ func TestThePackagesOfAWorkspaceAreReadApart(t *testing.T) {
 	}
 }
 
+func TestPackagesThatRunInTurnAreReadApart(t *testing.T) {
+	const results = "\n  0 passing (1ms)\n  1 failing\n\n  1) adds:\n"
+	output := "> top@1.0.0 test\n" + results + "> top@1.0.0 more\n> a@1.0.0 test\n" + results + "> @x/b@1.0.0 test\n" + results
+	assert.Equal(t, []string{"adds", "a > adds", "@x/b > adds"}, failing(read("", output)))
+}
+
 func TestJUnitReportsNameEveryTest(t *testing.T) {
 	const printed = "> Task :test FAILED\n\nThe F class > adds up FAILED\n    boom\n\n3 tests completed, 1 failed, 1 skipped\n\nBUILD FAILED in 3s\n"
 	const written = `<testsuite><testcase classname="FTest" name="adds up"><failure>boom</failure></testcase>` +

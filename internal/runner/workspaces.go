@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ func streamsOf(text string) []stream {
 		labels[groups[1]+":"+groups[2]+":"] = groups[1]
 	}
 	if len(labels) == 0 {
-		return []stream{{text: text}}
+		return streamsByHeading(text)
 	}
 	lines := map[string][]string{} // by prefix
 	for line := range strings.SplitSeq(text, "\n") {
@@ -44,6 +45,26 @@ func streamsOf(text string) []stream {
 		streams = append(streams, stream{label: labels[prefix], text: strings.Join(lines[prefix], "\n")})
 	}
 	return streams
+}
+
+// streamsByHeading parts the output of packages that ran one after another. The first heading is that of the project itself.
+func streamsByHeading(text string) []stream {
+	var streams []stream
+	var own, label string
+	from := 0
+	for _, at := range npmScript.FindAllStringSubmatchIndex(text, -1) {
+		name := text[at[2]:at[3]]
+		own = cmp.Or(own, name)
+		if name == own {
+			name = ""
+		}
+		if name != label {
+			streams = append(streams, stream{label: label, text: text[from:at[0]]})
+			label = name
+			from = at[0]
+		}
+	}
+	return append(streams, stream{label: label, text: text[from:]})
 }
 
 // packagesIn lists the names or folders of the packages whose scripts were announced.

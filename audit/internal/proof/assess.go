@@ -35,14 +35,31 @@ func assess(f Facts) *assessment {
 	for _, run := range f.Before {
 		a.originals = append(a.originals, original{Run: run})
 	}
-	if run, isMade := f.Trials[goal.OnBaseline]; isMade {
-		if run.Doubt == "" && a.copyDiffers() {
-			run.Doubt = "the tests end differently in a copy of the same files, so no copy can be trusted"
-		}
-		a.originals = append(a.originals, original{Run: run, inCopy: true})
+	if f.has(goal.OnBaseline) {
+		a.originals = append(a.originals, original{Run: a.baseline(), inCopy: true})
 	}
 	a.failures = a.byPast(a.now, steady, !f.testsTouched())
 	return a
+}
+
+const copyIsUnlike = "the tests end differently in a copy of the same files, so no copy can be trusted"
+
+// baseline returns the trial on the original files, with what the control says of it.
+func (a *assessment) baseline() Run {
+	run := a.Trials[goal.OnBaseline]
+	control, hasControl := a.control()
+	switch {
+	case hasControl && a.runsOnlyInPlace(run) && a.runsOnlyInPlace(control):
+		run.NotRun = "the tests do not run in a copy of the project"
+	case run.Doubt == "" && a.copyDiffers():
+		run.Doubt = copyIsUnlike
+	}
+	return run
+}
+
+// runsOnlyInPlace reports whether a trial has failed before any test, though tests run in place.
+func (a *assessment) runsOnlyInPlace(trial Run) bool {
+	return trial.isRed() && !trial.Tests.RanTests() && a.now.Tests.RanTests()
 }
 
 // currentRuns returns the runs on the files as they are. If the files never came to rest, the last run has to serve.

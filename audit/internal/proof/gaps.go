@@ -30,9 +30,9 @@ func Gaps(p goal.Proof, untested string) []string {
 	return gaps
 }
 
-// LacksCommand reports whether a suite that is not the worker's ran no test, for a reason that another command may cure.
+// LacksCommand reports whether a suite that is not the worker's ran no test that could pass, for a reason that another command may cure.
 func LacksCommand(result goal.SuiteResult) bool {
-	ranNothing := result.NotRun != "" || (result.Incomparable != "" && !result.Run.Tests.RanTests())
+	ranNothing := result.NotRun != "" || (result.Incomparable != "" && !result.Run.Tests.AnyPassed())
 	return ranNothing && !result.ByWorker && !result.Run.TimedOut
 }
 
@@ -41,7 +41,7 @@ func LacksCommand(result goal.SuiteResult) bool {
 func workerStandsIn(results []goal.SuiteResult) bool {
 	alreadyRun := map[string]bool{}
 	for _, result := range results {
-		if !result.ByWorker && result.Run.Tests.RanTests() {
+		if !result.ByWorker && result.Run.Tests.AnyPassed() {
 			alreadyRun[result.Run.Tests.Runner] = true
 		}
 	}

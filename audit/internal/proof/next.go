@@ -78,7 +78,7 @@ func (a *assessment) needsControl() bool {
 	}
 	// Tests that fail only in the copy suggest that those which fail in both may do so for the copy's own reasons.
 	failsOnlyInCopy := len(without(baseline.failures(), a.now.failures())) > len(a.failures[moved])
-	return failsOnlyInCopy && len(a.failures[wasRed]) > 0
+	return (failsOnlyInCopy && len(a.failures[wasRed]) > 0) || (a.runsOnlyInPlace(baseline) && !r.noWorse)
 }
 
 // blames reports whether the work is seen to have broken a test or the command.

@@ -124,7 +124,7 @@ func (a *assessment) hang() goal.SuiteResult {
 
 // whyInDoubt says why a red run that shows no regression may still hide one, or is empty.
 func (a *assessment) whyInDoubt(r retrial) string {
-	baseline := a.Trials[goal.OnBaseline]
+	baseline := a.baseline()
 	unplaced := len(a.failures[unknown]) > 0 || (a.TestsEdited && len(a.failures[moved]) > 0 && len(r.broken) == 0)
 	switch {
 	case r.noWorse && r.isWhole && !a.unsteady:
@@ -140,7 +140,7 @@ func (a *assessment) whyInDoubt(r retrial) string {
 	case unplaced && baseline.Doubt != "":
 		return baseline.Doubt
 	case unplaced && a.copyDiffers():
-		return "the tests end differently in a copy of the same files, so no copy can be trusted"
+		return copyIsUnlike
 	case unplaced:
 		return "no run on the original code shows how these tests ended there"
 	}
@@ -173,7 +173,7 @@ func (a *assessment) doubt(r retrial, why string) goal.SuiteResult {
 }
 
 func (a *assessment) noOriginal() goal.SuiteResult {
-	why := cmp.Or(a.Trials[goal.OnBaseline].WhyNotRun(a.Limit), "no run was made")
+	why := cmp.Or(a.baseline().WhyNotRun(a.Limit), "no run was made")
 	if a.Lenient {
 		return a.doubt(retrial{}, "the original code could not be tested ("+why+")")
 	}
