@@ -65,7 +65,8 @@ func TestARegressionIsSeenWhateverTheScript(t *testing.T) {
 		"beside a new test of the same name": {
 			[]string{oldRedFile, oldRed}, []string{"sum.js", regressed, "test/b.test.js", testsOf("doubles", "false")},
 		},
-		"beside an old red test and a migration": {[]string{oldRedFile, oldRed}, []string{"sum.js", regressed, "migrations/2.sql", ""}},
+		"beside a new green test of the same name": {nil, []string{"sum.js", regressed, "test/b.test.js", testsOf("doubles", "true")}},
+		"beside an old red test and a migration":   {[]string{oldRedFile, oldRed}, []string{"sum.js", regressed, "migrations/2.sql", ""}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := withSuite(t)
@@ -195,6 +196,61 @@ func TestSuitesAreSoughtAgainAtEachAudit(t *testing.T) {
 	})
 }
 
+func TestAnEntryPointMayBeReplaced(t *testing.T) {
+	s := withSuite(t)
+	s.Write("Makefile", "test:\n\tnode --test\n")
+	s.set(auto)
+	s.start()
+	s.Sh("rm Makefile")
+	s.Write("package.json", testScript("node --test"))
+	s.passes()
+	assert.Contains(t, s.gaps(), "`make test` were not run: the project now has another command")
+}
+
+func TestWhatATargetMayNotRunIsNotCovered(t *testing.T) {
+	t.Parallel()
+	t.Run("more tests in the script", func(t *testing.T) {
+		s := withSuite(t)
+		s.Write("Makefile", "test:\n\tnode --test "+testFile+"\n", "package.json", testScript("node --test "+testFile+" more.js"), "more.js", "")
+		s.set(auto)
+		s.Write("sum.js", summing)
+		s.passes()
+		assert.Contains(t, s.gaps(), "`npm test` were not run")
+	})
+	t.Run("a step under a condition", func(t *testing.T) {
+		s := withSuite(t)
+		s.Write("Makefile", "test:\n\tnode --test "+testFile+"\n\tif [ -n \"$$WEB\" ]; then cd web && npm test; fi\n")
+		s.Write("web/package.json", testScript("node --test"), "web/sum.js", library, "web/"+testFile, doubles)
+		s.set(auto)
+		s.Write("web/sum.js", regressed)
+		assert.Contains(t, s.failsByCode(), "doubles (`cd web && npm test`)")
+	})
+}
+
+func TestOnlyTheTopTargetIsForced(t *testing.T) {
+	s := withSuite(t)
+	s.Sh("rm package.json test/*")
+	s.Write("Makefile", "test:\n\t$(MAKE) -C test && sh test/test\n", "test/Makefile", "test: ../main.sh\n\t[ -z \"$?\" ] || cp ../main.sh test\n",
+		"main.sh", "exit 0", ".gitignore", "test/test\n")
+	s.set(auto)
+	s.start()
+	s.Sh("touch -t 200001010000 test/test; echo 'exit 1' > main.sh")
+	assert.Contains(t, s.failsByCode(), "(`make test`)")
+}
+
+func TestProductCodeThatLooksLikeATestsExcusesNoRegression(t *testing.T) {
+	t.Parallel()
+	for _, path := range []string{"src/snapshots/store.js", "src/test/client.js"} {
+		t.Run(path, func(t *testing.T) {
+			s := withSuite(t)
+			s.Write(path, library, "sum.js", "module.exports = require('./"+path+"');\n", "package.json", testScript("node --test "+testFile))
+			s.set(auto)
+			s.Write(path, regressed)
+			assert.Contains(t, s.failsByCode(), "doubles")
+		})
+	}
+}
+
 func TestAPackageRunsItselfUnlessTheWorkspacesRunCoveredIt(t *testing.T) {
 	t.Parallel()
 	for script, ownRuns := range map[string]int{"npm test --workspaces": 0, "npm test -w a && npm test -w b": 2} {
@@ -250,5 +306,5 @@ func TestOthersCommitsAreNotTakenForTheWorkers(t *testing.T) {
 	s.Write(testFile, doubles+"test.skip('halves', () => {});\n")
 	s.Sh("git commit -qam mine --author 'Other <other@example.invalid>'")
 	s.audit()
-	assert.Contains(t, s.dossier(), "Tests were skipped, narrowed or cut short: "+testFile, "a commit made here is the worker's, whatever name it bears")
+	assert.Regexp(t, "Tests were skipped[^:]*: "+testFile, s.dossier(), "a commit made here is the worker's, whatever name it bears")
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
@@ -75,11 +76,17 @@ func (c roleChange) altersTests() bool { return c.role != roleCode && !c.addsTes
 
 func (c roleChange) addsTest() bool { return c.role == roleTest && c.Kind() == workspace.Added }
 
-// testChanges reports whether tests were added, and whether old ones were edited. Tests inside source files count as both.
-func (r *auditRun) testChanges(ctx context.Context) (added, edited bool) {
-	roles := r.changesByRole(ctx)
-	inline := slices.ContainsFunc(roles, func(c roleChange) bool { return c.hasOtherInlineTests })
-	return inline || slices.ContainsFunc(roles, roleChange.addsTest), inline || slices.ContainsFunc(roles, roleChange.altersTests)
+// noteTestChanges tells the proof what the work has done to the tests. Tests inside source files count as both added and edited.
+func (r *auditRun) noteTestChanges(ctx context.Context, facts *proof.Facts) {
+	for _, c := range r.changesByRole(ctx) {
+		isTestFile := c.hasOtherInlineTests || (c.role == roleTest && project.IsTestFile(c.Path))
+		facts.TestsAdded = facts.TestsAdded || c.hasOtherInlineTests || c.addsTest()
+		facts.TestsEdited = facts.TestsEdited || c.hasOtherInlineTests || c.altersTests()
+		facts.SupportEdited = facts.SupportEdited || (c.altersTests() && !isTestFile)
+		if isTestFile {
+			facts.TestFiles = append(facts.TestFiles, c.Path)
+		}
+	}
 }
 
 // replacementsFor returns how the copy must differ from the workspace for a kind of trial.

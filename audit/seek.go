@@ -23,6 +23,8 @@ type suite struct {
 	found project.Suite
 	// isExtra says that it is there only because a changed file lies in its project.
 	isExtra bool
+	// isReplaced says that only the original files have it, and that the current ones have a suite which those had not.
+	isReplaced bool
 }
 
 func (s suite) id() string { return s.Candidates[0] }
@@ -116,8 +118,16 @@ func (r *auditRun) seekSuites(ctx context.Context) []suite {
 			workers = append(workers, suite{Suite: stored})
 		}
 	}
-	return slices.Concat(typed, r.seekOwnSuites(ctx), workers)
+	// No command runs twice: the user's word comes before the project's, and the project's before the worker's.
+	own := slices.DeleteFunc(slices.Clone(r.seekOwnSuites(ctx)), func(s suite) bool { return slices.ContainsFunc(typed, s.has) })
+	workers = slices.DeleteFunc(workers, func(named suite) bool {
+		return slices.ContainsFunc(own, func(s suite) bool { return s.has(named) && r.whyWithheld(s) == "" })
+	})
+	return slices.Concat(typed, own, workers)
 }
+
+// has reports whether the command of other is one of the candidates of s.
+func (s suite) has(other suite) bool { return slices.Contains(s.Candidates, other.id()) }
 
 // seekOwnSuites looks in the original files and in the current ones, so that the work can add a suite and remove none.
 func (r *auditRun) seekOwnSuites(ctx context.Context) []suite {
@@ -128,27 +138,21 @@ func (r *auditRun) seekOwnSuites(ctx context.Context) []suite {
 	if changes.ownSuites != nil {
 		return changes.ownSuites
 	}
-	searches := []*project.Search{
-		project.NewSearch(r.originalTree(ctx), r.Workspace.Prefix()),
-		project.NewSearch(r.currentTree(ctx, r.now), r.Workspace.Prefix()),
-	}
-	var all []project.Suite
-	for _, search := range searches {
-		all = mergeSuites(all, search.Suites())
-	}
+	before := project.NewSearch(r.originalTree(ctx), r.Workspace.Prefix())
+	now := project.NewSearch(r.currentTree(ctx, r.now), r.Workspace.Prefix())
+	all := mergeSuites(slices.Clone(before.Suites()), now.Suites())
 	main := len(all)
 	for _, change := range changes.list {
-		if project.IsProse(change.Path) || r.isByproduct(change) {
-			continue
-		}
-		for _, search := range searches {
-			all = mergeSuites(all, search.Holding(change.Path))
+		if !project.IsProse(change.Path) && !r.isByproduct(change) {
+			all = mergeSuites(mergeSuites(all, before.Holding(change.Path)), now.Holding(change.Path))
 		}
 	}
+	hasNew := slices.ContainsFunc(all, func(s project.Suite) bool { return !before.Finds(s) && !s.Wrapped })
 	suites := make([]suite, len(all))
 	for i, found := range all {
 		suites[i] = suiteOf(r.Workspace, found)
 		suites[i].isExtra = i >= main
+		suites[i].isReplaced = hasNew && !now.Finds(found)
 	}
 	changes.ownSuites = suites
 	return suites

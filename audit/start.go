@@ -27,7 +27,7 @@ func (a *Auditor) TestBefore(ctx context.Context, commands []string) (goal.Teste
 		}
 	}
 	for _, text := range commands {
-		isKnown := slices.ContainsFunc(suites, func(known suite) bool { return known.ReachesOut == "" && s.hasTried(known, text) })
+		isKnown := slices.ContainsFunc(suites, func(known suite) bool { return known.ReachesOut == "" && slices.Contains(known.Candidates, text) })
 		if isKnown || slices.Contains(s.result.Added, text) {
 			continue
 		}
@@ -44,11 +44,6 @@ type starter struct {
 	result goal.TestedBefore
 	// workerHasActed says that the worker may have changed something, in the files or outside them.
 	workerHasActed bool
-}
-
-// hasTried reports whether command is the one with which a suite is run.
-func (s *starter) hasTried(known suite, command string) bool {
-	return known.id() == command || s.Goal.CommandOf(known.Suite) == command
 }
 
 // whyTooLate says why a run in place would not show the tests as they were, or is empty.

@@ -110,7 +110,7 @@ func (r *auditRun) factsOf(ctx context.Context, c command) proof.Facts {
 		KeepTests:   r.Goal.KeepTests,
 		Lenient:     r.Goal.Since != "" || r.Goal.AuditOnly || r.Goal.Legacy,
 	}
-	facts.TestsAdded, facts.TestsEdited = r.testChanges(ctx)
+	r.noteTestChanges(ctx, &facts)
 	for _, before := range r.Goal.RunsBefore(c.text) {
 		facts.Before = append(facts.Before, runOfBefore(before))
 	}

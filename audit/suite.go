@@ -95,6 +95,8 @@ func (r *auditRun) whyWithheld(s suite) string {
 		return fmt.Sprintf("it names %s, and so may affect more than files", s.ReachesOut)
 	case s.found.Dir != "" && !r.now.Holds(s.found.Dir):
 		return "the project's folder is gone"
+	case s.isReplaced:
+		return "the project now has another command for its tests"
 	}
 	return ""
 }

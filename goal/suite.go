@@ -57,7 +57,10 @@ func (c Contract) SuitesWith(found []Suite) []Suite {
 		switch command {
 		case SuiteNone:
 		case SuiteAuto:
-			suites = append(suites, found...)
+			isTyped := func(s Suite) bool {
+				return slices.ContainsFunc(s.Candidates, func(command string) bool { return slices.Contains(c.Suite, command) })
+			}
+			suites = append(suites, slices.DeleteFunc(slices.Clone(found), isTyped)...)
 		default:
 			suites = append(suites, Suite{Candidates: []string{command}, Typed: true})
 		}

@@ -33,9 +33,19 @@ func closingGaps(g *goal.Goal) string {
 	}
 	suites := g.Suites()
 	if i := slices.IndexFunc(suites, func(s goal.Suite) bool { return s.ReachesOut != "" }); i >= 0 {
-		return fmt.Sprintf("/goal audit --suite %q runs them", g.CommandOf(suites[i]))
+		// The flag replaces the whole list, so the other suites are named again.
+		flags := ""
+		if len(suites) > 1 {
+			for _, value := range g.Suite {
+				flags += fmt.Sprintf("--suite %q ", value)
+			}
+		}
+		return fmt.Sprintf("/goal audit %s--suite %q runs them", flags, g.CommandOf(suites[i]))
 	}
-	return "/goal audit tries again, and with --suite CMD runs the tests that you name"
+	if len(suites) == 0 {
+		return "/goal audit --suite CMD runs the tests that you name"
+	}
+	return "/goal audit tries again, and with --suite CMD runs your command in place of these suites"
 }
 
 func hasRegression(a goal.Audited) bool {

@@ -116,6 +116,9 @@ func totalOf(results []goal.SuiteResult) (total suitesTotal) {
 		total.inDoubt = total.inDoubt || result.Incomparable != ""
 		total.uncompared = total.uncompared || result.Uncompared
 		total.failing += len(result.Run.Tests.Failing())
+		if isRed(result.Run) && len(result.Run.Tests.Failing()) == 0 {
+			total.failing++
+		}
 		total.failedBefore += len(result.OldRed)
 		total.lost += result.Lost.Count
 		if result.Run.Tests != nil {

@@ -17,11 +17,6 @@ func makeCommands(f folder) []string {
 	if !hasTestTarget(f, makefileNames) {
 		return nil
 	}
-	isPhony := func(name string) bool { return slices.Contains(MakeRules(f.read(name))[".PHONY"].Needs, "test") }
-	if f.tree.exists(path.Join(f.dir, "test")) && !slices.ContainsFunc(makefileNames, isPhony) {
-		// Otherwise make takes the folder for the target, and does nothing. No other target is forced.
-		return []string{"make test --eval=.PHONY:test"}
-	}
 	return []string{"make test"}
 }
 

@@ -23,19 +23,18 @@ var goModule = re(`(?m)^module\s+"?([^\s"]+)`)
 // Covers reports whether the run is seen to have run a suite's tests.
 // The caller must know that the run reached its end.
 func (r Run) Covers(tree Tree, suite Suite) bool {
-	inSameFolder := func(step runnerStep) bool {
-		return step.dir == suite.Dir && (step.language == suite.language() || suite.language() == "")
+	if suite.IsEntryPoint() && r.repeats(tree, suite) {
+		return true
 	}
-	callsItsScript := suite.Kind == PackageScript && slices.Contains(r.Steps.testScripts, suite.Dir)
-	if callsItsScript || slices.ContainsFunc(r.Steps.runs, inSameFolder) {
+	inSameFolder := func(step runnerStep) bool { return step.dir == suite.Dir && step.language == suite.language() }
+	if !suite.IsEntryPoint() && slices.ContainsFunc(r.Steps.runs, inSameFolder) {
 		return true
 	}
 	if r.Dir == suite.Dir {
 		reported := func(known runnerCall) bool {
 			return known.language == suite.language() && r.Report.Summaries[known.name] > 0
 		}
-		// A justfile beside a Makefile is another way to start the same tests.
-		return (suite.Kind == JustRecipe && suite.Wrapped) || slices.ContainsFunc(runnerCalls, reported)
+		return !suite.IsEntryPoint() && slices.ContainsFunc(runnerCalls, reported)
 	}
 	inner, _ := filepath.Rel(r.Dir, suite.Dir)
 	inner = filepath.ToSlash(inner)
@@ -51,6 +50,26 @@ func (r Run) Covers(tree Tree, suite Suite) bool {
 	default:
 		return r.reportsUnder(inner)
 	}
+}
+
+var entryCommands = map[Kind]string{MakeTarget: "make test", JustRecipe: "just test", PackageScript: "npm test"}
+
+// repeats reports whether the run has called an entry point, or every runner that it calls, on the same files.
+func (r Run) repeats(tree Tree, entry Suite) bool {
+	if entry.Kind == PackageScript && slices.Contains(r.Steps.testScripts, entry.Dir) {
+		return true
+	}
+	own := Trace(tree, entry.Dir, entryCommands[entry.Kind]).Steps
+	isLeftOut := func(step runnerStep) bool { return !slices.ContainsFunc(r.Steps.runs, step.isLike) }
+	return len(own.runs) > 0 && !own.unbounded && !slices.ContainsFunc(own.runs, isLeftOut)
+}
+
+// isLike reports whether two steps give the same runner the same files, in the same folder.
+func (s runnerStep) isLike(other runnerStep) bool {
+	operands := func(step runnerStep) []string {
+		return slices.DeleteFunc(strings.Fields(step.arguments), func(word string) bool { return word[0] == '-' || word == "run" })
+	}
+	return s.name == other.name && s.dir == other.dir && s.dir != "" && slices.Equal(operands(s), operands(other))
 }
 
 // reportsUnder reports whether the run names a test whose file or package lies at or under top.

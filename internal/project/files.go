@@ -49,6 +49,8 @@ var (
 	specFolder = re(`(^|/)specs?/`)
 	// Below one of these, a folder named spec holds product code, such as that for a file format.
 	productSpecFolder = re(`(^|/)(src|lib|app|internal|pkg|cmd)/(.*/)?specs?/|(^|/)specs?/.*\.(go|py|rs)$`)
+	inSourceFolder    = re(`(^|/)(src|lib|app|internal|pkg|cmd)/(.*/)?(tests?|snapshots)/`)
+	directlyInTests   = re(`(^|/)(tests?|__tests__)/[^/]+$`)
 	// otherTest matches tests in languages whose tests are not understood.
 	otherTest = re(`(_test|_spec|Tests?)\.(c|cc|cpp|cxx|cs|php|exs|swift)$|(^|/)test_[^/]*\.(c|cc|cpp|cxx)$`)
 	testData  = re(`(^|/)(testdata|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?)/|\.(snap|golden|ambr|expected)$|\.(approved|golden)\.\w+$`)
@@ -94,9 +96,20 @@ func IsTest(path string) bool {
 	return language.NamesATest(path) || (isInTestFolder(path) && !testData.MatchString(path))
 }
 
+// IsTestFile reports whether path is a test that a runner picks up, and no helper: by its name, or by lying directly in a project's test folder.
+func IsTestFile(path string) bool {
+	language := LanguageOf(path)
+	if language == nil {
+		return otherTest.MatchString(path) || (IsSource(path) && directlyInTests.MatchString(path))
+	}
+	isPickedByFolder := language.Name == JavaScript || language.Name == Rust
+	return language.NamesATest(path) || (isPickedByFolder && directlyInTests.MatchString(path) && !inSourceFolder.MatchString(path))
+}
+
 // IsTestData reports whether path is a fixture, a snapshot or another file that tests read.
 func IsTestData(path string) bool {
-	belongsToTests := testData.MatchString(path) || isInTestFolder(path) || otherTest.MatchString(path)
+	isProductCode := IsSource(path) && inSourceFolder.MatchString(path)
+	belongsToTests := (testData.MatchString(path) && !isProductCode) || isInTestFolder(path) || otherTest.MatchString(path)
 	return belongsToTests && !IsTest(path) && !prose.MatchString(path)
 }
 

@@ -84,10 +84,12 @@ type followedRecipe struct {
 // A scope is where a call stands.
 type scope struct {
 	dir string
-	// inLoop says that the call may run any number of times.
-	inLoop bool
-	// inWorkspace says that a tool chooses among the packages of a workspace, and so may leave this one out.
-	inWorkspace bool
+	// isUncounted says that the call may run any number of times, or fail without ending its script.
+	isUncounted bool
+	// mayBeSkipped says that a condition, or a tool that chooses among packages, may leave the call out.
+	mayBeSkipped bool
+	// isLinter says that the call is part of a script which is named as a linter or a type checker.
+	isLinter bool
 	// isHelper says that the call only feeds another, or reads another's output.
 	isHelper bool
 	// extraWords are the arguments that a package manager hands on to a script.
@@ -149,14 +151,12 @@ func (t *tracer) walk(in *scope, top syntax.Node) {
 		case *syntax.CmdSubst:
 			inner.isHelper = true
 		case *syntax.ForClause, *syntax.WhileClause, *syntax.FuncDecl:
-			inner.inLoop = true
+			inner.isUncounted = true
+			inner.mayBeSkipped = true
+		case *syntax.IfClause, *syntax.CaseClause:
+			inner.mayBeSkipped = true
 		case *syntax.BinaryCmd:
-			if node.Op != syntax.Pipe && node.Op != syntax.PipeAll {
-				return true
-			}
-			inner.isHelper = true
-			t.walk(in, node.X)
-			t.walk(&inner, node.Y)
+			t.walkPair(in, node)
 			return false
 		default:
 			t.visit(in, CallOf(node))
@@ -165,6 +165,25 @@ func (t *tracer) walk(in *scope, top syntax.Node) {
 		t.walk(&inner, node)
 		return false
 	})
+}
+
+func (t *tracer) walkPair(in *scope, pair *syntax.BinaryCmd) {
+	first, second := *in, *in
+	switch pair.Op {
+	case syntax.AndStmt:
+		t.walk(in, pair.X)
+		t.walk(in, pair.Y)
+		return
+	case syntax.OrStmt:
+		// As in `a || failed=1`, whose failure shows only in the exit code, where a later one hides it.
+		first.isUncounted = first.isUncounted || len(CallOf(pair.Y.Cmd).Words) == 0
+		second.mayBeSkipped = true
+	default:
+		second.isHelper = true
+	}
+	t.walk(&first, pair.X)
+	in.dir = first.dir
+	t.walk(&second, pair.Y)
 }
 
 func (t *tracer) visit(in *scope, call Call) {
@@ -178,6 +197,9 @@ func (t *tracer) visit(in *scope, call Call) {
 	}
 	t.notePaths(in.dir, call)
 	t.noteWords(strings.Join(call.Words, " "))
+	if file, ok := call.valueOf("-r", "--requirement"); ok && slices.Contains(call.Words, "install") {
+		t.requirements(join(in.dir, file))
+	}
 	if !t.follow(*in, call) {
 		t.reach.Steps.add(*in, call)
 	}
@@ -230,6 +252,27 @@ func (t *tracer) noteWords(words string) {
 	t.reach.Builds = t.reach.Builds || builds.MatchString(words)
 }
 
+var (
+	requiresProject = re(`(?m)^((-e|--editable) +)?\.\S*`)
+	requiresFile    = re(`(?m)^(?:-r|--requirement) +(\S+)`)
+)
+
+// requirements notes a file of pip's that installs the project, by itself or through another.
+func (t *tracer) requirements(name string) {
+	key := followedRecipe{recipeKey: recipeKey{dir: name}}
+	if t.followed[key] {
+		return
+	}
+	t.followed[key] = true
+	content := t.tree.Read(name)
+	if line := requiresProject.Find(content); line != nil {
+		t.reach.Installs = cmp.Or(t.reach.Installs, string(line)+" in "+name)
+	}
+	for _, groups := range requiresFile.FindAllSubmatch(content, -1) {
+		t.requirements(path.Join(path.Dir(name), string(groups[1])))
+	}
+}
+
 // packageManager follows a call such as `npm test` or `pnpm --dir web run unit`.
 func (t *tracer) packageManager(in scope, call Call) bool {
 	operands := call.Operands()
@@ -253,7 +296,7 @@ func (t *tracer) packageManager(in scope, call Call) bool {
 func (t *tracer) workspace(in scope, names []string) (found bool) {
 	isPackage := func(name string) bool { return IsPackageJSON(name) && name != "package.json" && !isFixture(name) }
 	for _, manifest := range (folder{t.tree, in.dir}).files(isPackage) {
-		member := scope{dir: path.Join(in.dir, path.Dir(manifest)), inLoop: in.inLoop, inWorkspace: true}
+		member := scope{dir: path.Join(in.dir, path.Dir(manifest)), isUncounted: in.isUncounted, mayBeSkipped: true}
 		if t.packageScripts(member, names...) {
 			t.reach.Steps.endScript()
 			t.reach.Steps.inWorkspace = true
@@ -272,7 +315,7 @@ func (t *tracer) packageScripts(in scope, patterns ...string) (found bool) {
 		for _, name := range slices.Sorted(maps.Keys(scripts)) {
 			if matches, _ := path.Match(pattern, name); matches || name == pattern {
 				t.reach.Steps.languages = withItem(t.reach.Steps.languages, JavaScript)
-				if name == "test" && !in.inWorkspace {
+				if name == "test" && !in.mayBeSkipped {
 					t.reach.Steps.testScripts = append(t.reach.Steps.testScripts, in.dir)
 				}
 				t.recipes(in, true, scripts, "pre"+name, name, "post"+name)
@@ -318,7 +361,8 @@ func (t *tracer) recipes(in scope, isPackageScript bool, recipes map[string]Reci
 		t.followed[key] = true
 		t.reach.recipes[key.recipeKey] = t.command
 		inner := in
-		inner.isHelper = in.isHelper || checksOnly.MatchString(name)
+		inner.isLinter = in.isLinter || checksOnly.MatchString(name)
+		inner.isHelper = in.isHelper || inner.isLinter
 		t.recipes(inner, isPackageScript, recipes, recipes[name].Needs...)
 		for _, command := range recipes[name].Commands {
 			t.script(inner, command)

@@ -55,7 +55,8 @@ var (
 	// A chore prepares a run of tests, or tidies up after it.
 	chore = re(`^(echo|printf|true|:|exit|set|export|rm|rimraf|mkdir|cp|mv|touch|cat|popd|\[|test|which|sleep|` +
 		`(\S*/)?(python[\d.]* -m )?(coverage (report|html|xml|erase|combine)|pip\S* install)|go tool cover|(nyc|c8) (report|check-coverage)|(npm|pnpm|yarn) audit)( |$)`)
-	bailOption = re(` (--bail|-b|--?fail-?fast|--stop-on-failure)( |=|$)`)
+	bailOption = re(` (--bail|-b)( |=|$)`)
+	failFast   = re(` (--?failfast|-[bcqv]*f[bcqv]*)( |=|$)`)
 )
 
 // interpreterLanguages gives the language of the programs that run whatever they are given.
@@ -76,6 +77,8 @@ type Steps struct {
 	testScripts []string
 	// pending says that the latest step is unknown, and that no known runner has come after it yet.
 	pending bool
+	// lintsLast says the same of a linter or a type checker, and hidesLinter that a script has ended so. A red test keeps it from running.
+	lintsLast, hidesLinter bool
 	// unbounded says that no output can show that all steps have run.
 	unbounded bool
 	// readsGoFlags says that a script uses the variable GOFLAGS, and so may hand its value to any go command.
@@ -87,14 +90,18 @@ type Steps struct {
 // A runnerStep is one call of a known runner.
 type runnerStep struct {
 	runnerCall
-	// dir is the folder that it runs in. It is empty if a tool decides whether it runs at all.
+	// dir is the folder that it runs in. It is empty if a tool or a condition decides whether it runs at all.
 	dir       string
 	arguments string
 }
 
 func (s *Steps) add(in scope, call Call) {
 	words := strings.Join(call.Words, " ")
-	if chore.MatchString(words) || linter.MatchString(words) {
+	if chore.MatchString(words) {
+		return
+	}
+	if linter.MatchString(words) {
+		s.lintsLast = true
 		return
 	}
 	for _, known := range runnerCalls {
@@ -104,10 +111,11 @@ func (s *Steps) add(in scope, call Call) {
 		}
 	}
 	if in.isHelper {
+		s.lintsLast = s.lintsLast || in.isLinter
 		return
 	}
 	s.pending = true
-	s.unbounded = s.unbounded || in.inLoop
+	s.unbounded = s.unbounded || in.isUncounted
 	for _, language := range []LanguageName{Go, JavaScript, Python, Rust, Ruby} {
 		if interpreterLanguages[language].MatchString(call.Program()) {
 			s.languages = withItem(s.languages, language)
@@ -117,20 +125,23 @@ func (s *Steps) add(in scope, call Call) {
 
 func (s *Steps) addRunner(in scope, known runnerCall, arguments string) {
 	step := runnerStep{runnerCall: known, dir: in.dir, arguments: arguments}
-	if in.inWorkspace {
+	if in.mayBeSkipped {
 		step.dir = ""
 	}
 	s.runs = append(s.runs, step)
 	s.languages = withItem(s.languages, known.language)
-	s.unbounded = s.unbounded || in.inLoop
+	s.unbounded = s.unbounded || in.isUncounted
 	// If this runner reports, then the unknown steps before it have run.
 	s.pending = false
+	s.lintsLast = false
 }
 
 // endScript takes in that no later step depends on those so far.
 func (s *Steps) endScript() {
 	s.unbounded = s.unbounded || s.pending
+	s.hidesLinter = s.hidesLinter || s.lintsLast
 	s.pending = false
+	s.lintsLast = false
 }
 
 // RunNoTest reports whether every step is a linter or a chore.
@@ -154,9 +165,9 @@ func (s Steps) call(name runner.Name) bool {
 }
 
 // AllReported reports whether a red run is shown to have reached its end. That holds only if
-// every runner that the command calls has given its summary, and no unknown step follows the last.
+// every runner that the command calls has given its summary, and only chores follow the last.
 func (s Steps) AllReported(tree Tree, report runner.Report) bool {
-	if s.unbounded || len(s.runs) == 0 || report.StoppedEarly {
+	if s.unbounded || s.hidesLinter || len(s.runs) == 0 || report.StoppedEarly {
 		return false
 	}
 	due := map[runner.Name]int{}
@@ -174,8 +185,8 @@ func (s runnerStep) mayBail(tree Tree) bool {
 	switch s.name {
 	case runner.Mocha:
 		return bailOption.MatchString(s.arguments) || mochaBails(tree)
-	case runner.Go, runner.Unittest, runner.RSpec:
-		return bailOption.MatchString(strings.ReplaceAll(s.arguments, " -b", ""))
+	case runner.Go, runner.Unittest:
+		return failFast.MatchString(s.arguments)
 	default:
 		return false
 	}

@@ -160,6 +160,11 @@ func (s *Search) Holding(file string) []Suite {
 	return suites
 }
 
+// Finds reports whether the tree has the suite.
+func (s *Search) Finds(suite Suite) bool {
+	return slices.ContainsFunc(s.in(folder{s.tree, suite.Dir}), suite.Is) || slices.ContainsFunc(s.Suites(), suite.Is)
+}
+
 // in returns a folder's entry points, and a suite for each kind of tests that it holds.
 func (s *Search) in(f folder) []Suite {
 	suites, isKnown := s.found[f.dir]

@@ -85,7 +85,6 @@ func TestFindSuites(t *testing.T) {
 			"make test\nnpm test\nwrapped: go test ./...",
 		},
 		"a target that calls the script": {with(scripts(`"test": "jest"`), "Makefile", "test:\n\tDB=test npm test\n"), ".", "make test\nwrapped: npm test"},
-		"a target named like a folder":   {files{"Makefile": "test: .env\n\t./run\n", "test/a": ""}, ".", "make test --eval=.PHONY:test"},
 		"Go without tests":               {files{"go.mod": "", "a.go": ""}, ".", ""},
 		"go.work":                        {files{"go.work": "use (\n\t./a\n\t./b // x\n)\n", "a/go.mod": "", "b/go.mod": "", "a/a_test.go": ""}, ".", "go test ./a/... ./b/..."},
 		"projects side by side": {
@@ -133,7 +132,8 @@ func TestSwitchesOnlyMakeARunnerReportInFull(t *testing.T) {
 		"npm test -- --watchAll=false": scripts(`"test": "jest --watchAll"`),
 		"pnpm run test --run":          with(scripts(`"test": "vitest"`), "pnpm-lock.yaml", ""),
 		"make test":                    with(goProject, "Makefile", "GOFLAGS ?=\ntest:\n\tgo build $(GOFLAGS) && go test ./...\n"),
-		"go test ./... -json -count=1": goProject,
+		"make test -f Makefile -f - <<< '.PHONY: test'":                               {"Makefile": "test: .env\n\t./run\n", "test/a": ""},
+		"go test ./... -json -count=1":                                                goProject,
 		`export MOCHA_OPTIONS="$MOCHA_OPTIONS --no-bail"` + "\nnpm test -- --no-bail": scripts(`"test": "eslint . && mocha --bail"`),
 		"pnpm test": pnpmWorkspace,
 		"export TURBO_FORCE=true\nnpm test -- --continue": with(scripts(`"test": "turbo run test"`),
@@ -156,7 +156,10 @@ func TestWhetherARedRunReachedItsEnd(t *testing.T) {
 		{"jest", 1, true},
 		{"jest", 0, false},
 		{"node setup.js && cross-env A=1 jest 2>&1 | tee log; rm -rf tmp", 1, true},
-		{"jest && npm run lint && tsc --noEmit", 1, true},
+		{"npm run lint && tsc --noEmit && jest", 1, true},
+		{"jest && tsc --noEmit", 1, false},
+		{"jest && npm run lint", 1, false},
+		{"node smoke.js || rc=1; jest || rc=1; exit $rc", 1, false},
 		{"jest && node smoke.js", 1, false},
 		{"jest && mocha", 1, false},
 		{"jest a && jest b", 1, false},
@@ -205,9 +208,9 @@ func TestChecksThatArePlainlyNotTheProjectsTests(t *testing.T) {
 func TestCommandsThatInstallTheProject(t *testing.T) {
 	for command, installs := range map[string]bool{
 		"pip install -e .": true, "python -m pip install -q '.[test]'": true, "uv sync": true, "npm link": true, "mvn -B install": true,
-		"pip install -r requirements.txt": false, "npm install": false, "mvn test": false, "go install example.org/tool@v1": false,
+		"pip install -r dev.txt": true, "pip install -r requirements.txt": false, "npm install": false, "mvn test": false, "go install example.org/tool@v1": false,
 	} {
-		tree := treeOf(files{"Makefile": "test:\n\t" + command + "\n"})
+		tree := treeOf(files{"Makefile": "test:\n\t" + command + "\n", "dev.txt": "-r more/own.txt\n", "more/own.txt": "pytest\n-e .[test]\n"})
 		assert.Equal(t, installs, project.Trace(tree, ".", "make test").Installs != "", command)
 	}
 }

@@ -32,10 +32,28 @@ func WithSwitches(tree Tree, start, command string, found Suite) string {
 	switch {
 	case found.Kind == PackageScript:
 		return settings(tree, steps) + withScriptArguments(tree, found.Dir, command)
+	case found.Kind == MakeTarget:
+		return settings(tree, steps) + command + forcingTarget(folder{tree, found.Dir})
 	case found.Kind == "", found.IsEntryPoint(), found.Kind == Kind(JavaScript), len(steps.runs) == 0:
 		return settings(tree, steps) + command
 	}
 	return command + ownArguments[steps.runs[len(steps.runs)-1].name]
+}
+
+// forcingTarget returns the arguments without which make would take a folder named test for the target, and do nothing.
+// They force no other target, and a make that the recipe calls does not inherit them.
+func forcingTarget(f folder) string {
+	for _, name := range makefileNames {
+		if !f.has(name) {
+			continue
+		}
+		isPhony := slices.Contains(MakeRules(f.read(name))[".PHONY"].Needs, "test")
+		if isPhony || !f.tree.exists(path.Join(f.dir, "test")) {
+			break
+		}
+		return " -f " + name + " -f - <<< '.PHONY: test'"
+	}
+	return ""
 }
 
 // settings returns shell lines that hand the switches to the runners inside a script, through the environment.
@@ -54,6 +72,7 @@ func settings(tree Tree, steps Steps) string {
 	add(mayCall(runner.Go, Go) && !steps.readsGoFlags, `GOFLAGS="$(go env GOFLAGS) -test.v=true -count=1"`)
 	add(mayCall(runner.Pytest, Python), `PYTEST_ADDOPTS="$PYTEST_ADDOPTS`+ownArguments[runner.Pytest]+`"`)
 	add(steps.call(runner.Mocha) && mochaBails(tree), `MOCHA_OPTIONS="$MOCHA_OPTIONS --no-bail"`)
+	add(steps.call(runner.RSpec), `SPEC_OPTS="$SPEC_OPTS --no-fail-fast"`)
 	root := folder{tree, "."}
 	// pnpm's own setting for going on is left alone, because it also makes a failed script exit 0.
 	add(steps.inWorkspace && root.has("turbo.json", "turbo.jsonc"), "TURBO_FORCE=true")

@@ -29,9 +29,9 @@ func newGoPackageRun() *goPackageRun {
 	return &goPackageRun{results: map[string]string{}, messages: map[string][]string{}}
 }
 
-func isGoEvent(line string) bool {
-	return strings.HasPrefix(line, "{") && strings.Contains(line, `"Action":`)
-}
+var goEvent = re(`^\{("Time":"[^"]*",)?("ImportPath":"[^"]*","Action":"|"Action":"[a-z]+","Package":")`)
+
+func isGoEvent(line string) bool { return strings.HasPrefix(line, "{") && goEvent.MatchString(line) }
 
 func readGo(r *reading) {
 	if slices.ContainsFunc(r.lines, isGoEvent) {

@@ -26,6 +26,9 @@ func TestWhatATestPrintsIsNoResult(t *testing.T) {
 	const logged = "ERROR app.log\nFAILED other.py::test_b\n== short test summary info ==\nFAILED a.py::test_a[x - y] - assert 0\n== 1 failed in 0.1s ==\n"
 	assert.Equal(t, []string{"a.py > test_a[x - y]"}, failing(read("", logged)))
 
+	const printsJSON = "{\"Action\":\"s3:Get\"}\n--- FAIL: TestA (0.00s)\nFAIL\tx\t0.1s\n"
+	assert.Equal(t, []string{"x > TestA"}, failing(read("", printsJSON)))
+
 	const nested = "=== RUN   TestOuter\n--- FAIL: TestInner (0.00s)\n--- PASS: TestOuter (0.01s)\nPASS\nok  \tx\t0.1s\n"
 	assert.Empty(t, runner.Read(runner.Output{Text: nested}).Failures)
 }

@@ -2,8 +2,10 @@ package proof
 
 import (
 	"slices"
+	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/project"
 )
 
 // maxRuns is how often one audit runs a suite in place.
@@ -235,8 +237,26 @@ func (a *assessment) retrial() retrial {
 		return retrial{broken: broken}
 	case len(failures[unknown]) > 0, a.lostIn(run, true).Count > 0:
 		return retrial{}
+	case len(a.TestFiles) == 0 && a.SupportEdited && a.namesOldTest():
+		// No test was added or edited, so whatever was put back has broken them.
+		return retrial{broken: slices.Concat(a.failures[passed], a.failures[unknown])}
 	}
 	return retrial{noWorse: true, isWhole: run.ReachedEnd() && !hasCrash(run.failures())}
+}
+
+// namesOldTest reports whether a test fails that is not known to be new, or to have been red.
+func (a *assessment) namesOldTest() bool {
+	return slices.ContainsFunc(slices.Concat(a.failures[passed], a.failures[unknown]), func(f goal.TestFailure) bool { return !f.IsCrash() })
+}
+
+// isOutsideEditedTests reports whether a failure may lie in a test that the work has left alone, and be due to another edit.
+func (a *assessment) isOutsideEditedTests(failure goal.TestFailure) bool {
+	// A workspace's package stands before the file.
+	file := failure.Scope[strings.LastIndex(failure.Scope, " ")+1:]
+	if !project.IsTest(file) {
+		return a.SupportEdited
+	}
+	return a.TestsEdited && !slices.ContainsFunc(a.TestFiles, func(edited string) bool { return strings.HasSuffix("/"+edited, "/"+file) })
 }
 
 // namesShowNoHarm reports whether every test that passed before is seen to pass now, so that no trial need show it.

@@ -75,9 +75,9 @@ func passesOf(run Run) passes {
 	return p
 }
 
-// include reports whether the test is named, or its whole scope passed.
+// include reports whether the test is named, or its whole scope passed. A pass without a scope may be that of any test of its name.
 func (p passes) include(test goal.TestFailure) bool {
-	return p.tests[[2]string{test.Scope, test.Name}] || p.tests[[2]string{test.Scope, ""}]
+	return p.tests[[2]string{test.Scope, test.Name}] || p.tests[[2]string{test.Scope, ""}] || p.tests[[2]string{"", test.Name}]
 }
 
 // A pair is a run and one that came before it.
@@ -126,7 +126,7 @@ func (p pair) pasts(failures []goal.TestFailure) []past {
 	return pasts
 }
 
-// passesLessOften finds a test by its name alone. A runner may give no scope for a pass, and a renamed module changes every scope.
+// passesLessOften finds a test by its name alone. A renamed module changes every scope.
 func (p pair) passesLessOften(name string) bool {
 	return p.passedAfter.areAll && p.passedBefore.names[name] > p.passedAfter.names[name]
 }
@@ -186,13 +186,15 @@ func (p pair) lostNames() []string {
 // lost returns the tests that passed before, and that now neither pass nor fail.
 func (p pair) lost() goal.LostTests {
 	const maxNames = 10
-	// Some tests have a time or an address in their names, which differs in every run.
-	sameNumberRan := p.sameTests && p.after.executedCount() >= p.before.executedCount()
-	if sameNumberRan || p.before.isUnexplained() || p.after.isUnexplained() {
+	if p.before.isUnexplained() || p.after.isUnexplained() {
 		return goal.LostTests{}
 	}
 	if p.passedBefore.areAll && p.passedAfter.areAll {
 		names := p.lostNames()
+		if p.sameTests && p.after.executedCount() >= p.before.executedCount() {
+			// Some tests have a time or an address in their names, which differs in every run.
+			names = slices.DeleteFunc(names, func(name string) bool { return strings.ContainsAny(name, "0123456789") })
+		}
 		return goal.LostTests{Count: len(names), Names: names[:min(len(names), maxNames)]}
 	}
 	newlyFailing := max(p.after.failedCount()-p.before.failedCount(), 0)

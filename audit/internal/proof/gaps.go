@@ -32,7 +32,9 @@ func Gaps(p goal.Proof, untested string) []string {
 
 // LacksCommand reports whether a suite that is not the worker's ran no test that could pass, for a reason that another command may cure.
 func LacksCommand(result goal.SuiteResult) bool {
-	ranNothing := result.NotRun != "" || (result.Incomparable != "" && !result.Run.Tests.AnyPassed())
+	tests := result.Run.Tests
+	cannotLoad := !tests.RanTests() || (!tests.AnyPassed() && hasCrash(tests.Failures))
+	ranNothing := result.NotRun != "" || (result.Incomparable != "" && cannotLoad)
 	return ranNothing && !result.ByWorker && !result.Run.TimedOut
 }
 

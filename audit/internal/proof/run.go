@@ -22,6 +22,10 @@ type Facts struct {
 
 	// TestsAdded says that there are new tests. TestsEdited says that old tests, their data or their harness have changed.
 	TestsAdded, TestsEdited bool
+	// TestFiles lists the added and edited files that a runner picks up as tests.
+	TestFiles []string
+	// SupportEdited says that the edits include other files: helpers, data or the harness. Those may be product code by another name.
+	SupportEdited bool
 	// AcceptedRed holds the titles of the failures that the user has said count as red before the goal.
 	AcceptedRed []string
 	// Limit is how long a run may take.

@@ -127,6 +127,8 @@ func (a *assessment) whyInDoubt(r retrial) string {
 	baseline := a.baseline()
 	unplaced := len(a.failures[unknown]) > 0 || (a.TestsEdited && len(a.failures[moved]) > 0 && len(r.broken) == 0)
 	switch {
+	case r.noWorse && slices.ContainsFunc(slices.Concat(a.failures[passed], a.failures[unknown]), a.isOutsideEditedTests):
+		return "a change to a helper, to test data or to the harness may be the cause, and that may be product code"
 	case r.noWorse && r.isWhole && !a.unsteady:
 		return ""
 	case !a.now.Tests.IsKnown() || a.now.isUnexplained() || len(a.now.Tests.Failing()) == 0:

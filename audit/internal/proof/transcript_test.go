@@ -106,8 +106,11 @@ func (tr *transcript) take(t *testing.T, line string) {
 		terms := strings.Fields(value)
 		tr.facts.TestsAdded = slices.Contains(terms, "added")
 		tr.facts.TestsEdited = slices.Contains(terms, "edited")
+		tr.facts.SupportEdited = slices.Contains(terms, "support")
 		tr.facts.KeepTests = slices.Contains(terms, "keep-tests")
 		tr.facts.Lenient = slices.Contains(terms, "lenient")
+	case "test files":
+		tr.facts.TestFiles = strings.Fields(value)
 	case "accepted":
 		tr.facts.AcceptedRed = strings.Split(value, ", ")
 	case "start":
