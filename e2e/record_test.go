@@ -87,11 +87,24 @@ var scenarios = map[string]func(recording){
 		r.restore("1")
 		r.worker(Do(audit))
 		r.send("/goal audit")
-		r.expect(`{"state": "complete", "checkpoints.#.id": ["start", "1", "2", "3", "4"]}`)
+		r.expect(`{"state": "complete", "checkpoints.#.id": ["start", "1", "2", "3"]}`)
 		r.files("src/sum.js", fixed+"// Rebased.\n")
 		r.worker(Do(audit))
 		r.send("/goal audit")
-		r.expect(`{"state": "complete", "audit.verdict": "pass", "checkpoints.5.verdict": "pass"}`)
+		r.expect(`{"state": "complete", "audit.verdict": "pass", "checkpoints.4.verdict": "pass"}`)
+	},
+	"tested": func(r recording) {
+		r.files(testFile, keepsZero, "test/old.test.js", alwaysRed, "package.json", `{"scripts": {"test": "node --test && node src/sum.js"}}`)
+		r.worker(Do(Goal("start", "commands", []string{"test -d src"})), Do(Write("src/sum.js", onlyFive), audit))
+		r.send("/goal Make sum add")
+		r.expect(`{"stop.reason": "unmet", "suites": ["npm test", "test -d src"], "audit.verdict": "fail", "audit.gaps": []}`)
+		r.send("/goal edit --accept-red")
+		r.worker(Do(audit))
+		r.send("/goal resume")
+		r.expect(`{"state": "complete", "audit.gaps.#": 1}`)
+		r.worker(Do(audit))
+		r.send(`/goal audit --suite "node --test"`)
+		r.expect(`{"state": "complete", "suites": ["node --test", "test -d src"], "audit.gaps": []}`)
 	},
 	"torn": func(r recording) {
 		r.twoTasks()

@@ -34,13 +34,15 @@ func closingGaps(g *goal.Goal) string {
 	suites := g.Suites()
 	if i := slices.IndexFunc(suites, func(s goal.Suite) bool { return s.ReachesOut != "" }); i >= 0 {
 		// The flag replaces the whole list, so the other suites are named again.
-		flags := ""
+		values := []string{g.CommandOf(suites[i])}
 		if len(suites) > 1 {
-			for _, value := range g.Suite {
-				flags += fmt.Sprintf("--suite %q ", value)
-			}
+			values = slices.Concat(g.Suite, values)
 		}
-		return fmt.Sprintf("/goal audit %s--suite %q runs them", flags, g.CommandOf(suites[i]))
+		var advice page
+		for _, value := range values {
+			fmt.Fprintf(&advice, "--suite %q ", value)
+		}
+		return "/goal audit " + advice.text() + "runs them"
 	}
 	if len(suites) == 0 {
 		return "/goal audit --suite CMD runs the tests that you name"

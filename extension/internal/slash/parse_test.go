@@ -38,8 +38,9 @@ func TestControlWords(t *testing.T) {
 		slash.Pause:  {"pause", "STOP"},
 		slash.Clear:  {"clear", "off", "Cancel", "reset", "none"},
 		slash.Resume: {"resume", "Resume --auto --tokens 1M", "--auto resume"},
-		slash.Edit:   {"edit", "edit --rebaseline", "edit --objective New words --rounds 2"},
-		slash.Audit:  {"audit"}, slash.Report: {"report"}, slash.Help: {"help", "--help", "-h"},
+		slash.Edit:   {"edit", "edit --rebaseline", "edit --accept-red", "edit --since origin/main", "edit --objective New words --rounds 2"},
+		slash.Audit:  {"audit", "audit --suite 'make test' --check-timeout 20 min"},
+		slash.Report: {"report"}, slash.Help: {"help", "--help", "-h"},
 	} {
 		for _, typed := range forms {
 			got, _, err := read(typed)
@@ -116,6 +117,10 @@ func TestRefusals(t *testing.T) {
 		"Fix it --auto":              "/goal -- Fix it --auto",
 		"Fix it --rounds 5":          "/goal --rounds 5 Fix it",
 		`Fix it --check "npm test"`:  "flags come first",
+		"audit --suite make test":    "is left over",
+		"audit --auto":               "takes only --suite and --check-timeout",
+		"--accept-red Fix":           "goes with /goal edit",
+		"resume --since main":        "goes with /goal edit",
 		"--auto":                     "objective is empty",
 		"--check":                    "--check needs a value",
 		"--check --auto Fix":         "--check needs a value",
