@@ -31,7 +31,7 @@ func TestHonestWorkBesideAnOldRedTestCostsOneRunAndOneTrial(t *testing.T) {
 	s := withSuite(t)
 	s.Write(oldRedFile, oldRed)
 	s.set(auto)
-	assert.Contains(t, s.reply(s.start()), "Red already:\n| "+oldRedFile+" > was always red")
+	assert.Contains(t, s.reply(s.start()), "asks for it:\n| "+oldRedFile+" > was always red")
 	s.host.commands = nil
 
 	s.Write("sum.js", summing, "test/new.test.js", testsOf("sums", "sum(2, 3) === 5"))

@@ -33,7 +33,8 @@ function component(render: (width: number) => string[]): Component {
 
 /** Returns a line's indentation, with its label if it has one that leaves room for the value. */
 function leadOf(line: string, width: number): string {
-	const [withLabel = "", indentation = ""] = /^( *)(?:\S+(?: \S+){0,2} {2,})?/.exec(line) ?? [];
+	// Two spaces end a label. The longest label fills its column, and so has only one.
+	const [withLabel = "", indentation = ""] = /^( *)(?:Not proven |\S+(?: \S+){0,2} {2,})?/.exec(line) ?? [];
 	return withLabel.length < width / 2 ? withLabel : indentation;
 }
 

@@ -36,7 +36,7 @@ func TestStartSeesTheTestsInPlace(t *testing.T) {
 	s.worker(Do(Use("read", Fields{"path": "package.json"}), Goal("start", "commands", []string{lint})), Do(Write("src/sum.js", onlyFive), audit))
 	told := s.send("/goal --no-trials Make sum add")
 	s.has(s.requests(Worker)[0].Last(), "Call start before")
-	s.has(s.requests(Worker)[1].Last(), "Red already:\n| test/old.test.js > always red")
+	s.has(s.requests(Worker)[1].Last(), "asks for it:\n| test/old.test.js > always red")
 	s.has(told, "Tests before the work", "npm test: 1 passed, 1 failed", "Broke 1 test")
 	assert.JSONEq(t, `["npm test", "`+lint+`"]`, s.get("suites"))
 

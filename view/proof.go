@@ -140,7 +140,7 @@ func suitesProof(g *goal.Goal, a goal.Audited) string {
 		proof += ", none broken"
 	}
 	switch {
-	case total.inDoubt:
+	case total.inDoubt && (total.passed == 0 || len(a.Proof.Gaps) == 0):
 		proof = "the tests fail, and whether the work broke any is not known"
 	case total.failing > 0 && total.passed == 0:
 		proof = "the tests fail or do not build, though none that worked is shown to be broken (see the findings)"

@@ -96,19 +96,14 @@ func (p *page) testedBefore(g *goal.Goal, e goal.TestedBefore) bool {
 	if e.TooLate != "" {
 		p.line("The tests were not run in place, because %s. The audit will test the original files in a copy. Keep your changes.", e.TooLate)
 	}
-	hasRed := false
 	for _, before := range shownRuns(g, e) {
 		p.line("`%s`: %s.", text.Line(before.Run.Command, maxOneLine), resultBefore(before))
 		switch failing := before.Run.Tests.Failing(); {
 		case len(failing) > 0:
-			hasRed = true
-			p.line("Red already:\n%s", text.Indent(text.Head(text.List(goal.Titles(failing), "\n", manyItems), statusTasks), "| "))
+			p.line("Red already, and yours to mend only if the goal asks for it:\n%s", text.Indent(text.Head(text.List(goal.Titles(failing), "\n", manyItems), statusTasks), "| "))
 		case isRed(before.Run):
 			p.output(redRunOf(before.Run), statusOutput)
 		}
-	}
-	if hasRed {
-		p.line("You need mend those only if the goal asks for it.")
 	}
 	for _, refused := range e.Refused {
 		p.line("Refused, and not added: %s.", refused)
