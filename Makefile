@@ -12,7 +12,7 @@ APIDIFF := golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f
 RELEASES ?= 8e32c32 013a3aa
 DIR ?= .
 CAP ?= 5
-PROJECTS ?= 40
+PROJECTS ?= 30
 
 .PHONY: run demo test lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat
 

@@ -1,0 +1,170 @@
+package project
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// This file follows a call into the package script, the make target or the shell script that it runs.
+
+// follow goes on into the script that a call runs. It reports whether there was one that could be read.
+func (t *tracer) follow(in scope, call Call) bool {
+	program := call.Program()
+	operands := call.Operands()
+	code, isInline := call.InlineCode()
+	runsNoScript := slices.Contains(call.Words, "-m") || slices.Contains(call.Words, "--check")
+	switch {
+	case isInline && call.IsShell():
+		t.script(in, code)
+		return true
+	case isInline:
+		return false
+	case program == "make" || program == "just":
+		return t.make(in, call)
+	case runsWorkspace.MatchString(strings.Join(call.Words, " ")):
+		return t.workspace(in, operands)
+	case packageManager.MatchString(program):
+		return t.packageManager(in, call)
+	case scriptRunner.MatchString(program):
+		return t.packageScripts(in, operands...)
+	case interpreter.MatchString(program) && len(operands) > 0 && !runsNoScript:
+		return t.file(in, operands[0])
+	case strings.Contains(call.Words[0], "/"):
+		return t.file(in, call.Words[0])
+	}
+	return false
+}
+
+var (
+	// A script runner takes the names of several scripts of package.json.
+	scriptRunner  = re(`^(run-[sp]|npm-run-all)$`)
+	runsWorkspace = re(`^((pnpm|yarn|bun)( exec)? )?(turbo|lerna|nx) |^yarn workspaces |` +
+		`^(npm|pnpm|bun)\b.* (-r|--recursive|-F|--filter|-ws|--ws|--workspaces?|-w)([ =]|$)`)
+)
+
+// packageManager follows a call such as `npm test` or `pnpm --dir web run unit`.
+func (t *tracer) packageManager(in scope, call Call) bool {
+	operands := call.Operands()
+	if folder, ok := call.valueOf("-C", "--prefix", "--cwd", "--dir"); ok {
+		in.dir = join(in.dir, folder)
+		operands = slices.DeleteFunc(operands, func(word string) bool { return word == folder })
+	}
+	isRun := len(operands) > 1 && strings.HasPrefix(operands[0], "run")
+	if isRun {
+		operands = operands[1:]
+	}
+	// `bun test` is bun's own runner, and not the script of that name.
+	if len(operands) == 0 || (call.Program() == "bun" && operands[0] == "test" && !isRun) {
+		return false
+	}
+	in.extraWords = call.Words[slices.Index(call.Words, operands[0])+1:]
+	return t.packageScripts(in, operands[0])
+}
+
+// workspace follows the named scripts in every package below, since only the tool knows which of them it will run.
+func (t *tracer) workspace(in scope, names []string) (found bool) {
+	isPackage := func(name string) bool { return IsPackageJSON(name) && name != "package.json" && !isFixture(name) }
+	for _, manifest := range (folder{t.tree, in.dir}).files(isPackage) {
+		member := scope{dir: path.Join(in.dir, path.Dir(manifest)), isUncounted: in.isUncounted, mayBeSkipped: true}
+		if t.packageScripts(member, names...) {
+			t.reach.Steps.endScript()
+			t.reach.Steps.inWorkspace = true
+			found = true
+		}
+	}
+	return found
+}
+
+// packageScripts follows the scripts that names or patterns such as test:* stand for, with their hooks.
+func (t *tracer) packageScripts(in scope, patterns ...string) (found bool) {
+	scripts := PackageScripts(t.tree.Read(path.Join(in.dir, "package.json")))
+	for _, pattern := range patterns {
+		// A script that is not there counts as run too, because adding it would change what the command does.
+		t.reach.recipes[recipeKey{in.dir, pattern}] = t.command
+		for _, name := range slices.Sorted(maps.Keys(scripts)) {
+			if matches, _ := path.Match(pattern, name); matches || name == pattern {
+				t.reach.Steps.languages = withItem(t.reach.Steps.languages, JavaScript)
+				if name == "test" && !in.mayBeSkipped {
+					t.reach.Steps.testScripts = append(t.reach.Steps.testScripts, in.dir)
+				}
+				t.recipes(in, true, scripts, "pre"+name, name, "post"+name)
+				found = true
+			}
+		}
+	}
+	return found
+}
+
+func (t *tracer) make(in scope, call Call) bool {
+	targets := slices.DeleteFunc(call.Operands(), func(word string) bool { return strings.Contains(word, "=") })
+	if folder, ok := call.valueOf("-C"); ok {
+		in.dir = path.Join(in.dir, folder)
+		targets = slices.DeleteFunc(targets, func(target string) bool { return target == folder })
+	}
+	var content []byte
+	for _, name := range slices.Concat(makefileNames, justfileNames) {
+		content = append(content, t.tree.Read(path.Join(in.dir, name))...)
+	}
+	t.reach.Steps.readsGoFlags = t.reach.Steps.readsGoFlags || goFlagsVariable.Match(content)
+	rules := MakeRules(content)
+	if len(targets) == 0 {
+		// The default target may be any of them.
+		targets = slices.Sorted(maps.Keys(rules))
+	}
+	t.recipes(in, false, rules, targets...)
+	in.isHelper = true
+	t.recipes(in, false, rules, makeSettings)
+	return !slices.ContainsFunc(targets, func(target string) bool { return rules[target].String() == "" })
+}
+
+func (t *tracer) recipes(in scope, isPackageScript bool, recipes map[string]Recipe, names ...string) {
+	for _, name := range names {
+		key := followedRecipe{recipeKey{in.dir, name}, isPackageScript}
+		if t.followed[key] {
+			// make builds a target once, but a script runs each time that it is called.
+			if isPackageScript && recipes[name].String() != "" && !checksOnly.MatchString(name) {
+				t.reach.Steps.unbounded = true
+			}
+			continue
+		}
+		t.followed[key] = true
+		t.reach.recipes[key.recipeKey] = t.command
+		inner := in
+		inner.isLinter = in.isLinter || checksOnly.MatchString(name)
+		inner.isHelper = in.isHelper || inner.isLinter
+		t.recipes(inner, isPackageScript, recipes, recipes[name].Needs...)
+		for _, command := range recipes[name].Commands {
+			t.script(inner, command)
+		}
+	}
+}
+
+func (t *tracer) file(in scope, name string) (isShellScript bool) {
+	name = path.Join(in.dir, name)
+	if _, seen := t.reach.files[name]; seen {
+		return false
+	}
+	t.reach.files[name] = t.command
+	content := string(t.tree.Read(name))
+	switch {
+	case buildWrapper.MatchString(name):
+	case content != "" && (strings.HasSuffix(name, ".sh") || shellShebang.MatchString(content)):
+		t.script(in, content)
+		return true
+	case !IsTest(name):
+		t.noteWords(content)
+	}
+	return false
+}
+
+// buildWrapper matches the scripts that only start Maven or Gradle.
+var buildWrapper = re(`(^|/)(mvnw|gradlew)$`)
+
+func withItem[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
