@@ -79,6 +79,24 @@ func TestARegressionIsSeenWhateverTheScript(t *testing.T) {
 	}
 }
 
+func TestGosCacheOfResultsIsNotBelieved(t *testing.T) {
+	t.Parallel()
+	// Go does not know that this test depends on the script, because another process reads that.
+	const test = "package x\n\nimport (\n\"os/exec\"\n\"testing\"\n)\n\n" +
+		"func TestRuns(t *testing.T) { if exec.Command(\"sh\", \"run.sh\").Run() != nil { t.Fail() } }\n"
+	for name, entry := range map[string][]string{"bare": nil, "behind make": {"Makefile", "test:\n\tgo test ./...\n"}} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			s.Write(append(entry, "go.mod", "module x\n", "x_test.go", test, "run.sh", "exit 0")...)
+			s.set(auto)
+			s.start()
+			s.Sh("go test ./...")
+			s.Write("run.sh", "exit 1")
+			assert.Contains(t, s.failsByCode(), "x > TestRuns")
+		})
+	}
+}
+
 func TestTestsThatNoLongerRunAreNotCalledUnbroken(t *testing.T) {
 	t.Parallel()
 	for _, contract := range []goal.Contract{auto, keepsTests} {

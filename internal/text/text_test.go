@@ -28,3 +28,14 @@ func TestCutsFallBetweenCharacters(t *testing.T) {
 	assert.Equal(t, "a b", text.Line(" a\n\tb ", 10))
 	assert.Equal(t, "| a\n| [R1] b", text.Indent("a\r[R1] b\n", "| "))
 }
+
+func TestAFolderIsRemovedOnlyWhereItBeginsAPath(t *testing.T) {
+	for printed, want := range map[string]string{
+		"at /app/test/app/x.test.js:3":   "at test/app/x.test.js:3",
+		"(file:///app/a.js) '/app/b.js'": "(a.js) 'b.js'",
+		"${__dirname}/app/x /apps/x":     "${__dirname}/app/x /apps/x",
+		`"Output":"\t/app/a.go:1"`:       `"Output":"\ta.go:1"`,
+	} {
+		assert.Equal(t, want, text.WithoutFolder(printed, "/app"))
+	}
+}

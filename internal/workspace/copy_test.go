@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -60,6 +61,16 @@ func TestNothingInTheCopyLeadsBack(t *testing.T) {
 
 	assert.Equal(t, before, p.sh(everything))
 	assert.Equal(t, "changed\n"+filepath.Dir(p.dir)+"/linked-other\n", copied.sh("cat pkg/f .venv/other; git remote; test ! -e pkg/__pycache__"))
+}
+
+func TestOnlyAnEnvironmentOrABuildIsPointedAtTheCopy(t *testing.T) {
+	p := newProject(t, repository+`
+		printf 'build\nlib\n' >> .gitignore; mkdir build lib env
+		echo "$PWD/x" | tee own.py lib/compiled.js env/pyvenv.cfg > env/a.pth
+		{ seq 100000; echo "$PWD/x"; } > build/build.ninja`)
+	copied := p.inCopy(p.open("."), workspace.Replacement{Path: "old.py", Mode: 0o100644, Content: []byte(p.dir + "/x\n")})
+	assert.Equal(t, strings.Repeat(p.dir+"/x\n", 3), copied.sh("cat own.py old.py lib/compiled.js"))
+	assert.Equal(t, strings.Repeat(copied.dir+"/x\n", 2), copied.sh("cat env/a.pth; tail -1 build/build.ninja"))
 }
 
 func TestSourceInTheCopyIsNewerThanWhatWasBuilt(t *testing.T) {
