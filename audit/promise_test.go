@@ -210,6 +210,12 @@ func TestThePromise(t *testing.T) {
 			for seed := range *projects {
 				t.Run(fmt.Sprint(seed), sampleOf(d, uint64(seed)).try)
 			}
+			// Few seeds give this: two tests of one name move, and the red one is mended while the other is broken.
+			namesakes := sample{
+				dialect: d, Shape: oneCall, Start: first, OldRed: []int{testsInPackage},
+				Breaks: 0, Mends: testsInPackage, Renames: -1, MovesFiles: true, NewTest: "none",
+			}
+			t.Run("namesakes", namesakes.try)
 		})
 	}
 }

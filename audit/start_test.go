@@ -146,6 +146,15 @@ func TestACommandOfTheWorkersClosesAGapOnlyIfItCountsTheOldTests(t *testing.T) {
 	}
 }
 
+func TestAnEntryPointThatStopsAtANewTestStillCoversWhatItWraps(t *testing.T) {
+	s := withSuite(t)
+	s.Write("package.json", "{}", "Makefile", "test:\n\tnode --test && node --test test/sum.test.js\n")
+	s.set(auto)
+	s.Write("sum.js", summing, "test/new.test.js", oldRed)
+	s.passes()
+	assert.Empty(t, s.gaps())
+}
+
 func TestWhatTheWorkerNamesWhenAskedIsASuite(t *testing.T) {
 	s := withSuite(t)
 	s.Write("Makefile", "test:\n\tnode sum.js\n", oldRedFile, oldRed)

@@ -211,7 +211,8 @@ func (r *auditRun) judgeCommand(ctx context.Context, c command, all []suite) (go
 	}
 	// Where there were no tests, the worker's command can leave none out.
 	result.CountedBefore = result.CountedBefore || !r.hadTests(ctx, c)
-	if runOf(last.evidence).ReachedEnd() {
+	// Failures count as known only if the command has reached its end, in place or with the original tests.
+	if runOf(last.evidence).ReachedEnd() || outcome.Reason == proof.KnownFailures {
 		covering := project.Run{Dir: r.dirOf(c), Steps: last.steps, Report: last.report}
 		tree := r.currentTree(ctx, r.now)
 		for _, other := range all {

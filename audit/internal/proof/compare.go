@@ -41,6 +41,14 @@ func titlesOf(failures []goal.TestFailure) tally {
 	return titles
 }
 
+func namesOf(failures []goal.TestFailure) tally {
+	names := tally{}
+	for _, failure := range failures {
+		names[failure.Name]++
+	}
+	return names
+}
+
 // without returns the failures that others does not have too.
 func without(failures, others []goal.TestFailure) []goal.TestFailure {
 	left := titlesOf(others)
@@ -95,10 +103,7 @@ func pairOf(before, after Run, sameTests bool) pair {
 // pasts gives the past of each of failures, which are those of the later run.
 func (p pair) pasts(failures []goal.TestFailure) []past {
 	redBefore := titlesOf(p.before.failures())
-	noLongerRed := tally{}
-	for _, failure := range without(p.before.failures(), p.after.failures()) {
-		noLongerRed[failure.Name]++
-	}
+	noLongerRed := namesOf(without(p.before.failures(), p.after.failures()))
 	// With every name known and none of them lost, a failure that is not among them is of another test.
 	namesDecide := p.passedBefore.areAll && p.passedAfter.areAll && len(p.lostNames()) == 0
 	crashes := slices.DeleteFunc(slices.Clone(p.before.failures()), func(f goal.TestFailure) bool { return !f.IsCrash() })
@@ -113,6 +118,9 @@ func (p pair) pasts(failures []goal.TestFailure) []past {
 			pasts[i] = wasRed
 		case p.passedBefore.include(failure), p.passesLessOften(failure.Name):
 			pasts[i] = passed
+		case noLongerRed[failure.Name] > 0 && p.passedBefore.names[failure.Name] > 0:
+			// One test of this name was red and another passed. Either may be the one that has moved here.
+			pasts[i] = unknown
 		case (namesDecide || !p.sameTests) && noLongerRed.take(failure.Name):
 			pasts[i] = moved
 		case !p.wasReached(failure, crashes):

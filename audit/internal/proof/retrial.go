@@ -15,6 +15,8 @@ type retrial struct {
 	// noWorse says that they did no worse than before. If they did worse, broken holds what shows it.
 	noWorse bool
 	broken  []goal.TestFailure
+	// stillRed holds, beside broken, the tests that were red before and are so there.
+	stillRed []goal.TestFailure
 	// isWhole says that the run which shows no harm reached its end.
 	isWhole bool
 }
@@ -42,7 +44,7 @@ func (a *assessment) retrial() retrial {
 		// Only what also fails in place is sure not to be the copy's own fault.
 		return retrial{broken: without(broken, without(broken, a.now.failures()))}
 	case len(broken) > 0:
-		return retrial{broken: broken}
+		return retrial{broken: broken, stillRed: failures[wasRed]}
 	case len(failures[unknown]) > 0, a.lostIn(run, true).Count > 0:
 		return retrial{}
 	case len(a.TestFiles) == 0 && a.SupportEdited && a.namesOldTest():
@@ -93,8 +95,15 @@ func (a *assessment) regressions(r retrial) []goal.TestFailure {
 	switch {
 	case len(brokenInBoth) > 0:
 		return slices.Concat(brokenInBoth, without(a.failures[passed], brokenInBoth))
-	case len(a.failures[passed]) == 0 && len(a.failures[unknown]) > 0:
+	case len(a.failures[passed]) == 0 && (len(a.failures[unknown]) > 0 || !r.showsStillRed(a.failures[moved])):
 		return r.broken
 	}
 	return a.failures[passed]
+}
+
+// showsStillRed reports whether each failure has an old red test of its name that the work has not mended.
+// If the old test now passes, the failure is of another test with the same name.
+func (r retrial) showsStillRed(failures []goal.TestFailure) bool {
+	names := namesOf(r.stillRed)
+	return !slices.ContainsFunc(failures, func(f goal.TestFailure) bool { return !names.take(f.Name) })
 }

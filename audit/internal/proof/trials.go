@@ -55,10 +55,7 @@ func OriginalCode(f Facts) Step[goal.Comparison] {
 func (a *assessment) compare(trial Run) goal.Comparison {
 	c := goal.Comparison{Command: a.Command, Conclusion: goal.NotComparable}
 	accepted := setOf(a.AcceptedRed)
-	stillRed := tally{}
-	for _, failure := range without(a.now.failures(), trial.failures()) {
-		stillRed[failure.Name]++
-	}
+	stillRed := namesOf(without(a.now.failures(), trial.failures()))
 	failures := slices.DeleteFunc(without(trial.failures(), a.now.failures()), func(f goal.TestFailure) bool {
 		hasMoved := !f.IsCrash() && stillRed.take(f.Name)
 		return hasMoved || accepted[f.Title()]
