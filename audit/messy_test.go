@@ -61,7 +61,7 @@ func TestARegressionIsSeenWhateverTheScript(t *testing.T) {
 			[]string{"sum.js", summing},
 		},
 		"behind a step that exits 0": {[]string{"package.json", testScript("node --test; rm -rf tmp")}, []string{"sum.js", regressed}},
-		"in a long output":           {[]string{"package.json", testScript("node --test; c=$?; seq 1200000; exit $c")}, []string{"sum.js", regressed}},
+		"in a long output":           {[]string{"package.json", testScript("node --test; c=$?; seq -f %0200g 45000; exit $c")}, []string{"sum.js", regressed}},
 		"beside a new test of the same name": {
 			[]string{oldRedFile, oldRed}, []string{"sum.js", regressed, "test/b.test.js", testsOf("doubles", "false")},
 		},

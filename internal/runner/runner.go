@@ -109,13 +109,19 @@ var readers = []reader{
 
 // Read returns what the runners in an output reported.
 func Read(output Output) Report {
-	report := Report{Summaries: map[Name]int{}, Packages: packagesIn(output.Text)}
-	for _, stream := range streamsOf(output.Text) {
+	report := Report{Summaries: map[Name]int{}}
+	lines := strings.Split(output.Text, "\n")
+	announced := announcementsIn(lines)
+	for _, script := range announced {
+		report.Packages = append(report.Packages, script.label)
+	}
+	for _, stream := range streamsOf(lines, announced) {
+		text := strings.Join(stream.lines, "\n")
 		for _, reader := range readers {
-			if !slices.ContainsFunc(reader.hints, func(hint string) bool { return strings.Contains(stream.text, hint) }) {
+			if !slices.ContainsFunc(reader.hints, func(hint string) bool { return strings.Contains(text, hint) }) {
 				continue
 			}
-			part := reading{Output: output, lines: strings.Split(stream.text, "\n")}
+			part := reading{Output: output, lines: stream.lines}
 			reader.read(&part)
 			report.add(reader.name, stream.label, part)
 			if reader.name == CTest && part.summaries > 0 {

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,71 +12,92 @@ import (
 
 var (
 	// pnpm and turbo announce each script with the prefix that they then put before each of its lines.
-	pnpmScript  = re(`(?m)^(\S+) (\S+)\$ `)
-	turboScript = re(`(?m)^([^\s:]+):(\S+): cache (?:miss|hit|bypass)`)
+	pnpmScript  = re(`^(\S+) (\S+)\$ `)
+	turboScript = re(`^([^\s:]+):(\S+): cache (?:miss|hit|bypass)`)
 	// npm runs one package after another, each under a heading.
-	npmScript = re(`(?m)^> (@?[^\s@]+)@\S* \S`)
+	npmScript = re(`^> (@?[^\s@]+)@\S* \S`)
 )
 
-// A stream is the lines that one package's script printed. The stream without a label holds all other lines.
-type stream struct{ label, text string }
+// An announcement is a line which says that a package's script begins.
+type announcement struct {
+	line int
+	// label is the package's name or folder.
+	label string
+	// prefix stands before each line that the script prints. Under npm it is empty.
+	prefix string
+}
 
-func streamsOf(text string) []stream {
-	labels := map[string]string{} // by prefix
-	for _, groups := range pnpmScript.FindAllStringSubmatch(text, -1) {
-		labels[groups[1]+" "+groups[2]+":"] = groups[1]
+func announcementsIn(lines []string) []announcement {
+	var found []announcement
+	for at, line := range lines {
+		// Looking for a plain text first spares the patterns nearly every line of a long output.
+		match := func(hint string, pattern *regexp.Regexp) []string {
+			if !strings.Contains(line, hint) {
+				return nil
+			}
+			return pattern.FindStringSubmatch(line)
+		}
+		if groups := match("$ ", pnpmScript); groups != nil {
+			found = append(found, announcement{line: at, label: groups[1], prefix: groups[1] + " " + groups[2]})
+		}
+		if groups := match(": cache ", turboScript); groups != nil {
+			found = append(found, announcement{line: at, label: groups[1], prefix: groups[1] + ":" + groups[2]})
+		}
+		if groups := match("> ", npmScript); groups != nil {
+			found = append(found, announcement{line: at, label: groups[1]})
+		}
 	}
-	for _, groups := range turboScript.FindAllStringSubmatch(text, -1) {
-		labels[groups[1]+":"+groups[2]+":"] = groups[1]
+	return found
+}
+
+// A stream is the lines that one package's script printed. The stream without a label holds all other lines.
+type stream struct {
+	label string
+	lines []string
+}
+
+func streamsOf(lines []string, announced []announcement) []stream {
+	labels := map[string]string{} // by prefix
+	for _, script := range announced {
+		if script.prefix != "" {
+			labels[script.prefix] = script.label
+		}
 	}
 	if len(labels) == 0 {
-		return streamsByHeading(text)
+		return streamsByHeading(lines, announced)
 	}
-	lines := map[string][]string{} // by prefix
-	for line := range strings.SplitSeq(text, "\n") {
-		prefix, rest, _ := strings.Cut(line+" ", ": ")
-		if labels[prefix+":"] == "" {
-			lines[""] = append(lines[""], line)
+	printed := map[string][]string{} // by prefix
+	for _, line := range lines {
+		prefix, rest, hasPrefix := strings.Cut(line+" ", ": ")
+		if hasPrefix && labels[prefix] != "" {
+			printed[prefix] = append(printed[prefix], strings.TrimSuffix(rest, " "))
 		} else {
-			lines[prefix+":"] = append(lines[prefix+":"], strings.TrimSuffix(rest, " "))
+			printed[""] = append(printed[""], line)
 		}
 	}
 	var streams []stream
-	for _, prefix := range slices.Sorted(maps.Keys(lines)) {
-		streams = append(streams, stream{label: labels[prefix], text: strings.Join(lines[prefix], "\n")})
+	for _, prefix := range slices.Sorted(maps.Keys(printed)) {
+		streams = append(streams, stream{label: labels[prefix], lines: printed[prefix]})
 	}
 	return streams
 }
 
 // streamsByHeading parts the output of packages that ran one after another. The first heading is that of the project itself.
-func streamsByHeading(text string) []stream {
+func streamsByHeading(lines []string, headings []announcement) []stream {
 	var streams []stream
 	var own, label string
 	from := 0
-	for _, at := range npmScript.FindAllStringSubmatchIndex(text, -1) {
-		name := text[at[2]:at[3]]
+	for _, heading := range headings {
+		name := heading.label
 		own = cmp.Or(own, name)
 		if name == own {
 			name = ""
 		}
 		if name != label {
-			streams = append(streams, stream{label: label, text: text[from:at[0]]})
+			streams = append(streams, stream{label: label, lines: lines[from:heading.line]})
 			label = name
-			from = at[0]
+			from = heading.line
 		}
 	}
-	return append(streams, stream{label: label, text: text[from:]})
-}
-
-// packagesIn lists the names or folders of the packages whose scripts were announced.
-func packagesIn(text string) []string {
-	var packages []string
-	for _, groups := range slices.Concat(
-		pnpmScript.FindAllStringSubmatch(text, -1),
-		turboScript.FindAllStringSubmatch(text, -1),
-		npmScript.FindAllStringSubmatch(text, -1),
-	) {
-		packages = append(packages, groups[1])
-	}
-	return packages
+	return append(streams, stream{label: label, lines: lines[from:]})
 }
