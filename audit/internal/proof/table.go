@@ -113,7 +113,7 @@ func (a *assessment) failure(regressions []goal.TestFailure) goal.SuiteResult {
 	if len(regressions) == 0 {
 		regressions = []goal.TestFailure{{}}
 	}
-	return goal.SuiteResult{Broken: regressions, OldRed: goal.Titles(a.failures[wasRed])}
+	return goal.SuiteResult{Broken: regressions, OldRed: namedTitles(a.failures[wasRed])}
 }
 
 func (a *assessment) hang() goal.SuiteResult {
@@ -156,8 +156,14 @@ func (a *assessment) sortRed(result goal.SuiteResult, r retrial) goal.SuiteResul
 		newRed = slices.Concat(newRed, a.failures[unknown], a.failures[passed])
 	}
 	result.NewRed = goal.Titles(newRed)
-	result.OldRed = goal.Titles(slices.Concat(a.failures[wasRed], a.failures[moved]))
+	result.OldRed = namedTitles(slices.Concat(a.failures[wasRed], a.failures[moved]))
 	return result
+}
+
+// namedTitles leaves out a crash of the whole run. It names no test, and nothing shows that it is the same crash as before.
+func namedTitles(failures []goal.TestFailure) []string {
+	isWholeRun := func(f goal.TestFailure) bool { return f.IsCrash() && f.Scope == "" }
+	return goal.Titles(slices.DeleteFunc(slices.Clone(failures), isWholeRun))
 }
 
 func (a *assessment) knownFailures(r retrial) goal.SuiteResult {
