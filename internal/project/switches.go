@@ -96,24 +96,43 @@ var scriptArguments = []struct {
 	{re(`(^|[ /])vitest( --[\w.-]+(=\S+)?)*$`), "--run"},
 }
 
-// withScriptArguments returns a found command for the test script of the package in dir, with
-// any switch that the script's last call needs. The package manager appends it to that call.
-func withScriptArguments(tree Tree, dir, command string) string {
-	script := PackageScripts(tree.Read(path.Join(dir, "package.json")))["test"].String()
-	last := strings.Join(lastCallOf(script).Words, " ")
+var (
+	vitestCall     = re(`(^|[ /])vitest( |$)`)
+	vitestSettings = re(`^vite(st)?\.config\.\w+$`)
+)
+
+// argumentsFor returns the switches for the call that ends the test script of the package in f.
+func argumentsFor(f folder, call string) []string {
+	var arguments []string
 	for _, known := range scriptArguments {
-		if !known.call.MatchString(last) || strings.Contains(last, known.argument) {
-			continue
+		if known.call.MatchString(call) && !strings.Contains(call, known.argument) {
+			arguments = append(arguments, known.argument)
 		}
-		// npm wants two hyphens before a script's arguments, and older versions of pnpm take them only after "run".
-		if strings.HasSuffix(" "+command, " npm test") {
-			command += " --"
-		} else if start, isPnpm := strings.CutSuffix(command, "pnpm test"); isPnpm {
-			command = start + "pnpm run test"
-		}
-		return command + " " + known.argument
 	}
-	return command
+	// vitest refuses this switch if it is given twice, and old versions do not know it. So it only overrides a setting.
+	mayOverrideBail := vitestCall.MatchString(call) && !strings.Contains(call, "--bail")
+	if mayOverrideBail && slices.ContainsFunc(f.files(vitestSettings.MatchString), f.mentions("bail:")) {
+		arguments = append(arguments, "--bail=0")
+	}
+	return arguments
+}
+
+// withScriptArguments returns a found command for the test script of the package in dir, with
+// any switches that the script's last call needs. The package manager appends them to that call.
+func withScriptArguments(tree Tree, dir, command string) string {
+	f := folder{tree, dir}
+	script := PackageScripts(f.read("package.json"))["test"].String()
+	arguments := argumentsFor(f, strings.Join(lastCallOf(script).Words, " "))
+	if len(arguments) == 0 {
+		return command
+	}
+	// npm wants two hyphens before a script's arguments, and older versions of pnpm take them only after "run".
+	if strings.HasSuffix(" "+command, " npm test") {
+		command += " --"
+	} else if start, isPnpm := strings.CutSuffix(command, "pnpm test"); isPnpm {
+		command = start + "pnpm run test"
+	}
+	return command + " " + strings.Join(arguments, " ")
 }
 
 // lastCallOf returns the call with which a script's text ends, if it ends with one.

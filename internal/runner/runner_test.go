@@ -29,6 +29,9 @@ func TestWhatATestPrintsIsNoResult(t *testing.T) {
 	const printsJSON = "{\"Action\":\"s3:Get\"}\n--- FAIL: TestA (0.00s)\nFAIL\tx\t0.1s\n"
 	assert.Equal(t, []string{"x > TestA"}, failing(read("", printsJSON)))
 
+	const watches = " FAIL  a.test.ts > adds\n Test Files  1 failed (1)\n      Tests  1 failed (1)\n FAIL  Tests failed. Watching for file changes...\n"
+	assert.Equal(t, []string{"a.test.ts > adds"}, failing(read("", watches)))
+
 	const nested = "=== RUN   TestOuter\n--- FAIL: TestInner (0.00s)\n--- PASS: TestOuter (0.01s)\nPASS\nok  \tx\t0.1s\n"
 	assert.Empty(t, runner.Read(runner.Output{Text: nested}).Failures)
 }

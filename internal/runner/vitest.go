@@ -1,6 +1,9 @@
 package runner
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	vitestSummary  = re(`^ +Tests +(\d.*|no tests)$|^No test files found`)
@@ -11,6 +14,9 @@ var (
 	vitestBlockEnd = re(`^⎯`)
 )
 
+// vitestWatching begins the line with which vitest waits for changes. It looks like a failure, and names no file.
+const vitestWatching = " FAIL  Tests failed. "
+
 func readVitest(r *reading) {
 	if !r.has(vitestSummary) {
 		return
@@ -20,6 +26,9 @@ func readVitest(r *reading) {
 		r.summary(count["passed"], count["failed"], count["skipped"]+count["todo"])
 	})
 	r.each(vitestFailure, func(at int, groups []string) {
+		if strings.HasPrefix(r.lines[at], vitestWatching) {
+			return
+		}
 		// Tests that failed in the same way are listed together, above one message.
 		r.fail(groups[1], groups[2], slices.DeleteFunc(slices.Clone(r.after(at, vitestBlockEnd)), vitestFailure.MatchString))
 	})
