@@ -98,7 +98,9 @@ func (s sample) run(t *testing.T, folder testenv.Folder, name string, isFirst bo
 		folder.Write(path, content)
 	}
 	if isFirst {
-		folder.Sh(s.setup)
+		output, err := folder.TrySh(s.setup)
+		skipIfNotInstalled(t, s.setup, output)
+		require.NoError(t, err, output)
 	}
 	command := files["command"]
 	if command == "" {
@@ -109,14 +111,19 @@ func (s sample) run(t *testing.T, folder testenv.Folder, name string, isFirst bo
 		command = project.WithSwitches(tree, ".", found.Candidates[0], found)
 	}
 	output, _ := folder.TrySh("export PYTHONDONTWRITEBYTECODE=1 RUST_BACKTRACE=0; " + command)
-	if strings.Contains(output, ": not found") {
-		t.Skipf("not installed: %s", command)
-	}
+	skipIfNotInstalled(t, command, output)
 	for path := range s.cases[name] {
 		require.NoError(t, os.Remove(filepath.Join(folder.Dir, path)))
 	}
 	home, _ := os.UserHomeDir()
 	return strings.NewReplacer(folder.Dir+"/", "", folder.Dir, ".", home, "~").Replace(text.Plain(output))
+}
+
+func skipIfNotInstalled(t *testing.T, command, output string) {
+	t.Helper()
+	if strings.Contains(output, ": not found") {
+		t.Skipf("not installed: %s", command)
+	}
 }
 
 func read(command, output string) runner.Report {
