@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"pi-goal/e2e/internal/pi"
 	. "pi-goal/e2e/internal/scripted"
@@ -162,7 +163,7 @@ func TestAnOlderPiIsToldToUpdate(t *testing.T) {
 	installed := filepath.Join(pi.Tool(""), "..", "@earendil-works", "pi-coding-agent")
 	description, err := os.ReadFile(filepath.Join(installed, "package.json"))
 	require.NoError(t, err)
-	s.files("../old/package.json", strings.Replace(string(description), `"version": "1.10.0"`, `"version": "1.9.0"`, 1))
+	s.files("../old/package.json", strings.Replace(string(description), gjson.GetBytes(description, "version").Raw, `"1.9.0"`, 1))
 	require.NoError(t, os.Symlink(filepath.Join(installed, "dist"), filepath.Join(s.Dir, "old", "dist")))
 	s.Env = append(s.Env, "PI_PACKAGE_DIR="+filepath.Join(s.Dir, "old"))
 
