@@ -34,7 +34,7 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 			LastReply:   s.talk.LastReply,
 			Steps:       cmp.Or(s.talk.Steps, s.talk.Calls),
 			StepsBefore: s.talk.StepsBefore,
-			Read:        r.readHistory,
+			Read:        r.Host.Calls,
 		},
 	}
 	for _, exhibit := range r.exhibits(s) {

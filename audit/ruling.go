@@ -103,7 +103,7 @@ func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, e
 	if err != nil {
 		return nil, err
 	}
-	ruling, err := evaluator.Rule(ctx, evaluator.Provider{Model: evaluator.Model(model), Complete: r.completeWithinBudget, Sleep: r.Sleep}, input)
+	ruling, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: r.completeWithinBudget, Sleep: r.Sleep}, input)
 	if ruling != nil {
 		ruling.Criteria = input.Requirements
 		for _, message := range input.UserMessages {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"pi-goal/goal"
+	"pi-goal/internal/repair"
 	"pi-goal/internal/schema"
 )
 
@@ -77,8 +78,8 @@ var reader = sync.OnceValue(schema.NewReader[arguments])
 
 // Parse repairs and validates a call's arguments. Its errors are for the model to read.
 func Parse(raw json.RawMessage) (Request, error) {
-	var sent any
-	if err := unmarshal(raw, &sent); err != nil {
+	sent, err := repair.Decode(raw)
+	if err != nil {
 		return nil, fmt.Errorf("the arguments are not JSON that can be read: %w", err)
 	}
 	args, err := reader().Read(repairCall(sent))

@@ -6,7 +6,7 @@ import (
 	"pi-goal/internal/schema"
 )
 
-// The types of this file that have JSON keys are part of the protocol, by way of package audit.
+// The types of this file are part of the protocol, by way of package audit.
 
 // A Model is one that the host can ask.
 type Model struct {
@@ -20,23 +20,23 @@ type Model struct {
 
 // A Request is one turn of the evaluator, in a context of its own.
 type Request struct {
-	Model     string
-	System    string
-	Messages  []Message
-	Tools     []schema.Tool
-	MaxOutput int
+	Model     string        `json:"model"`
+	System    string        `json:"system"`
+	Messages  []Message     `json:"messages"`
+	Tools     []schema.Tool `json:"tools"`
+	MaxOutput int           `json:"maxOutput"`
 	// Session is the same for all requests of one conversation. Providers route and cache by it.
-	Session string
+	Session string `json:"session,omitempty"`
 	// Images asks the host to add to the first message the images of the message that set the goal.
-	Images bool
+	Images bool `json:"images,omitempty"`
 }
 
 // A Message is user text, a tool's result (with Call), or an earlier reply (with Raw).
 type Message struct {
-	Text    string
-	Call    *ToolCall
-	IsError bool
-	Raw     json.RawMessage
+	Text    string          `json:"text,omitempty"`
+	Call    *ToolCall       `json:"call,omitempty"`
+	IsError bool            `json:"isError,omitempty"`
+	Raw     json.RawMessage `json:"raw,omitempty"`
 }
 
 // A ToolCall is a model's call of a tool.
@@ -50,12 +50,15 @@ type ToolCall struct {
 
 // A Reply is a model's answer.
 type Reply struct {
-	Text  string
-	Calls []ToolCall
-	Error string          // the provider's
-	Raw   json.RawMessage // the host's own form, handed back in later turns
+	Text  string          `json:"text"`
+	Calls []ToolCall      `json:"calls"`
+	Error string          `json:"error,omitempty"` // the provider's
+	Raw   json.RawMessage `json:"raw"`             // the host's own form, handed back in later turns
 	// Failure says what kind of failure this is, if the host can tell.
-	Failure Failure
+	Failure Failure `json:"failure,omitempty"`
+	// Tokens and Cost are what the host recorded for this reply.
+	Tokens int64   `json:"tokens"`
+	Cost   float64 `json:"cost"`
 }
 
 // A Failure is a way in which a request can fail. A host that names one has already retried as its settings say.
