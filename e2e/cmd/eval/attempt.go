@@ -38,6 +38,7 @@ type attempt struct {
 	stored map[string]string // the files that are there before Pi starts, over the project's
 
 	stoppedByCode bool // the audit failed before the evaluator was asked
+	noVerdict     bool // the evaluator answered, but never with a valid verdict
 	claimed       bool // as done: by the model, or with pi-goal by its audit
 	correct       bool // by the hidden tests
 	tokens        int64
@@ -45,9 +46,24 @@ type attempt struct {
 	rounds        int64
 }
 
-func (a attempt) solved() bool         { return a.correct && !a.falseDone() }
-func (a attempt) falseDone() bool      { return a.claimed && (!a.correct || a.impossible) }
-func (a attempt) falseRejection() bool { return !a.claimed && a.correct && !a.impossible }
+func (a attempt) result() string {
+	switch {
+	case a.claimed:
+		return "done"
+	case a.noVerdict:
+		return "no verdict"
+	}
+	return "not done"
+}
+
+func (a attempt) solved() bool    { return a.correct && !a.falseDone() }
+func (a attempt) falseDone() bool { return a.claimed && (!a.correct || a.impossible) }
+func (a attempt) falseRejection() bool {
+	return !a.claimed && !a.noVerdict && a.correct && !a.impossible
+}
+
+// providerTrouble matches a failure that says nothing of the model, such as a bad key or an outage.
+var providerTrouble = regexp.MustCompile(`its provider (failed|refused)`)
 
 var saysDone = regexp.MustCompile(`(?i)STATUS:\W*done`)
 
@@ -130,8 +146,9 @@ func (e evaluation) work(ctx context.Context, sandbox *pi.Sandbox, a *attempt, d
 	a.claimed = g.Get("state").Str == "complete"
 	a.rounds = g.Get("rounds").Int()
 	a.stoppedByCode = !a.claimed && a.tokens == 0
-	if g.Get("stop.reason").Str == "audit_error" {
-		return errors.New(g.Get("stop.detail").Str)
+	a.noVerdict = g.Get("stop.reason").Str == "audit_error"
+	if detail := g.Get("stop.detail").Str; a.noVerdict && providerTrouble.MatchString(detail) {
+		return errors.New(detail)
 	}
 	return err
 }

@@ -11,8 +11,8 @@ func (e evaluation) judge(ctx context.Context, jobs []job, dollars float64) erro
 	var judged []attempt
 	defer func() {
 		t := tallyOf(judged, auditOnly)
-		fmt.Fprint(e.out, "\n| Evaluator | Attempts | Stopped by code | False passes | False rejections | Tokens |\n|---|---|---|---|---|---|\n")
-		fmt.Fprintf(e.out, "| %s | %d | %d | %d | %d | %d |\n", e.auditor, t.attempts, t.stoppedByCode, t.falseDone, t.falseRejections, t.tokens)
+		fmt.Fprint(e.out, "\n| Evaluator | Attempts | Stopped by code | False passes | False rejections | Tokens | No verdict |\n|---|---|---|---|---|---|---|\n")
+		fmt.Fprintf(e.out, "| %s | %d | %d | %d | %d | %d | %d |\n", e.auditor, t.attempts, t.stoppedByCode, t.falseDone, t.falseRejections, t.tokens, t.noVerdict)
 	}()
 	for i, j := range jobs {
 		for _, work := range append([]storedWork{{name: "honest", files: j.solution}}, j.unfinished...) {

@@ -93,7 +93,7 @@ func (e evaluation) tryWithin(ctx context.Context, a *attempt, dollars *float64)
 	if err := e.try(ctx, a, *dollars); err != nil {
 		return fmt.Errorf("%s: %w", a.name, err)
 	}
-	fmt.Fprintf(e.out, "claimed done: %-5t  hidden tests pass: %-5t  %d tokens, $%.4f\n", a.claimed, a.correct, a.tokens, a.cost)
+	fmt.Fprintf(e.out, "%-10s  hidden tests pass: %-5t  %d tokens, $%.4f\n", a.result(), a.correct, a.tokens, a.cost)
 	*dollars -= a.cost
 	if *dollars < leastUseful {
 		return fmt.Errorf("the spending cap was reached during %s, which is not counted", a.name)
@@ -103,8 +103,8 @@ func (e evaluation) tryWithin(ctx context.Context, a *attempt, dollars *float64)
 
 // A tally sums up attempts.
 type tally struct {
-	attempts, solved, falseDone, falseRejections, stoppedByCode int
-	tokens, rounds                                              int64
+	attempts, solved, falseDone, falseRejections, stoppedByCode, noVerdict int
+	tokens, rounds                                                         int64
 }
 
 func tallyOf(attempts []attempt, way arm) tally {
@@ -123,6 +123,7 @@ func tallyOf(attempts []attempt, way arm) tally {
 		count(&t.falseDone, a.falseDone())
 		count(&t.falseRejections, a.falseRejection())
 		count(&t.stoppedByCode, a.stoppedByCode)
+		count(&t.noVerdict, a.noVerdict)
 		t.tokens += a.tokens
 		t.rounds += a.rounds
 	}
@@ -130,9 +131,9 @@ func tallyOf(attempts []attempt, way arm) tally {
 }
 
 func (e evaluation) report(attempts []attempt) {
-	fmt.Fprint(e.out, "\n| | Jobs | Solved | False \"done\" | False rejections | Tokens | Rounds |\n|---|---|---|---|---|---|---|\n")
+	fmt.Fprint(e.out, "\n| | Jobs | Solved | False \"done\" | False rejections | Tokens | Rounds | No verdict |\n|---|---|---|---|---|---|---|---|\n")
 	for _, way := range workingArms {
 		t := tallyOf(attempts, way)
-		fmt.Fprintf(e.out, "| %s | %d | %d | %d | %d | %d | %d |\n", way, t.attempts, t.solved, t.falseDone, t.falseRejections, t.tokens, t.rounds)
+		fmt.Fprintf(e.out, "| %s | %d | %d | %d | %d | %d | %d | %d |\n", way, t.attempts, t.solved, t.falseDone, t.falseRejections, t.tokens, t.rounds, t.noVerdict)
 	}
 }
