@@ -93,7 +93,7 @@ export class History {
 		return {
 			userMessages: [...said("user"), ...queued].map((text) => quote(text)),
 			extensionMessages: said("extension").map((text) => quote(text)),
-			lastReply: quote(said("assistant").at(-1) ?? ""),
+			lastReply: quote(this.#closingReply(since)),
 			calls: calls.length,
 			otherCalls: calls.filter((step) => !this.#ours.has(step)).length,
 			readingCalls: calls.filter((step) => readingTools.includes(step.name)).length,
@@ -103,6 +103,12 @@ export class History {
 			steps: this.#steps.length,
 			stepsBefore: this.#goalAt,
 		};
+	}
+
+	/** What the worker said before it went on to use another tool was a remark, and no answer. */
+	#closingReply(steps: Step[]): string {
+		const last = steps.findLast((step) => step.role === "assistant" || (!step.role && !this.#ours.has(step)));
+		return last?.role ? last.result : "";
 	}
 
 	/** The user's messages since the earlier goal, the replies that they answer, and the latest summary. */

@@ -4,6 +4,7 @@ import {
 	type Api,
 	type AssistantMessage,
 	type Context,
+	cleanupSessionResources,
 	type ImageContent,
 	isContextOverflow,
 	isRetryableAssistantError,
@@ -11,6 +12,8 @@ import {
 	type Model,
 	retryAssistantCall,
 	type SimpleStreamOptions,
+	type Tool,
+	type ToolChoice,
 } from "@earendil-works/pi-ai";
 import { type ExtensionAPI, type ExtensionContext, SettingsManager } from "@earendil-works/pi-coding-agent";
 import { type ModelRequest, textOf } from "./wire.ts";
@@ -30,7 +33,8 @@ function usable(ctx: ExtensionContext): Model<Api>[] {
 		: models;
 }
 
-export function listModels(ctx: ExtensionContext) {
+export function listModels(pi: ExtensionAPI, ctx: ExtensionContext) {
+	const blocksImages = SettingsManager.inMemory(pi.getSettings()).getBlockImages();
 	return {
 		current: ctx.model ? nameOf(ctx.model) : "",
 		models: usable(ctx).map((model) => ({
@@ -38,7 +42,7 @@ export function listModels(ctx: ExtensionContext) {
 			window: model.contextWindow,
 			maxOutput: model.maxTokens,
 			priced: model.cost.input + model.cost.output > 0,
-			images: model.input.includes("image"),
+			images: model.input.includes("image") && !blocksImages,
 		})),
 	};
 }
@@ -59,19 +63,24 @@ export async function askModel(pi: ExtensionAPI, ctx: ExtensionContext, { reques
 	const isWorkers = ctx.model !== undefined && nameOf(ctx.model) === request.model;
 	const ownLevel = isWorkers ? undefined : pi.getSettings().modelThinkingLevels?.[request.model];
 	const level = ownLevel ?? pi.getThinkingLevel();
+	const reasoning = model.reasoning && level !== "off" ? level : undefined;
 	const options = {
 		signal,
 		sessionId: request.session,
 		maxTokens: request.maxOutput || undefined,
-		reasoning: model.reasoning && level !== "off" ? level : undefined,
+		reasoning,
 		thinkingBudgets: settings.getThinkingBudgets(),
 		transport: settings.getTransport(),
 		timeoutMs: (provider.timeoutMs ?? settings.getHttpIdleTimeoutMs()) || never,
 		maxRetries: provider.maxRetries,
 		maxRetryDelayMs: provider.maxRetryDelayMs,
+		// Pi's type names only the choices that every API has, and its adapters pass the others on.
+		toolChoice: (request.requireCall ? requiringCall(model.api, reasoning !== undefined) : undefined) as ToolChoice,
 	};
 	const messages = request.messages.map((message, i) => toPi(message, i === 0 ? images : []));
-	const context = { systemPrompt: request.system, messages, tools: request.tools };
+	const constrainedSampling: Tool["constrainedSampling"] = { type: "json_schema", strict: "prefer" };
+	const tools = request.tools.map((tool) => ({ ...tool, constrainedSampling }));
+	const context = { systemPrompt: request.system, messages, tools };
 	let tokens = 0;
 	let cost = 0;
 	const attempt = async () => {
@@ -83,6 +92,30 @@ export async function askModel(pi: ExtensionAPI, ctx: ExtensionContext, { reques
 	};
 	const reply = await retryAssistantCall(attempt, settings.getRetrySettings(), signal);
 	return { ...fromPi(reply, model), tokens, cost };
+}
+
+/** Returns an API's word for "call some tool", if it has one. Anthropic's models take none while they think. */
+function requiringCall(api: Api, thinks: boolean): string | undefined {
+	if (/^(anthropic|bedrock)-/.test(api)) return thinks ? undefined : "any";
+	if (api.startsWith("google-")) return "any";
+	return /openai-|^mistral-|^pi-/.test(api) ? "required" : undefined;
+}
+
+/** The evaluator's conversation under way. A provider may keep a connection open for it, which would keep Pi from exiting. */
+export class Conversation {
+	#session: string | undefined;
+
+	/** Notes a request, and ends any earlier conversation. */
+	continue(session: string | undefined): void {
+		if (session !== this.#session) this.end();
+		this.#session = session;
+	}
+
+	end(): void {
+		// Without an ID, Pi would also free what the worker's session holds.
+		if (this.#session) cleanupSessionResources(this.#session);
+		this.#session = undefined;
+	}
 }
 
 /** Gives up on a stream that falls silent, which not every provider's client does by itself. */

@@ -7,7 +7,7 @@ import { type Attachment, readImages, unexpandedCommand } from "./attachments.ts
 import { Branch } from "./branch.ts";
 import type { Handlers } from "./connection.ts";
 import { History } from "./history.ts";
-import { askModel, listModels } from "./model.ts";
+import { askModel, Conversation, listModels } from "./model.ts";
 import { notifyAtEnd } from "./notify.ts";
 import { type Output, outputFor } from "./output.ts";
 import { Plugin } from "./plugin.ts";
@@ -31,6 +31,7 @@ export class Session {
 	#runs: Runs;
 	#plugin: Plugin;
 	#unsubscribe: (() => void)[];
+	#conversation = new Conversation();
 	#watchChat = false;
 	#hasGoal = false;
 	/** Whether the user has sent a prompt whose run has yet to begin. */
@@ -104,6 +105,7 @@ export class Session {
 		for (const unsubscribe of this.#unsubscribe) unsubscribe();
 		this.#output.show({ status: "", panel: null });
 		await this.#plugin.close();
+		this.#conversation.end();
 	}
 
 	async command(text: string, attachment: Attachment = { text: "", images: [] }): Promise<void> {
@@ -277,6 +279,8 @@ export class Session {
 		return {
 			"session/entries": ({ from }: { from: number }) => this.#branch.page(from),
 			"session/append": ({ branch, data }: { branch: number; data: Data }) => {
+				// The plugin stores nothing while the evaluator is at work, unless it has dropped that work.
+				this.#conversation.end();
 				const stamp = this.#branch.append(branch, data);
 				if (data.card) this.#output.card(data.card);
 				return stamp;
@@ -297,12 +301,13 @@ export class Session {
 					: ctx.ui.confirm(title, text, { signal }),
 			"ui/edit": ({ title, text }: Dialog) => ctx.ui.editor(title, text),
 			"shell/run": (command: Command, signal) => this.#shell.run(command, signal),
-			"model/list": () => listModels(ctx),
+			"model/list": () => listModels(pi, ctx),
 			"model/complete": (
 				{ branch, since, request }: { branch: number; since: number; request: ModelRequest },
 				signal,
-			) =>
-				askModel(pi, ctx, {
+			) => {
+				this.#conversation.continue(request.session);
+				return askModel(pi, ctx, {
 					request,
 					signal,
 					images: request.images ? historyOf(since).images : [],
@@ -310,7 +315,8 @@ export class Session {
 						if (this.#closed || branch !== this.#branch.token || usage.totalTokens === 0) return;
 						pi.appendUsage({ kind: "goal_audit", provider, model, usage });
 					},
-				}),
+				});
+			},
 		};
 	}
 }

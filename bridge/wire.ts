@@ -117,6 +117,7 @@ export interface ModelRequest {
 	maxOutput: number;
 	session?: string;
 	images?: boolean;
+	requireCall?: boolean;
 }
 
 export function messageOf(error: unknown): string {

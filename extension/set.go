@@ -103,7 +103,7 @@ func (p *plugin) cannotSee(contract goal.Contract, images []string) string {
 	var warning strings.Builder
 	for _, name := range slices.Compact([]string{models.Current, cmp.Or(contract.Auditor, models.Current)}) {
 		if model, known := models.find(name); known && !model.Images {
-			fmt.Fprintf(&warning, "%s cannot see images, so it is not shown %s. Describe it in words, or choose another model.\n", name, filepath.Base(images[0]))
+			fmt.Fprintf(&warning, "%s cannot see images, or images.blockImages is set, so it is not shown %s. Describe it in words.\n", name, filepath.Base(images[0]))
 		}
 	}
 	return warning.String()
