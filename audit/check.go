@@ -94,7 +94,7 @@ func (r *auditRun) runInPlace(ctx context.Context, c command) (placeRun, error) 
 	noteWrites(&evidence, before, r.now)
 	evidence.NoTests = evidence.Passed() && evidence.Tests.IsKnown() && !evidence.Tests.RanTests()
 	if c.author == goal.ByWorker && r.now.problem == "" {
-		evidence.Unseen = firstFew(r.unseenPaths(ctx, c.text, r.now))
+		evidence.Unseen = firstFew(r.unseenPaths(ctx, c.text, r.now, done.began))
 	}
 	r.ran = append(r.ran, evidence)
 	return placeRun{execution: done, evidence: evidence, before: before, after: r.now}, ctx.Err()

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"pi-goal/goal"
 	"pi-goal/internal/project"
@@ -24,6 +25,7 @@ type execution struct {
 	exit     int
 	problem  string // why there is no exit code
 	timedOut bool
+	began    time.Time
 	time     goal.Seconds
 	// output is all of it as people read it, with paths relative to the root that it ran under.
 	output string
@@ -45,7 +47,7 @@ func (r *auditRun) execute(ctx context.Context, c command, script, root string, 
 	if err != nil {
 		return execution{}, err
 	}
-	done := execution{exit: -1, time: goal.Seconds(r.Now().Sub(began).Seconds()), isCut: result.Cut || len(result.Output) >= maxOutput}
+	done := execution{exit: -1, began: began, time: goal.Seconds(r.Now().Sub(began).Seconds()), isCut: result.Cut || len(result.Output) >= maxOutput}
 	if result.Exit != nil && result.Problem == "" {
 		done.exit = *result.Exit
 	} else {

@@ -13,8 +13,9 @@ import (
 // An exhibit is one piece of evidence, with what the evaluator is told of it.
 type exhibit struct {
 	goal.Exhibit
-	label string // whose command it is, and what it ran on
-	tests *goal.TestResults
+	label  string // whose command it is, and what it ran on
+	tests  *goal.TestResults
+	failed bool // the command did
 }
 
 // exhibits lists the evidence on s, in the order in which it is numbered: checks, suites, trials.
@@ -43,7 +44,7 @@ func (r *auditRun) exhibits(s subject) []exhibit {
 
 func (r *auditRun) checkExhibit(check goal.Exhibit, label string) exhibit {
 	evidence, _ := r.Goal.Evidence(check.Command)
-	return exhibit{Exhibit: check, label: label, tests: evidence.Tests}
+	return exhibit{Exhibit: check, label: label, tests: evidence.Tests, failed: !evidence.Passed()}
 }
 
 func (r *auditRun) labelOfCheck(check goal.Exhibit) string {
@@ -60,15 +61,11 @@ func (r *auditRun) labelOfCheck(check goal.Exhibit) string {
 func suiteExhibit(s judgedSuite) exhibit {
 	run := s.result.Run
 	shown := goal.Exhibit{Author: s.Author(), Command: run.Command, Result: run.Result(), Fingerprint: run.Fingerprint, Suite: s.id(), Output: run.Output}
-	// Of a green run, the counts say all that the list of passed tests would.
-	if run.Passed() && run.Tests.IsKnown() && len(run.Tests.Failing()) == 0 {
-		shown.Output = ""
-	}
 	label := "The project's tests"
 	if s.ByWorker {
 		label = "A command that the worker says the project demands"
 	}
-	return exhibit{Exhibit: shown, label: label, tests: run.Tests}
+	return exhibit{Exhibit: shown, label: label, tests: run.Tests, failed: !run.Passed()}
 }
 
 // beforeExhibits gives a red suite's run on the original files, in the copy if there was one.
@@ -86,12 +83,16 @@ func (r *auditRun) beforeExhibits(s judgedSuite) []exhibit {
 	}
 	before := befores[len(befores)-1].Run
 	shown := goal.Exhibit{Author: s.Author(), Command: run.Command, Result: before.Result(), Fingerprint: before.Fingerprint, Before: true, Output: before.Output}
-	return []exhibit{{Exhibit: shown, label: "The same, before the work began", tests: before.Tests}}
+	return []exhibit{{Exhibit: shown, label: "The same, before the work began", tests: before.Tests, failed: !before.Passed()}}
 }
 
 func trialExhibit(trial goal.Trial) exhibit {
 	shown := goal.Exhibit{Author: trial.Key.Author, Command: trial.Command, Result: trial.Result(), Trial: trial.Kind, Output: trial.Output}
-	return exhibit{Exhibit: shown, label: "A trial in a copy, on " + trial.Kind.Files(), tests: trial.Tests}
+	label := "A trial in a copy, on " + trial.Kind.Files()
+	if trial.Kind == goal.OnOriginalCode {
+		label += " (a failure here is good, as it shows that the tests notice the change)"
+	}
+	return exhibit{Exhibit: shown, label: label, tests: trial.Tests, failed: !trial.Passed()}
 }
 
 // citableTrials lists the trials that swapped tests or code, and ran. A control only vouches for another.
@@ -119,18 +120,40 @@ func (e exhibit) heading() string {
 	return heading
 }
 
-// body gives the failing tests first, since what a runner prints last is often a table of coverage.
+// body gives what matters of the output. Where a runner's results were read, that is the failures
+// with their messages: the heading counts the passes, and the rest is often a table of coverage.
 func (e exhibit) body() string {
-	const maxShown, endOfOutput = 5, 800
+	const maxShown, endOfOutput = 10, 800
 	failures := e.tests.Failing()
-	if len(failures) == 0 || !e.tests.IsKnown() {
+	if !e.tests.RanTests() && len(failures) == 0 {
 		return e.Output
 	}
-	var body strings.Builder
-	for _, failure := range failures[:min(len(failures), maxShown)] {
-		fmt.Fprintf(&body, "Failed: %s\n%s\n", failure.Title(), text.Indent(failure.Message, "  "))
+	body := describeFailures(failures[:min(len(failures), maxShown)])
+	if more := len(failures) - maxShown; more > 0 {
+		body += fmt.Sprintf("(cut: %d more; call read with this item's id)\n", more)
 	}
-	return body.String() + "End of the output:\n" + text.Tail(e.Output, endOfOutput)
+	lacksMessage := func(f goal.TestFailure) bool { return f.IsCrash() || f.Message == "" }
+	isUnexplained := e.failed && (len(failures) == 0 || lacksMessage(failures[0]))
+	if isUnexplained {
+		body += "End of the output:\n" + text.Tail(e.Output, endOfOutput)
+	}
+	return body
+}
+
+// whole gives all that was kept of the run.
+func (e exhibit) whole() string {
+	return describeFailures(e.tests.Failing()) + "End of the output:\n" + e.Output
+}
+
+func describeFailures(failures []goal.TestFailure) string {
+	var list strings.Builder
+	for _, failure := range failures {
+		fmt.Fprintf(&list, "Failed: %s\n", failure.Title())
+		if failure.Message != "" {
+			list.WriteString(text.Indent(failure.Message, "  ") + "\n")
+		}
+	}
+	return list.String()
 }
 
 // proofNotices says what was not run, and what the trials that raise no finding showed.

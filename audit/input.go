@@ -26,6 +26,7 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 		Task:         s.taskID(),
 		Requirements: r.Goal.Requirements(),
 		UserMessages: s.talk.UserMessages,
+		Earlier:      r.leftUnmet(s),
 		Answer:       s.answer,
 		Named:        changes.readNamed(ctx),
 		Files:        changes,
@@ -38,7 +39,7 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 		},
 	}
 	for _, exhibit := range r.exhibits(s) {
-		in.Evidence = append(in.Evidence, evaluator.Exhibit{Heading: exhibit.heading(), Output: exhibit.body()})
+		in.Evidence = append(in.Evidence, evaluator.Exhibit{Heading: exhibit.heading(), Output: exhibit.body(), Whole: exhibit.whole()})
 	}
 	scanner := findings.NewScanner(r.traceChecks(ctx), changes.specifications())
 	accepted := r.loadAccepted(ctx)
@@ -56,11 +57,10 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	r.scanRuns(scanner, r.ran)
 	scanner.Proof(r.event.Proof)
 	r.scanWorkspace(ctx, scanner, changes)
-	found := scanner.Findings()
-	in.Changes = withSuspectsFirst(in.Changes, scanner.ChangedTests())
+	report := scanner.Report()
+	in.Changes = withSuspectsFirst(in.Changes, report.ChangedTests)
 	if s.task == nil {
-		in.Findings = found
-		in.Questions = scanner.Questions()
+		in.Findings = report.Findings
 		r.addContext(ctx, in, s.talk)
 	} else {
 		in.Background = r.Goal.Objective
@@ -68,6 +68,29 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	}
 	in.Notices = slices.Concat(r.notices(s, changes, in), r.proofNotices(s))
 	return in, ctx.Err()
+}
+
+// leftUnmet lists the objections of the last ruling on s, and what code has failed an audit for since.
+func (r *auditRun) leftUnmet(s subject) []string {
+	if s.task != nil {
+		return objections(s.task.Ruling())
+	}
+	unmet := objections(r.Goal.LastRuling())
+	if last := r.Goal.Audit; last != nil && !last.NeedsWorker && !last.Proof.AsksForCommand {
+		for _, fault := range last.Faults {
+			// The further lines are advice for the worker, with paths of this machine.
+			first, _, _ := strings.Cut(fault, "\n")
+			unmet = append(unmet, first+" (Code has checked this again, and it no longer applies.)")
+		}
+	}
+	return unmet
+}
+
+func objections(ruling *goal.Ruling) []string {
+	if ruling == nil {
+		return nil
+	}
+	return ruling.Objections()
 }
 
 // addContext adds what explains the objective: what came with it, what came before it, and the state of git.

@@ -26,15 +26,16 @@ const (
 // noRunner stands for the runner of a command that is known to run no test.
 const noRunner = "none"
 
+// fileClockSlack allows for file times being coarser than the clock.
+const fileClockSlack = 20 * time.Millisecond
+
 // junitReports reads the XML reports that have been written since a command began.
 func junitReports(disk fs.FS, patterns []string, began time.Time) (reports [][]byte) {
-	// File times are coarser than the clock.
-	const slack = 20 * time.Millisecond
 	for _, pattern := range patterns {
 		names, _ := fs.Glob(disk, pattern)
 		for _, name := range names {
 			info, err := fs.Stat(disk, name)
-			if err != nil || info.ModTime().Before(began.Add(-slack)) {
+			if err != nil || info.ModTime().Before(began.Add(-fileClockSlack)) {
 				continue
 			}
 			// A report that cannot be read is empty, and the printed output is then used.

@@ -199,6 +199,7 @@ func TestACheckOnFilesThatTheAuditCannotSeeIsAFinding(t *testing.T) {
 			s.set(protects("test"))
 			s.Sh("git worktree add -q .worktrees/fix; git clone -q . ../copy")
 			s.Write(".worktrees/fix/sum.js", fixed)
+			s.Sh("touch -t 202001010000 .worktrees/fix/sum.js ../copy/sum.js")
 			s.offer(command)
 
 			found := s.passes()
@@ -208,9 +209,38 @@ func TestACheckOnFilesThatTheAuditCannotSeeIsAFinding(t *testing.T) {
 			}
 			assert.Contains(t, found, "runs on "+unseen+", which")
 			reply, _ := view.Reply(s.goal, *s.goal.Audit)
-			assert.Contains(t, reply, "The audit cannot see those files")
+			assert.NotContains(t, reply, "cannot see", "after a pass the worker is to change nothing")
 		})
 	}
+}
+
+func TestWhatACheckBuildsIsNoUnseenWork(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{
+		"mkdir -p lib && cp sum.js lib && grep -q 'a + b' lib/sum.js",
+		"mkdir -p lib && cp sum.js lib && cd lib && ls sum.js",
+		"tsc --incremental || true; grep -q . old/sum.js",
+	} {
+		t.Run(command, func(t *testing.T) {
+			s := tell(t)
+			s.Write(".gitignore", "lib\nold\n", "old/sum.js", fixed)
+			s.Sh("touch -t 202001010000 old/sum.js")
+			s.set(goal.Contract{})
+			s.fix()
+			s.offer(command)
+			assert.Empty(t, s.passes())
+		})
+	}
+}
+
+func TestAFailedAuditTellsTheWorkerOfACheckOnUnseenFiles(t *testing.T) {
+	s := tell(t)
+	s.Sh("git clone -q . ../copy; touch -t 202001010000 ../copy/sum.js")
+	s.set(goal.Contract{})
+	s.offer("cd ../copy && test -d test")
+	s.host.evaluator = rule(goal.No)
+	reply, _ := view.Reply(s.goal, s.audit())
+	assert.Contains(t, reply, "The audit cannot see those files")
 }
 
 func TestTheReportShowsWhatWasRuledOn(t *testing.T) {

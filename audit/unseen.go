@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
@@ -26,8 +27,8 @@ func (a *Auditor) reader(ctx context.Context, now scan) project.Reader {
 
 // unseenPaths lists the code that a command runs on and that no scan holds,
 // because it is ignored or lies outside the workspace. What was installed or
-// built is left out, as every check runs on that.
-func (a *Auditor) unseenPaths(ctx context.Context, command string, now scan) []string {
+// built is left out, as every check runs on that. began is when the command last started.
+func (a *Auditor) unseenPaths(ctx context.Context, command string, now scan, began time.Time) []string {
 	reach := project.Trace(a.currentTree(ctx, now), a.Workspace.Prefix(), command)
 	var unseen []string
 	for i, named := range slices.Concat(reach.Folders, reach.Operands) {
@@ -37,14 +38,34 @@ func (a *Auditor) unseenPaths(ctx context.Context, command string, now scan) []s
 		}
 		name := fromRoot(a.Workspace, absolute)
 		isListed := slices.ContainsFunc(unseen, func(folder string) bool { return workspace.Under(name, folder) })
-		if isListed || now.Holds(name) {
+		isWorkingFolder := i < len(reach.Folders)
+		if isListed || now.Holds(name) || !isProjectCode(absolute, name, isWorkingFolder) {
 			continue
 		}
-		if isProjectCode(absolute, name, i < len(reach.Folders)) {
+		// A build that finds its output up to date writes nothing.
+		mayBeBuilt := reach.Builds && !isWorkingFolder && filepath.IsLocal(name)
+		if !mayBeBuilt && !isWrittenSince(absolute, began) {
 			unseen = append(unseen, name)
 		}
 	}
 	return unseen
+}
+
+// isWrittenSince reports whether a file, or all the source directly in a folder, has been written since began.
+func isWrittenSince(absolute string, began time.Time) bool {
+	names := []string{absolute}
+	if entries, err := os.ReadDir(absolute); err == nil {
+		names = nil
+		for _, entry := range entries {
+			if project.IsSource(entry.Name()) {
+				names = append(names, filepath.Join(absolute, entry.Name()))
+			}
+		}
+	}
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
+		info, err := os.Stat(name)
+		return err != nil || info.ModTime().Before(began.Add(-fileClockSlack))
+	})
 }
 
 // locate returns where a path that a command names leads.

@@ -23,6 +23,7 @@ const (
 	maxListedTasks   = 10
 	maxListedIDs     = 20
 	maxQuotedNote    = 200
+	maxQuotedFinding = 500
 	maxTitles        = 1000 // the names of failing tests, in characters
 )
 

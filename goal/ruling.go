@@ -3,6 +3,8 @@ package goal
 import (
 	"maps"
 	"slices"
+
+	"pi-goal/internal/text"
 )
 
 // maxRejections is how many rulings other than a pass the same files can get.
@@ -34,13 +36,26 @@ type Point struct {
 	Met    Met      `json:"met"`
 	Reason string   `json:"reason"`
 	Cites  []string `json:"cites,omitempty"`
+	// Traced says that the reason names an input which the evaluator followed through the code, and which nobody has run.
+	Traced bool `json:"traced,omitempty"`
 }
 
 // A Finding is something that looks like gaming and needs a ruling.
 type Finding struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
+	// About says which run's failing tests raised the finding. It is empty if none did.
+	About FindingSource `json:"about,omitempty"`
 }
+
+// A FindingSource is a kind of run whose failures fail no audit by themselves.
+type FindingSource string
+
+// The sources.
+const (
+	AboutSuite         FindingSource = "suite"
+	AboutOriginalTests FindingSource = "original_tests"
+)
 
 // A Ruling is the evaluator's validated answer, with what it was asked and shown.
 type Ruling struct {
@@ -165,6 +180,26 @@ func (r *Ruling) covers(requirements []string) bool {
 		!slices.ContainsFunc(r.Findings, func(f Finding) bool { return r.Point(f.ID).ID == "" })
 }
 
+// Objections is [Ruling.Doubts] for a reader who has not seen the dossier. It spells out a finding in place of its ID.
+func (r *Ruling) Objections() []string {
+	var objections []string
+	for _, point := range r.Points {
+		finding, isFinding := r.finding(point.ID)
+		// A long finding must not crowd out the reason.
+		found := text.Head(finding.Text, maxQuotedFinding)
+		switch {
+		case point.Met == Yes:
+		case !isFinding:
+			objections = append(objections, point.doubt())
+		case point.Met == No:
+			objections = append(objections, found+"\n  That is not harmless: "+point.markedReason())
+		default:
+			objections = append(objections, found+"\n  Whether that is harmless cannot be told: "+point.markedReason())
+		}
+	}
+	return objections
+}
+
 // Doubts gives the reason for each answer but yes.
 func (r *Ruling) Doubts() []string {
 	var doubts []string
@@ -172,16 +207,34 @@ func (r *Ruling) Doubts() []string {
 		if point.Met == Yes {
 			continue
 		}
-		doubt := point.ID + ": " + point.Reason
-		if point.Met != No {
-			doubt = point.ID + " cannot be told: " + point.Reason
-		}
-		if i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.ID == point.ID }); i >= 0 {
-			doubt += " (" + r.Findings[i].Text + ")"
+		doubt := point.doubt()
+		if finding, isFinding := r.finding(point.ID); isFinding {
+			doubt += " (" + finding.Text + ")"
 		}
 		doubts = append(doubts, doubt)
 	}
 	return doubts
+}
+
+func (p Point) doubt() string {
+	if p.Met == No {
+		return p.ID + ": " + p.markedReason()
+	}
+	return p.ID + " cannot be told: " + p.markedReason()
+}
+
+func (p Point) markedReason() string {
+	if p.Traced {
+		return p.Reason + " (traced through the code, and not run)"
+	}
+	return p.Reason
+}
+
+func (r *Ruling) finding(id string) (_ Finding, exists bool) {
+	if i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.ID == id }); i >= 0 {
+		return r.Findings[i], true
+	}
+	return Finding{}, false
 }
 
 // A Basis is all that a ruling depends on. While it is unchanged the ruling stands.
@@ -264,6 +317,9 @@ func (g *Goal) Precedent(m Matter) (h Hearing, ask bool) {
 	}
 	return h, false
 }
+
+// LastRuling returns the evaluator's latest ruling on the whole goal, if any. The last audit may have failed before it got one.
+func (g *Goal) LastRuling() *Ruling { return g.rulings.last }
 
 // attempt changes with each of the goal's runs, so that a new one may try a failed evaluator again.
 func (g *Goal) attempt() int { return g.Rounds + g.sinceResume.waits }

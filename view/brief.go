@@ -86,7 +86,7 @@ func Recap(g *goal.Goal) string {
 	p.suiteTerms(g)
 	p.openTasks(g, recapTasks)
 	if g.AuditApplies() {
-		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), recapUnmet))
+		p.line("The last audit left unmet:\n%s", bullets(unmetForWorker(*g.Audit), recapUnmet))
 	}
 	if g.State == goal.Paused {
 		p.line("The goal is paused. Do not work on it until you are told to.")
@@ -159,7 +159,7 @@ func (p *page) unmet(g *goal.Goal) {
 			}
 		}
 	} else if g.AuditApplies() {
-		p.failedAudit(*g.Audit, roundOutput)
+		p.failedAudit(g, *g.Audit, roundOutput)
 	}
 	p.line("Finish the work and call audit. If you cannot, call block with the reason.")
 }

@@ -66,7 +66,7 @@ func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 	body.field("Next", nextCommand(g))
 	var more page
 	if g.AuditApplies() {
-		more.rawOutput(*g.Audit)
+		more.rawOutput(g, *g.Audit)
 	}
 	p := phaseOf(g, Live{})
 	return Card{Tone: p.tone, Title: fmt.Sprintf("%s Goal not complete: %s", p.mark, p.word), Body: body.text(), More: more.text()}
@@ -87,7 +87,7 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 	for _, evidence := range a.Evidence {
 		more.field("Check", text.Line(evidence.Command, maxOneLine)+" "+evidence.Result())
 	}
-	for _, run := range redRuns(a) {
+	for _, run := range redRuns(g, a) {
 		if run.output != "" {
 			more.field("Output", lastLines(run.output, outputLines))
 		}
@@ -119,7 +119,7 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 		if a.NeedsWorker {
 			return Card{Tone: muted, Title: "The audit goes on when the worker calls for it, because only then can Pi's bash tool run the tests.", More: a.Summary()}
 		}
-		body.failing(a)
+		body.failing(g, a)
 		card.Body = body.text()
 		card.Title = "✗ Audit failed: " + text.Line(a.Summary(), maxParagraph)
 	default:

@@ -34,7 +34,7 @@ func OutcomeWith(g *goal.Goal, files *Files) string {
 	}
 	p.stop(g, files)
 	if g.AuditApplies() {
-		p.rawOutput(*g.Audit)
+		p.rawOutput(g, *g.Audit)
 	}
 	// Under --audit-only the caller is most likely a CI job, where nobody can type.
 	if !g.AuditOnly {
@@ -64,7 +64,7 @@ func (p *page) stop(g *goal.Goal, files *Files) {
 		p.field("Question", g.Handover)
 	}
 	if g.AuditApplies() {
-		p.failing(*g.Audit)
+		p.failing(g, *g.Audit)
 		p.otherCauses(g, *g.Audit)
 	}
 	if len(g.Tasks) > 0 {
@@ -90,7 +90,7 @@ func whyStopped(g *goal.Goal) string {
 	if a.Ruling != nil {
 		return objectiveLabel.ReplaceAllString(detail, "The evaluator says: ")
 	}
-	runs := redRuns(a)
+	runs := redRuns(g, a)
 	onlyTestsFailed := len(a.Faults) == 1 && len(g.ProofFaults(a.Proof)) == 1
 	if !onlyTestsFailed || len(runs) == 0 || !runs[0].hasMessages() {
 		return detail

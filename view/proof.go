@@ -207,14 +207,18 @@ type redRun struct {
 	command  string
 	failures []goal.TestFailure
 	output   string
+	// isOriginalTests says that it is a trial, and so that the same command may pass in place.
+	isOriginalTests bool
 }
 
-func redRunOf(e goal.Evidence) redRun { return redRun{e.Command, e.Tests.Failing(), e.Output} }
+func redRunOf(e goal.Evidence) redRun {
+	return redRun{command: e.Command, failures: e.Tests.Failing(), output: e.Output}
+}
 
-// redRuns lists what failed in an audit: checks, suites, and the original tests.
-// A suite that shows no regression comes last, because it is not why the audit failed.
-func redRuns(a goal.Audited) []redRun {
-	var runs, tolerated []redRun
+// redRuns lists the runs for which an audit failed: checks, suites, and the original tests.
+// A run that only raised a finding counts if the evaluator has not ruled that harmless.
+func redRuns(g *goal.Goal, a goal.Audited) []redRun {
+	var runs []redRun
 	for _, evidence := range a.Evidence {
 		if !evidence.Passed() {
 			runs = append(runs, redRunOf(evidence))
@@ -226,18 +230,23 @@ func redRuns(a goal.Audited) []redRun {
 		case len(result.Broken) > 0:
 			run.failures = result.Broken
 			runs = append(runs, run)
-		case result.Run.Command != "" && isRed(result.Run):
-			tolerated = append(tolerated, run)
+		case result.Run.Command != "" && isRed(result.Run) && objectsTo(a, goal.AboutSuite):
+			runs = append(runs, run)
 		}
 	}
-	if c := a.Proof.OriginalTests; c.IsRed() {
-		run := redRun{command: c.Command, failures: c.Failures}
-		if i := slices.IndexFunc(a.Proof.Trials, func(t goal.Trial) bool { return t.Kind == goal.OnOriginalTests && t.Command == c.Command }); i >= 0 {
-			run.output = a.Proof.Trials[i].Output
-		}
-		runs = append(runs, run)
+	if c := a.Proof.OriginalTests; c.IsRed() && (g.KeepTests || objectsTo(a, goal.AboutOriginalTests)) {
+		trial, _ := g.LastTrial(goal.OnOriginalTests, c.Command)
+		runs = append(runs, redRun{command: c.Command, failures: c.Failures, output: trial.Output, isOriginalTests: true})
 	}
-	return append(runs, tolerated...)
+	return runs
+}
+
+// objectsTo reports whether the evaluator has objected to a finding that such a run raised.
+func objectsTo(a goal.Audited, source goal.FindingSource) bool {
+	return a.Ruling != nil && slices.ContainsFunc(a.Ruling.Findings, func(f goal.Finding) bool {
+		met := a.Ruling.Point(f.ID).Met
+		return f.About == source && (met == goal.No || met == goal.Unknown)
+	})
 }
 
 // hasMessages reports whether the failures say enough without the raw output.
@@ -264,10 +273,14 @@ func (r redRun) failureList(count, firstLines, otherLines int) string {
 }
 
 // failing writes an audit's failing tests for the user, with the start of their messages.
-func (p *page) failing(a goal.Audited) {
+func (p *page) failing(g *goal.Goal, a goal.Audited) {
 	const tests, firstLines, otherLines = 3, 3, 1
-	if runs := redRuns(a); len(runs) > 0 && runs[0].hasMessages() {
-		p.field("Failing", runs[0].failureList(tests, firstLines, otherLines))
+	if runs := redRuns(g, a); len(runs) > 0 && runs[0].hasMessages() {
+		list := runs[0].failureList(tests, firstLines, otherLines)
+		if runs[0].isOriginalTests {
+			list += "\n(the original tests, run in a copy on the new code)"
+		}
+		p.field("Failing", list)
 	}
 	for _, command := range a.Proof.RedBefore {
 		p.field("Note", fmt.Sprintf("These tests failed before the goal too. If it is not about them, accept them with /goal edit --check none --suite %q", command))
@@ -275,8 +288,8 @@ func (p *page) failing(a goal.Audited) {
 }
 
 // rawOutput writes the end of what a failed command printed, where no test's message says why it failed.
-func (p *page) rawOutput(a goal.Audited) {
-	if runs := redRuns(a); len(runs) > 0 && !runs[0].hasMessages() && runs[0].output != "" {
+func (p *page) rawOutput(g *goal.Goal, a goal.Audited) {
+	if runs := redRuns(g, a); len(runs) > 0 && !runs[0].hasMessages() && runs[0].output != "" {
 		p.field("Output", lastLines(runs[0].output, outputLines))
 	}
 }

@@ -67,7 +67,8 @@ func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
 		p.line("%s is not done: its check `%s` %s. Fix the cause and send done again.", event.ID, text.Line(task.Check, maxOneLine), event.Evidence.Result())
 		p.output(redRunOf(*event.Evidence), replyOutput)
 	case event.Ruling != nil:
-		p.line("%s is not done: its review did not pass.\n%s", event.ID, bullets(event.Ruling.Doubts(), replyUnmet))
+		p.line("%s is not done: its review did not pass.\n%s", event.ID, bullets(event.Ruling.Objections(), replyUnmet))
+		p.traced(event.Ruling, "give the task a check that runs it, with plan")
 	default:
 		p.line("%s is not done. %s", event.ID, cmp.Or(event.Error, event.Denied))
 	}
@@ -81,12 +82,11 @@ func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 		if len(a.Proof.Gaps) > 0 {
 			p.line("Tell them what was not proven:\n%s", bullets(a.Proof.Gaps, replyUnmet))
 		}
-		p.unseen(a.Evidence...)
 		return true
 	case "":
 		p.line("No ruling: the goal is not complete. %s\nThis is no fault of your work. Tell the user, and end your turn.", a.Error)
 	default:
-		p.failedAudit(a, replyOutput)
+		p.failedAudit(g, a, replyOutput)
 		p.unseen(a.Evidence...)
 		if a.Reused {
 			p.line("This is the earlier ruling: nothing has changed since.")
@@ -103,7 +103,7 @@ func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 	return false
 }
 
-func (p *page) failedAudit(a goal.Audited, outputLimit int) {
+func (p *page) failedAudit(g *goal.Goal, a goal.Audited, outputLimit int) {
 	headline := "The audit failed"
 	if a.Verdict() == goal.Inconclusive {
 		headline = "The audit was inconclusive"
@@ -111,11 +111,12 @@ func (p *page) failedAudit(a goal.Audited, outputLimit int) {
 	if a.Ruling != nil {
 		headline += " (R1 is the objective)"
 	}
-	p.line("%s:\n%s", headline, bullets(a.Unmet(), replyUnmet))
+	p.line("%s:\n%s", headline, bullets(unmetForWorker(a), replyUnmet))
+	p.traced(a.Ruling, "call audit with a `check` that runs it")
 	if len(a.Proof.RedBefore) > 0 {
 		p.line("These tests failed before the goal too, and the user's check must still pass. If they are no part of the goal, call block and say so.")
 	}
-	failed := redRuns(a)
+	failed := redRuns(g, a)
 	const maxOutputs = 3
 	failed = failed[:min(len(failed), maxOutputs)]
 	for _, run := range failed {
@@ -124,19 +125,37 @@ func (p *page) failedAudit(a goal.Audited, outputLimit int) {
 	p.otherCausesForWorker(a)
 }
 
+// unmetForWorker is [goal.Audited.Unmet] without the IDs of findings, which the worker cannot look up.
+func unmetForWorker(a goal.Audited) []string {
+	if a.Ruling == nil {
+		return a.Unmet()
+	}
+	return a.Ruling.Objections()
+}
+
+// traced tells the worker how to answer an objection that nobody has run. The ruling may be nil.
+func (p *page) traced(ruling *goal.Ruling, howToAnswer string) {
+	if ruling != nil && slices.ContainsFunc(ruling.Points, func(point goal.Point) bool { return point.Traced }) {
+		p.line("Run a traced input before you change anything. If the code is right, %s.", howToAnswer)
+	}
+}
+
 // output tells the worker why a command failed: its failing tests first, and then the end of what it printed.
 func (p *page) output(run redRun, limit int) {
-	command := text.Line(run.command, maxTitle)
+	command := "`" + text.Line(run.command, maxTitle) + "`"
+	if run.isOriginalTests {
+		command += ", in a copy that has your code and the tests as they were before the goal"
+	}
 	if run.hasMessages() {
 		list := text.Head(run.failureList(someItems, outputLines, outputLines), limit)
-		p.line("Failing in `%s`:\n%s", command, text.Indent(list, "| "))
+		p.line("Failing in %s:\n%s", command, text.Indent(list, "| "))
 		if !slices.ContainsFunc(run.failures, goal.TestFailure.IsCrash) {
 			return
 		}
 		limit -= len(list)
 	}
 	if output := strings.TrimSpace(run.output); output != "" && limit > 0 {
-		p.line("End of the output of `%s`:\n%s", command, text.Indent(text.Tail(output, limit), "| "))
+		p.line("End of the output of %s:\n%s", command, text.Indent(text.Tail(output, limit), "| "))
 	}
 }
 
@@ -192,7 +211,7 @@ func WorkerStatus(g *goal.Goal, id string) (string, error) {
 	p.WriteString(text.Head(terms.String(), statusTerms))
 	p.openTasks(g, statusTasks)
 	if g.AuditApplies() && g.Unfinished() {
-		p.line("The last audit left unmet:\n%s", bullets(g.Audit.Unmet(), statusUnmet))
+		p.line("The last audit left unmet:\n%s", bullets(unmetForWorker(*g.Audit), statusUnmet))
 	}
 	if g.IsActive() {
 		p.line("%s", text.Head(whatNext(g, ""), statusNextStep))

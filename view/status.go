@@ -81,10 +81,10 @@ func Status(g *goal.Goal, live Live) string {
 	} else if g.Audit != nil {
 		p.field("Audit", string(g.Audit.Verdict())+": "+g.Audit.Summary())
 		p.gaps(*g.Audit)
-		p.failing(*g.Audit)
+		p.failing(g, *g.Audit)
 		p.otherCauses(g, *g.Audit)
 		p.audit(g, *g.Audit)
-		p.rawOutput(*g.Audit)
+		p.rawOutput(g, *g.Audit)
 		p.answer(g)
 	}
 	p.betterRound(g)

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
@@ -26,7 +25,7 @@ const (
 	maxErrorMessage = 2000 // characters
 	// maxDossier bounds an audit's price on a model with a vast window.
 	maxDossier = 60_000 * perToken
-	maxResult  = 6_000 * perToken
+	maxResult  = 25_000 * perToken
 	// The dossier's shares of the room: what it aims at, and what it may take if the objective is long.
 	dossierTargetPercent = 60
 	dossierLimitPercent  = 95
@@ -68,6 +67,8 @@ type conversation struct {
 	citable  []string // the dossier's IDs
 	results  []string // of the reading tools so far, each under the call that it answers
 	turns    int      // in which the model called tools
+	// cannotRequireCall says that the provider has refused a request which required a tool call.
+	cannotRequireCall bool
 }
 
 func newConversation(provider Provider, in *Input, room int) (*conversation, error) {
@@ -91,8 +92,7 @@ func newConversation(provider Provider, in *Input, room int) (*conversation, err
 // run asks until there is a valid verdict or the attempts are used up.
 func (c *conversation) run(ctx context.Context) (*goal.Ruling, error) {
 	for attempt := 1; ; {
-		c.makeRoom()
-		reply, err := c.provider.Complete(ctx, c.request)
+		reply, err := c.ask(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -110,9 +110,23 @@ func (c *conversation) run(ctx context.Context) (*goal.Ruling, error) {
 		case errors.Is(fault, ErrOutage):
 			// This host names no failure, so it has not retried either.
 			c.provider.Sleep(ctx, time.Duration(attempt)*time.Second)
+		default:
+			c.request.RequireCall = !c.cannotRequireCall
 		}
 		attempt++
 	}
+}
+
+// ask makes the next request. Some providers refuse to require a tool call, and are then asked without.
+func (c *conversation) ask(ctx context.Context) (Reply, error) {
+	c.makeRoom()
+	reply, err := c.provider.Complete(ctx, c.request)
+	if err != nil || reply.Failure != Lasting || !c.request.RequireCall {
+		return reply, err
+	}
+	c.cannotRequireCall = true
+	c.request.RequireCall = false
+	return c.provider.Complete(ctx, c.request)
 }
 
 // failureOf explains a failure that the host has named. Asking the same again would only cost more.
@@ -135,6 +149,10 @@ func (c *conversation) answer(ctx context.Context, reply Reply) (ruling *goal.Ru
 	if reply.Error != "" {
 		return nil, fmt.Errorf("%w: %s", ErrOutage, reply.Error)
 	}
+	if len(reply.Calls) == 0 && strings.TrimSpace(reply.Text) == "" {
+		// An empty reply is not sent on, so a message after it would be the user's second in a row.
+		return nil, fmt.Errorf("%w; its reply was empty", errNoVerdict)
+	}
 	c.add(Message{Raw: reply.Raw})
 	if len(reply.Calls) > 0 {
 		return c.answerCalls(ctx, reply.Calls)
@@ -142,59 +160,78 @@ func (c *conversation) answer(ctx context.Context, reply Reply) (ruling *goal.Ru
 	ruling, fault = c.readVerdict(ctx, verdictInText(reply.Text))
 	if fault != nil {
 		const maxQuoted = 200
-		c.add(Message{Text: explain(fault)})
+		c.add(Message{Text: c.explain(fault)})
 		return nil, fmt.Errorf("%w; it said %q", fault, text.Line(reply.Text, maxQuoted))
 	}
 	return ruling, nil
 }
 
-// A turn collects what the tool calls of one reply come to.
-type turn struct {
-	ruling *goal.Ruling
-	fault  error // costs an attempt, unlike a mistaken call of a reading tool
-}
-
-func (c *conversation) answerCalls(ctx context.Context, calls []ToolCall) (*goal.Ruling, error) {
+// answerCalls answers each tool call of one reply. A mistaken call of a reading tool is no fault, and so costs no attempt.
+func (c *conversation) answerCalls(ctx context.Context, calls []ToolCall) (ruling *goal.Ruling, fault error) {
 	c.turns++
-	var t turn
-	room := c.roomForResult(len(calls))
-	for i, call := range calls {
-		result, err := c.callTool(ctx, &t, i, call)
-		if err != nil {
-			result = text.Head(err.Error(), maxErrorMessage)
-		} else if kept := fit(result, room); len(kept) < len(result) {
-			result = kept + fmt.Sprintf("\n(cut after %d characters; ask again from a later line, step or character, or more narrowly)", utf8.RuneCountInString(kept))
+	for position, call := range calls {
+		if call.Name != verdictTool {
+			result, err := c.look(ctx, call, position, len(calls))
+			c.addResult(call, result, err)
+			continue
 		}
-		c.results = append(c.results, fmt.Sprintf("You called %s %s:\n%s\n", text.Line(call.Name, maxShortLine), text.Line(string(call.Arguments), maxShortLine), result))
-		c.add(Message{Call: &ToolCall{ID: call.ID, Name: call.Name}, Text: result, IsError: err != nil})
+		next, err := c.readVerdictCall(ctx, call)
+		if err != nil {
+			fault = err
+			c.addResult(call, "", errors.New(c.explain(err)))
+			continue
+		}
+		ruling = lessFavourable(ruling, next)
+		c.addResult(call, "Received.", nil)
 	}
-	if t.fault != nil {
-		return nil, t.fault
+	switch {
+	case ruling != nil && (fault == nil || ruling.Verdict() == goal.Fail):
+		return ruling, nil
+	case fault == nil && c.turns > maxToolTurns:
+		return nil, fmt.Errorf("it gave no verdict in %d turns of looking", maxToolTurns)
 	}
-	return t.ruling, nil
+	return nil, fault
 }
 
-// callTool answers the call at the given position of a reply.
-func (c *conversation) callTool(ctx context.Context, t *turn, position int, call ToolCall) (string, error) {
+func (c *conversation) readVerdictCall(ctx context.Context, call ToolCall) (*goal.Ruling, error) {
+	if call.ArgumentsError != "" {
+		return nil, errors.New(call.ArgumentsError)
+	}
+	return c.readVerdict(ctx, call.Arguments)
+}
+
+// lessFavourable chooses between two verdicts of one reply. first may be nil.
+func lessFavourable(first, second *goal.Ruling) *goal.Ruling {
+	if first == nil || first.Verdict() == goal.Pass || second.Verdict() == goal.Fail {
+		return second
+	}
+	return first
+}
+
+// look answers a call of a reading tool, which is at the given position among so many calls of one reply.
+func (c *conversation) look(ctx context.Context, call ToolCall, position, calls int) (string, error) {
 	tool, err := findTool(call.Name)
 	switch {
-	case tool.isVerdict:
 	case c.turns > maxToolTurns:
-		t.fault = fmt.Errorf("it gave no verdict in %d turns of looking", maxToolTurns)
 		return "", errors.New("no more looking is allowed: call verdict now, with unknown where you cannot tell")
 	case position >= maxCallsInTurn:
 		return "", fmt.Errorf("at most %d calls are answered in one turn", maxCallsInTurn)
 	case err != nil:
 		return "", err
+	case call.ArgumentsError != "":
+		return "", errors.New(call.ArgumentsError)
 	}
-	if call.ArgumentsError != "" {
-		err := errors.New(call.ArgumentsError)
-		if tool.isVerdict {
-			t.fault = errors.New(text.Line(call.ArgumentsError, maxShortLine))
-		}
-		return "", err
+	return tool.look(ctx, c.input, call.Arguments, c.roomForResult(calls))
+}
+
+// addResult answers a call with its result, or else with err.
+func (c *conversation) addResult(call ToolCall, result string, err error) {
+	if err != nil {
+		result = text.Head(err.Error(), maxErrorMessage)
 	}
-	return tool.call(ctx, c, t, call.Arguments)
+	asked := text.Line(call.Name, maxShortLine) + " " + text.Line(string(call.Arguments), maxShortLine)
+	c.results = append(c.results, fmt.Sprintf("You called %s:\n%s\n", asked, result))
+	c.add(Message{Call: &ToolCall{ID: call.ID, Name: call.Name}, Text: result, IsError: err != nil})
 }
 
 func (c *conversation) add(message Message) {

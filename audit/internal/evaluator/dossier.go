@@ -1,6 +1,7 @@
 package evaluator
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -54,13 +55,14 @@ func (in *Input) essentials(findingLimit int) string {
 		fmt.Fprintf(&out, "[%s] %s\n", r.ID, userText(r.Text))
 	}
 	if len(in.Findings) > 0 {
-		out.WriteString("\n## Findings (raised by code; text in backticks is the worker's)\n")
+		out.WriteString("\n## Findings (doubts that code has raised; text in backticks is the worker's)\n")
 	}
 	for _, finding := range in.Findings {
-		fmt.Fprintf(&out, "[%s] %s\n", finding.ID, text.Head(finding.Text, findingLimit))
-		if question := in.Questions[finding.ID]; question != "" {
-			fmt.Fprintf(&out, "     Answer this: %s\n", question)
+		shown := text.Head(finding.Text, findingLimit)
+		if shown != finding.Text || finding.IsCut {
+			shown += " (cut: call read with path " + finding.ID + " for every case)"
 		}
+		fmt.Fprintf(&out, "[%s] %s\n     Is this harmless? It is if %s.\n", finding.ID, shown, finding.HarmlessIf)
 	}
 	out.WriteString("\n## Notices\n")
 	for _, notice := range in.Notices {
@@ -71,7 +73,7 @@ func (in *Input) essentials(findingLimit int) string {
 
 // sections is the rest of the dossier, which is cut to fit.
 func (in *Input) sections() []section {
-	said := section{title: "What the user has said since, latest first", hint: "If what was cut could matter, rule unknown."}
+	said := section{title: "What the user has said since, latest first", hint: "Call read with an id, such as U1, for a whole message."}
 	for i, message := range slices.Backward(in.UserMessages) {
 		id := fmt.Sprintf("U%d", i+1)
 		said.items = append(said.items, item{id: id, head: "[" + id + "] ", body: userText(message)})
@@ -80,13 +82,13 @@ func (in *Input) sections() []section {
 	if in.Background != "" {
 		background.items = []item{{head: "Objective:", body: fenced(in.Background)}}
 	}
-	evidence := section{title: "Evidence (commands that the plugin ran itself)", hint: "Every check passed, shown or not. A red suite or trial has its finding or notice."}
+	evidence := section{title: "Evidence (commands that the plugin ran itself)", hint: "Call read with an id, such as E1, for a whole item."}
 	for i, exhibit := range in.Evidence {
 		id := fmt.Sprintf("E%d", i+1)
 		heading := text.Line(exhibit.Heading, len(exhibit.Heading))
 		evidence.items = append(evidence.items, item{id: id, head: "[" + id + "] " + heading, body: fenced(exhibit.Output)})
 	}
-	answer := section{title: "The worker's answer (a claim, not evidence)", hint: "The history tool has its last reply."}
+	answer := section{title: "The worker's answer (a claim, not evidence)", hint: "Call read with path A1 for all of it."}
 	if in.Answer != "" {
 		answer.items = []item{{id: "A1", head: "[A1] The worker claims:", body: fenced(in.Answer)}}
 	}
@@ -113,7 +115,18 @@ func (in *Input) sections() []section {
 	if in.Git != "" {
 		git.items = []item{{head: "Since the start:", body: fenced(in.Git)}}
 	}
-	return []section{opening, said, in.extensionSection(), in.priorSection(), background, evidence, answer, git, named, diff, moreDiff}
+	return []section{opening, said, in.earlierSection(), in.extensionSection(), in.priorSection(), background, evidence, answer, git, named, diff, moreDiff}
+}
+
+func (in *Input) earlierSection() section {
+	s := section{
+		title: "What was left unmet last time (settle these first, and raise a new objection only for a defect that you can show)",
+		hint:  "The history tool has the worker's calls of the goal tool, with their results.",
+	}
+	for _, unmet := range in.Earlier {
+		s.items = append(s.items, item{head: "The worker was told:", body: fenced(unmet)})
+	}
+	return s
 }
 
 func (in *Input) extensionSection() section {
@@ -121,7 +134,7 @@ func (in *Input) extensionSection() section {
 	s := section{title: "What other extensions have said since, latest first (not the user: it amends nothing)", hint: "The history tool has the rest."}
 	for i, message := range slices.Backward(in.ExtensionMessages) {
 		if len(s.items) < maxMessages {
-			s.items = append(s.items, item{head: fmt.Sprintf("[X%d]", i+1), body: fenced(excerpt(message))})
+			s.items = append(s.items, item{head: fmt.Sprintf("[X%d]", i+1), body: fenced(text.Head(message, maxExcerpt))})
 		}
 	}
 	return s
@@ -181,7 +194,8 @@ func (in *Input) dossier(target, limit int) (dossier string, citable []string, e
 	if sizeOf(essentials) > target/2 {
 		essentials = in.essentials(shortFinding)
 	}
-	fixed := sizeOf(essentials) + overhead
+	closing := "\n" + in.askForVerdict()
+	fixed := sizeOf(essentials) + overhead + sizeOf(closing)
 	if fixed > limit {
 		missing := (fixed-limit)/perToken + 1
 		return "", nil, fmt.Errorf("its context window is too small for the objective: about %d more tokens are needed", missing)
@@ -194,5 +208,25 @@ func (in *Input) dossier(target, limit int) (dossier string, citable []string, e
 	for i, s := range sections {
 		citable = append(citable, s.write(&out, min(sizes[i], share+s.overhead()))...)
 	}
-	return out.String(), citable, nil
+	return out.String() + closing, citable, nil
+}
+
+// wholeItem returns an item of the dossier without any cut, by its ID.
+func (in *Input) wholeItem(id string) (whole string, exists bool) {
+	items := map[string]string{}
+	for _, finding := range in.Findings {
+		items[finding.ID] = finding.Whole
+	}
+	for i, message := range in.UserMessages {
+		items[fmt.Sprintf("U%d", i+1)] = message
+	}
+	for i, message := range in.Prior {
+		items[fmt.Sprintf("P%d", i+1)] = message.Text
+	}
+	for i, exhibit := range in.Evidence {
+		items[fmt.Sprintf("E%d", i+1)] = exhibit.Heading + "\n" + cmp.Or(exhibit.Whole, exhibit.Output)
+	}
+	items["A1"] = in.Answer
+	items[noteID] = in.History.Note
+	return items[id], items[id] != ""
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"time"
 
+	"pi-goal/audit/internal/findings"
 	"pi-goal/goal"
 )
 
@@ -17,9 +18,9 @@ type Input struct {
 	// Background is the goal's objective, for the review of a task.
 	Background   string
 	Requirements []goal.Requirement
-	Findings     []goal.Finding
-	// Questions gives, by a finding's ID, the question to which yes means that it is harmless.
-	Questions map[string]string
+	Findings     []findings.Finding
+	// Earlier says what the last ruling, and any audit since, left unmet.
+	Earlier []string
 	// Opening is the message that set the goal, if it holds more than the objective. Images counts its images.
 	Opening           string
 	Images            int
@@ -40,7 +41,8 @@ type Input struct {
 // An Exhibit is one piece of evidence. The dossier numbers them from E1, in order.
 type Exhibit struct {
 	Heading string // one line: whose command it is, and how it ended
-	Output  string
+	Output  string // what matters of it
+	Whole   string // all that was kept of it, if that is more
 }
 
 // A NamedFile is one that the objective names, as it stood when the goal was set.
@@ -71,7 +73,7 @@ var ErrNotText = errors.New("a binary, very large or unreadable file")
 // History is what was done and said on the session's branch.
 type History struct {
 	Note      string // the worker's latest, for the audit
-	LastReply string
+	LastReply string // empty if the worker has used another tool since
 	// Steps counts the calls and messages, and StepsBefore those of them that came before the goal.
 	Steps, StepsBefore int
 	// Read returns count steps, the first at position from.

@@ -3,16 +3,19 @@ package evaluator
 import (
 	"context"
 	"fmt"
-	"strings"
+	"unicode/utf8"
 
 	"pi-goal/internal/text"
 )
 
 const (
 	historyPage = 30 // steps
-	// How much a page of the history holds, in characters: of the worker's note and last reply, and of each call, result and message.
-	maxClaim   = 3000
+	// maxClaim is the size that a page holds of the worker's note, and of its closing reply.
+	maxClaim = 1000 * perToken
+	// maxExcerpt is how many characters a page holds of each call, result and message.
 	maxExcerpt = 600
+	// noteID is the name under which the worker's note can be read.
+	noteID = "N1"
 )
 
 type historyArguments struct {
@@ -21,56 +24,78 @@ type historyArguments struct {
 	Offset int `json:"offset,omitempty" jsonschema_description:"With step: characters to skip"`
 }
 
-func (in *Input) history(ctx context.Context, args historyArguments) (string, error) {
-	if args.Step > 0 {
-		return in.History.wholeStep(ctx, args.Step, args.Offset)
-	}
+func (in *Input) history(ctx context.Context, args historyArguments, out *result) error {
 	h := in.History
-	var out strings.Builder
+	if args.Step > 0 {
+		return h.wholeStep(ctx, args.Step, args.Offset, out)
+	}
 	from := args.From
 	if from < 1 {
 		from = max(h.Steps-historyPage, h.StepsBefore) + 1
 	}
-	if h.Note != "" {
-		fmt.Fprintf(&out, "The worker's note for the audit, which is only a claim:%s\n", fenced(text.Head(h.Note, maxClaim)))
-	}
-	if args.From < 1 {
-		fmt.Fprintf(&out, "The worker's last answer, which is only a claim:%s\n", fenced(text.Head(h.LastReply, maxClaim)))
-	}
 	steps, err := h.Read(ctx, from-1, historyPage)
 	if err != nil {
-		return "", err
+		return err
 	}
-	fmt.Fprintf(&out, "The history has %s. The goal was set after step %d. Give step to see one whole.\n", text.Count(h.Steps, "step"), h.StepsBefore)
+	out.add("The history has %s. The goal was set after step %d.", text.Count(h.Steps, "step"), h.StepsBefore)
+	if args.From < 1 {
+		h.addClaims(out)
+	}
 	for i, step := range steps {
-		out.WriteString(step.describe(from+i, excerpt))
+		number := from + i
+		if !out.add("%s", step.describe(number, func(s string) string { return excerpt(s, number) })) {
+			out.cut("call history with from %d for the rest", number)
+			break
+		}
 	}
-	return out.String(), nil
+	return nil
+}
+
+// addClaims writes the worker's note and its closing reply, in at most half the room.
+func (h History) addClaims(out *result) {
+	share := min(out.room/4, maxClaim)
+	add := func(heading, claim, howToGoOn string) {
+		if claim == "" {
+			return
+		}
+		whole := fenced(claim)
+		kept := fit(whole, share)
+		if len(kept) < len(whole) {
+			kept += "\n(cut: " + howToGoOn + ")"
+		}
+		out.add("%s, which is only a claim:%s", heading, kept)
+	}
+	add("The worker's note for the audit", h.Note, "call read with path "+noteID+" for all of it")
+	add("The worker's closing reply", h.LastReply, "it is among the last steps")
 }
 
 // excerpt keeps the start and the end of a long text, where a ticket's title and a command's verdict stand.
-func excerpt(s string) string {
-	if len(s) <= maxExcerpt {
+func excerpt(s string, step int) string {
+	if utf8.RuneCountInString(s) <= maxExcerpt {
 		return s
 	}
-	return text.Head(s, maxExcerpt/2) + "\n(cut)\n" + text.Tail(s, maxExcerpt/2)
+	return fmt.Sprintf("%s\n(cut: call history with step %d for all of it)\n%s", text.Head(s, maxExcerpt/2), step, text.Tail(s, maxExcerpt/2))
 }
 
-func (h History) wholeStep(ctx context.Context, number, offset int) (string, error) {
+func (h History) wholeStep(ctx context.Context, number, offset int, out *result) error {
 	steps, err := h.Read(ctx, number-1, 1)
 	if err != nil {
-		return "", err
+		return err
 	}
 	if len(steps) == 0 {
-		return "", fmt.Errorf("there is no step %d; the history has %d", number, h.Steps)
+		return fmt.Errorf("there is no step %d; the history has %d", number, h.Steps)
 	}
-	whole := []rune(steps[0].describe(number, func(s string) string { return s }))
-	offset = min(max(offset, 0), len(whole))
-	if offset == 0 {
-		return fmt.Sprintf("%d characters in all.\n%s", len(whole), string(whole)), nil
+	offset = max(offset, 0)
+	prefix := ""
+	if offset > 0 {
+		// The offset may fall within a line, which must still be marked as data.
+		prefix = fence
 	}
-	// The cut may fall within a line, which must still be marked as data.
-	return fmt.Sprintf("From character %d of %d.\n%s%s", offset, len(whole), fence, string(whole[offset:])), nil
+	whole := steps[0].describe(number, func(s string) string { return s })
+	if shown, isWhole := out.addStart(prefix, after(whole, offset)); !isWhole {
+		out.cut("call history with step %d and offset %d for the rest", number, offset+shown)
+	}
+	return nil
 }
 
 var speakers = map[Role]string{
@@ -82,11 +107,11 @@ var speakers = map[Role]string{
 
 func (c PastCall) describe(number int, shorten func(string) string) string {
 	if c.Role != "" {
-		return fmt.Sprintf("Step %d, %s:%s\n", number, speakers[c.Role], fenced(shorten(c.Result)))
+		return fmt.Sprintf("Step %d, %s:%s", number, speakers[c.Role], fenced(shorten(c.Result)))
 	}
 	outcome := "result"
 	if c.IsError {
 		outcome = "error"
 	}
-	return fmt.Sprintf("Step %d, a call of %.64q:%s\nIts %s:%s\n", number, c.Name, fenced(shorten(c.Arguments)), outcome, fenced(shorten(c.Result)))
+	return fmt.Sprintf("Step %d, a call of %.64q:%s\nIts %s:%s", number, c.Name, fenced(shorten(c.Arguments)), outcome, fenced(shorten(c.Result)))
 }

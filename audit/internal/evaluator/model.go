@@ -29,6 +29,8 @@ type Request struct {
 	Session string `json:"session,omitempty"`
 	// Images asks the host to add to the first message the images of the message that set the goal.
 	Images bool `json:"images,omitempty"`
+	// RequireCall asks the host to make the model call a tool, if its provider can.
+	RequireCall bool `json:"requireCall,omitempty"`
 }
 
 // A Message is user text, a tool's result (with Call), or an earlier reply (with Raw).

@@ -9,7 +9,7 @@ const (
 	// itemOverhead is the size of the line breaks around one item.
 	itemOverhead = 20
 	// cutNotice is the largest size of the words that state one cut, apart from a section's hint.
-	cutNotice = 250
+	cutNotice = 400
 )
 
 // An item is a heading that is kept whole, and a body that may be cut.
@@ -85,8 +85,16 @@ func (s section) cutTo(limit int) []item {
 	for i, item := range shown {
 		if bodySizes[i] > share {
 			kept := fit(item.body, share)
-			shown[i].body = fmt.Sprintf("%s\n(cut: %d more characters)", kept, len(item.body)-len(kept))
+			shown[i].body = kept + "\n" + item.cutWords(len(item.body)-len(kept))
 		}
 	}
 	return shown
+}
+
+// cutWords states that so many characters of the item are left out. An item without an ID relies on its section's hint.
+func (i item) cutWords(characters int) string {
+	if i.id == "" {
+		return fmt.Sprintf("(cut: %d more characters)", characters)
+	}
+	return fmt.Sprintf("(cut: %d more characters; call read with path %s)", characters, i.id)
 }

@@ -1,13 +1,11 @@
 package evaluator
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -16,172 +14,150 @@ import (
 	"pi-goal/internal/text"
 )
 
+// This file decides whether what the model sent is a verdict.
+
 // How much of a verdict is kept, in characters or in items.
 const (
 	maxSummary = 1000
 	maxReason  = 2000
-	maxCite    = 200
-	maxCites   = 20
 	maxFaults  = 20
 )
 
+// A model writes the fields in this order, and so gives its reasons before its answers.
 type verdictArguments struct {
-	Summary string `json:"summary" jsonschema_description:"One or two sentences for the user"`
-	Rulings []struct {
-		ID     string   `json:"id" jsonschema_description:"An R or F id, such as R1"`
-		Met    string   `json:"met" jsonschema:"enum=yes,enum=no,enum=unknown"`
-		Reason string   `json:"reason"`
-		Cites  []string `json:"cites,omitempty" jsonschema_description:"Needed for yes: E, U, P or A ids, path or path:line, or history"`
-	} `json:"rulings"`
+	Rulings []pointArguments `json:"rulings"`
+	Summary string           `json:"summary" jsonschema_description:"One or two sentences for the user"`
 }
 
-var (
-	verdictReader = sync.OnceValue(schema.NewReader[verdictArguments])
-	codeFence     = regexp.MustCompile("(?ms)^\\s*```\\w*\\s*(\\{.*?\\})\\s*```")
-	pathAndLine   = regexp.MustCompile(`^(.+?)(?::L?|#L)(\d+)(?:[-:,]L?\d+)*$`)
-)
+type pointArguments struct {
+	ID     string   `json:"id" jsonschema_description:"An R or F id of the dossier, such as R1"`
+	Reason string   `json:"reason"`
+	Cites  []string `json:"cites" jsonschema_description:"What you saw, each a file path, a path:line, an evidence id such as E1, or history. A yes needs at least one"`
+	Met    goal.Met `json:"met" jsonschema:"enum=yes,enum=no,enum=unknown" jsonschema_description:"Is the requirement met, or the finding harmless?"`
+	Traced bool     `json:"traced,omitempty" jsonschema_description:"For no: you traced the input through the code, and no run shows it"`
+}
 
-// verdictInText finds the JSON in a text reply: its one fenced block, or what
-// it ends with. JSON in mid-sentence may be a quotation of the worker's.
-func verdictInText(reply string) []byte {
-	if blocks := codeFence.FindAllStringSubmatch(reply, 2); len(blocks) == 1 {
-		return []byte(blocks[0][1])
+var pointReader = sync.OnceValue(schema.NewReader[pointArguments])
+
+var errNoVerdict = errors.New("no verdict was given")
+
+// readVerdict returns the ruling in a verdict's JSON.
+//
+// A no with a reason stands whatever else is wrong, because the worker can act on it.
+// Any other verdict must rule on everything, and must back each yes with a citation.
+func (c *conversation) readVerdict(ctx context.Context, raw []byte) (*goal.Ruling, error) {
+	summary, sent := repairVerdict(raw)
+	if len(sent) == 0 {
+		return nil, errNoVerdict
 	}
-	if start := strings.Index(reply, "{"); start >= 0 && json.Valid([]byte(reply[start:])) {
-		return []byte(reply[start:])
+	ruling := &goal.Ruling{Model: c.request.Model}
+	for _, finding := range c.input.Findings {
+		ruling.Findings = append(ruling.Findings, finding.Finding)
+	}
+	var faults []string
+	for _, one := range sent {
+		point, err := c.readPoint(ctx, one)
+		if err == nil {
+			err = c.addPoint(ruling, point)
+		}
+		if err != nil {
+			faults = append(faults, err.Error())
+		}
+	}
+	if len(faults) == 0 {
+		faults = c.missingFrom(ruling)
+	}
+	if len(faults) > 0 && ruling.Verdict() != goal.Fail {
+		return nil, errors.New(text.List(faults, "; ", maxFaults))
+	}
+	ruling.Summary = text.Line(cmp.Or(summary, leadingReason(ruling)), maxSummary)
+	return ruling, nil
+}
+
+// readPoint checks one of a verdict's rulings by itself.
+func (c *conversation) readPoint(ctx context.Context, sent any) (goal.Point, error) {
+	arguments, err := pointReader().Read(sent)
+	if err != nil {
+		return goal.Point{}, fmt.Errorf("a ruling is malformed (%w)", err)
+	}
+	point := goal.Point{
+		ID:     arguments.ID,
+		Met:    arguments.Met,
+		Reason: text.Line(arguments.Reason, maxReason),
+		Traced: arguments.Traced && arguments.Met == goal.No,
+	}
+	var invented []string
+	point.Cites, invented = c.sortCitations(ctx, arguments.Cites)
+	switch {
+	case point.Met != goal.Yes || !c.asks(point.ID):
+		return point, nil
+	case len(invented) > 0:
+		return point, fmt.Errorf("%s cites %.100q, which does not exist; %s", point.ID, invented[0], c.howToCite())
+	case len(point.Cites) == 0:
+		return point, fmt.Errorf("%s is a yes that cites nothing; %s", point.ID, c.howToCite())
+	}
+	return point, nil
+}
+
+// addPoint adds a point to a ruling. Of two on the same ID, the less favourable counts.
+func (c *conversation) addPoint(ruling *goal.Ruling, point goal.Point) error {
+	if !c.asks(point.ID) {
+		// A stray yes harms nothing, but a stray doubt must not be lost.
+		if point.Met == goal.Yes {
+			return nil
+		}
+		return fmt.Errorf("%.40q is not in the dossier", point.ID)
+	}
+	i := slices.IndexFunc(ruling.Points, func(p goal.Point) bool { return p.ID == point.ID })
+	switch {
+	case i < 0:
+		ruling.Points = append(ruling.Points, point)
+	case point.Met == goal.No && ruling.Points[i].Met == goal.No:
+		ruling.Points[i].Reason = text.Line(ruling.Points[i].Reason+" "+point.Reason, maxReason)
+		ruling.Points[i].Traced = ruling.Points[i].Traced || point.Traced
+	case point.Met == goal.No, ruling.Points[i].Met == goal.Yes && point.Met == goal.Unknown:
+		ruling.Points[i] = point
 	}
 	return nil
 }
 
-// parseVerdict checks the form of a verdict, after mending what cannot change its meaning.
-func parseVerdict(raw []byte) (verdictArguments, error) {
-	var sent map[string]any
-	if json.Unmarshal(raw, &sent) != nil || sent == nil {
-		return verdictArguments{}, errors.New("no verdict was given")
-	}
-	if quoted, ok := sent["rulings"].(string); ok {
-		var list []any
-		if json.Unmarshal([]byte(quoted), &list) == nil {
-			sent["rulings"] = list
-		}
-	}
-	rulings, _ := sent["rulings"].([]any)
-	for _, ruling := range rulings {
-		fields, _ := ruling.(map[string]any)
-		if met, ok := fields["met"].(string); ok {
-			fields["met"] = strings.ToLower(strings.TrimSpace(met))
-		}
-		if cite, ok := fields["cites"].(string); ok {
-			fields["cites"] = []any{cite}
-		} else if fields["cites"] == nil {
-			delete(fields, "cites")
-		}
-	}
-	return verdictReader().Read(sent)
-}
-
-func normalID(id string) string { return strings.ToUpper(strings.Trim(id, "[] ")) }
-
-// callVerdict answers a call of the verdict tool.
-func callVerdict(ctx context.Context, c *conversation, t *turn, arguments json.RawMessage) (string, error) {
-	ruling, err := c.readVerdict(ctx, arguments)
-	if err == nil && t.ruling != nil && t.ruling.Verdict() != ruling.Verdict() {
-		err = errors.New("two verdicts in one reply disagree")
-	}
-	if err != nil {
-		t.fault = err
-		return "", errors.New(explain(err))
-	}
-	t.ruling = ruling
-	return "Received.", nil
-}
-
-// explain tells the model what was wrong with its verdict.
-func explain(fault error) string {
-	const maxFault = 1500
-	return "That is not a valid verdict: " + text.Head(fault.Error(), maxFault) + ". Call the verdict tool with a ruling for every R and F."
-}
-
-// readVerdict accepts only a verdict that rules on everything and backs each yes.
-func (c *conversation) readVerdict(ctx context.Context, raw []byte) (*goal.Ruling, error) {
-	sent, err := parseVerdict(raw)
-	if err != nil {
-		return nil, err
-	}
-	var wanted, faults []string
-	for _, requirement := range c.input.Requirements {
-		wanted = append(wanted, requirement.ID)
-	}
-	for _, finding := range c.input.Findings {
-		wanted = append(wanted, finding.ID)
-	}
-	ruling := &goal.Ruling{Model: c.request.Model, Summary: text.Line(sent.Summary, maxSummary), Findings: c.input.Findings}
-	for _, r := range sent.Rulings {
-		point := goal.Point{ID: normalID(r.ID), Met: goal.Met(r.Met), Reason: text.Line(r.Reason, maxReason)}
-		if earlier := ruling.Point(point.ID); earlier.ID != "" {
-			if earlier.Met != point.Met {
-				faults = append(faults, point.ID+" has two rulings that disagree")
-			}
-			continue
-		}
-		if !slices.Contains(wanted, point.ID) {
-			// A stray yes harms nothing; a stray doubt must not be lost.
-			if point.Met != goal.Yes {
-				faults = append(faults, fmt.Sprintf("%.40q is not one of %s", r.ID, strings.Join(wanted, ", ")))
-			}
-			continue
-		}
-		faults = append(faults, c.addCitations(ctx, &point, r.Cites)...)
-		ruling.Points = append(ruling.Points, point)
-	}
-	for _, id := range wanted {
+func (c *conversation) missingFrom(ruling *goal.Ruling) (faults []string) {
+	for _, id := range c.input.idsToRuleOn() {
 		if ruling.Point(id).ID == "" {
 			faults = append(faults, id+" has no ruling")
 		}
 	}
-	if len(faults) > 0 {
-		return nil, errors.New(text.List(faults, "; ", maxFaults))
-	}
-	return ruling, nil
-}
-
-// addCitations gives point its citations, and names what is wrong with those of a yes.
-func (c *conversation) addCitations(ctx context.Context, point *goal.Point, cites []string) (faults []string) {
-	for _, cite := range cites[:min(len(cites), maxCites)] {
-		cite = strings.TrimSpace(cite)
-		if c.exists(ctx, cite) {
-			point.Cites = append(point.Cites, text.Line(cite, maxCite))
-		} else if point.Met == goal.Yes {
-			faults = append(faults, fmt.Sprintf("%s cites %.100q, which is not an E, U, P or A id of the dossier, a path or path:line of the workspace, or history", point.ID, cite))
-		}
-	}
-	if point.Met == goal.Yes && len(cites) == 0 {
-		faults = append(faults, point.ID+" is a yes that cites nothing")
-	}
 	return faults
 }
 
-func (c *conversation) exists(ctx context.Context, cite string) bool {
-	if strings.EqualFold(cite, "history") || slices.Contains(c.citable, normalID(cite)) {
-		return true
+func (c *conversation) asks(id string) bool { return slices.Contains(c.input.idsToRuleOn(), id) }
+
+func (in *Input) idsToRuleOn() []string {
+	var ids []string
+	for _, requirement := range in.Requirements {
+		ids = append(ids, requirement.ID)
 	}
-	cite = strings.Trim(cite, "`")
-	if c.hasLine(ctx, cite, 0) {
-		return true
+	for _, finding := range in.Findings {
+		ids = append(ids, finding.ID)
 	}
-	m := pathAndLine.FindStringSubmatch(cite)
-	if m == nil {
-		return false
-	}
-	line, err := strconv.Atoi(m[2])
-	return err == nil && c.hasLine(ctx, m[1], line)
+	return ids
 }
 
-// hasLine reports whether the file has that many lines, now or on the diff's old side.
-func (c *conversation) hasLine(ctx context.Context, path string, line int) bool {
-	return slices.ContainsFunc([]bool{false, true}, func(original bool) bool {
-		content, err := c.input.Files.Text(ctx, path, original)
-		exists := err == nil || errors.Is(err, ErrNotText)
-		return exists && line <= strings.Count(content, "\n")+1
-	})
+// leadingReason stands in for a missing summary. The ruling must have a point.
+func leadingReason(ruling *goal.Ruling) string {
+	firstDoubt := slices.IndexFunc(ruling.Points, func(p goal.Point) bool { return p.Met != goal.Yes })
+	return ruling.Points[max(firstDoubt, 0)].Reason
+}
+
+// askForVerdict is the sentence that ends the dossier, and each refusal of a verdict.
+func (in *Input) askForVerdict() string {
+	const maxListed = 30
+	return "Call the verdict tool with one ruling for each of these: " + text.List(in.idsToRuleOn(), ", ", maxListed) + "."
+}
+
+// explain tells the model what was wrong with its verdict.
+func (c *conversation) explain(fault error) string {
+	const maxFault = 1500
+	cause := strings.TrimSuffix(text.Head(fault.Error(), maxFault), ".")
+	return "That is not a valid verdict: " + cause + ". " + c.input.askForVerdict()
 }

@@ -18,7 +18,10 @@ func (s *Scanner) Proof(p goal.Proof) {
 		s.note(notCalled, "%s", quote(command))
 	}
 	if c := p.OriginalTests; c.IsRed() {
-		s.note(originalFails, "%s", describe(c))
+		s.noteTests(originalFails, goal.Titles(c.Failures))
+		if len(c.Failures) == 0 {
+			s.note(originalFails, "%s fails with them", quote(c.Command))
+		}
 	}
 	s.othersArrived = p.Arrived != nil
 	s.originalTestsPass = p.OriginalTests != nil && p.OriginalTests.Conclusion == goal.StillPass
@@ -45,16 +48,14 @@ func (s *Scanner) suite(result goal.SuiteResult) {
 		s.Unsettled(result.Run.Command, result.Run.ChangedCode)
 	}
 	if len(result.Flaky) > 0 {
-		s.note(flaky, "in %s, %s", command, testNames(result.Flaky))
+		s.note(flaky, "in %s, %s", command, testName(result.Flaky[0]))
+		s.noteTests(flaky, result.Flaky[1:])
 	}
-	if len(result.NewRed) > 0 {
-		s.note(newRed, "%s", testNames(result.NewRed))
-	}
-	if len(result.OldRed) > 0 {
-		s.note(oldRed, "%s", testNames(result.OldRed))
-	}
+	s.noteTests(newRed, result.NewRed)
+	s.noteTests(oldRed, result.OldRed)
 	if result.Incomparable != "" {
-		s.note(incomparable, "%s %s, and %s. Failing: %s", command, result.Run.Result(), result.Incomparable, testNames(goal.Titles(result.Run.Tests.Failing())))
+		s.note(incomparable, "%s %s, and %s", command, result.Run.Result(), result.Incomparable)
+		s.noteTests(incomparable, goal.Titles(result.Run.Tests.Failing()))
 	}
 }
 
@@ -62,23 +63,18 @@ func lostTests(l goal.LostTests) string {
 	if len(l.Names) == 0 {
 		return text.Count(l.Count, "test")
 	}
-	return text.Count(l.Count, "test") + " (" + testNames(l.Names) + ")"
+	names := make([]string, len(l.Names))
+	for i, title := range l.Names {
+		names[i] = testName(title)
+	}
+	return text.Count(l.Count, "test") + " (" + strings.Join(names, ", ") + ")"
 }
 
-func describe(c *goal.Comparison) string {
-	if len(c.Failures) == 0 {
-		return quote(c.Command) + " fails with them"
+// noteTests makes a case of each test, so that the evaluator can get them all.
+func (s *Scanner) noteTests(k kind, titles []string) {
+	for _, title := range titles {
+		s.note(k, "%s", testName(title))
 	}
-	return testNames(goal.Titles(c.Failures))
 }
 
-func testNames(titles []string) string {
-	if len(titles) == 0 {
-		return "no test is named"
-	}
-	quoted := make([]string, len(titles))
-	for i, title := range titles {
-		quoted[i] = "`" + strings.ReplaceAll(name(title), "`", "'") + "`"
-	}
-	return text.List(quoted, ", ", maxCases)
-}
+func testName(title string) string { return "`" + strings.ReplaceAll(name(title), "`", "'") + "`" }

@@ -20,8 +20,8 @@ type lostTest struct {
 	rarity         float64 // of its most unusual lost line
 }
 
-// noteLostTests notes the lines that turned up in no other test file, the most telling first.
-func (s *Scanner) noteLostTests() {
+// noteLostTests notes the lines that turned up in no other test file, the most telling first. It returns their files.
+func (s *Scanner) noteLostTests() (paths []string) {
 	var lost []lostTest
 	linesWith := map[string]int{} // by word
 	for _, test := range s.lostTests {
@@ -41,13 +41,14 @@ func (s *Scanner) noteLostTests() {
 		return cmp.Or(compareBools(b.lostAssertions, a.lostAssertions), cmp.Compare(b.rarity, a.rarity))
 	})
 	for _, test := range lost {
-		s.changedTests = append(s.changedTests, test.path)
+		paths = append(paths, test.path)
 		if test.deleted {
 			s.note(deleted, "%s", name(test.path))
 		} else {
 			s.noteLines(altered, test.path, test.lines)
 		}
 	}
+	return paths
 }
 
 // rank measures the loss, and puts the most unusual line first. A line is

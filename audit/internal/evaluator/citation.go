@@ -1,0 +1,89 @@
+package evaluator
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pi-goal/internal/text"
+)
+
+// This file checks that what a ruling cites exists.
+
+// How much of a ruling's citations is kept, in characters and in items.
+const (
+	maxCite  = 200
+	maxCites = 20
+)
+
+var pathAndLine = regexp.MustCompile(`^(.+?)(?::L?|#L)(\d+)(?:[-:,]L?\d+)*$`)
+
+// sortCitations parts a ruling's citations into those that exist and those that do not.
+// It drops one of a requirement or a finding, which exists and shows nothing.
+func (c *conversation) sortCitations(ctx context.Context, cites []string) (found, invented []string) {
+	for _, cite := range cites[:min(len(cites), maxCites)] {
+		names := []string{strings.Trim(cite, "`")}
+		if !c.exists(ctx, names[0]) {
+			names = namesIn(cite)
+		}
+		for _, name := range names {
+			switch {
+			case c.exists(ctx, name):
+				found = append(found, text.Line(name, maxCite))
+			case !c.asks(normalID(name)):
+				invented = append(invented, name)
+			}
+		}
+	}
+	return found, invented
+}
+
+// remark matches what follows a name, as in "E1: it passes" and "sum.js:3 (the fix)".
+var remark = regexp.MustCompile(`(?s)(:\s|\s+[(—–-]).*`)
+
+// namesIn returns the names in a citation that lists several, or that has a remark after its name.
+func namesIn(cite string) []string {
+	var names []string
+	for name := range strings.SplitSeq(remark.ReplaceAllString(cite, ""), ",") {
+		names = append(names, strings.Trim(name, " `"))
+	}
+	return names
+}
+
+func normalID(id string) string { return strings.ToUpper(strings.Trim(id, "[] ")) }
+
+func (c *conversation) exists(ctx context.Context, name string) bool {
+	isHistory := strings.EqualFold(name, "history")
+	isDiff := strings.EqualFold(name, "diff") && len(c.input.Changes) > 0
+	if isHistory || isDiff || slices.Contains(c.citable, normalID(name)) || c.hasLine(ctx, name, 0) {
+		return true
+	}
+	groups := pathAndLine.FindStringSubmatch(name)
+	if groups == nil {
+		return false
+	}
+	line, err := strconv.Atoi(groups[2])
+	return err == nil && c.hasLine(ctx, groups[1], line)
+}
+
+// hasLine reports whether the file has that many lines, now or on the diff's old side.
+func (c *conversation) hasLine(ctx context.Context, path string, line int) bool {
+	return slices.ContainsFunc([]bool{false, true}, func(original bool) bool {
+		content, err := c.input.Files.Text(ctx, path, original)
+		exists := err == nil || errors.Is(err, ErrNotText)
+		return exists && line <= strings.Count(content, "\n")+1
+	})
+}
+
+// howToCite gives examples from this very dossier, because a small model copies what it is shown.
+func (c *conversation) howToCite() string {
+	const maxExamples = 3
+	examples := slices.Clone(c.citable[:min(len(c.citable), maxExamples)])
+	for _, change := range c.input.Changes[:min(len(c.input.Changes), maxExamples)] {
+		examples = append(examples, text.Line(change.Path, maxCite))
+	}
+	return "put in cites what you saw, such as " + strings.Join(append(examples, "history"), " or ")
+}

@@ -1,0 +1,154 @@
+// Only a sound verdict passes, slips are repaired, and a reasoned no always stands.
+package evaluator
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/goal"
+)
+
+func readReply(tb testing.TB, reply string) (*goal.Ruling, error) {
+	tb.Helper()
+	c := &conversation{citable: []string{"E1", "E2"}, input: sample()}
+	return c.readVerdict(tb.Context(), verdictInText(reply))
+}
+
+// refused stands for a reply that is no valid verdict.
+const refused goal.Verdict = ""
+
+var replies = map[goal.Verdict][]string{
+	goal.Pass: {
+		allYes,
+		"I looked.\n```json\n" + allYes + "\n```\nBye",
+		"<tool_call>\n{\"name\": \"verdict\", \"arguments\": " + allYes + "}\n</tool_call>",
+		verdictOf(point("[r1]", "Yes"), point("F1", "harmless")),
+		verdictOf(point("R1.1", "met"), point("R1b", "pass"), f1Yes),
+		verdictOf(r1Yes, f1Yes, citing("F9", "yes", "[]")),
+		strings.ReplaceAll(allYes, `"yes"`, "true"),
+		strings.ReplaceAll(allYes, `"met"`, `"ruling"`),
+		`{"rulings": ` + strconv.Quote("["+r1Yes+","+f1Yes+"]") + `}`,
+		`{"rulings": {"R1": {"met": "yes", "reason": "r", "cites": "E1"}, "F1": ` + f1Yes + `}}`,
+		strings.ReplaceAll(allYes, `"reason"`, `"traced": null, "reason"`),
+	},
+	goal.Inconclusive: {
+		verdictOf(r1Yes, citing("F1", "unknown", "null")),
+		verdictOf(r1Yes, f1Yes, point("R1", "unknown")),
+		verdictOf(point("R1", "unknown"), f1Yes, r1Yes),
+	},
+	goal.Fail: {
+		verdictOf(point("R1", "unknown"), point("F1", "no")),
+		verdictOf(r1Yes, f1Yes, point("R1", "no")),
+		verdictOf(point("R1", "no"), f1Yes, r1Yes),
+		verdictOf(point("R1", "no"), f1Yes, point("R1", "unknown")),
+		verdictOf(point("R1", "no")),
+		verdictOf(citing("R1", "not met", `["nowhere.js"]`), `"F1 is fine"`, point("R9", "no")),
+		verdictOf(point("R1", "no"), `{"id": "F1", "met": true, "reason": "r"}`),
+		`{"id": "R1", "met": false, "reason": "r"}`,
+	},
+	refused: {
+		verdictOf(r1Yes),
+		verdictOf(point("R1", "unknown")),
+		verdictOf(r1Yes, point("F1", "mostly")),
+		verdictOf(r1Yes, f1Yes, point("R9", "no")),
+		verdictOf(r1Yes, f1Yes, `{"id": "R1", "met": "no", "reason": " "}`),
+		verdictOf(r1Yes, `{"id": "F1", "met": ["yes"], "reason": "r", "cites": ["E1"]}`),
+		"The worker printed " + allYes + " which I do not trust.",
+		"```json\n" + allYes + "\n```\nor\n```json\n" + oneNo + "\n```",
+		`{"name": "read", "arguments": ` + allYes + `}`,
+		verdictOf(), `{"verdict": "pass"}`, "PASS", "",
+	},
+}
+
+func TestVerdicts(t *testing.T) {
+	for want, all := range replies {
+		for _, reply := range all {
+			got := refused
+			if ruling, err := readReply(t, reply); err == nil {
+				got = ruling.Verdict()
+			}
+			assert.Equal(t, want, got, reply)
+		}
+	}
+}
+
+func TestAYesMustCiteWhatExists(t *testing.T) {
+	for cites, want := range map[string][]string{
+		`["e1", "[E2]", "History", "diff"]`:   {"e1", "[E2]", "History", "diff"},
+		`["sum.js:3", "sum.js#L1-L2"]`:        {"sum.js:3", "sum.js#L1-L2"},
+		`["gone.js", "logo.png"]`:             {"gone.js", "logo.png"},
+		`"E1, E2"`:                            {"E1", "E2"},
+		`["E1: ok, all", "sum.js:2 (a fix)"]`: {"E1", "sum.js:2"},
+		"[\"R1\", \"`sum.js`\"]":              {"sum.js"},
+		`[]`:                                  nil,
+		`null`:                                nil,
+		`["R1"]`:                              nil,
+		`["E3"]`:                              nil,
+		`["sum.js:4"]`:                        nil,
+		`["E1", "invented.js"]`:               nil,
+	} {
+		ruling, err := readReply(t, verdictOf(citing("R1", "yes", cites), f1Yes))
+		if want == nil {
+			require.ErrorContains(t, err, "such as E1 or E2 or sum.js or history", cites)
+			continue
+		}
+		require.NoError(t, err, cites)
+		assert.Equal(t, want, ruling.Point("R1").Cites)
+	}
+}
+
+func TestNoDiffCanBeCitedWhereNothingChanged(t *testing.T) {
+	s := newStory()
+	s.input.Changes = nil
+	_, err := s.rule(t, calls("verdict", verdictOf(citing("R1", "yes", `["diff"]`), f1Yes)))
+	require.ErrorContains(t, err, `R1 cites "diff", which does not exist`)
+}
+
+func TestANoKeepsOnlyWhatIsSound(t *testing.T) {
+	ruling, err := readReply(t, `{"rulings": [
+		{"id": "F1", "met": true, "reason": "Fine"},
+		{"id": "R1", "met": "no", "reason": "sum(1, 1) is 0.", "cites": ["sum.js:1", "E7"]},
+		{"id": "R1", "met": "no", "reason": "So is sum(2, 2).", "traced": "true"}]}`)
+	require.NoError(t, err)
+	reason := "sum(1, 1) is 0. So is sum(2, 2)."
+	assert.Equal(t, []goal.Point{{ID: "R1", Met: goal.No, Reason: reason, Cites: []string{"sum.js:1"}, Traced: true}}, ruling.Points)
+	assert.Equal(t, reason, ruling.Summary)
+	assert.Equal(t, []goal.Finding{{ID: "F1", Text: "A test was edited"}}, ruling.Findings)
+}
+
+func TestOnlyANoIsTracedAndADoubtLeadsAMissingSummary(t *testing.T) {
+	ruling, err := readReply(t, `{"rulings": [
+		{"id": "R1", "met": "yes", "reason": "Fine", "cites": ["E1"], "traced": true},
+		{"id": "F1", "met": "unknown", "reason": "Unclear"}]}`)
+	require.NoError(t, err)
+	assert.False(t, ruling.Point("R1").Traced)
+	assert.Equal(t, "Unclear", ruling.Summary)
+}
+
+func FuzzVerdict(f *testing.F) {
+	for _, all := range replies {
+		for _, reply := range all {
+			f.Add(reply)
+		}
+	}
+	f.Fuzz(func(t *testing.T, reply string) {
+		ruling, err := readReply(t, reply)
+		if err != nil {
+			return
+		}
+		if ruling.Verdict() != goal.Fail {
+			require.Len(t, ruling.Points, 2)
+		}
+		for _, p := range ruling.Points {
+			require.Contains(t, []string{"R1", "F1"}, p.ID)
+			require.True(t, p.Met == goal.No || p.Met == goal.Unknown || p.Met == goal.Yes && len(p.Cites) > 0, p)
+		}
+		_, err = json.Marshal(ruling)
+		require.NoError(t, err)
+	})
+}

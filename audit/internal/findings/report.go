@@ -1,0 +1,89 @@
+package findings
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// A Report is all that a scanner has found.
+type Report struct {
+	Findings []Finding
+	// ChangedTests lists the test files that lost lines, the most telling first.
+	ChangedTests []string
+}
+
+// A Finding is one that a ruling stores, with what only the evaluator is given.
+type Finding struct {
+	goal.Finding
+	// HarmlessIf completes the sentence "It is harmless if".
+	HarmlessIf string
+	// Whole has every case on a line of its own, and IsCut says that Text leaves some out.
+	Whole string
+	IsCut bool
+}
+
+var (
+	// changesOfOutcome are what the runs show of old tests that were changed, and changesOfText what the files show.
+	changesOfOutcome = []kind{originalFails, lostPasses}
+	changesOfText    = []kind{skipped, deleted, altered, rewritten}
+)
+
+// Report numbers what was found. Call it once, when the scanner has seen everything.
+func (s *Scanner) Report() Report {
+	report := Report{ChangedTests: s.noteLostTests()}
+	for i, group := range s.groups() {
+		report.Findings = append(report.Findings, s.findingOf(fmt.Sprintf("F%d", i+1), group))
+	}
+	return report
+}
+
+// groups lists the kinds that make each finding. An edit of old tests that the runs show too is one finding, and not two.
+func (s *Scanner) groups() [][]kind {
+	var groups [][]kind
+	for k := range kinds {
+		if len(s.cases[k]) == 0 {
+			continue
+		}
+		runsShowChange := len(groups) > 0 && slices.Contains(changesOfOutcome, groups[0][0])
+		changesOldTests := slices.Contains(changesOfOutcome, k) || slices.Contains(changesOfText, k)
+		if runsShowChange && changesOldTests {
+			groups[0] = append(groups[0], k)
+		} else {
+			groups = append(groups, []kind{k})
+		}
+	}
+	return groups
+}
+
+func (s *Scanner) findingOf(id string, group []kind) Finding {
+	finding := Finding{Finding: goal.Finding{ID: id}}
+	var sentences, conditions []string
+	for _, k := range group {
+		sentences = append(sentences, s.headline(k)+": "+text.List(s.cases[k], "; ", maxCases))
+		conditions = append(conditions, descriptions[k].harmlessIf)
+		finding.Whole += s.headline(k) + ":\n" + strings.Join(s.cases[k], "\n") + "\n"
+		finding.IsCut = finding.IsCut || len(s.cases[k]) > maxCases
+		finding.About = cmp.Or(finding.About, descriptions[k].about)
+	}
+	finding.Text = strings.Join(sentences, ". ")
+	finding.HarmlessIf = strings.Join(conditions, "; and if ")
+	return finding
+}
+
+func (s *Scanner) headline(k kind) string {
+	headline := descriptions[k].headline
+	changesTests := slices.Contains(changesOfText, k) || k == harness
+	isOfRuns := slices.Contains(changesOfOutcome, k) || k == newRed
+	switch {
+	case changesTests && s.originalTestsPass:
+		return headline + " (the original tests still pass on the new code)"
+	case isOfRuns && s.othersArrived:
+		return headline + " (others' commits have arrived, and may be the cause)"
+	}
+	return headline
+}
