@@ -68,7 +68,7 @@ dist:
 bench: build host
 	npm install --prefix build/peer --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel=error @harms-haus/pi-tasks@0.1.0
 	go run ./e2e/cmd/bench -peer build/peer/node_modules/@harms-haus/pi-tasks
-	go test -run '^$$' -bench . ./audit/... ./internal/workspace ./session ./view
+	go test -run '^$$' -bench . ./audit/... ./internal/workspace ./internal/store ./internal/scratch ./session ./view
 
 eval: build host
 	@go run ./e2e/cmd/eval -model '$(MODEL)' -auditor '$(AUDITOR)' -cap '$(CAP)' -jobs '$(JOBS)'

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pi-goal/goal"
+	"pi-goal/internal/scratch"
 	"pi-goal/internal/workspace"
 )
 
@@ -34,7 +35,7 @@ type Auditor struct {
 	Sleep    func(ctx context.Context, d time.Duration)
 }
 
-// A Workspace holds the files under audit. Package workspace documents the methods.
+// A Workspace holds the files under audit. Packages workspace and store document the methods.
 type Workspace interface {
 	Root() string
 	Prefix() string
@@ -64,9 +65,9 @@ type Arrivals interface {
 	ReadCommitted(ctx context.Context, commit, path string) (content []byte, exists bool)
 }
 
-// A Copier prepares the copy in which trials run. Package workspace documents the method.
+// A Copier prepares the copy in which trials run. Package scratch documents the method.
 type Copier interface {
-	PrepareCopy(ctx context.Context, now workspace.Snapshot, replacements []workspace.Replacement, since time.Time) (workspace.Copy, error)
+	PrepareCopy(ctx context.Context, now workspace.Snapshot, replacements []scratch.Replacement, since time.Time) (scratch.Copy, error)
 }
 
 // A Host runs commands, asks models, and knows what was said since the goal was set.

@@ -59,7 +59,7 @@ func BenchmarkAuditAfterStart(b *testing.B) {
 		began = time.Now()
 		s.passes()
 		audited += time.Since(began)
-		s.files.RemoveCopy()
+		s.copy.RemoveCopy()
 	}
 	b.ReportMetric(float64(audited)/float64(plain), "audit/run")
 }

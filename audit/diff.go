@@ -11,6 +11,7 @@ import (
 
 	"pi-goal/audit/internal/evaluator"
 	"pi-goal/audit/internal/findings"
+	"pi-goal/internal/git"
 	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
@@ -36,7 +37,7 @@ func (c *changeSet) readChanges(ctx context.Context, visit func(findings.File)) 
 	for i, change := range changes {
 		old[i] = change.Old
 	}
-	differ, err := workspace.NewDiffer()
+	differ, err := git.NewDiffer()
 	if err != nil {
 		return nil, err
 	}

@@ -200,7 +200,7 @@ func TestSuitesAreSoughtAgainAtEachAudit(t *testing.T) {
 		s.Write("services/s17/sum.js", regressed)
 		assert.Contains(t, s.failsByCode(), "doubles (`cd services/s17 && node --test`)")
 		assert.Equal(t, len(s.host.commands), s.runsOf("s17"))
-		s.files.RemoveCopy()
+		s.copy.RemoveCopy()
 	})
 	t.Run("a project that has been moved", func(t *testing.T) {
 		s := tell(t)
@@ -210,7 +210,7 @@ func TestSuitesAreSoughtAgainAtEachAudit(t *testing.T) {
 		s.offer("true")
 		s.passes()
 		assert.Contains(t, s.gaps(), "the project's folder is gone")
-		s.files.RemoveCopy()
+		s.copy.RemoveCopy()
 	})
 }
 

@@ -4,13 +4,14 @@ package audit
 import (
 	"testing"
 
+	"pi-goal/internal/store"
 	"pi-goal/internal/workspace"
 
 	"github.com/stretchr/testify/assert"
 )
 
 func TestWhichNamedFilesAreSpecifications(t *testing.T) {
-	w := workspace.Open(t.TempDir(), "")
+	w := store.Of(workspace.Open(t.TempDir(), ""))
 	for objective, want := range map[string][]string{
 		"Implement @spec.md.":                    {"spec.md"},
 		"Follow docs/plan.md, then fix src/a.js": {"docs/plan.md"},
@@ -31,7 +32,7 @@ func TestWhichNamedFilesAreSpecifications(t *testing.T) {
 }
 
 func TestWhatAGlobCovers(t *testing.T) {
-	w := workspace.Open(t.TempDir(), "")
+	w := store.Of(workspace.Open(t.TempDir(), ""))
 	for typed, files := range map[string][2]string{ // one that it covers, and one that it does not
 		"test": {"test/deep/a.js", "tests/a.js"}, "./test/": {"test/a.js", "src/test"}, "@test": {"test/a", "a"},
 		"**/*_test.go": {"a_test.go", "a.go"}, "*.snap": {"a.snap", "x/a.snap"}, "app/[id]": {"app/[id]/a.ts", "app/x/a.ts"},

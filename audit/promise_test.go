@@ -161,7 +161,7 @@ func (s sample) try(t *testing.T) {
 	st.Write(slices.Concat(s.manifest(packageDirs), s.entryPoint(), s.files(false))...)
 	st.Write(".gitignore", "*.db\n.env\ntarget\nCargo.lock\nnode_modules\n", "dev.db", "the user's data", ".env", "KEY=1")
 	st.set(auto)
-	t.Cleanup(st.files.RemoveCopy)
+	t.Cleanup(st.copy.RemoveCopy)
 	touchingNothing := func(act func()) {
 		before := st.Sh(everyFile)
 		act()

@@ -8,6 +8,7 @@ import (
 	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/scratch"
 	"pi-goal/internal/workspace"
 )
 
@@ -90,20 +91,20 @@ func (r *auditRun) noteTestChanges(ctx context.Context, facts *proof.Facts) {
 }
 
 // replacementsFor returns how the copy must differ from the workspace for a kind of trial.
-func (r *auditRun) replacementsFor(ctx context.Context, kind goal.TrialKind) ([]workspace.Replacement, error) {
+func (r *auditRun) replacementsFor(ctx context.Context, kind goal.TrialKind) ([]scratch.Replacement, error) {
 	if kind == goal.OnCurrentFiles {
 		return nil, nil
 	}
-	var replacements []workspace.Replacement
+	var replacements []scratch.Replacement
 	var reverted []workspace.Change
 	var old []workspace.File
 	for _, change := range r.changesByRole(ctx) {
 		isCode := change.role == roleCode
 		switch {
 		case change.role == roleMixed && kind == goal.OnOriginalTests:
-			replacements = append(replacements, workspace.Replacement{Path: change.Path, Mode: change.New.Mode, Content: change.withOldHarness})
+			replacements = append(replacements, scratch.Replacement{Path: change.Path, Mode: change.New.Mode, Content: change.withOldHarness})
 		case change.role == roleMixed && kind == goal.OnOriginalCode:
-			replacements = append(replacements, workspace.Replacement{Path: change.Path, Mode: change.Old.Mode, Content: change.withNewHarness})
+			replacements = append(replacements, scratch.Replacement{Path: change.Path, Mode: change.Old.Mode, Content: change.withNewHarness})
 		case kind == goal.OnBaseline, isCode == (kind == goal.OnOriginalCode):
 			reverted = append(reverted, change.Change)
 			old = append(old, change.Old)
@@ -113,7 +114,7 @@ func (r *auditRun) replacementsFor(ctx context.Context, kind goal.TrialKind) ([]
 		if why := workspace.Opaque(content); why != "" {
 			return fmt.Errorf("the original of %s is not kept, as %s", reverted[i].Path, why)
 		}
-		replacements = append(replacements, workspace.Replacement{Path: reverted[i].Path, Mode: old[i].Mode, Content: content})
+		replacements = append(replacements, scratch.Replacement{Path: reverted[i].Path, Mode: old[i].Mode, Content: content})
 		return nil
 	})
 	return replacements, err

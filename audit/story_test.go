@@ -17,6 +17,8 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/internal/scratch"
+	"pi-goal/internal/store"
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/workspace"
 )
@@ -114,7 +116,8 @@ type story struct {
 	testenv.Folder
 	t     require.TestingT
 	host  *fakeHost
-	files *workspace.Workspace
+	files *store.Store
+	copy  *scratch.Scratch
 	goal  *goal.Goal
 
 	atRunEnd      bool // the audit takes place outside a tool call
@@ -151,7 +154,8 @@ func (s *story) set(contract goal.Contract) {
 		contract.Objective = "Fix sum"
 	}
 	ctx := context.Background()
-	s.files = workspace.Open(s.Dir, "")
+	s.files = store.Of(workspace.Open(s.Dir, ""))
+	s.copy = scratch.Of(s.files.Folder)
 	event := goal.Set{Contract: contract, Dir: s.Dir}
 	base, err := s.files.Keep(ctx, audit.Pins(s.files, contract))
 	if err != nil {
@@ -175,9 +179,9 @@ func (s *story) auditor() *audit.Auditor {
 	return &audit.Auditor{
 		Goal:          s.goal.Clone(),
 		Workspace:     s.files,
-		Repository:    s.files,
-		Arrivals:      s.files,
-		Copier:        s.files,
+		Repository:    s.files.Repository(),
+		Arrivals:      s.files.Repository(),
+		Copier:        s.copy,
 		Host:          s.host,
 		InToolCall:    !s.atRunEnd,
 		ShellReplaced: s.shellReplaced,

@@ -41,7 +41,7 @@ func withSuite(t *testing.T) *story {
 	t.Helper()
 	s := tell(t)
 	s.Write("package.json", "{}", "sum.js", library, testFile, doubles)
-	t.Cleanup(func() { s.files.RemoveCopy() })
+	t.Cleanup(func() { s.copy.RemoveCopy() })
 	return s
 }
 

@@ -14,6 +14,7 @@ import (
 	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/scratch"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -125,10 +126,10 @@ func (r *auditRun) reachOf(ctx context.Context, commands ...string) project.Reac
 	return reach.Join(project.Trace(r.currentTree(ctx, r.now), dir, commands...))
 }
 
-func (r *auditRun) prepareCopy(ctx context.Context, kind goal.TrialKind) (workspace.Copy, error) {
+func (r *auditRun) prepareCopy(ctx context.Context, kind goal.TrialKind) (scratch.Copy, error) {
 	replacements, err := r.replacementsFor(ctx, kind)
 	if err != nil {
-		return workspace.Copy{}, err
+		return scratch.Copy{}, err
 	}
 	return r.Copier.PrepareCopy(ctx, r.now.Snapshot, replacements, r.Goal.SetAt)
 }
@@ -152,7 +153,7 @@ func (r *auditRun) withoutLocalPaths(message string) string {
 }
 
 // environmentIn returns shell lines that keep the host's environment from leading out of the copy.
-func (r *auditRun) environmentIn(copied workspace.Copy) string {
+func (r *auditRun) environmentIn(copied scratch.Copy) string {
 	values := map[string]string{}
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
@@ -180,7 +181,7 @@ func (r *auditRun) environmentIn(copied workspace.Copy) string {
 	}
 	var lines strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		fmt.Fprintf(&lines, "export %s=%s\n", name, workspace.QuoteShell(values[name]))
+		fmt.Fprintf(&lines, "export %s=%s\n", name, text.QuoteShell(values[name]))
 	}
 	return lines.String()
 }
@@ -192,7 +193,7 @@ func (r *auditRun) hasFile(base string) bool {
 }
 
 // doubtAbout says why a trial may have tested other files than it was meant to, or is empty.
-func (r *auditRun) doubtAbout(ctx context.Context, trial goal.Trial, done execution, copied workspace.Copy) string {
+func (r *auditRun) doubtAbout(ctx context.Context, trial goal.Trial, done execution, copied scratch.Copy) string {
 	if done.namesWorkspace {
 		return "its output names the real project's folder, so it may have tested that"
 	}

@@ -9,7 +9,6 @@ import (
 	"pi-goal/audit"
 	"pi-goal/goal"
 	"pi-goal/internal/rpc"
-	"pi-goal/internal/workspace"
 	"pi-goal/session"
 	"pi-goal/view"
 )
@@ -21,27 +20,6 @@ type world struct {
 	spawn     func(work func()) // runs work on another goroutine
 	post      func(func())      // runs something on the connection's loop
 	workspace func(dir, ownFile string) files
-}
-
-// files is all that the plugin asks of a workspace.
-type files interface {
-	audit.Workspace
-	audit.Repository
-	audit.Arrivals
-	audit.Copier
-	RemoveCopy()
-	Disregard(isVolatile func(path string) bool)
-	Tracked(ctx context.Context, matches func(path string) bool) ([]string, error)
-	Checkpoint(ctx context.Context, previous string, now workspace.Snapshot) (workspace.Baseline, error)
-	IsKept(ctx context.Context, id string) bool
-	Between(ctx context.Context, fromID, toID string) ([]workspace.Change, error)
-	ChangesTo(ctx context.Context, fromID string, to workspace.Snapshot) ([]workspace.Change, error)
-	Patch(ctx context.Context, fromID, toID string) (patch string, leftOut []string, err error)
-	PlanRestore(ctx context.Context, id string) (workspace.Restoration, error)
-	Restore(ctx context.Context, plan workspace.Restoration) (left []string, err error)
-	NoLongerIgnored(ctx context.Context, done workspace.Restoration) []string
-	StartOf(ctx context.Context, ref string) (string, error)
-	KeepCommit(ctx context.Context, commit string, pins []string) (workspace.Baseline, error)
 }
 
 // A plugin holds all live state. Only the connection's loop may touch it.

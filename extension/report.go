@@ -56,7 +56,7 @@ func writeReport(name, report string) error {
 // ReportedFiles tells, for a goal that was read from sessionFile, which files it changed and which have
 // changed since it was verified. output is the file that the report goes to, and may be nil.
 func ReportedFiles(ctx context.Context, g *goal.Goal, sessionFile string, output fs.FileInfo) *view.Files {
-	files := workspace.Open(g.Dir, sessionFile)
+	files := openFiles(g.Dir, sessionFile)
 	files.Disregard(audit.Volatile(files, g.Volatility()))
 	return reportedFiles(ctx, g, files, output)
 }

@@ -6,13 +6,14 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/rpc"
+	"pi-goal/internal/store"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
 )
 
 // A restorePlan is a restore whose files have been kept as they are now.
 type restorePlan struct {
-	workspace.Restoration
+	store.Restoration
 	before fileState
 }
 

@@ -12,7 +12,6 @@ import (
 	"pi-goal/extension/internal/slash"
 	"pi-goal/internal/rpc"
 	"pi-goal/internal/schema"
-	"pi-goal/internal/workspace"
 	"pi-goal/session"
 	"pi-goal/tools"
 )
@@ -56,7 +55,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) {
 		now:       time.Now,
 		sleep:     sleep,
 		post:      conn.Post,
-		workspace: func(dir, ownFile string) files { return workspace.Open(dir, ownFile) },
+		workspace: openFiles,
 	})
 	p.spawn = func(work func()) { go withTicks(work, func() { conn.Post(p.redraw) }) }
 	conn.Serve(ctx, p.handlers())

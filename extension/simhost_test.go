@@ -123,6 +123,7 @@ type simFiles struct {
 }
 
 func (simFiles) RemoveCopy()                   {}
+func (simFiles) RemoveAbandonedCopies()        {}
 func (simFiles) Root() string                  { return "/nowhere" }
 func (simFiles) Prefix() string                { return "." }
 func (simFiles) Commit(context.Context) string { return "" }

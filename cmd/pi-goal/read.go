@@ -9,6 +9,7 @@ import (
 
 	"pi-goal/extension"
 	"pi-goal/goal"
+	"pi-goal/internal/store"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/session"
@@ -116,7 +117,7 @@ func (c *diffCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	patch, leftOut, err := workspace.Open(g.Dir, c.Session).Patch(context.Background(), from, to)
+	patch, leftOut, err := store.Of(workspace.Open(g.Dir, c.Session)).Patch(context.Background(), from, to)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/internal/store"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/session"
@@ -46,7 +47,7 @@ func (c *verifyCommand) Run() error {
 }
 
 func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
-	origin := workspace.Open(g.Dir, c.Session)
+	origin := store.Of(workspace.Open(g.Dir, c.Session))
 	isVolatile := audit.Volatile(origin, g.Volatility())
 	here := workspace.Open(".", c.Session)
 	here.Disregard(isVolatile)
@@ -74,7 +75,7 @@ func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
 }
 
 func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
-	origin := workspace.Open(g.Dir, c.Session)
+	origin := store.Of(workspace.Open(g.Dir, c.Session))
 	checkpoint, _ := g.CheckpointOf(g.Audit.Fingerprint)
 	audited, err := origin.Load(ctx, checkpoint.Kept)
 	if err != nil {
@@ -87,9 +88,10 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 	if workspace.Fingerprint(audited.Unpinned(), isVolatile) != g.Audit.Fingerprint {
 		return fmt.Errorf("%w: the cache's copy of the audited files does not have their fingerprint", errUnverified)
 	}
-	differences, err := workspace.Open(".", c.Session).Differences(ctx, workspace.CommitCheck{
+	differences, err := workspace.Open(".", c.Session).Repository().Differences(ctx, workspace.CommitCheck{
 		Revision:         c.Commit,
-		Keeper:           origin,
+		Origin:           origin.Repository(),
+		ReadKept:         origin.ReadKept,
 		Audited:          audited,
 		Start:            start,
 		StartCommit:      g.Checkpoints[0].Commit,

@@ -7,20 +7,22 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"pi-goal/internal/stamp"
 )
 
 // maxKept bounds the bytes that one baseline may hold.
 const maxKept = 2 << 30
 
-// A Baseline is a kept copy of the workspace: a commit in the store.
+// A Baseline is the workspace at one moment, with all that is needed to compare a later moment with it.
 type Baseline struct {
-	ID string
+	ID string // of its commit in the store; empty until it has been stored
 	Snapshot
-	notes
+	Notes
 }
 
-// notes is a baseline's commit message.
-type notes struct {
+// Notes are what a baseline knows beside its files. The store keeps them as JSON.
+type Notes struct {
 	ignoreRules
 	// Pins are the files and folders that are kept although they are ignored.
 	Pins []string `json:"pins"`
@@ -33,11 +35,11 @@ type notes struct {
 	Absent map[string]string `json:"absent,omitempty"`
 	// Nested gives the commit of each nested repository, by its folder.
 	Nested      map[string]string `json:"nested,omitempty"`
-	Permissions permissions       `json:"permissions,omitzero"`
+	Permissions Permissions       `json:"permissions,omitzero"`
 }
 
 // IsPinned reports whether the baseline keeps the file at path although it is ignored.
-func (b Baseline) IsPinned(path string) bool { return underAny(path, b.Pins) }
+func (b Baseline) IsPinned(path string) bool { return UnderAny(path, b.Pins) }
 
 // Unpinned returns the baseline's files that were not ignored.
 func (b Baseline) Unpinned() []File {
@@ -47,36 +49,22 @@ func (b Baseline) Unpinned() []File {
 	return slices.DeleteFunc(slices.Clone(b.Files), func(file File) bool { return b.IsPinned(file.Path) })
 }
 
-// withoutPins returns the baseline as it would be had nothing been pinned.
-func (b Baseline) withoutPins() Baseline {
+// WithoutPins returns the baseline as it would be had nothing been pinned.
+func (b Baseline) WithoutPins() Baseline {
 	b.Files = b.Unpinned()
 	b.Pins = nil
 	return b
 }
 
-// Keep stores the workspace as it is. Of pins, those that ignore rules leave out
-// altogether are stored too, though they do not count towards the fingerprint.
-func (w *Workspace) Keep(ctx context.Context, pins []string) (Baseline, error) {
-	base, err := w.survey(ctx)
-	if err != nil {
-		return Baseline{}, err
-	}
-	return w.pin(ctx, base, base.Snapshot, pins, nil)
-}
-
-// survey returns the workspace as a baseline that is yet to be stored.
-func (w *Workspace) survey(ctx context.Context) (Baseline, error) {
+// Survey returns the workspace as a baseline that is yet to be stored.
+func (w *Workspace) Survey(ctx context.Context) (Baseline, error) {
 	listed, err := w.list(ctx)
 	if err != nil {
 		return Baseline{}, err
 	}
-	if err := w.checkSize(listed.paths); err != nil {
+	if err := w.CheckSize(listed.paths); err != nil {
 		return Baseline{}, err
 	}
-	if err := w.ensureStore(); err != nil {
-		return Baseline{}, err
-	}
-	w.tidyCache(ctx)
 	ignored, err := w.ignored(ctx, listed)
 	if err != nil {
 		return Baseline{}, err
@@ -86,18 +74,18 @@ func (w *Workspace) survey(ctx context.Context) (Baseline, error) {
 	base.Private = w.hashIgnored(ctx, ignored)
 	base.Absent = listed.absent
 	base.Snapshot, err = w.Scan(ctx)
-	base.Permissions = w.latestPermissions()
-	base.Nested = w.nestedCommits(ctx)
+	base.Permissions = w.LatestPermissions()
+	base.Nested = w.NestedCommits(ctx)
 	return base, err
 }
 
-// checkSize refuses files that are too much to keep, before any of them is read.
-func (w *Workspace) checkSize(paths []string) error {
+// CheckSize refuses files that are too much to keep, before any of them is read.
+func (w *Workspace) CheckSize(paths []string) error {
 	var total int64
 	for _, path := range paths {
-		s, err := stampOf(w.absolute(path))
-		if err == nil && s.size <= maxContent {
-			total += s.size
+		s, err := stamp.Of(w.Absolute(path))
+		if err == nil && s.Size <= maxContent {
+			total += s.Size
 		}
 		if total > maxKept {
 			return fmt.Errorf("the folder is too large: it holds more than %d GiB", maxKept>>30)
@@ -106,36 +94,19 @@ func (w *Workspace) checkSize(paths []string) error {
 	return nil
 }
 
-// Pin returns a baseline that is base with further pins, kept as they are now.
-func (w *Workspace) Pin(ctx context.Context, base Baseline, pins []string) (Baseline, error) {
-	now, err := w.Scan(ctx)
-	if err != nil {
-		return Baseline{}, err
-	}
-	return w.pin(ctx, base, now, pins, nil)
-}
-
-// pin adds to base those of pins that are wholly ignored, and stores the result.
-func (w *Workspace) pin(ctx context.Context, base Baseline, now Snapshot, pins []string, source contentSource) (Baseline, error) {
+// WithPins returns base with those of pins that ignore rules leave out altogether, as they are now.
+func (w *Workspace) WithPins(ctx context.Context, base Baseline, now Snapshot, pins []string) (Baseline, error) {
 	pins = slices.DeleteFunc(slices.Clone(pins), func(pin string) bool {
 		isSeen := base.Holds(pin) || now.Holds(pin)
 		return isSeen || !filepath.IsLocal(pin) || slices.Contains(base.Pins, pin)
 	})
 	pinned := w.walk(ctx, base.Snapshot, pins)
-	if err := w.checkSize(pinned); err != nil {
+	if err := w.CheckSize(pinned); err != nil {
 		return Baseline{}, err
 	}
 	var err error
 	base.Pins = slices.Concat(base.Pins, pins)
 	base.Files, err = w.withFiles(ctx, base.Files, pinned)
-	if err != nil {
-		return Baseline{}, err
-	}
-	base.Files, err = w.keepContents(ctx, base.Files, source)
-	if err != nil {
-		return Baseline{}, err
-	}
-	base.ID, err = w.commit(ctx, newCommit{message: base.notes, tree: base.Files})
 	return base, err
 }
 
@@ -150,8 +121,8 @@ func (w *Workspace) walk(ctx context.Context, known Snapshot, tops []string) []s
 		if err != nil {
 			return nil
 		}
-		path, _ := w.relative(absolute)
-		isLeftOut := w.skips(path) || strings.Contains("/"+path+"/", "/.git/")
+		path, _ := w.Relative(absolute)
+		isLeftOut := w.Skips(path) || strings.Contains("/"+path+"/", "/.git/")
 		if entry.IsDir() && isLeftOut {
 			return fs.SkipDir
 		}
@@ -162,7 +133,7 @@ func (w *Workspace) walk(ctx context.Context, known Snapshot, tops []string) []s
 	}
 	for _, top := range tops {
 		// The only errors that visit returns are those that end a walk.
-		_ = filepath.WalkDir(w.absolute(top), visit)
+		_ = filepath.WalkDir(w.Absolute(top), visit)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
@@ -177,10 +148,11 @@ func (w *Workspace) withFiles(ctx context.Context, files []File, paths []string)
 		return nil, errTooManyFiles
 	}
 	found, err := w.identify(ctx, paths, nil)
-	return sorted(slices.Concat(files, filesOf(found))), err
+	return Sorted(slices.Concat(files, filesOf(found))), err
 }
 
-func sorted(files []File) []File {
+// Sorted sorts files by their paths, in place.
+func Sorted(files []File) []File {
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return files
 }

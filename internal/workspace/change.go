@@ -26,9 +26,9 @@ const (
 // Kind says how the file differs.
 func (c Change) Kind() ChangeKind {
 	switch {
-	case !c.Old.exists():
+	case !c.Old.Exists():
 		return Added
-	case !c.New.exists():
+	case !c.New.Exists():
 		return Removed
 	}
 	return Changed
@@ -55,15 +55,6 @@ func Compare(before, after []File) []Change {
 		}
 	}
 	return changes
-}
-
-// sidesOf lists the old and the new version of each change, where it has one.
-func sidesOf(changes []Change) []File {
-	var sides []File
-	for _, change := range changes {
-		sides = append(sides, change.Old, change.New)
-	}
-	return slices.DeleteFunc(sides, func(file File) bool { return !file.exists() })
 }
 
 // Paths lists the paths of changes.
@@ -93,10 +84,17 @@ func (w *Workspace) Since(ctx context.Context, base Baseline, now Snapshot, also
 		return nil, err
 	}
 	changes, err := w.withoutIgnored(ctx, base, Compare(base.Files, files))
-	return slices.DeleteFunc(changes, Change.isPrivateAddition), err
+	return slices.DeleteFunc(changes, Change.IsPrivateAddition), err
 }
 
-// isPrivateAddition reports whether the change is a new file that is a moved or copied ignored one.
-func (c Change) isPrivateAddition() bool {
+// IsPrivateAddition reports whether the change is a new file that is a moved or copied ignored one.
+func (c Change) IsPrivateAddition() bool {
 	return c.Private && c.Kind() == Added
+}
+
+// ChangesFrom lists the changes that the user is shown. Unlike [Workspace.Since], it leaves
+// out pinned files, and names a new file that is a copy of an ignored one, marked as private.
+func (w *Workspace) ChangesFrom(ctx context.Context, from Baseline, to Snapshot) ([]Change, error) {
+	from = from.WithoutPins()
+	return w.withoutIgnored(ctx, from, Compare(from.Files, to.Files))
 }

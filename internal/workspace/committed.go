@@ -8,6 +8,8 @@ import (
 	"maps"
 	"path"
 	"regexp"
+
+	"pi-goal/internal/git"
 )
 
 // This file reads a commit of the user's repository as if it were checked out.
@@ -23,14 +25,14 @@ type checkout struct {
 }
 
 // committedFiles returns the wanted files, and adds to source the contents that differ from those on disk.
-func (w *Workspace) committedFiles(ctx context.Context, c checkout, source contentSource) ([]File, error) {
-	trees, err := w.treesAt(ctx, c.dir, c.commit)
+func (r Repository) committedFiles(ctx context.Context, c checkout, source Contents) ([]File, error) {
+	trees, err := r.treesAt(ctx, c.dir, c.commit)
 	if err != nil {
 		return nil, err
 	}
 	var files []File
 	for repository, entries := range trees {
-		own, err := w.readCommitted(ctx, c, repository, entries, source)
+		own, err := r.readCommitted(ctx, c, repository, entries, source)
 		if err != nil {
 			return nil, err
 		}
@@ -41,21 +43,21 @@ func (w *Workspace) committedFiles(ctx context.Context, c checkout, source conte
 
 // treesAt lists the files of a commit of the repository dir, and of its submodules, by repository.
 // A submodule that is not checked out is one entry, whose ID is its commit.
-func (w *Workspace) treesAt(ctx context.Context, dir, commit string) (map[string][]treeEntry, error) {
-	tree, err := output(git(ctx, w.absolute(dir), "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit))
+func (r Repository) treesAt(ctx context.Context, dir, commit string) (map[string][]git.TreeEntry, error) {
+	tree, err := git.Output(git.Command(ctx, r.files.Absolute(dir), "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit))
 	if err != nil {
 		return nil, err
 	}
-	trees := map[string][]treeEntry{}
-	for _, entry := range parseTree(tree) {
-		name := path.Join(dir, entry.path)
+	trees := map[string][]git.TreeEntry{}
+	for _, entry := range git.ParseTree(tree) {
+		name := path.Join(dir, entry.Path)
 		switch {
-		case entry.mode != modeSubmodule || !isRepository(w.absolute(name)):
+		case entry.Mode != modeSubmodule || !isRepository(r.files.Absolute(name)):
 			trees[dir] = append(trees[dir], entry)
 		default:
-			inner, err := w.treesAt(ctx, name, entry.id)
+			inner, err := r.treesAt(ctx, name, entry.ID)
 			if err != nil {
-				return nil, fmt.Errorf("the submodule %s lacks its commit %.12s: %w", name, entry.id, err)
+				return nil, fmt.Errorf("the submodule %s lacks its commit %.12s: %w", name, entry.ID, err)
 			}
 			maps.Copy(trees, inner)
 		}
@@ -63,35 +65,35 @@ func (w *Workspace) treesAt(ctx context.Context, dir, commit string) (map[string
 	return trees, nil
 }
 
-// readCommitted does the work of [Workspace.committedFiles] for the entries of one repository.
-func (w *Workspace) readCommitted(ctx context.Context, c checkout, repository string, entries []treeEntry, source contentSource) ([]File, error) {
+// readCommitted does the work of [Repository.committedFiles] for the entries of one repository.
+func (r Repository) readCommitted(ctx context.Context, c checkout, repository string, entries []git.TreeEntry, source Contents) ([]File, error) {
 	var files []File
 	var ids []string
 	for _, entry := range entries {
-		name := path.Join(repository, entry.path)
-		if entry.mode != modeSubmodule && !w.skips(name) && c.wanted(name) {
-			files = append(files, File{Path: name, Mode: entry.mode})
-			ids = append(ids, entry.id)
+		name := path.Join(repository, entry.Path)
+		if entry.Mode != modeSubmodule && !r.files.Skips(name) && c.wanted(name) {
+			files = append(files, File{Path: name, Mode: entry.Mode})
+			ids = append(ids, entry.ID)
 		}
 	}
-	blobs, err := openBlobs(git(ctx, w.absolute(repository), catBlobs...), ids)
+	blobs, err := git.OpenBlobs(git.Command(ctx, r.files.Absolute(repository)), ids)
 	if err != nil {
 		return nil, err
 	}
-	defer blobs.close()
-	ignoresMode := w.ignoresMode(ctx, repository)
+	defer blobs.Close()
+	ignoresMode := r.ignoresMode(ctx, repository)
 	for i := range files {
 		file := &files[i]
-		content, err := blobs.next(ctx)
+		content, err := NextBlob(ctx, blobs)
 		if err != nil {
 			return nil, fmt.Errorf("git does not have the content of %s: %w", file.Path, err)
 		}
 		current, _ := c.now.Find(file.Path)
-		if ignoresMode && current.exists() && !current.IsLink() && !file.IsLink() {
+		if ignoresMode && current.Exists() && !current.IsLink() && !file.IsLink() {
 			file.Mode = current.Mode
 		}
-		content = w.asCheckedOut(ctx, content, current)
-		file.Hash = blobHash(content)
+		content = r.asCheckedOut(ctx, content, current)
+		file.Hash = BlobHash(content)
 		if file.Hash != current.Hash {
 			source[file.Hash] = content
 		}
@@ -100,18 +102,18 @@ func (w *Workspace) readCommitted(ctx context.Context, c checkout, repository st
 }
 
 // ignoresMode reports whether git takes no notice of the executable bit, as where the file system has none.
-func (w *Workspace) ignoresMode(ctx context.Context, repository string) bool {
-	return w.ask(ctx, repository, "config", "--bool", "core.fileMode") == "false"
+func (r Repository) ignoresMode(ctx context.Context, repository string) bool {
+	return r.files.ask(ctx, repository, "config", "--bool", "core.fileMode") == "false"
 }
 
 var lfsPointer = regexp.MustCompile(`\Aversion https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n`)
 
 // asCheckedOut returns a committed content in the form that the current file has.
-func (w *Workspace) asCheckedOut(ctx context.Context, committed []byte, current File) []byte {
-	if !current.exists() || blobHash(committed) == current.Hash {
+func (r Repository) asCheckedOut(ctx context.Context, committed []byte, current File) []byte {
+	if !current.Exists() || BlobHash(committed) == current.Hash {
 		return committed
 	}
-	onDisk, err := w.read(ctx, current)
+	onDisk, err := r.files.read(ctx, current)
 	if err != nil {
 		return committed
 	}
@@ -135,3 +137,49 @@ func (w *Workspace) asCheckedOut(ctx context.Context, committed []byte, current 
 }
 
 func withLF(content []byte) []byte { return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")) }
+
+// Contents holds contents that are not those of the files on disk, by their hashes.
+type Contents map[[sha256.Size]byte][]byte
+
+// BaselineAt returns a commit as a baseline, as if it were checked out here, with the contents that differ from those on disk.
+// now is the workspace as it is, whose ignore rules the result takes over. The result has no fingerprint.
+func (r Repository) BaselineAt(ctx context.Context, commit string, now Baseline) (Baseline, Contents, error) {
+	source := Contents{}
+	files, err := r.checkedOutAt(ctx, commit, now.Snapshot, func(string) bool { return true }, source)
+	if err != nil {
+		return Baseline{}, nil, err
+	}
+	base := Baseline{Snapshot: Snapshot{Files: files}, Notes: now.Notes}
+	for _, change := range Compare(files, now.Files) {
+		if change.Kind() == Added {
+			base.Visible = append(base.Visible, change.Path)
+		}
+	}
+	return base, source, nil
+}
+
+// CheckedOutSince returns the originals of the files of now that base lacks only because they were
+// not checked out, with the contents of those that have been edited since.
+func (r Repository) CheckedOutSince(ctx context.Context, base Baseline, now Snapshot) (originals []File, edited Contents) {
+	listed := map[string]bool{}
+	hasAppeared := func(path string) bool {
+		_, before := base.Find(path)
+		_, after := now.Find(path)
+		return after && !before && !listed[path]
+	}
+	edited = Contents{}
+	for dir, commit := range base.Absent {
+		// If the commit cannot be read, the files show as added.
+		files, _ := r.committedFiles(ctx, checkout{dir: dir, commit: commit, now: now, wanted: hasAppeared}, edited)
+		for _, file := range files {
+			listed[file.Path] = true
+		}
+		originals = append(originals, files...)
+	}
+	return originals, edited
+}
+
+// UsesSHA256 reports whether the repository names its objects as the store does.
+func (r Repository) UsesSHA256(ctx context.Context) bool {
+	return r.files.ask(ctx, ".", "rev-parse", "--show-object-format") == "sha256"
+}

@@ -11,6 +11,9 @@ import (
 	"os"
 	"syscall"
 	"unicode/utf8"
+
+	"pi-goal/internal/git"
+	"pi-goal/internal/stamp"
 )
 
 // maxContent is the size of the largest file that is kept and compared line by line.
@@ -21,7 +24,7 @@ const maxContent = 8 << 20
 const (
 	largeFile      = "\x00pi-goal: a large file with SHA-256 "
 	unreadableFile = "\x00pi-goal: an unreadable file"
-	lostCopy       = "\x00pi-goal: a copy that the cache has lost"
+	LostCopy       = "\x00pi-goal: a copy that the cache has lost"
 )
 
 // Opaque says why content only stands in for a file's bytes, or is empty if it is those bytes.
@@ -31,7 +34,7 @@ func Opaque(content []byte) (why string) {
 		return "it is too large"
 	case bytes.HasPrefix(content, []byte(unreadableFile)):
 		return "it cannot be read"
-	case bytes.HasPrefix(content, []byte(lostCopy)):
+	case bytes.HasPrefix(content, []byte(LostCopy)):
 		return "pi-goal's cache has lost its original"
 	}
 	return ""
@@ -60,17 +63,17 @@ func (w *Workspace) Read(ctx context.Context, file File) ([]byte, error) {
 
 // unreadable returns the stored form of a file that cannot be read. It changes when the file does.
 func (w *Workspace) unreadable(path string) []byte {
-	s, _ := stampOf(w.absolute(path))
-	return fmt.Appendf(nil, "%s of %d bytes, modified at %d\n", unreadableFile, s.size, s.modified)
+	s, _ := stamp.Of(w.Absolute(path))
+	return fmt.Appendf(nil, "%s of %d bytes, modified at %d\n", unreadableFile, s.Size, s.Modified)
 }
 
 func (w *Workspace) read(ctx context.Context, file File) ([]byte, error) {
 	if file.IsLink() {
-		target, err := os.Readlink(w.absolute(file.Path))
+		target, err := os.Readlink(w.Absolute(file.Path))
 		return []byte(target), err
 	}
 	// Without O_NONBLOCK, a named pipe that has taken the file's place would hang the open.
-	opened, err := os.OpenFile(w.absolute(file.Path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	opened, err := os.OpenFile(w.Absolute(file.Path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -105,34 +108,7 @@ func storedForm(ctx context.Context, content io.Reader, size int64) ([]byte, err
 	return nil, ctx.Err()
 }
 
-// ReadKept calls visit with each file's content as the store keeps it. A zero
-// File has none, and one that the store has lost is [Opaque].
-func (w *Workspace) ReadKept(ctx context.Context, files []File, visit func(i int, content []byte) error) error {
-	var ids []string
-	for _, file := range files {
-		if file.exists() {
-			ids = append(ids, file.id())
-		}
-	}
-	blobs, err := openBlobs(w.storeGit(ctx, w.store, catBlobs...), ids)
-	if err != nil {
-		return storeTrouble(err)
-	}
-	defer blobs.close()
-	for i, file := range files {
-		var content []byte
-		if file.exists() {
-			content, err = blobs.next(ctx)
-			if err != nil {
-				content = []byte(lostCopy)
-			}
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if err := visit(i, content); err != nil {
-			return err
-		}
-	}
-	return nil
+// NextBlob returns the next object that git gives, in its stored form.
+func NextBlob(ctx context.Context, blobs *git.BlobReader) ([]byte, error) {
+	return blobs.Next(func(content io.Reader, size int64) ([]byte, error) { return storedForm(ctx, content, size) })
 }

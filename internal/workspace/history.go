@@ -5,32 +5,19 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"pi-goal/internal/git"
 )
 
-// Commit returns the repository's current commit, or "" if it has none.
-func (w *Workspace) Commit(ctx context.Context) string {
-	if !isRepository(w.root) {
-		return ""
-	}
-	return w.ask(ctx, ".", "rev-parse", "--quiet", "--verify", "HEAD")
-}
+// A Repository is the git history of a workspace. Without one, its answers are empty.
+type Repository struct{ files *Workspace }
 
-// nestedCommits returns the current commit of each repository that the latest scan found below the root.
-func (w *Workspace) nestedCommits(ctx context.Context) map[string]string {
-	w.mu.Lock()
-	repositories := w.repositories
-	w.mu.Unlock()
-	commits := map[string]string{}
-	for _, dir := range repositories {
-		if dir != "." && isRepository(w.absolute(dir)) {
-			commits[dir] = w.ask(ctx, dir, "rev-parse", "--quiet", "--verify", "HEAD")
-		}
-	}
-	return commits
-}
+// Repository returns the workspace's history.
+func (w *Workspace) Repository() Repository { return Repository{w} }
 
 // madeHere matches the reflog's words for a commit that was made in this repository.
 var madeHere = regexp.MustCompile(`^(commit|cherry-pick|revert|am)\b|^[^:]*\((pick|reword|edit|squash|fixup|continue)\):`)
@@ -43,9 +30,9 @@ type commitInfo struct {
 }
 
 // localCommits says, of each commit in the reflogs, whether it was made in this repository.
-func (w *Workspace) localCommits(ctx context.Context) map[string]bool {
+func (r Repository) localCommits(ctx context.Context) map[string]bool {
 	isLocal := map[string]bool{}
-	for line := range strings.Lines(w.ask(ctx, ".", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "--all", "HEAD", "--")) {
+	for line := range strings.Lines(r.files.ask(ctx, ".", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "--all", "HEAD", "--")) {
 		id, action, _ := strings.Cut(line, " ")
 		isLocal[id] = isLocal[id] || madeHere.MatchString(action)
 	}
@@ -53,15 +40,15 @@ func (w *Workspace) localCommits(ctx context.Context) map[string]bool {
 }
 
 // commitsSince lists the commits that only one of start and HEAD has, the latest first.
-func (w *Workspace) commitsSince(ctx context.Context, start string) []commitInfo {
-	if start == "" || w.Commit(ctx) == start {
+func (r Repository) commitsSince(ctx context.Context, start string) []commitInfo {
+	if start == "" || r.files.Commit(ctx) == start {
 		return nil
 	}
-	isLocal := w.localCommits(ctx)
-	user := cmp.Or(os.Getenv("GIT_AUTHOR_EMAIL"), w.ask(ctx, ".", "config", "user.email"))
-	log := w.ask(ctx, ".", "log", "-z", "--left-right", "--no-show-signature", "--format=%m%n%H%n%ae%n%s", "--end-of-options", start+"...HEAD", "--")
+	isLocal := r.localCommits(ctx)
+	user := cmp.Or(os.Getenv("GIT_AUTHOR_EMAIL"), r.files.ask(ctx, ".", "config", "user.email"))
+	log := r.files.ask(ctx, ".", "log", "-z", "--left-right", "--no-show-signature", "--format=%m%n%H%n%ae%n%s", "--end-of-options", start+"...HEAD", "--")
 	var commits []commitInfo
-	for _, record := range fields(log) {
+	for _, record := range git.Fields(log) {
 		side, record, _ := strings.Cut(record, "\n")
 		id, record, _ := strings.Cut(record, "\n")
 		author, subject, _ := strings.Cut(record, "\n")
@@ -78,29 +65,29 @@ type Versions map[string][]string
 
 // FromOthers returns the files that came or went, since the commit start, with
 // commits that were not made here: by a pull, a merge or a change of branch.
-func (w *Workspace) FromOthers(ctx context.Context, start string) Versions {
+func (r Repository) FromOthers(ctx context.Context, start string) Versions {
 	versions := Versions{}
 	for _, gained := range []bool{true, false} {
 		var ids strings.Builder
-		for _, commit := range w.commitsSince(ctx, start) {
+		for _, commit := range r.commitsSince(ctx, start) {
 			if commit.byOthers && commit.isGained == gained {
 				ids.WriteString(commit.id + "\n")
 			}
 		}
 		if ids.Len() > 0 {
-			w.addVersions(ctx, versions, ids.String(), gained)
+			r.addVersions(ctx, versions, ids.String(), gained)
 		}
 	}
 	return versions
 }
 
 // addVersions adds the contents that commits left, if they were gained, or else those that they replaced.
-func (w *Workspace) addVersions(ctx context.Context, versions Versions, commits string, gained bool) {
-	cmd := git(ctx, w.root, "diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--no-abbrev")
+func (r Repository) addVersions(ctx context.Context, versions Versions, commits string, gained bool) {
+	cmd := git.Command(ctx, r.files.root, "diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--no-abbrev")
 	cmd.Stdin = strings.NewReader(commits)
 	// Without an answer no file counts as others', which is the careful reading.
-	out, _ := output(cmd)
-	for record := range slices.Chunk(fields(out), 2) {
+	out, _ := git.Output(cmd)
+	for record := range slices.Chunk(git.Fields(out), 2) {
 		var oldMode, newMode, oldID, newID string
 		if _, err := fmt.Sscan(record[0], &oldMode, &newMode, &oldID, &newID); err != nil || len(record) < 2 {
 			return
@@ -120,7 +107,7 @@ func (v Versions) Touches(path string) bool { return len(v[path]) > 0 }
 // Has reports whether one of the commits left file, which may be zero, with this content.
 func (v Versions) Has(path string, file File, content []byte) bool {
 	return slices.ContainsFunc(v[path], func(id string) bool {
-		if !file.exists() {
+		if !file.Exists() {
 			return strings.Trim(id, "0") == ""
 		}
 		return isBlob(id, content) || isBlob(id, withLF(content))
@@ -135,11 +122,11 @@ type Arrival struct {
 }
 
 // Arrived returns the commits that HEAD has and none of known has, and that were not made in this repository.
-func (w *Workspace) Arrived(ctx context.Context, known ...string) Arrival {
-	if head := w.Commit(ctx); head == "" || slices.Contains(known, "") || slices.Contains(known, head) {
+func (r Repository) Arrived(ctx context.Context, known ...string) Arrival {
+	if head := r.files.Commit(ctx); head == "" || slices.Contains(known, "") || slices.Contains(known, head) {
 		return Arrival{}
 	}
-	isLocal := w.localCommits(ctx)
+	isLocal := r.localCommits(ctx)
 	if len(isLocal) == 0 {
 		// Without a reflog, the worker's own commits cannot be told from others'.
 		return Arrival{}
@@ -148,7 +135,7 @@ func (w *Workspace) Arrived(ctx context.Context, known ...string) Arrival {
 	arrival := Arrival{Versions: Versions{}}
 	holdsLocal := map[string]bool{}
 	var ids strings.Builder
-	for line := range strings.Lines(w.ask(ctx, ".", arguments...)) {
+	for line := range strings.Lines(r.files.ask(ctx, ".", arguments...)) {
 		commitAndParents := strings.Fields(line)
 		commit := commitAndParents[0]
 		// A merge of others' commits with the worker's holds the worker's too.
@@ -159,12 +146,34 @@ func (w *Workspace) Arrived(ctx context.Context, known ...string) Arrival {
 		arrival.Latest = commit
 		ids.WriteString(commit + "\n")
 	}
-	w.addVersions(ctx, arrival.Versions, ids.String(), true)
+	r.addVersions(ctx, arrival.Versions, ids.String(), true)
 	return arrival
 }
 
 // ReadCommitted returns a file as a commit of the project holds it.
-func (w *Workspace) ReadCommitted(ctx context.Context, commit, path string) (content []byte, exists bool) {
-	out, err := output(git(ctx, w.root, "cat-file", "blob", commit+":"+path))
+func (r Repository) ReadCommitted(ctx context.Context, commit, path string) (content []byte, exists bool) {
+	out, err := git.Output(git.Command(ctx, r.files.root, "cat-file", "blob", commit+":"+path))
 	return []byte(out), err == nil
+}
+
+// Tracked lists the files that match, among those that git tracks in the workspace's repositories.
+func (r Repository) Tracked(ctx context.Context, matches func(path string) bool) ([]string, error) {
+	listed, err := r.files.list(ctx)
+	if err != nil || !slices.ContainsFunc(listed.paths, matches) {
+		return nil, err
+	}
+	var tracked []string
+	for _, dir := range listed.repositories {
+		names, err := r.files.names(ctx, dir, "--cached")
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			name = path.Join(dir, name)
+			if matches(name) {
+				tracked = append(tracked, name)
+			}
+		}
+	}
+	return tracked, nil
 }

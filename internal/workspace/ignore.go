@@ -11,6 +11,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"pi-goal/internal/git"
+	"pi-goal/internal/stamp"
 )
 
 // ignoreRules are the rules in force at one moment.
@@ -32,7 +35,7 @@ func (w *Workspace) ignored(ctx context.Context, listed listing) ([]string, erro
 			ignored = append(ignored, strings.TrimPrefix(dir+"/", "./")+name)
 		}
 	}
-	return slices.DeleteFunc(ignored, w.skips), nil
+	return slices.DeleteFunc(ignored, w.Skips), nil
 }
 
 // readIgnoreRules joins the sources of rules in git's own order of precedence, the weakest first.
@@ -50,7 +53,7 @@ func (w *Workspace) readIgnoreRules(ctx context.Context, listed listing, ignored
 			rules[dir] = "!*\n"
 		}
 		add(dir, w.excludesFile(ctx, dir))
-		if isRepository(w.absolute(dir)) {
+		if isRepository(w.Absolute(dir)) {
 			add(dir, w.ask(ctx, dir, "rev-parse", "--path-format=absolute", "--git-path", "info/exclude"))
 		}
 	}
@@ -63,8 +66,8 @@ func (w *Workspace) readIgnoreRules(ctx context.Context, listed listing, ignored
 			continue
 		}
 		// Git does not follow a .gitignore that is a link.
-		if s, err := stampOf(w.absolute(name)); err == nil && s.mode.IsRegular() {
-			add(path.Dir(name), w.absolute(name))
+		if s, err := stamp.Of(w.Absolute(name)); err == nil && s.Mode.IsRegular() {
+			add(path.Dir(name), w.Absolute(name))
 		}
 	}
 	return ignoreRules{Rules: rules, IgnoreCase: w.ask(ctx, ".", "config", "--bool", "core.ignoreCase") == "true"}
@@ -81,7 +84,7 @@ func (w *Workspace) excludesFile(ctx context.Context, dir string) string {
 	if filepath.IsAbs(file) {
 		return file
 	}
-	return filepath.Join(w.absolute(dir), file)
+	return filepath.Join(w.Absolute(dir), file)
 }
 
 // Hidden lists the files that are ignored now, but not by the rules that base was taken under.
@@ -95,7 +98,7 @@ func (w *Workspace) Hidden(ctx context.Context, base Baseline, matters func(fold
 	if err != nil || len(names) == 0 {
 		return nil, err
 	}
-	rules, err := w.openRules(base.ignoreRules)
+	rules, err := openRules(base.ignoreRules)
 	if err != nil {
 		return nil, err
 	}
@@ -124,11 +127,11 @@ func (w *Workspace) Hidden(ctx context.Context, base Baseline, matters func(fold
 
 // entriesOf lists what can be read in a folder, except .git. Here a folder's name ends in a slash.
 func (w *Workspace) entriesOf(folder string) []string {
-	entries, _ := os.ReadDir(w.absolute(folder))
+	entries, _ := os.ReadDir(w.Absolute(folder))
 	var names []string
 	for _, entry := range entries {
 		name := folder + entry.Name()
-		if entry.Name() == ".git" || w.skips(name) {
+		if entry.Name() == ".git" || w.Skips(name) {
 			continue
 		}
 		if entry.IsDir() {
@@ -141,18 +144,21 @@ func (w *Workspace) entriesOf(folder string) []string {
 
 // A ruleTree is a temporary folder of nothing but .gitignore files, in which git itself applies old rules.
 type ruleTree struct {
-	workspace  *Workspace
 	dir        string
 	ignoreCase bool
 }
 
 // openRules writes rules into a new tree. The caller must close it.
-func (w *Workspace) openRules(rules ignoreRules) (ruleTree, error) {
+func openRules(rules ignoreRules) (ruleTree, error) {
 	dir, err := os.MkdirTemp("", "pi-goal-rules-")
 	if err != nil {
 		return ruleTree{}, err
 	}
-	tree := ruleTree{workspace: w, dir: dir, ignoreCase: rules.IgnoreCase}
+	tree := ruleTree{dir: dir, ignoreCase: rules.IgnoreCase}
+	if err := git.EnsureBare(filepath.Join(dir, ".git")); err != nil {
+		tree.close()
+		return ruleTree{}, err
+	}
 	for folder, text := range rules.Rules {
 		folder = filepath.Join(dir, filepath.FromSlash(folder))
 		err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, ".gitignore"), []byte(text), 0o600))
@@ -168,18 +174,18 @@ func (t ruleTree) close() { _ = os.RemoveAll(t.dir) }
 
 // ignored returns those of names that the rules ignore.
 func (t ruleTree) ignored(ctx context.Context, names []string) (map[string]bool, error) {
-	cmd := t.workspace.storeGit(ctx, t.dir,
+	cmd := git.Command(ctx, t.dir, "--git-dir", ".git", "--work-tree", t.dir,
 		"-c", "core.excludesFile="+os.DevNull, "-c", "core.ignoreCase="+strconv.FormatBool(t.ignoreCase),
 		"check-ignore", "--no-index", "--stdin", "-z")
 	// The "./" keeps a name that begins with a colon from being read as a pathspec.
 	cmd.Stdin = strings.NewReader("./" + strings.Join(names, "\x00./") + "\x00")
-	out, err := output(cmd)
+	out, err := git.Output(cmd)
 	const noneIgnored = 1
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == noneIgnored {
 		err = nil
 	}
 	ignored := map[string]bool{}
-	for _, name := range fields(out) {
+	for _, name := range git.Fields(out) {
 		ignored[strings.TrimPrefix(name, "./")] = true
 	}
 	return ignored, err

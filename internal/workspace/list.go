@@ -9,6 +9,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"pi-goal/internal/git"
+	"pi-goal/internal/stamp"
 )
 
 const maxFiles = 300_000
@@ -19,7 +22,7 @@ var errTooManyFiles = fmt.Errorf("the folder is too large: it holds more than %d
 type listing struct {
 	paths        []string               // sorted
 	repositories []string               // the root, and each nested repository
-	absent       map[string]string      // see [notes]
+	absent       map[string]string      // see [Notes]
 	sparse       map[string]bool        // the tracked paths that git does not expect on the disk
 	folders      map[string]fs.FileMode // the permissions of those that lead to the paths
 }
@@ -53,11 +56,11 @@ func (w *Workspace) visitFolders(listed *listing) {
 		if known, isVisited := isReal[dir]; isVisited {
 			return known
 		}
-		s, err := stampOf(w.absolute(dir))
-		isLink := err == nil && s.mode&fs.ModeSymlink != 0
+		s, err := stamp.Of(w.Absolute(dir))
+		isLink := err == nil && s.Mode&fs.ModeSymlink != 0
 		isReal[dir] = !isLink && isInRealFolder(dir)
-		if isReal[dir] && s.mode.IsDir() {
-			listed.folders[dir] = s.mode.Perm()
+		if isReal[dir] && s.Mode.IsDir() {
+			listed.folders[dir] = s.Mode.Perm()
 		}
 		return isReal[dir]
 	}
@@ -83,11 +86,11 @@ func (w *Workspace) listRepository(ctx context.Context, dir string, listed *list
 		if entry.skipsWorktree {
 			listed.sparse[entry.name] = true
 		}
-		if entry.submoduleCommit != "" && !isRepository(w.absolute(entry.name)) {
+		if entry.submoduleCommit != "" && !isRepository(w.Absolute(entry.name)) {
 			listed.absent[entry.name] = entry.submoduleCommit
 		}
 		switch {
-		case w.skips(entry.name):
+		case w.Skips(entry.name):
 		case isNested && w.IsFolder(entry.name):
 			if err := w.listRepository(ctx, entry.name, listed); err != nil {
 				return err
@@ -127,42 +130,25 @@ func parseIndexLine(line string) indexLine {
 // names asks git for the paths in the repository or plain folder dir.
 func (w *Workspace) names(ctx context.Context, dir string, options ...string) ([]string, error) {
 	args := append([]string{"ls-files", "-z", "--exclude-standard"}, options...)
-	absolute := w.absolute(dir)
+	absolute := w.Absolute(dir)
 	if _, err := os.Stat(absolute); err != nil {
 		return nil, err
 	}
 	if isRepository(absolute) {
-		out, err := output(git(ctx, absolute, append([]string{"--work-tree", absolute}, args...)...))
+		out, err := git.Output(git.Command(ctx, absolute, append([]string{"--work-tree", absolute}, args...)...))
 		// A nested repository that git cannot read is listed as a plain folder, so that it blinds nothing else.
-		if err == nil || dir == "." || errors.Is(err, errNoGit) {
-			return fields(out), err
+		if err == nil || dir == "." || errors.Is(err, git.ErrNotInstalled) {
+			return git.Fields(out), err
 		}
 	}
-	if err := w.ensureStore(); err != nil {
-		return nil, err
+	// Git lists a plain folder as the work tree of an empty repository.
+	empty, err := w.InCache("empty")
+	if err == nil {
+		err = git.EnsureBare(empty)
 	}
-	out, err := output(w.storeGit(ctx, absolute, args...))
-	return fields(out), err
-}
-
-// Tracked lists the files that match, among those that git tracks in the workspace's repositories.
-func (w *Workspace) Tracked(ctx context.Context, matches func(path string) bool) ([]string, error) {
-	listed, err := w.list(ctx)
-	if err != nil || !slices.ContainsFunc(listed.paths, matches) {
-		return nil, err
+	if err != nil {
+		return nil, CacheTrouble(err)
 	}
-	var tracked []string
-	for _, dir := range listed.repositories {
-		names, err := w.names(ctx, dir, "--cached")
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range names {
-			name = path.Join(dir, name)
-			if matches(name) {
-				tracked = append(tracked, name)
-			}
-		}
-	}
-	return tracked, nil
+	out, err := git.Output(git.Command(ctx, absolute, append([]string{"--git-dir", empty, "--work-tree", absolute}, args...)...))
+	return git.Fields(out), err
 }

@@ -12,18 +12,18 @@ const (
 	executeBits fs.FileMode = 0o111
 )
 
-// permissions are those of a workspace's files at one moment. Git keeps only the executable bit,
+// Permissions are those of a workspace's files at one moment. Git keeps only the executable bit,
 // and without the rest a restore could bring a private file back for everyone to read.
 // The zero value means that they are not known, as in a baseline of version 0.1.0.
-type permissions struct {
+type Permissions struct {
 	// Usual is what most files have, less the executable bits.
 	Usual fs.FileMode `json:"usual"`
 	// Unusual holds the other files, and the folders that differ from an executable file. Each path is quoted, because JSON would alter one that is not UTF-8.
 	Unusual map[string]fs.FileMode `json:"unusual,omitempty"`
 }
 
-// latestPermissions returns the permissions that the latest scan found.
-func (w *Workspace) latestPermissions() permissions {
+// LatestPermissions returns the permissions that the latest scan found.
+func (w *Workspace) LatestPermissions() Permissions {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var counts [fs.ModePerm + 1]int
@@ -33,26 +33,27 @@ func (w *Workspace) latestPermissions() permissions {
 		}
 	}
 	mostCommon := slices.Index(counts[:], slices.Max(counts[:]))
-	found := permissions{Usual: fs.FileMode(mostCommon), Unusual: map[string]fs.FileMode{}}
+	found := Permissions{Usual: fs.FileMode(mostCommon), Unusual: map[string]fs.FileMode{}}
 	for _, file := range w.known {
-		if !file.IsLink() && file.permissions != withExecuteBitsOf(file.File, found.Usual) {
+		if !file.IsLink() && file.permissions != WithExecuteBitsOf(file.File, found.Usual) {
 			found.Unusual[strconv.Quote(file.Path)] = file.permissions
 		}
 	}
 	for dir, bits := range w.folders {
-		if bits != withExecuteBitsOf(asExecutable(dir), found.Usual) {
+		if bits != WithExecuteBitsOf(asExecutable(dir), found.Usual) {
 			found.Unusual[strconv.Quote(dir)] = bits
 		}
 	}
 	return found
 }
 
-func (p permissions) ofFolder(dir string) fs.FileMode { return p.of(asExecutable(dir)) }
+// OfFolder returns the permissions of a folder, or zero if they are not known.
+func (p Permissions) OfFolder(dir string) fs.FileMode { return p.Of(asExecutable(dir)) }
 
-func asExecutable(dir string) File { return File{Path: dir, Mode: modeExecutable} }
+func asExecutable(dir string) File { return File{Path: dir, Mode: ModeExecutable} }
 
-// of returns the permissions of one of the files, or zero if they are not known.
-func (p permissions) of(file File) fs.FileMode {
+// Of returns the permissions of one of the files, or zero if they are not known.
+func (p Permissions) Of(file File) fs.FileMode {
 	if file.IsLink() {
 		return 0
 	}
@@ -61,18 +62,19 @@ func (p permissions) of(file File) fs.FileMode {
 			return own
 		}
 	}
-	return withExecuteBitsOf(file, p.Usual)
+	return WithExecuteBitsOf(file, p.Usual)
 }
 
-func (p permissions) equal(other permissions) bool {
+// Equal reports whether every file and folder has the same permissions in both.
+func (p Permissions) Equal(other Permissions) bool {
 	return p.Usual == other.Usual && maps.Equal(p.Unusual, other.Unusual)
 }
 
-// withExecuteBitsOf lets whoever may read an executable file run it, and lets nobody run any other file.
-func withExecuteBitsOf(file File, bits fs.FileMode) fs.FileMode {
+// WithExecuteBitsOf lets whoever may read an executable file run it, and lets nobody run any other file.
+func WithExecuteBitsOf(file File, bits fs.FileMode) fs.FileMode {
 	const fromReadToExecute = 2
 	bits &^= executeBits
-	if file.Mode == modeExecutable {
+	if file.Mode == ModeExecutable {
 		bits |= (bits & readBits) >> fromReadToExecute
 	}
 	return bits

@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"pi-goal/internal/stamp"
 )
 
 // This file keeps what was ignored when a baseline was taken out of every comparison with it.
@@ -21,16 +23,16 @@ const (
 )
 
 // contentMark identifies a file by its content, and so finds its copies.
-func contentMark(file File) string { return file.id()[:privateHashLength] }
+func contentMark(file File) string { return file.ID()[:privateHashLength] }
 
 // movedMark identifies a file that was edited and then moved. The first line
 // tells it from a new file that has been given the inode of a deleted one.
 func (w *Workspace) movedMark(path string) string {
-	s, err := stampOf(w.absolute(path))
-	if err != nil || !s.mode.IsRegular() || s.inode == 0 {
+	s, err := stamp.Of(w.Absolute(path))
+	if err != nil || !s.Mode.IsRegular() || s.Inode == 0 {
 		return ""
 	}
-	opened, err := os.Open(w.absolute(path))
+	opened, err := os.Open(w.Absolute(path))
 	if err != nil {
 		return ""
 	}
@@ -39,7 +41,7 @@ func (w *Workspace) movedMark(path string) string {
 	start := make([]byte, compared)
 	length, _ := opened.Read(start)
 	firstLine, _, _ := bytes.Cut(start[:length], []byte("\n"))
-	return contentMark(File{Hash: blobHash(fmt.Appendf(nil, "%d %s", s.inode, firstLine))})
+	return contentMark(File{Hash: BlobHash(fmt.Appendf(nil, "%d %s", s.Inode, firstLine))})
 }
 
 // hashIgnored returns the sorted marks of the ignored files nearest the root.
@@ -53,12 +55,12 @@ func (w *Workspace) hashIgnored(ctx context.Context, ignored []string) []string 
 			queue = append(queue, w.entriesOf(name)...)
 			continue
 		}
-		s, err := stampOf(w.absolute(name))
-		if err != nil || !s.mode.IsRegular() || s.size == 0 || s.size > maxPrivateSize {
+		s, err := stamp.Of(w.Absolute(name))
+		if err != nil || !s.Mode.IsRegular() || s.Size == 0 || s.Size > maxPrivateSize {
 			continue
 		}
 		if content, err := w.read(ctx, File{Path: name}); err == nil {
-			hashes = append(hashes, contentMark(File{Hash: blobHash(content)}), w.movedMark(name))
+			hashes = append(hashes, contentMark(File{Hash: BlobHash(content)}), w.movedMark(name))
 		}
 	}
 	slices.Sort(hashes)
@@ -70,7 +72,7 @@ func (w *Workspace) hashIgnored(ctx context.Context, ignored []string) []string 
 func (w *Workspace) withoutIgnored(ctx context.Context, base Baseline, changes []Change) ([]Change, error) {
 	var added []string
 	for i, change := range changes {
-		changes[i].Private = change.New.exists() && w.wasIgnoredFile(base, change)
+		changes[i].Private = change.New.Exists() && w.wasIgnoredFile(base, change)
 		if change.Kind() == Added && !base.IsPinned(change.Path) && !base.wasVisible(change.Path) {
 			added = append(added, change.Path)
 		}
@@ -78,7 +80,7 @@ func (w *Workspace) withoutIgnored(ctx context.Context, base Baseline, changes [
 	if len(added) == 0 {
 		return changes, nil
 	}
-	rules, err := w.openRules(base.ignoreRules)
+	rules, err := openRules(base.ignoreRules)
 	if err != nil {
 		return nil, err
 	}
@@ -96,12 +98,12 @@ func (w *Workspace) wasIgnoredFile(base Baseline, change Change) bool {
 		_, found := slices.BinarySearch(base.Private, mark)
 		return found && mark != ""
 	}
-	if len(base.Private) == 0 || underAny(change.Path, base.Pins) || base.wasVisible(change.Path) {
+	if len(base.Private) == 0 || UnderAny(change.Path, base.Pins) || base.wasVisible(change.Path) {
 		return false
 	}
 	if isMarked(contentMark(change.New)) {
 		// Content that was in plain sight too is no secret.
-		return !slices.ContainsFunc(base.Files, func(f File) bool { return f.Hash == change.New.Hash && !underAny(f.Path, base.Pins) })
+		return !slices.ContainsFunc(base.Files, func(f File) bool { return f.Hash == change.New.Hash && !UnderAny(f.Path, base.Pins) })
 	}
 	return isMarked(w.movedMark(change.Path))
 }

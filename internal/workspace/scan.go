@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -15,18 +16,15 @@ import (
 	"strings"
 	"sync"
 	"syscall"
-	"time"
-)
 
-// racyWindow covers coarse file clocks: a file written this shortly before
-// it was read can change again without its timestamps showing it.
-const racyWindow = 2 * time.Second
+	"pi-goal/internal/stamp"
+)
 
 // Git's file modes.
 const (
-	modeFile       = 0o100644
-	modeExecutable = 0o100755
-	modeLink       = 0o120000
+	ModeFile       = 0o100644
+	ModeExecutable = 0o100755
+	ModeLink       = 0o120000
 	modeSubmodule  = 0o160000
 )
 
@@ -38,15 +36,16 @@ type File struct {
 }
 
 // IsLink reports whether f is a symbolic link.
-func (f File) IsLink() bool { return f.Mode == modeLink }
+func (f File) IsLink() bool { return f.Mode == ModeLink }
 
-func (f File) exists() bool { return f.Mode != 0 }
+// Exists reports whether f stands for a file.
+func (f File) Exists() bool { return f.Mode != 0 }
 
-// id names the file's content in the store.
-func (f File) id() string { return hex.EncodeToString(f.Hash[:]) }
+// ID names the file's content in the store.
+func (f File) ID() string { return hex.EncodeToString(f.Hash[:]) }
 
-// fileOf returns the file whose content has the given ID in the store.
-func fileOf(path string, mode uint32, id string) File {
+// FileOf returns the file whose content has the given ID in the store.
+func FileOf(path string, mode uint32, id string) File {
 	file := File{Path: path, Mode: mode}
 	if hash, err := hex.DecodeString(id); err == nil {
 		// A hash that is damaged shows as a change.
@@ -83,25 +82,10 @@ func (s Snapshot) search(path string) (int, bool) {
 	return slices.BinarySearchFunc(s.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
 }
 
-// A stamp is what the file system says of a file without its being read.
-type stamp struct {
-	size, modified, changed int64
-	inode                   uint64
-	mode                    fs.FileMode
-}
-
-// ifSettled returns s, or the zero stamp if the file could change again without s showing it.
-func (s stamp) ifSettled() stamp {
-	if time.Since(time.Unix(0, max(s.modified, s.changed))) < racyWindow {
-		return stamp{}
-	}
-	return s
-}
-
 type seenFile struct {
 	File
 	permissions fs.FileMode
-	stamp       stamp // zero if it cannot be trusted
+	stamp       stamp.Stamp // zero if it cannot be trusted
 }
 
 // Scan returns the tracked files, and the others that ignore rules let through.
@@ -122,10 +106,11 @@ func (w *Workspace) Scan(ctx context.Context) (Snapshot, error) {
 	w.folders = listed.folders
 	w.repositories = listed.repositories
 	files := filesOf(w.known)
-	return Snapshot{Fingerprint: Fingerprint(files, w.volatileTest()), Files: files}, nil
+	return Snapshot{Fingerprint: Fingerprint(files, w.VolatileTest()), Files: files}, nil
 }
 
-func (w *Workspace) volatileTest() func(path string) bool {
+// VolatileTest returns the test that was last given to [Workspace.Disregard].
+func (w *Workspace) VolatileTest() func(path string) bool {
 	if given := w.isVolatile.Load(); given != nil {
 		return *given
 	}
@@ -169,7 +154,7 @@ func (w *Workspace) identify(ctx context.Context, paths []string, fresh []seenFi
 		for len(fresh) > 0 && fresh[0].Path < path {
 			fresh = fresh[1:]
 		}
-		if len(fresh) > 0 && fresh[0].Path == path && fresh[0].exists() {
+		if len(fresh) > 0 && fresh[0].Path == path && fresh[0].Exists() {
 			files[i] = fresh[0]
 			// The old string would keep the whole of the last listing in memory.
 			files[i].Path = path
@@ -187,7 +172,7 @@ func (w *Workspace) identify(ctx context.Context, paths []string, fresh []seenFi
 			unread = unread[1:]
 		}
 	}
-	return slices.DeleteFunc(files, func(f seenFile) bool { return !f.exists() }), nil
+	return slices.DeleteFunc(files, func(f seenFile) bool { return !f.Exists() }), nil
 }
 
 // refresh brings files up to date in place. One that is gone is left without a mode, as are all once ctx ends.
@@ -205,6 +190,13 @@ func (w *Workspace) refresh(ctx context.Context, files []seenFile) {
 	group.Wait()
 }
 
+// Look returns one file as it is now, with its permissions. If there is none, the file has only its path.
+func (w *Workspace) Look(ctx context.Context, path string) (File, fs.FileMode) {
+	file := seenFile{File: File{Path: path}}
+	w.refreshOne(ctx, &file)
+	return file.File, file.permissions
+}
+
 func (w *Workspace) refreshOne(ctx context.Context, file *seenFile) {
 	err := w.hashIfChanged(ctx, file)
 	if err == nil {
@@ -213,8 +205,8 @@ func (w *Workspace) refreshOne(ctx context.Context, file *seenFile) {
 	*file = seenFile{File: File{Path: file.Path}}
 	isGone := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 	if !isGone && ctx.Err() == nil {
-		file.Mode = modeFile
-		file.Hash = blobHash(w.unreadable(file.Path))
+		file.Mode = ModeFile
+		file.Hash = BlobHash(w.unreadable(file.Path))
 	}
 }
 
@@ -222,29 +214,29 @@ func (w *Workspace) hashIfChanged(ctx context.Context, file *seenFile) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	now, err := stampOf(w.root + string(os.PathSeparator) + file.Path)
+	now, err := stamp.Of(w.root + string(os.PathSeparator) + file.Path)
 	if err != nil || now == file.stamp {
 		return err
 	}
 	switch {
-	case now.mode&fs.ModeSymlink != 0:
-		file.Mode = modeLink
-	case !now.mode.IsRegular():
+	case now.Mode&fs.ModeSymlink != 0:
+		file.Mode = ModeLink
+	case !now.Mode.IsRegular():
 		return fs.ErrNotExist
-	case now.mode&0o100 != 0:
-		file.Mode = modeExecutable
+	case now.Mode&0o100 != 0:
+		file.Mode = ModeExecutable
 	default:
-		file.Mode = modeFile
+		file.Mode = ModeFile
 	}
-	file.permissions = now.mode.Perm()
-	file.stamp = now.ifSettled()
+	file.permissions = now.Mode.Perm()
+	file.stamp = now.IfSettled()
 	content, err := w.read(ctx, file.File)
-	file.Hash = blobHash(content)
+	file.Hash = BlobHash(content)
 	return err
 }
 
-// blobHash returns the name that a repository with SHA-256 gives to a content, as the store does.
-func blobHash(content []byte) [sha256.Size]byte {
+// BlobHash returns the name that a repository with SHA-256 gives to a content, as the store does.
+func BlobHash(content []byte) [sha256.Size]byte {
 	return [sha256.Size]byte(hashAsBlob(sha256.New(), content))
 }
 
@@ -252,4 +244,14 @@ func hashAsBlob(digest hash.Hash, content []byte) []byte {
 	fmt.Fprintf(digest, "blob %d\x00", len(content))
 	digest.Write(content)
 	return digest.Sum(nil)
+}
+
+// SHA1Name returns the name that most repositories give to a content.
+func SHA1Name(content []byte) string {
+	return hex.EncodeToString(hashAsBlob(sha1.New(), content))
+}
+
+// isBlob reports whether id is git's name for content, in either of its hash functions.
+func isBlob(id string, content []byte) bool {
+	return id == SHA1Name(content) || id == File{Hash: BlobHash(content)}.ID()
 }

@@ -8,13 +8,17 @@ import (
 	"maps"
 	"path"
 	"slices"
+
+	"pi-goal/internal/git"
 )
 
 // A CommitCheck asks whether a commit of the project holds the files that were audited.
 type CommitCheck struct {
 	Revision string
-	// Keeper is the workspace whose store holds Audited and Start. It may be another clone.
-	Keeper *Workspace
+	// Origin is the repository in which the goal was set. It may be another clone.
+	Origin Repository
+	// ReadKept reads the contents of Audited from the store.
+	ReadKept func(ctx context.Context, files []File, visit func(i int, content []byte) error) error
 	// Start is zero if the store has lost it. Every file then counts as changed since.
 	Audited, Start Baseline
 	StartCommit    string // the project's HEAD at the start
@@ -26,26 +30,26 @@ type CommitCheck struct {
 
 // Differences describes each file in which the commit differs from the audited files.
 // It may run the user's own git filters, to learn what git would store.
-func (w *Workspace) Differences(ctx context.Context, check CommitCheck) ([]string, error) {
-	commit := w.ask(ctx, ".", "rev-parse", "--quiet", "--verify", "--end-of-options", check.Revision+"^{commit}")
+func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]string, error) {
+	commit := r.files.ask(ctx, ".", "rev-parse", "--quiet", "--verify", "--end-of-options", check.Revision+"^{commit}")
 	if commit == "" {
 		return nil, fmt.Errorf("git knows no commit %q", check.Revision)
 	}
 	c := commitComparison{CommitCheck: check}
 	var err error
-	if c.committed, err = w.entriesAt(ctx, commit); err != nil {
+	if c.committed, err = r.entriesAt(ctx, commit); err != nil {
 		return nil, err
 	}
 	if c.StartCommit != "" {
-		if c.atStart, err = c.Keeper.entriesAt(ctx, c.StartCommit); err != nil {
-			c.atStart, err = w.entriesAt(ctx, c.StartCommit)
+		if c.atStart, err = c.Origin.entriesAt(ctx, c.StartCommit); err != nil {
+			c.atStart, err = r.entriesAt(ctx, c.StartCommit)
 		}
 		c.startIsLost = err != nil
 	}
-	if c.tracked, err = w.Tracked(ctx, func(name string) bool { return c.committed[name].id == "" }); err != nil {
+	if c.tracked, err = r.Tracked(ctx, func(name string) bool { return c.committed[name].ID == "" }); err != nil {
 		return nil, err
 	}
-	differing, err := w.differingFiles(ctx, c)
+	differing, err := r.differingFiles(ctx, c)
 	return slices.Concat(c.missing(), c.surplus(), differing), err
 }
 
@@ -69,14 +73,14 @@ func (c commitComparison) missing() []string {
 		_, wasTracked := c.atStart[file.Path]
 		isUntracked := !wasTracked && !c.startIsLost && !slices.Contains(c.tracked, file.Path)
 		// The commit of a submodule that is not checked out answers for its unchanged files.
-		isInSubmodule := atStart == file && underAny(file.Path, submodules)
+		isInSubmodule := atStart == file && UnderAny(file.Path, submodules)
 		isExcused := isUntracked && c.MayStayUntracked(file.Path, atStart == file)
 		if !isInSubmodule && !isExcused {
 			missing = append(missing, file.Path+" (not in the commit)")
 		}
 	}
 	for _, dir := range slices.Sorted(maps.Keys(c.Audited.Absent)) {
-		if c.atStart[dir].mode == modeSubmodule && !c.commitHolds(dir) {
+		if c.atStart[dir].Mode == modeSubmodule && !c.commitHolds(dir) {
 			missing = append(missing, dir+" (not in the commit)")
 		}
 	}
@@ -87,7 +91,7 @@ func (c commitComparison) missing() []string {
 func (c commitComparison) absentSubmodules() []string {
 	var folders []string
 	for name, entry := range c.committed {
-		if entry.mode == modeSubmodule {
+		if entry.Mode == modeSubmodule {
 			folders = append(folders, name)
 		}
 	}
@@ -109,15 +113,15 @@ func (c commitComparison) surplus() []string {
 	var surplus []string
 	for _, name := range slices.Sorted(maps.Keys(c.committed)) {
 		entry := c.committed[name]
-		if entry.mode == modeSubmodule {
-			if entry.id != cmp.Or(c.Audited.Absent[name], c.Audited.Nested[name]) {
+		if entry.Mode == modeSubmodule {
+			if entry.ID != cmp.Or(c.Audited.Absent[name], c.Audited.Nested[name]) {
 				surplus = append(surplus, name+" (a submodule at another commit)")
 			}
 			continue
 		}
 		_, isAudited := c.Audited.Find(name)
 		_, wasOnDisk := c.Start.Find(name)
-		wasNotCheckedOut := !wasOnDisk && c.atStart[name] == entry && underAny(name, notCheckedOut)
+		wasNotCheckedOut := !wasOnDisk && c.atStart[name] == entry && UnderAny(name, notCheckedOut)
 		if !isAudited && !wasNotCheckedOut && !c.IsVolatile(name) {
 			surplus = append(surplus, name+" (only in the commit)")
 		}
@@ -126,18 +130,18 @@ func (c commitComparison) surplus() []string {
 }
 
 // differingFiles describes the files that are in both, but not as git would store the audited ones.
-func (w *Workspace) differingFiles(ctx context.Context, c commitComparison) ([]string, error) {
+func (r Repository) differingFiles(ctx context.Context, c commitComparison) ([]string, error) {
 	inBoth := slices.DeleteFunc(slices.Clone(c.Audited.Unpinned()), func(file File) bool {
 		_, isCommitted := c.committed[file.Path]
 		return !isCommitted || c.IsVolatile(file.Path)
 	})
-	ignoresMode := w.ignoresMode(ctx, ".")
+	ignoresMode := r.ignoresMode(ctx, ".")
 	var differing []string
-	err := c.Keeper.ReadKept(ctx, inBoth, func(i int, content []byte) error {
+	err := c.ReadKept(ctx, inBoth, func(i int, content []byte) error {
 		file := inBoth[i]
 		entry := c.committed[file.Path]
-		isSameMode := entry.mode == file.Mode || (ignoresMode && entry.mode != modeLink && !file.IsLink())
-		if !isSameMode || !w.isStoredAs(ctx, entry, file, content) {
+		isSameMode := entry.Mode == file.Mode || (ignoresMode && entry.Mode != ModeLink && !file.IsLink())
+		if !isSameMode || !r.isStoredAs(ctx, entry, file, content) {
 			differing = append(differing, file.Path+" (differs)")
 		}
 		return nil
@@ -147,43 +151,43 @@ func (w *Workspace) differingFiles(ctx context.Context, c commitComparison) ([]s
 
 // A committedEntry is a file of a commit, whose path is relative to its own repository.
 type committedEntry struct {
-	treeEntry
+	git.TreeEntry
 	repository string
 }
 
 // entriesAt lists a commit's files by their paths in the workspace, with those of the submodules that are here.
-func (w *Workspace) entriesAt(ctx context.Context, commit string) (map[string]committedEntry, error) {
-	trees, err := w.treesAt(ctx, ".", commit)
+func (r Repository) entriesAt(ctx context.Context, commit string) (map[string]committedEntry, error) {
+	trees, err := r.treesAt(ctx, ".", commit)
 	entries := map[string]committedEntry{}
 	for repository, tree := range trees {
 		for _, entry := range tree {
-			entries[path.Join(repository, entry.path)] = committedEntry{entry, repository}
+			entries[path.Join(repository, entry.Path)] = committedEntry{entry, repository}
 		}
 	}
 	return entries, err
 }
 
 // isStoredAs reports whether git would store an audited file, whose kept content is given, as entry.
-func (w *Workspace) isStoredAs(ctx context.Context, entry committedEntry, file File, content []byte) bool {
-	if entry.id == file.id() || isBlob(entry.id, content) {
+func (r Repository) isStoredAs(ctx context.Context, entry committedEntry, file File, content []byte) bool {
+	if entry.ID == file.ID() || isBlob(entry.ID, content) {
 		return true
 	}
-	dir := w.absolute(entry.repository)
+	dir := r.files.Absolute(entry.repository)
 	if Opaque(content) == "" {
-		filtered := git(ctx, dir, "hash-object", "--stdin", "--path", entry.path)
+		filtered := git.Command(ctx, dir, "hash-object", "--stdin", "--path", entry.Path)
 		filtered.Stdin = bytes.NewReader(content)
-		id, _ := output(filtered)
-		return id == entry.id+"\n"
+		id, _ := git.Output(filtered)
+		return id == entry.ID+"\n"
 	}
 	// Of a large file only the hash was kept. The commit holds the file itself, or an LFS pointer with that hash.
-	blobs, err := openBlobs(git(ctx, dir, catBlobs...), []string{entry.id})
+	blobs, err := git.OpenBlobs(git.Command(ctx, dir), []string{entry.ID})
 	if err != nil {
 		return false
 	}
-	defer blobs.close()
-	committed, err := blobs.next(ctx)
+	defer blobs.Close()
+	committed, err := NextBlob(ctx, blobs)
 	if pointer := lfsPointer.FindSubmatch(committed); pointer != nil {
 		committed = fmt.Appendf(nil, "%s%s\n", largeFile, pointer[1])
 	}
-	return err == nil && blobHash(committed) == file.Hash
+	return err == nil && BlobHash(committed) == file.Hash
 }

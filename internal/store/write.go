@@ -1,9 +1,8 @@
-package workspace
+package store
 
 import (
 	"bufio"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,31 +10,32 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"pi-goal/internal/git"
+	"pi-goal/internal/stamp"
+	"pi-goal/internal/workspace"
 )
 
 // This file writes contents and commits to the store.
 
-// A contentSource supplies contents that are not those of the files on disk, by their hashes.
-type contentSource map[[sha256.Size]byte][]byte
-
 // keepContents stores the contents that are new to the store, and returns the files as
 // they were stored. One that has changed on disk since its scan comes back with its new hash.
-func (w *Workspace) keepContents(ctx context.Context, files []File, source contentSource) ([]File, error) {
-	missing, err := w.missingFromStore(ctx, files)
+func (s *Store) keepContents(ctx context.Context, files []workspace.File, source workspace.Contents) ([]workspace.File, error) {
+	missing, err := s.missingFromStore(ctx, files)
 	if err != nil || len(missing) == 0 {
 		return files, err
 	}
 	stored := slices.Clone(files)
-	_, err = w.fastImport(ctx, func(out io.Writer) (err error) {
+	_, err = s.fastImport(ctx, func(out io.Writer) (err error) {
 		for _, i := range missing {
 			content, isSupplied := source[files[i].Hash]
 			if !isSupplied {
-				content, err = w.Read(ctx, files[i])
+				content, err = s.Read(ctx, files[i])
 			}
 			if err != nil {
 				return err
 			}
-			stored[i].Hash = blobHash(content)
+			stored[i].Hash = workspace.BlobHash(content)
 			if _, err := fmt.Fprintf(out, "blob\ndata %d\n%s\n", len(content), content); err != nil {
 				return err
 			}
@@ -49,20 +49,20 @@ func (w *Workspace) keepContents(ctx context.Context, files []File, source conte
 }
 
 // missingFromStore returns the positions of the files whose content the store lacks. It passes over zero files.
-func (w *Workspace) missingFromStore(ctx context.Context, files []File) ([]int, error) {
+func (s *Store) missingFromStore(ctx context.Context, files []workspace.File) ([]int, error) {
 	var ids strings.Builder
 	for _, file := range files {
-		ids.WriteString(file.id() + "\n")
+		ids.WriteString(file.ID() + "\n")
 	}
-	lookup := w.storeGit(ctx, w.store, "cat-file", "--batch-check=%(objecttype)", "--buffer")
+	lookup := s.git(ctx, "cat-file", "--batch-check=%(objecttype)", "--buffer")
 	lookup.Stdin = strings.NewReader(ids.String())
-	answers, err := output(lookup)
+	answers, err := git.Output(lookup)
 	if err != nil {
-		return nil, storeTrouble(err)
+		return nil, workspace.CacheTrouble(err)
 	}
 	var missing []int
 	for i, answer := range slices.Collect(strings.Lines(answers)) {
-		if answer != "blob\n" && files[i].exists() {
+		if answer != "blob\n" && files[i].Exists() {
 			missing = append(missing, i)
 		}
 	}
@@ -71,26 +71,26 @@ func (w *Workspace) missingFromStore(ctx context.Context, files []File) ([]int, 
 
 // A newCommit is one to be written. The store must have the contents of its tree.
 type newCommit struct {
-	parent  string // may be empty; the tree takes nothing over from it
-	message any    // stored as JSON
-	tree    []File // zero files are left out
+	parent  string           // may be empty; the tree takes nothing over from it
+	message any              // stored as JSON
+	tree    []workspace.File // zero files are left out
 }
 
 // commit writes a commit with a ref of its own, and returns its ID.
-func (w *Workspace) commit(ctx context.Context, c newCommit) (string, error) {
+func (s *Store) commit(ctx context.Context, c newCommit) (string, error) {
 	message, err := json.Marshal(c.message)
 	if err != nil {
 		return "", err
 	}
-	return w.fastImport(ctx, func(out io.Writer) error {
+	return s.fastImport(ctx, func(out io.Writer) error {
 		ref := fmt.Sprintf("refs/baselines/%d-%d", time.Now().UnixNano(), os.Getpid())
 		fmt.Fprintf(out, "commit %s\nmark :1\ncommitter pi-goal <> 0 +0000\ndata %d\n%s\n", ref, len(message), message)
 		if c.parent != "" {
 			fmt.Fprintf(out, "from %s\ndeleteall\n", c.parent)
 		}
 		for _, file := range c.tree {
-			if file.exists() {
-				fmt.Fprintf(out, "M %o %s %s\n", file.Mode, file.id(), quotePath(file.Path))
+			if file.Exists() {
+				fmt.Fprintf(out, "M %o %s %s\n", file.Mode, file.ID(), git.QuotePath(file.Path))
 			}
 		}
 		_, err := fmt.Fprint(out, "\nget-mark :1\n")
@@ -98,14 +98,10 @@ func (w *Workspace) commit(ctx context.Context, c newCommit) (string, error) {
 	})
 }
 
-var pathEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
-
-func quotePath(path string) string { return `"` + pathEscapes.Replace(path) + `"` }
-
 // fastImport gives `git fast-import` what write writes, and returns its answer.
 // If that fails, nothing half-written stays behind.
-func (w *Workspace) fastImport(ctx context.Context, write func(io.Writer) error) (string, error) {
-	began := time.Now().Add(-racyWindow)
+func (s *Store) fastImport(ctx context.Context, write func(io.Writer) error) (string, error) {
+	began := time.Now().Add(-stamp.RacyWindow)
 	stream, input := io.Pipe()
 	go func() {
 		const bufferSize = 64 << 10
@@ -116,17 +112,17 @@ func (w *Workspace) fastImport(ctx context.Context, write func(io.Writer) error)
 		}
 		input.CloseWithError(out.Flush())
 	}()
-	cmd := git(ctx, w.store, "--git-dir", w.store, "-c", "core.compression=1", "-c", "core.ignoreCase=false",
+	cmd := git.Command(ctx, s.dir, "--git-dir", s.dir, "-c", "core.compression=1", "-c", "core.ignoreCase=false",
 		"fast-import", "--quiet", "--force", "--done", "--depth=0")
 	cmd.Stdin = stream
-	answer, err := output(cmd)
+	answer, err := git.Output(cmd)
 	stream.Close()
 	if err == nil {
 		return strings.TrimSpace(answer), nil
 	}
-	w.removeHalfWritten(func(modified time.Time) bool { return modified.After(began) })
+	s.removeHalfWritten(func(modified time.Time) bool { return modified.After(began) })
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
-	return "", storeTrouble(err)
+	return "", workspace.CacheTrouble(err)
 }

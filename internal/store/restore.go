@@ -1,4 +1,4 @@
-package workspace
+package store
 
 import (
 	"context"
@@ -8,6 +8,8 @@ import (
 	"os"
 	"path"
 	"slices"
+
+	"pi-goal/internal/workspace"
 )
 
 // halfRestored is the name under which a file is written before it takes its place.
@@ -19,33 +21,33 @@ var errInTheWay = errors.New("something that is ignored, or has just changed, is
 
 // Restore carries out a plan, and describes the files that it had to leave. Each file is replaced
 // in one step, so after an error or a crash each is either as it was or restored.
-func (w *Workspace) Restore(ctx context.Context, plan Restoration) (left []string, err error) {
-	root, err := os.OpenRoot(w.root)
+func (s *Store) Restore(ctx context.Context, plan Restoration) (left []string, err error) {
+	root, err := os.OpenRoot(s.Root())
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
 	// Removals make room for files whose names differ only in case, and for folders that were files.
 	// Ignore files come last, so that an interrupted restore is taken up under the rules that it began with.
-	var removals, writes, ignoreFiles []Change
+	var removals, writes, ignoreFiles []workspace.Change
 	for _, change := range plan.Changes {
 		switch {
 		case isIgnoreFile(change.Path) && !plan.needsRoomOf(path.Dir(change.Path)):
 			ignoreFiles = append(ignoreFiles, change)
-		case change.Kind() == Removed:
+		case change.Kind() == workspace.Removed:
 			removals = append(removals, change)
 		default:
 			writes = append(writes, change)
 		}
 	}
 	changes := slices.Concat(removals, writes, ignoreFiles)
-	var wanted []File
+	var wanted []workspace.File
 	for _, change := range changes {
 		wanted = append(wanted, change.New)
 	}
 	left = slices.Clone(plan.Left)
-	err = w.ReadKept(ctx, wanted, func(i int, content []byte) error {
-		err := w.restoreFile(ctx, root, changes[i], content, plan.permissions)
+	err = s.ReadKept(ctx, wanted, func(i int, content []byte) error {
+		err := s.restoreFile(ctx, root, changes[i], content, plan.permissions)
 		if errors.Is(err, errInTheWay) {
 			left = append(left, fmt.Sprintf("%s (%v)", changes[i].Path, err))
 			return nil
@@ -57,43 +59,42 @@ func (w *Workspace) Restore(ctx context.Context, plan Restoration) (left []strin
 
 // needsRoomOf reports whether a file is to take the place of the folder dir, or of one above it.
 func (r Restoration) needsRoomOf(dir string) bool {
-	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.New.exists() && Under(dir, c.Path) })
+	return slices.ContainsFunc(r.Changes, func(c workspace.Change) bool { return c.New.Exists() && workspace.Under(dir, c.Path) })
 }
 
 // restoreFile makes one change. kept are the permissions at the checkpoint.
-func (w *Workspace) restoreFile(ctx context.Context, root *os.Root, change Change, content []byte, kept permissions) error {
-	if change.New.exists() && blobHash(content) != change.New.Hash {
+func (s *Store) restoreFile(ctx context.Context, root *os.Root, change workspace.Change, content []byte, kept workspace.Permissions) error {
+	if change.New.Exists() && workspace.BlobHash(content) != change.New.Hash {
 		return fmt.Errorf("pi-goal's cache has lost the content of %s", change.Path)
 	}
-	if _, found := w.nonFolderAbove(change.Path); found {
+	if _, found := s.NonFolderAbove(change.Path); found {
 		return errInTheWay
 	}
-	if change.Kind() == Added && w.IsFolder(change.Path) {
+	if change.Kind() == workspace.Added && s.IsFolder(change.Path) {
 		removeEmptyFolders(root, change.Path)
 	}
-	current := seenFile{File: File{Path: change.Path}}
-	w.refreshOne(ctx, &current)
+	current, currentBits := s.Look(ctx, change.Path)
 	_, statErr := root.Lstat(change.Path)
-	isAsKept := current.File == change.Old || (change.Kind() == Added && errors.Is(statErr, fs.ErrNotExist))
+	isAsKept := current == change.Old || (change.Kind() == workspace.Added && errors.Is(statErr, fs.ErrNotExist))
 	if !isAsKept {
 		return errInTheWay
 	}
-	if change.Kind() == Removed {
-		return w.removeWithFolders(root, change.Path)
+	if change.Kind() == workspace.Removed {
+		return s.removeWithFolders(root, change.Path)
 	}
 	if err := makeFolders(root, path.Dir(change.Path), kept); err != nil {
 		return err
 	}
-	bits := kept.of(change.New)
-	if bits == 0 && current.exists() && !current.IsLink() {
-		bits = withExecuteBitsOf(change.New, current.permissions)
+	bits := kept.Of(change.New)
+	if bits == 0 && current.Exists() && !current.IsLink() {
+		bits = workspace.WithExecuteBitsOf(change.New, currentBits)
 	}
 	return replaceFile(root, change.New, content, bits)
 }
 
-// makeFolders makes dir and those above it, if they are missing, with their kept permissions.
+// makeFolders makes dir and those above it, if they are missing, with their kept workspace.Permissions.
 // Their owner can always write to them, because the restore is about to.
-func makeFolders(root *os.Root, dir string, kept permissions) error {
+func makeFolders(root *os.Root, dir string, kept workspace.Permissions) error {
 	const owner = 0o700
 	if _, err := root.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -101,7 +102,7 @@ func makeFolders(root *os.Root, dir string, kept permissions) error {
 	if err := makeFolders(root, path.Dir(dir), kept); err != nil {
 		return err
 	}
-	bits := kept.ofFolder(dir)
+	bits := kept.OfFolder(dir)
 	if bits == 0 {
 		return root.Mkdir(dir, fs.ModePerm)
 	}
@@ -122,11 +123,11 @@ func removeEmptyFolders(root *os.Root, dir string) {
 }
 
 // removeWithFolders removes a file and the folders that this leaves empty, short of the one that Pi runs in.
-func (w *Workspace) removeWithFolders(root *os.Root, name string) error {
+func (s *Store) removeWithFolders(root *os.Root, name string) error {
 	if err := root.Remove(name); err != nil {
 		return err
 	}
-	for dir := path.Dir(name); !Under(w.prefix, dir); dir = path.Dir(dir) {
+	for dir := path.Dir(name); !workspace.Under(s.Prefix(), dir); dir = path.Dir(dir) {
 		if root.Remove(dir) != nil {
 			break
 		}
@@ -135,7 +136,7 @@ func (w *Workspace) removeWithFolders(root *os.Root, name string) error {
 }
 
 // replaceFile writes a file aside and renames it.
-func replaceFile(root *os.Root, file File, content []byte, bits fs.FileMode) error {
+func replaceFile(root *os.Root, file workspace.File, content []byte, bits fs.FileMode) error {
 	aside := path.Join(path.Dir(file.Path), halfRestored)
 	if err := root.Remove(aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -151,12 +152,12 @@ func replaceFile(root *os.Root, file File, content []byte, bits fs.FileMode) err
 }
 
 // writeNew gives the file exactly the permissions bits, or the user's default ones if bits is zero.
-func writeNew(root *os.Root, name string, file File, content []byte, bits fs.FileMode) error {
+func writeNew(root *os.Root, name string, file workspace.File, content []byte, bits fs.FileMode) error {
 	switch {
 	case file.IsLink():
 		return root.Symlink(string(content), name)
 	case bits == 0:
-		return root.WriteFile(name, content, withExecuteBitsOf(file, 0o666))
+		return root.WriteFile(name, content, workspace.WithExecuteBitsOf(file, 0o666))
 	}
 	if err := root.WriteFile(name, content, bits); err != nil {
 		return err

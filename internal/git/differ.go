@@ -1,4 +1,4 @@
-package workspace
+package git
 
 import (
 	"bufio"
@@ -57,7 +57,7 @@ func (d *Differ) Add(name string, before, after []byte) (int, error) {
 
 // Patches calls visit with each line of each pair's hunks.
 func (d *Differ) Patches(ctx context.Context, visit func(position int, line string)) error {
-	cmd := git(ctx, d.dir, "-c", "core.attributesFile="+filepath.Join(d.dir, "attributes"), "-c", "core.autocrlf=false",
+	cmd := Command(ctx, d.dir, "-c", "core.attributesFile="+filepath.Join(d.dir, "attributes"), "-c", "core.autocrlf=false",
 		"diff", "--no-index", "--histogram", "--text", "--unified=3", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-prefix", "old", "new")
 	cmd.Env = append(cmd.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CEILING_DIRECTORIES="+filepath.Dir(d.dir))
 	out, err := cmd.StdoutPipe()

@@ -1,4 +1,5 @@
-package workspace
+// Package scratch keeps the copy of a workspace in which trials run. It lies in the user's cache.
+package scratch
 
 import (
 	"context"
@@ -12,12 +13,17 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"pi-goal/internal/workspace"
 )
+
+// copiesFolder is where all copies lie in the cache.
+const copiesFolder = "copies"
 
 // A Replacement is one way in which the copy is to differ from the workspace.
 type Replacement struct {
 	Path    string
-	Mode    uint32 // as in [File]; zero removes the file
+	Mode    uint32 // as in [workspace.File]; zero removes the file
 	Content []byte
 }
 
@@ -26,7 +32,7 @@ type Replacement struct {
 type Copy struct {
 	// Root is the copy's absolute path.
 	Root string
-	// NewerIgnored lists the ignored files that were written after the time given to [Workspace.PrepareCopy].
+	// NewerIgnored lists the ignored files that were written after the time given to [Scratch.PrepareCopy].
 	NewerIgnored []string
 
 	relocator relocator
@@ -35,23 +41,27 @@ type Copy struct {
 // Relocate returns text with the copy's path wherever it has the workspace's.
 func (c Copy) Relocate(text string) string { return string(c.relocator.apply([]byte(text))) }
 
-// scratch is the one copy that a workspace has at a time.
-type scratch struct {
+// A Scratch is the one copy that a workspace has at a time.
+type Scratch struct {
+	source *workspace.Folder
+
 	mu     sync.Mutex // A cancelled update may still be ending as the next begins.
 	dir    string     // holds the copy; empty if there is none
 	mirror *mirror
 }
 
+// Of returns the scratch space of a workspace. It writes nothing.
+func Of(source *workspace.Folder) *Scratch { return &Scratch{source: source} }
+
 // PrepareCopy brings the copy up to date with the workspace, making it if need
 // be, and then makes the replacements. It undoes whatever ran there before.
 // now is the latest scan. The copy is valid until the next call.
-func (w *Workspace) PrepareCopy(ctx context.Context, now Snapshot, replacements []Replacement, since time.Time) (Copy, error) {
-	s := &w.scratch
+func (s *Scratch) PrepareCopy(ctx context.Context, now workspace.Snapshot, replacements []Replacement, since time.Time) (Copy, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.dir == "" {
-		if err := w.makeScratch(); err != nil {
-			return Copy{}, storeTrouble(err)
+		if err := s.makeFolder(); err != nil {
+			return Copy{}, workspace.CacheTrouble(err)
 		}
 	}
 	s.mirror.relocator = s.mirror.relocator.forFiles(now)
@@ -81,33 +91,33 @@ func (w *Workspace) PrepareCopy(ctx context.Context, now Snapshot, replacements 
 	return result, nil
 }
 
-func (w *Workspace) makeScratch() error {
-	if w.cacheErr != nil {
-		return w.cacheErr
+func (s *Scratch) makeFolder() error {
+	copies, err := s.source.InCache(copiesFolder)
+	if err != nil {
+		return err
 	}
-	copies := filepath.Join(w.cache, "copies")
 	if err := os.MkdirAll(copies, 0o700); err != nil {
 		return err
 	}
-	w.removeAbandonedCopies()
+	s.RemoveAbandonedCopies()
 	dir, err := os.MkdirTemp(copies, fmt.Sprintf("%d-", os.Getpid()))
 	if err != nil {
 		return err
 	}
-	w.scratch.dir = dir
+	s.dir = dir
 	// Some tests expect their project's folder to have its usual name.
-	w.scratch.mirror = newMirror(w, filepath.Join(dir, path.Base(filepath.ToSlash(w.root))))
+	s.mirror = newMirror(s.source, filepath.Join(dir, path.Base(filepath.ToSlash(s.source.Root()))))
 	return nil
 }
 
 // RemoveCopy removes the copy, if there is one.
-func (w *Workspace) RemoveCopy() {
-	w.scratch.mu.Lock()
-	defer w.scratch.mu.Unlock()
-	w.scratch.remove()
+func (s *Scratch) RemoveCopy() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.remove()
 }
 
-func (s *scratch) remove() {
+func (s *Scratch) remove() {
 	if s.dir != "" {
 		// What stays is removed by a later plugin.
 		_ = forceRemove(s.dir)
@@ -116,9 +126,12 @@ func (s *scratch) remove() {
 	s.mirror = nil
 }
 
-// removeAbandonedCopies removes the copies of plugins that have ended. Each is named for its plugin's process.
-func (w *Workspace) removeAbandonedCopies() {
-	copies := filepath.Join(w.cache, "copies")
+// RemoveAbandonedCopies removes the copies of plugins that have ended. Each is named for its plugin's process.
+func (s *Scratch) RemoveAbandonedCopies() {
+	copies, err := s.source.InCache(copiesFolder)
+	if err != nil {
+		return
+	}
 	entries, _ := os.ReadDir(copies)
 	for _, entry := range entries {
 		owner, _, _ := strings.Cut(entry.Name(), "-")

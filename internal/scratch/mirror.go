@@ -1,4 +1,4 @@
-package workspace
+package scratch
 
 import (
 	"context"
@@ -14,6 +14,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"pi-goal/internal/stamp"
+	"pi-goal/internal/workspace"
 )
 
 // The most that a copy holds.
@@ -27,7 +30,7 @@ var errCopyTooLarge = fmt.Errorf("with its ignored files the workspace holds mor
 // A mirror keeps a folder like the workspace. It remembers the stamps on both
 // sides, so that an update copies only what has changed on either.
 type mirror struct {
-	workspace *Workspace
+	source    *workspace.Folder
 	to        string
 	relocator relocator
 	top       node
@@ -35,12 +38,12 @@ type mirror struct {
 
 // A node is one file or folder as it was last copied.
 type node struct {
-	source, copied stamp // zero if they cannot be trusted
+	source, copied stamp.Stamp // zero if they cannot be trusted
 	children       map[string]*node
 }
 
-func newMirror(w *Workspace, to string) *mirror {
-	return &mirror{workspace: w, to: to, relocator: relocator{from: w.root, to: to}}
+func newMirror(source *workspace.Folder, to string) *mirror {
+	return &mirror{source: source, to: to, relocator: relocator{from: source.Root(), to: to}}
 }
 
 // An update is one pass over the tree. Folders are done in parallel.
@@ -82,15 +85,15 @@ func (m *mirror) update(ctx context.Context, since time.Time) ([]string, error) 
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	u := &update{mirror: m, ctx: ctx, fail: fail, since: since.UnixNano(), idle: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
-	u.entry(place{name: ".", from: m.workspace.root, to: m.to}, &m.top)
+	u.entry(place{name: ".", from: m.source.Root(), to: m.to}, &m.top)
 	u.group.Wait()
 	return u.newer, context.Cause(ctx)
 }
 
 // entry updates one file, link or folder.
 func (u *update) entry(p place, n *node) {
-	source, err := stampOf(p.from)
-	if err == nil && source.mode&fs.ModeSymlink != 0 {
+	source, err := stamp.Of(p.from)
+	if err == nil && source.Mode&fs.ModeSymlink != 0 {
 		err = u.link(p, n)
 	} else if err == nil {
 		err = u.fileOrFolder(p, n, source)
@@ -106,23 +109,23 @@ func (u *update) entry(p place, n *node) {
 	}
 }
 
-func (u *update) fileOrFolder(p place, n *node, source stamp) error {
-	if source.mode.IsDir() {
+func (u *update) fileOrFolder(p place, n *node, source stamp.Stamp) error {
+	if source.Mode.IsDir() {
 		return u.folder(p, n, source)
 	}
-	if !source.mode.IsRegular() {
+	if !source.Mode.IsRegular() {
 		return fs.ErrNotExist
 	}
-	if u.bytes.Add(source.size) > maxCopyBytes || u.files.Add(1) > maxCopyFiles {
+	if u.bytes.Add(source.Size) > maxCopyBytes || u.files.Add(1) > maxCopyFiles {
 		return errCopyTooLarge
 	}
-	if source.modified > u.since && !p.inRepository {
+	if source.Modified > u.since && !p.inRepository {
 		u.mu.Lock()
 		u.newer = append(u.newer, p.name)
 		u.mu.Unlock()
 	}
 	if n.source == source {
-		if copied, err := stampOf(p.to); err == nil && copied == n.copied {
+		if copied, err := stamp.Of(p.to); err == nil && copied == n.copied {
 			return nil
 		}
 	}
@@ -130,14 +133,14 @@ func (u *update) fileOrFolder(p place, n *node, source stamp) error {
 	if err := u.copyFile(p, source); err != nil {
 		return err
 	}
-	n.copied, _ = stampOf(p.to)
-	n.source = source.ifSettled()
+	n.copied, _ = stamp.Of(p.to)
+	n.source = source.IfSettled()
 	return nil
 }
 
-func (u *update) folder(p place, n *node, source stamp) error {
-	copied, err := stampOf(p.to)
-	if err != nil || !copied.mode.IsDir() || copied.mode.Perm() != 0o700 {
+func (u *update) folder(p place, n *node, source stamp.Stamp) error {
+	copied, err := stamp.Of(p.to)
+	if err != nil || !copied.Mode.IsDir() || copied.Mode.Perm() != 0o700 {
 		*n = node{}
 		if err := errors.Join(forceRemove(p.to), os.Mkdir(p.to, 0o700)); err != nil {
 			return err
@@ -155,8 +158,8 @@ func (u *update) folder(p place, n *node, source stamp) error {
 		}
 		u.child(p, name, child)
 	}
-	n.source = source.ifSettled()
-	n.copied, _ = stampOf(p.to)
+	n.source = source.IfSettled()
+	n.copied, _ = stamp.Of(p.to)
 	return nil
 }
 
@@ -194,7 +197,7 @@ func (u *update) relist(p place, n *node) error {
 	for _, entry := range entries {
 		name := entry.Name()
 		// Python would reuse bytecode for a swapped file of the same size and second.
-		if name == "__pycache__" || u.workspace.skips(p.child(name).name) {
+		if name == "__pycache__" || u.source.Skips(p.child(name).name) {
 			continue
 		}
 		child := n.children[name]
@@ -231,19 +234,19 @@ func (u *update) link(p place, n *node) error {
 	if err != nil {
 		return u.danglingLink(p)
 	}
-	source, err := stampOf(target)
+	source, err := stamp.Of(target)
 	if err != nil {
 		return err
 	}
-	inner, isInside := u.workspace.relative(target)
-	isProgram := source.mode.IsRegular() && source.mode&0o100 != 0 && filepath.Base(filepath.Dir(target)) == "bin"
+	inner, isInside := u.source.Relative(target)
+	isProgram := source.Mode.IsRegular() && source.Mode&0o100 != 0 && filepath.Base(filepath.Dir(target)) == "bin"
 
 	switch {
 	case isInside:
 		target, _ = filepath.Rel(filepath.Dir(p.to), filepath.Join(u.to, inner))
 	case isProgram:
 		// An interpreter, as in a Python virtual environment, finds its libraries by where it really is.
-	case p.links == maxLinks || encloses(target, u.workspace.root) || encloses(target, u.to):
+	case p.links == maxLinks || workspace.Encloses(target, u.source.Root()) || workspace.Encloses(target, u.to):
 		return fs.ErrNotExist
 	default:
 		p.from = target
@@ -261,11 +264,6 @@ func (u *update) danglingLink(p place) error {
 		return fs.ErrNotExist
 	}
 	return setLink(p.to, target)
-}
-
-func encloses(dir, inner string) bool {
-	relative, err := filepath.Rel(dir, inner)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 func setLink(name, target string) error {
@@ -290,12 +288,12 @@ func (m *mirror) find(name string) *node {
 // touch sets the modification time of a copied file, without making it look changed to the next update.
 func (m *mirror) touch(name string, now time.Time) {
 	n := m.find(name)
-	if n == nil || !n.copied.mode.IsRegular() || n.copied == (stamp{}) {
+	if n == nil || !n.copied.Mode.IsRegular() || n.copied == (stamp.Stamp{}) {
 		return
 	}
 	copied := filepath.Join(m.to, name)
 	if os.Chtimes(copied, now, now) == nil {
-		n.copied, _ = stampOf(copied)
+		n.copied, _ = stamp.Of(copied)
 	}
 }
 
@@ -332,20 +330,20 @@ func (m *mirror) replace(replacements []Replacement) error {
 func (m *mirror) distrust(name string) {
 	n := &m.top
 	for part := range strings.SplitSeq(name, "/") {
-		n.copied = stamp{}
+		n.copied = stamp.Stamp{}
 		n = n.children[part]
 		if n == nil {
 			return
 		}
 	}
-	n.copied = stamp{}
+	n.copied = stamp.Stamp{}
 }
 
 func (m *mirror) write(root *os.Root, r Replacement) error {
 	if err := root.MkdirAll(path.Dir(r.Path), 0o700); err != nil {
 		return err
 	}
-	if r.Mode != modeLink {
+	if r.Mode != workspace.ModeLink {
 		return root.WriteFile(r.Path, r.Content, fs.FileMode(r.Mode).Perm())
 	}
 	target := string(r.Content)

@@ -1,4 +1,4 @@
-package workspace
+package scratch
 
 import (
 	"bytes"
@@ -9,11 +9,13 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"pi-goal/internal/stamp"
 )
 
 // copyFile makes a real copy. A text file of an environment or a build that names the
 // workspace, as the scripts and .pth files of a Python environment do, names the copy instead.
-func (u *update) copyFile(p place, source stamp) error {
+func (u *update) copyFile(p place, source stamp.Stamp) error {
 	in, err := openPlain(p.from, os.O_RDONLY, 0)
 	if err != nil {
 		return err
@@ -21,7 +23,7 @@ func (u *update) copyFile(p place, source stamp) error {
 	defer in.Close()
 	// With O_EXCL the open follows no link that a trial has left there.
 	create := func() (*os.File, error) {
-		return openPlain(p.to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, source.mode.Perm())
+		return openPlain(p.to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, source.Mode.Perm())
 	}
 	out, err := create()
 	if errors.Is(err, fs.ErrExist) && forceRemove(p.to) == nil {
@@ -30,13 +32,13 @@ func (u *update) copyFile(p place, source stamp) error {
 	if err != nil {
 		return err
 	}
-	if !p.inRepository && u.relocator.rewrites(p.name, source.size) {
-		err = u.copyRelocated(out, in, source.size)
+	if !p.inRepository && u.relocator.rewrites(p.name, source.Size) {
+		err = u.copyRelocated(out, in, source.Size)
 	} else {
 		// Between two files this clones, where the file system can.
 		_, err = io.Copy(out, in)
 	}
-	return errors.Join(err, out.Close(), os.Chtimes(p.to, time.Time{}, time.Unix(0, source.modified)))
+	return errors.Join(err, out.Close(), os.Chtimes(p.to, time.Time{}, time.Unix(0, source.Modified)))
 }
 
 func (u *update) copyRelocated(out, in *os.File, size int64) error {
@@ -53,7 +55,7 @@ func (u *update) copyRelocated(out, in *os.File, size int64) error {
 func (u *update) repository(p place, n *node) error {
 	own, common := gitFolders(p.from)
 	to := filepath.Join(p.to, ".git")
-	if copied, err := stampOf(to); err != nil || !copied.mode.IsDir() {
+	if copied, err := stamp.Of(to); err != nil || !copied.Mode.IsDir() {
 		n.children = nil
 		if err := errors.Join(forceRemove(to), os.Mkdir(to, 0o700)); err != nil {
 			return err

@@ -1,5 +1,5 @@
 // A restore gives exactly the checkpoint, can be undone, and touches nothing that it has not kept.
-package workspace_test
+package store_test
 
 import (
 	"context"
@@ -17,6 +17,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-goal/internal/store"
+	"pi-goal/internal/testenv"
+	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
 
@@ -41,7 +44,7 @@ func tree(tb testing.TB, dir string) map[string]string {
 }
 
 // scramble makes random edits. Some names are files at one time, and folders or links at another.
-func (p project) scramble(random *rand.Rand) {
+func scramble(p testenv.Project, random *rand.Rand) {
 	names := []string{"a.txt", "A.txt", "d", "d/b", "d/e", "d/e/f", "inner/x", "odd \"name\"\n", "-dash"}
 	if runtime.GOOS == "linux" {
 		names = append(names, "not UTF-8 \xff")
@@ -49,7 +52,7 @@ func (p project) scramble(random *rand.Rand) {
 	var script strings.Builder
 	for range 6 {
 		name := names[random.IntN(len(names))]
-		file := workspace.QuoteShell("./" + name)
+		file := text.QuoteShell("./" + name)
 		for _, folder := range []string{"d", "d/e"} {
 			if strings.HasPrefix(name, folder+"/") {
 				fmt.Fprintf(&script, "if [ -L %[1]s ] || [ ! -d %[1]s ]; then rm -f %[1]s; mkdir %[1]s; fi\n", folder)
@@ -61,10 +64,10 @@ func (p project) scramble(random *rand.Rand) {
 		}
 		fmt.Fprintf(&script, "n=%d; rm -rf %s; %s\n", random.IntN(99), file, fmt.Sprintf(actions[random.IntN(len(actions))], file))
 	}
-	p.sh(script.String())
+	p.Sh(script.String())
 }
 
-func (p project) restore(w *workspace.Workspace, id string) (before string, left []string) {
+func restore(p testenv.Project, w *store.Store, id string) (before string, left []string) {
 	plan, err := w.PlanRestore(p.Context(), id)
 	require.NoError(p, err)
 	left, err = w.Restore(p.Context(), plan)
@@ -89,80 +92,80 @@ func (c failingAfter) Err() error {
 func TestARestoreIsExactAndCanBeUndone(t *testing.T) {
 	for seed := range uint64(25) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		p := newProject(t, repository+"mkdir ../outside; echo mine > ../outside/b; echo old > kept.log; git init -q inner; echo 1 > inner/y")
-		all := filepath.Dir(p.dir)
-		w := p.open(".")
-		checkpoint := p.keep(w)
+		p := testenv.NewProject(t, testenv.Repository+"mkdir ../outside; echo mine > ../outside/b; echo old > kept.log; git init -q inner; echo 1 > inner/y")
+		all := filepath.Dir(p.Dir)
+		w := storeOf(p, ".")
+		checkpoint := keep(p, w)
 		for range 1 + random.IntN(3) {
-			p.scramble(random)
+			scramble(p, random)
 			var err error
-			checkpoint, err = w.Checkpoint(t.Context(), checkpoint.ID, p.scan(w))
+			checkpoint, err = w.Checkpoint(t.Context(), checkpoint.ID, p.Scan(w))
 			require.NoError(t, err)
 		}
 		if seed%2 == 0 {
 			// Git goes on listing a tracked path, whatever has become of its folder.
-			p.sh("git add -A -- . ':!inner'")
+			p.Sh("git add -A -- . ':!inner'")
 		}
 		want := tree(t, all)
-		p.scramble(random)
-		p.sh("echo new > kept.log; echo new > new.log; truncate -s 9M large")
+		scramble(p, random)
+		p.Sh("echo new > kept.log; echo new > new.log; truncate -s 9M large")
 		found := tree(t, all)
 		for _, untouched := range []string{"project/kept.log", "project/new.log", "project/large"} {
 			want[untouched] = found[untouched]
 		}
 
 		// A workspace that is opened anew knows only what the store holds.
-		w = p.open(".")
+		w = storeOf(p, ".")
 		plan, err := w.PlanRestore(t.Context(), checkpoint.ID)
 		require.NoError(t, err)
 		_, _ = w.Restore(failingAfter{t.Context(), new(random.IntN(12))}, plan)
 		for name, half := range tree(t, all) {
 			require.Contains(t, []string{found[name], want[name]}, half, "seed %d: %s after an interrupted restore", seed, name)
 		}
-		_, left := p.restore(w, checkpoint.ID)
+		_, left := restore(p, w, checkpoint.ID)
 		require.Equal(t, want, tree(t, all), "seed %d", seed)
 		assert.Equal(t, []string{"large (it is too large)"}, left)
 
-		p.restore(w, plan.Before.ID)
+		restore(p, w, plan.Before.ID)
 		require.Equal(t, found, tree(t, all), "seed %d", seed)
 	}
 }
 
 func TestARestoreLeavesWhatIsOrWasIgnored(t *testing.T) {
-	p := newProject(t, repository+"chmod 640 .gitignore; echo secret > old.log; echo 1 | tee draft cache > out")
-	w := p.open(".")
-	start := p.keep(w, "old.log")
-	p.sh("printf 'draft\n*.tmp\nout\n' > .gitignore; echo edited | tee old.log > draft; rm cache out; mkdir cache; echo 2 > cache/x.tmp; ln -s .. out")
-	want := tree(t, p.dir)
+	p := testenv.NewProject(t, testenv.Repository+"chmod 640 .gitignore; echo secret > old.log; echo 1 | tee draft cache > out")
+	w := storeOf(p, ".")
+	start := keep(p, w, "old.log")
+	p.Sh("printf 'draft\n*.tmp\nout\n' > .gitignore; echo edited | tee old.log > draft; rm cache out; mkdir cache; echo 2 > cache/x.tmp; ln -s .. out")
+	want := tree(t, p.Dir)
 	want[".gitignore"] = `6 bytes, mode 640: "*.log\n"`
 
-	_, left := p.restore(w, start.ID)
-	assert.Equal(t, want, tree(t, p.dir))
+	_, left := restore(p, w, start.ID)
+	assert.Equal(t, want, tree(t, p.Dir))
 	assert.Len(t, left, 3)
 }
 
 func TestARestoreBringsBackAFolderThatBecameALink(t *testing.T) {
-	p := newProject(t, repository+"mkdir -m 700 src; echo code > src/a; git add src; git commit -qm src")
-	w := p.open(".")
-	start := p.keep(w)
-	want := tree(t, p.dir)
-	p.sh("mv src lib; ln -s lib src")
-	found := tree(t, p.dir)
+	p := testenv.NewProject(t, testenv.Repository+"mkdir -m 700 src; echo code > src/a; git add src; git commit -qm src")
+	w := storeOf(p, ".")
+	start := keep(p, w)
+	want := tree(t, p.Dir)
+	p.Sh("mv src lib; ln -s lib src")
+	found := tree(t, p.Dir)
 
-	before, _ := p.restore(w, start.ID)
-	assert.Equal(t, want, tree(t, p.dir))
-	assert.Equal(t, "src\n", p.sh("find src -type d -perm 700"))
-	p.restore(w, before)
-	assert.Equal(t, found, tree(t, p.dir))
+	before, _ := restore(p, w, start.ID)
+	assert.Equal(t, want, tree(t, p.Dir))
+	assert.Equal(t, "src\n", p.Sh("find src -type d -perm 700"))
+	restore(p, w, before)
+	assert.Equal(t, found, tree(t, p.Dir))
 }
 
 func TestARestoreNamesWhatItLeavesAndWhatItUncovers(t *testing.T) {
-	p := newProject(t, repository+"echo secret > key.log; echo 1 > dev.db")
-	w := p.open(".")
+	p := testenv.NewProject(t, testenv.Repository+"echo secret > key.log; echo 1 > dev.db")
+	w := storeOf(p, ".")
 	w.Disregard(func(path string) bool { return path == "dev.db" })
 	// The pin names a file that is yet to be written.
-	start := p.keep(w, "guide.md")
-	p.sh("echo 2 > dev.db; mv key.log moved; echo new > guide.md; echo .env >> .gitignore; echo mine > .env")
+	start := keep(p, w, "guide.md")
+	p.Sh("echo 2 > dev.db; mv key.log moved; echo new > guide.md; echo .env >> .gitignore; echo mine > .env")
 
 	plan, err := w.PlanRestore(t.Context(), start.ID)
 	require.NoError(t, err)
@@ -170,7 +173,7 @@ func TestARestoreNamesWhatItLeavesAndWhatItUncovers(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"dev.db (it changes by itself)", "moved (it is a moved or copied ignored file)"}, left)
 	assert.Equal(t, []string{".env"}, w.NoLongerIgnored(t.Context(), plan))
-	assert.Equal(t, "2\nsecret\nmine\n", p.sh("cat dev.db moved .env; ! test -e guide.md"))
+	assert.Equal(t, "2\nsecret\nmine\n", p.Sh("cat dev.db moved .env; ! test -e guide.md"))
 }
 
 // withSubmodule is a script that adds the submodule lib, which holds the file a.
@@ -178,11 +181,11 @@ const withSubmodule = `git init -q ../lib; echo 1 > ../lib/a; git -C ../lib add 
 	git -c protocol.file.allow=always submodule add -q ../lib lib; git commit -qm lib; `
 
 func TestARestoreNoticesACommitInASubmodule(t *testing.T) {
-	p := newProject(t, repository+withSubmodule+"git submodule deinit -q -f lib")
-	w := p.open(".")
-	start := p.keep(w)
-	p.sh("git -c protocol.file.allow=always submodule -q update --init; echo two > a.txt")
-	changes, err := w.ChangesTo(t.Context(), start.ID, p.scan(w))
+	p := testenv.NewProject(t, testenv.Repository+withSubmodule+"git submodule deinit -q -f lib")
+	w := storeOf(p, ".")
+	start := keep(p, w)
+	p.Sh("git -c protocol.file.allow=always submodule -q update --init; echo two > a.txt")
+	changes, err := w.ChangesTo(t.Context(), start.ID, p.Scan(w))
 	require.NoError(t, err)
 	assert.Equal(t, []string{"a.txt"}, workspace.Paths(changes))
 
@@ -190,7 +193,7 @@ func TestARestoreNoticesACommitInASubmodule(t *testing.T) {
 		script   string
 		hasMoved bool
 	}{{"echo 2 > lib/a", false}, {"git -C lib commit -qam two", true}} {
-		p.sh(step.script)
+		p.Sh(step.script)
 		plan, err := w.PlanRestore(t.Context(), start.ID)
 		require.NoError(t, err)
 		assert.Equal(t, step.hasMoved, plan.NestedHeadMoved, step.script)
@@ -198,42 +201,42 @@ func TestARestoreNoticesACommitInASubmodule(t *testing.T) {
 }
 
 func TestARestoreLeavesAFileThatChangedAfterItWasKept(t *testing.T) {
-	p := newProject(t, repository)
-	w := p.open(".")
-	start := p.keep(w)
-	p.sh("echo two > a.txt; echo new > b.txt")
+	p := testenv.NewProject(t, testenv.Repository)
+	w := storeOf(p, ".")
+	start := keep(p, w)
+	p.Sh("echo two > a.txt; echo new > b.txt")
 	plan, err := w.PlanRestore(t.Context(), start.ID)
 	require.NoError(t, err)
-	p.sh("echo three | tee a.txt > b.txt")
+	p.Sh("echo three | tee a.txt > b.txt")
 
 	left, err := w.Restore(t.Context(), plan)
 	require.NoError(t, err)
 	assert.Len(t, left, 2)
-	assert.Equal(t, "three\nthree\n", p.sh("cat a.txt b.txt"))
+	assert.Equal(t, "three\nthree\n", p.Sh("cat a.txt b.txt"))
 }
 
 func TestNothingIsRestoredUnlessTheFilesCanBeKept(t *testing.T) {
-	p := newProject(t, repository)
-	w := p.open(".")
-	start := p.keep(w)
-	p.sh(`echo two > a.txt; cd "$XDG_CACHE_HOME"/pi-goal/workspaces/*; rm -r refs/baselines; touch refs/baselines`)
+	p := testenv.NewProject(t, testenv.Repository)
+	w := storeOf(p, ".")
+	start := keep(p, w)
+	p.Sh(`echo two > a.txt; cd "$XDG_CACHE_HOME"/pi-goal/workspaces/*; rm -r refs/baselines; touch refs/baselines`)
 	_, err := w.PlanRestore(t.Context(), start.ID)
 	require.Error(t, err)
-	assert.Equal(t, "two\n", p.sh("cat a.txt"))
+	assert.Equal(t, "two\n", p.Sh("cat a.txt"))
 }
 
 func TestAPatchAppliesAndHoldsNothingPrivate(t *testing.T) {
-	p := newProject(t, repository+`printf '\0\1' > logo; git add logo; git commit -qm logo; echo secret > key.log; git clone -q . ../clone`)
-	w := p.open(".")
-	start := p.keep(w, "key.log")
-	p.sh(`printf '\0\2\377' > logo; rm a.txt; printf 'no end' > 'b c'; chmod +x 'b c'; : > .gitignore; truncate -s 9M large; cp key.log copied`)
+	p := testenv.NewProject(t, testenv.Repository+`printf '\0\1' > logo; git add logo; git commit -qm logo; echo secret > key.log; git clone -q . ../clone`)
+	w := storeOf(p, ".")
+	start := keep(p, w, "key.log")
+	p.Sh(`printf '\0\2\377' > logo; rm a.txt; printf 'no end' > 'b c'; chmod +x 'b c'; : > .gitignore; truncate -s 9M large; cp key.log copied`)
 	patch, leftOut, err := w.Patch(t.Context(), start.ID, "")
 	require.NoError(t, err)
 	assert.Equal(t, []string{"copied", "large"}, leftOut)
-	require.NoError(t, os.WriteFile(p.dir+"/../patch", []byte(patch), 0o600))
-	p.sh("rm large key.log copied; cd ../clone; git apply ../patch")
+	require.NoError(t, os.WriteFile(p.Dir+"/../patch", []byte(patch), 0o600))
+	p.Sh("rm large key.log copied; cd ../clone; git apply ../patch")
 
-	want, got := tree(t, p.dir), tree(t, filepath.Join(p.dir, "..", "clone"))
+	want, got := tree(t, p.Dir), tree(t, filepath.Join(p.Dir, "..", "clone"))
 	for _, files := range []map[string]string{want, got} {
 		maps.DeleteFunc(files, func(name, _ string) bool { return strings.Contains(name, ".git/") })
 	}
@@ -241,66 +244,66 @@ func TestAPatchAppliesAndHoldsNothingPrivate(t *testing.T) {
 }
 
 func TestWhatNoGoalHasUsedForAMonthLeavesTheStore(t *testing.T) {
-	p := newProject(t, repository)
-	w := p.open(".")
-	p.sh("head -c 3000000 /dev/urandom > data")
-	unused := p.keep(w)
-	p.sh("echo small > data")
-	used := p.keep(w)
-	p.sh(`find "$XDG_CACHE_HOME" -type f -exec touch -t 202001010000 {} +`)
+	p := testenv.NewProject(t, testenv.Repository)
+	w := storeOf(p, ".")
+	p.Sh("head -c 3000000 /dev/urandom > data")
+	unused := keep(p, w)
+	p.Sh("echo small > data")
+	used := keep(p, w)
+	p.Sh(`find "$XDG_CACHE_HOME" -type f -exec touch -t 202001010000 {} +`)
 	_, err := w.Load(t.Context(), used.ID)
 	require.NoError(t, err)
-	p.keep(w)
+	keep(p, w)
 
 	_, err = w.Load(t.Context(), unused.ID)
 	require.Error(t, err)
 	_, err = w.Load(t.Context(), used.ID)
 	require.NoError(t, err)
-	assert.Empty(t, p.sh(`find "$XDG_CACHE_HOME" -size +1000k`))
+	assert.Empty(t, p.Sh(`find "$XDG_CACHE_HOME" -size +1000k`))
 }
 
 func TestACheckpointAddsAboutTheSizeOfItsChange(t *testing.T) {
 	// The folder's listing and the hashes of the ignored files each take over 10 kB.
-	p := newProject(t, repository+`mkdir wide; for n in $(seq 400); do echo $n > wide/$n; echo "log $n" > $n.log; done`)
-	w := p.open(".")
-	start := p.keep(w)
-	before := p.storeBytes()
-	p.sh("echo more >> wide/1")
-	_, err := w.Checkpoint(t.Context(), start.ID, p.scan(w))
+	p := testenv.NewProject(t, testenv.Repository+`mkdir wide; for n in $(seq 400); do echo $n > wide/$n; echo "log $n" > $n.log; done`)
+	w := storeOf(p, ".")
+	start := keep(p, w)
+	before := storeBytes(p)
+	p.Sh("echo more >> wide/1")
+	_, err := w.Checkpoint(t.Context(), start.ID, p.Scan(w))
 	require.NoError(t, err)
-	assert.Less(t, p.storeBytes()-before, 1000)
+	assert.Less(t, storeBytes(p)-before, 1000)
 }
 
 func TestACheckpointOutlivesTheRefsOfThoseBeforeIt(t *testing.T) {
-	p := newProject(t, repository)
-	w := p.open(".")
-	checkpoint := p.keep(w)
+	p := testenv.NewProject(t, testenv.Repository)
+	w := storeOf(p, ".")
+	checkpoint := keep(p, w)
 	for _, edit := range []string{"echo first > b.txt", "echo two > a.txt"} {
-		p.sh(edit)
+		p.Sh(edit)
 		var err error
-		checkpoint, err = w.Checkpoint(t.Context(), checkpoint.ID, p.scan(w))
+		checkpoint, err = w.Checkpoint(t.Context(), checkpoint.ID, p.Scan(w))
 		require.NoError(t, err)
 	}
-	p.sh(`rm a.txt b.txt; find "$XDG_CACHE_HOME" -type f -exec touch -t 202001010000 {} +`)
-	p.restore(p.open("."), checkpoint.ID)
-	assert.Equal(t, "two\nfirst\n", p.sh("cat a.txt b.txt"))
+	p.Sh(`rm a.txt b.txt; find "$XDG_CACHE_HOME" -type f -exec touch -t 202001010000 {} +`)
+	restore(p, storeOf(p, "."), checkpoint.ID)
+	assert.Equal(t, "two\nfirst\n", p.Sh("cat a.txt b.txt"))
 }
 
 func TestAFileThatChangesAfterItsScanIsKeptAsItIsThen(t *testing.T) {
-	p := newProject(t, repository)
-	w := p.open(".")
-	start := p.keep(w)
-	p.sh("echo two > a.txt")
-	scanned := p.scan(w)
-	p.sh("echo three > a.txt")
+	p := testenv.NewProject(t, testenv.Repository)
+	w := storeOf(p, ".")
+	start := keep(p, w)
+	p.Sh("echo two > a.txt")
+	scanned := p.Scan(w)
+	p.Sh("echo three > a.txt")
 	checkpoint, err := w.Checkpoint(t.Context(), start.ID, scanned)
 	require.NoError(t, err)
-	p.sh("rm a.txt")
-	p.restore(w, checkpoint.ID)
-	assert.Equal(t, "three\n", p.sh("cat a.txt"))
+	p.Sh("rm a.txt")
+	restore(p, w, checkpoint.ID)
+	assert.Equal(t, "three\n", p.Sh("cat a.txt"))
 }
 
-func (p project) storeBytes() (total int) {
+func storeBytes(p testenv.Project) (total int) {
 	for _, about := range tree(p, os.Getenv("XDG_CACHE_HOME")) {
 		var size int
 		_, _ = fmt.Sscan(about, &size)
@@ -311,24 +314,24 @@ func (p project) storeBytes() (total int) {
 
 // BenchmarkCheckpoint reports a checkpoint of 50,000 files, 20 of them changed, as a multiple of git status.
 func BenchmarkCheckpoint(b *testing.B) {
-	p := newLargeProject(b)
-	w := p.open(".")
-	last, err := w.Checkpoint(b.Context(), p.keep(w).ID, p.scan(w))
+	p := testenv.NewLargeProject(b)
+	w := storeOf(p, ".")
+	last, err := w.Checkpoint(b.Context(), keep(p, w).ID, p.Scan(w))
 	require.NoError(b, err)
-	stored := p.storeBytes()
+	stored := storeBytes(p)
 	var ours, gits time.Duration
 	rounds := 0
 	for b.Loop() {
 		rounds++
-		p.sh(fmt.Sprintf("for d in $(seq 20); do echo %d >> $d/1; done", rounds))
+		p.Sh(fmt.Sprintf("for d in $(seq 20); do echo %d >> $d/1; done", rounds))
 		began := time.Now()
-		p.sh("git --no-optional-locks status --porcelain")
+		p.Sh("git --no-optional-locks status --porcelain")
 		gits += time.Since(began)
 		began = time.Now()
-		last, err = w.Checkpoint(b.Context(), last.ID, p.scan(w))
+		last, err = w.Checkpoint(b.Context(), last.ID, p.Scan(w))
 		ours += time.Since(began)
 		require.NoError(b, err)
 	}
 	b.ReportMetric(float64(ours)/float64(gits), "x-git-status")
-	b.ReportMetric(float64(p.storeBytes()-stored)/float64(rounds), "store-bytes/op")
+	b.ReportMetric(float64(storeBytes(p)-stored)/float64(rounds), "store-bytes/op")
 }

@@ -1,9 +1,12 @@
-package workspace
+package store
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strconv"
+
+	"pi-goal/internal/workspace"
 )
 
 // A delta is how a checkpoint differs from its parent, and is all that its commit holds.
@@ -12,9 +15,9 @@ import (
 type delta struct {
 	Files []deltaFile `json:"files,omitempty"`
 	// Each of the rest is nil where the parent's still holds.
-	Nested      map[string]string `json:"nested,omitempty"`
-	Notes       *notes            `json:"notes,omitempty"`
-	Permissions *permissions      `json:"permissions,omitempty"`
+	Nested      map[string]string      `json:"nested,omitempty"`
+	Notes       *workspace.Notes       `json:"notes,omitempty"`
+	Permissions *workspace.Permissions `json:"permissions,omitempty"`
 }
 
 // A deltaFile is a file's new version. Without a mode, the file was removed.
@@ -30,36 +33,36 @@ type deltaMessage struct {
 }
 
 // commitDelta adds changes to d, stores it as a child of parent, and returns the checkpoint that this makes.
-func (w *Workspace) commitDelta(ctx context.Context, parent Baseline, d delta, changes []Change) (Baseline, error) {
-	var versions []File
+func (s *Store) commitDelta(ctx context.Context, parent workspace.Baseline, d delta, changes []workspace.Change) (workspace.Baseline, error) {
+	var versions []workspace.File
 	for _, change := range changes {
 		versions = append(versions, change.New)
 	}
-	versions, err := w.keepContents(ctx, versions, nil)
+	versions, err := s.keepContents(ctx, versions, nil)
 	if err != nil {
-		return Baseline{}, err
+		return workspace.Baseline{}, err
 	}
 	// The tree only keeps git from pruning the contents, so its names are numbers and it has no folders.
-	var tree []File
+	var tree []workspace.File
 	for i, version := range versions {
 		file := deltaFile{Path: []byte(changes[i].Path), Mode: version.Mode}
-		if version.exists() {
-			file.ID = version.id()
-			tree = append(tree, File{Path: strconv.Itoa(i), Mode: modeFile, Hash: version.Hash})
+		if version.Exists() {
+			file.ID = version.ID()
+			tree = append(tree, workspace.File{Path: strconv.Itoa(i), Mode: workspace.ModeFile, Hash: version.Hash})
 		}
 		d.Files = append(d.Files, file)
 	}
-	next := parent.with(d)
-	next.ID, err = w.commit(ctx, newCommit{parent: parent.ID, message: deltaMessage{&d}, tree: tree})
+	next := withDeltas(parent, d)
+	next.ID, err = s.commit(ctx, newCommit{parent: parent.ID, message: deltaMessage{&d}, tree: tree})
 	return next, err
 }
 
-// with returns b as the deltas, the oldest first, leave it. It changes nothing of b's.
-func (b Baseline) with(deltas ...delta) Baseline {
-	latest := map[string]File{}
+// withDeltas returns b as the deltas, the oldest first, leave it. It changes nothing of b's.
+func withDeltas(b workspace.Baseline, deltas ...delta) workspace.Baseline {
+	latest := map[string]workspace.File{}
 	for _, d := range deltas {
 		if d.Notes != nil {
-			b.notes = *d.Notes
+			b.Notes = *d.Notes
 		}
 		if d.Permissions != nil {
 			b.Permissions = *d.Permissions
@@ -70,17 +73,14 @@ func (b Baseline) with(deltas ...delta) Baseline {
 		// A checkpoint keeps no ignored file.
 		b.Pins = nil
 		for _, file := range d.Files {
-			latest[string(file.Path)] = fileOf(string(file.Path), file.Mode, file.ID)
+			latest[string(file.Path)] = workspace.FileOf(string(file.Path), file.Mode, file.ID)
 		}
 	}
-	files := slices.Clone(b.Files)
-	for path, file := range latest {
-		if i, existed := b.search(path); existed {
-			files[i] = file
-		} else {
-			files = append(files, file)
-		}
-	}
-	b.Files = sorted(slices.DeleteFunc(files, func(file File) bool { return !file.exists() }))
+	files := slices.DeleteFunc(slices.Clone(b.Files), func(file workspace.File) bool {
+		_, isReplaced := latest[file.Path]
+		return isReplaced
+	})
+	files = slices.AppendSeq(files, maps.Values(latest))
+	b.Files = workspace.Sorted(slices.DeleteFunc(files, func(file workspace.File) bool { return !file.Exists() }))
 	return b
 }

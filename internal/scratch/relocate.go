@@ -1,4 +1,4 @@
-package workspace
+package scratch
 
 import (
 	"bytes"
@@ -6,19 +6,20 @@ import (
 	"regexp"
 
 	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
 )
 
 // A relocator makes the files of an environment or a build name the copy, where they name the workspace.
 // The project's own files are never rewritten: there a path may be data, or a part of another path.
 type relocator struct {
 	from, to string
-	own      Snapshot
+	own      workspace.Snapshot
 	// environments holds the folders of environments and builds that no rule ignores.
 	environments []string
 }
 
 // forFiles returns r for a workspace that holds the given files.
-func (r relocator) forFiles(now Snapshot) relocator {
+func (r relocator) forFiles(now workspace.Snapshot) relocator {
 	r.own = now
 	r.environments = nil
 	for _, file := range now.Files {
@@ -45,7 +46,7 @@ func (r relocator) rewrites(name string, size int64) bool {
 		return false
 	}
 	_, isSeen := r.own.Find(name)
-	return !isSeen || underAny(name, r.environments) || installed.MatchString(name)
+	return !isSeen || workspace.UnderAny(name, r.environments) || installed.MatchString(name)
 }
 
 // apply leaves binary content alone.

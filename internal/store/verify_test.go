@@ -1,5 +1,5 @@
 // A commit counts as verified only if it holds the audited files, in whichever clone it is read.
-package workspace_test
+package store_test
 
 import (
 	"strings"
@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-goal/internal/testenv"
 	"pi-goal/internal/workspace"
 )
 
@@ -31,17 +32,18 @@ func TestACommitIsComparedWithTheAuditedFiles(t *testing.T) {
 		"a deletion, in a shallow clone":    {after: "git rm -q .gitignore; git commit -qm less; " + clone + "rm -rf .git", folder: "../clone", want: []string{".gitignore (not in the commit)"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := newProject(t, repository+c.before)
-			w := p.open(".")
-			start := p.keep(w)
-			startCommit := strings.TrimSpace(p.sh("git rev-parse HEAD"))
-			p.sh("echo two > a.txt")
-			audited := p.keep(w)
-			p.sh("git commit -qm fix a.txt; " + c.after)
+			p := testenv.NewProject(t, testenv.Repository+c.before)
+			w := storeOf(p, ".")
+			start := keep(p, w)
+			startCommit := strings.TrimSpace(p.Sh("git rev-parse HEAD"))
+			p.Sh("echo two > a.txt")
+			audited := keep(p, w)
+			p.Sh("git commit -qm fix a.txt; " + c.after)
 
-			differences, err := p.open(c.folder).Differences(t.Context(), workspace.CommitCheck{
+			differences, err := storeOf(p, c.folder).Repository().Differences(t.Context(), workspace.CommitCheck{
 				Revision:         "HEAD",
-				Keeper:           w,
+				Origin:           w.Repository(),
+				ReadKept:         w.ReadKept,
 				Audited:          audited,
 				Start:            start,
 				StartCommit:      startCommit,

@@ -1,0 +1,79 @@
+// Package git runs git so that it changes nothing unasked, and reads what it prints.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// ErrNotInstalled says that there is no git to run.
+var ErrNotInstalled = errors.New("git is not installed")
+
+// Command prepares a command that takes no lock, runs no hook and fetches nothing.
+func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	harmless := []string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}
+	cmd := exec.CommandContext(ctx, "git", append(harmless, args...)...)
+	cmd.Dir = dir
+	// Inside a git hook, GIT_DIR and its kin point at the hook's repository.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		isKept := strings.HasPrefix(variable, "GIT_CONFIG_") || strings.HasPrefix(variable, "GIT_EXEC_PATH=")
+		return strings.HasPrefix(variable, "GIT_") && !isKept
+	})
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "LC_ALL=C")
+	return cmd
+}
+
+// Output runs cmd and returns what it printed.
+func Output(cmd *exec.Cmd) (string, error) {
+	var stdout strings.Builder
+	var stderr bytes.Buffer
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+	err := cmd.Run()
+	if errors.Is(err, exec.ErrNotFound) {
+		return "", ErrNotInstalled
+	}
+	if err != nil {
+		first, _, _ := strings.Cut(stderr.String(), "\n")
+		return "", fmt.Errorf("git failed (%w) %s", err, first)
+	}
+	return stdout.String(), nil
+}
+
+// Fields splits an output whose parts each end in a NUL.
+func Fields(nulSeparated string) []string {
+	if nulSeparated == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(nulSeparated, "\x00"), "\x00")
+}
+
+// A TreeEntry is one line of `git ls-tree`.
+type TreeEntry struct {
+	Mode     uint32
+	ID, Path string
+}
+
+// ParseTree reads the output of `git ls-tree -r -z`, where each entry is "MODE TYPE ID", a tab and the path.
+func ParseTree(listing string) []TreeEntry {
+	var entries []TreeEntry
+	for _, line := range Fields(listing) {
+		about, path, _ := strings.Cut(line, "\t")
+		octal, _, _ := strings.Cut(about, " ")
+		mode, _ := strconv.ParseUint(octal, 8, 32)
+		entries = append(entries, TreeEntry{Mode: uint32(mode), ID: about[strings.LastIndex(about, " ")+1:], Path: path})
+	}
+	return entries
+}
+
+var pathEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+
+// QuotePath quotes a path for a command that reads paths from its input.
+func QuotePath(path string) string { return `"` + pathEscapes.Replace(path) + `"` }

@@ -1,0 +1,128 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"pi-goal/internal/workspace"
+)
+
+// recentCommits remembers the last few commits that were read or written, so that
+// a goal's start and its latest checkpoint need not be listed again each round.
+type recentCommits struct {
+	mu      sync.Mutex
+	commits []workspace.Baseline // the latest first
+}
+
+func (r *recentCommits) find(id string) (workspace.Baseline, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	i := slices.IndexFunc(r.commits, func(b workspace.Baseline) bool { return id != "" && strings.HasPrefix(b.ID, id) })
+	if i < 0 {
+		return workspace.Baseline{}, false
+	}
+	return r.commits[i], true
+}
+
+func (r *recentCommits) add(commit workspace.Baseline) {
+	const remembered = 2
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	others := slices.DeleteFunc(r.commits, func(b workspace.Baseline) bool { return b.ID == commit.ID })
+	r.commits = append([]workspace.Baseline{commit}, others[:min(len(others), remembered-1)]...)
+}
+
+func (s *Store) recall(ctx context.Context, id string) (workspace.Baseline, error) {
+	commit, found := s.recent.find(id)
+	if !found {
+		var err error
+		if commit, err = s.loadAsStored(ctx, id); err != nil {
+			return workspace.Baseline{}, err
+		}
+	}
+	s.recent.add(commit)
+	return commit, nil
+}
+
+// Checkpoint stores now, which is the latest scan. It writes only what differs
+// from the kept commit previous, unless that is lost. Pins are not kept.
+func (s *Store) Checkpoint(ctx context.Context, previous string, now workspace.Snapshot) (workspace.Baseline, error) {
+	parent, err := s.recall(ctx, previous)
+	if err != nil {
+		return s.Keep(ctx, nil)
+	}
+	changes := workspace.Compare(parent.Files, now.Files)
+	if err := s.CheckSize(workspace.Paths(changes)); err != nil {
+		return workspace.Baseline{}, err
+	}
+	var d delta
+	if slices.ContainsFunc(workspace.Paths(changes), isIgnoreFile) {
+		surveyed, err := s.Survey(ctx)
+		if err != nil {
+			return workspace.Baseline{}, err
+		}
+		d.Notes = &surveyed.Notes
+		now = surveyed.Snapshot
+		changes = workspace.Compare(parent.Files, now.Files)
+	}
+	if current := s.LatestPermissions(); !current.Equal(parent.Permissions) {
+		d.Permissions = &current
+	}
+	if current := s.NestedCommits(ctx); !maps.Equal(current, parent.Nested) {
+		d.Nested = current
+	}
+	next, err := s.commitDelta(ctx, parent, d, changes)
+	if err != nil {
+		// The parent may have left the cache since it was remembered.
+		return s.Keep(ctx, nil)
+	}
+	next.Fingerprint = now.Fingerprint
+	s.recent.replace(parent.ID, next)
+	return next, nil
+}
+
+// IsKept reports whether the store still has the commit id.
+func (s *Store) IsKept(ctx context.Context, id string) bool {
+	return id != "" && s.git(ctx, "cat-file", "-e", "--end-of-options", id+"^{commit}").Run() == nil
+}
+
+// replace remembers a checkpoint in place of the one that it follows.
+func (r *recentCommits) replace(id string, commit workspace.Baseline) {
+	r.mu.Lock()
+	r.commits = slices.DeleteFunc(r.commits, func(b workspace.Baseline) bool { return b.ID == id })
+	r.mu.Unlock()
+	r.add(commit)
+}
+
+func isIgnoreFile(name string) bool { return path.Base(name) == ".gitignore" }
+
+// Between lists what differs between two kept commits. It leaves out whatever was ignored in the first.
+func (s *Store) Between(ctx context.Context, fromID, toID string) ([]workspace.Change, error) {
+	to, err := s.recall(ctx, toID)
+	if err != nil {
+		return nil, err
+	}
+	return s.ChangesTo(ctx, fromID, to.Snapshot)
+}
+
+// ChangesTo is [Store.Between] for files that need not have been kept.
+func (s *Store) ChangesTo(ctx context.Context, fromID string, to workspace.Snapshot) ([]workspace.Change, error) {
+	from, err := s.recall(ctx, fromID)
+	if err != nil {
+		return nil, err
+	}
+	return s.changesFrom(ctx, from, to)
+}
+
+// changesFrom is [workspace.Workspace.ChangesFrom], for which a file that has only been checked out since is no change.
+func (s *Store) changesFrom(ctx context.Context, from workspace.Baseline, to workspace.Snapshot) ([]workspace.Change, error) {
+	from, err := s.withCheckedOut(ctx, from, to)
+	if err != nil {
+		return nil, err
+	}
+	return s.ChangesFrom(ctx, from, to)
+}

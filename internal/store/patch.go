@@ -1,0 +1,92 @@
+package store
+
+import (
+	"context"
+	"crypto/sha1"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pi-goal/internal/git"
+	"pi-goal/internal/workspace"
+)
+
+var (
+	objectID         = regexp.MustCompile(`[0-9a-f]{64}`)
+	indexLineOfPatch = regexp.MustCompile(`(?m)^index [0-9a-f]{64}\.\.[0-9a-f]{64}`)
+)
+
+// Patch returns the changes between two kept commits in the form that `git apply` takes. An empty
+// toID stands for the files as they are. leftOut names the files whose content is private, or was not kept.
+func (s *Store) Patch(ctx context.Context, fromID, toID string) (patch string, leftOut []string, err error) {
+	if toID == "" {
+		toID, err = s.keepCurrent(ctx, fromID)
+		if err != nil {
+			return "", nil, err
+		}
+	}
+	changes, err := s.Between(ctx, fromID, toID)
+	if err != nil {
+		return "", nil, err
+	}
+	// The store names contents by SHA-256, and `git apply` checks binary files by the names of the user's repository.
+	sha1Of := map[string]string{workspace.File{}.ID(): strings.Repeat("0", 2*sha1.Size)}
+	isOpaque := map[string]bool{}
+	sides := sidesOf(changes)
+	err = s.ReadKept(ctx, sides, func(i int, content []byte) error {
+		sha1Of[sides[i].ID()] = workspace.SHA1Name(content)
+		isOpaque[sides[i].Path] = isOpaque[sides[i].Path] || workspace.Opaque(content) != ""
+		return nil
+	})
+	if err != nil {
+		return "", nil, err
+	}
+	var before, after []workspace.File
+	for _, change := range changes {
+		if isOpaque[change.Path] || change.Private {
+			leftOut = append(leftOut, change.Path)
+			continue
+		}
+		before = append(before, change.Old)
+		after = append(after, change.New)
+	}
+	patch, err = s.diff(ctx, before, after)
+	if !s.Repository().UsesSHA256(ctx) {
+		patch = indexLineOfPatch.ReplaceAllStringFunc(patch, func(line string) string {
+			return objectID.ReplaceAllStringFunc(line, func(id string) string { return sha1Of[id] })
+		})
+	}
+	return patch, leftOut, err
+}
+
+// keepCurrent stores the files as they are, because git compares only what the store holds.
+func (s *Store) keepCurrent(ctx context.Context, previous string) (id string, err error) {
+	now, err := s.Scan(ctx)
+	if err != nil {
+		return "", err
+	}
+	kept, err := s.Checkpoint(ctx, previous, now)
+	return kept.ID, err
+}
+
+// diff has git compare two lists of files whose contents are in the store.
+func (s *Store) diff(ctx context.Context, before, after []workspace.File) (string, error) {
+	from, err := s.commit(ctx, newCommit{tree: before})
+	if err != nil {
+		return "", err
+	}
+	to, err := s.commit(ctx, newCommit{tree: after})
+	if err != nil {
+		return "", err
+	}
+	return git.Output(s.git(ctx, "diff-tree", "-r", "-p", "--binary", "--full-index", "--histogram", "--no-renames", from, to))
+}
+
+// sidesOf lists the old and the new version of each change, where it has one.
+func sidesOf(changes []workspace.Change) []workspace.File {
+	var sides []workspace.File
+	for _, change := range changes {
+		sides = append(sides, change.Old, change.New)
+	}
+	return slices.DeleteFunc(sides, func(file workspace.File) bool { return !file.Exists() })
+}

@@ -1,0 +1,64 @@
+package testenv
+
+import (
+	"context"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/internal/workspace"
+)
+
+// Repository is a script that makes a project with one commit. It ignores *.log.
+const Repository = "git init -q .; echo one > a.txt; echo '*.log' > .gitignore; git add -A; git commit -qm start; "
+
+// A Project is a scratch folder for a test that has a home and a cache of its own. The test must not be parallel.
+type Project struct {
+	Folder
+	testing.TB
+}
+
+// NewProject runs a script in an empty project. The package's TestMain must call [Main].
+func NewProject(tb testing.TB, script string) Project {
+	tb.Helper()
+	home := tb.TempDir()
+	tb.Setenv("HOME", home)
+	tb.Setenv("XDG_CACHE_HOME", filepath.Join(home, "cache"))
+	tb.Setenv("XDG_CONFIG_HOME", filepath.Join(home, "config"))
+	p := Project{NewFolder(tb, tb.TempDir()), tb}
+	p.Sh(script)
+	return p
+}
+
+// NewLargeProject commits 500 folders of 100 files, each named by its number.
+func NewLargeProject(b *testing.B) Project {
+	b.Helper()
+	p := NewProject(b, `for d in $(seq 500); do mkdir $d; for f in $(seq 100); do echo $d $f > $d/$f; done; done`)
+	// Git and a scan both read a file again while it is too new for its timestamps to be trusted.
+	time.Sleep(2100 * time.Millisecond)
+	// A commit of this size would start git's garbage collection in the background, beside what is timed.
+	p.Sh("git init -q .; git add -A; git -c gc.auto=0 commit -qm start")
+	return p
+}
+
+// At returns the same test's project in another folder.
+func (p Project) At(dir string) Project {
+	p.Dir = dir
+	return p
+}
+
+// Open returns the workspace of one of the project's folders.
+func (p Project) Open(folder string) *workspace.Workspace {
+	return workspace.Open(filepath.Join(p.Dir, folder), "")
+}
+
+// Scan returns the files of a workspace, or of a store's.
+func (p Project) Scan(files interface {
+	Scan(context.Context) (workspace.Snapshot, error)
+}) workspace.Snapshot {
+	snapshot, err := files.Scan(p.Context())
+	require.NoError(p, err)
+	return snapshot
+}
