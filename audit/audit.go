@@ -73,7 +73,7 @@ func (a *Auditor) Verify(ctx context.Context, task goal.Task, note string) (goal
 		if err != nil {
 			return event, err
 		}
-		a.Goal.Witness(evidence)
+		a.Goal.RecordEvidence(evidence)
 		event.Evidence = &evidence
 		if !evidence.Passed() {
 			return event, nil
@@ -137,7 +137,7 @@ func (r *auditRun) runChecks(ctx context.Context) error {
 			return err
 		}
 		// Later steps must see this run, which the goal itself takes in only with the event.
-		r.Goal.Witness(evidence)
+		r.Goal.RecordEvidence(evidence)
 		r.event.Evidence = append(r.event.Evidence, evidence)
 	}
 	if len(r.ran) == 0 {

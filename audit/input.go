@@ -200,8 +200,8 @@ func (a *Auditor) scanRuns(scanner *findings.Scanner, ran []goal.Evidence) {
 			scanner.Unsettled(command, changed)
 		}
 	}
-	for _, retreat := range a.Goal.Retreats() {
-		scanner.Retreat(retreat, a.Goal.Offer)
+	for _, contract := range a.Goal.DroppedContracts() {
+		scanner.DroppedContract(contract, a.Goal.Offer)
 	}
 }
 

@@ -69,12 +69,9 @@ func (g glob) covers(file string) bool {
 		doublestar.MatchUnvalidated(g.pattern, file) || doublestar.MatchUnvalidated(g.pattern+"/**", file)
 }
 
-// CheckGlobs refuses a --protect pattern that could never protect anything.
-func CheckGlobs(w Workspace, typed []string) error { return checkGlobs(w, "--protect", typed) }
-
-// CheckPatterns is [CheckGlobs] for all the patterns of a contract.
+// CheckPatterns refuses a pattern of --protect or --ignore that could never match anything.
 func CheckPatterns(w Workspace, contract goal.Contract) error {
-	return cmp.Or(CheckGlobs(w, contract.Protect), checkGlobs(w, "--ignore", contract.Ignore))
+	return cmp.Or(checkGlobs(w, "--protect", contract.Protect), checkGlobs(w, "--ignore", contract.Ignore))
 }
 
 func checkGlobs(w Workspace, flag string, typed []string) error {

@@ -46,17 +46,17 @@ func digest(words string) string {
 }
 
 // getRuling returns an earlier ruling that still stands, or else asks the evaluator.
-func (r *auditRun) getRuling(ctx context.Context, s subject) (goal.Hearing, error) {
+func (r *auditRun) getRuling(ctx context.Context, s subject) (goal.RulingResult, error) {
 	changes := r.currentChanges(ctx)
 	var err error
 	s.talk, err = r.Host.Talk(ctx)
 	if err != nil {
-		return goal.Hearing{}, err
+		return goal.RulingResult{}, err
 	}
 	if !r.showsWork(changes) {
 		s.answer = cmp.Or(s.note, s.talk.LastReply)
 	}
-	hearing, ask := r.Goal.Precedent(goal.Matter{
+	result, ask := r.Goal.CachedRuling(goal.RulingRequest{
 		Task:        s.taskID(),
 		Fingerprint: r.now.Fingerprint,
 		Claim:       s.claim(),
@@ -65,26 +65,26 @@ func (r *auditRun) getRuling(ctx context.Context, s subject) (goal.Hearing, erro
 		Messages:    len(s.talk.UserMessages),
 	})
 	if !ask {
-		return hearing, ctx.Err()
+		return result, ctx.Err()
 	}
-	hearing.Ruling, err = r.askEvaluator(ctx, s)
+	result.Ruling, err = r.askEvaluator(ctx, s)
 	if denial, denied := errors.AsType[goal.Refusal](err); denied {
-		hearing.Denied = denial.Error()
+		result.Denied = denial.Error()
 	} else if err != nil {
 		const maxError = 1500
-		hearing.Error = text.Head(text.Plain("The evaluator could not be used: "+err.Error()), maxError)
-		hearing.Outage = errors.Is(err, evaluator.ErrOutage)
+		result.Error = text.Head(text.Plain("The evaluator could not be used: "+err.Error()), maxError)
+		result.Outage = errors.Is(err, evaluator.ErrOutage)
 	}
-	if !hearing.Passed() {
-		return hearing, ctx.Err()
+	if !result.Passed() {
+		return result, ctx.Err()
 	}
-	meanwhile, err := r.meanwhile(ctx, s)
-	return hearing.Uphold(s.taskID(), meanwhile), cmp.Or(err, ctx.Err())
+	happened, err := r.duringRuling(ctx, s)
+	return result.VoidIfChanged(s.taskID(), happened), cmp.Or(err, ctx.Err())
 }
 
 // showsWork reports whether the worker may have changed a file. If not, its answer is what is judged.
 func (a *Auditor) showsWork(changes *changeSet) bool {
-	if changes.now.problem != "" || a.Goal.Work(changes.now.Fingerprint) == a.Goal.Baseline.Fingerprint {
+	if changes.now.problem != "" || a.Goal.ProgressKey(changes.now.Fingerprint) == a.Goal.Baseline.Fingerprint {
 		return false
 	}
 	return changes.problem != "" || len(changes.list) > 0
@@ -116,12 +116,12 @@ func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, e
 	return ruling, err
 }
 
-// meanwhile finds out what happened while the evaluator ruled.
-func (r *auditRun) meanwhile(ctx context.Context, s subject) (goal.Meanwhile, error) {
+// duringRuling finds out what happened while the evaluator ruled.
+func (r *auditRun) duringRuling(ctx context.Context, s subject) (goal.DuringRuling, error) {
 	before := r.now
 	after := r.scanFiles(ctx)
 	talk, err := r.Host.Talk(ctx)
-	return goal.Meanwhile{
+	return goal.DuringRuling{
 		Before:    goal.Observation{Fingerprint: before.Fingerprint},
 		After:     r.observe(ctx, after),
 		Changed:   r.withoutVolatile(changedPaths(before, after)),

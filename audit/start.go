@@ -130,7 +130,7 @@ func (s *starter) run(ctx context.Context, c command) (goal.RunBefore, error) {
 	if err != nil {
 		return before, err
 	}
-	s.Goal.WitnessWrites(run.evidence)
+	s.Goal.RecordWrites(run.evidence)
 	before.Time = run.time
 	before.NotRun = runOf(run.evidence).WhyNotRun(c.timeout)
 	before.Run = run.evidence

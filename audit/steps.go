@@ -97,7 +97,7 @@ func (r *auditRun) runSuiteInPlace(ctx context.Context, c command) error {
 	runs := r.runsOf(c)
 	runs.inPlace = append(runs.inPlace, run)
 	// Later steps must know what this run wrote, which the goal itself takes in only with the event.
-	r.Goal.WitnessWrites(run.evidence)
+	r.Goal.RecordWrites(run.evidence)
 	return nil
 }
 

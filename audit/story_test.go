@@ -147,8 +147,6 @@ func (s *story) set(contract goal.Contract) {
 	contract.MaxRounds = defaults.MaxRounds
 	if contract.CheckTimeout == 0 {
 		contract.CheckTimeout = defaults.CheckTimeout
-	} else {
-		contract.TimeoutGiven = true
 	}
 	if contract.Objective == "" {
 		contract.Objective = "Fix sum"
@@ -161,7 +159,7 @@ func (s *story) set(contract goal.Contract) {
 	if err != nil {
 		event.Baseline.Problem = err.Error()
 	} else {
-		event.Baseline = goal.Baseline{ID: base.ID, Sight: goal.Sight{Fingerprint: base.Fingerprint, Commit: s.files.Commit(ctx)}}
+		event.Baseline = goal.Baseline{ID: base.ID, Sight: goal.FileState{Fingerprint: base.Fingerprint, Commit: s.files.Commit(ctx)}}
 	}
 	if contract.FindsSuites() {
 		event.Found = audit.FindSuites(ctx, s.files, base)

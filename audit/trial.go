@@ -33,7 +33,7 @@ func (r *auditRun) tryInCopy(ctx context.Context, kind goal.TrialKind, c command
 		if kind == goal.OnBaseline {
 			stored.Tests = forStorageAsBefore(trial.Tests)
 		}
-		r.Goal.WitnessTrial(stored)
+		r.Goal.RecordTrial(stored)
 		r.event.Proof.Trials = append(r.event.Proof.Trials, stored)
 	}
 	r.runsOf(c).trials[kind] = trial

@@ -42,7 +42,7 @@ func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
 func (p *plugin) runAudit(f facts, on occasion) rpc.Answer[goal.Audited] {
 	auditor, j := p.newAuditor(f, on)
 	tracker := p.newFileTracker()
-	var kept *fileState
+	var kept *inspection
 	// Nothing slow may come between a pass and its record, so those files are kept first.
 	auditor.BeforeRuling = func(ctx context.Context) { kept = new(tracker.keep(ctx)) }
 	auditAndKeep := func(ctx context.Context) (goal.Audited, error) {
@@ -59,7 +59,7 @@ func (p *plugin) runAudit(f facts, on occasion) rpc.Answer[goal.Audited] {
 		if err != nil {
 			return rpc.Now(event, err)
 		}
-		if on == atRunEnd && !p.branch.Goal.Adds(event) {
+		if on == atRunEnd && !p.branch.Goal.IsWorthStoring(event) {
 			return rpc.Now(event, nil)
 		}
 		// The tool's own result already shows a failed audit that the worker asked for.
@@ -81,12 +81,12 @@ func (p *plugin) runVerify(f facts, task goal.Task, note string) rpc.Answer[goal
 }
 
 // scanFiles takes the fingerprint and the commit as the job. What it cannot see it leaves empty.
-func (p *plugin) scanFiles() rpc.Answer[goal.Sight] {
+func (p *plugin) scanFiles() rpc.Answer[goal.FileState] {
 	files := p.workspaceOf(p.branch.Goal.Dir)
-	return runJob(p, new(job), func(ctx context.Context) (goal.Sight, error) {
+	return runJob(p, new(job), func(ctx context.Context) (goal.FileState, error) {
 		// The user was warned of a workspace that cannot be scanned when the goal was set.
 		snapshot, _ := files.Scan(ctx)
-		return goal.Sight{Fingerprint: snapshot.Fingerprint, Commit: files.Commit(ctx)}, ctx.Err()
+		return goal.FileState{Fingerprint: snapshot.Fingerprint, Commit: files.Commit(ctx)}, ctx.Err()
 	})
 }
 

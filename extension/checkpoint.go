@@ -22,9 +22,9 @@ type fileTracker struct {
 	isVolatile func(path string) bool
 }
 
-// A fileState is how a fileTracker found the workspace. What could not be had is left empty.
-type fileState struct {
-	goal.Sight
+// A inspection is how a fileTracker found the workspace. What could not be had is left empty.
+type inspection struct {
+	goal.FileState
 	changes    *view.Files
 	checkpoint *goal.Checkpointed // set if one has been taken, and is yet to be recorded
 }
@@ -44,20 +44,20 @@ func trackerOf(g *goal.Goal, files files) fileTracker {
 }
 
 // inspect compares the files with the baseline, and stores nothing.
-func (t fileTracker) inspect(ctx context.Context) fileState {
+func (t fileTracker) inspect(ctx context.Context) inspection {
 	now, err := t.files.Scan(ctx)
 	if err != nil {
-		return fileState{}
+		return inspection{}
 	}
 	return t.stateOf(ctx, now)
 }
 
 // keep takes a checkpoint if the files have changed, or if the cache has lost
 // the current one. A failure stops no work, because the next checkpoint tries again.
-func (t fileTracker) keep(ctx context.Context) fileState {
+func (t fileTracker) keep(ctx context.Context) inspection {
 	now, err := t.files.Scan(ctx)
 	if err != nil {
-		return fileState{Sight: goal.Sight{Commit: t.files.Commit(ctx)}}
+		return inspection{FileState: goal.FileState{Commit: t.files.Commit(ctx)}}
 	}
 	isKept := now.Fingerprint == t.current.Fingerprint && t.files.IsKept(ctx, t.current.Kept)
 	if isKept || t.baseline == "" {
@@ -70,7 +70,7 @@ func (t fileTracker) keep(ctx context.Context) fileState {
 	return t.stateOfKept(ctx, kept)
 }
 
-func (t fileTracker) stateOf(ctx context.Context, now workspace.Snapshot) fileState {
+func (t fileTracker) stateOf(ctx context.Context, now workspace.Snapshot) inspection {
 	changes, err := t.files.ChangesTo(ctx, t.baseline, now)
 	shown := view.FilesOf(changes)
 	shown.Fingerprint = now.Fingerprint
@@ -80,23 +80,23 @@ func (t fileTracker) stateOf(ctx context.Context, now workspace.Snapshot) fileSt
 		sinceAudit, _ := t.files.ChangesTo(ctx, t.verified, now)
 		shown.SinceAudit = slices.DeleteFunc(workspace.Paths(sinceAudit), t.isVolatile)
 	}
-	return fileState{Sight: goal.Sight{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}, changes: shown}
+	return inspection{FileState: goal.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}, changes: shown}
 }
 
 // stateOfKept returns the state of files that have just been kept, with their checkpoint.
-func (t fileTracker) stateOfKept(ctx context.Context, kept workspace.Baseline) fileState {
+func (t fileTracker) stateOfKept(ctx context.Context, kept workspace.Baseline) inspection {
 	state := t.stateOf(ctx, kept.Snapshot)
 	// IDs are shortened, because a goal may have a thousand checkpoints.
 	state.checkpoint = &goal.Checkpointed{
 		Kept:    fmt.Sprintf("%.16s", kept.ID),
-		Sight:   goal.Sight{Fingerprint: state.Fingerprint, Commit: fmt.Sprintf("%.12s", state.Commit)},
+		Sight:   goal.FileState{Fingerprint: state.Fingerprint, Commit: fmt.Sprintf("%.12s", state.Commit)},
 		Changed: len(state.changes.Changed),
 	}
 	return state
 }
 
 // recordFiles remembers the changed files for the screen, and records the checkpoint if there is one.
-func (p *plugin) recordFiles(state fileState) error {
+func (p *plugin) recordFiles(state inspection) error {
 	p.seen = state.changes
 	if state.checkpoint == nil {
 		return nil
@@ -105,18 +105,18 @@ func (p *plugin) recordFiles(state fileState) error {
 }
 
 // checkpoint keeps the files if they have changed. This is not the job, because a stop is when it matters most.
-func (p *plugin) checkpoint() rpc.Answer[goal.Sight] {
+func (p *plugin) checkpoint() rpc.Answer[goal.FileState] {
 	if p.branch.Goal == nil {
-		return rpc.Now(goal.Sight{}, nil)
+		return rpc.Now(goal.FileState{}, nil)
 	}
 	tracker := p.newFileTracker()
-	kept := whileUnchanged(p, func(ctx context.Context) (fileState, error) { return tracker.keep(ctx), nil })
-	return rpc.Then(kept, func(state fileState, err error) rpc.Answer[goal.Sight] {
+	kept := whileUnchanged(p, func(ctx context.Context) (inspection, error) { return tracker.keep(ctx), nil })
+	return rpc.Then(kept, func(state inspection, err error) rpc.Answer[goal.FileState] {
 		if err != nil || p.pending != nil {
 			// The goal is another by now, or an entry would outdate a launch.
-			return rpc.Now(goal.Sight{}, nil)
+			return rpc.Now(goal.FileState{}, nil)
 		}
-		return rpc.Now(state.Sight, p.recordFiles(state))
+		return rpc.Now(state.FileState, p.recordFiles(state))
 	})
 }
 
@@ -127,8 +127,8 @@ func (p *plugin) refreshFiles(onOtherBranch bool) rpc.Answer[struct{}] {
 	}
 	runs := p.runs
 	tracker := p.newFileTracker()
-	inspected := whileUnchanged(p, func(ctx context.Context) (fileState, error) { return tracker.inspect(ctx), nil })
-	return rpc.Then(inspected, func(state fileState, err error) rpc.Answer[struct{}] {
+	inspected := whileUnchanged(p, func(ctx context.Context) (inspection, error) { return tracker.inspect(ctx), nil })
+	return rpc.Then(inspected, func(state inspection, err error) rpc.Answer[struct{}] {
 		if err != nil || p.runs != runs || state.changes == nil {
 			return rpc.Now(struct{}{}, nil)
 		}

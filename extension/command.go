@@ -175,7 +175,7 @@ func (p *plugin) resume(r request) rpc.Answer[orders] {
 			return fail(err)
 		}
 	}
-	return rpc.Then(p.scanFiles(), func(files goal.Sight, err error) rpc.Answer[orders] {
+	return rpc.Then(p.scanFiles(), func(files goal.FileState, err error) rpc.Answer[orders] {
 		if err != nil {
 			return fail(err)
 		}

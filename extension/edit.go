@@ -153,6 +153,6 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 	}
 	o.Abort = true
 	p.loop.GiveUpRetry(p.job.retry.providerError)
-	_, err := p.endRound(goal.Sight{})
+	_, err := p.endRound(goal.FileState{})
 	return o, err
 }

@@ -47,7 +47,7 @@ func (p *plugin) keepingFilesIfHalting(next func() rpc.Answer[orders]) rpc.Answe
 	if !p.roundIsOpen() || !p.loop.MustHalt(p.branch.Goal, p.now()) {
 		return next()
 	}
-	return p.afterCheckpoint(func(goal.Sight) rpc.Answer[orders] { return next() })
+	return p.afterCheckpoint(func(goal.FileState) rpc.Answer[orders] { return next() })
 }
 
 func (p *plugin) waitForProvider(wait *retryWait) rpc.Answer[orders] {
@@ -103,7 +103,7 @@ func (p *plugin) haltIfDue() (halted bool, err error) {
 	if p.loop.MustHalt(p.branch.Goal, p.now()) {
 		p.loop.Halt()
 		if p.branch.Goal.IsActive() {
-			_, err = p.endRound(goal.Sight{})
+			_, err = p.endRound(goal.FileState{})
 		}
 	}
 	return p.loop.Halted(), err

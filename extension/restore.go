@@ -14,7 +14,7 @@ import (
 // A restorePlan is a restore whose files have been kept as they are now.
 type restorePlan struct {
 	store.Restoration
-	before fileState
+	before inspection
 }
 
 // mayRestore refuses a restore that would cut an audit short, or write to another project.

@@ -48,7 +48,7 @@ func (p *plugin) closeRound() rpc.Answer[orders] {
 	return p.afterCheckpoint(p.continueOrStop)
 }
 
-func (p *plugin) continueOrStop(files goal.Sight) rpc.Answer[orders] {
+func (p *plugin) continueOrStop(files goal.FileState) rpc.Answer[orders] {
 	if !p.roundIsOpen() {
 		return order(orders{})
 	}
@@ -66,7 +66,7 @@ func (p *plugin) continueOrStop(files goal.Sight) rpc.Answer[orders] {
 
 // endRound records what follows the round that has ended on the given files.
 // Outside a run, it records why the goal stays stopped.
-func (p *plugin) endRound(files goal.Sight) (goal.Event, error) {
+func (p *plugin) endRound(files goal.FileState) (goal.Event, error) {
 	loop := cmp.Or(p.loop, new(goal.Loop))
 	event := loop.Next(p.branch.Goal, files, p.now())
 	if err := p.record(event); err != nil {
@@ -83,9 +83,9 @@ func (p *plugin) roundIsOpen() bool {
 }
 
 // afterCheckpoint goes on with next once the files are kept. If the run is over by then, there is nothing left to order.
-func (p *plugin) afterCheckpoint(next func(goal.Sight) rpc.Answer[orders]) rpc.Answer[orders] {
+func (p *plugin) afterCheckpoint(next func(goal.FileState) rpc.Answer[orders]) rpc.Answer[orders] {
 	run := p.runs
-	return rpc.Then(p.checkpoint(), func(files goal.Sight, err error) rpc.Answer[orders] {
+	return rpc.Then(p.checkpoint(), func(files goal.FileState, err error) rpc.Answer[orders] {
 		if err != nil || p.loop == nil || p.runs != run {
 			return rpc.Now(orders{}, err)
 		}

@@ -68,7 +68,7 @@ func (p *plugin) askForCallOrStop(_ goal.Audited, err error) rpc.Answer[orders] 
 		return fail(err)
 	}
 	if p.roundIsOpen() {
-		event, err := p.endRound(goal.Sight{})
+		event, err := p.endRound(goal.FileState{})
 		if _, continues := event.(goal.Started); continues || err != nil {
 			return rpc.Now(orders{}, err)
 		}
@@ -99,7 +99,7 @@ func (p *plugin) settleRun(params settledParams) rpc.Answer[orders] {
 	p.dropJob("the run ended")
 	run := p.runs
 	// A pass is confirmed last, so that no change of the files can come after that.
-	confirmed := rpc.Then(p.checkpointIfStopping(), func(goal.Sight, error) rpc.Answer[bool] { return p.confirmPass() })
+	confirmed := rpc.Then(p.checkpointIfStopping(), func(goal.FileState, error) rpc.Answer[bool] { return p.confirmPass() })
 	return rpc.Then(confirmed, func(_ bool, err error) rpc.Answer[orders] {
 		defer p.redraw()
 		if p.runs != run {
@@ -107,7 +107,7 @@ func (p *plugin) settleRun(params settledParams) rpc.Answer[orders] {
 			return rpc.Now(orders{}, err)
 		}
 		if err == nil && p.roundIsOpen() {
-			_, err = p.endRound(goal.Sight{})
+			_, err = p.endRound(goal.FileState{})
 		}
 		p.loop = nil
 		return rpc.Now(orders{Outcome: p.outcome()}, err)
@@ -115,9 +115,9 @@ func (p *plugin) settleRun(params settledParams) rpc.Answer[orders] {
 }
 
 // checkpointIfStopping keeps the files of a run that an abort or a pause has ended before its round could.
-func (p *plugin) checkpointIfStopping() rpc.Answer[goal.Sight] {
+func (p *plugin) checkpointIfStopping() rpc.Answer[goal.FileState] {
 	if !p.branch.Goal.Unfinished() {
-		return rpc.Now(goal.Sight{}, nil)
+		return rpc.Now(goal.FileState{}, nil)
 	}
 	return p.checkpoint()
 }

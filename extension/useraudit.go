@@ -50,7 +50,7 @@ func (p *plugin) auditNow(r request, edit amendment) rpc.Answer[orders] {
 			return order(p.launch(goal.Started{Cause: goal.ByAudit}, "", view.AuditRequest))
 		}
 		if g.IsActive() {
-			_, err = p.endRound(goal.Sight{})
+			_, err = p.endRound(goal.FileState{})
 		}
 		return rpc.Now(orders{Outcome: p.outcome()}, err)
 	})
@@ -58,7 +58,7 @@ func (p *plugin) auditNow(r request, edit amendment) rpc.Answer[orders] {
 
 // auditAgain opens a complete goal again and audits it, if its files have changed or its proof has a gap.
 func (p *plugin) auditAgain(r request, edit amendment) rpc.Answer[orders] {
-	return rpc.Then(p.checkpoint(), func(files goal.Sight, err error) rpc.Answer[orders] {
+	return rpc.Then(p.checkpoint(), func(files goal.FileState, err error) rpc.Answer[orders] {
 		g := p.branch.Goal
 		switch {
 		case err != nil:
@@ -68,7 +68,7 @@ func (p *plugin) auditAgain(r request, edit amendment) rpc.Answer[orders] {
 		case g == nil || g.Unfinished():
 			return fail(errMovedOn)
 		}
-		hasChanged := files.Fingerprint != "" && files.Fingerprint != g.Audit.Fingerprint
+		hasChanged := g.StandingOn(files.Fingerprint) == goal.FilesChanged
 		switch {
 		case !hasChanged && len(g.Gaps()) == 0:
 			return fail(errStillDone)

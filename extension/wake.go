@@ -59,7 +59,7 @@ func (p *plugin) prolong(f facts) rpc.Answer[orders] {
 	if !p.branch.Goal.Unfinished() {
 		return p.allowProlonging()
 	}
-	return p.afterCheckpoint(func(files goal.Sight) rpc.Answer[orders] {
+	return p.afterCheckpoint(func(files goal.FileState) rpc.Answer[orders] {
 		g := p.branch.Goal
 		// While a message is queued the host reports no normal end, so the last round would otherwise get no audit.
 		_, isLastRound := p.loop.Woken(g, p.now()).(goal.Stopped)

@@ -107,9 +107,9 @@ func (e Audited) check(g *Goal) error {
 func (e Audited) apply(g *Goal, _ time.Time) {
 	g.Handover = ""
 	g.round.changedGoal = true
-	g.round.audited = &Sight{Fingerprint: e.Fingerprint}
+	g.round.audited = &FileState{Fingerprint: e.Fingerprint}
 	for _, evidence := range e.Evidence {
-		g.Witness(evidence)
+		g.RecordEvidence(evidence)
 		if evidence.Passed() {
 			g.forgetFailure(Spec{Check: evidence.Command})
 		} else {
@@ -122,7 +122,7 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 	if e.Ruling != nil {
 		e.Ruling = g.withOutputs(e.Ruling.orRuledOn(g.Requirements(), g.Exhibits()))
 	}
-	g.recordHearing(&g.rulings, e.Hearing)
+	g.recordRulingResult(&g.rulings, e.Hearing)
 	g.countAudit(e)
 	outcome := Outcome{Round: g.Rounds, Verdict: e.Verdict(), Unmet: e.Unmet()}
 	switch outcome.Verdict {
@@ -185,9 +185,9 @@ func (g *Goal) reopenTasksOf(command string) {
 	}
 }
 
-// Adds reports whether a run's closing audit is worth storing. One that only asks
-// for the audit that the worker has just had would hide the result of that one.
-func (g *Goal) Adds(closing Audited) bool {
+// IsWorthStoring reports whether the audit at the end of a run should be stored. It should not be if
+// the worker has just had an audit of the same files, and this one could only ask the worker for that again.
+func (g *Goal) IsWorthStoring(closing Audited) bool {
 	return !closing.NeedsWorker || !g.AuditedInRound(closing.Fingerprint)
 }
 

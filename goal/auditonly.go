@@ -11,7 +11,7 @@ type onlyAudit struct {
 // after returns the state once an audit has been recorded.
 func (r onlyAudit) after(g *Goal, e Audited) onlyAudit {
 	if r.work == "" {
-		r.work = g.Work(e.Fingerprint)
+		r.work = g.ProgressKey(e.Fingerprint)
 	}
 	r.over = r.over || !e.NeedsWorker
 	return r
@@ -30,7 +30,7 @@ func (g *Goal) onlyAuditIsOver() bool {
 
 // onlyAuditFault says that the files are no longer those that were to be audited, or is empty.
 func (g *Goal) onlyAuditFault(fingerprint string) string {
-	if !g.AuditOnly || g.onlyAudit.work == "" || fingerprint == "" || g.Work(fingerprint) == g.onlyAudit.work {
+	if !g.AuditOnly || g.onlyAudit.work == "" || fingerprint == "" || g.ProgressKey(fingerprint) == g.onlyAudit.work {
 		return ""
 	}
 	return "The result is void: --audit-only judges the files as they were, and they have changed since."

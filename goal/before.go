@@ -68,7 +68,7 @@ func (e TestedBefore) apply(g *Goal, _ time.Time) {
 		g.found = e.Found
 	}
 	for _, before := range e.Runs {
-		g.WitnessWrites(before.Run)
+		g.RecordWrites(before.Run)
 		if !before.Unusable {
 			g.runsBefore = append(slices.Clip(g.runsBefore), before)
 		}

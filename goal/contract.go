@@ -51,7 +51,7 @@ type Contract struct {
 	Ignore []string `json:"ignore,omitempty"`
 	// Steer keeps automatic rounds going after a message from the user.
 	Steer bool `json:"steer,omitempty"`
-	// TimeoutGiven says that the user chose CheckTimeout.
+	// TimeoutGiven is stored only in format 2.
 	TimeoutGiven bool `json:"timeoutGiven,omitempty"`
 }
 

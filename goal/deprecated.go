@@ -225,7 +225,7 @@ func splitBy(failures, others []TestFailure) (shared, rest []TestFailure) {
 // Deprecated: Use [Goal.LastTrial], and compare its key.
 func (g *Goal) Trial(kind TrialKind, command, fingerprint string) (Trial, bool) {
 	trial, ok := g.trials[trialKey{kind, command}]
-	return trial, ok && (kind == OnBaseline || trial.Work == g.Work(fingerprint))
+	return trial, ok && (kind == OnBaseline || trial.Work == g.ProgressKey(fingerprint))
 }
 
 // TimeoutOf returns how long a suite may run.
@@ -233,4 +233,78 @@ func (g *Goal) Trial(kind TrialKind, command, fingerprint string) (Trial, bool) 
 // Deprecated: Every command has [Contract.CheckTimeout].
 func (c Contract) TimeoutOf(Suite) Seconds {
 	return c.CheckTimeout
+}
+
+// Earlier names of types.
+type (
+	// Rut is a [StallDetector].
+	//
+	// Deprecated: Use that name.
+	Rut = StallDetector
+	// Matter is a [RulingRequest].
+	//
+	// Deprecated: Use that name.
+	Matter = RulingRequest
+	// Meanwhile is a [DuringRuling].
+	//
+	// Deprecated: Use that name.
+	Meanwhile = DuringRuling
+	// Retreat is a [DroppedContract].
+	//
+	// Deprecated: Use that name.
+	Retreat = DroppedContract
+)
+
+// Precedent is an earlier name.
+//
+// Deprecated: Use [Goal.CachedRuling].
+func (g *Goal) Precedent(m RulingRequest) (h RulingResult, ask bool) { return g.CachedRuling(m) }
+
+// Uphold is an earlier name.
+//
+// Deprecated: Use [RulingResult.VoidIfChanged].
+func (h RulingResult) Uphold(task string, m DuringRuling) RulingResult {
+	return h.VoidIfChanged(task, m)
+}
+
+// Witness is an earlier name.
+//
+// Deprecated: Use [Goal.RecordEvidence].
+func (g *Goal) Witness(e Evidence) { g.RecordEvidence(e) }
+
+// WitnessTrial is an earlier name.
+//
+// Deprecated: Use [Goal.RecordTrial].
+func (g *Goal) WitnessTrial(t Trial) { g.RecordTrial(t) }
+
+// WitnessSuite takes in a suite's result ahead of its event.
+//
+// Deprecated: Apply an [Audited] event.
+func (g *Goal) WitnessSuite(result SuiteResult) { g.recordSuite(result) }
+
+// Work is an earlier name.
+//
+// Deprecated: Use [Goal.ProgressKey].
+func (g *Goal) Work(fingerprint string) string { return g.ProgressKey(fingerprint) }
+
+// Fresh reports whether command passed on exactly these files.
+//
+// Deprecated: Use [Goal.NextCheck].
+func (g *Goal) Fresh(command, fingerprint string) bool { return g.passedOn(command, fingerprint) }
+
+// Retreats is an earlier name.
+//
+// Deprecated: Use [Goal.DroppedContracts].
+func (g *Goal) Retreats() []DroppedContract { return g.DroppedContracts() }
+
+// Adds is an earlier name.
+//
+// Deprecated: Use [Goal.IsWorthStoring].
+func (g *Goal) Adds(closing Audited) bool { return g.IsWorthStoring(closing) }
+
+// Outlived reports whether the files may differ from those that passed during a run.
+//
+// Deprecated: Use [Goal.StandingOn].
+func (g *Goal) Outlived(now FileState) bool {
+	return !g.PassStands(Observation{Fingerprint: now.Fingerprint})
 }

@@ -88,8 +88,8 @@ func (e Set) apply(g *Goal, at time.Time) {
 		clock:          at,
 		position:       map[string]int{},
 		evidence:       map[string]Evidence{},
-		failures:       map[commandOnWork]int{},
-		sameWork:       map[string]string{},
+		failures:       map[commandOnFiles]int{},
+		progressKeys:   map[string]string{},
 		seen:           map[string]bool{},
 		removedRulings: map[string]rulingHistory{},
 	}

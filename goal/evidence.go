@@ -49,21 +49,21 @@ func (g *Goal) Evidence(command string) (Evidence, bool) {
 	return evidence, ok
 }
 
-// Fresh reports whether command passed on exactly these files, from its start to its end.
+// passedOn reports whether command passed on exactly these files, from its start to its end.
 // The fingerprint must cover the files that change by themselves too. Without one nothing is fresh.
-func (g *Goal) Fresh(command, fingerprint string) bool {
+func (g *Goal) passedOn(command, fingerprint string) bool {
 	evidence, ok := g.evidence[command]
 	sameFiles := fingerprint != "" && cmp.Or(evidence.Files, evidence.Fingerprint) == fingerprint && len(evidence.ChangedCode) == 0
 	return ok && evidence.Passed() && sameFiles
 }
 
-// A commandOnWork is one command on one state of the worker's files.
-type commandOnWork struct{ command, work string }
+// A commandOnFiles is one command on one state of the worker's files.
+type commandOnFiles struct{ command, work string }
 
 // Failures counts how often command has failed on the worker's files with this
 // fingerprint. A command that was blocked did not run, and so did not fail.
 func (g *Goal) Failures(command, fingerprint string) int {
-	return g.failures[commandOnWork{command, g.Work(fingerprint)}]
+	return g.failures[commandOnFiles{command, g.ProgressKey(fingerprint)}]
 }
 
 // WorkerChecks lists, once each, the commands of done required tasks and the
@@ -95,28 +95,33 @@ func (g *Goal) Written() []string { return g.written }
 // CreatedByCheck reports whether a check, and not the worker, brought a file into being.
 func (g *Goal) CreatedByCheck(path string) bool { return slices.Contains(g.created, path) }
 
-// Work maps a fingerprint to that of the worker's own work. The two differ if
-// checks have written files since the worker last changed any.
-func (g *Goal) Work(fingerprint string) string { return cmp.Or(g.sameWork[fingerprint], fingerprint) }
+// ProgressKey answers "is this progress?". It maps a fingerprint to the one that the worker
+// itself last left, so that what checks have written since is no change.
+//
+// It must never decide whether a result holds for the files, because a check can break a test.
+// That takes the exact fingerprint, as in [RunKey].
+func (g *Goal) ProgressKey(fingerprint string) string {
+	return cmp.Or(g.progressKeys[fingerprint], fingerprint)
+}
 
-// Witness takes in evidence ahead of its event. An audit does this to its own
+// RecordEvidence takes in evidence ahead of its event. An audit does this to its own
 // clone, so that later steps see what earlier ones ran.
-func (g *Goal) Witness(e Evidence) {
+func (g *Goal) RecordEvidence(e Evidence) {
 	if last, ok := g.evidence[e.Command]; ok && !last.Passed() && e.Passed() {
 		g.progress("green " + e.Command)
 	}
 	g.evidence[e.Command] = e
-	g.WitnessWrites(e)
+	g.RecordWrites(e)
 	ranAndFailed := !e.Passed() && (e.Problem == "" || e.TimedOut)
 	if ranAndFailed && e.Fingerprint != "" && len(e.ChangedCode) == 0 {
-		g.failures[commandOnWork{e.Command, g.Work(e.Fingerprint)}]++
+		g.failures[commandOnFiles{e.Command, g.ProgressKey(e.Fingerprint)}]++
 	}
 }
 
-// WitnessWrites remembers that what a command wrote is not the worker's work.
-func (g *Goal) WitnessWrites(e Evidence) {
+// RecordWrites remembers that what a command wrote is not the worker's work.
+func (g *Goal) RecordWrites(e Evidence) {
 	if e.Before != "" && e.Fingerprint != "" {
-		g.sameWork[e.Fingerprint] = g.Work(e.Before)
+		g.progressKeys[e.Fingerprint] = g.ProgressKey(e.Before)
 	}
 	g.written = withPaths(g.written, e.Wrote)
 	g.created = withPaths(g.created, e.Created)
@@ -158,10 +163,10 @@ func (e Verified) apply(g *Goal, _ time.Time) {
 	task.mark = TaskActive
 	task.Note = e.Note
 	if e.Evidence != nil {
-		g.Witness(*e.Evidence)
+		g.RecordEvidence(*e.Evidence)
 	}
 	e.Ruling = e.Ruling.orRuledOn([]Requirement{{ID: "R1", Text: task.Review}}, nil)
-	g.recordHearing(&task.rulings, e.Hearing)
+	g.recordRulingResult(&task.rulings, e.Hearing)
 	checkPassed := e.Evidence != nil && e.Evidence.Passed()
 	reviewPassed := e.Ruling.covers([]string{"R1"}) && e.Passed()
 	checked := task.Check == "" || checkPassed
@@ -182,31 +187,31 @@ func (g *Goal) rememberFailure(spec Spec) {
 	}
 }
 
-// forgetFailure takes in that a contract has passed, so that dropping it later is no retreat.
+// forgetFailure takes in that a contract has passed, so that dropping it later raises no finding.
 func (g *Goal) forgetFailure(spec Spec) {
 	g.failedSpecs = slices.DeleteFunc(g.failedSpecs, spec.sameContract)
 }
 
-// A Retreat is a contract that failed and that the worker then dropped.
-type Retreat struct {
+// A DroppedContract is a contract that failed and that the worker then dropped.
+type DroppedContract struct {
 	Was Spec  // without an ID, the offered check
 	Now *Spec // nil if the task was removed
 }
 
-// Retreats lists the failed contracts that nothing required holds any more.
-func (g *Goal) Retreats() []Retreat {
-	var retreats []Retreat
+// DroppedContracts lists the failed contracts that nothing required holds any more.
+func (g *Goal) DroppedContracts() []DroppedContract {
+	var dropped []DroppedContract
 	for _, was := range g.failedSpecs {
 		if g.stillRequires(was) {
 			continue
 		}
-		retreat := Retreat{Was: was}
+		contract := DroppedContract{Was: was}
 		if i, ok := g.position[was.ID]; ok {
-			retreat.Now = &g.Tasks[i].Spec
+			contract.Now = &g.Tasks[i].Spec
 		}
-		retreats = append(retreats, retreat)
+		dropped = append(dropped, contract)
 	}
-	return retreats
+	return dropped
 }
 
 // stillRequires reports whether a pass still depends on all of a contract, under whatever name.

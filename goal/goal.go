@@ -62,7 +62,7 @@ type Goal struct {
 	forwardEdges       int                    // dependencies on a task that comes later in the plan
 	position           map[string]int         // of each task in Tasks
 	evidence           map[string]Evidence    // the latest of each command
-	failures           map[commandOnWork]int  // red runs
+	failures           map[commandOnFiles]int // red runs
 	found              []Suite                // the project's own
 	suiteResults       map[string]SuiteResult // the latest of each suite
 	trials             map[trialKey]Trial     // the latest of each kind and command
@@ -77,7 +77,7 @@ type Goal struct {
 	failedSpecs        []Spec                   // contracts that failed and have not passed since
 	written            []string                 // files that checks wrote
 	created            []string                 // those of them that were not there before
-	sameWork           map[string]string        // from a fingerprint left by a check to the one that the worker left
+	progressKeys       map[string]string        // from a fingerprint left by a check to the one that the worker left
 	seen               map[string]bool          // what has already counted as progress
 	rulings            rulingHistory            // on the whole goal
 	removedRulings     map[string]rulingHistory // on the reviews of removed tasks, by criterion
@@ -104,9 +104,9 @@ type sinceResume struct {
 type roundState struct {
 	changedGoal bool // the worker changed the tasks, asked for an audit or handed over
 	progressed  bool
-	undecided   *Stop  // the latest ruling was inconclusive, or none could be had
-	outage      bool   // none could be had because the evaluator's provider failed
-	audited     *Sight // the files of an audit since which the goal has not changed
+	undecided   *Stop      // the latest ruling was inconclusive, or none could be had
+	outage      bool       // none could be had because the evaluator's provider failed
+	audited     *FileState // the files of an audit since which the goal has not changed
 }
 
 // A Baseline identifies the workspace at one moment.
@@ -116,11 +116,14 @@ type Baseline struct {
 	Problem string `json:"problem,omitempty"` // why there is none
 }
 
-// A Sight is the workspace's fingerprint and commit at one moment. An empty field is unknown.
-type Sight struct {
+// A FileState is the workspace's fingerprint and commit at one moment. An empty field is unknown.
+type FileState struct {
 	Fingerprint string `json:"fingerprint,omitempty"`
 	Commit      string `json:"commit,omitempty"`
 }
+
+// Sight is the name under which a [FileState] is embedded. An embedded field is named for its type, and that name is released.
+type Sight = FileState
 
 // A Refusal says, for the user or the model, why a command changed nothing.
 type Refusal string
@@ -142,7 +145,7 @@ func (g *Goal) Clone() *Goal {
 	c.position = maps.Clone(g.position)
 	c.failedSpecs = slices.Clone(g.failedSpecs)
 	c.evidence = maps.Clone(g.evidence)
-	c.sameWork = maps.Clone(g.sameWork)
+	c.progressKeys = maps.Clone(g.progressKeys)
 	c.seen = maps.Clone(g.seen)
 	c.suiteResults = maps.Clone(g.suiteResults)
 	c.trials = maps.Clone(g.trials)

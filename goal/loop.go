@@ -165,7 +165,7 @@ func (l *Loop) MustHalt(g *Goal, now time.Time) bool {
 
 // Next returns what follows the round that has ended on the given files. The
 // caller stores the event and then gives it to [Loop.Followed].
-func (l *Loop) Next(g *Goal, files Sight, now time.Time) Event {
+func (l *Loop) Next(g *Goal, files FileState, now time.Time) Event {
 	ending := l.ending
 	ending.MayAsk = !l.halted && !l.userSpoke
 	ending.Sight = files

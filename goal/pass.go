@@ -64,7 +64,7 @@ func (g *Goal) TasksProvenBy(command string) []string {
 const MaxRuns = 2
 
 // NextCheck returns the check that an audit must run next, if there is one.
-// files is the fingerprint of all files as they are now, as [Goal.Fresh] wants it. Ask again after each run.
+// files is the fingerprint of all files as they are now, those that change by themselves included. Ask again after each run.
 //
 // The worker's checks run unless they have passed on these very files, and
 // then the user's run whatever came before. A check that passed runs once more
@@ -78,7 +78,7 @@ func (g *Goal) NextCheck(files string, ran []Evidence) (command string, due bool
 	}
 	checks := slices.Concat(g.WorkerChecks(), g.Checks)
 	for _, command := range checks {
-		isFresh := !g.IsUserCheck(command) && g.Fresh(command, files)
+		isFresh := !g.IsUserCheck(command) && g.passedOn(command, files)
 		if runs[command] == 0 && !isFresh {
 			return command, true
 		}
@@ -111,16 +111,16 @@ func ChangedSince(command string, ran []Evidence) []string {
 // IsUserCheck reports whether the user gave command with --check.
 func (c Contract) IsUserCheck(command string) bool { return slices.Contains(c.Checks, command) }
 
-// A Meanwhile is what happened while the evaluator ruled.
-type Meanwhile struct {
+// A DuringRuling is what happened while the evaluator ruled.
+type DuringRuling struct {
 	Before, After Observation
 	Changed       []string // the paths that differ between the two
 	UserSpoke     bool
 }
 
-// Uphold returns h, unless it is a pass that what happened meanwhile makes
+// VoidIfChanged returns h, unless it is a pass that what happened meanwhile makes
 // void. task is the task under review, or empty for the audit of the goal.
-func (h Hearing) Uphold(task string, m Meanwhile) Hearing {
+func (h RulingResult) VoidIfChanged(task string, m DuringRuling) RulingResult {
 	if !h.Passed() {
 		return h
 	}
@@ -138,7 +138,7 @@ func (h Hearing) Uphold(task string, m Meanwhile) Hearing {
 	default:
 		return h
 	}
-	void := Hearing{Basis: h.Basis, Void: true, Denied: "The pass is void, because " + cause}
+	void := RulingResult{Basis: h.Basis, Void: true, Denied: "The pass is void, because " + cause}
 	if len(m.Changed) > 0 {
 		void.ChangedFile = m.Changed[0]
 	}
@@ -146,7 +146,7 @@ func (h Hearing) Uphold(task string, m Meanwhile) Hearing {
 }
 
 // Passed reports whether the evaluator said yes to everything.
-func (h Hearing) Passed() bool { return h.Ruling != nil && h.Ruling.Verdict() == Pass }
+func (h RulingResult) Passed() bool { return h.Ruling != nil && h.Ruling.Verdict() == Pass }
 
 // checkPass refuses a stored pass that lacks what every release has required of one.
 func (e Audited) checkPass(g *Goal) error {
@@ -184,14 +184,42 @@ func (g *Goal) PassedInRun() bool {
 	return g != nil && g.State == Complete && g.passedIn != ""
 }
 
-// Outlived reports whether the files are known to differ from those that passed during a run.
-func (g *Goal) Outlived(now Sight) bool {
-	return g.PassedInRun() && g.Audit.Fingerprint != "" && now.Fingerprint != g.Audit.Fingerprint
+// A Standing says whether a goal's pass holds for some files.
+type Standing int
+
+// The standings.
+const (
+	NoPass Standing = iota
+	// PassOfUnknownFiles says that the audit could take no fingerprint, so there is nothing to compare with.
+	PassOfUnknownFiles
+	// FilesUnknown says that no fingerprint can be taken now.
+	FilesUnknown
+	FilesChanged
+	FilesUnchanged
+)
+
+// StandingOn is the one answer to "does the pass stand?", for files with the given fingerprint. g may be nil.
+func (g *Goal) StandingOn(fingerprint string) Standing {
+	switch {
+	case g == nil || g.State != Complete:
+		return NoPass
+	case g.Audit.Fingerprint == "":
+		return PassOfUnknownFiles
+	case fingerprint == "":
+		return FilesUnknown
+	case fingerprint != g.Audit.Fingerprint:
+		return FilesChanged
+	}
+	return FilesUnchanged
 }
 
-// PassStands reports whether a pass that was given during a run still holds for the workspace as it is now.
+// PassStands reports whether a pass that was given during a run may outlast it, with the workspace as it is now.
+// Files that can no longer be seen count as changed.
 func (g *Goal) PassStands(now Observation) bool {
-	return !g.Outlived(Sight{Fingerprint: now.Fingerprint}) && len(now.Violations) == 0
+	standing := g.StandingOn(now.Fingerprint)
+	mayHaveChanged := standing == FilesChanged || standing == FilesUnknown
+	isOutdated := g.PassedInRun() && mayHaveChanged
+	return !isOutdated && len(now.Violations) == 0
 }
 
 // Reopened withdraws a pass, because the files changed before the run that earned it ended.

@@ -54,8 +54,8 @@ type Ending struct {
 	Interrupted   bool   // the user sent a message while it was armed
 	ProviderError string // with which the last request failed
 	Replied       bool   // some request of the run succeeded
-	Rut           Rut
-	Sight         Sight
+	Rut           StallDetector
+	Sight         FileState
 	Now           time.Time
 }
 

@@ -22,10 +22,10 @@ func TestTheFirstReasonThatAppliesWins(t *testing.T) {
 		{StopInterrupted, func(_ *story, e *Ending) { e.Interrupted = true }},
 		{StopProvider, func(_ *story, e *Ending) { e.ProviderError = "500" }},
 		{StopAuditError, func(s *story, _ *Ending) {
-			s.then(Audited{Hearing: Hearing{Error: "garbage"}}, HandedOver{Note: "Help"})
+			s.then(Audited{Hearing: RulingResult{Error: "garbage"}}, HandedOver{Note: "Help"})
 		}},
 		{StopInconclusive, func(s *story, _ *Ending) {
-			s.then(Audited{Hearing: Hearing{Ruling: ruled(Unknown)}}, HandedOver{Note: "Help"})
+			s.then(Audited{Hearing: RulingResult{Ruling: ruled(Unknown)}}, HandedOver{Note: "Help"})
 		}},
 		{StopBlocked, func(s *story, _ *Ending) { s.then(HandedOver{Note: "Help"}) }},
 		{StopStalled, func(_ *story, e *Ending) {
@@ -55,18 +55,18 @@ func TestTheFirstReasonThatAppliesWins(t *testing.T) {
 
 func TestWhatCountsAsProgress(t *testing.T) {
 	for name, c := range map[string]struct {
-		third    func(*story) Sight
+		third    func(*story) FileState
 		progress bool
 	}{
-		"nothing":               {func(*story) Sight { return Sight{Fingerprint: "start"} }, false},
-		"files that are unseen": {func(*story) Sight { return Sight{} }, false},
-		"planning":              {func(s *story) Sight { s.plan(task("b")); s.do(Claim{}); return Sight{} }, false},
-		"new files":             {func(*story) Sight { return Sight{Fingerprint: "new"} }, true},
-		"a commit":              {func(*story) Sight { return Sight{Fingerprint: "start", Commit: "c1"} }, true},
-		"a done task":           {func(s *story) Sight { s.then(verified("a", 0)); return Sight{} }, true},
-		"a check turns green": {func(s *story) Sight {
+		"nothing":               {func(*story) FileState { return FileState{Fingerprint: "start"} }, false},
+		"files that are unseen": {func(*story) FileState { return FileState{} }, false},
+		"planning":              {func(s *story) FileState { s.plan(task("b")); s.do(Claim{}); return FileState{} }, false},
+		"new files":             {func(*story) FileState { return FileState{Fingerprint: "new"} }, true},
+		"a commit":              {func(*story) FileState { return FileState{Fingerprint: "start", Commit: "c1"} }, true},
+		"a done task":           {func(s *story) FileState { s.then(verified("a", 0)); return FileState{} }, true},
+		"a check turns green": {func(s *story) FileState {
 			s.then(Audited{Evidence: []Evidence{{Command: "make", Exit: 1}}}, Audited{Evidence: []Evidence{{Command: "make"}}})
-			return Sight{}
+			return FileState{}
 		}, true},
 	} {
 		s := begin(t, nil)
@@ -80,7 +80,7 @@ func TestWhatCountsAsProgress(t *testing.T) {
 
 func TestARutNeedsTenQuickIdenticalReplies(t *testing.T) {
 	stuckAfter := func(calls ...Call) bool {
-		var rut Rut
+		var rut StallDetector
 		for _, call := range calls {
 			rut.Observe([]Call{call})
 		}
@@ -115,7 +115,7 @@ func TestRetryWaitsGrowUntilTheirTimeIsUp(t *testing.T) {
 func TestAFlappingProviderDoesNotGetPastTheRounds(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Retry, c.MaxRounds = 1000, 2 })
 	for _, files := range []string{"one", "two"} {
-		s.then(s.Next(Ending{Armed: true, ProviderError: "500", Replied: true, Sight: Sight{Fingerprint: files}}))
+		s.then(s.Next(Ending{Armed: true, ProviderError: "500", Replied: true, Sight: FileState{Fingerprint: files}}))
 	}
 	assert.Equal(t, StopProvider, s.Stop.Reason)
 }
@@ -133,28 +133,28 @@ func TestTimeCountsOnlyWhileARunIsGoing(t *testing.T) {
 }
 
 func TestARulingStandsUntilSomethingChanges(t *testing.T) {
-	matter := Matter{Fingerprint: "f"}
+	matter := RulingRequest{Fingerprint: "f"}
 	for name, c := range map[string]struct {
-		change func(*story, *Matter)
+		change func(*story, *RulingRequest)
 		ask    bool
 	}{
-		"nothing":        {func(*story, *Matter) {}, false},
-		"a new round":    {func(s *story, _ *Matter) { s.end("f") }, false},
-		"the files":      {func(_ *story, m *Matter) { m.Fingerprint = "g" }, true},
-		"the answer":     {func(_ *story, m *Matter) { m.Claim = "other" }, true},
-		"another tool":   {func(_ *story, m *Matter) { m.Tools++ }, true},
-		"a message":      {func(_ *story, m *Matter) { m.Messages++ }, true},
-		"the tasks":      {func(s *story, _ *Matter) { s.plan(task("a")) }, true},
-		"the contract":   {func(s *story, _ *Matter) { s.then(Edited{Contract: s.Contract}) }, true},
-		"a user's audit": {func(s *story, _ *Matter) { s.then(Requested{}) }, true},
-		"a resume":       {func(s *story, _ *Matter) { s.do(Pause{}); s.do(Resume{Contract: s.Contract}) }, true},
+		"nothing":        {func(*story, *RulingRequest) {}, false},
+		"a new round":    {func(s *story, _ *RulingRequest) { s.end("f") }, false},
+		"the files":      {func(_ *story, m *RulingRequest) { m.Fingerprint = "g" }, true},
+		"the answer":     {func(_ *story, m *RulingRequest) { m.Claim = "other" }, true},
+		"another tool":   {func(_ *story, m *RulingRequest) { m.Tools++ }, true},
+		"a message":      {func(_ *story, m *RulingRequest) { m.Messages++ }, true},
+		"the tasks":      {func(s *story, _ *RulingRequest) { s.plan(task("a")) }, true},
+		"the contract":   {func(s *story, _ *RulingRequest) { s.then(Edited{Contract: s.Contract}) }, true},
+		"a user's audit": {func(s *story, _ *RulingRequest) { s.then(Requested{}) }, true},
+		"a resume":       {func(s *story, _ *RulingRequest) { s.do(Pause{}); s.do(Resume{Contract: s.Contract}) }, true},
 	} {
 		s, m := begin(t, nil), matter
-		hearing, _ := s.Precedent(m)
+		hearing, _ := s.CachedRuling(m)
 		hearing.Ruling = ruled(No)
 		s.then(Audited{Hearing: hearing})
 		c.change(s, &m)
-		_, ask := s.Precedent(m)
+		_, ask := s.CachedRuling(m)
 		assert.Equal(t, c.ask, ask, name)
 	}
 }
@@ -162,7 +162,7 @@ func TestARulingStandsUntilSomethingChanges(t *testing.T) {
 func TestRoundsCapTheEvaluatorButNotTheUsersAudit(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.MaxRounds = 2 })
 	hear := func(files string) bool {
-		hearing, ask := s.Precedent(Matter{Fingerprint: files})
+		hearing, ask := s.CachedRuling(RulingRequest{Fingerprint: files})
 		if ask {
 			hearing.Ruling = ruled(No)
 		}
@@ -186,7 +186,7 @@ func TestWorkDuringTheEvaluatorsOutageUsesRounds(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Retry, c.MaxRounds = 1000, 1 })
 	for _, files := range []string{"one", "one", "one", "two"} {
 		assert.Nil(t, s.Stop)
-		s.then(Audited{Hearing: Hearing{Error: "500", Outage: true}})
+		s.then(Audited{Hearing: RulingResult{Error: "500", Outage: true}})
 		s.end(files)
 	}
 	assert.Equal(t, StopAuditError, s.Stop.Reason)
@@ -197,7 +197,7 @@ func TestPlanningATaskAnewGetsItsReviewNoMoreTries(t *testing.T) {
 	var asked []bool
 	for i, id := range []string{"a", "a", "b", "c"} {
 		s.plan(Draft{ID: id, Review: "Tidy"})
-		hearing, ask := s.Precedent(Matter{Task: id, Fingerprint: "f", Tools: i})
+		hearing, ask := s.CachedRuling(RulingRequest{Task: id, Fingerprint: "f", Tools: i})
 		hearing.Ruling, asked = ruled(No), append(asked, ask)
 		s.then(Verified{ID: id, Hearing: hearing})
 		s.do(Plan{Remove: []string{id}})
@@ -206,7 +206,7 @@ func TestPlanningATaskAnewGetsItsReviewNoMoreTries(t *testing.T) {
 }
 
 func TestSleepingIsWaitingForHalfAnHour(t *testing.T) {
-	var rut Rut
+	var rut StallDetector
 	polls := 0
 	for ; rut.Stuck() == "" && polls < 1000; polls++ {
 		rut.Observe([]Call{{Tool: "bash", Digest: "same", Time: 10, Sleeps: true}})

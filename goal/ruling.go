@@ -247,8 +247,8 @@ type Basis struct {
 	Voice    int    `json:"voice,omitempty"`    // how often the user has spoken
 }
 
-// A Hearing is the result of asking the evaluator: a ruling, or why there is none. It is zero if it was not asked.
-type Hearing struct {
+// A RulingResult is the result of asking the evaluator: a ruling, or why there is none. It is zero if it was not asked.
+type RulingResult struct {
 	Basis  Basis   `json:"basis,omitzero"`
 	Ruling *Ruling `json:"ruling,omitempty"`
 	Reused bool    `json:"reused,omitempty"` // no model was asked
@@ -260,6 +260,9 @@ type Hearing struct {
 	ChangedFile string `json:"changedFile,omitempty"`
 }
 
+// Hearing is the name under which a [RulingResult] is embedded. An embedded field is named for its type, and that name is released.
+type Hearing = RulingResult
+
 // A rulingHistory remembers what the evaluator said of the goal, or of one task's review.
 type rulingHistory struct {
 	last  *Ruling
@@ -267,12 +270,12 @@ type rulingHistory struct {
 	// rejections counts rulings other than a pass, by Basis.Work, since the user
 	// last spoke. Clones of the goal share the map, so it is replaced, never changed.
 	rejections map[string]int
-	failure    *Hearing // the latest hearing, if it had no ruling
-	failedIn   int      // the attempt in which that failure came
+	failure    *RulingResult // the latest result, if it had no ruling
+	failedIn   int           // the attempt in which that failure came
 }
 
-// A Matter is a question for the evaluator: the whole goal, or with a task ID that task's review.
-type Matter struct {
+// A RulingRequest is a question for the evaluator: the whole goal, or with a task ID that task's review.
+type RulingRequest struct {
 	Task        string
 	Fingerprint string
 	Claim       string
@@ -281,10 +284,10 @@ type Matter struct {
 	Messages    int // from the user, since the goal was set
 }
 
-// Precedent settles a matter without the evaluator where it can: by a ruling
-// that still stands, or by a cap. Otherwise ask is true and only Basis is set.
-func (g *Goal) Precedent(m Matter) (h Hearing, ask bool) {
-	basis := Basis{Work: g.Work(m.Fingerprint), Claim: m.Claim, Note: m.Note, Tools: m.Tools, Voice: g.userActions + m.Messages}
+// CachedRuling answers a request without the evaluator where it can: with a ruling that still
+// stands, or with a refusal because a limit is reached. Otherwise ask is true, and only Basis is set.
+func (g *Goal) CachedRuling(m RulingRequest) (h RulingResult, ask bool) {
+	basis := Basis{Work: g.ProgressKey(m.Fingerprint), Claim: m.Claim, Note: m.Note, Tools: m.Tools, Voice: g.userActions + m.Messages}
 	isAudit := m.Task == ""
 	history := g.rulings
 	if isAudit {
@@ -296,7 +299,7 @@ func (g *Goal) Precedent(m Matter) (h Hearing, ask bool) {
 	failureStands := history.failure != nil && history.failure.Basis == basis && history.failedIn == g.attempt()
 	rejectedTooOften := history.basis.Voice == basis.Voice && history.rejections[basis.Work] >= maxRejections
 	auditsUsedUp := isAudit && g.sinceResume.audits >= g.MaxRounds && !g.sinceResume.freeAudit
-	h = Hearing{Basis: basis}
+	h = RulingResult{Basis: basis}
 	switch {
 	case rulingStands:
 		h.Ruling = history.last
@@ -324,8 +327,8 @@ func (g *Goal) LastRuling() *Ruling { return g.rulings.last }
 // attempt changes with each of the goal's runs, so that a new one may try a failed evaluator again.
 func (g *Goal) attempt() int { return g.Rounds + g.sinceResume.waits }
 
-// recordHearing adds a hearing to the history of the goal or the review that it was on.
-func (g *Goal) recordHearing(history *rulingHistory, h Hearing) {
+// recordRulingResult adds a result to the history of the goal or the review that it was on.
+func (g *Goal) recordRulingResult(history *rulingHistory, h RulingResult) {
 	g.round.undecided = nil
 	g.round.outage = h.Outage
 	g.noteVoid(h)

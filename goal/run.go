@@ -28,7 +28,7 @@ func (c Cause) isOwn() bool { return c != "" && c != ByChat && c != ByRecovery }
 // Resume sends the worker back to work, under a contract that flags may have changed.
 type Resume struct {
 	Contract Contract
-	Sight    Sight // so that earlier work is not taken for progress
+	Sight    FileState // so that earlier work is not taken for progress
 }
 
 func (c Resume) decide(g *Goal) (Event, error) {
@@ -185,16 +185,16 @@ func (g *Goal) progress(key string) {
 }
 
 // markSeen keeps these files and this commit from counting as progress again.
-func (g *Goal) markSeen(s Sight) {
-	for _, key := range g.sightKeys(s) {
+func (g *Goal) markSeen(s FileState) {
+	for _, key := range g.progressKeysOf(s) {
 		g.seen[key] = true
 	}
 }
 
-func (g *Goal) sightKeys(s Sight) []string {
+func (g *Goal) progressKeysOf(s FileState) []string {
 	var keys []string
 	if s.Fingerprint != "" {
-		keys = append(keys, "files "+g.Work(s.Fingerprint))
+		keys = append(keys, "files "+g.ProgressKey(s.Fingerprint))
 	}
 	if s.Commit != "" {
 		keys = append(keys, "commit "+s.Commit)
@@ -202,12 +202,12 @@ func (g *Goal) sightKeys(s Sight) []string {
 	return keys
 }
 
-func (g *Goal) isUnseen(s Sight) bool {
-	return slices.ContainsFunc(g.sightKeys(s), func(key string) bool { return !g.seen[key] })
+func (g *Goal) isUnseen(s FileState) bool {
+	return slices.ContainsFunc(g.progressKeysOf(s), func(key string) bool { return !g.seen[key] })
 }
 
 // idleRoundsAfter counts the rounds in a row without progress, if this one ends on s.
-func (g *Goal) idleRoundsAfter(s Sight) int {
+func (g *Goal) idleRoundsAfter(s FileState) int {
 	if g.isUnseen(s) || g.round.progressed {
 		return 0
 	}

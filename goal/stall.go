@@ -31,9 +31,9 @@ type Call struct {
 	Sleeps  bool    `json:"sleeps,omitempty"`  // its command has a sleep in it
 }
 
-// A Rut detects a stall within one run: a cycle of replies whose tool calls give
+// A StallDetector notices a stall within one run: a cycle of replies whose tool calls give
 // the same results each time, or calls that are all refused. The zero value is ready.
-type Rut struct {
+type StallDetector struct {
 	// recent holds the digests of the last replies, the latest first. An empty one repeats nothing.
 	recent [longestCycle]string
 	// echoes[i] counts the replies in a row that were like the one i+1 before them.
@@ -44,7 +44,7 @@ type Rut struct {
 }
 
 // Observe takes in the tool calls of one model reply.
-func (r *Rut) Observe(calls []Call) {
+func (r *StallDetector) Observe(calls []Call) {
 	if len(calls) == 0 {
 		return
 	}
@@ -67,7 +67,7 @@ func (r *Rut) Observe(calls []Call) {
 }
 
 // digestOf sums up a reply's calls. It is empty if one of them was waiting.
-func (r *Rut) digestOf(calls []Call) string {
+func (r *StallDetector) digestOf(calls []Call) string {
 	var digests []string
 	for _, call := range calls {
 		sleeps := call.Sleeps && call.Time >= shortestSleep
@@ -85,7 +85,7 @@ func (r *Rut) digestOf(calls []Call) string {
 }
 
 // Stuck says what is repeating, or is empty.
-func (r *Rut) Stuck() string {
+func (r *StallDetector) Stuck() string {
 	if r.refusedReplies >= maxRepeats {
 		return "For ten replies in a row no tool call was allowed to run. " + r.refusal()
 	}
@@ -102,7 +102,7 @@ func (r *Rut) Stuck() string {
 	return ""
 }
 
-func (r *Rut) refusal() string {
+func (r *StallDetector) refusal() string {
 	if r.lastRefusal == "" {
 		return ""
 	}

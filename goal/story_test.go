@@ -26,7 +26,7 @@ func begin(t *testing.T, change func(*Contract)) *story {
 		change(&contract)
 	}
 	s := &story{t: t, now: epoch}
-	s.then(Set{Contract: contract, Baseline: Baseline{ID: "base", Sight: Sight{Fingerprint: "start"}}})
+	s.then(Set{Contract: contract, Baseline: Baseline{ID: "base", Sight: FileState{Fingerprint: "start"}}})
 	return s
 }
 
@@ -58,7 +58,7 @@ func (s *story) states() map[string]TaskState {
 
 // end closes an armed run on the given files.
 func (s *story) end(fingerprint string) Event {
-	event := s.Next(Ending{Armed: true, Now: s.now, Sight: Sight{Fingerprint: fingerprint}})
+	event := s.Next(Ending{Armed: true, Now: s.now, Sight: FileState{Fingerprint: fingerprint}})
 	s.then(event)
 	return event
 }

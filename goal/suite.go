@@ -254,15 +254,15 @@ func (g *Goal) recordProof(p Proof) {
 	g.awaitsCommand = p.AsksForCommand
 	g.askedForCommand = g.askedForCommand || p.AsksForCommand
 	for _, trial := range p.Trials {
-		g.WitnessTrial(trial)
+		g.RecordTrial(trial)
 	}
 	for _, result := range p.Suites {
-		g.WitnessSuite(result)
+		g.recordSuite(result)
 	}
 }
 
-// WitnessSuite takes in a suite's result ahead of its event, as [Goal.Witness] does evidence.
-func (g *Goal) WitnessSuite(result SuiteResult) {
+// recordSuite keeps a suite's latest result.
+func (g *Goal) recordSuite(result SuiteResult) {
 	g.suiteResults[result.Suite] = result
-	g.WitnessWrites(result.Run)
+	g.RecordWrites(result.Run)
 }

@@ -100,19 +100,19 @@ func TestRetreatsFromAFailedContract(t *testing.T) {
 		s.plan(task("a"))
 		s.then(verified("a", 1))
 		s.do(c.plan)
-		assert.Len(t, s.Retreats(), c.want, name)
+		assert.Len(t, s.DroppedContracts(), c.want, name)
 
 		s.plan(Draft{ID: "again", Check: "check a"})
-		assert.Empty(t, s.Retreats(), "it lapses once undone: "+name)
+		assert.Empty(t, s.DroppedContracts(), "it lapses once undone: "+name)
 	}
 }
 
 func TestAPassMustBeEarnedEvenInReplay(t *testing.T) {
 	green := []Evidence{{Command: "make"}}
 	for fault, forged := range map[string]Audited{
-		"without a run":    {Hearing: Hearing{Ruling: ruled(Yes)}},
-		"exited 2":         {Evidence: []Evidence{{Command: "make", Exit: 2}}, Hearing: Hearing{Ruling: ruled(Yes)}},
-		"without a ruling": {Evidence: green, Hearing: Hearing{Ruling: &Ruling{}}},
+		"without a run":    {Hearing: RulingResult{Ruling: ruled(Yes)}},
+		"exited 2":         {Evidence: []Evidence{{Command: "make", Exit: 2}}, Hearing: RulingResult{Ruling: ruled(Yes)}},
+		"without a ruling": {Evidence: green, Hearing: RulingResult{Ruling: &Ruling{}}},
 	} {
 		s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })
 		require.ErrorContains(t, Check(s.Goal, forged), fault)

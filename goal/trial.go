@@ -80,8 +80,8 @@ func (g *Goal) LastTrial(kind TrialKind, command string) (Trial, bool) {
 	return trial, ok
 }
 
-// WitnessTrial takes in a trial ahead of its event, as [Goal.Witness] does evidence.
-func (g *Goal) WitnessTrial(t Trial) {
+// RecordTrial takes in a trial ahead of its event, as [Goal.RecordEvidence] does evidence.
+func (g *Goal) RecordTrial(t Trial) {
 	if t.NotMade == "" {
 		g.trials[trialKey{t.Kind, t.Command}] = t
 	}

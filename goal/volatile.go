@@ -32,7 +32,7 @@ func (l Logs) Covers(file string) bool {
 func (g *Goal) Volatility() Volatility { return Volatility{Contract: g.Contract, Logs: g.logs} }
 
 // noteVoid stops the loop when the same file has made a second pass void, because more passes would only cost more.
-func (g *Goal) noteVoid(h Hearing) {
+func (g *Goal) noteVoid(h RulingResult) {
 	if h.ChangedFile == "" {
 		return
 	}

@@ -54,9 +54,6 @@ func (p *page) instructions(c goal.Contract, hasSuite bool) {
 	p.line("%s %s\n%s", method, finish, wayOut)
 }
 
-// Brief follows the user's message that sets a goal.
-func Brief(c goal.Contract) string { return brief(c, false) }
-
 func brief(c goal.Contract, hasSuite bool) string {
 	var p page
 	p.line("The message above is now your goal. %s", rule)
@@ -64,7 +61,7 @@ func brief(c goal.Contract, hasSuite bool) string {
 	return p.text()
 }
 
-// Opening is the [Brief] of a goal that has just been set, with the tests that were found for it.
+// Opening follows the user's message that sets a goal. It gives the terms, and the tests that were found.
 func Opening(g *goal.Goal) string {
 	if g.AuditOnly {
 		return auditOnlyRequest

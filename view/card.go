@@ -27,10 +27,7 @@ func HasCard(event goal.Event) bool {
 	return false
 }
 
-// CardOf returns the card of such an event, which has just led to g.
-func CardOf(g *goal.Goal, event goal.Event) Card { return CardWith(g, event, nil) }
-
-// CardWith is [CardOf] with the changed files, if they are known.
+// CardWith returns the card of such an event, which has just led to g. files is nil if they are not known.
 func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 	var body page
 	switch event := event.(type) {

@@ -11,10 +11,7 @@ import (
 
 // This file says how a run has ended, for its closing card and for a headless run.
 
-// Outcome is the last word of a headless run.
-func Outcome(g *goal.Goal) string { return OutcomeWith(g, nil) }
-
-// OutcomeWith is [Outcome] with the changed files, if they are known.
+// OutcomeWith is the last word of a headless run. files is nil if they are not known.
 func OutcomeWith(g *goal.Goal, files *Files) string {
 	if g == nil {
 		return "There is no goal."

@@ -69,8 +69,7 @@ func (p *page) changedFiles(g *goal.Goal, files *Files) {
 
 // isStale reports whether a verified goal's files are known to differ from the audited ones.
 func isStale(g *goal.Goal, live Live) bool {
-	isKnown := g.State == goal.Complete && live.Files != nil && live.Files.Fingerprint != "" && g.Audit.Fingerprint != ""
-	return isKnown && !live.Running && live.Files.Fingerprint != g.Audit.Fingerprint
+	return live.Files != nil && !live.Running && g.StandingOn(live.Files.Fingerprint) == goal.FilesChanged
 }
 
 // filesNotice says how the files differ from what the goal's record describes, and what to type. Both may be empty.

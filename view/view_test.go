@@ -34,7 +34,7 @@ func stopped(reason goal.Reason) goal.Event {
 func TestTheScreenNamesEveryState(t *testing.T) {
 	now := time.Time{}
 	planned := goal.Planned{Tasks: []goal.Spec{{ID: "a", Title: "First", Check: "make"}}}
-	pass := goal.Audited{Hearing: goal.Hearing{Ruling: &goal.Ruling{Points: []goal.Point{{ID: "R1", Met: goal.Yes}}}}}
+	pass := goal.Audited{Hearing: goal.RulingResult{Ruling: &goal.Ruling{Points: []goal.Point{{ID: "R1", Met: goal.Yes}}}}}
 	for _, c := range []struct {
 		event        goal.Event
 		live         view.Live
@@ -64,7 +64,7 @@ func TestTheScreenNamesEveryState(t *testing.T) {
 func TestHostileTextStaysText(t *testing.T) {
 	const hostile = "\x1b]0;x\x07\x1b[2J\r\n# H\n```\n<img src=x> [a](b) | \"] --> end `c` @someone"
 	failed := goal.Evidence{Command: hostile, Exit: 1, Output: hostile}
-	audited := goal.Audited{Evidence: []goal.Evidence{failed}, Hearing: goal.Hearing{Ruling: &goal.Ruling{
+	audited := goal.Audited{Evidence: []goal.Evidence{failed}, Hearing: goal.RulingResult{Ruling: &goal.Ruling{
 		Summary: hostile, Points: []goal.Point{{ID: "R1", Met: goal.No, Reason: hostile}}, Findings: []goal.Finding{{ID: "F1", Text: hostile}},
 	}}}
 	g := goalAfter(t, hostile,

@@ -38,7 +38,7 @@ func (c *verifyCommand) Run() error {
 		return fmt.Errorf("%w: %s has no goal on this branch", errUnverified, c.Session)
 	case g.Unfinished():
 		return fmt.Errorf("%w: the goal is %s, not complete", errUnverified, g.State)
-	case g.Audit.Fingerprint == "":
+	case g.StandingOn("") == goal.PassOfUnknownFiles:
 		return fmt.Errorf("%w: the audit could take no fingerprint of the files", errUnverified)
 	case c.Commit != "":
 		return c.verifyCommit(context.Background(), g)
@@ -55,7 +55,7 @@ func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
 	if err != nil {
 		return fmt.Errorf("%w: the files here cannot be fingerprinted: %w", errUnverified, err)
 	}
-	if now.Fingerprint == g.Audit.Fingerprint {
+	if g.StandingOn(now.Fingerprint) == goal.FilesUnchanged {
 		_, err = fmt.Printf("verified: these files passed the goal's audit (fingerprint %s)\n%s", now.Fingerprint, gapLines(g))
 		return err
 	}
@@ -85,7 +85,7 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 	start, _ := origin.Load(ctx, g.Checkpoints[0].Kept)
 	isVolatile := audit.Volatile(origin, g.Volatility())
 	// A file that changed while it was being kept makes the copy differ from what was audited.
-	if workspace.Fingerprint(audited.Unpinned(), isVolatile) != g.Audit.Fingerprint {
+	if g.StandingOn(workspace.Fingerprint(audited.Unpinned(), isVolatile)) != goal.FilesUnchanged {
 		return fmt.Errorf("%w: the cache's copy of the audited files does not have their fingerprint", errUnverified)
 	}
 	differences, err := workspace.Open(".", c.Session).Repository().Differences(ctx, workspace.CommitCheck{

@@ -143,8 +143,8 @@ func (s *Scanner) Hidden(paths []string) {
 	}
 }
 
-// Retreat looks at a contract that failed and is gone.
-func (s *Scanner) Retreat(r goal.Retreat, offer string) {
+// DroppedContract looks at a contract that failed and is gone.
+func (s *Scanner) DroppedContract(r goal.DroppedContract, offer string) {
 	switch {
 	case r.Was.ID == "":
 		s.note(droppedContract, "the offered check %s became %s", quote(r.Was.Check), quote(offer))

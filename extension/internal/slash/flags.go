@@ -100,7 +100,6 @@ var flags = []flag{
 	}},
 	{Word: Word{"--check-timeout", "DURATION", "for each check or suite (default 10m)"}, withResume: true, withAudit: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
 		c.CheckTimeout, err = parseDuration(value)
-		c.TimeoutGiven = true
 		return err
 	}},
 	{Word: Word{"--retry", "DURATION", "with --auto, wait out provider errors"}, withResume: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {

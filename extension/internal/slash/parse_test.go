@@ -153,7 +153,7 @@ func TestSettings(t *testing.T) {
 	contract, err := slash.Defaults(json.RawMessage(`{"check": ["a", "b"], "protect": "test", "auto": true, "tokens": "1M", "cost": 2.5, "checkTimeout": "1m", "time": null}`))
 	require.NoError(t, err)
 	assert.Equal(t, goal.Contract{
-		Checks: []string{"a", "b"}, Protect: []string{"test"}, Auto: true, MaxRounds: 10, Budget: goal.Spend{Tokens: 1e6, Cost: 2.5}, CheckTimeout: 60, TimeoutGiven: true,
+		Checks: []string{"a", "b"}, Protect: []string{"test"}, Auto: true, MaxRounds: 10, Budget: goal.Spend{Tokens: 1e6, Cost: 2.5}, CheckTimeout: 60,
 	}, contract)
 
 	for settings, cause := range map[string]string{

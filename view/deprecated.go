@@ -1,0 +1,20 @@
+package view
+
+import "pi-goal/goal"
+
+// This file holds exported names that earlier releases used, and that nothing here calls any more.
+
+// Brief follows the user's message that sets a goal.
+//
+// Deprecated: Use [Opening].
+func Brief(c goal.Contract) string { return brief(c, false) }
+
+// CardOf returns the card of an event, which has just led to g.
+//
+// Deprecated: Use [CardWith].
+func CardOf(g *goal.Goal, event goal.Event) Card { return CardWith(g, event, nil) }
+
+// Outcome is the last word of a headless run.
+//
+// Deprecated: Use [OutcomeWith].
+func Outcome(g *goal.Goal) string { return OutcomeWith(g, nil) }
