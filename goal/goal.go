@@ -59,7 +59,6 @@ type Goal struct {
 	current            int     // the position in Checkpoints of [Goal.CurrentCheckpoint]
 	roundScores        []Score // of each round's last audit, from round 1
 	restoredSinceAudit bool
-	forwardEdges       int                    // dependencies on a task that comes later in the plan
 	position           map[string]int         // of each task in Tasks
 	evidence           map[string]Evidence    // the latest of each command
 	failures           map[commandOnFiles]int // red runs

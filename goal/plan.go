@@ -75,14 +75,11 @@ func (e Planned) check(g *Goal) error {
 	if len(e.Tasks) > maxTasks {
 		return tooManyTasks(len(e.Tasks))
 	}
-	faults := e.ownFaults(g)
-	if e.needsValidation(g) {
-		proposed, count := e.affected(g)
-		if count > maxTasks {
-			return tooManyTasks(count)
-		}
-		faults = slices.Concat(faults, graph.Faults(nodes(proposed)), optionalFaults(proposed))
+	proposed := e.over(g)
+	if len(proposed) > maxTasks {
+		return tooManyTasks(len(proposed))
 	}
+	faults := slices.Concat(e.ownFaults(g), graph.Faults(nodes(proposed)), optionalFaults(proposed))
 	if len(faults) == 0 {
 		return nil
 	}
@@ -126,14 +123,12 @@ func (e Planned) apply(g *Goal, _ time.Time) {
 	for _, spec := range e.Tasks {
 		if i, ok := g.position[spec.ID]; ok {
 			before[spec.ID] = g.Tasks[i].Spec
-			g.forwardEdges -= g.countForwardEdges(g.Tasks[i].Spec)
 		} else {
 			g.position[spec.ID] = len(g.Tasks)
 			g.Tasks = append(g.Tasks, Task{rulings: e.inheritedRulings(g, spec)})
 		}
 		g.task(spec.ID).Spec = spec
 	}
-	g.forwardEdges += g.countForwardEdges(e.Tasks...)
 	e.removeTasks(g)
 	// Reopening one task can make another's new dependency unfinished.
 	for again := true; again; {
@@ -164,10 +159,8 @@ func (e Planned) removeTasks(g *Goal) {
 	if len(e.Removed) == 0 {
 		return
 	}
-	// An ID may be listed twice.
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(e.Removed))) {
+	for _, id := range slices.Sorted(slices.Values(e.Removed)) {
 		task := g.task(id)
-		g.forwardEdges -= g.countForwardEdges(task.Spec)
 		g.removedRulings[task.Review] = task.rulings
 	}
 	removed := e.removedSet()
