@@ -6,7 +6,6 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/view"
 )
 
@@ -23,12 +22,13 @@ const (
 func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
 	g := p.branch.Goal
 	j := &job{shown: view.Live{Doing: "looking at the files"}}
+	files := p.workspaceOf(g.Dir)
 	return &audit.Auditor{
 		Goal:          g.Clone(),
-		Workspace:     p.workspaceOf(g.Dir),
-		Repository:    p.workspaceOf(g.Dir),
-		Arrivals:      p.workspaceOf(g.Dir),
-		Copier:        p.workspaceOf(g.Dir),
+		Workspace:     files,
+		Repository:    files,
+		Arrivals:      files,
+		Copier:        files,
 		Host:          auditHost{host: p.host, branch: p.opened.Branch, since: p.branch.SetSeq},
 		InToolCall:    on == byToolCall,
 		ShellReplaced: f.ShellReplaced,
@@ -39,49 +39,35 @@ func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
 }
 
 // runAudit audits the goal as the job, and records the result after a checkpoint of the audited files.
-func (p *plugin) runAudit(f facts, on occasion) rpc.Answer[goal.Audited] {
+func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
 	auditor, j := p.newAuditor(f, on)
 	tracker := p.newFileTracker()
 	var kept *inspection
 	// Nothing slow may come between a pass and its record, so those files are kept first.
 	auditor.BeforeRuling = func(ctx context.Context) { kept = new(tracker.keep(ctx)) }
-	auditAndKeep := func(ctx context.Context) (goal.Audited, error) {
+	event, err := runJob(p, j, func(ctx context.Context) (goal.Audited, error) {
 		event, err := auditor.Audit(ctx)
 		if err == nil && kept == nil {
 			kept = new(tracker.keep(ctx))
 		}
 		return event, err
+	})
+	if err != nil {
+		return event, err
 	}
-	return rpc.Then(runJob(p, j, auditAndKeep), func(event goal.Audited, err error) rpc.Answer[goal.Audited] {
-		if err == nil {
-			err = p.recordFiles(*kept)
-		}
-		if err != nil {
-			return rpc.Now(event, err)
-		}
-		if on == atRunEnd && !p.branch.Goal.IsWorthStoring(event) {
-			return rpc.Now(event, nil)
-		}
-		// The tool's own result already shows a failed audit that the worker asked for.
-		withCard := on != byToolCall || event.Verdict() == goal.Pass
-		return rpc.Now(event, p.recordAs(event, withCard))
-	})
-}
-
-// runVerify verifies a task as the job, and records the result.
-func (p *plugin) runVerify(f facts, task goal.Task, note string) rpc.Answer[goal.Verified] {
-	auditor, j := p.newAuditor(f, byToolCall)
-	verify := func(ctx context.Context) (goal.Verified, error) { return auditor.Verify(ctx, task, note) }
-	return rpc.Then(runJob(p, j, verify), func(event goal.Verified, err error) rpc.Answer[goal.Verified] {
-		if err == nil {
-			err = p.record(event)
-		}
-		return rpc.Now(event, err)
-	})
+	if err := p.recordFiles(*kept); err != nil {
+		return event, err
+	}
+	if on == atRunEnd && !p.branch.Goal.IsWorthStoring(event) {
+		return event, nil
+	}
+	// The tool's own result already shows a failed audit that the worker asked for.
+	withCard := on != byToolCall || event.Verdict() == goal.Pass
+	return event, p.recordAs(event, withCard)
 }
 
 // scanFiles takes the fingerprint and the commit as the job. What it cannot see it leaves empty.
-func (p *plugin) scanFiles() rpc.Answer[goal.FileState] {
+func (p *plugin) scanFiles() (goal.FileState, error) {
 	files := p.workspaceOf(p.branch.Goal.Dir)
 	return runJob(p, new(job), func(ctx context.Context) (goal.FileState, error) {
 		// The user was warned of a workspace that cannot be scanned when the goal was set.
@@ -90,22 +76,20 @@ func (p *plugin) scanFiles() rpc.Answer[goal.FileState] {
 	})
 }
 
-// confirmPass withdraws a pass that was given during the run, unless the files
-// are still the audited ones. The answer says whether it was withdrawn. This
-// is not the job, because no stop by the user may leave it undone.
-func (p *plugin) confirmPass() rpc.Answer[bool] {
+// confirmPass withdraws a pass that was given during the run, unless the files are still the audited ones.
+// This is not the job, because no stop by the user may leave it undone.
+func (p *plugin) confirmPass() (withdrawn bool, err error) {
 	if !p.branch.Goal.PassedInRun() {
-		return rpc.Now(false, nil)
+		return false, nil
 	}
 	auditor, _ := p.newAuditor(facts{}, atRunEnd)
-	return rpc.Then(whileUnchanged(p, auditor.Observe), func(now goal.Observation, err error) rpc.Answer[bool] {
-		g := p.branch.Goal
-		if errors.Is(err, errMovedOn) || !g.PassedInRun() {
-			return rpc.Now(false, nil)
-		}
-		if err == nil && g.PassStands(now) {
-			return rpc.Now(false, nil)
-		}
-		return rpc.Now(true, p.record(goal.Reopened{}))
-	})
+	now, err := whileUnchanged(p, auditor.Observe)
+	g := p.branch.Goal
+	if errors.Is(err, errMovedOn) || !g.PassedInRun() {
+		return false, nil
+	}
+	if err == nil && g.PassStands(now) {
+		return false, nil
+	}
+	return true, p.record(goal.Reopened{})
 }

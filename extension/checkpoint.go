@@ -7,7 +7,6 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
 )
@@ -22,7 +21,7 @@ type fileTracker struct {
 	isVolatile func(path string) bool
 }
 
-// A inspection is how a fileTracker found the workspace. What could not be had is left empty.
+// An inspection is how a fileTracker found the workspace. What could not be had is left empty.
 type inspection struct {
 	goal.FileState
 	changes    *view.Files
@@ -105,45 +104,40 @@ func (p *plugin) recordFiles(state inspection) error {
 }
 
 // checkpoint keeps the files if they have changed. This is not the job, because a stop is when it matters most.
-func (p *plugin) checkpoint() rpc.Answer[goal.FileState] {
+func (p *plugin) checkpoint() (goal.FileState, error) {
 	if p.branch.Goal == nil {
-		return rpc.Now(goal.FileState{}, nil)
+		return goal.FileState{}, nil
 	}
 	tracker := p.newFileTracker()
-	kept := whileUnchanged(p, func(ctx context.Context) (inspection, error) { return tracker.keep(ctx), nil })
-	return rpc.Then(kept, func(state inspection, err error) rpc.Answer[goal.FileState] {
-		if err != nil || p.pending != nil {
-			// The goal is another by now, or an entry would outdate a launch.
-			return rpc.Now(goal.FileState{}, nil)
-		}
-		return rpc.Now(state.FileState, p.recordFiles(state))
-	})
+	state, err := whileUnchanged(p, func(ctx context.Context) (inspection, error) { return tracker.keep(ctx), nil })
+	if err != nil || p.pending != nil {
+		// The goal is another by now, or an entry would outdate a launch.
+		return goal.FileState{}, nil
+	}
+	return state.FileState, p.recordFiles(state)
 }
 
 // refreshFiles updates what is shown of the files while no run is going. onOtherBranch says that the user has just used /tree.
-func (p *plugin) refreshFiles(onOtherBranch bool) rpc.Answer[struct{}] {
+func (p *plugin) refreshFiles(onOtherBranch bool) {
 	if p.branch.Goal == nil || p.loop != nil {
-		return rpc.Now(struct{}{}, nil)
+		return
 	}
-	runs := p.runs
+	idle := p.currentRun()
 	tracker := p.newFileTracker()
-	inspected := whileUnchanged(p, func(ctx context.Context) (inspection, error) { return tracker.inspect(ctx), nil })
-	return rpc.Then(inspected, func(state inspection, err error) rpc.Answer[struct{}] {
-		if err != nil || p.runs != runs || state.changes == nil {
-			return rpc.Now(struct{}{}, nil)
-		}
-		wasForeign := p.seen != nil && p.seen.Foreign
-		differsFromCheckpoint := tracker.current.Kept != "" && state.Fingerprint != tracker.current.Fingerprint
-		state.changes.Foreign = differsFromCheckpoint && (onOtherBranch || wasForeign)
-		p.seen = state.changes
-		p.redraw()
-		return rpc.Now(struct{}{}, nil)
-	})
+	state, err := whileUnchanged(p, func(ctx context.Context) (inspection, error) { return tracker.inspect(ctx), nil })
+	if err != nil || p.currentRun() != idle || state.changes == nil {
+		return
+	}
+	wasForeign := p.seen != nil && p.seen.Foreign
+	differsFromCheckpoint := tracker.current.Kept != "" && state.Fingerprint != tracker.current.Fingerprint
+	state.changes.Foreign = differsFromCheckpoint && (onOtherBranch || wasForeign)
+	p.seen = state.changes
+	p.redraw()
 }
 
 // watchFiles lets a verified goal, or a branch that the user has moved to, say that its files have changed. Nothing waits for it.
 func (p *plugin) watchFiles(onOtherBranch bool) {
 	if onOtherBranch || !p.branch.Goal.Unfinished() {
-		p.refreshFiles(onOtherBranch).Deliver(func(struct{}, error) {})
+		p.scheduler.Go(func() { p.refreshFiles(onOtherBranch) })
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/internal/text"
 	"pi-goal/view"
 )
@@ -31,16 +30,15 @@ const (
 )
 
 // command serves /goal. Whatever goes wrong is a message for the user, not an error of the protocol.
-func (p *plugin) command(params commandParams) rpc.Answer[orders] {
-	return rpc.Then(p.runCommand(params), func(o orders, err error) rpc.Answer[orders] {
-		switch {
-		case wasDropped(err):
-			return order(orders{Warning: err.Error(), Outcome: &outcome{Text: err.Error()}})
-		case err != nil:
-			return order(orders{Refusal: capitalized(text.Plain(err.Error())), Abort: o.Abort, Editor: o.Editor})
-		}
-		return order(o)
-	})
+func (p *plugin) command(params commandParams) (orders, error) {
+	o, err := p.runCommand(params)
+	switch {
+	case wasDropped(err):
+		return orders{Warning: err.Error(), Outcome: &outcome{Text: err.Error()}}, nil
+	case err != nil:
+		return orders{Refusal: capitalized(text.Plain(err.Error())), Abort: o.Abort, Editor: o.Editor}, nil
+	}
+	return o, nil
 }
 
 func capitalized(s string) string {
@@ -48,7 +46,7 @@ func capitalized(s string) string {
 	return string(unicode.ToUpper(first)) + s[size:]
 }
 
-func (p *plugin) runCommand(params commandParams) rpc.Answer[orders] {
+func (p *plugin) runCommand(params commandParams) (orders, error) {
 	command, err := slash.Parse(params.Text)
 	if err != nil {
 		return fail(err)
@@ -61,7 +59,7 @@ func (p *plugin) runCommand(params commandParams) rpc.Answer[orders] {
 	case slash.Status:
 		return p.status()
 	case slash.Log:
-		return order(orders{Text: view.Log(p.branch.Goal, p.branch.Earlier)})
+		return orders{Text: view.Log(p.branch.Goal, p.branch.Earlier)}, nil
 	case slash.Diff:
 		return p.diff(r)
 	case slash.Restore:
@@ -69,9 +67,9 @@ func (p *plugin) runCommand(params commandParams) rpc.Answer[orders] {
 	case slash.Report:
 		return p.report(r)
 	case slash.Pause:
-		return rpc.Now(p.stopWork(p.pause))
+		return p.stopWork(p.pause)
 	case slash.Clear:
-		return rpc.Now(p.stopWork(p.clear))
+		return p.stopWork(p.clear)
 	case slash.Set:
 		return p.set(r)
 	case slash.Edit:
@@ -84,7 +82,7 @@ func (p *plugin) runCommand(params commandParams) rpc.Answer[orders] {
 	case slash.Audit:
 		return p.auditForUser(r)
 	default:
-		return order(orders{Text: slash.Usage()})
+		return orders{Text: slash.Usage()}, nil
 	}
 }
 
@@ -161,7 +159,7 @@ func (p *plugin) clear() (orders, error) {
 	return o, p.record(goal.Cleared{})
 }
 
-func (p *plugin) resume(r request) rpc.Answer[orders] {
+func (p *plugin) resume(r request) (orders, error) {
 	contract, warning, err := p.resumedContract(r)
 	if err != nil {
 		return fail(err)
@@ -175,17 +173,35 @@ func (p *plugin) resume(r request) rpc.Answer[orders] {
 			return fail(err)
 		}
 	}
-	return rpc.Then(p.scanFiles(), func(files goal.FileState, err error) rpc.Answer[orders] {
-		if err != nil {
+	files, err := p.scanFiles()
+	if err != nil {
+		return fail(err)
+	}
+	g := p.branch.Goal
+	event, err := goal.Decide(g, goal.Resume{Contract: g.Contract, Sight: files})
+	if err != nil {
+		return fail(err)
+	}
+	o := p.launch(event, "", view.Resumption(g))
+	o.Warning = warning
+	return o, nil
+}
+
+// rearm serves /goal resume during a run, after a message has ended the automatic rounds.
+func (p *plugin) rearm(r request) (orders, error) {
+	contract, warning, err := p.resumedContract(r)
+	if err != nil {
+		return fail(err)
+	}
+	if !p.branch.Goal.MayArm(contract) || p.loop == nil || p.loop.Halted() {
+		return fail(errBusy)
+	}
+	if !r.Bare() {
+		if err := p.record(goal.Edited{Contract: contract}); err != nil {
 			return fail(err)
 		}
-		g := p.branch.Goal
-		event, err := goal.Decide(g, goal.Resume{Contract: g.Contract, Sight: files})
-		if err != nil {
-			return fail(err)
-		}
-		o := p.launch(event, "", view.Resumption(g))
-		o.Warning = warning
-		return order(o)
-	})
+	}
+	p.loop.Arm(contract)
+	p.redraw()
+	return orders{Text: "Automatic rounds are on again.", Warning: warning}, nil
 }

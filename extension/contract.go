@@ -10,7 +10,6 @@ import (
 	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -126,14 +125,13 @@ func (p *plugin) goalVersion() goalVersion {
 	return version
 }
 
-// whileUnchanged runs slow work that is not the job, such as a dialog. The
-// answer is an error if the branch, the goal or its contract has changed by its end.
-func whileUnchanged[T any](p *plugin, work func(context.Context) (T, error)) rpc.Answer[T] {
+// whileUnchanged waits for slow work that is not the job, such as a dialog.
+// It returns [errMovedOn] if the branch, the goal or its contract has changed by its end.
+func whileUnchanged[T any](p *plugin, work func(context.Context) (T, error)) (T, error) {
 	before := p.goalVersion()
-	return rpc.Then(offLoop(p.ctx, p, work), func(result T, err error) rpc.Answer[T] {
-		if !reflect.DeepEqual(before, p.goalVersion()) {
-			err = errMovedOn
-		}
-		return rpc.Now(result, err)
-	})
+	result, err := await(p, work)
+	if !reflect.DeepEqual(before, p.goalVersion()) {
+		return result, errMovedOn
+	}
+	return result, err
 }

@@ -6,7 +6,6 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/view"
 )
 
@@ -17,7 +16,7 @@ type amendment struct {
 }
 
 // edit serves /goal edit.
-func (p *plugin) edit(r request) rpc.Answer[orders] {
+func (p *plugin) edit(r request) (orders, error) {
 	g := p.branch.Goal
 	contract, warning, err := p.contractFor(r, g.Contract)
 	if err != nil {
@@ -30,20 +29,19 @@ func (p *plugin) edit(r request) rpc.Answer[orders] {
 	if r.Bare() {
 		return p.reword(r, contract)
 	}
-	return rpc.Then(p.prepareEdit(r, contract, warning), func(edit amendment, err error) rpc.Answer[orders] {
-		if err != nil {
-			return fail(err)
-		}
-		return rpc.Now(p.amend(edit))
-	})
+	edit, err := p.prepareEdit(r, contract, warning)
+	if err != nil {
+		return fail(err)
+	}
+	return p.amend(edit)
 }
 
 // prepareEdit returns the event for a request's flags, once the files that they concern have been read.
-func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) rpc.Answer[amendment] {
+func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) (amendment, error) {
 	edit := amendment{event: goal.Edited{Contract: contract, AcceptRed: r.Has("--accept-red")}, warning: warning}
 	findsSuites := (r.Has("--suite") || r.Has("--since")) && contract.FindsSuites()
 	if !findsSuites && !r.Has("--since") && !r.Has("--rebaseline") && !r.Has("--protect") {
-		return rpc.Now(edit, nil)
+		return edit, nil
 	}
 	g := p.branch.Goal.Clone()
 	files := p.workspaceOf(g.Dir)
@@ -106,27 +104,25 @@ func (a amendment) withNewPins(ctx context.Context, files audit.Workspace, guard
 }
 
 // reword opens the objective in the host's editor.
-func (p *plugin) reword(r request, contract goal.Contract) rpc.Answer[orders] {
+func (p *plugin) reword(r request, contract goal.Contract) (orders, error) {
 	if !r.CanAsk {
 		return fail(goal.Refusal("There is no editor here. Give /goal edit a flag, such as --objective TEXT."))
 	}
 	question := dialog{Title: "The goal's objective", Text: contract.Objective}
-	typed := whileUnchanged(p, func(ctx context.Context) (*string, error) { return p.host.edit(ctx, question) })
-	return rpc.Then(typed, func(edited *string, err error) rpc.Answer[orders] {
-		if edited == nil || strings.TrimSpace(*edited) == contract.Objective {
-			return rpc.Now(orders{Text: "The goal is unchanged."}, err)
-		}
-		var o orders
-		if err == nil {
-			contract.Objective = strings.TrimSpace(*edited)
-			o, err = p.amend(amendment{event: goal.Edited{Contract: contract}})
-		}
-		if err != nil {
-			// What the user typed must not be lost.
-			o.Editor = "/goal edit --objective " + *edited
-		}
-		return rpc.Now(o, err)
-	})
+	edited, err := whileUnchanged(p, func(ctx context.Context) (*string, error) { return p.host.edit(ctx, question) })
+	if edited == nil || strings.TrimSpace(*edited) == contract.Objective {
+		return orders{Text: "The goal is unchanged."}, err
+	}
+	var o orders
+	if err == nil {
+		contract.Objective = strings.TrimSpace(*edited)
+		o, err = p.amend(amendment{event: goal.Edited{Contract: contract}})
+	}
+	if err != nil {
+		// What the user typed must not be lost.
+		o.Editor = "/goal edit --objective " + *edited
+	}
+	return o, err
 }
 
 // amend records an edit. It drops any audit under way, and ends a wait that the new contract does not allow.

@@ -2,8 +2,10 @@ package extension
 
 import (
 	"context"
+	"fmt"
 
 	"pi-goal/audit"
+	"pi-goal/goal"
 	"pi-goal/internal/scratch"
 	"pi-goal/internal/store"
 	"pi-goal/internal/workspace"
@@ -41,4 +43,44 @@ type diskFiles struct {
 func openFiles(dir, ownFile string) files {
 	w := workspace.Open(dir, ownFile)
 	return diskFiles{store.Of(w), w.Repository(), scratch.Of(w.Folder)}
+}
+
+type workspaceKey struct{ dir, sessionFile string }
+
+// workspaceOf returns the workspace of a folder, which is the same one each time.
+func (p *plugin) workspaceOf(dir string) files {
+	key := workspaceKey{dir: dir, sessionFile: p.opened.File}
+	if p.workspaces[key] == nil {
+		p.workspaces[key] = p.workspace(dir, p.opened.File)
+	}
+	return p.workspaces[key]
+}
+
+// disregardVolatileFiles tells the goal's workspace which files change by themselves. Call it whenever the contract may have changed.
+func (p *plugin) disregardVolatileFiles() {
+	if g := p.branch.Goal; g != nil {
+		files := p.workspaceOf(g.Dir)
+		files.Disregard(audit.Volatile(files, g.Volatility()))
+	}
+}
+
+// removeCopies removes the copies in which trials ran. That can take seconds, and nothing waits for it.
+func (p *plugin) removeCopies() {
+	for _, files := range p.workspaces {
+		p.spawn(files.RemoveCopy)
+	}
+}
+
+// wrongWorkspace refuses to work on a goal whose session has been taken to another workspace.
+func (p *plugin) wrongWorkspace() error {
+	g := p.branch.Goal
+	here := p.opened.Dir
+	if g == nil || here == "" || here == g.Dir {
+		return nil
+	}
+	if p.workspaceOf(here).Root() == p.workspaceOf(g.Dir).Root() {
+		return nil
+	}
+	return goal.Refusal(fmt.Sprintf("This goal was set in %s, and its checks and baseline belong there, not in %s. "+
+		"The user can open the session there, or set a new goal here.", g.Dir, here))
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/tools"
 	"pi-goal/view"
 )
@@ -23,13 +22,10 @@ type retryWait struct {
 }
 
 // gate answers when the next model request may start, or orders an abort.
-func (p *plugin) gate(params gateParams) rpc.Answer[orders] {
-	if p.loop == nil {
-		return order(orders{})
-	}
+func (p *plugin) gate(params gateParams) (orders, error) {
 	didWork := p.loop.Observe(params.Calls, tools.Name)
 	if didWork && p.branch.Goal.PassedInRun() {
-		return rpc.Then(p.confirmPass(), p.permitAfterPass)
+		return p.permitAfterPass()
 	}
 	if params.Prolonged && !p.loop.Halted() {
 		return p.prolong(params.facts)
@@ -37,34 +33,40 @@ func (p *plugin) gate(params gateParams) rpc.Answer[orders] {
 	wait := p.nextWait
 	p.nextWait = nil
 	if wait != nil && p.loop.Armed() {
-		return p.waitForProvider(wait)
+		return p.permitAfterWait(wait)
 	}
-	return p.keepingFilesIfHalting(func() rpc.Answer[orders] { return rpc.Now(p.permit()) })
+	if err := p.checkpointIfHalting(); err != nil {
+		return fail(err)
+	}
+	return p.permit()
 }
 
-// keepingFilesIfHalting goes on with next, after a checkpoint if a limit is about to end the round.
-func (p *plugin) keepingFilesIfHalting(next func() rpc.Answer[orders]) rpc.Answer[orders] {
+// checkpointIfHalting keeps the files if a limit is about to end the round.
+func (p *plugin) checkpointIfHalting() error {
 	if !p.roundIsOpen() || !p.loop.MustHalt(p.branch.Goal, p.now()) {
-		return next()
+		return nil
 	}
-	return p.afterCheckpoint(func(goal.FileState) rpc.Answer[orders] { return next() })
+	_, err := inSameRun(p, p.checkpoint)
+	return err
 }
 
-func (p *plugin) waitForProvider(wait *retryWait) rpc.Answer[orders] {
+// permitAfterWait lets the run go on once a provider's error has been waited out.
+func (p *plugin) permitAfterWait(wait *retryWait) (orders, error) {
 	j := &job{retry: wait, shown: view.Live{Waiting: wait.providerError, Until: wait.until}}
 	length := wait.until.Sub(p.now())
-	slept := runJob(p, j, func(ctx context.Context) (struct{}, error) {
+	// Whoever drops the wait has halted the run if it must not go on.
+	_, _ = runJob(p, j, func(ctx context.Context) (struct{}, error) {
 		p.sleep(ctx, length)
 		return struct{}{}, nil
 	})
-	// Whoever drops the wait has halted the run if it must not go on.
-	return rpc.Then(slept, func(struct{}, error) rpc.Answer[orders] { return rpc.Now(p.permit()) })
+	return p.permit()
 }
 
 func (p *plugin) isWaiting() bool { return p.job != nil && p.job.retry != nil }
 
 // permitAfterPass lets the run that earned a pass go on, and tells the worker if the pass has been withdrawn.
-func (p *plugin) permitAfterPass(withdrawn bool, err error) rpc.Answer[orders] {
+func (p *plugin) permitAfterPass() (orders, error) {
+	withdrawn, err := inSameRun(p, p.confirmPass)
 	if err != nil {
 		return fail(err)
 	}
@@ -72,7 +74,7 @@ func (p *plugin) permitAfterPass(withdrawn bool, err error) rpc.Answer[orders] {
 	if withdrawn {
 		o.Message = strings.TrimSpace(view.Reopening + "\n" + o.Message)
 	}
-	return rpc.Now(o, err)
+	return o, err
 }
 
 // permit lets the run go on, with a warning for the worker if one is due.
@@ -111,8 +113,8 @@ func (p *plugin) haltIfDue() (halted bool, err error) {
 
 // allowsUnaskedRequest says whether the host may make a request that no gate sees and the user
 // did not ask for: one that keeps a cache warm, or a compaction before another extension's prompt.
-func (p *plugin) allowsUnaskedRequest(facts) rpc.Answer[bool] {
+func (p *plugin) allowsUnaskedRequest(facts) (bool, error) {
 	g := p.branch.Goal
 	isOverBudget := g.IsActive() && g.Exhausted(p.now()) != ""
-	return rpc.Now(!p.atLimit && !isOverBudget, nil)
+	return !p.atLimit && !isOverBudget, nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"pi-goal/internal/rpc"
+	"pi-goal/internal/coroutine"
 	"pi-goal/view"
 )
 
@@ -28,48 +28,51 @@ func wasDropped(err error) bool {
 	return ok
 }
 
-// offLoop runs work on another goroutine. The answer is its result, or its panic.
-func offLoop[T any](ctx context.Context, p *plugin, work func(context.Context) (T, error)) rpc.Answer[T] {
-	start := func(resume func(T, error)) {
-		p.spawn(func() {
-			var result T
-			var err error
-			if panicked := rpc.Guard(func() { result, err = work(ctx) }); panicked != nil {
-				err = panicked
-			}
-			p.post(func() { resume(result, err) })
-		})
-	}
-	return rpc.Later(start, rpc.Now[T])
+// offLoop runs work on another goroutine, and then gives done its result, or its panic, on the loop.
+func offLoop[T any](ctx context.Context, p *plugin, work func(context.Context) (T, error), done func(T, error)) {
+	p.spawn(func() {
+		result, err := coroutine.Guard(func() (T, error) { return work(ctx) })
+		p.post(func() { done(result, err) })
+	})
 }
 
-// runJob replaces any job with j. The answer is the result of work, or else a
-// [dropped] error at the moment that the job is dropped.
-func runJob[T any](p *plugin, j *job, work func(context.Context) (T, error)) rpc.Answer[T] {
-	start := func(resume func(T, error)) {
-		p.dropJob("other work began")
-		ctx, cancel := context.WithCancel(p.ctx)
-		finished := false
-		finish := func(result T, err error) {
-			if finished {
+// await waits for slow work that is not the job. Other handlers run meanwhile, and may change anything.
+func await[T any](p *plugin, work func(context.Context) (T, error)) (result T, err error) {
+	p.scheduler.Wait(func(wake func()) {
+		offLoop(p.ctx, p, work, func(workResult T, workErr error) {
+			result, err = workResult, workErr
+			wake()
+		})
+	})
+	return result, err
+}
+
+// runJob replaces any job with j, and waits for the result of work.
+// If the job is dropped first, it returns a [dropped] error at that moment.
+func runJob[T any](p *plugin, j *job, work func(context.Context) (T, error)) (result T, err error) {
+	p.dropJob("other work began")
+	ctx, cancel := context.WithCancel(p.ctx)
+	defer cancel()
+	p.scheduler.Wait(func(wake func()) {
+		finish := func(workResult T, workErr error) {
+			if p.job != j {
 				return
 			}
-			finished = true
-			cancel()
 			p.job = nil
-			resume(result, err)
+			result, err = workResult, workErr
+			wake()
 			p.redraw()
 		}
 		j.drop = func(why error) { finish(*new(T), why) }
 		j.shown.Since = p.now()
 		p.job = j
-		offLoop(ctx, p, work).Deliver(finish)
+		offLoop(ctx, p, work, finish)
 		p.redraw()
-	}
-	return rpc.Later(start, rpc.Now[T])
+	})
+	return result, err
 }
 
-// dropJob ends the job, if there is one. Whatever follows the job runs before this returns.
+// dropJob ends the job, if there is one. The handler that waits for the job goes on before this returns.
 func (p *plugin) dropJob(why dropped) {
 	if p.job != nil {
 		p.job.drop(why)

@@ -2,19 +2,18 @@ package extension
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"time"
 
-	"pi-goal/audit"
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
+	"pi-goal/internal/coroutine"
 	"pi-goal/session"
 	"pi-goal/view"
 )
 
 // world holds the effects other than the host, so that a simulation can stand in for them.
 type world struct {
+	// scheduler lets a handler wait for slow work while others run.
+	scheduler *coroutine.Scheduler
 	now       func() time.Time
 	sleep     func(context.Context, time.Duration)
 	spawn     func(work func()) // runs work on another goroutine
@@ -43,11 +42,11 @@ type plugin struct {
 	// warnedOfWake identifies the goal for which the user has been told that background spend is not counted.
 	warnedOfWake int
 
-	files    files // kept for its cache of hashes
-	filesKey workspaceKey
-	seen     *view.Files // nil until the goal's files have been looked at
-	shown    *display
-	shownAt  time.Time
+	// workspaces holds each that has been opened, for its cache of hashes and its copy.
+	workspaces map[workspaceKey]files
+	seen       *view.Files // nil until the goal's files have been looked at
+	shown      *display
+	shownAt    time.Time
 }
 
 // A recap is the goal in words, as it stood at the last compaction.
@@ -56,91 +55,8 @@ type recap struct {
 	setSeq int // identifies the goal
 }
 
-type workspaceKey struct{ dir, sessionFile string }
-
 func newPlugin(ctx context.Context, h host, w world) *plugin {
-	return &plugin{world: w, ctx: ctx, host: h}
-}
-
-// open replays a branch, and forgets everything about the last one.
-func (p *plugin) open(params openParams) rpc.Answer[struct{}] {
-	defer p.redraw()
-	p.pending = nil
-	p.loop = nil
-	p.dropJob("the branch changed")
-	p.opened = params
-	p.branch = session.Branch{}
-	p.recap = recap{}
-	p.shown = nil
-	p.seen = nil
-	p.atLimit = false
-	p.warnedOfWake = 0
-	if err := p.replay(); err != nil {
-		p.branch.Sever()
-		return rpc.Now(struct{}{}, err)
-	}
-	p.atLimit = params.Restarted && p.branch.Goal.StoppedAtLimit()
-	if params.Unfinished && !params.Running && p.branch.Goal.PassedInRun() {
-		// Nobody saw the end of the run that passed, so nobody has compared the files since.
-		return rpc.Then(p.confirmPass(), func(_ bool, err error) rpc.Answer[struct{}] {
-			if err == nil && p.loop == nil {
-				err = p.closeStaleRun()
-			}
-			return rpc.Now(struct{}{}, err)
-		})
-	}
-	err := p.recoverRun(params.Running)
-	p.watchFiles(params.Moved)
-	return rpc.Now(struct{}{}, err)
-}
-
-func (p *plugin) replay() error {
-	for from := 0; ; {
-		page, err := p.host.entries(p.ctx, from)
-		if err != nil {
-			return err
-		}
-		if from == 0 && page.Severed {
-			p.branch.Sever()
-		}
-		for _, entry := range page.Entries {
-			p.advance(entry.Meter)
-			p.branch.Replay(entry)
-		}
-		if !page.More || len(page.Entries) == 0 {
-			p.advance(page.Meter)
-			return nil
-		}
-		from += len(page.Entries)
-	}
-}
-
-// recoverRun closes the run that the branch shows as open, and takes up the host's if that is still going.
-func (p *plugin) recoverRun(hostIsRunning bool) error {
-	cause := goal.ByChat
-	if p.branch.Goal.Working() {
-		cause = goal.ByRecovery
-	}
-	if err := p.closeStaleRun(); err != nil {
-		return err
-	}
-	if !hostIsRunning {
-		return nil
-	}
-	p.loop = new(goal.Loop)
-	if !p.branch.Goal.IsActive() {
-		return nil
-	}
-	return p.record(goal.Started{Cause: cause})
-}
-
-// closeStaleRun closes a run that the branch shows as open. Only work on the goal is worth a card.
-func (p *plugin) closeStaleRun() error {
-	g := p.branch.Goal
-	if g == nil || g.Run == "" {
-		return nil
-	}
-	return p.recordAs(goal.CutOff{}, g.Working())
+	return &plugin{world: w, ctx: ctx, host: h, workspaces: map[workspaceKey]files{}}
 }
 
 // advance takes in a meter reading. The recap is written when a compaction is
@@ -153,67 +69,11 @@ func (p *plugin) advance(meter session.Meter) {
 }
 
 // currentRecap answers with the recap, unless its goal has been cleared or replaced since.
-func (p *plugin) currentRecap(facts) rpc.Answer[string] {
+func (p *plugin) currentRecap(facts) (string, error) {
 	if p.branch.Goal == nil || p.recap.setSeq != p.branch.SetSeq {
-		return rpc.Now("", nil)
+		return "", nil
 	}
-	return rpc.Now(p.recap.text, nil)
-}
-
-// record has the host store an event, and only then applies it.
-func (p *plugin) record(event goal.Event) error { return p.recordAs(event, view.HasCard(event)) }
-
-func (p *plugin) recordAs(event goal.Event, withCard bool) error {
-	if err := goal.Check(p.branch.Goal, event); err != nil {
-		return err
-	}
-	return p.store(event, withCard)
-}
-
-// store has the host store an event that has been checked, and then applies it.
-func (p *plugin) store(event goal.Event, withCard bool) error {
-	data, err := session.Encode(p.branch.NextSeq(), event)
-	if err != nil {
-		return err
-	}
-	if withCard {
-		data.Card, err = p.cardOf(event)
-		if err != nil {
-			return err
-		}
-	}
-	stamp, err := p.host.append(p.ctx, p.opened.Branch, data)
-	if err != nil {
-		return fmt.Errorf("the session could not be written, so nothing changed: %w", err)
-	}
-	p.advance(stamp.Meter)
-	before := p.goalVersion()
-	err = p.branch.Apply(data.Seq, event, stamp)
-	_, isStop := event.(goal.Stopped)
-	p.atLimit = (isStop || p.atLimit) && p.branch.Goal.StoppedAtLimit()
-	if !p.branch.Goal.Unfinished() || p.branch.SetSeq != before.setSeq {
-		p.removeCopy()
-	}
-	p.redraw()
-	return err
-}
-
-// cardOf draws an event on a copy of the goal, because its card is stored before it is applied.
-func (p *plugin) cardOf(event goal.Event) (json.RawMessage, error) {
-	after, err := goal.Apply(p.branch.Goal.Clone(), event, p.now())
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(view.CardWith(after, event, p.seen))
-}
-
-// decide carries out a command.
-func (p *plugin) decide(command goal.Command) (goal.Event, error) {
-	event, err := goal.Decide(p.branch.Goal, command)
-	if err != nil {
-		return nil, err
-	}
-	return event, p.store(event, view.HasCard(event))
+	return p.recap.text, nil
 }
 
 // damage refuses to act on a branch whose state is not known.
@@ -222,40 +82,6 @@ func (p *plugin) damage() error {
 		return nil
 	}
 	return goal.Refusal(view.Damage(p.branch.Damage))
-}
-
-// wrongWorkspace refuses to work on a goal whose session has been taken to another workspace.
-func (p *plugin) wrongWorkspace() error {
-	g := p.branch.Goal
-	here := p.opened.Dir
-	if g == nil || here == "" || here == g.Dir {
-		return nil
-	}
-	if p.workspace(here, "").Root() == p.workspaceOf(g.Dir).Root() {
-		return nil
-	}
-	return goal.Refusal(fmt.Sprintf("This goal was set in %s, and its checks and baseline belong there, not in %s. "+
-		"The user can open the session there, or set a new goal here.", g.Dir, here))
-}
-
-func (p *plugin) workspaceOf(dir string) files {
-	key := workspaceKey{dir: dir, sessionFile: p.opened.File}
-	if p.files == nil || p.filesKey != key {
-		p.removeCopy()
-		p.files = p.workspace(dir, p.opened.File)
-		p.filesKey = key
-	}
-	if g := p.branch.Goal; g != nil {
-		p.files.Disregard(audit.Volatile(p.files, g.Volatility()))
-	}
-	return p.files
-}
-
-// removeCopy removes the copy in which a goal's trials ran. That can take seconds, and nothing waits for it.
-func (p *plugin) removeCopy() {
-	if p.files != nil {
-		p.spawn(p.files.RemoveCopy)
-	}
 }
 
 func (p *plugin) live() view.Live {

@@ -11,16 +11,15 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
 )
 
 // report shows the report, or writes it to the file that --to names.
-func (p *plugin) report(r request) rpc.Answer[orders] {
+func (p *plugin) report(r request) (orders, error) {
 	if p.branch.Goal == nil {
-		return order(orders{Text: view.Report(nil, false)})
+		return orders{Text: view.Report(nil, false)}, nil
 	}
 	g := p.branch.Goal.Clone()
 	files := p.workspaceOf(g.Dir)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/internal/store"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
@@ -26,32 +25,31 @@ func (p *plugin) mayRestore() error {
 }
 
 // restore serves /goal restore.
-func (p *plugin) restore(r request) rpc.Answer[orders] {
+func (p *plugin) restore(r request) (orders, error) {
 	target, err := p.branch.Goal.Checkpoint(r.Argument)
 	if err != nil {
 		return fail(err)
 	}
-	return rpc.Then(p.planRestore(target), func(plan restorePlan, err error) rpc.Answer[orders] {
-		if err != nil {
-			return fail(err)
-		}
-		headMoved := plan.NestedHeadMoved || !target.IsAtCommit(plan.before.Commit)
-		wasCutOff := p.branch.Goal.Restoring != ""
-		switch {
-		case len(plan.Changes) == 0 && wasCutOff:
-			// Only the record of its end is missing.
-		case len(plan.Changes) == 0:
-			return order(orders{Text: view.NothingToRestore(target.ID, plan.Left)})
-		case r.CanAsk:
-			return p.askAndRestore(target, view.RestoreQuestion(workspace.Paths(plan.Changes), headMoved))
-		case headMoved:
-			return fail(goal.Refusal("HEAD has moved since that checkpoint, and there is nobody to ask. Restore it from Pi's terminal."))
-		}
-		return p.carryOut(target, plan)
-	})
+	plan, err := p.planRestore(target)
+	if err != nil {
+		return fail(err)
+	}
+	headMoved := plan.NestedHeadMoved || !target.IsAtCommit(plan.before.Commit)
+	wasCutOff := p.branch.Goal.Restoring != ""
+	switch {
+	case len(plan.Changes) == 0 && wasCutOff:
+		// Only the record of its end is missing.
+	case len(plan.Changes) == 0:
+		return orders{Text: view.NothingToRestore(target.ID, plan.Left)}, nil
+	case r.CanAsk:
+		return p.askAndRestore(target, view.RestoreQuestion(workspace.Paths(plan.Changes), headMoved))
+	case headMoved:
+		return fail(goal.Refusal("HEAD has moved since that checkpoint, and there is nobody to ask. Restore it from Pi's terminal."))
+	}
+	return p.carryOut(target, plan)
 }
 
-func (p *plugin) planRestore(target goal.Checkpoint) rpc.Answer[restorePlan] {
+func (p *plugin) planRestore(target goal.Checkpoint) (restorePlan, error) {
 	tracker := p.newFileTracker()
 	return runJob(p, &job{shown: view.Live{Doing: "keeping the files as they are"}}, func(ctx context.Context) (restorePlan, error) {
 		plan, err := tracker.files.PlanRestore(ctx, target.Kept)
@@ -62,28 +60,26 @@ func (p *plugin) planRestore(target goal.Checkpoint) rpc.Answer[restorePlan] {
 	})
 }
 
-func (p *plugin) askAndRestore(target goal.Checkpoint, question string) rpc.Answer[orders] {
-	return rpc.Then(p.ask(dialog{Title: view.RestoreTitle(target), Text: question}), func(yes bool, err error) rpc.Answer[orders] {
-		switch {
-		case err != nil:
-			return fail(err)
-		case !yes:
-			return order(orders{Text: "Nothing was restored."})
-		case p.loop != nil:
-			return fail(errBusy)
-		}
-		// The files may have changed while the question was open.
-		return rpc.Then(p.planRestore(target), func(plan restorePlan, err error) rpc.Answer[orders] {
-			if err != nil {
-				return fail(err)
-			}
-			return p.carryOut(target, plan)
-		})
-	})
+func (p *plugin) askAndRestore(target goal.Checkpoint, question string) (orders, error) {
+	yes, err := p.ask(dialog{Title: view.RestoreTitle(target), Text: question})
+	switch {
+	case err != nil:
+		return fail(err)
+	case !yes:
+		return orders{Text: "Nothing was restored."}, nil
+	case p.loop != nil:
+		return fail(errBusy)
+	}
+	// The files may have changed while the question was open.
+	plan, err := p.planRestore(target)
+	if err != nil {
+		return fail(err)
+	}
+	return p.carryOut(target, plan)
 }
 
 // carryOut writes the files, but only once the session holds the way back.
-func (p *plugin) carryOut(target goal.Checkpoint, plan restorePlan) rpc.Answer[orders] {
+func (p *plugin) carryOut(target goal.Checkpoint, plan restorePlan) (orders, error) {
 	if err := p.recordFiles(plan.before); err != nil {
 		return fail(err)
 	}
@@ -92,7 +88,7 @@ func (p *plugin) carryOut(target goal.Checkpoint, plan restorePlan) rpc.Answer[o
 		return fail(err)
 	}
 	files := p.workspaceOf(p.branch.Goal.Dir)
-	written := runJob(p, &job{shown: view.Live{Doing: "restoring the files"}}, func(ctx context.Context) (orders, error) {
+	o, err := runJob(p, &job{shown: view.Live{Doing: "restoring the files"}}, func(ctx context.Context) (orders, error) {
 		left, err := files.Restore(ctx, plan.Restoration)
 		names := workspace.Paths(plan.Changes)
 		return orders{
@@ -101,14 +97,13 @@ func (p *plugin) carryOut(target goal.Checkpoint, plan restorePlan) rpc.Answer[o
 			Message: view.RestoredForWorker(target, names),
 		}, err
 	})
-	return rpc.Then(written, func(o orders, err error) rpc.Answer[orders] {
-		if err == nil {
-			err = p.record(goal.Restored{To: target.ID, Done: true})
-		}
-		if err != nil {
-			return fail(goal.Refusal(view.RestoreFailed(target.ID, undo, err)))
-		}
-		p.seen = nil
-		return rpc.Then(p.refreshFiles(false), func(struct{}, error) rpc.Answer[orders] { return order(o) })
-	})
+	if err == nil {
+		err = p.record(goal.Restored{To: target.ID, Done: true})
+	}
+	if err != nil {
+		return fail(goal.Refusal(view.RestoreFailed(target.ID, undo, err)))
+	}
+	p.seen = nil
+	p.refreshFiles(false)
+	return o, nil
 }

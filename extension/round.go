@@ -4,64 +4,60 @@ import (
 	"cmp"
 
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/view"
 )
 
 // This file ends a round: its closing audit, its checkpoint, and what follows it.
 
 // endRun audits at the worker's last word, while the host can still abort.
-func (p *plugin) endRun(params endParams) rpc.Answer[orders] {
-	if p.loop == nil {
-		return order(orders{})
-	}
+func (p *plugin) endRun(params endParams) (orders, error) {
 	p.loop.ModelStopped(params.Error, params.Replied)
-	return p.afterConfirmingPass(func() rpc.Answer[orders] { return p.auditIfDue(params) })
-}
-
-func (p *plugin) auditIfDue(params endParams) rpc.Answer[orders] {
-	if p.loop.Halted() || !params.Normal || !p.branch.Goal.AuditDue(p.now()) {
-		return p.abortIfDue()
+	if _, err := inSameRun(p, p.confirmPass); err != nil {
+		return fail(err)
 	}
-	return rpc.Then(p.runAudit(params.facts, atRunEnd), func(_ goal.Audited, err error) rpc.Answer[orders] {
-		if err != nil && !wasDropped(err) {
+	if params.Normal && !p.loop.Halted() && p.branch.Goal.AuditDue(p.now()) {
+		if err := p.closingAudit(params.facts); err != nil {
 			return fail(err)
 		}
-		return p.abortIfDue()
-	})
+	}
+	if err := p.checkpointIfHalting(); err != nil {
+		return fail(err)
+	}
+	halted, err := p.haltIfDue()
+	return orders{Abort: halted}, err
 }
 
-func (p *plugin) abortIfDue() rpc.Answer[orders] {
-	return p.keepingFilesIfHalting(func() rpc.Answer[orders] {
-		halted, err := p.haltIfDue()
-		return rpc.Now(orders{Abort: halted}, err)
+// closingAudit runs an audit that nobody has asked for. It is no error if the user drops it.
+func (p *plugin) closingAudit(f facts) error {
+	_, err := inSameRun(p, func() (goal.Audited, error) {
+		event, err := p.runAudit(f, atRunEnd)
+		if wasDropped(err) {
+			return event, nil
+		}
+		return event, err
 	})
+	return err
 }
 
 // nextRound closes the round, and answers with the message of the one that follows, if any.
-func (p *plugin) nextRound(facts) rpc.Answer[orders] { return p.afterConfirmingPass(p.closeRound) }
-
-func (p *plugin) closeRound() rpc.Answer[orders] {
-	if !p.roundIsOpen() {
-		return order(orders{})
+func (p *plugin) nextRound(facts) (orders, error) {
+	if _, err := inSameRun(p, p.confirmPass); err != nil || !p.roundIsOpen() {
+		return orders{}, err
 	}
-	return p.afterCheckpoint(p.continueOrStop)
-}
-
-func (p *plugin) continueOrStop(files goal.FileState) rpc.Answer[orders] {
-	if !p.roundIsOpen() {
-		return order(orders{})
+	files, err := inSameRun(p, p.checkpoint)
+	if err != nil || !p.roundIsOpen() {
+		return orders{}, err
 	}
 	providerError := cmp.Or(p.loop.ProviderError(), "the evaluator's provider failed")
 	event, err := p.endRound(files)
 	started, continues := event.(goal.Started)
 	if !continues {
-		return rpc.Now(orders{}, err)
+		return orders{}, err
 	}
 	if started.Wait > 0 {
 		p.nextWait = &retryWait{providerError: providerError, until: p.now().Add(started.Wait.Duration())}
 	}
-	return order(orders{Message: view.Round(p.branch.Goal, started)})
+	return orders{Message: view.Round(p.branch.Goal, started)}, nil
 }
 
 // endRound records what follows the round that has ended on the given files.
@@ -80,30 +76,4 @@ func (p *plugin) endRound(files goal.FileState) (goal.Event, error) {
 // roundIsOpen reports whether the goal has a round under way that nothing has closed yet.
 func (p *plugin) roundIsOpen() bool {
 	return p.loop != nil && p.branch.Goal.IsActive() && p.branch.Goal.Run != ""
-}
-
-// afterCheckpoint goes on with next once the files are kept. If the run is over by then, there is nothing left to order.
-func (p *plugin) afterCheckpoint(next func(goal.FileState) rpc.Answer[orders]) rpc.Answer[orders] {
-	run := p.runs
-	return rpc.Then(p.checkpoint(), func(files goal.FileState, err error) rpc.Answer[orders] {
-		if err != nil || p.loop == nil || p.runs != run {
-			return rpc.Now(orders{}, err)
-		}
-		return next(files)
-	})
-}
-
-// afterConfirmingPass goes on with next once the pass of this run, if any, has been confirmed or withdrawn.
-// If the run is over by then, there is nothing left to order.
-func (p *plugin) afterConfirmingPass(next func() rpc.Answer[orders]) rpc.Answer[orders] {
-	if p.loop == nil {
-		return order(orders{})
-	}
-	run := p.runs
-	return rpc.Then(p.confirmPass(), func(_ bool, err error) rpc.Answer[orders] {
-		if err != nil || p.loop == nil || p.runs != run {
-			return rpc.Now(orders{}, err)
-		}
-		return next()
-	})
 }

@@ -1,8 +1,9 @@
 package extension
 
 import (
+	"errors"
+
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/view"
 )
 
@@ -17,6 +18,27 @@ type pendingLaunch struct {
 	userSpoke bool
 }
 
+// A runID tells one of the host's runs from every other, and from the idle time after it.
+type runID struct {
+	number  int
+	isGoing bool
+}
+
+func (p *plugin) currentRun() runID { return runID{number: p.runs, isGoing: p.loop != nil} }
+
+// errRunIsOver ends a handler whose run has ended, or has been replaced by another, while it waited.
+var errRunIsOver = errors.New("the run is over")
+
+// inSameRun takes a step that may wait. It is the one place that asks whether the run is still the same afterwards.
+func inSameRun[T any](p *plugin, step func() (T, error)) (T, error) {
+	run := p.currentRun()
+	result, err := step()
+	if p.currentRun() != run {
+		return result, errRunIsOver
+	}
+	return result, err
+}
+
 // launch asks the host for the run that event will open.
 func (p *plugin) launch(event goal.Event, prompt, message string) orders {
 	p.tickets++
@@ -25,7 +47,7 @@ func (p *plugin) launch(event goal.Event, prompt, message string) orders {
 }
 
 // startRun opens a run: the one that a ticket was issued for, or else chat.
-func (p *plugin) startRun(params startParams) rpc.Answer[orders] {
+func (p *plugin) startRun(params startParams) (orders, error) {
 	defer p.redraw()
 	p.dropJob("a run began")
 	pending := p.pending
@@ -39,12 +61,12 @@ func (p *plugin) startRun(params startParams) rpc.Answer[orders] {
 	}
 	p.atLimit = false
 	if params.Ticket == 0 {
-		return rpc.Now(orders{}, p.startChat())
+		return orders{}, p.startChat()
 	}
 	// The run makes no request unless its event is stored.
 	p.loop.Halt()
 	if pending == nil || pending.ticket != params.Ticket || pending.seq != p.branch.NextSeq() {
-		return order(orders{Abort: true, Refusal: "The goal was stopped or changed before its run began, so nothing was started."})
+		return orders{Abort: true, Refusal: "The goal was stopped or changed before its run began, so nothing was started."}, nil
 	}
 	if err := p.closeStaleRun(); err != nil {
 		return fail(err)
@@ -54,27 +76,24 @@ func (p *plugin) startRun(params startParams) rpc.Answer[orders] {
 	}
 	p.loop = p.branch.Goal.Launched(pending.userSpoke)
 	if !p.branch.Goal.AuditsAtStart() {
-		return order(orders{})
+		return orders{}, nil
 	}
-	return rpc.Then(p.runAudit(params.facts, atRunEnd), p.askForCallOrStop)
+	return p.auditAtStart(params.facts)
 }
 
-// askForCallOrStop lets a run under --audit-only make its first request only if the audit needs a tool call.
-func (p *plugin) askForCallOrStop(_ goal.Audited, err error) rpc.Answer[orders] {
-	if p.loop == nil {
-		return order(orders{})
-	}
-	if err != nil && !wasDropped(err) {
+// auditAtStart lets a run under --audit-only make its first request only if the audit needs a tool call.
+func (p *plugin) auditAtStart(f facts) (orders, error) {
+	if err := p.closingAudit(f); err != nil {
 		return fail(err)
 	}
 	if p.roundIsOpen() {
 		event, err := p.endRound(goal.FileState{})
 		if _, continues := event.(goal.Started); continues || err != nil {
-			return rpc.Now(orders{}, err)
+			return orders{}, err
 		}
 	}
 	p.loop.Halt()
-	return order(orders{Abort: true})
+	return orders{Abort: true}, nil
 }
 
 func (p *plugin) startChat() error {
@@ -88,38 +107,36 @@ func (p *plugin) startChat() error {
 }
 
 // settleRun notes that the host is idle. However the run has ended, its pass stands only on the audited files.
-func (p *plugin) settleRun(params settledParams) rpc.Answer[orders] {
+func (p *plugin) settleRun(params settledParams) (orders, error) {
 	if p.loop == nil {
-		return order(orders{Outcome: p.outcome()})
+		return orders{Outcome: p.outcome()}, nil
 	}
 	p.loop.Halt()
 	if params.Aborted {
 		p.loop.Abort()
 	}
 	p.dropJob("the run ended")
-	run := p.runs
-	// A pass is confirmed last, so that no change of the files can come after that.
-	confirmed := rpc.Then(p.checkpointIfStopping(), func(goal.FileState, error) rpc.Answer[bool] { return p.confirmPass() })
-	return rpc.Then(confirmed, func(_ bool, err error) rpc.Answer[orders] {
-		defer p.redraw()
-		if p.runs != run {
-			// Another run has begun meanwhile, and has closed this one.
-			return rpc.Now(orders{}, err)
-		}
-		if err == nil && p.roundIsOpen() {
-			_, err = p.endRound(goal.FileState{})
-		}
-		p.loop = nil
-		return rpc.Now(orders{Outcome: p.outcome()}, err)
-	})
+	defer p.redraw()
+	_, err := inSameRun(p, p.settleFiles)
+	if errors.Is(err, errRunIsOver) {
+		// Another run has begun meanwhile, and has closed this one.
+		return fail(err)
+	}
+	if err == nil && p.roundIsOpen() {
+		_, err = p.endRound(goal.FileState{})
+	}
+	p.loop = nil
+	return orders{Outcome: p.outcome()}, err
 }
 
-// checkpointIfStopping keeps the files of a run that an abort or a pause has ended before its round could.
-func (p *plugin) checkpointIfStopping() rpc.Answer[goal.FileState] {
-	if !p.branch.Goal.Unfinished() {
-		return rpc.Now(goal.FileState{}, nil)
+// settleFiles keeps the files of a run that an abort or a pause has ended before its round could, and confirms its pass.
+func (p *plugin) settleFiles() (passWithdrawn bool, err error) {
+	if p.branch.Goal.Unfinished() {
+		// The run must be closed even if its checkpoint cannot be stored.
+		_, _ = p.checkpoint()
 	}
-	return p.checkpoint()
+	// A pass is confirmed last, so that no change of the files can come after that.
+	return p.confirmPass()
 }
 
 func (p *plugin) outcome() *outcome {
@@ -149,8 +166,5 @@ func (p *plugin) userAborted() {
 	p.dropJob("it was aborted")
 }
 
-// order answers at once.
-func order(o orders) rpc.Answer[orders] { return rpc.Now(o, nil) }
-
-// fail answers at once with an error.
-func fail(err error) rpc.Answer[orders] { return rpc.Now(orders{}, err) }
+// fail answers with an error, and orders nothing.
+func fail(err error) (orders, error) { return orders{}, err }

@@ -5,6 +5,7 @@ package extension
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -52,6 +53,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) {
 	defer stop()
 	conn := rpc.New(in, out)
 	p := newPlugin(ctx, remote{conn}, world{
+		scheduler: &conn.Scheduler,
 		now:       time.Now,
 		sleep:     sleep,
 		post:      conn.Post,
@@ -60,24 +62,24 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) {
 	p.spawn = func(work func()) { go withTicks(work, func() { conn.Post(p.redraw) }) }
 	conn.Serve(ctx, p.handlers())
 	stop()
-	if p.files != nil {
-		p.files.RemoveCopy()
+	for _, files := range p.workspaces {
+		files.RemoveCopy()
 	}
 }
 
 // handlers is the table of the methods that a host may call.
 func (p *plugin) handlers() map[string]rpc.Handler {
 	return map[string]rpc.Handler{
-		"initialize":      rpc.Immediate(initialize),
+		"initialize":      rpc.Method(initialize),
 		"ping":            withoutParams(func() {}),
-		"session/open":    rpc.Deferred(p.open),
+		"session/open":    rpc.Method(p.open),
 		"command/run":     metered(p, p.command),
 		"tool/call":       metered(p, p.callTool),
-		"run/start":       metered(p, p.startRun),
-		"run/gate":        metered(p, p.gate),
-		"run/end":         metered(p, p.endRun),
-		"run/next":        metered(p, p.nextRound),
-		"run/settled":     metered(p, p.settleRun),
+		"run/start":       ofRun(p, p.startRun),
+		"run/gate":        ofRun(p, whileRunning(p, p.gate)),
+		"run/end":         ofRun(p, whileRunning(p, p.endRun)),
+		"run/next":        ofRun(p, whileRunning(p, p.nextRound)),
+		"run/settled":     ofRun(p, p.settleRun),
 		"run/recap":       metered(p, p.currentRecap),
 		"request/allowed": metered(p, p.allowsUnaskedRequest),
 		"user/message":    withoutParams(p.userSpoke),
@@ -86,16 +88,40 @@ func (p *plugin) handlers() map[string]rpc.Handler {
 	}
 }
 
+// meteredParams are those of a request that reports the session's spend.
+type meteredParams interface{ meter() session.Meter }
+
 // metered takes in the request's meter reading first, so that every handler sees the spend as it is.
-func metered[P interface{ meter() session.Meter }, R any](p *plugin, handle func(P) rpc.Answer[R]) rpc.Handler {
-	return rpc.Deferred(func(params P) rpc.Answer[R] {
+func metered[P meteredParams, R any](p *plugin, handle func(P) (R, error)) rpc.Handler {
+	return rpc.Method(func(params P) (R, error) {
 		p.advance(params.meter())
 		return handle(params)
 	})
 }
 
+// ofRun is [metered] for a request about a run. If the run ends before the answer, there is nothing left to order.
+func ofRun[P meteredParams](p *plugin, handle func(P) (orders, error)) rpc.Handler {
+	return metered(p, func(params P) (orders, error) {
+		o, err := handle(params)
+		if errors.Is(err, errRunIsOver) {
+			return orders{}, nil
+		}
+		return o, err
+	})
+}
+
+// whileRunning calls handle only during a run that is watched, so that it can rely on the plugin's loop.
+func whileRunning[P any](p *plugin, handle func(P) (orders, error)) func(P) (orders, error) {
+	return func(params P) (orders, error) {
+		if p.loop == nil {
+			return orders{}, nil
+		}
+		return handle(params)
+	}
+}
+
 func withoutParams(handle func()) rpc.Handler {
-	return rpc.Immediate(func(struct{}) (struct{}, error) {
+	return rpc.Method(func(struct{}) (struct{}, error) {
 		handle()
 		return struct{}{}, nil
 	})

@@ -11,7 +11,6 @@ import (
 	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/view"
 )
 
@@ -22,7 +21,7 @@ const errNoBash = goal.Refusal("pi-goal runs tests through Pi's bash tool, and t
 	"Add bash to defaultTools in Pi's settings, or give a --check of your own.")
 
 // set serves /goal <objective>.
-func (p *plugin) set(r request) rpc.Answer[orders] {
+func (p *plugin) set(r request) (orders, error) {
 	defaults, err := slash.Defaults(r.Settings)
 	if err != nil {
 		return fail(err)
@@ -41,56 +40,58 @@ func (p *plugin) set(r request) rpc.Answer[orders] {
 	if err := audit.CheckPatterns(p.workspaceOf(r.Dir), contract); err != nil {
 		return fail(err)
 	}
-	old := p.branch.Goal
-	if !old.Unfinished() {
-		return p.beginGoal(r, contract, warning)
-	}
-	if !r.CanAsk {
-		return fail(errNobodyToAsk)
-	}
-	question := dialog{Title: "Replace the unfinished goal?", Text: view.Replacement(old, contract)}
-	return rpc.Then(p.ask(question), func(yes bool, err error) rpc.Answer[orders] {
-		switch {
-		case err != nil:
+	if p.branch.Goal.Unfinished() {
+		if err := p.confirmReplacing(r, contract); err != nil {
 			return fail(err)
-		case !yes:
-			return fail(goal.Refusal("The unfinished goal was kept."))
-		case p.loop != nil:
-			return fail(errBusy)
 		}
-		return p.beginGoal(r, contract, warning)
-	})
+	}
+	return p.beginGoal(r, contract, warning)
+}
+
+// confirmReplacing refuses a new goal unless the user agrees to give up the unfinished one.
+func (p *plugin) confirmReplacing(r request, contract goal.Contract) error {
+	if !r.CanAsk {
+		return errNobodyToAsk
+	}
+	yes, err := p.ask(dialog{Title: "Replace the unfinished goal?", Text: view.Replacement(p.branch.Goal, contract)})
+	switch {
+	case err != nil:
+		return err
+	case !yes:
+		return goal.Refusal("The unfinished goal was kept.")
+	case p.loop != nil:
+		return errBusy
+	}
+	return nil
 }
 
 // ask puts a yes-or-no question to the user.
-func (p *plugin) ask(question dialog) rpc.Answer[bool] {
+func (p *plugin) ask(question dialog) (bool, error) {
 	return whileUnchanged(p, func(ctx context.Context) (bool, error) { return p.host.confirm(ctx, question) })
 }
 
 // beginGoal takes the baseline and launches a new goal's first run.
-func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) rpc.Answer[orders] {
+func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (orders, error) {
 	files := p.workspaceOf(r.Dir)
 	if r.ShellReplaced {
 		warning += "Another extension has replaced bash. Checks go through it, but files on another machine are not seen by the audit.\n"
 	}
 	j := &job{shown: view.Live{Doing: "taking the baseline"}}
 	mayAddSuite := len(contract.Suite) == 0 && !contract.AuditOnly && !r.NoBash
-	prepared := runJob(p, j, func(ctx context.Context) (newGoal, error) {
+	next, err := runJob(p, j, func(ctx context.Context) (newGoal, error) {
 		return prepareGoal(ctx, files, goal.Set{Contract: contract, Dir: r.Dir}, mayAddSuite)
 	})
-	return rpc.Then(prepared, func(next newGoal, err error) rpc.Answer[orders] {
-		if err != nil {
-			return fail(err)
-		}
-		g, err := goal.Apply(nil, next.event, p.now())
-		if err != nil {
-			return fail(err)
-		}
-		o := p.launch(next.event, contract.Objective, view.Opening(g))
-		o.Launch.Images = next.images
-		o.Warning = warning + next.warning + p.cannotSee(contract, next.images)
-		return order(o)
-	})
+	if err != nil {
+		return fail(err)
+	}
+	g, err := goal.Apply(nil, next.event, p.now())
+	if err != nil {
+		return fail(err)
+	}
+	o := p.launch(next.event, contract.Objective, view.Opening(g))
+	o.Launch.Images = next.images
+	o.Warning = warning + next.warning + p.cannotSee(contract, next.images)
+	return o, nil
 }
 
 // cannotSee warns of each model that will not be shown the images which the objective names.

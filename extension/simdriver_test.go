@@ -4,15 +4,20 @@ package extension
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
 	"pi-goal/goal"
+	"pi-goal/internal/coroutine"
 )
 
 func (s *simulation) startPlugin() {
-	s.spawned, s.posted = nil, nil
-	s.plugin = newPlugin(s.t.Context(), &s.simHost, world{
+	s.endPlugin()
+	ctx, cancel := context.WithCancel(s.t.Context())
+	s.cancelPlugin = cancel
+	s.plugin = newPlugin(ctx, &s.simHost, world{
+		scheduler: new(coroutine.Scheduler),
 		now:       func() time.Time { return s.clock },
 		spawn:     func(work func()) { s.spawned = append(s.spawned, work) },
 		post:      func(f func()) { s.posted = append(s.posted, f) },
@@ -24,6 +29,21 @@ func (s *simulation) startPlugin() {
 		},
 	})
 	s.reopen()
+}
+
+// endPlugin lets the handlers of a plugin that has died run out, so that none is left suspended. Nothing of theirs reaches the session.
+func (s *simulation) endPlugin() {
+	if s.plugin == nil {
+		return
+	}
+	s.cancelPlugin()
+	for len(s.spawned)+len(s.posted) > 0 {
+		steps := slices.Concat(s.spawned, s.posted)
+		s.spawned, s.posted = nil, nil
+		for _, step := range steps {
+			step()
+		}
+	}
 }
 
 func (s *simulation) reopen() {
@@ -47,10 +67,13 @@ func (s *simulation) reopen() {
 func (s *simulation) send(method string, params any, then func(orders)) {
 	raw, err := json.Marshal(params)
 	s.must(err == nil, "%s: %v", method, err)
-	answered := false
-	s.plugin.handlers()[method](raw, func(result any, err error) {
-		s.must(err == nil && !answered, "%s: error %v, answered before: %t", method, err, answered)
-		answered = true
+	p := s.plugin
+	p.scheduler.Go(func() {
+		result, err := p.handlers()[method](raw)
+		if p.ctx.Err() != nil {
+			return
+		}
+		s.must(err == nil, "%s: %v", method, err)
 		o, _ := result.(orders)
 		then(o)
 	})

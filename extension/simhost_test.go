@@ -64,6 +64,9 @@ func (h *simHost) entries(context.Context, int) (entryPage, error) {
 }
 
 func (h *simHost) append(ctx context.Context, branch int, data session.Data) (session.Stamp, error) {
+	if ctx.Err() != nil {
+		return session.Stamp{}, ctx.Err()
+	}
 	if page, _ := h.entries(ctx, 0); branch != h.branch || data.Seq != len(page.Entries)+1 {
 		panic(fmt.Sprintf("entry %d is meant for another branch or place", data.Seq))
 	}

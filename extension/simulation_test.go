@@ -30,10 +30,11 @@ func TestSimulation(t *testing.T) {
 
 type simulation struct {
 	simHost
-	t      *testing.T
-	seed   uint64
-	story  []string
-	plugin *plugin
+	t            *testing.T
+	seed         uint64
+	story        []string
+	plugin       *plugin
+	cancelPlugin func()
 
 	spawned, posted  []func() // the plugin's pending work
 	next             func()   // the run's next step, unless it waits for the plugin

@@ -1,10 +1,11 @@
 package extension
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/internal/text"
 	"pi-goal/tools"
 	"pi-goal/view"
@@ -14,76 +15,81 @@ import (
 const maxRefusal = 7900
 
 // callTool serves the worker's tool. Whatever goes wrong is a result for the model to read.
-func (p *plugin) callTool(params toolParams) rpc.Answer[toolResult] {
-	request, err := tools.Parse(params.Arguments)
+func (p *plugin) callTool(params toolParams) (toolResult, error) {
+	result, err := p.runTool(params)
 	if err != nil {
-		return refuseTool(err)
+		return toolResult{Text: text.Head(text.Plain(err.Error()), maxRefusal), IsError: true}, nil
 	}
-	if err := p.damage(); err != nil {
-		return refuseTool(err)
+	return result, nil
+}
+
+func (p *plugin) runTool(params toolParams) (toolResult, error) {
+	request, err := tools.Parse(params.Arguments)
+	if err := cmp.Or(err, p.damage()); err != nil {
+		return toolResult{}, err
 	}
+	var event goal.Event
 	switch request := request.(type) {
 	case tools.Status:
 		status, err := view.WorkerStatus(p.branch.Goal, request.ID)
-		if err != nil {
-			return refuseTool(err)
-		}
-		return rpc.Now(toolResult{Text: status}, nil)
+		return toolResult{Text: status}, err
 	case tools.Start:
-		return p.testBefore(params.facts, request.Commands)
+		event, err = p.testBefore(params.facts, request.Commands)
 	case tools.Change:
-		return tellWorker(p, rpc.Now(p.decide(request.Command)))
+		event, err = p.decide(request.Command)
 	case tools.Done:
-		return p.verifyTask(params.facts, request)
+		event, err = p.verifyTask(params.facts, request)
 	case tools.Audit:
-		return p.auditForWorker(params.facts, request.Offer)
+		event, err = p.auditForWorker(params.facts, request.Offer)
+	default:
+		err = fmt.Errorf("internal error: no handler for %T", request)
 	}
-	return refuseTool(fmt.Errorf("internal error: no handler for %T", request))
-}
-
-func refuseTool(err error) rpc.Answer[toolResult] {
-	return rpc.Now(toolResult{Text: text.Head(text.Plain(err.Error()), maxRefusal), IsError: true}, nil)
-}
-
-// tellWorker puts an event into words for the worker, once it has been recorded.
-func tellWorker[E goal.Event](p *plugin, recorded rpc.Answer[E]) rpc.Answer[toolResult] {
-	return rpc.Then(recorded, func(event E, err error) rpc.Answer[toolResult] {
-		if err != nil {
-			return refuseTool(err)
-		}
-		reply, ok := view.Reply(p.branch.Goal, event)
-		return rpc.Now(toolResult{Text: reply, IsError: !ok}, nil)
-	})
-}
-
-func (p *plugin) verifyTask(f facts, request tools.Done) rpc.Answer[toolResult] {
-	task, err := p.branch.Goal.Workable(request.ID)
 	if err != nil {
-		return refuseTool(err)
+		return toolResult{}, err
 	}
-	if err := goal.CheckNote(request.Note); err != nil {
-		return refuseTool(err)
-	}
-	if err := p.wrongWorkspace(); err != nil {
-		return refuseTool(err)
-	}
-	return tellWorker(p, p.runVerify(f, task, request.Note))
+	reply, ok := view.Reply(p.branch.Goal, event)
+	return toolResult{Text: reply, IsError: !ok}, nil
 }
 
-func (p *plugin) auditForWorker(f facts, offer goal.Offered) rpc.Answer[toolResult] {
-	if err := goal.Check(p.branch.Goal, offer); err != nil {
-		return refuseTool(err)
+// testBefore serves start. It runs the suites as the job, and records what they show.
+func (p *plugin) testBefore(f facts, commands []string) (goal.Event, error) {
+	if err := cmp.Or(p.branch.Goal.MayTestBefore(commands), p.wrongWorkspace()); err != nil {
+		return nil, err
 	}
-	if err := p.wrongWorkspace(); err != nil {
-		return refuseTool(err)
+	auditor, j := p.newAuditor(f, byToolCall)
+	event, err := runJob(p, j, func(ctx context.Context) (goal.TestedBefore, error) { return auditor.TestBefore(ctx, commands) })
+	if err != nil {
+		return nil, err
+	}
+	return event, p.record(event)
+}
+
+// verifyTask serves done. It verifies the task as the job, and records the result.
+func (p *plugin) verifyTask(f facts, request tools.Done) (goal.Event, error) {
+	task, err := p.branch.Goal.Workable(request.ID)
+	if err := cmp.Or(err, goal.CheckNote(request.Note), p.wrongWorkspace()); err != nil {
+		return nil, err
+	}
+	auditor, j := p.newAuditor(f, byToolCall)
+	event, err := runJob(p, j, func(ctx context.Context) (goal.Verified, error) { return auditor.Verify(ctx, task, request.Note) })
+	if err != nil {
+		return nil, err
+	}
+	return event, p.record(event)
+}
+
+// auditForWorker serves audit.
+func (p *plugin) auditForWorker(f facts, offer goal.Offered) (goal.Event, error) {
+	if err := cmp.Or(goal.Check(p.branch.Goal, offer), p.wrongWorkspace()); err != nil {
+		return nil, err
 	}
 	if offer != (goal.Offered{}) {
 		if err := p.record(offer); err != nil {
-			return refuseTool(err)
+			return nil, err
 		}
 	}
 	if p.branch.Goal.Exhausted(p.now()) != "" {
-		return refuseTool(goal.Refusal("The budget is spent, so there is no audit and the goal is not complete."))
+		return nil, goal.Refusal("The budget is spent, so there is no audit and the goal is not complete.")
 	}
-	return tellWorker(p, p.runAudit(f, byToolCall))
+	return p.runAudit(f, byToolCall)
 }

@@ -4,13 +4,12 @@ import (
 	"cmp"
 
 	"pi-goal/goal"
-	"pi-goal/internal/rpc"
 	"pi-goal/view"
 )
 
 // This file serves /goal audit.
 
-func (p *plugin) auditForUser(r request) rpc.Answer[orders] {
+func (p *plugin) auditForUser(r request) (orders, error) {
 	if p.branch.Goal.State == goal.Paused {
 		return fail(errPaused)
 	}
@@ -18,72 +17,67 @@ func (p *plugin) auditForUser(r request) rpc.Answer[orders] {
 	if err != nil {
 		return fail(err)
 	}
-	return rpc.Then(p.prepareEdit(r, contract, ""), func(edit amendment, err error) rpc.Answer[orders] {
-		switch {
-		case err != nil:
+	edit, err := p.prepareEdit(r, contract, "")
+	switch {
+	case err != nil:
+		return fail(err)
+	case p.loop != nil:
+		return fail(errBusy)
+	}
+	if p.branch.Goal.State == goal.Complete {
+		if err := p.reopenForAudit(edit); err != nil {
 			return fail(err)
-		case p.loop != nil:
-			return fail(errBusy)
-		case p.branch.Goal.State == goal.Complete:
-			return p.auditAgain(r, edit)
 		}
-		return p.auditNow(r, edit)
-	})
-}
-
-// auditNow audits an unfinished goal, under the contract that the request's flags have changed.
-func (p *plugin) auditNow(r request, edit amendment) rpc.Answer[orders] {
+	}
 	if !r.Bare() {
 		if err := p.record(edit.event); err != nil {
 			return fail(err)
 		}
 	}
+	return p.auditNow(r.facts)
+}
+
+// auditNow audits an unfinished goal, and asks for a run if that needs the worker's tool call.
+func (p *plugin) auditNow(f facts) (orders, error) {
 	if err := p.record(goal.Requested{}); err != nil {
 		return fail(err)
 	}
-	return rpc.Then(p.runAudit(r.facts, byUser), func(event goal.Audited, err error) rpc.Answer[orders] {
-		if err != nil {
-			return fail(err)
-		}
-		g := p.branch.Goal
-		if event.NeedsWorker && g.Exhausted(p.now()) == "" {
-			return order(p.launch(goal.Started{Cause: goal.ByAudit}, "", view.AuditRequest))
-		}
-		if g.IsActive() {
-			_, err = p.endRound(goal.FileState{})
-		}
-		return rpc.Now(orders{Outcome: p.outcome()}, err)
-	})
+	event, err := p.runAudit(f, byUser)
+	if err != nil {
+		return fail(err)
+	}
+	g := p.branch.Goal
+	if event.NeedsWorker && g.Exhausted(p.now()) == "" {
+		return p.launch(goal.Started{Cause: goal.ByAudit}, "", view.AuditRequest), nil
+	}
+	if g.IsActive() {
+		_, err = p.endRound(goal.FileState{})
+	}
+	return orders{Outcome: p.outcome()}, err
 }
 
-// auditAgain opens a complete goal again and audits it, if its files have changed or its proof has a gap.
-func (p *plugin) auditAgain(r request, edit amendment) rpc.Answer[orders] {
-	return rpc.Then(p.checkpoint(), func(files goal.FileState, err error) rpc.Answer[orders] {
-		g := p.branch.Goal
-		switch {
-		case err != nil:
-			return fail(err)
-		case p.loop != nil:
-			return fail(errBusy)
-		case g == nil || g.Unfinished():
-			return fail(errMovedOn)
-		}
-		hasChanged := g.StandingOn(files.Fingerprint) == goal.FilesChanged
-		switch {
-		case !hasChanged && len(g.Gaps()) == 0:
-			return fail(errStillDone)
-		case g.Exhausted(p.now()) != "":
-			return fail(errNoBudgetLeft)
-		}
-		reopened := goal.Outdated{ForGap: !hasChanged}
-		// Flags that will be refused must leave the goal verified.
-		open, err := goal.Apply(g.Clone(), reopened, p.now())
-		if err := cmp.Or(err, goal.Check(open, edit.event)); err != nil {
-			return fail(err)
-		}
-		if err := p.record(reopened); err != nil {
-			return fail(err)
-		}
-		return p.auditNow(r, edit)
-	})
+// reopenForAudit opens a complete goal again, if its files have changed or its proof has a gap.
+func (p *plugin) reopenForAudit(edit amendment) error {
+	files, err := p.checkpoint()
+	g := p.branch.Goal
+	hasChanged := g.StandingOn(files.Fingerprint) == goal.FilesChanged
+	switch {
+	case err != nil:
+		return err
+	case p.loop != nil:
+		return errBusy
+	case g == nil || g.Unfinished():
+		return errMovedOn
+	case !hasChanged && len(g.Gaps()) == 0:
+		return errStillDone
+	case g.Exhausted(p.now()) != "":
+		return errNoBudgetLeft
+	}
+	reopened := goal.Outdated{ForGap: !hasChanged}
+	// Flags that will be refused must leave the goal verified.
+	open, err := goal.Apply(g.Clone(), reopened, p.now())
+	if err := cmp.Or(err, goal.Check(open, edit.event)); err != nil {
+		return err
+	}
+	return p.record(reopened)
 }

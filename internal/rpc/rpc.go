@@ -2,7 +2,7 @@
 //
 // Handlers run one at a time, in the order that their requests came, on a loop
 // apart from the reader. So a handler may call the peer and needs no lock, and
-// it may answer later, once work that it started beside the loop is done.
+// it may wait through [Conn.Scheduler] for slow work, which lets the next handler run.
 package rpc
 
 import (
@@ -15,34 +15,33 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"pi-goal/internal/coroutine"
+
 	"github.com/sourcegraph/jsonrpc2"
 )
 
 // cancelMethod tells the peer that nobody waits for the call with the given ID.
 const cancelMethod = "$/cancel"
 
-// A Handler serves one method. Make one with [Deferred] or [Immediate].
-type Handler func(params json.RawMessage, reply func(result any, err error))
+// A Handler serves one method. Make one with [Method].
+type Handler func(params json.RawMessage) (result any, err error)
 
-// Deferred makes a Handler of a function whose answer may come after it has returned.
-func Deferred[P, R any](handle func(P) Answer[R]) Handler {
-	return func(raw json.RawMessage, reply func(any, error)) {
+// Method makes a Handler of a function.
+func Method[P, R any](handle func(P) (R, error)) Handler {
+	return func(raw json.RawMessage) (any, error) {
 		var params P
 		if err := json.Unmarshal(raw, &params); err != nil {
-			reply(nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: err.Error()})
-			return
+			return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: err.Error()}
 		}
-		handle(params).Deliver(func(result R, err error) { reply(result, err) })
+		return handle(params)
 	}
-}
-
-// Immediate makes a Handler of a function that returns its result.
-func Immediate[P, R any](handle func(P) (R, error)) Handler {
-	return Deferred(func(params P) Answer[R] { return Now(handle(params)) })
 }
 
 // A Conn is one connection and its loop.
 type Conn struct {
+	// Scheduler runs each handler as a coroutine. Only the loop may use it.
+	Scheduler coroutine.Scheduler
+
 	stream *lineStream
 	peer   *jsonrpc2.Conn
 	lastID atomic.Uint64
@@ -67,37 +66,39 @@ type dispatcher struct {
 }
 
 func (d dispatcher) Handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) {
-	params := d.conn.stream.params
-	d.conn.Post(func() { d.serve(request, params) })
+	d.conn.Post(func() {
+		d.conn.Scheduler.Go(func() { d.serve(request) })
+	})
 }
 
-func (d dispatcher) serve(request *jsonrpc2.Request, params json.RawMessage) {
-	answered := request.Notif
-	reply := func(result any, err error) {
-		if answered {
-			return
-		}
-		answered = true
-		// The library refuses to write once the input has ended, but the output may well be open.
-		response := &jsonrpc2.Response{ID: request.ID}
-		if err == nil {
-			err = response.SetResult(result)
-		}
-		if coded, ok := errors.AsType[*jsonrpc2.Error](err); ok {
-			response.Error = coded
-		} else if err != nil {
-			response.Error = &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: err.Error()}
-		}
-		_ = d.conn.stream.WriteObject(response) // With the peer gone there is nobody to tell.
-	}
-	handler, ok := d.handlers[request.Method]
-	if !ok {
-		reply(nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: fmt.Sprintf("there is no method %.100q", request.Method)})
+func (d dispatcher) serve(request *jsonrpc2.Request) {
+	result, err := coroutine.Guard(func() (any, error) { return d.call(request) })
+	if request.Notif {
 		return
 	}
-	if err := Guard(func() { handler(params, reply) }); err != nil {
-		reply(nil, err)
+	response := &jsonrpc2.Response{ID: request.ID}
+	if err == nil {
+		err = response.SetResult(result)
 	}
+	if coded, ok := errors.AsType[*jsonrpc2.Error](err); ok {
+		response.Error = coded
+	} else if err != nil {
+		response.Error = &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: err.Error()}
+	}
+	// The library refuses to write once the input has ended, but the output may well be open.
+	// If that is closed too, there is nobody to tell.
+	_ = d.conn.stream.WriteObject(response)
+}
+
+func (d dispatcher) call(request *jsonrpc2.Request) (any, error) {
+	handler, exists := d.handlers[request.Method]
+	if !exists {
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: fmt.Sprintf("there is no method %.100q", request.Method)}
+	}
+	if request.Params == nil {
+		return handler(json.RawMessage("null"))
+	}
+	return handler(*request.Params)
 }
 
 // Serve runs the loop until the input has ended and every request read has been handled.
@@ -136,18 +137,13 @@ func (c *Conn) Call(ctx context.Context, method string, params, result any) erro
 		return err
 	}
 	id := jsonrpc2.ID{Num: c.lastID.Add(1)}
-	c.stream.results.Store(id, "")
-	err := c.peer.Call(ctx, method, params, nil, jsonrpc2.PickID(id))
-	stored, _ := c.stream.results.LoadAndDelete(id)
+	err := c.peer.Call(ctx, method, params, result, jsonrpc2.PickID(id))
 	if ctx.Err() != nil {
 		c.Notify(cancelMethod, map[string]jsonrpc2.ID{"id": id})
 		return ctx.Err()
 	}
 	if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
 		return errors.New(refusal.Message)
-	}
-	if raw, _ := stored.(string); err == nil {
-		return json.Unmarshal([]byte(raw), result)
 	}
 	return err
 }

@@ -4,11 +4,13 @@ package rpc_test
 import (
 	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -24,9 +26,9 @@ func exchange(t *testing.T, input string) []string {
 	t.Helper()
 	var out strings.Builder
 	rpc.New(strings.NewReader(input+"\n"+stillThere), &out).Serve(t.Context(), map[string]rpc.Handler{
-		"echo":  rpc.Immediate(func(s string) (string, error) { return s, nil }),
-		"fail":  rpc.Immediate(func(any) (any, error) { return nil, errors.New("no luck") }),
-		"panic": rpc.Immediate(func(any) (any, error) { panic("boom") }),
+		"echo":  rpc.Method(func(s string) (string, error) { return s, nil }),
+		"fail":  rpc.Method(func(any) (any, error) { return nil, errors.New("no luck") }),
+		"panic": rpc.Method(func(any) (any, error) { panic("boom") }),
 	})
 	lines := strings.Split(strings.TrimSpace(out.String()), "\n")
 	require.JSONEq(t, `{"jsonrpc":"2.0","id":"last","result":"still there"}`, lines[len(lines)-1])
@@ -63,7 +65,7 @@ func TestAHandlerMayCallThePeer(t *testing.T) {
 	defer toConn.Close()
 	conn := rpc.New(in, out)
 	ctx, cancel := context.WithCancel(t.Context())
-	go conn.Serve(t.Context(), map[string]rpc.Handler{"ask": rpc.Immediate(func(any) (answer string, err error) {
+	go conn.Serve(t.Context(), map[string]rpc.Handler{"ask": rpc.Method(func(any) (answer string, err error) {
 		return answer, conn.Call(ctx, "question", nil, &answer)
 	})})
 	lines := bufio.NewScanner(fromConn)
@@ -98,4 +100,22 @@ func FuzzStream(f *testing.F) {
 			require.True(t, gjson.Valid(line), line)
 		}
 	})
+}
+
+// BenchmarkLargeMessage reports the time to take in a test run's output of 1 MB, as a multiple of decoding it once.
+func BenchmarkLargeMessage(b *testing.B) {
+	params, err := json.Marshal(strings.Repeat("ok 1 - a test passes\n", 50_000))
+	require.NoError(b, err)
+	line := fmt.Sprintf(`{"method":"take","params":%s}`, params)
+	handlers := map[string]rpc.Handler{"take": rpc.Method(func(string) (bool, error) { return true, nil })}
+	var ours, once time.Duration
+	for b.Loop() {
+		start := time.Now()
+		require.NoError(b, json.Unmarshal(params, new(string)))
+		middle := time.Now()
+		rpc.New(strings.NewReader(line), io.Discard).Serve(b.Context(), handlers)
+		ours += time.Since(middle)
+		once += middle.Sub(start)
+	}
+	b.ReportMetric(float64(ours)/float64(once), "×decoding")
 }

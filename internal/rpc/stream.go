@@ -20,12 +20,9 @@ const maxLine = 64 << 20
 var errTooLong = fmt.Errorf("the line is longer than the limit of %d MiB", maxLine>>20)
 
 // A lineStream frames one JSON object a line. The library closes the
-// connection on anything that it cannot decode, so bad lines stop here. It also
-// decodes each message four times, so params and results go around it.
+// connection on anything that it cannot decode, so bad lines stop here.
 type lineStream struct {
-	in      *bufio.Reader
-	params  json.RawMessage // of the request just read
-	results sync.Map        // from a waiting call's ID to its result, once that has come
+	in *bufio.Reader
 
 	mu  sync.Mutex
 	out io.Writer
@@ -58,7 +55,7 @@ func (s *lineStream) ReadObject(into any) error {
 		if err == nil && !json.Valid(line) {
 			err = fmt.Errorf("the line is not JSON that can be read: %w", json.Unmarshal(line, new(any)))
 		} else if err == nil {
-			id, err = s.decode(line, into)
+			id, err = decode(line, into)
 			if err == nil {
 				return nil
 			}
@@ -94,7 +91,7 @@ func (s *lineStream) readLine() ([]byte, error) {
 
 // decode hands the library a well-formed message, rebuilt from only the members
 // it should see. On failure it returns the ID to answer under.
-func (s *lineStream) decode(line []byte, into any) (json.RawMessage, error) {
+func decode(line []byte, into any) (json.RawMessage, error) {
 	var id, method, params, result, failure gjson.Result
 	gjson.ParseBytes(line).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
@@ -116,18 +113,17 @@ func (s *lineStream) decode(line []byte, into any) (json.RawMessage, error) {
 	var clean []byte
 	switch {
 	case method.Type == gjson.String && (identified || !id.Exists()):
-		s.params = json.RawMessage(cmp.Or(params.Raw, "null"))
-		clean = fmt.Appendf(nil, `{"method":%s}`, method.Raw)
+		clean = fmt.Appendf(nil, `{"method":%s,"params":%s`, method.Raw, cmp.Or(params.Raw, "null"))
 		if identified {
-			clean = fmt.Appendf(nil, `{"method":%s,"id":%s}`, method.Raw, id.Raw)
+			clean = fmt.Appendf(clean, `,"id":%s`, id.Raw)
 		}
+		clean = append(clean, '}')
 	case method.Exists() && identified:
 		return json.RawMessage(id.Raw), errors.New("method must be a string")
 	case method.Exists() || !identified:
 		return json.RawMessage("null"), errors.New("a message is one object with a method, or with the ID of a call; an ID is a string or a whole number")
 	case result.Exists() && failure.Type == gjson.Null:
-		s.results.CompareAndSwap(parsed, "", result.Raw)
-		clean = fmt.Appendf(nil, `{"id":%s,"result":null}`, id.Raw)
+		clean = fmt.Appendf(nil, `{"id":%s,"result":%s}`, id.Raw, result.Raw)
 	default:
 		// Even a malformed reply must end the call that waits for it.
 		message := failure.Get("message").String()

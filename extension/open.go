@@ -1,0 +1,88 @@
+package extension
+
+import (
+	"pi-goal/goal"
+	"pi-goal/session"
+)
+
+// This file takes up a branch of the session.
+
+// open replays a branch, and forgets everything about the last one.
+func (p *plugin) open(params openParams) (struct{}, error) {
+	defer p.redraw()
+	p.pending = nil
+	p.loop = nil
+	p.dropJob("the branch changed")
+	p.opened = params
+	p.branch = session.Branch{}
+	p.recap = recap{}
+	p.shown = nil
+	p.seen = nil
+	p.atLimit = false
+	p.warnedOfWake = 0
+	if err := p.replay(); err != nil {
+		p.branch.Sever()
+		return struct{}{}, err
+	}
+	p.disregardVolatileFiles()
+	p.atLimit = params.Restarted && p.branch.Goal.StoppedAtLimit()
+	if params.Unfinished && !params.Running && p.branch.Goal.PassedInRun() {
+		// Nobody saw the end of the run that passed, so nobody has compared the files since.
+		if _, err := p.confirmPass(); err != nil || p.loop != nil {
+			return struct{}{}, err
+		}
+		return struct{}{}, p.closeStaleRun()
+	}
+	err := p.recoverRun(params.Running)
+	p.watchFiles(params.Moved)
+	return struct{}{}, err
+}
+
+func (p *plugin) replay() error {
+	for from := 0; ; {
+		page, err := p.host.entries(p.ctx, from)
+		if err != nil {
+			return err
+		}
+		if from == 0 && page.Severed {
+			p.branch.Sever()
+		}
+		for _, entry := range page.Entries {
+			p.advance(entry.Meter)
+			p.branch.Replay(entry)
+		}
+		if !page.More || len(page.Entries) == 0 {
+			p.advance(page.Meter)
+			return nil
+		}
+		from += len(page.Entries)
+	}
+}
+
+// recoverRun closes the run that the branch shows as open, and takes up the host's if that is still going.
+func (p *plugin) recoverRun(hostIsRunning bool) error {
+	cause := goal.ByChat
+	if p.branch.Goal.Working() {
+		cause = goal.ByRecovery
+	}
+	if err := p.closeStaleRun(); err != nil {
+		return err
+	}
+	if !hostIsRunning {
+		return nil
+	}
+	p.loop = new(goal.Loop)
+	if !p.branch.Goal.IsActive() {
+		return nil
+	}
+	return p.record(goal.Started{Cause: cause})
+}
+
+// closeStaleRun closes a run that the branch shows as open. Only work on the goal is worth a card.
+func (p *plugin) closeStaleRun() error {
+	g := p.branch.Goal
+	if g == nil || g.Run == "" {
+		return nil
+	}
+	return p.recordAs(goal.CutOff{}, g.Working())
+}

@@ -1,0 +1,72 @@
+package extension
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"pi-goal/goal"
+	"pi-goal/session"
+	"pi-goal/view"
+)
+
+// This file is the only way in which the goal changes: the host stores an event, and then it is applied.
+
+// record has the host store an event, and only then applies it.
+func (p *plugin) record(event goal.Event) error { return p.recordAs(event, view.HasCard(event)) }
+
+func (p *plugin) recordAs(event goal.Event, withCard bool) error {
+	if err := goal.Check(p.branch.Goal, event); err != nil {
+		return err
+	}
+	return p.store(event, withCard)
+}
+
+// store has the host store an event that has been checked, and then applies it.
+func (p *plugin) store(event goal.Event, withCard bool) error {
+	data, err := session.Encode(p.branch.NextSeq(), event)
+	if err != nil {
+		return err
+	}
+	if withCard {
+		data.Card, err = p.cardOf(event)
+		if err != nil {
+			return err
+		}
+	}
+	stamp, err := p.host.append(p.ctx, p.opened.Branch, data)
+	if err != nil {
+		return fmt.Errorf("the session could not be written, so nothing changed: %w", err)
+	}
+	p.advance(stamp.Meter)
+	earlierGoal := p.branch.SetSeq
+	err = p.branch.Apply(data.Seq, event, stamp)
+	_, isStop := event.(goal.Stopped)
+	p.atLimit = (isStop || p.atLimit) && p.branch.Goal.StoppedAtLimit()
+	isNewGoal := p.branch.SetSeq != earlierGoal
+	if _, isEdit := event.(goal.Edited); isEdit || isNewGoal {
+		p.disregardVolatileFiles()
+	}
+	if isNewGoal || !p.branch.Goal.Unfinished() {
+		p.removeCopies()
+	}
+	p.redraw()
+	return err
+}
+
+// cardOf draws an event on a copy of the goal, because its card is stored before it is applied.
+func (p *plugin) cardOf(event goal.Event) (json.RawMessage, error) {
+	after, err := goal.Apply(p.branch.Goal.Clone(), event, p.now())
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(view.CardWith(after, event, p.seen))
+}
+
+// decide carries out a command.
+func (p *plugin) decide(command goal.Command) (goal.Event, error) {
+	event, err := goal.Decide(p.branch.Goal, command)
+	if err != nil {
+		return nil, err
+	}
+	return event, p.store(event, view.HasCard(event))
+}
