@@ -126,7 +126,7 @@ func (r *auditRun) compareAll(ctx context.Context, kind goal.TrialKind, commands
 
 func (r *auditRun) compareOne(ctx context.Context, kind goal.TrialKind, c testCommand) (goal.Comparison, error) {
 	_, isKnown := r.earlierTrial(kind, c.command)
-	if !isKnown && r.whyNoTrial(ctx, c.command) == noToolCall {
+	if !isKnown && !r.canRun(c.command) && r.whyNeverInCopy(ctx, c.command) == "" {
 		if !r.Goal.MayGoOnWithoutCall() {
 			return goal.Comparison{}, errNoCall
 		}

@@ -91,11 +91,17 @@ func (r *auditRun) makeTrial(ctx context.Context, kind goal.TrialKind, c command
 	return trial, nil
 }
 
-// noToolCall is the last of the reasons for which a trial is not made, and the only one that the worker can remove.
-const noToolCall = "the worker made no tool call"
-
 // whyNoTrial says why a command must not, or cannot, run in a copy, or is empty.
 func (r *auditRun) whyNoTrial(ctx context.Context, c command) string {
+	why := r.whyNeverInCopy(ctx, c)
+	if why == "" && !r.canRun(c) {
+		return "the worker made no tool call"
+	}
+	return why
+}
+
+// whyNeverInCopy gives the reasons that no tool call of the worker's would remove.
+func (r *auditRun) whyNeverInCopy(ctx context.Context, c command) string {
 	switch {
 	case r.Goal.NoTrials || r.Copier == nil:
 		return "trials are turned off"
@@ -112,9 +118,6 @@ func (r *auditRun) whyNoTrial(ctx context.Context, c command) string {
 	isWanted := r.Goal.KeepTests && c.author != goal.ByWorker
 	if reach.ReachesOut != "" && !isWanted {
 		return fmt.Sprintf("it names %s, and a copy isolates only files", reach.ReachesOut)
-	}
-	if !r.canRun(c) {
-		return noToolCall
 	}
 	return ""
 }

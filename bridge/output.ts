@@ -2,8 +2,9 @@
 
 import { writeSync } from "node:fs";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { manifest } from "./manifest.ts";
 import { drawPanel, wrapNotice } from "./render.ts";
-import { type Card, manifest, type Outcome, type Screen } from "./wire.ts";
+import type { Card, Outcome, Screen } from "./wire.ts";
 
 export interface Output {
 	show(screen: Screen): void;
@@ -73,8 +74,8 @@ function headless(printsText: boolean): Output {
 			if (!building) console.error(`pi-goal: ${text}`);
 			building = true;
 		},
-		card({ title, body, tone }) {
-			if (printsText && tone !== "success") console.error(body && tone === "accent" ? `${title}\n${body}` : title);
+		card({ title, body, print }) {
+			if (printsText && print !== "nothing") console.error(body && print === "whole" ? `${title}\n${body}` : title);
 		},
 		say(text) {
 			if (!printsText) console.error(text);

@@ -192,9 +192,9 @@ func (r *Ruling) Objections() []string {
 		case !isFinding:
 			objections = append(objections, point.doubt())
 		case point.Met == No:
-			objections = append(objections, found+"\n  That is not harmless: "+point.markedReason())
+			objections = append(objections, found+"\n  That is not harmless: "+point.MarkedReason())
 		default:
-			objections = append(objections, found+"\n  Whether that is harmless cannot be told: "+point.markedReason())
+			objections = append(objections, found+"\n  Whether that is harmless cannot be told: "+point.MarkedReason())
 		}
 	}
 	return objections
@@ -218,12 +218,13 @@ func (r *Ruling) Doubts() []string {
 
 func (p Point) doubt() string {
 	if p.Met == No {
-		return p.ID + ": " + p.markedReason()
+		return p.ID + ": " + p.MarkedReason()
 	}
-	return p.ID + " cannot be told: " + p.markedReason()
+	return p.ID + " cannot be told: " + p.MarkedReason()
 }
 
-func (p Point) markedReason() string {
+// MarkedReason is the reason, with a note if it was only traced.
+func (p Point) MarkedReason() string {
 	if p.Traced {
 		return p.Reason + " (traced through the code, and not run)"
 	}

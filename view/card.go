@@ -14,7 +14,14 @@ type Card struct {
 	Title string `json:"title"`
 	Body  string `json:"body,omitempty"`
 	More  string `json:"more,omitempty"` // shown when expanded
+	// Print says what a host without a terminal prints of the card. By default that is the title.
+	Print string `json:"print,omitempty"`
 }
+
+const (
+	printWhole   = "whole"
+	printNothing = "nothing" // because the run's outcome says the same
+)
 
 // HasCard reports whether an event is drawn in the transcript.
 func HasCard(event goal.Event) bool {
@@ -37,7 +44,7 @@ func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 		if event.Uncommitted > 0 {
 			body.field("Note", text.Count(event.Uncommitted, "file")+" had uncommitted changes, which count as the start; --since HEAD audits them too")
 		}
-		return Card{Tone: accent, Title: "● Goal set", Body: body.text()}
+		return Card{Tone: accent, Title: "● Goal set", Body: body.text(), Print: printWhole}
 	case goal.Edited:
 		body.field("Objective", text.Line(g.Objective, maxOneLine))
 		body.contract(g)
@@ -47,7 +54,7 @@ func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 		if event.AcceptRed {
 			body.field("Accepted", "these count as red before the goal: "+text.Line(text.List(g.AcceptedRed, "; ", fewItems), maxSentence))
 		}
-		return Card{Tone: accent, Title: "● Goal changed", Body: body.text()}
+		return Card{Tone: accent, Title: "● Goal changed", Body: body.text(), Print: printWhole}
 	case goal.Cleared:
 		return Card{Tone: muted, Title: "Goal cleared. Your files stay as they are. /tree can bring the goal back, with its checkpoints."}
 	case goal.Started:
@@ -104,6 +111,7 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 		body.progress(g, files)
 		body.field("Next", afterPass(g))
 		card.Tone = success
+		card.Print = printNothing
 		if len(a.Proof.Gaps) > 0 {
 			card.Tone = warning
 		}

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ func (p *page) progress(g *goal.Goal, files *Files) {
 
 // stop writes why the goal stopped, and how far the work has got.
 func (p *page) stop(g *goal.Goal, files *Files) {
-	questionIsWhy := g.Handover != "" && g.Handover == stopOf(g).Detail
+	questionIsWhy := g.Handover != "" && stopOf(g).Reason == goal.StopBlocked
 	if !questionIsWhy {
 		p.field("Why", whyStopped(g))
 	}
@@ -77,33 +76,65 @@ func (p *page) stop(g *goal.Goal, files *Files) {
 	p.progress(g, files)
 }
 
-// whyStopped is the stop's detail. It leaves the names of failing tests to the field that gives them with their messages.
+// whyStopped is the stop's detail, with a failed audit put into the user's words.
 func whyStopped(g *goal.Goal) string {
-	detail := stopOf(g).Detail
-	if !g.AuditApplies() {
-		return detail
+	stop := stopOf(g)
+	if !stoppedOnAudit(g) {
+		return stop.Detail
 	}
-	a := *g.Audit
-	if a.Ruling != nil {
-		return objectiveLabel.ReplaceAllString(detail, "The evaluator says: ")
+	var why page
+	if stop.Reason == goal.StopMaxRounds {
+		usedUp, _, _ := strings.Cut(stop.Detail, "\n")
+		why.line("%s", usedUp)
 	}
+	for _, reason := range unmetForUser(g, *g.Audit) {
+		why.line("%s", reason)
+	}
+	return text.Head(why.text(), replyUnmet)
+}
+
+// stoppedOnAudit reports whether what the last audit left unmet is why the goal has stopped.
+func stoppedOnAudit(g *goal.Goal) bool {
+	reason := stopOf(g).Reason
+	isForUnmet := reason == goal.StopUnmet || reason == goal.StopMaxRounds || reason == goal.StopInconclusive
+	return isForUnmet && g.AuditApplies() && !g.HasOpen()
+}
+
+// unmetForUser leaves the names of failing tests to the field that gives them with their messages.
+func unmetForUser(g *goal.Goal, a goal.Audited) []string {
+	if broken := brokenTests(g, a); broken != "" {
+		return []string{broken}
+	}
+	unmet := a.Unmet()
+	if a.Ruling == nil {
+		return unmet
+	}
+	doubts := slices.DeleteFunc(slices.Clone(a.Ruling.Points), func(p goal.Point) bool { return p.Met == goal.Yes })
+	for i, point := range doubts {
+		if point.ID == "R1" && point.Met == goal.No {
+			unmet[i] = "The evaluator says: " + point.MarkedReason()
+		}
+	}
+	return unmet
+}
+
+// brokenTests counts the broken tests in a sentence. It is empty unless they are all that is wrong, and each has a name.
+func brokenTests(g *goal.Goal, a goal.Audited) string {
 	runs := redRuns(g, a)
 	onlyTestsFailed := len(a.Faults) == 1 && len(g.ProofFaults(a.Proof)) == 1
 	if !onlyTestsFailed || len(runs) == 0 || !runs[0].hasMessages() {
-		return detail
+		return ""
 	}
 	tests := text.Count(len(runs[0].failures), "test")
 	switch {
 	case slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return r.NoOriginal != "" || r.Run.TimedOut }):
 	case slices.ContainsFunc(runs[0].failures, goal.TestFailure.IsCrash):
 	case hasRegression(a) && a.Proof.Arrived != nil:
-		return strings.Replace(detail, a.Faults[0], "Now failing: "+tests+" that worked before the goal.", 1)
+		return "Now failing: " + tests + " that worked before the goal."
 	case hasRegression(a):
-		return strings.Replace(detail, a.Faults[0], "Broke "+tests+" that worked before the goal.", 1)
+		return "Broke " + tests + " that worked before the goal."
 	case a.Proof.OriginalTests.IsRed():
-		return strings.Replace(detail, a.Faults[0], "Broke "+tests+" that worked before the goal, and changed the tests to match (--keep-tests).", 1)
+		return "Broke " + tests + " that worked before the goal, and changed the tests to match (--keep-tests)."
 	}
-	return detail
+	return ""
 }
-
-var objectiveLabel = regexp.MustCompile(`(?m)^R1: `)

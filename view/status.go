@@ -92,7 +92,7 @@ func Status(g *goal.Goal, live Live) string {
 	if notice != "" {
 		p.field("Note", notice)
 	}
-	isAuditsOwnReason := g.Audit != nil && stopOf(g).Detail == strings.Join(g.Audit.Unmet(), "\n")
+	isAuditsOwnReason := stoppedOnAudit(g) && stopOf(g).Reason != goal.StopMaxRounds
 	if state.stopped && !isAuditsOwnReason {
 		p.field("Stopped", stopOf(g).Detail)
 	}
