@@ -2,7 +2,8 @@
 // entries, and the usage between them.
 
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
-import { type Data, isOurs, type Meter, manifest, type Stamp } from "./wire.ts";
+import { isOurs, manifest } from "./manifest.ts";
+import type { Data, Meter, Stamp } from "./wire.ts";
 
 const pageSize = 1000;
 

@@ -2,7 +2,8 @@
 
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
-import { manifest, type Word } from "./wire.ts";
+import { manifest } from "./manifest.ts";
+import type { Word } from "./wire.ts";
 
 export function complete(typed: string, ctx: ExtensionContext | undefined): AutocompleteItem[] | null {
 	const [, before = "", last = ""] = /^(.*[\s=])?([^\s=]*)$/s.exec(typed) ?? [];

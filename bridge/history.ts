@@ -2,7 +2,8 @@
 
 import type { ImageContent } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { isOurs, manifest, textOf } from "./wire.ts";
+import { isOurs, manifest } from "./manifest.ts";
+import { textOf } from "./wire.ts";
 
 /** The type of the entry that stands just before a message which an extension sent as the user. */
 export const extensionMark = `${manifest.customType}-extension-message`;

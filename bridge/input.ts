@@ -2,7 +2,7 @@
 
 import type { ImageContent } from "@earendil-works/pi-ai";
 import { type ExtensionAPI, type ExtensionContext, type InputEvent, parseArgs } from "@earendil-works/pi-coding-agent";
-import { manifest, refuse } from "./pi-goal/index.ts";
+import { manifest } from "./manifest.ts";
 import type { Session } from "./session.ts";
 
 const typedName = `/${manifest.command.name}`;
@@ -13,6 +13,8 @@ interface Host {
 	ctx: ExtensionContext;
 	/** Returns the session, and starts it if need be. */
 	use(ctx: ExtensionContext): Promise<Session>;
+	/** Refuses a command without starting a session. */
+	refuse(ctx: ExtensionContext, reason: string): void;
 }
 
 interface Input {
@@ -67,7 +69,7 @@ async function sendAsChat({ pi, ctx }: Host, text: string): Promise<void> {
 }
 
 /** If another extension has the same command, Pi renames both and would send this prompt to the model. */
-function refuseIfRenamed({ pi, ctx }: Host, prompt: string): boolean {
+function refuseIfRenamed({ pi, ctx, refuse }: Host, prompt: string): boolean {
 	const renamed = pi.getCommands().filter(({ name }) => name.startsWith(`${manifest.command.name}:`));
 	if (renamed.length === 0) return false;
 	const ours = renamed.find(({ description }) => description === manifest.command.description)?.name;

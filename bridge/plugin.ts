@@ -2,7 +2,8 @@
 
 import { findBinary } from "./binary.ts";
 import { Connection, type Handlers } from "./connection.ts";
-import { type Hello, manifest, messageOf } from "./wire.ts";
+import { manifest } from "./manifest.ts";
+import { type Hello, messageOf } from "./wire.ts";
 
 const maxRestarts = 5;
 const healthyMs = 60_000;

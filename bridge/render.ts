@@ -4,7 +4,8 @@
 import { stripVTControlCharacters } from "node:util";
 import type { CustomEntry, EntryRenderOptions, Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
-import { type Data, manifest, type Screen, type Tone, textOf } from "./wire.ts";
+import { manifest } from "./manifest.ts";
+import { type Data, type Screen, type Tone, textOf } from "./wire.ts";
 
 const tones: unknown[] = ["muted", "accent", "success", "warning", "error"] satisfies Tone[];
 const collapsedLines = 2;

@@ -4,7 +4,8 @@
 import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
 import type { AgentEndEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { describeCall, hidesUsage } from "./calls.ts";
-import { type Call, type Launch, manifest, type Orders, textOf } from "./wire.ts";
+import { workerMessage } from "./messages.ts";
+import { type Call, type Launch, type Orders, textOf } from "./wire.ts";
 
 export interface Reporter {
 	/** Never fails: trouble comes back as orders. */
@@ -13,10 +14,6 @@ export interface Reporter {
 	userSpoke(): void;
 	/** Makes the goal tool active again, if another extension has taken it away. */
 	keepTool(): void;
-}
-
-export function workerMessage(content: string) {
-	return { customType: manifest.customType, content, display: false };
 }
 
 export class Run {

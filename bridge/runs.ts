@@ -3,8 +3,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BeforeAgentStartEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Attachment, isExpandable } from "./attachments.ts";
+import { workerMessage } from "./messages.ts";
 import { notifyAtEnd } from "./notify.ts";
-import { type Reporter, Run, workerMessage } from "./run.ts";
+import { type Reporter, Run } from "./run.ts";
 import type { Launch } from "./wire.ts";
 
 /** Pi says nothing when it drops a prompt, so a launch is given up after it has been idle this long. */

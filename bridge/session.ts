@@ -7,17 +7,17 @@ import { type Attachment, readImages, unexpandedCommand } from "./attachments.ts
 import { Branch } from "./branch.ts";
 import type { Handlers } from "./connection.ts";
 import { History } from "./history.ts";
+import { manifest } from "./manifest.ts";
+import { withRecap, workerMessage } from "./messages.ts";
 import { askModel, Conversation, listModels } from "./model.ts";
 import { notifyAtEnd } from "./notify.ts";
 import { type Output, outputFor } from "./output.ts";
 import { Plugin } from "./plugin.ts";
-import { withRecap } from "./recap.ts";
-import { workerMessage } from "./run.ts";
 import { Runs } from "./runs.ts";
 import { markExtensionMessages } from "./senders.ts";
 import { Shell } from "./shell.ts";
 import type { Command, Data, Dialog, Display, Launch, ModelRequest, Orders } from "./wire.ts";
-import { manifest, messageOf } from "./wire.ts";
+import { messageOf } from "./wire.ts";
 
 /** A healthy plugin answers a pause within milliseconds. */
 const stopPatienceMs = 1000;
@@ -256,7 +256,7 @@ export class Session {
 		if (this.#recapping) return;
 		this.#recapping = true;
 		const recap = () => this.#plugin.requestWithRetry<string>("run/recap", () => this.#withMeter({})).catch(() => "");
-		this.#unsubscribe.push(this.#pi.on("context", async (event) => withRecap(event, await recap())));
+		this.#unsubscribe.push(this.#pi.on("context", ({ messages }) => withRecap(messages, recap)));
 	}
 
 	#gaveUp(cause: string): void {

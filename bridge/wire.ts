@@ -1,7 +1,5 @@
 // The protocol's messages, as docs/protocol.md describes them.
 
-export { isOurs, manifest } from "./pi-goal/index.ts";
-
 export interface Word {
 	name: string;
 	value?: string;
@@ -26,6 +24,8 @@ export interface Card {
 	title: string;
 	body?: string;
 	more?: string;
+	/** What a run without a terminal prints. By default that is the title. */
+	print?: "whole" | "nothing";
 }
 
 /** The part of an entry's data that a host reads. */

@@ -1,15 +1,13 @@
 // What Pi loads, and lists under the name of this folder. Every module costs
 // start-up time, so this one registers from the manifest and loads the rest only when it is needed.
 
-import { readFileSync } from "node:fs";
-import type { CustomEntry, ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { VERSION } from "@earendil-works/pi-coding-agent";
+import { isOurs, manifest } from "../manifest.ts";
 import type { Session } from "../session.ts";
-import type { Data, Manifest } from "../wire.ts";
+import type { Data } from "../wire.ts";
 
 const oldestPi = "1.9.1";
-
-export const manifest: Manifest = JSON.parse(readFileSync(new URL("../../manifest.json", import.meta.url), "utf8"));
 
 /** Pi draws without waiting, so this module is loaded by the `require` that Pi's loader provides. */
 const render = (): typeof import("../render.ts") => require("../render.ts");
@@ -42,12 +40,12 @@ export default function register(pi: ExtensionAPI): void {
 
 	pi.registerCommand(manifest.command.name, {
 		description: manifest.command.description,
-		handler: async (text, ctx) => (await import("../input.ts")).onCommand({ pi, ctx, use }, text),
+		handler: async (text, ctx) => (await import("../input.ts")).onCommand({ pi, ctx, use, refuse }, text),
 		getArgumentCompletions: async (typed) => (await import("../complete.ts")).complete(typed, context),
 	});
 	pi.on("input", async (event, ctx) => {
 		const mayBeCommand = event.source !== "extension" && event.text.includes(`/${manifest.command.name}`);
-		const isHandled = mayBeCommand && (await (await import("../input.ts")).onInput({ pi, ctx, use }, event));
+		const isHandled = mayBeCommand && (await (await import("../input.ts")).onInput({ pi, ctx, use, refuse }, event));
 		return { action: isHandled ? "handled" : "continue" };
 	});
 
@@ -69,12 +67,8 @@ export default function register(pi: ExtensionAPI): void {
 	});
 }
 
-export function isOurs(entry: SessionEntry): entry is CustomEntry {
-	return entry.type === "custom" && entry.customType === manifest.customType;
-}
-
 /** Refuses a command before there is a session. Without a terminal, Pi then exits 1. */
-export function refuse(ctx: ExtensionContext, reason: string): void {
+function refuse(ctx: ExtensionContext, reason: string): void {
 	if (ctx.hasUI) {
 		ctx.ui.notify(reason, "error");
 		return;
