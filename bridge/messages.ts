@@ -1,5 +1,6 @@
 // Places the plugin's messages among those that the worker is sent.
 
+import type { AssistantMessage, Message, UserMessage } from "@earendil-works/pi-ai";
 import type { ContextEvent } from "@earendil-works/pi-coding-agent";
 import { manifest } from "./manifest.ts";
 
@@ -17,4 +18,68 @@ export async function withRecap(messages: AgentMessage[], recap: () => Promise<s
 	if (!text) return undefined;
 	const restated: AgentMessage = { role: "custom", ...workerMessage(text), timestamp: summary.timestamp };
 	return { messages: messages.toSpliced(at + 1, 0, restated) };
+}
+
+type Parts = Exclude<UserMessage["content"], string>;
+
+const userRoles: string[] = ["user", "custom", "bashExecution", "branchSummary", "compactionSummary"];
+
+const isOurs = (message: AgentMessage) => message.role === "custom" && message.customType === manifest.customType;
+
+/** Pi does not send on a reply that failed or is empty. */
+const isDropped = ({ stopReason, content }: AssistantMessage) =>
+	stopReason === "error" || stopReason === "aborted" || content.length === 0;
+
+/**
+ * Keeps two user messages from following one another, which some chat templates refuse.
+ * toModel is Pi's conversion of its own kinds of message.
+ *
+ * Neighbours are joined. Where a dropped reply stood between them, a few words take its place instead,
+ * because the first was sent then, and changing it would change the prompt's prefix.
+ */
+export function withoutTwoUserMessages(messages: AgentMessage[], toModel: (messages: AgentMessage[]) => Message[]) {
+	if (!messages.some(isOurs)) return { messages };
+	const replacements = new Map<AgentMessage, AgentMessage[]>();
+	const rows: AgentMessage[][] = [];
+	let row: AgentMessage[] | undefined;
+	let dropped: AssistantMessage | undefined;
+	for (const message of messages) {
+		if (message.role === "assistant" && isDropped(message)) {
+			dropped = message;
+		} else if (message.role === "assistant" || message.role === "toolResult") {
+			row = undefined;
+		} else if (userRoles.includes(message.role)) {
+			if (row && dropped) replacements.set(dropped, [inPlaceOf(dropped)]);
+			if (!row || dropped) {
+				row = [];
+				rows.push(row);
+			}
+			row.push(message);
+			dropped = undefined;
+		}
+	}
+	for (const neighbours of rows.filter((neighbours) => neighbours.length > 1)) {
+		for (const message of neighbours) {
+			replacements.set(message, message === neighbours[0] ? [joined(toModel(neighbours))] : []);
+		}
+	}
+	return { messages: messages.flatMap((message) => replacements.get(message) ?? [message]) };
+}
+
+function inPlaceOf(dropped: AssistantMessage): AssistantMessage {
+	const content = [{ type: "text" as const, text: "(This reply was interrupted.)" }];
+	return { ...dropped, content, stopReason: "stop", errorMessage: undefined, responseId: undefined };
+}
+
+function joined(messages: Message[]): UserMessage {
+	const content: Parts = [];
+	for (const message of messages.filter((message) => message.role === "user")) {
+		const parts: Parts =
+			typeof message.content === "string" ? [{ type: "text", text: message.content }] : message.content;
+		const [first, ...rest] = parts;
+		// Some providers join the parts of a message with nothing between them.
+		const needsGap = content.length > 0 && first?.type === "text";
+		content.push(...(needsGap ? [{ ...first, text: `\n\n${first.text}` }, ...rest] : parts));
+	}
+	return { role: "user", content, timestamp: messages[0]?.timestamp ?? 0 };
 }

@@ -1,14 +1,19 @@
 // Joins one Pi session to one plugin. Nothing that it starts outlives close.
 
 import { setImmediate as yieldToPi } from "node:timers/promises";
-import type { ExtensionAPI, ExtensionContext, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
+import {
+	convertToLlm,
+	type ExtensionAPI,
+	type ExtensionContext,
+	type ExtensionToolContext,
+} from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
 import { type Attachment, readImages, unexpandedCommand } from "./attachments.ts";
 import { Branch } from "./branch.ts";
 import type { Handlers } from "./connection.ts";
 import { History } from "./history.ts";
 import { manifest } from "./manifest.ts";
-import { withRecap, workerMessage } from "./messages.ts";
+import { withoutTwoUserMessages, withRecap, workerMessage } from "./messages.ts";
 import { askModel, Conversation, listModels } from "./model.ts";
 import { notifyAtEnd } from "./notify.ts";
 import { type Output, outputFor } from "./output.ts";
@@ -36,7 +41,6 @@ export class Session {
 	#hasGoal = false;
 	/** Whether the user has sent a prompt whose run has yet to begin. */
 	#userIsWaiting = false;
-	#recapping = false;
 	#closed = false;
 
 	constructor(pi: ExtensionAPI, ctx: ExtensionContext) {
@@ -68,7 +72,6 @@ export class Session {
 		this.#unsubscribe = [
 			pi.on("before_agent_start", async (event) => {
 				await this.#plugin.settled();
-				if (this.#branch.meter().compactions > 0) this.#keepRecapping();
 				this.#keepTool();
 				const byExtension = event.messageType !== "user" || !this.#userIsWaiting;
 				this.#userIsWaiting = false;
@@ -89,7 +92,9 @@ export class Session {
 			pi.on("agent_settled", () => {
 				if (this.#hasGoal && !this.#runs.current) this.#plugin.notify("files/look");
 			}),
-			pi.on("session_compact", () => this.#keepRecapping()),
+			// Pi reports no compaction that an extension has written as an entry, so every request is looked at.
+			pi.on("context", ({ messages }) => withRecap(messages, () => this.#recap())),
+			pi.on("context_with_system", ({ messages }) => withoutTwoUserMessages(messages, convertToLlm)),
 			...markExtensionMessages(pi, () => this.#runs.launching || !this.#hasGoal),
 		];
 	}
@@ -251,12 +256,8 @@ export class Session {
 		if (!active.includes(manifest.tool.name)) this.#pi.setActiveTools([...active, manifest.tool.name]);
 	}
 
-	/** A context hook costs a copy of every request, so there is none until it is needed. */
-	#keepRecapping(): void {
-		if (this.#recapping) return;
-		this.#recapping = true;
-		const recap = () => this.#plugin.requestWithRetry<string>("run/recap", () => this.#withMeter({})).catch(() => "");
-		this.#unsubscribe.push(this.#pi.on("context", ({ messages }) => withRecap(messages, recap)));
+	#recap(): Promise<string> {
+		return this.#plugin.requestWithRetry<string>("run/recap", () => this.#withMeter({})).catch(() => "");
 	}
 
 	#gaveUp(cause: string): void {

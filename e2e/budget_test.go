@@ -102,8 +102,7 @@ func TestTheRequestAfterACompactionHoldsTheGoal(t *testing.T) {
 		s.Helper()
 		assert.NotEmpty(s, s.entries(`type=="compaction"`))
 		users := s.requests(Worker)[request].Texts("user")
-		s.has(users[0], "Some work was done.")
-		s.has(users[1], objective, check, "leftover")
+		s.has(users[0], "Some work was done.", objective, check, "leftover")
 	}
 	for name, c := range map[string]struct {
 		replies  []Script

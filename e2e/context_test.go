@@ -40,7 +40,7 @@ func TestTheHistoryShowsAResultWholeAndTheNoteFirst(t *testing.T) {
 	s.has(s.dossier(), "left a note")
 	s.lacks(s.dossier(), "The sign was wrong.")
 	results := last(s.requests(Evaluator)).Texts("tool")
-	assert.Regexp(t, `^The worker's note.*\n\| The sign was wrong`, results[0])
+	assert.Regexp(t, `\nThe worker's note.*\n\| The sign was wrong`, results[0])
 	s.has(results[1], ticket)
 }
 
@@ -87,9 +87,7 @@ func TestASkillOrTemplateIsExpandedForBothModels(t *testing.T) {
 
 func TestWhatTheObjectiveNamesIsShownOrWarnedOf(t *testing.T) {
 	s := tell(t)
-	pixel, err := base64.StdEncoding.DecodeString("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==")
-	require.NoError(t, err)
-	s.files("mock.png", string(pixel), "plans/sum.log", "private")
+	s.files("mock.png", pixel(t), "plans/sum.log", "private")
 	auditor := s.provider("other", "openai-completions", 200_000)
 	s.worker(Do(fix))
 	told := s.send(checked + "--auditor " + auditor + " Look like @mock.png, as plans/sum.log says")
@@ -102,7 +100,8 @@ func TestTheEvaluatorIsToldWhatACommitMissed(t *testing.T) {
 	s := tell(t)
 	s.worker(Do(fix, Write("src/new.js", "1;\n")), Do(Bash("git commit -qam 'Fix sum'")))
 	s.send(checked + "Fix it and commit")
-	s.has(s.dossier(), "Fix sum", "Changed and not committed: none", "New and in no commit: src/new.js")
+	s.has(s.dossier(), "Fix sum", "New and in no commit: src/new.js")
+	s.lacks(s.dossier(), "Changed and not committed")
 }
 
 func TestReviewingABranch(t *testing.T) {
@@ -164,4 +163,22 @@ func TestAnotherExtensionsCommandIsNotExpandedInSilence(t *testing.T) {
 	s := tell(t)
 	s.extension("speaker")
 	s.has(s.send(checked+"/speak of sum"), "/speak is no skill or prompt template")
+}
+
+// pixel returns a PNG file.
+func pixel(t *testing.T) string {
+	t.Helper()
+	image, err := base64.StdEncoding.DecodeString("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==")
+	require.NoError(t, err)
+	return string(image)
+}
+
+func TestARemarkIsNotTakenForTheWorkersAnswer(t *testing.T) {
+	s := tell(t)
+	s.worker(Always(Reply{Text: "Let me look first.", Calls: []Call{Bash("ls")}}), Do(audit))
+	s.evaluator(Do(Use("history", Fields{})), Approve)
+	s.send("/goal What does sum do?")
+
+	s.lacks(s.dossier(), "[A1]")
+	s.lacks(last(s.requests(Evaluator)).Last(), "closing reply")
 }

@@ -236,7 +236,7 @@ func TestAnAuditInsideAToolCallLeavesEachCallNextToItsResult(t *testing.T) {
 	for _, message := range last(s.requests(Worker)).Messages() {
 		roles = append(roles, message.Get("role").Str)
 	}
-	assert.Equal(t, []string{"system", "user", "user", "assistant", "tool", "tool", "tool"}, roles)
+	assert.Equal(t, []string{"system", "user", "assistant", "tool", "tool", "tool"}, roles)
 }
 
 func TestWithoutAGoalNothingIsAdded(t *testing.T) {

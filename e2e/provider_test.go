@@ -139,3 +139,84 @@ func TestAShellInTheHomeFolder(t *testing.T) {
 	s.send(checked + "Fix it")
 	s.isComplete()
 }
+
+func TestTheEvaluatorsSessionIsFreedAsTheAuditEnds(t *testing.T) {
+	s := tell(t)
+	s.extension("socket")
+	auditor := s.provider("opencode-go", "openai-completions", 200_000)
+	s.worker(Do(fix))
+	s.evaluator(look, Approve)
+	told := s.send(checked + "--auditor " + auditor + " Fix it")
+
+	s.has(told, "freed "+s.requests(Evaluator)[0].Header.Get("X-Opencode-Session"))
+	assert.Equal(t, 1, strings.Count(told, "freed "))
+}
+
+func TestAfterProseTheCallIsRequiredWhereTheAPIAllows(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ api, thinking, path, want string }{
+		{"openai-completions", "low", "tool_choice", "required"},
+		{"openai-responses", "low", "tool_choice", "required"},
+		{"google-generative-ai", "low", "toolConfig.functionCallingConfig.mode", "ANY"},
+		{"anthropic-messages", "off", "tool_choice.type", "any"},
+		{"anthropic-messages", "low", "tool_choice.type", ""},
+	} {
+		t.Run(c.api+" "+c.thinking, func(t *testing.T) {
+			s := tell(t)
+			s.open("--model", s.provider("other", c.api, 32_000), "--thinking", c.thinking)
+			s.worker(Do(fix))
+			s.evaluator(Say("It looks right."), Approve)
+			s.send(checked + "Fix it")
+
+			s.isComplete()
+			s.asked(2, 2)
+			assert.Equal(t, c.want, gjson.Get(last(s.requests(Evaluator)).Body, c.path).Str)
+		})
+	}
+}
+
+func TestTheVerdictIsSampledByItsSchemaWhereAProviderCan(t *testing.T) {
+	s := tell(t)
+	model := Fields{"id": "strict", "contextWindow": 32_000, "compat": Fields{"supportsStrictMode": true}}
+	require.NoError(t, s.SetProviders(Fields{"other": Fields{"baseUrl": s.server.URL(), "api": "openai-responses", "apiKey": "none", "models": []Fields{model}}}))
+	s.open("--model", "other/strict")
+	s.worker(Do(fix))
+	// A strict schema makes the model send null for what it would leave out.
+	s.evaluator(Do(Use("read", Fields{"path": "src/sum.js", "line": nil, "last": nil, "offset": nil, "original": nil})), Approve)
+	s.send(checked + "Fix it")
+
+	s.isComplete()
+	request := last(s.requests(Evaluator))
+	assert.True(t, gjson.Get(request.Body, `tools.#(name=="verdict").strict`).Bool())
+	s.has(request.Body, "| 1: exports.sum")
+}
+
+func TestNoRequestHasTwoUserMessagesInARow(t *testing.T) {
+	s := tell(t)
+	s.extension("reset")
+	s.worker(Fail(401, "bad key"))
+	s.send(automatic + "Make sum add")
+	s.send("/goal pause")
+	s.worker(Say("Not yet."), Do(fix))
+	s.send("/goal resume")
+
+	s.isComplete()
+	for _, request := range s.requests(Worker) {
+		assert.NotContains(t, gjson.Get(request.Body, "messages.#.role").Raw, `"user","user"`)
+		s.has(request.Texts("user")[0], "Make sum add")
+	}
+	s.has(s.requests(Worker)[0].Last(), "Make sum add\n\nThe message above")
+	s.has(s.requests(Worker)[2].Last(), "Nothing is remembered.", "The user has set this goal", "round 2")
+}
+
+func TestBlockedImagesDoNotReachTheEvaluator(t *testing.T) {
+	s := tell(t)
+	s.settings(Fields{"images": Fields{"blockImages": true}})
+	s.open("--model", s.provider("other", "openai-completions", 32_000))
+	s.files("mock.png", pixel(t))
+	s.worker(Do(fix))
+	s.has(s.send(checked+"Make it look like @mock.png"), "images.blockImages")
+
+	s.isComplete()
+	s.lacks(s.requests(Evaluator)[0].Body, "image_url")
+}

@@ -21,7 +21,7 @@ func TestObjectivesThatLookLikeSomethingElse(t *testing.T) {
 	} {
 		s.send(typed)
 		assert.Equal(t, objective, s.get("objective"))
-		assert.Contains(t, last(s.requests(Worker)).Texts("user"), objective)
+		assert.True(t, strings.HasPrefix(last(s.requests(Worker)).Last(), objective+"\n\nThe message above"), objective)
 		s.isComplete()
 	}
 }

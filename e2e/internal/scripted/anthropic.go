@@ -21,6 +21,8 @@ func signature(before []gjson.Result) string {
 	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
+// refuseAsAnthropic is stricter than the API in one way: it refuses a turn that has lost
+// its thinking block, where the API would silently go on without thinking.
 func refuseAsAnthropic(r Request) string {
 	const leastBudget = 1024
 	body := gjson.Parse(r.Body)
@@ -29,6 +31,9 @@ func refuseAsAnthropic(r Request) string {
 	budgetFits := !budget.Exists() || (budget.Int() >= leastBudget && budget.Int() < maxTokens)
 	if maxTokens < 1 || !budgetFits {
 		return "max_tokens must be positive, and greater than a thinking budget of at least 1024"
+	}
+	if budget.Exists() && body.Get("tool_choice.type").Str == "any" {
+		return "thinking may not be enabled when tool_choice forces tool use"
 	}
 	for _, schema := range body.Get("tools.#.input_schema").Array() {
 		if schema.Get("type").Str != "object" || firstOf(schema, "oneOf", "allOf", "anyOf").Exists() {

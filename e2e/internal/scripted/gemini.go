@@ -1,19 +1,9 @@
 package scripted
 
-import (
-	"regexp"
-
-	"github.com/tidwall/gjson"
-)
-
 // This file speaks Google's Gemini API.
 
-var outsideOpenAPI = regexp.MustCompile(`"(additionalProperties|\$schema|\$ref|const)":`)
-
+// refuseAsGemini has no rule on schemas, because Pi sends them in the field that takes all of JSON Schema.
 func refuseAsGemini(r Request) string {
-	if outsideOpenAPI.MatchString(gjson.Get(r.Body, "tools.#.functionDeclarations.#.parameters").Raw) {
-		return "unknown name in function_declarations.parameters"
-	}
 	calls := 0
 	for _, content := range r.Messages() {
 		if len(content.Get("parts").Array()) == 0 {

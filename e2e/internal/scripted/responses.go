@@ -2,6 +2,7 @@ package scripted
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -16,8 +17,8 @@ func refuseAsResponses(r Request) string {
 		return "max_output_tokens is below the minimum of 16"
 	}
 	for _, schema := range body.Get("tools.#(strict==true)#.parameters").Array() {
-		if len(schema.Get("required").Array()) != len(schema.Get("properties").Map()) {
-			return "a strict schema must require every property"
+		if !isStrict(schema) {
+			return "a strict schema must require every property, and allow no other"
 		}
 	}
 	calls := stringsAt(body, `input.#(type=="function_call")#.call_id`)
@@ -38,6 +39,18 @@ func refuseAsResponses(r Request) string {
 		}
 	}
 	return ""
+}
+
+func isStrict(schema gjson.Result) bool {
+	if items := schema.Get("items"); items.Exists() {
+		return isStrict(items)
+	}
+	if schema.Get("type").Str != "object" {
+		return true
+	}
+	properties := slices.Collect(maps.Values(schema.Get("properties").Map()))
+	isClosed := schema.Get("additionalProperties").Type == gjson.False && len(schema.Get("required").Array()) == len(properties)
+	return isClosed && !slices.ContainsFunc(properties, func(property gjson.Result) bool { return !isStrict(property) })
 }
 
 func streamAsResponses(r Request, reply Reply) []Fields {
