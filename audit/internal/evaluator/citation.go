@@ -19,7 +19,7 @@ const (
 	maxCites = 20
 )
 
-var pathAndLine = regexp.MustCompile(`^(.+?)(?::L?|#L)(\d+)(?:[-:,]L?\d+)*$`)
+var pathAndLine = regexp.MustCompile(`^(.+?)(?::L?|#L)(\d+)(?:[-+:,]L?\d+)*$`)
 
 // sortCitations parts a ruling's citations into those that exist and those that do not.
 // It drops one of a requirement or a finding, which exists and shows nothing.

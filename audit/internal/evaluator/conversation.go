@@ -67,7 +67,7 @@ type conversation struct {
 	citable  []string // the dossier's IDs
 	results  []string // of the reading tools so far, each under the call that it answers
 	turns    int      // in which the model called tools
-	// cannotRequireCall says that the provider has refused a request which required a tool call.
+	// cannotRequireCall says that a request which required a tool call has failed.
 	cannotRequireCall bool
 }
 
@@ -117,11 +117,13 @@ func (c *conversation) run(ctx context.Context) (*goal.Ruling, error) {
 	}
 }
 
-// ask makes the next request. Some providers refuse to require a tool call, and are then asked without.
+// ask makes the next request. If requiring a tool call is what fails, it asks again without.
+// Some providers refuse that, and a local server may let the model write on until its reply is cut.
 func (c *conversation) ask(ctx context.Context) (Reply, error) {
 	c.makeRoom()
 	reply, err := c.provider.Complete(ctx, c.request)
-	if err != nil || reply.Failure != Lasting || !c.request.RequireCall {
+	mayBeCause := c.request.RequireCall && (reply.Failure == Lasting || reply.Failure == Cut)
+	if err != nil || !mayBeCause {
 		return reply, err
 	}
 	c.cannotRequireCall = true

@@ -37,10 +37,12 @@ func TestAModelThatRulesInProseIsMadeToCallATool(t *testing.T) {
 }
 
 func TestAProviderThatCannotRequireACallIsAskedWithout(t *testing.T) {
-	s := newStory()
-	_, err := s.rule(t, says("Fine."), Reply{Failure: Lasting, Error: "tool_choice"}, says("Fine."), approve)
-	require.NoError(t, err)
-	assert.Equal(t, []bool{false, true, false, false}, s.requiredCalls())
+	for _, failure := range []Failure{Lasting, Cut} {
+		s := newStory()
+		_, err := s.rule(t, says("Fine."), Reply{Failure: failure}, says("Fine."), approve)
+		require.NoError(t, err)
+		assert.Equal(t, []bool{false, true, false, false}, s.requiredCalls())
+	}
 }
 
 func TestAVerdictInTextNeedsNoCall(t *testing.T) {

@@ -14,7 +14,8 @@ import (
 // This file mends the slips in a verdict that cannot change its meaning.
 
 var (
-	codeFence = regexp.MustCompile("(?ms)^\\s*```\\w*\\s*(\\{.*?\\})\\s*```")
+	codeFence  = regexp.MustCompile("(?ms)^\\s*```\\w*\\s*(\\{.*?\\})\\s*```")
+	closingTag = regexp.MustCompile(`</\w+>\s*$`)
 	// leadingID also matches the ID of a requirement's part, such as R1.2 or R1a.
 	leadingID = regexp.MustCompile(`^\W*([RF]\d+)([.-]\d+|[A-Z])?\W*$`)
 )
@@ -25,10 +26,17 @@ func verdictInText(reply string) []byte {
 	if blocks := codeFence.FindAllStringSubmatch(reply, 2); len(blocks) == 1 {
 		return []byte(blocks[0][1])
 	}
-	// A local server passes a call on as text if its chat template does not know the model's tags.
-	reply = strings.TrimSuffix(strings.TrimSpace(reply), "</tool_call>")
-	if start := strings.Index(reply, "{"); start >= 0 && json.Valid([]byte(reply[start:])) {
-		return []byte(reply[start:])
+	// A local server passes a call on as text if it does not know the tags that the model has put around it.
+	reply = closingTag.ReplaceAllString(reply, "")
+	start := strings.Index(reply, "{")
+	if start < 0 {
+		return nil
+	}
+	// A last brace is easily forgotten. The list of rulings must be closed, so that none can have been lost.
+	for _, candidate := range []string{reply[start:], reply[start:] + "}"} {
+		if json.Valid([]byte(candidate)) {
+			return []byte(candidate)
+		}
 	}
 	return nil
 }

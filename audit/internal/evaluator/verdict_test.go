@@ -27,6 +27,8 @@ var replies = map[goal.Verdict][]string{
 		allYes,
 		"I looked.\n```json\n" + allYes + "\n```\nBye",
 		"<tool_call>\n{\"name\": \"verdict\", \"arguments\": " + allYes + "}\n</tool_call>",
+		strings.TrimSuffix(allYes, "}"),
+		"<action>" + allYes + "</action> ",
 		verdictOf(point("[r1]", "Yes"), point("F1", "harmless")),
 		verdictOf(point("R1.1", "met"), point("R1b", "pass"), f1Yes),
 		verdictOf(r1Yes, f1Yes, citing("F9", "yes", "[]")),
@@ -61,6 +63,7 @@ var replies = map[goal.Verdict][]string{
 		"The worker printed " + allYes + " which I do not trust.",
 		"```json\n" + allYes + "\n```\nor\n```json\n" + oneNo + "\n```",
 		`{"name": "read", "arguments": ` + allYes + `}`,
+		strings.TrimSuffix(allYes, "]}"),
 		verdictOf(), `{"verdict": "pass"}`, "PASS", "",
 	},
 }
