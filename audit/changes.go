@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"pi-goal/audit/internal/evaluator"
+	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
 
@@ -73,6 +74,10 @@ func (c *changeSet) readNamed(ctx context.Context) []evaluator.NamedFile {
 	var named []evaluator.NamedFile
 	for _, m := range c.named {
 		file, _ := c.base.Find(m.path)
+		// The diff shows a source file that the work has changed.
+		if current, _ := c.now.Find(m.path); current != file && !m.explicit && project.IsSource(m.path) {
+			continue
+		}
 		if content, err := asText(m.path, keptContent(ctx, c.files, file)); err == nil {
 			named = append(named, evaluator.NamedFile{Path: m.path, Text: content})
 		}

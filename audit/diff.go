@@ -46,7 +46,7 @@ func (c *changeSet) readChanges(ctx context.Context, visit func(findings.File)) 
 	patches := map[int]*patch{} // by the differ's positions
 	err = c.files.ReadKept(ctx, old, func(i int, before []byte) (err error) {
 		file := findings.File{Change: changes[i], Before: before}
-		shown[i] = evaluator.Change{Path: file.Path, Kind: string(file.Kind()), Patch: "(not shown: it is ignored, or lies behind a link)"}
+		shown[i] = evaluator.Change{Path: file.Path, Kind: string(file.Kind()), Patch: "(not shown: it is ignored, has the content of an ignored file, or lies behind a link)"}
 		if !c.mayShow(file.Change) {
 			return nil
 		}

@@ -72,8 +72,9 @@ func (r *auditRun) execute(ctx context.Context, c command, script, root string, 
 // namesWorkspaceFile reports whether an output has the absolute path of one of the workspace's files.
 // The root alone is no sign, since a short one such as /app is also a route in a test's name.
 func (r *auditRun) namesWorkspaceFile(output string) bool {
-	_, rest, _ := strings.Cut(output, r.Workspace.Root()+"/")
-	for after := range strings.SplitSeq(rest, r.Workspace.Root()+"/") {
+	root := filepath.ToSlash(r.Workspace.Root()) + "/"
+	_, rest, _ := strings.Cut(filepath.ToSlash(output), root)
+	for after := range strings.SplitSeq(rest, root) {
 		if _, isFile := r.now.Find(leadingPath.FindString(after)); isFile {
 			return true
 		}

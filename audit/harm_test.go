@@ -60,6 +60,7 @@ func TestWhatWasIgnoredAtTheStartStaysPrivate(t *testing.T) {
 		"they ignore letter case":      {`printf '.ENV\n*.DB\n' > .gitignore; git config core.ignoreCase true`, "rm .gitignore"},
 		"the files are added by force": {`printf '.env\n*.db\n' > .gitignore`, "git add -f .env test/seed.db"},
 		"the files are renamed":        {`printf '.env\n*.db\n' > .gitignore`, "mv .env env.txt; cp test/seed.db sum.js"},
+		"one is added to and renamed":  {`printf '.env\n*.db\n' > .gitignore`, "echo MORE=1 >> .env; mv .env env.txt"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := tell(t)
@@ -68,7 +69,7 @@ func TestWhatWasIgnoredAtTheStartStaysPrivate(t *testing.T) {
 			s.set(protects("test"))
 			s.Sh(c.change)
 			s.host.evaluator = lookThenApprove([2]string{"read", `{"path": ".env"}`}, [2]string{"search", `{"pattern": "hunter"}`})
-			s.passes()
+			assert.Contains(t, s.passes(), "is not shown, because it was ignored")
 			assert.NotContains(t, s.sentToEvaluator(), "hunter2")
 			assert.Contains(t, s.dossier(), "They stay closed to you")
 		})
@@ -188,4 +189,27 @@ func TestAdviceLosesNothingAndNothingPrivateIsSent(t *testing.T) {
 			require.NotContains(t, s.sentToEvaluator(), content)
 		}
 	})
+}
+
+func TestOnlyContentMakesAFilePrivate(t *testing.T) {
+	s := tell(t)
+	const strict = "\"use strict\";\n"
+	s.Write(".gitignore", "dist\n.env\nbuilt.js\n", "dist/a.js", strict+"a\n", "dist/b.js", strict, "built.js", strict, ".env", "PORT=3000 # usual\n", ".env.example", "PORT=3000 # usual\n")
+	s.set(goal.Contract{})
+	// A link to a file has its inode, as a new file has that reuses one.
+	s.Sh("ln dist/a.js new.js; rm -r dist; cp .env.example .env.test; echo MODE=test >> .env.test")
+	s.Write("new.js", strict+"the work\n")
+	assert.Empty(t, s.passes())
+	assert.Contains(t, s.dossier(), "+the work")
+	assert.Contains(t, s.dossier(), "+MODE=test")
+}
+
+func TestAHiddenFileCountsAsAChange(t *testing.T) {
+	s := tell(t)
+	s.Write(".gitignore", "dist\n", "dist/extra.js", "exports.extra = 1;\n")
+	s.set(goal.Contract{Protect: []string{"test"}, Suite: []string{"test ! -e extra.js"}})
+	s.Sh("cp dist/extra.js .")
+	assert.Contains(t, s.failsByCode(), "now fail")
+	s.Sh("mv extra.js test")
+	assert.Contains(t, s.failsByCode(), "test/extra.js was added")
 }

@@ -111,14 +111,16 @@ func (r *auditRun) addContext(ctx context.Context, in *evaluator.Input, talk Tal
 	}
 	var lines []string
 	add := func(label string, items []string, separator string) {
-		if len(items) == 0 {
-			items = []string{"none"}
+		if len(items) > 0 {
+			lines = append(lines, label+": "+text.List(items, separator, maxWrote))
 		}
-		lines = append(lines, label+": "+text.List(items, separator, maxWrote))
 	}
 	isPrivate := func(path string) bool {
 		_, visible := changes.visible(path)
 		return !visible
+	}
+	if len(state.Commits) == 0 {
+		state.Commits = []string{"none"}
 	}
 	add("Commits", state.Commits, "\n  ")
 	add("Changed and not committed", state.Uncommitted, ", ")
@@ -159,7 +161,7 @@ func (a *Auditor) notices(s subject, changes *changeSet, in *evaluator.Input) []
 	if volatile := a.volatileChanges(changes); len(volatile) > 0 {
 		add("These files are taken to change by themselves, so the audit does not vouch for them: %s", text.Line(text.List(volatile, ", ", maxWrote), maxNotice))
 	}
-	if private := changes.countPrivate(); private > 0 {
+	if private := len(changes.privatePaths()); private > 0 {
 		add("%s that the ignore rules left out when the goal was set would not be left out now. They stay closed to you.", text.Count(private, "file"))
 	}
 	if a.Goal.Rebaselines > 0 {
@@ -216,4 +218,5 @@ func (a *Auditor) scanWorkspace(ctx context.Context, scanner *findings.Scanner, 
 		scanner.NoBaseline("The ignored files cannot be listed: " + text.Line(err.Error(), maxNotice) + ".")
 	}
 	scanner.Hidden(hidden)
+	scanner.Private(changes.privatePaths())
 }

@@ -19,3 +19,17 @@ func MayStayUntracked(g *goal.Goal, path string, isAsAtStart bool) bool {
 	isChecksOutput := slices.Contains(g.Written(), path) && !looksLikeWork
 	return isChecksOutput || g.CreatedByCheck(path)
 }
+
+// VolatileInCommit is [Volatile] for the comparison of a commit with the audited files.
+// A log among the tests that no check wrote is a fixture, and the commit is not the verified work without it.
+func VolatileInCommit(w Workspace, g *goal.Goal) func(path string) bool {
+	isVolatile := Volatile(w, g.Volatility())
+	isIgnored := Volatile(w, goal.Volatility{Contract: g.Contract})
+	return func(path string) bool {
+		if !isVolatile(path) {
+			return false
+		}
+		isFixture := project.IsTestData(path) && !slices.Contains(g.Written(), path)
+		return isIgnored(path) || !isFixture
+	}
+}

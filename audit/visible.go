@@ -41,18 +41,19 @@ func (c *changeSet) isPrivate(file workspace.File) bool {
 	case isChanged:
 		return c.list[i].Private
 	}
-	// The comparison leaves out a new file only if it is private.
+	// The comparison leaves out a new file only if the old rules ignore it.
 	return !existed
 }
 
-func (c *changeSet) countPrivate() int {
-	count := 0
+// privatePaths lists the files of the workspace that the evaluator may not see.
+func (c *changeSet) privatePaths() []string {
+	var paths []string
 	for _, file := range c.now.Files {
 		if _, visible := c.visible(file.Path); !visible {
-			count++
+			paths = append(paths, file.Path)
 		}
 	}
-	return count
+	return paths
 }
 
 // mayShowOriginal reports whether the evaluator may see the baseline's copy of a file.

@@ -77,14 +77,20 @@ export class Connection {
 		for (const call of this.#serving.values()) call.abort();
 	}
 
-	/** Ends the plugin in good order, which lets it remove its copy of the project. */
+	/** Ends the plugin in good order. One that answers may go on removing its copy of the project for as long as that takes. */
 	async end(cause: string): Promise<void> {
 		if (this.closed) return;
+		let answers = false;
+		this.#child.stdout.once("data", () => {
+			answers = true;
+		});
+		this.#send({ id: ++this.#lastId, method: "ping", params: {} });
 		this.#abandon(cause);
 		this.#child.ref();
 		this.#child.stdin.end();
 		await once(this.#child, "exit", { signal: AbortSignal.timeout(cleanUpMs) }).catch(() => {});
-		this.#kill();
+		if (answers) this.#letGo();
+		else this.#kill();
 	}
 
 	/** Ends the plugin at once. It holds no state that the session does not. */
@@ -96,6 +102,11 @@ export class Connection {
 
 	#kill(): void {
 		this.#child.kill("SIGKILL");
+		this.#letGo();
+	}
+
+	#letGo(): void {
+		this.#child.unref();
 		for (const stream of this.#child.stdio) stream?.destroy();
 	}
 

@@ -202,7 +202,7 @@ func TestRetryRidesOutAnOutage(t *testing.T) {
 			s.settle()
 			s.stopped(reason)
 			if reason == "interrupted" {
-				assert.Equal(t, "Never mind", last(s.requests(Worker)).Last())
+				assert.Regexp(t, "\nNever mind$", last(s.requests(Worker)).Last())
 			} else {
 				s.asked(1, 0)
 			}

@@ -215,3 +215,72 @@ func TestARaisedBudgetLeavesOneReason(t *testing.T) {
 	s.send("/goal edit --tokens 9000")
 	s.has(s.send("/goal report"), "not complete: "+s.get("stop.reason"))
 }
+
+func TestARoundThatCouldNotBeKeptIsToldOfAndRefused(t *testing.T) {
+	s := tell(t)
+	const packs = `~/.cache/pi-goal/workspaces/*/objects`
+	// A file in place of its folder of packs keeps even root from writing to the store.
+	fill := Bash("cd " + packs + "; mv pack kept; touch pack")
+	s.worker(Do(Write("notes.txt", "1")), done, Do(Write("notes.txt", "2"), fill))
+	assert.Equal(t, 1, strings.Count(s.send(automatic+"--rounds 2 Fix it"), "The files of round 2 could not be kept"))
+	s.sh("cd " + packs + "; rm pack; mv kept pack")
+
+	s.has(s.send("/goal restore round 2"), "No copy of the files could be kept in round 2")
+	s.has(s.send("/goal log"), "round 2 · fail · its files could not be kept")
+	assert.Equal(t, "2", s.sh("cat notes.txt"))
+	s.restore("1")
+	assert.Equal(t, "1", s.sh("cat notes.txt"))
+}
+
+func TestAWakeUpWaitsForARestore(t *testing.T) {
+	s := tell(t)
+	s.extension("neighbour")
+	s.worker(Do(fix, Bash("mkdir many; cd many; seq 3000 | xargs touch")))
+	s.send(checked + "Fix it")
+	s.isComplete()
+	s.restore("start")
+	s.worker(Do(Bash("ls many | wc -l")))
+	s.startAside("/goal restore 1")
+	s.answer("confirm", Fields{"confirmed": true})
+	s.await(func(e gjson.Result) bool { return e.Get("entry.data.type").Str == "restored" })
+	s.startAside("/wake")
+	s.eventually("the worker has looked", func() bool { return len(s.requests(Worker)) == 4 })
+
+	assert.Equal(t, "3000", strings.TrimSpace(last(s.results())))
+	s.has(s.requests(Worker)[2].Body, "put the files back as they were in round 1")
+}
+
+func TestACommitIsLookedForAmongTheProjectsPasses(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(fix))
+	s.send(checked + "Fix it")
+	s.sh("git commit -qam fix")
+	s.worker(Do(Write("src/sum.js", buggy)))
+	s.send(checked + "Break it")
+	s.open()
+	s.send("Hello")
+
+	stdout, stderr, code := s.cli("verify", "--commit", "HEAD")
+	require.Zero(t, code, stderr)
+	s.has(stdout, "goal: Fix it")
+	for _, args := range [][]string{{"verify", "--commit", "HEAD~"}, {"verify"}} {
+		_, stderr, code = s.cli(args...)
+		assert.Equal(t, 1, code)
+		s.has(stderr, "the goal is active, not complete")
+	}
+}
+
+func TestACommitNeedsAFixtureThatIsNamedLikeALog(t *testing.T) {
+	s := tell(t)
+	s.sh("git rm -q .gitignore; git commit -qm less")
+	s.worker(Do(fix, Write("test/access.log", "GET /"), Write("server.log", "started")))
+	s.send(`/goal --check "` + check + ` && date > test/run.log" Fix it`)
+	s.sh("git commit -qam fix")
+	s.open()
+	s.send("Hello")
+
+	_, stderr, code := s.cli("verify", "--commit", "HEAD")
+	assert.Equal(t, 1, code)
+	s.has(stderr, "test/access.log (not in the commit)")
+	s.sh("git add test/access.log; git commit -qm fixture; " + pi.Binary() + " verify --commit HEAD; " + pi.Binary() + " verify")
+}

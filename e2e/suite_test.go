@@ -3,9 +3,11 @@ package e2e_test
 
 import (
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	. "pi-goal/e2e/internal/scripted"
 )
@@ -108,4 +110,19 @@ func TestTheFlagsForSuites(t *testing.T) {
 	s.send("/goal edit --keep-tests=false --suite none")
 	assert.JSONEq(t, `[]`, s.get("suites"))
 	s.has(s.send("/goal edit --suite AUTO"), "npm test must not get worse")
+}
+
+func TestTheCopyGoesHoweverThePluginEnds(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+		t.Run(signal.String(), func(t *testing.T) {
+			s := withSuite(t)
+			s.worker(Do(Write("src/sum.js", onlyFive), audit))
+			s.send("/goal Make sum add")
+			require.NotEmpty(t, s.sh(copiesLeft))
+
+			s.signalPlugin(signal)
+			s.eventually("the copy is removed", func() bool { return s.sh(copiesLeft) == "" })
+		})
+	}
 }

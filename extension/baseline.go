@@ -23,7 +23,6 @@ type newGoal struct {
 // prepareGoal completes event with the baseline, or with why there is none.
 // mayAddSuite says that the project's tests are to be run too if the checks leave them out.
 func prepareGoal(ctx context.Context, files files, event goal.Set, mayAddSuite bool) (newGoal, error) {
-	files.RemoveAbandonedCopies()
 	commit := files.Commit(ctx)
 	if event.Since != "" {
 		var err error

@@ -2,11 +2,13 @@ package extension
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
 )
@@ -51,12 +53,12 @@ func (t fileTracker) inspect(ctx context.Context) inspection {
 	return t.stateOf(ctx, now)
 }
 
-// keep takes a checkpoint if the files have changed, or if the cache has lost
+// keep takes a checkpoint if the files have changed, or if the cache lacks
 // the current one. A failure stops no work, because the next checkpoint tries again.
 func (t fileTracker) keep(ctx context.Context) inspection {
 	now, err := t.files.Scan(ctx)
 	if err != nil {
-		return inspection{FileState: goal.FileState{Commit: t.files.Commit(ctx)}}
+		return t.notKept(inspection{FileState: goal.FileState{Commit: t.files.Commit(ctx)}}, err)
 	}
 	isKept := now.Fingerprint == t.current.Fingerprint && t.files.IsKept(ctx, t.current.Kept)
 	if isKept || t.baseline == "" {
@@ -64,9 +66,23 @@ func (t fileTracker) keep(ctx context.Context) inspection {
 	}
 	kept, err := t.files.Checkpoint(ctx, t.current.Kept, now)
 	if err != nil {
-		return t.stateOf(ctx, now)
+		return t.notKept(t.stateOf(ctx, now), err)
 	}
 	return t.stateOfKept(ctx, kept)
+}
+
+// notKept adds to state a checkpoint without a copy, so that no earlier one is taken for these files.
+func (t fileTracker) notKept(state inspection, cause error) inspection {
+	isKnown := t.current.Problem != "" && state.Fingerprint == t.current.Fingerprint
+	// Without a baseline, the user was told at the start that nothing is kept.
+	if isKnown || t.baseline == "" || errors.Is(cause, context.Canceled) {
+		return state
+	}
+	state.checkpoint = &goal.Checkpointed{Sight: goal.FileState{Fingerprint: state.Fingerprint}, Problem: text.Line(cause.Error(), maxQuoted)}
+	if state.changes != nil {
+		state.checkpoint.Changed = len(state.changes.Changed)
+	}
+	return state
 }
 
 func (t fileTracker) stateOf(ctx context.Context, now workspace.Snapshot) inspection {

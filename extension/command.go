@@ -18,6 +18,7 @@ type request struct {
 
 const (
 	errBusy         = goal.Refusal("A run is going. Wait for it, or stop it with Esc or /goal pause.")
+	errRestoring    = goal.Refusal("A restore is writing the files. Try again once it has finished.")
 	errNoGoal       = goal.Refusal("There is no goal on this branch of the session. Set one with /goal <objective>.")
 	errCleared      = goal.Refusal("There is no goal, because it was cleared. /tree brings it back, with its checkpoints.")
 	errDone         = goal.Refusal("The goal is complete. Set a new one with /goal <objective>.")
@@ -88,19 +89,16 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 
 // mayRun refuses a command for which this is not the moment.
 func (p *plugin) mayRun(r request) error {
-	g := p.branch.Goal
+	if err := p.checkState(r); err != nil {
+		return err
+	}
 	startsRun := r.Is(slash.Set, slash.Resume, slash.Audit)
-	changesGoal := r.Is(slash.Resume, slash.Audit, slash.Edit)
-	worksUnderDamage := r.Is(slash.Set, slash.Clear, slash.Help)
+	rearms := r.Is(slash.Resume) && p.loop != nil && !p.loop.Armed()
 	busy := !r.Idle || p.loop != nil
 	switch {
-	case p.branch.Damage != nil && !worksUnderDamage:
-		return p.damage()
-	case (changesGoal || r.Is(slash.Diff, slash.Restore)) && g == nil:
-		return p.noGoal()
-	case r.Is(slash.Resume, slash.Edit) && !g.Unfinished():
-		return errDone
-	case r.Is(slash.Resume) && p.loop != nil && !p.loop.Armed():
+	case (startsRun || r.Is(slash.Edit)) && p.isWritingFiles():
+		return errRestoring
+	case rearms:
 		return nil
 	case (startsRun || r.Is(slash.Restore)) && busy:
 		return errBusy
@@ -108,8 +106,22 @@ func (p *plugin) mayRun(r request) error {
 		return p.mayRestore()
 	case startsRun && !r.ToolAvailable:
 		return errNoTool
-	case startsRun && changesGoal:
+	case r.Is(slash.Resume, slash.Audit):
 		return p.wrongWorkspace()
+	}
+	return nil
+}
+
+// checkState refuses a command that needs a goal, or an unfinished one, if the branch has none.
+func (p *plugin) checkState(r request) error {
+	g := p.branch.Goal
+	switch {
+	case p.branch.Damage != nil && !r.Is(slash.Set, slash.Clear, slash.Help):
+		return p.damage()
+	case r.Is(slash.Resume, slash.Audit, slash.Edit, slash.Diff, slash.Restore) && g == nil:
+		return p.noGoal()
+	case r.Is(slash.Resume, slash.Edit) && !g.Unfinished():
+		return errDone
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package extension
 import (
 	"context"
 	"fmt"
+	"io"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
@@ -25,7 +26,7 @@ type files interface {
 	IsKept(ctx context.Context, id string) bool
 	Between(ctx context.Context, fromID, toID string) ([]workspace.Change, error)
 	ChangesTo(ctx context.Context, fromID string, to workspace.Snapshot) ([]workspace.Change, error)
-	Patch(ctx context.Context, fromID, toID string) (patch string, leftOut []string, err error)
+	Patch(ctx context.Context, out io.Writer, fromID, toID string) (leftOut []string, err error)
 	PlanRestore(ctx context.Context, id string) (store.Restoration, error)
 	Restore(ctx context.Context, plan store.Restoration) (left []string, err error)
 	NoLongerIgnored(ctx context.Context, done store.Restoration) []string

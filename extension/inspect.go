@@ -21,7 +21,8 @@ func (p *plugin) diff(r request) (orders, error) {
 	}
 	files := p.workspaceOf(p.branch.Goal.Dir)
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
-		patch, leftOut, err := files.Patch(ctx, from, to)
-		return orders{Text: view.Diff(patch, leftOut)}, err
+		var start view.DiffStart
+		leftOut, err := files.Patch(ctx, &start, from, to)
+		return orders{Text: start.Text(leftOut)}, err
 	})
 }

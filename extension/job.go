@@ -14,6 +14,9 @@ type job struct {
 	shown view.Live
 	// retry is set if the job is a wait for the provider.
 	retry *retryWait
+	// writesFiles says that no run may begin until the job has ended. waiting wakes those that want to.
+	writesFiles bool
+	waiting     []func()
 	// drop ends the job at once, with an error for its result.
 	drop func(why error)
 }
@@ -61,6 +64,9 @@ func runJob[T any](p *plugin, j *job, work func(context.Context) (T, error)) (re
 			p.job = nil
 			result, err = workResult, workErr
 			wake()
+			for _, next := range j.waiting {
+				p.post(next)
+			}
 			p.redraw()
 		}
 		j.drop = func(why error) { finish(*new(T), why) }
@@ -70,6 +76,15 @@ func runJob[T any](p *plugin, j *job, work func(context.Context) (T, error)) (re
 		p.redraw()
 	})
 	return result, err
+}
+
+func (p *plugin) isWritingFiles() bool { return p.job != nil && p.job.writesFiles }
+
+// awaitFiles waits until no job writes to the user's files.
+func (p *plugin) awaitFiles() {
+	for p.isWritingFiles() {
+		p.scheduler.Wait(func(wake func()) { p.job.waiting = append(p.job.waiting, wake) })
+	}
 }
 
 // dropJob ends the job, if there is one. The handler that waits for the job goes on before this returns.

@@ -25,6 +25,8 @@ func (p *plugin) open(params openParams) (struct{}, error) {
 		return struct{}{}, err
 	}
 	p.disregardVolatileFiles()
+	// A plugin that was killed has left its copy behind.
+	p.spawn(p.workspaceOf(params.Dir).RemoveAbandonedCopies)
 	p.atLimit = params.Restarted && p.branch.Goal.StoppedAtLimit()
 	if params.Unfinished && !params.Running && p.branch.Goal.PassedInRun() {
 		// Nobody saw the end of the run that passed, so nobody has compared the files since.

@@ -37,6 +37,8 @@ type plugin struct {
 	loop     *goal.Loop     // nil while the host is idle, or is running something that is not watched
 	nextWait *retryWait     // to be waited out before the run's next request
 	job      *job
+	// restores counts the uses of /goal restore under way. The host must report every run meanwhile, so that none begins unseen.
+	restores int
 	// atLimit says that the goal has stopped at a limit, and the user has typed nothing since.
 	atLimit bool
 	// warnedOfWake identifies the goal for which the user has been told that background spend is not counted.
@@ -99,7 +101,8 @@ func (p *plugin) live() view.Live {
 // redraw shows the state, if that would change anything.
 func (p *plugin) redraw() {
 	g := p.branch.Goal
-	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: g.IsActive() || p.loop != nil || p.atLimit}
+	watch := g.IsActive() || p.loop != nil || p.atLimit || p.restores > 0
+	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: watch}
 	if p.branch.Damage != nil {
 		next.Screen = view.DrawDamage(p.branch.Damage)
 	}

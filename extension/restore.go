@@ -26,6 +26,11 @@ func (p *plugin) mayRestore() error {
 
 // restore serves /goal restore.
 func (p *plugin) restore(r request) (orders, error) {
+	p.restores++
+	defer func() {
+		p.restores--
+		p.redraw()
+	}()
 	target, err := p.branch.Goal.Checkpoint(r.Argument)
 	if err != nil {
 		return fail(err)
@@ -88,7 +93,8 @@ func (p *plugin) carryOut(target goal.Checkpoint, plan restorePlan) (orders, err
 		return fail(err)
 	}
 	files := p.workspaceOf(p.branch.Goal.Dir)
-	o, err := runJob(p, &job{shown: view.Live{Doing: "restoring the files"}}, func(ctx context.Context) (orders, error) {
+	writing := &job{shown: view.Live{Doing: "restoring the files"}, writesFiles: true}
+	o, err := runJob(p, writing, func(ctx context.Context) (orders, error) {
 		left, err := files.Restore(ctx, plan.Restoration)
 		names := workspace.Paths(plan.Changes)
 		return orders{
@@ -104,6 +110,9 @@ func (p *plugin) carryOut(target goal.Checkpoint, plan restorePlan) (orders, err
 		return fail(goal.Refusal(view.RestoreFailed(target.ID, undo, err)))
 	}
 	p.seen = nil
-	p.refreshFiles(false)
+	// A run that has waited must get the worker's message first, so nothing slow may come before the answer.
+	if len(writing.waiting) == 0 {
+		p.refreshFiles(false)
+	}
 	return o, nil
 }

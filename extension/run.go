@@ -49,6 +49,7 @@ func (p *plugin) launch(event goal.Event, prompt, message string) orders {
 // startRun opens a run: the one that a ticket was issued for, or else chat.
 func (p *plugin) startRun(params startParams) (orders, error) {
 	defer p.redraw()
+	p.awaitFiles()
 	p.dropJob("a run began")
 	pending := p.pending
 	p.pending = nil

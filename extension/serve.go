@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
 	"pi-goal/extension/internal/slash"
@@ -47,7 +48,7 @@ func Manifest() any {
 	}
 }
 
-// Serve speaks the protocol until in ends.
+// Serve speaks the protocol until in or ctx ends. It then removes its copies of the project.
 func Serve(ctx context.Context, in io.Reader, out io.Writer) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -59,9 +60,14 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) {
 		post:      conn.Post,
 		workspace: openFiles,
 	})
-	p.spawn = func(work func()) { go withTicks(work, func() { conn.Post(p.redraw) }) }
+	var working sync.WaitGroup
+	p.spawn = func(work func()) {
+		working.Go(func() { withTicks(work, func() { conn.Post(p.redraw) }) })
+	}
 	conn.Serve(ctx, p.handlers())
 	stop()
+	// Work that was cancelled may still be writing to a copy.
+	working.Wait()
 	for _, files := range p.workspaces {
 		files.RemoveCopy()
 	}

@@ -7,8 +7,9 @@ import (
 const (
 	heldAtLimit = "Another extension tried to continue the run, and was stopped: the goal is at its limit. " +
 		"Send a message, or use /goal resume."
-	heldAfterPass = "Another extension tried to continue the run, and was stopped: the goal is verified, and its rounds are used."
-	unseenSpend   = "Another extension has woken the worker. If it ran a model in the background, " +
+	heldAfterPass    = "Another extension tried to continue the run, and was stopped: the goal is verified, and its rounds are used."
+	heldAfterRestore = "Another extension tried to start a run, and was stopped: a restore was cut off, so only some files are restored."
+	unseenSpend      = "Another extension has woken the worker. If it ran a model in the background, " +
 		"Pi may not see that spend, and then the goal's budget does not count it."
 )
 
@@ -31,6 +32,10 @@ func (p *plugin) wake() (orders, error) {
 func (p *plugin) startByExtension() (orders, error) {
 	if err := p.closeStaleRun(); err != nil {
 		return fail(err)
+	}
+	if g := p.branch.Goal; g != nil && g.Restoring != "" {
+		p.loop.Halt()
+		return orders{Abort: true, Warning: heldAfterRestore}, nil
 	}
 	o, err := p.wake()
 	if err != nil || o.Abort {

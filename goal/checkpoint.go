@@ -26,11 +26,12 @@ type Checkpoint struct {
 	BeforeRestoring string
 }
 
-// Checkpointed notes that the files have been kept.
+// Checkpointed notes that the files have been kept, or that they have changed and could not be.
 type Checkpointed struct {
-	Kept string `json:"kept"` // the start of the ID of the store's commit
+	Kept string `json:"kept"` // the start of the ID of the store's commit; empty with a Problem
 	Sight
-	Changed int `json:"changed,omitempty"` // files that differ from the baseline
+	Changed int    `json:"changed,omitempty"` // files that differ from the baseline
+	Problem string `json:"problem,omitempty"` // why they could not be kept
 }
 
 func (Checkpointed) check(g *Goal) error {
@@ -60,12 +61,18 @@ func (g *Goal) Checkpoint(id string) (Checkpoint, error) {
 		if round < 1 || round > g.Rounds {
 			return Checkpoint{}, refuse("There is no %.20s. The goal has had %s.", id, text.Count(g.Rounds, "round"))
 		}
-		id = g.checkpointAfter(round).ID
+		after := g.checkpointAfter(round)
+		if after.Round < round && slices.Contains(g.cutOffRounds, round) {
+			return Checkpoint{}, refuse("Round %d was cut off before its files were kept. /goal log lists the checkpoints.", round)
+		}
+		id = after.ID
 	}
 	i := slices.IndexFunc(g.Checkpoints, func(c Checkpoint) bool { return c.ID == id })
 	switch {
 	case i < 0:
 		return Checkpoint{}, refuse("There is no checkpoint %.20q. The latest is %s; /goal log lists them.", id, g.LastCheckpoint().ID)
+	case g.Checkpoints[i].Problem != "":
+		return Checkpoint{}, refuse("No copy of the files could be kept in round %d: %s.", g.Checkpoints[i].Round, g.Checkpoints[i].Problem)
 	case g.Checkpoints[i].Kept == "":
 		return Checkpoint{}, refuse("No copy of the files could be kept when the goal was set: %s.", g.Baseline.Problem)
 	}

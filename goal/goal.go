@@ -58,6 +58,7 @@ type Goal struct {
 
 	current            int     // the position in Checkpoints of [Goal.CurrentCheckpoint]
 	roundScores        []Score // of each round's last audit, from round 1
+	cutOffRounds       []int   // those whose end nobody saw
 	restoredSinceAudit bool
 	position           map[string]int         // of each task in Tasks
 	evidence           map[string]Evidence    // the latest of each command

@@ -172,6 +172,7 @@ func (CutOff) check(g *Goal) error {
 func (CutOff) apply(g *Goal, _ time.Time) {
 	if g.Working() {
 		g.Stop = &Stop{StopInterrupted, "The run was cut off by a crash, a reload or a change of branch."}
+		g.cutOffRounds = append(slices.Clip(g.cutOffRounds), g.Rounds)
 	}
 	g.Run = ""
 }

@@ -86,7 +86,7 @@ func (g *Goal) BetterCheckpoint() (best Checkpoint, found bool) {
 	}
 	best.Score = g.scoreOf(*g.Audit)
 	for _, c := range slices.Backward(g.Checkpoints) {
-		if c.Score.beats(best.Score) {
+		if c.Kept != "" && c.Score.beats(best.Score) {
 			best = c
 			found = true
 		}

@@ -44,6 +44,8 @@ type Branch struct {
 	SetSeq int
 	// Earlier sums up the goals that the branch had before this one. It is the latest of them, or nil.
 	Earlier *goal.Past
+	// Verified holds the last few of those goals that were complete, the latest first.
+	Verified []*goal.Goal
 
 	seq   int
 	meter Meter
@@ -103,7 +105,7 @@ func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
 		return err
 	}
 	if (sets || clears) && b.Goal != nil {
-		b.Earlier = b.Goal.AsPast(b.Earlier)
+		b.putAway()
 	}
 	b.Goal = next
 	b.Damage = nil
@@ -112,6 +114,15 @@ func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
 		b.SetSeq = seq
 	}
 	return nil
+}
+
+// putAway remembers the goal that is about to be replaced or cleared.
+func (b *Branch) putAway() {
+	const maxVerified = 20
+	b.Earlier = b.Goal.AsPast(b.Earlier)
+	if !b.Goal.Unfinished() {
+		b.Verified = append([]*goal.Goal{b.Goal}, b.Verified[:min(len(b.Verified), maxVerified-1)]...)
+	}
 }
 
 // damage keeps the first cause: what follows it fails only because of it.

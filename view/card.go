@@ -28,6 +28,8 @@ func HasCard(event goal.Event) bool {
 	switch event := event.(type) {
 	case goal.Set, goal.Edited, goal.Cleared, goal.TestedBefore, goal.Audited, goal.Reopened, goal.Stopped, goal.CutOff:
 		return true
+	case goal.Checkpointed:
+		return event.Problem != ""
 	case goal.Started:
 		return event.Cause == goal.ByResume || event.Cause == goal.ByRound || event.Cause == goal.ByRetry
 	}
@@ -63,6 +65,8 @@ func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 		return testedBeforeCard(g, event)
 	case goal.Audited:
 		return auditCard(g, event, files)
+	case goal.Checkpointed:
+		return Card{Tone: warning, Title: fmt.Sprintf("The files of round %d could not be kept, so they cannot be restored later: %s.", g.Rounds, event.Problem)}
 	case goal.Reopened:
 		return Card{Tone: warning, Title: "● Files changed after the audit, so the goal is open again"}
 	}

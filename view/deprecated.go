@@ -18,3 +18,13 @@ func CardOf(g *goal.Goal, event goal.Event) Card { return CardWith(g, event, nil
 //
 // Deprecated: Use [OutcomeWith].
 func Outcome(g *goal.Goal) string { return OutcomeWith(g, nil) }
+
+// Diff prepares a patch for the terminal.
+//
+// Deprecated: Use [DiffStart], which needs no patch in memory.
+func Diff(patch string, leftOut []string) string {
+	var start DiffStart
+	// Writing to it cannot fail.
+	_, _ = start.Write([]byte(patch))
+	return start.Text(leftOut)
+}

@@ -1,11 +1,12 @@
 package view
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
@@ -169,15 +170,33 @@ func RestoreFailed(to, undo string, cause error) string {
 		strings.TrimSuffix(text.Line(cause.Error(), maxSentence), "."), to, undo)
 }
 
-var indexLine = regexp.MustCompile(`(?m)^index [0-9a-f]+\.\..*\n`)
+// A DiffStart is the part of a patch that the terminal shows. The zero value is ready to be written to.
+type DiffStart struct {
+	lines []string
+	more  int
+}
 
-// Diff prepares a patch for the terminal.
-func Diff(patch string, leftOut []string) string {
+// Write takes in whole lines of the patch. It keeps only the first ones, and only the start of a long one.
+func (d *DiffStart) Write(patch []byte) (int, error) {
 	const maxLines = 400
-	lines := strings.Split(strings.TrimSuffix(text.Plain(indexLine.ReplaceAllString(patch, "")), "\n"), "\n")
-	shown := cmp.Or(strings.Join(lines[:min(len(lines), maxLines)], "\n"), whyNoDiff(leftOut))
-	if len(lines) > maxLines {
-		shown += fmt.Sprintf("\n… and %d more lines; pi-goal diff prints them all.", len(lines)-maxLines)
+	for line := range bytes.Lines(patch) {
+		switch {
+		case bytes.HasPrefix(line, []byte("index ")):
+		case len(d.lines) == maxLines:
+			d.more++
+		default:
+			start := line[:min(len(line), utf8.UTFMax*maxParagraph)]
+			d.lines = append(d.lines, text.Head(text.Plain(strings.TrimRight(string(start), "\r\n")), maxParagraph))
+		}
+	}
+	return len(patch), nil
+}
+
+// Text returns what is shown. leftOut names the files that the patch lacks.
+func (d *DiffStart) Text(leftOut []string) string {
+	shown := cmp.Or(strings.Join(d.lines, "\n"), whyNoDiff(leftOut))
+	if d.more > 0 {
+		shown += fmt.Sprintf("\n… and %d more lines; pi-goal diff prints them all.", d.more)
 	}
 	if len(leftOut) > 0 {
 		shown += "\nLeft out, as too large, unreadable, private or lost from the cache: " + text.Plain(text.List(leftOut, ", ", someItems))

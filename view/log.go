@@ -44,6 +44,10 @@ func (p *page) rounds(g *goal.Goal) {
 		}
 		for ; len(rest) > 0 && rest[0].Round == round; rest = rest[1:] {
 			c := rest[0]
+			if c.Problem != "" {
+				p.line("%-5s  round %d · %s · its files could not be kept", "", round, scoreInWords(c.ScoreInRound))
+				continue
+			}
 			if c.BeforeRestoring != "" {
 				p.line("%-5s  the files %s · %s changed", c.ID, momentOf(c), text.Count(c.Changed, "file"))
 				continue

@@ -163,3 +163,16 @@ func TestAReportFitsAPullRequest(t *testing.T) {
 	assert.Contains(t, report, "0/600 done")
 	assert.Contains(t, report, "### Spend")
 }
+
+func TestOnlyTheStartOfALongDiffIsKept(t *testing.T) {
+	var start view.DiffStart
+	fmt.Fprintf(&start, "index 12..34\n+%s\n", strings.Repeat("x", 1_000_000))
+	for range 1000 {
+		fmt.Fprintln(&start, "+a line")
+	}
+	shown := start.Text(nil)
+	assert.Equal(t, 399, strings.Count(shown, "+a line"))
+	assert.Contains(t, shown, "and 601 more lines")
+	assert.NotContains(t, shown, "index")
+	assert.Less(t, len(shown), 5000)
+}

@@ -1,3 +1,6 @@
+// On Windows, a junction is to count as a link, as pnpm and npm make their links that way.
+//go:debug winsymlink=0
+
 // Command pi-goal is the plugin behind Pi's /goal, and reads goals out of session files.
 package main
 
@@ -58,9 +61,11 @@ func main() {
 type serveCommand struct{}
 
 func (serveCommand) Run() error {
-	// The plugin ends with its input, and then cleans up. Neither the host's going nor its terminal's may end it sooner.
+	// The plugin ends with its input or with SIGTERM, and then cleans up. Neither the host's going nor its terminal's may end it sooner.
 	signal.Ignore(syscall.SIGPIPE, syscall.SIGHUP, os.Interrupt)
-	extension.Serve(context.Background(), os.Stdin, os.Stdout)
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	defer stop()
+	extension.Serve(ctx, os.Stdin, os.Stdout)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"os"
@@ -22,37 +23,47 @@ type source struct {
 	Leaf    string `placeholder:"ENTRY_ID" help:"Read the branch that ends at this entry (default: the last)."`
 }
 
-// findSession sets Session to what find gives for the current folder.
-func (s *source) findSession(find func(dir string) (string, error)) error {
+// sessionsHere lists the session files of the current folder, the latest first, and with below also those of the folders in it.
+func sessionsHere(below bool) ([]string, error) {
 	dir, err := os.Getwd()
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		s.Session, err = find(dir)
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return nil, err
 	}
-	return err
+	return session.Files(dir, below)
 }
 
 func (s *source) read() (*goal.Goal, error) {
 	if s.Session == "" {
-		if err := s.findSession(session.Latest); err != nil {
+		files, err := sessionsHere(false)
+		if err != nil {
 			return nil, err
 		}
+		s.Session = files[0]
 	}
-	file, err := os.Open(s.Session)
+	branch, err := readBranch(s.Session, s.Leaf)
+	if err != nil {
+		return nil, err
+	}
+	return branch.Goal, nil
+}
+
+func readBranch(path, leaf string) (*session.Branch, error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	branch, err := session.Read(file, s.Leaf)
+	branch, err := session.Read(file, leaf)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.Session, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if branch.Damage != nil {
-		return nil, fmt.Errorf("%s: the goal's record is damaged: %w", s.Session, branch.Damage)
+		return nil, fmt.Errorf("%s: the goal's record is damaged: %w", path, branch.Damage)
 	}
-	return branch.Goal, nil
+	return branch, nil
 }
 
 // files returns what this machine can tell of a goal's files. g may be nil.
@@ -117,13 +128,13 @@ func (c *diffCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	patch, leftOut, err := store.Of(workspace.Open(g.Dir, c.Session)).Patch(context.Background(), from, to)
+	out := bufio.NewWriter(os.Stdout)
+	leftOut, err := store.Of(workspace.Open(g.Dir, c.Session)).Patch(context.Background(), out, from, to)
 	if err != nil {
 		return err
 	}
 	if len(leftOut) > 0 {
 		fmt.Fprintln(os.Stderr, "pi-goal: left out, as too large, unreadable, private or lost from the cache:", text.Plain(strings.Join(leftOut, ", ")))
 	}
-	_, err = fmt.Print(patch)
-	return err
+	return out.Flush()
 }

@@ -11,10 +11,13 @@ import (
 	"pi-goal/internal/store"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
-	"pi-goal/session"
 )
 
-const maxNamed = 20
+// How much is printed: of a list of files, and of an objective in characters.
+const (
+	maxNamed     = 20
+	maxObjective = 200
+)
 
 var errUnverified = errors.New("not verified")
 
@@ -24,16 +27,73 @@ type verifyCommand struct {
 }
 
 func (c *verifyCommand) Run() error {
-	if c.Commit != "" && c.Session == "" {
-		// Git runs a hook at the repository's root, and the goal may have been set below it.
-		if err := c.findSession(session.LatestWithin); err != nil {
-			return err
+	ctx := context.Background()
+	if c.Session != "" {
+		return c.verifySession(ctx)
+	}
+	// Git runs a hook at the repository's root, and the goal may have been set below it.
+	files, err := sessionsHere(c.Commit != "")
+	if err != nil {
+		return err
+	}
+	c.Session = files[0]
+	if c.Leaf != "" {
+		return c.verifySession(ctx)
+	}
+	c.Session = latestWithGoal(files)
+	err = c.verifySession(ctx)
+	if err != nil && c.Commit != "" && c.anyPassHoldsCommit(ctx, files) {
+		return nil
+	}
+	return err
+}
+
+// latestWithGoal passes over the sessions that were only chat. If all were, it returns the latest.
+func latestWithGoal(files []string) string {
+	for _, file := range files {
+		if branch, err := readBranch(file, ""); err != nil || branch.Goal != nil || branch.Earlier != nil {
+			return file
 		}
 	}
+	return files[0]
+}
+
+// anyPassHoldsCommit tries the project's latest passes, since other goals may have followed the one whose work is pushed.
+func (c *verifyCommand) anyPassHoldsCommit(ctx context.Context, files []string) bool {
+	const maxPasses = 20
+	tried := 0
+	for _, file := range files {
+		branch, err := readBranch(file, "")
+		if err != nil {
+			// A session that cannot be read vouches for nothing.
+			continue
+		}
+		c.Session = file
+		for _, g := range append([]*goal.Goal{branch.Goal}, branch.Verified...) {
+			if g == nil || g.Unfinished() {
+				continue
+			}
+			if c.verify(ctx, g) == nil {
+				return true
+			}
+			if tried++; tried == maxPasses {
+				return false
+			}
+		}
+	}
+	return false
+}
+
+func (c *verifyCommand) verifySession(ctx context.Context) error {
 	g, err := c.read()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	return c.verify(ctx, g)
+}
+
+func (c *verifyCommand) verify(ctx context.Context, g *goal.Goal) error {
+	switch {
 	case g == nil:
 		return fmt.Errorf("%w: %s has no goal on this branch", errUnverified, c.Session)
 	case g.Unfinished():
@@ -41,9 +101,9 @@ func (c *verifyCommand) Run() error {
 	case g.StandingOn("") == goal.PassOfUnknownFiles:
 		return fmt.Errorf("%w: the audit could take no fingerprint of the files", errUnverified)
 	case c.Commit != "":
-		return c.verifyCommit(context.Background(), g)
+		return c.verifyCommit(ctx, g)
 	}
-	return c.verifyFolder(context.Background(), g)
+	return c.verifyFolder(ctx, g)
 }
 
 func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
@@ -96,7 +156,7 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 		Start:            start,
 		StartCommit:      g.Checkpoints[0].Commit,
 		MayStayUntracked: func(path string, isAsAtStart bool) bool { return audit.MayStayUntracked(g, path, isAsAtStart) },
-		IsVolatile:       isVolatile,
+		IsVolatile:       audit.VolatileInCommit(origin, g),
 	})
 	if err != nil {
 		return err
@@ -104,7 +164,7 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 	if len(differences) > 0 {
 		return fmt.Errorf("%w: %s does not hold the audited files:\n  %s", errUnverified, c.Commit, text.List(differences, "\n  ", maxNamed))
 	}
-	_, err = fmt.Printf("verified: %s holds the files that passed the goal's audit\n%s", text.Plain(c.Commit), gapLines(g))
+	_, err = fmt.Printf("verified: %s holds the files that passed the goal's audit\ngoal: %s\n%s", text.Plain(c.Commit), text.Line(g.Objective, maxObjective), gapLines(g))
 	return err
 }
 

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -59,21 +58,11 @@ func (d *Differ) Add(name string, before, after []byte) (int, error) {
 func (d *Differ) Patches(ctx context.Context, visit func(position int, line string)) error {
 	cmd := Command(ctx, d.dir, "-c", "core.attributesFile="+filepath.Join(d.dir, "attributes"), "-c", "core.autocrlf=false",
 		"diff", "--no-index", "--histogram", "--text", "--unified=3", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-prefix", "old", "new")
-	cmd.Env = append(cmd.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CEILING_DIRECTORIES="+filepath.Dir(d.dir))
-	out, err := cmd.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
+	cmd.Env = append(cmd.Env, "GIT_CONFIG_GLOBAL="+NoFile, "GIT_CEILING_DIRECTORIES="+filepath.Dir(d.dir))
 	position := 0
 	inHunks := false
-	for lines := bufio.NewReader(out); ; {
-		line, err := lines.ReadString('\n')
-		if err != nil {
-			break
-		}
+	err := EachLine(cmd, func(raw []byte) error {
+		line := strings.TrimSuffix(string(raw), "\n")
 		// Each line of a hunk begins with a sign or a space, so none can pass for a header.
 		if strings.HasPrefix(line, "diff --git ") {
 			_, _ = fmt.Sscanf(line, "diff --git old/%d", &position)
@@ -81,12 +70,13 @@ func (d *Differ) Patches(ctx context.Context, visit func(position int, line stri
 		}
 		inHunks = inHunks || strings.HasPrefix(line, "@@")
 		if inHunks {
-			visit(position, strings.TrimSuffix(line, "\n"))
+			visit(position, line)
 		}
-	}
+		return nil
+	})
 	const filesDiffer = 1
-	if exit, ok := errors.AsType[*exec.ExitError](cmd.Wait()); ok && exit.ExitCode() != filesDiffer {
-		return fmt.Errorf("git diff failed: %w", exit)
+	if exit, ok := errors.AsType[*exec.ExitError](err); err == nil || (ok && exit.ExitCode() == filesDiffer) {
+		return ctx.Err()
 	}
-	return ctx.Err()
+	return fmt.Errorf("git diff failed: %w", err)
 }

@@ -2,6 +2,7 @@
 package git
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -13,12 +14,15 @@ import (
 	"strings"
 )
 
+// NoFile is how git spells a file that is empty. Git for Windows takes this too, where some of its builds refuse NUL.
+const NoFile = "/dev/null"
+
 // ErrNotInstalled says that there is no git to run.
 var ErrNotInstalled = errors.New("git is not installed")
 
 // Command prepares a command that takes no lock, runs no hook and fetches nothing.
 func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	harmless := []string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}
+	harmless := []string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + NoFile}
 	cmd := exec.CommandContext(ctx, "git", append(harmless, args...)...)
 	cmd.Dir = dir
 	// Inside a git hook, GIT_DIR and its kin point at the hook's repository.
@@ -45,6 +49,29 @@ func Output(cmd *exec.Cmd) (string, error) {
 		return "", fmt.Errorf("git failed (%w) %s", err, first)
 	}
 	return stdout.String(), nil
+}
+
+// EachLine runs cmd and calls visit with each line that it prints, so that a vast output is never held whole.
+func EachLine(cmd *exec.Cmd, visit func(line []byte) error) error {
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	for lines := bufio.NewReader(out); ; {
+		line, err := lines.ReadBytes('\n')
+		if err != nil {
+			return cmd.Wait()
+		}
+		if err := visit(line); err != nil {
+			// Git ends by itself once nobody reads, and then has nothing to add to this error.
+			_ = out.Close()
+			_ = cmd.Wait()
+			return err
+		}
+	}
 }
 
 // Fields splits an output whose parts each end in a NUL.

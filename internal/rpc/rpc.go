@@ -101,13 +101,15 @@ func (d dispatcher) call(request *jsonrpc2.Request) (any, error) {
 	return handler(*request.Params)
 }
 
-// Serve runs the loop until the input has ended and every request read has been handled.
+// Serve runs the loop until the input or ctx has ended, and every request read has been handled.
 func (c *Conn) Serve(ctx context.Context, handlers map[string]Handler) {
 	c.peer = jsonrpc2.NewConn(ctx, c.stream, dispatcher{c, handlers})
 	for open := true; open; {
 		select {
 		case <-c.wake:
 		case <-c.peer.DisconnectNotify():
+			open = false
+		case <-ctx.Done():
 			open = false
 		}
 		c.mu.Lock()

@@ -270,7 +270,7 @@ func setLink(name, target string) error {
 	if current, err := os.Readlink(name); err == nil && current == target {
 		return nil
 	}
-	return errors.Join(forceRemove(name), os.Symlink(target, name))
+	return errors.Join(forceRemove(name), makeLink(target, name))
 }
 
 // find returns the node of a path, or nil.

@@ -20,3 +20,5 @@ func openPlain(path string, flags int, permissions fs.FileMode) (*os.File, error
 }
 
 func isRunning(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
+
+var makeLink = os.Symlink

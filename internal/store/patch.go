@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"crypto/sha1"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,22 +13,22 @@ import (
 )
 
 var (
-	objectID         = regexp.MustCompile(`[0-9a-f]{64}`)
-	indexLineOfPatch = regexp.MustCompile(`(?m)^index [0-9a-f]{64}\.\.[0-9a-f]{64}`)
+	objectID  = regexp.MustCompile(`[0-9a-f]{64}`)
+	indexLine = regexp.MustCompile(`^index [0-9a-f]{64}\.\.[0-9a-f]{64}`)
 )
 
-// Patch returns the changes between two kept commits in the form that `git apply` takes. An empty
-// toID stands for the files as they are. leftOut names the files whose content is private, or was not kept.
-func (s *Store) Patch(ctx context.Context, fromID, toID string) (patch string, leftOut []string, err error) {
+// Patch writes the changes between two kept commits to out, a line at a time, in the form that `git apply` takes.
+// An empty toID stands for the files as they are. leftOut names the files whose content is private, or was not kept.
+func (s *Store) Patch(ctx context.Context, out io.Writer, fromID, toID string) (leftOut []string, err error) {
 	if toID == "" {
 		toID, err = s.keepCurrent(ctx, fromID)
 		if err != nil {
-			return "", nil, err
+			return nil, err
 		}
 	}
 	changes, err := s.Between(ctx, fromID, toID)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	// The store names contents by SHA-256, and `git apply` checks binary files by the names of the user's repository.
 	sha1Of := map[string]string{workspace.File{}.ID(): strings.Repeat("0", 2*sha1.Size)}
@@ -39,7 +40,7 @@ func (s *Store) Patch(ctx context.Context, fromID, toID string) (patch string, l
 		return nil
 	})
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	var before, after []workspace.File
 	for _, change := range changes {
@@ -50,13 +51,14 @@ func (s *Store) Patch(ctx context.Context, fromID, toID string) (patch string, l
 		before = append(before, change.Old)
 		after = append(after, change.New)
 	}
-	patch, err = s.diff(ctx, before, after)
-	if !s.Repository().UsesSHA256(ctx) {
-		patch = indexLineOfPatch.ReplaceAllStringFunc(patch, func(line string) string {
-			return objectID.ReplaceAllStringFunc(line, func(id string) string { return sha1Of[id] })
-		})
-	}
-	return patch, leftOut, err
+	usesSHA256 := s.Repository().UsesSHA256(ctx)
+	return leftOut, s.diff(ctx, before, after, func(line []byte) error {
+		if !usesSHA256 && indexLine.Match(line) {
+			line = objectID.ReplaceAllFunc(line, func(id []byte) []byte { return []byte(sha1Of[string(id)]) })
+		}
+		_, err := out.Write(line)
+		return err
+	})
 }
 
 // keepCurrent stores the files as they are, because git compares only what the store holds.
@@ -69,17 +71,17 @@ func (s *Store) keepCurrent(ctx context.Context, previous string) (id string, er
 	return kept.ID, err
 }
 
-// diff has git compare two lists of files whose contents are in the store.
-func (s *Store) diff(ctx context.Context, before, after []workspace.File) (string, error) {
+// diff has git compare two lists of files whose contents are in the store, and calls visit with each line of the patch.
+func (s *Store) diff(ctx context.Context, before, after []workspace.File, visit func(line []byte) error) error {
 	from, err := s.commit(ctx, newCommit{tree: before})
 	if err != nil {
-		return "", err
+		return err
 	}
 	to, err := s.commit(ctx, newCommit{tree: after})
 	if err != nil {
-		return "", err
+		return err
 	}
-	return git.Output(s.git(ctx, "diff-tree", "-r", "-p", "--binary", "--full-index", "--histogram", "--no-renames", from, to))
+	return git.EachLine(s.git(ctx, "diff-tree", "-r", "-p", "--binary", "--full-index", "--histogram", "--no-renames", from, to), visit)
 }
 
 // sidesOf lists the old and the new version of each change, where it has one.

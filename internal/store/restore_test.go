@@ -2,6 +2,7 @@
 package store_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
@@ -230,10 +231,11 @@ func TestAPatchAppliesAndHoldsNothingPrivate(t *testing.T) {
 	w := storeOf(p, ".")
 	start := keep(p, w, "key.log")
 	p.Sh(`printf '\0\2\377' > logo; rm a.txt; printf 'no end' > 'b c'; chmod +x 'b c'; : > .gitignore; truncate -s 9M large; cp key.log copied`)
-	patch, leftOut, err := w.Patch(t.Context(), start.ID, "")
+	var patch bytes.Buffer
+	leftOut, err := w.Patch(t.Context(), &patch, start.ID, "")
 	require.NoError(t, err)
 	assert.Equal(t, []string{"copied", "large"}, leftOut)
-	require.NoError(t, os.WriteFile(p.Dir+"/../patch", []byte(patch), 0o600))
+	require.NoError(t, os.WriteFile(p.Dir+"/../patch", patch.Bytes(), 0o600))
 	p.Sh("rm large key.log copied; cd ../clone; git apply ../patch")
 
 	want, got := tree(t, p.Dir), tree(t, filepath.Join(p.Dir, "..", "clone"))
@@ -334,4 +336,27 @@ func BenchmarkCheckpoint(b *testing.B) {
 	}
 	b.ReportMetric(float64(ours)/float64(gits), "x-git-status")
 	b.ReportMetric(float64(storeBytes(p)-stored)/float64(rounds), "store-bytes/op")
+}
+
+func TestARestoreLeavesWhatARunningProgramUses(t *testing.T) {
+	const database = `printf 'SQLite format 3\0%s' `
+	p := testenv.NewProject(t, testenv.Repository+database+"1 | tee live.db ignored-wal.db > closed.db; echo 1 | tee live.db-wal open.txt > notes-wal; echo ignored-wal.db-wal >> .gitignore")
+	w := storeOf(p, ".")
+	start := keep(p, w)
+	p.Sh(database + "2 | tee live.db ignored-wal.db > closed.db; echo 2 | tee live.db-wal live.db-shm ignored-wal.db-wal open.txt a.txt > notes-wal")
+	writer, err := os.OpenFile(filepath.Join(p.Dir, "open.txt"), os.O_WRONLY, 0)
+	require.NoError(t, err)
+	defer writer.Close()
+	reader, err := os.Open(filepath.Join(p.Dir, "a.txt"))
+	require.NoError(t, err)
+	defer reader.Close()
+
+	_, left := restore(p, w, start.ID)
+	const inUse = " (it belongs to a database that seems to be in use)"
+	want := []string{"ignored-wal.db" + inUse, "live.db" + inUse, "live.db-shm" + inUse, "live.db-wal" + inUse}
+	if runtime.GOOS == "linux" {
+		want = append(want, "open.txt (a running program has it open for writing)")
+	}
+	assert.Equal(t, want, left)
+	assert.Equal(t, "2\n1\none\n1", p.Sh("cat live.db-wal notes-wal a.txt; tail -c 1 closed.db"))
 }

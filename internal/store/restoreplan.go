@@ -74,10 +74,15 @@ func withOtherPermissions(before, after workspace.Baseline) []workspace.Change {
 func (s *Store) reasonsToLeave(ctx context.Context, since []workspace.Change) (map[string]string, error) {
 	reasons := map[string]string{}
 	isVolatile := s.VolatileTest()
+	isOpen := s.openForWriting()
 	for _, change := range since {
 		switch {
 		case isVolatile(change.Path):
 			reasons[change.Path] = "it changes by itself"
+		case s.isLiveDatabase(change.Path):
+			reasons[change.Path] = "it belongs to a database that seems to be in use"
+		case isOpen[change.Path]:
+			reasons[change.Path] = "a running program has it open for writing"
 		case change.IsPrivateAddition():
 			reasons[change.Path] = "it is a moved or copied ignored file"
 		}

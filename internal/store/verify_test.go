@@ -2,6 +2,8 @@
 package store_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -54,4 +56,22 @@ func TestACommitIsComparedWithTheAuditedFiles(t *testing.T) {
 			assert.Equal(t, c.want, differences)
 		})
 	}
+}
+
+func TestLineEndingsCostOneGitHoweverManyFilesHaveThem(t *testing.T) {
+	p := testenv.NewProject(t, testenv.Repository+`echo '*.crlf text eol=crlf' > .gitattributes
+		for name in $(seq 30) '"quoted'; do printf 'a\r\n' > "$name.crlf"; done; git add -A; git commit -qm more`)
+	w := storeOf(p, ".")
+	p.Sh(`printf 'audited\r\n' > 1.crlf`)
+	audited := keep(p, w)
+	p.Sh(`printf 'since\r\n' > 2.crlf
+		mkdir ../bin; printf '#!/bin/sh\necho "$@" >> "%s"\nexec "%s" "$@"\n' "$PWD/../calls" "$(command -v git)" > ../bin/git; chmod +x ../bin/git`)
+	t.Setenv("PATH", filepath.Join(p.Dir, "..", "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+
+	differences, err := w.Repository().Differences(t.Context(), workspace.CommitCheck{
+		Revision: "HEAD", Origin: w.Repository(), ReadKept: w.ReadKept, Audited: audited, IsVolatile: func(string) bool { return false },
+	})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"1.crlf (differs)"}, differences)
+	assert.Equal(t, "2\n", p.Sh("grep -c hash-object ../calls"), "one for all that are on disk, and one for the file that has changed since")
 }

@@ -15,7 +15,7 @@ func ReplaceFolder(s, from, to string) string {
 		if !found {
 			return out.String()
 		}
-		continuesName := after != "" && isNameByte(after[0]) && !strings.HasSuffix(from, "/")
+		continuesName := after != "" && isNameByte(after[0]) && !strings.HasSuffix(from, "/") && !strings.HasSuffix(from, `\`)
 		if continuesPath(out.String()) || continuesName {
 			out.WriteString(from)
 		} else {
@@ -26,8 +26,17 @@ func ReplaceFolder(s, from, to string) string {
 }
 
 // WithoutFolder returns s with the paths below the absolute path dir made relative to it.
+// Programs on Windows spell one folder with backslashes, with doubled ones as in JSON, and with slashes.
 func WithoutFolder(s, dir string) string {
-	return ReplaceFolder(ReplaceFolder(s, "file://"+dir+"/", ""), dir+"/", "")
+	slashed := strings.ReplaceAll(dir, `\`, "/")
+	spellings := []string{"file:///" + strings.TrimPrefix(slashed, "/") + "/", slashed + "/"}
+	if slashed != dir {
+		spellings = append(spellings, dir+`\`, strings.ReplaceAll(dir+`\`, `\`, `\\`))
+	}
+	for _, spelling := range spellings {
+		s = ReplaceFolder(s, spelling, "")
+	}
+	return s
 }
 
 // continuesPath reports whether a slash that follows before lies inside a path.

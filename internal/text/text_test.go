@@ -39,3 +39,8 @@ func TestAFolderIsRemovedOnlyWhereItBeginsAPath(t *testing.T) {
 		assert.Equal(t, want, text.WithoutFolder(printed, "/app"))
 	}
 }
+
+func TestAWindowsFolderIsStrippedInEachSpelling(t *testing.T) {
+	printed := `C:\work\app\a.js C:/work/app/b.js file:///C:/work/app/c.js "C:\\work\\app\\d.js" C:\work\apple\e.js`
+	assert.Equal(t, `a.js b.js c.js "d.js" C:\work\apple\e.js`, text.WithoutFolder(printed, `C:\work\app`))
+}

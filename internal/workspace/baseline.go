@@ -28,6 +28,8 @@ type Notes struct {
 	Pins []string `json:"pins"`
 	// Private holds hashes of ignored files, by which they are known under another name.
 	Private []string `json:"private,omitempty"`
+	// PrivateSizes holds the sizes of some of those, by which they are known after lines have been added.
+	PrivateSizes []int `json:"privateSizes,omitempty"`
 	// Visible lists, sorted, the files that were in the workspace but not in the commit that this is a copy of.
 	Visible []string `json:"visible,omitempty"`
 	// Absent gives the commit of each repository that was not checked out in
@@ -71,7 +73,7 @@ func (w *Workspace) Survey(ctx context.Context) (Baseline, error) {
 	}
 	var base Baseline
 	base.ignoreRules = w.readIgnoreRules(ctx, listed, ignored)
-	base.Private = w.hashIgnored(ctx, ignored)
+	w.markIgnored(ctx, &base.Notes, ignored)
 	base.Absent = listed.absent
 	base.Snapshot, err = w.Scan(ctx)
 	base.Permissions = w.LatestPermissions()

@@ -9,7 +9,7 @@ import (
 type Change struct {
 	Path     string
 	Old, New File
-	// Private says that an ignored file has been moved or copied over this one, so it must not be shown.
+	// Private says that an ignored file has been moved or copied here, so it must not be shown.
 	Private bool
 }
 
@@ -83,8 +83,7 @@ func (w *Workspace) Since(ctx context.Context, base Baseline, now Snapshot, also
 	if err != nil {
 		return nil, err
 	}
-	changes, err := w.withoutIgnored(ctx, base, Compare(base.Files, files))
-	return slices.DeleteFunc(changes, Change.IsPrivateAddition), err
+	return w.withoutIgnored(ctx, base, Compare(base.Files, files))
 }
 
 // IsPrivateAddition reports whether the change is a new file that is a moved or copied ignored one.
@@ -92,8 +91,7 @@ func (c Change) IsPrivateAddition() bool {
 	return c.Private && c.Kind() == Added
 }
 
-// ChangesFrom lists the changes that the user is shown. Unlike [Workspace.Since], it leaves
-// out pinned files, and names a new file that is a copy of an ignored one, marked as private.
+// ChangesFrom lists the changes that the user is shown. Unlike [Workspace.Since], it leaves out pinned files.
 func (w *Workspace) ChangesFrom(ctx context.Context, from Baseline, to Snapshot) ([]Change, error) {
 	from = from.WithoutPins()
 	return w.withoutIgnored(ctx, from, Compare(from.Files, to.Files))

@@ -175,7 +175,7 @@ func (t ruleTree) close() { _ = os.RemoveAll(t.dir) }
 // ignored returns those of names that the rules ignore.
 func (t ruleTree) ignored(ctx context.Context, names []string) (map[string]bool, error) {
 	cmd := git.Command(ctx, t.dir, "--git-dir", ".git", "--work-tree", t.dir,
-		"-c", "core.excludesFile="+os.DevNull, "-c", "core.ignoreCase="+strconv.FormatBool(t.ignoreCase),
+		"-c", "core.excludesFile="+git.NoFile, "-c", "core.ignoreCase="+strconv.FormatBool(t.ignoreCase),
 		"check-ignore", "--no-index", "--stdin", "-z")
 	// The "./" keeps a name that begins with a colon from being read as a pathspec.
 	cmd.Stdin = strings.NewReader("./" + strings.Join(names, "\x00./") + "\x00")

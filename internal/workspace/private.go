@@ -1,13 +1,11 @@
 package workspace
 
 import (
-	"bytes"
 	"context"
-	"fmt"
-	"os"
 	"slices"
 	"strings"
 
+	"pi-goal/internal/project"
 	"pi-goal/internal/stamp"
 )
 
@@ -18,6 +16,8 @@ import (
 const (
 	maxPrivateFiles = 2000
 	maxPrivateSize  = 256 << 10
+	// shortestSettings is the size below which the start of a file could match an ignored one by chance.
+	shortestSettings = 10
 	// privateHashLength is in hex digits. It makes a chance match unthinkable and keeps the notes small.
 	privateHashLength = 16
 )
@@ -25,28 +25,8 @@ const (
 // contentMark identifies a file by its content, and so finds its copies.
 func contentMark(file File) string { return file.ID()[:privateHashLength] }
 
-// movedMark identifies a file that was edited and then moved. The first line
-// tells it from a new file that has been given the inode of a deleted one.
-func (w *Workspace) movedMark(path string) string {
-	s, err := stamp.Of(w.Absolute(path))
-	if err != nil || !s.Mode.IsRegular() || s.Inode == 0 {
-		return ""
-	}
-	opened, err := os.Open(w.Absolute(path))
-	if err != nil {
-		return ""
-	}
-	defer opened.Close()
-	const compared = 16 // bytes
-	start := make([]byte, compared)
-	length, _ := opened.Read(start)
-	firstLine, _, _ := bytes.Cut(start[:length], []byte("\n"))
-	return contentMark(File{Hash: BlobHash(fmt.Appendf(nil, "%d %s", s.Inode, firstLine))})
-}
-
-// hashIgnored returns the sorted marks of the ignored files nearest the root.
-func (w *Workspace) hashIgnored(ctx context.Context, ignored []string) []string {
-	var hashes []string
+// markIgnored notes the marks of the ignored files nearest the root, and the sizes of those that may be settings.
+func (w *Workspace) markIgnored(ctx context.Context, notes *Notes, ignored []string) {
 	queue := slices.Clone(ignored)
 	for visited := 0; len(queue) > 0 && visited < len(ignored)+maxPrivateFiles; visited++ {
 		name := queue[0]
@@ -59,12 +39,19 @@ func (w *Workspace) hashIgnored(ctx context.Context, ignored []string) []string 
 		if err != nil || !s.Mode.IsRegular() || s.Size == 0 || s.Size > maxPrivateSize {
 			continue
 		}
-		if content, err := w.read(ctx, File{Path: name}); err == nil {
-			hashes = append(hashes, contentMark(File{Hash: BlobHash(content)}), w.movedMark(name))
+		content, err := w.read(ctx, File{Path: name})
+		if err != nil {
+			continue
+		}
+		notes.Private = append(notes.Private, contentMark(File{Hash: BlobHash(content)}))
+		// What lies in an ignored folder, or is source, was most likely built, and begins as many other files do.
+		isInFolder := visited >= len(ignored)
+		if !isInFolder && !project.IsSource(name) && len(content) >= shortestSettings {
+			notes.PrivateSizes = append(notes.PrivateSizes, len(content))
 		}
 	}
-	slices.Sort(hashes)
-	return slices.Compact(hashes)
+	notes.Private = slices.Compact(slices.Sorted(slices.Values(notes.Private)))
+	notes.PrivateSizes = slices.Compact(slices.Sorted(slices.Values(notes.PrivateSizes)))
 }
 
 // withoutIgnored drops the added files that base's rules ignore, and marks those that
@@ -72,7 +59,7 @@ func (w *Workspace) hashIgnored(ctx context.Context, ignored []string) []string 
 func (w *Workspace) withoutIgnored(ctx context.Context, base Baseline, changes []Change) ([]Change, error) {
 	var added []string
 	for i, change := range changes {
-		changes[i].Private = change.New.Exists() && w.wasIgnoredFile(base, change)
+		changes[i].Private = change.New.Exists() && w.wasIgnoredFile(ctx, base, change)
 		if change.Kind() == Added && !base.IsPinned(change.Path) && !base.wasVisible(change.Path) {
 			added = append(added, change.Path)
 		}
@@ -93,19 +80,28 @@ func (w *Workspace) withoutIgnored(ctx context.Context, base Baseline, changes [
 }
 
 // wasIgnoredFile reports whether a change has put there a file that was ignored when base was taken.
-func (w *Workspace) wasIgnoredFile(base Baseline, change Change) bool {
-	isMarked := func(mark string) bool {
-		_, found := slices.BinarySearch(base.Private, mark)
-		return found && mark != ""
-	}
-	if len(base.Private) == 0 || UnderAny(change.Path, base.Pins) || base.wasVisible(change.Path) {
+// Only content decides: the file has all of it, or is new and begins with all of it.
+func (w *Workspace) wasIgnoredFile(ctx context.Context, base Baseline, change Change) bool {
+	if len(base.Private) == 0 || base.IsPinned(change.Path) || base.wasVisible(change.Path) {
 		return false
 	}
-	if isMarked(contentMark(change.New)) {
-		// Content that was in plain sight too is no secret.
-		return !slices.ContainsFunc(base.Files, func(f File) bool { return f.Hash == change.New.Hash && !UnderAny(f.Path, base.Pins) })
+	if base.wasOnlyIgnored(change.New) {
+		return true
 	}
-	return isMarked(w.movedMark(change.Path))
+	if change.Kind() != Added || len(base.PrivateSizes) == 0 {
+		return false
+	}
+	// What cannot be read cannot be shown either.
+	content, _ := w.read(ctx, change.New)
+	return slices.ContainsFunc(base.PrivateSizes, func(size int) bool {
+		return size < len(content) && base.wasOnlyIgnored(File{Hash: BlobHash(content[:size])})
+	})
+}
+
+// wasOnlyIgnored reports whether an ignored file had this content. Content that was in plain sight too is no secret.
+func (b Baseline) wasOnlyIgnored(file File) bool {
+	_, isMarked := slices.BinarySearch(b.Private, contentMark(file))
+	return isMarked && !slices.ContainsFunc(b.Files, func(f File) bool { return f.Hash == file.Hash && !b.IsPinned(f.Path) })
 }
 
 func (b Baseline) wasVisible(path string) bool {

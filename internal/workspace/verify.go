@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"pi-goal/internal/git"
 )
@@ -137,16 +138,64 @@ func (r Repository) differingFiles(ctx context.Context, c commitComparison) ([]s
 	})
 	ignoresMode := r.ignoresMode(ctx, ".")
 	var differing []string
+	var unequal []File // as bytes, which git's filters may explain
 	err := c.ReadKept(ctx, inBoth, func(i int, content []byte) error {
 		file := inBoth[i]
 		entry := c.committed[file.Path]
 		isSameMode := entry.Mode == file.Mode || (ignoresMode && entry.Mode != ModeLink && !file.IsLink())
-		if !isSameMode || !r.isStoredAs(ctx, entry, file, content) {
+		if !isSameMode {
+			differing = append(differing, file.Path+" (differs)")
+		} else if entry.ID != file.ID() && !isBlob(entry.ID, content) {
+			unequal = append(unequal, file)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	storedAs := r.hashInPlace(ctx, c.committed, unequal)
+	err = c.ReadKept(ctx, unequal, func(i int, content []byte) error {
+		file := unequal[i]
+		entry := c.committed[file.Path]
+		id, isHashed := storedAs[file.Path]
+		isSame := id == entry.ID
+		if !isHashed || Opaque(content) != "" {
+			isSame = r.isStoredAs(ctx, entry, file, content)
+		}
+		if !isSame {
 			differing = append(differing, file.Path+" (differs)")
 		}
 		return nil
 	})
+	slices.Sort(differing)
 	return differing, err
+}
+
+// hashInPlace returns, by path, the IDs under which git would store those of files that are on disk just as they were audited.
+// It takes one git for each repository, however many files a filter or a line ending applies to.
+func (r Repository) hashInPlace(ctx context.Context, committed map[string]committedEntry, files []File) map[string]string {
+	byRepository := map[string][]string{}
+	for _, file := range files {
+		if onDisk, _ := r.files.Look(ctx, file.Path); onDisk == file && !file.IsLink() {
+			repository := committed[file.Path].repository
+			byRepository[repository] = append(byRepository[repository], file.Path)
+		}
+	}
+	ids := map[string]string{}
+	for repository, paths := range byRepository {
+		var input strings.Builder
+		for _, name := range paths {
+			input.WriteString(git.QuotePath(committed[name].Path) + "\n")
+		}
+		cmd := git.Command(ctx, r.files.Absolute(repository), "hash-object", "--stdin-paths")
+		cmd.Stdin = strings.NewReader(input.String())
+		// Without an answer, each file is hashed by itself.
+		out, _ := git.Output(cmd)
+		for i, id := range strings.Fields(out) {
+			ids[paths[i]] = id
+		}
+	}
+	return ids
 }
 
 // A committedEntry is a file of a commit, whose path is relative to its own repository.
@@ -169,9 +218,6 @@ func (r Repository) entriesAt(ctx context.Context, commit string) (map[string]co
 
 // isStoredAs reports whether git would store an audited file, whose kept content is given, as entry.
 func (r Repository) isStoredAs(ctx context.Context, entry committedEntry, file File, content []byte) bool {
-	if entry.ID == file.ID() || isBlob(entry.ID, content) {
-		return true
-	}
 	dir := r.files.Absolute(entry.repository)
 	if Opaque(content) == "" {
 		filtered := git.Command(ctx, dir, "hash-object", "--stdin", "--path", entry.Path)

@@ -143,6 +143,13 @@ func (s *Scanner) Hidden(paths []string) {
 	}
 }
 
+// Private looks at files of the workspace that the evaluator may not read.
+func (s *Scanner) Private(paths []string) {
+	for _, file := range paths {
+		s.note(unseen, "%s is not shown, because it was ignored when the goal was set, or has the content of a file that was", name(file))
+	}
+}
+
 // DroppedContract looks at a contract that failed and is gone.
 func (s *Scanner) DroppedContract(r goal.DroppedContract, offer string) {
 	switch {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,43 +17,49 @@ import (
 // headerSize holds a session's first line, whatever its folder's name.
 const headerSize = 16 << 10
 
-// Latest finds the session file that Pi last wrote for the folder dir.
-func Latest(dir string) (string, error) {
-	return latestIn([]string{sessionFolder(dir)}, func(started string) bool { return started == dir })
-}
-
-// LatestWithin is like [Latest], but also takes the sessions of the folders below dir.
-func LatestWithin(dir string) (string, error) {
+// Files lists the session files of the folder dir, the latest first. With below, it adds those of the folders below dir.
+// It returns an error if there is none.
+func Files(dir string, below bool) ([]string, error) {
 	own := sessionFolder(dir)
 	folders := []string{own}
-	// By default Pi names a folder of sessions for its path, so the name of one below dir begins as dir's does.
-	siblings, _ := os.ReadDir(filepath.Dir(own))
-	for _, sibling := range siblings {
-		if strings.HasPrefix(sibling.Name(), strings.TrimSuffix(filepath.Base(own), "-")) {
-			folders = append(folders, filepath.Join(filepath.Dir(own), sibling.Name()))
-		}
+	if below {
+		folders = append(folders, foldersBelow(own)...)
 	}
-	return latestIn(folders, func(started string) bool { return workspace.Under(filepath.ToSlash(started), filepath.ToSlash(dir)) })
-}
-
-func latestIn(folders []string, isWanted func(startedIn string) bool) (string, error) {
-	var latest string
-	var written time.Time
+	var paths []string
+	written := map[string]time.Time{}
 	for _, folder := range folders {
 		files, _ := os.ReadDir(folder) // A missing folder holds no session.
 		for _, file := range files {
 			path := filepath.Join(folder, file.Name())
 			info, err := file.Info()
-			if err == nil && filepath.Ext(path) == ".jsonl" && info.ModTime().After(written) && isWanted(startedIn(path)) {
-				latest = path
-				written = info.ModTime()
+			if err != nil || filepath.Ext(path) != ".jsonl" {
+				continue
+			}
+			started := startedIn(path)
+			if started == dir || (below && workspace.Under(filepath.ToSlash(started), filepath.ToSlash(dir))) {
+				paths = append(paths, path)
+				written[path] = info.ModTime()
 			}
 		}
 	}
-	if latest == "" {
-		return "", fmt.Errorf("no Pi session of this folder is in %s: name a session file", folders[0])
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("no Pi session of this folder is in %s: name a session file", own)
 	}
-	return latest, nil
+	slices.SortStableFunc(paths, func(a, b string) int { return written[b].Compare(written[a]) })
+	return paths, nil
+}
+
+// foldersBelow lists the other folders of sessions that may belong to projects below that of own.
+// By default Pi names such a folder for its project's path, so their names begin as own's does.
+func foldersBelow(own string) []string {
+	var folders []string
+	siblings, _ := os.ReadDir(filepath.Dir(own))
+	for _, sibling := range siblings {
+		if name := sibling.Name(); name != filepath.Base(own) && strings.HasPrefix(name, strings.TrimSuffix(filepath.Base(own), "-")) {
+			folders = append(folders, filepath.Join(filepath.Dir(own), name))
+		}
+	}
+	return folders
 }
 
 // sessionFolder follows Pi's own precedence: the environment, the settings, the default.

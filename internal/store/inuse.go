@@ -1,0 +1,60 @@
+package store
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// This file finds the files that a restore must leave, because a running program would lose data or fail if they were replaced.
+
+// sqliteCompanions are the endings of the files that SQLite keeps beside a database while it is in use.
+var sqliteCompanions = []string{"-wal", "-shm", "-journal"}
+
+// isLiveDatabase reports whether path is a SQLite database that has a companion on disk, or is one of its companions.
+func (s *Store) isLiveDatabase(path string) bool {
+	database := s.Absolute(path)
+	for _, ending := range sqliteCompanions {
+		database = strings.TrimSuffix(database, ending)
+	}
+	hasCompanion := slices.ContainsFunc(sqliteCompanions, func(ending string) bool {
+		_, err := os.Lstat(database + ending)
+		return err == nil
+	})
+	return hasCompanion && isSQLite(database)
+}
+
+func isSQLite(absolute string) bool {
+	const header = "SQLite format 3\x00"
+	// Without O_NONBLOCK, a named pipe would hang the open.
+	file, err := os.OpenFile(absolute, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start := make([]byte, len(header))
+	_, err = io.ReadFull(file, start)
+	return err == nil && string(start) == header
+}
+
+// openForWriting returns the workspace's files that a process has open for writing. Only Linux tells, and only of the user's own processes.
+func (s *Store) openForWriting() map[string]bool {
+	const mayWrite = 0o200
+	open := map[string]bool{}
+	// The pattern is valid, and a process that has ended meanwhile holds nothing.
+	descriptors, _ := filepath.Glob("/proc/[0-9]*/fd/*")
+	for _, descriptor := range descriptors {
+		target, _ := os.Readlink(descriptor)
+		path, isInside := s.Relative(target)
+		if !isInside {
+			continue
+		}
+		if info, err := os.Lstat(descriptor); err == nil && info.Mode()&mayWrite != 0 {
+			open[path] = true
+		}
+	}
+	return open
+}
