@@ -31,6 +31,7 @@ demo: build host
 # The linter has vetted the code by the time that it is tested.
 test:
 	$(MAKE) -j2 lint build host
+	$(NODE) --test --test-reporter=spec "bridge/test/*.test.ts"
 	go test -vet=off -race $$(go list ./... | grep -v /e2e)
 	$(PLAIN) go test -vet=off -count=1 -p 1 -parallel 4 -timeout 15m ./e2e/...
 
@@ -53,12 +54,14 @@ e2e/host/node_modules/.installed: e2e/host/package-lock.json
 	cd e2e/host && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 	touch $@
 
-manifest:
+# The version is set in extension/serve.go alone.
+manifest: host
 	go run ./cmd/pi-goal manifest > manifest.json
+	npm pkg set version="$$($(NODE) -p 'require("./manifest.json").version')"
 
 dist:
 	rm -rf dist && mkdir -p dist/package
-	cp -R README.md package.json manifest.json bridge docs dist/package
+	cp -R README.md CONTRIBUTING.md package.json manifest.json bridge docs dist/package && rm -r dist/package/bridge/test
 	for p in $(PLATFORMS); do \
 		GOOS=$$(echo $${p%-*} | sed s/win32/windows/) GOARCH=$$(echo $${p#*-} | sed s/x64/amd64/) \
 		$(PLAIN) go build -ldflags=-s -o dist/package/bin/$$p/ ./cmd/pi-goal || exit; \
@@ -68,7 +71,7 @@ dist:
 bench: build host
 	npm install --prefix build/peer --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel=error @harms-haus/pi-tasks@0.1.0
 	go run ./e2e/cmd/bench -peer build/peer/node_modules/@harms-haus/pi-tasks
-	go test -run '^$$' -bench . ./audit/... ./internal/workspace ./internal/store ./internal/scratch ./session ./view
+	go test -run '^$$' -bench . ./audit/... ./internal/workspace ./internal/store ./internal/scratch ./internal/rpc ./session ./view
 
 eval: build host
 	@go run ./e2e/cmd/eval -model '$(MODEL)' -auditor '$(AUDITOR)' -cap '$(CAP)' -jobs '$(JOBS)'

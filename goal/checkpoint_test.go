@@ -52,3 +52,68 @@ func TestARestoreThatWasCutOffIsForgottenOnceTheWorkGoesOn(t *testing.T) {
 	assert.Equal(t, "start", goalWithCheckpoints(t, cutOff...).Restoring)
 	assert.Empty(t, goalWithCheckpoints(t, append(cutOff, resumed)...).Restoring)
 }
+
+func TestFilesThatWereNotKeptCannotBeRestored(t *testing.T) {
+	g := goalWithCheckpoints(t, CutOff{}, resumed, kept, CutOff{}, resumed, Checkpointed{Problem: "the disk is full"})
+	for id, reason := range map[string]string{"round 1": "cut off", "round 3": "the disk is full", "2": "the disk is full", "3": "The latest is 2"} {
+		_, err := g.Checkpoint(id)
+		require.ErrorContains(t, err, reason)
+	}
+	from, to, err := g.DiffRange("round 2")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"00", "01"}, []string{from, to})
+}
+
+// round plays a round that leaves the given files with the given audit.
+func (s *story) round(files string, audit Audited) {
+	audit.Fingerprint = files
+	s.then(audit, Checkpointed{Kept: files, Sight: FileState{Fingerprint: files}})
+	s.end(files)
+}
+
+func TestAnEarlierRoundIsOfferedOnlyIfItWasPlainlyBetter(t *testing.T) {
+	tests := func(passing, failing int) Audited {
+		results := &TestResults{Passed: passing, Failures: make([]TestFailure, failing)}
+		return Audited{Evidence: []Evidence{{Command: "make", Exit: 1, Tests: results}}}
+	}
+	twoUnmet := Audited{Hearing: RulingResult{Ruling: &Ruling{Points: []Point{{Met: No}, {Met: No}}}}}
+	for name, c := range map[string]struct {
+		first, second Audited
+		better        bool
+	}{
+		"more passed and fewer failed": {tests(9, 1), tests(5, 5), true},
+		"only more passed":             {tests(9, 1), tests(5, 1), false},
+		"only fewer failed":            {tests(5, 1), tests(5, 5), false},
+		"it reached the evaluator":     {twoUnmet, tests(9, 1), true},
+		"less was unmet":               {failOn(""), twoUnmet, true},
+		"as much was unmet":            {failOn(""), failOn(""), false},
+	} {
+		s := begin(t, nil)
+		s.round("one", c.first)
+		s.round("two", c.second)
+		best, found := s.BetterCheckpoint()
+		require.Equal(t, c.better, found, name)
+		if found {
+			assert.Equal(t, "1", best.ID, name)
+			s.stop()
+			s.then(Restored{To: "1"}, Restored{To: "1", Done: true})
+			_, found = s.BetterCheckpoint()
+			assert.False(t, found, "it has been restored")
+			assert.False(t, s.AuditApplies())
+			assert.Contains(t, s.Stop.Detail, "Checkpoint 1 has been restored")
+		}
+	}
+}
+
+func TestAScoreLeavesOutTheTestsThatWereRedBefore(t *testing.T) {
+	s := begin(t, nil)
+	run := Evidence{Tests: &TestResults{Passed: 7, Failures: make([]TestFailure, 3)}}
+	s.round("one", Audited{Faults: []string{"red"}, Proof: Proof{Suites: []SuiteResult{{Run: run, OldRed: []string{"old"}}}}})
+	want := Score{Verdict: Fail, Unmet: 1, Passing: 7, Failing: 2, FailedBefore: 1}
+	assert.Equal(t, want, s.ScoreOfRound(1))
+	assert.Zero(t, s.ScoreOfRound(2))
+
+	s.then(passOn("one"), Checkpointed{Kept: "later", Sight: FileState{Fingerprint: "later"}})
+	verified := s.Reported()
+	assert.Equal(t, []any{"1", Pass, want}, []any{verified.ID, verified.Score.Verdict, verified.ScoreInRound})
+}

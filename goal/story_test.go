@@ -77,3 +77,43 @@ func reasonOf(event Event) Reason {
 	stopped, _ := event.(Stopped)
 	return stopped.Reason
 }
+
+// passOn is an audit that the evaluator passed, of the files with the given fingerprint.
+func passOn(fingerprint string) Audited {
+	return Audited{Fingerprint: fingerprint, Hearing: RulingResult{Ruling: ruled(Yes)}}
+}
+
+// failOn is an audit that the evaluator failed.
+func failOn(fingerprint string) Audited {
+	return Audited{Fingerprint: fingerprint, Hearing: RulingResult{Ruling: ruled(No)}}
+}
+
+func (s *story) edit(change func(*Contract)) {
+	s.t.Helper()
+	contract := s.Contract
+	change(&contract)
+	s.then(Edited{Contract: contract})
+}
+
+// stop closes the run as unmet, with no round after it.
+func (s *story) stop() { s.then(Stopped{Stop{Reason: StopUnmet}}) }
+
+func (s *story) resume() { s.do(Resume{Contract: s.Contract}) }
+
+func (s *story) refuses(event Event, reason string) {
+	s.t.Helper()
+	require.ErrorContains(s.t, Check(s.Goal, event), reason)
+}
+
+// endRound closes the loop's round on the given files.
+func (s *story) endRound(loop *Loop, fingerprint string) Event {
+	event := loop.Next(s.Goal, FileState{Fingerprint: fingerprint}, s.now)
+	s.then(event)
+	loop.Followed(event)
+	return event
+}
+
+func causeOf(event Event) Cause {
+	started, _ := event.(Started)
+	return started.Cause
+}

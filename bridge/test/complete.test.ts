@@ -1,0 +1,19 @@
+// What follows /goal is completed, and never the words of an objective.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { complete } from "../complete.ts";
+
+const modelRegistry = { getAvailable: () => [{ provider: "acme", id: "judge", name: "Judge" }] };
+const offered = (typed: string) => complete(typed, { modelRegistry } as ExtensionContext)?.map(({ value }) => value);
+
+test("words, flags and models are completed", () => {
+	assert.deepEqual(offered("pau"), ["pause "]);
+	assert.deepEqual(offered('--check "a b" --prot'), ['--check "a b" --protect ']);
+	assert.deepEqual(offered("--auditor jud"), ["--auditor acme/judge "]);
+});
+
+test("nothing is offered for a whole word, or within an objective", () => {
+	for (const typed of ["pause", "Fix the pau", "Add the flag --prot"]) assert.equal(offered(typed), undefined, typed);
+});

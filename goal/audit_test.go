@@ -1,0 +1,225 @@
+// What an audit leaves behind: its verdict, its reasons, its place in the history and its count against the rounds.
+package goal_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "pi-goal/goal"
+)
+
+func TestOneNoFailsAndOneDoubtIsNoPass(t *testing.T) {
+	verdictOf := func(answers ...Met) Verdict {
+		var ruling Ruling
+		for _, met := range answers {
+			ruling.Points = append(ruling.Points, Point{Met: met})
+		}
+		return Audited{Hearing: RulingResult{Ruling: &ruling}}.Verdict()
+	}
+	assert.Equal(t, Pass, verdictOf(Yes, Yes))
+	assert.Equal(t, Inconclusive, verdictOf(Unknown, Yes))
+	assert.Equal(t, Inconclusive, verdictOf(Yes, "perhaps"))
+	assert.Equal(t, Fail, verdictOf(Unknown, No, Yes))
+
+	assert.Equal(t, Fail, Audited{}.Verdict())
+	assert.Equal(t, Fail, Audited{Faults: []string{"red"}, Hearing: RulingResult{Ruling: ruled(Yes)}}.Verdict())
+	assert.Equal(t, Fail, Audited{Hearing: RulingResult{Ruling: ruled(Yes), Denied: "void"}}.Verdict())
+	assert.Empty(t, Audited{Hearing: RulingResult{Error: "500"}}.Verdict())
+}
+
+func TestTheReasonsNameAllButAYes(t *testing.T) {
+	ruling := &Ruling{
+		Summary:  "Not yet.",
+		Findings: []Finding{{ID: "F1", Text: "A test is skipped."}, {ID: "F2", Text: "A mock is new."}},
+		Points: []Point{
+			{ID: "R1", Met: Yes, Reason: "fine"},
+			{ID: "R2", Met: No, Reason: "sum(0) throws", Traced: true},
+			{ID: "F1", Met: No, Reason: "it hides the bug"},
+			{ID: "F2", Met: Unknown, Reason: "unclear"},
+		},
+	}
+	const traced = "R2: sum(0) throws (traced through the code, and not run)"
+	audit := Audited{Hearing: RulingResult{Ruling: ruling}}
+	assert.Equal(t, "Not yet.", audit.Summary())
+	assert.Equal(t, []string{traced, "F1: it hides the bug (A test is skipped.)", "F2 cannot be told: unclear (A mock is new.)"}, audit.Unmet())
+	assert.Equal(t, []string{
+		traced,
+		"A test is skipped.\n  That is not harmless: it hides the bug",
+		"A mock is new.\n  Whether that is harmless cannot be told: unclear",
+	}, ruling.Objections())
+
+	byCode := Audited{Faults: []string{"It is red.\nSee the output."}, Hearing: RulingResult{Denied: "No more audits."}}
+	assert.Equal(t, "It is red.", byCode.Summary())
+	assert.Equal(t, []string{"It is red.\nSee the output.", "No more audits."}, byCode.Unmet())
+}
+
+func TestTheHistoryLeavesOutRepeatsAndErrors(t *testing.T) {
+	red := Audited{Faults: []string{"red"}}
+	reused := failOn("f")
+	reused.Reused = true
+	s := begin(t, nil)
+	s.then(red, red, failOn("f"), reused, failOn("f"), Audited{Hearing: RulingResult{Error: "500"}})
+	assert.Equal(t, Fail, s.Audit.Verdict(), "the last verdict stays in view")
+	s.stop()
+	s.resume()
+	s.then(reused)
+	refused := []string{"R1: because"}
+	assert.Equal(t, []Outcome{{1, Fail, []string{"red"}}, {1, Fail, refused}, {1, Fail, refused}, {2, Fail, refused}}, s.History)
+	assert.Equal(t, Stopped{Stop{StopUnmet, "R1: because"}}, s.Next(Ending{}))
+}
+
+func TestOnlyAPaidAuditCountsAgainstTheRounds(t *testing.T) {
+	for name, c := range map[string]struct {
+		result RulingResult
+		counts bool
+	}{
+		"a ruling":          {RulingResult{Ruling: ruled(No)}, true},
+		"a void pass":       {RulingResult{Void: true, Denied: "void"}, true},
+		"no valid verdict":  {RulingResult{Error: "garbage"}, true},
+		"an outage":         {RulingResult{Error: "500", Outage: true}, false},
+		"a reused ruling":   {RulingResult{Ruling: ruled(No), Reused: true}, false},
+		"a failure by code": {RulingResult{}, false},
+	} {
+		s := begin(t, func(c *Contract) { c.MaxRounds = 1 })
+		s.then(Audited{Hearing: c.result})
+		_, ask := s.CachedRuling(RulingRequest{Fingerprint: "new"})
+		assert.Equal(t, c.counts, !ask, name)
+	}
+}
+
+func TestTheUsersAuditStaysFreeWhileItWaitsForTheWorker(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.MaxRounds = 1 })
+	s.then(Requested{}, Audited{NeedsWorker: true}, failOn("f"))
+	_, ask := s.CachedRuling(RulingRequest{Fingerprint: "new"})
+	assert.True(t, ask)
+}
+
+func TestTheSameFilesGetThreeRefusalsUntilTheUserSpeaks(t *testing.T) {
+	for files, denied := range map[string]string{"f": "these same files", "": "Without a fingerprint"} {
+		s := begin(t, nil)
+		refuse := func(tools, messages int) RulingResult {
+			result, ask := s.CachedRuling(RulingRequest{Fingerprint: files, Tools: tools, Messages: messages})
+			if ask {
+				result.Ruling = ruled(No)
+			}
+			s.then(Audited{Hearing: result})
+			return result
+		}
+		for messages := range 2 {
+			for tools := range 3 {
+				assert.Empty(t, refuse(tools, messages).Denied)
+			}
+			assert.Contains(t, refuse(3, messages).Denied, denied)
+		}
+	}
+}
+
+func TestAnEvaluatorThatFailedIsTriedAgainOnlyInANewRun(t *testing.T) {
+	s := begin(t, nil)
+	request := RulingRequest{Fingerprint: "f"}
+	result, _ := s.CachedRuling(request)
+	result.Error = "garbage"
+	s.then(Audited{Hearing: result})
+	again, ask := s.CachedRuling(request)
+	assert.False(t, ask)
+	assert.Equal(t, "garbage", again.Error)
+	s.then(Started{Cause: ByRetry, Wait: 3})
+	_, ask = s.CachedRuling(request)
+	assert.True(t, ask)
+}
+
+func TestARulingKeepsTheEvidenceThatItSaw(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })
+	s.then(Offered{Check: "mine", Answer: "42"}, Offered{}, TestedBefore{Runs: []RunBefore{{Run: Evidence{Command: "suite", Output: "before"}}}})
+	assert.Equal(t, []string{"mine", "42"}, []string{s.Offer, s.Answer})
+	audit := failOn("f")
+	audit.Evidence = []Evidence{{Command: "mine", Output: "own"}, {Command: "make", Output: "made", Fingerprint: "f"}}
+	s.then(audit)
+	assert.Equal(t, []Exhibit{
+		{Author: ByUser, Command: "make", Result: "exited 0", Fingerprint: "f", Output: "made"},
+		{Author: ByWorker, Command: "mine", Result: "exited 0", Output: "own"},
+	}, s.Audit.Ruling.Exhibits)
+
+	audit.Ruling = ruled(No)
+	audit.Ruling.Criteria = s.Requirements()
+	audit.Ruling.Exhibits = []Exhibit{{Command: "suite", Before: true}, {Command: "suite", Suite: "suite"}, {Command: "suite", Trial: OnBaseline}}
+	audit.Proof.Suites = []SuiteResult{{Suite: "suite", Run: Evidence{Output: "now"}}}
+	audit.Proof.Trials = []Trial{{Kind: OnBaseline, Command: "suite", Output: "copy"}, {Kind: OnBaseline, Command: "suite", NotMade: "blocked"}}
+	s.then(audit)
+	for i, want := range []string{"before", "now", "copy"} {
+		assert.Equal(t, want, s.LastRuling().Exhibits[i].Output)
+	}
+}
+
+func TestWhatAnEditDoesToTheLastAudit(t *testing.T) {
+	for name, c := range map[string]struct {
+		change  func(*Contract)
+		applies bool
+	}{
+		"a limit":       {func(c *Contract) { c.MaxRounds = 20 }, true},
+		"the objective": {func(c *Contract) { c.Objective = "Other" }, false},
+		"a requirement": {func(c *Contract) { c.Require = []string{"Fast"} }, false},
+		"a check":       {func(c *Contract) { c.Checks = []string{"make"} }, false},
+		"a protection":  {func(c *Contract) { c.Protect = []string{"*.md"} }, false},
+		"a suite":       {func(c *Contract) { c.Suite = []string{"make"} }, false},
+	} {
+		s := begin(t, nil)
+		s.then(failOn("f"))
+		s.edit(c.change)
+		s.edit(func(*Contract) {})
+		assert.Equal(t, c.applies, s.AuditApplies(), name)
+		s.then(failOn("f"))
+		assert.True(t, s.AuditApplies(), name)
+	}
+}
+
+func TestAnEditRemembersWhatItLetGo(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Checks = []string{"red", "green", "unrun", "kept"} })
+	s.then(Audited{Evidence: []Evidence{{Command: "red", Exit: 1}, {Command: "green"}}})
+	s.edit(func(c *Contract) { c.Checks = []string{"kept"} })
+	assert.Equal(t, []DroppedCheck{{Command: "red", Failed: true}, {Command: "green"}, {Command: "unrun"}}, s.Dropped)
+	assert.Zero(t, s.Rebaselines)
+	s.then(Edited{Contract: s.Contract, Rebaseline: "later"})
+	assert.Equal(t, []any{"later", 1, "base"}, []any{s.Guard, s.Rebaselines, s.Baseline.ID})
+}
+
+func TestAContractThatCannotWorkIsRefused(t *testing.T) {
+	for reason, change := range map[string]func(*Contract){
+		"objective is empty":    func(c *Contract) { c.Objective = " \n" },
+		"more than zero":        func(c *Contract) { c.MaxRounds = 0 },
+		"--check-timeout must":  func(c *Contract) { c.CheckTimeout = 0 },
+		"Give only one":         func(c *Contract) { c.KeepTests, c.NoTrials = true, true },
+		"needs a command":       func(c *Contract) { c.KeepTests = true },
+		"the limit is 16,000":   func(c *Contract) { c.Objective = strings.Repeat("é", 16_001) },
+		"--ignore value has 40": func(c *Contract) { c.Ignore = []string{strings.Repeat("x", 4001)} },
+	} {
+		contract := DefaultContract()
+		contract.Objective = strings.Repeat("é", 16_000)
+		require.NoError(t, Check(nil, Set{Contract: contract}))
+		change(&contract)
+		require.ErrorContains(t, Check(nil, Set{Contract: contract}), reason)
+	}
+}
+
+func TestWhatACheckWritesIsNotTheWorkersProgress(t *testing.T) {
+	s := begin(t, nil)
+	for _, files := range [][2]string{{"start", "one"}, {"one", "two"}, {"two", "three"}} {
+		wrote := Evidence{Command: "make", Exit: 1, Before: files[0], Fingerprint: files[1], Wrote: []string{"out", "log"}, Created: []string{"out"}}
+		s.then(Audited{Evidence: []Evidence{wrote}})
+		s.end(files[1])
+	}
+	assert.Equal(t, StopStalled, s.Stop.Reason)
+	assert.Equal(t, []string{"out", "log"}, s.Written())
+	assert.True(t, s.CreatedByCheck("out"))
+	assert.False(t, s.CreatedByCheck("log"))
+
+	s.then(Audited{Evidence: []Evidence{
+		{Command: "make", Fingerprint: "three", Problem: "blocked"},
+		{Command: "make", Fingerprint: "three", Exit: 1, ChangedCode: []string{"a.js"}},
+		{Command: "make", Fingerprint: "three", Problem: "timed out", TimedOut: true},
+	}})
+	assert.Equal(t, 4, s.Failures("make", "three"), "three red runs and the time-out")
+}

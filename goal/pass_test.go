@@ -1,0 +1,214 @@
+// What a pass needs, what makes it void, and how long it stands.
+package goal_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "pi-goal/goal"
+)
+
+func TestWhatKeepsTheGoalFromTheEvaluator(t *testing.T) {
+	s := begin(t, nil)
+	assert.Empty(t, s.Obstacles(Observation{}, []Evidence{{Command: "make"}}))
+	assert.Equal(t, []string{"go.mod was changed"}, s.Obstacles(Observation{Violations: []string{"go.mod was changed"}}, nil))
+
+	s.plan(task("a"), Draft{ID: "extra", Check: "check a", Optional: new(true)})
+	assert.Equal(t, []string{"Required tasks are not done: a is ready."}, s.Obstacles(Observation{}, nil))
+
+	s.then(verified("a", 0))
+	red := Evidence{Command: "check a", Exit: 2, Tests: &TestResults{Failures: []TestFailure{{Scope: "sum", Name: "adds"}}}}
+	assert.Equal(t, []string{
+		"The check `check a` exited 2. Failing: sum > adds. It passed before, so this reopens a.",
+		"The check `make` did not finish: blocked.",
+	}, s.Obstacles(Observation{}, []Evidence{red, {Command: "make", Problem: "blocked"}}))
+}
+
+// checksRun plays an audit on the given files. outcome gives the evidence of each run, counted from 0.
+func (s *story) checksRun(files string, outcome func(run int) Evidence) []string {
+	var ran []Evidence
+	var commands []string
+	for command, due := s.NextCheck(files, ran); due; command, due = s.NextCheck(files, ran) {
+		require.Less(s.t, len(ran), 10, "the audit does not end")
+		evidence := outcome(len(ran))
+		evidence.Command = command
+		ran = append(ran, evidence)
+		commands = append(commands, command)
+	}
+	return commands
+}
+
+func TestOnlyTheWorkersCheckIsSparedARunOnTheSameFiles(t *testing.T) {
+	green := func(int) Evidence { return Evidence{} }
+	both, usersOnly := []string{"check a", "make"}, []string{"make"}
+	for name, c := range map[string]struct {
+		earlier Evidence
+		files   string
+		want    []string
+	}{
+		"the same files":               {Evidence{Fingerprint: "f"}, "f", usersOnly},
+		"other files":                  {Evidence{Fingerprint: "f"}, "g", both},
+		"files that cannot be seen":    {Evidence{}, "", both},
+		"another ignored file":         {Evidence{Fingerprint: "f", Files: "f with a log"}, "f", both},
+		"source changed while it ran":  {Evidence{Fingerprint: "f", ChangedCode: []string{"sum.js"}}, "f", both},
+		"the same with an ignored one": {Evidence{Fingerprint: "f", Files: "f with a log"}, "f with a log", usersOnly},
+	} {
+		s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })
+		s.plan(task("a"))
+		c.earlier.Command = "check a"
+		s.then(Verified{ID: "a", Evidence: &c.earlier}, Audited{Evidence: []Evidence{{Command: "make", Fingerprint: c.files}}})
+		assert.Equal(t, c.want, s.checksRun(c.files, green), name)
+	}
+}
+
+func TestACheckRunsOnceMoreIfSourceChangedAfterIt(t *testing.T) {
+	formats := Evidence{ChangedCode: []string{"sum.js"}}
+	for name, c := range map[string]struct {
+		outcomes map[int]Evidence
+		want     []string
+	}{
+		"nothing changes":        {nil, []string{"test", "format"}},
+		"the first changes":      {map[int]Evidence{0: formats}, []string{"test", "format", "test"}},
+		"the last changes":       {map[int]Evidence{1: formats}, []string{"test", "format", "test", "format"}},
+		"every run changes":      {map[int]Evidence{0: formats, 1: formats, 2: formats, 3: formats}, []string{"test", "format", "test", "format"}},
+		"a red one gets no more": {map[int]Evidence{0: {Exit: 1}, 1: formats}, []string{"test", "format", "format"}},
+	} {
+		s := begin(t, func(c *Contract) { c.Checks = []string{"test", "format"} })
+		assert.Equal(t, c.want, s.checksRun("f", func(run int) Evidence { return c.outcomes[run] }), name)
+	}
+}
+
+func TestWhatMakesAPassVoid(t *testing.T) {
+	same := Observation{Fingerprint: "f"}
+	changed := DuringRuling{Before: same, After: Observation{Fingerprint: "g"}, Changed: []string{"a.js", "b.js"}}
+	violated := DuringRuling{Before: same, After: Observation{Fingerprint: "f", Violations: []string{".env"}}}
+	spoke := DuringRuling{Before: same, After: same, UserSpoke: true}
+	for name, c := range map[string]struct {
+		task      string
+		meanwhile DuringRuling
+		denied    string
+	}{
+		"nothing":                         {"", DuringRuling{Before: same, After: same}, ""},
+		"files":                           {"", changed, "files changed while the evaluator ruled: a.js, b.js."},
+		"an ignored protected file":       {"", violated, "protected ones"},
+		"a message":                       {"", spoke, "the user sent a message"},
+		"files, during a review":          {"a", changed, "files changed"},
+		"a protected file, in a review":   {"a", violated, ""},
+		"a message, during a task review": {"a", spoke, ""},
+	} {
+		result := RulingResult{Ruling: ruled(Yes)}.VoidIfChanged(c.task, c.meanwhile)
+		assert.Equal(t, c.denied == "", result.Passed(), name)
+		assert.Equal(t, c.denied != "", result.Void, name)
+		assert.Contains(t, result.Denied, c.denied, name)
+	}
+	failed := RulingResult{Ruling: ruled(No)}
+	assert.Equal(t, failed, failed.VoidIfChanged("", changed), "a refusal stands")
+}
+
+func TestTheSameFileMakesOnlyTwoPassesVoid(t *testing.T) {
+	s := begin(t, nil)
+	voidBy := func(file string) Reason {
+		meanwhile := DuringRuling{After: Observation{Fingerprint: "other"}, Changed: []string{file}}
+		s.then(Audited{Hearing: RulingResult{Ruling: ruled(Yes)}.VoidIfChanged("", meanwhile)})
+		return reasonOf(s.end(file))
+	}
+	assert.Equal(t, []Reason{"", "", StopStalled}, []Reason{voidBy("app.db"), voidBy("other.db"), voidBy("app.db")})
+	assert.Contains(t, s.Stop.Detail, `--ignore "app.db"`)
+}
+
+func TestAStoredPassNeedsAllThatALiveOneDoes(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Require = []string{"It is fast"} })
+	s.refuses(passOn("f"), "without a ruling on every requirement")
+
+	s = begin(t, nil)
+	unruled := passOn("f")
+	unruled.Ruling.Findings = []Finding{{ID: "F1"}}
+	s.refuses(unruled, "without a ruling on every requirement and finding")
+	broken := passOn("f")
+	broken.Proof.Suites = []SuiteResult{{Broken: []TestFailure{{Name: "adds"}}}}
+	s.refuses(broken, "now fail: adds")
+	s.plan(task("a"))
+	s.refuses(passOn("f"), "required task a is open")
+}
+
+func TestWhetherThePassStands(t *testing.T) {
+	assert.Equal(t, NoPass, (*Goal)(nil).StandingOn("f"))
+	s := begin(t, nil)
+	s.then(failOn("f"))
+	assert.Equal(t, NoPass, s.StandingOn("f"))
+
+	s.then(passOn("f"))
+	for files, want := range map[string]Standing{"f": FilesUnchanged, "g": FilesChanged, "": FilesUnknown} {
+		assert.Equal(t, want, s.StandingOn(files), files)
+		assert.Equal(t, want == FilesUnchanged, s.PassStands(Observation{Fingerprint: files}), files)
+	}
+	assert.False(t, s.PassStands(Observation{Fingerprint: "f", Violations: []string{".env"}}))
+
+	blind := begin(t, nil)
+	blind.then(passOn(""))
+	assert.Equal(t, PassOfUnknownFiles, blind.StandingOn("f"))
+	assert.True(t, blind.PassStands(Observation{Fingerprint: "f"}))
+}
+
+func TestOnlyTheRunThatEarnedAPassCanLoseIt(t *testing.T) {
+	s := begin(t, nil)
+	s.refuses(Reopened{}, "passed during a run")
+	s.then(passOn("f"))
+	assert.Equal(t, Complete, s.State)
+	s.refuses(Planned{Tasks: []Spec{{ID: "a", Check: "true"}}}, "complete")
+	s.then(Reopened{})
+	assert.Equal(t, Active, s.State)
+	assert.Equal(t, BySetting, s.Run)
+	assert.Nil(t, s.Audit)
+	assert.False(t, s.AuditedInRound("f"))
+
+	s.then(passOn("f"), Restored{To: StartCheckpoint})
+	s.refuses(Reopened{}, "passed during a run")
+
+	between := begin(t, nil)
+	between.stop()
+	between.then(passOn("f"))
+	assert.Nil(t, between.Stop)
+	assert.True(t, between.PassStands(Observation{Fingerprint: "g"}))
+	between.refuses(Reopened{}, "passed during a run")
+}
+
+func TestTheUserCanHaveAVerifiedGoalAuditedAgain(t *testing.T) {
+	for forGap, want := range map[bool]string{false: "files changed", true: "with a gap"} {
+		s := begin(t, nil)
+		s.refuses(Outdated{}, "Only a complete goal")
+		s.then(passOn("f"), Outdated{ForGap: forGap})
+		assert.Equal(t, Active, s.State)
+		assert.Nil(t, s.Audit)
+		assert.Contains(t, s.Stop.Detail, want)
+	}
+}
+
+func TestAuditOnlyJudgesTheFilesOnceAndAsTheyWere(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.AuditOnly = true })
+	loop := s.Launched(false)
+	assert.False(t, loop.Armed())
+	assert.True(t, s.AuditsAtStart())
+
+	s.then(Audited{Fingerprint: "f", NeedsWorker: true})
+	assert.Equal(t, ByCall, causeOf(s.endRound(loop, "f")))
+	assert.False(t, s.AuditsAtStart())
+	assert.False(t, loop.MustHalt(s.Goal, s.now))
+	assert.Empty(t, s.Obstacles(Observation{Fingerprint: "f"}, nil))
+	assert.Empty(t, s.Obstacles(Observation{}, nil))
+	assert.Len(t, s.Obstacles(Observation{Fingerprint: "edited"}, nil), 1)
+
+	s.then(failOn("f"))
+	assert.True(t, loop.MustHalt(s.Goal, s.now))
+	assert.False(t, s.AuditDue(s.now))
+
+	s.stop()
+	s.resume()
+	assert.True(t, s.AuditsAtStart())
+	assert.Empty(t, s.Obstacles(Observation{Fingerprint: "edited"}, nil))
+	s.then(passOn("edited"))
+	assert.True(t, new(Loop).MustHalt(s.Goal, s.now))
+	assert.False(t, begin(t, nil).AuditsAtStart())
+}

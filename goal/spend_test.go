@@ -1,0 +1,79 @@
+// Budgets: what counts against them, and what happens near and at each limit.
+package goal_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "pi-goal/goal"
+)
+
+func TestEachBudgetWarnsAtFourFifthsAndStopsAtItsLimit(t *testing.T) {
+	for flag, c := range map[string]struct {
+		budget          Spend
+		spendATenth     func(*story)
+		nearly, reached string
+	}{
+		"--tokens": {Spend{Tokens: 10_000}, func(s *story) { s.Charge(1000, 0, s.now) }, "8,000 of 10,000 tokens", "10,000 of 10,000 tokens"},
+		"--cost":   {Spend{Cost: 1}, func(s *story) { s.Charge(0, 0.1, s.now) }, "$0.80 of $1.00", "$1.00 of $1.00"},
+		"--time":   {Spend{Time: 3600}, func(s *story) { s.now = s.now.Add(6 * time.Minute) }, "48m of 1h", "1h of 1h"},
+	} {
+		s := begin(t, func(contract *Contract) { contract.Budget = c.budget })
+		loop := s.Launched(false)
+		for range 8 {
+			assert.Empty(t, s.Warning(s.now), flag)
+			c.spendATenth(s)
+		}
+		assert.Equal(t, c.nearly, s.Warning(s.now))
+		s.then(Warned{})
+		c.spendATenth(s)
+		assert.Empty(t, s.Warning(s.now), "the worker is warned once")
+		assert.False(t, loop.MustHalt(s.Goal, s.now), flag)
+
+		c.spendATenth(s)
+		assert.True(t, loop.MustHalt(s.Goal, s.now), flag)
+		assert.Equal(t, Stopped{Stop{StopBudget, "Spent " + c.reached + "."}}, s.endRound(loop, "new"))
+		assert.Equal(t, Paused, s.State)
+		assert.True(t, s.StoppedAtLimit())
+		assert.False(t, new(Loop).MustHalt(s.Goal, s.now), "chat beside a paused goal is free")
+		_, err := Decide(s.Goal, Resume{Contract: s.Contract})
+		require.ErrorContains(t, err, "Resume with a higher "+flag)
+	}
+}
+
+func TestOnlyANewBudgetBringsANewWarning(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Budget.Tokens = 100 })
+	s.Charge(95, 0, s.now)
+	s.then(Warned{})
+	s.edit(func(c *Contract) { c.MaxRounds = 3 })
+	assert.Empty(t, s.Warning(s.now))
+	s.edit(func(c *Contract) { c.Budget.Tokens = 110 })
+	assert.Equal(t, "95 of 110 tokens", s.Warning(s.now))
+	s.do(Pause{})
+	assert.Empty(t, s.Warning(s.now))
+}
+
+func TestOnlyAnActiveGoalIsCharged(t *testing.T) {
+	s := begin(t, nil)
+	s.Charge(10, 0.5, s.now)
+	s.do(Pause{})
+	s.Charge(100, 5, s.now)
+	s.resume()
+	s.Charge(10, 0.5, s.now)
+	s.then(passOn("f"))
+	s.Charge(100, 5, s.now)
+	assert.Equal(t, Spend{Tokens: 20, Cost: 1}, s.Spent)
+	assert.Empty(t, s.Exhausted(s.now), "there is no limit")
+	assert.Equal(t, &Past{Objective: "Fix it", Verified: true, Rounds: 2, Spent: s.Spent}, s.AsPast(nil))
+}
+
+func TestChatThatSpendsTheBudgetPausesTheGoal(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Budget.Cost = 0.005 })
+	s.stop()
+	s.then(Started{Cause: ByChat})
+	s.Charge(1, 0.006, s.now)
+	assert.Equal(t, Stopped{Stop{StopBudget, "Spent $0.0060 of $0.0050."}}, s.endRound(new(Loop), "start"))
+}

@@ -1,0 +1,152 @@
+// Which suites a goal has, what is kept of their runs before the work, and which results fail an audit.
+package goal_test
+
+import (
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "pi-goal/goal"
+)
+
+// withSuites begins a goal in a project whose tests run by `npm test` or `make test`.
+func withSuites(t *testing.T, values ...string) *story {
+	t.Helper()
+	s := begin(t, func(c *Contract) { c.Suite = values })
+	s.then(Edited{Contract: s.Contract, Found: []Suite{{Candidates: []string{"npm test", "make test"}}}})
+	return s
+}
+
+func (s *story) suites() []string {
+	var suites []string
+	for _, suite := range s.Suites() {
+		suites = append(suites, string(suite.Author())+": "+s.CommandOf(suite))
+	}
+	return suites
+}
+
+func TestWhichSuitesAGoalHas(t *testing.T) {
+	assert.True(t, Contract{}.WithDefaultSuite().FindsSuites())
+	assert.False(t, Contract{Checks: []string{"make"}}.WithDefaultSuite().FindsSuites())
+	assert.True(t, Contract{Suite: []string{SuiteNone}}.WithDefaultSuite().ForbidsSuites())
+	assert.Equal(t, []string{"user: make test"}, withSuites(t, SuiteAuto, "make test").suites())
+
+	s := withSuites(t, SuiteAuto, "e2e")
+	s.then(TestedBefore{Added: []string{"lint", "e2e", "lint"}})
+	assert.Equal(t, []string{"project: npm test", "user: e2e", "worker: lint"}, s.suites())
+	assert.True(t, s.RanWorkersCommand())
+	s.edit(func(c *Contract) { c.Suite = []string{SuiteNone} })
+	assert.Empty(t, s.suites())
+}
+
+func TestTheCandidateThatRanTestsIsTheSuitesCommand(t *testing.T) {
+	s := withSuites(t, SuiteAuto)
+	s.then(TestedBefore{Runs: []RunBefore{{Run: Evidence{Command: "npm test"}}, {Run: Evidence{Command: "make test", Tests: &TestResults{Ran: true}}}}})
+	assert.Equal(t, []string{"project: make test"}, s.suites())
+	assert.False(t, s.RanWorkersCommand())
+	s.then(Audited{Proof: Proof{Suites: []SuiteResult{{Suite: "npm test", Chosen: "npm test"}}}})
+	assert.Equal(t, []string{"project: npm test"}, s.suites())
+	s.then(Audited{Proof: Proof{Found: []Suite{{Candidates: []string{"just test"}}}}})
+	assert.Equal(t, []string{"project: just test"}, s.suites())
+	s.refuses(Audited{Proof: Proof{Found: []Suite{{}}}}, "no command")
+}
+
+func TestACommandThatTheWorkerWasAskedForIsASuite(t *testing.T) {
+	s := begin(t, nil)
+	assert.False(t, s.AskedForCommand())
+	s.then(Audited{Proof: Proof{AsksForCommand: true}}, Offered{Check: "./run-tests"}, Audited{}, Offered{Check: "lint"})
+	assert.Equal(t, []string{"worker: ./run-tests"}, s.suites())
+	assert.Equal(t, []string{"lint"}, s.WorkerChecks())
+	assert.True(t, s.AskedForCommand())
+}
+
+func TestWhenStartIsAskedForAndWhenItIsRefused(t *testing.T) {
+	run := RunBefore{Run: Evidence{Command: "npm test"}}
+	unusable := RunBefore{Run: run.Run, Unusable: true}
+	for name, c := range map[string]struct {
+		before func(*story)
+		awaits bool
+	}{
+		"at first":              {func(*story) {}, true},
+		"after an unusable run": {func(s *story) { s.then(TestedBefore{Runs: []RunBefore{unusable}}) }, true},
+		"after a run":           {func(s *story) { s.then(TestedBefore{Runs: []RunBefore{run}}) }, false},
+		"after work":            {func(s *story) { s.then(kept) }, false},
+		"under --since":         {func(s *story) { s.edit(func(c *Contract) { c.Since = "main" }) }, false},
+		"without suites":        {func(s *story) { s.edit(func(c *Contract) { c.Suite = nil }) }, false},
+	} {
+		s := withSuites(t, SuiteAuto)
+		c.before(s)
+		assert.Equal(t, c.awaits, s.AwaitsStart(), name)
+	}
+
+	s := withSuites(t, SuiteAuto)
+	for i := range 10 {
+		s.then(TestedBefore{Added: []string{strconv.Itoa(i)}})
+	}
+	s.refuses(TestedBefore{Added: []string{"one more"}}, "at most 10")
+	s = withSuites(t, SuiteNone)
+	s.then(TestedBefore{})
+	s.refuses(TestedBefore{Added: []string{"lint"}}, "--suite none")
+	s.edit(func(c *Contract) { c.AuditOnly = true })
+	s.refuses(TestedBefore{}, "only an audit")
+}
+
+func TestTheUserCanChangeWhatCountsAsBefore(t *testing.T) {
+	s := withSuites(t, SuiteAuto)
+	s.refuses(Edited{Contract: s.Contract, AcceptRed: true}, "there were none")
+	red := Audited{Proof: Proof{
+		Suites: []SuiteResult{{Suite: "npm test", Broken: []TestFailure{{Name: "adds"}}}},
+		Trials: []Trial{{Kind: OnBaseline, Command: "npm test"}},
+	}}
+	hasResult := func() bool {
+		_, known := s.SuiteResult(s.Suites()[0])
+		return known
+	}
+	s.then(TestedBefore{Runs: []RunBefore{{Run: Evidence{Command: "npm test"}}}}, red, Edited{Contract: s.Contract})
+	assert.True(t, hasResult())
+	s.then(Edited{Contract: s.Contract, AcceptRed: true})
+	assert.Equal(t, []string{"adds"}, s.AcceptedRed)
+	assert.False(t, hasResult())
+	assert.False(t, s.AuditApplies())
+
+	s.then(red, Edited{Contract: s.Contract, Baseline: &Baseline{ID: "pulled"}})
+	_, hasTrial := s.LastTrial(OnBaseline, "npm test")
+	assert.False(t, hasTrial || hasResult())
+	assert.Empty(t, s.RunsBefore("npm test"))
+	assert.Equal(t, []string{"pulled", "base"}, []string{s.Baseline.ID, s.Guard})
+}
+
+func TestWhichProofsFailAnAudit(t *testing.T) {
+	adds := []TestFailure{{Name: "adds", Message: "It took 2s before."}}
+	suite := func(result SuiteResult) Proof { return Proof{Suites: []SuiteResult{result}} }
+	for name, c := range map[string]struct {
+		proof          Proof
+		fault          string
+		needsKeepTests bool
+	}{
+		"a regression":        {suite(SuiteResult{Broken: adds}), "worked before the goal now fail: adds", false},
+		"a hang":              {suite(SuiteResult{Broken: adds, Run: Evidence{TimedOut: true}}), "now hang. It took 2s before.", false},
+		"no original":         {suite(SuiteResult{Broken: adds, NoOriginal: "no copy"}), "could not be tested: no copy", false},
+		"lost tests":          {suite(SuiteResult{Lost: LostTests{Count: 2, Names: []string{"adds"}, Unedited: true}}), "no longer run: 2 tests, such as adds", true},
+		"original tests fail": {Proof{OriginalTests: &Comparison{Conclusion: Fails, Failures: adds}}, "they do not: adds.", true},
+		"they cannot be run":  {Proof{OriginalTests: &Comparison{Conclusion: NotComparable, Why: "no copy"}}, "cannot be done: no copy", true},
+	} {
+		faults := Contract{KeepTests: true}.ProofFaults(c.proof)
+		require.Len(t, faults, 1, name)
+		assert.Contains(t, faults[0], c.fault, name)
+		assert.Equal(t, c.needsKeepTests, len(Contract{}.ProofFaults(c.proof)) == 0, name)
+	}
+	harmless := suite(SuiteResult{OldRed: []string{"old"}, Lost: LostTests{Count: 1}})
+	harmless.OriginalTests = &Comparison{Conclusion: StillPass}
+	assert.Empty(t, Contract{KeepTests: true}.ProofFaults(harmless))
+}
+
+func TestOnlyAnUntrackedLogIsVolatile(t *testing.T) {
+	logs := Logs{Volatile: true, Except: []string{"expected.log"}}
+	for file, want := range map[string]bool{"out/app.log": true, "a/nohup.out": true, "expected.log": false, "log.js": false} {
+		assert.Equal(t, want, logs.Covers(file), file)
+		assert.False(t, Logs{}.Covers(file), file)
+	}
+}
