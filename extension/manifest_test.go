@@ -21,5 +21,5 @@ func TestTheManifestAndThePackageAreCurrent(t *testing.T) {
 
 	description, err := os.ReadFile("../package.json")
 	require.NoError(t, err)
-	assert.Equal(t, extension.Version, gjson.GetBytes(description, "version").Str)
+	assert.Equal(t, extension.Version, gjson.GetBytes(description, "version").Str, "run make manifest")
 }
