@@ -14,20 +14,25 @@ import (
 // This file mends the slips in a verdict that cannot change its meaning.
 
 var (
-	codeFence  = regexp.MustCompile("(?ms)^\\s*```\\w*\\s*(\\{.*?\\})\\s*```")
-	closingTag = regexp.MustCompile(`</\w+>\s*$`)
-	// leadingID also matches the ID of a requirement's part, such as R1.2 or R1a.
-	leadingID = regexp.MustCompile(`^\W*([RF]\d+)([.-]\d+|[A-Z])?\W*$`)
+	thinking  = regexp.MustCompile(`(?s)^.*</think>|<think>.*$`)
+	codeFence = regexp.MustCompile("(?ms)^\\s*```\\w*\\s*(\\{.*?\\})\\s*```")
+	// A local server passes a call on as text if it does not know the tags that the model has put around it.
+	onlyTagsAround = regexp.MustCompile(`(?s)^(?:\s*</?\w+>)*\s*(\{.*?)(?:\s*</?\w+>)*\s*$`)
+	lastCallTag    = regexp.MustCompile(`</?tool_call>\s*$`)
 )
 
-// verdictInText finds the JSON in a text reply: its one fenced block, or what
-// it ends with. JSON in mid-sentence may be a quotation of the worker's.
+// verdictInText finds the JSON in a text reply: its one fenced block, or what it ends with.
+// JSON in mid-sentence may be a quotation of the worker's, and JSON in the model's thinking is only a draft.
 func verdictInText(reply string) []byte {
+	reply = thinking.ReplaceAllString(reply, "")
+	if strings.Count(reply, `"rulings"`) > 1 {
+		return nil
+	}
 	if blocks := codeFence.FindAllStringSubmatch(reply, 2); len(blocks) == 1 {
 		return []byte(blocks[0][1])
 	}
-	// A local server passes a call on as text if it does not know the tags that the model has put around it.
-	reply = closingTag.ReplaceAllString(reply, "")
+	reply = onlyTagsAround.ReplaceAllString(reply, "$1")
+	reply = lastCallTag.ReplaceAllString(reply, "")
 	start := strings.Index(reply, "{")
 	if start < 0 {
 		return nil
@@ -74,31 +79,58 @@ func asList(rulings any) any {
 	return list
 }
 
+// keysForMet are those under which models give their answer. The first is the schema's.
+var keysForMet = []string{"met", "ruling", "verdict", "harmless"}
+
 var repairPointFields = repair.Object(
-	repair.Key(repairID, "id"),
+	repair.Key(repair.Text, "id"),
 	repair.Key(repair.Text, "reason", "reasoning", "explanation"),
-	repair.Key(repair.List(repair.Text), "cites", "cite", "citations"),
-	repair.Key(repairMet, "met", "ruling", "verdict", "harmless"),
-	repair.Key(repair.Boolean, "traced"),
+	repair.Key(repair.List(textOrNothing), "cites", "cite", "citations"),
+	repair.Key(repairMet, keysForMet...),
+	repair.Key(repairTraced, "traced"),
 )
 
-// repairPoint also supplies the list of citations, which the schema asks for although only a yes needs one.
 func repairPoint(value any) any {
 	value = repairPointFields(value)
-	if fields, isObject := value.(map[string]any); isObject && fields["cites"] == nil {
+	fields, isObject := value.(map[string]any)
+	if !isObject {
+		return value
+	}
+	if id, isText := fields["id"].(string); isText {
+		fields["id"] = repairID(id, fields["met"] == string(goal.Yes))
+	}
+	if fields["cites"] == nil {
+		// The schema asks for the list, although only a yes needs one.
 		fields["cites"] = []any{}
 	}
-	return value
+	return fields
 }
 
-func repairID(value any) any {
-	value = repair.Text(value)
-	typed, _ := value.(string)
-	if groups := leadingID.FindStringSubmatch(strings.ToUpper(typed)); groups != nil {
+var (
+	wholeID   = regexp.MustCompile(`^\W*([RF]\d+)\W*$`)
+	leadingID = regexp.MustCompile(`^\W*([RF]\d+)`)
+)
+
+// repairID takes a doubt about a part, such as R1.2, for one about the whole. A yes to a part says nothing of the rest.
+func repairID(id string, isYes bool) string {
+	pattern := leadingID
+	if isYes {
+		pattern = wholeID
+	}
+	if groups := pattern.FindStringSubmatch(strings.ToUpper(id)); groups != nil {
 		return groups[1]
 	}
-	return value
+	return id
 }
+
+func textOrNothing(value any) any {
+	if s, isText := repair.Text(value).(string); isText {
+		return s
+	}
+	return nil
+}
+
+func repairTraced(value any) any { return repairMet(value) == string(goal.Yes) }
 
 var otherWordsForMet = map[any]goal.Met{
 	true: goal.Yes, "met": goal.Yes, "pass": goal.Yes, "harmless": goal.Yes,
@@ -115,3 +147,6 @@ func repairMet(value any) any {
 	}
 	return value
 }
+
+// statedDoubt matches an answer other than yes anywhere in a verdict's JSON, also where decoding or repair would drop it.
+var statedDoubt = regexp.MustCompile(`(?i)"(` + strings.Join(keysForMet, "|") + `)\\?"\s*:\s*\\?"?(no|not met|unmet|fail|false|unknown)\b`)

@@ -67,6 +67,9 @@ func (c *conversation) readVerdict(ctx context.Context, raw []byte) (*goal.Rulin
 	if len(faults) == 0 {
 		faults = c.missingFrom(ruling)
 	}
+	if doubt := statedDoubt.Find(raw); len(faults) == 0 && doubt != nil && ruling.Verdict() == goal.Pass {
+		faults = []string{fmt.Sprintf("every ruling is yes, and yet it also says %#q", doubt)}
+	}
 	if len(faults) > 0 && ruling.Verdict() != goal.Fail {
 		return nil, errors.New(text.List(faults, "; ", maxFaults))
 	}
