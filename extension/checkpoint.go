@@ -8,6 +8,7 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/internal/coroutine"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
@@ -154,6 +155,12 @@ func (p *plugin) refreshFiles(onOtherBranch bool) {
 // watchFiles lets a verified goal, or a branch that the user has moved to, say that its files have changed. Nothing waits for it.
 func (p *plugin) watchFiles(onOtherBranch bool) {
 	if onOtherBranch || !p.branch.Goal.Unfinished() {
-		p.scheduler.Go(func() { p.refreshFiles(onOtherBranch) })
+		p.scheduler.Go(func() {
+			// No request waits for an error, and the screen keeps what it showed.
+			_, _ = coroutine.Guard(func() (struct{}, error) {
+				p.refreshFiles(onOtherBranch)
+				return struct{}{}, nil
+			})
+		})
 	}
 }

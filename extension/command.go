@@ -18,7 +18,7 @@ type request struct {
 
 const (
 	errBusy         = goal.Refusal("A run is going. Wait for it, or stop it with Esc or /goal pause.")
-	errRestoring    = goal.Refusal("A restore is writing the files. Try again once it has finished.")
+	errRestoring    = goal.Refusal("A restore is under way. Try again once it has finished.")
 	errNoGoal       = goal.Refusal("There is no goal on this branch of the session. Set one with /goal <objective>.")
 	errCleared      = goal.Refusal("There is no goal, because it was cleared. /tree brings it back, with its checkpoints.")
 	errDone         = goal.Refusal("The goal is complete. Set a new one with /goal <objective>.")
@@ -96,7 +96,7 @@ func (p *plugin) mayRun(r request) error {
 	rearms := r.Is(slash.Resume) && p.loop != nil && !p.loop.Armed()
 	busy := !r.Idle || p.loop != nil
 	switch {
-	case (startsRun || r.Is(slash.Edit)) && p.isWritingFiles():
+	case (startsRun || r.Is(slash.Edit, slash.Clear)) && p.isRestoring():
 		return errRestoring
 	case rearms:
 		return nil
@@ -214,6 +214,9 @@ func (p *plugin) rearm(r request) (orders, error) {
 		}
 	}
 	p.loop.Arm(contract)
+	if !r.Bare() {
+		p.dropJob("the user changed the goal")
+	}
 	p.redraw()
 	return orders{Text: "Automatic rounds are on again.", Warning: warning}, nil
 }

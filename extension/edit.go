@@ -127,6 +127,9 @@ func (p *plugin) reword(r request, contract goal.Contract) (orders, error) {
 
 // amend records an edit. It drops any audit under way, and ends a wait that the new contract does not allow.
 func (p *plugin) amend(edit amendment) (orders, error) {
+	if p.isRestoring() {
+		return fail(errRestoring)
+	}
 	contract := edit.event.Contract
 	asksTheSame := contract.AsksTheSame(p.branch.Goal.Contract)
 	if err := p.record(edit.event); err != nil {

@@ -14,9 +14,9 @@ type job struct {
 	shown view.Live
 	// retry is set if the job is a wait for the provider.
 	retry *retryWait
-	// writesFiles says that no run may begin until the job has ended. waiting wakes those that want to.
-	writesFiles bool
-	waiting     []func()
+	// isRestore says that no run or other job may begin until the job has ended. waiting wakes the runs that want to.
+	isRestore bool
+	waiting   []func()
 	// drop ends the job at once, with an error for its result.
 	drop func(why error)
 }
@@ -50,9 +50,12 @@ func await[T any](p *plugin, work func(context.Context) (T, error)) (result T, e
 	return result, err
 }
 
-// runJob replaces any job with j, and waits for the result of work.
+// runJob replaces any job but a restore with j, and waits for the result of work.
 // If the job is dropped first, it returns a [dropped] error at that moment.
 func runJob[T any](p *plugin, j *job, work func(context.Context) (T, error)) (result T, err error) {
+	if p.isRestoring() {
+		return result, errRestoring
+	}
 	p.dropJob("other work began")
 	ctx, cancel := context.WithCancel(p.ctx)
 	defer cancel()
@@ -78,13 +81,25 @@ func runJob[T any](p *plugin, j *job, work func(context.Context) (T, error)) (re
 	return result, err
 }
 
-func (p *plugin) isWritingFiles() bool { return p.job != nil && p.job.writesFiles }
+func (p *plugin) isRestoring() bool { return p.job != nil && p.job.isRestore }
 
-// awaitFiles waits until no job writes to the user's files.
-func (p *plugin) awaitFiles() {
-	for p.isWritingFiles() {
+// awaitRestore waits until no restore is under way.
+func (p *plugin) awaitRestore() (struct{}, error) {
+	for p.isRestoring() {
 		p.scheduler.Wait(func(wake func()) { p.job.waiting = append(p.job.waiting, wake) })
 	}
+	return struct{}{}, nil
+}
+
+// checkStillIdle refuses a command that has waited, if a run or a restore has begun meanwhile.
+func (p *plugin) checkStillIdle() error {
+	switch {
+	case p.loop != nil:
+		return errBusy
+	case p.isRestoring():
+		return errRestoring
+	}
+	return nil
 }
 
 // dropJob ends the job, if there is one. The handler that waits for the job goes on before this returns.

@@ -56,7 +56,8 @@ func (p *plugin) restore(r request) (orders, error) {
 
 func (p *plugin) planRestore(target goal.Checkpoint) (restorePlan, error) {
 	tracker := p.newFileTracker()
-	return runJob(p, &job{shown: view.Live{Doing: "keeping the files as they are"}}, func(ctx context.Context) (restorePlan, error) {
+	planning := &job{shown: view.Live{Doing: "keeping the files as they are"}, isRestore: true}
+	return runJob(p, planning, func(ctx context.Context) (restorePlan, error) {
 		plan, err := tracker.files.PlanRestore(ctx, target.Kept)
 		if err != nil {
 			return restorePlan{}, fmt.Errorf("nothing was restored, because %w", err)
@@ -72,8 +73,9 @@ func (p *plugin) askAndRestore(target goal.Checkpoint, question string) (orders,
 		return fail(err)
 	case !yes:
 		return orders{Text: "Nothing was restored."}, nil
-	case p.loop != nil:
-		return fail(errBusy)
+	}
+	if err := p.checkStillIdle(); err != nil {
+		return fail(err)
 	}
 	// The files may have changed while the question was open.
 	plan, err := p.planRestore(target)
@@ -93,7 +95,7 @@ func (p *plugin) carryOut(target goal.Checkpoint, plan restorePlan) (orders, err
 		return fail(err)
 	}
 	files := p.workspaceOf(p.branch.Goal.Dir)
-	writing := &job{shown: view.Live{Doing: "restoring the files"}, writesFiles: true}
+	writing := &job{shown: view.Live{Doing: "restoring the files"}, isRestore: true}
 	o, err := runJob(p, writing, func(ctx context.Context) (orders, error) {
 		left, err := files.Restore(ctx, plan.Restoration)
 		names := workspace.Paths(plan.Changes)

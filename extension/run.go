@@ -49,7 +49,9 @@ func (p *plugin) launch(event goal.Event, prompt, message string) orders {
 // startRun opens a run: the one that a ticket was issued for, or else chat.
 func (p *plugin) startRun(params startParams) (orders, error) {
 	defer p.redraw()
-	p.awaitFiles()
+	if _, err := inSameRun(p, p.awaitRestore); err != nil {
+		return fail(err)
+	}
 	p.dropJob("a run began")
 	pending := p.pending
 	p.pending = nil
@@ -110,6 +112,8 @@ func (p *plugin) startChat() error {
 // settleRun notes that the host is idle. However the run has ended, its pass stands only on the audited files.
 func (p *plugin) settleRun(params settledParams) (orders, error) {
 	if p.loop == nil {
+		// A run that still waits for a restore has ended before it began.
+		p.runs++
 		return orders{Outcome: p.outcome()}, nil
 	}
 	p.loop.Halt()

@@ -59,10 +59,8 @@ func (p *plugin) confirmReplacing(r request, contract goal.Contract) error {
 		return err
 	case !yes:
 		return goal.Refusal("The unfinished goal was kept.")
-	case p.loop != nil:
-		return errBusy
 	}
-	return nil
+	return p.checkStillIdle()
 }
 
 // ask puts a yes-or-no question to the user.

@@ -18,11 +18,8 @@ func (p *plugin) auditForUser(r request) (orders, error) {
 		return fail(err)
 	}
 	edit, err := p.prepareEdit(r, contract, "")
-	switch {
-	case err != nil:
+	if err := cmp.Or(err, p.checkStillIdle()); err != nil {
 		return fail(err)
-	case p.loop != nil:
-		return fail(errBusy)
 	}
 	if p.branch.Goal.State == goal.Complete {
 		if err := p.reopenForAudit(edit); err != nil {
@@ -59,13 +56,12 @@ func (p *plugin) auditNow(f facts) (orders, error) {
 // reopenForAudit opens a complete goal again, if its files have changed or its proof has a gap.
 func (p *plugin) reopenForAudit(edit amendment) error {
 	files, err := p.checkpoint()
+	if err := cmp.Or(err, p.checkStillIdle()); err != nil {
+		return err
+	}
 	g := p.branch.Goal
 	hasChanged := g.StandingOn(files.Fingerprint) == goal.FilesChanged
 	switch {
-	case err != nil:
-		return err
-	case p.loop != nil:
-		return errBusy
 	case g == nil || g.Unfinished():
 		return errMovedOn
 	case !hasChanged && len(g.Gaps()) == 0:
