@@ -26,9 +26,12 @@ const userRoles: string[] = ["user", "custom", "bashExecution", "branchSummary",
 
 const isOurs = (message: AgentMessage) => message.role === "custom" && message.customType === manifest.customType;
 
-/** Pi does not send on a reply that failed or is empty. */
+const saysSomething = (part: AssistantMessage["content"][number]) =>
+	part.type === "toolCall" || (part.type === "text" && part.text.trim() !== "");
+
+/** Pi does not send on a reply that failed. Some of its adapters also leave out one that is blank, or only thinking. */
 const isDropped = ({ stopReason, content }: AssistantMessage) =>
-	stopReason === "error" || stopReason === "aborted" || content.length === 0;
+	stopReason === "error" || stopReason === "aborted" || !content.some(saysSomething);
 
 /**
  * Keeps two user messages from following one another, which some chat templates refuse.

@@ -6,7 +6,10 @@ import type { Message } from "@earendil-works/pi-ai";
 import { type AgentMessage, withoutTwoUserMessages, withRecap, workerMessage } from "../messages.ts";
 import { textOf } from "../wire.ts";
 
-const message = (role: string, content: string, more: object = {}) => ({ role, content, ...more }) as AgentMessage;
+function message(role: string, text: string, more: object = {}) {
+	const content = role === "assistant" ? [{ type: "text", text }] : text;
+	return { role, content, ...more } as AgentMessage;
+}
 const ours = (content: string) => message("custom", content, workerMessage(content));
 const asUser = (messages: AgentMessage[]) => messages.map((one) => ({ ...one, role: "user" }) as Message);
 
@@ -38,6 +41,13 @@ test("a dropped reply is stood in for only between two user messages", () => {
 		"assistant: b",
 		"custom: c",
 	]);
+});
+
+test("a reply that is blank or only thinking counts as dropped", () => {
+	const thinking = message("assistant", "", { content: [{ type: "thinking", thinking: "hm" }] });
+	for (const reply of [thinking, message("assistant", " \n")]) {
+		assert.equal(sent(ours("a"), reply, ours("b"))[1], "assistant: (This reply was interrupted.)");
+	}
 });
 
 test("a conversation without a message of ours stays as it is", () => {
