@@ -213,3 +213,13 @@ func TestAHiddenFileCountsAsAChange(t *testing.T) {
 	s.Sh("mv extra.js test")
 	assert.Contains(t, s.failsByCode(), "test/extra.js was added")
 }
+
+func TestASecretThatIsMovedOutOfAnIgnoredFolderAndAddedToStaysHidden(t *testing.T) {
+	s := tell(t)
+	s.Write(".gitignore", "secrets\n", "secrets/prod.env", "KEY=correct-horse\n")
+	s.set(goal.Contract{})
+	s.Sh("mv secrets/prod.env prod.env; echo MODE=prod >> prod.env")
+	s.passes()
+	assert.Contains(t, s.dossier(), "prod.env")
+	assert.NotContains(t, s.sentToEvaluator(), "correct-horse")
+}

@@ -41,14 +41,14 @@ func since(p testenv.Project, w *store.Store, base workspace.Baseline) (changes 
 
 func TestChangesAreSeenAndCanBeUndone(t *testing.T) {
 	for name, c := range map[string]struct{ setup, folder, change, want string }{
-		"an edit of the same size and time":      {testenv.Repository, ".", "cp -p a.txt ../was; echo two > a.txt; touch -r ../was a.txt", "changed a.txt"},
-		"a monorepo's sibling":                   {testenv.Repository + "mkdir app lib", "app", "echo x > lib/b; echo x > app/ignored.log", "added lib/b"},
-		"a nested testenv.Repository, no commit": {testenv.Repository + "git init -q inner; echo x > inner/b", ".", "echo y > inner/b", "changed inner/b"},
-		"a submodule":                            {testenv.Repository + "mkdir sub; cd sub; " + testenv.Repository + "cd ..; git add sub 2>&1", ".", "rm sub/a.txt", "removed sub/a.txt"},
-		"a linked worktree":                      {testenv.Repository + "git worktree add -q ../linked", "../linked", "echo x > ../linked/a.txt; echo y > b", "changed a.txt"},
-		"no commit":                              {"git init -q .; echo x > a", ".", "echo y > a", "changed a"},
-		"no repository":                          {"echo x > a; echo '*.log' > .gitignore", ".", "echo y > a; echo z > b.log", "changed a"},
-		"uncommitted work at the start":          {testenv.Repository + "echo dirty > a.txt; echo new > b", ".", "git checkout -q a.txt", "changed a.txt"},
+		"an edit of the same size and time": {testenv.Repository, ".", "cp -p a.txt ../was; echo two > a.txt; touch -r ../was a.txt", "changed a.txt"},
+		"a monorepo's sibling":              {testenv.Repository + "mkdir app lib", "app", "echo x > lib/b; echo x > app/ignored.log", "added lib/b"},
+		"a nested repository, no commit":    {testenv.Repository + "git init -q inner; echo x > inner/b", ".", "echo y > inner/b", "changed inner/b"},
+		"a submodule":                       {testenv.Repository + "mkdir sub; cd sub; " + testenv.Repository + "cd ..; git add sub 2>&1", ".", "rm sub/a.txt", "removed sub/a.txt"},
+		"a linked worktree":                 {testenv.Repository + "git worktree add -q ../linked", "../linked", "echo x > ../linked/a.txt; echo y > b", "changed a.txt"},
+		"no commit":                         {"git init -q .; echo x > a", ".", "echo y > a", "changed a"},
+		"no repository":                     {"echo x > a; echo '*.log' > .gitignore", ".", "echo y > a; echo z > b.log", "changed a"},
+		"uncommitted work at the start":     {testenv.Repository + "echo dirty > a.txt; echo new > b", ".", "git checkout -q a.txt", "changed a.txt"},
 		"odd names": {
 			testenv.Repository + `echo x > ./-rf; echo x > "it's a \"b\\"; echo x > 'new
 line'; echo x > :名`, ".", `rm ./-rf it* new* :*`, "removed -rf|removed :名|removed it's a \"b\\|removed new\nline",

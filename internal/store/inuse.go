@@ -16,10 +16,14 @@ var sqliteCompanions = []string{"-wal", "-shm", "-journal"}
 
 // isLiveDatabase reports whether path is a SQLite database that has a companion on disk, or is one of its companions.
 func (s *Store) isLiveDatabase(path string) bool {
-	database := s.Absolute(path)
-	for _, ending := range sqliteCompanions {
-		database = strings.TrimSuffix(database, ending)
-	}
+	absolute := s.Absolute(path)
+	return isLiveSQLite(absolute) || slices.ContainsFunc(sqliteCompanions, func(ending string) bool {
+		database, isCompanion := strings.CutSuffix(absolute, ending)
+		return isCompanion && isLiveSQLite(database)
+	})
+}
+
+func isLiveSQLite(database string) bool {
 	hasCompanion := slices.ContainsFunc(sqliteCompanions, func(ending string) bool {
 		_, err := os.Lstat(database + ending)
 		return err == nil

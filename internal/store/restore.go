@@ -92,7 +92,7 @@ func (s *Store) restoreFile(ctx context.Context, root *os.Root, change workspace
 	return replaceFile(root, change.New, content, bits)
 }
 
-// makeFolders makes dir and those above it, if they are missing, with their kept workspace.Permissions.
+// makeFolders makes dir and those above it, if they are missing, with their kept permissions.
 // Their owner can always write to them, because the restore is about to.
 func makeFolders(root *os.Root, dir string, kept workspace.Permissions) error {
 	const owner = 0o700

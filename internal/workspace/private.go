@@ -18,6 +18,8 @@ const (
 	maxPrivateSize  = 256 << 10
 	// shortestSettings is the size below which the start of a file could match an ignored one by chance.
 	shortestSettings = 10
+	// longestSettings bounds the work, because the start of each added file is hashed once for each size.
+	longestSettings = 16 << 10
 	// privateHashLength is in hex digits. It makes a chance match unthinkable and keeps the notes small.
 	privateHashLength = 16
 )
@@ -28,11 +30,17 @@ func contentMark(file File) string { return file.ID()[:privateHashLength] }
 // markIgnored notes the marks of the ignored files nearest the root, and the sizes of those that may be settings.
 func (w *Workspace) markIgnored(ctx context.Context, notes *Notes, ignored []string) {
 	queue := slices.Clone(ignored)
+	// nearTop counts what is ignored by name, and what lies right in an ignored folder. Those come first in the queue.
+	nearTop := len(ignored)
 	for visited := 0; len(queue) > 0 && visited < len(ignored)+maxPrivateFiles; visited++ {
 		name := queue[0]
 		queue = queue[1:]
 		if strings.HasSuffix(name, "/") {
-			queue = append(queue, w.entriesOf(name)...)
+			entries := w.entriesOf(name)
+			queue = append(queue, entries...)
+			if visited < len(ignored) {
+				nearTop += len(entries)
+			}
 			continue
 		}
 		s, err := stamp.Of(w.Absolute(name))
@@ -44,9 +52,9 @@ func (w *Workspace) markIgnored(ctx context.Context, notes *Notes, ignored []str
 			continue
 		}
 		notes.Private = append(notes.Private, contentMark(File{Hash: BlobHash(content)}))
-		// What lies in an ignored folder, or is source, was most likely built, and begins as many other files do.
-		isInFolder := visited >= len(ignored)
-		if !isInFolder && !project.IsSource(name) && len(content) >= shortestSettings {
+		// What lies deeper, or is source, was most likely built, and begins as many other files do.
+		mayBeSettings := visited < nearTop && !project.IsSource(name)
+		if mayBeSettings && len(content) >= shortestSettings && len(content) <= longestSettings {
 			notes.PrivateSizes = append(notes.PrivateSizes, len(content))
 		}
 	}
