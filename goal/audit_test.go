@@ -126,6 +126,7 @@ func TestAnEvaluatorThatFailedIsTriedAgainOnlyInANewRun(t *testing.T) {
 	again, ask := s.CachedRuling(request)
 	assert.False(t, ask)
 	assert.Equal(t, "garbage", again.Error)
+	assert.True(t, again.Reused)
 	s.then(Started{Cause: ByRetry, Wait: 3})
 	_, ask = s.CachedRuling(request)
 	assert.True(t, ask)

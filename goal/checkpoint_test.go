@@ -117,3 +117,15 @@ func TestAScoreLeavesOutTheTestsThatWereRedBefore(t *testing.T) {
 	verified := s.Reported()
 	assert.Equal(t, []any{"1", Pass, want}, []any{verified.ID, verified.Score.Verdict, verified.ScoreInRound})
 }
+
+func TestAnAuditIsOfOtherFilesOnlyUntilTheNextOne(t *testing.T) {
+	s := begin(t, nil)
+	s.then(Checkpointed{Kept: "01", Sight: FileState{Fingerprint: "one"}}, failOn("one"))
+	s.stop()
+	assert.False(t, s.AuditIsOfOtherFiles())
+	s.then(Restored{To: "start"}, Restored{To: "start", Done: true})
+	assert.True(t, s.AuditIsOfOtherFiles())
+	s.resume()
+	s.then(failOn("two"))
+	assert.False(t, s.AuditIsOfOtherFiles())
+}

@@ -63,6 +63,25 @@ func TestARefusalNamesEveryFault(t *testing.T) {
 	}
 }
 
+func TestEachFaultOfAPlanIsNamed(t *testing.T) {
+	optional := Draft{ID: "extra", Check: "c", Optional: new(true)}
+	for fault, plan := range map[string]Plan{
+		"plan needs tasks":                   {},
+		"task number 2 has no id":            {Tasks: []Draft{task("b"), task("")}},
+		"the id b is used twice":             {Tasks: []Draft{task("b"), task("b")}},
+		"a is both planned and removed":      {Tasks: []Draft{task("a")}, Remove: []string{"a"}},
+		`"none" cannot be an id`:             {Tasks: []Draft{task("None")}},
+		"b has neither a check nor a review": {Tasks: []Draft{{ID: "b"}}},
+		"b is required but depends on extra": {Tasks: []Draft{optional, task("b", "extra")}},
+	} {
+		s := begin(t, nil)
+		s.plan(task("a"))
+		_, err := Decide(s.Goal, plan)
+		require.ErrorContains(t, err, fault)
+	}
+	begin(t, nil).plan(optional, Draft{ID: "b", Check: "c", DependsOn: []string{"extra"}, Optional: new(true)})
+}
+
 func TestLimits(t *testing.T) {
 	s := begin(t, nil)
 	var drafts []Draft

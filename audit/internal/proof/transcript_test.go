@@ -9,6 +9,7 @@
 //	=> test broken; broken: b
 //
 // In a run, +a passed, -a failed, and !x is a crash in the scope x. A test may have a scope, as in +x/a.
+// A subtest is written +a>b.
 // Any other word is one of runWords, or a time in seconds. "start, late" is a run after the worker had acted.
 package proof
 
@@ -52,6 +53,7 @@ func parseRun(t *testing.T, words string) Run {
 		if !hasScope {
 			scope, name = "", scope
 		}
+		name = strings.ReplaceAll(name, ">", " > ")
 		seconds, err := strconv.Atoi(strings.TrimSuffix(word, "s"))
 		switch {
 		case word[0] == '+':
@@ -112,7 +114,7 @@ func (tr *transcript) take(t *testing.T, line string) {
 	case "test files":
 		tr.facts.TestFiles = strings.Fields(value)
 	case "accepted":
-		tr.facts.AcceptedRed = strings.Split(value, ", ")
+		tr.facts.AcceptedRed = strings.Split(strings.ReplaceAll(value, "the run", goal.TestFailure{}.Title()), ", ")
 	case "start":
 		tr.facts.Before = append(tr.facts.Before, parseRun(t, value))
 	case "start, late":
@@ -196,6 +198,12 @@ func TestTheTrials(t *testing.T) {
 	}
 	for _, tr := range readTranscripts(t, "original_code.txt") {
 		assert.Equal(t, tr.want, play(tr, OriginalCode, describeComparison), tr.title)
+	}
+}
+
+func TestWhetherACheckFailsAsBefore(t *testing.T) {
+	for _, tr := range readTranscripts(t, "red_check.txt") {
+		assert.Equal(t, tr.want, play(tr, FailsAsBefore, strconv.FormatBool), tr.title)
 	}
 }
 
