@@ -129,3 +129,11 @@ func TestAnAuditIsOfOtherFilesOnlyUntilTheNextOne(t *testing.T) {
 	s.then(failOn("two"))
 	assert.False(t, s.AuditIsOfOtherFiles())
 }
+
+func TestARestoreOutdatesOnlyAStopThatSpeaksOfTheFiles(t *testing.T) {
+	for reason, isOutdated := range map[Reason]bool{StopUnmet: true, StopMaxRounds: true, StopBudget: false} {
+		g := goalWithCheckpoints(t, kept, Stopped{Stop{reason, "Why"}}, Restored{To: "start"}, Restored{To: "start", Done: true})
+		assert.Equal(t, reason, g.Stop.Reason)
+		assert.Equal(t, isOutdated, g.Stop.Detail != "Why", reason)
+	}
+}

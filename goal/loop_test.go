@@ -155,6 +155,12 @@ func TestChatBecomesWorkOnlyByWhatTheWorkerDoes(t *testing.T) {
 	s.plan(task("a"))
 	assert.True(t, loop.WorksOn(s.Goal))
 	assert.Equal(t, Stopped{Stop{StopUnmet, "Tasks still open: a."}}, s.endRound(loop, "new"))
+
+	for _, act := range []Event{Offered{Check: "mine"}, failOn("f"), HandedOver{Note: "Help"}} {
+		s, loop = chat()
+		s.then(act)
+		assert.True(t, loop.WorksOn(s.Goal), "%T", act)
+	}
 }
 
 func TestARunThatRepeatsItselfIsHaltedOnce(t *testing.T) {

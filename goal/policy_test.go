@@ -147,6 +147,8 @@ func TestARulingStandsUntilSomethingChanges(t *testing.T) {
 		"the tasks":      {func(s *story, _ *RulingRequest) { s.plan(task("a")) }, true},
 		"the contract":   {func(s *story, _ *RulingRequest) { s.then(Edited{Contract: s.Contract}) }, true},
 		"a user's audit": {func(s *story, _ *RulingRequest) { s.then(Requested{}) }, true},
+		"a new suite":    {func(s *story, _ *RulingRequest) { s.then(TestedBefore{Added: []string{"lint"}}) }, true},
+		"a new check":    {func(s *story, _ *RulingRequest) { s.then(Offered{Check: "mine"}) }, true},
 		"a resume":       {func(s *story, _ *RulingRequest) { s.do(Pause{}); s.do(Resume{Contract: s.Contract}) }, true},
 	} {
 		s, m := begin(t, nil), matter
@@ -154,8 +156,9 @@ func TestARulingStandsUntilSomethingChanges(t *testing.T) {
 		hearing.Ruling = ruled(No)
 		s.then(Audited{Hearing: hearing})
 		c.change(s, &m)
-		_, ask := s.CachedRuling(m)
+		again, ask := s.CachedRuling(m)
 		assert.Equal(t, c.ask, ask, name)
+		assert.Equal(t, !c.ask, again.Reused, name)
 	}
 }
 
@@ -203,6 +206,19 @@ func TestPlanningATaskAnewGetsItsReviewNoMoreTries(t *testing.T) {
 		s.do(Plan{Remove: []string{id}})
 	}
 	assert.Equal(t, []bool{true, true, true, false}, asked)
+}
+
+func TestReplacingATaskInOneCallKeepsTheRulingsOnItsReview(t *testing.T) {
+	for review, wantsAsk := range map[string]bool{"Tidy": false, "Fast": true} {
+		s := begin(t, nil)
+		s.plan(Draft{ID: "a", Review: "Tidy"})
+		hearing, _ := s.CachedRuling(RulingRequest{Task: "a", Fingerprint: "f"})
+		hearing.Ruling = ruled(No)
+		s.then(Verified{ID: "a", Hearing: hearing})
+		s.do(Plan{Remove: []string{"a"}, Tasks: []Draft{{ID: "b", Review: review}}})
+		_, ask := s.CachedRuling(RulingRequest{Task: "b", Fingerprint: "f"})
+		assert.Equal(t, wantsAsk, ask, review)
+	}
 }
 
 func TestSleepingIsWaitingForHalfAnHour(t *testing.T) {

@@ -4,6 +4,7 @@ package goal_test
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -99,7 +100,9 @@ func TestInvariants(t *testing.T) {
 					proven[v.ID] = task.Spec
 				}
 			}
+			printed := fmt.Sprint(*before)
 			store(event)
+			require.Equal(t, printed, fmt.Sprint(*before), "an event leaves a clone alone")
 			require.Equal(t, snapshot(g), snapshot(replayed.Goal), "replay equals live state")
 			holds(t, g, proven)
 		}

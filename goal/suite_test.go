@@ -150,3 +150,19 @@ func TestOnlyAnUntrackedLogIsVolatile(t *testing.T) {
 		assert.False(t, Logs{}.Covers(file), file)
 	}
 }
+
+func TestACommandOfTheWorkersHasRunEvenIfItWasRefused(t *testing.T) {
+	assert.False(t, withSuites(t, SuiteAuto).RanWorkersCommand())
+	added := []string{"lint"}
+	refused := []string{"missing"}
+	for _, event := range []TestedBefore{{Added: added}, {Refused: refused}, {Added: added, Refused: refused}} {
+		s := withSuites(t, SuiteAuto)
+		s.then(event, TestedBefore{})
+		assert.True(t, s.RanWorkersCommand())
+	}
+}
+
+func TestCountsNameOnlyWhatThereWas(t *testing.T) {
+	assert.Equal(t, "1,200 passed, 1 skipped", (&TestResults{Passed: 1200, Skipped: 1}).Counts())
+	assert.Empty(t, (*TestResults)(nil).Counts())
+}

@@ -149,3 +149,13 @@ func TestAnEditOfDependenciesCannotCloseACycle(t *testing.T) {
 		assert.ErrorContains(t, err, "cycle", edit)
 	}
 }
+
+func TestATaskIsSetAsideOnlyWithItsReason(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("a"))
+	s.refuses(Shelved{ID: "a", State: TaskBlocked}, "note is missing")
+	s.refuses(Shelved{ID: "a", State: TaskDone, Note: "Trust me"}, `cannot be shelved as "done"`)
+	s.then(Shelved{ID: "a", State: TaskBlocked, Note: "No key"})
+	assert.Equal(t, states{"a": TaskBlocked}, s.states())
+	assert.Equal(t, "No key", s.Tasks[0].Note)
+}

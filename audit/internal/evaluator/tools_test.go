@@ -3,6 +3,7 @@ package evaluator
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -143,4 +144,11 @@ func TestHistoryBeginsWithTheLatestStepsOfTheGoal(t *testing.T) {
 	assert.Contains(t, page, "Step 1, the user said:\n| Earlier\n")
 	assert.NotContains(t, page, "note")
 	assert.Contains(t, s.use(t, "history", `{"step": 3}`), "there is no step 3")
+}
+
+func TestAHistoryThatCannotBeReadIsSaidToBeSo(t *testing.T) {
+	s := newStory()
+	s.input.History.Read = func(context.Context, int, int) ([]PastCall, error) { return nil, errors.New("the host is gone") }
+	assert.Equal(t, "the host is gone", s.use(t, "history", "{}"))
+	assert.Equal(t, "the host is gone", s.use(t, "history", `{"step": 1}`))
 }
