@@ -109,7 +109,7 @@ func TestTheDossierHoldsEachPartUnderItsID(t *testing.T) {
 	} {
 		assert.Contains(t, dossier, part)
 	}
-	assert.True(t, strings.HasSuffix(dossier, "one ruling for each of these: R1, F1."), dossier)
+	assert.True(t, strings.HasSuffix(dossier, "one ruling for each of these: R1, F1. Answer with a function call, and no other text."), dossier)
 	assert.NotContains(t, dossier, "cut")
 	assert.NotContains(t, dossier, "continued")
 	assert.Equal(t, []string{"U2", "U1", "P1", "E1", "A1"}, citable)
@@ -137,6 +137,14 @@ func TestEachCutInTheDossierSaysHowToGetTheRest(t *testing.T) {
 	for _, advice := range []string{"read with path F1", "read with path E1", "read with path U1", "read with path P1", "Call list with changed: true"} {
 		assert.Contains(t, dossier, advice)
 	}
+}
+
+func TestACutCountsWhatItLeavesOut(t *testing.T) {
+	in := sample()
+	in.Evidence[0].Output = strings.Repeat("~", 100_000)
+	dossier, _, err := in.dossier(50_000, 80_000)
+	require.NoError(t, err)
+	assert.Contains(t, dossier, fmt.Sprintf("(cut: %d more characters", 100_000-strings.Count(dossier, "~")))
 }
 
 func TestOneLongChangeDoesNotCrowdOutTheOthers(t *testing.T) {

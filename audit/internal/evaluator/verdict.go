@@ -152,10 +152,12 @@ func leadingReason(ruling *goal.Ruling) string {
 	return ruling.Points[max(firstDoubt, 0)].Reason
 }
 
-// askForVerdict is the sentence that ends the dossier, and each refusal of a verdict.
+// askForVerdict ends the dossier, and each refusal of a verdict.
+// Without its last sentence, a small model most often rules in prose.
 func (in *Input) askForVerdict() string {
 	const maxListed = 30
-	return "Call the verdict tool with one ruling for each of these: " + text.List(in.idsToRuleOn(), ", ", maxListed) + "."
+	ids := text.List(in.idsToRuleOn(), ", ", maxListed)
+	return "When you have seen enough, call verdict with one ruling for each of these: " + ids + ". Answer with a function call, and no other text."
 }
 
 // explain tells the model what was wrong with its verdict.
