@@ -43,8 +43,10 @@ func TestARoundNamesTheFilesThatItLeft(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, found.ID, round)
 	}
-	_, err := g.Checkpoint("round 5")
-	require.ErrorContains(t, err, "4 rounds")
+	for _, round := range []string{"round 0", "round 5"} {
+		_, err := g.Checkpoint(round)
+		require.ErrorContains(t, err, "4 rounds")
+	}
 }
 
 func TestARestoreThatWasCutOffIsForgottenOnceTheWorkGoesOn(t *testing.T) {

@@ -138,18 +138,19 @@ func TestARulingStandsUntilSomethingChanges(t *testing.T) {
 		change func(*story, *RulingRequest)
 		ask    bool
 	}{
-		"nothing":        {func(*story, *RulingRequest) {}, false},
-		"a new round":    {func(s *story, _ *RulingRequest) { s.end("f") }, false},
-		"the files":      {func(_ *story, m *RulingRequest) { m.Fingerprint = "g" }, true},
-		"the answer":     {func(_ *story, m *RulingRequest) { m.Claim = "other" }, true},
-		"another tool":   {func(_ *story, m *RulingRequest) { m.Tools++ }, true},
-		"a message":      {func(_ *story, m *RulingRequest) { m.Messages++ }, true},
-		"the tasks":      {func(s *story, _ *RulingRequest) { s.plan(task("a")) }, true},
-		"the contract":   {func(s *story, _ *RulingRequest) { s.then(Edited{Contract: s.Contract}) }, true},
-		"a user's audit": {func(s *story, _ *RulingRequest) { s.then(Requested{}) }, true},
-		"a new suite":    {func(s *story, _ *RulingRequest) { s.then(TestedBefore{Added: []string{"lint"}}) }, true},
-		"a new check":    {func(s *story, _ *RulingRequest) { s.then(Offered{Check: "mine"}) }, true},
-		"a resume":       {func(s *story, _ *RulingRequest) { s.do(Pause{}); s.do(Resume{Contract: s.Contract}) }, true},
+		"nothing":                {func(*story, *RulingRequest) {}, false},
+		"a new round":            {func(s *story, _ *RulingRequest) { s.end("f") }, false},
+		"the files":              {func(_ *story, m *RulingRequest) { m.Fingerprint = "g" }, true},
+		"the answer":             {func(_ *story, m *RulingRequest) { m.Claim = "other" }, true},
+		"another tool":           {func(_ *story, m *RulingRequest) { m.Tools++ }, true},
+		"a message":              {func(_ *story, m *RulingRequest) { m.Messages++ }, true},
+		"the tasks":              {func(s *story, _ *RulingRequest) { s.plan(task("a")) }, true},
+		"the contract":           {func(s *story, _ *RulingRequest) { s.then(Edited{Contract: s.Contract}) }, true},
+		"a user's audit":         {func(s *story, _ *RulingRequest) { s.then(Requested{}) }, true},
+		"a resume and a message": {func(s *story, m *RulingRequest) { s.stop(); s.resume(); m.Messages++ }, true},
+		"a new suite":            {func(s *story, _ *RulingRequest) { s.then(TestedBefore{Added: []string{"lint"}}) }, true},
+		"a new check":            {func(s *story, _ *RulingRequest) { s.then(Offered{Check: "mine"}) }, true},
+		"a resume":               {func(s *story, _ *RulingRequest) { s.do(Pause{}); s.do(Resume{Contract: s.Contract}) }, true},
 	} {
 		s, m := begin(t, nil), matter
 		hearing, _ := s.CachedRuling(m)
@@ -159,6 +160,7 @@ func TestARulingStandsUntilSomethingChanges(t *testing.T) {
 		again, ask := s.CachedRuling(m)
 		assert.Equal(t, c.ask, ask, name)
 		assert.Equal(t, !c.ask, again.Reused, name)
+		assert.Equal(t, !c.ask, again.Ruling != nil, name)
 	}
 }
 

@@ -162,7 +162,11 @@ func TestACommandOfTheWorkersHasRunEvenIfItWasRefused(t *testing.T) {
 	}
 }
 
-func TestCountsNameOnlyWhatThereWas(t *testing.T) {
-	assert.Equal(t, "1,200 passed, 1 skipped", (&TestResults{Passed: 1200, Skipped: 1}).Counts())
-	assert.Empty(t, (*TestResults)(nil).Counts())
+func TestKeepingTestsNeedsASuiteThatStaysInTheCopy(t *testing.T) {
+	contract := DefaultContract()
+	contract.Objective, contract.KeepTests, contract.Suite = "Fix it", true, []string{SuiteAuto}
+	found := Suite{Candidates: []string{"make test"}}
+	require.NoError(t, Check(nil, Set{Contract: contract, Found: []Suite{found}}))
+	found.ReachesOut = "it installs the project"
+	require.ErrorContains(t, Check(nil, Set{Contract: contract, Found: []Suite{found}}), "--keep-tests needs a command")
 }

@@ -159,6 +159,7 @@ func describeOutcome(o Outcome) string {
 	list("new", o.NewRed)
 	list("flaky", o.Flaky)
 	add(o.Lost.Count > 0, "lost: "+o.Lost.String())
+	add(o.NoOriginal != "", "because: "+o.NoOriginal)
 	add(o.Gap != "", "gap")
 	add(o.Uncompared && o.Gap == "", "uncompared")
 	return strings.ReplaceAll(strings.Join(parts, "; "), goal.TestFailure{}.Title(), "the run")

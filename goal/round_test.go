@@ -1,0 +1,88 @@
+// What a round remembers, and what makes it forget.
+package goal_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "pi-goal/goal"
+)
+
+func TestAnEditOutdatesTheRoundsAudit(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Auto = false })
+	s.then(Audited{Fingerprint: "f", Hearing: RulingResult{Ruling: ruled(Unknown)}})
+	assert.True(t, s.AuditedInRound("f"))
+	assert.False(t, s.AuditedInRound("other"))
+	assert.Equal(t, StopInconclusive, reasonOf(s.Next(Ending{})))
+
+	s.edit(func(c *Contract) { c.Objective = "Fix it, offline" })
+	assert.False(t, s.AuditedInRound("f"))
+	assert.Equal(t, StopUnmet, reasonOf(s.Next(Ending{})))
+}
+
+func TestTheSameProgressCountsOnce(t *testing.T) {
+	s := begin(t, nil)
+	var reasons []Reason
+	for range 4 {
+		s.plan(task("a"))
+		s.then(verified("a", 0))
+		s.do(Plan{Remove: []string{"a"}})
+		reasons = append(reasons, reasonOf(s.end("start")))
+	}
+	assert.Equal(t, []Reason{"", "", "", StopStalled}, reasons)
+}
+
+func TestARoundKeepsItsProgressAcrossARetryOrARequestForACall(t *testing.T) {
+	for _, cause := range []Cause{ByRetry, ByCall} {
+		s := begin(t, nil)
+		s.end("start")
+		s.end("start")
+		s.then(Started{Cause: cause, Sight: FileState{Fingerprint: "new"}})
+		assert.Equal(t, ByRound, causeOf(s.end("new")), cause)
+	}
+}
+
+func TestOnlyTheWorkersOwnAuditAnswersARequestForACall(t *testing.T) {
+	s := begin(t, nil)
+	s.then(Audited{InToolCall: true}, Audited{NeedsWorker: true})
+	assert.Equal(t, ByCall, causeOf(s.endRound(s.Launched(false), "f")))
+	s.then(Audited{NeedsWorker: true})
+	assert.True(t, s.MayGoOnWithoutCall())
+
+	s.stop()
+	s.then(Started{Cause: ByAudit})
+	assert.True(t, s.MayGoOnWithoutCall(), "the user's audit asks for the call too")
+	s.stop()
+	s.resume()
+	assert.False(t, s.MayGoOnWithoutCall())
+}
+
+func TestAFailedContractIsNotDroppedIfTheAuditHoldsItOrHasSeenItPass(t *testing.T) {
+	for name, c := range map[string]struct {
+		then    Event
+		dropped int
+	}{
+		"another check is offered": {Offered{Check: "other"}, 1},
+		"it is offered":            {Offered{Check: "check a"}, 0},
+		"it fails in an audit":     {Audited{Evidence: []Evidence{{Command: "check a", Exit: 1}}}, 1},
+		"it passes in an audit":    {Audited{Evidence: []Evidence{{Command: "check a"}}}, 0},
+	} {
+		s := begin(t, nil)
+		s.plan(task("a"))
+		s.then(verified("a", 1))
+		s.do(Plan{Remove: []string{"a"}})
+		s.then(c.then)
+		assert.Len(t, s.DroppedContracts(), c.dropped, name)
+	}
+}
+
+func TestARoundsScoreCountsTheOriginalTestsOnlyIfTheyAreKept(t *testing.T) {
+	audit := Audited{Proof: Proof{OriginalTests: &Comparison{Conclusion: Fails, Failures: []TestFailure{{Name: "a"}, {Name: "b"}}}}}
+	for keepTests, failing := range map[bool]int{true: 2, false: 0} {
+		s := begin(t, func(c *Contract) { c.KeepTests, c.Suite = keepTests, []string{"make test"} })
+		s.then(audit)
+		assert.Equal(t, failing, s.ScoreOfRound(1).Failing)
+		assert.Zero(t, s.ScoreOfRound(2))
+	}
+}

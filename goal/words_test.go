@@ -1,0 +1,38 @@
+// The words and figures that the goal gives to its readers.
+package goal_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "pi-goal/goal"
+)
+
+func TestTimesAreRoundedForReading(t *testing.T) {
+	for seconds, want := range map[Seconds]string{0.26: "300ms", 1.4: "1s", 120: "2m", 125: "2m5s", 3600: "1h"} {
+		assert.Equal(t, want, seconds.String())
+	}
+}
+
+func TestHowATrialEnded(t *testing.T) {
+	for want, trial := range map[string]Trial{
+		"exited 0":             {},
+		"exited 2":             {Exit: 2},
+		"timed out":            {TimedOut: true},
+		"was not run: no room": {NotMade: "no room"},
+	} {
+		assert.Equal(t, want, trial.Result())
+		assert.Equal(t, want == "exited 0", trial.Passed(), want)
+	}
+}
+
+func TestFailuresAreNamedOnce(t *testing.T) {
+	failures := []TestFailure{{Scope: "x", Name: "a"}, {Name: "b"}, {Scope: "x", Name: "a"}, {Scope: "y"}}
+	assert.Equal(t, []string{"x > a", "b", "y (as a whole)"}, Titles(failures))
+}
+
+func TestCountsNameOnlyWhatThereWas(t *testing.T) {
+	assert.Equal(t, "1,200 passed, 1 skipped", (&TestResults{Passed: 1200, Skipped: 1}).Counts())
+	assert.Empty(t, (*TestResults)(nil).Counts())
+}
