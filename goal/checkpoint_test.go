@@ -139,3 +139,13 @@ func TestARestoreOutdatesOnlyAStopThatSpeaksOfTheFiles(t *testing.T) {
 		assert.Equal(t, isOutdated, g.Stop.Detail != "Why", reason)
 	}
 }
+
+func TestACheckpointKnowsItsCommitByItsStart(t *testing.T) {
+	at := func(commit string) Checkpoint {
+		return Checkpoint{Checkpointed: Checkpointed{Sight: FileState{Commit: commit}}}
+	}
+	assert.True(t, at("abc").IsAtCommit("abcdef"))
+	assert.False(t, at("abc").IsAtCommit("def"))
+	assert.True(t, at("").IsAtCommit(""))
+	assert.False(t, at("").IsAtCommit("abcdef"))
+}

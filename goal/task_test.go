@@ -159,3 +159,19 @@ func TestATaskIsSetAsideOnlyWithItsReason(t *testing.T) {
 	assert.Equal(t, states{"a": TaskBlocked}, s.states())
 	assert.Equal(t, "No key", s.Tasks[0].Note)
 }
+
+func TestReopeningATaskReopensThoseThatNewlyDependOnIt(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("a"), task("b"))
+	s.then(verified("a", 0), verified("b", 0))
+	s.plan(task("a", "b"), Draft{ID: "b", Check: "other"})
+	assert.Equal(t, states{"a": TaskPending, "b": TaskReady}, s.states())
+}
+
+func TestATaskIsWorkedOnOnlyAfterItsDependencies(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("a"), task("b", "a"))
+	s.refuses(verified("b", 0), "waits for a")
+	s.then(verified("a", 1))
+	assert.Equal(t, states{"a": TaskActive, "b": TaskPending}, s.states())
+}
