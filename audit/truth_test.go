@@ -223,7 +223,7 @@ func TestWhatACheckBuildsIsNoUnseenWork(t *testing.T) {
 	} {
 		t.Run(command, func(t *testing.T) {
 			s := tell(t)
-			s.Write(".gitignore", "lib\nold\n", "old/sum.js", fixed)
+			s.Write(".gitignore", "lib\nold\n", "old/sum.js", buggy)
 			s.Sh("touch -t 202001010000 old/sum.js")
 			s.set(goal.Contract{})
 			s.fix()
