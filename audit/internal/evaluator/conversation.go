@@ -111,7 +111,8 @@ func (c *conversation) run(ctx context.Context) (*goal.Ruling, error) {
 			// This host names no failure, so it has not retried either.
 			c.provider.Sleep(ctx, time.Duration(attempt)*time.Second)
 		default:
-			c.request.RequireCall = !c.cannotRequireCall
+			// A model that has sent a faulty verdict knows how to send one.
+			c.request.RequireCall = errors.Is(fault, errNoVerdict) && !c.cannotRequireCall
 		}
 		attempt++
 	}

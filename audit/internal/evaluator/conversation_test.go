@@ -36,6 +36,14 @@ func TestAModelThatRulesInProseIsMadeToCallATool(t *testing.T) {
 	assert.Equal(t, s.requests[0].Session, s.requests[2].Session)
 }
 
+func TestAFaultyVerdictIsAskedForAgainWithoutRequiringACall(t *testing.T) {
+	s := newStory()
+	_, err := s.rule(t, says(verdictOf(r1Yes)), approve)
+	require.NoError(t, err)
+	assert.Contains(t, s.told(1).Text, "F1 has no ruling")
+	assert.False(t, s.requests[1].RequireCall)
+}
+
 func TestAProviderThatCannotRequireACallIsAskedWithout(t *testing.T) {
 	for _, failure := range []Failure{Lasting, Cut} {
 		s := newStory()

@@ -91,6 +91,10 @@ var repairPointFields = repair.Object(
 )
 
 func repairPoint(value any) any {
+	if fields, _ := value.(map[string]any); len(fields) == 1 && fields["summary"] != nil {
+		// The summary has slipped into the list, and the first reason stands in for it.
+		return nil
+	}
 	value = repairPointFields(value)
 	fields, isObject := value.(map[string]any)
 	if !isObject {

@@ -33,6 +33,7 @@ var replies = map[goal.Verdict][]string{
 		"<think>" + oneNo + "</think>\n" + allYes + "\n\n<tool_call>",
 		"All is well. <tool_call>" + allYes + "</tool_call>",
 		verdictOf(point("R1", "met"), point("R1b", "pass"), f1Yes),
+		verdictOf(r1Yes, f1Yes, `{"summary": "s"}`),
 		verdictOf(r1Yes, f1Yes, citing("F9", "yes", "[]")),
 		strings.ReplaceAll(allYes, `"yes"`, "true"),
 		strings.ReplaceAll(allYes, `"met"`, `"ruling"`),
