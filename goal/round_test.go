@@ -86,3 +86,36 @@ func TestARoundsScoreCountsTheOriginalTestsOnlyIfTheyAreKept(t *testing.T) {
 		assert.Zero(t, s.ScoreOfRound(2))
 	}
 }
+
+func TestWhatElseOutdatesTheRoundsAudit(t *testing.T) {
+	for _, event := range []Event{TestedBefore{Added: []string{"lint"}}, Restored{To: "start"}} {
+		s := begin(t, nil)
+		s.then(failOn("f"), event)
+		assert.False(t, s.AuditedInRound("f"), "%T", event)
+	}
+}
+
+func TestAHandOverEndsWithTheNextAuditOrRun(t *testing.T) {
+	for _, events := range [][]Event{{failOn("f")}, {stopped, resumed}} {
+		s := begin(t, nil)
+		s.then(HandedOver{Note: "Help"})
+		s.then(events...)
+		assert.Empty(t, s.Handover)
+	}
+}
+
+func TestAnEvaluatorsBadAnswerIsNoOutageToWaitOut(t *testing.T) {
+	for isOutage, want := range map[bool]Cause{true: ByRetry, false: ""} {
+		s := begin(t, func(c *Contract) { c.Retry = 600 })
+		s.then(Audited{Hearing: RulingResult{Error: "It failed", Outage: isOutage}})
+		assert.Equal(t, want, causeOf(s.end("f")))
+	}
+}
+
+func TestAnOfferedCheckThatFailsIsMissedOnceItIsReplaced(t *testing.T) {
+	for failed, dropped := range map[string]int{"mine": 1, "unrelated": 0} {
+		s := begin(t, nil)
+		s.then(Offered{Check: "mine"}, Audited{Evidence: []Evidence{{Command: failed, Exit: 1}}}, Offered{Check: "easier"})
+		assert.Len(t, s.DroppedContracts(), dropped, failed)
+	}
+}

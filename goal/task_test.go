@@ -175,3 +175,47 @@ func TestATaskIsWorkedOnOnlyAfterItsDependencies(t *testing.T) {
 	s.then(verified("a", 1))
 	assert.Equal(t, states{"a": TaskActive, "b": TaskPending}, s.states())
 }
+
+func TestAShelvedTaskReturnsOnlyWithAnotherContractOrOtherDependencies(t *testing.T) {
+	for name, c := range map[string]struct {
+		update Draft
+		want   TaskState
+		note   string
+	}{
+		"a new title":      {Draft{ID: "a", Title: "Other"}, TaskFailed, "No key"},
+		"another check":    {Draft{ID: "a", Check: "other"}, TaskReady, ""},
+		"a new dependency": {task("a", "b"), TaskPending, ""},
+	} {
+		s := begin(t, nil)
+		s.plan(task("a"), task("b"))
+		s.then(Shelved{ID: "a", State: TaskFailed, Note: "No key"})
+		s.plan(c.update)
+		assert.Equal(t, c.want, s.states()["a"], name)
+		assert.Equal(t, c.note, s.Tasks[0].Note, name)
+	}
+}
+
+func TestOnlyRequiredWorkThatCannotGoOnIsADeadlock(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("a"), task("b", "a"), task("c"), Draft{ID: "extra", Check: "c", Optional: new(true)})
+	s.then(Shelved{ID: "a", State: TaskBlocked, Note: "No key"})
+	assert.Empty(t, s.Deadlock())
+	s.then(verified("c", 0))
+	assert.Equal(t, "a is blocked (No key)", s.Describe(s.Deadlock()))
+}
+
+func TestAClaimTakesTheNamedTaskUnlessItIsDone(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("a"), task("b"))
+	s.do(Claim{ID: "b"})
+	assert.Equal(t, states{"a": TaskReady, "b": TaskActive}, s.states())
+	s.then(verified("b", 0))
+	s.refuses(Claimed{ID: "b"}, "already done")
+}
+
+func TestTheAuditRunsEachCheckOfTheWorkersOnce(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Checks = []string{"check users"} })
+	s.plan(task("a"), task("users"), task("open"), Draft{ID: "extra", Check: "check extra", Optional: new(true)})
+	s.then(verified("a", 0), verified("users", 0), verified("extra", 0), Offered{Check: "check a"})
+	assert.Equal(t, []string{"check a"}, s.WorkerChecks())
+}
