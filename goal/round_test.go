@@ -119,3 +119,26 @@ func TestAnOfferedCheckThatFailsIsMissedOnceItIsReplaced(t *testing.T) {
 		assert.Len(t, s.DroppedContracts(), dropped, failed)
 	}
 }
+
+func TestAnAuditThatWaitsForTheWorkerLeavesTheRoundsScore(t *testing.T) {
+	s := begin(t, nil)
+	ruling := failOn("f")
+	ruling.Ruling.Summary = "Half done"
+	s.then(ruling, Audited{Fingerprint: "g", NeedsWorker: true})
+	assert.Equal(t, Score{Verdict: Fail, Ruled: true, Unmet: 1, Summary: "Half done"}, s.ScoreOfRound(1))
+}
+
+func TestActivityGrowsWithEachCallMessageAndCommand(t *testing.T) {
+	s := begin(t, nil)
+	before := s.Activity(1, 1)
+	assert.Greater(t, s.Activity(2, 1), before)
+	assert.Greater(t, s.Activity(1, 2), before)
+	s.edit(func(*Contract) {})
+	assert.Greater(t, s.Activity(1, 1), before)
+}
+
+func TestTheLastRoundStillGetsItsRequestForACall(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.MaxRounds = 1 })
+	s.then(Audited{NeedsWorker: true})
+	assert.Equal(t, ByCall, causeOf(s.endRound(s.Launched(false), "f")))
+}

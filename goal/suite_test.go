@@ -3,6 +3,7 @@ package goal_test
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -82,6 +83,7 @@ func TestWhenStartIsAskedForAndWhenItIsRefused(t *testing.T) {
 	}
 
 	s := withSuites(t, SuiteAuto)
+	s.refuses(TestedBefore{Added: []string{strings.Repeat("x", 4001)}}, "limit is 4,000")
 	for i := range 10 {
 		s.then(TestedBefore{Added: []string{strconv.Itoa(i)}})
 	}

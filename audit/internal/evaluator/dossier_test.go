@@ -147,6 +147,16 @@ func TestACutCountsWhatItLeavesOut(t *testing.T) {
 	assert.Contains(t, dossier, fmt.Sprintf("(cut: %d more characters", 100_000-strings.Count(dossier, "~")))
 }
 
+func TestFindingsAreShortenedOnlyWhereTheyWouldCrowdOutTheRest(t *testing.T) {
+	in := sample()
+	in.Findings[0].Text = strings.Repeat("word ", 700) + "END"
+	for target, isWhole := range map[int]bool{100_000: true, 5000: false} {
+		dossier, _, err := in.dossier(target, 200_000)
+		require.NoError(t, err)
+		assert.Equal(t, isWhole, strings.Contains(dossier, "END"), target)
+	}
+}
+
 func TestOneLongChangeDoesNotCrowdOutTheOthers(t *testing.T) {
 	in := sample()
 	in.Changes = []Change{{Path: "long", Patch: strings.Repeat("some words\n", 50_000)}, {Path: "short", Patch: "the fix"}}
