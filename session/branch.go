@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"pi-goal/goal"
@@ -44,11 +45,18 @@ type Branch struct {
 	SetSeq int
 	// Earlier sums up the goals that the branch had before this one. It is the latest of them, or nil.
 	Earlier *goal.Past
-	// Verified holds the last few of those goals that were complete, the latest first.
-	Verified []*goal.Goal
 
-	seq   int
-	meter Meter
+	// verified is an array, because callers may compare a Branch with ==.
+	verified [maxVerified]*goal.Goal
+	seq      int
+	meter    Meter
+}
+
+const maxVerified = 20
+
+// Verified returns the last few of the branch's earlier goals that were complete, the latest first.
+func (b *Branch) Verified() []*goal.Goal {
+	return slices.DeleteFunc(slices.Clone(b.verified[:]), func(g *goal.Goal) bool { return g == nil })
 }
 
 // NextSeq returns the sequence number that the next entry must have.
@@ -118,10 +126,10 @@ func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
 
 // putAway remembers the goal that is about to be replaced or cleared.
 func (b *Branch) putAway() {
-	const maxVerified = 20
 	b.Earlier = b.Goal.AsPast(b.Earlier)
 	if !b.Goal.Unfinished() {
-		b.Verified = append([]*goal.Goal{b.Goal}, b.Verified[:min(len(b.Verified), maxVerified-1)]...)
+		copy(b.verified[1:], b.verified[:])
+		b.verified[0] = b.Goal
 	}
 }
 

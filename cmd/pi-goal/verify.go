@@ -69,7 +69,7 @@ func (c *verifyCommand) anyPassHoldsCommit(ctx context.Context, files []string) 
 			continue
 		}
 		c.Session = file
-		for _, g := range append([]*goal.Goal{branch.Goal}, branch.Verified...) {
+		for _, g := range append([]*goal.Goal{branch.Goal}, branch.Verified()...) {
 			if g == nil || g.Unfinished() {
 				continue
 			}
