@@ -83,14 +83,20 @@ soak:
 # Checks that what worked with each earlier release still works: its sessions, its bridge and its exported Go names.
 compat: $(RELEASES:%=compat-%)
 
-# apidiff takes an alias of a type that has moved under internal/ for a change. e2e/api checks the fields of such types.
+# These reports of apidiff break no caller. It takes an alias of a moved type for a change; e2e/api checks the fields of such types.
+HARMLESS := -e 'Version: value changed'
+HARMLESS += -e 'changed from ([A-Za-z]+) to pi-goal/audit/internal/evaluator\.\1$$'
+HARMLESS += -e 'changed from (.*) to \1$$'
+# No other module can name the types in this method's signature.
+HARMLESS += -e 'audit\.Copier\.PrepareCopy: changed from'
+
 compat-%: build host
 	rm -rf build/released && mkdir build/released && git archive $* | tar -x -C build/released
 	$(MAKE) -C build/released build
 	go test ./e2e -run Release -count=1 -released "$(CURDIR)/build/released"
 	cd build/released && go run $(APIDIFF) -m -w ../released.api pi-goal
 	rm -rf build/released
-	go run $(APIDIFF) -m -incompatible build/released.api pi-goal 2>/dev/null | { ! grep -vE 'Version: value changed|/internal/|changed from (.*) to \1$$'; }
+	go run $(APIDIFF) -m -incompatible build/released.api pi-goal 2>/dev/null | { ! grep -vE $(HARMLESS); }
 
 # Runs each real test runner that is installed: on its sample project, and then on generated ones that try the promise.
 # RECORD=-record writes the recorded output again.
