@@ -7,7 +7,17 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	encodings "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
+
+// Decode returns a file's content without its byte order mark, and reports whether it is text in UTF-8 or UTF-16.
+func Decode(content []byte) (decoded string, isText bool) {
+	decoded, _, err := transform.String(encodings.BOMOverride(encoding.Nop.NewDecoder()), string(content))
+	return decoded, err == nil && utf8.ValidString(decoded) && !strings.Contains(decoded, "\x00")
+}
 
 // escapes matches the terminal's CSI and OSC sequences, whose printable
 // remains would be noise once the escape character is gone.

@@ -1,0 +1,31 @@
+package plan
+
+import (
+	"path"
+	"regexp"
+)
+
+var (
+	markdownName = regexp.MustCompile(`(?i)\.(md|mdx|mdc|markdown)$`)
+	otherName    = regexp.MustCompile(`(?i)\.(rst|adoc|feature)$`)
+	plainName    = regexp.MustCompile(`(?i)^[^.]+$|\.txt$`)
+	printedName  = regexp.MustCompile(`(?i)\.(pdf|docx?|odt)$`)
+	jsonName     = regexp.MustCompile(`(?i)(^|[-_.])(tasks?|prd|plan|todos?|stories|backlog|features|feature[-_]list)\.json$`)
+)
+
+// IsMarkdown reports whether a file is named as Markdown is.
+func IsMarkdown(name string) bool { return markdownName.MatchString(name) }
+
+// IsJSON reports whether a file is JSON that is named like a plan.
+func IsJSON(name string) bool { return jsonName.MatchString(path.Base(name)) }
+
+// IsDocument reports whether a file is one of those that its folder stands for.
+func IsDocument(name string) bool {
+	return IsMarkdown(name) || IsJSON(name) || otherName.MatchString(name)
+}
+
+// IsPlainText reports whether a file is named as plain text is, in which people write task lists too.
+func IsPlainText(name string) bool { return plainName.MatchString(path.Base(name)) }
+
+// IsPrinted reports whether a file is a document in a format that is no text.
+func IsPrinted(name string) bool { return printedName.MatchString(name) }
