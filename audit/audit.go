@@ -79,12 +79,16 @@ func (a *Auditor) Verify(ctx context.Context, task goal.Task, note string) (goal
 			return event, nil
 		}
 	}
-	if task.Review == "" {
-		return event, ctx.Err()
+	if task.Review != "" {
+		var err error
+		if event.Hearing, err = r.getRuling(ctx, subject{task: &task, note: note}); err != nil {
+			return event, err
+		}
 	}
-	var err error
-	event.Hearing, err = r.getRuling(ctx, subject{task: &task, note: note})
-	return event, err
+	if a.KeepTask != nil && r.now.problem == "" && event.Finishes(task.Spec) {
+		event.Files = a.KeepTask(ctx, r.now.Snapshot)
+	}
+	return event, ctx.Err()
 }
 
 // Audit takes the completion audit's steps in order, and stops at the first that fails.

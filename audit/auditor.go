@@ -29,6 +29,8 @@ type Auditor struct {
 	ShellReplaced bool
 	// BeforeRuling may be nil. It is called when the files are as the evaluator will see them.
 	BeforeRuling func(context.Context)
+	// KeepTask may be nil. It keeps the files with which a task is done, and returns nil if it cannot.
+	KeepTask func(context.Context, workspace.Snapshot) *goal.Checkpointed
 
 	Progress func(doing string)
 	Now      func() time.Time

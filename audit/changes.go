@@ -2,8 +2,11 @@ package audit
 
 import (
 	"context"
+	"slices"
 
 	"pi-goal/audit/internal/evaluator"
+	"pi-goal/audit/internal/findings"
+	"pi-goal/goal"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
@@ -13,8 +16,9 @@ type changeSet struct {
 	files   Workspace
 	now     scan
 	base    workspace.Baseline
+	agreed  workspace.Baseline // holds the plans; it is base unless the user has amended them
 	list    []workspace.Change
-	named   []mention // the files of the baseline that the objective names
+	named   []mention // the files that the objective names, and that were there to be read
 	problem string    // why the two cannot be compared
 
 	// Each of these is nil until it has been asked for.
@@ -40,13 +44,41 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 		c.problem = "There is no baseline to compare with: " + cause + "."
 		return c
 	}
-	for _, m := range mentions(a.Workspace, a.Goal.Objective) {
-		_, exists := c.base.Find(m.path)
-		if exists && (m.explicit || !c.base.IsPinned(m.path)) {
+	c.agreed = c.base
+	if a.Goal.AmendedPlans != "" {
+		// If the amendment is lost, it is judged as any other change to a plan.
+		if amended, err := a.Workspace.Load(ctx, a.Goal.AmendedPlans); err == nil {
+			c.agreed = amended
+		}
+	}
+	for _, m := range withDocuments(mentions(a.Workspace, a.Goal.Objective), c.agreed.Snapshot) {
+		m.spec = m.spec || slices.ContainsFunc(a.Goal.Items, func(item goal.Item) bool { return item.File == m.path })
+		_, exists := c.sourceOf(m).Find(m.path)
+		_, wasThere := c.base.Find(m.path)
+		_, isVisible := c.visible(m.path)
+		if exists && (wasThere || isVisible) && (m.explicit || !c.base.IsPinned(m.path)) {
 			c.named = append(c.named, m)
 		}
 	}
 	return c
+}
+
+// sourceOf returns the baseline that holds a named file as the user meant it.
+func (c *changeSet) sourceOf(m mention) workspace.Baseline {
+	if m.spec {
+		return c.agreed
+	}
+	return c.base
+}
+
+// sinceAgreed returns a change to a plan as it is since the user amended that, and whether any is left of it.
+func (c *changeSet) sinceAgreed(ctx context.Context, file findings.File) (_ findings.File, differs bool) {
+	if c.agreed.ID == c.base.ID || !slices.Contains(c.specifications(), file.Path) {
+		return file, true
+	}
+	file.Old, _ = c.agreed.Find(file.Path)
+	file.Before = keptContent(ctx, c.files, file.Old)
+	return file, file.Old != file.New
 }
 
 func (c *changeSet) load(ctx context.Context, baselineID string) (err error) {
@@ -69,11 +101,11 @@ func (c *changeSet) specifications() []string {
 	return paths
 }
 
-// readNamed returns the text files that the objective names, as they stood at the start.
+// readNamed returns the text files that the objective names, as they stood at the start or when the user amended them.
 func (c *changeSet) readNamed(ctx context.Context) []evaluator.NamedFile {
 	var named []evaluator.NamedFile
 	for _, m := range c.named {
-		file, _ := c.base.Find(m.path)
+		file, _ := c.sourceOf(m).Find(m.path)
 		// The diff shows a source file that the work has changed.
 		if current, _ := c.now.Find(m.path); current != file && !m.explicit && project.IsSource(m.path) {
 			continue

@@ -26,6 +26,7 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 		Task:         s.taskID(),
 		Requirements: r.Goal.Requirements(),
 		UserMessages: s.talk.UserMessages,
+		Exchanges:    r.Goal.Exchanges,
 		Earlier:      r.leftUnmet(s),
 		Answer:       s.answer,
 		Named:        changes.readNamed(ctx),
@@ -47,7 +48,8 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	var err error
 	in.Changes, err = changes.readChanges(ctx, func(file findings.File) {
 		file, isWorkers := arrived.rebase(ctx, r.Arrivals, file)
-		if file, differs := accepted.rebase(ctx, file); differs && isWorkers {
+		file, isUnagreed := changes.sinceAgreed(ctx, file)
+		if file, differs := accepted.rebase(ctx, file); differs && isWorkers && isUnagreed {
 			scanner.File(file)
 		}
 	})
@@ -61,6 +63,7 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	in.Changes = withSuspectsFirst(in.Changes, report.ChangedTests)
 	if s.task == nil {
 		in.Findings = report.Findings
+		in.Items = r.Goal.ItemsByID()
 		r.addContext(ctx, in, s.talk)
 	} else {
 		in.Background = r.Goal.Objective
@@ -163,6 +166,9 @@ func (a *Auditor) notices(s subject, changes *changeSet, in *evaluator.Input) []
 	}
 	if private := len(changes.privatePaths()); private > 0 {
 		add("%s that the ignore rules left out when the goal was set would not be left out now. They stay closed to you.", text.Count(private, "file"))
+	}
+	if a.Goal.AmendedPlans != "" {
+		add("The user has accepted the plan as it stood later in the goal. That version is shown, and the diff may hold the user's changes to it.")
 	}
 	if a.Goal.Rebaselines > 0 {
 		add("The user accepted some changes to protected files, or from others' commits. The diff may hold them; they raise no finding.")

@@ -4,8 +4,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
+	"pi-goal/internal/plan"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
@@ -14,12 +16,22 @@ import (
 type mention struct {
 	path, typed string
 	explicit    bool // written with @
-	spec        bool // it says what to do; it is not what the work is done to
+	isEdited    bool // the objective says that the work is done to it
+	spec        bool // it says what to do
+	// mayBeFolder says that it is written as a path, and not as a word that a folder may have for its name by chance.
+	mayBeFolder bool
+}
+
+func (m mention) absolute(w Workspace) string {
+	if strings.HasPrefix(m.typed, "~") {
+		return workspace.ExpandHome(m.typed)
+	}
+	return filepath.Join(w.Root(), m.path)
 }
 
 var (
 	// A quoted name may hold spaces. A bare one ends where prose, also prose without spaces, resumes.
-	fileName  = regexp.MustCompile("(@?)(?:\"([^\"\n]+\\.\\w+)\"|`([^`\n]+\\.\\w+)`|([~\\pL\\pN_./+\\[\\]-]*[\\pL\\pN]))")
+	fileName  = regexp.MustCompile("(@?)(?:\"[^\"\n]+(?:\\.\\w+|/)\"|`[^`\n]+(?:\\.\\w+|/)`|[~\\pL\\pN_./+\\[\\]-]*[\\pL\\pN]/?)")
 	asciiPath = regexp.MustCompile(`[\w./-]+\.[A-Za-z0-9]+`)
 	document  = regexp.MustCompile(`(?i)\.(md|mdx|markdown|rst|adoc|txt|feature)$|spec|openapi`)
 	editing   = regexp.MustCompile(`(?i)\b(update|edit|rewrite|fix|write|translate|improve|extend|reformat|proofread|create|delete|remove|(add|append|document|move)\b[^.;]* (to|in|into))( the)? $`)
@@ -48,10 +60,7 @@ var image = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|webp)$`)
 // typed, of those that stay private because they are ignored and have no @.
 func Named(w Workspace, objective string, seen workspace.Snapshot) (images, ignored []string) {
 	for _, m := range mentions(w, objective) {
-		absolute := filepath.Join(w.Root(), m.path)
-		if strings.HasPrefix(m.typed, "~") {
-			absolute = workspace.ExpandHome(m.typed)
-		}
+		absolute := m.absolute(w)
 		if info, err := os.Stat(absolute); err != nil || !info.Mode().IsRegular() {
 			continue
 		}
@@ -76,15 +85,63 @@ func mentions(w Workspace, objective string) []mention {
 		const lookBehind = 80 // bytes, enough for a verb and its object
 		isEdited := editing.MatchString(objective[max(at[0]-lookBehind, 0):at[0]])
 		for _, name := range append([]string{word}, asciiPath.FindAllString(word, -1)...) {
-			path := fromRoot(w, name)
+			path := workspace.FromRoot(w, name)
 			isPlainWord := !explicit && !strings.ContainsAny(name, "./") && strings.ToLower(name) == name
 			if isPlainWord || listed[path] {
 				continue
 			}
 			listed[path] = true
-			isDocument := (explicit || document.MatchString(name)) && !project.IsSource(name)
-			all = append(all, mention{path: path, typed: name, explicit: explicit, spec: isDocument && !isEdited})
+			isDocument := (explicit || document.MatchString(name) || plan.IsJSON(name)) && !project.IsSource(name)
+			all = append(all, mention{
+				path:        path,
+				typed:       strings.TrimSuffix(name, "/"),
+				explicit:    explicit,
+				isEdited:    isEdited,
+				spec:        isDocument && !isEdited,
+				mayBeFolder: explicit || strings.Contains(name, "/"),
+			})
 		}
 	}
 	return all
+}
+
+// documents returns what a named folder stands for. It is empty for a file.
+func (m mention) documents(files workspace.Snapshot) []mention {
+	if !m.mayBeFolder || m.path == "." {
+		return nil
+	}
+	var all []mention
+	for _, file := range files.Files {
+		if strings.HasPrefix(file.Path, m.path+"/") && plan.IsDocument(file.Path) {
+			all = append(all, mention{path: file.Path, typed: file.Path, spec: !m.isEdited})
+		}
+	}
+	return all
+}
+
+// withDocuments adds the documents of each named folder, unless they are named themselves.
+func withDocuments(named []mention, files workspace.Snapshot) []mention {
+	all := slices.Clone(named)
+	listed := map[string]bool{}
+	for _, m := range named {
+		listed[m.path] = true
+	}
+	for _, m := range named {
+		for _, document := range m.documents(files) {
+			if !listed[document.path] {
+				listed[document.path] = true
+				all = append(all, document)
+			}
+		}
+	}
+	return all
+}
+
+// NamedPaths lists the files that an objective may name, with the documents of its folders.
+func NamedPaths(w Workspace, objective string, seen workspace.Snapshot) []string {
+	var paths []string
+	for _, m := range withDocuments(mentions(w, objective), seen) {
+		paths = append(paths, m.path)
+	}
+	return paths
 }

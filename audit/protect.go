@@ -28,22 +28,12 @@ type glob struct {
 	target  string // where stem leads, if that is through a link
 }
 
-// fromRoot turns a path that the user typed in the goal's folder into a workspace path.
-func fromRoot(w Workspace, typed string) string {
-	if filepath.IsAbs(typed) {
-		if inner, err := filepath.Rel(w.Root(), typed); err == nil {
-			return filepath.ToSlash(inner)
-		}
-	}
-	return path.Join(w.Prefix(), filepath.ToSlash(typed))
-}
-
 func globsOf(w Workspace, typed []string) []glob {
 	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
 	globs := make([]glob, len(typed))
 	for i, one := range typed {
 		one = strings.TrimPrefix(one, "@") // as Pi's path completion writes it
-		g := glob{literal: fromRoot(w, one)}
+		g := glob{literal: workspace.FromRoot(w, one)}
 		g.pattern = g.literal
 		g.stem = g.literal
 		if !filepath.IsAbs(one) {

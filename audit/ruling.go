@@ -106,6 +106,7 @@ func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, e
 	ruling, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: r.completeWithinBudget, Sleep: r.Sleep}, input)
 	if ruling != nil {
 		ruling.Criteria = input.Requirements
+		ruling.Items = len(input.Items)
 		for _, message := range input.UserMessages {
 			ruling.Messages = append(ruling.Messages, text.Line(message, maxNotice))
 		}

@@ -36,7 +36,7 @@ func (a *Auditor) unseenPaths(ctx context.Context, command string, now scan, beg
 		if !exists {
 			continue
 		}
-		name := fromRoot(a.Workspace, absolute)
+		name := workspace.FromRoot(a.Workspace, absolute)
 		isListed := slices.ContainsFunc(unseen, func(folder string) bool { return workspace.Under(name, folder) })
 		isWorkingFolder := i < len(reach.Folders)
 		if isListed || now.Holds(name) || !isProjectCode(absolute, name, isWorkingFolder) {

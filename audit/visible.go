@@ -10,6 +10,7 @@ import (
 
 	"pi-goal/audit/internal/evaluator"
 	"pi-goal/internal/project"
+	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
 
@@ -75,7 +76,7 @@ func (c *changeSet) mayShow(change workspace.Change) bool {
 // candidates returns what a path from the evaluator may mean: from the root, or from the goal's folder.
 func (c *changeSet) candidates(asked string) []string {
 	asked = strings.TrimPrefix(asked, "@")
-	return []string{path.Clean(asked), fromRoot(c.files, asked)}
+	return []string{path.Clean(asked), workspace.FromRoot(c.files, asked)}
 }
 
 // List implements [evaluator.Files].
@@ -113,6 +114,9 @@ func (c *changeSet) Text(ctx context.Context, asked string, original bool) (stri
 
 // asText returns a file's content as text, or else [evaluator.ErrNotText].
 func asText(name string, content []byte) (string, error) {
+	if decoded, isText := text.Decode(content); isText {
+		return decoded, nil
+	}
 	isText := workspace.IsText(content) || project.IsSource(name)
 	if !isText || workspace.Opaque(content) != "" {
 		return "", evaluator.ErrNotText

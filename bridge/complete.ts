@@ -24,7 +24,7 @@ function candidates(before: string, last: string, ctx: ExtensionContext | undefi
 			.filter((model) => model.name.toLowerCase().includes(last));
 	}
 	const { words, flags } = manifest.command;
-	const flagsMayFollow = /^((edit|resume)\s+)?(--\S+([\s=]+("[^"]*"|'[^']*'|[^\s"'-]\S*))?\s+)*$/i.test(before);
+	const flagsMayFollow = /^((edit|resume|accept)\s+)?(--\S+([\s=]+("[^"]*"|'[^']*'|[^\s"'-]\S*))?\s+)*$/i.test(before);
 	if (last.startsWith("-") && flagsMayFollow) return flags.filter((flag) => flag.name.startsWith(last));
 	return before === "" ? [...words, ...flags].filter((word) => word.name.startsWith(last)) : [];
 }

@@ -141,6 +141,15 @@ export class History {
 	}
 }
 
+/** The images of the message that set the branch's latest goal. */
+export function openingImages(branch: SessionEntry[]): ImageContent[] {
+	const set = branch.findLastIndex((entry) => isOurs(entry) && Object(entry.data).type === "set");
+	const opening = branch.findLast((entry, i) => i < set && entry.type === "message" && entry.message.role === "user");
+	if (opening?.type !== "message" || opening.message.role !== "user") return [];
+	const { content } = opening.message;
+	return typeof content === "string" ? [] : content.filter((part) => part.type === "image");
+}
+
 /** A tool such as codemode calls others. Pi lists those on its result. */
 function callsOnlyOurTool(result: object): boolean {
 	const { calls } = Object(Object(result).nestedCalls);

@@ -1,6 +1,6 @@
 // Places the plugin's messages among those that the worker is sent.
 
-import type { AssistantMessage, Message, UserMessage } from "@earendil-works/pi-ai";
+import type { AssistantMessage, ImageContent, Message, UserMessage } from "@earendil-works/pi-ai";
 import type { ContextEvent } from "@earendil-works/pi-coding-agent";
 import { manifest } from "./manifest.ts";
 
@@ -10,13 +10,21 @@ export function workerMessage(content: string) {
 	return { customType: manifest.customType, content, display: false };
 }
 
+export interface Recap {
+	text: string;
+	/** Those that came with the objective. */
+	images: ImageContent[];
+}
+
 /** Puts the goal right after a compaction's summary. recap is called only if there is one. */
-export async function withRecap(messages: AgentMessage[], recap: () => Promise<string>) {
+export async function withRecap(messages: AgentMessage[], recap: () => Promise<Recap>) {
 	const at = messages.findIndex((message) => message.role === "compactionSummary");
 	const summary = messages[at];
-	const text = summary && (await recap());
+	if (!summary) return undefined;
+	const { text, images } = await recap();
 	if (!text) return undefined;
-	const restated: AgentMessage = { role: "custom", ...workerMessage(text), timestamp: summary.timestamp };
+	const content = images.length > 0 ? [{ type: "text" as const, text }, ...images] : text;
+	const restated: AgentMessage = { role: "custom", ...workerMessage(text), content, timestamp: summary.timestamp };
 	return { messages: messages.toSpliced(at + 1, 0, restated) };
 }
 

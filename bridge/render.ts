@@ -9,6 +9,8 @@ import { type Data, type Screen, type Tone, textOf } from "./wire.ts";
 
 const tones: unknown[] = ["muted", "accent", "success", "warning", "error"] satisfies Tone[];
 const collapsedLines = 2;
+/** A larger plan has a card that lists its tasks. */
+const namedTasks = 2;
 
 type Paint = (text: string) => string;
 
@@ -75,7 +77,8 @@ export function drawPanel(panel: NonNullable<Screen["panel"]>, theme: Theme): Co
 
 export function drawCall(sent: unknown, theme: Theme): Component {
 	const { action, id, tasks, check } = Object(sent);
-	const planned = Array.isArray(tasks) ? tasks.map((task) => task?.id).join(", ") : "";
+	const ids = Array.isArray(tasks) ? tasks.map((task) => task?.id) : [];
+	const planned = ids.length > namedTasks ? `${ids.length} tasks` : ids.join(", ");
 	const words = [action, id, planned, check].filter((word) => word && typeof word !== "object");
 	const summary = plain(words.join(" ").slice(0, 500)).replaceAll("\n", " ");
 	return component(() => [`${theme.fg("toolTitle", theme.bold(manifest.tool.name))} ${theme.fg("accent", summary)}`]);

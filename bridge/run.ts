@@ -4,6 +4,8 @@
 import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
 import type { AgentEndEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { describeCall, hidesUsage } from "./calls.ts";
+import { compaction, FreshContext } from "./fresh.ts";
+import { manifest } from "./manifest.ts";
 import { workerMessage } from "./messages.ts";
 import { type Call, type Launch, type Orders, textOf } from "./wire.ts";
 
@@ -14,6 +16,8 @@ export interface Reporter {
 	userSpoke(): void;
 	/** Makes the goal tool active again, if another extension has taken it away. */
 	keepTool(): void;
+	/** Whether the plugin may want the context emptied after a call of the goal tool. */
+	mayEmptyContext(): boolean;
 }
 
 export class Run {
@@ -22,6 +26,7 @@ export class Run {
 	readonly started: Promise<Orders>;
 	/** Its answer to run/settled. */
 	readonly settled: Promise<Orders>;
+	readonly context: FreshContext;
 	#reporter: Reporter;
 	#ctx: ExtensionContext;
 	#unsubscribe: (() => void)[];
@@ -42,7 +47,9 @@ export class Run {
 		this.settled = settled.promise;
 		this.#reporter = reporter;
 		this.#ctx = ctx;
+		this.context = new FreshContext(pi, ctx);
 		this.#cleared = this.launched;
+		if (launch?.fresh) this.context.beginWith(launch, launch.fresh);
 		// turn_end is left alone: any handler of it makes Pi rebuild the whole context each turn.
 		this.#unsubscribe = [
 			pi.on("message_end", ({ message }) => {
@@ -59,7 +66,7 @@ export class Run {
 				const { abort } = await this.#gate();
 				this.#cleared = false;
 				// Pi compacts even in a run that has been aborted.
-				return { cancel: abort || ctx.signal?.aborted };
+				return { cancel: abort || this.context.isDue || ctx.signal?.aborted };
 			}),
 			pi.on("input", ({ source, text }) => {
 				if (source === "extension") return;
@@ -68,11 +75,12 @@ export class Run {
 			}),
 			pi.on("agent_end", (event) => this.#ended(event)),
 			pi.on("agent_before_settle", async ({ entries }) => {
-				const { message, ...orders } = await reporter.report("run/next", {});
+				const { message, fresh, ...orders } = await reporter.report("run/next", {});
 				reporter.obey(orders);
 				if (!message) return undefined;
 				this.#hasEnded = false;
-				return { entries: [...entries, { type: "custom_message", ...workerMessage(message) }], continue: true };
+				const round = { type: "custom_message" as const, ...workerMessage(message) };
+				return { entries: [...entries, ...(fresh ? [compaction(fresh)] : []), round], continue: true };
 			}),
 			pi.on("agent_settled", async ({ aborted }) => {
 				this.close();
@@ -96,6 +104,7 @@ export class Run {
 	}
 
 	close(): void {
+		this.context.close();
 		for (const unsubscribe of this.#unsubscribe.splice(0)) unsubscribe();
 	}
 
@@ -105,10 +114,10 @@ export class Run {
 		return orders;
 	}
 
-	#gate(prolonged = false): Promise<Orders> {
+	#gate(prolonged = false, context?: { tokens: number; window: number }): Promise<Orders> {
 		this.#cleared = true;
 		this.#reporter.keepTool();
-		return this.#ask("run/gate", { calls: this.#calls.splice(0), prolonged });
+		return this.#ask("run/gate", { calls: this.#calls.splice(0), prolonged, context });
 	}
 
 	/** A text that matches none was expanded on its way, and is most likely the oldest. */
@@ -132,7 +141,11 @@ export class Run {
 			});
 		}
 		// This result's own usage is not on the branch yet, so with one the gate waits for the next turn's start.
-		if (this.#awaited.size === 0 && !result.usage) await this.#gate();
+		if (this.#awaited.size > 0 || result.usage) return;
+		const mayEmpty = result.toolName === manifest.tool.name && this.#reporter.mayEmptyContext();
+		const usage = mayEmpty ? this.#ctx.getContextUsage() : undefined;
+		const { fresh } = await this.#gate(false, usage && { tokens: usage.tokens ?? 0, window: usage.contextWindow });
+		if (fresh) this.context.afterThisTurn(fresh);
 	}
 
 	async #ended({ messages }: AgentEndEvent): Promise<void> {

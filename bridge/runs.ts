@@ -90,8 +90,19 @@ export class Runs {
 		});
 		if (launch || byExtension) notifyAtEnd(this.#ctx, run.settled);
 		pending?.claim(launch && run);
-		if (!launch) this.#reporter.obey(await this.#reporter.report("run/start", { byExtension }));
-		return launch?.prompt ? { message: workerMessage(launch.message) } : undefined;
+		if (!launch) return this.#beginUnlaunched(run, event.messageType === "user" ? event.prompt : "", byExtension);
+		return launch.prompt ? { message: workerMessage(launch.message) } : undefined;
+	}
+
+	/** The plugin has a message for the worker if the prompt replies to a question. The run is then a round of the goal. */
+	async #beginUnlaunched(run: Run, prompt: string, byExtension: boolean) {
+		const { message, ...orders } = await this.#reporter.report("run/start", { byExtension, prompt });
+		this.#reporter.obey(orders);
+		if (!message) return undefined;
+		notifyAtEnd(this.#ctx, run.settled);
+		// The exit code stays that of any prompt.
+		if (!this.#ctx.hasUI) void run.settled.then(({ outcome }) => this.#reporter.obey({ text: outcome?.text }));
+		return { message: workerMessage(message) };
 	}
 
 	close(): void {

@@ -11,9 +11,10 @@ import { matchesKey } from "@earendil-works/pi-tui";
 import { type Attachment, readImages, unexpandedCommand } from "./attachments.ts";
 import { Branch } from "./branch.ts";
 import type { Handlers } from "./connection.ts";
-import { History } from "./history.ts";
+import { DraftGuard } from "./draft.ts";
+import { History, openingImages } from "./history.ts";
 import { manifest } from "./manifest.ts";
-import { withoutTwoUserMessages, withRecap, workerMessage } from "./messages.ts";
+import { type Recap, withoutTwoUserMessages, withRecap, workerMessage } from "./messages.ts";
 import { askModel, Conversation, listModels } from "./model.ts";
 import { notifyAtEnd } from "./notify.ts";
 import { type Output, outputFor } from "./output.ts";
@@ -37,7 +38,9 @@ export class Session {
 	#plugin: Plugin;
 	#unsubscribe: (() => void)[];
 	#conversation = new Conversation();
+	#draftGuard: DraftGuard;
 	#watchChat = false;
+	#isFresh = false;
 	#hasGoal = false;
 	/** Whether the user has sent a prompt whose run has yet to begin. */
 	#userIsWaiting = false;
@@ -48,12 +51,14 @@ export class Session {
 		this.#ctx = ctx;
 		this.#output = outputFor(ctx);
 		this.#shell = new Shell(pi);
+		this.#draftGuard = new DraftGuard(pi);
 		this.#branch = new Branch(1, pi, ctx);
 		this.#runs = new Runs(pi, ctx, {
 			report: (method, params, signal) => this.#report(method, params, signal),
 			obey: (orders) => this.#obey(orders),
 			userSpoke: () => this.#plugin.notify("user/message"),
 			keepTool: () => this.#keepTool(),
+			mayEmptyContext: () => this.#isFresh,
 		});
 		this.#plugin = new Plugin({
 			handlers: this.#handlers(),
@@ -93,7 +98,9 @@ export class Session {
 				if (this.#hasGoal && !this.#runs.current) this.#plugin.notify("files/look");
 			}),
 			// Pi reports no compaction that an extension has written as an entry, so every request is looked at.
-			pi.on("context", ({ messages }) => withRecap(messages, () => this.#recap())),
+			pi.on("context", ({ messages }) =>
+				withRecap(this.#runs.current?.context.shorten(messages) ?? messages, () => this.#recap()),
+			),
 			pi.on("context_with_system", ({ messages }) => withoutTwoUserMessages(messages, convertToLlm)),
 			...markExtensionMessages(pi, () => this.#runs.launching || !this.#hasGoal),
 		];
@@ -107,6 +114,7 @@ export class Session {
 	async close(): Promise<void> {
 		this.#closed = true;
 		this.#runs.close();
+		this.#draftGuard.set(false);
 		for (const unsubscribe of this.#unsubscribe) unsubscribe();
 		this.#output.show({ status: "", panel: null });
 		await this.#plugin.close();
@@ -256,8 +264,9 @@ export class Session {
 		if (!active.includes(manifest.tool.name)) this.#pi.setActiveTools([...active, manifest.tool.name]);
 	}
 
-	#recap(): Promise<string> {
-		return this.#plugin.requestWithRetry<string>("run/recap", () => this.#withMeter({})).catch(() => "");
+	async #recap(): Promise<Recap> {
+		const text = await this.#plugin.requestWithRetry<string>("run/recap", () => this.#withMeter({})).catch(() => "");
+		return { text, images: this.#isFresh ? openingImages(this.#ctx.sessionManager.getBranch()) : [] };
 	}
 
 	#gaveUp(cause: string): void {
@@ -292,6 +301,8 @@ export class Session {
 			"ui/show": (display: Display) => {
 				this.#watchChat = display.watch;
 				this.#hasGoal = display.hasGoal;
+				this.#isFresh = display.fresh ?? false;
+				this.#draftGuard.set(!this.#closed && (display.readOnly ?? false));
 				this.#keepTool();
 				this.#output.show(display);
 			},

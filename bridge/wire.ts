@@ -56,12 +56,15 @@ export interface Screen {
 export interface Display extends Screen {
 	hasGoal: boolean;
 	watch: boolean;
+	readOnly?: boolean;
+	fresh?: boolean;
 }
 
 export interface Launch {
 	prompt?: string;
 	message: string;
 	images?: string[];
+	fresh?: string;
 	ticket: number;
 }
 
@@ -77,6 +80,7 @@ export interface Orders {
 	text?: string;
 	warning?: string;
 	message?: string;
+	fresh?: string;
 	launch?: Launch;
 	outcome?: Outcome;
 }

@@ -17,7 +17,7 @@ import (
 func (s *story) restore(id string) string {
 	s.startAside("/goal restore " + id)
 	question := s.answer("confirm", Fields{"confirmed": true})
-	s.sees("Restored checkpoint " + id)
+	s.sees("Restored checkpoint " + strings.Fields(id)[0])
 	return question.Get("message").Str
 }
 

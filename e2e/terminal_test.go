@@ -82,7 +82,7 @@ func TestTheTerminal(t *testing.T) {
 			term.shows("scripted/judge")
 			term.tmux("send-keys", "Tab")
 			term.enter(`--tokens 50K --check "` + check + `" 修复 the failing test`)
-			term.shows("Goal set", "scripted/judge", "goal plan a, b", "● working · 修复", "0/2 tasks · 100 of 50,000 tokens", "task a: 修复加法", "goal: working")
+			term.shows("Goal set", "scripted/judge", "goal plan a, b", "● working · 修复", "0/2 tasks · 100 of 50,000 tokens", "○ a: 修复加法", "goal: working")
 
 			release()
 			term.shows("◐ verifying", "1s · until [")

@@ -66,16 +66,6 @@ func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
 	return event, p.recordAs(event, withCard)
 }
 
-// scanFiles takes the fingerprint and the commit as the job. What it cannot see it leaves empty.
-func (p *plugin) scanFiles() (goal.FileState, error) {
-	files := p.workspaceOf(p.branch.Goal.Dir)
-	return runJob(p, new(job), func(ctx context.Context) (goal.FileState, error) {
-		// The user was warned of a workspace that cannot be scanned when the goal was set.
-		snapshot, _ := files.Scan(ctx)
-		return goal.FileState{Fingerprint: snapshot.Fingerprint, Commit: files.Commit(ctx)}, ctx.Err()
-	})
-}
-
 // confirmPass withdraws a pass that was given during the run, unless the files are still the audited ones.
 // This is not the job, because no stop by the user may leave it undone.
 func (p *plugin) confirmPass() (withdrawn bool, err error) {

@@ -15,9 +15,10 @@ import (
 
 // A newGoal is the event that sets a goal, with what goes with it.
 type newGoal struct {
-	event   goal.Set
-	images  []string // that the objective names
-	warning string   // whole lines
+	event     goal.Set
+	images    []string // that the objective names
+	checklist audit.Checklist
+	warning   string // whole lines
 }
 
 // prepareGoal completes event with the baseline, or with why there is none.
@@ -102,13 +103,14 @@ func withoutBaseline(files files, event goal.Set, cause error) (newGoal, error) 
 
 var laterSkill = regexp.MustCompile(`\s(/skill:[\w-]+)`)
 
-// readObjective finds the images that the objective names, and warns of what it names that cannot be shown.
+// readObjective finds the images and the items that the objective names, and warns of what it names that cannot be shown.
 func (n *newGoal) readObjective(files files, seen workspace.Snapshot) {
 	objective := n.event.Objective
 	listed := func(names []string) string { return text.Line(strings.Join(names, ", "), maxQuoted) }
 	if outside := audit.Outside(files, objective); len(outside) > 0 {
 		n.warning += "The evaluator cannot read " + listed(outside) + ", which is outside the workspace. Copy it in, or quote it.\n"
 	}
+	n.checklist = audit.ReadChecklist(files, objective, seen, nil)
 	var ignored []string
 	n.images, ignored = audit.Named(files, objective, seen)
 	if len(ignored) > 0 && n.event.Baseline.ID != "" {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
@@ -16,9 +17,12 @@ import (
 
 // A fileTracker compares one goal's files with its baseline, and takes checkpoints. It may be used off the loop.
 type fileTracker struct {
-	files    files
-	baseline string // the start's kept commit, unless --since names an earlier one
-	current  goal.Checkpoint
+	files            files
+	baseline         string // the start's kept commit, unless --since names an earlier one
+	current          goal.Checkpoint
+	lastKept         goal.Checkpoint // current, or that of a task done since
+	restoreWasCutOff bool
+	written          []string // by checks
 	// verified is the kept commit with which a complete goal passed. It is empty if there is none.
 	verified   string
 	isVolatile func(path string) bool
@@ -36,11 +40,18 @@ func (p *plugin) newFileTracker() fileTracker {
 }
 
 func trackerOf(g *goal.Goal, files files) fileTracker {
-	tracker := fileTracker{files: files, baseline: g.Baseline.ID, current: g.CurrentCheckpoint()}
+	tracker := fileTracker{
+		files:            files,
+		baseline:         g.Baseline.ID,
+		current:          g.CurrentCheckpoint(),
+		lastKept:         g.LastKept(),
+		restoreWasCutOff: g.Restoring != "",
+		written:          g.Written(),
+		isVolatile:       audit.Volatile(files, g.Volatility()),
+	}
 	if !g.Unfinished() {
 		audited, _ := g.CheckpointOf(g.Audit.Fingerprint)
 		tracker.verified = audited.Kept
-		tracker.isVolatile = audit.Volatile(files, g.Volatility())
 	}
 	return tracker
 }
@@ -61,15 +72,42 @@ func (t fileTracker) keep(ctx context.Context) inspection {
 	if err != nil {
 		return t.notKept(inspection{FileState: goal.FileState{Commit: t.files.Commit(ctx)}}, err)
 	}
-	isKept := now.Fingerprint == t.current.Fingerprint && t.files.IsKept(ctx, t.current.Kept)
+	// If a task has been done on other files since, the files get a checkpoint even though they are back as they were.
+	isLatest := t.current.Fingerprint == t.lastKept.Fingerprint
+	isKept := isLatest && now.Fingerprint == t.current.Fingerprint && t.files.IsKept(ctx, t.current.Kept)
 	if isKept || t.baseline == "" {
 		return t.stateOf(ctx, now)
 	}
-	kept, err := t.files.Checkpoint(ctx, t.current.Kept, now)
+	grew := t.grownProse(ctx, now)
+	kept, err := t.files.Checkpoint(ctx, t.lastKept.Kept, now)
 	if err != nil {
 		return t.notKept(t.stateOf(ctx, now), err)
 	}
-	return t.stateOfKept(ctx, kept)
+	state := t.stateOfKept(ctx, kept)
+	state.checkpoint.Grew = strings.Join(grew, "\n")
+	return state
+}
+
+// keepTask keeps the files with which a task is done. It returns nil if it cannot, and the round's checkpoint then tells the user.
+func (t fileTracker) keepTask(ctx context.Context, now workspace.Snapshot) *goal.Checkpointed {
+	if t.baseline == "" {
+		return nil
+	}
+	id := t.lastKept.Kept
+	if id == "" || now.Fingerprint != t.lastKept.Fingerprint {
+		kept, err := t.files.Checkpoint(ctx, id, now)
+		if err != nil {
+			return nil
+		}
+		id = kept.ID
+	}
+	return shortened(id, goal.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)})
+}
+
+// shortened returns a checkpoint with only the start of each ID, because a goal may have a thousand.
+func shortened(kept string, files goal.FileState) *goal.Checkpointed {
+	files.Commit = fmt.Sprintf("%.12s", files.Commit)
+	return &goal.Checkpointed{Kept: fmt.Sprintf("%.16s", kept), Sight: files}
 }
 
 // notKept adds to state a checkpoint without a copy, so that no earlier one is taken for these files.
@@ -86,11 +124,17 @@ func (t fileTracker) notKept(state inspection, cause error) inspection {
 	return state
 }
 
-func (t fileTracker) stateOf(ctx context.Context, now workspace.Snapshot) inspection {
+// changesTo lists how the given files differ from the baseline.
+func (t fileTracker) changesTo(ctx context.Context, now workspace.Snapshot) *view.Files {
 	changes, err := t.files.ChangesTo(ctx, t.baseline, now)
 	shown := view.FilesOf(changes)
 	shown.Fingerprint = now.Fingerprint
 	shown.Unlisted = err != nil
+	return shown
+}
+
+func (t fileTracker) stateOf(ctx context.Context, now workspace.Snapshot) inspection {
+	shown := t.changesTo(ctx, now)
 	if t.verified != "" {
 		// If the cache has lost that checkpoint, the fingerprint still tells that something has changed.
 		sinceAudit, _ := t.files.ChangesTo(ctx, t.verified, now)
@@ -102,12 +146,8 @@ func (t fileTracker) stateOf(ctx context.Context, now workspace.Snapshot) inspec
 // stateOfKept returns the state of files that have just been kept, with their checkpoint.
 func (t fileTracker) stateOfKept(ctx context.Context, kept workspace.Baseline) inspection {
 	state := t.stateOf(ctx, kept.Snapshot)
-	// IDs are shortened, because a goal may have a thousand checkpoints.
-	state.checkpoint = &goal.Checkpointed{
-		Kept:    fmt.Sprintf("%.16s", kept.ID),
-		Sight:   goal.FileState{Fingerprint: state.Fingerprint, Commit: fmt.Sprintf("%.12s", state.Commit)},
-		Changed: len(state.changes.Changed),
-	}
+	state.checkpoint = shortened(kept.ID, state.FileState)
+	state.checkpoint.Changed = len(state.changes.Changed)
 	return state
 }
 

@@ -52,19 +52,29 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
+	if command, err = p.readingOf(command); err != nil {
+		return fail(err)
+	}
 	r := request{params, command}
 	if err := p.mayRun(r); err != nil {
 		return fail(err)
 	}
 	switch command.Verb {
 	case slash.Status:
-		return p.status()
+		return p.status(r)
+	case slash.Tasks:
+		return orders{Text: view.Tasks(p.branch.Goal)}, nil
+	case slash.Accept:
+		return p.accept(r)
 	case slash.Log:
 		return orders{Text: view.Log(p.branch.Goal, p.branch.Earlier)}, nil
 	case slash.Diff:
 		return p.diff(r)
 	case slash.Restore:
-		return p.restore(r)
+		if p.branch.Goal == nil {
+			return p.watchingRuns(p.restoreLeftGoal, r)
+		}
+		return p.watchingRuns(p.restore, r)
 	case slash.Report:
 		return p.report(r)
 	case slash.Pause:
@@ -92,7 +102,7 @@ func (p *plugin) mayRun(r request) error {
 	if err := p.checkState(r); err != nil {
 		return err
 	}
-	startsRun := r.Is(slash.Set, slash.Resume, slash.Audit)
+	startsRun := r.Is(slash.Set, slash.Resume, slash.Accept, slash.Audit)
 	rearms := r.Is(slash.Resume) && p.loop != nil && !p.loop.Armed()
 	busy := !r.Idle || p.loop != nil
 	switch {
@@ -106,7 +116,7 @@ func (p *plugin) mayRun(r request) error {
 		return p.mayRestore()
 	case startsRun && !r.ToolAvailable:
 		return errNoTool
-	case r.Is(slash.Resume, slash.Audit):
+	case r.Is(slash.Resume, slash.Accept, slash.Audit):
 		return p.wrongWorkspace()
 	}
 	return nil
@@ -118,9 +128,9 @@ func (p *plugin) checkState(r request) error {
 	switch {
 	case p.branch.Damage != nil && !r.Is(slash.Set, slash.Clear, slash.Help):
 		return p.damage()
-	case r.Is(slash.Resume, slash.Audit, slash.Edit, slash.Diff, slash.Restore) && g == nil:
+	case r.Is(slash.Diff, slash.Restore) && p.goalOfFiles() == nil, r.Is(slash.Resume, slash.Accept, slash.Audit, slash.Edit) && g == nil:
 		return p.noGoal()
-	case r.Is(slash.Resume, slash.Edit) && !g.Unfinished():
+	case r.Is(slash.Resume, slash.Accept, slash.Edit) && !g.Unfinished():
 		return errDone
 	}
 	return nil
@@ -162,6 +172,8 @@ func (p *plugin) pause() (orders, error) {
 
 func (p *plugin) clear() (orders, error) {
 	if p.branch.Goal == nil && p.branch.Damage == nil {
+		p.hasJustLeft = false
+		p.redraw()
 		return orders{Text: errNoGoal.Error()}, nil
 	}
 	var o orders
@@ -169,54 +181,4 @@ func (p *plugin) clear() (orders, error) {
 		o.Message = view.Clearing
 	}
 	return o, p.record(goal.Cleared{})
-}
-
-func (p *plugin) resume(r request) (orders, error) {
-	contract, warning, err := p.resumedContract(r)
-	if err != nil {
-		return fail(err)
-	}
-	// A resume that will be refused must not change the contract.
-	if _, err := goal.Decide(p.branch.Goal, goal.Resume{Contract: contract}); err != nil {
-		return fail(err)
-	}
-	if !r.Bare() {
-		if err := p.record(goal.Edited{Contract: contract}); err != nil {
-			return fail(err)
-		}
-	}
-	files, err := p.scanFiles()
-	if err != nil {
-		return fail(err)
-	}
-	g := p.branch.Goal
-	event, err := goal.Decide(g, goal.Resume{Contract: g.Contract, Sight: files})
-	if err != nil {
-		return fail(err)
-	}
-	o := p.launch(event, "", view.Resumption(g))
-	o.Warning = warning
-	return o, nil
-}
-
-// rearm serves /goal resume during a run, after a message has ended the automatic rounds.
-func (p *plugin) rearm(r request) (orders, error) {
-	contract, warning, err := p.resumedContract(r)
-	if err != nil {
-		return fail(err)
-	}
-	if !p.branch.Goal.MayArm(contract) || p.loop == nil || p.loop.Halted() {
-		return fail(errBusy)
-	}
-	if !r.Bare() {
-		if err := p.record(goal.Edited{Contract: contract}); err != nil {
-			return fail(err)
-		}
-	}
-	p.loop.Arm(contract)
-	if !r.Bare() {
-		p.dropJob("the user changed the goal")
-	}
-	p.redraw()
-	return orders{Text: "Automatic rounds are on again.", Warning: warning}, nil
 }

@@ -29,6 +29,10 @@ func (p *plugin) edit(r request) (orders, error) {
 	if r.Bare() {
 		return p.reword(r, contract)
 	}
+	return p.changeContract(r, contract, warning)
+}
+
+func (p *plugin) changeContract(r request, contract goal.Contract, warning string) (orders, error) {
 	edit, err := p.prepareEdit(r, contract, warning)
 	if err != nil {
 		return fail(err)
@@ -40,12 +44,17 @@ func (p *plugin) edit(r request) (orders, error) {
 func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) (amendment, error) {
 	edit := amendment{event: goal.Edited{Contract: contract, AcceptRed: r.Has("--accept-red")}, warning: warning}
 	findsSuites := (r.Has("--suite") || r.Has("--since")) && contract.FindsSuites()
-	if !findsSuites && !r.Has("--since") && !r.Has("--rebaseline") && !r.Has("--protect") {
+	isReworded := contract.Objective != p.branch.Goal.Objective
+	if !findsSuites && !isReworded && !r.Has("--since") && !r.Has("--rebaseline") && !r.Has("--protect") {
 		return edit, nil
 	}
 	g := p.branch.Goal.Clone()
 	files := p.workspaceOf(g.Dir)
+	evaluator := p.evaluatorOf(contract)
 	return whileUnchanged(p, func(ctx context.Context) (amendment, error) {
+		if isReworded {
+			edit = edit.withItemsOfNewObjective(ctx, files, g.Contract, evaluator)
+		}
 		baseline := g.Baseline
 		if r.Has("--since") {
 			var err error
@@ -61,6 +70,10 @@ func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) 
 		}
 		switch {
 		case r.Has("--rebaseline"):
+			edit, err := edit.withUsersPlans(ctx, files, g, evaluator)
+			if err != nil {
+				return edit, err
+			}
 			return edit.withNewBaseline(ctx, files)
 		case r.Has("--protect"):
 			return edit.withNewPins(ctx, files, g.Guard)
@@ -116,7 +129,7 @@ func (p *plugin) reword(r request, contract goal.Contract) (orders, error) {
 	var o orders
 	if err == nil {
 		contract.Objective = strings.TrimSpace(*edited)
-		o, err = p.amend(amendment{event: goal.Edited{Contract: contract}})
+		o, err = p.changeContract(r, contract, "")
 	}
 	if err != nil {
 		// What the user typed must not be lost.

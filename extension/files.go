@@ -59,7 +59,7 @@ func (p *plugin) workspaceOf(dir string) files {
 
 // disregardVolatileFiles tells the goal's workspace which files change by themselves. Call it whenever the contract may have changed.
 func (p *plugin) disregardVolatileFiles() {
-	if g := p.branch.Goal; g != nil {
+	if g := p.goalOfFiles(); g != nil {
 		files := p.workspaceOf(g.Dir)
 		files.Disregard(audit.Volatile(files, g.Volatility()))
 	}
@@ -74,7 +74,7 @@ func (p *plugin) removeCopies() {
 
 // wrongWorkspace refuses to work on a goal whose session has been taken to another workspace.
 func (p *plugin) wrongWorkspace() error {
-	g := p.branch.Goal
+	g := p.goalOfFiles()
 	here := p.opened.Dir
 	if g == nil || here == "" || here == g.Dir {
 		return nil

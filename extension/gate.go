@@ -23,6 +23,8 @@ type retryWait struct {
 
 // gate answers when the next model request may start, or orders an abort.
 func (p *plugin) gate(params gateParams) (orders, error) {
+	finished := p.finished
+	p.finished = nil
 	didWork := p.loop.Observe(params.Calls, tools.Name)
 	if didWork && p.branch.Goal.PassedInRun() {
 		return p.permitAfterPass()
@@ -38,7 +40,12 @@ func (p *plugin) gate(params gateParams) (orders, error) {
 	if err := p.checkpointIfHalting(); err != nil {
 		return fail(err)
 	}
-	return p.permit()
+	o, err := p.permit()
+	// A message for the worker would be emptied away with the rest.
+	if err == nil && !o.Abort && o.Message == "" {
+		o.Fresh = p.handoverAfterTask(finished, params)
+	}
+	return o, err
 }
 
 // checkpointIfHalting keeps the files if a limit is about to end the round.

@@ -8,18 +8,21 @@ import (
 
 // This file serves the commands that look back on the work, and change nothing of the goal.
 
-func (p *plugin) status() (orders, error) {
+func (p *plugin) status(r request) (orders, error) {
+	if p.branch.Goal == nil {
+		return p.statusWithoutGoal(r)
+	}
 	p.refreshFiles(false)
 	return orders{Text: view.Status(p.branch.Goal, p.live())}, nil
 }
 
 // diff shows the changes from the start to a checkpoint, or to the files as they are.
 func (p *plugin) diff(r request) (orders, error) {
-	from, to, err := p.branch.Goal.DiffRange(r.Argument)
+	from, to, err := p.goalOfFiles().DiffRange(r.Argument)
 	if err != nil {
 		return fail(err)
 	}
-	files := p.workspaceOf(p.branch.Goal.Dir)
+	files := p.workspaceOf(p.goalOfFiles().Dir)
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
 		var start view.DiffStart
 		leftOut, err := files.Patch(ctx, &start, from, to)

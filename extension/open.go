@@ -14,6 +14,9 @@ func (p *plugin) open(params openParams) (struct{}, error) {
 	p.loop = nil
 	p.dropJob("the branch changed")
 	p.opened = params
+	left := p.goalOfFiles()
+	p.left = nil
+	p.hasJustLeft = false
 	p.branch = session.Branch{}
 	p.recap = recap{}
 	p.shown = nil
@@ -23,6 +26,10 @@ func (p *plugin) open(params openParams) (struct{}, error) {
 	if err := p.replay(); err != nil {
 		p.branch.Sever()
 		return struct{}{}, err
+	}
+	if params.Moved && p.branch.Goal == nil && p.branch.Damage == nil {
+		p.left = left
+		p.hasJustLeft = left != nil
 	}
 	p.disregardVolatileFiles()
 	// A plugin that was killed has left its copy behind.

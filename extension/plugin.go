@@ -30,6 +30,10 @@ type plugin struct {
 	opened openParams
 	branch session.Branch
 	recap  recap
+	// left is the goal of another branch of the session, while this one has none. It may be nil.
+	left *goal.Goal
+	// hasJustLeft says that the user has come from that goal's branch, and has begun nothing since.
+	hasJustLeft bool
 
 	runs     int            // that the host has begun; it tells a late answer that its run is over
 	tickets  int            // issued so far
@@ -37,6 +41,8 @@ type plugin struct {
 	loop     *goal.Loop     // nil while the host is idle, or is running something that is not watched
 	nextWait *retryWait     // to be waited out before the run's next request
 	job      *job
+	// finished is the task that the latest call of the goal's tool has finished, until the next gate.
+	finished *goal.Verified
 	// restores counts the uses of /goal restore under way. The host must report every run meanwhile, so that none begins unseen.
 	restores int
 	// atLimit says that the goal has stopped at a limit, and the user has typed nothing since.
@@ -51,31 +57,8 @@ type plugin struct {
 	shownAt    time.Time
 }
 
-// A recap is the goal in words, as it stood at the last compaction.
-type recap struct {
-	text   string
-	setSeq int // identifies the goal
-}
-
 func newPlugin(ctx context.Context, h host, w world) *plugin {
 	return &plugin{world: w, ctx: ctx, host: h, workspaces: map[workspaceKey]files{}}
-}
-
-// advance takes in a meter reading. The recap is written when a compaction is
-// first seen and then left alone, so that the prompt's prefix stays the same.
-func (p *plugin) advance(meter session.Meter) {
-	if meter.Compactions > p.branch.Compactions() {
-		p.recap = recap{text: view.Recap(p.branch.Goal), setSeq: p.branch.SetSeq}
-	}
-	p.branch.Advance(meter)
-}
-
-// currentRecap answers with the recap, unless its goal has been cleared or replaced since.
-func (p *plugin) currentRecap(facts) (string, error) {
-	if p.branch.Goal == nil || p.recap.setSeq != p.branch.SetSeq {
-		return "", nil
-	}
-	return p.recap.text, nil
 }
 
 // damage refuses to act on a branch whose state is not known.
@@ -101,8 +84,11 @@ func (p *plugin) live() view.Live {
 // redraw shows the state, if that would change anything.
 func (p *plugin) redraw() {
 	g := p.branch.Goal
-	watch := g.IsActive() || p.loop != nil || p.atLimit || p.restores > 0
-	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: watch}
+	watch := g.IsActive() || p.loop != nil || p.atLimit || p.restores > 0 || p.hasJustLeft
+	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: watch, ReadOnly: g.IsDrafting(), Fresh: g.IsActive() && g.FreshContext}
+	if p.hasJustLeft && p.job == nil {
+		next.Screen = view.DrawLeft(p.left)
+	}
 	if p.branch.Damage != nil {
 		next.Screen = view.DrawDamage(p.branch.Damage)
 	}

@@ -46,6 +46,10 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 	if _, isEdit := event.(goal.Edited); isEdit || isNewGoal {
 		p.disregardVolatileFiles()
 	}
+	if isNewGoal {
+		p.left = nil
+		p.hasJustLeft = false
+	}
 	if isNewGoal || !p.branch.Goal.Unfinished() {
 		p.removeCopies()
 	}

@@ -3,6 +3,7 @@ package extension
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"pi-goal/goal"
 	"pi-goal/internal/store"
@@ -13,7 +14,10 @@ import (
 // A restorePlan is a restore whose files have been kept as they are now.
 type restorePlan struct {
 	store.Restoration
-	before inspection
+	target  restoreTarget
+	before  inspection
+	unnoted []string // the files that have changed outside the worker's runs since they were last kept
+	undone  []string // the IDs of tasks
 }
 
 // mayRestore refuses a restore that would cut an audit short, or write to another project.
@@ -24,97 +28,161 @@ func (p *plugin) mayRestore() error {
 	return p.wrongWorkspace()
 }
 
-// restore serves /goal restore.
-func (p *plugin) restore(r request) (orders, error) {
+// watchingRuns has the host report every run while restore goes on, so that none begins unseen.
+func (p *plugin) watchingRuns(restore func(request) (orders, error), r request) (orders, error) {
 	p.restores++
 	defer func() {
 		p.restores--
 		p.redraw()
 	}()
-	target, err := p.branch.Goal.Checkpoint(r.Argument)
-	if err != nil {
-		return fail(err)
-	}
-	plan, err := p.planRestore(target)
-	if err != nil {
-		return fail(err)
-	}
-	headMoved := plan.NestedHeadMoved || !target.IsAtCommit(plan.before.Commit)
-	wasCutOff := p.branch.Goal.Restoring != ""
-	switch {
-	case len(plan.Changes) == 0 && wasCutOff:
-		// Only the record of its end is missing.
-	case len(plan.Changes) == 0:
-		return orders{Text: view.NothingToRestore(target.ID, plan.Left)}, nil
-	case r.CanAsk:
-		return p.askAndRestore(target, view.RestoreQuestion(workspace.Paths(plan.Changes), headMoved))
-	case headMoved:
-		return fail(goal.Refusal("HEAD has moved since that checkpoint, and there is nobody to ask. Restore it from Pi's terminal."))
-	}
-	return p.carryOut(target, plan)
+	return restore(r)
 }
 
-func (p *plugin) planRestore(target goal.Checkpoint) (restorePlan, error) {
-	tracker := p.newFileTracker()
+// restore serves /goal restore.
+func (p *plugin) restore(r request) (orders, error) {
+	g := p.branch.Goal
+	plan, err := p.planRestore(g, r)
+	if err != nil {
+		return fail(err)
+	}
+	wasCutOff := g.Restoring != ""
+	if len(plan.Changes) == 0 && !wasCutOff {
+		return orders{Text: view.NothingToRestore(plan.target.ID, plan.Left)}, nil
+	}
+	// Of a restore that was cut off with nothing left to write, only the record of its end is missing.
+	if len(plan.Changes) > 0 {
+		var agreed bool
+		if plan, agreed, err = p.confirmRestore(g, r, plan); !agreed {
+			return orders{Text: "Nothing was restored."}, err
+		}
+	}
+	return p.carryOut(plan)
+}
+
+// planRestore keeps the files as they are, and works out what the request would do to them and to the tasks of g.
+func (p *plugin) planRestore(g *goal.Goal, r request) (restorePlan, error) {
+	checkpoint, err := g.Checkpoint(r.Argument)
+	if err != nil {
+		return restorePlan{}, err
+	}
+	target := restoreTarget{Checkpoint: checkpoint, paths: r.Paths, doneSince: g.DoneSince(checkpoint)}
+	tracker := trackerOf(g, p.workspaceOf(g.Dir))
 	planning := &job{shown: view.Live{Doing: "keeping the files as they are"}, isRestore: true}
 	return runJob(p, planning, func(ctx context.Context) (restorePlan, error) {
-		plan, err := tracker.files.PlanRestore(ctx, target.Kept)
+		restoration, err := tracker.files.PlanRestore(ctx, target.Kept)
 		if err != nil {
 			return restorePlan{}, fmt.Errorf("nothing was restored, because %w", err)
 		}
-		return restorePlan{Restoration: plan, before: tracker.stateOfKept(ctx, plan.Before)}, ctx.Err()
+		if len(target.paths) > 0 {
+			restoration = restoration.Only(pathsIn(tracker.files, target.paths))
+		}
+		return restorePlan{
+			Restoration: restoration,
+			target:      target,
+			before:      tracker.stateOfKept(ctx, restoration.Before),
+			unnoted:     tracker.changedSinceKept(ctx, restoration.Before.Snapshot),
+			undone:      target.tasksUndone(ctx, tracker.files, workspace.Paths(restoration.Changes)),
+		}, ctx.Err()
 	})
 }
 
-func (p *plugin) askAndRestore(target goal.Checkpoint, question string) (orders, error) {
-	yes, err := p.ask(dialog{Title: view.RestoreTitle(target), Text: question})
-	switch {
-	case err != nil:
-		return fail(err)
-	case !yes:
-		return orders{Text: "Nothing was restored."}, nil
+// confirmRestore asks the user if there is one to ask, and returns the plan to carry out.
+func (p *plugin) confirmRestore(g *goal.Goal, r request, plan restorePlan) (_ restorePlan, agreed bool, err error) {
+	effects := plan.effectsOn(g)
+	if !r.CanAsk && effects.HeadMoved {
+		return plan, false, goal.Refusal("HEAD has moved since that checkpoint, and there is nobody to ask. Restore it from Pi's terminal.")
+	}
+	if !r.CanAsk {
+		return plan, true, nil
+	}
+	yes, err := p.ask(dialog{Title: view.RestoreTitle(plan.target.Checkpoint), Text: effects.Question()})
+	if err != nil || !yes {
+		return plan, false, err
 	}
 	if err := p.checkStillIdle(); err != nil {
-		return fail(err)
+		return plan, false, err
 	}
 	// The files may have changed while the question was open.
-	plan, err := p.planRestore(target)
-	if err != nil {
-		return fail(err)
+	plan, err = p.planRestore(g, r)
+	return plan, err == nil, err
+}
+
+func (plan restorePlan) effectsOn(g *goal.Goal) view.RestoreEffects {
+	effects := view.RestoreEffects{Tasks: plan.undone, HeadMoved: plan.NestedHeadMoved || !plan.target.IsAtCommit(plan.before.Commit)}
+	for _, change := range plan.Changes {
+		_, isUnnoted := slices.BinarySearch(plan.unnoted, change.Path)
+		if isUnnoted || g.ChangedOutsideSince(plan.target.Checkpoint, change.Path) {
+			effects.Outside = append(effects.Outside, change.Path)
+		}
+		if change.Kind() == workspace.Removed {
+			effects.Deleted = append(effects.Deleted, change.Path)
+		} else {
+			effects.Written = append(effects.Written, change.Path)
+		}
 	}
-	return p.carryOut(target, plan)
+	return effects
 }
 
 // carryOut writes the files, but only once the session holds the way back.
-func (p *plugin) carryOut(target goal.Checkpoint, plan restorePlan) (orders, error) {
-	if err := p.recordFiles(plan.before); err != nil {
+func (p *plugin) carryOut(plan restorePlan) (orders, error) {
+	undo, err := p.recordWayBack(plan)
+	if err != nil {
 		return fail(err)
 	}
-	undo := p.branch.Goal.LastCheckpoint().ID
-	if err := p.record(goal.Restored{To: target.ID}); err != nil {
-		return fail(err)
-	}
-	files := p.workspaceOf(p.branch.Goal.Dir)
+	target := plan.target
+	tracker := p.newFileTracker()
+	end := goal.Restored{To: target.ID, Done: true}
 	writing := &job{shown: view.Live{Doing: "restoring the files"}, isRestore: true}
-	o, err := runJob(p, writing, func(ctx context.Context) (orders, error) {
-		left, err := files.Restore(ctx, plan.Restoration)
-		names := workspace.Paths(plan.Changes)
-		return orders{
-			Text:    view.Restored(target.ID, undo, names, left),
-			Warning: view.NoLongerIgnored(files.NoLongerIgnored(ctx, plan.Restoration)),
-			Message: view.RestoredForWorker(target, names),
-		}, err
+	written, err := runJob(p, writing, func(ctx context.Context) (restoreResult, error) {
+		result, err := plan.write(ctx, tracker.files, undo)
+		if err == nil && (target.IsOfTask() || len(target.paths) > 0) {
+			result.checkpoint = tracker.keep(ctx).checkpoint
+		}
+		return result, err
 	})
 	if err == nil {
-		err = p.record(goal.Restored{To: target.ID, Done: true})
+		end.Result = written.checkpoint
+		err = p.record(end)
 	}
 	if err != nil {
-		return fail(goal.Refusal(view.RestoreFailed(target.ID, undo, err)))
+		return fail(goal.Refusal(view.RestoreFailed(view.RestoreArguments(target.ID, target.paths), undo, err)))
 	}
 	p.seen = nil
 	// A run that has waited must get the worker's message first, so nothing slow may come before the answer.
 	if len(writing.waiting) == 0 {
 		p.refreshFiles(false)
 	}
-	return o, nil
+	return written.orders, nil
+}
+
+// recordWayBack stores the files as they are and that the restore begins. It returns the checkpoint that undoes it.
+func (p *plugin) recordWayBack(plan restorePlan) (undo string, err error) {
+	if err := p.recordOutside(plan.unnoted); err != nil {
+		return "", err
+	}
+	if err := p.recordFiles(plan.before); err != nil {
+		return "", err
+	}
+	begin := goal.Restored{To: plan.target.ID}
+	if len(plan.target.paths)+len(plan.undone) > 0 {
+		begin.Part = &goal.RestoredPart{Paths: plan.target.paths, Tasks: plan.undone}
+	}
+	return p.branch.Goal.LastCheckpoint().ID, p.record(begin)
+}
+
+// A restoreResult is what is said of a restore, with a checkpoint of the files after it if they need one.
+type restoreResult struct {
+	orders
+	checkpoint *goal.Checkpointed
+}
+
+// write changes the files, and so runs off the loop. undo is the checkpoint of the files as they were.
+func (plan restorePlan) write(ctx context.Context, files files, undo string) (restoreResult, error) {
+	left, err := files.Restore(ctx, plan.Restoration)
+	names := workspace.Paths(plan.Changes)
+	return restoreResult{orders: orders{
+		Text:    view.Restored(plan.target.ID, undo, names, left) + view.TasksOpened(plan.undone),
+		Warning: view.NoLongerIgnored(files.NoLongerIgnored(ctx, plan.Restoration)),
+		Message: view.RestoredForWorker(plan.target.Checkpoint, names) + view.TasksOpened(plan.undone),
+	}}, err
 }

@@ -15,7 +15,11 @@ func (p *plugin) endRun(params endParams) (orders, error) {
 	if _, err := inSameRun(p, p.confirmPass); err != nil {
 		return fail(err)
 	}
-	if params.Normal && !p.loop.Halted() && p.branch.Goal.AuditDue(p.now()) {
+	onlyTalked, err := inSameRun(p, p.onlyTalked)
+	if err != nil {
+		return fail(err)
+	}
+	if params.Normal && !onlyTalked && !p.loop.Halted() && p.branch.Goal.AuditDue(p.now()) {
 		if err := p.closingAudit(params.facts); err != nil {
 			return fail(err)
 		}
@@ -25,6 +29,15 @@ func (p *plugin) endRun(params endParams) (orders, error) {
 	}
 	halted, err := p.haltIfDue()
 	return orders{Abort: halted}, err
+}
+
+// onlyTalked reports whether the run is on the user's reply, and has changed nothing that could be audited.
+func (p *plugin) onlyTalked() (bool, error) {
+	if !p.roundIsOpen() || p.branch.Goal.Run != goal.ByAnswer {
+		return false, nil
+	}
+	files, err := p.checkpoint()
+	return p.roundIsOpen() && p.branch.Goal.IsOnlyTalk(files), err
 }
 
 // closingAudit runs an audit that nobody has asked for. It is no error if the user drops it.
@@ -57,7 +70,7 @@ func (p *plugin) nextRound(facts) (orders, error) {
 	if started.Wait > 0 {
 		p.nextWait = &retryWait{providerError: providerError, until: p.now().Add(started.Wait.Duration())}
 	}
-	return orders{Message: view.Round(p.branch.Goal, started)}, nil
+	return orders{Message: view.Round(p.branch.Goal, started), Fresh: p.handoverFor(started)}, nil
 }
 
 // endRound records what follows the round that has ended on the given files.

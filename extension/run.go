@@ -56,16 +56,16 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	pending := p.pending
 	p.pending = nil
 	p.nextWait = nil
+	lastSeen := p.seen
 	p.seen = nil
+	p.finished = nil
+	p.hasJustLeft = false
 	p.runs++
 	p.loop = new(goal.Loop)
-	if params.Ticket == 0 && params.ByExtension {
-		return p.startByExtension()
+	if params.Ticket == 0 {
+		return p.startByMessage(params)
 	}
 	p.atLimit = false
-	if params.Ticket == 0 {
-		return orders{}, p.startChat()
-	}
 	// The run makes no request unless its event is stored.
 	p.loop.Halt()
 	if pending == nil || pending.ticket != params.Ticket || pending.seq != p.branch.NextSeq() {
@@ -78,6 +78,10 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 		return fail(err)
 	}
 	p.loop = p.branch.Goal.Launched(pending.userSpoke)
+	if started, isStart := pending.event.(goal.Started); isStart && p.branch.Goal.StartsFresh(started) {
+		// The host can store the compaction only after the first request, which needs the recap too.
+		p.renewRecap(lastSeen)
+	}
 	if !p.branch.Goal.AuditsAtStart() {
 		return orders{}, nil
 	}
@@ -99,14 +103,29 @@ func (p *plugin) auditAtStart(f facts) (orders, error) {
 	return orders{Abort: true}, nil
 }
 
-func (p *plugin) startChat() error {
+// startByMessage opens a run that the user's message, or another extension, has started.
+func (p *plugin) startByMessage(params startParams) (orders, error) {
+	p.atLimit = p.atLimit && params.ByExtension
 	if err := p.closeStaleRun(); err != nil {
-		return err
+		return fail(err)
 	}
-	if !p.branch.Goal.IsActive() {
-		return nil
+	files, err := inSameRun(p, p.noteOutsideChanges)
+	switch {
+	case err != nil:
+		return fail(err)
+	case params.ByExtension:
+		return p.startByExtension()
+	case !p.branch.Goal.IsActive():
+		return orders{}, nil
 	}
-	return p.record(goal.Started{Cause: goal.ByChat})
+	event := p.branch.Goal.OpenedByMessage(params.Prompt, files)
+	if p.wrongWorkspace() != nil {
+		event = goal.Started{Cause: goal.ByChat}
+	}
+	if err := p.record(event); err != nil || event.Cause == goal.ByChat {
+		return orders{}, err
+	}
+	return orders{Message: view.Answered(p.branch.Goal)}, nil
 }
 
 // settleRun notes that the host is idle. However the run has ended, its pass stands only on the audited files.

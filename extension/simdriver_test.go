@@ -4,6 +4,7 @@ package extension
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -102,7 +103,8 @@ func (s *simulation) advance() bool {
 
 func (s *simulation) anyGoal() string {
 	h := &s.simHost
-	return pick(h, "--auto ", "--auto ", "--auto --retry 20s ", "", "", "--audit-only ") + pick(h, "", "", "--tokens 900 ", "--time 9s ", "--rounds 2 ") + "--check make Fix it"
+	return pick(h, "--auto ", "--auto ", "--auto --retry 20s ", "", "", "--audit-only ") + pick(h, "", "", "--tokens 900 ", "--time 9s ", "--rounds 2 ") +
+		pick(h, "", "", "--fresh ", "--draft ") + "--check make Fix it"
 }
 
 func (s *simulation) disturb() {
@@ -151,6 +153,7 @@ func (s *simulation) disturb() {
 		}
 	default:
 		s.typeCommand(pick(&s.simHost, "pause", "clear", "status", "audit", "edit", "edit --no-auto", "edit --auto --tokens 300",
+			"accept", "accept --auto", "resume --hint Try again", "edit --draft=false", "resume --fresh",
 			"resume", "resume", "resume --auto --tokens none --time none", s.anyGoal(), s.anyGoal()))
 	}
 }
@@ -169,6 +172,7 @@ func (s *simulation) facts() facts { return facts{Meter: s.meter()} }
 
 func (s *simulation) typeCommand(text string) {
 	s.note("/goal %s", text)
+	s.acceptTyped = s.acceptTyped || strings.HasPrefix(text, "accept")
 	s.send("command/run", commandParams{facts: s.facts(), Text: text, Idle: !s.running, CanAsk: true, ToolAvailable: true}, func(o orders) {
 		if o.Abort {
 			s.abort()
@@ -234,7 +238,9 @@ func (s *simulation) beginRun(ticket int) {
 	s.next = func() {
 		// A run of the user's own is answered, also if an audit has reached a limit since the user typed.
 		s.atLimit = s.atLimit && byExtension
-		s.ask("run/start", func() any { return startParams{facts: s.facts(), Ticket: ticket, ByExtension: byExtension} }, func(orders) { s.gate(nil) })
+		s.ask("run/start", func() any {
+			return startParams{facts: s.facts(), Ticket: ticket, ByExtension: byExtension, Prompt: "Hello"}
+		}, func(orders) { s.gate(nil) })
 	}
 }
 
@@ -245,7 +251,12 @@ func (s *simulation) gate(calls []goal.Call) {
 		s.note("usage on a tool result")
 		s.spend(0)
 	}
-	s.ask("run/gate", func() any { return gateParams{facts: s.facts(), Calls: calls, Prolonged: prolonged} }, func(orders) {
+	size := goal.ContextSize{Tokens: pick(&s.simHost, 1000, 90_000), Window: 200_000}
+	s.ask("run/gate", func() any { return gateParams{facts: s.facts(), Calls: calls, Prolonged: prolonged, Context: size} }, func(o orders) {
+		if o.Fresh != "" {
+			s.must(size.Tokens > 60_000 && strings.Contains(calls[0].Digest, "done"), "the context was emptied too early, or not after a task")
+			s.emptyContext()
+		}
 		if s.chance(5) {
 			s.note("compaction")
 			s.spend(1)
@@ -254,6 +265,13 @@ func (s *simulation) gate(calls []goal.Call) {
 		}
 		s.request()
 	})
+}
+
+func (s *simulation) emptyContext() {
+	s.note("the context is emptied")
+	s.seen["an emptied context"] = true
+	s.spend(1)
+	s.send("run/recap", s.facts(), func(orders) {})
 }
 
 func (s *simulation) request() {
@@ -272,6 +290,9 @@ func (s *simulation) request() {
 	s.files += pick(&s.simHost, 0, 0, 1)
 	arguments := pick(&s.simHost, `{"action": "plan", "tasks": {"id": "a", "check": "make a"}}`, `{"action": "done", "id": "a"}`,
 		`{"action": "done", "id": "a"}`, `{"action": "audit"}`, `{"action": "status"}`, `{"action": "start", "commands": ["make lint"]}`, `{"action": "block", "note": "Help"}`)
+	if g.IsDrafting() && s.chance(60) || s.chance(3) {
+		arguments = fmt.Sprintf(`{"action": "propose", "require": ["proposed-%d"], "commands": ["make proposed-%[1]d"]}`, len(s.story))
+	}
 	s.note("%s", arguments)
 	params := func() any { return toolParams{s.facts(), json.RawMessage(arguments)} }
 	s.ask("tool/call", params, func(orders) { s.gate([]goal.Call{{Tool: pick(&s.simHost, "goal", "bash"), Digest: arguments}}) })
@@ -290,6 +311,9 @@ func (s *simulation) end(params endParams) {
 			return
 		}
 		s.ask("run/next", func() any { return s.facts() }, func(o orders) {
+			if o.Fresh != "" {
+				s.emptyContext()
+			}
 			if o.Message == "" {
 				s.settle()
 			} else {

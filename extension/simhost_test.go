@@ -33,6 +33,8 @@ type simHost struct {
 	// evaluatorAsked is told of each request to the evaluator.
 	evaluatorAsked func()
 	stored         func(session.Data)
+	// used is told of each command that runs, and of each dossier.
+	used func(text string)
 }
 
 func (h *simHost) chance(percent int) bool { return h.random.IntN(100) < percent }
@@ -85,7 +87,10 @@ func (h *simHost) models(context.Context) (modelList, error) {
 	return modelList{"m/m", []audit.Model{{Name: "m/m", Window: 100_000, MaxOutput: 1000}}}, nil
 }
 
-func (h *simHost) run(ctx context.Context, _ audit.Command) (audit.Result, error) {
+func (h *simHost) run(ctx context.Context, command audit.Command) (audit.Result, error) {
+	if ctx.Err() == nil {
+		h.used(command.Script)
+	}
 	return audit.Result{Exit: new(pick(h, 0, 0, 1))}, ctx.Err()
 }
 
@@ -94,6 +99,7 @@ func (h *simHost) complete(ctx context.Context, _, _ int, request audit.Request)
 		return audit.Reply{}, ctx.Err()
 	}
 	h.evaluatorAsked()
+	h.used(request.Messages[0].Text)
 	if h.chance(40) {
 		return audit.Reply{Error: "500"}, nil
 	}
@@ -130,6 +136,8 @@ func (simFiles) RemoveAbandonedCopies()        {}
 func (simFiles) Root() string                  { return "/nowhere" }
 func (simFiles) Prefix() string                { return "." }
 func (simFiles) Commit(context.Context) string { return "" }
+
+func (simFiles) Resolve(path string) (string, error) { return path, nil }
 
 func (f simFiles) Scan(ctx context.Context) (workspace.Snapshot, error) {
 	files := []workspace.File{{Path: fmt.Sprint(f.host.files)}}

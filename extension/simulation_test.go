@@ -5,8 +5,10 @@ package extension
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"reflect"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -23,8 +25,14 @@ import (
 var sequences = flag.Uint64("sequences", 250, "how many sequences to simulate")
 
 func TestSimulation(t *testing.T) {
+	seen := map[string]bool{}
 	for seed := range *sequences {
-		simulate(t, seed)
+		maps.Copy(seen, simulate(t, seed))
+	}
+	for _, what := range []string{"audited", "round", "answer", "accepted", "an accepted term in use", "an emptied context", "checkpoint"} {
+		if !seen[what] {
+			t.Errorf("no sequence has had this: %s", what)
+		}
 	}
 }
 
@@ -54,19 +62,22 @@ type simulation struct {
 	armed    bool // the user has set or resumed, and nothing has disarmed it since
 	stopped  bool // the user's stop has been acknowledged
 	requests int  // since the last round began
+
+	acceptTyped bool            // and no proposal has been accepted since
+	seen        map[string]bool // what has happened, so that no rule holds only because it was never put to the test
 }
 
 func newSimulation(t *testing.T, seed uint64) *simulation {
 	t.Helper()
-	s := &simulation{t: t, seed: seed}
-	s.simHost = simHost{random: rand.New(rand.NewPCG(seed, 0)), clock: time.UnixMilli(1e12), stored: s.onStored, evaluatorAsked: func() {
+	s := &simulation{t: t, seed: seed, seen: map[string]bool{}}
+	s.simHost = simHost{random: rand.New(rand.NewPCG(seed, 0)), clock: time.UnixMilli(1e12), stored: s.onStored, used: s.checkOnlyAcceptedTerms, evaluatorAsked: func() {
 		s.must(!s.stopped && s.plugin.branch.Goal.IsActive(), "the evaluator was asked after a stop")
 	}}
 	s.startPlugin()
 	return s
 }
 
-func simulate(t *testing.T, seed uint64) {
+func simulate(t *testing.T, seed uint64) (seen map[string]bool) {
 	t.Helper()
 	s := newSimulation(t, seed)
 	defer func() {
@@ -83,6 +94,7 @@ func simulate(t *testing.T, seed uint64) {
 		s.checkRule()
 	}
 	s.finish()
+	return s.seen
 }
 
 func (s *simulation) advanceUntil(reached func() bool) {
@@ -116,6 +128,10 @@ func (s *simulation) must(holds bool, format string, args ...any) {
 func (s *simulation) checkRule() {
 	g, p := s.plugin.branch.Goal, s.plugin
 	s.must(p.branch.Damage == nil, "damage: %v", p.branch.Damage)
+	if g != nil {
+		s.checkOnlyAcceptedTerms(strings.Join(slices.Concat(g.Require, g.Checks), " "))
+		s.must(g.IsDrafting() == s.shown.ReadOnly, "the worker's tools are blocked outside a draft, or free in one")
+	}
 	if g != nil && g.State == goal.Complete && p.loop != nil {
 		s.launched = false // What is left of the run is the worker's summary.
 	}
@@ -133,6 +149,30 @@ func (s *simulation) checkRule() {
 	}
 }
 
+var proposedTerm = regexp.MustCompile(`proposed-\d+`)
+
+// checkOnlyAcceptedTerms must hold of the contract, of each command that runs, and of all that the evaluator is told.
+func (s *simulation) checkOnlyAcceptedTerms(text string) {
+	if !proposedTerm.MatchString(text) {
+		return
+	}
+	var lastProposed string
+	accepted := map[string]bool{}
+	for _, r := range s.records {
+		switch {
+		case r.entry == nil:
+		case gjson.GetBytes(r.entry.Data, "type").Str == "proposed":
+			lastProposed = proposedTerm.FindString(string(r.entry.Data))
+		case gjson.GetBytes(r.entry.Data, "type").Str == "accepted":
+			accepted[lastProposed] = true
+		}
+	}
+	for _, term := range proposedTerm.FindAllString(text, -1) {
+		s.must(accepted[term], "%s is in use, and the user has not accepted it", term)
+		s.seen["an accepted term in use"] = true
+	}
+}
+
 // checkPassStands must hold whenever the host is idle after the run that earned a pass.
 func (s *simulation) checkPassStands() {
 	if g := s.plugin.branch.Goal; g.PassedInRun() && s.audited {
@@ -142,6 +182,12 @@ func (s *simulation) checkPassStands() {
 
 func (s *simulation) onStored(data session.Data) {
 	s.note("  stored %s %s", data.Type, data.Event)
+	s.seen[data.Type] = true
+	s.seen[gjson.GetBytes(data.Event, "cause").Str] = true
+	if data.Type == "accepted" {
+		s.must(s.acceptTyped, "a proposal was accepted, and not by the user")
+		s.acceptTyped = false
+	}
 	s.audited = s.audited || data.Type == "audited"
 	if data.Type == "stopped" {
 		reason := goal.Reason(gjson.GetBytes(data.Event, "reason").Str)

@@ -7,6 +7,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
 	"pi-goal/tools"
 	"pi-goal/view"
 )
@@ -16,6 +17,7 @@ const maxRefusal = 7900
 
 // callTool serves the worker's tool. Whatever goes wrong is a result for the model to read.
 func (p *plugin) callTool(params toolParams) (toolResult, error) {
+	p.finished = nil
 	result, err := p.runTool(params)
 	if err != nil {
 		return toolResult{Text: text.Head(text.Plain(err.Error()), maxRefusal), IsError: true}, nil
@@ -71,11 +73,28 @@ func (p *plugin) verifyTask(f facts, request tools.Done) (goal.Event, error) {
 		return nil, err
 	}
 	auditor, j := p.newAuditor(f, byToolCall)
+	tracker := p.newFileTracker()
+	isFresh := p.branch.Goal.FreshContext
+	var changes *view.Files
+	auditor.KeepTask = func(ctx context.Context, now workspace.Snapshot) *goal.Checkpointed {
+		if isFresh {
+			// The recap may soon have to name the changed files.
+			changes = tracker.changesTo(ctx, now)
+		}
+		return tracker.keepTask(ctx, now)
+	}
 	event, err := runJob(p, j, func(ctx context.Context) (goal.Verified, error) { return auditor.Verify(ctx, task, request.Note) })
 	if err != nil {
 		return nil, err
 	}
-	return event, p.record(event)
+	if err := p.record(event); err != nil {
+		return nil, err
+	}
+	if event.Finishes(task.Spec) {
+		p.finished = &event
+		p.seen = changes
+	}
+	return event, nil
 }
 
 // auditForWorker serves audit.

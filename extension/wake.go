@@ -30,9 +30,6 @@ func (p *plugin) wake() (orders, error) {
 
 // startByExtension opens a run that another extension has started: as the goal's own, or else as chat.
 func (p *plugin) startByExtension() (orders, error) {
-	if err := p.closeStaleRun(); err != nil {
-		return fail(err)
-	}
 	if g := p.branch.Goal; g != nil && g.Restoring != "" {
 		p.loop.Halt()
 		return orders{Abort: true, Warning: heldAfterRestore}, nil
@@ -44,7 +41,10 @@ func (p *plugin) startByExtension() (orders, error) {
 	if p.roundIsOpen() {
 		return orders{Warning: p.warnOfUnseenSpend()}, nil
 	}
-	return o, p.startChat()
+	if !p.branch.Goal.IsActive() {
+		return o, nil
+	}
+	return o, p.record(goal.Started{Cause: goal.ByChat})
 }
 
 // warnOfUnseenSpend returns the warning once for each goal that has a budget of tokens or money.

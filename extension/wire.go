@@ -52,12 +52,14 @@ type commandParams struct {
 
 // orders are what the host must do on receiving a reply.
 type orders struct {
-	Abort   bool     `json:"abort,omitempty"`
-	Refusal string   `json:"refusal,omitempty"` // for the user, who gets the typed text back
-	Editor  string   `json:"editor,omitempty"`  // what to give back instead
-	Text    string   `json:"text,omitempty"`    // for the user
-	Warning string   `json:"warning,omitempty"` // for the user
-	Message string   `json:"message,omitempty"` // for the worker
+	Abort   bool   `json:"abort,omitempty"`
+	Refusal string `json:"refusal,omitempty"` // for the user, who gets the typed text back
+	Editor  string `json:"editor,omitempty"`  // what to give back instead
+	Text    string `json:"text,omitempty"`    // for the user
+	Warning string `json:"warning,omitempty"` // for the user
+	Message string `json:"message,omitempty"` // for the worker
+	// Fresh replaces the worker's context. It answers only run/gate and run/next.
+	Fresh   string   `json:"fresh,omitempty"`
 	Launch  *launch  `json:"launch,omitempty"`
 	Outcome *outcome `json:"outcome,omitempty"`
 }
@@ -68,6 +70,8 @@ type launch struct {
 	Message string `json:"message"`
 	// Images are the paths of files to attach to the prompt.
 	Images []string `json:"images,omitempty"`
+	// Fresh replaces all of the worker's context that comes before this launch.
+	Fresh string `json:"fresh,omitempty"`
 	// The host hands Ticket back once the prompt is on the branch. Only then is
 	// the run's event stored, so that rewinding past the prompt drops the goal.
 	Ticket int `json:"ticket"`
@@ -83,6 +87,8 @@ type startParams struct {
 	Ticket int `json:"ticket"` // zero for chat
 	// ByExtension says that another extension, and not the user, has started the run.
 	ByExtension bool `json:"byExtension"`
+	// Prompt is the message that starts a run without a ticket.
+	Prompt string `json:"prompt"`
 }
 
 type gateParams struct {
@@ -90,6 +96,8 @@ type gateParams struct {
 	Calls []goal.Call `json:"calls"`
 	// Prolonged says that the worker had ended its turn, and another extension has made it go on.
 	Prolonged bool `json:"prolonged"`
+	// Context is given only where the host can empty the context before the next request.
+	Context goal.ContextSize `json:"context"`
 }
 
 type endParams struct {
@@ -125,14 +133,18 @@ type entryPage struct {
 // A display is the screen, and what the host need do while it stands.
 type display struct {
 	view.Screen
-	HasGoal bool `json:"hasGoal"` // the tool must be active
-	Watch   bool `json:"watch"`   // runs must be reported
+	HasGoal  bool `json:"hasGoal"`            // the tool must be active
+	Watch    bool `json:"watch"`              // runs must be reported
+	ReadOnly bool `json:"readOnly,omitempty"` // the worker's tools that write files must be blocked
+	Fresh    bool `json:"fresh,omitempty"`    // a gate after a call of the goal's tool should give the context's size
 }
 
 func (d display) equal(other display) bool {
 	return d.Status == other.Status &&
 		d.HasGoal == other.HasGoal &&
 		d.Watch == other.Watch &&
+		d.ReadOnly == other.ReadOnly &&
+		d.Fresh == other.Fresh &&
 		slices.Equal(d.Panel, other.Panel)
 }
 

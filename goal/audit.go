@@ -14,7 +14,7 @@ type Offered struct {
 }
 
 func (e Offered) check(g *Goal) error {
-	return cmp.Or(g.mustBeActive(), checkLength("check", e.Check, maxText), checkLength("note", e.Answer, maxAnswer))
+	return cmp.Or(g.mustBeAtWork(), checkLength("check", e.Check, maxText), checkLength("note", e.Answer, maxAnswer))
 }
 
 func (e Offered) apply(g *Goal, _ time.Time) {
@@ -35,7 +35,7 @@ func (e Offered) apply(g *Goal, _ time.Time) {
 // for it, and it does not count against the rounds.
 type Requested struct{}
 
-func (Requested) check(g *Goal) error { return g.mustBeActive() }
+func (Requested) check(g *Goal) error { return g.mustBeAtWork() }
 
 func (Requested) apply(g *Goal, _ time.Time) {
 	g.userActions++
@@ -95,7 +95,7 @@ type Outcome struct {
 }
 
 func (e Audited) check(g *Goal) error {
-	if err := cmp.Or(g.mustBeActive(), checkCandidates(e.Proof.Found)); err != nil {
+	if err := cmp.Or(g.mustBeAtWork(), checkCandidates(e.Proof.Found)); err != nil {
 		return err
 	}
 	if e.Verdict() == Pass {
@@ -106,6 +106,7 @@ func (e Audited) check(g *Goal) error {
 
 func (e Audited) apply(g *Goal, _ time.Time) {
 	g.Handover = ""
+	g.question = ""
 	g.round.changedGoal = true
 	g.round.audited = &FileState{Fingerprint: e.Fingerprint}
 	for _, evidence := range e.Evidence {
@@ -198,5 +199,5 @@ func (g *Goal) AuditedInRound(fingerprint string) bool {
 
 // AuditDue reports whether the normal end of the run under way calls for an audit.
 func (g *Goal) AuditDue(now time.Time) bool {
-	return g.IsActive() && g.Run.isOwn() && !g.onlyAuditIsOver() && g.Handover == "" && g.Exhausted(now) == "" && !g.HasOpen()
+	return g.IsActive() && !g.Draft && g.Run.isOwn() && !g.onlyAuditIsOver() && g.Handover == "" && g.Exhausted(now) == "" && !g.HasOpen()
 }

@@ -37,7 +37,7 @@ type RunBefore struct {
 
 // MayTestBefore refuses a call of start with the given commands of the worker's.
 func (g *Goal) MayTestBefore(commands []string) error {
-	if err := g.mustBeActive(); err != nil {
+	if err := g.mustBeAtWork(); err != nil {
 		return err
 	}
 	switch {
@@ -104,7 +104,7 @@ func (g *Goal) RunsBefore(command string) []RunBefore {
 // AwaitsStart reports whether the worker should be told to call start, because the goal has suites and no work on it has been seen.
 func (g *Goal) AwaitsStart() bool {
 	hasSuites := g.FindsSuites() || len(g.Suites()) > 0
-	return hasSuites && len(g.runsBefore) == 0 && len(g.Checkpoints) == 1 && g.Since == "" && !g.AuditOnly
+	return hasSuites && len(g.runsBefore) == 0 && len(g.Checkpoints) == 1 && g.keptByTask == nil && g.Since == "" && !g.AuditOnly
 }
 
 // RanWorkersCommand reports whether pi-goal has run any command that the worker wrote.

@@ -24,6 +24,10 @@ type Checkpoint struct {
 	ScoreInRound Score
 	// BeforeRestoring is the ID of a checkpoint, if this one was taken so that restoring that can be undone.
 	BeforeRestoring string
+	// AfterRestoring is the ID of a checkpoint, if this one is the result of restoring a task's files or some paths.
+	AfterRestoring string
+
+	moment int // see [Goal.nextMoment]
 }
 
 // Checkpointed notes that the files have been kept, or that they have changed and could not be.
@@ -32,6 +36,8 @@ type Checkpointed struct {
 	Sight
 	Changed int    `json:"changed,omitempty"` // files that differ from the baseline
 	Problem string `json:"problem,omitempty"` // why they could not be kept
+	// Grew names the changed files, separated by line breaks, if all are prose that has only grown since the checkpoint before.
+	Grew string `json:"grew,omitempty"`
 }
 
 func (Checkpointed) check(g *Goal) error {
@@ -43,8 +49,9 @@ func (Checkpointed) check(g *Goal) error {
 
 func (e Checkpointed) apply(g *Goal, at time.Time) {
 	id := strconv.Itoa(len(g.Checkpoints))
-	g.Checkpoints = append(g.Checkpoints, Checkpoint{ID: id, Checkpointed: e, Round: g.Rounds, Spent: g.SpentAt(at)})
+	g.Checkpoints = append(g.Checkpoints, Checkpoint{ID: id, Checkpointed: e, Round: g.Rounds, Spent: g.SpentAt(at), moment: g.nextMoment()})
 	g.current = len(g.Checkpoints) - 1
+	g.keptByTask = nil
 	if g.Audit != nil {
 		g.scoreCheckpoint(*g.Audit)
 	}
@@ -54,8 +61,11 @@ func startingPoint(base Baseline) Checkpoint {
 	return Checkpoint{ID: StartCheckpoint, Checkpointed: Checkpointed{Kept: base.ID, Sight: base.Sight}}
 }
 
-// Checkpoint looks a checkpoint up by its ID, or by words such as "round 3". It refuses one that does not exist.
+// Checkpoint looks a checkpoint up by its ID, or by words such as "round 3" and "task a". It refuses one that does not exist.
 func (g *Goal) Checkpoint(id string) (Checkpoint, error) {
+	if task, isOfTask := strings.CutPrefix(id, taskPrefix); isOfTask {
+		return g.checkpointOfTask(task)
+	}
 	if number, isRound := strings.CutPrefix(id, "round "); isRound {
 		round, _ := strconv.Atoi(number)
 		if round < 1 || round > g.Rounds {
@@ -85,6 +95,10 @@ func (g *Goal) checkpointAfter(round int) Checkpoint {
 	for _, c := range g.Checkpoints {
 		switch {
 		case c.Round > round:
+		case c.AfterRestoring != "":
+			if c.Round < round {
+				found = c
+			}
 		case c.BeforeRestoring == "":
 			found = c
 		case c.Round < round:
@@ -138,45 +152,6 @@ func (g *Goal) Reported() Checkpoint {
 		}
 	}
 	return g.CurrentCheckpoint()
-}
-
-// Restored is stored before a restore writes its first file, and again with Done after its last.
-type Restored struct {
-	To   string `json:"to"`
-	Done bool   `json:"done,omitempty"`
-}
-
-func (e Restored) check(g *Goal) error {
-	if g == nil {
-		return Refusal("There is no goal whose files could be restored.")
-	}
-	target, err := g.Checkpoint(e.To)
-	if err == nil && target.ID != e.To {
-		return refuse("A restore is stored under its checkpoint's ID, and not as %q.", e.To)
-	}
-	return err
-}
-
-func (e Restored) apply(g *Goal, _ time.Time) {
-	g.round.audited = nil
-	// The user's restore is no part of the run that earned a pass, and so does not withdraw it.
-	g.passedIn = ""
-	if !e.Done {
-		g.Restoring = e.To
-		g.Checkpoints[len(g.Checkpoints)-1].BeforeRestoring = e.To
-		return
-	}
-	g.Restoring = ""
-	g.current = slices.IndexFunc(g.Checkpoints, func(c Checkpoint) bool { return c.ID == e.To })
-	g.restoredSinceAudit = true
-	if g.Stop != nil && (g.Stop.Reason == StopUnmet || g.Stop.Reason == StopMaxRounds) {
-		g.Stop = &Stop{g.Stop.Reason, "The last round ended without a pass. Checkpoint " + e.To + " has been restored since."}
-	}
-}
-
-// AuditIsOfOtherFiles reports whether a restore has replaced the files that the last audit judged.
-func (g *Goal) AuditIsOfOtherFiles() bool {
-	return g.Audit != nil && g.restoredSinceAudit && g.Audit.Fingerprint != g.CurrentCheckpoint().Fingerprint
 }
 
 // AuditApplies reports whether there is an audit, and the user has since neither changed what is asked nor restored other files.

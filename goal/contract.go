@@ -51,6 +51,12 @@ type Contract struct {
 	Ignore []string `json:"ignore,omitempty"`
 	// Steer keeps automatic rounds going after a message from the user.
 	Steer bool `json:"steer,omitempty"`
+	// Draft has the worker propose terms, and do no work until the user accepts them.
+	Draft bool `json:"draft,omitempty"`
+	// FreshContext empties the worker's context between rounds, and after a task once it is large.
+	FreshContext bool `json:"fresh,omitempty"`
+	// Items are those of the plans that the objective names.
+	Items []Item `json:"items,omitempty"`
 	// TimeoutGiven is stored only in format 2.
 	TimeoutGiven bool `json:"timeoutGiven,omitempty"`
 }
@@ -59,9 +65,11 @@ type Contract struct {
 func (c Contract) AsksTheSame(other Contract) bool {
 	return c.Objective == other.Objective &&
 		slices.Equal(c.Require, other.Require) &&
+		slices.Equal(c.Items, other.Items) &&
 		slices.Equal(c.Checks, other.Checks) &&
 		slices.Equal(c.Protect, other.Protect) &&
 		slices.Equal(c.Suite, other.Suite) &&
+		c.Draft == other.Draft &&
 		c.KeepTests == other.KeepTests
 }
 
@@ -99,11 +107,14 @@ type Requirement struct {
 	Text string `json:"text"`
 }
 
-// Requirements numbers the objective, always R1, and the further requirements.
+// Requirements numbers the objective, always R1, then the further requirements, and then the items.
 func (c Contract) Requirements() []Requirement {
 	all := []Requirement{{"R1", c.Objective}}
 	for _, text := range c.Require {
-		all = append(all, Requirement{fmt.Sprintf("R%d", len(all)+1), text})
+		all = append(all, Requirement{requirementID(len(all)), text})
+	}
+	for _, item := range c.Items {
+		all = append(all, Requirement{requirementID(len(all)), item.Text})
 	}
 	return all
 }
@@ -118,6 +129,9 @@ func (c Contract) Validate() error {
 	}
 	if c.KeepTests && c.NoTrials {
 		return Refusal("--keep-tests runs the original tests in a copy, which --no-trials forbids. Give only one of them.")
+	}
+	if c.Draft && c.AuditOnly {
+		return Refusal("--draft prepares work, and --audit-only does none. Give only one of them.")
 	}
 	if err := checkLength("The objective", c.Objective, maxObjective); err != nil {
 		return err

@@ -104,6 +104,8 @@ type Edited struct {
 	Found      []Suite `json:"found,omitempty"`      // the project's own suites, if they have been looked for anew
 	// Baseline replaces the goal's, as after a pull.
 	Baseline *Baseline `json:"baseline,omitempty"`
+	// Plans is the ID of a baseline that holds the plans as the user has amended them.
+	Plans string `json:"plans,omitempty"`
 	// AcceptRed makes the tests that were red in the last audit count as red before the goal.
 	AcceptRed bool `json:"acceptRed,omitempty"`
 }
@@ -136,7 +138,7 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 		g.warned = false
 	}
 	changesBefore := e.AcceptRed || e.Baseline != nil
-	changesTerms := changesBefore || e.Rebaseline != "" || !e.AsksTheSame(g.Contract)
+	changesTerms := changesBefore || e.Rebaseline != "" || e.Plans != "" || !e.AsksTheSame(g.Contract)
 	g.Amended = g.Audit != nil && (g.Amended || changesTerms)
 	if changesBefore || e.NoTrials != g.NoTrials {
 		clear(g.suiteResults)
@@ -154,7 +156,11 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 		}
 	}
 	g.found = e.foundFor(g)
+	if !e.Draft || e.Objective != g.Objective {
+		g.dropProposal()
+	}
 	g.Contract = e.Contract
+	g.AmendedPlans = cmp.Or(e.Plans, g.AmendedPlans)
 	g.Guard = cmp.Or(e.Rebaseline, e.Guard, g.Guard)
 	if e.Rebaseline != "" {
 		g.Rebaselines++

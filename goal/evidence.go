@@ -143,6 +143,8 @@ type Verified struct {
 	ID       string    `json:"id"`
 	Note     string    `json:"note,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
+	// Files is nil if the task is not done, or its files could not be kept.
+	Files *Checkpointed `json:"files,omitempty"`
 	Hearing
 }
 
@@ -167,17 +169,24 @@ func (e Verified) apply(g *Goal, _ time.Time) {
 	}
 	e.Ruling = e.Ruling.orRuledOn([]Requirement{{ID: "R1", Text: task.Review}}, nil)
 	g.recordRulingResult(&task.rulings, e.Hearing)
-	checkPassed := e.Evidence != nil && e.Evidence.Passed()
-	reviewPassed := e.Ruling.covers([]string{"R1"}) && e.Passed()
-	checked := task.Check == "" || checkPassed
-	reviewed := task.Review == "" || reviewPassed
-	if checked && reviewed {
+	if e.Finishes(task.Spec) {
 		task.mark = TaskDone
+		g.keepTask(task, e.Files)
 		g.forgetFailure(task.Spec)
 		g.progress("done " + task.ID)
-	} else if !checked || e.Ruling != nil {
+	} else if !e.meetsCheck(task.Spec) || e.Ruling != nil {
 		g.rememberFailure(task.Spec)
 	}
+}
+
+// Finishes reports whether the attempt meets a task's whole contract.
+func (e Verified) Finishes(task Spec) bool {
+	reviewPassed := e.Ruling.covers([]string{"R1"}) && e.Passed()
+	return e.meetsCheck(task) && (task.Review == "" || reviewPassed)
+}
+
+func (e Verified) meetsCheck(task Spec) bool {
+	return task.Check == "" || (e.Evidence != nil && e.Evidence.Passed())
 }
 
 // rememberFailure remembers a required contract that failed. The offered check has no ID.

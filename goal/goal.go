@@ -33,32 +33,42 @@ type Goal struct {
 	SetAt          time.Time
 	Guard          string // ID of the baseline that protected files must match
 	Rebaselines    int    // how often the user moved Guard
+	AmendedPlans   string // ID of the baseline that holds the plans, if the user has amended them
 
-	State    State
-	Run      Cause // why the run under way started; empty between runs
-	Stop     *Stop // why the last of the goal's own runs was not followed by another
-	Rounds   int
-	Spent    Spend
-	Tasks    []Task // in plan order
-	Offer    string // the check that the worker offers as proof
-	Answer   string // the worker's latest audit note
-	Handover string // what the worker asks of the user
-	Audit    *Audited
-	Amended  bool // the user has changed what is asked since Audit
-	History  []Outcome
+	State     State
+	Run       Cause // why the run under way started; empty between runs
+	Stop      *Stop // why the last of the goal's own runs was not followed by another
+	Rounds    int
+	Spent     Spend
+	Tasks     []Task     // in plan order
+	Offer     string     // the check that the worker offers as proof
+	Answer    string     // the worker's latest audit note
+	Handover  string     // what the worker asks of the user
+	Exchanges []Exchange // the worker's questions that the user has replied to
+	Proposal  *Proposed  // the latest, until it is accepted
+	Audit     *Audited
+	Amended   bool // the user has changed what is asked since Audit
+	History   []Outcome
 
-	Checkpoints []Checkpoint // the start, and then the others in order
-	Restoring   string       // ID of the checkpoint whose restore was cut off, until the work goes on
-	Dropped     []DroppedCheck
+	Checkpoints    []Checkpoint // the start, and then the others in order
+	Restoring      string       // ID of the checkpoint whose restore was cut off, until the work goes on
+	RestoringPaths []string     // of that restore, if it was not of all files
+	Dropped        []DroppedCheck
 
 	// AcceptedRed names the tests that the user has said count as red before the goal.
 	AcceptedRed []string
 	// Legacy says that the goal was set by a release whose worker could not test the files before its work.
 	Legacy bool
 
-	current            int     // the position in Checkpoints of [Goal.CurrentCheckpoint]
-	roundScores        []Score // of each round's last audit, from round 1
-	cutOffRounds       []int   // those whose end nobody saw
+	current            int // the position in Checkpoints of [Goal.CurrentCheckpoint]
+	moments            int // see [Goal.nextMoment]
+	resumedAt          int // the moment of the last resume
+	outside            []outsideChange
+	keptByTask         *Checkpoint // by the last done, unless there has been a checkpoint or a restore since
+	question           string      // the worker's, until one of the goal's own runs begins
+	failingAtStart     []string    // of the round; see [Goal.failing]
+	roundScores        []Score     // of each round's last audit, from round 1
+	cutOffRounds       []int       // those whose end nobody saw
 	restoredSinceAudit bool
 	position           map[string]int         // of each task in Tasks
 	evidence           map[string]Evidence    // the latest of each command
@@ -106,6 +116,7 @@ type roundState struct {
 	progressed  bool
 	undecided   *Stop      // the latest ruling was inconclusive, or none could be had
 	outage      bool       // none could be had because the evaluator's provider failed
+	beforeReply *wait      // nil unless the round is on the user's reply
 	audited     *FileState // the files of an audit since which the goal has not changed
 }
 

@@ -160,6 +160,9 @@ func (e Audited) checkPass(g *Goal) error {
 	if !e.Ruling.covers(requirements) {
 		return Refusal("A pass without a ruling on every requirement and finding.")
 	}
+	if err := g.checkSkips(e.Ruling); err != nil {
+		return err
+	}
 	if faults := g.ProofFaults(e.Proof); len(faults) > 0 {
 		return refuse("A pass although the audit found this: %s", faults[0])
 	}

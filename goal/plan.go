@@ -28,7 +28,7 @@ type Plan struct {
 }
 
 func (c Plan) decide(g *Goal) (Event, error) {
-	if err := g.mustBeActive(); err != nil {
+	if err := g.mustBeAtWork(); err != nil {
 		return nil, err
 	}
 	event := Planned{Removed: c.Remove}
@@ -66,7 +66,7 @@ type Planned struct {
 }
 
 func (e Planned) check(g *Goal) error {
-	if err := g.mustBeActive(); err != nil {
+	if err := g.mustBeAtWork(); err != nil {
 		return err
 	}
 	if len(e.Tasks)+len(e.Removed) == 0 {
@@ -127,7 +127,11 @@ func (e Planned) apply(g *Goal, _ time.Time) {
 			g.position[spec.ID] = len(g.Tasks)
 			g.Tasks = append(g.Tasks, Task{rulings: e.inheritedRulings(g, spec)})
 		}
-		g.task(spec.ID).Spec = spec
+		task := g.task(spec.ID)
+		if !task.sameContract(spec) {
+			task.doneIn = nil
+		}
+		task.Spec = spec
 	}
 	e.removeTasks(g)
 	// Reopening one task can make another's new dependency unfinished.

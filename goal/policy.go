@@ -65,7 +65,8 @@ func (g *Goal) Next(e Ending) Event {
 	stop := g.stop(e)
 	mereChat := g.Run != "" && !g.Run.isOwn() && !g.round.changedGoal
 	stuck := e.Rut.Stuck() != ""
-	if mereChat && stop.Reason != StopBudget && !stuck {
+	mereTalk := g.IsOnlyTalk(e.Sight) && !e.Armed && e.ProviderError == ""
+	if (mereChat || mereTalk) && stop.Reason != StopBudget && !stuck {
 		return Ended{}
 	}
 	if g.asksForCall(e, stop.Reason) {
@@ -110,17 +111,27 @@ func (g *Goal) stopForWork(e Ending) Stop {
 	switch {
 	case g.Handover != "":
 		return Stop{StopBlocked, g.Handover}
+	case g.Proposal != nil:
+		return Stop{StopBlocked, "The worker has made a proposal, which waits for you."}
 	case len(stuck) > 0:
 		return Stop{StopBlocked, "No required task can go on: " + g.Describe(stuck) + "."}
 	case e.Rut.Stuck() != "":
 		return Stop{StopStalled, e.Rut.Stuck()}
 	case e.Armed && g.idleRoundsAfter(e.Sight) >= maxIdleRounds:
-		return Stop{StopStalled, strings.TrimSpace("Three rounds in a row changed no file and finished no task. " + e.Rut.refusal())}
+		return Stop{StopStalled, strings.TrimSpace(g.whyIdle(e.Sight) + " " + e.Rut.refusal())}
 	}
 	if stop, usedUp := g.roundsUsedUp(); usedUp {
 		return stop
 	}
 	return Stop{StopUnmet, g.unmet()}
+}
+
+func (g *Goal) whyIdle(files FileState) string {
+	if g.onlyAddedToDiary(files) {
+		diary := text.Line(strings.ReplaceAll(g.LastCheckpoint().Grew, "\n", ", "), maxQuotedCommand)
+		return "Three rounds in a row finished no task and left the same tests red. The last only added to " + diary + "."
+	}
+	return "Three rounds in a row changed no file and finished no task."
 }
 
 func (g *Goal) budgetSpent(now time.Time) (stop Stop, isSpent bool) {
@@ -144,6 +155,9 @@ func (g *Goal) roundsUsedUp() (stop Stop, usedUp bool) {
 }
 
 func (g *Goal) unmet() string {
+	if g.Draft {
+		return "The worker has made no proposal."
+	}
 	if open := g.Open(); len(open) > 0 {
 		return "Tasks still open: " + text.List(IDs(open), ", ", maxListedTasks) + "."
 	}

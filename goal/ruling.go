@@ -28,6 +28,8 @@ const (
 	Yes     Met = "yes"
 	No      Met = "no"
 	Unknown Met = "unknown"
+	// Skip is only for an item that the objective does not ask for, or that only a person can do.
+	Skip Met = "skip"
 )
 
 // A Point is the evaluator's ruling on one requirement or finding.
@@ -66,6 +68,8 @@ type Ruling struct {
 	// Criteria and Exhibits are what the points and their citations refer to, whatever has changed since.
 	Criteria []Requirement `json:"criteria,omitempty"`
 	Exhibits []Exhibit     `json:"exhibits,omitempty"`
+	// Items counts the last of Criteria, which are the items of a plan.
+	Items int `json:"items,omitempty"`
 	// Messages are the user's since the goal was set, as U1, U2 and so on. Each may be cut.
 	Messages []string `json:"messages,omitempty"`
 }
@@ -158,7 +162,7 @@ func (r *Ruling) Verdict() Verdict {
 		if point.Met == No {
 			return Fail
 		}
-		if point.Met != Yes {
+		if point.IsDoubt() {
 			verdict = Inconclusive
 		}
 	}
@@ -188,9 +192,9 @@ func (r *Ruling) Objections() []string {
 		// A long finding must not crowd out the reason.
 		found := text.Head(finding.Text, maxQuotedFinding)
 		switch {
-		case point.Met == Yes:
+		case !point.IsDoubt():
 		case !isFinding:
-			objections = append(objections, point.doubt())
+			objections = append(objections, r.doubt(point))
 		case point.Met == No:
 			objections = append(objections, found+"\n  That is not harmless: "+point.MarkedReason())
 		default:
@@ -200,14 +204,14 @@ func (r *Ruling) Objections() []string {
 	return objections
 }
 
-// Doubts gives the reason for each answer but yes.
+// Doubts gives the reason for each answer that stands in the way of a pass.
 func (r *Ruling) Doubts() []string {
 	var doubts []string
 	for _, point := range r.Points {
-		if point.Met == Yes {
+		if !point.IsDoubt() {
 			continue
 		}
-		doubt := point.doubt()
+		doubt := r.doubt(point)
 		if finding, isFinding := r.finding(point.ID); isFinding {
 			doubt += " (" + finding.Text + ")"
 		}
@@ -216,11 +220,11 @@ func (r *Ruling) Doubts() []string {
 	return doubts
 }
 
-func (p Point) doubt() string {
+func (r *Ruling) doubt(p Point) string {
 	if p.Met == No {
-		return p.ID + ": " + p.MarkedReason()
+		return r.labelOf(p.ID) + ": " + p.MarkedReason()
 	}
-	return p.ID + " cannot be told: " + p.MarkedReason()
+	return r.labelOf(p.ID) + " cannot be told: " + p.MarkedReason()
 }
 
 // MarkedReason is the reason, with a note if it was only traced.

@@ -18,6 +18,7 @@ const (
 	ByAudit     Cause = "audit"     // the user's audit needs the worker's tool call
 	ByCall      Cause = "call"      // the same round goes on, because its closing audit needs the worker's tool call
 	ByExtension Cause = "extension" // another extension has started or prolonged the run, which counts as a round
+	ByAnswer    Cause = "answer"    // the user has replied to the worker's question or proposal
 	ByChat      Cause = "chat"      // an ordinary prompt
 	ByRecovery  Cause = "recovery"  // found under way by a restarted plugin
 )
@@ -29,6 +30,7 @@ func (c Cause) isOwn() bool { return c != "" && c != ByChat && c != ByRecovery }
 type Resume struct {
 	Contract Contract
 	Sight    FileState // so that earlier work is not taken for progress
+	Hint     string    // the user's message, if any
 }
 
 func (c Resume) decide(g *Goal) (Event, error) {
@@ -40,13 +42,15 @@ func (c Resume) decide(g *Goal) (Event, error) {
 			return nil, refuse("The budget is spent: %s. Resume with a higher %s.", gauge.Text, gauge.Flag)
 		}
 	}
-	return Started{Cause: ByResume, Sight: c.Sight}, nil
+	return Started{Cause: ByResume, Sight: c.Sight, Reply: g.replyOf(c.Hint)}, nil
 }
 
 // Started opens a run. A round or a retry also closes the run before it.
 type Started struct {
 	Cause Cause   `json:"cause"`
 	Wait  Seconds `json:"wait,omitempty"` // before the first request; not counted as time
+	// Reply is the user's message, if it replies to a question.
+	Reply string `json:"reply,omitempty"`
 	Sight
 }
 
@@ -55,6 +59,11 @@ func (e Started) check(g *Goal) error {
 	case ByRound, ByRetry, ByCall:
 		if g == nil || !g.Run.isOwn() {
 			return Refusal("A round follows only one of the goal's own runs.")
+		}
+		return nil
+	case ByAnswer:
+		if !g.AwaitsReply() {
+			return Refusal("The worker has asked nothing.")
 		}
 		return nil
 	case ByExtension:
@@ -75,24 +84,33 @@ func (e Started) check(g *Goal) error {
 	}
 }
 
-func (e Started) apply(g *Goal, at time.Time) {
+// count takes in a new round, if the run is one.
+func (e Started) count(g *Goal) {
 	switch e.Cause {
-	case ByResume:
+	case ByResume, ByAnswer:
 		g.State = Active
 		g.sinceResume = sinceResume{runs: 1}
-		g.Rounds++
 		g.userActions++
 		g.onlyAudit = onlyAudit{}
 	case ByRound:
 		g.sinceResume.idleRounds = g.idleRoundsAfter(e.Sight)
 		g.sinceResume.runs++
 		g.sinceResume.waits = 0
-		g.Rounds++
 	case ByExtension:
 		g.sinceResume.runs++
-		g.Rounds++
 	default:
+		return
 	}
+	if e.Cause == ByResume {
+		g.resumedAt = g.nextMoment()
+	}
+	g.Rounds++
+	g.failingAtStart = g.failing()
+}
+
+func (e Started) apply(g *Goal, at time.Time) {
+	before := wait{stop: g.Stop, handover: g.Handover, question: g.question, files: e.Fingerprint}
+	e.count(g)
 	if e.Wait > 0 {
 		if g.sinceResume.waits == 0 {
 			g.sinceResume.outageSince = at
@@ -102,6 +120,7 @@ func (e Started) apply(g *Goal, at time.Time) {
 	if e.Cause.isOwn() {
 		g.Stop = nil
 		g.Restoring = ""
+		g.takeReply(e.Reply)
 	}
 	switch {
 	case e.Cause == ByCall, e.Cause == ByAudit:
@@ -113,6 +132,9 @@ func (e Started) apply(g *Goal, at time.Time) {
 	sameRound := e.Cause == ByRetry || e.Cause == ByCall
 	progressed := g.round.progressed || g.isUnseen(e.Sight)
 	g.round = roundState{progressed: sameRound && progressed}
+	if e.Cause == ByAnswer {
+		g.round.beforeReply = &before
+	}
 	g.markSeen(e.Sight)
 	g.Run = e.Cause
 	g.Handover = ""
@@ -147,17 +169,24 @@ func (e Stopped) apply(g *Goal, _ time.Time) {
 	}
 }
 
-// Ended closes a run that was only chat. The goal stands where it stood.
+// Ended closes a run that was only chat, or only talk about a question. The goal stands where it stood.
 type Ended struct{}
 
 func (Ended) check(g *Goal) error {
-	if g == nil || g.Run == "" || g.Run.isOwn() {
+	if g == nil || g.Run == "" || (g.Run.isOwn() && g.round.beforeReply == nil) {
 		return Refusal("No chat is going.")
 	}
 	return nil
 }
 
-func (Ended) apply(g *Goal, _ time.Time) { g.Run = "" }
+func (Ended) apply(g *Goal, _ time.Time) {
+	if before := g.round.beforeReply; before != nil {
+		g.Stop = before.stop
+		g.Handover = before.handover
+		g.question = before.question
+	}
+	g.Run = ""
+}
 
 // CutOff closes a run that a branch shows as open though nothing runs it.
 type CutOff struct{}
@@ -209,7 +238,7 @@ func (g *Goal) isUnseen(s FileState) bool {
 
 // idleRoundsAfter counts the rounds in a row without progress, if this one ends on s.
 func (g *Goal) idleRoundsAfter(s FileState) int {
-	if g.isUnseen(s) || g.round.progressed {
+	if (g.isUnseen(s) && !g.onlyAddedToDiary(s)) || g.round.progressed {
 		return 0
 	}
 	return g.sinceResume.idleRounds + 1

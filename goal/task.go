@@ -42,6 +42,8 @@ type Task struct {
 
 	mark    TaskState     // empty until the task is worked on
 	rulings rulingHistory // on its review
+	kept    *Checkpoint   // the files with which it was last done
+	doneIn  []span        // since it was last done under its present contract; shared by clones, so never changed in place
 }
 
 // Ruling returns the evaluator's latest ruling on the task's review, if any.
@@ -160,7 +162,7 @@ func nodes(tasks []*Spec) []graph.Node {
 
 // unfinishedTask finds a task that the worker may still change.
 func (g *Goal) unfinishedTask(id string) (Task, error) {
-	if err := g.mustBeActive(); err != nil {
+	if err := g.mustBeAtWork(); err != nil {
 		return Task{}, err
 	}
 	task, err := g.Task(id)
@@ -192,7 +194,7 @@ func (g *Goal) tasksChanged() {
 type Claim struct{ ID string }
 
 func (c Claim) decide(g *Goal) (Event, error) {
-	if err := g.mustBeActive(); err != nil || c.ID != "" {
+	if err := g.mustBeAtWork(); err != nil || c.ID != "" {
 		return Claimed(c), err
 	}
 	for _, task := range g.Tasks {
@@ -261,6 +263,7 @@ func (e HandedOver) check(g *Goal) error {
 
 func (e HandedOver) apply(g *Goal, _ time.Time) {
 	g.Handover = e.Note
+	g.question = e.Note
 	g.round.changedGoal = true
 }
 

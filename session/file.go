@@ -46,6 +46,24 @@ func Read(file io.Reader, leaf string) (*Branch, error) {
 			return nil, fmt.Errorf("there is no entry %q", leaf)
 		}
 	}
+	return t.replay(end)
+}
+
+// ReadLastGoal replays the branch of a session file that ends at pi-goal's last entry, which need not be on the last branch.
+func ReadLastGoal(file io.Reader) (*Branch, error) {
+	t, err := readTree(file)
+	if err != nil {
+		return nil, err
+	}
+	end := len(t.records) - 1
+	for end >= 0 && t.records[end].data == nil {
+		end--
+	}
+	return t.replay(end)
+}
+
+// replay adds up the branch that ends at a position among the records.
+func (t *tree) replay(end int) (*Branch, error) {
 	var path []int
 	for ; end >= 0; end = t.parent(end) {
 		path = append(path, end)

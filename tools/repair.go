@@ -11,6 +11,7 @@ var repairCall = repair.Object(
 	repair.Key(repair.List(repair.Text), "remove"),
 	repair.Key(repair.Text, "note"),
 	repair.Key(repair.List(repair.Text), "commands", "command"),
+	repair.Key(repair.List(repair.Text), "require", "requirements"),
 	repair.Key(repair.Text, "check"),
 )
 

@@ -27,13 +27,15 @@ audit: ask for the final audit; only a pass completes the goal.
 status: show the goal, or one task.`
 
 type arguments struct {
-	Action   string   `json:"action" jsonschema:"enum=status,enum=start,enum=plan,enum=claim,enum=done,enum=fail,enum=block,enum=audit"`
+	Action   string   `json:"action" jsonschema:"enum=status,enum=start,enum=plan,enum=claim,enum=done,enum=fail,enum=block,enum=audit,enum=propose"`
 	ID       string   `json:"id,omitempty" jsonschema_description:"Task id"`
 	Tasks    []task   `json:"tasks,omitempty"`
 	Remove   []string `json:"remove,omitempty"`
 	Note     string   `json:"note,omitempty" jsonschema_description:"The reason; for audit, the answer if the goal is a question"`
 	Check    string   `json:"check,omitempty" jsonschema_description:"For audit: a shell command that proves the goal"`
 	Commands []string `json:"commands,omitempty" jsonschema_description:"For start: other commands that the project's notes demand, such as lint"`
+	// Only the message that opens a draft explains propose, so that no other goal pays for the words.
+	Require []string `json:"require,omitempty" jsonschema_description:"For propose"`
 }
 
 type task struct {
@@ -113,6 +115,8 @@ func (a arguments) request() Request {
 			return Change{goal.HandedOver{Note: a.Note}}
 		}
 		return Change{goal.Shelved{ID: a.ID, State: goal.TaskBlocked, Note: a.Note}}
+	case "propose":
+		return Change{goal.Proposed{Require: a.Require, Commands: a.Commands, Note: a.Note}}
 	case "audit":
 		return Audit{goal.Offered{Check: a.Check, Answer: a.Note}}
 	}

@@ -15,7 +15,9 @@ import (
 const (
 	rule = "It is complete only when the goal tool's audit passes: the plugin runs the checks itself, then a separate evaluator " +
 		"judges your changes against the user's words. Saying \"done\" does not count."
-	method = "Skip planning for small work. For several steps, plan tasks first, and send each task's done in the same reply as its last edit."
+	method       = "Skip planning for small work. For several steps, plan tasks first, and send each task's done in the same reply as its last edit."
+	freshContext = "Your context is emptied between rounds, and after a done once it is large. " +
+		"Put what you will need to know in that done's `note`, or in your last reply."
 	wayOut = "Never weaken a test or a check to get a pass. If the goal cannot be met honestly, or you need the user, " +
 		"call block with the reason: that is an acceptable outcome."
 )
@@ -26,9 +28,10 @@ const auditOnlyRequest = "The user wants only an audit of the files as they are,
 
 // terms writes the contract for the worker.
 func (p *page) terms(c goal.Contract) {
-	for _, r := range c.Requirements()[1:] {
+	for _, r := range c.Requirements()[1 : 1+len(c.Require)] {
 		p.line("Also required (%s): %s", r.ID, r.Text)
 	}
+	p.checklistTerms(c)
 	for _, check := range c.Checks {
 		p.line("Must exit 0: %s", check)
 	}
@@ -52,6 +55,9 @@ func (p *page) instructions(c goal.Contract, hasSuite bool) {
 		finish = "When all is finished, call audit, giving `check` (a command that proves the work) or, if the goal is a question, `note` (your answer)."
 	}
 	p.line("%s %s\n%s", method, finish, wayOut)
+	if c.FreshContext {
+		p.line(freshContext)
+	}
 }
 
 func brief(c goal.Contract, hasSuite bool) string {
@@ -67,27 +73,13 @@ func Opening(g *goal.Goal) string {
 		return auditOnlyRequest
 	}
 	var p page
+	if g.Draft {
+		p.line("The message above is now your goal.")
+		p.draftTerms(g)
+		return p.text()
+	}
 	p.line("%s", brief(g.Contract, len(namedSuites(g)) > 0))
 	p.suiteTerms(g)
-	return p.text()
-}
-
-// Recap restates a goal for a worker whose context was compacted. It is empty if none is unfinished.
-func Recap(g *goal.Goal) string {
-	if !g.Unfinished() {
-		return ""
-	}
-	var p page
-	p.line("The user has set this goal:\n%s\n\n%s", g.Objective, rule)
-	p.instructions(g.Contract, len(namedSuites(g)) > 0)
-	p.suiteTerms(g)
-	p.openTasks(g, recapTasks)
-	if g.AuditApplies() {
-		p.line("The last audit left unmet:\n%s", bullets(unmetForWorker(*g.Audit), recapUnmet))
-	}
-	if g.State == goal.Paused {
-		p.line("The goal is paused. Do not work on it until you are told to.")
-	}
 	return p.text()
 }
 
@@ -102,6 +94,11 @@ func Amendment(c goal.Contract) string {
 // Amended is the [Amendment] of a goal that has just been edited, with its tests.
 func Amended(g *goal.Goal) string {
 	var p page
+	if g.Draft {
+		p.line("The user changed the goal. Its objective is now:\n\n%s\n", g.Objective)
+		p.draftTerms(g)
+		return p.text()
+	}
 	p.line("%s", Amendment(g.Contract))
 	p.suiteTerms(g)
 	return p.text()
@@ -126,6 +123,10 @@ func Resumption(g *goal.Goal) string {
 	}
 	var p page
 	p.line("The user resumed the goal:\n\n%s\n", g.Objective)
+	if g.Draft {
+		p.draftTerms(g)
+		return p.text()
+	}
 	p.terms(g.Contract)
 	p.suiteTerms(g)
 	p.unmet(g)
@@ -137,6 +138,9 @@ func Round(g *goal.Goal, event goal.Started) string {
 	if event.Cause == goal.ByCall {
 		return "The goal is not complete until its audit has run the tests, and those run only inside a tool call. " +
 			"Call the goal tool with action audit now."
+	}
+	if g.Draft {
+		return "The user still waits for your proposal. " + proposeNow
 	}
 	if event.Wait > 0 {
 		return "A provider error interrupted the goal. Go on from where you were, and call audit when it is finished."

@@ -26,12 +26,15 @@ const (
 // HasCard reports whether an event is drawn in the transcript.
 func HasCard(event goal.Event) bool {
 	switch event := event.(type) {
-	case goal.Set, goal.Edited, goal.Cleared, goal.TestedBefore, goal.Audited, goal.Reopened, goal.Stopped, goal.CutOff:
+	case goal.Set, goal.Edited, goal.Accepted, goal.Cleared, goal.TestedBefore, goal.Audited, goal.Reopened, goal.Stopped, goal.CutOff:
 		return true
 	case goal.Checkpointed:
 		return event.Problem != ""
+	case goal.Planned:
+		// The tool's own line has room for a few tasks.
+		return len(event.Tasks) > 2
 	case goal.Started:
-		return event.Cause == goal.ByResume || event.Cause == goal.ByRound || event.Cause == goal.ByRetry
+		return event.Cause == goal.ByResume || event.Cause == goal.ByAnswer || event.Cause == goal.ByRound || event.Cause == goal.ByRetry
 	}
 	return false
 }
@@ -53,10 +56,19 @@ func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 		if event.Rebaseline != "" {
 			body.field("Baseline", "the protected files are accepted as they are now")
 		}
+		if event.Plans != "" {
+			body.field("Amended", "the work is held to the plan as it is now")
+		}
 		if event.AcceptRed {
 			body.field("Accepted", "these count as red before the goal: "+text.Line(text.List(g.AcceptedRed, "; ", fewItems), maxSentence))
 		}
 		return Card{Tone: accent, Title: "● Goal changed", Body: body.text(), Print: printWhole}
+	case goal.Accepted:
+		body.field("Objective", text.Line(g.Objective, maxOneLine))
+		body.contract(g)
+		return Card{Tone: accent, Title: "● Proposal accepted", Body: body.text(), Print: printWhole}
+	case goal.Planned:
+		return planCard(g, event)
 	case goal.Cleared:
 		return Card{Tone: muted, Title: "Goal cleared. Your files stay as they are. /tree can bring the goal back, with its checkpoints."}
 	case goal.Started:
@@ -84,6 +96,8 @@ func startCard(g *goal.Goal, event goal.Started) Card {
 	switch {
 	case event.Wait > 0:
 		return Card{Tone: warning, Title: fmt.Sprintf("◔ The provider failed; trying again in %s", event.Wait)}
+	case event.Cause == goal.ByAnswer:
+		return Card{Tone: accent, Title: "● The goal goes on with your reply, for one round"}
 	case event.Cause == goal.ByRound:
 		return Card{Tone: accent, Title: "● Round " + roundOfLimit(g)}
 	}

@@ -28,3 +28,10 @@ func Diff(patch string, leftOut []string) string {
 	_, _ = start.Write([]byte(patch))
 	return start.Text(leftOut)
 }
+
+// RestoreQuestion asks whether to put back a checkpoint, which would change the named files.
+//
+// Deprecated: Use [RestoreEffects.Question].
+func RestoreQuestion(names []string, headMoved bool) string {
+	return RestoreEffects{Written: names, HeadMoved: headMoved}.Question()
+}

@@ -52,14 +52,16 @@ func (p *page) progress(g *goal.Goal, files *Files) {
 
 // stop writes why the goal stopped, and how far the work has got.
 func (p *page) stop(g *goal.Goal, files *Files) {
-	questionIsWhy := g.Handover != "" && stopOf(g).Reason == goal.StopBlocked
-	if !questionIsWhy {
+	waitsForUser := (g.Handover != "" || g.Proposal != nil) && stopOf(g).Reason == goal.StopBlocked
+	if !waitsForUser {
 		p.field("Why", whyStopped(g))
 	}
+	p.openProposal(g)
 	if g.Handover != "" {
 		p.field("Question", g.Handover)
 	}
 	if g.AuditApplies() {
+		p.itemRulings(g.Audit.Ruling)
 		p.failing(g, *g.Audit)
 		p.otherCauses(g, *g.Audit)
 	}
@@ -109,7 +111,7 @@ func unmetForUser(g *goal.Goal, a goal.Audited) []string {
 	if a.Ruling == nil {
 		return unmet
 	}
-	doubts := slices.DeleteFunc(slices.Clone(a.Ruling.Points), func(p goal.Point) bool { return p.Met == goal.Yes })
+	doubts := slices.DeleteFunc(slices.Clone(a.Ruling.Points), func(p goal.Point) bool { return !p.IsDoubt() })
 	for i, point := range doubts {
 		if point.ID == "R1" && point.Met == goal.No {
 			unmet[i] = "The evaluator says: " + point.MarkedReason()

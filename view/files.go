@@ -77,7 +77,7 @@ func isStale(g *goal.Goal, live Live) bool {
 func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 	switch {
 	case g.Restoring != "" && live.Doing == "":
-		return "A restore was cut off, so only some files are restored. Nothing is lost.", "/goal restore " + g.Restoring + " finishes it"
+		return "A restore was cut off, so only some files are restored. Nothing is lost.", "/goal restore " + RestoreArguments(g.Restoring, g.RestoringPaths) + " finishes it"
 	case isStale(g, live):
 		next = "/goal audit judges the files as they are"
 		if audited, kept := g.CheckpointOf(g.Audit.Fingerprint); kept {
@@ -104,70 +104,6 @@ func (p *page) betterRound(g *goal.Goal) {
 		lacked = "the evaluator said: " + text.Line(c.Score.Summary, maxOneLine)
 	}
 	p.field("Better", fmt.Sprintf("round %d (checkpoint %s); %s\n/goal restore %[2]s puts it back", c.Round, c.ID, lacked))
-}
-
-// RestoreTitle heads the question whether to put back a checkpoint.
-func RestoreTitle(c goal.Checkpoint) string {
-	return fmt.Sprintf("Restore checkpoint %s, the files as they were %s?", c.ID, momentOf(c))
-}
-
-func momentOf(c goal.Checkpoint) string {
-	switch {
-	case c.ID == goal.StartCheckpoint:
-		return "when the goal was set"
-	case c.BeforeRestoring != "":
-		return "before the restore of checkpoint " + c.BeforeRestoring
-	}
-	return fmt.Sprintf("in round %d", c.Round)
-}
-
-// RestoreQuestion asks whether to put back a checkpoint, which would change the named files.
-func RestoreQuestion(names []string, headMoved bool) string {
-	question := fmt.Sprintf("This changes %s: %s.\nThe files as they are now are kept first, so it can be undone.",
-		text.Count(len(names), "file"), text.Line(text.List(names, ", ", someItems), maxSentence))
-	if headMoved {
-		question += "\nHEAD has moved since that checkpoint. Commits stay as they are, so undoing them will show as uncommitted changes."
-	}
-	return question
-}
-
-// Restored tells the user of a restore that has changed the named files. undo is the checkpoint that was taken before it.
-func Restored(to, undo string, names, left []string) string {
-	var p page
-	p.line("Restored checkpoint %s. /goal restore %s undoes this.", to, undo)
-	if len(names) > 0 {
-		p.field("Files", text.Line(text.List(names, ", ", someItems), maxSentence))
-	}
-	return withLeft(p.text(), left)
-}
-
-// NoLongerIgnored warns of the files that a restore has brought into view. It is empty if there are none.
-func NoLongerIgnored(names []string) string {
-	if len(names) == 0 {
-		return ""
-	}
-	return "The restored ignore rules no longer cover " + text.Line(text.List(names, ", ", someItems), maxSentence) +
-		". Such files now count as part of the work, and the evaluator can read them. Ignore any that are private before you go on."
-}
-
-// NothingToRestore answers a restore that would change no file.
-func NothingToRestore(to string, left []string) string {
-	return withLeft("There is nothing to restore: the files are those of checkpoint "+to+".", left)
-}
-
-func withLeft(message string, left []string) string {
-	var p page
-	p.line("%s", message)
-	if len(left) > 0 {
-		p.field("Except", text.Plain(text.List(left, "\n", someItems)))
-	}
-	return p.text()
-}
-
-// RestoreFailed tells the user of a restore that has written only some of its files.
-func RestoreFailed(to, undo string, cause error) string {
-	return fmt.Sprintf("The restore did not finish: %s.\nNothing is lost. /goal restore %s finishes it, and /goal restore %s undoes it.",
-		strings.TrimSuffix(text.Line(cause.Error(), maxSentence), "."), to, undo)
 }
 
 // A DiffStart is the part of a patch that the terminal shows. The zero value is ready to be written to.
@@ -209,10 +145,4 @@ func whyNoDiff(leftOut []string) string {
 		return "No change can be shown."
 	}
 	return "No file has changed since the goal was set."
-}
-
-// RestoredForWorker tells the worker that the files are no longer as it left them.
-func RestoredForWorker(to goal.Checkpoint, names []string) string {
-	return fmt.Sprintf("The user has put the files back as they were %s. Read these again before you edit them: %s.",
-		momentOf(to), text.Line(text.List(names, ", ", manyItems), maxParagraph))
 }

@@ -27,6 +27,9 @@ type goalJSON struct {
 	KeepTests    bool               `json:"keepTests"`
 	NoTrials     bool               `json:"noTrials"`
 	Steer        bool               `json:"steer"`
+	Fresh        bool               `json:"fresh"`
+	Draft        bool               `json:"draft"`
+	Proposal     *proposalJSON      `json:"proposal"`
 	Ignore       []string           `json:"ignore"`
 	Protect      []string           `json:"protect"`
 	Auditor      *string            `json:"auditor"`
@@ -36,6 +39,12 @@ type goalJSON struct {
 	Audit        *auditJSON         `json:"audit"`
 	History      []goal.Outcome     `json:"history"`
 	Checkpoints  []checkpointJSON   `json:"checkpoints"`
+}
+
+type proposalJSON struct {
+	Require  []string `json:"require"`
+	Commands []string `json:"commands"`
+	Note     string   `json:"note"`
 }
 
 type checkpointJSON struct {
@@ -88,6 +97,34 @@ type auditJSON struct {
 	Fingerprint *string        `json:"fingerprint"`
 	Proof       *string        `json:"proof"`
 	Gaps        []string       `json:"gaps"`
+	Rulings     []rulingJSON   `json:"rulings"`
+}
+
+type rulingJSON struct {
+	ID     string   `json:"id"`
+	Met    goal.Met `json:"met"`
+	Reason string   `json:"reason"`
+}
+
+func auditJSONOf(g *goal.Goal, a goal.Audited) *auditJSON {
+	out := &auditJSON{
+		Verdict:     a.Verdict(),
+		Answer:      orNull(judgedAnswer(g)),
+		Summary:     a.Summary(),
+		Unmet:       list(a.Unmet()),
+		Findings:    []goal.Finding{},
+		Fingerprint: orNull(a.Fingerprint),
+		Proof:       orNull(proven(g, a)),
+		Gaps:        list(a.Proof.Gaps),
+		Rulings:     []rulingJSON{},
+	}
+	if a.Ruling != nil {
+		out.Findings = list(a.Ruling.Findings)
+	}
+	for _, point := range rulingsOn(a.Ruling) {
+		out.Rulings = append(out.Rulings, rulingJSON{ID: point.ID, Met: point.Met, Reason: point.Reason})
+	}
+	return out
 }
 
 // JSON returns the machine-readable status.
@@ -104,6 +141,11 @@ func JSON(g *goal.Goal) Document {
 	}
 	out.Checkpoints = checkpointsJSON(g)
 	out.Steer = g.Steer
+	out.Fresh = g.FreshContext
+	out.Draft = g.Draft
+	if proposed := g.Proposal; proposed != nil {
+		out.Proposal = &proposalJSON{Require: list(proposed.Require), Commands: list(proposed.Commands), Note: proposed.Note}
+	}
 	out.Ignore = list(g.Ignore)
 	if g.Stop != nil {
 		out.Stop = new(stopOf(g))
@@ -123,11 +165,8 @@ func JSON(g *goal.Goal) Document {
 		outcome.Unmet = list(outcome.Unmet)
 		out.History = append(out.History, outcome)
 	}
-	if a := g.Audit; a != nil {
-		out.Audit = &auditJSON{a.Verdict(), orNull(judgedAnswer(g)), a.Summary(), list(a.Unmet()), []goal.Finding{}, orNull(a.Fingerprint), orNull(proven(g, *a)), list(a.Proof.Gaps)}
-		if a.Ruling != nil {
-			out.Audit.Findings = list(a.Ruling.Findings)
-		}
+	if g.Audit != nil {
+		out.Audit = auditJSONOf(g, *g.Audit)
 	}
 	return Document{1, out}
 }

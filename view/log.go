@@ -38,7 +38,7 @@ func (p *page) rounds(g *goal.Goal) {
 	p.line("%-5s  the files when the goal was set", goal.StartCheckpoint)
 	rest := g.Checkpoints[1:]
 	for round := 1; round <= g.Rounds; round++ {
-		hasCheckpoint := len(rest) > 0 && rest[0].Round == round && rest[0].BeforeRestoring == ""
+		hasCheckpoint := len(rest) > 0 && rest[0].Round == round && rest[0].BeforeRestoring+rest[0].AfterRestoring == ""
 		if !hasCheckpoint {
 			p.line("%-5s  round %d · %s · no checkpoint", "", round, scoreInWords(g.ScoreOfRound(round)))
 		}
@@ -48,7 +48,7 @@ func (p *page) rounds(g *goal.Goal) {
 				p.line("%-5s  round %d · %s · its files could not be kept", "", round, scoreInWords(c.ScoreInRound))
 				continue
 			}
-			if c.BeforeRestoring != "" {
+			if c.BeforeRestoring != "" || c.AfterRestoring != "" {
 				p.line("%-5s  the files %s · %s changed", c.ID, momentOf(c), text.Count(c.Changed, "file"))
 				continue
 			}

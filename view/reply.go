@@ -25,6 +25,8 @@ func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
 		p.line("%s is %s. %s", event.ID, event.State, whatNext(g, ""))
 	case goal.HandedOver:
 		p.line("The goal is handed to the user and is not complete. Tell them what you need, and end your turn.")
+	case goal.Proposed:
+		p.line("The user is shown the proposal, so do not repeat it. Change nothing, and end your turn.")
 	case goal.TestedBefore:
 		ok = p.testedBefore(g, event)
 	case goal.Verified:
@@ -79,6 +81,9 @@ func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 	switch a.Verdict() {
 	case goal.Pass:
 		p.line("The audit passed: the goal is complete. Change nothing more, and give the user a short summary.")
+		if skipped := a.Ruling.LeftOut(); len(skipped) > 0 {
+			p.line("Tell them which items were left out:\n%s", bullets(skipped, maxContract))
+		}
 		if len(a.Proof.Gaps) > 0 {
 			p.line("Tell them what was not proven:\n%s", bullets(a.Proof.Gaps, replyUnmet))
 		}
@@ -213,7 +218,9 @@ func WorkerStatus(g *goal.Goal, id string) (string, error) {
 	if g.AuditApplies() && g.Unfinished() {
 		p.line("The last audit left unmet:\n%s", bullets(unmetForWorker(*g.Audit), statusUnmet))
 	}
-	if g.IsActive() {
+	if g.IsDrafting() {
+		p.line("It is a draft. %s", proposeNow)
+	} else if g.IsActive() {
 		p.line("%s", text.Head(whatNext(g, ""), statusNextStep))
 	}
 	return p.text(), nil

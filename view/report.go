@@ -110,6 +110,9 @@ func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) s
 	if g.Audit != nil && proven(g, *g.Audit) != "" {
 		p.line("\n**Shown by running the tests:** %s.", escaped(proven(g, *g.Audit)))
 	}
+	if g.Audit != nil && countMet(g.Audit.Ruling) != "" {
+		p.line("\n**Requirements:** %s.", countMet(g.Audit.Ruling))
+	}
 	p.reportFiles(g, files)
 	p.reportContract(g)
 	p.reportAmendments(g)
@@ -198,6 +201,9 @@ func (p *page) reportAmendments(g *goal.Goal) {
 	if g.Objective != g.FirstObjective {
 		list.line("- The objective was at first: %s", escaped(text.Line(g.FirstObjective, maxParagraph)))
 	}
+	if g.AmendedPlans != "" && len(g.Items) > 0 {
+		list.line("- The user accepted the plan as it stood later in the goal.")
+	}
 	for _, check := range g.Dropped {
 		when := ""
 		if check.Failed {
@@ -208,13 +214,30 @@ func (p *page) reportAmendments(g *goal.Goal) {
 	for _, title := range g.AcceptedRed {
 		list.line("- The user accepted as red before the goal: %s", code(title))
 	}
-	if g.Audit != nil && g.Audit.Ruling != nil {
-		for i, message := range g.Audit.Ruling.Messages {
-			list.line("- U%d, the user's message: %s", i+1, escaped(message))
-		}
-	}
+	list.reportMessages(g)
 	if list.Len() > 0 {
 		p.line("\n### Amendments\n\n%s", list.text())
+	}
+}
+
+// reportMessages lists the user's messages that the evaluator saw, and each question of the worker's with its reply.
+func (p *page) reportMessages(g *goal.Goal) {
+	var messages []string
+	if g.Audit != nil && g.Audit.Ruling != nil {
+		messages = g.Audit.Ruling.Messages
+	}
+	questions := goal.QuestionsBefore(messages, g.Exchanges)
+	for i, message := range messages {
+		if questions[i] == "" {
+			p.line("- U%d, the user's message: %s", i+1, escaped(message))
+		} else {
+			p.line("- The worker asked: %s\n  - U%d, the user's reply: %s", escaped(questions[i]), i+1, escaped(message))
+		}
+	}
+	for _, exchange := range g.Exchanges {
+		if !slices.Contains(questions, exchange.Question) {
+			p.line("- The worker asked: %s\n  - The user's reply: %s", escaped(exchange.Question), escaped(exchange.Reply))
+		}
 	}
 }
 
@@ -299,7 +322,7 @@ func (p *page) reportAudit(g *goal.Goal) {
 			p.line("- %s: %s", escaped(criterion.ID), escaped(criterion.Text))
 		}
 	}
-	p.line("\nR1 is the objective, and any further R a requirement. An F is a doubt that pi-goal raised, where yes means harmless. An E is a row of the evidence.")
+	p.line("\nR1 is the objective, and any further R a requirement, where skip means left out. An F is a doubt that pi-goal raised, where yes means harmless. An E is a row of the evidence.")
 	p.line("\n| | Met | Reason | Cites |\n|---|---|---|---|")
 	for _, point := range a.Ruling.Points {
 		p.line("| %s | %s | %s | %s |", escaped(point.ID), escaped(string(point.Met)), escaped(point.Reason), escaped(strings.Join(point.Cites, ", ")))

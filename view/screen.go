@@ -66,6 +66,8 @@ func phaseOf(g *goal.Goal, live Live) phase {
 		return phase{mark: "◔", word: "waiting", tone: warning}
 	case live.Doing != "":
 		return phase{mark: "◐", word: "verifying", tone: accent}
+	case g.Working() && live.Running && g.Draft:
+		return phase{mark: "●", word: "drafting", tone: accent}
 	case g.Working() && live.Running:
 		return phase{mark: "●", word: "working", tone: accent}
 	}
@@ -120,9 +122,9 @@ func nextCommand(g *goal.Goal) string {
 	case goal.StopInconclusive:
 		return "add what is missing, then /goal resume"
 	case goal.StopBlocked:
-		return "reply to the worker, then /goal resume"
+		return nextWhenBlocked(g)
 	case goal.StopStalled:
-		return "remove the cause or give the worker a hint, then /goal resume"
+		return "remove the cause, then /goal resume; --hint TEXT adds a message"
 	case goal.StopUnmet:
 		if g.AuditOnly {
 			return "change the files, then /goal audit; /goal resume --audit-only=false has the worker do it"
@@ -133,6 +135,18 @@ func nextCommand(g *goal.Goal) string {
 	default:
 	}
 	return "/goal resume"
+}
+
+func nextWhenBlocked(g *goal.Goal) string {
+	switch {
+	case g.Proposal != nil:
+		return "/goal accept starts the work; or reply with what to change"
+	case !g.AwaitsReply():
+		return "remove the cause, then /goal resume; --hint TEXT adds a message"
+	case g.Auto:
+		return "reply for one round, or /goal resume --hint TEXT to keep --auto"
+	}
+	return "reply to the worker, or /goal resume"
 }
 
 func tasksDone(g *goal.Goal) string {
@@ -205,7 +219,9 @@ func Draw(g *goal.Goal, live Live) Screen {
 		figures = append(figures, "round "+roundOfLimit(g))
 	}
 	add(muted, "%s", strings.Join(append(figures, unlimited...), " · "))
-	task, hasTask := current(g)
+	if g.Unfinished() {
+		screen.Panel = append(screen.Panel, tasksAround(g)...)
+	}
 	notice, next := filesNotice(g, live)
 	switch {
 	case notice != "":
@@ -223,8 +239,6 @@ func Draw(g *goal.Goal, live Live) Screen {
 		add(accent, "next: %s", nextCommand(g))
 	case live.Disarmed:
 		add(warning, "your message ended --auto; /goal resume turns it on again")
-	case hasTask:
-		add(muted, "task %s", label(task))
 	}
 	return screen
 }

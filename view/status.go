@@ -9,15 +9,13 @@ import (
 	"pi-goal/internal/text"
 )
 
-// maxStatusTasks is how many tasks the user's status draws.
-const maxStatusTasks = 200
-
 // contract writes what the user set, less the objective.
 func (p *page) contract(g *goal.Goal) {
 	c := g.Contract
 	for _, requirement := range c.Require {
 		p.field("Require", requirement)
 	}
+	p.checklist(c)
 	for _, check := range c.Checks {
 		p.field("Check", check)
 	}
@@ -45,6 +43,12 @@ func (p *page) contract(g *goal.Goal) {
 	default:
 		p.field("Rounds", fmt.Sprintf("automatic, at most %d", c.MaxRounds))
 	}
+	if c.Draft {
+		p.field("Draft", "the worker looks and proposes; no work begins until you accept")
+	}
+	if c.FreshContext {
+		p.field("Fresh", "the worker's context is emptied between rounds and long tasks")
+	}
 	var budgets []string
 	for _, gauge := range c.Gauges(goal.Spend{}) {
 		if gauge.Limit != "" {
@@ -66,12 +70,13 @@ func Status(g *goal.Goal, live Live) string {
 	p.line("%s Goal %s", state.mark, state.word)
 	p.field("Objective", g.Objective)
 	p.contract(g)
+	p.openProposal(g)
 	if g.Offer != "" {
 		p.field("Offered", g.Offer+" (the worker's own check)")
 	}
 	if len(g.Tasks) > 0 {
 		p.field("Tasks", tasksDone(g)+" done")
-		p.graph(g)
+		p.taskList(g, g.InDependencyOrder(), maxStatusTasks, "  ")
 	}
 	p.changedFiles(g, live.Files)
 	p.field("Spent", spent(g, live))
@@ -116,26 +121,6 @@ func spent(g *goal.Goal, live Live) string {
 	return strings.Join(append(append(limited, unlimited...), text.Count(g.Rounds, "round")), " · ")
 }
 
-var taskMarks = map[goal.TaskState]string{
-	goal.TaskDone: "✓", goal.TaskActive: "●", goal.TaskReady: "○", goal.TaskPending: "·", goal.TaskBlocked: "?", goal.TaskFailed: "✗",
-}
-
-// graph draws the tasks in dependency order, each indented by its depth.
-func (p *page) graph(g *goal.Goal) {
-	const maxDepth = 6
-	depth := map[string]int{}
-	for i, task := range g.InDependencyOrder() {
-		if i == maxStatusTasks {
-			p.line("  … and %d more; /goal report lists them all", len(g.Tasks)-i)
-			return
-		}
-		for _, id := range task.DependsOn {
-			depth[task.ID] = min(max(depth[task.ID], depth[id]+1), maxDepth)
-		}
-		p.line("  %s%s %s (%s)", strings.Repeat("  ", depth[task.ID]), taskMarks[g.StateOf(task)], label(task), standing(g, task))
-	}
-}
-
 // standing gives a task's state, and the reason that it waits.
 func standing(g *goal.Goal, task goal.Task) string {
 	state := g.StateOf(task)
@@ -162,6 +147,7 @@ func (p *page) audit(g *goal.Goal, a goal.Audited) {
 	if proof := proven(g, a); proof != "" {
 		p.field("Proof", proof)
 	}
+	p.itemRulings(a.Ruling)
 	unmet := a.Unmet()
 	summarySaysAll := len(unmet) == 1 && unmet[0] == a.Summary()
 	if !summarySaysAll {
@@ -197,6 +183,6 @@ func (p *page) answer(g *goal.Goal) {
 
 // Replacement sets an unfinished goal beside the one that would replace it.
 func Replacement(old *goal.Goal, next goal.Contract) string {
-	return fmt.Sprintf("Now: %s\nNew: %s\nIts tasks, checks and budget do not carry over. To keep them, use /goal edit --objective, or send a message and then /goal resume.",
+	return fmt.Sprintf("Now: %s\nNew: %s\nIts tasks, checks and budget do not carry over. To keep them, use /goal edit --objective, or /goal resume --hint TEXT.",
 		text.Line(old.Objective, maxOneLine), text.Line(next.Objective, maxOneLine))
 }

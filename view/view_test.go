@@ -40,13 +40,13 @@ func TestTheScreenNamesEveryState(t *testing.T) {
 		live         view.Live
 		status, last string
 	}{
-		{planned, view.Live{Running: true}, "working · 0/1 tasks", "task a: First"},
+		{planned, view.Live{Running: true}, "working · 0/1 tasks", "○ a: First"},
 		{planned, view.Live{Doing: "make", Since: now, Now: now.Add(75 * time.Second)}, "verifying", "1m15s · make"},
 		{planned, view.Live{Waiting: "429", Until: now.Add(6 * time.Second)}, "waiting", "retry in 6s · 429"},
 		{pass, view.Live{}, "verified", "0 of 1,000 tokens"},
 		{stopped(goal.StopUser), view.Live{}, "paused", "next: /goal resume"},
 		{stopped(goal.StopBudget), view.Live{}, "out of budget", "next: /goal resume"},
-		{stopped(goal.StopBlocked), view.Live{}, "blocked", "next: reply"},
+		{stopped(goal.StopBlocked), view.Live{}, "blocked", "next: remove the cause"},
 		{stopped(goal.StopAuditError), view.Live{}, "error (audit_error)", "next: /goal audit"},
 		{stopped(goal.StopUnmet), view.Live{}, "stopped (unmet)", "--auto"},
 	} {

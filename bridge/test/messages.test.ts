@@ -55,7 +55,10 @@ test("a conversation without a message of ours stays as it is", () => {
 });
 
 test("the recap follows the summary, and is not asked for without one", async () => {
-	const compacted = await withRecap([message("compactionSummary", "s"), message("user", "a")], async () => "the goal");
+	const compacted = await withRecap([message("compactionSummary", "s"), message("user", "a")], async () => ({
+		text: "the goal",
+		images: [],
+	}));
 	assert.deepEqual(
 		compacted?.messages.map((one) => Object(one).content),
 		["s", "the goal", "a"],

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"pi-goal/internal/workspace"
 )
@@ -55,6 +56,15 @@ func (s *Store) PlanRestore(ctx context.Context, id string) (Restoration, error)
 		}
 	}
 	return plan, err
+}
+
+// Only narrows the restore to the files at or under the given paths.
+func (r Restoration) Only(paths []string) Restoration {
+	r.Changes = slices.DeleteFunc(slices.Clone(r.Changes), func(c workspace.Change) bool { return !workspace.UnderAny(c.Path, paths) })
+	r.Left = slices.DeleteFunc(slices.Clone(r.Left), func(described string) bool {
+		return !workspace.UnderAny(described[:strings.LastIndex(described, " (")], paths)
+	})
+	return r
 }
 
 // withOtherPermissions lists the files that differ only in their permissions.

@@ -200,3 +200,19 @@ func Encloses(dir, inner string) bool {
 	relative, err := filepath.Rel(dir, inner)
 	return err == nil && filepath.IsLocal(relative)
 }
+
+// A Place is the folder of a goal within its workspace.
+type Place interface {
+	Root() string
+	Prefix() string
+}
+
+// FromRoot turns a path that the user typed in the goal's folder into a workspace path.
+func FromRoot(w Place, typed string) string {
+	if filepath.IsAbs(typed) {
+		if inner, err := filepath.Rel(w.Root(), typed); err == nil {
+			return filepath.ToSlash(inner)
+		}
+	}
+	return filepath.ToSlash(filepath.Join(w.Prefix(), typed))
+}

@@ -49,8 +49,7 @@ var errOverflow = errors.New("its provider finds the request too long")
 // roomOf returns the size that the messages of a conversation may have.
 func roomOf(model Model, in *Input) int {
 	window := cmp.Or(model.Window, assumedWindow)
-	reply := min(cmp.Or(model.MaxOutput, window), window/replyShareOfWindow)
-	room := (window-hostMargin-reply-in.Images*imageSize)*perToken - sizeOf(instructions)
+	room := (window-hostMargin-replyRoomOf(model)-in.Images*imageSize)*perToken - sizeOf(instructions)
 	for _, tool := range definitions() {
 		room -= sizeOf(tool.Description) + sizeOf(string(tool.Parameters))
 	}

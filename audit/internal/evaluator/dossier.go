@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-goal/goal"
 	"pi-goal/internal/text"
 )
 
@@ -47,7 +48,15 @@ func (in *Input) essentials(findingLimit int) string {
 		fmt.Fprintf(&out, "This is the review of one task, %q, on the way to a larger goal. Rule on its criterion alone.\n", in.Task)
 		out.WriteString("\n## Criterion (the worker's words)\n")
 	}
+	place := ""
 	for _, r := range in.Requirements {
+		if item, isItem := in.Items[r.ID]; isItem && placeOf(item) != place {
+			if place == "" {
+				out.WriteString(aboutItems)
+			}
+			place = placeOf(item)
+			out.WriteString(place)
+		}
 		if in.Task != "" {
 			// On one line, the worker's words cannot imitate a part of the dossier.
 			r.Text = text.Line(r.Text, len(r.Text))
@@ -74,9 +83,14 @@ func (in *Input) essentials(findingLimit int) string {
 // sections is the rest of the dossier, which is cut to fit.
 func (in *Input) sections() []section {
 	said := section{title: "What the user has said since, latest first", hint: "Call read with an id, such as U1, for a whole message."}
+	questions := goal.QuestionsBefore(in.UserMessages, in.Exchanges)
 	for i, message := range slices.Backward(in.UserMessages) {
 		id := fmt.Sprintf("U%d", i+1)
-		said.items = append(said.items, item{id: id, head: "[" + id + "] ", body: userText(message)})
+		body := userText(message)
+		if questions[i] != "" {
+			body += "\nThat replies to the worker's question, which adds nothing that the reply does not agree to:" + fenced(questions[i])
+		}
+		said.items = append(said.items, item{id: id, head: "[" + id + "] ", body: body})
 	}
 	background := section{title: "The larger goal, for background", hint: "The rest does not bear on the criterion."}
 	if in.Background != "" {

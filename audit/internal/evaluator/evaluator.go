@@ -18,7 +18,9 @@ type Input struct {
 	// Background is the goal's objective, for the review of a task.
 	Background   string
 	Requirements []goal.Requirement
-	Findings     []findings.Finding
+	// Items holds those of Requirements that are items of a plan, by ID.
+	Items    map[string]goal.Item
+	Findings []findings.Finding
 	// Earlier says what the last ruling, and any audit since, left unmet.
 	Earlier []string
 	// Opening is the message that set the goal, if it holds more than the objective. Images counts its images.
@@ -29,6 +31,7 @@ type Input struct {
 	Git               string   // lines on commits and uncommitted files
 	Notices           []string // whole sentences, which are never cut
 	UserMessages      []string
+	Exchanges         []goal.Exchange // the worker's questions, whose replies are among UserMessages
 	Evidence          []Exhibit
 	Answer            string // the worker's, if it is to be judged
 	Named             []NamedFile

@@ -101,7 +101,7 @@ func repairPoint(value any) any {
 		return value
 	}
 	if id, isText := fields["id"].(string); isText {
-		fields["id"] = repairID(id, fields["met"] == string(goal.Yes))
+		fields["id"] = repairID(id, fields["met"] == string(goal.Yes) || fields["met"] == string(goal.Skip))
 	}
 	if fields["cites"] == nil {
 		// The schema asks for the list, although only a yes needs one.
@@ -115,10 +115,10 @@ var (
 	leadingID = regexp.MustCompile(`^\W*([RF]\d+)`)
 )
 
-// repairID takes a doubt about a part, such as R1.2, for one about the whole. A yes to a part says nothing of the rest.
-func repairID(id string, isYes bool) string {
+// repairID takes a doubt about a part, such as R1.2, for one about the whole. A yes to a part, or a skip of it, says nothing of the rest.
+func repairID(id string, isFavourable bool) string {
 	pattern := leadingID
-	if isYes {
+	if isFavourable {
 		pattern = wholeID
 	}
 	if groups := pattern.FindStringSubmatch(strings.ToUpper(id)); groups != nil {
@@ -139,6 +139,7 @@ func repairTraced(value any) any { return repairMet(value) == string(goal.Yes) }
 var otherWordsForMet = map[any]goal.Met{
 	true: goal.Yes, "met": goal.Yes, "pass": goal.Yes, "harmless": goal.Yes,
 	false: goal.No, "not met": goal.No, "unmet": goal.No, "fail": goal.No,
+	"skipped": goal.Skip,
 }
 
 func repairMet(value any) any {

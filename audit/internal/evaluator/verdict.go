@@ -33,7 +33,7 @@ type pointArguments struct {
 	ID     string   `json:"id" jsonschema_description:"An R or F id of the dossier, such as R1"`
 	Reason string   `json:"reason"`
 	Cites  []string `json:"cites" jsonschema_description:"What you saw, each a file path, a path:line, an evidence id such as E1, or history. A yes needs at least one"`
-	Met    goal.Met `json:"met" jsonschema:"enum=yes,enum=no,enum=unknown" jsonschema_description:"Is the requirement met, or the finding harmless?"`
+	Met    goal.Met `json:"met" jsonschema:"enum=yes,enum=no,enum=unknown,enum=skip" jsonschema_description:"Is the requirement met, or the finding harmless? skip is only for an item of a plan"`
 	Traced bool     `json:"traced,omitempty" jsonschema_description:"For no: you traced the input through the code, and no run shows it"`
 }
 
@@ -68,7 +68,7 @@ func (c *conversation) readVerdict(ctx context.Context, raw []byte) (*goal.Rulin
 		faults = c.missingFrom(ruling)
 	}
 	if doubt := statedDoubt.Find(raw); len(faults) == 0 && doubt != nil && ruling.Verdict() == goal.Pass {
-		faults = []string{fmt.Sprintf("every ruling is yes, and yet it also says %#q", doubt)}
+		faults = []string{fmt.Sprintf("no ruling is against the work, and yet it also says %#q", doubt)}
 	}
 	if len(faults) > 0 && ruling.Verdict() != goal.Fail {
 		return nil, errors.New(text.List(faults, "; ", maxFaults))
@@ -91,7 +91,12 @@ func (c *conversation) readPoint(ctx context.Context, sent any) (goal.Point, err
 	}
 	var invented []string
 	point.Cites, invented = c.sortCitations(ctx, arguments.Cites)
+	_, isItem := c.input.Items[point.ID]
 	switch {
+	case point.Met == goal.Skip && !isItem:
+		return point, fmt.Errorf("%.40s is no item of a plan, so it cannot be skipped", point.ID)
+	case point.Met == goal.Skip && point.Reason == "":
+		return point, fmt.Errorf("%s is skipped without a reason", point.ID)
 	case point.Met != goal.Yes || !c.asks(point.ID):
 		return point, nil
 	case len(invented) > 0:
@@ -101,6 +106,8 @@ func (c *conversation) readPoint(ctx context.Context, sent any) (goal.Point, err
 	}
 	return point, nil
 }
+
+var bestToWorst = []goal.Met{goal.Yes, goal.Skip, goal.Unknown, goal.No}
 
 // addPoint adds a point to a ruling. Of two on the same ID, the less favourable counts.
 func (c *conversation) addPoint(ruling *goal.Ruling, point goal.Point) error {
@@ -118,7 +125,7 @@ func (c *conversation) addPoint(ruling *goal.Ruling, point goal.Point) error {
 	case point.Met == goal.No && ruling.Points[i].Met == goal.No:
 		ruling.Points[i].Reason = text.Line(ruling.Points[i].Reason+" "+point.Reason, maxReason)
 		ruling.Points[i].Traced = ruling.Points[i].Traced || point.Traced
-	case point.Met == goal.No, ruling.Points[i].Met == goal.Yes && point.Met == goal.Unknown:
+	case slices.Index(bestToWorst, point.Met) > slices.Index(bestToWorst, ruling.Points[i].Met):
 		ruling.Points[i] = point
 	}
 	return nil
@@ -148,7 +155,7 @@ func (in *Input) idsToRuleOn() []string {
 
 // leadingReason stands in for a missing summary. The ruling must have a point.
 func leadingReason(ruling *goal.Ruling) string {
-	firstDoubt := slices.IndexFunc(ruling.Points, func(p goal.Point) bool { return p.Met != goal.Yes })
+	firstDoubt := slices.IndexFunc(ruling.Points, goal.Point.IsDoubt)
 	return ruling.Points[max(firstDoubt, 0)].Reason
 }
 
@@ -156,7 +163,7 @@ func leadingReason(ruling *goal.Ruling) string {
 // Without its last sentence, a small model most often rules in prose.
 func (in *Input) askForVerdict() string {
 	const maxListed = 30
-	ids := text.List(in.idsToRuleOn(), ", ", maxListed)
+	ids := text.List(in.idsToRuleOn(), ", ", maxListed+len(in.Items))
 	return "When you have seen enough, call verdict with one ruling for each of these: " + ids + ". Answer with a function call, and no other text."
 }
 

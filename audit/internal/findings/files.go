@@ -3,8 +3,8 @@ package findings
 import (
 	"bytes"
 	"slices"
-	"strings"
 
+	"pi-goal/internal/plan"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
@@ -143,17 +143,6 @@ func isAbstract(stub line, lines []line) bool {
 	})
 }
 
-// progressMark matches the ways in which an item of a plan is marked as open or done.
-var progressMark = re(`\[[ xX✓✔]\]|[✅✓✔☑☐⬜]\x{FE0F}?|(?i:[(\[](done|todo|completed?)[)\]]|[-–—:] *(done|todo)\s*$)`)
-
-// onlyMarksProgress reports whether every item of a plan still says what it did.
-// Striking one through is no such mark, as it may mean that the item is dropped.
 func onlyMarksProgress(f File) bool {
-	words := func(content []byte) (all []string) {
-		for _, l := range split(content) {
-			all = append(all, strings.Fields(progressMark.ReplaceAllString(l.text, ""))...)
-		}
-		return all
-	}
-	return f.Kind() == workspace.Changed && slices.Equal(words(f.Before), words(f.After))
+	return f.Kind() == workspace.Changed && plan.OnlyMarksProgress(f.Path, f.Before, f.After)
 }

@@ -34,7 +34,12 @@ type flag struct {
 	withAudit bool
 	// keepsNone says that the value none stays in the list, because an empty one would get a default.
 	keepsNone bool
+	// isProse says that an unquoted value is everything up to the next flag.
+	isProse bool
 }
+
+// hintFlag is the one flag that carries a message, and is no part of the contract.
+const hintFlag = "--hint"
 
 var flags = []flag{
 	{Word: Word{"--check", "CMD", "must exit 0; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Checks }},
@@ -80,6 +85,15 @@ var flags = []flag{
 		c.Steer, err = parseSwitch(value)
 		return err
 	}},
+	{Word: Word{"--draft", "", "the worker proposes criteria and checks for you to accept"}, set: func(c *goal.Contract, value string) (err error) {
+		c.Draft, err = parseSwitch(value)
+		return err
+	}},
+	{Word: Word{"--fresh", "", "empty the worker's context between rounds and long tasks"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
+		c.FreshContext, err = parseSwitch(value)
+		return err
+	}},
+	{Word: Word{hintFlag, "TEXT", "with resume: a message for the worker"}, withResume: true, isProse: true, set: func(*goal.Contract, string) error { return nil }},
 	{Word: Word{"--ignore", "GLOB", "files that change by themselves, such as logs; repeatable"}, withResume: true, list: func(c *goal.Contract) *[]string { return &c.Ignore }},
 	{Word: Word{"--rounds", "N", "most rounds, and most audits (default 10)"}, withResume: true, set: func(c *goal.Contract, value string) error {
 		rounds, err := parseCount(value, "10")
@@ -106,11 +120,11 @@ var flags = []flag{
 		c.Retry, err = orNone(value, parseDuration)
 		return err
 	}},
-	{Word: Word{"--objective", "TEXT", "with edit: reword the objective"}, editOnly: true, set: func(c *goal.Contract, value string) error {
+	{Word: Word{"--objective", "TEXT", "with edit: reword the objective"}, editOnly: true, isProse: true, set: func(c *goal.Contract, value string) error {
 		c.Objective = value
 		return nil
 	}},
-	{Word: Word{"--rebaseline", "", "with edit: accept protected files as they are"}, editOnly: true, set: takesNoValue},
+	{Word: Word{"--rebaseline", "", "with edit: accept protected files, and your edits to a plan"}, editOnly: true, set: takesNoValue},
 	{Word: Word{"--accept-red", "", "with edit: the last audit's red tests count as red before"}, editOnly: true, set: takesNoValue},
 }
 

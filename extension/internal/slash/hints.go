@@ -78,3 +78,28 @@ func withArgument(typed string) (command Command, is bool, err error) {
 	}
 	return Command{Verb: Report, Argument: file}, true, nil
 }
+
+var (
+	withMore  = regexp.MustCompile(`(?is)^(diff|restore)\s+(?:checkpoint\s+)?#?(?:task\s+(\S+)|(start|\d+|round\s+\d+))(\s.*)?$`)
+	typedPath = regexp.MustCompile(`@?(?:"([^"]+)"|'([^']+)'|“([^”]+)”|(\S+))`)
+)
+
+// withTaskOrPaths reads a diff or a restore that names a task or paths, and so may as well be an objective. It returns nil for any other text.
+func withTaskOrPaths(typed string) *Command {
+	match := withMore.FindStringSubmatch(typed)
+	if match == nil {
+		return nil
+	}
+	command := &Command{Verb: Verb(strings.ToLower(match[1])), Argument: "task " + match[2]}
+	if match[2] == "" {
+		command.Argument = strings.Join(strings.Fields(strings.ToLower(match[3])), " ")
+	}
+	for _, path := range typedPath.FindAllStringSubmatch(match[4], -1) {
+		// Only one of the groups has matched.
+		command.Paths = append(command.Paths, strings.Join(path[1:], ""))
+	}
+	if command.Verb == Diff && len(command.Paths) > 0 {
+		return nil
+	}
+	return command
+}

@@ -198,3 +198,37 @@ func TestAWordIsACommandOnlyWithItsOwnArgument(t *testing.T) {
 		assert.Equal(t, want, string(command.Verb)+" "+command.Argument, typed)
 	}
 }
+
+func TestWhatMayBeARestoreOrAnObjective(t *testing.T) {
+	for typed, reading := range map[string]string{
+		"restore task Parse-1":               "restore|task Parse-1|",
+		"Diff  task a":                       "diff|task a|",
+		"restore 404 page":                   "restore|404|page",
+		`restore Round 2 @a.go "my notes/b"`: "restore|round 2|a.go,my notes/b",
+		"restore task a src/":                "restore|task a|src/",
+		"diff 2 files":                       "",
+		"restore starting values":            "",
+		"-- restore task a":                  "",
+		"--auto restore task a":              "",
+	} {
+		command, err := slash.Parse(typed)
+		require.NoError(t, err, typed)
+		assert.Equal(t, slash.Set, command.Verb, typed)
+		found := ""
+		if other := command.Alternative; other != nil {
+			found = string(other.Verb) + "|" + other.Argument + "|" + strings.Join(other.Paths, ",")
+		}
+		assert.Equal(t, reading, found, typed)
+	}
+}
+
+func TestAHintIsNoPartOfTheContract(t *testing.T) {
+	command, err := slash.Parse("resume --hint don't use --force here")
+	require.NoError(t, err)
+	assert.Equal(t, "don't use --force here", command.Hint())
+	assert.False(t, command.ChangesContract())
+	for _, typed := range []string{"--hint 'x' Fix it", "edit --hint x"} {
+		_, err := slash.Parse(typed)
+		require.ErrorContains(t, err, "goes with /goal resume", typed)
+	}
+}

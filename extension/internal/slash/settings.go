@@ -33,7 +33,7 @@ func Defaults(raw json.RawMessage) (goal.Contract, error) {
 	}
 	known := map[string]*flag{}
 	for i, f := range flags {
-		if !f.editOnly && f.Name != "--no-auto" {
+		if !f.editOnly && f.Name != "--no-auto" && f.Name != hintFlag {
 			known[settingKey(f.Name)] = &flags[i]
 		}
 	}

@@ -1,0 +1,157 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"pi-goal/audit/internal/evaluator"
+	"pi-goal/goal"
+	"pi-goal/internal/plan"
+	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
+)
+
+// This file finds the plans that an objective names, and their items.
+
+// How much of a plan becomes requirements.
+const (
+	maxItems   = 100
+	maxItem    = 500 // characters
+	maxHeading = 80  // characters
+)
+
+// A Checklist is what the plans of an objective ask for.
+type Checklist struct {
+	Items []goal.Item
+	// Warning says, in whole lines, which plans are not held to item by item.
+	Warning string
+}
+
+// ReadChecklist lists the open items of the plans that an objective names. seen holds the files that are not ignored.
+// An item of earlier stays on the list even if its box has been ticked since, because a tick is only a claim.
+func ReadChecklist(w Workspace, objective string, seen workspace.Snapshot, earlier []goal.Item) Checklist {
+	list := Checklist{Warning: ignoredFolders(w, objective, seen)}
+	for _, m := range withDocuments(mentions(w, objective), seen) {
+		target, _ := w.Resolve(m.path)
+		mayBeRead := m.explicit || (seen.Holds(m.path) && seen.Holds(target))
+		if !mayBeRead {
+			continue
+		}
+		boxes, problem := readBoxes(m.absolute(w))
+		if problem != "" {
+			list.Warning += fmt.Sprintf("%s %s, so no items are read from it. The goal is audited as a whole.\n", text.Line(m.path, maxQuoted), problem)
+		}
+		for _, box := range boxes {
+			item := goal.Item{Text: text.Line(box.Text, maxItem), File: m.path, Heading: text.Line(box.Heading, maxHeading)}
+			wasRequired := slices.ContainsFunc(earlier, func(old goal.Item) bool { return old.File == item.File && old.Text == item.Text })
+			if !box.Done || wasRequired {
+				list.Items = append(list.Items, item)
+			}
+		}
+	}
+	return list
+}
+
+// readBoxes returns a file's boxes. problem completes a sentence about a document that cannot be read.
+func readBoxes(name string) (boxes []plan.Item, problem string) {
+	isDocument := plan.IsMarkdown(name) || plan.IsPrinted(name)
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() || (!isDocument && !plan.IsPlainText(name)) {
+		return nil, ""
+	}
+	content, err := readStart(name, plan.MaxSize+1)
+	markdown, isText := text.Decode(content)
+	switch {
+	case err != nil:
+		problem = "cannot be read"
+	case plan.IsPrinted(name):
+		problem = "is not text"
+	case len(content) > plan.MaxSize:
+		problem = fmt.Sprintf("is larger than %d KiB", plan.MaxSize>>10)
+	case !isText:
+		problem = "is not text in UTF-8 or UTF-16"
+	case plan.IsTooDeep(markdown):
+		problem = "nests its lists too deeply"
+	default:
+		return plan.Items(markdown), ""
+	}
+	if !isDocument && filepath.Ext(name) == "" {
+		// A file without an extension may well be a program.
+		return nil, ""
+	}
+	return nil, problem
+}
+
+func readStart(name string, size int64) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, size))
+}
+
+// ignoredFolders warns of each named folder whose documents are all ignored.
+func ignoredFolders(w Workspace, objective string, seen workspace.Snapshot) (warning string) {
+	for _, m := range mentions(w, objective) {
+		if !m.mayBeFolder || len(m.documents(seen)) > 0 {
+			continue
+		}
+		entries, _ := os.ReadDir(m.absolute(w))
+		if i := slices.IndexFunc(entries, func(entry os.DirEntry) bool { return plan.IsMarkdown(entry.Name()) }); i >= 0 {
+			warning += fmt.Sprintf("%s is ignored or outside the workspace, so its documents are not read. Name each with @, as in @%s.\n",
+				text.Line(m.typed, maxQuoted), text.Line(m.typed+"/"+entries[i].Name(), maxQuoted))
+		}
+	}
+	return warning
+}
+
+// FitTo returns the list without any item, and with a warning, if it is more than the evaluator can rule on.
+func (c Checklist) FitTo(model Model) Checklist {
+	const advice = "So the plan is one requirement. To have each item ruled on, move a part of it to a file of its own, and name that.\n"
+	switch {
+	case len(c.Items) > maxItems:
+		return Checklist{Warning: c.Warning + fmt.Sprintf("The plan has %d open items, and the limit is %d. %s", len(c.Items), maxItems, advice)}
+	case len(c.Items) > 0 && !evaluator.CanRuleOn(model, c.Items):
+		return Checklist{Warning: c.Warning + fmt.Sprintf("The plan has %s, which is more than the window and the reply of %s can hold. %s",
+			text.Count(len(c.Items), "open item"), model.Name, advice)}
+	}
+	return c
+}
+
+// A PlanChange is a plan that says something else than the user has agreed to.
+type PlanChange struct {
+	Path string
+	// Diff shows the lines that differ.
+	Diff string
+	// IsIgnored says that no checkpoint holds the file, so nothing tells who has changed it.
+	IsIgnored bool
+}
+
+// ChangedPlans compares the goal's plans as they are with what the user has agreed to. A mark of progress is no change.
+func ChangedPlans(ctx context.Context, w Workspace, g *goal.Goal, now workspace.Snapshot) []PlanChange {
+	agreed, err := w.Load(ctx, g.AgreedPlans())
+	if err != nil {
+		// The audit reports a baseline that is lost.
+		return nil
+	}
+	var changes []PlanChange
+	for _, m := range withDocuments(mentions(w, g.Objective), agreed.Snapshot) {
+		file, exists := agreed.Find(m.path)
+		hasItems := slices.ContainsFunc(g.Items, func(item goal.Item) bool { return item.File == m.path })
+		if current, _ := now.Find(m.path); !exists || current == file || (!m.spec && !hasItems) {
+			continue
+		}
+		before := keptContent(ctx, w, file)
+		// A plan that is gone has lost all its lines.
+		after, _ := readStart(m.absolute(w), int64(len(before))+plan.MaxSize)
+		if workspace.Opaque(before) == "" && !plan.OnlyMarksProgress(m.path, before, after) {
+			changes = append(changes, PlanChange{Path: m.path, Diff: plan.Diff(before, after), IsIgnored: agreed.IsPinned(m.path)})
+		}
+	}
+	return changes
+}

@@ -1,0 +1,130 @@
+// The plans that an objective names: their items, and what the evaluator is shown of them.
+package audit_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/audit"
+	"pi-goal/goal"
+)
+
+// checklistOf reads an objective's items, and writes each as "file: text".
+func (s *story) checklistOf(objective string) (items, warning string) {
+	s.set(goal.Contract{Objective: objective})
+	now, err := s.files.Scan(context.Background())
+	require.NoError(s.t, err)
+	list := audit.ReadChecklist(s.files, objective, now, nil)
+	var lines []string
+	for _, item := range list.Items {
+		lines = append(lines, item.File+": "+item.Text)
+	}
+	return strings.Join(lines, "; "), list.Warning
+}
+
+func TestWhichPlansAnObjectiveNames(t *testing.T) {
+	s := tell(t)
+	s.Write("plan.md", "- [ ] a", "TODO", "- [ ] b", "my notes/to do.txt", "- [ ] c", "specs/one/tasks.md", "- [ ] d", "specs/one/x.js", "- [ ] no",
+		"specs/two/tasks.md", "- [ ] e", "private/plan.md", "- [ ] f", "../outside.md", "- [ ] g", ".gitignore", "private\n")
+	s.Sh("ln -s private/plan.md link.md")
+	for objective, items := range map[string]string{
+		"Do plan.md.":                       "plan.md: a",
+		"Do @plan.md, and then ./plan.md":   "plan.md: a",
+		"Add the features in `plan.md`":     "plan.md: a",
+		"Work through TODO":                 "TODO: b",
+		`Do "my notes/to do.txt"`:           "my notes/to do.txt: c",
+		"Do specs/one":                      "specs/one/tasks.md: d",
+		"Do specs/":                         "specs/one/tasks.md: d; specs/two/tasks.md: e",
+		"Do @specs and specs/two/tasks.md":  "specs/two/tasks.md: e; specs/one/tasks.md: d",
+		"Make the specs pass, and/or plan":  "",
+		"Do @private/plan.md":               "private/plan.md: f",
+		"Do @../outside.md":                 "../outside.md: g",
+		"Do private/plan.md, ../outside.md": "",
+		"Do link.md":                        "",
+	} {
+		found, warning := s.checklistOf(objective)
+		assert.Equal(t, items, found, objective)
+		assert.Empty(t, warning, objective)
+	}
+	found, warning := s.checklistOf("Do @private/")
+	assert.Empty(t, found)
+	assert.Contains(t, warning, "as in @private/plan.md")
+}
+
+func inUTF16(text, format string) string {
+	var encoded []byte
+	for _, unit := range utf16.Encode([]rune("\uFEFF" + text)) {
+		pair := map[string][]byte{"LE": {byte(unit), byte(unit >> 8)}, "BE": {byte(unit >> 8), byte(unit)}}
+		encoded = append(encoded, pair[format]...)
+	}
+	return string(encoded)
+}
+
+func TestAPlanIsReadHoweverItWasSaved(t *testing.T) {
+	s := tell(t)
+	const plan = "- [ ] Café\r\n- [x] Tea\r\n"
+	for _, saved := range []string{plan, "\uFEFF" + plan, inUTF16(plan, "LE"), inUTF16(plan, "BE")} {
+		s.Write("plan.md", saved)
+		found, warning := s.checklistOf("Do plan.md")
+		assert.Equal(t, "plan.md: Café", found+warning)
+		s.Write("plan.md", strings.Replace(plan, "[ ]", "[x]", 1))
+		assert.NotContains(t, s.passes(), "specification")
+		assert.Contains(t, s.dossier(), "| - [ ] Café")
+	}
+	for name, c := range map[string]struct{ content, problem string }{
+		"latin.md":  {"- [ ] Caf\xe9", "not text in UTF-8 or UTF-16"},
+		"binary.md": {"- [ ] a\x00\x01", "not text"},
+		"plan.pdf":  {"%PDF\n- [ ] a", "not text"},
+		"large.md":  {strings.Repeat("- [ ] a\n", 40_000), "larger than 256 KiB"},
+		"deep.md":   {strings.Repeat("- ", 50_000) + "[ ] a", "too deeply"},
+	} {
+		s.Write(name, c.content)
+		found, warning := s.checklistOf("Do " + name)
+		assert.Empty(t, found, name)
+		assert.Contains(t, warning, c.problem, name)
+	}
+}
+
+func TestAChecklistMustFitTheEvaluator(t *testing.T) {
+	for _, c := range []struct {
+		items, words, window, reply int
+		warning                     string
+	}{
+		{100, 10, 200_000, 8000, ""},
+		{100, 10, 0, 0, ""},
+		{12, 10, 16_000, 1000, ""},
+		{101, 1, 200_000, 64_000, "the limit is 100"},
+		{50, 1, 200_000, 1000, "more than the window and the reply"},
+		{30, 100, 16_000, 4000, "more than the window and the reply"},
+	} {
+		var list audit.Checklist
+		for range c.items {
+			list.Items = append(list.Items, goal.Item{File: "plan.md", Text: strings.Repeat("word ", c.words)})
+		}
+		list = list.FitTo(audit.Model{Window: c.window, MaxOutput: c.reply})
+		assert.Contains(t, list.Warning, c.warning, fmt.Sprint(c))
+		assert.Equal(t, c.warning == "", len(list.Items) == c.items, fmt.Sprint(c))
+	}
+}
+
+func TestAFolderStandsForItsDocuments(t *testing.T) {
+	s := tell(t)
+	const stories = `[{"title": "Sum adds", "passes": false}, {"title": "Sum is fast", "passes": false}]`
+	s.Write("spec/design.md", "Use a plus.", "spec/prd.json", stories, "spec/data.json", `["unrelated"]`)
+	s.set(goal.Contract{Objective: "Carry out spec/"})
+	s.Write("sum.js", fixed, "spec/prd.json", strings.ReplaceAll(stories, "false", "true"))
+	assert.NotContains(t, s.passes(), "specification")
+	assert.Contains(t, s.dossier(), "| Use a plus.")
+	assert.NotContains(t, s.dossier(), "unrelated")
+
+	s.Write("spec/prd.json", stories)
+	s.set(goal.Contract{Objective: "Carry out spec/prd.json"})
+	s.Write("spec/prd.json", `[{"title": "Sum adds", "passes": true}]`)
+	assert.Contains(t, s.passes(), "specification that the objective names was edited: spec/prd.json")
+}

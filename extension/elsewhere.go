@@ -1,0 +1,98 @@
+package extension
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"pi-goal/goal"
+	"pi-goal/session"
+	"pi-goal/view"
+)
+
+// This file serves a branch without a goal, by pointing to one that is elsewhere.
+
+// A foundGoal is an unfinished goal with the session file that holds it.
+type foundGoal struct {
+	goal *goal.Goal
+	file string
+}
+
+// goalOfFiles returns the goal whose checkpoints diff and restore use: the branch's own, or else the one that the user has left. It may be nil.
+func (p *plugin) goalOfFiles() *goal.Goal { return cmp.Or(p.branch.Goal, p.left) }
+
+// statusWithoutGoal names the goal that the user has left, or else the project's latest unfinished one.
+func (p *plugin) statusWithoutGoal(r request) (orders, error) {
+	status := view.Status(nil, view.Live{})
+	if p.left != nil {
+		return orders{Text: status + "\n" + view.OnOtherBranch(p.left)}, nil
+	}
+	found, err := whileUnchanged(p, func(ctx context.Context) (foundGoal, error) { return latestUnfinished(ctx, r.Dir), nil })
+	switch {
+	case err != nil || found.goal == nil:
+		return orders{Text: status}, nil
+	case found.file == p.opened.File:
+		p.left = found.goal
+		p.disregardVolatileFiles()
+		return orders{Text: status + "\n" + view.OnOtherBranch(found.goal)}, nil
+	}
+	return orders{Text: status + "\n" + view.InOtherSession(found.goal, found.file)}, nil
+}
+
+// latestUnfinished looks through a folder's latest sessions. It passes over those that cannot be read.
+func latestUnfinished(ctx context.Context, dir string) foundGoal {
+	const maxRead = 50
+	files, _ := session.Files(dir, false)
+	for _, name := range files[:min(len(files), maxRead)] {
+		if g := lastGoalIn(name); g.Unfinished() || ctx.Err() != nil {
+			return foundGoal{goal: g, file: name}
+		}
+	}
+	return foundGoal{}
+}
+
+func lastGoalIn(name string) *goal.Goal {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	branch, err := session.ReadLastGoal(file)
+	if err != nil {
+		return nil
+	}
+	return branch.Goal
+}
+
+// restoreLeftGoal serves /goal restore for the goal that the user has left with /tree.
+// Nothing can be stored for it here, so it goes ahead only from files that one of its checkpoints holds.
+func (p *plugin) restoreLeftGoal(r request) (orders, error) {
+	g := p.left
+	plan, err := p.planRestore(g, r)
+	if err != nil {
+		return fail(err)
+	}
+	if len(plan.Changes) == 0 {
+		return orders{Text: view.NothingToRestore(plan.target.ID, plan.Left)}, nil
+	}
+	if _, isKept := g.CheckpointOf(plan.before.Fingerprint); isKept {
+		var agreed bool
+		if plan, agreed, err = p.confirmRestore(g, r, plan); !agreed {
+			return orders{Text: "Nothing was restored."}, err
+		}
+	}
+	undo, isKept := g.CheckpointOf(plan.before.Fingerprint)
+	if !isKept {
+		return fail(goal.Refusal("The files have changed since that goal last kept them, so a restore from here could not be undone. " +
+			"Go back to the goal with /tree, and restore there."))
+	}
+	// The tasks are those of another branch, where they stay as they are.
+	plan.undone = nil
+	files := p.workspaceOf(g.Dir)
+	writing := &job{shown: view.Live{Doing: "restoring the files"}, isRestore: true}
+	written, err := runJob(p, writing, func(ctx context.Context) (restoreResult, error) { return plan.write(ctx, files, undo.ID) })
+	if err != nil {
+		return fail(goal.Refusal(view.RestoreFailed(plan.target.ID, undo.ID, err) + " First go back to the goal with /tree."))
+	}
+	return orders{Text: written.Text, Warning: written.Warning}, nil
+}

@@ -1,0 +1,71 @@
+package extension
+
+import (
+	"context"
+	"slices"
+
+	"pi-goal/goal"
+	"pi-goal/internal/plan"
+	"pi-goal/internal/workspace"
+)
+
+// This file notices what has happened to the files between the worker's runs.
+
+// An idleScan is the files as they are found while no run is going.
+type idleScan struct {
+	goal.FileState
+	changed []string // since they were last kept
+}
+
+// scanIdle leaves empty what it cannot see. The user was warned of a workspace that cannot be scanned when the goal was set.
+func (t fileTracker) scanIdle(ctx context.Context) (idleScan, error) {
+	now, err := t.files.Scan(ctx)
+	found := idleScan{FileState: goal.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}}
+	if err == nil {
+		found.changed = t.changedSinceKept(ctx, now)
+	}
+	return found, ctx.Err()
+}
+
+// changedSinceKept lists the files that differ from those last kept, as far as that can be told.
+func (t fileTracker) changedSinceKept(ctx context.Context, now workspace.Snapshot) []string {
+	if t.restoreWasCutOff || now.Fingerprint == t.lastKept.Fingerprint {
+		return nil
+	}
+	changes, _ := t.files.ChangesTo(ctx, t.lastKept.Kept, now)
+	return slices.DeleteFunc(workspace.Paths(changes), t.isVolatile)
+}
+
+// recordOutside stores files that have changed outside the worker's runs.
+func (p *plugin) recordOutside(changed []string) error {
+	if len(changed) == 0 {
+		return nil
+	}
+	// A pull may change thousands of files. Any plan must be among those that are stored.
+	const maxStored = 200
+	documents := slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return !plan.IsDocument(name) })
+	all := slices.Concat(documents, slices.DeleteFunc(slices.Clone(changed), plan.IsDocument))
+	return p.record(goal.ChangedOutside{Files: all[:min(len(all), maxStored)]})
+}
+
+// scanFiles takes the fingerprint and the commit as the job, and records what has changed outside the worker's runs.
+func (p *plugin) scanFiles() (goal.FileState, error) {
+	found, err := runJob(p, new(job), p.newFileTracker().scanIdle)
+	if err != nil {
+		return goal.FileState{}, err
+	}
+	return found.FileState, p.recordOutside(found.changed)
+}
+
+// noteOutsideChanges is [plugin.scanFiles] for a caller that goes on whatever the user does meanwhile.
+func (p *plugin) noteOutsideChanges() (goal.FileState, error) {
+	if p.branch.Goal == nil {
+		return goal.FileState{}, nil
+	}
+	found, err := whileUnchanged(p, p.newFileTracker().scanIdle)
+	if err != nil || p.pending != nil {
+		// The goal is another by now, or an entry would outdate a launch.
+		return goal.FileState{}, nil
+	}
+	return found.FileState, p.recordOutside(found.changed)
+}

@@ -1,0 +1,71 @@
+package extension
+
+import (
+	"pi-goal/goal"
+	"pi-goal/session"
+	"pi-goal/tools"
+	"pi-goal/view"
+)
+
+// This file decides what a worker is told whose context has been compacted or emptied.
+
+// A recap is the goal in words, as it stood at the last compaction.
+// It is written once and then left alone, so that the prompt's prefix stays the same.
+type recap struct {
+	goal   *goal.Goal // nil once text has been written
+	files  *view.Files
+	text   string
+	setSeq int // identifies the goal
+}
+
+// advance takes in a meter reading.
+func (p *plugin) advance(meter session.Meter) {
+	if meter.Compactions > p.branch.Compactions() {
+		p.renewRecap(p.seen)
+	}
+	p.branch.Advance(meter)
+}
+
+func (p *plugin) renewRecap(files *view.Files) {
+	p.recap = recap{goal: p.branch.Goal.Clone(), files: files, setSeq: p.branch.SetSeq}
+}
+
+// currentRecap answers with the recap, unless its goal has been cleared or replaced since.
+func (p *plugin) currentRecap(facts) (string, error) {
+	if p.branch.Goal == nil || p.recap.setSeq != p.branch.SetSeq {
+		return "", nil
+	}
+	if g := p.recap.goal; g != nil {
+		p.recap = recap{text: view.RecapWith(g, p.conversation(), p.recap.files), setSeq: p.recap.setSeq}
+	}
+	return p.recap.text, nil
+}
+
+// conversation returns what has been said on the branch.
+func (p *plugin) conversation() view.Conversation {
+	// A recap without the conversation is better than none.
+	talk, _ := p.host.talk(p.ctx, p.branch.SetSeq)
+	said := view.Conversation{Opening: talk.Opening, Since: talk.UserMessages, LastReply: talk.LastReply}
+	for _, message := range talk.Prior {
+		said.Before = append(said.Before, view.Message{Role: string(message.Role), Text: message.Text})
+	}
+	return said
+}
+
+// handoverFor returns the text that replaces the worker's context as an event opens a run. It is empty if the context stays.
+func (p *plugin) handoverFor(event goal.Event) string {
+	started, isStart := event.(goal.Started)
+	if !isStart || !p.branch.Goal.StartsFresh(started) {
+		return ""
+	}
+	return view.RoundHandover(p.conversation().LastReply)
+}
+
+// handoverAfterTask returns the text that replaces the worker's context after the calls of one reply. It is empty if the context stays.
+func (p *plugin) handoverAfterTask(finished *goal.Verified, params gateParams) string {
+	endsWithTask := finished != nil && len(params.Calls) > 0 && params.Calls[len(params.Calls)-1].Tool == tools.Name
+	if !endsWithTask || !p.branch.Goal.EmptiesAfterTask(params.Context) {
+		return ""
+	}
+	return view.TaskHandover(p.branch.Goal, *finished)
+}

@@ -1,0 +1,87 @@
+package extension
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pi-goal/extension/internal/slash"
+	"pi-goal/goal"
+	"pi-goal/internal/workspace"
+)
+
+// This file works out what a restore is of, and which tasks it undoes.
+
+// readingOf returns the diff or the restore that an objective may also be, if all that it names exists.
+func (p *plugin) readingOf(command slash.Command) (slash.Command, error) {
+	other := command.Alternative
+	g := p.goalOfFiles()
+	if other == nil || g == nil {
+		return command, nil
+	}
+	target, err := g.Checkpoint(other.Argument)
+	id, isOfTask := strings.CutPrefix(other.Argument, "task ")
+	_, noSuchTask := g.Task(id)
+	switch {
+	case isOfTask && noSuchTask == nil && len(other.Paths) == 0:
+		// If the task has no files, the command says so.
+		return *other, nil
+	case err != nil:
+		return command, nil
+	}
+	files := p.workspaceOf(g.Dir)
+	return whileUnchanged(p, func(ctx context.Context) (slash.Command, error) {
+		// If the checkpoint is lost, the paths that exist now still make this a restore, which says so.
+		kept, _ := files.Load(ctx, target.Kept)
+		for _, path := range pathsIn(files, other.Paths) {
+			_, err := os.Lstat(filepath.Join(files.Root(), path))
+			if workspace.Under(path, "..") || (err != nil && !kept.Holds(path)) {
+				return command, nil
+			}
+		}
+		return *other, nil
+	})
+}
+
+func pathsIn(files files, typed []string) []string {
+	paths := make([]string, len(typed))
+	for i, one := range typed {
+		paths[i] = workspace.FromRoot(files, one)
+	}
+	return paths
+}
+
+// A restoreTarget is what the user wants back. It may be used off the loop.
+type restoreTarget struct {
+	goal.Checkpoint
+	paths     []string // as they were typed; empty for all files
+	doneSince []goal.DoneTask
+}
+
+// tasksUndone lists the tasks whose work is undone if the given files are put back.
+func (t restoreTarget) tasksUndone(ctx context.Context, files files, restored []string) []string {
+	var undone []string
+	previous := t.Checkpointed
+	isUndone := false
+	for _, task := range t.doneSince {
+		switch {
+		case task.Files.Kept == "":
+			undone = append(undone, task.ID)
+			continue
+		case task.Files.Fingerprint == previous.Fingerprint:
+			// Tasks that were done on the same files share their work.
+		case len(t.paths) == 0:
+			isUndone = true
+		default:
+			work, err := files.Between(ctx, previous.Kept, task.Files.Kept)
+			isUndone = err != nil || slices.ContainsFunc(work, func(c workspace.Change) bool { return slices.Contains(restored, c.Path) })
+		}
+		if isUndone {
+			undone = append(undone, task.ID)
+		}
+		previous = task.Files
+	}
+	return undone
+}

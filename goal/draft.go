@@ -1,0 +1,111 @@
+package goal
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"pi-goal/internal/text"
+)
+
+// This file holds the rules of --draft, under which the worker proposes terms and the user accepts them.
+
+// maxProposed bounds each list of a proposal, so that the user can read all of it.
+const maxProposed = 10
+
+// Proposed is the worker's offer of terms. It binds nobody, and none of its commands runs, until it is [Accepted].
+type Proposed struct {
+	Require  []string `json:"require,omitempty"`
+	Commands []string `json:"commands,omitempty"`
+	Note     string   `json:"note,omitempty"` // the worker's questions
+}
+
+func (e Proposed) decide(*Goal) (Event, error) { return e, nil }
+
+func (e Proposed) check(g *Goal) error {
+	if err := g.mustBeActive(); err != nil {
+		return err
+	}
+	switch {
+	case !g.Draft:
+		return Refusal("propose is only for a goal that the user has set with --draft, until they accept it. To ask the user something, call block.")
+	case len(e.Require)+len(e.Commands) == 0:
+		return Refusal("propose needs `require`: a few criteria that can be checked. To ask only a question, call block.")
+	case len(e.Require) > maxProposed || len(e.Commands) > maxProposed:
+		return refuse("A proposal takes at most %d criteria and %[1]d commands, because the user must read them all.", maxProposed)
+	}
+	for _, term := range slices.Concat(e.Require, e.Commands) {
+		if err := cmp.Or(checkLength("A criterion or command", term, maxText), checkShowable(term)); err != nil {
+			return err
+		}
+	}
+	return CheckNote(e.Note)
+}
+
+// checkShowable refuses a term that the user would not see as it is.
+func checkShowable(term string) error {
+	isInvisible := func(r rune) bool { return unicode.Is(unicode.Cf, r) }
+	if strings.TrimSpace(term) == "" || text.Plain(term) != term || strings.ContainsFunc(term, isInvisible) {
+		return refuse("%.60q is empty, or holds a character that cannot be shown to the user. Write it as plain text.", term)
+	}
+	return nil
+}
+
+func (e Proposed) apply(g *Goal, _ time.Time) {
+	g.Proposal = &e
+	g.Handover = ""
+	g.question = e.Note
+	g.round.changedGoal = true
+}
+
+// Accepted is the user's yes to the proposal, whose terms become the user's own.
+type Accepted struct{}
+
+func (Accepted) check(g *Goal) error {
+	if err := g.mustBeUnfinished(); err != nil {
+		return err
+	}
+	switch {
+	case !g.Draft:
+		return Refusal("There is no proposal to accept, because the goal is no draft. /goal resume continues it.")
+	case g.Proposal == nil:
+		return Refusal("The worker has made no proposal yet. /goal resume asks for one.")
+	}
+	return nil
+}
+
+func (Accepted) apply(g *Goal, _ time.Time) {
+	g.Require = withNew(g.Require, g.Proposal.Require)
+	g.Checks = withNew(g.Checks, g.Proposal.Commands)
+	g.Draft = false
+	g.Proposal = nil
+	g.question = ""
+	g.Stop = &Stop{StopInterrupted, "The proposal is accepted, and the work has not begun."}
+	g.revision++
+	g.userActions++
+}
+
+// dropProposal withdraws the proposal, if any, because it was for another goal than the user now wants.
+func (g *Goal) dropProposal() {
+	if g.Proposal == nil {
+		return
+	}
+	g.Proposal = nil
+	g.question = ""
+	if g.Stop != nil && g.Stop.Reason == StopBlocked {
+		g.Stop = &Stop{StopUnmet, "The goal has been changed, so the proposal no longer stands."}
+	}
+}
+
+// IsDrafting reports whether the worker may only look and propose. g may be nil.
+func (g *Goal) IsDrafting() bool { return g.IsActive() && g.Draft }
+
+// mustBeAtWork refuses all work on a goal that is not active, or whose terms are not agreed.
+func (g *Goal) mustBeAtWork() error {
+	if g.IsDrafting() {
+		return Refusal("The goal is a draft, so no work or audit begins until the user accepts a proposal with /goal accept. The worker makes one with propose.")
+	}
+	return g.mustBeActive()
+}

@@ -1,0 +1,161 @@
+// The rules of long goals: items, drafts, replies, an emptied context, and tasks that a restore undoes.
+package goal_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "pi-goal/goal"
+)
+
+func TestAPassMaySkipOnlyAnItem(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Require, c.Items = []string{"Be quick"}, []Item{{Text: "Phone the bank"}} })
+	audited := func(answers ...Met) Audited {
+		ruling := new(Ruling)
+		for i, met := range answers {
+			ruling.Points = append(ruling.Points, Point{ID: s.Requirements()[i].ID, Met: met})
+		}
+		return Audited{Hearing: RulingResult{Ruling: ruling}}
+	}
+	s.refuses(audited(Yes, Yes), "without a ruling on every requirement")
+	s.refuses(audited(Skip, Yes, Yes), "skips R1")
+	s.refuses(audited(Yes, Skip, Yes), "skips R2")
+	s.then(audited(Yes, Yes, Skip))
+	assert.Equal(t, Complete, s.State)
+}
+
+func drafting(c *Contract) { c.Draft = true }
+
+func TestADraftTakesNothingButAProposal(t *testing.T) {
+	s := begin(t, drafting)
+	for _, work := range []Event{Offered{}, Requested{}, passOn("a"), TestedBefore{}, Planned{Tasks: []Spec{{ID: "a", Check: "x"}}}, Claimed{ID: "a"}} {
+		s.refuses(work, "is a draft")
+	}
+	assert.False(t, s.AuditDue(s.now))
+	s.refuses(Accepted{}, "no proposal yet")
+	s.refuses(Proposed{Note: "Only a question"}, "needs `require`")
+	s.refuses(Proposed{Require: strings.Fields("a b c d e f g h i j k")}, "at most 10")
+	for _, hiding := range []string{"rm x\rmake test", "make \x1b[8mx", "make\u202etest", "make\u200b test", " "} {
+		s.refuses(Proposed{Commands: []string{hiding}}, "cannot be shown")
+	}
+	begin(t, nil).refuses(Proposed{Require: []string{"a"}}, "only for a goal that the user has set with --draft")
+}
+
+func TestOnlyTheLatestProposalIsAccepted(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Draft, c.Checks = true, []string{"make"} })
+	s.then(Proposed{Require: []string{"first"}}, Proposed{Require: []string{"second"}, Commands: []string{"make", "make lint"}})
+	assert.Equal(t, StopBlocked, reasonOf(s.end("start")))
+	assert.Empty(t, s.Require)
+	s.then(Accepted{})
+	assert.Equal(t, []string{"second"}, s.Require)
+	assert.Equal(t, []string{"make", "make lint"}, s.Checks)
+	s.refuses(Accepted{}, "no draft")
+}
+
+func TestAProposalEndsWithItsObjective(t *testing.T) {
+	s := begin(t, drafting)
+	s.then(Proposed{Require: []string{"first"}})
+	s.edit(func(c *Contract) { c.MaxRounds = 3 })
+	require.NoError(t, Check(s.Goal, Accepted{}))
+	s.edit(func(c *Contract) { c.Objective = "Something else" })
+	s.refuses(Accepted{}, "no proposal yet")
+}
+
+func TestWhichMessageIsARound(t *testing.T) {
+	files := FileState{Fingerprint: "a"}
+	asked := func() *story {
+		s := begin(t, nil)
+		s.then(HandedOver{Note: "Which?"})
+		s.end("a")
+		return s
+	}
+	causeOfMessage := func(s *story) Cause { return s.OpenedByMessage("This one", files).Cause }
+
+	s := asked()
+	s.then(Started{Cause: ByChat}, Ended{})
+	assert.Equal(t, ByAnswer, causeOfMessage(s), "another extension's chat has closed the question")
+
+	s.then(s.OpenedByMessage("Why?", files))
+	assert.Equal(t, Ended{}, s.endRound(new(Loop), "a"))
+	assert.Equal(t, Stop{StopBlocked, "Which?"}, *s.Stop)
+
+	s.then(s.OpenedByMessage("This one", files))
+	assert.Equal(t, StopUnmet, reasonOf(s.endRound(new(Loop), "b")))
+	assert.Equal(t, []Exchange{{"Which?", "Why?"}, {"Which?", "This one"}}, s.Exchanges)
+	assert.Equal(t, ByChat, causeOfMessage(s))
+	s.refuses(Started{Cause: ByAnswer}, "asked nothing")
+
+	s = asked()
+	s.do(Resume{Contract: s.Contract, Hint: "That one"})
+	s.stop()
+	assert.Equal(t, []Exchange{{"Which?", "That one"}}, s.Exchanges)
+	assert.Equal(t, ByChat, causeOfMessage(s))
+}
+
+func TestRepliesWithTheSameWordsKeepTheirOwnQuestions(t *testing.T) {
+	questions := QuestionsBefore([]string{"Hello", "yes", "and so on", "yes"}, []Exchange{{"A?", "yes\n"}, {"B?", "yes"}, {"C?", "not sent yet"}})
+	assert.Equal(t, []string{"", "A?", "", "B?"}, questions)
+}
+
+func TestWhenTheContextIsEmptied(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.FreshContext = true })
+	for size, empties := range map[ContextSize]bool{
+		{60_000, 1_000_000}: false, {60_001, 1_000_000}: true, {8000, 16_000}: false, {8001, 16_000}: true, {}: false, {60_001, 0}: true,
+	} {
+		assert.Equal(t, empties, s.EmptiesAfterTask(size), size)
+		assert.False(t, begin(t, nil).EmptiesAfterTask(size))
+	}
+	for started, empties := range map[Started]bool{
+		{Cause: ByRound}: true, {Cause: ByResume}: true,
+		{Cause: ByRound, Wait: 3}: false, {Cause: ByRetry}: false, {Cause: ByCall}: false, {Cause: ByAnswer}: false,
+	} {
+		assert.Equal(t, empties, s.StartsFresh(started), started)
+	}
+}
+
+func (s *story) finishWithFiles(id string) {
+	event := verified(id, 0)
+	event.Files = &Checkpointed{Kept: "with " + id}
+	s.then(event)
+}
+
+// restoreAll restores a checkpoint as the plugin does, and undoes every task that was done since.
+func (s *story) restoreAll(id string) {
+	target, err := s.Checkpoint(id)
+	require.NoError(s.t, err)
+	part := new(RestoredPart)
+	for _, task := range s.DoneSince(target) {
+		part.Tasks = append(part.Tasks, task.ID)
+	}
+	s.then(Checkpointed{Kept: "before"}, Restored{To: id, Part: part}, Restored{To: id, Done: true})
+}
+
+func TestTasksFollowTheFilesBackAndForth(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("a"), task("b"), task("c"))
+	for _, id := range []string{"b", "a", "c"} {
+		s.finishWithFiles(id)
+	}
+	for _, step := range []struct{ restore, done string }{{"task a", "a b"}, {"start", ""}, {"1", "a b c"}, {"task b", "b"}, {"task c", "a b c"}, {"3", ""}} {
+		s.restoreAll(step.restore)
+		assert.Equal(t, step.done, strings.Join(IDs(s.InState(TaskDone)), " "), step.restore)
+	}
+
+	// Files that met an old check say nothing of a new one.
+	s.plan(Draft{ID: "a", Check: "stricter"})
+	s.restoreAll("task c")
+	assert.Equal(t, []string{"b", "c"}, IDs(s.InState(TaskDone)))
+}
+
+func TestARestoreOfSomeFilesFinishesNoTask(t *testing.T) {
+	s := begin(t, nil)
+	s.plan(task("a"))
+	s.finishWithFiles("a")
+	s.restoreAll("start")
+	s.then(Restored{To: "task a", Part: &RestoredPart{Paths: []string{"x"}}}, Restored{To: "task a", Done: true})
+	assert.Equal(t, TaskReady, s.states()["a"])
+	s.refuses(Restored{To: "start", Part: &RestoredPart{Tasks: []string{"a"}}}, "not done")
+}

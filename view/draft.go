@@ -1,0 +1,66 @@
+package view
+
+import (
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file puts a draft and its proposal into words.
+
+const proposeNow = "Call the goal tool with action propose. Give `require` (a few criteria that can be checked), " +
+	"`commands` (shell commands that must exit 0 at the end, if any fit) and `note` (your questions, if any). Then end your turn."
+
+// draftTerms tells the worker what to do until the user has accepted a proposal.
+func (p *page) draftTerms(g *goal.Goal) {
+	p.line("The goal is a draft: the user wants to agree on what done means before any work. Look at the project, and change nothing.")
+	p.terms(g.Contract)
+	if g.Proposal != nil {
+		var last page
+		last.proposal(*g.Proposal)
+		p.line("The user has not accepted your last proposal:\n%s", quoted(last.text(), maxReply))
+	}
+	p.line(proposeNow)
+}
+
+// proposal writes every term whole, because the user is to accept just what is shown.
+func (p *page) proposal(proposed goal.Proposed) {
+	for _, criterion := range proposed.Require {
+		p.field("Require", criterion)
+	}
+	for _, command := range proposed.Commands {
+		p.field("Check", command)
+	}
+	if proposed.Note != "" {
+		p.field("Question", proposed.Note)
+	}
+}
+
+// openProposal writes the proposal that waits for the user, if there is one.
+func (p *page) openProposal(g *goal.Goal) {
+	if g.Proposal == nil {
+		return
+	}
+	p.field("Proposed", "by the worker; none of it counts until you type /goal accept")
+	p.proposal(*g.Proposal)
+	if len(g.Proposal.Commands) > 0 {
+		p.field("Note", "Once accepted, "+text.Count(len(g.Proposal.Commands), "check")+" will run as if you had typed --check, without asking.")
+	}
+}
+
+// Acceptance starts the work on a goal whose proposal the user has just accepted.
+func Acceptance(g *goal.Goal) string {
+	var p page
+	p.line("The user has accepted your proposal, so the work begins. The goal is:\n\n%s\n\n%s", g.Objective, rule)
+	p.instructions(g.Contract, len(namedSuites(g)) > 0)
+	p.suiteTerms(g)
+	return p.text()
+}
+
+// Answered follows the user's reply to a question or a proposal.
+func Answered(g *goal.Goal) string {
+	if g.Draft {
+		return "That is the user's reply, and the goal is still a draft: only /goal accept starts the work. " +
+			"Change no file. Call propose again with the whole proposal, as the reply changes it."
+	}
+	return "That is the user's reply to your question. If it lets you go on, finish the goal now and call audit. If it does not, answer them and end your turn."
+}

@@ -1,0 +1,55 @@
+package view
+
+import (
+	"fmt"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file points to a goal that is not on the current branch.
+
+// waysOn says what the user can do about a goal that is on another branch.
+func waysOn(g *goal.Goal) []string {
+	ways := []string{"/tree takes you back to it."}
+	if _, err := g.Checkpoint(goal.StartCheckpoint); err == nil && len(g.Checkpoints) > 1 {
+		ways = append(ways, "Leaving it changed no file. /goal restore start undoes its edits.")
+	}
+	return ways
+}
+
+// DrawLeft shows that the user has just moved away from a goal, to a branch that has none.
+func DrawLeft(g *goal.Goal) Screen {
+	screen := Screen{Panel: []Line{{warning, "■ no goal on this branch · you left: " + text.Line(g.Objective, maxOneLine)}}}
+	for _, way := range waysOn(g) {
+		screen.Panel = append(screen.Panel, Line{accent, "  " + way})
+	}
+	return screen
+}
+
+// OnOtherBranch names a goal of the same session.
+func OnOtherBranch(g *goal.Goal) string {
+	var p page
+	p.line("Another branch has a goal:")
+	p.goalInBrief(g)
+	p.field("Next", text.List(waysOn(g), "\n", fewItems))
+	return p.text()
+}
+
+// InOtherSession names an unfinished goal in another session file of the project.
+func InOtherSession(g *goal.Goal, file string) string {
+	var p page
+	p.line("Another session of this project has an unfinished goal:")
+	p.goalInBrief(g)
+	p.field("Next", "pick it in /resume, or start Pi with\npi --session "+text.QuoteShell(file))
+	return p.text()
+}
+
+func (p *page) goalInBrief(g *goal.Goal) {
+	p.field("Objective", text.Line(g.Objective, maxOneLine))
+	state := fmt.Sprintf("%s · set on %s", phaseOf(g, Live{}).word, g.SetAt.Format("2 January at 15:04"))
+	if len(g.Tasks) > 0 {
+		state += " · " + tasksDone(g) + " tasks"
+	}
+	p.field("State", state)
+}

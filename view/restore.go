@@ -1,0 +1,129 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file puts a restore into words.
+
+// RestoreEffects is what a restore would do.
+type RestoreEffects struct {
+	Written, Deleted []string
+	// Outside lists those of the files that have changed outside the worker's runs.
+	Outside   []string
+	Tasks     []string // the IDs of those that it opens again
+	HeadMoved bool
+}
+
+// Question asks whether to go ahead. It begins with what the user is most likely to miss.
+func (e RestoreEffects) Question() string {
+	var p page
+	listed := func(names []string) string { return text.Line(text.List(names, ", ", someItems), maxSentence) }
+	if len(e.Outside) > 0 {
+		p.line("This undoes changes that may be your own, as the worker was not seen to make them: %s.", listed(e.Outside))
+	}
+	if len(e.Deleted) > 0 {
+		p.line("This deletes %s: %s.", text.Count(len(e.Deleted), "file"), listed(e.Deleted))
+	}
+	if len(e.Written) > 0 {
+		p.line("This changes %s: %s.", text.Count(len(e.Written), "file"), listed(e.Written))
+	}
+	if len(e.Tasks) > 0 {
+		p.line("This opens %s again: %s.", text.Count(len(e.Tasks), "task"), listed(e.Tasks))
+	}
+	p.line("The files as they are now are kept first, so it can be undone.")
+	if e.HeadMoved {
+		p.line("HEAD has moved since that checkpoint. Commits stay as they are, so undoing them will show as uncommitted changes.")
+	}
+	return p.text()
+}
+
+// RestoreArguments returns what to type after /goal restore.
+func RestoreArguments(id string, paths []string) string {
+	for _, path := range paths {
+		if strings.ContainsAny(path, " \t'") {
+			path = `"` + path + `"`
+		}
+		id += " " + text.Plain(path)
+	}
+	return id
+}
+
+// TasksOpened is a further line on a restore that has undone tasks. It is empty if there were none.
+func TasksOpened(ids []string) string {
+	if len(ids) == 0 {
+		return ""
+	}
+	return "\nThese tasks are open again, because their work was undone: " + text.List(ids, ", ", manyItems) + "."
+}
+
+// RestoreTitle heads the question whether to put back a checkpoint.
+func RestoreTitle(c goal.Checkpoint) string {
+	if c.IsOfTask() {
+		return "Restore the files as they were " + momentOf(c) + "?"
+	}
+	return fmt.Sprintf("Restore checkpoint %s, the files as they were %s?", c.ID, momentOf(c))
+}
+
+func momentOf(c goal.Checkpoint) string {
+	switch {
+	case c.ID == goal.StartCheckpoint:
+		return "when the goal was set"
+	case c.IsOfTask():
+		return "when " + c.ID + " was done"
+	case c.AfterRestoring != "":
+		return "after the restore of checkpoint " + c.AfterRestoring
+	case c.BeforeRestoring != "":
+		return "before the restore of checkpoint " + c.BeforeRestoring
+	}
+	return fmt.Sprintf("in round %d", c.Round)
+}
+
+// Restored tells the user of a restore that has changed the named files. undo is the checkpoint that was taken before it.
+func Restored(to, undo string, names, left []string) string {
+	var p page
+	p.line("Restored checkpoint %s. /goal restore %s undoes this.", to, undo)
+	if len(names) > 0 {
+		p.field("Files", text.Line(text.List(names, ", ", someItems), maxSentence))
+	}
+	return withLeft(p.text(), left)
+}
+
+// NoLongerIgnored warns of the files that a restore has brought into view. It is empty if there are none.
+func NoLongerIgnored(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return "The restored ignore rules no longer cover " + text.Line(text.List(names, ", ", someItems), maxSentence) +
+		". Such files now count as part of the work, and the evaluator can read them. Ignore any that are private before you go on."
+}
+
+// NothingToRestore answers a restore that would change no file.
+func NothingToRestore(to string, left []string) string {
+	return withLeft("There is nothing to restore: the files are those of checkpoint "+to+".", left)
+}
+
+func withLeft(message string, left []string) string {
+	var p page
+	p.line("%s", message)
+	if len(left) > 0 {
+		p.field("Except", text.Plain(text.List(left, "\n", someItems)))
+	}
+	return p.text()
+}
+
+// RestoreFailed tells the user of a restore that has written only some of its files.
+func RestoreFailed(to, undo string, cause error) string {
+	return fmt.Sprintf("The restore did not finish: %s.\nNothing is lost. /goal restore %s finishes it, and /goal restore %s undoes it.",
+		strings.TrimSuffix(text.Line(cause.Error(), maxSentence), "."), to, undo)
+}
+
+// RestoredForWorker tells the worker that the files are no longer as it left them.
+func RestoredForWorker(to goal.Checkpoint, names []string) string {
+	return fmt.Sprintf("The user has put the files back as they were %s. Read these again before you edit them: %s.",
+		momentOf(to), text.Line(text.List(names, ", ", manyItems), maxParagraph))
+}
