@@ -71,7 +71,7 @@ dist:
 bench: build host
 	npm install --prefix build/peer --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel=error @harms-haus/pi-tasks@0.1.0
 	go run ./e2e/cmd/bench -peer build/peer/node_modules/@harms-haus/pi-tasks
-	go test -run '^$$' -bench . ./audit/... ./internal/workspace ./internal/store ./internal/scratch ./internal/rpc ./session ./view
+	go test -run '^$$' -bench . ./audit/... ./extension ./internal/workspace ./internal/store ./internal/scratch ./internal/rpc ./session ./view
 
 eval: build host
 	@go run ./e2e/cmd/eval -model '$(MODEL)' -auditor '$(AUDITOR)' -cap '$(CAP)' -jobs '$(JOBS)'
@@ -107,4 +107,4 @@ runners: host
 	go test ./audit -run Promise -count=1 -v -timeout 2h -all-runners -projects $(PROJECTS)
 
 fuzz:
-	for p in internal/runner audit/internal/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done
+	for p in internal/plan internal/runner audit/internal/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done

@@ -31,6 +31,7 @@ func main() {
 	}{
 		{"requests", b.requests},
 		{"jobs", b.jobs},
+		{"fresh", b.freshContexts},
 		{"startup", b.startUp},
 		{"turns", b.turns},
 		{"rounds", b.manyRounds},

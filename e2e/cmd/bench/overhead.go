@@ -82,13 +82,13 @@ func (b *bench) jobs() {
 		stored := func(c jobCost) string { return fmt.Sprintf("%.0f", (c.stored-base.stored)/float64(tasks)) }
 		row(fmt.Sprintf("All request bytes, %d tasks", tasks), sent(ours), "", "2.5×")
 		row("The same, updates sent apart", sent(apart), sent(peer), "")
-		row(fmt.Sprintf("Session bytes for each task, %d tasks", tasks), stored(ours), stored(peer), "2,200")
+		row(fmt.Sprintf("Session bytes for each task, %d tasks", tasks), stored(ours), stored(peer), "2,700")
 		if tasks == 100 {
 			row("Prompt-prefix changes, 100 tasks", fmt.Sprint(ours.prefixChanges), fmt.Sprint(peer.prefixChanges), "0")
 			row("The plugin's resident memory, 100 tasks", fmt.Sprintf("%.0f MB", ours.residentMB), "", "25 MB")
 		}
 	}
-	row("Session bytes for each task, 1,000 tasks", fmt.Sprintf("%.0f", (b.job(piGoal, 1000).stored-b.job(bare, 1000).stored)/1000), "", "2,200")
+	row("Session bytes for each task, 1,000 tasks", fmt.Sprintf("%.0f", (b.job(piGoal, 1000).stored-b.job(bare, 1000).stored)/1000), "", "2,700")
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

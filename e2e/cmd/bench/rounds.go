@@ -21,7 +21,7 @@ func (b *bench) manyRounds() {
 		const bytesPerToken = 4
 		reply := Reply{Text: "Done.", Input: len(r.Body) / bytesPerToken}
 		if r.Number%requestsInRound == 0 {
-			reply.Calls = []Call{Write("notes.txt", fmt.Sprint(r.Number))}
+			reply.Calls = []Call{Write("work.js", fmt.Sprint(r.Number))}
 		}
 		if r.Number == compared*requestsInRound || r.Number == (rounds-1)*requestsInRound {
 			residentMB = append(residentMB, pi.ResidentMB(b.ctx, client.Plugins(b.ctx)[0]))
