@@ -86,6 +86,7 @@ func TestAGoalThatTreeHasLeftCanBeUndone(t *testing.T) {
 
 func TestAnotherSessionsUnfinishedGoalIsNamed(t *testing.T) {
 	s := tell(t)
+	s.Args = append(s.Args, "--session-dir", s.Dir+"/sessions")
 	s.send(checked + "The unfinished one")
 	file := s.sessionFile()
 	s.open()

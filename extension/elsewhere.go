@@ -3,7 +3,6 @@ package extension
 import (
 	"cmp"
 	"context"
-	"os"
 
 	"pi-goal/goal"
 	"pi-goal/session"
@@ -27,41 +26,20 @@ func (p *plugin) statusWithoutGoal(r request) (orders, error) {
 	if p.left != nil {
 		return orders{Text: status + "\n" + view.OnOtherBranch(p.left)}, nil
 	}
-	found, err := whileUnchanged(p, func(ctx context.Context) (foundGoal, error) { return latestUnfinished(ctx, r.Dir), nil })
+	current := p.opened.File
+	found, err := whileUnchanged(p, func(context.Context) (foundGoal, error) {
+		g, file := session.LatestUnfinished(r.Dir, current)
+		return foundGoal{goal: g, file: file}, nil
+	})
 	switch {
 	case err != nil || found.goal == nil:
 		return orders{Text: status}, nil
-	case found.file == p.opened.File:
+	case found.file == current:
 		p.left = found.goal
 		p.disregardVolatileFiles()
 		return orders{Text: status + "\n" + view.OnOtherBranch(found.goal)}, nil
 	}
 	return orders{Text: status + "\n" + view.InOtherSession(found.goal, found.file)}, nil
-}
-
-// latestUnfinished looks through a folder's latest sessions. It passes over those that cannot be read.
-func latestUnfinished(ctx context.Context, dir string) foundGoal {
-	const maxRead = 50
-	files, _ := session.Files(dir, false)
-	for _, name := range files[:min(len(files), maxRead)] {
-		if g := lastGoalIn(name); g.Unfinished() || ctx.Err() != nil {
-			return foundGoal{goal: g, file: name}
-		}
-	}
-	return foundGoal{}
-}
-
-func lastGoalIn(name string) *goal.Goal {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	branch, err := session.ReadLastGoal(file)
-	if err != nil {
-		return nil
-	}
-	return branch.Goal
 }
 
 // restoreLeftGoal serves /goal restore for the goal that the user has left with /tree.

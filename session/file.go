@@ -49,8 +49,8 @@ func Read(file io.Reader, leaf string) (*Branch, error) {
 	return t.replay(end)
 }
 
-// ReadLastGoal replays the branch of a session file that ends at pi-goal's last entry, which need not be on the last branch.
-func ReadLastGoal(file io.Reader) (*Branch, error) {
+// readLastGoal replays the branch of a session file that ends at pi-goal's last entry, which need not be on the last branch.
+func readLastGoal(file io.Reader) (*Branch, error) {
 	t, err := readTree(file)
 	if err != nil {
 		return nil, err

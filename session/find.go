@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"pi-goal/goal"
 	"pi-goal/internal/workspace"
 
 	"github.com/tidwall/gjson"
@@ -25,6 +26,17 @@ func Files(dir string, below bool) ([]string, error) {
 	if below {
 		folders = append(folders, foldersBelow(own)...)
 	}
+	paths := latestIn(folders, func(started string) bool {
+		return started == dir || (below && workspace.Under(filepath.ToSlash(started), filepath.ToSlash(dir)))
+	})
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("no Pi session of this folder is in %s: name a session file", own)
+	}
+	return paths, nil
+}
+
+// latestIn lists the session files in folders, the latest first. isWanted is given the folder that each was started in.
+func latestIn(folders []string, isWanted func(started string) bool) []string {
 	var paths []string
 	written := map[string]time.Time{}
 	for _, folder := range folders {
@@ -32,21 +44,45 @@ func Files(dir string, below bool) ([]string, error) {
 		for _, file := range files {
 			path := filepath.Join(folder, file.Name())
 			info, err := file.Info()
-			if err != nil || filepath.Ext(path) != ".jsonl" {
-				continue
-			}
-			started := startedIn(path)
-			if started == dir || (below && workspace.Under(filepath.ToSlash(started), filepath.ToSlash(dir))) {
+			if err == nil && filepath.Ext(path) == ".jsonl" && isWanted(startedIn(path)) {
 				paths = append(paths, path)
 				written[path] = info.ModTime()
 			}
 		}
 	}
-	if len(paths) == 0 {
-		return nil, fmt.Errorf("no Pi session of this folder is in %s: name a session file", own)
-	}
 	slices.SortStableFunc(paths, func(a, b string) int { return written[b].Compare(written[a]) })
-	return paths, nil
+	return paths
+}
+
+// LatestUnfinished finds the latest session of the folder dir whose last goal is unfinished. The goal is nil if there is none.
+// current is the file of the session that is open, if any, because Pi may have been told to keep its sessions elsewhere.
+func LatestUnfinished(dir, current string) (g *goal.Goal, file string) {
+	const maxRead = 50
+	folders := []string{sessionFolder(dir)}
+	if current != "" {
+		folders = slices.Compact(append(folders, filepath.Dir(current)))
+	}
+	paths := latestIn(folders, func(started string) bool { return started == dir })
+	for _, path := range paths[:min(len(paths), maxRead)] {
+		if last := lastGoalIn(path); last.Unfinished() {
+			return last, path
+		}
+	}
+	return nil, ""
+}
+
+// lastGoalIn returns nil for a session that cannot be read.
+func lastGoalIn(path string) *goal.Goal {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	branch, err := readLastGoal(file)
+	if err != nil {
+		return nil
+	}
+	return branch.Goal
 }
 
 // foldersBelow lists the other folders of sessions that may belong to projects below that of own.
