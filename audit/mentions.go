@@ -105,6 +105,11 @@ func mentions(w Workspace, objective string) []mention {
 	return all
 }
 
+// covers reports whether m names a file, or a folder that holds it.
+func (m mention) covers(file string) bool {
+	return m.path == file || (m.mayBeFolder && strings.HasPrefix(file, m.path+"/"))
+}
+
 // documents returns what a named folder stands for. It is empty for a file.
 func (m mention) documents(files workspace.Snapshot) []mention {
 	if !m.mayBeFolder || m.path == "." {
@@ -135,13 +140,4 @@ func withDocuments(named []mention, files workspace.Snapshot) []mention {
 		}
 	}
 	return all
-}
-
-// NamedPaths lists the files that an objective may name, with the documents of its folders.
-func NamedPaths(w Workspace, objective string, seen workspace.Snapshot) []string {
-	var paths []string
-	for _, m := range withDocuments(mentions(w, objective), seen) {
-		paths = append(paths, m.path)
-	}
-	return paths
 }

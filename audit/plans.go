@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
@@ -32,8 +31,12 @@ type Checklist struct {
 }
 
 // ReadChecklist lists the open items of the plans that an objective names. seen holds the files that are not ignored.
-// An item of earlier stays on the list even if its box has been ticked since, because a tick is only a claim.
-func ReadChecklist(w Workspace, objective string, seen workspace.Snapshot, earlier []goal.Item) Checklist {
+func ReadChecklist(w Workspace, objective string, seen workspace.Snapshot) Checklist {
+	return readChecklist(w, objective, seen, func(goal.Item) bool { return true })
+}
+
+// readChecklist also lists each ticked item for which isDone does not hold.
+func readChecklist(w Workspace, objective string, seen workspace.Snapshot, isDone func(ticked goal.Item) bool) Checklist {
 	list := Checklist{Warning: ignoredFolders(w, objective, seen)}
 	for _, m := range withDocuments(mentions(w, objective), seen) {
 		target, _ := w.Resolve(m.path)
@@ -47,8 +50,7 @@ func ReadChecklist(w Workspace, objective string, seen workspace.Snapshot, earli
 		}
 		for _, box := range boxes {
 			item := goal.Item{Text: text.Line(box.Text, maxItem), File: m.path, Heading: text.Line(box.Heading, maxHeading)}
-			wasRequired := slices.ContainsFunc(earlier, func(old goal.Item) bool { return old.File == item.File && old.Text == item.Text })
-			if !box.Done || wasRequired {
+			if !box.Done || !isDone(item) {
 				list.Items = append(list.Items, item)
 			}
 		}
@@ -64,26 +66,32 @@ func readBoxes(name string) (boxes []plan.Item, problem string) {
 		return nil, ""
 	}
 	content, err := readStart(name, plan.MaxSize+1)
-	markdown, isText := text.Decode(content)
 	switch {
 	case err != nil:
 		problem = "cannot be read"
 	case plan.IsPrinted(name):
 		problem = "is not text"
-	case len(content) > plan.MaxSize:
-		problem = fmt.Sprintf("is larger than %d KiB", plan.MaxSize>>10)
-	case !isText:
-		problem = "is not text in UTF-8 or UTF-16"
-	case plan.IsTooDeep(markdown):
-		problem = "nests its lists too deeply"
 	default:
-		return plan.Items(markdown), ""
+		boxes, problem = boxesOf(content)
 	}
-	if !isDocument && filepath.Ext(name) == "" {
+	if filepath.Ext(name) == "" {
 		// A file without an extension may well be a program.
-		return nil, ""
+		return boxes, ""
 	}
-	return nil, problem
+	return boxes, problem
+}
+
+func boxesOf(content []byte) (boxes []plan.Item, problem string) {
+	markdown, isText := text.Decode(content)
+	switch {
+	case len(content) > plan.MaxSize:
+		return nil, fmt.Sprintf("is larger than %d KiB", plan.MaxSize>>10)
+	case !isText:
+		return nil, "is not text in UTF-8 or UTF-16"
+	case plan.IsTooDeep(markdown):
+		return nil, "nests its lists too deeply"
+	}
+	return plan.Items(markdown), ""
 }
 
 func readStart(name string, size int64) ([]byte, error) {
@@ -121,37 +129,4 @@ func (c Checklist) FitTo(model Model) Checklist {
 			text.Count(len(c.Items), "open item"), model.Name, advice)}
 	}
 	return c
-}
-
-// A PlanChange is a plan that says something else than the user has agreed to.
-type PlanChange struct {
-	Path string
-	// Diff shows the lines that differ.
-	Diff string
-	// IsIgnored says that no checkpoint holds the file, so nothing tells who has changed it.
-	IsIgnored bool
-}
-
-// ChangedPlans compares the goal's plans as they are with what the user has agreed to. A mark of progress is no change.
-func ChangedPlans(ctx context.Context, w Workspace, g *goal.Goal, now workspace.Snapshot) []PlanChange {
-	agreed, err := w.Load(ctx, g.AgreedPlans())
-	if err != nil {
-		// The audit reports a baseline that is lost.
-		return nil
-	}
-	var changes []PlanChange
-	for _, m := range withDocuments(mentions(w, g.Objective), agreed.Snapshot) {
-		file, exists := agreed.Find(m.path)
-		hasItems := slices.ContainsFunc(g.Items, func(item goal.Item) bool { return item.File == m.path })
-		if current, _ := now.Find(m.path); !exists || current == file || (!m.spec && !hasItems) {
-			continue
-		}
-		before := keptContent(ctx, w, file)
-		// A plan that is gone has lost all its lines.
-		after, _ := readStart(m.absolute(w), int64(len(before))+plan.MaxSize)
-		if workspace.Opaque(before) == "" && !plan.OnlyMarksProgress(m.path, before, after) {
-			changes = append(changes, PlanChange{Path: m.path, Diff: plan.Diff(before, after), IsIgnored: agreed.IsPinned(m.path)})
-		}
-	}
-	return changes
 }

@@ -20,7 +20,7 @@ func (s *story) checklistOf(objective string) (items, warning string) {
 	s.set(goal.Contract{Objective: objective})
 	now, err := s.files.Scan(context.Background())
 	require.NoError(s.t, err)
-	list := audit.ReadChecklist(s.files, objective, now, nil)
+	list := audit.ReadChecklist(s.files, objective, now)
 	var lines []string
 	for _, item := range list.Items {
 		lines = append(lines, item.File+": "+item.Text)
@@ -127,4 +127,41 @@ func TestAFolderStandsForItsDocuments(t *testing.T) {
 	s.set(goal.Contract{Objective: "Carry out spec/prd.json"})
 	s.Write("spec/prd.json", `[{"title": "Sum adds", "passes": true}]`)
 	assert.Contains(t, s.passes(), "specification that the objective names was edited: spec/prd.json")
+}
+
+func TestWhatChangedPlansAskFor(t *testing.T) {
+	const agreed = "- [ ] a\n- [x] b\n"
+	for name, c := range map[string]struct{ script, changed, items string }{
+		"a tick":                  {`sed -i.log 's/ ] a/x] a/' docs/plan.md`, "", "a"},
+		"reworded after a tick":   {`sed -i.log 's/ ] a/x] c/' docs/plan.md`, "docs/plan.md", "c"},
+		"a tick taken back":       {`sed -i.log 's/x] b/ ] b/' docs/plan.md`, "docs/plan.md", "a b"},
+		"a removed plan":          {`rm docs/plan.md`, "docs/plan.md", ""},
+		"the user's new plan":     {`printf -- '- [ ] c\n- [x] d' > docs/users.md`, "docs/users.md", "a c"},
+		"the worker's notes":      {`echo '- [ ] c' > docs/workers.md`, "", "a"},
+		"a file that was ignored": {`rm .gitignore`, "", "a"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			s.Write("docs/plan.md", agreed, "docs/users-secret.md", "- [ ] secret", ".gitignore", "*secret*\n")
+			s.set(goal.Contract{Objective: "Do docs/", Items: []goal.Item{{File: "docs/plan.md", Text: "a"}}})
+			s.Sh(c.script)
+			found := audit.CompareWithAgreedPlans(t.Context(), s.files, s.goal, func(path string) bool { return strings.Contains(path, "users") })
+			var changed, items []string
+			for _, change := range found.Changes {
+				changed = append(changed, change.Path)
+			}
+			for _, item := range found.Items {
+				items = append(items, item.Text)
+			}
+			assert.Equal(t, [2]string{c.changed, c.items}, [2]string{strings.Join(changed, " "), strings.Join(items, " ")})
+		})
+	}
+}
+
+func TestARewordedObjectiveKeepsTheItemsOfThePlansThatItStillNames(t *testing.T) {
+	s := tell(t)
+	s.Write("a.md", "", "b.md", "- [ ] b", "c.md", "- [ ] c")
+	s.set(goal.Contract{Objective: "Do a.md and b.md", Items: []goal.Item{{File: "a.md", Text: "removed by the worker"}, {File: "b.md", Text: "b"}}})
+	assert.Equal(t, []goal.Item{{File: "a.md", Text: "removed by the worker"}, {File: "c.md", Text: "c"}},
+		audit.ChecklistAfterRewording(t.Context(), s.files, s.goal, "Do a.md and c.md").Items)
 }

@@ -84,7 +84,7 @@ func TestAPlanThatTheUserHasChanged(t *testing.T) {
 		s.startAside("/goal resume")
 		question := s.answer("confirm", Fields{"confirmed": true}).Get("message").Str
 		s.sees("goal: verified")
-		s.has(question, "- - [ ] Write the notes\n+ - [ ] Write a changelog")
+		s.has(question, "No longer required:\n  - Write the notes\nNewly required:\n  + Write a changelog\nChanged: docs/plan.md\nYes")
 		s.lacks(question, "Make sum add")
 		assert.JSONEq(t, after, items(s))
 		s.lacks(s.dossier(), "specification")
@@ -103,11 +103,20 @@ func TestAPlanThatTheUserHasChanged(t *testing.T) {
 		s := changed(t)
 		s.quit()
 		_, stderr, _ := s.headless("-c", "-p", "/goal resume")
-		s.has(stderr, "docs/plan.md has changed", "/goal edit --rebaseline")
-		assert.JSONEq(t, before, items(s))
+		s.has(stderr, "Changed: docs/plan.md", "/goal edit --accept-plan")
 		s.headless("-c", "-p", "/goal edit --rebaseline")
+		assert.JSONEq(t, before, items(s))
+		s.headless("-c", "-p", "/goal edit --accept-plan")
 		assert.JSONEq(t, after, items(s))
 	})
+}
+
+func TestAnIgnoredFileGivesNoItemsForBeingProtected(t *testing.T) {
+	s := tell(t)
+	s.files("notes.log/plan.md", "- [ ] Rotate the secret")
+	s.worker(Do(fix))
+	s.send(checked + "--protect notes.log Fix it, and leave notes.log/plan.md alone")
+	s.lacks(s.dossier(), "secret")
 }
 
 func TestAPlanThatIsTooLargeIsStillAGoal(t *testing.T) {

@@ -19,12 +19,16 @@ func TestEachRoundStartsFromAnEmptyContext(t *testing.T) {
 	s := tell(t)
 	s.worker(Say("The plan: turn the minus into a plus."))
 	s.send("How would you fix sum?")
+	for range 3 {
+		s.send("Are you sure?")
+	}
+	asked := len(s.requests(Worker))
 	s.worker(reading, Say("I got as far as reading."), Do(fix))
 	s.send(checked + "--auto --fresh Do the plan above")
 
 	s.isComplete()
-	s.has(s.requests(Worker)[2].Body, "oldcontext")
-	second := s.requests(Worker)[3]
+	s.has(s.requests(Worker)[asked+1].Body, "oldcontext")
+	second := s.requests(Worker)[asked+2]
 	assert.Len(t, second.Texts("user", "assistant", "tool"), 1)
 	s.has(second.Last(), "Do the plan above", "turn the minus into a plus", "I got as far as reading.", "sum(2, 3) should be 5")
 	s.lacks(second.Body, "oldcontext")
@@ -69,7 +73,7 @@ func TestAFinishedTaskEmptiesALargeContext(t *testing.T) {
 func TestAResumeCanBeginFresh(t *testing.T) {
 	s := tell(t)
 	s.extension("navigate")
-	s.worker(reading, Say("I got as far as reading."))
+	s.worker(reading, Do(Write("begun.txt", "")), Say("I got as far as reading."))
 	s.send(checked + "Fix it")
 	beforeResume := last(s.entries(`id`)).Get("id").Str
 
@@ -78,7 +82,7 @@ func TestAResumeCanBeginFresh(t *testing.T) {
 		s.worker(Do(Bash("true")), Say("I got as far as reading."))
 		s.send("/goal resume --fresh" + hint)
 		for _, request := range s.requests(Worker)[asked:] {
-			s.has(request.Texts("user")[0], "I got as far as reading.", "The user has set this goal", "The user resumed", strings.TrimPrefix(hint, " --hint "))
+			s.has(request.Texts("user")[0], "I got as far as reading.", "The user has set this goal", "begun.txt (new)", "The user resumed", strings.TrimPrefix(hint, " --hint "))
 			s.lacks(request.Body, "oldcontext")
 		}
 	}

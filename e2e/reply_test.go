@@ -27,6 +27,9 @@ func TestNothingOfADraftBindsUntilItIsAccepted(t *testing.T) {
 	s.has(s.send("/goal audit"), "The goal is a draft")
 	atFirstProposal := last(s.entries(`id`)).Get("id").Str
 
+	s.worker(Say("I have dropped that command."))
+	s.has(s.send("Drop the command"), "has not changed its proposal", "touch first.log")
+
 	// The files stay closed to the worker under a new Pi, and under a new plugin.
 	s.open("-c")
 	s.sees("goal: blocked")
@@ -77,19 +80,23 @@ func TestAReplyIsOneRoundOfTheGoal(t *testing.T) {
 	s.stopped("blocked")
 	assert.Empty(t, s.requests(Evaluator))
 
+	s.worker(Fail(401, "No key"))
+	s.send("Add")
+	s.stopped("provider_error")
+
 	s.open("-c")
 	s.worker(Do(fix))
 	s.evaluator(Rule("no", "It lacks a comment."))
 	s.send("It should add")
 	s.stopped("unmet")
-	s.asked(5, 1)
-	s.has(s.dossier(), "[U2] It should add\nThat replies to the worker's question", "| Should sum add or subtract?")
-	s.has(s.send("/goal report"), "The worker asked: Should sum add or subtract?\n  - U2, the user's reply: It should add")
+	s.asked(6, 1)
+	s.has(s.dossier(), "[U3] It should add\nThat replies to the worker's question", "| Should sum add or subtract?")
+	s.has(s.send("/goal report"), "The worker asked: Should sum add or subtract?\n  - U3, the user's reply: It should add")
 
 	// The question is answered, so the next message is chat.
 	s.worker(Do(Write("other.txt", "")))
 	s.send("Write some other file")
-	s.asked(7, 1)
+	s.asked(8, 1)
 }
 
 func TestAReplyAndAHintWithoutATerminal(t *testing.T) {

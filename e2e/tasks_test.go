@@ -49,6 +49,15 @@ func TestARestoreOpensTheTasksThatItUndoes(t *testing.T) {
 	s.isComplete()
 }
 
+func TestATaskWhoseFileWasWrittenEarlyIsOpenedToo(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(plan(fileTask("a"), fileTask("b")), Write("b.txt", "")), finish("a"), Do(Write("README", ""), Goal("done", "id", "b")))
+	s.send(checked + "Fix it")
+	s.has(s.send("/goal restore start package.json"), "what you named is as it was")
+	s.restore("start b.txt")
+	s.tasksAre("a:ready b:ready")
+}
+
 func TestARestoreOfWhatDoesNotExistIsAnObjective(t *testing.T) {
 	s := tell(t)
 	s.threeTasks()
@@ -73,6 +82,7 @@ func TestAGoalThatTreeHasLeftCanBeUndone(t *testing.T) {
 	s.files("mine.txt", "")
 	s.has(s.send("/goal restore start"), "could not be undone")
 	s.sh("rm mine.txt")
+	s.has(s.send("/goal restore task a"), "could not be undone")
 	s.restore("start")
 	assert.Empty(t, s.sh("git status --short"))
 	s.restore("1")

@@ -61,7 +61,7 @@ func prepareGoal(ctx context.Context, files files, event goal.Set, mayAddSuite b
 		event.Uncommitted = len(state.Uncommitted) + len(state.NotInHead)
 	}
 	next := newGoal{event: event, warning: unmatchedGlobs(files, event.Contract, base)}
-	next.readObjective(files, now.Snapshot)
+	next.readObjective(files, workspace.Snapshot{Files: now.Unpinned()})
 	return next, ctx.Err()
 }
 
@@ -110,7 +110,7 @@ func (n *newGoal) readObjective(files files, seen workspace.Snapshot) {
 	if outside := audit.Outside(files, objective); len(outside) > 0 {
 		n.warning += "The evaluator cannot read " + listed(outside) + ", which is outside the workspace. Copy it in, or quote it.\n"
 	}
-	n.checklist = audit.ReadChecklist(files, objective, seen, nil)
+	n.checklist = audit.ReadChecklist(files, objective, seen)
 	var ignored []string
 	n.images, ignored = audit.Named(files, objective, seen)
 	if len(ignored) > 0 && n.event.Baseline.ID != "" {

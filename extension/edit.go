@@ -2,6 +2,7 @@ package extension
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"pi-goal/audit"
@@ -13,6 +14,8 @@ import (
 type amendment struct {
 	event   goal.Edited
 	warning string
+	// planChanges says how the plans that the edit accepts have changed. It is empty if it accepts none.
+	planChanges string
 }
 
 // edit serves /goal edit.
@@ -45,19 +48,19 @@ func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) 
 	edit := amendment{event: goal.Edited{Contract: contract, AcceptRed: r.Has("--accept-red")}, warning: warning}
 	findsSuites := (r.Has("--suite") || r.Has("--since")) && contract.FindsSuites()
 	isReworded := contract.Objective != p.branch.Goal.Objective
-	if !findsSuites && !isReworded && !r.Has("--since") && !r.Has("--rebaseline") && !r.Has("--protect") {
+	if !findsSuites && !isReworded && !slices.ContainsFunc([]string{"--since", "--rebaseline", "--protect", "--accept-plan"}, r.Has) {
 		return edit, nil
 	}
 	g := p.branch.Goal.Clone()
 	files := p.workspaceOf(g.Dir)
 	evaluator := p.evaluatorOf(contract)
 	return whileUnchanged(p, func(ctx context.Context) (amendment, error) {
-		if isReworded {
-			edit = edit.withItemsOfNewObjective(ctx, files, g.Contract, evaluator)
+		edit, err := edit.withItems(ctx, r, files, g, evaluator)
+		if err != nil {
+			return edit, err
 		}
 		baseline := g.Baseline
 		if r.Has("--since") {
-			var err error
 			if baseline, err = baselineSince(ctx, files, goal.Volatility{Contract: contract, Logs: g.Volatility().Logs}); err != nil {
 				return edit, err
 			}
@@ -70,10 +73,6 @@ func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) 
 		}
 		switch {
 		case r.Has("--rebaseline"):
-			edit, err := edit.withUsersPlans(ctx, files, g, evaluator)
-			if err != nil {
-				return edit, err
-			}
 			return edit.withNewBaseline(ctx, files)
 		case r.Has("--protect"):
 			return edit.withNewPins(ctx, files, g.Guard)
@@ -151,11 +150,11 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 	if p.loop != nil {
 		p.loop.Edited(contract)
 	}
-	o := orders{Warning: edit.warning}
+	o := orders{Warning: edit.warning, Text: edit.planChanges}
 	if !asksTheSame {
 		o.Message = view.Amended(p.branch.Goal)
 	}
-	o.Message = strings.TrimSpace(o.Message + "\n" + view.ChangedBefore(edit.event))
+	o.Message = strings.TrimSpace(o.Message + "\n" + view.ChangedBefore(edit.event) + "\n" + view.PlanAmended(edit.planChanges))
 	if !p.isWaiting() {
 		p.dropJob("the user changed the goal")
 		return o, nil

@@ -43,7 +43,7 @@ func (p *plugin) statusWithoutGoal(r request) (orders, error) {
 }
 
 // restoreLeftGoal serves /goal restore for the goal that the user has left with /tree.
-// Nothing can be stored for it here, so it goes ahead only from files that one of its checkpoints holds.
+// Nothing can be stored for it here, so both the files before and those after must be numbered checkpoints.
 func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 	g := p.left
 	plan, err := p.planRestore(g, r)
@@ -51,21 +51,20 @@ func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 		return fail(err)
 	}
 	if len(plan.Changes) == 0 {
-		return orders{Text: view.NothingToRestore(plan.target.ID, plan.Left)}, nil
+		return orders{Text: plan.nothingToDo()}, nil
 	}
-	if _, isKept := g.CheckpointOf(plan.before.Fingerprint); isKept {
-		var agreed bool
-		if plan, agreed, err = p.confirmRestore(g, r, plan); !agreed {
-			return orders{Text: "Nothing was restored."}, err
-		}
+	if _, err := plan.wayBackIn(g); err != nil {
+		return fail(err)
 	}
-	undo, isKept := g.CheckpointOf(plan.before.Fingerprint)
-	if !isKept {
-		return fail(goal.Refusal("The files have changed since that goal last kept them, so a restore from here could not be undone. " +
-			"Go back to the goal with /tree, and restore there."))
+	plan, agreed, err := p.confirmRestore(g, r, plan)
+	if !agreed {
+		return orders{Text: "Nothing was restored."}, err
 	}
-	// The tasks are those of another branch, where they stay as they are.
-	plan.undone = nil
+	// The files may have changed while the question was open.
+	undo, err := plan.wayBackIn(g)
+	if err != nil {
+		return fail(err)
+	}
 	files := p.workspaceOf(g.Dir)
 	writing := &job{shown: view.Live{Doing: "restoring the files"}, isRestore: true}
 	written, err := runJob(p, writing, func(ctx context.Context) (restoreResult, error) { return plan.write(ctx, files, undo.ID) })
@@ -73,4 +72,13 @@ func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 		return fail(goal.Refusal(view.RestoreFailed(plan.target.ID, undo.ID, err) + " First go back to the goal with /tree."))
 	}
 	return orders{Text: written.Text, Warning: written.Warning}, nil
+}
+
+// wayBackIn returns the checkpoint of g that undoes the restore, if that needs nothing to be stored.
+func (plan restorePlan) wayBackIn(g *goal.Goal) (goal.Checkpoint, error) {
+	undo, isKept := g.CheckpointOf(plan.before.Fingerprint)
+	if !isKept || plan.needsCheckpointAfter() {
+		return undo, goal.Refusal("From this branch, that restore could not be undone. Go back to the goal with /tree, and restore there.")
+	}
+	return undo, nil
 }

@@ -7,6 +7,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/plan"
 	"pi-goal/internal/workspace"
+	"pi-goal/view"
 )
 
 // This file notices what has happened to the files between the worker's runs.
@@ -14,7 +15,8 @@ import (
 // An idleScan is the files as they are found while no run is going.
 type idleScan struct {
 	goal.FileState
-	changed []string // since they were last kept
+	changed    []string // since they were last kept
+	sinceStart *view.Files
 }
 
 // scanIdle leaves empty what it cannot see. The user was warned of a workspace that cannot be scanned when the goal was set.
@@ -23,6 +25,7 @@ func (t fileTracker) scanIdle(ctx context.Context) (idleScan, error) {
 	found := idleScan{FileState: goal.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}}
 	if err == nil {
 		found.changed = t.changedSinceKept(ctx, now)
+		found.sinceStart = t.changesTo(ctx, now)
 	}
 	return found, ctx.Err()
 }
@@ -54,6 +57,7 @@ func (p *plugin) scanFiles() (goal.FileState, error) {
 	if err != nil {
 		return goal.FileState{}, err
 	}
+	p.seen = found.sinceStart
 	return found.FileState, p.recordOutside(found.changed)
 }
 

@@ -3,11 +3,10 @@ package extension
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
-	"pi-goal/internal/text"
+	"pi-goal/internal/plan"
 	"pi-goal/view"
 )
 
@@ -21,31 +20,46 @@ func (p *plugin) evaluatorOf(contract goal.Contract) audit.Model {
 	return model
 }
 
-// withItemsOfNewObjective reads the plans that a reworded objective names. Those that
-// the old one named too keep their items, which the worker may have changed since.
-func (a amendment) withItemsOfNewObjective(ctx context.Context, files files, old goal.Contract, evaluator audit.Model) amendment {
-	// Without a scan, only the files that are named with @ are read.
-	now, _ := files.Scan(ctx)
-	list := audit.ReadChecklist(files, a.event.Objective, now, nil)
-	stillNamed := audit.NamedPaths(files, a.event.Objective, now)
-	kept := slices.DeleteFunc(slices.Clone(old.Items), func(item goal.Item) bool { return !slices.Contains(stillNamed, item.File) })
-	added := slices.DeleteFunc(list.Items, func(item goal.Item) bool {
-		return slices.ContainsFunc(kept, func(other goal.Item) bool { return other.File == item.File })
-	})
-	list.Items = slices.Concat(kept, added)
-	return a.withChecklist(list.FitTo(evaluator))
-}
-
 func (a amendment) withChecklist(list audit.Checklist) amendment {
 	a.event.Items = list.Items
 	a.warning += list.Warning
 	return a
 }
 
-// A planAmendment is the edit that would make changed plans the goal's, with what has changed in them.
-type planAmendment struct {
-	amendment
-	paths, diffs []string
+// withPlans makes changed plans the goal's. It keeps the files, so call it before the user is shown the changes.
+func (a amendment) withPlans(ctx context.Context, files files, changed audit.ChangedPlans, evaluator audit.Model) (amendment, error) {
+	kept, err := files.Keep(ctx, audit.Pins(files, a.event.Contract))
+	old := a.event.Items
+	a = a.withChecklist(changed.FitTo(evaluator))
+	a.event.Plans = kept.ID
+	a.planChanges = view.PlanChanges(old, a.event.Items, changed.Changes)
+	return a, err
+}
+
+// withItems reads the plans again, if the request rewords the objective of g or accepts changes to them.
+func (a amendment) withItems(ctx context.Context, r request, files files, g *goal.Goal, evaluator audit.Model) (amendment, error) {
+	isReworded := a.event.Objective != g.Objective
+	switch {
+	case isReworded && r.Has("--accept-plan"):
+		return a, goal.Refusal("Give --accept-plan and --objective in two commands, so that each shows what it changes.")
+	case isReworded:
+		return a.withChecklist(audit.ChecklistAfterRewording(ctx, files, g, a.event.Objective).FitTo(evaluator)), nil
+	case r.Has("--accept-plan"):
+		return a.withAcceptedPlans(ctx, files, g, evaluator)
+	}
+	return a, nil
+}
+
+// withAcceptedPlans serves --accept-plan.
+func (a amendment) withAcceptedPlans(ctx context.Context, files files, g *goal.Goal, evaluator audit.Model) (amendment, error) {
+	idle, _ := trackerOf(g, files).scanIdle(ctx)
+	changed := audit.CompareWithAgreedPlans(ctx, files, g, func(path string) bool {
+		return g.ChangedOutsideSince(g.Checkpoints[0], path) || (g.Run == "" && slices.Contains(idle.changed, path))
+	})
+	if len(changed.Changes) == 0 {
+		return a, goal.Refusal("--accept-plan accepts changes to a plan that the objective names, and there are none.")
+	}
+	return a.withPlans(ctx, files, changed, evaluator)
 }
 
 // settlePlans asks whether a plan that has changed outside the worker's runs is the user's amendment, and records it if so.
@@ -54,55 +68,29 @@ func (p *plugin) settlePlans(r request) (orders, error) {
 	g := p.branch.Goal.Clone()
 	files := p.workspaceOf(g.Dir)
 	evaluator := p.evaluatorOf(g.Contract)
-	found, err := runJob(p, new(job), func(ctx context.Context) (planAmendment, error) {
-		return amendment{event: goal.Edited{Contract: g.Contract}}.withChangedPlans(ctx, files, g, evaluator, g.ChangedOutsideSinceResume)
+	edit, err := runJob(p, new(job), func(ctx context.Context) (amendment, error) {
+		changed := audit.CompareWithAgreedPlans(ctx, files, g, func(path string) bool { return g.ChangedOutsideSince(g.Checkpoints[0], path) })
+		mayBeUsers := func(c plan.Change) bool { return c.IsIgnored || g.ChangedOutsideSinceResume(c.Path) }
+		if !slices.ContainsFunc(changed.Changes, mayBeUsers) {
+			return amendment{}, ctx.Err()
+		}
+		// The worker's changes are shown too, because the user agrees to the plans as a whole.
+		return amendment{event: goal.Edited{Contract: g.Contract}}.withPlans(ctx, files, changed, evaluator)
 	})
-	if err != nil || len(found.paths) == 0 {
+	if err != nil || edit.planChanges == "" {
 		return orders{}, err
 	}
-	names := text.Line(strings.Join(found.paths, ", "), maxQuoted)
 	if !r.CanAsk {
-		return orders{Warning: names + " has changed, and there is nobody to ask whose change it is. " +
-			"The work is held to the earlier plan. /goal edit --rebaseline accepts the new one.\n"}, nil
+		return orders{Warning: "The plan has changed, and there is nobody to ask whose change it is. " +
+			"The work is held to the earlier plan. /goal edit --accept-plan would accept this:\n" + edit.planChanges + "\n"}, nil
 	}
-	yes, err := p.ask(dialog{Title: "The plan has changed. Is this your amendment?", Text: view.PlanQuestion(found.diffs)})
+	question := edit.planChanges + "\nYes holds the work to the plan as it is now. No holds it to the earlier plan."
+	yes, err := p.ask(dialog{Title: "The plan has changed. Is this your amendment?", Text: question})
 	if err == nil {
 		err = p.checkStillIdle()
 	}
 	if err != nil || !yes {
 		return orders{}, err
 	}
-	return orders{Warning: found.warning, Message: view.PlanAmended(found.diffs)}, p.record(found.event)
-}
-
-// withChangedPlans makes the plans as they are now the goal's, if mayBeUsers holds for one that has changed.
-func (a amendment) withChangedPlans(ctx context.Context, files files, g *goal.Goal, evaluator audit.Model, mayBeUsers func(path string) bool) (planAmendment, error) {
-	found := planAmendment{amendment: a}
-	now, err := files.Scan(ctx)
-	if err != nil {
-		// The user was warned of a workspace that cannot be scanned when the goal was set.
-		return found, ctx.Err()
-	}
-	changes := audit.ChangedPlans(ctx, files, g, now)
-	if !slices.ContainsFunc(changes, func(c audit.PlanChange) bool { return c.IsIgnored || mayBeUsers(c.Path) }) {
-		return found, ctx.Err()
-	}
-	// The worker's changes are listed too, because the user agrees to the plans as a whole.
-	for _, change := range changes {
-		found.paths = append(found.paths, change.Path)
-		found.diffs = append(found.diffs, change.Path+":\n"+change.Diff)
-	}
-	kept, err := files.Keep(ctx, audit.Pins(files, a.event.Contract))
-	a.event.Plans = kept.ID
-	found.amendment = a.withChecklist(audit.ReadChecklist(files, a.event.Objective, now, a.event.Items).FitTo(evaluator))
-	return found, err
-}
-
-// withUsersPlans serves --rebaseline. It accepts the plans only if one has changed outside the worker's runs.
-func (a amendment) withUsersPlans(ctx context.Context, files files, g *goal.Goal, evaluator audit.Model) (amendment, error) {
-	idle, _ := trackerOf(g, files).scanIdle(ctx)
-	found, err := a.withChangedPlans(ctx, files, g, evaluator, func(path string) bool {
-		return g.ChangedOutsideSince(g.Checkpoints[0], path) || (g.Run == "" && slices.Contains(idle.changed, path))
-	})
-	return found.amendment, err
+	return orders{Warning: edit.warning, Message: view.PlanAmended(edit.planChanges)}, p.record(edit.event)
 }

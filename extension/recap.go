@@ -21,13 +21,13 @@ type recap struct {
 // advance takes in a meter reading.
 func (p *plugin) advance(meter session.Meter) {
 	if meter.Compactions > p.branch.Compactions() {
-		p.renewRecap(p.seen)
+		p.renewRecap()
 	}
 	p.branch.Advance(meter)
 }
 
-func (p *plugin) renewRecap(files *view.Files) {
-	p.recap = recap{goal: p.branch.Goal.Clone(), files: files, setSeq: p.branch.SetSeq}
+func (p *plugin) renewRecap() {
+	p.recap = recap{goal: p.branch.Goal.Clone(), files: p.seen, setSeq: p.branch.SetSeq}
 }
 
 // currentRecap answers with the recap, unless its goal has been cleared or replaced since.

@@ -20,6 +20,18 @@ type restorePlan struct {
 	undone  []string // the IDs of tasks
 }
 
+// needsCheckpointAfter reports whether the restore leaves files that no numbered checkpoint holds.
+func (plan restorePlan) needsCheckpointAfter() bool {
+	return plan.target.IsOfTask() || len(plan.target.paths) > 0
+}
+
+func (plan restorePlan) nothingToDo() string {
+	if len(plan.target.paths) > 0 {
+		return view.PathsAreAsKept(plan.target.ID, plan.Left)
+	}
+	return view.NothingToRestore(plan.target.ID, plan.Left)
+}
+
 // mayRestore refuses a restore that would cut an audit short, or write to another project.
 func (p *plugin) mayRestore() error {
 	if p.job != nil {
@@ -47,7 +59,7 @@ func (p *plugin) restore(r request) (orders, error) {
 	}
 	wasCutOff := g.Restoring != ""
 	if len(plan.Changes) == 0 && !wasCutOff {
-		return orders{Text: view.NothingToRestore(plan.target.ID, plan.Left)}, nil
+		return orders{Text: plan.nothingToDo()}, nil
 	}
 	// Of a restore that was cut off with nothing left to write, only the record of its end is missing.
 	if len(plan.Changes) > 0 {
@@ -65,7 +77,11 @@ func (p *plugin) planRestore(g *goal.Goal, r request) (restorePlan, error) {
 	if err != nil {
 		return restorePlan{}, err
 	}
-	target := restoreTarget{Checkpoint: checkpoint, paths: r.Paths, doneSince: g.DoneSince(checkpoint)}
+	target := restoreTarget{Checkpoint: checkpoint, paths: r.Paths}
+	// The tasks of another branch's goal stay as they are.
+	if g == p.branch.Goal {
+		target.doneSince = g.DoneSince(checkpoint)
+	}
 	tracker := trackerOf(g, p.workspaceOf(g.Dir))
 	planning := &job{shown: view.Live{Doing: "keeping the files as they are"}, isRestore: true}
 	return runJob(p, planning, func(ctx context.Context) (restorePlan, error) {
@@ -135,7 +151,7 @@ func (p *plugin) carryOut(plan restorePlan) (orders, error) {
 	writing := &job{shown: view.Live{Doing: "restoring the files"}, isRestore: true}
 	written, err := runJob(p, writing, func(ctx context.Context) (restoreResult, error) {
 		result, err := plan.write(ctx, tracker.files, undo)
-		if err == nil && (target.IsOfTask() || len(target.paths) > 0) {
+		if err == nil && plan.needsCheckpointAfter() {
 			result.checkpoint = tracker.keep(ctx).checkpoint
 		}
 		return result, err

@@ -89,6 +89,8 @@ func TestAWakeUpWaitsForTheWholeRestore(t *testing.T) {
 func TestACommandThatHasWaitedDoesNotCutARestore(t *testing.T) {
 	s := newRestoreStory(t)
 	s.types("audit")
+	// Its first look at the files is the job, during which no restore begins.
+	s.finishStep(0)
 	s.types("restore start")
 	s.finishStep(1)
 	s.finishAllSteps()

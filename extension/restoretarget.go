@@ -3,6 +3,7 @@ package extension
 import (
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ func (p *plugin) readingOf(command slash.Command) (slash.Command, error) {
 		return command, nil
 	}
 	target, err := g.Checkpoint(other.Argument)
-	id, isOfTask := strings.CutPrefix(other.Argument, "task ")
+	id, isOfTask := strings.CutPrefix(other.Argument, goal.TaskPrefix)
 	_, noSuchTask := g.Task(id)
 	switch {
 	case isOfTask && noSuchTask == nil && len(other.Paths) == 0:
@@ -35,9 +36,9 @@ func (p *plugin) readingOf(command slash.Command) (slash.Command, error) {
 	return whileUnchanged(p, func(ctx context.Context) (slash.Command, error) {
 		// If the checkpoint is lost, the paths that exist now still make this a restore, which says so.
 		kept, _ := files.Load(ctx, target.Kept)
-		for _, path := range pathsIn(files, other.Paths) {
-			_, err := os.Lstat(filepath.Join(files.Root(), path))
-			if workspace.Under(path, "..") || (err != nil && !kept.Holds(path)) {
+		for _, name := range pathsIn(files, other.Paths) {
+			_, err := os.Lstat(filepath.Join(files.Root(), name))
+			if workspace.Under(name, "..") || (err != nil && !kept.Holds(name)) {
 				return command, nil
 			}
 		}
@@ -64,24 +65,25 @@ type restoreTarget struct {
 func (t restoreTarget) tasksUndone(ctx context.Context, files files, restored []string) []string {
 	var undone []string
 	previous := t.Checkpointed
-	isUndone := false
+	// Tasks that were done on the same files share their work, and so share this.
+	undoesWork := false
 	for _, task := range t.doneSince {
-		switch {
-		case task.Files.Kept == "":
-			undone = append(undone, task.ID)
-			continue
-		case task.Files.Fingerprint == previous.Fingerprint:
-			// Tasks that were done on the same files share their work.
-		case len(t.paths) == 0:
-			isUndone = true
-		default:
-			work, err := files.Between(ctx, previous.Kept, task.Files.Kept)
-			isUndone = err != nil || slices.ContainsFunc(work, func(c workspace.Change) bool { return slices.Contains(restored, c.Path) })
+		isKept := task.Files.Kept != ""
+		if isKept && task.Files.Fingerprint != previous.Fingerprint {
+			undoesWork = len(t.paths) == 0 || differsInAny(ctx, files, previous, task.Files, restored)
+			previous = task.Files
 		}
-		if isUndone {
+		// The worker may have written a task's file ahead of an earlier task's done.
+		namesFile := slices.ContainsFunc(restored, func(file string) bool { return strings.Contains(task.Check+"\n"+task.Review, path.Base(file)) })
+		if !isKept || undoesWork || (namesFile && task.Files.Fingerprint != t.Fingerprint) {
 			undone = append(undone, task.ID)
 		}
-		previous = task.Files
 	}
 	return undone
+}
+
+// differsInAny takes two checkpoints that cannot be compared to differ.
+func differsInAny(ctx context.Context, files files, from, to goal.Checkpointed, paths []string) bool {
+	changes, err := files.Between(ctx, from.Kept, to.Kept)
+	return err != nil || slices.ContainsFunc(changes, func(c workspace.Change) bool { return slices.Contains(paths, c.Path) })
 }

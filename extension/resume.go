@@ -10,41 +10,29 @@ import (
 
 // This file serves /goal resume and /goal accept.
 
-func (p *plugin) resume(r request) (orders, error) {
-	contract, warning, err := p.resumedContract(r)
-	if err != nil {
-		return fail(err)
+// contractToResume returns the contract as the request's flags change it. A resume that will be refused must change nothing, so this refuses it.
+func (p *plugin) contractToResume(r request) (contract goal.Contract, warning string, err error) {
+	contract, warning, err = p.resumedContract(r)
+	if err == nil {
+		_, err = goal.Decide(p.branch.Goal, goal.Resume{Contract: contract})
 	}
-	return p.resumeUnder(r, contract, warning)
+	return contract, warning, err
 }
 
 // accept makes the proposal part of the contract, and starts the work.
 func (p *plugin) accept(r request) (orders, error) {
-	if err := goal.Check(p.branch.Goal, goal.Accepted{}); err != nil {
-		return fail(err)
-	}
-	contract, warning, err := p.resumedContract(r)
-	if err != nil {
-		return fail(err)
-	}
-	// Flags that will be refused must leave the proposal open.
-	if _, err := goal.Decide(p.branch.Goal, goal.Resume{Contract: contract}); err != nil {
+	if _, _, err := p.contractToResume(r); err != nil {
 		return fail(err)
 	}
 	if err := p.record(goal.Accepted{}); err != nil {
 		return fail(err)
 	}
-	accepted := p.branch.Goal.Contract
-	contract.Require = accepted.Require
-	contract.Checks = accepted.Checks
-	contract.Draft = false
-	return p.resumeUnder(r, contract, warning)
+	return p.resume(r)
 }
 
-// resumeUnder launches the next run, under a contract that the request's flags may have changed.
-func (p *plugin) resumeUnder(r request, contract goal.Contract, warning string) (orders, error) {
-	// A resume that will be refused must not change the contract.
-	if _, err := goal.Decide(p.branch.Goal, goal.Resume{Contract: contract}); err != nil {
+func (p *plugin) resume(r request) (orders, error) {
+	contract, warning, err := p.contractToResume(r)
+	if err != nil {
 		return fail(err)
 	}
 	if r.ChangesContract() {

@@ -80,7 +80,8 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	p.loop = p.branch.Goal.Launched(pending.userSpoke)
 	if started, isStart := pending.event.(goal.Started); isStart && p.branch.Goal.StartsFresh(started) {
 		// The host can store the compaction only after the first request, which needs the recap too.
-		p.renewRecap(lastSeen)
+		p.seen = lastSeen
+		p.renewRecap()
 	}
 	if !p.branch.Goal.AuditsAtStart() {
 		return orders{}, nil

@@ -16,8 +16,8 @@ func (p *plugin) auditForUser(r request) (orders, error) {
 	if p.branch.Goal.IsDrafting() {
 		return fail(goal.Check(p.branch.Goal, goal.Requested{}))
 	}
-	if _, err := p.noteOutsideChanges(); err != nil || p.branch.Goal == nil {
-		return fail(cmp.Or[error](err, errMovedOn))
+	if _, err := p.scanFiles(); err != nil {
+		return fail(err)
 	}
 	contract, err := r.Over(p.branch.Goal.Contract)
 	if err != nil {

@@ -67,5 +67,13 @@ func (g *Goal) takeReply(reply string) {
 // Such a run is not audited, and the question stays open.
 func (g *Goal) IsOnlyTalk(files FileState) bool {
 	before := g.round.beforeReply
-	return g.Run == ByAnswer && before != nil && !g.round.changedGoal && files.Fingerprint != "" && files.Fingerprint == before.files
+	// After a reply to a proposal, the user must see whether that has changed.
+	return g.Run == ByAnswer && !g.Draft && before != nil && !g.round.changedGoal && files.Fingerprint != "" && files.Fingerprint == before.files
+}
+
+// reopenQuestion lets the user reply again, because the round on the reply was cut short before the worker took it up.
+func (g *Goal) reopenQuestion() {
+	if before := g.round.beforeReply; before != nil && !g.round.changedGoal {
+		g.question = before.question
+	}
 }

@@ -63,7 +63,7 @@ func startingPoint(base Baseline) Checkpoint {
 
 // Checkpoint looks a checkpoint up by its ID, or by words such as "round 3" and "task a". It refuses one that does not exist.
 func (g *Goal) Checkpoint(id string) (Checkpoint, error) {
-	if task, isOfTask := strings.CutPrefix(id, taskPrefix); isOfTask {
+	if task, isOfTask := strings.CutPrefix(id, TaskPrefix); isOfTask {
 		return g.checkpointOfTask(task)
 	}
 	if number, isRound := strings.CutPrefix(id, "round "); isRound {

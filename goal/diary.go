@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -27,17 +28,23 @@ func (g *Goal) failing() []string {
 
 // onlyAddedToDiary reports whether the round, which ends on the given files, has changed
 // nothing but prose that only grew, and has left red just what was red at its start.
-// A file that a failing command names is no diary.
 func (g *Goal) onlyAddedToDiary(files FileState) bool {
 	last := g.LastCheckpoint()
 	isRoundsLast := last.Round == g.Rounds && last.Fingerprint == files.Fingerprint
 	if !isRoundsLast || last.Grew == "" || len(g.failingAtStart) == 0 || !slices.Equal(g.failingAtStart, g.failing()) {
 		return false
 	}
-	isTested := func(file string) bool {
-		return slices.ContainsFunc(g.failingAtStart, func(red string) bool { return strings.Contains(red, file) })
-	}
 	return !slices.ContainsFunc(g.Checkpoints, func(c Checkpoint) bool {
-		return c.Round == g.Rounds && (c.Grew == "" || slices.ContainsFunc(strings.Split(c.Grew, "\n"), isTested))
+		return c.Round == g.Rounds && (c.Grew == "" || slices.ContainsFunc(strings.Split(c.Grew, "\n"), g.mayBeTheWork))
 	})
+}
+
+var diaryName = regexp.MustCompile(`(?i)(progress|notes|journal|diary|log|scratch|hand.?o(ff|ver))[^/]*$`)
+
+// mayBeTheWork reports whether adding to a file of prose may bring the goal nearer. It may if a red command names
+// the file, or if the evaluator alone stands in the way, because the red tests may then be no part of the goal.
+func (g *Goal) mayBeTheWork(file string) bool {
+	isTested := slices.ContainsFunc(g.failingAtStart, func(red string) bool { return strings.Contains(red, file) })
+	onlyEvaluatorObjects := g.Audit != nil && len(g.Audit.Faults) == 0
+	return isTested || (onlyEvaluatorObjects && !diaryName.MatchString(file))
 }

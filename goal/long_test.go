@@ -159,3 +159,27 @@ func TestARestoreOfSomeFilesFinishesNoTask(t *testing.T) {
 	assert.Equal(t, TaskReady, s.states()["a"])
 	s.refuses(Restored{To: "start", Part: &RestoredPart{Tasks: []string{"a"}}}, "not done")
 }
+
+func TestProseIsADiaryOnlyWhereItCannotBeTheWork(t *testing.T) {
+	red := Evidence{Command: "npm test", Exit: 1}
+	byEvaluator := failOn("")
+	byEvaluator.Proof.Suites = []SuiteResult{{Suite: red.Command, Run: red, OldRed: []string{"an old test"}}}
+	byCheck := Audited{Evidence: []Evidence{red}, Faults: []string{"It is red."}}
+	for _, c := range []struct {
+		file  string
+		audit Audited
+		stop  Reason
+	}{
+		{"attempts.md", byCheck, StopStalled},
+		{"progress.txt", byEvaluator, StopStalled},
+		{"docs/guide.md", byEvaluator, StopMaxRounds},
+		{"progress.txt", failOn(""), StopMaxRounds},
+	} {
+		s := begin(t, nil)
+		for round := "1"; s.Stop == nil; round += "1" {
+			s.then(Checkpointed{Kept: round, Sight: FileState{Fingerprint: round}, Grew: c.file}, c.audit)
+			s.end(round)
+		}
+		assert.Equal(t, c.stop, s.Stop.Reason, c.file)
+	}
+}

@@ -111,6 +111,8 @@ func (g *Goal) stopForWork(e Ending) Stop {
 	switch {
 	case g.Handover != "":
 		return Stop{StopBlocked, g.Handover}
+	case g.Proposal != nil && !g.round.changedGoal:
+		return Stop{StopBlocked, "The worker has not changed its proposal, whatever it has said."}
 	case g.Proposal != nil:
 		return Stop{StopBlocked, "The worker has made a proposal, which waits for you."}
 	case len(stuck) > 0:

@@ -10,8 +10,8 @@ import (
 
 // This file holds what a restore does to a goal and its tasks.
 
-// taskPrefix begins the ID of the checkpoint that a task's done has kept.
-const taskPrefix = "task "
+// TaskPrefix begins the ID of the checkpoint that a task's done has kept.
+const TaskPrefix = "task "
 
 // A span is the moments between which the files held a task's work.
 type span struct{ from, until int }
@@ -29,7 +29,7 @@ func (g *Goal) keepTask(task *Task, files *Checkpointed) {
 	task.doneIn = []span{{moment, stillDone}}
 	task.kept = nil
 	if files != nil {
-		task.kept = &Checkpoint{ID: taskPrefix + task.ID, Checkpointed: *files, Round: g.Rounds, moment: moment}
+		task.kept = &Checkpoint{ID: TaskPrefix + task.ID, Checkpointed: *files, Round: g.Rounds, moment: moment}
 		g.keptByTask = task.kept
 	}
 }
@@ -46,7 +46,7 @@ func (g *Goal) checkpointOfTask(id string) (Checkpoint, error) {
 }
 
 // IsOfTask reports whether a task's done has kept the checkpoint.
-func (c Checkpoint) IsOfTask() bool { return strings.HasPrefix(c.ID, taskPrefix) }
+func (c Checkpoint) IsOfTask() bool { return strings.HasPrefix(c.ID, TaskPrefix) }
 
 // LastKept returns the files as they were last seen and kept: the current checkpoint, or that of a task done since.
 func (g *Goal) LastKept() Checkpoint {
@@ -58,7 +58,7 @@ func (g *Goal) LastKept() Checkpoint {
 
 // A DoneTask is a task with the files that it was done on. Those are zero if they were not kept.
 type DoneTask struct {
-	ID    string
+	Spec
 	Files Checkpointed
 }
 
@@ -68,7 +68,7 @@ func (g *Goal) DoneSince(c Checkpoint) []DoneTask {
 	slices.SortFunc(later, func(a, b Task) int { return cmp.Compare(a.doneIn[0].from, b.doneIn[0].from) })
 	done := make([]DoneTask, len(later))
 	for i, task := range later {
-		done[i].ID = task.ID
+		done[i].Spec = task.Spec
 		if task.kept != nil {
 			done[i].Files = task.kept.Checkpointed
 		}

@@ -164,6 +164,9 @@ func (e Stopped) check(g *Goal) error {
 func (e Stopped) apply(g *Goal, _ time.Time) {
 	g.Run = ""
 	g.Stop = &e.Stop
+	if e.Reason == StopProvider || e.Reason == StopAborted {
+		g.reopenQuestion()
+	}
 	if e.Reason == StopUser || e.Reason == StopBudget {
 		g.State = Paused
 	}
@@ -201,6 +204,7 @@ func (CutOff) check(g *Goal) error {
 func (CutOff) apply(g *Goal, _ time.Time) {
 	if g.Working() {
 		g.Stop = &Stop{StopInterrupted, "The run was cut off by a crash, a reload or a change of branch."}
+		g.reopenQuestion()
 		g.cutOffRounds = append(slices.Clip(g.cutOffRounds), g.Rounds)
 	}
 	g.Run = ""

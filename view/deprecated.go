@@ -35,3 +35,8 @@ func Diff(patch string, leftOut []string) string {
 func RestoreQuestion(names []string, headMoved bool) string {
 	return RestoreEffects{Written: names, HeadMoved: headMoved}.Question()
 }
+
+// Recap restates a goal without what has been said.
+//
+// Deprecated: Use [RecapWith].
+func Recap(g *goal.Goal) string { return RecapWith(g, Conversation{}, nil) }

@@ -52,8 +52,8 @@ func (p *page) progress(g *goal.Goal, files *Files) {
 
 // stop writes why the goal stopped, and how far the work has got.
 func (p *page) stop(g *goal.Goal, files *Files) {
-	waitsForUser := (g.Handover != "" || g.Proposal != nil) && stopOf(g).Reason == goal.StopBlocked
-	if !waitsForUser {
+	questionIsWhy := g.Handover != "" && stopOf(g).Reason == goal.StopBlocked
+	if !questionIsWhy {
 		p.field("Why", whyStopped(g))
 	}
 	p.openProposal(g)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/plan"
 	"pi-goal/internal/text"
 )
 
@@ -78,17 +79,66 @@ func (p *page) itemRulings(r *goal.Ruling) {
 	}
 }
 
-// PlanQuestion asks whether the user has changed the plan. diffs holds each file's name and its changed lines.
-func PlanQuestion(diffs []string) string {
-	const maxLines = 20
-	lines := strings.Split(strings.Join(diffs, "\n"), "\n")
-	for i, line := range lines {
-		lines[i] = text.Head(line, maxOneLine)
+// PlanChanges says what accepting changed plans would do to the items, and what else has changed in each file.
+// The items that would go come first and are never cut, because the worker may have removed them.
+func PlanChanges(before, after []goal.Item, changes []plan.Change) string {
+	var p page
+	lost := textsOnlyIn(before, after)
+	gained := textsOnlyIn(after, before)
+	if len(lost) > 0 {
+		p.line("No longer required:\n%s", marked("- ", lost, len(lost)))
 	}
-	return text.List(lines, "\n", maxLines) + "\nYes holds the work to the plan as it is now. No holds it to the earlier plan."
+	if len(gained) > 0 {
+		p.line("Newly required:\n%s", marked("+ ", gained, manyItems))
+	}
+	for _, change := range changes {
+		otherLost := linesWithout(change.Lost, lost)
+		otherGained := linesWithout(change.Gained, gained)
+		p.line("Changed: %s", text.Line(change.Path, maxOneLine))
+		if len(otherLost) > 0 {
+			p.line("%s", marked("- ", otherLost, someItems))
+		}
+		if len(otherGained) > 0 {
+			p.line("%s", marked("+ ", otherGained, someItems))
+		}
+	}
+	return p.text()
 }
 
-// PlanAmended tells the worker what the user has changed in the plan.
-func PlanAmended(diffs []string) string {
-	return "The user has changed the plan. Read it again, and bring your tasks in line with it.\n" + text.Indent(text.Head(strings.Join(diffs, "\n"), maxContract), "| ")
+// textsOnlyIn lists the items that others lacks. Two items may have the same words, so each counts once.
+func textsOnlyIn(items, others []goal.Item) []string {
+	unmatched := map[string]int{}
+	for _, other := range others {
+		unmatched[other.Text]++
+	}
+	var texts []string
+	for _, item := range items {
+		unmatched[item.Text]--
+		if unmatched[item.Text] < 0 {
+			texts = append(texts, item.Text)
+		}
+	}
+	return texts
+}
+
+func linesWithout(lines, items []string) []string {
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+		return slices.ContainsFunc(items, func(item string) bool { return strings.HasSuffix(line, "] "+item) })
+	})
+}
+
+func marked(mark string, lines []string, limit int) string {
+	shown := make([]string, len(lines))
+	for i, line := range lines {
+		shown[i] = "  " + mark + text.Line(line, maxOneLine)
+	}
+	return text.List(shown, "\n", limit)
+}
+
+// PlanAmended tells the worker what the user has changed in the plan. It is empty without changes.
+func PlanAmended(changes string) string {
+	if changes == "" {
+		return ""
+	}
+	return "The user has changed the plan. Read it again, and bring your tasks in line with it.\n" + quoted(changes, maxContract)
 }

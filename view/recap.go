@@ -33,10 +33,7 @@ const (
 	recapHandover = 4000
 )
 
-// Recap restates a goal for a worker whose context was compacted. It is empty if none is unfinished.
-func Recap(g *goal.Goal) string { return RecapWith(g, Conversation{}, nil) }
-
-// RecapWith is [Recap] with what has been said, and the changed files if they are known.
+// RecapWith restates a goal for a worker whose context was compacted. It is empty if none is unfinished. files is nil if they are not known.
 func RecapWith(g *goal.Goal, said Conversation, files *Files) string {
 	if !g.Unfinished() {
 		return ""
@@ -81,11 +78,10 @@ func quoted(words string, limit int) string { return text.Indent(text.Head(words
 
 // saidBefore carries over the end of the chat before the goal, to which an objective such as "do the plan above" points.
 func (p *page) saidBefore(before []Message) {
-	const maxMessages = 4
 	speakers := map[string]string{"user": "The user said", "assistant": "You said", "summary": "A summary says"}
 	var parts []string
 	room := recapBefore
-	for _, message := range before[:min(len(before), maxMessages)] {
+	for _, message := range before {
 		if room > 0 {
 			parts = append(parts, speakers[message.Role]+":\n"+quoted(message.Text, room))
 			room -= len(message.Text)

@@ -201,7 +201,7 @@ func (p *page) reportAmendments(g *goal.Goal) {
 	if g.Objective != g.FirstObjective {
 		list.line("- The objective was at first: %s", escaped(text.Line(g.FirstObjective, maxParagraph)))
 	}
-	if g.AmendedPlans != "" && len(g.Items) > 0 {
+	if g.AmendedPlans != "" {
 		list.line("- The user accepted the plan as it stood later in the goal.")
 	}
 	for _, check := range g.Dropped {

@@ -107,6 +107,11 @@ func NothingToRestore(to string, left []string) string {
 	return withLeft("There is nothing to restore: the files are those of checkpoint "+to+".", left)
 }
 
+// PathsAreAsKept answers a restore of some paths that would change none of them.
+func PathsAreAsKept(to string, left []string) string {
+	return withLeft("There is nothing to restore: what you named is as it was at checkpoint "+to+".", left)
+}
+
 func withLeft(message string, left []string) string {
 	var p page
 	p.line("%s", message)

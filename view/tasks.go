@@ -50,7 +50,7 @@ func Tasks(g *goal.Goal) string {
 		}
 	}
 	if done := g.InState(goal.TaskDone); len(done) > 0 {
-		if last, err := g.Checkpoint("task " + done[len(done)-1].ID); err == nil {
+		if last, err := g.Checkpoint(goal.TaskPrefix + done[len(done)-1].ID); err == nil {
 			p.line("/goal diff %s shows the work up to that task, and /goal restore %[1]s puts its files back.", last.ID)
 		}
 	}

@@ -55,7 +55,7 @@ func TestAnItemKnowsItsHeading(t *testing.T) {
 
 func TestProgressInAJSONPlan(t *testing.T) {
 	const before = `{"stories": [{"id": 1, "title": "Log in", "criteria": ["a", "b"], "passes": false, "status": "pending", "notes": ""},
-		{"id": 2, "title": "Log out", "criteria": ["a"], "passes": false}], "updatedAt": "Monday"}`
+		{"id": 2, "title": "Log out", "criteria": ["a"], "passes": false}, {"id": 3}], "open": {"Export": false}, "maxMs": 100, "strict": true, "updatedAt": "Monday"}`
 	for change, isProgress := range map[[2]string]bool{
 		{`"passes": false`, `"passes": true`}:             true,
 		{`"pending"`, `"done"`}:                           true,
@@ -67,6 +67,12 @@ func TestProgressInAJSONPlan(t *testing.T) {
 		{`"pending"`, `"cancelled"`}:                      false,
 		{`"passes": false`, `"skip": true`}:               false,
 		{`Log out`, `Log out, if there is time`}:          false,
+		{`"Export": false`, `"Export": true`}:             true,
+		{`"pending"`, `"obsolete"`}:                       false,
+		{`"Export": false`, ``}:                           false,
+		{`, {"id": 3}`, ``}:                               false,
+		{`100`, `9000`}:                                   false,
+		{`"strict": true`, `"strict": false`}:             false,
 		{`["a"]`, `[]`}:                                   false,
 		{`{"id": 2, "title": "Log out", `, `{"id": 2, `}:  false,
 		{`"updatedAt": "Monday"}`, `"updatedAt": "Monda`}: false,
@@ -80,7 +86,12 @@ func TestProgressInAJSONPlan(t *testing.T) {
 func TestADiffLeavesOutTicksAndTheWayOfSaving(t *testing.T) {
 	before := []byte("# Plan\n- [ ] a\n- [ ] b\n- [ ] b\n")
 	assert.True(t, plan.OnlyMarksProgress("plan.md", before, []byte("\uFEFF# Plan\r\n- [x] a\r\n- [-] b\r\n- [ ] b")))
-	assert.Equal(t, "- - [ ] b\n+ - [ ] c", plan.Diff(before, []byte("# Plan\r\n\r\n- [x] a\r\n- [ ] b\r\n- [ ] c\r\n")))
+	change, _ := plan.Compare("plan.md", before, []byte("# Plan\r\n\r\n- [x] a\r\n- [ ] b\r\n- [ ] c\r\n"))
+	assert.Equal(t, plan.Change{Path: "plan.md", Lost: []string{"- [ ] b"}, Gained: []string{"- [ ] c"}}, change)
+
+	_, tickDiffers := plan.Compare("plan.md", []byte("- [ ] a"), []byte("- [x] a"))
+	_, untickDiffers := plan.Compare("plan.md", []byte("- [x] a"), []byte("- [ ] a"))
+	assert.Equal(t, [2]bool{false, true}, [2]bool{tickDiffers, untickDiffers})
 }
 
 func FuzzItems(f *testing.F) {

@@ -26,63 +26,36 @@ var progressMark = regexp.MustCompile(`(?m)\[[ xX✓✔~/-]?\]|[✅✓✔☑☐�
 
 func wordsOf(plan string) []string { return strings.Fields(progressMark.ReplaceAllString(plan, "")) }
 
-func isReadableJSON(plan string) bool {
-	// gjson recurses once for each level.
-	const maxBrackets = 50_000
-	return strings.Count(plan, "[")+strings.Count(plan, "{") < maxBrackets && gjson.Valid(plan)
+// A Change is how a plan differs from an earlier version.
+type Change struct {
+	Path string
+	// Lost and Gained hold whole lines. One whose only change is a mark of progress is in neither.
+	Lost, Gained []string
+	// IsIgnored says that no checkpoint holds the file, so nothing tells who has changed it.
+	IsIgnored bool
 }
 
-var (
-	progressKey = regexp.MustCompile(`(?i)^(status|state|notes?|progress|id)$|updated|modified|completed`)
-	droppedWord = regexp.MustCompile(`(?i)^(cancell?ed|deferred|skip(ped)?|won'?t.?(do|fix)|dropped)$`)
-)
-
-// keepsItems reports whether a JSON plan has lost none of its sentences, and has called off no more items than before.
-func keepsItems(before, after gjson.Result) bool {
-	old := tally{sentences: map[string]int{}}
-	old.add("", before)
-	now := tally{sentences: map[string]int{}}
-	now.add("", after)
-	for sentence, count := range old.sentences {
-		if now.sentences[sentence] < count {
-			return false
-		}
-	}
-	return now.dropped <= old.dropped
-}
-
-// A tally counts what a JSON plan says.
-type tally struct {
-	sentences map[string]int // each with the key that it stands under
-	dropped   int            // the items that are called off
-}
-
-func (t *tally) add(key string, value gjson.Result) {
-	switch {
-	case value.IsObject():
-		for member, inner := range value.Map() {
-			t.add(member, inner)
-		}
-	case value.IsArray():
-		for _, inner := range value.Array() {
-			t.add(key, inner)
-		}
-	case value.Type == gjson.True && droppedWord.MatchString(key), droppedWord.MatchString(value.Str):
-		t.dropped++
-	case value.Str != "" && !progressKey.MatchString(key):
-		t.sentences[key+": "+value.Str]++
-	}
-}
-
-// Diff lists the lines that a plan has lost, each after "- ", and then those that it has gained, each after "+ ".
-// A line whose only change is a mark of progress is not among them.
-func Diff(before, after []byte) string {
+// Compare reports whether a plan asks for something else than before. A box that is no longer ticked does.
+func Compare(name string, before, after []byte) (_ Change, differs bool) {
 	old, _ := text.Decode(before)
 	now, _ := text.Decode(after)
-	return strings.Join(slices.Concat(linesOnlyIn(old, now, "- "), linesOnlyIn(now, old, "+ ")), "\n")
+	if OnlyMarksProgress(name, before, after) {
+		return Change{Path: name}, hasUntickedLine(old, now)
+	}
+	return Change{Path: name, Lost: linesOnlyIn(old, now), Gained: linesOnlyIn(now, old)}, true
 }
 
-func linesOnlyIn(plan, other, prefix string) []string {
+var tick = regexp.MustCompile(`\[[xX✓✔]\]`)
+
+func hasUntickedLine(before, after string) bool {
+	ticked := func(plan string) string {
+		lines := slices.Collect(strings.Lines(text.Plain(plan)))
+		return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return !tick.MatchString(line) }), "\n")
+	}
+	return len(linesOnlyIn(ticked(before), ticked(after))) > 0
+}
+
+func linesOnlyIn(plan, other string) []string {
 	key := func(line string) string { return strings.Join(wordsOf(line), " ") }
 	unmatched := map[string]int{}
 	for line := range strings.Lines(text.Plain(other)) {
@@ -92,7 +65,7 @@ func linesOnlyIn(plan, other, prefix string) []string {
 	for line := range strings.Lines(text.Plain(plan)) {
 		unmatched[key(line)]--
 		if key(line) != "" && unmatched[key(line)] < 0 {
-			lines = append(lines, prefix+strings.TrimSpace(line))
+			lines = append(lines, strings.TrimSpace(line))
 		}
 	}
 	return lines

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"pi-goal/internal/workspace"
 )
@@ -23,6 +22,7 @@ type Restoration struct {
 	NestedHeadMoved bool
 
 	permissions workspace.Permissions // the checkpoint's
+	leftPaths   []string              // those that Left describes
 }
 
 // PlanRestore keeps the files as they are, and works out how to put back the kept commit id. It changes no file.
@@ -44,6 +44,7 @@ func (s *Store) PlanRestore(ctx context.Context, id string) (Restoration, error)
 	for _, change := range since {
 		if why := whyNot[change.Path]; why != "" {
 			plan.Left = append(plan.Left, change.Path+" ("+why+")")
+			plan.leftPaths = append(plan.leftPaths, change.Path)
 		} else {
 			plan.Changes = append(plan.Changes, workspace.Change{Path: change.Path, Old: change.New, New: change.Old})
 		}
@@ -61,9 +62,15 @@ func (s *Store) PlanRestore(ctx context.Context, id string) (Restoration, error)
 // Only narrows the restore to the files at or under the given paths.
 func (r Restoration) Only(paths []string) Restoration {
 	r.Changes = slices.DeleteFunc(slices.Clone(r.Changes), func(c workspace.Change) bool { return !workspace.UnderAny(c.Path, paths) })
-	r.Left = slices.DeleteFunc(slices.Clone(r.Left), func(described string) bool {
-		return !workspace.UnderAny(described[:strings.LastIndex(described, " (")], paths)
-	})
+	var left, leftPaths []string
+	for i, path := range r.leftPaths {
+		if workspace.UnderAny(path, paths) {
+			left = append(left, r.Left[i])
+			leftPaths = append(leftPaths, path)
+		}
+	}
+	r.Left = left
+	r.leftPaths = leftPaths
 	return r
 }
 

@@ -124,7 +124,8 @@ var flags = []flag{
 		c.Objective = value
 		return nil
 	}},
-	{Word: Word{"--rebaseline", "", "with edit: accept protected files, and your edits to a plan"}, editOnly: true, set: takesNoValue},
+	{Word: Word{"--rebaseline", "", "with edit: accept protected files as they are"}, editOnly: true, set: takesNoValue},
+	{Word: Word{"--accept-plan", "", "with edit: hold the work to the plan's file as it is now"}, editOnly: true, set: takesNoValue},
 	{Word: Word{"--accept-red", "", "with edit: the last audit's red tests count as red before"}, editOnly: true, set: takesNoValue},
 }
 

@@ -90,7 +90,7 @@ func withTaskOrPaths(typed string) *Command {
 	if match == nil {
 		return nil
 	}
-	command := &Command{Verb: Verb(strings.ToLower(match[1])), Argument: "task " + match[2]}
+	command := &Command{Verb: Verb(strings.ToLower(match[1])), Argument: goal.TaskPrefix + match[2]}
 	if match[2] == "" {
 		command.Argument = strings.Join(strings.Fields(strings.ToLower(match[3])), " ")
 	}

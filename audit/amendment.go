@@ -1,0 +1,108 @@
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"pi-goal/goal"
+	"pi-goal/internal/plan"
+	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
+)
+
+// This file reads a goal's plans again, after they or the objective have changed.
+
+// visibleFiles returns the files as they are now, less those that the evaluator may not see.
+func visibleFiles(ctx context.Context, w Workspace, g *goal.Goal) workspace.Snapshot {
+	a := &Auditor{Goal: g, Workspace: w}
+	changes := a.compare(ctx, a.scanFiles(ctx))
+	return workspace.Snapshot{Files: slices.DeleteFunc(slices.Clone(changes.now.Files), changes.isPrivate)}
+}
+
+// ChecklistAfterRewording returns the items of a new objective for g. The plans that
+// the old one named too keep their items, because the worker may have changed those files.
+func ChecklistAfterRewording(ctx context.Context, w Workspace, g *goal.Goal, objective string) Checklist {
+	now := visibleFiles(ctx, w, g)
+	named := mentions(w, objective)
+	kept := slices.DeleteFunc(slices.Clone(g.Items), func(item goal.Item) bool {
+		return !slices.ContainsFunc(named, func(m mention) bool { return m.covers(item.File) })
+	})
+	list := ReadChecklist(w, objective, now)
+	added := slices.DeleteFunc(list.Items, func(item goal.Item) bool { return hasItemOf(kept, item.File) })
+	list.Items = slices.Concat(kept, added)
+	return list
+}
+
+func hasItemOf(items []goal.Item, file string) bool {
+	return slices.ContainsFunc(items, func(item goal.Item) bool { return item.File == file })
+}
+
+// ChangedPlans is how a goal's plans differ from what the user has agreed to. A ticked box is no difference.
+type ChangedPlans struct {
+	// Checklist is what the plans ask for now.
+	Checklist
+	Changes []plan.Change
+}
+
+// CompareWithAgreedPlans reads the plans of g as they are now. A document that is new in
+// a named folder is one of them only if isUsers holds for it, because the worker's notes are no plan.
+func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUsers func(path string) bool) ChangedPlans {
+	agreed, err := w.Load(ctx, g.AgreedPlans())
+	if err != nil {
+		// The audit reports a baseline that is lost.
+		return ChangedPlans{}
+	}
+	start, _ := w.Load(ctx, g.Checkpoints[0].Kept)
+	now := visibleFiles(ctx, w, g)
+	now.Files = slices.DeleteFunc(now.Files, func(file workspace.File) bool {
+		isNew := !start.Holds(file.Path) && !hasItemOf(g.Items, file.Path)
+		return isNew && !isUsers(file.Path)
+	})
+	var found ChangedPlans
+	wasDone := map[goal.Item]bool{}
+	for _, m := range plansOf(w, g, agreed, now) {
+		file, _ := agreed.Find(m.path)
+		before := keptContent(ctx, w, file)
+		for _, item := range doneIn(m.path, before) {
+			wasDone[item] = true
+		}
+		// A plan that is gone has lost all its lines.
+		after, _ := readStart(m.absolute(w), int64(len(before))+plan.MaxSize)
+		if change, differs := plan.Compare(m.path, before, after); differs && workspace.Opaque(before) == "" {
+			change.IsIgnored = agreed.IsPinned(m.path)
+			found.Changes = append(found.Changes, change)
+		}
+	}
+	for _, item := range g.Items {
+		delete(wasDone, goal.Item{File: item.File, Text: item.Text})
+	}
+	// A tick since the agreement is only a claim, so that item stays.
+	found.Checklist = readChecklist(w, g.Objective, now, func(ticked goal.Item) bool {
+		isOfNewPlan := !agreed.Holds(ticked.File) && !hasItemOf(g.Items, ticked.File)
+		return isOfNewPlan || wasDone[goal.Item{File: ticked.File, Text: ticked.Text}]
+	})
+	return found
+}
+
+// plansOf lists the plans of g that are in the workspace, or had items and have been removed.
+func plansOf(w Workspace, g *goal.Goal, agreed workspace.Baseline, now workspace.Snapshot) []mention {
+	candidates := workspace.Snapshot{Files: slices.Concat(now.Files, agreed.Files)}
+	return slices.DeleteFunc(withDocuments(mentions(w, g.Objective), candidates), func(m mention) bool {
+		isNamedAndIgnored := m.explicit && agreed.IsPinned(m.path)
+		isThere := now.Holds(m.path) || isNamedAndIgnored
+		isPlan := hasItemOf(g.Items, m.path) || (m.spec && isThere)
+		return !isPlan || m.isOutside() || w.IsFolder(m.path)
+	})
+}
+
+// doneIn lists the ticked items of a file, without their headings.
+func doneIn(file string, content []byte) []goal.Item {
+	var done []goal.Item
+	boxes, _ := boxesOf(content)
+	for _, box := range boxes {
+		if box.Done {
+			done = append(done, goal.Item{File: file, Text: text.Line(box.Text, maxItem)})
+		}
+	}
+	return done
+}
