@@ -18,7 +18,12 @@ const MaxSize = 256 << 10
 var deepList = regexp.MustCompile(`(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t>]+){200}`)
 
 // IsTooDeep reports whether a text opens so many lists on one line that [Items] would take minutes.
-func IsTooDeep(markdown string) bool { return deepList.MatchString(text.Plain(markdown)) }
+func IsTooDeep(markdown string) bool { return deepList.MatchString(normalised(markdown)) }
+
+// normalised also replaces the no-break spaces of text that was pasted from a web page, after which Markdown sees no list.
+func normalised(markdown string) string {
+	return strings.ReplaceAll(text.Plain(markdown), "\u00a0", " ")
+}
 
 // An Item is one box of a task list.
 type Item struct {
@@ -34,7 +39,7 @@ var box = regexp.MustCompile(`(?s)^\[([xX✓✔]|[\s\pZ]*|[-~/])\]($|[^(\[].*|\[
 
 // Items lists the boxes of a Markdown text, in the order in which they are read.
 func Items(markdown string) []Item {
-	content := []byte(text.Plain(markdown))
+	content := []byte(normalised(markdown))
 	// Only blocks matter, because an item keeps its Markdown.
 	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
 	var items []Item

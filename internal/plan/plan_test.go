@@ -38,6 +38,7 @@ func TestTheItemsAreThoseThatAReaderSees(t *testing.T) {
 		"labels after the box":    {"- [ ] T001 [P] a\n- [ ][P] b\n- [ ]* 2.1 c\n", "T001 [P] a|[P] b|* 2.1 c"},
 		"in progress":             {"- [-] a\n- [~] b\n- [/] c\n", "a|b|c"},
 		"typed in haste":          {"- [] a\n- [  ] b\n- [\u00a0] c\n- [ ]d\n", "a|b|c|d"},
+		"pasted from a web page":  {"-\u00a0[ ]\u00a0a\n\u00a0\u00a0- [ ] b\n", "a|b"},
 		"no words":                {"- [ ]\n- [ ]   \n  - [ ] a\n", "a"},
 		"Windows' line ends":      {"- [ ] a\r\n```\r\n- [ ] b\r\n```\r\n- [ ] c", "a|c"},
 		"old Macs' line ends":     {"- [ ] a\r- [x] b\r", "a|x b"},
