@@ -15,8 +15,8 @@ import (
 // An idleScan is the files as they are found while no run is going.
 type idleScan struct {
 	goal.FileState
-	changed    []string // since they were last kept
-	sinceStart *view.Files
+	changed  []string           // since they were last kept
+	snapshot workspace.Snapshot // zero if the files cannot be scanned
 }
 
 // scanIdle leaves empty what it cannot see. The user was warned of a workspace that cannot be scanned when the goal was set.
@@ -25,7 +25,7 @@ func (t fileTracker) scanIdle(ctx context.Context) (idleScan, error) {
 	found := idleScan{FileState: goal.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}}
 	if err == nil {
 		found.changed = t.changedSinceKept(ctx, now)
-		found.sinceStart = t.changesTo(ctx, now)
+		found.snapshot = now
 	}
 	return found, ctx.Err()
 }
@@ -53,11 +53,19 @@ func (p *plugin) recordOutside(changed []string) error {
 
 // scanFiles takes the fingerprint and the commit as the job, and records what has changed outside the worker's runs.
 func (p *plugin) scanFiles() (goal.FileState, error) {
-	found, err := runJob(p, new(job), p.newFileTracker().scanIdle)
+	tracker := p.newFileTracker()
+	var changes *view.Files
+	found, err := runJob(p, new(job), func(ctx context.Context) (idleScan, error) {
+		found, err := tracker.scanIdle(ctx)
+		if found.Fingerprint != "" {
+			changes = tracker.changesTo(ctx, found.snapshot)
+		}
+		return found, err
+	})
 	if err != nil {
 		return goal.FileState{}, err
 	}
-	p.seen = found.sinceStart
+	p.seen = changes
 	return found.FileState, p.recordOutside(found.changed)
 }
 
