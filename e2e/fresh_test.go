@@ -78,6 +78,7 @@ func TestAResumeCanBeginFresh(t *testing.T) {
 	beforeResume := last(s.entries(`id`)).Get("id").Str
 
 	for _, hint := range []string{"", " --hint Look at the sign"} {
+		s.open("-c")
 		asked := len(s.requests(Worker))
 		s.worker(Do(Bash("true")), Say("I got as far as reading."))
 		s.send("/goal resume --fresh" + hint)

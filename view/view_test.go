@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/goal"
+	"pi-goal/internal/plan"
 	"pi-goal/view"
 )
 
@@ -175,4 +176,17 @@ func TestOnlyTheStartOfALongDiffIsKept(t *testing.T) {
 	assert.Contains(t, shown, "and 601 more lines")
 	assert.NotContains(t, shown, "index")
 	assert.Less(t, len(shown), 5000)
+}
+
+func TestEveryItemThatAChangedPlanLosesIsNamed(t *testing.T) {
+	var before []goal.Item
+	for _, letter := range "abcdefghijklmnopqrstuvwxyz" {
+		before = append(before, goal.Item{Text: "item " + string(letter)})
+	}
+	long := plan.Change{Path: "notes.md", Gained: strings.Fields(strings.Repeat("line ", 50))}
+	shown := view.PlanChanges(before, nil, []plan.Change{long, {Path: "plan.md"}})
+	for _, item := range before {
+		assert.Contains(t, shown, "- "+item.Text)
+	}
+	assert.Contains(t, shown, "plan.md")
 }
