@@ -47,6 +47,11 @@ type ChangedPlans struct {
 // CompareWithAgreedPlans reads the plans of g as they are now. A document that is new in
 // a named folder is one of them only if isUsers holds for it, because the worker's notes are no plan.
 func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUsers func(path string) bool) ChangedPlans {
+	mayNamePlan := slices.ContainsFunc(mentions(w, g.Objective), func(m mention) bool { return m.spec || m.mayBeFolder })
+	if !mayNamePlan && len(g.Items) == 0 {
+		// Most goals have no plan, and their resume is spared a scan and three baselines.
+		return ChangedPlans{}
+	}
 	agreed, err := w.Load(ctx, g.AgreedPlans())
 	if err != nil {
 		// The audit reports a baseline that is lost.

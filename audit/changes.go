@@ -6,7 +6,6 @@ import (
 
 	"pi-goal/audit/internal/evaluator"
 	"pi-goal/audit/internal/findings"
-	"pi-goal/goal"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
@@ -52,7 +51,7 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 		}
 	}
 	for _, m := range withDocuments(mentions(a.Workspace, a.Goal.Objective), c.agreed.Snapshot) {
-		m.spec = m.spec || slices.ContainsFunc(a.Goal.Items, func(item goal.Item) bool { return item.File == m.path })
+		m.spec = m.spec || hasItemOf(a.Goal.Items, m.path)
 		_, exists := c.sourceOf(m).Find(m.path)
 		_, wasThere := c.base.Find(m.path)
 		_, isVisible := c.visible(m.path)

@@ -61,7 +61,7 @@ export class FreshContext {
 	}
 }
 
-export function fromLaunch(messages: AgentMessage[], { prompt, message: brief, fresh = "" }: Launch): AgentMessage[] {
+function fromLaunch(messages: AgentMessage[], { prompt, message: brief, fresh = "" }: Launch): AgentMessage[] {
 	const at = messages.findLastIndex((message) =>
 		prompt ? message.role === "user" : message.role === "custom" && message.content === brief,
 	);

@@ -50,7 +50,7 @@ export class Run {
 		this.context = new FreshContext(pi, ctx);
 		this.#cleared = this.launched;
 		if (launch?.fresh) this.context.beginWith(launch, launch.fresh);
-		// turn_end is left alone: any handler of it makes Pi rebuild the whole context each turn.
+		// turn_end is left to FreshContext, because any handler of it makes Pi rebuild the whole context each turn.
 		this.#unsubscribe = [
 			pi.on("message_end", ({ message }) => {
 				if (message.role === "assistant") this.#replied(message);

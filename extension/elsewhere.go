@@ -66,8 +66,7 @@ func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 		return fail(err)
 	}
 	files := p.workspaceOf(g.Dir)
-	writing := &job{shown: view.Live{Doing: "restoring the files"}, isRestore: true}
-	written, err := runJob(p, writing, func(ctx context.Context) (restoreResult, error) { return plan.write(ctx, files, undo.ID) })
+	written, err := runJob(p, newWritingJob(), func(ctx context.Context) (restoreResult, error) { return plan.write(ctx, files, undo.ID) })
 	if err != nil {
 		return fail(goal.Refusal(view.RestoreFailed(plan.target.ID, undo.ID, err) + " First go back to the goal with /tree."))
 	}

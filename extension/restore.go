@@ -148,7 +148,7 @@ func (p *plugin) carryOut(plan restorePlan) (orders, error) {
 	target := plan.target
 	tracker := p.newFileTracker()
 	end := goal.Restored{To: target.ID, Done: true}
-	writing := &job{shown: view.Live{Doing: "restoring the files"}, isRestore: true}
+	writing := newWritingJob()
 	written, err := runJob(p, writing, func(ctx context.Context) (restoreResult, error) {
 		result, err := plan.write(ctx, tracker.files, undo)
 		if err == nil && plan.needsCheckpointAfter() {
@@ -169,6 +169,10 @@ func (p *plugin) carryOut(plan restorePlan) (orders, error) {
 		p.refreshFiles(false)
 	}
 	return written.orders, nil
+}
+
+func newWritingJob() *job {
+	return &job{shown: view.Live{Doing: "restoring the files"}, isRestore: true}
 }
 
 // recordWayBack stores the files as they are and that the restore begins. It returns the checkpoint that undoes it.
