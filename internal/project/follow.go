@@ -142,7 +142,7 @@ func (t *tracer) recipes(in scope, isPackageScript bool, recipes map[string]Reci
 }
 
 func (t *tracer) file(in scope, name string) (isShellScript bool) {
-	name = path.Join(in.dir, name)
+	name = join(in.dir, name)
 	if _, seen := t.reach.files[name]; seen {
 		return false
 	}
@@ -151,11 +151,13 @@ func (t *tracer) file(in scope, name string) (isShellScript bool) {
 	switch {
 	case buildWrapper.MatchString(name):
 	case content != "" && (strings.HasSuffix(name, ".sh") || shellShebang.MatchString(content)):
+		in.isInScriptFile = true
 		t.script(in, content)
 		return true
 	case !IsTest(name):
 		t.noteWords(content)
 	}
+	t.reach.startedByScript[name] = in.isInScriptFile
 	return false
 }
 

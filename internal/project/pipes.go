@@ -37,9 +37,12 @@ func WithStrictPipes(command string) string {
 	if !hasPipe {
 		return command
 	}
+	return pipefail + withInsertions(command, edits)
+}
+
+func withInsertions(command string, edits []insertion) string {
 	slices.SortStableFunc(edits, func(a, b insertion) int { return cmp.Compare(a.at, b.at) })
 	var script strings.Builder
-	script.WriteString(pipefail)
 	done := uint(0)
 	for _, edit := range edits {
 		script.WriteString(command[done:edit.at] + edit.text)

@@ -16,6 +16,8 @@ type Reach struct {
 	// Each map gives the command that leads there.
 	files   map[string]string
 	recipes map[recipeKey]string
+	// startedByScript holds those of files that a shell script runs, and that are no shell scripts themselves.
+	startedByScript map[string]bool
 
 	// Folders are those that the commands move to, and Operands is all else that
 	// they name and that may be a path. Either may be absolute, or begin with ~.
@@ -59,7 +61,7 @@ func (r Reach) Join(other Reach) Reach {
 // Trace follows commands that start in the folder dir.
 func Trace(tree Tree, dir string, commands ...string) Reach {
 	t := tracer{tree: tree, followed: map[followedRecipe]bool{}}
-	t.reach = Reach{files: map[string]string{}, recipes: map[recipeKey]string{}}
+	t.reach = Reach{files: map[string]string{}, recipes: map[recipeKey]string{}, startedByScript: map[string]bool{}}
 	for _, command := range commands {
 		t.command = command
 		t.script(scope{dir: dir}, command)
@@ -92,6 +94,8 @@ type scope struct {
 	isLinter bool
 	// isHelper says that the call only feeds another, or reads another's output.
 	isHelper bool
+	// isInScriptFile says that the call stands in a shell script.
+	isInScriptFile bool
 	// extraWords are the arguments that a package manager hands on to a script.
 	extraWords []string
 }
