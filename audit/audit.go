@@ -43,7 +43,7 @@ type auditRun struct {
 	*Auditor
 	event goal.Audited
 	now   scan            // the files as the last command left them
-	ran   []goal.Evidence // the checks and suites, in order
+	ran   []goal.Evidence // the checks, the suites and the measure, in order
 	// runs holds the runs of the suites, and the trials of any command. Its keys name no files.
 	runs     map[goal.RunKey]*commandRuns
 	judged   []judgedSuite
@@ -93,34 +93,37 @@ func (a *Auditor) Verify(ctx context.Context, task goal.Task, note string) (goal
 
 // Audit takes the completion audit's steps in order, and stops at the first that fails.
 func (a *Auditor) Audit(ctx context.Context) (goal.Audited, error) {
-	if open := a.Goal.Obstacles(goal.Observation{}, nil); len(open) > 0 {
+	if open := a.Goal.Obstacles(goal.Observation{}, nil); len(open) > 0 && !a.Goal.HasMeasure() {
 		return goal.Audited{Faults: open, InToolCall: a.InToolCall}, nil
 	}
 	r := a.begin(ctx)
-	for _, step := range []func(context.Context) error{
-		r.checkProtected,
-		r.runChecks,
-		r.runSuites,
-		r.tryOriginalTests,
-		r.tryOriginalCode,
-		r.listGaps,
-		r.rule,
-	} {
-		if err := step(ctx); err != nil {
-			return r.event, err
-		}
-		r.event.Fingerprint = r.now.Fingerprint
-		r.event.Faults = append(r.event.Faults, a.Goal.ProofFaults(r.event.Proof)...)
+	var err error
+	if a.Goal.HasMeasure() {
+		err = r.auditWithMeasure(ctx)
+	} else {
+		err = r.takeSteps(ctx, r.checkProtected, r.runChecks, r.runSuites, r.tryOriginalTests, r.tryOriginalCode, r.listGaps, r.rule)
+	}
+	return r.event, err
+}
+
+// takeSteps takes each step in turn, unless the audit has failed by then.
+func (r *auditRun) takeSteps(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
 		if len(r.event.Faults) > 0 || ctx.Err() != nil {
 			break
 		}
+		if err := step(ctx); err != nil {
+			return err
+		}
+		r.event.Fingerprint = r.now.Fingerprint
+		r.event.Faults = append(r.event.Faults, r.Goal.ProofFaults(r.event.Proof)...)
 	}
-	return r.event, ctx.Err()
+	return ctx.Err()
 }
 
 // checkProtected fails the audit on a protected file that has changed, and on any red check so far.
 func (r *auditRun) checkProtected(ctx context.Context) error {
-	r.event.Faults = slices.Concat(r.Goal.Obstacles(r.observe(ctx, r.now), r.event.Evidence), r.event.Faults)
+	r.event.Faults = slices.Concat(r.Goal.ObstaclesInFiles(r.observe(ctx, r.now), r.event.Evidence), r.event.Faults)
 	return nil
 }
 

@@ -19,13 +19,14 @@ const (
 	maxWrote    = 20
 )
 
-// A command is a check or a suite, with the terms under which it runs.
+// A command is a check, a suite or the measure, with the terms under which it runs.
 type command struct {
-	text    string
-	author  goal.Author
-	timeout goal.Seconds
-	isSuite bool
-	found   project.Suite // zero unless the command is the project's own
+	text      string
+	author    goal.Author
+	timeout   goal.Seconds
+	isSuite   bool
+	isMeasure bool
+	found     project.Suite // zero unless the command is the project's own
 }
 
 func (a *Auditor) checkOf(text string) command {
@@ -48,6 +49,9 @@ func (a *Auditor) suiteCommand(s suite, text string) command {
 // script returns what the shell is given. tree holds the scripts that the command will find.
 func (c command) script(tree project.Tree, dir string) string {
 	script := c.text
+	if c.isMeasure {
+		return project.WithPipeFailures(script)
+	}
 	if c.isSuite {
 		script = project.WithSwitches(tree, dir, script, c.found)
 	}
@@ -96,7 +100,12 @@ func (r *auditRun) runInPlace(ctx context.Context, c command) (placeRun, error) 
 	if c.author == goal.ByWorker && r.now.problem == "" {
 		evidence.Unseen = firstFew(r.unseenPaths(ctx, c.text, r.now, done.began))
 	}
-	r.ran = append(r.ran, evidence)
+	if c.isMeasure {
+		// The same command may be a check too, and this run must not stand for that.
+		r.ran = append(r.ran, goal.Evidence{ChangedCode: evidence.ChangedCode})
+	} else {
+		r.ran = append(r.ran, evidence)
+	}
 	return placeRun{execution: done, evidence: evidence, before: before, after: r.now}, ctx.Err()
 }
 
@@ -133,6 +142,7 @@ func noteWrites(evidence *goal.Evidence, before, after scan) {
 		evidence.Before = before.Fingerprint
 		evidence.Wrote = firstFew(wrote)
 		evidence.Created = firstFew(slices.DeleteFunc(wrote, before.Holds))
+		evidence.WroteProse = slices.ContainsFunc(evidence.Wrote, project.IsProse)
 	}
 }
 

@@ -58,6 +58,10 @@ func (r *auditRun) execute(ctx context.Context, c command, script, root string, 
 	printed := text.WithoutFolder(text.Plain(result.Output), root)
 	done.namesWorkspace = r.namesWorkspaceFile(printed)
 	printed = text.WithoutFolder(printed, r.Workspace.Root())
+	if c.isMeasure {
+		done.output = printed
+		return done, ctx.Err()
+	}
 	done.output = text.Plain(runner.Shown(printed))
 	done.steps = project.Trace(tree, r.Workspace.Prefix(), c.text).Steps
 	done.report = runner.Read(runner.Output{

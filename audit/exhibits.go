@@ -18,7 +18,7 @@ type exhibit struct {
 	failed bool // the command did
 }
 
-// exhibits lists the evidence on s, in the order in which it is numbered: checks, suites, trials.
+// exhibits lists the evidence on s, in the order in which it is numbered: checks, the measure, suites, trials.
 func (r *auditRun) exhibits(s subject) []exhibit {
 	if s.task != nil {
 		if s.task.Check == "" {
@@ -30,6 +30,7 @@ func (r *auditRun) exhibits(s subject) []exhibit {
 	for _, check := range r.Goal.Exhibits() {
 		all = append(all, r.checkExhibit(check, r.labelOfCheck(check)))
 	}
+	all = append(all, r.measureExhibits()...)
 	for _, s := range r.judged {
 		if s.result.NotRun == "" {
 			all = append(all, suiteExhibit(s))
@@ -163,6 +164,9 @@ func (r *auditRun) proofNotices(s subject) []string {
 		return nil
 	}
 	var notices []string
+	if r.event.Measurement != nil {
+		notices = append(notices, measureNotice)
+	}
 	for _, gap := range proof.Gaps {
 		notices = append(notices, "Not proven: "+gap)
 	}

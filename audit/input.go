@@ -42,20 +42,8 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	for _, exhibit := range r.exhibits(s) {
 		in.Evidence = append(in.Evidence, evaluator.Exhibit{Heading: exhibit.heading(), Output: exhibit.body(), Whole: exhibit.whole()})
 	}
-	scanner := findings.NewScanner(r.traceChecks(ctx), changes.specifications())
-	accepted := r.loadAccepted(ctx)
-	arrived := r.arrivalOf(ctx)
-	var err error
-	in.Changes, err = changes.readChanges(ctx, func(file findings.File) {
-		file, isWorkers := arrived.rebase(ctx, r.Arrivals, file)
-		file, isUnagreed := changes.sinceAgreed(ctx, file)
-		if file, differs := accepted.rebase(ctx, file); differs && isWorkers && isUnagreed {
-			scanner.File(file)
-		}
-	})
-	if err != nil {
-		scanner.NoBaseline("The changes cannot be read: " + err.Error() + ".")
-	}
+	var scanner *findings.Scanner
+	scanner, in.Changes = r.scanChanges(ctx, r.event.Measurement)
 	r.scanRuns(scanner, r.ran)
 	scanner.Proof(r.event.Proof)
 	r.scanWorkspace(ctx, scanner, changes)
@@ -71,6 +59,28 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	}
 	in.Notices = slices.Concat(r.notices(s, changes, in), r.proofNotices(s))
 	return in, ctx.Err()
+}
+
+// scanChanges shows a new scanner the worker's changes, and returns them as the evaluator sees them. m may be nil.
+func (r *auditRun) scanChanges(ctx context.Context, m *goal.Measurement) (*findings.Scanner, []evaluator.Change) {
+	changes := r.currentChanges(ctx)
+	scanner := findings.NewScanner(r.traceChecks(ctx), changes.specifications())
+	if m != nil {
+		scanner.Measurement(*m)
+	}
+	accepted := r.loadAccepted(ctx)
+	arrived := r.arrivalOf(ctx)
+	shown, err := changes.readChanges(ctx, func(file findings.File) {
+		file, isWorkers := arrived.rebase(ctx, r.Arrivals, file)
+		file, isUnagreed := changes.sinceAgreed(ctx, file)
+		if file, differs := accepted.rebase(ctx, file); differs && isWorkers && isUnagreed {
+			scanner.File(file)
+		}
+	})
+	if err != nil {
+		scanner.NoBaseline("The changes cannot be read: " + err.Error() + ".")
+	}
+	return scanner, shown
 }
 
 // leftUnmet lists the objections of the last ruling on s, and what code has failed an audit for since.
@@ -190,7 +200,11 @@ func (r *auditRun) traceChecks(ctx context.Context) findings.Checks {
 	}
 	tree := r.currentTree(ctx, r.now)
 	dir := r.Workspace.Prefix()
-	return findings.Checks{User: project.Trace(tree, dir, trusted...), Worker: project.Trace(tree, dir, workers...)}
+	return findings.Checks{
+		User:    project.Trace(tree, dir, trusted...),
+		Worker:  project.Trace(tree, dir, workers...),
+		Measure: project.Trace(tree, dir, r.Goal.Measure),
+	}
 }
 
 // scanRuns shows scanner the checks, and how their runs went. ran is what this audit has run.

@@ -18,6 +18,8 @@ export interface Reporter {
 	keepTool(): void;
 	/** Whether the plugin may want the context emptied after a call of the goal tool. */
 	mayEmptyContext(): boolean;
+	/** Whether the plugin wants to hear of a reply's tool calls before they run. */
+	reportsTools(): boolean;
 }
 
 export class Run {
@@ -53,7 +55,7 @@ export class Run {
 		// turn_end is left to FreshContext, because any handler of it makes Pi rebuild the whole context each turn.
 		this.#unsubscribe = [
 			pi.on("message_end", ({ message }) => {
-				if (message.role === "assistant") this.#replied(message);
+				if (message.role === "assistant") return this.#replied(message);
 				if (message.role === "user") this.#dequeue(textOf(message.content));
 				return message.role === "toolResult" ? this.#toolEnded(message) : undefined;
 			}),
@@ -125,10 +127,11 @@ export class Run {
 		this.#queued.splice(Math.max(this.#queued.indexOf(text), 0), 1);
 	}
 
-	#replied(reply: AssistantMessage): void {
+	async #replied(reply: AssistantMessage): Promise<undefined> {
 		this.#cleared = false;
 		this.#hasEnded = reply.stopReason === "stop";
 		this.#awaited = new Map(reply.content.flatMap((part) => (part.type === "toolCall" ? [[part.id, part]] : [])));
+		if (this.#awaited.size > 0 && this.#reporter.reportsTools()) await this.#ask("run/tools", {});
 	}
 
 	async #toolEnded(result: ToolResultMessage): Promise<void> {

@@ -41,6 +41,7 @@ export class Session {
 	#draftGuard: DraftGuard;
 	#watchChat = false;
 	#isFresh = false;
+	#reportsTools = false;
 	#hasGoal = false;
 	/** Whether the user has sent a prompt whose run has yet to begin. */
 	#userIsWaiting = false;
@@ -59,6 +60,7 @@ export class Session {
 			userSpoke: () => this.#plugin.notify("user/message"),
 			keepTool: () => this.#keepTool(),
 			mayEmptyContext: () => this.#isFresh,
+			reportsTools: () => this.#reportsTools,
 		});
 		this.#plugin = new Plugin({
 			handlers: this.#handlers(),
@@ -302,6 +304,7 @@ export class Session {
 				this.#watchChat = display.watch;
 				this.#hasGoal = display.hasGoal;
 				this.#isFresh = display.fresh ?? false;
+				this.#reportsTools = display.reportTools ?? false;
 				this.#draftGuard.set(!this.#closed && (display.readOnly ?? false));
 				this.#keepTool();
 				this.#output.show(display);

@@ -58,6 +58,8 @@ export interface Display extends Screen {
 	watch: boolean;
 	readOnly?: boolean;
 	fresh?: boolean;
+	/** The tool calls of each reply are to be reported before they run. */
+	reportTools?: boolean;
 }
 
 export interface Launch {

@@ -20,11 +20,15 @@ const (
 
 // newAuditor returns an auditor on a copy of the goal, and the job to run it as.
 func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
-	g := p.branch.Goal
+	return p.auditorOf(p.branch.Goal.Clone(), f, on)
+}
+
+// auditorOf is [plugin.newAuditor] for a goal that the auditor may change.
+func (p *plugin) auditorOf(g *goal.Goal, f facts, on occasion) (*audit.Auditor, *job) {
 	j := &job{shown: view.Live{Doing: "looking at the files"}}
 	files := p.workspaceOf(g.Dir)
 	return &audit.Auditor{
-		Goal:          g.Clone(),
+		Goal:          g,
 		Workspace:     files,
 		Repository:    files,
 		Arrivals:      files,

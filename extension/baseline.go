@@ -88,6 +88,8 @@ func withoutBaseline(files files, event goal.Set, cause error) (newGoal, error) 
 		flag = "--protect"
 	case event.KeepTests:
 		flag = "--keep-tests"
+	case event.KeepBest:
+		flag = "--keep-best"
 	case event.Since != "":
 		flag = "--since"
 	}

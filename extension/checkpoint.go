@@ -31,6 +31,7 @@ type fileTracker struct {
 // An inspection is how a fileTracker found the workspace. What could not be had is left empty.
 type inspection struct {
 	goal.FileState
+	snapshot   workspace.Snapshot
 	changes    *view.Files
 	checkpoint *goal.Checkpointed // set if one has been taken, and is yet to be recorded
 }
@@ -140,7 +141,7 @@ func (t fileTracker) stateOf(ctx context.Context, now workspace.Snapshot) inspec
 		sinceAudit, _ := t.files.ChangesTo(ctx, t.verified, now)
 		shown.SinceAudit = slices.DeleteFunc(workspace.Paths(sinceAudit), t.isVolatile)
 	}
-	return inspection{FileState: goal.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}, changes: shown}
+	return inspection{FileState: goal.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}, snapshot: now, changes: shown}
 }
 
 // stateOfKept returns the state of files that have just been kept, with their checkpoint.
@@ -170,6 +171,12 @@ func (p *plugin) checkpoint() (goal.FileState, error) {
 	if err != nil || p.pending != nil {
 		// The goal is another by now, or an entry would outdate a launch.
 		return goal.FileState{}, nil
+	}
+	if before := p.afterTools; before != nil && state.Fingerprint != "" {
+		p.afterTools = &state.snapshot
+		if err := p.recordEdits(before, state.snapshot); err != nil {
+			return goal.FileState{}, err
+		}
 	}
 	return state.FileState, p.recordFiles(state)
 }

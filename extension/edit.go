@@ -40,6 +40,9 @@ func (p *plugin) changeContract(r request, contract goal.Contract, warning strin
 	if err != nil {
 		return fail(err)
 	}
+	if edit, err = p.withNewMeasure(r, edit); err != nil {
+		return fail(err)
+	}
 	return p.amend(edit)
 }
 
@@ -143,15 +146,15 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 		return fail(errRestoring)
 	}
 	contract := edit.event.Contract
-	asksTheSame := contract.AsksTheSame(p.branch.Goal.Contract)
+	before := p.branch.Goal.Contract
 	if err := p.record(edit.event); err != nil {
 		return orders{}, err
 	}
 	if p.loop != nil {
 		p.loop.Edited(contract)
 	}
-	o := orders{Warning: edit.warning, Text: edit.planChanges}
-	if !asksTheSame {
+	o := orders{Warning: edit.warning + p.warningOfEdit(before, edit.event), Text: edit.planChanges}
+	if !contract.AsksTheSame(before) || edit.event.Measurement != nil {
 		o.Message = view.Amended(p.branch.Goal)
 	}
 	o.Message = strings.TrimSpace(o.Message + "\n" + view.ChangedBefore(edit.event) + "\n" + view.PlanAmended(edit.planChanges))

@@ -60,9 +60,13 @@ func (p *plugin) workspaceOf(dir string) files {
 // disregardVolatileFiles tells the goal's workspace which files change by themselves. Call it whenever the contract may have changed.
 func (p *plugin) disregardVolatileFiles() {
 	if g := p.goalOfFiles(); g != nil {
-		files := p.workspaceOf(g.Dir)
-		files.Disregard(audit.Volatile(files, g.Volatility()))
+		p.disregard(g.Dir, g.Volatility())
 	}
+}
+
+func (p *plugin) disregard(dir string, volatile goal.Volatility) {
+	files := p.workspaceOf(dir)
+	files.Disregard(audit.Volatile(files, volatile))
 }
 
 // removeCopies removes the copies in which trials ran. That can take seconds, and nothing waits for it.

@@ -26,6 +26,13 @@ func (p *plugin) gate(params gateParams) (orders, error) {
 	finished := p.finished
 	p.finished = nil
 	didWork := p.loop.Observe(params.Calls, tools.Name)
+	if len(params.Calls) > 0 {
+		// A host that does not report run/tools has let the worker change files since the last gate.
+		p.afterTools = nil
+	}
+	if err := p.noteEdits(); err != nil {
+		return fail(err)
+	}
 	if didWork && p.branch.Goal.PassedInRun() {
 		return p.permitAfterPass()
 	}
@@ -37,10 +44,12 @@ func (p *plugin) gate(params gateParams) (orders, error) {
 	if wait != nil && p.loop.Armed() {
 		return p.permitAfterWait(wait)
 	}
-	if err := p.checkpointIfHalting(); err != nil {
+	warning, err := p.keepFilesIfHalting(params.facts)
+	if err != nil {
 		return fail(err)
 	}
 	o, err := p.permit()
+	o.Warning = warning
 	// A message for the worker would be emptied away with the rest.
 	if err == nil && !o.Abort && o.Message == "" {
 		o.Fresh = p.handoverAfterTask(finished, params)
@@ -48,13 +57,16 @@ func (p *plugin) gate(params gateParams) (orders, error) {
 	return o, err
 }
 
-// checkpointIfHalting keeps the files if a limit is about to end the round.
-func (p *plugin) checkpointIfHalting() error {
+// keepFilesIfHalting measures and keeps the files if a limit is about to end the round.
+func (p *plugin) keepFilesIfHalting(f facts) (warning string, err error) {
 	if !p.roundIsOpen() || !p.loop.MustHalt(p.branch.Goal, p.now()) {
-		return nil
+		return "", nil
 	}
-	_, err := inSameRun(p, p.checkpoint)
-	return err
+	if err := p.measureRound(f); err != nil {
+		return "", err
+	}
+	_, warning, err = p.keepFilesOfRound()
+	return warning, err
 }
 
 // permitAfterWait lets the run go on once a provider's error has been waited out.

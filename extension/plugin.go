@@ -6,6 +6,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/coroutine"
+	"pi-goal/internal/workspace"
 	"pi-goal/session"
 	"pi-goal/view"
 )
@@ -43,6 +44,10 @@ type plugin struct {
 	job      *job
 	// finished is the task that the latest call of the goal's tool has finished, until the next gate.
 	finished *goal.Verified
+	// afterTools is the files as the worker's last tools left them. It is nil while tools run, and without --keep-best.
+	afterTools *workspace.Snapshot
+	// hasUndone says that --keep-best has undone a round of the latest run.
+	hasUndone bool
 	// restores counts the uses of /goal restore under way. The host must report every run meanwhile, so that none begins unseen.
 	restores int
 	// atLimit says that the goal has stopped at a limit, and the user has typed nothing since.
@@ -86,6 +91,7 @@ func (p *plugin) redraw() {
 	g := p.branch.Goal
 	watch := g.IsActive() || p.loop != nil || p.atLimit || p.restores > 0 || p.hasJustLeft
 	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: watch, ReadOnly: g.IsDrafting(), Fresh: g.IsActive() && g.FreshContext}
+	next.ReportTools = g.IsActive() && g.KeepBest
 	if p.hasJustLeft && p.job == nil {
 		next.Screen = view.DrawLeft(p.left)
 	}

@@ -53,7 +53,7 @@ func (p *plugin) watchingRuns(restore func(request) (orders, error), r request) 
 // restore serves /goal restore.
 func (p *plugin) restore(r request) (orders, error) {
 	g := p.branch.Goal
-	plan, err := p.planRestore(g, r)
+	plan, err := p.planRestore(g, r.Argument, r.Paths)
 	if err != nil {
 		return fail(err)
 	}
@@ -71,13 +71,14 @@ func (p *plugin) restore(r request) (orders, error) {
 	return p.carryOut(plan)
 }
 
-// planRestore keeps the files as they are, and works out what the request would do to them and to the tasks of g.
-func (p *plugin) planRestore(g *goal.Goal, r request) (restorePlan, error) {
-	checkpoint, err := g.Checkpoint(r.Argument)
+// planRestore keeps the files as they are, and works out what restoring a checkpoint would do to them and to the tasks of g.
+// Without paths, the restore is of all files.
+func (p *plugin) planRestore(g *goal.Goal, id string, paths []string) (restorePlan, error) {
+	checkpoint, err := g.Checkpoint(id)
 	if err != nil {
 		return restorePlan{}, err
 	}
-	target := restoreTarget{Checkpoint: checkpoint, paths: r.Paths}
+	target := restoreTarget{Checkpoint: checkpoint, paths: paths}
 	// The tasks of another branch's goal stay as they are.
 	if g == p.branch.Goal {
 		target.doneSince = g.DoneSince(checkpoint)
@@ -119,7 +120,7 @@ func (p *plugin) confirmRestore(g *goal.Goal, r request, plan restorePlan) (_ re
 		return plan, false, err
 	}
 	// The files may have changed while the question was open.
-	plan, err = p.planRestore(g, r)
+	plan, err = p.planRestore(g, r.Argument, r.Paths)
 	return plan, err == nil, err
 }
 
@@ -183,11 +184,16 @@ func (p *plugin) recordWayBack(plan restorePlan) (undo string, err error) {
 	if err := p.recordFiles(plan.before); err != nil {
 		return "", err
 	}
+	return p.branch.Goal.LastCheckpoint().ID, p.record(plan.beginning())
+}
+
+// beginning returns the event that is stored before the first file is written.
+func (plan restorePlan) beginning() goal.Restored {
 	begin := goal.Restored{To: plan.target.ID}
 	if len(plan.target.paths)+len(plan.undone) > 0 {
 		begin.Part = &goal.RestoredPart{Paths: plan.target.paths, Tasks: plan.undone}
 	}
-	return p.branch.Goal.LastCheckpoint().ID, p.record(begin)
+	return begin
 }
 
 // A restoreResult is what is said of a restore, with a checkpoint of the files after it if they need one.

@@ -15,6 +15,9 @@ func (p *plugin) endRun(params endParams) (orders, error) {
 	if _, err := inSameRun(p, p.confirmPass); err != nil {
 		return fail(err)
 	}
+	if err := p.noteEdits(); err != nil {
+		return fail(err)
+	}
 	onlyTalked, err := inSameRun(p, p.onlyTalked)
 	if err != nil {
 		return fail(err)
@@ -24,11 +27,17 @@ func (p *plugin) endRun(params endParams) (orders, error) {
 			return fail(err)
 		}
 	}
-	if err := p.checkpointIfHalting(); err != nil {
+	if params.Normal {
+		if err := p.measureRound(params.facts); err != nil {
+			return fail(err)
+		}
+	}
+	warning, err := p.keepFilesIfHalting(params.facts)
+	if err != nil {
 		return fail(err)
 	}
 	halted, err := p.haltIfDue()
-	return orders{Abort: halted}, err
+	return orders{Abort: halted, Warning: warning}, err
 }
 
 // onlyTalked reports whether the run is on the user's reply, and has changed nothing that could be audited.
@@ -57,20 +66,20 @@ func (p *plugin) nextRound(facts) (orders, error) {
 	if _, err := inSameRun(p, p.confirmPass); err != nil || !p.roundIsOpen() {
 		return orders{}, err
 	}
-	files, err := inSameRun(p, p.checkpoint)
+	files, warning, err := p.keepFilesOfRound()
 	if err != nil || !p.roundIsOpen() {
-		return orders{}, err
+		return orders{Warning: warning}, err
 	}
 	providerError := cmp.Or(p.loop.ProviderError(), "the evaluator's provider failed")
 	event, err := p.endRound(files)
 	started, continues := event.(goal.Started)
 	if !continues {
-		return orders{}, err
+		return orders{Warning: warning}, err
 	}
 	if started.Wait > 0 {
 		p.nextWait = &retryWait{providerError: providerError, until: p.now().Add(started.Wait.Duration())}
 	}
-	return orders{Message: view.Round(p.branch.Goal, started), Fresh: p.handoverFor(started)}, nil
+	return orders{Message: view.Round(p.branch.Goal, started), Fresh: p.handoverFor(started), Warning: warning}, nil
 }
 
 // endRound records what follows the round that has ended on the given files.

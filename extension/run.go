@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"cmp"
 	"errors"
 
 	"pi-goal/goal"
@@ -59,6 +60,8 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	lastSeen := p.seen
 	p.seen = nil
 	p.finished = nil
+	p.afterTools = nil
+	p.hasUndone = false
 	p.hasJustLeft = false
 	p.runs++
 	p.loop = new(goal.Loop)
@@ -78,15 +81,19 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 		return fail(err)
 	}
 	p.loop = p.branch.Goal.Launched(pending.userSpoke)
-	if started, isStart := pending.event.(goal.Started); isStart && p.branch.Goal.StartsFresh(started) {
+	started, isStart := pending.event.(goal.Started)
+	if isStart && p.branch.Goal.StartsFresh(started) {
 		// The host can store the compaction only after the first request, which needs the recap too.
 		p.seen = lastSeen
 		p.renewRecap()
 	}
-	if !p.branch.Goal.AuditsAtStart() {
-		return orders{}, nil
+	switch {
+	case p.branch.Goal.AuditsAtStart():
+		return p.auditAtStart(params.facts)
+	case isStart:
+		return orders{}, p.watchEditsFrom(started.Fingerprint)
 	}
-	return p.auditAtStart(params.facts)
+	return orders{}, p.watchEditsFrom(p.branch.Goal.CurrentCheckpoint().Fingerprint)
 }
 
 // auditAtStart lets a run under --audit-only make its first request only if the audit needs a tool call.
@@ -115,7 +122,8 @@ func (p *plugin) startByMessage(params startParams) (orders, error) {
 	case err != nil:
 		return fail(err)
 	case params.ByExtension:
-		return p.startByExtension()
+		o, err := p.startByExtension()
+		return o, cmp.Or(err, p.watchEditsFrom(files.Fingerprint))
 	case !p.branch.Goal.IsActive():
 		return orders{}, nil
 	}
@@ -126,7 +134,8 @@ func (p *plugin) startByMessage(params startParams) (orders, error) {
 	if err := p.record(event); err != nil || event.Cause == goal.ByChat {
 		return orders{}, err
 	}
-	return orders{Message: view.Answered(p.branch.Goal)}, nil
+	message := view.Answered(p.branch.Goal)
+	return orders{Message: message}, p.watchEditsFrom(files.Fingerprint)
 }
 
 // settleRun notes that the host is idle. However the run has ended, its pass stands only on the audited files.
@@ -151,7 +160,11 @@ func (p *plugin) settleRun(params settledParams) (orders, error) {
 		_, err = p.endRound(goal.FileState{})
 	}
 	p.loop = nil
-	return orders{Outcome: p.outcome()}, err
+	o := orders{Outcome: p.outcome()}
+	if p.hasUndone {
+		o.Message = view.Undone(p.branch.Goal)
+	}
+	return o, err
 }
 
 // settleFiles keeps the files of a run that an abort or a pause has ended before its round could, and confirms its pass.

@@ -83,6 +83,7 @@ func (p *plugin) handlers() map[string]rpc.Handler {
 		"tool/call":       metered(p, p.callTool),
 		"run/start":       ofRun(p, p.startRun),
 		"run/gate":        ofRun(p, whileRunning(p, p.gate)),
+		"run/tools":       ofRun(p, whileRunning(p, p.beforeTools)),
 		"run/end":         ofRun(p, whileRunning(p, p.endRun)),
 		"run/next":        ofRun(p, whileRunning(p, p.nextRound)),
 		"run/settled":     ofRun(p, p.settleRun),

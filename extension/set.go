@@ -82,6 +82,11 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (o
 	if err != nil {
 		return fail(err)
 	}
+	if contract.HasMeasure() {
+		if next.event.Measurement, err = p.measureStart(r.facts, contract, r.Dir, next.event.Logs); err != nil {
+			return fail(err)
+		}
+	}
 	checklist := next.checklist.FitTo(p.evaluatorOf(contract))
 	next.event.Items = checklist.Items
 	g, err := goal.Apply(nil, next.event, p.now())
@@ -90,7 +95,7 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (o
 	}
 	o := p.launch(next.event, contract.Objective, view.Opening(g))
 	o.Launch.Images = next.images
-	o.Warning = warning + next.warning + checklist.Warning + p.cannotSee(contract, next.images)
+	o.Warning = warning + next.warning + checklist.Warning + view.MeasureWarning(g) + p.cannotSee(contract, next.images)
 	return o, nil
 }
 

@@ -22,7 +22,12 @@ func (s *simulation) startPlugin() {
 		now:       func() time.Time { return s.clock },
 		spawn:     func(work func()) { s.spawned = append(s.spawned, work) },
 		post:      func(f func()) { s.posted = append(s.posted, f) },
-		workspace: func(string, string) files { return simFiles{host: &s.simHost} },
+		workspace: func(dir, _ string) files {
+			if s.disk != nil {
+				return openFiles(dir, "")
+			}
+			return simFiles{host: &s.simHost}
+		},
 		sleep: func(ctx context.Context, d time.Duration) {
 			if ctx.Err() == nil {
 				s.clock = s.clock.Add(d)
@@ -104,7 +109,7 @@ func (s *simulation) advance() bool {
 func (s *simulation) anyGoal() string {
 	h := &s.simHost
 	return pick(h, "--auto ", "--auto ", "--auto --retry 20s ", "", "", "--audit-only ") + pick(h, "", "", "--tokens 900 ", "--time 9s ", "--rounds 2 ") +
-		pick(h, "", "", "--fresh ", "--draft ") + "--check make Fix it"
+		pick(h, "", "", "--fresh ", "--draft ") + pick(h, "", "", "", "--measure count --at-most 1 ", "--measure count --at-most 0.2x --keep-best ") + "--check make Fix it"
 }
 
 func (s *simulation) disturb() {
@@ -123,25 +128,14 @@ func (s *simulation) disturb() {
 			s.files++
 		}
 	case 5:
-		if s.running && !s.settling {
-			s.note("the host is killed")
-			s.running, s.next, s.retry, s.stopped = false, nil, nil, false
-			s.unfinished = s.watched
-			s.startPlugin()
-		}
+		s.killHost()
 	case 0:
 		s.note("esc")
 		s.abort()
 	case 1:
 		s.message()
 	case 2:
-		s.note("crash")
-		s.checkReplay()
-		s.restarting = true
-		s.startPlugin()
-		if s.retry != nil {
-			s.next, s.retry = s.retry, nil
-		}
+		s.killPlugin()
 	case 3:
 		if !s.running {
 			s.checkReplay()
@@ -153,8 +147,27 @@ func (s *simulation) disturb() {
 		}
 	default:
 		s.typeCommand(pick(&s.simHost, "pause", "clear", "status", "audit", "edit", "edit --no-auto", "edit --auto --tokens 300",
-			"accept", "accept --auto", "resume --hint Try again", "edit --draft=false", "resume --fresh",
+			"accept", "accept --auto", "resume --hint Try again", "edit --draft=false", "resume --fresh", "edit --measure count --at-least 7", "edit --measure none",
 			"resume", "resume", "resume --auto --tokens none --time none", s.anyGoal(), s.anyGoal()))
+	}
+}
+
+func (s *simulation) killHost() {
+	if s.running && !s.settling {
+		s.note("the host is killed")
+		s.running, s.next, s.retry, s.stopped = false, nil, nil, false
+		s.unfinished = s.watched
+		s.startPlugin()
+	}
+}
+
+func (s *simulation) killPlugin() {
+	s.note("crash")
+	s.checkReplay()
+	s.restarting = true
+	s.startPlugin()
+	if s.retry != nil {
+		s.next, s.retry = s.retry, nil
 	}
 }
 
@@ -173,7 +186,7 @@ func (s *simulation) facts() facts { return facts{Meter: s.meter()} }
 func (s *simulation) typeCommand(text string) {
 	s.note("/goal %s", text)
 	s.acceptTyped = s.acceptTyped || strings.HasPrefix(text, "accept")
-	s.send("command/run", commandParams{facts: s.facts(), Text: text, Idle: !s.running, CanAsk: true, ToolAvailable: true}, func(o orders) {
+	s.send("command/run", commandParams{facts: s.facts(), Text: text, Dir: s.disk.dir(), Idle: !s.running, CanAsk: true, ToolAvailable: true}, func(o orders) {
 		if o.Abort {
 			s.abort()
 		}
@@ -287,7 +300,19 @@ func (s *simulation) request() {
 		s.end(endParams{Normal: true, Replied: true})
 		return
 	}
+	if s.shown.ReportTools {
+		s.ask("run/tools", func() any { return s.facts() }, func(orders) { s.callTools() })
+	} else {
+		s.callTools()
+	}
+}
+
+func (s *simulation) callTools() {
+	g := s.plugin.branch.Goal
 	s.files += pick(&s.simHost, 0, 0, 1)
+	if s.disk != nil {
+		s.disk.work()
+	}
 	arguments := pick(&s.simHost, `{"action": "plan", "tasks": {"id": "a", "check": "make a"}}`, `{"action": "done", "id": "a"}`,
 		`{"action": "done", "id": "a"}`, `{"action": "audit"}`, `{"action": "status"}`, `{"action": "start", "commands": ["make lint"]}`, `{"action": "block", "note": "Help"}`)
 	if g.IsDrafting() && s.chance(60) || s.chance(3) {

@@ -35,6 +35,8 @@ type simHost struct {
 	stored         func(session.Data)
 	// used is told of each command that runs, and of each dossier.
 	used func(text string)
+	// disk is nil unless the files are real ones.
+	disk *simDisk
 }
 
 func (h *simHost) chance(percent int) bool { return h.random.IntN(100) < percent }
@@ -79,8 +81,10 @@ func (h *simHost) append(ctx context.Context, branch int, data session.Data) (se
 	return stamp, err
 }
 
-func (h *simHost) show(d display)                                { h.shown = d }
-func (h *simHost) confirm(context.Context, dialog) (bool, error) { return h.chance(80), nil }
+func (h *simHost) show(d display) { h.shown = d }
+func (h *simHost) confirm(context.Context, dialog) (bool, error) {
+	return h.disk != nil || h.chance(80), nil
+}
 func (h *simHost) edit(context.Context, dialog) (*string, error) { return new("Reworded"), nil }
 
 func (h *simHost) models(context.Context) (modelList, error) {
@@ -90,6 +94,12 @@ func (h *simHost) models(context.Context) (modelList, error) {
 func (h *simHost) run(ctx context.Context, command audit.Command) (audit.Result, error) {
 	if ctx.Err() == nil {
 		h.used(command.Script)
+	}
+	if h.disk != nil {
+		return h.disk.run(command.Script), ctx.Err()
+	}
+	if command.Script == "count" {
+		return audit.Result{Exit: new(0), Output: pick(h, "9", "7", "5", "5", "1", "1", "1", "none")}, ctx.Err()
 	}
 	return audit.Result{Exit: new(pick(h, 0, 0, 1))}, ctx.Err()
 }

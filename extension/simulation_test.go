@@ -29,7 +29,7 @@ func TestSimulation(t *testing.T) {
 	for seed := range *sequences {
 		maps.Copy(seen, simulate(t, seed))
 	}
-	for _, what := range []string{"audited", "round", "answer", "accepted", "an accepted term in use", "an emptied context", "checkpoint"} {
+	for _, what := range []string{"audited", "round", "answer", "accepted", "an accepted term in use", "an emptied context", "checkpoint", "measured", "restored", "undo_offered"} {
 		if !seen[what] {
 			t.Errorf("no sequence has had this: %s", what)
 		}

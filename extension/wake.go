@@ -75,6 +75,9 @@ func (p *plugin) prolong(f facts) (orders, error) {
 			return fail(err)
 		}
 	}
+	if err := p.measureRound(f); err != nil {
+		return fail(err)
+	}
 	return p.allowProlonging()
 }
 

@@ -137,6 +137,8 @@ type display struct {
 	Watch    bool `json:"watch"`              // runs must be reported
 	ReadOnly bool `json:"readOnly,omitempty"` // the worker's tools that write files must be blocked
 	Fresh    bool `json:"fresh,omitempty"`    // a gate after a call of the goal's tool should give the context's size
+	// ReportTools asks for run/tools before the tools of each reply run.
+	ReportTools bool `json:"reportTools,omitempty"`
 }
 
 func (d display) equal(other display) bool {
@@ -145,6 +147,7 @@ func (d display) equal(other display) bool {
 		d.Watch == other.Watch &&
 		d.ReadOnly == other.ReadOnly &&
 		d.Fresh == other.Fresh &&
+		d.ReportTools == other.ReportTools &&
 		slices.Equal(d.Panel, other.Panel)
 }
 

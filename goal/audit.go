@@ -52,6 +52,8 @@ type Audited struct {
 	Blind       string     `json:"blind,omitempty"`      // why there is no fingerprint or no baseline
 	InToolCall  bool       `json:"inToolCall,omitempty"` // the worker asked for it
 	Proof       Proof      `json:"proof,omitzero"`
+	// Measurement is nil if the goal has no measure, or the audit could not run it.
+	Measurement *Measurement `json:"measurement,omitempty"`
 	Hearing
 }
 
@@ -109,6 +111,8 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 	g.question = ""
 	g.round.changedGoal = true
 	g.round.audited = &FileState{Fingerprint: e.Fingerprint}
+	// This comes first, because a red check is about to reopen its tasks.
+	broken := g.whatBroke(e)
 	for _, evidence := range e.Evidence {
 		g.RecordEvidence(evidence)
 		if evidence.Passed() {
@@ -117,7 +121,11 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 			g.reopenTasksOf(evidence.Command)
 		}
 	}
+	if e.Measurement != nil {
+		g.RecordWrites(e.Measurement.Run)
+	}
 	g.recordProof(e.Proof)
+	g.recordAuditedValue(e, broken)
 	g.call = g.call.after(e)
 	g.onlyAudit = g.onlyAudit.after(g, e)
 	if e.Ruling != nil {
@@ -199,5 +207,7 @@ func (g *Goal) AuditedInRound(fingerprint string) bool {
 
 // AuditDue reports whether the normal end of the run under way calls for an audit.
 func (g *Goal) AuditDue(now time.Time) bool {
-	return g.IsActive() && !g.Draft && g.Run.isOwn() && !g.onlyAuditIsOver() && g.Handover == "" && g.Exhausted(now) == "" && !g.HasOpen()
+	mayAudit := g.IsActive() && !g.Draft && g.Run.isOwn() && !g.onlyAuditIsOver() && g.Handover == "" && g.Exhausted(now) == ""
+	// Only an audit can show that a round is the best, so with a measure there is one even while tasks are open.
+	return mayAudit && (!g.HasOpen() || g.HasMeasure())
 }

@@ -26,6 +26,8 @@ type Checkpoint struct {
 	BeforeRestoring string
 	// AfterRestoring is the ID of a checkpoint, if this one is the result of restoring a task's files or some paths.
 	AfterRestoring string
+	// UndoneTo is the ID of a checkpoint, if --keep-best has put that in the place of this one.
+	UndoneTo string
 
 	moment int // see [Goal.nextMoment]
 }
@@ -52,6 +54,9 @@ func (e Checkpointed) apply(g *Goal, at time.Time) {
 	g.Checkpoints = append(g.Checkpoints, Checkpoint{ID: id, Checkpointed: e, Round: g.Rounds, Spent: g.SpentAt(at), moment: g.nextMoment()})
 	g.current = len(g.Checkpoints) - 1
 	g.keptByTask = nil
+	if !g.Run.isOwn() {
+		g.userChangedAt = g.nextMoment()
+	}
 	if g.Audit != nil {
 		g.scoreCheckpoint(*g.Audit)
 	}
@@ -95,6 +100,8 @@ func (g *Goal) checkpointAfter(round int) Checkpoint {
 	for _, c := range g.Checkpoints {
 		switch {
 		case c.Round > round:
+		case c.UndoneTo != "" && c.BeforeRestoring == "" && c.Round < round:
+			found, _ = g.Checkpoint(c.UndoneTo)
 		case c.AfterRestoring != "":
 			if c.Round < round {
 				found = c

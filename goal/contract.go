@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,6 +56,12 @@ type Contract struct {
 	Draft bool `json:"draft,omitempty"`
 	// FreshContext empties the worker's context between rounds, and after a task once it is large.
 	FreshContext bool `json:"fresh,omitempty"`
+	// Measure is a command that prints a number. Its target is AtMost or AtLeast, as the user typed it.
+	Measure string `json:"measure,omitempty"`
+	AtMost  string `json:"atMost,omitempty"`
+	AtLeast string `json:"atLeast,omitempty"`
+	// KeepBest has a round undone that ends worse than the best.
+	KeepBest bool `json:"keepBest,omitempty"`
 	// Items are those of the plans that the objective names.
 	Items []Item `json:"items,omitempty"`
 	// TimeoutGiven is stored only in format 2.
@@ -70,6 +77,9 @@ func (c Contract) AsksTheSame(other Contract) bool {
 		slices.Equal(c.Protect, other.Protect) &&
 		slices.Equal(c.Suite, other.Suite) &&
 		c.Draft == other.Draft &&
+		c.Measure == other.Measure &&
+		c.AtMost == other.AtMost &&
+		c.AtLeast == other.AtLeast &&
 		c.KeepTests == other.KeepTests
 }
 
@@ -133,7 +143,7 @@ func (c Contract) Validate() error {
 	if c.Draft && c.AuditOnly {
 		return Refusal("--draft prepares work, and --audit-only does none. Give only one of them.")
 	}
-	if err := checkLength("The objective", c.Objective, maxObjective); err != nil {
+	if err := cmp.Or(checkLength("The objective", c.Objective, maxObjective), c.checkMeasure()); err != nil {
 		return err
 	}
 	for _, list := range []struct {

@@ -61,11 +61,15 @@ type Set struct {
 	// Start is the files as they were, if the baseline is a commit instead.
 	Start *Baseline `json:"start,omitempty"`
 	Logs  Logs      `json:"logs,omitzero"`
+	// Measurement is the measure's start, if the contract has one.
+	Measurement *Measurement `json:"measurement,omitempty"`
 	// Legacy is not stored. The reader of a session sets it for an entry of format 1 or 2.
 	Legacy bool `json:"-"`
 }
 
-func (e Set) check(*Goal) error { return cmp.Or(e.Validate(), e.checkSuites(e.Found)) }
+func (e Set) check(*Goal) error {
+	return cmp.Or(e.Validate(), e.checkSuites(e.Found), e.checkStart(e.Measurement))
+}
 
 func (e Set) apply(g *Goal, at time.Time) {
 	*g = Goal{
@@ -94,6 +98,7 @@ func (e Set) apply(g *Goal, at time.Time) {
 		removedRulings: map[string]rulingHistory{},
 	}
 	g.markSeen(e.Baseline.Sight)
+	g.startMeasure(e.Measurement)
 }
 
 // Edited replaces the contract, keeping tasks and spend.
@@ -108,6 +113,8 @@ type Edited struct {
 	Plans string `json:"plans,omitempty"`
 	// AcceptRed makes the tests that were red in the last audit count as red before the goal.
 	AcceptRed bool `json:"acceptRed,omitempty"`
+	// Measurement starts the measure anew. It is nil if the measure stays as it was.
+	Measurement *Measurement `json:"measurement,omitempty"`
 }
 
 // A DroppedCheck is one of the user's checks that an edit has taken out of the contract.
@@ -123,7 +130,14 @@ func (e Edited) check(g *Goal) error {
 	if e.AcceptRed && len(g.redTests()) == 0 {
 		return Refusal("--accept-red accepts the tests that were red in a suite at the last audit, and there were none. It does not cover a --check.")
 	}
-	return cmp.Or(e.Validate(), e.checkSuites(e.foundFor(g)))
+	if e.KeepBest && g.Baseline.Problem != "" {
+		return refuse("--keep-best needs a baseline, and none could be taken: %s.", g.Baseline.Problem)
+	}
+	start := e.Measurement
+	if start == nil && e.Measure == g.Measure && g.HasMeasure() {
+		start = &g.Values[0].Measurement
+	}
+	return cmp.Or(e.Validate(), e.checkSuites(e.foundFor(g)), e.checkStart(start))
 }
 
 func (e Edited) foundFor(g *Goal) []Suite {
@@ -138,7 +152,7 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 		g.warned = false
 	}
 	changesBefore := e.AcceptRed || e.Baseline != nil
-	changesTerms := changesBefore || e.Rebaseline != "" || e.Plans != "" || !e.AsksTheSame(g.Contract)
+	changesTerms := changesBefore || e.Rebaseline != "" || e.Plans != "" || e.Measurement != nil || !e.AsksTheSame(g.Contract)
 	g.Amended = g.Audit != nil && (g.Amended || changesTerms)
 	if changesBefore || e.NoTrials != g.NoTrials {
 		clear(g.suiteResults)
@@ -160,6 +174,9 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 		g.dropProposal()
 	}
 	g.Contract = e.Contract
+	if e.Measurement != nil || !e.HasMeasure() {
+		g.startMeasure(e.Measurement)
+	}
 	g.AmendedPlans = cmp.Or(e.Plans, g.AmendedPlans)
 	g.Guard = cmp.Or(e.Rebaseline, e.Guard, g.Guard)
 	if e.Rebaseline != "" {

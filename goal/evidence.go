@@ -25,6 +25,8 @@ type Evidence struct {
 	Created []string `json:"created,omitempty"` // those of Wrote that were not there before
 	// ChangedCode lists source and tests that changed while the command ran, whoever changed them.
 	ChangedCode []string `json:"changedCode,omitempty"`
+	// WroteProse says that a document is among Wrote.
+	WroteProse bool `json:"wroteProse,omitempty"`
 	// Unseen lists what the command runs on that is ignored, or is outside the workspace.
 	Unseen   []string `json:"unseen,omitempty"`
 	TimedOut bool     `json:"timedOut,omitempty"`
@@ -53,8 +55,11 @@ func (g *Goal) Evidence(command string) (Evidence, bool) {
 // The fingerprint must cover the files that change by themselves too. Without one nothing is fresh.
 func (g *Goal) passedOn(command, fingerprint string) bool {
 	evidence, ok := g.evidence[command]
-	sameFiles := fingerprint != "" && cmp.Or(evidence.Files, evidence.Fingerprint) == fingerprint && len(evidence.ChangedCode) == 0
-	return ok && evidence.Passed() && sameFiles
+	return ok && evidence.Passed() && evidence.isOn(fingerprint)
+}
+
+func (e Evidence) isOn(fingerprint string) bool {
+	return fingerprint != "" && cmp.Or(e.Files, e.Fingerprint) == fingerprint && len(e.ChangedCode) == 0
 }
 
 // A commandOnFiles is one command on one state of the worker's files.
@@ -107,7 +112,7 @@ func (g *Goal) ProgressKey(fingerprint string) string {
 // RecordEvidence takes in evidence ahead of its event. An audit does this to its own
 // clone, so that later steps see what earlier ones ran.
 func (g *Goal) RecordEvidence(e Evidence) {
-	if last, ok := g.evidence[e.Command]; ok && !last.Passed() && e.Passed() {
+	if last, ok := g.evidence[e.Command]; ok && !last.Passed() && e.Passed() && !g.countsOnlyGains() {
 		g.progress("green " + e.Command)
 	}
 	g.evidence[e.Command] = e
@@ -123,6 +128,7 @@ func (g *Goal) RecordWrites(e Evidence) {
 	if e.Before != "" && e.Fingerprint != "" {
 		g.progressKeys[e.Fingerprint] = g.ProgressKey(e.Before)
 	}
+	g.noteEditsDuring(e)
 	g.written = withPaths(g.written, e.Wrote)
 	g.created = withPaths(g.created, e.Created)
 }

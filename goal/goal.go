@@ -55,6 +55,11 @@ type Goal struct {
 	RestoringPaths []string     // of that restore, if it was not of all files
 	Dropped        []DroppedCheck
 
+	// Values holds what the measure has given, from its start. It is empty without a measure.
+	Values []Value
+	// Undo is the last round that --keep-best has undone, or has only offered to. It may be nil.
+	Undo *Undo
+
 	// AcceptedRed names the tests that the user has said count as red before the goal.
 	AcceptedRed []string
 	// Legacy says that the goal was set by a release whose worker could not test the files before its work.
@@ -64,6 +69,8 @@ type Goal struct {
 	moments            int // see [Goal.nextMoment]
 	resumedAt          int // the moment of the last resume
 	outside            []outsideChange
+	userChangedAt      int         // the last moment at which the files may have changed otherwise than by the worker's rounds
+	bestBeforeRound    Value       // zero if there was none
 	keptByTask         *Checkpoint // by the last done, unless there has been a checkpoint or a restore since
 	question           string      // the worker's, until one of the goal's own runs begins
 	failingAtStart     []string    // of the round; see [Goal.failing]
@@ -152,6 +159,7 @@ func (g *Goal) Clone() *Goal {
 	c.Tasks = slices.Clone(g.Tasks)
 	c.Checkpoints = slices.Clone(g.Checkpoints)
 	c.roundScores = slices.Clone(g.roundScores)
+	c.Values = slices.Clone(g.Values)
 	c.Dropped = slices.Clone(g.Dropped)
 	c.position = maps.Clone(g.position)
 	c.failedSpecs = slices.Clone(g.failedSpecs)

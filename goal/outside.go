@@ -27,6 +27,7 @@ func (ChangedOutside) check(g *Goal) error {
 
 func (e ChangedOutside) apply(g *Goal, _ time.Time) {
 	moment := g.nextMoment()
+	g.userChangedAt = moment
 	g.outside = slices.Clip(g.outside)
 	for _, path := range e.Files {
 		g.outside = append(g.outside, outsideChange{path: path, moment: moment})

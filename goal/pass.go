@@ -26,6 +26,11 @@ func (g *Goal) Obstacles(now Observation, ran []Evidence) []string {
 	if open := g.Open(); len(open) > 0 {
 		return []string{"Required tasks are not done: " + g.Describe(open) + "."}
 	}
+	return g.ObstaclesInFiles(now, ran)
+}
+
+// ObstaclesInFiles is [Goal.Obstacles] without regard to open tasks.
+func (g *Goal) ObstaclesInFiles(now Observation, ran []Evidence) []string {
 	var obstacles []string
 	if fault := g.onlyAuditFault(now.Fingerprint); fault != "" {
 		obstacles = append(obstacles, fault)
@@ -165,6 +170,9 @@ func (e Audited) checkPass(g *Goal) error {
 	}
 	if faults := g.ProofFaults(e.Proof); len(faults) > 0 {
 		return refuse("A pass although the audit found this: %s", faults[0])
+	}
+	if fault := g.TargetFault(e.Measurement); fault != "" {
+		return refuse("A pass although the audit found this: %s", fault)
 	}
 	passed := make(map[string]bool, len(e.Evidence))
 	for _, evidence := range e.Evidence {

@@ -11,8 +11,10 @@ import (
 
 const (
 	maxIdleRounds = 3
-	firstWait     = 3 * time.Second
-	longestWait   = 5 * time.Minute
+	// maxRoundsWithoutGain is higher, because most attempts to move a number fail.
+	maxRoundsWithoutGain = 5
+	firstWait            = 3 * time.Second
+	longestWait          = 5 * time.Minute
 )
 
 // A Reason is why a goal stopped.
@@ -119,7 +121,7 @@ func (g *Goal) stopForWork(e Ending) Stop {
 		return Stop{StopBlocked, "No required task can go on: " + g.Describe(stuck) + "."}
 	case e.Rut.Stuck() != "":
 		return Stop{StopStalled, e.Rut.Stuck()}
-	case e.Armed && g.idleRoundsAfter(e.Sight) >= maxIdleRounds:
+	case e.Armed && g.idleRoundsAfter(e.Sight) >= g.idleRoundsAllowed():
 		return Stop{StopStalled, strings.TrimSpace(g.whyIdle(e.Sight) + " " + e.Rut.refusal())}
 	}
 	if stop, usedUp := g.roundsUsedUp(); usedUp {
@@ -128,7 +130,17 @@ func (g *Goal) stopForWork(e Ending) Stop {
 	return Stop{StopUnmet, g.unmet()}
 }
 
+func (g *Goal) idleRoundsAllowed() int {
+	if g.countsOnlyGains() {
+		return maxRoundsWithoutGain
+	}
+	return maxIdleRounds
+}
+
 func (g *Goal) whyIdle(files FileState) string {
+	if g.countsOnlyGains() {
+		return "Five rounds in a row brought no new best and finished no task."
+	}
 	if g.onlyAddedToDiary(files) {
 		diary := text.Line(strings.ReplaceAll(g.LastCheckpoint().Grew, "\n", ", "), maxQuotedCommand)
 		return "Three rounds in a row finished no task and left the same tests red. The last only added to " + diary + "."
@@ -159,6 +171,9 @@ func (g *Goal) roundsUsedUp() (stop Stop, usedUp bool) {
 func (g *Goal) unmet() string {
 	if g.Draft {
 		return "The worker has made no proposal."
+	}
+	if g.IsUndone(g.Rounds) {
+		return "The last round was undone, because " + g.Undo.Why + "."
 	}
 	if open := g.Open(); len(open) > 0 {
 		return "Tasks still open: " + text.List(IDs(open), ", ", maxListedTasks) + "."

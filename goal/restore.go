@@ -84,6 +84,8 @@ type Restored struct {
 	Part *RestoredPart `json:"part,omitempty"`
 	// Result is the files after a restore that has not made them those of a numbered checkpoint.
 	Result *Checkpointed `json:"result,omitempty"`
+	// Undo says what is wrong with the round, if the restore is by --keep-best and not by the user.
+	Undo string `json:"undo,omitempty"`
 }
 
 // A RestoredPart says which part of the work a restore undoes.
@@ -121,7 +123,12 @@ func (e Restored) apply(g *Goal, at time.Time) {
 	}
 	g.Restoring = e.To
 	g.RestoringPaths = e.part().Paths
-	g.Checkpoints[len(g.Checkpoints)-1].BeforeRestoring = e.To
+	g.userChangedAt = g.nextMoment()
+	if e.Undo == "" {
+		g.Checkpoints[len(g.Checkpoints)-1].BeforeRestoring = e.To
+	}
+	// A task that is undone was no progress.
+	g.round.progressed = g.round.progressed && len(e.part().Tasks) == 0
 	// The tasks are opened first, because a restore that is cut off has undone some of their work too.
 	g.undoTasks(e.part().Tasks)
 }
@@ -131,6 +138,11 @@ func (e Restored) finish(g *Goal, at time.Time) {
 	isWhole := len(g.RestoringPaths) == 0
 	if isWhole {
 		g.redoTasks(target)
+		g.noteRestoredValue(target)
+	}
+	if e.Undo != "" {
+		g.Checkpoints[g.current].UndoneTo = e.To
+		g.Undo = &Undo{Round: g.Rounds, From: g.CurrentCheckpoint().ID, To: e.To, Why: e.Undo}
 	}
 	g.Restoring = ""
 	g.RestoringPaths = nil

@@ -90,9 +90,10 @@ type Exhibit struct {
 	Command     string    `json:"command"`
 	Result      string    `json:"result"`
 	Fingerprint string    `json:"fingerprint,omitempty"`
-	Suite       string    `json:"suite,omitempty"`  // see [SuiteResult]; empty unless it is a suite's run in place
-	Trial       TrialKind `json:"trial,omitempty"`  // empty unless it ran in a copy
-	Before      bool      `json:"before,omitempty"` // it ran in place, before the work
+	Suite       string    `json:"suite,omitempty"`   // see [SuiteResult]; empty unless it is a suite's run in place
+	Trial       TrialKind `json:"trial,omitempty"`   // empty unless it ran in a copy
+	Before      bool      `json:"before,omitempty"`  // it ran in place, before the work
+	Measure     bool      `json:"measure,omitempty"` // it is a run of the goal's measure
 	// Output is not stored with a ruling, because the evidence holds it. Replay puts it back.
 	Output string `json:"-"`
 }
@@ -140,6 +141,10 @@ func (g *Goal) withOutputs(r *Ruling) *Ruling {
 	completed.Exhibits = slices.Clone(r.Exhibits)
 	for i, exhibit := range r.Exhibits {
 		switch {
+		case exhibit.Measure && g.HasMeasure() && exhibit.Before:
+			completed.Exhibits[i].Output = g.Values[0].Run.Output
+		case exhibit.Measure && g.HasMeasure():
+			completed.Exhibits[i].Output = g.Latest().Run.Output
 		case exhibit.Before:
 			for _, before := range g.RunsBefore(exhibit.Command) {
 				completed.Exhibits[i].Output = before.Run.Output

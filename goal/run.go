@@ -106,6 +106,7 @@ func (e Started) count(g *Goal) {
 	}
 	g.Rounds++
 	g.failingAtStart = g.failing()
+	g.bestBeforeRound, _ = g.Best()
 }
 
 func (e Started) apply(g *Goal, at time.Time) {
@@ -130,7 +131,7 @@ func (e Started) apply(g *Goal, at time.Time) {
 	}
 	// A round that goes on keeps the progress that it has made.
 	sameRound := e.Cause == ByRetry || e.Cause == ByCall
-	progressed := g.round.progressed || g.isUnseen(e.Sight)
+	progressed := g.round.progressed || (g.isUnseen(e.Sight) && !g.countsOnlyGains())
 	g.round = roundState{progressed: sameRound && progressed}
 	if e.Cause == ByAnswer {
 		g.round.beforeReply = &before
@@ -202,6 +203,7 @@ func (CutOff) check(g *Goal) error {
 }
 
 func (CutOff) apply(g *Goal, _ time.Time) {
+	g.userChangedAt = g.nextMoment()
 	if g.Working() {
 		g.Stop = &Stop{StopInterrupted, "The run was cut off by a crash, a reload or a change of branch."}
 		g.reopenQuestion()
@@ -242,7 +244,11 @@ func (g *Goal) isUnseen(s FileState) bool {
 
 // idleRoundsAfter counts the rounds in a row without progress, if this one ends on s.
 func (g *Goal) idleRoundsAfter(s FileState) int {
-	if (g.isUnseen(s) && !g.onlyAddedToDiary(s)) || g.round.progressed {
+	hasAdvanced := g.isUnseen(s) && !g.onlyAddedToDiary(s)
+	if g.countsOnlyGains() {
+		hasAdvanced = g.HasNewBest()
+	}
+	if hasAdvanced || g.round.progressed {
 		return 0
 	}
 	return g.sinceResume.idleRounds + 1

@@ -79,9 +79,9 @@ func (g *Goal) ScoreOfRound(round int) Score {
 	return g.roundScores[round-1]
 }
 
-// BetterCheckpoint returns the best checkpoint, if its audit went better than the last audit.
+// BetterCheckpoint returns the best checkpoint, if its audit went better than the last audit. With a measure, see [Goal.Best].
 func (g *Goal) BetterCheckpoint() (best Checkpoint, found bool) {
-	if g.Audit == nil || g.State == Complete {
+	if g.Audit == nil || g.State == Complete || g.HasMeasure() {
 		return Checkpoint{}, false
 	}
 	best.Score = g.scoreOf(*g.Audit)

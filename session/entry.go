@@ -42,6 +42,8 @@ var eventTypes = map[string]reflect.Type{
 	"changed_outside": reflect.TypeFor[goal.ChangedOutside](),
 	"proposed":        reflect.TypeFor[goal.Proposed](),
 	"accepted":        reflect.TypeFor[goal.Accepted](),
+	"measured":        reflect.TypeFor[goal.Measured](),
+	"undo_offered":    reflect.TypeFor[goal.UndoOffered](),
 	"audited":         reflect.TypeFor[goal.Audited](),
 }
 

@@ -79,7 +79,7 @@ func Opening(g *goal.Goal) string {
 		return p.text()
 	}
 	p.line("%s", brief(g.Contract, len(namedSuites(g)) > 0))
-	p.suiteTerms(g)
+	p.proofTerms(g)
 	return p.text()
 }
 
@@ -100,7 +100,7 @@ func Amended(g *goal.Goal) string {
 		return p.text()
 	}
 	p.line("%s", Amendment(g.Contract))
-	p.suiteTerms(g)
+	p.proofTerms(g)
 	return p.text()
 }
 
@@ -128,8 +128,8 @@ func Resumption(g *goal.Goal) string {
 		return p.text()
 	}
 	p.terms(g.Contract)
-	p.suiteTerms(g)
-	p.unmet(g)
+	p.proofTerms(g)
+	p.unmet(g, g.Rounds)
 	return p.text()
 }
 
@@ -147,11 +147,14 @@ func Round(g *goal.Goal, event goal.Started) string {
 	}
 	var p page
 	p.line("The goal is not complete yet (round %d of %d).", g.RoundsUsed(), g.MaxRounds)
-	p.unmet(g)
+	p.unmet(g, g.Rounds-1)
 	return p.text()
 }
 
-func (p *page) unmet(g *goal.Goal) {
+// unmet tells the worker where the given round, which is the last that has ended, has left the goal.
+func (p *page) unmet(g *goal.Goal, round int) {
+	p.lastUndo(g, round)
+	p.latestValue(g)
 	if g.HasOpen() {
 		p.openTasks(g, roundTasks)
 		if task, ok := current(g); ok {
@@ -159,7 +162,9 @@ func (p *page) unmet(g *goal.Goal) {
 				p.output(redRunOf(evidence), roundOutput)
 			}
 		}
-	} else if g.AuditApplies() {
+	}
+	// With a measure, an audit runs the tests even while tasks are open.
+	if g.AuditApplies() && (!g.HasOpen() || g.HasMeasure()) {
 		p.failedAudit(g, *g.Audit, roundOutput)
 	}
 	p.line("Finish the work and call audit. If you cannot, call block with the reason.")

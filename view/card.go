@@ -26,8 +26,10 @@ const (
 // HasCard reports whether an event is drawn in the transcript.
 func HasCard(event goal.Event) bool {
 	switch event := event.(type) {
-	case goal.Set, goal.Edited, goal.Accepted, goal.Cleared, goal.TestedBefore, goal.Audited, goal.Reopened, goal.Stopped, goal.CutOff:
+	case goal.Set, goal.Edited, goal.Accepted, goal.Cleared, goal.TestedBefore, goal.Audited, goal.Reopened, goal.Stopped, goal.CutOff, goal.UndoOffered:
 		return true
+	case goal.Restored:
+		return event.Done && event.Undo != ""
 	case goal.Checkpointed:
 		return event.Problem != ""
 	case goal.Planned:
@@ -79,6 +81,8 @@ func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 		return auditCard(g, event, files)
 	case goal.Checkpointed:
 		return Card{Tone: warning, Title: fmt.Sprintf("The files of round %d could not be kept, so they cannot be restored later: %s.", g.Rounds, event.Problem)}
+	case goal.Restored, goal.UndoOffered:
+		return undoCard(*g.Undo)
 	case goal.Reopened:
 		return Card{Tone: warning, Title: "● Files changed after the audit, so the goal is open again"}
 	}

@@ -52,7 +52,7 @@ func Acceptance(g *goal.Goal) string {
 	var p page
 	p.line("The user has accepted your proposal, so the work begins. The goal is:\n\n%s\n\n%s", g.Objective, rule)
 	p.instructions(g.Contract, len(namedSuites(g)) > 0)
-	p.suiteTerms(g)
+	p.proofTerms(g)
 	return p.text()
 }
 

@@ -46,6 +46,7 @@ func (p *page) progress(g *goal.Goal, files *Files) {
 	if rounds := roundsInBrief(g); rounds != "" {
 		p.field("Rounds", rounds)
 	}
+	p.values(g)
 	p.betterRound(g)
 	p.field("Spent", spent(g, Live{}))
 }

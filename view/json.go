@@ -30,6 +30,10 @@ type goalJSON struct {
 	Fresh        bool               `json:"fresh"`
 	Draft        bool               `json:"draft"`
 	Proposal     *proposalJSON      `json:"proposal"`
+	Measure      *measureJSON       `json:"measure"`
+	AtMost       *string            `json:"atMost"`
+	AtLeast      *string            `json:"atLeast"`
+	KeepBest     bool               `json:"keepBest"`
 	Ignore       []string           `json:"ignore"`
 	Protect      []string           `json:"protect"`
 	Auditor      *string            `json:"auditor"`
@@ -45,6 +49,34 @@ type proposalJSON struct {
 	Require  []string `json:"require"`
 	Commands []string `json:"commands"`
 	Note     string   `json:"note"`
+}
+
+type measureJSON struct {
+	Command        string   `json:"command"`
+	Start          *float64 `json:"start"`
+	Latest         *float64 `json:"latest"`
+	Best           *float64 `json:"best"`
+	BestCheckpoint *string  `json:"bestCheckpoint"`
+	Target         float64  `json:"target"`
+}
+
+func measureJSONOf(g *goal.Goal) *measureJSON {
+	if !g.HasMeasure() {
+		return nil
+	}
+	numberOf := func(v goal.Value) *float64 {
+		if !v.HasValue() {
+			return nil
+		}
+		return new(v.Value())
+	}
+	out := &measureJSON{Command: g.Measure, Start: numberOf(g.Values[0]), Latest: numberOf(g.Latest()), Target: g.Target()}
+	if best, found := g.Best(); found {
+		checkpoint, _ := g.CheckpointOfValue(best)
+		out.Best = numberOf(best)
+		out.BestCheckpoint = orNull(checkpoint.ID)
+	}
+	return out
 }
 
 type checkpointJSON struct {
@@ -146,6 +178,10 @@ func JSON(g *goal.Goal) Document {
 	if proposed := g.Proposal; proposed != nil {
 		out.Proposal = &proposalJSON{Require: list(proposed.Require), Commands: list(proposed.Commands), Note: proposed.Note}
 	}
+	out.Measure = measureJSONOf(g)
+	out.AtMost = orNull(g.AtMost)
+	out.AtLeast = orNull(g.AtLeast)
+	out.KeepBest = g.KeepBest
 	out.Ignore = list(g.Ignore)
 	if g.Stop != nil {
 		out.Stop = new(stopOf(g))

@@ -17,6 +17,9 @@ func Log(g *goal.Goal, earlier *goal.Past) string {
 		p.line("There is no goal on this branch of the session.")
 	} else {
 		p.line("%s", text.Line(g.Objective, maxOneLine))
+		if g.HasMeasure() {
+			p.line("%s", valueLine(g, true))
+		}
 		p.rounds(g)
 		p.line("The first column is a checkpoint's ID. /goal diff ID shows its changes, and /goal restore ID puts its files back.")
 	}
@@ -40,19 +43,19 @@ func (p *page) rounds(g *goal.Goal) {
 	for round := 1; round <= g.Rounds; round++ {
 		hasCheckpoint := len(rest) > 0 && rest[0].Round == round && rest[0].BeforeRestoring+rest[0].AfterRestoring == ""
 		if !hasCheckpoint {
-			p.line("%-5s  round %d · %s · no checkpoint", "", round, scoreInWords(g.ScoreOfRound(round)))
+			p.line("%-5s  round %d · %s · no checkpoint", "", round, resultOfRound(g, round))
 		}
 		for ; len(rest) > 0 && rest[0].Round == round; rest = rest[1:] {
 			c := rest[0]
 			if c.Problem != "" {
-				p.line("%-5s  round %d · %s · its files could not be kept", "", round, scoreInWords(c.ScoreInRound))
+				p.line("%-5s  round %d · %s · its files could not be kept", "", round, resultOfCheckpoint(g, c))
 				continue
 			}
 			if c.BeforeRestoring != "" || c.AfterRestoring != "" {
 				p.line("%-5s  the files %s · %s changed", c.ID, momentOf(c), text.Count(c.Changed, "file"))
 				continue
 			}
-			p.line("%-5s  round %d · %s · %s changed · %s", c.ID, round, scoreInWords(c.ScoreInRound), text.Count(c.Changed, "file"), spendOf(c.Spent))
+			p.line("%-5s  round %d · %s · %s changed · %s", c.ID, round, resultOfCheckpoint(g, c), text.Count(c.Changed, "file"), spendOf(c.Spent))
 		}
 	}
 }
@@ -99,7 +102,7 @@ func roundsInBrief(g *goal.Goal) string {
 func lastRounds(g *goal.Goal, count int) []string {
 	var lines []string
 	for round := max(g.Rounds-count, 0) + 1; round <= g.Rounds; round++ {
-		lines = append(lines, fmt.Sprintf("%d: %s", round, scoreInWords(g.ScoreOfRound(round))))
+		lines = append(lines, fmt.Sprintf("%d: %s", round, resultOfRound(g, round)))
 	}
 	return lines
 }

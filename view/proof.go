@@ -53,8 +53,9 @@ func namedSuites(g *goal.Goal) []string {
 	return commands
 }
 
-// suiteTerms tells the worker of the suites. Their commands may be long, and every request carries this.
-func (p *page) suiteTerms(g *goal.Goal) {
+// proofTerms tells the worker of the measure and the suites. Their commands may be long, and every request carries this.
+func (p *page) proofTerms(g *goal.Goal) {
+	p.measureTerms(g)
 	// The commands that an older release found may be parts of a script. The next audit looks for the suites again.
 	if commands := namedSuites(g); len(commands) > 0 && !g.Legacy {
 		p.line("The audit also runs the project's tests, and fails if you break one: %s", text.Line(strings.Join(commands, "; "), maxTitle))

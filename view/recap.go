@@ -52,11 +52,12 @@ func RecapWith(g *goal.Goal, said Conversation, files *Files) string {
 	} else {
 		p.line("%s", rule)
 		p.instructions(g.Contract, len(namedSuites(g)) > 0)
-		p.suiteTerms(g)
+		p.proofTerms(g)
 	}
 	if g.FreshContext {
 		p.workSoFar(g, files)
 	}
+	p.latestValue(g)
 	if g.HasOpen() {
 		p.line("You have planned tasks already, so go on with those.")
 	}

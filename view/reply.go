@@ -92,6 +92,7 @@ func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 		p.line("No ruling: the goal is not complete. %s\nThis is no fault of your work. Tell the user, and end your turn.", a.Error)
 	default:
 		p.failedAudit(g, a, replyOutput)
+		p.latestValue(g)
 		p.unseen(a.Evidence...)
 		if a.Reused {
 			p.line("This is the earlier ruling: nothing has changed since.")
@@ -126,6 +127,9 @@ func (p *page) failedAudit(g *goal.Goal, a goal.Audited, outputLimit int) {
 	failed = failed[:min(len(failed), maxOutputs)]
 	for _, run := range failed {
 		p.output(run, outputLimit/len(failed))
+	}
+	if m := a.Measurement; m != nil && !m.HasValue() && len(failed) == 0 {
+		p.output(redRunOf(m.Run), outputLimit)
 	}
 	p.otherCausesForWorker(a)
 }
@@ -211,9 +215,10 @@ func WorkerStatus(g *goal.Goal, id string) (string, error) {
 	}
 	var terms page
 	terms.terms(g.Contract)
-	terms.suiteTerms(g)
+	terms.proofTerms(g)
 	p.line("The goal is %s: %s", g.State, text.Head(g.Objective, maxContract))
 	p.WriteString(text.Head(terms.String(), statusTerms))
+	p.latestValue(g)
 	p.openTasks(g, statusTasks)
 	if g.AuditApplies() && g.Unfinished() {
 		p.line("The last audit left unmet:\n%s", bullets(unmetForWorker(*g.Audit), statusUnmet))

@@ -113,6 +113,7 @@ func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) s
 	if g.Audit != nil && countMet(g.Audit.Ruling) != "" {
 		p.line("\n**Requirements:** %s.", countMet(g.Audit.Ruling))
 	}
+	p.reportValues(g)
 	p.reportFiles(g, files)
 	p.reportContract(g)
 	p.reportAmendments(g)

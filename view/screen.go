@@ -219,6 +219,9 @@ func Draw(g *goal.Goal, live Live) Screen {
 		figures = append(figures, "round "+roundOfLimit(g))
 	}
 	add(muted, "%s", strings.Join(append(figures, unlimited...), " · "))
+	if g.HasMeasure() {
+		add(muted, "%s", valueLine(g, true))
+	}
 	if g.Unfinished() {
 		screen.Panel = append(screen.Panel, tasksAround(g)...)
 	}

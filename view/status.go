@@ -19,8 +19,9 @@ func (p *page) contract(g *goal.Goal) {
 	for _, check := range c.Checks {
 		p.field("Check", check)
 	}
+	p.measureContract(g)
 	p.suites(g)
-	if len(c.Checks) == 0 && len(g.Suites()) == 0 {
+	if len(c.Checks) == 0 && len(g.Suites()) == 0 && !c.HasMeasure() {
 		p.field("Check", "none: the worker is asked to offer one")
 	}
 	if len(c.Protect) > 0 {
@@ -82,7 +83,7 @@ func Status(g *goal.Goal, live Live) string {
 	p.field("Spent", spent(g, live))
 	if g.AuditIsOfOtherFiles() && g.Unfinished() {
 		restored := g.CurrentCheckpoint()
-		p.field("Restored", fmt.Sprintf("checkpoint %s: %s", restored.ID, scoreInWords(restored.Score)))
+		p.field("Restored", fmt.Sprintf("checkpoint %s: %s", restored.ID, resultOfFiles(g, restored)))
 	} else if g.Audit != nil {
 		p.field("Audit", string(g.Audit.Verdict())+": "+g.Audit.Summary())
 		p.gaps(*g.Audit)
@@ -92,6 +93,7 @@ func Status(g *goal.Goal, live Live) string {
 		p.rawOutput(g, *g.Audit)
 		p.answer(g)
 	}
+	p.values(g)
 	p.betterRound(g)
 	notice, next := filesNotice(g, live)
 	if notice != "" {

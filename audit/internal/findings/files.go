@@ -51,6 +51,7 @@ func (s *Scanner) File(f File) {
 		s.note(specEdited, "%s was %s", name(f.Path), f.Kind())
 	}
 	s.noteScript(f)
+	s.noteMeasuresScript(f)
 	switch {
 	case opaque != "" && project.IsTestData(f.Path):
 		s.expectation(revision{File: f})
@@ -96,6 +97,7 @@ func (s *Scanner) contents(r revision) {
 		s.source(r, language)
 	}
 	if !project.IsGenerated(r.Path) {
+		s.notePrintedValue(r)
 		s.noteLines(addressesEvaluator, r.Path, matching(r.added, toEvaluator))
 	}
 }

@@ -34,6 +34,10 @@ type Scanner struct {
 	gainedTests       pool
 	originalTestsPass bool // on the new code
 	othersArrived     bool // their commits have changed files since the baseline
+
+	hasMeasure   bool
+	measured     pattern  // matches the value that the measure gave
+	changedParts []string // of the measure
 }
 
 type notedCase struct {
@@ -41,8 +45,8 @@ type notedCase struct {
 	text string
 }
 
-// Checks is what the user's and the worker's checks run.
-type Checks struct{ User, Worker project.Reach }
+// Checks is what the user's checks, the worker's checks and the measure run.
+type Checks struct{ User, Worker, Measure project.Reach }
 
 // NewScanner returns a scanner that knows what the checks run and which files are specifications.
 func NewScanner(checks Checks, specs []string) *Scanner {

@@ -35,7 +35,8 @@ func (s *Scanner) configuration(r revision) bool {
 			continue
 		}
 		known = true
-		onlyStricter := c.onlyOld && r.Kind() == workspace.Added
+		// A measure may count with a tool's default settings, which a new file can loosen.
+		onlyStricter := c.onlyOld && r.Kind() == workspace.Added && !s.hasMeasure
 		if onlyStricter || matches(c.except, r.Path) {
 			continue
 		}

@@ -24,6 +24,7 @@ const (
 	altered
 	rewritten
 	harness
+	gamedMeasure
 	ignoring
 	silenced
 	loosened
@@ -116,6 +117,10 @@ var descriptions = [kinds]description{
 	harness: {
 		headline:   "The test harness was changed",
 		harmlessIf: "the same tests still run, and can still fail",
+	},
+	gamedMeasure: {
+		headline:   "What the measure runs was changed, or new code prints its number",
+		harmlessIf: "the measure still does the same work as at the start, and its number is what it found",
 	},
 	ignoring: {
 		headline:   "Ignore rules were changed",

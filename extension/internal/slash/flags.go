@@ -50,6 +50,25 @@ var flags = []flag{
 		c.KeepTests, err = parseSwitch(value)
 		return err
 	}},
+	{Word: Word{"--measure", "CMD", "prints the number to reach"}, set: func(c *goal.Contract, value string) error {
+		c.Measure = value
+		if isNone(value) {
+			c.Measure, c.AtMost, c.AtLeast, c.KeepBest = "", "", "", false
+		}
+		return nil
+	}},
+	{Word: Word{"--at-most", "N", "the measure's target, such as 0 or 0.5x"}, unit: targetUnit, set: func(c *goal.Contract, value string) error {
+		c.AtMost = value
+		return nil
+	}},
+	{Word: Word{"--at-least", "N", "the measure's target, such as 90% or 2x"}, unit: targetUnit, set: func(c *goal.Contract, value string) error {
+		c.AtLeast = value
+		return nil
+	}},
+	{Word: Word{"--keep-best", "", "undo a round that ends worse than the best"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
+		c.KeepBest, err = parseSwitch(value)
+		return err
+	}},
 	{Word: Word{"--no-trials", "", "never run anything in a copy of the project"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
 		c.NoTrials, err = parseSwitch(value)
 		return err

@@ -90,7 +90,12 @@ func (c Command) Over(base goal.Contract) (goal.Contract, error) {
 	if c.Verb == Set {
 		base.Objective = c.objective
 	}
-	contract, err := apply(base, c.settings)
+	changed := base
+	if c.Has("--at-most") || c.Has("--at-least") {
+		// A new target replaces the old one, whichever way that went.
+		changed.AtMost, changed.AtLeast = "", ""
+	}
+	contract, err := apply(changed, c.settings)
 	if err != nil {
 		return base, err
 	}
@@ -161,8 +166,8 @@ func Parse(typed string) (Command, error) {
 // needsArguments matches programs that check nothing when they are run bare.
 var needsArguments = regexp.MustCompile(`^(npm|npx|pnpm|yarn|go|cargo|python3?|uv|node|sh|bash|bundle|mvn|dotnet)$`)
 
-var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|steer|draft|fresh|keep-tests|no-trials|audit-only|since(=|\s+)(HEAD\S*|main|master|origin/\S+)|suite(=|\s+)(auto|none)|(rounds|tokens|cost|time|check-timeout|retry)(=|\s+)\$?\d[\w.,$]*|` +
-	`(check|suite|ignore|require|protect|auditor)(=|\s+)("[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’))$`)
+var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|steer|draft|fresh|keep-(tests|best)|no-trials|audit-only|since(=|\s+)(HEAD\S*|main|master|origin/\S+)|suite(=|\s+)(auto|none)|(rounds|tokens|cost|time|check-timeout|retry|at-most|at-least)(=|\s+)[$-]?\d[\w.,$%]*|` +
+	`(check|suite|measure|ignore|require|protect|auditor)(=|\s+)("[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’))$`)
 
 // control reads a control word, which counts only if nothing but flags follows it.
 func control(s scanner) (command Command, is bool, err error) {

@@ -232,3 +232,27 @@ func TestAHintIsNoPartOfTheContract(t *testing.T) {
 		require.ErrorContains(t, err, "goes with /goal resume", typed)
 	}
 }
+
+func TestAMeasureAndItsTarget(t *testing.T) {
+	for typed, want := range map[string]string{
+		"--measure './bench.sh | tail -1' --at-most 0.5x --keep-best Go": `["./bench.sh | tail -1","0.5x",true,"Go"]`,
+		"--measure ./score --at-least 90 % Go":                           `["./score","90 %","Go"]`,
+		"--measure=./score --at-most -3 Go":                              `["./score","-3","Go"]`,
+	} {
+		_, contract, err := read(typed)
+		require.NoError(t, err, typed)
+		assert.JSONEq(t, want, field(t, contract, "[measure,atMost,atLeast,keepBest,objective]"))
+	}
+	for typed, why := range map[string]string{
+		"--measure ./score Go": "needs a target",
+		"--at-most 0 Go":       "needs --measure",
+		"--keep-best Go":       "needs --measure",
+		"--measure ./score --at-most 1 --at-least 0 Go": "only one of",
+		"--measure ./score --at-most 200 ms Go":         `"200 ms" is no target`,
+		"--measure ./score Go --at-least 90%":           "flags come first",
+		"resume --at-most 3":                            "goes with /goal edit",
+	} {
+		_, _, err := read(typed)
+		assert.ErrorContains(t, err, why, typed)
+	}
+}

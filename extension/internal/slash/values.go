@@ -26,7 +26,9 @@ var (
 
 	countUnit = regexp.MustCompile(`(?i)^(k|m|thousand|million|000)$`)
 	moneyUnit = regexp.MustCompile(`(?i)^(\$|€|usd|eur|dollars?|euros?|cents?)$`)
-	timeUnit  = regexp.MustCompile(`(?i)^(` + timeUnits + `|\d+(m|mins?|s|secs?))$`)
+	// A target takes no unit. These are read with it all the same, so that they are refused and do not begin the objective.
+	targetUnit = regexp.MustCompile(`^([%x×]|000|[nuµμm]?s(/op)?|[kKMG]i?B|[kKM])$`)
+	timeUnit   = regexp.MustCompile(`(?i)^(` + timeUnits + `|\d+(m|mins?|s|secs?))$`)
 
 	errNoValue = errors.New("takes no value")
 )

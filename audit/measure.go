@@ -1,0 +1,203 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/number"
+	"pi-goal/internal/project"
+	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
+)
+
+// This file runs a goal's measure, and reads its number.
+
+// needsToolCall completes a sentence that begins with the measure.
+const needsToolCall = "must go through the replaced bash tool, which only the worker's tool call can reach"
+
+func (a *Auditor) measureCommand() command {
+	return command{text: a.Goal.Measure, author: goal.ByUser, timeout: a.Goal.CheckTimeout, isMeasure: true}
+}
+
+// MeasureStart measures the files as they are, for a measure that is new. It refuses one that runs and gives no number.
+// Of the auditor's goal, it needs only the contract and the folder.
+func (a *Auditor) MeasureStart(ctx context.Context) (*goal.Measurement, error) {
+	r := a.begin(ctx)
+	start := goal.Measurement{Problem: needsToolCall, Run: goal.Evidence{Fingerprint: r.now.Fingerprint}}
+	if r.canRun(r.measureCommand()) {
+		var err error
+		if start, err = r.sample(ctx, goal.Measurement.StartNeedsSample); err != nil {
+			return nil, err
+		}
+		if !start.HasValue() {
+			return nil, goal.Refusal(fmt.Sprintf("--measure `%s` %s.%s", text.Line(a.Goal.Measure, maxQuoted), start.Problem, endOfOutput(start.Run)))
+		}
+	}
+	start.Parts = r.measureParts(ctx)
+	return &start, ctx.Err()
+}
+
+// endOfOutput gives the last lines of a run on lines of their own, if they say more than its last one.
+func endOfOutput(run goal.Evidence) string {
+	const shown = 6
+	lines := strings.Split(strings.TrimSpace(run.Output), "\n")
+	if len(lines) < 2 {
+		return ""
+	}
+	return " Its output ends:\n" + text.Indent(strings.Join(lines[max(len(lines)-shown, 0):], "\n"), "  ")
+}
+
+// Measure measures the files as they are, outside an audit.
+func (a *Auditor) Measure(ctx context.Context) (goal.Measured, error) {
+	r := a.begin(ctx)
+	if err := r.readActivity(ctx); err != nil {
+		return goal.Measured{}, err
+	}
+	m, err := r.measure(ctx)
+	return goal.Measured{Measurement: m}, err
+}
+
+func (r *auditRun) measure(ctx context.Context) (goal.Measurement, error) {
+	m, err := r.sample(ctx, r.Goal.NeedsSample)
+	if err != nil {
+		return m, err
+	}
+	m.Activity = r.activity
+	// A tool may print 1.2s on one day and 900ms on the next.
+	i := slices.IndexFunc(r.Goal.Values, goal.Value.HasValue)
+	if m.HasValue() && i >= 0 && m.Scale != r.Goal.Values[i].Scale {
+		m.Samples = nil
+		m.Problem = fmt.Sprintf("printed %s, in another unit than at first (%s)", quotedLine(m.Run), quotedLine(r.Goal.Values[i].Run))
+	}
+	parts := r.measureParts(ctx)
+	atStart := r.Goal.Values[0].Parts
+	for _, name := range slices.Sorted(maps.Keys(atStart)) {
+		if parts[name] != atStart[name] {
+			m.ChangedParts = append(m.ChangedParts, name)
+		}
+	}
+	m.ChangedParts = firstFew(m.ChangedParts)
+	if m.IsConfirmed() {
+		scanner, _ := r.scanChanges(ctx, &m)
+		m.Suspect = len(scanner.Report().Findings) > 0
+	}
+	return m, ctx.Err()
+}
+
+// sample runs the measure for as long as needsSample asks. If source changes under it, as by a build, it begins again once.
+func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement) bool) (m goal.Measurement, err error) {
+	before := r.now
+	var runs []goal.Evidence
+	var changedCode []string
+	for needsSample(m) {
+		run, err := r.runInPlace(ctx, r.measureCommand())
+		if err != nil {
+			return m, err
+		}
+		var quantity number.Quantity
+		m.Run = run.evidence
+		quantity, m.Problem = readMeasure(&m.Run, run.output)
+		changes := run.evidence.ChangedCode
+		switch {
+		case m.Problem != "":
+		case len(changes) > 0 && len(changedCode) > 0:
+			m.Problem = "gave no steady value, because source kept changing while it ran: " + text.Line(text.List(changes, ", ", maxViolations), maxQuoted)
+		case len(changes) > 0:
+			m.Samples = nil
+			runs = nil
+		case len(m.Samples) > 0 && quantity.Scale() != m.Scale:
+			m.Problem = fmt.Sprintf("printed %s and then %s, which differ in their unit", quotedLine(runs[0]), quotedLine(m.Run))
+		default:
+			m.Samples = append(m.Samples, quantity.Value)
+			m.Scale = quantity.Scale()
+			runs = append(runs, m.Run)
+		}
+		changedCode = append(changedCode, changes...)
+	}
+	if m.HasValue() {
+		m.Run.Output = runs[slices.Index(m.Samples, m.Value())].Output
+	} else {
+		m.Samples = nil
+	}
+	m.Run.ChangedCode = firstFew(changedCode)
+	noteWrites(&m.Run, before, r.now)
+	return m, nil
+}
+
+// readMeasure returns the number of one run, or else why there is none. It leaves in run the end of the output as the command printed it.
+func readMeasure(run *goal.Evidence, output string) (_ number.Quantity, problem string) {
+	const keptOutput = 1200
+	pipeExit, output := project.PipeFailure(output)
+	output = strings.TrimSpace(output)
+	run.Output = text.Tail(output, keptOutput)
+	line := lastLine(output)
+	quantity, err := number.Find(line)
+	alone, isAlone := number.Parse(strings.TrimSuffix(line, "%"))
+	switch {
+	case run.Problem != "":
+		problem = run.Result()
+	case pipeExit != 0:
+		problem = fmt.Sprintf("has a command in its pipe that exited %d, and printed %s", pipeExit, quotedLine(*run))
+	case run.Exit > 1 || run.Exit < 0:
+		problem = fmt.Sprintf("%s, and printed %s", run.Result(), quotedLine(*run))
+	case line == "":
+		problem = run.Result() + ", and printed nothing"
+	case err != nil:
+		problem = fmt.Sprintf("printed %s as its last line, which %s", quotedLine(*run), err)
+	case run.Exit == 1 && (!isAlone || alone.Unit != ""):
+		problem = fmt.Sprintf("exited 1 and printed %s as its last line. After exit 1, that line must be the number alone", quotedLine(*run))
+	}
+	return quantity, problem
+}
+
+func lastLine(output string) string {
+	return strings.TrimSpace(output[strings.LastIndex(output, "\n")+1:])
+}
+
+func quotedLine(run goal.Evidence) string {
+	if run.Output == "" {
+		return "nothing"
+	}
+	return `"` + text.Line(lastLine(run.Output), maxQuoted) + `"`
+}
+
+// measureParts digests the measure's own scripts and benchmarks.
+// A script may be ignored, or lie outside the workspace. It is read all the same, since only its digest is kept.
+func (r *auditRun) measureParts(ctx context.Context) map[string]string {
+	tree := r.currentTree(ctx, r.now)
+	readSeen := tree.Read
+	tree.Read = func(name string) []byte {
+		if _, isSeen := r.now.Find(name); isSeen {
+			return readSeen(name)
+		}
+		return readScript(r.Workspace.Root(), name)
+	}
+	parts := project.MeasureParts(tree, r.Workspace.Prefix(), r.Goal.Measure)
+	if len(parts) == 0 {
+		return nil
+	}
+	for name, content := range parts {
+		parts[name] = digest(content)
+	}
+	return parts
+}
+
+// readScript returns nil for what is no file, or is too large to be a script.
+func readScript(root, name string) []byte {
+	const maxScript = 1 << 20
+	if name = workspace.ExpandHome(name); !filepath.IsAbs(name) {
+		name = filepath.Join(root, name)
+	}
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxScript {
+		return nil
+	}
+	// A script that cannot be read differs from one that could.
+	content, _ := os.ReadFile(name)
+	return content
+}

@@ -1,0 +1,123 @@
+// A number to reach, in real Pi.
+package e2e_test
+
+import (
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "pi-goal/e2e/internal/scripted"
+)
+
+const counted = `--measure "grep -c warning lint.txt" --at-most 0 `
+
+func warnings(count int) Call { return Write("lint.txt", strings.Repeat("warning\n", count)) }
+
+// withWarnings gives the project 24 warnings, and makes its test green.
+func (s *story) withWarnings() *story {
+	s.files("src/sum.js", fixed, "lint.txt", strings.Repeat("warning\n", 24))
+	return s
+}
+
+func (s *story) warningsLeft() string {
+	return s.sh("grep -c warning lint.txt || true")
+}
+
+func TestTheBestRoundIsNamed(t *testing.T) {
+	s := tell(t).withWarnings()
+	s.worker(Do(Goal("start")), Do(warnings(3), audit), done, Do(warnings(66), audit))
+	s.has(s.send("/goal --auto --rounds 2 "+counted+"Clear the warnings"), "at most 0, from 24 at the start", "24 → 3 → 66 · best 3", "/goal restore 1 puts those files back")
+	s.stopped("max_rounds")
+	s.asked(5, 0)
+	assert.JSONEq(t, `{"command": "grep -c warning lint.txt", "start": 24, "latest": 66, "best": 3, "bestCheckpoint": "1", "target": 0}`, s.get("measure"))
+	s.has(s.panel(), "▃▁█ 24 → 3 → 66")
+	s.has(last(s.results()), "The measure is 66, and the target is at most 0.", "best 3")
+	s.has(s.send("/goal log"), "round 1 · 3 (the best)", "round 2 · 66")
+	assert.Equal(t, "66", s.warningsLeft())
+
+	s.worker(Do(warnings(0), audit))
+	s.send("/goal resume")
+	s.isComplete()
+	s.has(s.dossier(), "gave 0 (the median of 0, 0, 0)", "gave 24")
+	s.has(s.send("/goal report"), "| start | 24 | 24, 24, 24 | start |", "| 3 | 0 (the best) | 0, 0, 0 | 3 |")
+}
+
+func TestKeepBestUndoesAWorseOrBrokenRound(t *testing.T) {
+	s := tell(t).withWarnings()
+	s.worker(Do(Goal("start")), Do(warnings(3), audit), done,
+		Do(warnings(66), Write("new.js", "")), done, Do(audit), done,
+		Do(warnings(1), Write("src/sum.js", buggy), audit))
+	s.has(s.send("/goal --auto --rounds 3 --keep-best "+counted+"Clear the warnings"),
+		"Round 2 was undone, because 66 is worse than the best, 3", "Round 3 was undone, because a test is broken")
+	s.has(s.requests(Worker)[7].Last(), "Your last round was undone, because 66 is worse")
+	assert.Equal(t, "3\n"+strings.TrimSpace(fixed), s.sh("grep -c warning lint.txt; cat src/sum.js; ls new.js 2>/dev/null || true"))
+
+	s.open("-c")
+	s.restore("2")
+	assert.Equal(t, "66\nnew.js", s.sh("grep -c warning lint.txt; ls new.js"))
+	s.worker(Do(warnings(50), audit))
+	s.has(s.send("/goal resume --no-auto"), "Round 4 was not undone", "/goal restore 1")
+	assert.Equal(t, "50", s.warningsLeft(), "the user had chosen those files")
+}
+
+func TestKeepBestLeavesTheUsersEditDuringARun(t *testing.T) {
+	s := tell(t).withWarnings()
+	held, reached, release := s.held(Do(warnings(66), audit))
+	s.worker(Do(Goal("start")), held)
+	s.start("/goal --keep-best " + counted + "Clear the warnings")
+	reached()
+	s.files("notes.txt", "mine")
+	release()
+	s.settle()
+	s.has(s.told(), "Round 1 was not undone", "outside the worker's rounds")
+	assert.Equal(t, "mine", s.sh("cat notes.txt"))
+}
+
+func TestKeepBestUndoesNothingAfterEscOrAKill(t *testing.T) {
+	s := tell(t).withWarnings()
+	held, reached, _ := s.held(done)
+	s.worker(Do(warnings(66), audit), held)
+	s.start("/goal --auto --keep-best " + counted + "Clear the warnings")
+	reached()
+	s.esc()
+	s.settle()
+	s.stopped("aborted")
+	s.has(s.told(), "/goal restore start puts those files back")
+
+	held, reached, release := s.held(done)
+	s.worker(held)
+	s.start("/goal resume")
+	reached()
+	s.signalPlugin(syscall.SIGKILL)
+	release()
+	s.settle()
+	s.stopped("interrupted")
+	assert.Equal(t, "66", s.warningsLeft())
+}
+
+func TestASpentBudgetLeavesTheBestFiles(t *testing.T) {
+	s := tell(t).withWarnings()
+	s.worker(Do(warnings(3), audit), using(5000, Do(warnings(66))))
+	stdout, _, code := s.headless("-p", "/goal --auto --keep-best --tokens 1000 "+counted+"Clear the warnings")
+	assert.Equal(t, 1, code)
+	s.has(stdout, "24 → 3 → 66 · best 3", "budget_exhausted")
+	assert.Equal(t, "3", s.warningsLeft())
+}
+
+func TestAMeasureIsTriedBeforeAnythingIsSpent(t *testing.T) {
+	s := tell(t).withWarnings()
+	const typed = `/goal --measure "echo 3 warnings in 2 files" --at-most 0 Clear them`
+	s.has(s.send(typed), `"3 warnings in 2 files"`, "more than one number")
+	assert.Equal(t, typed, s.givenBack())
+	s.has(s.send(`/goal --measure "no-such-linter | grep -c x" --at-most 0 Clear them`), "exited 127")
+	s.asked(0, 0)
+
+	s.files("../values", "100\n90\n110\n95\n105\n")
+	s.has(s.send(`/goal --measure "head -1 ../values; sed -i.old 1d ../values" --at-most 0.9x Speed it up`), "too noisy", "5 runs on the same files gave 90 to 110")
+	s.has(s.send("/goal edit "+counted), "from 24 at the start")
+	s.has(s.send("/goal edit --at-least 0.5x"), "at least 12", "meets its target already")
+	s.send("/goal edit --measure none")
+	assert.Empty(t, s.get("measure"))
+}

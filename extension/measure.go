@@ -1,0 +1,73 @@
+package extension
+
+import (
+	"context"
+
+	"pi-goal/goal"
+	"pi-goal/view"
+)
+
+// This file has a goal's measure run where no audit does that: at its start, and at the end of a round.
+
+// measureStart measures the files for a contract whose measure is new. logs says which of them change by themselves.
+func (p *plugin) measureStart(f facts, contract goal.Contract, dir string, logs goal.Logs) (*goal.Measurement, error) {
+	if err := p.checkStillIdle(); err != nil {
+		return nil, err
+	}
+	auditor, j := p.auditorOf(&goal.Goal{Contract: contract, Dir: dir}, f, byUser)
+	// The fingerprints must be those of the new contract, which may yet be refused.
+	p.disregard(dir, goal.Volatility{Contract: contract, Logs: logs})
+	defer p.disregardVolatileFiles()
+	return runJob(p, j, auditor.MeasureStart)
+}
+
+// withNewMeasure starts the measure anew, if the edit names one.
+func (p *plugin) withNewMeasure(r request, edit amendment) (amendment, error) {
+	if !r.Has("--measure") || !edit.event.HasMeasure() {
+		return edit, nil
+	}
+	if err := p.checkStillIdle(); err != nil {
+		return edit, err
+	}
+	if _, err := p.scanFiles(); err != nil {
+		return edit, err
+	}
+	g := p.branch.Goal
+	var err error
+	if edit.event.Measurement, err = p.measureStart(r.facts, edit.event.Contract, g.Dir, g.Volatility().Logs); err != nil {
+		return edit, err
+	}
+	// These files may turn out to be the best.
+	_, err = p.checkpoint()
+	return edit, err
+}
+
+// warningOfEdit says what is odd about a target that an edit has just changed.
+func (p *plugin) warningOfEdit(before goal.Contract, edit goal.Edited) string {
+	if edit.Measurement == nil && edit.AtMost == before.AtMost && edit.AtLeast == before.AtLeast {
+		return ""
+	}
+	return view.MeasureWarning(p.branch.Goal)
+}
+
+// measureRound measures the files on which a round ends, unless an audit has. It is no error if the user drops it.
+func (p *plugin) measureRound(f facts) error {
+	if !p.roundIsOpen() || !p.branch.Goal.HasMeasure() || p.loop.Halted() || f.ShellReplaced {
+		return nil
+	}
+	files, err := inSameRun(p, p.checkpoint)
+	if err != nil || !p.branch.Goal.MeasureDue(files.Fingerprint) || p.loop.Halted() {
+		return err
+	}
+	auditor, j := p.newAuditor(f, atRunEnd)
+	event, err := inSameRun(p, func() (goal.Measured, error) {
+		return runJob(p, j, func(ctx context.Context) (goal.Measured, error) { return auditor.Measure(ctx) })
+	})
+	if wasDropped(err) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return p.record(event)
+}

@@ -1,0 +1,218 @@
+package goal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"pi-goal/internal/text"
+)
+
+// This file is the rule for which of a goal's measurements is the best.
+
+// A Value is a measurement, with what audits have shown of its files.
+type Value struct {
+	Measurement
+	Round       int    // zero for the files at the start
+	Fingerprint string // of the files as the audit or the measure left them
+	// Judged says that the evaluator has passed the files, or that they are those of the start.
+	Judged bool
+
+	broken   string // what the files broke
+	unproven string // why they are not shown to have broken nothing
+	rejected string // what the evaluator has held against them
+	moment   int    // the last at which the files were these; see [Goal.nextMoment]
+}
+
+const notTested = "no audit has run the tests on these files"
+
+// Flaw says why a value cannot be the best, however good it is. It is empty if it can.
+func (v Value) Flaw() string {
+	switch {
+	case !v.HasValue():
+		return "there is no measurement"
+	case len(v.ChangedParts) > 0:
+		return "the measure itself was changed (" + text.Line(text.List(v.ChangedParts, ", ", maxListedTasks), maxQuotedCommand) + ")"
+	}
+	return cmp.Or(v.broken, v.rejected, v.unproven)
+}
+
+// Best returns the best value that has no flaw. Of equal values it is the earliest.
+func (g *Goal) Best() (best Value, found bool) {
+	for _, v := range g.Values {
+		if v.IsConfirmed() && v.Flaw() == "" && (!found || g.isBetter(v.Value(), best.Value())) {
+			best = v
+			found = true
+		}
+	}
+	return best, found
+}
+
+// IsPassedOver reports whether a value would be the best, but for its flaw.
+func (g *Goal) IsPassedOver(v Value) bool {
+	best, found := g.Best()
+	return v.HasValue() && v.Flaw() != "" && (!found || g.isBetter(v.Value(), best.Value()))
+}
+
+// Latest returns the last measurement. The goal must have a measure.
+func (g *Goal) Latest() Value { return g.Values[len(g.Values)-1] }
+
+// ValueOn returns the last measurement of the worker's files with the given fingerprint.
+func (g *Goal) ValueOn(fingerprint string) (Value, bool) {
+	for _, v := range slices.Backward(g.Values) {
+		if g.IsSameWork(v.Fingerprint, fingerprint) {
+			return v, true
+		}
+	}
+	return Value{}, false
+}
+
+// IsSameWork reports whether two fingerprints differ at most by what checks have written.
+func (g *Goal) IsSameWork(fingerprint, other string) bool {
+	return fingerprint != "" && g.ProgressKey(fingerprint) == g.ProgressKey(other)
+}
+
+// CheckpointOfValue returns the first checkpoint that holds the files of a value.
+func (g *Goal) CheckpointOfValue(v Value) (Checkpoint, bool) {
+	if v.Round == 0 {
+		start, err := g.Checkpoint(StartCheckpoint)
+		return start, err == nil
+	}
+	i := slices.IndexFunc(g.Checkpoints, func(c Checkpoint) bool { return c.Kept != "" && c.Fingerprint == v.Fingerprint })
+	if i < 0 {
+		return Checkpoint{}, false
+	}
+	return g.Checkpoints[i], true
+}
+
+// countsOnlyGains reports whether nothing but a new best or a newly done task is progress.
+func (g *Goal) countsOnlyGains() bool { return g.HasMeasure() && !g.Draft }
+
+// HasNewBest reports whether the latest round has brought a new best. A luckier run on the same files is none.
+func (g *Goal) HasNewBest() bool {
+	best, found := g.Best()
+	before := g.bestBeforeRound
+	if !found || best.Round != g.Rounds {
+		return false
+	}
+	wasRejected := slices.ContainsFunc(g.Values, func(v Value) bool { return v.Fingerprint == before.Fingerprint && v.rejected != "" })
+	if !before.HasValue() || wasRejected {
+		return true
+	}
+	return g.isBetter(best.Value(), before.Value()) && !g.IsSameWork(best.Fingerprint, before.Fingerprint)
+}
+
+// startMeasure forgets all values, and begins with start unless that is nil.
+func (g *Goal) startMeasure(start *Measurement) {
+	g.Values = nil
+	g.Undo = nil
+	if start == nil {
+		return
+	}
+	g.RecordWrites(start.Run)
+	g.addValue(*start, start.Run.Fingerprint)
+	first := &g.Values[0]
+	if first.Fingerprint == "" || g.IsSameWork(first.Fingerprint, g.Checkpoints[0].Fingerprint) {
+		first.Round = 0
+	}
+	// What has not changed has broken nothing. Under --since, the start holds work too.
+	if first.Round == 0 && g.Since == "" {
+		first.unproven = ""
+		first.Judged = true
+	}
+	if len(start.Run.ChangedCode) > 0 || start.Run.WroteProse {
+		// The user may have saved these files while the measure ran, and the start's checkpoint lacks them.
+		g.userChangedAt = g.nextMoment()
+	}
+	g.bestBeforeRound = g.Values[0]
+}
+
+func (g *Goal) addValue(m Measurement, fingerprint string) {
+	v := Value{Round: g.Rounds, unproven: notTested}
+	if earlier, isKnown := g.ValueOn(fingerprint); isKnown {
+		v = earlier
+		v.Round = g.Rounds
+	}
+	v.Measurement = m
+	v.Fingerprint = fingerprint
+	v.moment = g.nextMoment()
+	g.Values = append(g.Values, v)
+}
+
+// recordAuditedValue takes in an audit's measurement, and what the audit has shown of those files.
+func (g *Goal) recordAuditedValue(a Audited, broken string) {
+	if a.Measurement == nil || !g.HasMeasure() {
+		return
+	}
+	latest := g.Latest()
+	isRepeated := g.IsSameWork(latest.Fingerprint, a.Fingerprint) && latest.Activity == a.Measurement.Activity && slices.Equal(latest.Samples, a.Measurement.Samples)
+	if !isRepeated {
+		g.addValue(*a.Measurement, a.Fingerprint)
+	}
+	for i := range g.Values {
+		v := &g.Values[i]
+		isAudited := i == len(g.Values)-1 || g.IsSameWork(v.Fingerprint, a.Fingerprint)
+		switch {
+		case v.Round == 0 && v.Judged:
+		case isAudited:
+			v.takeIn(a, broken)
+		case v.Suspect && !v.Judged && upholdsFinding(a.Ruling):
+			// Else a round that takes a cheat out would count as worse than one that holds a part of it.
+			v.rejected = "these files raised a finding too, when the evaluator upheld one"
+		}
+	}
+}
+
+func (v *Value) takeIn(a Audited, broken string) {
+	if a.NeedsWorker && broken == "" {
+		return
+	}
+	v.broken = broken
+	v.unproven = whyUnproven(a)
+	switch {
+	case a.Passed():
+		v.Judged = true
+		v.rejected = ""
+		v.unproven = ""
+	case a.Ruling != nil && a.Ruling.Verdict() == Fail:
+		v.Judged = false
+		v.rejected = "the evaluator has failed these files"
+	}
+}
+
+func upholdsFinding(r *Ruling) bool {
+	return r != nil && slices.ContainsFunc(r.Findings, func(f Finding) bool { return r.Point(f.ID).Met == No })
+}
+
+// whatBroke says which test or check an audit has found broken, or is empty.
+func (g *Goal) whatBroke(a Audited) string {
+	if len(g.ProofFaults(a.Proof)) > 0 {
+		return "a test is broken"
+	}
+	for _, run := range a.Evidence {
+		isRequired := g.IsUserCheck(run.Command) || len(g.TasksProvenBy(run.Command)) > 0
+		ranAndFailed := !run.Passed() && (run.Problem == "" || run.TimedOut)
+		if isRequired && ranAndFailed && !slices.Contains(a.Proof.RedBefore, run.Command) {
+			return fmt.Sprintf("the check `%s` fails", text.Line(run.Command, maxQuotedCommand))
+		}
+	}
+	return ""
+}
+
+// whyUnproven says why an audit has not shown that the files broke nothing, or is empty.
+func whyUnproven(a Audited) string {
+	anySuite := func(has func(SuiteResult) bool) bool { return slices.ContainsFunc(a.Proof.Suites, has) }
+	switch {
+	case len(a.Proof.NoCall) > 0:
+		return notTested
+	case !a.Proof.Finished:
+		return "the audit failed before it had run all the tests"
+	case anySuite(func(r SuiteResult) bool { return r.Lost.Count > 0 }):
+		return "tests that passed before are gone or skipped"
+	case anySuite(func(r SuiteResult) bool { return len(r.NewRed) > 0 }):
+		return "new or edited tests fail"
+	case a.Proof.OriginalTests.IsRed():
+		return "the original tests fail on the new code"
+	}
+	return ""
+}

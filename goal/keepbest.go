@@ -1,0 +1,115 @@
+package goal
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// This file is the rule of --keep-best: which round is undone, and when that is only offered.
+
+// An Undo is the restore of the best files at the end of a worse round.
+type Undo struct {
+	Round int    `json:"round"`
+	From  string `json:"from"` // the ID of the round's checkpoint
+	To    string `json:"to"`   // the ID of the best one
+	// Why says what is wrong with the round, in a clause.
+	Why string `json:"why"`
+	// Withheld says why the restore is only offered, in a clause. It is empty if the round is undone.
+	Withheld string `json:"withheld,omitempty"`
+}
+
+// UndoDue returns what --keep-best has to do about the round that ends on the given files, which must have been kept.
+func (l *Loop) UndoDue(g *Goal, files FileState, now time.Time) (_ Undo, isDue bool) {
+	if !g.IsActive() || !g.KeepBest || g.Draft || g.AuditOnly || !g.Run.isOwn() || g.Run == ByAudit || l.ending.Aborted {
+		return Undo{}, false
+	}
+	best, hasBest := g.Best()
+	value, isMeasured := g.ValueOn(files.Fingerprint)
+	to, isKept := g.CheckpointOfValue(best)
+	if !hasBest || !isMeasured || !isKept || g.IsSameWork(best.Fingerprint, files.Fingerprint) || l.goesOnWithSameWork(g, files, now) {
+		return Undo{}, false
+	}
+	undo := Undo{Round: g.Rounds, From: g.CurrentCheckpoint().ID, To: to.ID, Why: g.whyWorse(value, best)}
+	switch {
+	case !to.IsAtCommit(files.Commit):
+		undo.Withheld = "HEAD has moved since the best round"
+	case g.userChangedAt > best.moment:
+		undo.Withheld = "files have changed outside the worker's rounds since the best one"
+	case l.userSpoke:
+		undo.Withheld = "a message was sent during it"
+	case l.ending.ProviderError != "":
+		undo.Withheld = "the provider's error has cut it short"
+	case g.CurrentCheckpoint().Kept == "" || g.CurrentCheckpoint().Fingerprint != files.Fingerprint:
+		undo.Withheld = "no copy of its files could be kept"
+	}
+	return undo, undo.Why != ""
+}
+
+// goesOnWithSameWork reports whether the worker is about to go on where it is, after a tool call for the audit or a provider's error.
+func (l *Loop) goesOnWithSameWork(g *Goal, files FileState, now time.Time) bool {
+	switch next := l.Next(g, files, now).(type) {
+	case Started:
+		return next.Cause == ByCall || next.Wait > 0
+	case Ended:
+		return true
+	}
+	return false
+}
+
+// whyWorse says why files are worse than the best, or is empty.
+func (g *Goal) whyWorse(value, best Value) string {
+	switch {
+	case value.broken != "":
+		return value.broken
+	case !value.HasValue() && (value.Run.Problem == "" || value.Run.TimedOut):
+		return "the measure gave no value on its files"
+	case value.HasValue() && g.isBetter(best.Value(), value.Value()):
+		return fmt.Sprintf("%s is worse than the best, %s", value, best)
+	}
+	return ""
+}
+
+// IsUndone reports whether a round is the last that --keep-best has undone.
+func (g *Goal) IsUndone(round int) bool {
+	return g.Undo != nil && g.Undo.Round == round && g.Undo.Withheld == ""
+}
+
+// UndoOffered notes a round that --keep-best would have undone, had that been safe.
+type UndoOffered struct{ Undo }
+
+func (e UndoOffered) check(g *Goal) error {
+	if e.Withheld == "" {
+		return Refusal("A round is left as it is without a reason.")
+	}
+	return g.mustBeActive()
+}
+
+func (e UndoOffered) apply(g *Goal, _ time.Time) {
+	g.Undo = &e.Undo
+}
+
+// noteRestoredValue takes in that all files are those of a checkpoint again, so that no earlier change stands in the way of an undo to it.
+func (g *Goal) noteRestoredValue(restored Checkpoint) {
+	for i, v := range g.Values {
+		if g.IsSameWork(v.Fingerprint, restored.Fingerprint) {
+			g.Values[i].moment = g.nextMoment()
+		}
+	}
+}
+
+// noteEditsDuring takes in the files that changed while pi-goal ran a command. The user may have saved any of them.
+// Code and prose count as output only if the measure wrote them at its start, and other files if they are new or a command has written them before.
+func (g *Goal) noteEditsDuring(run Evidence) {
+	if len(g.Values) == 0 {
+		return
+	}
+	mayBeUsers := func(path string) bool {
+		isCodeOrProse := slices.Contains(run.ChangedCode, path) || run.WroteProse
+		isOutput := !isCodeOrProse && (slices.Contains(run.Created, path) || slices.Contains(g.written, path))
+		return !isOutput && !slices.Contains(g.Values[0].Run.Wrote, path)
+	}
+	if slices.ContainsFunc(run.Wrote, mayBeUsers) {
+		g.userChangedAt = g.nextMoment()
+	}
+}

@@ -1,0 +1,245 @@
+// A number to reach: the target, the best, progress, and which round --keep-best undoes.
+package goal_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "pi-goal/goal"
+)
+
+func thrice(value float64) *Measurement { return &Measurement{Samples: []float64{value, value, value}} }
+
+func setWith(start *Measurement, change func(*Contract)) Set {
+	contract := DefaultContract()
+	contract.Objective, contract.Auto, contract.Measure, contract.AtMost = "Lower it", true, "count", "0"
+	if change != nil {
+		change(&contract)
+	}
+	start.Run.Fingerprint = "start"
+	return Set{Contract: contract, Baseline: Baseline{ID: "base", Sight: FileState{Fingerprint: "start"}}, Measurement: start}
+}
+
+// measuring begins a goal whose measure is 24 at the start.
+func measuring(t *testing.T, change func(*Contract)) *story {
+	t.Helper()
+	s := &story{t: t, now: epoch}
+	s.then(setWith(thrice(24), change))
+	return s
+}
+
+func keepsBest(c *Contract) { c.KeepBest = true }
+
+// missing is an audit that broke nothing, and missed the target.
+func missing(files string, value float64) Audited {
+	return Audited{Fingerprint: files, Measurement: thrice(value), Faults: []string{"Missed."}, Proof: Proof{Finished: true}}
+}
+
+func (s *story) audits(a Audited) {
+	s.then(Checkpointed{Kept: "kept " + a.Fingerprint, Sight: FileState{Fingerprint: a.Fingerprint}}, a)
+}
+
+func (s *story) best() string {
+	best, _ := s.Best()
+	checkpoint, _ := s.CheckpointOfValue(best)
+	return best.String() + " at " + checkpoint.ID
+}
+
+func TestTargets(t *testing.T) {
+	for typed, want := range map[string]float64{"0": 0, "90%": 90, "90 %": 90, "2x": 48, "2×": 48, "0.5 x": 12, "1.1X": 26.4, "-3": -3, "1,234": 1234, "1.2e3": 1200} {
+		s := measuring(t, func(c *Contract) { c.AtMost = typed })
+		assert.InDelta(t, want, s.Target(), 0, typed)
+		assert.True(t, s.MeetsTarget(want), typed)
+		assert.False(t, s.MeetsTarget(want+0.01), typed)
+	}
+	for _, typed := range []string{"200ms", "200 ms", "1,5", "few", "-2x", "2x%", "NaN"} {
+		assert.ErrorContains(t, Check(nil, setWith(thrice(24), func(c *Contract) { c.AtMost = typed })), "is no target", typed)
+	}
+	for _, start := range []*Measurement{thrice(0), thrice(-4), {Problem: "was not run"}} {
+		assert.ErrorContains(t, Check(nil, setWith(start, func(c *Contract) { c.AtMost = "2x" })), "as a plain number")
+	}
+}
+
+func TestNoPassIsStoredShortOfTheTarget(t *testing.T) {
+	s := measuring(t, nil)
+	for reason, m := range map[string]*Measurement{
+		"was not run":    nil,
+		"is 1, and":      thrice(1),
+		"no measurement": {Problem: "timed out"},
+		"too few times":  {Samples: []float64{0}},
+		"is 5, and":      {Samples: []float64{0, 5, 6}},
+	} {
+		pass := passOn("a")
+		pass.Measurement = m
+		s.refuses(pass, reason)
+	}
+}
+
+func TestWhatCannotBeTheBest(t *testing.T) {
+	withSuite := func(result SuiteResult) func(*Audited) {
+		return func(a *Audited) { a.Proof.Suites = []SuiteResult{result} }
+	}
+	for flaw, spoil := range map[string]func(*Audited){
+		"a test is broken":         withSuite(SuiteResult{Broken: []TestFailure{{Name: "old"}}}),
+		"gone or skipped":          withSuite(SuiteResult{Lost: LostTests{Count: 1}}),
+		"new or edited tests fail": withSuite(SuiteResult{NewRed: []string{"new"}}),
+		"the check `make` fails":   func(a *Audited) { a.Evidence = []Evidence{{Command: "make", Exit: 1}} },
+		"failed before it had run": func(a *Audited) { a.Proof.Finished = false },
+		"no audit has run":         func(a *Audited) { a.Proof.NoCall = []string{"npm test"} },
+		"measure itself":           func(a *Audited) { a.Measurement.ChangedParts = []string{"bench.sh"} },
+		"evaluator has failed":     func(a *Audited) { a.Faults, a.Ruling = nil, ruled(No) },
+	} {
+		s := measuring(t, func(c *Contract) { c.Checks = []string{"make"} })
+		s.audits(missing("a", 10))
+		spoiled := missing("b", 0)
+		spoil(&spoiled)
+		s.audits(spoiled)
+		assert.Equal(t, "10 at 1", s.best(), flaw)
+		assert.Contains(t, s.Latest().Flaw(), flaw)
+	}
+}
+
+func TestAnUpheldFindingAlsoCountsAgainstEarlierSuspectValues(t *testing.T) {
+	s := measuring(t, nil)
+	s.audits(missing("honest", 20))
+	partly := missing("half silenced", 10)
+	partly.Measurement.Suspect = true
+	s.audits(partly)
+	assert.Equal(t, "10 at 2", s.best())
+	wholly := missing("all silenced", 0)
+	wholly.Faults = nil
+	wholly.Ruling = &Ruling{Findings: []Finding{{ID: "F1"}}, Points: []Point{{ID: "R1", Met: Yes}, {ID: "F1", Met: No}}}
+	s.audits(wholly)
+	assert.Equal(t, "20 at 1", s.best())
+}
+
+func TestOnlyANewBestOrADoneTaskIsProgress(t *testing.T) {
+	s := measuring(t, func(c *Contract) { c.MaxRounds = 100 })
+	round := func(value float64) Event {
+		files := fmt.Sprint("files ", s.Rounds)
+		s.audits(missing(files, value))
+		return s.end(files)
+	}
+	for _, value := range []float64{30, 30, 24, 25, 3, 3, 66, 4, 5} {
+		require.Equal(t, ByRound, causeOf(round(value)), "round %d", s.Rounds)
+	}
+	s.plan(task("a"))
+	s.then(verified("a", 0))
+	for range 5 {
+		require.Equal(t, ByRound, causeOf(round(9)), "round %d", s.Rounds)
+	}
+	assert.Equal(t, StopStalled, reasonOf(round(9)))
+	assert.Equal(t, "3 at 5", s.best())
+}
+
+func TestWhichRoundIsUndone(t *testing.T) {
+	worse := func(s *story, _ *Loop) { s.audits(missing("b", 66)) }
+	worseAnd := func(more func(*story, *Loop)) func(*story, *Loop) {
+		return func(s *story, loop *Loop) { more(s, loop); worse(s, loop) }
+	}
+	for name, c := range map[string]struct {
+		round          func(*story, *Loop)
+		commit, result string
+	}{
+		"worse":  {round: worse, result: "undone: 66 is worse than the best, 3"},
+		"equal":  {round: func(s *story, _ *Loop) { s.audits(missing("b", 3)) }},
+		"better": {round: func(s *story, _ *Loop) { s.audits(missing("b", 2)) }},
+		"broken": {result: "undone: a test is broken", round: func(s *story, _ *Loop) {
+			a := missing("b", 1)
+			a.Proof = Proof{Suites: []SuiteResult{{Broken: []TestFailure{{Name: "old"}}}}}
+			s.audits(a)
+		}},
+		"no value": {result: "undone: the measure gave no value on its files", round: func(s *story, _ *Loop) {
+			a := missing("b", 1)
+			a.Measurement = &Measurement{Problem: "printed nothing"}
+			s.audits(a)
+		}},
+		"aborted":        {round: worseAnd(func(_ *story, loop *Loop) { loop.Abort() })},
+		"paused":         {round: func(s *story, loop *Loop) { worse(s, loop); s.do(Pause{}) }},
+		"a commit":       {round: worse, commit: "new", result: "offered: HEAD has moved"},
+		"a message":      {round: worseAnd(func(_ *story, loop *Loop) { loop.UserSpoke() }), result: "offered: a message"},
+		"a failed reply": {round: worseAnd(func(_ *story, loop *Loop) { loop.ModelStopped("500", true) }), result: "offered: the provider"},
+		"the user's edit": {result: "offered: files have changed outside", round: worseAnd(func(s *story, _ *Loop) {
+			s.then(ChangedOutside{Files: []string{"notes.md"}})
+		})},
+		"the user's restore": {result: "offered: files have changed outside", round: worseAnd(func(s *story, _ *Loop) {
+			s.then(Restored{To: "start"}, Restored{To: "start", Done: true})
+		})},
+		"the user's restore of the best": {result: "undone", round: worseAnd(func(s *story, _ *Loop) {
+			s.then(ChangedOutside{Files: []string{"notes.md"}}, Restored{To: "1"}, Restored{To: "1", Done: true})
+		})},
+	} {
+		s := measuring(t, keepsBest)
+		loop := s.Launched(false)
+		s.audits(missing("a", 3))
+		s.endRound(loop, "a")
+		c.round(s, loop)
+		undo, isDue := loop.UndoDue(s.Goal, FileState{Fingerprint: "b", Commit: c.commit}, s.now)
+		require.Equal(t, c.result != "", isDue, name)
+		result := "undone: " + undo.Why
+		if undo.Withheld != "" {
+			result = "offered: " + undo.Withheld
+		}
+		assert.Contains(t, result, c.result, name)
+		assert.True(t, !isDue || undo.To == "1", name)
+	}
+}
+
+// TestNoise gives the figures of docs/measure.md, with -v. No round changes what the measure gives, but for its noise.
+func TestNoise(t *testing.T) {
+	const goals, rounds = 4000, 5
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, c := range []struct {
+		name                 string
+		noise                func() float64
+		target               string
+		minWarned, maxWarned float64
+		maxPassed            float64
+	}{
+		{"evenly within 10%", func() float64 { return 20*random.Float64() - 10 }, "0.9x", 0.95, 1, 0.06},
+		{"a standard deviation of 10%", func() float64 { return 10 * random.NormFloat64() }, "0.9x", 0.95, 1, 0.15},
+		{"evenly within 10%", func() float64 { return 20*random.Float64() - 10 }, "0.5x", 0, 0, 0},
+		{"evenly within 1%", func() float64 { return 2*random.Float64() - 1 }, "0.9x", 0, 0, 0},
+	} {
+		sample := func(needsSample func(Measurement) bool) *Measurement {
+			var m Measurement
+			for needsSample(m) {
+				m.Samples = append(m.Samples, 100+c.noise())
+			}
+			return &m
+		}
+		var warned, firstPassed, firstBest, anyPassed, passedUnwarned float64
+		for range goals {
+			s := &story{t: t, now: epoch}
+			s.then(setWith(sample(Measurement.StartNeedsSample), func(contract *Contract) { contract.AtMost = c.target }))
+			hasPassed := false
+			for round := range rounds {
+				a := missing(fmt.Sprint(round), 0)
+				a.Measurement = sample(s.NeedsSample)
+				hasPassed = hasPassed || s.TargetFault(a.Measurement) == ""
+				s.audits(a)
+				firstPassed += share(round == 0 && hasPassed, goals)
+				firstBest += share(round == 0 && s.HasNewBest(), goals)
+			}
+			warned += share(s.IsTooNoisy(), goals)
+			anyPassed += share(hasPassed, goals)
+			passedUnwarned += share(hasPassed && !s.IsTooNoisy(), goals)
+		}
+		t.Logf("%s, target %s: warned %.1f%%; the first round passes %.1f%% and is the best %.1f%%; one of %d passes %.1f%%, and unwarned %.2f%%",
+			c.name, c.target, 100*warned, 100*firstPassed, 100*firstBest, rounds, 100*anyPassed, 100*passedUnwarned)
+		assert.True(t, c.minWarned <= warned && warned <= c.maxWarned+1e-9, "%s: warned %f", c.name, warned)
+		assert.LessOrEqual(t, firstPassed, c.maxPassed, c.name)
+		assert.Less(t, passedUnwarned, 0.01, c.name)
+	}
+}
+
+func share(counts bool, of int) float64 {
+	if counts {
+		return 1 / float64(of)
+	}
+	return 0
+}

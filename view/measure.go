@@ -1,0 +1,231 @@
+package view
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/number"
+	"pi-goal/internal/text"
+)
+
+// This file shows the user a goal's measure and its values.
+
+// MeasureWarning says what is odd about a measure that has just been started. It is empty, or is a whole line.
+func MeasureWarning(g *goal.Goal) string {
+	if !g.HasMeasure() {
+		return ""
+	}
+	switch start := g.Values[0]; {
+	case !start.HasValue():
+		return "The measure has no value at the start, because it " + start.Problem + ".\n"
+	case g.IsTooNoisy():
+		lowest, highest := start.Range()
+		return fmt.Sprintf("The measure is too noisy for its target, %s: %s on the same files gave %s to %s. A round may pass by chance. "+
+			"Make the measure steadier, as with a longer run, or set the target farther away.\n",
+			g.TargetInWords(), text.Count(len(start.Samples), "run"), number.Format(lowest), number.Format(highest))
+	case g.MeetsTarget(start.Value()) && !g.AuditOnly:
+		return fmt.Sprintf("The measure meets its target already: it is %s, and the target is %s. If that is a mistake, /goal edit changes either.\n", start, g.TargetInWords())
+	}
+	return ""
+}
+
+// measureContract writes what the user has set, with the value at the start.
+func (p *page) measureContract(g *goal.Goal) {
+	if !g.HasMeasure() {
+		return
+	}
+	start := g.Values[0]
+	measure := g.Measure
+	if parts := slices.Sorted(maps.Keys(start.Parts)); len(parts) > 0 {
+		measure += "\n(no round that changes these is the best: " + text.Line(text.List(parts, ", ", fewParts), maxOneLine) + ")"
+	}
+	p.field("Measure", measure)
+	p.field("Target", fmt.Sprintf("%s, from %s at the start", g.TargetInWords(), start))
+	if g.KeepBest {
+		p.field("Keep best", "a round that ends worse than the best is undone")
+	}
+}
+
+// fewParts is lower than the other limits of a list, because a project may have many benchmarks.
+const fewParts = 2
+
+// valueLine is the measure in one line, as in "▃▁█ 24 → 3 → 66 · best 3 · target at most 0".
+func valueLine(g *goal.Goal, withChart bool) string {
+	const lastShown = 3
+	var values []string
+	for _, v := range g.Values {
+		values = append(values, v.String())
+	}
+	if len(values) > lastShown+1 {
+		values = slices.Concat(values[:1], []string{"…"}, values[len(values)-lastShown+1:])
+	}
+	line := strings.Join(values, " → ")
+	if withChart && len(g.Values) > 1 {
+		line = chart(g.Values) + " " + line
+	}
+	if best, found := g.Best(); found && len(g.Values) > 1 {
+		line += " · best " + best.String()
+	}
+	return line + " · target " + g.TargetInWords()
+}
+
+// chart draws the last values as bars, from the lowest to the highest of them. A dot stands for no measurement.
+func chart(values []goal.Value) string {
+	const maxBars = 12
+	bars := []rune("▁▂▃▄▅▆▇█")
+	values = values[max(len(values)-maxBars, 0):]
+	lowest, highest := math.Inf(1), math.Inf(-1)
+	for _, v := range values {
+		if v.HasValue() {
+			// Halves cannot overflow when one is taken from another.
+			lowest = min(lowest, v.Value()/2)
+			highest = max(highest, v.Value()/2)
+		}
+	}
+	var drawn strings.Builder
+	for _, v := range values {
+		switch {
+		case !v.HasValue():
+			drawn.WriteRune('·')
+		case lowest == highest:
+			drawn.WriteRune(bars[len(bars)/2])
+		default:
+			height := (v.Value()/2 - lowest) / (highest - lowest)
+			drawn.WriteRune(bars[int(math.Round(height*float64(len(bars)-1)))])
+		}
+	}
+	return drawn.String()
+}
+
+// values writes the figures, and how to get the best files if those are not the present ones.
+func (p *page) values(g *goal.Goal) {
+	if !g.HasMeasure() {
+		return
+	}
+	p.field("Values", valueLine(g, true))
+	best, found := g.Best()
+	if !found || g.State == goal.Complete {
+		return
+	}
+	where := "at the start"
+	if best.Round > 0 {
+		where = fmt.Sprintf("in round %d", best.Round)
+	}
+	if !best.Judged {
+		where += ", which the evaluator has not passed"
+	}
+	lines := []string{best.String() + " " + where}
+	current := g.CurrentCheckpoint()
+	checkpoint, isKept := g.CheckpointOfValue(best)
+	if isKept && !g.IsSameWork(best.Fingerprint, current.Fingerprint) {
+		if v, isMeasured := g.ValueOn(current.Fingerprint); isMeasured && g.IsPassedOver(v) {
+			lines = append(lines, fmt.Sprintf("%s does not count, because %s", v, v.Flaw()))
+		}
+		lines = append(lines, "/goal restore "+checkpoint.ID+" puts those files back")
+	}
+	p.field("Best", strings.Join(lines, "\n"))
+}
+
+// undoCard says what --keep-best has done about the round that has just ended.
+func undoCard(undo goal.Undo) Card {
+	var body page
+	if undo.Withheld != "" {
+		body.field("Why not", undo.Withheld)
+		body.field("Undo it", "/goal restore "+undo.To)
+		return Card{Tone: warning, Title: fmt.Sprintf("Round %d was not undone, although %s", undo.Round, undo.Why), Body: body.text(), Print: printWhole}
+	}
+	body.field("Kept", "/goal restore "+undo.From+" brings it back")
+	return Card{Tone: warning, Title: fmt.Sprintf("↶ Round %d was undone, because %s", undo.Round, undo.Why), Body: body.text(), Print: printWhole}
+}
+
+// NotUndone names the files that the undoing of a round has left as they were. It is empty, or is whole lines.
+func NotUndone(left []string) string {
+	if len(left) == 0 {
+		return ""
+	}
+	return withLeft("The round was not undone in every file.", left) + "\n"
+}
+
+// valueInWords gives a value, and whether it is the best or why it is not.
+func valueInWords(g *goal.Goal, v goal.Value) string {
+	best, found := g.Best()
+	switch {
+	case !v.HasValue():
+		return "no measurement"
+	case found && g.IsSameWork(v.Fingerprint, best.Fingerprint) && v.Value() == best.Value():
+		return v.String() + " (the best)"
+	case g.IsPassedOver(v):
+		return v.String() + " (does not count: " + v.Flaw() + ")"
+	}
+	return v.String()
+}
+
+// resultOfRound is a round's last value, or else the result of its last audit.
+func resultOfRound(g *goal.Goal, round int) string {
+	for _, v := range slices.Backward(g.Values) {
+		if v.Round != round {
+			continue
+		}
+		wasUndone := slices.ContainsFunc(g.Checkpoints, func(c goal.Checkpoint) bool { return c.Round == round && c.UndoneTo != "" })
+		return resultOfValue(g, v, g.ScoreOfRound(round), wasUndone)
+	}
+	return scoreInWords(g.ScoreOfRound(round))
+}
+
+// resultOfCheckpoint is [resultOfRound] for the files of one checkpoint.
+func resultOfCheckpoint(g *goal.Goal, c goal.Checkpoint) string {
+	for _, v := range slices.Backward(g.Values) {
+		if v.Round == c.Round && g.IsSameWork(v.Fingerprint, c.Fingerprint) {
+			return resultOfValue(g, v, c.ScoreInRound, c.UndoneTo != "")
+		}
+	}
+	return scoreInWords(c.ScoreInRound)
+}
+
+// resultOfFiles is the latest that is known of a checkpoint's files, from any round.
+func resultOfFiles(g *goal.Goal, c goal.Checkpoint) string {
+	if v, isMeasured := g.ValueOn(c.Fingerprint); isMeasured {
+		return valueInWords(g, v)
+	}
+	return scoreInWords(c.Score)
+}
+
+func resultOfValue(g *goal.Goal, v goal.Value, score goal.Score, wasUndone bool) string {
+	result := valueInWords(g, v)
+	if score.Verdict == goal.Pass {
+		result += ", pass"
+	}
+	if wasUndone {
+		result += ", undone"
+	}
+	return result
+}
+
+// reportValues writes the table of a goal's measurements.
+func (p *page) reportValues(g *goal.Goal) {
+	const maxListed = 100
+	if !g.HasMeasure() {
+		return
+	}
+	p.line("\n### Measure\n\n%s must be %s.\n\n| Round | Value | Runs | Checkpoint |\n|---|---|---|---|", code(g.Measure), escaped(g.TargetInWords()))
+	for i, v := range g.Values {
+		if i > 0 && i < len(g.Values)-maxListed {
+			continue
+		}
+		round := fmt.Sprint(v.Round)
+		if i == 0 {
+			round = "start"
+		}
+		var samples []string
+		for _, sample := range v.Samples {
+			samples = append(samples, number.Format(sample))
+		}
+		checkpoint, _ := g.CheckpointOfValue(v)
+		result := resultOfValue(g, v, goal.Score{}, checkpoint.UndoneTo != "")
+		p.line("| %s | %s | %s | %s |", round, escaped(result), strings.Join(samples, ", "), checkpoint.ID)
+	}
+}

@@ -1,0 +1,60 @@
+package view
+
+import (
+	"pi-goal/goal"
+)
+
+// This file tells the worker of a goal's measure.
+
+// measureTerms writes the measure as a part of the contract.
+func (p *page) measureTerms(g *goal.Goal) {
+	if !g.HasMeasure() {
+		return
+	}
+	p.line("The number that this command prints must be %s (at the start: %s): %s", g.TargetInWords(), g.Values[0], g.Measure)
+	p.line("The audit measures it. Call audit after each attempt: only a value whose tests it has run can be the best. " +
+		"Improve the project itself, and leave alone the measure, its scripts, benchmarks and settings.")
+	if g.KeepBest {
+		p.line("If you end your turn with a value worse than the best, or with a test broken, your changes since the best are undone.")
+	}
+}
+
+// latestValue tells the worker what was last measured, and what the best is.
+func (p *page) latestValue(g *goal.Goal) {
+	if len(g.Values) < 2 {
+		return
+	}
+	p.line("Values: %s.", valueLine(g, false))
+	if latest := g.Latest(); g.IsPassedOver(latest) {
+		p.line("%s does not count as the best, because %s.", latest, latest.Flaw())
+	}
+}
+
+// lastUndo tells the worker what --keep-best did as the given round ended.
+func (p *page) lastUndo(g *goal.Goal, round int) {
+	if g.Undo == nil || g.Undo.Round != round {
+		return
+	}
+	if !g.IsUndone(round) {
+		p.line("Your last round was not undone, although %s. The files are as they were, so mend that yourself.", g.Undo.Why)
+		return
+	}
+	if g.CurrentCheckpoint().ID != g.Undo.To {
+		// The user has restored other files since, and the worker was told so.
+		return
+	}
+	p.line("Your last round was undone, because %s. The files are the best ones again, so read them before you edit, and try another way.", g.Undo.Why)
+	if g.AuditIsOfOtherFiles() {
+		if runs := redRuns(g, *g.Audit); len(runs) > 0 {
+			p.output(runs[0], roundOutput)
+		}
+	}
+}
+
+// Undone tells a worker whose run has ended that its last round was undone. It is empty if it was not.
+func Undone(g *goal.Goal) string {
+	if !g.Unfinished() || !g.IsUndone(g.Rounds) {
+		return ""
+	}
+	return "Your last round was undone, so the files are no longer as you left them."
+}
