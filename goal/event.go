@@ -163,12 +163,7 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	if e.Baseline != nil {
 		g.moveBaseline(*e.Baseline)
 	}
-	for _, check := range g.Checks {
-		if !e.IsUserCheck(check) {
-			evidence, ran := g.Evidence(check)
-			g.Dropped = append(g.Dropped, DroppedCheck{Command: check, Failed: ran && !evidence.Passed()})
-		}
-	}
+	g.noteDroppedChecks(e.Contract)
 	g.found = e.foundFor(g)
 	if !e.Draft || e.Objective != g.Objective {
 		g.dropProposal()
@@ -186,6 +181,15 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	g.round.audited = nil
 	g.revision++
 	g.userActions++
+}
+
+func (g *Goal) noteDroppedChecks(next Contract) {
+	for _, check := range g.Checks {
+		if !next.IsUserCheck(check) {
+			evidence, ran := g.Evidence(check)
+			g.Dropped = append(g.Dropped, DroppedCheck{Command: check, Failed: ran && !evidence.Passed()})
+		}
+	}
 }
 
 // Cleared ends the goal.

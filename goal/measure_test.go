@@ -57,7 +57,7 @@ func TestTargets(t *testing.T) {
 		assert.False(t, s.MeetsTarget(want+0.01), typed)
 	}
 	for _, typed := range []string{"200ms", "200 ms", "1,5", "few", "-2x", "2x%", "NaN"} {
-		assert.ErrorContains(t, Check(nil, setWith(thrice(24), func(c *Contract) { c.AtMost = typed })), "is no target", typed)
+		require.ErrorContains(t, Check(nil, setWith(thrice(24), func(c *Contract) { c.AtMost = typed })), "is no target", typed)
 	}
 	for _, start := range []*Measurement{thrice(0), thrice(-4), {Problem: "was not run"}} {
 		assert.ErrorContains(t, Check(nil, setWith(start, func(c *Contract) { c.AtMost = "2x" })), "as a plain number")
