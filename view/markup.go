@@ -24,8 +24,12 @@ var (
 
 // escaped returns s as one line in which Markdown finds no markup.
 func escaped(s string) string {
-	s = inlineMarkup.ReplaceAllString(text.Line(s, len(s)), `\$0`)
-	return blockMarkup.ReplaceAllString(s, `$1\$2`)
+	return blockMarkup.ReplaceAllString(escapedInLine(s), `$1\$2`)
+}
+
+// escapedInLine is [escaped] for text that does not begin a line.
+func escapedInLine(s string) string {
+	return inlineMarkup.ReplaceAllString(text.Line(s, len(s)), `\$0`)
 }
 
 // backticks returns a run longer than any in s.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"pi-goal/goal"
 	"pi-goal/internal/number"
@@ -55,15 +56,15 @@ const fewParts = 2
 
 // valueLine is the measure in one line, as in "▃▁█ 24 → 3 → 66 · best 3 · target at most 0".
 func valueLine(g *goal.Goal, withChart bool) string {
-	const lastShown = 3
+	const maxWidth = 36 // so that the whole fits a terminal of 80 columns
 	var values []string
 	for _, v := range g.Values {
 		values = append(values, v.String())
 	}
-	if len(values) > lastShown+1 {
-		values = slices.Concat(values[:1], []string{"…"}, values[len(values)-lastShown+1:])
-	}
 	line := strings.Join(values, " → ")
+	for first := 2; utf8.RuneCountInString(line) > maxWidth && first < len(values); first++ {
+		line = values[0] + " → … → " + strings.Join(values[first:], " → ")
+	}
 	if withChart && len(g.Values) > 1 {
 		line = chart(g.Values) + " " + line
 	}
@@ -226,6 +227,6 @@ func (p *page) reportValues(g *goal.Goal) {
 		}
 		checkpoint, _ := g.CheckpointOfValue(v)
 		result := resultOfValue(g, v, goal.Score{}, checkpoint.UndoneTo != "")
-		p.line("| %s | %s | %s | %s |", round, escaped(result), strings.Join(samples, ", "), checkpoint.ID)
+		p.line("| %s | %s | %s | %s |", round, escapedInLine(result), strings.Join(samples, ", "), checkpoint.ID)
 	}
 }
