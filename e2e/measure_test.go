@@ -121,3 +121,13 @@ func TestAMeasureIsTriedBeforeAnythingIsSpent(t *testing.T) {
 	s.send("/goal edit --measure none")
 	assert.Empty(t, s.get("measure"))
 }
+
+func TestAMeasureNeverGoesAroundAReplacedBash(t *testing.T) {
+	s := tell(t).withWarnings()
+	s.extension("remote-bash")
+	s.worker(Do(audit), using(5000, Do(warnings(3))))
+	s.has(s.send(`/goal --tokens 1000 --measure "echo run >>../runs; echo 5" --at-most 0 Clear the warnings`), "no value at the start")
+	s.stopped("budget_exhausted")
+	assert.Equal(t, "3", s.sh("wc -l <../runs"))
+	assert.Equal(t, "3", s.sh("grep -c 'echo 5' remote.log"))
+}

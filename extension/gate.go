@@ -44,7 +44,7 @@ func (p *plugin) gate(params gateParams) (orders, error) {
 	if wait != nil && p.loop.Armed() {
 		return p.permitAfterWait(wait)
 	}
-	warning, err := p.keepFilesIfHalting(params.facts)
+	warning, err := p.keepFilesIfHalting(facts{ShellReplaced: p.shellReplaced})
 	if err != nil {
 		return fail(err)
 	}

@@ -48,6 +48,8 @@ type plugin struct {
 	afterTools *workspace.Snapshot
 	// hasUndone says that --keep-best has undone a round of the latest run.
 	hasUndone bool
+	// shellReplaced is as the host gave it at the start of the run, because an ordinary gate does not carry it.
+	shellReplaced bool
 	// restores counts the uses of /goal restore under way. The host must report every run meanwhile, so that none begins unseen.
 	restores int
 	// atLimit says that the goal has stopped at a limit, and the user has typed nothing since.

@@ -62,6 +62,7 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	p.finished = nil
 	p.afterTools = nil
 	p.hasUndone = false
+	p.shellReplaced = params.ShellReplaced
 	p.hasJustLeft = false
 	p.runs++
 	p.loop = new(goal.Loop)
