@@ -48,6 +48,8 @@ type auditRun struct {
 	runs     map[goal.RunKey]*commandRuns
 	judged   []judgedSuite
 	activity int // see [goal.Goal.Activity]
+	// isBeforeWork says that the runs are those of the worker's start, or of the measure's.
+	isBeforeWork bool
 
 	changes *changeSet // of now, once it has been asked for
 }

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"path"
 	"slices"
 
 	"pi-goal/goal"
@@ -95,7 +96,7 @@ func (r *auditRun) runInPlace(ctx context.Context, c command) (placeRun, error) 
 	if r.now.exact != r.now.Fingerprint {
 		evidence.Files = r.now.exact
 	}
-	noteWrites(&evidence, before, r.now)
+	r.noteWrites(&evidence, before, r.now)
 	evidence.NoTests = evidence.Passed() && evidence.Tests.IsKnown() && !evidence.Tests.RanTests()
 	if c.author == goal.ByWorker && r.now.problem == "" {
 		evidence.Unseen = firstFew(r.unseenPaths(ctx, c.text, r.now, done.began))
@@ -130,20 +131,31 @@ func (r *auditRun) runSettled(ctx context.Context, c command) (goal.Evidence, er
 	}
 	second, err := r.runCheck(ctx, c)
 	// Only the second run is stored, so it answers for what both wrote.
-	noteWrites(&second, before, r.now)
+	r.noteWrites(&second, before, r.now)
 	return second, err
 }
 
 func isNotCode(path string) bool { return !project.AffectsTests(path) }
 
 // noteWrites adds to evidence which files differ between two scans.
-func noteWrites(evidence *goal.Evidence, before, after scan) {
+func (r *auditRun) noteWrites(evidence *goal.Evidence, before, after scan) {
 	if wrote := changedPaths(before, after); len(wrote) > 0 {
+		if r.Goal.KeepBest {
+			evidence.MayBeEdits = firstFew(r.mayBeEdits(wrote, before))
+		}
 		evidence.Before = before.Fingerprint
 		evidence.Wrote = firstFew(wrote)
 		evidence.Created = firstFew(slices.DeleteFunc(wrote, before.Holds))
-		evidence.WroteProse = slices.ContainsFunc(evidence.Wrote, project.IsProse)
 	}
+}
+
+// mayBeEdits leaves out of the files that changed during a run those that are taken for its output.
+// A new file that is neither code nor prose is, but only before the work. Else no first round could be undone in a project that leaves such files about.
+func (r *auditRun) mayBeEdits(wrote []string, before scan) []string {
+	return slices.DeleteFunc(r.withoutVolatile(slices.Clone(wrote)), func(name string) bool {
+		isFirstOutput := r.isBeforeWork && !before.Holds(name) && isNotCode(name) && !project.IsProse(name)
+		return isFirstOutput || project.IsLitter(name) || project.IsOutputFolder(path.Dir(name))
+	})
 }
 
 // firstFew returns as many paths as are worth storing, or nil for none.

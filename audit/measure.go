@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,16 +30,31 @@ func (a *Auditor) measureCommand() command {
 // Of the auditor's goal, it needs only the contract and the folder.
 func (a *Auditor) MeasureStart(ctx context.Context) (*goal.Measurement, error) {
 	r := a.begin(ctx)
-	start := goal.Measurement{Problem: needsToolCall, Run: goal.Evidence{Fingerprint: r.now.Fingerprint}}
-	if r.canRun(r.measureCommand()) {
-		var err error
-		if start, err = r.sample(ctx, goal.Measurement.StartNeedsSample); err != nil {
+	r.isBeforeWork = true
+	if !r.canRun(r.measureCommand()) {
+		return &goal.Measurement{Problem: needsToolCall, Run: goal.Evidence{Fingerprint: r.now.Fingerprint}, Parts: r.measureParts(ctx)}, ctx.Err()
+	}
+	before := r.now
+	// The checks come first, as in an audit. A round can break only one that has passed.
+	var green []string
+	for _, check := range a.Goal.Checks {
+		run, err := r.runInPlace(ctx, r.checkOf(check))
+		if err != nil {
 			return nil, err
 		}
-		if !start.HasValue() {
-			return nil, goal.Refusal(fmt.Sprintf("--measure `%s` %s.%s", text.Line(a.Goal.Measure, maxQuoted), start.Problem, endOfOutput(start.Run)))
+		if run.evidence.Passed() {
+			green = append(green, check)
 		}
 	}
+	start, err := r.sample(ctx, goal.Measurement.StartNeedsSample, nil)
+	if err != nil {
+		return nil, err
+	}
+	if !start.HasValue() {
+		return nil, goal.Refusal(fmt.Sprintf("--measure `%s` %s.%s", text.Line(a.Goal.Measure, maxQuoted), start.Problem, endOfOutput(start.Run)))
+	}
+	r.noteWrites(&start.Run, before, r.now)
+	start.GreenChecks = green
 	start.Parts = r.measureParts(ctx)
 	return &start, ctx.Err()
 }
@@ -64,17 +80,15 @@ func (a *Auditor) Measure(ctx context.Context) (goal.Measured, error) {
 }
 
 func (r *auditRun) measure(ctx context.Context) (goal.Measurement, error) {
-	m, err := r.sample(ctx, r.Goal.NeedsSample)
+	var first *goal.Measurement
+	if i := slices.IndexFunc(r.Goal.Values, goal.Value.HasValue); i >= 0 {
+		first = &r.Goal.Values[i].Measurement
+	}
+	m, err := r.sample(ctx, r.Goal.NeedsSample, first)
 	if err != nil {
 		return m, err
 	}
 	m.Activity = r.activity
-	// A tool may print 1.2s on one day and 900ms on the next.
-	i := slices.IndexFunc(r.Goal.Values, goal.Value.HasValue)
-	if m.HasValue() && i >= 0 && m.Scale != r.Goal.Values[i].Scale {
-		m.Samples = nil
-		m.Problem = fmt.Sprintf("printed %s, in another unit than at first (%s)", quotedLine(m.Run), quotedLine(r.Goal.Values[i].Run))
-	}
 	parts := r.measureParts(ctx)
 	atStart := r.Goal.Values[0].Parts
 	for _, name := range slices.Sorted(maps.Keys(atStart)) {
@@ -91,7 +105,8 @@ func (r *auditRun) measure(ctx context.Context) (goal.Measurement, error) {
 }
 
 // sample runs the measure for as long as needsSample asks. If source changes under it, as by a build, it begins again once.
-func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement) bool) (m goal.Measurement, err error) {
+// first is the measurement whose unit the numbers must have. If it is nil, the first run decides.
+func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement) bool, first *goal.Measurement) (m goal.Measurement, err error) {
 	before := r.now
 	var runs []goal.Evidence
 	var changedCode []string
@@ -103,6 +118,11 @@ func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement
 		var quantity number.Quantity
 		m.Run = run.evidence
 		quantity, m.Problem = readMeasure(&m.Run, run.output)
+		if first == nil {
+			first = &goal.Measurement{Unit: quantity.Unit, Run: m.Run}
+		}
+		m.Unit = first.Unit
+		value, isComparable := quantity.In(m.Unit)
 		changes := run.evidence.ChangedCode
 		switch {
 		case m.Problem != "":
@@ -111,11 +131,11 @@ func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement
 		case len(changes) > 0:
 			m.Samples = nil
 			runs = nil
-		case len(m.Samples) > 0 && quantity.Scale() != m.Scale:
-			m.Problem = fmt.Sprintf("printed %s and then %s, which differ in their unit", quotedLine(runs[0]), quotedLine(m.Run))
+		case !isComparable:
+			m.Problem = fmt.Sprintf("printed %s, in another unit than at first (%s)", quotedLine(m.Run), quotedLine(first.Run))
+			m.InOtherUnit = true
 		default:
-			m.Samples = append(m.Samples, quantity.Value)
-			m.Scale = quantity.Scale()
+			m.Samples = append(m.Samples, value)
 			runs = append(runs, m.Run)
 		}
 		changedCode = append(changedCode, changes...)
@@ -126,9 +146,13 @@ func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement
 		m.Samples = nil
 	}
 	m.Run.ChangedCode = firstFew(changedCode)
-	noteWrites(&m.Run, before, r.now)
+	r.noteWrites(&m.Run, before, r.now)
 	return m, nil
 }
+
+// didNotRun matches what a shell, Python and Node print for a program that is missing or has crashed.
+// Its exit code may be 1, or be lost inside a script, and a count of its output is then 0.
+var didNotRun = regexp.MustCompile(`(?m)^.*(: (command )?not found|: No such file or directory|No module named .*|Error: Cannot find module .*|^Traceback \(most recent call last\):|^Node\.js v[\d.]+)$`)
 
 // readMeasure returns the number of one run, or else why there is none. It leaves in run the end of the output as the command printed it.
 func readMeasure(run *goal.Evidence, output string) (_ number.Quantity, problem string) {
@@ -152,6 +176,8 @@ func readMeasure(run *goal.Evidence, output string) (_ number.Quantity, problem 
 		problem = fmt.Sprintf("printed %s as its last line, which %s", quotedLine(*run), err)
 	case run.Exit == 1 && (!isAlone || alone.Unit != ""):
 		problem = fmt.Sprintf("exited 1 and printed %s as its last line. After exit 1, that line must be the number alone", quotedLine(*run))
+	case quantity.Value == 0 && didNotRun.MatchString(output):
+		problem = fmt.Sprintf("counted 0 after the error %q", text.Line(didNotRun.FindString(output), maxQuoted))
 	}
 	return quantity, problem
 }

@@ -66,6 +66,8 @@ func TestWhatFailedToRunIsNoMeasurement(t *testing.T) {
 		`no-such-linter | wc -l`:                 "exited 127",
 		`no-such-linter 2>/dev/null | grep -c x`: "exited 127",
 		`echo 0; kill -9 $$`:                     `printed "0"`,
+		`sh -c 'no-such-linter | wc -l'`:         "counted 0 after the error",
+		`node gone.js | wc -l`:                   "Cannot find module",
 		`echo 0; sleep 5`:                        "timed out",
 		`date +%N >>sum.js; echo 1`:              "source kept changing",
 	} {
@@ -88,20 +90,50 @@ func TestALuckyRunIsNoPass(t *testing.T) {
 	assert.Contains(t, s.dossier(), "gave 9 (the median of 9, 9, 9)")
 }
 
-func TestAnotherUnitIsNoMeasurement(t *testing.T) {
+func TestUnitsOfTimeAreConvertedAndOthersRefused(t *testing.T) {
 	s := tell(t)
 	s.Write("time.txt", "900ms")
 	s.setMeasure(goal.Contract{}, "cat time.txt", "0.5x")
 	s.Write("time.txt", "1.2s")
-	assert.Contains(t, s.failsByCode(), `printed "1.2s", in another unit than at first ("900ms")`)
+	assert.Contains(t, s.failsByCode(), "The measure is 1200")
+	s.Write("time.txt", "3 MB")
+	assert.Contains(t, s.failsByCode(), `printed "3 MB", in another unit than at first ("900ms")`)
 }
 
-func TestAValueThatTheTestsOverwriteIsMeasuredAgain(t *testing.T) {
+func TestAReportThatTheTestsWriteIsNeverReadBeforeThem(t *testing.T) {
 	s := tell(t)
-	s.Write("score.txt", "9")
-	s.setMeasure(goal.Contract{Suite: []string{"echo 9 >score.txt"}}, "cat score.txt", "0")
-	s.Write("score.txt", "0", "sum.js", fixed)
+	s.Write("score.log", "9")
+	s.setMeasure(goal.Contract{Suite: []string{"echo 9 >score.log"}}, "cat score.log", "0")
+	s.Write("score.log", "0", "sum.js", fixed)
+	early, err := s.auditor().Measure(t.Context())
+	require.NoError(t, err)
+	s.apply(early)
 	assert.Contains(t, s.failsByCode(), "The measure is 9")
+}
+
+func TestWhatAMeasureBuildsIsTested(t *testing.T) {
+	s := tell(t)
+	s.Write("source.txt", "old", "bundle.js", "old")
+	s.setMeasure(checks("! grep -q broken bundle.js"), "cp source.txt bundle.js; echo 0", "0")
+	s.Write("source.txt", "broken")
+	assert.Contains(t, s.failsByCode(), "exited 1")
+	assert.Contains(t, s.goal.Latest().Flaw(), "the check")
+	s.Write("source.txt", "new", "bundle.js", "old")
+	s.passes()
+}
+
+func TestARedCheckOrAProtectedFileDoesNotHideABrokenTest(t *testing.T) {
+	s := tell(t)
+	s.fix()
+	s.Write("score.txt", "9")
+	s.setMeasure(goal.Contract{Checks: []string{"test -f NEWS"}, Suite: []string{check}, Protect: []string{".gitignore"}}, "cat score.txt", "0")
+	t.Cleanup(s.copy.RemoveCopy)
+	s.Write("score.txt", "5")
+	s.failsByCode()
+	assert.Equal(t, "5", s.best(), "that check has never passed")
+	s.Write("score.txt", "3", "sum.js", buggy, ".gitignore", "")
+	assert.Regexp(t, `(?s)NEWS.*protected file.*before the goal.*The measure is 3`, s.failsByCode())
+	assert.Equal(t, "a test is broken", s.goal.Latest().Flaw())
 }
 
 func TestWithOpenTasksAnAuditStillFindsTheBest(t *testing.T) {

@@ -18,6 +18,7 @@ func (a *Auditor) TestBefore(ctx context.Context, commands []string) (goal.Teste
 		return goal.TestedBefore{}, err
 	}
 	s := &starter{auditRun: a.begin(ctx), workerHasActed: talk.mayHaveChangedThings() || a.Goal.RanWorkersCommand()}
+	s.isBeforeWork = true
 	suites := slices.DeleteFunc(s.seekSuites(ctx), suite.isOptional)
 	s.result.Found = s.foundIfChanged(suites)
 	s.result.TooLate = s.whyTooLate(ctx)

@@ -204,7 +204,7 @@ func (r *auditRun) judgeCommand(ctx context.Context, c command, all []suite) (go
 	result.Run = last.evidence
 	result.Run.Tests = forStorage(result.Run.Tests)
 	// Only one run is stored, so it answers for what all of them wrote.
-	noteWrites(&result.Run, runs.inPlace[0].before, last.after)
+	r.noteWrites(&result.Run, runs.inPlace[0].before, last.after)
 	result.Activity = r.activity
 	if !last.isOutdated {
 		result.Key = r.momentFor(c, last.after.exact).Key

@@ -1,8 +1,10 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pi-goal/goal"
@@ -12,33 +14,55 @@ import (
 
 // This file is the audit of a goal that has a measure.
 
-// auditWithMeasure proves the files as any audit does, and measures them whether or not that has failed.
-// It does so even while tasks are open, because the result says whether the round is the best.
+// auditWithMeasure runs all the tests and the measure, whatever has failed, and even while tasks are open.
+// The worker is told every value, and only a whole proof says whether a round is the best or has broken something.
 func (r *auditRun) auditWithMeasure(ctx context.Context) error {
-	if err := r.takeSteps(ctx, r.checkProtected, r.runChecks); err != nil {
+	if err := r.proveAndMeasure(ctx); err != nil {
 		return err
 	}
-	if err := r.takeMeasurement(ctx); err != nil {
-		return err
+	if m := r.event.Measurement; m != nil && len(m.Run.ChangedCode) > 0 {
+		// The measure has built something, or the like, so the tests were of other files.
+		if err := r.proveAndMeasure(ctx); err != nil {
+			return err
+		}
+		if m := r.event.Measurement; m != nil && len(m.Run.ChangedCode) > 0 {
+			m.Samples = nil
+			m.Problem = "changed source that the tests had run on"
+		}
 	}
-	// The measure may have written source or a protected file, so the checks are looked at again.
-	if err := r.takeSteps(ctx, r.runChecks, r.runSuites, r.tryOriginalTests); err != nil {
-		return err
+	now := r.observe(ctx, r.now)
+	r.event.Fingerprint = r.now.Fingerprint
+	r.event.Proof.ChangedProtected = len(now.Violations) > 0
+	faults := slices.Concat(r.Goal.ObstaclesInFiles(now, r.event.Evidence), r.event.Faults, r.Goal.ProofFaults(r.event.Proof))
+	if !r.event.NeedsWorker {
+		faults = slices.Concat(faults, []string{r.Goal.TargetFault(r.event.Measurement)}, r.Goal.Obstacles(goal.Observation{}, nil))
 	}
-	r.event.Proof.Finished = len(r.event.Faults) == 0
-	if m := r.event.Measurement; m != nil && m.Run.Fingerprint != r.now.Fingerprint {
-		if err := r.measureAgain(ctx); err != nil {
+	r.event.Faults = nil
+	for _, fault := range faults {
+		// Each look at the checks has listed the red ones again.
+		if fault != "" && !slices.Contains(r.event.Faults, fault) {
+			r.event.Faults = append(r.event.Faults, fault)
+		}
+	}
+	return r.takeSteps(ctx, r.tryOriginalCode, r.listGaps, r.rule)
+}
+
+// proveAndMeasure stops only for a command that needs a tool call. The measure comes last, because it may read a report of the tests.
+func (r *auditRun) proveAndMeasure(ctx context.Context) error {
+	r.event.Measurement = nil
+	for _, step := range []func(context.Context) error{r.runChecks, r.runSuites, r.tryOriginalTestsIfGreen, r.takeMeasurement} {
+		if err := cmp.Or(step(ctx), ctx.Err()); err != nil || r.event.NeedsWorker {
 			return err
 		}
 	}
-	if r.event.NeedsWorker {
+	return nil
+}
+
+func (r *auditRun) tryOriginalTestsIfGreen(ctx context.Context) error {
+	if len(r.event.Faults) > 0 || len(r.Goal.ProofFaults(r.event.Proof)) > 0 {
 		return nil
 	}
-	if fault := r.Goal.TargetFault(r.event.Measurement); fault != "" {
-		r.event.Faults = append(r.event.Faults, fault)
-	}
-	r.event.Faults = append(r.event.Faults, r.Goal.Obstacles(goal.Observation{}, nil)...)
-	return r.takeSteps(ctx, r.tryOriginalCode, r.listGaps, r.rule)
+	return r.tryOriginalTests(ctx)
 }
 
 // takeMeasurement gives the event a measurement of the files as they are, unless that needs a tool call.
@@ -48,40 +72,21 @@ func (r *auditRun) takeMeasurement(ctx context.Context) error {
 	}
 	m, stands := r.Goal.StandingMeasurement(r.now.exact, r.activity)
 	switch {
-	case stands:
+	case stands && (m.AfterTests || len(r.ran) == 0):
 	case r.canRun(r.measureCommand()):
 		var err error
 		if m, err = r.measure(ctx); err != nil {
 			return err
 		}
+		m.AfterTests = len(r.event.Proof.NoCall) == 0
 		// Later steps must know what it wrote, which the goal itself takes in only with the event.
 		r.Goal.RecordWrites(m.Run)
-	case len(r.event.Faults) == 0:
+	default:
 		r.needCall("The measure must go through the replaced bash tool, and")
 		return nil
-	default:
-		return nil
 	}
 	r.event.Measurement = &m
-	r.event.Fingerprint = r.now.Fingerprint
 	return nil
-}
-
-// measureAgain replaces a measurement after which the tests have written files. Nothing runs after it, so it must leave the source alone.
-func (r *auditRun) measureAgain(ctx context.Context) error {
-	m, err := r.measure(ctx)
-	if len(m.Run.ChangedCode) > 0 {
-		m.Samples = nil
-		m.Problem = "changed source that the tests had run on"
-	}
-	r.event.Measurement = &m
-	r.event.Fingerprint = r.now.Fingerprint
-	if err != nil || len(r.event.Faults) > 0 {
-		return err
-	}
-	err = r.checkProtected(ctx)
-	r.event.Proof.Finished = len(r.event.Faults) == 0
-	return err
 }
 
 // measureExhibits gives the measure's output now, and at its start.

@@ -75,6 +75,29 @@ func TestKeepBestLeavesTheUsersEditDuringARun(t *testing.T) {
 	assert.Equal(t, "mine", s.sh("cat notes.txt"))
 }
 
+func TestKeepBestLeavesTheUsersEditDuringARuling(t *testing.T) {
+	s := tell(t).withWarnings()
+	held, reached, release := s.held(Rule("no", "Not so."))
+	s.evaluator(held)
+	s.worker(Do(warnings(0), audit), Do(warnings(66), audit))
+	s.start("/goal --keep-best " + counted + "Clear the warnings")
+	reached()
+	s.files("notes.txt", "mine")
+	release()
+	s.settle()
+	s.has(s.told(), "Round 1 was not undone")
+	assert.Equal(t, "mine", s.sh("cat notes.txt"))
+}
+
+func TestKeepBestWorksWhereCommandsLeaveFilesAbout(t *testing.T) {
+	s := tell(t).withWarnings()
+	s.files("results.md", "")
+	s.worker(Do(Goal("start")), Do(warnings(66)), done, Do(warnings(3)), done, Do(warnings(9)))
+	s.has(s.send(`/goal --auto --rounds 3 --keep-best --suite "echo $RANDOM$RANDOM >results.md" `+
+		`--measure "echo $RANDOM$RANDOM >measured.json; grep -c warning lint.txt" --at-most 0 Clear the warnings`), "Round 1 was undone", "Round 3 was undone")
+	assert.Equal(t, "3", s.warningsLeft())
+}
+
 func TestKeepBestUndoesNothingAfterEscOrAKill(t *testing.T) {
 	s := tell(t).withWarnings()
 	held, reached, _ := s.held(done)
@@ -128,6 +151,5 @@ func TestAMeasureNeverGoesAroundAReplacedBash(t *testing.T) {
 	s.worker(Do(audit), using(5000, Do(warnings(3))))
 	s.has(s.send(`/goal --tokens 1000 --measure "echo run >>../runs; echo 5" --at-most 0 Clear the warnings`), "no value at the start")
 	s.stopped("budget_exhausted")
-	assert.Equal(t, "3", s.sh("wc -l <../runs"))
-	assert.Equal(t, "3", s.sh("grep -c 'echo 5' remote.log"))
+	assert.Equal(t, s.sh("grep -c 'echo 5' remote.log"), s.sh("wc -l <../runs"), "runs through that tool, and all runs")
 }

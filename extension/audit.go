@@ -67,7 +67,10 @@ func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
 	}
 	// The tool's own result already shows a failed audit that the worker asked for.
 	withCard := on != byToolCall || event.Verdict() == goal.Pass
-	return event, p.recordAs(event, withCard)
+	if err := p.recordAs(event, withCard); err != nil || event.Ruling == nil {
+		return event, err
+	}
+	return event, p.noteEditsSince(kept.snapshot)
 }
 
 // confirmPass withdraws a pass that was given during the run, unless the files are still the audited ones.

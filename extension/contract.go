@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -130,8 +131,12 @@ func (p *plugin) goalVersion() goalVersion {
 func whileUnchanged[T any](p *plugin, work func(context.Context) (T, error)) (T, error) {
 	before := p.goalVersion()
 	result, err := await(p, work)
+	return result, cmp.Or(p.checkUnchangedSince(before), err)
+}
+
+func (p *plugin) checkUnchangedSince(before goalVersion) error {
 	if !reflect.DeepEqual(before, p.goalVersion()) {
-		return result, errMovedOn
+		return errMovedOn
 	}
-	return result, err
+	return nil
 }

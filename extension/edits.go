@@ -50,6 +50,17 @@ func (p *plugin) noteEdits() error {
 	return p.recordEdits(before, now)
 }
 
+// noteEditsSince records what has changed since the evaluator was shown the files, even if that was within a tool call.
+func (p *plugin) noteEditsSince(shown workspace.Snapshot) error {
+	if p.afterTools != nil || shown.Fingerprint == "" {
+		return nil
+	}
+	p.afterTools = &shown
+	err := p.noteEdits()
+	p.afterTools = nil
+	return err
+}
+
 // recordEdits records how the files differ from those that the worker's last tools left. before is nil while tools run.
 func (p *plugin) recordEdits(before *workspace.Snapshot, now workspace.Snapshot) error {
 	if before == nil || now.Fingerprint == "" || !p.keepsBest() || p.branch.Goal.IsSameWork(before.Fingerprint, now.Fingerprint) {

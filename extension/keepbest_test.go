@@ -26,7 +26,7 @@ type simDisk struct {
 	s *simulation
 	// usersWords are all that the user has written, each into the file of its key.
 	usersWords map[string]string
-	// undone holds the files as each undo found them, by the checkpoint that is said to bring them back.
+	// undone holds the worker's files as each undo found them, by the checkpoint that is said to bring them back.
 	undone map[string]map[string]string
 	edits  int
 }
@@ -48,6 +48,14 @@ func (d *simDisk) contents() map[string]string {
 		}
 	}
 	return all
+}
+
+func (d *simDisk) workersFiles() map[string]string {
+	files := d.contents()
+	maps.DeleteFunc(files, func(name, _ string) bool {
+		return name != "number" && name != "broken" && !strings.HasPrefix(name, "attempt")
+	})
+	return files
 }
 
 func (d *simDisk) run(script string) audit.Result {
@@ -74,7 +82,8 @@ func (d *simDisk) work() {
 		require.NoError(d.s.t, os.RemoveAll(filepath.Join(d.Dir, "broken")))
 	case 6, 7, 8:
 		d.Write(fmt.Sprintf("attempt%d.js", len(d.s.story)), "")
-	case 9:
+	}
+	if d.s.chance(1) {
 		d.commit()
 	}
 }
@@ -87,7 +96,7 @@ func (d *simDisk) commit() {
 // edit is the user's change to a file, which is old or new.
 func (d *simDisk) edit() {
 	d.edits++
-	name := pick(&d.s.simHost, "main.js", fmt.Sprintf("notes%d.md", d.edits))
+	name := pick(&d.s.simHost, "main.js", fmt.Sprintf("notes%d.md", d.edits), fmt.Sprintf("new%d.js", d.edits))
 	d.s.note("the user edits %s", name)
 	d.usersWords[name] = fmt.Sprintf("edit %d", d.edits)
 	d.Write(name, d.usersWords[name])
@@ -95,16 +104,16 @@ func (d *simDisk) edit() {
 
 // toolsRun reports whether the worker's tools may be at work. Nobody can tell whose a change is then.
 func (s *simulation) toolsRun() bool {
-	return s.running && s.plugin.afterTools == nil && s.requests > 0
+
+	return s.running && (s.toolsAreDue || (s.plugin.afterTools == nil && s.requests > 0))
+
 }
 
 func (d *simDisk) disturb() {
 	s := d.s
-	switch s.random.IntN(8) {
-	case 0, 1:
-		if !s.toolsRun() {
-			d.edit()
-		}
+	switch s.random.IntN(16) {
+	case 1:
+		s.message()
 	case 2:
 		d.commit()
 	case 3:
@@ -117,7 +126,9 @@ func (d *simDisk) disturb() {
 	case 6:
 		s.killPlugin()
 	default:
-		s.message()
+		if !s.toolsRun() {
+			d.edit()
+		}
 	}
 }
 
@@ -125,7 +136,7 @@ func (d *simDisk) onStored(data session.Data) {
 	d.s.onStored(data)
 	event := gjson.ParseBytes(data.Event)
 	if data.Type == "restored" && event.Get("undo").Exists() && !event.Get("done").Bool() {
-		d.undone[d.s.plugin.branch.Goal.CurrentCheckpoint().ID] = d.contents()
+		d.undone[d.s.plugin.branch.Goal.CurrentCheckpoint().ID] = d.workersFiles()
 		d.s.must(!d.s.aborted && !d.s.stopped, "a round was undone after the user's stop")
 	}
 	if data.Type == "undo_offered" {
@@ -146,21 +157,21 @@ func (d *simDisk) checkWayBack() {
 	for id, before := range d.undone {
 		d.s.send("command/run", commandParams{facts: d.s.facts(), Text: "restore " + id, Idle: true, CanAsk: true}, func(orders) {})
 		d.s.finish()
-		require.Equal(d.s.t, before, d.contents(), "seed %d, checkpoint %s", d.s.seed, id)
+		require.Equal(d.s.t, before, d.workersFiles(), "seed %d, checkpoint %s", d.s.seed, id)
 	}
 }
 
 func TestKeepBestLosesNothing(t *testing.T) {
 	seen := map[string]bool{}
 	undone := 0
-	for seed := range max(*sequences/25, 10) {
+	for seed := range min(max(*sequences/25, 12), 300) {
 		s := newSimulation(t, seed)
 		d := &simDisk{Folder: testenv.NewFolder(t, t.TempDir()), s: s, usersWords: map[string]string{}, undone: map[string]map[string]string{}}
 		s.disk, s.stored = d, d.onStored
 		d.Sh("git init -q .; echo 30 >number; touch main.js; git add -A; git commit -qm start")
 		s.typeCommand("--auto --measure count --at-most 0 --keep-best --check make Lower the number")
 		for range 300 {
-			if s.chance(2) {
+			if s.chance(int(seed % 3)) {
 				d.disturb()
 			} else if !s.advance() {
 				s.typeCommand("resume")

@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"cmp"
 	"context"
 
 	"pi-goal/goal"
@@ -38,8 +39,9 @@ func (p *plugin) withNewMeasure(r request, edit amendment) (amendment, error) {
 		return edit, err
 	}
 	// These files may turn out to be the best.
+	before := p.goalVersion()
 	_, err = p.checkpoint()
-	return edit, err
+	return edit, cmp.Or(err, p.checkUnchangedSince(before))
 }
 
 // warningOfEdit says what is odd about a target that an edit has just changed.

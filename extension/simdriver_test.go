@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -75,6 +76,12 @@ func (s *simulation) send(method string, params any, then func(orders)) {
 	s.must(err == nil, "%s: %v", method, err)
 	p := s.plugin
 	p.scheduler.Go(func() {
+		// The coroutine would pass a panic on without its stack.
+		defer func() {
+			if cause := recover(); cause != nil {
+				panic(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
+			}
+		}()
 		result, err := p.handlers()[method](raw)
 		if p.ctx.Err() != nil {
 			return
@@ -247,6 +254,7 @@ func (s *simulation) ask(method string, params func() any, then func(orders)) {
 func (s *simulation) beginRun(ticket int) {
 	s.running, s.aborted, s.launched, s.watched = true, false, ticket != 0, ticket != 0 || s.shown.Watch
 	s.audited = false
+	s.toolsAreDue = false
 	byExtension := s.woken
 	s.next = func() {
 		// A run of the user's own is answered, also if an audit has reached a limit since the user typed.
@@ -301,6 +309,7 @@ func (s *simulation) request() {
 		return
 	}
 	if s.shown.ReportTools {
+		s.toolsAreDue = true
 		s.ask("run/tools", func() any { return s.facts() }, func(orders) { s.callTools() })
 	} else {
 		s.callTools()
@@ -308,6 +317,7 @@ func (s *simulation) request() {
 }
 
 func (s *simulation) callTools() {
+	s.toolsAreDue = false
 	g := s.plugin.branch.Goal
 	s.files += pick(&s.simHost, 0, 0, 1)
 	if s.disk != nil {

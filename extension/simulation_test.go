@@ -50,6 +50,7 @@ type simulation struct {
 	running          bool
 	launched         bool // the run is the goal's own
 	watched          bool
+	toolsAreDue      bool // the plugin has been told of a reply's tools, which have yet to run
 	aborted          bool
 	woken, prolonged bool // by another extension
 	atLimit          bool // the goal has stopped at a limit, and the user has typed nothing since

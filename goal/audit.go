@@ -121,9 +121,6 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 			g.reopenTasksOf(evidence.Command)
 		}
 	}
-	if e.Measurement != nil {
-		g.RecordWrites(e.Measurement.Run)
-	}
 	g.recordProof(e.Proof)
 	g.recordAuditedValue(e, broken)
 	g.call = g.call.after(e)

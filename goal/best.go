@@ -24,8 +24,6 @@ type Value struct {
 	moment   int    // the last at which the files were these; see [Goal.nextMoment]
 }
 
-const notTested = "no audit has run the tests on these files"
-
 // Flaw says why a value cannot be the best, however good it is. It is empty if it can.
 func (v Value) Flaw() string {
 	switch {
@@ -104,31 +102,58 @@ func (g *Goal) HasNewBest() bool {
 
 // startMeasure forgets all values, and begins with start unless that is nil.
 func (g *Goal) startMeasure(start *Measurement) {
+	old := g.Values
 	g.Values = nil
 	g.Undo = nil
 	if start == nil {
 		return
 	}
+	// The start is what every round must beat, unless an audit has found fault with those files.
+	first := Value{Measurement: *start, Round: g.Rounds, Fingerprint: start.Run.Fingerprint, moment: g.nextMoment()}
 	g.RecordWrites(start.Run)
-	g.addValue(*start, start.Run.Fingerprint)
-	first := &g.Values[0]
+	for _, v := range old {
+		if g.IsSameWork(v.Fingerprint, first.Fingerprint) {
+			first.broken = v.broken
+			first.rejected = v.rejected
+		}
+	}
 	if first.Fingerprint == "" || g.IsSameWork(first.Fingerprint, g.Checkpoints[0].Fingerprint) {
 		first.Round = 0
+		// Under --since, the start holds work too.
+		first.Judged = g.Since == ""
 	}
-	// What has not changed has broken nothing. Under --since, the start holds work too.
-	if first.Round == 0 && g.Since == "" {
-		first.unproven = ""
-		first.Judged = true
+	for _, check := range start.GreenChecks {
+		g.seen[wasGreen+check] = true
 	}
-	if len(start.Run.ChangedCode) > 0 || start.Run.WroteProse {
-		// The user may have saved these files while the measure ran, and the start's checkpoint lacks them.
+	g.Values = []Value{first}
+	g.bestBeforeRound = first
+}
+
+// editMeasure takes in that the user has replaced the contract before. start is nil unless the measure begins anew.
+func (g *Goal) editMeasure(before Contract, start *Measurement) {
+	if start != nil || !g.HasMeasure() {
+		g.startMeasure(start)
+		return
+	}
+	adds := func(now, was []string) bool {
+		return slices.ContainsFunc(now, func(one string) bool { return !slices.Contains(was, one) })
+	}
+	if adds(g.Checks, before.Checks) || adds(g.Protect, before.Protect) || adds(g.Suite, before.Suite) {
+		for i := 1; i < len(g.Values); i++ {
+			g.Values[i].unproven = "the contract has asked for more since its audit"
+		}
 		g.userChangedAt = g.nextMoment()
 	}
-	g.bestBeforeRound = g.Values[0]
+	best, _ := g.Best()
+	isAtBest := g.Run == "" && g.IsSameWork(best.Fingerprint, g.CurrentCheckpoint().Fingerprint)
+	if g.KeepBest && !before.KeepBest && !isAtBest {
+		// Until now, nothing has watched for the user's edits during a run.
+		g.userChangedAt = g.nextMoment()
+	}
 }
 
 func (g *Goal) addValue(m Measurement, fingerprint string) {
-	v := Value{Round: g.Rounds, unproven: notTested}
+	v := Value{Round: g.Rounds, unproven: "no audit has run the tests on these files"}
 	if earlier, isKnown := g.ValueOn(fingerprint); isKnown {
 		v = earlier
 		v.Round = g.Rounds
@@ -144,9 +169,12 @@ func (g *Goal) recordAuditedValue(a Audited, broken string) {
 	if a.Measurement == nil || !g.HasMeasure() {
 		return
 	}
+	g.RecordWrites(a.Measurement.Run)
 	latest := g.Latest()
 	isRepeated := g.IsSameWork(latest.Fingerprint, a.Fingerprint) && latest.Activity == a.Measurement.Activity && slices.Equal(latest.Samples, a.Measurement.Samples)
-	if !isRepeated {
+	if isRepeated {
+		g.Values[len(g.Values)-1].AfterTests = a.Measurement.AfterTests
+	} else {
 		g.addValue(*a.Measurement, a.Fingerprint)
 	}
 	for i := range g.Values {
@@ -164,11 +192,11 @@ func (g *Goal) recordAuditedValue(a Audited, broken string) {
 }
 
 func (v *Value) takeIn(a Audited, broken string) {
-	if a.NeedsWorker && broken == "" {
-		return
+	// An audit that could not run the tests leaves standing what an earlier one has shown.
+	if len(a.Proof.NoCall) == 0 || broken != "" {
+		v.broken = broken
+		v.unproven = whyUnproven(a)
 	}
-	v.broken = broken
-	v.unproven = whyUnproven(a)
 	switch {
 	case a.Passed():
 		v.Judged = true
@@ -184,7 +212,11 @@ func upholdsFinding(r *Ruling) bool {
 	return r != nil && slices.ContainsFunc(r.Findings, func(f Finding) bool { return r.Point(f.ID).Met == No })
 }
 
+// wasGreen begins the key under which a goal remembers that a check has passed.
+const wasGreen = "was green "
+
 // whatBroke says which test or check an audit has found broken, or is empty.
+// A check that has never passed is broken only if it names tests that did.
 func (g *Goal) whatBroke(a Audited) string {
 	if len(g.ProofFaults(a.Proof)) > 0 {
 		return "a test is broken"
@@ -192,7 +224,8 @@ func (g *Goal) whatBroke(a Audited) string {
 	for _, run := range a.Evidence {
 		isRequired := g.IsUserCheck(run.Command) || len(g.TasksProvenBy(run.Command)) > 0
 		ranAndFailed := !run.Passed() && (run.Problem == "" || run.TimedOut)
-		if isRequired && ranAndFailed && !slices.Contains(a.Proof.RedBefore, run.Command) {
+		failsMore := run.Tests.RanTests() && !slices.Contains(a.Proof.RedBefore, run.Command)
+		if isRequired && ranAndFailed && (g.seen[wasGreen+run.Command] || failsMore) {
 			return fmt.Sprintf("the check `%s` fails", text.Line(run.Command, maxQuotedCommand))
 		}
 	}
@@ -203,10 +236,10 @@ func (g *Goal) whatBroke(a Audited) string {
 func whyUnproven(a Audited) string {
 	anySuite := func(has func(SuiteResult) bool) bool { return slices.ContainsFunc(a.Proof.Suites, has) }
 	switch {
-	case len(a.Proof.NoCall) > 0:
-		return notTested
-	case !a.Proof.Finished:
-		return "the audit failed before it had run all the tests"
+	case a.Proof.ChangedProtected:
+		return "a protected file was changed"
+	case slices.ContainsFunc(a.Evidence, func(run Evidence) bool { return run.Problem != "" }):
+		return "a check did not finish"
 	case anySuite(func(r SuiteResult) bool { return r.Lost.Count > 0 }):
 		return "tests that passed before are gone or skipped"
 	case anySuite(func(r SuiteResult) bool { return len(r.NewRed) > 0 }):

@@ -94,6 +94,7 @@ func (e Set) apply(g *Goal, at time.Time) {
 		evidence:       map[string]Evidence{},
 		failures:       map[commandOnFiles]int{},
 		progressKeys:   map[string]string{},
+		possibleEdits:  map[string]possibleEdit{},
 		seen:           map[string]bool{},
 		removedRulings: map[string]rulingHistory{},
 	}
@@ -168,10 +169,9 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	if !e.Draft || e.Objective != g.Objective {
 		g.dropProposal()
 	}
+	before := g.Contract
 	g.Contract = e.Contract
-	if e.Measurement != nil || !e.HasMeasure() {
-		g.startMeasure(e.Measurement)
-	}
+	g.editMeasure(before, e.Measurement)
 	g.AmendedPlans = cmp.Or(e.Plans, g.AmendedPlans)
 	g.Guard = cmp.Or(e.Rebaseline, e.Guard, g.Guard)
 	if e.Rebaseline != "" {

@@ -25,8 +25,8 @@ type Evidence struct {
 	Created []string `json:"created,omitempty"` // those of Wrote that were not there before
 	// ChangedCode lists source and tests that changed while the command ran, whoever changed them.
 	ChangedCode []string `json:"changedCode,omitempty"`
-	// WroteProse says that a document is among Wrote.
-	WroteProse bool `json:"wroteProse,omitempty"`
+	// MayBeEdits lists those of Wrote that the user may have saved meanwhile. It is stored only under --keep-best.
+	MayBeEdits []string `json:"mayBeEdits,omitempty"`
 	// Unseen lists what the command runs on that is ignored, or is outside the workspace.
 	Unseen   []string `json:"unseen,omitempty"`
 	TimedOut bool     `json:"timedOut,omitempty"`
@@ -114,6 +114,9 @@ func (g *Goal) ProgressKey(fingerprint string) string {
 func (g *Goal) RecordEvidence(e Evidence) {
 	if last, ok := g.evidence[e.Command]; ok && !last.Passed() && e.Passed() && !g.countsOnlyGains() {
 		g.progress("green " + e.Command)
+	}
+	if e.Passed() && g.HasMeasure() {
+		g.seen[wasGreen+e.Command] = true
 	}
 	g.evidence[e.Command] = e
 	g.RecordWrites(e)

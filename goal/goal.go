@@ -69,13 +69,14 @@ type Goal struct {
 	moments            int // see [Goal.nextMoment]
 	resumedAt          int // the moment of the last resume
 	outside            []outsideChange
-	userChangedAt      int         // the last moment at which the files may have changed otherwise than by the worker's rounds
-	bestBeforeRound    Value       // zero if there was none
-	keptByTask         *Checkpoint // by the last done, unless there has been a checkpoint or a restore since
-	question           string      // the worker's, until one of the goal's own runs begins
-	failingAtStart     []string    // of the round; see [Goal.failing]
-	roundScores        []Score     // of each round's last audit, from round 1
-	cutOffRounds       []int       // those whose end nobody saw
+	userChangedAt      int                     // the last moment at which the files may have changed otherwise than by the worker's rounds
+	possibleEdits      map[string]possibleEdit // by path
+	bestBeforeRound    Value                   // zero if there was none
+	keptByTask         *Checkpoint             // by the last done, unless there has been a checkpoint or a restore since
+	question           string                  // the worker's, until one of the goal's own runs begins
+	failingAtStart     []string                // of the round; see [Goal.failing]
+	roundScores        []Score                 // of each round's last audit, from round 1
+	cutOffRounds       []int                   // those whose end nobody saw
 	restoredSinceAudit bool
 	position           map[string]int         // of each task in Tasks
 	evidence           map[string]Evidence    // the latest of each command
@@ -121,6 +122,7 @@ type sinceResume struct {
 type roundState struct {
 	changedGoal bool // the worker changed the tasks, asked for an audit or handed over
 	progressed  bool
+	hadPass     bool       // which has been withdrawn since
 	undecided   *Stop      // the latest ruling was inconclusive, or none could be had
 	outage      bool       // none could be had because the evaluator's provider failed
 	beforeReply *wait      // nil unless the round is on the user's reply
@@ -160,6 +162,7 @@ func (g *Goal) Clone() *Goal {
 	c.Checkpoints = slices.Clone(g.Checkpoints)
 	c.roundScores = slices.Clone(g.roundScores)
 	c.Values = slices.Clone(g.Values)
+	c.possibleEdits = maps.Clone(g.possibleEdits)
 	c.Dropped = slices.Clone(g.Dropped)
 	c.position = maps.Clone(g.position)
 	c.failedSpecs = slices.Clone(g.failedSpecs)

@@ -21,7 +21,7 @@ type Undo struct {
 
 // UndoDue returns what --keep-best has to do about the round that ends on the given files, which must have been kept.
 func (l *Loop) UndoDue(g *Goal, files FileState, now time.Time) (_ Undo, isDue bool) {
-	if !g.IsActive() || !g.KeepBest || g.Draft || g.AuditOnly || !g.Run.isOwn() || g.Run == ByAudit || l.ending.Aborted {
+	if !g.mayUndoRound() || l.ending.Aborted {
 		return Undo{}, false
 	}
 	best, hasBest := g.Best()
@@ -34,7 +34,7 @@ func (l *Loop) UndoDue(g *Goal, files FileState, now time.Time) (_ Undo, isDue b
 	switch {
 	case !to.IsAtCommit(files.Commit):
 		undo.Withheld = "HEAD has moved since the best round"
-	case g.userChangedAt > best.moment:
+	case g.userMayHaveEditedSince(best.moment):
 		undo.Withheld = "files have changed outside the worker's rounds since the best one"
 	case l.userSpoke:
 		undo.Withheld = "a message was sent during it"
@@ -44,6 +44,11 @@ func (l *Loop) UndoDue(g *Goal, files FileState, now time.Time) (_ Undo, isDue b
 		undo.Withheld = "no copy of its files could be kept"
 	}
 	return undo, undo.Why != ""
+}
+
+func (g *Goal) mayUndoRound() bool {
+	isWork := g.IsActive() && g.Run.isOwn() && g.Run != ByAudit && !g.Draft && !g.AuditOnly
+	return isWork && g.KeepBest && !g.round.hadPass
 }
 
 // goesOnWithSameWork reports whether the worker is about to go on where it is, after a tool call for the audit or a provider's error.
@@ -62,9 +67,13 @@ func (g *Goal) whyWorse(value, best Value) string {
 	switch {
 	case value.broken != "":
 		return value.broken
-	case !value.HasValue() && (value.Run.Problem == "" || value.Run.TimedOut):
-		return "the measure gave no value on its files"
-	case value.HasValue() && g.isBetter(best.Value(), value.Value()):
+	case !value.HasValue():
+		if wasBlocked := value.Run.Problem != "" && !value.Run.TimedOut; !wasBlocked && !value.InOtherUnit {
+			return "the measure gave no value on its files"
+		}
+	case g.MeetsTarget(value.Value()):
+		// The number is reached, so the round was about what else the goal asks.
+	case g.isBetter(best.Value(), value.Value()):
 		return fmt.Sprintf("%s is worse than the best, %s", value, best)
 	}
 	return ""
@@ -98,18 +107,38 @@ func (g *Goal) noteRestoredValue(restored Checkpoint) {
 	}
 }
 
-// noteEditsDuring takes in the files that changed while pi-goal ran a command. The user may have saved any of them.
-// Code and prose count as output only if the measure wrote them at its start, and other files if they are new or a command has written them before.
+// A possibleEdit is a change to a file while pi-goal ran a command. It is the command's output, or the user has saved the file meanwhile.
+type possibleEdit struct {
+	command, before string // identify the run
+	moment          int
+}
+
+// noteEditsDuring takes each file that changed during a run for the user's, until the same command has written it in another run.
 func (g *Goal) noteEditsDuring(run Evidence) {
-	if len(g.Values) == 0 {
-		return
+	for _, path := range run.MayBeEdits {
+		earlier, isInDoubt := g.possibleEdits[path]
+		isSameCommand := earlier.command == run.Command
+		// A measure may run for most of the night, and seldom writes source.
+		isCodeUnderMeasure := run.Command == g.Measure && slices.Contains(run.ChangedCode, path)
+		switch {
+		case isInDoubt && isSameCommand && earlier.before == run.Before:
+			// A later audit has reused the same run.
+		case isInDoubt && isSameCommand && !isCodeUnderMeasure:
+			delete(g.possibleEdits, path)
+		case isInDoubt:
+			earlier.moment = g.nextMoment()
+			g.possibleEdits[path] = earlier
+		case !slices.Contains(g.written, path):
+			g.possibleEdits[path] = possibleEdit{command: run.Command, before: run.Before, moment: g.nextMoment()}
+		}
 	}
-	mayBeUsers := func(path string) bool {
-		isCodeOrProse := slices.Contains(run.ChangedCode, path) || run.WroteProse
-		isOutput := !isCodeOrProse && (slices.Contains(run.Created, path) || slices.Contains(g.written, path))
-		return !isOutput && !slices.Contains(g.Values[0].Run.Wrote, path)
+}
+
+func (g *Goal) userMayHaveEditedSince(moment int) bool {
+	for _, edit := range g.possibleEdits {
+		if edit.moment > moment {
+			return true
+		}
 	}
-	if slices.ContainsFunc(run.Wrote, mayBeUsers) {
-		g.userChangedAt = g.nextMoment()
-	}
+	return g.userChangedAt > moment
 }

@@ -36,7 +36,7 @@ func keepsBest(c *Contract) { c.KeepBest = true }
 
 // missing is an audit that broke nothing, and missed the target.
 func missing(files string, value float64) Audited {
-	return Audited{Fingerprint: files, Measurement: thrice(value), Faults: []string{"Missed."}, Proof: Proof{Finished: true}}
+	return Audited{Fingerprint: files, Measurement: thrice(value), Faults: []string{"Missed."}}
 }
 
 func (s *story) audits(a Audited) {
@@ -88,19 +88,39 @@ func TestWhatCannotBeTheBest(t *testing.T) {
 		"gone or skipped":          withSuite(SuiteResult{Lost: LostTests{Count: 1}}),
 		"new or edited tests fail": withSuite(SuiteResult{NewRed: []string{"new"}}),
 		"the check `make` fails":   func(a *Audited) { a.Evidence = []Evidence{{Command: "make", Exit: 1}} },
-		"failed before it had run": func(a *Audited) { a.Proof.Finished = false },
+		"a protected file":         func(a *Audited) { a.Proof.ChangedProtected = true },
 		"no audit has run":         func(a *Audited) { a.Proof.NoCall = []string{"npm test"} },
 		"measure itself":           func(a *Audited) { a.Measurement.ChangedParts = []string{"bench.sh"} },
 		"evaluator has failed":     func(a *Audited) { a.Faults, a.Ruling = nil, ruled(No) },
 	} {
 		s := measuring(t, func(c *Contract) { c.Checks = []string{"make"} })
-		s.audits(missing("a", 10))
+		first := missing("a", 10)
+		first.Evidence = []Evidence{{Command: "make"}}
+		s.audits(first)
 		spoiled := missing("b", 0)
 		spoil(&spoiled)
 		s.audits(spoiled)
 		assert.Equal(t, "10 at 1", s.best(), flaw)
 		assert.Contains(t, s.Latest().Flaw(), flaw)
 	}
+}
+
+func TestWhatLeavesTheBestAlone(t *testing.T) {
+	s := measuring(t, func(c *Contract) { c.Checks = []string{"make"} })
+	neverGreen := missing("a", 10)
+	neverGreen.Evidence = []Evidence{{Command: "make", Exit: 1}}
+	s.audits(neverGreen)
+	assert.Equal(t, "10 at 1", s.best(), "a check that was always red is not broken")
+	untested := missing("a", 10)
+	untested.Proof.NoCall = []string{"npm test"}
+	s.then(untested)
+	assert.Equal(t, "10 at 1", s.best(), "the earlier audit has tested these files")
+	s.edit(func(c *Contract) { c.Checks = []string{"make", "make lint"} })
+	assert.Equal(t, "24 at start", s.best(), "but not with the new check")
+
+	s = measuring(t, func(c *Contract) { c.Since = "main" })
+	s.audits(missing("a", 66))
+	assert.Equal(t, "24 at start", s.best())
 }
 
 func TestAnUpheldFindingAlsoCountsAgainstEarlierSuspectValues(t *testing.T) {
@@ -136,6 +156,12 @@ func TestOnlyANewBestOrADoneTaskIsProgress(t *testing.T) {
 	assert.Equal(t, "3 at 5", s.best())
 }
 
+// writing is an audit during whose check results.md has changed.
+func writing(before string) Audited {
+	wrote := []string{"results.md"}
+	return Audited{Faults: []string{"Missed."}, Evidence: []Evidence{{Command: "make", Before: before, Wrote: wrote, MayBeEdits: wrote}}}
+}
+
 func TestWhichRoundIsUndone(t *testing.T) {
 	worse := func(s *story, _ *Loop) { s.audits(missing("b", 66)) }
 	worseAnd := func(more func(*story, *Loop)) func(*story, *Loop) {
@@ -158,6 +184,20 @@ func TestWhichRoundIsUndone(t *testing.T) {
 			a.Measurement = &Measurement{Problem: "printed nothing"}
 			s.audits(a)
 		}},
+		"a file that a command may have written": {result: "offered: files have changed outside", round: worseAnd(func(s *story, _ *Loop) {
+			s.then(writing("1"), writing("1"))
+		})},
+		"a file that a command keeps writing": {result: "undone", round: worseAnd(func(s *story, _ *Loop) { s.then(writing("1"), writing("2")) })},
+		"the flag comes late": {result: "offered: files have changed outside", round: worseAnd(func(s *story, _ *Loop) {
+			s.edit(func(c *Contract) { c.KeepBest = false })
+			s.edit(keepsBest)
+		})},
+		"a withdrawn pass": {round: worseAnd(func(s *story, _ *Loop) {
+			pass := passOn("zero")
+			pass.Measurement = thrice(0)
+			s.audits(pass)
+			s.then(Reopened{})
+		})},
 		"aborted":        {round: worseAnd(func(_ *story, loop *Loop) { loop.Abort() })},
 		"paused":         {round: func(s *story, loop *Loop) { worse(s, loop); s.do(Pause{}) }},
 		"a commit":       {round: worse, commit: "new", result: "offered: HEAD has moved"},

@@ -19,14 +19,20 @@ const (
 type Measurement struct {
 	// Samples holds the number of each run. It is empty if there is a Problem.
 	Samples []float64 `json:"samples,omitempty"`
-	// Scale is the unit after the number, if it is one such as ms or kB.
-	Scale string `json:"scale,omitempty"`
+	// Unit is the word after the goal's first number. All samples are in that unit.
+	Unit string `json:"unit,omitempty"`
 	// Problem completes a sentence that begins with the command, and says why there is no value.
 	Problem string `json:"problem,omitempty"`
+	// InOtherUnit says that the problem is only a unit which cannot be converted.
+	InOtherUnit bool `json:"inOtherUnit,omitempty"`
 	// Run is the run that gave the value or the problem. It answers for what all of the runs wrote.
 	Run Evidence `json:"run,omitzero"`
 	// Activity is that of [Goal.Activity] at the time.
 	Activity int `json:"activity,omitempty"`
+	// AfterTests says that an audit took it after its checks and suites, whose reports a measure may read.
+	AfterTests bool `json:"afterTests,omitempty"`
+	// GreenChecks lists the user's checks that passed on the same files. Only the start has it.
+	GreenChecks []string `json:"greenChecks,omitempty"`
 	// Parts holds a digest of each of the measure's own scripts and benchmarks, by name. Only the start has it.
 	Parts map[string]string `json:"parts,omitempty"`
 	// ChangedParts names those of the start's parts that are no longer the same.
@@ -82,6 +88,7 @@ func (g *Goal) NeedsSample(m Measurement) bool {
 func (g *Goal) StandingMeasurement(files string, activity int) (_ Measurement, stands bool) {
 	latest := g.Latest().Measurement
 	latest.Parts = nil
+	latest.GreenChecks = nil
 	return latest, latest.HasValue() && latest.Run.isOn(files) && latest.Activity == activity && !g.NeedsSample(latest)
 }
 
@@ -91,7 +98,8 @@ func (g *Goal) MeasureDue(fingerprint string) bool {
 		return false
 	}
 	_, isMeasured := g.ValueOn(fingerprint)
-	return !isMeasured
+	// The audit that the worker is about to be asked for will measure them.
+	return !isMeasured && g.call != callNeeded
 }
 
 // Measured is the measurement at the end of a round whose files no audit has measured.

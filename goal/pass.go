@@ -248,4 +248,5 @@ func (Reopened) apply(g *Goal, _ time.Time) {
 	g.Run = g.passedIn
 	g.Audit = nil
 	g.round.audited = nil
+	g.round.hadPass = true
 }

@@ -140,6 +140,8 @@ func (e Restored) finish(g *Goal, at time.Time) {
 		g.redoTasks(target)
 		g.noteRestoredValue(target)
 	}
+	// What is said of an undo no longer holds once the user has restored other files.
+	g.Undo = nil
 	if e.Undo != "" {
 		g.Checkpoints[g.current].UndoneTo = e.To
 		g.Undo = &Undo{Round: g.Rounds, From: g.CurrentCheckpoint().ID, To: e.To, Why: e.Undo}

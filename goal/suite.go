@@ -211,8 +211,8 @@ type Proof struct {
 	NoCall []string `json:"noCall,omitempty"`
 	// Unchanged says that no file has changed, so that there was nothing to test.
 	Unchanged bool `json:"unchanged,omitempty"`
-	// Finished says that the protected files, the checks and the suites were all looked at, and none failed the audit. Only a goal with a measure stores it.
-	Finished bool `json:"finished,omitempty"`
+	// ChangedProtected says that a protected file has changed. Only the audit of a goal with a measure goes on after that.
+	ChangedProtected bool `json:"changedProtected,omitempty"`
 	// Gaps holds a sentence for each thing that was not proven.
 	Gaps []string `json:"gaps,omitempty"`
 	// Found replaces the project's own suites, unless it is nil.

@@ -34,7 +34,7 @@ func parseTarget(typed string) (value float64, isFactor, ok bool) {
 
 func (c Contract) checkMeasure() error {
 	flag, typed := c.typedTarget()
-	_, _, isTarget := parseTarget(typed)
+	_, isFactor, isTarget := parseTarget(typed)
 	switch {
 	case c.AtMost != "" && c.AtLeast != "":
 		return Refusal("A measure has one target. Give only one of --at-most and --at-least.")
@@ -48,6 +48,8 @@ func (c Contract) checkMeasure() error {
 		return Refusal("--measure needs a target, such as --at-most 0, --at-least 90% or --at-most 0.5x.")
 	case !isTarget:
 		return refuse("%s %.60q is no target. Give a number as the measure prints it and without its unit, such as 200 or 90%%, or a factor such as 0.5x.", flag, typed)
+	case isFactor && c.AuditOnly:
+		return refuse("%s %s is a factor of the files as they are, which --audit-only does not change. Give the target as a plain number.", flag, typed)
 	}
 	return checkLength("The --measure value", c.Measure, maxText)
 }

@@ -39,10 +39,6 @@ func (p *page) lastUndo(g *goal.Goal, round int) {
 		p.line("Your last round was not undone, although %s. The files are as they were, so mend that yourself.", g.Undo.Why)
 		return
 	}
-	if g.CurrentCheckpoint().ID != g.Undo.To {
-		// The user has restored other files since, and the worker was told so.
-		return
-	}
 	p.line("Your last round was undone, because %s. The files are the best ones again, so read them before you edit, and try another way.", g.Undo.Why)
 	if g.AuditIsOfOtherFiles() {
 		if runs := redRuns(g, *g.Audit); len(runs) > 0 {

@@ -28,7 +28,9 @@ var (
 	// A token is a name such as p95 or Parse-8, whose digits are no number, or else all that belongs to some digits.
 	token = regexp.MustCompile(`[A-Za-z_][\w-]*(?:\.\w+)*|[-+]?\.?\d(?:[eE][-+]\d|[.,_-]*[\dA-Za-zµμ])*`)
 	// A comma only ever parts thousands, so "1,5" is refused, and not guessed at.
-	numeral   = regexp.MustCompile(`^([-+]?(?:(?:[1-9]\d{0,2}(?:[,_]\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?)([A-Za-zµμ]*)$`)
+	numeral = regexp.MustCompile(`^([-+]?(?:(?:[1-9]\d{0,2}(?:[,_]\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?)([A-Za-zµμ]*)$`)
+	// leaders matches the dots that lead from a label to its number.
+	leaders   = regexp.MustCompile(`\.{2,}`)
 	unitAfter = regexp.MustCompile(`^[ \t]*([%×]|[A-Za-zµμ]+)`)
 
 	minusSigns = strings.NewReplacer("\u2212", "-", "\u2013", "-")
@@ -37,7 +39,7 @@ var (
 
 // Find returns the only number in a line.
 func Find(line string) (Quantity, error) {
-	line = minusSigns.Replace(line)
+	line = leaders.ReplaceAllString(minusSigns.Replace(line), " ")
 	numbers := slices.DeleteFunc(token.FindAllStringIndex(line, -1), func(at []int) bool {
 		return !strings.ContainsRune("0123456789+-.", rune(line[at[0]]))
 	})
@@ -66,17 +68,6 @@ func Parse(word string) (_ Quantity, ok bool) {
 	isHexadecimal := parts[1] == "0" && len(parts[2]) > 1 && strings.EqualFold(parts[2][:1], "x")
 	value, err := strconv.ParseFloat(separators.Replace(parts[1]), 64)
 	return Quantity{Value: value, Unit: parts[2]}, err == nil && !isHexadecimal
-}
-
-// scales matches the units of time, size and count among which tools choose by the size of the number.
-var scales = regexp.MustCompile(`^(?i:([nuµμm]?s|[nuµμm]?sec|(?:nano|micro|milli)?second|min|minute|h|hour|byte|[kmgt]?i?b|[kmgt])s?)$`)
-
-// Scale returns the unit if it says how large the number is, as ms and kB do. For any other word it returns "".
-func (q Quantity) Scale() string {
-	if parts := scales.FindStringSubmatch(q.Unit); parts != nil {
-		return parts[1]
-	}
-	return ""
 }
 
 // Median returns the middle one of an odd number of values.

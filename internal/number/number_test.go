@@ -34,6 +34,7 @@ func TestNumbersAsToolsPrintThem(t *testing.T) {
 		`{"score": 0.91}`:               0.91,
 		"size of v1.2.3 - 40":           40,
 		"$1,234.50":                     1234.5,
+		"Warnings.......12":             12,
 		"007":                           7,
 	} {
 		got, err := number.Find(line)
@@ -45,8 +46,8 @@ func TestNumbersAsToolsPrintThem(t *testing.T) {
 func TestLinesThatAreRefused(t *testing.T) {
 	for reason, lines := range map[string][]string{
 		"no number":            {"", "All checks passed!", "NaN", "+Inf", "ok utf-8", "-", "..."},
-		"more than one number": {"3 passed, 1 failed", "12:34", "3/4", "1 234", "1\u00a0234", "1'234", "Benchmark 1000 385 ns/op", "5 ± 2"},
-		"not one plain number": {"1,5", "87,5%", "0,123", "1.234,5", "1,23,456", "1.2.3", "0m1.234s", "1m30s", "2030-01-02", "10-20", "1..5", "0xFF", "0x1F", "1e999"},
+		"more than one number": {"3 passed, 1 failed", "12:34", "1..5", "3/4", "1 234", "1\u00a0234", "1'234", "Benchmark 1000 385 ns/op", "5 ± 2"},
+		"not one plain number": {"1,5", "87,5%", "0,123", "1.234,5", "1,23,456", "1.2.3", "0m1.234s", "1m30s", "2030-01-02", "10-20", "0xFF", "0x1F", "1e999"},
 	} {
 		for _, line := range lines {
 			_, err := number.Find(line)
@@ -55,14 +56,21 @@ func TestLinesThatAreRefused(t *testing.T) {
 	}
 }
 
-func TestOnlyUnitsThatScaleANumberAreScales(t *testing.T) {
-	for line, want := range map[string]string{
-		"1.2s": "s", "900 ms": "ms", "385 ns/op": "ns", "1.2M\t.": "M", "900 kB": "kB", "3 MiB": "MiB", "2 seconds": "second", "1 second": "second",
-		"24 warnings": "", "1 warning": "", "87.5%": "", "3": "",
+func TestUnits(t *testing.T) {
+	for lines, want := range map[[2]string]string{
+		{"1.2s", "900 ms"}: "0.9", {"385 ns/op", "1.5µs"}: "1500", {"2 seconds", "1 second"}: "1", {"2 min", "30 secs"}: "0.5",
+		{"24 warnings", "1 warning"}: "1", {"24 errors", "0"}: "0", {"9 bytes", "1 byte"}: "1",
+		{"1.2M\t.", "900K\t."}: "refused", {"1.2 Gbps", "900 Mbps"}: "refused", {"1.2k", "900"}: "refused", {"3 ms", "3 MB"}: "refused",
 	} {
-		got, err := number.Find(line)
-		require.NoError(t, err, line)
-		assert.Equal(t, want, got.Scale(), line)
+		first, err := number.Find(lines[0])
+		require.NoError(t, err)
+		later, err := number.Find(lines[1])
+		require.NoError(t, err)
+		got := "refused"
+		if value, ok := later.In(first.Unit); ok {
+			got = number.Format(value)
+		}
+		assert.Equal(t, want, got, lines)
 	}
 }
 
