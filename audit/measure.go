@@ -62,11 +62,11 @@ func (a *Auditor) MeasureStart(ctx context.Context) (*goal.Measurement, error) {
 // endOfOutput gives the last lines of a run on lines of their own, if they say more than its last one.
 func endOfOutput(run goal.Evidence) string {
 	const shown = 6
-	lines := strings.Split(strings.TrimSpace(run.Output), "\n")
-	if len(lines) < 2 {
+	end := text.LastLines(run.Output, shown)
+	if !strings.Contains(end, "\n") {
 		return ""
 	}
-	return " Its output ends:\n" + text.Indent(strings.Join(lines[max(len(lines)-shown, 0):], "\n"), "  ")
+	return " Its output ends:\n" + text.Indent(end, "  ")
 }
 
 // Measure measures the files as they are, outside an audit.
@@ -183,7 +183,7 @@ func readMeasure(run *goal.Evidence, output string) (_ number.Quantity, problem 
 }
 
 func lastLine(output string) string {
-	return strings.TrimSpace(output[strings.LastIndex(output, "\n")+1:])
+	return strings.TrimSpace(text.LastLines(output, 1))
 }
 
 func quotedLine(run goal.Evidence) string {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/internal/number"
@@ -104,11 +103,7 @@ func (r *auditRun) measureExhibits() []exhibit {
 }
 
 func measureExhibit(m goal.Measurement, label string) exhibit {
-	var samples []string
-	for _, sample := range m.Samples {
-		samples = append(samples, number.Format(sample))
-	}
-	result := fmt.Sprintf("%s and gave %s (the median of %s)", m.Run.Result(), m, text.Line(strings.Join(samples, ", "), maxQuoted))
+	result := fmt.Sprintf("%s and gave %s (the median of %s)", m.Run.Result(), m, text.Line(number.List(m.Samples), maxQuoted))
 	shown := goal.Exhibit{Author: goal.ByUser, Command: m.Run.Command, Result: result, Fingerprint: m.Run.Fingerprint, Measure: true, Output: m.Run.Output}
 	return exhibit{Exhibit: shown, label: label}
 }

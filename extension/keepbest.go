@@ -22,6 +22,9 @@ func (p *plugin) keepFilesOfRound() (files goal.FileState, warning string, err e
 	if !isDue {
 		return files, "", nil
 	}
+	if undo.Withheld != "" {
+		return files, "", p.record(goal.UndoOffered{Undo: undo})
+	}
 	warning, err = inSameRun(p, func() (string, error) { return p.undoRound(undo) })
 	if err != nil {
 		return files, "", err
@@ -32,9 +35,6 @@ func (p *plugin) keepFilesOfRound() (files goal.FileState, warning string, err e
 
 // undoRound puts the best files back, or else records why it does not.
 func (p *plugin) undoRound(undo goal.Undo) (warning string, err error) {
-	if undo.Withheld != "" {
-		return "", p.record(goal.UndoOffered{Undo: undo})
-	}
 	g := p.branch.Goal
 	plan, err := p.planRestore(g, undo.To, nil)
 	switch {

@@ -2,7 +2,6 @@ package extension
 
 import (
 	"cmp"
-	"context"
 
 	"pi-goal/goal"
 	"pi-goal/view"
@@ -62,9 +61,7 @@ func (p *plugin) measureRound(f facts) error {
 		return err
 	}
 	auditor, j := p.newAuditor(f, atRunEnd)
-	event, err := inSameRun(p, func() (goal.Measured, error) {
-		return runJob(p, j, func(ctx context.Context) (goal.Measured, error) { return auditor.Measure(ctx) })
-	})
+	event, err := inSameRun(p, func() (goal.Measured, error) { return runJob(p, j, auditor.Measure) })
 	if wasDropped(err) {
 		return nil
 	}

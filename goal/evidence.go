@@ -37,6 +37,9 @@ type Evidence struct {
 // Passed reports whether the command ran and exited 0.
 func (e Evidence) Passed() bool { return e.Exit == 0 && e.Problem == "" }
 
+// wasBlocked reports whether the command has no exit code for another reason than its time limit. It has then not failed.
+func (e Evidence) wasBlocked() bool { return e.Problem != "" && !e.TimedOut }
+
 // Result says how the command ended.
 func (e Evidence) Result() string {
 	if e.Problem != "" {
@@ -120,7 +123,7 @@ func (g *Goal) RecordEvidence(e Evidence) {
 	}
 	g.evidence[e.Command] = e
 	g.RecordWrites(e)
-	ranAndFailed := !e.Passed() && (e.Problem == "" || e.TimedOut)
+	ranAndFailed := !e.Passed() && !e.wasBlocked()
 	if ranAndFailed && e.Fingerprint != "" && len(e.ChangedCode) == 0 {
 		g.failures[commandOnFiles{e.Command, g.ProgressKey(e.Fingerprint)}]++
 	}

@@ -2,7 +2,6 @@ package goal
 
 import (
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -68,7 +67,7 @@ func (g *Goal) whyWorse(value, best Value) string {
 	case value.broken != "":
 		return value.broken
 	case !value.HasValue():
-		if wasBlocked := value.Run.Problem != "" && !value.Run.TimedOut; !wasBlocked && !value.InOtherUnit {
+		if !value.Run.wasBlocked() && !value.InOtherUnit {
 			return "the measure gave no value on its files"
 		}
 	case g.MeetsTarget(value.Value()):
@@ -105,40 +104,4 @@ func (g *Goal) noteRestoredValue(restored Checkpoint) {
 			g.Values[i].moment = g.nextMoment()
 		}
 	}
-}
-
-// A possibleEdit is a change to a file while pi-goal ran a command. It is the command's output, or the user has saved the file meanwhile.
-type possibleEdit struct {
-	command, before string // identify the run
-	moment          int
-}
-
-// noteEditsDuring takes each file that changed during a run for the user's, until the same command has written it in another run.
-func (g *Goal) noteEditsDuring(run Evidence) {
-	for _, path := range run.MayBeEdits {
-		earlier, isInDoubt := g.possibleEdits[path]
-		isSameCommand := earlier.command == run.Command
-		// A measure may run for most of the night, and seldom writes source.
-		isCodeUnderMeasure := run.Command == g.Measure && slices.Contains(run.ChangedCode, path)
-		switch {
-		case isInDoubt && isSameCommand && earlier.before == run.Before:
-			// A later audit has reused the same run.
-		case isInDoubt && isSameCommand && !isCodeUnderMeasure:
-			delete(g.possibleEdits, path)
-		case isInDoubt:
-			earlier.moment = g.nextMoment()
-			g.possibleEdits[path] = earlier
-		case !slices.Contains(g.written, path):
-			g.possibleEdits[path] = possibleEdit{command: run.Command, before: run.Before, moment: g.nextMoment()}
-		}
-	}
-}
-
-func (g *Goal) userMayHaveEditedSince(moment int) bool {
-	for _, edit := range g.possibleEdits {
-		if edit.moment > moment {
-			return true
-		}
-	}
-	return g.userChangedAt > moment
 }

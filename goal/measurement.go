@@ -75,8 +75,11 @@ func (m Measurement) StartNeedsSample() bool {
 // NeedsSample reports whether a measurement, with the samples so far, is to be run again.
 // One that would pass or be the best is, so that no single lucky run counts.
 func (g *Goal) NeedsSample(m Measurement) bool {
-	if !m.HasValue() || m.IsConfirmed() {
-		return m.Problem == "" && !m.IsConfirmed()
+	switch {
+	case m.Problem != "" || m.IsConfirmed():
+		return false
+	case len(m.Samples) == 0:
+		return true
 	}
 	best, hasBest := g.Best()
 	first := m.Samples[0]

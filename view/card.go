@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
@@ -115,7 +114,7 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 	}
 	for _, run := range redRuns(g, a) {
 		if run.output != "" {
-			more.field("Output", lastLines(run.output, outputLines))
+			more.field("Output", text.LastLines(run.output, outputLines))
 		}
 	}
 	if a.Ruling != nil {
@@ -164,9 +163,4 @@ func afterPass(g *goal.Goal) string {
 		return "/goal report gives the proof"
 	}
 	return "/goal diff shows the work, and /goal report the proof"
-}
-
-func lastLines(s string, n int) string {
-	lines := strings.Split(strings.TrimSpace(s), "\n")
-	return strings.Join(lines[max(len(lines)-n, 0):], "\n")
 }

@@ -221,12 +221,8 @@ func (p *page) reportValues(g *goal.Goal) {
 		if i == 0 {
 			round = "start"
 		}
-		var samples []string
-		for _, sample := range v.Samples {
-			samples = append(samples, number.Format(sample))
-		}
 		checkpoint, _ := g.CheckpointOfValue(v)
 		result := resultOfValue(g, v, goal.Score{}, checkpoint.UndoneTo != "")
-		p.line("| %s | %s | %s | %s |", round, escapedInLine(result), strings.Join(samples, ", "), checkpoint.ID)
+		p.line("| %s | %s | %s | %s |", round, escapedInLine(result), number.List(v.Samples), checkpoint.ID)
 	}
 }

@@ -291,6 +291,6 @@ func (p *page) failing(g *goal.Goal, a goal.Audited) {
 // rawOutput writes the end of what a failed command printed, where no test's message says why it failed.
 func (p *page) rawOutput(g *goal.Goal, a goal.Audited) {
 	if runs := redRuns(g, a); len(runs) > 0 && !runs[0].hasMessages() && runs[0].output != "" {
-		p.field("Output", lastLines(runs[0].output, outputLines))
+		p.field("Output", text.LastLines(runs[0].output, outputLines))
 	}
 }

@@ -61,7 +61,7 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 			body.field("Red", text.Line(text.List(goal.Titles(failing), "; ", fewItems), maxSentence))
 		}
 		if before.Run.Output != "" {
-			more.field("Output", lastLines(before.Run.Output, outputLines))
+			more.field("Output", text.LastLines(before.Run.Output, outputLines))
 		}
 		advice = cmp.Or(advice, adviceOn(g, before))
 	}

@@ -92,3 +92,12 @@ func Format(value float64) string {
 	}
 	return strconv.FormatFloat(value, 'f', -1, 64)
 }
+
+// List writes values with commas between them.
+func List(values []float64) string {
+	written := make([]string, len(values))
+	for i, value := range values {
+		written[i] = Format(value)
+	}
+	return strings.Join(written, ", ")
+}

@@ -76,6 +76,12 @@ func Tail(s string, limit int) string {
 	return "…" + s[cut:]
 }
 
+// LastLines returns the last count lines of s, which has first lost the space around it.
+func LastLines(s string, count int) string {
+	lines := strings.Split(strings.TrimSpace(s), "\n")
+	return strings.Join(lines[max(len(lines)-count, 0):], "\n")
+}
+
 // Indent puts prefix before every line of the plain form of s.
 func Indent(s, prefix string) string {
 	return prefix + strings.ReplaceAll(strings.TrimRight(Plain(s), "\n"), "\n", "\n"+prefix)
