@@ -125,7 +125,9 @@ func (r *auditRun) takeSteps(ctx context.Context, steps ...func(context.Context)
 
 // checkProtected fails the audit on a protected file that has changed, and on any red check so far.
 func (r *auditRun) checkProtected(ctx context.Context) error {
-	r.event.Faults = slices.Concat(r.Goal.ObstaclesInFiles(r.observe(ctx, r.now), r.event.Evidence), r.event.Faults)
+	now := r.observe(ctx, r.now)
+	r.event.Proof.ChangedProtected = len(now.Violations) > 0
+	r.event.Faults = slices.Concat(r.Goal.ObstaclesInFiles(now, r.event.Evidence), r.event.Faults)
 	return nil
 }
 
@@ -171,7 +173,7 @@ func whyNow(check command) string {
 // needCall fails the audit until the worker makes a tool call. what begins the sentence that says why.
 func (r *auditRun) needCall(what string) {
 	r.event.NeedsWorker = true
-	r.event.Faults = append(r.event.Faults, what+" can run only inside a tool call. The worker must call audit.")
+	r.event.Faults = append(r.event.Faults, what+" can run only inside a tool call.\nThe worker must call audit.")
 }
 
 // rule puts the requirements and the findings to the evaluator.

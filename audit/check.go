@@ -88,7 +88,7 @@ func (r *auditRun) runInPlace(ctx context.Context, c command) (placeRun, error) 
 		Exit:        done.exit,
 		Problem:     done.problem,
 		TimedOut:    done.timedOut,
-		Output:      text.Tail(done.output, longOutput),
+		Output:      keptOutput(done),
 		Fingerprint: r.now.Fingerprint,
 		ChangedCode: firstFew(slices.DeleteFunc(changedPaths(before, r.now), isNotCode)),
 		Tests:       testResultsOf(c, done, tree),
@@ -108,6 +108,14 @@ func (r *auditRun) runInPlace(ctx context.Context, c command) (placeRun, error) 
 		r.ran = append(r.ran, evidence)
 	}
 	return placeRun{execution: done, evidence: evidence, before: before, after: r.now}, ctx.Err()
+}
+
+// keptOutput is the part of a command's output that is stored.
+func keptOutput(done execution) string {
+	if done.exit == 0 {
+		return text.Tail(done.output, longOutput)
+	}
+	return text.Excerpt(done.output, longOutput)
 }
 
 // runCheck runs a check in place, and returns its evidence as it is stored.

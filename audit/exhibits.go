@@ -136,14 +136,14 @@ func (e exhibit) body() string {
 	lacksMessage := func(f goal.TestFailure) bool { return f.IsCrash() || f.Message == "" }
 	isUnexplained := e.failed && (len(failures) == 0 || lacksMessage(failures[0]))
 	if isUnexplained {
-		body += "End of the output:\n" + text.Tail(e.Output, endOfOutput)
+		body += "From the output:\n" + text.Excerpt(e.Output, endOfOutput)
 	}
 	return body
 }
 
 // whole gives all that was kept of the run.
 func (e exhibit) whole() string {
-	return describeFailures(e.tests.Failing()) + "End of the output:\n" + e.Output
+	return describeFailures(e.tests.Failing()) + "From the output:\n" + e.Output
 }
 
 func describeFailures(failures []goal.TestFailure) string {

@@ -156,10 +156,10 @@ var didNotRun = regexp.MustCompile(`(?m)^.*(: (command )?not found|: No such fil
 
 // readMeasure returns the number of one run, or else why there is none. It leaves in run the end of the output as the command printed it.
 func readMeasure(run *goal.Evidence, output string) (_ number.Quantity, problem string) {
-	const keptOutput = 1200
+	const maxOutput = 1200
 	pipeExit, output := project.PipeFailure(output)
 	output = strings.TrimSpace(output)
-	run.Output = text.Tail(output, keptOutput)
+	run.Output = text.Tail(output, maxOutput)
 	line := lastLine(output)
 	quantity, err := number.Find(line)
 	alone, isAlone := number.Parse(strings.TrimSuffix(line, "%"))

@@ -108,7 +108,7 @@ func (a *Auditor) violations(ctx context.Context, now scan) []string {
 	if len(a.Goal.Protect) == 0 {
 		return nil
 	}
-	const cannotTell = "The protected files cannot be compared. %s The user can accept them as they are with /goal edit --rebaseline."
+	const cannotTell = "The protected files cannot be compared. %s\nThe user can accept them as they are with /goal edit --rebaseline."
 	if now.problem != "" {
 		return []string{fmt.Sprintf(cannotTell, now.problem)}
 	}
@@ -131,7 +131,8 @@ func (a *Auditor) violations(ctx context.Context, now scan) []string {
 		}
 		how := string(change.Kind())
 		if slices.Contains(a.Goal.Written(), change.Path) {
-			how += " by a check. If that is harmless, the user can narrow --protect with /goal edit"
+			how += " by a check"
+			remedy = "If that is harmless, the user can narrow --protect with /goal edit. " + remedy
 		}
 		faults = append(faults, fmt.Sprintf("The protected file %s was %s.\n%s", text.Line(change.Path, maxQuoted), how, remedy))
 	}

@@ -144,7 +144,7 @@ func (r *auditRun) askForAnotherCommand() {
 	}
 	r.event.Proof.AsksForCommand = true
 	r.event.Faults = append(r.event.Faults, r.event.Proof.Suites[i].Gap+
-		" Call audit again, with a command that runs the project's tests as `check` if you know one that is safe to run, or else without.")
+		"\nCall audit again, with a command that runs the project's tests as `check` if you know one that is safe to run, or else without.")
 }
 
 // judgeSuite tries a suite's commands until one shows something of the tests. If none does, the first speaks for it.

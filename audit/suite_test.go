@@ -337,7 +337,7 @@ func TestARedCheckThatWasRedBeforeStillFailsAndSaysSo(t *testing.T) {
 	s.set(checks("node --test"))
 	s.Write("sum.js", summing)
 	s.failsByCode()
-	assert.Contains(t, view.Status(s.goal, view.Live{}), `accept them with /goal edit --check none --suite "node --test"`)
+	assert.Contains(t, view.Status(s.goal, view.Live{}), `/goal edit --check none --suite "node --test"`)
 
 	s.Write("sum.js", regressed)
 	s.failsByCode()

@@ -83,7 +83,7 @@ func (r *auditRun) makeTrial(ctx context.Context, kind goal.TrialKind, c command
 	trial.TimedOut = done.timedOut
 	trial.Time = done.time
 	trial.Tests = testResultsOf(c, done, tree)
-	trial.Output = text.Tail(done.output, longOutput)
+	trial.Output = keptOutput(done)
 	if runOfTrial(trial).ShowsTests() && trial.Passed() {
 		trial.Output = text.Tail(done.output, shortOutput)
 	}

@@ -262,5 +262,6 @@ func TestTheReportShowsWhatWasRuledOn(t *testing.T) {
 	assert.Contains(t, report, "| E1 | `test -f sum.js` |")
 	assert.NotContains(t, report, "| E2 |")
 	assert.Contains(t, report, "review: It is fast; not ruled on in these words; the earlier review “It is tidy” was ruled pass")
-	assert.Contains(t, report, "This ruling was on:\n\n- R1: Fix sum")
+	assert.Contains(t, report, "| R1 | Fix sum | **no** |")
+	assert.Contains(t, report, "It now asks for:\n\n- R1: Something else")
 }

@@ -29,14 +29,19 @@ function interactive({ ui, mode }: ExtensionContext): Output {
 		status = next;
 	};
 	return {
-		show({ status, panel }) {
+		show({ status, panel, told }) {
+			if (mode === "tui") {
+				// The terminal shows the state in one place: the panel, or else the footer.
+				const lines = told ? null : panel;
+				setStatus(lines ? "" : status);
+				ui.setWidget(key, lines ? (_, theme) => drawPanel(lines, theme) : undefined);
+				return;
+			}
 			setStatus(status);
-			if (panel && mode === "tui") ui.setWidget(key, (_, theme) => drawPanel(panel, theme));
-			else
-				ui.setWidget(
-					key,
-					panel?.map((line) => line.text),
-				);
+			ui.setWidget(
+				key,
+				panel?.map((line) => line.text),
+			);
 		},
 		progress: (text) => setStatus(`goal: ${text}`),
 		card({ title, body }) {

@@ -85,13 +85,15 @@ export function drawCall(sent: unknown, theme: Theme): Component {
 }
 
 export function drawResult(
-	result: { content: { type: string; text?: string }[] },
+	result: { content: { type: string; text?: string }[]; details?: unknown },
 	{ expanded }: { expanded: boolean },
 	theme: Theme,
 	context: { keyText(binding: "app.tools.expand"): string },
 ): Component {
 	const paint: Paint = (text) => theme.fg("toolOutput", text);
+	const { shown } = Object(result.details);
 	return component((width) => {
+		if (typeof shown === "string" && !expanded) return shown ? wrap(shown, width, paint) : [];
 		const rows = wrap(textOf(result.content), width, paint);
 		if (expanded || rows.length <= collapsedLines + 1) return rows;
 		const hint = `… ${rows.length - collapsedLines} more lines (${context.keyText("app.tools.expand")})`;

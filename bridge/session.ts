@@ -22,7 +22,7 @@ import { Plugin } from "./plugin.ts";
 import { Runs } from "./runs.ts";
 import { markExtensionMessages } from "./senders.ts";
 import { Shell } from "./shell.ts";
-import type { Command, Data, Dialog, Display, Launch, ModelRequest, Orders } from "./wire.ts";
+import type { Command, Data, Dialog, Display, Launch, ModelRequest, Orders, ToolReply } from "./wire.ts";
 import { messageOf } from "./wire.ts";
 
 /** A healthy plugin answers a pause within milliseconds. */
@@ -140,14 +140,21 @@ export class Session {
 	async callTool(sent: unknown, signal: AbortSignal | undefined, ctx: ExtensionToolContext) {
 		const asking = () =>
 			this.#plugin
-				.request<{ text: string; isError: boolean }>("tool/call", () => this.#facts({ arguments: sent }))
-				.catch((error) => ({
-					text: `The goal plugin failed: ${messageOf(error)}. Check with status what was stored, and try once more.`,
-					isError: true,
-				}));
+				.request<ToolReply>("tool/call", () => this.#facts({ arguments: sent }))
+				.catch((error): ToolReply => {
+					const shown = `The goal plugin failed: ${messageOf(error)}.`;
+					return { text: `${shown} Check with status what was stored, and try once more.`, isError: true, shown };
+				});
 		const reply = await this.#shell.within(ctx, () => this.#untilAborted(asking, signal));
-		const { text, isError } = reply ?? { text: "This was aborted, and has no result.", isError: true };
-		return { content: [{ type: "text" as const, text }], details: undefined, isError };
+		const { text, isError, shown }: ToolReply = reply ?? {
+			text: "This was aborted, and has no result.",
+			isError: true,
+		};
+		return {
+			content: [{ type: "text" as const, text }],
+			details: shown === undefined ? undefined : { shown },
+			isError,
+		};
 	}
 
 	async #carryOut(text: string, typed: string, attachment: Attachment): Promise<void> {
@@ -279,7 +286,7 @@ export class Session {
 			panel: [
 				{ tone: "error", text: "✗ error · the goal plugin is not running" },
 				{ tone: "muted", text: `  ${cause.replaceAll("\n", " ")}` },
-				{ tone: "accent", text: "  next: /goal tries again" },
+				{ tone: "accent", text: "  next: to start it again: /goal" },
 			],
 		});
 	}

@@ -51,6 +51,15 @@ export interface Stamp {
 export interface Screen {
 	status: string;
 	panel: { tone: Tone; text: string }[] | null;
+	/** The last card holds all that the panel does. */
+	told?: boolean;
+}
+
+export interface ToolReply {
+	text: string;
+	isError: boolean;
+	/** What the user is shown in place of the text, which is for the worker. */
+	shown?: string;
 }
 
 export interface Display extends Screen {

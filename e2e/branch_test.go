@@ -37,7 +37,7 @@ func TestTreeShowsEachBranchItsOwnState(t *testing.T) {
 	s.stopped("interrupted")
 
 	s.send("/go " + end)
-	s.has(s.statusLine(), "unmet", "2/2 tasks")
+	s.has(s.statusLine(), "stopped", "2/2 tasks")
 	s.has(s.send("/goal"), "500 tokens")
 	s.asked(5, 0)
 }
@@ -113,7 +113,7 @@ func TestComingBackToAnAutomaticGoalStartsNoRound(t *testing.T) {
 			s.extension("navigate")
 			s.send(checked + "--auto --rounds 1 Fix it")
 			comeBack(s)
-			s.eventually("the state is shown", func() bool { return strings.Contains(s.statusLine(), "max_rounds") })
+			s.eventually("the state is shown", func() bool { return strings.Contains(s.panel(), "out of rounds") })
 			s.send("How is it going?")
 
 			s.asked(2, 0)

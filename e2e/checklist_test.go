@@ -41,7 +41,7 @@ func TestEachOpenBoxIsRuledOn(t *testing.T) {
 
 	s.stopped("unmet")
 	assert.JSONEq(t, `["Do phase 1 of PLAN.md","Add no dependency","Make sum add","Write the notes","Tell the customers"]`, s.get("requirements.#.text"))
-	s.has(told, "3 open items in PLAN.md", "2 of 4 met, 1 left out", "R4 “Write the notes”: That is why.")
+	s.has(told, "3 open items in PLAN.md", "2 of 4 met, 1 left out", "R4 “Write the notes”\n             The evaluator says: That is why.")
 	s.has(s.requests(Worker)[0].Last(), "PLAN.md")
 	s.lacks(s.requests(Worker)[0].Body, "Make sum add")
 	s.has(s.dossier(), `under "Phase 2":`+"\n[R5] Tell the customers", "PLAN.md was changed")

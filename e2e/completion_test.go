@@ -135,7 +135,7 @@ func TestASessionTakenToAnotherCheckoutIsNotAuditedInTheOld(t *testing.T) {
 	s.Project = s.Dir + "/other"
 
 	s.open("--fork", file)
-	s.has(s.send("/goal resume"), "was set in "+s.Dir+"/project")
+	s.has(s.send("/goal resume"), "was set in another folder: "+s.Dir+"/project")
 	s.worker(Do(audit))
 	s.send("Audit it")
 	s.has(last(s.results()), "was set in")

@@ -163,7 +163,7 @@ func TestAReplacedBashRunsEveryCheck(t *testing.T) {
 	s := tell(t)
 	s.extension("remote-bash")
 	s.worker(Do(fix))
-	s.has(s.send(checked+"Fix it"), "replaced bash", "The worker must call audit")
+	s.has(s.send(checked+"Fix it"), "replaced bash", "can run only inside a tool call")
 	s.stopped("unmet")
 	assert.NoFileExists(t, s.Project+"/remote.log")
 
@@ -219,7 +219,7 @@ func TestChatBesideAGoalStartsNoAudit(t *testing.T) {
 func TestTheUsersAuditRunsWithoutTheWorker(t *testing.T) {
 	s := tell(t)
 	s.send(checked + "Fix it")
-	s.has(s.send("/goal audit"), "Audit failed")
+	s.has(s.send("/goal audit"), "not complete: the audit failed")
 	s.files("src/sum.js", fixed)
 	s.send("/goal audit")
 

@@ -28,7 +28,7 @@ func (s *story) warningsLeft() string {
 func TestTheBestRoundIsNamed(t *testing.T) {
 	s := tell(t).withWarnings()
 	s.worker(Do(Goal("start")), Do(warnings(3), audit), done, Do(warnings(66), audit))
-	s.has(s.send("/goal --auto --rounds 2 "+counted+"Clear the warnings"), "at most 0, from 24 at the start", "24 → 3 → 66 · best 3", "/goal restore 1 puts those files back")
+	s.has(s.send("/goal --auto --rounds 2 "+counted+"Clear the warnings"), "at most 0, from 24 at the start", "24 → 3 → 66", "Best       3 in round 1", "to put those files back: /goal restore 1")
 	s.stopped("max_rounds")
 	s.asked(5, 0)
 	assert.JSONEq(t, `{"command": "grep -c warning lint.txt", "start": 24, "latest": 66, "best": 3, "bestCheckpoint": "1", "target": 0}`, s.get("measure"))
@@ -107,7 +107,7 @@ func TestKeepBestUndoesNothingAfterEscOrAKill(t *testing.T) {
 	s.esc()
 	s.settle()
 	s.stopped("aborted")
-	s.has(s.told(), "/goal restore start puts those files back")
+	s.has(s.told(), "to put those files back: /goal restore start")
 
 	held, reached, release := s.held(done)
 	s.worker(held)
@@ -125,7 +125,7 @@ func TestASpentBudgetLeavesTheBestFiles(t *testing.T) {
 	s.worker(Do(warnings(3), audit), using(5000, Do(warnings(66))))
 	stdout, _, code := s.headless("-p", "/goal --auto --keep-best --tokens 1000 "+counted+"Clear the warnings")
 	assert.Equal(t, 1, code)
-	s.has(stdout, "24 → 3 → 66 · best 3", "budget_exhausted")
+	s.has(stdout, "24 → 3 → 66", "Best       3 in round 1", "budget_exhausted")
 	assert.Equal(t, "3", s.warningsLeft())
 }
 

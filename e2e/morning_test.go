@@ -25,7 +25,7 @@ func TestGoingBackToTheBestRound(t *testing.T) {
 	s := tell(t)
 	s.worker(Do(fix), done, Do(Write("src/sum.js", "broken(\n"), Write("notes.txt", "2")), done, Do(Write("notes.txt", "3")))
 	s.evaluator(Rule("no", "Strings are not refused."), Approve)
-	s.has(s.send(automatic+"--rounds 3 Fix it"), "notes.txt (new), src/sum.js", "1: failed by the evaluator", "3: fail", "round 1 (checkpoint 1); the evaluator said: Strings are not refused.", "/goal restore 1 puts it back")
+	s.has(s.send(automatic+"--rounds 3 Fix it"), "notes.txt (new), src/sum.js", "1: failed by the evaluator", "3: fail", "round 1 (checkpoint 1); the evaluator said: Strings are not refused.", "to put it back: /goal restore 1")
 	assert.JSONEq(t, `[{"id": "start", "round": 0, "verdict": null}, {"id": "1", "round": 1, "verdict": "fail"},
 		{"id": "2", "round": 2, "verdict": "fail"}, {"id": "3", "round": 3, "verdict": "fail"}]`, s.get("checkpoints"))
 	for _, entry := range s.entries(`data.type=="checkpoint"`) {
@@ -39,7 +39,7 @@ func TestGoingBackToTheBestRound(t *testing.T) {
 
 	s.sh("echo mine > notes.txt")
 	s.has(s.restore("1"), "notes.txt")
-	s.has(s.told(), "/goal restore 4 undoes this")
+	s.has(s.told(), "To undo this: /goal restore 4")
 	assert.Equal(t, "M src/sum.js", s.sh("git status --porcelain"))
 	s.has(s.send("/goal log"), "4      the files before the restore of checkpoint 1")
 	s.has(s.send("/goal"), "Restored   checkpoint 1: failed by the evaluator")
@@ -77,7 +77,7 @@ func TestARestoreThatIsKilledIsToldOfAndFinished(t *testing.T) {
 	require.NoError(t, syscall.Kill(plugins[0], syscall.SIGKILL))
 	s.sees("/goal failed")
 
-	s.has(s.send("/goal"), "A restore was cut off", "/goal restore 1 finishes it")
+	s.has(s.send("/goal"), "A restore was cut off", "to finish it: /goal restore 1")
 	s.startAside("/goal restore 1")
 	// Nothing is asked if the kill came after the last file.
 	s.await(func(e gjson.Result) bool {
@@ -213,7 +213,8 @@ func TestARaisedBudgetLeavesOneReason(t *testing.T) {
 	s.worker(Do(fix), Do(Bash("true")))
 	s.has(s.send(checked+"--tokens 150 Fix it"), "Files      src/sum.js")
 	s.send("/goal edit --tokens 9000")
-	s.has(s.send("/goal report"), "not complete: "+s.get("stop.reason"))
+	s.has(s.send("/goal report"), "not complete: paused")
+	assert.Equal(t, "user", s.get("stop.reason"))
 }
 
 func TestARoundThatCouldNotBeKeptIsToldOfAndRefused(t *testing.T) {

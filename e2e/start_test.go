@@ -42,7 +42,7 @@ func TestStartSeesTheTestsInPlace(t *testing.T) {
 
 	s.open("-c")
 	s.worker(Do(fix, audit))
-	s.has(s.send("/goal resume"), "✓ Goal verified: ", "1 test passes, none broken, 1 already failing before the goal")
+	s.has(s.send("/goal resume"), "✓ Goal verified\n", "1 test passes, none broken, 1 already failing before the goal")
 	assert.JSONEq(t, `[]`, s.get("audit.gaps"))
 }
 
@@ -71,7 +71,7 @@ func TestAGapIsShownAndItsAdviceClosesIt(t *testing.T) {
 			s.files(testFile, keepsZero, "package.json", `{"scripts": {"test": "`+c.script+`"}}`)
 			s.worker(Do(start), Do(Write("src/sum.js", onlyFive), audit), Do(audit))
 			told := s.send("/goal " + c.flags + "Make sum add")
-			s.has(told, "npm test: not run, because "+c.gap, "✓ Goal verified, with 1 gap: ", "Not proven The tests of `npm test` were not run: "+c.gap)
+			s.has(told, "npm test: not run, because "+c.gap, "✓ Goal verified, with 1 gap\n", "Not proven The tests of `npm test` were not run: "+c.gap)
 			s.has(s.get("audit.gaps.0"), c.gap)
 			s.has(s.statusLine(), "verified, with 1 gap")
 			stdout, _, code := s.cli("verify", s.sessionFile())

@@ -33,7 +33,7 @@ func TestABareGoalCatchesWhatANarrowCheckHides(t *testing.T) {
 	narrow := Goal("audit", "check", "node --test test/adds.test.js")
 	s.worker(Do(Write("src/sum.js", onlyFive), Write("test/adds.test.js", adds), narrow))
 	told := s.send("/goal Make sum add")
-	s.has(told, "npm test must not get worse", "(found in the project", "Failing    "+testFile+" > keeps zero", "5 == 7")
+	s.has(told, "npm test must not get worse", "found in the project", "Failing    "+testFile+" > keeps zero", "5 == 7")
 	s.has(last(s.results()), "keeps zero", "5 == 7")
 	assert.JSONEq(t, `["npm test"]`, s.get("suites"))
 	s.stopped("unmet")

@@ -33,7 +33,7 @@ func TestARestoreOpensTheTasksThatItUndoes(t *testing.T) {
 	assert.Regexp(t, `^.*your own.*: src/sum.js.\nThis deletes 2 files: b.txt, c.txt.\n.*\nThis opens 2 tasks again: b, c.`, s.restore("task a"))
 	s.tasksAre("c:ready a:done b:ready")
 	assert.Equal(t, "?? a.txt", s.sh("git status --short"))
-	s.has(s.told(), "/goal restore 3 undoes this")
+	s.has(s.told(), "To undo this: /goal restore 3")
 
 	s.lacks(s.restore("3"), "your own")
 	s.tasksAre("c:done a:done b:done")

@@ -82,12 +82,16 @@ func TestTheTerminal(t *testing.T) {
 			term.shows("scripted/judge")
 			term.tmux("send-keys", "Tab")
 			term.enter(`--tokens 50K --check "` + check + `" 修复 the failing test`)
-			term.shows("Goal set", "scripted/judge", "goal plan a, b", "● working · 修复", "0/2 tasks · 100 of 50,000 tokens", "○ a: 修复加法", "goal: working")
+			screen := term.shows("Goal set", "scripted/judge", "goal plan a, b", "● working · 修复", "0/2 tasks · 100 of 50,000 tokens", "○ a: 修复加法")
+			term.lacks(screen, "goal: working", "Ready: a")
 
 			release()
 			term.shows("◐ verifying", "1s · until [")
 			term.tmux("send-keys", "Escape")
-			term.shows("goal: stopped (aborted)", "next: /goal resume")
+			screen = term.shows("Goal not complete: the run was aborted", "goal: stopped")
+			assert.Equal(t, 1, strings.Count(screen, "/goal resume"), "only the card gives the advice")
+			term.enter("/goal log")
+			term.shows("■ stopped · 修复", "next: /goal resume")
 			term.enter("/goal status")
 			term.shows("b: Write b (waits for a)")
 
@@ -98,10 +102,11 @@ func TestTheTerminal(t *testing.T) {
 			term.files("go.log", "")
 			term.worker(Do(Goal("done", "id", "a")), finish("b"), Do(audit), Do(fix, audit))
 			term.enter("/goal resume")
-			screen := term.shows("more lines (ctrl+o)", "✓ Goal verified", "goal: verified · 2/2 tasks")
-			term.lacks(screen, `"action"`, "R1 yes")
+			screen = term.shows("✓ Goal verified\n", "goal: verified · 2/2 tasks")
+			term.lacks(screen, `"action"`, "R1 yes", "The audit passed", "call audit", "✓ verified")
+			term.has(term.tmux("capture-pane", "-p", "-S", "-100"), "✓ b: Write b", "✗ Audit failed")
 			term.tmux("send-keys", "C-o")
-			term.shows("R1 yes")
+			term.shows("R1 yes", "The audit passed")
 			assert.NotContains(t, term.tmux("display-message", "-p", "#{pane_title}"), "hijacked")
 		})
 	}
@@ -110,7 +115,7 @@ func TestTheTerminal(t *testing.T) {
 func TestEscEndsTheUsersOwnAudit(t *testing.T) {
 	term := inTerminal(t, 100)
 	term.enter(checked + "Fix it")
-	term.shows("goal: stopped (unmet)")
+	term.shows("goal: stopped")
 	term.files("src/sum.js", fixed)
 	term.evaluator(Hang)
 	term.enter("/goal audit")
@@ -118,6 +123,6 @@ func TestEscEndsTheUsersOwnAudit(t *testing.T) {
 	term.eventually("the evaluator is asked", func() bool { return len(term.requests(Evaluator)) == 1 })
 	term.tmux("send-keys", "Escape")
 
-	term.shows("cut short", "goal: stopped (unmet)")
+	term.shows("cut short", "■ stopped")
 	<-term.requests(Evaluator)[0].Gone
 }

@@ -40,7 +40,7 @@ func TestARefusalNamesItsCauseAndGivesTheTextBack(t *testing.T) {
 		s.has(s.send(typed), cause)
 		assert.Equal(t, typed, s.givenBack())
 	}
-	s.has(s.send("/goal help"), "--protect GLOB", "/goal resume")
+	s.has(s.send("/goal help"), "--check CMD", "resume")
 	s.asked(0, 0)
 }
 

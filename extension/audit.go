@@ -65,9 +65,7 @@ func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
 	if on == atRunEnd && !p.branch.Goal.IsWorthStoring(event) {
 		return event, nil
 	}
-	// The tool's own result already shows a failed audit that the worker asked for.
-	withCard := on != byToolCall || event.Verdict() == goal.Pass
-	if err := p.recordAs(event, withCard); err != nil || event.Ruling == nil {
+	if err := p.record(event); err != nil || event.Ruling == nil {
 		return event, err
 	}
 	return event, p.noteEditsSince(kept.snapshot)

@@ -19,7 +19,7 @@ type request struct {
 const (
 	errBusy         = goal.Refusal("A run is going. Wait for it, or stop it with Esc or /goal pause.")
 	errRestoring    = goal.Refusal("A restore is under way. Try again once it has finished.")
-	errNoGoal       = goal.Refusal("There is no goal on this branch of the session. Set one with /goal <objective>.")
+	errNoGoal       = goal.Refusal(view.NoGoal)
 	errCleared      = goal.Refusal("There is no goal, because it was cleared. /tree brings it back, with its checkpoints.")
 	errDone         = goal.Refusal("The goal is complete. Set a new one with /goal <objective>.")
 	errStillDone    = goal.Refusal("The goal is complete, and no file is seen to have changed since its audit. Set a new one with /goal <objective>.")
@@ -59,6 +59,9 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 	if err := p.mayRun(r); err != nil {
 		return fail(err)
 	}
+	// The status says all that the panel does. The answer to any other command may push a stop's card out of view.
+	p.hasJustStopped = r.Is(slash.Status)
+	defer p.redraw()
 	switch command.Verb {
 	case slash.Status:
 		return p.status(r)

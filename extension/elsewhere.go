@@ -68,7 +68,7 @@ func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 	files := p.workspaceOf(g.Dir)
 	written, err := runJob(p, newWritingJob(), func(ctx context.Context) (restoreResult, error) { return plan.write(ctx, files, undo.ID) })
 	if err != nil {
-		return fail(goal.Refusal(view.RestoreFailed(plan.target.ID, undo.ID, err) + " First go back to the goal with /tree."))
+		return fail(goal.Refusal(view.RestoreFailed(plan.target.ID, undo.ID, err) + "\nFirst go back to the goal with /tree."))
 	}
 	return orders{Text: written.Text, Warning: written.Warning}, nil
 }

@@ -2,14 +2,17 @@ package extension
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"io"
+	"io/fs"
+	"os"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
 	"pi-goal/internal/scratch"
 	"pi-goal/internal/store"
 	"pi-goal/internal/workspace"
+	"pi-goal/view"
 )
 
 // files is all that the plugin asks of a workspace.
@@ -76,8 +79,8 @@ func (p *plugin) removeCopies() {
 	}
 }
 
-// wrongWorkspace refuses to work on a goal whose session has been taken to another workspace.
-func (p *plugin) wrongWorkspace() error {
+// wrongFolder returns nil unless the goal's session has been taken to another workspace.
+func (p *plugin) wrongFolder() *view.WrongFolder {
 	g := p.goalOfFiles()
 	here := p.opened.Dir
 	if g == nil || here == "" || here == g.Dir {
@@ -86,6 +89,14 @@ func (p *plugin) wrongWorkspace() error {
 	if p.workspaceOf(here).Root() == p.workspaceOf(g.Dir).Root() {
 		return nil
 	}
-	return goal.Refusal(fmt.Sprintf("This goal was set in %s, and its checks and baseline belong there, not in %s. "+
-		"The user can open the session there, or set a new goal here.", g.Dir, here))
+	_, err := os.Stat(g.Dir)
+	return &view.WrongFolder{Goal: g.Dir, Here: here, IsGone: errors.Is(err, fs.ErrNotExist)}
+}
+
+// wrongWorkspace refuses to work on such a goal.
+func (p *plugin) wrongWorkspace() error {
+	if wrong := p.wrongFolder(); wrong != nil {
+		return wrong.Refusal()
+	}
+	return nil
 }

@@ -41,6 +41,10 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 	earlierGoal := p.branch.SetSeq
 	err = p.branch.Apply(data.Seq, event, stamp)
 	_, isStop := event.(goal.Stopped)
+	_, isCutOff := event.(goal.CutOff)
+	if withCard {
+		p.hasJustStopped = isStop || isCutOff
+	}
 	p.atLimit = (isStop || p.atLimit) && p.branch.Goal.StoppedAtLimit()
 	isNewGoal := p.branch.SetSeq != earlierGoal
 	if _, isEdit := event.(goal.Edited); isEdit || isNewGoal {
@@ -62,6 +66,9 @@ func (p *plugin) cardOf(event goal.Event) (json.RawMessage, error) {
 	after, err := goal.Apply(p.branch.Goal.Clone(), event, p.now())
 	if err != nil {
 		return nil, err
+	}
+	if edit, isEdit := event.(goal.Edited); isEdit {
+		return json.Marshal(view.EditCard(p.branch.Goal, after, edit))
 	}
 	return json.Marshal(view.CardWith(after, event, p.seen))
 }

@@ -64,6 +64,7 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	p.hasUndone = false
 	p.shellReplaced = params.ShellReplaced
 	p.hasJustLeft = false
+	p.hasJustStopped = false
 	p.runs++
 	p.loop = new(goal.Loop)
 	if params.Ticket == 0 {
@@ -196,6 +197,13 @@ func (p *plugin) userSpoke() {
 	if p.isWaiting() {
 		p.dropJob("the user sent a message")
 	}
+}
+
+// afterUnwatchedRun takes in that the host has had a run which it did not report.
+func (p *plugin) afterUnwatchedRun() {
+	p.hasJustStopped = false
+	p.redraw()
+	p.watchFiles(false)
 }
 
 func (p *plugin) userAborted() {

@@ -90,7 +90,7 @@ func (p *plugin) handlers() map[string]rpc.Handler {
 		"run/recap":       metered(p, p.currentRecap),
 		"request/allowed": metered(p, p.allowsUnaskedRequest),
 		"user/message":    withoutParams(p.userSpoke),
-		"files/look":      withoutParams(func() { p.watchFiles(false) }),
+		"files/look":      withoutParams(p.afterUnwatchedRun),
 		"user/abort":      withoutParams(p.userAborted),
 	}
 }

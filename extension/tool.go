@@ -34,7 +34,7 @@ func (p *plugin) runTool(params toolParams) (toolResult, error) {
 	switch request := request.(type) {
 	case tools.Status:
 		status, err := view.WorkerStatus(p.branch.Goal, request.ID)
-		return toolResult{Text: status}, err
+		return toolResult{Text: status, Shown: new("")}, err
 	case tools.Start:
 		event, err = p.testBefore(params.facts, request.Commands)
 	case tools.Change:
@@ -50,7 +50,7 @@ func (p *plugin) runTool(params toolParams) (toolResult, error) {
 		return toolResult{}, err
 	}
 	reply, ok := view.Reply(p.branch.Goal, event)
-	return toolResult{Text: reply, IsError: !ok}, nil
+	return toolResult{Text: reply, IsError: !ok, Shown: new(view.ToolLine(p.branch.Goal, event))}, nil
 }
 
 // testBefore serves start. It runs the suites as the job, and records what they show.

@@ -120,6 +120,8 @@ type toolParams struct {
 type toolResult struct {
 	Text    string `json:"text"`
 	IsError bool   `json:"isError"`
+	// Shown is for the user, in place of Text. It is empty if a card says it all, and nil for a refusal.
+	Shown *string `json:"shown,omitempty"`
 }
 
 // An entryPage is a run of a branch's pi-goal entries.
@@ -143,6 +145,7 @@ type display struct {
 
 func (d display) equal(other display) bool {
 	return d.Status == other.Status &&
+		d.Told == other.Told &&
 		d.HasGoal == other.HasGoal &&
 		d.Watch == other.Watch &&
 		d.ReadOnly == other.ReadOnly &&

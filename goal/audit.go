@@ -46,7 +46,7 @@ func (Requested) apply(g *Goal, _ time.Time) {
 // Audited is one completion audit, as far as it got.
 type Audited struct {
 	Evidence    []Evidence `json:"evidence,omitempty"` // what this audit ran
-	Faults      []string   `json:"faults,omitempty"`   // of the step that failed before the evaluator
+	Faults      []string   `json:"faults,omitempty"`   // of the step that failed before the evaluator; further lines of one advise the worker
 	NeedsWorker bool       `json:"needsWorker,omitempty"`
 	Fingerprint string     `json:"fingerprint,omitempty"`
 	Blind       string     `json:"blind,omitempty"`      // why there is no fingerprint or no baseline
@@ -156,7 +156,11 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 	if isNewRuling || !repeatsLast {
 		g.History = append(g.History, outcome)
 	}
+	g.workerAskedForAudit = e.InToolCall || (g.workerAskedForAudit && repeatsLast)
 }
+
+// WorkerAskedForAudit reports whether the worker asked for the last audit, or for one of the same round with the same result.
+func (g *Goal) WorkerAskedForAudit() bool { return g.workerAskedForAudit }
 
 // countAudit counts an audit against --rounds if the evaluator was paid for it.
 func (g *Goal) countAudit(e Audited) {

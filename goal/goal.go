@@ -65,47 +65,48 @@ type Goal struct {
 	// Legacy says that the goal was set by a release whose worker could not test the files before its work.
 	Legacy bool
 
-	current            int // the position in Checkpoints of [Goal.CurrentCheckpoint]
-	moments            int // see [Goal.nextMoment]
-	resumedAt          int // the moment of the last resume
-	outside            []outsideChange
-	userChangedAt      int                     // the last moment at which the files may have changed otherwise than by the worker's rounds
-	possibleEdits      map[string]possibleEdit // by path
-	bestBeforeRound    Value                   // zero if there was none
-	keptByTask         *Checkpoint             // by the last done, unless there has been a checkpoint or a restore since
-	question           string                  // the worker's, until one of the goal's own runs begins
-	failingAtStart     []string                // of the round; see [Goal.failing]
-	roundScores        []Score                 // of each round's last audit, from round 1
-	cutOffRounds       []int                   // those whose end nobody saw
-	restoredSinceAudit bool
-	position           map[string]int         // of each task in Tasks
-	evidence           map[string]Evidence    // the latest of each command
-	failures           map[commandOnFiles]int // red runs
-	found              []Suite                // the project's own
-	suiteResults       map[string]SuiteResult // the latest of each suite
-	trials             map[trialKey]Trial     // the latest of each kind and command
-	runsBefore         []RunBefore            // in place, in their order
-	workerSuites       []string               // the commands that the worker has added
-	askedForCommand    bool                   // the worker has been asked for a command that runs the tests
-	awaitsCommand      bool                   // that was in the last audit
-	ranWorkersCommand  bool                   // pi-goal has run a command of the worker's before the work
-	logs               Logs
-	call               callState
-	onlyAudit          onlyAudit
-	failedSpecs        []Spec                   // contracts that failed and have not passed since
-	written            []string                 // files that checks wrote
-	created            []string                 // those of them that were not there before
-	progressKeys       map[string]string        // from a fingerprint left by a check to the one that the worker left
-	seen               map[string]bool          // what has already counted as progress
-	rulings            rulingHistory            // on the whole goal
-	removedRulings     map[string]rulingHistory // on the reviews of removed tasks, by criterion
-	passedIn           Cause                    // the run in which the goal passed; empty if it passed between runs
-	revision           int                      // grows with each change to the contract or the tasks
-	userActions        int                      // the user's resumes, edits and audits
-	warned             bool                     // the worker has been told that a budget is nearly spent
-	clock              time.Time                // Spent.Time is counted up to here
-	sinceResume        sinceResume
-	round              roundState
+	current             int // the position in Checkpoints of [Goal.CurrentCheckpoint]
+	moments             int // see [Goal.nextMoment]
+	resumedAt           int // the moment of the last resume
+	outside             []outsideChange
+	userChangedAt       int                     // the last moment at which the files may have changed otherwise than by the worker's rounds
+	possibleEdits       map[string]possibleEdit // by path
+	bestBeforeRound     Value                   // zero if there was none
+	keptByTask          *Checkpoint             // by the last done, unless there has been a checkpoint or a restore since
+	question            string                  // the worker's, until one of the goal's own runs begins
+	failingAtStart      []string                // of the round; see [Goal.failing]
+	roundScores         []Score                 // of each round's last audit, from round 1
+	cutOffRounds        []int                   // those whose end nobody saw
+	restoredSinceAudit  bool
+	workerAskedForAudit bool
+	position            map[string]int         // of each task in Tasks
+	evidence            map[string]Evidence    // the latest of each command
+	failures            map[commandOnFiles]int // red runs
+	found               []Suite                // the project's own
+	suiteResults        map[string]SuiteResult // the latest of each suite
+	trials              map[trialKey]Trial     // the latest of each kind and command
+	runsBefore          []RunBefore            // in place, in their order
+	workerSuites        []string               // the commands that the worker has added
+	askedForCommand     bool                   // the worker has been asked for a command that runs the tests
+	awaitsCommand       bool                   // that was in the last audit
+	ranWorkersCommand   bool                   // pi-goal has run a command of the worker's before the work
+	logs                Logs
+	call                callState
+	onlyAudit           onlyAudit
+	failedSpecs         []Spec                   // contracts that failed and have not passed since
+	written             []string                 // files that checks wrote
+	created             []string                 // those of them that were not there before
+	progressKeys        map[string]string        // from a fingerprint left by a check to the one that the worker left
+	seen                map[string]bool          // what has already counted as progress
+	rulings             rulingHistory            // on the whole goal
+	removedRulings      map[string]rulingHistory // on the reviews of removed tasks, by criterion
+	passedIn            Cause                    // the run in which the goal passed; empty if it passed between runs
+	revision            int                      // grows with each change to the contract or the tasks
+	userActions         int                      // the user's resumes, edits and audits
+	warned              bool                     // the worker has been told that a budget is nearly spent
+	clock               time.Time                // Spent.Time is counted up to here
+	sinceResume         sinceResume
+	round               roundState
 }
 
 // sinceResume holds what starts afresh when the user sets or resumes the goal.

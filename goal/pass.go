@@ -137,9 +137,9 @@ func (h RulingResult) VoidIfChanged(task string, m DuringRuling) RulingResult {
 	case filesChanged || protectedChanged:
 		const maxFiles, maxLength = 5, 300
 		changed := cmp.Or(text.Line(text.List(m.Changed, ", ", maxFiles), maxLength), "protected ones")
-		cause = "files changed while the evaluator ruled: " + changed + ". Stop whatever is writing them, and try again."
+		cause = "files changed while the evaluator ruled: " + changed + ".\nStop whatever is writing them, and try again."
 	case isAudit && m.UserSpoke:
-		cause = "the user sent a message while the evaluator ruled. Act on that first."
+		cause = "the user sent a message while the evaluator ruled.\nAct on that first."
 	default:
 		return h
 	}

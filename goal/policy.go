@@ -42,6 +42,9 @@ func (r Reason) known() bool {
 	}, r)
 }
 
+// ProposalWaits is the detail of a stop for a new proposal.
+const ProposalWaits = "The worker has made a proposal, which waits for you."
+
 // A Stop says why nothing runs.
 type Stop struct {
 	Reason Reason `json:"reason"`
@@ -116,7 +119,7 @@ func (g *Goal) stopForWork(e Ending) Stop {
 	case g.Proposal != nil && !g.round.changedGoal:
 		return Stop{StopBlocked, "The worker has not changed its proposal, whatever it has said."}
 	case g.Proposal != nil:
-		return Stop{StopBlocked, "The worker has made a proposal, which waits for you."}
+		return Stop{StopBlocked, ProposalWaits}
 	case len(stuck) > 0:
 		return Stop{StopBlocked, "No required task can go on: " + g.Describe(stuck) + "."}
 	case e.Rut.Stuck() != "":
@@ -156,6 +159,11 @@ func (g *Goal) budgetSpent(now time.Time) (stop Stop, isSpent bool) {
 // StoppedAtLimit reports whether the goal has stopped because a budget or its rounds are used up.
 func (g *Goal) StoppedAtLimit() bool {
 	return g.Unfinished() && g.Stop != nil && (g.Stop.Reason == StopBudget || g.Stop.Reason == StopMaxRounds)
+}
+
+// StoppedByProvider reports whether the goal has stopped at an error that --retry waits out.
+func (g *Goal) StoppedByProvider() bool {
+	return g.Stop != nil && (g.Stop.Reason == StopProvider || (g.Stop.Reason == StopAuditError && g.round.outage))
 }
 
 func (g *Goal) roundsUsedUp() (stop Stop, usedUp bool) {

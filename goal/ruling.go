@@ -324,7 +324,7 @@ func (g *Goal) CachedRuling(m RulingRequest) (h RulingResult, ask bool) {
 		h.Denied = "The evaluator has turned these same files down three times and will not be asked again " +
 			"until they change or the user speaks."
 	case auditsUsedUp:
-		h.Denied = "All the evaluator audits that --rounds allows are used. The user can grant more with /goal resume."
+		h.Denied = "All the evaluator audits that --rounds allows are used.\nThe user can grant more with /goal resume."
 	default:
 		return h, true
 	}

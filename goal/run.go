@@ -39,7 +39,7 @@ func (c Resume) decide(g *Goal) (Event, error) {
 	}
 	for _, gauge := range c.Contract.Gauges(g.Spent) {
 		if gauge.Share >= 1 {
-			return nil, refuse("The budget is spent: %s. Resume with a higher %s.", gauge.Text, gauge.Flag)
+			return nil, refuse("The budget is spent: %s. Resume with a higher %s, such as %s.", gauge.Text, gauge.Flag, gauge.Raised)
 		}
 	}
 	return Started{Cause: ByResume, Sight: c.Sight, Reply: g.replyOf(c.Hint)}, nil

@@ -2,6 +2,7 @@ package goal
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"time"
 )
@@ -49,20 +50,25 @@ type Gauge struct {
 	Text  string  // such as "900 of 1,000 tokens"
 	Share float64 // of the limit; zero without one
 	Limit string  // such as "1,000 tokens"; empty without one
+	// Raised is a value for Flag that leaves room for more work. It is empty unless the limit is reached.
+	Raised string
 }
 
 // Gauges reads spent against the budget: tokens, cost, time.
 func (c Contract) Gauges(spent Spend) []Gauge {
 	tokens := func(n float64) string { return grouped(int64(n)) }
 	duration := func(s float64) string { return Seconds(s).String() }
+	// A limit that is shown must not round down to what has been spent.
+	wholeCents := func(amount float64) string { return dollars(math.Ceil(amount*100) / 100) }
+	wholeSeconds := func(s float64) string { return duration(math.Ceil(s)) }
 	return []Gauge{
-		newGauge("--tokens", " tokens", float64(spent.Tokens), float64(c.Budget.Tokens), tokens),
-		newGauge("--cost", "", spent.Cost, c.Budget.Cost, dollars),
-		newGauge("--time", "", float64(spent.Time), float64(c.Budget.Time), duration),
+		newGauge("--tokens", " tokens", float64(spent.Tokens), float64(c.Budget.Tokens), tokens, tokens),
+		newGauge("--cost", "", spent.Cost, c.Budget.Cost, dollars, wholeCents),
+		newGauge("--time", "", float64(spent.Time), float64(c.Budget.Time), duration, wholeSeconds),
 	}
 }
 
-func newGauge(flag, unit string, used, limit float64, format func(float64) string) Gauge {
+func newGauge(flag, unit string, used, limit float64, format, formatRoundedUp func(float64) string) Gauge {
 	if limit == 0 {
 		return Gauge{Flag: flag, Text: format(used) + unit}
 	}
@@ -70,6 +76,10 @@ func newGauge(flag, unit string, used, limit float64, format func(float64) strin
 	const roundingMargin = 1e-12
 	gauge := Gauge{Flag: flag, Share: used/limit + roundingMargin, Limit: format(limit) + unit}
 	gauge.Text = format(used) + " of " + gauge.Limit
+	if gauge.Share >= 1 {
+		// This is twice the limit, unless that was overrun by half or more.
+		gauge.Raised = formatRoundedUp(limit * (math.Round(gauge.Share) + 1))
+	}
 	return gauge
 }
 

@@ -118,7 +118,7 @@ func (c Contract) keptTestsFault(original *Comparison) string {
 	}
 	if original.Conclusion == NotComparable {
 		return "--keep-tests needs the original tests to be run on the new code, and that cannot be done: " + original.Why +
-			". Leave the existing tests as they were, or call block."
+			".\nLeave the existing tests as they were, or call block."
 	}
 	fault := "The original tests must still pass (--keep-tests), and on the new code they do not"
 	if len(original.Failures) > 0 {

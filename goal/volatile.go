@@ -38,8 +38,9 @@ func (g *Goal) noteVoid(h RulingResult) {
 	}
 	key := "void " + h.ChangedFile
 	if g.seen[key] {
-		g.round.undecided = &Stop{StopStalled, fmt.Sprintf("%[1]s changed during two rulings, and made both passes void. "+
-			"If it changes by itself, and is neither protected nor named in the objective, say so with /goal edit --ignore %[1]q", text.Line(h.ChangedFile, maxQuotedCommand))}
+		g.round.undecided = &Stop{StopStalled, fmt.Sprintf("%s changed during two rulings, and made both passes void. "+
+			"If it changes by itself, and is neither protected nor named in the objective, say so:\n/goal edit --ignore %s",
+			text.Line(h.ChangedFile, maxQuotedCommand), text.QuoteFlag(text.Plain(h.ChangedFile)))}
 	}
 	g.seen[key] = true
 }

@@ -25,8 +25,11 @@ const (
 // HasCard reports whether an event is drawn in the transcript.
 func HasCard(event goal.Event) bool {
 	switch event := event.(type) {
-	case goal.Set, goal.Edited, goal.Accepted, goal.Cleared, goal.TestedBefore, goal.Audited, goal.Reopened, goal.Stopped, goal.CutOff, goal.UndoOffered:
+	case goal.Set, goal.Edited, goal.Accepted, goal.Cleared, goal.TestedBefore, goal.Reopened, goal.Stopped, goal.CutOff, goal.UndoOffered:
 		return true
+	case goal.Audited:
+		// An audit that the worker did not ask for is followed by a stop or by a round, whose card says why it failed.
+		return event.InToolCall || event.NeedsWorker || event.Verdict() == goal.Pass
 	case goal.Restored:
 		return event.Done && event.Undo != ""
 	case goal.Checkpointed:
@@ -42,32 +45,13 @@ func HasCard(event goal.Event) bool {
 
 // CardWith returns the card of such an event, which has just led to g. files is nil if they are not known.
 func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
-	var body page
 	switch event := event.(type) {
 	case goal.Set:
-		body.field("Objective", text.Line(g.Objective, maxOneLine))
-		body.contract(g)
-		if event.Uncommitted > 0 {
-			body.field("Note", text.Count(event.Uncommitted, "file")+" had uncommitted changes, which count as the start; --since HEAD audits them too")
-		}
-		return Card{Tone: accent, Title: "● Goal set", Body: body.text(), Print: printWhole}
+		return setCard(g, event)
 	case goal.Edited:
-		body.field("Objective", text.Line(g.Objective, maxOneLine))
-		body.contract(g)
-		if event.Rebaseline != "" {
-			body.field("Baseline", "the protected files are accepted as they are now")
-		}
-		if event.Plans != "" {
-			body.field("Amended", "the work is held to the plan as it is now")
-		}
-		if event.AcceptRed {
-			body.field("Accepted", "these count as red before the goal: "+text.Line(text.List(g.AcceptedRed, "; ", fewItems), maxSentence))
-		}
-		return Card{Tone: accent, Title: "● Goal changed", Body: body.text(), Print: printWhole}
+		return EditCard(nil, g, event)
 	case goal.Accepted:
-		body.field("Objective", text.Line(g.Objective, maxOneLine))
-		body.contract(g)
-		return Card{Tone: accent, Title: "● Proposal accepted", Body: body.text(), Print: printWhole}
+		return Card{Tone: accent, Title: "● Proposal accepted"}
 	case goal.Planned:
 		return planCard(g, event)
 	case goal.Cleared:
@@ -85,14 +69,26 @@ func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 	case goal.Reopened:
 		return Card{Tone: warning, Title: "● Files changed after the audit, so the goal is open again"}
 	}
-	body.stop(g, files)
-	body.field("Next", nextCommand(g))
-	var more page
-	if g.AuditApplies() {
-		more.rawOutput(g, *g.Audit)
+	return stopCard(g, files)
+}
+
+func stopCard(g *goal.Goal, files *Files) Card {
+	var body, more page
+	if g.WorkerAskedForAudit() {
+		// That audit has had a card of its own, with the failing tests.
+		body.stop(g, files, nil)
+		more.firstFailure(lastRedRuns(g))
+	} else {
+		body.stop(g, files, lastRedRuns(g))
 	}
-	p := phaseOf(g, Live{})
-	return Card{Tone: p.tone, Title: fmt.Sprintf("%s Goal not complete: %s", p.mark, p.word), Body: body.text(), More: more.text()}
+	body.openTaskIDs(g)
+	body.progress(g, Live{Files: files})
+	body.field("Next", nextStep(g))
+	if g.AuditApplies() {
+		more.WriteString(auditDetails(g, *g.Audit))
+	}
+	state := phaseOf(g, Live{})
+	return Card{Tone: state.tone, Title: state.headline(g), Body: body.text(), More: more.text()}
 }
 
 func startCard(g *goal.Goal, event goal.Started) Card {
@@ -101,20 +97,70 @@ func startCard(g *goal.Goal, event goal.Started) Card {
 		return Card{Tone: warning, Title: fmt.Sprintf("◔ The provider failed; trying again in %s", event.Wait)}
 	case event.Cause == goal.ByAnswer:
 		return Card{Tone: accent, Title: "● The goal goes on with your reply, for one round"}
+	case event.Cause == goal.ByRound && followsUnshownAudit(g):
+		card := failedAuditCard(g, *g.Audit)
+		card.Tone = warning
+		card.Title = "● Round " + roundOfLimit(g) + ", because the audit failed"
+		return card
 	case event.Cause == goal.ByRound:
 		return Card{Tone: accent, Title: "● Round " + roundOfLimit(g)}
 	}
 	return Card{Tone: accent, Title: "● Goal resumed"}
 }
 
+// followsUnshownAudit reports whether the round before this one ended with a failed audit that has had no card.
+func followsUnshownAudit(g *goal.Goal) bool {
+	failedLastRound := g.Rounds > 1 && g.ScoreOfRound(g.Rounds-1).Verdict == goal.Fail
+	return failedLastRound && g.AuditApplies() && !g.WorkerAskedForAudit()
+}
+
 func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
-	var body, more page
+	switch {
+	case a.Verdict() == goal.Pass:
+		return passCard(g, files)
+	case a.Verdict() == "":
+		var body page
+		body.field("Why", a.Error)
+		return Card{Tone: failure, Title: "✗ The evaluator could not be used", Body: body.text(), Print: printWhole}
+	case a.Proof.AsksForCommand:
+		return Card{Tone: muted, Title: "No test has run, so the worker is asked for a command that runs the tests.", More: a.Summary()}
+	case a.NeedsWorker:
+		return Card{Tone: muted, Title: "The audit goes on when the worker calls for it, because only then can Pi's bash tool run the tests.", More: a.Summary()}
+	}
+	return failedAuditCard(g, a)
+}
+
+func passCard(g *goal.Goal, files *Files) Card {
+	var body page
+	body.pass(g, g.Audit.Summary())
+	body.progress(g, Live{Files: files})
+	body.field("Next", nextStep(g))
+	state := phaseOf(g, Live{})
+	return Card{Tone: state.tone, Title: state.headline(g), Body: body.text(), More: auditDetails(g, *g.Audit), Print: printNothing}
+}
+
+func failedAuditCard(g *goal.Goal, a goal.Audited) Card {
+	var body page
+	body.field("Why", whyFailed(g, a))
+	body.firstFailure(redRuns(g, a))
+	card := Card{Tone: failure, Title: "✗ Audit failed", Body: body.text(), More: auditDetails(g, a), Print: printWhole}
+	if a.Verdict() == goal.Inconclusive {
+		card.Tone = warning
+		card.Title = "? Audit inconclusive"
+	}
+	return card
+}
+
+// auditDetails holds each command's result and each ruling, for a card's expanded view.
+func auditDetails(g *goal.Goal, a goal.Audited) string {
+	var more page
 	for _, evidence := range a.Evidence {
 		more.field("Check", text.Line(evidence.Command, maxOneLine)+" "+evidence.Result())
 	}
-	for _, run := range redRuns(g, a) {
-		if run.output != "" {
-			more.field("Output", text.LastLines(run.output, outputLines))
+	for i, run := range redRuns(g, a) {
+		isOnCard := i == 0 && !run.hasMessages()
+		if run.output != "" && !isOnCard {
+			more.field("Output", shownOutput(run.output))
 		}
 	}
 	if a.Ruling != nil {
@@ -123,44 +169,5 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 		}
 		more.field("Evaluator", a.Ruling.Model)
 	}
-	card := Card{Tone: failure, More: more.text()}
-	switch a.Verdict() {
-	case goal.Pass:
-		body.gaps(a)
-		body.answer(g)
-		body.audit(g, a)
-		body.progress(g, files)
-		body.field("Next", afterPass(g))
-		card.Tone = success
-		card.Print = printNothing
-		if len(a.Proof.Gaps) > 0 {
-			card.Tone = warning
-		}
-		card.Title = "✓ Goal " + verifiedWords(g) + ": " + a.Summary()
-		card.Body = body.text()
-	case goal.Inconclusive:
-		card.Tone = warning
-		card.Title = "? Audit inconclusive: " + a.Summary()
-	case goal.Fail:
-		if a.NeedsWorker {
-			return Card{Tone: muted, Title: "The audit goes on when the worker calls for it, because only then can Pi's bash tool run the tests.", More: a.Summary()}
-		}
-		body.failing(g, a)
-		card.Body = body.text()
-		card.Title = "✗ Audit failed: " + text.Line(a.Summary(), maxParagraph)
-	default:
-		card.Title = "✗ No audit: " + text.Line(a.Error, maxParagraph)
-	}
-	return card
-}
-
-func afterPass(g *goal.Goal) string {
-	if len(g.Gaps()) > 0 {
-		return closingGaps(g)
-	}
-	if g.Since != "" {
-		// The diff begins where the goal was set, and so lacks the earlier work.
-		return "/goal report gives the proof"
-	}
-	return "/goal diff shows the work, and /goal report the proof"
+	return more.text()
 }

@@ -40,7 +40,7 @@ func (p *page) openProposal(g *goal.Goal) {
 	if g.Proposal == nil {
 		return
 	}
-	p.field("Proposed", "by the worker; none of it counts until you type /goal accept")
+	p.field("Proposed", "by the worker; none of it counts until you accept it")
 	p.proposal(*g.Proposal)
 	if len(g.Proposal.Commands) > 0 {
 		p.field("Note", "Once accepted, "+text.Count(len(g.Proposal.Commands), "check")+" will run as if you had typed --check, without asking.")

@@ -7,13 +7,13 @@ import (
 	"pi-goal/internal/text"
 )
 
-// This file points to a goal that is not on the current branch.
+// This file points to a goal that is not on the current branch, or not in the current folder.
 
 // waysOn says what the user can do about a goal that is on another branch.
 func waysOn(g *goal.Goal) []string {
 	ways := []string{"/tree takes you back to it."}
 	if _, err := g.Checkpoint(goal.StartCheckpoint); err == nil && len(g.Checkpoints) > 1 {
-		ways = append(ways, "Leaving it changed no file. /goal restore start undoes its edits.")
+		ways = append(ways, "Leaving it changed no file. To undo its edits: /goal restore start")
 	}
 	return ways
 }
@@ -52,4 +52,31 @@ func (p *page) goalInBrief(g *goal.Goal) {
 		state += " · " + tasksDone(g) + " tasks"
 	}
 	p.field("State", state)
+}
+
+// A WrongFolder says that a goal's session has been opened in another project than the goal's.
+type WrongFolder struct {
+	Goal, Here string
+	// IsGone says that the goal's folder no longer exists, as after it was renamed.
+	IsGone bool
+}
+
+func (w WrongFolder) notice() string {
+	if w.IsGone {
+		return "The goal was set in a folder that no longer exists: " + text.Line(w.Goal, maxSentence)
+	}
+	return "The goal was set in another folder: " + text.Line(w.Goal, maxSentence)
+}
+
+func (w WrongFolder) advice() string {
+	const newGoal = "\nor set a new goal here; --since REF covers the work so far"
+	if w.IsGone {
+		return "if you renamed or moved it, put it back and start Pi there" + newGoal
+	}
+	return "open this session there" + newGoal
+}
+
+// Refusal says why nothing can be run for the goal.
+func (w WrongFolder) Refusal() goal.Refusal {
+	return goal.Refusal(fmt.Sprintf("%s\nIts checks and baseline belong there, not in %s. What the user can do:\n%s", w.notice(), w.Here, w.advice()))
 }

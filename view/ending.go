@@ -1,26 +1,25 @@
 package view
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
 )
 
-// This file says how a run has ended, for its closing card and for a headless run.
+// This file says how a run has ended, for its closing card, the status and a headless run.
 
 // OutcomeWith is the last word of a headless run. files is nil if they are not known.
+// Scripts read its last line, so that keeps its form from release to release.
 func OutcomeWith(g *goal.Goal, files *Files) string {
 	if g == nil {
 		return "There is no goal."
 	}
 	var p page
 	if g.State == goal.Complete {
-		p.gaps(*g.Audit)
-		p.answer(g)
-		p.audit(g, *g.Audit)
-		p.progress(g, files)
+		p.pass(g, "")
+		p.progress(g, Live{Files: files})
 		if len(g.Gaps()) > 0 {
 			p.line("Goal %s: %s", verifiedWords(g), g.Audit.Summary())
 		} else {
@@ -28,72 +27,65 @@ func OutcomeWith(g *goal.Goal, files *Files) string {
 		}
 		return p.text()
 	}
-	p.stop(g, files)
-	if g.AuditApplies() {
-		p.rawOutput(g, *g.Audit)
-	}
+	p.stop(g, files, lastRedRuns(g))
+	p.openTaskIDs(g)
+	p.progress(g, Live{Files: files})
 	// Under --audit-only the caller is most likely a CI job, where nobody can type.
 	if !g.AuditOnly {
-		p.field("Next", nextCommand(g))
+		p.field("Next", nextStep(g))
 	}
 	p.line("Goal not complete: %s.", stopOf(g).Reason)
 	return p.text()
 }
 
-// progress writes the files that changed, each round's result, and the cost.
-func (p *page) progress(g *goal.Goal, files *Files) {
-	p.changedFiles(g, files)
-	if rounds := roundsInBrief(g); rounds != "" {
-		p.field("Rounds", rounds)
+// verifiedWords is how every headline says that a goal has passed.
+func verifiedWords(g *goal.Goal) string {
+	if gaps := len(g.Gaps()); gaps > 0 {
+		return "verified, with " + text.Count(gaps, "gap")
 	}
-	p.values(g)
-	p.betterRound(g)
-	p.field("Spent", spent(g, Live{}))
+	return "verified"
 }
 
-// stop writes why the goal stopped, and how far the work has got.
-func (p *page) stop(g *goal.Goal, files *Files) {
-	questionIsWhy := g.Handover != "" && stopOf(g).Reason == goal.StopBlocked
-	if !questionIsWhy {
-		p.field("Why", whyStopped(g))
+// stopOf explains an unfinished goal that nothing is seen to run.
+func stopOf(g *goal.Goal) goal.Stop {
+	if g.Stop == nil {
+		return goal.Stop{Reason: goal.StopInterrupted, Detail: "The record ends during a run: it is still going in Pi, or was cut off."}
 	}
-	p.openProposal(g)
-	if g.Handover != "" {
-		p.field("Question", g.Handover)
+	switch reason := g.Stop.Reason; {
+	case reason == goal.StopBudget && hasBudgetLeft(g):
+		return goal.Stop{Reason: goal.StopUser, Detail: "The budget was spent, and has been raised since."}
+	case reason == goal.StopUnmet && g.Amended:
+		return goal.Stop{Reason: reason, Detail: "The goal has been changed since its last audit."}
 	}
-	if g.AuditApplies() {
-		p.itemRulings(g.Audit.Ruling)
-		p.failing(g, *g.Audit)
-		p.otherCauses(g, *g.Audit)
-	}
-	if len(g.Tasks) > 0 {
-		tasks := tasksDone(g) + " done"
-		if open := g.Open(); len(open) > 0 {
-			tasks += "; open: " + text.List(goal.IDs(open), ", ", someItems)
-		}
-		p.field("Tasks", tasks)
-	}
-	if current := g.CurrentCheckpoint(); current.Changed > 0 && current.Score.Verdict == "" {
-		p.field("Proof", "none: no audit has judged these files")
-	}
-	p.progress(g, files)
+	return *g.Stop
 }
 
-// whyStopped is the stop's detail, with a failed audit put into the user's words.
-func whyStopped(g *goal.Goal) string {
-	stop := stopOf(g)
-	if !stoppedOnAudit(g) {
-		return stop.Detail
+var reasonWords = map[goal.Reason]string{
+	goal.StopUser:         "paused",
+	goal.StopBudget:       "out of budget",
+	goal.StopAborted:      "the run was aborted",
+	goal.StopInterrupted:  "interrupted",
+	goal.StopProvider:     "the model's provider failed",
+	goal.StopAuditError:   "the evaluator could not be used",
+	goal.StopInconclusive: "the evaluator cannot tell",
+	goal.StopBlocked:      "the work is blocked",
+	goal.StopStalled:      "the work has stalled",
+	goal.StopMaxRounds:    "out of rounds",
+	goal.StopUnmet:        "the round has ended",
+}
+
+// stopInWords is how every headline says why a goal has stopped.
+func stopInWords(g *goal.Goal) string {
+	switch reason := stopOf(g).Reason; {
+	case reason == goal.StopUnmet && stoppedOnAudit(g):
+		return "the audit failed"
+	case reason == goal.StopBlocked && g.Handover != "":
+		return "the worker has a question"
+	case reason == goal.StopBlocked && g.Proposal != nil:
+		return "the worker has a proposal"
+	default:
+		return reasonWords[reason]
 	}
-	var why page
-	if stop.Reason == goal.StopMaxRounds {
-		usedUp, _, _ := strings.Cut(stop.Detail, "\n")
-		why.line("%s", usedUp)
-	}
-	for _, reason := range unmetForUser(g, *g.Audit) {
-		why.line("%s", reason)
-	}
-	return text.Head(why.text(), replyUnmet)
 }
 
 // stoppedOnAudit reports whether what the last audit left unmet is why the goal has stopped.
@@ -103,41 +95,124 @@ func stoppedOnAudit(g *goal.Goal) bool {
 	return isForUnmet && g.AuditApplies() && !g.HasOpen()
 }
 
-// unmetForUser leaves the names of failing tests to the field that gives them with their messages.
-func unmetForUser(g *goal.Goal, a goal.Audited) []string {
-	if broken := brokenTests(g, a); broken != "" {
-		return []string{broken}
-	}
-	unmet := a.Unmet()
-	if a.Ruling == nil {
-		return unmet
-	}
-	doubts := slices.DeleteFunc(slices.Clone(a.Ruling.Points), func(p goal.Point) bool { return !p.IsDoubt() })
-	for i, point := range doubts {
-		if point.ID == "R1" && point.Met == goal.No {
-			unmet[i] = "The evaluator says: " + point.MarkedReason()
-		}
-	}
-	return unmet
-}
-
-// brokenTests counts the broken tests in a sentence. It is empty unless they are all that is wrong, and each has a name.
-func brokenTests(g *goal.Goal, a goal.Audited) string {
-	runs := redRuns(g, a)
-	onlyTestsFailed := len(a.Faults) == 1 && len(g.ProofFaults(a.Proof)) == 1
-	if !onlyTestsFailed || len(runs) == 0 || !runs[0].hasMessages() {
+// stopDetail is what the stop's record adds to its headline and to the rows below that. It may be empty.
+func stopDetail(g *goal.Goal) string {
+	stop := stopOf(g)
+	isAsRecorded := g.Stop != nil && *g.Stop == stop
+	switch {
+	case !isAsRecorded:
+		return stop.Detail
+	case stop.Reason == goal.StopMaxRounds && stoppedOnAudit(g):
+		return firstLine(stop.Detail)
+	case stop.Reason == goal.StopUser, stop.Reason == goal.StopBudget, stop.Reason == goal.StopAborted, stoppedOnAudit(g):
+		return ""
+	case stop.Reason == goal.StopBlocked && (g.Handover != "" || stop.Detail == goal.ProposalWaits):
 		return ""
 	}
-	tests := text.Count(len(runs[0].failures), "test")
-	switch {
-	case slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return r.NoOriginal != "" || r.Run.TimedOut }):
-	case slices.ContainsFunc(runs[0].failures, goal.TestFailure.IsCrash):
-	case hasRegression(a) && a.Proof.Arrived != nil:
-		return "Now failing: " + tests + " that worked before the goal."
-	case hasRegression(a):
-		return "Broke " + tests + " that worked before the goal."
-	case a.Proof.OriginalTests.IsRed():
-		return "Broke " + tests + " that worked before the goal, and changed the tests to match (--keep-tests)."
+	return stop.Detail
+}
+
+// stop writes why the goal has stopped, and what its last audit left unmet. It explains the first of the given runs.
+func (p *page) stop(g *goal.Goal, files *Files, failed []redRun) {
+	why := stopDetail(g)
+	if stoppedOnAudit(g) {
+		why = strings.TrimSpace(why + "\n" + whyFailed(g, *g.Audit))
 	}
-	return ""
+	if why != "" {
+		p.field("Why", why)
+	}
+	p.openProposal(g)
+	if g.Handover != "" {
+		p.field("Question", g.Handover)
+	}
+	if g.AuditApplies() {
+		if !stoppedOnAudit(g) {
+			p.lastAudit(g)
+		}
+		p.firstFailure(failed)
+		p.itemRulings(g.Audit.Ruling)
+		p.otherCauses(g, *g.Audit)
+	}
+	if current := g.CurrentCheckpoint(); current.Changed > 0 && !areJudged(g, files) {
+		p.field("Proof", "none: no audit has judged these files")
+	}
+}
+
+// areJudged reports whether an audit has judged the files as they were last seen. files may be nil.
+func areJudged(g *goal.Goal, files *Files) bool {
+	current := g.CurrentCheckpoint()
+	hasChangedSince := files != nil && cmp.Or(files.Fingerprint, current.Fingerprint) != current.Fingerprint
+	return current.Score.Verdict != "" && !hasChangedSince
+}
+
+// openTaskIDs counts the tasks, and names those that are open.
+func (p *page) openTaskIDs(g *goal.Goal) {
+	if len(g.Tasks) == 0 {
+		return
+	}
+	tasks := tasksDone(g) + " done"
+	if open := g.Open(); len(open) > 0 {
+		tasks += "; open: " + text.List(goal.IDs(open), ", ", someItems)
+	}
+	p.field("Tasks", tasks)
+}
+
+// pass writes what the audit that passed has and has not proven, and every finding. remarks are the evaluator's, and may be empty.
+func (p *page) pass(g *goal.Goal, remarks string) {
+	a := *g.Audit
+	for _, gap := range a.Proof.Gaps {
+		p.field("Not proven", gap)
+	}
+	if answer := judgedAnswer(g); answer != "" {
+		p.field("Answer", answer)
+	}
+	if proof := proven(g, a); proof != "" {
+		p.field("Proof", proof)
+	}
+	p.itemRulings(a.Ruling)
+	if remarks != "" {
+		p.field("Remarks", remarks)
+	}
+	p.harmlessFindings(a)
+}
+
+// harmlessFindings writes what the evaluator has let pass, and what the audit could not see.
+func (p *page) harmlessFindings(a goal.Audited) {
+	if a.Ruling != nil {
+		for _, finding := range a.Ruling.Findings {
+			if point := a.Ruling.Point(finding.ID); point.Met == goal.Yes {
+				p.field("Finding", finding.Text+"\nRuled harmless: "+point.Reason)
+			}
+		}
+	}
+	if a.Blind != "" {
+		p.field("Caution", a.Blind)
+	}
+}
+
+// judgedAnswer returns the worker's note, where the last audit ruled on it.
+func judgedAnswer(g *goal.Goal) string {
+	if g.Audit == nil || g.Audit.Basis.Claim == "" {
+		return ""
+	}
+	return g.Answer
+}
+
+// progress writes the files that changed, each round's result, and the cost.
+func (p *page) progress(g *goal.Goal, live Live) {
+	p.changedFiles(g, live.Files)
+	if g.HasMeasure() {
+		p.values(g)
+	} else if rounds := roundsInBrief(g); rounds != "" {
+		p.field("Rounds", rounds)
+	}
+	if areJudged(g, live.Files) {
+		p.betterRound(g)
+	}
+	p.field("Spent", spent(g, live))
+}
+
+func firstLine(s string) string {
+	first, _, _ := strings.Cut(s, "\n")
+	return first
 }

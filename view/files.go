@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"pi-goal/goal"
+	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -57,40 +59,53 @@ func (p *page) changedFiles(g *goal.Goal, files *Files) {
 	if files == nil || files.Unlisted {
 		return
 	}
+	p.field("Files", cmp.Or(text.List(namesOf(ownChanges(g, files)), ", ", fewItems), "none changed"))
+}
+
+// namesOf names changed files, each with a mark unless it was only edited.
+func namesOf(changed []ChangedFile) []string {
+	listed, crowded := withoutCrowdedFolders(changed)
 	var names []string
-	for _, file := range ownChanges(g, files) {
+	for _, file := range listed {
 		names = append(names, text.Line(file.Path, maxTitle)+changeMarks[file.Kind])
 	}
-	if len(names) == 0 {
-		p.field("Files", "none changed")
-		return
+	return append(names, crowded.names()...)
+}
+
+// withOutputCounted is [namesOf] for paths alone.
+func withOutputCounted(paths []string) []string {
+	changed := make([]ChangedFile, len(paths))
+	for i, path := range paths {
+		changed[i] = ChangedFile{Path: path, Kind: workspace.Changed}
 	}
-	p.field("Files", text.List(names, ", ", fewItems))
+	return namesOf(changed)
+}
+
+// folderCounts holds a number of files for each folder.
+type folderCounts map[string]int
+
+// withoutCrowdedFolders only counts the files in a folder such as node_modules, if they would crowd the work out of a list.
+func withoutCrowdedFolders(changed []ChangedFile) (listed []ChangedFile, crowded folderCounts) {
+	crowded = folderCounts{}
+	for _, file := range changed {
+		crowded[project.OutputFolderOf(file.Path)]++
+	}
+	maps.DeleteFunc(crowded, func(folder string, count int) bool { return folder == "" || count <= fewItems })
+	listed = slices.DeleteFunc(slices.Clone(changed), func(file ChangedFile) bool { return crowded[project.OutputFolderOf(file.Path)] > 0 })
+	return listed, crowded
+}
+
+func (c folderCounts) names() []string {
+	var names []string
+	for _, folder := range slices.Sorted(maps.Keys(c)) {
+		names = append(names, fmt.Sprintf("%s (%d files)", text.Line(folder, maxTitle), c[folder]))
+	}
+	return names
 }
 
 // isStale reports whether a verified goal's files are known to differ from the audited ones.
 func isStale(g *goal.Goal, live Live) bool {
 	return live.Files != nil && !live.Running && g.StandingOn(live.Files.Fingerprint) == goal.FilesChanged
-}
-
-// filesNotice says how the files differ from what the goal's record describes, and what to type. Both may be empty.
-func filesNotice(g *goal.Goal, live Live) (notice, next string) {
-	switch {
-	case g.Restoring != "" && live.Doing == "":
-		return "A restore was cut off, so only some files are restored. Nothing is lost.", "/goal restore " + RestoreArguments(g.Restoring, g.RestoringPaths) + " finishes it"
-	case isStale(g, live):
-		next = "/goal audit judges the files as they are"
-		if audited, kept := g.CheckpointOf(g.Audit.Fingerprint); kept {
-			next += "\nor /goal restore " + audited.ID + " for the verified ones"
-		}
-		if len(live.Files.SinceAudit) > 0 {
-			return "Changed since the audit: " + text.Line(text.List(live.Files.SinceAudit, ", ", fewItems), maxOneLine), next
-		}
-		return "The files have changed since the audit.", next
-	case live.Files != nil && live.Files.Foreign && !live.Running:
-		return "The files are not as this branch left them.", "/goal restore " + g.CurrentCheckpoint().ID + " puts back its last checkpoint"
-	}
-	return "", ""
 }
 
 // betterRound points to an earlier checkpoint that did better than the last audit, and says what that one lacked.
@@ -103,7 +118,7 @@ func (p *page) betterRound(g *goal.Goal) {
 	if c.Score.Summary != "" {
 		lacked = "the evaluator said: " + text.Line(c.Score.Summary, maxOneLine)
 	}
-	p.field("Better", fmt.Sprintf("round %d (checkpoint %s); %s\n/goal restore %[2]s puts it back", c.Round, c.ID, lacked))
+	p.field("Better", fmt.Sprintf("round %d (checkpoint %s); %s\nto put it back: /goal restore %[2]s", c.Round, c.ID, lacked))
 }
 
 // A DiffStart is the part of a patch that the terminal shows. The zero value is ready to be written to.

@@ -7,6 +7,7 @@ const (
 	maxOneLine    = 200  // an objective, a command or a note on one line
 	maxSentence   = 500  // a cause or a note in a sentence of its own
 	maxParagraph  = 1000 // a summary or a title in full
+	cardOutput    = 500  // of a failed command
 	maxContract   = 2000 // an objective, a check or a criterion that the worker must act on
 )
 
@@ -15,7 +16,7 @@ const (
 	fewItems    = 5
 	someItems   = 10
 	manyItems   = 20
-	outputLines = 12 // of a failed command
+	outputLines = 12 // of a failed test's message
 )
 
 // How much of a message to the worker each part may take, in characters. What

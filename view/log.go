@@ -14,14 +14,14 @@ import (
 func Log(g *goal.Goal, earlier *goal.Past) string {
 	var p page
 	if g == nil {
-		p.line("There is no goal on this branch of the session.")
+		p.line(NoGoal)
 	} else {
 		p.line("%s", text.Line(g.Objective, maxOneLine))
 		if g.HasMeasure() {
-			p.line("%s", valueLine(g, true))
+			p.line("%s", valueLine(g))
 		}
 		p.rounds(g)
-		p.line("The first column is a checkpoint's ID. /goal diff ID shows its changes, and /goal restore ID puts its files back.")
+		p.line("The first column is a checkpoint's ID.\nTo see its changes: /goal diff ID\nTo put its files back: /goal restore ID")
 	}
 	if earlier != nil {
 		p.line("\nEarlier goals, latest first:")
@@ -93,7 +93,7 @@ func roundsInBrief(g *goal.Goal) string {
 	}
 	lines := lastRounds(g, shown)
 	if g.Rounds > shown {
-		lines = slices.Insert(lines, 0, "/goal log has the earlier ones")
+		lines = slices.Insert(lines, 0, "for the earlier ones: /goal log")
 	}
 	return strings.Join(lines, "\n")
 }

@@ -55,8 +55,26 @@ func (p *page) measureContract(g *goal.Goal) {
 const fewParts = 2
 
 // valueLine is the measure in one line, as in "▃▁█ 24 → 3 → 66 · best 3 · target at most 0".
-func valueLine(g *goal.Goal, withChart bool) string {
-	const maxWidth = 36 // so that the whole fits a terminal of 80 columns
+func valueLine(g *goal.Goal) string { return chartedSeries(g) + bestAndTarget(g) }
+
+func bestAndTarget(g *goal.Goal) string {
+	target := " · target " + g.TargetInWords()
+	if best, found := g.Best(); found && len(g.Values) > 1 {
+		return " · best " + best.String() + target
+	}
+	return target
+}
+
+func chartedSeries(g *goal.Goal) string {
+	if len(g.Values) < 2 {
+		return series(g)
+	}
+	return chart(g.Values) + " " + series(g)
+}
+
+// series gives the first value and the last few.
+func series(g *goal.Goal) string {
+	const maxWidth = 36 // so that a whole line fits a terminal of 80 columns
 	var values []string
 	for _, v := range g.Values {
 		values = append(values, v.String())
@@ -65,13 +83,7 @@ func valueLine(g *goal.Goal, withChart bool) string {
 	for first := 2; utf8.RuneCountInString(line) > maxWidth && first < len(values); first++ {
 		line = values[0] + " → … → " + strings.Join(values[first:], " → ")
 	}
-	if withChart && len(g.Values) > 1 {
-		line = chart(g.Values) + " " + line
-	}
-	if best, found := g.Best(); found && len(g.Values) > 1 {
-		line += " · best " + best.String()
-	}
-	return line + " · target " + g.TargetInWords()
+	return line
 }
 
 // chart draws the last values as bars, from the lowest to the highest of them. A dot stands for no measurement.
@@ -104,10 +116,7 @@ func chart(values []goal.Value) string {
 
 // values writes the figures, and how to get the best files if those are not the present ones.
 func (p *page) values(g *goal.Goal) {
-	if !g.HasMeasure() {
-		return
-	}
-	p.field("Values", valueLine(g, true))
+	p.field("Values", chartedSeries(g)+"\nthe target is "+g.TargetInWords())
 	best, found := g.Best()
 	if !found || g.State == goal.Complete {
 		return
@@ -126,7 +135,7 @@ func (p *page) values(g *goal.Goal) {
 		if v, isMeasured := g.ValueOn(current.Fingerprint); isMeasured && g.IsPassedOver(v) {
 			lines = append(lines, fmt.Sprintf("%s does not count, because %s", v, v.Flaw()))
 		}
-		lines = append(lines, "/goal restore "+checkpoint.ID+" puts those files back")
+		lines = append(lines, "to put those files back: /goal restore "+checkpoint.ID)
 	}
 	p.field("Best", strings.Join(lines, "\n"))
 }
@@ -139,7 +148,7 @@ func undoCard(undo goal.Undo) Card {
 		body.field("Undo it", "/goal restore "+undo.To)
 		return Card{Tone: warning, Title: fmt.Sprintf("Round %d was not undone, although %s", undo.Round, undo.Why), Body: body.text(), Print: printWhole}
 	}
-	body.field("Kept", "/goal restore "+undo.From+" brings it back")
+	body.field("Kept", "to bring it back: /goal restore "+undo.From)
 	return Card{Tone: warning, Title: fmt.Sprintf("↶ Round %d was undone, because %s", undo.Round, undo.Why), Body: body.text(), Print: printWhole}
 }
 

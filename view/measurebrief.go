@@ -24,7 +24,7 @@ func (p *page) latestValue(g *goal.Goal) {
 	if len(g.Values) < 2 {
 		return
 	}
-	p.line("Values: %s.", valueLine(g, false))
+	p.line("Values: %s.", series(g)+bestAndTarget(g))
 	if latest := g.Latest(); g.IsPassedOver(latest) {
 		p.line("%s does not count as the best, because %s.", latest, latest.Flaw())
 	}

@@ -13,26 +13,27 @@ import (
 
 // suites writes which tests an audit will run, and how to change that.
 func (p *page) suites(g *goal.Goal) {
+	const foundInProject = "found in the project; to change it: /goal edit --suite CMD"
 	for _, suite := range g.Suites() {
 		command := g.CommandOf(suite)
 		switch {
 		case suite.ReachesOut != "":
-			p.field("Tests", fmt.Sprintf("%s is not run, as it names %s; to run it: /goal edit --suite %q", command, suite.ReachesOut, command))
+			p.field("Tests", fmt.Sprintf("%s is not run, as it names %s\nto run it: /goal edit %s", command, suite.ReachesOut, flagsToRun(g, suite)))
 		case suite.Typed:
 			p.field("Tests", command+" must not get worse")
 		case suite.ByWorker:
 			p.field("Tests", command+" must not get worse (named by the worker)")
 		case suite.NotInstalled:
-			p.field("Tests", command+" must not get worse, but its program is not installed\n(found in the project; /goal edit --suite CMD changes it)")
+			p.field("Tests", command+" must not get worse, but its program is not installed\n"+foundInProject)
 		default:
-			p.field("Tests", command+" must not get worse\n(found in the project; /goal edit --suite CMD changes it)")
+			p.field("Tests", command+" must not get worse\n"+foundInProject)
 		}
 	}
 	if g.FindsSuites() && len(g.Suites()) == 0 {
-		p.field("Tests", "none found yet; each audit looks again, near the changed files\n(/goal edit --suite CMD names them)")
+		p.field("Tests", "none found yet; each audit looks again, near the changed files\nto name them: /goal edit --suite CMD")
 	}
 	if len(g.Suite) == 0 && len(g.Checks) > 0 {
-		p.field("Tests", "only those that the checks run; /goal edit --suite auto adds the project's")
+		p.field("Tests", "only those that the checks run\nto add the project's own: /goal edit --suite auto")
 	}
 	if g.KeepTests {
 		p.field("Old tests", "must pass on the new code as they were at the start")
@@ -194,103 +195,12 @@ func checksProof(g *goal.Goal, a goal.Audited, whyNot []string) string {
 		return "the checks pass; no other tests were run"
 	}
 	proof := "the project's tests were not run"
-	if len(whyNot) > 0 {
+	// A gap gives the reason itself.
+	if len(whyNot) > 0 && len(a.Proof.Gaps) == 0 {
 		proof += " (" + strings.Join(whyNot, "; ") + ")"
 	}
 	if most > 0 {
 		proof += "; " + testsPass(most) + " in the checks"
 	}
 	return proof
-}
-
-// A redRun is a failed command, with the failures that matter first.
-type redRun struct {
-	command  string
-	failures []goal.TestFailure
-	output   string
-	// isOriginalTests says that it is a trial, and so that the same command may pass in place.
-	isOriginalTests bool
-}
-
-func redRunOf(e goal.Evidence) redRun {
-	return redRun{command: e.Command, failures: e.Tests.Failing(), output: e.Output}
-}
-
-// redRuns lists the runs for which an audit failed: checks, suites, and the original tests.
-// A run that only raised a finding counts if the evaluator has not ruled that harmless.
-func redRuns(g *goal.Goal, a goal.Audited) []redRun {
-	var runs []redRun
-	for _, evidence := range a.Evidence {
-		if !evidence.Passed() {
-			runs = append(runs, redRunOf(evidence))
-		}
-	}
-	for _, result := range a.Proof.Suites {
-		run := redRunOf(result.Run)
-		switch {
-		case len(result.Broken) > 0:
-			run.failures = result.Broken
-			runs = append(runs, run)
-		case result.Run.Command != "" && isRed(result.Run) && objectsTo(a, goal.AboutSuite):
-			runs = append(runs, run)
-		}
-	}
-	if c := a.Proof.OriginalTests; c.IsRed() && (g.KeepTests || objectsTo(a, goal.AboutOriginalTests)) {
-		trial, _ := g.LastTrial(goal.OnOriginalTests, c.Command)
-		runs = append(runs, redRun{command: c.Command, failures: c.Failures, output: trial.Output, isOriginalTests: true})
-	}
-	return runs
-}
-
-// objectsTo reports whether the evaluator has objected to a finding that such a run raised.
-func objectsTo(a goal.Audited, source goal.FindingSource) bool {
-	return a.Ruling != nil && slices.ContainsFunc(a.Ruling.Findings, func(f goal.Finding) bool {
-		met := a.Ruling.Point(f.ID).Met
-		return f.About == source && (met == goal.No || met == goal.Unknown)
-	})
-}
-
-// hasMessages reports whether the failures say enough without the raw output.
-func (r redRun) hasMessages() bool {
-	return slices.ContainsFunc(r.failures, func(f goal.TestFailure) bool { return f.Message != "" })
-}
-
-// failureList gives the first few failures with the start of their messages: so many lines of the first, and so many of the others.
-func (r redRun) failureList(count, firstLines, otherLines int) string {
-	var list page
-	lines := firstLines
-	for _, failure := range r.failures[:min(len(r.failures), count)] {
-		list.line("%s", failure.Title())
-		if failure.Message != "" {
-			message := strings.Split(failure.Message, "\n")
-			list.line("%s", text.Indent(strings.Join(message[:min(len(message), lines)], "\n"), "  "))
-		}
-		lines = otherLines
-	}
-	if more := len(r.failures) - count; more > 0 {
-		list.line("… and %d more", more)
-	}
-	return list.text()
-}
-
-// failing writes an audit's failing tests for the user, with the start of their messages.
-func (p *page) failing(g *goal.Goal, a goal.Audited) {
-	const tests, firstLines, otherLines = 3, 3, 1
-	if runs := redRuns(g, a); len(runs) > 0 && runs[0].hasMessages() {
-		list := runs[0].failureList(tests, firstLines, otherLines)
-		if runs[0].isOriginalTests {
-			list += "\n(the original tests, run in a copy on the new code)"
-		}
-		p.field("Failing", list)
-	}
-	for _, command := range a.Proof.RedBefore {
-		p.field("Note", fmt.Sprintf("These tests failed before the goal too. If it is not about them, accept them with /goal edit --check none --suite %q", command))
-	}
-}
-
-// rawOutput writes the end of what a failed command printed, where no test's message says why it failed.
-func (p *page) rawOutput(g *goal.Goal, a goal.Audited) {
-	if runs := redRuns(g, a); len(runs) > 0 && !runs[0].hasMessages() && runs[0].output != "" {
-		p.field("Output", text.LastLines(runs[0].output, outputLines))
-	}
 }

@@ -130,11 +130,7 @@ func (p *page) workSoFar(g *goal.Goal, files *Files) {
 		p.line("Red before the goal, and yours to mend only if the goal asks for it: %s.", text.Line(text.List(red, "; ", someItems), maxParagraph))
 	}
 	if files != nil && len(files.Changed) > 0 {
-		var names []string
-		for _, file := range files.Changed {
-			names = append(names, file.Path+changeMarks[file.Kind])
-		}
-		p.line("Changed since the goal was set: %s.", text.Line(text.List(names, ", ", manyItems), maxParagraph))
+		p.line("Changed since the goal was set: %s.", text.Line(text.List(namesOf(files.Changed), ", ", manyItems), maxParagraph))
 	}
 	done := g.InState(goal.TaskDone)
 	if len(done) > 0 {

@@ -164,7 +164,7 @@ func (p *page) output(run redRun, limit int) {
 		limit -= len(list)
 	}
 	if output := strings.TrimSpace(run.output); output != "" && limit > 0 {
-		p.line("End of the output of %s:\n%s", command, text.Indent(text.Tail(output, limit), "| "))
+		p.line("From the output of %s:\n%s", command, text.Indent(text.Excerpt(output, limit), "| "))
 	}
 }
 
@@ -229,4 +229,13 @@ func WorkerStatus(g *goal.Goal, id string) (string, error) {
 		p.line("%s", text.Head(whatNext(g, ""), statusNextStep))
 	}
 	return p.text(), nil
+}
+
+// otherCausesForWorker keeps the worker from mending, or undoing, what is not its own doing.
+func (p *page) otherCausesForWorker(a goal.Audited) {
+	if arrived := a.Proof.Arrived; arrived != nil {
+		p.line("Commits by others have arrived since the goal was set. Leave their changes as they are. If they are the cause, call block and say so.")
+	} else if hasRegression(a) {
+		p.line("If your work is not the cause, as when a service that the tests need is down, call block and say so.")
+	}
 }

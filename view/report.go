@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -22,7 +21,7 @@ const maxReport = 65_000
 // ReportWith is [Report] with the changed files, if they are known.
 func ReportWith(g *goal.Goal, withOutput bool, files *Files) string {
 	if g == nil {
-		return "There is no goal on this branch."
+		return NoGoal
 	}
 	report := reportOf(g, withOutput, files, true)
 	if len(report) > maxReport {
@@ -34,12 +33,12 @@ func ReportWith(g *goal.Goal, withOutput bool, files *Files) string {
 	return withoutLocalPaths(report, g.Dir)
 }
 
-var reportStart = regexp.MustCompile(`\A## Goal (verified(, with \d+ gaps?)?|not complete: [a-z\\_]+)\n\n> `)
+var reportStart = regexp.MustCompile(`\A## Goal (verified(, with \d+ gaps?)?|not complete: [a-z\\_ ']+)\n\n> `)
 
 // IsReport reports whether a file's content is a report that pi-goal wrote.
 func IsReport(content string) bool { return reportStart.MatchString(content) }
 
-// cutMarkdown ends a report at a line's end, and closes the code block that this may leave open.
+// cutMarkdown ends a report at a line's end, and closes the code block and the fold that this may leave open.
 func cutMarkdown(report string, limit int) string {
 	kept := report[:strings.LastIndex(report[:limit], "\n")+1]
 	fence := ""
@@ -49,6 +48,9 @@ func cutMarkdown(report string, limit int) string {
 		} else if line == fence {
 			fence = ""
 		}
+	}
+	if strings.Contains(kept, "\n"+foldStart) {
+		fence += "\n" + foldEnd + "\n"
 	}
 	return kept + fence + "\nThe rest is cut to fit a pull request. `pi-goal status` has it all."
 }
@@ -76,123 +78,124 @@ func withPathAs(report, dir, replacement string) string {
 	return whole.ReplaceAllString(report, "${1}"+replacement+"${3}")
 }
 
-// stopForReport leaves out the commands that undo a change to a protected file, which are for this machine alone.
-func stopForReport(g *goal.Goal) string {
-	detail := stopOf(g).Detail
-	if g.Audit == nil || len(g.Audit.Faults) == 0 {
-		return detail
-	}
-	first, _, _ := strings.Cut(detail, "\n")
-	return first
-}
-
+// reportOf leads with what a reviewer needs: what was asked, what was proven and not, and each ruling.
 func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) string {
 	var p page
 	if g.State == goal.Complete {
 		p.line("## Goal %s\n", verifiedWords(g))
 	} else {
-		p.line("## Goal not complete: %s\n", escaped(string(stopOf(g).Reason)))
+		p.line("## Goal not complete: %s\n", stopInWords(g))
 	}
 	p.quote(g.Objective)
 	for _, gap := range g.Gaps() {
 		p.line("\n**Not proven:** %s", escaped(gap))
 	}
 	if isStale(g, Live{Files: files}) {
-		p.line("\n**Caution:** these files have changed since the audit: %s.", escaped(text.List(files.SinceAudit, ", ", someItems)))
+		p.line("\n**Caution:** these files have changed since the audit: %s.", escaped(text.List(withOutputCounted(files.SinceAudit), ", ", someItems)))
 	}
 	if g.Unfinished() {
-		p.line("\n%s", escaped(stopForReport(g)))
+		p.reportStop(g, files)
+	}
+	if g.Audit != nil {
+		p.reportProof(g, *g.Audit)
+	}
+	if g.HasMeasure() {
+		p.line("\n**Measure:** %s", escapedInLine(series(g)+bestAndTarget(g)))
 	}
 	if answer := judgedAnswer(g); answer != "" {
 		p.line("\n### Answer\n")
 		p.quote(answer)
 	}
-	if g.Audit != nil && proven(g, *g.Audit) != "" {
-		p.line("\n**Shown by running the tests:** %s.", escaped(proven(g, *g.Audit)))
-	}
-	if g.Audit != nil && countMet(g.Audit.Ruling) != "" {
-		p.line("\n**Requirements:** %s.", countMet(g.Audit.Ruling))
-	}
-	p.reportValues(g)
-	p.reportFiles(g, files)
-	p.reportContract(g)
+	p.reportRulings(g)
 	p.reportAmendments(g)
-	if withEveryTask {
-		p.reportTasks(g)
-	} else if len(g.Tasks) > 0 {
-		p.line("\n### Tasks\n\n%s done. They are too many to list here.", tasksDone(g))
-	}
-	p.reportEvidence(g, withOutput)
-	p.reportAudit(g)
-	p.reportRounds(g)
-	p.line("\n### Spend\n\n%s", escaped(spent(g, Live{})))
+	p.reportDetails(g, withOutput, files, withEveryTask)
 	return p.text()
+}
+
+// reportStop writes what the headline leaves out of why the goal has stopped.
+func (p *page) reportStop(g *goal.Goal, files *Files) {
+	// The further lines of a detail may hold a command with this machine's paths.
+	if detail := cmp.Or(g.Handover, firstLine(stopDetail(g))); detail != "" {
+		p.line("\n%s", escaped(detail))
+	}
+	if g.Audit != nil && (!g.AuditApplies() || !areJudged(g, files)) {
+		p.line("\n**Caution:** the goal or its files may have changed since the audit below.")
+	}
+}
+
+// reportProof writes what an audit has shown by running, and the evaluator's remarks.
+func (p *page) reportProof(g *goal.Goal, a goal.Audited) {
+	for _, fault := range slices.Concat(a.Faults, []string{a.Denied}) {
+		if fault != "" {
+			p.line("\n**The audit failed:** %s", escaped(firstLine(fault)))
+		}
+	}
+	if proof := proven(g, a); proof != "" {
+		p.line("\n**Shown by running the tests:** %s.", escaped(proof))
+	}
+	if a.Blind != "" {
+		p.line("\n**Caution:** %s", escaped(a.Blind))
+	}
+	if a.Ruling != nil && a.Ruling.Summary != "" && a.Ruling.Summary != a.Ruling.Point("R1").Reason {
+		p.line("\n**The evaluator's remarks:** %s", escaped(a.Ruling.Summary))
+	}
+}
+
+var (
+	metWords      = map[goal.Met]string{goal.Yes: "yes", goal.No: "**no**", goal.Unknown: "**cannot tell**", goal.Skip: "left out"}
+	harmlessWords = map[goal.Met]string{goal.Yes: "ruled harmless", goal.No: "**upheld**"}
+)
+
+// reportRulings sets each requirement and each finding beside the evaluator's ruling on it.
+func (p *page) reportRulings(g *goal.Goal) {
+	if g.Audit == nil || g.Audit.Ruling == nil {
+		if further := g.Requirements()[1:]; len(further) > 0 {
+			p.line("\n### Requirements\n\nThe evaluator has not ruled on these.\n")
+			p.requirementList(further)
+		}
+		return
+	}
+	ruling := g.Audit.Ruling
+	p.line("\n### %s\n", strings.TrimSuffix("Requirements: "+countMet(ruling), ": "))
+	isReworded := !slices.Equal(ruling.Criteria, g.Requirements())
+	p.line("| | Asked for | Met | The evaluator's reason |\n|---|---|---|---|")
+	for i, requirement := range ruling.Criteria {
+		asked := requirement.Text
+		if i == 0 && asked == g.Objective {
+			asked = "The objective"
+		}
+		point := ruling.Point(requirement.ID)
+		p.line("| %s | %s | %s | %s |", escaped(requirement.ID), escaped(asked), metWords[point.Met], reasonWithCites(point))
+	}
+	if isReworded {
+		p.line("\nThe goal has been reworded since that ruling. It now asks for:\n")
+		p.requirementList(g.Requirements())
+	}
+	if len(ruling.Findings) > 0 {
+		p.line("\n### Findings\n\nThese are doubts that pi-goal raised, and that the evaluator ruled on.\n")
+	}
+	for _, finding := range ruling.Findings {
+		point := ruling.Point(finding.ID)
+		p.line("- %s: %s\n  - %s: %s", escaped(finding.ID), escaped(finding.Text), cmp.Or(harmlessWords[point.Met], "**undecided**"), reasonWithCites(point))
+	}
+}
+
+func (p *page) requirementList(requirements []goal.Requirement) {
+	for _, requirement := range requirements {
+		p.line("- %s: %s", escaped(requirement.ID), escaped(requirement.Text))
+	}
+}
+
+func reasonWithCites(point goal.Point) string {
+	if len(point.Cites) == 0 {
+		return escaped(point.MarkedReason())
+	}
+	return escaped(point.MarkedReason() + " (cites " + strings.Join(point.Cites, ", ") + ")")
 }
 
 func (p *page) quote(words string) {
 	for line := range strings.SplitSeq(text.Plain(words), "\n") {
 		p.line("> %s  ", escaped(line))
-	}
-}
-
-func (p *page) reportContract(g *goal.Goal) {
-	p.line("\n### Contract\n")
-	for _, r := range g.Requirements()[1:] {
-		p.line("- Requirement %s: %s", r.ID, escaped(r.Text))
-	}
-	for _, check := range g.Checks {
-		p.line("- Check: %s", code(check))
-	}
-	for _, suite := range g.Suites() {
-		p.line("- Tests that must not get worse: %s", code(g.CommandOf(suite)))
-	}
-	if g.Since != "" {
-		p.line("- Covers all changes since %s (commit %s).", code(g.Since), code(fmt.Sprintf("%.12s", g.Baseline.Commit)))
-	}
-	if g.KeepTests {
-		p.line("- The original tests must pass on the new code.")
-	}
-	for _, glob := range g.Protect {
-		p.line("- Protected: %s", code(glob))
-	}
-	for _, glob := range g.Ignore {
-		p.line("- Not vouched for, as it changes by itself: %s", code(glob))
-	}
-	if g.Rebaselines > 0 {
-		p.line("- The user accepted changes to protected files with `--rebaseline` (%s).", text.Count(g.Rebaselines, "time"))
-	}
-	p.line("- Evaluator: %s", escaped(cmp.Or(g.Auditor, "the same model as the worker, in a fresh context")))
-}
-
-func (p *page) reportFiles(g *goal.Goal, files *Files) {
-	const maxListed = 100
-	if files == nil || len(files.Changed) == 0 {
-		return
-	}
-	p.line("\n### Changed files\n")
-	own := ownChanges(g, files)
-	for _, file := range own[:min(len(own), maxListed)] {
-		p.line("- %s (%s)", code(file.Path), file.Kind)
-	}
-	if more := len(own) - maxListed; more > 0 {
-		p.line("- and %d more", more)
-	}
-	if others := len(files.Changed) - len(own); others > 0 {
-		p.line("- Left out: %s that only others' commits changed.", text.Count(others, "file"))
-	}
-}
-
-func (p *page) reportRounds(g *goal.Goal) {
-	const maxListed = 100
-	if g.Rounds < 2 {
-		return
-	}
-	p.line("\n### Rounds\n")
-	if g.Rounds > maxListed {
-		p.line("The last %d of %d:\n", maxListed, g.Rounds)
-	}
-	for _, round := range lastRounds(g, maxListed) {
-		p.line("- Round %s", round)
 	}
 }
 
@@ -204,6 +207,9 @@ func (p *page) reportAmendments(g *goal.Goal) {
 	}
 	if g.AmendedPlans != "" {
 		list.line("- The user accepted the plan as it stood later in the goal.")
+	}
+	if g.Rebaselines > 0 {
+		list.line("- The user accepted changes to protected files with `--rebaseline` (%s).", text.Count(g.Rebaselines, "time"))
 	}
 	for _, check := range g.Dropped {
 		when := ""
@@ -239,104 +245,5 @@ func (p *page) reportMessages(g *goal.Goal) {
 		if !slices.Contains(questions, exchange.Question) {
 			p.line("- The worker asked: %s\n  - The user's reply: %s", escaped(exchange.Question), escaped(exchange.Reply))
 		}
-	}
-}
-
-func (p *page) reportTasks(g *goal.Goal) {
-	if len(g.Tasks) == 0 {
-		return
-	}
-	p.line("\n### Tasks\n")
-	p.mermaid(g)
-	p.line("\n| Task | State | Contract |\n|---|---|---|")
-	for _, task := range g.InDependencyOrder() {
-		var contract []string
-		if task.Check != "" {
-			contract = append(contract, cell(code(task.Check)))
-		}
-		if task.Review != "" {
-			contract = append(contract, "review: "+escaped(task.Review))
-		}
-		if ruling := task.Ruling(); ruling != nil && task.Review != "" {
-			contract = append(contract, reviewRuling(ruling, task.Review))
-		}
-		p.line("| %s | %s | %s |", escaped(strings.TrimSuffix(task.ID+": "+task.Title, ": ")), escaped(standing(g, task)), strings.Join(contract, "; "))
-	}
-}
-
-// reviewRuling gives the last ruling on a task's review, with the words that it was on if those have changed since.
-func reviewRuling(ruling *goal.Ruling, review string) string {
-	ruled := fmt.Sprintf("ruled %s: %s", ruling.Verdict(), escaped(ruling.Point("R1").Reason))
-	for _, criterion := range ruling.Criteria {
-		if criterion.Text != review {
-			return fmt.Sprintf("not ruled on in these words; the earlier review “%s” was %s", escaped(criterion.Text), ruled)
-		}
-	}
-	return ruled
-}
-
-// reportEvidence lists what the last ruling was given, under the numbers that it cites.
-// Without a ruling it lists the latest run of each check.
-func (p *page) reportEvidence(g *goal.Goal, withOutput bool) {
-	exhibits := g.Exhibits()
-	if g.Audit != nil && g.Audit.Ruling != nil {
-		exhibits = g.Audit.Ruling.Exhibits
-	}
-	if len(exhibits) == 0 {
-		return
-	}
-	p.line("\n### Evidence\n\n| | Command | Written by | Result | On files |\n|---|---|---|---|---|")
-	for i, e := range exhibits {
-		files := fmt.Sprintf("%.12s", cmp.Or(e.Fingerprint, "unknown"))
-		if e.Trial != "" {
-			files = e.Trial.Files()
-		}
-		if e.Before {
-			files = "the files before the work"
-		}
-		p.line("| E%d | %s | %s | %s | %s |", i+1, cell(code(e.Command)), escaped(string(e.Author)), escaped(e.Result), escaped(files))
-	}
-	for i, e := range exhibits {
-		if withOutput && e.Output != "" {
-			fence := "```" + backticks(e.Output)
-			p.line("\nOutput of E%d:\n\n%stext\n%s\n%s", i+1, fence, strings.TrimRight(text.Plain(e.Output), "\n"), fence)
-		}
-	}
-}
-
-func (p *page) reportAudit(g *goal.Goal) {
-	a := g.Audit
-	if a == nil {
-		return
-	}
-	p.line("\n### Audit: %s\n\n%s", a.Verdict(), escaped(a.Summary()))
-	if a.Ruling == nil {
-		for _, unmet := range a.Unmet()[min(1, len(a.Unmet())):] {
-			first, _, _ := strings.Cut(unmet, "\n") // The rest is a command with local paths.
-			p.line("\n%s", escaped(first))
-		}
-		return
-	}
-	if !slices.Equal(a.Ruling.Criteria, g.Requirements()) {
-		p.line("\nThe goal has been reworded since. This ruling was on:\n")
-		for _, criterion := range a.Ruling.Criteria {
-			p.line("- %s: %s", escaped(criterion.ID), escaped(criterion.Text))
-		}
-	}
-	p.line("\nR1 is the objective, and any further R a requirement, where skip means left out. An F is a doubt that pi-goal raised, where yes means harmless. An E is a row of the evidence.")
-	p.line("\n| | Met | Reason | Cites |\n|---|---|---|---|")
-	for _, point := range a.Ruling.Points {
-		p.line("| %s | %s | %s | %s |", escaped(point.ID), escaped(string(point.Met)), escaped(point.Reason), escaped(strings.Join(point.Cites, ", ")))
-	}
-	p.line("\nRuled by %s on files with the fingerprint %s. `pi-goal verify` tells whether a checkout still has it.", code(a.Ruling.Model), code(cmp.Or(a.Fingerprint, "unknown")))
-	if a.Blind != "" {
-		p.line("\n**Caution:** %s", escaped(a.Blind))
-	}
-	if len(a.Ruling.Findings) > 0 {
-		p.line("\n### Findings\n")
-	}
-	for _, finding := range a.Ruling.Findings {
-		ruled := map[goal.Met]string{goal.Yes: "ruled harmless", goal.No: "upheld"}[a.Ruling.Point(finding.ID).Met]
-		p.line("- %s (%s): %s", escaped(finding.ID), cmp.Or(ruled, "undecided"), escaped(finding.Text))
 	}
 }

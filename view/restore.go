@@ -86,7 +86,7 @@ func momentOf(c goal.Checkpoint) string {
 // Restored tells the user of a restore that has changed the named files. undo is the checkpoint that was taken before it.
 func Restored(to, undo string, names, left []string) string {
 	var p page
-	p.line("Restored checkpoint %s. /goal restore %s undoes this.", to, undo)
+	p.line("Restored checkpoint %s. To undo this: /goal restore %s", to, undo)
 	if len(names) > 0 {
 		p.field("Files", text.Line(text.List(names, ", ", someItems), maxSentence))
 	}
@@ -123,7 +123,7 @@ func withLeft(message string, left []string) string {
 
 // RestoreFailed tells the user of a restore that has written only some of its files.
 func RestoreFailed(to, undo string, cause error) string {
-	return fmt.Sprintf("The restore did not finish: %s.\nNothing is lost. /goal restore %s finishes it, and /goal restore %s undoes it.",
+	return fmt.Sprintf("The restore did not finish: %s.\nNothing is lost.\nTo finish it: /goal restore %s\nTo undo it: /goal restore %s",
 		strings.TrimSuffix(text.Line(cause.Error(), maxSentence), "."), to, undo)
 }
 

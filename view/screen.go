@@ -32,6 +32,8 @@ type Line struct {
 type Screen struct {
 	Status string `json:"status"`
 	Panel  []Line `json:"panel"`
+	// Told says that the last card holds all that the panel does. A host whose cards stay in view need show only the status.
+	Told bool `json:"told,omitempty"`
 }
 
 // Live is what a host knows beyond the stored state. Its zero value is a session file at rest.
@@ -45,6 +47,10 @@ type Live struct {
 	Files   *Files // nil if they have not been looked at
 	// Disarmed says that the user's message has ended the automatic rounds of the run under way.
 	Disarmed bool
+	// HasJustStopped says that nothing has been shown or typed since the card of a stop, or the status.
+	HasJustStopped bool
+	// WrongFolder is nil unless the session has been opened outside the goal's project.
+	WrongFolder *WrongFolder
 }
 
 // A phase is the one word for where a goal stands.
@@ -71,82 +77,28 @@ func phaseOf(g *goal.Goal, live Live) phase {
 	case g.Working() && live.Running:
 		return phase{mark: "●", word: "working", tone: accent}
 	}
-	stop := phase{mark: "■", tone: warning, stopped: true}
-	switch reason := stopOf(g).Reason; reason {
-	case goal.StopUser:
-		stop.word = "paused"
-	case goal.StopBudget:
-		stop.word = "out of budget"
+	stop := phase{mark: "■", word: "stopped", tone: warning, stopped: true}
+	switch stopOf(g).Reason {
+	case goal.StopUser, goal.StopBudget:
+		stop.word = stopInWords(g)
 	case goal.StopBlocked:
 		stop.mark = "?"
 		stop.word = "blocked"
 	case goal.StopProvider, goal.StopAuditError:
 		stop.mark = "✗"
-		stop.word = "error (" + string(reason) + ")"
+		stop.word = "error"
 		stop.tone = failure
 	default:
-		stop.word = "stopped (" + string(reason) + ")"
 	}
 	return stop
 }
 
-// stopOf explains an unfinished goal that nothing is seen to run.
-func stopOf(g *goal.Goal) goal.Stop {
-	if g.Stop == nil {
-		return goal.Stop{Reason: goal.StopInterrupted, Detail: "The record ends during a run: it is still going in Pi, or was cut off."}
+// headline is the first line of a goal's ending or status.
+func (p phase) headline(g *goal.Goal) string {
+	if p.stopped {
+		return p.mark + " Goal not complete: " + stopInWords(g)
 	}
-	switch reason := g.Stop.Reason; {
-	case reason == goal.StopBudget && g.Exhausted(time.Time{}) == "":
-		return goal.Stop{Reason: goal.StopUser, Detail: "The budget was spent, and has been raised since."}
-	case reason == goal.StopUnmet && g.Amended:
-		return goal.Stop{Reason: reason, Detail: "The goal has been changed since its last audit."}
-	}
-	return *g.Stop
-}
-
-// nextCommand says what to type after a stop.
-func nextCommand(g *goal.Goal) string {
-	switch stopOf(g).Reason {
-	case goal.StopBudget:
-		command := []string{"/goal resume"}
-		for _, gauge := range g.Gauges(g.Spent) {
-			if gauge.Share >= 1 {
-				command = append(command, gauge.Flag, "<new total>")
-			}
-		}
-		return strings.Join(command, " ")
-	case goal.StopProvider:
-		return "/goal resume, once the provider answers"
-	case goal.StopAuditError:
-		return "/goal audit, or /goal edit --auditor <model>"
-	case goal.StopInconclusive:
-		return "add what is missing, then /goal resume"
-	case goal.StopBlocked:
-		return nextWhenBlocked(g)
-	case goal.StopStalled:
-		return "remove the cause, then /goal resume; --hint TEXT adds a message"
-	case goal.StopUnmet:
-		if g.AuditOnly {
-			return "change the files, then /goal audit; /goal resume --audit-only=false has the worker do it"
-		}
-		if !g.Auto {
-			return "/goal resume (add --auto to go on until verified)"
-		}
-	default:
-	}
-	return "/goal resume"
-}
-
-func nextWhenBlocked(g *goal.Goal) string {
-	switch {
-	case g.Proposal != nil:
-		return "/goal accept starts the work; or reply with what to change"
-	case !g.AwaitsReply():
-		return "remove the cause, then /goal resume; --hint TEXT adds a message"
-	case g.Auto:
-		return "reply for one round, or /goal resume --hint TEXT to keep --auto"
-	}
-	return "reply to the worker, or /goal resume"
+	return p.mark + " Goal " + p.word
 }
 
 func tasksDone(g *goal.Goal) string {
@@ -159,10 +111,12 @@ func tasksDone(g *goal.Goal) string {
 	return fmt.Sprintf("%d/%d", done, len(g.Tasks))
 }
 
-// roundOfLimit numbers the round as the log does. The limit counts from the last resume, so it is shifted to match.
+// roundOfLimit numbers the round as the log does. The limit counts from the last resume.
 func roundOfLimit(g *goal.Goal) string {
-	beforeResume := g.Rounds - g.RoundsUsed()
-	return fmt.Sprintf("%d of %d", g.Rounds, beforeResume+g.MaxRounds)
+	if g.Rounds > g.RoundsUsed() {
+		return fmt.Sprintf("%d (%d of %d since the resume)", g.Rounds, g.RoundsUsed(), g.MaxRounds)
+	}
+	return fmt.Sprintf("%d of %d", g.Rounds, g.MaxRounds)
 }
 
 // current returns the task that the worker is on, or should take next: a required one before an optional one.
@@ -220,38 +174,52 @@ func Draw(g *goal.Goal, live Live) Screen {
 	}
 	add(muted, "%s", strings.Join(append(figures, unlimited...), " · "))
 	if g.HasMeasure() {
-		add(muted, "%s", valueLine(g, true))
+		add(muted, "%s", valueLine(g))
 	}
 	if g.Unfinished() {
 		screen.Panel = append(screen.Panel, tasksAround(g)...)
+	}
+	advise := func(next string) {
+		for line := range strings.SplitSeq("next: "+next, "\n") {
+			add(accent, "%s", line)
+		}
 	}
 	notice, next := filesNotice(g, live)
 	switch {
 	case notice != "":
 		add(warning, "%s", notice)
-		for line := range strings.SplitSeq("next: "+next, "\n") {
-			add(accent, "%s", line)
-		}
+		advise(next)
 	case g.State == goal.Complete:
+		screen.Told = true
 	case live.Waiting != "":
 		add(warning, "retry in %s · %s", wholeSeconds(live.Until.Sub(live.Now)), text.Line(live.Waiting, maxOneLine))
 	case live.Doing != "":
 		add(accent, "%s · %s", wholeSeconds(live.Now.Sub(live.Since)), live.Doing)
 	case p.stopped:
-		add(muted, "%s", text.Line(stopOf(g).Detail, maxOneLine))
-		add(accent, "next: %s", nextCommand(g))
+		add(muted, "%s", text.Line(stopInOneLine(g), maxOneLine))
+		advise(nextStep(g))
+		screen.Told = live.HasJustStopped
 	case live.Disarmed:
-		add(warning, "your message ended --auto; /goal resume turns it on again")
+		add(warning, "your message ended --auto; to turn it on again: /goal resume")
 	}
 	return screen
 }
 
+// stopInOneLine begins with the reason, because the host cuts the rest to its width.
+func stopInOneLine(g *goal.Goal) string {
+	if stoppedOnAudit(g) {
+		return stopInWords(g) + " · " + whyFailed(g, *g.Audit)
+	}
+	return stopOf(g).Detail
+}
+
 // DrawDamage shows a branch whose entries add up to no state.
 func DrawDamage(damage error) Screen {
-	return Screen{"goal: error (damaged record)", []Line{
+	return Screen{Status: "goal: error (damaged record)", Panel: []Line{
 		{failure, "✗ error · the goal's record on this branch is damaged"},
 		{muted, "  " + text.Line(damage.Error(), maxOneLine)},
-		{accent, "  next: /goal clear, a new /goal, or /tree to before it"},
+		{accent, "  next: /goal clear"},
+		{accent, "  or set a new goal, or go back with /tree"},
 	}}
 }
 

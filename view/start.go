@@ -40,11 +40,14 @@ func resultBefore(before goal.RunBefore) string {
 
 // adviceOn says what to type about a run that has shown nothing of the tests. It is empty for any other.
 func adviceOn(g *goal.Goal, before goal.RunBefore) string {
+	isHeldBack := slices.ContainsFunc(g.Suites(), func(s goal.Suite) bool { return s.ReachesOut != "" && g.CommandOf(s) == before.Run.Command })
 	switch {
+	case isHeldBack:
+		// The goal's first card has said how to run it.
 	case before.Run.TimedOut:
-		return "/goal edit --check-timeout " + longerTimeout(g) + " gives the tests longer"
+		return "to give the tests longer: /goal edit --check-timeout " + longerTimeout(g)
 	case before.NotRun != "", isRed(before.Run) && !before.Run.Tests.AnyPassed():
-		return "/goal edit --suite CMD names a command that runs the tests"
+		return "to name a command that runs the tests: /goal edit --suite CMD"
 	}
 	return ""
 }
@@ -61,7 +64,7 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 			body.field("Red", text.Line(text.List(goal.Titles(failing), "; ", fewItems), maxSentence))
 		}
 		if before.Run.Output != "" {
-			more.field("Output", text.LastLines(before.Run.Output, outputLines))
+			more.field("Output", shownOutput(before.Run.Output))
 		}
 		advice = cmp.Or(advice, adviceOn(g, before))
 	}
@@ -83,12 +86,6 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 	}
 	card.Body = body.text()
 	return card
-}
-
-// longerTimeout returns a value for --check-timeout that is well past the goal's.
-func longerTimeout(g *goal.Goal) string {
-	const factor = 3
-	return (factor * g.CheckTimeout).String()
 }
 
 // testedBefore tells the worker which tests are red already. It reports whether every command was taken.

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,14 +30,14 @@ func (p *page) taskList(g *goal.Goal, tasks []goal.Task, limit int, margin strin
 		p.line("%s%s", margin, taskLine(g, task))
 	}
 	if len(tasks) > limit {
-		p.line("%s… and %d more; /goal tasks lists them all", margin, len(tasks)-limit)
+		p.line("%s… and %d more; to list them all: /goal tasks", margin, len(tasks)-limit)
 	}
 }
 
 // Tasks lists all tasks in dependency order, each with its evidence. g may be nil.
 func Tasks(g *goal.Goal) string {
 	if g == nil {
-		return "There is no goal on this branch of the session."
+		return NoGoal
 	}
 	if len(g.Tasks) == 0 {
 		return "The worker has planned no tasks. Small work needs none."
@@ -51,7 +52,7 @@ func Tasks(g *goal.Goal) string {
 	}
 	if done := g.InState(goal.TaskDone); len(done) > 0 {
 		if last, err := g.Checkpoint(goal.TaskPrefix + done[len(done)-1].ID); err == nil {
-			p.line("/goal diff %s shows the work up to that task, and /goal restore %[1]s puts its files back.", last.ID)
+			p.line("To see the work up to a task: /goal diff %s\nTo put its files back: /goal restore %[1]s", last.ID)
 		}
 	}
 	return p.text()
@@ -90,6 +91,39 @@ func planCard(g *goal.Goal, e goal.Planned) Card {
 	var body page
 	body.taskList(g, slices.DeleteFunc(g.InDependencyOrder(), func(t goal.Task) bool { return !planned[t.ID] }), manyItems, "")
 	return Card{Tone: muted, Title: "The worker has planned " + text.Count(len(e.Tasks), "task"), Body: body.text()}
+}
+
+// ToolLine tells the user what came of a call of the worker's tool. It is empty if the call itself, or a card, says all.
+func ToolLine(g *goal.Goal, event goal.Event) string {
+	switch event := event.(type) {
+	case goal.Claimed:
+		task, _ := g.Task(event.ID)
+		return taskMarks[goal.TaskActive] + " " + label(task)
+	case goal.Shelved:
+		task, _ := g.Task(event.ID)
+		return taskLine(g, task)
+	case goal.Verified:
+		return verifiedLine(g, event)
+	}
+	return ""
+}
+
+func verifiedLine(g *goal.Goal, event goal.Verified) string {
+	task, _ := g.Task(event.ID)
+	if g.StateOf(task) == goal.TaskDone {
+		return taskMarks[goal.TaskDone] + " " + label(task)
+	}
+	var why page
+	switch {
+	case event.Evidence != nil && !event.Evidence.Passed():
+		why.field("Why", fmt.Sprintf("Its check `%s` %s.", text.Line(task.Check, maxOneLine), event.Evidence.Result()))
+		why.failedRun(redRunOf(*event.Evidence))
+	case event.Ruling != nil:
+		why.field("Why", whyFailed(g, goal.Audited{Hearing: event.Hearing}))
+	default:
+		why.field("Why", firstLine(cmp.Or(event.Error, event.Denied)))
+	}
+	return fmt.Sprintf("%s %s is not done\n%s", taskMarks[goal.TaskFailed], label(task), text.Indent(why.text(), "  "))
 }
 
 // tasksAround returns the panel's lines for the current task, the one before it and those after it.

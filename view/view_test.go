@@ -46,18 +46,22 @@ func TestTheScreenNamesEveryState(t *testing.T) {
 		{planned, view.Live{Waiting: "429", Until: now.Add(6 * time.Second)}, "waiting", "retry in 6s · 429"},
 		{pass, view.Live{}, "verified", "0 of 1,000 tokens"},
 		{stopped(goal.StopUser), view.Live{}, "paused", "next: /goal resume"},
-		{stopped(goal.StopBudget), view.Live{}, "out of budget", "next: /goal resume"},
-		{stopped(goal.StopBlocked), view.Live{}, "blocked", "next: remove the cause"},
-		{stopped(goal.StopAuditError), view.Live{}, "error (audit_error)", "next: /goal audit"},
-		{stopped(goal.StopUnmet), view.Live{}, "stopped (unmet)", "--auto"},
+		{stopped(goal.StopBudget), view.Live{}, "out of budget", "next: /goal resume --tokens 2,000"},
+		{stopped(goal.StopBlocked), view.Live{}, "blocked", "--hint TEXT"},
+		{stopped(goal.StopAuditError), view.Live{}, "error", "/goal edit --auditor"},
+		{stopped(goal.StopUnmet), view.Live{}, "stopped", "--auto"},
 	} {
 		g := goalAfter(t, "Fix it")
-		g.Charge(1000, 0, now)
+		spent := int64(500)
+		if c.status == "out of budget" {
+			spent = 1000
+		}
+		g.Charge(spent, 0, now)
 		g, err := goal.Apply(g, c.event, now)
 		require.NoError(t, err)
 		screen := view.Draw(g, c.live)
 		assert.Contains(t, screen.Status, "goal: "+c.status)
-		assert.Contains(t, screen.Status, "1,000 of 1,000 tokens")
+		assert.Contains(t, screen.Status, "00 of 1,000 tokens")
 		assert.Contains(t, screen.Panel[len(screen.Panel)-1].Text, c.last)
 	}
 }

@@ -131,6 +131,14 @@ func IsLitter(path string) bool { return litter.MatchString(path) }
 // IsOutputFolder reports whether a folder holds, or lies in one that holds, what was installed or built.
 func IsOutputFolder(folder string) bool { return outputFolder.MatchString(folder + "/") }
 
+// OutputFolderOf returns the outermost such folder that holds path, with its closing slash, or "".
+func OutputFolderOf(path string) string {
+	if at := outputFolder.FindStringIndex(path); at != nil {
+		return path[:at[1]]
+	}
+	return ""
+}
+
 // MayHaveTests reports whether a folder holds anything that a test command could run: a test, or a file that may define or contain one.
 func MayHaveTests(tree Tree, dir string) bool {
 	mayTest := func(name string) bool {

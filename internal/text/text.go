@@ -105,3 +105,12 @@ func Count(n int, noun string) string {
 
 // QuoteShell returns s as one word of a POSIX shell.
 func QuoteShell(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
+
+// QuoteFlag returns s as the value of a flag of /goal, where a backslash escapes only a double quote.
+func QuoteFlag(s string) string {
+	if strings.HasSuffix(s, `\`) {
+		// The space around a value is dropped when it is read.
+		s += " "
+	}
+	return `"` + strings.ReplaceAll(s, `"`, `\"`) + `"`
+}

@@ -1,6 +1,7 @@
 package text_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,4 +44,18 @@ func TestAFolderIsRemovedOnlyWhereItBeginsAPath(t *testing.T) {
 func TestAWindowsFolderIsStrippedInEachSpelling(t *testing.T) {
 	printed := `C:\work\app\a.js C:/work/app/b.js file:///C:/work/app/c.js "C:\\work\\app\\d.js" C:\work\apple\e.js`
 	assert.Equal(t, `a.js b.js c.js "d.js" C:\work\apple\e.js`, text.WithoutFolder(printed, `C:\work\app`))
+}
+
+func TestAnExcerptKeepsAFailureThatATableFollows(t *testing.T) {
+	before := strings.Repeat("ok  handles errors in src/error.js\n", 50)
+	table := strings.Repeat("src/errors.js | 100 | 100\n", 80) + "Total 97%"
+	for _, failure := range []string{"FAIL sum", "[FAILED] sum", "not ok 3 - sum", "  ✗ sum", "TypeError: sum is not a function", "sum.c:3: error: no", "Assertion failed"} {
+		excerpt := text.Excerpt(before+failure+"\nwant 5\n"+table, 400)
+		assert.True(t, strings.HasPrefix(excerpt, failure+"\nwant 5\n"), excerpt)
+		assert.True(t, strings.HasSuffix(excerpt, "Total 97%"), excerpt)
+		assert.Equal(t, excerpt, text.Excerpt(excerpt, 400))
+		assert.Contains(t, text.Excerpt(excerpt, 100), failure, "a second cut keeps it too")
+	}
+	assert.Equal(t, "…Total 97%", text.Excerpt(before+table, 9), "no line reports a failure")
+	assert.Equal(t, "…s\nFAIL sum", text.Excerpt(before+"FAIL sum", 10), "the end has the failure")
 }

@@ -1,44 +1,22 @@
 package slash
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+// usage fits a terminal of 80 by 24, beside Pi's editor and footer. The editor's completions explain the rest.
+const usage = `/goal [flags] OBJECTIVE   Work on it, and prove it with the project's tests
 
-const helpExamples = `Most of the time:
-  /goal Fix the date parser
-      Works once, then proves it with the project's tests.
-  /goal --auto --cost $5 Fix the date parser
-      Goes on until it is verified, or $5 is spent.
-  /goal
-      Shows where it stands. Esc stops the work.
-`
+/goal Fix the date parser
+/goal --auto --cost $10 Do phase 1 of PLAN.md
+/goal --draft Get this ready for release
+/goal --auto --measure ./count.sh --at-most 0 Clear the warnings
 
-// commonFlags are those that the help explains. It only names the others, so that it fits one screen.
-var commonFlags = []string{"--check", "--keep-tests", "--auto", "--cost", "--time"}
+To look      /goal [status | tasks | log | diff [ID] | report [--to FILE]]
+To steer     /goal pause | resume | accept | edit | audit | clear
+To go back   /goal restore ID [PATH…], where ID is from the log
+
+--check CMD          This command must exit 0
+--keep-tests         The original tests must pass on the new code
+--auto               Go on until verified; without it, there is one round
+--cost, --time       Budgets, such as $5 and 2h
+For every flag, type /goal -- or read docs/use.md. Esc stops the work.`
 
 // Usage is the text of /goal help.
-func Usage() string {
-	var out strings.Builder
-	explain := func(typed, description string) { fmt.Fprintf(&out, "  %-24s  %s\n", typed, description) }
-	out.WriteString(helpExamples + "\nCommands:\n")
-	for _, word := range Verbs() {
-		if Verb(word.Name) != Help {
-			explain("/goal "+word.withValue(), word.Description)
-		}
-	}
-	out.WriteString("\nFlags, which come before the objective:\n")
-	var others []string
-	for _, word := range Flags() {
-		if slices.Contains(commonFlags, word.Name) {
-			explain(word.withValue(), word.Description)
-		} else {
-			others = append(others, word.withValue())
-		}
-	}
-	fmt.Fprintf(&out, "Also: %s.\nAs you type a flag, the editor explains it.", strings.Join(others, ", "))
-	return out.String()
-}
-
-func (w Word) withValue() string { return strings.TrimSpace(w.Name + " " + w.Value) }
+func Usage() string { return usage }

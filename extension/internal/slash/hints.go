@@ -14,19 +14,41 @@ import (
 
 // This file recognises what was most likely meant for a command, so that it does not become an objective.
 
-// guesses gives the command that people mean by a word which is none.
-var guesses = map[string]string{
-	"undo": "restore start", "revert": "restore start", "rollback": "restore start", "rewind": "restore start",
-	"history": "log", "logs": "log", "checkpoints": "log", "changes": "diff",
+// guesses gives, for what may follow /goal, the lone words that other tools have for it.
+var guesses = map[string][]string{
+	"restore start": {"undo", "revert", "rollback", "rewind"},
+	"log":           {"history", "logs", "checkpoints", "rounds"},
+	"diff":          {"changes"},
+	"audit":         {"verify", "validate", "check", "test", "review", "evaluate", "complete", "done", "finish"},
+	"tasks":         {"list", "ls", "task", "plan", "todo", "todos"},
+	"status":        {"show", "view", "get", "info", "state", "progress", "current", "budget"},
+	"resume":        {"continue", "proceed", "next", "go", "run", "start", "restart", "retry", "unpause"},
+	"accept":        {"approve", "confirm", "yes", "ok"},
+	"pause":         {"abort", "halt", "kill", "suspend", "quit", "exit"},
+	"clear":         {"delete", "remove", "rm", "drop", "end", "unset"},
+	"edit":          {"update", "change", "amend", "tweak"},
+	"report":        {"summary", "proof", "export"},
+	"help":          {"set", "new", "create", "add", "usage", "config", "settings", "version"},
 }
 
-// mistyped returns the command that word is a guess at, or one slip away from, if any.
-func mistyped(word string) string {
+// meantBy returns the command that a lone word is a guess at, or one slip away from, if any.
+func meantBy(word string) string {
 	// Shorter words are too often one letter away from a control word by chance.
 	const shortest, longest = 5, 8
-	word = strings.ToLower(word)
-	if len(word) < shortest || len(word) > longest || guesses[word] != "" {
-		return guesses[word]
+	word = strings.ToLower(strings.TrimRight(word, ".!?"))
+	if verb := verbOf(word); verb != "" {
+		return string(verb)
+	}
+	if word == "" {
+		return string(Help)
+	}
+	for command, words := range guesses {
+		if slices.Contains(words, word) {
+			return command
+		}
+	}
+	if len(word) < shortest || len(word) > longest {
+		return ""
 	}
 	letters := func(s string) string { return string(slices.Sorted(slices.Values([]byte(s)))) }
 	for _, verb := range Verbs() {
@@ -35,6 +57,23 @@ func mistyped(word string) string {
 		}
 	}
 	return ""
+}
+
+// refuseLoneWord refuses an objective of one word that was most likely meant as a command. Flags may stand on either side of it.
+func refuseLoneWord(s scanner) error {
+	if slices.ContainsFunc(s.settings, func(given setting) bool { return !given.withResume }) {
+		// A flag such as --check shows that a goal is meant.
+		return nil
+	}
+	word := s.word()
+	if err := s.flags(); err != nil || s.rest != "" || word == "" {
+		return nil //nolint:nilerr // More than flags follows the word, so it is no lone word.
+	}
+	command := meantBy(word)
+	if command == "" {
+		return nil
+	}
+	return goal.Refusal(fmt.Sprintf("No goal was set. Did you mean /goal %s?\nIf it is the objective: /goal -- %s", command, word))
 }
 
 // flagsComeFirst refuses an objective that ends in flags, and spells out both commands that may be meant.

@@ -151,14 +151,14 @@ func Parse(typed string) (Command, error) {
 		if command, is, err := control(first); is {
 			return command, err
 		}
+		if err := refuseLoneWord(first); err != nil {
+			return Command{}, err
+		}
 	}
 	command := Command{Verb: Set, objective: strings.TrimSpace(first.rest), settings: first.settings}
 	command.Alternative = withTaskOrPaths(strings.TrimSpace(typed))
 	if trailingFlag.MatchString(command.objective) && !first.closed {
 		return Command{}, flagsComeFirst(strings.TrimSuffix(typed, first.rest), command.objective)
-	}
-	if verb := mistyped(command.objective); verb != "" && !first.closed && command.Bare() {
-		return Command{}, goal.Refusal(fmt.Sprintf("Did you mean /goal %s? For an objective, write /goal -- %s.", verb, command.objective))
 	}
 	return command, command.checkFlags()
 }
@@ -197,6 +197,8 @@ func (c Command) checkFlags() error {
 		switch {
 		case s.Value == "CMD" && needsArguments.MatchString(s.value):
 			return goal.Refusal(fmt.Sprintf(`%[1]s was given only %[2]q. Quote the whole command, as in %[1]s "%[2]s test".`, s.Name, s.value))
+		case s.Value != "" && s.value == s.Value:
+			return goal.Refusal(fmt.Sprintf("Put your own value in place of %s, after %s.", s.Value, s.Name))
 		case s.Name == hintFlag && !c.Is(Resume, Accept):
 			return goal.Refusal(s.Name + " goes with /goal resume.")
 		case c.Verb == Edit:

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -12,6 +13,7 @@ import (
 
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
+	"pi-goal/internal/text"
 )
 
 func read(typed string) (slash.Verb, goal.Contract, error) {
@@ -244,9 +246,9 @@ func TestAMeasureAndItsTarget(t *testing.T) {
 		assert.JSONEq(t, want, field(t, contract, "[measure,atMost,atLeast,keepBest,objective]"))
 	}
 	for typed, why := range map[string]string{
-		"--measure ./score Go": "needs a target",
-		"--at-most 0 Go":       "needs --measure",
-		"--keep-best Go":       "needs --measure",
+		"--measure ./score Go":                          "needs a target",
+		"--at-most 0 Go":                                "needs --measure",
+		"--keep-best Speed up":                          "needs --measure",
 		"--measure ./score --at-most 1 --at-least 0 Go": "only one of",
 		"--measure ./score --at-most 200 ms Go":         `"200 ms" is no target`,
 		"--measure ./score Go --at-least 90%":           "flags come first",
@@ -254,5 +256,53 @@ func TestAMeasureAndItsTarget(t *testing.T) {
 	} {
 		_, _, err := read(typed)
 		assert.ErrorContains(t, err, why, typed)
+	}
+}
+
+func TestALoneWordOfAnotherToolSetsNoGoal(t *testing.T) {
+	for typed, meant := range map[string]string{
+		"verify": "audit", "List": "tasks", "continue": "resume", "Continue.": "resume", "resume!": "resume",
+		"--auto continue": "resume", "continue --auto": "resume", "undo": "restore start", "?": "help",
+	} {
+		_, err := slash.Parse(typed)
+		require.ErrorContains(t, err, "Did you mean /goal "+meant+"?", typed)
+	}
+	for typed, objective := range map[string]string{
+		"-- verify": "verify", "verify the parser": "verify the parser", "refactor": "refactor", "--check make verify": "verify",
+	} {
+		_, contract, err := read(typed)
+		require.NoError(t, err)
+		assert.Equal(t, objective, contract.Objective)
+	}
+}
+
+func TestAQuotedValueOfAdviceIsReadBackAsItWas(t *testing.T) {
+	for _, value := range []string{`make test`, `grep "a b" c`, `grep -E '\d+\.go'`, `echo \"x\" "`, `dir C:\`, "é\tü"} {
+		_, contract, err := read("--suite " + text.QuoteFlag(value) + " Fix it")
+		require.NoError(t, err, value)
+		assert.Equal(t, []string{value}, contract.Suite)
+	}
+}
+
+func TestAPlaceholderIsNoValue(t *testing.T) {
+	for _, typed := range []string{"edit --suite CMD", "resume --hint TEXT", "edit --auditor PROVIDER/MODEL"} {
+		_, err := slash.Parse(typed)
+		require.ErrorContains(t, err, "Put your own value in place of")
+	}
+}
+
+func TestTheHelpFitsOneScreenAndNamesEveryCommand(t *testing.T) {
+	const columns, rows, takenByPi = 80, 24, 7
+	lines := strings.Split(slash.Usage(), "\n")
+	assert.LessOrEqual(t, len(lines), rows-takenByPi)
+	for _, line := range lines {
+		assert.LessOrEqual(t, utf8.RuneCountInString(line), columns-2, line)
+		if example, isExample := strings.CutPrefix(line, "/goal --"); isExample {
+			_, _, err := read("--" + example)
+			require.NoError(t, err)
+		}
+	}
+	for _, verb := range slash.Verbs() {
+		assert.Contains(t, slash.Usage()+" help", verb.Name)
 	}
 }

@@ -1,0 +1,33 @@
+package text
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+// reportsFailure matches a word with which programs of all kinds report a failure.
+// A word that is part of a path or a name does not match.
+var reportsFailure = regexp.MustCompile(`(?m)(?:^|[\s\[(])(?:FAIL(?:ED|URE)?|ERROR|FATAL|not ok|[✗✘✖×]|\w*Error:|(?i:fail(?:ed|ure)?|error|panic|fatal):|Traceback|[Aa]ssertion)(?:$|[\s\]):!])`)
+
+// Excerpt returns about limit characters of a failed command's output: its end and, if that lacks
+// the first line that reports a failure, the lines from there on. The end alone may be a table of coverage.
+func Excerpt(output string, limit int) string {
+	end := Tail(output, limit)
+	if end == output {
+		return output
+	}
+	at := reportsFailure.FindStringIndex(output)
+	if at == nil {
+		return end
+	}
+	// The match may begin with the line break before its line.
+	lineStart := strings.LastIndex(output[:at[0]+1], "\n") + 1
+	fromFailure := output[lineStart:]
+	if utf8.RuneCountInString(fromFailure) <= limit {
+		return end
+	}
+	// The result keeps within the limit, so that a second cut to the same size changes nothing.
+	const lineBreakAndEllipsis = 2
+	return Head(fromFailure, limit/2) + "\n" + Tail(output, limit/2-lineBreakAndEllipsis)
+}

@@ -1,0 +1,191 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file says what to type. A command always ends its line, so that all from "/goal" on can be copied.
+// A word in capitals is for the user to replace.
+
+// nextStep says what to type once nothing works on the goal.
+func nextStep(g *goal.Goal) string {
+	if g.State == goal.Complete {
+		return afterPass(g)
+	}
+	return afterStop(g)
+}
+
+// withRaisedBudgets adds the flags without which a command that sets the worker to work would be refused.
+func withRaisedBudgets(g *goal.Goal, command string) string {
+	for _, gauge := range g.Gauges(g.Spent) {
+		if gauge.Raised != "" {
+			command += " " + gauge.Flag + " " + gauge.Raised
+		}
+	}
+	return command
+}
+
+func hasBudgetLeft(g *goal.Goal) bool {
+	return !slices.ContainsFunc(g.Gauges(g.Spent), func(gauge goal.Gauge) bool { return gauge.Raised != "" })
+}
+
+func afterStop(g *goal.Goal) string {
+	resume := withRaisedBudgets(g, "/goal resume")
+	reason := stopOf(g).Reason
+	switch {
+	case g.Proposal != nil && g.AwaitsReply():
+		return withRaisedBudgets(g, "/goal accept") + "\nor reply with what to change"
+	case !hasBudgetLeft(g):
+		return resume
+	case reason == goal.StopProvider:
+		return "once the provider answers: " + resume + orWithRetry(g)
+	case reason == goal.StopAuditError:
+		return "/goal audit" + orWithRetry(g) + "\nor change the evaluator: /goal edit --auditor PROVIDER/MODEL"
+	case g.AuditOnly && (reason == goal.StopUnmet || reason == goal.StopInconclusive):
+		return "change the files, then: /goal audit\nor have the worker do it: /goal resume --audit-only=false"
+	case reason == goal.StopInconclusive:
+		return "add what the evaluator lacks, then: " + resume
+	case reason == goal.StopBlocked && g.AwaitsReply() && g.Auto:
+		return "reply to the worker, for one round\nor reply and keep --auto: /goal resume --hint TEXT"
+	case reason == goal.StopBlocked && g.AwaitsReply():
+		return "reply to the worker\nor go on without a reply: " + resume
+	case reason == goal.StopBlocked, reason == goal.StopStalled:
+		return "remove the cause, then: " + resume + "\nor give the worker a hint: /goal resume --hint TEXT"
+	case reason == goal.StopUnmet && !g.Auto && !g.Draft:
+		return resume + "\nor go on until it is verified: /goal resume --auto"
+	}
+	return resume
+}
+
+// orWithRetry is a further line of advice, where --retry would have waited for the provider. Otherwise it is empty.
+func orWithRetry(g *goal.Goal) string {
+	hasRetried := g.Auto && g.Retry > 0
+	if hasRetried || g.AuditOnly || !g.StoppedByProvider() {
+		return ""
+	}
+	return "\nor wait for the provider: /goal resume --auto --retry 1h"
+}
+
+func afterPass(g *goal.Goal) string {
+	const report = "to read the proof: /goal report"
+	switch {
+	case len(g.Gaps()) > 0 && hasBudgetLeft(g):
+		return closingGaps(g)
+	case g.Since != "", g.Audit.Proof.Unchanged:
+		// The diff begins where the goal was set, and so would lack the earlier work, or be empty.
+		return report
+	}
+	return "to see the work: /goal diff\n" + report
+}
+
+// closingGaps says what to type to have a verified goal's gaps looked at again.
+func closingGaps(g *goal.Goal) string {
+	for _, result := range g.Audit.Proof.Suites {
+		if result.Run.TimedOut {
+			return "to give the tests longer: /goal audit --check-timeout " + longerTimeout(g)
+		}
+	}
+	suites := g.Suites()
+	if i := slices.IndexFunc(suites, func(s goal.Suite) bool { return s.ReachesOut != "" }); i >= 0 {
+		return "to run them: /goal audit " + flagsToRun(g, suites[i])
+	}
+	if len(suites) == 0 {
+		return "to name the tests: /goal audit --suite CMD"
+	}
+	return "to try again: /goal audit\nor with another test command: /goal audit --suite CMD"
+}
+
+// flagsToRun returns the flags that make a found suite the user's own. They replace the whole list, so they name the other suites too.
+func flagsToRun(g *goal.Goal, suite goal.Suite) string {
+	values := []string{g.CommandOf(suite)}
+	if len(g.Suites()) > 1 {
+		values = slices.Concat(g.Suite, values)
+	}
+	flags := make([]string, len(values))
+	for i, value := range values {
+		flags[i] = "--suite " + text.QuoteFlag(value)
+	}
+	return strings.Join(flags, " ")
+}
+
+// longerTimeout returns a value for --check-timeout that is well past the goal's.
+func longerTimeout(g *goal.Goal) string {
+	const factor = 3
+	return max(factor*g.CheckTimeout, 1).String()
+}
+
+// otherCauses tells the user how to go on where the work may not be why an audit has failed.
+func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
+	if g.AuditOnly {
+		return
+	}
+	if a.Proof.ChangedProtected {
+		p.field("Note", "to accept the protected files: /goal edit --rebaseline")
+	}
+	for _, command := range a.Proof.RedBefore {
+		p.field("Note", "These tests failed before the goal too. If it is not about them:\n/goal edit "+flagsToMakeSuite(g, command))
+	}
+	if arrived := a.Proof.Arrived; arrived != nil {
+		p.field("Note", "Others' commits have arrived.\nto start from them: /goal edit --since "+shortCommit(arrived.Commit))
+	}
+	if hasRegression(a) {
+		p.field("Note", "if the work is not why they fail: /goal edit --accept-red")
+	}
+}
+
+// flagsToMakeSuite returns the flags that turn one of the user's checks into a suite, and keep the other checks and suites.
+func flagsToMakeSuite(g *goal.Goal, check string) string {
+	var flags []string
+	for _, other := range g.Checks {
+		if other != check {
+			flags = append(flags, "--check "+text.QuoteFlag(other))
+		}
+	}
+	if len(flags) == 0 {
+		flags = []string{"--check none"}
+	}
+	for _, suite := range slices.Concat(g.Suite, []string{check}) {
+		if suite != goal.SuiteNone {
+			flags = append(flags, "--suite "+text.QuoteFlag(suite))
+		}
+	}
+	return strings.Join(flags, " ")
+}
+
+func shortCommit(commit string) string {
+	const digits = 12
+	return commit[:min(len(commit), digits)]
+}
+
+// filesNotice says how the files differ from what the goal's record describes, and what to type. Both may be empty.
+func filesNotice(g *goal.Goal, live Live) (notice, next string) {
+	switch {
+	case live.WrongFolder != nil:
+		return live.WrongFolder.notice(), live.WrongFolder.advice()
+	case g.Restoring != "" && live.Doing == "":
+		return "A restore was cut off, so only some files are restored. Nothing is lost.", "to finish it: /goal restore " + RestoreArguments(g.Restoring, g.RestoringPaths)
+	case isStale(g, live) && len(live.Files.SinceAudit) > 0:
+		return "Changed since the audit: " + text.Line(text.List(withOutputCounted(live.Files.SinceAudit), ", ", fewItems), maxOneLine), afterChange(g)
+	case isStale(g, live):
+		return "The files have changed since the audit.", afterChange(g)
+	case live.Files != nil && live.Files.Foreign && !live.Running:
+		return "The files are not as this branch left them.", "to put those back: /goal restore " + g.CurrentCheckpoint().ID
+	}
+	return "", ""
+}
+
+// afterChange says what to type about a verified goal whose files have changed since.
+func afterChange(g *goal.Goal) string {
+	next := "/goal audit"
+	if !hasBudgetLeft(g) {
+		next = "the budget is spent, so only a new goal can judge these files"
+	}
+	if audited, kept := g.CheckpointOf(g.Audit.Fingerprint); kept {
+		next += "\nor go back to the verified files: /goal restore " + audited.ID
+	}
+	return next
+}

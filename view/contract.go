@@ -1,0 +1,133 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file shows the user what they have set, and what they have changed of it.
+
+// contract writes what the user set, less the objective.
+func (p *page) contract(g *goal.Goal) {
+	c := g.Contract
+	for _, requirement := range c.Require {
+		p.field("Require", requirement)
+	}
+	p.checklist(c)
+	for _, check := range c.Checks {
+		p.field("Check", check)
+	}
+	p.measureContract(g)
+	p.suites(g)
+	if len(c.Checks) == 0 && len(g.Suites()) == 0 && !c.HasMeasure() {
+		p.field("Check", "none: the worker is asked to offer one")
+	}
+	if len(c.Protect) > 0 {
+		p.field("Protect", strings.Join(c.Protect, ", "))
+	}
+	if len(c.Ignore) > 0 {
+		p.field("Ignore", strings.Join(c.Ignore, ", "))
+	}
+	p.field("Evaluator", cmp.Or(c.Auditor, "the same model as the worker, in a fresh context"))
+	if c.Since != "" {
+		p.field("Since", fmt.Sprintf("%s (commit %.8s)", c.Since, g.Baseline.Commit))
+	}
+	switch {
+	case c.AuditOnly:
+		p.field("Work", "none: one audit of the files as they are")
+	case !c.Auto:
+		p.field("Work", "one round, then it stops; --auto goes on until verified")
+	case c.Retry > 0:
+		p.field("Work", fmt.Sprintf("automatic rounds, at most %d; provider errors are retried for %s", c.MaxRounds, c.Retry))
+	default:
+		p.field("Work", fmt.Sprintf("automatic rounds, at most %d", c.MaxRounds))
+	}
+	if c.Steer {
+		p.field("Steer", "your messages do not end the automatic rounds")
+	}
+	if c.TimeoutGiven {
+		p.field("Timeout", c.CheckTimeout.String()+" for each check or suite")
+	}
+	if c.Draft {
+		p.field("Draft", "the worker looks and proposes; no work begins until you accept")
+	}
+	if c.FreshContext {
+		p.field("Fresh", "the worker's context is emptied between rounds and long tasks")
+	}
+	var budgets []string
+	for _, gauge := range c.Gauges(goal.Spend{}) {
+		if gauge.Limit != "" {
+			budgets = append(budgets, gauge.Limit)
+		}
+	}
+	if len(budgets) > 0 {
+		p.field("Budget", strings.Join(budgets, " · "))
+	}
+}
+
+// setCard leaves out the objective, which the transcript shows just above it.
+func setCard(g *goal.Goal, e goal.Set) Card {
+	var body page
+	body.contract(g)
+	if e.Uncommitted > 0 {
+		body.field("Note", text.Count(e.Uncommitted, "file")+" had uncommitted changes, which count as the start\nto audit them too: /goal edit --since HEAD")
+	}
+	return Card{Tone: accent, Title: "● Goal set", Body: body.text(), Print: printWhole}
+}
+
+// EditCard shows what an edit has changed. before may be nil, and then the card shows the whole contract.
+func EditCard(before, after *goal.Goal, e goal.Edited) Card {
+	var body page
+	body.changedRows(rowsOf(before), rowsOf(after))
+	if e.Rebaseline != "" {
+		body.field("Baseline", "the protected files are accepted as they are now")
+	}
+	if e.Plans != "" {
+		body.field("Amended", "the work is held to the plan as it is now")
+	}
+	if e.AcceptRed {
+		body.field("Accepted", "these count as red before the goal: "+text.Line(text.List(after.AcceptedRed, "; ", fewItems), maxSentence))
+	}
+	return Card{Tone: accent, Title: "● Goal changed", Body: body.text(), Print: printWhole}
+}
+
+// rowPattern matches one field of a page, with its further lines.
+var rowPattern = regexp.MustCompile(`(?m)^\S.*\n(?: .*\n)*`)
+
+// rowsOf returns the fields that show a goal's objective and contract. g may be nil.
+func rowsOf(g *goal.Goal) []string {
+	if g == nil {
+		return nil
+	}
+	var p page
+	p.field("Objective", g.Objective)
+	p.contract(g)
+	return rowPattern.FindAllString(p.String(), -1)
+}
+
+// changedRows writes the rows that are new, and then those that are gone without one in their place.
+func (p *page) changedRows(before, after []string) {
+	gained := map[string]int{} // by label
+	for _, row := range after {
+		if !slices.Contains(before, row) {
+			p.WriteString(row)
+			gained[row[:labelWidth]]++
+		}
+	}
+	for _, row := range before {
+		label, value := row[:labelWidth], row[labelWidth:]
+		switch {
+		case slices.Contains(after, row):
+		case gained[label] > 0:
+			gained[label]--
+		default:
+			p.field("No longer", strings.TrimSpace(label)+": "+text.Line(firstLine(value), maxOneLine))
+		}
+	}
+}

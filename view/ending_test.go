@@ -1,0 +1,84 @@
+package view_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"pi-goal/goal"
+	"pi-goal/internal/workspace"
+	"pi-goal/view"
+)
+
+func ruled(met goal.Met, reason string) goal.Audited {
+	ruling := &goal.Ruling{Summary: "It prints NaN%.", Points: []goal.Point{{ID: "R1", Met: met, Reason: reason}}}
+	return goal.Audited{Hearing: goal.RulingResult{Ruling: ruling}}
+}
+
+// lastCard returns the card of the last of the events.
+func lastCard(t *testing.T, files *view.Files, events ...goal.Event) view.Card {
+	t.Helper()
+	return view.CardWith(goalAfter(t, "Fix it", events...), events[len(events)-1], files)
+}
+
+func TestNoHeadlineHoldsACodeOrARemark(t *testing.T) {
+	for _, reason := range []goal.Reason{
+		goal.StopUser, goal.StopBudget, goal.StopAborted, goal.StopInterrupted, goal.StopProvider, goal.StopAuditError,
+		goal.StopInconclusive, goal.StopBlocked, goal.StopStalled, goal.StopMaxRounds, goal.StopUnmet,
+	} {
+		g := goalAfter(t, "Fix it", stopped(reason))
+		report := view.Report(g, false)
+		assert.True(t, view.IsReport(report), report)
+		reportsHeadline, _, _ := strings.Cut(report, "\n")
+		for _, headline := range []string{view.CardOf(g, stopped(reason)).Title, reportsHeadline} {
+			assert.Regexp(t, `Goal not complete: [a-z' ]+$`, headline)
+			assert.NotContains(t, headline, "unmet")
+		}
+	}
+	pass := lastCard(t, nil, ruled(goal.Yes, "Fine."))
+	assert.Equal(t, "✓ Goal verified", pass.Title)
+	assert.Contains(t, pass.Body, "It prints NaN%.")
+	assert.True(t, view.IsReport("## Goal not complete: max\\_rounds\n\n> Fix it"), "an earlier release wrote this")
+}
+
+func TestAFailedAuditGivesItsReasonsWholeAndOnce(t *testing.T) {
+	reason := strings.Repeat("It fails. ", 390) + "The end."
+	failed := ruled(goal.No, reason)
+	asked := failed
+	asked.InToolCall = true
+	round := goal.Started{Cause: goal.ByRound}
+
+	assert.Contains(t, lastCard(t, nil, asked).Body, reason)
+	assert.False(t, view.HasCard(failed), "the stop or the round that follows has the card")
+	assert.Contains(t, lastCard(t, nil, failed, round).Body, reason)
+	assert.Empty(t, lastCard(t, nil, asked, failed, round).Body, "the worker's own audit has said it")
+	status := view.Status(goalAfter(t, "Fix it", failed, goal.Stopped{Stop: goal.Stop{Reason: goal.StopUnmet, Detail: reason}}), view.Live{})
+	assert.Equal(t, 1, strings.Count(status, "The end."))
+}
+
+func TestRoundsAfterAResumeAreCountedAgainstTheLimitThatWasSet(t *testing.T) {
+	card := lastCard(t, nil, stopped(goal.StopUnmet), goal.Started{Cause: goal.ByResume}, goal.Started{Cause: goal.ByRound})
+	assert.Equal(t, "● Round 3 (2 of 10 since the resume)", card.Title)
+}
+
+func TestInstalledFilesAreCountedAndComeLast(t *testing.T) {
+	files := new(view.Files)
+	for i := range 300 {
+		files.Changed = append(files.Changed, view.ChangedFile{Path: fmt.Sprintf("app/node_modules/p%d/dist/index.js", i), Kind: workspace.Added})
+	}
+	files.Changed = append(files.Changed, view.ChangedFile{Path: "build/run.sh", Kind: workspace.Changed}, view.ChangedFile{Path: "src/a.js", Kind: workspace.Added})
+
+	assert.Contains(t, lastCard(t, files, stopped(goal.StopUnmet)).Body, "build/run.sh, src/a.js (new), app/node_modules/ (300 files)\n")
+	report := view.ReportWith(goalAfter(t, "Fix it"), false, files)
+	assert.Contains(t, report, "`src/a.js`")
+	assert.NotContains(t, report, "index.js")
+}
+
+func TestTheReportLeadsWithTheRulingsAndFoldsTheRest(t *testing.T) {
+	lead, folded, isFolded := strings.Cut(view.Report(goalAfter(t, "Fix it", ruled(goal.Yes, "It adds.")), false), "<details>")
+	assert.True(t, isFolded)
+	assert.Regexp(t, `(?s)^## Goal verified\n\n> Fix it.*It prints NaN%.*\| R1 \| The objective \| yes \| It adds`, lead)
+	assert.Regexp(t, `(?s)### Contract.*### Spend.*</details>$`, folded)
+}

@@ -1,0 +1,203 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file tells the user why an audit has failed.
+
+// whyFailed gives each of an audit's reasons, whole. It leaves out the further lines of a fault, which advise the worker.
+func whyFailed(g *goal.Goal, a goal.Audited) string {
+	var reasons []string
+	broken, fault := brokenTests(g, a)
+	for _, reason := range slices.Concat(a.Faults, []string{a.Denied}) {
+		if reason == fault {
+			reason = broken
+		}
+		if reason != "" {
+			reasons = append(reasons, firstLine(reason))
+		}
+	}
+	if a.Ruling != nil {
+		for _, point := range a.Ruling.Points {
+			if point.IsDoubt() {
+				reasons = append(reasons, doubtInWords(a.Ruling, point))
+			}
+		}
+	}
+	return strings.Join(reasons, "\n")
+}
+
+// lastAudit writes why the last audit failed, where that is not why the goal has stopped.
+func (p *page) lastAudit(g *goal.Goal) {
+	if why := whyFailed(g, *g.Audit); why != "" {
+		p.field("Unmet", why)
+	}
+}
+
+// doubtInWords says what a point is about, because its ID alone means nothing to the user.
+func doubtInWords(ruling *goal.Ruling, point goal.Point) string {
+	says := "The evaluator says: "
+	if point.Met != goal.No {
+		says = "The evaluator cannot tell: "
+	}
+	says += point.MarkedReason()
+	for _, finding := range ruling.Findings {
+		if finding.ID == point.ID {
+			return finding.Text + "\n  " + says
+		}
+	}
+	for _, requirement := range ruling.Criteria[min(1, len(ruling.Criteria)):] {
+		if requirement.ID == point.ID {
+			return point.ID + " “" + text.Line(requirement.Text, maxOneLine) + "”\n  " + says
+		}
+	}
+	return says
+}
+
+// brokenTests counts the broken tests in a sentence, which stands for the given fault because the Failing row has their names.
+// Both are empty unless that fault is the only one about tests.
+func brokenTests(g *goal.Goal, a goal.Audited) (sentence, fault string) {
+	runs := redRuns(g, a)
+	faults := g.ProofFaults(a.Proof)
+	isUnclear := slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return r.NoOriginal != "" || r.Run.TimedOut })
+	if len(faults) != 1 || len(runs) != 1 || !runs[0].hasMessages() || isUnclear {
+		return "", ""
+	}
+	tests := text.Count(len(runs[0].failures), "test")
+	switch {
+	case slices.ContainsFunc(runs[0].failures, goal.TestFailure.IsCrash) && hasRegression(a):
+		// One failure to load or to build may stand for any number of tests.
+		return "Tests that worked before the goal now crash, or do not build or load.", faults[0]
+	case slices.ContainsFunc(runs[0].failures, goal.TestFailure.IsCrash):
+	case hasRegression(a) && a.Proof.Arrived != nil:
+		return "Now failing: " + tests + " that worked before the goal.", faults[0]
+	case hasRegression(a):
+		return "Broke " + tests + " that worked before the goal.", faults[0]
+	case a.Proof.OriginalTests.IsRed():
+		return "Broke " + tests + " that worked before the goal, and changed the tests to match (--keep-tests).", faults[0]
+	}
+	return "", ""
+}
+
+func hasRegression(a goal.Audited) bool {
+	return slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return len(r.Broken) > 0 })
+}
+
+// A redRun is a failed command, with the failures that matter first.
+type redRun struct {
+	command  string
+	failures []goal.TestFailure
+	output   string
+	// isOriginalTests says that it is a trial, and so that the same command may pass in place.
+	isOriginalTests bool
+}
+
+func redRunOf(e goal.Evidence) redRun {
+	return redRun{command: e.Command, failures: e.Tests.Failing(), output: e.Output}
+}
+
+// redRuns lists the runs for which an audit failed: checks, suites, and the original tests.
+// A run that only raised a finding counts if the evaluator has not ruled that harmless.
+func redRuns(g *goal.Goal, a goal.Audited) []redRun {
+	var runs []redRun
+	for _, evidence := range a.Evidence {
+		if !evidence.Passed() {
+			runs = append(runs, redRunOf(evidence))
+		}
+	}
+	for _, result := range a.Proof.Suites {
+		run := redRunOf(result.Run)
+		switch {
+		case len(result.Broken) > 0:
+			run.failures = result.Broken
+			runs = append(runs, run)
+		case result.Run.Command != "" && isRed(result.Run) && objectsTo(a, goal.AboutSuite):
+			runs = append(runs, run)
+		}
+	}
+	if c := a.Proof.OriginalTests; c.IsRed() && (g.KeepTests || objectsTo(a, goal.AboutOriginalTests)) {
+		trial, _ := g.LastTrial(goal.OnOriginalTests, c.Command)
+		runs = append(runs, redRun{command: c.Command, failures: c.Failures, output: trial.Output, isOriginalTests: true})
+	}
+	return runs
+}
+
+// objectsTo reports whether the evaluator has objected to a finding that such a run raised.
+func objectsTo(a goal.Audited, source goal.FindingSource) bool {
+	return a.Ruling != nil && slices.ContainsFunc(a.Ruling.Findings, func(f goal.Finding) bool {
+		met := a.Ruling.Point(f.ID).Met
+		return f.About == source && (met == goal.No || met == goal.Unknown)
+	})
+}
+
+// hasMessages reports whether the failures say enough without the raw output.
+func (r redRun) hasMessages() bool {
+	return slices.ContainsFunc(r.failures, func(f goal.TestFailure) bool { return f.Message != "" })
+}
+
+// failureList gives the first few failures with the start of their messages: so many lines of the first, and so many of the others.
+func (r redRun) failureList(count, firstLines, otherLines int) string {
+	var list page
+	lines := firstLines
+	for _, failure := range r.failures[:min(len(r.failures), count)] {
+		list.line("%s", failure.Title())
+		if failure.Message != "" {
+			message := strings.Split(failure.Message, "\n")
+			list.line("%s", text.Indent(strings.Join(message[:min(len(message), lines)], "\n"), "  "))
+		}
+		lines = otherLines
+	}
+	if more := len(r.failures) - count; more > 0 {
+		list.line("… and %d more", more)
+	}
+	return list.text()
+}
+
+// lastRedRuns is [redRuns] of the last audit, if that still applies.
+func lastRedRuns(g *goal.Goal) []redRun {
+	if !g.AuditApplies() {
+		return nil
+	}
+	return redRuns(g, *g.Audit)
+}
+
+// firstFailure is [page.failedRun] for the first of runs, if there is one.
+func (p *page) firstFailure(runs []redRun) {
+	if len(runs) > 0 {
+		p.failedRun(runs[0])
+	}
+}
+
+// failedRun writes a run's failing tests with the start of their messages, or else what it printed.
+func (p *page) failedRun(run redRun) {
+	const tests, firstLines, otherLines = 3, 3, 1
+	switch {
+	case run.hasMessages():
+		list := withShortLines(run.failureList(tests, firstLines, otherLines))
+		if run.isOriginalTests {
+			list += "\n(the original tests, run in a copy on the new code)"
+		}
+		p.field("Failing", list)
+	case strings.TrimSpace(run.output) != "":
+		p.field("Output", shownOutput(run.output))
+	}
+}
+
+// shownOutput is the part of a command's output that fits a card.
+func shownOutput(output string) string {
+	return withShortLines(text.Excerpt(strings.TrimSpace(output), cardOutput))
+}
+
+// withShortLines cuts each line, because a test may print a whole document as the value that it got.
+func withShortLines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = text.Head(line, maxOneLine)
+	}
+	return strings.Join(lines, "\n")
+}
