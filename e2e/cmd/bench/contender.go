@@ -39,20 +39,18 @@ var bare = contender{
 
 var piGoal = contender{
 	args: []string{"-e", pi.Root()}, prompt: "/goal " + objective,
-	plan:   func(tasks int) []Script { return []Script{Do(planOf(tasks, 1))} },
+	plan:   func(tasks int) []Script { return []Script{Do(planOf(tasks))} },
 	task:   func(i int) []Script { return []Script{Do(write(i), Goal("done", "id", id(i)))} },
 	finish: []Script{Do(Goal("audit"))},
 }
 
-// planOf makes each task depend on the given number of tasks before it.
-func planOf(tasks, needs int) Call {
+// planOf makes each task depend on the one before it.
+func planOf(tasks int) Call {
 	var plan []Fields
 	for i := range tasks {
 		task := Fields{"id": id(i), "title": title(i), "check": "test -f " + file(i)}
-		var earlier []string
-		for j := max(i-needs, 0); j < i; j++ {
-			earlier = append(earlier, id(j))
-			task["depends_on"] = earlier
+		if i > 0 {
+			task["depends_on"] = []string{id(i - 1)}
 		}
 		plan = append(plan, task)
 	}

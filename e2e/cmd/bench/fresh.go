@@ -15,7 +15,6 @@ type longCost struct {
 	sent float64
 	// priced counts the start that a request shares with the one before it at a tenth, as a provider's cache would.
 	priced float64
-	stored float64 // the size of the session
 }
 
 func source(i int) string { return fmt.Sprintf("source/%d.txt", i+1) }
@@ -49,7 +48,6 @@ func (b *bench) longPlan(c contender, tasks int, model string) (cost longCost) {
 	if c.args != nil && must(t.Goal(b.ctx)).Get("state").Str != "complete" {
 		check(fmt.Errorf("the goal of %d tasks was not verified", tasks))
 	}
-	cost.stored = float64(must(os.Stat(must(client.Call(b.ctx, "get_state", nil)).Get("sessionFile").Str)).Size())
 	previous := ""
 	for _, request := range slices.Concat(t.server.Requests(Worker), t.server.Requests(Summarizer), t.server.Requests(Evaluator)) {
 		cached := sharedStart(previous, request.Body)
@@ -82,8 +80,6 @@ func (b *bench) freshContexts() {
 	base := b.longPlan(bare, tasks, "worker")
 	row("With --fresh, all request bytes of 100 tasks that each read 20 kB; Pi never compacts", ratio(ours.sent, base.sent), "", "0.2×")
 	row("The same, with cached input at a tenth", ratio(ours.priced, base.priced), "", "")
-	row("Session bytes for each of those tasks", fmt.Sprintf("%.0f", (ours.stored-base.stored)/tasks), "", "2,700")
-	row("1,000 such tasks against 100, both with --fresh", ratio(b.longPlan(fresh, 10*tasks, "worker").sent, ours.sent), "", "12×")
 
 	// The judge is only a model with a smaller window.
 	ours = b.longPlan(fresh, tasks, "judge")

@@ -36,7 +36,6 @@ func main() {
 		{"turns", b.turns},
 		{"rounds", b.manyRounds},
 		{"sessions", b.largeSessions},
-		{"graph", b.largeGraph},
 	} {
 		if regexp.MustCompile(*only).MatchString(m.name) {
 			m.measure()

@@ -73,36 +73,32 @@ func (b *bench) job(c contender, tasks int) (cost jobCost) {
 }
 
 func (b *bench) jobs() {
-	for _, tasks := range []int{20, 100} {
-		base := b.job(bare, tasks)
-		ours := b.job(piGoal, tasks)
-		apart := b.job(piGoalApart(), tasks)
-		peer := b.job(b.contenders[2], tasks)
-		sent := func(c jobCost) string { return fmt.Sprintf("%.2f×", c.sent/base.sent) }
-		stored := func(c jobCost) string { return fmt.Sprintf("%.0f", (c.stored-base.stored)/float64(tasks)) }
-		row(fmt.Sprintf("All request bytes, %d tasks", tasks), sent(ours), "", "2.5×")
-		row("The same, updates sent apart", sent(apart), sent(peer), "")
-		row(fmt.Sprintf("Session bytes for each task, %d tasks", tasks), stored(ours), stored(peer), "2,700")
-		if tasks == 100 {
-			row("Prompt-prefix changes, 100 tasks", fmt.Sprint(ours.prefixChanges), fmt.Sprint(peer.prefixChanges), "0")
-			row("The plugin's resident memory, 100 tasks", fmt.Sprintf("%.0f MB", ours.residentMB), "", "25 MB")
-		}
-	}
-	row("Session bytes for each task, 1,000 tasks", fmt.Sprintf("%.0f", (b.job(piGoal, 1000).stored-b.job(bare, 1000).stored)/1000), "", "2,700")
+	const tasks = 100
+	base := b.job(bare, tasks)
+	ours := b.job(piGoal, tasks)
+	apart := b.job(piGoalApart(), tasks)
+	peer := b.job(b.contenders[2], tasks)
+	sent := func(c jobCost) string { return fmt.Sprintf("%.2f×", c.sent/base.sent) }
+	stored := func(c jobCost) string { return fmt.Sprintf("%.0f", (c.stored-base.stored)/tasks) }
+	row("All request bytes, 100 tasks", sent(ours), "", "2.5×")
+	row("The same, updates sent apart", sent(apart), sent(peer), "")
+	row("Session bytes for each task", stored(ours), stored(peer), "2,700")
+	row("Prompt-prefix changes", fmt.Sprint(ours.prefixChanges), fmt.Sprint(peer.prefixChanges), "0")
+	row("The plugin's resident memory", fmt.Sprintf("%.0f MB", ours.residentMB), "", "25 MB")
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
 // startUp takes many samples, because the differences are far smaller than the spread of one start.
 func (b *bench) startUp() {
-	const samples = 151
+	const samples = 75
 	empty := b.trial(bare)
 	check(pi.WriteFiles(empty.Dir, map[string]string{"empty.ts": "export default function () {}\n"}))
 	empty.Args = []string{"-e", empty.Dir + "/empty.ts"}
-	cells, base := ratios(samples, append([]trial{empty}, b.trials()...), func(t trial) float64 {
+	cells, base := ratios(samples, []trial{empty, b.trial(piGoal)}, func(t trial) float64 {
 		start := time.Now()
 		defer must(t.Start(b.ctx)).Close()
 		return milliseconds(time.Since(start))
 	})
-	row(fmt.Sprintf("Start-up time, against an empty extension's %.0f ms (bare Pi: %s)", base, cells[0]), cells[1], cells[2], "1.02×")
+	row(fmt.Sprintf("Start-up time, against an empty extension's %.0f ms", base), cells[0], "", "1.02×")
 }

@@ -17,8 +17,8 @@ type steppedRun struct {
 }
 
 // stepped starts Pi and sends prompt. It returns once the first replies are used up, and Pi waits for the next.
-func (b *bench) stepped(t trial, prompt string, first []Script, args ...string) *steppedRun {
-	run := &steppedRun{client: must(t.Start(b.ctx, args...)), asked: make(chan time.Time, 1), replies: make(chan Reply)}
+func (b *bench) stepped(t trial, prompt string, first []Script) *steppedRun {
+	run := &steppedRun{client: must(t.Start(b.ctx)), asked: make(chan time.Time, 1), replies: make(chan Reply)}
 	t.server.Play(Worker, InTurn(append(first, func(r Request) Reply {
 		run.asked <- r.At
 		select {
@@ -69,8 +69,8 @@ func turnRatios(sessions, turns int, trials []trial, start func(trial) *steppedR
 
 func (b *bench) turns() {
 	const sessions, turns, tasks = 21, 100, 20
-	cells, base := turnRatios(sessions, turns, b.trials(), func(t trial) *steppedRun {
+	cells, base := turnRatios(sessions, turns, []trial{b.trial(bare), b.trial(piGoal)}, func(t trial) *steppedRun {
 		return b.stepped(t, t.prompt, t.plan(tasks))
 	})
-	row(fmt.Sprintf("Time for a tool turn, goal set (bare: %.1f ms)", base), append(cells, "1.15×")...)
+	row(fmt.Sprintf("Time for a tool turn, goal set (bare: %.1f ms)", base), cells[0], "", "1.15×")
 }
