@@ -106,6 +106,34 @@ var scenarios = map[string]func(recording){
 		r.send(`/goal audit --suite "node --test"`)
 		r.expect(`{"state": "complete", "suites": ["node --test", "test -d src"], "audit.gaps": []}`)
 	},
+	"drafted": func(r recording) {
+		r.files("PLAN.md", "- [ ] Fix sum\n- [ ] Announce it\n")
+		r.worker(Do(Goal("propose", "require", []string{"It adds"}, "commands", []string{check})))
+		r.send("/goal --draft --fresh Do PLAN.md")
+		r.expect(`{"stop.reason": "blocked", "draft": true, "fresh": true, "proposal.require": ["It adds"], "checks": []}`)
+		r.worker(Do(plan(fileTask("a"))), finish("a"), Do(Goal("block", "note", "With a plus?")))
+		r.send("/goal accept")
+		r.expect(`{"stop": {"reason": "blocked", "detail": "With a plus?"}, "draft": false, "checks": ["` + check + `"], "tasks.#.state": ["done"]}`)
+		r.restore("start a.txt")
+		r.expect(`{"tasks.#.state": ["ready"]}`)
+		r.worker(finish("a"), Do(fix, audit))
+		r.evaluator(ruling("R4", "skip"))
+		r.send("Yes")
+		r.expect(`{"state": "complete", "requirements.#.text": ["Do PLAN.md", "It adds", "Fix sum", "Announce it"], "audit.rulings.3.met": "skip"}`)
+	},
+	"measured": func(r recording) {
+		r.withWarnings()
+		r.worker(Do(warnings(3), audit), done, Do(warnings(66), audit))
+		r.send("/goal --auto --keep-best --rounds 2 " + counted + "Clear the warnings")
+		r.expect(`{"stop.reason": "max_rounds", "keepBest": true, "measure.start": 24, "measure.best": 3, "measure.bestCheckpoint": "1"}`)
+		r.files("notes.txt", "mine")
+		r.worker(Do(warnings(9), audit))
+		r.send("/goal resume --no-auto")
+		r.expect(`{"stop.reason": "unmet", "measure.latest": 9, "measure.best": 3}`)
+		r.worker(Do(warnings(0), audit))
+		r.send("/goal resume")
+		r.expect(`{"state": "complete", "measure.latest": 0, "rounds": 4}`)
+	},
 	"torn": func(r recording) {
 		r.twoTasks()
 		r.expect(unmetWithTwoTasks)
