@@ -8,13 +8,14 @@ GOLANGCI := 2.12.2
 PLATFORMS := linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64
 # Linting, building and testing in one configuration compiles each package once.
 PLAIN := CGO_ENABLED=0 GOFLAGS="$$GOFLAGS -trimpath -buildvcs=false"
+FREEZE := github.com/charmbracelet/freeze@v0.2.2
 APIDIFF := golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f
 RELEASES ?= 8e32c32 013a3aa
 DIR ?= .
 CAP ?= 5
 PROJECTS ?= 30
 
-.PHONY: run demo test lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat
+.PHONY: run demo picture test lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat
 
 run: build host
 	@if $(PI) --list-models 2>&1 | grep -q 'No models available'; then \
@@ -27,6 +28,12 @@ run: build host
 
 demo: build host
 	@go run ./e2e/cmd/demo
+
+# Draws the README's picture from the end of the demo, as tmux shows it.
+picture: build host
+	go build -o build/demo ./e2e/cmd/demo
+	sh e2e/cmd/demo/capture.sh build/demo > build/demo.ansi
+	go run $(FREEZE) --language ansi --font.family monospace --border.radius 8 --output docs/demo.svg < build/demo.ansi
 
 # The linter has vetted the code by the time that it is tested.
 test:
@@ -71,13 +78,13 @@ dist:
 bench: build host
 	npm install --prefix build/peer --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel=error @harms-haus/pi-tasks@0.1.0
 	go run ./e2e/cmd/bench -peer build/peer/node_modules/@harms-haus/pi-tasks
-	go test -run '^$$' -bench . ./audit/... ./extension ./internal/workspace ./internal/store ./internal/scratch ./internal/rpc ./session ./view
+	go test -run '^$$' -bench 'AfterStart|KeepTask|WarmFingerprint|Checkpoint|Copy|Replay' ./audit ./extension ./internal/workspace ./internal/store ./internal/scratch ./session
 
 eval: build host
 	@go run ./e2e/cmd/eval -model '$(MODEL)' -auditor '$(AUDITOR)' -cap '$(CAP)' -jobs '$(JOBS)'
 
 soak:
-	go test ./extension -run Simulation -sequences 100000 -timeout 1h
+	go test ./extension -run 'Simulation|KeepBestLosesNothing' -sequences 100000 -timeout 1h
 	go test ./e2e -run Soak -soak -v -count=1 -timeout 1h
 
 # Checks that what worked with each earlier release still works: its sessions, its bridge and its exported Go names.

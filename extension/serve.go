@@ -19,7 +19,7 @@ import (
 )
 
 // Version is this release of pi-goal.
-const Version = "0.2.0"
+const Version = "0.3.0"
 
 const firstRelease = "0.1.0"
 

@@ -20,7 +20,7 @@ type hello struct {
 
 type openParams struct {
 	Branch  int    `json:"branch"` // the host's token for this branch of this session
-	File    string `json:"file"`
+	File    string `json:"file"`   // the session's, which is left out of the fingerprint
 	Dir     string `json:"dir"`
 	Running bool   `json:"running"`
 	// Unfinished says that the branch ends in the middle of the run that wrote its last pi-goal entry.

@@ -1,5 +1,9 @@
 // Package store keeps baselines and checkpoints of a workspace in a private git
 // directory in the user's cache. Only [Store.Restore] writes to the user's files.
+//
+// A baseline's commit holds every file, and its message holds the ignore rules and the files' permissions.
+// A checkpoint's commit holds only the changed contents, and its message lists their paths.
+// To read one, the store applies those changes to the last whole commit.
 package store
 
 import (

@@ -1,4 +1,5 @@
 // Command demo runs real Pi with pi-goal on a scratch project, against a scripted model.
+// In a terminal, its arguments go to Pi.
 package main
 
 import (
@@ -64,7 +65,7 @@ func demo(ctx context.Context) error {
 	cmd := sandbox.Pi(ctx, "-p", command)
 	pause := time.Duration(0)
 	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) {
-		cmd = sandbox.Pi(ctx, "--no-session", command)
+		cmd = sandbox.Pi(ctx, append(os.Args[1:], "--no-session", command)...)
 		pause = 1500 * time.Millisecond
 		cmd.Stdin = os.Stdin
 		time.Sleep(pause)
