@@ -72,7 +72,7 @@ func suiteExhibit(s judgedSuite) exhibit {
 // beforeExhibits gives a red suite's run on the original files, in the copy if there was one.
 func (r *auditRun) beforeExhibits(s judgedSuite) []exhibit {
 	run := s.result.Run
-	if run.Passed() && len(run.Tests.Failing()) == 0 {
+	if !run.IsRed() {
 		return nil
 	}
 	if trial, isMade := r.Goal.LastTrial(goal.OnBaseline, run.Command); isMade {

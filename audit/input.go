@@ -92,8 +92,7 @@ func (r *auditRun) leftUnmet(s subject) []string {
 	if last := r.Goal.Audit; last != nil && !last.NeedsWorker && !last.Proof.AsksForCommand {
 		for _, fault := range last.Faults {
 			// The further lines are advice for the worker, with paths of this machine.
-			first, _, _ := strings.Cut(fault, "\n")
-			unmet = append(unmet, first+" (Code has checked this again, and it no longer applies.)")
+			unmet = append(unmet, text.FirstLine(fault)+" (Code has checked this again, and it no longer applies.)")
 		}
 	}
 	return unmet

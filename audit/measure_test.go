@@ -122,6 +122,14 @@ func TestWhatAMeasureBuildsIsTested(t *testing.T) {
 	s.passes()
 }
 
+func TestDataThatAMeasureRewritesIsTested(t *testing.T) {
+	s := tell(t)
+	s.Write("source.txt", "old", "table.csv", "old")
+	s.setMeasure(checks("! grep -q broken table.csv"), "cp source.txt table.csv; echo 0", "0")
+	s.Write("source.txt", "broken")
+	assert.Contains(t, s.failsByCode(), "exited 1")
+}
+
 func TestARedCheckOrAProtectedFileDoesNotHideABrokenTest(t *testing.T) {
 	s := tell(t)
 	s.fix()

@@ -97,7 +97,7 @@ func (s *starter) runSuite(ctx context.Context, known suite) error {
 // hasBeenSeen reports whether another run could add nothing. A red one may turn green once the worker has set something up.
 func (s *starter) hasBeenSeen(ctx context.Context, known suite) bool {
 	return slices.ContainsFunc(s.Goal.RunsBefore(s.Goal.CommandOf(known.Suite)), func(before goal.RunBefore) bool {
-		isGreen := before.Run.Passed() && len(before.Run.Tests.Failing()) == 0
+		isGreen := !before.Run.IsRed()
 		return runOf(before.Run).ShowsTests() && (isGreen || s.isPristine(ctx))
 	})
 }
@@ -136,7 +136,7 @@ func (s *starter) run(ctx context.Context, c command) (goal.RunBefore, error) {
 	before.NotRun = runOf(run.evidence).WhyNotRun(c.timeout)
 	before.Run = run.evidence
 	before.Run.Tests = forStorageAsBefore(run.evidence.Tests)
-	if before.Run.Passed() && len(before.Run.Tests.Failing()) == 0 {
+	if !before.Run.IsRed() {
 		before.Run.Output = ""
 	}
 	return before, nil

@@ -19,7 +19,7 @@ func (r *auditRun) auditWithMeasure(ctx context.Context) error {
 	if err := r.proveAndMeasure(ctx); err != nil {
 		return err
 	}
-	if m := r.event.Measurement; m != nil && len(m.Run.ChangedCode) > 0 {
+	if m := r.event.Measurement; m != nil && r.outdatesTests(ctx, m.Run) {
 		// The measure has built something, or the like, so the tests were of other files.
 		if err := r.proveAndMeasure(ctx); err != nil {
 			return err
@@ -29,10 +29,11 @@ func (r *auditRun) auditWithMeasure(ctx context.Context) error {
 			m.Problem = "changed source that the tests had run on"
 		}
 	}
-	now := r.observe(ctx, r.now)
+	if err := r.checkProtected(ctx); err != nil {
+		return err
+	}
 	r.event.Fingerprint = r.now.Fingerprint
-	r.event.Proof.ChangedProtected = len(now.Violations) > 0
-	faults := slices.Concat(r.Goal.ObstaclesInFiles(now, r.event.Evidence), r.event.Faults, r.Goal.ProofFaults(r.event.Proof))
+	faults := slices.Concat(r.event.Faults, r.Goal.ProofFaults(r.event.Proof))
 	if !r.event.NeedsWorker {
 		faults = slices.Concat(faults, []string{r.Goal.TargetFault(r.event.Measurement)}, r.Goal.Obstacles(goal.Observation{}, nil))
 	}
@@ -44,6 +45,11 @@ func (r *auditRun) auditWithMeasure(ctx context.Context) error {
 		}
 	}
 	return r.takeSteps(ctx, r.tryOriginalCode, r.listGaps, r.rule)
+}
+
+// outdatesTests reports whether a run has changed source, tests or any of the original files.
+func (r *auditRun) outdatesTests(ctx context.Context, run goal.Evidence) bool {
+	return len(run.ChangedCode) > 0 || slices.ContainsFunc(run.Wrote, func(path string) bool { return r.currentChanges(ctx).base.Holds(path) })
 }
 
 // proveAndMeasure stops only for a command that needs a tool call. The measure comes last, because it may read a report of the tests.

@@ -185,3 +185,26 @@ func TestARenamedFolderIsNotOfferedAsAPlaceToGo(t *testing.T) {
 	s.open("--session", file)
 	s.follow(resume)
 }
+
+func TestAnEvaluatorsErrorIsShownOnce(t *testing.T) {
+	t.Parallel()
+	for name, flags := range map[string]string{"where it stops the goal": "", "where it is waited out": "--auto --retry 1s "} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			s.evaluator(Fail(402, "Out of credit"), Approve)
+			assert.Equal(t, 1, strings.Count(after(checked+flags+"Fix it", Do(fix))(s), "Out of credit"), s.told())
+		})
+	}
+}
+
+func TestARoundThatIsUndoneSaysWhatItBroke(t *testing.T) {
+	s := tell(t).withWarnings()
+	told := after(checked+"--keep-best "+counted+"Clear the warnings", Do(warnings(3), Write("src/sum.js", buggy)))(s)
+	s.has(told, "was undone", "sum(2, 3) should be 5")
+}
+
+func TestAPausedDraftCanBeAccepted(t *testing.T) {
+	s := tell(t)
+	endings["a proposal"].reach(s)
+	s.follow(s.advice(s.send("/goal pause"), `/goal accept`))
+}

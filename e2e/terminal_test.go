@@ -103,10 +103,10 @@ func TestTheTerminal(t *testing.T) {
 			term.worker(Do(Goal("done", "id", "a")), finish("b"), Do(audit), Do(fix, audit))
 			term.enter("/goal resume")
 			screen = term.shows("✓ Goal verified\n", "goal: verified · 2/2 tasks")
-			term.lacks(screen, `"action"`, "R1 yes", "The audit passed", "call audit", "✓ verified")
+			term.lacks(screen, `"action"`, "R1         yes", "The audit passed", "call audit", "✓ verified")
 			term.has(term.tmux("capture-pane", "-p", "-S", "-100"), "✓ b: Write b", "✗ Audit failed")
 			term.tmux("send-keys", "C-o")
-			term.shows("R1 yes", "The audit passed")
+			term.shows("R1         yes", "The audit passed")
 			assert.NotContains(t, term.tmux("display-message", "-p", "#{pane_title}"), "hijacked")
 		})
 	}

@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -65,10 +66,21 @@ func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
 	if on == atRunEnd && !p.branch.Goal.IsWorthStoring(event) {
 		return event, nil
 	}
-	if err := p.record(event); err != nil || event.Ruling == nil {
+	withCard := view.HasCard(event) || (event.Error != "" && !p.wouldStopFor(event))
+	if err := p.recordAs(event, withCard); err != nil || event.Ruling == nil {
 		return event, err
 	}
 	return event, p.noteEditsSince(kept.snapshot)
+}
+
+// wouldStopFor reports whether the evaluator's error in an audit will be why the goal stops, so that the stop's card gives it.
+func (p *plugin) wouldStopFor(failed goal.Audited) bool {
+	after, err := goal.Apply(p.branch.Goal.Clone(), failed, p.now())
+	if err != nil {
+		return false
+	}
+	stopped, stops := cmp.Or(p.loop, new(goal.Loop)).Next(after, goal.FileState{}, p.now()).(goal.Stopped)
+	return stops && stopped.Reason == goal.StopAuditError
 }
 
 // confirmPass withdraws a pass that was given during the run, unless the files are still the audited ones.

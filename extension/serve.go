@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,7 +22,8 @@ import (
 // Version is this release of pi-goal.
 const Version = "0.3.0"
 
-const firstRelease = "0.1.0"
+// earlierReleases are those whose bridges this plugin still serves.
+var earlierReleases = []string{"0.1.0", "0.2.0"}
 
 // protocol changes only when a host written for the last one would break.
 const protocol = 1
@@ -156,7 +158,7 @@ func initialize(host hello) (hello, error) {
 	if host.Protocol != protocol {
 		return hello{}, fmt.Errorf("version mismatch: the host speaks protocol %d, and this pi-goal %s speaks %d", host.Protocol, Version, protocol)
 	}
-	if host.Version == firstRelease {
+	if slices.Contains(earlierReleases, host.Version) {
 		// That bridge accepts only a plugin of its own version, and this one serves it as that did.
 		return host, nil
 	}

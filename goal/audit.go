@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"pi-goal/internal/text"
 )
 
 // Offered is the worker's request for the audit, with what it brings.
@@ -40,6 +42,7 @@ func (Requested) check(g *Goal) error { return g.mustBeAtWork() }
 func (Requested) apply(g *Goal, _ time.Time) {
 	g.userActions++
 	g.sinceResume.freeAudit = true
+	g.workerAskedForAudit = false
 	g.onlyAudit = onlyAudit{}
 }
 
@@ -85,8 +88,7 @@ func (e Audited) Summary() string {
 	if e.Ruling != nil {
 		return e.Ruling.Summary
 	}
-	first, _, _ := strings.Cut(strings.Join(e.Unmet(), "\n"), "\n")
-	return first
+	return text.FirstLine(strings.Join(e.Unmet(), "\n"))
 }
 
 // An Outcome is one line of a goal's history.
@@ -145,6 +147,7 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 		g.round.undecided = &Stop{StopInconclusive, strings.Join(outcome.Unmet, "\n")}
 	case Fail:
 	}
+	isOnSameFiles := g.Audit != nil && g.Audit.Fingerprint == e.Fingerprint
 	g.Audit = &e
 	g.scoreCheckpoint(e)
 	g.scoreRound(e)
@@ -156,10 +159,10 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 	if isNewRuling || !repeatsLast {
 		g.History = append(g.History, outcome)
 	}
-	g.workerAskedForAudit = e.InToolCall || (g.workerAskedForAudit && repeatsLast)
+	g.workerAskedForAudit = e.InToolCall || (g.workerAskedForAudit && repeatsLast && isOnSameFiles)
 }
 
-// WorkerAskedForAudit reports whether the worker asked for the last audit, or for one of the same round with the same result.
+// WorkerAskedForAudit reports whether the worker asked for the last audit, or for one of the same round with the same files and result.
 func (g *Goal) WorkerAskedForAudit() bool { return g.workerAskedForAudit }
 
 // countAudit counts an audit against --rounds if the evaluator was paid for it.

@@ -12,7 +12,7 @@ import (
 func (g *Goal) failing() []string {
 	var red []string
 	add := func(run Evidence) {
-		if !run.Passed() || len(run.Tests.Failing()) > 0 {
+		if run.IsRed() {
 			red = append(red, run.Command+"\n"+strings.Join(slices.Sorted(slices.Values(Titles(run.Tests.Failing()))), "\n"))
 		}
 	}

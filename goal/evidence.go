@@ -15,7 +15,7 @@ type Evidence struct {
 	Command     string `json:"command"`
 	Exit        int    `json:"exit"`
 	Problem     string `json:"problem,omitempty"` // why there is no exit code: blocked, killed, timed out
-	Output      string `json:"output,omitempty"`  // its end
+	Output      string `json:"output,omitempty"`  // its end, and perhaps its first failure
 	NoTests     bool   `json:"noTests,omitempty"` // the output says that no test ran
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// Files is the fingerprint with the files that change by themselves, if there are any.
@@ -36,6 +36,9 @@ type Evidence struct {
 
 // Passed reports whether the command ran and exited 0.
 func (e Evidence) Passed() bool { return e.Exit == 0 && e.Problem == "" }
+
+// IsRed reports whether the command failed, or reported a failing test.
+func (e Evidence) IsRed() bool { return !e.Passed() || len(e.Tests.Failing()) > 0 }
 
 // wasBlocked reports whether the command has no exit code for another reason than its time limit. It has then not failed.
 func (e Evidence) wasBlocked() bool { return e.Problem != "" && !e.TimedOut }

@@ -249,7 +249,7 @@ func (r *Ruling) finding(id string) (_ Finding, exists bool) {
 
 // A Basis is all that a ruling depends on. While it is unchanged the ruling stands.
 type Basis struct {
-	Work     string `json:"work,omitempty"`     // see [Goal.Work]
+	Work     string `json:"work,omitempty"`     // see [Goal.ProgressKey]
 	Revision int    `json:"revision,omitempty"` // of the contract and the tasks
 	Claim    string `json:"claim,omitempty"`    // digest of the worker's answer, and of a review's criterion
 	Note     string `json:"note,omitempty"`     // digest of the worker's note, which the evaluator can look up

@@ -211,7 +211,7 @@ type Proof struct {
 	NoCall []string `json:"noCall,omitempty"`
 	// Unchanged says that no file has changed, so that there was nothing to test.
 	Unchanged bool `json:"unchanged,omitempty"`
-	// ChangedProtected says that a protected file has changed.
+	// ChangedProtected says that a protected file has changed, or that those files cannot be compared.
 	ChangedProtected bool `json:"changedProtected,omitempty"`
 	// Gaps holds a sentence for each thing that was not proven.
 	Gaps []string `json:"gaps,omitempty"`

@@ -45,7 +45,7 @@ type Trial struct {
 	TimedOut bool         `json:"timedOut,omitempty"`
 	Time     Seconds      `json:"seconds,omitempty"`
 	Tests    *TestResults `json:"tests,omitempty"`
-	Output   string       `json:"output,omitempty"` // its end
+	Output   string       `json:"output,omitempty"` // its end, and perhaps its first failure
 	// NotMade says why the command did not run. Such a trial is tried again at the next audit.
 	NotMade string `json:"notMade,omitempty"`
 	// Doubt says why the result may not be that of the files which the copy was meant to hold.

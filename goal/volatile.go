@@ -38,9 +38,13 @@ func (g *Goal) noteVoid(h RulingResult) {
 	}
 	key := "void " + h.ChangedFile
 	if g.seen[key] {
-		g.round.undecided = &Stop{StopStalled, fmt.Sprintf("%s changed during two rulings, and made both passes void. "+
-			"If it changes by itself, and is neither protected nor named in the objective, say so:\n/goal edit --ignore %s",
-			text.Line(h.ChangedFile, maxQuotedCommand), text.QuoteFlag(text.Plain(h.ChangedFile)))}
+		// The flag replaces its whole list, so the other patterns are named again.
+		advice := "/goal edit"
+		for _, pattern := range append(slices.Clip(g.Ignore), text.Plain(h.ChangedFile)) {
+			advice += " --ignore " + text.QuoteFlag(pattern)
+		}
+		g.round.undecided = &Stop{StopStalled, fmt.Sprintf("%s changed during two rulings, and made both passes void.\n"+
+			"If it changes by itself, and is neither protected nor named in the objective:\n%s", text.Line(h.ChangedFile, maxQuotedCommand), advice)}
 	}
 	g.seen[key] = true
 }

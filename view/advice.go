@@ -1,8 +1,10 @@
 package view
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
@@ -29,9 +31,7 @@ func withRaisedBudgets(g *goal.Goal, command string) string {
 	return command
 }
 
-func hasBudgetLeft(g *goal.Goal) bool {
-	return !slices.ContainsFunc(g.Gauges(g.Spent), func(gauge goal.Gauge) bool { return gauge.Raised != "" })
-}
+func hasBudgetLeft(g *goal.Goal) bool { return g.Exhausted(time.Time{}) == "" }
 
 func afterStop(g *goal.Goal) string {
 	resume := withRaisedBudgets(g, "/goal resume")
@@ -39,6 +39,8 @@ func afterStop(g *goal.Goal) string {
 	switch {
 	case g.Proposal != nil && g.AwaitsReply():
 		return withRaisedBudgets(g, "/goal accept") + "\nor reply with what to change"
+	case g.Proposal != nil:
+		return withRaisedBudgets(g, "/goal accept") + "\nor have the worker propose again: " + resume
 	case !hasBudgetLeft(g):
 		return resume
 	case reason == goal.StopProvider:
@@ -120,17 +122,22 @@ func longerTimeout(g *goal.Goal) string {
 
 // otherCauses tells the user how to go on where the work may not be why an audit has failed.
 func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
+	const redBefore = "These tests failed before the goal too."
 	if g.AuditOnly {
+		// The caller is most likely a CI job, where nobody can type.
+		if len(a.Proof.RedBefore) > 0 {
+			p.field("Note", redBefore+" With --suite in place of --check, they would block nothing.")
+		}
 		return
 	}
 	if a.Proof.ChangedProtected {
 		p.field("Note", "to accept the protected files: /goal edit --rebaseline")
 	}
 	for _, command := range a.Proof.RedBefore {
-		p.field("Note", "These tests failed before the goal too. If it is not about them:\n/goal edit "+flagsToMakeSuite(g, command))
+		p.field("Note", redBefore+" If it is not about them:\n/goal edit "+flagsToMakeSuite(g, command))
 	}
 	if arrived := a.Proof.Arrived; arrived != nil {
-		p.field("Note", "Others' commits have arrived.\nto start from them: /goal edit --since "+shortCommit(arrived.Commit))
+		p.field("Note", fmt.Sprintf("Others' commits have arrived.\nto start from them: /goal edit --since %.12s", arrived.Commit))
 	}
 	if hasRegression(a) {
 		p.field("Note", "if the work is not why they fail: /goal edit --accept-red")
@@ -154,11 +161,6 @@ func flagsToMakeSuite(g *goal.Goal, check string) string {
 		}
 	}
 	return strings.Join(flags, " ")
-}
-
-func shortCommit(commit string) string {
-	const digits = 12
-	return commit[:min(len(commit), digits)]
 }
 
 // filesNotice says how the files differ from what the goal's record describes, and what to type. Both may be empty.

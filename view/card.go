@@ -65,7 +65,7 @@ func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
 	case goal.Checkpointed:
 		return Card{Tone: warning, Title: fmt.Sprintf("The files of round %d could not be kept, so they cannot be restored later: %s.", g.Rounds, event.Problem)}
 	case goal.Restored, goal.UndoOffered:
-		return undoCard(*g.Undo)
+		return undoCard(g)
 	case goal.Reopened:
 		return Card{Tone: warning, Title: "● Files changed after the audit, so the goal is open again"}
 	}
@@ -165,7 +165,7 @@ func auditDetails(g *goal.Goal, a goal.Audited) string {
 	}
 	if a.Ruling != nil {
 		for _, point := range a.Ruling.Points {
-			more.field(point.ID+" "+string(point.Met), point.Reason)
+			more.field(point.ID, string(point.Met)+": "+point.Reason)
 		}
 		more.field("Evaluator", a.Ruling.Model)
 	}

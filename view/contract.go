@@ -34,7 +34,7 @@ func (p *page) contract(g *goal.Goal) {
 	if len(c.Ignore) > 0 {
 		p.field("Ignore", strings.Join(c.Ignore, ", "))
 	}
-	p.field("Evaluator", cmp.Or(c.Auditor, "the same model as the worker, in a fresh context"))
+	p.field("Evaluator", evaluatorOf(c))
 	if c.Since != "" {
 		p.field("Since", fmt.Sprintf("%s (commit %.8s)", c.Since, g.Baseline.Commit))
 	}
@@ -51,7 +51,7 @@ func (p *page) contract(g *goal.Goal) {
 	if c.Steer {
 		p.field("Steer", "your messages do not end the automatic rounds")
 	}
-	if c.TimeoutGiven {
+	if c.CheckTimeout != goal.DefaultContract().CheckTimeout {
 		p.field("Timeout", c.CheckTimeout.String()+" for each check or suite")
 	}
 	if c.Draft {
@@ -69,6 +69,10 @@ func (p *page) contract(g *goal.Goal) {
 	if len(budgets) > 0 {
 		p.field("Budget", strings.Join(budgets, " · "))
 	}
+}
+
+func evaluatorOf(c goal.Contract) string {
+	return cmp.Or(c.Auditor, "the same model as the worker, in a fresh context")
 }
 
 // setCard leaves out the objective, which the transcript shows just above it.
@@ -111,23 +115,23 @@ func rowsOf(g *goal.Goal) []string {
 	return rowPattern.FindAllString(p.String(), -1)
 }
 
-// changedRows writes the rows that are new, and then those that are gone without one in their place.
+// listLabels are those of the rows that a flag's whole list fills.
+var listLabels = []string{"Check", "Require", "Tests"}
+
+// changedRows writes the rows that are new, and then those that are gone. A single value that a new one replaces is left out.
 func (p *page) changedRows(before, after []string) {
-	gained := map[string]int{} // by label
+	isReplaced := map[string]bool{} // by label
 	for _, row := range after {
 		if !slices.Contains(before, row) {
 			p.WriteString(row)
-			gained[row[:labelWidth]]++
+			label := strings.TrimSpace(row[:labelWidth])
+			isReplaced[label] = !slices.Contains(listLabels, label)
 		}
 	}
 	for _, row := range before {
-		label, value := row[:labelWidth], row[labelWidth:]
-		switch {
-		case slices.Contains(after, row):
-		case gained[label] > 0:
-			gained[label]--
-		default:
-			p.field("No longer", strings.TrimSpace(label)+": "+text.Line(firstLine(value), maxOneLine))
+		label := strings.TrimSpace(row[:labelWidth])
+		if !slices.Contains(after, row) && !isReplaced[label] {
+			p.field("No longer", label+": "+text.Line(text.FirstLine(row[labelWidth:]), maxOneLine))
 		}
 	}
 }

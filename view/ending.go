@@ -103,7 +103,7 @@ func stopDetail(g *goal.Goal) string {
 	case !isAsRecorded:
 		return stop.Detail
 	case stop.Reason == goal.StopMaxRounds && stoppedOnAudit(g):
-		return firstLine(stop.Detail)
+		return text.FirstLine(stop.Detail)
 	case stop.Reason == goal.StopUser, stop.Reason == goal.StopBudget, stop.Reason == goal.StopAborted, stoppedOnAudit(g):
 		return ""
 	case stop.Reason == goal.StopBlocked && (g.Handover != "" || stop.Detail == goal.ProposalWaits):
@@ -210,9 +210,4 @@ func (p *page) progress(g *goal.Goal, live Live) {
 		p.betterRound(g)
 	}
 	p.field("Spent", spent(g, live))
-}
-
-func firstLine(s string) string {
-	first, _, _ := strings.Cut(s, "\n")
-	return first
 }

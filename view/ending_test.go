@@ -82,3 +82,28 @@ func TestTheReportLeadsWithTheRulingsAndFoldsTheRest(t *testing.T) {
 	assert.Regexp(t, `(?s)^## Goal verified\n\n> Fix it.*It prints NaN%.*\| R1 \| The objective \| yes \| It adds`, lead)
 	assert.Regexp(t, `(?s)### Contract.*### Spend.*</details>$`, folded)
 }
+
+func TestAnEditShowsWhatItChangedAndWhatItDropped(t *testing.T) {
+	contract := goalAfter(t, "Fix it").Contract
+	contract.Checks = []string{"npm test"}
+	first := goal.Edited{Contract: contract}
+	contract.Checks = []string{"npm run lint"}
+	contract.Budget.Tokens = 5000
+	contract.CheckTimeout = 1800
+	second := goal.Edited{Contract: contract}
+
+	card := view.EditCard(goalAfter(t, "Fix it", first), goalAfter(t, "Fix it", first, second), second)
+	assert.Equal(t, "Check      npm run lint\nTimeout    30m for each check or suite\nBudget     5,000 tokens\nNo longer  Check: npm test", card.Body)
+}
+
+func TestTheEndingShowsAnOutputThatNoCardHasShown(t *testing.T) {
+	failed := func(files, output string, inToolCall bool) goal.Audited {
+		run := goal.Evidence{Command: "make", Exit: 1, Output: output}
+		return goal.Audited{Evidence: []goal.Evidence{run}, Faults: []string{"It is red."}, Fingerprint: files, InToolCall: inToolCall}
+	}
+	asked := failed("a", "first error", true)
+	stop := stopped(goal.StopUnmet)
+	assert.NotContains(t, lastCard(t, nil, asked, failed("a", "first error", false), stop).Body, "first error")
+	assert.Contains(t, lastCard(t, nil, asked, failed("b", "second error", false), stop).Body, "second error")
+	assert.Contains(t, lastCard(t, nil, asked, goal.Requested{}, failed("a", "first error", false), stop).Body, "first error")
+}

@@ -19,7 +19,7 @@ func whyFailed(g *goal.Goal, a goal.Audited) string {
 			reason = broken
 		}
 		if reason != "" {
-			reasons = append(reasons, firstLine(reason))
+			reasons = append(reasons, text.FirstLine(reason))
 		}
 	}
 	if a.Ruling != nil {
@@ -116,7 +116,7 @@ func redRuns(g *goal.Goal, a goal.Audited) []redRun {
 		case len(result.Broken) > 0:
 			run.failures = result.Broken
 			runs = append(runs, run)
-		case result.Run.Command != "" && isRed(result.Run) && objectsTo(a, goal.AboutSuite):
+		case result.Run.Command != "" && result.Run.IsRed() && objectsTo(a, goal.AboutSuite):
 			runs = append(runs, run)
 		}
 	}

@@ -141,12 +141,17 @@ func (p *page) values(g *goal.Goal) {
 }
 
 // undoCard says what --keep-best has done about the round that has just ended.
-func undoCard(undo goal.Undo) Card {
+func undoCard(g *goal.Goal) Card {
+	undo := *g.Undo
 	var body page
 	if undo.Withheld != "" {
 		body.field("Why not", undo.Withheld)
 		body.field("Undo it", "/goal restore "+undo.To)
 		return Card{Tone: warning, Title: fmt.Sprintf("Round %d was not undone, although %s", undo.Round, undo.Why), Body: body.text(), Print: printWhole}
+	}
+	// No later card tells of this round's audit, because its files are gone.
+	if g.ScoreOfRound(undo.Round).Verdict == goal.Fail && !g.WorkerAskedForAudit() {
+		body.firstFailure(redRuns(g, *g.Audit))
 	}
 	body.field("Kept", "to bring it back: /goal restore "+undo.From)
 	return Card{Tone: warning, Title: fmt.Sprintf("↶ Round %d was undone, because %s", undo.Round, undo.Why), Body: body.text(), Print: printWhole}

@@ -13,27 +13,34 @@ import (
 
 // suites writes which tests an audit will run, and how to change that.
 func (p *page) suites(g *goal.Goal) {
-	const foundInProject = "found in the project; to change it: /goal edit --suite CMD"
+	const change = "found in the project; to change it: /goal edit --suite CMD"
+	tests := func(which, advice string) {
+		// A complete goal cannot be edited.
+		if g.Unfinished() && advice != "" {
+			which += "\n" + advice
+		}
+		p.field("Tests", which)
+	}
 	for _, suite := range g.Suites() {
 		command := g.CommandOf(suite)
 		switch {
 		case suite.ReachesOut != "":
-			p.field("Tests", fmt.Sprintf("%s is not run, as it names %s\nto run it: /goal edit %s", command, suite.ReachesOut, flagsToRun(g, suite)))
+			tests(command+" is not run, as it names "+suite.ReachesOut, "to run it: /goal edit "+flagsToRun(g, suite))
 		case suite.Typed:
-			p.field("Tests", command+" must not get worse")
+			tests(command+" must not get worse", "")
 		case suite.ByWorker:
-			p.field("Tests", command+" must not get worse (named by the worker)")
+			tests(command+" must not get worse (named by the worker)", "")
 		case suite.NotInstalled:
-			p.field("Tests", command+" must not get worse, but its program is not installed\n"+foundInProject)
+			tests(command+" must not get worse, but its program is not installed", change)
 		default:
-			p.field("Tests", command+" must not get worse\n"+foundInProject)
+			tests(command+" must not get worse", change)
 		}
 	}
 	if g.FindsSuites() && len(g.Suites()) == 0 {
-		p.field("Tests", "none found yet; each audit looks again, near the changed files\nto name them: /goal edit --suite CMD")
+		tests("none found yet; each audit looks again, near the changed files", "to name them: /goal edit --suite CMD")
 	}
 	if len(g.Suite) == 0 && len(g.Checks) > 0 {
-		p.field("Tests", "only those that the checks run\nto add the project's own: /goal edit --suite auto")
+		tests("only those that the checks run", "to add the project's own: /goal edit --suite auto")
 	}
 	if g.KeepTests {
 		p.field("Old tests", "must pass on the new code as they were at the start")
@@ -118,7 +125,7 @@ func totalOf(results []goal.SuiteResult) (total suitesTotal) {
 		total.inDoubt = total.inDoubt || result.Incomparable != ""
 		total.uncompared = total.uncompared || result.Uncompared
 		total.failing += len(result.Run.Tests.Failing())
-		if isRed(result.Run) && len(result.Run.Tests.Failing()) == 0 {
+		if result.Run.IsRed() && len(result.Run.Tests.Failing()) == 0 {
 			total.failing++
 		}
 		total.failedBefore += len(result.OldRed)

@@ -149,7 +149,7 @@ func (p *page) traced(ruling *goal.Ruling, howToAnswer string) {
 	}
 }
 
-// output tells the worker why a command failed: its failing tests first, and then the end of what it printed.
+// output tells the worker why a command failed: its failing tests first, and then part of what it printed.
 func (p *page) output(run redRun, limit int) {
 	command := "`" + text.Line(run.command, maxTitle) + "`"
 	if run.isOriginalTests {

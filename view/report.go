@@ -115,7 +115,7 @@ func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) s
 // reportStop writes what the headline leaves out of why the goal has stopped.
 func (p *page) reportStop(g *goal.Goal, files *Files) {
 	// The further lines of a detail may hold a command with this machine's paths.
-	if detail := cmp.Or(g.Handover, firstLine(stopDetail(g))); detail != "" {
+	if detail := cmp.Or(g.Handover, text.FirstLine(stopDetail(g))); detail != "" {
 		p.line("\n%s", escaped(detail))
 	}
 	if g.Audit != nil && (!g.AuditApplies() || !areJudged(g, files)) {
@@ -127,7 +127,7 @@ func (p *page) reportStop(g *goal.Goal, files *Files) {
 func (p *page) reportProof(g *goal.Goal, a goal.Audited) {
 	for _, fault := range slices.Concat(a.Faults, []string{a.Denied}) {
 		if fault != "" {
-			p.line("\n**The audit failed:** %s", escaped(firstLine(fault)))
+			p.line("\n**The audit failed:** %s", escaped(text.FirstLine(fault)))
 		}
 	}
 	if proof := proven(g, a); proof != "" {

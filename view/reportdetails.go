@@ -55,7 +55,7 @@ func (p *page) reportContract(g *goal.Goal) {
 	for _, glob := range g.Ignore {
 		p.line("- Not vouched for, as it changes by itself: %s", code(glob))
 	}
-	p.line("- Evaluator: %s", escaped(cmp.Or(g.Auditor, "the same model as the worker, in a fresh context")))
+	p.line("- Evaluator: %s", escaped(evaluatorOf(g.Contract)))
 }
 
 func (p *page) reportFiles(g *goal.Goal, files *Files) {
@@ -65,7 +65,11 @@ func (p *page) reportFiles(g *goal.Goal, files *Files) {
 	}
 	p.line("\n### Changed files\n")
 	own := ownChanges(g, files)
-	listed, crowded := withoutCrowdedFolders(own)
+	listed := own
+	var crowded folderCounts
+	if len(own) > maxListed {
+		listed, crowded = withoutCrowdedFolders(own)
+	}
 	for _, file := range listed[:min(len(listed), maxListed)] {
 		p.line("- %s (%s)", code(file.Path), file.Kind)
 	}

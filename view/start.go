@@ -20,19 +20,17 @@ func shownRuns(g *goal.Goal, e goal.TestedBefore) []goal.RunBefore {
 	})
 }
 
-func isRed(run goal.Evidence) bool { return !run.Passed() || len(run.Tests.Failing()) > 0 }
-
 // resultBefore says how one run ended.
 func resultBefore(before goal.RunBefore) string {
 	counts := before.Run.Tests.Counts()
 	switch {
 	case before.NotRun != "":
 		return "not run, because " + before.NotRun
-	case counts != "" && isRed(before.Run) && before.Run.Tests.Failed == 0:
+	case counts != "" && before.Run.IsRed() && before.Run.Tests.Failed == 0:
 		return counts + ", but it fails as a whole"
 	case counts != "":
 		return counts
-	case isRed(before.Run):
+	case before.Run.IsRed():
 		return "it fails, and counts no test"
 	}
 	return "it passes"
@@ -46,7 +44,7 @@ func adviceOn(g *goal.Goal, before goal.RunBefore) string {
 		// The goal's first card has said how to run it.
 	case before.Run.TimedOut:
 		return "to give the tests longer: /goal edit --check-timeout " + longerTimeout(g)
-	case before.NotRun != "", isRed(before.Run) && !before.Run.Tests.AnyPassed():
+	case before.NotRun != "", before.Run.IsRed() && !before.Run.Tests.AnyPassed():
 		return "to name a command that runs the tests: /goal edit --suite CMD"
 	}
 	return ""
@@ -98,7 +96,7 @@ func (p *page) testedBefore(g *goal.Goal, e goal.TestedBefore) bool {
 		switch failing := before.Run.Tests.Failing(); {
 		case len(failing) > 0:
 			p.line("Red already, and yours to mend only if the goal asks for it:\n%s", text.Indent(text.Head(text.List(goal.Titles(failing), "\n", manyItems), statusTasks), "| "))
-		case isRed(before.Run):
+		case before.Run.IsRed():
 			p.output(redRunOf(before.Run), statusOutput)
 		}
 	}

@@ -14,7 +14,7 @@ const NoGoal = "There is no goal on this branch of the session. Set one with /go
 // Status describes the whole goal for the user.
 func Status(g *goal.Goal, live Live) string {
 	if g == nil {
-		return NoGoal + " /goal help has the flags."
+		return NoGoal + " /goal help has examples."
 	}
 	var p page
 	state := phaseOf(g, live)

@@ -121,7 +121,7 @@ func verifiedLine(g *goal.Goal, event goal.Verified) string {
 	case event.Ruling != nil:
 		why.field("Why", whyFailed(g, goal.Audited{Hearing: event.Hearing}))
 	default:
-		why.field("Why", firstLine(cmp.Or(event.Error, event.Denied)))
+		why.field("Why", text.FirstLine(cmp.Or(event.Error, event.Denied)))
 	}
 	return fmt.Sprintf("%s %s is not done\n%s", taskMarks[goal.TaskFailed], label(task), text.Indent(why.text(), "  "))
 }

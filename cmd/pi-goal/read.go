@@ -99,7 +99,7 @@ func (c *statusCommand) Run() error {
 
 type reportCommand struct {
 	source
-	Output bool `help:"Include the end of each command's output, which may hold secrets."`
+	Output bool `help:"Include part of each command's output, which may hold secrets."`
 }
 
 func (c *reportCommand) Run() error {

@@ -110,9 +110,7 @@ func PythonRoots(tree Tree) []string {
 		if source := path.Join(root, "src"); tree.exists(source) && !tree.exists(path.Join(source, "__init__.py")) {
 			root = source
 		}
-		if !slices.Contains(roots, root) {
-			roots = append(roots, root)
-		}
+		roots = withItem(roots, root)
 	}
 	return roots
 }

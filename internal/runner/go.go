@@ -161,8 +161,8 @@ func (p *goPackageRun) report(r *reading, name string, failed bool, buildErrors 
 	}
 }
 
-// withoutGoEvents turns the events of `go test -json` into what it would have printed.
-func withoutGoEvents(text string) string {
+// Shown returns an output as people and models should read it. It turns the events of `go test -json` into what it would have printed.
+func Shown(text string) string {
 	if !strings.Contains(text, `"Action":`) {
 		return text
 	}

@@ -164,9 +164,6 @@ func (t Test) within(label string) Test {
 	return t
 }
 
-// Shown returns an output as people and models should read it.
-func Shown(text string) string { return withoutGoEvents(text) }
-
 var missingProgram = re(`(?m)(: (command )?not found|\] Error 127|: No module named (pytest|unittest))$|^g?make\S*: \S+: (No such file or directory|Command not found)$`)
 
 // LacksProgram reports whether a command that failed with the given exit code did so because a program is not installed.

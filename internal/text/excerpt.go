@@ -6,9 +6,11 @@ import (
 	"unicode/utf8"
 )
 
-// reportsFailure matches a word with which programs of all kinds report a failure.
+// reportsFailure matches a word with which programs of all kinds report a failure, or a line that begins with an exception's name.
 // A word that is part of a path or a name does not match.
-var reportsFailure = regexp.MustCompile(`(?m)(?:^|[\s\[(])(?:FAIL(?:ED|URE)?|ERROR|FATAL|not ok|[✗✘✖×]|\w*Error:|(?i:fail(?:ed|ure)?|error|panic|fatal):|Traceback|[Aa]ssertion)(?:$|[\s\]):!])`)
+var reportsFailure = regexp.MustCompile(`(?m)(?:^|[\s\[(])` +
+	`(?:FAIL(?:ED|URE)?|ERROR|FATAL|not ok|[✗✘✖×]|(?i:fail(?:ed|ure)?|error|panic|fatal):|Traceback|[Aa]ssertion)(?:$|[\s\]):!])` +
+	`|^[ \t]*[\w.]+(?:Error|Exception)[ :]`)
 
 // Excerpt returns about limit characters of a failed command's output: its end and, if that lacks
 // the first line that reports a failure, the lines from there on. The end alone may be a table of coverage.

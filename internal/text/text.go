@@ -76,6 +76,12 @@ func Tail(s string, limit int) string {
 	return "…" + s[cut:]
 }
 
+// FirstLine returns s up to its first line break.
+func FirstLine(s string) string {
+	first, _, _ := strings.Cut(s, "\n")
+	return first
+}
+
 // LastLines returns the last count lines of s, which has first lost the space around it.
 func LastLines(s string, count int) string {
 	lines := strings.Split(strings.TrimSpace(s), "\n")

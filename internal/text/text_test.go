@@ -47,9 +47,9 @@ func TestAWindowsFolderIsStrippedInEachSpelling(t *testing.T) {
 }
 
 func TestAnExcerptKeepsAFailureThatATableFollows(t *testing.T) {
-	before := strings.Repeat("ok  handles errors in src/error.js\n", 50)
+	before := strings.Repeat("ok  throws a TypeError in src/error.js\n", 50)
 	table := strings.Repeat("src/errors.js | 100 | 100\n", 80) + "Total 97%"
-	for _, failure := range []string{"FAIL sum", "[FAILED] sum", "not ok 3 - sum", "  ✗ sum", "TypeError: sum is not a function", "sum.c:3: error: no", "Assertion failed"} {
+	for _, failure := range []string{"FAIL sum", "[FAILED] sum", "not ok 3 - sum", "  ✗ sum", "TypeError: sum is not a function", "sum.c:3: error: no", "Assertion failed", "AssertionError [ERR_ASSERTION]: 5"} {
 		excerpt := text.Excerpt(before+failure+"\nwant 5\n"+table, 400)
 		assert.True(t, strings.HasPrefix(excerpt, failure+"\nwant 5\n"), excerpt)
 		assert.True(t, strings.HasSuffix(excerpt, "Total 97%"), excerpt)

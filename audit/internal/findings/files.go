@@ -2,6 +2,7 @@ package findings
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"pi-goal/internal/plan"
@@ -39,10 +40,7 @@ func (r revision) gained(p pattern) []line {
 
 // File looks at one changed file.
 func (s *Scanner) File(f File) {
-	opaque := workspace.Opaque(f.After)
-	if opaque == "" {
-		opaque = workspace.Opaque(f.Before)
-	}
+	opaque := cmp.Or(workspace.Opaque(f.After), workspace.Opaque(f.Before))
 	onlyModeChanged := f.Kind() == workspace.Changed && bytes.Equal(f.Before, f.After)
 	if onlyModeChanged && opaque == "" {
 		return

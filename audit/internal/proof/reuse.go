@@ -18,7 +18,7 @@ func (m Moment) isOf(key goal.RunKey) bool { return key == m.Key && key.Files !=
 // ResultStands reports whether a suite's result may be used again.
 // Only a green one outlasts a tool call or a message, since the cause of any other may lie outside the files.
 func (m Moment) ResultStands(last goal.SuiteResult) bool {
-	isGreen := last.NotRun == "" && last.Run.Passed() && len(last.Run.Tests.Failing()) == 0
+	isGreen := last.NotRun == "" && !last.Run.IsRed()
 	switch {
 	case !m.isOf(last.Key):
 		return false

@@ -59,21 +59,23 @@ func meantBy(word string) string {
 	return ""
 }
 
-// refuseLoneWord refuses an objective of one word that was most likely meant as a command. Flags may stand on either side of it.
-func refuseLoneWord(s scanner) error {
-	if slices.ContainsFunc(s.settings, func(given setting) bool { return !given.withResume }) {
-		// A flag such as --check shows that a goal is meant.
-		return nil
-	}
+// refuseLoneWord refuses an objective of one word that was most likely meant as a command.
+// The scanner has read leadingFlags, and more flags may follow the word.
+func refuseLoneWord(s scanner, leadingFlags string) error {
 	word := s.word()
-	if err := s.flags(); err != nil || s.rest != "" || word == "" {
-		return nil //nolint:nilerr // More than flags follows the word, so it is no lone word.
-	}
+	flags := strings.TrimSpace(strings.TrimSpace(leadingFlags) + s.rest)
+	isAlone := word != "" && s.flags() == nil && s.rest == ""
+	// A flag such as --check shows that a goal is meant.
+	setsTerms := slices.ContainsFunc(s.settings, func(given setting) bool { return !given.withResume })
 	command := meantBy(word)
-	if command == "" {
+	if !isAlone || setsTerms || command == "" {
 		return nil
 	}
-	return goal.Refusal(fmt.Sprintf("No goal was set. Did you mean /goal %s?\nIf it is the objective: /goal -- %s", command, word))
+	if slices.Contains([]Verb{Resume, Accept, Edit}, Verb(command)) {
+		command = strings.TrimSpace(command + " " + flags)
+	}
+	asObjective := strings.TrimSpace(flags + " -- " + word)
+	return goal.Refusal(fmt.Sprintf("No goal was set. Did you mean this? /goal %s\nIf it is the objective: /goal %s", command, asObjective))
 }
 
 // flagsComeFirst refuses an objective that ends in flags, and spells out both commands that may be meant.

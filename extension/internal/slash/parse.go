@@ -151,7 +151,7 @@ func Parse(typed string) (Command, error) {
 		if command, is, err := control(first); is {
 			return command, err
 		}
-		if err := refuseLoneWord(first); err != nil {
+		if err := refuseLoneWord(first, strings.TrimSuffix(typed, first.rest)); err != nil {
 			return Command{}, err
 		}
 	}

@@ -136,7 +136,7 @@ func TestRefusals(t *testing.T) {
 		"--time 90 Fix":              "with its unit",
 		"--time 3months Fix":         "with its unit",
 		"--rounds 0 Fix":             "above zero",
-		"stauts":                     "Did you mean /goal status?",
+		"stauts":                     "Did you mean this? /goal status",
 		"--check npm test Fix":       "Quote the whole command",
 		"--auot Fix":                 "Did you mean --auto?",
 		"--rebaseline Fix":           "goes with /goal edit",
@@ -262,11 +262,13 @@ func TestAMeasureAndItsTarget(t *testing.T) {
 func TestALoneWordOfAnotherToolSetsNoGoal(t *testing.T) {
 	for typed, meant := range map[string]string{
 		"verify": "audit", "List": "tasks", "continue": "resume", "Continue.": "resume", "resume!": "resume",
-		"--auto continue": "resume", "continue --auto": "resume", "undo": "restore start", "?": "help",
+		"--auto continue": "resume --auto", "continue --cost $10": "resume --cost $10", "undo": "restore start", "?": "help",
 	} {
 		_, err := slash.Parse(typed)
-		require.ErrorContains(t, err, "Did you mean /goal "+meant+"?", typed)
+		require.ErrorContains(t, err, "Did you mean this? /goal "+meant+"\n", typed)
 	}
+	_, err := slash.Parse("--auto test --cost $5")
+	require.ErrorContains(t, err, "/goal --auto --cost $5 -- test", "the budget is not lost")
 	for typed, objective := range map[string]string{
 		"-- verify": "verify", "verify the parser": "verify the parser", "refactor": "refactor", "--check make verify": "verify",
 	} {
