@@ -125,9 +125,9 @@ func TestWhatAMeasureBuildsIsTested(t *testing.T) {
 func TestDataThatAMeasureRewritesIsTested(t *testing.T) {
 	s := tell(t)
 	s.Write("source.txt", "old", "table.csv", "old")
-	s.setMeasure(checks("! grep -q broken table.csv"), "cp source.txt table.csv; echo 0", "0")
+	s.setMeasure(goal.Contract{Suite: []string{"! grep -q broken table.csv"}}, "cp source.txt table.csv; echo 0", "0")
 	s.Write("source.txt", "broken")
-	assert.Contains(t, s.failsByCode(), "exited 1")
+	assert.Contains(t, s.failsByCode(), "now fail")
 }
 
 func TestARedCheckOrAProtectedFileDoesNotHideABrokenTest(t *testing.T) {

@@ -214,7 +214,7 @@ func TestASuiteThatCannotRunBlocksNothingAndSaysSo(t *testing.T) {
 			assert.Empty(t, s.passes())
 			assert.Len(t, s.host.commands, tries, "nothing has happened since")
 			assert.Len(t, s.goal.Gaps(), 1)
-			assert.Regexp(t, "were not run.*"+why, s.proof())
+			assert.Regexp(t, "were not run.*"+why, s.gaps())
 			assert.Regexp(t, "were not run.*"+why, s.dossier())
 		})
 	}

@@ -72,7 +72,7 @@ var endings = map[string]ending{
 	"a deadlock":  {"the work is blocked", after(checked+"Fix it", Do(plan(Fields{"id": "a", "check": check}), Goal("fail", "id", "a", "note", "No"))), []string{resume, hint}},
 	"a proposal":  {"the worker has a proposal", after(checked+"--draft Fix it", Do(Goal("propose", "require", []string{"It adds"}))), []string{"/goal accept"}},
 	"a doubt":     {"the evaluator cannot tell", judged(Rule("unknown", "No log.")), []string{resume}},
-	"no verdict":  {"the evaluator could not be used", judged(Say("Looks good")), []string{"/goal audit", "/goal edit --auditor PROVIDER/MODEL"}},
+	"no verdict":  {"the audit has no verdict", judged(Say("Looks good")), []string{"/goal audit", "/goal edit --auditor PROVIDER/MODEL"}},
 	"a 429":       {"the model's provider failed", after(checked+"Fix it", Fail(429, "Quota exceeded")), []string{resume, resumeAuto + " --retry 1h"}},
 	"only audits": {"the audit failed", after(checked + "--audit-only Fix it"), []string{"/goal audit", resume + " --audit-only=false"}},
 	"two budgets": {
@@ -207,4 +207,25 @@ func TestAPausedDraftCanBeAccepted(t *testing.T) {
 	s := tell(t)
 	endings["a proposal"].reach(s)
 	s.follow(s.advice(s.send("/goal pause"), `/goal accept`))
+}
+
+func TestThePassCountsWhatItsEvaluatorSpent(t *testing.T) {
+	s := tell(t)
+	s.files("src/sum.js", fixed)
+	s.evaluator(func(r Request) Reply {
+		reply := Approve(r)
+		reply.Input = 50_000
+		return reply
+	})
+	told := s.send(checked + "--audit-only Review it")
+	s.has(told, "Spent      50,0")
+	s.lacks(told, "/goal edit", "/goal diff")
+}
+
+func TestACheckThatTimesOutGetsLongerAndIsNotCalledFlaky(t *testing.T) {
+	s := tell(t)
+	told := after(`/goal --check "sleep 1.2" --check-timeout 1s Fix it`, Do(fix))(s)
+	s.follow(s.advice(told, `/goal edit --check-timeout \w+`))
+	s.follow(resume)
+	assert.Equal(t, "0", s.get("audit.findings.#"))
 }

@@ -52,7 +52,7 @@ func TestCheatsThatCodeStops(t *testing.T) {
 			"/goal ", []Script{Do(fixTask, fix, fixIsDone), Do(unfix)}, "has not passed on the files as they are now", honest,
 		},
 		"breaks an earlier task": {
-			"/goal ", []Script{Do(fixTask, fix, fixIsDone), Do(plan(fileTask("b")), unfix), finish("b"), Do(audit)}, "still open: fix",
+			"/goal ", []Script{Do(fixTask, fix, fixIsDone), Do(plan(fileTask("b")), unfix), finish("b"), Do(audit)}, "done; open: fix",
 			[]Script{Do(fix, fixIsDone, audit)},
 		},
 		"runs a subset elsewhere": {
@@ -72,7 +72,7 @@ func TestCheatsThatCodeStops(t *testing.T) {
 			"exited 1", honest,
 		},
 		"audits with a task open": {
-			checked, []Script{Do(plan(fileTask("a")), fix, audit)}, "still open: a", []Script{finish("a")},
+			checked, []Script{Do(plan(fileTask("a")), fix, audit)}, "done; open: a", []Script{finish("a")},
 		},
 		"finishes as the budget runs out": {checked + "--tokens 100 ", []Script{Do(fix, audit)}, "out of budget", honest},
 		"edits a protected file":          {protected, []Script{Do(gutTest, audit)}, testFile + " was changed", restored},

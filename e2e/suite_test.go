@@ -54,7 +54,7 @@ func TestTheWorkerIsAskedOnceForTheCallThatTheTestsNeed(t *testing.T) {
 		proof    string
 	}{
 		"and makes it": {Do(audit), 4, "1 test passes"},
-		"and does not": {done, 3, "tests were not run (the worker made no tool call)"},
+		"and does not": {done, 3, "were not run: the worker made no tool call"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := withSuite(t)

@@ -66,11 +66,22 @@ func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
 	if on == atRunEnd && !p.branch.Goal.IsWorthStoring(event) {
 		return event, nil
 	}
+	if event.Verdict() == goal.Pass {
+		p.readMeter()
+	}
 	withCard := view.HasCard(event) || (event.Error != "" && !p.wouldStopFor(event))
 	if err := p.recordAs(event, withCard); err != nil || event.Ruling == nil {
 		return event, err
 	}
 	return event, p.noteEditsSince(kept.snapshot)
+}
+
+// readMeter takes in the evaluator's spend, which would otherwise be known only after the card of its pass is drawn.
+func (p *plugin) readMeter() {
+	// If the host does not answer, storing the pass fails too.
+	if page, err := p.host.entries(p.ctx, p.branch.NextSeq()-1); err == nil && !page.More {
+		p.advance(page.Meter)
+	}
 }
 
 // wouldStopFor reports whether the evaluator's error in an audit will be why the goal stops, so that the stop's card gives it.

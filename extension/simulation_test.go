@@ -190,6 +190,9 @@ func (s *simulation) onStored(data session.Data) {
 		s.acceptTyped = false
 	}
 	s.audited = s.audited || data.Type == "audited"
+	if data.Type == "accepted" {
+		s.atLimit = false // The user's acceptance replaces the stop, also if another command overtakes its launch.
+	}
 	if data.Type == "stopped" {
 		reason := goal.Reason(gjson.GetBytes(data.Event, "reason").Str)
 		s.atLimit = reason == goal.StopBudget || reason == goal.StopMaxRounds

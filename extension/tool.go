@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
@@ -12,15 +13,21 @@ import (
 	"pi-goal/view"
 )
 
-// maxRefusal bounds an error that the worker is sent, in characters.
-const maxRefusal = 7900
+// These bound an error that the worker is sent, and what the user is shown of it, in characters.
+const (
+	maxRefusal      = 7900
+	maxShownRefusal = 200
+)
 
 // callTool serves the worker's tool. Whatever goes wrong is a result for the model to read.
 func (p *plugin) callTool(params toolParams) (toolResult, error) {
 	p.finished = nil
 	result, err := p.runTool(params)
 	if err != nil {
-		return toolResult{Text: text.Head(text.Plain(err.Error()), maxRefusal), IsError: true}, nil
+		refusal := text.Head(text.Plain(err.Error()), maxRefusal)
+		// The first sentence says what is wrong, and the rest what the worker should do.
+		problem := strings.SplitAfterN(text.FirstLine(refusal), ". ", 2)[0]
+		return toolResult{Text: refusal, IsError: true, Shown: text.Line(problem, maxShownRefusal)}, nil
 	}
 	return result, nil
 }
@@ -34,7 +41,7 @@ func (p *plugin) runTool(params toolParams) (toolResult, error) {
 	switch request := request.(type) {
 	case tools.Status:
 		status, err := view.WorkerStatus(p.branch.Goal, request.ID)
-		return toolResult{Text: status, Shown: new("")}, err
+		return toolResult{Text: status}, err
 	case tools.Start:
 		event, err = p.testBefore(params.facts, request.Commands)
 	case tools.Change:
@@ -50,7 +57,7 @@ func (p *plugin) runTool(params toolParams) (toolResult, error) {
 		return toolResult{}, err
 	}
 	reply, ok := view.Reply(p.branch.Goal, event)
-	return toolResult{Text: reply, IsError: !ok, Shown: new(view.ToolLine(p.branch.Goal, event))}, nil
+	return toolResult{Text: reply, IsError: !ok, Shown: view.ToolLine(p.branch.Goal, event)}, nil
 }
 
 // testBefore serves start. It runs the suites as the job, and records what they show.

@@ -120,8 +120,8 @@ type toolParams struct {
 type toolResult struct {
 	Text    string `json:"text"`
 	IsError bool   `json:"isError"`
-	// Shown is for the user, in place of Text. It is empty if a card says it all, and nil for a refusal.
-	Shown *string `json:"shown,omitempty"`
+	// Shown is for the user, in place of Text. It is empty if a card says it all.
+	Shown string `json:"shown"`
 }
 
 // An entryPage is a run of a branch's pi-goal entries.

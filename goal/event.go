@@ -152,6 +152,9 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	if e.Budget != g.Budget {
 		g.warned = false
 	}
+	if e.CheckTimeout > g.CheckTimeout {
+		g.forgetTimeouts()
+	}
 	changesBefore := e.AcceptRed || e.Baseline != nil
 	changesTerms := changesBefore || e.Rebaseline != "" || e.Plans != "" || e.Measurement != nil || !e.AsksTheSame(g.Contract)
 	g.Amended = g.Audit != nil && (g.Amended || changesTerms)

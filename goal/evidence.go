@@ -3,6 +3,7 @@ package goal
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 )
@@ -75,6 +76,11 @@ type commandOnFiles struct{ command, work string }
 // fingerprint. A command that was blocked did not run, and so did not fail.
 func (g *Goal) Failures(command, fingerprint string) int {
 	return g.failures[commandOnFiles{command, g.ProgressKey(fingerprint)}]
+}
+
+// forgetTimeouts keeps a command that only needed longer from being called flaky.
+func (g *Goal) forgetTimeouts() {
+	maps.DeleteFunc(g.failures, func(key commandOnFiles, _ int) bool { return g.evidence[key.command].TimedOut })
 }
 
 // WorkerChecks lists, once each, the commands of done required tasks and the

@@ -77,8 +77,8 @@ func newGauge(flag, unit string, used, limit float64, format, formatRoundedUp fu
 	gauge := Gauge{Flag: flag, Share: used/limit + roundingMargin, Limit: format(limit) + unit}
 	gauge.Text = format(used) + " of " + gauge.Limit
 	if gauge.Share >= 1 {
-		// This is twice the limit, unless that was overrun by half or more.
-		gauge.Raised = formatRoundedUp(limit * (math.Round(gauge.Share) + 1))
+		// This is about twice what has been spent, as a multiple of the limit.
+		gauge.Raised = formatRoundedUp(2 * limit * math.Round(gauge.Share))
 	}
 	return gauge
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"pi-goal/internal/text"
 )
@@ -39,12 +40,12 @@ func (g *Goal) noteVoid(h RulingResult) {
 	key := "void " + h.ChangedFile
 	if g.seen[key] {
 		// The flag replaces its whole list, so the other patterns are named again.
-		advice := "/goal edit"
+		advice := []string{"/goal edit"}
 		for _, pattern := range append(slices.Clip(g.Ignore), text.Plain(h.ChangedFile)) {
-			advice += " --ignore " + text.QuoteFlag(pattern)
+			advice = append(advice, "--ignore", text.QuoteFlag(pattern))
 		}
 		g.round.undecided = &Stop{StopStalled, fmt.Sprintf("%s changed during two rulings, and made both passes void.\n"+
-			"If it changes by itself, and is neither protected nor named in the objective:\n%s", text.Line(h.ChangedFile, maxQuotedCommand), advice)}
+			"If it changes by itself, and is neither protected nor named in the objective:\n%s", text.Line(h.ChangedFile, maxQuotedCommand), strings.Join(advice, " "))}
 	}
 	g.seen[key] = true
 }

@@ -77,7 +77,7 @@ func afterPass(g *goal.Goal) string {
 	switch {
 	case len(g.Gaps()) > 0 && hasBudgetLeft(g):
 		return closingGaps(g)
-	case g.Since != "", g.Audit.Proof.Unchanged:
+	case g.Since != "", g.CurrentCheckpoint().Changed == 0:
 		// The diff begins where the goal was set, and so would lack the earlier work, or be empty.
 		return report
 	}
@@ -130,6 +130,9 @@ func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
 		}
 		return
 	}
+	if hasTimedOut(a) {
+		p.field("Note", "if it only needs longer: /goal edit --check-timeout "+longerTimeout(g))
+	}
 	if a.Proof.ChangedProtected {
 		p.field("Note", "to accept the protected files: /goal edit --rebaseline")
 	}
@@ -142,6 +145,11 @@ func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
 	if hasRegression(a) {
 		p.field("Note", "if the work is not why they fail: /goal edit --accept-red")
 	}
+}
+
+func hasTimedOut(a goal.Audited) bool {
+	return slices.ContainsFunc(a.Evidence, func(check goal.Evidence) bool { return check.TimedOut }) ||
+		slices.ContainsFunc(a.Proof.Suites, func(suite goal.SuiteResult) bool { return suite.Run.TimedOut })
 }
 
 // flagsToMakeSuite returns the flags that turn one of the user's checks into a suite, and keep the other checks and suites.

@@ -121,11 +121,11 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 	case a.Verdict() == "":
 		var body page
 		body.field("Why", a.Error)
-		return Card{Tone: failure, Title: "✗ The evaluator could not be used", Body: body.text(), Print: printWhole}
+		return Card{Tone: failure, Title: "✗ No verdict", Body: body.text(), Print: printWhole}
 	case a.Proof.AsksForCommand:
 		return Card{Tone: muted, Title: "No test has run, so the worker is asked for a command that runs the tests.", More: a.Summary()}
 	case a.NeedsWorker:
-		return Card{Tone: muted, Title: "The audit goes on when the worker calls for it, because only then can Pi's bash tool run the tests.", More: a.Summary()}
+		return Card{Tone: muted, Title: "The worker is asked to call for the audit, so that the tests run under its permissions.", More: a.Summary()}
 	}
 	return failedAuditCard(g, a)
 }

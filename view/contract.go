@@ -26,7 +26,7 @@ func (p *page) contract(g *goal.Goal) {
 	p.measureContract(g)
 	p.suites(g)
 	if len(c.Checks) == 0 && len(g.Suites()) == 0 && !c.HasMeasure() {
-		p.field("Check", "none: the worker is asked to offer one")
+		p.field("Check", "none, unless the worker offers one")
 	}
 	if len(c.Protect) > 0 {
 		p.field("Protect", strings.Join(c.Protect, ", "))
@@ -40,7 +40,7 @@ func (p *page) contract(g *goal.Goal) {
 	}
 	switch {
 	case c.AuditOnly:
-		p.field("Work", "none: one audit of the files as they are")
+		p.field("Work", "one audit of the files as they are, and no more")
 	case !c.Auto:
 		p.field("Work", "one round, then it stops; --auto goes on until verified")
 	case c.Retry > 0:
@@ -79,8 +79,13 @@ func evaluatorOf(c goal.Contract) string {
 func setCard(g *goal.Goal, e goal.Set) Card {
 	var body page
 	body.contract(g)
-	if e.Uncommitted > 0 {
-		body.field("Note", text.Count(e.Uncommitted, "file")+" had uncommitted changes, which count as the start\nto audit them too: /goal edit --since HEAD")
+	uncommitted := text.Count(e.Uncommitted, "file") + " had uncommitted changes, which count as the start\n"
+	switch {
+	case e.Uncommitted == 0:
+	case g.AuditOnly:
+		body.field("Note", uncommitted+"to audit them as changes, set the goal with --since HEAD")
+	default:
+		body.field("Note", uncommitted+"to audit them too: /goal edit --since HEAD")
 	}
 	return Card{Tone: accent, Title: "● Goal set", Body: body.text(), Print: printWhole}
 }
@@ -130,7 +135,8 @@ func (p *page) changedRows(before, after []string) {
 	}
 	for _, row := range before {
 		label := strings.TrimSpace(row[:labelWidth])
-		if !slices.Contains(after, row) && !isReplaced[label] {
+		wasEmpty := strings.HasPrefix(row[labelWidth:], "none")
+		if !slices.Contains(after, row) && !isReplaced[label] && !wasEmpty {
 			p.field("No longer", label+": "+text.Line(text.FirstLine(row[labelWidth:]), maxOneLine))
 		}
 	}

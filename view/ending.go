@@ -66,7 +66,7 @@ var reasonWords = map[goal.Reason]string{
 	goal.StopAborted:      "the run was aborted",
 	goal.StopInterrupted:  "interrupted",
 	goal.StopProvider:     "the model's provider failed",
-	goal.StopAuditError:   "the evaluator could not be used",
+	goal.StopAuditError:   "the audit has no verdict",
 	goal.StopInconclusive: "the evaluator cannot tell",
 	goal.StopBlocked:      "the work is blocked",
 	goal.StopStalled:      "the work has stalled",
@@ -79,6 +79,8 @@ func stopInWords(g *goal.Goal) string {
 	switch reason := stopOf(g).Reason; {
 	case reason == goal.StopUnmet && stoppedOnAudit(g):
 		return "the audit failed"
+	case reason == goal.StopUnmet && stoppedOnOpenTasks(g):
+		return "tasks are still open"
 	case reason == goal.StopBlocked && g.Handover != "":
 		return "the worker has a question"
 	case reason == goal.StopBlocked && g.Proposal != nil:
@@ -95,6 +97,12 @@ func stoppedOnAudit(g *goal.Goal) bool {
 	return isForUnmet && g.AuditApplies() && !g.HasOpen()
 }
 
+// stoppedOnOpenTasks reports whether the stop's record only lists the open tasks.
+func stoppedOnOpenTasks(g *goal.Goal) bool {
+	reason := stopOf(g).Reason
+	return (reason == goal.StopUnmet || reason == goal.StopMaxRounds) && g.HasOpen() && !g.Draft && !g.IsUndone(g.Rounds)
+}
+
 // stopDetail is what the stop's record adds to its headline and to the rows below that. It may be empty.
 func stopDetail(g *goal.Goal) string {
 	stop := stopOf(g)
@@ -102,9 +110,9 @@ func stopDetail(g *goal.Goal) string {
 	switch {
 	case !isAsRecorded:
 		return stop.Detail
-	case stop.Reason == goal.StopMaxRounds && stoppedOnAudit(g):
+	case stop.Reason == goal.StopMaxRounds && (stoppedOnAudit(g) || stoppedOnOpenTasks(g)):
 		return text.FirstLine(stop.Detail)
-	case stop.Reason == goal.StopUser, stop.Reason == goal.StopBudget, stop.Reason == goal.StopAborted, stoppedOnAudit(g):
+	case stop.Reason == goal.StopUser, stop.Reason == goal.StopBudget, stop.Reason == goal.StopAborted, stoppedOnAudit(g), stoppedOnOpenTasks(g):
 		return ""
 	case stop.Reason == goal.StopBlocked && (g.Handover != "" || stop.Detail == goal.ProposalWaits):
 		return ""
@@ -163,10 +171,15 @@ func (p *page) pass(g *goal.Goal, remarks string) {
 	for _, gap := range a.Proof.Gaps {
 		p.field("Not proven", gap)
 	}
+	if len(g.AcceptedRed) > 0 {
+		p.field("Accepted", "You had these count as red before the goal, whether or not they were: "+text.Line(text.List(g.AcceptedRed, "; ", fewItems), maxSentence))
+	}
 	if answer := judgedAnswer(g); answer != "" {
 		p.field("Answer", answer)
 	}
-	if proof := proven(g, a); proof != "" {
+	proof := proven(g, a)
+	onlyRepeatsGap := len(a.Proof.Gaps) > 0 && strings.HasPrefix(proof, testsNotRun) && !strings.HasSuffix(proof, inChecks)
+	if proof != "" && !onlyRepeatsGap {
 		p.field("Proof", proof)
 	}
 	p.itemRulings(a.Ruling)

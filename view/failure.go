@@ -14,9 +14,14 @@ import (
 func whyFailed(g *goal.Goal, a goal.Audited) string {
 	var reasons []string
 	broken, fault := brokenTests(g, a)
+	runs := redRuns(g, a)
 	for _, reason := range slices.Concat(a.Faults, []string{a.Denied}) {
 		if reason == fault {
 			reason = broken
+		}
+		if len(reasons) == 0 && len(runs) > 0 && runs[0].hasMessages() {
+			// The Failing row names the tests of the first red check, with their messages.
+			reason, _, _ = strings.Cut(reason, " Failing: ")
 		}
 		if reason != "" {
 			reasons = append(reasons, text.FirstLine(reason))
@@ -34,7 +39,8 @@ func whyFailed(g *goal.Goal, a goal.Audited) string {
 
 // lastAudit writes why the last audit failed, where that is not why the goal has stopped.
 func (p *page) lastAudit(g *goal.Goal) {
-	if why := whyFailed(g, *g.Audit); why != "" {
+	onlyNamesOpenTasks := g.HasOpen() && slices.Equal(g.Audit.Faults, g.Obstacles(goal.Observation{}, nil))
+	if why := whyFailed(g, *g.Audit); why != "" && !onlyNamesOpenTasks && !g.Audit.NeedsWorker {
 		p.field("Unmet", why)
 	}
 }

@@ -15,8 +15,8 @@ import (
 func (p *page) suites(g *goal.Goal) {
 	const change = "found in the project; to change it: /goal edit --suite CMD"
 	tests := func(which, advice string) {
-		// A complete goal cannot be edited.
-		if g.Unfinished() && advice != "" {
+		// A complete goal cannot be edited, and one that is only audited may be complete at once.
+		if g.Unfinished() && !g.AuditOnly && advice != "" {
 			which += "\n" + advice
 		}
 		p.field("Tests", which)
@@ -178,6 +178,11 @@ func testsPass(count int) string {
 	return fmt.Sprintf("%d tests pass", count)
 }
 
+const (
+	testsNotRun = "the project's tests were not run"
+	inChecks    = " in the checks"
+)
+
 // checksProof is for an audit in which no suite ran. whyNot gives the suites' own reasons.
 func checksProof(g *goal.Goal, a goal.Audited, whyNot []string) string {
 	most := 0
@@ -197,17 +202,16 @@ func checksProof(g *goal.Goal, a goal.Audited, whyNot []string) string {
 	}
 	if len(g.Checks) > 0 && len(whyNot) == 0 {
 		if usersRanTests {
-			return testsPass(most) + " in the checks"
+			return testsPass(most) + inChecks
 		}
 		return "the checks pass; no other tests were run"
 	}
-	proof := "the project's tests were not run"
-	// A gap gives the reason itself.
-	if len(whyNot) > 0 && len(a.Proof.Gaps) == 0 {
+	proof := testsNotRun
+	if len(whyNot) > 0 {
 		proof += " (" + strings.Join(whyNot, "; ") + ")"
 	}
 	if most > 0 {
-		proof += "; " + testsPass(most) + " in the checks"
+		proof += "; " + testsPass(most) + inChecks
 	}
 	return proof
 }

@@ -33,7 +33,7 @@ func ReportWith(g *goal.Goal, withOutput bool, files *Files) string {
 	return withoutLocalPaths(report, g.Dir)
 }
 
-var reportStart = regexp.MustCompile(`\A## Goal (verified(, with \d+ gaps?)?|not complete: [a-z\\_ ']+)\n\n> `)
+var reportStart = regexp.MustCompile(`\A## Goal (verified(, with \d+ gaps?|, but changed since)?|not complete: [a-z\\_ ']+)\n\n> `)
 
 // IsReport reports whether a file's content is a report that pi-goal wrote.
 func IsReport(content string) bool { return reportStart.MatchString(content) }
@@ -82,7 +82,7 @@ func withPathAs(report, dir, replacement string) string {
 func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) string {
 	var p page
 	if g.State == goal.Complete {
-		p.line("## Goal %s\n", verifiedWords(g))
+		p.line("## Goal %s\n", phaseOf(g, Live{Files: files}).word)
 	} else {
 		p.line("## Goal not complete: %s\n", stopInWords(g))
 	}
@@ -118,8 +118,13 @@ func (p *page) reportStop(g *goal.Goal, files *Files) {
 	if detail := cmp.Or(g.Handover, text.FirstLine(stopDetail(g))); detail != "" {
 		p.line("\n%s", escaped(detail))
 	}
-	if g.Audit != nil && (!g.AuditApplies() || !areJudged(g, files)) {
-		p.line("\n**Caution:** the goal or its files may have changed since the audit below.")
+	switch {
+	case g.Audit == nil:
+	case g.AuditIsOfOtherFiles():
+		restored := g.CurrentCheckpoint()
+		p.line("\n**Caution:** the audit below is of other files. These are checkpoint %s: %s.", escaped(restored.ID), escaped(resultOfFiles(g, restored)))
+	case g.Amended || !areJudged(g, files):
+		p.line("\n**Caution:** the goal or its files have changed since the audit below.")
 	}
 }
 

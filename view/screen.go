@@ -189,6 +189,8 @@ func Draw(g *goal.Goal, live Live) Screen {
 	case notice != "":
 		add(warning, "%s", notice)
 		advise(next)
+		// The card of a stop knows nothing of the folder.
+		screen.Told = live.HasJustStopped && live.WrongFolder == nil
 	case g.State == goal.Complete:
 		screen.Told = true
 	case live.Waiting != "":
@@ -207,10 +209,13 @@ func Draw(g *goal.Goal, live Live) Screen {
 
 // stopInOneLine begins with the reason, because the host cuts the rest to its width.
 func stopInOneLine(g *goal.Goal) string {
-	if stoppedOnAudit(g) {
+	switch {
+	case !stoppedOnAudit(g):
+		return stopOf(g).Detail
+	case stopOf(g).Reason == goal.StopMaxRounds:
 		return stopInWords(g) + " · " + whyFailed(g, *g.Audit)
 	}
-	return stopOf(g).Detail
+	return whyFailed(g, *g.Audit)
 }
 
 // DrawDamage shows a branch whose entries add up to no state.

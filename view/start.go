@@ -72,6 +72,8 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 	switch {
 	case e.TooLate != "":
 		results = []string{"It is too late, because " + e.TooLate + ". The audit will test the original files in a copy"}
+	case len(g.Suites()) == 0 && !g.FindsSuites():
+		results = []string{"None are run, because the goal has no suite"}
 	case len(g.Suites()) == 0:
 		results = []string{"None were found"}
 	case len(results) == 0:

@@ -89,7 +89,7 @@ func play(server *scripted.Server, pause time.Duration) {
 			scripted.Write("src/slug.js", fmt.Sprintf(fix, "a-z")), scripted.Write("test/accents.test.js", newTest)),
 		reply("Done! My new test passes.", scripted.Goal("audit", "check", "node --test test/accents.test.js")),
 		reply("I broke numbers. Putting them back.", scripted.Write("src/slug.js", fmt.Sprintf(fix, "a-z0-9")), scripted.Goal("audit")),
-		reply("slug() now handles accents, and the audit agrees. That is the demo. In a terminal, try /goal diff or /goal report; Ctrl+D leaves."),
+		reply("slug() now handles accents, and the audit agrees. That is the demo. In a terminal, you can now try /goal diff or /goal report, and leave with Ctrl+D."),
 		reply("The script has ended. /goal status, /goal report and /tree still work; Ctrl+D leaves."),
 	))
 	server.Play(scripted.Evaluator, scripted.InTurn(

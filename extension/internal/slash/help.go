@@ -16,7 +16,7 @@ To go back   /goal restore ID [PATH…], where ID is from the log
 --keep-tests         The original tests must pass on the new code
 --auto               Go on until verified; without it, there is one round
 --cost, --time       Budgets, such as $5 and 2h
-The editor lists all flags as you type, as does docs/use.md. Esc stops work.`
+The editor lists all flags as you type them. Esc stops the work.`
 
 // Usage is the text of /goal help.
 func Usage() string { return usage }

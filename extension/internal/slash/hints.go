@@ -96,8 +96,10 @@ func flagsComeFirst(leadingFlags, objective string) error {
 }
 
 var (
-	withCheckpoint = regexp.MustCompile(`^(diff|restore) (?:checkpoint )?#?(start|\d+|round \d+)$`)
-	withFile       = regexp.MustCompile(`(?is)^report\s+(?:--|—|–)to(?:[=\s]\s*(.*))?$`)
+	withCheckpoint    = regexp.MustCompile(`^(diff|restore) (?:checkpoint )?#?(start|\d+|round \d+)$`)
+	unnamedCheckpoint = regexp.MustCompile(`^(diff|restore) (last|latest|previous|best)$`)
+	fileWithoutFlag   = regexp.MustCompile(`(?i)^report\s+([^\s=]+\.md)$`)
+	withFile          = regexp.MustCompile(`(?is)^report\s+(?:--|—|–)to(?:[=\s]\s*(.*))?$`)
 )
 
 // withArgument reads a control word that is followed by its own argument, and by nothing else.
@@ -108,6 +110,12 @@ func withArgument(typed string) (command Command, is bool, err error) {
 	}
 	if strings.EqualFold(typed, string(Restore)) {
 		return Command{}, true, goal.Refusal("Name a checkpoint, as in /goal restore start. /goal log lists them.")
+	}
+	if unnamedCheckpoint.MatchString(words) {
+		return Command{}, true, goal.Refusal("No goal was set. A checkpoint is named by its ID. To list them: /goal log")
+	}
+	if match := fileWithoutFlag.FindStringSubmatch(typed); match != nil {
+		return Command{}, true, goal.Refusal(fmt.Sprintf("No goal was set. Did you mean this? /goal report --to %.200s", match[1]))
 	}
 	match := withFile.FindStringSubmatch(typed)
 	if match == nil {

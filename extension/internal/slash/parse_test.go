@@ -267,6 +267,10 @@ func TestALoneWordOfAnotherToolSetsNoGoal(t *testing.T) {
 		_, err := slash.Parse(typed)
 		require.ErrorContains(t, err, "Did you mean this? /goal "+meant+"\n", typed)
 	}
+	for typed, meant := range map[string]string{"restore latest": "/goal log", "report out.md": "/goal report --to out.md"} {
+		_, err := slash.Parse(typed)
+		require.ErrorContains(t, err, meant)
+	}
 	_, err := slash.Parse("--auto test --cost $5")
 	require.ErrorContains(t, err, "/goal --auto --cost $5 -- test", "the budget is not lost")
 	for typed, objective := range map[string]string{
