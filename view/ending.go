@@ -177,9 +177,7 @@ func (p *page) pass(g *goal.Goal, remarks string) {
 	if answer := judgedAnswer(g); answer != "" {
 		p.field("Answer", answer)
 	}
-	proof := proven(g, a)
-	onlyRepeatsGap := len(a.Proof.Gaps) > 0 && strings.HasPrefix(proof, testsNotRun) && !strings.HasSuffix(proof, inChecks)
-	if proof != "" && !onlyRepeatsGap {
+	if proof := provenBesideGaps(g, a); proof != "" {
 		p.field("Proof", proof)
 	}
 	p.itemRulings(a.Ruling)

@@ -76,9 +76,20 @@ func (p *page) proofTerms(g *goal.Goal) {
 }
 
 // proven says in a line or two what an audit has shown by running tests. It is empty if no file changed.
-func proven(g *goal.Goal, a goal.Audited) string {
+func proven(g *goal.Goal, a goal.Audited) string { return strings.Join(partsOfProof(g, a), "; ") }
+
+// provenBesideGaps is [proven] for a place that shows the gaps, which say themselves that no test was run.
+func provenBesideGaps(g *goal.Goal, a goal.Audited) string {
+	repeatsGap := func(part string) bool {
+		return len(a.Proof.Gaps) > 0 && strings.HasPrefix(part, testsNotRun) && !strings.HasSuffix(part, inChecks)
+	}
+	return strings.Join(slices.DeleteFunc(partsOfProof(g, a), repeatsGap), "; ")
+}
+
+// partsOfProof has one part on the suites or the checks, and one on each trial.
+func partsOfProof(g *goal.Goal, a goal.Audited) []string {
 	if a.Proof.Unchanged || a.Ruling == nil {
-		return ""
+		return nil
 	}
 	parts := []string{suitesProof(g, a)}
 	switch c := a.Proof.OriginalTests; {
@@ -99,7 +110,7 @@ func proven(g *goal.Goal, a goal.Audited) string {
 	case c.Conclusion == goal.StillPass:
 		parts = append(parts, "no test tells the new code from the old")
 	}
-	return strings.Join(parts, "; ")
+	return parts
 }
 
 // A suitesTotal adds up the results of the suites that ran.

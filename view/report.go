@@ -135,7 +135,7 @@ func (p *page) reportProof(g *goal.Goal, a goal.Audited) {
 			p.line("\n**The audit failed:** %s", escaped(text.FirstLine(fault)))
 		}
 	}
-	if proof := proven(g, a); proof != "" {
+	if proof := provenBesideGaps(g, a); proof != "" {
 		p.line("\n**Shown by running the tests:** %s.", escaped(proof))
 	}
 	if a.Blind != "" {
