@@ -13,6 +13,12 @@ import (
 
 // This file shows the user what they have set, and what they have changed of it.
 
+// These stand in a row for a list that is empty.
+const (
+	noCheck      = "none, unless the worker offers one"
+	noTestsFound = "none found yet; each audit looks again, near the changed files"
+)
+
 // contract writes what the user set, less the objective.
 func (p *page) contract(g *goal.Goal) {
 	c := g.Contract
@@ -26,7 +32,7 @@ func (p *page) contract(g *goal.Goal) {
 	p.measureContract(g)
 	p.suites(g)
 	if len(c.Checks) == 0 && len(g.Suites()) == 0 && !c.HasMeasure() {
-		p.field("Check", "none, unless the worker offers one")
+		p.field("Check", noCheck)
 	}
 	if len(c.Protect) > 0 {
 		p.field("Protect", strings.Join(c.Protect, ", "))
@@ -135,9 +141,10 @@ func (p *page) changedRows(before, after []string) {
 	}
 	for _, row := range before {
 		label := strings.TrimSpace(row[:labelWidth])
-		wasEmpty := strings.HasPrefix(row[labelWidth:], "none")
+		value := text.FirstLine(row[labelWidth:])
+		wasEmpty := value == noCheck || value == noTestsFound
 		if !slices.Contains(after, row) && !isReplaced[label] && !wasEmpty {
-			p.field("No longer", label+": "+text.Line(text.FirstLine(row[labelWidth:]), maxOneLine))
+			p.field("No longer", label+": "+text.Line(value, maxOneLine))
 		}
 	}
 }

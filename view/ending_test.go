@@ -86,14 +86,17 @@ func TestTheReportLeadsWithTheRulingsAndFoldsTheRest(t *testing.T) {
 func TestAnEditShowsWhatItChangedAndWhatItDropped(t *testing.T) {
 	contract := goalAfter(t, "Fix it").Contract
 	contract.Checks = []string{"npm test"}
+	contract.Require = []string{"none of the API changes"}
 	first := goal.Edited{Contract: contract}
+	contract.Require = nil
 	contract.Checks = []string{"npm run lint"}
 	contract.Budget.Tokens = 5000
 	contract.CheckTimeout = 1800
 	second := goal.Edited{Contract: contract}
 
 	card := view.EditCard(goalAfter(t, "Fix it", first), goalAfter(t, "Fix it", first, second), second)
-	assert.Equal(t, "Check      npm run lint\nTimeout    30m for each check or suite\nBudget     5,000 tokens\nNo longer  Check: npm test", card.Body)
+	assert.Equal(t, "Check      npm run lint\nTimeout    30m for each check or suite\nBudget     5,000 tokens\n"+
+		"No longer  Require: none of the API changes\nNo longer  Check: npm test", card.Body)
 }
 
 func TestTheEndingShowsAnOutputThatNoCardHasShown(t *testing.T) {

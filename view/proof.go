@@ -37,7 +37,7 @@ func (p *page) suites(g *goal.Goal) {
 		}
 	}
 	if g.FindsSuites() && len(g.Suites()) == 0 {
-		tests("none found yet; each audit looks again, near the changed files", "to name them: /goal edit --suite CMD")
+		tests(noTestsFound, "to name them: /goal edit --suite CMD")
 	}
 	if len(g.Suite) == 0 && len(g.Checks) > 0 {
 		tests("only those that the checks run", "to add the project's own: /goal edit --suite auto")
