@@ -44,7 +44,7 @@ func (r *auditRun) outdateRuns(ctx context.Context, c command, before scan) {
 	}
 	changed := changedPaths(before, r.now)
 	changedCode := slices.ContainsFunc(changed, project.AffectsTests)
-	changedOriginal := slices.ContainsFunc(changed, func(path string) bool { return r.currentChanges(ctx).base.Holds(path) })
+	changedOriginal := r.hasOriginalFile(ctx, changed)
 	for key, runs := range r.runs {
 		isOwn := key.Command == c.text
 		if !changedCode && (isOwn || !changedOriginal) {
@@ -146,4 +146,9 @@ func (r *auditRun) hadTests(ctx context.Context, c command) bool {
 		changes.hadTests[dir] = changes.problem != "" || project.MayHaveTests(r.originalTree(ctx), dir)
 	}
 	return changes.hadTests[dir]
+}
+
+// hasOriginalFile reports whether the baseline holds any of paths.
+func (r *auditRun) hasOriginalFile(ctx context.Context, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return r.currentChanges(ctx).base.Holds(path) })
 }

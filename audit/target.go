@@ -49,7 +49,7 @@ func (r *auditRun) auditWithMeasure(ctx context.Context) error {
 
 // outdatesTests reports whether a run has changed source, tests or any of the original files.
 func (r *auditRun) outdatesTests(ctx context.Context, run goal.Evidence) bool {
-	return len(run.ChangedCode) > 0 || slices.ContainsFunc(run.Wrote, func(path string) bool { return r.currentChanges(ctx).base.Holds(path) })
+	return len(run.ChangedCode) > 0 || r.hasOriginalFile(ctx, run.Wrote)
 }
 
 // proveAndMeasure stops only for a command that needs a tool call. The measure comes last, because it may read a report of the tests.

@@ -60,7 +60,7 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 		return fail(err)
 	}
 	// The status says all that the panel does. The answer to any other command may push a stop's card out of view.
-	p.hasJustStopped = r.Is(slash.Status)
+	p.wasJustTold = r.Is(slash.Status)
 	defer p.redraw()
 	switch command.Verb {
 	case slash.Status:

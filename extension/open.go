@@ -17,7 +17,7 @@ func (p *plugin) open(params openParams) (struct{}, error) {
 	left := p.goalOfFiles()
 	p.left = nil
 	p.hasJustLeft = false
-	p.hasJustStopped = false
+	p.wasJustTold = false
 	p.branch = session.Branch{}
 	p.recap = recap{}
 	p.shown = nil

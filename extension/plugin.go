@@ -35,8 +35,8 @@ type plugin struct {
 	left *goal.Goal
 	// hasJustLeft says that the user has come from that goal's branch, and has begun nothing since.
 	hasJustLeft bool
-	// hasJustStopped says that the card of a stop, or the status, is the last thing that the user has been shown.
-	hasJustStopped bool
+	// wasJustTold says that the card of a stop, or the status, is the last thing that the user has been shown.
+	wasJustTold bool
 
 	runs     int            // that the host has begun; it tells a late answer that its run is over
 	tickets  int            // issued so far
@@ -87,7 +87,7 @@ func (p *plugin) live() view.Live {
 	live.Running = p.loop != nil
 	live.Files = p.seen
 	live.Disarmed = p.loop != nil && p.loop.Interrupted()
-	live.HasJustStopped = p.hasJustStopped
+	live.WasJustTold = p.wasJustTold
 	if p.branch.Goal.Unfinished() {
 		live.WrongFolder = p.wrongFolder()
 	}

@@ -43,7 +43,7 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 	_, isStop := event.(goal.Stopped)
 	_, isCutOff := event.(goal.CutOff)
 	if withCard {
-		p.hasJustStopped = isStop || isCutOff
+		p.wasJustTold = isStop || isCutOff
 	}
 	p.atLimit = (isStop || p.atLimit) && p.branch.Goal.StoppedAtLimit()
 	isNewGoal := p.branch.SetSeq != earlierGoal

@@ -64,7 +64,7 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	p.hasUndone = false
 	p.shellReplaced = params.ShellReplaced
 	p.hasJustLeft = false
-	p.hasJustStopped = false
+	p.wasJustTold = false
 	p.runs++
 	p.loop = new(goal.Loop)
 	if params.Ticket == 0 {
@@ -201,7 +201,7 @@ func (p *plugin) userSpoke() {
 
 // afterUnwatchedRun takes in that the host has had a run which it did not report.
 func (p *plugin) afterUnwatchedRun() {
-	p.hasJustStopped = false
+	p.wasJustTold = false
 	p.redraw()
 	p.watchFiles(false)
 }

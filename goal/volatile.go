@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"pi-goal/internal/text"
 )
@@ -40,12 +39,9 @@ func (g *Goal) noteVoid(h RulingResult) {
 	key := "void " + h.ChangedFile
 	if g.seen[key] {
 		// The flag replaces its whole list, so the other patterns are named again.
-		advice := []string{"/goal edit"}
-		for _, pattern := range append(slices.Clip(g.Ignore), text.Plain(h.ChangedFile)) {
-			advice = append(advice, "--ignore", text.QuoteFlag(pattern))
-		}
+		advice := "/goal edit " + text.Flags("--ignore", append(slices.Clip(g.Ignore), text.Plain(h.ChangedFile)))
 		g.round.undecided = &Stop{StopStalled, fmt.Sprintf("%s changed during two rulings, and made both passes void.\n"+
-			"If it changes by itself, and is neither protected nor named in the objective:\n%s", text.Line(h.ChangedFile, maxQuotedCommand), strings.Join(advice, " "))}
+			"If it changes by itself, and is neither protected nor named in the objective:\n%s", text.Line(h.ChangedFile, maxQuotedCommand), advice)}
 	}
 	g.seen[key] = true
 }

@@ -1,9 +1,9 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"pi-goal/goal"
@@ -107,11 +107,7 @@ func flagsToRun(g *goal.Goal, suite goal.Suite) string {
 	if len(g.Suites()) > 1 {
 		values = slices.Concat(g.Suite, values)
 	}
-	flags := make([]string, len(values))
-	for i, value := range values {
-		flags[i] = "--suite " + text.QuoteFlag(value)
-	}
-	return strings.Join(flags, " ")
+	return text.Flags("--suite", values)
 }
 
 // longerTimeout returns a value for --check-timeout that is well past the goal's.
@@ -154,21 +150,10 @@ func hasTimedOut(a goal.Audited) bool {
 
 // flagsToMakeSuite returns the flags that turn one of the user's checks into a suite, and keep the other checks and suites.
 func flagsToMakeSuite(g *goal.Goal, check string) string {
-	var flags []string
-	for _, other := range g.Checks {
-		if other != check {
-			flags = append(flags, "--check "+text.QuoteFlag(other))
-		}
-	}
-	if len(flags) == 0 {
-		flags = []string{"--check none"}
-	}
-	for _, suite := range slices.Concat(g.Suite, []string{check}) {
-		if suite != goal.SuiteNone {
-			flags = append(flags, "--suite "+text.QuoteFlag(suite))
-		}
-	}
-	return strings.Join(flags, " ")
+	checks := slices.DeleteFunc(slices.Clone(g.Checks), func(other string) bool { return other == check })
+	suites := slices.DeleteFunc(slices.Clone(g.Suite), func(suite string) bool { return suite == goal.SuiteNone })
+	checkFlags := cmp.Or(text.Flags("--check", checks), "--check none")
+	return checkFlags + " " + text.Flags("--suite", append(suites, check))
 }
 
 // filesNotice says how the files differ from what the goal's record describes, and what to type. Both may be empty.

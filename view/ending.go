@@ -107,12 +107,14 @@ func stoppedOnOpenTasks(g *goal.Goal) bool {
 func stopDetail(g *goal.Goal) string {
 	stop := stopOf(g)
 	isAsRecorded := g.Stop != nil && *g.Stop == stop
+	headlineSaysWhy := stop.Reason == goal.StopUser || stop.Reason == goal.StopBudget || stop.Reason == goal.StopAborted
+	rowsSayWhy := stoppedOnAudit(g) || stoppedOnOpenTasks(g)
 	switch {
 	case !isAsRecorded:
 		return stop.Detail
-	case stop.Reason == goal.StopMaxRounds && (stoppedOnAudit(g) || stoppedOnOpenTasks(g)):
+	case stop.Reason == goal.StopMaxRounds && rowsSayWhy:
 		return text.FirstLine(stop.Detail)
-	case stop.Reason == goal.StopUser, stop.Reason == goal.StopBudget, stop.Reason == goal.StopAborted, stoppedOnAudit(g), stoppedOnOpenTasks(g):
+	case headlineSaysWhy, rowsSayWhy:
 		return ""
 	case stop.Reason == goal.StopBlocked && (g.Handover != "" || stop.Detail == goal.ProposalWaits):
 		return ""

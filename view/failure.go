@@ -10,22 +10,28 @@ import (
 
 // This file tells the user why an audit has failed.
 
-// whyFailed gives each of an audit's reasons, whole. It leaves out the further lines of a fault, which advise the worker.
+// faultsForUser lists why an audit failed before any ruling. It leaves out the further lines of each, which advise the worker.
+func faultsForUser(a goal.Audited) []string {
+	var faults []string
+	for _, fault := range slices.Concat(a.Faults, []string{a.Denied}) {
+		if fault != "" {
+			faults = append(faults, text.FirstLine(fault))
+		}
+	}
+	return faults
+}
+
+// whyFailed gives each of an audit's reasons, whole.
 func whyFailed(g *goal.Goal, a goal.Audited) string {
-	var reasons []string
-	broken, fault := brokenTests(g, a)
+	reasons := faultsForUser(a)
 	runs := redRuns(g, a)
-	for _, reason := range slices.Concat(a.Faults, []string{a.Denied}) {
-		if reason == fault {
-			reason = broken
-		}
-		if len(reasons) == 0 && len(runs) > 0 && runs[0].hasMessages() {
-			// The Failing row names the tests of the first red check, with their messages.
-			reason, _, _ = strings.Cut(reason, " Failing: ")
-		}
-		if reason != "" {
-			reasons = append(reasons, text.FirstLine(reason))
-		}
+	sentence, fault := brokenTests(g, a, runs)
+	if i := slices.Index(reasons, text.FirstLine(fault)); i >= 0 {
+		reasons[i] = sentence
+	}
+	if len(reasons) > 0 && len(runs) > 0 && runs[0].hasMessages() {
+		// The Failing row names the tests of the first red check, with their messages.
+		reasons[0], _, _ = strings.Cut(reasons[0], " Failing: ")
 	}
 	if a.Ruling != nil {
 		for _, point := range a.Ruling.Points {
@@ -67,8 +73,7 @@ func doubtInWords(ruling *goal.Ruling, point goal.Point) string {
 
 // brokenTests counts the broken tests in a sentence, which stands for the given fault because the Failing row has their names.
 // Both are empty unless that fault is the only one about tests.
-func brokenTests(g *goal.Goal, a goal.Audited) (sentence, fault string) {
-	runs := redRuns(g, a)
+func brokenTests(g *goal.Goal, a goal.Audited, runs []redRun) (sentence, fault string) {
 	faults := g.ProofFaults(a.Proof)
 	isUnclear := slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return r.NoOriginal != "" || r.Run.TimedOut })
 	if len(faults) != 1 || len(runs) != 1 || !runs[0].hasMessages() || isUnclear {

@@ -130,10 +130,8 @@ func (p *page) reportStop(g *goal.Goal, files *Files) {
 
 // reportProof writes what an audit has shown by running, and the evaluator's remarks.
 func (p *page) reportProof(g *goal.Goal, a goal.Audited) {
-	for _, fault := range slices.Concat(a.Faults, []string{a.Denied}) {
-		if fault != "" {
-			p.line("\n**The audit failed:** %s", escaped(text.FirstLine(fault)))
-		}
+	for _, fault := range faultsForUser(a) {
+		p.line("\n**The audit failed:** %s", escaped(fault))
 	}
 	if proof := provenBesideGaps(g, a); proof != "" {
 		p.line("\n**Shown by running the tests:** %s.", escaped(proof))

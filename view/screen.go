@@ -47,8 +47,8 @@ type Live struct {
 	Files   *Files // nil if they have not been looked at
 	// Disarmed says that the user's message has ended the automatic rounds of the run under way.
 	Disarmed bool
-	// HasJustStopped says that nothing has been shown or typed since the card of a stop, or the status.
-	HasJustStopped bool
+	// WasJustTold says that nothing has been shown or typed since the card of a stop, or the status.
+	WasJustTold bool
 	// WrongFolder is nil unless the session has been opened outside the goal's project.
 	WrongFolder *WrongFolder
 }
@@ -190,7 +190,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 		add(warning, "%s", notice)
 		advise(next)
 		// The card of a stop knows nothing of the folder.
-		screen.Told = live.HasJustStopped && live.WrongFolder == nil
+		screen.Told = live.WasJustTold && live.WrongFolder == nil
 	case g.State == goal.Complete:
 		screen.Told = true
 	case live.Waiting != "":
@@ -200,7 +200,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 	case p.stopped:
 		add(muted, "%s", text.Line(stopInOneLine(g), maxOneLine))
 		advise(nextStep(g))
-		screen.Told = live.HasJustStopped
+		screen.Told = live.WasJustTold
 	case live.Disarmed:
 		add(warning, "your message ended --auto; to turn it on again: /goal resume")
 	}

@@ -112,11 +112,15 @@ func Count(n int, noun string) string {
 // QuoteShell returns s as one word of a POSIX shell.
 func QuoteShell(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
 
-// QuoteFlag returns s as the value of a flag of /goal, where a backslash escapes only a double quote.
-func QuoteFlag(s string) string {
-	if strings.HasSuffix(s, `\`) {
-		// The space around a value is dropped when it is read.
-		s += " "
+// Flags returns a flag of /goal once for each value. There a backslash escapes only a double quote.
+func Flags(name string, values []string) string {
+	flags := make([]string, len(values))
+	for i, value := range values {
+		if strings.HasSuffix(value, `\`) {
+			// The space around a value is dropped when it is read.
+			value += " "
+		}
+		flags[i] = name + ` "` + strings.ReplaceAll(value, `"`, `\"`) + `"`
 	}
-	return `"` + strings.ReplaceAll(s, `"`, `\"`) + `"`
+	return strings.Join(flags, " ")
 }

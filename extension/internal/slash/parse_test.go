@@ -284,7 +284,7 @@ func TestALoneWordOfAnotherToolSetsNoGoal(t *testing.T) {
 
 func TestAQuotedValueOfAdviceIsReadBackAsItWas(t *testing.T) {
 	for _, value := range []string{`make test`, `grep "a b" c`, `grep -E '\d+\.go'`, `echo \"x\" "`, `dir C:\`, "é\tü"} {
-		_, contract, err := read("--suite " + text.QuoteFlag(value) + " Fix it")
+		_, contract, err := read(text.Flags("--suite", []string{value}) + " Fix it")
 		require.NoError(t, err, value)
 		assert.Equal(t, []string{value}, contract.Suite)
 	}
