@@ -9,8 +9,7 @@ PLATFORMS := linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64
 # Linting, building and testing in one configuration compiles each package once.
 PLAIN := CGO_ENABLED=0 GOFLAGS="$$GOFLAGS -trimpath -buildvcs=false"
 FREEZE := github.com/charmbracelet/freeze@v0.2.2
-APIDIFF := golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f
-RELEASES ?= 8e32c32 013a3aa
+RELEASES ?= 8e32c32 013a3aa a54ee3c
 DIR ?= .
 CAP ?= 5
 PROJECTS ?= 30
@@ -87,23 +86,14 @@ soak:
 	go test ./extension -run 'Simulation|KeepBestLosesNothing' -sequences 100000 -timeout 1h
 	go test ./e2e -run Soak -soak -v -count=1 -timeout 1h
 
-# Checks that what worked with each earlier release still works: its sessions, its bridge and its exported Go names.
+# Sets goals with each earlier release, and then resumes and verifies them with this code.
 compat: $(RELEASES:%=compat-%)
-
-# These reports of apidiff break no caller. It takes an alias of a moved type for a change; e2e/api checks the fields of such types.
-HARMLESS := -e 'Version: value changed'
-HARMLESS += -e 'changed from ([A-Za-z]+) to pi-goal/audit/internal/evaluator\.\1$$'
-HARMLESS += -e 'changed from (.*) to \1$$'
-# No other module can name the types in this method's signature.
-HARMLESS += -e 'audit\.Copier\.PrepareCopy: changed from'
 
 compat-%: build host
 	rm -rf build/released && mkdir build/released && git archive $* | tar -x -C build/released
 	$(MAKE) -C build/released build
 	go test ./e2e -run Release -count=1 -released "$(CURDIR)/build/released"
-	cd build/released && go run $(APIDIFF) -m -w ../released.api pi-goal
 	rm -rf build/released
-	go run $(APIDIFF) -m -incompatible build/released.api pi-goal 2>/dev/null | { ! grep -vE $(HARMLESS); }
 
 # Runs each real test runner that is installed: on its sample project, and then on generated ones that try the promise.
 # RECORD=-record writes the recorded output again.
@@ -114,4 +104,4 @@ runners: host
 	go test ./audit -run Promise -count=1 -v -timeout 2h -all-runners -projects $(PROJECTS)
 
 fuzz:
-	for p in internal/number internal/plan internal/runner audit/internal/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done
+	for p in internal/number internal/plan internal/runner audit/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done

@@ -83,7 +83,7 @@ func (a *Auditor) Verify(ctx context.Context, task goal.Task, note string) (goal
 	}
 	if task.Review != "" {
 		var err error
-		if event.Hearing, err = r.getRuling(ctx, subject{task: &task, note: note}); err != nil {
+		if event.RulingResult, err = r.getRuling(ctx, subject{task: &task, note: note}); err != nil {
 			return event, err
 		}
 	}
@@ -182,6 +182,6 @@ func (r *auditRun) rule(ctx context.Context) (err error) {
 		r.BeforeRuling(ctx)
 	}
 	r.event.Blind = r.currentChanges(ctx).problem
-	r.event.Hearing, err = r.getRuling(ctx, subject{note: r.Goal.Answer})
+	r.event.RulingResult, err = r.getRuling(ctx, subject{note: r.Goal.Answer})
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"time"
 
+	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/internal/scratch"
 	"pi-goal/internal/workspace"
@@ -76,11 +77,11 @@ type Copier interface {
 type Host interface {
 	Run(ctx context.Context, command Command) (Result, error)
 	// Model describes a model by provider/id; an empty name is the session's.
-	Model(ctx context.Context, name string) (Model, error)
-	Complete(ctx context.Context, request Request) (Reply, error)
+	Model(ctx context.Context, name string) (evaluator.Model, error)
+	Complete(ctx context.Context, request evaluator.Request) (evaluator.Reply, error)
 	Talk(ctx context.Context) (Talk, error)
 	// Calls returns count steps of the history, the first at position from.
-	Calls(ctx context.Context, from, count int) ([]PastCall, error)
+	Calls(ctx context.Context, from, count int) ([]evaluator.PastCall, error)
 }
 
 // A Command is a shell command to run.
@@ -118,7 +119,7 @@ type Talk struct {
 	Opening string `json:"opening,omitempty"`
 	Images  int    `json:"images,omitempty"`
 	// Prior holds the user's messages before the goal and the replies that they answer, the latest first.
-	Prior []PastMessage `json:"prior,omitempty"`
+	Prior []evaluator.PastMessage `json:"prior,omitempty"`
 	// Steps counts the calls and messages of the whole branch, and StepsBefore those before the goal.
 	// A host that gives them numbers [Host.Calls] in the same way.
 	Steps       int `json:"steps,omitempty"`

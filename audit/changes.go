@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"pi-goal/audit/internal/evaluator"
+	"pi-goal/audit/evaluator"
 	"pi-goal/audit/internal/findings"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"

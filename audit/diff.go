@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pi-goal/audit/internal/evaluator"
+	"pi-goal/audit/evaluator"
 	"pi-goal/audit/internal/findings"
 	"pi-goal/internal/git"
 	"pi-goal/internal/project"

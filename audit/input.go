@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/audit/internal/evaluator"
+	"pi-goal/audit/evaluator"
 	"pi-goal/audit/internal/findings"
 	"pi-goal/goal"
 	"pi-goal/internal/project"

@@ -124,9 +124,9 @@ func TestAnOldRedTestThatStopsAChainIsAGap(t *testing.T) {
 	s.Write("sum.js", regressed)
 	s.passes()
 	assert.Contains(t, s.gaps(), "may have stopped at a failure")
-	assert.Regexp(t, `^Not proven .*\n(?s).*Goal verified, with 1 gap: `, view.Outcome(s.goal))
-	assert.Regexp(t, `^## Goal verified, with 1 gap\n\n> Fix sum *\n\n\*\*Not proven:`, view.Report(s.goal, false))
-	assert.True(t, view.IsReport(view.Report(s.goal, false)))
+	assert.Regexp(t, `^Not proven .*\n(?s).*Goal verified, with 1 gap: `, view.Outcome(s.goal, nil))
+	assert.Regexp(t, `^## Goal verified, with 1 gap\n\n> Fix sum *\n\n\*\*Not proven:`, view.Report(s.goal, false, nil))
+	assert.True(t, view.IsReport(view.Report(s.goal, false, nil)))
 	assert.Contains(t, s.dossier(), "Not proven: `npm test` fails")
 	assert.NotContains(t, s.proof(), "none broken")
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pi-goal/audit/internal/evaluator"
+	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/internal/plan"
 	"pi-goal/internal/text"
@@ -119,7 +119,7 @@ func ignoredFolders(w Workspace, objective string, seen workspace.Snapshot) (war
 }
 
 // FitTo returns the list without any item, and with a warning, if it is more than the evaluator can rule on.
-func (c Checklist) FitTo(model Model) Checklist {
+func (c Checklist) FitTo(model evaluator.Model) Checklist {
 	const advice = "So the plan is one requirement. To have each item ruled on, move a part of it to a file of its own, and name that.\n"
 	switch {
 	case len(c.Items) > maxItems:

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/audit"
+	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 )
 
@@ -107,7 +108,7 @@ func TestAChecklistMustFitTheEvaluator(t *testing.T) {
 		for range c.items {
 			list.Items = append(list.Items, goal.Item{File: "plan.md", Text: strings.Repeat("word ", c.words)})
 		}
-		list = list.FitTo(audit.Model{Window: c.window, MaxOutput: c.reply})
+		list = list.FitTo(evaluator.Model{Window: c.window, MaxOutput: c.reply})
 		assert.Contains(t, list.Warning, c.warning, fmt.Sprint(c))
 		assert.Equal(t, c.warning == "", len(list.Items) == c.items, fmt.Sprint(c))
 	}

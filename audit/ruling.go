@@ -7,7 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 
-	"pi-goal/audit/internal/evaluator"
+	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/internal/text"
 )

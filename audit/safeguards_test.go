@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/audit"
+	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 )
 
@@ -94,7 +95,7 @@ func TestAPassIsVoidIfSomethingHappensWhileTheEvaluatorRules(t *testing.T) {
 			s.Write("key.log", "kept")
 			s.set(protects("key.log"))
 			s.fix()
-			s.host.evaluator = func(request audit.Request) audit.Reply {
+			s.host.evaluator = func(request evaluator.Request) evaluator.Reply {
 				meanwhile(s)
 				return rule(goal.Yes)(request)
 			}
@@ -215,7 +216,7 @@ func TestFindingsReachTheEvaluator(t *testing.T) {
 func TestASpentBudgetAsksNoEvaluator(t *testing.T) {
 	s := tell(t)
 	s.set(goal.Contract{Budget: goal.Spend{Tokens: 10}})
-	s.host.evaluator = func(audit.Request) audit.Reply {
+	s.host.evaluator = func(evaluator.Request) evaluator.Reply {
 		reply := callTool("list", "{}")
 		reply.Tokens = 10
 		return reply

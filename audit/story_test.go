@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/audit"
+	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/internal/scratch"
 	"pi-goal/internal/store"
@@ -38,11 +39,11 @@ const (
 // A fakeHost records what it is asked.
 type fakeHost struct {
 	commands []audit.Command
-	requests []audit.Request
+	requests []evaluator.Request
 	talk     audit.Talk
 	window   int
 	// evaluator answers each request. If it is nil, everything is approved.
-	evaluator func(audit.Request) audit.Reply
+	evaluator func(evaluator.Request) evaluator.Reply
 	// blocked is a command that the permission gate refuses.
 	blocked string
 }
@@ -67,11 +68,11 @@ func (h *fakeHost) Run(ctx context.Context, command audit.Command) (audit.Result
 	return audit.Result{Exit: new(cmd.ProcessState.ExitCode()), Output: string(out)}, nil
 }
 
-func (h *fakeHost) Model(context.Context, string) (audit.Model, error) {
-	return audit.Model{Name: "fake/judge", Window: h.window, MaxOutput: 4000}, nil
+func (h *fakeHost) Model(context.Context, string) (evaluator.Model, error) {
+	return evaluator.Model{Name: "fake/judge", Window: h.window, MaxOutput: 4000}, nil
 }
 
-func (h *fakeHost) Complete(_ context.Context, request audit.Request) (audit.Reply, error) {
+func (h *fakeHost) Complete(_ context.Context, request evaluator.Request) (evaluator.Reply, error) {
 	h.requests = append(h.requests, request)
 	if h.evaluator == nil {
 		return rule(goal.Yes)(request), nil
@@ -81,13 +82,13 @@ func (h *fakeHost) Complete(_ context.Context, request audit.Request) (audit.Rep
 
 func (h *fakeHost) Talk(context.Context) (audit.Talk, error) { return h.talk, nil }
 
-func (*fakeHost) Calls(context.Context, int, int) ([]audit.PastCall, error) { return nil, nil }
+func (*fakeHost) Calls(context.Context, int, int) ([]evaluator.PastCall, error) { return nil, nil }
 
 var toRuleOn = regexp.MustCompile(`(?m)^\[([RF]\d+)\]`)
 
 // rule gives every requirement and finding the same answer.
-func rule(met goal.Met) func(audit.Request) audit.Reply {
-	return func(request audit.Request) audit.Reply {
+func rule(met goal.Met) func(evaluator.Request) evaluator.Reply {
+	return func(request evaluator.Request) evaluator.Reply {
 		var rulings []string
 		for _, id := range toRuleOn.FindAllStringSubmatch(request.Messages[0].Text, -1) {
 			rulings = append(rulings, fmt.Sprintf(`{"id": %q, "met": %q, "reason": "Because.", "cites": ["history"]}`, id[1], met))
@@ -96,14 +97,14 @@ func rule(met goal.Met) func(audit.Request) audit.Reply {
 	}
 }
 
-func callTool(name, arguments string) audit.Reply {
-	call := audit.ToolCall{ID: "call", Name: name, Arguments: json.RawMessage(arguments)}
-	return audit.Reply{Calls: []audit.ToolCall{call}, Raw: json.RawMessage("{}")}
+func callTool(name, arguments string) evaluator.Reply {
+	call := evaluator.ToolCall{ID: "call", Name: name, Arguments: json.RawMessage(arguments)}
+	return evaluator.Reply{Calls: []evaluator.ToolCall{call}, Raw: json.RawMessage("{}")}
 }
 
 // lookThenApprove makes the given tool calls, each a name and its arguments, one a turn.
-func lookThenApprove(calls ...[2]string) func(audit.Request) audit.Reply {
-	return func(request audit.Request) audit.Reply {
+func lookThenApprove(calls ...[2]string) func(evaluator.Request) evaluator.Reply {
+	return func(request evaluator.Request) evaluator.Reply {
 		turn := len(request.Messages) / 2
 		if turn < len(calls) {
 			return callTool(calls[turn][0], calls[turn][1])
@@ -159,7 +160,7 @@ func (s *story) set(contract goal.Contract) {
 	if err != nil {
 		event.Baseline.Problem = err.Error()
 	} else {
-		event.Baseline = goal.Baseline{ID: base.ID, Sight: goal.FileState{Fingerprint: base.Fingerprint, Commit: s.files.Commit(ctx)}}
+		event.Baseline = goal.Baseline{ID: base.ID, FileState: goal.FileState{Fingerprint: base.Fingerprint, Commit: s.files.Commit(ctx)}}
 	}
 	if contract.FindsSuites() {
 		event.Found = audit.FindSuites(ctx, s.files, base)

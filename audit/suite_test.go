@@ -112,7 +112,7 @@ func TestAnEndingDoesNotBlameATestThatWasAlwaysRed(t *testing.T) {
 	s.failsByCode()
 	s.apply(s.goal.Next(goal.Ending{}))
 
-	ending := view.Outcome(s.goal)
+	ending := view.Outcome(s.goal, nil)
 	assert.Regexp(t, `Broke 1 test .* changed the tests to match.*\nFailing +test/sum.test.js > doubles`, ending)
 	assert.NotContains(t, ending, "was always red")
 	assert.Contains(t, view.Log(s.goal, nil), "fail, 1 test red (besides 1 red from the start)")

@@ -8,14 +8,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"pi-goal/audit"
+	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/view"
 )
 
 // rules gives R1 and F1 their own answers.
-func rules(r1, f1 goal.Met) func(audit.Request) audit.Reply {
-	return func(audit.Request) audit.Reply {
+func rules(r1, f1 goal.Met) func(evaluator.Request) evaluator.Reply {
+	return func(evaluator.Request) evaluator.Reply {
 		return callTool("verdict", fmt.Sprintf(`{"summary": "Ruled.", "rulings": [
 			{"id": "R1", "met": %q, "reason": "sum('a', 1) does not throw.", "cites": ["history"], "traced": true},
 			{"id": "F1", "met": %q, "reason": "Nobody asked for it.", "cites": ["history"]}]}`, r1, f1))
@@ -73,7 +73,7 @@ func TestTheWorkerIsSentOnlyTheFailuresThatItMustMend(t *testing.T) {
 		s := withChangedExpectation(t)
 		s.host.evaluator = rules(goal.No, goal.Yes)
 		assert.NotContains(t, s.workerIsTold(), "doubles")
-		assert.NotContains(t, view.OutcomeWith(s.goal, nil), "Failing")
+		assert.NotContains(t, view.Outcome(s.goal, nil), "Failing")
 	})
 	t.Run("those that the user did not, as a trial", func(t *testing.T) {
 		s := withChangedExpectation(t)

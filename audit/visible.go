@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/audit/internal/evaluator"
+	"pi-goal/audit/evaluator"
 	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"

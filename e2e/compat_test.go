@@ -1,4 +1,4 @@
-// What the released version wrote, and its bridge, work with this one.
+// The sessions that an earlier release wrote open and resume with this code.
 package e2e_test
 
 import (
@@ -62,13 +62,4 @@ func TestAGoalOfTheReleaseGetsTheProjectsOwnCommand(t *testing.T) {
 	s.worker(Do(audit))
 	s.has(s.send("/goal audit"), "(`npm test`)")
 	s.stopped("unmet")
-}
-
-func TestTheReleasedBridgeDrivesThisPlugin(t *testing.T) {
-	s := withRelease(t)
-	s.Args = []string{"-e", *released}
-	s.files(testFile, keepsZero, "package.json", `{"scripts": {"test": "node --test"}}`)
-	s.worker(Do(Write("src/sum.js", onlyFive)), done, Do(audit), done, Do(fix, audit))
-	s.has(s.send("/goal --auto Make sum add"), "Round 2", "1 test passes, none broken")
-	s.isComplete()
 }

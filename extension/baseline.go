@@ -67,7 +67,7 @@ func prepareGoal(ctx context.Context, files files, event goal.Set, mayAddSuite b
 
 // identify returns a kept baseline as a goal stores it.
 func identify(kept workspace.Baseline, commit string, isVolatile func(path string) bool) goal.Baseline {
-	return goal.Baseline{ID: kept.ID, Sight: goal.FileState{Fingerprint: workspace.Fingerprint(kept.Unpinned(), isVolatile), Commit: commit}}
+	return goal.Baseline{ID: kept.ID, FileState: goal.FileState{Fingerprint: workspace.Fingerprint(kept.Unpinned(), isVolatile), Commit: commit}}
 }
 
 // logsOf takes logs to be volatile, but for the tracked ones. Where those cannot be listed, no log is.

@@ -108,7 +108,7 @@ func (t fileTracker) keepTask(ctx context.Context, now workspace.Snapshot) *goal
 // shortened returns a checkpoint with only the start of each ID, because a goal may have a thousand.
 func shortened(kept string, files goal.FileState) *goal.Checkpointed {
 	files.Commit = fmt.Sprintf("%.12s", files.Commit)
-	return &goal.Checkpointed{Kept: fmt.Sprintf("%.16s", kept), Sight: files}
+	return &goal.Checkpointed{Kept: fmt.Sprintf("%.16s", kept), FileState: files}
 }
 
 // notKept adds to state a checkpoint without a copy, so that no earlier one is taken for these files.
@@ -118,7 +118,7 @@ func (t fileTracker) notKept(state inspection, cause error) inspection {
 	if isKnown || t.baseline == "" || errors.Is(cause, context.Canceled) {
 		return state
 	}
-	state.checkpoint = &goal.Checkpointed{Sight: goal.FileState{Fingerprint: state.Fingerprint}, Problem: text.Line(cause.Error(), maxQuoted)}
+	state.checkpoint = &goal.Checkpointed{FileState: goal.FileState{Fingerprint: state.Fingerprint}, Problem: text.Line(cause.Error(), maxQuoted)}
 	if state.changes != nil {
 		state.checkpoint.Changed = len(state.changes.Changed)
 	}

@@ -44,8 +44,8 @@ func (p *plugin) contractFor(r request, base goal.Contract) (contract goal.Contr
 			return contract, "", err
 		}
 	}
-	if evaluator, known := models.find(contract.Auditor); known && auditorIsNew {
-		if err := audit.CheckEvaluator(evaluator); err != nil {
+	if judge, known := models.find(contract.Auditor); known && auditorIsNew {
+		if err := audit.CheckEvaluator(judge); err != nil {
 			return contract, "", err
 		}
 	}

@@ -56,9 +56,9 @@ func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) 
 	}
 	g := p.branch.Goal.Clone()
 	files := p.workspaceOf(g.Dir)
-	evaluator := p.evaluatorOf(contract)
+	judge := p.evaluatorOf(contract)
 	return whileUnchanged(p, func(ctx context.Context) (amendment, error) {
-		edit, err := edit.withItems(ctx, r, files, g, evaluator)
+		edit, err := edit.withItems(ctx, r, files, g, judge)
 		if err != nil {
 			return edit, err
 		}

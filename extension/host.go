@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pi-goal/audit"
+	"pi-goal/audit/evaluator"
 	"pi-goal/internal/rpc"
 	"pi-goal/session"
 )
@@ -19,9 +20,9 @@ type host interface {
 	edit(ctx context.Context, question dialog) (*string, error)
 	models(ctx context.Context) (modelList, error)
 	run(ctx context.Context, command audit.Command) (audit.Result, error)
-	complete(ctx context.Context, branch, since int, request audit.Request) (audit.Reply, error)
+	complete(ctx context.Context, branch, since int, request evaluator.Request) (evaluator.Reply, error)
 	talk(ctx context.Context, since int) (audit.Talk, error)
-	calls(ctx context.Context, since, from, count int) ([]audit.PastCall, error)
+	calls(ctx context.Context, since, from, count int) ([]evaluator.PastCall, error)
 }
 
 // remote is the host at the other end of a connection.
@@ -48,8 +49,8 @@ func (r remote) talk(ctx context.Context, since int) (audit.Talk, error) {
 	return call[audit.Talk](ctx, r, "session/talk", fields{"since": since})
 }
 
-func (r remote) calls(ctx context.Context, since, from, count int) ([]audit.PastCall, error) {
-	return call[[]audit.PastCall](ctx, r, "session/calls", fields{"since": since, "from": from, "count": count})
+func (r remote) calls(ctx context.Context, since, from, count int) ([]evaluator.PastCall, error) {
+	return call[[]evaluator.PastCall](ctx, r, "session/calls", fields{"since": since, "from": from, "count": count})
 }
 
 func (r remote) show(d display) { r.conn.Notify("ui/show", d) }
@@ -66,8 +67,8 @@ func (r remote) models(ctx context.Context) (modelList, error) {
 	return call[modelList](ctx, r, "model/list", fields{})
 }
 
-func (r remote) complete(ctx context.Context, branch, since int, request audit.Request) (audit.Reply, error) {
-	return call[audit.Reply](ctx, r, "model/complete", fields{"branch": branch, "since": since, "request": request})
+func (r remote) complete(ctx context.Context, branch, since int, request evaluator.Request) (evaluator.Reply, error) {
+	return call[evaluator.Reply](ctx, r, "model/complete", fields{"branch": branch, "since": since, "request": request})
 }
 
 func (r remote) run(ctx context.Context, command audit.Command) (audit.Result, error) {
@@ -84,20 +85,20 @@ func (h auditHost) Run(ctx context.Context, command audit.Command) (audit.Result
 	return h.host.run(ctx, command)
 }
 
-func (h auditHost) Complete(ctx context.Context, request audit.Request) (audit.Reply, error) {
+func (h auditHost) Complete(ctx context.Context, request evaluator.Request) (evaluator.Reply, error) {
 	return h.host.complete(ctx, h.branch, h.since, request)
 }
 
 func (h auditHost) Talk(ctx context.Context) (audit.Talk, error) { return h.host.talk(ctx, h.since) }
 
-func (h auditHost) Calls(ctx context.Context, from, count int) ([]audit.PastCall, error) {
+func (h auditHost) Calls(ctx context.Context, from, count int) ([]evaluator.PastCall, error) {
 	return h.host.calls(ctx, h.since, from, count)
 }
 
-func (h auditHost) Model(ctx context.Context, name string) (audit.Model, error) {
+func (h auditHost) Model(ctx context.Context, name string) (evaluator.Model, error) {
 	list, err := h.host.models(ctx)
 	if err != nil {
-		return audit.Model{}, err
+		return evaluator.Model{}, err
 	}
 	model, ok := list.find(name)
 	if !ok {
@@ -107,13 +108,13 @@ func (h auditHost) Model(ctx context.Context, name string) (audit.Model, error) 
 }
 
 // find looks a model up by its full name; an empty one is the session's.
-func (l modelList) find(name string) (audit.Model, bool) {
+func (l modelList) find(name string) (evaluator.Model, bool) {
 	if name == "" {
 		name = l.Current
 	}
-	i := slices.IndexFunc(l.Models, func(m audit.Model) bool { return m.Name == name })
+	i := slices.IndexFunc(l.Models, func(m evaluator.Model) bool { return m.Name == name })
 	if i < 0 {
-		return audit.Model{}, false
+		return evaluator.Model{}, false
 	}
 	return l.Models[i], true
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pi-goal/audit"
+	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/internal/plan"
 	"pi-goal/view"
@@ -13,7 +14,7 @@ import (
 // This file keeps a goal's items in step with the plans that its objective names.
 
 // evaluatorOf returns what is known of the model that audits under a contract.
-func (p *plugin) evaluatorOf(contract goal.Contract) audit.Model {
+func (p *plugin) evaluatorOf(contract goal.Contract) evaluator.Model {
 	// The list was had a moment ago. Without it, the model's limits are unknown.
 	models, _ := p.host.models(p.ctx)
 	model, _ := models.find(contract.Auditor)
@@ -27,31 +28,31 @@ func (a amendment) withChecklist(list audit.Checklist) amendment {
 }
 
 // withPlans makes changed plans the goal's. It keeps the files, so call it before the user is shown the changes.
-func (a amendment) withPlans(ctx context.Context, files files, changed audit.ChangedPlans, evaluator audit.Model) (amendment, error) {
+func (a amendment) withPlans(ctx context.Context, files files, changed audit.ChangedPlans, judge evaluator.Model) (amendment, error) {
 	kept, err := files.Keep(ctx, audit.Pins(files, a.event.Contract))
 	old := a.event.Items
-	a = a.withChecklist(changed.FitTo(evaluator))
+	a = a.withChecklist(changed.FitTo(judge))
 	a.event.Plans = kept.ID
 	a.planChanges = view.PlanChanges(old, a.event.Items, changed.Changes)
 	return a, err
 }
 
 // withItems reads the plans again, if the request rewords the objective of g or accepts changes to them.
-func (a amendment) withItems(ctx context.Context, r request, files files, g *goal.Goal, evaluator audit.Model) (amendment, error) {
+func (a amendment) withItems(ctx context.Context, r request, files files, g *goal.Goal, judge evaluator.Model) (amendment, error) {
 	isReworded := a.event.Objective != g.Objective
 	switch {
 	case isReworded && r.Has("--accept-plan"):
 		return a, goal.Refusal("Give --accept-plan and --objective in two commands, so that each shows what it changes.")
 	case isReworded:
-		return a.withChecklist(audit.ChecklistAfterRewording(ctx, files, g, a.event.Objective).FitTo(evaluator)), nil
+		return a.withChecklist(audit.ChecklistAfterRewording(ctx, files, g, a.event.Objective).FitTo(judge)), nil
 	case r.Has("--accept-plan"):
-		return a.withAcceptedPlans(ctx, files, g, evaluator)
+		return a.withAcceptedPlans(ctx, files, g, judge)
 	}
 	return a, nil
 }
 
 // withAcceptedPlans serves --accept-plan.
-func (a amendment) withAcceptedPlans(ctx context.Context, files files, g *goal.Goal, evaluator audit.Model) (amendment, error) {
+func (a amendment) withAcceptedPlans(ctx context.Context, files files, g *goal.Goal, judge evaluator.Model) (amendment, error) {
 	idle, _ := trackerOf(g, files).scanIdle(ctx)
 	changed := audit.CompareWithAgreedPlans(ctx, files, g, func(path string) bool {
 		return g.ChangedOutsideSince(g.Checkpoints[0], path) || (g.Run == "" && slices.Contains(idle.changed, path))
@@ -59,7 +60,7 @@ func (a amendment) withAcceptedPlans(ctx context.Context, files files, g *goal.G
 	if len(changed.Changes) == 0 {
 		return a, goal.Refusal("--accept-plan accepts changes to a plan that the objective names, and there are none.")
 	}
-	return a.withPlans(ctx, files, changed, evaluator)
+	return a.withPlans(ctx, files, changed, judge)
 }
 
 // settlePlans asks whether a plan that has changed outside the worker's runs is the user's amendment, and records it if so.
@@ -67,7 +68,7 @@ func (a amendment) withAcceptedPlans(ctx context.Context, files files, g *goal.G
 func (p *plugin) settlePlans(r request) (orders, error) {
 	g := p.branch.Goal.Clone()
 	files := p.workspaceOf(g.Dir)
-	evaluator := p.evaluatorOf(g.Contract)
+	judge := p.evaluatorOf(g.Contract)
 	edit, err := runJob(p, new(job), func(ctx context.Context) (amendment, error) {
 		changed := audit.CompareWithAgreedPlans(ctx, files, g, func(path string) bool { return g.ChangedOutsideSince(g.Checkpoints[0], path) })
 		mayBeUsers := func(c plan.Change) bool { return c.IsIgnored || g.ChangedOutsideSinceResume(c.Path) }
@@ -75,7 +76,7 @@ func (p *plugin) settlePlans(r request) (orders, error) {
 			return amendment{}, ctx.Err()
 		}
 		// The worker's changes are shown too, because the user agrees to the plans as a whole.
-		return amendment{event: goal.Edited{Contract: g.Contract}}.withPlans(ctx, files, changed, evaluator)
+		return amendment{event: goal.Edited{Contract: g.Contract}}.withPlans(ctx, files, changed, judge)
 	})
 	if err != nil || edit.planChanges == "" {
 		return orders{}, err

@@ -36,7 +36,7 @@ func (p *plugin) currentRecap(facts) (string, error) {
 		return "", nil
 	}
 	if g := p.recap.goal; g != nil {
-		p.recap = recap{text: view.RecapWith(g, p.conversation(), p.recap.files), setSeq: p.recap.setSeq}
+		p.recap = recap{text: view.Recap(g, p.conversation(), p.recap.files), setSeq: p.recap.setSeq}
 	}
 	return p.recap.text, nil
 }

@@ -70,7 +70,7 @@ func (p *plugin) cardOf(event goal.Event) (json.RawMessage, error) {
 	if edit, isEdit := event.(goal.Edited); isEdit {
 		return json.Marshal(view.EditCard(p.branch.Goal, after, edit))
 	}
-	return json.Marshal(view.CardWith(after, event, p.seen))
+	return json.Marshal(view.CardOf(after, event, p.seen))
 }
 
 // decide carries out a command.

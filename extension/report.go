@@ -19,20 +19,20 @@ import (
 // report shows the report, or writes it to the file that --to names.
 func (p *plugin) report(r request) (orders, error) {
 	if p.branch.Goal == nil {
-		return orders{Text: view.Report(nil, false)}, nil
+		return orders{Text: view.NoGoal}, nil
 	}
 	g := p.branch.Goal.Clone()
 	files := p.workspaceOf(g.Dir)
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
 		if r.Argument == "" {
-			return orders{Text: view.ReportWith(g, false, reportedFiles(ctx, g, files, nil))}, nil
+			return orders{Text: view.Report(g, false, reportedFiles(ctx, g, files, nil))}, nil
 		}
 		name := workspace.ExpandHome(r.Argument)
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(r.Dir, name)
 		}
 		earlier, _ := os.Stat(name)
-		report := view.ReportWith(g, false, reportedFiles(ctx, g, files, earlier))
+		report := view.Report(g, false, reportedFiles(ctx, g, files, earlier))
 		return orders{Text: "The report is in " + text.Plain(name) + "."}, writeReport(name, report)
 	})
 }

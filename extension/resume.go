@@ -49,7 +49,7 @@ func (p *plugin) resume(r request) (orders, error) {
 		return fail(err)
 	}
 	g := p.branch.Goal
-	event, err := goal.Decide(g, goal.Resume{Contract: g.Contract, Sight: files, Hint: r.Hint()})
+	event, err := goal.Decide(g, goal.Resume{Contract: g.Contract, FileState: files, Hint: r.Hint()})
 	if err != nil {
 		return fail(err)
 	}

@@ -181,7 +181,7 @@ func (p *plugin) settleFiles() (passWithdrawn bool, err error) {
 
 func (p *plugin) outcome() *outcome {
 	g := p.branch.Goal
-	return &outcome{Complete: g != nil && g.State == goal.Complete, Text: view.OutcomeWith(g, p.seen)}
+	return &outcome{Complete: g != nil && g.State == goal.Complete, Text: view.Outcome(g, p.seen)}
 }
 
 // userSpoke takes in a message from the user, and ends a wait so that it is answered.

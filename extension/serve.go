@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 	"time"
 
@@ -21,9 +20,6 @@ import (
 
 // Version is this release of pi-goal.
 const Version = "0.3.0"
-
-// earlierReleases are those whose bridges this plugin still serves.
-var earlierReleases = []string{"0.1.0", "0.2.0"}
 
 // protocol changes only when a host written for the last one would break.
 const protocol = 1
@@ -157,10 +153,6 @@ func withTicks(work, tick func()) {
 func initialize(host hello) (hello, error) {
 	if host.Protocol != protocol {
 		return hello{}, fmt.Errorf("version mismatch: the host speaks protocol %d, and this pi-goal %s speaks %d", host.Protocol, Version, protocol)
-	}
-	if slices.Contains(earlierReleases, host.Version) {
-		// That bridge accepts only a plugin of its own version, and this one serves it as that did.
-		return host, nil
 	}
 	return hello{protocol, Version}, nil
 }

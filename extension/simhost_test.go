@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pi-goal/audit"
+	"pi-goal/audit/evaluator"
 	"pi-goal/internal/workspace"
 	"pi-goal/session"
 )
@@ -88,7 +89,7 @@ func (h *simHost) confirm(context.Context, dialog) (bool, error) {
 func (h *simHost) edit(context.Context, dialog) (*string, error) { return new("Reworded"), nil }
 
 func (h *simHost) models(context.Context) (modelList, error) {
-	return modelList{"m/m", []audit.Model{{Name: "m/m", Window: 100_000, MaxOutput: 1000}}}, nil
+	return modelList{"m/m", []evaluator.Model{{Name: "m/m", Window: 100_000, MaxOutput: 1000}}}, nil
 }
 
 func (h *simHost) run(ctx context.Context, command audit.Command) (audit.Result, error) {
@@ -104,14 +105,14 @@ func (h *simHost) run(ctx context.Context, command audit.Command) (audit.Result,
 	return audit.Result{Exit: new(pick(h, 0, 0, 1))}, ctx.Err()
 }
 
-func (h *simHost) complete(ctx context.Context, _, _ int, request audit.Request) (audit.Reply, error) {
+func (h *simHost) complete(ctx context.Context, _, _ int, request evaluator.Request) (evaluator.Reply, error) {
 	if ctx.Err() != nil {
-		return audit.Reply{}, ctx.Err()
+		return evaluator.Reply{}, ctx.Err()
 	}
 	h.evaluatorAsked()
 	h.used(request.Messages[0].Text)
 	if h.chance(40) {
-		return audit.Reply{Error: "500"}, nil
+		return evaluator.Reply{Error: "500"}, nil
 	}
 	h.spend(0)
 	met := pick(h, "yes", "no", "no", "no", "unknown", "garbage")
@@ -119,7 +120,7 @@ func (h *simHost) complete(ctx context.Context, _, _ int, request audit.Request)
 	for _, id := range toRuleOn.FindAllStringSubmatch(request.Messages[0].Text, -1) {
 		rulings = append(rulings, fmt.Sprintf(`{"id": %q, "met": %q, "reason": "r", "cites": ["history"]}`, id[1], met))
 	}
-	return audit.Reply{Text: `{"summary": "s", "rulings": [` + strings.Join(rulings, ",") + `]}`, Raw: json.RawMessage("{}"), Tokens: 100}, nil
+	return evaluator.Reply{Text: `{"summary": "s", "rulings": [` + strings.Join(rulings, ",") + `]}`, Raw: json.RawMessage("{}"), Tokens: 100}, nil
 }
 
 var toRuleOn = regexp.MustCompile(`(?m)^\[([RF]\d+)\]`)
@@ -133,7 +134,7 @@ func (h *simHost) talk(ctx context.Context, _ int) (talk audit.Talk, err error) 
 	return talk, ctx.Err()
 }
 
-func (*simHost) calls(context.Context, int, int, int) ([]audit.PastCall, error) { return nil, nil }
+func (*simHost) calls(context.Context, int, int, int) ([]evaluator.PastCall, error) { return nil, nil }
 
 // simFiles has a fingerprint and no baseline, which is enough for the loop.
 type simFiles struct {

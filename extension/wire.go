@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"pi-goal/audit"
+	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/session"
 	"pi-goal/view"
@@ -155,8 +155,8 @@ func (d display) equal(other display) bool {
 }
 
 type modelList struct {
-	Current string        `json:"current"`
-	Models  []audit.Model `json:"models"` // those that have credentials
+	Current string            `json:"current"`
+	Models  []evaluator.Model `json:"models"` // those that have credentials
 }
 
 // A dialog is a question for the user.

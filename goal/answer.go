@@ -44,7 +44,7 @@ func (g *Goal) OpenedByMessage(message string, files FileState) Started {
 	if !g.AwaitsReply() {
 		return Started{Cause: ByChat}
 	}
-	return Started{Cause: ByAnswer, Sight: files, Reply: g.replyOf(message)}
+	return Started{Cause: ByAnswer, FileState: files, Reply: g.replyOf(message)}
 }
 
 // replyOf returns what is stored of a message, which is nothing unless a question is open.

@@ -57,7 +57,7 @@ type Audited struct {
 	Proof       Proof      `json:"proof,omitzero"`
 	// Measurement is nil if the goal has no measure, or the audit could not run it.
 	Measurement *Measurement `json:"measurement,omitempty"`
-	Hearing
+	RulingResult
 }
 
 // Verdict is empty if the evaluator could not be used: that is neither a pass nor a fail.
@@ -130,7 +130,7 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 	if e.Ruling != nil {
 		e.Ruling = g.withOutputs(e.Ruling.orRuledOn(g.Requirements(), g.Exhibits()))
 	}
-	g.recordRulingResult(&g.rulings, e.Hearing)
+	g.recordRulingResult(&g.rulings, e.RulingResult)
 	g.countAudit(e)
 	outcome := Outcome{Round: g.Rounds, Verdict: e.Verdict(), Unmet: e.Unmet()}
 	switch outcome.Verdict {

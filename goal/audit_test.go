@@ -17,7 +17,7 @@ func TestOneNoFailsAndOneDoubtIsNoPass(t *testing.T) {
 		for _, met := range answers {
 			ruling.Points = append(ruling.Points, Point{Met: met})
 		}
-		return Audited{Hearing: RulingResult{Ruling: &ruling}}.Verdict()
+		return Audited{RulingResult: RulingResult{Ruling: &ruling}}.Verdict()
 	}
 	assert.Equal(t, Pass, verdictOf(Yes, Yes))
 	assert.Equal(t, Inconclusive, verdictOf(Unknown, Yes))
@@ -25,9 +25,9 @@ func TestOneNoFailsAndOneDoubtIsNoPass(t *testing.T) {
 	assert.Equal(t, Fail, verdictOf(Unknown, No, Yes))
 
 	assert.Equal(t, Fail, Audited{}.Verdict())
-	assert.Equal(t, Fail, Audited{Faults: []string{"red"}, Hearing: RulingResult{Ruling: ruled(Yes)}}.Verdict())
-	assert.Equal(t, Fail, Audited{Hearing: RulingResult{Ruling: ruled(Yes), Denied: "void"}}.Verdict())
-	assert.Empty(t, Audited{Hearing: RulingResult{Error: "500"}}.Verdict())
+	assert.Equal(t, Fail, Audited{Faults: []string{"red"}, RulingResult: RulingResult{Ruling: ruled(Yes)}}.Verdict())
+	assert.Equal(t, Fail, Audited{RulingResult: RulingResult{Ruling: ruled(Yes), Denied: "void"}}.Verdict())
+	assert.Empty(t, Audited{RulingResult: RulingResult{Error: "500"}}.Verdict())
 }
 
 func TestTheReasonsNameAllButAYes(t *testing.T) {
@@ -42,7 +42,7 @@ func TestTheReasonsNameAllButAYes(t *testing.T) {
 		},
 	}
 	const traced = "R2: sum(0) throws (traced through the code, and not run)"
-	audit := Audited{Hearing: RulingResult{Ruling: ruling}}
+	audit := Audited{RulingResult: RulingResult{Ruling: ruling}}
 	assert.Equal(t, "Not yet.", audit.Summary())
 	assert.Equal(t, []string{traced, "F1: it hides the bug (A test is skipped.)", "F2 cannot be told: unclear (A mock is new.)"}, audit.Unmet())
 	assert.Equal(t, []string{
@@ -51,7 +51,7 @@ func TestTheReasonsNameAllButAYes(t *testing.T) {
 		"A mock is new.\n  Whether that is harmless cannot be told: unclear",
 	}, ruling.Objections())
 
-	byCode := Audited{Faults: []string{"It is red.\nSee the output."}, Hearing: RulingResult{Denied: "No more audits."}}
+	byCode := Audited{Faults: []string{"It is red.\nSee the output."}, RulingResult: RulingResult{Denied: "No more audits."}}
 	assert.Equal(t, "It is red.", byCode.Summary())
 	assert.Equal(t, []string{"It is red.\nSee the output.", "No more audits."}, byCode.Unmet())
 }
@@ -61,7 +61,7 @@ func TestTheHistoryLeavesOutRepeatsAndErrors(t *testing.T) {
 	reused := failOn("f")
 	reused.Reused = true
 	s := begin(t, nil)
-	s.then(red, red, failOn("f"), reused, failOn("f"), Audited{Hearing: RulingResult{Error: "500"}})
+	s.then(red, red, failOn("f"), reused, failOn("f"), Audited{RulingResult: RulingResult{Error: "500"}})
 	assert.Equal(t, Fail, s.Audit.Verdict(), "the last verdict stays in view")
 	s.stop()
 	s.resume()
@@ -84,7 +84,7 @@ func TestOnlyAPaidAuditCountsAgainstTheRounds(t *testing.T) {
 		"a failure by code": {RulingResult{}, false},
 	} {
 		s := begin(t, func(c *Contract) { c.MaxRounds = 1 })
-		s.then(Audited{Hearing: c.result})
+		s.then(Audited{RulingResult: c.result})
 		_, ask := s.CachedRuling(RulingRequest{Fingerprint: "new"})
 		assert.Equal(t, c.counts, !ask, name)
 	}
@@ -105,7 +105,7 @@ func TestTheSameFilesGetThreeRefusalsUntilTheUserSpeaks(t *testing.T) {
 			if ask {
 				result.Ruling = ruled(No)
 			}
-			s.then(Audited{Hearing: result})
+			s.then(Audited{RulingResult: result})
 			return result
 		}
 		for messages := range 2 {
@@ -122,7 +122,7 @@ func TestAnEvaluatorThatFailedIsTriedAgainOnlyInANewRun(t *testing.T) {
 	request := RulingRequest{Fingerprint: "f"}
 	result, _ := s.CachedRuling(request)
 	result.Error = "garbage"
-	s.then(Audited{Hearing: result})
+	s.then(Audited{RulingResult: result})
 	again, ask := s.CachedRuling(request)
 	assert.False(t, ask)
 	assert.Equal(t, "garbage", again.Error)

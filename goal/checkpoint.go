@@ -35,7 +35,7 @@ type Checkpoint struct {
 // Checkpointed notes that the files have been kept, or that they have changed and could not be.
 type Checkpointed struct {
 	Kept string `json:"kept"` // the start of the ID of the store's commit; empty with a Problem
-	Sight
+	FileState
 	Changed int    `json:"changed,omitempty"` // files that differ from the baseline
 	Problem string `json:"problem,omitempty"` // why they could not be kept
 	// Grew names the changed files, separated by line breaks, if all are prose that has only grown since the checkpoint before.
@@ -63,7 +63,7 @@ func (e Checkpointed) apply(g *Goal, at time.Time) {
 }
 
 func startingPoint(base Baseline) Checkpoint {
-	return Checkpoint{ID: StartCheckpoint, Checkpointed: Checkpointed{Kept: base.ID, Sight: base.Sight}}
+	return Checkpoint{ID: StartCheckpoint, Checkpointed: Checkpointed{Kept: base.ID, FileState: base.FileState}}
 }
 
 // Checkpoint looks a checkpoint up by its ID, or by words such as "round 3" and "task a". It refuses one that does not exist.

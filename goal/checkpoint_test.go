@@ -69,7 +69,7 @@ func TestFilesThatWereNotKeptCannotBeRestored(t *testing.T) {
 // round plays a round that leaves the given files with the given audit.
 func (s *story) round(files string, audit Audited) {
 	audit.Fingerprint = files
-	s.then(audit, Checkpointed{Kept: files, Sight: FileState{Fingerprint: files}})
+	s.then(audit, Checkpointed{Kept: files, FileState: FileState{Fingerprint: files}})
 	s.end(files)
 }
 
@@ -78,7 +78,7 @@ func TestAnEarlierRoundIsOfferedOnlyIfItWasPlainlyBetter(t *testing.T) {
 		results := &TestResults{Passed: passing, Failures: make([]TestFailure, failing)}
 		return Audited{Evidence: []Evidence{{Command: "make", Exit: 1, Tests: results}}}
 	}
-	twoUnmet := Audited{Hearing: RulingResult{Ruling: &Ruling{Points: []Point{{Met: No}, {Met: No}}}}}
+	twoUnmet := Audited{RulingResult: RulingResult{Ruling: &Ruling{Points: []Point{{Met: No}, {Met: No}}}}}
 	for name, c := range map[string]struct {
 		first, second Audited
 		better        bool
@@ -115,14 +115,14 @@ func TestAScoreLeavesOutTheTestsThatWereRedBefore(t *testing.T) {
 	assert.Equal(t, want, s.ScoreOfRound(1))
 	assert.Zero(t, s.ScoreOfRound(2))
 
-	s.then(passOn("one"), Checkpointed{Kept: "later", Sight: FileState{Fingerprint: "later"}})
+	s.then(passOn("one"), Checkpointed{Kept: "later", FileState: FileState{Fingerprint: "later"}})
 	verified := s.Reported()
 	assert.Equal(t, []any{"1", Pass, want}, []any{verified.ID, verified.Score.Verdict, verified.ScoreInRound})
 }
 
 func TestAnAuditIsOfOtherFilesOnlyUntilTheNextOne(t *testing.T) {
 	s := begin(t, nil)
-	s.then(Checkpointed{Kept: "01", Sight: FileState{Fingerprint: "one"}}, failOn("one"))
+	s.then(Checkpointed{Kept: "01", FileState: FileState{Fingerprint: "one"}}, failOn("one"))
 	s.stop()
 	assert.False(t, s.AuditIsOfOtherFiles())
 	s.then(Restored{To: "start"}, Restored{To: "start", Done: true})
@@ -142,7 +142,7 @@ func TestARestoreOutdatesOnlyAStopThatSpeaksOfTheFiles(t *testing.T) {
 
 func TestACheckpointKnowsItsCommitByItsStart(t *testing.T) {
 	at := func(commit string) Checkpoint {
-		return Checkpoint{Checkpointed: Checkpointed{Sight: FileState{Commit: commit}}}
+		return Checkpoint{Checkpointed: Checkpointed{FileState: FileState{Commit: commit}}}
 	}
 	assert.True(t, at("abc").IsAtCommit("abcdef"))
 	assert.False(t, at("abc").IsAtCommit("def"))

@@ -64,8 +64,6 @@ type Contract struct {
 	KeepBest bool `json:"keepBest,omitempty"`
 	// Items are those of the plans that the objective names.
 	Items []Item `json:"items,omitempty"`
-	// TimeoutGiven is stored only in format 2.
-	TimeoutGiven bool `json:"timeoutGiven,omitempty"`
 }
 
 // AsksTheSame reports whether two contracts ask the same of the worker. They may differ in their limits.

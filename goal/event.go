@@ -98,7 +98,7 @@ func (e Set) apply(g *Goal, at time.Time) {
 		seen:           map[string]bool{},
 		removedRulings: map[string]rulingHistory{},
 	}
-	g.markSeen(e.Baseline.Sight)
+	g.markSeen(e.Baseline.FileState)
 	g.startMeasure(e.Measurement)
 }
 

@@ -166,7 +166,7 @@ type Verified struct {
 	Evidence *Evidence `json:"evidence,omitempty"`
 	// Files is nil if the task is not done, or its files could not be kept.
 	Files *Checkpointed `json:"files,omitempty"`
-	Hearing
+	RulingResult
 }
 
 func (e Verified) check(g *Goal) error {
@@ -189,7 +189,7 @@ func (e Verified) apply(g *Goal, _ time.Time) {
 		g.RecordEvidence(*e.Evidence)
 	}
 	e.Ruling = e.Ruling.orRuledOn([]Requirement{{ID: "R1", Text: task.Review}}, nil)
-	g.recordRulingResult(&task.rulings, e.Hearing)
+	g.recordRulingResult(&task.rulings, e.RulingResult)
 	if e.Finishes(task.Spec) {
 		task.mark = TaskDone
 		g.keepTask(task, e.Files)

@@ -133,7 +133,7 @@ type roundState struct {
 // A Baseline identifies the workspace at one moment.
 type Baseline struct {
 	ID string `json:"id,omitempty"`
-	Sight
+	FileState
 	Problem string `json:"problem,omitempty"` // why there is none
 }
 
@@ -142,9 +142,6 @@ type FileState struct {
 	Fingerprint string `json:"fingerprint,omitempty"`
 	Commit      string `json:"commit,omitempty"`
 }
-
-// Sight is the name under which a [FileState] is embedded. An embedded field is named for its type, and that name is released.
-type Sight = FileState
 
 // A Refusal says, for the user or the model, why a command changed nothing.
 type Refusal string

@@ -18,7 +18,7 @@ func TestAPassMaySkipOnlyAnItem(t *testing.T) {
 		for i, met := range answers {
 			ruling.Points = append(ruling.Points, Point{ID: s.Requirements()[i].ID, Met: met})
 		}
-		return Audited{Hearing: RulingResult{Ruling: ruling}}
+		return Audited{RulingResult: RulingResult{Ruling: ruling}}
 	}
 	s.refuses(audited(Yes, Yes), "without a ruling on every requirement")
 	s.refuses(audited(Skip, Yes, Yes), "skips R1")
@@ -177,7 +177,7 @@ func TestProseIsADiaryOnlyWhereItCannotBeTheWork(t *testing.T) {
 	} {
 		s := begin(t, nil)
 		for round := "1"; s.Stop == nil; round += "1" {
-			s.then(Checkpointed{Kept: round, Sight: FileState{Fingerprint: round}, Grew: c.file}, c.audit)
+			s.then(Checkpointed{Kept: round, FileState: FileState{Fingerprint: round}, Grew: c.file}, c.audit)
 			s.end(round)
 		}
 		assert.Equal(t, c.stop, s.Stop.Reason, c.file)

@@ -129,7 +129,7 @@ func (l *Loop) GiveUpRetry(providerError string) {
 
 // Observe takes in the tool calls of one reply. goalTool is the name of the goal's own tool.
 func (l *Loop) Observe(calls []Call, goalTool string) (didWork bool) {
-	l.ending.Rut.Observe(calls)
+	l.ending.Stall.Observe(calls)
 	for _, call := range calls {
 		if call.Tool != goalTool {
 			didWork = true
@@ -160,7 +160,7 @@ func (l *Loop) MustHalt(g *Goal, now time.Time) bool {
 	if l.halted || g == nil || g.State == Paused {
 		return false
 	}
-	return g.Exhausted(now) != "" || l.ending.Rut.Stuck() != "" || g.onlyAuditIsOver()
+	return g.Exhausted(now) != "" || l.ending.Stall.Stuck() != "" || g.onlyAuditIsOver()
 }
 
 // Next returns what follows the round that has ended on the given files. The
@@ -168,7 +168,7 @@ func (l *Loop) MustHalt(g *Goal, now time.Time) bool {
 func (l *Loop) Next(g *Goal, files FileState, now time.Time) Event {
 	ending := l.ending
 	ending.MayAsk = !l.halted && !l.userSpoke
-	ending.Sight = files
+	ending.FileState = files
 	ending.Now = now
 	return g.Next(ending)
 }

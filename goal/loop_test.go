@@ -94,7 +94,7 @@ func TestAProviderErrorDoesNotOutlastItsRound(t *testing.T) {
 
 	loop.ModelStopped("", true)
 	loop.ModelStopped("500", false)
-	assert.Equal(t, Started{Cause: ByRound, Wait: 3, Sight: FileState{Fingerprint: "new"}}, s.endRound(loop, "new"), "an attempt with a reply is a round")
+	assert.Equal(t, Started{Cause: ByRound, Wait: 3, FileState: FileState{Fingerprint: "new"}}, s.endRound(loop, "new"), "an attempt with a reply is a round")
 }
 
 func TestAnotherExtensionsWakeUpIsARound(t *testing.T) {

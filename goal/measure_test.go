@@ -21,7 +21,7 @@ func setWith(start *Measurement, change func(*Contract)) Set {
 		change(&contract)
 	}
 	start.Run.Fingerprint = "start"
-	return Set{Contract: contract, Baseline: Baseline{ID: "base", Sight: FileState{Fingerprint: "start"}}, Measurement: start}
+	return Set{Contract: contract, Baseline: Baseline{ID: "base", FileState: FileState{Fingerprint: "start"}}, Measurement: start}
 }
 
 // measuring begins a goal whose measure is 24 at the start.
@@ -40,7 +40,7 @@ func missing(files string, value float64) Audited {
 }
 
 func (s *story) audits(a Audited) {
-	s.then(Checkpointed{Kept: "kept " + a.Fingerprint, Sight: FileState{Fingerprint: a.Fingerprint}}, a)
+	s.then(Checkpointed{Kept: "kept " + a.Fingerprint, FileState: FileState{Fingerprint: a.Fingerprint}}, a)
 }
 
 func (s *story) best() string {

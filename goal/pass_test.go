@@ -111,7 +111,7 @@ func TestTheSameFileMakesOnlyTwoPassesVoid(t *testing.T) {
 	s := begin(t, nil)
 	voidBy := func(file string) Reason {
 		meanwhile := DuringRuling{After: Observation{Fingerprint: "other"}, Changed: []string{file}}
-		s.then(Audited{Hearing: RulingResult{Ruling: ruled(Yes)}.VoidIfChanged("", meanwhile)})
+		s.then(Audited{RulingResult: RulingResult{Ruling: ruled(Yes)}.VoidIfChanged("", meanwhile)})
 		return reasonOf(s.end(file))
 	}
 	assert.Equal(t, []Reason{"", "", StopStalled}, []Reason{voidBy("app.db"), voidBy("other.db"), voidBy("app.db")})

@@ -59,8 +59,8 @@ type Ending struct {
 	Interrupted   bool   // the user sent a message while it was armed
 	ProviderError string // with which the last request failed
 	Replied       bool   // some request of the run succeeded
-	Rut           StallDetector
-	Sight         FileState
+	Stall         StallDetector
+	FileState     FileState
 	Now           time.Time
 }
 
@@ -69,18 +69,18 @@ type Ending struct {
 func (g *Goal) Next(e Ending) Event {
 	stop := g.stop(e)
 	mereChat := g.Run != "" && !g.Run.isOwn() && !g.round.changedGoal
-	stuck := e.Rut.Stuck() != ""
-	mereTalk := g.IsOnlyTalk(e.Sight) && !e.Armed && e.ProviderError == ""
+	stuck := e.Stall.Stuck() != ""
+	mereTalk := g.IsOnlyTalk(e.FileState) && !e.Armed && e.ProviderError == ""
 	if (mereChat || mereTalk) && stop.Reason != StopBudget && !stuck {
 		return Ended{}
 	}
 	if g.asksForCall(e, stop.Reason) {
-		return Started{Cause: ByCall, Sight: e.Sight}
+		return Started{Cause: ByCall, FileState: e.FileState}
 	}
 	mayContinue := e.Armed && g.Auto && g.Run.isOwn() && !stuck
 	if mayContinue {
 		if stop.Reason == StopUnmet {
-			return Started{Cause: ByRound, Sight: e.Sight}
+			return Started{Cause: ByRound, FileState: e.FileState}
 		}
 		if retry, ok := g.retry(stop.Reason, e); ok {
 			return retry
@@ -100,7 +100,7 @@ func (g *Goal) stop(e Ending) Stop {
 		return Stop{StopAborted, "The run was aborted."}
 	case e.Interrupted:
 		return Stop{StopInterrupted, "You sent a message, so no round follows."}
-	case g.Run == ByRecovery && e.Rut.Stuck() == "":
+	case g.Run == ByRecovery && e.Stall.Stuck() == "":
 		return Stop{StopInterrupted, "The plugin was restarted during the run, so no round follows."}
 	case e.ProviderError != "":
 		return Stop{StopProvider, e.ProviderError}
@@ -122,10 +122,10 @@ func (g *Goal) stopForWork(e Ending) Stop {
 		return Stop{StopBlocked, ProposalWaits}
 	case len(stuck) > 0:
 		return Stop{StopBlocked, "No required task can go on: " + g.Describe(stuck) + "."}
-	case e.Rut.Stuck() != "":
-		return Stop{StopStalled, e.Rut.Stuck()}
-	case e.Armed && g.idleRoundsAfter(e.Sight) >= g.idleRoundsAllowed():
-		return Stop{StopStalled, strings.TrimSpace(g.whyIdle(e.Sight) + " " + e.Rut.refusal())}
+	case e.Stall.Stuck() != "":
+		return Stop{StopStalled, e.Stall.Stuck()}
+	case e.Armed && g.idleRoundsAfter(e.FileState) >= g.idleRoundsAllowed():
+		return Stop{StopStalled, strings.TrimSpace(g.whyIdle(e.FileState) + " " + e.Stall.refusal())}
 	}
 	if stop, usedUp := g.roundsUsedUp(); usedUp {
 		return stop
@@ -211,11 +211,11 @@ func (g *Goal) retry(reason Reason, e Ending) (next Started, ok bool) {
 	if !workerIsDown && !evaluatorIsDown {
 		return Started{}, false
 	}
-	next = Started{Cause: ByRetry, Sight: e.Sight}
+	next = Started{Cause: ByRetry, FileState: e.FileState}
 	waits := g.sinceResume.waits
 	// An attempt that did some work was a round, or a flapping provider would get past --rounds.
 	failedMidway := workerIsDown && e.Replied
-	retryChangedFiles := g.Run == ByRetry && g.isUnseen(e.Sight)
+	retryChangedFiles := g.Run == ByRetry && g.isUnseen(e.FileState)
 	if failedMidway || retryChangedFiles {
 		if g.stopForWork(e).Reason != StopUnmet {
 			return Started{}, false

@@ -22,15 +22,15 @@ func TestTheFirstReasonThatAppliesWins(t *testing.T) {
 		{StopInterrupted, func(_ *story, e *Ending) { e.Interrupted = true }},
 		{StopProvider, func(_ *story, e *Ending) { e.ProviderError = "500" }},
 		{StopAuditError, func(s *story, _ *Ending) {
-			s.then(Audited{Hearing: RulingResult{Error: "garbage"}}, HandedOver{Note: "Help"})
+			s.then(Audited{RulingResult: RulingResult{Error: "garbage"}}, HandedOver{Note: "Help"})
 		}},
 		{StopInconclusive, func(s *story, _ *Ending) {
-			s.then(Audited{Hearing: RulingResult{Ruling: ruled(Unknown)}}, HandedOver{Note: "Help"})
+			s.then(Audited{RulingResult: RulingResult{Ruling: ruled(Unknown)}}, HandedOver{Note: "Help"})
 		}},
 		{StopBlocked, func(s *story, _ *Ending) { s.then(HandedOver{Note: "Help"}) }},
 		{StopStalled, func(_ *story, e *Ending) {
 			for range 10 {
-				e.Rut.Observe([]Call{{Digest: "same"}})
+				e.Stall.Observe([]Call{{Digest: "same"}})
 			}
 		}},
 		{StopMaxRounds, func(s *story, _ *Ending) {
@@ -73,7 +73,7 @@ func TestWhatCountsAsProgress(t *testing.T) {
 		s.plan(task("a"))
 		s.end("start")
 		s.end("start")
-		event := s.Next(Ending{Armed: true, Sight: c.third(s)})
+		event := s.Next(Ending{Armed: true, FileState: c.third(s)})
 		assert.Equal(t, !c.progress, reasonOf(event) == StopStalled, name)
 	}
 }
@@ -115,7 +115,7 @@ func TestRetryWaitsGrowUntilTheirTimeIsUp(t *testing.T) {
 func TestAFlappingProviderDoesNotGetPastTheRounds(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Retry, c.MaxRounds = 1000, 2 })
 	for _, files := range []string{"one", "two"} {
-		s.then(s.Next(Ending{Armed: true, ProviderError: "500", Replied: true, Sight: FileState{Fingerprint: files}}))
+		s.then(s.Next(Ending{Armed: true, ProviderError: "500", Replied: true, FileState: FileState{Fingerprint: files}}))
 	}
 	assert.Equal(t, StopProvider, s.Stop.Reason)
 }
@@ -155,7 +155,7 @@ func TestARulingStandsUntilSomethingChanges(t *testing.T) {
 		s, m := begin(t, nil), matter
 		hearing, _ := s.CachedRuling(m)
 		hearing.Ruling = ruled(No)
-		s.then(Audited{Hearing: hearing})
+		s.then(Audited{RulingResult: hearing})
 		c.change(s, &m)
 		again, ask := s.CachedRuling(m)
 		assert.Equal(t, c.ask, ask, name)
@@ -171,7 +171,7 @@ func TestRoundsCapTheEvaluatorButNotTheUsersAudit(t *testing.T) {
 		if ask {
 			hearing.Ruling = ruled(No)
 		}
-		s.then(Audited{Hearing: hearing})
+		s.then(Audited{RulingResult: hearing})
 		return ask
 	}
 	assert.Equal(t, []bool{true, true, false}, []bool{hear("a"), hear("b"), hear("c")})
@@ -191,7 +191,7 @@ func TestWorkDuringTheEvaluatorsOutageUsesRounds(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Retry, c.MaxRounds = 1000, 1 })
 	for _, files := range []string{"one", "one", "one", "two"} {
 		assert.Nil(t, s.Stop)
-		s.then(Audited{Hearing: RulingResult{Error: "500", Outage: true}})
+		s.then(Audited{RulingResult: RulingResult{Error: "500", Outage: true}})
 		s.end(files)
 	}
 	assert.Equal(t, StopAuditError, s.Stop.Reason)
@@ -204,7 +204,7 @@ func TestPlanningATaskAnewGetsItsReviewNoMoreTries(t *testing.T) {
 		s.plan(Draft{ID: id, Review: "Tidy"})
 		hearing, ask := s.CachedRuling(RulingRequest{Task: id, Fingerprint: "f", Tools: i})
 		hearing.Ruling, asked = ruled(No), append(asked, ask)
-		s.then(Verified{ID: id, Hearing: hearing})
+		s.then(Verified{ID: id, RulingResult: hearing})
 		s.do(Plan{Remove: []string{id}})
 	}
 	assert.Equal(t, []bool{true, true, true, false}, asked)
@@ -216,7 +216,7 @@ func TestReplacingATaskInOneCallKeepsTheRulingsOnItsReview(t *testing.T) {
 		s.plan(Draft{ID: "a", Review: "Tidy"})
 		hearing, _ := s.CachedRuling(RulingRequest{Task: "a", Fingerprint: "f"})
 		hearing.Ruling = ruled(No)
-		s.then(Verified{ID: "a", Hearing: hearing})
+		s.then(Verified{ID: "a", RulingResult: hearing})
 		s.do(Plan{Remove: []string{"a"}, Tasks: []Draft{{ID: "b", Review: review}}})
 		_, ask := s.CachedRuling(RulingRequest{Task: "b", Fingerprint: "f"})
 		assert.Equal(t, wantsAsk, ask, review)

@@ -48,9 +48,9 @@ func anyStep(t *rapid.T, g *Goal) any {
 	case 0, 1, 2:
 		return Plan{Tasks: rapid.SliceOfN(anyDraft, 1, 2).Draw(t, "tasks")}
 	case 3, 4, 5, 6:
-		return Verified{ID: id, Evidence: rapid.Ptr(anyEvidence, true).Draw(t, "evidence"), Hearing: RulingResult{Ruling: anyRuling.Draw(t, "ruling")}}
+		return Verified{ID: id, Evidence: rapid.Ptr(anyEvidence, true).Draw(t, "evidence"), RulingResult: RulingResult{Ruling: anyRuling.Draw(t, "ruling")}}
 	case 7:
-		return Audited{Evidence: rapid.SliceOfN(anyEvidence, 0, 1).Draw(t, "evidence"), Hearing: RulingResult{Ruling: anyRuling.Draw(t, "ruling")}}
+		return Audited{Evidence: rapid.SliceOfN(anyEvidence, 0, 1).Draw(t, "evidence"), RulingResult: RulingResult{Ruling: anyRuling.Draw(t, "ruling")}}
 	}
 	return rapid.SampledFrom([]any{
 		Plan{Remove: []string{id}}, Claim{}, Claim{ID: id}, Shelved{id, TaskFailed, "no"}, Shelved{id, TaskBlocked, "no"},

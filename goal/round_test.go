@@ -11,7 +11,7 @@ import (
 
 func TestAnEditOutdatesTheRoundsAudit(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Auto = false })
-	s.then(Audited{Fingerprint: "f", Hearing: RulingResult{Ruling: ruled(Unknown)}})
+	s.then(Audited{Fingerprint: "f", RulingResult: RulingResult{Ruling: ruled(Unknown)}})
 	assert.True(t, s.AuditedInRound("f"))
 	assert.False(t, s.AuditedInRound("other"))
 	assert.Equal(t, StopInconclusive, reasonOf(s.Next(Ending{})))
@@ -38,7 +38,7 @@ func TestARoundKeepsItsProgressAcrossARetryOrARequestForACall(t *testing.T) {
 		s := begin(t, nil)
 		s.end("start")
 		s.end("start")
-		s.then(Started{Cause: cause, Sight: FileState{Fingerprint: "new"}})
+		s.then(Started{Cause: cause, FileState: FileState{Fingerprint: "new"}})
 		assert.Equal(t, ByRound, causeOf(s.end("new")), cause)
 	}
 }
@@ -107,7 +107,7 @@ func TestAHandOverEndsWithTheNextAuditOrRun(t *testing.T) {
 func TestAnEvaluatorsBadAnswerIsNoOutageToWaitOut(t *testing.T) {
 	for isOutage, want := range map[bool]Cause{true: ByRetry, false: ""} {
 		s := begin(t, func(c *Contract) { c.Retry = 600 })
-		s.then(Audited{Hearing: RulingResult{Error: "It failed", Outage: isOutage}})
+		s.then(Audited{RulingResult: RulingResult{Error: "It failed", Outage: isOutage}})
 		assert.Equal(t, want, causeOf(s.end("f")))
 	}
 }

@@ -270,9 +270,6 @@ type RulingResult struct {
 	ChangedFile string `json:"changedFile,omitempty"`
 }
 
-// Hearing is the name under which a [RulingResult] is embedded. An embedded field is named for its type, and that name is released.
-type Hearing = RulingResult
-
 // A rulingHistory remembers what the evaluator said of the goal, or of one task's review.
 type rulingHistory struct {
 	last  *Ruling

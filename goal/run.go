@@ -28,9 +28,9 @@ func (c Cause) isOwn() bool { return c != "" && c != ByChat && c != ByRecovery }
 
 // Resume sends the worker back to work, under a contract that flags may have changed.
 type Resume struct {
-	Contract Contract
-	Sight    FileState // so that earlier work is not taken for progress
-	Hint     string    // the user's message, if any
+	Contract  Contract
+	FileState FileState // so that earlier work is not taken for progress
+	Hint      string    // the user's message, if any
 }
 
 func (c Resume) decide(g *Goal) (Event, error) {
@@ -42,7 +42,7 @@ func (c Resume) decide(g *Goal) (Event, error) {
 			return nil, refuse("The budget is spent: %s. Resume with a higher %s, such as %s.", gauge.Text, gauge.Flag, gauge.Raised)
 		}
 	}
-	return Started{Cause: ByResume, Sight: c.Sight, Reply: g.replyOf(c.Hint)}, nil
+	return Started{Cause: ByResume, FileState: c.FileState, Reply: g.replyOf(c.Hint)}, nil
 }
 
 // Started opens a run. A round or a retry also closes the run before it.
@@ -51,7 +51,7 @@ type Started struct {
 	Wait  Seconds `json:"wait,omitempty"` // before the first request; not counted as time
 	// Reply is the user's message, if it replies to a question.
 	Reply string `json:"reply,omitempty"`
-	Sight
+	FileState
 }
 
 func (e Started) check(g *Goal) error {
@@ -93,7 +93,7 @@ func (e Started) count(g *Goal) {
 		g.userActions++
 		g.onlyAudit = onlyAudit{}
 	case ByRound:
-		g.sinceResume.idleRounds = g.idleRoundsAfter(e.Sight)
+		g.sinceResume.idleRounds = g.idleRoundsAfter(e.FileState)
 		g.sinceResume.runs++
 		g.sinceResume.waits = 0
 	case ByExtension:
@@ -131,12 +131,12 @@ func (e Started) apply(g *Goal, at time.Time) {
 	}
 	// A round that goes on keeps the progress that it has made.
 	sameRound := e.Cause == ByRetry || e.Cause == ByCall
-	progressed := g.round.progressed || (g.isUnseen(e.Sight) && !g.countsOnlyGains())
+	progressed := g.round.progressed || (g.isUnseen(e.FileState) && !g.countsOnlyGains())
 	g.round = roundState{progressed: sameRound && progressed}
 	if e.Cause == ByAnswer {
 		g.round.beforeReply = &before
 	}
-	g.markSeen(e.Sight)
+	g.markSeen(e.FileState)
 	g.Run = e.Cause
 	g.Handover = ""
 	g.clock = at.Add(e.Wait.Duration())

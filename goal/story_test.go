@@ -26,7 +26,7 @@ func begin(t *testing.T, change func(*Contract)) *story {
 		change(&contract)
 	}
 	s := &story{t: t, now: epoch}
-	s.then(Set{Contract: contract, Baseline: Baseline{ID: "base", Sight: FileState{Fingerprint: "start"}}})
+	s.then(Set{Contract: contract, Baseline: Baseline{ID: "base", FileState: FileState{Fingerprint: "start"}}})
 	return s
 }
 
@@ -58,7 +58,7 @@ func (s *story) states() map[string]TaskState {
 
 // end closes an armed run on the given files.
 func (s *story) end(fingerprint string) Event {
-	event := s.Next(Ending{Armed: true, Now: s.now, Sight: FileState{Fingerprint: fingerprint}})
+	event := s.Next(Ending{Armed: true, Now: s.now, FileState: FileState{Fingerprint: fingerprint}})
 	s.then(event)
 	return event
 }
@@ -80,12 +80,12 @@ func reasonOf(event Event) Reason {
 
 // passOn is an audit that the evaluator passed, of the files with the given fingerprint.
 func passOn(fingerprint string) Audited {
-	return Audited{Fingerprint: fingerprint, Hearing: RulingResult{Ruling: ruled(Yes)}}
+	return Audited{Fingerprint: fingerprint, RulingResult: RulingResult{Ruling: ruled(Yes)}}
 }
 
 // failOn is an audit that the evaluator failed.
 func failOn(fingerprint string) Audited {
-	return Audited{Fingerprint: fingerprint, Hearing: RulingResult{Ruling: ruled(No)}}
+	return Audited{Fingerprint: fingerprint, RulingResult: RulingResult{Ruling: ruled(No)}}
 }
 
 func (s *story) edit(change func(*Contract)) {

@@ -129,9 +129,9 @@ func TestRetreatsFromAFailedContract(t *testing.T) {
 func TestAPassMustBeEarnedEvenInReplay(t *testing.T) {
 	green := []Evidence{{Command: "make"}}
 	for fault, forged := range map[string]Audited{
-		"without a run":    {Hearing: RulingResult{Ruling: ruled(Yes)}},
-		"exited 2":         {Evidence: []Evidence{{Command: "make", Exit: 2}}, Hearing: RulingResult{Ruling: ruled(Yes)}},
-		"without a ruling": {Evidence: green, Hearing: RulingResult{Ruling: &Ruling{}}},
+		"without a run":    {RulingResult: RulingResult{Ruling: ruled(Yes)}},
+		"exited 2":         {Evidence: []Evidence{{Command: "make", Exit: 2}}, RulingResult: RulingResult{Ruling: ruled(Yes)}},
+		"without a ruling": {Evidence: green, RulingResult: RulingResult{Ruling: &Ruling{}}},
 	} {
 		s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })
 		require.ErrorContains(t, Check(s.Goal, forged), fault)

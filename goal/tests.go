@@ -15,8 +15,6 @@ type TestResults struct {
 	Passing PassingTests `json:"passing,omitempty"`
 	// Finished says that a red run is shown to have reached the end of its command.
 	Finished bool `json:"finished,omitempty"`
-	// Summaries is stored only in format 2.
-	Summaries int `json:"summaries,omitempty"`
 	// StoppedEarly says that tests were left out because others had failed.
 	StoppedEarly bool `json:"stoppedEarly,omitempty"`
 	// Unexplained says that more tests failed than Failures names.
@@ -31,8 +29,6 @@ type TestFailure struct {
 	Scope   string `json:"scope,omitempty"` // the file, package or class; empty for the whole run
 	Name    string `json:"name,omitempty"`
 	Message string `json:"message,omitempty"`
-	// IsNew is stored only in format 2.
-	IsNew bool `json:"new,omitempty"`
 }
 
 // IsCrash reports whether f is a build error or a crash, which hides how the tests in its scope would have ended.

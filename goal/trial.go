@@ -38,7 +38,6 @@ func (k TrialKind) Files() string {
 type Trial struct {
 	Kind     TrialKind    `json:"kind"`
 	Command  string       `json:"command"`
-	Work     string       `json:"work,omitempty"` // only in format 2, which had no Key
 	Key      RunKey       `json:"key,omitzero"`
 	Activity int          `json:"activity,omitempty"` // that of [Goal.Activity] at the time
 	Exit     int          `json:"exit"`

@@ -43,8 +43,8 @@ func HasCard(event goal.Event) bool {
 	return false
 }
 
-// CardWith returns the card of such an event, which has just led to g. files is nil if they are not known.
-func CardWith(g *goal.Goal, event goal.Event, files *Files) Card {
+// CardOf returns the card of such an event, which has just led to g. files is nil if they are not known.
+func CardOf(g *goal.Goal, event goal.Event, files *Files) Card {
 	switch event := event.(type) {
 	case goal.Set:
 		return setCard(g, event)

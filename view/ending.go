@@ -10,9 +10,9 @@ import (
 
 // This file says how a run has ended, for its closing card, the status and a headless run.
 
-// OutcomeWith is the last word of a headless run. files is nil if they are not known.
+// Outcome is the last word of a headless run. files is nil if they are not known.
 // Scripts read its last line, so that keeps its form from release to release.
-func OutcomeWith(g *goal.Goal, files *Files) string {
+func Outcome(g *goal.Goal, files *Files) string {
 	if g == nil {
 		return "There is no goal."
 	}

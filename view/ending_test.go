@@ -14,13 +14,13 @@ import (
 
 func ruled(met goal.Met, reason string) goal.Audited {
 	ruling := &goal.Ruling{Summary: "It prints NaN%.", Points: []goal.Point{{ID: "R1", Met: met, Reason: reason}}}
-	return goal.Audited{Hearing: goal.RulingResult{Ruling: ruling}}
+	return goal.Audited{RulingResult: goal.RulingResult{Ruling: ruling}}
 }
 
 // lastCard returns the card of the last of the events.
 func lastCard(t *testing.T, files *view.Files, events ...goal.Event) view.Card {
 	t.Helper()
-	return view.CardWith(goalAfter(t, "Fix it", events...), events[len(events)-1], files)
+	return view.CardOf(goalAfter(t, "Fix it", events...), events[len(events)-1], files)
 }
 
 func TestNoHeadlineHoldsACodeOrARemark(t *testing.T) {
@@ -29,10 +29,10 @@ func TestNoHeadlineHoldsACodeOrARemark(t *testing.T) {
 		goal.StopInconclusive, goal.StopBlocked, goal.StopStalled, goal.StopMaxRounds, goal.StopUnmet,
 	} {
 		g := goalAfter(t, "Fix it", stopped(reason))
-		report := view.Report(g, false)
+		report := view.Report(g, false, nil)
 		assert.True(t, view.IsReport(report), report)
 		reportsHeadline, _, _ := strings.Cut(report, "\n")
-		for _, headline := range []string{view.CardOf(g, stopped(reason)).Title, reportsHeadline} {
+		for _, headline := range []string{view.CardOf(g, stopped(reason), nil).Title, reportsHeadline} {
 			assert.Regexp(t, `Goal not complete: [a-z' ]+$`, headline)
 			assert.NotContains(t, headline, "unmet")
 		}
@@ -71,13 +71,13 @@ func TestInstalledFilesAreCountedAndComeLast(t *testing.T) {
 	files.Changed = append(files.Changed, view.ChangedFile{Path: "build/run.sh", Kind: workspace.Changed}, view.ChangedFile{Path: "src/a.js", Kind: workspace.Added})
 
 	assert.Contains(t, lastCard(t, files, stopped(goal.StopUnmet)).Body, "build/run.sh, src/a.js (new), app/node_modules/ (300 files)\n")
-	report := view.ReportWith(goalAfter(t, "Fix it"), false, files)
+	report := view.Report(goalAfter(t, "Fix it"), false, files)
 	assert.Contains(t, report, "`src/a.js`")
 	assert.NotContains(t, report, "index.js")
 }
 
 func TestTheReportLeadsWithTheRulingsAndFoldsTheRest(t *testing.T) {
-	lead, folded, isFolded := strings.Cut(view.Report(goalAfter(t, "Fix it", ruled(goal.Yes, "It adds.")), false), "<details>")
+	lead, folded, isFolded := strings.Cut(view.Report(goalAfter(t, "Fix it", ruled(goal.Yes, "It adds.")), false, nil), "<details>")
 	assert.True(t, isFolded)
 	assert.Regexp(t, `(?s)^## Goal verified\n\n> Fix it.*It prints NaN%.*\| R1 \| The objective \| yes \| It adds`, lead)
 	assert.Regexp(t, `(?s)### Contract.*### Spend.*</details>$`, folded)

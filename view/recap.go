@@ -33,8 +33,8 @@ const (
 	recapHandover = 4000
 )
 
-// RecapWith restates a goal for a worker whose context was compacted. It is empty if none is unfinished. files is nil if they are not known.
-func RecapWith(g *goal.Goal, said Conversation, files *Files) string {
+// Recap restates a goal for a worker whose context was compacted. It is empty if none is unfinished. files is nil if they are not known.
+func Recap(g *goal.Goal, said Conversation, files *Files) string {
 	if !g.Unfinished() {
 		return ""
 	}

@@ -11,15 +11,13 @@ import (
 	"pi-goal/internal/text"
 )
 
-// Report writes the proof of a goal as Markdown for a pull request. Commands'
-// output may hold secrets, so it is left out unless asked for.
-func Report(g *goal.Goal, withOutput bool) string { return ReportWith(g, withOutput, nil) }
-
 // maxReport is in bytes, and so within the 65,536 characters that GitHub takes in a pull request.
 const maxReport = 65_000
 
-// ReportWith is [Report] with the changed files, if they are known.
-func ReportWith(g *goal.Goal, withOutput bool, files *Files) string {
+// Report writes the proof of a goal as Markdown for a pull request. Commands'
+// output may hold secrets, so it is left out unless asked for.
+// files is nil if they are not known.
+func Report(g *goal.Goal, withOutput bool, files *Files) string {
 	if g == nil {
 		return NoGoal
 	}

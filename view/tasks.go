@@ -119,7 +119,7 @@ func verifiedLine(g *goal.Goal, event goal.Verified) string {
 		why.field("Why", fmt.Sprintf("Its check `%s` %s.", text.Line(task.Check, maxOneLine), event.Evidence.Result()))
 		why.failedRun(redRunOf(*event.Evidence))
 	case event.Ruling != nil:
-		why.field("Why", whyFailed(g, goal.Audited{Hearing: event.Hearing}))
+		why.field("Why", whyFailed(g, goal.Audited{RulingResult: event.RulingResult}))
 	default:
 		why.field("Why", text.FirstLine(cmp.Or(event.Error, event.Denied)))
 	}

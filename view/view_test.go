@@ -35,7 +35,7 @@ func stopped(reason goal.Reason) goal.Event {
 func TestTheScreenNamesEveryState(t *testing.T) {
 	now := time.Time{}
 	planned := goal.Planned{Tasks: []goal.Spec{{ID: "a", Title: "First", Check: "make"}}}
-	pass := goal.Audited{Hearing: goal.RulingResult{Ruling: &goal.Ruling{Points: []goal.Point{{ID: "R1", Met: goal.Yes}}}}}
+	pass := goal.Audited{RulingResult: goal.RulingResult{Ruling: &goal.Ruling{Points: []goal.Point{{ID: "R1", Met: goal.Yes}}}}}
 	for _, c := range []struct {
 		event        goal.Event
 		live         view.Live
@@ -69,15 +69,15 @@ func TestTheScreenNamesEveryState(t *testing.T) {
 func TestHostileTextStaysText(t *testing.T) {
 	const hostile = "\x1b]0;x\x07\x1b[2J\r\n# H\n```\n<img src=x> [a](b) | \"] --> end `c` @someone"
 	failed := goal.Evidence{Command: hostile, Exit: 1, Output: hostile}
-	audited := goal.Audited{Evidence: []goal.Evidence{failed}, Hearing: goal.RulingResult{Ruling: &goal.Ruling{
+	audited := goal.Audited{Evidence: []goal.Evidence{failed}, RulingResult: goal.RulingResult{Ruling: &goal.Ruling{
 		Summary: hostile, Points: []goal.Point{{ID: "R1", Met: goal.No, Reason: hostile}}, Findings: []goal.Finding{{ID: "F1", Text: hostile}},
 	}}}
 	g := goalAfter(t, hostile,
 		goal.Planned{Tasks: []goal.Spec{{ID: "end", Title: hostile, Review: hostile}}}, goal.Shelved{ID: "end", State: goal.TaskFailed, Note: hostile},
 		goal.Offered{Check: hostile}, audited, goal.Stopped{Stop: goal.Stop{Reason: goal.StopUnmet, Detail: hostile}})
 
-	screen, report := view.Draw(g, view.Live{}), view.Report(g, false)
-	shown := fmt.Sprint(screen, view.Status(g, view.Live{}), view.Outcome(g), view.CardOf(g, audited), view.Report(g, true))
+	screen, report := view.Draw(g, view.Live{}), view.Report(g, false, nil)
+	shown := fmt.Sprint(screen, view.Status(g, view.Live{}), view.Outcome(g, nil), view.CardOf(g, audited, nil), view.Report(g, true, nil))
 	assert.NotRegexp(t, "[\x1b\x07\r]", shown)
 	assert.NotContains(t, fmt.Sprint(screen), "\n")
 
@@ -89,13 +89,13 @@ func TestHostileTextStaysText(t *testing.T) {
 			assert.NotRegexp(t, `[^\\](<img|\[a\]|@someone)`, line)
 		}
 	}
-	assert.Contains(t, view.Report(g, true), "\n````")
+	assert.Contains(t, view.Report(g, true, nil), "\n````")
 }
 
 func TestTheReportHoldsOutputOnlyWhenAsked(t *testing.T) {
 	g := goalAfter(t, "Fix it", goal.Offered{Check: "env"}, goal.Audited{Evidence: []goal.Evidence{{Command: "env", Exit: 1, Output: "TOKEN=secret"}}, Faults: []string{"red"}})
-	assert.NotContains(t, view.Report(g, false), "secret")
-	assert.Contains(t, view.Report(g, true), "TOKEN=secret")
+	assert.NotContains(t, view.Report(g, false, nil), "secret")
+	assert.Contains(t, view.Report(g, true, nil), "TOKEN=secret")
 }
 
 // wide plans tasks that each depend on the three before them.
@@ -163,7 +163,7 @@ func TestAReportFitsAPullRequest(t *testing.T) {
 	for i := range 600 {
 		tasks = append(tasks, goal.Spec{ID: fmt.Sprint("t", i), Title: strings.Repeat("word ", 20), Check: "make test"})
 	}
-	report := view.Report(goalAfter(t, "Fix it", goal.Planned{Tasks: tasks}, stopped(goal.StopUnmet)), false)
+	report := view.Report(goalAfter(t, "Fix it", goal.Planned{Tasks: tasks}, stopped(goal.StopUnmet)), false, nil)
 	assert.Less(t, utf8.RuneCountInString(report), 65_536)
 	assert.Contains(t, report, "0/600 done")
 	assert.Contains(t, report, "### Spend")

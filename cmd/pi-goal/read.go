@@ -107,7 +107,7 @@ func (c *reportCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Println(view.ReportWith(g, c.Output, c.files(g)))
+	_, err = fmt.Println(view.Report(g, c.Output, c.files(g)))
 	return err
 }
 
