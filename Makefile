@@ -100,8 +100,8 @@ compat-%: build host
 runners: export PATH := $(TOOLS):$(CURDIR)/build/runners/node_modules/.bin:$(PATH)
 runners: host
 	npm install --prefix build/runners --no-audit --no-fund --loglevel=error jest mocha vitest
-	go test ./internal/runner -run Runners -count=1 -v -timeout 30m -live $(RECORD)
+	go test ./internal/testrun -run Runners -count=1 -v -timeout 30m -live $(RECORD)
 	go test ./audit -run Promise -count=1 -v -timeout 2h -all-runners -projects $(PROJECTS)
 
 fuzz:
-	for p in internal/number internal/plan internal/runner audit/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done
+	for p in internal/number internal/plan internal/testrun audit/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done

@@ -11,7 +11,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/project"
-	"pi-goal/internal/runner"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -33,7 +33,7 @@ type execution struct {
 	// namesWorkspace says that it ran in the copy, and its output has the path of a file of the real project.
 	namesWorkspace bool
 	steps          project.Steps
-	report         runner.Report
+	report         testrun.Report
 }
 
 // execute runs a script on behalf of c, in the workspace or the copy at root. It changes no state.
@@ -62,9 +62,9 @@ func (r *auditRun) execute(ctx context.Context, c command, script, root string, 
 		done.output = printed
 		return done, ctx.Err()
 	}
-	done.output = text.Plain(runner.Shown(printed))
+	done.output = text.Plain(testrun.Shown(printed))
 	done.steps = project.Trace(tree, r.Workspace.Prefix(), c.text).Steps
-	done.report = runner.Read(runner.Output{
+	done.report = testrun.Read(testrun.Output{
 		Command:           script,
 		Text:              printed,
 		ExitedWithFailure: done.exit != 0,

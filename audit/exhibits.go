@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -14,7 +15,7 @@ import (
 type exhibit struct {
 	goal.Exhibit
 	label  string // whose command it is, and what it ran on
-	tests  *goal.TestResults
+	tests  *testrun.Report
 	failed bool // the command did
 }
 
@@ -133,7 +134,7 @@ func (e exhibit) body() string {
 	if more := len(failures) - maxShown; more > 0 {
 		body += fmt.Sprintf("(cut: %d more; call read with this item's id)\n", more)
 	}
-	lacksMessage := func(f goal.TestFailure) bool { return f.IsCrash() || f.Message == "" }
+	lacksMessage := func(f testrun.Failure) bool { return f.IsCrash() || f.Message == "" }
 	isUnexplained := e.failed && (len(failures) == 0 || lacksMessage(failures[0]))
 	if isUnexplained {
 		body += "From the output:\n" + text.Excerpt(e.Output, endOfOutput)
@@ -146,7 +147,7 @@ func (e exhibit) whole() string {
 	return describeFailures(e.tests.Failing()) + "From the output:\n" + e.Output
 }
 
-func describeFailures(failures []goal.TestFailure) string {
+func describeFailures(failures []testrun.Failure) string {
 	var list strings.Builder
 	for _, failure := range failures {
 		fmt.Fprintf(&list, "Failed: %s\n", failure.Title())

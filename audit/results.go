@@ -8,7 +8,7 @@ import (
 	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
-	"pi-goal/internal/runner"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -47,11 +47,11 @@ func junitReports(disk fs.FS, patterns []string, began time.Time) (reports [][]b
 }
 
 // testResultsOf returns what an execution shows of tests, or nil if it shows no sign of one.
-func testResultsOf(c command, done execution, tree project.Tree) *goal.TestResults {
+func testResultsOf(c command, done execution, tree project.Tree) *testrun.Report {
 	report := done.report
 	if report.Runner == "" {
 		if c.author == goal.ByProject && done.exit == 0 && done.steps.RunNoTest() {
-			return &goal.TestResults{Runner: noRunner}
+			return &testrun.Report{Runner: noRunner}
 		}
 		return nil
 	}
@@ -61,27 +61,22 @@ func testResultsOf(c command, done execution, tree project.Tree) *goal.TestResul
 		report.Failed = 0
 		report.Unexplained = false
 	}
-	results := &goal.TestResults{
-		Runner:       string(report.Runner),
-		Passed:       report.Passed,
-		Failed:       report.Failed,
-		Skipped:      report.Skipped,
-		Ran:          report.Ran,
-		StoppedEarly: report.StoppedEarly,
-		Unexplained:  done.isCut || report.Unexplained || len(report.Failures) > maxFailures,
-		Passing:      goal.PassingTests{},
+	results := &testrun.Report{
+		Runner:      report.Runner,
+		Passed:      report.Passed,
+		Failed:      report.Failed,
+		Skipped:     report.Skipped,
+		Ran:         report.Ran,
+		Unexplained: done.isCut || report.Unexplained || len(report.Failures) > maxFailures,
+		Passing:     testrun.Passes{},
 	}
 	if isRed := done.exit != 0 || len(report.Failures) > 0; isRed {
 		results.Finished = done.steps.AllReported(tree, report)
 	}
-	for _, test := range report.Passing {
-		scope := text.Line(test.Scope, maxTestName)
-		results.Passing[scope] = append(results.Passing[scope], text.Line(test.Name, maxTestName))
-	}
+	results.Passing = report.Passing
 	for _, failure := range report.Failures[:min(len(report.Failures), maxFailures)] {
-		results.Failures = append(results.Failures, goal.TestFailure{
-			Scope:   text.Line(failure.Scope, maxTestName),
-			Name:    text.Line(failure.Name, maxTestName),
+		results.Failures = append(results.Failures, testrun.Failure{
+			TestID:  failure.TestID,
 			Message: text.Head(failure.Message, maxMessage),
 		})
 	}
@@ -89,7 +84,7 @@ func testResultsOf(c command, done execution, tree project.Tree) *goal.TestResul
 }
 
 // forStorage returns results without the names of passed tests, and with only the first messages.
-func forStorage(results *goal.TestResults) *goal.TestResults {
+func forStorage(results *testrun.Report) *testrun.Report {
 	if results == nil {
 		return nil
 	}
@@ -100,7 +95,7 @@ func forStorage(results *goal.TestResults) *goal.TestResults {
 }
 
 // forStorageAsBefore is forStorage for a run on the original files, which later audits compare with by name.
-func forStorageAsBefore(results *goal.TestResults) *goal.TestResults {
+func forStorageAsBefore(results *testrun.Report) *testrun.Report {
 	stored := forStorage(results)
 	if stored != nil && results.Passed <= maxPassing && len(results.Passing) > 0 {
 		stored.Passing = results.Passing
@@ -108,7 +103,7 @@ func forStorageAsBefore(results *goal.TestResults) *goal.TestResults {
 	return stored
 }
 
-func withFirstMessages(failures []goal.TestFailure) []goal.TestFailure {
+func withFirstMessages(failures []testrun.Failure) []testrun.Failure {
 	failures = slices.Clone(failures)
 	for i := maxMessages; i < len(failures); i++ {
 		failures[i].Message = ""
@@ -118,7 +113,7 @@ func withFirstMessages(failures []goal.TestFailure) []goal.TestFailure {
 
 // runOf returns a run in place as the proof reads it.
 func runOf(e goal.Evidence) proof.Run {
-	run := proof.Run{Exit: e.Exit, TimedOut: e.TimedOut, Tests: e.Tests, Missing: runner.LacksProgram(e.Exit, e.Output)}
+	run := proof.Run{Exit: e.Exit, TimedOut: e.TimedOut, Tests: e.Tests, Missing: testrun.LacksProgram(e.Exit, e.Output)}
 	if e.Problem != "" && !e.TimedOut {
 		run.NotRun = "it was not allowed to run (" + e.Problem + ")"
 	}
@@ -131,7 +126,7 @@ func runOfTrial(t goal.Trial) proof.Run {
 		TimedOut: t.TimedOut,
 		Time:     t.Time,
 		NotRun:   t.NotMade,
-		Missing:  runner.LacksProgram(t.Exit, t.Output),
+		Missing:  testrun.LacksProgram(t.Exit, t.Output),
 		Tests:    t.Tests,
 		Doubt:    t.Doubt,
 	}

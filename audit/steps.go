@@ -7,6 +7,7 @@ import (
 	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
 )
 
 // This file carries out the steps that package proof asks for, and gathers the facts that it needs.
@@ -128,7 +129,7 @@ func (r *auditRun) factsOf(ctx context.Context, c command) proof.Facts {
 		facts.Trials[kind] = runOfTrial(trial)
 	}
 	if c.author == goal.ByProject && !r.hadTests(ctx, c) {
-		nothing := proof.Run{Tests: &goal.TestResults{Runner: noRunner}}
+		nothing := proof.Run{Tests: &testrun.Report{Runner: noRunner}}
 		facts.Trials[goal.OnBaseline] = nothing
 		facts.Trials[goal.OnOriginalTests] = nothing
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"pi-goal/internal/testrun"
 )
 
 // This file holds what is known of the tests as they were before the work.
@@ -118,11 +120,11 @@ func (g *Goal) AskedForCommand() bool { return g.askedForCommand }
 func (g *Goal) Activity(calls, messages int) int { return calls + messages + g.userActions }
 
 // redTests lists what failed in the suites at the last audit.
-func (g *Goal) redTests() []TestFailure {
+func (g *Goal) redTests() []testrun.Failure {
 	if g.Audit == nil {
 		return nil
 	}
-	var red []TestFailure
+	var red []testrun.Failure
 	for _, result := range g.Audit.Proof.Suites {
 		red = slices.Concat(red, result.Broken, result.Run.Tests.Failing())
 	}
@@ -130,7 +132,7 @@ func (g *Goal) redTests() []TestFailure {
 }
 
 func (g *Goal) acceptRedTests() {
-	g.AcceptedRed = withNew(g.AcceptedRed, Titles(g.redTests()))
+	g.AcceptedRed = withNew(g.AcceptedRed, testrun.Titles(g.redTests()))
 }
 
 // moveBaseline forgets all that was seen of the old baseline's tests.

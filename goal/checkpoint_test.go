@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 func goalWithCheckpoints(t *testing.T, events ...Event) *Goal {
@@ -75,7 +76,7 @@ func (s *story) round(files string, audit Audited) {
 
 func TestAnEarlierRoundIsOfferedOnlyIfItWasPlainlyBetter(t *testing.T) {
 	tests := func(passing, failing int) Audited {
-		results := &TestResults{Passed: passing, Failures: make([]TestFailure, failing)}
+		results := &testrun.Report{Passed: passing, Failures: make([]testrun.Failure, failing)}
 		return Audited{Evidence: []Evidence{{Command: "make", Exit: 1, Tests: results}}}
 	}
 	twoUnmet := Audited{RulingResult: RulingResult{Ruling: &Ruling{Points: []Point{{Met: No}, {Met: No}}}}}
@@ -109,7 +110,7 @@ func TestAnEarlierRoundIsOfferedOnlyIfItWasPlainlyBetter(t *testing.T) {
 
 func TestAScoreLeavesOutTheTestsThatWereRedBefore(t *testing.T) {
 	s := begin(t, nil)
-	run := Evidence{Tests: &TestResults{Passed: 7, Failures: make([]TestFailure, 3)}}
+	run := Evidence{Tests: &testrun.Report{Passed: 7, Failures: make([]testrun.Failure, 3)}}
 	s.round("one", Audited{Faults: []string{"red"}, Proof: Proof{Suites: []SuiteResult{{Run: run, OldRed: []string{"old"}}}}})
 	want := Score{Verdict: Fail, Unmet: 1, Passing: 7, Failing: 2, FailedBefore: 1}
 	assert.Equal(t, want, s.ScoreOfRound(1))

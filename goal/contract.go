@@ -2,11 +2,12 @@ package goal
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"pi-goal/internal/text"
 )
 
 // The longest texts, in characters, and the longest lists.
@@ -158,17 +159,9 @@ func (c Contract) Validate() error {
 }
 
 // checkLength refuses a text of more than limit characters. what names it in the refusal.
-func checkLength(what, text string, limit int) error {
-	if n := utf8.RuneCountInString(text); n > limit {
-		return refuse("%s has %d characters; the limit is %s.", what, n, grouped(int64(limit)))
+func checkLength(what, value string, limit int) error {
+	if n := utf8.RuneCountInString(value); n > limit {
+		return refuse("%s has %d characters; the limit is %s.", what, n, text.Grouped(int64(limit)))
 	}
 	return nil
-}
-
-// grouped writes n with commas between its thousands.
-func grouped(n int64) string {
-	if n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pi-goal/internal/testrun"
 )
 
 // This file tells a round that has only added to a diary from one that has made progress.
@@ -13,7 +15,7 @@ func (g *Goal) failing() []string {
 	var red []string
 	add := func(run Evidence) {
 		if run.IsRed() {
-			red = append(red, run.Command+"\n"+strings.Join(slices.Sorted(slices.Values(Titles(run.Tests.Failing()))), "\n"))
+			red = append(red, run.Command+"\n"+strings.Join(slices.Sorted(slices.Values(testrun.Titles(run.Tests.Failing()))), "\n"))
 		}
 	}
 	for _, run := range g.evidence {

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"pi-goal/internal/testrun"
 )
 
 // maxWritten bounds the list of files that checks wrote.
@@ -32,7 +34,7 @@ type Evidence struct {
 	Unseen   []string `json:"unseen,omitempty"`
 	TimedOut bool     `json:"timedOut,omitempty"`
 	// Tests is nil if the output shows no sign of a test.
-	Tests *TestResults `json:"tests,omitempty"`
+	Tests *testrun.Report `json:"tests,omitempty"`
 }
 
 // Passed reports whether the command ran and exited 0.

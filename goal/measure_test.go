@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 func thrice(value float64) *Measurement { return &Measurement{Samples: []float64{value, value, value}} }
@@ -84,7 +85,7 @@ func TestWhatCannotBeTheBest(t *testing.T) {
 		return func(a *Audited) { a.Proof.Suites = []SuiteResult{result} }
 	}
 	for flaw, spoil := range map[string]func(*Audited){
-		"a test is broken":         withSuite(SuiteResult{Broken: []TestFailure{{Name: "old"}}}),
+		"a test is broken":         withSuite(SuiteResult{Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "old"}}}}),
 		"gone or skipped":          withSuite(SuiteResult{Lost: LostTests{Count: 1}}),
 		"new or edited tests fail": withSuite(SuiteResult{NewRed: []string{"new"}}),
 		"the check `make` fails":   func(a *Audited) { a.Evidence = []Evidence{{Command: "make", Exit: 1}} },
@@ -176,7 +177,7 @@ func TestWhichRoundIsUndone(t *testing.T) {
 		"better": {round: func(s *story, _ *Loop) { s.audits(missing("b", 2)) }},
 		"broken": {result: "undone: a test is broken", round: func(s *story, _ *Loop) {
 			a := missing("b", 1)
-			a.Proof = Proof{Suites: []SuiteResult{{Broken: []TestFailure{{Name: "old"}}}}}
+			a.Proof = Proof{Suites: []SuiteResult{{Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "old"}}}}}}
 			s.audits(a)
 		}},
 		"no value": {result: "undone: the measure gave no value on its files", round: func(s *story, _ *Loop) {

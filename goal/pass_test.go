@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 func TestWhatKeepsTheGoalFromTheEvaluator(t *testing.T) {
@@ -19,7 +20,7 @@ func TestWhatKeepsTheGoalFromTheEvaluator(t *testing.T) {
 	assert.Equal(t, []string{"Required tasks are not done: a is ready."}, s.Obstacles(Observation{}, nil))
 
 	s.then(verified("a", 0))
-	red := Evidence{Command: "check a", Exit: 2, Tests: &TestResults{Failures: []TestFailure{{Scope: "sum", Name: "adds"}}}}
+	red := Evidence{Command: "check a", Exit: 2, Tests: &testrun.Report{Failures: []testrun.Failure{{TestID: testrun.TestID{Scope: "sum", Name: "adds"}}}}}
 	assert.Equal(t, []string{
 		"The check `check a` exited 2. Failing: sum > adds. It passed before, so this reopens a.",
 		"The check `make` did not finish: blocked.",
@@ -127,7 +128,7 @@ func TestAStoredPassNeedsAllThatALiveOneDoes(t *testing.T) {
 	unruled.Ruling.Findings = []Finding{{ID: "F1"}}
 	s.refuses(unruled, "without a ruling on every requirement and finding")
 	broken := passOn("f")
-	broken.Proof.Suites = []SuiteResult{{Broken: []TestFailure{{Name: "adds"}}}}
+	broken.Proof.Suites = []SuiteResult{{Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "adds"}}}}}
 	s.refuses(broken, "now fail: adds")
 	s.plan(task("a"))
 	s.refuses(passOn("f"), "required task a is open")

@@ -91,7 +91,7 @@ func (e Planned) check(g *Goal) error {
 }
 
 func tooManyTasks(n int) error {
-	return refuse("The plan would hold %d tasks; the limit is %s.", n, grouped(maxTasks))
+	return refuse("The plan would hold %d tasks; the limit is %s.", n, text.Grouped(maxTasks))
 }
 
 // over returns the specs that g would have after e.

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 func TestAnEditOutdatesTheRoundsAudit(t *testing.T) {
@@ -78,7 +79,7 @@ func TestAFailedContractIsNotDroppedIfTheAuditHoldsItOrHasSeenItPass(t *testing.
 }
 
 func TestARoundsScoreCountsTheOriginalTestsOnlyIfTheyAreKept(t *testing.T) {
-	audit := Audited{Proof: Proof{OriginalTests: &Comparison{Conclusion: Fails, Failures: []TestFailure{{Name: "a"}, {Name: "b"}}}}}
+	audit := Audited{Proof: Proof{OriginalTests: &Comparison{Conclusion: Fails, Failures: []testrun.Failure{{TestID: testrun.TestID{Name: "a"}}, {TestID: testrun.TestID{Name: "b"}}}}}}
 	for keepTests, failing := range map[bool]int{true: 2, false: 0} {
 		s := begin(t, func(c *Contract) { c.KeepTests, c.Suite = keepTests, []string{"make test"} })
 		s.then(audit)

@@ -1,6 +1,10 @@
 package goal
 
-import "slices"
+import (
+	"slices"
+
+	"pi-goal/internal/testrun"
+)
 
 // A Score is what an audit found, in figures that can be compared.
 type Score struct {
@@ -18,7 +22,7 @@ func (c Contract) scoreOf(a Audited) Score {
 	if score.Ruled {
 		score.Summary = a.Ruling.Summary
 	}
-	count := func(tests *TestResults, failedBefore int) {
+	count := func(tests *testrun.Report, failedBefore int) {
 		if tests != nil {
 			score.Passing = max(score.Passing, tests.Passed)
 			score.Failing = max(score.Failing, len(tests.Failing())-failedBefore)

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 	"time"
+
+	"pi-goal/internal/text"
 )
 
 // nearlySpent is the share of a budget at which the worker is warned.
@@ -56,7 +58,7 @@ type Gauge struct {
 
 // Gauges reads spent against the budget: tokens, cost, time.
 func (c Contract) Gauges(spent Spend) []Gauge {
-	tokens := func(n float64) string { return grouped(int64(n)) }
+	tokens := func(n float64) string { return text.Grouped(int64(n)) }
 	duration := func(s float64) string { return Seconds(s).String() }
 	// A limit that is shown must not round down to what has been spent.
 	wholeCents := func(amount float64) string { return dollars(math.Ceil(amount*100) / 100) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -146,7 +147,7 @@ type SuiteResult struct {
 	Covers []string `json:"covers,omitempty"`
 
 	// Broken is the regressions. Any of them fails the audit.
-	Broken []TestFailure `json:"broken,omitempty"`
+	Broken []testrun.Failure `json:"broken,omitempty"`
 	// NoOriginal says why no run on the original files could be made. Broken then holds all that fails.
 	NoOriginal string `json:"noOriginal,omitempty"`
 

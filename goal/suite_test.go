@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 // withSuites begins a goal in a project whose tests run by `npm test` or `make test`.
@@ -44,7 +45,7 @@ func TestWhichSuitesAGoalHas(t *testing.T) {
 
 func TestTheCandidateThatRanTestsIsTheSuitesCommand(t *testing.T) {
 	s := withSuites(t, SuiteAuto)
-	s.then(TestedBefore{Runs: []RunBefore{{Run: Evidence{Command: "npm test"}}, {Run: Evidence{Command: "make test", Tests: &TestResults{Ran: true}}}}})
+	s.then(TestedBefore{Runs: []RunBefore{{Run: Evidence{Command: "npm test"}}, {Run: Evidence{Command: "make test", Tests: &testrun.Report{Ran: true}}}}})
 	assert.Equal(t, []string{"project: make test"}, s.suites())
 	assert.False(t, s.RanWorkersCommand())
 	s.then(Audited{Proof: Proof{Suites: []SuiteResult{{Suite: "npm test", Chosen: "npm test"}}}})
@@ -99,7 +100,7 @@ func TestTheUserCanChangeWhatCountsAsBefore(t *testing.T) {
 	s := withSuites(t, SuiteAuto)
 	s.refuses(Edited{Contract: s.Contract, AcceptRed: true}, "there were none")
 	red := Audited{Proof: Proof{
-		Suites: []SuiteResult{{Suite: "npm test", Broken: []TestFailure{{Name: "adds"}}}},
+		Suites: []SuiteResult{{Suite: "npm test", Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "adds"}}}}},
 		Trials: []Trial{{Kind: OnBaseline, Command: "npm test"}},
 	}}
 	hasResult := func() bool {
@@ -121,7 +122,7 @@ func TestTheUserCanChangeWhatCountsAsBefore(t *testing.T) {
 }
 
 func TestWhichProofsFailAnAudit(t *testing.T) {
-	adds := []TestFailure{{Name: "adds", Message: "It took 2s before."}}
+	adds := []testrun.Failure{{TestID: testrun.TestID{Name: "adds"}, Message: "It took 2s before."}}
 	suite := func(result SuiteResult) Proof { return Proof{Suites: []SuiteResult{result}} }
 	for name, c := range map[string]struct {
 		proof          Proof

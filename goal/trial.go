@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -36,15 +37,15 @@ func (k TrialKind) Files() string {
 // A Trial is one run of a command in a copy of the workspace. It is often meant
 // to be red, so it is not [Evidence]: it finishes no task and reopens none.
 type Trial struct {
-	Kind     TrialKind    `json:"kind"`
-	Command  string       `json:"command"`
-	Key      RunKey       `json:"key,omitzero"`
-	Activity int          `json:"activity,omitempty"` // that of [Goal.Activity] at the time
-	Exit     int          `json:"exit"`
-	TimedOut bool         `json:"timedOut,omitempty"`
-	Time     Seconds      `json:"seconds,omitempty"`
-	Tests    *TestResults `json:"tests,omitempty"`
-	Output   string       `json:"output,omitempty"` // its end, and perhaps its first failure
+	Kind     TrialKind       `json:"kind"`
+	Command  string          `json:"command"`
+	Key      RunKey          `json:"key,omitzero"`
+	Activity int             `json:"activity,omitempty"` // that of [Goal.Activity] at the time
+	Exit     int             `json:"exit"`
+	TimedOut bool            `json:"timedOut,omitempty"`
+	Time     Seconds         `json:"seconds,omitempty"`
+	Tests    *testrun.Report `json:"tests,omitempty"`
+	Output   string          `json:"output,omitempty"` // its end, and perhaps its first failure
 	// NotMade says why the command did not run. Such a trial is tried again at the next audit.
 	NotMade string `json:"notMade,omitempty"`
 	// Doubt says why the result may not be that of the files which the copy was meant to hold.
@@ -99,10 +100,10 @@ const (
 
 // A Comparison sets a trial beside the same command's run in place.
 type Comparison struct {
-	Command    string        `json:"command,omitempty"`
-	Conclusion Conclusion    `json:"conclusion"`
-	Failures   []TestFailure `json:"failures,omitempty"`
-	Why        string        `json:"why,omitempty"`
+	Command    string            `json:"command,omitempty"`
+	Conclusion Conclusion        `json:"conclusion"`
+	Failures   []testrun.Failure `json:"failures,omitempty"`
+	Why        string            `json:"why,omitempty"`
 }
 
 // IsRed reports whether the comparison has shown a difference.
@@ -126,6 +127,6 @@ func (c Contract) keptTestsFault(original *Comparison) string {
 	return fault + "."
 }
 
-func listTitles(failures []TestFailure) string {
-	return text.Line(text.List(Titles(failures), "; ", maxListedTasks), maxTitles)
+func listTitles(failures []testrun.Failure) string {
+	return text.Line(text.List(testrun.Titles(failures), "; ", maxListedTasks), maxTitles)
 }

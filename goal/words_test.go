@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 func TestTimesAreRoundedForReading(t *testing.T) {
@@ -28,11 +29,11 @@ func TestHowATrialEnded(t *testing.T) {
 }
 
 func TestFailuresAreNamedOnce(t *testing.T) {
-	failures := []TestFailure{{Scope: "x", Name: "a"}, {Name: "b"}, {Scope: "x", Name: "a"}, {Scope: "y"}}
-	assert.Equal(t, []string{"x > a", "b", "y (as a whole)"}, Titles(failures))
+	failures := []testrun.Failure{{TestID: testrun.TestID{Scope: "x", Name: "a"}}, {TestID: testrun.TestID{Name: "b"}}, {TestID: testrun.TestID{Scope: "x", Name: "a"}}, {TestID: testrun.TestID{Scope: "y"}}}
+	assert.Equal(t, []string{"x > a", "b", "y (as a whole)"}, testrun.Titles(failures))
 }
 
 func TestCountsNameOnlyWhatThereWas(t *testing.T) {
-	assert.Equal(t, "1,200 passed, 1 skipped", (&TestResults{Passed: 1200, Skipped: 1}).Counts())
-	assert.Empty(t, (*TestResults)(nil).Counts())
+	assert.Equal(t, "1,200 passed, 1 skipped", (&testrun.Report{Passed: 1200, Skipped: 1}).Counts())
+	assert.Empty(t, (*testrun.Report)(nil).Counts())
 }

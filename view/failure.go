@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -81,10 +82,10 @@ func brokenTests(g *goal.Goal, a goal.Audited, runs []redRun) (sentence, fault s
 	}
 	tests := text.Count(len(runs[0].failures), "test")
 	switch {
-	case slices.ContainsFunc(runs[0].failures, goal.TestFailure.IsCrash) && hasRegression(a):
+	case slices.ContainsFunc(runs[0].failures, testrun.Failure.IsCrash) && hasRegression(a):
 		// One failure to load or to build may stand for any number of tests.
 		return "Tests that worked before the goal now crash, or do not build or load.", faults[0]
-	case slices.ContainsFunc(runs[0].failures, goal.TestFailure.IsCrash):
+	case slices.ContainsFunc(runs[0].failures, testrun.Failure.IsCrash):
 	case hasRegression(a) && a.Proof.Arrived != nil:
 		return "Now failing: " + tests + " that worked before the goal.", faults[0]
 	case hasRegression(a):
@@ -102,7 +103,7 @@ func hasRegression(a goal.Audited) bool {
 // A redRun is a failed command, with the failures that matter first.
 type redRun struct {
 	command  string
-	failures []goal.TestFailure
+	failures []testrun.Failure
 	output   string
 	// isOriginalTests says that it is a trial, and so that the same command may pass in place.
 	isOriginalTests bool
@@ -148,7 +149,7 @@ func objectsTo(a goal.Audited, source goal.FindingSource) bool {
 
 // hasMessages reports whether the failures say enough without the raw output.
 func (r redRun) hasMessages() bool {
-	return slices.ContainsFunc(r.failures, func(f goal.TestFailure) bool { return f.Message != "" })
+	return slices.ContainsFunc(r.failures, func(f testrun.Failure) bool { return f.Message != "" })
 }
 
 // failureList gives the first few failures with the start of their messages: so many lines of the first, and so many of the others.

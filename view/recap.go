@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -120,13 +121,13 @@ func (p *page) amendments(g *goal.Goal, messages []string) {
 
 // workSoFar tells a worker that remembers nothing what it had found and done.
 func (p *page) workSoFar(g *goal.Goal, files *Files) {
-	var failing []goal.TestFailure
+	var failing []testrun.Failure
 	for _, suite := range g.Suites() {
 		for _, before := range g.RunsBefore(g.CommandOf(suite)) {
 			failing = append(failing, before.Run.Tests.Failing()...)
 		}
 	}
-	if red := goal.Titles(failing); len(red) > 0 {
+	if red := testrun.Titles(failing); len(red) > 0 {
 		p.line("Red before the goal, and yours to mend only if the goal asks for it: %s.", text.Line(text.List(red, "; ", someItems), maxParagraph))
 	}
 	if files != nil && len(files.Changed) > 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -158,7 +159,7 @@ func (p *page) output(run redRun, limit int) {
 	if run.hasMessages() {
 		list := text.Head(run.failureList(someItems, outputLines, outputLines), limit)
 		p.line("Failing in %s:\n%s", command, text.Indent(list, "| "))
-		if !slices.ContainsFunc(run.failures, goal.TestFailure.IsCrash) {
+		if !slices.ContainsFunc(run.failures, testrun.Failure.IsCrash) {
 			return
 		}
 		limit -= len(list)

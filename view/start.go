@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -59,7 +60,7 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 	for _, before := range shownRuns(g, e) {
 		results = append(results, text.Line(before.Run.Command, maxTitle)+": "+resultBefore(before))
 		if failing := before.Run.Tests.Failing(); len(failing) > 0 {
-			body.field("Red", text.Line(text.List(goal.Titles(failing), "; ", fewItems), maxSentence))
+			body.field("Red", text.Line(text.List(testrun.Titles(failing), "; ", fewItems), maxSentence))
 		}
 		if before.Run.Output != "" {
 			more.field("Output", shownOutput(before.Run.Output))
@@ -97,7 +98,7 @@ func (p *page) testedBefore(g *goal.Goal, e goal.TestedBefore) bool {
 		p.line("`%s`: %s.", text.Line(before.Run.Command, maxOneLine), resultBefore(before))
 		switch failing := before.Run.Tests.Failing(); {
 		case len(failing) > 0:
-			p.line("Red already, and yours to mend only if the goal asks for it:\n%s", text.Indent(text.Head(text.List(goal.Titles(failing), "\n", manyItems), statusTasks), "| "))
+			p.line("Red already, and yours to mend only if the goal asks for it:\n%s", text.Indent(text.Head(text.List(testrun.Titles(failing), "\n", manyItems), statusTasks), "| "))
 		case before.Run.IsRed():
 			p.output(redRunOf(before.Run), statusOutput)
 		}

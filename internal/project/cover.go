@@ -1,6 +1,7 @@
 package project
 
 import (
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -8,14 +9,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pi-goal/internal/runner"
+	"pi-goal/internal/testrun"
 )
 
 // A Run is what is known of one command that has run.
 type Run struct {
 	Dir    string // the folder of its project
 	Steps  Steps
-	Report runner.Report
+	Report testrun.Report
 }
 
 var goModule = re(`(?m)^module\s+"?([^\s"]+)`)
@@ -74,14 +75,14 @@ func (s runnerStep) isLike(other runnerStep) bool {
 
 // reportsUnder reports whether the run names a test whose file or package lies at or under top.
 func (r Run) reportsUnder(top string) bool {
-	isUnder := func(test runner.Test) bool { return strings.HasPrefix(path.Clean(test.Scope)+"/", top+"/") }
-	return slices.ContainsFunc(r.Report.Passing, isUnder) ||
-		slices.ContainsFunc(r.Report.Failures, func(f runner.Failure) bool { return isUnder(f.Test) })
+	isUnder := func(scope string) bool { return strings.HasPrefix(path.Clean(scope)+"/", top+"/") }
+	return slices.ContainsFunc(slices.Collect(maps.Keys(r.Report.Passing)), isUnder) ||
+		slices.ContainsFunc(r.Report.Failures, func(f testrun.Failure) bool { return isUnder(f.Scope) })
 }
 
 // JUnitPatterns lists where Maven and Gradle write their reports, if the steps may call either.
 func JUnitPatterns(tree Tree, steps Steps) []string {
-	if !steps.call(runner.Maven) && !steps.call(runner.Gradle) {
+	if !steps.call(testrun.Maven) && !steps.call(testrun.Gradle) {
 		return nil
 	}
 	var patterns []string

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/internal/runner"
+	"pi-goal/internal/testrun"
 )
 
 // This file says which steps of a command run tests. It is used only to doubt a run, never to change a command's steps.
 
 // A runnerCall is how one test runner is called. The patterns match a call's words, joined by spaces.
 type runnerCall struct {
-	name     runner.Name
+	name     testrun.Name
 	language LanguageName
 	call     *regexp.Regexp
 	// narrows matches the arguments that give it a filter, or that name a part of the project.
@@ -25,21 +25,21 @@ func calls(programs string) *regexp.Regexp { return re(`(?:^|[ /])(?:` + program
 var nodeFilter = re(` (-t|-g|-f|--grep|--fgrep|--testNamePattern|--test-name-pattern)[ =]`)
 
 var runnerCalls = []runnerCall{
-	{runner.Go, Go, calls(`go test|gotestsum|richgo test`), re(` -run[ =]| \./\w`)},
-	{runner.Node, JavaScript, calls(`(?:node|tsx)(?: \S+)*? --test`), nodeFilter},
-	{runner.Jest, JavaScript, calls(`jest(?:\.js)?|react-scripts test`), nodeFilter},
-	{runner.Vitest, JavaScript, calls(`vitest`), nodeFilter},
-	{runner.Mocha, JavaScript, calls(`_?mocha`), nodeFilter},
-	{runner.Tape, JavaScript, calls(`tape`), nodeFilter},
-	{runner.Bun, JavaScript, calls(`bun test`), nodeFilter},
-	{runner.Pytest, Python, calls(`pytest|py\.test`), re(` -[km] |::`)},
-	{runner.Unittest, Python, calls(`unittest|(?:manage\.py|django-admin|django) test`), re(` -k | \w+\.\w`)},
-	{runner.Cargo, Rust, calls(`cargo(?: \+\S+)? test`), re(`^ \w| (-p|--package|--test) `)},
-	{runner.Maven, Java, calls(`mvnw?(?: \S+)*? (?:test|verify|package|install)`), re(` (-Dtest=|-pl )`)},
-	{runner.Gradle, Java, calls(`gradlew?(?: \S+)*? (?:\S*test|check|build)`), re(` --tests[ =]`)},
-	{runner.RSpec, Ruby, calls(`rspec`), re(` (-e|--example)[ =]|:\d`)},
-	{runner.CTest, cLanguage, calls(`ctest`), re(` -[RL] `)},
-	{runner.Bats, Shell, calls(`bats`), re(` (-f|--filter) `)},
+	{testrun.Go, Go, calls(`go test|gotestsum|richgo test`), re(` -run[ =]| \./\w`)},
+	{testrun.Node, JavaScript, calls(`(?:node|tsx)(?: \S+)*? --test`), nodeFilter},
+	{testrun.Jest, JavaScript, calls(`jest(?:\.js)?|react-scripts test`), nodeFilter},
+	{testrun.Vitest, JavaScript, calls(`vitest`), nodeFilter},
+	{testrun.Mocha, JavaScript, calls(`_?mocha`), nodeFilter},
+	{testrun.Tape, JavaScript, calls(`tape`), nodeFilter},
+	{testrun.Bun, JavaScript, calls(`bun test`), nodeFilter},
+	{testrun.Pytest, Python, calls(`pytest|py\.test`), re(` -[km] |::`)},
+	{testrun.Unittest, Python, calls(`unittest|(?:manage\.py|django-admin|django) test`), re(` -k | \w+\.\w`)},
+	{testrun.Cargo, Rust, calls(`cargo(?: \+\S+)? test`), re(`^ \w| (-p|--package|--test) `)},
+	{testrun.Maven, Java, calls(`mvnw?(?: \S+)*? (?:test|verify|package|install)`), re(` (-Dtest=|-pl )`)},
+	{testrun.Gradle, Java, calls(`gradlew?(?: \S+)*? (?:\S*test|check|build)`), re(` --tests[ =]`)},
+	{testrun.RSpec, Ruby, calls(`rspec`), re(` (-e|--example)[ =]|:\d`)},
+	{testrun.CTest, cLanguage, calls(`ctest`), re(` -[RL] `)},
+	{testrun.Bats, Shell, calls(`bats`), re(` (-f|--filter) `)},
 }
 
 // cLanguage stands for whatever CMake builds. The rules on changed lines do not know it.
@@ -160,17 +160,17 @@ func (s runnerStep) isNarrow() bool {
 	return namesTestFile || s.narrows.MatchString(s.arguments)
 }
 
-func (s Steps) call(name runner.Name) bool {
+func (s Steps) call(name testrun.Name) bool {
 	return slices.ContainsFunc(s.runs, func(step runnerStep) bool { return step.name == name })
 }
 
 // AllReported reports whether a red run is shown to have reached its end. That holds only if
 // every runner that the command calls has given its summary, and only chores follow the last.
-func (s Steps) AllReported(tree Tree, report runner.Report) bool {
+func (s Steps) AllReported(tree Tree, report testrun.Report) bool {
 	if s.unbounded || s.hidesLinter || len(s.runs) == 0 || report.StoppedEarly {
 		return false
 	}
-	due := map[runner.Name]int{}
+	due := map[testrun.Name]int{}
 	for _, step := range s.runs {
 		due[step.name]++
 		if due[step.name] > report.Summaries[step.name] || (step.mayBail(tree) && !report.WentOn) {
@@ -183,9 +183,9 @@ func (s Steps) AllReported(tree Tree, report runner.Report) bool {
 // mayBail reports whether the runner is told to stop at the first failure, and would not say that it had.
 func (s runnerStep) mayBail(tree Tree) bool {
 	switch s.name {
-	case runner.Mocha:
+	case testrun.Mocha:
 		return bailOption.MatchString(s.arguments) || mochaBails(tree)
-	case runner.Go, runner.Unittest:
+	case testrun.Go, testrun.Unittest:
 		return failFast.MatchString(s.arguments)
 	default:
 		return false

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/internal/project"
-	"pi-goal/internal/runner"
+	"pi-goal/internal/testrun"
 )
 
 type files = map[string]string
@@ -172,12 +172,12 @@ func TestWhetherARedRunReachedItsEnd(t *testing.T) {
 		{"pnpm -r test", 2, true},
 	} {
 		tree := treeOf(with(pnpmWorkspace, "package.json", `{"scripts": {"lint": "./own-linter", "test": "`+c.script+`"}}`))
-		report := runner.Report{Summaries: map[runner.Name]int{runner.Jest: c.summaries}}
+		report := testrun.Report{Summaries: map[testrun.Name]int{testrun.Jest: c.summaries}}
 		assert.Equal(t, c.reached, project.Trace(tree, ".", "npm test").Steps.AllReported(tree, report), "%+v", c)
 	}
 	bails := treeOf(files{".mocharc.yml": "bail: true"})
 	for _, wentOn := range []bool{false, true} {
-		report := runner.Report{Summaries: map[runner.Name]int{runner.Mocha: 1}, WentOn: wentOn}
+		report := testrun.Report{Summaries: map[testrun.Name]int{testrun.Mocha: 1}, WentOn: wentOn}
 		assert.Equal(t, wentOn, project.Trace(bails, ".", "mocha").Steps.AllReported(bails, report))
 	}
 }

@@ -8,21 +8,21 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"pi-goal/internal/runner"
+	"pi-goal/internal/testrun"
 )
 
 // This file adds the switches that make a runner report in full, go on after a
 // failure, or skip its cache of results. None of them changes what else a command runs.
 
 // ownArguments gives the switches for a runner that a found command calls directly.
-var ownArguments = map[runner.Name]string{
-	runner.Go:     " -json -count=1",
-	runner.Pytest: " --continue-on-collection-errors --maxfail=0 -rpfE",
-	runner.Cargo:  " --no-fail-fast",
-	runner.Maven:  " --batch-mode --fail-at-end -Dmaven.test.failure.ignore=true",
-	runner.Gradle: " --continue --console=plain --no-build-cache",
-	runner.RSpec:  " --no-fail-fast",
-	runner.CTest:  " --output-on-failure",
+var ownArguments = map[testrun.Name]string{
+	testrun.Go:     " -json -count=1",
+	testrun.Pytest: " --continue-on-collection-errors --maxfail=0 -rpfE",
+	testrun.Cargo:  " --no-fail-fast",
+	testrun.Maven:  " --batch-mode --fail-at-end -Dmaven.test.failure.ignore=true",
+	testrun.Gradle: " --continue --console=plain --no-build-cache",
+	testrun.RSpec:  " --no-fail-fast",
+	testrun.CTest:  " --output-on-failure",
 }
 
 // WithSwitches returns the script that runs a suite's command in the folder start.
@@ -65,14 +65,14 @@ func settings(tree Tree, steps Steps) string {
 			variables = append(variables, setting)
 		}
 	}
-	mayCall := func(name runner.Name, language LanguageName) bool {
+	mayCall := func(name testrun.Name, language LanguageName) bool {
 		return steps.call(name) || (steps.unbounded && slices.Contains(steps.languages, language))
 	}
 	// Only go test knows these two flags. Plain -v and -json would change go build and go list too.
-	add(mayCall(runner.Go, Go) && !steps.readsGoFlags, `GOFLAGS="$(go env GOFLAGS) -test.v=true -count=1"`)
-	add(mayCall(runner.Pytest, Python), `PYTEST_ADDOPTS="$PYTEST_ADDOPTS`+ownArguments[runner.Pytest]+`"`)
-	add(steps.call(runner.Mocha) && mochaBails(tree), `MOCHA_OPTIONS="$MOCHA_OPTIONS --no-bail"`)
-	add(steps.call(runner.RSpec), `SPEC_OPTS="$SPEC_OPTS --no-fail-fast"`)
+	add(mayCall(testrun.Go, Go) && !steps.readsGoFlags, `GOFLAGS="$(go env GOFLAGS) -test.v=true -count=1"`)
+	add(mayCall(testrun.Pytest, Python), `PYTEST_ADDOPTS="$PYTEST_ADDOPTS`+ownArguments[testrun.Pytest]+`"`)
+	add(steps.call(testrun.Mocha) && mochaBails(tree), `MOCHA_OPTIONS="$MOCHA_OPTIONS --no-bail"`)
+	add(steps.call(testrun.RSpec), `SPEC_OPTS="$SPEC_OPTS --no-fail-fast"`)
 	root := folder{tree, "."}
 	// pnpm's own setting for going on is left alone, because it also makes a failed script exit 0.
 	add(steps.inWorkspace && root.has("turbo.json", "turbo.jsonc"), "TURBO_FORCE=true")

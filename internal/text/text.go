@@ -124,3 +124,11 @@ func Flags(name string, values []string) string {
 	}
 	return strings.Join(flags, " ")
 }
+
+// Grouped writes n with commas between its thousands.
+func Grouped(n int64) string {
+	if n < 1000 {
+		return fmt.Sprint(n)
+	}
+	return fmt.Sprintf("%s,%03d", Grouped(n/1000), n%1000)
+}

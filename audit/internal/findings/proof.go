@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -18,7 +19,7 @@ func (s *Scanner) Proof(p goal.Proof) {
 		s.note(notCalled, "%s", quote(command))
 	}
 	if c := p.OriginalTests; c.IsRed() {
-		s.noteTests(originalFails, goal.Titles(c.Failures))
+		s.noteTests(originalFails, testrun.Titles(c.Failures))
 		if len(c.Failures) == 0 {
 			s.note(originalFails, "%s fails with them", quote(c.Command))
 		}
@@ -55,7 +56,7 @@ func (s *Scanner) suite(result goal.SuiteResult) {
 	s.noteTests(oldRed, result.OldRed)
 	if result.Incomparable != "" {
 		s.note(incomparable, "%s %s, and %s", command, result.Run.Result(), result.Incomparable)
-		s.noteTests(incomparable, goal.Titles(result.Run.Tests.Failing()))
+		s.noteTests(incomparable, testrun.Titles(result.Run.Tests.Failing()))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 // maxRuns is how often one audit runs a suite in place.
@@ -14,13 +15,13 @@ type assessment struct {
 	Facts
 	now Run
 	// flaky holds what failed in only one of two runs on the same files.
-	flaky []goal.TestFailure
+	flaky []testrun.Failure
 	// unsteady says that each of two runs had failures that the other had not.
 	unsteady bool
 	// originals holds the runs on the original files, in place or in the copy.
 	originals []original
 	// failures holds what failed in every run on these files, by how it ended before.
-	failures map[past][]goal.TestFailure
+	failures map[past][]testrun.Failure
 }
 
 // An original is a run on the original files.
@@ -72,7 +73,7 @@ func (f Facts) currentRuns() []Run {
 }
 
 // takeRuns chooses the run to judge, and returns the failures that were not flaky.
-func (a *assessment) takeRuns() (steady []goal.TestFailure) {
+func (a *assessment) takeRuns() (steady []testrun.Failure) {
 	runs := a.currentRuns()
 	first := runs[0]
 	a.now = runs[len(runs)-1]
@@ -88,7 +89,7 @@ func (a *assessment) takeRuns() (steady []goal.TestFailure) {
 }
 
 // byPast sorts the failures of a run by how they ended on the original files. A pass in any run there wins.
-func (a *assessment) byPast(run Run, failures []goal.TestFailure, sameTests bool) map[past][]goal.TestFailure {
+func (a *assessment) byPast(run Run, failures []testrun.Failure, sameTests bool) map[past][]testrun.Failure {
 	best := make([]past, len(failures))
 	confirmed := a.confirmedInCopy()
 	for _, before := range a.originals {
@@ -103,7 +104,7 @@ func (a *assessment) byPast(run Run, failures []goal.TestFailure, sameTests bool
 		}
 	}
 	accepted := setOf(a.AcceptedRed)
-	sorted := map[past][]goal.TestFailure{}
+	sorted := map[past][]testrun.Failure{}
 	for i, failure := range failures {
 		if accepted[failure.Title()] {
 			best[i] = wasRed
@@ -139,10 +140,10 @@ func (a *assessment) copyDiffers() bool {
 
 // confirmedInCopy returns a test of whether a pass in the copy says anything of a failure in place.
 // It does not if the test fails only in place, and passes in a copy of the current files too.
-func (a *assessment) confirmedInCopy() func(goal.TestFailure) bool {
+func (a *assessment) confirmedInCopy() func(testrun.Failure) bool {
 	control, ok := a.control()
 	onlyInPlace := titlesOf(without(a.now.failures(), control.failures()))
-	return func(failure goal.TestFailure) bool {
+	return func(failure testrun.Failure) bool {
 		return !ok || !control.ReachedEnd() || onlyInPlace[failure.Title()] == 0
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 // This file sets a run beside one that came before it. Each function is linear in the number of tests.
@@ -33,7 +34,7 @@ func (t tally) take(name string) bool {
 	return true
 }
 
-func titlesOf(failures []goal.TestFailure) tally {
+func titlesOf(failures []testrun.Failure) tally {
 	titles := tally{}
 	for _, failure := range failures {
 		titles[failure.Title()]++
@@ -41,7 +42,7 @@ func titlesOf(failures []goal.TestFailure) tally {
 	return titles
 }
 
-func namesOf(failures []goal.TestFailure) tally {
+func namesOf(failures []testrun.Failure) tally {
 	names := tally{}
 	for _, failure := range failures {
 		names[failure.Name]++
@@ -50,9 +51,9 @@ func namesOf(failures []goal.TestFailure) tally {
 }
 
 // without returns the failures that others does not have too.
-func without(failures, others []goal.TestFailure) []goal.TestFailure {
+func without(failures, others []testrun.Failure) []testrun.Failure {
 	left := titlesOf(others)
-	return slices.DeleteFunc(slices.Clone(failures), func(f goal.TestFailure) bool { return left.take(f.Title()) })
+	return slices.DeleteFunc(slices.Clone(failures), func(f testrun.Failure) bool { return left.take(f.Title()) })
 }
 
 // passes indexes the tests that a run names as passed.
@@ -84,7 +85,7 @@ func passesOf(run Run) passes {
 }
 
 // include reports whether the test is named, or its whole scope passed. A pass without a scope may be that of any test of its name.
-func (p passes) include(test goal.TestFailure) bool {
+func (p passes) include(test testrun.Failure) bool {
 	return p.tests[[2]string{test.Scope, test.Name}] || p.tests[[2]string{test.Scope, ""}] || p.tests[[2]string{"", test.Name}]
 }
 
@@ -101,12 +102,12 @@ func pairOf(before, after Run, sameTests bool) pair {
 }
 
 // pasts gives the past of each of failures, which are those of the later run.
-func (p pair) pasts(failures []goal.TestFailure) []past {
+func (p pair) pasts(failures []testrun.Failure) []past {
 	redBefore := titlesOf(p.before.failures())
 	noLongerRed := namesOf(without(p.before.failures(), p.after.failures()))
 	// With every name known and none of them lost, a failure that is not among them is of another test.
 	namesDecide := p.passedBefore.areAll && p.passedAfter.areAll && len(p.lostNames()) == 0
-	crashes := slices.DeleteFunc(slices.Clone(p.before.failures()), func(f goal.TestFailure) bool { return !f.IsCrash() })
+	crashes := slices.DeleteFunc(slices.Clone(p.before.failures()), func(f testrun.Failure) bool { return !f.IsCrash() })
 
 	pasts := make([]past, len(failures))
 	for i, failure := range failures {
@@ -139,7 +140,7 @@ func (p pair) passesLessOften(name string) bool {
 	return p.passedAfter.areAll && p.passedBefore.names[name] > p.passedAfter.names[name]
 }
 
-func (p pair) pastOfCrash(crash goal.TestFailure, isOld bool) past {
+func (p pair) pastOfCrash(crash testrun.Failure, isOld bool) past {
 	fewerRan := p.after.executedCount() < p.before.executedCount() && p.after.passedCount() < p.before.passedCount()
 	moreFailUnnamed := p.after.isUnexplained() && p.after.failedCount() > p.before.failedCount() && p.after.passedCount() < p.before.passedCount()
 	hidesPassedScope := !isOld && crash.Scope != "" && p.passedBefore.scopes[crash.Scope]
@@ -153,13 +154,13 @@ func (p pair) pastOfCrash(crash goal.TestFailure, isOld bool) past {
 }
 
 // wasReached reports whether the earlier run got as far as the place of a test that fails now. crashes are that run's.
-func (p pair) wasReached(failure goal.TestFailure, crashes []goal.TestFailure) bool {
+func (p pair) wasReached(failure testrun.Failure, crashes []testrun.Failure) bool {
 	if p.before.isUnexplained() {
 		return false
 	}
 	// Two runs that stop at a failure take the same tests in the same order.
 	gotNoFurther := p.sameTests && p.before.executedCount() > 0 && p.after.executedCount() <= p.before.executedCount()
-	wasHidden := slices.ContainsFunc(crashes, func(crash goal.TestFailure) bool {
+	wasHidden := slices.ContainsFunc(crashes, func(crash testrun.Failure) bool {
 		// unittest names a module that does not load by its last part only.
 		return crash.Scope == "" || failure.Scope == "" || strings.Contains("."+failure.Scope+".", "."+crash.Scope+".")
 	})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 // Gaps lists what an audit's runs have not proven. untested says why the goal has no suite, where that is itself a gap.
@@ -41,7 +42,7 @@ func LacksCommand(result goal.SuiteResult) bool {
 // workerStandsIn reports whether a command of the worker's has counted the tests that no other suite could run.
 // It must have counted tests on the original files too, or a command for the new test alone would do.
 func workerStandsIn(results []goal.SuiteResult) bool {
-	alreadyRun := map[string]bool{}
+	alreadyRun := map[testrun.Name]bool{}
 	for _, result := range results {
 		if !result.ByWorker && result.Run.Tests.AnyPassed() {
 			alreadyRun[result.Run.Tests.Runner] = true

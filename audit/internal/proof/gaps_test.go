@@ -7,13 +7,14 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 func TestGaps(t *testing.T) {
 	ran := func(runner, words string) goal.SuiteResult {
 		var result goal.SuiteResult
 		result.Run.Tests = parseRun(t, words).Tests
-		result.Run.Tests.Runner = runner
+		result.Run.Tests.Runner = testrun.Name(runner)
 		result.CountedBefore = true
 		return result
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 // Next returns the run that a suite needs next, or else what its runs prove.
@@ -92,5 +93,5 @@ func (a *assessment) brokeCommand(r retrial) bool {
 }
 
 func (a *assessment) acceptsWholeRun() bool {
-	return slices.Contains(a.AcceptedRed, goal.TestFailure{}.Title())
+	return slices.Contains(a.AcceptedRed, testrun.Failure{}.Title())
 }

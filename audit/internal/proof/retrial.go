@@ -6,6 +6,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
 )
 
 // This file decides whether a failure lies in the tests that the work added or edited, and so is no regression.
@@ -14,9 +15,9 @@ import (
 type retrial struct {
 	// noWorse says that they did no worse than before. If they did worse, broken holds what shows it.
 	noWorse bool
-	broken  []goal.TestFailure
+	broken  []testrun.Failure
 	// stillRed holds, beside broken, the tests that were red before and are so there.
-	stillRed []goal.TestFailure
+	stillRed []testrun.Failure
 	// isWhole says that the run which shows no harm reached its end.
 	isWhole bool
 }
@@ -56,11 +57,11 @@ func (a *assessment) retrial() retrial {
 
 // namesOldTest reports whether a test fails that is not known to be new, or to have been red.
 func (a *assessment) namesOldTest() bool {
-	return slices.ContainsFunc(slices.Concat(a.failures[passed], a.failures[unknown]), func(f goal.TestFailure) bool { return !f.IsCrash() })
+	return slices.ContainsFunc(slices.Concat(a.failures[passed], a.failures[unknown]), func(f testrun.Failure) bool { return !f.IsCrash() })
 }
 
 // isOutsideEditedTests reports whether a failure may lie in a test that the work has left alone, and be due to another edit.
-func (a *assessment) isOutsideEditedTests(failure goal.TestFailure) bool {
+func (a *assessment) isOutsideEditedTests(failure testrun.Failure) bool {
 	// A workspace's package stands before the file.
 	file := failure.Scope[strings.LastIndex(failure.Scope, " ")+1:]
 	if !project.IsTest(file) {
@@ -80,12 +81,12 @@ func (a *assessment) namesShowNoHarm() bool {
 	return p.passedBefore.areAll && p.passedAfter.areAll && len(p.lostNames()) == 0
 }
 
-func hasCrash(failures []goal.TestFailure) bool {
-	return slices.ContainsFunc(failures, goal.TestFailure.IsCrash)
+func hasCrash(failures []testrun.Failure) bool {
+	return slices.ContainsFunc(failures, testrun.Failure.IsCrash)
 }
 
 // regressions returns what worked before and fails now, given how the original tests did.
-func (a *assessment) regressions(r retrial) []goal.TestFailure {
+func (a *assessment) regressions(r retrial) []testrun.Failure {
 	if r.noWorse {
 		return nil
 	}
@@ -103,7 +104,7 @@ func (a *assessment) regressions(r retrial) []goal.TestFailure {
 
 // showsStillRed reports whether each failure has an old red test of its name that the work has not mended.
 // If the old test now passes, the failure is of another test with the same name.
-func (r retrial) showsStillRed(failures []goal.TestFailure) bool {
+func (r retrial) showsStillRed(failures []testrun.Failure) bool {
 	names := namesOf(r.stillRed)
-	return !slices.ContainsFunc(failures, func(f goal.TestFailure) bool { return !names.take(f.Name) })
+	return !slices.ContainsFunc(failures, func(f testrun.Failure) bool { return !names.take(f.Name) })
 }

@@ -7,13 +7,14 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 func TestAResultStandsOnlyForItsOwnKey(t *testing.T) {
 	key := goal.RunKey{Command: "test", Author: goal.ByProject, Files: "files"}
 	green := goal.SuiteResult{Key: key}
 	notRun := goal.SuiteResult{Key: key, NotRun: "missing"}
-	broken := goal.SuiteResult{Key: key, Run: goal.Evidence{Exit: 1}, Broken: []goal.TestFailure{{}}}
+	broken := goal.SuiteResult{Key: key, Run: goal.Evidence{Exit: 1}, Broken: []testrun.Failure{{}}}
 	for name, c := range map[string]struct {
 		last   goal.SuiteResult
 		now    Moment
@@ -31,13 +32,13 @@ func TestAResultStandsOnlyForItsOwnKey(t *testing.T) {
 		assert.Equal(t, c.stands, c.now.ResultStands(c.last), name)
 	}
 	later := Moment{Key: key, Activity: 1}
-	assert.True(t, later.TrialStands(goal.Trial{Key: key, Exit: 1, Tests: &goal.TestResults{Ran: true}}))
+	assert.True(t, later.TrialStands(goal.Trial{Key: key, Exit: 1, Tests: &testrun.Report{Ran: true}}))
 	assert.False(t, later.TrialStands(goal.Trial{Key: key, Exit: 127}))
 }
 
 func TestOnlyACommandThatCountsOldTestsClosesAGap(t *testing.T) {
 	missing := goal.SuiteResult{NotRun: "missing", Gap: "not run"}
-	counted := goal.Evidence{Tests: &goal.TestResults{Runner: "jest", Ran: true, Passed: 2}}
+	counted := goal.Evidence{Tests: &testrun.Report{Runner: "jest", Ran: true, Passed: 2}}
 	standIn := goal.SuiteResult{ByWorker: true, CountedBefore: true, Run: counted}
 	for name, c := range map[string]struct {
 		suites []goal.SuiteResult

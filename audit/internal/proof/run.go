@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 // Facts are all that is known of one command.
@@ -48,7 +49,7 @@ type Run struct {
 	// Missing says that a program which it needs is not installed.
 	Missing bool
 	// Tests is nil if the output shows no sign of a test.
-	Tests *goal.TestResults
+	Tests *testrun.Report
 	// Doubt says why a red result may not be the fault of the files that were meant to be tested, or is empty.
 	Doubt string
 	// Outdated says that files which the tests may depend on have changed since the run began.
@@ -96,13 +97,13 @@ func (r Run) executedCount() int { return r.passedCount() + r.failedCount() }
 func (r Run) isUnexplained() bool { return r.Tests != nil && r.Tests.Unexplained }
 
 // failures lists what failed. Where the named failures do not explain a red run, it has also failed as a whole.
-func (r Run) failures() []goal.TestFailure {
+func (r Run) failures() []testrun.Failure {
 	if !r.isRed() {
 		return nil
 	}
 	failures := r.Tests.Failing()
 	if len(failures) == 0 || r.isUnexplained() {
-		return append(slices.Clone(failures), goal.TestFailure{})
+		return append(slices.Clone(failures), testrun.Failure{})
 	}
 	return failures
 }

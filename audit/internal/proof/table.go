@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -43,7 +44,7 @@ type row struct {
 func table(a *assessment) []row {
 	retrial := a.retrial()
 	regressions := a.regressions(retrial)
-	namesTest := slices.ContainsFunc(regressions, func(f goal.TestFailure) bool { return !f.IsCrash() })
+	namesTest := slices.ContainsFunc(regressions, func(f testrun.Failure) bool { return !f.IsCrash() })
 	green := a.now.isGreen()
 	red := a.now.isRed()
 	_, wasQuick := a.wasQuick()
@@ -71,7 +72,7 @@ func (a *assessment) outcome(rows []row) Outcome {
 		}
 		result := row.result()
 		_, result.CountedBefore = a.fullest()
-		result.Flaky = goal.Titles(a.flaky)
+		result.Flaky = testrun.Titles(a.flaky)
 		if a.now.Outdated && len(result.Broken) == 0 {
 			result.Gap = cmp.Or(result.Gap, a.sentence("Files changed during or after the last run of `%s`, so it has not run on them as they are."))
 		}
@@ -106,12 +107,12 @@ func (a *assessment) evidenceWithLosses() goal.SuiteResult {
 }
 
 // failure fails the audit. Where no regression can be named, all that newly fails stands for it.
-func (a *assessment) failure(regressions []goal.TestFailure) goal.SuiteResult {
+func (a *assessment) failure(regressions []testrun.Failure) goal.SuiteResult {
 	if len(regressions) == 0 {
 		regressions = without(a.now.failures(), a.failures[wasRed])
 	}
 	if len(regressions) == 0 {
-		regressions = []goal.TestFailure{{}}
+		regressions = []testrun.Failure{{}}
 	}
 	return goal.SuiteResult{Broken: regressions, OldRed: namedTitles(a.failures[wasRed])}
 }
@@ -119,7 +120,7 @@ func (a *assessment) failure(regressions []goal.TestFailure) goal.SuiteResult {
 func (a *assessment) hang() goal.SuiteResult {
 	took, _ := a.wasQuick()
 	message := fmt.Sprintf("It did not finish in %s. On the original code it takes %s.", a.Limit, took)
-	return goal.SuiteResult{Broken: []goal.TestFailure{{Message: message}}}
+	return goal.SuiteResult{Broken: []testrun.Failure{{Message: message}}}
 }
 
 // whyInDoubt says why a red run that shows no regression may still hide one, or is empty.
@@ -155,15 +156,15 @@ func (a *assessment) sortRed(result goal.SuiteResult, r retrial) goal.SuiteResul
 	if r.noWorse {
 		newRed = slices.Concat(newRed, a.failures[unknown], a.failures[passed])
 	}
-	result.NewRed = goal.Titles(newRed)
+	result.NewRed = testrun.Titles(newRed)
 	result.OldRed = namedTitles(slices.Concat(a.failures[wasRed], a.failures[moved]))
 	return result
 }
 
 // namedTitles leaves out a crash of the whole run. It names no test, and nothing shows that it is the same crash as before.
-func namedTitles(failures []goal.TestFailure) []string {
-	isWholeRun := func(f goal.TestFailure) bool { return f.IsCrash() && f.Scope == "" }
-	return goal.Titles(slices.DeleteFunc(slices.Clone(failures), isWholeRun))
+func namedTitles(failures []testrun.Failure) []string {
+	isWholeRun := func(f testrun.Failure) bool { return f.IsCrash() && f.Scope == "" }
+	return testrun.Titles(slices.DeleteFunc(slices.Clone(failures), isWholeRun))
 }
 
 func (a *assessment) knownFailures(r retrial) goal.SuiteResult {

@@ -26,6 +26,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 var runWords = map[string]func(*Run){
@@ -46,7 +47,7 @@ var runWords = map[string]func(*Run){
 
 func parseRun(t *testing.T, words string) Run {
 	t.Helper()
-	tests := &goal.TestResults{Runner: "runner", Finished: true, Passing: goal.PassingTests{}}
+	tests := &testrun.Report{Runner: "runner", Finished: true, Passing: testrun.Passes{}}
 	run := Run{Tests: tests, Time: 1}
 	for word := range strings.FieldsSeq(words) {
 		scope, name, hasScope := strings.Cut(word[1:], "/")
@@ -62,10 +63,10 @@ func parseRun(t *testing.T, words string) Run {
 		case word[0] == '-':
 			run.Exit = 1
 			tests.Failed++
-			tests.Failures = append(tests.Failures, goal.TestFailure{Scope: scope, Name: name})
+			tests.Failures = append(tests.Failures, testrun.Failure{TestID: testrun.TestID{Scope: scope, Name: name}})
 		case word[0] == '!':
 			run.Exit = 1
-			tests.Failures = append(tests.Failures, goal.TestFailure{Scope: name})
+			tests.Failures = append(tests.Failures, testrun.Failure{TestID: testrun.TestID{Scope: name}})
 		case err == nil:
 			run.Time = goal.Seconds(seconds)
 		default:
@@ -114,7 +115,7 @@ func (tr *transcript) take(t *testing.T, line string) {
 	case "test files":
 		tr.facts.TestFiles = strings.Fields(value)
 	case "accepted":
-		tr.facts.AcceptedRed = strings.Split(strings.ReplaceAll(value, "the run", goal.TestFailure{}.Title()), ", ")
+		tr.facts.AcceptedRed = strings.Split(strings.ReplaceAll(value, "the run", testrun.Failure{}.Title()), ", ")
 	case "start":
 		tr.facts.Before = append(tr.facts.Before, parseRun(t, value))
 	case "start, late":
@@ -154,7 +155,7 @@ func describeOutcome(o Outcome) string {
 		}
 	}
 	list := func(label string, titles []string) { add(len(titles) > 0, label+": "+strings.Join(titles, ", ")) }
-	list("broken", goal.Titles(o.Broken))
+	list("broken", testrun.Titles(o.Broken))
 	list("old", o.OldRed)
 	list("new", o.NewRed)
 	list("flaky", o.Flaky)
@@ -162,11 +163,11 @@ func describeOutcome(o Outcome) string {
 	add(o.NoOriginal != "", "because: "+o.NoOriginal)
 	add(o.Gap != "", "gap")
 	add(o.Uncompared && o.Gap == "", "uncompared")
-	return strings.ReplaceAll(strings.Join(parts, "; "), goal.TestFailure{}.Title(), "the run")
+	return strings.ReplaceAll(strings.Join(parts, "; "), testrun.Failure{}.Title(), "the run")
 }
 
 func describeComparison(c goal.Comparison) string {
-	return strings.TrimSuffix(string(c.Conclusion)+": "+c.Why+strings.Join(goal.Titles(c.Failures), ", "), ": ")
+	return strings.TrimSuffix(string(c.Conclusion)+": "+c.Why+strings.Join(testrun.Titles(c.Failures), ", "), ": ")
 }
 
 func TestTheTable(t *testing.T) {
@@ -211,9 +212,9 @@ func TestWhetherACheckFailsAsBefore(t *testing.T) {
 // BenchmarkRedTests judges a suite in which one test in ten is red. Ten times as many should take ten times as long.
 func BenchmarkRedTests(b *testing.B) {
 	for _, count := range []int{200, 2000} {
-		tests := &goal.TestResults{Runner: "runner", Ran: true, Finished: true, Passed: 9 * count, Failed: count, Passing: goal.PassingTests{}}
+		tests := &testrun.Report{Runner: "runner", Ran: true, Finished: true, Passed: 9 * count, Failed: count, Passing: testrun.Passes{}}
 		for i := range count {
-			tests.Failures = append(tests.Failures, goal.TestFailure{Scope: "a", Name: fmt.Sprint("red ", i)})
+			tests.Failures = append(tests.Failures, testrun.Failure{TestID: testrun.TestID{Scope: "a", Name: fmt.Sprint("red ", i)}})
 			for j := range 9 {
 				tests.Passing["a"] = append(tests.Passing["a"], fmt.Sprint("green ", i, j))
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 // This file holds the two trials that follow once no suite shows a regression.
@@ -27,7 +28,7 @@ func OriginalTests(f Facts) Step[goal.Comparison] {
 	}
 	if lost := a.lostIn(run, true); lost.Count > 0 && comparison.Conclusion == goal.StillPass {
 		comparison.Conclusion = goal.Fails
-		comparison.Failures = []goal.TestFailure{{Name: "no longer run: " + lost.String()}}
+		comparison.Failures = []testrun.Failure{{TestID: testrun.TestID{Name: "no longer run: " + lost.String()}}}
 	}
 	return Step[goal.Comparison]{Result: comparison}
 }
@@ -56,7 +57,7 @@ func (a *assessment) compare(trial Run) goal.Comparison {
 	c := goal.Comparison{Command: a.Command, Conclusion: goal.NotComparable}
 	accepted := setOf(a.AcceptedRed)
 	stillRed := namesOf(without(a.now.failures(), trial.failures()))
-	failures := slices.DeleteFunc(without(trial.failures(), a.now.failures()), func(f goal.TestFailure) bool {
+	failures := slices.DeleteFunc(without(trial.failures(), a.now.failures()), func(f testrun.Failure) bool {
 		hasMoved := !f.IsCrash() && stillRed.take(f.Name)
 		return hasMoved || accepted[f.Title()]
 	})
@@ -79,8 +80,8 @@ func (a *assessment) compare(trial Run) goal.Comparison {
 	return c
 }
 
-func conclusionOf(failures []goal.TestFailure) goal.Conclusion {
-	if slices.ContainsFunc(failures, func(f goal.TestFailure) bool { return !f.IsCrash() }) {
+func conclusionOf(failures []testrun.Failure) goal.Conclusion {
+	if slices.ContainsFunc(failures, func(f testrun.Failure) bool { return !f.IsCrash() }) {
 		return goal.Fails
 	}
 	return goal.DoesNotRun

@@ -1,5 +1,5 @@
 // Outputs that could mislead a reader, and the reports that are not printed.
-package runner_test
+package testrun_test
 
 import (
 	"testing"
@@ -7,12 +7,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-goal/internal/runner"
+	"pi-goal/internal/testrun"
 )
 
-func failing(report runner.Report) (titles []string) {
+func failing(report testrun.Report) (titles []string) {
 	for _, failure := range report.Failures {
-		titles = append(titles, title(failure.Test))
+		titles = append(titles, title(failure.TestID))
 	}
 	return titles
 }
@@ -33,7 +33,7 @@ func TestWhatATestPrintsIsNoResult(t *testing.T) {
 	assert.Equal(t, []string{"a.test.ts > adds"}, failing(read("", watches)))
 
 	const nested = "=== RUN   TestOuter\n--- FAIL: TestInner (0.00s)\n--- PASS: TestOuter (0.01s)\nPASS\nok  \tx\t0.1s\n"
-	assert.Empty(t, runner.Read(runner.Output{Text: nested}).Failures)
+	assert.Empty(t, testrun.Read(testrun.Output{Text: nested}).Failures)
 }
 
 func TestCargosTwoStreamsMayComeInAnyOrder(t *testing.T) {
@@ -55,7 +55,7 @@ func TestThePackagesOfAWorkspaceAreReadApart(t *testing.T) {
 			c.a + "Tests: 1 failed, 1 total\n" + c.b + "Tests: 2 passed, 2 total\n"
 		report := read("", output)
 		assert.Equal(t, []string{"p/a x.test.js > adds"}, failing(report), tool)
-		assert.Equal(t, 2, report.Summaries[runner.Jest], tool)
+		assert.Equal(t, 2, report.Summaries[testrun.Jest], tool)
 		assert.Equal(t, []string{"p/a", "p/b"}, report.Packages, tool)
 	}
 }
@@ -72,12 +72,12 @@ func TestJUnitReportsNameEveryTest(t *testing.T) {
 		`<testcase classname="FTest" name="zero"/><testcase classname="FTest" name="later"><skipped/></testcase></testsuite>`
 	assert.Equal(t, []string{"The F class > adds up"}, failing(read("gradle test", printed)))
 
-	report := runner.Read(runner.Output{Text: printed, JUnit: [][]byte{[]byte(written)}})
+	report := testrun.Read(testrun.Output{Text: printed, JUnit: [][]byte{[]byte(written)}})
 	assert.Equal(t, []string{"FTest > adds up"}, failing(report))
-	assert.Equal(t, []runner.Test{{Scope: "FTest", Name: "zero"}}, report.Passing)
+	assert.Equal(t, testrun.Passes{"FTest": {"zero"}}, report.Passing)
 
 	for _, unfit := range []string{written[:100], `<testsuite><testcase classname="FTest" name="zero"/></testsuite>`} {
-		report = runner.Read(runner.Output{Text: printed, JUnit: [][]byte{[]byte(unfit)}})
+		report = testrun.Read(testrun.Output{Text: printed, JUnit: [][]byte{[]byte(unfit)}})
 		require.Equal(t, []string{"The F class > adds up"}, failing(report), "a torn or partial report hides no failure")
 	}
 }
@@ -96,6 +96,6 @@ func TestAMissingProgram(t *testing.T) {
 		"ModuleNotFoundError: No module named 'calc'":                         false,
 		"expected 404 not found":                                              false,
 	} {
-		assert.Equal(t, isMissing, runner.LacksProgram(1, output+"\n"), output)
+		assert.Equal(t, isMissing, testrun.LacksProgram(1, output+"\n"), output)
 	}
 }

@@ -1,4 +1,4 @@
-package runner
+package testrun
 
 var (
 	ctestResult   = re(`^ *\d+/(\d+) Test +#\d+: (.*?) \.*(?: +(Passed)|[\w ]*\*\*\*(Skipped|Not Run \(Disabled\))?).* sec$`)

@@ -3,7 +3,7 @@
 // A sample is a txtar archive. Its comment installs what it needs. Each folder
 // under cases/ holds the expected result, files that replace the project's, and
 // maybe a command to run in place of the suite that is found.
-package runner_test
+package testrun_test
 
 import (
 	"flag"
@@ -20,8 +20,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/internal/project"
-	"pi-goal/internal/runner"
 	"pi-goal/internal/testenv"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -126,8 +126,8 @@ func skipIfNotInstalled(t *testing.T, command, output string) {
 	}
 }
 
-func read(command, output string) runner.Report {
-	return runner.Read(runner.Output{Command: command, Text: output, ExitedWithFailure: true})
+func read(command, output string) testrun.Report {
+	return testrun.Read(testrun.Output{Command: command, Text: output, ExitedWithFailure: true})
 }
 
 // check holds an output to its scenario's file "want": a summary, and then lines that begin with "failed" or "passed".
@@ -141,7 +141,7 @@ func check(t *testing.T, name string, scenario map[string]string, output string)
 	case "no tests":
 		assert.True(t, got.Runner != "" && !got.Ran && len(got.Failures) == 0, about)
 	case "broken":
-		hasCrash := slices.ContainsFunc(got.Failures, func(f runner.Failure) bool { return f.Name == "" && f.Message != "" })
+		hasCrash := slices.ContainsFunc(got.Failures, func(f testrun.Failure) bool { return f.Name == "" && f.Message != "" })
 		assert.True(t, hasCrash || got.Runner == "", about)
 	case "stopped early":
 		assert.True(t, got.StoppedEarly, about)
@@ -153,16 +153,25 @@ func check(t *testing.T, name string, scenario map[string]string, output string)
 		result, rest, _ := strings.Cut(line, " ")
 		test, message, _ := strings.Cut(rest, " | ")
 		if result == "passed" {
-			assert.True(t, slices.ContainsFunc(got.Passing, func(passed runner.Test) bool { return title(passed) == test }), about)
+			assert.Contains(t, passedTitles(got), test, about)
 		} else if assert.NotEmpty(t, got.Failures, about) {
 			// Some versions of Gradle put the package before the class.
-			assert.Equal(t, test, strings.TrimPrefix(title(got.Failures[0].Test), strings.TrimSpace(scenario["package"])), about)
+			assert.Equal(t, test, strings.TrimPrefix(title(got.Failures[0].TestID), strings.TrimSpace(scenario["package"])), about)
 			assert.Contains(t, got.Failures[0].Message, message, about)
 		}
 	}
 }
 
-func title(test runner.Test) string { return strings.Trim(test.Scope+" > "+test.Name, "> ") }
+func passedTitles(report testrun.Report) (titles []string) {
+	for scope, names := range report.Passing {
+		for _, name := range names {
+			titles = append(titles, title(testrun.TestID{Scope: scope, Name: name}))
+		}
+	}
+	return titles
+}
+
+func title(test testrun.TestID) string { return strings.Trim(test.Scope+" > "+test.Name, "> ") }
 
 func FuzzRead(f *testing.F) {
 	for _, s := range samples(f) {
@@ -173,7 +182,7 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, output string) {
-		got := runner.Read(runner.Output{Command: "node --test --test-only", Text: output, JUnit: [][]byte{[]byte(output)}})
+		got := testrun.Read(testrun.Output{Command: "node --test --test-only", Text: output, JUnit: [][]byte{[]byte(output)}})
 		require.GreaterOrEqual(t, min(got.Passed, got.Failed, got.Skipped), 0)
 		require.True(t, got.Failed <= len(got.Failures) || got.Unexplained)
 	})

@@ -1,4 +1,4 @@
-package runner
+package testrun
 
 var (
 	rspecSummary   = re(`^(\d+) examples?, (\d+) failures?(.*)`)

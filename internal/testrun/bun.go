@@ -1,4 +1,4 @@
-package runner
+package testrun
 
 var (
 	bunFile     = re(`^(?:::group::)?(\S+\.[cm]?[jt]sx?):$`)
@@ -40,7 +40,11 @@ func readBun(r *reading) {
 	if r.has(bunBailed) {
 		// bun prints no counts then.
 		r.StoppedEarly = true
-		r.summary(len(r.Passing), r.countNamed(), 0)
+		passed := 0
+		for _, names := range r.Passing {
+			passed += len(names)
+		}
+		r.summary(passed, r.countNamed(), 0)
 	}
 }
 

@@ -1,4 +1,4 @@
-package runner
+package testrun
 
 var minitestSummary = re(`^\d+ (?:runs|tests), \d+ assertions, .*`)
 

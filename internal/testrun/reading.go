@@ -1,4 +1,4 @@
-package runner
+package testrun
 
 import (
 	"regexp"
@@ -70,7 +70,7 @@ func (r *reading) summary(passed, failed, skipped int) {
 
 // pass names a test that passed, or without a name a scope in which every test did.
 func (r *reading) pass(scope, name string) {
-	r.Passing = append(r.Passing, Test{Scope: scope, Name: strings.TrimSpace(name)})
+	r.addPass(TestID{Scope: scope, Name: strings.TrimSpace(name)})
 }
 
 // fail adds a failure, of which details is all that the runner printed.
@@ -93,7 +93,7 @@ func newFailure(scope, name string, details []string) Failure {
 			message = append(message, line)
 		}
 	}
-	return Failure{Test: Test{Scope: scope, Name: strings.TrimSpace(name)}, Message: strings.Join(message, "\n")}
+	return Failure{TestID: TestID{Scope: scope, Name: strings.TrimSpace(name)}, Message: strings.Join(message, "\n")}
 }
 
 // number reads a count. One that is absent, or absurdly large, is zero.

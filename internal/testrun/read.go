@@ -1,6 +1,6 @@
-// Package runner reads what a run of tests reported. Each test runner has a file of its own.
+// Package testrun describes one run of a command, and reads what its tests reported. Each test runner has a file of its own.
 // The package runs nothing and opens no file.
-package runner
+package testrun
 
 import (
 	"regexp"
@@ -42,41 +42,6 @@ type Output struct {
 	ExitedWithFailure bool
 	// JUnit holds the XML reports that Maven or Gradle wrote during the run.
 	JUnit [][]byte
-}
-
-// A Report is what the test runners in one output reported.
-type Report struct {
-	Runner                  Name // the first that was recognized; empty if none was
-	Passed, Failed, Skipped int
-	Failures                []Failure
-	// Passing names the tests that passed, as far as the runners do.
-	Passing []Test
-	// Ran says that at least one test ran. Some runners say so without a count.
-	Ran bool
-	// Summaries counts, for each runner, its runs that came to an end.
-	Summaries map[Name]int
-	// Packages holds the names or folders of the workspace's packages whose scripts ran.
-	Packages []string
-	// StoppedEarly says that a runner left tests out because others had failed.
-	StoppedEarly bool
-	// WentOn says that mocha ran another test after one had failed. It gives no other sign of whether it bails.
-	WentOn bool
-	// Unexplained says that more tests failed than are named.
-	Unexplained bool
-}
-
-// A Test identifies one test. Without a name it stands for its whole scope.
-type Test struct {
-	Scope string // the file, package or class, if the runner gives it
-	Name  string // with the names of enclosing groups before it
-}
-
-const nameSeparator = " > "
-
-// A Failure is a failed test, or without a name a build error or a crash.
-type Failure struct {
-	Test
-	Message string // its first lines, less any stack trace
 }
 
 // A reader is one test runner's way of reporting.
@@ -149,17 +114,19 @@ func (r *Report) add(name Name, label string, part reading) {
 	r.StoppedEarly = r.StoppedEarly || part.StoppedEarly
 	r.WentOn = r.WentOn || part.WentOn
 	r.Unexplained = r.Unexplained || part.Failed > part.countNamed()
-	for _, test := range part.Passing {
-		r.Passing = append(r.Passing, test.within(label))
+	for scope, names := range part.Passing {
+		for _, name := range names {
+			r.addPass(TestID{Scope: scope, Name: name}.within(label))
+		}
 	}
 	for _, failure := range part.Failures {
-		failure.Test = failure.within(label)
+		failure.TestID = failure.within(label)
 		r.Failures = append(r.Failures, failure)
 	}
 }
 
 // within puts a package's label before the scope, since two packages may have files of the same name.
-func (t Test) within(label string) Test {
+func (t TestID) within(label string) TestID {
 	t.Scope = strings.TrimSpace(label + " " + t.Scope)
 	return t
 }

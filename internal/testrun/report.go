@@ -1,0 +1,124 @@
+package testrun
+
+import (
+	"strings"
+
+	"pi-goal/internal/text"
+)
+
+// A TestID identifies one test of a suite. Without a name it stands for its whole scope, and the zero value for the whole run.
+type TestID struct {
+	Scope string `json:"scope,omitempty"` // the file, package or class, if the runner gives it
+	Name  string `json:"name,omitempty"`  // with the names of enclosing groups before it
+}
+
+const nameSeparator = " > "
+
+// Title names the test in one line.
+func (t TestID) Title() string {
+	switch {
+	case t == TestID{}:
+		return "the run as a whole"
+	case t.Name == "":
+		return t.Scope + " (as a whole)"
+	}
+	return strings.TrimPrefix(t.Scope+nameSeparator+t.Name, nameSeparator)
+}
+
+// A Failure is a failed test, or without a name a build error or a crash.
+type Failure struct {
+	TestID
+	Message string `json:"message,omitempty"` // its first lines, less any stack trace
+}
+
+// IsCrash reports whether f is a build error or a crash, which hides how the tests in its scope would have ended.
+func (f Failure) IsCrash() bool { return f.Name == "" }
+
+// Titles names each test, and none twice.
+func Titles[T interface{ Title() string }](tests []T) []string {
+	var titles []string
+	listed := map[string]bool{}
+	for _, test := range tests {
+		if title := test.Title(); !listed[title] {
+			listed[title] = true
+			titles = append(titles, title)
+		}
+	}
+	return titles
+}
+
+// Passes gives the names of passed tests by their scope. An empty name stands for every test of its scope.
+type Passes map[string][]string
+
+// A Report is what the test runners in one output reported.
+// Its methods accept nil, which stands for an output without any sign of a test.
+type Report struct {
+	Runner   Name      `json:"runner,omitempty"` // the first that was recognized; empty if none was
+	Passed   int       `json:"passed,omitempty"`
+	Failed   int       `json:"failed,omitempty"`
+	Skipped  int       `json:"skipped,omitempty"`
+	Failures []Failure `json:"failures,omitempty"`
+	// Passing names the tests that passed, as far as the runners do.
+	Passing Passes `json:"passing,omitempty"`
+	// Ran says that at least one test ran. Some runners say so without a count.
+	Ran bool `json:"ran,omitempty"`
+	// Unexplained says that more tests failed than Failures names.
+	Unexplained bool `json:"unexplained,omitempty"`
+	// Finished says that a red run is shown to have reached the last test of its command.
+	// [Read] leaves it to the caller, who knows the command's steps.
+	Finished bool `json:"finished,omitempty"`
+
+	// The rest serves only to work out Finished and what a run has covered, and is not stored.
+
+	// Summaries counts, for each runner, its runs that came to an end.
+	Summaries map[Name]int `json:"-"`
+	// Packages holds the names or folders of the workspace's packages whose scripts ran.
+	Packages []string `json:"-"`
+	// StoppedEarly says that a runner left tests out because others had failed.
+	StoppedEarly bool `json:"-"`
+	// WentOn says that mocha ran another test after one had failed. It gives no other sign of whether it bails.
+	WentOn bool `json:"-"`
+}
+
+func (r *Report) addPass(test TestID) {
+	if r.Passing == nil {
+		r.Passing = Passes{}
+	}
+	r.Passing[test.Scope] = append(r.Passing[test.Scope], test.Name)
+}
+
+// RanTests reports whether a test is known to have run.
+func (r *Report) RanTests() bool { return r != nil && r.Ran }
+
+// AnyPassed reports whether a test is known to have passed. Some runners say so without a count.
+func (r *Report) AnyPassed() bool {
+	return r.RanTests() && (r.Passed > 0 || len(r.Passing) > 0 || len(r.Failures)+r.Failed == 0)
+}
+
+// IsKnown reports whether a known runner wrote the output.
+func (r *Report) IsKnown() bool { return r != nil && r.Runner != "" }
+
+// Failing lists the failed tests, build errors and crashes.
+func (r *Report) Failing() []Failure {
+	if r == nil {
+		return nil
+	}
+	return r.Failures
+}
+
+// Counts gives the numbers of tests, such as "2 passed, 1 failed", or is empty if the runner gave none.
+func (r *Report) Counts() string {
+	if r == nil {
+		return ""
+	}
+	var counts []string
+	add := func(count int, word string) {
+		if count > 0 {
+			counts = append(counts, text.Grouped(int64(count))+" "+word)
+		}
+	}
+	add(r.Passed, "passed")
+	add(r.Failed, "failed")
+	add(r.Skipped, "skipped")
+	return strings.Join(counts, ", ")
+}
