@@ -12,49 +12,16 @@ import (
 
 var re = regexp.MustCompile
 
-// A LanguageName identifies a programming language whose tests are understood.
-type LanguageName string
-
-// The languages. JavaScript includes TypeScript, and Java includes Kotlin.
-const (
-	Go         LanguageName = "Go"
-	JavaScript LanguageName = "JavaScript"
-	Python     LanguageName = "Python"
-	Rust       LanguageName = "Rust"
-	Java       LanguageName = "Java"
-	Ruby       LanguageName = "Ruby"
-	Shell      LanguageName = "shell"
-)
-
-// A Language holds where one programming language keeps its source and its tests.
-type Language struct {
-	Name     LanguageName
-	source   *regexp.Regexp // paths of its source files
-	testFile *regexp.Regexp // paths that its test runners pick up
-}
-
-var languages = []*Language{
-	{Name: Go, source: re(`\.go$`), testFile: re(`_test\.go$`)},
-	{Name: JavaScript, source: re(`\.([cm]?[jt]sx?|vue|svelte)$`), testFile: re(`(^|[/._-])(test|spec)s?\.\w+$|(^|/)test[-_.][^/]*$`)},
-	{Name: Python, source: re(`\.py$`), testFile: re(`(^|/)(test_[^/]*|[^/]*_test|tests?)\.py$`)},
-	{Name: Rust, source: re(`\.rs$`), testFile: re(`(^|[/_])tests?\.rs$`)},
-	{Name: Java, source: re(`\.(java|kt)$`), testFile: re(`(Tests?|IT)\.\w+$`)},
-	{Name: Ruby, source: re(`\.rb$`), testFile: re(`_(test|spec)\.rb$|(^|/)test_[^/]*$`)},
-	{Name: Shell, source: re(`\.(sh|bash|bats)$`), testFile: re(`(^|[/._-])tests?([._-][^/]*)?\.\w+$|\.bats$`)},
-}
-
 // Paths, in any language.
 var (
-	testFolder = re(`(^|/)(tests?|__tests__|e2e)/`)
+	testFolder = re(`(^|/)(tests?|__tests__|e2e)/|^(t|Tests)/`)
 	specFolder = re(`(^|/)specs?/`)
 	// Below one of these, a folder named spec holds product code, such as that for a file format.
 	productSpecFolder = re(`(^|/)(src|lib|app|internal|pkg|cmd)/(.*/)?specs?/|(^|/)specs?/.*\.(go|py|rs)$`)
 	inSourceFolder    = re(`(^|/)(src|lib|app|internal|pkg|cmd)/(.*/)?(tests?|snapshots)/`)
 	directlyInTests   = re(`(^|/)(tests?|__tests__)/[^/]+$`)
-	// otherTest matches tests in languages whose tests are not understood.
-	otherTest = re(`(_test|_spec|Tests?)\.(c|cc|cpp|cxx|cs|php|exs|swift)$|(^|/)test_[^/]*\.(c|cc|cpp|cxx)$`)
-	testData  = re(`(^|/)(testdata|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?)/|\.(snap|golden|ambr|expected)$|\.(approved|golden)\.\w+$`)
-	prose     = re(`(?i)\.(md|mdx|markdown|rst|adoc)$`)
+	testData          = re(`(^|/)(testdata|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?)/|\.(snap|golden|ambr|expected)$|\.(approved|golden)\.\w+$`)
+	prose             = re(`(?i)\.(md|mdx|markdown|rst|adoc)$`)
 	// litter appears wherever a test is run or a folder is opened.
 	litter       = re(`(^|/)(__pycache__/[^/]+\.pyc$|\.pytest_cache/|\.DS_Store$)`)
 	outputFolder = re(`(^|/)(node_modules|vendor|dist|build|out|target|coverage|htmlcov|\.?venv|\.tox|\.next|\.gradle|__pycache__|\.\w*cache)/`)
@@ -62,24 +29,8 @@ var (
 		`(^|/)(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|go\.sum|Cargo\.lock)$`)
 )
 
-// LanguageOf returns the language of a source file, or nil.
-func LanguageOf(path string) *Language {
-	for _, language := range languages {
-		if language.source.MatchString(path) {
-			return language
-		}
-	}
-	return nil
-}
-
-// NamesATest reports whether path is named so that the language's runners pick it up.
-func (l *Language) NamesATest(path string) bool { return l.testFile.MatchString(path) }
-
-// otherSource matches program text in languages whose tests are not understood.
-var otherSource = re(`\.(c|h|cc|cpp|cxx|hpp|m|mm|cs|fs|php|swift|scala|clj|exs?|erl|hs|ml|lua|pl|pm|r|jl|dart|zig|nim|sql|groovy|ps1)$`)
-
 // IsSource reports whether path is program text, which includes tests.
-func IsSource(path string) bool { return LanguageOf(path) != nil || otherSource.MatchString(path) }
+func IsSource(path string) bool { return LanguageOf(path) != nil }
 
 // AffectsTests reports whether path is source, a test or test data that no tool generated.
 func AffectsTests(path string) bool {
@@ -90,7 +41,7 @@ func AffectsTests(path string) bool {
 // IsTest reports whether path is program text that belongs to the tests.
 func IsTest(path string) bool {
 	language := LanguageOf(path)
-	if language == nil {
+	if language == nil || language.hasNoTests {
 		return false
 	}
 	return language.NamesATest(path) || (isInTestFolder(path) && !testData.MatchString(path))
@@ -99,21 +50,20 @@ func IsTest(path string) bool {
 // IsTestFile reports whether path is a test that a runner picks up, and no helper: by its name, or by lying directly in a project's test folder.
 func IsTestFile(path string) bool {
 	language := LanguageOf(path)
-	if language == nil {
-		return otherTest.MatchString(path) || (IsSource(path) && directlyInTests.MatchString(path))
-	}
-	isPickedByFolder := language.Name == JavaScript || language.Name == Rust
-	return language.NamesATest(path) || (isPickedByFolder && directlyInTests.MatchString(path) && !inSourceFolder.MatchString(path))
+	return IsTest(path) && (language.NamesATest(path) || language.isPickedByFolder(path))
 }
 
 // IsTestData reports whether path is a fixture, a snapshot or another file that tests read.
 func IsTestData(path string) bool {
 	isProductCode := IsSource(path) && inSourceFolder.MatchString(path)
-	belongsToTests := (testData.MatchString(path) && !isProductCode) || isInTestFolder(path) || otherTest.MatchString(path)
+	belongsToTests := (testData.MatchString(path) && !isProductCode) || isInTestFolder(path)
 	return belongsToTests && !IsTest(path) && !prose.MatchString(path)
 }
 
 func isInTestFolder(path string) bool {
+	if language := LanguageOf(path); language != nil && language.testFolder != nil && language.testFolder.MatchString(path) {
+		return true
+	}
 	return testFolder.MatchString(path) || (specFolder.MatchString(path) && !productSpecFolder.MatchString(path))
 }
 

@@ -50,45 +50,63 @@ var (
 	heredocEnd   = func(word string) string { return word + "\n" }
 )
 
-var grammars = map[LanguageName]*grammar{
-	Go: {
+// plainGrammar serves a language whose comments are known, and whose strings are the usual ones.
+func plainGrammar(lineComment, blockOpen, blockClose string) *grammar {
+	return &grammar{lineComment: lineComment, blockOpen: blockOpen, blockClose: blockClose, quotes: []quote{tripleQuote, double, single}}
+}
+
+var (
+	slashGrammar   = plainGrammar("//", "/*", "*/")
+	hashGrammar    = plainGrammar("#", "", "")
+	haskellGrammar = plainGrammar("--", "{-", "-}")
+
+	goGrammar = &grammar{
 		lineComment: "//", blockOpen: "/*", blockClose: "*/",
 		quotes: []quote{double, single, {mark: "`", multiline: true, raw: true}},
-	},
-	JavaScript: {
+	}
+	javaScriptGrammar = &grammar{
 		lineComment: "//", blockOpen: "/*", blockClose: "*/", regexLiterals: true,
 		quotes: []quote{double, single, {mark: "`", multiline: true}},
-	},
-	Python: {
+	}
+	pythonGrammar = &grammar{
 		lineComment: "#", docstrings: true,
 		quotes: []quote{tripleQuote, {mark: "'''", multiline: true}, double, single},
-	},
-	Rust: {
+	}
+	rustGrammar = &grammar{
 		lineComment: "//", blockOpen: "/*", blockClose: "*/", quotes: []quote{longDouble},
 		special: "'r", literal: re(`^'(\\.[^'\n]*|[^'\\])'`),
 		longString: re(`^r(#*)"`), closer: func(hashes string) string { return `"` + hashes },
-	},
-	Java: {
-		lineComment: "//", blockOpen: "/*", blockClose: "*/", quotes: []quote{tripleQuote, double, single},
-	},
-	Ruby: {
+	}
+	rubyGrammar = &grammar{
 		lineComment: "#", blockOpen: "=begin", blockClose: "\n=end", regexLiterals: true,
 		quotes:  []quote{longDouble, {mark: "'", multiline: true}},
 		special: "<", longString: re(`^<<[-~]?['"]?([A-Z_]+)`), closer: heredocEnd,
-	},
-	Shell: {
+	}
+	shellGrammar = &grammar{
 		lineComment: "#", quotes: []quote{longDouble, {mark: "'", multiline: true, raw: true}},
 		special: `<\${`, literal: re(`^(\\.|\$\{?#|<<<)`),
 		longString: re(`^<<-? ?['"\\]?([A-Za-z_]\w*)`), closer: heredocEnd,
-	},
-}
+	}
+	perlGrammar = &grammar{
+		lineComment: "#", blockOpen: "=pod", blockClose: "\n=cut", quotes: []quote{double, single},
+		special: "<$", literal: re(`^\$#`), longString: re(`^<<~?['"]?([A-Z_]+)`), closer: heredocEnd,
+	}
+	phpGrammar = &grammar{
+		lineComment: "//", blockOpen: "/*", blockClose: "*/", quotes: []quote{longDouble, {mark: "'", multiline: true}},
+		special: "<#", literal: re(`^#.*`), longString: re(`^<<< ?['"]?(\w+)`), closer: func(word string) string { return word },
+	}
+	luaGrammar = &grammar{
+		lineComment: "--", blockOpen: "--[[", blockClose: "]]", quotes: []quote{double, single},
+		special: "[", longString: re(`^\[(=*)\[`), closer: func(level string) string { return "]" + level + "]" },
+	}
+)
 
 // Classify gives the kind of each line of a source file. If the file ends
 // inside a string or a comment, then it was misread or is broken. Every line is
 // then [InString], so that no line is passed over and none equals a line of code.
 func (l *Language) Classify(content string) []LineKind {
 	// The last line break lets every line comment and heredoc end alike.
-	lex := lexer{grammar: grammars[l.Name], text: strings.ReplaceAll(content, "\r\n", "\n") + "\n"}
+	lex := lexer{grammar: l.grammar, text: strings.ReplaceAll(content, "\r\n", "\n") + "\n"}
 	lex.kinds = slices.Repeat([]LineKind{Comment}, strings.Count(lex.text, "\n")+1)
 	for lex.at < len(lex.text) {
 		if !lex.step() {
@@ -116,12 +134,12 @@ func (l *lexer) step() bool {
 		l.skip(1)
 	case first == ' ', first == '\t':
 		l.at++
-	case strings.HasPrefix(rest, l.lineComment):
-		l.at += strings.IndexByte(rest, '\n')
 	case l.blockOpen != "" && strings.HasPrefix(rest, l.blockOpen):
 		end := endOf(rest, len(l.blockOpen), l.blockClose, true)
 		l.skip(max(end, 0))
 		return end > 0
+	case l.lineComment != "" && strings.HasPrefix(rest, l.lineComment):
+		l.at += strings.IndexByte(rest, '\n')
 	default:
 		return l.stepInCode(rest)
 	}

@@ -70,9 +70,9 @@ func (f folder) above() []folder {
 
 // testsIn lists the files of a language that its runners would pick up.
 func (f folder) testsIn(name LanguageName) []string {
-	language := languages[slices.IndexFunc(languages, func(l *Language) bool { return l.Name == name })]
 	return f.files(func(file string) bool {
-		return language.source.MatchString(file) && language.NamesATest(file) && !IsGenerated(file)
+		language := LanguageOf(file)
+		return language != nil && language.Name == name && language.NamesATest(file) && !IsGenerated(file)
 	})
 }
 

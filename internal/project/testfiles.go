@@ -1,0 +1,80 @@
+package project
+
+import (
+	"path"
+	"slices"
+)
+
+var (
+	productFolder = re(`(^|/)(src|lib|app|include|internal|pkg|cmd|bin|tools|scripts|Sources)/`)
+	// unmistakableTest matches the names that product code does not have, unlike TypeSpec.cs or test_runner.rb.
+	unmistakableTest = re(`[._-](unit)?tests?\.\w+$|\.(spec|Tests)\.\w+$|(^|/)(test_[^/]*\.py|tests\.(py|rs))$|\.(t|bats)$`)
+
+	// asideFolder matches folders whose tests are not those of the project.
+	asideFolder = re(`(?i)(^|/)(examples?|eg|samples?|demos?|docs?|website|bench\w*|templates?|deps|extern(al)?|third-?party|3rdparty|Pods)/`)
+	// unrunFolder matches folders from which no runner picks tests, even inside a test folder.
+	unrunFolder = re(`(?i:(^|/)(\.[^/]+|_*fixtures?_*|__mocks__)/)|(^|/)(tests?|spec)/support/`)
+	// helperName matches what tests load. Such a word after "test_" may also be what a test is about, so only a few count there.
+	helperName = re(`(?i)^(_*(helpers?|utils?|common|setup|support|bootstrap|config|init|mod)_*|(test|spec)s?[._-]?(helpers?|setup|support|case)|test[.-]?utils?|(?-i:BaseTest))\.\w+$|` +
+		`\.(h|hh|hpp|hrl|mli|pm)$`)
+)
+
+// mayBeProductCode reports whether a file lies among the product's code, and has a name that such code can have.
+func mayBeProductCode(name string) bool {
+	return productFolder.MatchString(name) && !isInTestFolder(name) && !unmistakableTest.MatchString(name)
+}
+
+// TestFiles returns the sorted files that the project's own tests consist of, by language. It leaves out helpers, fixtures and side projects.
+// A language with no file that is named as a test has those that lie directly in a test folder, or else the source files that hold tests.
+func TestFiles(tree Tree) map[LanguageName][]string {
+	sources := map[*Language][]string{}
+	for _, name := range tree.Paths {
+		if language := LanguageOf(name); language != nil && !language.hasNoTests {
+			sources[language] = append(sources[language], name)
+		}
+	}
+	tests := map[LanguageName][]string{}
+	for language, names := range sources {
+		if found := language.testsAmong(names, tree.Read); len(found) > 0 {
+			tests[language.Name] = found
+		}
+	}
+	return tests
+}
+
+func (l *Language) testsAmong(names []string, read Reader) []string {
+	holdsTests := func(name string) bool { return l.inlineTest != nil && l.inlineTest.Match(read(name)) }
+	for _, isTest := range []func(string) bool{l.isPickedByName, l.isPickedByFolder, holdsTests} {
+		found := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isTest(name) || !mayBeOwnTest(name) })
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+func (l *Language) isPickedByName(name string) bool {
+	switch {
+	case l.Name == Shell && path.Ext(name) != ".bats" && !isInTestFolder(name):
+		// Elsewhere, a script such as test.sh starts the tests of another language.
+		return false
+	case l.Name == Rust && l.isPickedByFolder(name):
+		// Cargo runs these whatever else there is.
+		return true
+	}
+	return l.NamesATest(name) && !mayBeProductCode(name)
+}
+
+func (l *Language) isPickedByFolder(name string) bool {
+	return !l.onlyByName && directlyInTests.MatchString(name) && !inSourceFolder.MatchString(name)
+}
+
+func mayBeOwnTest(name string) bool {
+	// Inside a test folder, a name such as com/example says what is tested.
+	outer := name
+	for dir := path.Dir(name); dir != "." && isInTestFolder(path.Join(dir, path.Base(name))); dir = path.Dir(dir) {
+		outer = dir
+	}
+	isHelper := helperName.MatchString(path.Base(name)) || HarnessFile.MatchString(name)
+	return !isHelper && !asideFolder.MatchString(outer) && !unrunFolder.MatchString(name) && !testData.MatchString(name) && !IsGenerated(name)
+}
