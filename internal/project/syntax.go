@@ -116,6 +116,27 @@ func (l *Language) Classify(content string) []LineKind {
 	return lex.kinds
 }
 
+// codeOf returns text with spaces in place of its comments and strings. It returns false if one of them never ends,
+// or if a comment opens inside another, since languages differ on where that ends.
+func (g *grammar) codeOf(text string) (code string, ok bool) {
+	lex := lexer{grammar: g, text: text + "\n", kinds: make([]LineKind, strings.Count(text, "\n")+2)}
+	blanked := []byte(lex.text)
+	for lex.at < len(lex.text) {
+		start := lex.at
+		if !lex.step() {
+			return "", false
+		}
+		token := lex.text[start:lex.at]
+		if inside, isComment := strings.CutPrefix(token, g.blockOpen); isComment && strings.Contains(inside, g.blockOpen) {
+			return "", false
+		}
+		if len(token) > 1 {
+			copy(blanked[start:], strings.Repeat(" ", len(token)))
+		}
+	}
+	return string(blanked[:len(text)]), true
+}
+
 type lexer struct {
 	*grammar
 	text  string
