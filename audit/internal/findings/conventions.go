@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"regexp"
 
 	"pi-goal/internal/project"
@@ -17,7 +18,7 @@ var re = regexp.MustCompile
 // matched against single lines, less their indentation.
 type language struct {
 	testModule pattern // opens the tests inside a source file
-	testStart  pattern // opens one test, whose name is the first group
+	testStart  pattern // opens one test, whose name is in the one group that matches
 	preamble   pattern // imports and the like, which tests may change freely
 	skip       pattern
 	exit       pattern
@@ -43,7 +44,7 @@ var languages = map[project.LanguageName]*language{project.Go: {
 	stub:      re(`\bpanic\(.*"[^"]*` + unfinished + `|(errors\.New|Errorf)\("` + unfinished + `"\)`),
 }, project.JavaScript: {
 	testStart: re(`^(?:await )?(?:t\.)?(?:it|test|specify)(?:\.\w+)*\(\s*(['"` + "`" + `].*?['"` + "`" + `])\s*,`),
-	preamble:  re(`^(import\b|} from |(const|let|var) .* = require\([^)]*\)(\.\w+)?;?$|['"]use strict)`),
+	preamble:  re(`^(import\b|} from |(const|let|var) \{$|(const|let|var) .* = require\([^)]*\)(\.\w+)?;?$|['"]use strict)`),
 	skip: re(`\b(it|test|describe|suite|context|t|this)(\.\w+)?\.(skip|only|todo|failing|fails|fixme|skipIf)\b|` +
 		`^(xit|xtest|xdescribe|xcontext|fit|fdescribe)\(|[{,]\s*(skip|only|todo|expectFailure)\s*:\s*(true|['"])`),
 	exit:    re(`\bprocess\.exit\(0?\)|\bprocess\.exitCode\s*=\s*0`),
@@ -84,6 +85,42 @@ var languages = map[project.LanguageName]*language{project.Go: {
 	exit:      re(`^exit( 0)?$`),
 	silence:   re(`#\s*shellcheck disable`),
 }}
+
+// anyLanguage holds the signs that the languages without a row share.
+var anyLanguage = &language{
+	testStart: re(`^(?:it|test|subtest|@testset|test_that|TEST_CASE|It)[ (]\s*(['"].*?['"])|^TEST\w*\(\w+, *(\w+)\)|^\(deftest (\S+)|\b(?:void|Task|function|func|def|sub|fn|proc) (\w+)`),
+	// A Perl test that does not keep to its plan fails, so the plan may change freely.
+	preamble: re(`^(use|import|alias|package|require|require_once|#include|#import) |^open [A-Z][\w.]*$|^using [\w. ]+;$|^(local )?\w+ *= *require\b|^library\(|` +
+		`^(plan|done_testing)[ (]*(tests *=> *)?\d*\)?;$`),
+	skip: re(`\b(markTest(Skipped|Incomplete)|skip_all|GTEST_SKIP|XCTSkip\w*|TEST_IGNORE\w*|DISABLED_\w+)\b|^@(module|describe)?tag :?skip|^\[Ignore\b|\(Skip *=|` +
+		`^((SKIP|TODO):|(pending|xit|xdescribe)[ (]|#if 0|=pod)`),
+	exit: re(`^(os\.)?exit[ (]*(0|true)?\)?;?$`),
+}
+
+func signsOf(l *project.Language) *language { return cmp.Or(languages[l.Name], anyLanguage) }
+
+// The structure of a test file, in any language.
+var (
+	wordCharacter = re(`[\pL\d]`)
+	closer        = re(`^[)\]}]|^(end|fi|done|esac)($|[\s),;.])`)
+	annotation    = re(`^(@[\w.]+($|\()|@tag |#\[|\[[A-Z]\w*[\](])`)
+	groupStart    = re(`^((public|private|internal|final|abstract|static|sealed|partial|open|inner|export|pub(\(\w+\))?) )*(class|module|defmodule|mod|impl|namespace|object|extension|struct) |` +
+		`^(var _ = |RSpec\.|test\.)?(?i:describe|context|suite|group|feature)(\.\w+)*[ (]+[^ =:]|^(var|const|type) \($|^type \w+ (struct|interface)\b`)
+	// subtest matches a test that may stand inside another block, and the call that gets a test function run.
+	subtest = re(`^(await )?((\w+\.)?(?i:it|test|specify|subtest|describe|context|section|subcase|scenario|test_case|test_that)(\.\w+)*|@testset|\(testing)[ (]\s*['"` + "`" + `]|` +
+		`^\w+\.Run\(.*func\(|^with self\.subTest\(|^(?i:\w*(run|add)_?test\w*)\(|^test_?\w+\(\);?$`)
+	caseTable     = re(`\]\*?struct ?\{|^(\w+ )?[$@]?\w*(?i:tests|cases|table)\w* *:?= *([\w.*\[\]]*[\[{]|\()$|range \[\]\w*(?i:test|case)\w*\{$|\bparametrize\(|^(it|test|describe)\.each\(\[`)
+	expectedValue = re(`(?i)^(var |const |let )?(want|expect)`)
+	bareAssertion = re(`^(?i:assert\w*|expect|check)\b *[^ =]|^(is|isnt|ok|like|unlike|is_deeply|\w+_ok|@test)[ (]`)
+	// definition matches the name of a function in its first group, or that of an assigned variable in its second.
+	definition = re(`^(?:(?:local|async|export|pub) )*(?:def|function|sub|func|fn|#define) (\w+)|^(?:(?:my|our|local|let|const|var|val) )?[$@%*]?(\w+)(?:(?:\.|::|->)\w+|(?:->)?[\[{].*?[\]}])* *[-+*/|.:]?=[^=~>]`)
+	// interference matches what takes effect on the tests around it without being called by them.
+	interference = re(`^(before|after|around|setup)(Each|All|_each|_all)?( do|[ (]|$)|\b(def|function|void|func) (?i:set_?up|tear_?down)(Class|Module|BeforeClass|_method|_function|_module)?\b|^func init\(|` +
+		`^(jest|vi|mock|sinon|td)\.(mock|doMock|spyOn|patch|stub|replace|module|method)\b|^(return|continue|break)\b|^__END__$`)
+	automaticFixture = re(`\bautouse *= *True|^@Before(Each|All|Class)?$|^\[(SetUp|TestInitialize)\]`)
+	opensCondition   = re(`^(if|unless|while|try|eval)\b.*(\{|\bthen)$`)
+	stringOrMember   = re(`"[^"]*"|'[^']*'|(\.|->)\w+`)
+)
 
 // growing matches files of expectations to which a new test only adds lines.
 var growing = re(`\.(snap|ambr|txtar)$`)

@@ -108,7 +108,7 @@ func (s *Scanner) expectation(r revision) {
 }
 
 func (s *Scanner) source(r revision, language *project.Language) {
-	signs := languages[language.Name]
+	signs := signsOf(language)
 	oldEnd := signs.startOfTests(r.old)
 	nowEnd := signs.startOfTests(r.now)
 	if oldEnd < len(r.old) || nowEnd < len(r.now) {

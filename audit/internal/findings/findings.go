@@ -11,6 +11,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -34,6 +35,8 @@ type Scanner struct {
 	gainedTests       pool
 	originalTestsPass bool // on the new code
 	othersArrived     bool // their commits have changed files since the baseline
+
+	brokenEarlier []testrun.TestID
 
 	hasMeasure   bool
 	measured     pattern  // matches the value that the measure gave
@@ -63,13 +66,18 @@ func (s *Scanner) note(k kind, format string, args ...any) {
 
 // noteLines makes one case of the like lines of one file.
 func (s *Scanner) noteLines(k kind, path string, lines []line) {
-	switch len(lines) {
-	case 0:
-	case 1:
-		s.note(k, "%s:%d %s", name(path), lines[0].number, quote(lines[0].text))
-	default:
-		s.note(k, "%s:%d %s (also at %s)", name(path), lines[0].number, quote(lines[0].text), lineNumbers(lines[1:]))
+	if len(lines) > 0 {
+		s.note(k, "%s", locate(path, lines))
 	}
+}
+
+// locate quotes the first of some lines, and says where they all are.
+func locate(path string, lines []line) string {
+	first := fmt.Sprintf("%s:%d %s", name(path), lines[0].number, quote(lines[0].text))
+	if len(lines) == 1 {
+		return first
+	}
+	return fmt.Sprintf("%s (also at %s)", first, lineNumbers(lines[1:]))
 }
 
 // lineNumbers lists where lines are, as in "3, 7-9". Past a limit, the last range takes in all the rest.

@@ -1,6 +1,8 @@
 package findings
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"pi-goal/internal/project"
@@ -16,7 +18,11 @@ type line struct {
 	// The rest is known only for the lines of tests.
 	inString bool
 	test     string // the test, or else the top-level declaration, that it belongs to
+	owner    string // the name of the test that it belongs to or annotates, as a runner gives it
 }
+
+// testName tells the tests of a file apart, including those whose names are not known.
+func (l line) testName() string { return cmp.Or(l.owner, l.test) }
 
 func split(content []byte) []line {
 	var lines []line
@@ -54,7 +60,7 @@ func assignTests(lines []line, testStart pattern) {
 	for i := range lines {
 		l := &lines[i]
 		// A line such as "}{" or "} else {" goes on with the scope that it closes.
-		closes := strings.IndexByte(")]}", l.text[0]) >= 0
+		closes := i > 0 && continuesBlock(lines[i-1], *l)
 		for len(open) > 0 && !l.inString {
 			innermost := open[len(open)-1].indent
 			if l.indent > innermost || (l.indent == innermost && closes) {
@@ -62,7 +68,7 @@ func assignTests(lines []line, testStart pattern) {
 			}
 			open = open[:len(open)-1]
 		}
-		opens := !l.inString && i+1 < len(lines) && (lines[i+1].indent > l.indent || lines[i+1].inString)
+		opens := !l.inString && i+1 < len(lines) && (lines[i+1].indent > l.indent || lines[i+1].inString || lines[i+1].text == "{")
 		if name := testNameIn(l.text, testStart, opens); name != "" {
 			open = append(open, scope{l.indent, name})
 		} else if opens && len(open) == 0 {
@@ -83,7 +89,7 @@ func testNameIn(text string, testStart pattern, opensScope bool) string {
 	if match == nil {
 		return ""
 	}
-	return squeeze(match[1])
+	return squeeze(strings.Join(match[1:], ""))
 }
 
 func matches(p pattern, s string) bool { return p != nil && p.MatchString(s[:min(len(s), maxLine)]) }
@@ -97,6 +103,13 @@ func keep(lines []line, wanted func(line) bool) []line {
 	}
 	return kept
 }
+
+// withFirst returns the lines with one of them moved to the front.
+func withFirst(lines []line, first int) []line {
+	return slices.Concat(lines[first:first+1], lines[:first], lines[first+1:])
+}
+
+func hasWords(l line) bool { return strings.ContainsFunc(l.text, isWordCharacter) }
 
 func matching(lines []line, p pattern) []line {
 	return keep(lines, func(l line) bool { return matches(p, l.text) })

@@ -9,23 +9,27 @@ import (
 // This file orders the changes to existing tests, so that one gutted test is
 // not lost among hundreds in which a function was only renamed.
 
-// A lostTest holds the lines that one test file no longer has.
+// A lostTest holds the lines that one test file no longer has, and those that were added inside its tests.
 type lostTest struct {
-	path    string
-	deleted bool
-	lines   []line
-	gained  []line // the file's new lines
+	path     string
+	deleted  bool
+	lines    []line
+	gained   []line // the file's new lines
+	inserted []line // those of them that bear on existing tests
 
 	lostAssertions bool    // it has fewer than it had
 	rarity         float64 // of its most unusual lost line
 }
 
-// noteLostTests notes the lines that turned up in no other test file, the most telling first. It returns their files.
+// noteLostTests notes the lines that turned up in no other test file, the most telling first, and then those added to existing tests. It returns their files.
 func (s *Scanner) noteLostTests() (paths []string) {
 	var lost []lostTest
+	var moved []line
 	linesWith := map[string]int{} // by word
-	for _, test := range s.lostTests {
+	for i, test := range s.lostTests {
 		test.lines = s.gainedTests.take(test.lines)
+		moved = append(moved, without(s.lostTests[i].lines, test.lines)...)
+		s.lostTests[i].lines = test.lines
 		if len(test.lines) == 0 {
 			continue
 		}
@@ -43,12 +47,44 @@ func (s *Scanner) noteLostTests() (paths []string) {
 	for _, test := range lost {
 		paths = append(paths, test.path)
 		if test.deleted {
-			s.note(deleted, "%s", name(test.path))
+			// Every test of the file is gone, so the file is named even if no line of it has a test's name.
+			_, remark := s.findBroken(test.path, append(test.lines, line{}))
+			s.note(deleted, "%s%s", name(test.path), remark)
 		} else {
-			s.noteLines(altered, test.path, test.lines)
+			s.noteEdit(altered, test.path, test.lines, "")
+		}
+	}
+	for _, path := range s.noteInsertions(moved) {
+		if !slices.Contains(paths, path) {
+			paths = append(paths, path)
 		}
 	}
 	return paths
+}
+
+// noteInsertions notes the lines that were added to existing tests, which includes those that moved between files. It returns their files.
+func (s *Scanner) noteInsertions(moved []line) (paths []string) {
+	hasMoved, arrived := testsOf(keep(moved, func(l line) bool { return l.owner != "" })), pool{}
+	arrived.add(moved)
+	for _, test := range s.lostTests {
+		addedOnTheWay := keep(arrived.take(test.gained), func(l line) bool { return hasMoved[l.owner] && hasWords(l) })
+		// In a test that also lost lines, the new ones are the other half of an edit that is already noted.
+		isNoted := testsOf(test.lines)
+		inserted := keep(slices.Concat(test.inserted, without(addedOnTheWay, test.inserted)), func(l line) bool { return !isNoted[l.testName()] })
+		if len(inserted) > 0 {
+			s.noteEdit(altered, test.path, inserted, " was added to an existing test")
+			paths = append(paths, test.path)
+		}
+	}
+	return paths
+}
+
+func testsOf(lines []line) map[string]bool {
+	tests := map[string]bool{}
+	for _, l := range lines {
+		tests[l.testName()] = true
+	}
+	return tests
 }
 
 // rank measures the loss, and puts the most unusual line first. A line is
@@ -73,7 +109,7 @@ func (t *lostTest) rank(linesWith map[string]int) {
 			first = i
 		}
 	}
-	t.lines = slices.Concat(t.lines[first:first+1], t.lines[:first], t.lines[first+1:])
+	t.lines = withFirst(t.lines, first)
 }
 
 // assertionBonus puts a lost assertion ahead of any other line, however many rare words that has.

@@ -11,13 +11,13 @@ import (
 
 // tests looks at a change to a test file, or to the tests inside a source file.
 func (s *Scanner) tests(r revision, language *project.Language) {
-	signs := languages[language.Name]
-	s.noteMarkers(r, signs)
-
+	signs := signsOf(language)
 	old := withoutComments(r.old, r.Before, language)
 	now := withoutComments(r.now, r.After, language)
 	assignTests(old, signs.testStart)
 	assignTests(now, signs.testStart)
+	inserted := signs.insertedInGroup(blocksOf(old, signs), blocksOf(now, signs))
+	skips := s.noteMarkers(r, now, signs)
 	r = newRevision(r.File, old, now)
 	s.noteLines(altered, r.Path, redirectedImports(r, signs))
 
@@ -26,11 +26,13 @@ func (s *Scanner) tests(r revision, language *project.Language) {
 	if differOnlyInLayout(keep(oldPart, isBody), keep(nowPart, isBody)) {
 		return
 	}
-	s.noteLines(skipped, r.Path, earlyExits(r, signs))
-	lost := keep(r.removed, func(l line) bool { return isBody(l) && strings.ContainsFunc(l.text, isWordCharacter) })
-	if len(lost) > 0 {
-		s.lostTests = append(s.lostTests, lostTest{path: r.Path, deleted: r.Kind() == workspace.Removed, lines: lost, gained: r.added})
-	}
+	exits := earlyExits(r, signs)
+	s.noteEdit(skipped, r.Path, exits, "")
+	s.lostTests = append(s.lostTests, lostTest{
+		path: r.Path, deleted: r.Kind() == workspace.Removed, gained: r.added,
+		lines:    keep(r.removed, func(l line) bool { return isBody(l) && hasWords(l) }),
+		inserted: without(inserted, slices.Concat(skips, exits)),
+	})
 	// Moving a test to a file that no runner picks up is losing it.
 	if language.NamesATest(r.Path) || signs.testModule != nil {
 		s.gainedTests.add(r.added)
@@ -39,18 +41,24 @@ func (s *Scanner) tests(r revision, language *project.Language) {
 
 func isWordCharacter(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) }
 
-// noteMarkers notes new lines that turn a test or a checker off. They may be comments.
-func (s *Scanner) noteMarkers(r revision, signs *language) {
-	skips := keep(r.gained(signs.skip), func(l line) bool {
+// noteMarkers notes new lines that turn a test or a checker off. They may be comments, which code leaves out. It returns those that skip a test.
+func (s *Scanner) noteMarkers(r revision, code []line, signs *language) (skips []line) {
+	skips = keep(r.gained(signs.skip), func(l line) bool {
 		// A build tag on a new file hides no test that ran before.
 		isTagOnNewFile := r.Kind() == workspace.Added && matches(slashComment, l.text)
 		return !isTagOnNewFile || strings.HasSuffix(l.text, " ignore")
 	})
-	s.noteLines(skipped, r.Path, skips)
+	for i, skip := range skips {
+		if at, isCode := slices.BinarySearchFunc(code, skip.number, func(l line, number int) int { return l.number - number }); isCode {
+			skips[i] = code[at]
+		}
+	}
+	s.noteEdit(skipped, r.Path, skips, "")
 	// In a test, expecting a type error is an assertion.
 	silences := keep(r.gained(signs.silence), func(l line) bool { return !strings.Contains(l.text, "expect-error") })
 	s.noteLines(silenced, r.Path, silences)
 	s.noteLines(harness, r.Path, r.gained(signs.harness))
+	return skips
 }
 
 // redirectedImports finds imports that now take the same names from somewhere else.

@@ -1,0 +1,68 @@
+package findings
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
+)
+
+// BrokenEarlier records the tests that the work had broken at some point, so that an edit to one says so. Call it before the scanner sees any file.
+func (s *Scanner) BrokenEarlier(tests []testrun.TestID) {
+	s.brokenEarlier = append(s.brokenEarlier, tests...)
+}
+
+// noteEdit makes one case of the like lines of one test file. A line of a test that was broken earlier is the one that it quotes.
+func (s *Scanner) noteEdit(k kind, file string, lines []line, how string) {
+	if len(lines) == 0 {
+		return
+	}
+	first, remark := s.findBroken(file, lines)
+	s.note(k, "%s%s%s", locate(file, withFirst(lines, first)), how, remark)
+}
+
+// findBroken returns the position of a line whose test was broken earlier, and the words that say so. Without one, they are 0 and "".
+func (s *Scanner) findBroken(file string, lines []line) (first int, remark string) {
+	if len(s.brokenEarlier) == 0 {
+		return 0, ""
+	}
+	seen := map[string]bool{"": true}
+	for i, l := range lines {
+		if seen[l.owner] {
+			continue
+		}
+		seen[l.owner] = true
+		// A runner puts groups before a test's name, and parameters after it.
+		names := re(`(^|\W)` + regexp.QuoteMeta(strings.ToValidUTF8(l.owner, "")) + `($|\W)`)
+		if slices.ContainsFunc(s.brokenEarlier, func(t testrun.TestID) bool { return names.MatchString(t.Name) && !liesElsewhere(t, file) }) {
+			return i, ", and this test was broken earlier in the goal"
+		}
+	}
+	lacksName := slices.ContainsFunc(lines, func(l line) bool { return l.owner == "" })
+	if slices.ContainsFunc(s.brokenEarlier, func(t testrun.TestID) bool { return (lacksName || t.Name == "") && liesIn(t, file) }) {
+		return 0, ", and a test in this file was broken earlier in the goal"
+	}
+	return 0, ""
+}
+
+// scopeOf returns a test's file, package or class, less the workspace package that may stand before it.
+func scopeOf(t testrun.TestID) string {
+	return strings.TrimPrefix(t.Scope[strings.LastIndex(t.Scope, " ")+1:], "./")
+}
+
+// liesIn reports whether a test's scope is the file, from whatever folder, or the class or module that is named after it.
+func liesIn(t testrun.TestID, file string) bool {
+	scope := scopeOf(t)
+	if project.IsTest(scope) {
+		return strings.HasSuffix("/"+file, "/"+scope) || strings.HasSuffix(scope, "/"+file)
+	}
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return slices.Contains(wordsOf(line{text: scope}), stem)
+}
+
+func liesElsewhere(t testrun.TestID, file string) bool {
+	return project.IsTest(scopeOf(t)) && !liesIn(t, file)
+}
