@@ -11,11 +11,11 @@ import (
 )
 
 func TestATestInAnyLanguageIsNotTestData(t *testing.T) {
-	for _, path := range strings.Fields("tests/FooTest.php t/basic.t t/lib/Util.pm spec/foo_spec.lua test/foo_test.exs src/parse_test.cc src/App.Tests/Sum.cs test/a_SUITE.erl") {
+	for path := range strings.FieldsSeq("tests/FooTest.php t/basic.t t/lib/Util.pm spec/foo_spec.lua test/foo_test.exs src/parse_test.cc src/App.Tests/Sum.cs test/a_SUITE.erl") {
 		assert.True(t, project.IsTest(path), path)
 		assert.False(t, project.IsTestData(path), path)
 	}
-	for _, path := range strings.Fields("src/Latest.php lib/Test.pm lib/foo/test.ex lib/child_spec.ex src/TypeSpec.cs src/Contest.java src/LabTests/list.tsx") {
+	for path := range strings.FieldsSeq("src/Latest.php lib/Test.pm lib/foo/test.ex lib/child_spec.ex src/TypeSpec.cs src/Contest.java src/LabTests/list.tsx") {
 		assert.True(t, project.IsSource(path), path)
 		assert.False(t, project.IsTest(path) || project.IsTestData(path), path)
 	}
