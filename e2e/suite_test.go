@@ -17,7 +17,7 @@ const (
 	keepsZero  = nodeTest + "test('keeps zero', () => assert.equal(sum(7, 0), 7));\n"
 	adds       = nodeTest + "test('adds', () => assert.equal(sum(2, 3), 5));\n"
 	onlyFive   = "exports.sum = () => 5;\n"
-	copiesLeft = "ls ~/.cache/pi-goal/copies ~/Library/Caches/pi-goal/copies 2>/dev/null | grep -v : || true"
+	copiesLeft = "ls $TMPDIR/pi-goal-*/copies ~/Library/Caches/pi-goal/copies 2>/dev/null | grep -v : || true"
 )
 
 // withSuite gives the project one green test, after whose results come more lines than Pi's bash tool passes on.

@@ -1,24 +1,18 @@
-// Package scratch keeps the copy of a workspace in which trials run. It lies in the user's cache.
+// Package scratch keeps the copy of a workspace in which trials run.
 package scratch
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
 	"pi-goal/internal/workspace"
 )
-
-// copiesFolder is where all copies lie in the cache.
-const copiesFolder = "copies"
 
 // A Replacement is one way in which the copy is to differ from the workspace.
 type Replacement struct {
@@ -27,7 +21,7 @@ type Replacement struct {
 	Content []byte
 }
 
-// A Copy is the workspace's scratch copy in the cache, with its ignored files
+// A Copy is the workspace's scratch copy, with its ignored files
 // and its repository. Nothing in it leads back to the workspace.
 type Copy struct {
 	// Root is the copy's absolute path.
@@ -61,7 +55,7 @@ func (s *Scratch) PrepareCopy(ctx context.Context, now workspace.Snapshot, repla
 	defer s.mu.Unlock()
 	if s.dir == "" {
 		if err := s.makeFolder(); err != nil {
-			return Copy{}, workspace.CacheTrouble(err)
+			return Copy{}, err
 		}
 	}
 	s.mirror.relocator = s.mirror.relocator.forFiles(now)
@@ -92,15 +86,12 @@ func (s *Scratch) PrepareCopy(ctx context.Context, now workspace.Snapshot, repla
 }
 
 func (s *Scratch) makeFolder() error {
-	copies, err := s.source.InCache(copiesFolder)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(copies, 0o700); err != nil {
-		return err
+	locations, lastSuits := locationsFor(s.source)
+	if !lastSuits {
+		return errNoLocation
 	}
 	s.RemoveAbandonedCopies()
-	dir, err := os.MkdirTemp(copies, fmt.Sprintf("%d-", os.Getpid()))
+	dir, err := locations[len(locations)-1].newFolder()
 	if err != nil {
 		return err
 	}
@@ -126,18 +117,12 @@ func (s *Scratch) remove() {
 	s.mirror = nil
 }
 
-// RemoveAbandonedCopies removes the copies of plugins that have ended. Each is named for its plugin's process.
+// RemoveAbandonedCopies removes the copies of plugins that have ended.
 func (s *Scratch) RemoveAbandonedCopies() {
-	copies, err := s.source.InCache(copiesFolder)
-	if err != nil {
-		return
-	}
-	entries, _ := os.ReadDir(copies)
-	for _, entry := range entries {
-		owner, _, _ := strings.Cut(entry.Name(), "-")
-		if pid, err := strconv.Atoi(owner); err == nil && !isRunning(pid) {
-			_ = forceRemove(filepath.Join(copies, entry.Name()))
-		}
+	// A location that does not suit this workspace may have suited another.
+	locations, _ := locationsFor(s.source)
+	for _, l := range locations {
+		l.removeAbandoned()
 	}
 }
 

@@ -4,6 +4,7 @@ package scratch
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,9 @@ func isRunning(pid int) bool {
 	process, err := os.FindProcess(pid)
 	return err == nil && process.Release() == nil
 }
+
+// isPrivate is always true, because Windows gives each user a temporary folder of their own.
+func isPrivate(fs.FileInfo) bool { return true }
 
 // makeLink makes a symbolic link, or else a junction. Windows lets anyone make those, but only to a folder.
 func makeLink(target, name string) error {

@@ -21,4 +21,10 @@ func openPlain(path string, flags int, permissions fs.FileMode) (*os.File, error
 
 func isRunning(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
 
+// isPrivate reports whether a file is this user's, and closed to all others.
+func isPrivate(info fs.FileInfo) bool {
+	status, ok := info.Sys().(*syscall.Stat_t)
+	return ok && int(status.Uid) == os.Geteuid() && info.Mode().Perm()&0o077 == 0
+}
+
 var makeLink = os.Symlink

@@ -58,12 +58,14 @@ func NewSandbox(dir string, server *scripted.Server) (*Sandbox, error) {
 		return nil, err
 	}
 	s := &Sandbox{Dir: dir, Project: filepath.Join(dir, "project"), Home: filepath.Join(dir, "home"), Args: []string{"-e", Root()}}
+	// Where the cache's name begins with a dot, the copy of the project is made in the temporary folder.
+	temporary := filepath.Join(dir, "tmp")
 	s.Env = []string{
 		"PATH=" + Tool("") + string(os.PathListSeparator) + os.Getenv("PATH"), "HOME=" + s.Home, "LANG=C.UTF-8", "TERM=" + os.Getenv("TERM"),
-		"PI_OFFLINE=1", "PI_GOAL_BIN=" + Binary(), "npm_config_update_notifier=false",
+		"TMPDIR=" + temporary, "PI_OFFLINE=1", "PI_GOAL_BIN=" + Binary(), "npm_config_update_notifier=false",
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",
 	}
-	err = errors.Join(os.MkdirAll(s.Project, 0o750), s.Configure(nil))
+	err = errors.Join(os.MkdirAll(s.Project, 0o750), os.MkdirAll(temporary, 0o750), s.Configure(nil))
 	if err != nil || server == nil {
 		return s, err
 	}
