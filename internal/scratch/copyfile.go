@@ -2,11 +2,13 @@ package scratch
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,7 +35,7 @@ func (u *update) copyFile(p place, source stamp.Stamp) error {
 		return err
 	}
 	if !p.inRepository && u.relocator.rewrites(p.name, source.Size) {
-		err = u.copyRelocated(out, in, source.Size)
+		err = copyRelocated(out, in, source.Size, slices.Concat(p.aliases, []move{u.relocator.move}))
 	} else {
 		// Between two files this clones, where the file system can.
 		_, err = io.Copy(out, in)
@@ -41,12 +43,12 @@ func (u *update) copyFile(p place, source stamp.Stamp) error {
 	return errors.Join(err, out.Close(), os.Chtimes(p.to, time.Time{}, time.Unix(0, source.Modified)))
 }
 
-func (u *update) copyRelocated(out, in *os.File, size int64) error {
+func copyRelocated(out, in *os.File, size int64, moves []move) error {
 	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 	if _, err := content.ReadFrom(in); err != nil {
 		return err
 	}
-	_, err := out.Write(u.relocator.apply(content.Bytes()))
+	_, err := out.Write(relocate(content.Bytes(), moves...))
 	return err
 }
 
@@ -62,12 +64,18 @@ func (u *update) repository(p place, n *node) error {
 		}
 	}
 	sources := map[string]string{"HEAD": own, "index": own, "objects": common, "refs": common, "packed-refs": common, "shallow": common, "reftable": common, "info": common}
-	if len(n.children) == 0 {
-		n.children = map[string]*node{}
-		for name := range sources {
-			n.children[name] = new(node)
+	// A split index keeps most of its entries in a file that is named for its content.
+	entries, _ := os.ReadDir(own)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), "sharedindex.") {
+			sources[entry.Name()] = own
 		}
 	}
+	children := map[string]*node{}
+	for name := range sources {
+		children[name] = cmp.Or(n.children[name], new(node))
+	}
+	n.children = children
 	if err := removeOthers(to, n.children); err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ type node struct {
 }
 
 func newMirror(source *workspace.Folder, to string) *mirror {
-	return &mirror{source: source, to: to, relocator: relocator{from: source.Root(), to: to}}
+	return &mirror{source: source, to: to, relocator: relocator{move: move{from: source.Root(), to: to}}}
 }
 
 // An update is one pass over the tree. Folders are done in parallel.
@@ -67,6 +67,8 @@ type place struct {
 	// inRepository says that it is part of git's own data, which is copied byte for byte.
 	inRepository bool
 	links        int // followed on the way here
+	// aliases are the other paths by which the build that this is part of names the workspace.
+	aliases []move
 }
 
 func (p place) child(name string) place {
@@ -151,6 +153,9 @@ func (u *update) folder(p place, n *node, source stamp.Stamp) error {
 		if err := u.relist(p, n); err != nil {
 			return err
 		}
+	}
+	if n.children[cmakeCache] != nil {
+		p.aliases = slices.Concat(p.aliases, u.aliasesIn(filepath.Join(p.from, cmakeCache)))
 	}
 	for name, child := range n.children {
 		if u.ctx.Err() != nil {

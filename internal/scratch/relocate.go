@@ -2,18 +2,26 @@ package scratch
 
 import (
 	"bytes"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
 
+// cmakeCache marks a folder in which CMake has configured a build.
+const cmakeCache = "CMakeCache.txt"
+
+// A move pairs the absolute path of a folder of the workspace with that of its copy.
+type move struct{ from, to string }
+
 // A relocator makes the files of an environment or a build name the copy, where they name the workspace.
 // The project's own files are never rewritten: there a path may be data, or a part of another path.
 type relocator struct {
-	from, to string
-	own      workspace.Snapshot
+	move
+	own workspace.Snapshot
 	// environments holds the folders of environments and builds that no rule ignores.
 	environments []string
 }
@@ -23,7 +31,7 @@ func (r relocator) forFiles(now workspace.Snapshot) relocator {
 	r.own = now
 	r.environments = nil
 	for _, file := range now.Files {
-		isMarker := path.Base(file.Path) == "pyvenv.cfg" || path.Base(file.Path) == "CMakeCache.txt"
+		isMarker := path.Base(file.Path) == "pyvenv.cfg" || path.Base(file.Path) == cmakeCache
 		if isMarker && path.Dir(file.Path) != "." {
 			r.environments = append(r.environments, path.Dir(file.Path))
 		}
@@ -46,13 +54,39 @@ func (r relocator) rewrites(name string, size int64) bool {
 		return false
 	}
 	_, isSeen := r.own.Find(name)
-	return !isSeen || workspace.UnderAny(name, r.environments) || installed.MatchString(name)
+	// A build that was configured among the source has no folder of its own.
+	_, isBuiltInPlace := r.own.Find(cmakeCache)
+	return !isSeen || workspace.UnderAny(name, r.environments) || (isBuiltInPlace && buildScript.MatchString(name)) || installed.MatchString(name)
 }
 
-// apply leaves binary content alone.
-func (r relocator) apply(content []byte) []byte {
-	if !bytes.Contains(content, []byte(r.from)) || bytes.Contains(content, []byte{0}) {
-		return content
+// relocate makes the moves in a text. It leaves binary content alone.
+func relocate(content []byte, moves ...move) []byte {
+	for _, m := range moves {
+		if bytes.Contains(content, []byte(m.from)) && !bytes.Contains(content, []byte{0}) {
+			content = []byte(text.ReplaceFolder(string(content), m.from, m.to))
+		}
 	}
-	return []byte(text.ReplaceFolder(string(content), r.from, r.to))
+	return content
+}
+
+var cmakeFolder = regexp.MustCompile(`(?m)^CMAKE_(?:HOME_DIRECTORY|CACHEFILE_DIR):INTERNAL=([^\r\n]+)`)
+
+// aliasesIn returns the paths through links by which a CMake cache names the workspace.
+// CMake records its folders as the shell spelled them, where most tools record the real path.
+func (m *mirror) aliasesIn(cache string) []move {
+	content, _ := os.ReadFile(cache)
+	var aliases []move
+	for _, groups := range cmakeFolder.FindAllSubmatch(content, -1) {
+		// The outermost folder that leads into the workspace also covers the files beside the two that are named.
+		var outermost move
+		for dir := string(groups[1]); dir != path.Dir(dir); dir = path.Dir(dir) {
+			if inner, isInside := m.source.Relative(realPath(dir)); isInside {
+				outermost = move{from: dir, to: filepath.ToSlash(filepath.Join(m.to, inner))}
+			}
+		}
+		if outermost.from != "" {
+			aliases = append(aliases, outermost)
+		}
+	}
+	return aliases
 }
