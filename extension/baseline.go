@@ -2,11 +2,13 @@ package extension
 
 import (
 	"context"
+	"errors"
 	"regexp"
 	"strings"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/internal/git"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -33,6 +35,10 @@ func prepareGoal(ctx context.Context, files files, event goal.Set, mayAddSuite b
 	}
 	pins := audit.Pins(files, event.Contract)
 	now, err := files.Keep(ctx, pins)
+	if errors.Is(err, git.ErrDistrusted) {
+		// Without git's list of files no suite would be found, and the goal would pass as if the project had no tests.
+		return newGoal{}, goal.Refusal("The goal is not set: " + err.Error())
+	}
 	base := now
 	if err == nil && event.Since != "" {
 		base, err = files.KeepCommit(ctx, commit, pins)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,12 @@ const NoFile = "/dev/null"
 
 // ErrNotInstalled says that there is no git to run.
 var ErrNotInstalled = errors.New("git is not installed")
+
+// ErrDistrusted says that git refuses a repository until the user lists it under safe.directory.
+var ErrDistrusted = errors.New("git refuses to read this repository, because another user owns it")
+
+// trustAdvice matches the command that git suggests for such a repository, in which git has quoted the path.
+var trustAdvice = regexp.MustCompile(`git config --global --add safe\.directory [^\r\n]+`)
 
 // Command prepares a command that takes no lock, runs no hook and fetches nothing.
 func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
@@ -43,6 +50,9 @@ func Output(cmd *exec.Cmd) (string, error) {
 	err := cmd.Run()
 	if errors.Is(err, exec.ErrNotFound) {
 		return "", ErrNotInstalled
+	}
+	if advice := trustAdvice.FindString(stderr.String()); err != nil && advice != "" {
+		return "", fmt.Errorf("%w; if you trust it, run %s", ErrDistrusted, advice)
 	}
 	if err != nil {
 		first, _, _ := strings.Cut(stderr.String(), "\n")

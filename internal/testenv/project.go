@@ -14,6 +14,9 @@ import (
 // Repository is a script that makes a project with one commit. It ignores *.log.
 const Repository = "git init -q .; echo one > a.txt; echo '*.log' > .gitignore; git add -A; git commit -qm start; "
 
+// DistrustingGit is a script that writes ../bin/git, a git that takes every repository for another user's.
+const DistrustingGit = `mkdir ../bin; printf '#!/bin/sh\nGIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec "%s" "$@"\n' "$(command -v git)" > ../bin/git; chmod +x ../bin/git; `
+
 // A Project is a scratch folder for a test that has a home and a cache of its own. The test must not be parallel.
 type Project struct {
 	Folder

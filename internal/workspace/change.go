@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"slices"
+	"strings"
 )
 
 // A Change is a file that differs between two moments. Old is zero if it was added, New if removed.
@@ -73,17 +74,30 @@ func Paths(changes []Change) []string {
 // ignore rules say now. The caller must treat a file of now that is neither in
 // base nor among the changes as private.
 func (w *Workspace) Since(ctx context.Context, base Baseline, now Snapshot, also []string) ([]Change, error) {
-	tops := slices.Concat(base.Pins, also)
-	for _, change := range Compare(base.Files, now.Files) {
-		if change.Kind() == Removed {
-			tops = append(tops, change.Path)
-		}
-	}
+	tops := slices.Concat(base.Pins, also, unlisted(Compare(base.Files, now.Files)))
 	files, err := w.withFiles(ctx, now.Files, w.walk(ctx, now, tops))
 	if err != nil {
 		return nil, err
 	}
 	return w.withoutIgnored(ctx, base, Compare(base.Files, files))
+}
+
+// unlisted returns the removed files that may still be on the disk, and only be ignored now. It leaves out
+// those that were renamed to another letter case, which a disk that ignores case would find under the old name too.
+func unlisted(changes []Change) []string {
+	isAdded := map[string]bool{}
+	for _, change := range changes {
+		if change.Kind() == Added {
+			isAdded[strings.ToLower(change.Path)] = true
+		}
+	}
+	var paths []string
+	for _, change := range changes {
+		if change.Kind() == Removed && !isAdded[strings.ToLower(change.Path)] {
+			paths = append(paths, change.Path)
+		}
+	}
+	return paths
 }
 
 // IsPrivateAddition reports whether the change is a new file that is a moved or copied ignored one.

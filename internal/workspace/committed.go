@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 
 	"pi-goal/internal/git"
 )
@@ -92,7 +91,7 @@ func (r Repository) readCommitted(ctx context.Context, c checkout, repository st
 		if ignoresMode && current.Exists() && !current.IsLink() && !file.IsLink() {
 			file.Mode = current.Mode
 		}
-		content = r.asCheckedOut(ctx, content, current)
+		content = r.asCheckedOut(ctx, repository, content, current)
 		file.Hash = BlobHash(content)
 		if file.Hash != current.Hash {
 			source[file.Hash] = content
@@ -106,24 +105,22 @@ func (r Repository) ignoresMode(ctx context.Context, repository string) bool {
 	return r.files.ask(ctx, repository, "config", "--bool", "core.fileMode") == "false"
 }
 
-var lfsPointer = regexp.MustCompile(`\Aversion https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n`)
-
-// asCheckedOut returns a committed content in the form that the current file has.
-func (r Repository) asCheckedOut(ctx context.Context, committed []byte, current File) []byte {
-	if !current.Exists() || BlobHash(committed) == current.Hash {
+// asCheckedOut returns a content that a repository has committed in the form that the current file has.
+func (r Repository) asCheckedOut(ctx context.Context, repository string, committed []byte, current File) []byte {
+	if BlobHash(committed) == current.Hash {
 		return committed
 	}
-	onDisk, err := r.files.read(ctx, current)
-	if err != nil {
-		return committed
+	var onDisk []byte
+	if current.Exists() {
+		// A file that cannot be read shows no more than one that is gone.
+		onDisk, _ = r.files.read(ctx, current)
 	}
-	if pointer := lfsPointer.FindSubmatch(committed); pointer != nil {
-		isSameSmall := fmt.Sprintf("%x", sha256.Sum256(onDisk)) == string(pointer[1])
-		isSameLarge := string(onDisk) == largeFile+string(pointer[1])+"\n"
-		if isSameSmall || isSameLarge {
+	if pointer := lfsPointer.FindSubmatch(committed); pointer != nil && !lfsPointer.Match(onDisk) {
+		id := string(pointer[1])
+		if isLFSObject(onDisk, id) {
 			return onDisk
 		}
-		return committed
+		return r.lfsObject(ctx, repository, id)
 	}
 	if bytes.Equal(withLF(onDisk), committed) {
 		return onDisk
@@ -146,6 +143,10 @@ type Contents map[[sha256.Size]byte][]byte
 func (r Repository) BaselineAt(ctx context.Context, commit string, now Baseline) (Baseline, Contents, error) {
 	source := Contents{}
 	files, err := r.checkedOutAt(ctx, commit, now.Snapshot, func(string) bool { return true }, source)
+	if err != nil && ctx.Err() == nil && r.isPartialClone(ctx) {
+		return Baseline{}, nil, fmt.Errorf("this partial clone lacks files of that commit, and pi-goal fetches nothing; "+
+			"to fetch them, run git diff --stat %.12s", commit)
+	}
 	if err != nil {
 		return Baseline{}, nil, err
 	}
@@ -156,6 +157,11 @@ func (r Repository) BaselineAt(ctx context.Context, commit string, now Baseline)
 		}
 	}
 	return base, source, nil
+}
+
+// isPartialClone reports whether the repository was cloned with a filter, so that git fetches old files only when it needs them.
+func (r Repository) isPartialClone(ctx context.Context) bool {
+	return r.files.ask(ctx, ".", "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`) != ""
 }
 
 // CheckedOutSince returns the originals of the files of now that base lacks only because they were

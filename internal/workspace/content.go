@@ -24,6 +24,7 @@ const maxContent = 8 << 20
 const (
 	largeFile      = "\x00pi-goal: a large file with SHA-256 "
 	unreadableFile = "\x00pi-goal: an unreadable file"
+	unfetchedFile  = "\x00pi-goal: a file that git LFS has not fetched, with SHA-256 "
 	LostCopy       = "\x00pi-goal: a copy that the cache has lost"
 )
 
@@ -34,6 +35,8 @@ func Opaque(content []byte) (why string) {
 		return "it is too large"
 	case bytes.HasPrefix(content, []byte(unreadableFile)):
 		return "it cannot be read"
+	case bytes.HasPrefix(content, []byte(unfetchedFile)):
+		return "git LFS has not fetched it (run git lfs fetch for the commit that --since names, and give --since again)"
 	case bytes.HasPrefix(content, []byte(LostCopy)):
 		return "pi-goal's cache has lost its original"
 	}

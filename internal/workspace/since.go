@@ -2,12 +2,18 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
+
+	"pi-goal/internal/git"
 )
 
 // StartOf returns the commit that ref names, or for a branch its merge base with HEAD.
 func (r Repository) StartOf(ctx context.Context, ref string) (string, error) {
+	if err := r.distrust(ctx); err != nil {
+		return "", err
+	}
 	if r.files.Commit(ctx) == "" {
 		return "", fmt.Errorf("%q cannot be looked up, because this is no git repository with a commit", ref)
 	}
@@ -40,6 +46,14 @@ func (r Repository) StartOf(ctx context.Context, ref string) (string, error) {
 		return "", fmt.Errorf("%q shares no commit with HEAD", ref)
 	}
 	return base, nil
+}
+
+// distrust returns [git.ErrDistrusted] if git refuses the repository, which would else pass for one without commits.
+func (r Repository) distrust(ctx context.Context) error {
+	if _, err := git.Output(git.Command(ctx, r.files.root, "rev-parse", "--git-dir")); errors.Is(err, git.ErrDistrusted) {
+		return err
+	}
+	return nil
 }
 
 // checkedOutAt returns the wanted files of a commit, sorted. It leaves out what a sparse checkout does.

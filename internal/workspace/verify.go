@@ -34,7 +34,7 @@ type CommitCheck struct {
 func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]string, error) {
 	commit := r.files.ask(ctx, ".", "rev-parse", "--quiet", "--verify", "--end-of-options", check.Revision+"^{commit}")
 	if commit == "" {
-		return nil, fmt.Errorf("git knows no commit %q", check.Revision)
+		return nil, cmp.Or(r.distrust(ctx), fmt.Errorf("git knows no commit %q", check.Revision))
 	}
 	c := commitComparison{CommitCheck: check}
 	var err error
