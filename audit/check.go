@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/internal/project"
@@ -54,7 +55,11 @@ func (c command) script(tree project.Tree, dir string) string {
 		return project.WithPipeFailures(script)
 	}
 	if c.isSuite {
-		script = project.WithSwitches(tree, dir, script, c.found)
+		invocation := project.WithSwitches(tree, dir, script, c.found, c.author != goal.ByUser)
+		script = invocation.Script
+		for name, value := range invocation.Env {
+			script = "export " + name + "='" + strings.ReplaceAll(value, "'", `'\''`) + "'\n" + script
+		}
 	}
 	if c.author == goal.ByUser {
 		return script

@@ -9,19 +9,17 @@ import (
 
 // This file gives the test commands of the kinds of project that need only a few lines.
 
-func hasTestTarget(f folder, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return MakeRules(f.read(name))["test"].String() != "" })
-}
+func hasTestTarget(content []byte) bool { return MakeRules(content)["test"].String() != "" }
 
 func makeCommands(f folder) []string {
-	if !hasTestTarget(f, makefileNames) {
+	if !hasTestTarget(f.makefile()) {
 		return nil
 	}
 	return []string{"make test"}
 }
 
 func justCommands(f folder) []string {
-	if !hasTestTarget(f, justfileNames) {
+	if !hasTestTarget(f.justfile()) {
 		return nil
 	}
 	return []string{"just test"}
@@ -108,15 +106,20 @@ func buildsAsMember(outer folder, suite Suite) bool {
 	}
 }
 
-func rspecCommands(f folder) []string {
+// rubyCommands prefers RSpec, and otherwise uses the task named test that Rake's and minitest's own helpers define.
+func rubyCommands(f folder) []string {
 	specs := folder{f.tree, path.Join(f.dir, "spec")}.files(func(name string) bool { return strings.HasSuffix(name, "_spec.rb") })
+	command := "rspec"
 	if len(specs) == 0 {
-		return nil
+		if !f.mentions("TestTask")("Rakefile") || len(f.testsIn(Ruby)) == 0 {
+			return nil
+		}
+		command = "rake test"
 	}
 	if f.has("Gemfile") {
-		return []string{"bundle exec rspec", "rspec"}
+		return []string{"bundle exec " + command, command}
 	}
-	return []string{"rspec"}
+	return []string{command}
 }
 
 // ctestCommands uses a build folder that exists, because configuring one takes choices that are the user's.

@@ -33,7 +33,8 @@ func (r Run) Covers(tree Tree, suite Suite) bool {
 	}
 	if r.Dir == suite.Dir {
 		reported := func(known runnerCall) bool {
-			return known.language == suite.language() && r.Report.Summaries[known.name] > 0
+			// TAP does not say which runner wrote it.
+			return known.name != testrun.TAP && known.language == suite.language() && r.Report.Summaries[known.name] > 0
 		}
 		return !suite.IsEntryPoint() && slices.ContainsFunc(runnerCalls, reported)
 	}

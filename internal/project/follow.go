@@ -59,7 +59,10 @@ func (t *tracer) packageManager(in scope, call Call) bool {
 	if len(operands) == 0 || (call.Program() == "bun" && operands[0] == "test" && !isRun) {
 		return false
 	}
-	in.extraWords = call.Words[slices.Index(call.Words, operands[0])+1:]
+	in.extraWords = slices.Concat(call.Words[slices.Index(call.Words, operands[0])+1:], in.extraWords)
+	if at := slices.Index(in.extraWords, "--"); at >= 0 {
+		in.extraWords = slices.Delete(in.extraWords, at, at+1)
+	}
 	return t.packageScripts(in, operands[0])
 }
 
@@ -67,7 +70,7 @@ func (t *tracer) packageManager(in scope, call Call) bool {
 func (t *tracer) workspace(in scope, names []string) (found bool) {
 	isPackage := func(name string) bool { return IsPackageJSON(name) && name != "package.json" && !isFixture(name) }
 	for _, manifest := range (folder{t.tree, in.dir}).files(isPackage) {
-		member := scope{dir: path.Join(in.dir, path.Dir(manifest)), isUncounted: in.isUncounted, mayBeSkipped: true}
+		member := scope{dir: path.Join(in.dir, path.Dir(manifest)), depth: in.depth, isUncounted: in.isUncounted, mayBeSkipped: true}
 		if t.packageScripts(member, names...) {
 			t.reach.Steps.endScript()
 			t.reach.Steps.inWorkspace = true
@@ -89,7 +92,12 @@ func (t *tracer) packageScripts(in scope, patterns ...string) (found bool) {
 				if name == "test" && !in.mayBeSkipped {
 					t.reach.Steps.testScripts = append(t.reach.Steps.testScripts, in.dir)
 				}
-				t.recipes(in, true, scripts, "pre"+name, name, "post"+name)
+				// A package manager hands its arguments to the script alone, and not to the hooks.
+				hook := in
+				hook.extraWords = nil
+				t.recipes(hook, true, scripts, "pre"+name)
+				t.recipes(in, true, scripts, name)
+				t.recipes(hook, true, scripts, "post"+name)
 				found = true
 			}
 		}
@@ -103,9 +111,10 @@ func (t *tracer) make(in scope, call Call) bool {
 		in.dir = path.Join(in.dir, folder)
 		targets = slices.DeleteFunc(targets, func(target string) bool { return target == folder })
 	}
-	var content []byte
-	for _, name := range slices.Concat(makefileNames, justfileNames) {
-		content = append(content, t.tree.Read(path.Join(in.dir, name))...)
+	f := folder{t.tree, in.dir}
+	content := f.makefile()
+	if call.Program() == "just" {
+		content = f.justfile()
 	}
 	t.reach.Steps.readsGoFlags = t.reach.Steps.readsGoFlags || goFlagsVariable.Match(content)
 	rules := MakeRules(content)
@@ -125,15 +134,14 @@ func (t *tracer) recipes(in scope, isPackageScript bool, recipes map[string]Reci
 		if t.followed[key] {
 			// make builds a target once, but a script runs each time that it is called.
 			if isPackageScript && recipes[name].String() != "" && !checksOnly.MatchString(name) {
-				t.reach.Steps.unbounded = true
+				t.reach.Steps.loseCount()
 			}
 			continue
 		}
 		t.followed[key] = true
 		t.reach.recipes[key.recipeKey] = t.command
 		inner := in
-		inner.isLinter = in.isLinter || checksOnly.MatchString(name)
-		inner.isHelper = in.isHelper || inner.isLinter
+		inner.isHelper = in.isHelper || checksOnly.MatchString(name)
 		t.recipes(inner, isPackageScript, recipes, recipes[name].Needs...)
 		for _, command := range recipes[name].Commands {
 			t.script(inner, command)

@@ -18,6 +18,8 @@ type Reach struct {
 	recipes map[recipeKey]string
 	// startedByScript holds those of files that a shell script runs, and that are no shell scripts themselves.
 	startedByScript map[string]bool
+	// written holds the calls in the text of the commands themselves.
+	written []writtenCall
 
 	// Folders are those that the commands move to, and Operands is all else that
 	// they name and that may be a path. Either may be absolute, or begin with ~.
@@ -30,6 +32,11 @@ type Reach struct {
 	Builds bool
 	// Steps says which test runners they call. [Reach.Join] leaves it as it is.
 	Steps Steps
+}
+
+type writtenCall struct {
+	dir  string
+	expr *syntax.CallExpr
 }
 
 type recipeKey struct{ dir, name string }
@@ -86,13 +93,15 @@ type followedRecipe struct {
 // A scope is where a call stands.
 type scope struct {
 	dir string
+	// depth is 1 in the command itself, and more in the scripts that it runs.
+	depth int
 	// isUncounted says that the call may run any number of times, or fail without ending its script.
 	isUncounted bool
 	// mayBeSkipped says that a condition, or a tool that chooses among packages, may leave the call out.
 	mayBeSkipped bool
-	// isLinter says that the call is part of a script which is named as a linter or a type checker.
-	isLinter bool
-	// isHelper says that the call only feeds another, or reads another's output.
+	// isUnderPlan says that the call is part of a shell script that prints TAP. That script counts as one step.
+	isUnderPlan bool
+	// isHelper says that the call only feeds another, reads another's output, or is part of a script that is named as a linter.
 	isHelper bool
 	// isInScriptFile says that the call stands in a shell script.
 	isInScriptFile bool
@@ -140,6 +149,12 @@ func (t *tracer) script(in scope, script string) {
 		t.reach.Steps.add(in, Call{Words: strings.Fields(script)})
 		return
 	}
+	if !in.isUnderPlan && !in.isHelper && printsPlan.MatchString(script) {
+		t.reach.Steps.plans++
+		defer t.reach.Steps.addUnknown(in)
+		in.isUnderPlan = true
+	}
+	in.depth++
 	t.walk(&in, file)
 }
 
@@ -163,6 +178,9 @@ func (t *tracer) walk(in *scope, top syntax.Node) {
 			t.walkPair(in, node)
 			return false
 		default:
+			if expr, isCall := node.(*syntax.CallExpr); isCall && in.depth == 1 && !in.isHelper && len(expr.Args) > 0 {
+				t.reach.written = append(t.reach.written, writtenCall{dir: in.dir, expr: expr})
+			}
 			t.visit(in, CallOf(node))
 			return true
 		}

@@ -1,6 +1,9 @@
 package project
 
 import (
+	"bytes"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,16 +19,20 @@ type Recipe struct {
 func (r Recipe) String() string { return strings.Join(slices.Concat(r.Needs, r.Commands), " ; ") }
 
 var (
-	packageJSON   = re(`(^|/)package\.json$`)
-	makefile      = re(`(^|/)(GNUmakefile|[Mm]akefile|[Jj]ustfile|[^/]+\.mk)$`)
-	makeVariable  = re(`^(?:export |override )?([\w.]+)\s*(?::{0,2}|[?+!])=\s*(.*)$`)
-	makeRule      = re(`^([^\s:#=][^:#=]*)::?\s*([^;#]*)(?:;(.*))?`)
+	packageJSON  = re(`(^|/)package\.json$`)
+	makefile     = re(`(^|/)(GNUmakefile|[Mm]akefile|\.?[Jj]ustfile|[^/]+\.mk)$`)
+	makeVariable = re(`^(?:export |override )?([\w.]+)\s*(?::{0,2}|[?+!])=\s*(.*)$`)
+	makeRule     = re(`^([^\s:#=][^:#=]*)::?\s*([^;#]*)(?:;(.*))?`)
+	makeInclude  = re(`(?m)^ *[-s]?include[ \t]+([^#\n]+)`)
+	justImport   = re(`(?m)^import\?? +['"]([^'"]+)['"]`)
+	// justRecipe matches the first line of a recipe that is quiet or has parameters. One of its first three groups is the name.
+	justRecipe    = re(`^(?:@([\w-]+)|@?([\w-]+)(?: +[+*$]*[\w-]+)*(?: +(?:[+*$][\w-]+|[+*$]*[\w-]+=(?:"[^"]*"|'[^']*'|\([^)]*\)|\w+)))+|@([\w-]+)(?: +[\w-]+)+) *:([^=].*|)$`)
 	makeReference = re(`\$[({](\w+)[)}]`)
 )
 
 var (
 	makefileNames = []string{"GNUmakefile", "Makefile", "makefile"}
-	justfileNames = []string{"justfile", "Justfile"}
+	justfileNames = []string{"justfile", "Justfile", ".justfile"}
 )
 
 // IsPackageJSON reports whether path is the manifest of a JavaScript package.
@@ -50,18 +57,14 @@ const makeSettings = "SHELL/.IGNORE"
 func MakeRules(content []byte) map[string]Recipe {
 	joinLines := strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r", "")
 	lines := strings.Split(joinLines.Replace(string(content)), "\n")
-	variables := makeVariables{"MAKE": "make"}
-	for _, line := range lines {
-		if match := makeVariable.FindStringSubmatch(line); match != nil {
-			variables[match[1]] = strings.TrimSpace(variables[match[1]] + " " + variables.expand(match[2]))
-		}
-	}
+	variables := variablesIn(lines)
 	settings := variables["SHELL"] + variables[".SHELLFLAGS"] + variables["MAKEFLAGS"]
 	rules := map[string]Recipe{makeSettings: {Commands: []string{settings}}}
 	var targets []string // of the rule that is being read
 	for _, line := range lines {
 		var needs []string
 		var command string
+		line = justRecipe.ReplaceAllString(line, "$1$2$3:$4")
 		match := makeRule.FindStringSubmatch(line)
 		switch {
 		case match != nil && match[1] == ".IGNORE":
@@ -87,7 +90,59 @@ func MakeRules(content []byte) map[string]Recipe {
 	return rules
 }
 
+// makefile returns the text of the folder's Makefile, followed by that of the files that it includes.
+func (f folder) makefile() []byte { return f.withIncluded(makefileNames, makeInclude) }
+
+// justfile is the same for just.
+func (f folder) justfile() []byte { return f.withIncluded(justfileNames, justImport) }
+
+func (f folder) withIncluded(names []string, include *regexp.Regexp) []byte {
+	var content []byte
+	queue := slices.Clone(names)
+	for i := 0; i < len(queue); i++ {
+		own := f.read(queue[i])
+		if own == nil {
+			continue
+		}
+		content = slices.Concat(content, own, []byte("\n"))
+		for _, groups := range include.FindAllSubmatch(bytes.ReplaceAll(own, []byte("\\\n"), []byte(" ")), -1) {
+			named := variablesIn(strings.Split(string(content), "\n")).expand(string(groups[1]))
+			for pattern := range strings.FieldsSeq(inOwnFolder.Replace(named)) {
+				for _, name := range f.matching(pattern) {
+					queue = withItem(queue, name)
+				}
+			}
+		}
+	}
+	return content
+}
+
+// inOwnFolder takes away the common ways to name a file in make's own folder, and leaves the name or the pattern.
+var inOwnFolder = strings.NewReplacer("$(wildcard ", "", "$(CURDIR)/", "", "$(PWD)/", "", ")", "")
+
+// matching lists the files that a pattern stands for. A plain name stands for itself.
+func (f folder) matching(pattern string) []string {
+	pattern = path.Clean(pattern)
+	if !strings.ContainsAny(pattern, "*?[") {
+		return []string{pattern}
+	}
+	return f.files(func(name string) bool {
+		matches, _ := path.Match(pattern, name)
+		return matches
+	})
+}
+
 type makeVariables map[string]string
+
+func variablesIn(lines []string) makeVariables {
+	variables := makeVariables{"MAKE": "make"}
+	for _, line := range lines {
+		if match := makeVariable.FindStringSubmatch(line); match != nil {
+			variables[match[1]] = strings.TrimSpace(variables[match[1]] + " " + variables.expand(match[2]))
+		}
+	}
+	return variables
+}
 
 // expand puts in the values of the variables that are known, and leaves the other references alone.
 func (v makeVariables) expand(s string) string {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ var runnerCalls = []runnerCall{
 	{testrun.Gradle, Java, calls(`gradlew?(?: \S+)*? (?:\S*test|check|build)`), re(` --tests[ =]`)},
 	{testrun.RSpec, Ruby, calls(`rspec`), re(` (-e|--example)[ =]|:\d`)},
 	{testrun.CTest, cLanguage, calls(`ctest`), re(` -[RL] `)},
-	{testrun.Bats, Shell, calls(`bats`), re(` (-f|--filter) `)},
+	{testrun.TAP, Shell, calls(`bats`), re(` (-f|--filter) `)},
 }
 
 // cLanguage stands for whatever CMake builds. The rules on changed lines do not know it.
@@ -55,15 +56,15 @@ var (
 	// A chore prepares a run of tests, or tidies up after it.
 	chore = re(`^(echo|printf|true|:|exit|set|export|rm|rimraf|mkdir|cp|mv|touch|cat|popd|\[|test|which|sleep|` +
 		`(\S*/)?(python[\d.]* -m )?(coverage (report|html|xml|erase|combine)|pip\S* install)|go tool cover|(nyc|c8) (report|check-coverage)|(npm|pnpm|yarn) audit)( |$)`)
-	bailOption = re(` (--bail|-b)( |=|$)`)
-	failFast   = re(` (--?failfast|-[bcqv]*f[bcqv]*)( |=|$)`)
+	// printsPlan matches the line with which a shell script gives its TAP plan.
+	printsPlan = re(`(?m)^[^#\n]*\b(echo|printf) +["']?1\.\.`)
 )
 
 // interpreterLanguages gives the language of the programs that run whatever they are given.
 var interpreterLanguages = map[LanguageName]*regexp.Regexp{
 	Go:         re(`^go$`),
 	JavaScript: re(`^(node|bun|tsx|ts-node)$`),
-	Python:     re(`^(python[\d.]*|tox|nox|uv|poetry|hatch|pdm|coverage)$|\.py$`),
+	Python:     re(`^(python[\d.]*|tox|nox|uvx?|pipx|poetry|hatch|pdm|coverage)$|\.py$`),
 	Rust:       re(`^cargo$`),
 	Ruby:       re(`^(ruby|rake|bundle)$`),
 }
@@ -71,16 +72,20 @@ var interpreterLanguages = map[LanguageName]*regexp.Regexp{
 // Steps describes the steps of a command that may run tests. The zero value is a command with none.
 type Steps struct {
 	runs []runnerStep
+	// calls holds every call that may run tests, in their order.
+	calls []stepCall
 	// languages holds those whose tests the steps run, or may run inside a script that cannot be read.
 	languages []LanguageName
 	// testScripts holds the folders of the packages whose test script is called by name.
 	testScripts []string
 	// pending says that the latest step is unknown, and that no known runner has come after it yet.
 	pending bool
-	// lintsLast says the same of a linter or a type checker, and hidesLinter that a script has ended so. A red test keeps it from running.
-	lintsLast, hidesLinter bool
-	// unbounded says that no output can show that all steps have run.
+	// unbounded says that the known runners are not all: a script ends with an unknown step, or a step cannot be counted.
 	unbounded bool
+	// uncounted says that a step may run any number of times, so that no output can show that all have run.
+	uncounted bool
+	// unknown counts the steps that are no known runner, and plans those of them that are shell scripts which print TAP.
+	unknown, plans int
 	// readsGoFlags says that a script uses the variable GOFLAGS, and so may hand its value to any go command.
 	readsGoFlags bool
 	// inWorkspace says that a tool runs the scripts of a workspace's packages.
@@ -95,32 +100,56 @@ type runnerStep struct {
 	arguments string
 }
 
+// A stepCall is a call that could not be followed further, and that is no chore, linter or helper.
+type stepCall struct {
+	dir string
+	// words holds the program and its arguments, with those that a package manager hands on.
+	words []string
+	// runner is empty if the program is no known runner.
+	runner       testrun.Name
+	mayBeSkipped bool
+}
+
 func (s *Steps) add(in scope, call Call) {
 	words := strings.Join(call.Words, " ")
-	if chore.MatchString(words) {
+	if words == "" || chore.MatchString(words) || linter.MatchString(words) {
 		return
 	}
-	if linter.MatchString(words) {
-		s.lintsLast = true
-		return
-	}
+	step := stepCall{dir: in.dir, words: slices.Concat(call.Words, in.extraWords), mayBeSkipped: in.mayBeSkipped}
 	for _, known := range runnerCalls {
 		if groups := known.call.FindStringSubmatch(words); groups != nil {
+			step.runner = known.name
+			s.calls = append(s.calls, step)
 			s.addRunner(in, known, strings.Join(append(groups[1:], in.extraWords...), " "))
 			return
 		}
 	}
 	if in.isHelper {
-		s.lintsLast = s.lintsLast || in.isLinter
 		return
 	}
-	s.pending = true
-	s.unbounded = s.unbounded || in.isUncounted
+	s.calls = append(s.calls, step)
+	if !in.isUnderPlan {
+		s.addUnknown(in)
+	}
 	for _, language := range []LanguageName{Go, JavaScript, Python, Rust, Ruby} {
 		if interpreterLanguages[language].MatchString(call.Program()) {
 			s.languages = withItem(s.languages, language)
 		}
 	}
+}
+
+func (s *Steps) addUnknown(in scope) {
+	s.unknown++
+	s.pending = true
+	if in.isUncounted {
+		s.loseCount()
+	}
+}
+
+// loseCount records that a step may run any number of times.
+func (s *Steps) loseCount() {
+	s.unbounded = true
+	s.uncounted = true
 }
 
 func (s *Steps) addRunner(in scope, known runnerCall, arguments string) {
@@ -130,18 +159,17 @@ func (s *Steps) addRunner(in scope, known runnerCall, arguments string) {
 	}
 	s.runs = append(s.runs, step)
 	s.languages = withItem(s.languages, known.language)
-	s.unbounded = s.unbounded || in.isUncounted
+	if in.isUncounted {
+		s.loseCount()
+	}
 	// If this runner reports, then the unknown steps before it have run.
 	s.pending = false
-	s.lintsLast = false
 }
 
-// endScript takes in that no later step depends on those so far.
+// endScript records that no later step depends on those so far.
 func (s *Steps) endScript() {
 	s.unbounded = s.unbounded || s.pending
-	s.hidesLinter = s.hidesLinter || s.lintsLast
 	s.pending = false
-	s.lintsLast = false
 }
 
 // RunNoTest reports whether every step is a linter or a chore.
@@ -160,42 +188,20 @@ func (s runnerStep) isNarrow() bool {
 	return namesTestFile || s.narrows.MatchString(s.arguments)
 }
 
-func (s Steps) call(name testrun.Name) bool {
-	return slices.ContainsFunc(s.runs, func(step runnerStep) bool { return step.name == name })
-}
+func (s Steps) call(name testrun.Name) bool { return s.count(name) > 0 }
 
-// AllReported reports whether a red run is shown to have reached its end. That holds only if
-// every runner that the command calls has given its summary, and only chores follow the last.
-func (s Steps) AllReported(tree Tree, report testrun.Report) bool {
-	if s.unbounded || s.hidesLinter || len(s.runs) == 0 || report.StoppedEarly {
-		return false
-	}
-	due := map[testrun.Name]int{}
+func (s Steps) count(name testrun.Name) (calls int) {
 	for _, step := range s.runs {
-		due[step.name]++
-		if due[step.name] > report.Summaries[step.name] || (step.mayBail(tree) && !report.WentOn) {
-			return false
+		if step.name == name {
+			calls++
 		}
 	}
-	return true
+	return calls
 }
 
-// mayBail reports whether the runner is told to stop at the first failure, and would not say that it had.
-func (s runnerStep) mayBail(tree Tree) bool {
-	switch s.name {
-	case testrun.Mocha:
-		return bailOption.MatchString(s.arguments) || mochaBails(tree)
-	case testrun.Go, testrun.Unittest:
-		return failFast.MatchString(s.arguments)
-	default:
-		return false
-	}
-}
-
-var mochaSettings = re(`(^|/)(\.mocharc\.\w+|mocha\.opts|package\.json)$`)
-
-// mochaBails reports whether any of the project's settings for mocha mention bail.
-func mochaBails(tree Tree) bool {
-	root := folder{tree, "."}
-	return slices.ContainsFunc(root.files(mochaSettings.MatchString), root.mentions("bail"))
+// callsProgram reports whether a step names the program, also as the argument of one that starts it.
+func (s Steps) callsProgram(program string) bool {
+	return slices.ContainsFunc(s.calls, func(call stepCall) bool {
+		return slices.ContainsFunc(call.words, func(word string) bool { return path.Base(word) == program })
+	})
 }

@@ -65,7 +65,7 @@ var finders = []struct {
 	{Kind(Python), pythonCommands},
 	{Kind(Rust), cargoCommands},
 	{Kind(Java), javaCommands},
-	{Kind(Ruby), rspecCommands},
+	{Kind(Ruby), rubyCommands},
 	{Kind(cLanguage), ctestCommands},
 	{Kind(Shell), batsCommands},
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/internal/project"
-	"pi-goal/internal/testrun"
 )
 
 type files = map[string]string
@@ -91,15 +90,24 @@ func TestFindSuites(t *testing.T) {
 			files{"my api/go.mod": "", "my api/a_test.go": "", "web/package.json": `{"scripts": {"test": "jest"}}`, "examples/x/Cargo.toml": ""}, ".",
 			"cd 'my api' && go test ./...\ncd web && npm test",
 		},
-		"a venv":            {with(pythonProject, ".venv/bin/python", ""), ".", ".venv/bin/python" + pytest + "|python3" + pytest},
-		"poetry":            {files{"pyproject.toml": "\uFEFF[tool.poetry]\r\n", "test_a.py": ""}, ".", "poetry run python" + pytest + "|python3" + pytest},
-		"uv":                {files{"pyproject.toml": "", "uv.lock": "", "test_a.py": ""}, ".", "uv run --frozen python" + pytest + "|python3" + pytest},
-		"bare unittest":     {files{"tests/test_a.py": "import unittest"}, ".", "python3 -m unittest discover -s tests|python3" + pytest},
-		"a Cargo workspace": {files{"Cargo.toml": "[workspace]\n"}, ".", "cargo test --workspace|cargo test"},
-		"just":              {files{"justfile": "test:\n    ./run\n"}, ".", "just test"},
-		"bun":               {files{"package.json": "{}", "a.test.ts": "import 'bun:test'"}, ".", "bun test"},
-		"bats":              {files{"test/a.bats": "", "test/bats/test/own.bats": ""}, ".", "bats test"},
-		"CMake, not built":  {files{"CMakeLists.txt": ""}, ".", ""},
+		"a venv":                {with(pythonProject, ".venv/bin/python", ""), ".", ".venv/bin/python" + pytest + "|python3" + pytest},
+		"poetry":                {files{"pyproject.toml": "\uFEFF[tool.poetry]\r\n", "test_a.py": ""}, ".", "poetry run python" + pytest + "|python3" + pytest},
+		"uv":                    {files{"pyproject.toml": "", "uv.lock": "", "test_a.py": ""}, ".", "uv run --frozen python" + pytest + "|python3" + pytest},
+		"bare unittest":         {files{"tests/test_a.py": "import unittest"}, ".", "python3 -m unittest discover -s tests|python3" + pytest},
+		"a Cargo workspace":     {files{"Cargo.toml": "[workspace]\n"}, ".", "cargo test --workspace|cargo test"},
+		"just":                  {files{"justfile": "test:\n    ./run\n"}, ".", "just test"},
+		"a quiet recipe":        {files{"justfile": "@test:\n    ./run\n"}, ".", "just test"},
+		"a recipe's parameters": {files{".justfile": "test filter=\"a:b\" *rest: up\n    ./run\nup:\n    docker start db\n"}, ".", "docker: just test"},
+		"just's import":         {files{"justfile": "import 'ci.just'\n", "ci.just": "test +args='-q':\n    ./run\n"}, ".", "just test"},
+		"make's include": {
+			files{"Makefile": "DIR = mk\n-include $(wildcard $(DIR)/*.mk)\ntest: up\n\t./run\n", "mk/a.mk": "include Makefile db.mk", "db.mk": "up:\n\tdocker compose up\n"},
+			".", "docker: make test",
+		},
+		"an included target": {files{"Makefile": "include a.mk", "a.mk": "test:\n\t./run\n"}, ".", "make test"},
+		"Rake":               {files{"Rakefile": "Rake::TestTask.new", "test/a_test.rb": ""}, ".", "rake test"},
+		"bun":                {files{"package.json": "{}", "a.test.ts": "import 'bun:test'"}, ".", "bun test"},
+		"bats":               {files{"test/a.bats": "", "test/bats/test/own.bats": ""}, ".", "bats test"},
+		"CMake, not built":   {files{"CMakeLists.txt": ""}, ".", ""},
 		"CMake": {
 			files{"CMakeLists.txt": "", "out/x/CMakeCache.txt": "", "out/x/CTestTestfile.cmake": ""}, ".", "cmake --build out/x && ctest --test-dir out/x",
 		},
@@ -123,62 +131,6 @@ func TestAChangedFileAddsTheNearestProject(t *testing.T) {
 		"a Maven module":               {files{"pom.xml": "<module>a</module>", "a/pom.xml": "", "a/src/test/T.java": ""}, "a/src/main/A.java", "mvn test"},
 	} {
 		assert.Equal(t, c.want, describe(project.NewSearch(treeOf(c.files), ".").Holding(c.changed)), name)
-	}
-}
-
-func TestSwitchesOnlyMakeARunnerReportInFull(t *testing.T) {
-	for want, contents := range map[string]files{
-		"npm test":                     scripts(`"test": "eslint . && jest"`),
-		"npm test -- --watchAll=false": scripts(`"test": "jest --watchAll"`),
-		"pnpm run test --run":          with(scripts(`"test": "vitest"`), "pnpm-lock.yaml", ""),
-		"make test":                    with(goProject, "Makefile", "GOFLAGS ?=\ntest:\n\tgo build $(GOFLAGS) && go test ./...\n"),
-		"make test -f Makefile -f - <<< '.PHONY: test'":                               {"Makefile": "test: .env\n\t./run\n", "test/a": ""},
-		"go test ./... -json -count=1":                                                goProject,
-		`export MOCHA_OPTIONS="$MOCHA_OPTIONS --no-bail"` + "\nnpm test -- --no-bail": scripts(`"test": "eslint . && mocha --bail"`),
-		"npm test -- --run --bail=0":                                                  with(scripts(`"test": "vitest"`), "vite.config.ts", "export default { test: { bail: 1 } }"),
-		"yarn test":                                                                   with(scripts(`"test": "vitest run --bail 1"`), "yarn.lock", "", "vitest.config.js", "export default { test: { bail: 1 } }"),
-		"pnpm test":                                                                   pnpmWorkspace,
-		"export TURBO_FORCE=true\nnpm test -- --continue": with(scripts(`"test": "turbo run test"`),
-			"turbo.json", "", "a/package.json", `{"scripts": {"test": "jest"}}`),
-		`export GOFLAGS="$(go env GOFLAGS) -test.v=true -count=1"` + "\nmake test": with(goProject, "Makefile", "test:\n\tgo test ./...\n"),
-	} {
-		tree := treeOf(contents)
-		found := project.NewSearch(tree, ".").Suites()[0]
-		assert.Equal(t, want, project.WithSwitches(tree, ".", found.Candidates[0], found))
-	}
-	assert.Equal(t, "cargo test", project.WithSwitches(treeOf(nil), ".", "cargo test", project.Suite{}), "a typed command gets no arguments")
-}
-
-func TestWhetherARedRunReachedItsEnd(t *testing.T) {
-	for _, c := range []struct {
-		script    string
-		summaries int // of jest
-		reached   bool
-	}{
-		{"jest", 1, true},
-		{"jest", 0, false},
-		{"node setup.js && cross-env A=1 jest 2>&1 | tee log; rm -rf tmp", 1, true},
-		{"npm run lint && tsc --noEmit && jest", 1, true},
-		{"jest && tsc --noEmit", 1, false},
-		{"jest && npm run lint", 1, false},
-		{"node smoke.js || rc=1; jest || rc=1; exit $rc", 1, false},
-		{"jest && node smoke.js", 1, false},
-		{"jest && mocha", 1, false},
-		{"jest a && jest b", 1, false},
-		{"jest a && jest b", 2, true},
-		{"for d in a b; do jest $d || exit; done", 1, false},
-		{"node run-all.js", 1, false},
-		{"pnpm -r test", 1, false},
-		{"pnpm -r test", 2, true},
-	} {
-		tree := treeOf(with(pnpmWorkspace, "package.json", `{"scripts": {"lint": "./own-linter", "test": "`+c.script+`"}}`))
-		report := testrun.Report{Summaries: map[testrun.Name]int{testrun.Jest: c.summaries}}
-		assert.Equal(t, c.reached, project.Trace(tree, ".", "npm test").Steps.AllReported(tree, report), "%+v", c)
-	}
-	bails := treeOf(files{".mocharc.yml": "bail: true"})
-	for _, wentOn := range []bool{false, true} {
-		report := testrun.Report{Summaries: map[testrun.Name]int{testrun.Mocha: 1}, WentOn: wentOn}
-		assert.Equal(t, wentOn, project.Trace(bails, ".", "mocha").Steps.AllReported(bails, report))
 	}
 }
 

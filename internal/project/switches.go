@@ -14,30 +14,103 @@ import (
 // This file adds the switches that make a runner report in full, go on after a
 // failure, or skip its cache of results. None of them changes what else a command runs.
 
-// ownArguments gives the switches for a runner that a found command calls directly.
-var ownArguments = map[testrun.Name]string{
-	testrun.Go:     " -json -count=1",
-	testrun.Pytest: " --continue-on-collection-errors --maxfail=0 -rpfE",
-	testrun.Cargo:  " --no-fail-fast",
-	testrun.Maven:  " --batch-mode --fail-at-end -Dmaven.test.failure.ignore=true",
-	testrun.Gradle: " --continue --console=plain --no-build-cache",
-	testrun.RSpec:  " --no-fail-fast",
-	testrun.CTest:  " --output-on-failure",
+// An Invocation is a command with its switches.
+type Invocation struct {
+	Script string
+	// Env holds the variables to set for it, with their final values. An empty value must be set too.
+	Env map[string]string
 }
 
-// WithSwitches returns the script that runs a suite's command in the folder start.
-// found is the suite if the command was found, and zero if someone typed it. A typed command gets no arguments.
-func WithSwitches(tree Tree, start, command string, found Suite) string {
-	steps := Trace(tree, start, command).Steps
-	switch {
-	case found.Kind == PackageScript:
-		return settings(tree, steps) + withScriptArguments(tree, found.Dir, command)
-	case found.Kind == MakeTarget:
-		return settings(tree, steps) + command + forcingTarget(folder{tree, found.Dir})
-	case found.Kind == "", found.IsEntryPoint(), found.Kind == Kind(JavaScript), len(steps.runs) == 0:
-		return settings(tree, steps) + command
+// WithSwitches returns how to run a command that starts in the folder start. Pass mayAddArguments for a command
+// that was found or that the worker named. One that the user typed keeps its text, and gets only variables.
+func WithSwitches(tree Tree, start, command string, _ Suite, mayAddArguments bool) Invocation {
+	reach := Trace(tree, start, command)
+	var edits []insertion
+	given := map[testrun.Name]int{}
+	for _, call := range reach.written {
+		if !mayAddArguments {
+			break
+		}
+		if name, switches := call.ownSwitches(command); name != "" {
+			given[name]++
+			edits = append(edits, call.withOptions(switches))
+		} else {
+			edits = append(edits, call.scriptSwitches(folder{tree, call.dir})...)
+		}
 	}
-	return command + ownArguments[steps.runs[len(steps.runs)-1].name]
+	return Invocation{Script: withInsertions(command, edits), Env: variablesFor(tree, reach.Steps, given)}
+}
+
+const pytestSwitches = "--continue-on-collection-errors --maxfail=0 -rpfE"
+
+// directly matches a call of the program itself. Unlike [calls], it does not match a command that only names it.
+func directly(program string) *regexp.Regexp {
+	const launcher = `(uv|poetry|pdm|pipenv|hatch) run( --(frozen|locked|no-sync|offline))*|bundle exec|(pnpm|yarn)( exec)?|bunx|` +
+		`(\S*/)?(python[\d.]*|coverage run) -m`
+	return re(`^((` + launcher + `) )*(\S*/)?(` + program + `)( |$)`)
+}
+
+// ownArguments gives the switches for a runner that a command calls directly.
+var ownArguments = []struct {
+	name     testrun.Name
+	call     *regexp.Regexp
+	switches string
+}{
+	{testrun.Go, directly(`go test`), "-json -count=1"},
+	{testrun.Pytest, directly(`pytest|py\.test`), pytestSwitches},
+	{testrun.Cargo, directly(`cargo( \+\S+)? test`), "--no-fail-fast"},
+	{testrun.Maven, directly(`mvnw?( \S+)* (test|verify|package|install)`), "--batch-mode --fail-at-end"},
+	{testrun.Gradle, directly(`gradlew?( \S+)* (\S*test|check|build)`), "--continue --console=plain --no-build-cache"},
+	{testrun.RSpec, directly(`rspec`), "--no-fail-fast"},
+	{testrun.CTest, directly(`ctest`), "--output-on-failure"},
+}
+
+var (
+	// readsOutput matches a pipe, or a redirection of standard output to a file.
+	readsOutput     = re(`(^|[^|])\|($|[^|])|(^|[^2>])>>?[^&>]`)
+	quotedText      = re(`'[^']*'|"[^"]*"`)
+	mavenAfterTests = re(` (verify|package|install|deploy|\S+:\S+)( |$)`)
+)
+
+// ownSwitches returns the runner that the call starts, if it is one of ownArguments, and the switches that it lacks.
+func (c writtenCall) ownSwitches(command string) (testrun.Name, []string) {
+	words := strings.Join(CallOf(c.expr).Words, " ")
+	for _, own := range ownArguments {
+		// A program that reads the output of go test does not expect JSON.
+		if !own.call.MatchString(words) || (own.name == testrun.Go && readsOutput.MatchString(quotedText.ReplaceAllString(command, "x"))) {
+			continue
+		}
+		switches := strings.Fields(own.switches)
+		// With this switch Maven takes failed tests for a success, so nothing may follow that depends on them.
+		isLast := !strings.Contains(command[c.expr.End().Offset():], "&&") && !strings.Contains(command[c.expr.End().Offset():], "\n")
+		if own.name == testrun.Maven && isLast && !mavenAfterTests.MatchString(words) {
+			switches = append(switches, "-Dmaven.test.failure.ignore=true")
+		}
+		// Some runners refuse an option that is given twice. pytest takes the later one.
+		return own.name, slices.DeleteFunc(switches, func(option string) bool {
+			name, _, _ := strings.Cut(option, "=")
+			return own.name != testrun.Pytest && containsOption(words, name)
+		})
+	}
+	return "", nil
+}
+
+func containsOption(words, name string) bool {
+	return strings.Contains(words+" ", " "+name+" ") || strings.Contains(words, " "+name+"=")
+}
+
+// withOptions puts options after the call's own, and so before any arguments that it hands on to the tests.
+func (c writtenCall) withOptions(options []string) insertion {
+	// A wrapper such as env may have two hyphens of its own.
+	arguments := c.expr.Args[len(c.expr.Args)-len(CallOf(c.expr).Words):]
+	last := arguments[0]
+	for _, word := range arguments[1:] {
+		if word.Lit() == "--" || word.Lit() == "-args" {
+			break
+		}
+		last = word
+	}
+	return insertion{last.End().Offset(), strings.Join(slices.Concat([]string{""}, options), " ")}
 }
 
 // forcingTarget returns the arguments without which make would take a folder named test for the target, and do nothing.
@@ -47,40 +120,13 @@ func forcingTarget(f folder) string {
 		if !f.has(name) {
 			continue
 		}
-		isPhony := slices.Contains(MakeRules(f.read(name))[".PHONY"].Needs, "test")
+		isPhony := slices.Contains(MakeRules(f.makefile())[".PHONY"].Needs, "test")
 		if isPhony || !f.tree.exists(path.Join(f.dir, "test")) {
 			break
 		}
 		return " -f " + name + " -f - <<< '.PHONY: test'"
 	}
 	return ""
-}
-
-// settings returns shell lines that hand the switches to the runners inside a script, through the environment.
-// A runner that the script cannot be seen to call gets none, so that a permission gate sees no more than it must.
-func settings(tree Tree, steps Steps) string {
-	var variables []string
-	add := func(applies bool, setting string) {
-		if applies {
-			variables = append(variables, setting)
-		}
-	}
-	mayCall := func(name testrun.Name, language LanguageName) bool {
-		return steps.call(name) || (steps.unbounded && slices.Contains(steps.languages, language))
-	}
-	// Only go test knows these two flags. Plain -v and -json would change go build and go list too.
-	add(mayCall(testrun.Go, Go) && !steps.readsGoFlags, `GOFLAGS="$(go env GOFLAGS) -test.v=true -count=1"`)
-	add(mayCall(testrun.Pytest, Python), `PYTEST_ADDOPTS="$PYTEST_ADDOPTS`+ownArguments[testrun.Pytest]+`"`)
-	add(steps.call(testrun.Mocha) && mochaBails(tree), `MOCHA_OPTIONS="$MOCHA_OPTIONS --no-bail"`)
-	add(steps.call(testrun.RSpec), `SPEC_OPTS="$SPEC_OPTS --no-fail-fast"`)
-	root := folder{tree, "."}
-	// pnpm's own setting for going on is left alone, because it also makes a failed script exit 0.
-	add(steps.inWorkspace && root.has("turbo.json", "turbo.jsonc"), "TURBO_FORCE=true")
-	add(steps.inWorkspace && root.has("nx.json", "lerna.json"), "NX_SKIP_NX_CACHE=true")
-	if len(variables) == 0 {
-		return ""
-	}
-	return "export " + strings.Join(variables, " ") + "\n"
 }
 
 // scriptArguments gives the switches that no variable can set, by the call that ends a package's test script.
@@ -90,6 +136,7 @@ var scriptArguments = []struct {
 }{
 	{re(`^((pnpm|yarn)( exec)? )?turbo( (--[\w-]+\S*|[\w:#@/]\S*))+$`), "--continue"},
 	{re(`(^|[ /])_?mocha( .*)? (--bail|-b)( |$)`), "--no-bail"},
+	{re(`^cargo test( --?\w\S*| \w\S*)*$`), "--no-fail-fast"},
 	// These three would wait for changes, and never give their report.
 	{re(`(^|[ /])jest( .*)? --watchAll( |$)`), "--watchAll=false"},
 	{re(`(^|[ /])jest( .*)? --watch( |$)`), "--watch=false"},
@@ -114,25 +161,51 @@ func argumentsFor(f folder, call string) []string {
 	if mayOverrideBail && slices.ContainsFunc(f.files(vitestSettings.MatchString), f.mentions("bail:")) {
 		arguments = append(arguments, "--bail=0")
 	}
+	// Under Pi, which it knows by the PATH too, vitest chooses a reporter that names no file that passed.
+	choosesReporter := strings.Contains(call, "--reporter") || slices.ContainsFunc(f.files(vitestSettings.MatchString), f.mentions("reporters"))
+	if vitestCall.MatchString(call) && !choosesReporter {
+		arguments = append(arguments, "--reporter=default")
+	}
 	return arguments
 }
 
-// withScriptArguments returns a found command for the test script of the package in dir, with
-// any switches that the script's last call needs. The package manager appends them to that call.
-func withScriptArguments(tree Tree, dir, command string) string {
-	f := folder{tree, dir}
-	script := PackageScripts(f.read("package.json"))["test"].String()
-	arguments := argumentsFor(f, strings.Join(lastCallOf(script).Words, " "))
-	if len(arguments) == 0 {
-		return command
+var (
+	nodeRunner = directly(`jest|vitest|_?mocha|turbo`)
+	// scriptCall matches a call of one script of the package in the current folder. Its groups are the manager, any "run", and the rest.
+	scriptCall = re(`^(npm|pnpm|yarn|bun)( run)? (\w[\w:.-]*)(.*)`)
+)
+
+// scriptSwitches returns the switches for a call of make, of a JavaScript runner, or of a package's script.
+// A package manager appends them to the script's last call.
+func (c writtenCall) scriptSwitches(f folder) []insertion {
+	call := CallOf(c.expr)
+	words := strings.Join(call.Words, " ")
+	end := c.expr.Args[len(c.expr.Args)-1].End().Offset()
+	if words == "make test" {
+		return []insertion{{end, forcingTarget(f)}}
+	}
+	if nodeRunner.MatchString(words) {
+		return []insertion{c.withOptions(argumentsFor(f, words))}
+	}
+	groups := scriptCall.FindStringSubmatch(words)
+	if groups == nil || runsWorkspace.MatchString(words) || (groups[1] == "bun" && groups[2] == "") {
+		return nil
+	}
+	manager, hasRun, name, rest := groups[1], groups[2] != "", groups[3], groups[4]
+	script := PackageScripts(f.read("package.json"))[name].String()
+	arguments := argumentsFor(f, strings.Join(lastCallOf(script).Words, " ")+strings.Replace(rest, " -- ", " ", 1))
+	if _, isElsewhere := call.valueOf(folderOptions...); isElsewhere || script == "" || len(arguments) == 0 {
+		return nil
 	}
 	// npm wants two hyphens before a script's arguments, and older versions of pnpm take them only after "run".
-	if strings.HasSuffix(" "+command, " npm test") {
-		command += " --"
-	} else if start, isPnpm := strings.CutSuffix(command, "pnpm test"); isPnpm {
-		command = start + "pnpm run test"
+	if manager == "npm" && !slices.Contains(call.Words, "--") {
+		arguments = slices.Insert(arguments, 0, "--")
 	}
-	return command + " " + strings.Join(arguments, " ")
+	edits := []insertion{{end, " " + strings.Join(arguments, " ")}}
+	if manager == "pnpm" && !hasRun {
+		edits = append(edits, insertion{c.expr.Args[len(c.expr.Args)-len(call.Words)].End().Offset(), " run"})
+	}
+	return edits
 }
 
 // lastCallOf returns the call with which a script's text ends, if it ends with one.

@@ -1,12 +1,13 @@
 package testrun
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
 var (
-	cargoTarget   = re(`^ +(?:Running (?:unittests )?(\S+)|(Doc-tests \S+))`)
+	cargoTarget   = re(`^ +(?:Running (?:unittests )?(\S+)(?: \((?:.*[/\\])?(.*?)(?:-[0-9a-f]{16})?(?:\.exe)?\))?|(Doc-tests \S+))`)
 	cargoStart    = re(`^running \d+ tests?$`)
 	cargoSummary  = re(`^test result: \w+\. (.*)`)
 	cargoResult   = re(`^test (.*) \.\.\. (ok|FAILED)$`)
@@ -20,30 +21,25 @@ var (
 	cargoCrash    = re(`^ +process didn't exit successfully: .*(\(signal: .*|\(exit \w+: .*)`)
 	// The line number in the name of a documentation test changes with any edit above it.
 	docTestLine = re(` \(line \d+\)`)
+	cargoPanic  = re(`^thread '.*' panicked at `)
 	threadID    = re(`^(thread '.*') \(\d+\)`)
 )
 
 func readCargo(r *reading) {
-	outputs := map[string][]string{}
-	r.each(cargoOutput, func(at int, groups []string) {
-		details := slices.Clone(r.after(at, cargoBlockEnd))
-		for i, line := range details {
-			details[i] = threadID.ReplaceAllString(line, "$1")
-		}
-		outputs[groups[1]] = details
-	})
 	// Cargo names each target on standard error, and its tests print on standard output. A host may
 	// interleave the two in any way, so they are matched by their order and not by their position.
-	var targets []string
-	r.each(cargoTarget, func(_ int, groups []string) { targets = append(targets, groups[1]+groups[2]) })
+	targets, targetAt := r.cargoTargets()
+	var outputs map[string][]string
 	var target, lastNamed string
 	var buildErrors []string
 	for at, line := range r.lines {
-		if groups := cargoTarget.FindStringSubmatch(line); groups != nil {
-			lastNamed = groups[1] + groups[2]
-		} else if cargoStart.MatchString(line) && len(targets) > 0 {
-			target = targets[0]
-			targets = targets[1:]
+		if named, isTarget := targetAt[at]; isTarget {
+			lastNamed = named
+		} else if cargoStart.MatchString(line) {
+			outputs = r.cargoOutputs(at)
+			if len(targets) > 0 {
+				target, targets = targets[0], targets[1:]
+			}
 		} else if groups := cargoSummary.FindStringSubmatch(line); groups != nil {
 			count := counts(groups[1])
 			r.summary(count["passed"], count["failed"], count["ignored"])
@@ -65,9 +61,49 @@ func readCargo(r *reading) {
 		return
 	}
 	// With --quiet, only the captured output names the failed tests.
-	r.each(cargoOutput, func(_ int, groups []string) {
-		r.fail("", docTestLine.ReplaceAllString(groups[1], ""), outputs[groups[1]])
+	r.each(cargoOutput, func(at int, groups []string) {
+		r.fail("", docTestLine.ReplaceAllString(groups[1], ""), r.cargoDetails(at))
 	})
+}
+
+// cargoTargets returns the scope of each test program, in their order and by the line that names it.
+// Every crate may have a src/lib.rs and a tests/api.rs, so a scope also holds the name of the crate's own program, which runs first.
+func (r *reading) cargoTargets() (targets []string, byLine map[int]string) {
+	byLine = map[int]string{}
+	crate := ""
+	r.each(cargoTarget, func(at int, groups []string) {
+		file, program := groups[1], groups[2]
+		isOwnProgram := strings.Contains(groups[0], "Running unittests ")
+		if isOwnProgram && !strings.HasPrefix(file, "src/bin/") {
+			crate = program
+		}
+		if !isOwnProgram {
+			program = cmp.Or(crate, program)
+		}
+		byLine[at] = r.numbered("", cmp.Or(groups[3], file+" ("+program+")"))
+		targets = append(targets, byLine[at])
+	})
+	return targets, byLine
+}
+
+// cargoOutputs returns what each failed test printed, of the test program that starts at the given line.
+func (r *reading) cargoOutputs(start int) map[string][]string {
+	outputs := map[string][]string{}
+	for at := start + 1; at < len(r.lines) && !cargoStart.MatchString(r.lines[at]); at++ {
+		if groups := cargoOutput.FindStringSubmatch(r.lines[at]); groups != nil {
+			outputs[groups[1]] = r.cargoDetails(at)
+		}
+	}
+	return outputs
+}
+
+// cargoDetails returns a failed test's output from its panic on, since what it printed before is no reason.
+func (r *reading) cargoDetails(at int) []string {
+	details := slices.Clone(r.after(at, cargoBlockEnd))
+	for i, line := range details {
+		details[i] = threadID.ReplaceAllString(line, "$1")
+	}
+	return details[max(slices.IndexFunc(details, cargoPanic.MatchString), 0):]
 }
 
 func (r *reading) cargoTest(target, name string, passed bool, outputs map[string][]string) {

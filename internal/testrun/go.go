@@ -153,12 +153,18 @@ func (p *goPackageRun) report(r *reading, name string, failed bool, buildErrors 
 			r.Skipped++
 		default:
 			r.Failed++
-			r.fail(name, testName, slices.Concat(p.messages[test], p.crash[:min(len(p.crash), 1)]))
+			r.fail(name, testName, slices.Concat(fromAssertion(p.messages[test]), p.crash[:min(len(p.crash), 1)]))
 		}
 	}
 	if failed && (p.crash != nil || r.Failed == failedBefore) {
 		r.fail(name, "", slices.Concat(p.crash[:min(len(p.crash), maxBlock)], p.messages[p.current], buildErrors))
 	}
+}
+
+// fromAssertion passes over what a test logged before its first assertion of testify's failed. Other failures look like any logged line.
+func fromAssertion(printed []string) []string {
+	at := slices.IndexFunc(printed, func(line string) bool { return strings.Contains(line, "\tError Trace:") })
+	return printed[max(at-1, 0):]
 }
 
 // Shown returns an output as people and models should read it. It turns the events of `go test -json` into what it would have printed.

@@ -6,55 +6,75 @@ import (
 )
 
 var (
-	mochaCount    = re(`^\s+(\d+) (passing|pending|failing)(?: \([\w.]+\))?$`)
-	mochaFailure  = re(`^  \d+\) (.*)`)
-	mochaMark     = re(`^\s+(?:([✔✓])|\d+\)) `)
-	mochaBlockEnd = re(`^  \d+\) |^(>|npm |-----)`)
+	mochaCount       = re(`^\s+(\d+) (passing|pending|failing)(?: \([\w.]+\))?$`)
+	mochaFailure     = re(`^  (\d+\)) (.*)`)
+	mochaListed      = re(`^((?:  )+)(?:([✔✓]|-|\d+\)) )?(\S.*?)(?: \(\d+ms\))?$`)
+	mochaBeforeGroup = re(`^$|^  ([✔✓]|-|\d+\)) `)
+	mochaBlockEnd    = re(`^  \d+\) |^(>|npm |-----)`)
 )
 
 func readMocha(r *reading) {
 	toList := 0 // Above the counts, the same form marks a failure among the other tests.
+	listStart := 0
+	var twins map[string]string
 	for at, line := range r.lines {
 		if groups := mochaCount.FindStringSubmatch(line); groups != nil {
 			switch count := number(groups[1]); groups[2] {
 			case "passing":
 				r.summary(count, 0, 0)
+				twins = r.mochaList(r.lines[listStart:at])
 			case "pending":
 				r.Skipped += count
 			default:
 				r.Failed += count
 				toList = count
 			}
+			listStart = at + 1
 		} else if groups := mochaFailure.FindStringSubmatch(line); groups != nil && toList > 0 {
 			toList--
-			r.mochaFailure(append([]string{groups[1]}, r.after(at, mochaBlockEnd)...))
+			r.mochaFailure(append([]string{groups[2]}, r.after(at, mochaBlockEnd)...), twins[groups[1]])
+			listStart = at + 1
 		}
 	}
-	r.WentOn = r.Failed > 1 || r.mochaPassedAfterFailure()
+	r.WentOn = r.WentOn || r.Failed > 1
 }
 
-// mochaPassedAfterFailure reports whether the list of tests has one that passed below one that failed.
-func (r *reading) mochaPassedAfterFailure() bool {
-	hasFailed := false
-	for _, line := range r.lines[:max(slices.IndexFunc(r.lines, mochaCount.MatchString), 0)] {
-		groups := mochaMark.FindStringSubmatch(line)
-		switch {
-		case groups == nil:
-		case groups[1] == "":
-			hasFailed = true
-		case hasFailed:
-			return true
+// mochaList reads the list of tests, in which each level of groups is indented further.
+// It returns what follows the name of each failed test to tell it from its twins, by its mark, such as "1)".
+func (r *reading) mochaList(lines []string) map[string]string {
+	twins := map[string]string{}
+	var open []string
+	for at, line := range lines {
+		groups := mochaListed.FindStringSubmatch(line)
+		if groups == nil {
+			continue
+		}
+		depth, mark, title := len(groups[1])/len("  ")-1, groups[2], groups[3]
+		if mark == "" {
+			// Tests print indented lines too. A group at the top follows an empty line or a test without a group, and no group skips a level.
+			if (depth > 0 && depth <= len(open)) || (depth == 0 && at > 0 && mochaBeforeGroup.MatchString(lines[at-1])) {
+				open = append(open[:depth], title)
+			}
+			continue
+		}
+		fullName := strings.Join(append(slices.Clone(open[:min(depth, len(open))]), title), nameSeparator)
+		switch name := r.numbered("", fullName); {
+		case strings.HasSuffix(mark, ")"):
+			twins[mark] = strings.TrimPrefix(name, fullName)
+		case mark != "-":
+			r.pass("", name)
+			r.WentOn = r.WentOn || len(twins) > 0
 		}
 	}
-	return false
+	return twins
 }
 
 // mochaFailure reads a block whose first lines are the parts of the name, the last ending in a colon.
-func (r *reading) mochaFailure(block []string) {
+func (r *reading) mochaFailure(block []string, twin string) {
 	last := max(slices.IndexFunc(block, func(line string) bool { return strings.HasSuffix(line, ":") }), 0)
 	var names []string
 	for _, line := range block[:last+1] {
 		names = append(names, strings.TrimSpace(line))
 	}
-	r.fail("", strings.TrimSuffix(strings.Join(names, nameSeparator), ":"), block[last+1:])
+	r.fail("", strings.TrimSuffix(strings.Join(names, nameSeparator), ":")+twin, block[last+1:])
 }

@@ -71,7 +71,7 @@ func readNodeTAP(r *reading) {
 			r.passedFile(groups[3])
 		case !hasLine(r.after(at, tapBlockEnd), "type: 'suite'"):
 			// Node gives the file only of a test that fails.
-			r.pass("", strings.Join(groupsOpen[:depth+1], nameSeparator))
+			r.pass("", r.numbered("", strings.Join(groupsOpen[:depth+1], nameSeparator)))
 		}
 	}
 }
@@ -111,7 +111,8 @@ func (r *reading) nodeTAPFailure(at int, names []string, isFile bool) {
 			details = append(details, line)
 		}
 	}
-	r.fail(file, strings.Join(names, nameSeparator), details)
+	// A pass has no file, so twins are numbered across all files.
+	r.fail(file, r.numbered("", strings.Join(names, nameSeparator)), details)
 }
 
 var thrownError = re(`^\s*\w*Error\b`)

@@ -30,7 +30,11 @@ const (
 	RSpec    Name = "RSpec"
 	Minitest Name = "minitest"
 	CTest    Name = "ctest"
-	Bats     Name = "bats"
+	// TAP and JUnit stand for any runner that reports in these formats, as bats does in TAP.
+	TAP   Name = "TAP"
+	JUnit Name = "JUnit XML"
+	// Other stands for a runner of which only a closing summary was understood.
+	Other Name = "another runner"
 )
 
 // An Output is all that one command left to read.
@@ -42,6 +46,9 @@ type Output struct {
 	ExitedWithFailure bool
 	// JUnit holds the XML reports that Maven or Gradle wrote during the run.
 	JUnit [][]byte
+	// Reports holds the XML files that the command wrote to the folder it was given for them.
+	// As in Text, their paths must be relative to the project's root.
+	Reports [][]byte
 }
 
 // A reader is one test runner's way of reporting.
@@ -55,9 +62,9 @@ type reader struct {
 var readers = []reader{
 	{CTest, []string{"% tests passed", "No tests were found!!!"}, readCTest},
 	{Go, []string{"ok  \t", "FAIL\t", "?   \t", "--- FAIL", `"Action":"output"`}, readGo},
+	{TAP, []string{"1..", "ok 1", "Bail out!"}, readTAP},
 	{Node, []string{"# cancelled ", "ℹ cancelled "}, readNode},
 	{Tape, []string{"# pass  "}, readTape},
-	{Bats, []string{"1.."}, readBats},
 	{Jest, []string{"Test Suites: ", "No tests found"}, readJest},
 	{Vitest, []string{"Test Files ", "No test files found"}, readVitest},
 	{Mocha, []string{" passing"}, readMocha},
@@ -72,37 +79,74 @@ var readers = []reader{
 	{"make", []string{"is up to date.", "Nothing to be done for"}, readIdleMake},
 }
 
+// A part is what one runner reported.
+type part struct {
+	reading
+	name Name
+	// label names the package whose output that was, or is empty.
+	label string
+}
+
+func (p part) isEmpty() bool {
+	return p.summaries == 0 && len(p.Failures) == 0 && p.Passed == 0 && !p.Unexplained && !p.StoppedEarly
+}
+
 // Read returns what the runners in an output reported.
 func Read(output Output) Report {
 	report := Report{Summaries: map[Name]int{}}
+	report.Waiting = containsAny(output.Text, WaitingPrompts)
 	lines := strings.Split(output.Text, "\n")
 	announced := announcementsIn(lines)
 	for _, script := range announced {
 		report.Packages = append(report.Packages, script.label)
 	}
+	var parts []part
 	for _, stream := range streamsOf(lines, announced) {
-		text := strings.Join(stream.lines, "\n")
-		for _, reader := range readers {
-			if !slices.ContainsFunc(reader.hints, func(hint string) bool { return strings.Contains(text, hint) }) {
-				continue
-			}
-			part := reading{Output: output, lines: stream.lines}
-			reader.read(&part)
-			report.add(reader.name, stream.label, part)
-			if reader.name == CTest && part.summaries > 0 {
-				// ctest repeats what a failed test printed, which may be another runner's report.
-				break
-			}
-		}
+		parts = append(parts, readStream(output, stream)...)
+	}
+	parts = slices.DeleteFunc(withReports(parts, output), part.isEmpty)
+	if len(parts) == 0 {
+		last := part{name: Other, reading: reading{Output: output, lines: lines}}
+		readSummary(&last.reading)
+		parts = append(parts, last)
+	}
+	for _, part := range parts {
+		report.add(part)
 	}
 	return report
 }
 
-// add takes in one runner's part. label names the package whose output that was, or is empty.
-func (r *Report) add(name Name, label string, part reading) {
-	if part.summaries == 0 && len(part.Failures) == 0 {
+func containsAny(text string, wanted []string) bool {
+	return slices.ContainsFunc(wanted, func(one string) bool { return strings.Contains(text, one) })
+}
+
+func readStream(output Output, stream stream) (parts []part) {
+	text := strings.Join(stream.lines, "\n")
+	for _, reader := range readers {
+		if !containsAny(text, reader.hints) {
+			continue
+		}
+		found := part{name: reader.name, label: stream.label, reading: reading{Output: output, lines: stream.lines}}
+		reader.read(&found.reading)
+		// A TAP stream that broke off has no summary, and must still show that tests were left out.
+		brokeOff := reader.name == TAP && found.StoppedEarly
+		if found.summaries == 0 && len(found.Failures) == 0 && !brokeOff {
+			continue
+		}
+		parts = append(parts, found)
+		if reader.name == CTest && found.summaries > 0 {
+			// ctest repeats what a failed test printed, which may be another runner's report.
+			break
+		}
+	}
+	return parts
+}
+
+func (r *Report) add(part part) {
+	if part.isEmpty() {
 		return
 	}
+	name, label := part.name, part.label
 	if r.Runner == "" {
 		r.Runner = name
 	}
@@ -113,7 +157,11 @@ func (r *Report) add(name Name, label string, part reading) {
 	r.Ran = r.Ran || part.Ran || part.Passed+part.Failed > 0
 	r.StoppedEarly = r.StoppedEarly || part.StoppedEarly
 	r.WentOn = r.WentOn || part.WentOn
-	r.Unexplained = r.Unexplained || part.Failed > part.countNamed()
+	r.Unexplained = r.Unexplained || part.Unexplained || part.Failed > part.countNamed()
+	if name == JUnit {
+		r.EndsWithFailure = part.EndsWithFailure
+		r.Places = slices.Compact(slices.Sorted(slices.Values(part.Places)))
+	}
 	for scope, names := range part.Passing {
 		for _, name := range names {
 			r.addPass(TestID{Scope: scope, Name: name}.within(label))

@@ -2,7 +2,10 @@
 package testrun_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -41,7 +44,7 @@ func TestCargosTwoStreamsMayComeInAnyOrder(t *testing.T) {
 	const results = "running 1 test\ntest x ... FAILED\ntest result: FAILED. 0 passed; 1 failed; 0 ignored\n" +
 		"running 1 test\ntest x ... ok\ntest result: ok. 1 passed; 0 failed; 0 ignored\n"
 	for _, output := range []string{names + results, results + names} {
-		assert.Equal(t, []string{"tests/a.rs > x"}, failing(read("cargo test", output)))
+		assert.Equal(t, []string{"tests/a.rs (a) > x"}, failing(read("cargo test", output)))
 	}
 }
 
@@ -62,8 +65,10 @@ func TestThePackagesOfAWorkspaceAreReadApart(t *testing.T) {
 
 func TestPackagesThatRunInTurnAreReadApart(t *testing.T) {
 	const results = "\n  0 passing (1ms)\n  1 failing\n\n  1) adds:\n"
-	output := "> top@1.0.0 test\n" + results + "> top@1.0.0 more\n> a@1.0.0 test\n" + results + "> @x/b@1.0.0 test\n" + results
-	assert.Equal(t, []string{"adds", "a > adds", "@x/b > adds"}, failing(read("", output)))
+	for _, heading := range []string{"> %s@1.0.0 test\n", "npm notice run %s@1.0.0 test\n", "> nx run %s:test\n"} {
+		output := fmt.Sprintf(heading+results+heading+heading+results+heading+results, "top", "top", "a", "@x/b")
+		assert.Equal(t, []string{"adds", "a > adds", "@x/b > adds"}, failing(read("", output)), heading)
+	}
 }
 
 func TestJUnitReportsNameEveryTest(t *testing.T) {
@@ -97,5 +102,49 @@ func TestAMissingProgram(t *testing.T) {
 		"expected 404 not found":                                              false,
 	} {
 		assert.Equal(t, isMissing, testrun.LacksProgram(1, output+"\n"), output)
+	}
+}
+
+func TestManyGoSubtestsAreReadInLinearTime(t *testing.T) {
+	const subtests = 50_000
+	for _, form := range []string{
+		"=== RUN   TestA/%[1]d\n    a_test.go:3: got 1\n    --- FAIL: TestA/%[1]d (0.00s)\n",
+		`{"Action":"output","Package":"x","Test":"TestA/%[1]d","Output":"got 1\n"}` + "\n" + `{"Action":"fail","Package":"x","Test":"TestA/%[1]d"}` + "\n",
+	} {
+		timeFor := func(count int) time.Duration {
+			var output strings.Builder
+			for i := range count {
+				fmt.Fprintf(&output, form, i)
+			}
+			end := "FAIL\tx\t1s\n"
+			if form[0] == '{' {
+				end = `{"Action":"fail","Package":"x"}`
+			}
+			began := time.Now()
+			require.Len(t, read("", output.String()+end).Failures, count)
+			return time.Since(began)
+		}
+		// Fifty times the tests would take 2,500 times as long if each were compared with every other.
+		assert.Less(t, timeFor(subtests), 500*timeFor(subtests/50))
+	}
+}
+
+func TestAMessageBeginsWithWhyTheTestFailed(t *testing.T) {
+	const testify = "--- FAIL: TestA (0.00s)\n    a_test.go:5: starting\n    a_test.go:9: \n        \tError Trace:\ta_test.go:9\n        \t   \t\t\t\tb_test.go:3\n" +
+		"        \tError:      \tNot equal: \n        \t   \texpected: \"a\"\n        \t   \tactual  : \"b\"\nFAIL\tx\t0.1s\n"
+	firstLine, _, _ := strings.Cut(read("", testify).Failures[0].Message, "\n")
+	assert.Equal(t, `Error: Not equal: expected: "a" actual : "b"`, firstLine)
+}
+
+func TestTwinsAreNumberedInTheirOrder(t *testing.T) {
+	for runner, output := range map[testrun.Name]string{
+		testrun.TAP:   "1..2\nok 1 a\nnot ok 2 a\n",
+		testrun.Node:  "# Subtest: a\nok 1 - a\n# Subtest: a\nnot ok 2 - a\n1..2\n# pass 1\n# fail 1\n# cancelled 0\n",
+		testrun.CTest: "1/2 Test #2: a ...***Failed 0.1 sec\n2/2 Test #1: a ...   Passed 0.2 sec\n50% tests passed\n",
+	} {
+		report := read("", output)
+		assert.Equal(t, runner, report.Runner)
+		assert.Equal(t, []string{"a #2"}, failing(report), runner)
+		assert.Equal(t, testrun.Passes{"": {"a"}}, report.Passing, runner)
 	}
 }

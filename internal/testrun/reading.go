@@ -14,6 +14,8 @@ type reading struct {
 	lines []string
 	// summaries counts the runs that came to an end.
 	summaries int
+	// seen counts the tests of each name.
+	seen map[TestID]int
 }
 
 func (r *reading) countNamed() int {
@@ -78,22 +80,20 @@ func (r *reading) fail(scope, name string, details []string) {
 	r.Failures = append(r.Failures, newFailure(scope, name, details))
 }
 
-var (
-	stackFrame = re(`^(at |\d+: |❯ |# \./|File "|Traceback |stack backtrace|note: |goroutine |created by |[\w./*()-]+\((\{?0x.*|\.\.\.)\)$|/\S+:\d+ \+0x|>? ?\d* ?\| )`)
-	decoration = re(`^[^\pL\pN]*$`)
-)
+var twinNumber = re(` #\d+$`)
 
-// newFailure makes a failure of the lines that a runner printed for it.
-func newFailure(scope, name string, details []string) Failure {
-	const maxLines = 8
-	var message []string
-	for _, line := range details {
-		line = strings.TrimSpace(line)
-		if len(message) < maxLines && !stackFrame.MatchString(line) && !decoration.MatchString(line) {
-			message = append(message, line)
-		}
+// numbered tells tests of the same name apart by their order: the second is "name #2".
+// Call it once for every test, whatever its result, and only where the runner's order is fixed.
+func (r *reading) numbered(scope, name string) string {
+	if r.seen == nil {
+		r.seen = map[TestID]int{}
 	}
-	return Failure{TestID: TestID{Scope: scope, Name: strings.TrimSpace(name)}, Message: strings.Join(message, "\n")}
+	test := TestID{Scope: scope, Name: name}
+	r.seen[test]++
+	if r.seen[test] == 1 {
+		return name
+	}
+	return name + " #" + strconv.Itoa(r.seen[test])
 }
 
 // number reads a count. One that is absent, or absurdly large, is zero.

@@ -78,6 +78,12 @@ type Report struct {
 	StoppedEarly bool `json:"-"`
 	// WentOn says that mocha ran another test after one had failed. It gives no other sign of whether it bails.
 	WentOn bool `json:"-"`
+	// Waiting says that a runner printed one of [WaitingPrompts], so nothing after it has run.
+	Waiting bool `json:"-"`
+	// EndsWithFailure says that the last test in one of [Output.Reports] failed, as it would if the runner had stopped there.
+	EndsWithFailure bool `json:"-"`
+	// Places holds the files, classes and suites of the tests in those reports.
+	Places []string `json:"-"`
 }
 
 func (r *Report) addPass(test TestID) {

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -108,16 +109,29 @@ func (s sample) run(t *testing.T, folder testenv.Folder, name string, isFirst bo
 			return []byte(s.files[path])
 		}}
 		found := project.NewSearch(tree, ".").Suites()[0]
-		command = project.WithSwitches(tree, ".", found.Candidates[0], found)
+		invocation := project.WithSwitches(tree, ".", found.Candidates[0], found, true)
+		command = invocation.Script
+		for name, value := range invocation.Env {
+			command = "export " + name + "='" + value + "'; " + command
+		}
 	}
-	output, _ := folder.TrySh("export PYTHONDONTWRITEBYTECODE=1 RUST_BACKTRACE=0; " + command)
+	reports := t.TempDir()
+	output, _ := folder.TrySh("export PYTHONDONTWRITEBYTECODE=1 RUST_BACKTRACE=0 PI_GOAL_REPORTS=" + reports + "; " + command)
+	if written, err := os.ReadFile(filepath.Join(reports, "report.xml")); err == nil {
+		output += reportMark + hostName.ReplaceAllString(string(written), "")
+	}
 	skipIfNotInstalled(t, command, output)
 	for path := range s.cases[name] {
 		require.NoError(t, os.Remove(filepath.Join(folder.Dir, path)))
 	}
 	home, _ := os.UserHomeDir()
-	return strings.NewReplacer(folder.Dir+"/", "", folder.Dir, ".", home, "~").Replace(text.Plain(output))
+	return strings.NewReplacer(folder.Dir+"/", "", folder.Dir, ".", reports, "$PI_GOAL_REPORTS", home, "~").Replace(text.Plain(output))
 }
+
+// reportMark parts what a command printed from the XML report that it wrote, in one recording.
+const reportMark = "\n-- report.xml --\n"
+
+var hostName = regexp.MustCompile(`\s+hostname="[^"]*"`)
 
 func skipIfNotInstalled(t *testing.T, command, output string) {
 	t.Helper()
@@ -127,7 +141,12 @@ func skipIfNotInstalled(t *testing.T, command, output string) {
 }
 
 func read(command, output string) testrun.Report {
-	return testrun.Read(testrun.Output{Command: command, Text: output, ExitedWithFailure: true})
+	run := testrun.Output{Command: command, Text: output, ExitedWithFailure: true}
+	if printed, written, hasReport := strings.Cut(output, reportMark); hasReport {
+		run.Text = printed
+		run.Reports = [][]byte{[]byte(written)}
+	}
+	return testrun.Read(run)
 }
 
 // check holds an output to its scenario's file "want": a summary, and then lines that begin with "failed" or "passed".
@@ -143,6 +162,12 @@ func check(t *testing.T, name string, scenario map[string]string, output string)
 	case "broken":
 		hasCrash := slices.ContainsFunc(got.Failures, func(f testrun.Failure) bool { return f.Name == "" && f.Message != "" })
 		assert.True(t, hasCrash || got.Runner == "", about)
+	case "unexplained":
+		assert.True(t, got.Ran && got.Unexplained, about)
+	case "waiting":
+		endsWith := func(prompt string) bool { return strings.HasSuffix(strings.TrimSpace(output), prompt) }
+		assert.True(t, slices.ContainsFunc(testrun.WaitingPrompts, endsWith), about)
+		assert.True(t, got.Waiting && got.Summaries[got.Runner] == 1 && !got.StoppedEarly && len(got.Failures) == got.Failed, about)
 	case "stopped early":
 		assert.True(t, got.StoppedEarly, about)
 	default:
@@ -154,10 +179,15 @@ func check(t *testing.T, name string, scenario map[string]string, output string)
 		test, message, _ := strings.Cut(rest, " | ")
 		if result == "passed" {
 			assert.Contains(t, passedTitles(got), test, about)
-		} else if assert.NotEmpty(t, got.Failures, about) {
+			continue
+		}
+		at := slices.IndexFunc(got.Failures, func(failure testrun.Failure) bool {
 			// Some versions of Gradle put the package before the class.
-			assert.Equal(t, test, strings.TrimPrefix(title(got.Failures[0].TestID), strings.TrimSpace(scenario["package"])), about)
-			assert.Contains(t, got.Failures[0].Message, message, about)
+			return test == strings.TrimPrefix(title(failure.TestID), strings.TrimSpace(scenario["package"]))
+		})
+		if assert.GreaterOrEqual(t, at, 0, "%s in %s", test, about) {
+			firstLine, _, _ := strings.Cut(got.Failures[at].Message, "\n")
+			assert.Contains(t, firstLine, message, about)
 		}
 	}
 }
@@ -182,7 +212,7 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, output string) {
-		got := testrun.Read(testrun.Output{Command: "node --test --test-only", Text: output, JUnit: [][]byte{[]byte(output)}})
+		got := testrun.Read(testrun.Output{Command: "node --test --test-only", Text: output, JUnit: [][]byte{[]byte(output)}, Reports: [][]byte{[]byte(output)}})
 		require.GreaterOrEqual(t, min(got.Passed, got.Failed, got.Skipped), 0)
 		require.True(t, got.Failed <= len(got.Failures) || got.Unexplained)
 	})

@@ -14,8 +14,9 @@ var (
 	// pnpm and turbo announce each script with the prefix that they then put before each of its lines.
 	pnpmScript  = re(`^(\S+) (\S+)\$ `)
 	turboScript = re(`^([^\s:]+):(\S+): cache (?:miss|hit|bypass)`)
-	// npm runs one package after another, each under a heading.
-	npmScript = re(`^> (@?[^\s@]+)@\S* \S`)
+	// npm and nx print one package after another, each under a heading.
+	npmScript = re(`^(?:>|npm notice run) (@?[^\s@]+)@\S* \S`)
+	nxScript  = re(`^(?:\S+ +)?> nx run "?([^\s:"]+)"?:`)
 )
 
 // An announcement is a line which says that a package's script begins.
@@ -43,7 +44,10 @@ func announcementsIn(lines []string) []announcement {
 		if groups := match(": cache ", turboScript); groups != nil {
 			found = append(found, announcement{line: at, label: groups[1], prefix: groups[1] + ":" + groups[2]})
 		}
-		if groups := match("> ", npmScript); groups != nil {
+		if groups := match("@", npmScript); groups != nil {
+			found = append(found, announcement{line: at, label: groups[1]})
+		}
+		if groups := match("> nx ", nxScript); groups != nil {
 			found = append(found, announcement{line: at, label: groups[1]})
 		}
 	}

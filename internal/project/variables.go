@@ -1,0 +1,67 @@
+package project
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pi-goal/internal/testrun"
+)
+
+// This file hands switches to the runners inside a script, through the environment.
+// It is the one place where the package looks outside the project, for the values that the user has set.
+
+// variablesFor returns the variables for the runners that the steps may call. given counts the calls that have their switches as arguments.
+func variablesFor(tree Tree, steps Steps, given map[testrun.Name]int) map[string]string {
+	variables := map[string]string{}
+	set := func(applies bool, name, value string) {
+		if applies {
+			variables[name] = strings.TrimSpace(value)
+		}
+	}
+	extend := func(applies bool, name, switches string) { set(applies, name, os.Getenv(name)+" "+switches) }
+	mayHide := func(language LanguageName) bool { return steps.unbounded && slices.Contains(steps.languages, language) }
+	lacks := func(name testrun.Name) bool { return steps.count(name) > given[name] }
+
+	if (lacks(testrun.Go) || mayHide(Go)) && !steps.readsGoFlags {
+		// Only go test knows these two flags. Plain -v and -json would change go build and go list too.
+		set(true, "GOFLAGS", goFlags()+" -test.v=true -count=1")
+	}
+	extend(lacks(testrun.Pytest) || mayHide(Python), "PYTEST_ADDOPTS", pytestSwitches)
+	extend(steps.call(testrun.Mocha) && mochaBails(tree), "MOCHA_OPTIONS", "--no-bail")
+	extend(lacks(testrun.RSpec), "SPEC_OPTS", "--no-fail-fast")
+	// tox hands its commands only the variables that it is told to.
+	set(steps.callsProgram("tox"), "TOX_OVERRIDE", strings.TrimPrefix(os.Getenv("TOX_OVERRIDE")+";"+toxPassesSwitches, ";"))
+	// Pi sets this variable, under which jest, vitest and bun name no test file that passed.
+	set(slices.Contains(steps.languages, JavaScript), "AI_AGENT", "")
+
+	root := folder{tree, "."}
+	usesNx := steps.inWorkspace && root.has("nx.json", "lerna.json")
+	set(steps.inWorkspace && root.has("turbo.json", "turbo.jsonc"), "TURBO_FORCE", "true")
+	set(usesNx, "NX_SKIP_NX_CACHE", "true")
+	// These two make the tools say which package printed each line.
+	// pnpm's own setting for going on is left alone, because it also makes a failed script exit 0.
+	set(usesNx, "NX_DEFAULT_OUTPUT_STYLE", "static")
+	set(steps.inWorkspace && root.has("pnpm-workspace.yaml"), "pnpm_config_stream", "true")
+	return variables
+}
+
+const toxPassesSwitches = "testenv.pass_env+=PYTEST_ADDOPTS,PI_GOAL_REPORTS"
+
+var goFlagsSetting = re(`(?m)^GOFLAGS=(.*)$`)
+
+// goFlags returns what `go env GOFLAGS` would print. Running go could download the toolchain that a project names.
+func goFlags() string {
+	if flags := os.Getenv("GOFLAGS"); flags != "" {
+		return flags
+	}
+	configDir, _ := os.UserConfigDir()
+	// A file that is missing, as under GOENV=off, sets nothing.
+	settings, _ := os.ReadFile(cmp.Or(os.Getenv("GOENV"), filepath.Join(configDir, "go", "env")))
+	if groups := goFlagsSetting.FindSubmatch(settings); groups != nil {
+		return strings.TrimSpace(string(groups[1]))
+	}
+	return ""
+}
