@@ -6,10 +6,13 @@ import { type Attachment, isExpandable } from "./attachments.ts";
 import { workerMessage } from "./messages.ts";
 import { notifyAtEnd } from "./notify.ts";
 import { type Reporter, Run } from "./run.ts";
-import type { Launch } from "./wire.ts";
+import type { Launch, Outcome } from "./wire.ts";
 
 /** Pi says nothing when it drops a prompt, so a launch is given up after it has been idle this long. */
 const launchTimeoutMs = 10_000;
+
+/** The outcome of a run for which the plugin has given none. */
+export const unfinished: Outcome = { complete: false, text: "Goal not complete: the run did not finish." };
 
 export class Runs {
 	#pi: ExtensionAPI;
@@ -100,8 +103,7 @@ export class Runs {
 		this.#reporter.obey(orders);
 		if (!message) return undefined;
 		notifyAtEnd(this.#ctx, run.settled);
-		// The exit code stays that of any prompt.
-		if (!this.#ctx.hasUI) void run.settled.then(({ outcome }) => this.#reporter.obey({ text: outcome?.text }));
+		void run.settled.then(({ outcome }) => this.#reporter.obey({ outcome: outcome ?? unfinished }));
 		return { message: workerMessage(message) };
 	}
 

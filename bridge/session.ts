@@ -19,7 +19,7 @@ import { askModel, Conversation, listModels } from "./model.ts";
 import { notifyAtEnd } from "./notify.ts";
 import { type Output, outputFor } from "./output.ts";
 import { Plugin } from "./plugin.ts";
-import { Runs } from "./runs.ts";
+import { Runs, unfinished } from "./runs.ts";
 import { markExtensionMessages } from "./senders.ts";
 import { Shell } from "./shell.ts";
 import type { Command, Data, Dialog, Display, Launch, ModelRequest, Orders, ToolReply } from "./wire.ts";
@@ -205,9 +205,7 @@ export class Session {
 		if (this.#ctx.hasUI) return;
 		const { outcome } = await run.settled;
 		await yieldToPi(); // It is still announcing that it has settled, and would drop a next prompt.
-		this.#output.conclude(
-			(!refusal && outcome) || { complete: false, text: "Goal not complete: the run did not finish." },
-		);
+		this.#output.conclude((!refusal && outcome) || unfinished);
 	}
 
 	#withMeter(params: object): object {
@@ -216,7 +214,7 @@ export class Session {
 
 	/** For a request that may run a check. */
 	#facts(params: object): object {
-		return { ...this.#withMeter(params), shellReplaced: this.#shell.replaced };
+		return { ...this.#withMeter(params), shellReplaced: this.#shell.replaced, shellReachable: this.#shell.reachable };
 	}
 
 	async #report(method: string, params: object, signal?: AbortSignal): Promise<Orders> {

@@ -1,37 +1,20 @@
-// Runs a check: through Pi's bash tool where that can be reached, else in Pi's local shell.
+// Decides how a check is run: through the session's bash tool where that is needed and can be reached, else locally.
 
-import { randomUUID } from "node:crypto";
-import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
-import { text as readText } from "node:stream/consumers";
-import {
-	createLocalBashOperations,
-	type ExtensionAPI,
-	type ExtensionToolContext,
-	SettingsManager,
-} from "@earendil-works/pi-coding-agent";
-import { type Command, messageOf, type Result, textOf } from "./wire.ts";
+import type { ExtensionAPI, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
+import { callLocalBash, callSessionBash, unreachable } from "./bash.ts";
+import { quote } from "./exit.ts";
+import type { Command, Result } from "./wire.ts";
 
-/** In characters. A failing test is named anywhere in the output, so nearly all of it is passed on. */
-const keptOutput = 8_000_000;
-
-/** Reads the end of the file in which Pi saves an output that it has cut. */
-async function savedOutput(path: unknown): Promise<{ output: string; cut: boolean } | undefined> {
-	if (typeof path !== "string") return undefined;
-	try {
-		const { size } = await stat(path);
-		const start = Math.max(size - keptOutput, 0);
-		return { output: await readText(createReadStream(path, { start })), cut: start > 0 };
-	} catch {
-		return undefined; // A replaced bash tool may have saved it on another machine.
-	}
-}
+/** Shows whether a local bash runs the tool's commands, so that no check has to run twice. */
+const probe = { script: "true # pi-goal tries the bash tool once", timeout: 30 };
 
 export class Shell {
 	#pi: ExtensionAPI;
-	#toolCall: ExtensionToolContext | undefined;
-	/** Set once a replaced bash tool is seen to report no exit code. */
-	#needsReceipt = false;
+	/** The context of the worker's latest call of the goal tool. Pi accepts it after that call, but does not promise to. */
+	#context: ExtensionToolContext | undefined;
+	#openCalls = 0;
+	/** Whether scripts must print their exit code, because no local bash runs them. It is undefined until that is known. */
+	#printsExit: boolean | undefined;
 
 	constructor(pi: ExtensionAPI) {
 		this.#pi = pi;
@@ -41,73 +24,52 @@ export class Shell {
 		return this.#pi.getAllTools().some((tool) => tool.name === "bash" && tool.sourceInfo.source !== "builtin");
 	}
 
-	/** The bash tool can be reached for as long as work lasts. */
-	async within<R>(toolCall: ExtensionToolContext, work: () => Promise<R>): Promise<R> {
-		this.#toolCall = toolCall;
+	/** Whether a gated command can be tried now. */
+	get reachable(): boolean {
+		try {
+			return this.#context?.tools.some((tool) => tool.name === "bash") ?? false;
+		} catch {
+			this.#context = undefined;
+			return false;
+		}
+	}
+
+	/** While work lasts, every command goes through the bash tool. Afterwards only gated ones do. */
+	async within<R>(context: ExtensionToolContext, work: () => Promise<R>): Promise<R> {
+		this.#context = context;
+		this.#openCalls++;
 		try {
 			return await work();
 		} finally {
-			this.#toolCall = undefined;
+			this.#openCalls--;
 		}
 	}
 
 	async run(command: Command, signal: AbortSignal): Promise<Result> {
-		const ctx = this.#toolCall;
-		if (ctx?.tools.some((tool) => tool.name === "bash")) return this.#throughTool(ctx, command, signal);
-		if (command.gated) return { exit: null, problem: "Pi's bash tool is not available", output: "" };
-		return this.#locally(command, signal);
+		const context = this.reachable ? this.#context : undefined;
+		if (context && (command.gated || this.#openCalls > 0)) {
+			const result = await this.#throughTool(context, command, signal);
+			if (!result.unreachable) return result;
+			if (this.#context === context) this.#context = undefined;
+		}
+		if (command.gated) return unreachable;
+		return callLocalBash(this.#pi, command.dir, { ...command, ...command.bare, signal });
 	}
 
-	async #throughTool(ctx: ExtensionToolContext, command: Command, signal: AbortSignal): Promise<Result> {
-		const move = command.dir === ctx.cwd ? "" : `cd -- '${command.dir.replaceAll("'", "'\\''")}' || exit\n`;
-		const receipt = this.#needsReceipt ? randomUUID() : undefined;
-		const script = receipt ? `(\n${move}${command.script}\n) && printf '\\n%s\\n' ${receipt}` : move + command.script;
-		const { result, isError } = await ctx.executeTool(
-			"bash",
-			{ command: script, timeout: command.timeout },
-			{ signal },
-		);
-		const { exit_code: exit, output: shown, full_output_path: saved, truncated } = Object(result.structuredContent);
-		const text = textOf(result.content);
-		const whole = await savedOutput(saved);
-		const output = String(whole?.output ?? shown ?? text).slice(-keptOutput);
-		const cut = whole?.cut ?? truncated === true;
-		if (Number.isInteger(exit) && (exit !== 0 || !isError)) return { exit, output, cut };
-		if (isError) return { exit: null, problem: text.trim().split("\n").at(-1), output };
-		// No error is not yet a pass: the tool may have left the command running, or not run it.
-		if (receipt) {
-			const finished = output.split(/\r?\n/).includes(receipt);
-			return { exit: finished ? 0 : null, output: output.replace(receipt, "") };
+	async #throughTool(context: ExtensionToolContext, command: Command, signal: AbortSignal): Promise<Result> {
+		if (this.#printsExit === undefined && (this.replaced || this.#pi.getSettings().shellPath)) {
+			// A gate that refuses the probe would also refuse a script that prints its exit code.
+			const { refused, isLocal } = await callSessionBash(context, { ...probe, signal }, false);
+			if (!signal.aborted && (refused || isLocal !== undefined)) this.#printsExit = isLocal === false;
 		}
-		this.#needsReceipt = true;
-		return this.#throughTool(ctx, command, signal);
-	}
-
-	async #locally({ script, dir, timeout }: Command, signal: AbortSignal): Promise<Result> {
-		const settings = SettingsManager.inMemory(this.#pi.getSettings());
-		const shellPath = settings.getShellPath();
-		const shellCommandPrefix = settings.getShellCommandPrefix();
-		const decoder = new TextDecoder();
-		let output = "";
-		let cut = false;
-		const onData = (data: Buffer) => {
-			output += decoder.decode(data, { stream: true });
-			// Cutting copies the text, so it is done seldom.
-			if (output.length <= keptOutput) return;
-			output = output.slice(-keptOutput / 2);
-			cut = true;
-		};
-		try {
-			const whole = shellCommandPrefix ? `${shellCommandPrefix}\n${script}` : script;
-			const { exitCode } = await createLocalBashOperations({ shellPath }).exec(whole, dir, { onData, signal, timeout });
-			return { exit: exitCode, output, cut };
-		} catch (error) {
-			const timedOut = messageOf(error).startsWith("timeout");
-			return {
-				exit: null,
-				problem: timedOut ? `Command timed out after ${timeout} seconds` : messageOf(error),
-				output,
-			};
-		}
+		const call = { ...command, ...(this.replaced ? {} : command.bare), signal };
+		if (command.dir !== context.cwd) call.script = `cd -- ${quote(command.dir)} || exit\n${call.script}`;
+		const printsExit = this.#printsExit ?? false;
+		const { isLocal, ...result } = await callSessionBash(context, call, printsExit);
+		const isUnexplained = result.exit === null && !result.problem && !result.waiting;
+		if (printsExit || isLocal || !isUnexplained) return result;
+		// Only here does a command run twice: the shell reported nothing, and the tool's result has no exit code either.
+		this.#printsExit = true;
+		return this.#throughTool(context, command, signal);
 	}
 }

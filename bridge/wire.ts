@@ -114,6 +114,10 @@ export interface Command {
 	dir: string;
 	timeout: number;
 	gated: boolean;
+	/** The same command, with the variables that script exports set apart. */
+	bare?: { script: string; env?: Record<string, string> };
+	/** What a runner prints when it has finished and waits for changes. */
+	prompts?: string[];
 }
 
 export interface Result {
@@ -122,6 +126,18 @@ export interface Result {
 	output: string;
 	/** The beginning of the output is missing. */
 	cut?: boolean;
+	/** A local file with all of an output that is cut. */
+	file?: string;
+	/** The output as another extension has changed it. Only this may be stored or shown. */
+	filtered?: string;
+	/** The command was ended at one of its prompts. */
+	waiting?: boolean;
+	/** A gate or the user did not let the command begin. */
+	refused?: boolean;
+	/** The bash tool cannot be reached until the worker calls the goal tool. */
+	unreachable?: boolean;
+	/** How long the command ran, without any wait for permission. */
+	seconds?: number;
 }
 
 export interface ModelRequest {
