@@ -52,13 +52,23 @@ func TestCacheWarmingStopsAtTheBudget(t *testing.T) {
 		"during a command": {"until [ -f go.log ]; do sleep 0.1; done", "$1.40", 3},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := besideNeighbour(t, "watch-warming")
+			s := tell(t)
+			// Loaded first, it leaves the last word to pi-goal.
+			ours := s.Args
+			s.Args = nil
+			s.extension("eager-warming")
+			s.Args = append(s.Args, ours...)
 			provider := s.server.Provider()
 			// Pi warms a cache ten seconds before it expires.
 			provider["modelOverrides"] = Fields{"worker": Fields{"promptCache": Fields{"short": 10.2}}}
 			require.NoError(t, s.SetProviders(Fields{"scripted": provider}))
-			s.server.Play(Worker, Always(Reply{Calls: []Call{Bash(c.command)}, Input: 500_000}))
+			// The first decision falls due before the first reply, as it may on a busy machine.
+			reply := Always(Reply{Calls: []Call{Bash(c.command)}, Input: 500_000})
+			first, _, release := s.held(reply)
+			s.server.Play(Worker, InTurn(first, reply))
 			s.start(checked + "--cost " + c.budget + " Fix it")
+			s.sees("warming is due")
+			release()
 
 			s.sees("warming decision " + itoa(c.requests))
 			time.Sleep(600 * time.Millisecond) // Three more requests would fall due meanwhile.

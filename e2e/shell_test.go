@@ -153,8 +153,9 @@ func TestAVeryLongOutputIsLeftInAFile(t *testing.T) {
 // waitsWithChild runs until it is killed, and writes down the process id of its child.
 const waitsWithChild = "sleep 600 & echo $! >child.log; wait"
 
-func (s *story) childEnds() {
-	s.eventually("the child has ended", func() bool { return s.sh(`ps -o stat= -p "$(cat child.log)" | grep -v Z || true`) == "" })
+// awaitEnd waits until a process has ended. Its parent need not have collected it.
+func (s *story) awaitEnd(pid string) {
+	s.eventually("the process has ended", func() bool { return s.sh("ps -o stat= -p "+pid+" | grep -v Z || true") == "" })
 }
 
 func TestARunnerThatWaitsIsEndedAtItsPrompt(t *testing.T) {
@@ -167,7 +168,7 @@ func TestARunnerThatWaitsIsEndedAtItsPrompt(t *testing.T) {
 			run("echo Waiting for file changes; seq 20; sleep 3"))
 		assert.JSONEq(s, `[null, true]`, result.Get("[exit,waiting,problem]").Raw)
 		s.has(result.Get("output").Str, "3 passed", "press q")
-		s.childEnds()
+		s.awaitEnd(s.sh("cat child.log"))
 		assert.Equal(s, "0", result.Get("others.0.exit").Raw, "a prompt that more output follows ends nothing")
 	})
 }
@@ -180,7 +181,7 @@ func TestACancelledCommandEndsWithItsChildren(t *testing.T) {
 		s.eventually("the command runs", func() bool { return s.sh("test -s child.log && echo yes || true") == "yes" })
 		s.start("/cancel")
 		s.sees("Command aborted")
-		s.childEnds()
+		s.awaitEnd(s.sh("cat child.log"))
 	})
 }
 

@@ -28,7 +28,11 @@ func inTerminal(t *testing.T, columns int) terminal {
 	}
 	term := terminal{tell(t), program}
 	term.tmux(append([]string{"new-session", "-d", "-x", itoa(columns), "-y", "60", pi.Tool("pi"), "--tui-mode", "regular"}, term.Args...)...)
-	t.Cleanup(func() { term.tmux("kill-server") })
+	pid := strings.TrimSpace(term.tmux("display-message", "-p", "#{pane_pid}"))
+	t.Cleanup(func() {
+		term.tmux("kill-server")
+		term.awaitEnd(pid) // Pi still writes to its home as it shuts down, and that folder is removed next.
+	})
 	// Pi draws its editor before it knows its commands.
 	term.shows("worker")
 	term.eventually("/goal is offered", func() bool {
@@ -37,6 +41,10 @@ func inTerminal(t *testing.T, columns int) terminal {
 		defer term.tmux("send-keys", "C-u")
 		return strings.Contains(term.tmux("capture-pane", "-p"), "→ goal")
 	})
+	// C-u leaves the list open, and an Enter that Pi reads together with a text would pick from it. Other text closes it.
+	term.tmux("send-keys", "-l", "ready")
+	term.shows("\nready")
+	term.tmux("send-keys", "C-u")
 	return term
 }
 

@@ -52,11 +52,6 @@ export default function (pi: ExtensionAPI) {
 				reason: "That needs approval",
 			}));
 			break;
-		case "watch-warming": {
-			let decisions = 0;
-			pi.on("cache_warming_decision", (_, ctx) => ctx.ui.notify(`warming decision ${++decisions}`));
-			break;
-		}
 		case "rival":
 			pi.registerCommand("goal", { description: "Another goal command", handler: async () => {} });
 			break;
