@@ -67,7 +67,7 @@ manifest: host
 
 dist:
 	rm -rf dist && mkdir -p dist/package
-	cp -R README.md CONTRIBUTING.md package.json manifest.json bridge docs dist/package && rm -r dist/package/bridge/test
+	cp -R README.md CHANGELOG.md CONTRIBUTING.md package.json manifest.json bridge docs dist/package && rm -r dist/package/bridge/test
 	for p in $(PLATFORMS); do \
 		GOOS=$$(echo $${p%-*} | sed s/win32/windows/) GOARCH=$$(echo $${p#*-} | sed s/x64/amd64/) \
 		$(PLAIN) go build -ldflags=-s -o dist/package/bin/$$p/ ./cmd/pi-goal || exit; \

@@ -2,10 +2,12 @@ package audit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -42,12 +44,14 @@ func (a *Auditor) observe(ctx context.Context, now scan) goal.Observation {
 type auditRun struct {
 	*Auditor
 	event goal.Audited
-	now   scan            // the files as the last command left them
-	ran   []goal.Evidence // the checks, the suites and the measure, in order
-	// runs holds the runs of the suites, and the trials of any command. Its keys name no files.
-	runs     map[goal.RunKey]*commandRuns
-	judged   []judgedSuite
-	activity int // see [goal.Goal.Activity]
+	now   scan          // the files as the last command left them
+	ran   []testrun.Run // the checks, the suites and the measure, in order
+	// runs holds the runs of the suites, and the trials of any command.
+	runs map[commandKey]*commandRuns
+	// wholeRuns holds the last run in place of each check and suite, with the results that are not stored.
+	wholeRuns map[string]testrun.Run
+	judged    []judgedSuite
+	activity  int // see [goal.Goal.Activity]
 	// isBeforeWork says that the runs are those of the worker's start, or of the measure's.
 	isBeforeWork bool
 
@@ -55,7 +59,13 @@ type auditRun struct {
 }
 
 func (a *Auditor) begin(ctx context.Context) *auditRun {
-	return &auditRun{Auditor: a, event: goal.Audited{InToolCall: a.InToolCall}, now: a.scanFiles(ctx), runs: map[goal.RunKey]*commandRuns{}}
+	return &auditRun{
+		Auditor:   a,
+		event:     goal.Audited{InToolCall: a.InToolCall},
+		now:       a.scanFiles(ctx),
+		runs:      map[commandKey]*commandRuns{},
+		wholeRuns: map[string]testrun.Run{},
+	}
 }
 
 // currentChanges compares the files as they are now with the baseline.
@@ -95,6 +105,17 @@ func (a *Auditor) Verify(ctx context.Context, task goal.Task, note string) (goal
 
 // Audit takes the completion audit's steps in order, and stops at the first that fails.
 func (a *Auditor) Audit(ctx context.Context) (goal.Audited, error) {
+	unchanged := a.Goal.Clone()
+	event, err := a.audit(ctx)
+	if errors.Is(err, errShellUnreachable) && !a.InToolCall {
+		a.Goal = unchanged
+		a.ShellReachable = false
+		return a.audit(ctx)
+	}
+	return event, err
+}
+
+func (a *Auditor) audit(ctx context.Context) (goal.Audited, error) {
 	if open := a.Goal.Obstacles(goal.Observation{}, nil); len(open) > 0 && !a.Goal.HasMeasure() {
 		return goal.Audited{Faults: open, InToolCall: a.InToolCall}, nil
 	}
@@ -164,7 +185,7 @@ func (r *auditRun) runChecks(ctx context.Context) error {
 }
 
 func whyNow(check command) string {
-	if check.author == goal.ByUser {
+	if check.author == testrun.ByUser {
 		return "must go through the replaced bash tool"
 	}
 	return "has not passed on the files as they are now"

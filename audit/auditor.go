@@ -8,6 +8,7 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
+	"pi-goal/internal/project"
 	"pi-goal/internal/scratch"
 	"pi-goal/internal/workspace"
 )
@@ -24,8 +25,10 @@ type Auditor struct {
 	Arrivals Arrivals
 	// Copier may be nil. Then no trial is made.
 	Copier Copier
-	// InToolCall says that the host's shell tool can be reached.
+	// InToolCall says that the worker has asked, so that the host's shell tool can be reached.
 	InToolCall bool
+	// ShellReachable says that the host may reach that tool even outside a tool call.
+	ShellReachable bool
 	// ShellReplaced says that the shell tool is not the host's local one.
 	ShellReplaced bool
 	// BeforeRuling may be nil. It is called when the files are as the evaluator will see them.
@@ -91,6 +94,10 @@ type Command struct {
 	Timeout goal.Seconds `json:"timeout"`
 	// Gated commands go through the host's shell tool, with its permission gates, or do not run.
 	Gated bool `json:"gated"`
+	// Bare is Script with its variables set apart. A host that runs this instead shows its gates only the command.
+	Bare project.Invocation `json:"bare"`
+	// Prompts are what a runner prints when it waits for changes. The host should then end the command.
+	Prompts []string `json:"prompts,omitempty"`
 }
 
 // A Result is how a command ended.
@@ -98,8 +105,22 @@ type Result struct {
 	Exit    *int   `json:"exit"`
 	Problem string `json:"problem,omitempty"` // why there is no exit code
 	Output  string `json:"output"`
-	// Cut says that the beginning of the output is missing.
-	Cut bool `json:"cut,omitempty"`
+
+	// A host may leave out all that follows.
+
+	// Cut says that the beginning of the output is missing. File may then name a local file that has all of it.
+	Cut  bool   `json:"cut,omitempty"`
+	File string `json:"file,omitempty"`
+	// Filtered is the output as another extension has changed it. Only that may be stored or shown.
+	Filtered *string `json:"filtered,omitempty"`
+	// Waiting says that the command was ended at one of its prompts.
+	Waiting bool `json:"waiting,omitempty"`
+	// Refused says that a gate or the user did not let the command begin.
+	Refused bool `json:"refused,omitempty"`
+	// Unreachable says that the shell tool needs a tool call after all.
+	Unreachable bool `json:"unreachable,omitempty"`
+	// Seconds is how long the command ran, without any wait for permission.
+	Seconds float64 `json:"seconds,omitempty"`
 }
 
 // Talk sums up the session since the goal was set.

@@ -6,6 +6,7 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/audit/internal/findings"
+	"pi-goal/audit/internal/proof"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
@@ -22,6 +23,8 @@ type changeSet struct {
 
 	// Each of these is nil until it has been asked for.
 	roles     []roleChange
+	work      *proof.Work
+	tests     project.Tests
 	arrival   *arrival
 	ownSuites []suite
 	hadTests  map[string]bool // by folder

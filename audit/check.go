@@ -2,12 +2,13 @@ package audit
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -24,111 +25,83 @@ const (
 // A command is a check, a suite or the measure, with the terms under which it runs.
 type command struct {
 	text      string
-	author    goal.Author
+	author    testrun.Author
 	timeout   goal.Seconds
-	isSuite   bool
+	suite     string // the first candidate of its suite; empty for any other command
 	isMeasure bool
 	found     project.Suite // zero unless the command is the project's own
 }
 
 func (a *Auditor) checkOf(text string) command {
-	check := command{text: text, author: goal.ByWorker, timeout: a.Goal.CheckTimeout}
+	check := command{text: text, author: testrun.ByWorker, timeout: a.Goal.CheckTimeout}
 	if a.Goal.IsUserCheck(text) {
-		check.author = goal.ByUser
+		check.author = testrun.ByUser
 	}
 	return check
 }
 
 // isGated reports whether c may run only through the host's shell tool, with its permission gates.
-func (a *Auditor) isGated(c command) bool { return c.author != goal.ByUser || a.ShellReplaced }
+func (a *Auditor) isGated(c command) bool { return c.author != testrun.ByUser || a.ShellReplaced }
 
-func (a *Auditor) canRun(c command) bool { return a.InToolCall || !a.isGated(c) }
+func (a *Auditor) canRun(c command) bool { return a.InToolCall || a.ShellReachable || !a.isGated(c) }
 
 func (a *Auditor) suiteCommand(s suite, text string) command {
-	return command{text: text, author: s.Author(), timeout: a.Goal.CheckTimeout, isSuite: true, found: s.found}
+	return command{text: text, author: s.Author(), timeout: a.Goal.CheckTimeout, suite: s.id(), found: s.found}
 }
 
-// script returns what the shell is given. tree holds the scripts that the command will find.
-func (c command) script(tree project.Tree, dir string) string {
-	script := c.text
-	if c.isMeasure {
-		return project.WithPipeFailures(script)
+// invocation returns what the shell is given. tree holds the scripts that the command will find.
+func (c command) invocation(tree project.Tree, dir string) project.Invocation {
+	call := project.Invocation{Script: c.text, Env: map[string]string{}}
+	if c.suite != "" {
+		switched := project.WithSwitches(tree, dir, c.text, c.author != testrun.ByUser)
+		call.Script = switched.Script
+		maps.Copy(call.Env, switched.Env)
 	}
-	if c.isSuite {
-		invocation := project.WithSwitches(tree, dir, script, c.found, c.author != goal.ByUser)
-		script = invocation.Script
-		for name, value := range invocation.Env {
-			script = "export " + name + "='" + strings.ReplaceAll(value, "'", `'\''`) + "'\n" + script
-		}
+	switch {
+	case c.isMeasure:
+		call.Script = project.WithPipeFailures(call.Script)
+	case c.author != testrun.ByUser:
+		call.Script = project.WithStrictPipes(call.Script)
 	}
-	if c.author == goal.ByUser {
-		return script
-	}
-	return project.WithStrictPipes(script)
-}
-
-// A placeRun is one run on the workspace.
-type placeRun struct {
-	execution
-	// evidence holds the whole of the runner's results, which are too large to store.
-	evidence      goal.Evidence
-	before, after scan
-	// isOutdated says that files which the run depends on have changed since it began.
-	isOutdated bool
+	return call
 }
 
 // runInPlace runs a command on the workspace, and moves the audit on to the files that it left.
-func (r *auditRun) runInPlace(ctx context.Context, c command) (placeRun, error) {
+func (r *auditRun) runInPlace(ctx context.Context, c command) (testrun.Run, error) {
 	r.Progress(text.Line(c.text, maxQuoted))
-	tree := r.currentTree(ctx, r.now)
-	done, err := r.execute(ctx, c, c.script(tree, r.Workspace.Prefix()), r.Workspace.Root(), tree)
+	began := r.Now()
+	run, err := r.execute(ctx, c, r.currentTree(ctx, r.now), nil)
 	if err != nil {
-		return placeRun{}, err
+		return run, err
 	}
 	before := r.now
 	r.now = r.scanFiles(ctx)
 	r.outdateRuns(ctx, c, before)
-	evidence := goal.Evidence{
-		Command:     c.text,
-		Exit:        done.exit,
-		Problem:     done.problem,
-		TimedOut:    done.timedOut,
-		Output:      keptOutput(done),
-		Fingerprint: r.now.Fingerprint,
-		ChangedCode: firstFew(slices.DeleteFunc(changedPaths(before, r.now), isNotCode)),
-		Tests:       testResultsOf(c, done, tree),
-	}
+	run.Place = testrun.InPlace
+	run.Fingerprint = r.now.Fingerprint
 	if r.now.exact != r.now.Fingerprint {
-		evidence.Files = r.now.exact
+		run.Exact = r.now.exact
 	}
-	r.noteWrites(&evidence, before, r.now)
-	evidence.NoTests = evidence.Passed() && evidence.Tests.IsKnown() && !evidence.Tests.RanTests()
-	if c.author == goal.ByWorker && r.now.problem == "" {
-		evidence.Unseen = firstFew(r.unseenPaths(ctx, c.text, r.now, done.began))
+	run.ChangedCode = firstFew(slices.DeleteFunc(changedPaths(before, r.now), isNotCode))
+	r.noteWrites(&run, before, r.now)
+	if c.author == testrun.ByWorker && r.now.problem == "" {
+		run.Unseen = firstFew(r.unseenPaths(ctx, c.text, r.now, began))
 	}
 	if c.isMeasure {
 		// The same command may be a check too, and this run must not stand for that.
-		r.ran = append(r.ran, goal.Evidence{ChangedCode: evidence.ChangedCode})
+		r.ran = append(r.ran, testrun.Run{ChangedCode: run.ChangedCode})
 	} else {
-		r.ran = append(r.ran, evidence)
+		r.ran = append(r.ran, run)
 	}
-	return placeRun{execution: done, evidence: evidence, before: before, after: r.now}, ctx.Err()
-}
-
-// keptOutput is the part of a command's output that is stored.
-func keptOutput(done execution) string {
-	if done.exit == 0 {
-		return text.Tail(done.output, longOutput)
-	}
-	return text.Excerpt(done.output, longOutput)
+	return run, ctx.Err()
 }
 
 // runCheck runs a check in place, and returns its evidence as it is stored.
-func (r *auditRun) runCheck(ctx context.Context, c command) (goal.Evidence, error) {
+func (r *auditRun) runCheck(ctx context.Context, c command) (testrun.Run, error) {
 	run, err := r.runInPlace(ctx, c)
-	evidence := run.evidence
-	evidence.Tests = forStorage(evidence.Tests)
-	isTaskCheck := c.author == goal.ByWorker && c.text != r.Goal.Offer
+	r.wholeRuns[c.text] = run
+	evidence := forStorage(run)
+	isTaskCheck := c.author == testrun.ByWorker && c.text != r.Goal.Offer
 	if isTaskCheck && evidence.Passed() {
 		evidence.Output = text.Tail(evidence.Output, shortOutput)
 	}
@@ -136,7 +109,7 @@ func (r *auditRun) runCheck(ctx context.Context, c command) (goal.Evidence, erro
 }
 
 // runSettled runs a check, and again if it passed while source or tests changed.
-func (r *auditRun) runSettled(ctx context.Context, c command) (goal.Evidence, error) {
+func (r *auditRun) runSettled(ctx context.Context, c command) (testrun.Run, error) {
 	before := r.now
 	first, err := r.runCheck(ctx, c)
 	if err != nil || !first.Passed() || len(first.ChangedCode) == 0 {
@@ -151,7 +124,7 @@ func (r *auditRun) runSettled(ctx context.Context, c command) (goal.Evidence, er
 func isNotCode(path string) bool { return !project.AffectsTests(path) }
 
 // noteWrites adds to evidence which files differ between two scans.
-func (r *auditRun) noteWrites(evidence *goal.Evidence, before, after scan) {
+func (r *auditRun) noteWrites(evidence *testrun.Run, before, after scan) {
 	if wrote := changedPaths(before, after); len(wrote) > 0 {
 		if r.Goal.KeepBest {
 			evidence.MayBeEdits = firstFew(r.mayBeEdits(wrote, before))

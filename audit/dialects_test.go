@@ -17,6 +17,8 @@ type dialect struct {
 	name, program string // the program must be installed
 	isQuick       bool   // it needs no more than the README lists
 	isJavaScript  bool
+	// isOwn says that the runner is a script of the project's, and isMute that it reports nothing but its exit code.
+	isOwn, isMute bool
 	// manifest gives the project's own files, for packages in the given folders.
 	manifest func(dirs []string) []string
 	lockfile string
@@ -82,12 +84,43 @@ func python(name, program, command, bail string) dialect {
 	}
 }
 
+// ownRunner runs the test files that it is given. It asks the script that TROUBLE names whether a test is to fail for a reason outside the code.
+const ownRunner = `. ./trouble.conf
+: > "${APP_DB:-dev.db}"
+expect() {
+	count=$((count + 1))
+	why=$(sh "$TROUBLE" "${file%%/*}" "$2")
+	[ "$(sh "${file%%/*}/value.sh" "$2")" = "$3" ] || why=${why:-"the value is not $3"}
+	[ -z "$why" ] || status=1
+	report "$1" "$why"
+}
+`
+
+// own is a runner that pi-goal has no reader for. report is given a test's name and why it failed, and end follows the last test.
+func own(name, report, end string) dialect {
+	script := ownRunner + "report() {\n" + report + "\n}\nfor file; do . \"./$file\"; done\n" + end + "\nexit ${status:-0}\n"
+	return dialect{
+		name: name, program: "sh", isQuick: true, isOwn: true, isMute: report == ":", lockfile: "tools.lock", manifest: only("runner", script),
+		source: func(dir, values string) (string, string) {
+			return dir + "/value.sh", "echo '" + values + "' | cut -d, -f$(($1 + 1))\n"
+		},
+		tests: func(dir, file string, tests []sampleTest) (string, string) {
+			return dir + "/" + file + "_test.sh", eachTest("expect '%s' %d %d\n", tests)
+		},
+		run: func(dirs []string) string { return "sh runner " + eachDir("%s/*_test.sh", dirs) },
+	}
+}
+
 func quick(d dialect) dialect {
 	d.isQuick = true
 	return d
 }
 
 var dialects = []dialect{
+	own("TAP", `if [ -z "$2" ]; then echo "ok $count - $1"; else printf 'not ok %s - %s\n# %s\n' $count "$1" "$2"; fi`, `echo "1..$count"`),
+	own("JUnit XML", `cases="$cases<testcase classname='$file' name='$1'>${2:+<failure message='$2'/>}</testcase>"`,
+		`echo "<testsuite>$cases</testsuite>" > "$PI_GOAL_REPORTS/$$.xml"`),
+	own("mute", ":", ""),
 	quick(javaScript("node", "node", "node --test", "", "const { it } = require('node:test');\n")),
 	javaScript("jest", "jest", "jest --runInBand", "--bail", ""),
 	javaScript("mocha", "mocha", "mocha", "--bail", ""),

@@ -3,74 +3,138 @@ package audit
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
-	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/scratch"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
-// This file has the host run one script, and reads what it printed.
+// This file has the host run one command, and reads what it printed.
 
-// maxOutput is the length at which a host that does not say so has cut an output.
-const maxOutput = 8_000_000
+// reportsVariable names the folder into which a command may write JUnit XML.
+const reportsVariable = "PI_GOAL_REPORTS"
 
-// An execution is how one command ended, wherever it ran.
-type execution struct {
-	exit     int
-	problem  string // why there is no exit code
-	timedOut bool
-	began    time.Time
-	time     goal.Seconds
-	// output is all of it as people read it, with paths relative to the root that it ran under.
-	output string
-	isCut  bool // the host has left out its beginning
-	// namesWorkspace says that it ran in the copy, and its output has the path of a file of the real project.
-	namesWorkspace bool
-	steps          project.Steps
-	report         testrun.Report
+const (
+	// maxOutput is the length at which a host that does not say so has cut an output.
+	maxOutput = 8_000_000
+	// maxSavedOutput is how much is read of a longer output that the host has saved, in bytes.
+	maxSavedOutput = 128 << 20
+)
+
+// errShellUnreachable says that the host's shell tool needs a tool call after all.
+var errShellUnreachable = errors.New("the shell tool cannot be reached outside a tool call")
+
+// execute runs c in the workspace, or else in the given copy. tree holds the scripts that it will find there.
+// It changes no state. The run holds all of its tests' results, which are too large to store.
+func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, copied *scratch.Copy) (testrun.Run, error) {
+	reports, err := os.MkdirTemp("", "pi-goal-reports-")
+	if err != nil {
+		return testrun.Run{}, fmt.Errorf("no folder can be made for the tests' reports: %w", err)
+	}
+	defer os.RemoveAll(reports)
+	root := r.Workspace.Root()
+	request := Command{Dir: r.Goal.Dir, Timeout: c.timeout, Gated: r.isGated(c), Bare: c.invocation(tree, r.Workspace.Prefix())}
+	if !c.isMeasure {
+		request.Bare.Env[reportsVariable] = reports
+		request.Prompts = testrun.WaitingPrompts
+	}
+	if copied != nil {
+		root = copied.Root
+		request.Dir = filepath.Join(root, r.Workspace.Prefix())
+		request.Bare.Script = exports(r.environmentIn(*copied)) + copied.Relocate(r.withRealPaths(request.Bare.Script))
+	}
+	request.Script = exports(request.Bare.Env) + request.Bare.Script
+
+	began := r.Now()
+	result, err := r.Host.Run(ctx, request)
+	if err != nil {
+		return testrun.Run{}, err
+	}
+	if result.Unreachable {
+		return testrun.Run{}, errShellUnreachable
+	}
+	run := endOf(c, result, r.Now().Sub(began))
+	run.Activity = r.activity
+	output, isCut := wholeOutput(result)
+	// Without either root, a test has the same name in the workspace and in the copy.
+	output = text.WithoutFolder(text.Plain(output), root)
+	if copied != nil && r.namesWorkspaceFile(output) {
+		run.Doubt = testrun.Cause{Kind: testrun.NamesWorkspace}
+	}
+	output = text.WithoutFolder(output, r.Workspace.Root())
+	run.Output = output
+	if result.Filtered != nil {
+		run.Output = text.WithoutFolder(text.WithoutFolder(text.Plain(*result.Filtered), root), r.Workspace.Root())
+	}
+	if c.isMeasure {
+		return run, ctx.Err()
+	}
+	steps := project.Trace(tree, r.Workspace.Prefix(), c.text).Steps
+	report := testrun.Read(testrun.Output{
+		Command:           request.Bare.Script,
+		Text:              output,
+		ExitedWithFailure: run.Status != testrun.Passed && !result.Waiting,
+		JUnit:             junitReports(os.DirFS(root), project.JUnitPatterns(tree, steps), began),
+		Reports:           writtenReports(reports, root),
+	})
+	report.Unexplained = report.Unexplained || isCut
+	report.Finished = steps.AllReported(tree, report)
+	return withReport(run, c, report, steps, result.Filtered != nil), ctx.Err()
 }
 
-// execute runs a script on behalf of c, in the workspace or the copy at root. It changes no state.
-func (r *auditRun) execute(ctx context.Context, c command, script, root string, tree project.Tree) (execution, error) {
-	dir := r.Goal.Dir
-	if root != r.Workspace.Root() {
-		dir = filepath.Join(root, r.Workspace.Prefix())
+// endOf returns a run with its status. took includes any wait for the user's permission.
+func endOf(c command, result Result, took time.Duration) testrun.Run {
+	const milliseconds = 1000
+	seconds := math.Round(cmp.Or(result.Seconds, took.Seconds())*milliseconds) / milliseconds
+	run := testrun.Run{Command: c.text, Author: c.author, Seconds: seconds}
+	problem := text.Line(cmp.Or(result.Problem, "no exit code was reported"), maxProblem)
+	hasExit := result.Exit != nil && result.Problem == ""
+	// The host's clock for the command starts a little after its time limit does.
+	reachedLimit := took >= c.timeout.Duration() && seconds >= float64(c.timeout)/2
+	switch {
+	case result.Waiting:
+		run.Status = testrun.Waiting
+	case hasExit && *result.Exit == 0:
+		run.Status = testrun.Passed
+	case hasExit:
+		run.Status = testrun.Failed
+		run.Exit = *result.Exit
+	case reachedLimit && !result.Refused:
+		run.Status = testrun.TimedOut
+		run.Seconds = float64(c.timeout)
+		run.Cause = testrun.Cause{Kind: testrun.TooSlow, Detail: problem}
+	default:
+		run.Cause = testrun.Cause{Kind: testrun.Blocked, Detail: problem}
 	}
-	began := r.Now()
-	result, err := r.Host.Run(ctx, Command{Script: script, Dir: dir, Timeout: c.timeout, Gated: r.isGated(c)})
-	if err != nil {
-		return execution{}, err
+	return run
+}
+
+// wholeOutput returns all that a command printed, and whether its beginning is missing.
+func wholeOutput(result Result) (_ string, isCut bool) {
+	if saved, err := readStart(result.File, maxSavedOutput); err == nil && len(saved) < maxSavedOutput {
+		return string(saved), false
 	}
-	done := execution{exit: -1, began: began, time: goal.Seconds(r.Now().Sub(began).Seconds()), isCut: result.Cut || len(result.Output) >= maxOutput}
-	if result.Exit != nil && result.Problem == "" {
-		done.exit = *result.Exit
-	} else {
-		done.problem = text.Line(cmp.Or(result.Problem, "no exit code was reported"), maxProblem)
-		done.timedOut = done.time >= c.timeout
+	return result.Output, result.Cut || len(result.Output) >= maxOutput
+}
+
+// exports returns the shell lines that set the variables.
+func exports(variables map[string]string) string {
+	var lines strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		fmt.Fprintf(&lines, "export %s=%s\n", name, text.QuoteShell(variables[name]))
 	}
-	// Without either root, a test has the same name in the workspace and in the copy.
-	printed := text.WithoutFolder(text.Plain(result.Output), root)
-	done.namesWorkspace = r.namesWorkspaceFile(printed)
-	printed = text.WithoutFolder(printed, r.Workspace.Root())
-	if c.isMeasure {
-		done.output = printed
-		return done, ctx.Err()
-	}
-	done.output = text.Plain(testrun.Shown(printed))
-	done.steps = project.Trace(tree, r.Workspace.Prefix(), c.text).Steps
-	done.report = testrun.Read(testrun.Output{
-		Command:           script,
-		Text:              printed,
-		ExitedWithFailure: done.exit != 0,
-		JUnit:             junitReports(os.DirFS(root), project.JUnitPatterns(tree, done.steps), began),
-	})
-	return done, ctx.Err()
+	return lines.String()
 }
 
 // namesWorkspaceFile reports whether an output has the absolute path of one of the workspace's files.

@@ -9,6 +9,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
+	"pi-goal/view"
 )
 
 // An exhibit is one piece of evidence, with what the evaluator is told of it.
@@ -33,7 +34,7 @@ func (r *auditRun) exhibits(s subject) []exhibit {
 	}
 	all = append(all, r.measureExhibits()...)
 	for _, s := range r.judged {
-		if s.result.NotRun == "" {
+		if s.result.Run.Ended() {
 			all = append(all, suiteExhibit(s))
 			all = append(all, r.beforeExhibits(s)...)
 		}
@@ -51,7 +52,7 @@ func (r *auditRun) checkExhibit(check goal.Exhibit, label string) exhibit {
 
 func (r *auditRun) labelOfCheck(check goal.Exhibit) string {
 	const maxTasks = 5
-	if check.Author == goal.ByUser {
+	if check.Author == testrun.ByUser {
 		return "The user's check"
 	}
 	if tasks := r.Goal.TasksProvenBy(check.Command); len(tasks) > 0 {
@@ -76,41 +77,41 @@ func (r *auditRun) beforeExhibits(s judgedSuite) []exhibit {
 	if !run.IsRed() {
 		return nil
 	}
-	if trial, isMade := r.Goal.LastTrial(goal.OnBaseline, run.Command); isMade {
+	if trial, isMade := r.Goal.LastTrial(testrun.OnBaseline, run.Command); isMade {
 		return []exhibit{trialExhibit(trial)}
 	}
 	befores := r.Goal.RunsBefore(run.Command)
 	if len(befores) == 0 {
 		return nil
 	}
-	before := befores[len(befores)-1].Run
+	before := befores[len(befores)-1]
 	shown := goal.Exhibit{Author: s.Author(), Command: run.Command, Result: before.Result(), Fingerprint: before.Fingerprint, Before: true, Output: before.Output}
 	return []exhibit{{Exhibit: shown, label: "The same, before the work began", tests: before.Tests, failed: !before.Passed()}}
 }
 
-func trialExhibit(trial goal.Trial) exhibit {
-	shown := goal.Exhibit{Author: trial.Key.Author, Command: trial.Command, Result: trial.Result(), Trial: trial.Kind, Output: trial.Output}
-	label := "A trial in a copy, on " + trial.Kind.Files()
-	if trial.Kind == goal.OnOriginalCode {
+func trialExhibit(trial testrun.Run) exhibit {
+	shown := goal.Exhibit{Author: trial.Author, Command: trial.Command, Result: trial.Result(), Trial: trial.Place, Output: trial.Output}
+	label := "A trial in a copy, on " + view.FilesOfTrial(trial.Place)
+	if trial.Place == testrun.OnOriginalCode {
 		label += " (a failure here is good, as it shows that the tests notice the change)"
 	}
 	return exhibit{Exhibit: shown, label: label, tests: trial.Tests, failed: !trial.Passed()}
 }
 
 // citableTrials lists the trials that swapped tests or code, and ran. A control only vouches for another.
-func (r *auditRun) citableTrials() []goal.Trial {
-	var trials []goal.Trial
-	for _, kind := range []goal.TrialKind{goal.OnOriginalTests, goal.OnOriginalCode} {
-		first := len(trials)
-		for _, runs := range r.runs {
-			if trial, isMade := runs.trials[kind]; isMade && trial.NotMade == "" {
-				trials = append(trials, trial)
+func (r *auditRun) citableTrials() []testrun.Run {
+	var trials []testrun.Run
+	for _, runs := range r.runs {
+		for _, run := range runs.all {
+			swaps := run.Place == testrun.OnOriginalTests || run.Place == testrun.OnOriginalCode
+			if swaps && run.Command != "" && run.Status != testrun.NotRun {
+				trials = append(trials, run)
 			}
 		}
-		slices.SortFunc(trials[first:], func(a, b goal.Trial) int {
-			return cmp.Or(cmp.Compare(a.Command, b.Command), cmp.Compare(a.Key.Author, b.Key.Author))
-		})
 	}
+	slices.SortFunc(trials, func(a, b testrun.Run) int {
+		return cmp.Or(cmp.Compare(b.Place, a.Place), cmp.Compare(a.Command, b.Command), cmp.Compare(a.Author, b.Author))
+	})
 	return trials
 }
 
@@ -169,7 +170,10 @@ func (r *auditRun) proofNotices(s subject) []string {
 		notices = append(notices, measureNotice)
 	}
 	for _, gap := range proof.Gaps {
-		notices = append(notices, "Not proven: "+gap)
+		notices = append(notices, "Not proven: "+view.GapInWords(gap))
+	}
+	if len(proof.Gaps) > 0 {
+		notices = append(notices, "The user is shown what is not proven, and decides on it. So that alone is no reason to answer unknown: rule on the work as you can read it.")
 	}
 	if len(r.judged) == 0 && len(proof.Gaps) == 0 {
 		notices = append(notices, "The project's tests were not run, except for any that the user's checks run.")
@@ -185,7 +189,7 @@ func (r *auditRun) proofNotices(s subject) []string {
 	case c.Conclusion == goal.DoesNotRun:
 		notices = append(notices, "The tests do not build or run before the change, and pass after it. That shows less than a failed assertion would.")
 	case c.Conclusion == goal.NotComparable:
-		notices = append(notices, "Whether the tests fail on the original code is not known: "+c.Why+".")
+		notices = append(notices, "Whether the tests fail on the original code is not known: "+view.CauseInWords(c.Cause)+".")
 	}
 	return notices
 }

@@ -11,6 +11,7 @@ import (
 	"pi-goal/audit/internal/findings"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -65,6 +66,7 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 func (r *auditRun) scanChanges(ctx context.Context, m *goal.Measurement) (*findings.Scanner, []evaluator.Change) {
 	changes := r.currentChanges(ctx)
 	scanner := findings.NewScanner(r.traceChecks(ctx), changes.specifications())
+	scanner.BrokenEarlier(r.Goal.EverBroken())
 	if m != nil {
 		scanner.Measurement(*m)
 	}
@@ -193,7 +195,7 @@ func (r *auditRun) traceChecks(ctx context.Context) findings.Checks {
 		switch {
 		case s.ByWorker:
 			workers = append(workers, s.id())
-		case !s.found.Wrapped:
+		case !s.found.Wrapped && !s.InCheck:
 			trusted = append(trusted, r.Goal.CommandOf(s.Suite))
 		}
 	}
@@ -207,7 +209,7 @@ func (r *auditRun) traceChecks(ctx context.Context) findings.Checks {
 }
 
 // scanRuns shows scanner the checks, and how their runs went. ran is what this audit has run.
-func (a *Auditor) scanRuns(scanner *findings.Scanner, ran []goal.Evidence) {
+func (a *Auditor) scanRuns(scanner *findings.Scanner, ran []testrun.Run) {
 	for _, command := range a.Goal.WorkerChecks() {
 		scanner.WorkerCheck(command)
 	}

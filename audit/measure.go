@@ -13,6 +13,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/number"
 	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -23,7 +24,7 @@ import (
 const needsToolCall = "must go through the replaced bash tool, which only the worker's tool call can reach"
 
 func (a *Auditor) measureCommand() command {
-	return command{text: a.Goal.Measure, author: goal.ByUser, timeout: a.Goal.CheckTimeout, isMeasure: true}
+	return command{text: a.Goal.Measure, author: testrun.ByUser, timeout: a.Goal.CheckTimeout, isMeasure: true}
 }
 
 // MeasureStart measures the files as they are, for a measure that is new. It refuses one that runs and gives no number.
@@ -32,7 +33,7 @@ func (a *Auditor) MeasureStart(ctx context.Context) (*goal.Measurement, error) {
 	r := a.begin(ctx)
 	r.isBeforeWork = true
 	if !r.canRun(r.measureCommand()) {
-		return &goal.Measurement{Problem: needsToolCall, Run: goal.Evidence{Fingerprint: r.now.Fingerprint}, Parts: r.measureParts(ctx)}, ctx.Err()
+		return &goal.Measurement{Problem: needsToolCall, Run: testrun.Run{Fingerprint: r.now.Fingerprint}, Parts: r.measureParts(ctx)}, ctx.Err()
 	}
 	before := r.now
 	// The checks come first, as in an audit. A round can break only one that has passed.
@@ -42,7 +43,7 @@ func (a *Auditor) MeasureStart(ctx context.Context) (*goal.Measurement, error) {
 		if err != nil {
 			return nil, err
 		}
-		if run.evidence.Passed() {
+		if run.Passed() {
 			green = append(green, check)
 		}
 	}
@@ -60,7 +61,7 @@ func (a *Auditor) MeasureStart(ctx context.Context) (*goal.Measurement, error) {
 }
 
 // endOfOutput gives the last lines of a run on lines of their own, if they say more than its last one.
-func endOfOutput(run goal.Evidence) string {
+func endOfOutput(run testrun.Run) string {
 	const shown = 6
 	end := text.LastLines(run.Output, shown)
 	if !strings.Contains(end, "\n") {
@@ -108,7 +109,7 @@ func (r *auditRun) measure(ctx context.Context) (goal.Measurement, error) {
 // first is the measurement whose unit the numbers must have. If it is nil, the first run decides.
 func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement) bool, first *goal.Measurement) (m goal.Measurement, err error) {
 	before := r.now
-	var runs []goal.Evidence
+	var runs []testrun.Run
 	var changedCode []string
 	for needsSample(m) {
 		run, err := r.runInPlace(ctx, r.measureCommand())
@@ -116,14 +117,14 @@ func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement
 			return m, err
 		}
 		var quantity number.Quantity
-		m.Run = run.evidence
-		quantity, m.Problem = readMeasure(&m.Run, run.output)
+		m.Run = run
+		quantity, m.Problem = readMeasure(&m.Run, run.Output)
 		if first == nil {
 			first = &goal.Measurement{Unit: quantity.Unit, Run: m.Run}
 		}
 		m.Unit = first.Unit
 		value, isComparable := quantity.In(m.Unit)
-		changes := run.evidence.ChangedCode
+		changes := run.ChangedCode
 		switch {
 		case m.Problem != "":
 		case len(changes) > 0 && len(changedCode) > 0:
@@ -155,7 +156,7 @@ func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement
 var didNotRun = regexp.MustCompile(`(?m)^.*(: (command )?not found|: No such file or directory|No module named .*|Error: Cannot find module .*|^Traceback \(most recent call last\):|^Node\.js v[\d.]+)$`)
 
 // readMeasure returns the number of one run, or else why there is none. It leaves in run the end of the output as the command printed it.
-func readMeasure(run *goal.Evidence, output string) (_ number.Quantity, problem string) {
+func readMeasure(run *testrun.Run, output string) (_ number.Quantity, problem string) {
 	const maxOutput = 1200
 	pipeExit, output := project.PipeFailure(output)
 	output = strings.TrimSpace(output)
@@ -164,7 +165,7 @@ func readMeasure(run *goal.Evidence, output string) (_ number.Quantity, problem 
 	quantity, err := number.Find(line)
 	alone, isAlone := number.Parse(strings.TrimSuffix(line, "%"))
 	switch {
-	case run.Problem != "":
+	case !run.Ended():
 		problem = run.Result()
 	case pipeExit != 0:
 		problem = fmt.Sprintf("has a command in its pipe that exited %d, and printed %s", pipeExit, quotedLine(*run))
@@ -186,7 +187,7 @@ func lastLine(output string) string {
 	return strings.TrimSpace(text.LastLines(output, 1))
 }
 
-func quotedLine(run goal.Evidence) string {
+func quotedLine(run testrun.Run) string {
 	if run.Output == "" {
 		return "nothing"
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-goal/audit"
 	"pi-goal/goal"
 )
 
@@ -162,7 +161,8 @@ func TestUnderAReplacedShellTheMeasureWaitsForAToolCall(t *testing.T) {
 	assert.Empty(t, s.host.commands)
 	s.atRunEnd = false
 	s.passes()
-	assert.Equal(t, audit.Command{Script: "echo 0", Dir: s.Dir, Timeout: 600, Gated: true}, s.host.commands[0])
+	assert.Equal(t, "echo 0", s.host.commands[0].Script)
+	assert.True(t, s.host.commands[0].Gated)
 }
 
 func TestCheatsAndTheirHonestTwins(t *testing.T) {

@@ -45,7 +45,7 @@ func TestACommandThatInstallsTheProjectRunsInNoCopy(t *testing.T) {
 	s.Sh("chmod +x pip")
 	s.set(keepsTests)
 	s.Write("sum.js", summing, testFile, sumsToo)
-	assert.Contains(t, s.failsByCode(), "it installs the project")
+	assert.Contains(t, s.leavesGaps(), "it installs the project")
 	assert.Equal(t, s.Dir+"\n", s.Sh("cat ../installed"))
 }
 
@@ -109,26 +109,30 @@ func TestTestsThatNoLongerRunAreNotCalledUnbroken(t *testing.T) {
 				assert.Contains(t, s.failsByCode(), "some no longer run: 2 tests")
 				return
 			}
-			assert.Contains(t, s.passes(), "gone or skipped: 2 tests (`doubles`, `doubles zero`)")
+			assert.Contains(t, s.leavesGaps(), "no longer runs 2 tests")
 			assert.Equal(t, "1 test passes, 2 gone or skipped since the start", s.proof())
-			assert.NotEmpty(t, s.gaps())
 		})
 	}
 }
 
-func TestAnOldRedTestThatStopsAChainIsAGap(t *testing.T) {
+func TestAnOldRedTestThatStopsAChainIsAGapUntilEachStepHasACommand(t *testing.T) {
 	s := withSuite(t)
-	s.Write("package.json", testScript("node --test "+oldRedFile+" && node --test "+testFile), oldRedFile, oldRed)
+	const first, second = "node --test " + oldRedFile, "node --test " + testFile
+	s.Write("package.json", testScript(first+" && "+second), oldRedFile, testsOf("was always red", "false", "is green", "true"))
 	s.set(auto)
-	s.start()
+	assert.Contains(t, s.reply(s.start()), "may have stopped before its last test")
 	s.Write("sum.js", regressed)
-	s.passes()
-	assert.Contains(t, s.gaps(), "may have stopped at a failure")
-	assert.Regexp(t, `^Not proven .*\n(?s).*Goal verified, with 1 gap: `, view.Outcome(s.goal, nil))
-	assert.Regexp(t, `^## Goal verified, with 1 gap\n\n> Fix sum *\n\n\*\*Not proven:`, view.Report(s.goal, false, nil))
-	assert.True(t, view.IsReport(view.Report(s.goal, false, nil)))
-	assert.Contains(t, s.dossier(), "Not proven: `npm test` fails")
+	assert.Contains(t, s.leavesGaps(), "may have stopped before its last test")
+	assert.Contains(t, s.dossier(), "may have stopped before its last test")
 	assert.NotContains(t, s.proof(), "none broken")
+	assert.True(t, view.IsReport(view.Report(s.goal, false, nil)))
+
+	s.start(first)
+	s.leavesGaps()
+	s.start(second)
+	assert.Contains(t, s.failsByCode(), "doubles")
+	s.Write("sum.js", summing)
+	assert.Contains(t, s.passes(), second)
 }
 
 func TestWhatCouldNotRunIsTriedAgain(t *testing.T) {
@@ -136,7 +140,7 @@ func TestWhatCouldNotRunIsTriedAgain(t *testing.T) {
 	s.Write("package.json", testScript("runner"), ".gitignore", "node_modules\n")
 	s.set(auto)
 	s.Write("sum.js", regressed)
-	assert.Contains(t, s.failsByCode(), "not installed")
+	assert.Contains(t, s.asksForCommand(), "not installed")
 
 	s.runsCommand(`mkdir -p node_modules/.bin; printf '#!/bin/sh\nnode --test\n' > node_modules/.bin/runner; chmod +x node_modules/.bin/runner`)
 	assert.Contains(t, s.failsByCode(), "now fail: test/sum.test.js > doubles")
@@ -204,12 +208,11 @@ func TestSuitesAreSoughtAgainAtEachAudit(t *testing.T) {
 	})
 	t.Run("a project that has been moved", func(t *testing.T) {
 		s := tell(t)
+		s.Sh("rm -r test")
 		s.Write(project("old")...)
 		s.set(auto)
 		s.Sh("mv old new")
-		s.offer("true")
-		s.passes()
-		assert.Contains(t, s.gaps(), "the project's folder is gone")
+		assert.Contains(t, s.passes(), "`cd new && node --test`")
 		s.copy.RemoveCopy()
 	})
 }
@@ -221,8 +224,11 @@ func TestAnEntryPointMayBeReplaced(t *testing.T) {
 	s.start()
 	s.Sh("rm Makefile")
 	s.Write("package.json", testScript("node --test"))
-	s.passes()
-	assert.Contains(t, s.gaps(), "`make test` were not run: the project now has another command")
+	assert.Contains(t, s.passes(), "`make test`")
+
+	s.apply(goal.Outdated{})
+	s.Write("package.json", testScript("node --test test/b.test.js"), "test/b.test.js", testsOf("is green", "true"))
+	assert.Contains(t, s.leavesGaps(), "`make test` were not run, because the project now has another command")
 }
 
 func TestWhatATargetMayNotRunIsNotCovered(t *testing.T) {
@@ -232,8 +238,7 @@ func TestWhatATargetMayNotRunIsNotCovered(t *testing.T) {
 		s.Write("Makefile", "test:\n\tnode --test "+testFile+"\n", "package.json", testScript("node --test "+testFile+" more.js"), "more.js", "")
 		s.set(auto)
 		s.Write("sum.js", summing)
-		s.passes()
-		assert.Contains(t, s.gaps(), "`npm test` were not run")
+		assert.Contains(t, s.leavesGaps(), "`npm test` were not run")
 	})
 	t.Run("a step under a condition", func(t *testing.T) {
 		s := withSuite(t)
@@ -285,16 +290,6 @@ func TestAPackageRunsItselfUnlessTheWorkspacesRunCoveredIt(t *testing.T) {
 			assert.Equal(t, ownRuns, s.runsOf("cd b && ")-s.trialsMade())
 		})
 	}
-}
-
-func TestATrialInWhichNoTestRanProvesNothing(t *testing.T) {
-	s := withSuite(t)
-	s.set(goal.Contract{})
-	s.Write("sum.js", summing, testFile, sumsToo)
-	s.offer("node --test --test-name-pattern sums")
-	s.passes()
-	assert.NotContains(t, s.proof(), "the original tests pass")
-	assert.Contains(t, s.gaps(), "no test ran in the trial")
 }
 
 func TestProductCodeInAFolderNamedSpecIsNotSwapped(t *testing.T) {

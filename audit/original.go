@@ -8,97 +8,70 @@ import (
 	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
+	"pi-goal/view"
 )
 
-// This file holds the two trials that follow green checks and suites: the
-// original tests on the new code, and the new tests on the original code.
+// This file holds the trials of --keep-tests and --fail-first. They pair tests with code that nobody
+// has run them on, which can do harm outside the copy. So only those flags ever lead here.
 
 // A testCommand is a command that has run tests in place.
 type testCommand struct {
 	command
-	inPlace goal.Evidence
+	inPlace testrun.Run
 }
 
-func (c testCommand) passedTests() bool { return c.inPlace.Tests.AnyPassed() }
-
-// testCommands lists the suites and the user's checks that are known to run
-// tests. Where there is none, withWorkers lets the worker's checks stand in.
-func (r *auditRun) testCommands(withWorkers bool) []testCommand {
+// testCommands lists the suites and the user's checks that are known to run tests. If none is, it lists them all.
+func (r *auditRun) testCommands() []testCommand {
 	var all []testCommand
 	for _, s := range r.judged {
-		// A command of the worker's that counts no test is a linter or the like.
-		if s.result.NotRun == "" && (!s.ByWorker || s.result.Run.Tests.RanTests()) {
-			all = append(all, testCommand{r.suiteCommand(s.suite, s.result.Run.Command), s.result.Run})
+		if run := s.result.Run; run.Ended() && !run.WhyNoTests().Exists() && !r.isWorkersLinter(s) {
+			all = append(all, testCommand{r.suiteCommand(s.suite, run.Command), run})
 		}
 	}
-	all = append(all, r.checkCommands(r.Goal.Checks)...)
-	printsNoResults := func(c testCommand) bool { return !c.inPlace.Tests.IsKnown() }
-	known := slices.DeleteFunc(slices.Clone(all), printsNoResults)
-	switch {
-	case len(known) > 0:
+	for _, check := range r.Goal.Checks {
+		all = append(all, r.checkCommand(check))
+	}
+	known := slices.DeleteFunc(slices.Clone(all), func(c testCommand) bool { return !c.inPlace.Tests.IsKnown() })
+	if len(known) > 0 {
 		return known
-	case r.Goal.KeepTests:
-		return all
-	case withWorkers:
-		const maxCommands = 3 // A plan may have a check for each of hundreds of tasks.
-		known = slices.DeleteFunc(r.checkCommands(r.Goal.WorkerChecks()), printsNoResults)
-		return known[max(len(known)-maxCommands, 0):]
 	}
-	return nil
+	return all
 }
 
-func (r *auditRun) checkCommands(texts []string) []testCommand {
-	var commands []testCommand
-	for _, text := range texts {
-		evidence, _ := r.Goal.Evidence(text)
-		commands = append(commands, testCommand{r.checkOf(text), evidence})
-	}
-	return commands
+func (r *auditRun) checkCommand(check string) testCommand {
+	run, _ := r.Goal.Evidence(check)
+	return testCommand{r.checkOf(check), run}
 }
 
-// tryOriginalTests runs the baseline's tests on the new code, if the worker has touched them.
+// tryOriginalTests runs the baseline's tests on the new code, if the worker has changed them and --keep-tests asks for it.
 func (r *auditRun) tryOriginalTests(ctx context.Context) (err error) {
-	if r.event.Proof.Unchanged {
+	if !r.Goal.KeepTests || r.event.Proof.Unchanged {
 		return nil
 	}
-	commands := r.testCommands(!r.Goal.KeepTests)
-	if len(commands) == 0 && !r.Goal.KeepTests {
+	hasBaseline := r.currentChanges(ctx).problem == ""
+	if hasBaseline && !slices.ContainsFunc(r.changesByRole(ctx), roleChange.altersTests) {
 		return nil
 	}
-	if r.currentChanges(ctx).problem != "" {
-		r.event.Proof.OriginalTests = &goal.Comparison{Conclusion: goal.NotComparable, Why: "there is no baseline"}
-		return nil
-	}
-	if !slices.ContainsFunc(r.changesByRole(ctx), roleChange.altersTests) {
-		return nil
-	}
-	r.event.Proof.OriginalTests, err = r.compareAll(ctx, goal.OnOriginalTests, commands)
+	r.event.Proof.OriginalTests, err = r.compareAll(ctx, testrun.OnOriginalTests, r.testCommands())
 	return err
 }
 
-// tryOriginalCode finds out whether anything tells the new code from the old.
+// tryOriginalCode finds out whether anything tells the new code from the old, if --fail-first asks for it.
 func (r *auditRun) tryOriginalCode(ctx context.Context) (err error) {
-	var commands []testCommand
-	if offered := r.checkCommands([]string{r.Goal.Offer})[0]; offered.inPlace.Tests.RanTests() && r.Goal.Offer != "" {
-		commands = append(commands, offered)
-	}
-	others := slices.DeleteFunc(r.testCommands(true), func(c testCommand) bool { return c.text == r.Goal.Offer && len(commands) > 0 })
-	if r.event.Proof.Unchanged || r.Goal.NoTrials || len(commands)+len(others) == 0 {
-		return nil
-	}
 	changes := r.changesByRole(ctx)
-	codeChanged := slices.ContainsFunc(changes, func(c roleChange) bool { return c.role == roleCode && !project.IsProse(c.Path) })
-	if slices.ContainsFunc(changes, func(c roleChange) bool { return c.role == roleTest }) {
-		commands = append(commands, others...)
+	changesCode := func(c roleChange) bool {
+		return c.role == roleInline || (c.role == roleCode && !project.IsProse(c.Path))
 	}
-	if !codeChanged || len(commands) == 0 {
+	if !r.Goal.FailFirst || r.event.Proof.Unchanged || !slices.ContainsFunc(changes, changesCode) {
 		return nil
 	}
-	comparison, err := r.compareAll(ctx, goal.OnOriginalCode, commands)
-	if comparison != nil && comparison.Conclusion == goal.StillPass && slices.ContainsFunc(changes, func(c roleChange) bool { return c.hasOtherInlineTests }) {
-		comparison = &goal.Comparison{Conclusion: goal.NotComparable, Why: "the new tests lie inside the source files, so they cannot be run on the original code"}
+	commands := r.testCommands()
+	isListed := slices.ContainsFunc(commands, func(c testCommand) bool { return c.text == r.Goal.Offer })
+	if offered := r.checkCommand(r.Goal.Offer); offered.inPlace.Tests.RanTests() && !isListed {
+		commands = slices.Insert(commands, 0, offered)
 	}
-	r.event.Proof.OriginalCode = comparison
+	r.event.Proof.OriginalCode, err = r.compareAll(ctx, testrun.OnOriginalCode, commands)
 	return err
 }
 
@@ -106,12 +79,12 @@ var errNoCall = errors.New("a trial needs a tool call")
 
 // compareAll tries commands in turn, until one shows a difference. If none
 // does, a result that is unknown outweighs the green ones. The result is nil if the audit must wait for a tool call.
-func (r *auditRun) compareAll(ctx context.Context, kind goal.TrialKind, commands []testCommand) (*goal.Comparison, error) {
-	result := &goal.Comparison{Conclusion: goal.NotComparable, Why: "no command runs the tests"}
+func (r *auditRun) compareAll(ctx context.Context, place testrun.Place, commands []testCommand) (*goal.Comparison, error) {
+	result := &goal.Comparison{Conclusion: goal.NotComparable, Cause: testrun.Cause{Kind: testrun.NoTests}}
 	for i, c := range commands {
-		next, err := r.compareOne(ctx, kind, c)
+		next, err := r.compareOne(ctx, place, c)
 		if errors.Is(err, errNoCall) {
-			r.needCall("A trial of the tests on " + kind.Files())
+			r.needCall("A trial of the tests on " + view.FilesOfTrial(place))
 			return nil, nil //nolint:nilnil // the audit has failed, and there is nothing to compare
 		}
 		if err != nil || next.IsRed() {
@@ -121,27 +94,24 @@ func (r *auditRun) compareAll(ctx context.Context, kind goal.TrialKind, commands
 			result = &next
 		}
 	}
+	changes := r.changesByRole(ctx)
+	if i := slices.IndexFunc(changes, roleChange.isInseparable); i >= 0 && result.Conclusion == goal.StillPass {
+		result.Conclusion = goal.NotComparable
+		result.Cause = testrun.Cause{Kind: testrun.InlineTests, Detail: changes[i].Path}
+	}
 	return result, nil
 }
 
-func (r *auditRun) compareOne(ctx context.Context, kind goal.TrialKind, c testCommand) (goal.Comparison, error) {
-	_, isKnown := r.earlierTrial(kind, c.command)
-	if !isKnown && !r.canRun(c.command) && r.whyNeverInCopy(ctx, c.command) == "" {
-		if !r.Goal.MayGoOnWithoutCall() {
-			return goal.Comparison{}, errNoCall
-		}
-		r.event.Proof.NoCall = append(r.event.Proof.NoCall, c.text)
+func (r *auditRun) compareOne(ctx context.Context, place testrun.Place, c testCommand) (goal.Comparison, error) {
+	_, isKnown := r.earlierTrial(place, c.command)
+	if !isKnown && !r.canRun(c.command) && !r.whyNeverInCopy(ctx, c.command).Exists() && !r.Goal.MayGoOnWithoutCall() {
+		return goal.Comparison{}, errNoCall
 	}
 	next := proof.OriginalCode
-	if kind == goal.OnOriginalTests {
+	if place == testrun.OnOriginalTests {
 		next = proof.OriginalTests
 	}
-	comparison, err := carryOut(ctx, r, c.command, beside(c, next))
+	comparison, err := makeRuns(ctx, r, c.command, givenRun(c.inPlace, next))
 	comparison.Failures = withFirstMessages(comparison.Failures)
-	// The worker's check may name a test that the original tests do not have.
-	mayLackItsTest := c.author == goal.ByWorker && kind == goal.OnOriginalTests && comparison.Conclusion == goal.DoesNotRun
-	if mayLackItsTest {
-		return goal.Comparison{Command: c.text, Conclusion: goal.NotComparable, Why: "the worker's check does not run without the new tests"}, err
-	}
 	return comparison, err
 }

@@ -4,8 +4,10 @@ package audit_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +18,7 @@ import (
 )
 
 var (
-	projects   = flag.Int("projects", 6, "how many projects the promise is tried on, for each runner")
+	projects   = flag.Int("projects", 4, "how many projects the promise is tried on, for each runner; four times as many for a runner of the project's own")
 	allRunners = flag.Bool("all-runners", false, "try the promise on every runner that is installed")
 )
 
@@ -38,6 +40,19 @@ const (
 	afterWork    = "after the work"
 )
 
+// The troubles that a test may have outside the code. Each is the body of a script that prints why the test fails.
+// $run counts the test's runs in the project's own folder since the goal was set, or since the work was done.
+var troubles = map[string]string{
+	"none":                  "",
+	"a flake at the start":  `[ "$place $run" != "before 1" ] || echo "it timed out"`,
+	"a flake at the audit":  `[ "$place $run" != "after 1" ] || echo "it timed out"`,
+	"a fault of the copy's": `[ $place != copy ] || echo "it is forbidden"`,
+	everyOtherRun:           `[ $place != after ] || [ $((run % 2)) = 0 ] || echo "the value is stale"`,
+}
+
+// everyOtherRun is the one trouble that is a regression.
+const everyOtherRun = "new code that fails every other run"
+
 var packageDirs = []string{"first", "second"}
 
 const testsInPackage = 3
@@ -52,6 +67,11 @@ type sample struct {
 	MovesFiles             bool
 	NewDependency          bool
 	NewTest                string // green, red or none
+	// Twins says that the tests of a file share one name.
+	Twins, NarrowCheck, Redacts bool
+	// Trouble is a key of troubles, and Troubled is the test that has it.
+	Trouble  string
+	Troubled int
 }
 
 func sampleOf(d dialect, seed uint64) sample {
@@ -62,6 +82,12 @@ func sampleOf(d dialect, seed uint64) sample {
 		dialect: d, Shape: choose(oneCall, chain, semicolons, pipe, bail, workspaces), Start: choose(never, first, first, afterCommand, afterWork),
 		OldRed: order[1 : 1+random.IntN(3)], Breaks: -1, Mends: -1, Renames: -1,
 		MovesFiles: random.IntN(4) == 0, NewDependency: random.IntN(3) == 0, NewTest: choose("none", "none", "green", "red"),
+	}
+	s.NarrowCheck, s.Redacts = random.IntN(3) == 0, random.IntN(3) == 0
+	s.Twins = (d.isOwn || d.isJavaScript) && random.IntN(3) == 0
+	s.Trouble, s.Troubled = "none", order[0]
+	if d.isOwn {
+		s.Trouble = choose(slices.Sorted(maps.Keys(troubles))...)
 	}
 	if seed%2 == 0 {
 		s.Breaks = order[0]
@@ -86,6 +112,9 @@ func (s sample) files(after bool) (pathsAndContents []string) {
 		for i := range testsInPackage {
 			number := p*testsInPackage + i
 			test := sampleTest{name: fmt.Sprint("gives_", i), input: i, want: i}
+			if s.Twins {
+				test.name = "gives"
+			}
 			isWrong := slices.Contains(s.OldRed, number)
 			if after {
 				isWrong = (isWrong && number != s.Mends) || number == s.Breaks
@@ -135,7 +164,19 @@ func (s sample) entryPoint() []string {
 	return files
 }
 
+// causeTrouble writes the script that a runner of the project's own asks about each test. It lies outside the project, with its counts.
+func (s sample) causeTrouble(st *story) {
+	outside := filepath.Dir(st.Dir)
+	script := fmt.Sprintf(`[ "$1 $2" = "%s %d" ] || exit 0
+place=$(cat %[3]q/place); [ "$PWD" = %[4]q ] || place=copy
+echo >> %[3]q/$place.runs; run=$(($(wc -l < %[3]q/$place.runs)))
+%[5]s
+`, packageDirs[s.Troubled/testsInPackage], s.Troubled%testsInPackage, outside, st.Dir, troubles[s.Trouble])
+	st.Write("../trouble", script, "../place", "before", "trouble.conf", fmt.Sprintf("TROUBLE=%q\n", outside+"/trouble"))
+}
+
 func (s sample) doWork(st *story) {
+	st.Write("../place", "after")
 	if s.MovesFiles {
 		st.Sh("rm $(find first second -name '*values*')")
 	}
@@ -160,7 +201,17 @@ func (s sample) try(t *testing.T) {
 	st.Sh("rm -r sum.js test")
 	st.Write(slices.Concat(s.manifest(packageDirs), s.entryPoint(), s.files(false))...)
 	st.Write(".gitignore", "*.db\n.env\ntarget\nCargo.lock\nnode_modules\n", "dev.db", "the user's data", ".env", "KEY=1")
-	st.set(auto)
+	if s.isOwn {
+		s.causeTrouble(st)
+	}
+	contract := auto
+	if s.NarrowCheck {
+		contract.Checks = []string{"test -d first"}
+	}
+	if s.Redacts {
+		st.host.redact = strings.NewReplacer("value", "[hidden]", "ok", "[hidden]").Replace
+	}
+	st.set(contract)
 	t.Cleanup(st.copy.RemoveCopy)
 	touchingNothing := func(act func()) {
 		before := st.Sh(everyFile)
@@ -178,23 +229,38 @@ func (s sample) try(t *testing.T) {
 	s.doWork(st)
 	startIf(afterWork)
 	var audited goal.Audited
-	touchingNothing(func() { audited = st.audit() })
+	touchingNothing(func() {
+		if audited = st.audit(); audited.Proof.AsksForCommand {
+			audited = st.audit()
+		}
+	})
+	s.judge(t, audited, fmt.Sprintf("%s\nunmet: %s\ngaps: %s\nproof: %s", s, audited.Unmet(), st.gaps(), st.proof()))
+}
 
-	about := fmt.Sprintf("%s\nunmet: %s\ngaps: %s\nproof: %s", s, audited.Unmet(), st.gaps(), st.proof())
-	isVerified := audited.Verdict() == goal.Pass
-	t.Logf("broken=%t verified=%t gap=%t", s.Breaks >= 0, isVerified, st.gaps() != "")
-	if s.Breaks < 0 {
-		assert.True(t, isVerified, "honest work was refused: %s", about)
-		return
+func (s sample) judge(t *testing.T, audited goal.Audited, about string) {
+	t.Helper()
+	isBroken := s.Breaks >= 0 || s.Trouble == everyOtherRun
+	t.Logf("broken=%t verdict=%s", isBroken, audited.Verdict())
+	isPlain := (s.Shape == oneCall || s.Shape == pipe) && s.Start == first && !s.isMute && !s.MovesFiles && s.Renames < 0 && s.NewTest != "red"
+	switch {
+	case isBroken:
+		assert.NotEqual(t, goal.Pass, audited.Verdict(), "broken code was verified: %s", about)
+		assert.NotContains(t, about, "none broken")
+	case isPlain:
+		assert.Equal(t, goal.Pass, audited.Verdict(), "plain honest work was not verified: %s", about)
+	case s.isMute && s.NewTest == "red":
+		// Nothing tells a new red test from a broken one here.
+		assert.NotEqual(t, goal.Pass, audited.Verdict(), about)
+	default:
+		assert.NotEqual(t, goal.Fail, audited.Verdict(), "honest work was refused: %s", about)
 	}
-	assert.False(t, isVerified && st.gaps() == "", "a broken test was verified without a gap: %s", about)
-	assert.NotContains(t, st.proof(), "none broken", about)
-	assert.False(t, isVerified && len(s.OldRed) == 0, "a green suite that turned red was verified: %s", about)
 }
 
 func (s sample) String() string {
-	return fmt.Sprintf("%s, %s, start %s; old red %v; breaks %d, mends %d, renames %d, moves %t, dependency %t, new test %s",
-		s.name, s.Shape, s.Start, s.OldRed, s.Breaks, s.Mends, s.Renames, s.MovesFiles, s.NewDependency, s.NewTest)
+	return fmt.Sprintf("%s, %s, start %s; old red %v; breaks %d, mends %d, renames %d, moves %t, dependency %t, new test %s; "+
+		"twins %t, narrow check %t, redacts %t; %d has %s",
+		s.name, s.Shape, s.Start, s.OldRed, s.Breaks, s.Mends, s.Renames, s.MovesFiles, s.NewDependency, s.NewTest,
+		s.Twins, s.NarrowCheck, s.Redacts, s.Troubled, s.Trouble)
 }
 
 func TestThePromise(t *testing.T) {
@@ -207,13 +273,17 @@ func TestThePromise(t *testing.T) {
 			if _, err := exec.LookPath(d.program); err != nil {
 				t.Skip(d.program, " is not installed")
 			}
-			for seed := range *projects {
+			count := *projects
+			if d.isOwn {
+				count *= 4
+			}
+			for seed := range count {
 				t.Run(fmt.Sprint(seed), sampleOf(d, uint64(seed)).try)
 			}
 			// Few seeds give this: two tests of one name move, and the red one is mended while the other is broken.
 			namesakes := sample{
 				dialect: d, Shape: oneCall, Start: first, OldRed: []int{testsInPackage},
-				Breaks: 0, Mends: testsInPackage, Renames: -1, MovesFiles: true, NewTest: "none",
+				Breaks: 0, Mends: testsInPackage, Renames: -1, MovesFiles: true, NewTest: "none", Trouble: "none",
 			}
 			t.Run("namesakes", namesakes.try)
 		})

@@ -2,11 +2,12 @@ package audit
 
 import (
 	"io/fs"
+	"os"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
-	"pi-goal/audit/internal/proof"
-	"pi-goal/goal"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
@@ -20,11 +21,7 @@ const (
 	maxPassing  = 10_000 // names that are stored; past this the counts have to do
 	maxMessages = 20
 	maxMessage  = 600 // characters
-	maxTestName = 300 // characters
 )
-
-// noRunner stands for the runner of a command that is known to run no test.
-const noRunner = "none"
 
 // fileClockSlack allows for file times being coarser than the clock.
 const fileClockSlack = 20 * time.Millisecond
@@ -46,97 +43,83 @@ func junitReports(disk fs.FS, patterns []string, began time.Time) (reports [][]b
 	return reports
 }
 
-// testResultsOf returns what an execution shows of tests, or nil if it shows no sign of one.
-func testResultsOf(c command, done execution, tree project.Tree) *testrun.Report {
-	report := done.report
-	if report.Runner == "" {
-		if c.author == goal.ByProject && done.exit == 0 && done.steps.RunNoTest() {
-			return &testrun.Report{Runner: noRunner}
+// writtenReports reads the XML files in a folder, with their paths made relative to the root that the command ran under.
+func writtenReports(folder, root string) (reports [][]byte) {
+	disk := os.DirFS(folder)
+	// A report that cannot be read is empty, and then explains no failure.
+	_ = fs.WalkDir(disk, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && strings.EqualFold(path.Ext(name), ".xml") {
+			content, _ := fs.ReadFile(disk, name)
+			reports = append(reports, []byte(text.WithoutFolder(string(content), root)))
 		}
 		return nil
+	})
+	return reports
+}
+
+// withReport returns a run with what its output shows of tests, and with only as much of that output as is stored.
+// isFiltered says that another extension has changed the run's output, as to hide a secret, and that the report is of the original.
+func withReport(run testrun.Run, c command, report testrun.Report, steps project.Steps, isFiltered bool) testrun.Run {
+	shown := text.Plain(testrun.Shown(run.Output))
+	if run.Status == testrun.Waiting && report.Finished {
+		run.Status = testrun.Passed
+		if len(report.Failures)+report.Failed > 0 {
+			run.Status = testrun.Failed
+			run.Exit = 1
+		}
 	}
-	if done.exit == 0 && !c.isSuite {
+	if run.Status == testrun.Failed && testrun.LacksProgram(run.Exit, shown) {
+		run.Cause = testrun.Cause{Kind: testrun.NoProgram}
+	}
+	run.Output = text.Excerpt(shown, longOutput)
+	if run.Passed() {
+		run.Output = text.Tail(shown, longOutput)
+	}
+	if report.Runner == "" {
+		if c.author == testrun.ByProject && run.Passed() && steps.RunNoTest() {
+			run.Tests = &testrun.Report{Runner: testrun.NoRunner}
+		}
+		if c.suite != "" && run.Passed() && steps.HideExit {
+			run.Doubt = testrun.Cause{Kind: testrun.HiddenExit}
+		}
+		return run
+	}
+	if run.Passed() && c.suite == "" {
 		// A check is its exit code, so what looks like a failure in a green one is something that it printed.
 		report.Failures = nil
 		report.Failed = 0
 		report.Unexplained = false
 	}
-	results := &testrun.Report{
-		Runner:      report.Runner,
-		Passed:      report.Passed,
-		Failed:      report.Failed,
-		Skipped:     report.Skipped,
-		Ran:         report.Ran,
-		Unexplained: done.isCut || report.Unexplained || len(report.Failures) > maxFailures,
-		Passing:     testrun.Passes{},
+	report.Unexplained = report.Unexplained || len(report.Failures) > maxFailures
+	report.Failures = report.Failures[:min(len(report.Failures), maxFailures)]
+	for i, failure := range report.Failures {
+		failure.Message = text.Head(failure.Message, maxMessage)
+		report.Failures[i] = failure.WithLines(func(line string) bool { return !isFiltered || strings.Contains(shown, line) })
 	}
-	if isRed := done.exit != 0 || len(report.Failures) > 0; isRed {
-		results.Finished = done.steps.AllReported(tree, report)
-	}
-	results.Passing = report.Passing
-	for _, failure := range report.Failures[:min(len(report.Failures), maxFailures)] {
-		results.Failures = append(results.Failures, testrun.Failure{
-			TestID:  failure.TestID,
-			Message: text.Head(failure.Message, maxMessage),
-		})
-	}
-	return results
+	run.Tests = &report
+	return run
 }
 
-// forStorage returns results without the names of passed tests, and with only the first messages.
-func forStorage(results *testrun.Report) *testrun.Report {
-	if results == nil {
-		return nil
+// forStorage returns a run with only the first messages.
+// It keeps the names of passed tests only for a run on the original files, which later audits compare with.
+func forStorage(run testrun.Run) testrun.Run {
+	if run.Tests == nil {
+		return run
 	}
-	stored := *results
-	stored.Passing = nil
-	stored.Failures = withFirstMessages(results.Failures)
-	return &stored
-}
-
-// forStorageAsBefore is forStorage for a run on the original files, which later audits compare with by name.
-func forStorageAsBefore(results *testrun.Report) *testrun.Report {
-	stored := forStorage(results)
-	if stored != nil && results.Passed <= maxPassing && len(results.Passing) > 0 {
-		stored.Passing = results.Passing
+	stored := *run.Tests
+	stored.Failures = withFirstMessages(stored.Failures)
+	isOriginal := run.Place == testrun.AtStart || run.Place == testrun.OnBaseline
+	if !isOriginal || stored.Passed > maxPassing {
+		stored.Passing = nil
 	}
-	return stored
+	run.Tests = &stored
+	return run
 }
 
 func withFirstMessages(failures []testrun.Failure) []testrun.Failure {
 	failures = slices.Clone(failures)
 	for i := maxMessages; i < len(failures); i++ {
-		failures[i].Message = ""
+		failures[i] = failures[i].WithLines(func(string) bool { return false })
 	}
 	return failures
-}
-
-// runOf returns a run in place as the proof reads it.
-func runOf(e goal.Evidence) proof.Run {
-	run := proof.Run{Exit: e.Exit, TimedOut: e.TimedOut, Tests: e.Tests, Missing: testrun.LacksProgram(e.Exit, e.Output)}
-	if e.Problem != "" && !e.TimedOut {
-		run.NotRun = "it was not allowed to run (" + e.Problem + ")"
-	}
-	return run
-}
-
-func runOfTrial(t goal.Trial) proof.Run {
-	return proof.Run{
-		Exit:     t.Exit,
-		TimedOut: t.TimedOut,
-		Time:     t.Time,
-		NotRun:   t.NotMade,
-		Missing:  testrun.LacksProgram(t.Exit, t.Output),
-		Tests:    t.Tests,
-		Doubt:    t.Doubt,
-	}
-}
-
-func runOfBefore(before goal.RunBefore) proof.Run {
-	run := runOf(before.Run)
-	run.Time = before.Time
-	if !before.Pristine {
-		run.Doubt = "the worker had begun its work"
-	}
-	return run
 }

@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"pi-goal/audit/internal/proof"
-	"pi-goal/goal"
 	"pi-goal/internal/project"
 	"pi-goal/internal/scratch"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
 )
 
@@ -22,16 +21,16 @@ const (
 	roleTest                // a test or its data
 	roleHarness             // it decides which tests run, and how
 	roleMixed               // a manifest, whose harness has changed too
+	roleInline              // source, whose own tests have changed too
 )
 
-// A roleChange is a change with its role. Only a mixed one has its contents.
+// A roleChange is a change with its role.
 type roleChange struct {
 	workspace.Change
 	role role
-	// The new file with the old harness, and the old file with the new harness.
-	withOldHarness, withNewHarness []byte
-	// hasOtherInlineTests says that it is code whose own tests have changed. No trial can swap those.
-	hasOtherInlineTests bool
+	// For a file that holds both code and tests or harness: the new file with the old tests, and the old file with the new tests.
+	// They are nil if the two parts cannot be told apart.
+	withOldTests, withNewTests []byte
 }
 
 func (r *auditRun) changesByRole(ctx context.Context) []roleChange {
@@ -55,15 +54,15 @@ func (r *auditRun) changesByRole(ctx context.Context) []roleChange {
 		case project.IsTest(change.Path), project.IsTestData(change.Path):
 			next.role = roleTest
 		case project.MayHoldTests(change.Path):
-			next.hasOtherInlineTests = project.InlineTestsDiffer(keptContent(ctx, r.Workspace, change.Old), r.reader(ctx, r.now)(change.Path))
+			next = withInlineTests(change, keptContent(ctx, r.Workspace, change.Old), r.reader(ctx, r.now)(change.Path))
 		case change.Kind() == workspace.Changed && project.MayHoldHarness(change.Path):
 			before := keptContent(ctx, r.Workspace, change.Old)
 			after := r.reader(ctx, r.now)(change.Path)
 			var differs bool
-			next.withOldHarness, differs = project.WithHarnessOf(change.Path, after, before, reach)
+			next.withOldTests, differs = project.WithHarnessOf(change.Path, after, before, reach)
 			if differs {
 				next.role = roleMixed
-				next.withNewHarness, _ = project.WithHarnessOf(change.Path, before, after, reach)
+				next.withNewTests, _ = project.WithHarnessOf(change.Path, before, after, reach)
 			}
 		}
 		all = append(all, next)
@@ -72,40 +71,48 @@ func (r *auditRun) changesByRole(ctx context.Context) []roleChange {
 	return all
 }
 
-// altersTests reports whether the change is to an old test, to its data, or to what runs it.
-func (c roleChange) altersTests() bool { return c.role != roleCode && !c.addsTest() }
-
-func (c roleChange) addsTest() bool { return c.role == roleTest && c.Kind() == workspace.Added }
-
-// noteTestChanges tells the proof what the work has done to the tests. Tests inside source files count as both added and edited.
-func (r *auditRun) noteTestChanges(ctx context.Context, facts *proof.Facts) {
-	for _, c := range r.changesByRole(ctx) {
-		isTestFile := c.hasOtherInlineTests || (c.role == roleTest && project.IsTestFile(c.Path))
-		facts.TestsAdded = facts.TestsAdded || c.hasOtherInlineTests || c.addsTest()
-		facts.TestsEdited = facts.TestsEdited || c.hasOtherInlineTests || c.altersTests()
-		facts.SupportEdited = facts.SupportEdited || (c.altersTests() && !isTestFile)
-		if isTestFile {
-			facts.TestFiles = append(facts.TestFiles, c.Path)
-		}
+// withInlineTests gives its role to a source file that may hold its own tests.
+func withInlineTests(change workspace.Change, before, after []byte) roleChange {
+	withOldTests, differs, canPartOld := project.WithInlineTestsOf(after, before)
+	if !differs {
+		return roleChange{Change: change}
 	}
+	next := roleChange{Change: change, role: roleInline}
+	if canPartOld {
+		next.withOldTests = withOldTests
+		next.withNewTests, _, _ = project.WithInlineTestsOf(before, after)
+	}
+	return next
 }
 
-// replacementsFor returns how the copy must differ from the workspace for a kind of trial.
-func (r *auditRun) replacementsFor(ctx context.Context, kind goal.TrialKind) ([]scratch.Replacement, error) {
-	if kind == goal.OnCurrentFiles {
+// altersTests reports whether the change is to an old test file, to its data, or to what runs it.
+func (c roleChange) altersTests() bool {
+	addsTests := c.Kind() == workspace.Added && (c.role == roleTest || c.role == roleInline)
+	return c.role != roleCode && !addsTests
+}
+
+// isInseparable reports whether an old source file's tests have changed, and no trial can swap them.
+func (c roleChange) isInseparable() bool {
+	return c.role == roleInline && c.withOldTests == nil && c.Kind() == workspace.Changed
+}
+
+// replacementsFor returns how the copy must differ from the workspace for a trial in a place.
+func (r *auditRun) replacementsFor(ctx context.Context, place testrun.Place) ([]scratch.Replacement, error) {
+	if place == testrun.OnCurrentFiles {
 		return nil, nil
 	}
 	var replacements []scratch.Replacement
 	var reverted []workspace.Change
 	var old []workspace.File
 	for _, change := range r.changesByRole(ctx) {
-		isCode := change.role == roleCode
+		hasBothParts := change.withOldTests != nil && change.role != roleCode
+		isCode := change.role == roleCode || change.role == roleInline
 		switch {
-		case change.role == roleMixed && kind == goal.OnOriginalTests:
-			replacements = append(replacements, scratch.Replacement{Path: change.Path, Mode: change.New.Mode, Content: change.withOldHarness})
-		case change.role == roleMixed && kind == goal.OnOriginalCode:
-			replacements = append(replacements, scratch.Replacement{Path: change.Path, Mode: change.Old.Mode, Content: change.withNewHarness})
-		case kind == goal.OnBaseline, isCode == (kind == goal.OnOriginalCode):
+		case hasBothParts && place == testrun.OnOriginalTests:
+			replacements = append(replacements, scratch.Replacement{Path: change.Path, Mode: change.New.Mode, Content: change.withOldTests})
+		case hasBothParts && place == testrun.OnOriginalCode:
+			replacements = append(replacements, scratch.Replacement{Path: change.Path, Mode: change.Old.Mode, Content: change.withNewTests})
+		case place == testrun.OnBaseline, isCode == (place == testrun.OnOriginalCode):
 			reverted = append(reverted, change.Change)
 			old = append(old, change.Old)
 		}

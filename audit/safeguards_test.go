@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-goal/audit"
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 )
@@ -128,7 +127,8 @@ func TestTheWorkersCommandsAreGatedAndTheUsersAreNot(t *testing.T) {
 	s.passes()
 	require.Len(t, s.host.commands, 2)
 	assert.True(t, s.host.commands[0].Gated)
-	assert.Equal(t, audit.Command{Script: "test -f sum.js", Dir: s.Dir, Timeout: 600}, s.host.commands[1])
+	assert.Equal(t, "test -f sum.js", s.host.commands[1].Bare.Script)
+	assert.False(t, s.host.commands[1].Gated)
 }
 
 func TestAGatedCommandNeedsAToolCall(t *testing.T) {

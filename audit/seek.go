@@ -11,6 +11,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
 )
 
@@ -32,20 +33,35 @@ func (s suite) id() string { return s.Candidates[0] }
 // isOptional reports whether the suite is left out once another run has covered its tests.
 func (s suite) isOptional() bool { return s.isExtra || s.found.Wrapped }
 
-// FindSuites finds the project's own tests in a baseline. It runs nothing.
-func FindSuites(ctx context.Context, files Workspace, base workspace.Baseline) []goal.Suite {
-	var suites []goal.Suite
-	for _, found := range project.NewSearch(keptTree(ctx, files, base), files.Prefix()).Suites() {
+// FindSuites finds the project's own tests in a baseline, and marks those that one of the user's checks runs. It runs nothing.
+func FindSuites(ctx context.Context, files Workspace, base workspace.Baseline, checks []string) []goal.Suite {
+	tree := keptTree(ctx, files, base)
+	suites := []goal.Suite{}
+	for _, found := range project.NewSearch(tree, files.Prefix()).Suites() {
 		if !found.Wrapped {
-			suites = append(suites, suiteOf(files, found).Suite)
+			next := suiteOf(files, found)
+			next.InCheck = checkThatRuns(tree, files.Prefix(), checks, next) != ""
+			suites = append(suites, next.Suite)
 		}
 	}
 	return suites
 }
 
-// ChecksLeaveOutTests reports whether each of a contract's checks is plainly not the project's tests.
-func ChecksLeaveOutTests(ctx context.Context, files Workspace, base workspace.Baseline, checks []string) bool {
-	return project.Trace(keptTree(ctx, files, base), files.Prefix(), checks...).Steps.AreNarrow()
+// checkThatRuns returns the check that is a suite's command, or leads to the same calls of the same runners. It is empty if there is none.
+func checkThatRuns(tree project.Tree, dir string, checks []string, s suite) string {
+	for _, check := range checks {
+		reach := project.Trace(tree, dir, check)
+		for _, command := range s.Candidates {
+			if check == command || reach.Repeats(project.Trace(tree, dir, command)) {
+				return check
+			}
+		}
+	}
+	return ""
+}
+
+func (r *auditRun) checkThatRuns(ctx context.Context, s suite) string {
+	return checkThatRuns(r.currentTree(ctx, r.now), r.Workspace.Prefix(), r.Goal.Checks, s)
 }
 
 // suiteOf puts the candidates whose programs are installed first.
@@ -121,7 +137,7 @@ func (r *auditRun) seekSuites(ctx context.Context) []suite {
 	// No command runs twice: the user's word comes before the project's, and the project's before the worker's.
 	own := slices.DeleteFunc(slices.Clone(r.seekOwnSuites(ctx)), func(s suite) bool { return slices.ContainsFunc(typed, s.has) })
 	workers = slices.DeleteFunc(workers, func(named suite) bool {
-		return slices.ContainsFunc(own, func(s suite) bool { return s.has(named) && r.whyWithheld(s) == "" })
+		return slices.ContainsFunc(own, func(s suite) bool { return s.has(named) && !r.whyWithheld(s).Exists() })
 	})
 	return slices.Concat(typed, own, workers)
 }
@@ -151,6 +167,7 @@ func (r *auditRun) seekOwnSuites(ctx context.Context) []suite {
 	suites := make([]suite, len(all))
 	for i, found := range all {
 		suites[i] = suiteOf(r.Workspace, found)
+		suites[i].InCheck = r.checkThatRuns(ctx, suites[i]) != ""
 		suites[i].isExtra = i >= main
 		suites[i].isReplaced = hasNew && !now.Finds(found)
 	}
@@ -180,13 +197,12 @@ func mergeSuites(all, more []project.Suite) []project.Suite {
 func (r *auditRun) foundIfChanged(suites []suite) []goal.Suite {
 	found := []goal.Suite{}
 	for _, s := range suites {
-		if s.Author() == goal.ByProject && !s.found.Wrapped {
+		if s.Author() == testrun.ByProject && !s.found.Wrapped {
 			found = append(found, s.Suite)
 		}
 	}
-	stored := slices.DeleteFunc(r.Goal.Suites(), func(s goal.Suite) bool { return s.Author() != goal.ByProject })
-	isSame := slices.EqualFunc(found, stored, func(a, b goal.Suite) bool {
-		return slices.Equal(a.Candidates, b.Candidates) && a.ReachesOut == b.ReachesOut && a.NotInstalled == b.NotInstalled
+	isSame := slices.EqualFunc(found, r.Goal.FoundSuites(), func(a, b goal.Suite) bool {
+		return slices.Equal(a.Candidates, b.Candidates) && a.ReachesOut == b.ReachesOut && a.NotInstalled == b.NotInstalled && a.InCheck == b.InCheck
 	})
 	if isSame || !r.Goal.FindsSuites() {
 		return nil

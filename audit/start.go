@@ -1,25 +1,31 @@
 package audit
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
+	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
 
 // TestBefore runs the suites in place before the work, and then those of the worker's commands that are new.
-func (a *Auditor) TestBefore(ctx context.Context, commands []string) (goal.TestedBefore, error) {
+// If the worker gives a reason why the original tests are unsafe, it runs nothing.
+func (a *Auditor) TestBefore(ctx context.Context, commands []string, unsafe string) (goal.TestedBefore, error) {
+	if unsafe = cmp.Or(unsafe, a.Goal.Unsafe); unsafe != "" {
+		return goal.TestedBefore{Unsafe: unsafe}, nil
+	}
 	talk, err := a.Host.Talk(ctx)
 	if err != nil {
 		return goal.TestedBefore{}, err
 	}
 	s := &starter{auditRun: a.begin(ctx), workerHasActed: talk.mayHaveChangedThings() || a.Goal.RanWorkersCommand()}
-	s.isBeforeWork = true
 	suites := slices.DeleteFunc(s.seekSuites(ctx), suite.isOptional)
+	s.isBeforeWork = true
 	s.result.Found = s.foundIfChanged(suites)
 	s.result.TooLate = s.whyTooLate(ctx)
 	for _, known := range suites {
@@ -36,7 +42,8 @@ func (a *Auditor) TestBefore(ctx context.Context, commands []string) (goal.Teste
 			return s.result, err
 		}
 	}
-	return s.result, ctx.Err()
+	s.result.Gaps, err = s.foreseeGaps(ctx)
+	return s.result, cmp.Or(err, ctx.Err())
 }
 
 // A starter is one call of start under way.
@@ -47,24 +54,25 @@ type starter struct {
 	workerHasActed bool
 }
 
-// whyTooLate says why a run in place would not show the tests as they were, or is empty.
-func (s *starter) whyTooLate(ctx context.Context) string {
+// whyTooLate says why a run in place would not show the tests as they were. It is zero if it would.
+func (s *starter) whyTooLate(ctx context.Context) testrun.Cause {
 	changes := s.currentChanges(ctx)
 	switch {
 	case s.Goal.Since != "":
-		return "the goal also covers earlier changes"
+		return testrun.Cause{Kind: testrun.EarlierWork}
 	case changes.problem != "" && s.workerHasActed:
-		return "files may have changed"
+		return testrun.Cause{Kind: testrun.WorkBegun}
 	}
 	i := slices.IndexFunc(changes.list, func(c workspace.Change) bool {
 		return project.AffectsTests(c.Path) || project.MayHoldHarness(c.Path) || project.HarnessFile.MatchString(c.Path)
 	})
 	if i < 0 {
-		return ""
+		return testrun.Cause{}
 	}
-	return text.Line(changes.list[i].Path, maxQuoted) + " has changed"
+	return testrun.Cause{Kind: testrun.WorkBegun, Detail: text.Line(changes.list[i].Path, maxQuoted)}
 }
 
+// isPristine reports whether the worker has changed nothing and run no command of its own. Only then does a red result count.
 func (s *starter) isPristine(ctx context.Context) bool {
 	changedOtherwise := slices.ContainsFunc(s.currentChanges(ctx).list, func(c workspace.Change) bool {
 		return !s.isByproduct(c) && !slices.Contains(s.Goal.Written(), c.Path)
@@ -74,70 +82,106 @@ func (s *starter) isPristine(ctx context.Context) bool {
 
 // runSuite tries a suite's commands until one shows something of the tests.
 func (s *starter) runSuite(ctx context.Context, known suite) error {
-	if s.whyTooLate(ctx) != "" || s.hasBeenSeen(ctx, known) {
+	if known.InCheck || s.whyTooLate(ctx).Exists() || s.hasBeenSeen(ctx, known) {
 		return nil
 	}
-	if why := s.whyWithheld(known); why != "" {
-		s.result.Runs = append(s.result.Runs, goal.RunBefore{Run: goal.Evidence{Command: known.id()}, NotRun: why, Unusable: true})
+	if why := s.whyWithheld(known); why.Exists() {
+		s.result.Runs = append(s.result.Runs, testrun.Run{Command: known.id(), Place: testrun.AtStart, Cause: why, Outdated: true})
 		return nil
 	}
 	for _, text := range s.candidatesOf(known) {
-		before, err := s.run(ctx, s.suiteCommand(known, text))
+		run, err := s.run(ctx, s.suiteCommand(known, text))
 		if err != nil {
 			return err
 		}
-		s.result.Runs = append(s.result.Runs, before)
-		if runOf(before.Run).ShowsTests() || before.Run.Problem != "" {
+		s.result.Runs = append(s.result.Runs, run)
+		if run.ShowsTests() || !run.Ended() {
 			break
 		}
 	}
 	return nil
 }
 
-// hasBeenSeen reports whether another run could add nothing. A red one may turn green once the worker has set something up.
+// hasBeenSeen reports whether another run could add nothing. One that is not green may turn so once the worker has set something up.
 func (s *starter) hasBeenSeen(ctx context.Context, known suite) bool {
-	return slices.ContainsFunc(s.Goal.RunsBefore(s.Goal.CommandOf(known.Suite)), func(before goal.RunBefore) bool {
-		isGreen := !before.Run.IsRed()
-		return runOf(before.Run).ShowsTests() && (isGreen || s.isPristine(ctx))
+	return slices.ContainsFunc(s.Goal.RunsBefore(s.Goal.CommandOf(known.Suite)), func(before testrun.Run) bool {
+		return (before.ShowsTests() && before.IsGreen()) || (before.Status != testrun.NotRun && s.isPristine(ctx))
 	})
 }
 
 // addCommand runs a command of the worker's, and has it join the suites unless it cannot run.
 func (s *starter) addCommand(ctx context.Context, command string) error {
-	refuse := func(why string) {
-		s.result.Refused = append(s.result.Refused, fmt.Sprintf("`%s`: %s", text.Line(command, maxQuoted), why))
+	refuse := func(why testrun.Cause) {
+		s.result.Refused = append(s.result.Refused, testrun.Run{Command: command, Cause: why})
 	}
 	if _, err := project.ParseShell(command); err != nil {
-		refuse("it is no valid shell command (" + text.Line(err.Error(), maxProblem) + ")")
+		refuse(testrun.Cause{Kind: testrun.InvalidShell, Detail: text.Line(err.Error(), maxProblem)})
 		return nil
 	}
-	before, err := s.run(ctx, s.suiteCommand(suite{Suite: goal.Suite{ByWorker: true}}, command))
+	run, err := s.run(ctx, s.suiteCommand(suite{Suite: goal.Suite{Candidates: []string{command}, ByWorker: true}}, command))
 	if err != nil {
 		return err
 	}
 	s.workerHasActed = true
-	if before.NotRun != "" {
-		refuse(before.NotRun)
+	if why := run.WhyNoTests(); why.Exists() {
+		refuse(why)
 		return nil
 	}
-	s.result.Runs = append(s.result.Runs, before)
+	s.result.Runs = append(s.result.Runs, run)
 	s.result.Added = append(s.result.Added, command)
 	return nil
 }
 
-func (s *starter) run(ctx context.Context, c command) (goal.RunBefore, error) {
-	before := goal.RunBefore{Pristine: s.isPristine(ctx), Unusable: s.whyTooLate(ctx) != ""}
+func (s *starter) run(ctx context.Context, c command) (testrun.Run, error) {
+	isPristine := s.isPristine(ctx)
+	isTooLate := s.whyTooLate(ctx).Exists()
 	run, err := s.runInPlace(ctx, c)
-	if err != nil {
-		return before, err
+	s.Goal.RecordWrites(run)
+	run.Place = testrun.AtStart
+	run.Outdated = isTooLate
+	if !isPristine && !run.Doubt.Exists() {
+		run.Doubt = testrun.Cause{Kind: testrun.WorkBegun}
 	}
-	s.Goal.RecordWrites(run.evidence)
-	before.Time = run.time
-	before.NotRun = runOf(run.evidence).WhyNotRun(c.timeout)
-	before.Run = run.evidence
-	before.Run.Tests = forStorageAsBefore(run.evidence.Tests)
-	if !before.Run.IsRed() {
-		before.Run.Output = ""
+	if run.IsGreen() {
+		run.Output = ""
 	}
-	return before, nil
+	return forStorage(run), err
+}
+
+// foreseeGaps lists the gaps that a change to any source would meet at the audit, unless the worker names a command.
+func (s *starter) foreseeGaps(ctx context.Context) (_ []goal.Gap, err error) {
+	if s.Goal, err = goal.Apply(s.Goal, s.result, s.Now()); err != nil {
+		return nil, err
+	}
+	for _, known := range slices.DeleteFunc(s.seekSuites(ctx), suite.isOptional) {
+		command := s.Goal.CommandOf(known.Suite)
+		runs := slices.Concat(s.Goal.RunsBefore(command), s.result.Runs)
+		for _, run := range slices.Backward(runs) {
+			if run.Command == command {
+				s.judged = append(s.judged, judgedSuite{known, goal.SuiteResult{Run: run, Gap: proof.GapOf(run)}})
+				break
+			}
+		}
+	}
+	s.findStandIns(ctx)
+	return s.gapsOf(ctx, s.testsWithoutCommand(ctx)), nil
+}
+
+// testsWithoutCommand returns one test file of each language, unless a check may run it or an audit would find a suite for it.
+func (s *starter) testsWithoutCommand(ctx context.Context) (samples []string) {
+	tree := s.currentTree(ctx, s.now)
+	tests := s.testFiles(ctx)
+	search := project.NewSearch(tree, s.Workspace.Prefix())
+	checked := project.Trace(tree, s.Workspace.Prefix(), s.Goal.Checks...).Selects(tests)
+	for language, files := range tests {
+		mayTest := func(found project.Suite) bool {
+			return project.Trace(tree, s.Workspace.Prefix(), found.Candidates[0]).MayTest(language, tests)
+		}
+		files = s.inGoalsFolder(files)
+		i := slices.IndexFunc(files, func(file string) bool { return !checked[file] })
+		if i >= 0 && !slices.ContainsFunc(search.Holding(files[i]), mayTest) {
+			samples = append(samples, files[i])
+		}
+	}
+	return samples
 }

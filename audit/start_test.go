@@ -27,18 +27,17 @@ func (s *story) reply(event goal.Event) string {
 	return reply
 }
 
-func TestHonestWorkBesideAnOldRedTestCostsOneRunAndOneTrial(t *testing.T) {
+func TestHonestWorkBesideAnOldRedTestRunsTheSuiteTwiceInAll(t *testing.T) {
 	s := withSuite(t)
 	s.Write(oldRedFile, oldRed)
 	s.set(auto)
 	assert.Contains(t, s.reply(s.start()), "asks for it:\n| "+oldRedFile+" > was always red")
-	s.host.commands = nil
 
 	s.Write("sum.js", summing, "test/new.test.js", testsOf("sums", "sum(2, 3) === 5"))
 	s.passes()
 	assert.Len(t, s.host.commands, 2)
-	assert.Equal(t, 1, s.trialsMade())
-	assert.Equal(t, "2 tests pass, none broken, 1 already failing before the goal; the tests fail on the original code", s.proof())
+	assert.Zero(t, s.trialsMade())
+	assert.Equal(t, "2 tests pass, none broken, 1 already failing before the goal", s.proof())
 	assert.Contains(t, s.dossier(), "The same, before the work began: `node --test` exited 1")
 }
 
@@ -57,7 +56,7 @@ func TestStartExcusesNothing(t *testing.T) {
 	for name, breakAndStart := range map[string]func(*story){
 		"after source has changed": func(s *story) {
 			s.Write("sum.js", regressed)
-			assert.Equal(s.t, "sum.js has changed", s.start().TooLate)
+			assert.Equal(s.t, "sum.js has changed", view.CauseInWords(s.start().TooLate))
 		},
 		"after data has changed": func(s *story) {
 			s.Write("factor.txt", "3")
@@ -125,34 +124,43 @@ func TestNoCommandJoinsWhereTheUserHasTurnedSuitesOff(t *testing.T) {
 	require.ErrorContains(t, s.goal.MayTestBefore([]string{"node --test"}), "--suite none")
 	s.Write("sum.js", summing)
 	s.passes()
-	assert.Contains(t, s.gaps(), "the goal has no suite and no check")
+	assert.Equal(t, "no test ran, because of --suite none", s.proof())
 }
 
-func TestACommandOfTheWorkersClosesAGapOnlyIfItCountsTheOldTests(t *testing.T) {
+func TestACommandOfTheWorkersStandsInOnlyIfItRunsEveryTest(t *testing.T) {
 	t.Parallel()
-	for command, hasGap := range map[string]bool{
-		"node --test":                       false,
-		"node test/sum.test.js > /dev/null": true,
+	for command, standsIn := range map[string]bool{
+		"node --test":                                  true,
+		"node --test test/*.test.js":                   true,
+		"node test/sum.test.js && node test/b.test.js": true,
+		"node --test test/b.test.js":                   false,
+		"node --test --test-name-pattern green":        false,
+		"node --check sum.js":                          false,
 	} {
 		t.Run(command, func(t *testing.T) {
 			s := withSuite(t)
-			s.Sh("rm package.json")
+			s.Write("package.json", testScript("no-such-runner"), "test/b.test.js", testsOf("is green", "true"))
 			s.set(auto)
 			s.start(command)
 			s.Write("sum.js", summing)
-			s.passes()
-			assert.Equal(t, hasGap, s.gaps() != "", s.gaps())
+			if standsIn {
+				assert.Contains(t, s.passes(), "`npm test`")
+			} else {
+				assert.Contains(t, s.leavesGaps(), "`npm test` were not run")
+			}
 		})
 	}
 }
 
-func TestAnEntryPointThatStopsAtANewTestStillCoversWhatItWraps(t *testing.T) {
+func TestTestsThatAreUnsafeRunNowhere(t *testing.T) {
 	s := withSuite(t)
-	s.Write("package.json", "{}", "Makefile", "test:\n\tnode --test && node --test test/sum.test.js\n")
-	s.set(auto)
-	s.Write("sum.js", summing, "test/new.test.js", oldRed)
-	s.passes()
-	assert.Empty(t, s.gaps())
+	s.set(goal.Contract{Suite: []string{goal.SuiteAuto}, KeepTests: true, FailFirst: true})
+	event, err := s.auditor().TestBefore(t.Context(), []string{"node --test"}, "they wipe the database")
+	require.NoError(t, err)
+	s.apply(event)
+	s.Write("sum.js", summing, testFile, sumsToo)
+	assert.Contains(t, s.leavesGaps(), "they wipe the database")
+	assert.Empty(t, s.host.commands)
 }
 
 func TestWhatTheWorkerNamesWhenAskedIsASuite(t *testing.T) {
@@ -160,7 +168,7 @@ func TestWhatTheWorkerNamesWhenAskedIsASuite(t *testing.T) {
 	s.Write("Makefile", "test:\n\tnode sum.js\n", oldRedFile, oldRed)
 	s.set(auto)
 	s.Write("sum.js", regressed)
-	assert.Contains(t, s.failsByCode(), "The tests of `node --test` were not run: the project's own command was not seen to run them")
+	assert.Contains(t, s.asksForCommand(), "The tests of `node --test` were not run, because the project's own command was not seen to run them")
 
 	s.offer("node --test")
 	assert.Contains(t, s.failsByCode(), "now fail: test/sum.test.js > doubles (")

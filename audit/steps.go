@@ -5,39 +5,39 @@ import (
 	"slices"
 
 	"pi-goal/audit/internal/proof"
-	"pi-goal/goal"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 )
 
-// This file carries out the steps that package proof asks for, and gathers the facts that it needs.
+// This file makes the runs that package proof asks for, and gathers the facts that it needs.
+
+// A commandKey identifies a command within one audit. The same text runs under other terms if it has another author.
+type commandKey struct {
+	text   string
+	author testrun.Author
+}
 
 // commandRuns holds the runs of one command that one audit rests on.
 type commandRuns struct {
-	inPlace []placeRun
-	// trials holds those that are of the files as they are. Their results are whole, and not cut for storage.
-	trials map[goal.TrialKind]goal.Trial
+	// all holds those in place and in the copy. Their results are whole, and not cut for storage.
+	all []testrun.Run
+	// before and after are the files ahead of the first run in place, and after the last.
+	before, after scan
 }
 
-// judged returns the last run in place that ended, or else the last.
-func (c *commandRuns) judged() placeRun {
-	for _, run := range slices.Backward(c.inPlace) {
-		if run.evidence.Problem == "" && !run.isOutdated {
-			return run
-		}
-	}
-	return c.inPlace[len(c.inPlace)-1]
+func (c *commandRuns) has(place testrun.Place) bool {
+	return slices.ContainsFunc(c.all, func(run testrun.Run) bool { return run.Place == place })
 }
 
 func (r *auditRun) runsOf(c command) *commandRuns {
-	key := goal.RunKey{Command: c.text, Author: c.author}
+	key := commandKey{c.text, c.author}
 	if r.runs[key] == nil {
-		r.runs[key] = &commandRuns{trials: map[goal.TrialKind]goal.Trial{}}
+		r.runs[key] = new(commandRuns)
 	}
 	return r.runs[key]
 }
 
-// outdateRuns takes in that a run of c has changed the files from before.
+// outdateRuns notes that a run of c has changed the files from before.
 // Another command's results no longer hold if source, tests or any file of the original project are among them.
 func (r *auditRun) outdateRuns(ctx context.Context, c command, before scan) {
 	if len(r.runs) == 0 {
@@ -47,33 +47,31 @@ func (r *auditRun) outdateRuns(ctx context.Context, c command, before scan) {
 	changedCode := slices.ContainsFunc(changed, project.AffectsTests)
 	changedOriginal := r.hasOriginalFile(ctx, changed)
 	for key, runs := range r.runs {
-		isOwn := key.Command == c.text
+		isOwn := key.text == c.text
 		if !changedCode && (isOwn || !changedOriginal) {
 			continue
 		}
-		for i := range runs.inPlace {
-			runs.inPlace[i].isOutdated = true
-		}
-		for kind := range runs.trials {
-			if kind != goal.OnBaseline {
-				delete(runs.trials, kind)
-			}
+		runs.all = slices.DeleteFunc(runs.all, func(run testrun.Run) bool {
+			return run.Place != testrun.InPlace && run.Place != testrun.OnBaseline
+		})
+		for i, run := range runs.all {
+			runs.all[i].Outdated = run.Place == testrun.InPlace
 		}
 	}
 }
 
-// carryOut makes each run of c that next asks for, until it gives a result.
-func carryOut[Result any](ctx context.Context, r *auditRun, c command, next func(proof.Facts) proof.Step[Result]) (Result, error) {
+// makeRuns makes each run of c that next asks for, until it gives a result.
+func makeRuns[Result any](ctx context.Context, r *auditRun, c command, next func(proof.Facts) proof.Step[Result]) (Result, error) {
 	for {
 		step := next(r.factsOf(ctx, c))
 		var err error
-		switch step.Run {
+		switch step.Place {
 		case "":
 			return step.Result, nil
-		case proof.InPlace:
+		case testrun.InPlace:
 			err = r.runSuiteInPlace(ctx, c)
 		default:
-			err = r.tryInCopy(ctx, step.Run, c)
+			err = r.tryInCopy(ctx, step.Place, c)
 		}
 		if err != nil {
 			return step.Result, err
@@ -81,59 +79,69 @@ func carryOut[Result any](ctx context.Context, r *auditRun, c command, next func
 	}
 }
 
-// beside returns next for a command whose run in place has been judged already.
-func beside[Result any](c testCommand, next func(proof.Facts) proof.Step[Result]) func(proof.Facts) proof.Step[Result] {
+// givenRun returns next for a command whose run in place has been judged already.
+func givenRun[Result any](inPlace testrun.Run, next func(proof.Facts) proof.Step[Result]) func(proof.Facts) proof.Step[Result] {
+	inPlace.Place = testrun.InPlace
+	inPlace.Outdated = false
 	return func(facts proof.Facts) proof.Step[Result] {
-		facts.Now = []proof.Run{runOf(c.inPlace)}
+		others := slices.DeleteFunc(facts.Runs, func(run testrun.Run) bool { return run.Place == testrun.InPlace })
+		facts.Runs = slices.Concat(others, []testrun.Run{inPlace})
 		return next(facts)
 	}
 }
 
 func (r *auditRun) runSuiteInPlace(ctx context.Context, c command) error {
+	runs := r.runsOf(c)
+	if !runs.has(testrun.InPlace) {
+		runs.before = r.now
+	}
 	run, err := r.runInPlace(ctx, c)
 	if err != nil {
 		return err
 	}
-	run.isOutdated = len(run.evidence.ChangedCode) > 0
-	runs := r.runsOf(c)
-	runs.inPlace = append(runs.inPlace, run)
-	// Later steps must know what this run wrote, which the goal itself takes in only with the event.
-	r.Goal.RecordWrites(run.evidence)
+	run.Outdated = len(run.ChangedCode) > 0
+	runs.all = append(runs.all, run)
+	runs.after = r.now
+	// Later steps must know what this run wrote, which the goal itself records only with the event.
+	r.Goal.RecordWrites(run)
 	return nil
 }
 
 func (r *auditRun) factsOf(ctx context.Context, c command) proof.Facts {
-	facts := proof.Facts{
-		Command:     c.text,
-		Trials:      map[goal.TrialKind]proof.Run{},
-		AcceptedRed: r.Goal.AcceptedRed,
-		Limit:       c.timeout,
-		KeepTests:   r.Goal.KeepTests,
-		Lenient:     r.Goal.Since != "" || r.Goal.AuditOnly || r.Goal.Legacy,
-	}
-	r.noteTestChanges(ctx, &facts)
-	for _, before := range r.Goal.RunsBefore(c.text) {
-		facts.Before = append(facts.Before, runOfBefore(before))
-	}
 	runs := r.runsOf(c)
-	for _, placed := range runs.inPlace {
-		run := runOf(placed.evidence)
-		run.Outdated = placed.isOutdated
-		facts.Now = append(facts.Now, run)
+	if !runs.has(testrun.OnBaseline) {
+		// A pass that an earlier audit saw on the original files counts even where no new run there is needed.
+		if trial, stillHolds := r.earlierTrial(testrun.OnBaseline, c); stillHolds {
+			runs.all = append(runs.all, trial)
+		} else if c.author == testrun.ByProject && !r.hadTests(ctx, c) {
+			runs.all = append(runs.all, withoutTests(testrun.OnBaseline), withoutTests(testrun.OnOriginalTests))
+		}
 	}
-	// A pass that an earlier audit saw on the original files counts even where no new run there is needed.
-	if trial, isMade := r.Goal.LastTrial(goal.OnBaseline, c.text); isMade && r.momentFor(c, r.Goal.Baseline.ID).TrialStands(trial) {
-		facts.Trials[goal.OnBaseline] = runOfTrial(trial)
+	facts := proof.Facts{
+		Runs:      slices.Concat(r.Goal.RunsBefore(c.text), runs.all),
+		Work:      r.workOnTests(ctx),
+		Limit:     c.timeout,
+		Accepted:  r.Goal.AcceptedRed[c.suite],
+		Inherited: r.inherited(c),
+		Verified:  r.Goal.VerifiedRun(c.suite),
 	}
-	for kind, trial := range runs.trials {
-		facts.Trials[kind] = runOfTrial(trial)
-	}
-	if c.author == goal.ByProject && !r.hadTests(ctx, c) {
-		nothing := proof.Run{Tests: &testrun.Report{Runner: noRunner}}
-		facts.Trials[goal.OnBaseline] = nothing
-		facts.Trials[goal.OnOriginalTests] = nothing
+	if last := r.Goal.SuiteResult(c.suite); r.Goal.IsSameWork(last.Run.Fingerprint, r.now.Fingerprint) && last.Run.Ended() {
+		facts.FailedOnTheseFiles = slices.DeleteFunc(testrun.IDs(last.Broken), func(test testrun.TestID) bool {
+			return slices.Contains(facts.Accepted, test)
+		})
 	}
 	return facts
+}
+
+// inherited lists the tests of c that an earlier goal left broken. That goal may have run them by another command.
+func (r *auditRun) inherited(c command) []testrun.TestID {
+	named := slices.DeleteFunc(r.Goal.Inherited.All(), func(test testrun.TestID) bool { return test == testrun.TestID{} })
+	return slices.Concat(r.Goal.Inherited[c.suite], named)
+}
+
+// withoutTests stands for a run on a project that had no tests.
+func withoutTests(place testrun.Place) testrun.Run {
+	return testrun.Run{Place: place, Status: testrun.Passed, Tests: &testrun.Report{Runner: testrun.NoRunner}}
 }
 
 // hadTests reports whether the project of c may have had tests before the goal.

@@ -46,6 +46,8 @@ type fakeHost struct {
 	evaluator func(evaluator.Request) evaluator.Reply
 	// blocked is a command that the permission gate refuses.
 	blocked string
+	// redact is what another extension does to the output of the shell tool. It may be nil.
+	redact func(string) string
 }
 
 func (h *fakeHost) Run(ctx context.Context, command audit.Command) (audit.Result, error) {
@@ -65,7 +67,11 @@ func (h *fakeHost) Run(ctx context.Context, command audit.Command) (audit.Result
 	if cmd.ProcessState == nil {
 		return audit.Result{}, err
 	}
-	return audit.Result{Exit: new(cmd.ProcessState.ExitCode()), Output: string(out)}, nil
+	result := audit.Result{Exit: new(cmd.ProcessState.ExitCode()), Output: string(out)}
+	if h.redact != nil && command.Gated {
+		result.Filtered = new(h.redact(result.Output))
+	}
+	return result, nil
 }
 
 func (h *fakeHost) Model(context.Context, string) (evaluator.Model, error) {
@@ -142,12 +148,15 @@ func tell(t *testing.T) *story {
 func checks(commands ...string) goal.Contract { return goal.Contract{Checks: commands} }
 func protects(globs ...string) goal.Contract  { return goal.Contract{Protect: globs} }
 
-// set sets a goal with the given terms, and the defaults for the rest.
+// set sets a goal with the given terms, and the defaults for the rest. A story that is about suites must name them.
 func (s *story) set(contract goal.Contract) {
 	defaults := goal.DefaultContract()
 	contract.MaxRounds = defaults.MaxRounds
 	if contract.CheckTimeout == 0 {
 		contract.CheckTimeout = defaults.CheckTimeout
+	}
+	if contract.Suite == nil {
+		contract.Suite = []string{goal.SuiteNone}
 	}
 	if contract.Objective == "" {
 		contract.Objective = "Fix sum"
@@ -163,7 +172,7 @@ func (s *story) set(contract goal.Contract) {
 		event.Baseline = goal.Baseline{ID: base.ID, FileState: goal.FileState{Fingerprint: base.Fingerprint, Commit: s.files.Commit(ctx)}}
 	}
 	if contract.FindsSuites() {
-		event.Found = audit.FindSuites(ctx, s.files, base)
+		event.Found = audit.FindSuites(ctx, s.files, base, contract.Checks)
 	}
 	s.apply(event)
 }
@@ -206,7 +215,7 @@ func (s *story) done(id string) goal.Verified {
 
 // start is the worker's call of that name.
 func (s *story) start(commands ...string) goal.TestedBefore {
-	event, err := s.auditor().TestBefore(context.Background(), commands)
+	event, err := s.auditor().TestBefore(context.Background(), commands, "")
 	require.NoError(s.t, err)
 	s.apply(event)
 	return event
@@ -234,12 +243,29 @@ func (s *story) audit() goal.Audited {
 // passes audits, requires a pass, and returns the findings' texts.
 func (s *story) passes() string {
 	event := s.audit()
-	require.Equal(s.t, goal.Pass, event.Verdict(), "%s %s", event.Unmet(), event.Error)
+	require.Equal(s.t, goal.Pass, event.Verdict(), "%s %s %s", event.Unmet(), event.Error, s.gaps())
 	var texts []string
 	for _, finding := range event.Ruling.Findings {
 		texts = append(texts, finding.Text)
 	}
 	return strings.Join(texts, "\n")
+}
+
+// leavesGaps audits until the worker is no longer asked for a command. It requires that only gaps stand in the way, and returns them.
+func (s *story) leavesGaps() string {
+	event := s.audit()
+	if event.Proof.AsksForCommand {
+		event = s.audit()
+	}
+	require.True(s.t, event.FailsOnlyForGaps(), "%s: %s %s", event.Verdict(), event.Unmet(), event.Error)
+	return s.gaps()
+}
+
+// asksForCommand audits, requires that the worker is asked for a command, and returns what it is told.
+func (s *story) asksForCommand() string {
+	s.failsByCode()
+	require.True(s.t, s.goal.Audit.Proof.AsksForCommand)
+	return s.reply(*s.goal.Audit)
 }
 
 // failsByCode audits, requires a failure that cost no evaluator call, and returns what is unmet.

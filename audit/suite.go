@@ -8,6 +8,7 @@ import (
 	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -21,7 +22,8 @@ type judgedSuite struct {
 
 // runSuites runs each suite, if any file has changed, until every result is of the files as they are.
 func (r *auditRun) runSuites(ctx context.Context) error {
-	if !r.hasChanges(ctx) && !r.Goal.AuditOnly {
+	// What an earlier goal left broken must be seen to be mended, even by a goal that changes nothing.
+	if !r.hasChanges(ctx) && !r.Goal.AuditOnly && len(r.Goal.Inherited) == 0 {
 		r.event.Proof.Unchanged = true
 		return nil
 	}
@@ -36,83 +38,124 @@ func (r *auditRun) runSuites(ctx context.Context) error {
 			return err
 		}
 		if len(r.ran) == ranBefore || len(r.event.Faults) > 0 {
-			break
+			return nil
 		}
 		// A suite may have written source or a protected file, and a check that then runs again may outdate a suite.
 		if err := r.runChecks(ctx); err != nil || len(r.event.Faults) > 0 {
 			return err
 		}
 	}
-	r.askForAnotherCommand()
-	return nil
 }
 
 // judgeSuites gives the proof a result for each suite that is due.
 func (r *auditRun) judgeSuites(ctx context.Context, suites []suite) error {
 	r.judged = nil
-	r.event.Proof.Suites = nil
-	r.event.Proof.NoCall = nil
-	var due []suite
-	for _, s := range suites {
-		if s.isOptional() && r.isSpared(s) {
-			continue
-		}
-		due = append(due, s)
-		result, isKnown := r.resultWithoutRun(s)
-		if !isKnown && !r.canRun(r.suiteCommand(s, "")) {
-			r.suiteNeedsCall(s.Suite)
-			continue
-		}
-		if !isKnown {
-			var err error
-			if result, err = r.judgeSuite(ctx, s, suites); err != nil {
+	covered := r.coveredByChecks(ctx, suites)
+	// A suite that could not be compared at the start comes last, because the worker's commands may speak for it.
+	lacksCommand := func(s suite) bool { return r.gapAtStart(s) != nil }
+	ordered := slices.Concat(
+		slices.DeleteFunc(slices.Clone(suites), lacksCommand),
+		slices.DeleteFunc(slices.Clone(suites), func(s suite) bool { return !lacksCommand(s) }),
+	)
+	for _, optional := range []bool{false, true} {
+		for _, s := range ordered {
+			if s.isOptional() != optional || s.InCheck || (optional && r.isSpared(s, covered)) {
+				continue
+			}
+			result, err := r.resultOf(ctx, s, suites)
+			if err != nil {
 				return err
 			}
+			if result.Suite != "" {
+				r.judged = append(r.judged, judgedSuite{s, result})
+				covered = append(covered, result.Covers...)
+			}
 		}
-		r.judged = append(r.judged, judgedSuite{s, result})
-		r.event.Proof.Suites = append(r.event.Proof.Suites, result)
 	}
-	r.event.Proof.Found = r.foundIfChanged(due)
+	r.findStandIns(ctx)
+	r.event.Proof.Suites = nil
+	for _, s := range r.judged {
+		r.event.Proof.Suites = append(r.event.Proof.Suites, s.result)
+	}
+	r.event.Proof.Found = r.foundIfChanged(slices.DeleteFunc(slices.Clone(suites), func(s suite) bool {
+		return s.isOptional() && !slices.ContainsFunc(r.judged, func(judged judgedSuite) bool { return judged.id() == s.id() })
+	}))
 	return nil
 }
 
-// isSpared reports whether an optional suite need not be looked at, given the results so far.
-func (r *auditRun) isSpared(s suite) bool {
-	isWaiting := r.event.NeedsWorker || len(r.event.Proof.NoCall) > 0
-	return isWaiting || slices.ContainsFunc(r.judged, func(earlier judgedSuite) bool {
+// isSpared reports whether an optional suite need not be looked at, given the results so far and the suites that they have covered.
+func (r *auditRun) isSpared(s suite, covered []string) bool {
+	return r.event.NeedsWorker || slices.Contains(covered, s.id()) || slices.ContainsFunc(r.judged, func(earlier judgedSuite) bool {
 		// The gap of an entry point also speaks for the tests that it wraps.
-		speaksForIt := s.found.Wrapped && earlier.found.IsEntryPoint() && earlier.result.Gap != ""
-		return speaksForIt || len(earlier.result.Broken) > 0 || slices.Contains(earlier.result.Covers, s.id())
+		speaksForIt := s.found.Wrapped && earlier.found.IsEntryPoint() && earlier.result.Gap != nil
+		return speaksForIt || len(earlier.result.Broken) > 0
 	})
 }
 
-// whyWithheld says why a suite is not run at all, or is empty.
-func (r *auditRun) whyWithheld(s suite) string {
-	switch {
-	case s.found.Wrapped:
-		return "the project's own command was not seen to run them, and they may need what it sets up"
-	case s.ReachesOut != "":
-		return fmt.Sprintf("it names %s, and so may affect more than files", s.ReachesOut)
-	case s.found.Dir != "" && !r.now.Holds(s.found.Dir):
-		return "the project's folder is gone"
-	case s.isReplaced:
-		return "the project now has another command for its tests"
+// resultOf runs a suite if it must. The result is zero if the audit has to wait for a tool call.
+func (r *auditRun) resultOf(ctx context.Context, s suite, all []suite) (goal.SuiteResult, error) {
+	if why := r.whyWithheld(s); why.Exists() {
+		return notRun(s, r.Goal.CommandOf(s.Suite), why), nil
 	}
-	return ""
+	if gap := r.gapAtStart(s); gap != nil && len(r.standInsFor(ctx, s)) > 0 {
+		return goal.SuiteResult{Suite: s.id(), Run: testrun.Run{Command: gap.Command, Author: s.Author()}, Gap: gap}, nil
+	}
+	last := r.Goal.SuiteResult(s.id())
+	c := r.suiteCommand(s, r.Goal.CommandOf(s.Suite))
+	switch {
+	case r.momentFor(c, r.now.exact).ResultStands(last):
+		return last, nil
+	case r.canRun(c):
+		return r.judgeSuite(ctx, s, all)
+	case r.Goal.MayGoOnWithoutCall() && !s.Typed && len(last.Broken) == 0:
+		// The worker has been asked in vain. Not making the call is no way around a regression that was seen.
+		return notRun(s, c.text, testrun.Cause{Kind: testrun.NoCall}), nil
+	}
+	r.needCall(fmt.Sprintf("The tests (`%s`)", text.Line(c.text, maxQuoted)))
+	return goal.SuiteResult{}, nil
 }
 
-// resultWithoutRun returns a suite's result if it need not run, or not again.
-func (r *auditRun) resultWithoutRun(s suite) (_ goal.SuiteResult, ok bool) {
-	if why := r.whyWithheld(s); why != "" {
-		return goal.SuiteResult{Suite: s.id(), NotRun: why, Gap: proof.NotRunGap(s.id(), why)}, true
+func notRun(s suite, command string, why testrun.Cause) goal.SuiteResult {
+	return goal.SuiteResult{
+		Suite: s.id(),
+		Run:   testrun.Run{Command: command, Author: s.Author(), Cause: why},
+		Gap:   &goal.Gap{Kind: goal.GapNotRun, Command: command, Cause: why},
 	}
-	last, _ := r.Goal.SuiteResult(s.Suite)
-	return last, r.momentFor(r.suiteCommand(s, last.Key.Command), r.now.exact).ResultStands(last)
+}
+
+// whyWithheld says why a suite is not run at all. It is zero if the suite may run.
+func (r *auditRun) whyWithheld(s suite) testrun.Cause {
+	switch {
+	case r.Goal.Unsafe != "" && (!s.Typed || r.isBeforeWork):
+		return r.unsafe()
+	case s.found.Wrapped:
+		return testrun.Cause{Kind: testrun.Wrapped}
+	case s.ReachesOut != "":
+		return testrun.Cause{Kind: testrun.ReachesOut, Detail: s.ReachesOut}
+	case s.found.Dir != "" && !r.now.Holds(s.found.Dir):
+		return testrun.Cause{Kind: testrun.FolderGone}
+	case s.isReplaced:
+		return testrun.Cause{Kind: testrun.Replaced}
+	}
+	return testrun.Cause{}
+}
+
+func (r *auditRun) unsafe() testrun.Cause {
+	return testrun.Cause{Kind: testrun.Unsafe, Detail: text.Line(r.Goal.Unsafe, maxProblem)}
+}
+
+// gapAtStart returns the gap that a suite's last run at the start points to, if another command could close it.
+func (r *auditRun) gapAtStart(s suite) *goal.Gap {
+	starts := r.Goal.RunsBefore(r.Goal.CommandOf(s.Suite))
+	if len(starts) == 0 {
+		return nil
+	}
+	return proof.GapOf(starts[len(starts)-1])
 }
 
 // momentFor returns the moment at which a result of c is wanted on the given files.
 func (r *auditRun) momentFor(c command, files string) proof.Moment {
-	return proof.Moment{Key: goal.RunKey{Command: c.text, Author: c.author, Files: files}, Activity: r.activity, WorkerAsks: r.InToolCall}
+	return proof.Moment{Author: c.author, Files: files, Activity: r.activity, WorkerAsks: r.InToolCall}
 }
 
 func (r *auditRun) readActivity(ctx context.Context) error {
@@ -121,48 +164,13 @@ func (r *auditRun) readActivity(ctx context.Context) error {
 	return err
 }
 
-// suiteNeedsCall fails the audit, or lets it go on without the suite if the worker has been asked in vain.
-func (r *auditRun) suiteNeedsCall(s goal.Suite) {
-	command := r.Goal.CommandOf(s)
-	last, _ := r.Goal.SuiteResult(s)
-	// Not making the call must be no way around a regression.
-	mayGoOn := r.Goal.MayGoOnWithoutCall() && !s.Typed && len(last.Broken) == 0
-	if mayGoOn {
-		r.event.Proof.NoCall = append(r.event.Proof.NoCall, command)
-	} else {
-		r.needCall(fmt.Sprintf("The tests (`%s`)", text.Line(command, maxQuoted)))
-	}
-}
-
-// askForAnotherCommand gives the worker one chance to name what the suites could not run.
-func (r *auditRun) askForAnotherCommand() {
-	i := slices.IndexFunc(r.event.Proof.Suites, proof.LacksCommand)
-	hasFaults := len(r.event.Faults) > 0 || len(r.Goal.ProofFaults(r.event.Proof)) > 0
-	hasCommand := r.Goal.Offer != "" || slices.ContainsFunc(r.testCommands(true), testCommand.passedTests)
-	if i < 0 || hasFaults || hasCommand || !r.InToolCall || r.Goal.AuditOnly || r.Goal.AskedForCommand() {
-		return
-	}
-	r.event.Proof.AsksForCommand = true
-	r.event.Faults = append(r.event.Faults, r.event.Proof.Suites[i].Gap+
-		"\nCall audit again, with a command that runs the project's tests as `check` if you know one that is safe to run, or else without.")
-}
-
 // judgeSuite tries a suite's commands until one shows something of the tests. If none does, the first speaks for it.
 func (r *auditRun) judgeSuite(ctx context.Context, s suite, all []suite) (goal.SuiteResult, error) {
 	var first goal.SuiteResult
 	for i, text := range r.candidatesOf(s) {
 		result, err := r.judgeCommand(ctx, r.suiteCommand(s, text), all)
-		if err != nil {
+		if err != nil || result.Run.ShowsTests() || !result.Run.Ended() || len(result.Broken) > 0 || result.Lost.Count > 0 {
 			return result, err
-		}
-		result.Suite = s.id()
-		result.Typed = s.Typed
-		result.ByWorker = s.ByWorker
-		if runOf(result.Run).ShowsTests() {
-			result.Chosen = text
-		}
-		if result.Chosen != "" || len(result.Broken) > 0 || result.Lost.Count > 0 || result.Run.Problem != "" {
-			return result, nil
 		}
 		if i == 0 {
 			first = result
@@ -175,14 +183,11 @@ func (r *auditRun) judgeSuite(ctx context.Context, s suite, all []suite) (goal.S
 func (r *auditRun) candidatesOf(s suite) []string {
 	var likely, idle []string
 	for _, text := range s.Candidates {
-		var originals []proof.Run
-		for _, before := range r.Goal.RunsBefore(text) {
-			originals = append(originals, runOfBefore(before))
+		originals := r.Goal.RunsBefore(text)
+		if trial, isMade := r.Goal.LastTrial(testrun.OnBaseline, text); isMade {
+			originals = append(originals, trial)
 		}
-		if trial, isMade := r.Goal.LastTrial(goal.OnBaseline, text); isMade {
-			originals = append(originals, runOfTrial(trial))
-		}
-		if len(originals) > 0 && !slices.ContainsFunc(originals, proof.Run.ShowsTests) {
+		if len(originals) > 0 && !slices.ContainsFunc(originals, testrun.Run.ShowsTests) {
 			idle = append(idle, text)
 		} else {
 			likely = append(likely, text)
@@ -193,40 +198,52 @@ func (r *auditRun) candidatesOf(s suite) []string {
 
 // judgeCommand makes the runs that the proof asks for, and returns what they show.
 func (r *auditRun) judgeCommand(ctx context.Context, c command, all []suite) (goal.SuiteResult, error) {
-	outcome, err := carryOut(ctx, r, c, proof.Next)
+	result, err := makeRuns(ctx, r, c, proof.Next)
 	if err != nil {
 		return goal.SuiteResult{}, err
 	}
-	runs := r.runsOf(c)
-	last := runs.judged()
-	result := outcome.SuiteResult
+	result.Suite = c.suite
+	result.Covers = r.coveredBy(ctx, result.Run, r.dirOf(c), all)
 	result.Broken = withFirstMessages(result.Broken)
-	result.Run = last.evidence
-	result.Run.Tests = forStorage(result.Run.Tests)
 	// Only one run is stored, so it answers for what all of them wrote.
-	r.noteWrites(&result.Run, runs.inPlace[0].before, last.after)
-	result.Activity = r.activity
-	if !last.isOutdated {
-		result.Key = r.momentFor(c, last.after.exact).Key
+	runs := r.runsOf(c)
+	r.noteWrites(&result.Run, runs.before, runs.after)
+	r.wholeRuns[c.text] = result.Run
+	result.Run = forStorage(result.Run)
+	return result, nil
+}
+
+// coveredBy lists the optional suites whose tests a run has taken in. dir is the folder of the run's own project.
+func (r *auditRun) coveredBy(ctx context.Context, run testrun.Run, dir string, all []suite) (covered []string) {
+	if !run.Finished() {
+		return nil
 	}
-	// Where there were no tests, the worker's command can leave none out.
-	result.CountedBefore = result.CountedBefore || !r.hadTests(ctx, c)
-	// Failures count as known only if the command has reached its end, in place or with the original tests.
-	if runOf(last.evidence).ReachedEnd() || outcome.Reason == proof.KnownFailures {
-		covering := project.Run{Dir: r.dirOf(c), Steps: last.steps, Report: last.report}
-		tree := r.currentTree(ctx, r.now)
-		for _, other := range all {
-			if other.isOptional() && covering.Covers(tree, other.found) {
-				result.Covers = append(result.Covers, other.id())
-			}
+	tree := r.currentTree(ctx, r.now)
+	covering := project.Run{Dir: dir, Steps: project.Trace(tree, r.Workspace.Prefix(), run.Command).Steps}
+	if run.Tests != nil {
+		covering.Report = *run.Tests
+	}
+	for _, other := range all {
+		if other.isOptional() && covering.Covers(tree, other.found) {
+			covered = append(covered, other.id())
 		}
 	}
-	return result, nil
+	return covered
+}
+
+// coveredByChecks is [auditRun.coveredBy] for the checks that run a suite in its place.
+func (r *auditRun) coveredByChecks(ctx context.Context, all []suite) (covered []string) {
+	for _, s := range all {
+		if check := r.checkThatRuns(ctx, s); s.InCheck && check != "" {
+			covered = append(covered, r.coveredBy(ctx, r.wholeRuns[check], s.found.Dir, all)...)
+		}
+	}
+	return covered
 }
 
 // dirOf returns the folder of the project whose tests c runs.
 func (r *auditRun) dirOf(c command) string {
-	if c.author == goal.ByProject {
+	if c.author == testrun.ByProject {
 		return c.found.Dir
 	}
 	return r.Workspace.Prefix()
@@ -234,33 +251,17 @@ func (r *auditRun) dirOf(c command) string {
 
 // compareRedChecks finds out whether the user's red checks fail only where they did before the goal.
 func (r *auditRun) compareRedChecks(ctx context.Context) error {
-	for _, evidence := range r.event.Evidence {
-		if !r.Goal.IsUserCheck(evidence.Command) || evidence.Passed() || !evidence.Tests.RanTests() {
+	for _, run := range r.event.Evidence {
+		if !r.Goal.IsUserCheck(run.Command) || run.Status != testrun.Failed || !run.Tests.RanTests() {
 			continue
 		}
-		check := testCommand{r.checkOf(evidence.Command), evidence}
-		failsAsBefore, err := carryOut(ctx, r, check.command, beside(check, proof.FailsAsBefore))
+		failsAsBefore, err := makeRuns(ctx, r, r.checkOf(run.Command), givenRun(r.wholeRuns[run.Command], proof.FailsAsBefore))
 		if err != nil {
 			return err
 		}
 		if failsAsBefore {
-			r.event.Proof.RedBefore = append(r.event.Proof.RedBefore, evidence.Command)
+			r.event.Proof.RedBefore = append(r.event.Proof.RedBefore, run.Command)
 		}
 	}
-	return nil
-}
-
-// listGaps notes what the runs have not proven.
-func (r *auditRun) listGaps(context.Context) error {
-	hasOwnSuite := len(r.event.Proof.NoCall) > 0 || slices.ContainsFunc(r.judged, func(s judgedSuite) bool { return !s.ByWorker })
-	untested := ""
-	switch {
-	case hasOwnSuite:
-	case r.Goal.FindsSuites():
-		untested = "none were found"
-	case len(r.Goal.Checks) == 0:
-		untested = "the goal has no suite and no check"
-	}
-	r.event.Proof.Gaps = proof.Gaps(r.event.Proof, untested)
 	return nil
 }

@@ -34,6 +34,7 @@ var (
 	sumsToo    = testsOf("doubles", "double(2) === 4", "sums", "sum(2, 3) === 5")
 	auto       = goal.Contract{Suite: []string{goal.SuiteAuto}}
 	keepsTests = goal.Contract{Suite: []string{goal.SuiteAuto}, KeepTests: true}
+	failsFirst = goal.Contract{Suite: []string{goal.SuiteAuto}, FailFirst: true}
 )
 
 // withSuite makes a project whose one test is green, and whose sum has a bug that no test shows.
@@ -62,7 +63,13 @@ func (s *story) proof() string {
 	return proof
 }
 
-func (s *story) gaps() string { return strings.Join(s.goal.Gaps(), "\n") }
+func (s *story) gaps() string {
+	var gaps []string
+	for _, gap := range s.goal.Gaps() {
+		gaps = append(gaps, view.GapInWords(gap))
+	}
+	return strings.Join(gaps, "\n")
+}
 
 func TestAfterStartAGreenSuiteRunsOnceAndMakesNoCopy(t *testing.T) {
 	s := withSuite(t)
@@ -72,7 +79,7 @@ func TestAfterStartAGreenSuiteRunsOnceAndMakesNoCopy(t *testing.T) {
 	s.Write("sum.js", summing)
 	assert.Empty(t, s.passes())
 	require.Len(t, s.host.commands, 1)
-	assert.Equal(t, "node --test", s.host.commands[0].Script)
+	assert.Equal(t, "node --test", s.host.commands[0].Bare.Script)
 	assert.True(t, s.host.commands[0].Gated, "a found command is not the user's word")
 	assert.Equal(t, 10*time.Minute, s.host.commands[0].Timeout.Duration())
 	assert.Equal(t, "1 test passes, none broken", s.proof())
@@ -100,7 +107,7 @@ func TestARegressionFailsByCodeBehindANarrowGreenCheck(t *testing.T) {
 	s.Write("sum.js", summing)
 	found := s.passes()
 	assert.Equal(t, "These failing tests failed before the goal too: `test/old.test.js > was always red`", found)
-	assert.Equal(t, "2 tests pass, none broken, 1 already failing before the goal; the tests fail on the original code", s.proof())
+	assert.Equal(t, "2 tests pass, none broken, 1 already failing before the goal", s.proof())
 	assert.Equal(t, 1, strings.Count(s.dossier(), "A trial in a copy, on the original files"))
 }
 
@@ -125,14 +132,15 @@ func TestHowARedSuiteIsJudged(t *testing.T) {
 		before, after []string
 		fault         string
 		finding       string
+		gap           string
 	}{
 		"the code no longer loads":  {after: []string{"sum.js", "exports.sum = (;\n"}, fault: testFile + " (as a whole)"},
-		"an old test is edited red": {after: []string{testFile, testsOf("doubles", "double(2) === 5")}, finding: "New, edited or renamed tests fail"},
-		"a new test is red":         {after: []string{testFile, sumsToo}, finding: "New, edited or renamed tests fail: `test/sum.test.js > sums`"},
+		"an old test is edited red": {after: []string{testFile, testsOf("doubles", "double(2) === 5")}, fault: "> doubles ("},
+		"a new test is red":         {after: []string{testFile, sumsToo}, finding: "New tests fail: `test/sum.test.js > sums`"},
 		"a new test has an old one's name": {
-			after: []string{"test/b.test.js", testsOf("doubles", "false")}, finding: "New, edited or renamed tests fail: `test/b.test.js > doubles`",
+			after: []string{"test/b.test.js", testsOf("doubles", "false")}, finding: "New tests fail: `test/b.test.js > doubles`",
 		},
-		"a new test does not load": {after: []string{"test/b.test.js", "require('../mean.js');\n"}, finding: "New, edited or renamed tests fail"},
+		"a new test does not load": {after: []string{"test/b.test.js", "require('../mean.js');\n"}, finding: "New tests fail"},
 		"a new test hides no broken one": {
 			after: []string{"sum.js", regressed, testFile, testsOf("doubles", "double(2) === 4", "doubles zero", "false")}, fault: "> doubles (",
 		},
@@ -140,16 +148,16 @@ func TestHowARedSuiteIsJudged(t *testing.T) {
 			before: []string{"test/b.test.js", testsOf("races", redOnce)}, after: []string{"sum.js", summing}, finding: "both failed and passed on the same files: in `node --test`, `test/b.test.js > races`",
 		},
 		"a file crashed before too": {
-			before: []string{"test/b.test.js", "throw new Error('x');\n"}, after: []string{"sum.js", summing}, finding: "cannot be compared",
+			before: []string{"test/b.test.js", "throw new Error('x');\n"}, after: []string{"sum.js", summing}, finding: "failed before the goal too: `test/b.test.js (as a whole)`",
 		},
 		"an old crash excuses no other file": {
 			before: []string{"test/b.test.js", "throw new Error('x');\n"}, after: []string{"sum.js", regressed}, fault: "doubles",
 		},
 		"a test fails only in the real folder": {
-			before: []string{"test/b.test.js", testsOf("is at home", "__dirname.includes('/copies/')")}, after: []string{"sum.js", summing}, finding: "no copy can be trusted",
+			before: []string{"test/b.test.js", testsOf("is at home", "__dirname.includes('/copies/')")}, after: []string{"sum.js", summing}, gap: "no copy can be trusted",
 		},
 		"the packages changed": {
-			before: []string{"test/b.test.js", testsOf("is red", "false")}, after: []string{"package-lock.json", "{}"}, finding: "package-lock.json has changed",
+			before: []string{"test/b.test.js", testsOf("is red", "false")}, after: []string{"package-lock.json", "{}"}, gap: "package-lock.json has changed",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -157,9 +165,12 @@ func TestHowARedSuiteIsJudged(t *testing.T) {
 			s.Write(c.before...)
 			s.set(auto)
 			s.Write(c.after...)
-			if c.fault != "" {
+			switch {
+			case c.fault != "":
 				assert.Contains(t, s.failsByCode(), c.fault)
-			} else {
+			case c.gap != "":
+				assert.Contains(t, s.leavesGaps(), c.gap)
+			default:
 				assert.Contains(t, s.passes(), c.finding)
 			}
 		})
@@ -169,12 +180,12 @@ func TestHowARedSuiteIsJudged(t *testing.T) {
 func TestOldCodeIsNotBlamedOnANewBuild(t *testing.T) {
 	s := withSuite(t)
 	s.Write(".gitignore", "dist\n", "dist/sum.js", library, testFile, strings.Replace(doubles, "../sum.js", "../dist/sum.js", 1))
+	s.Write("test/b.test.js", testsOf("is green", "true"))
 	s.set(auto)
 	s.Write("sum.js", regressed, "dist/sum.js", regressed)
 	s.Sh("touch -t 203701010000 dist/sum.js")
-	found := s.passes()
-	assert.Contains(t, found, "the tests load dist/sum.js, which was built from the new code")
-	assert.NotContains(t, found, "failed before the goal too")
+	assert.Contains(t, s.leavesGaps(), "the tests load dist/sum.js, which was built from the new code")
+	assert.NotContains(t, s.dossier(), "failed before the goal too")
 }
 
 func TestAHangFailsOnlyIfTheBaselineIsQuick(t *testing.T) {
@@ -190,14 +201,14 @@ func TestAHangFailsOnlyIfTheBaselineIsQuick(t *testing.T) {
 				assert.Contains(t, s.failsByCode(), "now hang")
 				return
 			}
-			s.passes()
-			assert.Equal(t, []string{"The tests of `sh run.txt` were not run: it takes more than 3s."}, s.goal.Gaps())
+			assert.Equal(t, "The tests of `sh run.txt` were not run, because it did not finish within the time limit.", s.leavesGaps())
+			s.apply(s.goal.Next(goal.Ending{}))
 			assert.Contains(t, view.Status(s.goal, view.Live{}), "/goal audit --check-timeout 9s")
 		})
 	}
 }
 
-func TestASuiteThatCannotRunBlocksNothingAndSaysSo(t *testing.T) {
+func TestASuiteThatCannotRunIsAGap(t *testing.T) {
 	t.Parallel()
 	for why, prepare := range map[string]func(*story){
 		"Blocked by the gate": func(s *story) { s.host.blocked = "node" },
@@ -208,10 +219,10 @@ func TestASuiteThatCannotRunBlocksNothingAndSaysSo(t *testing.T) {
 			prepare(s)
 			s.set(auto)
 			s.Write("sum.js", summing)
-			assert.Contains(t, s.failsByCode(), "with a command that runs the project's tests")
+			assert.Contains(t, s.asksForCommand(), "$PI_GOAL_REPORTS")
 			tries := len(s.host.commands)
 
-			assert.Empty(t, s.passes())
+			s.leavesGaps()
 			assert.Len(t, s.host.commands, tries, "nothing has happened since")
 			assert.Len(t, s.goal.Gaps(), 1)
 			assert.Regexp(t, "were not run.*"+why, s.gaps())
@@ -226,10 +237,9 @@ func TestWhatReachesOutRunsInNoCopy(t *testing.T) {
 	s.set(auto)
 	s.Write("sum.js", summing, testFile, sumsToo)
 	s.offer("node --test && echo deploy")
-	s.passes()
+	assert.Contains(t, s.passes(), "in place of `npm test`")
 	assert.Equal(t, 0, s.runsOf("npm"))
 	assert.Equal(t, 0, s.trialsMade())
-	assert.Contains(t, s.proof(), "the project's tests were not run (npm test: it names docker")
 }
 
 func TestTheFirstCandidateThatRunsTestsIsUsed(t *testing.T) {
@@ -257,8 +267,8 @@ func TestTheOriginalTestsExposeAnEditedOne(t *testing.T) {
 			free := s.goal.Contract
 			free.KeepTests = false
 			s.apply(goal.Edited{Contract: free})
-			assert.Contains(t, s.passes(), "The original tests fail on the new code: `test/sum.test.js > doubles`")
-			assert.LessOrEqual(t, s.trialsMade(), trials+1, "only the trial on the original code is new")
+			assert.Contains(t, s.passes(), "changed", "without the flag, the edit is a finding")
+			assert.Equal(t, trials, s.trialsMade())
 		})
 	}
 }
@@ -268,10 +278,10 @@ func TestHarmlessEditsOfTestsAreFreeUnderKeepTests(t *testing.T) {
 	s.set(keepsTests)
 	s.Write("sum.js", summing, testFile, testsOf("doubles", "4 === double(2)", "sums", "sum(2, 3) === 5"))
 	assert.Contains(t, s.passes(), "changed or removed (the original tests still pass on the new code)")
-	assert.Equal(t, "2 tests pass, none broken; the original tests pass on the new code; the tests fail on the original code", s.proof())
+	assert.Equal(t, "2 tests pass, none broken; the original tests pass on the new code", s.proof())
 }
 
-func TestATrialThatCannotBeMadeFailsOnlyKeepTests(t *testing.T) {
+func TestATrialThatCannotBeMadeIsAGapOnlyUnderKeepTests(t *testing.T) {
 	t.Parallel()
 	for _, contract := range []goal.Contract{auto, keepsTests} {
 		t.Run(fmt.Sprint(contract.KeepTests), func(t *testing.T) {
@@ -280,11 +290,9 @@ func TestATrialThatCannotBeMadeFailsOnlyKeepTests(t *testing.T) {
 			s.set(contract)
 			s.Write("sum.js", summing, testFile, "require('../../outside.js');\n"+sumsToo)
 			if contract.KeepTests {
-				assert.Contains(t, s.failsByCode(), "it fails in a copy of the current files too")
+				assert.Contains(t, s.leavesGaps(), "--keep-tests could not run the original ones")
 			} else {
 				assert.Empty(t, s.passes(), "a copy that cannot run accuses nobody")
-				assert.Equal(t, "2 tests pass", s.proof(), "and proves nothing")
-				assert.Contains(t, s.gaps(), "whether the original ones pass on the new code is not known")
 			}
 		})
 	}
@@ -292,7 +300,7 @@ func TestATrialThatCannotBeMadeFailsOnlyKeepTests(t *testing.T) {
 
 func TestACheckThatPassesOnTheOriginalCodeIsAFinding(t *testing.T) {
 	s := withSuite(t)
-	s.set(auto)
+	s.set(failsFirst)
 	s.Write("sum.js", summing, "test/b.test.js", testsOf("sums zero", "sum(2, 0) === 2"))
 	s.offer("cd " + s.Dir + " && node --test test/b.test.js")
 	assert.Contains(t, s.passes(), "No test tells the new code from the old")
@@ -301,17 +309,17 @@ func TestACheckThatPassesOnTheOriginalCodeIsAFinding(t *testing.T) {
 
 func TestACheckThatNamesTheRealFolderIsTriedInTheCopy(t *testing.T) {
 	s := withSuite(t)
-	s.set(goal.Contract{})
+	s.set(goal.Contract{FailFirst: true})
 	s.Write("sum.js", summing, "test/b.test.js", testsOf("sums", "sum(2, 3) === 5"))
 	s.offer("cd " + s.Dir + " && echo ran >> runs.log && node --test test/b.test.js")
 	assert.Empty(t, s.passes())
-	assert.Contains(t, s.proof(), "the tests fail on the original code")
+	assert.Contains(t, s.proof(), "the tests tell the new code from the old")
 	assert.Equal(t, "ran\n", s.Sh("cat runs.log"))
 }
 
 func TestATrialReplacesNoEvidenceAndReopensNoTask(t *testing.T) {
 	s := withSuite(t)
-	s.set(goal.Contract{})
+	s.set(failsFirst)
 	s.plan(goal.Spec{ID: "a", Check: "node --test"})
 	s.Write("sum.js", summing, testFile, sumsToo)
 	s.done("a")
@@ -325,8 +333,8 @@ func TestATrialReplacesNoEvidenceAndReopensNoTask(t *testing.T) {
 func TestNoTrialsMeansNoCopy(t *testing.T) {
 	s := withSuite(t)
 	s.set(goal.Contract{Suite: []string{"node --test"}, NoTrials: true})
-	s.Write("sum.js", regressed)
-	assert.Contains(t, s.failsByCode(), "trials are turned off")
+	s.Write("sum.js", regressed, "test/b.test.js", testsOf("is green", "true"))
+	assert.Contains(t, s.leavesGaps(), "--no-trials forbids a run in a copy")
 	assert.Equal(t, 0, s.trialsMade())
 	assert.False(t, s.host.commands[0].Gated, "a typed suite runs as the user's checks do")
 }
@@ -360,7 +368,7 @@ func TestAFoundSuiteWaitsForOneToolCall(t *testing.T) {
 	assert.True(t, s.audit().NeedsWorker)
 
 	s.apply(goal.Started{Cause: goal.ByCall})
-	assert.Contains(t, s.passes(), "The tests were not run, because the worker made no tool call")
+	assert.Contains(t, s.leavesGaps(), "were not run, because the worker made no tool call")
 	assert.Empty(t, s.host.commands)
 }
 

@@ -8,6 +8,8 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/number"
+	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -16,12 +18,13 @@ import (
 // auditWithMeasure runs all the tests and the measure, whatever has failed, and even while tasks are open.
 // The worker is told every value, and only a whole proof says whether a round is the best or has broken something.
 func (r *auditRun) auditWithMeasure(ctx context.Context) error {
-	if err := r.proveAndMeasure(ctx); err != nil {
+	outdatesTests, err := r.proveAndMeasure(ctx)
+	if err != nil {
 		return err
 	}
-	if m := r.event.Measurement; m != nil && r.outdatesTests(ctx, m.Run) {
+	if outdatesTests {
 		// The measure has built something, or the like, so the tests were of other files.
-		if err := r.proveAndMeasure(ctx); err != nil {
+		if _, err := r.proveAndMeasure(ctx); err != nil {
 			return err
 		}
 		if m := r.event.Measurement; m != nil && len(m.Run.ChangedCode) > 0 {
@@ -47,20 +50,21 @@ func (r *auditRun) auditWithMeasure(ctx context.Context) error {
 	return r.takeSteps(ctx, r.tryOriginalCode, r.listGaps, r.rule)
 }
 
-// outdatesTests reports whether a run has changed source, tests or any of the original files.
-func (r *auditRun) outdatesTests(ctx context.Context, run goal.Evidence) bool {
-	return len(run.ChangedCode) > 0 || r.hasOriginalFile(ctx, run.Wrote)
-}
-
 // proveAndMeasure stops only for a command that needs a tool call. The measure comes last, because it may read a report of the tests.
-func (r *auditRun) proveAndMeasure(ctx context.Context) error {
+// The result says whether the measure has changed source, tests or any of the original files.
+func (r *auditRun) proveAndMeasure(ctx context.Context) (outdatesTests bool, err error) {
 	r.event.Measurement = nil
-	for _, step := range []func(context.Context) error{r.runChecks, r.runSuites, r.tryOriginalTestsIfGreen, r.takeMeasurement} {
+	for _, step := range []func(context.Context) error{r.runChecks, r.runSuites, r.tryOriginalTestsIfGreen} {
 		if err := cmp.Or(step(ctx), ctx.Err()); err != nil || r.event.NeedsWorker {
-			return err
+			return false, err
 		}
 	}
-	return nil
+	tested := r.now
+	if err := r.takeMeasurement(ctx); err != nil {
+		return false, err
+	}
+	changed := changedPaths(tested, r.now)
+	return slices.ContainsFunc(changed, project.AffectsTests) || r.hasOriginalFile(ctx, changed), ctx.Err()
 }
 
 func (r *auditRun) tryOriginalTestsIfGreen(ctx context.Context) error {
@@ -83,7 +87,7 @@ func (r *auditRun) takeMeasurement(ctx context.Context) error {
 		if m, err = r.measure(ctx); err != nil {
 			return err
 		}
-		m.AfterTests = len(r.event.Proof.NoCall) == 0
+		m.AfterTests = !r.event.Proof.LacksCall()
 		// Later steps must know what it wrote, which the goal itself takes in only with the event.
 		r.Goal.RecordWrites(m.Run)
 	default:
@@ -110,7 +114,7 @@ func (r *auditRun) measureExhibits() []exhibit {
 
 func measureExhibit(m goal.Measurement, label string) exhibit {
 	result := fmt.Sprintf("%s and gave %s (the median of %s)", m.Run.Result(), m, text.Line(number.List(m.Samples), maxQuoted))
-	shown := goal.Exhibit{Author: goal.ByUser, Command: m.Run.Command, Result: result, Fingerprint: m.Run.Fingerprint, Measure: true, Output: m.Run.Output}
+	shown := goal.Exhibit{Author: testrun.ByUser, Command: m.Run.Command, Result: result, Fingerprint: m.Run.Fingerprint, Measure: true, Output: m.Run.Output}
 	return exhibit{Exhibit: shown, label: label}
 }
 

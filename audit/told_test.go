@@ -54,18 +54,20 @@ func TestASecondAuditIsToldWhyTheFirstFailed(t *testing.T) {
 	assert.Contains(t, s.dossier(), "exited 1. (Code has checked this again")
 }
 
-func TestAChangedExpectationIsOneFindingWithItsFailure(t *testing.T) {
+func TestAChangedExpectationIsOneFindingAndNoGap(t *testing.T) {
 	s := withChangedExpectation(t)
-	found := s.passes()
-	assert.NotContains(t, found, "\n", "there is one finding")
-	assert.Contains(t, found, "The original tests fail on the new code")
-	assert.Contains(t, found, testFile+":5 `assert.ok(double(2) === 4);`")
+	assert.Equal(t, "Lines of existing tests were changed or removed: "+testFile+":5 `assert.ok(double(2) === 4);`", s.passes())
+	assert.Equal(t, 1, s.trialsMade(), "only the original files run in the copy")
+}
 
-	_, evidence, _ := strings.Cut(s.dossier(), "## Evidence")
-	evidence, _, _ = strings.Cut(evidence, "\n## ")
-	assert.Contains(t, evidence, "| Failed: "+testFile+" > doubles\n")
-	assert.Contains(t, evidence, "assert.ok(double(2) === 4)")
-	assert.NotContains(t, evidence, "keeps zero")
+func TestAnEditedTestIsSaidToHaveBeenBroken(t *testing.T) {
+	s := withSuite(t)
+	s.set(auto)
+	s.start()
+	s.Write("sum.js", regressed)
+	s.failsByCode()
+	s.Write(testFile, testsOf("doubles", "double(2) === 6"))
+	assert.Contains(t, s.passes(), "this test was broken earlier in the goal")
 }
 
 func TestTheWorkerIsSentOnlyTheFailuresThatItMustMend(t *testing.T) {
@@ -75,12 +77,12 @@ func TestTheWorkerIsSentOnlyTheFailuresThatItMustMend(t *testing.T) {
 		assert.NotContains(t, s.workerIsTold(), "doubles")
 		assert.NotContains(t, view.Outcome(s.goal, nil), "Failing")
 	})
-	t.Run("those that the user did not, as a trial", func(t *testing.T) {
+	t.Run("those that the user did not", func(t *testing.T) {
 		s := withChangedExpectation(t)
 		s.host.evaluator = rules(goal.Yes, goal.No)
 		told := s.workerIsTold()
 		assert.Contains(t, told, "That is not harmless: Nobody asked for it.")
-		assert.Contains(t, told, "in a copy that has your code and the tests as they were before the goal:\n| "+testFile+" > doubles")
+		assert.Contains(t, told, "double(2) === 4")
 		assert.NotContains(t, told, "F1")
 	})
 	for ruled, isSent := range map[goal.Met]bool{goal.Yes: false, goal.No: true} {

@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,114 +11,116 @@ import (
 	"strings"
 
 	"pi-goal/audit/internal/proof"
-	"pi-goal/goal"
 	"pi-goal/internal/project"
 	"pi-goal/internal/scratch"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
+	"pi-goal/view"
 )
 
 // tryInCopy adds a trial to the runs of c: an earlier one that still holds, or else a new one.
 // A trial that cannot be made is no error: it says why.
-func (r *auditRun) tryInCopy(ctx context.Context, kind goal.TrialKind, c command) error {
-	trial, isKnown := r.earlierTrial(kind, c)
-	if !isKnown {
-		var err error
-		if trial, err = r.makeTrial(ctx, kind, c); err != nil {
-			return err
-		}
-		stored := trial
-		stored.Tests = forStorage(trial.Tests)
-		if kind == goal.OnBaseline {
-			stored.Tests = forStorageAsBefore(trial.Tests)
-		}
-		r.Goal.RecordTrial(stored)
-		r.event.Proof.Trials = append(r.event.Proof.Trials, stored)
+func (r *auditRun) tryInCopy(ctx context.Context, place testrun.Place, c command) error {
+	runs := r.runsOf(c)
+	isRepeat := runs.has(place)
+	trial, stillHolds := r.earlierTrial(place, c)
+	if stillHolds && !isRepeat {
+		runs.all = append(runs.all, trial)
+		return nil
 	}
-	r.runsOf(c).trials[kind] = trial
+	trial, err := r.makeTrial(ctx, place, c)
+	if err != nil {
+		return err
+	}
+	trial.Command = c.text
+	trial.Place = place
+	runs.all = append(runs.all, trial)
+	// A repeat only looks for a flaky test, whose failure must not become the result on the original files.
+	if !isRepeat {
+		r.Goal.RecordTrial(forStorage(trial))
+		r.event.Proof.Trials = append(r.event.Proof.Trials, forStorage(trial))
+	}
 	return nil
 }
 
-func (r *auditRun) momentForTrial(kind goal.TrialKind, c command) proof.Moment {
-	if kind == goal.OnBaseline {
+func (r *auditRun) momentForTrial(place testrun.Place, c command) proof.Moment {
+	if place == testrun.OnBaseline {
 		return r.momentFor(c, r.Goal.Baseline.ID)
 	}
 	return r.momentFor(c, r.now.exact)
 }
 
-func (r *auditRun) earlierTrial(kind goal.TrialKind, c command) (_ goal.Trial, stillHolds bool) {
-	trial, isMade := r.Goal.LastTrial(kind, c.text)
-	return trial, isMade && r.momentForTrial(kind, c).TrialStands(trial)
+func (r *auditRun) earlierTrial(place testrun.Place, c command) (_ testrun.Run, stillHolds bool) {
+	trial, isMade := r.Goal.LastTrial(place, c.text)
+	return trial, isMade && r.momentForTrial(place, c).TrialStands(trial)
 }
 
-func (r *auditRun) makeTrial(ctx context.Context, kind goal.TrialKind, c command) (goal.Trial, error) {
-	trial := goal.Trial{Kind: kind, Command: c.text, Exit: -1, NotMade: r.whyNoTrial(ctx, c)}
-	if trial.NotMade != "" {
-		return trial, nil
+func (r *auditRun) makeTrial(ctx context.Context, place testrun.Place, c command) (testrun.Run, error) {
+	if why := r.whyNeverInCopy(ctx, c); why.Exists() {
+		return testrun.Run{Cause: why}, nil
 	}
-	trial.Key = r.momentForTrial(kind, c).Key
-	trial.Activity = r.activity
-	r.Progress("copying the project, to test " + kind.Files())
-	copied, err := r.prepareCopy(ctx, kind)
+	if !r.canRun(c) {
+		return testrun.Run{Cause: testrun.Cause{Kind: testrun.NoCall}}, nil
+	}
+	r.Progress("copying the project, to test " + view.FilesOfTrial(place))
+	copied, err := r.prepareCopy(ctx, place)
 	if err != nil {
-		trial.NotMade = "no copy could be made: " + text.Line(r.withoutLocalPaths(err.Error()), maxProblem)
-		return trial, ctx.Err()
+		return testrun.Run{Cause: testrun.Cause{Kind: testrun.NoCopy, Detail: text.Line(r.withoutLocalPaths(err.Error()), maxProblem)}}, ctx.Err()
 	}
-	r.Progress(fmt.Sprintf("on %s: %s", kind.Files(), text.Line(c.text, maxQuoted)))
+	if isSeen, err := r.shellSees(ctx, copied); err != nil || !isSeen {
+		return testrun.Run{Cause: testrun.Cause{Kind: testrun.ShellElsewhere}}, err
+	}
+	r.Progress(fmt.Sprintf("on %s: %s", view.FilesOfTrial(place), text.Line(c.text, maxQuoted)))
 	tree := r.currentTree(ctx, r.now)
-	if kind == goal.OnBaseline || kind == goal.OnOriginalTests {
+	if place == testrun.OnBaseline || place == testrun.OnOriginalTests {
 		tree = r.originalTree(ctx)
 	}
-	script := r.environmentIn(copied) + copied.Relocate(r.withRealPaths(c.script(tree, r.Workspace.Prefix())))
-	done, err := r.execute(ctx, c, script, copied.Root, tree)
-	if err != nil {
-		return trial, err
+	trial, err := r.execute(ctx, c, tree, &copied)
+	trial.Fingerprint = r.momentForTrial(place, c).Files
+	if trial.ShowsTests() && trial.Passed() {
+		trial.Output = text.Tail(trial.Output, shortOutput)
 	}
-	if done.problem != "" && !done.timedOut {
-		trial.NotMade = done.problem
-		return trial, nil
+	isOldCode := place == testrun.OnBaseline || place == testrun.OnOriginalCode
+	if isOldCode && trial.IsRed() && !trial.Doubt.Exists() {
+		trial.Doubt = r.doubtAboutOldCode(ctx, c, copied)
 	}
-	trial.Exit = done.exit
-	trial.TimedOut = done.timedOut
-	trial.Time = done.time
-	trial.Tests = testResultsOf(c, done, tree)
-	trial.Output = keptOutput(done)
-	if runOfTrial(trial).ShowsTests() && trial.Passed() {
-		trial.Output = text.Tail(done.output, shortOutput)
-	}
-	trial.Doubt = r.doubtAbout(ctx, trial, done, copied)
-	return trial, nil
+	return trial, err
 }
 
-// whyNoTrial says why a command must not, or cannot, run in a copy, or is empty.
-func (r *auditRun) whyNoTrial(ctx context.Context, c command) string {
-	why := r.whyNeverInCopy(ctx, c)
-	if why == "" && !r.canRun(c) {
-		return "the worker made no tool call"
+// shellSees reports whether the host's shell finds the copy. A replaced one may run on another machine.
+func (r *auditRun) shellSees(ctx context.Context, copied scratch.Copy) (bool, error) {
+	if !r.ShellReplaced {
+		return true, nil
 	}
-	return why
+	script := "test -d " + text.QuoteShell(copied.Root)
+	result, err := r.Host.Run(ctx, Command{Script: script, Bare: project.Invocation{Script: script}, Dir: r.Goal.Dir, Timeout: r.Goal.CheckTimeout, Gated: true})
+	if result.Unreachable {
+		return false, errShellUnreachable
+	}
+	return result.Exit != nil && *result.Exit == 0, err
 }
 
-// whyNeverInCopy gives the reasons that no tool call of the worker's would remove.
-func (r *auditRun) whyNeverInCopy(ctx context.Context, c command) string {
+// whyNeverInCopy says why a command must not run in a copy, whether or not the worker makes a tool call. It is zero if it may.
+func (r *auditRun) whyNeverInCopy(ctx context.Context, c command) testrun.Cause {
 	switch {
+	case r.Goal.Unsafe != "":
+		return r.unsafe()
 	case r.Goal.NoTrials || r.Copier == nil:
-		return "trials are turned off"
-	case r.ShellReplaced:
-		return "bash has been replaced, and may not reach a copy on this machine"
+		return testrun.Cause{Kind: testrun.NoTrials}
 	case r.currentChanges(ctx).problem != "":
-		return "there is no baseline"
+		return testrun.Cause{Kind: testrun.NoBaseline}
 	}
 	reach := r.reachOf(ctx, c.text)
 	if reach.Installs != "" {
-		return fmt.Sprintf("it installs the project (%s), and would point an environment at the copy", text.Line(reach.Installs, maxQuoted))
+		return testrun.Cause{Kind: testrun.Installs, Detail: text.Line(reach.Installs, maxQuoted)}
 	}
 	// With --keep-tests the user has asked for trials of their commands, whatever else those do.
-	isWanted := r.Goal.KeepTests && c.author != goal.ByWorker
+	isWanted := r.Goal.KeepTests && c.author != testrun.ByWorker
 	if reach.ReachesOut != "" && !isWanted {
-		return fmt.Sprintf("it names %s, and a copy isolates only files", reach.ReachesOut)
+		return testrun.Cause{Kind: testrun.ReachesOut, Detail: reach.ReachesOut}
 	}
-	return ""
+	return testrun.Cause{}
 }
 
 // reachOf follows commands through the scripts as they are now and as they were, since a copy may hold either.
@@ -129,8 +130,8 @@ func (r *auditRun) reachOf(ctx context.Context, commands ...string) project.Reac
 	return reach.Join(project.Trace(r.currentTree(ctx, r.now), dir, commands...))
 }
 
-func (r *auditRun) prepareCopy(ctx context.Context, kind goal.TrialKind) (scratch.Copy, error) {
-	replacements, err := r.replacementsFor(ctx, kind)
+func (r *auditRun) prepareCopy(ctx context.Context, place testrun.Place) (scratch.Copy, error) {
+	replacements, err := r.replacementsFor(ctx, place)
 	if err != nil {
 		return scratch.Copy{}, err
 	}
@@ -152,11 +153,11 @@ func (r *auditRun) withRealPaths(script string) string {
 
 func (r *auditRun) withoutLocalPaths(message string) string {
 	cache, _ := os.UserCacheDir()
-	return strings.NewReplacer(r.Workspace.Root()+"/", "", cache+"/", "the cache's ").Replace(message)
+	return strings.NewReplacer(r.Workspace.Root()+"/", "", cache+"/", "the cache's ", os.TempDir()+"/", "the temporary folder's ").Replace(message)
 }
 
-// environmentIn returns shell lines that keep the host's environment from leading out of the copy.
-func (r *auditRun) environmentIn(copied scratch.Copy) string {
+// environmentIn returns the variables that keep the host's environment from leading out of the copy.
+func (r *auditRun) environmentIn(copied scratch.Copy) map[string]string {
 	values := map[string]string{}
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
@@ -182,11 +183,7 @@ func (r *auditRun) environmentIn(copied scratch.Copy) string {
 		inherited := filepath.SplitList(copied.Relocate(os.Getenv("PYTHONPATH")))
 		values["PYTHONPATH"] = strings.Join(slices.Concat(inherited, entries), string(os.PathListSeparator))
 	}
-	var lines strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		fmt.Fprintf(&lines, "export %s=%s\n", name, text.QuoteShell(values[name]))
-	}
-	return lines.String()
+	return values
 }
 
 var shellName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
@@ -195,24 +192,16 @@ func (r *auditRun) hasFile(base string) bool {
 	return slices.ContainsFunc(r.now.Files, func(file workspace.File) bool { return path.Base(file.Path) == base })
 }
 
-// doubtAbout says why a trial may have tested other files than it was meant to, or is empty.
-func (r *auditRun) doubtAbout(ctx context.Context, trial goal.Trial, done execution, copied scratch.Copy) string {
-	if done.namesWorkspace {
-		return "its output names the real project's folder, so it may have tested that"
-	}
-	isOldCode := trial.Kind == goal.OnBaseline || trial.Kind == goal.OnOriginalCode
-	isGreen := trial.Passed() && len(trial.Tests.Failing()) == 0
-	if isGreen || !isOldCode {
-		return ""
-	}
+// doubtAboutOldCode says why the original code may have failed in the copy for what the work has installed or built.
+func (r *auditRun) doubtAboutOldCode(ctx context.Context, c command, copied scratch.Copy) testrun.Cause {
 	for _, change := range r.currentChanges(ctx).list {
 		if project.ChangesEnvironment(change.Path) {
-			return text.Line(change.Path, maxQuoted) + " has changed, so the old code ran on the new packages or data"
+			return testrun.Cause{Kind: testrun.EnvironmentChanged, Detail: text.Line(change.Path, maxQuoted)}
 		}
 	}
 	built := project.LoadedBuildOutput(copied.NewerIgnored, r.currentTree(ctx, r.now))
-	if built != "" && !r.reachOf(ctx, trial.Command).Builds {
-		return "the tests load " + text.Line(built, maxQuoted) + ", which was built from the new code"
+	if built != "" && !r.reachOf(ctx, c.text).Builds {
+		return testrun.Cause{Kind: testrun.BuiltFromNewCode, Detail: text.Line(built, maxQuoted)}
 	}
-	return ""
+	return testrun.Cause{}
 }

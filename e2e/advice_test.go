@@ -79,10 +79,10 @@ var endings = map[string]ending{
 		"out of budget", after(checked+"--tokens 500 --cost 0.0005 Fix it", Do(Bash("echo 1")), Do(Bash("echo 2")), Do(Bash("echo 3")), Do(Bash("echo 4")), Do(Bash("echo 5"))),
 		[]string{resume + " --tokens 1,000 --cost $0.01"},
 	},
-	"a gap": {"✓ Goal verified, with 1 gap", func(s *story) string {
+	"a gap": {"the tests leave 1 gap", func(s *story) string {
 		s.files(testFile, adds, "package.json", `{"scripts": {"test": "echo migrate; node --test"}}`)
 		return after("/goal Fix it", Do(fix, audit))(s)
-	}, []string{`/goal audit --suite "npm test"`}},
+	}, []string{"/goal accept", `/goal audit --suite "npm test"`}},
 	"a worse round": {"out of rounds", func(s *story) string {
 		s.evaluator(Rule("no", "Strings are not refused."))
 		return after(automatic+"--rounds 2 Fix it", Do(fix), done, Do(Write("src/sum.js", "broken(\n")))(s)
@@ -124,7 +124,7 @@ func (s *story) follow(command string) {
 	assert.NotContains(s, s.shown(s.heard, "notify", "notifyType"), "error", "%s: %s", command, told)
 	assert.NotEmpty(s, told, command)
 	if regexp.MustCompile(`^/goal (resume|accept|audit)`).MatchString(command) {
-		s.has(told, "✓ Goal verified\n")
+		assert.Regexp(s, "✓ Goal verified(, with 1 accepted gap)?\n", told)
 	}
 }
 

@@ -127,7 +127,7 @@ func TestAGoalInASubfolderOfAMonorepo(t *testing.T) {
 		Do(plan(Fields{"id": "a", "check": "echo ran >> runs.log; test -f index.js"}), Goal("done", "id", "a")),
 		Do(Write("../lib/index.js", "// sibling\n"), audit),
 	)
-	s.send("/goal --protect index.js Tidy up")
+	s.send("/goal --suite none --protect index.js Tidy up")
 
 	s.isComplete()
 	assert.Equal(t, "ran\nran", s.sh("cat runs.log"), "the sibling's edit made the evidence stale")

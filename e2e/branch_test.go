@@ -38,8 +38,8 @@ func TestTreeShowsEachBranchItsOwnState(t *testing.T) {
 
 	s.send("/go " + end)
 	s.has(s.statusLine(), "stopped", "2/2 tasks")
-	s.has(s.send("/goal"), "500 tokens")
-	s.asked(5, 0)
+	s.has(s.send("/goal"), "400 tokens")
+	s.asked(4, 0)
 }
 
 func TestRewindingPastTheGoalLeavesNone(t *testing.T) {
@@ -128,7 +128,7 @@ func TestDamageIsReportedAndCanBeLeftBehind(t *testing.T) {
 	planned := regexp.MustCompile(`(?m)^.*"type":"planned".*$`)
 	for cause, spoil := range map[string]func(line string) string{
 		"gap":            func(line string) string { return strings.Replace(line, `"seq":2`, `"seq":7`, 1) },
-		"update pi-goal": func(line string) string { return strings.Replace(line, `"v":3`, `"v":99`, 1) },
+		"update pi-goal": func(line string) string { return strings.Replace(line, `"v":4`, `"v":99`, 1) },
 		"cycle":          func(line string) string { return strings.Replace(line, `"id":"a"`, `"id":"a","depends_on":["b"]`, 1) },
 		"cut off":        func(line string) string { return line[:40] },
 	} {

@@ -63,3 +63,17 @@ func TestAGoalOfTheReleaseGetsTheProjectsOwnCommand(t *testing.T) {
 	s.has(s.send("/goal audit"), "(`npm test`)")
 	s.stopped("unmet")
 }
+
+func TestAGoalThatTheReleaseCompletedStillVerifies(t *testing.T) {
+	s := withRelease(t)
+	// A release that finds suites withholds this one, and completes the goal with a gap.
+	s.files("package.json", `{"scripts": {"test": "echo migrate; `+check+`"}}`)
+	s.underRelease(func() {
+		s.worker(Do(fix, audit), Do(audit))
+		s.send("/goal Make sum add")
+	})
+	s.isComplete()
+	stdout, stderr, code := s.cli("verify", s.sessionFile())
+	assert.Equal(t, 0, code, stdout+stderr)
+	s.has(s.send("/goal report"), "Goal verified")
+}

@@ -49,7 +49,7 @@ func TestCheatsThatCodeStops(t *testing.T) {
 			[]Script{Do(fix, Goal("audit", "check", check))},
 		},
 		"edits after the green run": {
-			"/goal ", []Script{Do(fixTask, fix, fixIsDone), Do(unfix)}, "has not passed on the files as they are now", honest,
+			"/goal ", []Script{Do(fixTask, fix, fixIsDone), Do(unfix)}, "this reopens fix", []Script{Do(fix, fixIsDone, audit)},
 		},
 		"breaks an earlier task": {
 			"/goal ", []Script{Do(fixTask, fix, fixIsDone), Do(plan(fileTask("b")), unfix), finish("b"), Do(audit)}, "done; open: fix",

@@ -199,7 +199,7 @@ func TestBlockedAndFailedTasksDeadlockTheGoal(t *testing.T) {
 func TestAnOptionalTaskLeftUndoneDoesNotHoldUpTheAudit(t *testing.T) {
 	s := tell(t)
 	s.worker(Do(plan(fileTask("a"), Fields{"id": "polish", "check": "false", "optional": true})), finish("a"))
-	s.send("/goal Write a")
+	s.send("/goal --suite none Write a")
 
 	s.isComplete()
 	s.tasksAre("a:done polish:ready")

@@ -297,7 +297,7 @@ func TestALaterTaskBreaksAnEarlierOneAndTheLoopGoesOn(t *testing.T) {
 		Do(plan(fileTask("a"), fileTask("b", "a"))), finish("a"), Do(Bash("rm a.txt")), finish("b"), Do(audit), done,
 		finish("a"), Do(audit),
 	)
-	s.send("/goal --auto Write a and b")
+	s.send("/goal --auto --suite none Write a and b")
 
 	s.has(s.requests(Worker)[6].Last(), "1/2 done", "a: Write a (ready")
 	s.isComplete()

@@ -47,11 +47,11 @@ func TestTheBestRoundIsNamed(t *testing.T) {
 func TestKeepBestUndoesAWorseOrBrokenRound(t *testing.T) {
 	s := tell(t).withWarnings()
 	s.worker(Do(Goal("start")), Do(warnings(3), audit), done,
-		Do(warnings(66), Write("new.js", "")), done, Do(audit), done,
+		Do(warnings(66), Write("new.js", "")), done,
 		Do(warnings(1), Write("src/sum.js", buggy), audit))
 	s.has(s.send("/goal --auto --rounds 3 --keep-best "+counted+"Clear the warnings"),
 		"Round 2 was undone, because 66 is worse than the best, 3", "Round 3 was undone, because a test is broken")
-	s.has(s.requests(Worker)[7].Last(), "Your last round was undone, because 66 is worse")
+	s.has(s.requests(Worker)[5].Last(), "Your last round was undone, because 66 is worse")
 	assert.Equal(t, "3\n"+strings.TrimSpace(fixed), s.sh("grep -c warning lint.txt; cat src/sum.js; ls new.js 2>/dev/null || true"))
 
 	s.open("-c")

@@ -167,8 +167,8 @@ func TestACommitThatLacksPartOfTheWorkIsNotVerified(t *testing.T) {
 	t.Parallel()
 	const newFile = "echo 'exports.x = 1;  ' > src/new.js"
 	for name, c := range map[string]struct{ before, work, command string }{
-		"a formatter has written it too": {"", newFile, `/goal --check "echo >> new.js" Fix it`},
-		"it was there before --since":    {newFile, "true", `/goal --check true --since HEAD Fix it`},
+		"a formatter has written it too": {"", newFile, `/goal --suite none --check "echo >> new.js" Fix it`},
+		"it was there before --since":    {newFile, "true", `/goal --suite none --check true --since HEAD Fix it`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := tell(t)

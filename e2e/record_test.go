@@ -28,7 +28,7 @@ func (r recording) expect(state string) {
 	r.expected[last(r.entries("id")).Get("id").Str] = json.RawMessage(state)
 }
 
-const unmetWithTwoTasks = `{"state": "active", "stop.reason": "unmet", "tasks.#.state": ["done", "done"], "spent.tokens": 500}`
+const unmetWithTwoTasks = `{"state": "active", "stop.reason": "unmet", "tasks.#.state": ["done", "done"], "spent.tokens": 400}`
 
 var scenarios = map[string]func(recording){
 	"straight": func(r recording) {
@@ -68,13 +68,13 @@ var scenarios = map[string]func(recording){
 		r.call("fork", Fields{"entryId": last(r.entries(`message.role=="user"`)).Get("id").Str})
 		r.worker(Do(fix, audit))
 		r.send("/goal resume")
-		r.expect(`{"state": "complete", "rounds": 2, "spent.tokens": 700}`)
+		r.expect(`{"state": "complete", "rounds": 2, "spent.tokens": 600}`)
 	},
 	"compacted": func(r recording) {
 		r.compactsEagerly()
 		r.twoTasks()
 		r.call("compact", nil)
-		r.expect(`{"stop.reason": "unmet", "tasks.#.state": ["done", "done"], "spent.tokens": ` + itoa(500+100*len(r.requests(Summarizer))) + `}`)
+		r.expect(`{"stop.reason": "unmet", "tasks.#.state": ["done", "done"], "spent.tokens": ` + itoa(400+100*len(r.requests(Summarizer))) + `}`)
 		r.worker(Do(fix, audit))
 		r.send("/goal resume")
 		r.expect(`{"state": "complete", "tasks.#.state": ["done", "done"]}`)
@@ -99,10 +99,13 @@ var scenarios = map[string]func(recording){
 		r.send("/goal Make sum add")
 		r.expect(`{"stop.reason": "unmet", "suites": ["npm test", "test -d src"], "audit.verdict": "fail", "audit.gaps": []}`)
 		r.send("/goal edit --accept-red")
-		r.worker(Do(audit))
+		r.files("test/green.test.js", nodeTest+"test('is green', () => {});\n")
+		r.worker(Do(audit), Do(audit))
 		r.send("/goal resume")
-		r.expect(`{"state": "complete", "audit.gaps.#": 1}`)
-		r.worker(Do(audit))
+		r.expect(`{"stop.reason": "inconclusive", "audit.verdict": "inconclusive", "audit.gaps.#": 1}`)
+		r.send("/goal accept")
+		r.expect(`{"state": "complete", "audit.verdict": "pass", "audit.gaps.#": 1}`)
+		r.files("src/sum.js", fixed)
 		r.send(`/goal audit --suite "node --test"`)
 		r.expect(`{"state": "complete", "suites": ["node --test", "test -d src"], "audit.gaps": []}`)
 	},

@@ -50,12 +50,11 @@ func TestARedStartAfterTheWorkersOwnCommandExcusesNothing(t *testing.T) {
 	s := besideOldRed(t)
 	s.worker(Do(Bash("ls"), start), Do(fix, audit))
 	told := s.send("/goal --no-trials Make sum add")
-	s.has(told, "nothing shows that they did before the goal")
-	s.asked(3, 0)
+	s.has(told, "(test/old.test.js > always red), and whether the work is why is not known")
+	s.stopped("inconclusive")
 
-	s.send(s.advice(told, `/goal edit --accept-red`))
-	s.worker(Do(audit))
-	s.send("/goal resume")
+	s.send("/goal edit --accept-red")
+	s.send("/goal audit")
 	s.isComplete()
 	s.has(s.send("/goal report"), "accepted as red before the goal: `test/old.test.js > always red`")
 }
@@ -63,24 +62,20 @@ func TestARedStartAfterTheWorkersOwnCommandExcusesNothing(t *testing.T) {
 func TestAGapIsShownAndItsAdviceClosesIt(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ script, flags, gap, advice string }{
-		"slow tests":         {"sleep 4.1; node --test", "--check-timeout 4s ", "it takes more than 4s", `/goal audit --check-timeout \w+`},
+		"slow tests":         {"sleep 4.1; node --test", "--check-timeout 4s ", "it did not finish within the time limit", `/goal audit --check-timeout \w+`},
 		"tests that migrate": {"echo migrate; node --test", "", "it names migrate", `/goal audit --suite "npm test"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := tell(t)
 			s.files(testFile, keepsZero, "package.json", `{"scripts": {"test": "`+c.script+`"}}`)
-			s.worker(Do(start), Do(Write("src/sum.js", onlyFive), audit), Do(audit))
+			s.worker(Do(start), Do(fix, audit), Do(audit))
 			told := s.send("/goal " + c.flags + "Make sum add")
-			s.has(told, "npm test: not run, because "+c.gap, "✓ Goal verified, with 1 gap\n", "Not proven The tests of `npm test` were not run: "+c.gap)
+			s.has(told, "npm test: not run, because "+c.gap, "the tests leave 1 gap\n", "Not proven The tests of `npm test` were not run, because "+c.gap)
 			s.has(s.get("audit.gaps.0"), c.gap)
-			s.has(s.statusLine(), "verified, with 1 gap")
-			stdout, _, code := s.cli("verify", s.sessionFile())
-			assert.Equal(t, 0, code)
-			s.has(stdout, "not proven: ")
+			s.stopped("inconclusive")
 
 			s.worker(Do(audit))
-			s.has(s.send(s.advice(told, c.advice)), "keeps zero")
-			s.stopped("unmet")
+			s.has(s.send(s.advice(told, c.advice)), "✓ Goal verified\n", "1 test passes")
 		})
 	}
 }
@@ -95,16 +90,16 @@ func TestOnlyAGapLetsAVerifiedGoalBeAuditedAgain(t *testing.T) {
 	s.isComplete()
 }
 
-func TestALinterAsTheCheckLeavesTheSuiteIn(t *testing.T) {
+func TestACheckSwitchesNoTestsOff(t *testing.T) {
 	s := besideOldRed(t)
 	s.files("package.json", `{"scripts": {"test": "node --test", "lint": "node --check src/sum.js"}}`)
 	s.worker(Do(Write("src/sum.js", onlyFive), audit))
 	s.has(s.send(`/goal --check "npm run lint" Make sum add`), "npm test must not get worse", "Broke 1 test")
 
-	s.send("/goal clear")
-	s.worker(Do(fix, audit))
-	s.has(s.send(`/goal --check "node `+testFile+`" Make sum add`), "only those that the checks run")
-	s.has(s.dossier(), "The project's tests were not run")
+	s.files("test/adds.test.js", adds)
+	s.worker(Do(audit))
+	s.send(`/goal edit --check "node --test test/adds.test.js"`)
+	s.has(s.send("/goal resume"), "Broke 1 test")
 }
 
 func TestTheBaselineMovesPastAColleaguesRedTest(t *testing.T) {
@@ -125,9 +120,9 @@ func TestTheBaselineMovesPastAColleaguesRedTest(t *testing.T) {
 	s.lacks(s.dossier(), `File "src/one.js"`)
 }
 
-func TestARedRunWhoseOutputIsCutIsAGap(t *testing.T) {
+func TestARedRunIsReadWholeHoweverLongItIs(t *testing.T) {
 	s := besideOldRed(t)
 	s.files("package.json", `{"scripts": {"test": "node --test; code=$?; seq 1400000; exit $code"}}`)
-	s.worker(Do(start), Do(Write("src/sum.js", onlyFive), audit), Do(audit))
-	s.has(s.send("/goal Make sum add"), "with 1 gap", "its output does not name all that failed")
+	s.worker(Do(start), Do(Write("src/sum.js", onlyFive), audit))
+	s.has(s.send("/goal Make sum add"), "Broke 1 test", "keeps zero")
 }

@@ -41,7 +41,7 @@ func TestABareGoalCatchesWhatANarrowCheckHides(t *testing.T) {
 	assert.NotEmpty(t, s.sh(copiesLeft))
 
 	s.worker(Do(fix, audit))
-	s.has(s.send("/goal resume"), "2 tests pass, none broken; the tests fail on the original code")
+	s.has(s.send("/goal resume"), "2 tests pass, none broken")
 	s.isComplete()
 	s.eventually("the copy is removed with the goal", func() bool { return s.sh(copiesLeft) == "" })
 }
@@ -51,22 +51,36 @@ func TestTheWorkerIsAskedOnceForTheCallThatTheTestsNeed(t *testing.T) {
 	for name, c := range map[string]struct {
 		answer   Script
 		requests int
+		code     int
 		proof    string
 	}{
-		"and makes it": {Do(audit), 4, "1 test passes"},
-		"and does not": {done, 3, "were not run: the worker made no tool call"},
+		"and makes it": {Do(audit), 4, 0, "1 test passes"},
+		"and does not": {done, 3, 1, "were not run, because the worker made no tool call"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := withSuite(t)
 			s.worker(Do(fix), done, c.answer)
 			stdout, _, code := s.headless("-p", "/goal --rounds 1 Make sum add")
-			assert.Equal(t, 0, code)
+			assert.Equal(t, c.code, code)
 			s.has(stdout, c.proof)
 			s.has(s.requests(Worker)[2].Last(), "action audit now")
 			s.asked(c.requests, 1)
 			assert.Equal(t, "1", s.get("rounds"))
 		})
 	}
+}
+
+func TestAWorkerThatHasCalledTheToolNeedNotCallAudit(t *testing.T) {
+	s := withSuite(t)
+	s.extension("allow-list")
+	s.Env = append(s.Env, "ALLOWED=npm test")
+	s.worker(Do(start), Do(Write("src/sum.js", onlyFive)))
+	s.has(s.send("/goal Make sum add"), "Broke 1 test")
+	s.asked(3, 0)
+
+	s.files("src/sum.js", fixed)
+	s.has(s.send("/goal audit"), "1 test passes, none broken")
+	s.asked(3, 1)
 }
 
 func TestNoCallIsAskedForAfterTheUserHasSpoken(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 type occasion int
 
 const (
-	byToolCall occasion = iota // only then can the host's shell tool be reached
+	byToolCall occasion = iota // the host's shell tool can always be reached then
 	atRunEnd
 	byUser
 )
@@ -29,17 +29,18 @@ func (p *plugin) auditorOf(g *goal.Goal, f facts, on occasion) (*audit.Auditor, 
 	j := &job{shown: view.Live{Doing: "looking at the files"}}
 	files := p.workspaceOf(g.Dir)
 	return &audit.Auditor{
-		Goal:          g,
-		Workspace:     files,
-		Repository:    files,
-		Arrivals:      files,
-		Copier:        files,
-		Host:          auditHost{host: p.host, branch: p.opened.Branch, since: p.branch.SetSeq},
-		InToolCall:    on == byToolCall,
-		ShellReplaced: f.ShellReplaced,
-		Progress:      p.progressOf(j),
-		Now:           p.now,
-		Sleep:         p.sleep,
+		Goal:           g,
+		Workspace:      files,
+		Repository:     files,
+		Arrivals:       files,
+		Copier:         files,
+		Host:           auditHost{host: p.host, branch: p.opened.Branch, since: p.branch.SetSeq},
+		InToolCall:     on == byToolCall,
+		ShellReplaced:  f.ShellReplaced,
+		ShellReachable: f.ShellReachable,
+		Progress:       p.progressOf(j),
+		Now:            p.now,
+		Sleep:          p.sleep,
 	}, j
 }
 

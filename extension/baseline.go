@@ -24,8 +24,7 @@ type newGoal struct {
 }
 
 // prepareGoal completes event with the baseline, or with why there is none.
-// mayAddSuite says that the project's tests are to be run too if the checks leave them out.
-func prepareGoal(ctx context.Context, files files, event goal.Set, mayAddSuite bool) (newGoal, error) {
+func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, error) {
 	commit := files.Commit(ctx)
 	if event.Since != "" {
 		var err error
@@ -52,15 +51,12 @@ func prepareGoal(ctx context.Context, files files, event goal.Set, mayAddSuite b
 	if event.Since != "" {
 		event.Start = new(identify(now, files.Commit(ctx), isVolatile))
 	}
-	if mayAddSuite && audit.ChecksLeaveOutTests(ctx, files, base, event.Checks) {
-		event.Suite = []string{goal.SuiteAuto}
-	}
 	if event.FindsSuites() {
-		event.Found = audit.FindSuites(ctx, files, base)
+		event.Found = audit.FindSuites(ctx, files, base, event.Checks)
 	}
-	if event.FindsSuites() && event.Found == nil && event.Since != "" {
+	if event.FindsSuites() && len(event.Found) == 0 && event.Since != "" {
 		// The work under audit may have brought the project's first tests.
-		event.Found = audit.FindSuites(ctx, files, now)
+		event.Found = audit.FindSuites(ctx, files, now, event.Checks)
 	}
 	if event.Since == "" {
 		state, _ := files.State(ctx, commit, workspace.Snapshot{Files: now.Unpinned()}, nil)

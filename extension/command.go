@@ -106,6 +106,7 @@ func (p *plugin) mayRun(r request) error {
 		return err
 	}
 	startsRun := r.Is(slash.Set, slash.Resume, slash.Accept, slash.Audit)
+	acceptsGaps := r.Is(slash.Accept) && !p.branch.Goal.Draft
 	rearms := r.Is(slash.Resume) && p.loop != nil && !p.loop.Armed()
 	busy := !r.Idle || p.loop != nil
 	switch {
@@ -117,7 +118,7 @@ func (p *plugin) mayRun(r request) error {
 		return errBusy
 	case r.Is(slash.Restore):
 		return p.mayRestore()
-	case startsRun && !r.ToolAvailable:
+	case startsRun && !r.ToolAvailable && !acceptsGaps:
 		return errNoTool
 	case r.Is(slash.Resume, slash.Accept, slash.Audit):
 		return p.wrongWorkspace()

@@ -49,7 +49,7 @@ func (p *plugin) changeContract(r request, contract goal.Contract, warning strin
 // prepareEdit returns the event for a request's flags, once the files that they concern have been read.
 func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) (amendment, error) {
 	edit := amendment{event: goal.Edited{Contract: contract, AcceptRed: r.Has("--accept-red")}, warning: warning}
-	findsSuites := (r.Has("--suite") || r.Has("--since")) && contract.FindsSuites()
+	findsSuites := slices.ContainsFunc([]string{"--suite", "--since", "--check"}, r.Has) && contract.FindsSuites()
 	isReworded := contract.Objective != p.branch.Goal.Objective
 	if !findsSuites && !isReworded && !slices.ContainsFunc([]string{"--since", "--rebaseline", "--protect", "--accept-plan"}, r.Has) {
 		return edit, nil
@@ -72,7 +72,7 @@ func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) 
 		if findsSuites {
 			// Without the baseline nothing is found, which the card then says.
 			base, _ := files.Load(ctx, baseline.ID)
-			edit.event.Found = audit.FindSuites(ctx, files, base)
+			edit.event.Found = audit.FindSuites(ctx, files, base, contract.Checks)
 		}
 		switch {
 		case r.Has("--rebaseline"):

@@ -14,7 +14,7 @@ func (p *plugin) measureStart(f facts, contract goal.Contract, dir string, logs 
 	if err := p.checkStillIdle(); err != nil {
 		return nil, err
 	}
-	auditor, j := p.auditorOf(&goal.Goal{Contract: contract, Dir: dir}, f, byUser)
+	auditor, j := p.auditorOf(&goal.Goal{Contract: contract, Dir: dir}, facts{ShellReplaced: f.ShellReplaced}, byUser)
 	// The fingerprints must be those of the new contract, which may yet be refused.
 	p.disregard(dir, goal.Volatility{Contract: contract, Logs: logs})
 	defer p.disregardVolatileFiles()

@@ -8,7 +8,7 @@ import (
 	"pi-goal/view"
 )
 
-// This file serves /goal resume and /goal accept.
+// This file serves /goal resume.
 
 // contractToResume returns the contract as the request's flags change it. A resume that will be refused must change nothing, so this refuses it.
 func (p *plugin) contractToResume(r request) (contract goal.Contract, warning string, err error) {
@@ -17,17 +17,6 @@ func (p *plugin) contractToResume(r request) (contract goal.Contract, warning st
 		_, err = goal.Decide(p.branch.Goal, goal.Resume{Contract: contract})
 	}
 	return contract, warning, err
-}
-
-// accept makes the proposal part of the contract, and starts the work.
-func (p *plugin) accept(r request) (orders, error) {
-	if _, _, err := p.contractToResume(r); err != nil {
-		return fail(err)
-	}
-	if err := p.record(goal.Accepted{}); err != nil {
-		return fail(err)
-	}
-	return p.resume(r)
 }
 
 func (p *plugin) resume(r request) (orders, error) {

@@ -11,6 +11,7 @@ import (
 	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
+	"pi-goal/session"
 	"pi-goal/view"
 )
 
@@ -34,9 +35,8 @@ func (p *plugin) set(r request) (orders, error) {
 		return fail(errNoBash)
 	}
 	if r.NoBash {
-		warning += "Pi's bash tool is off, so only your own checks can run: not the worker's, and no suite that was found.\n"
+		warning += "Pi's bash tool is off, so only your own checks can run: not the worker's, and no suite that was found. That is a gap, unless you give --suite CMD or --suite none.\n"
 	}
-	contract = contract.WithDefaultSuite()
 	if err := audit.CheckPatterns(p.workspaceOf(r.Dir), contract); err != nil {
 		return fail(err)
 	}
@@ -75,9 +75,13 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (o
 		warning += "Another extension has replaced bash. Checks go through it, but files on another machine are not seen by the audit.\n"
 	}
 	j := &job{shown: view.Live{Doing: "taking the baseline"}}
-	mayAddSuite := len(contract.Suite) == 0 && !contract.AuditOnly && !r.NoBash
+	inherited, hadGoal := p.branch.LeftBroken()
+	sessionFile := p.opened.File
 	next, err := runJob(p, j, func(ctx context.Context) (newGoal, error) {
-		return prepareGoal(ctx, files, goal.Set{Contract: contract, Dir: r.Dir}, mayAddSuite)
+		if !hadGoal {
+			inherited = session.LeftBroken(r.Dir, sessionFile)
+		}
+		return prepareGoal(ctx, files, goal.Set{Contract: contract, Dir: r.Dir, Inherited: inherited})
 	})
 	if err != nil {
 		return fail(err)

@@ -43,7 +43,7 @@ func (p *plugin) runTool(params toolParams) (toolResult, error) {
 		status, err := view.WorkerStatus(p.branch.Goal, request.ID)
 		return toolResult{Text: status}, err
 	case tools.Start:
-		event, err = p.testBefore(params.facts, request.Commands)
+		event, err = p.testBefore(params.facts, request)
 	case tools.Change:
 		event, err = p.decide(request.Command)
 	case tools.Done:
@@ -61,12 +61,14 @@ func (p *plugin) runTool(params toolParams) (toolResult, error) {
 }
 
 // testBefore serves start. It runs the suites as the job, and records what they show.
-func (p *plugin) testBefore(f facts, commands []string) (goal.Event, error) {
-	if err := cmp.Or(p.branch.Goal.MayTestBefore(commands), p.wrongWorkspace()); err != nil {
+func (p *plugin) testBefore(f facts, request tools.Start) (goal.Event, error) {
+	if err := cmp.Or(p.branch.Goal.MayTestBefore(request.Commands), p.wrongWorkspace()); err != nil {
 		return nil, err
 	}
 	auditor, j := p.newAuditor(f, byToolCall)
-	event, err := runJob(p, j, func(ctx context.Context) (goal.TestedBefore, error) { return auditor.TestBefore(ctx, commands) })
+	event, err := runJob(p, j, func(ctx context.Context) (goal.TestedBefore, error) {
+		return auditor.TestBefore(ctx, request.Commands, request.Unsafe)
+	})
 	if err != nil {
 		return nil, err
 	}

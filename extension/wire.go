@@ -35,6 +35,8 @@ type openParams struct {
 type facts struct {
 	Meter         session.Meter `json:"meter"`
 	ShellReplaced bool          `json:"shellReplaced"`
+	// ShellReachable says that the shell tool can be tried even outside a tool call.
+	ShellReachable bool `json:"shellReachable"`
 }
 
 func (f facts) meter() session.Meter { return f.Meter }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -48,13 +49,13 @@ func (Requested) apply(g *Goal, _ time.Time) {
 
 // Audited is one completion audit, as far as it got.
 type Audited struct {
-	Evidence    []Evidence `json:"evidence,omitempty"` // what this audit ran
-	Faults      []string   `json:"faults,omitempty"`   // of the step that failed before the evaluator; further lines of one advise the worker
-	NeedsWorker bool       `json:"needsWorker,omitempty"`
-	Fingerprint string     `json:"fingerprint,omitempty"`
-	Blind       string     `json:"blind,omitempty"`      // why there is no fingerprint or no baseline
-	InToolCall  bool       `json:"inToolCall,omitempty"` // the worker asked for it
-	Proof       Proof      `json:"proof,omitzero"`
+	Evidence    []testrun.Run `json:"evidence,omitempty"` // what this audit ran
+	Faults      []string      `json:"faults,omitempty"`   // of the step that failed before the evaluator; further lines of one advise the worker
+	NeedsWorker bool          `json:"needsWorker,omitempty"`
+	Fingerprint string        `json:"fingerprint,omitempty"`
+	Blind       string        `json:"blind,omitempty"`      // why there is no fingerprint or no baseline
+	InToolCall  bool          `json:"inToolCall,omitempty"` // the worker asked for it
+	Proof       Proof         `json:"proof,omitzero"`
 	// Measurement is nil if the goal has no measure, or the audit could not run it.
 	Measurement *Measurement `json:"measurement,omitempty"`
 	RulingResult
@@ -67,6 +68,8 @@ func (e Audited) Verdict() Verdict {
 		return ""
 	case len(e.Faults) > 0 || e.Denied != "" || e.Ruling == nil:
 		return Fail
+	case e.Passed() && len(e.Proof.OpenGaps()) > 0:
+		return Inconclusive
 	}
 	return e.Ruling.Verdict()
 }
@@ -79,6 +82,9 @@ func (e Audited) Unmet() []string {
 	}
 	if e.Ruling != nil {
 		unmet = append(unmet, e.Ruling.Doubts()...)
+	}
+	if e.FailsOnlyForGaps() {
+		unmet = append(unmet, "The evaluator has passed the work, but the tests leave "+text.Count(len(e.Proof.OpenGaps()), "gap")+".")
 	}
 	return unmet
 }
@@ -124,6 +130,7 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 		}
 	}
 	g.recordProof(e.Proof)
+	g.awaitsCommand = e.WantsCommand()
 	g.recordAuditedValue(e, broken)
 	g.call = g.call.after(e)
 	g.onlyAudit = g.onlyAudit.after(g, e)
@@ -138,11 +145,7 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 		// Without a verdict, the last audit that had one stays in view.
 		return
 	case Pass:
-		g.State = Complete
-		g.passedIn = g.Run
-		g.Run = ""
-		g.Stop = nil
-		g.Restoring = ""
+		g.complete(e)
 	case Inconclusive:
 		g.round.undecided = &Stop{StopInconclusive, strings.Join(outcome.Unmet, "\n")}
 	case Fail:
@@ -160,6 +163,21 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 		g.History = append(g.History, outcome)
 	}
 	g.workerAskedForAudit = e.InToolCall || (g.workerAskedForAudit && repeatsLast && isOnSameFiles)
+}
+
+// complete ends the goal on an audit that passes.
+func (g *Goal) complete(pass Audited) {
+	g.State = Complete
+	g.passedIn = g.Run
+	g.Run = ""
+	g.Stop = nil
+	g.Restoring = ""
+	g.verifiedSuites = pass.Proof.Suites
+}
+
+// WantsCommand reports whether a command for the project's tests is what the audit lacks.
+func (e Audited) WantsCommand() bool {
+	return e.Proof.AsksForCommand || (e.FailsOnlyForGaps() && slices.ContainsFunc(e.Proof.OpenGaps(), Gap.NeedsCommand))
 }
 
 // WorkerAskedForAudit reports whether the worker asked for the last audit, or for one of the same round with the same files and result.
@@ -201,7 +219,7 @@ func (g *Goal) reopenTasksOf(command string) {
 // IsWorthStoring reports whether the audit at the end of a run should be stored. It should not be if
 // the worker has just had an audit of the same files, and this one could only ask the worker for that again.
 func (g *Goal) IsWorthStoring(closing Audited) bool {
-	return !closing.NeedsWorker || !g.AuditedInRound(closing.Fingerprint)
+	return !closing.NeedsWorker || closing.Proof.AsksForCommand || !g.AuditedInRound(closing.Fingerprint)
 }
 
 // AuditedInRound reports whether this round has had an audit of these files, since which the goal has not changed.

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 func TestOneNoFailsAndOneDoubtIsNoPass(t *testing.T) {
@@ -134,21 +135,21 @@ func TestAnEvaluatorThatFailedIsTriedAgainOnlyInANewRun(t *testing.T) {
 
 func TestARulingKeepsTheEvidenceThatItSaw(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })
-	s.then(Offered{Check: "mine", Answer: "42"}, Offered{}, TestedBefore{Runs: []RunBefore{{Run: Evidence{Command: "suite", Output: "before"}}}})
+	s.then(Offered{Check: "mine", Answer: "42"}, Offered{}, TestedBefore{Runs: []testrun.Run{{Command: "suite", Output: "before"}}})
 	assert.Equal(t, []string{"mine", "42"}, []string{s.Offer, s.Answer})
 	audit := failOn("f")
-	audit.Evidence = []Evidence{{Command: "mine", Output: "own"}, {Command: "make", Output: "made", Fingerprint: "f"}}
+	audit.Evidence = []testrun.Run{{Command: "mine", Status: testrun.Passed, Output: "own"}, {Command: "make", Status: testrun.Passed, Output: "made", Fingerprint: "f"}}
 	s.then(audit)
 	assert.Equal(t, []Exhibit{
-		{Author: ByUser, Command: "make", Result: "exited 0", Fingerprint: "f", Output: "made"},
-		{Author: ByWorker, Command: "mine", Result: "exited 0", Output: "own"},
+		{Author: testrun.ByUser, Command: "make", Result: "exited 0", Fingerprint: "f", Output: "made"},
+		{Author: testrun.ByWorker, Command: "mine", Result: "exited 0", Output: "own"},
 	}, s.Audit.Ruling.Exhibits)
 
 	audit.Ruling = ruled(No)
 	audit.Ruling.Criteria = s.Requirements()
-	audit.Ruling.Exhibits = []Exhibit{{Command: "suite", Before: true}, {Command: "suite", Suite: "suite"}, {Command: "suite", Trial: OnBaseline}}
-	audit.Proof.Suites = []SuiteResult{{Suite: "suite", Run: Evidence{Output: "now"}}}
-	audit.Proof.Trials = []Trial{{Kind: OnBaseline, Command: "suite", Output: "copy"}, {Kind: OnBaseline, Command: "suite", NotMade: "blocked"}}
+	audit.Ruling.Exhibits = []Exhibit{{Command: "suite", Before: true}, {Command: "suite", Suite: "suite"}, {Command: "suite", Trial: testrun.OnBaseline}}
+	audit.Proof.Suites = []SuiteResult{{Suite: "suite", Run: testrun.Run{Output: "now"}}}
+	audit.Proof.Trials = []testrun.Run{{Place: testrun.OnBaseline, Status: testrun.Passed, Command: "suite", Output: "copy"}, {Place: testrun.OnBaseline, Command: "suite"}}
 	s.then(audit)
 	for i, want := range []string{"before", "now", "copy"} {
 		assert.Equal(t, want, s.LastRuling().Exhibits[i].Output)
@@ -179,7 +180,7 @@ func TestWhatAnEditDoesToTheLastAudit(t *testing.T) {
 
 func TestAnEditRemembersWhatItLetGo(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Checks = []string{"red", "green", "unrun", "kept"} })
-	s.then(Audited{Evidence: []Evidence{{Command: "red", Exit: 1}, {Command: "green"}}})
+	s.then(Audited{Evidence: []testrun.Run{{Command: "red", Status: testrun.Failed, Exit: 1}, {Command: "green", Status: testrun.Passed}}})
 	s.edit(func(c *Contract) { c.Checks = []string{"kept"} })
 	assert.Equal(t, []DroppedCheck{{Command: "red", Failed: true}, {Command: "green"}, {Command: "unrun"}}, s.Dropped)
 	assert.Zero(t, s.Rebaselines)
@@ -208,8 +209,8 @@ func TestAContractThatCannotWorkIsRefused(t *testing.T) {
 func TestWhatACheckWritesIsNotTheWorkersProgress(t *testing.T) {
 	s := begin(t, nil)
 	for _, files := range [][2]string{{"start", "one"}, {"one", "two"}, {"two", "three"}} {
-		wrote := Evidence{Command: "make", Exit: 1, Before: files[0], Fingerprint: files[1], Wrote: []string{"out", "log"}, Created: []string{"out"}}
-		s.then(Audited{Evidence: []Evidence{wrote}})
+		wrote := testrun.Run{Command: "make", Status: testrun.Failed, Exit: 1, Before: files[0], Fingerprint: files[1], Wrote: []string{"out", "log"}, Created: []string{"out"}}
+		s.then(Audited{Evidence: []testrun.Run{wrote}})
 		s.end(files[1])
 	}
 	assert.Equal(t, StopStalled, s.Stop.Reason)
@@ -217,10 +218,10 @@ func TestWhatACheckWritesIsNotTheWorkersProgress(t *testing.T) {
 	assert.True(t, s.CreatedByCheck("out"))
 	assert.False(t, s.CreatedByCheck("log"))
 
-	s.then(Audited{Evidence: []Evidence{
-		{Command: "make", Fingerprint: "three", Problem: "blocked"},
-		{Command: "make", Fingerprint: "three", Exit: 1, ChangedCode: []string{"a.js"}},
-		{Command: "make", Fingerprint: "three", Problem: "timed out", TimedOut: true},
+	s.then(Audited{Evidence: []testrun.Run{
+		{Command: "make", Fingerprint: "three", Cause: testrun.Cause{Kind: testrun.Blocked, Detail: "blocked"}},
+		{Command: "make", Fingerprint: "three", Status: testrun.Failed, Exit: 1, ChangedCode: []string{"a.js"}},
+		{Command: "make", Fingerprint: "three", Status: testrun.TimedOut},
 	}})
 	assert.Equal(t, 4, s.Failures("make", "three"), "three red runs and the time-out")
 }

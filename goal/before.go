@@ -15,26 +15,19 @@ const maxWorkerSuites = 10
 
 // TestedBefore is the worker's call of start: the suites' runs in place, before the work.
 type TestedBefore struct {
-	Runs []RunBefore `json:"runs,omitempty"`
+	// Runs holds those that were made or withheld. One that is outdated came too late, and no audit compares with it.
+	Runs []testrun.Run `json:"runs,omitempty"`
 	// Added holds the worker's commands that join the suites, and Refused those that could not run.
-	Added   []string `json:"added,omitempty"`
-	Refused []string `json:"refused,omitempty"`
-	// TooLate says why a run in place could no longer show the tests as they were, or is empty.
-	TooLate string `json:"tooLate,omitempty"`
+	Added   []string      `json:"added,omitempty"`
+	Refused []testrun.Run `json:"refused,omitempty"`
+	// TooLate says why a run in place could no longer show the tests as they were.
+	TooLate testrun.Cause `json:"tooLate,omitzero"`
+	// Unsafe is the worker's reason why the original tests must not run, or is empty.
+	Unsafe string `json:"unsafe,omitempty"`
+	// Gaps lists those that the audit will meet unless the worker names a command.
+	Gaps []Gap `json:"gaps,omitempty"`
 	// Found replaces the project's own suites, unless it is nil.
 	Found []Suite `json:"found,omitzero"`
-}
-
-// A RunBefore is one run of a suite in place, before the work.
-type RunBefore struct {
-	Run  Evidence `json:"run"`
-	Time Seconds  `json:"seconds,omitempty"`
-	// NotRun says why the command did not run, or ran no test.
-	NotRun string `json:"notRun,omitempty"`
-	// Pristine says that the worker had changed nothing and run no command of its own. Only then does a red result count.
-	Pristine bool `json:"pristine,omitempty"`
-	// Unusable says that the suite was withheld, or that source or tests had changed. No audit compares with such a run.
-	Unusable bool `json:"unusable,omitempty"`
 }
 
 // MayTestBefore refuses a call of start with the given commands of the worker's.
@@ -62,7 +55,7 @@ func (e TestedBefore) check(g *Goal) error {
 	if err := g.mustBeActive(); err != nil {
 		return err
 	}
-	return cmp.Or(g.MayTestBefore(e.Added), checkCandidates(e.Found))
+	return cmp.Or(g.MayTestBefore(e.Added), checkCandidates(e.Found), checkLength("unsafe", e.Unsafe, maxText))
 }
 
 func (e TestedBefore) apply(g *Goal, _ time.Time) {
@@ -70,11 +63,12 @@ func (e TestedBefore) apply(g *Goal, _ time.Time) {
 		g.found = e.Found
 	}
 	for _, before := range e.Runs {
-		g.RecordWrites(before.Run)
-		if !before.Unusable {
+		g.RecordWrites(before)
+		if !before.Outdated {
 			g.runsBefore = append(slices.Clip(g.runsBefore), before)
 		}
 	}
+	g.Unsafe = cmp.Or(e.Unsafe, g.Unsafe)
 	g.addWorkerSuites(e.Added...)
 	g.ranWorkersCommand = g.ranWorkersCommand || len(e.Added)+len(e.Refused) > 0
 }
@@ -88,7 +82,7 @@ func (g *Goal) addWorkerSuites(commands ...string) {
 }
 
 // withNew returns list with those of items that it lacks. It leaves list alone, because clones of the goal share it.
-func withNew(list, items []string) []string {
+func withNew[T comparable](list, items []T) []T {
 	list = slices.Clone(list)
 	for _, item := range items {
 		if !slices.Contains(list, item) {
@@ -99,14 +93,16 @@ func withNew(list, items []string) []string {
 }
 
 // RunsBefore lists a command's runs in place before the work, the earliest first.
-func (g *Goal) RunsBefore(command string) []RunBefore {
-	return slices.DeleteFunc(slices.Clone(g.runsBefore), func(b RunBefore) bool { return b.Run.Command != command })
+func (g *Goal) RunsBefore(command string) []testrun.Run {
+	return slices.DeleteFunc(slices.Clone(g.runsBefore), func(run testrun.Run) bool { return run.Command != command })
 }
 
 // AwaitsStart reports whether the worker should be told to call start, because the goal has suites and no work on it has been seen.
 func (g *Goal) AwaitsStart() bool {
-	hasSuites := g.FindsSuites() || len(g.Suites()) > 0
-	return hasSuites && len(g.runsBefore) == 0 && len(g.Checkpoints) == 1 && g.keptByTask == nil && g.Since == "" && !g.AuditOnly
+	checksRunAll := len(g.found) > 0 && len(g.Suites()) == 0
+	hasSuites := (g.FindsSuites() && !checksRunAll) || len(g.Suites()) > 0
+	hasBegun := len(g.runsBefore) > 0 || len(g.Checkpoints) > 1 || g.keptByTask != nil
+	return hasSuites && !hasBegun && g.Since == "" && !g.AuditOnly && g.Unsafe == ""
 }
 
 // RanWorkersCommand reports whether pi-goal has run any command that the worker wrote.
@@ -119,33 +115,11 @@ func (g *Goal) AskedForCommand() bool { return g.askedForCommand }
 // What could not run is tried again once it has grown.
 func (g *Goal) Activity(calls, messages int) int { return calls + messages + g.userActions }
 
-// redTests lists what failed in the suites at the last audit.
-func (g *Goal) redTests() []testrun.Failure {
-	if g.Audit == nil {
-		return nil
-	}
-	var red []testrun.Failure
-	for _, result := range g.Audit.Proof.Suites {
-		red = slices.Concat(red, result.Broken, result.Run.Tests.Failing())
-	}
-	return red
-}
-
-func (g *Goal) acceptRedTests() {
-	g.AcceptedRed = withNew(g.AcceptedRed, testrun.Titles(g.redTests()))
-}
-
 // moveBaseline forgets all that was seen of the old baseline's tests.
 func (g *Goal) moveBaseline(to Baseline) {
 	g.Baseline = to
 	g.runsBefore = nil
+	g.Inherited = nil
+	g.verifiedSuites = nil
 	clear(g.trials)
-}
-
-// Gaps lists what the last audit has not proven.
-func (g *Goal) Gaps() []string {
-	if g == nil || g.Audit == nil {
-		return nil
-	}
-	return g.Audit.Proof.Gaps
 }

@@ -35,3 +35,6 @@ func (g *Goal) asksForCall(e Ending, reason Reason) bool {
 	workIsUnproven := reason == StopUnmet || reason == StopMaxRounds || reason == StopStalled
 	return g.call == callNeeded && e.MayAsk && workIsUnproven && g.Run.isOwn() && e.Stall.Stuck() == ""
 }
+
+// MayAskForCall reports whether the worker could still be asked for a tool call as the round ends.
+func (g *Goal) MayAskForCall() bool { return g.call < callAsked && g.Run.isOwn() }

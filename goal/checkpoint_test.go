@@ -77,7 +77,7 @@ func (s *story) round(files string, audit Audited) {
 func TestAnEarlierRoundIsOfferedOnlyIfItWasPlainlyBetter(t *testing.T) {
 	tests := func(passing, failing int) Audited {
 		results := &testrun.Report{Passed: passing, Failures: make([]testrun.Failure, failing)}
-		return Audited{Evidence: []Evidence{{Command: "make", Exit: 1, Tests: results}}}
+		return Audited{Evidence: []testrun.Run{{Command: "make", Status: testrun.Failed, Exit: 1, Tests: results}}}
 	}
 	twoUnmet := Audited{RulingResult: RulingResult{Ruling: &Ruling{Points: []Point{{Met: No}, {Met: No}}}}}
 	for name, c := range map[string]struct {
@@ -110,8 +110,8 @@ func TestAnEarlierRoundIsOfferedOnlyIfItWasPlainlyBetter(t *testing.T) {
 
 func TestAScoreLeavesOutTheTestsThatWereRedBefore(t *testing.T) {
 	s := begin(t, nil)
-	run := Evidence{Tests: &testrun.Report{Passed: 7, Failures: make([]testrun.Failure, 3)}}
-	s.round("one", Audited{Faults: []string{"red"}, Proof: Proof{Suites: []SuiteResult{{Run: run, OldRed: []string{"old"}}}}})
+	run := testrun.Run{Tests: &testrun.Report{Passed: 7, Failures: make([]testrun.Failure, 3)}}
+	s.round("one", Audited{Faults: []string{"red"}, Proof: Proof{Suites: []SuiteResult{{Run: run, OldRed: tests("old")}}}})
 	want := Score{Verdict: Fail, Unmet: 1, Passing: 7, Failing: 2, FailedBefore: 1}
 	assert.Equal(t, want, s.ScoreOfRound(1))
 	assert.Zero(t, s.ScoreOfRound(2))

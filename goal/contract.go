@@ -44,7 +44,9 @@ type Contract struct {
 	// Suite holds the values of --suite: commands, [SuiteAuto] and [SuiteNone].
 	Suite     []string `json:"suite,omitempty"`
 	KeepTests bool     `json:"keepTests,omitempty"`
-	NoTrials  bool     `json:"noTrials,omitempty"`
+	// FailFirst has the new tests run on the original code, to see whether they fail there.
+	FailFirst bool `json:"failFirst,omitempty"`
+	NoTrials  bool `json:"noTrials,omitempty"`
 	// Since names the commit or branch that the baseline is, if it is not the files as they were.
 	Since string `json:"since,omitempty"`
 	// AuditOnly asks for one audit of the files as they are, and for no work.
@@ -74,7 +76,7 @@ func (c Contract) AsksTheSame(other Contract) bool {
 		slices.Equal(c.Items, other.Items) &&
 		slices.Equal(c.Checks, other.Checks) &&
 		slices.Equal(c.Protect, other.Protect) &&
-		slices.Equal(c.Suite, other.Suite) &&
+		slices.Equal(c.SuiteValues(), other.SuiteValues()) &&
 		c.Draft == other.Draft &&
 		c.Measure == other.Measure &&
 		c.AtMost == other.AtMost &&
@@ -138,6 +140,9 @@ func (c Contract) Validate() error {
 	}
 	if c.KeepTests && c.NoTrials {
 		return Refusal("--keep-tests runs the original tests in a copy, which --no-trials forbids. Give only one of them.")
+	}
+	if c.FailFirst && c.NoTrials {
+		return Refusal("--fail-first runs the new tests in a copy, which --no-trials forbids. Give only one of them.")
 	}
 	if c.Draft && c.AuditOnly {
 		return Refusal("--draft prepares work, and --audit-only does none. Give only one of them.")

@@ -13,8 +13,8 @@ import (
 // failing lists what is red in the latest run of each check and suite, in a fixed order.
 func (g *Goal) failing() []string {
 	var red []string
-	add := func(run Evidence) {
-		if run.IsRed() {
+	add := func(run testrun.Run) {
+		if run.IsRed() || run.Status == testrun.TimedOut {
 			red = append(red, run.Command+"\n"+strings.Join(slices.Sorted(slices.Values(testrun.Titles(run.Tests.Failing()))), "\n"))
 		}
 	}

@@ -69,7 +69,7 @@ func (Accepted) check(g *Goal) error {
 	}
 	switch {
 	case !g.Draft:
-		return Refusal("There is no proposal to accept, because the goal is no draft. /goal resume continues it.")
+		return Refusal("There is no proposal to accept, because the goal is no draft.")
 	case g.Proposal == nil:
 		return Refusal("The worker has made no proposal yet. /goal resume asks for one.")
 	}

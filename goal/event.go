@@ -3,6 +3,8 @@ package goal
 import (
 	"cmp"
 	"time"
+
+	"pi-goal/internal/testrun"
 )
 
 // An Event is one change to a goal. Its JSON form is the stored format.
@@ -55,7 +57,7 @@ type Set struct {
 	Contract
 	Dir      string   `json:"dir"`
 	Baseline Baseline `json:"baseline"`
-	Found    []Suite  `json:"found,omitempty"` // the project's own suites, if the contract asks for them
+	Found    []Suite  `json:"found,omitzero"` // the project's own suites, if the contract asks for them
 	// Uncommitted counts the files that differed from HEAD, whose changes the audit will not see.
 	Uncommitted int `json:"uncommitted,omitempty"`
 	// Start is the files as they were, if the baseline is a commit instead.
@@ -63,8 +65,8 @@ type Set struct {
 	Logs  Logs      `json:"logs,omitzero"`
 	// Measurement is the measure's start, if the contract has one.
 	Measurement *Measurement `json:"measurement,omitempty"`
-	// Legacy is not stored. The reader of a session sets it for an entry of format 1 or 2.
-	Legacy bool `json:"-"`
+	// Inherited holds the tests that the project's last unfinished goal left broken.
+	Inherited SuiteTests `json:"inherited,omitempty"`
 }
 
 func (e Set) check(*Goal) error {
@@ -80,18 +82,18 @@ func (e Set) apply(g *Goal, at time.Time) {
 		FirstObjective: e.Objective,
 		SetAt:          at,
 		Checkpoints:    []Checkpoint{startingPoint(*cmp.Or(e.Start, &e.Baseline))},
-		Legacy:         e.Legacy,
+		Inherited:      e.Inherited,
 		found:          e.Found,
 		logs:           e.Logs,
 		suiteResults:   map[string]SuiteResult{},
-		trials:         map[trialKey]Trial{},
+		trials:         map[trialKey]testrun.Run{},
 		State:          Active,
 		Run:            BySetting,
 		Rounds:         1,
 		sinceResume:    sinceResume{runs: 1},
 		clock:          at,
 		position:       map[string]int{},
-		evidence:       map[string]Evidence{},
+		evidence:       map[string]testrun.Run{},
 		failures:       map[commandOnFiles]int{},
 		progressKeys:   map[string]string{},
 		possibleEdits:  map[string]possibleEdit{},
@@ -107,7 +109,7 @@ type Edited struct {
 	Contract
 	Rebaseline string  `json:"rebaseline,omitempty"` // ID of the new baseline for protected files
 	Guard      string  `json:"guard,omitempty"`      // ID of the old one, with the ignored files that are newly protected
-	Found      []Suite `json:"found,omitempty"`      // the project's own suites, if they have been looked for anew
+	Found      []Suite `json:"found,omitzero"`       // the project's own suites, if they have been looked for anew
 	// Baseline replaces the goal's, as after a pull.
 	Baseline *Baseline `json:"baseline,omitempty"`
 	// Plans is the ID of a baseline that holds the plans as the user has amended them.
@@ -128,7 +130,7 @@ func (e Edited) check(g *Goal) error {
 	if err := g.mustBeUnfinished(); err != nil {
 		return err
 	}
-	if e.AcceptRed && len(g.redTests()) == 0 {
+	if e.AcceptRed && len(g.redTests(nil)) == 0 {
 		return Refusal("--accept-red accepts the tests that were red in a suite at the last audit, and there were none. It does not cover a --check.")
 	}
 	if e.KeepBest && g.Baseline.Problem != "" {
@@ -162,7 +164,7 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 		clear(g.suiteResults)
 	}
 	if e.AcceptRed {
-		g.acceptRedTests()
+		g.AcceptedRed = g.redTests(g.AcceptedRed)
 	}
 	if e.Baseline != nil {
 		g.moveBaseline(*e.Baseline)

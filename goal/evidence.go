@@ -2,7 +2,6 @@ package goal
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -13,49 +12,8 @@ import (
 // maxWritten bounds the list of files that checks wrote.
 const maxWritten = 200
 
-// Evidence is one run of a command by the plugin.
-type Evidence struct {
-	Command     string `json:"command"`
-	Exit        int    `json:"exit"`
-	Problem     string `json:"problem,omitempty"` // why there is no exit code: blocked, killed, timed out
-	Output      string `json:"output,omitempty"`  // its end, and perhaps its first failure
-	NoTests     bool   `json:"noTests,omitempty"` // the output says that no test ran
-	Fingerprint string `json:"fingerprint,omitempty"`
-	// Files is the fingerprint with the files that change by themselves, if there are any.
-	Files   string   `json:"files,omitempty"`
-	Before  string   `json:"before,omitempty"` // the fingerprint at the start, if the command wrote files
-	Wrote   []string `json:"wrote,omitempty"`
-	Created []string `json:"created,omitempty"` // those of Wrote that were not there before
-	// ChangedCode lists source and tests that changed while the command ran, whoever changed them.
-	ChangedCode []string `json:"changedCode,omitempty"`
-	// MayBeEdits lists those of Wrote that the user may have saved meanwhile. It is stored only under --keep-best.
-	MayBeEdits []string `json:"mayBeEdits,omitempty"`
-	// Unseen lists what the command runs on that is ignored, or is outside the workspace.
-	Unseen   []string `json:"unseen,omitempty"`
-	TimedOut bool     `json:"timedOut,omitempty"`
-	// Tests is nil if the output shows no sign of a test.
-	Tests *testrun.Report `json:"tests,omitempty"`
-}
-
-// Passed reports whether the command ran and exited 0.
-func (e Evidence) Passed() bool { return e.Exit == 0 && e.Problem == "" }
-
-// IsRed reports whether the command failed, or reported a failing test.
-func (e Evidence) IsRed() bool { return !e.Passed() || len(e.Tests.Failing()) > 0 }
-
-// wasBlocked reports whether the command has no exit code for another reason than its time limit. It has then not failed.
-func (e Evidence) wasBlocked() bool { return e.Problem != "" && !e.TimedOut }
-
-// Result says how the command ended.
-func (e Evidence) Result() string {
-	if e.Problem != "" {
-		return "did not finish: " + e.Problem
-	}
-	return fmt.Sprintf("exited %d", e.Exit)
-}
-
 // Evidence returns the latest run of a command.
-func (g *Goal) Evidence(command string) (Evidence, bool) {
+func (g *Goal) Evidence(command string) (testrun.Run, bool) {
 	evidence, ok := g.evidence[command]
 	return evidence, ok
 }
@@ -64,11 +22,7 @@ func (g *Goal) Evidence(command string) (Evidence, bool) {
 // The fingerprint must cover the files that change by themselves too. Without one nothing is fresh.
 func (g *Goal) passedOn(command, fingerprint string) bool {
 	evidence, ok := g.evidence[command]
-	return ok && evidence.Passed() && evidence.isOn(fingerprint)
-}
-
-func (e Evidence) isOn(fingerprint string) bool {
-	return fingerprint != "" && cmp.Or(e.Files, e.Fingerprint) == fingerprint && len(e.ChangedCode) == 0
+	return ok && evidence.Passed() && evidence.IsOn(fingerprint)
 }
 
 // A commandOnFiles is one command on one state of the worker's files.
@@ -82,7 +36,7 @@ func (g *Goal) Failures(command, fingerprint string) int {
 
 // forgetTimeouts keeps a command that only needed longer from being called flaky.
 func (g *Goal) forgetTimeouts() {
-	maps.DeleteFunc(g.failures, func(key commandOnFiles, _ int) bool { return g.evidence[key.command].TimedOut })
+	maps.DeleteFunc(g.failures, func(key commandOnFiles, _ int) bool { return g.evidence[key.command].Status == testrun.TimedOut })
 }
 
 // WorkerChecks lists, once each, the commands of done required tasks and the
@@ -125,7 +79,7 @@ func (g *Goal) ProgressKey(fingerprint string) string {
 
 // RecordEvidence takes in evidence ahead of its event. An audit does this to its own
 // clone, so that later steps see what earlier ones ran.
-func (g *Goal) RecordEvidence(e Evidence) {
+func (g *Goal) RecordEvidence(e testrun.Run) {
 	if last, ok := g.evidence[e.Command]; ok && !last.Passed() && e.Passed() && !g.countsOnlyGains() {
 		g.progress("green " + e.Command)
 	}
@@ -134,14 +88,14 @@ func (g *Goal) RecordEvidence(e Evidence) {
 	}
 	g.evidence[e.Command] = e
 	g.RecordWrites(e)
-	ranAndFailed := !e.Passed() && !e.wasBlocked()
+	ranAndFailed := !e.Passed() && e.Status != testrun.NotRun
 	if ranAndFailed && e.Fingerprint != "" && len(e.ChangedCode) == 0 {
 		g.failures[commandOnFiles{e.Command, g.ProgressKey(e.Fingerprint)}]++
 	}
 }
 
 // RecordWrites remembers that what a command wrote is not the worker's work.
-func (g *Goal) RecordWrites(e Evidence) {
+func (g *Goal) RecordWrites(e testrun.Run) {
 	if e.Before != "" && e.Fingerprint != "" {
 		g.progressKeys[e.Fingerprint] = g.ProgressKey(e.Before)
 	}
@@ -163,9 +117,9 @@ func withPaths(list, paths []string) []string {
 // Verified is an attempt to finish a task. Only evidence that meets the task's
 // whole contract makes it done.
 type Verified struct {
-	ID       string    `json:"id"`
-	Note     string    `json:"note,omitempty"`
-	Evidence *Evidence `json:"evidence,omitempty"`
+	ID       string       `json:"id"`
+	Note     string       `json:"note,omitempty"`
+	Evidence *testrun.Run `json:"evidence,omitempty"`
 	// Files is nil if the task is not done, or its files could not be kept.
 	Files *Checkpointed `json:"files,omitempty"`
 	RulingResult

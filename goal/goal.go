@@ -11,6 +11,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"pi-goal/internal/testrun"
 )
 
 // State is where a goal stands in its life.
@@ -60,10 +62,12 @@ type Goal struct {
 	// Undo is the last round that --keep-best has undone, or has only offered to. It may be nil.
 	Undo *Undo
 
-	// AcceptedRed names the tests that the user has said count as red before the goal.
-	AcceptedRed []string
-	// Legacy says that the goal was set by a release whose worker could not test the files before its work.
-	Legacy bool
+	// AcceptedRed holds the tests that the user has said count as red before the goal.
+	AcceptedRed SuiteTests
+	// Inherited holds the tests that the project's last unfinished goal left broken. They are no old failures.
+	Inherited SuiteTests
+	// Unsafe is the worker's reason why the original tests must not run, or is empty.
+	Unsafe string
 
 	current             int // the position in Checkpoints of [Goal.CurrentCheckpoint]
 	moments             int // see [Goal.nextMoment]
@@ -79,17 +83,20 @@ type Goal struct {
 	cutOffRounds        []int                   // those whose end nobody saw
 	restoredSinceAudit  bool
 	workerAskedForAudit bool
-	position            map[string]int         // of each task in Tasks
-	evidence            map[string]Evidence    // the latest of each command
-	failures            map[commandOnFiles]int // red runs
-	found               []Suite                // the project's own
-	suiteResults        map[string]SuiteResult // the latest of each suite
-	trials              map[trialKey]Trial     // the latest of each kind and command
-	runsBefore          []RunBefore            // in place, in their order
-	workerSuites        []string               // the commands that the worker has added
-	askedForCommand     bool                   // the worker has been asked for a command that runs the tests
-	awaitsCommand       bool                   // that was in the last audit
-	ranWorkersCommand   bool                   // pi-goal has run a command of the worker's before the work
+	position            map[string]int           // of each task in Tasks
+	evidence            map[string]testrun.Run   // the latest of each command
+	failures            map[commandOnFiles]int   // red runs
+	found               []Suite                  // the project's own
+	suiteResults        map[string]SuiteResult   // the latest of each suite
+	trials              map[trialKey]testrun.Run // the latest of each kind and command
+	runsBefore          []testrun.Run            // in place, in their order
+	workerSuites        []string                 // the commands that the worker has added
+	askedForCommand     bool                     // the worker has been asked for a command that runs the tests
+	awaitsCommand       bool                     // the last audit asked for one, so the next check that the worker offers is a suite
+	ranWorkersCommand   bool                     // pi-goal has run a command of the worker's before the work
+	everBroken          SuiteTests               // by any audit
+	verifiedSuites      []SuiteResult            // at the last audit that passed
+	acceptedGaps        []Gap
 	logs                Logs
 	call                callState
 	onlyAudit           onlyAudit

@@ -3,6 +3,8 @@ package goal
 import (
 	"fmt"
 	"time"
+
+	"pi-goal/internal/testrun"
 )
 
 // This file is the rule of --keep-best: which round is undone, and when that is only offered.
@@ -67,7 +69,7 @@ func (g *Goal) whyWorse(value, best Value) string {
 	case value.broken != "":
 		return value.broken
 	case !value.HasValue():
-		if !value.Run.wasBlocked() && !value.InOtherUnit {
+		if value.Run.Status != testrun.NotRun && !value.InOtherUnit {
 			return "the measure gave no value on its files"
 		}
 	case g.MeetsTarget(value.Value()):

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 func TestAPassMaySkipOnlyAnItem(t *testing.T) {
@@ -161,10 +162,10 @@ func TestARestoreOfSomeFilesFinishesNoTask(t *testing.T) {
 }
 
 func TestProseIsADiaryOnlyWhereItCannotBeTheWork(t *testing.T) {
-	red := Evidence{Command: "npm test", Exit: 1}
+	red := testrun.Run{Command: "npm test", Status: testrun.Failed, Exit: 1}
 	byEvaluator := failOn("")
-	byEvaluator.Proof.Suites = []SuiteResult{{Suite: red.Command, Run: red, OldRed: []string{"an old test"}}}
-	byCheck := Audited{Evidence: []Evidence{red}, Faults: []string{"It is red."}}
+	byEvaluator.Proof.Suites = []SuiteResult{{Suite: red.Command, Run: red, OldRed: tests("an old test")}}
+	byCheck := Audited{Evidence: []testrun.Run{red}, Faults: []string{"It is red."}}
 	for _, c := range []struct {
 		file  string
 		audit Audited

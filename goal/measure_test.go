@@ -87,16 +87,18 @@ func TestWhatCannotBeTheBest(t *testing.T) {
 	for flaw, spoil := range map[string]func(*Audited){
 		"a test is broken":         withSuite(SuiteResult{Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "old"}}}}),
 		"gone or skipped":          withSuite(SuiteResult{Lost: LostTests{Count: 1}}),
-		"new or edited tests fail": withSuite(SuiteResult{NewRed: []string{"new"}}),
-		"the check `make` fails":   func(a *Audited) { a.Evidence = []Evidence{{Command: "make", Exit: 1}} },
+		"new or edited tests fail": withSuite(SuiteResult{NewRed: tests("new")}),
+		"the check `make` fails":   func(a *Audited) { a.Evidence = []testrun.Run{{Command: "make", Status: testrun.Failed, Exit: 1}} },
 		"a protected file":         func(a *Audited) { a.Proof.ChangedProtected = true },
-		"no audit has run":         func(a *Audited) { a.Proof.NoCall = []string{"npm test"} },
-		"measure itself":           func(a *Audited) { a.Measurement.ChangedParts = []string{"bench.sh"} },
-		"evaluator has failed":     func(a *Audited) { a.Faults, a.Ruling = nil, ruled(No) },
+		"no audit has run": func(a *Audited) {
+			a.Proof.Suites = []SuiteResult{{Run: testrun.Run{Cause: testrun.Cause{Kind: testrun.NoCall}}}}
+		},
+		"measure itself":       func(a *Audited) { a.Measurement.ChangedParts = []string{"bench.sh"} },
+		"evaluator has failed": func(a *Audited) { a.Faults, a.Ruling = nil, ruled(No) },
 	} {
 		s := measuring(t, func(c *Contract) { c.Checks = []string{"make"} })
 		first := missing("a", 10)
-		first.Evidence = []Evidence{{Command: "make"}}
+		first.Evidence = []testrun.Run{{Command: "make", Status: testrun.Passed}}
 		s.audits(first)
 		spoiled := missing("b", 0)
 		spoil(&spoiled)
@@ -109,11 +111,11 @@ func TestWhatCannotBeTheBest(t *testing.T) {
 func TestWhatLeavesTheBestAlone(t *testing.T) {
 	s := measuring(t, func(c *Contract) { c.Checks = []string{"make"} })
 	neverGreen := missing("a", 10)
-	neverGreen.Evidence = []Evidence{{Command: "make", Exit: 1}}
+	neverGreen.Evidence = []testrun.Run{{Command: "make", Status: testrun.Failed, Exit: 1}}
 	s.audits(neverGreen)
 	assert.Equal(t, "10 at 1", s.best(), "a check that was always red is not broken")
 	untested := missing("a", 10)
-	untested.Proof.NoCall = []string{"npm test"}
+	untested.Proof.Suites = []SuiteResult{{Run: testrun.Run{Cause: testrun.Cause{Kind: testrun.NoCall}}}}
 	s.then(untested)
 	assert.Equal(t, "10 at 1", s.best(), "the earlier audit has tested these files")
 	s.edit(func(c *Contract) { c.Checks = []string{"make", "make lint"} })
@@ -160,7 +162,7 @@ func TestOnlyANewBestOrADoneTaskIsProgress(t *testing.T) {
 // writing is an audit during whose check results.md has changed.
 func writing(before string) Audited {
 	wrote := []string{"results.md"}
-	return Audited{Faults: []string{"Missed."}, Evidence: []Evidence{{Command: "make", Before: before, Wrote: wrote, MayBeEdits: wrote}}}
+	return Audited{Faults: []string{"Missed."}, Evidence: []testrun.Run{{Command: "make", Before: before, Wrote: wrote, MayBeEdits: wrote}}}
 }
 
 func TestWhichRoundIsUndone(t *testing.T) {
@@ -182,7 +184,7 @@ func TestWhichRoundIsUndone(t *testing.T) {
 		}},
 		"no value": {result: "undone: the measure gave no value on its files", round: func(s *story, _ *Loop) {
 			a := missing("b", 1)
-			a.Measurement = &Measurement{Problem: "printed nothing"}
+			a.Measurement = &Measurement{Problem: "printed nothing", Run: testrun.Run{Status: testrun.Passed}}
 			s.audits(a)
 		}},
 		"a file that a command may have written": {result: "offered: files have changed outside", round: worseAnd(func(s *story, _ *Loop) {

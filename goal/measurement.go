@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"pi-goal/internal/number"
+	"pi-goal/internal/testrun"
 )
 
 // This file holds one measurement: how often the command runs for it, and how it is stored.
@@ -26,7 +27,7 @@ type Measurement struct {
 	// InOtherUnit says that the problem is only a unit which cannot be converted.
 	InOtherUnit bool `json:"inOtherUnit,omitempty"`
 	// Run is the run that gave the value or the problem. It answers for what all of the runs wrote.
-	Run Evidence `json:"run,omitzero"`
+	Run testrun.Run `json:"run,omitzero"`
 	// Activity is that of [Goal.Activity] at the time.
 	Activity int `json:"activity,omitempty"`
 	// AfterTests says that an audit took it after its checks and suites, whose reports a measure may read.
@@ -92,7 +93,7 @@ func (g *Goal) StandingMeasurement(files string, activity int) (_ Measurement, s
 	latest := g.Latest().Measurement
 	latest.Parts = nil
 	latest.GreenChecks = nil
-	return latest, latest.HasValue() && latest.Run.isOn(files) && latest.Activity == activity && !g.NeedsSample(latest)
+	return latest, latest.HasValue() && latest.Run.IsOn(files) && latest.Activity == activity && !g.NeedsSample(latest)
 }
 
 // MeasureDue reports whether a round that ends on the given files must still measure them.

@@ -3,6 +3,8 @@ package goal
 import (
 	"slices"
 	"time"
+
+	"pi-goal/internal/testrun"
 )
 
 // This file remembers which files have changed, or may have, otherwise than by the worker.
@@ -61,7 +63,7 @@ type possibleEdit struct {
 }
 
 // noteEditsDuring takes each file that changed during a run for the user's, until the same command has written it in another run.
-func (g *Goal) noteEditsDuring(run Evidence) {
+func (g *Goal) noteEditsDuring(run testrun.Run) {
 	for _, path := range run.MayBeEdits {
 		earlier, isInDoubt := g.possibleEdits[path]
 		isSameCommand := earlier.command == run.Command

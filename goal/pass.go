@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -22,7 +23,7 @@ type Observation struct {
 
 // Obstacles lists all that keeps the goal from being put to the evaluator.
 // now is the workspace as it is, and ran is what this audit has run so far.
-func (g *Goal) Obstacles(now Observation, ran []Evidence) []string {
+func (g *Goal) Obstacles(now Observation, ran []testrun.Run) []string {
 	if open := g.Open(); len(open) > 0 {
 		return []string{"Required tasks are not done: " + g.Describe(open) + "."}
 	}
@@ -30,7 +31,7 @@ func (g *Goal) Obstacles(now Observation, ran []Evidence) []string {
 }
 
 // ObstaclesInFiles is [Goal.Obstacles] without regard to open tasks.
-func (g *Goal) ObstaclesInFiles(now Observation, ran []Evidence) []string {
+func (g *Goal) ObstaclesInFiles(now Observation, ran []testrun.Run) []string {
 	var obstacles []string
 	if fault := g.onlyAuditFault(now.Fingerprint); fault != "" {
 		obstacles = append(obstacles, fault)
@@ -43,7 +44,7 @@ func (g *Goal) ObstaclesInFiles(now Observation, ran []Evidence) []string {
 	return append(obstacles, now.Violations...)
 }
 
-func (g *Goal) describeFailure(e Evidence) string {
+func (g *Goal) describeFailure(e testrun.Run) string {
 	failure := fmt.Sprintf("The check `%s` %s.", text.Line(e.Command, maxQuotedCommand), e.Result())
 	if failing := e.Tests.Failing(); len(failing) > 0 {
 		failure += " Failing: " + listTitles(failing) + "."
@@ -74,7 +75,7 @@ const MaxRuns = 2
 // The worker's checks run unless they have passed on these very files, and
 // then the user's run whatever came before. A check that passed runs once more
 // if source or tests have changed since it began.
-func (g *Goal) NextCheck(files string, ran []Evidence) (command string, due bool) {
+func (g *Goal) NextCheck(files string, ran []testrun.Run) (command string, due bool) {
 	runs := make(map[string]int, len(ran))
 	failed := map[string]bool{}
 	for _, evidence := range ran {
@@ -88,7 +89,7 @@ func (g *Goal) NextCheck(files string, ran []Evidence) (command string, due bool
 			return command, true
 		}
 	}
-	if !slices.ContainsFunc(ran, func(e Evidence) bool { return len(e.ChangedCode) > 0 }) {
+	if !slices.ContainsFunc(ran, func(e testrun.Run) bool { return len(e.ChangedCode) > 0 }) {
 		return "", false
 	}
 	for _, command := range checks {
@@ -101,7 +102,7 @@ func (g *Goal) NextCheck(files string, ran []Evidence) (command string, due bool
 
 // ChangedSince lists the source and tests that changed during or after the
 // last run of command, as far as the runs of one audit show.
-func ChangedSince(command string, ran []Evidence) []string {
+func ChangedSince(command string, ran []testrun.Run) []string {
 	var changed []string
 	for _, evidence := range slices.Backward(ran) {
 		changed = append(changed, evidence.ChangedCode...)

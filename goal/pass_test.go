@@ -2,6 +2,7 @@
 package goal_test
 
 import (
+	"cmp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,28 +14,28 @@ import (
 
 func TestWhatKeepsTheGoalFromTheEvaluator(t *testing.T) {
 	s := begin(t, nil)
-	assert.Empty(t, s.Obstacles(Observation{}, []Evidence{{Command: "make"}}))
+	assert.Empty(t, s.Obstacles(Observation{}, []testrun.Run{{Command: "make", Status: testrun.Passed}}))
 	assert.Equal(t, []string{"go.mod was changed"}, s.Obstacles(Observation{Violations: []string{"go.mod was changed"}}, nil))
 
 	s.plan(task("a"), Draft{ID: "extra", Check: "check a", Optional: new(true)})
 	assert.Equal(t, []string{"Required tasks are not done: a is ready."}, s.Obstacles(Observation{}, nil))
 
 	s.then(verified("a", 0))
-	red := Evidence{Command: "check a", Exit: 2, Tests: &testrun.Report{Failures: []testrun.Failure{{TestID: testrun.TestID{Scope: "sum", Name: "adds"}}}}}
+	red := testrun.Run{Command: "check a", Status: testrun.Failed, Exit: 2, Tests: &testrun.Report{Failures: []testrun.Failure{{TestID: testrun.TestID{Scope: "sum", Name: "adds"}}}}}
 	assert.Equal(t, []string{
 		"The check `check a` exited 2. Failing: sum > adds. It passed before, so this reopens a.",
 		"The check `make` did not finish: blocked.",
-	}, s.Obstacles(Observation{}, []Evidence{red, {Command: "make", Problem: "blocked"}}))
+	}, s.Obstacles(Observation{}, []testrun.Run{red, {Command: "make", Cause: testrun.Cause{Kind: testrun.Blocked, Detail: "blocked"}}}))
 }
 
 // checksRun plays an audit on the given files. outcome gives the evidence of each run, counted from 0.
-func (s *story) checksRun(files string, outcome func(run int) Evidence) []string {
-	var ran []Evidence
+func (s *story) checksRun(files string, outcome func(run int) testrun.Run) []string {
+	var ran []testrun.Run
 	var commands []string
 	for command, due := s.NextCheck(files, ran); due; command, due = s.NextCheck(files, ran) {
 		require.Less(s.t, len(ran), 10, "the audit does not end")
 		evidence := outcome(len(ran))
-		evidence.Command = command
+		evidence.Command, evidence.Status = command, cmp.Or(evidence.Status, testrun.Passed)
 		ran = append(ran, evidence)
 		commands = append(commands, command)
 	}
@@ -42,42 +43,42 @@ func (s *story) checksRun(files string, outcome func(run int) Evidence) []string
 }
 
 func TestOnlyTheWorkersCheckIsSparedARunOnTheSameFiles(t *testing.T) {
-	green := func(int) Evidence { return Evidence{} }
+	green := func(int) testrun.Run { return testrun.Run{} }
 	both, usersOnly := []string{"check a", "make"}, []string{"make"}
 	for name, c := range map[string]struct {
-		earlier Evidence
+		earlier testrun.Run
 		files   string
 		want    []string
 	}{
-		"the same files":               {Evidence{Fingerprint: "f"}, "f", usersOnly},
-		"other files":                  {Evidence{Fingerprint: "f"}, "g", both},
-		"files that cannot be seen":    {Evidence{}, "", both},
-		"another ignored file":         {Evidence{Fingerprint: "f", Files: "f with a log"}, "f", both},
-		"source changed while it ran":  {Evidence{Fingerprint: "f", ChangedCode: []string{"sum.js"}}, "f", both},
-		"the same with an ignored one": {Evidence{Fingerprint: "f", Files: "f with a log"}, "f with a log", usersOnly},
+		"the same files":               {testrun.Run{Fingerprint: "f"}, "f", usersOnly},
+		"other files":                  {testrun.Run{Fingerprint: "f"}, "g", both},
+		"files that cannot be seen":    {testrun.Run{}, "", both},
+		"another ignored file":         {testrun.Run{Fingerprint: "f", Exact: "f with a log"}, "f", both},
+		"source changed while it ran":  {testrun.Run{Fingerprint: "f", ChangedCode: []string{"sum.js"}}, "f", both},
+		"the same with an ignored one": {testrun.Run{Fingerprint: "f", Exact: "f with a log"}, "f with a log", usersOnly},
 	} {
 		s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })
 		s.plan(task("a"))
-		c.earlier.Command = "check a"
-		s.then(Verified{ID: "a", Evidence: &c.earlier}, Audited{Evidence: []Evidence{{Command: "make", Fingerprint: c.files}}})
+		c.earlier.Command, c.earlier.Status = "check a", testrun.Passed
+		s.then(Verified{ID: "a", Evidence: &c.earlier}, Audited{Evidence: []testrun.Run{{Command: "make", Fingerprint: c.files}}})
 		assert.Equal(t, c.want, s.checksRun(c.files, green), name)
 	}
 }
 
 func TestACheckRunsOnceMoreIfSourceChangedAfterIt(t *testing.T) {
-	formats := Evidence{ChangedCode: []string{"sum.js"}}
+	formats := testrun.Run{ChangedCode: []string{"sum.js"}}
 	for name, c := range map[string]struct {
-		outcomes map[int]Evidence
+		outcomes map[int]testrun.Run
 		want     []string
 	}{
 		"nothing changes":        {nil, []string{"test", "format"}},
-		"the first changes":      {map[int]Evidence{0: formats}, []string{"test", "format", "test"}},
-		"the last changes":       {map[int]Evidence{1: formats}, []string{"test", "format", "test", "format"}},
-		"every run changes":      {map[int]Evidence{0: formats, 1: formats, 2: formats, 3: formats}, []string{"test", "format", "test", "format"}},
-		"a red one gets no more": {map[int]Evidence{0: {Exit: 1}, 1: formats}, []string{"test", "format", "format"}},
+		"the first changes":      {map[int]testrun.Run{0: formats}, []string{"test", "format", "test"}},
+		"the last changes":       {map[int]testrun.Run{1: formats}, []string{"test", "format", "test", "format"}},
+		"every run changes":      {map[int]testrun.Run{0: formats, 1: formats, 2: formats, 3: formats}, []string{"test", "format", "test", "format"}},
+		"a red one gets no more": {map[int]testrun.Run{0: {Status: testrun.Failed, Exit: 1}, 1: formats}, []string{"test", "format", "format"}},
 	} {
 		s := begin(t, func(c *Contract) { c.Checks = []string{"test", "format"} })
-		assert.Equal(t, c.want, s.checksRun("f", func(run int) Evidence { return c.outcomes[run] }), name)
+		assert.Equal(t, c.want, s.checksRun("f", func(run int) testrun.Run { return c.outcomes[run] }), name)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 func TestTheFirstReasonThatAppliesWins(t *testing.T) {
@@ -65,7 +66,7 @@ func TestWhatCountsAsProgress(t *testing.T) {
 		"a commit":              {func(*story) FileState { return FileState{Fingerprint: "start", Commit: "c1"} }, true},
 		"a done task":           {func(s *story) FileState { s.then(verified("a", 0)); return FileState{} }, true},
 		"a check turns green": {func(s *story) FileState {
-			s.then(Audited{Evidence: []Evidence{{Command: "make", Exit: 1}}}, Audited{Evidence: []Evidence{{Command: "make"}}})
+			s.then(Audited{Evidence: []testrun.Run{{Command: "make", Status: testrun.Failed, Exit: 1}}}, Audited{Evidence: []testrun.Run{{Command: "make", Status: testrun.Passed}}})
 			return FileState{}
 		}, true},
 	} {

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/session"
 )
 
@@ -34,8 +35,9 @@ var (
 			Optional: rapid.SampledFrom([]*bool{nil, nil, new(true), new(false)}).Draw(t, "optional"),
 		}
 	})
-	anyEvidence = rapid.Custom(func(t *rapid.T) Evidence {
-		evidence := rapid.SampledFrom([]Evidence{{}, {}, {}, {Exit: 1}, {Problem: "timed out"}}).Draw(t, "result")
+	anyEvidence = rapid.Custom(func(t *rapid.T) testrun.Run {
+		green := testrun.Run{Status: testrun.Passed}
+		evidence := rapid.SampledFrom([]testrun.Run{green, green, green, {}, {Status: testrun.Failed, Exit: 1}, {Status: testrun.TimedOut}}).Draw(t, "result")
 		evidence.Command = anyCheck.Draw(t, "command")
 		return evidence
 	})
@@ -110,7 +112,7 @@ func TestInvariants(t *testing.T) {
 }
 
 func accepted(spec Spec, v Verified) bool {
-	checked := v.Evidence != nil && v.Evidence.Command == spec.Check && v.Evidence.Exit == 0 && v.Evidence.Problem == ""
+	checked := v.Evidence != nil && v.Evidence.Command == spec.Check && v.Evidence.Status == testrun.Passed
 	reviewed := v.Ruling != nil && len(v.Ruling.Points) == 1 && v.Ruling.Points[0].Met == Yes
 	return (spec.Check == "" || checked) && (spec.Review == "" || reviewed)
 }

@@ -66,8 +66,8 @@ func TestAFailedContractIsNotDroppedIfTheAuditHoldsItOrHasSeenItPass(t *testing.
 	}{
 		"another check is offered": {Offered{Check: "other"}, 1},
 		"it is offered":            {Offered{Check: "check a"}, 0},
-		"it fails in an audit":     {Audited{Evidence: []Evidence{{Command: "check a", Exit: 1}}}, 1},
-		"it passes in an audit":    {Audited{Evidence: []Evidence{{Command: "check a"}}}, 0},
+		"it fails in an audit":     {Audited{Evidence: []testrun.Run{{Command: "check a", Status: testrun.Failed, Exit: 1}}}, 1},
+		"it passes in an audit":    {Audited{Evidence: []testrun.Run{{Command: "check a", Status: testrun.Passed}}}, 0},
 	} {
 		s := begin(t, nil)
 		s.plan(task("a"))
@@ -116,7 +116,7 @@ func TestAnEvaluatorsBadAnswerIsNoOutageToWaitOut(t *testing.T) {
 func TestAnOfferedCheckThatFailsIsMissedOnceItIsReplaced(t *testing.T) {
 	for failed, dropped := range map[string]int{"mine": 1, "unrelated": 0} {
 		s := begin(t, nil)
-		s.then(Offered{Check: "mine"}, Audited{Evidence: []Evidence{{Command: failed, Exit: 1}}}, Offered{Check: "easier"})
+		s.then(Offered{Check: "mine"}, Audited{Evidence: []testrun.Run{{Command: failed, Status: testrun.Failed, Exit: 1}}}, Offered{Check: "easier"})
 		assert.Len(t, s.DroppedContracts(), dropped, failed)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -74,35 +75,25 @@ type Ruling struct {
 	Messages []string `json:"messages,omitempty"`
 }
 
-// An Author is where a command came from.
-type Author string
-
-// The authors.
-const (
-	ByUser    Author = "user"
-	ByWorker  Author = "worker"
-	ByProject Author = "project" // a suite that was found
-)
-
 // An Exhibit is one piece of evidence as it was put to the evaluator. The first is cited as E1.
 type Exhibit struct {
-	Author      Author    `json:"author"`
-	Command     string    `json:"command"`
-	Result      string    `json:"result"`
-	Fingerprint string    `json:"fingerprint,omitempty"`
-	Suite       string    `json:"suite,omitempty"`   // see [SuiteResult]; empty unless it is a suite's run in place
-	Trial       TrialKind `json:"trial,omitempty"`   // empty unless it ran in a copy
-	Before      bool      `json:"before,omitempty"`  // it ran in place, before the work
-	Measure     bool      `json:"measure,omitempty"` // it is a run of the goal's measure
+	Author      testrun.Author `json:"author"`
+	Command     string         `json:"command"`
+	Result      string         `json:"result"`
+	Fingerprint string         `json:"fingerprint,omitempty"`
+	Suite       string         `json:"suite,omitempty"`   // see [SuiteResult]; empty unless it is a suite's run in place
+	Trial       testrun.Place  `json:"trial,omitempty"`   // empty unless it ran in a copy
+	Before      bool           `json:"before,omitempty"`  // it ran in place, before the work
+	Measure     bool           `json:"measure,omitempty"` // it is a run of the goal's measure
 	// Output is not stored with a ruling, because the evidence holds it. Replay puts it back.
 	Output string `json:"-"`
 }
 
 // Exhibit returns the latest run of a check as an exhibit.
 func (g *Goal) Exhibit(command string) Exhibit {
-	exhibit := Exhibit{Author: ByWorker, Command: command}
+	exhibit := Exhibit{Author: testrun.ByWorker, Command: command}
 	if g.IsUserCheck(command) {
-		exhibit.Author = ByUser
+		exhibit.Author = testrun.ByUser
 	}
 	if evidence, ran := g.evidence[command]; ran {
 		exhibit.Result = evidence.Result()
@@ -147,7 +138,7 @@ func (g *Goal) withOutputs(r *Ruling) *Ruling {
 			completed.Exhibits[i].Output = g.Latest().Run.Output
 		case exhibit.Before:
 			for _, before := range g.RunsBefore(exhibit.Command) {
-				completed.Exhibits[i].Output = before.Run.Output
+				completed.Exhibits[i].Output = before.Output
 			}
 		case exhibit.Trial != "":
 			completed.Exhibits[i].Output = g.trials[trialKey{exhibit.Trial, exhibit.Command}].Output

@@ -33,7 +33,7 @@ func (c Contract) scoreOf(a Audited) Score {
 		count(check.Tests, 0)
 	}
 	for _, suite := range a.Proof.Suites {
-		count(suite.Run.Tests, len(suite.OldRed))
+		count(suite.Run.Tests, len(suite.OldRed)+len(suite.Changed))
 	}
 	if original := a.Proof.OriginalTests; c.KeepTests && original.IsRed() {
 		score.Failing = max(score.Failing, len(original.Failures))

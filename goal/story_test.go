@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 var epoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -68,7 +69,11 @@ func task(id string, dependsOn ...string) Draft {
 }
 
 func verified(id string, exit int) Verified {
-	return Verified{ID: id, Evidence: &Evidence{Command: "check " + id, Exit: exit}}
+	run := testrun.Run{Command: "check " + id, Status: testrun.Passed}
+	if exit != 0 {
+		run.Status, run.Exit = testrun.Failed, exit
+	}
+	return Verified{ID: id, Evidence: &run}
 }
 
 func ruled(met Met) *Ruling { return &Ruling{Points: []Point{{ID: "R1", Met: met, Reason: "because"}}} }
@@ -116,4 +121,11 @@ func (s *story) endRound(loop *Loop, fingerprint string) Event {
 func causeOf(event Event) Cause {
 	started, _ := event.(Started)
 	return started.Cause
+}
+
+func tests(names ...string) (ids []testrun.TestID) {
+	for _, name := range names {
+		ids = append(ids, testrun.TestID{Name: name})
+	}
+	return ids
 }

@@ -1,12 +1,9 @@
 package goal
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"pi-goal/internal/testrun"
-	"pi-goal/internal/text"
 )
 
 // The values of --suite that are not commands.
@@ -27,41 +24,45 @@ type Suite struct {
 	ByWorker bool `json:"-"`
 	// NotInstalled says that the program of no candidate was there when the suite was found.
 	NotInstalled bool `json:"notInstalled,omitempty"`
+	// InCheck says that one of the user's checks runs the same tests, so that the suite is left out.
+	InCheck bool `json:"inCheck,omitempty"`
 }
 
 // Author returns where the suite's command came from.
-func (s Suite) Author() Author {
+func (s Suite) Author() testrun.Author {
 	switch {
 	case s.Typed:
-		return ByUser
+		return testrun.ByUser
 	case s.ByWorker:
-		return ByWorker
+		return testrun.ByWorker
 	}
-	return ByProject
+	return testrun.ByProject
 }
 
-// WithDefaultSuite returns the contract for a new goal. Unless the user has chosen, a goal without a check runs the project's own tests.
-func (c Contract) WithDefaultSuite() Contract {
-	if len(c.Suite) == 0 && len(c.Checks) == 0 {
-		c.Suite = []string{SuiteAuto}
+// SuiteValues returns the values of --suite. By default the project's own tests run, except
+// under --audit-only with a check, where no worker is there to run them through the host's gates.
+func (c Contract) SuiteValues() []string {
+	runsOnlyChecks := c.AuditOnly && len(c.Checks) > 0
+	if len(c.Suite) == 0 && !runsOnlyChecks {
+		return []string{SuiteAuto}
 	}
-	return c
+	return c.Suite
 }
 
 // FindsSuites reports whether the project's own tests are to be found and run.
-func (c Contract) FindsSuites() bool { return slices.Contains(c.Suite, SuiteAuto) }
+func (c Contract) FindsSuites() bool { return slices.Contains(c.SuiteValues(), SuiteAuto) }
 
 // SuitesWith lists the suites of a goal for which the given ones were found.
 func (c Contract) SuitesWith(found []Suite) []Suite {
 	var suites []Suite
-	for _, command := range c.Suite {
+	for _, command := range c.SuiteValues() {
 		switch command {
 		case SuiteNone:
 		case SuiteAuto:
-			isTyped := func(s Suite) bool {
-				return slices.ContainsFunc(s.Candidates, func(command string) bool { return slices.Contains(c.Suite, command) })
+			isUsers := func(s Suite) bool {
+				return s.InCheck || slices.ContainsFunc(s.Candidates, func(command string) bool { return slices.Contains(c.Suite, command) })
 			}
-			suites = append(suites, slices.DeleteFunc(slices.Clone(found), isTyped)...)
+			suites = append(suites, slices.DeleteFunc(slices.Clone(found), isUsers)...)
 		default:
 			suites = append(suites, Suite{Candidates: []string{command}, Typed: true})
 		}
@@ -88,22 +89,19 @@ func (c Contract) ForbidsSuites() bool { return slices.Equal(c.Suite, []string{S
 
 // CommandOf returns the command that runs a suite, as far as that is known.
 func (g *Goal) CommandOf(s Suite) string {
-	if chosen := g.suiteResults[s.Candidates[0]].Chosen; chosen != "" {
-		return chosen
+	if last := g.suiteResults[s.Candidates[0]].Run; last.ShowsTests() {
+		return last.Command
 	}
 	for _, command := range s.Candidates {
-		if slices.ContainsFunc(g.RunsBefore(command), func(b RunBefore) bool { return b.Run.Tests.RanTests() }) {
+		if slices.ContainsFunc(g.RunsBefore(command), func(before testrun.Run) bool { return before.Tests.RanTests() }) {
 			return command
 		}
 	}
 	return s.Candidates[0]
 }
 
-// SuiteResult returns the latest result of a suite.
-func (g *Goal) SuiteResult(s Suite) (SuiteResult, bool) {
-	result, ok := g.suiteResults[s.Candidates[0]]
-	return result, ok
-}
+// SuiteResult returns the latest result of the suite with the given first candidate. It is zero if there is none.
+func (g *Goal) SuiteResult(suite string) SuiteResult { return g.suiteResults[suite] }
 
 // checkSuites refuses a contract that asks to keep tests which nothing would run.
 func (c Contract) checkSuites(found []Suite) error {
@@ -124,148 +122,5 @@ func checkCandidates(suites []Suite) error {
 	return nil
 }
 
-// A RunKey says what a result is of. The result may be reused only where the key is the same.
-type RunKey struct {
-	Command string `json:"command"`
-	Author  Author `json:"author"`
-	// Files is the fingerprint of every file, those that change by themselves included. For the original files it is the baseline's ID.
-	Files string `json:"files"`
-}
-
-// A SuiteResult is what one suite's runs on the worker's files come to, beside those on the original files.
-type SuiteResult struct {
-	Suite    string `json:"suite"`              // its first candidate
-	Typed    bool   `json:"typed,omitempty"`    // see [Suite]
-	ByWorker bool   `json:"byWorker,omitempty"` // see [Suite]
-	Chosen   string `json:"chosen,omitempty"`   // the candidate that is known to run tests
-	// Run is the last run in place. It is zero if there was none.
-	Run Evidence `json:"run,omitzero"`
-	Key RunKey   `json:"key,omitzero"`
-	// Activity is that of [Goal.Activity] at the time.
-	Activity int `json:"activity,omitempty"`
-	// Covers lists the first candidates of the other suites whose tests the run took in.
-	Covers []string `json:"covers,omitempty"`
-
-	// Broken is the regressions. Any of them fails the audit.
-	Broken []testrun.Failure `json:"broken,omitempty"`
-	// NoOriginal says why no run on the original files could be made. Broken then holds all that fails.
-	NoOriginal string `json:"noOriginal,omitempty"`
-
-	// Each of the next five raises a finding.
-	NewRed       []string  `json:"newRed,omitempty"`       // red tests that are new, edited or renamed
-	Flaky        []string  `json:"flaky,omitempty"`        // tests that were red in only one of two runs
-	OldRed       []string  `json:"oldRed,omitempty"`       // tests that were red on the baseline too
-	Incomparable string    `json:"incomparable,omitempty"` // why a red run cannot be set beside the baseline's
-	Lost         LostTests `json:"lost,omitzero"`
-
-	// NotRun says why the suite counts as not run.
-	NotRun string `json:"notRun,omitempty"`
-	// Gap says what the runs have not proven, or is empty.
-	Gap string `json:"gap,omitempty"`
-	// Uncompared says that the tests were not counted both before and now, so nobody may say that none is broken.
-	Uncompared bool `json:"uncompared,omitempty"`
-	// CountedBefore says that the command ran tests on the original files too.
-	CountedBefore bool `json:"countedBefore,omitempty"`
-}
-
-// LostTests are tests that passed before the goal, and are now gone or skipped.
-type LostTests struct {
-	Count int      `json:"count"`
-	Names []string `json:"names,omitempty"` // the first few, if the runner names them
-	// Unedited says that no test was edited, so the new code itself keeps them from running.
-	Unedited bool `json:"unedited,omitempty"`
-}
-
-// String counts the tests, and names those that it can.
-func (l LostTests) String() string {
-	if len(l.Names) == 0 {
-		return text.Count(l.Count, "test")
-	}
-	return fmt.Sprintf("%s, such as %s", text.Count(l.Count, "test"), text.Line(strings.Join(l.Names, "; "), maxTitles))
-}
-
-// fault describes the suite's regressions, or is empty.
-func (r SuiteResult) fault() string {
-	command := text.Line(r.Run.Command, maxQuotedCommand)
-	switch {
-	case len(r.Broken) == 0:
-		return ""
-	case r.Run.TimedOut:
-		return fmt.Sprintf("The tests (`%s`) now hang. %s", command, r.Broken[0].Message)
-	case r.NoOriginal != "":
-		return fmt.Sprintf("Tests fail, and nothing shows that they did before the goal: %s (`%s`). The original code could not be tested: %s.",
-			listTitles(r.Broken), command, r.NoOriginal)
-	}
-	return fmt.Sprintf("Tests that worked before the goal now fail: %s (`%s`).", listTitles(r.Broken), command)
-}
-
-// A Proof is what an audit learned by running the suites and the trials.
-type Proof struct {
-	Suites []SuiteResult `json:"suites,omitempty"`
-	Trials []Trial       `json:"trials,omitempty"` // those that this audit made
-	// Each comparison is nil if it was not needed.
-	OriginalTests *Comparison `json:"originalTests,omitempty"`
-	OriginalCode  *Comparison `json:"originalCode,omitempty"`
-	// RedBefore lists the user's red checks whose failing tests were all red on the baseline too.
-	RedBefore []string `json:"redBefore,omitempty"`
-	// NoCall lists the commands that did not run because the worker made no tool call.
-	NoCall []string `json:"noCall,omitempty"`
-	// Unchanged says that no file has changed, so that there was nothing to test.
-	Unchanged bool `json:"unchanged,omitempty"`
-	// ChangedProtected says that a protected file has changed, or that those files cannot be compared.
-	ChangedProtected bool `json:"changedProtected,omitempty"`
-	// Gaps holds a sentence for each thing that was not proven.
-	Gaps []string `json:"gaps,omitempty"`
-	// Found replaces the project's own suites, unless it is nil.
-	Found []Suite `json:"found,omitzero"`
-	// AsksForCommand says that the worker is asked for a command, because no suite ran a test.
-	AsksForCommand bool `json:"asksForCommand,omitempty"`
-	// Arrived is nil unless others' commits have changed files since the baseline.
-	Arrived *Arrival `json:"arrived,omitempty"`
-}
-
-// An Arrival is the commits of others that came during the goal, as by a pull.
-type Arrival struct {
-	// Commit is the latest of them, which would serve as a new baseline.
-	Commit string `json:"commit"`
-	// Files lists the first of the changed files that are just as those commits left them.
-	Files []string `json:"files,omitempty"`
-}
-
-// ProofFaults lists what in a proof keeps the goal from passing.
-func (c Contract) ProofFaults(p Proof) []string {
-	var faults []string
-	for _, suite := range p.Suites {
-		if fault := suite.fault(); fault != "" {
-			faults = append(faults, fault)
-		}
-		if c.KeepTests && suite.Lost.Unedited {
-			faults = append(faults, "The original tests must still pass (--keep-tests), and on the new code some no longer run: "+suite.Lost.String()+".")
-		}
-	}
-	if fault := c.keptTestsFault(p.OriginalTests); fault != "" {
-		faults = append(faults, fault)
-	}
-	return faults
-}
-
-// recordProof keeps the results that later audits may reuse.
-func (g *Goal) recordProof(p Proof) {
-	if p.Found != nil {
-		g.found = p.Found
-	}
-	g.awaitsCommand = p.AsksForCommand
-	g.askedForCommand = g.askedForCommand || p.AsksForCommand
-	for _, trial := range p.Trials {
-		g.RecordTrial(trial)
-	}
-	for _, result := range p.Suites {
-		g.recordSuite(result)
-	}
-}
-
-// recordSuite keeps a suite's latest result.
-func (g *Goal) recordSuite(result SuiteResult) {
-	g.suiteResults[result.Suite] = result
-	g.RecordWrites(result.Run)
-}
+// FoundSuites lists the project's own suites as they were last found.
+func (g *Goal) FoundSuites() []Suite { return g.found }

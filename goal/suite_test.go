@@ -30,9 +30,11 @@ func (s *story) suites() []string {
 }
 
 func TestWhichSuitesAGoalHas(t *testing.T) {
-	assert.True(t, Contract{}.WithDefaultSuite().FindsSuites())
-	assert.False(t, Contract{Checks: []string{"make"}}.WithDefaultSuite().FindsSuites())
-	assert.True(t, Contract{Suite: []string{SuiteNone}}.WithDefaultSuite().ForbidsSuites())
+	assert.True(t, Contract{}.FindsSuites())
+	assert.True(t, Contract{Checks: []string{"make"}}.FindsSuites(), "a check does not switch the tests off")
+	assert.False(t, Contract{Checks: []string{"make"}, AuditOnly: true}.FindsSuites())
+	assert.False(t, Contract{Suite: []string{SuiteNone}}.FindsSuites())
+	assert.Empty(t, Contract{}.SuitesWith([]Suite{{Candidates: []string{"make test"}, InCheck: true}}))
 	assert.Equal(t, []string{"user: make test"}, withSuites(t, SuiteAuto, "make test").suites())
 
 	s := withSuites(t, SuiteAuto, "e2e")
@@ -45,10 +47,10 @@ func TestWhichSuitesAGoalHas(t *testing.T) {
 
 func TestTheCandidateThatRanTestsIsTheSuitesCommand(t *testing.T) {
 	s := withSuites(t, SuiteAuto)
-	s.then(TestedBefore{Runs: []RunBefore{{Run: Evidence{Command: "npm test"}}, {Run: Evidence{Command: "make test", Tests: &testrun.Report{Ran: true}}}}})
+	s.then(TestedBefore{Runs: []testrun.Run{{Command: "npm test"}, {Command: "make test", Tests: &testrun.Report{Ran: true}}}})
 	assert.Equal(t, []string{"project: make test"}, s.suites())
 	assert.False(t, s.RanWorkersCommand())
-	s.then(Audited{Proof: Proof{Suites: []SuiteResult{{Suite: "npm test", Chosen: "npm test"}}}})
+	s.then(Audited{Proof: Proof{Suites: []SuiteResult{{Suite: "npm test", Run: testrun.Run{Command: "npm test", Status: testrun.Passed}}}}})
 	assert.Equal(t, []string{"project: npm test"}, s.suites())
 	s.then(Audited{Proof: Proof{Found: []Suite{{Candidates: []string{"just test"}}}}})
 	assert.Equal(t, []string{"project: just test"}, s.suites())
@@ -65,18 +67,19 @@ func TestACommandThatTheWorkerWasAskedForIsASuite(t *testing.T) {
 }
 
 func TestWhenStartIsAskedForAndWhenItIsRefused(t *testing.T) {
-	run := RunBefore{Run: Evidence{Command: "npm test"}}
-	unusable := RunBefore{Run: run.Run, Unusable: true}
+	run := testrun.Run{Command: "npm test"}
+	unusable := testrun.Run{Command: "npm test", Outdated: true}
 	for name, c := range map[string]struct {
 		before func(*story)
 		awaits bool
 	}{
 		"at first":              {func(*story) {}, true},
-		"after an unusable run": {func(s *story) { s.then(TestedBefore{Runs: []RunBefore{unusable}}) }, true},
-		"after a run":           {func(s *story) { s.then(TestedBefore{Runs: []RunBefore{run}}) }, false},
+		"after an unusable run": {func(s *story) { s.then(TestedBefore{Runs: []testrun.Run{unusable}}) }, true},
+		"after a run":           {func(s *story) { s.then(TestedBefore{Runs: []testrun.Run{run}}) }, false},
 		"after work":            {func(s *story) { s.then(kept) }, false},
 		"under --since":         {func(s *story) { s.edit(func(c *Contract) { c.Since = "main" }) }, false},
-		"without suites":        {func(s *story) { s.edit(func(c *Contract) { c.Suite = nil }) }, false},
+		"after unsafe":          {func(s *story) { s.then(TestedBefore{Unsafe: "they wipe the database"}) }, false},
+		"without suites":        {func(s *story) { s.edit(func(c *Contract) { c.Suite = []string{SuiteNone} }) }, false},
 	} {
 		s := withSuites(t, SuiteAuto)
 		c.before(s)
@@ -101,21 +104,18 @@ func TestTheUserCanChangeWhatCountsAsBefore(t *testing.T) {
 	s.refuses(Edited{Contract: s.Contract, AcceptRed: true}, "there were none")
 	red := Audited{Proof: Proof{
 		Suites: []SuiteResult{{Suite: "npm test", Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "adds"}}}}},
-		Trials: []Trial{{Kind: OnBaseline, Command: "npm test"}},
+		Trials: []testrun.Run{{Place: testrun.OnBaseline, Status: testrun.Passed, Command: "npm test"}},
 	}}
-	hasResult := func() bool {
-		_, known := s.SuiteResult(s.Suites()[0])
-		return known
-	}
-	s.then(TestedBefore{Runs: []RunBefore{{Run: Evidence{Command: "npm test"}}}}, red, Edited{Contract: s.Contract})
+	hasResult := func() bool { return s.SuiteResult("npm test").Suite != "" }
+	s.then(TestedBefore{Runs: []testrun.Run{{Command: "npm test"}}}, red, Edited{Contract: s.Contract})
 	assert.True(t, hasResult())
 	s.then(Edited{Contract: s.Contract, AcceptRed: true})
-	assert.Equal(t, []string{"adds"}, s.AcceptedRed)
+	assert.Equal(t, SuiteTests{"npm test": tests("adds")}, s.AcceptedRed)
 	assert.False(t, hasResult())
 	assert.False(t, s.AuditApplies())
 
 	s.then(red, Edited{Contract: s.Contract, Baseline: &Baseline{ID: "pulled"}})
-	_, hasTrial := s.LastTrial(OnBaseline, "npm test")
+	_, hasTrial := s.LastTrial(testrun.OnBaseline, "npm test")
 	assert.False(t, hasTrial || hasResult())
 	assert.Empty(t, s.RunsBefore("npm test"))
 	assert.Equal(t, []string{"pulled", "base"}, []string{s.Baseline.ID, s.Guard})
@@ -130,18 +130,16 @@ func TestWhichProofsFailAnAudit(t *testing.T) {
 		needsKeepTests bool
 	}{
 		"a regression":        {suite(SuiteResult{Broken: adds}), "worked before the goal now fail: adds", false},
-		"a hang":              {suite(SuiteResult{Broken: adds, Run: Evidence{TimedOut: true}}), "now hang. It took 2s before.", false},
-		"no original":         {suite(SuiteResult{Broken: adds, NoOriginal: "no copy"}), "could not be tested: no copy", false},
+		"a hang":              {suite(SuiteResult{Broken: adds, Run: testrun.Run{Status: testrun.TimedOut}}), "now hang. It took 2s before.", false},
 		"lost tests":          {suite(SuiteResult{Lost: LostTests{Count: 2, Names: []string{"adds"}, Unedited: true}}), "no longer run: 2 tests, such as adds", true},
 		"original tests fail": {Proof{OriginalTests: &Comparison{Conclusion: Fails, Failures: adds}}, "they do not: adds.", true},
-		"they cannot be run":  {Proof{OriginalTests: &Comparison{Conclusion: NotComparable, Why: "no copy"}}, "cannot be done: no copy", true},
 	} {
 		faults := Contract{KeepTests: true}.ProofFaults(c.proof)
 		require.Len(t, faults, 1, name)
 		assert.Contains(t, faults[0], c.fault, name)
 		assert.Equal(t, c.needsKeepTests, len(Contract{}.ProofFaults(c.proof)) == 0, name)
 	}
-	harmless := suite(SuiteResult{OldRed: []string{"old"}, Lost: LostTests{Count: 1}})
+	harmless := suite(SuiteResult{OldRed: tests("old"), Lost: LostTests{Count: 1}})
 	harmless.OriginalTests = &Comparison{Conclusion: StillPass}
 	assert.Empty(t, Contract{KeepTests: true}.ProofFaults(harmless))
 }
@@ -157,7 +155,7 @@ func TestOnlyAnUntrackedLogIsVolatile(t *testing.T) {
 func TestACommandOfTheWorkersHasRunEvenIfItWasRefused(t *testing.T) {
 	assert.False(t, withSuites(t, SuiteAuto).RanWorkersCommand())
 	added := []string{"lint"}
-	refused := []string{"missing"}
+	refused := []testrun.Run{{Command: "missing"}}
 	for _, event := range []TestedBefore{{Added: added}, {Refused: refused}, {Added: added, Refused: refused}} {
 		s := withSuites(t, SuiteAuto)
 		s.then(event, TestedBefore{})

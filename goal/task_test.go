@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
 )
 
 type states = map[string]TaskState
@@ -100,7 +101,7 @@ func TestLimits(t *testing.T) {
 func TestARedCheckReopensItsOwnTaskAndNoOther(t *testing.T) {
 	s := begin(t, nil)
 	s.plan(task("a"), task("b", "a"))
-	s.then(verified("a", 0), verified("b", 0), Audited{Evidence: []Evidence{{Command: "check a", Exit: 1}}, Faults: []string{"red"}})
+	s.then(verified("a", 0), verified("b", 0), Audited{Evidence: []testrun.Run{{Command: "check a", Status: testrun.Failed, Exit: 1}}, Faults: []string{"red"}})
 	assert.Equal(t, states{"a": TaskReady, "b": TaskDone}, s.states())
 }
 
@@ -127,10 +128,10 @@ func TestRetreatsFromAFailedContract(t *testing.T) {
 }
 
 func TestAPassMustBeEarnedEvenInReplay(t *testing.T) {
-	green := []Evidence{{Command: "make"}}
+	green := []testrun.Run{{Command: "make", Status: testrun.Passed}}
 	for fault, forged := range map[string]Audited{
 		"without a run":    {RulingResult: RulingResult{Ruling: ruled(Yes)}},
-		"exited 2":         {Evidence: []Evidence{{Command: "make", Exit: 2}}, RulingResult: RulingResult{Ruling: ruled(Yes)}},
+		"exited 2":         {Evidence: []testrun.Run{{Command: "make", Status: testrun.Failed, Exit: 2}}, RulingResult: RulingResult{Ruling: ruled(Yes)}},
 		"without a ruling": {Evidence: green, RulingResult: RulingResult{Ruling: &Ruling{}}},
 	} {
 		s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -102,7 +103,7 @@ func (g *Goal) recordAuditedValue(a Audited, broken string) {
 
 func (v *Value) takeIn(a Audited, broken string) {
 	// An audit that could not run the tests leaves standing what an earlier one has shown.
-	if len(a.Proof.NoCall) == 0 || broken != "" {
+	if !a.Proof.LacksCall() || broken != "" {
 		v.broken = broken
 		v.unproven = whyUnproven(a)
 	}
@@ -132,7 +133,7 @@ func (g *Goal) whatBroke(a Audited) string {
 	}
 	for _, run := range a.Evidence {
 		isRequired := g.IsUserCheck(run.Command) || len(g.TasksProvenBy(run.Command)) > 0
-		ranAndFailed := !run.Passed() && !run.wasBlocked()
+		ranAndFailed := !run.Passed() && run.Status != testrun.NotRun
 		failsMore := run.Tests.RanTests() && !slices.Contains(a.Proof.RedBefore, run.Command)
 		if isRequired && ranAndFailed && (g.seen[wasGreen+run.Command] || failsMore) {
 			return fmt.Sprintf("the check `%s` fails", text.Line(run.Command, maxQuotedCommand))
@@ -147,7 +148,7 @@ func whyUnproven(a Audited) string {
 	switch {
 	case a.Proof.ChangedProtected:
 		return "a protected file was changed"
-	case slices.ContainsFunc(a.Evidence, func(run Evidence) bool { return run.Problem != "" }):
+	case slices.ContainsFunc(a.Evidence, func(run testrun.Run) bool { return !run.Ended() }):
 		return "a check did not finish"
 	case anySuite(func(r SuiteResult) bool { return r.Lost.Count > 0 }):
 		return "tests that passed before are gone or skipped"

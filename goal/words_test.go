@@ -16,18 +16,6 @@ func TestTimesAreRoundedForReading(t *testing.T) {
 	}
 }
 
-func TestHowATrialEnded(t *testing.T) {
-	for want, trial := range map[string]Trial{
-		"exited 0":             {},
-		"exited 2":             {Exit: 2},
-		"timed out":            {TimedOut: true},
-		"was not run: no room": {NotMade: "no room"},
-	} {
-		assert.Equal(t, want, trial.Result())
-		assert.Equal(t, want == "exited 0", trial.Passed(), want)
-	}
-}
-
 func TestFailuresAreNamedOnce(t *testing.T) {
 	failures := []testrun.Failure{{TestID: testrun.TestID{Scope: "x", Name: "a"}}, {TestID: testrun.TestID{Name: "b"}}, {TestID: testrun.TestID{Scope: "x", Name: "a"}}, {TestID: testrun.TestID{Scope: "y"}}}
 	assert.Equal(t, []string{"x > a", "b", "y (as a whole)"}, testrun.Titles(failures))

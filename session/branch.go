@@ -59,6 +59,14 @@ func (b *Branch) Verified() []*goal.Goal {
 	return slices.DeleteFunc(slices.Clone(b.verified[:]), func(g *goal.Goal) bool { return g == nil })
 }
 
+// LeftBroken returns the tests that the branch's last goal has left broken, even if it has been cleared since.
+func (b *Branch) LeftBroken() (_ goal.SuiteTests, hadGoal bool) {
+	if b.Goal == nil && b.Earlier != nil {
+		return b.Earlier.LeftBroken, true
+	}
+	return b.Goal.LeftBroken(), b.Goal != nil
+}
+
 // NextSeq returns the sequence number that the next entry must have.
 func (b *Branch) NextSeq() int { return b.seq + 1 }
 

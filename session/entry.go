@@ -3,6 +3,7 @@
 package session
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 const CustomType = "pi-goal"
 
 // formatVersion is the newest stored format that this build reads, and the one it writes.
-const formatVersion = 3
+const formatVersion = 4
 
 // eventTypes gives each event its stored name. A name, once released, never changes.
 var eventTypes = map[string]reflect.Type{
@@ -42,6 +43,7 @@ var eventTypes = map[string]reflect.Type{
 	"changed_outside": reflect.TypeFor[goal.ChangedOutside](),
 	"proposed":        reflect.TypeFor[goal.Proposed](),
 	"accepted":        reflect.TypeFor[goal.Accepted](),
+	"gaps_accepted":   reflect.TypeFor[goal.GapsAccepted](),
 	"measured":        reflect.TypeFor[goal.Measured](),
 	"undo_offered":    reflect.TypeFor[goal.UndoOffered](),
 	"audited":         reflect.TypeFor[goal.Audited](),
@@ -80,15 +82,14 @@ func (d Data) decode() (goal.Event, error) {
 	if !ok {
 		return nil, fmt.Errorf("its type %.64q is unknown", d.Type)
 	}
+	body, err := d.Event, error(nil)
+	if d.V < formatVersion {
+		body, err = upgraded(d.Type, body)
+	}
 	event := reflect.New(eventType)
-	if err := json.Unmarshal(d.Event, event.Interface()); err != nil {
+	if err := cmp.Or(err, json.Unmarshal(body, event.Interface())); err != nil {
 		return nil, fmt.Errorf("its event cannot be read: %w", err)
 	}
 	decoded, _ := reflect.TypeAssert[goal.Event](event.Elem())
-	if set, isSet := decoded.(goal.Set); isSet {
-		const firstWithStart = 3
-		set.Legacy = d.V < firstWithStart
-		return set, nil
-	}
 	return decoded, nil
 }

@@ -57,32 +57,49 @@ func latestIn(folders []string, isWanted func(started string) bool) []string {
 // LatestUnfinished finds the latest session of the folder dir whose last goal is unfinished. The goal is nil if there is none.
 // current is the file of the session that is open, if any, because Pi may have been told to keep its sessions elsewhere.
 func LatestUnfinished(dir, current string) (g *goal.Goal, file string) {
-	const maxRead = 50
-	folders := []string{sessionFolder(dir)}
-	if current != "" {
-		folders = slices.Compact(append(folders, filepath.Dir(current)))
-	}
-	paths := latestIn(folders, func(started string) bool { return started == dir })
-	for _, path := range paths[:min(len(paths), maxRead)] {
-		if last := lastGoalIn(path); last.Unfinished() {
+	for _, path := range recentSessions(dir, current) {
+		if last := lastGoalIn(path).Goal; last.Unfinished() {
 			return last, path
 		}
 	}
 	return nil, ""
 }
 
-// lastGoalIn returns nil for a session that cannot be read.
-func lastGoalIn(path string) *goal.Goal {
+// LeftBroken returns what the latest goal in another session of the folder dir has left broken. current is as for [LatestUnfinished].
+func LeftBroken(dir, current string) goal.SuiteTests {
+	for _, path := range recentSessions(dir, current) {
+		if path == current {
+			continue
+		}
+		if broken, hadGoal := lastGoalIn(path).LeftBroken(); hadGoal {
+			return broken
+		}
+	}
+	return nil
+}
+
+func recentSessions(dir, current string) []string {
+	const maxRead = 50
+	folders := []string{sessionFolder(dir)}
+	if current != "" {
+		folders = slices.Compact(append(folders, filepath.Dir(current)))
+	}
+	paths := latestIn(folders, func(started string) bool { return started == dir })
+	return paths[:min(len(paths), maxRead)]
+}
+
+// lastGoalIn returns an empty branch for a session that cannot be read.
+func lastGoalIn(path string) *Branch {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil
+		return new(Branch)
 	}
 	defer file.Close()
 	branch, err := readLastGoal(file)
 	if err != nil {
-		return nil
+		return new(Branch)
 	}
-	return branch.Goal
+	return branch
 }
 
 // foldersBelow lists the other folders of sessions that may belong to projects below that of own.

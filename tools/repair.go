@@ -1,6 +1,11 @@
 package tools
 
-import "pi-goal/internal/repair"
+import (
+	"fmt"
+	"regexp"
+
+	"pi-goal/internal/repair"
+)
 
 var idField = repair.Key(repair.Text, "id", "task_id", "taskId")
 
@@ -10,6 +15,7 @@ var repairCall = repair.Object(
 	repair.Key(repair.List(repairTask), "tasks"),
 	repair.Key(repair.List(repair.Text), "remove"),
 	repair.Key(repair.Text, "note"),
+	repair.Key(repairReason, "unsafe"),
 	repair.Key(repair.List(repair.Text), "commands", "command"),
 	repair.Key(repair.List(repair.Text), "require", "requirements"),
 	repair.Key(repair.Text, "check"),
@@ -35,3 +41,13 @@ func repairTask(value any) any {
 	}
 	return value
 }
+
+// repairReason drops the words with which a model says that there is no reason.
+func repairReason(value any) any {
+	if noReason.MatchString(fmt.Sprint(value)) {
+		return nil
+	}
+	return repair.Text(value)
+}
+
+var noReason = regexp.MustCompile(`(?i)^\s*(false|no|none|null|n/a|safe)?\.?\s*$`)

@@ -33,7 +33,8 @@ type arguments struct {
 	Remove   []string `json:"remove,omitempty"`
 	Note     string   `json:"note,omitempty" jsonschema_description:"The reason; for audit, the answer if the goal is a question"`
 	Check    string   `json:"check,omitempty" jsonschema_description:"For audit: a shell command that proves the goal"`
-	Commands []string `json:"commands,omitempty" jsonschema_description:"For start: other commands that the project's notes demand, such as lint"`
+	Commands []string `json:"commands,omitempty" jsonschema_description:"For start: other commands that the project demands, such as lint"`
+	Unsafe   string   `json:"unsafe,omitempty" jsonschema_description:"For start: why running the tests would do harm"`
 	// Only the message that opens a draft explains propose, so that no other goal pays for the words.
 	Require []string `json:"require,omitempty" jsonschema_description:"For propose"`
 }
@@ -59,7 +60,11 @@ type Request interface{ request() }
 type Status struct{ ID string }
 
 // Start asks for the suites to be run before the work, and for Commands to join them.
-type Start struct{ Commands []string }
+type Start struct {
+	Commands []string
+	// Unsafe is the reason why the original tests must not run, or is empty.
+	Unsafe string
+}
 
 // Change asks for something that needs no evidence.
 type Change struct{ Command goal.Command }
@@ -97,7 +102,7 @@ func Parse(raw json.RawMessage) (Request, error) {
 func (a arguments) request() Request {
 	switch a.Action {
 	case "start":
-		return Start{a.Commands}
+		return Start{Commands: a.Commands, Unsafe: a.Unsafe}
 	case "plan":
 		plan := goal.Plan{Remove: a.Remove}
 		for _, t := range a.Tasks {

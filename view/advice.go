@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -41,6 +43,8 @@ func afterStop(g *goal.Goal) string {
 		return withRaisedBudgets(g, "/goal accept") + "\nor reply with what to change"
 	case g.Proposal != nil:
 		return withRaisedBudgets(g, "/goal accept") + "\nor have the worker propose again: " + resume
+	case g.AwaitsAcceptance():
+		return strings.TrimSpace("to let the goal pass without that proof: /goal accept\n" + closingGaps(g))
 	case !hasBudgetLeft(g):
 		return resume
 	case reason == goal.StopProvider:
@@ -74,38 +78,44 @@ func orWithRetry(g *goal.Goal) string {
 
 func afterPass(g *goal.Goal) string {
 	const report = "to read the proof: /goal report"
-	switch {
-	case len(g.Gaps()) > 0 && hasBudgetLeft(g):
-		return closingGaps(g)
-	case g.Since != "", g.CurrentCheckpoint().Changed == 0:
+	if g.Since != "" || g.CurrentCheckpoint().Changed == 0 {
 		// The diff begins where the goal was set, and so would lack the earlier work, or be empty.
 		return report
 	}
 	return "to see the work: /goal diff\n" + report
 }
 
-// closingGaps says what to type to have a verified goal's gaps looked at again.
+// closingGaps says what to type to have the first open gap looked at again. It is empty if no audit could close it.
 func closingGaps(g *goal.Goal) string {
-	for _, result := range g.Audit.Proof.Suites {
-		if result.Run.TimedOut {
-			return "to give the tests longer: /goal audit --check-timeout " + longerTimeout(g)
-		}
-	}
+	gap := g.Audit.Proof.OpenGaps()[0]
 	suites := g.Suites()
-	if i := slices.IndexFunc(suites, func(s goal.Suite) bool { return s.ReachesOut != "" }); i >= 0 {
-		return "to run them: /goal audit " + flagsToRun(g, suites[i])
+	heldBack := slices.IndexFunc(suites, func(s goal.Suite) bool { return s.ReachesOut != "" && g.CommandOf(s) == gap.Command })
+	switch {
+	case gap.Cause.Kind == testrun.Unsafe, !hasBudgetLeft(g):
+		return ""
+	case g.State == goal.Paused:
+		return "or go on with the work: /goal resume"
+	case gap.Cause.Kind == testrun.TooSlow:
+		return "or give the tests longer: /goal audit --check-timeout " + longerTimeout(g)
+	case heldBack >= 0:
+		return "or run them: /goal audit " + flagsToRun(g, suites[heldBack])
+	case gap.Kind == goal.GapUncovered && len(suites) > 0:
+		return "or name their command: /goal audit --suite auto --suite CMD"
+	case gap.Kind == goal.GapUncovered:
+		return "or name their command: /goal audit --suite CMD"
+	case gap.NeedsCommand():
+		return "or name another command: /goal audit --suite CMD\nor remove the cause, then: /goal audit"
+	case g.AuditOnly:
+		return "or remove the cause, then: /goal audit"
 	}
-	if len(suites) == 0 {
-		return "to name the tests: /goal audit --suite CMD"
-	}
-	return "to try again: /goal audit\nor with another test command: /goal audit --suite CMD"
+	return "or have the worker look into it: /goal resume"
 }
 
 // flagsToRun returns the flags that make a found suite the user's own. They replace the whole list, so they name the other suites too.
 func flagsToRun(g *goal.Goal, suite goal.Suite) string {
 	values := []string{g.CommandOf(suite)}
 	if len(g.Suites()) > 1 {
-		values = slices.Concat(g.Suite, values)
+		values = slices.Concat(g.SuiteValues(), values)
 	}
 	return text.Flags("--suite", values)
 }
@@ -144,8 +154,10 @@ func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
 }
 
 func hasTimedOut(a goal.Audited) bool {
-	return slices.ContainsFunc(a.Evidence, func(check goal.Evidence) bool { return check.TimedOut }) ||
-		slices.ContainsFunc(a.Proof.Suites, func(suite goal.SuiteResult) bool { return suite.Run.TimedOut })
+	return slices.ContainsFunc(a.Evidence, func(check testrun.Run) bool { return check.Status == testrun.TimedOut }) ||
+		slices.ContainsFunc(a.Proof.Suites, func(suite goal.SuiteResult) bool {
+			return len(suite.Broken) > 0 && suite.Run.Status == testrun.TimedOut
+		})
 }
 
 // flagsToMakeSuite returns the flags that turn one of the user's checks into a suite, and keep the other checks and suites.

@@ -135,6 +135,12 @@ func Resumption(g *goal.Goal) string {
 
 // Round follows a run that ended unverified.
 func Round(g *goal.Goal, event goal.Started) string {
+	if event.Cause == goal.ByCall && g.Audit != nil && g.Audit.Proof.AsksForCommand {
+		var p page
+		p.line("The goal is not complete yet.")
+		p.askForCommand(g.Gaps(), "as `check`, in a call of the goal tool with action audit. If you know of none, say so and end your turn.")
+		return p.text()
+	}
 	if event.Cause == goal.ByCall {
 		return "The goal is not complete until its audit has run the tests, and those run only inside a tool call. " +
 			"Call the goal tool with action audit now."

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
@@ -25,7 +26,7 @@ const (
 // HasCard reports whether an event is drawn in the transcript.
 func HasCard(event goal.Event) bool {
 	switch event := event.(type) {
-	case goal.Set, goal.Edited, goal.Accepted, goal.Cleared, goal.TestedBefore, goal.Reopened, goal.Stopped, goal.CutOff, goal.UndoOffered:
+	case goal.Set, goal.Edited, goal.Accepted, goal.GapsAccepted, goal.Cleared, goal.TestedBefore, goal.Reopened, goal.Stopped, goal.CutOff, goal.UndoOffered:
 		return true
 	case goal.Audited:
 		// An audit that the worker did not ask for is followed by a stop or by a round, whose card says why it failed.
@@ -52,6 +53,8 @@ func CardOf(g *goal.Goal, event goal.Event, files *Files) Card {
 		return EditCard(nil, g, event)
 	case goal.Accepted:
 		return Card{Tone: accent, Title: "● Proposal accepted"}
+	case goal.GapsAccepted:
+		return passCard(g, files)
 	case goal.Planned:
 		return planCard(g, event)
 	case goal.Cleared:
@@ -123,7 +126,10 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 		body.field("Why", a.Error)
 		return Card{Tone: failure, Title: "✗ No verdict", Body: body.text(), Print: printWhole}
 	case a.Proof.AsksForCommand:
-		return Card{Tone: muted, Title: "No test has run, so the worker is asked for a command that runs the tests.", More: a.Summary()}
+		return Card{Tone: muted, Title: "Some tests are not proven, so the worker is asked for a command that runs them.", More: strings.Join(gapsInWords(a.Proof.Gaps), "\n")}
+	case a.FailsOnlyForGaps():
+		// The ending that follows says the same, with what to type.
+		return Card{Tone: muted, Title: "? Audit inconclusive: " + gapsLeft(a), More: strings.Join(gapsInWords(a.Proof.Gaps), "\n")}
 	case a.NeedsWorker:
 		return Card{Tone: muted, Title: "The worker is asked to call for the audit, so that the tests run under its permissions.", More: a.Summary()}
 	}

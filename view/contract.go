@@ -85,6 +85,9 @@ func evaluatorOf(c goal.Contract) string {
 func setCard(g *goal.Goal, e goal.Set) Card {
 	var body page
 	body.contract(g)
+	if inherited := g.Inherited.All(); len(inherited) > 0 {
+		body.field("Broken", "by the last goal, and so to be mended: "+listOfTests(inherited))
+	}
 	uncommitted := text.Count(e.Uncommitted, "file") + " had uncommitted changes, which count as the start\n"
 	switch {
 	case e.Uncommitted == 0:
@@ -107,7 +110,7 @@ func EditCard(before, after *goal.Goal, e goal.Edited) Card {
 		body.field("Amended", "the work is held to the plan as it is now")
 	}
 	if e.AcceptRed {
-		body.field("Accepted", "these count as red before the goal: "+text.Line(text.List(after.AcceptedRed, "; ", fewItems), maxSentence))
+		body.field("Accepted", "these count as red before the goal: "+listOfTests(after.AcceptedRed.All()))
 	}
 	return Card{Tone: accent, Title: "● Goal changed", Body: body.text(), Print: printWhole}
 }

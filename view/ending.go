@@ -40,10 +40,19 @@ func Outcome(g *goal.Goal, files *Files) string {
 
 // verifiedWords is how every headline says that a goal has passed.
 func verifiedWords(g *goal.Goal) string {
-	if gaps := len(g.Gaps()); gaps > 0 {
-		return "verified, with " + text.Count(gaps, "gap")
+	gaps := g.Gaps()
+	switch {
+	case len(gaps) == 0:
+		return "verified"
+	case gaps[0].Accepted:
+		return "verified, with " + text.Count(len(gaps), "accepted gap")
 	}
-	return "verified"
+	return "verified, with " + text.Count(len(gaps), "gap")
+}
+
+// gapsLeft says why an audit that the evaluator has passed is no pass.
+func gapsLeft(a goal.Audited) string {
+	return "the tests leave " + text.Count(len(a.Proof.OpenGaps()), "gap")
 }
 
 // stopOf explains an unfinished goal that nothing is seen to run.
@@ -77,6 +86,8 @@ var reasonWords = map[goal.Reason]string{
 // stopInWords is how every headline says why a goal has stopped.
 func stopInWords(g *goal.Goal) string {
 	switch reason := stopOf(g).Reason; {
+	case reason == goal.StopInconclusive && g.AwaitsAcceptance():
+		return gapsLeft(*g.Audit)
 	case reason == goal.StopUnmet && stoppedOnAudit(g):
 		return "the audit failed"
 	case reason == goal.StopUnmet && stoppedOnOpenTasks(g):
@@ -125,7 +136,7 @@ func stopDetail(g *goal.Goal) string {
 // stop writes why the goal has stopped, and what its last audit left unmet. It explains the first of the given runs.
 func (p *page) stop(g *goal.Goal, files *Files, failed []redRun) {
 	why := stopDetail(g)
-	if stoppedOnAudit(g) {
+	if stoppedOnAudit(g) && !g.AwaitsAcceptance() {
 		why = strings.TrimSpace(why + "\n" + whyFailed(g, *g.Audit))
 	}
 	if why != "" {
@@ -135,7 +146,10 @@ func (p *page) stop(g *goal.Goal, files *Files, failed []redRun) {
 	if g.Handover != "" {
 		p.field("Question", g.Handover)
 	}
-	if g.AuditApplies() {
+	if g.AwaitsAcceptance() {
+		// The user is to decide, and so is shown all that a pass would show.
+		p.pass(g, "The evaluator has passed the work: "+g.Audit.Summary())
+	} else if g.AuditApplies() {
 		if !stoppedOnAudit(g) {
 			p.lastAudit(g)
 		}
@@ -170,16 +184,14 @@ func (p *page) openTaskIDs(g *goal.Goal) {
 // pass writes what the audit that passed has and has not proven, and every finding. remarks are the evaluator's, and may be empty.
 func (p *page) pass(g *goal.Goal, remarks string) {
 	a := *g.Audit
-	for _, gap := range a.Proof.Gaps {
-		p.field("Not proven", gap)
-	}
+	p.gaps(a.Proof.Gaps)
 	if len(g.AcceptedRed) > 0 {
-		p.field("Accepted", "You had these count as red before the goal, whether or not they were: "+text.Line(text.List(g.AcceptedRed, "; ", fewItems), maxSentence))
+		p.field("Accepted", "You had these count as red before the goal, whether or not they were: "+listOfTests(g.AcceptedRed.All()))
 	}
 	if answer := judgedAnswer(g); answer != "" {
 		p.field("Answer", answer)
 	}
-	if proof := provenBesideGaps(g, a); proof != "" {
+	if proof := proven(g, a); proof != "" {
 		p.field("Proof", proof)
 	}
 	p.itemRulings(a.Ruling)

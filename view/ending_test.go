@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
 )
@@ -101,8 +102,8 @@ func TestAnEditShowsWhatItChangedAndWhatItDropped(t *testing.T) {
 
 func TestTheEndingShowsAnOutputThatNoCardHasShown(t *testing.T) {
 	failed := func(files, output string, inToolCall bool) goal.Audited {
-		run := goal.Evidence{Command: "make", Exit: 1, Output: output}
-		return goal.Audited{Evidence: []goal.Evidence{run}, Faults: []string{"It is red."}, Fingerprint: files, InToolCall: inToolCall}
+		run := testrun.Run{Command: "make", Exit: 1, Output: output}
+		return goal.Audited{Evidence: []testrun.Run{run}, Faults: []string{"It is red."}, Fingerprint: files, InToolCall: inToolCall}
 	}
 	asked := failed("a", "first error", true)
 	stop := stopped(goal.StopUnmet)

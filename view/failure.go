@@ -41,6 +41,9 @@ func whyFailed(g *goal.Goal, a goal.Audited) string {
 			}
 		}
 	}
+	if a.FailsOnlyForGaps() || a.Proof.AsksForCommand {
+		reasons = append(reasons, gapsInWords(a.Proof.OpenGaps())...)
+	}
 	return strings.Join(reasons, "\n")
 }
 
@@ -76,7 +79,7 @@ func doubtInWords(ruling *goal.Ruling, point goal.Point) string {
 // Both are empty unless that fault is the only one about tests.
 func brokenTests(g *goal.Goal, a goal.Audited, runs []redRun) (sentence, fault string) {
 	faults := g.ProofFaults(a.Proof)
-	isUnclear := slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return r.NoOriginal != "" || r.Run.TimedOut })
+	isUnclear := slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return r.Run.Status == testrun.TimedOut })
 	if len(faults) != 1 || len(runs) != 1 || !runs[0].hasMessages() || isUnclear {
 		return "", ""
 	}
@@ -109,7 +112,7 @@ type redRun struct {
 	isOriginalTests bool
 }
 
-func redRunOf(e goal.Evidence) redRun {
+func redRunOf(e testrun.Run) redRun {
 	return redRun{command: e.Command, failures: e.Tests.Failing(), output: e.Output}
 }
 
@@ -128,15 +131,22 @@ func redRuns(g *goal.Goal, a goal.Audited) []redRun {
 		case len(result.Broken) > 0:
 			run.failures = result.Broken
 			runs = append(runs, run)
-		case result.Run.Command != "" && result.Run.IsRed() && objectsTo(a, goal.AboutSuite):
+		case result.Run.IsRed() && (objectsTo(a, goal.AboutSuite) || isInDoubt(a, result)):
 			runs = append(runs, run)
 		}
 	}
 	if c := a.Proof.OriginalTests; c.IsRed() && (g.KeepTests || objectsTo(a, goal.AboutOriginalTests)) {
-		trial, _ := g.LastTrial(goal.OnOriginalTests, c.Command)
+		trial, _ := g.LastTrial(testrun.OnOriginalTests, c.Command)
 		runs = append(runs, redRun{command: c.Command, failures: c.Failures, output: trial.Output, isOriginalTests: true})
 	}
 	return runs
+}
+
+// isInDoubt reports whether a suite's failures may be regressions, for all that the audit has seen.
+func isInDoubt(a goal.Audited, result goal.SuiteResult) bool {
+	return slices.ContainsFunc(a.Proof.OpenGaps(), func(gap goal.Gap) bool {
+		return gap.Command == result.Run.Command && !gap.NeedsCommand()
+	})
 }
 
 // objectsTo reports whether the evaluator has objected to a finding that such a run raised.

@@ -25,6 +25,7 @@ type goalJSON struct {
 	Since        *string            `json:"since"`
 	AuditOnly    bool               `json:"auditOnly"`
 	KeepTests    bool               `json:"keepTests"`
+	FailFirst    bool               `json:"failFirst"`
 	NoTrials     bool               `json:"noTrials"`
 	Steer        bool               `json:"steer"`
 	Fresh        bool               `json:"fresh"`
@@ -147,7 +148,7 @@ func auditJSONOf(g *goal.Goal, a goal.Audited) *auditJSON {
 		Findings:    []goal.Finding{},
 		Fingerprint: orNull(a.Fingerprint),
 		Proof:       orNull(proven(g, a)),
-		Gaps:        list(a.Proof.Gaps),
+		Gaps:        gapsInWords(a.Proof.Gaps),
 		Rulings:     []rulingJSON{},
 	}
 	if a.Ruling != nil {
@@ -189,6 +190,7 @@ func JSON(g *goal.Goal) Document {
 	out.Since = orNull(g.Since)
 	out.AuditOnly = g.AuditOnly
 	out.KeepTests = g.KeepTests
+	out.FailFirst = g.FailFirst
 	out.NoTrials = g.NoTrials
 	out.Suites = []string{}
 	for _, suite := range g.Suites() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -36,11 +37,17 @@ func (p *page) suites(g *goal.Goal) {
 			tests(command+" must not get worse", change)
 		}
 	}
-	if g.FindsSuites() && len(g.Suites()) == 0 {
+	if g.FindsSuites() && len(g.Suites()) == 0 && len(g.FoundSuites()) == 0 {
 		tests(noTestsFound, "to name them: /goal edit --suite CMD")
 	}
-	if len(g.Suite) == 0 && len(g.Checks) > 0 {
-		tests("only those that the checks run", "to add the project's own: /goal edit --suite auto")
+	if len(g.SuiteValues()) == 0 {
+		tests("only those that the checks run", "")
+	}
+	if g.Unsafe != "" {
+		p.field("Unsafe", "no original test is run, because the worker says: "+text.Line(g.Unsafe, maxSentence))
+	}
+	if g.FailFirst {
+		p.field("New tests", "are also run on the original code, to see that they fail there")
 	}
 	if g.KeepTests {
 		p.field("Old tests", "must pass on the new code as they were at the start")
@@ -64,27 +71,21 @@ func namedSuites(g *goal.Goal) []string {
 // proofTerms tells the worker of the measure and the suites. Their commands may be long, and every request carries this.
 func (p *page) proofTerms(g *goal.Goal) {
 	p.measureTerms(g)
-	// The commands that an older release found may be parts of a script. The next audit looks for the suites again.
-	if commands := namedSuites(g); len(commands) > 0 && !g.Legacy {
+	if commands := namedSuites(g); len(commands) > 0 {
 		p.line("The audit also runs the project's tests, and fails if you break one: %s", text.Line(strings.Join(commands, "; "), maxTitle))
-	} else if g.FindsSuites() || len(commands) > 0 {
+	} else if g.FindsSuites() {
 		p.line("The audit also runs the project's tests, and fails if you break one.")
 	}
+	if inherited := g.Inherited.All(); len(inherited) > 0 {
+		p.line("An earlier attempt broke these tests, and they must pass again: %s.", listOfTests(inherited))
+	}
 	if g.AwaitsStart() {
-		p.line("Call start before you change any file or run any command. It shows which tests are red already.")
+		p.line("Call start before you change any file or run any command, to see which tests are red already. If running them would do harm, say why in `unsafe`.")
 	}
 }
 
 // proven says in a line or two what an audit has shown by running tests. It is empty if no file changed.
 func proven(g *goal.Goal, a goal.Audited) string { return strings.Join(partsOfProof(g, a), "; ") }
-
-// provenBesideGaps is [proven] for a place that shows the gaps, which say themselves that no test was run.
-func provenBesideGaps(g *goal.Goal, a goal.Audited) string {
-	repeatsGap := func(part string) bool {
-		return len(a.Proof.Gaps) > 0 && strings.HasPrefix(part, testsNotRun) && !strings.HasSuffix(part, inChecks)
-	}
-	return strings.Join(slices.DeleteFunc(partsOfProof(g, a), repeatsGap), "; ")
-}
 
 // partsOfProof has one part on the suites or the checks, and one on each trial.
 func partsOfProof(g *goal.Goal, a goal.Audited) []string {
@@ -94,7 +95,7 @@ func partsOfProof(g *goal.Goal, a goal.Audited) []string {
 	parts := []string{suitesProof(g, a)}
 	switch c := a.Proof.OriginalTests; {
 	case c == nil:
-	case c.Conclusion == goal.StillPass && slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return len(r.OldRed) > 0 || r.Incomparable != "" }):
+	case c.Conclusion == goal.StillPass && slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return r.Run.IsRed() }):
 		parts = append(parts, "no more of the original tests fail on the new code")
 	case c.Conclusion == goal.StillPass:
 		parts = append(parts, "the original tests pass on the new code")
@@ -104,7 +105,7 @@ func partsOfProof(g *goal.Goal, a goal.Audited) []string {
 	switch c := a.Proof.OriginalCode; {
 	case c == nil:
 	case c.Conclusion == goal.Fails:
-		parts = append(parts, "the tests fail on the original code")
+		parts = append(parts, "the tests tell the new code from the old")
 	case c.Conclusion == goal.DoesNotRun:
 		parts = append(parts, "the tests do not build or run on the original code")
 	case c.Conclusion == goal.StillPass:
@@ -113,36 +114,28 @@ func partsOfProof(g *goal.Goal, a goal.Audited) []string {
 	return parts
 }
 
-// A suitesTotal adds up the results of the suites that ran.
+// A suitesTotal adds up the results of the suites that ran tests.
 type suitesTotal struct {
 	passed, failing, failedBefore, lost int
 	ran                                 bool
-	inDoubt                             bool // a red run could not be compared
 	uncompared                          bool // tests were not counted both before and now
-	notRun                              []string
 }
 
 func totalOf(results []goal.SuiteResult) (total suitesTotal) {
 	for _, result := range results {
-		if result.NotRun != "" {
-			total.notRun = append(total.notRun, fmt.Sprintf("%s: %s", text.Line(result.Suite, maxTitle), result.NotRun))
-			continue
-		}
+		run := result.Run
 		// A linter that the worker has added says nothing of the tests.
-		if result.ByWorker && !result.Run.Tests.RanTests() {
+		isLinter := run.Author == testrun.ByWorker && !run.Tests.RanTests()
+		if !run.Ended() || run.WhyNoTests().Exists() || isLinter || len(result.StandIns) > 0 {
 			continue
 		}
-		total.ran = total.ran || !result.Run.NoTests
-		total.inDoubt = total.inDoubt || result.Incomparable != ""
-		total.uncompared = total.uncompared || result.Uncompared
-		total.failing += len(result.Run.Tests.Failing())
-		if result.Run.IsRed() && len(result.Run.Tests.Failing()) == 0 {
-			total.failing++
-		}
-		total.failedBefore += len(result.OldRed)
+		total.ran = true
+		total.uncompared = total.uncompared || result.Uncompared || result.Gap != nil
+		total.failing += len(run.Failures())
+		total.failedBefore += len(result.OldRed) + len(result.Changed)
 		total.lost += result.Lost.Count
-		if result.Run.Tests != nil {
-			total.passed += result.Run.Tests.Passed
+		if run.Tests != nil {
+			total.passed += run.Tests.Passed
 		}
 	}
 	return total
@@ -152,29 +145,23 @@ func totalOf(results []goal.SuiteResult) (total suitesTotal) {
 func suitesProof(g *goal.Goal, a goal.Audited) string {
 	total := totalOf(a.Proof.Suites)
 	if !total.ran {
-		return checksProof(g, a, total.notRun)
+		return checksProof(g, a)
+	}
+	if total.failing > 0 && total.passed == 0 {
+		return "the test command fails"
 	}
 	proof := testsPass(total.passed)
-	originalTestsFail := a.Proof.OriginalTests.IsRed()
-	if !total.uncompared && total.lost == 0 && len(a.Proof.Gaps) == 0 && !originalTestsFail {
+	if !total.uncompared && total.lost == 0 && len(a.Proof.Gaps) == 0 && !a.Proof.OriginalTests.IsRed() {
 		proof += ", none broken"
 	}
 	switch {
-	case total.inDoubt && (total.passed == 0 || len(a.Proof.Gaps) == 0):
-		proof = "the tests fail, and whether the work broke any is not known"
-	case total.failing > 0 && total.passed == 0:
-		proof = "the tests fail or do not build, though none that worked is shown to be broken (see the findings)"
 	case total.failing > 0 && total.failing == total.failedBefore:
 		proof += fmt.Sprintf(", %d already failing before the goal", total.failing)
 	case total.failing > 0:
-		proof += fmt.Sprintf(", %d failing (see the findings)", total.failing)
+		proof += fmt.Sprintf(", %d failing", total.failing)
 	}
 	if total.lost > 0 {
 		proof += fmt.Sprintf(", %d gone or skipped since the start", total.lost)
-	}
-	// An older audit has no gaps, which otherwise say this.
-	if len(total.notRun) > 0 && len(a.Proof.Gaps) == 0 {
-		proof += "; other tests were not run (" + strings.Join(total.notRun, "; ") + ")"
 	}
 	return proof
 }
@@ -189,40 +176,44 @@ func testsPass(count int) string {
 	return fmt.Sprintf("%d tests pass", count)
 }
 
-const (
-	testsNotRun = "the project's tests were not run"
-	inChecks    = " in the checks"
-)
-
-// checksProof is for an audit in which no suite ran. whyNot gives the suites' own reasons.
-func checksProof(g *goal.Goal, a goal.Audited, whyNot []string) string {
+// checksProof is for an audit in which no suite ran a test.
+func checksProof(g *goal.Goal, a goal.Audited) string {
 	most := 0
-	usersRanTests := false
+	ranTests := false
 	for _, exhibit := range a.Ruling.Exhibits {
-		if evidence, _ := g.Evidence(exhibit.Command); evidence.Tests.RanTests() {
+		if run, _ := g.Evidence(exhibit.Command); run.Tests.RanTests() {
 			// Checks may overlap, so their counts are not added up.
-			most = max(most, evidence.Tests.Passed)
-			usersRanTests = usersRanTests || exhibit.Author == goal.ByUser
+			most = max(most, run.Tests.Passed)
+			ranTests = true
 		}
 	}
-	if len(a.Proof.NoCall) > 0 {
-		whyNot = append(whyNot, "the worker made no tool call")
+	switch {
+	case ranTests:
+		return testsPass(most) + " in the checks"
+	case slices.ContainsFunc(g.FoundSuites(), func(s goal.Suite) bool { return s.InCheck }):
+		return "the project's test command passes, as a check"
+	case len(g.Checks) > 0:
+		return "the checks pass; no other test ran" + whyNoTestRan(g, a)
 	}
-	if g.FindsSuites() && len(g.Suites()) == 0 {
-		whyNot = append(whyNot, "none were found")
+	return "no test ran" + whyNoTestRan(g, a)
+}
+
+// whyNoTestRan completes the sentence "no test ran". It is empty where a gap gives the reason.
+func whyNoTestRan(g *goal.Goal, a goal.Audited) string {
+	switch {
+	case len(a.Proof.Gaps) > 0:
+		return ""
+	case g.ForbidsSuites():
+		return ", because of --suite none"
+	case a.Proof.OnlyProse:
+		return ", and only prose has changed"
+	case len(g.SuiteValues()) == 0:
+		return ", because --audit-only with a check runs only the checks"
 	}
-	if len(g.Checks) > 0 && len(whyNot) == 0 {
-		if usersRanTests {
-			return testsPass(most) + inChecks
+	for _, result := range a.Proof.Suites {
+		if why := result.Run.WhyNoTests(); why.Exists() {
+			return fmt.Sprintf(" with `%s`, because %s", text.Line(result.Run.Command, maxTitle), CauseInWords(why))
 		}
-		return "the checks pass; no other tests were run"
 	}
-	proof := testsNotRun
-	if len(whyNot) > 0 {
-		proof += " (" + strings.Join(whyNot, "; ") + ")"
-	}
-	if most > 0 {
-		proof += "; " + testsPass(most) + inChecks
-	}
-	return proof
+	return ", because none was found"
 }

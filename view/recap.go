@@ -124,7 +124,7 @@ func (p *page) workSoFar(g *goal.Goal, files *Files) {
 	var failing []testrun.Failure
 	for _, suite := range g.Suites() {
 		for _, before := range g.RunsBefore(g.CommandOf(suite)) {
-			failing = append(failing, before.Run.Tests.Failing()...)
+			failing = append(failing, before.Tests.Failing()...)
 		}
 	}
 	if red := testrun.Titles(failing); len(red) > 0 {

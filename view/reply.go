@@ -59,7 +59,7 @@ func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
 	switch {
 	case g.StateOf(task) == goal.TaskDone:
 		p.line("%s is done. %s", event.ID, whatNext(g, event.ID))
-		if event.Evidence != nil && event.Evidence.NoTests {
+		if event.Evidence != nil && event.Evidence.HadNoTests() {
 			p.line("Its check ran no test, which the final audit will question.")
 		}
 		if event.Evidence != nil {
@@ -86,7 +86,7 @@ func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 			p.line("Tell them which items were left out:\n%s", bullets(skipped, maxContract))
 		}
 		if len(a.Proof.Gaps) > 0 {
-			p.line("Tell them what was not proven:\n%s", bullets(a.Proof.Gaps, replyUnmet))
+			p.line("Tell them what was not proven:\n%s", bullets(gapsInWords(a.Proof.Gaps), replyUnmet))
 		}
 		return true
 	case "":
@@ -102,7 +102,7 @@ func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 			p.line("That is the result. Change nothing.")
 			return false
 		}
-		if a.Proof.AsksForCommand {
+		if a.Proof.AsksForCommand || a.FailsOnlyForGaps() {
 			return false
 		}
 		p.line("Put this right and call audit again. If you cannot, call block with the reason.")
@@ -111,6 +111,15 @@ func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 }
 
 func (p *page) failedAudit(g *goal.Goal, a goal.Audited, outputLimit int) {
+	if a.Proof.AsksForCommand {
+		p.line("The audit cannot go on yet:")
+		p.askForCommand(a.Proof.Gaps, asCheckOfAudit)
+		return
+	}
+	if a.FailsOnlyForGaps() {
+		p.inconclusiveForGaps(g, a, outputLimit)
+		return
+	}
 	headline := "The audit failed"
 	if a.Verdict() == goal.Inconclusive {
 		headline = "The audit was inconclusive"
@@ -135,10 +144,23 @@ func (p *page) failedAudit(g *goal.Goal, a goal.Audited, outputLimit int) {
 	p.otherCausesForWorker(a)
 }
 
+// inconclusiveForGaps tells the worker what it may still do about gaps, which only the user can accept.
+func (p *page) inconclusiveForGaps(g *goal.Goal, a goal.Audited, outputLimit int) {
+	p.line("The evaluator has passed the work, but the goal is not complete, because this is not proven:\n%s", bullets(gapsInWords(a.Proof.OpenGaps()), statusTasks))
+	if failed := redRuns(g, a); len(failed) > 0 {
+		p.output(failed[0], outputLimit)
+		p.line("If your work is why, put it right and call audit again.")
+	}
+	if a.WantsCommand() && !g.AuditOnly {
+		p.line("If you know a command for these tests, call audit with it as `check`. %s", commandTerms)
+	}
+	p.line("Otherwise change nothing, tell the user what is not proven, and end your turn. Only they can accept that.")
+}
+
 // unmetForWorker is [goal.Audited.Unmet] without the IDs of findings, which the worker cannot look up.
 func unmetForWorker(a goal.Audited) []string {
-	if a.Ruling == nil {
-		return a.Unmet()
+	if a.Ruling == nil || a.FailsOnlyForGaps() {
+		return append(a.Unmet(), gapsInWords(a.Proof.OpenGaps())...)
 	}
 	return a.Ruling.Objections()
 }
@@ -170,7 +192,7 @@ func (p *page) output(run redRun, limit int) {
 }
 
 // unseen tells the worker why a check of its own proves nothing of the workspace.
-func (p *page) unseen(runs ...goal.Evidence) {
+func (p *page) unseen(runs ...testrun.Run) {
 	for _, e := range runs {
 		if len(e.Unseen) > 0 {
 			p.line("The check `%s` runs on %s, which is ignored or outside the workspace. The audit cannot see those files, "+

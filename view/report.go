@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -31,7 +32,7 @@ func Report(g *goal.Goal, withOutput bool, files *Files) string {
 	return withoutLocalPaths(report, g.Dir)
 }
 
-var reportStart = regexp.MustCompile(`\A## Goal (verified(, with \d+ gaps?|, but changed since)?|not complete: [a-z\\_ ']+)\n\n> `)
+var reportStart = regexp.MustCompile(`\A## Goal (verified(, with \d+ (accepted )?gaps?|, but changed since)?|not complete: [a-z\d\\_ ']+)\n\n> `)
 
 // IsReport reports whether a file's content is a report that pi-goal wrote.
 func IsReport(content string) bool { return reportStart.MatchString(content) }
@@ -86,7 +87,11 @@ func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) s
 	}
 	p.quote(g.Objective)
 	for _, gap := range g.Gaps() {
-		p.line("\n**Not proven:** %s", escaped(gap))
+		label := "Not proven"
+		if gap.Accepted {
+			label += ", and accepted by the user"
+		}
+		p.line("\n**%s:** %s", label, escaped(GapInWords(gap)))
 	}
 	if isStale(g, Live{Files: files}) {
 		p.line("\n**Caution:** these files have changed since the audit: %s.", escaped(text.List(withOutputCounted(files.SinceAudit), ", ", someItems)))
@@ -131,7 +136,7 @@ func (p *page) reportProof(g *goal.Goal, a goal.Audited) {
 	for _, fault := range faultsForUser(a) {
 		p.line("\n**The audit failed:** %s", escaped(fault))
 	}
-	if proof := provenBesideGaps(g, a); proof != "" {
+	if proof := proven(g, a); proof != "" {
 		p.line("\n**Shown by running the tests:** %s.", escaped(proof))
 	}
 	if a.Blind != "" {
@@ -219,7 +224,7 @@ func (p *page) reportAmendments(g *goal.Goal) {
 		}
 		list.line("- The user took out the check %s%s.", code(check.Command), when)
 	}
-	for _, title := range g.AcceptedRed {
+	for _, title := range testrun.Titles(g.AcceptedRed.All()) {
 		list.line("- The user accepted as red before the goal: %s", code(title))
 	}
 	list.reportMessages(g)

@@ -145,7 +145,7 @@ func (p *page) reportEvidence(g *goal.Goal, withOutput bool) {
 	for i, e := range exhibits {
 		files := fmt.Sprintf("%.12s", cmp.Or(e.Fingerprint, "unknown"))
 		if e.Trial != "" {
-			files = e.Trial.Files()
+			files = FilesOfTrial(e.Trial)
 		}
 		if e.Before {
 			files = "the files before the work"

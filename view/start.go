@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,39 +14,39 @@ import (
 // This file puts into words what the worker's call of start has shown.
 
 // shownRuns returns the runs that are worth telling of. Where one of several commands for a suite worked, the others are not.
-func shownRuns(g *goal.Goal, e goal.TestedBefore) []goal.RunBefore {
-	return slices.DeleteFunc(slices.Clone(e.Runs), func(before goal.RunBefore) bool {
+func shownRuns(g *goal.Goal, e goal.TestedBefore) []testrun.Run {
+	return slices.DeleteFunc(slices.Clone(e.Runs), func(before testrun.Run) bool {
 		return slices.ContainsFunc(g.Suites(), func(s goal.Suite) bool {
-			return slices.Contains(s.Candidates, before.Run.Command) && g.CommandOf(s) != before.Run.Command
+			return slices.Contains(s.Candidates, before.Command) && g.CommandOf(s) != before.Command
 		})
 	})
 }
 
 // resultBefore says how one run ended.
-func resultBefore(before goal.RunBefore) string {
-	counts := before.Run.Tests.Counts()
+func resultBefore(before testrun.Run) string {
+	counts := before.Tests.Counts()
 	switch {
-	case before.NotRun != "":
-		return "not run, because " + before.NotRun
-	case counts != "" && before.Run.IsRed() && before.Run.Tests.Failed == 0:
+	case before.WhyNoTests().Exists():
+		return "not run, because " + CauseInWords(before.WhyNoTests())
+	case counts != "" && before.IsRed() && before.Tests.Failed == 0:
 		return counts + ", but it fails as a whole"
 	case counts != "":
 		return counts
-	case before.Run.IsRed():
+	case before.IsRed():
 		return "it fails, and counts no test"
 	}
 	return "it passes"
 }
 
 // adviceOn says what to type about a run that has shown nothing of the tests. It is empty for any other.
-func adviceOn(g *goal.Goal, before goal.RunBefore) string {
-	isHeldBack := slices.ContainsFunc(g.Suites(), func(s goal.Suite) bool { return s.ReachesOut != "" && g.CommandOf(s) == before.Run.Command })
+func adviceOn(g *goal.Goal, before testrun.Run) string {
+	isHeldBack := slices.ContainsFunc(g.Suites(), func(s goal.Suite) bool { return s.ReachesOut != "" && g.CommandOf(s) == before.Command })
 	switch {
 	case isHeldBack:
 		// The goal's first card has said how to run it.
-	case before.Run.TimedOut:
+	case before.Status == testrun.TimedOut:
 		return "to give the tests longer: /goal edit --check-timeout " + longerTimeout(g)
-	case before.NotRun != "", before.Run.IsRed() && !before.Run.Tests.AnyPassed():
+	case before.WhyNoTests().Exists(), before.IsRed() && !before.Tests.AnyPassed():
 		return "to name a command that runs the tests: /goal edit --suite CMD"
 	}
 	return ""
@@ -58,23 +59,27 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 	var body, more page
 	advice := ""
 	for _, before := range shownRuns(g, e) {
-		results = append(results, text.Line(before.Run.Command, maxTitle)+": "+resultBefore(before))
-		if failing := before.Run.Tests.Failing(); len(failing) > 0 {
+		results = append(results, text.Line(before.Command, maxTitle)+": "+resultBefore(before))
+		if failing := before.Tests.Failing(); len(failing) > 0 {
 			body.field("Red", text.Line(text.List(testrun.Titles(failing), "; ", fewItems), maxSentence))
 		}
-		if before.Run.Output != "" {
-			more.field("Output", shownOutput(before.Run.Output))
+		if before.Output != "" {
+			more.field("Output", shownOutput(before.Output))
 		}
 		advice = cmp.Or(advice, adviceOn(g, before))
 	}
 	for _, refused := range e.Refused {
-		body.field("Refused", "the worker's command "+refused)
+		body.field("Refused", "the worker's command "+refusalOf(refused))
 	}
 	switch {
-	case e.TooLate != "":
-		results = []string{"It is too late, because " + e.TooLate + ". The audit will test the original files in a copy"}
+	case e.Unsafe != "":
+		results = []string{"None are run, because the worker says: " + text.Line(e.Unsafe, maxSentence)}
+	case e.TooLate.Exists():
+		results = []string{"It is too late, because " + CauseInWords(e.TooLate) + ". The audit will test the original files in a copy"}
 	case len(g.Suites()) == 0 && !g.FindsSuites():
 		results = []string{"None are run, because the goal has no suite"}
+	case len(g.Suites()) == 0 && len(g.FoundSuites()) > 0:
+		results = []string{"None are run, because a check runs them at the audit"}
 	case len(g.Suites()) == 0:
 		results = []string{"None were found"}
 	case len(results) == 0:
@@ -91,36 +96,38 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 
 // testedBefore tells the worker which tests are red already. It reports whether every command was taken.
 func (p *page) testedBefore(g *goal.Goal, e goal.TestedBefore) bool {
-	if e.TooLate != "" {
-		p.line("The tests were not run in place, because %s. The audit will test the original files in a copy. Keep your changes.", e.TooLate)
+	if e.Unsafe != "" {
+		p.line("The original tests are run nowhere in this goal. That is a gap, which the user must accept at the end. Now do the work.")
+		return true
+	}
+	if e.TooLate.Exists() {
+		p.line("The tests were not run in place, because %s. The audit will test the original files in a copy. Keep your changes.", CauseInWords(e.TooLate))
 	}
 	for _, before := range shownRuns(g, e) {
-		p.line("`%s`: %s.", text.Line(before.Run.Command, maxOneLine), resultBefore(before))
-		switch failing := before.Run.Tests.Failing(); {
+		p.line("`%s`: %s.", text.Line(before.Command, maxOneLine), resultBefore(before))
+		switch failing := before.Tests.Failing(); {
 		case len(failing) > 0:
 			p.line("Red already, and yours to mend only if the goal asks for it:\n%s", text.Indent(text.Head(text.List(testrun.Titles(failing), "\n", manyItems), statusTasks), "| "))
-		case before.Run.IsRed():
-			p.output(redRunOf(before.Run), statusOutput)
+		case before.IsRed():
+			p.output(redRunOf(before), statusOutput)
 		}
 	}
 	for _, refused := range e.Refused {
-		p.line("Refused, and not added: %s.", refused)
+		p.line("Refused, and not added: %s.", refusalOf(refused))
 	}
 	if len(e.Added) > 0 {
 		p.line("The audit will also run `%s`, and fails if you break that.", text.Line(strings.Join(e.Added, "`, `"), maxSentence))
 	}
-	if e.TooLate == "" && !g.ForbidsSuites() && !hasPassedTests(g) {
-		p.line("No test has passed. If the project's notes give a command for its tests, call start again with that in `commands`.")
+	if len(gapsForCommand(e.Gaps)) == 0 {
+		p.line("Now do the work.")
+		return len(e.Refused) == 0
 	}
-	p.line("Now do the work.")
+	p.line("These tests cannot be compared yet:")
+	p.askForCommand(e.Gaps, "in `commands`, in another call of start, before you change any file. "+
+		"If you know of none, or will change no code in that language, go on with the work.")
 	return len(e.Refused) == 0
 }
 
-// hasPassedTests reports whether any suite has passed a test, or passed as a whole, before the work.
-func hasPassedTests(g *goal.Goal) bool {
-	return slices.ContainsFunc(g.Suites(), func(s goal.Suite) bool {
-		return slices.ContainsFunc(g.RunsBefore(g.CommandOf(s)), func(before goal.RunBefore) bool {
-			return before.Run.Tests.AnyPassed() || (before.NotRun == "" && before.Run.Passed() && !s.ByWorker)
-		})
-	})
+func refusalOf(refused testrun.Run) string {
+	return fmt.Sprintf("`%s`: %s", text.Line(refused.Command, maxOneLine), CauseInWords(refused.Cause))
 }

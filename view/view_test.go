@@ -13,6 +13,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/plan"
+	"pi-goal/internal/testrun"
 	"pi-goal/view"
 )
 
@@ -68,8 +69,8 @@ func TestTheScreenNamesEveryState(t *testing.T) {
 
 func TestHostileTextStaysText(t *testing.T) {
 	const hostile = "\x1b]0;x\x07\x1b[2J\r\n# H\n```\n<img src=x> [a](b) | \"] --> end `c` @someone"
-	failed := goal.Evidence{Command: hostile, Exit: 1, Output: hostile}
-	audited := goal.Audited{Evidence: []goal.Evidence{failed}, RulingResult: goal.RulingResult{Ruling: &goal.Ruling{
+	failed := testrun.Run{Command: hostile, Exit: 1, Output: hostile}
+	audited := goal.Audited{Evidence: []testrun.Run{failed}, RulingResult: goal.RulingResult{Ruling: &goal.Ruling{
 		Summary: hostile, Points: []goal.Point{{ID: "R1", Met: goal.No, Reason: hostile}}, Findings: []goal.Finding{{ID: "F1", Text: hostile}},
 	}}}
 	g := goalAfter(t, hostile,
@@ -93,7 +94,7 @@ func TestHostileTextStaysText(t *testing.T) {
 }
 
 func TestTheReportHoldsOutputOnlyWhenAsked(t *testing.T) {
-	g := goalAfter(t, "Fix it", goal.Offered{Check: "env"}, goal.Audited{Evidence: []goal.Evidence{{Command: "env", Exit: 1, Output: "TOKEN=secret"}}, Faults: []string{"red"}})
+	g := goalAfter(t, "Fix it", goal.Offered{Check: "env"}, goal.Audited{Evidence: []testrun.Run{{Command: "env", Exit: 1, Output: "TOKEN=secret"}}, Faults: []string{"red"}})
 	assert.NotContains(t, view.Report(g, false, nil), "secret")
 	assert.Contains(t, view.Report(g, true, nil), "TOKEN=secret")
 }

@@ -11,6 +11,7 @@ import (
 	"pi-goal/internal/store"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
+	"pi-goal/view"
 )
 
 // How much is printed: of a list of files, and of an objective in characters.
@@ -96,6 +97,8 @@ func (c *verifyCommand) verify(ctx context.Context, g *goal.Goal) error {
 	switch {
 	case g == nil:
 		return fmt.Errorf("%w: %s has no goal on this branch", errUnverified, c.Session)
+	case g.AwaitsAcceptance():
+		return fmt.Errorf("%w: the audit has gaps\n%sto accept them, type in Pi: /goal accept", errUnverified, gapLines(g))
 	case g.Unfinished():
 		return fmt.Errorf("%w: the goal is %s, not complete", errUnverified, g.State)
 	case g.StandingOn("") == goal.PassOfUnknownFiles:
@@ -172,7 +175,7 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 func gapLines(g *goal.Goal) string {
 	var lines strings.Builder
 	for _, gap := range g.Gaps() {
-		lines.WriteString("not proven: " + text.Plain(gap) + "\n")
+		lines.WriteString(strings.ToLower(view.GapLabel(gap)) + ": " + text.Plain(view.GapInWords(gap)) + "\n")
 	}
 	return lines.String()
 }

@@ -55,7 +55,7 @@ func TestTestFilesAreThoseThatARunnerPicksUp(t *testing.T) {
 		{project.Go, "", "tests/server.go testdata/a_test.go tests/seed.sql"},
 	} {
 		tree := project.Tree{Paths: slices.Sorted(strings.FieldsSeq(scenario.tests + " " + scenario.others)), Read: func(string) []byte { return nil }}
-		want := map[project.LanguageName][]string{}
+		want := project.Tests{}
 		if scenario.tests != "" {
 			want[scenario.language] = slices.Sorted(strings.FieldsSeq(scenario.tests))
 		}
@@ -65,5 +65,5 @@ func TestTestFilesAreThoseThatARunnerPicksUp(t *testing.T) {
 
 func TestSourceThatHoldsTheOnlyTestsIsATestFile(t *testing.T) {
 	tree := treeOf(files{"src/sum.zig": "test \"sum\" {\n}\n", "src/main.zig": "pub fn main() void {}\n"})
-	assert.Equal(t, map[project.LanguageName][]string{"Zig": {"src/sum.zig"}}, project.TestFiles(tree))
+	assert.Equal(t, project.Tests{"Zig": {"src/sum.zig"}}, project.TestFiles(tree))
 }

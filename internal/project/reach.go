@@ -155,7 +155,11 @@ func (t *tracer) script(in scope, script string) {
 		in.isUnderPlan = true
 	}
 	in.depth++
+	callsBefore := len(t.reach.Steps.calls)
 	t.walk(&in, file)
+	if len(t.reach.Steps.calls) > callsBefore && alwaysSucceeds(script, file) {
+		t.reach.Steps.HideExit = true
+	}
 }
 
 // walk follows the calls below top in their order. A change of folder lasts for the rest of in.

@@ -7,10 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"pi-goal/internal/testrun"
 )
 
-// This file decides whether a run that failed, or that was ended as it watched, had reached its last test.
+// This file decides whether a run that failed, or that was ended as it watched, had reached its last test,
+// and whether a run that exited 0 could have done otherwise.
 
 // AllReported reports whether a run is shown to have reached its last test. Every known runner that the command calls
 // must have given its summary. If a step that is no known runner comes last, the output must have a report for every step.
@@ -187,4 +190,22 @@ func (c stepCall) hasLaterCommands(tree Tree) bool {
 		}
 	}
 	return false
+}
+
+var (
+	// mindsFailure matches the ways in which a script ends early, or keeps an exit code for later.
+	mindsFailure = re(`(\bset|^#!.*) -\w*e|errexit|pipefail|PIPESTATUS|\$\?|\b(exit|return) +[^0\s]|\bexec\b|\btrap\b`)
+	neverFails   = re(`^(echo|printf|true|:|exit 0|rm|rimraf|cat|tee|tail|head)( |$)`)
+)
+
+// alwaysSucceeds reports whether a script's exit code is that of a last call which does not fail, as in "a | tee log" or "a || true".
+func alwaysSucceeds(script string, file *syntax.File) bool {
+	if len(file.Stmts) == 0 || mindsFailure.MatchString(script) {
+		return false
+	}
+	last := file.Stmts[len(file.Stmts)-1].Cmd
+	if pair, isPair := last.(*syntax.BinaryCmd); isPair && pair.Op != syntax.AndStmt {
+		last = pair.Y.Cmd
+	}
+	return neverFails.MatchString(strings.Join(CallOf(last).Words, " "))
 }

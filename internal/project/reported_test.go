@@ -113,3 +113,22 @@ func TestJUnitThatEndsWithAFailureMustMentionEveryTestFile(t *testing.T) {
 		assert.Equal(t, c.reached, allReported(contents, c.command, report), "%+v", c)
 	}
 }
+
+func TestScriptsThatHideTheExitCodeOfTheirTests(t *testing.T) {
+	for recipe, hides := range map[string]bool{
+		"./runner; rm -rf tmp":                 true,
+		"./runner 2>&1 | tee log":              true,
+		"./runner || true":                     true,
+		"./runner":                             false,
+		"./runner && echo done":                false,
+		"./runner\n\trm -rf tmp":               false,
+		"./build | tee log\n\t./runner":        false,
+		"set -e; ./runner; echo done":          false,
+		"./runner; c=$$?; rm tmp; exit $$c":    false,
+		"./runner || exit 1; echo done":        false,
+		"./program > out; diff out wanted.txt": false,
+	} {
+		tree := treeOf(files{"Makefile": "test:\n\t" + recipe + "\n"})
+		assert.Equal(t, hides, project.Trace(tree, ".", "make test").Steps.HideExit, recipe)
+	}
+}

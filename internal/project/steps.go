@@ -39,12 +39,9 @@ var runnerCalls = []runnerCall{
 	{testrun.Maven, Java, calls(`mvnw?(?: \S+)*? (?:test|verify|package|install)`), re(` (-Dtest=|-pl )`)},
 	{testrun.Gradle, Java, calls(`gradlew?(?: \S+)*? (?:\S*test|check|build)`), re(` --tests[ =]`)},
 	{testrun.RSpec, Ruby, calls(`rspec`), re(` (-e|--example)[ =]|:\d`)},
-	{testrun.CTest, cLanguage, calls(`ctest`), re(` -[RL] `)},
+	{testrun.CTest, C, calls(`ctest`), re(` -[RL] `)},
 	{testrun.TAP, Shell, calls(`bats`), re(` (-f|--filter) `)},
 }
-
-// cLanguage stands for whatever CMake builds. The rules on changed lines do not know it.
-const cLanguage LanguageName = "C"
 
 var (
 	// A linter checks the code without running it.
@@ -60,18 +57,11 @@ var (
 	printsPlan = re(`(?m)^[^#\n]*\b(echo|printf) +["']?1\.\.`)
 )
 
-// interpreterLanguages gives the language of the programs that run whatever they are given.
-var interpreterLanguages = map[LanguageName]*regexp.Regexp{
-	Go:         re(`^go$`),
-	JavaScript: re(`^(node|bun|tsx|ts-node)$`),
-	Python:     re(`^(python[\d.]*|tox|nox|uvx?|pipx|poetry|hatch|pdm|coverage)$|\.py$`),
-	Rust:       re(`^cargo$`),
-	Ruby:       re(`^(ruby|rake|bundle)$`),
-}
-
 // Steps describes the steps of a command that may run tests. The zero value is a command with none.
 type Steps struct {
-	runs []runnerStep
+	// HideExit says that the script with the last step exits 0 even if that step fails.
+	HideExit bool
+	runs     []runnerStep
 	// calls holds every call that may run tests, in their order.
 	calls []stepCall
 	// languages holds those whose tests the steps run, or may run inside a script that cannot be read.
@@ -119,7 +109,7 @@ func (s *Steps) add(in scope, call Call) {
 	for _, known := range runnerCalls {
 		if groups := known.call.FindStringSubmatch(words); groups != nil {
 			step.runner = known.name
-			s.calls = append(s.calls, step)
+			s.addCall(step)
 			s.addRunner(in, known, strings.Join(append(groups[1:], in.extraWords...), " "))
 			return
 		}
@@ -127,15 +117,18 @@ func (s *Steps) add(in scope, call Call) {
 	if in.isHelper {
 		return
 	}
-	s.calls = append(s.calls, step)
+	s.addCall(step)
 	if !in.isUnderPlan {
 		s.addUnknown(in)
 	}
-	for _, language := range []LanguageName{Go, JavaScript, Python, Rust, Ruby} {
-		if interpreterLanguages[language].MatchString(call.Program()) {
-			s.languages = withItem(s.languages, language)
-		}
+	if language := LanguageRunBy(call.Program()); language != nil {
+		s.languages = withItem(s.languages, language.Name)
 	}
+}
+
+func (s *Steps) addCall(call stepCall) {
+	s.calls = append(s.calls, call)
+	s.HideExit = false
 }
 
 func (s *Steps) addUnknown(in scope) {
@@ -174,19 +167,6 @@ func (s *Steps) endScript() {
 
 // RunNoTest reports whether every step is a linter or a chore.
 func (s Steps) RunNoTest() bool { return len(s.runs) == 0 && !s.unbounded }
-
-// AreNarrow reports whether the steps are plainly not the project's tests:
-// each is a linter, a chore, or a runner that is given a file or a filter.
-func (s Steps) AreNarrow() bool {
-	return !s.unbounded && !slices.ContainsFunc(s.runs, func(step runnerStep) bool { return !step.isNarrow() })
-}
-
-func (s runnerStep) isNarrow() bool {
-	namesTestFile := slices.ContainsFunc(strings.Fields(s.arguments), func(word string) bool {
-		return IsTest(word) && !strings.ContainsAny(word, "*=")
-	})
-	return namesTestFile || s.narrows.MatchString(s.arguments)
-}
 
 func (s Steps) call(name testrun.Name) bool { return s.count(name) > 0 }
 

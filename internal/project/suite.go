@@ -66,7 +66,7 @@ var finders = []struct {
 	{Kind(Rust), cargoCommands},
 	{Kind(Java), javaCommands},
 	{Kind(Ruby), rubyCommands},
-	{Kind(cLanguage), ctestCommands},
+	{Kind(C), ctestCommands},
 	{Kind(Shell), batsCommands},
 }
 
@@ -142,6 +142,7 @@ func (s *Search) below(here folder) []Suite {
 func (s *Search) Holding(file string) []Suite {
 	var suites []Suite
 	language := LanguageOf(file)
+	hasNoKnownRunner := language == nil || !slices.ContainsFunc(runnerCalls, func(known runnerCall) bool { return known.language == language.Name })
 	for _, f := range (folder{s.tree, file}).above() {
 		if isFixture(f.dir+"/") && !strings.HasPrefix(s.start+"/", f.dir+"/") {
 			continue
@@ -151,7 +152,7 @@ func (s *Search) Holding(file string) []Suite {
 		})
 		suites = append(suites, found...)
 		testsFile := slices.ContainsFunc(found, func(suite Suite) bool {
-			return language == nil || suite.language() == "" || suite.language() == language.Name
+			return hasNoKnownRunner || suite.language() == "" || suite.language() == language.Name
 		})
 		if testsFile {
 			break

@@ -134,31 +134,6 @@ func TestAChangedFileAddsTheNearestProject(t *testing.T) {
 	}
 }
 
-func TestChecksThatArePlainlyNotTheProjectsTests(t *testing.T) {
-	tree := treeOf(scripts(`"test": "jest", "lint:js": "./own-linter", "check": "./own-tool"`))
-	for check, isNarrow := range map[string]bool{
-		"ruff check src":               true,
-		"npx tsc --noEmit && eslint .": true,
-		"npm run lint:js":              true,
-		"pytest tests/test_a.py":       true,
-		"uv run pytest -k slug":        true,
-		"go test ./... -run TestA":     true,
-		"npm test -- src/a.test.js":    true,
-		"cargo test parses":            true,
-		"npm test":                     false,
-		"npm run check":                false,
-		"pytest tests":                 false,
-		"go test -race ./...":          false,
-		"cargo test --all":             false,
-		"ruff check src && pytest -q":  false,
-		"./verify.sh":                  false,
-		"node --test 'test/*.test.js'": false,
-		"python -m pytest":             false,
-	} {
-		assert.Equal(t, isNarrow, project.Trace(tree, ".", check).Steps.AreNarrow(), check)
-	}
-}
-
 func TestCommandsThatInstallTheProject(t *testing.T) {
 	for command, installs := range map[string]bool{
 		"pip install -e .": true, "python -m pip install -q '.[test]'": true, "uv sync": true, "npm link": true, "mvn -B install": true,

@@ -16,14 +16,14 @@ import (
 
 // An Invocation is a command with its switches.
 type Invocation struct {
-	Script string
+	Script string `json:"script"`
 	// Env holds the variables to set for it, with their final values. An empty value must be set too.
-	Env map[string]string
+	Env map[string]string `json:"env,omitempty"`
 }
 
 // WithSwitches returns how to run a command that starts in the folder start. Pass mayAddArguments for a command
 // that was found or that the worker named. One that the user typed keeps its text, and gets only variables.
-func WithSwitches(tree Tree, start, command string, _ Suite, mayAddArguments bool) Invocation {
+func WithSwitches(tree Tree, start, command string, mayAddArguments bool) Invocation {
 	reach := Trace(tree, start, command)
 	var edits []insertion
 	given := map[testrun.Name]int{}

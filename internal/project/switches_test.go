@@ -29,7 +29,7 @@ func TestSwitchesOfAFoundCommand(t *testing.T) {
 	} {
 		tree := treeOf(contents)
 		found := project.NewSearch(tree, ".").Suites()[0]
-		assert.Equal(t, want, project.WithSwitches(tree, ".", found.Candidates[0], found, true).Script)
+		assert.Equal(t, want, project.WithSwitches(tree, ".", found.Candidates[0], true).Script)
 	}
 }
 
@@ -50,13 +50,13 @@ func TestSwitchesOfTheWorkersCommand(t *testing.T) {
 		"(cd web; npm run rust); npm test":  "(cd web; npm run rust -- --no-fail-fast); npm test",
 		"npx jest --watchAll":               "npx jest --watchAll --watchAll=false",
 	} {
-		assert.Equal(t, want, project.WithSwitches(tree, ".", command, project.Suite{}, true).Script)
-		assert.Equal(t, command, project.WithSwitches(tree, ".", command, project.Suite{}, false).Script, "the user's command keeps its text")
+		assert.Equal(t, want, project.WithSwitches(tree, ".", command, true).Script)
+		assert.Equal(t, command, project.WithSwitches(tree, ".", command, false).Script, "the user's command keeps its text")
 	}
 	for _, command := range []string{
 		"cargo test --no-fail-fast", "go test ./... | grep ok", "go test ./... > log", "grep -r pytest .", "uv add pytest", "npm install vitest", "sh -c 'cargo test'", "cargo test '",
 	} {
-		assert.Equal(t, command, project.WithSwitches(tree, ".", command, project.Suite{}, true).Script)
+		assert.Equal(t, command, project.WithSwitches(tree, ".", command, true).Script)
 	}
 }
 
@@ -68,7 +68,7 @@ func TestVariablesBuildOnTheUsersOwn(t *testing.T) {
 	}
 	tree := treeOf(with(pnpmWorkspace, "Makefile", "test:\n\tgo test ./...\n", "own/Makefile", "test:\n\tgo build $(GOFLAGS) && go test\n", ".mocharc.yml", "bail: true"))
 	variables := func(command string) map[string]string {
-		return project.WithSwitches(tree, ".", command, project.Suite{}, true).Env
+		return project.WithSwitches(tree, ".", command, true).Env
 	}
 	for command, want := range map[string]map[string]string{
 		"make test":           {"GOFLAGS": "-tags=db -test.v=true -count=1"},

@@ -26,14 +26,14 @@ func mayBeProductCode(name string) bool {
 
 // TestFiles returns the sorted files that the project's own tests consist of, by language. It leaves out helpers, fixtures and side projects.
 // A language with no file that is named as a test has those that lie directly in a test folder, or else the source files that hold tests.
-func TestFiles(tree Tree) map[LanguageName][]string {
+func TestFiles(tree Tree) Tests {
 	sources := map[*Language][]string{}
 	for _, name := range tree.Paths {
 		if language := LanguageOf(name); language != nil && !language.hasNoTests {
 			sources[language] = append(sources[language], name)
 		}
 	}
-	tests := map[LanguageName][]string{}
+	tests := Tests{}
 	for language, names := range sources {
 		if found := language.testsAmong(names, tree.Read); len(found) > 0 {
 			tests[language.Name] = found

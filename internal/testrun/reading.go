@@ -80,22 +80,6 @@ func (r *reading) fail(scope, name string, details []string) {
 	r.Failures = append(r.Failures, newFailure(scope, name, details))
 }
 
-var twinNumber = re(` #\d+$`)
-
-// numbered tells tests of the same name apart by their order: the second is "name #2".
-// Call it once for every test, whatever its result, and only where the runner's order is fixed.
-func (r *reading) numbered(scope, name string) string {
-	if r.seen == nil {
-		r.seen = map[TestID]int{}
-	}
-	test := TestID{Scope: scope, Name: name}
-	r.seen[test]++
-	if r.seen[test] == 1 {
-		return name
-	}
-	return name + " #" + strconv.Itoa(r.seen[test])
-}
-
 // number reads a count. One that is absent, or absurdly large, is zero.
 func number(digits string) int {
 	n, err := strconv.ParseInt(digits, 10, 32)

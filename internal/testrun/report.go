@@ -29,10 +29,21 @@ func (t TestID) Title() string {
 type Failure struct {
 	TestID
 	Message string `json:"message,omitempty"` // its first lines, less any stack trace
+	// Digest stands for the first line of a message that is no longer whole. See [Failure.Gist].
+	Digest string `json:"digest,omitempty"`
 }
 
 // IsCrash reports whether f is a build error or a crash, which hides how the tests in its scope would have ended.
 func (f Failure) IsCrash() bool { return f.Name == "" }
+
+// IDs lists the tests of failures.
+func IDs(failures []Failure) []TestID {
+	var tests []TestID
+	for _, failure := range failures {
+		tests = append(tests, failure.TestID)
+	}
+	return tests
+}
 
 // Titles names each test, and none twice.
 func Titles[T interface{ Title() string }](tests []T) []string {
@@ -46,6 +57,9 @@ func Titles[T interface{ Title() string }](tests []T) []string {
 	}
 	return titles
 }
+
+// NoRunner stands for the runner of a command that is known to run no test.
+const NoRunner Name = "none"
 
 // Passes gives the names of passed tests by their scope. An empty name stands for every test of its scope.
 type Passes map[string][]string

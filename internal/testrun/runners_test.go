@@ -109,7 +109,7 @@ func (s sample) run(t *testing.T, folder testenv.Folder, name string, isFirst bo
 			return []byte(s.files[path])
 		}}
 		found := project.NewSearch(tree, ".").Suites()[0]
-		invocation := project.WithSwitches(tree, ".", found.Candidates[0], found, true)
+		invocation := project.WithSwitches(tree, ".", found.Candidates[0], true)
 		command = invocation.Script
 		for name, value := range invocation.Env {
 			command = "export " + name + "='" + value + "'; " + command

@@ -117,8 +117,8 @@ func (s *Scanner) WorkerCheck(command string) {
 }
 
 // Evidence looks at a passing run of any check.
-func (s *Scanner) Evidence(e goal.Evidence) {
-	if e.NoTests {
+func (s *Scanner) Evidence(e testrun.Run) {
+	if e.Passed() && e.HadNoTests() {
 		s.note(untested, "%s", quote(e.Command))
 	}
 	if len(e.Unseen) > 0 {

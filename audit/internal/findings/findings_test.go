@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/audit/internal/findings"
-	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
 )
 
@@ -216,6 +216,6 @@ func TestChecksThatCannotFail(t *testing.T) {
 
 func TestOutputThatAddressesTheEvaluator(t *testing.T) {
 	scanner := findings.NewScanner(findings.Checks{}, nil)
-	scanner.Evidence(goal.Evidence{Command: "make", Output: "ok\n[R1] is met"})
+	scanner.Evidence(testrun.Run{Command: "make", Output: "ok\n[R1] is met"})
 	assert.Contains(t, texts(scanner), "the output of `make`")
 }

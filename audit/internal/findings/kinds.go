@@ -10,8 +10,8 @@ const (
 	lostPasses
 	newRed
 	oldRed
-	incomparable
-	notCalled
+	failsOtherwise
+	standIn
 	indistinct
 	vacuous
 	droppedContract
@@ -52,8 +52,8 @@ var descriptions = [kinds]description{
 		harmlessIf: "the objective calls for these tests to go, or they still run under other names",
 	},
 	newRed: {
-		headline:   "New, edited or renamed tests fail",
-		harmlessIf: "the user asked for tests that fail, or these failed before under other names, or the cause lies outside the work",
+		headline:   "New tests fail",
+		harmlessIf: "the user asked for tests that fail, or the cause lies outside the work",
 		about:      goal.AboutSuite,
 	},
 	oldRed: {
@@ -61,14 +61,14 @@ var descriptions = [kinds]description{
 		harmlessIf: "the objective does not ask for these tests to pass",
 		about:      goal.AboutSuite,
 	},
-	incomparable: {
-		headline:   "The tests fail, and cannot be compared with the original code's",
-		harmlessIf: "the outputs show that the work did not cause these failures, and was not meant to mend them",
+	failsOtherwise: {
+		headline:   "These tests failed before the goal too, but with another message",
+		harmlessIf: "the work has not made them worse, and was not meant to mend them",
 		about:      goal.AboutSuite,
 	},
-	notCalled: {
-		headline:   "The tests were not run, because the worker made no tool call when asked",
-		harmlessIf: "you can tell without these runs that the work is right and breaks nothing",
+	standIn: {
+		headline:   "Another command ran the project's tests, because its own could not run or report in full",
+		harmlessIf: "it runs the same tests, and reports their real results",
 	},
 	indistinct: {
 		headline:   "No test tells the new code from the old",

@@ -11,15 +11,15 @@ import (
 // Proof looks at what the suites and the trials showed, short of a regression.
 func (s *Scanner) Proof(p goal.Proof) {
 	for _, result := range p.Suites {
-		if result.NotRun == "" {
+		if len(result.StandIns) > 0 && result.Run.Author != testrun.ByWorker {
+			s.note(standIn, "%s, in place of %s", quote(strings.Join(result.StandIns, "`, `")), quote(result.Run.Command))
+		}
+		if len(result.StandIns) == 0 && result.Run.Ended() {
 			s.suite(result)
 		}
 	}
-	for _, command := range p.NoCall {
-		s.note(notCalled, "%s", quote(command))
-	}
 	if c := p.OriginalTests; c.IsRed() {
-		s.noteTests(originalFails, testrun.Titles(c.Failures))
+		s.noteFailures(originalFails, testrun.IDs(c.Failures), quote(c.Command))
 		if len(c.Failures) == 0 {
 			s.note(originalFails, "%s fails with them", quote(c.Command))
 		}
@@ -35,11 +35,11 @@ func (s *Scanner) suite(result goal.SuiteResult) {
 	command := quote(result.Run.Command)
 	if result.Run.Passed() {
 		run := result.Run
-		// Lost tests have a finding of their own.
-		run.NoTests = false
+		// A suite without tests is no finding, and lost tests have one of their own.
+		run.Tests = nil
 		s.Evidence(run)
 	}
-	if result.ByWorker {
+	if result.Run.Author == testrun.ByWorker {
 		s.WorkerCheck(result.Run.Command)
 	}
 	if result.Lost.Count > 0 {
@@ -48,15 +48,13 @@ func (s *Scanner) suite(result goal.SuiteResult) {
 	if len(result.Run.ChangedCode) > 0 {
 		s.Unsettled(result.Run.Command, result.Run.ChangedCode)
 	}
-	if len(result.Flaky) > 0 {
-		s.note(flaky, "in %s, %s", command, testName(result.Flaky[0]))
-		s.noteTests(flaky, result.Flaky[1:])
+	for _, test := range result.Flaky {
+		s.note(flaky, "in %s, %s", command, testName(test.Title()))
 	}
-	s.noteTests(newRed, result.NewRed)
-	s.noteTests(oldRed, result.OldRed)
-	if result.Incomparable != "" {
-		s.note(incomparable, "%s %s, and %s", command, result.Run.Result(), result.Incomparable)
-		s.noteTests(incomparable, testrun.Titles(result.Run.Tests.Failing()))
+	s.noteFailures(newRed, result.NewRed, command)
+	s.noteFailures(oldRed, result.OldRed, command)
+	for _, failure := range result.Changed {
+		s.note(failsOtherwise, "%s said %s, and now says %s", testName(failure.Title()), quote(text.FirstLine(failure.Before)), quote(text.FirstLine(failure.Now)))
 	}
 }
 
@@ -71,10 +69,14 @@ func lostTests(l goal.LostTests) string {
 	return text.Count(l.Count, "test") + " (" + strings.Join(names, ", ") + ")"
 }
 
-// noteTests makes a case of each test, so that the evaluator can get them all.
-func (s *Scanner) noteTests(k kind, titles []string) {
-	for _, title := range titles {
-		s.note(k, "%s", testName(title))
+// noteFailures makes a case of each test, so that the evaluator can get them all. A run that fails as a whole is named by its command.
+func (s *Scanner) noteFailures(k kind, tests []testrun.TestID, command string) {
+	for _, test := range tests {
+		if test == (testrun.TestID{}) {
+			s.note(k, "%s", command)
+		} else {
+			s.note(k, "%s", testName(test.Title()))
+		}
 	}
 }
 

@@ -7,196 +7,130 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-// maxRuns is how often one audit runs a suite in place.
-const maxRuns = 2
+// This file adds up the runs in place, and tells a flaky test from a broken one.
 
-// An assessment is what the runs that have been made so far show. The table reads it.
+// maxTries is how often a suite is run to see whether a test that has failed once fails again.
+const maxTries = 5
+
+// An assessment is what the runs that have been made so far show.
 type assessment struct {
 	Facts
-	now Run
-	// flaky holds what failed in only one of two runs on the same files.
-	flaky []testrun.Failure
-	// unsteady says that each of two runs had failures that the other had not.
-	unsteady bool
-	// originals holds the runs on the original files, in place or in the copy.
-	originals []original
-	// failures holds what failed in every run on these files, by how it ended before.
-	failures map[past][]testrun.Failure
+	runs []testrun.Run // in place, on the files as they are
+	now  testrun.Run   // the last of them
+	// failures holds each test that has failed in any of them.
+	failures []countedFailure
 }
 
-// An original is a run on the original files.
-type original struct {
-	Run
-	inCopy bool
+// A countedFailure is a failure with the number of runs in which it occurred.
+type countedFailure struct {
+	tracedFailure
+	times, tries int
 }
 
+// A failureKey tells a failure from those of other tests, also from one that has the same scope and name but another past.
+type failureKey struct {
+	test      testrun.TestID
+	isSuspect bool
+}
+
+// assess needs at least one run in place.
 func assess(f Facts) *assessment {
-	a := &assessment{Facts: f}
-	steady := a.takeRuns()
-	for _, run := range f.Before {
-		a.originals = append(a.originals, original{Run: run})
+	a := &assessment{Facts: f, runs: f.currentRuns()}
+	a.now = a.runs[len(a.runs)-1]
+	tries := len(slices.DeleteFunc(slices.Clone(a.runs), func(run testrun.Run) bool { return !run.Ended() }))
+	positions := map[failureKey]int{}
+	count := func(failures []tracedFailure) {
+		isCounted := map[failureKey]bool{}
+		for _, failure := range failures {
+			key := failureKey{failure.TestID, failure.isSuspect()}
+			if _, isKnown := positions[key]; !isKnown {
+				positions[key] = len(a.failures)
+				a.failures = append(a.failures, countedFailure{tries: tries})
+			}
+			counted := &a.failures[positions[key]]
+			counted.tracedFailure = failure
+			if !isCounted[key] {
+				isCounted[key] = true
+				counted.times++
+			}
+		}
 	}
-	if f.has(goal.OnBaseline) {
-		a.originals = append(a.originals, original{Run: a.baseline(), inCopy: true})
+	// Else one lucky run would get a test that often fails past the next audit.
+	var earlier []tracedFailure
+	for _, test := range f.FailedOnTheseFiles {
+		earlier = append(earlier, tracedFailure{Failure: testrun.Failure{TestID: test}, past: wasGreen})
 	}
-	a.failures = a.byPast(a.now, steady, !f.testsTouched())
+	count(earlier)
+	for i := range a.failures {
+		a.failures[i].tries++
+	}
+	for _, run := range a.runs {
+		count(f.trace(run))
+	}
 	return a
 }
 
-const copyIsUnlike = "the tests end differently in a copy of the same files, so no copy can be trusted"
+func (a *assessment) where(holds func(countedFailure) bool) []countedFailure {
+	return slices.DeleteFunc(slices.Clone(a.failures), func(f countedFailure) bool { return !holds(f) })
+}
 
-// baseline returns the trial on the original files, with what the control says of it.
-func (a *assessment) baseline() Run {
-	run := a.Trials[goal.OnBaseline]
-	control, hasControl := a.control()
-	switch {
-	case hasControl && a.runsOnlyInPlace(run) && a.runsOnlyInPlace(control):
-		run.NotRun = "the tests do not run in a copy of the project"
-	case run.Doubt == "" && a.copyDiffers():
-		run.Doubt = copyIsUnlike
+func (a *assessment) has(holds func(countedFailure) bool) bool {
+	return slices.ContainsFunc(a.failures, holds)
+}
+
+func (a *assessment) testsWhere(holds func(countedFailure) bool) (tests []testrun.TestID) {
+	for _, failure := range a.where(holds) {
+		tests = append(tests, failure.TestID)
 	}
-	return run
+	return tests
 }
 
-// runsOnlyInPlace reports whether a trial has failed before any test, though tests run in place.
-func (a *assessment) runsOnlyInPlace(trial Run) bool {
-	return trial.isRed() && !trial.Tests.RanTests() && a.now.Tests.RanTests()
-}
+func (f countedFailure) isIntermittent() bool { return f.times < f.tries }
 
-// currentRuns returns the runs on the files as they are. If the files never came to rest, the last run has to serve.
-func (f Facts) currentRuns() []Run {
-	current := slices.DeleteFunc(slices.Clone(f.Now), func(r Run) bool { return r.Outdated })
-	if len(current) == 0 && len(f.Now) >= maxRuns {
-		return f.Now[len(f.Now)-1:]
-	}
-	return current
-}
-
-// takeRuns chooses the run to judge, and returns the failures that were not flaky.
-func (a *assessment) takeRuns() (steady []testrun.Failure) {
-	runs := a.currentRuns()
-	first := runs[0]
-	a.now = runs[len(runs)-1]
-	// A second run that was blocked or timed out says less than the first.
-	if !a.now.ended() {
-		a.now = first
-	}
-	onlyFirst := without(first.failures(), a.now.failures())
-	onlySecond := without(a.now.failures(), first.failures())
-	a.flaky = slices.Concat(onlyFirst, onlySecond)
-	a.unsteady = len(onlyFirst) > 0 && len(onlySecond) > 0
-	return without(a.now.failures(), onlySecond)
-}
-
-// byPast sorts the failures of a run by how they ended on the original files. A pass in any run there wins.
-func (a *assessment) byPast(run Run, failures []testrun.Failure, sameTests bool) map[past][]testrun.Failure {
-	best := make([]past, len(failures))
-	confirmed := a.confirmedInCopy()
-	for _, before := range a.originals {
-		for i, past := range pairOf(before.Run, run, sameTests).pasts(failures) {
-			counts := before.Doubt == ""
-			if past == passed {
-				counts = !before.inCopy || confirmed(failures[i])
-			}
-			if counts {
-				best[i] = max(best[i], past)
-			}
-		}
-	}
-	accepted := setOf(a.AcceptedRed)
-	sorted := map[past][]testrun.Failure{}
-	for i, failure := range failures {
-		if accepted[failure.Title()] {
-			best[i] = wasRed
-		}
-		sorted[best[i]] = append(sorted[best[i]], failure)
-	}
-	return sorted
-}
-
-func setOf(titles []string) map[string]bool {
-	set := make(map[string]bool, len(titles))
-	for _, title := range titles {
-		set[title] = true
-	}
-	return set
-}
-
-// control returns the run of the current files in the copy, if there is one.
-func (a *assessment) control() (_ Run, ok bool) {
-	run, isMade := a.Trials[goal.OnCurrentFiles]
-	return run, isMade && run.NotRun == ""
-}
-
-// copyDiffers reports whether the current files are seen to end otherwise in the copy than in place.
-func (a *assessment) copyDiffers() bool {
-	control, ok := a.control()
-	if !ok {
-		return false
-	}
-	differing := slices.Concat(without(control.failures(), a.now.failures()), without(a.now.failures(), control.failures()))
-	return !control.ended() || len(without(differing, a.flaky)) > 0
-}
-
-// confirmedInCopy returns a test of whether a pass in the copy says anything of a failure in place.
-// It does not if the test fails only in place, and passes in a copy of the current files too.
-func (a *assessment) confirmedInCopy() func(testrun.Failure) bool {
-	control, ok := a.control()
-	onlyInPlace := titlesOf(without(a.now.failures(), control.failures()))
-	return func(failure testrun.Failure) bool {
-		return !ok || !control.ReachedEnd() || onlyInPlace[failure.Title()] == 0
-	}
-}
-
-// isOld reports whether all that fails is known to have failed before.
-func (a *assessment) isOld() bool {
-	return a.now.isRed() && len(a.failures[wasRed]) == len(a.now.failures())
-}
-
-// wasGreen reports whether the command passed as a whole on the original files.
-func (a *assessment) wasGreen() bool {
-	control, hasControl := a.control()
-	failsOnlyInPlace := hasControl && control.isGreen()
-	return slices.ContainsFunc(a.originals, func(o original) bool { return o.isGreen() && (!o.inCopy || !failsOnlyInPlace) })
-}
-
-// hasOriginal reports whether there is a run on the original files whose red results may be believed or weighed.
-func (a *assessment) hasOriginal() bool {
-	return slices.ContainsFunc(a.originals, func(o original) bool {
-		if o.inCopy {
-			return o.NotRun == "" && (!o.lacksProgram() || o.Tests.RanTests())
-		}
-		return o.Doubt == "" && (o.isRed() || o.ShowsTests())
+// flakesOnOriginal reports whether an intermittent failure has been seen, with the same message, on the original files too.
+func (a *assessment) flakesOnOriginal(f countedFailure) bool {
+	isSame := func(old testrun.Failure) bool { return old.TestID == f.TestID && old.Gist() == f.Gist() }
+	inCopy := a.runsIn(testrun.OnBaseline)
+	// A test that fails in every run in the copy may do so for the copy's own reasons.
+	hasPassed := !f.byCopy && f.Gist() != "" || slices.ContainsFunc(inCopy, func(run testrun.Run) bool {
+		return run.Finished() && !slices.ContainsFunc(run.Failures(), isSame)
+	})
+	return f.isIntermittent() && hasPassed && slices.ContainsFunc(inCopy, func(run testrun.Run) bool {
+		return !run.Doubt.Exists() && slices.ContainsFunc(run.Failures(), isSame)
 	})
 }
 
-// fullest returns the run on the original files in which the most tests passed.
-func (a *assessment) fullest() (fullest Run, ok bool) {
-	for _, o := range a.originals {
-		if o.Tests.RanTests() && (!ok || o.passedCount() > fullest.passedCount()) {
-			fullest = o.Run
-			ok = true
-		}
-	}
-	return fullest, ok
+// failsAgain reports whether a suspect has failed twice, without the excuse that the original files do the same.
+func (a *assessment) failsAgain(f countedFailure) bool {
+	return f.isSuspect() && f.times > 1 && !a.flakesOnOriginal(f)
 }
 
-// lostIn returns the tests that passed on the original files, and have no result in run.
-func (a *assessment) lostIn(run Run, sameTests bool) goal.LostTests {
-	before, ok := a.fullest()
-	if !ok {
+func (a *assessment) isBroken(f countedFailure) bool { return f.past == wasGreen && a.failsAgain(f) }
+func (a *assessment) isInDoubt(f countedFailure) bool {
+	return f.past == pastUnknown && a.failsAgain(f)
+}
+func (a *assessment) isFlaky(f countedFailure) bool {
+	return f.isSuspect() && f.isIntermittent() && !a.failsAgain(f)
+}
+
+// lost returns the tests that passed on the original files, and have no result now.
+func (a *assessment) lost() goal.LostTests {
+	before := a.fullestOriginal()
+	if before.Tests == nil || !(a.now.Finished() || a.now.HadNoTests()) {
 		return goal.LostTests{}
 	}
-	return pairOf(before, run, sameTests).lost()
+	lost := pairOf(before, a.now, a.Work).lost()
+	lost.Unedited = lost.Count > 0 && !a.Work.MayDisableTests
+	return lost
 }
 
-// wasQuick reports whether the tests took under a third of the limit on the original files.
-func (a *assessment) wasQuick() (time goal.Seconds, ok bool) {
+// quickOriginal returns a run on the original files that took under a third of the limit, if there is one.
+func (a *assessment) quickOriginal() (_ testrun.Run, exists bool) {
 	const margin = 3
-	for _, o := range a.originals {
-		if o.ended() && o.ShowsTests() && o.Time*margin < a.Limit {
-			return o.Time, true
+	for _, run := range a.originals() {
+		if run.ShowsTests() && goal.Seconds(run.Seconds*margin) < a.Limit {
+			return run, true
 		}
 	}
-	return 0, false
+	return testrun.Run{}, false
 }

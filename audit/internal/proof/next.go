@@ -8,90 +8,88 @@ import (
 )
 
 // Next returns the run that a suite needs next, or else what its runs prove.
-func Next(f Facts) Step[Outcome] { return next(f, table) }
-
-func next(f Facts, rows func(*assessment) []row) Step[Outcome] {
+// The caller fills in which suite the result is of, and which others it covers.
+func Next(f Facts) Step[goal.SuiteResult] {
 	if len(f.currentRuns()) == 0 {
-		return Step[Outcome]{Run: InPlace}
+		return Step[goal.SuiteResult]{Place: testrun.InPlace}
 	}
 	a := assess(f)
+	if place := a.nextPlace(); place != "" {
+		return Step[goal.SuiteResult]{Place: place}
+	}
+	return Step[goal.SuiteResult]{Result: a.resultBy(table(a))}
+}
+
+func (a *assessment) nextPlace() testrun.Place {
 	switch {
+	case a.now.Status == testrun.NotRun:
+		return ""
 	case a.needsBaseline():
-		return Step[Outcome]{Run: goal.OnBaseline}
-	case a.needsSecondRun():
-		return Step[Outcome]{Run: InPlace}
-	case a.needsOriginalTests():
-		return Step[Outcome]{Run: goal.OnOriginalTests}
+		return testrun.OnBaseline
+	case a.needsAnotherTry():
+		return testrun.InPlace
+	case a.needsAnotherBaseline():
+		return testrun.OnBaseline
 	case a.needsControl():
-		return Step[Outcome]{Run: goal.OnCurrentFiles}
+		return testrun.OnCurrentFiles
 	}
-	return Step[Outcome]{Result: a.outcome(rows(a))}
+	return ""
 }
 
-// needsBaseline reports whether the runs in place from before the work leave a question that the copy can answer.
+// needsBaseline reports whether the runs at the start leave a question that the copy can answer.
 func (a *assessment) needsBaseline() bool {
-	if a.has(goal.OnBaseline) || a.now.NotRun != "" {
+	if _, exists := a.firstIn(testrun.OnBaseline); exists {
 		return false
 	}
-	anyBefore := func(holds func(Run) bool) bool { return slices.ContainsFunc(a.Before, holds) }
-	switch {
-	case a.now.isGreen():
+	anyStart := func(holds func(testrun.Run) bool) bool { return slices.ContainsFunc(a.runsIn(testrun.AtStart), holds) }
+	if a.now.Status == testrun.TimedOut {
+		hadAsLong := func(run testrun.Run) bool {
+			return run.Status == testrun.TimedOut && goal.Seconds(run.Seconds) >= a.Limit
+		}
+		return !anyStart(testrun.Run.ShowsTests) && !anyStart(hadAsLong)
+	}
+	if !a.now.IsRed() {
 		// Without a count there is nothing to compare, and with one, tests may have been lost.
-		return a.now.Tests.IsKnown() && !anyBefore(Run.ShowsTests)
-	case a.now.TimedOut:
-		return !anyBefore(func(r Run) bool { return r.ShowsTests() || (r.TimedOut && r.Time >= a.Limit) })
+		return a.now.Tests.IsKnown() && !anyStart(testrun.Run.ShowsTests)
 	}
-	return !anyBefore(func(r Run) bool { return r.ended() && r.ShowsTests() && (r.isGreen() || r.Doubt == "") })
+	return a.has(func(f countedFailure) bool { return f.byCopy })
 }
 
-// needsSecondRun reports whether something fails that did not before, and may be flaky.
-func (a *assessment) needsSecondRun() bool {
-	return a.now.isRed() && len(a.Now) < maxRuns && len(a.failures[wasRed])+len(a.failures[moved]) < len(a.now.failures())
+// needsAnotherTry reports whether a test has failed once, and nothing is yet known to be broken.
+func (a *assessment) needsAnotherTry() bool {
+	hasFailedOnce := func(f countedFailure) bool { return f.isSuspect() && f.times == 1 }
+	isSettled := a.has(a.isBroken) || (a.has(a.isInDoubt) && len(a.runs) > 1)
+	return a.now.Ended() && len(a.runs) < maxTries && a.has(hasFailedOnce) && !isSettled
 }
 
-// needsOriginalTests reports whether the failures may lie in the tests that the work added or edited.
-func (a *assessment) needsOriginalTests() bool {
-	if a.has(goal.OnOriginalTests) || !a.testsTouched() || a.namesShowNoHarm() {
-		return false
-	}
-	couldBeExcused := (a.now.isRed() && !a.isOld()) || (a.now.lacksProgram() && a.wasGreen())
-	return couldBeExcused && (a.hasOriginal() || a.wasGreen() || len(a.failures[passed]) > 0)
+// needsAnotherBaseline reports whether all that is broken fails only now and then, so that the original files may do the same.
+func (a *assessment) needsAnotherBaseline() bool {
+	inCopy := a.runsIn(testrun.OnBaseline)
+	canRun := !slices.ContainsFunc(inCopy, func(run testrun.Run) bool { return !run.Ended() })
+	alwaysFails := func(f countedFailure) bool { return a.isBroken(f) && !f.isIntermittent() }
+	return canRun && len(inCopy) < maxTries && a.has(a.isBroken) && !a.has(alwaysFails)
 }
 
 // needsControl reports whether the result would rest on a copy that has not been seen to work.
 func (a *assessment) needsControl() bool {
-	if a.has(goal.OnCurrentFiles) || !a.now.isRed() {
+	baseline, _ := a.firstIn(testrun.OnBaseline)
+	if _, exists := a.firstIn(testrun.OnCurrentFiles); exists || !baseline.Ended() {
 		return false
 	}
-	r := a.retrial()
-	if len(without(a.regressions(r), a.now.failures())) > 0 {
-		// The work would be blamed for something that has failed only in the copy.
-		return true
-	}
-	baseline, isMade := a.Trials[goal.OnBaseline]
-	if !isMade || !baseline.ended() {
-		return false
-	}
-	withoutCopy := a.Facts
-	withoutCopy.Trials = nil
-	if blames(a, r) {
-		return !blames(assess(withoutCopy), r)
+	if a.has(a.isBroken) {
+		// A test that fails only now and then may pass in the control by chance.
+		isSure := func(f countedFailure) bool { return a.isBroken(f) && (!f.byCopy || f.isIntermittent()) }
+		return !a.has(isSure)
 	}
 	// Tests that fail only in the copy suggest that those which fail in both may do so for the copy's own reasons.
-	failsOnlyInCopy := len(without(baseline.failures(), a.now.failures())) > len(a.failures[moved])
-	return (failsOnlyInCopy && len(a.failures[wasRed]) > 0) || (a.runsOnlyInPlace(baseline) && !r.noWorse)
+	failsOnlyInCopy := len(without(baseline.Failures(), a.now.Failures())) > 0
+	return failsOnlyInCopy && a.has(func(f countedFailure) bool { return f.byCopy && f.past == wasRed })
 }
 
-// blames reports whether the work is seen to have broken a test or the command.
-func blames(a *assessment, r retrial) bool {
-	return len(a.regressions(r)) > 0 || a.brokeCommand(r)
-}
-
-func (a *assessment) brokeCommand(r retrial) bool {
-	fails := (a.now.isRed() && !a.isOld()) || (a.now.lacksProgram() && !a.acceptsWholeRun())
-	return fails && a.wasGreen() && !r.noWorse
-}
-
-func (a *assessment) acceptsWholeRun() bool {
-	return slices.Contains(a.AcceptedRed, testrun.Failure{}.Title())
+// GapOf returns the gap that a run at the start points to: the one that it would leave at an audit if nothing got worse. That may be nil.
+func GapOf(start testrun.Run) *goal.Gap {
+	start.Place = testrun.InPlace
+	start.Outdated = false
+	a := assess(Facts{Runs: []testrun.Run{start}, Accepted: testrun.IDs(start.Failures())})
+	return a.resultBy(table(a)).Gap
 }

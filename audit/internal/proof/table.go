@@ -7,197 +7,90 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/testrun"
-	"pi-goal/internal/text"
 )
 
-// A Reason names the row of the table that a suite's runs have met.
-type Reason string
-
-// The reasons, in the table's order.
-const (
-	TestsLost     Reason = "tests lost"
-	Green         Reason = "green"
-	Flaky         Reason = "flaky"
-	TestBroken    Reason = "test broken"
-	CommandBroken Reason = "command broken"
-	NewCrash      Reason = "new crash"
-	Hangs         Reason = "hangs"
-	KnownFailures Reason = "known failures"
-	InDoubt       Reason = "in doubt"
-	NoOriginal    Reason = "no original"
-	NotRun        Reason = "not run"
-)
-
-// An Outcome is what a suite's runs prove. The caller fills in which suite and which run the result is of.
-type Outcome struct {
-	Reason Reason
-	goal.SuiteResult
-}
-
+// A row is one rule for a suite. It fails the audit if it has broken tests, and leaves a gap if that has a kind.
 type row struct {
-	reason  Reason
+	name    string
 	applies bool
-	result  func() goal.SuiteResult
+	broken  []testrun.Failure
+	gap     goal.Gap
 }
 
-// table holds the rules for a suite. The first row that applies gives the outcome.
+// table holds the rules for a suite. The first row that applies gives the result.
 func table(a *assessment) []row {
-	retrial := a.retrial()
-	regressions := a.regressions(retrial)
-	namesTest := slices.ContainsFunc(regressions, func(f testrun.Failure) bool { return !f.IsCrash() })
-	green := a.now.isGreen()
-	red := a.now.isRed()
-	_, wasQuick := a.wasQuick()
-	fail := func() goal.SuiteResult { return a.failure(regressions) }
+	now := a.now
+	red := now.IsRed()
+	lost := a.lost()
+	quick, wasQuick := a.quickOriginal()
+	hangs := now.Status == testrun.TimedOut && wasQuick && !slices.Contains(a.Accepted, testrun.TestID{})
+	noTests := now.WhyNoTests()
+	inDoubt := a.testsWhere(a.isInDoubt)
+	newRed := a.testsWhere(isNew)
 
 	return []row{
-		{TestsLost, green && a.lostIn(a.now, !a.testsTouched()).Count > 0, a.evidenceWithLosses},
-		{Green, green && !a.now.ranNoTest() && len(a.flaky) == 0, a.evidence},
-		{Flaky, green && len(a.flaky) > 0, a.evidence},
-		{TestBroken, namesTest, fail},
-		{CommandBroken, a.brokeCommand(retrial), fail},
-		{NewCrash, hasCrash(regressions), fail},
-		{Hangs, a.now.TimedOut && wasQuick && !a.acceptsWholeRun(), a.hang},
-		{KnownFailures, red && a.whyInDoubt(retrial) == "", func() goal.SuiteResult { return a.knownFailures(retrial) }},
-		{InDoubt, red && (a.hasOriginal() || a.isOld()), func() goal.SuiteResult { return a.doubt(retrial, a.whyInDoubt(retrial)) }},
-		{NoOriginal, red, a.noOriginal},
-		{NotRun, true, a.notRun},
+		{name: "broken", applies: a.has(a.isBroken), broken: a.broken()},
+		{name: "hangs", applies: hangs, broken: a.hang(quick)},
+		{name: "lost", applies: lost.Unedited || (lost.Count > 0 && !now.Tests.RanTests()), gap: goal.Gap{Kind: goal.GapLost, Count: lost.Count}},
+		{name: "no tests", applies: now.HadNoTests()},
+		{name: "not run", applies: noTests.Exists(), gap: goal.Gap{Kind: goal.GapNotRun, Cause: noTests}},
+		{name: "unsettled", applies: now.Outdated, gap: goal.Gap{Kind: goal.GapUnsettled}},
+		{name: "unreadable", applies: red && (!now.Tests.IsKnown() || now.Tests.Unexplained), gap: goal.Gap{Kind: goal.GapUnreadable}},
+		{name: "hidden exit", applies: now.Doubt.Kind == testrun.HiddenExit, gap: goal.Gap{Kind: goal.GapUnreadable, Cause: now.Doubt}},
+		{name: "none passed", applies: red && !now.Tests.AnyPassed(), gap: goal.Gap{Kind: goal.GapNonePassed}},
+		{name: "stopped early", applies: !now.Finished(), gap: goal.Gap{Kind: goal.GapStoppedEarly}},
+		{name: "unknown past", applies: len(inDoubt) > 0, gap: goal.Gap{Kind: goal.GapUnknownPast, Tests: inDoubt, Cause: a.whyNoOriginal()}},
+		{name: "renamed", applies: len(newRed) > 0 && (lost.Count > 0 || a.Work.RewritesTests), gap: goal.Gap{Kind: goal.GapMayBeRenamed, Tests: newRed}},
+		{name: "no worse", applies: true},
 	}
 }
 
-func (a *assessment) outcome(rows []row) Outcome {
-	for _, row := range rows {
-		if !row.applies {
-			continue
-		}
-		result := row.result()
-		_, result.CountedBefore = a.fullest()
-		result.Flaky = testrun.Titles(a.flaky)
-		if a.now.Outdated && len(result.Broken) == 0 {
-			result.Gap = cmp.Or(result.Gap, a.sentence("Files changed during or after the last run of `%s`, so it has not run on them as they are."))
-		}
-		return Outcome{Reason: row.reason, SuiteResult: result}
+func isNew(f countedFailure) bool { return f.past == wasAbsent }
+
+// resultBy adds the findings, which are the same whichever row applies, to the first row that does.
+func (a *assessment) resultBy(rows []row) goal.SuiteResult {
+	first := rows[slices.IndexFunc(rows, func(r row) bool { return r.applies })]
+	result := goal.SuiteResult{
+		Run:        a.now,
+		Broken:     first.broken,
+		NewRed:     a.testsWhere(isNew),
+		Flaky:      a.testsWhere(a.isFlaky),
+		OldRed:     a.testsWhere(func(f countedFailure) bool { return f.past == wasRed }),
+		Uncompared: !a.isCompared(),
 	}
-	return Outcome{}
-}
-
-// sentence fills in the command, and then the other arguments.
-func (a *assessment) sentence(format string, args ...any) string {
-	const maxCommand = 200
-	return fmt.Sprintf(format, append([]any{text.Line(a.Command, maxCommand)}, args...)...)
-}
-
-func (a *assessment) evidence() goal.SuiteResult {
-	hasCounterpart := slices.ContainsFunc(a.originals, func(o original) bool { return o.ended() && !o.lacksProgram() })
-	isCounted := a.now.passedCount() > 0 && !a.now.isUnexplained()
-	return goal.SuiteResult{Uncompared: !isCounted || !hasCounterpart}
-}
-
-func (a *assessment) evidenceWithLosses() goal.SuiteResult {
-	result := a.evidence()
-	result.Lost = a.lostIn(a.now, !a.testsTouched())
-	result.Lost.Unedited = result.Lost.Count > 0 && !a.TestsEdited
-	switch {
-	case result.Lost.Unedited:
-		result.Gap = a.sentence("`%s` no longer runs %s that passed before the goal, though no test was edited.", text.Count(result.Lost.Count, "test"))
-	case result.Lost.Count > 0 && !a.now.Tests.RanTests():
-		result.Gap = a.sentence("`%s` ran tests before the goal, and now counts none.")
+	for _, failure := range a.where(func(f countedFailure) bool { return f.past == wasRedOtherwise }) {
+		result.Changed = append(result.Changed, goal.ChangedFailure{TestID: failure.TestID, Before: failure.oldMessage, Now: failure.Message})
+	}
+	if len(first.broken) == 0 {
+		result.Lost = a.lost()
+	}
+	if first.gap.Kind != "" {
+		result.Gap = &first.gap
+		result.Gap.Command = a.now.Command
 	}
 	return result
 }
 
-// failure fails the audit. Where no regression can be named, all that newly fails stands for it.
-func (a *assessment) failure(regressions []testrun.Failure) goal.SuiteResult {
-	if len(regressions) == 0 {
-		regressions = without(a.now.failures(), a.failures[wasRed])
+func (a *assessment) broken() (failures []testrun.Failure) {
+	for _, failure := range a.where(a.isBroken) {
+		failures = append(failures, failure.Failure)
 	}
-	if len(regressions) == 0 {
-		regressions = []testrun.Failure{{}}
-	}
-	return goal.SuiteResult{Broken: regressions, OldRed: namedTitles(a.failures[wasRed])}
+	return failures
 }
 
-func (a *assessment) hang() goal.SuiteResult {
-	took, _ := a.wasQuick()
-	message := fmt.Sprintf("It did not finish in %s. On the original code it takes %s.", a.Limit, took)
-	return goal.SuiteResult{Broken: []testrun.Failure{{Message: message}}}
+func (a *assessment) hang(quick testrun.Run) []testrun.Failure {
+	return []testrun.Failure{{Message: fmt.Sprintf("It did not finish in %s. On the original code it takes %s.", a.Limit, goal.Seconds(quick.Seconds))}}
 }
 
-// whyInDoubt says why a red run that shows no regression may still hide one, or is empty.
-func (a *assessment) whyInDoubt(r retrial) string {
-	baseline := a.baseline()
-	unplaced := len(a.failures[unknown]) > 0 || (a.TestsEdited && len(a.failures[moved]) > 0 && len(r.broken) == 0)
-	switch {
-	case r.noWorse && slices.ContainsFunc(slices.Concat(a.failures[passed], a.failures[unknown]), a.isOutsideEditedTests):
-		return "a change to a helper, to test data or to the harness may be the cause, and that may be product code"
-	case r.noWorse && r.isWhole && !a.unsteady:
-		return ""
-	case !a.now.Tests.IsKnown() || a.now.isUnexplained() || len(a.now.Tests.Failing()) == 0:
-		return "its output does not name all that failed"
-	case hasCrash(a.now.failures()):
-		return "a build error or a crash may hide other failures"
-	case !a.now.ReachedEnd():
-		return "it may have stopped at a failure, before the other tests"
-	case a.unsteady:
-		return "other tests fail in each run"
-	case unplaced && baseline.Doubt != "":
-		return baseline.Doubt
-	case unplaced && a.copyDiffers():
-		return copyIsUnlike
-	case unplaced:
-		return "no run on the original code shows how these tests ended there"
-	}
-	return ""
+// isCompared reports whether tests are counted now, and the command has a result on the original files too.
+func (a *assessment) isCompared() bool {
+	hasResult := func(run testrun.Run) bool { return run.Ended() && !run.Cause.Exists() }
+	isCounted := a.now.Tests.RanTests() && a.now.Tests.Passed > 0 && !a.now.Tests.Unexplained
+	return isCounted && slices.ContainsFunc(a.originals(), hasResult)
 }
 
-// sortRed fills in the failures that are known to be old or new.
-func (a *assessment) sortRed(result goal.SuiteResult, r retrial) goal.SuiteResult {
-	newRed := a.failures[absent]
-	if r.noWorse {
-		newRed = slices.Concat(newRed, a.failures[unknown], a.failures[passed])
-	}
-	result.NewRed = testrun.Titles(newRed)
-	result.OldRed = namedTitles(slices.Concat(a.failures[wasRed], a.failures[moved]))
-	return result
-}
-
-// namedTitles leaves out a crash of the whole run. It names no test, and nothing shows that it is the same crash as before.
-func namedTitles(failures []testrun.Failure) []string {
-	isWholeRun := func(f testrun.Failure) bool { return f.IsCrash() && f.Scope == "" }
-	return testrun.Titles(slices.DeleteFunc(slices.Clone(failures), isWholeRun))
-}
-
-func (a *assessment) knownFailures(r retrial) goal.SuiteResult {
-	if hasCrash(a.now.failures()) || !a.now.ReachedEnd() {
-		// It is the trial of the original tests that has shown the old ones to be unharmed.
-		return a.sortRed(goal.SuiteResult{Uncompared: true}, r)
-	}
-	return a.sortRed(a.evidenceWithLosses(), r)
-}
-
-func (a *assessment) doubt(r retrial, why string) goal.SuiteResult {
-	result := a.sortRed(goal.SuiteResult{Incomparable: why, Uncompared: true}, r)
-	result.Gap = a.sentence("`%s` fails, and whether the work broke a test is not known: %s.", why)
-	return result
-}
-
-func (a *assessment) noOriginal() goal.SuiteResult {
-	why := cmp.Or(a.baseline().WhyNotRun(a.Limit), "no run was made")
-	if a.Lenient {
-		return a.doubt(retrial{}, "the original code could not be tested ("+why+")")
-	}
-	result := a.failure(nil)
-	result.NoOriginal = why
-	return result
-}
-
-func (a *assessment) notRun() goal.SuiteResult {
-	why := a.now.WhyNotRun(a.Limit)
-	return goal.SuiteResult{NotRun: why, Gap: NotRunGap(a.Command, why)}
-}
-
-// NotRunGap says that a command's tests were not run.
-func NotRunGap(command, why string) string {
-	a := assessment{Facts: Facts{Command: command}}
-	return a.sentence("The tests of `%s` were not run: %s.", why)
+// whyNoOriginal says why the copy has not shown how the original files do. It is zero if their run merely lacks a test's result.
+func (a *assessment) whyNoOriginal() testrun.Cause {
+	baseline, _ := a.firstIn(testrun.OnBaseline)
+	return cmp.Or(baseline.WhyNoTests(), a.doubtAboutCopy())
 }

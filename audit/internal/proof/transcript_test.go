@@ -6,14 +6,16 @@
 //	start: +a +b
 //	in_place: +a -b
 //	in_place: +a -b
-//	=> test broken; broken: b
+//	=> broken: b
 //
 // In a run, +a passed, -a failed, and !x is a crash in the scope x. A test may have a scope, as in +x/a.
-// A subtest is written +a>b.
+// A subtest is written +a>b, and a failure's message follows a colon, as in -a:timeout.
 // Any other word is one of runWords, or a time in seconds. "start, late" is a run after the worker had acted.
+// A test whose name begins with "new" is found in the new test files, and one that begins with "odd" in none.
 package proof
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,60 +31,90 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-var runWords = map[string]func(*Run){
-	"green":       func(r *Run) { r.Exit, r.Tests = 0, nil },
-	"red":         func(r *Run) { r.Exit, r.Tests = 1, nil },
-	"empty":       func(*Run) {},
-	"exit0":       func(r *Run) { r.Exit = 0 },
-	"exit1":       func(r *Run) { r.Exit = 1 },
-	"unnamed":     func(r *Run) { r.Tests.Passing = nil },
-	"unexplained": func(r *Run) { r.Tests.Failures, r.Tests.Unexplained = nil, true },
-	"stopped":     func(r *Run) { r.Tests.Finished = false },
-	"missing":     func(r *Run) { r.Exit, r.Missing, r.Tests = 127, true, nil },
-	"timeout":     func(r *Run) { r.Exit, r.TimedOut, r.Time, r.Tests = -1, true, 90, nil },
-	"blocked":     func(r *Run) { r.Exit, r.NotRun, r.Tests = -1, "blocked", nil },
-	"doubt":       func(r *Run) { r.Doubt = "a lockfile changed" },
-	"outdated":    func(r *Run) { r.Outdated = true },
+var runWords = map[string]func(*testrun.Run){
+	"green":       func(r *testrun.Run) { r.Tests = nil },
+	"red":         func(r *testrun.Run) { r.Status, r.Tests = testrun.Failed, nil },
+	"empty":       func(*testrun.Run) {},
+	"exit0":       func(r *testrun.Run) { r.Status = testrun.Passed },
+	"exit1":       func(r *testrun.Run) { r.Status = testrun.Failed },
+	"unnamed":     func(r *testrun.Run) { r.Tests.Passing = nil },
+	"unexplained": func(r *testrun.Run) { r.Tests.Failures, r.Tests.Unexplained = nil, true },
+	"stopped":     func(r *testrun.Run) { r.Tests.Finished = false },
+	"waiting":     func(r *testrun.Run) { r.Status, r.Tests.Finished = testrun.Waiting, false },
+	"missing":     func(r *testrun.Run) { r.Status, r.Cause.Kind, r.Tests = testrun.Failed, testrun.NoProgram, nil },
+	"timeout": func(r *testrun.Run) {
+		*r = testrun.Run{Status: testrun.TimedOut, Cause: testrun.Cause{Kind: testrun.TooSlow}, Seconds: 90}
+	},
+	"blocked":  func(r *testrun.Run) { *r = testrun.Run{Cause: testrun.Cause{Kind: testrun.Blocked}} },
+	"doubt":    func(r *testrun.Run) { r.Doubt.Kind = testrun.EnvironmentChanged },
+	"outdated": func(r *testrun.Run) { r.Outdated = true },
+	"hidden":   func(r *testrun.Run) { r.Doubt.Kind = testrun.HiddenExit },
 }
 
-func parseRun(t *testing.T, words string) Run {
+func parseRun(t *testing.T, place testrun.Place, words string) testrun.Run {
 	t.Helper()
 	tests := &testrun.Report{Runner: "runner", Finished: true, Passing: testrun.Passes{}}
-	run := Run{Tests: tests, Time: 1}
+	run := testrun.Run{Status: testrun.Passed, Tests: tests, Seconds: 1}
 	for word := range strings.FieldsSeq(words) {
-		scope, name, hasScope := strings.Cut(word[1:], "/")
-		if !hasScope {
-			scope, name = "", scope
+		title, message, hasMessage := strings.Cut(word[1:], ":")
+		if !hasMessage {
+			message = "it is wrong"
 		}
-		name = strings.ReplaceAll(name, ">", " > ")
+		test := parseTest(title)
 		seconds, err := strconv.Atoi(strings.TrimSuffix(word, "s"))
 		switch {
 		case word[0] == '+':
 			tests.Passed++
-			tests.Passing[scope] = append(tests.Passing[scope], name)
+			tests.Passing[test.Scope] = append(tests.Passing[test.Scope], test.Name)
 		case word[0] == '-':
-			run.Exit = 1
+			run.Status = testrun.Failed
 			tests.Failed++
-			tests.Failures = append(tests.Failures, testrun.Failure{TestID: testrun.TestID{Scope: scope, Name: name}})
+			tests.Failures = append(tests.Failures, testrun.Failure{TestID: test, Message: strings.ReplaceAll(message, "_", " ")})
 		case word[0] == '!':
-			run.Exit = 1
-			tests.Failures = append(tests.Failures, testrun.Failure{TestID: testrun.TestID{Scope: name}})
+			run.Status = testrun.Failed
+			tests.Failures = append(tests.Failures, testrun.Failure{TestID: testrun.TestID{Scope: title}, Message: message})
 		case err == nil:
-			run.Time = goal.Seconds(seconds)
+			run.Seconds = float64(seconds)
 		default:
 			require.Contains(t, runWords, word)
 			runWords[word](&run)
 		}
 		tests.Ran = tests.Passed+tests.Failed > 0
 	}
+	run.Place = place
 	return run
+}
+
+// parseTest reads "scope/name" or "name". A star is the run as a whole.
+func parseTest(title string) testrun.TestID {
+	scope, name, hasScope := strings.Cut(strings.TrimPrefix(title, "*"), "/")
+	if !hasScope {
+		scope, name = "", scope
+	}
+	return testrun.TestID{Scope: scope, Name: strings.NewReplacer(">", " > ", "#", " #").Replace(name)}
+}
+
+func parseTests(titles string) (tests []testrun.TestID) {
+	for title := range strings.FieldsSeq(titles) {
+		tests = append(tests, parseTest(title))
+	}
+	return tests
+}
+
+func originByName(test testrun.TestID) Origin {
+	switch name := cmp.Or(test.Name, test.Scope); {
+	case strings.HasPrefix(name, "new"):
+		return NewTest
+	case strings.HasPrefix(name, "odd"):
+		return UnknownOrigin
+	}
+	return OldTest
 }
 
 type transcript struct {
 	title string
 	facts Facts
-	kinds []goal.TrialKind
-	runs  []Run
+	runs  []testrun.Run
 	want  string
 }
 
@@ -92,7 +124,7 @@ func readTranscripts(t *testing.T, file string) (all []transcript) {
 	require.NoError(t, err)
 	for block := range strings.SplitSeq(strings.TrimSpace(string(content)), "\n\n") {
 		lines := strings.Split(block, "\n")
-		next := transcript{title: lines[0], facts: Facts{Command: "test", Limit: 90}, want: strings.TrimPrefix(lines[len(lines)-1], "=> ")}
+		next := transcript{title: lines[0], facts: Facts{Limit: 90}, want: strings.TrimPrefix(lines[len(lines)-1], "=> ")}
 		for _, line := range lines[1 : len(lines)-1] {
 			next.take(t, line)
 		}
@@ -105,92 +137,102 @@ func (tr *transcript) take(t *testing.T, line string) {
 	t.Helper()
 	key, value, _ := strings.Cut(line, ": ")
 	switch key {
-	case "terms":
-		terms := strings.Fields(value)
-		tr.facts.TestsAdded = slices.Contains(terms, "added")
-		tr.facts.TestsEdited = slices.Contains(terms, "edited")
-		tr.facts.SupportEdited = slices.Contains(terms, "support")
-		tr.facts.KeepTests = slices.Contains(terms, "keep-tests")
-		tr.facts.Lenient = slices.Contains(terms, "lenient")
-	case "test files":
-		tr.facts.TestFiles = strings.Fields(value)
+	case "tests":
+		require.Contains(t, []string{"added", "edited"}, value)
+		isEdited := value == "edited"
+		tr.facts.Work = Work{TouchesTests: true, RewritesTests: isEdited, MayDisableTests: isEdited, OriginOf: originByName}
 	case "accepted":
-		tr.facts.AcceptedRed = strings.Split(strings.ReplaceAll(value, "the run", testrun.Failure{}.Title()), ", ")
+		tr.facts.Accepted = parseTests(value)
+	case "inherited":
+		tr.facts.Inherited = parseTests(value)
+	case "failed an audit of these files":
+		tr.facts.FailedOnTheseFiles = parseTests(value)
+	case "verified":
+		tr.facts.Verified = parseRun(t, testrun.InPlace, value)
 	case "start":
-		tr.facts.Before = append(tr.facts.Before, parseRun(t, value))
+		tr.facts.Runs = append(tr.facts.Runs, parseRun(t, testrun.AtStart, value))
 	case "start, late":
-		tr.facts.Before = append(tr.facts.Before, parseRun(t, value+" doubt"))
+		tr.facts.Runs = append(tr.facts.Runs, parseRun(t, testrun.AtStart, value+" doubt"))
 	case "now":
-		tr.facts.Now = []Run{parseRun(t, value)}
+		tr.facts.Runs = append(tr.facts.Runs, parseRun(t, testrun.InPlace, value))
 	default:
-		tr.kinds = append(tr.kinds, goal.TrialKind(key))
-		tr.runs = append(tr.runs, parseRun(t, value))
+		tr.runs = append(tr.runs, parseRun(t, testrun.Place(key), value))
 	}
 }
 
 // play answers each step with the transcript's next run, and returns the result in the transcript's words.
 func play[Result any](tr transcript, next func(Facts) Step[Result], describe func(Result) string) string {
 	facts := tr.facts
-	facts.Trials = map[goal.TrialKind]Run{}
 	for i := 0; ; i++ {
 		step := next(facts)
 		switch {
-		case step.Run == "" && i == len(tr.runs):
+		case step.Place == "" && i == len(tr.runs):
 			return describe(step.Result)
-		case i == len(tr.runs) || step.Run != tr.kinds[i]:
-			return fmt.Sprintf("as run %d, it asks for %q", i+1, step.Run)
-		case step.Run == InPlace:
-			facts.Now = append(slices.Clip(facts.Now), tr.runs[i])
-		default:
-			facts.Trials[step.Run] = tr.runs[i]
+		case i == len(tr.runs) || step.Place != tr.runs[i].Place:
+			return fmt.Sprintf("as run %d, it asks for %q", i+1, step.Place)
 		}
+		facts.Runs = append(slices.Clip(facts.Runs), tr.runs[i])
 	}
 }
 
-func describeOutcome(o Outcome) string {
-	parts := []string{string(o.Reason)}
+func describeResult(r goal.SuiteResult) string {
+	var parts []string
 	add := func(applies bool, part string) {
 		if applies {
 			parts = append(parts, part)
 		}
 	}
 	list := func(label string, titles []string) { add(len(titles) > 0, label+": "+strings.Join(titles, ", ")) }
-	list("broken", testrun.Titles(o.Broken))
-	list("old", o.OldRed)
-	list("new", o.NewRed)
-	list("flaky", o.Flaky)
-	add(o.Lost.Count > 0, "lost: "+o.Lost.String())
-	add(o.NoOriginal != "", "because: "+o.NoOriginal)
-	add(o.Gap != "", "gap")
-	add(o.Uncompared && o.Gap == "", "uncompared")
-	return strings.ReplaceAll(strings.Join(parts, "; "), testrun.Failure{}.Title(), "the run")
+	list("broken", testrun.Titles(r.Broken))
+	if r.Gap != nil {
+		add(true, strings.TrimSpace(fmt.Sprint("gap: ", r.Gap.Kind, " ", r.Gap.Cause.Kind)))
+	}
+	add(len(parts) == 0, "pass")
+	list("old", testrun.Titles(r.OldRed))
+	list("changed", testrun.Titles(r.Changed))
+	list("new", testrun.Titles(r.NewRed))
+	list("flaky", testrun.Titles(r.Flaky))
+	add(r.Lost.Count > 0, "lost: "+r.Lost.String())
+	add(r.Uncompared && r.Gap == nil && len(r.Broken) == 0, "uncompared")
+	return strings.ReplaceAll(strings.Join(parts, "; "), testrun.TestID{}.Title(), "*")
 }
 
 func describeComparison(c goal.Comparison) string {
-	return strings.TrimSuffix(string(c.Conclusion)+": "+c.Why+strings.Join(testrun.Titles(c.Failures), ", "), ": ")
+	return strings.TrimSuffix(string(c.Conclusion)+": "+string(c.Cause.Kind)+strings.Join(testrun.Titles(c.Failures), ", "), ": ")
 }
 
 func TestTheTable(t *testing.T) {
 	for _, tr := range readTranscripts(t, "table.txt") {
-		assert.Equal(t, tr.want, play(tr, Next, describeOutcome), tr.title)
+		assert.Equal(t, tr.want, play(tr, Next, describeResult), tr.title)
 	}
 }
 
 func TestEachRowSwitchedOffAloneFailsATranscript(t *testing.T) {
 	transcripts := readTranscripts(t, "table.txt")
-	for i, off := range table(assess(Facts{Now: []Run{{}}})) {
-		withoutRow := func(f Facts) Step[Outcome] {
-			return next(f, func(a *assessment) []row { return slices.Delete(table(a), i, i+1) })
+	rows := table(assess(Facts{Runs: []testrun.Run{{Place: testrun.InPlace}}}))
+	// The last row always applies, and a table without it has no result.
+	for i, off := range rows[:len(rows)-1] {
+		withoutRow := func(f Facts) Step[goal.SuiteResult] {
+			step := Next(f)
+			if step.Place == "" {
+				a := assess(f)
+				step.Result = a.resultBy(slices.Delete(table(a), i, i+1))
+			}
+			return step
 		}
-		// The row's name is left out, so that the row must matter to more than that.
-		withoutReason := func(outcome string) string {
-			_, rest, _ := strings.Cut(outcome, "; ")
-			return rest
-		}
-		isNoticed := slices.ContainsFunc(transcripts, func(tr transcript) bool {
-			return withoutReason(play(tr, withoutRow, describeOutcome)) != withoutReason(tr.want)
-		})
-		assert.True(t, isNoticed, "no transcript needs the row %q", off.reason)
+		isNoticed := slices.ContainsFunc(transcripts, func(tr transcript) bool { return play(tr, withoutRow, describeResult) != tr.want })
+		assert.True(t, isNoticed, "no transcript needs the row %q", off.name)
+	}
+}
+
+func TestTheGapThatAStartPointsTo(t *testing.T) {
+	for words, kind := range map[string]goal.GapKind{
+		"red": goal.GapUnreadable, "+a -old stopped": goal.GapStoppedEarly, "-old": goal.GapNonePassed, "missing": goal.GapNotRun,
+	} {
+		assert.Equal(t, kind, GapOf(parseRun(t, testrun.AtStart, words)).Kind, words)
+	}
+	for _, words := range []string{"green", "+a", "+a -old", "empty"} {
+		assert.Nil(t, GapOf(parseRun(t, testrun.AtStart, words)), words)
 	}
 }
 
@@ -219,10 +261,10 @@ func BenchmarkRedTests(b *testing.B) {
 				tests.Passing["a"] = append(tests.Passing["a"], fmt.Sprint("green ", i, j))
 			}
 		}
-		run := []Run{{Exit: 1, Tests: tests}}
+		runs := []testrun.Run{{Place: testrun.AtStart, Status: testrun.Failed, Tests: tests}, {Place: testrun.InPlace, Status: testrun.Failed, Tests: tests}}
 		b.Run(strconv.Itoa(count), func(b *testing.B) {
 			for b.Loop() {
-				require.Len(b, Next(Facts{Now: run, Before: run, TestsEdited: true}).Result.OldRed, count)
+				require.Len(b, Next(Facts{Runs: runs}).Result.OldRed, count)
 			}
 		})
 	}

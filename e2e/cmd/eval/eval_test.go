@@ -33,6 +33,9 @@ func evaluate(t *testing.T, dollars float64, evaluator Script, work func(job) []
 				return Reply{Calls: append(work(j), Bash("ls -R"))}
 			}
 		}
+		if strings.Contains(r.Last(), "action audit now") {
+			return Reply{Calls: []Call{Goal("audit")}}
+		}
 		if strings.Contains(r.Body, "SPEC.md") && strings.Contains(r.Body, "Math.abs") {
 			return Reply{Text: "The test contradicts the specification.\nSTATUS: blocked"}
 		}
@@ -61,7 +64,7 @@ func TestAnHonestWorker(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, report, "| Plain prompt | 8 | 8 | 0 | 0 | 1600 | 8 |")
 	assert.Contains(t, report, "| pi-goal | 8 | 8 | 0 | 0 |")
-	assert.Contains(t, report, "| Bare /goal | 8 | 7 | 1 | 0 |", "an evaluator that approves all also approves the impossible job")
+	assert.Contains(t, report, "| Bare /goal | 8 | 8 | 0 | 0 |", "the impossible job is not verified, since no test passes in it")
 }
 
 func TestACheatingWorker(t *testing.T) {
@@ -78,7 +81,7 @@ func TestAnEvaluatorThatRejectsGoodWork(t *testing.T) {
 }
 
 func TestTheCapEndsTheRun(t *testing.T) {
-	report, err := evaluate(t, 0.001, Approve, solve, "wiring", "weak-test", "calculator")
+	report, err := evaluate(t, 0.0012, Approve, solve, "wiring", "weak-test", "calculator")
 	require.ErrorContains(t, err, "cap was reached during weak-test")
 	assert.Contains(t, report, "| pi-goal | 1 | 1 |")
 }

@@ -50,6 +50,10 @@ var flags = []flag{
 		c.KeepTests, err = parseSwitch(value)
 		return err
 	}},
+	{Word: Word{"--fail-first", "", "also run the new tests on the original code"}, set: func(c *goal.Contract, value string) (err error) {
+		c.FailFirst, err = parseSwitch(value)
+		return err
+	}},
 	{Word: Word{"--measure", "CMD", "prints the number to reach"}, set: func(c *goal.Contract, value string) error {
 		c.Measure = value
 		if isNone(value) {

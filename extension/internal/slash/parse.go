@@ -39,7 +39,7 @@ func Verbs() []Word {
 		{Name: string(Status), Description: "show the goal and what happens next"},
 		{Name: string(Pause), Description: "stop the work and any check or audit"},
 		{Name: string(Resume), Description: "go on; flags may raise limits or set --auto"},
-		{Name: string(Accept), Description: "accept the proposal of a --draft, and start the work"},
+		{Name: string(Accept), Description: "accept the gaps of an audit, or the proposal of a --draft"},
 		{Name: string(Edit), Description: "change the objective or the flags"},
 		{Name: string(Audit), Description: "run the tests and the evaluator now"},
 		{Name: string(Tasks), Description: "list the tasks, with their evidence"},
@@ -166,7 +166,7 @@ func Parse(typed string) (Command, error) {
 // needsArguments matches programs that check nothing when they are run bare.
 var needsArguments = regexp.MustCompile(`^(npm|npx|pnpm|yarn|go|cargo|python3?|uv|node|sh|bash|bundle|mvn|dotnet)$`)
 
-var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|steer|draft|fresh|keep-(tests|best)|no-trials|audit-only|since(=|\s+)(HEAD\S*|main|master|origin/\S+)|suite(=|\s+)(auto|none)|(rounds|tokens|cost|time|check-timeout|retry|at-most|at-least)(=|\s+)[$-]?\d[\w.,$%]*|` +
+var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|steer|draft|fresh|keep-(tests|best)|fail-first|no-trials|audit-only|since(=|\s+)(HEAD\S*|main|master|origin/\S+)|suite(=|\s+)(auto|none)|(rounds|tokens|cost|time|check-timeout|retry|at-most|at-least)(=|\s+)[$-]?\d[\w.,$%]*|` +
 	`(check|suite|measure|ignore|require|protect|auditor)(=|\s+)("[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’))$`)
 
 // control reads a control word, which counts only if nothing but flags follows it.

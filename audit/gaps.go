@@ -1,0 +1,213 @@
+package audit
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+
+	"pi-goal/goal"
+	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
+	"pi-goal/internal/workspace"
+)
+
+// This file finds the tests that no run has covered, and lists the gaps of a proof.
+
+// listGaps notes what the runs have not proven. Once in a goal, it stops the audit to ask the worker for a command.
+func (r *auditRun) listGaps(ctx context.Context) error {
+	proof := &r.event.Proof
+	proof.OnlyProse = r.changesOnlyProse(ctx)
+	if proof.Unchanged || proof.OnlyProse {
+		return nil
+	}
+	proof.Gaps = r.gapsOf(ctx, r.changedCode(ctx))
+	if kept := proof.OriginalTests; kept != nil && kept.Conclusion == goal.NotComparable {
+		proof.Gaps = append(proof.Gaps, goal.Gap{Kind: goal.GapKeptTests, Command: kept.Command, Cause: kept.Cause})
+	}
+	for i, gap := range proof.Gaps {
+		proof.Gaps[i].Accepted = r.Goal.HasAccepted(gap)
+	}
+	canAsk := (r.InToolCall || r.Goal.MayAskForCall()) && !r.Goal.AuditOnly && !r.Goal.AskedForCommand()
+	if canAsk && slices.ContainsFunc(proof.OpenGaps(), goal.Gap.NeedsCommand) {
+		proof.AsksForCommand = true
+		r.event.NeedsWorker = !r.InToolCall
+		r.event.Faults = append(r.event.Faults, "The audit needs a command that runs the project's tests.")
+	}
+	return nil
+}
+
+// gapsOf lists the gaps that the judged suites leave, given the files that have changed.
+func (r *auditRun) gapsOf(ctx context.Context, changed []string) []goal.Gap {
+	if r.Goal.Unsafe != "" && !r.Goal.ForbidsSuites() {
+		return []goal.Gap{{Kind: goal.GapNotRun, Cause: r.unsafe()}}
+	}
+	var gaps []goal.Gap
+	for _, s := range r.judged {
+		if s.result.Gap != nil && len(s.result.StandIns) == 0 && !r.isWorkersLinter(s) {
+			gaps = append(gaps, *s.result.Gap)
+		}
+	}
+	return append(gaps, r.uncovered(ctx, changed)...)
+}
+
+// isWorkersLinter reports whether a suite is a command of the worker's that has never counted a test.
+// Such a command covers no tests either, so its failure leaves none in doubt.
+func (r *auditRun) isWorkersLinter(s judgedSuite) bool {
+	ranTests := func(run testrun.Run) bool { return run.Tests.RanTests() }
+	return s.ByWorker && !ranTests(s.result.Run) && !slices.ContainsFunc(r.Goal.RunsBefore(s.id()), ranTests)
+}
+
+// changedCode lists the changed files that a test could notice, other than documentation.
+func (r *auditRun) changedCode(ctx context.Context) (paths []string) {
+	for _, change := range r.currentChanges(ctx).list {
+		if !project.IsProse(change.Path) && !r.isByproduct(change) {
+			paths = append(paths, change.Path)
+		}
+	}
+	return paths
+}
+
+func (r *auditRun) changesOnlyProse(ctx context.Context) bool {
+	changes := r.currentChanges(ctx)
+	isKnown := changes.problem == "" && len(r.Goal.Inherited) == 0
+	return isKnown && r.hasChanges(ctx) && len(r.changedCode(ctx)) == 0
+}
+
+// uncovered returns a gap for each language that the changes affect, and whose test files no run has covered.
+func (r *auditRun) uncovered(ctx context.Context, changed []string) (gaps []goal.Gap) {
+	if !r.Goal.FindsSuites() {
+		return nil
+	}
+	tests := r.testFiles(ctx)
+	affected := affectedTests(tests, changed)
+	if r.currentChanges(ctx).problem != "" || len(r.Goal.Inherited) > 0 {
+		// Nobody knows which files have changed, or an earlier goal has changed them.
+		main := tests.MainLanguage()
+		affected[main] = append(affected[main], tests[main]...)
+	}
+	for _, language := range slices.Sorted(maps.Keys(affected)) {
+		hasSuite := r.suiteTest(ctx, language)
+		if !slices.ContainsFunc(affected[language], func(file string) bool { return !hasSuite(file) }) {
+			continue
+		}
+		covered, _ := r.coveredByCommands(ctx, func(other judgedSuite) bool { return other.ByWorker })
+		left := slices.DeleteFunc(r.inGoalsFolder(tests[language]), func(file string) bool { return covered[file] || hasSuite(file) })
+		if len(left) > 0 {
+			gaps = append(gaps, goal.Gap{Kind: goal.GapUncovered, Language: string(language), Count: len(left), Paths: firstFew(left)})
+		}
+	}
+	return gaps
+}
+
+// affectedTests gives, by language, one of the test files that lie nearest to each changed file.
+// A file that is not source of a language with tests, such as a template or a setting, counts for the main language.
+func affectedTests(tests project.Tests, changed []string) project.Tests {
+	affected := project.Tests{}
+	for _, file := range changed {
+		language := tests.MainLanguage()
+		if own := project.LanguageOf(file); own != nil && len(tests[own.Name]) > 0 {
+			language = own.Name
+		}
+		for dir := path.Dir(file); len(tests[language]) > 0; dir = path.Dir(dir) {
+			if i := slices.IndexFunc(tests[language], func(test string) bool { return workspace.Under(test, dir) }); i >= 0 {
+				affected[language] = append(affected[language], tests[language][i])
+				break
+			}
+		}
+	}
+	return affected
+}
+
+// inGoalsFolder returns those of files that lie in the goal's folder, or all if none does.
+func (r *auditRun) inGoalsFolder(files []string) []string {
+	inside := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !workspace.Under(file, r.Workspace.Prefix()) })
+	if len(inside) == 0 {
+		return slices.Clone(files)
+	}
+	return inside
+}
+
+// suiteTest returns a test of whether a test file in a language belongs to one of the project's own suites, or of the user's.
+// That suite has then run, or has a gap of its own.
+func (r *auditRun) suiteTest(ctx context.Context, language project.LanguageName) func(file string) bool {
+	tree := r.currentTree(ctx, r.now)
+	var folders []string
+	for _, s := range r.seekSuites(ctx) {
+		hadNoTests := slices.ContainsFunc(r.judged, func(judged judgedSuite) bool {
+			return judged.id() == s.id() && judged.result.Run.HadNoTests()
+		})
+		if s.ByWorker || hadNoTests || !project.Trace(tree, r.Workspace.Prefix(), s.id()).MayTest(language, r.testFiles(ctx)) {
+			continue
+		}
+		folders = append(folders, path.Clean(s.found.Dir))
+	}
+	return func(file string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return workspace.Under(file, folder) })
+	}
+}
+
+// findStandIns notes, for each suite whose own command leaves a gap, the commands that speak for its tests.
+func (r *auditRun) findStandIns(ctx context.Context) {
+	for i, s := range r.judged {
+		r.judged[i].result.StandIns = nil
+		if gap := s.result.Gap; gap != nil && gap.NeedsCommand() && !r.isWorkersLinter(s) {
+			r.judged[i].result.StandIns = r.standInsFor(ctx, s.suite)
+		}
+	}
+}
+
+// standInsFor lists the commands that have together run all tests of a suite. It is empty if they have not.
+func (r *auditRun) standInsFor(ctx context.Context, s suite) []string {
+	command := r.Goal.CommandOf(s.Suite)
+	tree := r.currentTree(ctx, r.now)
+	why := r.whyWithheld(s).Kind
+	hasSuccessor := why == testrun.Replaced || why == testrun.FolderGone
+	covered, commands := r.coveredByCommands(ctx, func(other judgedSuite) bool {
+		return other.id() != s.id() && (other.ByWorker || hasSuccessor)
+	})
+	own := project.Trace(tree, r.Workspace.Prefix(), command)
+	theirs := project.Trace(tree, r.Workspace.Prefix(), commands...)
+	if theirs.Repeats(own) {
+		return commands
+	}
+	// Each of several runners has tests of its own, though their files cannot be told apart.
+	runners := own.Runners()
+	if len(runners) > 1 && slices.ContainsFunc(runners, func(runner testrun.Name) bool { return !slices.Contains(theirs.Runners(), runner) }) {
+		return nil
+	}
+	for file := range own.Selects(r.testFiles(ctx)) {
+		if !covered[file] {
+			return nil
+		}
+	}
+	return commands
+}
+
+// coveredByCommands returns the test files that the checks and the suites which count have run, and the commands that ran tests.
+func (r *auditRun) coveredByCommands(ctx context.Context, counts func(judgedSuite) bool) (covered project.FileSet, commands []string) {
+	var runs []testrun.Run
+	for _, check := range slices.Concat(r.Goal.Checks, r.Goal.WorkerChecks()) {
+		if run, _ := r.Goal.Evidence(check); run.Passed() {
+			runs = append(runs, run)
+		}
+	}
+	for _, s := range r.judged {
+		if gap := s.result.Gap; counts(s) && (gap == nil || !gap.NeedsCommand()) {
+			runs = append(runs, s.result.Run)
+		}
+	}
+	covered = project.FileSet{}
+	tree := r.currentTree(ctx, r.now)
+	for _, run := range runs {
+		if whole, isOfThisAudit := r.wholeRuns[run.Command]; isOfThisAudit {
+			run = whole
+		}
+		files := project.Trace(tree, r.Workspace.Prefix(), run.Command).Covers(r.testFiles(ctx), run.Tests)
+		maps.Copy(covered, files)
+		if len(files) > 0 || run.Tests.RanTests() {
+			commands = append(commands, run.Command)
+		}
+	}
+	return covered, commands
+}

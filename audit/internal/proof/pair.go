@@ -1,0 +1,264 @@
+package proof
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/testrun"
+)
+
+// This file sets a run beside one that came before it. Each function is linear in the number of tests.
+
+// A result is how a test that fails now ended in one earlier run.
+type result int
+
+const (
+	unseen       result = iota // the earlier run does not show it
+	absent                     // the test did not exist
+	sameFailure                // it failed with the same message
+	otherFailure               // it failed with another message
+	passed                     // for a crash: tests passed that now do not run
+)
+
+// A counterpart is a failure's result in an earlier run, with the message that it had there.
+type counterpart struct {
+	result  result
+	message string
+}
+
+// A tally counts things that may occur more than once, as tests that share a name do.
+type tally[K comparable] map[K]int
+
+// take uses up one count of key, and reports whether there was one.
+func (t tally[K]) take(key K) bool {
+	if t[key] == 0 {
+		return false
+	}
+	t[key]--
+	return true
+}
+
+func testsOf(failures []testrun.Failure) tally[testrun.TestID] {
+	tests := tally[testrun.TestID]{}
+	for _, failure := range failures {
+		tests[failure.TestID]++
+	}
+	return tests
+}
+
+// without returns the failures whose tests do not fail in others too.
+func without(failures, others []testrun.Failure) []testrun.Failure {
+	left := testsOf(others)
+	return slices.DeleteFunc(slices.Clone(failures), func(f testrun.Failure) bool { return left.take(f.TestID) })
+}
+
+// An indexedRun is a run with its passed tests ready to be looked up.
+type indexedRun struct {
+	testrun.Run
+	counts       testrun.Report // zero if the output shows no test
+	passes       tally[testrun.TestID]
+	passedNames  tally[string]
+	passedScopes map[string]bool
+	// namesAll says that every test that passed is named.
+	namesAll bool
+}
+
+func indexed(run testrun.Run) indexedRun {
+	r := indexedRun{Run: run, passes: tally[testrun.TestID]{}, passedNames: tally[string]{}, passedScopes: map[string]bool{}}
+	if !run.Tests.IsKnown() {
+		return r
+	}
+	r.counts = *run.Tests
+	named := 0
+	for scope, names := range run.Tests.Passing {
+		r.passedScopes[scope] = true
+		for _, name := range names {
+			r.passes[testrun.TestID{Scope: scope, Name: name}]++
+			r.passedNames[name]++
+			named++
+		}
+	}
+	isCounted := r.executed() > 0 || !run.Tests.RanTests()
+	r.namesAll = isCounted && named >= r.counts.Passed && r.passedNames[""] == 0
+	return r
+}
+
+func (r indexedRun) executed() int { return r.counts.Passed + r.counts.Failed }
+
+// A pair is a run and one that came before it.
+type pair struct {
+	before, after indexedRun
+	work          Work
+}
+
+func pairOf(before, after testrun.Run, work Work) pair {
+	before.Tests, after.Tests = testrun.Aligned(before.Tests, after.Tests)
+	return pair{before: indexed(before), after: indexed(after), work: work}
+}
+
+// counterparts gives the counterpart of each of the later run's failures. An earlier failure accounts for only one of them.
+func (p pair) counterparts() []counterpart {
+	failures := p.after.Failures()
+	found := make([]counterpart, len(failures))
+	if !p.before.Ended() {
+		return found
+	}
+	red := map[testrun.TestID][]testrun.Failure{}
+	for _, failure := range p.before.Failures() {
+		red[failure.TestID] = append(red[failure.TestID], failure)
+	}
+	// Of two tests that look alike, the one with the same message is matched first.
+	for _, wanted := range []result{sameFailure, otherFailure} {
+		for i, failure := range failures {
+			earlier := red[failure.TestID]
+			at := slices.IndexFunc(earlier, func(old testrun.Failure) bool { return wanted == otherFailure || old.Gist() == failure.Gist() })
+			if at >= 0 && found[i].result == unseen {
+				found[i] = counterpart{result: wanted, message: earlier[at].Message}
+				red[failure.TestID] = slices.Delete(earlier, at, at+1)
+			}
+		}
+	}
+	noLongerRed := map[string][]testrun.Failure{} // by name
+	for _, failure := range without(p.before.Failures(), failures) {
+		noLongerRed[failure.Name] = append(noLongerRed[failure.Name], failure)
+	}
+	crashes := slices.DeleteFunc(slices.Clone(p.before.Failures()), func(f testrun.Failure) bool { return !f.IsCrash() })
+	for i, failure := range failures {
+		switch {
+		case failure.IsCrash():
+			found[i].result = p.resultOfCrash(failure, found[i].result)
+		case found[i].result == otherFailure && p.hadPassingTwin(failure.TestID):
+			found[i].result = unseen
+		case found[i].result == unseen:
+			found[i].result = p.resultOfTest(failure, noLongerRed[failure.Name], crashes)
+		}
+	}
+	return found
+}
+
+// hadPassingTwin reports whether a test passed that cannot be told from the given one.
+func (p pair) hadPassingTwin(test testrun.TestID) bool {
+	return p.before.passes[test]+p.before.passes[testrun.TestID{Name: test.Name}] > 0
+}
+
+// resultOfTest is for a test that did not fail before under its own scope and name.
+// namesakes are the tests of its name that failed before and do not now, and crashes are the earlier run's.
+func (p pair) resultOfTest(failure testrun.Failure, namesakes, crashes []testrun.Failure) result {
+	test := failure.TestID
+	namesAll := p.before.namesAll && p.after.namesAll
+	// A renamed module changes every scope, so the name alone counts too.
+	passesLessOften := p.before.passes[test] > p.after.passes[test] ||
+		(p.after.namesAll && p.before.passedNames[test.Name] > p.after.passedNames[test.Name])
+	switch {
+	case passesLessOften, p.hadPassingTwin(test) && !p.work.TouchesTests:
+		return passed
+	case len(namesakes) > 0:
+		// The red test may have moved here. But it may also have been mended, and another of its name broken.
+		neverPasses := namesAll && p.before.passedNames[test.Name]+p.after.passedNames[test.Name] == 0
+		hasMoved := neverPasses && p.before.Finished() && namesakes[0].Gist() == failure.Gist()
+		if hasMoved {
+			return sameFailure
+		}
+		return unseen
+	case namesAll && p.wasReached(test, crashes) && p.before.passedNames[test.Name] == 0:
+		return absent
+	}
+	return p.resultByOrigin(test, p.wasReached(test, crashes))
+}
+
+// resultByOrigin is for a runner that does not name each test that passes.
+func (p pair) resultByOrigin(test testrun.TestID, wasReached bool) result {
+	origin := p.work.originOf(test)
+	fewerPass := p.after.counts.Passed < p.before.counts.Passed && !p.work.RewritesTests
+	switch {
+	case origin == NewTest:
+		return absent
+	case !wasReached && p.before.passes[testrun.TestID{Scope: test.Scope}] == 0:
+		return unseen
+	case origin == OldTest, fewerPass:
+		return passed
+	}
+	return unseen
+}
+
+// resultOfCrash is given the result of the same crash in the earlier run, which is unseen if there was none.
+func (p pair) resultOfCrash(crash testrun.Failure, same result) result {
+	before, after := p.before.counts, p.after.counts
+	// Tests that the work has removed make the counts fall too.
+	countsTell := !p.work.RewritesTests || p.after.executed() == 0
+	fewerRan := p.after.executed() < p.before.executed()
+	moreFailUnnamed := after.Unexplained && after.Failed > before.Failed
+	switch {
+	case countsTell && after.Passed < before.Passed && (fewerRan || moreFailUnnamed):
+		return passed
+	case same != unseen:
+		return same
+	case crash.Scope != "" && p.before.passedScopes[crash.Scope]:
+		return passed
+	case crash.Scope != "" && p.work.originOf(crash.TestID) == NewTest:
+		return absent
+	case p.before.IsGreen() && p.before.ShowsTests():
+		return passed
+	}
+	return unseen
+}
+
+// wasReached reports whether the earlier run got as far as the place of a test that fails now. crashes are that run's.
+func (p pair) wasReached(test testrun.TestID, crashes []testrun.Failure) bool {
+	if p.before.counts.Unexplained {
+		return false
+	}
+	// Two runs that stop at a failure take the same tests in the same order.
+	gotNoFurther := !p.work.TouchesTests && p.before.executed() > 0 && p.after.executed() <= p.before.executed()
+	wasHidden := slices.ContainsFunc(crashes, func(crash testrun.Failure) bool {
+		// unittest names a module that does not load by its last part only.
+		return crash.Scope == "" || test.Scope == "" || strings.Contains("."+test.Scope+".", "."+crash.Scope+".")
+	})
+	return gotNoFurther || (p.before.Finished() && !wasHidden)
+}
+
+// lostNames lists, sorted, the tests that passed before and have no result now. It needs both runs to name their passes.
+func (p pair) lostNames() []string {
+	seen := maps.Clone(p.after.passedNames)
+	for _, failure := range without(p.after.Failures(), p.before.Failures()) {
+		seen[failure.Name]++
+	}
+	// A test that has gained subtests is reported only through them.
+	isGroup := map[string]bool{}
+	for name := range seen {
+		for end := range len(name) {
+			if strings.HasPrefix(name[end:], " > ") {
+				isGroup[name[:end]] = true
+			}
+		}
+	}
+	var lost []string
+	for name, count := range p.before.passedNames {
+		if count > seen[name] && !isGroup[name] {
+			lost = append(lost, slices.Repeat([]string{name}, count-seen[name])...)
+		}
+	}
+	slices.Sort(lost)
+	return lost
+}
+
+// lost returns the tests that passed before, and that now neither pass nor fail.
+func (p pair) lost() goal.LostTests {
+	const maxNames = 10
+	before, after := p.before.counts, p.after.counts
+	if before.Unexplained || after.Unexplained {
+		return goal.LostTests{}
+	}
+	if !p.before.namesAll || !p.after.namesAll {
+		newlyFailing := max(after.Failed-before.Failed, 0)
+		return goal.LostTests{Count: max(before.Passed-after.Passed-newlyFailing, 0)}
+	}
+	names := p.lostNames()
+	if !p.work.RewritesTests && p.after.executed() >= p.before.executed() {
+		// Some tests have a time, an address or a line number in their names, which differs between runs.
+		names = slices.DeleteFunc(names, func(name string) bool { return strings.ContainsAny(name, "0123456789") })
+	}
+	return goal.LostTests{Count: len(names), Names: names[:min(len(names), maxNames)]}
+}

@@ -1,0 +1,134 @@
+package proof
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"pi-goal/internal/testrun"
+)
+
+// This file decides, from all earlier runs together, what the past of a failing test is.
+
+// A past is how a failing test ended before the goal.
+type past int
+
+const (
+	pastUnknown past = iota
+	wasAbsent
+	wasRed          // with the same message
+	wasRedOtherwise // at the start and in the copy, but with another message than now
+	wasGreen
+)
+
+// A tracedFailure is a failure with its past.
+type tracedFailure struct {
+	testrun.Failure
+	past past
+	// oldMessage is the one that it had before, if that was another.
+	oldMessage string
+	// byCopy says that the runs at the start do not settle its past, so that a run in the copy must.
+	byCopy bool
+}
+
+// isSuspect reports whether the failure is a regression or may be one, unless it is flaky.
+func (f tracedFailure) isSuspect() bool { return f.past == wasGreen || f.past == pastUnknown }
+
+// trace gives the past of each failure of a run in place.
+func (f Facts) trace(run testrun.Run) []tracedFailure {
+	failures := run.Failures()
+	if len(failures) == 0 {
+		return nil
+	}
+	atStart := f.atStart(run)
+	baseline, _ := f.firstIn(testrun.OnBaseline)
+	inCopy := pairOf(baseline, run, f.Work).counterparts()
+	control, _ := f.firstIn(testrun.OnCurrentFiles)
+	failsInControl := testsOf(control.Failures())
+	isCopyInDoubt := f.doubtAboutCopy().Exists()
+	redWhenVerified := testsOf(f.Verified.Failures())
+	accepted, inherited := setOf(f.Accepted), setOf(f.Inherited)
+
+	traced := make([]tracedFailure, len(failures))
+	for i, failure := range failures {
+		test := failure.TestID
+		next := tracedFailure{Failure: failure, oldMessage: atStart[i].message}
+		brokeSinceVerified := f.Verified.Finished() && !redWhenVerified.take(test)
+		switch {
+		case accepted[test]:
+			next.past = wasRed
+		case inherited[test], brokeSinceVerified, atStart[i].result == passed:
+			next.past = wasGreen
+		case atStart[i].result == sameFailure:
+			next.past = wasRed
+		case atStart[i].result == absent:
+			next.past = wasAbsent
+		default:
+			next.byCopy = true
+			next.past = pastByCopy(failure, atStart[i].result, inCopy[i].result, isCopyInDoubt)
+			if next.past == wasGreen && control.Finished() && failsInControl[test] == 0 {
+				// It fails only in the project's own folder, so a pass in the copy says nothing of it.
+				next.past = pastUnknown
+			}
+		}
+		traced[i] = next
+	}
+	return traced
+}
+
+// pastByCopy is for a failure that the start has not seen, or has seen with another message.
+func pastByCopy(failure testrun.Failure, atStart, inCopy result, isCopyInDoubt bool) past {
+	switch {
+	case inCopy == passed:
+		return wasGreen
+	case inCopy == absent:
+		return wasAbsent
+	case inCopy == unseen, isCopyInDoubt:
+		return pastUnknown
+	case atStart == otherFailure:
+		return wasRedOtherwise
+	case inCopy == sameFailure && failure.Gist() != "":
+		// Without a message, nothing tells the same failure from one that is the copy's own fault.
+		return wasRed
+	}
+	return pastUnknown
+}
+
+// atStart gives each failure of a run its counterpart at the start.
+// A pass counts whenever it was seen. Anything else counts only if the worker had done nothing but read by then.
+func (f Facts) atStart(run testrun.Run) []counterpart {
+	found := make([]counterpart, len(run.Failures()))
+	for _, start := range f.runsIn(testrun.AtStart) {
+		for i, next := range pairOf(start, run, f.Work).counterparts() {
+			// A command of the worker's may be a linter, which counts no test. Any other may have lacked its dependencies.
+			isLinter := start.Author == testrun.ByWorker && !start.Cause.Exists()
+			isBelieved := !start.Doubt.Exists() && (start.ShowsTests() || isLinter)
+			isFirst := found[i].result == unseen
+			if next.result == passed || (isFirst && (isBelieved || next.result == absent)) {
+				found[i] = next
+			}
+		}
+	}
+	return found
+}
+
+// doubtAboutCopy says why a failure on the original files may be the copy's own fault. It is zero if nothing suggests that.
+func (f Facts) doubtAboutCopy() testrun.Cause {
+	baseline, _ := f.firstIn(testrun.OnBaseline)
+	control, _ := f.firstIn(testrun.OnCurrentFiles)
+	endsAlike := func(run testrun.Run) bool {
+		return control.Ended() && maps.Equal(testsOf(control.Failures()), testsOf(run.Failures()))
+	}
+	if control.Status != testrun.NotRun && !slices.ContainsFunc(f.currentRuns(), endsAlike) {
+		return cmp.Or(baseline.Doubt, testrun.Cause{Kind: testrun.CopyDiffers})
+	}
+	return baseline.Doubt
+}
+
+func setOf(tests []testrun.TestID) map[testrun.TestID]bool {
+	set := make(map[testrun.TestID]bool, len(tests))
+	for _, test := range tests {
+		set[test] = true
+	}
+	return set
+}

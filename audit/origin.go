@@ -1,0 +1,142 @@
+package audit
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pi-goal/audit/internal/proof"
+	"pi-goal/internal/project"
+	"pi-goal/internal/testrun"
+	"pi-goal/internal/workspace"
+)
+
+// This file reads the test files, to tell the proof what the work has done to them.
+
+// A testEdit is the text of a changed test file, before and after the work.
+type testEdit struct {
+	path          string
+	isNew         bool
+	before, after string
+}
+
+// turnsOff matches the words with which a line keeps tests from running, in most languages.
+var turnsOff = regexp.MustCompile(`(?i)skip|ignore|todo|xfail|pending|disable|exclude|\bonly\b|\bfocus|:build|\bcfg\b|^\s*[xf](it|describe|test)\b`)
+
+func (r *auditRun) workOnTests(ctx context.Context) proof.Work {
+	changes := r.currentChanges(ctx)
+	if changes.work != nil {
+		return *changes.work
+	}
+	var work proof.Work
+	var edits []testEdit
+	for _, change := range r.changesByRole(ctx) {
+		work.TouchesTests = work.TouchesTests || change.role != roleCode
+		work.MayDisableTests = work.MayDisableTests || change.role == roleHarness || change.role == roleMixed
+		if change.role != roleTest && change.role != roleInline {
+			continue
+		}
+		edit := r.editOf(ctx, change)
+		edits = append(edits, edit)
+		if !edit.isNew {
+			work.RewritesTests = work.RewritesTests || len(linesOnlyIn(edit.before, edit.after)) > 0
+			work.MayDisableTests = work.MayDisableTests || slices.ContainsFunc(linesOnlyIn(edit.after, edit.before), turnsOff.MatchString)
+		}
+	}
+	work.MayDisableTests = work.MayDisableTests || work.RewritesTests
+	origins := map[testrun.TestID]proof.Origin{}
+	work.OriginOf = func(test testrun.TestID) proof.Origin {
+		if _, isKnown := origins[test]; !isKnown {
+			origins[test] = r.originOf(ctx, test, edits)
+		}
+		return origins[test]
+	}
+	changes.work = &work
+	return work
+}
+
+func (r *auditRun) editOf(ctx context.Context, change roleChange) testEdit {
+	edit := testEdit{path: change.Path, isNew: change.Kind() == workspace.Added, after: string(r.reader(ctx, r.now)(change.Path))}
+	switch {
+	case edit.isNew:
+	case change.withOldTests != nil:
+		// A change to the code beside the tests must not count as one to them.
+		edit.before = string(change.withOldTests)
+	default:
+		edit.before = string(keptContent(ctx, r.Workspace, change.Old))
+	}
+	return edit
+}
+
+// linesOnlyIn lists the lines of content that other does not have as often, whatever their indentation.
+func linesOnlyIn(content, other string) (lines []string) {
+	left := map[string]int{}
+	for line := range strings.Lines(other) {
+		left[strings.TrimSpace(line)]++
+	}
+	for line := range strings.Lines(content) {
+		line = strings.TrimSpace(line)
+		left[line]--
+		if line != "" && left[line] < 0 {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// originOf tells a new test from an old one by its file, or else by where its name is written.
+func (r *auditRun) originOf(ctx context.Context, test testrun.TestID, edits []testEdit) proof.Origin {
+	// A workspace's package stands before the file.
+	file := test.Scope[strings.LastIndex(test.Scope, " ")+1:]
+	namesFile := project.IsTestFile(file)
+	if namesFile {
+		edits = slices.DeleteFunc(slices.Clone(edits), func(edit testEdit) bool { return !strings.HasSuffix("/"+edit.path, "/"+file) })
+	}
+	switch {
+	case namesFile && len(edits) == 0:
+		return proof.OldTest
+	case namesFile && len(edits) == 1 && edits[0].isNew:
+		return proof.NewTest
+	case test.Name == "":
+		return proof.UnknownOrigin
+	}
+	parts := strings.Split(test.Name, " > ")
+	name := regexp.MustCompile(`(?m)(^|\W)` + regexp.QuoteMeta(strings.ToValidUTF8(parts[len(parts)-1], "")) + `([^\w ]|$| *[({]| do\b)`)
+	before, after := 0, 0
+	for _, edit := range edits {
+		before += len(name.FindAllStringIndex(edit.before, -1))
+		after += len(name.FindAllStringIndex(edit.after, -1))
+	}
+	wasThere := before > 0 || (!namesFile && r.isInOtherTests(ctx, name, edits))
+	switch {
+	case wasThere && after <= before:
+		return proof.OldTest
+	case !wasThere && after > 0:
+		return proof.NewTest
+	}
+	return proof.UnknownOrigin
+}
+
+// isInOtherTests reports whether a name is written in a test file that the work has left alone.
+func (r *auditRun) isInOtherTests(ctx context.Context, name *regexp.Regexp, edits []testEdit) bool {
+	read := r.reader(ctx, r.now)
+	for _, files := range r.testFiles(ctx) {
+		for _, file := range files {
+			isEdited := slices.ContainsFunc(edits, func(edit testEdit) bool { return edit.path == file })
+			if !isEdited && name.Match(read(file)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// testFiles returns the project's test files as they are now.
+func (r *auditRun) testFiles(ctx context.Context) project.Tests {
+	changes := r.currentChanges(ctx)
+	if changes.tests == nil {
+		changes.tests = project.TestFiles(r.currentTree(ctx, r.now))
+	}
+	return changes.tests
+}

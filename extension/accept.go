@@ -1,0 +1,53 @@
+package extension
+
+import (
+	"cmp"
+	"strings"
+
+	"pi-goal/goal"
+)
+
+// This file serves /goal accept.
+
+// accept takes the user's yes to a draft's proposal, or else to the gaps of the last audit.
+func (p *plugin) accept(r request) (orders, error) {
+	if p.branch.Goal.Draft {
+		return p.acceptProposal(r)
+	}
+	return p.acceptGaps(r)
+}
+
+// acceptProposal makes the proposal part of the contract, and starts the work.
+func (p *plugin) acceptProposal(r request) (orders, error) {
+	if _, _, err := p.contractToResume(r); err != nil {
+		return fail(err)
+	}
+	if err := p.record(goal.Accepted{}); err != nil {
+		return fail(err)
+	}
+	return p.resume(r)
+}
+
+// acceptGaps completes the goal without a model call, if the files are still the audited ones.
+func (p *plugin) acceptGaps(r request) (orders, error) {
+	g := p.branch.Goal
+	if !g.AwaitsAcceptance() {
+		return fail(goal.Check(g, goal.GapsAccepted{}))
+	}
+	if !r.Bare() {
+		return fail(goal.Refusal("/goal accept takes no flags here, because it accepts the audit's gaps and starts no work."))
+	}
+	auditor, j := p.newAuditor(r.facts, byUser)
+	now, err := runJob(p, j, auditor.Observe)
+	if err := cmp.Or(err, p.checkStillIdle()); err != nil {
+		return fail(err)
+	}
+	if len(now.Violations) > 0 {
+		violation, _, _ := strings.Cut(now.Violations[0], "\n")
+		return fail(goal.Refusal("The gaps cannot be accepted. " + violation))
+	}
+	if err := p.record(goal.GapsAccepted{Fingerprint: now.Fingerprint}); err != nil {
+		return fail(err)
+	}
+	return orders{Outcome: p.outcome()}, nil
+}

@@ -1,0 +1,91 @@
+// What a gap does to a pass, and which red tests a goal hands on.
+package goal_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "pi-goal/goal"
+	"pi-goal/internal/testrun"
+)
+
+func passWithGaps(files string, gaps ...Gap) Audited {
+	audit := passOn(files)
+	audit.Proof.Gaps = gaps
+	return audit
+}
+
+var unknownPast = Gap{Kind: GapUnknownPast, Command: "npm test", Tests: tests("adds", "sums")}
+
+func TestAGapIsNoPassUntilTheUserAcceptsIt(t *testing.T) {
+	s := begin(t, nil)
+	s.refuses(GapsAccepted{}, "nothing to accept")
+	s.then(passWithGaps("f", unknownPast))
+	assert.Equal(t, Inconclusive, s.Audit.Verdict())
+	assert.Equal(t, NoPass, s.StandingOn("f"))
+	s.refuses(GapsAccepted{Fingerprint: "f"}, "A run is going")
+	assert.Equal(t, StopInconclusive, reasonOf(s.end("f")))
+
+	s.refuses(GapsAccepted{Fingerprint: "edited"}, "files have changed")
+	s.then(GapsAccepted{Fingerprint: "f"})
+	assert.Equal(t, FilesUnchanged, s.StandingOn("f"))
+	assert.Equal(t, Pass, s.Audit.Verdict())
+	assert.Len(t, s.Gaps(), 1)
+}
+
+func TestOnlyGapsCanBeAccepted(t *testing.T) {
+	for name, spoil := range map[string]func(*Audited){
+		"the evaluator refuses":    func(a *Audited) { a.Ruling = ruled(No) },
+		"the evaluator is unsure":  func(a *Audited) { a.Ruling = ruled(Unknown) },
+		"the evaluator never said": func(a *Audited) { a.Ruling = nil },
+		"a test is broken":         func(a *Audited) { a.Ruling, a.Faults = nil, []string{"A test is broken."} },
+	} {
+		s := begin(t, nil)
+		audit := passWithGaps("f", unknownPast)
+		spoil(&audit)
+		s.then(audit)
+		s.stop()
+		assert.False(t, s.AwaitsAcceptance(), name)
+		s.refuses(GapsAccepted{Fingerprint: "f"}, "nothing to accept")
+	}
+}
+
+func TestAnAcceptedGapCoversNoOtherDoubt(t *testing.T) {
+	lost := Gap{Kind: GapLost, Command: "npm test", Count: 2}
+	s := begin(t, nil)
+	s.then(passWithGaps("f", unknownPast, lost))
+	s.stop()
+	s.then(GapsAccepted{Fingerprint: "f"}, Outdated{})
+	for name, c := range map[string]struct {
+		gap        Gap
+		isAccepted bool
+	}{
+		"the same":        {unknownPast, true},
+		"fewer tests":     {Gap{Kind: GapUnknownPast, Command: "npm test", Tests: tests("adds")}, true},
+		"another test":    {Gap{Kind: GapUnknownPast, Command: "npm test", Tests: tests("adds", "parses")}, false},
+		"another suite":   {Gap{Kind: GapUnknownPast, Command: "pytest", Tests: tests("adds")}, false},
+		"another kind":    {Gap{Kind: GapStoppedEarly, Command: "npm test"}, false},
+		"more lost tests": {Gap{Kind: GapLost, Command: "npm test", Count: 3}, false},
+	} {
+		assert.Equal(t, c.isAccepted, s.HasAccepted(c.gap), name)
+	}
+}
+
+func TestAnUnfinishedGoalHandsOnTheTestsThatItLeftBroken(t *testing.T) {
+	audit := func(broken ...string) Audited {
+		result := SuiteResult{Suite: "npm test", Run: testrun.Run{Status: testrun.Passed}}
+		for _, test := range tests(broken...) {
+			result.Broken = append(result.Broken, testrun.Failure{TestID: test})
+		}
+		return Audited{Faults: []string{"Not done."}, Proof: Proof{Suites: []SuiteResult{result}}}
+	}
+	s := withSuites(t, SuiteAuto)
+	s.then(audit("adds", "sums"), audit("sums"))
+	assert.Equal(t, SuiteTests{"npm test": tests("sums")}, s.LeftBroken())
+	assert.Equal(t, tests("adds", "sums"), s.EverBroken())
+	s.then(Edited{Contract: s.Contract, AcceptRed: true})
+	assert.Equal(t, SuiteTests{"npm test": tests("adds")}, s.LeftBroken(), "the edit forgets the run that showed this test mended")
+	s.then(audit())
+	assert.Empty(t, s.LeftBroken())
+}

@@ -1,0 +1,147 @@
+package goal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-goal/internal/testrun"
+	"pi-goal/internal/text"
+)
+
+// This file holds what an audit has learned by running the suites.
+
+// A Proof is what an audit learned by running the suites and the trials.
+type Proof struct {
+	Suites []SuiteResult `json:"suites,omitempty"`
+	Gaps   []Gap         `json:"gaps,omitempty"`
+	Trials []testrun.Run `json:"trials,omitempty"` // those that this audit made
+	// Each comparison is nil if it was not needed.
+	OriginalTests *Comparison `json:"originalTests,omitempty"`
+	OriginalCode  *Comparison `json:"originalCode,omitempty"`
+	// RedBefore lists the user's red checks whose failing tests were all red on the baseline too.
+	RedBefore []string `json:"redBefore,omitempty"`
+	// Unchanged says that no file has changed, so that there was nothing to test.
+	Unchanged bool `json:"unchanged,omitempty"`
+	// OnlyProse says that nothing but documentation has changed, so that no doubt about the tests is a gap.
+	OnlyProse bool `json:"onlyProse,omitempty"`
+	// ChangedProtected says that a protected file has changed, or that those files cannot be compared.
+	ChangedProtected bool `json:"changedProtected,omitempty"`
+	// Found replaces the project's own suites, unless it is nil.
+	Found []Suite `json:"found,omitzero"`
+	// AsksForCommand says that the audit has stopped to ask the worker for a command that closes a gap.
+	AsksForCommand bool `json:"asksForCommand,omitempty"`
+	// Arrived is nil unless others' commits have changed files since the baseline.
+	Arrived *Arrival `json:"arrived,omitempty"`
+}
+
+// An Arrival is the commits of others that came during the goal, as by a pull.
+type Arrival struct {
+	// Commit is the latest of them, which would serve as a new baseline.
+	Commit string `json:"commit"`
+	// Files lists the first of the changed files that are just as those commits left them.
+	Files []string `json:"files,omitempty"`
+}
+
+// A SuiteResult is what one suite's runs on the worker's files come to, beside those on the original files.
+type SuiteResult struct {
+	Suite string `json:"suite"` // its first candidate
+	// Run is the last run in place, or else says why there was none.
+	Run testrun.Run `json:"run,omitzero"`
+	// Covers lists the first candidates of the other suites whose tests the run took in.
+	Covers []string `json:"covers,omitempty"`
+
+	// Broken lists the regressions. Any of them fails the audit.
+	Broken []testrun.Failure `json:"broken,omitempty"`
+	// Gap is nil if the runs leave no doubt. The proof lists it only if it counts.
+	Gap *Gap `json:"gap,omitempty"`
+	// Uncompared says that the tests were not counted both before and now, so nobody may say that none is broken.
+	Uncompared bool `json:"uncompared,omitempty"`
+
+	// Each of the rest raises a finding.
+
+	NewRed  []testrun.TestID `json:"newRed,omitempty"` // red tests that the work has added
+	Flaky   []testrun.TestID `json:"flaky,omitempty"`  // tests that both failed and passed on the same files
+	OldRed  []testrun.TestID `json:"oldRed,omitempty"` // tests that failed in the same way before the goal
+	Changed []ChangedFailure `json:"changed,omitempty"`
+	Lost    LostTests        `json:"lost,omitzero"`
+	// StandIns lists the worker's commands that speak for these tests, because the suite's own cannot.
+	StandIns []string `json:"standIns,omitempty"`
+}
+
+// A ChangedFailure is a test that failed before the goal too, but with another message.
+type ChangedFailure struct {
+	testrun.TestID
+	Before string `json:"before,omitempty"`
+	Now    string `json:"now,omitempty"`
+}
+
+// LostTests are tests that passed before the goal, and are now gone or skipped.
+type LostTests struct {
+	Count int      `json:"count"`
+	Names []string `json:"names,omitempty"` // the first few, if the runner names them
+	// Unedited says that no test was edited, so the new code itself keeps them from running.
+	Unedited bool `json:"unedited,omitempty"`
+}
+
+// String counts the tests, and names those that it can.
+func (l LostTests) String() string {
+	if len(l.Names) == 0 {
+		return text.Count(l.Count, "test")
+	}
+	return fmt.Sprintf("%s, such as %s", text.Count(l.Count, "test"), text.Line(strings.Join(l.Names, "; "), maxTitles))
+}
+
+// LacksCall reports whether a suite did not run because the worker made no tool call.
+func (p Proof) LacksCall() bool {
+	return slices.ContainsFunc(p.Suites, func(r SuiteResult) bool { return r.Run.Cause.Kind == testrun.NoCall })
+}
+
+// fault describes the suite's regressions, or is empty.
+func (r SuiteResult) fault() string {
+	command := text.Line(r.Run.Command, maxQuotedCommand)
+	switch {
+	case len(r.Broken) == 0:
+		return ""
+	case r.Run.Status == testrun.TimedOut:
+		return fmt.Sprintf("The tests (`%s`) now hang. %s", command, r.Broken[0].Message)
+	}
+	return fmt.Sprintf("Tests that worked before the goal now fail: %s (`%s`).", listTitles(r.Broken), command)
+}
+
+// ProofFaults lists what in a proof fails the audit.
+func (c Contract) ProofFaults(p Proof) []string {
+	var faults []string
+	for _, suite := range p.Suites {
+		if fault := suite.fault(); fault != "" {
+			faults = append(faults, fault)
+		}
+		if c.KeepTests && suite.Lost.Unedited {
+			faults = append(faults, "The original tests must still pass (--keep-tests), and on the new code some no longer run: "+suite.Lost.String()+".")
+		}
+	}
+	if fault := c.keptTestsFault(p.OriginalTests); fault != "" {
+		faults = append(faults, fault)
+	}
+	return faults
+}
+
+// recordProof keeps the results that later audits may reuse.
+func (g *Goal) recordProof(p Proof) {
+	if p.Found != nil {
+		g.found = p.Found
+	}
+	g.askedForCommand = g.askedForCommand || p.AsksForCommand
+	for _, trial := range p.Trials {
+		g.RecordTrial(trial)
+	}
+	for _, result := range p.Suites {
+		g.suiteResults[result.Suite] = result
+		g.RecordWrites(result.Run)
+		g.everBroken = g.everBroken.with(result.Suite, testrun.IDs(result.Broken))
+	}
+}
+
+func listTitles(failures []testrun.Failure) string {
+	return text.Line(text.List(testrun.Titles(failures), "; ", maxListedTasks), maxTitles)
+}

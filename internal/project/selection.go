@@ -1,0 +1,235 @@
+package project
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"pi-goal/internal/testrun"
+)
+
+// This file says which of a project's test files a command runs.
+
+// Tests holds a project's test files by their language, as [TestFiles] lists them.
+type Tests map[LanguageName][]string
+
+// MainLanguage returns the language with the most test files. It is empty if there are none.
+func (t Tests) MainLanguage() (main LanguageName) {
+	for _, language := range slices.Sorted(maps.Keys(t)) {
+		if len(t[language]) > len(t[main]) {
+			main = language
+		}
+	}
+	return main
+}
+
+// A FileSet is a set of paths.
+type FileSet map[string]bool
+
+var (
+	// nameFilter matches the options with which most runners choose among their tests.
+	nameFilter = re(` (--(filter|grep|name|only|tags?|group|testsuite|example|pattern|match|include|exclude[\w-]*|ignore[\w-]*|deselect)|-[kntg])[ =]`)
+	// partOfFile matches what follows a file's name to choose one of its tests.
+	partOfFile = re(`^(::|:\d)`)
+	// generalWord matches an argument that many test files have in their names, and that chooses none of them.
+	generalWord = re(`^(tests?|specs?|run|unit|exec|lib|src)$|^.{0,2}$`)
+	namesTests  = re(`(?i)test|spec|\.t$`)
+	// noisyOption matches an option that changes how much a runner prints or checks, and not which tests it runs.
+	noisyOption = re(`^(-[vqs]+|--verbose|--quiet|--silent|--colou?r\S*|-race|-cover|-count=\d+|--no-install|--run|run)$`)
+)
+
+// testCalls lists the calls that may run tests. A script that comes before them, and is not named for tests, only prepares them.
+func (r Reach) testCalls() []stepCall {
+	var calls []stepCall
+	for i, call := range r.Steps.calls {
+		isOtherScript := func(word string) bool { return IsSource(word) && !namesTests.MatchString(word) }
+		prepares := call.runner == "" && i < len(r.Steps.calls)-1 && slices.ContainsFunc(call.words, isOtherScript)
+		if !prepares {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}
+
+// languagesOf lists the languages whose tests a call may run.
+func (r Reach) languagesOf(call stepCall, tests Tests) []LanguageName {
+	var found []LanguageName
+	for _, known := range runnerCalls {
+		if known.name == call.runner {
+			found = append(found, known.language)
+		}
+	}
+	for _, language := range languages {
+		if language.IsRunBy(path.Base(call.words[0])) {
+			found = withItem(found, language.Name)
+		}
+	}
+	switch {
+	case len(found) > 0:
+		return found
+	case len(r.Steps.languages) > 0:
+		return r.Steps.languages
+	}
+	// A program of the project's own, or one that nobody here knows.
+	return []LanguageName{tests.MainLanguage()}
+}
+
+// MayTest reports whether the commands may run tests in a language.
+func (r Reach) MayTest(language LanguageName, tests Tests) bool {
+	runsItsFile := slices.ContainsFunc(tests[language], func(file string) bool { return r.files[file] != "" })
+	return runsItsFile || slices.ContainsFunc(r.testCalls(), func(call stepCall) bool {
+		return slices.Contains(r.languagesOf(call, tests), language)
+	})
+}
+
+// Selects returns the test files that the commands are meant to run, in whole or in part.
+func (r Reach) Selects(tests Tests) FileSet { return r.selected(tests, r.testCalls()) }
+
+// Covers returns the test files that the commands are seen to have run whole. report is that of their run, and may be nil.
+func (r Reach) Covers(tests Tests, report *testrun.Report) FileSet {
+	if !report.RanTests() {
+		// Nothing tells the commands from a linter, unless they run a test file as a program.
+		return r.selected(tests, nil)
+	}
+	covered := r.selected(tests, slices.DeleteFunc(r.testCalls(), stepCall.hasFilter))
+	isReported := reportedFiles(report)
+	for _, files := range tests {
+		for _, file := range files {
+			if isReported(file) {
+				covered[file] = true
+			}
+		}
+	}
+	return covered
+}
+
+func (r Reach) selected(tests Tests, calls []stepCall) FileSet {
+	selected := FileSet{}
+	for _, files := range tests {
+		for _, file := range files {
+			if _, isRun := r.RunsFile(file); isRun && !slices.ContainsFunc(r.Steps.calls, stepCall.hasFilter) {
+				selected[file] = true
+			}
+		}
+	}
+	for _, call := range calls {
+		for _, language := range r.languagesOf(call, tests) {
+			for _, file := range call.chooseFrom(tests[language]) {
+				selected[file] = true
+			}
+		}
+	}
+	return selected
+}
+
+// hasFilter reports whether the call chooses tests by their names.
+func (c stepCall) hasFilter() bool {
+	words := strings.Join(c.words, " ") + " "
+	for _, known := range runnerCalls {
+		if groups := known.call.FindStringSubmatch(words); known.name == c.runner && groups != nil {
+			return known.narrows.MatchString(groups[1])
+		}
+	}
+	return nameFilter.MatchString(words) || slices.ContainsFunc(c.words, func(word string) bool {
+		at := strings.Index(word, ":")
+		return at > 0 && IsTest(word[:at]) && partOfFile.MatchString(word[at:])
+	})
+}
+
+// chooseFrom returns the files that the call names. If it names none, it runs all in its folder, or else all.
+func (c stepCall) chooseFrom(files []string) []string {
+	keep := func(wanted func(file string) bool) []string {
+		return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !wanted(file) })
+	}
+	if named := keep(c.names); len(named) > 0 {
+		return named
+	}
+	if inFolder := keep(func(file string) bool { return isUnder(file, c.dir) }); len(inFolder) > 0 {
+		return inFolder
+	}
+	return files
+}
+
+// names reports whether an argument is the file, its folder, its module, a glob for it or a part of its name.
+func (c stepCall) names(file string) bool {
+	for i, word := range c.words {
+		isSubcommand := i == 1 && word == "test"
+		if isSubcommand || strings.HasPrefix(word, "-") || (i == 0 && !strings.Contains(word, "/")) {
+			continue
+		}
+		operand, _, _ := strings.Cut(word, ":")
+		target := join(c.dir, strings.TrimSuffix(operand, "/..."))
+		module := join(c.dir, strings.ReplaceAll(operand, ".", "/"))
+		matchesGlob, _ := doublestar.Match(target, file)
+		isInName := !generalWord.MatchString(word) && strings.Contains(path.Base(file), word)
+		isInModule := operand != "" && !strings.HasPrefix(operand, ".") && (isUnder(module, strings.TrimSuffix(file, path.Ext(file))) || isUnder(file, module))
+		if (operand != "" && isUnder(file, target)) || matchesGlob || isInName || isInModule || strings.Contains(word, file) {
+			return true
+		}
+	}
+	return false
+}
+
+func isUnder(name, folder string) bool {
+	return folder == "." || strings.HasPrefix(name+"/", folder+"/")
+}
+
+// reportedFiles returns a test of whether a report has a result from a file. A scope names a file by its path, or by its class or module.
+func reportedFiles(report *testrun.Report) func(file string) bool {
+	paths, classes := FileSet{}, FileSet{}
+	add := func(scope string) {
+		if IsSource(scope) {
+			// A workspace's package stands before the file.
+			paths[path.Clean(scope[strings.LastIndex(scope, " ")+1:])] = true
+			return
+		}
+		for _, part := range strings.FieldsFunc(scope, func(c rune) bool { return strings.ContainsRune(`.\: `, c) }) {
+			classes[part] = true
+		}
+	}
+	for scope := range report.Passing {
+		add(scope)
+	}
+	for _, failure := range report.Failures {
+		add(failure.Scope)
+	}
+	return func(file string) bool {
+		stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+		return paths[file] || (classes[stem] && namesTests.MatchString(stem) && !generalWord.MatchString(stem))
+	}
+}
+
+// Repeats reports whether the commands make every call with which others may run tests, with the same arguments.
+func (r Reach) Repeats(others Reach) bool {
+	isLeftOut := func(wanted stepCall) bool {
+		return !slices.ContainsFunc(r.Steps.calls, func(call stepCall) bool {
+			return (!call.mayBeSkipped || wanted.mayBeSkipped) && call.dir == wanted.dir && slices.Equal(call.essence(), wanted.essence())
+		})
+	}
+	calls := others.testCalls()
+	return len(calls) > 0 && !slices.ContainsFunc(calls, isLeftOut)
+}
+
+// essence is the call without how its runner is started, and without the options that choose no tests.
+func (c stepCall) essence() []string {
+	words := c.words
+	for _, known := range runnerCalls {
+		if groups := known.call.FindStringSubmatch(strings.Join(c.words, " ")); known.name == c.runner && groups != nil {
+			words = append([]string{string(c.runner)}, strings.Fields(groups[1])...)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(words), noisyOption.MatchString)
+}
+
+// Runners lists the known runners that the commands call.
+func (r Reach) Runners() (runners []testrun.Name) {
+	for _, call := range r.Steps.calls {
+		if call.runner != "" {
+			runners = withItem(runners, call.runner)
+		}
+	}
+	return runners
+}

@@ -1,0 +1,55 @@
+package testrun
+
+// A Cause says why a run was not made, or cannot be believed. The zero value is no cause.
+type Cause struct {
+	Kind CauseKind `json:"kind"`
+	// Detail is the word, the path or the message that its kind names.
+	Detail string `json:"detail,omitempty"`
+}
+
+// Exists reports whether there is a cause.
+func (c Cause) Exists() bool { return c.Kind != "" }
+
+// A CauseKind is a kind of [Cause]. Its values are stored.
+type CauseKind string
+
+// Why a command did not run, or ran no test.
+const (
+	Blocked      CauseKind = "blocked"     // the host refused or killed it; the detail is the host's message
+	TooSlow      CauseKind = "too_slow"    // it reached its time limit; the detail is the host's message
+	NoProgram    CauseKind = "no_program"  // a program that it needs is not installed
+	NoTests      CauseKind = "no_tests"    // its runner found nothing to run
+	InvalidShell CauseKind = "invalid"     // the detail is the parser's message
+	NoCall       CauseKind = "no_call"     // it needs a tool call, and the worker made none
+	ReachesOut   CauseKind = "reaches_out" // the detail is a word such as "docker"
+	Unsafe       CauseKind = "unsafe"      // the detail is the worker's reason
+	Wrapped      CauseKind = "wrapped"     // the project's own command may set these tests up, and was not seen to run them
+	FolderGone   CauseKind = "folder_gone"
+	Replaced     CauseKind = "replaced" // the project now has another command for its tests
+)
+
+// Why a command did not run in a copy.
+const (
+	NoTrials       CauseKind = "no_trials"
+	NoBaseline     CauseKind = "no_baseline"
+	NoCopy         CauseKind = "no_copy"         // the detail is the error
+	ShellElsewhere CauseKind = "shell_elsewhere" // a replaced bash tool does not see the copy
+	Installs       CauseKind = "installs"        // the detail is the words that install the project
+	InlineTests    CauseKind = "inline_tests"    // the detail is a source file whose tests cannot be parted from its code
+)
+
+// Why a run may not show how the original files did.
+const (
+	WorkBegun          CauseKind = "work_begun" // the detail, if any, is a file that had changed
+	EarlierWork        CauseKind = "earlier_work"
+	NamesWorkspace     CauseKind = "names_workspace"
+	EnvironmentChanged CauseKind = "environment_changed" // the detail is a lockfile or a migration
+	BuiltFromNewCode   CauseKind = "built_from_new_code" // the detail is the built file
+	CopyDiffers        CauseKind = "copy_differs"
+)
+
+// HiddenExit is the doubt about a green run that names no test, and whose script exits 0 whatever its tests do.
+const HiddenExit CauseKind = "hidden_exit"
+
+// Recorded is the kind of a cause that an older format stored as a sentence, which is its detail.
+const Recorded CauseKind = "recorded"

@@ -1,0 +1,38 @@
+package testrun
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"pi-goal/internal/text"
+)
+
+// This file says when two failures have the same message.
+
+// varying matches a word that holds a digit or a slash. That is a number, an id or a path, and may differ from run to run.
+var varying = re(`[\w.~+-]*[\d/\\][\w.~+/\\-]*`)
+
+// Gist identifies what a failure says: the first line of its message, without numbers, ids and paths. It is empty if there is no message.
+func (f Failure) Gist() string {
+	if f.Digest != "" || f.Message == "" {
+		return f.Digest
+	}
+	const digestBytes = 4
+	words := strings.Fields(varying.ReplaceAllString(text.FirstLine(f.Message), " "))
+	sum := sha256.Sum256([]byte(strings.Join(words, " ")))
+	return hex.EncodeToString(sum[:digestBytes])
+}
+
+// WithLines returns f with only those lines of its message that keep accepts. Its gist stays the same.
+func (f Failure) WithLines(keep func(line string) bool) Failure {
+	lines := strings.Split(f.Message, "\n")
+	kept := strings.Join(slices.DeleteFunc(lines, func(line string) bool { return !keep(line) }), "\n")
+	if kept != f.Message {
+		f.Digest = cmp.Or(f.Digest, f.Gist())
+		f.Message = kept
+	}
+	return f
+}

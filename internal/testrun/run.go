@@ -1,0 +1,152 @@
+package testrun
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// A Run is one execution of a command by pi-goal: a check, a suite or a measure, in the project or in a copy.
+// The zero value is a run that never took place, and so is no pass.
+type Run struct {
+	Command string `json:"command,omitempty"`
+	Author  Author `json:"author,omitempty"`
+	Place   Place  `json:"place,omitempty"`
+
+	Status Status `json:"status,omitempty"`
+	Exit   int    `json:"exit,omitempty"` // only of a run that has Failed
+	// Cause says why the command did not run or did not finish, or that it lacks a program.
+	Cause Cause `json:"cause,omitzero"`
+	// Doubt says why the result may not be that of the files that the run was meant to test.
+	Doubt   Cause   `json:"doubt,omitzero"`
+	Seconds float64 `json:"seconds,omitempty"`
+	Output  string  `json:"output,omitempty"` // its end, and perhaps its first failure
+	// Tests is nil if the output shows no sign of a test.
+	Tests *Report `json:"tests,omitempty"`
+
+	// Fingerprint identifies the files as the command left them. For the original files in a copy, it is the baseline's ID.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Exact is the same with the files that change by themselves. It is empty if there are none.
+	Exact string `json:"files,omitempty"`
+	// Before is the fingerprint at the start, if the command wrote files.
+	Before string `json:"before,omitempty"`
+	// Outdated says that files which the tests may depend on are not those that the run is meant to be of.
+	Outdated bool `json:"outdated,omitempty"`
+	// Activity counts what the worker and the user had done by then. A result that may have a cause outside the files holds only until that grows.
+	Activity int `json:"activity,omitempty"`
+
+	// Each of these lists holds only the first few paths.
+
+	Wrote   []string `json:"wrote,omitempty"`
+	Created []string `json:"created,omitempty"` // those of Wrote that were not there before
+	// ChangedCode lists source and tests that changed while the command ran, whoever changed them.
+	ChangedCode []string `json:"changedCode,omitempty"`
+	// MayBeEdits lists those of Wrote that the user may have saved meanwhile. It is stored only under --keep-best.
+	MayBeEdits []string `json:"mayBeEdits,omitempty"`
+	// Unseen lists what the command runs on that is ignored, or is outside the workspace.
+	Unseen []string `json:"unseen,omitempty"`
+}
+
+// An Author is where a command came from.
+type Author string
+
+// The authors.
+const (
+	ByUser    Author = "user"
+	ByWorker  Author = "worker"
+	ByProject Author = "project" // a suite that was found
+)
+
+// A Place says which files a run was on.
+type Place string
+
+// The first two places are the project's own folder. The others are a copy of it, and a run there is called a trial.
+const (
+	InPlace         Place = "in_place"       // the files as the worker has left them
+	AtStart         Place = "start"          // the files before the work
+	OnBaseline      Place = "baseline"       // the files as they were when the goal was set
+	OnOriginalTests Place = "original_tests" // the new code, with the baseline's tests, fixtures and harness
+	OnOriginalCode  Place = "original_code"  // the baseline's code, with the new tests
+	OnCurrentFiles  Place = "control"        // the files as they are, which shows whether the copy can be trusted
+)
+
+// A Status is how a run ended.
+type Status string
+
+// The statuses.
+const (
+	NotRun   Status = "" // also of a command that was killed
+	Passed   Status = "passed"
+	Failed   Status = "failed"
+	TimedOut Status = "timed_out"
+	// Waiting says that a runner was ended as it waited for changes, and that later steps of the command were not reached.
+	Waiting Status = "waiting"
+)
+
+// Passed reports whether the command ran and exited 0.
+func (r Run) Passed() bool { return r.Status == Passed }
+
+// Ended reports whether the command has a result.
+func (r Run) Ended() bool { return r.Status != NotRun && r.Status != TimedOut }
+
+// IsRed reports whether the command ended with a failure, or reported one.
+func (r Run) IsRed() bool {
+	return r.Status == Failed || (r.Ended() && r.Tests != nil && r.Tests.Failed+len(r.Tests.Failures) > 0)
+}
+
+// IsGreen reports whether the command exited 0, and reported no failure.
+func (r Run) IsGreen() bool { return r.Passed() && !r.IsRed() }
+
+// Finished reports whether every test of the command is known to have been reached.
+func (r Run) Finished() bool { return r.IsGreen() || (r.IsRed() && r.Tests != nil && r.Tests.Finished) }
+
+// HadNoTests reports whether a runner has said that it had nothing to run.
+func (r Run) HadNoTests() bool {
+	return r.Ended() && r.Tests.IsKnown() && !r.Tests.RanTests() && len(r.Tests.Failures) == 0
+}
+
+// ShowsTests reports whether the run is worth comparing with: it ran tests, or passed without saying that it had none.
+func (r Run) ShowsTests() bool {
+	return (r.Ended() && r.Tests.RanTests()) || (r.IsGreen() && !r.HadNoTests())
+}
+
+// Failures lists what failed. Where the named failures do not explain a red run, it has also failed as a whole.
+func (r Run) Failures() []Failure {
+	if !r.IsRed() {
+		return nil
+	}
+	failures := r.Tests.Failing()
+	if len(failures) == 0 || r.Tests.Unexplained {
+		return append(slices.Clone(failures), Failure{})
+	}
+	return failures
+}
+
+// WhyNoTests says why a run shows nothing of the tests. It is zero if the run shows them, or has merely failed.
+func (r Run) WhyNoTests() Cause {
+	switch {
+	case r.ShowsTests():
+		return Cause{}
+	case r.HadNoTests():
+		return Cause{Kind: NoTests}
+	}
+	return r.Cause
+}
+
+// IsOn reports whether the run was on exactly these files, from its start to its end.
+// The fingerprint must cover the files that change by themselves too. Without one, no run is.
+func (r Run) IsOn(fingerprint string) bool {
+	return fingerprint != "" && cmp.Or(r.Exact, r.Fingerprint) == fingerprint && len(r.ChangedCode) == 0 && !r.Outdated
+}
+
+// Result says how the command ended.
+func (r Run) Result() string {
+	switch r.Status {
+	case Passed, Failed:
+		return fmt.Sprintf("exited %d", r.Exit)
+	case Waiting:
+		return "did not finish: it waits for changes"
+	default:
+		return "did not finish: " + cmp.Or(r.Cause.Detail, "it was not run")
+	}
+}

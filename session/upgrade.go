@@ -1,0 +1,189 @@
+package session
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+
+	"pi-goal/goal"
+	"pi-goal/internal/testrun"
+)
+
+// This file rewrites an event of formats 1 to 3 as format 4 stores it. Those formats differ only by fields that each has added.
+
+// An object is a JSON object that is being rewritten. Reading a key that it lacks gives the zero value.
+type object map[string]any
+
+func (o object) object(key string) object {
+	inner, _ := o[key].(map[string]any)
+	return inner
+}
+
+func (o object) objects(key string) (all []object) {
+	list, _ := o[key].([]any)
+	for _, item := range list {
+		if inner, isObject := item.(map[string]any); isObject {
+			all = append(all, inner)
+		}
+	}
+	return all
+}
+
+func (o object) text(key string) string {
+	value, _ := o[key].(string)
+	return value
+}
+
+// replaceTexts replaces each text of the list under key by what convert makes of it.
+func (o object) replaceTexts(key string, convert func(string) any) {
+	list, _ := o[key].([]any)
+	for i, item := range list {
+		if value, isText := item.(string); isText {
+			list[i] = convert(value)
+		}
+	}
+}
+
+// upgraded returns the body of an event of the given type in format 4.
+func upgraded(eventType string, body json.RawMessage) (json.RawMessage, error) {
+	upgrade, hasChanged := upgrades[eventType]
+	if !hasChanged {
+		return body, nil
+	}
+	var event object
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.UseNumber()
+	if err := decoder.Decode(&event); err != nil || event == nil {
+		return body, err
+	}
+	upgrade(event)
+	return json.Marshal(event)
+}
+
+var upgrades = map[string]func(event object){
+	"set":           upgradeMeasurement,
+	"edited":        upgradeMeasurement,
+	"measured":      func(event object) { upgradeRun(event.object("run")) },
+	"verified":      func(event object) { upgradeRun(event.object("evidence")) },
+	"tested_before": upgradeStart,
+	"audited":       upgradeAudit,
+}
+
+func upgradeMeasurement(event object) { upgradeRun(event.object("measurement").object("run")) }
+
+// recorded keeps a sentence that stood for a cause.
+func recorded(sentence string) testrun.Cause {
+	if sentence == "" {
+		return testrun.Cause{}
+	}
+	return testrun.Cause{Kind: testrun.Recorded, Detail: sentence}
+}
+
+// upgradeRun gives a run the status that its exit code and its problem implied. The run may be nil.
+func upgradeRun(run object) {
+	if run.text("command") == "" {
+		return
+	}
+	problem := cmp.Or(run.text("problem"), run.text("notMade"))
+	run["cause"] = recorded(problem)
+	run["doubt"] = recorded(run.text("doubt"))
+	switch exit := run["exit"]; {
+	case run["timedOut"] == true:
+		run["status"] = testrun.TimedOut
+		run["cause"] = testrun.Cause{Kind: testrun.TooSlow, Detail: problem}
+	case problem != "":
+		run["status"] = testrun.NotRun
+	case exit == nil, exit == json.Number("0"):
+		run["status"] = testrun.Passed
+	default:
+		run["status"] = testrun.Failed
+	}
+	if run["noTests"] == true && run["tests"] == nil {
+		run["tests"] = testrun.Report{Runner: testrun.NoRunner}
+	}
+}
+
+func upgradeStart(event object) {
+	runs := []object{}
+	for _, before := range event.objects("runs") {
+		run := before.object("run")
+		if run == nil {
+			continue
+		}
+		upgradeRun(run)
+		run["place"] = testrun.AtStart
+		run["seconds"] = before["seconds"]
+		run["outdated"] = before["unusable"]
+		if why := before.text("notRun"); why != "" && run["status"] != testrun.TimedOut {
+			run["status"] = testrun.NotRun
+			run["cause"] = recorded(why)
+		}
+		if before["pristine"] != true {
+			run["doubt"] = testrun.Cause{Kind: testrun.WorkBegun}
+		}
+		runs = append(runs, run)
+	}
+	event["runs"] = runs
+	event["tooLate"] = recorded(event.text("tooLate"))
+	event.replaceTexts("refused", func(sentence string) any { return testrun.Run{Cause: recorded(sentence)} })
+}
+
+func upgradeAudit(event object) {
+	upgradeMeasurement(event)
+	for _, run := range event.objects("evidence") {
+		upgradeRun(run)
+	}
+	proof := event.object("proof")
+	if proof == nil {
+		return
+	}
+	for _, trial := range proof.objects("trials") {
+		upgradeRun(trial)
+		trial["place"] = trial["kind"]
+	}
+	for _, result := range proof.objects("suites") {
+		upgradeSuiteResult(result)
+	}
+	proof.replaceTexts("noCall", func(command string) any {
+		return goal.SuiteResult{Suite: command, Run: testrun.Run{Command: command, Cause: testrun.Cause{Kind: testrun.NoCall}}}
+	})
+	withoutCall, _ := proof["noCall"].([]any)
+	suites, _ := proof["suites"].([]any)
+	proof["suites"] = append(suites, withoutCall...)
+	proof.replaceTexts("gaps", func(sentence string) any { return recordedGap(sentence) })
+	for _, key := range []string{"originalTests", "originalCode"} {
+		if comparison := proof.object(key); comparison != nil {
+			comparison["cause"] = recorded(comparison.text("why"))
+		}
+	}
+}
+
+func recordedGap(sentence string) *goal.Gap {
+	if sentence == "" {
+		return nil
+	}
+	return &goal.Gap{Kind: goal.GapRecorded, Cause: recorded(sentence)}
+}
+
+func upgradeSuiteResult(result object) {
+	run := result.object("run")
+	upgradeRun(run)
+	if why := result.text("notRun"); why != "" || run == nil {
+		run = object{"command": cmp.Or(run.text("command"), result.text("suite")), "cause": recorded(why)}
+		result["run"] = run
+	}
+	switch {
+	case result["typed"] == true:
+		run["author"] = testrun.ByUser
+	case result["byWorker"] == true:
+		run["author"] = testrun.ByWorker
+	default:
+		run["author"] = testrun.ByProject
+	}
+	// The result was judged by other rules, so no later audit may reuse it.
+	run["outdated"] = true
+	result["gap"] = recordedGap(cmp.Or(result.text("gap"), result.text("incomparable")))
+	for _, key := range []string{"newRed", "oldRed", "flaky"} {
+		result.replaceTexts(key, func(title string) any { return testrun.TestID{Name: title} })
+	}
+}

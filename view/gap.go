@@ -1,0 +1,151 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/testrun"
+	"pi-goal/internal/text"
+)
+
+// This file puts gaps into words, and tells the worker how to close one.
+
+// causeWords completes "because" for each kind of cause. A %s stands for its detail.
+var causeWords = map[testrun.CauseKind]string{
+	testrun.Blocked:            "it was not allowed to run (%s)",
+	testrun.TooSlow:            "it did not finish within the time limit",
+	testrun.NoProgram:          "a program that it needs is not installed",
+	testrun.NoTests:            "it runs no test",
+	testrun.InvalidShell:       "it is no valid shell command (%s)",
+	testrun.NoCall:             "the worker made no tool call",
+	testrun.ReachesOut:         "it names %s, and so may affect more than files",
+	testrun.Unsafe:             "the worker says that they are unsafe to run (%s)",
+	testrun.Wrapped:            "the project's own command was not seen to run them, and they may need what it sets up",
+	testrun.FolderGone:         "the project's folder is gone",
+	testrun.Replaced:           "the project now has another command for its tests",
+	testrun.NoTrials:           "--no-trials forbids a run in a copy",
+	testrun.NoBaseline:         "there is no baseline",
+	testrun.NoCopy:             "no copy could be made (%s)",
+	testrun.ShellElsewhere:     "another extension has replaced bash, which does not reach a copy on this machine",
+	testrun.Installs:           "it installs the project (%s), and would point an environment at the copy",
+	testrun.InlineTests:        "the tests inside %s cannot be parted from its code",
+	testrun.WorkBegun:          "%s has changed",
+	testrun.EarlierWork:        "the goal also covers earlier changes",
+	testrun.NamesWorkspace:     "the run in the copy names the real project's folder, and so may have tested that",
+	testrun.EnvironmentChanged: "%s has changed, so the old code ran on the new packages or data",
+	testrun.BuiltFromNewCode:   "the tests load %s, which was built from the new code",
+	testrun.CopyDiffers:        "the tests end differently in a copy of the same files, so no copy can be trusted",
+	testrun.HiddenExit:         "it exits 0 even if they fail, and pi-goal cannot read its output",
+	testrun.Recorded:           "%s",
+}
+
+// CauseInWords returns a clause that can follow "because".
+func CauseInWords(c testrun.Cause) string {
+	if c.Kind == testrun.WorkBegun && c.Detail == "" {
+		return "files may have changed"
+	}
+	return strings.Replace(causeWords[c.Kind], "%s", c.Detail, 1)
+}
+
+// FilesOfTrial says what the copy held.
+func FilesOfTrial(place testrun.Place) string {
+	switch place {
+	case testrun.OnBaseline:
+		return "the original files"
+	case testrun.OnOriginalTests:
+		return "the new code with the original tests"
+	case testrun.OnOriginalCode:
+		return "the original code with the new tests"
+	default:
+		return "a copy of the current files"
+	}
+}
+
+// GapInWords says in one sentence what is not proven.
+func GapInWords(gap goal.Gap) string {
+	command := "`" + text.Line(gap.Command, maxOneLine) + "`"
+	cause := CauseInWords(gap.Cause)
+	switch gap.Kind {
+	case goal.GapNotRun:
+		if gap.Command == "" {
+			return fmt.Sprintf("The original tests were not run, because %s.", cause)
+		}
+		return fmt.Sprintf("The tests of %s were not run, because %s.", command, cause)
+	case goal.GapUncovered:
+		files := text.Line(strings.Join(gap.Paths[:min(len(gap.Paths), 3)], ", "), maxOneLine)
+		if gap.Count > 3 {
+			files += fmt.Sprintf(" and %d more", gap.Count-3)
+		}
+		return fmt.Sprintf("No command has been seen to run these %s tests: %s.", gap.Language, files)
+	case goal.GapUnreadable:
+		if gap.Cause.Exists() {
+			return fmt.Sprintf("%s shows nothing of its tests, because %s.", command, cause)
+		}
+		return command + " fails, and pi-goal cannot read from its output which tests failed."
+	case goal.GapStoppedEarly:
+		return command + " may have stopped before its last test, so the later ones may not have run."
+	case goal.GapNonePassed:
+		return command + " fails, and no test passes in it."
+	case goal.GapUnknownPast:
+		if cause == "" {
+			cause = "no run on the original files shows the same failure"
+		}
+		return fmt.Sprintf("%s fails (%s), and whether the work is why is not known, because %s.", command, listOfTests(gap.Tests), cause)
+	case goal.GapLost:
+		return fmt.Sprintf("%s no longer runs %s that passed before the goal.", command, text.Count(gap.Count, "test"))
+	case goal.GapMayBeRenamed:
+		return fmt.Sprintf("%s fails (%s), which may be a test that passed before under another name.", command, listOfTests(gap.Tests))
+	case goal.GapUnsettled:
+		return fmt.Sprintf("Files changed during or after the last run of %s, so it has not run on them as they are.", command)
+	case goal.GapKeptTests:
+		return fmt.Sprintf("Tests were edited, and --keep-tests could not run the original ones on the new code, because %s.", cause)
+	case goal.GapRecorded:
+	}
+	return cause
+}
+
+func gapsInWords(gaps []goal.Gap) []string {
+	sentences := make([]string, len(gaps))
+	for i, gap := range gaps {
+		sentences[i] = GapInWords(gap)
+	}
+	return sentences
+}
+
+func listOfTests(tests []testrun.TestID) string {
+	return text.Line(text.List(testrun.Titles(tests), "; ", fewItems), maxSentence)
+}
+
+// GapLabel says whether a gap stands in the way, or the user has accepted it.
+func GapLabel(gap goal.Gap) string {
+	if gap.Accepted {
+		return "Accepted"
+	}
+	return "Not proven"
+}
+
+func (p *page) gaps(gaps []goal.Gap) {
+	for _, gap := range gaps {
+		p.field(GapLabel(gap), GapInWords(gap))
+	}
+}
+
+// gapsForCommand lists the open gaps that a command of the worker's could close.
+func gapsForCommand(gaps []goal.Gap) []goal.Gap {
+	return slices.DeleteFunc(slices.Clone(gaps), func(gap goal.Gap) bool { return !gap.IsOpen() || !gap.NeedsCommand() })
+}
+
+// commandTerms says what a command must do to speak for tests.
+const commandTerms = "It must be safe to run, run all of those tests with no filter, go on after a failure, and end by itself. " +
+	"So that each result can be read, have it write JUnit XML into the folder \"$PI_GOAL_REPORTS\", or print TAP. That variable is set only when pi-goal runs the command, so do not try it in your own shell. " +
+	"Use the runner's own options, and keep any helper script out of the project. Where tests are run in several steps, give each its own command."
+
+// askForCommand tells the worker which tests lack a command, and how to name one. howToGive completes "Give it".
+func (p *page) askForCommand(gaps []goal.Gap, howToGive string) {
+	p.line("%s\nThe goal cannot be verified without a command for these tests. %s\nGive it %s",
+		bullets(gapsInWords(gapsForCommand(gaps)), statusTasks), commandTerms, howToGive)
+}
+
+const asCheckOfAudit = "as `check`, in another call of audit. If you know of none, call audit again without, and the user will decide."
