@@ -77,12 +77,12 @@ func TestVariablesBuildOnTheUsersOwn(t *testing.T) {
 		"go test ./...":       {},
 		"pytest":              {},
 		"nox":                 {"PYTEST_ADDOPTS": "-p $own " + pytestSwitches},
-		"python3 -m tox":      {"PYTEST_ADDOPTS": "-p $own " + pytestSwitches, "TOX_OVERRIDE": "testenv.pass_env+=PYTEST_ADDOPTS,PI_GOAL_REPORTS"},
 		"npx mocha":           {"AI_AGENT": "", "MOCHA_OPTIONS": "--no-bail"},
 		"pnpm test":           {"AI_AGENT": "", "pnpm_config_stream": "true"},
 	} {
 		assert.Equal(t, want, variables(command), command)
 	}
+	assert.Regexp(t, `^testenv\.pass_env\+=PYTEST_ADDOPTS,PI_GOAL_REPORTS;`, variables("python3 -m tox")["TOX_OVERRIDE"])
 	t.Setenv("GOFLAGS", "-race")
 	assert.Equal(t, "-race -test.v=true -count=1", variables("make test")["GOFLAGS"], "the variable replaces go's file")
 }

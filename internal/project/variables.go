@@ -48,7 +48,10 @@ func variablesFor(tree Tree, steps Steps, given map[testrun.Name]int) map[string
 	return variables
 }
 
-const toxPassesSwitches = "testenv.pass_env+=PYTEST_ADDOPTS,PI_GOAL_REPORTS"
+// toxPassesSwitches names the setting as tox.ini, tox.toml and pyproject.toml each have it.
+const toxPassesSwitches = "testenv.pass_env+=PYTEST_ADDOPTS,PI_GOAL_REPORTS;" +
+	"env_run_base.pass_env+=PYTEST_ADDOPTS;env_run_base.pass_env+=PI_GOAL_REPORTS;" +
+	"tool.tox.env_run_base.pass_env+=PYTEST_ADDOPTS;tool.tox.env_run_base.pass_env+=PI_GOAL_REPORTS"
 
 var goFlagsSetting = re(`(?m)^GOFLAGS=(.*)$`)
 

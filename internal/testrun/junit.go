@@ -102,7 +102,8 @@ func (r *reading) junitTest(suite, test junitSuite) {
 	// A class that fails in its set-up has no name.
 	name := cmp.Or(junitNumber.ReplaceAllString(test.Name, ""), "(set-up)")
 	r.Places = append(r.Places, test.File, scope, suite.Name)
-	if scope == test.Name {
+	if scope == test.Name && test.Status != "" {
+		// ctest repeats the name as the class.
 		scope = ""
 	}
 	if test.File != "" {

@@ -8,7 +8,7 @@ import (
 // This file makes a failure's message, whose first line must tell it from another failure of the same test.
 
 var (
-	stackFrame = re(`^(at |\d+: |❯ |# \./|File "|Traceback |stack (back)?trace|note: |goroutine |created by |[\w./*()-]+\((\{?0x.*|\.\.\.)\)$|/\S+:\d+ \+0x|>? ?\d* ?\| )`)
+	stackFrame = re(`^(at |\d+: |❯ |# \./|File "|Traceback |stack (back)?trace|note: |goroutine |created by |[\w./*()-]+\((\{?0x.*|\.\.\.)\)$|/\S+:\d+ \+0x|>? ?\d* ?\|( |$))`)
 	decoration = re(`^[^\pL\pN]*$`)
 	// preamble matches a line that says where a test failed, or what it is called, and not why.
 	preamble = re(`^(\S+(:\d+)+:?|\S+ @ \d+|Error Trace:.*|thread '.*' panicked at \S+|\(in test file .*\)|\(from function .*|in test file .*\)|Failed test\b.*|(operator|name|assertion|severity): \S+|details:)$`)

@@ -89,20 +89,22 @@ func (t *tapReading) readLine(at int) int {
 		}
 		return t.readTest(at, groups)
 	}
-	if groups := tapPlan.FindStringSubmatch(line); groups != nil {
-		t.readPlan(at, number(groups[1]))
-	} else if groups := proveFile.FindStringSubmatch(line); groups != nil {
+	plan, file := tapPlan.FindStringSubmatch(line), proveFile.FindStringSubmatch(line)
+	switch {
+	case plan != nil:
+		t.readPlan(at, number(plan[1]))
+	case file != nil:
 		t.endStream(at - 1)
-		t.stream.file = groups[1]
-	} else if tapVersion.MatchString(line) {
+		t.stream.file = file[1]
+	case tapVersion.MatchString(line):
 		t.endStream(at - 1)
 		t.stream.isSure = true
-	} else if proveDubious.MatchString(line) {
+	case proveDubious.MatchString(line):
 		t.endStream(at)
 		if last := len(t.Failures) - 1; last < 0 || t.Failures[last].Scope != t.stream.file {
 			t.fail(t.stream.file, "", []string{line})
 		}
-	} else if strings.HasPrefix(strings.TrimSpace(line), "Bail out!") {
+	case strings.HasPrefix(strings.TrimSpace(line), "Bail out!"):
 		t.stream.isSure = true
 		t.StoppedEarly = true
 		t.fail(t.stream.file, "", []string{line})
