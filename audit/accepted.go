@@ -13,7 +13,8 @@ func (a *Auditor) fromOthers(ctx context.Context) workspace.Versions {
 	if a.Repository == nil {
 		return nil
 	}
-	return a.Repository.FromOthers(ctx, a.Goal.Baseline.Commit)
+	// Under --since the baseline is older than the goal, and the commits between the two are the work.
+	return a.Repository.FromOthers(ctx, a.Goal.Checkpoints[0].Commit)
 }
 
 // accepted is what the user accepted with --rebaseline: the protected files as

@@ -1,12 +1,9 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,24 +16,10 @@ type Repository struct{ files *Workspace }
 // Repository returns the workspace's history.
 func (w *Workspace) Repository() Repository { return Repository{w} }
 
-// madeHere matches the reflog's words for a commit that was made in this repository.
-var madeHere = regexp.MustCompile(`^(commit|cherry-pick|revert|am)\b|^[^:]*\((pick|reword|edit|squash|fixup|continue)\):`)
-
 // A commitInfo is one commit that HEAD has gained or lost.
 type commitInfo struct {
 	id, subject string
 	isGained    bool
-	byOthers    bool // it was pulled, is another author's, or is older than the start
-}
-
-// localCommits says, of each commit in the reflogs, whether it was made in this repository.
-func (r Repository) localCommits(ctx context.Context) map[string]bool {
-	isLocal := map[string]bool{}
-	for line := range strings.Lines(r.files.ask(ctx, ".", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "--all", "HEAD", "--")) {
-		id, action, _ := strings.Cut(line, " ")
-		isLocal[id] = isLocal[id] || madeHere.MatchString(action)
-	}
-	return isLocal
 }
 
 // commitsSince lists the commits that only one of start and HEAD has, the latest first.
@@ -44,18 +27,12 @@ func (r Repository) commitsSince(ctx context.Context, start string) []commitInfo
 	if start == "" || r.files.Commit(ctx) == start {
 		return nil
 	}
-	isLocal := r.localCommits(ctx)
-	user := cmp.Or(os.Getenv("GIT_AUTHOR_EMAIL"), r.files.ask(ctx, ".", "config", "user.email"))
-	log := r.files.ask(ctx, ".", "log", "-z", "--left-right", "--no-show-signature", "--format=%m%n%H%n%ae%n%s", "--end-of-options", start+"...HEAD", "--")
+	log := r.files.ask(ctx, ".", "log", "-z", "--left-right", "--no-show-signature", "--format=%m%n%H%n%s", "--end-of-options", start+"...HEAD", "--")
 	var commits []commitInfo
 	for _, record := range git.Fields(log) {
 		side, record, _ := strings.Cut(record, "\n")
-		id, record, _ := strings.Cut(record, "\n")
-		author, subject, _ := strings.Cut(record, "\n")
-		commit := commitInfo{id: id, subject: subject, isGained: side == ">"}
-		byAnotherAuthor := user != "" && !strings.EqualFold(author, user)
-		commit.byOthers = !commit.isGained || !isLocal[id] || byAnotherAuthor
-		commits = append(commits, commit)
+		id, subject, _ := strings.Cut(record, "\n")
+		commits = append(commits, commitInfo{id: id, subject: subject, isGained: side == ">"})
 	}
 	return commits
 }
@@ -63,14 +40,19 @@ func (r Repository) commitsSince(ctx context.Context, start string) []commitInfo
 // Versions holds, by path, the git IDs of the contents that some commits gave files.
 type Versions map[string][]string
 
-// FromOthers returns the files that came or went, since the commit start, with
-// commits that were not made here: by a pull, a merge or a change of branch.
+// FromOthers returns the files that, since the commit start, came with fetched
+// commits, or went with commits that are older than the goal, as by a change of branch.
 func (r Repository) FromOthers(ctx context.Context, start string) Versions {
 	versions := Versions{}
+	commits := r.commitsSince(ctx, start)
+	if len(commits) == 0 {
+		return versions
+	}
+	origin := r.originsSince(ctx, start)
 	for _, gained := range []bool{true, false} {
 		var ids strings.Builder
-		for _, commit := range r.commitsSince(ctx, start) {
-			if commit.byOthers && commit.isGained == gained {
+		for _, commit := range commits {
+			if commit.isGained == gained && (!gained || origin.isAnothers(commit.id)) {
 				ids.WriteString(commit.id + "\n")
 			}
 		}
@@ -121,16 +103,12 @@ type Arrival struct {
 	Versions
 }
 
-// Arrived returns the commits that HEAD has and none of known has, and that were not made in this repository.
+// Arrived returns the commits that HEAD has and none of known has, and that were fetched from another repository.
 func (r Repository) Arrived(ctx context.Context, known ...string) Arrival {
 	if head := r.files.Commit(ctx); head == "" || slices.Contains(known, "") || slices.Contains(known, head) {
 		return Arrival{}
 	}
-	isLocal := r.localCommits(ctx)
-	if len(isLocal) == 0 {
-		// Without a reflog, the worker's own commits cannot be told from others'.
-		return Arrival{}
-	}
+	origin := r.originsSince(ctx, known...)
 	arguments := slices.Concat([]string{"rev-list", "--topo-order", "--reverse", "--parents", "HEAD", "--not"}, known, []string{"--"})
 	arrival := Arrival{Versions: Versions{}}
 	holdsLocal := map[string]bool{}
@@ -138,8 +116,9 @@ func (r Repository) Arrived(ctx context.Context, known ...string) Arrival {
 	for line := range strings.Lines(r.files.ask(ctx, ".", arguments...)) {
 		commitAndParents := strings.Fields(line)
 		commit := commitAndParents[0]
+		isLocal := !origin.isAnothers(commit) && (!origin.merges[commit] || origin.madeHere[commit])
 		// A merge of others' commits with the worker's holds the worker's too.
-		holdsLocal[commit] = isLocal[commit] || slices.ContainsFunc(commitAndParents[1:], func(id string) bool { return holdsLocal[id] })
+		holdsLocal[commit] = isLocal || slices.ContainsFunc(commitAndParents[1:], func(id string) bool { return holdsLocal[id] })
 		if holdsLocal[commit] {
 			continue
 		}

@@ -73,6 +73,7 @@ func (r Repository) checkedOutAt(ctx context.Context, commit string, now Snapsho
 // A GitState is how the workspace stands to its repository.
 type GitState struct {
 	// Commits describes those that HEAD has gained since the start, the latest first.
+	// It does not say whose they are: see [Repository.Arrived].
 	Commits []string
 	// Uncommitted lists files of HEAD that have changed or gone, and NotInHead all other files of the workspace.
 	Uncommitted, NotInHead []string
@@ -89,12 +90,8 @@ func (r Repository) State(ctx context.Context, start string, now Snapshot, chang
 		return GitState{}, false
 	}
 	for _, commit := range r.commitsSince(ctx, start) {
-		origin := "made here"
-		if commit.byOthers {
-			origin = "pulled, or another author's"
-		}
 		if commit.isGained {
-			state.Commits = append(state.Commits, fmt.Sprintf("%.8s (%s) %s", commit.id, origin, commit.subject))
+			state.Commits = append(state.Commits, fmt.Sprintf("%.8s %s", commit.id, commit.subject))
 		}
 	}
 	isChanged := map[string]bool{}

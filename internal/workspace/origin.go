@@ -1,0 +1,64 @@
+package workspace
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"pi-goal/internal/git"
+)
+
+// This file reads in the reflogs where commits came from. A commit counts as another's only if they show that git
+// fetched it. Its author proves nothing, and nor does a missing entry, since not every tool that commits writes one.
+
+// These match the beginning of a reflog's entry, which names the command that wrote it.
+var (
+	fetches = regexp.MustCompile(`^(clone|fetch|pull)\b`)
+	// moves matches the commands that point a ref at commits that exist, or at a merge of them.
+	moves = regexp.MustCompile(`(?i)^(clone|fetch|pull|merge|rebase|checkout|reset|branch|remote)\b`)
+	// replays matches the steps in which a rebase, even that of a pull, makes commits.
+	replays = regexp.MustCompile(`\((pick|reword|edit|squash|fixup|merge|continue)\): `)
+)
+
+// origins is what the reflogs say of commits, by their IDs.
+type origins struct {
+	fetched  map[string]bool
+	madeHere map[string]bool
+	// merges holds those that git made by itself, and that so have no change of their own.
+	merges map[string]bool
+}
+
+// isAnothers reports whether a commit came from another repository.
+func (o origins) isAnothers(id string) bool { return o.fetched[id] && !o.madeHere[id] }
+
+// originsSince returns the origins of the commits that none of known has.
+func (r Repository) originsSince(ctx context.Context, known ...string) origins {
+	o := origins{fetched: map[string]bool{}, madeHere: map[string]bool{}, merges: map[string]bool{}}
+	var revisions strings.Builder
+	for line := range strings.Lines(r.files.ask(ctx, ".", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "--all", "HEAD", "--")) {
+		id, action, _ := strings.Cut(line, " ")
+		switch {
+		case !moves.MatchString(action), replays.MatchString(action):
+			o.madeHere[id] = true
+		case strings.Contains(action, ": Merge made by "):
+			o.merges[id] = true
+			if fetches.MatchString(action) {
+				// The first parent is what was here before the pull.
+				revisions.WriteString(id + "^2\n")
+			}
+		case fetches.MatchString(action) && !strings.Contains(action, "(finish): "):
+			revisions.WriteString(id + "\n")
+		}
+	}
+	for _, commit := range known {
+		revisions.WriteString("^" + commit + "\n")
+	}
+	cmd := git.Command(ctx, r.files.root, "rev-list", "--stdin")
+	cmd.Stdin = strings.NewReader(revisions.String())
+	// Without an answer no commit counts as another's, which is the careful reading.
+	out, _ := git.Output(cmd)
+	for id := range strings.FieldsSeq(out) {
+		o.fetched[id] = true
+	}
+	return o
+}
