@@ -12,8 +12,10 @@ import (
 func MayStayUntracked(g *goal.Goal, path string, isAsAtStart bool) bool {
 	looksLikeWork := project.AffectsTests(path) || project.IsProse(path)
 	if isAsAtStart {
+		// Compilers and runners load such files without any other file naming them.
+		isLoadedUnasked := project.AffectsTests(path) || project.HarnessFile.MatchString(path) || project.MayHoldHarness(path)
 		// Under --since, what was untracked at the start was audited as new.
-		return g.Since == "" || !looksLikeWork
+		return !isLoadedUnasked && (g.Since == "" || !looksLikeWork)
 	}
 	// The worker may have run the check first, and so made its output. But a formatter also writes the worker's own files.
 	isChecksOutput := slices.Contains(g.Written(), path) && !looksLikeWork

@@ -138,6 +138,10 @@ func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
 }
 
 func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
+	if g.Audit.Proof.Unchanged {
+		return fmt.Errorf("%w: the goal %q changed no file, so it ran no test and vouches for no commit; "+
+			"to have commits audited, set a goal with --audit-only --since REV", errUnverified, text.Line(g.Objective, maxObjective))
+	}
 	origin := store.Of(workspace.Open(g.Dir, c.Session))
 	checkpoint, _ := g.CheckpointOf(g.Audit.Fingerprint)
 	audited, err := origin.Load(ctx, checkpoint.Kept)
@@ -165,7 +169,8 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 		return err
 	}
 	if len(differences) > 0 {
-		return fmt.Errorf("%w: %s does not hold the audited files:\n  %s", errUnverified, c.Commit, text.List(differences, "\n  ", maxNamed))
+		const advice = "Commit the files as they were audited. If one does not belong in git, remove or ignore it, and run /goal audit in Pi."
+		return fmt.Errorf("%w: %s does not hold the audited files:\n  %s\n%s", errUnverified, c.Commit, text.List(differences, "\n  ", maxNamed), advice)
 	}
 	_, err = fmt.Printf("verified: %s holds the files that passed the goal's audit\ngoal: %s\n%s", text.Plain(c.Commit), text.Line(g.Objective, maxObjective), gapLines(g))
 	return err

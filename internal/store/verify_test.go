@@ -25,6 +25,21 @@ func TestACommitIsComparedWithTheAuditedFiles(t *testing.T) {
 		want                  []string
 	}{
 		"an old untracked file":             {before: "echo 1 > notes", folder: "."},
+		"one that only documentation names": {before: "echo 1 > notes.txt; echo notes.txt > README.md; git add README.md; git commit -qm more", folder: "."},
+		"one whose name is part of another": {before: "echo 1 > rows.csv; echo old-rows.csv > run; git add run; git commit -qm more", folder: "."},
+		"one in a folder of its own":        {before: "mkdir scratch; echo 1 > scratch/out.json", folder: "."},
+		"one that a committed file names": {
+			before: `echo 1 > 'my rows.csv'; echo 'cat "./my rows.csv"' > run; git add run; git commit -qm more`, folder: ".",
+			want: []string{"my rows.csv (not in the commit, and run names it)"},
+		},
+		"one that is imported without its ending": {
+			before: `echo 1 > rates.json; echo "require('./rates')" > a.js; git add a.js; git commit -qm more`, folder: ".",
+			want: []string{"rates.json (not in the commit, and a.js names it)"},
+		},
+		"one among committed files": {
+			before: "mkdir locales; echo 1 > locales/en.json; git add -A; git commit -qm more; cd locales; touch de.json todo.md .DS_Store", folder: ".",
+			want: []string{"locales/de.json (not in the commit)"},
+		},
 		"a file that was only staged":       {before: "echo 1 > new; git add new", folder: ".", want: []string{"new (not in the commit)"}},
 		"an absent submodule":               {before: absent, folder: "."},
 		"a submodule that the clone lacks":  {before: withSubmodule, after: clone, folder: "../clone"},

@@ -24,6 +24,7 @@ type CommitCheck struct {
 	Audited, Start Baseline
 	StartCommit    string // the project's HEAD at the start
 	// MayStayUntracked reports whether an audited file that git does not track need not be committed.
+	// One that is as at the start must be all the same, if the commit shows signs of needing it.
 	MayStayUntracked func(path string, isAsAtStart bool) bool
 	// IsVolatile reports whether a file changes by itself, and so is not compared.
 	IsVolatile func(path string) bool
@@ -50,8 +51,13 @@ func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]strin
 	if c.tracked, err = r.Tracked(ctx, func(name string) bool { return c.committed[name].ID == "" }); err != nil {
 		return nil, err
 	}
+	missing, oldUntracked := c.missing()
+	needed, err := c.neededAmong(ctx, oldUntracked)
+	if err != nil {
+		return nil, err
+	}
 	differing, err := r.differingFiles(ctx, c)
-	return slices.Concat(c.missing(), c.surplus(), differing), err
+	return slices.Concat(missing, needed, c.surplus(), differing), err
 }
 
 // A commitComparison is a CommitCheck with what git says of the project.
@@ -63,9 +69,9 @@ type commitComparison struct {
 }
 
 // missing describes what was audited and is not in the commit.
-func (c commitComparison) missing() []string {
+// oldUntracked lists the files that it passes over because they are untracked, and as they were at the start.
+func (c commitComparison) missing() (missing, oldUntracked []string) {
 	submodules := c.absentSubmodules()
-	var missing []string
 	for _, file := range c.Audited.Unpinned() {
 		if _, isCommitted := c.committed[file.Path]; isCommitted || c.IsVolatile(file.Path) {
 			continue
@@ -76,8 +82,12 @@ func (c commitComparison) missing() []string {
 		// The commit of a submodule that is not checked out answers for its unchanged files.
 		isInSubmodule := atStart == file && UnderAny(file.Path, submodules)
 		isExcused := isUntracked && c.MayStayUntracked(file.Path, atStart == file)
-		if !isInSubmodule && !isExcused {
+		switch {
+		case isInSubmodule:
+		case !isExcused:
 			missing = append(missing, file.Path+" (not in the commit)")
+		case atStart == file:
+			oldUntracked = append(oldUntracked, file.Path)
 		}
 	}
 	for _, dir := range slices.Sorted(maps.Keys(c.Audited.Absent)) {
@@ -85,7 +95,7 @@ func (c commitComparison) missing() []string {
 			missing = append(missing, dir+" (not in the commit)")
 		}
 	}
-	return missing
+	return missing, oldUntracked
 }
 
 // absentSubmodules lists the commit's submodules that are not checked out here.

@@ -1,0 +1,81 @@
+package workspace
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"pi-goal/internal/project"
+)
+
+// This file finds the untracked files without which a commit may not work, although the work left them as they were.
+
+// neededAmong describes those of the untracked files that the commit may need: any that a
+// committed file names, and any that lies in a folder of the commit, where code may find it by listing.
+func (c commitComparison) neededAmong(ctx context.Context, untracked []string) ([]string, error) {
+	untracked = slices.DeleteFunc(untracked, project.IsLitter)
+	if len(untracked) == 0 {
+		return nil, nil
+	}
+	namedBy, err := c.filesNaming(ctx, untracked)
+	if err != nil {
+		return nil, err
+	}
+	hasCommitted := map[string]bool{}
+	for name := range c.committed {
+		hasCommitted[path.Dir(name)] = true
+	}
+	var needed []string
+	for _, name := range untracked {
+		switch by := namedBy[lastWord(name)]; {
+		case by != "":
+			needed = append(needed, name+" (not in the commit, and "+by+" names it)")
+		case path.Dir(name) != "." && hasCommitted[path.Dir(name)] && !project.IsProse(name):
+			needed = append(needed, name+" (not in the commit)")
+		}
+	}
+	return needed, nil
+}
+
+// filesNaming returns, by the [lastWord] of each of the paths, a committed file that holds that word. Documentation does not count.
+func (c commitComparison) filesNaming(ctx context.Context, paths []string) (map[string]string, error) {
+	namedBy := map[string]string{}
+	for _, name := range paths {
+		namedBy[lastWord(name)] = ""
+	}
+	readers := slices.DeleteFunc(slices.Clone(c.Audited.Unpinned()), func(file File) bool {
+		return c.committed[file.Path].ID == "" || project.IsProse(file.Path)
+	})
+	err := c.ReadKept(ctx, readers, func(i int, content []byte) error {
+		for word := range bytes.FieldsFuncSeq(content, endsPath) {
+			names := []string{path.Base(string(word))}
+			if word[0] == '.' {
+				// Node adds this ending to a relative import.
+				names = append(names, names[0]+".json")
+			}
+			for _, name := range names {
+				if by, isSought := namedBy[name]; isSought && by == "" {
+					namedBy[name] = readers[i].Path
+				}
+			}
+		}
+		return nil
+	})
+	return namedBy, err
+}
+
+// lastWord returns as much of the end of a file's name as a text would hold in one word.
+func lastWord(name string) string {
+	words := strings.FieldsFunc(path.Base(name), endsPath)
+	if len(words) == 0 {
+		return name
+	}
+	return words[len(words)-1]
+}
+
+func endsPath(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("./_-", r)
+}
