@@ -30,7 +30,9 @@ func TestTheCopyLeavesACacheThatDoesNotSuit(t *testing.T) {
 		"its name begins with a dot":   {cache: "../.cache"},
 		"a folder above it has a dot":  {cache: "../.local/cache"},
 		"it is a link to such a place": {setup: "mkdir ../.real; ln -s .real ../cache", cache: "../cache"},
-		"it lies in the workspace":     {cache: "cache"},
+		"it lies in the workspace": {
+			setup: `mkdir -p inner ../cache/Library; ln -s "$PWD/inner" ../cache/pi-goal; ln -s "$PWD/inner" ../cache/Library/Caches`, cache: "../cache",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := testenv.NewProject(t, testenv.Repository+c.setup)

@@ -65,11 +65,18 @@ func NewSandbox(dir string, server *scripted.Server) (*Sandbox, error) {
 		"TMPDIR=" + temporary, "PI_OFFLINE=1", "PI_GOAL_BIN=" + Binary(), "npm_config_update_notifier=false",
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",
 	}
-	err = errors.Join(os.MkdirAll(s.Project, 0o750), os.MkdirAll(temporary, 0o750), s.Configure(nil))
+	err = errors.Join(os.MkdirAll(s.Project, 0o750), makeTemporaryFolder(temporary), s.Configure(nil))
 	if err != nil || server == nil {
 		return s, err
 	}
 	return s, s.SetProviders(scripted.Fields{"scripted": server.Provider()})
+}
+
+// makeTemporaryFolder gives a sandbox a temporary folder that shares only the extensions which Pi has compiled.
+// To compile them again would add a second to each test.
+func makeTemporaryFolder(dir string) error {
+	compiled := filepath.Join(os.TempDir(), "jiti")
+	return errors.Join(os.MkdirAll(dir, 0o750), os.MkdirAll(compiled, 0o750), os.Symlink(compiled, filepath.Join(dir, "jiti")))
 }
 
 // SetProviders replaces the providers that Pi knows, by name.
