@@ -146,7 +146,7 @@ func TestAVeryLongOutputIsLeftInAFile(t *testing.T) {
 		assert.True(s, strings.HasSuffix(result.Get("output").Str, "xlast\n"))
 		whole, err := os.ReadFile(result.Get("file").Str)
 		require.NoError(s, err)
-		assert.Equal(s, len("first")+9e6+len("last\n"), len(whole))
+		assert.Equal(s, "firstlast\n", strings.ReplaceAll(string(whole), "x", ""))
 	})
 }
 
