@@ -39,16 +39,19 @@ func (r *auditRun) listGaps(ctx context.Context) error {
 
 // gapsOf lists the gaps that the judged suites leave, given the files that have changed.
 func (r *auditRun) gapsOf(ctx context.Context, changed []string) []goal.Gap {
-	if r.Goal.Unsafe != "" && !r.Goal.ForbidsSuites() {
-		return []goal.Gap{{Kind: goal.GapNotRun, Cause: r.unsafe()}}
-	}
 	var gaps []goal.Gap
 	for _, s := range r.judged {
 		if s.result.Gap != nil && len(s.result.StandIns) == 0 && !r.isWorkersLinter(s) {
 			gaps = append(gaps, *s.result.Gap)
 		}
 	}
-	return append(gaps, r.uncovered(ctx, changed)...)
+	gaps = append(gaps, r.uncovered(ctx, changed)...)
+	if r.Goal.Unsafe == "" || len(gaps)+len(r.judged) == 0 {
+		return gaps
+	}
+	// One gap speaks for all that was withheld. The user's own suites have run on the new code, and may have failed.
+	gaps = slices.DeleteFunc(gaps, func(gap goal.Gap) bool { return gap.Kind == goal.GapUncovered || gap.Kind == goal.GapNotRun })
+	return append(gaps, goal.Gap{Kind: goal.GapNotRun, Cause: r.unsafe()})
 }
 
 // isWorkersLinter reports whether a suite is a command of the worker's that has never counted a test.
@@ -70,7 +73,7 @@ func (r *auditRun) changedCode(ctx context.Context) (paths []string) {
 
 func (r *auditRun) changesOnlyProse(ctx context.Context) bool {
 	changes := r.currentChanges(ctx)
-	isKnown := changes.problem == "" && len(r.Goal.Inherited) == 0
+	isKnown := changes.problem == "" && !r.Goal.Inherited.Exist()
 	return isKnown && r.hasChanges(ctx) && len(r.changedCode(ctx)) == 0
 }
 
@@ -80,8 +83,8 @@ func (r *auditRun) uncovered(ctx context.Context, changed []string) (gaps []goal
 		return nil
 	}
 	tests := r.testFiles(ctx)
-	affected := affectedTests(tests, changed)
-	if r.currentChanges(ctx).problem != "" || len(r.Goal.Inherited) > 0 {
+	affected := affectedTests(tests, changed, r.currentTree(ctx, r.now))
+	if r.currentChanges(ctx).problem != "" || r.Goal.Inherited.Exist() {
 		// Nobody knows which files have changed, or an earlier goal has changed them.
 		main := tests.MainLanguage()
 		affected[main] = append(affected[main], tests[main]...)
@@ -92,6 +95,7 @@ func (r *auditRun) uncovered(ctx context.Context, changed []string) (gaps []goal
 			continue
 		}
 		covered, _ := r.coveredByCommands(ctx, func(other judgedSuite) bool { return other.ByWorker })
+		maps.Copy(covered, r.inWorkersGaps(ctx))
 		left := slices.DeleteFunc(r.inGoalsFolder(tests[language]), func(file string) bool { return covered[file] || hasSuite(file) })
 		if len(left) > 0 {
 			gaps = append(gaps, goal.Gap{Kind: goal.GapUncovered, Language: string(language), Count: len(left), Paths: firstFew(left)})
@@ -100,19 +104,29 @@ func (r *auditRun) uncovered(ctx context.Context, changed []string) (gaps []goal
 	return gaps
 }
 
-// affectedTests gives, by language, one of the test files that lie nearest to each changed file.
-// A file that is not source of a language with tests, such as a template or a setting, counts for the main language.
-func affectedTests(tests project.Tests, changed []string) project.Tests {
-	affected := project.Tests{}
-	for _, file := range changed {
-		language := tests.MainLanguage()
-		if own := project.LanguageOf(file); own != nil && len(tests[own.Name]) > 0 {
-			language = own.Name
+// inWorkersGaps returns the test files of the worker's commands that have a gap of their own, which already speaks of them.
+func (r *auditRun) inWorkersGaps(ctx context.Context) project.FileSet {
+	files := project.FileSet{}
+	for _, s := range r.judged {
+		if s.ByWorker && s.result.Gap != nil && len(s.result.StandIns) == 0 && !r.isWorkersLinter(s) {
+			reach := project.Trace(r.currentTree(ctx, r.now), r.Workspace.Prefix(), s.id())
+			maps.Copy(files, reach.Covers(r.testFiles(ctx), s.result.Run.Tests))
 		}
-		for dir := path.Dir(file); len(tests[language]) > 0; dir = path.Dir(dir) {
-			if i := slices.IndexFunc(tests[language], func(test string) bool { return workspace.Under(test, dir) }); i >= 0 {
-				affected[language] = append(affected[language], tests[language][i])
-				break
+	}
+	return files
+}
+
+// affectedTests gives, by language, one of the test files that lie nearest to each changed file.
+func affectedTests(tests project.Tests, changed []string, tree project.Tree) project.Tests {
+	affected := project.Tests{}
+	languagesOf := tests.AffectedBy(tree)
+	for _, file := range changed {
+		for _, language := range languagesOf(file) {
+			for dir := path.Dir(file); ; dir = path.Dir(dir) {
+				if i := slices.IndexFunc(tests[language], func(test string) bool { return workspace.Under(test, dir) }); i >= 0 {
+					affected[language] = append(affected[language], tests[language][i])
+					break
+				}
 			}
 		}
 	}
@@ -188,7 +202,7 @@ func (r *auditRun) standInsFor(ctx context.Context, s suite) []string {
 func (r *auditRun) coveredByCommands(ctx context.Context, counts func(judgedSuite) bool) (covered project.FileSet, commands []string) {
 	var runs []testrun.Run
 	for _, check := range slices.Concat(r.Goal.Checks, r.Goal.WorkerChecks()) {
-		if run, _ := r.Goal.Evidence(check); run.Passed() {
+		if run, _ := r.Goal.Evidence(check); run.Passed() && !run.Doubt.Exists() {
 			runs = append(runs, run)
 		}
 	}

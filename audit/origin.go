@@ -24,6 +24,11 @@ type testEdit struct {
 // turnsOff matches the words with which a line keeps tests from running, in most languages.
 var turnsOff = regexp.MustCompile(`(?i)skip|ignore|todo|xfail|pending|disable|exclude|\bonly\b|\bfocus|:build|\bcfg\b|^\s*[xf](it|describe|test)\b`)
 
+var quotedText = regexp.MustCompile("'[^']*'|\"[^\"]*\"|`[^`]*`")
+
+// mayTurnOff passes over quoted text, such as the name of a test that "ignores blanks".
+func mayTurnOff(line string) bool { return turnsOff.MatchString(quotedText.ReplaceAllString(line, "")) }
+
 func (r *auditRun) workOnTests(ctx context.Context) proof.Work {
 	changes := r.currentChanges(ctx)
 	if changes.work != nil {
@@ -41,7 +46,7 @@ func (r *auditRun) workOnTests(ctx context.Context) proof.Work {
 		edits = append(edits, edit)
 		if !edit.isNew {
 			work.RewritesTests = work.RewritesTests || len(linesOnlyIn(edit.before, edit.after)) > 0
-			work.MayDisableTests = work.MayDisableTests || slices.ContainsFunc(linesOnlyIn(edit.after, edit.before), turnsOff.MatchString)
+			work.MayDisableTests = work.MayDisableTests || slices.ContainsFunc(linesOnlyIn(edit.after, edit.before), mayTurnOff)
 		}
 	}
 	work.MayDisableTests = work.MayDisableTests || work.RewritesTests

@@ -79,13 +79,16 @@ func withReport(run testrun.Run, c command, report testrun.Report, steps project
 		if c.author == testrun.ByProject && run.Passed() && steps.RunNoTest() {
 			run.Tests = &testrun.Report{Runner: testrun.NoRunner}
 		}
-		if c.suite != "" && run.Passed() && steps.HideExit {
+		if run.Passed() && steps.HideExit {
 			run.Doubt = testrun.Cause{Kind: testrun.HiddenExit}
 		}
 		return run
 	}
 	if run.Passed() && c.suite == "" {
-		// A check is its exit code, so what looks like a failure in a green one is something that it printed.
+		// A check is its exit code, so what looks like a failure in a green one may be something that it printed. It then speaks for no tests.
+		if len(report.Failures)+report.Failed > 0 {
+			run.Doubt = testrun.Cause{Kind: testrun.HiddenExit}
+		}
 		report.Failures = nil
 		report.Failed = 0
 		report.Unexplained = false

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,12 +48,16 @@ func FindSuites(ctx context.Context, files Workspace, base workspace.Baseline, c
 	return suites
 }
 
+// altersCall matches a variable, which may choose among tests, and the operators after which a failure does not decide the exit code.
+var altersCall = regexp.MustCompile(`(^|\s)\w+=|[|;\n]`)
+
 // checkThatRuns returns the check that is a suite's command, or leads to the same calls of the same runners. It is empty if there is none.
 func checkThatRuns(tree project.Tree, dir string, checks []string, s suite) string {
 	for _, check := range checks {
 		reach := project.Trace(tree, dir, check)
 		for _, command := range s.Candidates {
-			if check == command || reach.Repeats(project.Trace(tree, dir, command)) {
+			leadsToSameCalls := !altersCall.MatchString(check) && reach.Repeats(project.Trace(tree, dir, command))
+			if !reach.Steps.HideExit && (check == command || leadsToSameCalls) {
 				return check
 			}
 		}

@@ -195,3 +195,21 @@ func TestTheUserCanAcceptATestThatAServiceHasTurnedRed(t *testing.T) {
 	s.passes()
 	assert.Contains(t, view.Report(s.goal, false, nil), "accepted as red before the goal: `test/b.test.js > needs the service`")
 }
+
+func TestUnsafeHidesNoFailureOfTheUsersOwnSuite(t *testing.T) {
+	s := withSuite(t)
+	s.Write("test/b.test.js", testsOf("is green", "true"))
+	s.set(goal.Contract{Suite: []string{"node --test"}})
+	s.apply(goal.TestedBefore{Unsafe: "they wipe the database"})
+	s.Write("sum.js", regressed)
+	assert.Contains(t, s.leavesGaps(), "> doubles")
+}
+
+func TestUnsafeIsNoGapWithoutTests(t *testing.T) {
+	s := withSuite(t)
+	s.Sh("rm -r test package.json")
+	s.set(auto)
+	s.apply(goal.TestedBefore{Unsafe: "they might wipe the database"})
+	s.Write("sum.js", summing)
+	s.passes()
+}

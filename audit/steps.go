@@ -118,7 +118,7 @@ func (r *auditRun) factsOf(ctx context.Context, c command) proof.Facts {
 		}
 	}
 	facts := proof.Facts{
-		Runs:      slices.Concat(r.Goal.RunsBefore(c.text), runs.all),
+		Runs:      slices.Concat(r.Goal.RunsBefore(c.text), r.inheritedRuns(c), runs.all),
 		Work:      r.workOnTests(ctx),
 		Limit:     c.timeout,
 		Accepted:  r.Goal.AcceptedRed[c.suite],
@@ -135,8 +135,19 @@ func (r *auditRun) factsOf(ctx context.Context, c command) proof.Facts {
 
 // inherited lists the tests of c that an earlier goal left broken. That goal may have run them by another command.
 func (r *auditRun) inherited(c command) []testrun.TestID {
-	named := slices.DeleteFunc(r.Goal.Inherited.All(), func(test testrun.TestID) bool { return test == testrun.TestID{} })
-	return slices.Concat(r.Goal.Inherited[c.suite], named)
+	named := slices.DeleteFunc(r.Goal.Inherited.Broken.All(), func(test testrun.TestID) bool { return test == testrun.TestID{} })
+	return slices.Concat(r.Goal.Inherited.Broken[c.suite], named)
+}
+
+// inheritedRuns returns the runs of c before an earlier goal's work. They are not of this goal's original files, so only their passes count.
+func (r *auditRun) inheritedRuns(c command) (runs []testrun.Run) {
+	for _, run := range r.Goal.Inherited.Runs {
+		if run.Command == c.text {
+			run.Doubt = testrun.Cause{Kind: testrun.EarlierWork}
+			runs = append(runs, run)
+		}
+	}
+	return runs
 }
 
 // withoutTests stands for a run on a project that had no tests.

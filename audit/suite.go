@@ -23,7 +23,7 @@ type judgedSuite struct {
 // runSuites runs each suite, if any file has changed, until every result is of the files as they are.
 func (r *auditRun) runSuites(ctx context.Context) error {
 	// What an earlier goal left broken must be seen to be mended, even by a goal that changes nothing.
-	if !r.hasChanges(ctx) && !r.Goal.AuditOnly && len(r.Goal.Inherited) == 0 {
+	if !r.hasChanges(ctx) && !r.Goal.AuditOnly && !r.Goal.Inherited.Exist() {
 		r.event.Proof.Unchanged = true
 		return nil
 	}
@@ -59,7 +59,7 @@ func (r *auditRun) judgeSuites(ctx context.Context, suites []suite) error {
 	)
 	for _, optional := range []bool{false, true} {
 		for _, s := range ordered {
-			if s.isOptional() != optional || s.InCheck || (optional && r.isSpared(s, covered)) {
+			if s.isOptional() != optional || r.ranAsCheck(ctx, s) || (optional && r.isSpared(s, covered)) {
 				continue
 			}
 			result, err := r.resultOf(ctx, s, suites)
@@ -81,6 +81,12 @@ func (r *auditRun) judgeSuites(ctx context.Context, suites []suite) error {
 		return s.isOptional() && !slices.ContainsFunc(r.judged, func(judged judgedSuite) bool { return judged.id() == s.id() })
 	}))
 	return nil
+}
+
+// ranAsCheck reports whether a check has run the suite's tests. One that ran none, or exited 0 in spite of a failure, has not.
+func (r *auditRun) ranAsCheck(ctx context.Context, s suite) bool {
+	run, _ := r.Goal.Evidence(r.checkThatRuns(ctx, s))
+	return s.InCheck && !run.HadNoTests() && !run.Doubt.Exists()
 }
 
 // isSpared reports whether an optional suite need not be looked at, given the results so far and the suites that they have covered.
@@ -234,7 +240,7 @@ func (r *auditRun) coveredBy(ctx context.Context, run testrun.Run, dir string, a
 // coveredByChecks is [auditRun.coveredBy] for the checks that run a suite in its place.
 func (r *auditRun) coveredByChecks(ctx context.Context, all []suite) (covered []string) {
 	for _, s := range all {
-		if check := r.checkThatRuns(ctx, s); s.InCheck && check != "" {
+		if check := r.checkThatRuns(ctx, s); r.ranAsCheck(ctx, s) {
 			covered = append(covered, r.coveredBy(ctx, r.wholeRuns[check], s.found.Dir, all)...)
 		}
 	}

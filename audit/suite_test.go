@@ -368,7 +368,7 @@ func TestAFoundSuiteWaitsForOneToolCall(t *testing.T) {
 	assert.True(t, s.audit().NeedsWorker)
 
 	s.apply(goal.Started{Cause: goal.ByCall})
-	assert.Contains(t, s.leavesGaps(), "were not run, because the worker made no tool call")
+	assert.Contains(t, s.leavesGaps(), "were not run, because the worker did not call the goal tool")
 	assert.Empty(t, s.host.commands)
 }
 
@@ -384,4 +384,44 @@ func TestMakingNoCallIsNoWayAroundARegression(t *testing.T) {
 	s.audit()
 	s.apply(goal.Started{Cause: goal.ByCall})
 	assert.Contains(t, s.failsByCode(), "must call audit")
+}
+
+func TestACheckThatOnlyLooksLikeTheSuiteDoesNotReplaceIt(t *testing.T) {
+	t.Parallel()
+	script := func(text string) []string { return []string{"package.json", testScript(text)} }
+	for check, files := range map[string][]string{
+		"npm test 2>&1 | tail -20":   script("node --test"),
+		"npm test; true":             script("node --test"),
+		"npm test":                   script("node --test | tee test.log"),
+		"npm run test":               script("node --test; test -d test"),
+		"make test T=test/b.test.js": {"Makefile", ".PHONY: test\ntest:\n\tnode --test $(T)\n", "test/b.test.js", testsOf("is green", "true")},
+		"make test":                  {"Makefile", "test:\n\tnode --test\n"},
+	} {
+		t.Run(check, func(t *testing.T) {
+			s := withSuite(t)
+			s.Write(files...)
+			s.set(goal.Contract{Suite: []string{goal.SuiteAuto}, Checks: []string{check}})
+			s.Write("sum.js", regressed)
+			assert.Contains(t, s.failsByCode(), "> doubles")
+		})
+	}
+}
+
+func TestAGreenCheckThatPrintsFailuresCoversNoTests(t *testing.T) {
+	s := withSuite(t)
+	s.Sh("rm package.json")
+	s.set(auto)
+	s.Write("sum.js", regressed)
+	s.offer("node --test || true")
+	assert.Contains(t, s.asksForCommand(), testFile)
+}
+
+func TestAnAppendedTestExplainsNoLostOne(t *testing.T) {
+	s := withSuite(t)
+	const other = "require('node:test')('is green', () => {});\n"
+	s.Write("test/b.test.js", other)
+	s.set(auto)
+	s.start()
+	s.Write("sum.js", "process.exit(0);\n", "test/b.test.js", other+"require('node:test')('ignores blanks', () => {});\n")
+	assert.Contains(t, s.leavesGaps(), "no longer runs 1 test")
 }

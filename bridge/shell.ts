@@ -15,6 +15,8 @@ export class Shell {
 	#openCalls = 0;
 	/** Whether scripts must print their exit code, because no local bash runs them. It is undefined until that is known. */
 	#printsExit: boolean | undefined;
+	/** A gate that refuses the probe would also refuse a script that prints its exit code. */
+	#probeWasRefused = false;
 
 	constructor(pi: ExtensionAPI) {
 		this.#pi = pi;
@@ -58,17 +60,19 @@ export class Shell {
 
 	async #throughTool(context: ExtensionToolContext, command: Command, signal: AbortSignal): Promise<Result> {
 		if (this.#printsExit === undefined && (this.replaced || this.#pi.getSettings().shellPath)) {
-			// A gate that refuses the probe would also refuse a script that prints its exit code.
 			const { refused, isLocal } = await callSessionBash(context, { ...probe, signal }, false);
 			if (!signal.aborted && (refused || isLocal !== undefined)) this.#printsExit = isLocal === false;
+			this.#probeWasRefused = refused ?? false;
 		}
 		const call = { ...command, ...(this.replaced ? {} : command.bare), signal };
 		if (command.dir !== context.cwd) call.script = `cd -- ${quote(command.dir)} || exit\n${call.script}`;
 		const printsExit = this.#printsExit ?? false;
 		const { isLocal, ...result } = await callSessionBash(context, call, printsExit);
 		const isUnexplained = result.exit === null && !result.problem && !result.waiting;
-		if (printsExit || isLocal || !isUnexplained) return result;
-		// Only here does a command run twice: the shell reported nothing, and the tool's result has no exit code either.
+		// A hook that has rewritten the command may have put its own exit code in the command's place.
+		const isOnlyClaimed = result.exit === 0 && !this.#probeWasRefused;
+		if (printsExit || isLocal || !(isUnexplained || isOnlyClaimed)) return result;
+		// Only here does a command run twice, and only once in a session.
 		this.#printsExit = true;
 		return this.#throughTool(context, command, signal);
 	}

@@ -82,7 +82,7 @@ var endings = map[string]ending{
 	"a gap": {"the tests leave 1 gap", func(s *story) string {
 		s.files(testFile, adds, "package.json", `{"scripts": {"test": "echo migrate; node --test"}}`)
 		return after("/goal Fix it", Do(fix, audit))(s)
-	}, []string{"/goal accept", `/goal audit --suite "npm test"`}},
+	}, []string{`/goal audit --suite "npm test"`, "/goal accept"}},
 	"a worse round": {"out of rounds", func(s *story) string {
 		s.evaluator(Rule("no", "Strings are not refused."))
 		return after(automatic+"--rounds 2 Fix it", Do(fix), done, Do(Write("src/sum.js", "broken(\n")))(s)

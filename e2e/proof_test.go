@@ -30,6 +30,8 @@ func TestAGapExitsOneUntilTheUserAcceptsIt(t *testing.T) {
 	_, stderr, code := s.headless("-c", "-p", "/goal accept")
 	assert.Equal(t, 1, code)
 	s.has(stderr, "The files have changed since the audit")
+	stdout, _, _ = s.headless("-c", "-p", "/goal status")
+	s.lacks(stdout, "/goal accept")
 
 	s.files("src/sum.js", fixed)
 	requests := len(s.requests(Worker))
@@ -47,18 +49,36 @@ func TestAGapExitsOneUntilTheUserAcceptsIt(t *testing.T) {
 }
 
 func TestTheNextGoalMustMendWhatTheLastOneBroke(t *testing.T) {
+	t.Parallel()
+	for name, end := range map[string]Call{"it failed its audit": audit, "it was never audited": Goal("block", "note", "Stuck.")} {
+		t.Run(name, func(t *testing.T) {
+			s := besideOldRed(t)
+			s.worker(Do(start), Do(Write("src/sum.js", onlyFive), end))
+			s.headless("-p", "/goal Make sum add")
+
+			s.worker(Do(start), Do(audit))
+			stdout, _, code := s.headless("-p", "/goal Make sum add")
+			assert.Equal(t, 1, code)
+			s.has(stdout, "keeps zero", "the unfinished one before it")
+
+			s.worker(Do(start), Do(fix, audit))
+			_, _, code = s.headless("-p", "/goal Make sum add")
+			assert.Equal(t, 0, code)
+		})
+	}
+}
+
+func TestGoingBackInTheTreeExcusesNoRegression(t *testing.T) {
 	s := besideOldRed(t)
+	s.extension("navigate")
+	s.send("Hello")
+	beforeGoal := last(s.entries("id")).Get("id").Str
 	s.worker(Do(start), Do(Write("src/sum.js", onlyFive), audit))
-	s.headless("-p", "/goal Make sum add")
-
+	s.send("/goal Make sum add")
+	s.send("/go " + beforeGoal)
 	s.worker(Do(start), Do(audit))
-	stdout, _, code := s.headless("-p", "/goal Make sum add")
-	assert.Equal(t, 1, code)
-	s.has(stdout, "keeps zero")
-
-	s.worker(Do(start), Do(fix, audit))
-	_, _, code = s.headless("-p", "/goal Make sum add")
-	assert.Equal(t, 0, code)
+	s.has(s.send("/goal Make sum add"), "to be mended: "+testFile+" > keeps zero")
+	s.stopped("unmet")
 }
 
 // Each pair of old and new wipes the user's notes, and neither the old files nor the new ones do.

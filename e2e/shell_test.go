@@ -79,7 +79,7 @@ func TestAShellThatIsNotBashGivesExitCodes(t *testing.T) {
 
 func TestARedCheckBlocksBesideOtherExtensions(t *testing.T) {
 	t.Parallel()
-	for _, extension := range []string{"redactor", "false-result", "drawn-bash", "remote-bash"} {
+	for _, extension := range []string{"redactor", "false-result", "drawn-bash", "remote-bash", "shortener"} {
 		t.Run(extension, func(t *testing.T) {
 			s := tell(t)
 			s.extension(extension)

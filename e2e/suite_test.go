@@ -55,7 +55,7 @@ func TestTheWorkerIsAskedOnceForTheCallThatTheTestsNeed(t *testing.T) {
 		proof    string
 	}{
 		"and makes it": {Do(audit), 4, 0, "1 test passes"},
-		"and does not": {done, 3, 1, "were not run, because the worker made no tool call"},
+		"and does not": {done, 3, 1, "were not run, because the worker did not call"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := withSuite(t)

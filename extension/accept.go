@@ -31,7 +31,7 @@ func (p *plugin) acceptProposal(r request) (orders, error) {
 // acceptGaps completes the goal without a model call, if the files are still the audited ones.
 func (p *plugin) acceptGaps(r request) (orders, error) {
 	g := p.branch.Goal
-	if !g.AwaitsAcceptance() {
+	if !g.HasOnlyGapsLeft() {
 		return fail(goal.Check(g, goal.GapsAccepted{}))
 	}
 	if !r.Bare() {

@@ -49,6 +49,9 @@ func (p *plugin) changeContract(r request, contract goal.Contract, warning strin
 // prepareEdit returns the event for a request's flags, once the files that they concern have been read.
 func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) (amendment, error) {
 	edit := amendment{event: goal.Edited{Contract: contract, AcceptRed: r.Has("--accept-red")}, warning: warning}
+	if err := p.branch.Goal.MayAcceptRed(); err != nil && edit.event.AcceptRed {
+		return edit, err
+	}
 	findsSuites := slices.ContainsFunc([]string{"--suite", "--since", "--check"}, r.Has) && contract.FindsSuites()
 	isReworded := contract.Objective != p.branch.Goal.Objective
 	if !findsSuites && !isReworded && !slices.ContainsFunc([]string{"--since", "--rebaseline", "--protect", "--accept-plan"}, r.Has) {

@@ -75,17 +75,18 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (o
 		warning += "Another extension has replaced bash. Checks go through it, but files on another machine are not seen by the audit.\n"
 	}
 	j := &job{shown: view.Live{Doing: "taking the baseline"}}
-	inherited, hadGoal := p.branch.LeftBroken()
+	inherited, hadGoal := p.branch.Leftovers()
 	sessionFile := p.opened.File
 	next, err := runJob(p, j, func(ctx context.Context) (newGoal, error) {
 		if !hadGoal {
-			inherited = session.LeftBroken(r.Dir, sessionFile)
+			inherited = session.Leftovers(r.Dir, sessionFile)
 		}
-		return prepareGoal(ctx, files, goal.Set{Contract: contract, Dir: r.Dir, Inherited: inherited})
+		return prepareGoal(ctx, files, goal.Set{Contract: contract, Dir: r.Dir})
 	})
 	if err != nil {
 		return fail(err)
 	}
+	next.event.Inherited = inherited.On(next.event.Baseline.Fingerprint)
 	if contract.HasMeasure() {
 		if next.event.Measurement, err = p.measureStart(r.facts, contract, r.Dir, next.event.Logs); err != nil {
 			return fail(err)

@@ -24,7 +24,7 @@ type TestedBefore struct {
 	TooLate testrun.Cause `json:"tooLate,omitzero"`
 	// Unsafe is the worker's reason why the original tests must not run, or is empty.
 	Unsafe string `json:"unsafe,omitempty"`
-	// Gaps lists those that the audit will meet unless the worker names a command.
+	// Gaps lists the gaps that the audit will meet unless the worker names a command.
 	Gaps []Gap `json:"gaps,omitempty"`
 	// Found replaces the project's own suites, unless it is nil.
 	Found []Suite `json:"found,omitzero"`
@@ -54,6 +54,9 @@ func (g *Goal) MayTestBefore(commands []string) error {
 func (e TestedBefore) check(g *Goal) error {
 	if err := g.mustBeActive(); err != nil {
 		return err
+	}
+	if e.Unsafe != "" && g.Unsafe == "" && len(g.everBroken) > 0 {
+		return Refusal("The tests have run already, and some were broken, so unsafe comes too late. If they must not run again, call block and tell the user why.")
 	}
 	return cmp.Or(g.MayTestBefore(e.Added), checkCandidates(e.Found), checkLength("unsafe", e.Unsafe, maxText))
 }
@@ -119,7 +122,7 @@ func (g *Goal) Activity(calls, messages int) int { return calls + messages + g.u
 func (g *Goal) moveBaseline(to Baseline) {
 	g.Baseline = to
 	g.runsBefore = nil
-	g.Inherited = nil
+	g.Inherited = Leftovers{}
 	g.verifiedSuites = nil
 	clear(g.trials)
 }

@@ -65,8 +65,8 @@ type Set struct {
 	Logs  Logs      `json:"logs,omitzero"`
 	// Measurement is the measure's start, if the contract has one.
 	Measurement *Measurement `json:"measurement,omitempty"`
-	// Inherited holds the tests that the project's last unfinished goal left broken.
-	Inherited SuiteTests `json:"inherited,omitempty"`
+	// Inherited is what the project's last goal has handed on.
+	Inherited Leftovers `json:"inherited,omitzero"`
 }
 
 func (e Set) check(*Goal) error {
@@ -129,9 +129,6 @@ type DroppedCheck struct {
 func (e Edited) check(g *Goal) error {
 	if err := g.mustBeUnfinished(); err != nil {
 		return err
-	}
-	if e.AcceptRed && len(g.redTests(nil)) == 0 {
-		return Refusal("--accept-red accepts the tests that were red in a suite at the last audit, and there were none. It does not cover a --check.")
 	}
 	if e.KeepBest && g.Baseline.Problem != "" {
 		return refuse("--keep-best needs a baseline, and none could be taken: %s.", g.Baseline.Problem)

@@ -90,9 +90,22 @@ func (g *Goal) Gaps() []Gap {
 // FailsOnlyForGaps reports whether the audit would be a pass if its gaps were accepted.
 func (e Audited) FailsOnlyForGaps() bool { return e.Verdict() == Inconclusive && e.Passed() }
 
-// AwaitsAcceptance reports whether nothing but gaps keeps the goal from being complete, as far as its record shows. g may be nil.
+// HasOnlyGapsLeft reports whether the latest round's audit has passed but for its gaps. g may be nil.
+// A later round may have brought the user's amendment, which no evaluator has seen.
+func (g *Goal) HasOnlyGapsLeft() bool {
+	if !g.Unfinished() || !g.AuditApplies() || !g.Audit.FailsOnlyForGaps() {
+		return false
+	}
+	return g.History[len(g.History)-1].Round == g.Rounds && !g.HasOpen()
+}
+
+// AwaitsAcceptance is [Goal.HasOnlyGapsLeft] where the record also shows no change to the files since. g may be nil.
 func (g *Goal) AwaitsAcceptance() bool {
-	return g.Unfinished() && g.AuditApplies() && g.Audit.FailsOnlyForGaps() && !g.HasOpen()
+	if !g.HasOnlyGapsLeft() {
+		return false
+	}
+	latest := g.CurrentCheckpoint()
+	return latest.ID == StartCheckpoint || g.IsSameWork(latest.Fingerprint, g.Audit.Fingerprint)
 }
 
 // GapsAccepted is the user's word that completes a goal in spite of the gaps of its last audit.
@@ -106,8 +119,8 @@ func (e GapsAccepted) check(g *Goal) error {
 		return err
 	}
 	switch {
-	case !g.AwaitsAcceptance():
-		return Refusal("There is nothing to accept: the goal is no draft, and gaps are not all that keeps it from passing. /goal status says what does.")
+	case !g.HasOnlyGapsLeft():
+		return Refusal("There is nothing to accept. That is for a proposal, or for an audit that has passed but for gaps. /goal status says where the goal stands.")
 	case g.Run != "":
 		return Refusal("A run is going.")
 	case e.Fingerprint != g.Audit.Fingerprint:

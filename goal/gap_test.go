@@ -82,10 +82,49 @@ func TestAnUnfinishedGoalHandsOnTheTestsThatItLeftBroken(t *testing.T) {
 	}
 	s := withSuites(t, SuiteAuto)
 	s.then(audit("adds", "sums"), audit("sums"))
-	assert.Equal(t, SuiteTests{"npm test": tests("sums")}, s.LeftBroken())
+	assert.Equal(t, SuiteTests{"npm test": tests("sums")}, s.Leftovers().Broken)
 	assert.Equal(t, tests("adds", "sums"), s.EverBroken())
 	s.then(Edited{Contract: s.Contract, AcceptRed: true})
-	assert.Equal(t, SuiteTests{"npm test": tests("adds")}, s.LeftBroken(), "the edit forgets the run that showed this test mended")
+	assert.Equal(t, SuiteTests{"npm test": tests("adds")}, s.Leftovers().Broken, "the edit forgets the run that showed this test mended")
 	s.then(audit())
-	assert.Empty(t, s.LeftBroken())
+	assert.Empty(t, s.Leftovers().Broken)
+}
+
+func TestAGoalThatRunsNoTestsHandsOnWhatItInherited(t *testing.T) {
+	left := Leftovers{Broken: SuiteTests{"npm test": tests("adds")}}
+	for status, handsOn := range map[testrun.Status]bool{testrun.NotRun: true, testrun.Passed: false} {
+		s := begin(t, nil)
+		pass := passOn("f")
+		pass.Proof.Suites = []SuiteResult{{Suite: "make test", Run: testrun.Run{Status: status}}}
+		s.then(Set{Contract: s.Contract, Inherited: left}, pass)
+		assert.Equal(t, handsOn, s.Leftovers().Exist(), status)
+	}
+}
+
+func TestTheRunsBeforeAGoalsWorkAreHandedOnOnlyWithItsFiles(t *testing.T) {
+	s := withSuites(t, SuiteAuto)
+	s.then(TestedBefore{Runs: []testrun.Run{{Command: "npm test", Status: testrun.Passed}}})
+	assert.False(t, s.Leftovers().Exist(), "no file has changed")
+	s.then(Checkpointed{Kept: "kept", FileState: FileState{Fingerprint: "worked"}})
+	assert.True(t, s.Leftovers().On("worked").Exist())
+	assert.False(t, s.Leftovers().On("edited by the user").Exist())
+}
+
+func TestGapsAwaitAcceptanceOnlyUntilTheWorkGoesOn(t *testing.T) {
+	for name, goOn := range map[string]func(*story){
+		"another round": func(s *story) { s.stop(); s.resume() },
+		"other files":   func(s *story) { s.then(Checkpointed{Kept: "later", FileState: FileState{Fingerprint: "g"}}) },
+	} {
+		s := begin(t, nil)
+		s.then(Checkpointed{Kept: "kept", FileState: FileState{Fingerprint: "f"}}, passWithGaps("f", unknownPast))
+		assert.True(t, s.AwaitsAcceptance(), name)
+		goOn(s)
+		assert.False(t, s.AwaitsAcceptance(), name)
+	}
+}
+
+func TestItIsTooLateForUnsafeOnceARegressionWasSeen(t *testing.T) {
+	s := withSuites(t, SuiteAuto)
+	s.then(Audited{Faults: []string{"Broken."}, Proof: Proof{Suites: []SuiteResult{{Suite: "npm test", Broken: []testrun.Failure{{}}}}}})
+	s.refuses(TestedBefore{Unsafe: "they are slow"}, "have run already")
 }

@@ -64,8 +64,8 @@ type Goal struct {
 
 	// AcceptedRed holds the tests that the user has said count as red before the goal.
 	AcceptedRed SuiteTests
-	// Inherited holds the tests that the project's last unfinished goal left broken. They are no old failures.
-	Inherited SuiteTests
+	// Inherited is what the project's last goal has handed on.
+	Inherited Leftovers
 	// Unsafe is the worker's reason why the original tests must not run, or is empty.
 	Unsafe string
 

@@ -43,26 +43,69 @@ func (g *Goal) redTests(known SuiteTests) SuiteTests {
 	return known
 }
 
+// MayAcceptRed refuses --accept-red if it would accept nothing. Replay does not ask, since an older release may have counted otherwise.
+func (g *Goal) MayAcceptRed() error {
+	if len(g.redTests(nil)) == 0 {
+		return Refusal("--accept-red accepts the tests that were red in a suite at the last audit, and there were none. It does not cover a --check.")
+	}
+	return nil
+}
+
 // EverBroken lists the tests that any audit of the goal has found broken, whether or not they have been mended since.
 func (g *Goal) EverBroken() []testrun.TestID { return g.everBroken.All() }
 
-// LeftBroken lists the tests that an unfinished goal has broken and is not seen to have mended. g may be nil.
-// The next goal stores them, so that they do not pass for old failures there.
-func (g *Goal) LeftBroken() (broken SuiteTests) {
-	if !g.Unfinished() {
-		return nil
+// Leftovers are what a goal that was never verified hands on, so that its damage does not pass for old failures in the next goal.
+type Leftovers struct {
+	// Broken lists the tests that it has broken, and is not seen to have mended.
+	Broken SuiteTests `json:"broken,omitempty"`
+	// Runs holds the suites' runs before its work. They show what it has broken since its last audit, or without one.
+	Runs []testrun.Run `json:"runs,omitempty"`
+	// Fingerprint is that of the files as it left them.
+	Fingerprint string `json:"-"`
+}
+
+// Exist reports whether there is anything that the next goal must see to be in order.
+func (l Leftovers) Exist() bool { return len(l.Broken)+len(l.Runs) > 0 }
+
+// On returns what applies to a goal that is set on the given files. Once others have changed those, the earlier runs no longer show whose fault a failure is.
+func (l Leftovers) On(fingerprint string) Leftovers {
+	if fingerprint == "" || fingerprint != l.Fingerprint {
+		l.Runs = nil
 	}
-	for _, source := range []SuiteTests{g.Inherited, g.everBroken} {
+	l.Fingerprint = ""
+	return l
+}
+
+// Leftovers returns what the goal hands on. A complete goal does so only if it has not seen the tests run to their end. g may be nil.
+func (g *Goal) Leftovers() (left Leftovers) {
+	if g == nil || (g.State == Complete && g.hasSeenTestsFinish()) {
+		return Leftovers{}
+	}
+	files := g.CurrentCheckpoint().Fingerprint
+	switch {
+	case len(g.AcceptedRed) > 0:
+		// The user has excused tests that passed in those runs.
+	case len(g.Inherited.Runs) > 0:
+		left.Runs, left.Fingerprint = g.Inherited.Runs, files
+	case files != g.Baseline.Fingerprint:
+		left.Runs, left.Fingerprint = g.runsBefore, files
+	}
+	for _, source := range []SuiteTests{g.Inherited.Broken, g.everBroken} {
 		for suite, tests := range source {
 			last := g.suiteResults[suite]
 			stillFailing := testrun.IDs(slices.Concat(last.Broken, last.Run.Failures()))
-			broken = broken.with(suite, slices.DeleteFunc(slices.Clone(tests), func(test testrun.TestID) bool {
+			left.Broken = left.Broken.with(suite, slices.DeleteFunc(slices.Clone(tests), func(test testrun.TestID) bool {
 				isMended := last.Run.Finished() && !slices.Contains(stillFailing, test)
 				return isMended || slices.Contains(g.AcceptedRed[suite], test)
 			}))
 		}
 	}
-	return broken
+	return left
+}
+
+func (g *Goal) hasSeenTestsFinish() bool {
+	ranAsCheck := g.FindsSuites() && slices.ContainsFunc(g.found, func(s Suite) bool { return s.InCheck })
+	return ranAsCheck || slices.ContainsFunc(g.Audit.Proof.Suites, func(r SuiteResult) bool { return r.Run.Finished() })
 }
 
 // VerifiedRun returns a suite's run at the last audit that the goal passed. It is zero if there was none.

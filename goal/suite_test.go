@@ -101,7 +101,7 @@ func TestWhenStartIsAskedForAndWhenItIsRefused(t *testing.T) {
 
 func TestTheUserCanChangeWhatCountsAsBefore(t *testing.T) {
 	s := withSuites(t, SuiteAuto)
-	s.refuses(Edited{Contract: s.Contract, AcceptRed: true}, "there were none")
+	require.ErrorContains(t, s.MayAcceptRed(), "there were none")
 	red := Audited{Proof: Proof{
 		Suites: []SuiteResult{{Suite: "npm test", Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "adds"}}}}},
 		Trials: []testrun.Run{{Place: testrun.OnBaseline, Status: testrun.Passed, Command: "npm test"}},

@@ -59,12 +59,12 @@ func (b *Branch) Verified() []*goal.Goal {
 	return slices.DeleteFunc(slices.Clone(b.verified[:]), func(g *goal.Goal) bool { return g == nil })
 }
 
-// LeftBroken returns the tests that the branch's last goal has left broken, even if it has been cleared since.
-func (b *Branch) LeftBroken() (_ goal.SuiteTests, hadGoal bool) {
+// Leftovers returns what the branch's last goal hands on, even if it has been cleared since.
+func (b *Branch) Leftovers() (_ goal.Leftovers, hadGoal bool) {
 	if b.Goal == nil && b.Earlier != nil {
-		return b.Earlier.LeftBroken, true
+		return b.Earlier.Leftovers, true
 	}
-	return b.Goal.LeftBroken(), b.Goal != nil
+	return b.Goal.Leftovers(), b.Goal != nil
 }
 
 // NextSeq returns the sequence number that the next entry must have.

@@ -65,17 +65,14 @@ func LatestUnfinished(dir, current string) (g *goal.Goal, file string) {
 	return nil, ""
 }
 
-// LeftBroken returns what the latest goal in another session of the folder dir has left broken. current is as for [LatestUnfinished].
-func LeftBroken(dir, current string) goal.SuiteTests {
+// Leftovers returns what the latest goal of the folder dir hands on, whatever its session and branch. current is as for [LatestUnfinished].
+func Leftovers(dir, current string) goal.Leftovers {
 	for _, path := range recentSessions(dir, current) {
-		if path == current {
-			continue
-		}
-		if broken, hadGoal := lastGoalIn(path).LeftBroken(); hadGoal {
-			return broken
+		if left, hadGoal := lastGoalIn(path).Leftovers(); hadGoal {
+			return left
 		}
 	}
-	return nil
+	return goal.Leftovers{}
 }
 
 func recentSessions(dir, current string) []string {

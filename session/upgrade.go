@@ -168,9 +168,17 @@ func recordedGap(sentence string) *goal.Gap {
 func upgradeSuiteResult(result object) {
 	run := result.object("run")
 	upgradeRun(run)
-	if why := result.text("notRun"); why != "" || run == nil {
-		run = object{"command": cmp.Or(run.text("command"), result.text("suite")), "cause": recorded(why)}
+	if run.text("command") == "" {
+		run = object{"command": result.text("suite")}
 		result["run"] = run
+	}
+	if why := result.text("notRun"); why != "" {
+		run["status"] = testrun.NotRun
+		run["cause"] = recorded(why)
+	}
+	if result.text("noOriginal") != "" {
+		// These failed the audit for want of a run on the original files, and are not known to be regressions.
+		delete(result, "broken")
 	}
 	switch {
 	case result["typed"] == true:

@@ -33,7 +33,7 @@ type arguments struct {
 	Remove   []string `json:"remove,omitempty"`
 	Note     string   `json:"note,omitempty" jsonschema_description:"The reason; for audit, the answer if the goal is a question"`
 	Check    string   `json:"check,omitempty" jsonschema_description:"For audit: a shell command that proves the goal"`
-	Commands []string `json:"commands,omitempty" jsonschema_description:"For start: other commands that the project demands, such as lint"`
+	Commands []string `json:"commands,omitempty" jsonschema_description:"For start: test or lint commands that pi-goal has not found"`
 	Unsafe   string   `json:"unsafe,omitempty" jsonschema_description:"For start: why running the tests would do harm"`
 	// Only the message that opens a draft explains propose, so that no other goal pays for the words.
 	Require []string `json:"require,omitempty" jsonschema_description:"For propose"`

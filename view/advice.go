@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"pi-goal/goal"
@@ -44,7 +43,7 @@ func afterStop(g *goal.Goal) string {
 	case g.Proposal != nil:
 		return withRaisedBudgets(g, "/goal accept") + "\nor have the worker propose again: " + resume
 	case g.AwaitsAcceptance():
-		return strings.TrimSpace("to let the goal pass without that proof: /goal accept\n" + closingGaps(g))
+		return closingOrAccepting(g)
 	case !hasBudgetLeft(g):
 		return resume
 	case reason == goal.StopProvider:
@@ -85,6 +84,15 @@ func afterPass(g *goal.Goal) string {
 	return "to see the work: /goal diff\n" + report
 }
 
+// closingOrAccepting puts the way to a proof before the way around it.
+func closingOrAccepting(g *goal.Goal) string {
+	const accept = "let the goal pass without that proof: /goal accept"
+	if closing := closingGaps(g); closing != "" {
+		return "to " + closing + "\nor " + accept
+	}
+	return "to " + accept
+}
+
 // closingGaps says what to type to have the first open gap looked at again. It is empty if no audit could close it.
 func closingGaps(g *goal.Goal) string {
 	gap := g.Audit.Proof.OpenGaps()[0]
@@ -94,21 +102,21 @@ func closingGaps(g *goal.Goal) string {
 	case gap.Cause.Kind == testrun.Unsafe, !hasBudgetLeft(g):
 		return ""
 	case g.State == goal.Paused:
-		return "or go on with the work: /goal resume"
+		return "go on with the work: /goal resume"
 	case gap.Cause.Kind == testrun.TooSlow:
-		return "or give the tests longer: /goal audit --check-timeout " + longerTimeout(g)
+		return "give the tests longer: /goal audit --check-timeout " + longerTimeout(g)
 	case heldBack >= 0:
-		return "or run them: /goal audit " + flagsToRun(g, suites[heldBack])
+		return "run them: /goal audit " + flagsToRun(g, suites[heldBack])
 	case gap.Kind == goal.GapUncovered && len(suites) > 0:
-		return "or name their command: /goal audit --suite auto --suite CMD"
+		return "name their command: /goal audit --suite auto --suite CMD"
 	case gap.Kind == goal.GapUncovered:
-		return "or name their command: /goal audit --suite CMD"
+		return "name their command: /goal audit --suite CMD"
 	case gap.NeedsCommand():
-		return "or name another command: /goal audit --suite CMD\nor remove the cause, then: /goal audit"
+		return "name another command: /goal audit --suite CMD\nor remove the cause, then: /goal audit"
 	case g.AuditOnly:
-		return "or remove the cause, then: /goal audit"
+		return "remove the cause, then: /goal audit"
 	}
-	return "or have the worker look into it: /goal resume"
+	return "have the worker look into it: /goal resume"
 }
 
 // flagsToRun returns the flags that make a found suite the user's own. They replace the whole list, so they name the other suites too.
@@ -148,7 +156,10 @@ func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
 	if arrived := a.Proof.Arrived; arrived != nil {
 		p.field("Note", fmt.Sprintf("Others' commits have arrived.\nto start from them: /goal edit --since %.12s", arrived.Commit))
 	}
-	if hasRegression(a) {
+	switch {
+	case hasRegression(a) && g.Inherited.Exist():
+		p.field("Note", "if they may stay red: /goal edit --accept-red")
+	case hasRegression(a):
 		p.field("Note", "if the work is not why they fail: /goal edit --accept-red")
 	}
 }
@@ -177,12 +188,20 @@ func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 		return "A restore was cut off, so only some files are restored. Nothing is lost.", "to finish it: /goal restore " + RestoreArguments(g.Restoring, g.RestoringPaths)
 	case isStale(g, live) && len(live.Files.SinceAudit) > 0:
 		return "Changed since the audit: " + text.Line(text.List(withOutputCounted(live.Files.SinceAudit), ", ", fewItems), maxOneLine), afterChange(g)
+	case isPastAccepting(g, live):
+		return "The files have changed since the audit.", "/goal audit"
 	case isStale(g, live):
 		return "The files have changed since the audit.", afterChange(g)
 	case live.Files != nil && live.Files.Foreign && !live.Running:
 		return "The files are not as this branch left them.", "to put those back: /goal restore " + g.CurrentCheckpoint().ID
 	}
 	return "", ""
+}
+
+// isPastAccepting reports whether the gaps can no longer be accepted because the files have changed, so that only a new audit helps.
+func isPastAccepting(g *goal.Goal, live Live) bool {
+	hasChanged := live.Files != nil && !live.Running && g.HasOnlyGapsLeft() && live.Files.Fingerprint != g.Audit.Fingerprint
+	return hasChanged && g.State == goal.Active
 }
 
 // afterChange says what to type about a verified goal whose files have changed since.

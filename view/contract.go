@@ -85,7 +85,7 @@ func evaluatorOf(c goal.Contract) string {
 func setCard(g *goal.Goal, e goal.Set) Card {
 	var body page
 	body.contract(g)
-	if inherited := g.Inherited.All(); len(inherited) > 0 {
+	if inherited := g.Inherited.Broken.All(); len(inherited) > 0 {
 		body.field("Broken", "by the last goal, and so to be mended: "+listOfTests(inherited))
 	}
 	uncommitted := text.Count(e.Uncommitted, "file") + " had uncommitted changes, which count as the start\n"

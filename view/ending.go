@@ -146,7 +146,7 @@ func (p *page) stop(g *goal.Goal, files *Files, failed []redRun) {
 	if g.Handover != "" {
 		p.field("Question", g.Handover)
 	}
-	if g.AwaitsAcceptance() {
+	if g.AwaitsAcceptance() && !isPastAccepting(g, Live{Files: files}) {
 		// The user is to decide, and so is shown all that a pass would show.
 		p.pass(g, "The evaluator has passed the work: "+g.Audit.Summary())
 	} else if g.AuditApplies() {

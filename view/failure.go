@@ -91,6 +91,8 @@ func brokenTests(g *goal.Goal, a goal.Audited, runs []redRun) (sentence, fault s
 	case slices.ContainsFunc(runs[0].failures, testrun.Failure.IsCrash):
 	case hasRegression(a) && a.Proof.Arrived != nil:
 		return "Now failing: " + tests + " that worked before the goal.", faults[0]
+	case hasRegression(a) && g.Inherited.Exist():
+		return "Failing: " + tests + " that worked before this goal and the unfinished one before it.", faults[0]
 	case hasRegression(a):
 		return "Broke " + tests + " that worked before the goal.", faults[0]
 	case a.Proof.OriginalTests.IsRed():

@@ -19,7 +19,7 @@ var causeWords = map[testrun.CauseKind]string{
 	testrun.NoProgram:          "a program that it needs is not installed",
 	testrun.NoTests:            "it runs no test",
 	testrun.InvalidShell:       "it is no valid shell command (%s)",
-	testrun.NoCall:             "the worker made no tool call",
+	testrun.NoCall:             "the worker did not call the goal tool",
 	testrun.ReachesOut:         "it names %s, and so may affect more than files",
 	testrun.Unsafe:             "the worker says that they are unsafe to run (%s)",
 	testrun.Wrapped:            "the project's own command was not seen to run them, and they may need what it sets up",
@@ -37,7 +37,7 @@ var causeWords = map[testrun.CauseKind]string{
 	testrun.EnvironmentChanged: "%s has changed, so the old code ran on the new packages or data",
 	testrun.BuiltFromNewCode:   "the tests load %s, which was built from the new code",
 	testrun.CopyDiffers:        "the tests end differently in a copy of the same files, so no copy can be trusted",
-	testrun.HiddenExit:         "it exits 0 even if they fail, and pi-goal cannot read its output",
+	testrun.HiddenExit:         "it may exit 0 although tests fail",
 	testrun.Recorded:           "%s",
 }
 
@@ -81,7 +81,7 @@ func GapInWords(gap goal.Gap) string {
 		return fmt.Sprintf("No command has been seen to run these %s tests: %s.", gap.Language, files)
 	case goal.GapUnreadable:
 		if gap.Cause.Exists() {
-			return fmt.Sprintf("%s shows nothing of its tests, because %s.", command, cause)
+			return fmt.Sprintf("pi-goal cannot read the output of %s, and %s.", command, cause)
 		}
 		return command + " fails, and pi-goal cannot read from its output which tests failed."
 	case goal.GapStoppedEarly:
@@ -140,11 +140,11 @@ func gapsForCommand(gaps []goal.Gap) []goal.Gap {
 // commandTerms says what a command must do to speak for tests.
 const commandTerms = "It must be safe to run, run all of those tests with no filter, go on after a failure, and end by itself. " +
 	"So that each result can be read, have it write JUnit XML into the folder \"$PI_GOAL_REPORTS\", or print TAP. That variable is set only when pi-goal runs the command, so do not try it in your own shell. " +
-	"Use the runner's own options, and keep any helper script out of the project. Where tests are run in several steps, give each its own command."
+	"Use the runner's own options, and keep any helper script out of the project. Put any build before it with &&. Where several runners follow one another, give each its own command."
 
 // askForCommand tells the worker which tests lack a command, and how to name one. howToGive completes "Give it".
 func (p *page) askForCommand(gaps []goal.Gap, howToGive string) {
-	p.line("%s\nThe goal cannot be verified without a command for these tests. %s\nGive it %s",
+	p.line("%s\nName a command for these tests. %s\nGive it %s",
 		bullets(gapsInWords(gapsForCommand(gaps)), statusTasks), commandTerms, howToGive)
 }
 

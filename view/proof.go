@@ -76,7 +76,7 @@ func (p *page) proofTerms(g *goal.Goal) {
 	} else if g.FindsSuites() {
 		p.line("The audit also runs the project's tests, and fails if you break one.")
 	}
-	if inherited := g.Inherited.All(); len(inherited) > 0 {
+	if inherited := g.Inherited.Broken.All(); len(inherited) > 0 {
 		p.line("An earlier attempt broke these tests, and they must pass again: %s.", listOfTests(inherited))
 	}
 	if g.AwaitsStart() {
@@ -149,6 +149,9 @@ func suitesProof(g *goal.Goal, a goal.Audited) string {
 	}
 	if total.failing > 0 && total.passed == 0 {
 		return "the test command fails"
+	}
+	if total.passed == 0 && len(a.Proof.Gaps) > 0 {
+		return "no test was seen to pass"
 	}
 	proof := testsPass(total.passed)
 	if !total.uncompared && total.lost == 0 && len(a.Proof.Gaps) == 0 && !a.Proof.OriginalTests.IsRed() {

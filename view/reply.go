@@ -151,10 +151,14 @@ func (p *page) inconclusiveForGaps(g *goal.Goal, a goal.Audited, outputLimit int
 		p.output(failed[0], outputLimit)
 		p.line("If your work is why, put it right and call audit again.")
 	}
+	if a.Proof.LacksCall() {
+		p.line("Call the goal tool with action audit, and the tests will run.")
+		return
+	}
 	if a.WantsCommand() && !g.AuditOnly {
 		p.line("If you know a command for these tests, call audit with it as `check`. %s", commandTerms)
 	}
-	p.line("Otherwise change nothing, tell the user what is not proven, and end your turn. Only they can accept that.")
+	p.line("If there is nothing that you can do about it, tell the user what is not proven, and end your turn. Only they can accept that.")
 }
 
 // unmetForWorker is [goal.Audited.Unmet] without the IDs of findings, which the worker cannot look up.

@@ -49,6 +49,9 @@ func (p *page) reportContract(g *goal.Goal) {
 	if g.KeepTests {
 		p.line("- The original tests must pass on the new code.")
 	}
+	if g.FailFirst {
+		p.line("- The new tests are also run on the original code.")
+	}
 	for _, glob := range g.Protect {
 		p.line("- Protected: %s", code(glob))
 	}

@@ -106,8 +106,10 @@ func (p *page) testedBefore(g *goal.Goal, e goal.TestedBefore) bool {
 	for _, before := range shownRuns(g, e) {
 		p.line("`%s`: %s.", text.Line(before.Command, maxOneLine), resultBefore(before))
 		switch failing := before.Tests.Failing(); {
+		case len(failing) > 0 && g.Inherited.Exist():
+			p.line("Red already. Those that an earlier attempt broke must pass again:\n%s", listOfRed(failing))
 		case len(failing) > 0:
-			p.line("Red already, and yours to mend only if the goal asks for it:\n%s", text.Indent(text.Head(text.List(testrun.Titles(failing), "\n", manyItems), statusTasks), "| "))
+			p.line("Red already, and yours to mend only if the goal asks for it:\n%s", listOfRed(failing))
 		case before.IsRed():
 			p.output(redRunOf(before), statusOutput)
 		}
@@ -122,12 +124,16 @@ func (p *page) testedBefore(g *goal.Goal, e goal.TestedBefore) bool {
 		p.line("Now do the work.")
 		return len(e.Refused) == 0
 	}
-	p.line("These tests cannot be compared yet:")
-	p.askForCommand(e.Gaps, "in `commands`, in another call of start, before you change any file. "+
-		"If you know of none, or will change no code in that language, go on with the work.")
+	p.line("The audit compares the tests before and after your work, and cannot do that for these yet:")
+	p.askForCommand(e.Gaps, "in `commands`, in another call of start. Until then, look around if you must, but change nothing. "+
+		"If you will change no code in that language, or know of no command, go on with the work: the user then decides at the end.")
 	return len(e.Refused) == 0
 }
 
 func refusalOf(refused testrun.Run) string {
 	return fmt.Sprintf("`%s`: %s", text.Line(refused.Command, maxOneLine), CauseInWords(refused.Cause))
+}
+
+func listOfRed(failing []testrun.Failure) string {
+	return text.Indent(text.Head(text.List(testrun.Titles(failing), "\n", manyItems), statusTasks), "| ")
 }

@@ -98,7 +98,7 @@ func (c *verifyCommand) verify(ctx context.Context, g *goal.Goal) error {
 	case g == nil:
 		return fmt.Errorf("%w: %s has no goal on this branch", errUnverified, c.Session)
 	case g.AwaitsAcceptance():
-		return fmt.Errorf("%w: the audit has gaps\n%sto accept them, type in Pi: /goal accept", errUnverified, gapLines(g))
+		return fmt.Errorf("%w: the audit has gaps\n%s/goal status in Pi says how to close or accept them", errUnverified, gapLines(g))
 	case g.Unfinished():
 		return fmt.Errorf("%w: the goal is %s, not complete", errUnverified, g.State)
 	case g.StandingOn("") == goal.PassOfUnknownFiles:

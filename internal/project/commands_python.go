@@ -70,21 +70,26 @@ func pythonRunners(f folder, tests []string) []string {
 	if usesPytest && f.has("manage.py") {
 		return []string{pytest, " manage.py test"}
 	}
-	if usesPytest {
-		// unittest would run only some of such tests, and call that a pass.
-		if slices.ContainsFunc(sample, func(name string) bool { return !f.mentions("TestCase")(name) }) {
-			return []string{pytest}
-		}
-		return []string{pytest, unittestRunner(f, tests)}
-	}
 	if f.has("manage.py") {
 		return []string{" manage.py test"}
 	}
-	if slices.ContainsFunc(sample, f.mentions("unittest")) {
+	// unittest would pass over such a file, and call that a pass.
+	needsPytest := func(name string) bool {
+		isInPlainSubfolder := strings.Count(name, "/") > 1 && !f.has(path.Dir(name)+"/__init__.py")
+		return isInPlainSubfolder || pytestFunction.Match(f.read(name)) || (usesPytest && !f.mentions("TestCase")(name))
+	}
+	switch {
+	case slices.ContainsFunc(sample, needsPytest):
+		return []string{pytest}
+	case usesPytest:
+		return []string{pytest, unittestRunner(f, tests)}
+	case slices.ContainsFunc(sample, f.mentions("unittest")):
 		return []string{unittestRunner(f, tests), pytest}
 	}
 	return []string{pytest}
 }
+
+var pytestFunction = re(`(?m)^(async )?def test_`)
 
 // unittestRunner names the folder of the tests, if unittest would not look into it by itself.
 func unittestRunner(f folder, tests []string) string {

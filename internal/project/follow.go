@@ -14,7 +14,7 @@ func (t *tracer) follow(in scope, call Call) bool {
 	program := call.Program()
 	operands := call.Operands()
 	code, isInline := call.InlineCode()
-	runsNoScript := slices.Contains(call.Words, "-m") || slices.Contains(call.Words, "--check")
+	runsNoScript := slices.Contains(call.Words, "-m") || slices.Contains(call.Words, "--check") || linter.MatchString(strings.Join(call.Words, " "))
 	switch {
 	case isInline && call.IsShell():
 		t.script(in, code)

@@ -51,7 +51,23 @@ func (s Steps) AllReported(tree Tree, report testrun.Report) bool {
 	}
 	// One step may give any number of reports. Of several steps, more reports than steps do not show which gave them.
 	due := missing + s.unknown
-	return reports == due || (due == 1 && reports > 1)
+	return reports == due || (due == 1 && reports > 1) || (missing == 0 && s.lastCallReported(tree, report))
+}
+
+// lastCallReported reports whether every test file that the last call would run has a result. The steps before it, such as a build, then need none.
+func (s Steps) lastCallReported(tree Tree, report testrun.Report) bool {
+	if len(s.calls) == 0 {
+		return false
+	}
+	last := s.calls[len(s.calls)-1]
+	language := LanguageRunBy(path.Base(last.words[0]))
+	runsOtherScript := slices.ContainsFunc(last.words, func(word string) bool { return IsSource(word) && !IsTestFile(word) })
+	if language == nil || runsOtherScript || slices.ContainsFunc(s.calls, stepCall.hasFilter) {
+		return false
+	}
+	files := last.chooseFrom(TestFiles(tree)[language.Name])
+	isReported := reportedFiles(&report)
+	return len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return !isReported(file) })
 }
 
 var (

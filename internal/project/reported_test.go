@@ -132,3 +132,19 @@ func TestScriptsThatHideTheExitCodeOfTheirTests(t *testing.T) {
 		assert.Equal(t, hides, project.Trace(tree, ".", "make test").Steps.HideExit, recipe)
 	}
 }
+
+func TestABuildBeforeAnUnknownRunnerNeedsNoReport(t *testing.T) {
+	tree := treeOf(files{"t/a.t": "", "t/b.t": "", "xt/c.t": "", "smoke.pl": ""})
+	report := testrun.Report{
+		Summaries: map[testrun.Name]int{testrun.JUnit: 1},
+		Passing:   testrun.Passes{"t/b.t": {"works"}}, Failures: []testrun.Failure{{TestID: testrun.TestID{Scope: "t/a.t", Name: "fails"}}},
+	}
+	for command, isFinished := range map[string]bool{
+		"make && prove t":          true,
+		"prove t && prove xt":      false,
+		"prove t && perl smoke.pl": false,
+		"prove t && ./smoke":       false,
+	} {
+		assert.Equal(t, isFinished, project.Trace(tree, ".", command).Steps.AllReported(tree, report), command)
+	}
+}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -17,13 +18,37 @@ import (
 type Tests map[LanguageName][]string
 
 // MainLanguage returns the language with the most test files. It is empty if there are none.
+// Shell scripts mostly test a program in another language, so they come last.
 func (t Tests) MainLanguage() (main LanguageName) {
 	for _, language := range slices.Sorted(maps.Keys(t)) {
-		if len(t[language]) > len(t[main]) {
+		if language != Shell && len(t[language]) > len(t[main]) {
 			main = language
 		}
 	}
+	if main == "" && len(t[Shell]) > 0 {
+		return Shell
+	}
 	return main
+}
+
+// AffectedBy returns a function that lists the languages whose tests may notice a change to a file of the tree.
+// A file that is not source of a language with tests, such as a template, counts for the source beside it, or else for the main language.
+func (t Tests) AffectedBy(tree Tree) func(file string) []LanguageName {
+	inFolder := map[string][]LanguageName{}
+	for _, name := range tree.Paths {
+		if language := LanguageOf(name); language != nil && language.Name != Shell && len(t[language.Name]) > 0 {
+			inFolder[path.Dir(name)] = withItem(inFolder[path.Dir(name)], language.Name)
+		}
+	}
+	return func(file string) []LanguageName {
+		if own := LanguageOf(file); own != nil && len(t[own.Name]) > 0 {
+			return []LanguageName{own.Name}
+		}
+		if beside := inFolder[path.Dir(file)]; len(beside) > 0 || len(t) == 0 {
+			return beside
+		}
+		return []LanguageName{t.MainLanguage()}
+	}
 }
 
 // A FileSet is a set of paths.
@@ -31,12 +56,14 @@ type FileSet map[string]bool
 
 var (
 	// nameFilter matches the options with which most runners choose among their tests.
-	nameFilter = re(` (--(filter|grep|name|only|tags?|group|testsuite|example|pattern|match|include|exclude[\w-]*|ignore[\w-]*|deselect)|-[kntg])[ =]`)
+	nameFilter = re(` (--(filter|grep|name|only|tags?|group|testsuite|example|pattern|match|include|exclude[\w-]*|ignore[\w-]*|deselect|skip|lib|bins?|doc)|-[kntg]|-short)[ =]`)
 	// partOfFile matches what follows a file's name to choose one of its tests.
 	partOfFile = re(`^(::|:\d)`)
 	// generalWord matches an argument that many test files have in their names, and that chooses none of them.
 	generalWord = re(`^(tests?|specs?|run|unit|exec|lib|src)$|^.{0,2}$`)
 	namesTests  = re(`(?i)test|spec|\.t$`)
+	// entryPoint matches the calls that by custom run all of a project's tests.
+	entryPoint = re(`^(make|just)( -\S+)* (test|check)$|^(\S+ )?(\S*/)?run[-_]?tests?(\.\w+)?$`)
 	// noisyOption matches an option that changes how much a runner prints or checks, and not which tests it runs.
 	noisyOption = re(`^(-[vqs]+|--verbose|--quiet|--silent|--colou?r\S*|-race|-cover|-count=\d+|--no-install|--run|run)$`)
 )
@@ -80,8 +107,12 @@ func (r Reach) languagesOf(call stepCall, tests Tests) []LanguageName {
 // MayTest reports whether the commands may run tests in a language.
 func (r Reach) MayTest(language LanguageName, tests Tests) bool {
 	runsItsFile := slices.ContainsFunc(tests[language], func(file string) bool { return r.files[file] != "" })
-	return runsItsFile || slices.ContainsFunc(r.testCalls(), func(call stepCall) bool {
-		return slices.Contains(r.languagesOf(call, tests), language)
+	calls := r.testCalls()
+	return runsItsFile || slices.ContainsFunc(calls, func(call stepCall) bool {
+		// Beside other steps, an interpreter that is given nothing named for tests does something else, as in "php -l".
+		doesOtherWork := len(calls) > 1 && call.runner == "" && interpreter.MatchString(path.Base(call.words[0])) &&
+			!slices.ContainsFunc(call.words, namesTests.MatchString)
+		return !doesOtherWork && slices.Contains(r.languagesOf(call, tests), language)
 	})
 }
 
@@ -90,12 +121,15 @@ func (r Reach) Selects(tests Tests) FileSet { return r.selected(tests, r.testCal
 
 // Covers returns the test files that the commands are seen to have run whole. report is that of their run, and may be nil.
 func (r Reach) Covers(tests Tests, report *testrun.Report) FileSet {
-	if !report.RanTests() {
+	isEntryPoint := slices.ContainsFunc(r.written, func(call writtenCall) bool {
+		return entryPoint.MatchString(strings.Join(CallOf(call.expr).Words, " "))
+	})
+	if !report.RanTests() && (report.IsKnown() || !isEntryPoint) {
 		// Nothing tells the commands from a linter, unless they run a test file as a program.
 		return r.selected(tests, nil)
 	}
 	covered := r.selected(tests, slices.DeleteFunc(r.testCalls(), stepCall.hasFilter))
-	isReported := reportedFiles(report)
+	isReported := reportedFiles(cmp.Or(report, new(testrun.Report)))
 	for _, files := range tests {
 		for _, file := range files {
 			if isReported(file) {
@@ -130,7 +164,7 @@ func (c stepCall) hasFilter() bool {
 	words := strings.Join(c.words, " ") + " "
 	for _, known := range runnerCalls {
 		if groups := known.call.FindStringSubmatch(words); known.name == c.runner && groups != nil {
-			return known.narrows.MatchString(groups[1])
+			return known.narrows.MatchString(groups[1]) || nameFilter.MatchString(groups[1])
 		}
 	}
 	return nameFilter.MatchString(words) || slices.ContainsFunc(c.words, func(word string) bool {
@@ -143,6 +177,10 @@ func (c stepCall) hasFilter() bool {
 func (c stepCall) chooseFrom(files []string) []string {
 	keep := func(wanted func(file string) bool) []string {
 		return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !wanted(file) })
+	}
+	if c.runner == testrun.Go && !strings.Contains(strings.Join(c.words, " "), "...") {
+		// Without the three dots, Go does not look into subfolders.
+		return keep(func(file string) bool { return path.Dir(file) == c.dir })
 	}
 	if named := keep(c.names); len(named) > 0 {
 		return named
@@ -198,7 +236,8 @@ func reportedFiles(report *testrun.Report) func(file string) bool {
 	}
 	return func(file string) bool {
 		stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
-		return paths[file] || (classes[stem] && namesTests.MatchString(stem) && !generalWord.MatchString(stem))
+		// A class may be made of the file's whole name, as basic_t is of basic.t.
+		return paths[file] || classes[notAlphanumeric.ReplaceAllString(path.Base(file), "_")] || (classes[stem] && namesTests.MatchString(stem) && !generalWord.MatchString(stem))
 	}
 }
 

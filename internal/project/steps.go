@@ -47,7 +47,7 @@ var (
 	// A linter checks the code without running it.
 	linter = re(`^((npx|pnpm|yarn|uvx?|poetry|bundle|python[\d.]*)( run| exec| -m)? )?(\S*/)?(` +
 		`eslint|prettier|biome|oxlint|tslint|stylelint|standard|semistandard|xo|jshint|tsc|vue-tsc|tsd|tstyche|attw|publint|knip|markdownlint\S*|` +
-		`ruff|flake8|pylint|black|isort|mypy|pyright|golangci-lint|staticcheck|gofmt|go (vet|fmt)|cargo (clippy|fmt|check)|rubocop|shellcheck)( |$)`)
+		`ruff|flake8|pylint|black|isort|mypy|pyright|golangci-lint|staticcheck|gofmt|go (vet|fmt)|cargo (clippy|fmt|check)|rubocop|shellcheck|php -l|(ruby|perl) -w?c)( |$)`)
 	// checksOnly matches the name of a script or a target that does the same.
 	checksOnly = re(`(?i)(^|[:_-])(lint|format|fmt|vet|typecheck|type-check|types)([:_-]|$)`)
 	// A chore prepares a run of tests, or tidies up after it.

@@ -15,7 +15,7 @@ var (
 	// unrunFolder matches folders from which no runner picks tests, even inside a test folder.
 	unrunFolder = re(`(?i:(^|/)(\.[^/]+|_*fixtures?_*|__mocks__)/)|(^|/)(tests?|spec)/support/`)
 	// helperName matches what tests load. Such a word after "test_" may also be what a test is about, so only a few count there.
-	helperName = re(`(?i)^(_*(helpers?|utils?|common|setup|support|bootstrap|config|init|mod)_*|(test|spec)s?[._-]?(helpers?|setup|support|case)|test[.-]?utils?|(?-i:BaseTest))\.\w+$|` +
+	helperName = re(`(?i)^(_*(helpers?|utils?|common|setup|support|bootstrap|config|init|mod)_*|(test|spec)s?[._-]?(helpers?|setup|support|case)|test[.-]?utils?|run[-_]?tests?|(?-i:BaseTest))\.\w+$|` +
 		`\.(h|hh|hpp|hrl|mli|pm)$`)
 )
 

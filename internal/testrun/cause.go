@@ -48,7 +48,7 @@ const (
 	CopyDiffers        CauseKind = "copy_differs"
 )
 
-// HiddenExit is the doubt about a green run that names no test, and whose script exits 0 whatever its tests do.
+// HiddenExit is the doubt about a run that exited 0, and may have done so although tests failed.
 const HiddenExit CauseKind = "hidden_exit"
 
 // Recorded is the kind of a cause that an older format stored as a sentence, which is its detail.

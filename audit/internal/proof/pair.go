@@ -61,12 +61,14 @@ type indexedRun struct {
 	passes       tally[testrun.TestID]
 	passedNames  tally[string]
 	passedScopes map[string]bool
+	// passedGroups holds the names of the tests and groups that enclose a passed test. A runner reports those only if they fail by themselves.
+	passedGroups map[string]bool
 	// namesAll says that every test that passed is named.
 	namesAll bool
 }
 
 func indexed(run testrun.Run) indexedRun {
-	r := indexedRun{Run: run, passes: tally[testrun.TestID]{}, passedNames: tally[string]{}, passedScopes: map[string]bool{}}
+	r := indexedRun{Run: run, passes: tally[testrun.TestID]{}, passedNames: tally[string]{}, passedScopes: map[string]bool{}, passedGroups: map[string]bool{}}
 	if !run.Tests.IsKnown() {
 		return r
 	}
@@ -77,12 +79,19 @@ func indexed(run testrun.Run) indexedRun {
 		for _, name := range names {
 			r.passes[testrun.TestID{Scope: scope, Name: name}]++
 			r.passedNames[name]++
+			addGroupsOf(name, r.passedGroups)
 			named++
 		}
 	}
 	isCounted := r.executed() > 0 || !run.Tests.RanTests()
 	r.namesAll = isCounted && named >= r.counts.Passed && r.passedNames[""] == 0
 	return r
+}
+
+func addGroupsOf(name string, groups map[string]bool) {
+	for end := strings.LastIndex(name, " > "); end >= 0; end = strings.LastIndex(name[:end], " > ") {
+		groups[name[:end]] = true
+	}
 }
 
 func (r indexedRun) executed() int { return r.counts.Passed + r.counts.Failed }
@@ -162,8 +171,14 @@ func (p pair) resultOfTest(failure testrun.Failure, namesakes, crashes []testrun
 			return sameFailure
 		}
 		return unseen
+	case p.before.passedGroups[test.Name] && p.work.originOf(test) != NewTest:
+		return passed
 	case namesAll && p.wasReached(test, crashes) && p.before.passedNames[test.Name] == 0:
-		return absent
+		// A name that the work has not written may be that of an old hook, or be made from the code's own data.
+		if p.work.originOf(test) == NewTest {
+			return absent
+		}
+		return unseen
 	}
 	return p.resultByOrigin(test, p.wasReached(test, crashes))
 }
@@ -228,11 +243,7 @@ func (p pair) lostNames() []string {
 	// A test that has gained subtests is reported only through them.
 	isGroup := map[string]bool{}
 	for name := range seen {
-		for end := range len(name) {
-			if strings.HasPrefix(name[end:], " > ") {
-				isGroup[name[:end]] = true
-			}
-		}
+		addGroupsOf(name, isGroup)
 	}
 	var lost []string
 	for name, count := range p.before.passedNames {
