@@ -54,16 +54,21 @@ func afterStop(g *goal.Goal) string {
 		return "change the files, then: /goal audit\nor have the worker do it: /goal resume --audit-only=false"
 	case reason == goal.StopInconclusive:
 		return "add what the evaluator lacks, then: " + resume
-	case reason == goal.StopBlocked && g.AwaitsReply() && g.Auto:
-		return "reply to the worker, for one round\nor reply and keep --auto: /goal resume --hint TEXT"
 	case reason == goal.StopBlocked && g.AwaitsReply():
-		return "reply to the worker\nor go on without a reply: " + resume
+		return afterQuestion(g, resume)
 	case reason == goal.StopBlocked, reason == goal.StopStalled:
 		return "remove the cause, then: " + resume + "\nor give the worker a hint: /goal resume --hint TEXT"
 	case reason == goal.StopUnmet && !g.Auto && !g.Draft:
 		return resume + "\nor go on until it is verified: /goal resume --auto"
 	}
 	return resume
+}
+
+func afterQuestion(g *goal.Goal, resume string) string {
+	if g.Auto {
+		return "reply to the worker, for one round\nor reply and keep --auto: /goal resume --hint TEXT"
+	}
+	return "reply to the worker\nor go on without a reply: " + resume
 }
 
 // orWithRetry is a further line of advice, where --retry would have waited for the provider. Otherwise it is empty.

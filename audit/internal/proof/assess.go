@@ -116,7 +116,8 @@ func (a *assessment) isFlaky(f countedFailure) bool {
 // lost returns the tests that passed on the original files, and have no result now.
 func (a *assessment) lost() goal.LostTests {
 	before := a.fullestOriginal()
-	if before.Tests == nil || !(a.now.Finished() || a.now.HadNoTests()) {
+	isWhole := a.now.Finished() || a.now.HadNoTests()
+	if before.Tests == nil || !isWhole {
 		return goal.LostTests{}
 	}
 	lost := pairOf(before, a.now, a.Work).lost()
