@@ -35,18 +35,16 @@ func (s *story) underRelease(work func()) {
 
 func TestAGoalPausedUnderTheReleaseResumesAndCompletes(t *testing.T) {
 	s := withRelease(t)
-	var suites string
 	s.underRelease(func() {
 		s.worker(Do(plan(fileTask("a"), fileTask("b"))), finish("a"), Do(gutTest))
 		s.send("/goal --protect test Fix it")
 		s.send("/goal pause")
-		suites = s.get("suites")
 	})
 	s.worker(finish("b"), Do(audit), undo)
 	s.send("/goal resume")
 	s.isComplete()
 	s.has(s.dossier(), "+"+fixed)
-	assert.JSONEq(t, suites, s.get("suites"))
+	assert.JSONEq(t, `["npm test"]`, s.get("suites"))
 }
 
 func TestAGoalOfTheReleaseGetsTheProjectsOwnCommand(t *testing.T) {
