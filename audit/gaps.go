@@ -151,7 +151,9 @@ func (r *auditRun) suiteTest(ctx context.Context, language project.LanguageName)
 		hadNoTests := slices.ContainsFunc(r.judged, func(judged judgedSuite) bool {
 			return judged.id() == s.id() && judged.result.Run.HadNoTests()
 		})
-		if s.ByWorker || hadNoTests || !project.Trace(tree, r.Workspace.Prefix(), s.id()).MayTest(language, r.testFiles(ctx)) {
+		// A wrapped suite never runs by itself, and gets its gap only at an audit.
+		runsNothing := hadNoTests || (s.found.Wrapped && r.isBeforeWork)
+		if s.ByWorker || runsNothing || !project.Trace(tree, r.Workspace.Prefix(), s.id()).MayTest(language, r.testFiles(ctx)) {
 			continue
 		}
 		folders = append(folders, path.Clean(s.found.Dir))

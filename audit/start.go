@@ -175,7 +175,8 @@ func (s *starter) testsWithoutCommand(ctx context.Context) (samples []string) {
 	checked := project.Trace(tree, s.Workspace.Prefix(), s.Goal.Checks...).Selects(tests)
 	for language, files := range tests {
 		mayTest := func(found project.Suite) bool {
-			return project.Trace(tree, s.Workspace.Prefix(), found.Candidates[0]).MayTest(language, tests)
+			ranNone := slices.ContainsFunc(s.judged, func(judged judgedSuite) bool { return judged.found.Is(found) && judged.result.Run.HadNoTests() })
+			return !ranNone && !found.Wrapped && project.Trace(tree, s.Workspace.Prefix(), found.Candidates[0]).MayTest(language, tests)
 		}
 		files = s.inGoalsFolder(files)
 		i := slices.IndexFunc(files, func(file string) bool { return !checked[file] })

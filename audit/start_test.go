@@ -213,3 +213,10 @@ func TestUnsafeIsNoGapWithoutTests(t *testing.T) {
 	s.Write("sum.js", summing)
 	s.passes()
 }
+
+func TestStartAsksForACommandWhereTheFoundOneRunsNoTest(t *testing.T) {
+	s := withSuite(t)
+	s.Write("package.json", testScript("node --test --test-name-pattern nothing"))
+	s.set(auto)
+	assert.Contains(t, s.reply(s.start()), "No command has been seen to run these JavaScript tests")
+}

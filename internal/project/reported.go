@@ -101,7 +101,7 @@ func mochaBails(tree Tree) bool {
 // mayStopUnseen reports whether one of the steps, having reported as the named runner does, may have stopped at a failure without saying so.
 func (s Steps) mayStopUnseen(tree Tree, name testrun.Name, report testrun.Report) bool {
 	if name == testrun.JUnit && !report.EndsWithFailure {
-		return slices.ContainsFunc(s.calls, func(call stepCall) bool { return call.hasLaterCommands(tree) })
+		return slices.ContainsFunc(s.calls, func(call stepCall) bool { return call.hasLaterCommands(tree) }) && !s.lastCallReported(tree, report)
 	}
 	return slices.ContainsFunc(s.calls, func(call stepCall) bool {
 		asRunner := runnerStep{runnerCall: runnerCall{name: name}, arguments: strings.Join(call.words, " ")}

@@ -148,3 +148,14 @@ func TestABuildBeforeAnUnknownRunnerNeedsNoReport(t *testing.T) {
 		assert.Equal(t, isFinished, project.Trace(tree, ".", command).Steps.AllReported(tree, report), command)
 	}
 }
+
+func TestASessionWithSeveralCommandsHasFinishedIfEveryTestFileHasAResult(t *testing.T) {
+	tree := treeOf(files{"tox.ini": "[testenv]\ncommands =\n  trial a\n  trial b\n", "tests/test_a.py": "", "tests/test_b.py": ""})
+	for scope, isFinished := range map[string]bool{"tests.test_b.B": true, "tests.test_a.Other": false} {
+		report := testrun.Report{
+			Summaries: map[testrun.Name]int{testrun.JUnit: 1},
+			Passing:   testrun.Passes{scope: {"works"}}, Failures: []testrun.Failure{{TestID: testrun.TestID{Scope: "tests.test_a.A", Name: "fails"}}},
+		}
+		assert.Equal(t, isFinished, project.Trace(tree, ".", "tox").Steps.AllReported(tree, report), scope)
+	}
+}

@@ -46,6 +46,8 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 	control, _ := f.firstIn(testrun.OnCurrentFiles)
 	failsInControl := testsOf(control.Failures())
 	isCopyInDoubt := f.doubtAboutCopy().Exists()
+	lateStart, _ := f.firstIn(testrun.AtStart)
+	redInPlace := testsOf(lateStart.Failures())
 	redWhenVerified := testsOf(f.Verified.Failures())
 	accepted, inherited := setOf(f.Accepted), setOf(f.Inherited)
 
@@ -65,7 +67,8 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 			next.past = wasAbsent
 		default:
 			next.byCopy = true
-			next.past = pastByCopy(failure, atStart[i].result, inCopy[i].result, isCopyInDoubt)
+			canTell := failure.Gist() != "" || redInPlace[test] > 0
+			next.past = pastByCopy(atStart[i].result, inCopy[i].result, isCopyInDoubt, canTell)
 			if next.past == wasGreen && control.Finished() && failsInControl[test] == 0 {
 				// It fails only in the project's own folder, so a pass in the copy says nothing of it.
 				next.past = pastUnknown
@@ -77,7 +80,8 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 }
 
 // pastByCopy is for a failure that the start has not seen, or has seen with another message.
-func pastByCopy(failure testrun.Failure, atStart, inCopy result, isCopyInDoubt bool) past {
+// canTell says that the failure has a message, or was seen in place too. Otherwise nothing tells it from one that is the copy's own fault.
+func pastByCopy(atStart, inCopy result, isCopyInDoubt, canTell bool) past {
 	switch {
 	case inCopy == passed:
 		return wasGreen
@@ -87,8 +91,7 @@ func pastByCopy(failure testrun.Failure, atStart, inCopy result, isCopyInDoubt b
 		return pastUnknown
 	case atStart == otherFailure:
 		return wasRedOtherwise
-	case inCopy == sameFailure && failure.Gist() != "":
-		// Without a message, nothing tells the same failure from one that is the copy's own fault.
+	case inCopy == sameFailure && canTell:
 		return wasRed
 	}
 	return pastUnknown
