@@ -128,3 +128,14 @@ func TestItIsTooLateForUnsafeOnceARegressionWasSeen(t *testing.T) {
 	s.then(Audited{Faults: []string{"Broken."}, Proof: Proof{Suites: []SuiteResult{{Suite: "npm test", Broken: []testrun.Failure{{}}}}}})
 	s.refuses(TestedBefore{Unsafe: "they are slow"}, "have run already")
 }
+
+func TestAGoalWithAnAcceptedGapHandsOnOnlyWhatIsKnownToBeBroken(t *testing.T) {
+	left := Leftovers{Broken: SuiteTests{"npm test": tests("adds")}, Runs: []testrun.Run{{Command: "npm test"}}}
+	s := begin(t, nil)
+	pass := passWithGaps("f", Gap{Kind: GapNotRun, Command: "npm test"})
+	pass.Proof.Suites = []SuiteResult{{Suite: "lint", Run: testrun.Run{Status: testrun.Passed}}}
+	s.then(Set{Contract: s.Contract, Inherited: left}, pass)
+	s.stop()
+	s.then(GapsAccepted{Fingerprint: "f"})
+	assert.Equal(t, Leftovers{Broken: left.Broken}, s.Leftovers())
+}

@@ -83,8 +83,8 @@ func (g *Goal) Leftovers() (left Leftovers) {
 	}
 	files := g.CurrentCheckpoint().Fingerprint
 	switch {
-	case len(g.AcceptedRed) > 0:
-		// The user has excused tests that passed in those runs.
+	case len(g.AcceptedRed) > 0, g.State == Complete && len(g.Gaps()) > 0:
+		// The user has accepted these files, or tests that are red in them.
 	case len(g.Inherited.Runs) > 0:
 		left.Runs, left.Fingerprint = g.Inherited.Runs, files
 	case files != g.Baseline.Fingerprint:
@@ -105,7 +105,8 @@ func (g *Goal) Leftovers() (left Leftovers) {
 
 func (g *Goal) hasSeenTestsFinish() bool {
 	ranAsCheck := g.FindsSuites() && slices.ContainsFunc(g.found, func(s Suite) bool { return s.InCheck })
-	return ranAsCheck || slices.ContainsFunc(g.Audit.Proof.Suites, func(r SuiteResult) bool { return r.Run.Finished() })
+	ranAsSuite := slices.ContainsFunc(g.Audit.Proof.Suites, func(r SuiteResult) bool { return r.Run.Finished() })
+	return len(g.Gaps()) == 0 && (ranAsCheck || ranAsSuite)
 }
 
 // VerifiedRun returns a suite's run at the last audit that the goal passed. It is zero if there was none.

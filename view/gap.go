@@ -139,7 +139,7 @@ func gapsForCommand(gaps []goal.Gap) []goal.Gap {
 
 // commandTerms says what a command must do to speak for tests.
 const commandTerms = "It must be safe to run, run all of those tests with no filter, go on after a failure, and end by itself. " +
-	"So that each result can be read, have it write JUnit XML into the folder \"$PI_GOAL_REPORTS\", or print TAP, with the message of each failure. That variable is set only when pi-goal runs the command, so do not try it in your own shell. " +
+	"So that each result can be read, have it write JUnit XML into the folder \"$PI_GOAL_REPORTS\", or print TAP, with the message of each failure. That variable is set only when pi-goal runs the command, so you cannot use it in your own shell. " +
 	"Prefer the runner's own options. If it has none, write a formatter into the command itself, and add no file to the project. Put any build before it with &&. Where several runners follow one another, give each its own command."
 
 // askForCommand tells the worker which tests lack a command, and how to name one. howToGive completes "Give it".

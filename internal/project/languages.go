@@ -80,7 +80,7 @@ var languages = []*Language{
 	{Name: "Lua", extensions: "lua", programs: "lua luajit busted luarocks", grammar: luaGrammar},
 	{Name: "Nim", extensions: "nim", programs: "nim nimble testament", grammar: plainGrammar("#", "#[", "]#")},
 	{Name: "OCaml", extensions: "ml mli", programs: "dune ocaml opam", grammar: plainGrammar("", "(*", "*)")},
-	{Name: "Perl", extensions: "pl pm t", programs: "perl prove yath", grammar: perlGrammar, testFile: re(`(^|/)(x?t|tests?)/.*\.t$`), testFolder: re(`(^|/)x?t/`)},
+	{Name: "Perl", extensions: "pl pm t", programs: "perl prove yath", grammar: perlGrammar, testFile: re(`(^|/)((x?t|tests?)/.*|[^/.]+)\.t$`), testFolder: re(`(^|/)x?t/`)},
 	{Name: "PHP", extensions: "php", programs: "php phpunit pest composer", grammar: phpGrammar, testFolder: testProject},
 	{Name: "PowerShell", extensions: "ps1 psm1", programs: "pwsh powershell", grammar: plainGrammar("#", "<#", "#>")},
 	{Name: "R", extensions: "R r", programs: "R Rscript", grammar: hashGrammar},

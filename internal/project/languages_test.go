@@ -39,8 +39,9 @@ func TestTestFilesAreThoseThatARunnerPicksUp(t *testing.T) {
 		language      project.LanguageName
 		tests, others string
 	}{
-		{"PHP", "tests/SumTest.php tests/Support/StrTest.php", "tests/bootstrap.php tests/TestCase.php tests/Sum.php src/ABTest.php vendor/a/tests/ATest.php tests/Fixtures/BadTest.php"},
-		{"Perl", "t/basic.t t/deep/more.t", "t/lib/Util.pm lib/Test.pm examples/app/t/a.t _templates/new/page.ejs.t"},
+		{"PHP", "tests/SumTest.php tests/Support/StrTest.php", "tests/bootstrap.php run-tests.php tests/TestCase.php tests/Sum.php src/ABTest.php vendor/a/tests/ATest.php tests/Fixtures/BadTest.php"},
+		{"Perl", "t/basic.t t/deep/01.more.t lib/Sum.t", "t/lib/Util.pm lib/Test.pm examples/app/t/a.t _templates/new/page.ejs.t"},
+		{"Julia", "test/runtests.jl", "src/Sum.jl"},
 		{"Elixir", "test/sum_test.exs", "test/test_helper.exs test/support/conn.ex lib/foo/test.ex deps/a/test/a_test.exs"},
 		{"Lua", "tests/run.lua", "tests/helper.lua tests/data/input.lua"},
 		{project.C, "tests/parse.c", "tests/parse.h tests/common.c src/test_mode.c"},

@@ -32,7 +32,7 @@ func (t Tests) MainLanguage() (main LanguageName) {
 }
 
 // AffectedBy returns a function that lists the languages whose tests may notice a change to a file of the tree.
-// A file that is not source of a language with tests, such as a template, counts for the source beside it, or else for the main language.
+// A file that is not source of a language with tests, such as a template, counts for the main language and for the source beside it.
 func (t Tests) AffectedBy(tree Tree) func(file string) []LanguageName {
 	inFolder := map[string][]LanguageName{}
 	for _, name := range tree.Paths {
@@ -44,10 +44,14 @@ func (t Tests) AffectedBy(tree Tree) func(file string) []LanguageName {
 		if own := LanguageOf(file); own != nil && len(t[own.Name]) > 0 {
 			return []LanguageName{own.Name}
 		}
-		if beside := inFolder[path.Dir(file)]; len(beside) > 0 || len(t) == 0 {
-			return beside
+		if len(t) == 0 {
+			return nil
 		}
-		return []LanguageName{t.MainLanguage()}
+		languages := withItem(slices.Clone(inFolder[path.Dir(file)]), t.MainLanguage())
+		if len(t[Shell]) > 0 && path.Ext(file) == "" && shellShebang.Match(tree.Read(file)) {
+			languages = withItem(languages, Shell)
+		}
+		return languages
 	}
 }
 
@@ -63,7 +67,7 @@ var (
 	generalWord = re(`^(tests?|specs?|run|unit|exec|lib|src)$|^.{0,2}$`)
 	namesTests  = re(`(?i)test|spec|\.t$`)
 	// entryPoint matches the calls that by custom run all of a project's tests.
-	entryPoint = re(`^(make|just)( -\S+)* (test|check)$|^(\S+ )?(\S*/)?run[-_]?tests?(\.\w+)?$`)
+	entryPoint = re(`^(make|just)( -s| -j\d*)* (test|check)$|^(\S+ )?(\S*/)?run[-_]?tests?(\.\w+)?$`)
 	// noisyOption matches an option that changes how much a runner prints or checks, and not which tests it runs.
 	noisyOption = re(`^(-[vqs]+|--verbose|--quiet|--silent|--colou?r\S*|-race|-cover|-count=\d+|--no-install|--run|run)$`)
 )
@@ -111,9 +115,13 @@ func (r Reach) MayTest(language LanguageName, tests Tests) bool {
 	return runsItsFile || slices.ContainsFunc(calls, func(call stepCall) bool {
 		// Beside other steps, an interpreter that is given nothing named for tests does something else, as in "php -l".
 		doesOtherWork := len(calls) > 1 && call.runner == "" && interpreter.MatchString(path.Base(call.words[0])) &&
-			!slices.ContainsFunc(call.words, namesTests.MatchString)
+			!slices.ContainsFunc(call.words[1:], namesTestsOrRunner)
 		return !doesOtherWork && slices.Contains(r.languagesOf(call, tests), language)
 	})
+}
+
+func namesTestsOrRunner(word string) bool {
+	return namesTests.MatchString(word) || (!IsSource(word) && LanguageRunBy(path.Base(word)) != nil)
 }
 
 // Selects returns the test files that the commands are meant to run, in whole or in part.
@@ -121,10 +129,7 @@ func (r Reach) Selects(tests Tests) FileSet { return r.selected(tests, r.testCal
 
 // Covers returns the test files that the commands are seen to have run whole. report is that of their run, and may be nil.
 func (r Reach) Covers(tests Tests, report *testrun.Report) FileSet {
-	isEntryPoint := slices.ContainsFunc(r.written, func(call writtenCall) bool {
-		return entryPoint.MatchString(strings.Join(CallOf(call.expr).Words, " "))
-	})
-	if !report.RanTests() && (report.IsKnown() || !isEntryPoint) {
+	if !report.RanTests() && (report.IsKnown() || !r.isEntryPoint()) {
 		// Nothing tells the commands from a linter, unless they run a test file as a program.
 		return r.selected(tests, nil)
 	}
@@ -138,6 +143,13 @@ func (r Reach) Covers(tests Tests, report *testrun.Report) FileSet {
 		}
 	}
 	return covered
+}
+
+// isEntryPoint reports whether the commands are named as those that run all of a project's tests, and lead to something that is named for tests.
+func (r Reach) isEntryPoint() bool {
+	hasItsName := func(call writtenCall) bool { return entryPoint.MatchString(strings.Join(CallOf(call.expr).Words, " ")) }
+	mentionsTests := func(call stepCall) bool { return slices.ContainsFunc(call.words, namesTests.MatchString) }
+	return slices.ContainsFunc(r.written, hasItsName) && slices.ContainsFunc(r.Steps.calls, mentionsTests)
 }
 
 func (r Reach) selected(tests Tests, calls []stepCall) FileSet {
@@ -178,8 +190,9 @@ func (c stepCall) chooseFrom(files []string) []string {
 	keep := func(wanted func(file string) bool) []string {
 		return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !wanted(file) })
 	}
-	if c.runner == testrun.Go && !strings.Contains(strings.Join(c.words, " "), "...") {
-		// Without the three dots, Go does not look into subfolders.
+	namesPackages := slices.ContainsFunc(c.words[1:], func(word string) bool { return strings.Contains(word, "/") && word[0] != '-' })
+	if c.runner == testrun.Go && !namesPackages {
+		// Unless it is told to, Go does not look into subfolders.
 		return keep(func(file string) bool { return path.Dir(file) == c.dir })
 	}
 	if named := keep(c.names); len(named) > 0 {

@@ -14,6 +14,8 @@ import (
 
 var mixedProject = treeOf(files{
 	"package.json":            `{"scripts": {"test": "jest", "test:unit": "jest web/unit", "check": "npm run lint && npm test", "lint": "eslint ."}}`,
+	"Makefile":                "check:\n\t./own-runner tests\n",
+	"justfile":                "check:\n\tphpstan analyse\n",
 	"a_test.go":               "",
 	"sub/b_test.go":           "",
 	"tests/Http/page.phtml":   "",
@@ -39,7 +41,9 @@ func TestWhichTestFilesACommandIsSeenToRun(t *testing.T) {
 		{"phpunit --testsuite all", namesBoth, page + " " + unit},
 		{"php " + unit, nil, unit},
 		{"php -l " + unit, nil, ""},
-		{"make check", nil, "a_test.go sub/b_test.go"},
+		{"make -s check", nil, "a_test.go sub/b_test.go"},
+		{"make -i check", nil, ""},
+		{"just check", nil, ""},
 		{"php run-tests.php", nil, page + " " + unit},
 		{"make all", nil, ""},
 		{"phpunit -g slow", &testrun.Report{Ran: true, Passing: testrun.Passes{"tests.SumTest_php": {"adds"}}}, unit},
@@ -78,15 +82,16 @@ func TestASuiteSpeaksOnlyForItsOwnLanguage(t *testing.T) {
 	own := project.Trace(mixedProject, ".", "npm test")
 	assert.True(t, own.MayTest(project.JavaScript, tests))
 	assert.False(t, own.MayTest("PHP", tests))
-	for command, testsPHP := range map[string]bool{"php artisan routes && jest": false, "jest && php -l a.php": false, "jest && php artisan test": true} {
+	for command, testsPHP := range map[string]bool{"php artisan routes && jest": false, "jest && php -l a.php": false, "jest && php artisan test": true, "php bin/console && php vendor/bin/phpunit": true} {
 		assert.Equal(t, testsPHP, project.Trace(mixedProject, ".", command).MayTest("PHP", tests), command)
 	}
 }
 
 func TestAFileThatIsNoSourceCountsForTheSourceBesideIt(t *testing.T) {
-	tree := treeOf(files{"a.go": "", "a_test.go": "", "web/page.php": "", "tests/PageTest.php": "", "tests/a_test.sh": "", "tests/b_test.sh": ""})
+	tree := treeOf(files{"a.go": "", "a_test.go": "", "web/page.php": "", "tests/PageTest.php": "", "tests/a_test.sh": "", "tests/b_test.sh": "", "bin/tool": "#!/bin/sh\n"})
 	languagesOf := project.TestFiles(tree).AffectedBy(tree)
-	assert.Equal(t, []project.LanguageName{"PHP"}, languagesOf("web/page.phtml"))
+	assert.Equal(t, []project.LanguageName{"PHP", project.Go}, languagesOf("web/page.phtml"))
+	assert.Equal(t, []project.LanguageName{project.Go, project.Shell}, languagesOf("bin/tool"))
 	assert.Equal(t, []project.LanguageName{project.Go}, languagesOf("assets/logo.svg"))
 }
 
@@ -96,4 +101,9 @@ func TestUnittestIsNotChosenWhereItWouldPassOverTests(t *testing.T) {
 		tree := treeOf(files{"pyproject.toml": "", "tests/test_b.py": class, name: content})
 		assert.Equal(t, []string{"python3 -m pytest"}, project.NewSearch(tree, ".").Suites()[0].Candidates, name)
 	}
+}
+
+func TestAGoCommandSelectsThePackagesThatItNames(t *testing.T) {
+	selected := project.Trace(mixedProject, ".", "go test ./sub").Selects(project.TestFiles(mixedProject))
+	assert.Equal(t, project.FileSet{"sub/b_test.go": true}, selected)
 }

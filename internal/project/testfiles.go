@@ -10,12 +10,14 @@ var (
 	// unmistakableTest matches the names that product code does not have, unlike TypeSpec.cs or test_runner.rb.
 	unmistakableTest = re(`[._-](unit)?tests?\.\w+$|\.(spec|Tests)\.\w+$|(^|/)(test_[^/]*\.py|tests\.(py|rs))$|\.(t|bats)$`)
 
+	runnerScript = re(`(^|/)run[-_]?tests?\.\w+$`)
+
 	// asideFolder matches folders whose tests are not those of the project.
 	asideFolder = re(`(?i)(^|/)(examples?|eg|samples?|demos?|docs?|website|bench\w*|templates?|deps|extern(al)?|third-?party|3rdparty|Pods)/`)
 	// unrunFolder matches folders from which no runner picks tests, even inside a test folder.
 	unrunFolder = re(`(?i:(^|/)(\.[^/]+|_*fixtures?_*|__mocks__)/)|(^|/)(tests?|spec)/support/`)
 	// helperName matches what tests load. Such a word after "test_" may also be what a test is about, so only a few count there.
-	helperName = re(`(?i)^(_*(helpers?|utils?|common|setup|support|bootstrap|config|init|mod)_*|(test|spec)s?[._-]?(helpers?|setup|support|case)|test[.-]?utils?|run[-_]?tests?|(?-i:BaseTest))\.\w+$|` +
+	helperName = re(`(?i)^(_*(helpers?|utils?|common|setup|support|bootstrap|config|init|mod)_*|(test|spec)s?[._-]?(helpers?|setup|support|case)|test[.-]?utils?|(?-i:BaseTest))\.\w+$|` +
 		`\.(h|hh|hpp|hrl|mli|pm)$`)
 )
 
@@ -46,6 +48,10 @@ func (l *Language) testsAmong(names []string, read Reader) []string {
 	holdsTests := func(name string) bool { return l.inlineTest != nil && l.inlineTest.Match(read(name)) }
 	for _, isTest := range []func(string) bool{l.isPickedByName, l.isPickedByFolder, holdsTests} {
 		found := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isTest(name) || !mayBeOwnTest(name) })
+		// A script that runs the tests is no test itself, unless it is all that there is.
+		if others := slices.DeleteFunc(slices.Clone(found), runnerScript.MatchString); len(others) > 0 {
+			return others
+		}
 		if len(found) > 0 {
 			return found
 		}

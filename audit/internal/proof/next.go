@@ -41,7 +41,9 @@ func (a *assessment) needsBaseline() bool {
 	if _, exists := a.firstIn(testrun.OnBaseline); exists {
 		return false
 	}
-	anyStart := func(holds func(testrun.Run) bool) bool { return slices.ContainsFunc(a.runsIn(testrun.AtStart), holds) }
+	// A run before an earlier goal's work lacks the tests which that goal has added.
+	starts := slices.DeleteFunc(a.runsIn(testrun.AtStart), func(run testrun.Run) bool { return run.Doubt.Kind == testrun.EarlierWork })
+	anyStart := func(holds func(testrun.Run) bool) bool { return slices.ContainsFunc(starts, holds) }
 	if a.now.Status == testrun.TimedOut {
 		hadAsLong := func(run testrun.Run) bool {
 			return run.Status == testrun.TimedOut && goal.Seconds(run.Seconds) >= a.Limit

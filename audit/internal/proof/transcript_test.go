@@ -45,10 +45,11 @@ var runWords = map[string]func(*testrun.Run){
 	"timeout": func(r *testrun.Run) {
 		*r = testrun.Run{Status: testrun.TimedOut, Cause: testrun.Cause{Kind: testrun.TooSlow}, Seconds: 90}
 	},
-	"blocked":  func(r *testrun.Run) { *r = testrun.Run{Cause: testrun.Cause{Kind: testrun.Blocked}} },
-	"doubt":    func(r *testrun.Run) { r.Doubt.Kind = testrun.EnvironmentChanged },
-	"outdated": func(r *testrun.Run) { r.Outdated = true },
-	"hidden":   func(r *testrun.Run) { r.Doubt.Kind = testrun.HiddenExit },
+	"blocked":   func(r *testrun.Run) { *r = testrun.Run{Cause: testrun.Cause{Kind: testrun.Blocked}} },
+	"doubt":     func(r *testrun.Run) { r.Doubt.Kind = testrun.EnvironmentChanged },
+	"inherited": func(r *testrun.Run) { r.Doubt.Kind = testrun.EarlierWork },
+	"outdated":  func(r *testrun.Run) { r.Outdated = true },
+	"hidden":    func(r *testrun.Run) { r.Doubt.Kind = testrun.HiddenExit },
 }
 
 func parseRun(t *testing.T, place testrun.Place, words string) testrun.Run {
