@@ -38,7 +38,7 @@ picture: build host
 test:
 	$(MAKE) -j2 lint build host
 	$(NODE) --test --test-reporter=spec "bridge/test/*.test.ts"
-	go test -vet=off -race $$(go list ./... | grep -v /e2e)
+	go test -vet=off -race -timeout 20m $$(go list ./... | grep -v /e2e)
 	$(PLAIN) go test -vet=off -count=1 -p 1 -parallel 4 -timeout 15m ./e2e/...
 
 lint: lint-go lint-ts

@@ -98,3 +98,10 @@ func TestAClosingSummaryInCommonWords(t *testing.T) {
 		assert.Empty(t, read("", output+"\n").Runner, output)
 	}
 }
+
+func TestAMakeThatDoesNothingIsSeenUnderAnotherMakeToo(t *testing.T) {
+	const printed = "make[1]: Entering directory '/app'\nmake[1]: 'test' is up to date.\nmake[1]: Leaving directory '/app'\n"
+	report := testrun.Read(testrun.Output{Text: printed})
+	assert.True(t, report.IsKnown())
+	assert.False(t, report.RanTests())
+}

@@ -2,7 +2,8 @@ package testrun
 
 import "slices"
 
-var idleMake = re(`^(g?make: (.* is up to date|Nothing to be done for .*)\.)?$`)
+// idleMake matches what make prints when it does nothing. It gives its level and folder if Pi itself was started by make.
+var idleMake = re(`^(g?make(\[\d+\])?: (.* is up to date\.|Nothing to be done for .*\.|(Entering|Leaving) directory .*))?$`)
 
 // readIdleMake notices that make ran nothing at all, as when a folder has the name of the target.
 func readIdleMake(r *reading) {
