@@ -132,11 +132,17 @@ func (f folder) matching(pattern string) []string {
 	})
 }
 
+// indentedVariable matches an assignment inside a conditional. The space before its sign tells it from one in a recipe.
+var indentedVariable = re(`^\s+(export |override )?[\w.]+\s+(:{0,2}|[?+!])=`)
+
 type makeVariables map[string]string
 
 func variablesIn(lines []string) makeVariables {
 	variables := makeVariables{"MAKE": "make"}
 	for _, line := range lines {
+		if indentedVariable.MatchString(line) {
+			line = strings.TrimSpace(line)
+		}
 		if match := makeVariable.FindStringSubmatch(line); match != nil {
 			variables[match[1]] = strings.TrimSpace(variables[match[1]] + " " + variables.expand(match[2]))
 		}
