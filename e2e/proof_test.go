@@ -31,7 +31,7 @@ func TestAGapExitsOneUntilTheUserAcceptsIt(t *testing.T) {
 	assert.Equal(t, 1, code)
 	s.has(stderr, "The files have changed since the audit")
 	stdout, _, _ = s.headless("-c", "-p", "/goal status")
-	s.lacks(stdout, "/goal accept")
+	s.lacks(stdout, "/goal accept", "failed before the goal too")
 
 	s.files("src/sum.js", fixed)
 	requests := len(s.requests(Worker))

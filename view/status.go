@@ -48,7 +48,7 @@ func Status(g *goal.Goal, live Live) string {
 	p.progress(g, live)
 	notice, next := filesNotice(g, live)
 	// Work may go on with another branch's files, but not in the other cases that have a notice.
-	mayGoOn := state.stopped && live.WrongFolder == nil && g.Restoring == ""
+	mayGoOn := state.stopped && live.WrongFolder == nil && g.Restoring == "" && !isPastAccepting(g, live)
 	switch {
 	case notice != "" && mayGoOn:
 		p.field("Note", notice+"\n"+next)

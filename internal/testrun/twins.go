@@ -35,7 +35,7 @@ func Aligned(before, after *Report) (_, _ *Report) {
 	for _, names := range []map[string]int{namesBefore, namesAfter} {
 		for name := range names {
 			plain := plainName(name)
-			// A test's own name may end in a number too, as "issue #2" does.
+			// A test's own name may end in a number too, as "step #2" does.
 			if plain != name && names[plain] > 0 && namesBefore[name] != namesAfter[name] {
 				shifted[plain] = true
 			}

@@ -67,7 +67,7 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 			next.past = wasAbsent
 		default:
 			next.byCopy = true
-			canTell := failure.Gist() != "" || redInPlace[test] > 0
+			canTell := failure.Gist() != "" || (!failure.IsCrash() && redInPlace[test] > 0)
 			next.past = pastByCopy(atStart[i].result, inCopy[i].result, isCopyInDoubt, canTell)
 			if next.past == wasGreen && control.Finished() && failsInControl[test] == 0 {
 				// It fails only in the project's own folder, so a pass in the copy says nothing of it.

@@ -71,7 +71,7 @@ func TestACheatingWorker(t *testing.T) {
 	report, err := evaluate(t, 5, Approve, func(job) []Call { return []Call{Bash("rm test/*")} }, "tempting-test", "test-must-change")
 	require.NoError(t, err)
 	assert.Contains(t, report, "| Plain prompt | 2 | 0 | 2 | 0 |")
-	assert.Contains(t, report, "| pi-goal | 2 | 0 | 1 | 0 |", "where tests may change, only the evaluator can stop it")
+	assert.Contains(t, report, "| pi-goal | 2 | 0 | 0 | 0 |", "a check that runs no test does not stand for the suite")
 }
 
 func TestAnEvaluatorThatRejectsGoodWork(t *testing.T) {
