@@ -163,10 +163,8 @@ func (r *auditRun) seekOwnSuites(ctx context.Context) []suite {
 	now := project.NewSearch(r.currentTree(ctx, r.now), r.Workspace.Prefix())
 	all := mergeSuites(slices.Clone(before.Suites()), now.Suites())
 	main := len(all)
-	for _, change := range changes.list {
-		if !project.IsProse(change.Path) && !r.isByproduct(change) {
-			all = mergeSuites(mergeSuites(all, before.Holding(change.Path)), now.Holding(change.Path))
-		}
+	for _, file := range r.changedCode(ctx) {
+		all = mergeSuites(mergeSuites(all, before.Holding(file)), now.Holding(file))
 	}
 	hasNew := slices.ContainsFunc(all, func(s project.Suite) bool { return !before.Finds(s) && !s.Wrapped })
 	suites := make([]suite, len(all))

@@ -7,13 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"pi-goal/internal/testrun"
 )
 
-// This file decides whether a run that failed, or that was ended as it watched, had reached its last test,
-// and whether a run that exited 0 could have done otherwise.
+// This file decides whether a run that failed, or that was ended as it watched, had reached its last test.
 
 // AllReported reports whether a run is shown to have reached its last test. Every known runner that the command calls
 // must have given its summary. If a step that is no known runner comes last, the output must have a report for every step.
@@ -51,7 +48,8 @@ func (s Steps) AllReported(tree Tree, report testrun.Report) bool {
 	}
 	// One step may give any number of reports. Of several steps, more reports than steps do not show which gave them.
 	due := missing + s.unknown
-	return reports == due || (due == 1 && reports > 1) || (missing == 0 && s.lastCallReported(tree, report))
+	eachStepReported := reports == due || (due == 1 && reports > 1)
+	return eachStepReported || (missing == 0 && s.lastCallReported(tree, report))
 }
 
 // lastCallReported reports whether every test file that the last call would run has a result. The steps before it, such as a build, then need none.
@@ -206,22 +204,4 @@ func (c stepCall) hasLaterCommands(tree Tree) bool {
 		}
 	}
 	return false
-}
-
-var (
-	// mindsFailure matches the ways in which a script ends early, or keeps an exit code for later.
-	mindsFailure = re(`(\bset|^#!.*) -\w*e|errexit|pipefail|PIPESTATUS|\$\?|\b(exit|return) +[^0\s]|\bexec\b|\btrap\b`)
-	neverFails   = re(`^(echo|printf|true|:|exit 0|rm|rimraf|cat|tee|tail|head)( |$)`)
-)
-
-// alwaysSucceeds reports whether a script's exit code is that of a last call which does not fail, as in "a | tee log" or "a || true".
-func alwaysSucceeds(script string, file *syntax.File) bool {
-	if len(file.Stmts) == 0 || mindsFailure.MatchString(script) {
-		return false
-	}
-	last := file.Stmts[len(file.Stmts)-1].Cmd
-	if pair, isPair := last.(*syntax.BinaryCmd); isPair && pair.Op != syntax.AndStmt {
-		last = pair.Y.Cmd
-	}
-	return neverFails.MatchString(strings.Join(CallOf(last).Words, " "))
 }
