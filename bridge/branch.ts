@@ -99,7 +99,8 @@ export class Branch {
 		meter.output += Math.trunc(amount(usage?.output));
 		meter.cost += amount(usage?.cost?.total);
 		meter.compactions += Number(entry.type === "compaction");
-		meter.at = Math.max(meter.at, timeOf(entry));
+		// A branch's summary is written when the user goes back, so the time since its parent was no work.
+		if (entry.type !== "branch_summary") meter.at = Math.max(meter.at, timeOf(entry));
 	}
 }
 

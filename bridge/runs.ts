@@ -21,6 +21,7 @@ export class Runs {
 	#current: Run | undefined;
 	/** The prompt of a launch that was given up. Were it to arrive late, it would run without its goal. */
 	#abandoned: string | undefined;
+	#timer: NodeJS.Timeout | undefined;
 	#pending: { launch: Launch; claim(run: Run | undefined): void } | undefined;
 
 	constructor(pi: ExtensionAPI, ctx: ExtensionContext, reporter: Reporter) {
@@ -107,7 +108,18 @@ export class Runs {
 		return { message: workerMessage(message) };
 	}
 
+	/** Aborts the watched run at a time in Unix milliseconds, which ends any command or request. This replaces an earlier time. */
+	abortAt(deadline: number | undefined): void {
+		clearTimeout(this.#timer);
+		if (deadline === undefined) return;
+		const left = deadline - Date.now();
+		// Timers stand still while the machine sleeps, so the clock is read again every second.
+		if (left > 0) this.#timer = setTimeout(() => this.abortAt(deadline), Math.min(left, 1000)).unref();
+		else if (this.#current) this.#ctx.abort();
+	}
+
 	close(): void {
+		this.abortAt(undefined);
 		this.#pending?.claim(undefined);
 		this.#current?.close();
 	}

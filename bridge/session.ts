@@ -310,6 +310,7 @@ export class Session {
 				this.#hasGoal = display.hasGoal;
 				this.#isFresh = display.fresh ?? false;
 				this.#reportsTools = display.reportTools ?? false;
+				this.#runs.abortAt(this.#closed ? undefined : display.deadline);
 				this.#draftGuard.set(!this.#closed && (display.readOnly ?? false));
 				this.#keepTool();
 				this.#output.show(display);

@@ -69,6 +69,8 @@ export interface Display extends Screen {
 	fresh?: boolean;
 	/** The tool calls of each reply are to be reported before they run. */
 	reportTools?: boolean;
+	/** When the run must be aborted, in Unix milliseconds. */
+	deadline?: number;
 }
 
 export interface Launch {

@@ -47,7 +47,7 @@ func TestCostAndTimeBudgets(t *testing.T) {
 	})
 	t.Run("time", func(t *testing.T) {
 		s := tell(t)
-		s.worker(Do(Bash("sleep 3")))
+		s.worker(Do(Bash("sleep 3600")))
 		s.send(automatic + "--time 3s Fix it")
 		s.stopped("budget_exhausted")
 		s.asked(1, 0)
@@ -57,6 +57,37 @@ func TestCostAndTimeBudgets(t *testing.T) {
 		s.open("--model", "scripted/free")
 		s.has(s.send(checked+"--cost 5 Fix it"), "no price for scripted/free")
 	})
+}
+
+func TestGoingBackRefundsNothing(t *testing.T) {
+	s := tell(t)
+	s.extension("navigate")
+	s.server.Play(Worker, using(99_990, busywork)) // ten cents a reply
+	s.send(automatic + "--cost $0.50 Fix it")
+	s.asked(5, 0)
+	s.send("/go " + s.entries(`message.role=="toolResult"`)[1].Get("id").Str)
+	// Pi remembers the move only once an entry follows it, and the next plugin has only the file to go by.
+	s.send("/goal pause")
+	s.open("-c")
+	s.has(s.send("/goal resume"), "The budget is spent: $0.50 of $0.50")
+	s.send("/goal resume --cost $0.70")
+	s.stopped("budget_exhausted")
+	s.asked(7, 0)
+	assert.InDelta(t, 0.70, s.goal().Get("spent.cost").Num, 1e-6)
+}
+
+func TestARoundThatNeverEndsIsEnded(t *testing.T) {
+	s := tell(t)
+	s.server.Play(Worker, func(r Request) Reply {
+		if r.Number > 302 {
+			return done(r)
+		}
+		return busywork(r)
+	})
+	s.has(s.send(automatic+"--rounds 2 Fix it"), "ended after 300 replies", "Round 2 of 2")
+	s.stopped("max_rounds")
+	s.lacks(s.requests(Worker)[299].Body, "round 2 of 2")
+	s.has(s.requests(Worker)[300].Last(), "ended after 300 replies", "round 2 of 2", "sum(2, 3) should be 5")
 }
 
 func TestTheEvaluatorIsCountedOnceAndCacheReadsAreNot(t *testing.T) {

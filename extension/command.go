@@ -59,6 +59,11 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 	if err := p.mayRun(r); err != nil {
 		return fail(err)
 	}
+	if r.Is(slash.Resume, slash.Accept, slash.Audit, slash.Edit) {
+		if err := p.countOtherBranches(); err != nil {
+			return fail(err)
+		}
+	}
 	// The status says all that the panel does. The answer to any other command may push a stop's card out of view.
 	p.wasJustTold = r.Is(slash.Status)
 	defer p.redraw()

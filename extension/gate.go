@@ -33,6 +33,9 @@ func (p *plugin) gate(params gateParams) (orders, error) {
 	if err := p.noteEdits(); err != nil {
 		return fail(err)
 	}
+	if p.loop.IsOverlong(p.branch.Goal) {
+		return p.endOverlongRound()
+	}
 	if didWork && p.branch.Goal.PassedInRun() {
 		return p.permitAfterPass()
 	}
@@ -44,7 +47,7 @@ func (p *plugin) gate(params gateParams) (orders, error) {
 	if wait != nil && p.loop.Armed() {
 		return p.permitAfterWait(wait)
 	}
-	warning, err := p.keepFilesIfHalting(facts{ShellReplaced: p.shellReplaced})
+	warning, err := p.keepFilesIfHalting(p.shell)
 	if err != nil {
 		return fail(err)
 	}
@@ -133,6 +136,9 @@ func (p *plugin) haltIfDue() (halted bool, err error) {
 // allowsUnaskedRequest says whether the host may make a request that no gate sees and the user
 // did not ask for: one that keeps a cache warm, or a compaction before another extension's prompt.
 func (p *plugin) allowsUnaskedRequest(facts) (bool, error) {
+	if err := p.countOtherBranches(); err != nil {
+		return false, err
+	}
 	g := p.branch.Goal
 	isOverBudget := g.IsActive() && g.Exhausted(p.now()) != ""
 	return !p.atLimit && !isOverBudget, nil

@@ -13,6 +13,8 @@ func (p *plugin) open(params openParams) (struct{}, error) {
 	p.pending = nil
 	p.loop = nil
 	p.dropJob("the branch changed")
+	p.rememberSpend()
+	p.countsOtherBranches = false
 	p.opened = params
 	left := p.goalOfFiles()
 	p.left = nil

@@ -2,6 +2,7 @@ package extension
 
 import (
 	"context"
+	"io"
 	"time"
 
 	"pi-goal/goal"
@@ -20,6 +21,7 @@ type world struct {
 	spawn     func(work func()) // runs work on another goroutine
 	post      func(func())      // runs something on the connection's loop
 	workspace func(dir, ownFile string) files
+	openFile  func(name string) (io.ReadCloser, error)
 }
 
 // A plugin holds all live state. Only the connection's loop may touch it.
@@ -35,6 +37,11 @@ type plugin struct {
 	left *goal.Goal
 	// hasJustLeft says that the user has come from that goal's branch, and has begun nothing since.
 	hasJustLeft bool
+	// mostSpent holds the most that each goal has been seen to have spent, by the time at which it was set.
+	// It serves a session that has no file.
+	mostSpent map[time.Time]goal.Spend
+	// countsOtherBranches says that the goal's spend includes that on the session's other branches.
+	countsOtherBranches bool
 	// wasJustTold says that the card of a stop, or the status, is the last thing that the user has been shown.
 	wasJustTold bool
 
@@ -50,8 +57,8 @@ type plugin struct {
 	afterTools *workspace.Snapshot
 	// hasUndone says that --keep-best has undone a round of the latest run.
 	hasUndone bool
-	// shellReplaced is as the host gave it at the start of the run, because an ordinary gate does not carry it.
-	shellReplaced bool
+	// shell is what the host has last said of its shell tool, because an ordinary gate does not say it.
+	shell facts
 	// restores counts the uses of /goal restore under way. The host must report every run meanwhile, so that none begins unseen.
 	restores int
 	// atLimit says that the goal has stopped at a limit, and the user has typed nothing since.
@@ -67,7 +74,7 @@ type plugin struct {
 }
 
 func newPlugin(ctx context.Context, h host, w world) *plugin {
-	return &plugin{world: w, ctx: ctx, host: h, workspaces: map[workspaceKey]files{}}
+	return &plugin{world: w, ctx: ctx, host: h, workspaces: map[workspaceKey]files{}, mostSpent: map[time.Time]goal.Spend{}}
 }
 
 // damage refuses to act on a branch whose state is not known.
@@ -100,6 +107,10 @@ func (p *plugin) redraw() {
 	watch := g.IsActive() || p.loop != nil || p.atLimit || p.restores > 0 || p.hasJustLeft
 	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: watch, ReadOnly: g.IsDrafting(), Fresh: g.IsActive() && g.FreshContext}
 	next.ReportTools = g.IsActive() && g.KeepBest
+	// An abort would leave the files of a restore half written.
+	if deadline := g.Deadline(); !deadline.IsZero() && !p.isRestoring() {
+		next.Deadline = deadline.UnixMilli()
+	}
 	if p.hasJustLeft && p.job == nil {
 		next.Screen = view.DrawLeft(p.left)
 	}

@@ -38,6 +38,7 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 		return fmt.Errorf("the session could not be written, so nothing changed: %w", err)
 	}
 	p.advance(stamp.Meter)
+	p.rememberSpend()
 	earlierGoal := p.branch.SetSeq
 	err = p.branch.Apply(data.Seq, event, stamp)
 	_, isStop := event.(goal.Stopped)
@@ -51,6 +52,7 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 		p.disregardVolatileFiles()
 	}
 	if isNewGoal {
+		p.countsOtherBranches = true
 		p.left = nil
 		p.hasJustLeft = false
 	}

@@ -40,6 +40,30 @@ func (p *plugin) endRun(params endParams) (orders, error) {
 	return orders{Abort: halted, Warning: warning}, err
 }
 
+// endOverlongRound ends a round as if the worker had ended its turn. The host's run goes on into the next round, which an abort would prevent.
+func (p *plugin) endOverlongRound() (orders, error) {
+	ended, err := p.endRun(endParams{facts: p.shell, Normal: true, Replied: true})
+	if err != nil || ended.Abort {
+		return ended, err
+	}
+	next, err := p.nextRound(p.shell)
+	if err != nil {
+		return fail(err)
+	}
+	if next.Message == "" {
+		p.loop.Halt()
+		return orders{Abort: true, Warning: next.Warning}, nil
+	}
+	next.Warning += view.OverlongForUser()
+	next.Message = view.OverlongForWorker() + "\n" + next.Message
+	if next.Fresh != "" {
+		// A message from a gate would be emptied away with the rest.
+		next.Fresh += "\n" + next.Message
+		next.Message = ""
+	}
+	return next, nil
+}
+
 // onlyTalked reports whether the run is on the user's reply, and has changed nothing that could be audited.
 func (p *plugin) onlyTalked() (bool, error) {
 	if !p.roundIsOpen() || p.branch.Goal.Run != goal.ByAnswer {

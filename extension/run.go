@@ -62,7 +62,7 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	p.finished = nil
 	p.afterTools = nil
 	p.hasUndone = false
-	p.shellReplaced = params.ShellReplaced
+	p.shell = params.facts
 	p.hasJustLeft = false
 	p.wasJustTold = false
 	p.runs++
@@ -116,7 +116,7 @@ func (p *plugin) auditAtStart(f facts) (orders, error) {
 // startByMessage opens a run that the user's message, or another extension, has started.
 func (p *plugin) startByMessage(params startParams) (orders, error) {
 	p.atLimit = p.atLimit && params.ByExtension
-	if err := p.closeStaleRun(); err != nil {
+	if err := cmp.Or(p.closeStaleRun(), p.countOtherBranches()); err != nil {
 		return fail(err)
 	}
 	files, err := inSameRun(p, p.noteOutsideChanges)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"sync"
 	"time"
 
@@ -57,6 +58,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) {
 		sleep:     sleep,
 		post:      conn.Post,
 		workspace: openFiles,
+		openFile:  func(name string) (io.ReadCloser, error) { return os.Open(name) },
 	})
 	var working sync.WaitGroup
 	p.spawn = func(work func()) {

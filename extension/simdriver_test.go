@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -29,6 +30,7 @@ func (s *simulation) startPlugin() {
 			}
 			return simFiles{host: &s.simHost}
 		},
+		openFile: func(string) (io.ReadCloser, error) { return s.sessionFile(), nil },
 		sleep: func(ctx context.Context, d time.Duration) {
 			if ctx.Err() == nil {
 				s.clock = s.clock.Add(d)
@@ -181,7 +183,8 @@ func (s *simulation) killPlugin() {
 func (s *simulation) message() {
 	s.note("message")
 	s.atLimit = false
-	s.records, s.armed = append(s.records, record{meter: s.meter(), user: true}), false
+	s.add(record{meter: s.meter(), user: true}, `"type":"message"`)
+	s.armed = false
 	s.plugin.userSpoke()
 	if !s.running {
 		s.beginRun(0)
@@ -247,6 +250,8 @@ func (s *simulation) ask(method string, params func() any, then func(orders)) {
 		s.next = func() { then(o) }
 		if o.Abort {
 			s.abort()
+		} else if method == "run/gate" {
+			s.checkBudget()
 		}
 	})
 }
@@ -275,7 +280,7 @@ func (s *simulation) gate(calls []goal.Call) {
 	size := goal.ContextSize{Tokens: pick(&s.simHost, 1000, 90_000), Window: 200_000}
 	s.ask("run/gate", func() any { return gateParams{facts: s.facts(), Calls: calls, Prolonged: prolonged, Context: size} }, func(o orders) {
 		if o.Fresh != "" {
-			s.must(size.Tokens > 60_000 && strings.Contains(calls[0].Digest, "done"), "the context was emptied too early, or not after a task")
+			s.must(s.isTireless || size.Tokens > 60_000 && strings.Contains(calls[0].Digest, "done"), "the context was emptied too early, or not after a task")
 			s.emptyContext()
 		}
 		if s.chance(5) {
@@ -300,6 +305,12 @@ func (s *simulation) request() {
 	s.must(!s.atLimit, "a request past a limit")
 	s.must(!s.launched || !s.stopped, "a request after the user's stop")
 	s.must(!s.launched || g.Working(), "a request after the goal stopped")
+	if s.isTireless {
+		s.requests++
+		s.spend(0)
+		s.gate([]goal.Call{{Tool: "bash", Digest: fmt.Sprint(len(s.lines))}})
+		return
+	}
 	if s.requests++; s.chance(15) {
 		s.end(endParams{Error: "429"})
 		return

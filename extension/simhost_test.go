@@ -6,10 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"pi-goal/audit"
 	"pi-goal/audit/evaluator"
@@ -22,15 +26,20 @@ type record struct {
 	meter session.Meter
 	entry *session.Entry
 	user  bool
+	id    int // its line in the session file
 }
 
 type simHost struct {
 	random  *rand.Rand
 	clock   time.Time
 	branch  int
-	records []record
-	shown   display
-	files   int // stands for their content
+	records []record // of the current branch
+	lines   []string // of the session file, which holds every branch
+	// tokensUsed counts what each goal has used while it was active, on any branch, by the line that set it.
+	tokensUsed map[int]int64
+	isActive   func() bool
+	shown      display
+	files      int // stands for their content
 	// evaluatorAsked is told of each request to the evaluator.
 	evaluatorAsked func()
 	stored         func(session.Data)
@@ -55,7 +64,35 @@ func (h *simHost) spend(compactions int) {
 	h.clock = h.clock.Add(time.Second)
 	m := h.meter()
 	m.Input, m.Compactions, m.At = m.Input+100, m.Compactions+compactions, h.clock.UnixMilli()
-	h.records = append(h.records, record{meter: m})
+	if h.isActive() {
+		h.tokensUsed[h.goalLine()] += 100
+	}
+	h.add(record{meter: m}, `"type":"usage","usage":{"input":100}`)
+}
+
+// add appends a record to the branch, and a line with the given members to the session file.
+func (h *simHost) add(r record, members string) {
+	r.id = len(h.lines) + 1
+	parent := ""
+	if len(h.records) > 0 {
+		parent = fmt.Sprint(h.records[len(h.records)-1].id)
+	}
+	h.records = append(h.records, r)
+	h.lines = append(h.lines, fmt.Sprintf(`{"id":"%d","parentId":%q,"timestamp":%q,%s}`, r.id, parent, h.clock.Format(time.RFC3339Nano), members))
+}
+
+func (h *simHost) sessionFile() io.ReadCloser {
+	return io.NopCloser(strings.NewReader(`{"type":"session"}` + "\n" + strings.Join(h.lines, "\n")))
+}
+
+// goalLine returns the line that set the branch's latest goal.
+func (h *simHost) goalLine() int {
+	for _, r := range slices.Backward(h.records) {
+		if r.entry != nil && gjson.GetBytes(r.entry.Data, "type").Str == "set" {
+			return r.id
+		}
+	}
+	return 0
 }
 
 func (h *simHost) entries(context.Context, int) (entryPage, error) {
@@ -76,8 +113,12 @@ func (h *simHost) append(ctx context.Context, branch int, data session.Data) (se
 		panic(fmt.Sprintf("entry %d is meant for another branch or place", data.Seq))
 	}
 	raw, err := json.Marshal(data)
+	if data.Type == "set" {
+		// A goal is known by the time at which it was set.
+		h.clock = h.clock.Add(time.Millisecond)
+	}
 	stamp := session.Stamp{At: h.clock.UnixMilli(), Meter: h.meter()}
-	h.records = append(h.records, record{meter: stamp.Meter, entry: &session.Entry{Stamp: stamp, Data: raw}})
+	h.add(record{meter: stamp.Meter, entry: &session.Entry{Stamp: stamp, Data: raw}}, `"type":"custom","customType":"pi-goal","data":`+string(raw))
 	h.stored(data)
 	return stamp, err
 }

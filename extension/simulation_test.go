@@ -5,6 +5,8 @@ package extension
 import (
 	"flag"
 	"fmt"
+	"io"
+	"io/fs"
 	"maps"
 	"math/rand/v2"
 	"reflect"
@@ -29,7 +31,7 @@ func TestSimulation(t *testing.T) {
 	for seed := range *sequences {
 		maps.Copy(seen, simulate(t, seed))
 	}
-	for _, what := range []string{"audited", "round", "answer", "accepted", "an accepted term in use", "an emptied context", "checkpoint", "measured", "restored", "undo_offered"} {
+	for _, what := range []string{"audited", "round", "answer", "accepted", "an accepted term in use", "an emptied context", "checkpoint", "measured", "restored", "undo_offered", "spent_elsewhere"} {
 		if !seen[what] {
 			t.Errorf("no sequence has had this: %s", what)
 		}
@@ -60,6 +62,8 @@ type simulation struct {
 	unfinished       bool // the host was killed during the branch's last run
 	settling         bool // the run is over, and the host waits for the plugin's last answer
 
+	isTireless bool // the worker never ends its turn, and never repeats a call
+
 	armed    bool // the user has set or resumed, and nothing has disarmed it since
 	stopped  bool // the user's stop has been acknowledged
 	requests int  // since the last round began
@@ -73,7 +77,10 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 	s := &simulation{t: t, seed: seed, seen: map[string]bool{}}
 	s.simHost = simHost{random: rand.New(rand.NewPCG(seed, 0)), clock: time.UnixMilli(1e12), stored: s.onStored, used: s.checkOnlyAcceptedTerms, evaluatorAsked: func() {
 		s.must(!s.stopped && s.plugin.branch.Goal.IsActive(), "the evaluator was asked after a stop")
+		s.checkBudget()
 	}}
+	s.tokensUsed = map[int]int64{}
+	s.isActive = func() bool { return s.plugin.branch.Goal.IsActive() }
 	s.startPlugin()
 	return s
 }
@@ -147,6 +154,14 @@ func (s *simulation) checkRule() {
 	}
 	if strings.Contains(s.shown.Status, "waiting") || strings.Contains(s.shown.Status, "verifying") {
 		s.must(p.job != nil && len(s.spawned)+len(s.posted) > 0, "the screen waits for nothing")
+	}
+}
+
+// checkBudget must hold whenever a request is allowed to start.
+func (s *simulation) checkBudget() {
+	if g := s.plugin.branch.Goal; g.IsActive() && g.Budget.Tokens > 0 {
+		used := s.tokensUsed[s.goalLine()]
+		s.must(used < g.Budget.Tokens, "a request starts after %d of %d tokens, on all branches", used, g.Budget.Tokens)
 	}
 }
 
@@ -293,4 +308,31 @@ func TestASpentBudgetStopsTheNextRequest(t *testing.T) {
 		s.finish()
 		s.must(s.requests <= 1, "%d requests", s.requests)
 	}
+}
+
+func TestEveryGoalEndsThoughItsWorkerNeverStops(t *testing.T) {
+	for seed := range max(*sequences/100, 12) {
+		s := newSimulation(t, seed)
+		s.isTireless = true
+		s.typeCommand(pick(&s.simHost, "--auto ", "--auto --fresh ", "--auto --measure count --at-most 1 ", "--draft ") + "--rounds 2 --check make Fix it")
+		for steps := 0; s.advance(); steps++ {
+			s.checkRule()
+			s.must(s.requests <= 300 && steps < 20_000, "the round does not end")
+		}
+		s.must(!s.running && s.plugin.branch.Goal.Rounds <= 2, "the goal does not end")
+		s.checkReplay()
+	}
+}
+
+func TestGoingBackRefundsNothingInASessionWithoutAFile(t *testing.T) {
+	s := simulationUntil(t, "--auto --tokens 300 --check make Fix it", func(s *simulation) bool {
+		return !s.running && s.plugin.branch.Goal.StoppedAtLimit()
+	})
+	s.plugin.openFile = func(string) (io.ReadCloser, error) { return nil, fs.ErrNotExist }
+	s.typeCommand("clear")
+	s.records = s.records[:1]
+	s.reopen()
+	s.typeCommand("resume")
+	s.finish()
+	s.must(s.seen["spent_elsewhere"] && !s.seen["resume"], "the goal was resumed")
 }

@@ -22,6 +22,7 @@ const (
 // callTool serves the worker's tool. Whatever goes wrong is a result for the model to read.
 func (p *plugin) callTool(params toolParams) (toolResult, error) {
 	p.finished = nil
+	p.shell = params.facts
 	result, err := p.runTool(params)
 	if err != nil {
 		refusal := text.Head(text.Plain(err.Error()), maxRefusal)
@@ -100,6 +101,9 @@ func (p *plugin) verifyTask(f facts, request tools.Done) (goal.Event, error) {
 		return nil, err
 	}
 	if event.Finishes(task.Spec) {
+		if p.loop != nil {
+			p.loop.TaskDone(task.ID)
+		}
 		p.finished = &event
 		p.seen = changes
 	}

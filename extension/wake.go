@@ -20,6 +20,7 @@ func (p *plugin) wake() (orders, error) {
 			p.loop.Halt()
 			return orders{Abort: true}, err
 		}
+		p.loop.Followed(event)
 	}
 	if !p.atLimit {
 		return orders{}, nil

@@ -143,6 +143,8 @@ type display struct {
 	Fresh    bool `json:"fresh,omitempty"`    // a gate after a call of the goal's tool should give the context's size
 	// ReportTools asks for run/tools before the tools of each reply run.
 	ReportTools bool `json:"reportTools,omitempty"`
+	// Deadline is when the host must abort the run, in Unix milliseconds. It is zero if there is none.
+	Deadline int64 `json:"deadline,omitempty"`
 }
 
 func (d display) equal(other display) bool {
@@ -153,6 +155,7 @@ func (d display) equal(other display) bool {
 		d.ReadOnly == other.ReadOnly &&
 		d.Fresh == other.Fresh &&
 		d.ReportTools == other.ReportTools &&
+		d.Deadline == other.Deadline &&
 		slices.Equal(d.Panel, other.Panel)
 }
 

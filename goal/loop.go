@@ -20,7 +20,13 @@ type Loop struct {
 	steered   bool // messages do not disarm it
 	// roundsAfterPass counts how often another extension has prolonged the run since the goal passed.
 	roundsAfterPass int
+	// replies counts the worker's replies since the round began, or since a task was last done for the first time.
+	replies int
+	done    map[string]bool // the IDs of the tasks that have been done in this run
 }
+
+// MaxReplies ends a round in which no task gets done, so that the number of rounds bounds every goal.
+const MaxReplies = 300
 
 // Launched returns the loop of the run that the user's set, resume or audit has
 // just opened. If the user has sent a message since that command, pass true.
@@ -130,6 +136,9 @@ func (l *Loop) GiveUpRetry(providerError string) {
 // Observe takes in the tool calls of one reply. goalTool is the name of the goal's own tool.
 func (l *Loop) Observe(calls []Call, goalTool string) (didWork bool) {
 	l.ending.Stall.Observe(calls)
+	if len(calls) > 0 {
+		l.replies++
+	}
 	for _, call := range calls {
 		if call.Tool != goalTool {
 			didWork = true
@@ -137,6 +146,28 @@ func (l *Loop) Observe(calls []Call, goalTool string) (didWork bool) {
 		}
 	}
 	return didWork
+}
+
+// TaskDone gives the round its full number of replies again, if the task is done for the first time.
+func (l *Loop) TaskDone(id string) {
+	// A worker could otherwise go on for ever, by removing its tasks and planning new ones.
+	if l.done[id] || len(l.done) >= maxTasks {
+		return
+	}
+	if l.done == nil {
+		l.done = map[string]bool{}
+	}
+	l.done[id] = true
+	l.replies = 0
+}
+
+// IsOverlong reports whether the run has had [MaxReplies] replies without a task being done.
+// That also holds for the rest of a run in which the goal has passed. Chat has no such limit.
+func (l *Loop) IsOverlong(g *Goal) bool {
+	if l.replies < MaxReplies || l.halted || g == nil {
+		return false
+	}
+	return g.PassedInRun() || (g.Run != "" && g.Run != ByChat)
 }
 
 // ModelStopped takes in how the worker's last request ended, and whether any succeeded.
@@ -167,17 +198,24 @@ func (l *Loop) MustHalt(g *Goal, now time.Time) bool {
 // caller stores the event and then gives it to [Loop.Followed].
 func (l *Loop) Next(g *Goal, files FileState, now time.Time) Event {
 	ending := l.ending
-	ending.MayAsk = !l.halted && !l.userSpoke
+	ending.Overlong = l.replies >= MaxReplies
+	ending.MayAsk = !l.halted && !l.userSpoke && !ending.Overlong
 	ending.FileState = files
 	ending.Now = now
 	return g.Next(ending)
 }
 
-// Followed takes in the event that [Loop.Next] returned.
+// Followed takes in the event that [Loop.Next] or [Loop.Woken] returned.
 func (l *Loop) Followed(event Event) {
-	if _, continues := event.(Started); !continues {
+	started, continues := event.(Started)
+	if !continues {
 		l.disarm()
 		return
 	}
-	l.ending = Ending{Armed: l.Armed()}
+	if started.Cause == ByRound || started.Cause == ByExtension {
+		l.replies = 0
+	}
+	if started.Cause != ByExtension {
+		l.ending = Ending{Armed: l.Armed()}
+	}
 }

@@ -2,9 +2,11 @@
 package goal_test
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
 )
@@ -257,4 +259,57 @@ func TestRunsOpenAndCloseInOrder(t *testing.T) {
 	s.refuses(Started{Cause: ByChat}, "paused")
 	s.resume()
 	assert.True(t, s.IsActive())
+}
+
+// reply takes in replies whose calls never repeat.
+func reply(loop *Loop, count int) {
+	for i := range count {
+		loop.Observe([]Call{{Tool: "bash", Digest: strconv.Itoa(i)}}, "goal")
+	}
+}
+
+func TestARoundEndsAfter300RepliesWithoutADoneTask(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.MaxRounds = 2 })
+	loop := s.Launched(false)
+	reply(loop, 299)
+	loop.TaskDone("a")
+	reply(loop, 299)
+	assert.False(t, loop.IsOverlong(s.Goal))
+	loop.TaskDone("a")
+	reply(loop, 1)
+	require.True(t, loop.IsOverlong(s.Goal), "a task counts only the first time")
+
+	s.then(Audited{NeedsWorker: true})
+	assert.Equal(t, ByRound, causeOf(s.endRound(loop, "1")), "a request for a tool call would prolong the round")
+	reply(loop, 299)
+	s.then(Audited{NeedsWorker: true})
+	require.Equal(t, ByCall, causeOf(s.endRound(loop, "2")))
+	assert.False(t, loop.IsOverlong(s.Goal))
+	reply(loop, 1)
+	require.True(t, loop.IsOverlong(s.Goal), "the same round has gone on")
+	assert.Equal(t, StopMaxRounds, reasonOf(s.endRound(loop, "3")))
+	assert.Contains(t, s.Stop.Detail, "after 300 replies")
+}
+
+func TestNewTasksCannotProlongARoundForEver(t *testing.T) {
+	s := begin(t, nil)
+	loop := s.Launched(false)
+	for i := range 2300 {
+		loop.TaskDone(strconv.Itoa(i))
+		reply(loop, 1)
+	}
+	assert.True(t, loop.IsOverlong(s.Goal))
+}
+
+func TestTheLimitOnRepliesHoldsAfterAPassAndNotInChat(t *testing.T) {
+	s := begin(t, nil)
+	loop := s.Launched(false)
+	reply(loop, 300)
+	s.stop()
+	s.then(Started{Cause: ByChat})
+	assert.False(t, loop.IsOverlong(s.Goal))
+	s.then(Ended{})
+	s.resume()
+	s.then(passOn("a"))
+	assert.True(t, loop.IsOverlong(s.Goal))
 }

@@ -59,6 +59,7 @@ type Ending struct {
 	Interrupted   bool   // the user sent a message while it was armed
 	ProviderError string // with which the last request failed
 	Replied       bool   // some request of the run succeeded
+	Overlong      bool   // the round has had [MaxReplies] replies without a task being done
 	Stall         StallDetector
 	FileState     FileState
 	Now           time.Time
@@ -85,6 +86,9 @@ func (g *Goal) Next(e Ending) Event {
 		if retry, ok := g.retry(stop.Reason, e); ok {
 			return retry
 		}
+	}
+	if e.Overlong && (stop.Reason == StopUnmet || stop.Reason == StopMaxRounds) {
+		stop.Detail = fmt.Sprintf("The round was ended after %d replies in which no task was done.\n%s", MaxReplies, stop.Detail)
 	}
 	stop.Detail = text.Head(stop.Detail, maxText)
 	return Stopped{stop}

@@ -19,6 +19,26 @@ type Spend struct {
 	Time   Seconds `json:"seconds,omitempty"`
 }
 
+// Plus returns the sum of two amounts.
+func (s Spend) Plus(other Spend) Spend {
+	return Spend{Tokens: s.Tokens + other.Tokens, Cost: s.Cost + other.Cost, Time: s.Time + other.Time}
+}
+
+// Beyond returns by how much s exceeds other in each thing. Sums of fractions that differ only by rounding are equal.
+func (s Spend) Beyond(other Spend) Spend {
+	const perDollar, perSecond = 1e9, 1e3
+	return Spend{
+		Tokens: s.Tokens - other.Tokens,
+		Cost:   math.Round((s.Cost-other.Cost)*perDollar) / perDollar,
+		Time:   Seconds(math.Round(float64(s.Time-other.Time)*perSecond) / perSecond),
+	}.AtLeast(Spend{})
+}
+
+// AtLeast returns the greater amount of each thing.
+func (s Spend) AtLeast(other Spend) Spend {
+	return Spend{Tokens: max(s.Tokens, other.Tokens), Cost: max(s.Cost, other.Cost), Time: max(s.Time, other.Time)}
+}
+
 // Charge counts model usage that was recorded at the given time, if the goal is active.
 func (g *Goal) Charge(tokens int64, cost float64, at time.Time) {
 	if g.IsActive() {
@@ -45,6 +65,31 @@ func (g *Goal) SpentAt(now time.Time) Spend {
 	}
 	return spent
 }
+
+// Deadline returns when the run under way will have spent the budget of time. It is zero if there is no such run or budget.
+func (g *Goal) Deadline() time.Time {
+	if g == nil || g.Run == "" || g.Budget.Time == 0 {
+		return time.Time{}
+	}
+	return g.clock.Add((g.Budget.Time - g.Spent.Time).Duration()).Round(time.Millisecond)
+}
+
+// IsOutOfTime reports whether the run under way has reached its deadline.
+func (g *Goal) IsOutOfTime(now time.Time) bool {
+	return !g.Deadline().IsZero() && !now.Before(g.Deadline())
+}
+
+// SpentElsewhere adds what the goal has spent on other branches of its session, so that going back refunds nothing.
+type SpentElsewhere struct{ Spend }
+
+func (e SpentElsewhere) check(g *Goal) error {
+	if g == nil || e.AtLeast(Spend{}) != e.Spend {
+		return Refusal("Only a goal can have spent something, and no less than nothing.")
+	}
+	return nil
+}
+
+func (e SpentElsewhere) apply(g *Goal, _ time.Time) { g.Spent = g.Spent.Plus(e.Spend) }
 
 // A Gauge sets one kind of spend against its limit, for reading.
 type Gauge struct {

@@ -77,3 +77,23 @@ func TestChatThatSpendsTheBudgetPausesTheGoal(t *testing.T) {
 	s.Charge(1, 0.006, s.now)
 	assert.Equal(t, Stopped{Stop{StopBudget, "Spent $0.0060 of $0.0050."}}, s.endRound(new(Loop), "start"))
 }
+
+func TestTheDeadlineLeavesOutWaitsAndIdleTime(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Budget.Time = 60 })
+	assert.Equal(t, epoch.Add(time.Minute), s.Deadline())
+	s.now = epoch.Add(10 * time.Second)
+	s.then(Started{Cause: ByRetry, Wait: 30})
+	assert.Equal(t, epoch.Add(90*time.Second), s.Deadline())
+	s.now = epoch.Add(50 * time.Second)
+	s.stop()
+	assert.Zero(t, s.Deadline())
+
+	s.now = epoch.Add(time.Hour)
+	s.then(SpentElsewhere{Spend{Time: 15}})
+	s.resume()
+	deadline := s.now.Add(25 * time.Second)
+	assert.False(t, s.IsOutOfTime(deadline.Add(-time.Millisecond)))
+	assert.True(t, s.IsOutOfTime(deadline))
+	assert.NotEmpty(t, s.Exhausted(deadline))
+	s.refuses(SpentElsewhere{Spend{Tokens: -1}}, "no less than nothing")
+}

@@ -18,6 +18,8 @@ const CustomType = "pi-goal"
 // formatVersion is the newest stored format that this build reads, and the one it writes.
 const formatVersion = 4
 
+const spentElsewhere = "spent_elsewhere"
+
 // eventTypes gives each event its stored name. A name, once released, never changes.
 var eventTypes = map[string]reflect.Type{
 	"set":             reflect.TypeFor[goal.Set](),
@@ -28,6 +30,7 @@ var eventTypes = map[string]reflect.Type{
 	"ended":           reflect.TypeFor[goal.Ended](),
 	"cut_off":         reflect.TypeFor[goal.CutOff](),
 	"warned":          reflect.TypeFor[goal.Warned](),
+	spentElsewhere:    reflect.TypeFor[goal.SpentElsewhere](),
 	"planned":         reflect.TypeFor[goal.Planned](),
 	"claimed":         reflect.TypeFor[goal.Claimed](),
 	"verified":        reflect.TypeFor[goal.Verified](),

@@ -75,25 +75,29 @@ func (t *tree) replay(end int) (*Branch, error) {
 	if end == lostParent && t.hasGoal {
 		branch.Sever()
 	}
-	var meter Meter
 	for _, i := range slices.Backward(path) {
-		if r := &t.records[i]; r.data != nil {
-			branch.Replay(Entry{Stamp{r.usage.At, meter}, r.data})
-		} else if r.spends {
-			meter.add(r.usage)
-		}
+		branch.take(t.records[i])
 	}
-	branch.Advance(meter)
 	return branch, nil
 }
 
-func (m *Meter) add(record Meter) {
+// take replays the branch's next record.
+func (b *Branch) take(r record) {
+	if r.data != nil {
+		b.Replay(Entry{Stamp{r.usage.At, b.meter}, r.data})
+	} else if r.spends {
+		b.Advance(b.meter.plus(r.usage))
+	}
+}
+
+func (m Meter) plus(record Meter) Meter {
 	m.Input += record.Input
 	m.CacheWrite += record.CacheWrite
 	m.Output += record.Output
 	m.Cost += record.Cost
 	m.Compactions += record.Compactions
 	m.At = max(m.At, record.At)
+	return m
 }
 
 func (t *tree) parent(i int) int {
@@ -158,6 +162,10 @@ func (t *tree) add(entry []byte) {
 	}
 	if kind == "compaction" {
 		r.usage.Compactions = 1
+	}
+	if kind == "branch_summary" {
+		// It is written when the user goes back, so the time since its parent was no work.
+		r.usage.At = 0
 	}
 	parent := member("parentId").Str
 	if i, ok := t.position[parent]; ok {

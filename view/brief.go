@@ -157,6 +157,16 @@ func Round(g *goal.Goal, event goal.Started) string {
 	return p.text()
 }
 
+// OverlongForWorker tells the worker why a new round has begun although it had not ended its turn.
+func OverlongForWorker() string {
+	return fmt.Sprintf("Your round was ended after %d replies in which no task was done. Plan smaller tasks, and call done for each as you finish it.", goal.MaxReplies)
+}
+
+// OverlongForUser tells the user the same, in a whole line.
+func OverlongForUser() string {
+	return fmt.Sprintf("The last round was ended after %d replies in which no task was done.\n", goal.MaxReplies)
+}
+
 // unmet tells the worker where the given round, which is the last that has ended, has left the goal.
 func (p *page) unmet(g *goal.Goal, round int) {
 	p.lastUndo(g, round)

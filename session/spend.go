@@ -1,0 +1,61 @@
+package session
+
+import (
+	"io"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"pi-goal/goal"
+)
+
+// SpentOnAllBranches adds up what the goal that was set at the given time has spent anywhere in a session file.
+// It is zero if the file is not a session of Pi's.
+func SpentOnAllBranches(file io.Reader, setAt time.Time) (total goal.Spend) {
+	t, err := readTree(file)
+	if err != nil {
+		return total
+	}
+	children := map[int]int{}
+	for _, r := range t.records {
+		children[r.parent]++
+	}
+	spentOn := func(b *Branch) goal.Spend {
+		if b.Goal == nil || !b.Goal.SetAt.Equal(setAt) {
+			return goal.Spend{}
+		}
+		return b.Goal.Spent
+	}
+	// Each record is replayed once. open holds the state after each record that has children still to come.
+	open := map[int]*Branch{}
+	for i, r := range t.records {
+		branch := open[r.parent]
+		children[r.parent]--
+		if branch == nil || children[r.parent] > 0 {
+			branch = branch.clone()
+		} else {
+			delete(open, r.parent)
+		}
+		before := spentOn(branch)
+		branch.take(r)
+		// Such an event repeats what other records hold, unless a fork has brought it from another file.
+		if gjson.GetBytes(r.data, "type").Str != spentElsewhere {
+			total = total.Plus(spentOn(branch).Beyond(before))
+		}
+		total = total.AtLeast(spentOn(branch))
+		if children[i] > 0 {
+			open[i] = branch
+		}
+	}
+	return total
+}
+
+// clone returns a copy that later entries can change, or an empty branch in place of nil.
+func (b *Branch) clone() *Branch {
+	if b == nil {
+		return new(Branch)
+	}
+	c := *b
+	c.Goal = b.Goal.Clone()
+	return &c
+}
