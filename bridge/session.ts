@@ -22,6 +22,7 @@ import { Plugin } from "./plugin.ts";
 import { Runs, unfinished } from "./runs.ts";
 import { markExtensionMessages } from "./senders.ts";
 import { Shell } from "./shell.ts";
+import { TornLines } from "./torn.ts";
 import type { Command, Data, Dialog, Display, Launch, ModelRequest, Orders, ToolReply } from "./wire.ts";
 import { messageOf } from "./wire.ts";
 
@@ -34,6 +35,7 @@ export class Session {
 	#output: Output;
 	#shell: Shell;
 	#branch: Branch;
+	#tornLines: TornLines;
 	#runs: Runs;
 	#plugin: Plugin;
 	#unsubscribe: (() => void)[];
@@ -54,6 +56,7 @@ export class Session {
 		this.#shell = new Shell(pi);
 		this.#draftGuard = new DraftGuard(pi);
 		this.#branch = new Branch(1, pi, ctx);
+		this.#tornLines = new TornLines(ctx.sessionManager.getSessionFile());
 		this.#runs = new Runs(pi, ctx, {
 			report: (method, params, signal) => this.#report(method, params, signal),
 			obey: (orders) => this.#obey(orders),
@@ -97,6 +100,7 @@ export class Session {
 				return { cancel: true };
 			}),
 			pi.on("agent_settled", () => {
+				this.#repairFile();
 				if (this.#hasGoal && !this.#runs.current) this.#plugin.notify("files/look");
 			}),
 			// Pi reports no compaction that an extension has written as an entry, so every request is looked at.
@@ -114,6 +118,7 @@ export class Session {
 	}
 
 	async close(): Promise<void> {
+		this.#repairFile();
 		this.#closed = true;
 		this.#runs.close();
 		this.#draftGuard.set(false);
@@ -262,6 +267,16 @@ export class Session {
 		return this.#plugin.requestWithRetry<boolean>("request/allowed", () => this.#withMeter({})).catch(() => false);
 	}
 
+	/** Never throws, because the entry that has just been stored counts either way. */
+	#repairFile(): void {
+		try {
+			if (!this.#tornLines.repair()) return;
+			this.#output.warn("A write to the session file had failed midway, as on a full disk. The file is repaired.");
+		} catch (error) {
+			this.#output.warn(`The session file could not be checked, and may be damaged: ${messageOf(error)}.`);
+		}
+	}
+
 	#keepTool(): void {
 		if (this.#hasGoal) this.#activateTool();
 	}
@@ -299,6 +314,7 @@ export class Session {
 				// The plugin stores nothing while the evaluator is at work, unless it has dropped that work.
 				this.#conversation.end();
 				const stamp = this.#branch.append(branch, data);
+				this.#repairFile();
 				if (data.card) this.#output.card(data.card);
 				return stamp;
 			},

@@ -171,3 +171,15 @@ func TestAnOlderPiIsToldToUpdate(t *testing.T) {
 	s.send("Hello")
 	s.asked(1, 0)
 }
+
+func TestASessionSurvivesAWriteThatFailedMidway(t *testing.T) {
+	s := tell(t)
+	s.send(checked + "Fix it")
+	// This is what a full disk leaves behind.
+	s.sh(`printf '{"type":"message","id":"12' >>'` + s.sessionFile() + "'")
+	s.worker(Do(fix, audit))
+	s.has(s.send("/goal resume"), "The file is repaired")
+	s.open("-c")
+	s.has(s.send("/goal"), "Goal verified")
+	s.isComplete()
+}
