@@ -360,3 +360,21 @@ func TestARestoreLeavesWhatARunningProgramUses(t *testing.T) {
 	assert.Equal(t, want, left)
 	assert.Equal(t, "2\n1\none\n1", p.Sh("cat live.db-wal notes-wal a.txt; tail -c 1 closed.db"))
 }
+
+func TestARestoreLeavesOtherRepositoriesAndWorktreesAlone(t *testing.T) {
+	for name, c := range map[string]struct{ before, during string }{
+		"jj without git":            {"rm -rf .git; mkdir -p .jj/repo; echo 1 >.jj/repo/op", "echo 2 >.jj/repo/op; echo 3 >.jj/repo/new"},
+		"a nested hg":               {"true", "mkdir -p lib/.hg; echo 1 >lib/.hg/dirstate"},
+		"a worktree":                {"true", "git worktree add -q wt; echo mine >wt/new"},
+		"a worktree that was added": {"true", "git worktree add -q wt; echo mine >wt/new; git add wt 2>/dev/null"},
+		"a sibling's worktree":      {"rm -rf .git; git init -q app; git -C app commit -q --allow-empty -m a", "git -C app worktree add -q ../wt; echo mine >wt/new"},
+	} {
+		p := testenv.NewProject(t, testenv.Repository+c.before)
+		w := storeOf(p, ".")
+		start := keep(p, w)
+		p.Sh(c.during + "; touch work.js")
+		plan, err := w.PlanRestore(t.Context(), start.ID)
+		require.NoError(t, err)
+		assert.Equal(t, []string{"work.js"}, workspace.Paths(plan.Changes), name)
+	}
+}

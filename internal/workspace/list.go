@@ -91,6 +91,8 @@ func (w *Workspace) listRepository(ctx context.Context, dir string, listed *list
 		}
 		switch {
 		case w.Skips(entry.name):
+		case entry.isUntracked && isInOtherToolsRepository(entry.name):
+		case isNested && w.isOtherWorktree(ctx, entry.name):
 		case isNested && w.IsFolder(entry.name):
 			if err := w.listRepository(ctx, entry.name, listed); err != nil {
 				return err
@@ -112,12 +114,13 @@ type indexLine struct {
 	name            string // ends in a slash if it is a nested repository that is not tracked
 	submoduleCommit string
 	skipsWorktree   bool
+	isUntracked     bool
 }
 
 // parseIndexLine reads "? PATH" for an untracked file, or else "TAG MODE ID STAGE", a tab and the path.
 func parseIndexLine(line string) indexLine {
 	if name, untracked := strings.CutPrefix(line, "? "); untracked {
-		return indexLine{name: name}
+		return indexLine{name: name, isUntracked: true}
 	}
 	about, name, _ := strings.Cut(line, "\t")
 	entry := indexLine{name: name, skipsWorktree: about[0] == 'S'}
