@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"maps"
-	"path"
 	"slices"
 
 	"pi-goal/goal"
@@ -126,22 +125,10 @@ func isNotCode(path string) bool { return !project.AffectsTests(path) }
 // noteWrites adds to evidence which files differ between two scans.
 func (r *auditRun) noteWrites(evidence *testrun.Run, before, after scan) {
 	if wrote := changedPaths(before, after); len(wrote) > 0 {
-		if r.Goal.KeepBest {
-			evidence.MayBeEdits = firstFew(r.mayBeEdits(wrote, before))
-		}
 		evidence.Before = before.Fingerprint
 		evidence.Wrote = firstFew(wrote)
 		evidence.Created = firstFew(slices.DeleteFunc(wrote, before.Holds))
 	}
-}
-
-// mayBeEdits leaves out of the files that changed during a run those that are taken for its output.
-// A new file that is neither code nor prose is, but only before the work. Else no first round could be undone in a project that leaves such files about.
-func (r *auditRun) mayBeEdits(wrote []string, before scan) []string {
-	return slices.DeleteFunc(r.withoutVolatile(slices.Clone(wrote)), func(name string) bool {
-		isFirstOutput := r.isBeforeWork && !before.Holds(name) && isNotCode(name) && !project.IsProse(name)
-		return isFirstOutput || project.IsLitter(name) || project.IsOutputFolder(path.Dir(name))
-	})
 }
 
 // firstFew returns as many paths as are worth storing, or nil for none.

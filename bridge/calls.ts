@@ -1,8 +1,9 @@
-// Describes the worker's tool calls, so that the plugin can tell a stall from honest work.
+// Describes the worker's tool calls, so that the plugin can tell a stall from honest work, and the worker's changes from the user's.
 
 import { hash } from "node:crypto";
 import type { ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
-import { type Call, textOf } from "./wire.ts";
+import { manifest } from "./manifest.ts";
+import { type Call, textOf, type WritingCall } from "./wire.ts";
 
 /** Durations, as in "12.5ms", "0.31 s" and "duration_ms: 40.2", and times of day. */
 const timings =
@@ -11,6 +12,22 @@ const timings =
 const savedOutput = /Full output: \S+/g;
 const sleeps = /(^|[\s;&|(])sleep\s/;
 const maxRefusal = 1000;
+
+/** Pi's own tools that can change nothing. */
+export const readingTools = ["read", "grep", "find", "ls"];
+
+/** Says which files a call is about to write or name. The list is empty for a call that changes none. */
+export function asWritingCall({ name, arguments: sent }: ToolCall): WritingCall[] {
+	if (readingTools.includes(name) || name === manifest.tool.name) return [];
+	// Pi drops the @ that some models put before a path.
+	if (name === "edit" || name === "write") return [{ path: String(sent.path).replace(/^@/, "") }];
+	return [{ text: stringsIn(sent).join("\n") }];
+}
+
+function stringsIn(value: unknown): string[] {
+	if (typeof value === "string") return [value];
+	return value && typeof value === "object" ? Object.values(value).flatMap(stringsIn) : [];
+}
 
 export function describeCall(
 	sent: ToolCall | undefined,

@@ -2,6 +2,7 @@
 
 import type { ImageContent } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { readingTools } from "./calls.ts";
 import { isOurs, manifest } from "./manifest.ts";
 import { textOf } from "./wire.ts";
 
@@ -12,9 +13,6 @@ export const extensionMark = `${manifest.customType}-extension-message`;
 const maxQuoted = 64_000;
 const maxWhole = 4_000_000;
 const maxPrior = 40;
-
-/** Pi's own tools that can change nothing. */
-const readingTools = ["read", "grep", "find", "ls"];
 
 /** A tool call with its result, or with a role a message. */
 interface Step {

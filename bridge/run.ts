@@ -3,7 +3,7 @@
 
 import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
 import type { AgentEndEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { describeCall, hidesUsage } from "./calls.ts";
+import { asWritingCall, describeCall, hidesUsage } from "./calls.ts";
 import { compaction, FreshContext } from "./fresh.ts";
 import { manifest } from "./manifest.ts";
 import { workerMessage } from "./messages.ts";
@@ -87,7 +87,10 @@ export class Run {
 			pi.on("agent_settled", async ({ aborted }) => {
 				this.close();
 				started.resolve({ refusal: "The run ended before the goal could be stored." });
-				settled.resolve(await reporter.report("run/settled", { aborted }));
+				// Only whoever waits for the run knows whether its outcome is to be told.
+				const { outcome, ...orders } = await reporter.report("run/settled", { aborted });
+				reporter.obey(orders);
+				settled.resolve({ outcome });
 			}),
 		];
 		if (!launch) return;
@@ -131,7 +134,9 @@ export class Run {
 		this.#cleared = false;
 		this.#hasEnded = reply.stopReason === "stop";
 		this.#awaited = new Map(reply.content.flatMap((part) => (part.type === "toolCall" ? [[part.id, part]] : [])));
-		if (this.#awaited.size > 0 && this.#reporter.reportsTools()) await this.#ask("run/tools", {});
+		if (this.#awaited.size > 0 && this.#reporter.reportsTools()) {
+			await this.#ask("run/tools", { calls: [...this.#awaited.values()].flatMap(asWritingCall) });
+		}
 	}
 
 	async #toolEnded(result: ToolResultMessage): Promise<void> {

@@ -106,6 +106,9 @@ export interface Call {
 	sleeps?: boolean;
 }
 
+/** A call that may change files: the one that it writes, or else the text of its arguments. */
+export type WritingCall = { path: string } | { text: string };
+
 export interface Dialog {
 	title: string;
 	text: string;

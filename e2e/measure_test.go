@@ -54,6 +54,10 @@ func TestKeepBestUndoesAWorseOrBrokenRound(t *testing.T) {
 	s.has(s.requests(Worker)[5].Last(), "Your last round was undone, because 66 is worse")
 	assert.Equal(t, "3\n"+strings.TrimSpace(fixed), s.sh("grep -c warning lint.txt; cat src/sum.js; ls new.js 2>/dev/null || true"))
 
+	s.worker()
+	s.send("What now?")
+	s.has(last(s.requests(Worker)).Body, "the files are no longer as you left them")
+
 	s.open("-c")
 	s.restore("2")
 	assert.Equal(t, "66\nnew.js", s.sh("grep -c warning lint.txt; ls new.js"))
@@ -62,17 +66,44 @@ func TestKeepBestUndoesAWorseOrBrokenRound(t *testing.T) {
 	assert.Equal(t, "50", s.warningsLeft(), "the user had chosen those files")
 }
 
-func TestKeepBestLeavesTheUsersEditDuringARun(t *testing.T) {
+// saveWhileItRuns waits for the command of [untilSaved], saves files as the user, and lets the command end.
+func (s *story) saveWhileItRuns(namesAndContents ...string) {
+	s.sh("until rm running.log; do sleep 0.05; done 2>/dev/null")
+	s.files(namesAndContents...)
+	s.files("saved.log", "")
+}
+
+var untilSaved = Bash("touch running.log; until rm saved.log; do sleep 0.05; done")
+
+func TestKeepBestLeavesWhatTheUserSavesWhileToolsRun(t *testing.T) {
 	s := tell(t).withWarnings()
-	held, reached, release := s.held(Do(warnings(66), audit))
-	s.worker(Do(Goal("start")), held)
-	s.start("/goal --keep-best " + counted + "Clear the warnings")
-	reached()
-	s.files("notes.txt", "mine")
-	release()
+	s.worker(Do(Goal("start")), Do(warnings(66), Bash("echo 66 >>results.tsv; touch try.js"), untilSaved), done,
+		Do(warnings(70), untilSaved), done)
+	s.start("/goal --auto --rounds 3 --keep-best " + counted + "Clear the warnings")
+	s.saveWhileItRuns("letter.md", "mine")
+	s.saveWhileItRuns("src/mine.js", "// mine")
 	s.settle()
-	s.has(s.told(), "Round 1 was not undone", "outside the worker's rounds")
-	assert.Equal(t, "mine", s.sh("cat notes.txt"))
+	s.has(s.told(), "Round 1 was undone", "Undone     lint.txt, try.js", "Left       letter.md, results.tsv",
+		"Round 2 was not undone", "Files      src/mine.js", "/goal restore start")
+	s.has(last(s.requests(Worker)).Last(), "None of your calls named these as they changed: src/mine.js")
+	assert.Equal(t, "66\nmine// mine70", s.sh("cat results.tsv letter.md src/mine.js; grep -c warning lint.txt"))
+
+	s.quit()
+	stdout, _, code := s.headless("-c", "-p", "/goal restore start")
+	assert.Equal(t, 0, code)
+	s.has(stdout, "Restored checkpoint start", "may be your own: letter.md, results.tsv, src/mine.js")
+	assert.Equal(t, "mine// mine24", s.sh("cat letter.md src/mine.js; grep -c warning lint.txt"))
+}
+
+func TestSpentTimeLeavesTheBestFiles(t *testing.T) {
+	s := tell(t).withWarnings()
+	s.worker(Do(warnings(66), untilSaved))
+	s.start("/goal --auto --keep-best " + counted + "Clear the warnings")
+	s.sh("until grep -c warning lint.txt | grep -q 66; do sleep 0.05; done")
+	s.send("/goal edit --time 0.1s")
+	s.stopped("budget_exhausted")
+	s.has(s.told(), "the time ran out before it was measured")
+	assert.Equal(t, "24", s.warningsLeft())
 }
 
 func TestKeepBestLeavesTheUsersEditDuringARuling(t *testing.T) {
@@ -82,11 +113,10 @@ func TestKeepBestLeavesTheUsersEditDuringARuling(t *testing.T) {
 	s.worker(Do(warnings(0), audit), Do(warnings(66), audit))
 	s.start("/goal --keep-best " + counted + "Clear the warnings")
 	reached()
-	s.files("notes.txt", "mine")
+	s.files("lint.txt", "mine")
 	release()
 	s.settle()
-	s.has(s.told(), "Round 1 was not undone")
-	assert.Equal(t, "mine", s.sh("cat notes.txt"))
+	s.has(s.told(), "Round 1 was not undone", "lint.txt")
 }
 
 func TestKeepBestWorksWhereCommandsLeaveFilesAbout(t *testing.T) {

@@ -71,10 +71,7 @@ func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
 		p.readMeter()
 	}
 	withCard := view.HasCard(event) || (event.Error != "" && !p.wouldStopFor(event))
-	if err := p.recordAs(event, withCard); err != nil || event.Ruling == nil {
-		return event, err
-	}
-	return event, p.noteEditsSince(kept.snapshot)
+	return event, p.recordAs(event, withCard)
 }
 
 // readMeter takes in the evaluator's spend, which would otherwise be known only after the card of its pass is drawn.

@@ -17,12 +17,12 @@ import (
 
 // A fileTracker compares one goal's files with its baseline, and takes checkpoints. It may be used off the loop.
 type fileTracker struct {
-	files            files
-	baseline         string // the start's kept commit, unless --since names an earlier one
-	current          goal.Checkpoint
-	lastKept         goal.Checkpoint // current, or that of a task done since
-	restoreWasCutOff bool
-	written          []string // by checks
+	files        files
+	baseline     string // the start's kept commit, unless --since names an earlier one
+	current      goal.Checkpoint
+	lastKept     goal.Checkpoint // current, or that of a task done since
+	halfRestored string          // the kept commit whose restore was cut off, if any
+	written      []string        // by checks
 	// verified is the kept commit with which a complete goal passed. It is empty if there is none.
 	verified   string
 	isVolatile func(path string) bool
@@ -42,13 +42,15 @@ func (p *plugin) newFileTracker() fileTracker {
 
 func trackerOf(g *goal.Goal, files files) fileTracker {
 	tracker := fileTracker{
-		files:            files,
-		baseline:         g.Baseline.ID,
-		current:          g.CurrentCheckpoint(),
-		lastKept:         g.LastKept(),
-		restoreWasCutOff: g.Restoring != "",
-		written:          g.Written(),
-		isVolatile:       audit.Volatile(files, g.Volatility()),
+		files:      files,
+		baseline:   g.Baseline.ID,
+		current:    g.CurrentCheckpoint(),
+		lastKept:   g.LastKept(),
+		written:    g.Written(),
+		isVolatile: audit.Volatile(files, g.Volatility()),
+	}
+	if target, err := g.Checkpoint(g.Restoring); err == nil {
+		tracker.halfRestored = target.Kept
 	}
 	if !g.Unfinished() {
 		audited, _ := g.CheckpointOf(g.Audit.Fingerprint)
@@ -155,14 +157,20 @@ func (t fileTracker) stateOfKept(ctx context.Context, kept workspace.Baseline) i
 // recordFiles remembers the changed files for the screen, and records the checkpoint if there is one.
 func (p *plugin) recordFiles(state inspection) error {
 	p.seen = state.changes
-	if state.checkpoint == nil {
-		return nil
+	if err := p.recordEdits(state.snapshot); err != nil || state.checkpoint == nil {
+		return err
 	}
 	return p.record(*state.checkpoint)
 }
 
 // checkpoint keeps the files if they have changed. This is not the job, because a stop is when it matters most.
 func (p *plugin) checkpoint() (goal.FileState, error) {
+	if p.watch.files == nil {
+		// The checkpoint would otherwise hide the changes of a run that ends before it has been watched.
+		if err := p.watchEditsFrom(""); err != nil {
+			return goal.FileState{}, err
+		}
+	}
 	if p.branch.Goal == nil {
 		return goal.FileState{}, nil
 	}
@@ -171,12 +179,6 @@ func (p *plugin) checkpoint() (goal.FileState, error) {
 	if err != nil || p.pending != nil {
 		// The goal is another by now, or an entry would outdate a launch.
 		return goal.FileState{}, nil
-	}
-	if before := p.afterTools; before != nil && state.Fingerprint != "" {
-		p.afterTools = &state.snapshot
-		if err := p.recordEdits(before, state.snapshot); err != nil {
-			return goal.FileState{}, err
-		}
 	}
 	return state.FileState, p.recordFiles(state)
 }

@@ -60,7 +60,7 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 		return fail(err)
 	}
 	if r.Is(slash.Resume, slash.Accept, slash.Audit, slash.Edit) {
-		if err := p.countOtherBranches(); err != nil {
+		if err := p.catchUp(); err != nil {
 			return fail(err)
 		}
 	}

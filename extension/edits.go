@@ -1,78 +1,110 @@
 package extension
 
 import (
-	"context"
+	"path/filepath"
 	"slices"
 
+	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
 
-// This file notices the user's edits during a run under --keep-best, which must not undo them.
-// The worker changes files only with its tools, so what changes between their calls is someone else's.
+// This file tells the worker's changes from all others during a run under --keep-best, which undoes only the worker's.
+// The files are scanned before and after the calls of each reply. A change is the worker's only if one of those calls accounts for it.
 
-// watchEditsFrom begins to watch, on files that should have the given fingerprint. That is empty if it is not known.
-func (p *plugin) watchEditsFrom(fingerprint string) error {
-	p.afterTools = nil
-	if err := p.noteEdits(); err != nil || p.afterTools == nil {
-		return err
+// An editWatch is what is known of the files between two scans. The zero value watches nothing.
+type editWatch struct {
+	files *workspace.Snapshot // at the last scan
+	calls []writingCall       // that may have run since
+}
+
+// accountsFor reports whether the call writes a file, names it, or may have run a package manager that changes it.
+func (c writingCall) accountsFor(place workspace.Place, name string) bool {
+	if c.Path != "" {
+		return workspace.FromRoot(place, workspace.ExpandHome(c.Path)) == name
 	}
-	if fingerprint == "" || !p.keepsBest() || p.branch.Goal.IsSameWork(fingerprint, p.afterTools.Fingerprint) {
+	return project.IsManifest(name) || project.NamesFile(c.Text, filepath.ToSlash(place.Root())+"/"+name)
+}
+
+// watchesEdits holds until the host is idle, because the last checkpoint of a run can come after a pause or a pass.
+func (p *plugin) watchesEdits() bool {
+	return p.loop != nil && p.branch.Goal != nil && p.branch.Goal.KeepBest
+}
+
+// watchEditsFrom begins to watch. Unless the files have the given fingerprint, nobody knows whose changes they hold since they were last kept.
+func (p *plugin) watchEditsFrom(fingerprint string) error {
+	if !p.watchesEdits() {
 		return nil
 	}
 	tracker := p.newFileTracker()
-	now := *p.afterTools
-	changed, err := inSameRun(p, func() ([]string, error) {
-		return await(p, func(ctx context.Context) ([]string, error) { return tracker.changedSinceKept(ctx, now), nil })
-	})
-	if err != nil || !p.keepsBest() {
+	// Files that cannot be scanned get no checkpoint, and so are never undone.
+	found, err := inSameRun(p, func() (idleScan, error) { return await(p, tracker.scanIdle) })
+	if err != nil || found.Fingerprint == "" || !p.watchesEdits() {
 		return err
 	}
-	return p.recordOutside(changed)
+	p.watch = editWatch{files: &found.snapshot}
+	if found.Fingerprint == fingerprint {
+		return nil
+	}
+	return p.recordOutside(found.changed)
 }
 
-// noteEdits scans the files, and records what has changed since the worker's last tools.
+// noteEdits scans the files, and records the changes that are not the worker's.
 func (p *plugin) noteEdits() error {
-	if !p.keepsBest() {
-		p.afterTools = nil
-		return nil
+	if !p.watchesEdits() || p.watch.files == nil {
+		return p.watchEditsFrom("")
 	}
 	files := p.workspaceOf(p.branch.Goal.Dir)
 	now, err := inSameRun(p, func() (workspace.Snapshot, error) {
-		// Files that cannot be scanned get no checkpoint, and so are never undone.
+		// What a failed scan has missed is found by the next.
 		now, _ := await(p, files.Scan)
 		return now, nil
 	})
 	if err != nil {
 		return err
 	}
-	before := p.afterTools
-	p.afterTools = &now
-	return p.recordEdits(before, now)
+	return p.recordEdits(now)
 }
 
-// noteEditsSince records what has changed since the evaluator was shown the files, even if that was within a tool call.
-func (p *plugin) noteEditsSince(shown workspace.Snapshot) error {
-	if p.afterTools != nil || shown.Fingerprint == "" {
+// recordEdits records how the files differ from the last scan, but for the changes that the worker's calls account for.
+func (p *plugin) recordEdits(now workspace.Snapshot) error {
+	before := p.watch.files
+	if before == nil || now.Fingerprint == "" || !p.watchesEdits() {
 		return nil
 	}
-	p.afterTools = &shown
+	p.watch.files = &now
+	if before.Fingerprint == now.Fingerprint {
+		return nil
+	}
+	tracker := p.newFileTracker()
+	isWorkers := func(name string) bool {
+		return slices.ContainsFunc(p.watch.calls, func(call writingCall) bool { return call.accountsFor(tracker.files, name) })
+	}
+	changed := workspace.Paths(workspace.Compare(before.Files, now.Files))
+	return p.recordOutside(slices.DeleteFunc(changed, func(name string) bool { return tracker.isVolatile(name) || isWorkers(name) }))
+}
+
+// watchCalls settles the changes so far, and notes which of the worker's calls may run from now on.
+func (p *plugin) watchCalls(calls []writingCall) error {
 	err := p.noteEdits()
-	p.afterTools = nil
+	p.watch.calls = calls
 	return err
 }
 
-// recordEdits records how the files differ from those that the worker's last tools left. before is nil while tools run.
-func (p *plugin) recordEdits(before *workspace.Snapshot, now workspace.Snapshot) error {
-	if before == nil || now.Fingerprint == "" || !p.keepsBest() || p.branch.Goal.IsSameWork(before.Fingerprint, now.Fingerprint) {
-		return nil
-	}
-	changed := workspace.Paths(workspace.Compare(before.Files, now.Files))
-	return p.recordOutside(slices.DeleteFunc(changed, p.newFileTracker().isVolatile))
+// beforeTools serves run/tools.
+func (p *plugin) beforeTools(params toolsParams) (orders, error) {
+	return orders{}, p.watchCalls(params.Calls)
 }
 
-// beforeTools serves run/tools. From here to the next gate, any change may be the worker's.
-func (p *plugin) beforeTools(facts) (orders, error) {
-	err := p.noteEdits()
-	p.afterTools = nil
-	return orders{}, err
+// withoutWorkersCalls runs a call of the goal's own tool. That may take minutes, during which no other call of the reply runs.
+func withoutWorkersCalls[T any](p *plugin, work func() (T, error)) (result T, err error) {
+	calls := p.watch.calls
+	if err := p.watchCalls(nil); err != nil {
+		return result, err
+	}
+	result, err = work()
+	if watchErr := p.watchCalls(calls); watchErr != nil {
+		// The calls stay unwatched, so that what they change counts as somebody else's.
+		p.watch.calls = nil
+	}
+	return result, err
 }

@@ -46,7 +46,7 @@ func (p *plugin) statusWithoutGoal(r request) (orders, error) {
 // Nothing can be stored for it here, so both the files before and those after must be numbered checkpoints.
 func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 	g := p.left
-	plan, err := p.planRestore(g, r.Argument, r.Paths)
+	plan, err := p.planRestoreFor(g, r)
 	if err != nil {
 		return fail(err)
 	}

@@ -26,11 +26,7 @@ func (p *plugin) gate(params gateParams) (orders, error) {
 	finished := p.finished
 	p.finished = nil
 	didWork := p.loop.Observe(params.Calls, tools.Name)
-	if len(params.Calls) > 0 {
-		// A host that does not report run/tools has let the worker change files since the last gate.
-		p.afterTools = nil
-	}
-	if err := p.noteEdits(); err != nil {
+	if err := p.watchCalls(nil); err != nil {
 		return fail(err)
 	}
 	if p.loop.IsOverlong(p.branch.Goal) {

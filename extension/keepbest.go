@@ -2,9 +2,12 @@ package extension
 
 import (
 	"context"
+	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/internal/project"
 	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
 	"pi-goal/view"
 )
 
@@ -33,10 +36,27 @@ func (p *plugin) keepFilesOfRound() (files goal.FileState, warning string, err e
 	return files, warning, err
 }
 
-// undoRound puts the best files back, or else records why it does not.
+// keepFilesIfOutOfTime lets a run that the host has aborted at its deadline end on the best files.
+func (p *plugin) keepFilesIfOutOfTime() (warning string, err error) {
+	if !p.keepsBest() || !p.branch.Goal.IsOutOfTime(p.now()) {
+		return "", nil
+	}
+	_, warning, err = p.keepFilesOfRound()
+	return warning, err
+}
+
+// undoRound puts back the best version of the worker's files, or else records why it does not.
 func (p *plugin) undoRound(undo goal.Undo) (warning string, err error) {
 	g := p.branch.Goal
-	plan, err := p.planRestore(g, undo.To, nil)
+	plan, err := p.planRestore(g, undo.To, nil, func(change workspace.Change, isOutside bool) bool {
+		return isOutside || project.IsDiary(change.Path)
+	})
+	isSource := func(name string) bool { return project.AffectsTests(name) || project.IsManifest(name) }
+	// Old code beside new code is a state that nobody has tested.
+	inTheWay := slices.DeleteFunc(slices.Clone(plan.left), func(name string) bool { return !isSource(name) })
+	if len(plan.Changes) == 0 {
+		inTheWay = slices.DeleteFunc(slices.Clone(plan.left), project.IsDiary)
+	}
 	switch {
 	case wasDropped(err) || !p.keepsBest():
 		return "", nil
@@ -44,12 +64,24 @@ func (p *plugin) undoRound(undo goal.Undo) (warning string, err error) {
 		undo.Withheld = text.Line(err.Error(), maxQuoted)
 	case plan.before.Fingerprint != g.CurrentCheckpoint().Fingerprint:
 		undo.Withheld = "files were still changing"
-	case plan.effectsOn(g).HeadMoved:
+	case plan.effects().HeadMoved:
 		undo.Withheld = "HEAD has moved since the best round"
+	case len(inTheWay) > 0:
+		undo.Withheld = "some changes may not be the worker's"
+		undo.Files.Left = goal.SomeOf(inTheWay)
+	case len(plan.Changes) == 0:
+		return "", nil
 	default:
 		return p.writeUndo(undo, plan)
 	}
 	return "", p.record(goal.UndoOffered{Undo: undo})
+}
+
+// An undoResult is how the files stand after an undo.
+type undoResult struct {
+	inspection
+	unlikeBest []string
+	warning    string
 }
 
 // writeUndo needs no checkpoint of its own to be undone, because the round's holds the same files.
@@ -59,21 +91,40 @@ func (p *plugin) writeUndo(undo goal.Undo, plan restorePlan) (warning string, er
 	if err := p.record(begin); err != nil {
 		return "", err
 	}
-	files := p.workspaceOf(p.branch.Goal.Dir)
-	warning, err = runJob(p, newWritingJob(), func(ctx context.Context) (string, error) {
-		left, err := files.Restore(ctx, plan.Restoration)
-		return view.NotUndone(left) + view.NoLongerIgnored(files.NoLongerIgnored(ctx, plan.Restoration)), err
-	})
+	tracker := p.newFileTracker()
+	after, err := runJob(p, newWritingJob(), func(ctx context.Context) (undoResult, error) { return plan.undo(ctx, tracker) })
 	if err == nil {
-		err = p.record(goal.Restored{To: undo.To, Done: true, Undo: undo.Why})
+		err = p.recordOutside(after.unlikeBest)
+	}
+	if err == nil {
+		files := goal.UndoneFiles{Undone: goal.SomeOf(workspace.Paths(plan.Changes)), Left: goal.SomeOf(plan.left)}
+		err = p.record(goal.Restored{To: undo.To, Done: true, Undo: undo.Why, UndoneFiles: files, Result: after.checkpoint})
 	}
 	if err == nil {
 		p.hasUndone = true
-		return warning, p.watchEditsFrom(plan.target.Fingerprint)
+		p.watch = editWatch{files: &after.snapshot}
+		return after.warning, nil
 	}
 	// No round may begin on files that are half restored.
 	if p.loop != nil {
 		p.loop.Halt()
 	}
 	return view.RestoreFailed(undo.To, undo.From, err), nil
+}
+
+// undo changes the files, and so runs off the loop. It keeps the result if that differs from the best files.
+func (plan restorePlan) undo(ctx context.Context, tracker fileTracker) (undoResult, error) {
+	files := tracker.files
+	left, err := files.Restore(ctx, plan.Restoration)
+	if err != nil {
+		return undoResult{}, err
+	}
+	result := undoResult{warning: view.NotUndone(left) + view.NoLongerIgnored(files.NoLongerIgnored(ctx, plan.Restoration))}
+	if result.inspection = tracker.inspect(ctx); result.Fingerprint == plan.target.Fingerprint {
+		return result, nil
+	}
+	result.inspection = tracker.keep(ctx)
+	changes, err := files.ChangesTo(ctx, plan.target.Kept, result.snapshot)
+	result.unlikeBest = workspace.Paths(changes)
+	return result, err
 }

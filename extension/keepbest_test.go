@@ -1,4 +1,4 @@
-// A seeded property of --keep-best, on real files: whatever happens, no state of them is lost, and nothing of the user's is undone.
+// A seeded property of --keep-best and of restores, on real files: whatever happens, no state of them is lost, and nothing of the user's is undone.
 package extension
 
 import (
@@ -61,7 +61,7 @@ func (d *simDisk) workersFiles() map[string]string {
 func (d *simDisk) run(script string) audit.Result {
 	if script == "count" {
 		// A benchmark takes long enough for the user to save a file meanwhile.
-		if !d.s.toolsRun() && d.s.chance(2) {
+		if d.s.chance(2) {
 			d.edit()
 		}
 		return audit.Result{Exit: new(0), Output: d.contents()["number"]}
@@ -72,19 +72,25 @@ func (d *simDisk) run(script string) audit.Result {
 	return audit.Result{Exit: new(0)}
 }
 
-// work is what the worker does in one reply.
-func (d *simDisk) work() {
-	d.Write("number", strconv.Itoa(1+d.s.random.IntN(99)))
-	switch d.s.random.IntN(20) {
-	case 0, 1:
-		d.Write("broken", "")
-	case 2, 3, 4, 5:
-		require.NoError(d.s.t, os.RemoveAll(filepath.Join(d.Dir, "broken")))
-	case 6, 7, 8:
-		d.Write(fmt.Sprintf("attempt%d.js", len(d.s.story)), "")
+// planWork returns the calls of one reply, and what happens while they run.
+func (d *simDisk) planWork() ([]writingCall, func()) {
+	if d == nil {
+		return nil, func() {}
 	}
-	if d.s.chance(1) {
-		d.commit()
+	attempt := fmt.Sprintf("attempt%d.js", len(d.s.story))
+	command := pick(&d.s.simHost, "make", "make", "make", "touch broken", "rm -f broken", "rm -f broken", "touch "+attempt, "echo tried >>results.tsv")
+	return []writingCall{{Path: "number"}, {Text: command}}, func() {
+		d.Write("number", strconv.Itoa(1+d.s.random.IntN(99)))
+		if command != "make" {
+			d.Sh(command)
+		}
+		if d.s.chance(3) {
+			d.s.seen["a save while tools ran"] = true
+			d.edit()
+		}
+		if d.s.chance(2) {
+			d.commit()
+		}
 	}
 }
 
@@ -96,17 +102,10 @@ func (d *simDisk) commit() {
 // edit is the user's change to a file, which is old or new.
 func (d *simDisk) edit() {
 	d.edits++
-	name := pick(&d.s.simHost, "main.js", fmt.Sprintf("notes%d.md", d.edits), fmt.Sprintf("new%d.js", d.edits))
+	name := pick(&d.s.simHost, "main.js", "README.md", fmt.Sprintf("letter%d.md", d.edits), fmt.Sprintf("data%d.json", d.edits), fmt.Sprintf("new%d.js", d.edits))
 	d.s.note("the user edits %s", name)
 	d.usersWords[name] = fmt.Sprintf("edit %d", d.edits)
 	d.Write(name, d.usersWords[name])
-}
-
-// toolsRun reports whether the worker's tools may be at work. Nobody can tell whose a change is then.
-func (s *simulation) toolsRun() bool {
-
-	return s.running && (s.toolsAreDue || (s.plugin.afterTools == nil && s.requests > 0))
-
 }
 
 func (d *simDisk) disturb() {
@@ -126,9 +125,7 @@ func (d *simDisk) disturb() {
 	case 6:
 		s.killPlugin()
 	default:
-		if !s.toolsRun() {
-			d.edit()
-		}
+		d.edit()
 	}
 }
 
@@ -138,6 +135,10 @@ func (d *simDisk) onStored(data session.Data) {
 	if data.Type == "restored" && event.Get("undo").Exists() && !event.Get("done").Bool() {
 		d.undone[d.s.plugin.branch.Goal.CurrentCheckpoint().ID] = d.workersFiles()
 		d.s.must(!d.s.aborted && !d.s.stopped, "a round was undone after the user's stop")
+	}
+	if event.Get("undoneFiles.left").Exists() {
+		d.s.seen["an undo that left files"] = true
+		d.s.must(!strings.Contains(event.Get("undoneFiles.undone").Raw, "results.tsv"), "the diary was undone")
 	}
 	if data.Type == "undo_offered" {
 		d.s.seen[event.Get("withheld").Str] = true
@@ -151,9 +152,30 @@ func (d *simDisk) checkUsersWords() {
 	}
 }
 
+// checkRestores restores the start twice: with nobody to ask, and with a user who saves a new file while the question is open.
+func (d *simDisk) checkRestores() {
+	d.s.stored = func(session.Data) {}
+	restore := func(canAsk bool) (answer orders) {
+		d.s.send("command/run", commandParams{facts: d.s.facts(), Text: "restore start", Idle: true, CanAsk: canAsk}, func(o orders) { answer = o })
+		d.s.finish()
+		return answer
+	}
+	d.edit()
+	if answer := restore(false); answer.Refusal == "" {
+		d.s.seen["a restore with nobody to ask"] = true
+		assert.Contains(d.s.t, answer.Text, "may be your own", "seed %d", d.s.seed)
+	}
+	d.checkUsersWords()
+
+	d.s.asked = func() { d.Write("late.js", "saved meanwhile") }
+	defer func() { d.s.asked = nil }()
+	answer := restore(true)
+	assert.Contains(d.s.t, answer.Text, "late.js", "seed %d: %s", d.s.seed, answer.Refusal)
+	assert.Equal(d.s.t, map[string]string{"number": "30\n", "main.js": "", "late.js": "saved meanwhile"}, d.contents(), "seed %d", d.s.seed)
+}
+
 // checkWayBack restores each round that was undone, and expects the files that the undo found.
 func (d *simDisk) checkWayBack() {
-	d.s.stored = func(session.Data) {}
 	for id, before := range d.undone {
 		d.s.send("command/run", commandParams{facts: d.s.facts(), Text: "restore " + id, Idle: true, CanAsk: true}, func(orders) {})
 		d.s.finish()
@@ -170,6 +192,7 @@ func TestKeepBestLosesNothing(t *testing.T) {
 		s.disk, s.stored = d, d.onStored
 		d.Sh("git init -q .; echo 30 >number; touch main.js; git add -A; git commit -qm start")
 		s.typeCommand("--auto --measure count --at-most 0 --keep-best --check make Lower the number")
+		s.advanceUntil(func() bool { return s.plugin.branch.Goal != nil })
 		for range 300 {
 			if s.chance(int(seed % 3)) {
 				d.disturb()
@@ -181,12 +204,14 @@ func TestKeepBestLosesNothing(t *testing.T) {
 		s.abort()
 		s.finish()
 		d.checkUsersWords()
+		d.checkRestores()
 		d.checkWayBack()
 		undone += len(d.undone)
 		maps.Copy(seen, s.seen)
 	}
 	assert.Greater(t, undone, 10, "too few rounds were undone to show anything")
 	reasons := strings.Join(slices.Collect(maps.Keys(seen)), "\n")
-	assert.Contains(t, reasons, "HEAD has moved")
-	assert.Contains(t, reasons, "outside the worker's rounds")
+	for _, what := range []string{"HEAD has moved", "may not be the worker's", "a save while tools ran", "an undo that left files", "a restore with nobody to ask"} {
+		assert.Contains(t, reasons, what)
+	}
 }

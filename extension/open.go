@@ -1,6 +1,8 @@
 package extension
 
 import (
+	"cmp"
+
 	"pi-goal/goal"
 	"pi-goal/session"
 )
@@ -12,6 +14,7 @@ func (p *plugin) open(params openParams) (struct{}, error) {
 	defer p.redraw()
 	p.pending = nil
 	p.loop = nil
+	p.watch = editWatch{}
 	p.dropJob("the branch changed")
 	p.rememberSpend()
 	p.countsOtherBranches = false
@@ -97,4 +100,12 @@ func (p *plugin) closeStaleRun() error {
 		return nil
 	}
 	return p.recordAs(goal.CutOff{}, g.Working())
+}
+
+// catchUp stores what the branch lacks before a command acts on its goal: the end of a run, if that could not be written, and the spend on other branches.
+func (p *plugin) catchUp() error {
+	if p.loop != nil {
+		return p.countOtherBranches()
+	}
+	return cmp.Or(p.closeStaleRun(), p.countOtherBranches())
 }

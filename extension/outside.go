@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"pi-goal/goal"
-	"pi-goal/internal/plan"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
 )
@@ -32,23 +31,29 @@ func (t fileTracker) scanIdle(ctx context.Context) (idleScan, error) {
 
 // changedSinceKept lists the files that differ from those last kept, as far as that can be told.
 func (t fileTracker) changedSinceKept(ctx context.Context, now workspace.Snapshot) []string {
-	if t.restoreWasCutOff || now.Fingerprint == t.lastKept.Fingerprint {
+	if now.Fingerprint == t.lastKept.Fingerprint {
 		return nil
 	}
 	changes, _ := t.files.ChangesTo(ctx, t.lastKept.Kept, now)
-	return slices.DeleteFunc(workspace.Paths(changes), t.isVolatile)
+	changed := slices.DeleteFunc(workspace.Paths(changes), t.isVolatile)
+	if t.halfRestored == "" {
+		return changed
+	}
+	// A restore that was cut off has put some files back already.
+	changes, _ = t.files.ChangesTo(ctx, t.halfRestored, now)
+	unlikeTarget := workspace.Paths(changes)
+	return slices.DeleteFunc(changed, func(name string) bool {
+		_, differs := slices.BinarySearch(unlikeTarget, name)
+		return !differs
+	})
 }
 
-// recordOutside stores files that have changed outside the worker's runs.
+// recordOutside stores files that have changed otherwise than by the worker.
 func (p *plugin) recordOutside(changed []string) error {
 	if len(changed) == 0 {
 		return nil
 	}
-	// A pull may change thousands of files. Any plan must be among those that are stored.
-	const maxStored = 200
-	documents := slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return !plan.IsDocument(name) })
-	all := slices.Concat(documents, slices.DeleteFunc(slices.Clone(changed), plan.IsDocument))
-	return p.record(goal.ChangedOutside{Files: all[:min(len(all), maxStored)]})
+	return p.record(goal.ChangedOutsideIn(changed))
 }
 
 // scanFiles takes the fingerprint and the commit as the job, and records what has changed outside the worker's runs.

@@ -7,7 +7,6 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/coroutine"
-	"pi-goal/internal/workspace"
 	"pi-goal/session"
 	"pi-goal/view"
 )
@@ -53,8 +52,8 @@ type plugin struct {
 	job      *job
 	// finished is the task that the latest call of the goal's tool has finished, until the next gate.
 	finished *goal.Verified
-	// afterTools is the files as the worker's last tools left them. It is nil while tools run, and without --keep-best.
-	afterTools *workspace.Snapshot
+	// watch serves --keep-best.
+	watch editWatch
 	// hasUndone says that --keep-best has undone a round of the latest run.
 	hasUndone bool
 	// shell is what the host has last said of its shell tool, because an ordinary gate does not say it.
@@ -106,7 +105,7 @@ func (p *plugin) redraw() {
 	g := p.branch.Goal
 	watch := g.IsActive() || p.loop != nil || p.atLimit || p.restores > 0 || p.hasJustLeft
 	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: watch, ReadOnly: g.IsDrafting(), Fresh: g.IsActive() && g.FreshContext}
-	next.ReportTools = g.IsActive() && g.KeepBest
+	next.ReportTools = g != nil && g.KeepBest
 	// An abort would leave the files of a restore half written.
 	if deadline := g.Deadline(); !deadline.IsZero() && !p.isRestoring() {
 		next.Deadline = deadline.UnixMilli()

@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,7 +19,12 @@ type restorePlan struct {
 	before  inspection
 	unnoted []string // the files that have changed outside the worker's runs since they were last kept
 	undone  []string // the IDs of tasks
+	outside []string // the files in which the restore undoes a change that was not the worker's
+	left    []string // the files that a [leaveRule] has taken out of the restore
 }
+
+// A leaveRule says which changes a restore must not make. It is called off the loop.
+type leaveRule func(change workspace.Change, isOutside bool) bool
 
 // needsCheckpointAfter reports whether the restore leaves files that no numbered checkpoint holds.
 func (plan restorePlan) needsCheckpointAfter() bool {
@@ -26,6 +32,9 @@ func (plan restorePlan) needsCheckpointAfter() bool {
 }
 
 func (plan restorePlan) nothingToDo() string {
+	if len(plan.left) > 0 {
+		return "Nothing was restored." + view.LeftAlone(plan.target.ID, plan.left)
+	}
 	if len(plan.target.paths) > 0 {
 		return view.PathsAreAsKept(plan.target.ID, plan.Left)
 	}
@@ -53,7 +62,7 @@ func (p *plugin) watchingRuns(restore func(request) (orders, error), r request) 
 // restore serves /goal restore.
 func (p *plugin) restore(r request) (orders, error) {
 	g := p.branch.Goal
-	plan, err := p.planRestore(g, r.Argument, r.Paths)
+	plan, err := p.planRestoreFor(g, r)
 	if err != nil {
 		return fail(err)
 	}
@@ -71,9 +80,18 @@ func (p *plugin) restore(r request) (orders, error) {
 	return p.carryOut(plan)
 }
 
+// planRestoreFor plans the restore that the user has typed. With nobody to ask, it leaves
+// each file that the worker was not alone in changing, unless the user has named that very file.
+func (p *plugin) planRestoreFor(g *goal.Goal, r request) (restorePlan, error) {
+	named := pathsIn(p.workspaceOf(g.Dir), r.Paths)
+	return p.planRestore(g, r.Argument, r.Paths, func(change workspace.Change, isOutside bool) bool {
+		return isOutside && !r.CanAsk && !slices.Contains(named, change.Path)
+	})
+}
+
 // planRestore keeps the files as they are, and works out what restoring a checkpoint would do to them and to the tasks of g.
 // Without paths, the restore is of all files.
-func (p *plugin) planRestore(g *goal.Goal, id string, paths []string) (restorePlan, error) {
+func (p *plugin) planRestore(g *goal.Goal, id string, paths []string, leaves leaveRule) (restorePlan, error) {
 	checkpoint, err := g.Checkpoint(id)
 	if err != nil {
 		return restorePlan{}, err
@@ -84,6 +102,7 @@ func (p *plugin) planRestore(g *goal.Goal, id string, paths []string) (restorePl
 		target.doneSince = g.DoneSince(checkpoint)
 	}
 	tracker := trackerOf(g, p.workspaceOf(g.Dir))
+	g = g.Clone()
 	planning := &job{shown: view.Live{Doing: "keeping the files as they are"}, isRestore: true}
 	return runJob(p, planning, func(ctx context.Context) (restorePlan, error) {
 		restoration, err := tracker.files.PlanRestore(ctx, target.Kept)
@@ -93,19 +112,25 @@ func (p *plugin) planRestore(g *goal.Goal, id string, paths []string) (restorePl
 		if len(target.paths) > 0 {
 			restoration = restoration.Only(pathsIn(tracker.files, target.paths))
 		}
-		return restorePlan{
-			Restoration: restoration,
-			target:      target,
-			before:      tracker.stateOfKept(ctx, restoration.Before),
-			unnoted:     tracker.changedSinceKept(ctx, restoration.Before.Snapshot),
-			undone:      target.tasksUndone(ctx, tracker.files, workspace.Paths(restoration.Changes)),
-		}, ctx.Err()
+		plan := restorePlan{
+			target:  target,
+			before:  tracker.stateOfKept(ctx, restoration.Before),
+			unnoted: tracker.changedSinceKept(ctx, restoration.Before.Snapshot),
+		}
+		isOutside := func(change workspace.Change) bool {
+			_, isUnnoted := slices.BinarySearch(plan.unnoted, change.Path)
+			return isUnnoted || g.HoldsOutsideChange(checkpoint, change.Path)
+		}
+		plan.Restoration, plan.left = restoration.Without(func(change workspace.Change) bool { return leaves(change, isOutside(change)) })
+		_, plan.outside = plan.Without(isOutside)
+		plan.undone = target.tasksUndone(ctx, tracker.files, workspace.Paths(plan.Changes))
+		return plan, ctx.Err()
 	})
 }
 
 // confirmRestore asks the user if there is one to ask, and returns the plan to carry out.
 func (p *plugin) confirmRestore(g *goal.Goal, r request, plan restorePlan) (_ restorePlan, agreed bool, err error) {
-	effects := plan.effectsOn(g)
+	effects := plan.effects()
 	if !r.CanAsk && effects.HeadMoved {
 		return plan, false, goal.Refusal("HEAD has moved since that checkpoint, and there is nobody to ask. Restore it from Pi's terminal.")
 	}
@@ -119,18 +144,22 @@ func (p *plugin) confirmRestore(g *goal.Goal, r request, plan restorePlan) (_ re
 	if err := p.checkStillIdle(); err != nil {
 		return plan, false, err
 	}
-	// The files may have changed while the question was open.
-	plan, err = p.planRestore(g, r.Argument, r.Paths)
+	// The user has agreed to these changes alone, and files may have been saved while the question was open.
+	asked := map[workspace.Change]bool{}
+	for _, change := range plan.Changes {
+		asked[change] = true
+	}
+	plan, err = p.planRestore(g, r.Argument, r.Paths, func(change workspace.Change, _ bool) bool { return !asked[change] })
 	return plan, err == nil, err
 }
 
-func (plan restorePlan) effectsOn(g *goal.Goal) view.RestoreEffects {
-	effects := view.RestoreEffects{Tasks: plan.undone, HeadMoved: plan.NestedHeadMoved || !plan.target.IsAtCommit(plan.before.Commit)}
+func (plan restorePlan) effects() view.RestoreEffects {
+	effects := view.RestoreEffects{
+		Outside:   plan.outside,
+		Tasks:     plan.undone,
+		HeadMoved: plan.NestedHeadMoved || !plan.target.IsAtCommit(plan.before.Commit),
+	}
 	for _, change := range plan.Changes {
-		_, isUnnoted := slices.BinarySearch(plan.unnoted, change.Path)
-		if isUnnoted || g.ChangedOutsideSince(plan.target.Checkpoint, change.Path) {
-			effects.Outside = append(effects.Outside, change.Path)
-		}
 		if change.Kind() == workspace.Removed {
 			effects.Deleted = append(effects.Deleted, change.Path)
 		} else {
@@ -159,7 +188,8 @@ func (p *plugin) carryOut(plan restorePlan) (orders, error) {
 	})
 	if err == nil {
 		end.Result = written.checkpoint
-		err = p.record(end)
+		// Without the second record, the files that were left would be taken for the checkpoint's.
+		err = cmp.Or(p.record(end), p.recordOutside(slices.Sorted(slices.Values(plan.left))))
 	}
 	if err != nil {
 		return fail(goal.Refusal(view.RestoreFailed(view.RestoreArguments(target.ID, target.paths), undo, err)))
@@ -207,7 +237,7 @@ func (plan restorePlan) write(ctx context.Context, files files, undo string) (re
 	left, err := files.Restore(ctx, plan.Restoration)
 	names := workspace.Paths(plan.Changes)
 	return restoreResult{orders: orders{
-		Text:    view.Restored(plan.target.ID, undo, names, left) + view.TasksOpened(plan.undone),
+		Text:    view.Restored(plan.target.ID, undo, names, left) + view.LeftAlone(plan.target.ID, plan.left) + view.TasksOpened(plan.undone),
 		Warning: view.NoLongerIgnored(files.NoLongerIgnored(ctx, plan.Restoration)),
 		Message: view.RestoredForWorker(plan.target.Checkpoint, names) + view.TasksOpened(plan.undone),
 	}}, err

@@ -15,7 +15,7 @@ func (p *plugin) endRun(params endParams) (orders, error) {
 	if _, err := inSameRun(p, p.confirmPass); err != nil {
 		return fail(err)
 	}
-	if err := p.noteEdits(); err != nil {
+	if err := p.watchCalls(nil); err != nil {
 		return fail(err)
 	}
 	onlyTalked, err := inSameRun(p, p.onlyTalked)

@@ -60,7 +60,7 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	lastSeen := p.seen
 	p.seen = nil
 	p.finished = nil
-	p.afterTools = nil
+	p.watch = editWatch{}
 	p.hasUndone = false
 	p.shell = params.facts
 	p.hasJustLeft = false
@@ -153,7 +153,10 @@ func (p *plugin) settleRun(params settledParams) (orders, error) {
 	}
 	p.dropJob("the run ended")
 	defer p.redraw()
-	_, err := inSameRun(p, p.settleFiles)
+	warning, err := p.keepFilesIfOutOfTime()
+	if err == nil {
+		_, err = inSameRun(p, p.settleFiles)
+	}
 	if errors.Is(err, errRunIsOver) {
 		// Another run has begun meanwhile, and has closed this one.
 		return fail(err)
@@ -162,11 +165,15 @@ func (p *plugin) settleRun(params settledParams) (orders, error) {
 		_, err = p.endRound(goal.FileState{})
 	}
 	p.loop = nil
-	o := orders{Outcome: p.outcome()}
+	if err != nil {
+		// Without an outcome, the goal counts as not complete.
+		return orders{Warning: warning + view.EndNotStored(err)}, nil
+	}
+	o := orders{Outcome: p.outcome(), Warning: warning}
 	if p.hasUndone {
 		o.Message = view.Undone(p.branch.Goal)
 	}
-	return o, err
+	return o, nil
 }
 
 // settleFiles keeps the files of a run that an abort or a pause has ended before its round could, and confirms its pass.

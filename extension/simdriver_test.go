@@ -259,7 +259,6 @@ func (s *simulation) ask(method string, params func() any, then func(orders)) {
 func (s *simulation) beginRun(ticket int) {
 	s.running, s.aborted, s.launched, s.watched = true, false, ticket != 0, ticket != 0 || s.shown.Watch
 	s.audited = false
-	s.toolsAreDue = false
 	byExtension := s.woken
 	s.next = func() {
 		// A run of the user's own is answered, also if an audit has reached a limit since the user typed.
@@ -320,20 +319,19 @@ func (s *simulation) request() {
 		return
 	}
 	if s.shown.ReportTools {
-		s.toolsAreDue = true
-		s.ask("run/tools", func() any { return s.facts() }, func(orders) { s.callTools() })
+		calls, work := s.disk.planWork()
+		s.ask("run/tools", func() any { return toolsParams{s.facts(), calls} }, func(orders) {
+			work()
+			s.callTools()
+		})
 	} else {
 		s.callTools()
 	}
 }
 
 func (s *simulation) callTools() {
-	s.toolsAreDue = false
 	g := s.plugin.branch.Goal
 	s.files += pick(&s.simHost, 0, 0, 1)
-	if s.disk != nil {
-		s.disk.work()
-	}
 	arguments := pick(&s.simHost, `{"action": "plan", "tasks": {"id": "a", "check": "make a"}}`, `{"action": "done", "id": "a"}`,
 		`{"action": "done", "id": "a"}`, `{"action": "audit"}`, `{"action": "status"}`, `{"action": "start", "commands": ["make lint"]}`, `{"action": "block", "note": "Help"}`)
 	if g.IsDrafting() && s.chance(60) || s.chance(3) {

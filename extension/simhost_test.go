@@ -45,8 +45,11 @@ type simHost struct {
 	stored         func(session.Data)
 	// used is told of each command that runs, and of each dossier.
 	used func(text string)
+	// asked, unless it is nil, is told of each question for the user.
+	asked func()
 	// disk is nil unless the files are real ones.
-	disk *simDisk
+	disk       *simDisk
+	diskIsFull bool
 }
 
 func (h *simHost) chance(percent int) bool { return h.random.IntN(100) < percent }
@@ -109,6 +112,9 @@ func (h *simHost) append(ctx context.Context, branch int, data session.Data) (se
 	if ctx.Err() != nil {
 		return session.Stamp{}, ctx.Err()
 	}
+	if h.diskIsFull {
+		return session.Stamp{}, errors.New("no space left")
+	}
 	if page, _ := h.entries(ctx, 0); branch != h.branch || data.Seq != len(page.Entries)+1 {
 		panic(fmt.Sprintf("entry %d is meant for another branch or place", data.Seq))
 	}
@@ -125,6 +131,9 @@ func (h *simHost) append(ctx context.Context, branch int, data session.Data) (se
 
 func (h *simHost) show(d display) { h.shown = d }
 func (h *simHost) confirm(context.Context, dialog) (bool, error) {
+	if h.asked != nil {
+		h.asked()
+	}
 	return h.disk != nil || h.chance(80), nil
 }
 func (h *simHost) edit(context.Context, dialog) (*string, error) { return new("Reworded"), nil }

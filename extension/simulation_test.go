@@ -52,7 +52,6 @@ type simulation struct {
 	running          bool
 	launched         bool // the run is the goal's own
 	watched          bool
-	toolsAreDue      bool // the plugin has been told of a reply's tools, which have yet to run
 	aborted          bool
 	woken, prolonged bool // by another extension
 	atLimit          bool // the goal has stopped at a limit, and the user has typed nothing since
@@ -335,4 +334,20 @@ func TestGoingBackRefundsNothingInASessionWithoutAFile(t *testing.T) {
 	s.typeCommand("resume")
 	s.finish()
 	s.must(s.seen["spent_elsewhere"] && !s.seen["resume"], "the goal was resumed")
+}
+
+func TestARunWhoseEndCannotBeStoredIsToldOfAndCanBeResumed(t *testing.T) {
+	s := newSimulation(t, 0)
+	s.typeCommand("--check make Fix it")
+	s.advanceUntil(func() bool { return s.plugin.branch.Goal != nil })
+	s.running, s.next, s.diskIsFull = false, nil, true
+	var answer orders
+	s.send("run/settled", settledParams{facts: s.facts()}, func(o orders) { answer = o })
+	s.advanceUntil(func() bool { return answer.Warning != "" })
+	s.must(strings.Contains(answer.Warning, "no space") && answer.Outcome == nil, "the answer is %+v", answer)
+
+	s.diskIsFull = false
+	s.typeCommand("resume")
+	s.finish()
+	s.must(s.seen["resume"], "the goal was not resumed")
 }

@@ -23,7 +23,7 @@ const (
 func (p *plugin) callTool(params toolParams) (toolResult, error) {
 	p.finished = nil
 	p.shell = params.facts
-	result, err := p.runTool(params)
+	result, err := withoutWorkersCalls(p, func() (toolResult, error) { return p.runTool(params) })
 	if err != nil {
 		refusal := text.Head(text.Plain(err.Error()), maxRefusal)
 		// The first sentence says what is wrong, and the rest what the worker should do.
@@ -86,7 +86,9 @@ func (p *plugin) verifyTask(f facts, request tools.Done) (goal.Event, error) {
 	tracker := p.newFileTracker()
 	isFresh := p.branch.Goal.FreshContext
 	var changes *view.Files
+	var kept workspace.Snapshot
 	auditor.KeepTask = func(ctx context.Context, now workspace.Snapshot) *goal.Checkpointed {
+		kept = now
 		if isFresh {
 			// The recap may soon have to name the changed files.
 			changes = tracker.changesTo(ctx, now)
@@ -97,7 +99,7 @@ func (p *plugin) verifyTask(f facts, request tools.Done) (goal.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.record(event); err != nil {
+	if err := cmp.Or(p.recordEdits(kept), p.record(event)); err != nil {
 		return nil, err
 	}
 	if event.Finishes(task.Spec) {

@@ -102,6 +102,17 @@ type gateParams struct {
 	Context goal.ContextSize `json:"context"`
 }
 
+type toolsParams struct {
+	facts
+	Calls []writingCall `json:"calls"`
+}
+
+// A writingCall is one of the worker's calls that may change files.
+type writingCall struct {
+	Path string `json:"path,omitempty"` // the one file that it writes
+	Text string `json:"text,omitempty"` // or else the text of its arguments, such as a command
+}
+
 type endParams struct {
 	facts
 	Normal  bool   `json:"normal"` // the worker ended its turn, and no message is queued

@@ -20,7 +20,6 @@ type Value struct {
 	broken   string // what the files broke
 	unproven string // why they are not shown to have broken nothing
 	rejected string // what the evaluator has held against them
-	moment   int    // the last at which the files were these; see [Goal.nextMoment]
 }
 
 // Flaw says why a value cannot be the best, however good it is. It is empty if it can.

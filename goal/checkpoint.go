@@ -55,8 +55,9 @@ func (e Checkpointed) apply(g *Goal, at time.Time) {
 	g.current = len(g.Checkpoints) - 1
 	g.keptByTask = nil
 	if !g.Run.isOwn() {
-		g.userChangedAt = g.nextMoment()
+		g.unwatchedAt = g.nextMoment()
 	}
+	g.seeFiles(e.Fingerprint)
 	if g.Audit != nil {
 		g.scoreCheckpoint(*g.Audit)
 	}

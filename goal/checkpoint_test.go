@@ -2,6 +2,7 @@
 package goal_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -149,4 +150,21 @@ func TestACheckpointKnowsItsCommitByItsStart(t *testing.T) {
 	assert.False(t, at("abc").IsAtCommit("def"))
 	assert.True(t, at("").IsAtCommit(""))
 	assert.False(t, at("").IsAtCommit("abcdef"))
+}
+
+func TestNoOutsideChangeIsForgottenBecauseThereWereMany(t *testing.T) {
+	s := begin(t, nil)
+	files := []string{"PLAN.md"}
+	for i := range 1000 {
+		files = append(files, fmt.Sprintf("vendor/%03d/%d.go", i/2, i))
+	}
+	event := ChangedOutsideIn(files)
+	assert.Equal(t, []string{"PLAN.md", "vendor"}, event.Files)
+	s.then(event)
+	start := s.Checkpoints[0]
+	assert.True(t, s.HoldsOutsideChange(start, files[1000]))
+	assert.False(t, s.HoldsOutsideChange(start, "src/main.go"))
+
+	s.then(Restored{To: "start"}, Restored{To: "start", Done: true})
+	assert.False(t, s.HoldsOutsideChange(start, "PLAN.md"), "the user has had that change undone")
 }

@@ -99,7 +99,6 @@ func (g *Goal) RecordWrites(e testrun.Run) {
 	if e.Before != "" && e.Fingerprint != "" {
 		g.progressKeys[e.Fingerprint] = g.ProgressKey(e.Before)
 	}
-	g.noteEditsDuring(e)
 	g.written = withPaths(g.written, e.Wrote)
 	g.created = withPaths(g.created, e.Created)
 }

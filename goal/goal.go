@@ -69,18 +69,18 @@ type Goal struct {
 	// Unsafe is the worker's reason why the original tests must not run, or is empty.
 	Unsafe string
 
-	current             int // the position in Checkpoints of [Goal.CurrentCheckpoint]
-	moments             int // see [Goal.nextMoment]
-	resumedAt           int // the moment of the last resume
-	outside             []outsideChange
-	userChangedAt       int                     // the last moment at which the files may have changed otherwise than by the worker's rounds
-	possibleEdits       map[string]possibleEdit // by path
-	bestBeforeRound     Value                   // zero if there was none
-	keptByTask          *Checkpoint             // by the last done, unless there has been a checkpoint or a restore since
-	question            string                  // the worker's, until one of the goal's own runs begins
-	failingAtStart      []string                // of the round; see [Goal.failing]
-	roundScores         []Score                 // of each round's last audit, from round 1
-	cutOffRounds        []int                   // those whose end nobody saw
+	current             int            // the position in Checkpoints of [Goal.CurrentCheckpoint]
+	moments             int            // see [Goal.nextMoment]
+	resumedAt           int            // the moment of the last resume
+	changedOutsideAt    map[string]int // the last such moment of each file or folder
+	filesSeenAt         map[string]int // the last moment at which the files had each fingerprint
+	unwatchedAt         int            // the last moment at which the files may have changed without anybody noting whose change it was
+	bestBeforeRound     Value          // zero if there was none
+	keptByTask          *Checkpoint    // by the last done, unless there has been a checkpoint or a restore since
+	question            string         // the worker's, until one of the goal's own runs begins
+	failingAtStart      []string       // of the round; see [Goal.failing]
+	roundScores         []Score        // of each round's last audit, from round 1
+	cutOffRounds        []int          // those whose end nobody saw
 	restoredSinceAudit  bool
 	workerAskedForAudit bool
 	position            map[string]int           // of each task in Tasks
@@ -167,7 +167,8 @@ func (g *Goal) Clone() *Goal {
 	c.Checkpoints = slices.Clone(g.Checkpoints)
 	c.roundScores = slices.Clone(g.roundScores)
 	c.Values = slices.Clone(g.Values)
-	c.possibleEdits = maps.Clone(g.possibleEdits)
+	c.changedOutsideAt = maps.Clone(g.changedOutsideAt)
+	c.filesSeenAt = maps.Clone(g.filesSeenAt)
 	c.Dropped = slices.Clone(g.Dropped)
 	c.position = maps.Clone(g.position)
 	c.failedSpecs = slices.Clone(g.failedSpecs)

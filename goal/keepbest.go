@@ -18,28 +18,55 @@ type Undo struct {
 	Why string `json:"why"`
 	// Withheld says why the restore is only offered, in a clause. It is empty if the round is undone.
 	Withheld string `json:"withheld,omitempty"`
+	// Files is zero if the round was withheld before its files were looked at.
+	Files UndoneFiles `json:"files,omitzero"`
+}
+
+// UndoneFiles says what --keep-best has done with the files that differ from the best.
+type UndoneFiles struct {
+	Undone SomeFiles `json:"undone,omitzero"`
+	Left   SomeFiles `json:"left,omitzero"`
+}
+
+// SomeFiles is a list of files that is only to be shown, and so is stored in part.
+type SomeFiles struct {
+	First []string `json:"first"`
+	Count int      `json:"count"`
+}
+
+// SomeOf shortens a list of files.
+func SomeOf(files []string) SomeFiles {
+	const maxStored = 10
+	return SomeFiles{First: append([]string(nil), files[:min(len(files), maxStored)]...), Count: len(files)}
 }
 
 // UndoDue returns what --keep-best has to do about the round that ends on the given files, which must have been kept.
 func (l *Loop) UndoDue(g *Goal, files FileState, now time.Time) (_ Undo, isDue bool) {
-	if !g.mayUndoRound() || l.ending.Aborted {
+	// The host aborts a run whose time is spent, and the user has then asked for nothing.
+	isOutOfTime := g.IsOutOfTime(now)
+	if !g.mayUndoRound() || (l.ending.Aborted && !isOutOfTime) {
 		return Undo{}, false
 	}
 	best, hasBest := g.Best()
 	value, isMeasured := g.ValueOn(files.Fingerprint)
 	to, isKept := g.CheckpointOfValue(best)
-	if !hasBest || !isMeasured || !isKept || g.IsSameWork(best.Fingerprint, files.Fingerprint) || l.goesOnWithSameWork(g, files, now) {
+	if !hasBest || !isKept || g.IsSameWork(best.Fingerprint, files.Fingerprint) || l.goesOnWithSameWork(g, files, now) {
 		return Undo{}, false
 	}
-	undo := Undo{Round: g.Rounds, From: g.CurrentCheckpoint().ID, To: to.ID, Why: g.whyWorse(value, best)}
+	undo := Undo{Round: g.Rounds, From: g.CurrentCheckpoint().ID, To: to.ID}
+	if isMeasured {
+		undo.Why = g.whyWorse(value, best)
+	} else if isOutOfTime {
+		undo.Why = "the time ran out before it was measured"
+	}
 	switch {
 	case !to.IsAtCommit(files.Commit):
 		undo.Withheld = "HEAD has moved since the best round"
-	case g.userMayHaveEditedSince(best.moment):
+	case g.unwatchedAt > g.lastSeenAs(to):
 		undo.Withheld = "files have changed outside the worker's rounds since the best one"
 	case l.userSpoke:
 		undo.Withheld = "a message was sent during it"
-	case l.ending.ProviderError != "":
+	case l.ending.ProviderError != "" && !isOutOfTime:
 		undo.Withheld = "the provider's error has cut it short"
 	case g.CurrentCheckpoint().Kept == "" || g.CurrentCheckpoint().Fingerprint != files.Fingerprint:
 		undo.Withheld = "no copy of its files could be kept"
@@ -97,13 +124,4 @@ func (e UndoOffered) check(g *Goal) error {
 
 func (e UndoOffered) apply(g *Goal, _ time.Time) {
 	g.Undo = &e.Undo
-}
-
-// noteRestoredValue takes in that all files are those of a checkpoint again, so that no earlier change stands in the way of an undo to it.
-func (g *Goal) noteRestoredValue(restored Checkpoint) {
-	for i, v := range g.Values {
-		if g.IsSameWork(v.Fingerprint, restored.Fingerprint) {
-			g.Values[i].moment = g.nextMoment()
-		}
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -159,12 +160,6 @@ func TestOnlyANewBestOrADoneTaskIsProgress(t *testing.T) {
 	assert.Equal(t, "3 at 5", s.best())
 }
 
-// writing is an audit during whose check results.md has changed.
-func writing(before string) Audited {
-	wrote := []string{"results.md"}
-	return Audited{Faults: []string{"Missed."}, Evidence: []testrun.Run{{Command: "make", Before: before, Wrote: wrote, MayBeEdits: wrote}}}
-}
-
 func TestWhichRoundIsUndone(t *testing.T) {
 	worse := func(s *story, _ *Loop) { s.audits(missing("b", 66)) }
 	worseAnd := func(more func(*story, *Loop)) func(*story, *Loop) {
@@ -187,10 +182,6 @@ func TestWhichRoundIsUndone(t *testing.T) {
 			a.Measurement = &Measurement{Problem: "printed nothing", Run: testrun.Run{Status: testrun.Passed}}
 			s.audits(a)
 		}},
-		"a file that a command may have written": {result: "offered: files have changed outside", round: worseAnd(func(s *story, _ *Loop) {
-			s.then(writing("1"), writing("1"))
-		})},
-		"a file that a command keeps writing": {result: "undone", round: worseAnd(func(s *story, _ *Loop) { s.then(writing("1"), writing("2")) })},
 		"the flag comes late": {result: "offered: files have changed outside", round: worseAnd(func(s *story, _ *Loop) {
 			s.edit(func(c *Contract) { c.KeepBest = false })
 			s.edit(keepsBest)
@@ -201,14 +192,24 @@ func TestWhichRoundIsUndone(t *testing.T) {
 			s.audits(pass)
 			s.then(Reopened{})
 		})},
+		"a withdrawn pass, and then a plan": {round: worseAnd(func(s *story, _ *Loop) {
+			pass := passOn("zero")
+			pass.Measurement = thrice(0)
+			s.audits(pass)
+			s.then(Reopened{}, Started{Cause: ByRetry})
+			s.plan(task("a"))
+		})},
+		"aborted at the deadline": {result: "undone: the time ran out", round: func(s *story, loop *Loop) {
+			s.edit(func(c *Contract) { c.Budget.Time = 1 })
+			s.now = s.now.Add(time.Second)
+			s.then(Checkpointed{Kept: "b", FileState: FileState{Fingerprint: "b"}})
+			loop.Abort()
+		}},
 		"aborted":        {round: worseAnd(func(_ *story, loop *Loop) { loop.Abort() })},
 		"paused":         {round: func(s *story, loop *Loop) { worse(s, loop); s.do(Pause{}) }},
 		"a commit":       {round: worse, commit: "new", result: "offered: HEAD has moved"},
 		"a message":      {round: worseAnd(func(_ *story, loop *Loop) { loop.UserSpoke() }), result: "offered: a message"},
 		"a failed reply": {round: worseAnd(func(_ *story, loop *Loop) { loop.ModelStopped("500", true) }), result: "offered: the provider"},
-		"the user's edit": {result: "offered: files have changed outside", round: worseAnd(func(s *story, _ *Loop) {
-			s.then(ChangedOutside{Files: []string{"notes.md"}})
-		})},
 		"the user's restore": {result: "offered: files have changed outside", round: worseAnd(func(s *story, _ *Loop) {
 			s.then(Restored{To: "start"}, Restored{To: "start", Done: true})
 		})},

@@ -1,23 +1,37 @@
 package goal
 
 import (
+	"path"
 	"slices"
+	"strings"
 	"time"
-
-	"pi-goal/internal/testrun"
 )
 
 // This file remembers which files have changed, or may have, otherwise than by the worker.
 
-// ChangedOutside lists the files that have changed since the last checkpoint, between the worker's runs and not by a restore.
+// ChangedOutside lists the files that have changed since they were last seen, and not by the worker or a restore.
+// A folder stands for all that is in it.
 type ChangedOutside struct {
 	Files []string `json:"files"`
 }
 
-// An outsideChange is one file of a [ChangedOutside].
-type outsideChange struct {
-	path   string
-	moment int
+// ChangedOutsideIn returns the event for the given files, which must be sorted.
+// A pull may change thousands, so it names their folders where the list would be too long.
+func ChangedOutsideIn(files []string) ChangedOutside {
+	const maxStored = 200
+	depth := func(name string) int { return strings.Count(name, "/") }
+	for len(files) > maxStored {
+		deepest := depth(slices.MaxFunc(files, func(a, b string) int { return depth(a) - depth(b) }))
+		shorter := make([]string, len(files))
+		for i, name := range files {
+			shorter[i] = name
+			if depth(name) == deepest {
+				shorter[i] = path.Dir(name)
+			}
+		}
+		files = slices.Compact(shorter)
+	}
+	return ChangedOutside{Files: files}
 }
 
 func (ChangedOutside) check(g *Goal) error {
@@ -29,10 +43,8 @@ func (ChangedOutside) check(g *Goal) error {
 
 func (e ChangedOutside) apply(g *Goal, _ time.Time) {
 	moment := g.nextMoment()
-	g.userChangedAt = moment
-	g.outside = slices.Clip(g.outside)
-	for _, path := range e.Files {
-		g.outside = append(g.outside, outsideChange{path: path, moment: moment})
+	for _, name := range e.Files {
+		g.changedOutsideAt[name] = moment
 	}
 }
 
@@ -42,52 +54,36 @@ func (g *Goal) nextMoment() int {
 	return g.moments
 }
 
-func (g *Goal) changedOutsideAfter(moment int, path string) bool {
-	return slices.ContainsFunc(g.outside, func(c outsideChange) bool { return c.moment > moment && c.path == path })
-}
-
-// ChangedOutsideSince reports whether a file has changed outside the worker's runs since a checkpoint.
-func (g *Goal) ChangedOutsideSince(c Checkpoint, path string) bool {
-	return g.changedOutsideAfter(c.moment, path)
-}
-
-// ChangedOutsideSinceResume reports whether a file has changed outside the worker's runs since the goal was set or last resumed.
-func (g *Goal) ChangedOutsideSinceResume(path string) bool {
-	return g.changedOutsideAfter(g.resumedAt, path)
-}
-
-// A possibleEdit is a change to a file while pi-goal ran a command. It is the command's output, or the user has saved the file meanwhile.
-type possibleEdit struct {
-	command, before string // identify the run
-	moment          int
-}
-
-// noteEditsDuring takes each file that changed during a run for the user's, until the same command has written it in another run.
-func (g *Goal) noteEditsDuring(run testrun.Run) {
-	for _, path := range run.MayBeEdits {
-		earlier, isInDoubt := g.possibleEdits[path]
-		isSameCommand := earlier.command == run.Command
-		// A measure may run for most of the night, and seldom writes source.
-		isCodeUnderMeasure := run.Command == g.Measure && slices.Contains(run.ChangedCode, path)
-		switch {
-		case isInDoubt && isSameCommand && earlier.before == run.Before:
-			// A later audit has reused the same run.
-		case isInDoubt && isSameCommand && !isCodeUnderMeasure:
-			delete(g.possibleEdits, path)
-		case isInDoubt:
-			earlier.moment = g.nextMoment()
-			g.possibleEdits[path] = earlier
-		case !slices.Contains(g.written, path):
-			g.possibleEdits[path] = possibleEdit{command: run.Command, before: run.Before, moment: g.nextMoment()}
+func (g *Goal) changedOutsideAfter(moment int, name string) bool {
+	for ; g.changedOutsideAt[name] <= moment; name = path.Dir(name) {
+		if name == path.Dir(name) {
+			return false
 		}
+	}
+	return true
+}
+
+// lastSeenAs returns the last moment at which the files were known to be exactly those of a checkpoint.
+func (g *Goal) lastSeenAs(c Checkpoint) int { return max(c.moment, g.filesSeenAt[c.Fingerprint]) }
+
+// seeFiles notes that the files have the given fingerprint now. That is empty if it is not known.
+func (g *Goal) seeFiles(fingerprint string) {
+	if fingerprint != "" {
+		g.filesSeenAt[fingerprint] = g.nextMoment()
 	}
 }
 
-func (g *Goal) userMayHaveEditedSince(moment int) bool {
-	for _, edit := range g.possibleEdits {
-		if edit.moment > moment {
-			return true
-		}
-	}
-	return g.userChangedAt > moment
+// ChangedOutsideSince reports whether a file has changed otherwise than by the worker since a checkpoint was taken.
+func (g *Goal) ChangedOutsideSince(c Checkpoint, name string) bool {
+	return g.changedOutsideAfter(c.moment, name)
+}
+
+// HoldsOutsideChange reports whether restoring a checkpoint would undo a change to the file that was not the worker's.
+func (g *Goal) HoldsOutsideChange(c Checkpoint, name string) bool {
+	return g.changedOutsideAfter(g.lastSeenAs(c), name)
+}
+
+// ChangedOutsideSinceResume reports whether a file has changed otherwise than by the worker since the goal was set or last resumed.
+func (g *Goal) ChangedOutsideSinceResume(name string) bool {
+	return g.changedOutsideAfter(g.resumedAt, name)
 }

@@ -86,6 +86,8 @@ type Restored struct {
 	Result *Checkpointed `json:"result,omitempty"`
 	// Undo says what is wrong with the round, if the restore is by --keep-best and not by the user.
 	Undo string `json:"undo,omitempty"`
+	// UndoneFiles says what such a restore has undone and left. It is stored with Done.
+	UndoneFiles UndoneFiles `json:"undoneFiles,omitzero"`
 }
 
 // A RestoredPart says which part of the work a restore undoes.
@@ -123,8 +125,8 @@ func (e Restored) apply(g *Goal, at time.Time) {
 	}
 	g.Restoring = e.To
 	g.RestoringPaths = e.part().Paths
-	g.userChangedAt = g.nextMoment()
 	if e.Undo == "" {
+		g.unwatchedAt = g.nextMoment()
 		g.Checkpoints[len(g.Checkpoints)-1].BeforeRestoring = e.To
 	}
 	// A task that is undone was no progress.
@@ -138,13 +140,12 @@ func (e Restored) finish(g *Goal, at time.Time) {
 	isWhole := len(g.RestoringPaths) == 0
 	if isWhole {
 		g.redoTasks(target)
-		g.noteRestoredValue(target)
 	}
 	// What is said of an undo no longer holds once the user has restored other files.
 	g.Undo = nil
 	if e.Undo != "" {
 		g.Checkpoints[g.current].UndoneTo = e.To
-		g.Undo = &Undo{Round: g.Rounds, From: g.CurrentCheckpoint().ID, To: e.To, Why: e.Undo}
+		g.Undo = &Undo{Round: g.Rounds, From: g.CurrentCheckpoint().ID, To: e.To, Why: e.Undo, Files: e.UndoneFiles}
 	}
 	g.Restoring = ""
 	g.RestoringPaths = nil
@@ -154,6 +155,7 @@ func (e Restored) finish(g *Goal, at time.Time) {
 		g.Checkpoints[g.current].AfterRestoring = e.To
 	} else if isWhole && !target.IsOfTask() {
 		g.current = slices.IndexFunc(g.Checkpoints, func(c Checkpoint) bool { return c.ID == e.To })
+		g.seeFiles(target.Fingerprint)
 	}
 	if g.Stop != nil && (g.Stop.Reason == StopUnmet || g.Stop.Reason == StopMaxRounds) {
 		g.Stop = &Stop{g.Stop.Reason, "The last round ended without a pass. Checkpoint " + e.To + " has been restored since."}

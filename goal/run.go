@@ -129,14 +129,15 @@ func (e Started) apply(g *Goal, at time.Time) {
 	case e.Cause != ByRetry:
 		g.call = callNotNeeded
 	}
-	// A round that goes on keeps the progress that it has made.
+	// A round that goes on keeps the progress that it has made, and the memory of a pass.
 	sameRound := e.Cause == ByRetry || e.Cause == ByCall
 	progressed := g.round.progressed || (g.isUnseen(e.FileState) && !g.countsOnlyGains())
-	g.round = roundState{progressed: sameRound && progressed}
+	g.round = roundState{progressed: sameRound && progressed, hadPass: sameRound && g.round.hadPass}
 	if e.Cause == ByAnswer {
 		g.round.beforeReply = &before
 	}
 	g.markSeen(e.FileState)
+	g.seeFiles(e.Fingerprint)
 	g.Run = e.Cause
 	g.Handover = ""
 	g.clock = at.Add(e.Wait.Duration())
@@ -203,7 +204,7 @@ func (CutOff) check(g *Goal) error {
 }
 
 func (CutOff) apply(g *Goal, _ time.Time) {
-	g.userChangedAt = g.nextMoment()
+	g.unwatchedAt = g.nextMoment()
 	if g.Working() {
 		g.Stop = &Stop{StopInterrupted, "The run was cut off by a crash, a reload or a change of branch."}
 		g.reopenQuestion()

@@ -187,7 +187,7 @@ func (g *Goal) Workable(id string) (Task, error) {
 // tasksChanged notes that the worker is at work, so earlier rulings no longer stand.
 func (g *Goal) tasksChanged() {
 	g.revision++
-	g.round = roundState{changedGoal: true, progressed: g.round.progressed}
+	g.round = roundState{changedGoal: true, progressed: g.round.progressed, hadPass: g.round.hadPass}
 }
 
 // Claim asks for a task; without an ID, the first ready one in plan order.

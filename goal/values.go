@@ -19,7 +19,7 @@ func (g *Goal) startMeasure(start *Measurement) {
 		return
 	}
 	// The start is what every round must beat, unless an audit has found fault with those files.
-	first := Value{Measurement: *start, Round: g.Rounds, Fingerprint: start.Run.Fingerprint, moment: g.nextMoment()}
+	first := Value{Measurement: *start, Round: g.Rounds, Fingerprint: start.Run.Fingerprint}
 	g.RecordWrites(start.Run)
 	for _, v := range old {
 		if g.IsSameWork(v.Fingerprint, first.Fingerprint) {
@@ -52,13 +52,13 @@ func (g *Goal) editMeasure(before Contract, start *Measurement) {
 		for i := 1; i < len(g.Values); i++ {
 			g.Values[i].unproven = "the contract has asked for more since its audit"
 		}
-		g.userChangedAt = g.nextMoment()
+		g.unwatchedAt = g.nextMoment()
 	}
 	best, _ := g.Best()
 	isAtBest := g.Run == "" && g.IsSameWork(best.Fingerprint, g.CurrentCheckpoint().Fingerprint)
 	if g.KeepBest && !before.KeepBest && !isAtBest {
 		// Until now, nothing has watched for the user's edits during a run.
-		g.userChangedAt = g.nextMoment()
+		g.unwatchedAt = g.nextMoment()
 	}
 }
 
@@ -70,7 +70,6 @@ func (g *Goal) addValue(m Measurement, fingerprint string) {
 	}
 	v.Measurement = m
 	v.Fingerprint = fingerprint
-	v.moment = g.nextMoment()
 	g.Values = append(g.Values, v)
 }
 

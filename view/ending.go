@@ -236,3 +236,8 @@ func (p *page) progress(g *goal.Goal, live Live) {
 	}
 	p.field("Spent", spent(g, live))
 }
+
+// EndNotStored warns that a run has ended, and that the session does not say so.
+func EndNotStored(cause error) string {
+	return "The goal's run has stopped: " + text.Line(cause.Error(), maxSentence) + ".\nOnce the session can be written again: /goal resume"
+}

@@ -131,7 +131,9 @@ func (p *page) values(g *goal.Goal) {
 	lines := []string{best.String() + " " + where}
 	current := g.CurrentCheckpoint()
 	checkpoint, isKept := g.CheckpointOfValue(best)
-	if isKept && !g.IsSameWork(best.Fingerprint, current.Fingerprint) {
+	// An undo leaves the files that are not the worker's, and a restore would remove them.
+	isAtBest := g.IsSameWork(best.Fingerprint, current.Fingerprint) || (g.IsUndone(g.Rounds) && current.AfterRestoring == checkpoint.ID)
+	if isKept && !isAtBest {
 		if v, isMeasured := g.ValueOn(current.Fingerprint); isMeasured && g.IsPassedOver(v) {
 			lines = append(lines, fmt.Sprintf("%s does not count, because %s", v, v.Flaw()))
 		}
@@ -146,6 +148,7 @@ func undoCard(g *goal.Goal) Card {
 	var body page
 	if undo.Withheld != "" {
 		body.field("Why not", undo.Withheld)
+		body.someFiles("Files", undo.Files.Left)
 		body.field("Undo it", "/goal restore "+undo.To)
 		return Card{Tone: warning, Title: fmt.Sprintf("Round %d was not undone, although %s", undo.Round, undo.Why), Body: body.text(), Print: printWhole}
 	}
@@ -153,8 +156,25 @@ func undoCard(g *goal.Goal) Card {
 	if g.ScoreOfRound(undo.Round).Verdict == goal.Fail && !g.WorkerAskedForAudit() {
 		body.firstFailure(redRuns(g, *g.Audit))
 	}
+	body.someFiles("Undone", undo.Files.Undone)
+	body.someFiles("Left", undo.Files.Left)
 	body.field("Kept", "to bring it back: /goal restore "+undo.From)
 	return Card{Tone: warning, Title: fmt.Sprintf("↶ Round %d was undone, because %s", undo.Round, undo.Why), Body: body.text(), Print: printWhole}
+}
+
+// someFiles writes a field, unless the list is empty.
+func (p *page) someFiles(label string, files goal.SomeFiles) {
+	if files.Count > 0 {
+		p.field(label, listOfSome(files))
+	}
+}
+
+func listOfSome(files goal.SomeFiles) string {
+	list := text.Line(strings.Join(files.First, ", "), maxSentence)
+	if more := files.Count - len(files.First); more > 0 {
+		list += fmt.Sprintf(", and %d more", more)
+	}
+	return list
 }
 
 // NotUndone names the files that the undoing of a round has left as they were. It is empty, or is whole lines.

@@ -37,9 +37,16 @@ func (p *page) lastUndo(g *goal.Goal, round int) {
 	}
 	if !g.IsUndone(round) {
 		p.line("Your last round was not undone, although %s. The files are as they were, so mend that yourself.", g.Undo.Why)
+		if left := g.Undo.Files.Left; left.Count > 0 {
+			p.line("None of your calls named these as they changed: %s. They may hold the user's edits, so take back only what you did. "+
+				"In later rounds, name each file that a command changes.", listOfSome(left))
+		}
 		return
 	}
 	p.line("Your last round was undone, because %s. The files are the best ones again, so read them before you edit, and try another way.", g.Undo.Why)
+	if left := g.Undo.Files.Left; left.Count > 0 {
+		p.line("These were left as they are, because they are notes or may hold the user's edits: %s.", listOfSome(left))
+	}
 	if g.AuditIsOfOtherFiles() {
 		if runs := redRuns(g, *g.Audit); len(runs) > 0 {
 			p.output(runs[0], roundOutput)

@@ -93,6 +93,15 @@ func Restored(to, undo string, names, left []string) string {
 	return withLeft(p.text(), left)
 }
 
+// LeftAlone is further lines on the files that a restore has left, because nobody agreed to undoing their changes. It is empty if there are none.
+func LeftAlone(to string, names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	left := "\nThese files were left as they are, because their changes may be your own: " + text.Line(text.List(names, ", ", manyItems), maxParagraph) + "."
+	return left + "\nTo restore one all the same, name it: /goal restore " + RestoreArguments(to, names[:1])
+}
+
 // NoLongerIgnored warns of the files that a restore has brought into view. It is empty if there are none.
 func NoLongerIgnored(names []string) string {
 	if len(names) == 0 {

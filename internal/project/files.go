@@ -72,6 +72,12 @@ func IsProse(path string) bool { return prose.MatchString(path) || notice.MatchS
 
 var notice = re(`(?i)(^|/)(readme|changelog|changes|history|news|license|authors|notice)(\.txt)?$`)
 
+// IsDiary reports whether path is named like a file in which an agent notes what it has tried.
+func IsDiary(path string) bool { return diary.MatchString(path) && !AffectsTests(path) }
+
+var diary = re(`(?i)(^|[/._-])(progress|notes?|journal|diary|log|scratch(pad)?|hand.?o(ff|ver)|results|experiments|attempts|ideas|learnings)` +
+	`([._\d-][^/]*)?\.(md|txt|tsv|csv|jsonl)$`)
+
 // IsGenerated reports whether path is, by convention, written by a tool.
 func IsGenerated(path string) bool { return generated.MatchString(path) }
 

@@ -109,6 +109,13 @@ func withPytestOf(content, other []byte) (merged []byte, differs bool) {
 	return merged, true
 }
 
+// IsManifest reports whether a file lists a project's dependencies. A package manager changes it without being given its name.
+func IsManifest(name string) bool {
+	return IsPackageJSON(name) || buildFile.MatchString(name) || otherManifest.MatchString(name) || lockfile.MatchString(name)
+}
+
+var otherManifest = re(`(^|/)(go\.mod|pyproject\.toml|Pipfile|Gemfile|composer\.json|mix\.exs|pubspec\.yaml|[^/]+\.[cf]sproj)$`)
+
 // ChangesEnvironment reports whether a change to the file goes with a change
 // outside the source, to the installed packages or to a database.
 func ChangesEnvironment(name string) bool {

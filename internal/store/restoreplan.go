@@ -74,6 +74,20 @@ func (r Restoration) Only(paths []string) Restoration {
 	return r
 }
 
+// Without takes out of the restore the changes that match, and returns their paths.
+func (r Restoration) Without(matches func(workspace.Change) bool) (rest Restoration, paths []string) {
+	rest = r
+	rest.Changes = nil
+	for _, change := range r.Changes {
+		if matches(change) {
+			paths = append(paths, change.Path)
+		} else {
+			rest.Changes = append(rest.Changes, change)
+		}
+	}
+	return rest, paths
+}
+
 // withOtherPermissions lists the files that differ only in their permissions.
 func withOtherPermissions(before, after workspace.Baseline) []workspace.Change {
 	var changes []workspace.Change

@@ -41,8 +41,6 @@ type Run struct {
 	Created []string `json:"created,omitempty"` // those of Wrote that were not there before
 	// ChangedCode lists source and tests that changed while the command ran, whoever changed them.
 	ChangedCode []string `json:"changedCode,omitempty"`
-	// MayBeEdits lists those of Wrote that the user may have saved meanwhile. It is stored only under --keep-best.
-	MayBeEdits []string `json:"mayBeEdits,omitempty"`
 	// Unseen lists what the command runs on that is ignored, or is outside the workspace.
 	Unseen []string `json:"unseen,omitempty"`
 }
