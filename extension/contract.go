@@ -49,7 +49,7 @@ func (p *plugin) contractFor(r request, base goal.Contract) (contract goal.Contr
 			return contract, "", err
 		}
 	}
-	return contract, uselessFlags(contract, models), nil
+	return contract, r.Warning + uselessFlags(contract, models), nil
 }
 
 // resumedContract is contractFor for /goal resume.

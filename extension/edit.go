@@ -133,14 +133,22 @@ func (p *plugin) reword(r request, contract goal.Contract) (orders, error) {
 	}
 	var o orders
 	if err == nil {
-		contract.Objective = strings.TrimSpace(*edited)
-		o, err = p.changeContract(r, contract, "")
+		o, err = p.changeObjective(r, contract, strings.TrimSpace(*edited))
 	}
 	if err != nil {
 		// What the user typed must not be lost.
 		o.Editor = "/goal edit --objective " + *edited
 	}
 	return o, err
+}
+
+func (p *plugin) changeObjective(r request, contract goal.Contract, objective string) (orders, error) {
+	warning, err := slash.CheckRewording(contract.Objective, objective)
+	if err != nil {
+		return fail(err)
+	}
+	contract.Objective = objective
+	return p.changeContract(r, contract, warning)
 }
 
 // amend records an edit. It drops any audit under way, and ends a wait that the new contract does not allow.

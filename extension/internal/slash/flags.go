@@ -36,10 +36,14 @@ type flag struct {
 	keepsNone bool
 	// isProse says that an unquoted value is everything up to the next flag.
 	isProse bool
+	// isLimit says that the flag bounds what a goal may spend.
+	isLimit bool
 }
 
 // hintFlag is the one flag that carries a message, and is no part of the contract.
 const hintFlag = "--hint"
+
+const objectiveFlag = "--objective"
 
 var flags = []flag{
 	{Word: Word{"--check", "CMD", "must exit 0; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Checks }},
@@ -118,20 +122,20 @@ var flags = []flag{
 	}},
 	{Word: Word{hintFlag, "TEXT", "with resume: a message for the worker"}, withResume: true, isProse: true, set: func(*goal.Contract, string) error { return nil }},
 	{Word: Word{"--ignore", "GLOB", "files that change by themselves, such as logs; repeatable"}, withResume: true, list: func(c *goal.Contract) *[]string { return &c.Ignore }},
-	{Word: Word{"--rounds", "N", "most rounds, and most audits (default 10)"}, withResume: true, set: func(c *goal.Contract, value string) error {
+	{Word: Word{"--rounds", "N", "most rounds, and most audits (default 10)"}, withResume: true, isLimit: true, unit: roundUnit, set: func(c *goal.Contract, value string) error {
 		rounds, err := parseCount(value, "10")
 		c.MaxRounds = int(rounds)
 		return err
 	}},
-	{Word: Word{"--tokens", "N", "token budget, such as 200K"}, withResume: true, unit: countUnit, set: func(c *goal.Contract, value string) (err error) {
+	{Word: Word{"--tokens", "N", "token budget, such as 200K"}, withResume: true, isLimit: true, unit: countUnit, set: func(c *goal.Contract, value string) (err error) {
 		c.Budget.Tokens, err = orNone(value, func(s string) (int64, error) { return parseCount(s, "200K, 1.5M or 200,000") })
 		return err
 	}},
-	{Word: Word{"--cost", "USD", "cost budget, such as $5"}, withResume: true, unit: moneyUnit, set: func(c *goal.Contract, value string) (err error) {
+	{Word: Word{"--cost", "USD", "cost budget, such as $5"}, withResume: true, isLimit: true, unit: moneyUnit, set: func(c *goal.Contract, value string) (err error) {
 		c.Budget.Cost, err = orNone(value, parseMoney)
 		return err
 	}},
-	{Word: Word{"--time", "DURATION", "time budget, such as 1h30m"}, withResume: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
+	{Word: Word{"--time", "DURATION", "time budget, such as 1h30m"}, withResume: true, isLimit: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
 		c.Budget.Time, err = orNone(value, parseDuration)
 		return err
 	}},
@@ -143,7 +147,7 @@ var flags = []flag{
 		c.Retry, err = orNone(value, parseDuration)
 		return err
 	}},
-	{Word: Word{"--objective", "TEXT", "with edit: reword the objective"}, editOnly: true, isProse: true, set: func(c *goal.Contract, value string) error {
+	{Word: Word{objectiveFlag, "TEXT", "with edit: reword the objective"}, editOnly: true, isProse: true, set: func(c *goal.Contract, value string) error {
 		c.Objective = value
 		return nil
 	}},
@@ -180,6 +184,8 @@ func findFlag(name string) *flag {
 type setting struct {
 	*flag
 	value string
+	// isDelimited says that the user marked where the value ends, with quotes or with --.
+	isDelimited bool
 }
 
 // apply returns c with the settings made. The first use of a list flag replaces that list.

@@ -9,7 +9,6 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"pi-goal/goal"
-	"pi-goal/internal/text"
 )
 
 // This file recognises what was most likely meant for a command, so that it does not become an objective.
@@ -76,23 +75,6 @@ func refuseLoneWord(s scanner, leadingFlags string) error {
 	}
 	asObjective := strings.TrimSpace(flags + " -- " + word)
 	return goal.Refusal(fmt.Sprintf("No goal was set. Did you mean this? /goal %s\nIf it is the objective: /goal %s", command, asObjective))
-}
-
-// flagsComeFirst refuses an objective that ends in flags, and spells out both commands that may be meant.
-func flagsComeFirst(leadingFlags, objective string) error {
-	const maxRepeated = 300 // characters
-	words := objective
-	for at := trailingFlag.FindStringIndex(words); at != nil; at = trailingFlag.FindStringIndex(words) {
-		words = strings.TrimSpace(words[:at[0]])
-	}
-	trailing := strings.TrimSpace(objective[len(words):])
-	command := strings.TrimSpace("/goal " + strings.TrimSpace(leadingFlags))
-	if len(words) > maxRepeated {
-		words = "<objective>"
-	}
-	words = text.Line(words, maxRepeated)
-	return goal.Refusal(fmt.Sprintf("The objective ends in %[1]s, but flags come first.\n"+
-		"If you meant flags: %[2]s %[1]s %[3]s\nIf that is part of the text: %[2]s -- %[3]s %[1]s", trailing, command, words))
 }
 
 var (

@@ -3,7 +3,6 @@ package slash
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -81,8 +80,11 @@ type Command struct {
 	Paths []string
 	// Alternative is the diff or restore that an objective is, if the checkpoint, task and paths that it names exist. It may be nil.
 	Alternative *Command
-	objective   string
-	settings    []setting
+	// Warning says, in whole lines, which flags were read as a part of the objective.
+	Warning   string
+	objective string
+	isLiteral bool // the objective came after --
+	settings  []setting
 }
 
 // Over returns base as the command changes it.
@@ -129,13 +131,19 @@ func (c Command) ChangesContract() bool {
 	return slices.ContainsFunc(c.settings, func(s setting) bool { return s.Name != hintFlag })
 }
 
-// maxTyped is far past what the limits allow, and is tested before any other work.
-const maxTyped = 1 << 20
+// checkSize refuses a text that is far past what the limits allow. Call it before any other work.
+func checkSize(typed string) error {
+	const maxTyped = 1 << 20
+	if len(typed) > maxTyped {
+		return goal.Refusal("The command is too long: an objective's limit is 16,000 characters.")
+	}
+	return nil
+}
 
 // Parse reads the text after /goal.
 func Parse(typed string) (Command, error) {
-	if len(typed) > maxTyped {
-		return Command{}, goal.Refusal("The command is too long: an objective's limit is 16,000 characters.")
+	if err := checkSize(typed); err != nil {
+		return Command{}, err
 	}
 	if command, is, err := withArgument(strings.TrimSpace(typed)); is {
 		return command, err
@@ -155,19 +163,24 @@ func Parse(typed string) (Command, error) {
 			return Command{}, err
 		}
 	}
-	command := Command{Verb: Set, objective: strings.TrimSpace(first.rest), settings: first.settings}
+	command := Command{Verb: Set, objective: strings.TrimSpace(first.rest), isLiteral: first.closed, settings: first.settings}
 	command.Alternative = withTaskOrPaths(strings.TrimSpace(typed))
-	if trailingFlag.MatchString(command.objective) && !first.closed {
-		return Command{}, flagsComeFirst(strings.TrimSuffix(typed, first.rest), command.objective)
-	}
-	return command, command.checkFlags()
+	return command.checked()
 }
 
-// needsArguments matches programs that check nothing when they are run bare.
-var needsArguments = regexp.MustCompile(`^(npm|npx|pnpm|yarn|go|cargo|python3?|uv|node|sh|bash|bundle|mvn|dotnet)$`)
-
-var trailingFlag = regexp.MustCompile(`(?i)\s(--|—)((no-)?auto|steer|draft|fresh|keep-(tests|best)|fail-first|no-trials|audit-only|since(=|\s+)(HEAD\S*|main|master|origin/\S+)|suite(=|\s+)(auto|none)|(rounds|tokens|cost|time|check-timeout|retry|at-most|at-least)(=|\s+)[$-]?\d[\w.,$%]*|` +
-	`(check|suite|measure|ignore|require|protect|auditor)(=|\s+)("[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’))$`)
+// checked returns the command with its warning, unless its flags are wrong or some are in its objective.
+func (c Command) checked() (Command, error) {
+	if err := c.checkFlags(); err != nil || c.isLiteral {
+		return c, err
+	}
+	w := wording{objective: c.objective, verb: c.Verb, settings: c.settings}
+	if err := w.checkLastValue(); err != nil {
+		return c, err
+	}
+	var err error
+	c.Warning, err = w.check(strays(c.objective))
+	return c, err
+}
 
 // control reads a control word, which counts only if nothing but flags follows it.
 func control(s scanner) (command Command, is bool, err error) {
@@ -188,8 +201,14 @@ func control(s scanner) (command Command, is bool, err error) {
 		}
 		return Command{}, false, nil
 	}
-	command = Command{Verb: verb, settings: s.settings}
-	return command, true, command.checkFlags()
+	command = Command{Verb: verb, isLiteral: s.closed, settings: s.settings}
+	for _, given := range s.settings {
+		if given.Name == objectiveFlag {
+			command.objective = given.value
+		}
+	}
+	command, err = command.checked()
+	return command, true, err
 }
 
 func (c Command) checkFlags() error {

@@ -55,7 +55,7 @@ func TestControlWords(t *testing.T) {
 func TestTheObjectiveIsTheRestByteForByte(t *testing.T) {
 	for _, objective := range []string{
 		"clear all the type errors", "pause the rollout", "edit the README", "resume uploads after a crash", "status page for the API",
-		"don't break `it's`\n\n  \"unclosed", "make cargo fmt --check pass", "add a --verbose flag", "support --tokens", "修复 测试 🙂", "— a dash first",
+		"don't break `it's`\n\n  \"unclosed", "make cargo fmt --check pass", "add a --verbose flag", "support `--tokens`", "修复 测试 🙂", "— a dash first",
 		"stop --force from deleting files", "- one\n- two",
 	} {
 		for _, flags := range []string{"", "--auto ", "--check 'a b'\n", "-- "} {
@@ -274,7 +274,7 @@ func TestALoneWordOfAnotherToolSetsNoGoal(t *testing.T) {
 	_, err := slash.Parse("--auto test --cost $5")
 	require.ErrorContains(t, err, "/goal --auto --cost $5 -- test", "the budget is not lost")
 	for typed, objective := range map[string]string{
-		"-- verify": "verify", "verify the parser": "verify the parser", "refactor": "refactor", "--check make verify": "verify",
+		"-- verify": "verify", "verify the parser": "verify the parser", "refactor": "refactor", "--check 'make' verify": "verify",
 	} {
 		_, contract, err := read(typed)
 		require.NoError(t, err)

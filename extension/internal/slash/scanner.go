@@ -60,12 +60,16 @@ func (s *scanner) flags() error {
 			return unknownFlag(name)
 		}
 		next := setting{flag: f}
+		start := s.rest
 		attached := strings.HasSuffix(match[0], "=")
 		if f.Value != "" || attached {
 			var err error
-			if next.value, err = s.value(f, attached); err != nil {
+			if next.value, next.isDelimited, err = s.value(f, attached); err != nil {
 				return err
 			}
+		}
+		if f.isProse && !next.isDelimited {
+			next.value = s.prose(start)
 		}
 		s.settings = append(s.settings, next)
 	}
@@ -83,30 +87,57 @@ func unknownFlag(name string) error {
 // closers gives, for each opening quote, the quotes that may close it.
 var closers = map[rune]string{'"': `"`, '\'': "'", '`': "`", '“': `”"`, '”': "”", '„': "“”", '‘': "’'", '’': "’", '«': "»"}
 
-func (s *scanner) value(f *flag, attached bool) (string, error) {
+// value reads a flag's value. attached says that an equals sign comes right before it.
+func (s *scanner) value(f *flag, attached bool) (value string, isDelimited bool, err error) {
 	detached := attached && s.rest != strings.TrimLeftFunc(s.rest, unicode.IsSpace)
-	if next := s.peek(); next == "" || detached || next == "--" || flagName.MatchString(next) {
-		return "", goal.Refusal(fmt.Sprintf("%s needs a value: %[1]s %s.", f.Name, f.Value))
+	next := s.peek()
+	if f.isProse && next == "--" {
+		s.word()
+		value, s.rest, s.closed = strings.TrimSpace(s.rest), "", true
+		return value, true, nil
+	}
+	if next == "" || detached || next == "--" || flagName.MatchString(next) {
+		return "", false, goal.Refusal(fmt.Sprintf("%s needs a value: %[1]s %s.", f.Name, f.Value))
 	}
 	if opening, size := utf8.DecodeRuneInString(s.rest); closers[opening] != "" {
-		return s.quoted(f, opening, s.rest[size:])
+		value, err = s.quoted(f, opening, s.rest[size:])
+		return value, true, err
 	}
-	start := s.rest
-	s.word()
-	for f.unit != nil && f.unit.MatchString(s.peek()) {
-		s.word()
+	words := []string{s.word()}
+	for f.unit != nil && s.hasUnit(f.unit) {
+		words = append(words, s.word())
 	}
-	for f.isProse && s.rest != "" {
-		if m := flagName.FindStringSubmatch(s.peek()); m != nil && findFlag("--"+m[2]) != nil {
+	return strings.Join(words, " "), false, nil
+}
+
+// hasUnit reports whether the next words are a unit, or lead up to one.
+func (s *scanner) hasUnit(unit *regexp.Regexp) bool {
+	const longest = 3 // words, as in "and 30 minutes"
+	ahead := scanner{rest: s.rest}
+	for range longest {
+		word := ahead.word()
+		if unit.MatchString(trimPunctuation(word)) {
+			return true
+		}
+		if !beforeUnit.MatchString(word) {
 			break
 		}
-		s.word()
 	}
-	value := strings.TrimSpace(start[:len(start)-len(s.rest)])
-	if f.unit != nil {
-		value = strings.Join(strings.Fields(value), " ")
+	return false
+}
+
+// prose returns the start of a text, up to the first word that is meant as a flag, and goes on from there.
+func (s *scanner) prose(all string) string {
+	s.rest = ""
+	for _, found := range strays(all) {
+		ahead := scanner{rest: all[found.start:]}
+		previous, _ := utf8.DecodeLastRuneInString(all[:found.start])
+		if found.isMeant && unicode.IsSpace(previous) && flagName.MatchString(ahead.peek()) {
+			s.rest = ahead.rest
+			break
+		}
 	}
-	return value, nil
+	return strings.TrimSpace(strings.TrimSuffix(all, s.rest))
 }
 
 // quoted reads up to a closing quote that ends a word, so that an apostrophe within one is kept.

@@ -49,7 +49,7 @@ func Defaults(raw json.RawMessage) (goal.Contract, error) {
 			if !f.accepts(value, given[key].IsArray()) {
 				return refuse("goal.%s cannot be %.60s.", key, given[key].Raw)
 			}
-			settings = append(settings, setting{f, strings.TrimSpace(value.String())})
+			settings = append(settings, setting{flag: f, value: strings.TrimSpace(value.String())})
 		}
 		var err error
 		if contract, err = apply(contract, settings); err != nil {

@@ -20,15 +20,19 @@ const timeUnits = `(ms|d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)`
 
 var (
 	count    = regexp.MustCompile(`(?i)^` + number + ` ?(k|m|thousand|million)?$`)
-	money    = regexp.MustCompile(`(?i)^(?:\$|usd ?|us\$)?` + number + ` ?(?:\$|usd|dollars?)?$`)
+	money    = regexp.MustCompile(`(?i)^(?:\$|usd ?|us\$)?` + number + ` ?(?:\$|usd|(?:us )?dollars?|bucks?)?$`)
 	timePart = regexp.MustCompile(`(?i)` + number + ` ?` + `([a-z]+) ?`)
 	timeName = regexp.MustCompile(`(?i)^` + timeUnits + `$`)
 
-	countUnit = regexp.MustCompile(`(?i)^(k|m|thousand|million|000)$`)
-	moneyUnit = regexp.MustCompile(`(?i)^(\$|€|usd|eur|dollars?|euros?|cents?)$`)
+	countUnit = regexp.MustCompile(`(?i)^(k|m|mil|mio|thousand|million|billion|000|tokens)$`)
+	roundUnit = regexp.MustCompile(`(?i)^rounds$`)
+	moneyUnit = regexp.MustCompile(`(?i)^(\p{Sc}|usd|eur|gbp|dollars?|bucks?|euros?|pounds?|cents?)$`)
 	// A target takes no unit. These are read with it all the same, so that they are refused and do not begin the objective.
 	targetUnit = regexp.MustCompile(`^([%x×]|000|[nuµμm]?s(/op)?|[kKMG]i?B|[kKM])$`)
 	timeUnit   = regexp.MustCompile(`(?i)^(` + timeUnits + `|\d+(m|mins?|s|secs?))$`)
+
+	// A word such as "30" continues a value only if a unit follows it, as in "1h 30 min" and "1 US dollar".
+	beforeUnit = regexp.MustCompile(`(?i)^(\d+|us|and)$`)
 
 	errNoValue = errors.New("takes no value")
 )

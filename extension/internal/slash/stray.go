@@ -1,0 +1,213 @@
+package slash
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file finds flags that were typed inside an objective, where they have no effect.
+
+// A stray is one of our flags inside a text.
+type stray struct {
+	setting
+	// The flag and what may be its value are at text[start:end].
+	start, end int
+	// isMeant says that it was most likely meant as a flag: it stands at either end of the text, or sets a limit.
+	isMeant bool
+}
+
+var (
+	codeSpan = regexp.MustCompile("(?s)```.*?```|``.*?``|`[^`]*`")
+	// A single dash right after a letter is a hyphen, as in "low-cost".
+	flagInText = regexp.MustCompile(`(?:(?:^|[^\w\p{Pd}−])([\p{Pd}−]+)|(--))([A-Za-z]\w*(?:\p{Pd}\w+)*)`)
+	anyDash    = regexp.MustCompile(`\p{Pd}`)
+	// A flag that follows an article, or is followed by one of these words, is being talked about.
+	article   = regexp.MustCompile(`(?i)\b(an?|the|its|new)\s+$`)
+	aboutFlag = regexp.MustCompile(`(?i)^(flags?|options?|switch|arguments?|parameters?|mode|support|pass(es)?|fails?|works?|succeeds?)$`)
+)
+
+// strays lists our flags in a text, in order, but for those between backticks.
+func strays(prose string) []stray {
+	masked := codeSpan.ReplaceAllStringFunc(prose, func(code string) string { return strings.Repeat("x", len(code)) })
+	var all []stray
+	for _, at := range flagInText.FindAllStringSubmatchIndex(masked, -1) {
+		if f := findFlag("--" + anyDash.ReplaceAllString(masked[at[6]:at[7]], "-")); f != nil {
+			all = append(all, stray{setting: setting{flag: f}, start: max(at[2], at[4]), end: at[1]})
+		}
+	}
+	// A flag is at the end also if only other such flags follow it, so the last is read first.
+	next, nextIsMeant := len(prose), true
+	for i := len(all) - 1; i >= 0; i-- {
+		s := &all[i]
+		s.readValue(prose[:s.start], prose[s.end:next])
+		isAtEnd := nextIsMeant && !hasWords(prose[s.end:next])
+		s.isMeant = isAtEnd || s.setsLimit()
+		next, nextIsMeant = s.start, s.isMeant
+	}
+	// The same holds at the start.
+	for i, from := 0, 0; i < len(all) && !hasWords(prose[from:all[i].start]); i++ {
+		all[i].isMeant, from = true, all[i].end
+	}
+	return all
+}
+
+func hasWords(s string) bool {
+	return strings.ContainsFunc(s, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
+
+var (
+	// The dots of "./..." and "ruff check ." belong to the command.
+	punctuationAtEnd = regexp.MustCompile(`([^\s./])[.,;:!?…)\]”’»。，、；！？）]+$`)
+	quoteAtEnd       = regexp.MustCompile("([\"'`”’»])[.,;!?)。]+\\s*$")
+	// amount matches a number that a closing mark or prose follows without a space.
+	amount = regexp.MustCompile(`^(\$?\d[\w.$]*)(["'*]|[^\x00-\x7f\p{Sc}])`)
+)
+
+// trimPunctuation returns a value without the marks of the sentence that it ends.
+func trimPunctuation(value string) string { return punctuationAtEnd.ReplaceAllString(value, "$1") }
+
+// readValue takes the flag's value from the text that follows it, if that reads as one.
+func (s *stray) readValue(before, after string) {
+	const lookBehind = 16 // bytes, enough for an article
+	rest := strings.TrimLeft(after, "=: \t")
+	if s.Value == "" && !strings.HasPrefix(after, "=") {
+		return
+	}
+	// A quote closes only at the end of a word, so the sentence's own marks must not follow it.
+	words := scanner{rest: rest}
+	if at := quoteAtEnd.FindStringSubmatchIndex(rest); at != nil {
+		words.rest = rest[:at[3]]
+	}
+	readable := len(words.rest)
+	value, isQuoted, err := words.value(s.flag, false)
+	if err != nil {
+		return
+	}
+	length := readable - len(words.rest)
+	if !isQuoted {
+		if s.Value == "CMD" && program.MatchString(value) {
+			value, _, _ = strings.Cut(strings.TrimSpace(rest), "\n")
+			length = strings.Index(rest, value) + len(value)
+		}
+		value = trimPunctuation(value)
+		if number := amount.FindStringSubmatch(value); s.isLimit && number != nil {
+			value, length = number[1], strings.Index(rest, number[1])+len(number[1])
+		}
+		isTalkedAbout := aboutFlag.MatchString(value) || article.MatchString(before[max(len(before)-lookBehind, 0):])
+		if isTalkedAbout && !(stray{setting: setting{flag: s.flag, value: value}}).setsLimit() {
+			return
+		}
+	}
+	s.value, s.isDelimited = strings.TrimSpace(value), isQuoted
+	s.end += len(after) - len(rest) + length
+}
+
+// setsLimit reports whether the flag is a budget or the like, with a value that begins as a valid one.
+func (s stray) setsLimit() bool {
+	isValid := func(value string) bool { return s.set(new(goal.Contract), value) == nil }
+	first, _, _ := strings.Cut(s.value, " ")
+	return s.isLimit && (isValid(s.value) || isValid(first))
+}
+
+// String returns the setting as it should be typed.
+func (s setting) String() string {
+	switch {
+	case s.Value == "" && s.value != "":
+		return s.Name + "=" + s.value
+	case s.isDelimited || strings.ContainsFunc(s.value, unicode.IsSpace):
+		return text.Flags(s.Name, []string{s.value})
+	}
+	return strings.TrimSpace(s.Name + " " + cmp.Or(s.value, s.Value))
+}
+
+// A wording is an objective, with the command that gives it.
+type wording struct {
+	objective string
+	verb      Verb      // Set or Edit
+	settings  []setting // the command's other flags
+}
+
+// command spells out the command with more flags and another objective.
+func (w wording) command(objective string, more ...setting) string {
+	words := []string{"/goal"}
+	if w.verb == Edit {
+		words = append(words, string(Edit))
+	}
+	for _, s := range slices.Concat(w.settings, more) {
+		if s.Name != objectiveFlag {
+			words = append(words, s.String())
+		}
+	}
+	if w.verb == Edit {
+		words = append(words, objectiveFlag)
+	}
+	return strings.Join(append(words, objective), " ")
+}
+
+// repeated returns an objective for a command that the user is advised to type.
+func repeated(objective string) string {
+	const maxRepeated = 200 // bytes
+	if objective == "" || len(objective) > maxRepeated || strings.Contains(objective, "\n") {
+		return "OBJECTIVE"
+	}
+	return objective
+}
+
+// check refuses the objective if one of the flags in it was meant as a flag.
+// Otherwise it returns a warning that names them, which is empty or a whole line.
+func (w wording) check(found []stray) (warning string, err error) {
+	var meant []setting
+	var without strings.Builder
+	from := 0
+	for _, s := range found {
+		if s.isMeant {
+			meant = append(meant, s.setting)
+			without.WriteString(strings.TrimRight(w.objective[from:s.start], " \t("))
+			from = s.end
+		}
+	}
+	if len(meant) > 0 {
+		rest := strings.Trim(without.String()+w.objective[from:], " \t\r\n,;:.")
+		return "", goal.Refusal(fmt.Sprintf("The objective has %s in it, but flags come first.\nAs a flag: %s\nAs text:   %s",
+			namesOf(meant), w.command(repeated(rest), meant...), w.command("-- "+repeated(w.objective))))
+	}
+	if len(found) == 0 {
+		return "", nil
+	}
+	var all []setting
+	for _, s := range found {
+		all = append(all, s.setting)
+	}
+	return fmt.Sprintf("In the objective, %s was read as text. Flags come first.\n", namesOf(all)), nil
+}
+
+// namesOf lists the settings' flags, each once.
+func namesOf(settings []setting) string {
+	var names []string
+	for _, s := range settings {
+		if !slices.Contains(names, s.Name) {
+			names = append(names, s.Name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// CheckRewording treats an objective that comes from an editor as [Parse] treats one that is typed.
+// The flags that the old objective had are text already.
+func CheckRewording(old, objective string) (warning string, err error) {
+	if err := checkSize(objective); err != nil {
+		return "", err
+	}
+	had := strays(old)
+	added := slices.DeleteFunc(strays(objective), func(s stray) bool {
+		return slices.ContainsFunc(had, func(h stray) bool { return h.flag == s.flag && (h.value == s.value || !s.setsLimit()) })
+	})
+	return wording{objective: objective, verb: Edit}.check(added)
+}
