@@ -55,6 +55,9 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 	if command, err = p.readingOf(command); err != nil {
 		return fail(err)
 	}
+	if err := command.CheckNewGoal(p.branch.Goal); err != nil {
+		return fail(err)
+	}
 	r := request{params, command}
 	if err := p.mayRun(r); err != nil {
 		return fail(err)

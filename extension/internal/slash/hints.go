@@ -13,6 +13,9 @@ import (
 
 // This file recognises what was most likely meant for a command, so that it does not become an objective.
 
+// commit stands for handing the work on, for which /goal has no command.
+const commit = "commit"
+
 // guesses gives, for what may follow /goal, the lone words that other tools have for it.
 var guesses = map[string][]string{
 	"restore start": {"undo", "revert", "rollback", "rewind"},
@@ -22,12 +25,26 @@ var guesses = map[string][]string{
 	"tasks":         {"list", "ls", "task", "plan", "todo", "todos"},
 	"status":        {"show", "view", "get", "info", "state", "progress", "current", "budget"},
 	"resume":        {"continue", "proceed", "next", "go", "run", "start", "restart", "retry", "unpause"},
-	"accept":        {"approve", "confirm", "yes", "ok"},
+	"accept":        {"approve", "confirm", "yes", "ok", "okay", "lgtm"},
 	"pause":         {"abort", "halt", "kill", "suspend", "quit", "exit"},
 	"clear":         {"delete", "remove", "rm", "drop", "end", "unset"},
 	"edit":          {"update", "change", "amend", "tweak"},
 	"report":        {"summary", "proof", "export"},
+	commit:          {commit, "pr", "push", "merge", "ship"},
 	"help":          {"set", "new", "create", "add", "usage", "config", "settings", "version"},
+}
+
+// commandFor returns the command that a word in lower case is, or is a guess at, if any.
+func commandFor(word string) string {
+	if verb := verbOf(word); verb != "" {
+		return string(verb)
+	}
+	for command, words := range guesses {
+		if slices.Contains(words, word) {
+			return command
+		}
+	}
+	return ""
 }
 
 // meantBy returns the command that a lone word is a guess at, or one slip away from, if any.
@@ -35,16 +52,11 @@ func meantBy(word string) string {
 	// Shorter words are too often one letter away from a control word by chance.
 	const shortest, longest = 5, 8
 	word = strings.ToLower(strings.TrimRight(word, ".!?"))
-	if verb := verbOf(word); verb != "" {
-		return string(verb)
-	}
 	if word == "" {
 		return string(Help)
 	}
-	for command, words := range guesses {
-		if slices.Contains(words, word) {
-			return command
-		}
+	if command := commandFor(word); command != "" {
+		return command
 	}
 	if len(word) < shortest || len(word) > longest {
 		return ""
@@ -59,27 +71,43 @@ func meantBy(word string) string {
 }
 
 // refuseLoneWord refuses an objective of one word that was most likely meant as a command.
-// The scanner has read leadingFlags, and more flags may follow the word.
-func refuseLoneWord(s scanner, leadingFlags string) error {
+// The scanner has read the flags before the word, and more may follow it.
+func refuseLoneWord(s scanner) error {
 	word := s.word()
-	flags := strings.TrimSpace(strings.TrimSpace(leadingFlags) + s.rest)
 	isAlone := word != "" && s.flags() == nil && s.rest == ""
-	// A flag such as --check shows that a goal is meant.
-	setsTerms := slices.ContainsFunc(s.settings, func(given setting) bool { return !given.withResume })
 	command := meantBy(word)
-	if !isAlone || setsTerms || command == "" {
+	if !isAlone || setsTerms(s.settings) || command == "" {
 		return nil
 	}
-	if slices.Contains([]Verb{Resume, Accept, Edit}, Verb(command)) {
-		command = strings.TrimSpace(command + " " + flags)
+	// A hint cannot go with a new goal.
+	forGoal := slices.DeleteFunc(slices.Clone(s.settings), func(given setting) bool { return given.Name == hintFlag })
+	return noGoalSet(adviceFor(command, s.settings), wording{objective: word, settings: forGoal})
+}
+
+// setsTerms reports whether there is a flag such as --check, which shows that a new goal is meant.
+func setsTerms(settings []setting) bool {
+	return slices.ContainsFunc(settings, func(given setting) bool { return !given.withResume })
+}
+
+// adviceFor says what to type for a command that was probably meant, which may be empty.
+func adviceFor(command string, settings []setting) string {
+	switch command {
+	case "":
+		return "There is no such command. /goal help lists them."
+	case commit:
+		return "To commit, push or open a pull request, ask in the chat, without /goal."
+	case string(Resume), string(Accept), string(Edit):
+		for _, s := range settings {
+			command += " " + s.String()
+		}
 	}
-	asObjective := strings.TrimSpace(flags + " -- " + word)
-	return goal.Refusal(fmt.Sprintf("No goal was set. Did you mean this? /goal %s\nIf it is the objective: /goal %s", command, asObjective))
+	return "Did you mean this? /goal " + command
 }
 
 var (
 	withCheckpoint    = regexp.MustCompile(`^(diff|restore) (?:checkpoint )?#?(start|\d+|round \d+)$`)
 	unnamedCheckpoint = regexp.MustCompile(`^(diff|restore) (last|latest|previous|best)$`)
+	numberedReport    = regexp.MustCompile(`^report #?\d+$`)
 	fileWithoutFlag   = regexp.MustCompile(`(?i)^report\s+([^\s=]+\.md)$`)
 	withFile          = regexp.MustCompile(`(?is)^report\s+(?:--|—|–)to(?:[=\s]\s*(.*))?$`)
 )
@@ -95,6 +123,9 @@ func withArgument(typed string) (command Command, is bool, err error) {
 	}
 	if unnamedCheckpoint.MatchString(words) {
 		return Command{}, true, goal.Refusal("No goal was set. A checkpoint is named by its ID. To list them: /goal log")
+	}
+	if numberedReport.MatchString(words) {
+		return Command{}, true, goal.Refusal("No goal was set. /goal report is of the latest goal. For an earlier one, go back to it with /tree.")
 	}
 	if match := fileWithoutFlag.FindStringSubmatch(typed); match != nil {
 		return Command{}, true, goal.Refusal(fmt.Sprintf("No goal was set. Did you mean this? /goal report --to %.200s", match[1]))

@@ -159,7 +159,7 @@ func Parse(typed string) (Command, error) {
 		if command, is, err := control(first); is {
 			return command, err
 		}
-		if err := refuseLoneWord(first, strings.TrimSuffix(typed, first.rest)); err != nil {
+		if err := refuseLoneWord(first); err != nil {
 			return Command{}, err
 		}
 	}

@@ -1,0 +1,85 @@
+package slash
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+)
+
+// This file recognises a reply to the goal that the branch has, so that it does not replace that goal.
+
+// filler matches a word that says nothing about a project: it only counts, joins, or points at the goal's work.
+var filler = regexp.MustCompile(`^(\d*|[a-z]|an|the|it|its|this|that|these|them|all|both|my|your|our|me|everything|and|then|to|with|of|on|up|` +
+	`please|now|again|thanks|no|ahead|open|make|create|do|goal|work|changes?|files|last|latest|start|round|draft|proposal|gaps?|git|pull|request)$`)
+
+var notInWord = regexp.MustCompile(`[^\pL\pN_]+`)
+
+// CheckNewGoal refuses an objective that is more likely a reply to g, which may be nil, than a goal to take its place.
+// The caller has already ruled out the command's Alternative.
+func (c Command) CheckNewGoal(g *goal.Goal) error {
+	if g == nil || c.Verb != Set || c.isLiteral || setsTerms(c.settings) {
+		return nil
+	}
+	asTyped := wording{objective: c.objective, settings: c.settings}
+	meant, isReply := c.replyTo(g)
+	switch {
+	case c.namesOnlyPaths():
+		return noGoalSet("To restore, name a checkpoint of /goal log and paths that exist.", asTyped)
+	case !isReply:
+		return nil
+	case meant == string(Accept) && g.Draft:
+		return noGoalSet("To answer the draft, reply in the chat, without /goal.\nTo accept it as it is: /goal accept", asTyped)
+	}
+	return noGoalSet(adviceFor(meant, c.settings), asTyped)
+}
+
+// namesOnlyPaths reports whether the objective is a restore with paths, and has no word of prose.
+func (c Command) namesOnlyPaths() bool {
+	isProse := func(word string) bool { return !strings.ContainsAny(strings.TrimRight(word, "."), "./") }
+	return c.Alternative != nil && len(c.Alternative.Paths) > 0 && !slices.ContainsFunc(c.Alternative.Paths, isProse)
+}
+
+// replyTo reports whether the objective reads as a reply to g, and returns the command that it stands for, if any.
+func (c Command) replyTo(g *goal.Goal) (meant string, isReply bool) {
+	words := notInWord.Split(strings.ToLower(c.objective), -1)
+	if len(words) > 1 && (words[0] == "please" || words[0] == "now") {
+		words = words[1:]
+	}
+	first := commandFor(words[0])
+	// The command that the goal waits for is a reply, whatever follows it.
+	awaitsAccept := g.Unfinished() && (g.Draft || g.HasOnlyGapsLeft())
+	if (awaitsAccept && first == string(Accept)) || (!g.Unfinished() && (words[0] == commit || words[0] == "pr")) {
+		return first, true
+	}
+	// An objective says something about the project. A lone word cannot, and neither can commands with filler.
+	words = slices.DeleteFunc(words, filler.MatchString)
+	if len(words) > 0 && !slices.ContainsFunc(words[1:], mayBeOfProject) {
+		meant = first
+		// "Open a PR" has its command last. "Do the plan" is an objective, though "plan" alone is a guess.
+		if commandFor(words[0]) == commit {
+			meant = commit
+		}
+	}
+	// The guesses at help, such as "add", begin many objectives.
+	if meant != "" && meant != string(Help) {
+		return meant, true
+	}
+	return "", loneWord.MatchString(c.objective)
+}
+
+// mayBeOfProject reports whether a word after the first may name something in the project, as most guesses do: "logs", "config".
+func mayBeOfProject(word string) bool {
+	command := commandFor(word)
+	return verbOf(word) == "" && command != commit && command != string(Accept)
+}
+
+// loneWord leaves out a file's name, and the scripts in which a whole sentence has no space.
+var loneWord = regexp.MustCompile(`^[A-Za-z]+[.!?]*$`)
+
+// noGoalSet refuses an objective that was most likely meant as something else.
+func noGoalSet(advice string, w wording) error {
+	return goal.Refusal(fmt.Sprintf("No goal was set. %s\nIf it is the objective: %s", advice, w.command("-- "+repeated(w.objective))))
+}
