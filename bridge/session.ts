@@ -21,6 +21,7 @@ import { type Output, outputFor } from "./output.ts";
 import { Plugin } from "./plugin.ts";
 import { Runs, unfinished } from "./runs.ts";
 import { markExtensionMessages } from "./senders.ts";
+import { settingsOf } from "./settings.ts";
 import { Shell } from "./shell.ts";
 import { TornLines } from "./torn.ts";
 import type { Command, Data, Dialog, Display, Launch, ModelRequest, Orders, ToolReply } from "./wire.ts";
@@ -172,7 +173,7 @@ export class Session {
 				canAsk: this.#ctx.hasUI,
 				toolAvailable: this.#pi.getAllTools().some((tool) => tool.name === manifest.tool.name),
 				noBash: this.#pi.getActiveTools().includes("powershell") && !this.#pi.getActiveTools().includes("bash"),
-				settings: Object(this.#pi.getSettings())[manifest.command.name],
+				...settingsOf(this.#pi, this.#ctx),
 			});
 		const isStop = manifest.command.stops.includes(text.trim().toLowerCase());
 		const answer = isStop ? this.#stop(params) : this.#plugin.request<Orders>("command/run", params);

@@ -85,7 +85,9 @@ func TestDefaultsComeFromTrustedSettings(t *testing.T) {
 	s.files(".pi/settings.json", `{"goal": {"check": ["echo from the project"]}}`)
 
 	s.open("--no-approve")
-	s.send("/goal Look around")
+	s.has(s.send("/goal Look around"), "has not loaded goal.check from .pi/settings.json", "does not trust")
+	s.asked(0, 0)
+	s.send("/goal --check none Look around")
 	assert.JSONEq(t, `[3, 120, []]`, s.get("[limits.rounds,limits.checkTimeout,checks]"))
 
 	s.open("--approve")

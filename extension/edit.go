@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/audit"
+	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
 	"pi-goal/view"
 )

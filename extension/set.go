@@ -31,6 +31,11 @@ func (p *plugin) set(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
+	unloaded, err := r.CheckLoaded(readSettingsFiles(r), r.Settings, contract)
+	if err != nil {
+		return fail(err)
+	}
+	warning += unloaded
 	if r.NoBash && len(contract.Checks) == 0 {
 		return fail(errNoBash)
 	}

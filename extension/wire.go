@@ -50,6 +50,13 @@ type commandParams struct {
 	ToolAvailable bool            `json:"toolAvailable"`
 	NoBash        bool            `json:"noBash"` // the worker has another shell tool in place of bash
 	Settings      json.RawMessage `json:"settings"`
+	// SettingsFiles are where the settings should have come from. A later file wins.
+	SettingsFiles []settingsFile `json:"settingsFiles"`
+}
+
+type settingsFile struct {
+	Path    string `json:"path"`
+	Trusted bool   `json:"trusted"` // the host loads no file that it does not trust
 }
 
 // orders are what the host must do on receiving a reply.

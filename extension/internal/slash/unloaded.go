@@ -1,0 +1,117 @@
+package slash
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file notices settings that are in a file, but that Pi has not loaded.
+
+// A SettingsFile is one of the host's files of settings, as it is now.
+type SettingsFile struct {
+	Path      string
+	Content   []byte
+	IsTrusted bool
+}
+
+// safeguards groups the flags without which a goal is less safe. Any flag of a group stands in for a setting of that group.
+var safeguards = [][]string{{"--cost", "--tokens", "--time"}, {"--check", "--suite"}, {"--protect"}, {"--keep-tests"}}
+
+// CheckLoaded refuses a new goal if it would lose a budget, a check or a protection because the host has not
+// loaded it from files, of which later ones win. For any other loss it returns a warning of whole lines.
+func (c Command) CheckLoaded(files []SettingsFile, loaded json.RawMessage, contract goal.Contract) (warning string, err error) {
+	overridden := map[string]bool{}
+	for _, file := range slices.Backward(files) {
+		given := file.settings()
+		var keys, needed []string
+		for _, f := range flags {
+			key := settingKey(f.Name)
+			value, isGiven := given[key]
+			isLoaded := value.Exists() && reflect.DeepEqual(value.Value(), gjson.GetBytes(loaded, key).Value())
+			if !isGiven || isLoaded || overridden[key] || c.Has(f.Name) || isOff(value) {
+				continue
+			}
+			keys = append(keys, "goal."+key)
+			if c.lacksSafeguard(f.Name) {
+				needed = append(needed, f.Name)
+			}
+		}
+		if file.IsTrusted {
+			for key := range given {
+				overridden[key] = true
+			}
+		}
+		if len(keys) == 0 {
+			continue
+		}
+		cause, cure := file.whyNotLoaded()
+		loss := fmt.Sprintf("Pi has not loaded %s from %s, because %s.", strings.Join(keys, ", "), text.Plain(file.Path), cause)
+		if len(needed) > 0 && !contract.AuditOnly {
+			return "", goal.Refusal(fmt.Sprintf("No goal was set. %s\n%s\nOr give your own %s.", loss, cure, strings.Join(needed, " and ")))
+		}
+		warning += loss + "\n"
+	}
+	return warning, nil
+}
+
+// lacksSafeguard reports whether a flag is a safeguard for which the command has no other.
+func (c Command) lacksSafeguard(name string) bool {
+	return slices.ContainsFunc(safeguards, func(group []string) bool {
+		return slices.Contains(group, name) && !slices.ContainsFunc(group, c.Has)
+	})
+}
+
+// isOff reports whether a setting asks for nothing, so that nothing is lost with it.
+func isOff(value gjson.Result) bool {
+	asks := func(one gjson.Result) bool {
+		return one.Type != gjson.False && !isNone(one.Str) && one.Str != goal.SuiteAuto
+	}
+	return value.Exists() && !slices.ContainsFunc(value.Array(), asks)
+}
+
+// json returns the file's content as Pi parses it.
+func (f SettingsFile) json() []byte { return []byte(strings.TrimPrefix(string(f.Content), "\uFEFF")) }
+
+var (
+	goalKey  = regexp.MustCompile(`\bgoal\W*?[:{]`)
+	looseKey = regexp.MustCompile(`(\w+)["'”’]?\s*[:=]`)
+)
+
+// settings returns what the file has under goal. Where it is no JSON, those
+// are all the keys that follow goal, and their values do not exist.
+func (f SettingsFile) settings() map[string]gjson.Result {
+	if json.Valid(f.json()) {
+		return gjson.GetBytes(f.json(), "goal").Map()
+	}
+	content, _ := text.Decode(f.Content)
+	given := map[string]gjson.Result{}
+	if at := goalKey.FindStringIndex(content); at != nil {
+		for _, key := range looseKey.FindAllStringSubmatch(content[at[1]:], -1) {
+			given[key[1]] = gjson.Result{}
+		}
+	}
+	return given
+}
+
+// whyNotLoaded returns the cause as a clause, and the cure as a sentence.
+func (f SettingsFile) whyNotLoaded() (cause, cure string) {
+	syntax, isBroken := errors.AsType[*json.SyntaxError](json.Unmarshal(f.json(), new(any)))
+	switch {
+	case !f.IsTrusted:
+		return "it does not trust this project", "If you do, type /trust and restart Pi, or start it with --approve."
+	case isBroken:
+		line := 1 + strings.Count(string(f.json()[:max(syntax.Offset-1, 0)]), "\n")
+		return fmt.Sprintf("the file is not valid JSON at line %d", line), "Mend it (JSON has no comments and no trailing commas), and type /reload."
+	}
+	return "the file has changed since Pi read it", "Type /reload."
+}
