@@ -55,6 +55,8 @@ func TestCostAndTimeBudgets(t *testing.T) {
 	t.Run("a model without a price", func(t *testing.T) {
 		s := tell(t)
 		s.open("--model", "scripted/free")
+		s.has(s.send(automatic+"--cost 5 Fix it"), "--cost cannot bound --auto", "--tokens")
+		s.asked(0, 0)
 		s.has(s.send(checked+"--cost 5 Fix it"), "no price for scripted/free")
 	})
 }

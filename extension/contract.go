@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 
 	"pi-goal/audit"
@@ -49,7 +48,8 @@ func (p *plugin) contractFor(r request, base goal.Contract) (contract goal.Contr
 			return contract, "", err
 		}
 	}
-	return contract, r.Warning + uselessFlags(contract, models), nil
+	unpriced, err := checkPrices(r, contract, models)
+	return contract, r.Warning + unpriced + uselessFlags(contract), err
 }
 
 // resumedContract is contractFor for /goal resume.
@@ -63,14 +63,8 @@ func (p *plugin) resumedContract(r request) (contract goal.Contract, warning str
 }
 
 // uselessFlags warns of flags that cannot do what the user expects of them.
-func uselessFlags(contract goal.Contract, models modelList) string {
+func uselessFlags(contract goal.Contract) string {
 	var warning strings.Builder
-	for _, name := range slices.Compact([]string{"", contract.Auditor}) {
-		model, known := models.find(name)
-		if known && !model.Priced && contract.Budget.Cost > 0 {
-			fmt.Fprintf(&warning, "Pi knows no price for %s, so --cost does not count it. --tokens does.\n", model.Name)
-		}
-	}
 	if contract.AuditOnly && contract.Auto {
 		warning.WriteString("--auto has no effect with --audit-only.\n")
 	}

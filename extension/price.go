@@ -1,0 +1,40 @@
+package extension
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-goal/extension/internal/slash"
+	"pi-goal/goal"
+)
+
+// checkPrices warns if --cost cannot count the worker or the evaluator.
+// It refuses automatic rounds whose only budget that is, because the user would leave them unwatched.
+func checkPrices(r request, contract goal.Contract, models modelList) (warning string, err error) {
+	var unpriced []string
+	for _, name := range slices.Compact([]string{models.Current, cmp.Or(contract.Auditor, models.Current)}) {
+		if model, known := models.find(name); known && !model.Priced {
+			unpriced = append(unpriced, model.Name)
+		}
+	}
+	if len(unpriced) == 0 || contract.Budget.Cost == 0 {
+		return "", nil
+	}
+	noPrice := "Pi knows no price for " + strings.Join(unpriced, " or ")
+	isOnlyBudget := contract.Budget == goal.Spend{Cost: contract.Budget.Cost}
+	// An edit of something else starts no work, and must not be held up.
+	concernsBudget := !r.Is(slash.Edit) || slices.ContainsFunc([]string{"--auto", "--cost", "--tokens", "--time", "--auditor"}, r.Has)
+	if contract.Auto && !contract.AuditOnly && isOnlyBudget && concernsBudget && isCostTyped(r, contract) {
+		return "", goal.Refusal(fmt.Sprintf("%s, so --cost cannot bound --auto.\nAdd a budget that counts every model, such as --tokens 2M.", noPrice))
+	}
+	return noPrice + ", so --cost does not count it. --tokens does.\n", nil
+}
+
+// isCostTyped reports whether the cost budget was given for this goal. The one in the settings is meant for all models, also free ones.
+func isCostTyped(r request, contract goal.Contract) bool {
+	// Settings that cannot be read give no budget.
+	defaults, _ := slash.Defaults(r.Settings)
+	return r.Has("--cost") || contract.Budget.Cost != defaults.Budget.Cost
+}
