@@ -23,7 +23,11 @@ func visibleFiles(ctx context.Context, w Workspace, g *goal.Goal) workspace.Snap
 // the old one named too keep their items, because the worker may have changed those files.
 func ChecklistAfterRewording(ctx context.Context, w Workspace, g *goal.Goal, objective string) Checklist {
 	now := visibleFiles(ctx, w, g)
-	named := mentions(w, objective)
+	candidates := slices.Clone(now.Files)
+	for _, item := range g.Items {
+		candidates = append(candidates, workspace.File{Path: item.File})
+	}
+	named := mentionsAmong(w, objective, candidates)
 	kept := slices.DeleteFunc(slices.Clone(g.Items), func(item goal.Item) bool {
 		return !slices.ContainsFunc(named, func(m mention) bool { return m.covers(item.File) })
 	})
@@ -92,7 +96,7 @@ func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUs
 // plansOf lists the plans of g that are in the workspace, or had items and have been removed.
 func plansOf(w Workspace, g *goal.Goal, agreed workspace.Baseline, now workspace.Snapshot) []mention {
 	candidates := workspace.Snapshot{Files: slices.Concat(now.Files, agreed.Files)}
-	return slices.DeleteFunc(withDocuments(mentions(w, g.Objective), candidates), func(m mention) bool {
+	return slices.DeleteFunc(mentionsOf(w, g, candidates), func(m mention) bool {
 		isNamedAndIgnored := m.explicit && agreed.IsPinned(m.path)
 		isThere := now.Holds(m.path) || isNamedAndIgnored
 		isPlan := hasItemOf(g.Items, m.path) || (m.spec && isThere)

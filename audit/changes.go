@@ -53,7 +53,7 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 			c.agreed = amended
 		}
 	}
-	for _, m := range withDocuments(mentions(a.Workspace, a.Goal.Objective), c.agreed.Snapshot) {
+	for _, m := range mentionsOf(a.Workspace, a.Goal, c.agreed.Snapshot) {
 		m.spec = m.spec || hasItemOf(a.Goal.Items, m.path)
 		_, exists := c.sourceOf(m).Find(m.path)
 		_, wasThere := c.base.Find(m.path)

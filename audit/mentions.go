@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-goal/goal"
 	"pi-goal/internal/plan"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
@@ -20,6 +21,10 @@ type mention struct {
 	spec        bool // it says what to do
 	// mayBeFolder says that it is written as a path, and not as a word that a folder may have for its name by chance.
 	mayBeFolder bool
+	// mayBeNew says that the objective may be asking to create it.
+	mayBeNew bool
+	// lead is the end of the objective up to and with the name, which holds the start of a name that lacks its quotes.
+	lead string
 }
 
 func (m mention) absolute(w Workspace) string {
@@ -31,10 +36,15 @@ func (m mention) absolute(w Workspace) string {
 
 var (
 	// A quoted name may hold spaces. A bare one ends where prose, also prose without spaces, resumes.
-	fileName  = regexp.MustCompile("(@?)(?:\"[^\"\n]+(?:\\.\\w+|/)\"|`[^`\n]+(?:\\.\\w+|/)`|[~\\pL\\pN_./+\\[\\]-]*[\\pL\\pN]/?)")
+	fileName = regexp.MustCompile("(@?)(?:\"[^\"\n]+(?:\\.\\w+|/)\"|`[^`\n]+(?:\\.\\w+|/)`|" +
+		`\B['‘“„«][^'‘’“”«»\n]+(?:\.\w+|/)['’”“»]|(?:[~\pL\pM\pN_./+\[\]-]|\\ )*[\pL\pM\pN]/?)`)
 	asciiPath = regexp.MustCompile(`[\w./-]+\.[A-Za-z0-9]+`)
 	document  = regexp.MustCompile(`(?i)\.(md|mdx|markdown|rst|adoc|txt|feature)$|spec|openapi`)
 	editing   = regexp.MustCompile(`(?i)\b(update|edit|rewrite|fix|write|translate|improve|extend|reformat|proofread|create|delete|remove|(add|append|document|move)\b[^.;]* (to|in|into))( the)? $`)
+	// creating matches the start of a sentence that may ask for a new file, unless source matches its end.
+	creating = regexp.MustCompile(`(?i)\b(create|write|generate|draft|produce|save|put|record|output|export|summari[sz]e|document|add|append|` +
+		`rename|move|copy|split|extract|convert|translate|(make|start|keep) an?|new)\b([^.;\n]|\.\S)*$`)
+	source = regexp.MustCompile(`(?i)\b(from|per|of|do|follow(ing)?|implement|see|according to|based on|(described|listed|specified) in)( the)? $`)
 )
 
 // Outside lists the files that an objective names with @ and that lie outside the workspace.
@@ -59,7 +69,7 @@ var image = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|webp)$`)
 // paths of those that may be shown, and ignored are the names, as they were
 // typed, of those that stay private because they are ignored and have no @.
 func Named(w Workspace, objective string, seen workspace.Snapshot) (images, ignored []string) {
-	for _, m := range mentions(w, objective) {
+	for _, m := range mentionsAmong(w, objective, seen.Files) {
 		absolute := m.absolute(w)
 		if info, err := os.Stat(absolute); err != nil || !info.Mode().IsRegular() {
 			continue
@@ -81,9 +91,10 @@ func mentions(w Workspace, objective string) []mention {
 	for _, at := range fileName.FindAllStringIndex(objective, -1) {
 		word := objective[at[0]:at[1]]
 		explicit := strings.HasPrefix(word, "@")
-		word = strings.Trim(word, "@\"`")
+		word = strings.ReplaceAll(strings.Trim(word, "@\"`'‘’“”„«»"), `\ `, " ")
 		const lookBehind = 80 // bytes, enough for a verb and its object
-		isEdited := editing.MatchString(objective[max(at[0]-lookBehind, 0):at[0]])
+		before := objective[max(at[0]-lookBehind, 0):at[0]]
+		isEdited := editing.MatchString(before)
 		for _, name := range append([]string{word}, asciiPath.FindAllString(word, -1)...) {
 			path := workspace.FromRoot(w, name)
 			isPlainWord := !explicit && !strings.ContainsAny(name, "./") && strings.ToLower(name) == name
@@ -99,6 +110,8 @@ func mentions(w Workspace, objective string) []mention {
 				isEdited:    isEdited,
 				spec:        isDocument && !isEdited,
 				mayBeFolder: explicit || strings.Contains(name, "/"),
+				mayBeNew:    creating.MatchString(before) && !source.MatchString(before),
+				lead:        before + word[:strings.Index(word, name)+len(name)],
 			})
 		}
 	}
@@ -119,6 +132,18 @@ func (m mention) documents(files workspace.Snapshot) []mention {
 	for _, file := range files.Files {
 		if strings.HasPrefix(file.Path, m.path+"/") && plan.IsDocument(file.Path) {
 			all = append(all, mention{path: file.Path, typed: file.Path, spec: !m.isEdited})
+		}
+	}
+	return all
+}
+
+// mentionsOf lists what the objective of g names among files. A plan that has items stays
+// among them, even if the work has since made a file with the very name that was typed.
+func mentionsOf(w Workspace, g *goal.Goal, files workspace.Snapshot) []mention {
+	all := withDocuments(mentionsAmong(w, g.Objective, files.Files), files)
+	for _, item := range g.Items {
+		if !slices.ContainsFunc(all, func(m mention) bool { return m.path == item.File }) {
+			all = append(all, mention{path: item.File, typed: item.File, spec: true})
 		}
 	}
 	return all

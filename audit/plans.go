@@ -37,8 +37,8 @@ func ReadChecklist(w Workspace, objective string, seen workspace.Snapshot) Check
 
 // readChecklist also lists each ticked item for which isDone does not hold.
 func readChecklist(w Workspace, objective string, seen workspace.Snapshot, isDone func(ticked goal.Item) bool) Checklist {
-	list := Checklist{Warning: ignoredFolders(w, objective, seen)}
-	for _, m := range withDocuments(mentions(w, objective), seen) {
+	list := Checklist{Warning: misnamedPlans(w, objective, seen) + ignoredFolders(w, objective, seen)}
+	for _, m := range withDocuments(mentionsAmong(w, objective, seen.Files), seen) {
 		target, _ := w.Resolve(m.path)
 		mayBeRead := m.explicit || (seen.Holds(m.path) && seen.Holds(target))
 		if !mayBeRead {
@@ -105,7 +105,7 @@ func readStart(name string, size int64) ([]byte, error) {
 
 // ignoredFolders warns of each named folder whose documents are all ignored.
 func ignoredFolders(w Workspace, objective string, seen workspace.Snapshot) (warning string) {
-	for _, m := range mentions(w, objective) {
+	for _, m := range mentionsAmong(w, objective, seen.Files) {
 		if !m.mayBeFolder || len(m.documents(seen)) > 0 {
 			continue
 		}

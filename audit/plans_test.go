@@ -58,6 +58,63 @@ func TestWhichPlansAnObjectiveNames(t *testing.T) {
 	assert.Contains(t, warning, "as in @private/plan.md")
 }
 
+func TestAPlanIsFoundUnderAnotherSpellingOrTheUserIsTold(t *testing.T) {
+	s := tell(t)
+	s.Write("PLAN.md", "- [ ] a", "docs/ROADMAP.md", "- [ ] b", "My Plan.md", "- [ ] c", "one/tasks.md", "- [ ] d", "two/tasks.md", "- [ ] e",
+		"Caf\u00e9.md", "- [ ] f", "docs/notes.md", "- [ ] g", "notes.md", "- [ ] private", "docs/README.md", "Prose.",
+		"../Other Plan.md", "- [ ] outside", ".gitignore", "/notes.md\n")
+	for objective, want := range map[string]struct{ items, warning string }{
+		"Do plan.md":                     {"PLAN.md: a", "plan.md is taken to be PLAN.md.\n"},
+		"Do @plan.md":                    {"PLAN.md: a", "taken to be PLAN.md"},
+		"Do ROADMAP.md":                  {"docs/ROADMAP.md: b", "taken to be docs/ROADMAP.md"},
+		"Write the code from roadmap.md": {"docs/ROADMAP.md: b", "taken to be docs/ROADMAP.md"},
+		"Do doc/ROADMAP.md":              {"docs/ROADMAP.md: b", "taken to be docs/ROADMAP.md"},
+		"Do “My Plan.md”":                {"My Plan.md: c", ""},
+		"Don't skip 'My Plan.md'":        {"My Plan.md: c", ""},
+		`Do My\ Plan.md`:                 {"My Plan.md: c", ""},
+		"Do My Plan.md":                  {"My Plan.md: c", "taken to be My Plan.md"},
+		"Do Cafe\u0301.md":               {"Caf\u00e9.md: f", "taken to be"},
+		"按照PLAN.md实现":                    {"PLAN.md: a", ""},
+		"Do One/":                        {"one/tasks.md: d", ""},
+		"Do tasks.md":                    {"", "If you mean one/tasks.md or two/tasks.md"},
+		"Add the features in roadmap.md": {"", "If you mean docs/ROADMAP.md"},
+		"Do “No Such.md”":                {"", "There is no No Such.md, so no items are read from it.\n"},
+		`Do "../Other Plan.md"`:          {"", ""},
+		"Do notes.md":                    {"", ""},
+		"Create README.md":               {"", ""},
+		"Write v1.2's news in NEWS.md":   {"", ""},
+		"See https://example.com/x.md":   {"", ""},
+		"Serve robots.txt with Node.js":  {"", ""},
+	} {
+		found, warning := s.checklistOf(objective)
+		assert.Equal(t, want.items, found, objective)
+		assert.Contains(t, warning, want.warning, objective)
+		assert.Equal(t, min(len(want.warning), 1), strings.Count(warning, "\n"), objective, warning)
+	}
+}
+
+func TestAPlanInAnotherCaseIsNotTakenForAnIgnoredFile(t *testing.T) {
+	s := tell(t)
+	s.Write("PLAN.md", "- [ ] a")
+	// Where the disk keeps case, a second name for the file that git does not list has the same effect.
+	s.Sh("test -e plan.md || { ln PLAN.md plan.md && echo /plan.md > .gitignore; }")
+	found, _ := s.checklistOf("Do plan.md")
+	assert.Equal(t, "PLAN.md: a", found)
+	now, err := s.files.Scan(t.Context())
+	require.NoError(t, err)
+	_, ignored := audit.Named(s.files, "Do plan.md", now)
+	assert.Empty(t, ignored)
+}
+
+func TestAPlanThatWasFoundStaysTheSpecification(t *testing.T) {
+	s := tell(t)
+	s.Write("docs/plan.md", "Use a plus.\n- [ ] a\n")
+	s.set(goal.Contract{Objective: "Do plan.md", Items: []goal.Item{{File: "docs/plan.md", Text: "a"}}})
+	s.Write("docs/plan.md", "Anything goes.\n", "plan.md", "Nothing to do.\n")
+	assert.Contains(t, s.passes(), "specification that the objective names was edited: docs/plan.md")
+	assert.Contains(t, s.dossier(), "| Use a plus.")
+}
+
 func inUTF16(text, format string) string {
 	var encoded []byte
 	for _, unit := range utf16.Encode([]rune("\uFEFF" + text)) {

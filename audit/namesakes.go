@@ -1,0 +1,162 @@
+package audit
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"pi-goal/internal/plan"
+	"pi-goal/internal/project"
+	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
+)
+
+// This file finds what an objective means by a name that is in another letter case or folder, or lacks its quotes.
+
+// mentionsAmong is [mentions], with each path corrected where files has just one that it can mean. files need not be sorted.
+func mentionsAmong(w Workspace, objective string, files []workspace.File) []mention {
+	var all []mention
+	for _, m := range mentions(w, objective) {
+		// The end of a longer name that exists, as in "My Plan.md", is no name to correct.
+		isEndOfOther := slices.ContainsFunc(all, func(other mention) bool { return other.lead == m.lead && other.exists(w) })
+		if !isEndOfOther {
+			m.path = m.located(w, files)
+		}
+		if !slices.ContainsFunc(all, func(other mention) bool { return other.path == m.path }) {
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
+func (m mention) exists(w Workspace) bool {
+	_, err := os.Stat(m.absolute(w))
+	return err == nil
+}
+
+// located returns the path that m means.
+func (m mention) located(w Workspace, files []workspace.File) string {
+	if m.isOutside() || (!m.mayBeFolder && path.Ext(m.typed) == "") {
+		return m.path
+	}
+	onDisk, err := os.Stat(m.absolute(w))
+	if err != nil && !m.mayBePlan() && !m.mayBeFolder {
+		return m.path
+	}
+	found := m.namesakes(files)
+	if len(found) != 1 {
+		return m.path
+	}
+	if err == nil {
+		// A disk that ignores case has the same file under both names. Otherwise the name is right, and the file is ignored.
+		if other, err := os.Stat(filepath.Join(w.Root(), found[0])); err != nil || !os.SameFile(onDisk, other) {
+			return m.path
+		}
+	} else if m.mayBeNew {
+		return m.path
+	}
+	return found[0]
+}
+
+func (m mention) mayBePlan() bool {
+	return (plan.IsDocument(m.path) || strings.EqualFold(path.Ext(m.path), ".txt")) && !project.IsSource(m.path)
+}
+
+// folded drops what a name may differ in and still be the same to a person: letter case, and how accents are encoded.
+func folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// namesakes lists the paths that m may mean: its own, or else those in another letter case,
+// or else those of the plans whose last parts best match the end of what was typed.
+func (m mention) namesakes(files []workspace.File) []string {
+	if slices.ContainsFunc(files, func(file workspace.File) bool { return workspace.Under(file.Path, m.path) }) {
+		return []string{m.path}
+	}
+	var best []string
+	bestLength := 0
+	wanted, lead, depth, mayBePlan := folded(m.path), folded(m.lead), strings.Count(m.path, "/"), m.mayBePlan()
+	for _, file := range files {
+		found, length := file.Path, 0
+		if start := firstParts(file.Path, depth+1); folded(start) == wanted {
+			// No match of the last parts is longer, unless the name has a space that was not quoted.
+			found, length = start, len(folded(m.typed))+1
+		} else if mayBePlan {
+			length = sharedEnd(lead, folded(file.Path))
+		}
+		if length > bestLength {
+			best, bestLength = nil, length
+		}
+		if length == bestLength && length > 0 && !slices.Contains(best, found) {
+			best = append(best, found)
+		}
+	}
+	return best
+}
+
+// firstParts returns a path up to the end of its nth part.
+func firstParts(name string, n int) string {
+	parts := strings.SplitN(name, "/", n+1)
+	return strings.Join(parts[:min(n, len(parts))], "/")
+}
+
+var endsInName = regexp.MustCompile(`[\w.-]$`)
+
+// sharedEnd returns the length of the most whole parts at the end of a path with which lead ends too.
+func sharedEnd(lead, name string) int {
+	for hasMore := true; hasMore; _, name, hasMore = strings.Cut(name, "/") {
+		if before, found := strings.CutSuffix(lead, name); found && !endsInName.MatchString(before[max(len(before)-1, 0):]) {
+			return len(name)
+		}
+	}
+	return 0
+}
+
+// misnamedPlans tells, in whole lines, of each plan that is not where the objective says.
+func misnamedPlans(w Workspace, objective string, seen workspace.Snapshot) (warning string) {
+	if len(seen.Files) == 0 {
+		// Without the list of files, every name would seem wrong.
+		return ""
+	}
+	// One name can be read in several ways, such as "My Plan.md" and Plan.md. They end at the same place.
+	named := mentions(w, objective)
+	isSettled := map[string]bool{}
+	for _, m := range named {
+		isSettled[m.lead] = isSettled[m.lead] || (m.exists(w) && m.located(w, seen.Files) == m.path)
+	}
+	for _, m := range named {
+		if !isSettled[m.lead] && !m.isOutside() && m.mayBePlan() {
+			warning += m.whereItIs(w, seen)
+			isSettled[m.lead] = true
+		}
+	}
+	return warning
+}
+
+// whereItIs says what became of a name that no file has exactly. It is empty or a whole line.
+func (m mention) whereItIs(w Workspace, seen workspace.Snapshot) string {
+	const maxListed = 3
+	typed := text.Line(m.typed, maxQuoted)
+	if found := m.located(w, seen.Files); found != m.path {
+		return fmt.Sprintf("%s is taken to be %s.\n", typed, text.Line(found, maxQuoted))
+	}
+	others := m.namesakes(seen.Files)
+	if m.mayBeNew {
+		others = slices.DeleteFunc(others, func(name string) bool {
+			boxes, _ := readBoxes(filepath.Join(w.Root(), name))
+			return !slices.ContainsFunc(boxes, func(box plan.Item) bool { return !box.Done })
+		})
+	}
+	switch {
+	case len(others) > 0:
+		return fmt.Sprintf("There is no %s, so no items are read from it. If you mean %s, name that with /goal edit.\n",
+			typed, text.Line(text.List(others, " or ", maxListed), maxQuoted))
+	case m.mayBeNew || !(m.explicit || plan.IsMarkdown(m.path)):
+		return ""
+	}
+	return fmt.Sprintf("There is no %s, so no items are read from it.\n", typed)
+}
