@@ -55,25 +55,21 @@ func (c Command) replyTo(g *goal.Goal) (meant string, isReply bool) {
 		return first, true
 	}
 	// An objective says something about the project. A lone word cannot, and neither can commands with filler.
-	words = slices.DeleteFunc(words, filler.MatchString)
-	if len(words) > 0 && !slices.ContainsFunc(words[1:], mayBeOfProject) {
-		meant = first
-		// "Open a PR" has its command last. "Do the plan" is an objective, though "plan" alone is a guess.
-		if commandFor(words[0]) == commit {
-			meant = commit
-		}
-	}
 	// The guesses at help, such as "add", begin many objectives.
-	if meant != "" && meant != string(Help) {
-		return meant, true
+	if first != "" && first != string(Help) && !slices.ContainsFunc(words[1:], mayBeOfProject) {
+		return first, true
+	}
+	// "Open a PR" has its command last.
+	if !slices.ContainsFunc(words, mayBeOfProject) && slices.ContainsFunc(words, func(word string) bool { return commandFor(word) == commit }) {
+		return commit, true
 	}
 	return "", loneWord.MatchString(c.objective)
 }
 
-// mayBeOfProject reports whether a word after the first may name something in the project, as most guesses do: "logs", "config".
+// mayBeOfProject reports whether a word may name something in the project, as most guesses do: "logs", "config".
 func mayBeOfProject(word string) bool {
 	command := commandFor(word)
-	return verbOf(word) == "" && command != commit && command != string(Accept)
+	return !filler.MatchString(word) && verbOf(word) == "" && command != commit && command != string(Accept)
 }
 
 // loneWord leaves out a file's name, and the scripts in which a whole sentence has no space.

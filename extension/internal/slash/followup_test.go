@@ -61,7 +61,7 @@ func TestTheCommandThatAGoalWaitsForIsAReplyWhateverFollows(t *testing.T) {
 func TestAnObjectiveThatNamesSomethingIsANewGoal(t *testing.T) {
 	for _, typed := range []string{
 		"restore the old API", "restore 404 page", "clear all the type errors", "merge the two parsers", "push notifications are late",
-		"Fix it", "Do it all", "do the plan", "add help", "remove the logs", "PLAN.md", "修复测试", "--check make Deploy",
+		"Fix it", "Do it all", "do the plan", "change the README", "add help", "remove the logs", "PLAN.md", "修复测试", "--check make Deploy",
 	} {
 		require.NoError(t, setAfter(verified, typed), typed)
 		require.NoError(t, setAfter(drafted, typed), typed)
