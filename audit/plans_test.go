@@ -81,6 +81,7 @@ func TestAPlanIsFoundUnderAnotherSpellingOrTheUserIsTold(t *testing.T) {
 		"Do “No Such.md”":                {"", "There is no No Such.md, so no items are read from it.\n"},
 		`Do "../Other Plan.md"`:          {"", ""},
 		"Do notes.md":                    {"", ""},
+		"Lint the .md files":             {"", ""},
 		"Create README.md":               {"", ""},
 		"Write v1.2's news in NEWS.md":   {"", ""},
 		"See https://example.com/x.md":   {"", ""},
