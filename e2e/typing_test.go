@@ -44,6 +44,17 @@ func TestARefusalNamesItsCauseAndGivesTheTextBack(t *testing.T) {
 	s.asked(0, 0)
 }
 
+func TestAReplyToAVerifiedGoalStartsNoOther(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(fix))
+	s.has(s.send(checked+"Add a --check flag"), "--check was read as text")
+	for _, typed := range []string{"/goal commit", "/goal pr", "/goal accept 1. yes 2. no"} {
+		s.has(s.send(typed), "No goal was set")
+	}
+	s.isComplete()
+	s.asked(2, 1)
+}
+
 func TestReplacingAnUnfinishedGoalNeedsAYes(t *testing.T) {
 	s := tell(t)
 	s.send(checked + "First")

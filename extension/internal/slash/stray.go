@@ -44,7 +44,7 @@ func strays(prose string) []stray {
 	}
 	// A flag is at the end also if only other such flags follow it, so the last is read first.
 	next, nextIsMeant := len(prose), true
-	for i := len(all) - 1; i >= 0; i-- {
+	for i := range slices.Backward(all) {
 		s := &all[i]
 		s.readValue(prose[:s.start], prose[s.end:next])
 		isAtEnd := nextIsMeant && !hasWords(prose[s.end:next])

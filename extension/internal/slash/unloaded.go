@@ -111,7 +111,7 @@ func (f SettingsFile) whyNotLoaded() (cause, cure string) {
 		return "it does not trust this project", "If you do, type /trust and restart Pi, or start it with --approve."
 	case isBroken:
 		line := 1 + strings.Count(string(f.json()[:max(syntax.Offset-1, 0)]), "\n")
-		return fmt.Sprintf("the file is not valid JSON at line %d", line), "Mend it (JSON has no comments and no trailing commas), and type /reload."
+		return fmt.Sprintf("the file is not valid JSON at line %d", line), "Fix it (JSON has no comments and no trailing commas), and type /reload."
 	}
 	return "the file has changed since Pi read it", "Type /reload."
 }
