@@ -1,0 +1,154 @@
+package secret
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"pi-goal/internal/text"
+)
+
+// This file reads a project's credential files.
+
+// shortestValue is the length below which a value could well be an ordinary word of the code.
+const shortestValue = 12
+
+// A Value is a secret from a credential file.
+type Value struct {
+	File string `json:"file"`
+	Text string `json:"text"`
+}
+
+var (
+	credentialFile = regexp.MustCompile(`(?i)(^|/)(` +
+		`\.env([._-][\w.-]+)?|[\w.-]+\.env|\.envrc|\.flaskenv|\.dev\.vars|` +
+		`\.npmrc|\.yarnrc(\.yml)?|[._]netrc|\.pypirc|\.pgpass|\.my\.cnf|\.s3cfg|\.git-credentials|\.dockercfg|\.docker/config\.json|` +
+		`auth\.(json|toml)|(gradle|local|key|keystore)\.properties|local\.settings\.json|kubeconfig|[^/]*\.tfvars(\.json)?|` +
+		`\.?(credentials|secrets?)|[^/]*(creds|credential|secret|service[_-]?account|adminsdk)[^/]*\.(json|ya?ml|toml|ini|cfg|conf|properties|txt)|` +
+		`id_(rsa|dsa|ecdsa|ed25519)|[^/]*\.(pem|key|p8|secret|token))$`)
+	templateFile = regexp.MustCompile(`(?i)(^|[._-])(example|sample|template|tmpl|tpl|dist|schema)s?([._-]|$)`)
+	sourceFile   = regexp.MustCompile(`\.([cm]?[jt]s|py|rb|php|go|md)$`)
+)
+
+// IsCredentialFile reports whether a file is of a kind that holds secrets. A template such as .env.example is not.
+func IsCredentialFile(name string) bool { return MayHoldValues(name) && !isTemplate(name) }
+
+// MayHoldValues reports whether [Values] needs a file: it is a credential file, or a template of one.
+func MayHoldValues(name string) bool {
+	return credentialFile.MatchString(name) && !sourceFile.MatchString(name)
+}
+
+func isTemplate(name string) bool { return templateFile.MatchString(path.Base(name)) }
+
+// A File is a file's path and content.
+type File struct {
+	Path    string
+	Content []byte
+}
+
+// Values returns the secrets of the credential files among files, in their order.
+// Plain words that were copied from a template are no secret.
+func Values(files []File) []Value {
+	var values []Value
+	isStock := map[string]bool{}
+	for _, file := range files {
+		for _, value := range valuesIn(file.Path, file.Content) {
+			if !isTemplate(file.Path) {
+				values = append(values, Value{file.Path, value})
+			} else if !strings.ContainsAny(value, digits) {
+				isStock[value] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(values, func(value Value) bool { return isStock[value.Text] })
+}
+
+var (
+	// setting matches NAME=value and "name: value", also in a comment, where people keep their other keys.
+	setting = regexp.MustCompile(`^[\s#;-]*(?:(?:export|set)\s+)?(?:([^\s="']+)\s*=|["']?([\w.-]+)["']?\s*[:=])\s*(.*)`)
+	// quoted matches a value that is in quotes.
+	quoted          = regexp.MustCompile(`^(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|` + "`([^`]*)`)")
+	trailingComment = regexp.MustCompile(`\s+[#;].*`)
+	netrcPassword   = regexp.MustCompile(`(?:^|\s)password\s+(\S+)`)
+	// anyURLPassword allows for the signs that people leave unescaped in a password.
+	anyURLPassword = regexp.MustCompile(`://[^\s:/@]*:([^\s"']+)@`)
+	// location matches a URL or a file's path, which says where a secret is.
+	location   = regexp.MustCompile(`^(\w+://|\.{1,2}/|~/|[A-Za-z]:\\)|^[\w./-]+\.(json|pem|key|p8|p12|jks|txt)$|^(/[a-z][a-z\d._-]*){2,}$`)
+	authScheme = regexp.MustCompile(`^(?i:bearer|basic|token) `)
+)
+
+// valuesIn returns the secrets of one credential file. None holds a line break.
+func valuesIn(name string, content []byte) []string {
+	decoded, _ := text.Decode(content)
+	var values []string
+	add := func(value string) {
+		value = authScheme.ReplaceAllString(strings.TrimSpace(value), "")
+		if len(value) >= shortestValue && !strings.ContainsAny(value, "\r\n") && !isPlaceholder(value) && !location.MatchString(value) {
+			values = append(values, value)
+		}
+	}
+	addSetting := func(name, value string) {
+		// A private key is taken line by line below.
+		if namesSecret(name, value) && !strings.HasPrefix(value, "-----BEGIN") {
+			add(value)
+		}
+	}
+	isJSON := gjson.Valid(decoded) && strings.ContainsAny(decoded, "{[")
+	if isJSON {
+		walkJSON("", gjson.Parse(decoded), addSetting)
+	}
+	for _, line := range strings.FieldsFunc(decoded, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if groups := setting.FindStringSubmatch(line); groups != nil && !isJSON {
+			addSetting(groups[1]+groups[2], unquoted(groups[3]))
+		}
+		for _, groups := range anyURLPassword.FindAllStringSubmatch(line, -1) {
+			add(groups[1])
+		}
+		add(unnamedValue(path.Base(name), line))
+	}
+	if isOneWord := len(strings.Fields(decoded)) == 1; isOneWord && !isJSON && !strings.ContainsAny(strings.TrimRight(decoded, "=\r\n"), "=:") {
+		add(decoded)
+	}
+	plain := unescape(decoded).text
+	for _, line := range findPrivateKeys(plain) {
+		add(plain[line.start:line.end])
+	}
+	return values
+}
+
+// unnamedValue returns the password in a line of a file whose format is not names and values.
+func unnamedValue(file, line string) string {
+	const pgpassFields = 5
+	if fields := strings.SplitN(line, ":", pgpassFields); file == ".pgpass" && len(fields) == pgpassFields {
+		return fields[pgpassFields-1]
+	}
+	if groups := netrcPassword.FindStringSubmatch(line); strings.HasSuffix(file, "netrc") && groups != nil {
+		return unquoted(groups[1])
+	}
+	return ""
+}
+
+func unquoted(value string) string {
+	if groups := quoted.FindStringSubmatch(value); groups != nil {
+		return strings.Join(groups[1:], "")
+	}
+	return strings.TrimLeft(trailingComment.ReplaceAllString(value, ""), `"'`)
+}
+
+// walkJSON visits each string with the name that it stands under. The items of a list stand under the list's.
+func walkJSON(name string, node gjson.Result, visit func(name, value string)) {
+	if node.Type == gjson.String {
+		visit(name, node.Str)
+		return
+	}
+	if node.Type == gjson.JSON {
+		node.ForEach(func(key, child gjson.Result) bool {
+			walkJSON(cmp.Or(key.Str, name), child, visit)
+			return true
+		})
+	}
+}

@@ -1,0 +1,56 @@
+package secret
+
+import "reflect"
+
+// Masked returns a copy of value in which m has masked every string that exported fields lead to.
+// So a field that is added later is masked too, unless it has the tag `secret:"exact"`. value is left as it is.
+func Masked[T any](m *Masker, value T) T {
+	m.maskInPlace(reflect.ValueOf(&value).Elem())
+	return value
+}
+
+// maskInPlace masks v, and copies whatever v shares with the original before it changes that.
+func (m *Masker) maskInPlace(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString(m.Mask(v.String()))
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if field.IsExported() && field.Tag.Get("secret") != "exact" {
+				m.maskInPlace(value)
+			}
+		}
+	case reflect.Pointer:
+		if !v.IsNil() {
+			v.Set(m.maskedCopy(v.Elem()).Addr())
+		}
+	case reflect.Interface:
+		// An interface with methods is a service, and no data.
+		if !v.IsNil() && v.NumMethod() == 0 {
+			v.Set(m.maskedCopy(v.Elem()))
+		}
+	case reflect.Slice:
+		if v.Len() > 0 && v.Type().Elem().Kind() != reflect.Uint8 {
+			v.Set(reflect.AppendSlice(reflect.Zero(v.Type()), v))
+			for i := range v.Len() {
+				m.maskInPlace(v.Index(i))
+			}
+		}
+	case reflect.Map:
+		if v.Len() > 0 {
+			masked := reflect.MakeMap(v.Type())
+			for key, value := range v.Seq2() {
+				masked.SetMapIndex(m.maskedCopy(key), m.maskedCopy(value))
+			}
+			v.Set(masked)
+		}
+	default:
+	}
+}
+
+func (m *Masker) maskedCopy(v reflect.Value) reflect.Value {
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	m.maskInPlace(copied)
+	return copied
+}

@@ -1,0 +1,96 @@
+package secret
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// ellipsis is what package text puts at a cut.
+const ellipsis = "…"
+
+// shortestStart is the length from which the start of a value is hidden, if an ellipsis follows it.
+const shortestStart = 4
+
+type labelledValue struct{ text, label string }
+
+// A valueIndex finds known values in a text. Its cost grows only with the logarithm of their number.
+type valueIndex struct {
+	sorted []labelledValue
+	// starts holds the first two bytes of each value, which rule out most positions of a text at once.
+	starts *[256][256]bool
+}
+
+// indexOf takes the label of each value. A value is also found as a program prints it, without its escapes.
+func indexOf(labels map[string]string) valueIndex {
+	all := maps.Clone(labels)
+	for _, value := range slices.Sorted(maps.Keys(labels)) {
+		if plain := unescape(value).text; !strings.ContainsAny(plain, "\r\n") {
+			all[plain] = cmp.Or(all[plain], labels[value])
+		}
+	}
+	index := valueIndex{starts: new([256][256]bool)}
+	for _, value := range slices.Sorted(maps.Keys(all)) {
+		if len(value) >= shortestStart {
+			index.sorted = append(index.sorted, labelledValue{value, all[value]})
+			index.starts[value[0]][value[1]] = true
+		}
+	}
+	return index
+}
+
+func (x valueIndex) find(text string) []span {
+	if len(x.sorted) == 0 {
+		return nil
+	}
+	var spans []span
+	for i := 0; i+shortestStart <= len(text); i++ {
+		if !x.starts[text[i]][text[i+1]] {
+			continue
+		}
+		if length, label := x.atStartOf(text[i:]); length > 0 {
+			spans = append(spans, span{i, i + length, label})
+		}
+	}
+	return spans
+}
+
+// atStartOf returns the length and the label of the longest value with which text begins, whole or cut.
+func (x valueIndex) atStartOf(text string) (length int, label string) {
+	for rest := text; len(rest) >= shortestStart; {
+		next, isExact := slices.BinarySearchFunc(x.sorted, rest, func(v labelledValue, s string) int { return strings.Compare(v.text, s) })
+		if isExact {
+			return len(rest), x.sorted[next].label
+		}
+		if next == 0 {
+			break
+		}
+		// An ellipsis sorts after ASCII, so the value that was cut also comes just before the text.
+		before := x.sorted[next-1]
+		shared := sharedLength(before.text, rest)
+		switch {
+		case shared == len(before.text):
+			return shared, before.label
+		case shared >= shortestStart && strings.HasPrefix(text[shared:], ellipsis):
+			return shared, cutLabel
+		}
+		// A shorter value may still match what the two share.
+		rest = rest[:shared]
+	}
+	return 0, ""
+}
+
+// sharedLength counts the bytes with which both texts begin.
+func sharedLength(a, b string) int {
+	const block = 64
+	limit := min(len(a), len(b))
+	shared := 0
+	for shared+block <= limit && a[shared:shared+block] == b[shared:shared+block] {
+		shared += block
+	}
+	for shared < limit && a[shared] == b[shared] {
+		shared++
+	}
+	return shared
+}
