@@ -186,7 +186,7 @@ func (r *auditRun) runChecks(ctx context.Context) error {
 
 func whyNow(check command) string {
 	if check.author == testrun.ByUser {
-		return "must go through the replaced bash tool"
+		return "must go through the bash tool"
 	}
 	return "has not passed on the files as they are now"
 }

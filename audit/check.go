@@ -40,7 +40,10 @@ func (a *Auditor) checkOf(text string) command {
 }
 
 // isGated reports whether c may run only through the host's shell tool, with its permission gates.
-func (a *Auditor) isGated(c command) bool { return c.author != testrun.ByUser || a.ShellReplaced }
+func (a *Auditor) isGated(c command) bool {
+	isTypedByUser := c.author == testrun.ByUser && !a.Goal.IsDraftedCheck(c.text)
+	return !isTypedByUser || a.ShellReplaced
+}
 
 func (a *Auditor) canRun(c command) bool { return a.InToolCall || a.ShellReachable || !a.isGated(c) }
 

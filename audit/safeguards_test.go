@@ -239,3 +239,18 @@ func TestTheEvaluatorReadsOnlyTheWorkspace(t *testing.T) {
 	assert.NotContains(t, s.sentToEvaluator(), "secret")
 	assert.Contains(t, s.sentToEvaluator(), "a - b")
 }
+
+func TestACheckFromADraftPassesTheGates(t *testing.T) {
+	s := tell(t)
+	s.atRunEnd = true
+	s.set(goal.Contract{Draft: true, Checks: []string{"true"}})
+	s.apply(goal.Proposed{Commands: []string{"true", "touch ran.log"}})
+	s.apply(goal.Accepted{})
+	assert.Contains(t, s.failsByCode(), "The worker must call audit")
+	assert.Zero(t, s.runsOf("touch"))
+	assert.False(t, s.host.commands[0].Gated, "the user typed this one")
+
+	s.atRunEnd = false
+	s.host.blocked = "touch"
+	assert.Contains(t, s.failsByCode(), "Blocked by the gate")
+}

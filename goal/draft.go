@@ -60,7 +60,7 @@ func (e Proposed) apply(g *Goal, _ time.Time) {
 	g.round.changedGoal = true
 }
 
-// Accepted is the user's yes to the proposal, whose terms become the user's own.
+// Accepted is the user's yes to the proposal, whose terms become the user's own. Its commands still pass the gates.
 type Accepted struct{}
 
 func (Accepted) check(g *Goal) error {
@@ -78,6 +78,7 @@ func (Accepted) check(g *Goal) error {
 
 func (Accepted) apply(g *Goal, _ time.Time) {
 	g.Require = withNew(g.Require, g.Proposal.Require)
+	g.draftedChecks = withNew(g.draftedChecks, slices.DeleteFunc(slices.Clone(g.Proposal.Commands), g.IsUserCheck))
 	g.Checks = withNew(g.Checks, g.Proposal.Commands)
 	g.Draft = false
 	g.Proposal = nil
@@ -86,6 +87,9 @@ func (Accepted) apply(g *Goal, _ time.Time) {
 	g.revision++
 	g.userActions++
 }
+
+// IsDraftedCheck reports whether the worker wrote command, and the user has accepted it as a check.
+func (g *Goal) IsDraftedCheck(command string) bool { return slices.Contains(g.draftedChecks, command) }
 
 // dropProposal withdraws the proposal, if any, because it was for another goal than the user now wants.
 func (g *Goal) dropProposal() {

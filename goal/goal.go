@@ -90,6 +90,7 @@ type Goal struct {
 	suiteResults        map[string]SuiteResult   // the latest of each suite
 	trials              map[trialKey]testrun.Run // the latest of each kind and command
 	runsBefore          []testrun.Run            // in place, in their order
+	draftedChecks       []string                 // those of Checks that the worker wrote in a proposal
 	workerSuites        []string                 // the commands that the worker has added
 	askedForCommand     bool                     // the worker has been asked for a command that runs the tests
 	awaitsCommand       bool                     // the last audit asked for one, so the next check that the worker offers is a suite

@@ -2,7 +2,6 @@ package view
 
 import (
 	"pi-goal/goal"
-	"pi-goal/internal/text"
 )
 
 // This file puts a draft and its proposal into words.
@@ -42,9 +41,6 @@ func (p *page) openProposal(g *goal.Goal) {
 	}
 	p.field("Proposed", "by the worker; none of it counts until you accept it")
 	p.proposal(*g.Proposal)
-	if len(g.Proposal.Commands) > 0 {
-		p.field("Note", "Once accepted, "+text.Count(len(g.Proposal.Commands), "check")+" will run as if you had typed --check, without asking.")
-	}
 }
 
 // Acceptance starts the work on a goal whose proposal the user has just accepted.
