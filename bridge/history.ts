@@ -12,6 +12,7 @@ export const extensionMark = `${manifest.customType}-extension-message`;
 // In characters. A step that is asked for alone is passed on nearly whole.
 const maxQuoted = 64_000;
 const maxWhole = 4_000_000;
+const maxWord = 2000;
 const maxPrior = 40;
 
 /** A tool call with its result, or with a role a message. */
@@ -160,5 +161,11 @@ function callsOnlyOurTool(result: object): boolean {
 }
 
 function quote(text: string, limit = maxQuoted): string {
-	return text.length > limit ? `${text.slice(0, limit / 2)}\n(cut here)\n${text.slice(-limit / 2)}` : text;
+	if (text.length <= limit) return text;
+	// The word on either side of the cut is dropped, because the plugin could not recognise half of a secret.
+	const start = text.slice(0, limit / 2);
+	const head = start.slice(0, -maxWord) + start.slice(-maxWord).replace(/\S+$/, "");
+	const end = text.slice(-limit / 2);
+	const tail = end.slice(0, maxWord).replace(/^\S+/, "") + end.slice(maxWord);
+	return `${head}\n(cut here)\n${tail}`;
 }

@@ -70,3 +70,8 @@ test("a long step is whole only when it is asked for alone", () => {
 	assert.equal(history.steps(0, 1)[0]?.result, long);
 	assert.match(history.steps(0, 30)[0]?.result ?? "", /cut here/);
 });
+
+test("a cut leaves no half of a word, which could be half of a secret", () => {
+	const [step] = new History(chain(result("bash", "0123456789ab ".repeat(10_000))), 1).steps(0, 30);
+	assert.deepEqual(new Set(step?.result.trim().split(/\s+/)), new Set(["0123456789ab", "(cut", "here)"]));
+});
