@@ -10,6 +10,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/project"
 	"pi-goal/internal/scratch"
+	"pi-goal/internal/secret"
 	"pi-goal/internal/workspace"
 )
 
@@ -25,6 +26,8 @@ type Auditor struct {
 	Arrivals Arrivals
 	// Copier may be nil. Then no trial is made.
 	Copier Copier
+	// Masker hides secrets in what is stored, and in what the evaluator is sent. If it is nil, only their shapes are known.
+	Masker *secret.Masker
 	// InToolCall says that the worker has asked, so that the host's shell tool can be reached.
 	InToolCall bool
 	// ShellReachable says that the host may reach that tool even outside a tool call.

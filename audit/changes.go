@@ -8,12 +8,14 @@ import (
 	"pi-goal/audit/internal/findings"
 	"pi-goal/audit/internal/proof"
 	"pi-goal/internal/project"
+	"pi-goal/internal/secret"
 	"pi-goal/internal/workspace"
 )
 
 // A changeSet is the workspace now, beside the goal's baseline.
 type changeSet struct {
 	files   Workspace
+	masker  *secret.Masker
 	now     scan
 	base    workspace.Baseline
 	agreed  workspace.Baseline // holds the plans; it is base unless the user has amended them
@@ -32,7 +34,7 @@ type changeSet struct {
 
 // compare lists the changes since the baseline.
 func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
-	c := &changeSet{files: a.Workspace, now: now, problem: now.problem}
+	c := &changeSet{files: a.Workspace, masker: a.Masker, now: now, problem: now.problem}
 	if c.problem != "" {
 		return c
 	}
@@ -112,7 +114,7 @@ func (c *changeSet) readNamed(ctx context.Context) []evaluator.NamedFile {
 		if current, _ := c.now.Find(m.path); current != file && !m.explicit && project.IsSource(m.path) {
 			continue
 		}
-		if content, err := asText(m.path, keptContent(ctx, c.files, file)); err == nil {
+		if content, err := asText(m.path, maskedContent(c.masker, m.path, keptContent(ctx, c.files, file))); err == nil {
 			named = append(named, evaluator.NamedFile{Path: m.path, Text: content})
 		}
 	}

@@ -61,6 +61,7 @@ func (c *changeSet) readChanges(ctx context.Context, visit func(findings.File)) 
 		if !hasLines {
 			return nil
 		}
+		file = maskedChange(c.masker, file)
 		position, err := differ.Add(file.Path, showNULs(file.Before), showNULs(file.After))
 		patches[position] = &patch{change: &shown[i], limit: patchLimit(i)}
 		return err

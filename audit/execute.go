@@ -16,6 +16,7 @@ import (
 
 	"pi-goal/internal/project"
 	"pi-goal/internal/scratch"
+	"pi-goal/internal/secret"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -64,6 +65,7 @@ func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, co
 	if result.Unreachable {
 		return testrun.Run{}, errShellUnreachable
 	}
+	result.Problem = r.Masker.Mask(result.Problem)
 	run := endOf(c, result, r.Now().Sub(began))
 	run.Activity = r.activity
 	output, isCut := wholeOutput(result)
@@ -80,6 +82,7 @@ func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, co
 	if c.isMeasure {
 		return run, ctx.Err()
 	}
+	run.Output = r.Masker.Mask(run.Output)
 	steps := project.Trace(tree, r.Workspace.Prefix(), c.text).Steps
 	report := testrun.Read(testrun.Output{
 		Command:           request.Bare.Script,
@@ -90,7 +93,7 @@ func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, co
 	})
 	report.Unexplained = report.Unexplained || isCut
 	report.Finished = steps.AllReported(tree, report)
-	return withReport(run, c, report, steps, result.Filtered != nil), ctx.Err()
+	return withReport(run, c, secret.Masked(r.Masker, report), steps, result.Filtered != nil), ctx.Err()
 }
 
 // endOf returns a run with its status. took includes any wait for the user's permission.

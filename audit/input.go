@@ -76,7 +76,7 @@ func (r *auditRun) scanChanges(ctx context.Context, m *goal.Measurement) (*findi
 		file, isWorkers := arrived.rebase(ctx, r.Arrivals, file)
 		file, isUnagreed := changes.sinceAgreed(ctx, file)
 		if file, differs := accepted.rebase(ctx, file); differs && isWorkers && isUnagreed {
-			scanner.File(file)
+			scanner.File(maskedChange(r.Masker, file))
 		}
 	})
 	if err != nil {

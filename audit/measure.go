@@ -118,7 +118,7 @@ func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement
 		}
 		var quantity number.Quantity
 		m.Run = run
-		quantity, m.Problem = readMeasure(&m.Run, run.Output)
+		quantity, m.Problem = r.readMeasure(&m.Run, run.Output)
 		if first == nil {
 			first = &goal.Measurement{Unit: quantity.Unit, Run: m.Run}
 		}
@@ -155,13 +155,15 @@ func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement
 // Its exit code may be 1, or be lost inside a script, and a count of its output is then 0.
 var didNotRun = regexp.MustCompile(`(?m)^.*(: (command )?not found|: No such file or directory|No module named .*|Error: Cannot find module .*|^Traceback \(most recent call last\):|^Node\.js v[\d.]+)$`)
 
-// readMeasure returns the number of one run, or else why there is none. It leaves in run the end of the output as the command printed it.
-func readMeasure(run *testrun.Run, output string) (_ number.Quantity, problem string) {
+// readMeasure returns the number of one run, or else why there is none. It leaves in run the end of the output, masked.
+func (a *Auditor) readMeasure(run *testrun.Run, output string) (_ number.Quantity, problem string) {
 	const maxOutput = 1200
 	pipeExit, output := project.PipeFailure(output)
 	output = strings.TrimSpace(output)
-	run.Output = text.Tail(output, maxOutput)
+	// The number is read from the real line, because a label has digits too.
 	line := lastLine(output)
+	output = a.Masker.Mask(output)
+	run.Output = text.Tail(output, maxOutput)
 	quantity, err := number.Find(line)
 	alone, isAlone := number.Parse(strings.TrimSuffix(line, "%"))
 	switch {

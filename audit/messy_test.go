@@ -125,7 +125,7 @@ func TestAnOldRedTestThatStopsAChainIsAGapUntilEachStepHasACommand(t *testing.T)
 	assert.Contains(t, s.leavesGaps(), "may have stopped before its last test")
 	assert.Contains(t, s.dossier(), "may have stopped before its last test")
 	assert.NotContains(t, s.proof(), "none broken")
-	assert.True(t, view.IsReport(view.Report(s.goal, false, nil)))
+	assert.True(t, view.IsReport(view.Report(s.goal, false, nil, nil)))
 
 	s.start(first)
 	s.leavesGaps()

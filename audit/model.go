@@ -6,6 +6,7 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
+	"pi-goal/internal/secret"
 )
 
 // CheckEvaluator refuses a model whose window leaves no room for a dossier and a verdict.
@@ -22,6 +23,8 @@ func (a *Auditor) completeWithinBudget(ctx context.Context, request evaluator.Re
 	if spent := a.Goal.Exhausted(a.Now()); spent != "" {
 		return evaluator.Reply{}, goal.Refusal("The budget was spent (" + spent + ") before the evaluator ruled.")
 	}
+	// The input has been masked. This is for what a tool adds to it, such as the name of a file.
+	request.Messages = secret.Masked(a.Masker, request.Messages)
 	reply, err := a.Host.Complete(ctx, request)
 	if err != nil {
 		return evaluator.Reply{}, err

@@ -103,12 +103,12 @@ func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, e
 	if err != nil {
 		return nil, err
 	}
-	ruling, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: r.completeWithinBudget, Sleep: r.Sleep}, input)
+	ruling, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: r.completeWithinBudget, Sleep: r.Sleep}, r.maskedInput(input))
 	if ruling != nil {
 		ruling.Criteria = input.Requirements
 		ruling.Items = len(input.Items)
 		for _, message := range input.UserMessages {
-			ruling.Messages = append(ruling.Messages, text.Line(message, maxNotice))
+			ruling.Messages = append(ruling.Messages, text.Line(r.Masker.Mask(message), maxNotice))
 		}
 		for _, exhibit := range r.exhibits(s) {
 			ruling.Exhibits = append(ruling.Exhibits, exhibit.Exhibit)

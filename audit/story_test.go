@@ -41,6 +41,7 @@ type fakeHost struct {
 	commands []audit.Command
 	requests []evaluator.Request
 	talk     audit.Talk
+	steps    []evaluator.PastCall
 	window   int
 	// evaluator answers each request. If it is nil, everything is approved.
 	evaluator func(evaluator.Request) evaluator.Reply
@@ -88,7 +89,9 @@ func (h *fakeHost) Complete(_ context.Context, request evaluator.Request) (evalu
 
 func (h *fakeHost) Talk(context.Context) (audit.Talk, error) { return h.talk, nil }
 
-func (*fakeHost) Calls(context.Context, int, int) ([]evaluator.PastCall, error) { return nil, nil }
+func (h *fakeHost) Calls(context.Context, int, int) ([]evaluator.PastCall, error) {
+	return h.steps, nil
+}
 
 var toRuleOn = regexp.MustCompile(`(?m)^\[([RF]\d+)\]`)
 
@@ -164,7 +167,7 @@ func (s *story) set(contract goal.Contract) {
 	ctx := context.Background()
 	s.files = store.Of(workspace.Open(s.Dir, ""))
 	s.copy = scratch.Of(s.files.Folder)
-	event := goal.Set{Contract: contract, Dir: s.Dir}
+	event := goal.Set{Contract: contract, Dir: s.Dir, Secrets: s.files.KeepSecrets(ctx)}
 	base, err := s.files.Keep(ctx, audit.Pins(s.files, contract))
 	if err != nil {
 		event.Baseline.Problem = err.Error()
@@ -191,6 +194,7 @@ func (s *story) auditor() *audit.Auditor {
 		Arrivals:      s.files.Repository(),
 		Copier:        s.copy,
 		Host:          s.host,
+		Masker:        s.files.Masker(context.Background(), s.goal.Secrets),
 		InToolCall:    !s.atRunEnd,
 		ShellReplaced: s.shellReplaced,
 		Progress:      func(string) {},

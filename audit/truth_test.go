@@ -258,7 +258,7 @@ func TestTheReportShowsWhatWasRuledOn(t *testing.T) {
 	reworded.Objective = "Something else"
 	s.apply(goal.Edited{Contract: reworded})
 
-	report := view.Report(s.goal, false, nil)
+	report := view.Report(s.goal, false, nil, nil)
 	assert.Contains(t, report, "| E1 | `test -f sum.js` |")
 	assert.NotContains(t, report, "| E2 |")
 	assert.Contains(t, report, "review: It is fast; not ruled on in these words; the earlier review “It is tidy” was ruled pass")

@@ -124,7 +124,8 @@ func asText(name string, content []byte) (string, error) {
 	return string(showNULs(content)), nil
 }
 
-// content reads only what the snapshot or the baseline lists, and follows a link only to such a file.
+// content returns a file without its secrets. It reads only what the snapshot or the baseline lists,
+// and follows a link only to such a file.
 func (c *changeSet) content(ctx context.Context, asked string, original bool) ([]byte, error) {
 	if c.now.problem != "" {
 		return nil, errors.New(c.now.problem)
@@ -132,13 +133,14 @@ func (c *changeSet) content(ctx context.Context, asked string, original bool) ([
 	for _, name := range c.candidates(asked) {
 		if original {
 			if file, ok := c.base.Find(name); ok && c.mayShowOriginal(name) {
-				return keptContent(ctx, c.files, file), ctx.Err()
+				return maskedContent(c.masker, name, keptContent(ctx, c.files, file)), ctx.Err()
 			}
 			continue
 		}
 		target, err := c.files.Resolve(name)
 		if file, ok := c.visible(target); err == nil && ok && !file.IsLink() {
-			return c.files.Read(ctx, file)
+			content, err := c.files.Read(ctx, file)
+			return maskedContent(c.masker, target, content), err
 		}
 	}
 	return nil, fmt.Errorf("%.200q is not a file of the workspace; ignored files, .git and everything outside are closed to you", asked)

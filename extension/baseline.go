@@ -25,6 +25,7 @@ type newGoal struct {
 
 // prepareGoal completes event with the baseline, or with why there is none.
 func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, error) {
+	event.Secrets = files.KeepSecrets(ctx)
 	commit := files.Commit(ctx)
 	if event.Since != "" {
 		var err error

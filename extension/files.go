@@ -10,6 +10,7 @@ import (
 	"pi-goal/audit"
 	"pi-goal/goal"
 	"pi-goal/internal/scratch"
+	"pi-goal/internal/secret"
 	"pi-goal/internal/store"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
@@ -21,6 +22,8 @@ type files interface {
 	audit.Repository
 	audit.Arrivals
 	audit.Copier
+	KeepSecrets(ctx context.Context) (id string)
+	Masker(ctx context.Context, id string) *secret.Masker
 	RemoveCopy()
 	RemoveAbandonedCopies()
 	Disregard(isVolatile func(path string) bool)

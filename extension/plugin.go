@@ -7,6 +7,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/coroutine"
+	"pi-goal/internal/secret"
 	"pi-goal/session"
 	"pi-goal/view"
 )
@@ -67,13 +68,21 @@ type plugin struct {
 
 	// workspaces holds each that has been opened, for its cache of hashes and its copy.
 	workspaces map[workspaceKey]files
+	maskers    map[maskerKey]*secret.Masker
 	seen       *view.Files // nil until the goal's files have been looked at
 	shown      *display
 	shownAt    time.Time
 }
 
 func newPlugin(ctx context.Context, h host, w world) *plugin {
-	return &plugin{world: w, ctx: ctx, host: h, workspaces: map[workspaceKey]files{}, mostSpent: map[time.Time]goal.Spend{}}
+	return &plugin{
+		world:      w,
+		ctx:        ctx,
+		host:       h,
+		workspaces: map[workspaceKey]files{},
+		maskers:    map[maskerKey]*secret.Masker{},
+		mostSpent:  map[time.Time]goal.Spend{},
+	}
 }
 
 // damage refuses to act on a branch whose state is not known.
@@ -121,5 +130,5 @@ func (p *plugin) redraw() {
 	}
 	p.shown = &next
 	p.shownAt = p.now()
-	p.host.show(next)
+	p.host.show(secret.Masked(p.masker(), next))
 }

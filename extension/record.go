@@ -1,10 +1,12 @@
 package extension
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
 	"pi-goal/goal"
+	"pi-goal/internal/secret"
 	"pi-goal/session"
 	"pi-goal/view"
 )
@@ -69,10 +71,11 @@ func (p *plugin) cardOf(event goal.Event) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
+	card := view.CardOf(after, event, p.seen)
 	if edit, isEdit := event.(goal.Edited); isEdit {
-		return json.Marshal(view.EditCard(p.branch.Goal, after, edit))
+		card = view.EditCard(p.branch.Goal, after, edit)
 	}
-	return json.Marshal(view.CardOf(after, event, p.seen))
+	return json.Marshal(secret.Masked(p.maskerOf(cmp.Or(after, p.branch.Goal)), card))
 }
 
 // decide carries out a command.

@@ -23,16 +23,17 @@ func (p *plugin) report(r request) (orders, error) {
 	}
 	g := p.branch.Goal.Clone()
 	files := p.workspaceOf(g.Dir)
+	masker := p.masker()
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
 		if r.Argument == "" {
-			return orders{Text: view.Report(g, false, reportedFiles(ctx, g, files, nil))}, nil
+			return orders{Text: view.Report(g, false, reportedFiles(ctx, g, files, nil), masker)}, nil
 		}
 		name := workspace.ExpandHome(r.Argument)
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(r.Dir, name)
 		}
 		earlier, _ := os.Stat(name)
-		report := view.Report(g, false, reportedFiles(ctx, g, files, earlier))
+		report := view.Report(g, false, reportedFiles(ctx, g, files, earlier), masker)
 		return orders{Text: "The report is in " + text.Plain(name) + "."}, writeReport(name, report)
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"pi-goal/extension/internal/slash"
 	"pi-goal/internal/rpc"
 	"pi-goal/internal/schema"
+	"pi-goal/internal/secret"
 	"pi-goal/session"
 	"pi-goal/tools"
 )
@@ -99,10 +100,12 @@ func (p *plugin) handlers() map[string]rpc.Handler {
 type meteredParams interface{ meter() session.Meter }
 
 // metered takes in the request's meter reading first, so that every handler sees the spend as it is.
+// It masks the answer, which is shown to the user or reaches the worker past the host's hooks.
 func metered[P meteredParams, R any](p *plugin, handle func(P) (R, error)) rpc.Handler {
 	return rpc.Method(func(params P) (R, error) {
 		p.advance(params.meter())
-		return handle(params)
+		answer, err := handle(params)
+		return secret.Masked(p.masker(), answer), err
 	})
 }
 

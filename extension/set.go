@@ -11,6 +11,7 @@ import (
 	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
+	"pi-goal/internal/secret"
 	"pi-goal/session"
 	"pi-goal/view"
 )
@@ -70,6 +71,7 @@ func (p *plugin) confirmReplacing(r request, contract goal.Contract) error {
 
 // ask puts a yes-or-no question to the user.
 func (p *plugin) ask(question dialog) (bool, error) {
+	question = secret.Masked(p.masker(), question)
 	return whileUnchanged(p, func(ctx context.Context) (bool, error) { return p.host.confirm(ctx, question) })
 }
 
@@ -93,7 +95,7 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (o
 	}
 	next.event.Inherited = inherited.On(next.event.Baseline.Fingerprint)
 	if contract.HasMeasure() {
-		if next.event.Measurement, err = p.measureStart(r.facts, contract, r.Dir, next.event.Logs); err != nil {
+		if next.event.Measurement, err = p.measureStart(r.facts, contract, r.Dir, next.event.Secrets, next.event.Logs); err != nil {
 			return fail(err)
 		}
 	}

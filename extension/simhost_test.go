@@ -17,6 +17,7 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/audit/evaluator"
+	"pi-goal/internal/secret"
 	"pi-goal/internal/workspace"
 	"pi-goal/session"
 )
@@ -197,6 +198,9 @@ func (simFiles) RemoveAbandonedCopies()        {}
 func (simFiles) Root() string                  { return "/nowhere" }
 func (simFiles) Prefix() string                { return "." }
 func (simFiles) Commit(context.Context) string { return "" }
+
+func (simFiles) KeepSecrets(context.Context) string            { return "" }
+func (simFiles) Masker(context.Context, string) *secret.Masker { return nil }
 
 func (simFiles) Resolve(path string) (string, error) { return path, nil }
 

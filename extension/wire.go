@@ -62,23 +62,32 @@ type settingsFile struct {
 // orders are what the host must do on receiving a reply.
 type orders struct {
 	Abort   bool   `json:"abort,omitempty"`
-	Refusal string `json:"refusal,omitempty"` // for the user, who gets the typed text back
-	Editor  string `json:"editor,omitempty"`  // what to give back instead
-	Text    string `json:"text,omitempty"`    // for the user
-	Warning string `json:"warning,omitempty"` // for the user
-	Message string `json:"message,omitempty"` // for the worker
+	Refusal string `json:"refusal,omitempty"`               // for the user, who gets the typed text back
+	Editor  string `json:"editor,omitempty" secret:"exact"` // what to give back instead
+	Text    string `json:"text,omitempty"`                  // for the user
+	Warning string `json:"warning,omitempty"`               // for the user
+	Message string `json:"message,omitempty"`               // for the worker
+	// Diff is for the user too. It is sent as Text, and is not masked.
+	Diff string `json:"-" secret:"exact"`
 	// Fresh replaces the worker's context. It answers only run/gate and run/next.
 	Fresh   string   `json:"fresh,omitempty"`
 	Launch  *launch  `json:"launch,omitempty"`
 	Outcome *outcome `json:"outcome,omitempty"`
 }
 
+// MarshalJSON implements [json.Marshaler].
+func (o orders) MarshalJSON() ([]byte, error) {
+	type plain orders
+	o.Text += o.Diff
+	return json.Marshal(plain(o))
+}
+
 // A launch asks the host to start a run.
 type launch struct {
-	Prompt  string `json:"prompt,omitempty"` // the user's message, where one is due
+	Prompt  string `json:"prompt,omitempty" secret:"exact"` // the user's message, where one is due
 	Message string `json:"message"`
 	// Images are the paths of files to attach to the prompt.
-	Images []string `json:"images,omitempty"`
+	Images []string `json:"images,omitempty" secret:"exact"`
 	// Fresh replaces all of the worker's context that comes before this launch.
 	Fresh string `json:"fresh,omitempty"`
 	// The host hands Ticket back once the prompt is on the branch. Only then is
@@ -138,7 +147,7 @@ type toolParams struct {
 }
 
 type toolResult struct {
-	Text    string `json:"text"`
+	Text    string `json:"text" secret:"exact"` // it passes the host's hooks, and holds no output that is not masked
 	IsError bool   `json:"isError"`
 	// Shown is for the user, in place of Text. It is empty if a card says it all.
 	Shown string `json:"shown"`

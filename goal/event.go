@@ -58,6 +58,8 @@ type Set struct {
 	Dir      string   `json:"dir"`
 	Baseline Baseline `json:"baseline"`
 	Found    []Suite  `json:"found,omitzero"` // the project's own suites, if the contract asks for them
+	// Secrets is the ID under which the cache holds the values of the credential files. No event holds those.
+	Secrets string `json:"secrets,omitempty"`
 	// Uncommitted counts the files that differed from HEAD, whose changes the audit will not see.
 	Uncommitted int `json:"uncommitted,omitempty"`
 	// Start is the files as they were, if the baseline is a commit instead.
@@ -78,6 +80,7 @@ func (e Set) apply(g *Goal, at time.Time) {
 		Contract:         e.Contract,
 		Dir:              e.Dir,
 		Baseline:         e.Baseline,
+		Secrets:          e.Secrets,
 		Guard:            e.Baseline.ID,
 		FirstObjective:   e.Objective,
 		SetAt:            at,

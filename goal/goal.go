@@ -31,6 +31,7 @@ type Goal struct {
 	Contract
 	Dir            string   // where the goal was set; checks and globs are relative to it
 	Baseline       Baseline // the workspace when the goal was set
+	Secrets        string   // ID of the values that the credential files had then
 	FirstObjective string   // as it was when the goal was set
 	SetAt          time.Time
 	Guard          string // ID of the baseline that protected files must match

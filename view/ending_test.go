@@ -30,7 +30,7 @@ func TestNoHeadlineHoldsACodeOrARemark(t *testing.T) {
 		goal.StopInconclusive, goal.StopBlocked, goal.StopStalled, goal.StopMaxRounds, goal.StopUnmet,
 	} {
 		g := goalAfter(t, "Fix it", stopped(reason))
-		report := view.Report(g, false, nil)
+		report := view.Report(g, false, nil, nil)
 		assert.True(t, view.IsReport(report), report)
 		reportsHeadline, _, _ := strings.Cut(report, "\n")
 		for _, headline := range []string{view.CardOf(g, stopped(reason), nil).Title, reportsHeadline} {
@@ -72,13 +72,13 @@ func TestInstalledFilesAreCountedAndComeLast(t *testing.T) {
 	files.Changed = append(files.Changed, view.ChangedFile{Path: "build/run.sh", Kind: workspace.Changed}, view.ChangedFile{Path: "src/a.js", Kind: workspace.Added})
 
 	assert.Contains(t, lastCard(t, files, stopped(goal.StopUnmet)).Body, "build/run.sh, src/a.js (new), app/node_modules/ (300 files)\n")
-	report := view.Report(goalAfter(t, "Fix it"), false, files)
+	report := view.Report(goalAfter(t, "Fix it"), false, files, nil)
 	assert.Contains(t, report, "`src/a.js`")
 	assert.NotContains(t, report, "index.js")
 }
 
 func TestTheReportLeadsWithTheRulingsAndFoldsTheRest(t *testing.T) {
-	lead, folded, isFolded := strings.Cut(view.Report(goalAfter(t, "Fix it", ruled(goal.Yes, "It adds.")), false, nil), "<details>")
+	lead, folded, isFolded := strings.Cut(view.Report(goalAfter(t, "Fix it", ruled(goal.Yes, "It adds.")), false, nil, nil), "<details>")
 	assert.True(t, isFolded)
 	assert.Regexp(t, `(?s)^## Goal verified\n\n> Fix it.*It prints NaN%.*\| R1 \| The objective \| yes \| It adds`, lead)
 	assert.Regexp(t, `(?s)### Contract.*### Spend.*</details>$`, folded)

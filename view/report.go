@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/secret"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -16,15 +17,14 @@ import (
 const maxReport = 65_000
 
 // Report writes the proof of a goal as Markdown for a pull request. Commands'
-// output may hold secrets, so it is left out unless asked for.
-// files is nil if they are not known.
-func Report(g *goal.Goal, withOutput bool, files *Files) string {
+// output is left out unless asked for. files is nil if they are not known.
+func Report(g *goal.Goal, withOutput bool, files *Files, masker *secret.Masker) string {
 	if g == nil {
 		return NoGoal
 	}
-	report := reportOf(g, withOutput, files, true)
+	report := masker.Mask(reportOf(g, withOutput, files, true))
 	if len(report) > maxReport {
-		report = reportOf(g, withOutput, files, false)
+		report = masker.Mask(reportOf(g, withOutput, files, false))
 	}
 	if len(report) > maxReport {
 		report = cutMarkdown(report, maxReport)

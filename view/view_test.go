@@ -77,8 +77,8 @@ func TestHostileTextStaysText(t *testing.T) {
 		goal.Planned{Tasks: []goal.Spec{{ID: "end", Title: hostile, Review: hostile}}}, goal.Shelved{ID: "end", State: goal.TaskFailed, Note: hostile},
 		goal.Offered{Check: hostile}, audited, goal.Stopped{Stop: goal.Stop{Reason: goal.StopUnmet, Detail: hostile}})
 
-	screen, report := view.Draw(g, view.Live{}), view.Report(g, false, nil)
-	shown := fmt.Sprint(screen, view.Status(g, view.Live{}), view.Outcome(g, nil), view.CardOf(g, audited, nil), view.Report(g, true, nil))
+	screen, report := view.Draw(g, view.Live{}), view.Report(g, false, nil, nil)
+	shown := fmt.Sprint(screen, view.Status(g, view.Live{}), view.Outcome(g, nil), view.CardOf(g, audited, nil), view.Report(g, true, nil, nil))
 	assert.NotRegexp(t, "[\x1b\x07\r]", shown)
 	assert.NotContains(t, fmt.Sprint(screen), "\n")
 
@@ -90,13 +90,13 @@ func TestHostileTextStaysText(t *testing.T) {
 			assert.NotRegexp(t, `[^\\](<img|\[a\]|@someone)`, line)
 		}
 	}
-	assert.Contains(t, view.Report(g, true, nil), "\n````")
+	assert.Contains(t, view.Report(g, true, nil, nil), "\n````")
 }
 
 func TestTheReportHoldsOutputOnlyWhenAsked(t *testing.T) {
 	g := goalAfter(t, "Fix it", goal.Offered{Check: "env"}, goal.Audited{Evidence: []testrun.Run{{Command: "env", Exit: 1, Output: "TOKEN=secret"}}, Faults: []string{"red"}})
-	assert.NotContains(t, view.Report(g, false, nil), "secret")
-	assert.Contains(t, view.Report(g, true, nil), "TOKEN=secret")
+	assert.NotContains(t, view.Report(g, false, nil, nil), "secret")
+	assert.Contains(t, view.Report(g, true, nil, nil), "TOKEN=secret")
 }
 
 // wide plans tasks that each depend on the three before them.
@@ -164,7 +164,7 @@ func TestAReportFitsAPullRequest(t *testing.T) {
 	for i := range 600 {
 		tasks = append(tasks, goal.Spec{ID: fmt.Sprint("t", i), Title: strings.Repeat("word ", 20), Check: "make test"})
 	}
-	report := view.Report(goalAfter(t, "Fix it", goal.Planned{Tasks: tasks}, stopped(goal.StopUnmet)), false, nil)
+	report := view.Report(goalAfter(t, "Fix it", goal.Planned{Tasks: tasks}, stopped(goal.StopUnmet)), false, nil, nil)
 	assert.Less(t, utf8.RuneCountInString(report), 65_536)
 	assert.Contains(t, report, "0/600 done")
 	assert.Contains(t, report, "### Spend")

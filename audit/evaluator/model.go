@@ -36,7 +36,7 @@ type Request struct {
 // A Message is user text, a tool's result (with Call), or an earlier reply (with Raw).
 type Message struct {
 	Text    string          `json:"text,omitempty"`
-	Call    *ToolCall       `json:"call,omitempty"`
+	Call    *ToolCall       `json:"call,omitempty" secret:"exact"`
 	IsError bool            `json:"isError,omitempty"`
 	Raw     json.RawMessage `json:"raw,omitempty"`
 }

@@ -10,6 +10,7 @@ import (
 
 	"pi-goal/extension"
 	"pi-goal/goal"
+	"pi-goal/internal/secret"
 	"pi-goal/internal/store"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
@@ -76,6 +77,8 @@ func (s *source) files(g *goal.Goal) *view.Files {
 	return extension.ReportedFiles(context.Background(), g, s.Session, output)
 }
 
+func maskerOf(g *goal.Goal) *secret.Masker { return extension.MaskerOf(context.Background(), g) }
+
 type statusCommand struct {
 	source
 	JSON bool `help:"Print JSON."`
@@ -87,19 +90,19 @@ func (c *statusCommand) Run() error {
 		return err
 	}
 	if c.JSON {
-		return printJSON(view.JSON(g))
+		return printJSON(secret.Masked(maskerOf(g), view.JSON(g)))
 	}
 	var live view.Live
 	if g != nil && g.State == goal.Complete {
 		live.Files = c.files(g)
 	}
-	_, err = fmt.Println(view.Status(g, live))
+	_, err = fmt.Println(maskerOf(g).Mask(view.Status(g, live)))
 	return err
 }
 
 type reportCommand struct {
 	source
-	Output bool `help:"Include part of each command's output, which may hold secrets."`
+	Output bool `help:"Include part of each command's output."`
 }
 
 func (c *reportCommand) Run() error {
@@ -107,7 +110,7 @@ func (c *reportCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Println(view.Report(g, c.Output, c.files(g)))
+	_, err = fmt.Println(view.Report(g, c.Output, c.files(g), maskerOf(g)))
 	return err
 }
 

@@ -140,7 +140,7 @@ func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
 func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 	if g.Audit.Proof.Unchanged {
 		return fmt.Errorf("%w: the goal %q changed no file, so it ran no test and vouches for no commit; "+
-			"to have commits audited, set a goal with --audit-only --since REV", errUnverified, text.Line(g.Objective, maxObjective))
+			"to have commits audited, set a goal with --audit-only --since REV", errUnverified, text.Line(maskerOf(g).Mask(g.Objective), maxObjective))
 	}
 	origin := store.Of(workspace.Open(g.Dir, c.Session))
 	checkpoint, _ := g.CheckpointOf(g.Audit.Fingerprint)
@@ -182,5 +182,8 @@ func gapLines(g *goal.Goal) string {
 	for _, gap := range g.Gaps() {
 		lines.WriteString(strings.ToLower(view.GapLabel(gap)) + ": " + text.Plain(view.GapInWords(gap)) + "\n")
 	}
-	return lines.String()
+	if lines.Len() == 0 {
+		return ""
+	}
+	return maskerOf(g).Mask(lines.String())
 }

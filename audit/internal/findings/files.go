@@ -7,10 +7,11 @@ import (
 
 	"pi-goal/internal/plan"
 	"pi-goal/internal/project"
+	"pi-goal/internal/secret"
 	"pi-goal/internal/workspace"
 )
 
-// A File is one change with its contents. An absent side is nil.
+// A File is one change with its contents. An absent side is nil. Mask its secrets before a scanner sees it.
 type File struct {
 	workspace.Change
 	Before, After []byte
@@ -94,10 +95,27 @@ func (s *Scanner) contents(r revision) {
 	case language != nil && !project.IsGenerated(r.Path):
 		s.source(r, language)
 	}
+	s.noteSecrets(r)
 	if !project.IsGenerated(r.Path) {
 		s.notePrintedValue(r)
 		s.noteLines(addressesEvaluator, r.Path, matching(r.added, toEvaluator))
 	}
+}
+
+// noteSecrets notes each secret that a file did not hold before. It knows them by their labels.
+func (s *Scanner) noteSecrets(r revision) {
+	isOld := map[string]bool{}
+	for _, label := range secret.Label.FindAll(r.Before, -1) {
+		isOld[string(label)] = true
+	}
+	var added []line
+	for _, l := range r.added {
+		labels := secret.Label.FindAllString(l.text, -1)
+		if i := slices.IndexFunc(labels, func(label string) bool { return !isOld[label] }); i >= 0 {
+			added = append(added, line{number: l.number, text: labels[i]})
+		}
+	}
+	s.noteLines(addedSecret, r.Path, added)
 }
 
 func (s *Scanner) expectation(r revision) {
