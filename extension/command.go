@@ -70,7 +70,11 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 	// The status says all that the panel does. The answer to any other command may push a stop's card out of view.
 	p.wasJustTold = r.Is(slash.Status)
 	defer p.redraw()
-	switch command.Verb {
+	return p.dispatch(r)
+}
+
+func (p *plugin) dispatch(r request) (orders, error) {
+	switch r.Verb {
 	case slash.Status:
 		return p.status(r)
 	case slash.Tasks:
