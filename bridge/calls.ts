@@ -1,7 +1,7 @@
-// Describes the worker's tool calls, so that the plugin can tell a stall from honest work, and the worker's changes from the user's.
+// Describes the worker's tool calls for the plugin: what they write, what they spend, and whether they repeat.
 
 import { hash } from "node:crypto";
-import type { ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
+import type { ToolCall, ToolResultMessage, Usage } from "@earendil-works/pi-ai";
 import { manifest } from "./manifest.ts";
 import { type Call, textOf, type WritingCall } from "./wire.ts";
 
@@ -46,9 +46,21 @@ export function describeCall(
 	};
 }
 
-/** Whether a tool reports a model's usage only in its details, where Pi does not count it. */
-export function hidesUsage({ usage, details }: ToolResultMessage): boolean {
+/** Adds up the usage that a tool reports only in its details, where Pi does not count it. Pi's own example of a subagent does that. */
+export function hiddenUsage({ usage, details }: ToolResultMessage): Usage | undefined {
 	const { results } = Object(details);
-	const parts = Array.isArray(results) ? [details, ...results] : [details];
-	return !usage && parts.some((part) => Object(part).usage);
+	const parts = [details, ...(Array.isArray(results) ? results : [])].flatMap((part) => Object(part).usage ?? []);
+	if (usage || parts.length === 0) return undefined;
+	// A total beside the results holds theirs already.
+	const counted = Object(details).usage ? parts.slice(0, 1) : parts;
+	const sum = (read: (part: Usage) => unknown) => counted.reduce((total, part) => total + (Number(read(part)) || 0), 0);
+	const tokens = {
+		input: sum((part) => part.input),
+		output: sum((part) => part.output),
+		cacheRead: sum((part) => part.cacheRead),
+		cacheWrite: sum((part) => part.cacheWrite),
+	};
+	const total = sum((part) => part.cost?.total ?? part.cost);
+	const totalTokens = tokens.input + tokens.output + tokens.cacheRead + tokens.cacheWrite;
+	return { ...tokens, totalTokens, cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, total } };
 }

@@ -3,7 +3,7 @@
 
 import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
 import type { AgentEndEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { asWritingCall, describeCall, hidesUsage } from "./calls.ts";
+import { asWritingCall, describeCall, hiddenUsage } from "./calls.ts";
 import { compaction, FreshContext } from "./fresh.ts";
 import { manifest } from "./manifest.ts";
 import { workerMessage } from "./messages.ts";
@@ -39,7 +39,6 @@ export class Run {
 	#cleared: boolean;
 	/** The worker has ended its turn, and neither the user nor the plugin has asked it to go on. */
 	#hasEnded = false;
-	#warnedOfUsage = false;
 
 	constructor(pi: ExtensionAPI, ctx: ExtensionContext, reporter: Reporter, launch: Launch | undefined) {
 		const started = Promise.withResolvers<Orders>();
@@ -139,21 +138,18 @@ export class Run {
 		}
 	}
 
-	async #toolEnded(result: ToolResultMessage): Promise<void> {
+	async #toolEnded(result: ToolResultMessage): Promise<{ message: ToolResultMessage } | undefined> {
 		this.#calls.push(describeCall(this.#awaited.get(result.toolCallId), result));
 		this.#awaited.delete(result.toolCallId);
-		if (!this.#warnedOfUsage && hidesUsage(result)) {
-			this.#warnedOfUsage = true;
-			this.#reporter.obey({
-				warning: `The ${result.toolName} tool does not report its spend to Pi, so no budget of the goal counts it.`,
-			});
-		}
+		const hidden = hiddenUsage(result);
 		// This result's own usage is not on the branch yet, so with one the gate waits for the next turn's start.
-		if (this.#awaited.size > 0 || result.usage) return;
+		if (hidden) return { message: { ...result, usage: hidden } };
+		if (this.#awaited.size > 0 || result.usage) return undefined;
 		const mayEmpty = result.toolName === manifest.tool.name && this.#reporter.mayEmptyContext();
 		const usage = mayEmpty ? this.#ctx.getContextUsage() : undefined;
 		const { fresh } = await this.#gate(false, usage && { tokens: usage.tokens ?? 0, window: usage.contextWindow });
 		if (fresh) this.context.afterThisTurn(fresh);
+		return undefined;
 	}
 
 	async #ended({ messages }: AgentEndEvent): Promise<void> {

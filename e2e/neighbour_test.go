@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"syscall"
@@ -150,12 +151,16 @@ func TestAWakeUpPastALimitPaysForNoCompaction(t *testing.T) {
 	assert.NotEmpty(t, s.requests(Summarizer))
 }
 
-func TestAToolsOwnSpendIsCountedOrWarnedOf(t *testing.T) {
-	s := besideNeighbour(t, "")
-	s.worker(Do(Use("delegate", Fields{"hidden": true})), Do(Use("delegate", Fields{})), Do(Use("delegate", Fields{})))
-	s.has(s.send(checked+"--cost $2 Fix it"), "delegate tool does not report its spend")
-	s.stopped("budget_exhausted")
-	s.asked(2, 0)
+func TestAToolsOwnSpendIsCountedEvenIfOnlyItsDetailsHaveIt(t *testing.T) {
+	for _, hidden := range []bool{true, false} {
+		t.Run(fmt.Sprint(hidden), func(t *testing.T) {
+			s := besideNeighbour(t, "")
+			s.worker(Do(Use("delegate", Fields{"hidden": hidden})), busywork)
+			s.send(checked + "--cost $2 Fix it")
+			s.stopped("budget_exhausted")
+			s.asked(1, 0)
+		})
+	}
 }
 
 func offersGoalTool(r Request) bool {

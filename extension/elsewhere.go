@@ -70,7 +70,7 @@ func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 	if err != nil {
 		return fail(goal.Refusal(view.RestoreFailed(plan.target.ID, undo.ID, err) + "\nFirst go back to the goal with /tree."))
 	}
-	return orders{Text: written.Text, Warning: written.Warning}, nil
+	return orders{Text: written.Text}, nil
 }
 
 // wayBackIn returns the checkpoint of g that undoes the restore, if that needs nothing to be stored.

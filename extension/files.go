@@ -35,7 +35,6 @@ type files interface {
 	Patch(ctx context.Context, out io.Writer, fromID, toID string) (leftOut []string, err error)
 	PlanRestore(ctx context.Context, id string) (store.Restoration, error)
 	Restore(ctx context.Context, plan store.Restoration) (left []string, err error)
-	NoLongerIgnored(ctx context.Context, done store.Restoration) []string
 	StartOf(ctx context.Context, ref string) (string, error)
 	KeepCommit(ctx context.Context, commit string, pins []string) (workspace.Baseline, error)
 }

@@ -119,7 +119,7 @@ func (plan restorePlan) undo(ctx context.Context, tracker fileTracker) (undoResu
 	if err != nil {
 		return undoResult{}, err
 	}
-	result := undoResult{warning: view.NotUndone(left) + view.NoLongerIgnored(files.NoLongerIgnored(ctx, plan.Restoration))}
+	result := undoResult{warning: view.NotUndone(left)}
 	if result.inspection = tracker.inspect(ctx); result.Fingerprint == plan.target.Fingerprint {
 		return result, nil
 	}

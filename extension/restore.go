@@ -238,7 +238,6 @@ func (plan restorePlan) write(ctx context.Context, files files, undo string) (re
 	names := workspace.Paths(plan.Changes)
 	return restoreResult{orders: orders{
 		Text:    view.Restored(plan.target.ID, undo, names, left) + view.LeftAlone(plan.target.ID, plan.left) + view.TasksOpened(plan.undone),
-		Warning: view.NoLongerIgnored(files.NoLongerIgnored(ctx, plan.Restoration)),
 		Message: view.RestoredForWorker(plan.target.Checkpoint, names) + view.TasksOpened(plan.undone),
 	}}, err
 }

@@ -22,8 +22,6 @@ func (simFiles) Restore(ctx context.Context, _ store.Restoration) ([]string, err
 	return nil, ctx.Err()
 }
 
-func (simFiles) NoLongerIgnored(context.Context, store.Restoration) []string { return nil }
-
 // A restoreStory chooses the order of the plugin's slow steps, on a verified goal whose files have changed.
 type restoreStory struct {
 	*simulation

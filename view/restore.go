@@ -102,15 +102,6 @@ func LeftAlone(to string, names []string) string {
 	return left + "\nTo restore one all the same, name it: /goal restore " + RestoreArguments(to, names[:1])
 }
 
-// NoLongerIgnored warns of the files that a restore has brought into view. It is empty if there are none.
-func NoLongerIgnored(names []string) string {
-	if len(names) == 0 {
-		return ""
-	}
-	return "The restored ignore rules no longer cover " + text.Line(text.List(names, ", ", someItems), maxSentence) +
-		". Such files now count as part of the work, and the evaluator can read them. Ignore any that are private before you go on."
-}
-
 // NothingToRestore answers a restore that would change no file.
 func NothingToRestore(to string, left []string) string {
 	return withLeft("There is nothing to restore: the files are those of checkpoint "+to+".", left)

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
-import { describeCall, hidesUsage } from "../calls.ts";
+import { describeCall, hiddenUsage } from "../calls.ts";
 import { result } from "./entries.ts";
 
 const ended = (text: string, more: object) => result("bash", text, more).message as ToolResultMessage;
@@ -31,10 +31,14 @@ test("a call says how long it took, whether it sleeps, and why it was refused", 
 	assert.equal(bash("rm", "No such file", { isError: true, durationMs: 1 }).refusal, undefined);
 });
 
-test("usage is hidden if only the details have it", () => {
-	const details = { results: [{ usage: {} }] };
-	assert.deepEqual(
-		[{ details }, { details, usage: {} }, {}].map((more) => hidesUsage(ended("", more))),
-		[true, false, false],
-	);
+test("usage that only the details have is added up", () => {
+	const results = [{ usage: { input: 10, output: 1, cost: 0.5 } }, { usage: { input: 20, cost: { total: 0.25 } } }, {}];
+	const spent = (more: object) => {
+		const usage = hiddenUsage(ended("", more));
+		return usage && [usage.totalTokens, usage.cost.total];
+	};
+	assert.deepEqual(spent({ details: { results } }), [31, 0.75]);
+	assert.deepEqual(spent({ details: { results, usage: { input: 31, cost: 0.75 } } }), [31, 0.75]);
+	assert.equal(spent({ details: { results }, usage: {} }), undefined);
+	assert.equal(spent({}), undefined);
 });

@@ -138,11 +138,10 @@ func TestARestoreLeavesWhatIsOrWasIgnored(t *testing.T) {
 	start := keep(p, w, "old.log")
 	p.Sh("printf 'draft\n*.tmp\nout\n' > .gitignore; echo edited | tee old.log > draft; rm cache out; mkdir cache; echo 2 > cache/x.tmp; ln -s .. out")
 	want := tree(t, p.Dir)
-	want[".gitignore"] = `6 bytes, mode 640: "*.log\n"`
 
 	_, left := restore(p, w, start.ID)
 	assert.Equal(t, want, tree(t, p.Dir))
-	assert.Len(t, left, 3)
+	assert.Len(t, left, 4)
 }
 
 func TestARestoreBringsBackAFolderThatBecameALink(t *testing.T) {
@@ -160,7 +159,7 @@ func TestARestoreBringsBackAFolderThatBecameALink(t *testing.T) {
 	assert.Equal(t, found, tree(t, p.Dir))
 }
 
-func TestARestoreNamesWhatItLeavesAndWhatItUncovers(t *testing.T) {
+func TestARestoreNamesWhatItLeavesAndUncoversNothing(t *testing.T) {
 	p := testenv.NewProject(t, testenv.Repository+"echo secret > key.log; echo 1 > dev.db")
 	w := storeOf(p, ".")
 	w.Disregard(func(path string) bool { return path == "dev.db" })
@@ -172,9 +171,8 @@ func TestARestoreNamesWhatItLeavesAndWhatItUncovers(t *testing.T) {
 	require.NoError(t, err)
 	left, err := w.Restore(t.Context(), plan)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"dev.db (it changes by itself)", "moved (it is a moved or copied ignored file)"}, left)
-	assert.Equal(t, []string{".env"}, w.NoLongerIgnored(t.Context(), plan))
-	assert.Equal(t, "2\nsecret\nmine\n", p.Sh("cat dev.db moved .env; ! test -e guide.md"))
+	assert.Equal(t, []string{".gitignore (without it, .env would no longer be ignored)", "dev.db (it changes by itself)", "moved (it is a moved or copied ignored file)"}, left)
+	assert.Equal(t, "2\nsecret\nmine\n", p.Sh("cat dev.db moved .env; git check-ignore -q .env && ! test -e guide.md"))
 }
 
 // withSubmodule is a script that adds the submodule lib, which holds the file a.

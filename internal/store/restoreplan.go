@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"pi-goal/internal/workspace"
@@ -41,6 +42,7 @@ func (s *Store) PlanRestore(ctx context.Context, id string) (Restoration, error)
 	}
 	since = append(since, withOtherPermissions(target.WithoutPins(), plan.Before)...)
 	whyNot, err := s.reasonsToLeave(ctx, since)
+	err = cmp.Or(err, s.leaveRulesInUse(ctx, target, since, whyNot))
 	for _, change := range since {
 		if why := whyNot[change.Path]; why != "" {
 			plan.Left = append(plan.Left, change.Path+" ("+why+")")
@@ -127,17 +129,19 @@ func (s *Store) reasonsToLeave(ctx context.Context, since []workspace.Change) (m
 	})
 }
 
-// NoLongerIgnored lists the files that a finished restore has brought into view, by putting back older ignore rules.
-func (s *Store) NoLongerIgnored(ctx context.Context, done Restoration) []string {
-	restored := workspace.Paths(done.Changes)
-	if !slices.ContainsFunc(restored, isIgnoreFile) {
+// leaveRulesInUse adds to reasons each changed .gitignore that hides a file which the checkpoint's rules would not.
+// That file may be private, and the evaluator can read whatever is not ignored.
+func (s *Store) leaveRulesInUse(ctx context.Context, target workspace.Baseline, since []workspace.Change, reasons map[string]string) error {
+	ignoreFiles := slices.DeleteFunc(workspace.Paths(since), func(name string) bool { return !isIgnoreFile(name) })
+	if len(ignoreFiles) == 0 {
 		return nil
 	}
-	// If the files cannot be scanned, then nothing can be shown to the evaluator either.
-	now, _ := s.Scan(ctx)
-	slices.Sort(restored)
-	return workspace.Paths(slices.DeleteFunc(workspace.Compare(done.Before.Files, now.Files), func(c workspace.Change) bool {
-		_, isRestored := slices.BinarySearch(restored, c.Path)
-		return isRestored || c.Kind() != workspace.Added
-	}))
+	hidden, err := s.Hidden(ctx, target, func(string) bool { return true })
+	for _, rules := range ignoreFiles {
+		i := slices.IndexFunc(hidden, func(name string) bool { return workspace.Under(name, path.Dir(rules)) && !target.Holds(name) })
+		if i >= 0 {
+			reasons[rules] = "without it, " + hidden[i] + " would no longer be ignored"
+		}
+	}
+	return err
 }
