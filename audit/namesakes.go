@@ -153,7 +153,7 @@ func (m mention) whereItIs(w Workspace, seen workspace.Snapshot) string {
 	}
 	switch {
 	case len(others) > 0:
-		return fmt.Sprintf("There is no %s, so no items are read from it. If you mean %s, name that with /goal edit.\n",
+		return fmt.Sprintf("There is no %s, so no items are read from it. If you mean %s, reword the goal: /goal edit\n",
 			typed, text.Line(text.List(others, " or ", maxListed), maxQuoted))
 	case m.mayBeNew, m.typed == path.Ext(m.typed), !m.explicit && !plan.IsMarkdown(m.path):
 		return ""

@@ -61,6 +61,14 @@ func TestCostAndTimeBudgets(t *testing.T) {
 	})
 }
 
+func TestABudgetHoldsAfterAPass(t *testing.T) {
+	s := tell(t)
+	s.server.Play(Worker, InTurn(Do(fix, audit), func(r Request) Reply { return Do(Bash("echo " + itoa(r.Number)))(r) }))
+	s.send(checked + "--tokens 500 Fix it")
+	s.isComplete()
+	s.asked(4, 1)
+}
+
 func TestGoingBackRefundsNothing(t *testing.T) {
 	s := tell(t)
 	s.extension("navigate")
@@ -68,6 +76,7 @@ func TestGoingBackRefundsNothing(t *testing.T) {
 	s.send(automatic + "--cost $0.50 Fix it")
 	s.asked(5, 0)
 	s.send("/go " + s.entries(`message.role=="toolResult"`)[1].Get("id").Str)
+	s.has(s.panel(), "$0.50 of $0.50")
 	// Pi remembers the move only once an entry follows it, and the next plugin has only the file to go by.
 	s.send("/goal pause")
 	s.open("-c")
@@ -86,7 +95,7 @@ func TestARoundThatNeverEndsIsEnded(t *testing.T) {
 		}
 		return busywork(r)
 	})
-	s.has(s.send(automatic+"--rounds 2 Fix it"), "ended after 300 replies", "Round 2 of 2")
+	s.has(s.send(automatic+"--rounds 2 Fix it"), "Budget     none", "ended after 300 replies", "Round 2 of 2")
 	s.stopped("max_rounds")
 	s.lacks(s.requests(Worker)[299].Body, "round 2 of 2")
 	s.has(s.requests(Worker)[300].Last(), "ended after 300 replies", "round 2 of 2", "sum(2, 3) should be 5")

@@ -83,7 +83,7 @@ func TestKeepBestLeavesWhatTheUserSavesWhileToolsRun(t *testing.T) {
 	s.saveWhileItRuns("letter.md", "mine")
 	s.saveWhileItRuns("src/mine.js", "// mine")
 	s.settle()
-	s.has(s.told(), "Round 1 was undone", "Undone     lint.txt, try.js", "Left       letter.md, results.tsv",
+	s.has(s.told(), "Round 1 was partly undone", "Undone     lint.txt, try.js", "Left       letter.md, results.tsv",
 		"Round 2 was not undone", "Files      src/mine.js", "/goal restore start")
 	s.has(last(s.requests(Worker)).Last(), "None of your calls named these as they changed: src/mine.js")
 	assert.Equal(t, "66\nmine// mine70", s.sh("cat results.tsv letter.md src/mine.js; grep -c warning lint.txt"))
@@ -91,18 +91,24 @@ func TestKeepBestLeavesWhatTheUserSavesWhileToolsRun(t *testing.T) {
 	s.quit()
 	stdout, _, code := s.headless("-c", "-p", "/goal restore start")
 	assert.Equal(t, 0, code)
-	s.has(stdout, "Restored checkpoint start", "may be your own: letter.md, results.tsv, src/mine.js")
+	s.has(stdout, "Restored checkpoint start", "Files      lint.txt", "may be your own: letter.md, results.tsv, src/mine.js")
 	assert.Equal(t, "mine// mine24", s.sh("cat letter.md src/mine.js; grep -c warning lint.txt"))
+}
+
+func TestKeepBestUndoesWhatAFormatterHasTouched(t *testing.T) {
+	s := tell(t).withWarnings()
+	s.worker(Do(warnings(66), Write(s.Project+"/src/try.js", "a\n"), Goal("status")), Do(Bash(`for f in src/t*.js; do echo b >>$f; done`)))
+	s.has(s.send("/goal --keep-best "+counted+"Clear the warnings"), "Round 1 was undone", "lint.txt, src/try.js")
 }
 
 func TestSpentTimeLeavesTheBestFiles(t *testing.T) {
 	s := tell(t).withWarnings()
-	s.worker(Do(warnings(66), untilSaved))
+	s.worker(Do(warnings(66), audit), Do(untilSaved))
 	s.start("/goal --auto --keep-best " + counted + "Clear the warnings")
-	s.sh("until grep -c warning lint.txt | grep -q 66; do sleep 0.05; done")
+	s.sh("until test -e running.log; do sleep 0.05; done")
 	s.send("/goal edit --time 0.1s")
 	s.stopped("budget_exhausted")
-	s.has(s.told(), "the time ran out before it was measured")
+	s.has(s.told(), "Round 1 was undone")
 	assert.Equal(t, "24", s.warningsLeft())
 }
 
@@ -124,7 +130,7 @@ func TestKeepBestWorksWhereCommandsLeaveFilesAbout(t *testing.T) {
 	s.files("results.md", "")
 	s.worker(Do(Goal("start")), Do(warnings(66)), done, Do(warnings(3)), done, Do(warnings(9)))
 	s.has(s.send(`/goal --auto --rounds 3 --keep-best --suite "echo $RANDOM$RANDOM >results.md" `+
-		`--measure "echo $RANDOM$RANDOM >measured.json; grep -c warning lint.txt" --at-most 0 Clear the warnings`), "Round 1 was undone", "Round 3 was undone")
+		`--measure "echo $RANDOM$RANDOM >measured.json; grep -c warning lint.txt" --at-most 0 Clear the warnings`), "Round 1 was partly undone", "Round 3 was partly undone")
 	assert.Equal(t, "3", s.warningsLeft())
 }
 

@@ -108,5 +108,5 @@ func (p *plugin) confirmPass() (withdrawn bool, err error) {
 	if err == nil && g.PassStands(now) {
 		return false, nil
 	}
-	return true, p.record(goal.Reopened{})
+	return true, p.record(cmp.Or(p.loop, new(goal.Loop)).WithdrawPass(p.now()))
 }

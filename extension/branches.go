@@ -14,24 +14,41 @@ func (p *plugin) rememberSpend() {
 	}
 }
 
-// countOtherBranches stores what the goal has spent elsewhere and has not yet counted. Call it before anything that may ask a model.
+// uncountedSpend returns what the goal has spent on other branches and has not yet stored on this one. It reads the session's file once.
+func (p *plugin) uncountedSpend() goal.Spend {
+	g := p.branch.Goal
+	if g == nil {
+		return goal.Spend{}
+	}
+	if p.uncounted == nil {
+		total := p.mostSpent[g.SetAt]
+		if file, err := p.openFile(p.opened.File); err == nil {
+			total = total.AtLeast(session.SpentOnAllBranches(file, g.SetAt))
+			_ = file.Close()
+		}
+		p.uncounted = new(total.Beyond(g.Spent))
+	}
+	return *p.uncounted
+}
+
+// countOtherBranches stores the uncounted spend. Call it before anything that may ask a model.
 // Merely opening a branch stores nothing, because Pi would then remember a move that the user only made to look around.
 func (p *plugin) countOtherBranches() error {
-	g := p.branch.Goal
+	uncounted := p.uncountedSpend()
 	// An entry would invalidate a pending launch, whose command has counted already.
-	if g == nil || p.countsOtherBranches || p.pending != nil {
+	if uncounted == (goal.Spend{}) || p.pending != nil {
 		return nil
 	}
-	total := p.mostSpent[g.SetAt]
-	if file, err := p.openFile(p.opened.File); err == nil {
-		total = total.AtLeast(session.SpentOnAllBranches(file, g.SetAt))
-		_ = file.Close()
+	return p.record(goal.SpentElsewhere{Spend: uncounted})
+}
+
+// shownGoal returns the goal with all that it has spent, also before that is stored. It may be nil.
+func (p *plugin) shownGoal() *goal.Goal {
+	uncounted := p.uncountedSpend()
+	if uncounted == (goal.Spend{}) {
+		return p.branch.Goal
 	}
-	if uncounted := total.Beyond(g.Spent); uncounted != (goal.Spend{}) {
-		if err := p.record(goal.SpentElsewhere{Spend: uncounted}); err != nil {
-			return err
-		}
-	}
-	p.countsOtherBranches = true
-	return nil
+	g := p.branch.Goal.Clone()
+	g.Spent = g.Spent.Plus(uncounted)
+	return g
 }

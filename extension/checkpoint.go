@@ -26,6 +26,7 @@ type fileTracker struct {
 	// verified is the kept commit with which a complete goal passed. It is empty if there is none.
 	verified   string
 	isVolatile func(path string) bool
+	isIdle     bool // no run is going, so no change is the worker's
 }
 
 // An inspection is how a fileTracker found the workspace. What could not be had is left empty.
@@ -33,11 +34,14 @@ type inspection struct {
 	goal.FileState
 	snapshot   workspace.Snapshot
 	changes    *view.Files
+	outside    []string           // the changes that the checkpoint holds and that were made while no run was going
 	checkpoint *goal.Checkpointed // set if one has been taken, and is yet to be recorded
 }
 
 func (p *plugin) newFileTracker() fileTracker {
-	return trackerOf(p.branch.Goal, p.workspaceOf(p.branch.Goal.Dir))
+	tracker := trackerOf(p.branch.Goal, p.workspaceOf(p.branch.Goal.Dir))
+	tracker.isIdle = p.loop == nil
+	return tracker
 }
 
 func trackerOf(g *goal.Goal, files files) fileTracker {
@@ -87,6 +91,9 @@ func (t fileTracker) keep(ctx context.Context) inspection {
 		return t.notKept(t.stateOf(ctx, now), err)
 	}
 	state := t.stateOfKept(ctx, kept)
+	if t.isIdle {
+		state.outside = t.changedSinceKept(ctx, kept.Snapshot)
+	}
 	state.checkpoint.Grew = strings.Join(grew, "\n")
 	return state
 }
@@ -158,6 +165,9 @@ func (t fileTracker) stateOfKept(ctx context.Context, kept workspace.Baseline) i
 func (p *plugin) recordFiles(state inspection) error {
 	p.seen = state.changes
 	if err := p.recordEdits(state.snapshot); err != nil || state.checkpoint == nil {
+		return err
+	}
+	if err := p.recordOutside(state.outside); err != nil {
 		return err
 	}
 	return p.record(*state.checkpoint)

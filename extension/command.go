@@ -62,7 +62,7 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 	if err := p.mayRun(r); err != nil {
 		return fail(err)
 	}
-	if r.Is(slash.Resume, slash.Accept, slash.Audit, slash.Edit) {
+	if r.Is(slash.Resume, slash.Accept, slash.Audit, slash.Edit) && p.loop == nil {
 		if err := p.catchUp(); err != nil {
 			return fail(err)
 		}

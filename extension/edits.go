@@ -15,14 +15,21 @@ import (
 type editWatch struct {
 	files *workspace.Snapshot // at the last scan
 	calls []writingCall       // that may have run since
+	// workersIn holds the last round in which each file was changed by the worker.
+	workersIn map[string]int
 }
 
-// accountsFor reports whether the call writes a file, names it, or may have run a package manager that changes it.
-func (c writingCall) accountsFor(place workspace.Place, name string) bool {
-	if c.Path != "" {
-		return workspace.FromRoot(place, workspace.ExpandHome(c.Path)) == name
-	}
-	return project.IsManifest(name) || project.NamesFile(c.Text, filepath.ToSlash(place.Root())+"/"+name)
+// isWorkers reports whether one of the calls accounts for a change to a file in the given round.
+func (w editWatch) isWorkers(place files, name string, round int) bool {
+	return slices.ContainsFunc(w.calls, func(call writingCall) bool {
+		if call.Path != "" {
+			written := workspace.FromRoot(place, workspace.ExpandHome(call.Path))
+			target, _ := place.Resolve(written)
+			return name == written || name == target
+		}
+		// A formatter changes the files that the worker has just written, without naming them.
+		return w.workersIn[name] == round || project.MayChange(call.Text, filepath.ToSlash(place.Root()), place.Prefix(), name)
+	})
 }
 
 // watchesEdits holds until the host is idle, because the last checkpoint of a run can come after a pause or a pass.
@@ -41,7 +48,7 @@ func (p *plugin) watchEditsFrom(fingerprint string) error {
 	if err != nil || found.Fingerprint == "" || !p.watchesEdits() {
 		return err
 	}
-	p.watch = editWatch{files: &found.snapshot}
+	p.watch = editWatch{files: &found.snapshot, workersIn: map[string]int{}}
 	if found.Fingerprint == fingerprint {
 		return nil
 	}
@@ -76,11 +83,16 @@ func (p *plugin) recordEdits(now workspace.Snapshot) error {
 		return nil
 	}
 	tracker := p.newFileTracker()
-	isWorkers := func(name string) bool {
-		return slices.ContainsFunc(p.watch.calls, func(call writingCall) bool { return call.accountsFor(tracker.files, name) })
+	round := p.branch.Goal.Rounds
+	var others []string
+	for _, change := range workspace.Compare(before.Files, now.Files) {
+		if p.watch.isWorkers(tracker.files, change.Path, round) {
+			p.watch.workersIn[change.Path] = round
+		} else if !tracker.isVolatile(change.Path) {
+			others = append(others, change.Path)
+		}
 	}
-	changed := workspace.Paths(workspace.Compare(before.Files, now.Files))
-	return p.recordOutside(slices.DeleteFunc(changed, func(name string) bool { return tracker.isVolatile(name) || isWorkers(name) }))
+	return p.recordOutside(others)
 }
 
 // watchCalls settles the changes so far, and notes which of the worker's calls may run from now on.

@@ -13,7 +13,7 @@ func (p *plugin) status(r request) (orders, error) {
 		return p.statusWithoutGoal(r)
 	}
 	p.refreshFiles(false)
-	return orders{Text: view.Status(p.branch.Goal, p.live())}, nil
+	return orders{Text: view.Status(p.shownGoal(), p.live())}, nil
 }
 
 // diff shows the changes from the start to a checkpoint, or to the files as they are.

@@ -51,12 +51,7 @@ func (p *plugin) undoRound(undo goal.Undo) (warning string, err error) {
 	plan, err := p.planRestore(g, undo.To, nil, func(change workspace.Change, isOutside bool) bool {
 		return isOutside || project.IsDiary(change.Path)
 	})
-	isSource := func(name string) bool { return project.AffectsTests(name) || project.IsManifest(name) }
-	// Old code beside new code is a state that nobody has tested.
-	inTheWay := slices.DeleteFunc(slices.Clone(plan.left), func(name string) bool { return !isSource(name) })
-	if len(plan.Changes) == 0 {
-		inTheWay = slices.DeleteFunc(slices.Clone(plan.left), project.IsDiary)
-	}
+	inTheWay := plan.inTheWayOfUndo()
 	switch {
 	case wasDropped(err) || !p.keepsBest():
 		return "", nil
@@ -75,6 +70,18 @@ func (p *plugin) undoRound(undo goal.Undo) (warning string, err error) {
 		return p.writeUndo(undo, plan)
 	}
 	return "", p.record(goal.UndoOffered{Undo: undo})
+}
+
+// inTheWayOfUndo lists the files that the plan leaves, and without which an undo would be wrong.
+func (plan restorePlan) inTheWayOfUndo() []string {
+	return slices.DeleteFunc(slices.Clone(plan.left), func(name string) bool {
+		if len(plan.Changes) == 0 {
+			// Nothing else has changed, so these files are why the round is worse.
+			return project.IsDiary(name)
+		}
+		// Old code beside new code is a state that nobody has tested.
+		return !project.AffectsTests(name) && !project.IsManifest(name)
+	})
 }
 
 // An undoResult is how the files stand after an undo.
@@ -102,7 +109,7 @@ func (p *plugin) writeUndo(undo goal.Undo, plan restorePlan) (warning string, er
 	}
 	if err == nil {
 		p.hasUndone = true
-		p.watch = editWatch{files: &after.snapshot}
+		p.watch = editWatch{files: &after.snapshot, workersIn: map[string]int{}}
 		return after.warning, nil
 	}
 	// No round may begin on files that are half restored.

@@ -160,6 +160,11 @@ func (d *simDisk) checkRestores() {
 		d.s.finish()
 		return answer
 	}
+	// The user also saves a file while an audit runs, and no worker does.
+	d.s.used = func(string) { d.edit() }
+	d.s.typeCommand("audit")
+	d.s.finish()
+	d.s.used = func(string) {}
 	d.edit()
 	if answer := restore(false); answer.Refusal == "" {
 		d.s.seen["a restore with nobody to ask"] = true

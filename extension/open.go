@@ -1,8 +1,6 @@
 package extension
 
 import (
-	"cmp"
-
 	"pi-goal/goal"
 	"pi-goal/session"
 )
@@ -17,7 +15,6 @@ func (p *plugin) open(params openParams) (struct{}, error) {
 	p.watch = editWatch{}
 	p.dropJob("the branch changed")
 	p.rememberSpend()
-	p.countsOtherBranches = false
 	p.opened = params
 	left := p.goalOfFiles()
 	p.left = nil
@@ -33,6 +30,7 @@ func (p *plugin) open(params openParams) (struct{}, error) {
 		p.branch.Sever()
 		return struct{}{}, err
 	}
+	p.uncounted = nil
 	if params.Moved && p.branch.Goal == nil && p.branch.Damage == nil {
 		p.left = left
 		p.hasJustLeft = left != nil
@@ -80,32 +78,38 @@ func (p *plugin) recoverRun(hostIsRunning bool) error {
 	if p.branch.Goal.Working() {
 		cause = goal.ByRecovery
 	}
-	if err := p.closeStaleRun(); err != nil {
+	if err := p.closeRun(goal.CutOff{HostWasRunning: hostIsRunning}); err != nil {
 		return err
 	}
 	if !hostIsRunning {
 		return nil
 	}
 	p.loop = new(goal.Loop)
+	if p.branch.Goal.PassedInRun() {
+		p.loop.Passed(p.now())
+	}
 	if !p.branch.Goal.IsActive() {
 		return nil
 	}
 	return p.record(goal.Started{Cause: cause})
 }
 
-// closeStaleRun closes a run that the branch shows as open. Only work on the goal is worth a card.
-func (p *plugin) closeStaleRun() error {
+// closeStaleRun closes a run that the branch shows as open, and whose end nobody saw.
+func (p *plugin) closeStaleRun() error { return p.closeRun(goal.CutOff{}) }
+
+// closeRun stores event if the branch shows a run as open. Only work on the goal is worth a card.
+func (p *plugin) closeRun(event goal.CutOff) error {
 	g := p.branch.Goal
 	if g == nil || g.Run == "" {
 		return nil
 	}
-	return p.recordAs(goal.CutOff{}, g.Working())
+	return p.recordAs(event, g.Working())
 }
 
-// catchUp stores what the branch lacks before a command acts on its goal: the end of a run, if that could not be written, and the spend on other branches.
+// catchUp stores what the branch lacks before its goal is taken up: the end of the last run, if that could not be written, and the spend on other branches.
 func (p *plugin) catchUp() error {
-	if p.loop != nil {
-		return p.countOtherBranches()
+	if err := p.closeStaleRun(); err != nil {
+		return err
 	}
-	return cmp.Or(p.closeStaleRun(), p.countOtherBranches())
+	return p.countOtherBranches()
 }

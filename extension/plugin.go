@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
@@ -40,8 +41,8 @@ type plugin struct {
 	// mostSpent holds the most that each goal has been seen to have spent, by the time at which it was set.
 	// It serves a session that has no file.
 	mostSpent map[time.Time]goal.Spend
-	// countsOtherBranches says that the goal's spend includes that on the session's other branches.
-	countsOtherBranches bool
+	// uncounted is nil until [plugin.uncountedSpend] has worked it out for this branch.
+	uncounted *goal.Spend
 	// wasJustTold says that the card of a stop, or the status, is the last thing that the user has been shown.
 	wasJustTold bool
 
@@ -111,12 +112,12 @@ func (p *plugin) live() view.Live {
 
 // redraw shows the state, if that would change anything.
 func (p *plugin) redraw() {
-	g := p.branch.Goal
+	g := p.shownGoal()
 	watch := g.IsActive() || p.loop != nil || p.atLimit || p.restores > 0 || p.hasJustLeft
 	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: watch, ReadOnly: g.IsDrafting(), Fresh: g.IsActive() && g.FreshContext}
 	next.ReportTools = g != nil && g.KeepBest
 	// An abort would leave the files of a restore half written.
-	if deadline := g.Deadline(); !deadline.IsZero() && !p.isRestoring() {
+	if deadline := cmp.Or(p.loop, new(goal.Loop)).Deadline(g); !deadline.IsZero() && !p.isRestoring() {
 		next.Deadline = deadline.UnixMilli()
 	}
 	if p.hasJustLeft && p.job == nil {

@@ -24,7 +24,10 @@ func (p *plugin) advance(meter session.Meter) {
 	if meter.Compactions > p.branch.Compactions() {
 		p.renewRecap()
 	}
-	p.branch.Advance(meter)
+	usage := p.branch.Advance(meter)
+	if p.loop != nil {
+		p.loop.Charge(usage)
+	}
 }
 
 func (p *plugin) renewRecap() {

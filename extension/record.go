@@ -43,6 +43,9 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 	p.rememberSpend()
 	earlierGoal := p.branch.SetSeq
 	err = p.branch.Apply(data.Seq, event, stamp)
+	if _, isAudit := event.(goal.Audited); isAudit && p.loop != nil && p.branch.Goal.PassedInRun() {
+		p.loop.Passed(p.now())
+	}
 	_, isStop := event.(goal.Stopped)
 	_, isCutOff := event.(goal.CutOff)
 	if withCard {
@@ -53,8 +56,10 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 	if _, isEdit := event.(goal.Edited); isEdit || isNewGoal {
 		p.disregardVolatileFiles()
 	}
+	if _, isCounted := event.(goal.SpentElsewhere); isCounted || isNewGoal {
+		p.uncounted = new(goal.Spend)
+	}
 	if isNewGoal {
-		p.countsOtherBranches = true
 		p.left = nil
 		p.hasJustLeft = false
 	}
@@ -67,7 +72,7 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 
 // cardOf draws an event on a copy of the goal, because its card is stored before it is applied.
 func (p *plugin) cardOf(event goal.Event) (json.RawMessage, error) {
-	after, err := goal.Apply(p.branch.Goal.Clone(), event, p.now())
+	after, err := goal.Apply(p.shownGoal().Clone(), event, p.now())
 	if err != nil {
 		return nil, err
 	}

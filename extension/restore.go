@@ -237,7 +237,7 @@ func (plan restorePlan) write(ctx context.Context, files files, undo string) (re
 	left, err := files.Restore(ctx, plan.Restoration)
 	names := workspace.Paths(plan.Changes)
 	return restoreResult{orders: orders{
-		Text:    view.Restored(plan.target.ID, undo, names, left) + view.LeftAlone(plan.target.ID, plan.left) + view.TasksOpened(plan.undone),
+		Text:    view.Restored(plan.target.ID, undo, plan.effects(), left) + view.LeftAlone(plan.target.ID, plan.left) + view.TasksOpened(plan.undone),
 		Message: view.RestoredForWorker(plan.target.Checkpoint, names) + view.TasksOpened(plan.undone),
 	}}, err
 }

@@ -116,7 +116,7 @@ func (p *plugin) auditAtStart(f facts) (orders, error) {
 // startByMessage opens a run that the user's message, or another extension, has started.
 func (p *plugin) startByMessage(params startParams) (orders, error) {
 	p.atLimit = p.atLimit && params.ByExtension
-	if err := cmp.Or(p.closeStaleRun(), p.countOtherBranches()); err != nil {
+	if err := p.catchUp(); err != nil {
 		return fail(err)
 	}
 	files, err := inSameRun(p, p.noteOutsideChanges)

@@ -38,13 +38,16 @@ func Apply(g *Goal, e Event, at time.Time) (*Goal, error) {
 	if err := e.check(g); err != nil {
 		return g, err
 	}
-	switch e.(type) {
+	switch e := e.(type) {
 	case Cleared:
 		return nil, nil //nolint:nilnil // nil is the state "no goal"
 	case Set:
 		g = new(Goal)
 	case CutOff:
-		// Nobody saw when that run ended, so the gap is not counted.
+		// Otherwise nobody saw when that run ended, so the gap is not counted.
+		if e.HostWasRunning {
+			g.tick(at)
+		}
 	default:
 		g.tick(at)
 	}

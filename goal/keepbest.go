@@ -43,22 +43,17 @@ func SomeOf(files []string) SomeFiles {
 // UndoDue returns what --keep-best has to do about the round that ends on the given files, which must have been kept.
 func (l *Loop) UndoDue(g *Goal, files FileState, now time.Time) (_ Undo, isDue bool) {
 	// The host aborts a run whose time is spent, and the user has then asked for nothing.
-	isOutOfTime := g.IsOutOfTime(now)
-	if !g.mayUndoRound() || (l.ending.Aborted && !isOutOfTime) {
+	isAbortedByUser := l.ending.Aborted && !g.IsOutOfTime(now)
+	if !g.mayUndoRound() || isAbortedByUser {
 		return Undo{}, false
 	}
 	best, hasBest := g.Best()
 	value, isMeasured := g.ValueOn(files.Fingerprint)
 	to, isKept := g.CheckpointOfValue(best)
-	if !hasBest || !isKept || g.IsSameWork(best.Fingerprint, files.Fingerprint) || l.goesOnWithSameWork(g, files, now) {
+	if !hasBest || !isMeasured || !isKept || g.IsSameWork(best.Fingerprint, files.Fingerprint) || l.goesOnWithSameWork(g, files, now) {
 		return Undo{}, false
 	}
-	undo := Undo{Round: g.Rounds, From: g.CurrentCheckpoint().ID, To: to.ID}
-	if isMeasured {
-		undo.Why = g.whyWorse(value, best)
-	} else if isOutOfTime {
-		undo.Why = "the time ran out before it was measured"
-	}
+	undo := Undo{Round: g.Rounds, From: g.CurrentCheckpoint().ID, To: to.ID, Why: g.whyWorse(value, best)}
 	switch {
 	case !to.IsAtCommit(files.Commit):
 		undo.Withheld = "HEAD has moved since the best round"
@@ -66,7 +61,7 @@ func (l *Loop) UndoDue(g *Goal, files FileState, now time.Time) (_ Undo, isDue b
 		undo.Withheld = "files have changed outside the worker's rounds since the best one"
 	case l.userSpoke:
 		undo.Withheld = "a message was sent during it"
-	case l.ending.ProviderError != "" && !isOutOfTime:
+	case l.ending.ProviderError != "":
 		undo.Withheld = "the provider's error has cut it short"
 	case g.CurrentCheckpoint().Kept == "" || g.CurrentCheckpoint().Fingerprint != files.Fingerprint:
 		undo.Withheld = "no copy of its files could be kept"

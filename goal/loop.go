@@ -20,6 +20,9 @@ type Loop struct {
 	steered   bool // messages do not disarm it
 	// roundsAfterPass counts how often another extension has prolonged the run since the goal passed.
 	roundsAfterPass int
+	// passedAt is when the goal passed in this run, or is zero. A complete goal counts no spend, so afterPass does.
+	passedAt  time.Time
+	afterPass Spend
 	// replies counts the worker's replies since the round began, or since a task was last done for the first time.
 	replies int
 	done    map[string]bool // the IDs of the tasks that have been done in this run
@@ -109,6 +112,8 @@ func (l *Loop) Abort() {
 
 // UserSpoke takes in a message from the user. Without --steer, it is answered with no round after it.
 func (l *Loop) UserSpoke() {
+	// The reply that is under way has not seen the message, so at least one more must follow it.
+	l.replies = min(l.replies, MaxReplies-2)
 	if l.steered && l.Armed() {
 		return
 	}
@@ -191,7 +196,8 @@ func (l *Loop) MustHalt(g *Goal, now time.Time) bool {
 	if l.halted || g == nil || g.State == Paused {
 		return false
 	}
-	return g.Exhausted(now) != "" || l.ending.Stall.Stuck() != "" || g.onlyAuditIsOver()
+	isSpent := g.reached(g.SpentAt(now).Plus(l.spentAfterPass(now)), 1) != ""
+	return isSpent || l.ending.Stall.Stuck() != "" || g.onlyAuditIsOver()
 }
 
 // Next returns what follows the round that has ended on the given files. The

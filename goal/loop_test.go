@@ -4,6 +4,7 @@ package goal_test
 import (
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -312,4 +313,50 @@ func TestTheLimitOnRepliesHoldsAfterAPassAndNotInChat(t *testing.T) {
 	s.resume()
 	s.then(passOn("a"))
 	assert.True(t, loop.IsOverlong(s.Goal))
+}
+
+func TestAnOverlongRoundIsNotRetriedButAnswersAMessage(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Retry = 60 })
+	loop := s.Launched(false)
+	reply(loop, 300)
+	loop.ModelStopped("503", false)
+	assert.Equal(t, StopProvider, reasonOf(loop.Next(s.Goal, FileState{}, s.now)))
+
+	loop = s.Launched(false)
+	reply(loop, 299)
+	loop.UserSpoke()
+	reply(loop, 1)
+	assert.False(t, loop.IsOverlong(s.Goal))
+	reply(loop, 1)
+	assert.Equal(t, StopInterrupted, reasonOf(s.endRound(loop, "a")))
+	assert.Contains(t, s.Stop.Detail, "after 300 replies")
+}
+
+func TestTheBudgetsHoldAfterAPassAndCountWhatAWithdrawnOneHasSpent(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.Budget = Spend{Tokens: 1000, Time: 60} })
+	loop := s.Launched(false)
+	s.Charge(400, 0, s.now)
+	loop.Charge(Spend{Tokens: 400})
+	s.now = epoch.Add(10 * time.Second)
+	s.then(passOn("a"))
+	loop.Passed(s.now)
+	loop.Charge(Spend{Tokens: 599})
+	assert.False(t, loop.MustHalt(s.Goal, s.now))
+	assert.Equal(t, epoch.Add(time.Minute), loop.Deadline(s.Goal))
+	assert.True(t, loop.MustHalt(s.Goal, epoch.Add(time.Minute)))
+	loop.Charge(Spend{Tokens: 1})
+	assert.True(t, loop.MustHalt(s.Goal, s.now))
+
+	s.now = epoch.Add(15 * time.Second)
+	s.then(loop.WithdrawPass(s.now))
+	assert.Equal(t, Spend{Tokens: 1000, Time: 15}, s.Spent)
+}
+
+func TestTheTimeUntilAPluginIsRestartedCounts(t *testing.T) {
+	for hostWasRunning, spent := range map[bool]Seconds{true: 10, false: 0} {
+		s := begin(t, nil)
+		s.now = epoch.Add(10 * time.Second)
+		s.then(CutOff{HostWasRunning: hostWasRunning})
+		assert.Equal(t, Spend{Time: spent}, s.Spent)
+	}
 }

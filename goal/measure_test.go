@@ -199,12 +199,12 @@ func TestWhichRoundIsUndone(t *testing.T) {
 			s.then(Reopened{}, Started{Cause: ByRetry})
 			s.plan(task("a"))
 		})},
-		"aborted at the deadline": {result: "undone: the time ran out", round: func(s *story, loop *Loop) {
+		"aborted at the deadline": {result: "undone", round: worseAnd(func(s *story, loop *Loop) {
 			s.edit(func(c *Contract) { c.Budget.Time = 1 })
 			s.now = s.now.Add(time.Second)
-			s.then(Checkpointed{Kept: "b", FileState: FileState{Fingerprint: "b"}})
 			loop.Abort()
-		}},
+		})},
+		"not measured":   {round: func(s *story, _ *Loop) { s.then(Checkpointed{Kept: "b", FileState: FileState{Fingerprint: "b"}}) }},
 		"aborted":        {round: worseAnd(func(_ *story, loop *Loop) { loop.Abort() })},
 		"paused":         {round: func(s *story, loop *Loop) { worse(s, loop); s.do(Pause{}) }},
 		"a commit":       {round: worse, commit: "new", result: "offered: HEAD has moved"},

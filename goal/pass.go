@@ -235,7 +235,10 @@ func (g *Goal) PassStands(now Observation) bool {
 }
 
 // Reopened withdraws a pass, because the files changed before the run that earned it ended.
-type Reopened struct{}
+type Reopened struct {
+	// Spent is what the run has spent since the pass.
+	Spent Spend `json:"spent,omitzero"`
+}
 
 func (Reopened) check(g *Goal) error {
 	if !g.PassedInRun() {
@@ -244,7 +247,8 @@ func (Reopened) check(g *Goal) error {
 	return nil
 }
 
-func (Reopened) apply(g *Goal, _ time.Time) {
+func (e Reopened) apply(g *Goal, _ time.Time) {
+	g.Spent = g.Spent.Plus(e.Spent)
 	g.State = Active
 	g.Run = g.passedIn
 	g.Audit = nil

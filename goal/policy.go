@@ -83,11 +83,12 @@ func (g *Goal) Next(e Ending) Event {
 		if stop.Reason == StopUnmet {
 			return Started{Cause: ByRound, FileState: e.FileState}
 		}
-		if retry, ok := g.retry(stop.Reason, e); ok {
+		// A retry would go on with a round that has had all its replies.
+		if retry, ok := g.retry(stop.Reason, e); ok && !e.Overlong {
 			return retry
 		}
 	}
-	if e.Overlong && (stop.Reason == StopUnmet || stop.Reason == StopMaxRounds) {
+	if e.Overlong && slices.Contains([]Reason{StopUnmet, StopMaxRounds, StopInterrupted}, stop.Reason) {
 		stop.Detail = fmt.Sprintf("The round was ended after %d replies in which no task was done.\n%s", MaxReplies, stop.Detail)
 	}
 	stop.Detail = text.Head(stop.Detail, maxText)

@@ -194,7 +194,10 @@ func (Ended) apply(g *Goal, _ time.Time) {
 }
 
 // CutOff closes a run that a branch shows as open though nothing runs it.
-type CutOff struct{}
+type CutOff struct {
+	// HostWasRunning says that only the plugin had died, so that the work has gone on until now.
+	HostWasRunning bool `json:"hostWasRunning,omitempty"`
+}
 
 func (CutOff) check(g *Goal) error {
 	if g == nil || g.Run == "" {

@@ -68,10 +68,17 @@ func (g *Goal) SpentAt(now time.Time) Spend {
 
 // Deadline returns when the run under way will have spent the budget of time. It is zero if there is no such run or budget.
 func (g *Goal) Deadline() time.Time {
-	if g == nil || g.Run == "" || g.Budget.Time == 0 {
+	if g == nil || g.Run == "" {
 		return time.Time{}
 	}
-	return g.clock.Add((g.Budget.Time - g.Spent.Time).Duration()).Round(time.Millisecond)
+	return g.deadlineFrom(g.clock)
+}
+
+func (g *Goal) deadlineFrom(countedUpTo time.Time) time.Time {
+	if g.Budget.Time == 0 {
+		return time.Time{}
+	}
+	return countedUpTo.Add((g.Budget.Time - g.Spent.Time).Duration()).Round(time.Millisecond)
 }
 
 // IsOutOfTime reports whether the run under way has reached its deadline.

@@ -79,13 +79,15 @@ func (b *Branch) Sever() {
 	b.Damage = errors.New("the branch is cut off from its earlier entries by a line that is missing or unreadable")
 }
 
-// Advance charges the goal with what m has counted since the last reading.
-func (b *Branch) Advance(m Meter) {
+// Advance charges the goal with what m has counted since the last reading, and returns that usage.
+func (b *Branch) Advance(m Meter) (usage goal.Spend) {
 	if m.Tokens() < b.meter.Tokens() || m.Cost < b.meter.Cost || m.Compactions < b.meter.Compactions || m.At < b.meter.At {
-		return // overtaken by a later reading
+		return usage // overtaken by a later reading
 	}
-	b.Goal.Charge(m.Tokens()-b.meter.Tokens(), m.Cost-b.meter.Cost, time.UnixMilli(m.At))
+	usage = goal.Spend{Tokens: m.Tokens() - b.meter.Tokens(), Cost: m.Cost - b.meter.Cost}
+	b.Goal.Charge(usage.Tokens, usage.Cost, time.UnixMilli(m.At))
 	b.meter = m
+	return usage
 }
 
 // Replay takes in the branch's next entry.

@@ -38,10 +38,11 @@ func SpentOnAllBranches(file io.Reader, setAt time.Time) (total goal.Spend) {
 		}
 		before := spentOn(branch)
 		branch.take(r)
-		// Such an event repeats what other records hold, unless a fork has brought it from another file.
+		// Such an event repeats what other records hold.
 		if gjson.GetBytes(r.data, "type").Str != spentElsewhere {
 			total = total.Plus(spentOn(branch).Beyond(before))
 		}
+		// In a fork, those other records are in another file.
 		total = total.AtLeast(spentOn(branch))
 		if children[i] > 0 {
 			open[i] = branch

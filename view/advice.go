@@ -197,6 +197,9 @@ func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 		return "The files have changed since the audit.", "/goal audit"
 	case isStale(g, live):
 		return "The files have changed since the audit.", afterChange(g)
+	case live.Files != nil && live.Files.Foreign && !live.Running && stopOf(g).Reason == goal.StopInterrupted:
+		// A branch that ends within a round has no checkpoint of that round's files.
+		return "The files are not those of this branch's last checkpoint.", "to put those back: /goal restore " + g.LastKept().ID
 	case live.Files != nil && live.Files.Foreign && !live.Running:
 		return "The files are not as this branch left them.", "to put those back: /goal restore " + g.CurrentCheckpoint().ID
 	}

@@ -74,6 +74,8 @@ func (p *page) contract(g *goal.Goal) {
 	}
 	if len(budgets) > 0 {
 		p.field("Budget", strings.Join(budgets, " · "))
+	} else if c.Auto && !c.AuditOnly {
+		p.field("Budget", "none; --cost, --tokens or --time sets one")
 	}
 }
 

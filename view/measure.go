@@ -159,7 +159,11 @@ func undoCard(g *goal.Goal) Card {
 	body.someFiles("Undone", undo.Files.Undone)
 	body.someFiles("Left", undo.Files.Left)
 	body.field("Kept", "to bring it back: /goal restore "+undo.From)
-	return Card{Tone: warning, Title: fmt.Sprintf("↶ Round %d was undone, because %s", undo.Round, undo.Why), Body: body.text(), Print: printWhole}
+	extent := "undone"
+	if undo.Files.Left.Count > 0 {
+		extent = "partly undone"
+	}
+	return Card{Tone: warning, Title: fmt.Sprintf("↶ Round %d was %s, because %s", undo.Round, extent, undo.Why), Body: body.text(), Print: printWhole}
 }
 
 // someFiles writes a field, unless the list is empty.

@@ -43,9 +43,11 @@ func (p *page) lastUndo(g *goal.Goal, round int) {
 		}
 		return
 	}
-	p.line("Your last round was undone, because %s. The files are the best ones again, so read them before you edit, and try another way.", g.Undo.Why)
 	if left := g.Undo.Files.Left; left.Count > 0 {
-		p.line("These were left as they are, because they are notes or may hold the user's edits: %s.", listOfSome(left))
+		p.line("Your last round was partly undone, because %s. Read the files again before you edit, and try another way.", g.Undo.Why)
+		p.line("These still differ from the best files, because they are notes or may hold the user's edits: %s.", listOfSome(left))
+	} else {
+		p.line("Your last round was undone, because %s. The files are the best ones again, so read them before you edit, and try another way.", g.Undo.Why)
 	}
 	if g.AuditIsOfOtherFiles() {
 		if runs := redRuns(g, *g.Audit); len(runs) > 0 {

@@ -83,12 +83,15 @@ func momentOf(c goal.Checkpoint) string {
 	return fmt.Sprintf("in round %d", c.Round)
 }
 
-// Restored tells the user of a restore that has changed the named files. undo is the checkpoint that was taken before it.
-func Restored(to, undo string, names, left []string) string {
+// Restored tells the user of a restore that has had the given effects. undo is the checkpoint that was taken before it.
+func Restored(to, undo string, effects RestoreEffects, left []string) string {
 	var p page
 	p.line("Restored checkpoint %s. To undo this: /goal restore %s", to, undo)
-	if len(names) > 0 {
-		p.field("Files", text.Line(text.List(names, ", ", someItems), maxSentence))
+	if len(effects.Written) > 0 {
+		p.field("Files", text.Line(text.List(effects.Written, ", ", someItems), maxSentence))
+	}
+	if len(effects.Deleted) > 0 {
+		p.field("Deleted", text.Line(text.List(effects.Deleted, ", ", manyItems), maxParagraph))
 	}
 	return withLeft(p.text(), left)
 }

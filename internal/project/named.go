@@ -2,28 +2,66 @@ package project
 
 import (
 	"path"
+	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
-// NamesFile reports whether a command, or other text, holds a path that may lead to a file.
-// The text does not say in which folder it runs, so any ending of the file's absolute path counts.
-// A pattern or a folder names no file.
-func NamesFile(text, absolute string) bool {
-	const separators = " \t\r\n\"'`=<>|;&(),:"
-	name := path.Base(absolute)
-	for end := 0; ; {
-		at := strings.Index(text[end:], name)
-		if at < 0 {
-			return false
+// This file says which files a command is seen to change.
+
+var (
+	// managesPackages matches a command that adds, removes or updates dependencies.
+	managesPackages = re(`\b(npm|pnpm|yarn|bun|deno|go|cargo|uv|poetry|pdm|pipenv|bundle|composer|dotnet|pub)\b[^\n;|&]*` +
+		`\s(i|install|add|remove|rm|uninstall|update|upgrade|get|mod|require|pkg)(\s|$)`)
+	// onlyReads matches a command that cannot change the files that it names, up to any redirection.
+	onlyReads = re(`(?m)(^|[;&|(])\s*(cat|head|tail|wc|grep|rg|ls|diff|stat|sed -n|git (diff|log|show|status|blame))\s[^;&|>\n]*`)
+	cdCommand = re(`\bcd\s+(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))`)
+)
+
+// MayChange reports whether a command, or other text, accounts for a change to the file name while it ran in the folder dir.
+// It does if it names the file, or manages packages and the file is a manifest. Any build may change a lockfile.
+// root is the absolute path to which dir and name are relative.
+func MayChange(text, root, dir, name string) bool {
+	if IsManifest(name) && (managesPackages.MatchString(text) || isOnlyWrittenByTools(name)) {
+		return true
+	}
+	folders := []string{path.Join(root, dir)}
+	for _, cd := range cdCommand.FindAllStringSubmatch(text, -1) {
+		folders = append(folders, resolve(folders[len(folders)-1], cd[1]+cd[2]+cd[3]))
+	}
+	return namesFile(onlyReads.ReplaceAllString(text, "$1"), folders, path.Join(root, name))
+}
+
+func isOnlyWrittenByTools(name string) bool {
+	return lockfile.MatchString(name) && path.Ext(name) != ".txt"
+}
+
+func resolve(folder, name string) string {
+	if path.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(folder, name)
+}
+
+// namesFile reports whether a word of text leads to the file from one of the folders. A pattern or a folder names no file.
+func namesFile(text string, folders []string, file string) bool {
+	if !strings.Contains(text, path.Base(file)) || !utf8.ValidString(file) {
+		return false
+	}
+	const separator = `\s"'=<>|;&(),:` + "`"
+	// A name that has spaces is not one word, so the word is found from the last part of the path.
+	word := regexp.MustCompile(`([^` + separator + `]*` + regexp.QuoteMeta(path.Base(file)) + `)(?:$|[` + separator + `])`)
+	for _, at := range word.FindAllStringSubmatchIndex(text, -1) {
+		typed := text[at[2]:at[3]]
+		if strings.HasSuffix(text[:at[2]], "+++ ") {
+			// A patch puts b/ before each path.
+			typed = strings.TrimPrefix(typed, "b/")
 		}
-		at += end
-		end = at + len(name)
-		word := text[strings.LastIndexAny(text[:at], separators)+1 : end]
-		endsWord := end == len(text) || strings.ContainsAny(text[end:end+1], separators)
-		// A patch puts b/ before each path, and an absolute path may hold spaces.
-		leadsToFile := strings.HasSuffix(absolute, path.Clean("/"+strings.TrimPrefix(word, "b/"))) || strings.HasSuffix(text[:end], absolute)
-		if endsWord && leadsToFile {
-			return true
+		for _, folder := range folders {
+			if resolve(folder, typed) == file || strings.HasSuffix(text[:at[3]], file) {
+				return true
+			}
 		}
 	}
+	return false
 }

@@ -7,17 +7,23 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestNamesFile(t *testing.T) {
-	const file = "/home/me/my app/src/sum.js"
+func TestWhichCommandsAccountForAChange(t *testing.T) {
+	mayChange := func(text, name string) bool { return MayChange(text, "/home/me/my app", "web", name) }
+	const file = "web/src/sum.js"
 	for _, text := range []string{
-		"sed -i s/a/b/ src/sum.js", "cat >./src/sum.js <<EOF", "cd src && rm sum.js;", "prettier --write='../src/sum.js'",
-		`python -c "open('src/sum.js', 'w')"`, `cp x "/home/me/my app/src/sum.js"`, "diff checksum.js sum.js", "--- a/src/sum.js\n+++ b/src/sum.js",
+		"sed -i s/a/b/ src/sum.js", "cat >./src/sum.js <<EOF", "cd src && rm sum.js;", "cd 'lib'; prettier --write='../src/sum.js'",
+		`python -c "open('src/sum.js', 'w')"`, `cp x "/home/me/my app/web/src/sum.js"`, "cp src/checksum.js src/sum.js", "grep -v x a > src/sum.js", "--- a/src/sum.js\n+++ b/src/sum.js",
 	} {
-		assert.True(t, NamesFile(text, file), text)
+		assert.True(t, mayChange(text, file), text)
 	}
-	for _, text := range []string{"", "npm test", "grep x src/*.js", "ls src", "rm checksum.js", "rm test/sum.js", "cat src/sum.json", "cat src/sum.js.map"} {
-		assert.False(t, NamesFile(text, file), text)
+	for _, text := range []string{"", "npm test", "rm sum.js", "cat src/sum.js | wc -l; git diff src/sum.js && npm test", "grep x src/*.js", "ls src", "rm src/checksum.js", "rm src/sum.json", "rm src/sum.js.map"} {
+		assert.False(t, mayChange(text, file), text)
 	}
+	assert.True(t, mayChange("npm i left-pad", "web/package.json"))
+	assert.True(t, mayChange("go mod tidy", "go.mod"))
+	assert.True(t, mayChange("make", "Cargo.lock"))
+	assert.False(t, mayChange("npm test", "web/package.json"))
+	assert.False(t, mayChange("pytest", "requirements.txt"))
 }
 
 func TestIsDiary(t *testing.T) {

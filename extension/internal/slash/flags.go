@@ -218,9 +218,11 @@ func apply(c goal.Contract, settings []setting) (goal.Contract, error) {
 func Nearest(typed string, names []string, n int) []string {
 	const maxCompared, minFragment = 100, 4 // bytes
 	typed = strings.ToLower(typed[:min(len(typed), maxCompared)])
+	// Other tools call the cost a budget.
+	typed = strings.ReplaceAll(typed, "budget", "cost")
 	distance := func(name string) int {
 		name = strings.ToLower(name)
-		if len(typed) >= minFragment && strings.Contains(name, typed) {
+		if len(typed) >= minFragment && (strings.Contains(name, typed) || strings.HasSuffix(typed, strings.TrimLeft(name, "-"))) {
 			return 1
 		}
 		return levenshtein.ComputeDistance(typed, name)

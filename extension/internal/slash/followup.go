@@ -13,7 +13,10 @@ import (
 
 // filler matches a word that says nothing about a project: it only counts, joins, or points at the goal's work.
 var filler = regexp.MustCompile(`^(\d*|[a-z]|an|the|it|its|this|that|these|them|all|both|my|your|our|me|everything|and|then|to|with|of|on|up|` +
-	`please|now|again|thanks|no|ahead|open|make|create|do|goal|work|changes?|files|last|latest|start|round|draft|proposal|gaps?|git|pull|request)$`)
+	`please|now|again|thanks|no|ahead|open|make|create|do|goal|work|changes?|files|last|latest|start|round|draft|proposal|gaps?|main|master|looks?|good|great|thank|you|what|changed)$`)
+
+// remark matches a word that comments on the work, or asks about it.
+var remark = regexp.MustCompile(`^(good|great|thanks?|what)$`)
 
 var notInWord = regexp.MustCompile(`[^\pL\pN_]+`)
 
@@ -44,8 +47,8 @@ func (c Command) namesOnlyPaths() bool {
 
 // replyTo reports whether the objective reads as a reply to g, and returns the command that it stands for, if any.
 func (c Command) replyTo(g *goal.Goal) (meant string, isReply bool) {
-	words := notInWord.Split(strings.ToLower(c.objective), -1)
-	if len(words) > 1 && (words[0] == "please" || words[0] == "now") {
+	words := notInWord.Split(strings.ReplaceAll(strings.ToLower(c.objective), "pull request", "pr"), -1)
+	if len(words) > 1 && slices.Contains([]string{"please", "now", "git"}, words[0]) {
 		words = words[1:]
 	}
 	first := commandFor(words[0])
@@ -62,6 +65,9 @@ func (c Command) replyTo(g *goal.Goal) (meant string, isReply bool) {
 	// "Open a PR" has its command last.
 	if !slices.ContainsFunc(words, mayBeOfProject) && slices.ContainsFunc(words, func(word string) bool { return commandFor(word) == commit }) {
 		return commit, true
+	}
+	if !slices.ContainsFunc(words, mayBeOfProject) && slices.ContainsFunc(words, remark.MatchString) {
+		return "", true
 	}
 	return "", loneWord.MatchString(c.objective)
 }

@@ -140,3 +140,10 @@ func TestNoHalfOfAValueBeginsTheObjective(t *testing.T) {
 		assert.Equal(t, "fix the parser", contract.Objective)
 	}
 }
+
+func TestAnotherToolsNameForTheCostLeadsToIt(t *testing.T) {
+	for _, name := range []string{"--budget", "--max-cost", "--max-budget"} {
+		_, err := slash.Parse(name + " 5 Fix it")
+		require.ErrorContains(t, err, "Did you mean --cost?", name)
+	}
+}

@@ -1,0 +1,38 @@
+package goal
+
+import "time"
+
+// This file holds the rest of a run to the goal's budgets, once the goal has passed in it.
+
+// Passed notes that the goal has passed during the run.
+func (l *Loop) Passed(at time.Time) { l.passedAt = at }
+
+// Charge counts model usage, if the goal has passed.
+func (l *Loop) Charge(usage Spend) {
+	if !l.passedAt.IsZero() {
+		l.afterPass = l.afterPass.Plus(usage)
+	}
+}
+
+func (l *Loop) spentAfterPass(now time.Time) Spend {
+	if l.passedAt.IsZero() {
+		return Spend{}
+	}
+	return l.afterPass.Plus(Spend{Time: Seconds(max(now.Sub(l.passedAt), 0).Round(time.Millisecond).Seconds())})
+}
+
+// WithdrawPass returns the event that opens the goal again, and hands it what the run has spent since the pass.
+func (l *Loop) WithdrawPass(now time.Time) Reopened {
+	event := Reopened{Spent: l.spentAfterPass(now)}
+	l.passedAt = time.Time{}
+	l.afterPass = Spend{}
+	return event
+}
+
+// Deadline is [Goal.Deadline] for the whole run.
+func (l *Loop) Deadline(g *Goal) time.Time {
+	if l.passedAt.IsZero() || !g.PassedInRun() {
+		return g.Deadline()
+	}
+	return g.deadlineFrom(l.passedAt)
+}
