@@ -23,27 +23,6 @@ type Value struct {
 	Text string `json:"text"`
 }
 
-var (
-	credentialFile = regexp.MustCompile(`(?i)(^|/)(` +
-		`\.env([._-][\w.-]+)?|[\w.-]+\.env|\.envrc|\.flaskenv|\.dev\.vars|` +
-		`\.npmrc|\.yarnrc(\.yml)?|[._]netrc|\.pypirc|\.pgpass|\.my\.cnf|\.s3cfg|\.git-credentials|\.dockercfg|\.docker/config\.json|` +
-		`auth\.(json|toml)|(gradle|local|key|keystore)\.properties|local\.settings\.json|kubeconfig|[^/]*\.tfvars(\.json)?|` +
-		`\.?(credentials|secrets?)|[^/]*(creds|credential|secret|service[_-]?account|adminsdk)[^/]*\.(json|ya?ml|toml|ini|cfg|conf|properties|txt)|` +
-		`id_(rsa|dsa|ecdsa|ed25519)|[^/]*\.(pem|key|p8|secret|token))$`)
-	templateFile = regexp.MustCompile(`(?i)(^|[._-])(example|sample|template|tmpl|tpl|dist|schema)s?([._-]|$)`)
-	sourceFile   = regexp.MustCompile(`\.([cm]?[jt]s|py|rb|php|go|md)$`)
-)
-
-// IsCredentialFile reports whether a file is of a kind that holds secrets. A template such as .env.example is not.
-func IsCredentialFile(name string) bool { return MayHoldValues(name) && !isTemplate(name) }
-
-// MayHoldValues reports whether [Values] needs a file: it is a credential file, or a template of one.
-func MayHoldValues(name string) bool {
-	return credentialFile.MatchString(name) && !sourceFile.MatchString(name)
-}
-
-func isTemplate(name string) bool { return templateFile.MatchString(path.Base(name)) }
-
 // A File is a file's path and content.
 type File struct {
 	Path    string
@@ -54,28 +33,34 @@ type File struct {
 // Plain words that were copied from a template are no secret.
 func Values(files []File) []Value {
 	var values []Value
-	isStock := map[string]bool{}
+	isInTemplate := map[string]bool{}
 	for _, file := range files {
 		for _, value := range valuesIn(file.Path, file.Content) {
 			if !isTemplate(file.Path) {
 				values = append(values, Value{file.Path, value})
 			} else if !strings.ContainsAny(value, digits) {
-				isStock[value] = true
+				isInTemplate[value] = true
 			}
 		}
 	}
-	return slices.DeleteFunc(values, func(value Value) bool { return isStock[value.Text] })
+	return slices.DeleteFunc(values, func(value Value) bool { return isInTemplate[value.Text] })
 }
 
 var (
 	// setting matches NAME=value and "name: value", also in a comment, where people keep their other keys.
 	setting = regexp.MustCompile(`^[\s#;-]*(?:(?:export|set)\s+)?(?:([^\s="']+)\s*=|["']?([\w.-]+)["']?\s*[:=])\s*(.*)`)
+	// innerSetting matches one that stands within a line, as in a connection string, a URL's query or an inline table.
+	innerSetting = regexp.MustCompile(`[;&?{,="]\s*["']?([\w.-]+)["']?\s*[:=]\s*("[^"]*"|'[^']*'|[^\s;&?,"'}]+)`)
+	// yamlBlock matches what stands between a name and a value that begins on the next line.
+	yamlBlock = regexp.MustCompile(`: +[|>][+-]?\s*\n\s+`)
 	// quoted matches a value that is in quotes.
 	quoted          = regexp.MustCompile(`^(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|` + "`([^`]*)`)")
 	trailingComment = regexp.MustCompile(`\s+[#;].*`)
 	netrcPassword   = regexp.MustCompile(`(?:^|\s)password\s+(\S+)`)
 	// anyURLPassword allows for the signs that people leave unescaped in a password.
 	anyURLPassword = regexp.MustCompile(`://[^\s:/@]*:([^\s"']+)@`)
+	// urlUser matches a URL's user, in whose place some services want their token.
+	urlUser = regexp.MustCompile(`://([\w-]+)[:@]`)
 	// location matches a URL or a file's path, which says where a secret is.
 	location   = regexp.MustCompile(`^(\w+://|\.{1,2}/|~/|[A-Za-z]:\\)|^[\w./-]+\.(json|pem|key|p8|p12|jks|txt)$|^(/[a-z][a-z\d._-]*){2,}$`)
 	authScheme = regexp.MustCompile(`^(?i:bearer|basic|token) `)
@@ -101,16 +86,24 @@ func valuesIn(name string, content []byte) []string {
 	if isJSON {
 		walkJSON("", gjson.Parse(decoded), addSetting)
 	}
-	for _, line := range strings.FieldsFunc(decoded, func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for _, line := range strings.FieldsFunc(yamlBlock.ReplaceAllString(decoded, ": "), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if groups := setting.FindStringSubmatch(line); groups != nil && !isJSON {
 			addSetting(groups[1]+groups[2], unquoted(groups[3]))
+		}
+		for _, groups := range innerSetting.FindAllStringSubmatch(line, -1) {
+			addSetting(groups[1], unquoted(groups[2]))
 		}
 		for _, groups := range anyURLPassword.FindAllStringSubmatch(line, -1) {
 			add(groups[1])
 		}
+		if groups := urlUser.FindStringSubmatch(line); groups != nil && looksRandom(groups[1]) {
+			add(groups[1])
+		}
 		add(unnamedValue(path.Base(name), line))
 	}
-	if isOneWord := len(strings.Fields(decoded)) == 1; isOneWord && !isJSON && !strings.ContainsAny(strings.TrimRight(decoded, "=\r\n"), "=:") {
+	isOneWord := len(strings.Fields(decoded)) == 1
+	hasName := strings.ContainsAny(strings.TrimRight(decoded, "=\r\n"), "=:")
+	if isOneWord && !hasName && !isJSON {
 		add(decoded)
 	}
 	plain := unescape(decoded).text

@@ -51,7 +51,7 @@ func (m *Masker) labelOf(secret string) string {
 // For returns the masker for one file's content. In a credential file, that also hides the values which
 // have been written there since the start. They are hidden nowhere else, so a worker cannot add words to hide.
 func (m *Masker) For(path string, content []byte) *Masker {
-	if !IsCredentialFile(path) {
+	if !MayHoldValues(path) || isTemplate(path) {
 		return m
 	}
 	m = cmp.Or(m, &Masker{})

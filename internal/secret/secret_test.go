@@ -40,6 +40,12 @@ func TestCredentialFilesAreReadAsPeopleSaveThem(t *testing.T) {
 		{".env", "DB_PASSWORD=@ # the real one"},
 		{".env", "# DB_PASSWORD_OLD=@"},
 		{"web/.env.production.local", "DATABASE_URL=postgres://app:@@db/app"},
+		{".env", "DB_PW=@"},
+		{".env", `DB="Server=db;User Id=app;Password=@;Encrypt=true"`},
+		{".env", "HOOK_URL=https://hooks.test/send?token=@&channel=ops"},
+		{"secrets.toml", `db = { user = "app", password = "@" }`},
+		{"secrets.yml", "db:\r\n  password: >-\r\n    @\r\n"},
+		{"creds.json", `{"user": "app", "password": "@"} // with a comment`},
 		{".envrc", "export apiToken=@"},
 		{".npmrc", "//registry.test/:_authToken=@"},
 		{".yarnrc.yml", "npmAuthToken: \"@\""},
@@ -54,6 +60,21 @@ func TestCredentialFilesAreReadAsPeopleSaveThem(t *testing.T) {
 	} {
 		masker := maskerOf(c[0], strings.Replace(c[1], "@", password, 1))
 		assert.Equal(t, "say([secret 1 from "+c[0]+"]) ", masker.Mask("say("+password+") "), "%q", c[1])
+	}
+}
+
+func TestATokenInPlaceOfAURLsUserIsASecret(t *testing.T) {
+	token := testenv.NewKeys(1).Token()
+	masker := maskerOf(".env", "SENTRY_DSN=https://"+token+"@errors.test/1\nREMOTE=ssh://deployment-user@git.test")
+	assert.Equal(t, "[secret 1 from .env] deployment-user", masker.Mask(token+" deployment-user"))
+}
+
+func TestFilesThatOnlySpeakOfSecretsAreNotRead(t *testing.T) {
+	for _, file := range []string{"secrets.py", ".env.ts", "web/locales/en/secrets.json", "secrets/readme.txt", "keys.json"} {
+		assert.False(t, secret.MayHoldValues(file), file)
+	}
+	for _, file := range []string{".env", "a/.ENV.local", "prod.env", "a/.docker/config.json", "gha-creds-1.json", "a/serviceAccount.json", "tls.key"} {
+		assert.True(t, secret.MayHoldValues(file), file)
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 
 // This file judges one name or one value.
 
-const secretWords = `secrets?|pass(word|wd|phrase)?|pwd|tokens?|keys?|auth|authorization|credentials?|salt|pat|bearer|basic|` +
+const secretWords = `secrets?|pass(word|wd|phrase)?|pwd?|tokens?|keys?|auth|authorization|credentials?|salt|pat|bearer|basic|` +
 	`[a-z]+(secret|password|token)|(api|access|secret|private|auth|account|license)key`
 
 // These match a name in lower case, with an underscore between its words.

@@ -29,6 +29,9 @@ func (k Keys) Password() string {
 	return k.word(alphanumeric, 5) + "_&" + k.word(alphanumeric+"*#$<", 8) + k.word(alphanumeric, 9)
 }
 
+// Token has no known shape, and only letters and digits.
+func (k Keys) Token() string { return k.word(alphanumeric, 32) }
+
 // GitHub has the shape of a personal access token.
 func (k Keys) GitHub() string { return "ghp_" + k.word(alphanumeric, 36) }
 
