@@ -3,38 +3,67 @@ package workspace
 import (
 	"context"
 	"os"
+	"path"
+	"slices"
 	"strings"
 
 	"pi-goal/internal/project"
 	"pi-goal/internal/secret"
 )
 
-// maxSearchedFolders bounds the search under each top-level folder, so that one vast tree hides no other's files.
-const maxSearchedFolders = 5000
+// These bound the search, which is made for every audit. A vast tree cannot use up another top-level folder's share.
+const (
+	maxEntriesOfFolder = 5000
+	maxEntriesUnderTop = 50_000
+)
 
 // Secrets returns the values of the project's credential files as they are now, ignored or not. It needs no git.
-// The search goes by depth. Of a folder that was installed or built, it reads only the top.
 func (w *Workspace) Secrets(ctx context.Context) []secret.Value {
 	if w.refusal != nil {
 		return nil
 	}
 	var files []secret.File
-	foldersUnder := map[string]int{}
-	for queue := []string{""}; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
-		goesDeeper := !project.IsOutputFolder(strings.TrimSuffix(queue[0], "/"))
-		for _, name := range w.entriesOf(queue[0]) {
-			isFolder := strings.HasSuffix(name, "/")
-			top, _, _ := strings.Cut(name, "/")
-			switch {
-			case isFolder && goesDeeper && foldersUnder[top] < maxSearchedFolders:
-				foldersUnder[top]++
+	for _, name := range w.credentialFiles(ctx, maxEntriesUnderTop) {
+		files = append(files, secret.File{Path: name, Content: w.readSmall(ctx, name)})
+	}
+	return secret.Values(files)
+}
+
+// credentialFiles searches by depth, until it has seen share entries under each top-level folder.
+// Of a folder that was installed or built, it reads only the top.
+func (w *Workspace) credentialFiles(ctx context.Context, share int) (found []string) {
+	entriesUnder := map[string]int{}
+	for queue := []string{"."}; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
+		folder := queue[0]
+		top, _, _ := strings.Cut(folder, "/")
+		if entriesUnder[top] >= share {
+			continue
+		}
+		goesDeeper := !project.IsOutputFolder(folder)
+		for _, entry := range w.firstEntriesOf(folder) {
+			entriesUnder[top]++
+			switch name := path.Join(folder, entry.Name()); {
+			case entry.Name() == ".git" || w.Skips(name):
+			case entry.IsDir() && goesDeeper:
 				queue = append(queue, name)
-			case !isFolder && secret.MayHoldValues(name):
-				files = append(files, secret.File{Path: name, Content: w.readSmall(ctx, name)})
+			case secret.MayHoldValues(name):
+				found = append(found, name)
 			}
 		}
 	}
-	return secret.Values(files)
+	return found
+}
+
+// firstEntriesOf lists a folder, or a part of a vast one.
+func (w *Workspace) firstEntriesOf(folder string) []os.DirEntry {
+	opened, err := os.Open(w.Absolute(folder))
+	if err != nil {
+		return nil
+	}
+	defer opened.Close()
+	entries, _ := opened.ReadDir(maxEntriesOfFolder)
+	slices.SortFunc(entries, func(a, b os.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries
 }
 
 // readSmall returns a small file's content, or else nil. It follows a link, since worktrees often share one .env that way.

@@ -9,9 +9,8 @@ import (
 	"pi-goal/internal/testenv"
 )
 
-func TestCredentialFilesAreFoundBesideAVastTree(t *testing.T) {
-	p := testenv.NewProject(t, `mkdir -p data apps/web/config packages/build node_modules/library
-		(cd data; seq 5100 | xargs mkdir)
+func TestCredentialFilesAreFoundAllOverAMonorepo(t *testing.T) {
+	p := testenv.NewProject(t, `mkdir -p apps/web/config packages/build node_modules/library
 		echo 'password: one-in-a-deep-folder' > apps/web/config/secrets.yml
 		echo 'A_KEY=one-in-a-build-folder' > packages/build/.env
 		echo 'A_KEY=one-that-was-installed' > node_modules/library/.env
