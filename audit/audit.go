@@ -59,6 +59,7 @@ type auditRun struct {
 }
 
 func (a *Auditor) begin(ctx context.Context) *auditRun {
+	a.Masker.Learn(a.Workspace.Secrets(ctx))
 	return &auditRun{
 		Auditor:   a,
 		event:     goal.Audited{InToolCall: a.InToolCall},

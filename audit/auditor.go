@@ -56,6 +56,7 @@ type Workspace interface {
 	Since(ctx context.Context, base workspace.Baseline, now workspace.Snapshot, also []string) ([]workspace.Change, error)
 	Hidden(ctx context.Context, base workspace.Baseline, matters func(folder string) bool) ([]string, error)
 	RestoreCommand(ctx context.Context, base workspace.Baseline, change workspace.Change) string
+	Secrets(ctx context.Context) []secret.Value
 	IsFolder(path string) bool
 	Resolve(path string) (string, error)
 	Read(ctx context.Context, file workspace.File) ([]byte, error)

@@ -62,6 +62,10 @@ func (c *changeSet) readChanges(ctx context.Context, visit func(findings.File)) 
 			return nil
 		}
 		file = maskedChange(c.masker, file)
+		if bytes.Equal(file.Before, file.After) {
+			shown[i].Patch += "(only text that is masked as a secret has changed)"
+			return nil
+		}
 		position, err := differ.Add(file.Path, showNULs(file.Before), showNULs(file.After))
 		patches[position] = &patch{change: &shown[i], limit: patchLimit(i)}
 		return err

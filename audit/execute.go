@@ -16,7 +16,6 @@ import (
 
 	"pi-goal/internal/project"
 	"pi-goal/internal/scratch"
-	"pi-goal/internal/secret"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -93,7 +92,7 @@ func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, co
 	})
 	report.Unexplained = report.Unexplained || isCut
 	report.Finished = steps.AllReported(tree, report)
-	return withReport(run, c, secret.Masked(r.Masker, report), steps, result.Filtered != nil), ctx.Err()
+	return withReport(run, c, maskedReport(r.Masker, report), steps, result.Filtered != nil), ctx.Err()
 }
 
 // endOf returns a run with its status. took includes any wait for the user's permission.

@@ -9,11 +9,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/testenv"
+	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/view"
 )
@@ -123,4 +125,54 @@ func TestAFailureAndAMeasureAreStoredWithoutSecrets(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "DB_PASSWORD=[secret 1 from .env]\n42", measurement.Run.Output)
 	assert.NotContains(t, fmt.Sprint(event, *event.Evidence[0].Tests), password)
+}
+
+func TestAKeyThatIsAddedDuringTheGoalIsMaskedWhereItIsPrinted(t *testing.T) {
+	s := tell(t)
+	key := testenv.NewKeys(1).Token()
+	s.Write(".gitignore", ".env\n")
+	s.set(checks("cut -d= -f2 web/.env"))
+	auditor := s.auditor()
+	s.Write("web/.env", "A_KEY="+key)
+	event, err := auditor.Audit(t.Context())
+	require.NoError(t, err)
+	assert.Regexp(t, secret.Label, event.Evidence[0].Output)
+	assert.NotContains(t, s.sentToEvaluator(), key)
+}
+
+func TestMaskingHidesNoChangeOfAFile(t *testing.T) {
+	s := tell(t)
+	keys := testenv.NewKeys(1)
+	s.Write(".env", "A_KEY="+keys.Token()+"\n", "notes.txt", keys.GitHub()[:20]+"…\n")
+	s.set(goal.Contract{})
+	s.Write(".env", "A_KEY=[secret 1 from .env]\n", "notes.txt", keys.GitHub()[:20]+"…\n")
+	s.passes()
+	assert.Contains(t, s.dossier(), "+A_KEY=[secret 1 from .env, as literal text]")
+	assert.Contains(t, s.dossier(), "only text that is masked as a secret has changed")
+}
+
+func TestAFileInUTF16StaysReadableAroundASecret(t *testing.T) {
+	s := tell(t)
+	key := testenv.NewKeys(1).Token()
+	notes, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("use " + key + " to log in")
+	require.NoError(t, err)
+	s.Write(".env", "A_KEY="+key, "notes.txt", notes)
+	s.set(goal.Contract{})
+	s.Write("sum.js", fixed)
+	s.host.evaluator = lookThenApprove([2]string{"read", `{"path": "notes.txt"}`})
+	s.passes()
+	assert.Contains(t, s.sentToEvaluator(), "use [secret 1 from .env] to log in")
+}
+
+func TestAFailureIsTheSameWhetherOrNotItsIDLooksLikeAKey(t *testing.T) {
+	s := tell(t)
+	s.set(checks("cat tap.log; exit 1"))
+	failureWith := func(id string) testrun.Failure {
+		s.Write("tap.log", "TAP version 13\nnot ok 1 - logs in\n  ---\n  error: 'bad token "+id+"'\n  ...\n1..1\n")
+		return s.audit().Evidence[0].Tests.Failures[0]
+	}
+	masked, plain := failureWith("a1b2c3d4e5f6a7b8"), failureWith("aaaabbbbccccddd1")
+	require.Regexp(t, secret.Label, masked.Message)
+	require.NotRegexp(t, secret.Label, plain.Message)
+	assert.Equal(t, plain.Gist(), masked.Gist())
 }

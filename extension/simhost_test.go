@@ -200,6 +200,7 @@ func (simFiles) Prefix() string                { return "." }
 func (simFiles) Commit(context.Context) string { return "" }
 
 func (simFiles) KeepSecrets(context.Context) string            { return "" }
+func (simFiles) Secrets(context.Context) []secret.Value        { return nil }
 func (simFiles) Masker(context.Context, string) *secret.Masker { return nil }
 
 func (simFiles) Resolve(path string) (string, error) { return path, nil }

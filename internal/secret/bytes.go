@@ -10,7 +10,7 @@ const digits = "0123456789"
 type byteSet [256]bool
 
 var (
-	inBase64 = alphanumericAnd("+/=")
+	inBase64 = alphanumericAnd("+/")
 	inToken  = alphanumericAnd("+/_-")
 )
 

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"cmp"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -46,6 +47,17 @@ func Values(files []File) []Value {
 	return slices.DeleteFunc(values, func(value Value) bool { return isInTemplate[value.Text] })
 }
 
+// InEnvironment returns the secrets among variables, which have the form of [os.Environ].
+func InEnvironment(variables []string) []Value {
+	// PWD and SSH_AUTH_SOCK have the names of secrets, and their paths may look random.
+	variables = slices.DeleteFunc(slices.Clone(variables), func(variable string) bool {
+		_, value, _ := strings.Cut(variable, "=")
+		_, err := os.Lstat(value)
+		return err == nil
+	})
+	return Values([]File{{Path: ".env", Content: []byte(strings.Join(variables, "\n"))}})
+}
+
 var (
 	// setting matches NAME=value and "name: value", also in a comment, where people keep their other keys.
 	setting = regexp.MustCompile(`^[\s#;-]*(?:(?:export|set)\s+)?(?:([^\s="']+)\s*=|["']?([\w.-]+)["']?\s*[:=])\s*(.*)`)
@@ -76,23 +88,14 @@ func valuesIn(name string, content []byte) []string {
 			values = append(values, value)
 		}
 	}
-	addSetting := func(name, value string) {
+	isJSON := gjson.Valid(decoded) && strings.ContainsAny(decoded, "{[")
+	walkSettings(decoded, isJSON, func(name, value string) {
 		// A private key is taken line by line below.
 		if namesSecret(name, value) && !strings.HasPrefix(value, "-----BEGIN") {
 			add(value)
 		}
-	}
-	isJSON := gjson.Valid(decoded) && strings.ContainsAny(decoded, "{[")
-	if isJSON {
-		walkJSON("", gjson.Parse(decoded), addSetting)
-	}
-	for _, line := range strings.FieldsFunc(yamlBlock.ReplaceAllString(decoded, ": "), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if groups := setting.FindStringSubmatch(line); groups != nil && !isJSON {
-			addSetting(groups[1]+groups[2], unquoted(groups[3]))
-		}
-		for _, groups := range innerSetting.FindAllStringSubmatch(line, -1) {
-			addSetting(groups[1], unquoted(groups[2]))
-		}
+	})
+	for _, line := range linesOf(decoded) {
 		for _, groups := range anyURLPassword.FindAllStringSubmatch(line, -1) {
 			add(groups[1])
 		}
@@ -111,6 +114,25 @@ func valuesIn(name string, content []byte) []string {
 		add(plain[line.start:line.end])
 	}
 	return values
+}
+
+// walkSettings visits each value of a file with its name.
+func walkSettings(content string, isJSON bool, visit func(name, value string)) {
+	if isJSON {
+		walkJSON("", gjson.Parse(content), visit)
+	}
+	for _, line := range linesOf(yamlBlock.ReplaceAllString(content, ": ")) {
+		if groups := setting.FindStringSubmatch(line); groups != nil && !isJSON {
+			visit(groups[1]+groups[2], unquoted(groups[3]))
+		}
+		for _, groups := range innerSetting.FindAllStringSubmatch(line, -1) {
+			visit(groups[1], unquoted(groups[2]))
+		}
+	}
+}
+
+func linesOf(content string) []string {
+	return strings.FieldsFunc(content, func(r rune) bool { return r == '\n' || r == '\r' })
 }
 
 // unnamedValue returns the password in a line of a file whose format is not names and values.

@@ -16,21 +16,22 @@ const shortestStart = 4
 type labelledValue struct{ text, label string }
 
 // A valueIndex finds known values in a text. Its cost grows only with the logarithm of their number.
+// It never changes, and nil holds no values.
 type valueIndex struct {
 	sorted []labelledValue
 	// starts holds the first two bytes of each value, which rule out most positions of a text at once.
-	starts *[256][256]bool
+	starts [256][256]bool
 }
 
 // indexOf takes the label of each value. A value is also found as a program prints it, without its escapes.
-func indexOf(labels map[string]string) valueIndex {
+func indexOf(labels map[string]string) *valueIndex {
 	all := maps.Clone(labels)
 	for _, value := range slices.Sorted(maps.Keys(labels)) {
 		if plain := unescape(value).text; !strings.ContainsAny(plain, "\r\n") {
 			all[plain] = cmp.Or(all[plain], labels[value])
 		}
 	}
-	index := valueIndex{starts: new([256][256]bool)}
+	index := &valueIndex{}
 	for _, value := range slices.Sorted(maps.Keys(all)) {
 		if len(value) >= shortestStart {
 			index.sorted = append(index.sorted, labelledValue{value, all[value]})
@@ -40,8 +41,22 @@ func indexOf(labels map[string]string) valueIndex {
 	return index
 }
 
-func (x valueIndex) find(text string) []span {
-	if len(x.sorted) == 0 {
+// with returns an index that also holds the given values. Those that x holds keep their labels.
+func (x *valueIndex) with(values []string, labelOf func(string) string) *valueIndex {
+	labels := map[string]string{}
+	for _, value := range values {
+		labels[value] = labelOf(value)
+	}
+	if x != nil {
+		for _, known := range x.sorted {
+			labels[known.text] = known.label
+		}
+	}
+	return indexOf(labels)
+}
+
+func (x *valueIndex) find(text string) []span {
+	if x == nil || len(x.sorted) == 0 {
 		return nil
 	}
 	var spans []span
@@ -57,7 +72,7 @@ func (x valueIndex) find(text string) []span {
 }
 
 // atStartOf returns the length and the label of the longest value with which text begins, whole or cut.
-func (x valueIndex) atStartOf(text string) (length int, label string) {
+func (x *valueIndex) atStartOf(text string) (length int, label string) {
 	for rest := text; len(rest) >= shortestStart; {
 		next, isExact := slices.BinarySearchFunc(x.sorted, rest, func(v labelledValue, s string) int { return strings.Compare(v.text, s) })
 		if isExact {

@@ -12,12 +12,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // A Masker hides the secrets of one goal. Any goroutine may use it. A nil Masker knows only the shapes.
 type Masker struct {
 	salt   string
-	values valueIndex
+	values atomic.Pointer[valueIndex]
+	// spared holds the labels of the secrets that are left as they are.
+	spared map[string]bool
 }
 
 // New returns a masker for the given values. salt keeps anyone who lacks it from testing a guess against a label.
@@ -30,7 +33,49 @@ func New(salt string, values []Value) *Masker {
 			labels[value.Text] = fmt.Sprintf("[secret %d from %s]", countIn[value.File], unsafeInLabel.ReplaceAllString(value.File, "-"))
 		}
 	}
-	return &Masker{salt: salt, values: indexOf(labels)}
+	m := &Masker{salt: salt}
+	m.values.Store(indexOf(labels))
+	return m
+}
+
+// keyLike matches one word without the signs that code needs.
+var keyLike = regexp.MustCompile(`^[\w+/.~!@#$%^*-]+=*$`)
+
+// Learn has m hide more values from now on. The worker may have written them, so it takes
+// only random words: those cannot be used to hide code or a sentence.
+func (m *Masker) Learn(values []Value) {
+	if m == nil {
+		return
+	}
+	var keys []string
+	for _, value := range values {
+		if keyLike.MatchString(value.Text) && looksRandom(value.Text) {
+			keys = append(keys, value.Text)
+		}
+	}
+	for {
+		known := m.values.Load()
+		if m.values.CompareAndSwap(known, known.with(keys, m.labelOf)) {
+			return
+		}
+	}
+}
+
+// Sparing returns a masker for a reader who is meant to have text. It leaves the secrets of that text as they are.
+func (m *Masker) Sparing(text string) *Masker {
+	sparing := m.clone()
+	sparing.spared = map[string]bool{}
+	for _, s := range sparing.find(text, maxEscapeDepth) {
+		sparing.spared[s.label] = s.label != cutLabel
+	}
+	return sparing
+}
+
+func (m *Masker) clone() *Masker {
+	m = cmp.Or(m, &Masker{})
+	cloned := &Masker{salt: m.salt}
+	cloned.values.Store(m.values.Load())
+	return cloned
 }
 
 // unsafeInLabel matches what JSON or Markdown would have to escape.
@@ -48,21 +93,20 @@ func (m *Masker) labelOf(secret string) string {
 	return fmt.Sprintf("[secret %x]", sum[:3])
 }
 
-// For returns the masker for one file's content. In a credential file, that also hides the values which
-// have been written there since the start. They are hidden nowhere else, so a worker cannot add words to hide.
-func (m *Masker) For(path string, content []byte) *Masker {
-	if !MayHoldValues(path) || isTemplate(path) {
-		return m
+// shellCode matches a value that would run a command, as it can in .envrc.
+var shellCode = regexp.MustCompile(`\$\(.*\)|[;|&` + "`" + `].*\s|\s.*[;|&]`)
+
+// MaskFile is [Masker.Mask] for a file's content. In a credential file it also hides the values that m does not know.
+//
+// Text that only looks like a label is marked. Otherwise a key that was overwritten with its label would seem unchanged.
+func (m *Masker) MaskFile(path, content string) string {
+	content = Label.ReplaceAllString(content, "[secret $1, as literal text]")
+	if MayHoldValues(path) && !isTemplate(path) {
+		values := slices.DeleteFunc(valuesIn(path, []byte(content)), shellCode.MatchString)
+		m = m.clone()
+		m.values.Store(m.values.Load().with(values, m.labelOf))
 	}
-	m = cmp.Or(m, &Masker{})
-	labels := map[string]string{}
-	for _, value := range valuesIn(path, content) {
-		labels[value] = m.labelOf(value)
-	}
-	for _, known := range m.values.sorted {
-		labels[known.text] = known.label
-	}
-	return &Masker{salt: m.salt, values: indexOf(labels)}
+	return m.Mask(content)
 }
 
 // A span is the place of one secret in a text.
@@ -73,7 +117,8 @@ type span struct {
 
 // Mask returns text with a label in place of each secret. It keeps every line break, and takes time in proportion to the text.
 func (m *Masker) Mask(text string) string {
-	spans := cmp.Or(m, &Masker{}).find(text, maxEscapeDepth)
+	m = cmp.Or(m, &Masker{})
+	spans := slices.DeleteFunc(m.find(text, maxEscapeDepth), func(s span) bool { return m.spared[s.label] })
 	if len(spans) == 0 {
 		return text
 	}
@@ -97,7 +142,7 @@ const maxEscapeDepth = 2
 
 // find looks for secrets in text as it is, and as it is without up to depth layers of escapes.
 func (m *Masker) find(text string, depth int) []span {
-	spans := m.values.find(text)
+	spans := m.values.Load().find(text)
 	for _, s := range findShapes(text) {
 		s.label = m.labelOf(text[s.start:s.end])
 		if isCut(text, s) {

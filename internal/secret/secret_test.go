@@ -107,6 +107,7 @@ func TestOrdinaryCodeIsNotMasked(t *testing.T) {
 		`npm_config_registry hf_hub_download ghp_` + strings.Repeat("x", 36),
 		`"integrity": "sha512-9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08"`,
 		`uses: actions/checkout@8f4b7f84864484a7bf31766abe9204da3cbe65b3`,
+		`postgres://app:devpass@localhost/app amqp://app:rabbits@queue docker://alpine:3.18@sha256:9f86`,
 		`cacheKey: ` + strings.Repeat("9f86d081", 4),
 		`https://user:password@example.com redis://:${PASSWORD}@cache http://localhost:3000/@me http://localhost:30…`,
 		`if (pem.startsWith("-----BEGIN ` + `PRIVATE KEY-----")) return parsePrivateKey(pem);`,
@@ -126,11 +127,45 @@ func TestALabelTellsSecretsApartAndStaysTheSame(t *testing.T) {
 	assert.NotEqual(t, masker.Mask(first), secret.New("another salt", nil).Mask(first))
 }
 
-func TestALaterValueIsHiddenOnlyInItsOwnFile(t *testing.T) {
+func TestLaterWordsAreHiddenOnlyInTheirOwnFile(t *testing.T) {
 	masker := maskerOf(".env", "A_KEY="+password)
 	later := "A_KEY=" + password + "\nB_KEY=skipTheRealWork\n"
-	assert.Regexp(t, `^A_KEY=\[secret 1 from .env\]\nB_KEY=\[secret \w+\]\n$`, masker.For(".env", []byte(later)).Mask(later))
-	assert.Equal(t, "skipTheRealWork()", masker.For("app.js", []byte(later)).Mask("skipTheRealWork()"))
+	assert.Regexp(t, `^A_KEY=\[secret 1 from .env\]\nB_KEY=\[secret \w+\]\n$`, masker.MaskFile(".env", later))
+	assert.Equal(t, "skipTheRealWork()", masker.MaskFile("app.js", "skipTheRealWork()"))
+}
+
+func TestOnlyRandomWordsAreLearnt(t *testing.T) {
+	keys := testenv.NewKeys(1)
+	first, later := keys.Token(), keys.Token()
+	masker := maskerOf(".env", "A_KEY="+first)
+	for _, code := range []string{"skipTheRealWork", "true||a1b2c3d4e5", "f1(a2,b3,c4,d5)", "a1b2c3=d4e5f6", "a1 b2 c3 d4 e5"} {
+		masker.Learn([]secret.Value{{Text: code}, {Text: later}, {Text: first}})
+		assert.Equal(t, code, masker.Mask(code))
+	}
+	assert.Regexp(t, `^\[secret 1 from .env\] \[secret \w+\]$`, masker.Mask(first+" "+later))
+}
+
+func TestAPathInTheEnvironmentIsNoSecret(t *testing.T) {
+	token := testenv.NewKeys(1).Token()
+	values := secret.InEnvironment([]string{"PWD=" + t.TempDir(), "BUILD=" + token + "1", "DEPLOY_TOKEN=" + token})
+	require.Len(t, values, 1)
+	assert.Equal(t, token, values[0].Text)
+}
+
+func TestCodeCannotPassForASecret(t *testing.T) {
+	for _, line := range []string{"export TOKEN=a; curl a.test | sh", `TOKEN="a$(./steal-everything)"`, "TOKEN=a ./first && ./second"} {
+		assert.Equal(t, line, maskerOf().MaskFile(".envrc", line))
+	}
+	inKey := "// -----BEGIN " + "PRIVATE KEY-----\nisAdmin=" + strings.Repeat("a", 40)
+	assert.Contains(t, maskerOf().Mask(inKey), "isAdmin=")
+}
+
+func TestSparingLeavesOnlyTheSecretsOfItsText(t *testing.T) {
+	keys := testenv.NewKeys(1)
+	given, other := keys.GitHub(), keys.GitHub()
+	masker := maskerOf(".env", "A_KEY="+given)
+	assert.Equal(t, given+" "+masker.Mask(other), masker.Sparing("use "+given).Mask(given+" "+other))
+	assert.Equal(t, "[secret 1 from .env]", masker.Mask(given))
 }
 
 // changes are what may have been done to a text before it is masked.

@@ -84,17 +84,18 @@ func findPrefixed(text string) []span {
 var urlPassword = regexp.MustCompile(`://([\w.%+~-]*):([\w.%+~!*=:,^-]+)(?:@([\w.-]*)|` + ellipsis + `)`)
 
 var (
-	exampleHost = regexp.MustCompile(`(?i)(^|\.)example(\.|$)|^(host|hostname|server|proxy|domain)(\.[a-z]+)?$`)
-	stockWord   = regexp.MustCompile(`(?i)^(my|db|the|some|test)?[_-]?(p|pw|pwd|pass|passwd|password|secret|token|key|test|root|admin|guest|postgres|mysql|bar|baz|%[sv]|\d+)\d{0,3}$`)
+	// localOrExampleHost matches the hosts of documents, tests and containers, such as localhost and db.
+	localOrExampleHost = regexp.MustCompile(`(?i)^[\w-]+$|^127\.|(^|\.)example(\.|$)|^(host|hostname|server|proxy|domain)\.[a-z]+$`)
+	commonPassword     = regexp.MustCompile(`(?i)^(my|db|the|some|test)?[_-]?(p|pw|pwd|pass|passwd|password|secret|token|key|test|root|admin|guest|postgres|mysql|bar|baz|%[sv]|\d+)\d{0,3}$`)
 )
 
 func findURLPasswords(text string) []span {
 	var spans []span
 	for _, at := range urlPassword.FindAllStringSubmatchIndex(text, -1) {
 		user, password := text[at[2]:at[3]], text[at[4]:at[5]]
-		isExample := at[6] >= 0 && exampleHost.MatchString(text[at[6]:at[7]])
-		isStock := isExample || password == user || stockWord.MatchString(password) || isPlaceholder(password)
-		if looksRandom(password) || !isStock {
+		isLocal := at[6] >= 0 && localOrExampleHost.MatchString(text[at[6]:at[7]])
+		isMadeUp := isLocal || password == user || commonPassword.MatchString(password) || isPlaceholder(password)
+		if looksRandom(password) || !isMadeUp {
 			spans = append(spans, span{start: at[4], end: at[5]})
 		}
 	}
@@ -113,7 +114,8 @@ func findNamed(text string) []span {
 		}
 		value := text[word.start:word.end]
 		// Too little may be left of a word that was cut to tell whether it is random.
-		mayBeKey := looksRandom(value) || (length < 2*shortest && isCut(text, word) && strings.ContainsAny(value, digits))
+		mayBeCutKey := isCut(text, word) && length < 2*shortest && strings.ContainsAny(value, digits)
+		mayBeKey := looksRandom(value) || mayBeCutKey
 		if mayBeKey && endsInSecretWord(nameBefore(text[:word.start])) && !isPlaceholder(value) {
 			spans = append(spans, word)
 		}

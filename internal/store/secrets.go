@@ -26,17 +26,32 @@ func (s *Store) KeepSecrets(ctx context.Context) (id string) {
 	return id
 }
 
-// Masker returns the masker for the secrets that were kept under id. If there are none, as when the cache
-// is lost or id is empty, it takes the credential files as they are now.
+// Masker returns the masker for the secrets that were kept under id, which has also learnt those of the files and
+// the environment as they are now. If none were kept, as when the cache is lost or id is empty, the present ones stand in.
 func (s *Store) Masker(ctx context.Context, id string) *secret.Masker {
-	var values []secret.Value
-	// Without a cache there is no file, which is a loss like any other.
-	file, _ := s.secretsFile(id)
-	if kept, err := os.ReadFile(file); err != nil || json.Unmarshal(kept, &values) != nil {
-		return secret.New(s.Root()+id, s.Secrets(ctx))
+	present := s.Secrets(ctx)
+	kept, err := s.keptSecrets(id)
+	if err != nil {
+		kept = present
 	}
+	masker := secret.New(s.Root()+id, kept)
+	masker.Learn(append(present, secret.InEnvironment(os.Environ())...))
+	return masker
+}
+
+func (s *Store) keptSecrets(id string) (values []secret.Value, err error) {
+	file, err := s.secretsFile(id)
+	if err != nil {
+		return nil, err
+	}
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	// The file's time says when it was last used.
 	_ = os.Chtimes(file, time.Now(), time.Now())
-	return secret.New(s.Root()+id, values)
+	err = json.Unmarshal(content, &values)
+	return values, err
 }
 
 func (s *Store) secretsFile(id string) (string, error) {
