@@ -16,12 +16,15 @@ import (
 func TestSecretsStayMaskedAfterARestartWithoutTheirFile(t *testing.T) {
 	s := tell(t)
 	keys := testenv.NewKeys(1)
-	inFile, typed := keys.Password(), keys.GitHub()
-	s.files(".env", "DB_PASSWORD='"+inFile+"'\nPORT=3000\n", "copy.log", inFile)
+	inFile, typed, inEnvironment := keys.Password(), keys.GitHub(), keys.Token()
+	s.Env = append(s.Env, "DEPLOY_TOKEN="+inEnvironment)
+	s.files(".env", "DB_PASSWORD='"+inFile+"'\nPORT=3000\n", "copy.log", inFile+" "+inEnvironment)
 	s.worker(Do(Bash("sed -i.log s/3000/8080/ .env")), done, Do(Bash("rm .env")))
 	shown := s.send(`/goal --suite none --auto --rounds 2 --check "cat copy.log; test ` + typed + ` && ` + check + `" Fix it`)
 	s.has(fmt.Sprint(last(s.requests(Worker)).Texts("user")), "| [secret 1 from .env]")
-	shown += s.panel() + fmt.Sprint(s.requests(Worker)[3].Messages())
+	shown += s.panel()
+	toWorker := fmt.Sprint(s.requests(Worker)[3].Messages())
+	s.has(toWorker, "test "+typed, "Never write such a label")
 
 	s.open("-c")
 	s.worker(Do(fix))
@@ -36,8 +39,11 @@ func TestSecretsStayMaskedAfterARestartWithoutTheirFile(t *testing.T) {
 	shown += s.dossier() + report + string(written) + s.goal().Raw + s.send("/goal") + fmt.Sprint(s.entries(`data.card`)[0].Get("data.card"))
 	session, err := os.ReadFile(s.sessionFile())
 	require.NoError(t, err)
-	assert.Empty(t, testenv.Planted{Secret: inFile}.LeakIn(shown+string(session)))
+	assert.Empty(t, testenv.Planted{Secret: inFile}.LeakIn(shown+toWorker+string(session)))
+	assert.Empty(t, testenv.Planted{Secret: inEnvironment}.LeakIn(shown+toWorker+string(session)))
 	assert.Empty(t, testenv.Planted{Secret: typed}.LeakIn(shown))
 
-	s.has(s.send("/goal diff"), inFile)
+	s.lacks(s.send("/goal diff"), inFile)
+	patch, _, _ := s.cli("diff")
+	s.has(patch, inFile)
 }

@@ -26,6 +26,6 @@ func (p *plugin) diff(r request) (orders, error) {
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
 		var start view.DiffStart
 		leftOut, err := files.Patch(ctx, &start, from, to)
-		return orders{Diff: start.Text(leftOut)}, err
+		return orders{Text: start.Text(leftOut)}, err
 	})
 }

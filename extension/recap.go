@@ -49,7 +49,7 @@ func (p *plugin) currentRecap(facts) (string, error) {
 func (p *plugin) conversation() view.Conversation {
 	// A recap without the conversation is better than none.
 	talk, _ := p.host.talk(p.ctx, p.branch.SetSeq)
-	talk = secret.Masked(p.masker(), talk)
+	talk = secret.Masked(p.workersMasker(), talk)
 	said := view.Conversation{Opening: talk.Opening, Since: talk.UserMessages, LastReply: talk.LastReply}
 	for _, message := range talk.Prior {
 		said.Before = append(said.Before, view.Message{Role: string(message.Role), Text: message.Text})

@@ -25,6 +25,7 @@ func (p *plugin) report(r request) (orders, error) {
 	files := p.workspaceOf(g.Dir)
 	masker := p.masker()
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
+		masker.Learn(files.Secrets(ctx))
 		if r.Argument == "" {
 			return orders{Text: view.Report(g, false, reportedFiles(ctx, g, files, nil), masker)}, nil
 		}

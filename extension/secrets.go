@@ -2,9 +2,12 @@ package extension
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/internal/secret"
+	"pi-goal/view"
 )
 
 // This file says which secrets are masked in what the plugin shows, and in what it tells the worker.
@@ -23,14 +26,63 @@ func (p *plugin) maskerOf(g *goal.Goal) *secret.Masker {
 	return p.maskers[key]
 }
 
-// masker returns the masker of the goal that is about to be set, or else of the present one.
-func (p *plugin) masker() *secret.Masker {
+// goalToMask returns the goal that is about to be set, or else the present one. It may be nil.
+func (p *plugin) goalToMask() *goal.Goal {
 	if p.pending != nil {
 		if set, isSet := p.pending.event.(goal.Set); isSet {
-			return p.maskerOf(&goal.Goal{Dir: set.Dir, Secrets: set.Secrets})
+			return &goal.Goal{Contract: set.Contract, Dir: set.Dir, Secrets: set.Secrets}
 		}
 	}
-	return p.maskerOf(p.goalOfFiles())
+	return p.goalOfFiles()
+}
+
+func (p *plugin) masker() *secret.Masker { return p.maskerOf(p.goalToMask()) }
+
+// workersMasker leaves what the user has asked for, and the commands that must pass, as they were written.
+// The worker could not run a command that holds a label, and would write a label where a key belongs.
+func (p *plugin) workersMasker() *secret.Masker {
+	g := p.goalToMask()
+	if g == nil {
+		return nil
+	}
+	needed := slices.Concat([]string{g.Objective, g.Measure}, g.Require, g.Checks, g.Suite, g.WorkerChecks())
+	for _, suite := range g.Suites() {
+		if suite.ByWorker {
+			needed = append(needed, suite.Candidates...)
+		}
+	}
+	for _, exchange := range g.Exchanges {
+		needed = append(needed, exchange.Reply)
+	}
+	return p.maskerOf(g).Sparing(strings.Join(needed, "\n"))
+}
+
+// masked returns a handler's answer without secrets, each part as its reader may see it.
+func (p *plugin) masked(answer any) any {
+	forWorker := func(messages ...*string) {
+		for _, message := range messages {
+			if *message != "" {
+				*message = view.WithLabelsExplained(p.workersMasker().Mask(*message))
+			}
+		}
+	}
+	switch answer := answer.(type) {
+	case string:
+		// This is the recap.
+		forWorker(&answer)
+		return answer
+	case toolResult:
+		answer.Text = view.WithLabelsExplained(answer.Text)
+		return secret.Masked(p.masker(), answer)
+	case orders:
+		answer = secret.Masked(p.masker(), answer)
+		forWorker(&answer.Message, &answer.Fresh)
+		if answer.Launch != nil {
+			forWorker(&answer.Launch.Message, &answer.Launch.Fresh)
+		}
+		return answer
+	}
+	return secret.Masked(p.masker(), answer)
 }
 
 // MaskerOf returns the masker of a goal that was read from a session file. g may be nil.

@@ -15,7 +15,6 @@ import (
 	"pi-goal/extension/internal/slash"
 	"pi-goal/internal/rpc"
 	"pi-goal/internal/schema"
-	"pi-goal/internal/secret"
 	"pi-goal/session"
 	"pi-goal/tools"
 )
@@ -102,10 +101,13 @@ type meteredParams interface{ meter() session.Meter }
 // metered takes in the request's meter reading first, so that every handler sees the spend as it is.
 // It masks the answer, which is shown to the user or reaches the worker past the host's hooks.
 func metered[P meteredParams, R any](p *plugin, handle func(P) (R, error)) rpc.Handler {
-	return rpc.Method(func(params P) (R, error) {
+	return rpc.Method(func(params P) (any, error) {
 		p.advance(params.meter())
 		answer, err := handle(params)
-		return secret.Masked(p.masker(), answer), err
+		if err != nil {
+			return nil, errors.New(p.masker().Mask(err.Error()))
+		}
+		return p.masked(answer), nil
 	})
 }
 

@@ -60,36 +60,28 @@ type settingsFile struct {
 }
 
 // orders are what the host must do on receiving a reply.
+// The texts for the worker are tagged as exact, because [plugin.masked] has another masker for them.
 type orders struct {
 	Abort   bool   `json:"abort,omitempty"`
-	Refusal string `json:"refusal,omitempty"`               // for the user, who gets the typed text back
-	Editor  string `json:"editor,omitempty" secret:"exact"` // what to give back instead
-	Text    string `json:"text,omitempty"`                  // for the user
-	Warning string `json:"warning,omitempty"`               // for the user
-	Message string `json:"message,omitempty"`               // for the worker
-	// Diff is for the user too. It is sent as Text, and is not masked.
-	Diff string `json:"-" secret:"exact"`
+	Refusal string `json:"refusal,omitempty"`                // for the user, who gets the typed text back
+	Editor  string `json:"editor,omitempty" secret:"exact"`  // what to give back instead
+	Text    string `json:"text,omitempty"`                   // for the user
+	Warning string `json:"warning,omitempty"`                // for the user
+	Message string `json:"message,omitempty" secret:"exact"` // for the worker
 	// Fresh replaces the worker's context. It answers only run/gate and run/next.
-	Fresh   string   `json:"fresh,omitempty"`
+	Fresh   string   `json:"fresh,omitempty" secret:"exact"`
 	Launch  *launch  `json:"launch,omitempty"`
 	Outcome *outcome `json:"outcome,omitempty"`
-}
-
-// MarshalJSON implements [json.Marshaler].
-func (o orders) MarshalJSON() ([]byte, error) {
-	type plain orders
-	o.Text += o.Diff
-	return json.Marshal(plain(o))
 }
 
 // A launch asks the host to start a run.
 type launch struct {
 	Prompt  string `json:"prompt,omitempty" secret:"exact"` // the user's message, where one is due
-	Message string `json:"message"`
+	Message string `json:"message" secret:"exact"`
 	// Images are the paths of files to attach to the prompt.
 	Images []string `json:"images,omitempty" secret:"exact"`
 	// Fresh replaces all of the worker's context that comes before this launch.
-	Fresh string `json:"fresh,omitempty"`
+	Fresh string `json:"fresh,omitempty" secret:"exact"`
 	// The host hands Ticket back once the prompt is on the branch. Only then is
 	// the run's event stored, so that rewinding past the prompt drops the goal.
 	Ticket int `json:"ticket"`
