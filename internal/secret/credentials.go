@@ -103,6 +103,7 @@ func valuesIn(name string, content []byte) []string {
 			add(groups[1])
 		}
 		add(unnamedValue(path.Base(name), line))
+		add(settingWithShortPassword(line))
 	}
 	isOneWord := len(strings.Fields(decoded)) == 1
 	hasName := strings.ContainsAny(strings.TrimRight(decoded, "=\r\n"), "=:")
@@ -133,6 +134,24 @@ func walkSettings(content string, isJSON bool, visit func(name, value string)) {
 
 func linesOf(content string) []string {
 	return strings.FieldsFunc(content, func(r rune) bool { return r == '\n' || r == '\r' })
+}
+
+// shortPassword matches a value that is too short to be hidden wherever it occurs, and is neither a word nor a number.
+var shortPassword = regexp.MustCompile(`^(\S*\pL\S*\d|\S*\d\S*\pL)\S*$`)
+
+// settingWithShortPassword returns such a password together with its name, because only the two together tell it from other text.
+func settingWithShortPassword(line string) string {
+	const shortest = 6
+	groups := setting.FindStringSubmatch(line)
+	if groups == nil {
+		return ""
+	}
+	name, value := groups[1]+groups[2], unquoted(groups[3])
+	isShort := len(value) >= shortest && len(value) < shortestValue
+	if !isShort || !namesSecret(name, value) || !shortPassword.MatchString(value) {
+		return ""
+	}
+	return line[strings.Index(line, name) : len(line)-len(groups[3])+strings.Index(groups[3], value)+len(value)]
 }
 
 // unnamedValue returns the password in a line of a file whose format is not names and values.

@@ -223,3 +223,10 @@ func TestMaskedCopiesEveryFieldButTheExactOnes(t *testing.T) {
 	assert.Equal(t, build("[secret 1 from .env]"), secret.Masked(maskerOf(".env", "KEY="+password), original))
 	assert.Equal(t, build(password), original)
 }
+
+func TestAShortPasswordIsHiddenOnlyBesideItsName(t *testing.T) {
+	const env = "DB_PASSWORD=hunter2abc\nexport SMTP_PASS='sw0rdfish' # old\nPG_PASSWORD=postgres\nTOKEN=3600000\n"
+	m := secret.New("", secret.Values([]secret.File{{Path: ".env", Content: []byte(env)}}))
+	assert.Equal(t, "[secret 1 from .env]\nexport [secret 2 from .env]' # old\nPG_PASSWORD=postgres\nTOKEN=3600000\n", m.Mask(env))
+	assert.Equal(t, "func hunter2abc()", m.Mask("func hunter2abc()"))
+}
