@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pi-goal/goal"
+	"pi-goal/internal/testenv"
 )
 
 // holdsSomewhere reports whether the project, or the place where advice moves files, has a file with this text.
@@ -140,6 +141,7 @@ func TestAdviceLosesNothingAndNothingPrivateIsSent(t *testing.T) {
 	paths := rapid.SampledFrom([]string{"test/a.js", "test/b.db", "test/deep/c.js", "test/it's d", ".env", "conf/key.db", "src/e.js"})
 	rules := rapid.SliceOfN(rapid.SampledFrom([]string{"*.db", ".env", "/conf/", "deep/", "!b.db", "*.js"}), 0, 3)
 	written := 0
+	testenv.NeedsUnix(t)
 	rapid.Check(t, func(t *rapid.T) {
 		dir, err := os.MkdirTemp(parent, "")
 		require.NoError(t, err)

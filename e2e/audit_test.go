@@ -203,7 +203,7 @@ func TestOnlyTheUserLoosensProtection(t *testing.T) {
 
 func TestALostCacheFailsClosed(t *testing.T) {
 	s := tell(t)
-	s.worker(Do(fix, Bash("rm -r ~/.cache/pi-goal ~/Library/Caches/pi-goal; true")))
+	s.worker(Do(fix, Bash("rm -r "+s.Cache())))
 	s.has(s.send(protected+"Fix it"), "cannot be compared")
 	s.asked(2, 0)
 

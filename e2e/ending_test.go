@@ -2,9 +2,13 @@
 package e2e_test
 
 import (
+	"path/filepath"
 	"syscall"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
+	"pi-goal/e2e/internal/pi"
 	. "pi-goal/e2e/internal/scripted"
 )
 
@@ -62,7 +66,7 @@ func TestPauseHoldsWhileThePluginHangs(t *testing.T) {
 	s.worker(slow)
 	s.start(automatic + "Fix it")
 	reached()
-	s.signalPlugin(syscall.SIGSTOP)
+	s.signalPlugin(pi.Freeze)
 	s.send("/goal pause")
 
 	s.stopped("user")
@@ -76,5 +80,5 @@ func TestAGoalInTheHomeFolderCopiesAndShowsNothing(t *testing.T) {
 	s.evaluator(Do(Use("read", Fields{"path": ".ssh/id"})), Approve)
 	s.has(s.send("/goal Tidy up"), "No baseline can be taken: this is your home folder")
 	s.lacks(last(s.requests(Evaluator)).Body, "private key")
-	s.has(s.sh("ls .cache/pi-goal/workspaces 2>&1 || true"), "No such file")
+	assert.NoDirExists(t, filepath.Join(s.Cache(), "workspaces"))
 }

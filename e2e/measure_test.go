@@ -187,5 +187,5 @@ func TestAMeasureNeverGoesAroundAReplacedBash(t *testing.T) {
 	s.worker(Do(audit), using(5000, Do(warnings(3))))
 	s.has(s.send(`/goal --tokens 1000 --measure "echo run >>../runs; echo 5" --at-most 0 Clear the warnings`), "no value at the start")
 	s.stopped("budget_exhausted")
-	assert.Equal(t, s.sh("grep -c 'echo 5' remote.log"), s.sh("wc -l <../runs"), "runs through that tool, and all runs")
+	assert.Equal(t, s.sh("grep -c 'echo 5' remote.log"), s.sh("grep -c '' ../runs"), "runs through that tool, and all runs")
 }

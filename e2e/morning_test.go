@@ -74,7 +74,7 @@ func TestARestoreThatIsKilledIsToldOfAndFinished(t *testing.T) {
 	s.startAside("/goal restore 1")
 	s.answer("confirm", Fields{"confirmed": true})
 	s.await(func(e gjson.Result) bool { return strings.Contains(e.Raw, "restoring the files") })
-	require.NoError(t, syscall.Kill(plugins[0], syscall.SIGKILL))
+	require.NoError(t, pi.Signal(plugins[0], syscall.SIGKILL))
 	s.sees("/goal failed")
 
 	s.has(s.send("/goal"), "A restore was cut off", "to finish it: /goal restore 1")
@@ -86,7 +86,7 @@ func TestARestoreThatIsKilledIsToldOfAndFinished(t *testing.T) {
 		}
 		return strings.Contains(e.Raw, "Restored checkpoint 1")
 	})
-	assert.Equal(t, "3000", s.sh("cat many/* many/.[a-z]* 2>/dev/null | sort -u | wc -l"))
+	assert.Equal(t, "3000", s.sh("cat many/* many/.[a-z]* 2>/dev/null | sort -u | grep -c ''"))
 }
 
 func TestAVerifiedGoalAdmitsThatItsFilesHaveChanged(t *testing.T) {
@@ -219,7 +219,7 @@ func TestARaisedBudgetLeavesOneReason(t *testing.T) {
 
 func TestARoundThatCouldNotBeKeptIsToldOfAndRefused(t *testing.T) {
 	s := tell(t)
-	const packs = `~/.cache/pi-goal/workspaces/*/objects`
+	packs := s.Cache() + "/workspaces/*/objects"
 	// A file in place of its folder of packs keeps even root from writing to the store.
 	fill := Bash("cd " + packs + "; mv pack kept; touch pack")
 	s.worker(Do(Write("notes.txt", "1")), done, Do(Write("notes.txt", "2"), fill))

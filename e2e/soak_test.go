@@ -49,7 +49,7 @@ func TestSoak(t *testing.T) {
 					time.Sleep(time.Duration(random.IntN(100)) * time.Millisecond)
 					stored, _ := os.ReadFile(file)
 					storedAtKills = append(storedAtKills, string(stored))
-					if err := syscall.Kill(pid, syscall.SIGKILL); err != nil {
+					if err := pi.Signal(pid, syscall.SIGKILL); err != nil {
 						t.Error(err)
 					}
 				}

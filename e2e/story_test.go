@@ -39,10 +39,7 @@ var (
 	done  = Say("Done.")
 )
 
-func TestMain(m *testing.M) {
-	pi.MustPrepare()
-	m.Run()
-}
+func TestMain(m *testing.M) { pi.RunTests(m.Run) }
 
 type story struct {
 	*testing.T
@@ -205,7 +202,7 @@ func (s *story) run(cmd *exec.Cmd) (stdout, stderr string, code int) {
 func (s *story) signalPlugin(signal syscall.Signal) {
 	var plugins []int
 	s.eventually("a plugin runs", func() bool { plugins = s.pi().Plugins(s.ctx); return len(plugins) == 1 })
-	require.NoError(s, syscall.Kill(plugins[0], signal))
+	require.NoError(s, pi.Signal(plugins[0], signal))
 }
 
 // What can be seen.

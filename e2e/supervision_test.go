@@ -41,7 +41,7 @@ func TestAKillDuringAnAuditLeavesTheGoalIntact(t *testing.T) {
 
 func TestBudgetsHoldAcrossARestart(t *testing.T) {
 	t.Parallel()
-	for name, signal := range map[string]syscall.Signal{"killed": syscall.SIGKILL, "hung": syscall.SIGSTOP} {
+	for name, signal := range map[string]syscall.Signal{"killed": syscall.SIGKILL, "hung": pi.Freeze} {
 		t.Run(name, func(t *testing.T) {
 			s := tell(t)
 			slow, reached, release := s.held(busywork)
@@ -68,7 +68,7 @@ func TestRestartsAreBounded(t *testing.T) {
 	s.eventually("the bridge gives up", func() bool {
 		for _, pid := range s.pi().Plugins(s.ctx) {
 			killed[pid] = true
-			_ = syscall.Kill(pid, syscall.SIGKILL) // It may be dying already.
+			_ = pi.Signal(pid, syscall.SIGKILL) // It may be dying already.
 		}
 		return strings.Contains(s.statusLine(), "not running")
 	})
@@ -99,7 +99,7 @@ func TestLeavingASessionCancelsItsWork(t *testing.T) {
 
 			<-s.requests(Evaluator)[0].Gone
 			release()
-			s.eventually("the old plugin is gone", func() bool { return syscall.Kill(plugins[0], 0) != nil })
+			s.eventually("the old plugin is gone", func() bool { return pi.Signal(plugins[0], 0) != nil })
 			s.quit()
 			s.lacks(s.sh(`cat "`+filepath.Dir(file)+`"/*`), "meets the objective", "goal_audit")
 		})

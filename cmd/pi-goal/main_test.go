@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"pi-goal/internal/testenv"
 	"pi-goal/view"
 )
 
@@ -24,7 +25,9 @@ func TestScripts(t *testing.T) {
 	require.NoError(t, err)
 	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
 		env.Setenv("SESSIONS", sessions)
-		env.Setenv("HOME", env.WorkDir+"-home")
+		for name, value := range testenv.HomeVariables(env.WorkDir + "-home") {
+			env.Setenv(name, value)
+		}
 		return nil
 	}})
 }

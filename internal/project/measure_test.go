@@ -3,6 +3,7 @@ package project
 import (
 	"maps"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,9 @@ import (
 )
 
 func TestAFailureAnywhereInAPipeIsReported(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the bash on Windows' PATH may be that of another system")
+	}
 	for _, c := range []struct {
 		command, output string
 		failure         int
@@ -28,11 +32,15 @@ func TestAFailureAnywhereInAPipeIsReported(t *testing.T) {
 		{"sh <<EOF | wc -l\necho a\nexit 9\nEOF", "1", 9},
 		{"echo 4 | # a comment\n cat", "4", 0},
 	} {
+		if strings.Contains(c.command, "|&") && exec.CommandContext(t.Context(), "bash", "-nc", c.command).Run() != nil {
+			// The bash of macOS is older than this operator.
+			continue
+		}
 		// The output tells how it ended.
 		output, _ := exec.CommandContext(t.Context(), "bash", "-c", WithPipeFailures(c.command)).CombinedOutput()
 		failure, rest := PipeFailure(string(output))
 		assert.Equal(t, c.failure, failure, c.command)
-		assert.Equal(t, c.output, strings.TrimSpace(rest), c.command)
+		assert.Equal(t, c.output, strings.Join(strings.Fields(rest), "\n"), c.command)
 	}
 }
 

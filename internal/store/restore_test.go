@@ -109,7 +109,7 @@ func TestARestoreIsExactAndCanBeUndone(t *testing.T) {
 		}
 		want := tree(t, all)
 		scramble(p, random)
-		p.Sh("echo new > kept.log; echo new > new.log; truncate -s 9M large")
+		p.Sh("echo new > kept.log; echo new > new.log; head -c 9437184 /dev/zero > large")
 		found := tree(t, all)
 		for _, untouched := range []string{"project/kept.log", "project/new.log", "project/large"} {
 			want[untouched] = found[untouched]
@@ -228,7 +228,7 @@ func TestAPatchAppliesAndHoldsNothingPrivate(t *testing.T) {
 	p := testenv.NewProject(t, testenv.Repository+`printf '\0\1' > logo; git add logo; git commit -qm logo; echo secret > key.log; git clone -q . ../clone`)
 	w := storeOf(p, ".")
 	start := keep(p, w, "key.log")
-	p.Sh(`printf '\0\2\377' > logo; rm a.txt; printf 'no end' > 'b c'; chmod +x 'b c'; : > .gitignore; truncate -s 9M large; cp key.log copied`)
+	p.Sh(`printf '\0\2\377' > logo; rm a.txt; printf 'no end' > 'b c'; chmod +x 'b c'; : > .gitignore; head -c 9437184 /dev/zero > large; cp key.log copied`)
 	var patch bytes.Buffer
 	leftOut, err := w.Patch(t.Context(), &patch, start.ID, "")
 	require.NoError(t, err)
@@ -352,9 +352,7 @@ func TestARestoreLeavesWhatARunningProgramUses(t *testing.T) {
 	_, left := restore(p, w, start.ID)
 	const inUse = " (it belongs to a database that seems to be in use)"
 	want := []string{"ignored-wal.db" + inUse, "live.db" + inUse, "live.db-shm" + inUse, "live.db-wal" + inUse}
-	if runtime.GOOS == "linux" {
-		want = append(want, "open.txt (a running program has it open for writing)")
-	}
+	want = append(want, "open.txt (a running program has it open for writing)")
 	assert.Equal(t, want, left)
 	assert.Equal(t, "2\n1\none\n1", p.Sh("cat live.db-wal notes-wal a.txt; tail -c 1 closed.db"))
 }

@@ -2,7 +2,9 @@ package testenv
 
 import (
 	"context"
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -26,12 +28,11 @@ type Project struct {
 // NewProject runs a script in an empty project. The package's TestMain must call [Main].
 func NewProject(tb testing.TB, script string) Project {
 	tb.Helper()
-	home := tb.TempDir()
-	tb.Setenv("HOME", home)
-	tb.Setenv("XDG_CACHE_HOME", filepath.Join(home, "cache"))
-	tb.Setenv("XDG_CONFIG_HOME", filepath.Join(home, "config"))
+	useNewHome(tb)
 	p := Project{NewFolder(tb, tb.TempDir()), tb}
-	p.Sh(script)
+	if script != "" {
+		p.Sh(script)
+	}
 	return p
 }
 
@@ -44,6 +45,13 @@ func NewLargeProject(b *testing.B) Project {
 	// A commit of this size would start git's garbage collection in the background, beside what is timed.
 	p.Sh("git init -q .; git add -A; git -c gc.auto=0 commit -qm start")
 	return p
+}
+
+// NeedsDiskThatIgnoresCase skips the test unless the project is on such a disk, as is usual on macOS and Windows.
+func (p Project) NeedsDiskThatIgnoresCase() {
+	if _, err := os.Stat(filepath.Join(filepath.Dir(p.Dir), strings.ToUpper(filepath.Base(p.Dir)))); err != nil {
+		p.Skip("this disk minds letter case; make imitations runs this test on one that does not")
+	}
 }
 
 // At returns the same test's project in another folder.

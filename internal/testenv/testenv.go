@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"context"
 	"flag"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -24,19 +26,18 @@ func Main(m *testing.M) {
 	// Toolchains that a test calls are still found, and Go need not compile its standard library again.
 	realHome, _ := os.UserHomeDir()
 	realCache, _ := os.UserCacheDir()
-	for name, value := range map[string]string{
+	variables := map[string]string{
 		"GOCACHE":                    cmp.Or(os.Getenv("GOCACHE"), filepath.Join(realCache, "go-build")),
 		"RUSTUP_HOME":                cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(realHome, ".rustup")),
 		"npm_config_update_notifier": "false",
-		"HOME":                       home,
-		"XDG_CACHE_HOME":             filepath.Join(home, "cache"),
-		"XDG_CONFIG_HOME":            filepath.Join(home, "config"),
 		"GIT_CONFIG_NOSYSTEM":        "1",
 		"GIT_AUTHOR_NAME":            "test",
 		"GIT_AUTHOR_EMAIL":           "test@example.invalid",
 		"GIT_COMMITTER_NAME":         "test",
 		"GIT_COMMITTER_EMAIL":        "test@example.invalid",
-	} {
+	}
+	maps.Copy(variables, HomeVariables(home))
+	for name, value := range variables {
 		if err := os.Setenv(name, value); err != nil {
 			panic(err)
 		}
@@ -45,6 +46,30 @@ func Main(m *testing.M) {
 	_ = flag.Set("rapid.seed", "1")
 	_ = flag.Set("rapid.shrinktime", "5s")
 	m.Run()
+}
+
+// HomeVariables returns the variables that make home the user's folder on this system.
+// On every system, a script finds the cache that pi-goal then uses in XDG_CACHE_HOME.
+func HomeVariables(home string) map[string]string {
+	cache := filepath.Join(home, "cache")
+	if runtime.GOOS == "darwin" {
+		cache = filepath.Join(home, "Library", "Caches")
+	}
+	return map[string]string{
+		"HOME": home, "USERPROFILE": home,
+		"XDG_CACHE_HOME": cache, "LOCALAPPDATA": cache,
+		"XDG_CONFIG_HOME": filepath.Join(home, "config"),
+	}
+}
+
+// useNewHome gives the rest of a test a home folder of its own, and returns it.
+func useNewHome(tb testing.TB) string {
+	tb.Helper()
+	home := tb.TempDir()
+	for name, value := range HomeVariables(home) {
+		tb.Setenv(name, value)
+	}
+	return home
 }
 
 // A Folder is a scratch project. Its parent is scratch too, for files outside the project.
@@ -80,24 +105,35 @@ func (f Folder) Sh(script string) string {
 
 // TrySh runs a script that may fail.
 func (f Folder) TrySh(script string) (string, error) {
+	if t, isTest := f.t.(testing.TB); isTest {
+		NeedsUnix(t)
+	}
 	cmd := exec.CommandContext(context.Background(), "sh", "-ec", script)
 	cmd.Dir = f.Dir
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }
 
+// NeedsUnix skips a test on Windows. Running a script does so by itself.
+func NeedsUnix(tb testing.TB) {
+	tb.Helper()
+	if runtime.GOOS == "windows" {
+		tb.Skip("this test needs the shell, links or permissions of Unix")
+	}
+}
+
 // AsOrdinaryUser makes the rest of a test subject to file permissions, which
 // root is not. It gives dirs and the home folder to that user. The test must not be parallel.
 func AsOrdinaryUser(t *testing.T, dirs ...string) {
 	t.Helper()
+	NeedsUnix(t)
 	if os.Geteuid() != 0 {
 		return
 	}
 	const nobody = 65534
-	home := t.TempDir()
-	t.Setenv("HOME", home)
-	t.Setenv("XDG_CACHE_HOME", filepath.Join(home, "cache"))
-	t.Setenv("XDG_CONFIG_HOME", filepath.Join(home, "config"))
+	home := useNewHome(t)
+	// Root's temporary folder may be closed to others.
+	t.Setenv("TMPDIR", home)
 	for _, dir := range append(dirs, home, filepath.Dir(home)) {
 		require.NoError(t, os.Chown(dir, nobody, nobody))
 	}

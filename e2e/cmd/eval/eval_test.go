@@ -13,10 +13,7 @@ import (
 	. "pi-goal/e2e/internal/scripted"
 )
 
-func TestMain(m *testing.M) {
-	pi.MustPrepare()
-	m.Run()
-}
+func TestMain(m *testing.M) { pi.RunTests(m.Run) }
 
 // evaluate runs the named jobs with a worker that makes the given calls, and then claims success.
 func evaluate(t *testing.T, dollars float64, evaluator Script, work func(job) []Call, names ...string) (string, error) {

@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/tidwall/gjson"
 
@@ -168,6 +170,15 @@ func (c *Client) Plugins(ctx context.Context) []int {
 		}
 	}
 	return pids
+}
+
+// Signal sends a signal to a process. The signal 0 only asks whether it runs.
+func Signal(pid int, signal syscall.Signal) error {
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return err
+	}
+	return errors.Join(process.Signal(signal), process.Release())
 }
 
 // ResidentMB returns a process's resident memory, or zero if it has ended.

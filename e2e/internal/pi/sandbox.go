@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -42,6 +44,16 @@ func MustPrepare() {
 	}
 }
 
+// RunTests runs the tests of a package that uses real Pi. Call it from TestMain.
+func RunTests(run func() int) {
+	if runtime.GOOS == "windows" {
+		fmt.Println("skipped: tests in real Pi need make, ps and the signals of Unix")
+		return
+	}
+	MustPrepare()
+	run()
+}
+
 // A Sandbox is a project folder and a home of Pi's own.
 type Sandbox struct {
 	Dir     string // holds all the rest
@@ -49,6 +61,8 @@ type Sandbox struct {
 	Home    string
 	Env     []string // later entries win
 	Args    []string // given to every Pi
+	// Launcher is a command that every program is started through, with the program as its further arguments.
+	Launcher []string
 }
 
 // NewSandbox fills dir with an empty project, and a Pi that loads pi-goal and knows only the scripted models.
@@ -77,6 +91,14 @@ func NewSandbox(dir string, server *scripted.Server) (*Sandbox, error) {
 func makeTemporaryFolder(dir string) error {
 	compiled := filepath.Join(os.TempDir(), "jiti")
 	return errors.Join(os.MkdirAll(dir, 0o750), os.MkdirAll(compiled, 0o750), os.Symlink(compiled, filepath.Join(dir, "jiti")))
+}
+
+// Cache returns pi-goal's folder in the sandbox's cache.
+func (s *Sandbox) Cache() string {
+	if runtime.GOOS == "darwin" {
+		return filepath.Join(s.Home, "Library", "Caches", "pi-goal")
+	}
+	return filepath.Join(s.Home, ".cache", "pi-goal")
 }
 
 // SetProviders replaces the providers that Pi knows, by name.
@@ -112,7 +134,8 @@ func WriteFiles(dir string, files map[string]string) error {
 
 // Command prepares a program to run in the project.
 func (s *Sandbox) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, program, args...)
+	words := slices.Concat(s.Launcher, []string{program}, args)
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Dir = s.Project
 	cmd.Env = s.Env
 	return cmd
