@@ -1,6 +1,3 @@
-// On Windows, a junction is to count as a link, as pnpm and npm make their links that way.
-//go:debug winsymlink=0
-
 // Command pi-goal is the plugin behind Pi's /goal, and reads goals out of session files.
 package main
 

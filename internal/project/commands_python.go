@@ -3,6 +3,7 @@ package project
 import (
 	"bytes"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -43,20 +44,33 @@ func pythonRuns(f folder) []string {
 
 // pythons lists the project's own environment, if it has one, and then the system's.
 func pythons(f folder) []string {
-	const system = "python3"
-	for _, python := range []string{".venv/bin/python", "venv/bin/python", "env/bin/python", ".venv/Scripts/python.exe"} {
-		if f.tree.exists(path.Join(f.dir, python)) {
-			return []string{python, system}
+	system := []string{"python3"}
+	if runtime.GOOS == "windows" {
+		// There, python3 is often only a program that advises installing Python.
+		system = []string{"python", "py", "python3"}
+	}
+	if own := ownPython(f); own != "" {
+		return append([]string{own}, system...)
+	}
+	return system
+}
+
+func ownPython(f folder) string {
+	for _, environment := range []string{".venv", "venv", "env"} {
+		for _, python := range []string{environment + "/bin/python", environment + "/Scripts/python.exe"} {
+			if f.tree.exists(path.Join(f.dir, python)) {
+				return python
+			}
 		}
 	}
 	tools, _ := f.readTOML("pyproject.toml")["tool"].(map[string]any)
 	switch {
 	case f.has("uv.lock"):
-		return []string{"uv run --frozen python", system}
+		return "uv run --frozen python"
 	case f.has("poetry.lock"), tools["poetry"] != nil:
-		return []string{"poetry run python", system}
+		return "poetry run python"
 	}
-	return []string{system}
+	return ""
 }
 
 func pythonRunners(f folder, tests []string) []string {

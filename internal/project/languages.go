@@ -54,7 +54,7 @@ var languages = []*Language{
 		grammar: javaScriptGrammar, testFile: re(`(^|[/._-])(test|spec)s?\.\w+$|(^|/)test[-_.][^/]*$`),
 	},
 	{
-		Name: Python, extensions: "py", programs: "python pypy pytest tox nox uv poetry hatch pdm coverage",
+		Name: Python, extensions: "py", programs: "python py pypy pytest tox nox uv poetry hatch pdm coverage",
 		grammar: pythonGrammar, testFile: re(`(^|/)(test_[^/]*|[^/]*_test|tests?)\.py$`),
 	},
 	{Name: Rust, extensions: "rs", programs: "cargo", grammar: rustGrammar, testFile: re(`(^|[/_])tests?\.rs$`), inlineTest: re(`#\[(\w+::)?test\]`)},

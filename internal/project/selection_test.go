@@ -99,7 +99,7 @@ func TestUnittestIsNotChosenWhereItWouldPassOverTests(t *testing.T) {
 	const class = "import unittest\nclass T(unittest.TestCase): pass\n"
 	for name, content := range map[string]string{"tests/test_a.py": "def test_a(): pass\n", "tests/unit/test_a.py": class} {
 		tree := treeOf(files{"pyproject.toml": "", "tests/test_b.py": class, name: content})
-		assert.Equal(t, []string{"python3 -m pytest"}, project.NewSearch(tree, ".").Suites()[0].Candidates, name)
+		assert.Equal(t, []string{"python3 -m pytest"}, onEverySystem(project.NewSearch(tree, ".").Suites()[0].Candidates), name)
 	}
 }
 

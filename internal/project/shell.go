@@ -10,7 +10,7 @@ import (
 
 // Programs, by the name that a command calls them.
 var (
-	interpreter    = re(`^((ba|z|da)?sh|source|\.|node|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl|php[\d.]*|lua[\d.]*)$`)
+	interpreter    = re(`^((ba|z|da)?sh|source|\.|node|bun|deno|tsx|ts-node|python[\d.]*|py|ruby|perl|php[\d.]*|lua[\d.]*)$`)
 	shell          = re(`^(ba|z|da)?sh$`)
 	packageManager = re(`^(npm|pnpm|yarn|bun)$`)
 	// A wrapper runs the program that follows its own arguments.
@@ -45,6 +45,10 @@ func CallOf(node syntax.Node) Call {
 		for len(call.Words) > 1 && wrapperArgument.MatchString(call.Words[0]) {
 			call.Words = call.Words[1:]
 		}
+	}
+	if len(call.Words) > 0 {
+		// On Windows a program has the same name with this ending as without.
+		call.Words[0] = strings.TrimSuffix(call.Words[0], ".exe")
 	}
 	return call
 }

@@ -45,7 +45,7 @@ var runnerCalls = []runnerCall{
 
 var (
 	// A linter checks the code without running it.
-	linter = re(`^((npx|pnpm|yarn|uvx?|poetry|bundle|python[\d.]*)( run| exec| -m)? )?(\S*/)?(` +
+	linter = re(`^((npx|pnpm|yarn|uvx?|poetry|bundle|python[\d.]*|py)( run| exec| -m)? )?(\S*/)?(` +
 		`eslint|prettier|biome|oxlint|tslint|stylelint|standard|semistandard|xo|jshint|tsc|vue-tsc|tsd|tstyche|attw|publint|knip|markdownlint\S*|` +
 		`ruff|flake8|pylint|black|isort|mypy|pyright|golangci-lint|staticcheck|gofmt|go (vet|fmt)|cargo (clippy|fmt|check)|rubocop|shellcheck|php -l|(ruby|perl) -w?c)( |$)`)
 	// checksOnly matches the name of a script or a target that does the same.

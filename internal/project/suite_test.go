@@ -42,7 +42,7 @@ func treeOf(contents files) project.Tree {
 func describe(suites []project.Suite) string {
 	var lines []string
 	for _, suite := range suites {
-		line := strings.TrimPrefix(suite.ReachesOut+": ", ": ") + strings.Join(suite.Candidates, "|")
+		line := strings.TrimPrefix(suite.ReachesOut+": ", ": ") + strings.Join(onEverySystem(suite.Candidates), "|")
 		if suite.Wrapped {
 			line = "wrapped: " + line
 		}

@@ -46,7 +46,7 @@ const pytestSwitches = "--continue-on-collection-errors --maxfail=0 -rpfE"
 // directly matches a call of the program itself. Unlike [calls], it does not match a command that only names it.
 func directly(program string) *regexp.Regexp {
 	const launcher = `(uv|poetry|pdm|pipenv|hatch) run( --(frozen|locked|no-sync|offline))*|bundle exec|(pnpm|yarn)( exec)?|bunx|` +
-		`(\S*/)?(python[\d.]*|coverage run) -m`
+		`(\S*/)?(python[\d.]*|py|coverage run) -m`
 	return re(`^((` + launcher + `) )*(\S*/)?(` + program + `)( |$)`)
 }
 

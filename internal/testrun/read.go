@@ -179,7 +179,7 @@ func (t TestID) within(label string) TestID {
 	return t
 }
 
-var missingProgram = re(`(?m)(: (command )?not found|\] Error 127|: No module named (pytest|unittest))$|^g?make\S*: \S+: (No such file or directory|Command not found)$`)
+var missingProgram = re(`(?m)(: (command )?not found|\] Error 127|: No module named (pytest|unittest))$|^g?make\S*: \S+: (No such file or directory|Command not found)$|^Python was not found;`)
 
 // LacksProgram reports whether a command that failed with the given exit code did so because a program is not installed.
 func LacksProgram(exit int, text string) bool {

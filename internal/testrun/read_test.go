@@ -97,6 +97,7 @@ func TestAMissingProgram(t *testing.T) {
 	for output, isMissing := range map[string]bool{
 		"sh: 1: jest: not found\nnpm error code 127":                          true,
 		"make: pytest: No such file or directory\nmake: *** [test] Error 127": true,
+		"Python was not found; run without arguments to install":              true,
 		"/usr/bin/python3: No module named pytest":                            true,
 		"ModuleNotFoundError: No module named 'calc'":                         false,
 		"expected 404 not found":                                              false,
