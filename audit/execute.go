@@ -69,7 +69,7 @@ func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, co
 	run.Activity = r.activity
 	output, isCut := wholeOutput(result)
 	// Without either root, a test has the same name in the workspace and in the copy.
-	output = text.WithoutFolder(text.Plain(output), root)
+	output = text.WithoutFolder(r.withRealRoot(text.Plain(output)), root)
 	if copied != nil && r.namesWorkspaceFile(output) {
 		run.Doubt = testrun.Cause{Kind: testrun.NamesWorkspace}
 	}

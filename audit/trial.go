@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -141,19 +142,39 @@ func (r *auditRun) prepareCopy(ctx context.Context, place testrun.Place) (scratc
 // withRealPaths spells out the ways in which a script may name the workspace other than by its real path.
 func (r *auditRun) withRealPaths(script string) string {
 	root := r.Workspace.Root()
-	spellings := []string{r.Goal.Dir, filepath.Join(root, r.Workspace.Prefix())}
+	script = withoutAliases(script, workspace.Aliases(root, append(absolutePath.FindAllString(script, -1), r.Goal.Dir)...))
+	var spellings []string
 	home, _ := os.UserHomeDir()
-	if inner, err := filepath.Rel(home, root); err == nil && filepath.IsLocal(inner) {
+	if inner, err := filepath.Rel(workspace.RealPath(home), root); err == nil && filepath.IsLocal(inner) {
 		for _, name := range []string{"~", "$HOME", "${HOME}", `"$HOME"`} {
-			spellings = append(spellings, name+"/"+inner, root)
+			spellings = append(spellings, name+"/"+filepath.ToSlash(inner), filepath.ToSlash(root))
 		}
 	}
 	return strings.NewReplacer(spellings...).Replace(script)
 }
 
+var absolutePath = regexp.MustCompile(`(\b[A-Za-z]:)?[/\\][^\s'":;&|<>()]+`)
+
+// withRealRoot returns an output with the workspace's real path, where a shell that entered it through a link has printed another.
+func (r *auditRun) withRealRoot(output string) string {
+	return withoutAliases(output, workspace.Aliases(r.Workspace.Root(), os.Getenv("PWD")))
+}
+
+func withoutAliases(s string, aliases []workspace.Alias) string {
+	for _, alias := range aliases {
+		s = text.MoveFolder(s, alias.Path, alias.Real)
+	}
+	return s
+}
+
 func (r *auditRun) withoutLocalPaths(message string) string {
 	cache, _ := os.UserCacheDir()
-	return strings.NewReplacer(r.Workspace.Root()+"/", "", cache+"/", "the cache's ", os.TempDir()+"/", "the temporary folder's ").Replace(message)
+	const separator = string(filepath.Separator)
+	return strings.NewReplacer(
+		r.Workspace.Root()+separator, "",
+		workspace.RealPath(cache)+separator, "the cache's ",
+		workspace.RealPath(os.TempDir())+separator, "the temporary folder's ",
+	).Replace(message)
 }
 
 // environmentIn returns the variables that keep the host's environment from leading out of the copy.
@@ -162,7 +183,12 @@ func (r *auditRun) environmentIn(copied scratch.Copy) map[string]string {
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		isShellsOwn := name == "PWD" || name == "OLDPWD" || name == "_"
-		if moved := copied.Relocate(value); moved != value && !isShellsOwn && shellName.MatchString(name) {
+		moved := copied.Relocate(value)
+		switch {
+		case moved == value, isShellsOwn, !shellName.MatchString(name):
+		case runtime.GOOS == "windows" && strings.EqualFold(name, "PATH"):
+			values["PATH"] = text.GitBashPath(filepath.SplitList(moved))
+		default:
 			values[name] = moved
 		}
 	}

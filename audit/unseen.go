@@ -90,7 +90,8 @@ func isProjectCode(absolute, name string, isWorkingFolder bool) bool {
 	if holds(func(name string) bool { return name == ".git" }) {
 		return true
 	}
-	if project.IsOutputFolder(name) || absolute == os.TempDir() || absolute == filepath.Dir(absolute) {
+	isTemporary := absolute == workspace.RealPath(os.TempDir()) || absolute == workspace.RealPath("/tmp")
+	if project.IsOutputFolder(name) || isTemporary || absolute == filepath.Dir(absolute) {
 		return false
 	}
 	return (isWorkingFolder && len(entries) > 0) || holds(project.AffectsTests)

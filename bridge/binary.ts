@@ -36,10 +36,10 @@ function cacheFolder(): string {
 	return process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
 }
 
-/** Go may embed any file of a package's folder, so every file below the root counts, except tests. */
+/** Go may embed any file of a package's folder, so every file below the root counts, except tests and Finder's own. */
 function isBuildInput(folder: string, name: string): boolean {
 	if (relative(packageRoot, folder) === "") return name === "go.mod" || name === "go.sum";
-	return !name.endsWith("_test.go");
+	return !name.endsWith("_test.go") && name !== ".DS_Store";
 }
 
 function sourceHash(): string {

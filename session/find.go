@@ -21,25 +21,27 @@ const headerSize = 16 << 10
 // Files lists the session files of the folder dir, the latest first. With below, it adds those of the folders below dir.
 // It returns an error if there is none.
 func Files(dir string, below bool) ([]string, error) {
-	own := sessionFolder(dir)
-	folders := []string{own}
+	folders := sessionFolders(dir)
+	own := folders[0]
 	if below {
 		folders = append(folders, foldersBelow(own)...)
 	}
-	paths := latestIn(folders, func(started string) bool {
-		return started == dir || (below && workspace.Under(filepath.ToSlash(started), filepath.ToSlash(dir)))
-	})
+	dir = workspace.RealPath(dir)
+	paths := latestIn(folders, func(started string) bool { return started == dir || (below && workspace.Encloses(dir, started)) })
 	if len(paths) == 0 {
 		return nil, fmt.Errorf("no Pi session of this folder is in %s: name a session file", own)
 	}
 	return paths, nil
 }
 
-// latestIn lists the session files in folders, the latest first. isWanted is given the folder that each was started in.
+// latestIn lists the session files in folders, the latest first. isWanted is given the real path of the folder that each was started in.
 func latestIn(folders []string, isWanted func(started string) bool) []string {
 	var paths []string
 	written := map[string]time.Time{}
-	for _, folder := range folders {
+	for i, folder := range folders {
+		if slices.ContainsFunc(folders[:i], func(earlier string) bool { return workspace.RealPath(earlier) == workspace.RealPath(folder) }) {
+			continue
+		}
 		files, _ := os.ReadDir(folder) // A missing folder holds no session.
 		for _, file := range files {
 			path := filepath.Join(folder, file.Name())
@@ -77,10 +79,11 @@ func Leftovers(dir, current string) goal.Leftovers {
 
 func recentSessions(dir, current string) []string {
 	const maxRead = 50
-	folders := []string{sessionFolder(dir)}
+	folders := sessionFolders(dir)
 	if current != "" {
-		folders = slices.Compact(append(folders, filepath.Dir(current)))
+		folders = append(folders, filepath.Dir(current))
 	}
+	dir = workspace.RealPath(dir)
 	paths := latestIn(folders, func(started string) bool { return started == dir })
 	return paths[:min(len(paths), maxRead)]
 }
@@ -112,6 +115,12 @@ func foldersBelow(own string) []string {
 	return folders
 }
 
+// sessionFolders returns where the sessions of dir may be. Pi names their folder for the path that the
+// system reports, which is the real one on Linux and macOS, and the one that was typed on Windows.
+func sessionFolders(dir string) []string {
+	return []string{sessionFolder(workspace.RealPath(dir)), sessionFolder(dir)}
+}
+
 // sessionFolder follows Pi's own precedence: the environment, the settings, the default.
 func sessionFolder(dir string) string {
 	setting := func(folder string) string {
@@ -128,7 +137,7 @@ func sessionFolder(dir string) string {
 	))
 }
 
-// startedIn returns the folder that a session belongs to, or "" if it cannot be read.
+// startedIn returns the real path of the folder that a session belongs to, or "" if it cannot be read.
 func startedIn(path string) string {
 	file, err := os.Open(path)
 	if err != nil {
@@ -137,5 +146,8 @@ func startedIn(path string) string {
 	defer file.Close()
 	header := make([]byte, headerSize)
 	n, _ := file.Read(header)
-	return gjson.GetBytes(header[:n], "cwd").Str
+	if dir := gjson.GetBytes(header[:n], "cwd").Str; dir != "" {
+		return workspace.RealPath(dir)
+	}
+	return ""
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"pi-goal/extension"
@@ -28,9 +27,6 @@ type source struct {
 func sessionsHere(below bool) ([]string, error) {
 	dir, err := os.Getwd()
 	if err != nil {
-		return nil, err
-	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return nil, err
 	}
 	return session.Files(dir, below)

@@ -22,8 +22,8 @@ var (
 	directlyInTests   = re(`(^|/)(tests?|__tests__)/[^/]+$`)
 	testData          = re(`(^|/)(testdata|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?)/|\.(snap|golden|ambr|expected)$|\.(approved|golden)\.\w+$`)
 	prose             = re(`(?i)\.(md|mdx|markdown|rst|adoc)$`)
-	// litter appears wherever a test is run or a folder is opened.
-	litter       = re(`(^|/)(__pycache__/[^/]+\.pyc$|\.(pytest_|phpunit\.)cache/|\.phpunit\.result\.cache$|\.DS_Store$)`)
+	// litter appears wherever a test is run.
+	litter       = re(`(^|/)(__pycache__/[^/]+\.pyc$|\.(pytest_|phpunit\.)cache/|\.phpunit\.result\.cache$)`)
 	outputFolder = re(`(^|/)(node_modules|vendor|dist|build|out|target|coverage|htmlcov|\.?venv|\.tox|\.next|\.gradle|__pycache__|\.\w*cache)/`)
 	generated    = re(`(^|/)(node_modules|vendor|third_party|dist)/|\.min\.js$|\.map$|\.d\.[cm]?ts$|\.pb\.go$|` +
 		`(^|/)(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|go\.sum|Cargo\.lock)$`)
@@ -82,7 +82,13 @@ var diary = re(`(?i)(^|[/._-])(progress|notes?|journal|diary|log|scratch(pad)?|h
 func IsGenerated(path string) bool { return generated.MatchString(path) }
 
 // IsLitter reports whether path is a cache that tools leave among other files.
-func IsLitter(path string) bool { return litter.MatchString(path) }
+func IsLitter(path string) bool { return litter.MatchString(path) || IsFolderView(path) }
+
+// IsFolderView reports whether a file is one that Finder or Explorer writes when someone looks at its folder.
+func IsFolderView(name string) bool {
+	base := path.Base(name)
+	return base == ".DS_Store" || base == "Thumbs.db" || base == "desktop.ini"
+}
 
 // IsOutputFolder reports whether a folder holds, or lies in one that holds, what was installed or built.
 func IsOutputFolder(folder string) bool { return outputFolder.MatchString(folder + "/") }

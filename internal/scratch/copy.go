@@ -33,7 +33,9 @@ type Copy struct {
 }
 
 // Relocate returns text with the copy's path wherever it has the workspace's.
-func (c Copy) Relocate(text string) string { return string(relocate([]byte(text), c.relocator.move)) }
+func (c Copy) Relocate(text string) string {
+	return string(relocate([]byte(text), c.relocator.moves...))
+}
 
 // A Scratch is the one copy that a workspace has at a time.
 type Scratch struct {

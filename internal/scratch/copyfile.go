@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,10 @@ import (
 // copyFile makes a real copy. A text file of an environment or a build that names the
 // workspace, as the scripts and .pth files of a Python environment do, names the copy instead.
 func (u *update) copyFile(p place, source stamp.Stamp) error {
+	isRewritten := !p.inRepository && u.relocator.rewrites(p.name, source.Size)
+	if !isRewritten && clone(p.from, p.to) {
+		return os.Chtimes(p.to, time.Time{}, time.Unix(0, source.Modified))
+	}
 	in, err := openPlain(p.from, os.O_RDONLY, 0)
 	if err != nil {
 		return err
@@ -34,10 +39,10 @@ func (u *update) copyFile(p place, source stamp.Stamp) error {
 	if err != nil {
 		return err
 	}
-	if !p.inRepository && u.relocator.rewrites(p.name, source.Size) {
-		err = copyRelocated(out, in, source.Size, slices.Concat(p.aliases, []move{u.relocator.move}))
+	if isRewritten {
+		err = copyRelocated(out, in, source.Size, slices.Concat(p.aliases, u.relocator.moves))
 	} else {
-		// Between two files this clones, where the file system can.
+		// On Linux this clones, where the file system can.
 		_, err = io.Copy(out, in)
 	}
 	return errors.Join(err, out.Close(), os.Chtimes(p.to, time.Time{}, time.Unix(0, source.Modified)))
@@ -82,16 +87,18 @@ func (u *update) repository(p place, n *node) error {
 	for name, folder := range sources {
 		u.entry(place{name: ".git", from: folder, to: to, inRepository: true}.child(name), n.children[name])
 	}
-	config := []byte("[core]\n\trepositoryformatversion = 1\n[extensions]\n")
 	original, _ := os.ReadFile(filepath.Join(common, "config"))
-	for line := range strings.Lines(string(original)) {
-		setting := strings.ToLower(strings.TrimSpace(line))
-		if strings.HasPrefix(setting, "objectformat") || strings.HasPrefix(setting, "refstorage") {
-			config = append(config, line...)
-		}
-	}
-	return os.WriteFile(filepath.Join(to, "config"), config, 0o600)
+	config := "[core]\n\trepositoryformatversion = 1\n" + strings.Join(diskSetting.FindAllString(string(original), -1), "") +
+		"[extensions]\n" + strings.Join(formatSetting.FindAllString(string(original), -1), "")
+	return os.WriteFile(filepath.Join(to, "config"), []byte(config), 0o600)
 }
+
+// The lines of a repository's config that its copy keeps.
+var (
+	// diskSetting says how files were checked out. Without it, git would take them for changed.
+	diskSetting   = regexp.MustCompile(`(?im)^[ \t]*(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode)\b.*\n`)
+	formatSetting = regexp.MustCompile(`(?im)^[ \t]*(objectformat|refstorage)\b.*\n?`)
+)
 
 // gitFolders returns where the repository in dir keeps its own HEAD and index, and where it keeps its objects.
 // The two differ for a linked work tree.

@@ -3,9 +3,12 @@ package scratch_test
 
 import (
 	"os/exec"
+	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"pi-goal/internal/scratch"
 	"pi-goal/internal/testenv"
@@ -47,4 +50,22 @@ func TestCMakeTestsTheCopyHoweverItWasConfigured(t *testing.T) {
 			assert.Equal(t, before, p.Sh(contents))
 		})
 	}
+}
+
+func TestAnEnvironmentThatNamesTheProjectThroughALinkNamesTheCopy(t *testing.T) {
+	p := testenv.NewProject(t, testenv.Repository+`echo .venv >> .gitignore; ln -s project ../link; cd ../link; mkdir .venv; echo "$PWD/src" > .venv/a.pth`)
+	link := filepath.Join(p.Dir, "../link")
+	t.Setenv("VIRTUAL_ENV", link+"/.venv")
+	w := open(p, ".")
+	copied, err := w.PrepareCopy(t.Context(), p.Scan(w), nil, time.Now())
+	require.NoError(t, err)
+
+	assert.Equal(t, copied.Root+"/src\n", p.At(copied.Root).Sh("cat .venv/a.pth"))
+	assert.Equal(t, "/bin:"+copied.Root+"/.venv/bin:"+link+"ed", copied.Relocate("/bin:"+link+"/.venv/bin:"+link+"ed"))
+}
+
+func TestGitFindsTheCopyCleanWhereItConvertsFiles(t *testing.T) {
+	p := testenv.NewProject(t, testenv.Repository+`ln -s a.txt link; git add link; git commit -qm link
+		git config core.autocrlf true; git config core.symlinks false; rm a.txt link; git checkout -q .`)
+	assert.Empty(t, inCopy(p, open(p, ".")).Sh("git status --short"))
 }

@@ -30,12 +30,12 @@ type location struct {
 // If one does, it is the last.
 func locationsFor(source *workspace.Folder) (locations []location, lastSuits bool) {
 	if cache, err := source.InCache(""); err == nil {
-		locations = append(locations, location{dir: realPath(cache)})
+		locations = append(locations, location{dir: workspace.RealPath(cache)})
 	}
 	// /var/tmp is on a disk, where /tmp is often in memory.
 	for _, shared := range []string{os.Getenv("TMPDIR"), "/var/tmp", os.TempDir()} {
-		if parent, err := filepath.EvalSymlinks(shared); err == nil && filepath.IsAbs(parent) {
-			locations = append(locations, location{dir: filepath.Join(parent, fmt.Sprint("pi-goal-", os.Getuid())), isShared: true})
+		if _, err := os.Stat(shared); err == nil && filepath.IsAbs(shared) {
+			locations = append(locations, location{dir: filepath.Join(workspace.RealPath(shared), fmt.Sprint("pi-goal-", os.Getuid())), isShared: true})
 		}
 	}
 	for i, l := range locations {
@@ -46,17 +46,6 @@ func locationsFor(source *workspace.Folder) (locations []location, lastSuits boo
 		}
 	}
 	return locations, false
-}
-
-// realPath follows the links in as much of an absolute path as exists.
-func realPath(name string) string {
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(realPath(parent), filepath.Base(name))
-	}
-	return name
 }
 
 func (l location) copies() string { return filepath.Join(l.dir, copiesFolder) }

@@ -43,7 +43,9 @@ type node struct {
 }
 
 func newMirror(source *workspace.Folder, to string) *mirror {
-	return &mirror{source: source, to: to, relocator: relocator{move: move{from: source.Root(), to: to}}}
+	m := &mirror{source: source, to: to}
+	m.relocator.moves = append(m.movesOf(workspace.UsualAliases(source.Root())), move{from: source.Root(), to: to})
+	return m
 }
 
 // An update is one pass over the tree. Folders are done in parallel.
@@ -142,7 +144,7 @@ func (u *update) fileOrFolder(p place, n *node, source stamp.Stamp) error {
 
 func (u *update) folder(p place, n *node, source stamp.Stamp) error {
 	copied, err := stamp.Of(p.to)
-	if err != nil || !copied.Mode.IsDir() || copied.Mode.Perm() != 0o700 {
+	if err != nil || !copied.Mode.IsDir() || copied.Mode.Perm()&0o700 != 0o700 {
 		*n = node{}
 		if err := errors.Join(forceRemove(p.to), os.Mkdir(p.to, 0o700)); err != nil {
 			return err
@@ -235,10 +237,10 @@ const maxLinks = 2
 
 // link copies a symbolic link so that nothing can be written through it to the outside of the copy.
 func (u *update) link(p place, n *node) error {
-	target, err := filepath.EvalSymlinks(p.from)
-	if err != nil {
+	if _, err := os.Stat(p.from); err != nil {
 		return u.danglingLink(p)
 	}
+	target := workspace.RealPath(p.from)
 	source, err := stamp.Of(target)
 	if err != nil {
 		return err

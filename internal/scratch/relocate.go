@@ -20,8 +20,9 @@ type move struct{ from, to string }
 // A relocator makes the files of an environment or a build name the copy, where they name the workspace.
 // The project's own files are never rewritten: there a path may be data, or a part of another path.
 type relocator struct {
-	move
-	own workspace.Snapshot
+	// moves has the workspace's root, and each alias by which the user's shell may name it.
+	moves []move
+	own   workspace.Snapshot
 	// environments holds the folders of environments and builds that no rule ignores.
 	environments []string
 }
@@ -62,8 +63,9 @@ func (r relocator) rewrites(name string, size int64) bool {
 // relocate makes the moves in a text. It leaves binary content alone.
 func relocate(content []byte, moves ...move) []byte {
 	for _, m := range moves {
-		if bytes.Contains(content, []byte(m.from)) && !bytes.Contains(content, []byte{0}) {
-			content = []byte(text.ReplaceFolder(string(content), m.from, m.to))
+		// The last name is the same however a system spells the path.
+		if bytes.Contains(content, []byte(filepath.Base(m.from))) && !bytes.Contains(content, []byte{0}) {
+			content = []byte(text.MoveFolder(string(content), m.from, m.to))
 		}
 	}
 	return content
@@ -75,18 +77,18 @@ var cmakeFolder = regexp.MustCompile(`(?m)^CMAKE_(?:HOME_DIRECTORY|CACHEFILE_DIR
 // CMake records its folders as the shell spelled them, where most tools record the real path.
 func (m *mirror) aliasesIn(cache string) []move {
 	content, _ := os.ReadFile(cache)
-	var aliases []move
+	var folders []string
 	for _, groups := range cmakeFolder.FindAllSubmatch(content, -1) {
-		// The outermost folder that leads into the workspace also covers the files beside the two that are named.
-		var outermost move
-		for dir := string(groups[1]); dir != path.Dir(dir); dir = path.Dir(dir) {
-			if inner, isInside := m.source.Relative(realPath(dir)); isInside {
-				outermost = move{from: dir, to: filepath.ToSlash(filepath.Join(m.to, inner))}
-			}
-		}
-		if outermost.from != "" {
-			aliases = append(aliases, outermost)
-		}
+		folders = append(folders, string(groups[1]))
 	}
-	return aliases
+	return m.movesOf(workspace.Aliases(m.source.Root(), folders...))
+}
+
+func (m *mirror) movesOf(aliases []workspace.Alias) []move {
+	var moves []move
+	for _, alias := range aliases {
+		inner, _ := m.source.Relative(alias.Real)
+		moves = append(moves, move{from: alias.Path, to: filepath.Join(m.to, inner)})
+	}
+	return moves
 }

@@ -74,8 +74,7 @@ func (s *Store) restoreFile(ctx context.Context, root *os.Root, change workspace
 		removeEmptyFolders(root, change.Path)
 	}
 	current, currentBits := s.Look(ctx, change.Path)
-	_, statErr := root.Lstat(change.Path)
-	isAsKept := current == change.Old || (change.Kind() == workspace.Added && errors.Is(statErr, fs.ErrNotExist))
+	isAsKept := current == change.Old || (change.Kind() == workspace.Added && isAbsent(root, change.Path))
 	if !isAsKept {
 		return errInTheWay
 	}
@@ -96,8 +95,8 @@ func (s *Store) restoreFile(ctx context.Context, root *os.Root, change workspace
 // Their owner can always write to them, because the restore is about to.
 func makeFolders(root *os.Root, dir string, kept workspace.Permissions) error {
 	const owner = 0o700
-	if _, err := root.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if dir == "." || !isAbsent(root, dir) {
+		return nil
 	}
 	if err := makeFolders(root, path.Dir(dir), kept); err != nil {
 		return err

@@ -1,6 +1,9 @@
 package text
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // ReplaceFolder returns s with to wherever the absolute path from begins a path.
 // It leaves alone a longer path or name of which from is only a part, such as test/app or ${dir}/app for /app.
@@ -25,18 +28,58 @@ func ReplaceFolder(s, from, to string) string {
 	}
 }
 
-// WithoutFolder returns s with the paths below the absolute path dir made relative to it.
-// Programs on Windows spell one folder with backslashes, with doubled ones as in JSON, and with slashes.
-func WithoutFolder(s, dir string) string {
-	slashed := strings.ReplaceAll(dir, `\`, "/")
-	spellings := []string{"file:///" + strings.TrimPrefix(slashed, "/") + "/", slashed + "/"}
-	if slashed != dir {
-		spellings = append(spellings, dir+`\`, strings.ReplaceAll(dir+`\`, `\`, `\\`))
+// MoveFolder is [ReplaceFolder] for each way in which programs spell the two folders.
+func MoveFolder(s, from, to string) string {
+	if !strings.Contains(from, `\`) {
+		return ReplaceFolder(s, from, to)
 	}
-	for _, spelling := range spellings {
-		s = ReplaceFolder(s, spelling, "")
+	for _, spell := range windowsSpellings {
+		s = ReplaceFolder(s, spell(from), spell(to))
 	}
 	return s
+}
+
+// WithoutFolder returns s with the paths below the absolute path dir made relative to it.
+func WithoutFolder(s, dir string) string {
+	s = ReplaceFolder(s, "file:///"+strings.TrimPrefix(withSlashes(dir), "/")+"/", "")
+	if strings.Contains(dir, `\`) {
+		for _, spell := range windowsSpellings {
+			s = ReplaceFolder(s, spell(dir+`\`), "")
+		}
+		return s
+	}
+	return ReplaceFolder(s, dir+"/", "")
+}
+
+// windowsSpellings turn C:\a into the ways in which programs write it: as it is, as in JSON, with slashes, and as in Git Bash.
+var windowsSpellings = []func(path string) string{
+	func(path string) string { return path },
+	strings.NewReplacer(`\`, `\\`).Replace,
+	withSlashes,
+	inGitBash,
+}
+
+var onDrive = regexp.MustCompile(`^[A-Za-z]:[\\/]`)
+
+func withSlashes(path string) string { return strings.ReplaceAll(path, `\`, "/") }
+
+// inGitBash turns C:\a into /c/a.
+func inGitBash(path string) string {
+	if onDrive.MatchString(path) {
+		path = "/" + strings.ToLower(path[:1]) + path[len("C:"):]
+	}
+	return withSlashes(path)
+}
+
+// GitBashPath returns the folders of a Windows PATH as Git Bash needs them: joined by colons, and after its own programs.
+func GitBashPath(folders []string) string {
+	entries := []string{"/mingw64/bin", "/usr/bin"}
+	for _, folder := range folders {
+		if folder != "" {
+			entries = append(entries, inGitBash(folder))
+		}
+	}
+	return strings.Join(entries, ":")
 }
 
 // continuesPath reports whether a slash that follows before lies inside a path.

@@ -46,6 +46,16 @@ func TestAWindowsFolderIsStrippedInEachSpelling(t *testing.T) {
 	assert.Equal(t, `a.js b.js c.js "d.js" C:\work\apple\e.js`, text.WithoutFolder(printed, `C:\work\app`))
 }
 
+func TestAWindowsFolderIsMovedInEachSpelling(t *testing.T) {
+	script := `C:\work\app\a C:/work/app/b "C:\\work\\app\\c" /c/work/app/d C:\work\apple`
+	assert.Equal(t, `D:\copy\a D:/copy/b "D:\\copy\\c" /d/copy/d C:\work\apple`, text.MoveFolder(script, `C:\work\app`, `D:\copy`))
+}
+
+func TestGitBashGetsAPathWithColons(t *testing.T) {
+	folders := []string{`D:\copy\.venv\Scripts`, "", `C:\Program Files\nodejs\`}
+	assert.Equal(t, "/mingw64/bin:/usr/bin:/d/copy/.venv/Scripts:/c/Program Files/nodejs/", text.GitBashPath(folders))
+}
+
 func TestAnExcerptKeepsAFailureThatATableFollows(t *testing.T) {
 	before := strings.Repeat("ok  throws a TypeError in src/error.js\n", 50)
 	table := strings.Repeat("src/errors.js | 100 | 100\n", 80) + "Total 97%"

@@ -98,7 +98,11 @@ func (w *Workspace) CheckSize(paths []string) error {
 
 // WithPins returns base with those of pins that ignore rules leave out altogether, as they are now.
 func (w *Workspace) WithPins(ctx context.Context, base Baseline, now Snapshot, pins []string) (Baseline, error) {
-	pins = slices.DeleteFunc(slices.Clone(pins), func(pin string) bool {
+	pins = slices.Clone(pins)
+	for i, pin := range pins {
+		pins[i] = speller{}.below(w.root, pin)
+	}
+	pins = slices.DeleteFunc(pins, func(pin string) bool {
 		isSeen := base.Holds(pin) || now.Holds(pin)
 		return isSeen || !filepath.IsLocal(pin) || slices.Contains(base.Pins, pin)
 	})
@@ -128,7 +132,8 @@ func (w *Workspace) walk(ctx context.Context, known Snapshot, tops []string) []s
 		if entry.IsDir() && isLeftOut {
 			return fs.SkipDir
 		}
-		if _, isKnown := known.Find(path); !isKnown && !isLeftOut && !entry.IsDir() {
+		_, isKnown := known.Find(path)
+		if !isKnown && !isLeftOut && !entry.IsDir() && !w.holdsAsComposed(known, path) {
 			paths = append(paths, path)
 		}
 		return nil

@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"slices"
-	"strings"
 )
 
 // A Change is a file that differs between two moments. Old is zero if it was added, New if removed.
@@ -88,12 +87,12 @@ func unlisted(changes []Change) []string {
 	isAdded := map[string]bool{}
 	for _, change := range changes {
 		if change.Kind() == Added {
-			isAdded[strings.ToLower(change.Path)] = true
+			isAdded[folded(change.Path)] = true
 		}
 	}
 	var paths []string
 	for _, change := range changes {
-		if change.Kind() == Removed && !isAdded[strings.ToLower(change.Path)] {
+		if change.Kind() == Removed && !isAdded[folded(change.Path)] {
 			paths = append(paths, change.Path)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"slices"
 
 	"pi-goal/internal/git"
 )
@@ -21,14 +22,17 @@ type checkout struct {
 	commit string
 	now    Snapshot
 	wanted func(path string) bool
+	// asOnDisk is set by [Repository.committedFiles]. It returns the name that now has for a committed one.
+	asOnDisk func(committed string) string
 }
 
-// committedFiles returns the wanted files, and adds to source the contents that differ from those on disk.
+// committedFiles returns the wanted files, sorted, and adds to source the contents that differ from those on disk.
 func (r Repository) committedFiles(ctx context.Context, c checkout, source Contents) ([]File, error) {
 	trees, err := r.treesAt(ctx, c.dir, c.commit)
 	if err != nil {
 		return nil, err
 	}
+	c.asOnDisk = r.files.respeller(c.now)
 	var files []File
 	for repository, entries := range trees {
 		own, err := r.readCommitted(ctx, c, repository, entries, source)
@@ -37,7 +41,8 @@ func (r Repository) committedFiles(ctx context.Context, c checkout, source Conte
 		}
 		files = append(files, own...)
 	}
-	return files, nil
+	// Two committed names that differ only in letter case may be one file here.
+	return slices.CompactFunc(Sorted(files), func(a, b File) bool { return a.Path == b.Path }), nil
 }
 
 // treesAt lists the files of a commit of the repository dir, and of its submodules, by repository.
@@ -69,7 +74,7 @@ func (r Repository) readCommitted(ctx context.Context, c checkout, repository st
 	var files []File
 	var ids []string
 	for _, entry := range entries {
-		name := path.Join(repository, entry.Path)
+		name := c.asOnDisk(path.Join(repository, entry.Path))
 		if entry.Mode != modeSubmodule && !r.files.Skips(name) && c.wanted(name) {
 			files = append(files, File{Path: name, Mode: entry.Mode})
 			ids = append(ids, entry.ID)
@@ -80,7 +85,7 @@ func (r Repository) readCommitted(ctx context.Context, c checkout, repository st
 		return nil, err
 	}
 	defer blobs.Close()
-	ignoresMode := r.ignoresMode(ctx, repository)
+	modes := r.modesOf(ctx, repository)
 	for i := range files {
 		file := &files[i]
 		content, err := NextBlob(ctx, blobs)
@@ -88,9 +93,7 @@ func (r Repository) readCommitted(ctx context.Context, c checkout, repository st
 			return nil, fmt.Errorf("git does not have the content of %s: %w", file.Path, err)
 		}
 		current, _ := c.now.Find(file.Path)
-		if ignoresMode && current.Exists() && !current.IsLink() && !file.IsLink() {
-			file.Mode = current.Mode
-		}
+		file.Mode = modes.checkedOut(file.Mode, current)
 		content = r.asCheckedOut(ctx, repository, content, current)
 		file.Hash = BlobHash(content)
 		if file.Hash != current.Hash {
@@ -100,9 +103,28 @@ func (r Repository) readCommitted(ctx context.Context, c checkout, repository st
 	return files, nil
 }
 
-// ignoresMode reports whether git takes no notice of the executable bit, as where the file system has none.
-func (r Repository) ignoresMode(ctx context.Context, repository string) bool {
-	return r.files.ask(ctx, repository, "config", "--bool", "core.fileMode") == "false"
+// diskModes says what git takes a repository's disk to lack.
+type diskModes struct{ lacksExecutableBit, lacksLinks bool }
+
+func (r Repository) modesOf(ctx context.Context, repository string) diskModes {
+	isOff := func(setting string) bool { return r.files.ask(ctx, repository, "config", "--bool", setting) == "false" }
+	return diskModes{lacksExecutableBit: isOff("core.fileMode"), lacksLinks: isOff("core.symlinks")}
+}
+
+// checkedOut returns the mode that a committed one has on the disk, where the file is now current.
+// Without links, git checks a link out as a plain file that holds its target.
+func (d diskModes) checkedOut(committed uint32, current File) uint32 {
+	isLost := d.lacksExecutableBit
+	if committed == ModeLink {
+		isLost = d.lacksLinks
+	}
+	switch {
+	case isLost && current.Exists() && !current.IsLink():
+		return current.Mode
+	case isLost && committed == ModeLink && !current.Exists():
+		return ModeFile
+	}
+	return committed
 }
 
 // asCheckedOut returns a content that a repository has committed in the form that the current file has.

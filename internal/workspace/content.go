@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 	"unicode/utf8"
 
@@ -73,7 +74,8 @@ func (w *Workspace) unreadable(path string) []byte {
 func (w *Workspace) read(ctx context.Context, file File) ([]byte, error) {
 	if file.IsLink() {
 		target, err := os.Readlink(w.Absolute(file.Path))
-		return []byte(target), err
+		// Git stores a target with slashes, which Windows turns round.
+		return []byte(filepath.ToSlash(target)), err
 	}
 	// Without O_NONBLOCK, a named pipe that has taken the file's place would hang the open.
 	opened, err := os.OpenFile(w.Absolute(file.Path), os.O_RDONLY|syscall.O_NONBLOCK, 0)

@@ -30,18 +30,18 @@ type Folder struct {
 }
 
 func findFolder(dir, ownFile string) *Folder {
-	dir = resolved(dir)
+	dir = RealPath(dir)
 	f := &Folder{root: rootOf(dir)}
 	f.prefix, _ = f.Relative(dir)
 	userCache, err := os.UserCacheDir()
 	f.cacheErr = err
-	f.cache = filepath.Join(resolved(userCache), "pi-goal")
+	f.cache = filepath.Join(RealPath(userCache), "pi-goal")
 
 	credentials := credentialPaths()
 	if holdsHome(f.root) || slices.Contains(credentials, f.root) {
 		f.refusal = errHoldsCredentials
 	}
-	ownFile = filepath.Join(resolved(filepath.Dir(ownFile)), filepath.Base(ownFile))
+	ownFile = filepath.Join(RealPath(filepath.Dir(ownFile)), filepath.Base(ownFile))
 	for _, absolute := range append(credentials, f.cache, ownFile) {
 		if path, inside := f.Relative(absolute); inside && path != "." {
 			f.skip = append(f.skip, path)
@@ -88,14 +88,14 @@ func holdsHome(dir string) bool {
 	if err != nil {
 		return false
 	}
-	return Encloses(dir, resolved(home))
+	return Encloses(dir, RealPath(home))
 }
 
 // credentialPaths lists where the user's keys and Pi's own are kept.
 func credentialPaths() []string {
-	paths := []string{filepath.Join(resolved(AgentFolder()), "auth.json")}
+	paths := []string{filepath.Join(RealPath(AgentFolder()), "auth.json")}
 	for _, folder := range []string{"~/.ssh", "~/.gnupg", "~/.aws"} {
-		paths = append(paths, resolved(ExpandHome(folder)))
+		paths = append(paths, RealPath(ExpandHome(folder)))
 	}
 	return paths
 }
@@ -106,18 +106,9 @@ func (f *Folder) Root() string { return f.root }
 // Prefix returns the path of the folder that was opened; "." is the root.
 func (f *Folder) Prefix() string { return f.prefix }
 
-func resolved(path string) string {
-	path, _ = filepath.Abs(path)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
-}
-
 // Relative returns the workspace's path for an absolute one, and whether that lies inside it.
 func (f *Folder) Relative(absolute string) (path string, inside bool) {
-	path, err := filepath.Rel(f.root, absolute)
-	return filepath.ToSlash(path), err == nil && filepath.IsLocal(path)
+	return relativeTo(f.root, absolute)
 }
 
 // Absolute returns where one of the workspace's paths is.
@@ -183,7 +174,7 @@ func (f *Folder) Resolve(path string) (string, error) {
 	if !inside {
 		return "", errors.New("it leads outside the workspace")
 	}
-	return inner, nil
+	return speller{}.below(f.root, inner), nil
 }
 
 // isRepository accepts a .git folder, and the .git file of a worktree or submodule.
@@ -207,12 +198,11 @@ type Place interface {
 	Prefix() string
 }
 
-// FromRoot turns a path that the user typed in the goal's folder into a workspace path.
+// FromRoot turns a path that the user typed in the goal's folder into a workspace path, in the letter case that the disk has.
 func FromRoot(w Place, typed string) string {
+	name := filepath.ToSlash(filepath.Join(w.Prefix(), typed))
 	if filepath.IsAbs(typed) {
-		if inner, err := filepath.Rel(w.Root(), typed); err == nil {
-			return filepath.ToSlash(inner)
-		}
+		name, _ = relativeTo(w.Root(), typed)
 	}
-	return filepath.ToSlash(filepath.Join(w.Prefix(), typed))
+	return speller{}.below(w.Root(), name)
 }

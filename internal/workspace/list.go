@@ -35,6 +35,7 @@ func (w *Workspace) list(ctx context.Context) (listing, error) {
 	if err := w.listRepository(ctx, ".", &listed); err != nil {
 		return listing{}, err
 	}
+	w.respell(&listed)
 	slices.Sort(listed.paths)
 	listed.paths = slices.Compact(listed.paths)
 	w.visitFolders(&listed)

@@ -17,6 +17,7 @@ import (
 	"sync"
 	"syscall"
 
+	"pi-goal/internal/project"
 	"pi-goal/internal/stamp"
 )
 
@@ -128,12 +129,12 @@ func filesOf(seen []seenFile) []File {
 	return files
 }
 
-// Fingerprint hashes the paths, modes and contents of sorted files, but for the volatile ones.
+// Fingerprint hashes the paths, modes and contents of sorted files, but for the volatile ones and those of a file manager.
 func Fingerprint(files []File, isVolatile func(path string) bool) string {
 	digest := sha256.New()
 	var line []byte
 	for _, file := range files {
-		if isVolatile(file.Path) {
+		if isVolatile(file.Path) || project.IsFolderView(file.Path) {
 			continue
 		}
 		line = append(line[:0], file.Path...)

@@ -66,8 +66,7 @@ func (r Repository) checkedOutAt(ctx context.Context, commit string, now Snapsho
 		_, exists := now.Find(path)
 		return wanted(path) && (exists || !listed.sparse[path])
 	}
-	files, err := r.committedFiles(ctx, checkout{dir: ".", commit: commit, now: now, wanted: isWanted}, source)
-	return Sorted(files), err
+	return r.committedFiles(ctx, checkout{dir: ".", commit: commit, now: now, wanted: isWanted}, source)
 }
 
 // A GitState is how the workspace stands to its repository.

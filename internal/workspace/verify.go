@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"pi-goal/internal/git"
+	"pi-goal/internal/project"
 )
 
 // A CommitCheck asks whether a commit of the project holds the files that were audited.
@@ -38,6 +39,7 @@ func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]strin
 		return nil, cmp.Or(r.distrust(ctx), fmt.Errorf("git knows no commit %q", check.Revision))
 	}
 	c := commitComparison{CommitCheck: check}
+	c.IsVolatile = func(name string) bool { return project.IsFolderView(name) || check.IsVolatile(name) }
 	var err error
 	if c.committed, err = r.entriesAt(ctx, commit); err != nil {
 		return nil, err
@@ -48,6 +50,7 @@ func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]strin
 		}
 		c.startIsLost = err != nil
 	}
+	c.keepOldSpellings(c.Origin.files.respeller(c.Start.Snapshot))
 	if c.tracked, err = r.Tracked(ctx, func(name string) bool { return c.committed[name].ID == "" }); err != nil {
 		return nil, err
 	}
@@ -66,6 +69,21 @@ type commitComparison struct {
 	committed, atStart map[string]committedEntry // the files of the commit, and of StartCommit
 	startIsLost        bool                      // so any file may have been tracked then
 	tracked            []string                  // the files that git tracks now, and the commit lacks
+}
+
+// keepOldSpellings gives a committed file the name on disk, where the two differed in letter case before the goal began.
+// A difference that arose later stays one, because the commit would not work on a disk that minds case.
+func (c commitComparison) keepOldSpellings(asAtStart func(committed string) string) {
+	for _, name := range slices.Collect(maps.Keys(c.atStart)) {
+		onDisk := asAtStart(name)
+		for _, entries := range []map[string]committedEntry{c.atStart, c.committed} {
+			entry, hasOld := entries[name]
+			if _, hasNew := entries[onDisk]; hasOld && !hasNew {
+				entries[onDisk] = entry
+				delete(entries, name)
+			}
+		}
+	}
 }
 
 // missing describes what was audited and is not in the commit.
@@ -146,14 +164,13 @@ func (r Repository) differingFiles(ctx context.Context, c commitComparison) ([]s
 		_, isCommitted := c.committed[file.Path]
 		return !isCommitted || c.IsVolatile(file.Path)
 	})
-	ignoresMode := r.ignoresMode(ctx, ".")
+	modes := r.modesOf(ctx, ".")
 	var differing []string
 	var unequal []File // as bytes, which git's filters may explain
 	err := c.ReadKept(ctx, inBoth, func(i int, content []byte) error {
 		file := inBoth[i]
 		entry := c.committed[file.Path]
-		isSameMode := entry.Mode == file.Mode || (ignoresMode && entry.Mode != ModeLink && !file.IsLink())
-		if !isSameMode {
+		if modes.checkedOut(entry.Mode, file) != file.Mode {
 			differing = append(differing, file.Path+" (differs)")
 		} else if entry.ID != file.ID() && !isBlob(entry.ID, content) {
 			unequal = append(unequal, file)

@@ -51,6 +51,20 @@ func TestTheSessionsOwnFileIsLeftOut(t *testing.T) {
 	assert.Equal(t, before, p.Scan(w).Fingerprint)
 }
 
+func TestAPathThroughALinkLiesInTheWorkspace(t *testing.T) {
+	p := testenv.NewProject(t, "mkdir src; ln -s . ../above; ln -s project/src ../part; ln -s ../.. src/out")
+	w := p.Open(".")
+	for typed, want := range map[string]string{
+		"above/project/src/new.js": "src/new.js",
+		"above/project/src/*.js":   "src/*.js",
+		"part/a.js":                "src/a.js",
+		"above/project/src/out":    "src/out",
+		"above/other":              "../above/other",
+	} {
+		assert.Equal(t, want, workspace.FromRoot(w, filepath.Join(p.Dir, "..", typed)))
+	}
+}
+
 // BenchmarkWarmFingerprint reports a scan of 50,000 files, 20 of them changed, as a multiple of git status.
 func BenchmarkWarmFingerprint(b *testing.B) {
 	p := testenv.NewLargeProject(b)

@@ -1,0 +1,6 @@
+//go:build !darwin
+
+package scratch
+
+// clone leaves the work to io.Copy, which clones by itself on Linux.
+func clone(_, _ string) bool { return false }

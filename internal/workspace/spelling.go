@@ -1,0 +1,128 @@
+package workspace
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// This file gives one name to a file that the disk accepts under several. The usual disks of
+// macOS and Windows ignore letter case, and those of macOS also ignore how an accent is encoded.
+
+// folded returns what all the spellings of a name have in common on such a disk.
+func folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// A speller looks names up on the disk. It holds the sorted names in each folder that it has read, so use it only briefly.
+type speller map[string][]string
+
+// nameIn returns a name as the folder dir lists it. A name that does not exist is returned as it is.
+func (s speller) nameIn(dir, name string) string {
+	names, isRead := s[dir]
+	if !isRead {
+		if !mayHaveOtherSpelling(dir, name) {
+			return name
+		}
+		names = namesIn(dir)
+		s[dir] = names
+	}
+	if _, isListed := slices.BinarySearch(names, name); isListed || !exists(filepath.Join(dir, name)) {
+		return name
+	}
+	wanted := folded(name)
+	if i := slices.IndexFunc(names, func(listed string) bool { return folded(listed) == wanted }); i >= 0 {
+		return names[i]
+	}
+	return name
+}
+
+// mayHaveOtherSpelling reports whether the disk also accepts another spelling of name. Asking is cheaper than reading the folder.
+func mayHaveOtherSpelling(dir, name string) bool {
+	others := []string{strings.ToUpper(name), strings.ToLower(name), norm.NFC.String(name), norm.NFD.String(name)}
+	return slices.ContainsFunc(others, func(other string) bool { return other != name && exists(filepath.Join(dir, other)) })
+}
+
+func exists(absolute string) bool {
+	_, err := os.Lstat(absolute)
+	return err == nil
+}
+
+// namesIn returns the sorted names in a folder. One that cannot be read has none.
+func namesIn(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+// absolute returns an absolute path with each name as the disk has it.
+func (s speller) absolute(name string) string {
+	parent := filepath.Dir(name)
+	if parent == name {
+		return name
+	}
+	parent = s.absolute(parent)
+	return filepath.Join(parent, s.nameIn(parent, filepath.Base(name)))
+}
+
+// below returns a slash-separated path below root in the letter case that the disk has.
+// Accents keep their encoding, because git on macOS composes them whatever the disk holds.
+func (s speller) below(root, name string) string {
+	if name == "." || !filepath.IsLocal(name) {
+		return name
+	}
+	dir, base := s.below(root, path.Dir(name)), path.Base(name)
+	if listed := s.nameIn(filepath.Join(root, dir), base); listed != base && norm.NFC.String(listed) != norm.NFC.String(base) {
+		base = listed
+	}
+	return path.Join(dir, base)
+}
+
+// respell gives the listed paths the letter case that the disk has.
+// Where the disk ignores case, git goes on listing a tracked file by its old name after `mv Readme.md README.md`.
+func (w *Workspace) respell(listed *listing) {
+	ignoresCase := func(repository string) bool { return exists(w.Absolute(repository + "/.GIT")) }
+	if !slices.ContainsFunc(listed.repositories, ignoresCase) {
+		return
+	}
+	names := speller{}
+	for i, name := range listed.paths {
+		listed.paths[i] = names.below(w.root, name)
+	}
+}
+
+// holdsAsComposed reports whether known has the file at name, with its accents composed as git on macOS lists them.
+func (w *Workspace) holdsAsComposed(known Snapshot, name string) bool {
+	composed := norm.NFC.String(name)
+	if _, isKnown := known.Find(composed); !isKnown {
+		return false
+	}
+	one, err := os.Lstat(w.Absolute(name))
+	other, otherErr := os.Lstat(w.Absolute(composed))
+	return err == nil && otherErr == nil && os.SameFile(one, other)
+}
+
+// respeller returns a function that gives the name in files for a committed name that files has only in another letter case.
+// It gives any other name back, and every name where the disk tells the two apart.
+func (w *Workspace) respeller(files Snapshot) func(committed string) string {
+	byFolded := map[string]string{}
+	if exists(w.Absolute(".GIT")) {
+		for _, file := range files.Files {
+			byFolded[folded(file.Path)] = file.Path
+		}
+	}
+	return func(committed string) string {
+		if _, isExact := files.Find(committed); isExact {
+			return committed
+		}
+		if name, isFound := byFolded[folded(committed)]; isFound {
+			return name
+		}
+		return committed
+	}
+}
