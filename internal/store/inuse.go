@@ -3,13 +3,15 @@ package store
 import (
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 )
 
 // This file finds the files that a restore must leave, because a running program would lose data or fail if they were replaced.
+
+// isOpenReason says why a file that a program is writing must be left. Its later writes would go to a file that no longer has a name.
+const isOpenReason = "a running program has it open for writing"
 
 // sqliteCompanions are the endings of the files that SQLite keeps beside a database while it is in use.
 var sqliteCompanions = []string{"-wal", "-shm", "-journal"}
@@ -42,23 +44,4 @@ func isSQLite(absolute string) bool {
 	start := make([]byte, len(header))
 	_, err = io.ReadFull(file, start)
 	return err == nil && string(start) == header
-}
-
-// openForWriting returns the workspace's files that a process has open for writing. Only Linux tells, and only of the user's own processes.
-func (s *Store) openForWriting() map[string]bool {
-	const mayWrite = 0o200
-	open := map[string]bool{}
-	// The pattern is valid, and a process that has ended meanwhile holds nothing.
-	descriptors, _ := filepath.Glob("/proc/[0-9]*/fd/*")
-	for _, descriptor := range descriptors {
-		target, _ := os.Readlink(descriptor)
-		path, isInside := s.Relative(target)
-		if !isInside {
-			continue
-		}
-		if info, err := os.Lstat(descriptor); err == nil && info.Mode()&mayWrite != 0 {
-			open[path] = true
-		}
-	}
-	return open
 }

@@ -63,6 +63,7 @@ func (s *Store) PlanRestore(ctx context.Context, id string) (Restoration, error)
 
 // Only narrows the restore to the files at or under the given paths.
 func (r Restoration) Only(paths []string) Restoration {
+	paths = r.withOtherSpellings(paths)
 	r.Changes = slices.DeleteFunc(slices.Clone(r.Changes), func(c workspace.Change) bool { return !workspace.UnderAny(c.Path, paths) })
 	var left, leftPaths []string
 	for i, path := range r.leftPaths {
@@ -107,15 +108,15 @@ func withOtherPermissions(before, after workspace.Baseline) []workspace.Change {
 func (s *Store) reasonsToLeave(ctx context.Context, since []workspace.Change) (map[string]string, error) {
 	reasons := map[string]string{}
 	isVolatile := s.VolatileTest()
-	isOpen := s.openForWriting()
+	whyInUse := s.inUseTest(ctx)
 	for _, change := range since {
-		switch {
+		switch inUse := whyInUse(change.Path); {
 		case isVolatile(change.Path):
 			reasons[change.Path] = "it changes by itself"
 		case s.isLiveDatabase(change.Path):
 			reasons[change.Path] = "it belongs to a database that seems to be in use"
-		case isOpen[change.Path]:
-			reasons[change.Path] = "a running program has it open for writing"
+		case inUse != "":
+			reasons[change.Path] = inUse
 		case change.IsPrivateAddition():
 			reasons[change.Path] = "it is a moved or copied ignored file"
 		}
