@@ -14,7 +14,7 @@ DIR ?= .
 CAP ?= 5
 PROJECTS ?= 30
 
-.PHONY: run demo picture test lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat
+.PHONY: run demo picture test lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat cross imitations
 
 run: build host
 	@if $(PI) --list-models 2>&1 | grep -q 'No models available'; then \
@@ -52,7 +52,7 @@ lint-ts: host
 	$(NODE) "$(TOOLS)/biome" ci --error-on-warnings
 
 build:
-	$(PLAIN) go build -o build/pi-goal ./cmd/pi-goal
+	$(PLAIN) go build -o build/ ./cmd/pi-goal
 
 host: e2e/host/node_modules/.installed
 
@@ -85,6 +85,15 @@ eval: build host
 soak:
 	go test ./extension -run 'Simulation|KeepBestLosesNothing' -sequences 100000 -timeout 1h
 	go test ./e2e -run Soak -soak -v -count=1 -timeout 1h
+
+# Vets the code and its tests as macOS and Windows compile them.
+cross:
+	GOOS=darwin $(PLAIN) go vet ./...
+	GOOS=windows $(PLAIN) go vet ./...
+
+# Runs goals under imitations of macOS and Windows. It needs Linux and root.
+imitations: build host
+	.ci/imitations
 
 # Sets goals with each earlier release, and then resumes and verifies them with this code.
 compat: $(RELEASES:%=compat-%)
