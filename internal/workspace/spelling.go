@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -52,11 +53,14 @@ func exists(absolute string) bool {
 
 // namesIn returns the sorted names in a folder. One that cannot be read has none.
 func namesIn(dir string) []string {
-	entries, _ := os.ReadDir(dir)
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
+	// Without O_NONBLOCK, a named pipe that has taken the folder's place would hang the open.
+	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil
 	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(0)
+	slices.Sort(names)
 	return names
 }
 
@@ -91,8 +95,20 @@ func (w *Workspace) respell(listed *listing) {
 		return
 	}
 	names := speller{}
+	// namesByFolder holds the names in each folder that the disk spells as git does. Most files need no more than a look there.
+	namesByFolder := map[string][]string{}
 	for i, name := range listed.paths {
-		listed.paths[i] = names.below(w.root, name)
+		dir, base := path.Split(name)
+		siblings, isRead := namesByFolder[dir]
+		if !isRead {
+			if folder := path.Clean(dir); names.below(w.root, folder) == folder {
+				siblings = namesIn(w.Absolute(folder))
+			}
+			namesByFolder[dir] = siblings
+		}
+		if _, isExact := slices.BinarySearch(siblings, base); !isExact {
+			listed.paths[i] = names.below(w.root, name)
+		}
 	}
 }
 
