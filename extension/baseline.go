@@ -78,9 +78,9 @@ func logsOf(ctx context.Context, files files) goal.Logs {
 	const maxStored = 200
 	tracked, err := files.Tracked(ctx, goal.IsLog)
 	if err != nil || len(tracked) > maxStored {
-		return goal.Logs{}
+		return goal.Logs{FolderViews: true}
 	}
-	return goal.Logs{Volatile: true, Except: tracked}
+	return goal.Logs{Volatile: true, Except: tracked, FolderViews: true}
 }
 
 // withoutBaseline lets the goal go on with a warning, unless a flag depends on the baseline.

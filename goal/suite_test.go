@@ -171,3 +171,10 @@ func TestKeepingTestsNeedsASuiteThatStaysInTheCopy(t *testing.T) {
 	found.ReachesOut = "it installs the project"
 	require.ErrorContains(t, Check(nil, Set{Contract: contract, Found: []Suite{found}}), "--keep-tests needs a command")
 }
+
+func TestAFileManagersFilesAreVolatileUnlessAnOlderGoalHasCountedThem(t *testing.T) {
+	for _, file := range []string{".DS_Store", "src/Thumbs.db", "desktop.ini"} {
+		assert.True(t, Logs{FolderViews: true}.Covers(file), file)
+		assert.False(t, Logs{Volatile: true}.Covers(file), file)
+	}
+}

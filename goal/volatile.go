@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 )
 
@@ -14,18 +15,21 @@ type Volatility struct {
 	Logs Logs
 }
 
-// Logs says whether a goal takes log files to be volatile. Goals of format 1 do not.
+// Logs says which files a goal takes to be volatile by their names. It is stored, because the goal's fingerprints depend on it.
 type Logs struct {
 	Volatile bool     `json:"volatile,omitempty"`
 	Except   []string `json:"except,omitempty"` // those that were tracked when the goal was set
+	// FolderViews adds the files that Finder and Explorer write, such as .DS_Store.
+	FolderViews bool `json:"folderViews,omitempty"`
 }
 
 // IsLog reports whether a file has the name of a log.
 func IsLog(file string) bool { return path.Ext(file) == ".log" || path.Base(file) == "nohup.out" }
 
-// Covers reports whether file is a volatile log.
+// Covers reports whether file is volatile by its name.
 func (l Logs) Covers(file string) bool {
-	return l.Volatile && IsLog(file) && !slices.Contains(l.Except, file)
+	isUntrackedLog := l.Volatile && IsLog(file) && !slices.Contains(l.Except, file)
+	return isUntrackedLog || (l.FolderViews && project.IsFolderView(file))
 }
 
 // Volatility returns what decides which of the goal's files are volatile.

@@ -8,7 +8,6 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
-	"pi-goal/internal/project"
 	"pi-goal/internal/store"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
@@ -131,7 +130,7 @@ func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
 	}
 	var names []string
 	for _, change := range workspace.Compare(audited.Unpinned(), now.Files) {
-		if !isVolatile(change.Path) && !project.IsFolderView(change.Path) {
+		if !isVolatile(change.Path) {
 			names = append(names, fmt.Sprintf("%s (%s)", change.Path, change.Kind()))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"pi-goal/internal/workspace"
 )
@@ -78,11 +79,18 @@ func (r Restoration) Only(paths []string) Restoration {
 }
 
 // Without takes out of the restore the changes that match, and returns their paths.
+// Both names of a file that was renamed to another letter case go together, or the restore could remove it and not bring it back.
 func (r Restoration) Without(matches func(workspace.Change) bool) (rest Restoration, paths []string) {
+	isLeft := map[string]bool{}
+	for _, change := range r.Changes {
+		if matches(change) {
+			isLeft[strings.ToLower(change.Path)] = true
+		}
+	}
 	rest = r
 	rest.Changes = nil
 	for _, change := range r.Changes {
-		if matches(change) {
+		if isLeft[strings.ToLower(change.Path)] {
 			paths = append(paths, change.Path)
 		} else {
 			rest.Changes = append(rest.Changes, change)

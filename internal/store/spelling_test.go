@@ -145,12 +145,17 @@ func TestALinkThatGitCheckedOutAsAFileIsNoChange(t *testing.T) {
 	assert.Equal(t, []string{"link (differs)"}, differencesAfter(p, "printf other > link", ""))
 }
 
-func TestAFileManagersFilesAreNeverCompared(t *testing.T) {
+func TestAFileManagersFilesAreNotComparedWithACommit(t *testing.T) {
 	const looks = "echo $$ | tee .DS_Store src/.DS_Store src/Thumbs.db > desktop.ini; "
 	p := testenv.NewProject(t, withReadme)
-	fingerprint := p.Scan(p.Open(".")).Fingerprint
 	p.Sh(looks)
-	assert.Equal(t, fingerprint, p.Scan(p.Open(".")).Fingerprint)
 	assert.Empty(t, differencesAfter(p, looks, ""), "left out of the commit")
 	assert.Empty(t, differencesAfter(p, "", looks+"git add -A; git commit -qm all"), "changed, and then committed")
+}
+
+func TestBothNamesOfARenamedFileAreLeftTogether(t *testing.T) {
+	plan := store.Restoration{Changes: []workspace.Change{{Path: "README.md"}, {Path: "Readme.md"}, {Path: "a.txt"}}}
+	rest, left := plan.Without(func(change workspace.Change) bool { return change.Path == "Readme.md" })
+	assert.Equal(t, []string{"README.md", "Readme.md"}, left)
+	assert.Equal(t, []string{"a.txt"}, workspace.Paths(rest.Changes))
 }

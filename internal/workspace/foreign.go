@@ -34,6 +34,6 @@ func (w *Workspace) isOtherWorktree(ctx context.Context, dir string) bool {
 	}
 	repository := repositoryOf(dir)
 	// Beside a bare repository every checkout is a worktree, and those are then the project.
-	hasCheckoutHere := path.Base(repository) == ".git" && Encloses(w.root, resolved(repository))
+	hasCheckoutHere := path.Base(repository) == ".git" && Encloses(w.root, RealPath(repository))
 	return hasCheckoutHere || (repository != "" && repository == repositoryOf("."))
 }

@@ -17,7 +17,6 @@ import (
 	"sync"
 	"syscall"
 
-	"pi-goal/internal/project"
 	"pi-goal/internal/stamp"
 )
 
@@ -134,7 +133,7 @@ func Fingerprint(files []File, isVolatile func(path string) bool) string {
 	digest := sha256.New()
 	var line []byte
 	for _, file := range files {
-		if isVolatile(file.Path) || project.IsFolderView(file.Path) {
+		if isVolatile(file.Path) {
 			continue
 		}
 		line = append(line[:0], file.Path...)
