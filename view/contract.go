@@ -66,6 +66,11 @@ func (p *page) contract(g *goal.Goal) {
 	if c.FreshContext {
 		p.field("Fresh", "the worker's context is emptied between rounds and long tasks")
 	}
+	p.budgets(c)
+}
+
+// budgets says so if automatic rounds have none, because a budget that was mistyped would otherwise go unnoticed.
+func (p *page) budgets(c goal.Contract) {
 	var budgets []string
 	for _, gauge := range c.Gauges(goal.Spend{}) {
 		if gauge.Limit != "" {
