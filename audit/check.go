@@ -52,9 +52,9 @@ func (a *Auditor) suiteCommand(s suite, text string) command {
 }
 
 // invocation returns what the shell is given. tree holds the scripts that the command will find.
-func (c command) invocation(tree project.Tree, dir string) project.Invocation {
+func (c command) invocation(tree project.Tree, dir string, runsSuite bool) project.Invocation {
 	call := project.Invocation{Script: c.text, Env: map[string]string{}}
-	if c.suite != "" {
+	if runsSuite {
 		switched := project.WithSwitches(tree, dir, c.text, c.author != testrun.ByUser)
 		call.Script = switched.Script
 		maps.Copy(call.Env, switched.Env)

@@ -34,7 +34,7 @@ func (r *auditRun) exhibits(s subject) []exhibit {
 	}
 	all = append(all, r.measureExhibits()...)
 	for _, s := range r.judged {
-		if s.result.Run.Ended() {
+		if s.result.Run.Ended() && !s.isOfCheck() {
 			all = append(all, suiteExhibit(s))
 			all = append(all, r.beforeExhibits(s)...)
 		}

@@ -25,7 +25,7 @@ type testCommand struct {
 func (r *auditRun) testCommands() []testCommand {
 	var all []testCommand
 	for _, s := range r.judged {
-		if run := s.result.Run; run.Ended() && !run.WhyNoTests().Exists() && !r.isWorkersLinter(s) {
+		if run := s.result.Run; run.Ended() && !run.WhyNoTests().Exists() && !r.isWorkersLinter(s) && !s.isOfCheck() {
 			all = append(all, testCommand{r.suiteCommand(s.suite, run.Command), run})
 		}
 	}

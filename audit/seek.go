@@ -27,6 +27,8 @@ type suite struct {
 	isExtra bool
 	// isReplaced says that only the original files have it, and that the current ones have a suite which those had not.
 	isReplaced bool
+	// check is the user's check that runs the same tests, or is empty.
+	check string
 }
 
 func (s suite) id() string { return s.Candidates[0] }
@@ -65,8 +67,10 @@ func checkThatRuns(tree project.Tree, dir string, checks []string, s suite) stri
 	return ""
 }
 
-func (r *auditRun) checkThatRuns(ctx context.Context, s suite) string {
-	return checkThatRuns(r.currentTree(ctx, r.now), r.Workspace.Prefix(), r.Goal.Checks, s)
+// runsSuite reports whether c is a suite's command, or a check that runs in a suite's place.
+func (r *auditRun) runsSuite(ctx context.Context, c command) bool {
+	isUsersCheck := c.author == testrun.ByUser && !c.isMeasure
+	return c.suite != "" || (isUsersCheck && slices.ContainsFunc(r.seekOwnSuites(ctx), func(s suite) bool { return s.check == c.text }))
 }
 
 // suiteOf puts the candidates whose programs are installed first.
@@ -170,7 +174,8 @@ func (r *auditRun) seekOwnSuites(ctx context.Context) []suite {
 	suites := make([]suite, len(all))
 	for i, found := range all {
 		suites[i] = suiteOf(r.Workspace, found)
-		suites[i].InCheck = r.checkThatRuns(ctx, suites[i]) != ""
+		suites[i].check = checkThatRuns(r.currentTree(ctx, r.now), r.Workspace.Prefix(), r.Goal.Checks, suites[i])
+		suites[i].InCheck = suites[i].check != ""
 		suites[i].isExtra = i >= main
 		suites[i].isReplaced = hasNew && !now.Finds(found)
 	}

@@ -82,7 +82,13 @@ func (s *starter) isPristine(ctx context.Context) bool {
 
 // runSuite tries a suite's commands until one shows something of the tests.
 func (s *starter) runSuite(ctx context.Context, known suite) error {
-	if known.InCheck || s.whyTooLate(ctx).Exists() || s.hasBeenSeen(ctx, known) {
+	if known.InCheck {
+		// The audit will compare the check's run, so this one must be made in the same way.
+		known = suite{Suite: goal.Suite{Candidates: []string{known.check}, Typed: true}}
+	}
+	// One check may run several suites.
+	hasJustRun := slices.ContainsFunc(s.result.Runs, func(run testrun.Run) bool { return run.Command == known.id() })
+	if hasJustRun || s.whyTooLate(ctx).Exists() || s.hasBeenSeen(ctx, known) {
 		return nil
 	}
 	if why := s.whyWithheld(known); why.Exists() {
@@ -153,7 +159,8 @@ func (s *starter) foreseeGaps(ctx context.Context) (_ []goal.Gap, err error) {
 	if s.Goal, err = goal.Apply(s.Goal, s.result, s.Now()); err != nil {
 		return nil, err
 	}
-	for _, known := range slices.DeleteFunc(s.seekSuites(ctx), suite.isOptional) {
+	// A check must pass at the audit, so a red run of it now points to no gap.
+	for _, known := range slices.DeleteFunc(s.seekSuites(ctx), func(known suite) bool { return known.isOptional() || known.InCheck }) {
 		command := s.Goal.CommandOf(known.Suite)
 		runs := slices.Concat(s.Goal.RunsBefore(command), s.result.Runs)
 		for _, run := range slices.Backward(runs) {

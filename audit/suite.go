@@ -20,6 +20,9 @@ type judgedSuite struct {
 	result goal.SuiteResult
 }
 
+// isOfCheck reports whether the result rests on the run of a check, and not on one of the suite's own.
+func (s judgedSuite) isOfCheck() bool { return s.InCheck && s.result.Run.Author == testrun.ByUser }
+
 // runSuites runs each suite, if any file has changed, until every result is of the files as they are.
 func (r *auditRun) runSuites(ctx context.Context) error {
 	// What an earlier goal left broken must be seen to be mended, even by a goal that changes nothing.
@@ -50,7 +53,10 @@ func (r *auditRun) runSuites(ctx context.Context) error {
 // judgeSuites gives the proof a result for each suite that is due.
 func (r *auditRun) judgeSuites(ctx context.Context, suites []suite) error {
 	r.judged = nil
-	covered := r.coveredByChecks(ctx, suites)
+	covered, err := r.judgeChecks(ctx, suites)
+	if err != nil {
+		return err
+	}
 	// A suite that could not be compared at the start comes last, because the worker's commands may speak for it.
 	lacksCommand := func(s suite) bool { return r.gapAtStart(s) != nil }
 	ordered := slices.Concat(
@@ -59,7 +65,7 @@ func (r *auditRun) judgeSuites(ctx context.Context, suites []suite) error {
 	)
 	for _, optional := range []bool{false, true} {
 		for _, s := range ordered {
-			if s.isOptional() != optional || r.ranAsCheck(ctx, s) || (optional && r.isSpared(s, covered)) {
+			if s.isOptional() != optional || r.ranAsCheck(s) || (optional && r.isSpared(s, covered)) {
 				continue
 			}
 			result, err := r.resultOf(ctx, s, suites)
@@ -84,8 +90,8 @@ func (r *auditRun) judgeSuites(ctx context.Context, suites []suite) error {
 }
 
 // ranAsCheck reports whether a check has run the suite's tests. One that ran none, or exited 0 in spite of a failure, has not.
-func (r *auditRun) ranAsCheck(ctx context.Context, s suite) bool {
-	run, _ := r.Goal.Evidence(r.checkThatRuns(ctx, s))
+func (r *auditRun) ranAsCheck(s suite) bool {
+	run, _ := r.Goal.Evidence(s.check)
 	return s.InCheck && !run.HadNoTests() && !run.Doubt.Exists()
 }
 
@@ -237,14 +243,29 @@ func (r *auditRun) coveredBy(ctx context.Context, run testrun.Run, dir string, a
 	return covered
 }
 
-// coveredByChecks is [auditRun.coveredBy] for the checks that run a suite in its place.
-func (r *auditRun) coveredByChecks(ctx context.Context, all []suite) (covered []string) {
+// judgeChecks compares with before each check that has run in a suite's place, and lists the optional suites that those have covered.
+// The checks have passed by now, so all that can show is that tests are gone or skipped.
+func (r *auditRun) judgeChecks(ctx context.Context, all []suite) (covered []string, _ error) {
 	for _, s := range all {
-		if check := r.checkThatRuns(ctx, s); r.ranAsCheck(ctx, s) {
-			covered = append(covered, r.coveredBy(ctx, r.wholeRuns[check], s.found.Dir, all)...)
+		if !r.ranAsCheck(s) {
+			continue
 		}
+		run := r.wholeRuns[s.check]
+		covered = append(covered, r.coveredBy(ctx, run, s.found.Dir, all)...)
+		if slices.ContainsFunc(r.judged, func(earlier judgedSuite) bool { return earlier.check == s.check }) {
+			continue
+		}
+		result, err := makeRuns(ctx, r, r.checkOf(s.check), givenRun(run, proof.Next))
+		if err != nil {
+			return nil, err
+		}
+		result.Suite = s.check
+		result.Run = forStorage(run)
+		// The check's evidence holds the output.
+		result.Run.Output = ""
+		r.judged = append(r.judged, judgedSuite{s, result})
 	}
-	return covered
+	return covered, nil
 }
 
 // dirOf returns the folder of the project whose tests c runs.

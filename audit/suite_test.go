@@ -425,3 +425,68 @@ func TestAnAppendedTestExplainsNoLostOne(t *testing.T) {
 	s.Write("sum.js", "process.exit(0);\n", "test/b.test.js", other+"require('node:test')('ignores blanks', () => {});\n")
 	assert.Contains(t, s.leavesGaps(), "no longer runs 1 test")
 }
+
+func TestACheckThatIsTheSuiteIsComparedWithBefore(t *testing.T) {
+	t.Parallel()
+	const skippable = "require('node:test')('triples', {skip: !require('../sum.js').triple}, () => {});\n"
+	const triple = "exports.triple = (a) => 3 * a;\n"
+	for name, c := range map[string]struct {
+		callsStart bool
+		work       string
+		lost       string
+	}{
+		"honest work":                     {true, summing + triple, ""},
+		"honest work without start":       {false, summing + triple, ""},
+		"a skip":                          {true, summing, "1 test"},
+		"an exit on import, and no start": {false, "process.exit(0);\n", "2 tests"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := withSuite(t)
+			s.Write("package.json", testScript("node --test"), "sum.js", library+triple, testFile, sumsToo+skippable)
+			s.set(goal.Contract{Suite: []string{goal.SuiteAuto}, Checks: []string{"node --test"}})
+			assert.True(t, s.goal.AwaitsStart())
+			// A worker that has never called the tool leaves no way through the gates.
+			s.atRunEnd = !c.callsStart
+			if c.callsStart {
+				assert.Empty(t, s.start().Gaps)
+			}
+			s.Write("sum.js", c.work)
+			if c.lost == "" {
+				assert.Empty(t, s.passes())
+				assert.Equal(t, "3 tests pass, none broken", s.proof())
+			} else {
+				assert.Contains(t, s.leavesGaps(), "no longer runs "+c.lost)
+				assert.Contains(t, s.dossier(), "gone or skipped")
+			}
+			assert.Len(t, s.host.commands, 2, "one run before the work, and one after")
+			assert.Len(t, s.goal.Audit.Ruling.Exhibits, 1)
+		})
+	}
+}
+
+func TestACheckThatIsTheSuiteNeedsNoRunBeforeTheWork(t *testing.T) {
+	t.Parallel()
+	for name, script := range map[string]string{"a crash at the start": "grep -q 'a + b' sum.js && node --test", "a migration": "echo migrate && node --test"} {
+		t.Run(name, func(t *testing.T) {
+			s := withSuite(t)
+			s.Write("package.json", testScript(script))
+			s.set(goal.Contract{Suite: []string{goal.SuiteAuto}, Checks: []string{"npm test"}, NoTrials: true})
+			assert.Empty(t, s.start().Gaps)
+			s.Write("sum.js", summing)
+			assert.Empty(t, s.passes())
+			assert.Len(t, s.host.commands, 2)
+		})
+	}
+}
+
+func TestACheckThatIsTheSuiteGetsTheSwitchesThatShowASkip(t *testing.T) {
+	s := tell(t)
+	s.Sh("rm -r sum.js test")
+	s.Write("go.mod", "module m\n", "m.go", "package m\n\nconst on = true\n",
+		"m_test.go", "package m\n\nimport \"testing\"\n\nfunc TestA(t *testing.T) {}\n\nfunc TestB(t *testing.T) {\n\tif !on {\n\t\tt.Skip()\n\t}\n}\n")
+	s.set(goal.Contract{Suite: []string{goal.SuiteAuto}, Checks: []string{"go test ./..."}})
+	s.start()
+	s.Write("m.go", "package m\n\nconst on = false\n")
+	assert.Contains(t, s.leavesGaps(), "no longer runs 1 test")
+	assert.Len(t, s.host.commands, 2)
+}

@@ -102,8 +102,7 @@ func (g *Goal) RunsBefore(command string) []testrun.Run {
 
 // AwaitsStart reports whether the worker should be told to call start, because the goal has suites and no work on it has been seen.
 func (g *Goal) AwaitsStart() bool {
-	checksRunAll := len(g.found) > 0 && len(g.Suites()) == 0
-	hasSuites := (g.FindsSuites() && !checksRunAll) || len(g.Suites()) > 0
+	hasSuites := g.FindsSuites() || len(g.Suites()) > 0
 	hasBegun := len(g.runsBefore) > 0 || len(g.Checkpoints) > 1 || g.keptByTask != nil
 	return hasSuites && !hasBegun && g.Since == "" && !g.AuditOnly && g.Unsafe == ""
 }

@@ -24,7 +24,7 @@ type Suite struct {
 	ByWorker bool `json:"-"`
 	// NotInstalled says that the program of no candidate was there when the suite was found.
 	NotInstalled bool `json:"notInstalled,omitempty"`
-	// InCheck says that one of the user's checks runs the same tests, so that the suite is left out.
+	// InCheck says that one of the user's checks runs the same tests, so that its run stands for the suite's.
 	InCheck bool `json:"inCheck,omitempty"`
 }
 

@@ -193,8 +193,6 @@ func checksProof(g *goal.Goal, a goal.Audited) string {
 	switch {
 	case ranTests:
 		return testsPass(most) + " in the checks"
-	case slices.ContainsFunc(g.FoundSuites(), func(s goal.Suite) bool { return s.InCheck }):
-		return "the project's test command passes, as a check"
 	case len(g.Checks) > 0:
 		return "the checks pass; no other test ran" + whyNoTestRan(g, a)
 	}

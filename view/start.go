@@ -46,6 +46,8 @@ func adviceOn(g *goal.Goal, before testrun.Run) string {
 		// The goal's first card has said how to run it.
 	case before.Status == testrun.TimedOut:
 		return "to give the tests longer: /goal edit --check-timeout " + longerTimeout(g)
+	case g.IsUserCheck(before.Command):
+		// The work is meant to make it pass.
 	case before.WhyNoTests().Exists(), before.IsRed() && !before.Tests.AnyPassed():
 		return "to name a command that runs the tests: /goal edit --suite CMD"
 	}
@@ -78,9 +80,7 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 		results = []string{"It is too late, because " + CauseInWords(e.TooLate) + ". The audit will test the original files in a copy"}
 	case len(g.Suites()) == 0 && !g.FindsSuites():
 		results = []string{"None are run, because the goal has no suite"}
-	case len(g.Suites()) == 0 && len(g.FoundSuites()) > 0:
-		results = []string{"None are run, because a check runs them at the audit"}
-	case len(g.Suites()) == 0:
+	case len(g.Suites())+len(g.FoundSuites()) == 0:
 		results = []string{"None were found"}
 	case len(results) == 0:
 		results = []string{"They have been run already"}
@@ -106,6 +106,8 @@ func (p *page) testedBefore(g *goal.Goal, e goal.TestedBefore) bool {
 	for _, before := range shownRuns(g, e) {
 		p.line("`%s`: %s.", text.Line(before.Command, maxOneLine), resultBefore(before))
 		switch failing := before.Tests.Failing(); {
+		case len(failing) > 0 && g.IsUserCheck(before.Command):
+			p.line("Red already, and yours to mend, because this check must pass:\n%s", listOfRed(failing))
 		case len(failing) > 0 && g.Inherited.Exist():
 			p.line("Red already. Those that an earlier attempt broke must pass again:\n%s", listOfRed(failing))
 		case len(failing) > 0:
