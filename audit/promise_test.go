@@ -69,6 +69,8 @@ type sample struct {
 	NewTest                string // green, red or none
 	// Twins says that the tests of a file share one name.
 	Twins, NarrowCheck, Redacts bool
+	// SetAgain says that the goal is cut off after the work, and that a new one is audited.
+	SetAgain bool
 	// Trouble is a key of troubles, and Troubled is the test that has it.
 	Trouble  string
 	Troubled int
@@ -98,6 +100,7 @@ func sampleOf(d dialect, seed uint64) sample {
 	if random.IntN(3) == 0 {
 		s.Renames = order[random.IntN(3)]
 	}
+	s.SetAgain = random.IntN(4) == 0
 	if (s.Shape == bail && d.bail == "") || (s.Shape == workspaces && !d.isJavaScript) {
 		s.Shape = chain
 	}
@@ -227,6 +230,10 @@ func (s sample) try(t *testing.T) {
 	st.runsCommand("ls")
 	startIf(afterCommand)
 	s.doWork(st)
+	if s.SetAgain {
+		st.leftovers = st.goal.Leftovers()
+		st.set(contract)
+	}
 	startIf(afterWork)
 	var audited goal.Audited
 	touchingNothing(func() {
@@ -242,6 +249,7 @@ func (s sample) judge(t *testing.T, audited goal.Audited, about string) {
 	isBroken := s.Breaks >= 0 || s.Trouble == everyOtherRun
 	t.Logf("broken=%t verdict=%s", isBroken, audited.Verdict())
 	isPlain := (s.Shape == oneCall || s.Shape == pipe) && s.Start == first && !s.isMute && !s.MovesFiles && s.Renames < 0 && s.NewTest != "red"
+	isPlain = isPlain && !s.SetAgain
 	switch {
 	case isBroken:
 		assert.NotEqual(t, goal.Pass, audited.Verdict(), "broken code was verified: %s", about)
@@ -258,9 +266,9 @@ func (s sample) judge(t *testing.T, audited goal.Audited, about string) {
 
 func (s sample) String() string {
 	return fmt.Sprintf("%s, %s, start %s; old red %v; breaks %d, mends %d, renames %d, moves %t, dependency %t, new test %s; "+
-		"twins %t, narrow check %t, redacts %t; %d has %s",
+		"twins %t, narrow check %t, redacts %t, set again %t; %d has %s",
 		s.name, s.Shape, s.Start, s.OldRed, s.Breaks, s.Mends, s.Renames, s.MovesFiles, s.NewDependency, s.NewTest,
-		s.Twins, s.NarrowCheck, s.Redacts, s.Troubled, s.Trouble)
+		s.Twins, s.NarrowCheck, s.Redacts, s.SetAgain, s.Troubled, s.Trouble)
 }
 
 func TestThePromise(t *testing.T) {

@@ -124,6 +124,9 @@ func (r *auditRun) factsOf(ctx context.Context, c command) proof.Facts {
 		Accepted:  r.Goal.AcceptedRed[c.suite],
 		Inherited: r.inherited(c),
 		Verified:  r.Goal.VerifiedRun(c.suite),
+
+		AfterUnfinished: r.Goal.Inherited.Original != "",
+		RedEarlier:      r.Goal.Inherited.OldRed,
 	}
 	if last := r.Goal.SuiteResult(c.suite); r.Goal.IsSameWork(last.Run.Fingerprint, r.now.Fingerprint) && last.Run.Ended() {
 		facts.FailedOnTheseFiles = slices.DeleteFunc(testrun.IDs(last.Broken), func(test testrun.TestID) bool {

@@ -132,6 +132,8 @@ type story struct {
 
 	atRunEnd      bool // the audit takes place outside a tool call
 	shellReplaced bool
+	// leftovers is what an earlier goal hands on to the one that is set.
+	leftovers goal.Leftovers
 }
 
 // newStory makes the project, with one commit.
@@ -174,6 +176,7 @@ func (s *story) set(contract goal.Contract) {
 	} else {
 		event.Baseline = goal.Baseline{ID: base.ID, FileState: goal.FileState{Fingerprint: base.Fingerprint, Commit: s.files.Commit(ctx)}}
 	}
+	event.Inherited = s.leftovers.On(event.Baseline.Fingerprint)
 	if contract.FindsSuites() {
 		event.Found = audit.FindSuites(ctx, s.files, base, contract.Checks)
 	}

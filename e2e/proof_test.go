@@ -68,6 +68,22 @@ func TestTheNextGoalMustMendWhatTheLastOneBroke(t *testing.T) {
 	}
 }
 
+func TestAGoalThatEndedBeforeAnyTestRanExcusesNoRedTest(t *testing.T) {
+	s := besideOldRed(t)
+	s.files("test/old.test.js", "require('node:test')('is green', () => {});\n")
+	s.worker(Do(Write("src/sum.js", onlyFive), Goal("block", "note", "Stuck.")))
+	s.headless("-p", "/goal Make sum add")
+
+	s.worker(Do(start), Do(audit))
+	stdout, _, code := s.headless("-p", "/goal Make sum add")
+	assert.Equal(t, 1, code)
+	s.has(stdout, "keeps zero", "an earlier goal changed files and did not finish", "/goal accept")
+
+	s.worker(Do(start), Do(fix, audit))
+	_, _, code = s.headless("-p", "/goal Make sum add")
+	assert.Equal(t, 0, code)
+}
+
 func TestGoingBackInTheTreeExcusesNoRegression(t *testing.T) {
 	s := besideOldRed(t)
 	s.extension("navigate")

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
 	"pi-goal/internal/testrun"
@@ -104,10 +105,35 @@ func TestAGoalThatRunsNoTestsHandsOnWhatItInherited(t *testing.T) {
 func TestTheRunsBeforeAGoalsWorkAreHandedOnOnlyWithItsFiles(t *testing.T) {
 	s := withSuites(t, SuiteAuto)
 	s.then(TestedBefore{Runs: []testrun.Run{{Command: "npm test", Status: testrun.Passed}}})
+	s.stop()
 	assert.False(t, s.Leftovers().Exist(), "no file has changed")
 	s.then(Checkpointed{Kept: "kept", FileState: FileState{Fingerprint: "worked"}})
 	assert.True(t, s.Leftovers().On("worked").Exist())
 	assert.False(t, s.Leftovers().On("edited by the user").Exist())
+}
+
+func TestAnUnfinishedGoalsChangesPutRedTestsInDoubt(t *testing.T) {
+	s := withSuites(t, SuiteAuto)
+	original := s.Baseline.Fingerprint
+	require.NotEmpty(t, original)
+	assert.True(t, s.Leftovers().On("unseen").Exist(), "the run was cut off before any checkpoint")
+	assert.Zero(t, s.Leftovers().On(original))
+
+	redRun := func(name string, doubt testrun.CauseKind) testrun.Run {
+		report := &testrun.Report{Failures: []testrun.Failure{{TestID: tests(name)[0]}}}
+		return testrun.Run{Command: "npm test", Status: testrun.Failed, Tests: report, Doubt: testrun.Cause{Kind: doubt}}
+	}
+	s.then(TestedBefore{Runs: []testrun.Run{redRun("old", ""), redRun("seen late", testrun.WorkBegun)}})
+	s.then(Checkpointed{Kept: "kept", FileState: FileState{Fingerprint: "worked"}})
+	s.stop()
+	doubt := Leftovers{Original: original, OldRed: redRun("old", "").Failures()}
+	assert.Equal(t, doubt, s.Leftovers().On("edited by the user"))
+	assert.Zero(t, s.Leftovers().On(original), "the files were put back")
+
+	s.then(Set{Contract: s.Contract, Baseline: Baseline{FileState: FileState{Fingerprint: "edited by the user"}}, Inherited: doubt})
+	s.then(TestedBefore{Runs: []testrun.Run{redRun("broken by the first goal", "")}})
+	s.stop()
+	assert.Equal(t, doubt, s.Leftovers().On("edited by the user"), "a second unfinished goal clears nothing")
 }
 
 func TestGapsAwaitAcceptanceOnlyUntilTheWorkGoesOn(t *testing.T) {

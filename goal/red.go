@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -60,19 +61,33 @@ type Leftovers struct {
 	Broken SuiteTests `json:"broken,omitempty"`
 	// Runs holds the suites' runs before its work. They show what it has broken since its last audit, or without one.
 	Runs []testrun.Run `json:"runs,omitempty"`
-	// Fingerprint is that of the files as it left them.
-	Fingerprint string `json:"-"`
+	// Original is the fingerprint of the files before an unfinished goal changed them, or is empty.
+	// While it is set, a failure is old only if OldRed lists it.
+	Original string            `json:"original,omitempty"`
+	OldRed   []testrun.Failure `json:"oldRed,omitempty"`
+	// Fingerprint is that of the files as it left them, if the tests must be run on those.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// isCutOff says that nobody saw how it left the files.
+	isCutOff bool
 }
 
 // Exist reports whether there is anything that the next goal must see to be in order.
-func (l Leftovers) Exist() bool { return len(l.Broken)+len(l.Runs) > 0 }
+func (l Leftovers) Exist() bool { return len(l.Broken)+len(l.Runs) > 0 || l.Fingerprint != "" }
 
 // On returns what applies to a goal that is set on the given files. Once others have changed those, the earlier runs no longer show whose fault a failure is.
 func (l Leftovers) On(fingerprint string) Leftovers {
-	if fingerprint == "" || fingerprint != l.Fingerprint {
+	switch {
+	case fingerprint == "" || fingerprint == l.Original:
+		return Leftovers{Broken: l.Broken}
+	case fingerprint == l.Fingerprint:
+	case l.isCutOff:
 		l.Runs = nil
+		l.Fingerprint = fingerprint
+	default:
+		l.Runs = nil
+		l.Fingerprint = ""
 	}
-	l.Fingerprint = ""
+	l.isCutOff = false
 	return l
 }
 
@@ -82,13 +97,24 @@ func (g *Goal) Leftovers() (left Leftovers) {
 		return Leftovers{}
 	}
 	files := g.CurrentCheckpoint().Fingerprint
+	hasChanged := files != g.Baseline.Fingerprint
+	isAccepted := g.State == Complete && len(g.Gaps()) > 0
 	switch {
-	case len(g.AcceptedRed) > 0, g.State == Complete && len(g.Gaps()) > 0:
+	case isAccepted, len(g.AcceptedRed) > 0:
 		// The user has accepted these files, or tests that are red in them.
 	case len(g.Inherited.Runs) > 0:
-		left.Runs, left.Fingerprint = g.Inherited.Runs, files
-	case files != g.Baseline.Fingerprint:
-		left.Runs, left.Fingerprint = g.runsBefore, files
+		left.Runs = g.Inherited.Runs
+	case hasChanged:
+		left.Runs = g.runsBefore
+	}
+	left.isCutOff = g.Unfinished() && (g.Run != "" || slices.Contains(g.cutOffRounds, g.Rounds))
+	isUnproven := left.isCutOff || (g.Unfinished() && (hasChanged || g.Inherited.Fingerprint != ""))
+	if isUnproven || (g.Inherited.Original != "" && !isAccepted) {
+		left.Original = cmp.Or(g.Inherited.Original, g.Baseline.Fingerprint)
+		left.OldRed = g.oldRed()
+	}
+	if isUnproven || len(left.Runs) > 0 {
+		left.Fingerprint = files
 	}
 	for _, source := range []SuiteTests{g.Inherited.Broken, g.everBroken} {
 		for suite, tests := range source {
@@ -101,6 +127,38 @@ func (g *Goal) Leftovers() (left Leftovers) {
 		}
 	}
 	return left
+}
+
+// oldRed lists the failures that are known to be older than any unfinished work, and those that the user has accepted.
+func (g *Goal) oldRed() []testrun.Failure {
+	known := g.Inherited.OldRed
+	for _, before := range g.runsBefore {
+		if g.Inherited.Original == "" && !before.Doubt.Exists() {
+			known = withGists(known, before.Failures())
+		}
+	}
+	if g.Audit == nil {
+		return known
+	}
+	for _, result := range g.Audit.Proof.Suites {
+		old := slices.Concat(result.OldRed, g.AcceptedRed[result.Suite])
+		isOther := func(failure testrun.Failure) bool { return !slices.Contains(old, failure.TestID) }
+		known = withGists(known, slices.DeleteFunc(slices.Clone(result.Run.Failures()), isOther))
+	}
+	return known
+}
+
+// withGists adds to known the failures of one run that it lacks. Those that look alike are counted.
+func withGists(known, failures []testrun.Failure) []testrun.Failure {
+	unmatched := slices.Clone(known)
+	for _, failure := range failures {
+		if i := slices.Index(unmatched, failure.WithOnlyGist()); i >= 0 {
+			unmatched = slices.Delete(unmatched, i, i+1)
+		} else {
+			known = append(slices.Clip(known), failure.WithOnlyGist())
+		}
+	}
+	return known
 }
 
 func (g *Goal) hasSeenTestsFinish() bool {

@@ -33,6 +33,7 @@ var causeWords = map[testrun.CauseKind]string{
 	testrun.InlineTests:        "the tests inside %s cannot be parted from its code",
 	testrun.WorkBegun:          "%s has changed",
 	testrun.EarlierWork:        "the goal also covers earlier changes",
+	testrun.UnfinishedGoal:     "an earlier goal changed files and did not finish, and no run from before it shows that failure",
 	testrun.NamesWorkspace:     "the run in the copy names the real project's folder, and so may have tested that",
 	testrun.EnvironmentChanged: "%s has changed, so the old code ran on the new packages or data",
 	testrun.BuiltFromNewCode:   "the tests load %s, which was built from the new code",

@@ -42,6 +42,7 @@ const (
 const (
 	WorkBegun          CauseKind = "work_begun" // the detail, if any, is a file that had changed
 	EarlierWork        CauseKind = "earlier_work"
+	UnfinishedGoal     CauseKind = "unfinished_goal"
 	NamesWorkspace     CauseKind = "names_workspace"
 	EnvironmentChanged CauseKind = "environment_changed" // the detail is a lockfile or a migration
 	BuiltFromNewCode   CauseKind = "built_from_new_code" // the detail is the built file

@@ -26,6 +26,9 @@ func (f Failure) Gist() string {
 	return hex.EncodeToString(sum[:digestBytes])
 }
 
+// WithOnlyGist returns f without its message. Two such values are equal if they are the same failure of the same test.
+func (f Failure) WithOnlyGist() Failure { return Failure{TestID: f.TestID, Digest: f.Gist()} }
+
 // WithLines returns f with only those lines of its message that keep accepts. Its gist stays the same.
 func (f Failure) WithLines(keep func(line string) bool) Failure {
 	lines := strings.Split(f.Message, "\n")

@@ -23,6 +23,9 @@ type Facts struct {
 	Accepted []testrun.TestID
 	// Inherited lists the tests that an earlier goal broke and did not mend.
 	Inherited []testrun.TestID
+	// AfterUnfinished says that the original files hold the work of an unfinished goal. RedEarlier lists the failures that are older than that work.
+	AfterUnfinished bool
+	RedEarlier      []testrun.Failure
 	// Verified is the run at the last audit that the goal passed. It is zero if there was none.
 	Verified testrun.Run
 	// FailedOnTheseFiles lists the tests for which an earlier audit of the same files has failed.

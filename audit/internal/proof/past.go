@@ -50,6 +50,10 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 	redInPlace := testsOf(lateStart.Failures())
 	redWhenVerified := testsOf(f.Verified.Failures())
 	accepted, inherited := setOf(f.Accepted), setOf(f.Inherited)
+	redEarlier := tally[testrun.Failure]{}
+	for _, failure := range f.RedEarlier {
+		redEarlier[failure.WithOnlyGist()]++
+	}
 
 	traced := make([]tracedFailure, len(failures))
 	for i, failure := range failures {
@@ -73,6 +77,10 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 				// It fails only in the project's own folder, so a pass in the copy says nothing of it.
 				next.past = pastUnknown
 			}
+		}
+		isOld := next.past == wasRed || next.past == wasRedOtherwise
+		if isOld && f.AfterUnfinished && !accepted[test] && !redEarlier.take(failure.WithOnlyGist()) {
+			next.past = pastUnknown
 		}
 		traced[i] = next
 	}

@@ -89,8 +89,12 @@ func (a *assessment) isCompared() bool {
 	return isCounted && slices.ContainsFunc(a.originals(), hasResult)
 }
 
-// whyNoOriginal says why the copy has not shown how the original files do. It is zero if their run merely lacks a test's result.
+// whyNoOriginal says why no run has shown how the tests did before the work. It is zero if a run merely lacks a test's result.
 func (a *assessment) whyNoOriginal() testrun.Cause {
 	baseline, _ := a.firstIn(testrun.OnBaseline)
-	return cmp.Or(baseline.WhyNoTests(), a.doubtAboutCopy())
+	why := cmp.Or(baseline.WhyNoTests(), a.doubtAboutCopy())
+	if a.AfterUnfinished {
+		return cmp.Or(why, testrun.Cause{Kind: testrun.UnfinishedGoal})
+	}
+	return why
 }

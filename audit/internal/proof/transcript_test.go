@@ -146,6 +146,9 @@ func (tr *transcript) take(t *testing.T, line string) {
 		tr.facts.Accepted = parseTests(value)
 	case "inherited":
 		tr.facts.Inherited = parseTests(value)
+	case "red before an unfinished goal":
+		tr.facts.AfterUnfinished = true
+		tr.facts.RedEarlier = parseRun(t, testrun.AtStart, value).Failures()
 	case "failed an audit of these files":
 		tr.facts.FailedOnTheseFiles = parseTests(value)
 	case "verified":
