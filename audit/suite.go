@@ -244,7 +244,7 @@ func (r *auditRun) coveredBy(ctx context.Context, run testrun.Run, dir string, a
 }
 
 // judgeChecks compares with before each check that has run in a suite's place, and lists the optional suites that those have covered.
-// The checks have passed by now, so all that can show is that tests are gone or skipped.
+// A check that has not passed fails the audit by itself. So all that can show here is that tests are gone or skipped.
 func (r *auditRun) judgeChecks(ctx context.Context, all []suite) (covered []string, _ error) {
 	for _, s := range all {
 		if !r.ranAsCheck(s) {
@@ -252,7 +252,8 @@ func (r *auditRun) judgeChecks(ctx context.Context, all []suite) (covered []stri
 		}
 		run := r.wholeRuns[s.check]
 		covered = append(covered, r.coveredBy(ctx, run, s.found.Dir, all)...)
-		if slices.ContainsFunc(r.judged, func(earlier judgedSuite) bool { return earlier.check == s.check }) {
+		isJudged := slices.ContainsFunc(r.judged, func(earlier judgedSuite) bool { return earlier.check == s.check })
+		if isJudged || !run.IsGreen() {
 			continue
 		}
 		result, err := makeRuns(ctx, r, r.checkOf(s.check), givenRun(run, proof.Next))
