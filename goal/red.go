@@ -116,17 +116,23 @@ func (g *Goal) Leftovers() (left Leftovers) {
 	if isUnproven || len(left.Runs) > 0 {
 		left.Fingerprint = files
 	}
+	left.Broken = g.stillBroken()
+	return left
+}
+
+// stillBroken lists the tests that this goal or an earlier one has broken, unless they are seen to be mended or are accepted.
+func (g *Goal) stillBroken() (broken SuiteTests) {
 	for _, source := range []SuiteTests{g.Inherited.Broken, g.everBroken} {
 		for suite, tests := range source {
 			last := g.suiteResults[suite]
 			stillFailing := testrun.IDs(slices.Concat(last.Broken, last.Run.Failures()))
-			left.Broken = left.Broken.with(suite, slices.DeleteFunc(slices.Clone(tests), func(test testrun.TestID) bool {
+			broken = broken.with(suite, slices.DeleteFunc(slices.Clone(tests), func(test testrun.TestID) bool {
 				isMended := last.Run.Finished() && !slices.Contains(stillFailing, test)
 				return isMended || slices.Contains(g.AcceptedRed[suite], test)
 			}))
 		}
 	}
-	return left
+	return broken
 }
 
 // oldRed lists the failures that are known to be older than any unfinished work, and those that the user has accepted.
