@@ -104,7 +104,7 @@ func TestTheTerminal(t *testing.T) {
 			term.shows("b: Write b (waits for a)")
 
 			term.enter("/goal Something else --auto")
-			term.shows("flags come first", "\n/goal Something else --auto")
+			term.shows("The objective has --auto in it", "\n/goal Something else --auto")
 			term.tmux("send-keys", "C-u")
 
 			term.files("go.log", "")
