@@ -83,7 +83,7 @@ eval: build host
 	@go run ./e2e/cmd/eval -model '$(MODEL)' -auditor '$(AUDITOR)' -cap '$(CAP)' -jobs '$(JOBS)'
 
 soak:
-	go test ./extension -run 'Simulation|KeepBestLosesNothing' -sequences 100000 -timeout 1h
+	go test ./extension -run 'Simulation|EveryGoalEnds|KeepBestLosesNothing' -sequences 100000 -timeout 1h
 	go test ./e2e -run Soak -soak -v -count=1 -timeout 1h
 
 # Vets the code and its tests as macOS and Windows compile them.

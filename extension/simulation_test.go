@@ -27,6 +27,7 @@ import (
 var sequences = flag.Uint64("sequences", 250, "how many sequences to simulate")
 
 func TestSimulation(t *testing.T) {
+	t.Parallel()
 	seen := map[string]bool{}
 	for seed := range *sequences {
 		maps.Copy(seen, simulate(t, seed))
@@ -310,6 +311,7 @@ func TestASpentBudgetStopsTheNextRequest(t *testing.T) {
 }
 
 func TestEveryGoalEndsThoughItsWorkerNeverStops(t *testing.T) {
+	t.Parallel()
 	for seed := range max(*sequences/100, 12) {
 		s := newSimulation(t, seed)
 		s.isTireless = true
@@ -318,7 +320,9 @@ func TestEveryGoalEndsThoughItsWorkerNeverStops(t *testing.T) {
 			s.checkRule()
 			s.must(s.requests <= 300 && steps < 20_000, "the round does not end")
 		}
-		s.must(!s.running && s.plugin.branch.Goal.Rounds <= 2, "the goal does not end")
+		// A measure that gives no value at the start sets no goal.
+		g := s.plugin.branch.Goal
+		s.must(!s.running && (g == nil || g.Rounds <= 2), "the goal does not end")
 		s.checkReplay()
 	}
 }
