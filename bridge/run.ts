@@ -118,10 +118,12 @@ export class Run {
 		return orders;
 	}
 
-	#gate(prolonged = false, context?: { tokens: number; window: number }): Promise<Orders> {
+	async #gate(prolonged = false, context?: { tokens: number; window: number }): Promise<Orders> {
 		this.#cleared = true;
 		this.#reporter.keepTool();
-		return this.#ask("run/gate", { calls: this.#calls.splice(0), prolonged, context });
+		const orders = await this.#ask("run/gate", { calls: this.#calls.splice(0), prolonged, context });
+		if (orders.fresh) this.context.afterThisTurn(orders.fresh);
+		return orders;
 	}
 
 	/** A text that matches none was expanded on its way, and is most likely the oldest. */
@@ -147,8 +149,7 @@ export class Run {
 		if (this.#awaited.size > 0 || result.usage) return undefined;
 		const mayEmpty = result.toolName === manifest.tool.name && this.#reporter.mayEmptyContext();
 		const usage = mayEmpty ? this.#ctx.getContextUsage() : undefined;
-		const { fresh } = await this.#gate(false, usage && { tokens: usage.tokens ?? 0, window: usage.contextWindow });
-		if (fresh) this.context.afterThisTurn(fresh);
+		await this.#gate(false, usage && { tokens: usage.tokens ?? 0, window: usage.contextWindow });
 		return undefined;
 	}
 

@@ -64,7 +64,7 @@ func TestCostAndTimeBudgets(t *testing.T) {
 func TestABudgetHoldsAfterAPass(t *testing.T) {
 	s := tell(t)
 	s.server.Play(Worker, InTurn(Do(fix, audit), func(r Request) Reply { return Do(Bash("echo " + itoa(r.Number)))(r) }))
-	s.send(checked + "--tokens 500 Fix it")
+	s.has(s.send(checked+"--tokens 500 Fix it"), "stopped at 500 of 500 tokens")
 	s.isComplete()
 	s.asked(4, 1)
 }
@@ -77,6 +77,7 @@ func TestGoingBackRefundsNothing(t *testing.T) {
 	s.asked(5, 0)
 	s.send("/go " + s.entries(`message.role=="toolResult"`)[1].Get("id").Str)
 	s.has(s.panel(), "$0.50 of $0.50")
+	s.has(s.send("/goal report"), "0.50 of")
 	// Pi remembers the move only once an entry follows it, and the next plugin has only the file to go by.
 	s.send("/goal pause")
 	s.open("-c")

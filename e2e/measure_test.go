@@ -85,7 +85,7 @@ func TestKeepBestLeavesWhatTheUserSavesWhileToolsRun(t *testing.T) {
 	s.settle()
 	s.has(s.told(), "Round 1 was partly undone", "Undone     lint.txt, try.js", "Left       letter.md, results.tsv",
 		"Round 2 was not undone", "Files      src/mine.js", "/goal restore start")
-	s.has(last(s.requests(Worker)).Last(), "None of your calls named these as they changed: src/mine.js")
+	s.has(last(s.requests(Worker)).Last(), "These could not be put back: src/mine.js")
 	assert.Equal(t, "66\nmine// mine70", s.sh("cat results.tsv letter.md src/mine.js; grep -c warning lint.txt"))
 
 	s.quit()
@@ -99,6 +99,14 @@ func TestKeepBestUndoesWhatAFormatterHasTouched(t *testing.T) {
 	s := tell(t).withWarnings()
 	s.worker(Do(warnings(66), Write(s.Project+"/src/try.js", "a\n"), Goal("status")), Do(Bash(`for f in src/t*.js; do echo b >>$f; done`)))
 	s.has(s.send("/goal --keep-best "+counted+"Clear the warnings"), "Round 1 was undone", "lint.txt, src/try.js")
+}
+
+func TestKeepBestUndoesNothingIfItCannotPutAllSourceBack(t *testing.T) {
+	s := tell(t).withWarnings()
+	s.files("src/local.js", "old")
+	s.worker(Do(warnings(66), Write("src/local.js", "new"), Write(".gitignore", "*.log\nlocal.js\n")))
+	s.has(s.send("/goal --keep-best "+counted+"Clear the warnings"), "Round 1 was not undone", "Files      src/local.js")
+	assert.Equal(t, "66", s.warningsLeft())
 }
 
 func TestSpentTimeLeavesTheBestFiles(t *testing.T) {

@@ -1,6 +1,8 @@
 package e2e_test
 
 import (
+	"bytes"
+	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -87,6 +89,24 @@ func TestARestoreThatIsKilledIsToldOfAndFinished(t *testing.T) {
 		return strings.Contains(e.Raw, "Restored checkpoint 1")
 	})
 	assert.Equal(t, "3000", s.sh("cat many/* many/.[a-z]* 2>/dev/null | sort -u | grep -c ''"))
+}
+
+func TestACutOffRestoreIsFinishedAroundTheUsersLaterEdit(t *testing.T) {
+	s := tell(t)
+	s.worker(Do(fix, Write("a.js", "1")), Do(Goal("block", "note", "Stop")))
+	s.send(checked + "Fix it")
+	file := s.sessionFile()
+	s.quit()
+	s.headless("-c", "-p", "/goal restore start")
+	// This leaves the session and the files as a crash after the first file would.
+	session, err := os.ReadFile(file)
+	require.NoError(t, err)
+	require.NoError(t, os.Truncate(file, int64(bytes.LastIndex(session, []byte(`"done":true`)))))
+	s.files("src/sum.js", fixed, "src/.pi-goal-restoring", "exports.s", "mine.txt", "mine")
+
+	stdout, _, _ := s.headless("-c", "-p", "/goal restore start")
+	s.has(stdout, "may be your own: mine.txt.")
+	assert.Equal(t, "?? mine.txt", s.sh("git status --short"))
 }
 
 func TestAVerifiedGoalAdmitsThatItsFilesHaveChanged(t *testing.T) {

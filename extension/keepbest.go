@@ -62,7 +62,7 @@ func (p *plugin) undoRound(undo goal.Undo) (warning string, err error) {
 	case plan.effects().HeadMoved:
 		undo.Withheld = "HEAD has moved since the best round"
 	case len(inTheWay) > 0:
-		undo.Withheld = "some changes may not be the worker's"
+		undo.Withheld = "some files are in use, are ignored, or may hold changes that are not the worker's"
 		undo.Files.Left = goal.SomeOf(inTheWay)
 	case len(plan.Changes) == 0:
 		return "", nil
@@ -74,14 +74,15 @@ func (p *plugin) undoRound(undo goal.Undo) (warning string, err error) {
 
 // inTheWayOfUndo lists the files that the plan leaves, and without which an undo would be wrong.
 func (plan restorePlan) inTheWayOfUndo() []string {
-	return slices.DeleteFunc(slices.Clone(plan.left), func(name string) bool {
-		if len(plan.Changes) == 0 {
-			// Nothing else has changed, so these files are why the round is worse.
-			return project.IsDiary(name)
-		}
-		// Old code beside new code is a state that nobody has tested.
+	// Old code beside new code is a state that nobody has tested.
+	source := slices.DeleteFunc(slices.Concat(plan.left, plan.LeftPaths), func(name string) bool {
 		return !project.AffectsTests(name) && !project.IsManifest(name)
 	})
+	if len(source) > 0 || len(plan.Changes) > 0 {
+		return source
+	}
+	// Nothing else has changed, so the files that are left are why the round is worse.
+	return slices.DeleteFunc(slices.Clone(plan.left), project.IsDiary)
 }
 
 // An undoResult is how the files stand after an undo.

@@ -216,7 +216,7 @@ func TestKeepBestLosesNothing(t *testing.T) {
 	}
 	assert.Greater(t, undone, 10, "too few rounds were undone to show anything")
 	reasons := strings.Join(slices.Collect(maps.Keys(seen)), "\n")
-	for _, what := range []string{"HEAD has moved", "may not be the worker's", "a save while tools ran", "an undo that left files", "a restore with nobody to ask"} {
+	for _, what := range []string{"HEAD has moved", "not the worker's", "a save while tools ran", "an undo that left files", "a restore with nobody to ask"} {
 		assert.Contains(t, reasons, what)
 	}
 }

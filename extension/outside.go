@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/internal/store"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
 )
@@ -44,7 +45,7 @@ func (t fileTracker) changedSinceKept(ctx context.Context, now workspace.Snapsho
 	unlikeTarget := workspace.Paths(changes)
 	return slices.DeleteFunc(changed, func(name string) bool {
 		_, differs := slices.BinarySearch(unlikeTarget, name)
-		return !differs
+		return !differs || store.IsHalfRestored(name)
 	})
 }
 

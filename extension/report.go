@@ -21,7 +21,7 @@ func (p *plugin) report(r request) (orders, error) {
 	if p.branch.Goal == nil {
 		return orders{Text: view.NoGoal}, nil
 	}
-	g := p.branch.Goal.Clone()
+	g := p.shownGoal().Clone()
 	files := p.workspaceOf(g.Dir)
 	masker := p.masker()
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {

@@ -164,6 +164,9 @@ func (p *plugin) settleRun(params settledParams) (orders, error) {
 	if err == nil && p.roundIsOpen() {
 		_, err = p.endRound(goal.FileState{})
 	}
+	if limit := p.loop.LimitAfterPass(p.branch.Goal, p.now()); limit != "" && params.Aborted {
+		warning += view.StoppedAfterPass(limit)
+	}
 	p.loop = nil
 	if err != nil {
 		// Without an outcome, the goal counts as not complete.

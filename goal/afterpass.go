@@ -1,6 +1,10 @@
 package goal
 
-import "time"
+import (
+	"time"
+
+	"pi-goal/internal/text"
+)
 
 // This file holds the rest of a run to the goal's budgets, once the goal has passed in it.
 
@@ -24,9 +28,24 @@ func (l *Loop) spentAfterPass(now time.Time) Spend {
 // WithdrawPass returns the event that opens the goal again, and hands it what the run has spent since the pass.
 func (l *Loop) WithdrawPass(now time.Time) Reopened {
 	event := Reopened{Spent: l.spentAfterPass(now)}
+	l.forgetPass()
+	return event
+}
+
+func (l *Loop) forgetPass() {
 	l.passedAt = time.Time{}
 	l.afterPass = Spend{}
-	return event
+}
+
+// LimitAfterPass names the limit that the run has reached since the goal passed, or is empty.
+func (l *Loop) LimitAfterPass(g *Goal, now time.Time) string {
+	switch {
+	case l.passedAt.IsZero() || !g.PassedInRun():
+		return ""
+	case l.replies >= MaxReplies:
+		return text.Count(MaxReplies, "request")
+	}
+	return g.reached(g.Spent.Plus(l.spentAfterPass(now)), 1)
 }
 
 // Deadline is [Goal.Deadline] for the whole run.

@@ -114,6 +114,8 @@ func (l *Loop) Abort() {
 func (l *Loop) UserSpoke() {
 	// The reply that is under way has not seen the message, so at least one more must follow it.
 	l.replies = min(l.replies, MaxReplies-2)
+	// After a pass, the message is chat beside a complete goal, which no limit holds.
+	l.forgetPass()
 	if l.steered && l.Armed() {
 		return
 	}
@@ -172,7 +174,7 @@ func (l *Loop) IsOverlong(g *Goal) bool {
 	if l.replies < MaxReplies || l.halted || g == nil {
 		return false
 	}
-	return g.PassedInRun() || (g.Run != "" && g.Run != ByChat)
+	return !l.passedAt.IsZero() || (g.Run != "" && g.Run != ByChat)
 }
 
 // ModelStopped takes in how the worker's last request ended, and whether any succeeded.

@@ -312,7 +312,11 @@ func TestTheLimitOnRepliesHoldsAfterAPassAndNotInChat(t *testing.T) {
 	s.then(Ended{})
 	s.resume()
 	s.then(passOn("a"))
+	loop.Passed(s.now)
 	assert.True(t, loop.IsOverlong(s.Goal))
+	loop.UserSpoke()
+	reply(loop, 300)
+	assert.False(t, loop.IsOverlong(s.Goal), "the user's message has made it chat")
 }
 
 func TestAnOverlongRoundIsNotRetriedButAnswersAMessage(t *testing.T) {

@@ -241,3 +241,8 @@ func (p *page) progress(g *goal.Goal, live Live) {
 func EndNotStored(cause error) string {
 	return "The goal's run has stopped: " + text.Line(cause.Error(), maxSentence) + ".\nOnce the session can be written again: /goal resume"
 }
+
+// StoppedAfterPass says, in a whole line, why a worker was stopped although its goal had passed.
+func StoppedAfterPass(limit string) string {
+	return "The goal stays verified. The rest of its run was stopped at " + limit + ".\n"
+}

@@ -38,8 +38,8 @@ func (p *page) lastUndo(g *goal.Goal, round int) {
 	if !g.IsUndone(round) {
 		p.line("Your last round was not undone, although %s. The files are as they were, so mend that yourself.", g.Undo.Why)
 		if left := g.Undo.Files.Left; left.Count > 0 {
-			p.line("None of your calls named these as they changed: %s. They may hold the user's edits, so take back only what you did. "+
-				"In later rounds, name each file that a command changes.", listOfSome(left))
+			p.line("These could not be put back: %s. They may hold the user's edits, so take back only what you did. "+
+				"A file counts as yours only if your call writes it, or names it as it changes.", listOfSome(left))
 		}
 		return
 	}

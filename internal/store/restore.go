@@ -16,6 +16,9 @@ import (
 // One that a crash leaves behind is removed by the next restore.
 const halfRestored = ".pi-goal-restoring"
 
+// IsHalfRestored reports whether a file is one that a restore has left behind in a crash.
+func IsHalfRestored(name string) bool { return path.Base(name) == halfRestored }
+
 // errInTheWay marks a file that is passed over, so that nothing which was not kept is lost.
 var errInTheWay = errors.New("something that is ignored, or has just changed, is in its place")
 

@@ -374,3 +374,13 @@ func TestARestoreLeavesOtherRepositoriesAndWorktreesAlone(t *testing.T) {
 		assert.Equal(t, []string{"work.js"}, workspace.Paths(plan.Changes), name)
 	}
 }
+
+func TestACacheThatIgnoresItselfKeepsNoIgnoreRuleInPlace(t *testing.T) {
+	p := testenv.NewProject(t, testenv.Repository)
+	w := storeOf(p, ".")
+	start := keep(p, w)
+	p.Sh("echo a.tmp >> .gitignore; mkdir .cache; echo '*' > .cache/.gitignore; echo 1 > .cache/data")
+	_, left := restore(p, w, start.ID)
+	assert.Empty(t, left)
+	assert.Equal(t, "*.log\n", p.Sh("cat .gitignore"))
+}

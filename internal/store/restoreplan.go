@@ -20,11 +20,12 @@ type Restoration struct {
 	Changes []workspace.Change
 	// Left describes each file that differs and will not be touched.
 	Left []string
+	// LeftPaths lists the files that Left describes.
+	LeftPaths []string
 	// NestedHeadMoved says that it changes files of a nested repository whose HEAD has moved since the checkpoint.
 	NestedHeadMoved bool
 
 	permissions workspace.Permissions // the checkpoint's
-	leftPaths   []string              // those that Left describes
 }
 
 // PlanRestore keeps the files as they are, and works out how to put back the kept commit id. It changes no file.
@@ -43,11 +44,11 @@ func (s *Store) PlanRestore(ctx context.Context, id string) (Restoration, error)
 	}
 	since = append(since, withOtherPermissions(target.WithoutPins(), plan.Before)...)
 	whyNot, err := s.reasonsToLeave(ctx, since)
-	err = cmp.Or(err, s.leaveRulesInUse(ctx, target, since, whyNot))
+	err = cmp.Or(err, s.leaveIgnored(ctx, target, since, whyNot))
 	for _, change := range since {
 		if why := whyNot[change.Path]; why != "" {
 			plan.Left = append(plan.Left, change.Path+" ("+why+")")
-			plan.leftPaths = append(plan.leftPaths, change.Path)
+			plan.LeftPaths = append(plan.LeftPaths, change.Path)
 		} else {
 			plan.Changes = append(plan.Changes, workspace.Change{Path: change.Path, Old: change.New, New: change.Old})
 		}
@@ -67,14 +68,14 @@ func (r Restoration) Only(paths []string) Restoration {
 	paths = r.withOtherSpellings(paths)
 	r.Changes = slices.DeleteFunc(slices.Clone(r.Changes), func(c workspace.Change) bool { return !workspace.UnderAny(c.Path, paths) })
 	var left, leftPaths []string
-	for i, path := range r.leftPaths {
+	for i, path := range r.LeftPaths {
 		if workspace.UnderAny(path, paths) {
 			left = append(left, r.Left[i])
 			leftPaths = append(leftPaths, path)
 		}
 	}
 	r.Left = left
-	r.leftPaths = leftPaths
+	r.LeftPaths = leftPaths
 	return r
 }
 
@@ -138,18 +139,30 @@ func (s *Store) reasonsToLeave(ctx context.Context, since []workspace.Change) (m
 	})
 }
 
-// leaveRulesInUse adds to reasons each changed .gitignore that hides a file which the checkpoint's rules would not.
-// That file may be private, and the evaluator can read whatever is not ignored.
-func (s *Store) leaveRulesInUse(ctx context.Context, target workspace.Baseline, since []workspace.Change, reasons map[string]string) error {
+// leaveIgnored adds to reasons the files that have become ignored since the checkpoint, and so have not been kept as they are.
+// It also adds each changed .gitignore that hides a new file. That file may be private, and the evaluator can read whatever is not ignored.
+func (s *Store) leaveIgnored(ctx context.Context, target workspace.Baseline, since []workspace.Change, reasons map[string]string) error {
 	ignoreFiles := slices.DeleteFunc(workspace.Paths(since), func(name string) bool { return !isIgnoreFile(name) })
 	if len(ignoreFiles) == 0 {
 		return nil
 	}
 	hidden, err := s.Hidden(ctx, target, func(string) bool { return true })
-	for _, rules := range ignoreFiles {
-		i := slices.IndexFunc(hidden, func(name string) bool { return workspace.Under(name, path.Dir(rules)) && !target.Holds(name) })
-		if i >= 0 {
-			reasons[rules] = "without it, " + hidden[i] + " would no longer be ignored"
+	// A tool's cache often has a .gitignore that hides its whole folder, and no restore touches that.
+	var selfIgnored []string
+	for _, name := range hidden {
+		if isIgnoreFile(name) && path.Dir(name) != "." {
+			selfIgnored = append(selfIgnored, path.Dir(name))
+		}
+	}
+	for _, name := range hidden {
+		if target.Holds(name) {
+			reasons[name] = "it is ignored now"
+			continue
+		}
+		for _, rules := range ignoreFiles {
+			if workspace.Under(name, path.Dir(rules)) && !workspace.UnderAny(name, selfIgnored) {
+				reasons[rules] = cmp.Or(reasons[rules], "without it, "+name+" would no longer be ignored")
+			}
 		}
 	}
 	return err
