@@ -23,6 +23,8 @@ type mention struct {
 	mayBeFolder bool
 	// mayBeNew says that the objective may be asking to create it.
 	mayBeNew bool
+	// isSource says that the objective takes its work from it, as in "Do plan.md".
+	isSource bool
 	// lead is the end of the objective up to and with the name, which holds the start of a name that lacks its quotes.
 	lead string
 }
@@ -44,7 +46,7 @@ var (
 	// creating matches the start of a sentence that may ask for a new file, unless source matches its end.
 	creating = regexp.MustCompile(`(?i)\b(create|write|generate|draft|produce|save|put|record|output|export|summari[sz]e|document|add|append|` +
 		`rename|move|copy|split|extract|convert|translate|(make|start|keep) an?|new)\b([^.;\n]|\.\S)*$`)
-	source = regexp.MustCompile(`(?i)\b(from|per|of|do|follow(ing)?|implement|see|according to|based on|(described|listed|specified) in)( the)? $`)
+	source = regexp.MustCompile(`(?i)\b(from|per|of|do|follow(ing)?|implement|execute|finish|complete|through|carry out|see|according to|based on|(described|listed|specified) in)( the)? $`)
 )
 
 // Outside lists the files that an objective names with @ and that lie outside the workspace.
@@ -111,6 +113,7 @@ func mentions(w Workspace, objective string) []mention {
 				spec:        isDocument && !isEdited,
 				mayBeFolder: explicit || strings.Contains(name, "/"),
 				mayBeNew:    creating.MatchString(before) && !source.MatchString(before),
+				isSource:    explicit || source.MatchString(before),
 				lead:        before + word[:strings.Index(word, name)+len(name)],
 			})
 		}

@@ -58,10 +58,19 @@ func (m mention) located(w Workspace, files []workspace.File) string {
 		if other, err := os.Stat(filepath.Join(w.Root(), found[0])); err != nil || !os.SameFile(onDisk, other) {
 			return m.path
 		}
-	} else if m.mayBeNew {
+	} else if !m.mayStandFor(found[0]) {
 		return m.path
 	}
 	return found[0]
+}
+
+// mayStandFor reports whether a name that no file has may be taken for a namesake without asking.
+// A file in another folder is often unrelated, as in "Fix the crash when TODO.md is missing".
+func (m mention) mayStandFor(namesake string) bool {
+	if folded(path.Dir(namesake)) == folded(path.Dir(m.path)) {
+		return !m.mayBeNew
+	}
+	return m.isSource && !m.mayBeNew && !project.IsAmongTests(namesake)
 }
 
 func (m mention) mayBePlan() bool {

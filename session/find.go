@@ -38,10 +38,13 @@ func Files(dir string, below bool) ([]string, error) {
 func latestIn(folders []string, isWanted func(started string) bool) []string {
 	var paths []string
 	written := map[string]time.Time{}
-	for i, folder := range folders {
-		if slices.ContainsFunc(folders[:i], func(earlier string) bool { return workspace.RealPath(earlier) == workspace.RealPath(folder) }) {
+	isRead := map[string]bool{}
+	for _, folder := range folders {
+		realFolder := workspace.RealPath(folder)
+		if isRead[realFolder] {
 			continue
 		}
+		isRead[realFolder] = true
 		files, _ := os.ReadDir(folder) // A missing folder holds no session.
 		for _, file := range files {
 			path := filepath.Join(folder, file.Name())

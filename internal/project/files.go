@@ -60,6 +60,11 @@ func IsTestData(path string) bool {
 	return belongsToTests && !IsTest(path) && !prose.MatchString(path)
 }
 
+// IsAmongTests reports whether path lies in a folder of tests or of their data, whatever kind of file it is.
+func IsAmongTests(path string) bool {
+	return testFolder.MatchString(path) || testData.MatchString(path)
+}
+
 func isInTestFolder(path string) bool {
 	if language := LanguageOf(path); language != nil && language.testFolder != nil && language.testFolder.MatchString(path) {
 		return true

@@ -82,16 +82,22 @@ func (r Restoration) Only(paths []string) Restoration {
 // Without takes out of the restore the changes that match, and returns their paths.
 // Both names of a file that was renamed to another letter case go together, or the restore could remove it and not bring it back.
 func (r Restoration) Without(matches func(workspace.Change) bool) (rest Restoration, paths []string) {
+	identity := func(change workspace.Change) string {
+		if change.Kind() == workspace.Changed {
+			return "changed " + change.Path
+		}
+		return "renamed " + strings.ToLower(change.Path)
+	}
 	isLeft := map[string]bool{}
 	for _, change := range r.Changes {
 		if matches(change) {
-			isLeft[strings.ToLower(change.Path)] = true
+			isLeft[identity(change)] = true
 		}
 	}
 	rest = r
 	rest.Changes = nil
 	for _, change := range r.Changes {
-		if isLeft[strings.ToLower(change.Path)] {
+		if isLeft[identity(change)] {
 			paths = append(paths, change.Path)
 		} else {
 			rest.Changes = append(rest.Changes, change)

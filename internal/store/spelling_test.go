@@ -154,8 +154,12 @@ func TestAFileManagersFilesAreNotComparedWithACommit(t *testing.T) {
 }
 
 func TestBothNamesOfARenamedFileAreLeftTogether(t *testing.T) {
-	plan := store.Restoration{Changes: []workspace.Change{{Path: "README.md"}, {Path: "Readme.md"}, {Path: "a.txt"}}}
-	rest, left := plan.Without(func(change workspace.Change) bool { return change.Path == "Readme.md" })
-	assert.Equal(t, []string{"README.md", "Readme.md"}, left)
-	assert.Equal(t, []string{"a.txt"}, workspace.Paths(rest.Changes))
+	file := workspace.File{Path: "any", Mode: 0o100644}
+	plan := store.Restoration{Changes: []workspace.Change{
+		{Path: "README.md", Old: file}, {Path: "Readme.md", New: file},
+		{Path: "Makefile", Old: file, New: file}, {Path: "makefile", Old: file, New: file},
+	}}
+	rest, left := plan.Without(func(change workspace.Change) bool { return change.Path == "Readme.md" || change.Path == "makefile" })
+	assert.Equal(t, []string{"README.md", "Readme.md", "makefile"}, left)
+	assert.Equal(t, []string{"Makefile"}, workspace.Paths(rest.Changes))
 }
