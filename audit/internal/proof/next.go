@@ -44,15 +44,16 @@ func (a *assessment) needsBaseline() bool {
 	// A run before an earlier goal's work lacks the tests which that goal has added.
 	starts := slices.DeleteFunc(a.runsIn(testrun.AtStart), func(run testrun.Run) bool { return run.Doubt.Kind == testrun.EarlierWork })
 	anyStart := func(holds func(testrun.Run) bool) bool { return slices.ContainsFunc(starts, holds) }
+	hadAsLong := func(run testrun.Run) bool {
+		return run.Status == testrun.TimedOut && goal.Seconds(run.Seconds) >= a.Limit
+	}
+	mayShowMore := !anyStart(testrun.Run.ShowsTests) && !anyStart(hadAsLong)
 	if a.now.Status == testrun.TimedOut {
-		hadAsLong := func(run testrun.Run) bool {
-			return run.Status == testrun.TimedOut && goal.Seconds(run.Seconds) >= a.Limit
-		}
-		return !anyStart(testrun.Run.ShowsTests) && !anyStart(hadAsLong)
+		return mayShowMore
 	}
 	if !a.now.IsRed() {
 		// Without a count there is nothing to compare, and with one, tests may have been lost.
-		return a.now.Tests.IsKnown() && !anyStart(testrun.Run.ShowsTests)
+		return a.now.Tests.IsKnown() && mayShowMore
 	}
 	return a.has(func(f countedFailure) bool { return f.byCopy })
 }
