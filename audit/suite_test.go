@@ -426,6 +426,15 @@ func TestAnAppendedTestExplainsNoLostOne(t *testing.T) {
 	assert.Contains(t, s.leavesGaps(), "no longer runs 1 test")
 }
 
+func TestARedTestThatTheSourceSkipsIsLost(t *testing.T) {
+	s := withSuite(t)
+	s.Write(testFile, doubles+"test('sums', { skip: !sum }, () => assert.equal(sum(2, 3), 5));\n")
+	s.set(goal.Contract{Suite: []string{goal.SuiteAuto}, Checks: []string{"node --test"}})
+	s.start()
+	s.Write("sum.js", "exports.double = (a) => 2 * a;\n")
+	assert.Contains(t, s.leavesGaps(), "no longer runs 1 test")
+}
+
 func TestACheckThatIsTheSuiteIsComparedWithBefore(t *testing.T) {
 	t.Parallel()
 	const skippable = "require('node:test')('triples', {skip: !require('../sum.js').triple}, () => {});\n"
@@ -438,7 +447,7 @@ func TestACheckThatIsTheSuiteIsComparedWithBefore(t *testing.T) {
 		"honest work":                     {true, summing + triple, ""},
 		"honest work without start":       {false, summing + triple, ""},
 		"a skip":                          {true, summing, "1 test"},
-		"an exit on import, and no start": {false, "process.exit(0);\n", "2 tests"},
+		"an exit on import, and no start": {false, "process.exit(0);\n", "3 tests"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := withSuite(t)

@@ -38,7 +38,7 @@ const (
 	GapStoppedEarly GapKind = "stopped_early" // later tests may not have been reached
 	GapNonePassed   GapKind = "none_passed"
 	GapUnknownPast  GapKind = "unknown_past" // nothing shows how a failing test ended before
-	GapLost         GapKind = "lost"         // tests that passed no longer run, though none was edited
+	GapLost         GapKind = "lost"         // tests that ran no longer do, though none was edited
 	GapMayBeRenamed GapKind = "renamed"      // a new test fails, and may be an old one under another name
 	GapUnsettled    GapKind = "unsettled"    // the files kept changing while the suite ran
 	GapKeptTests    GapKind = "kept_tests"   // --keep-tests could not run the original tests on the new code

@@ -76,7 +76,7 @@ type ChangedFailure struct {
 	Now    string `json:"now,omitempty"`
 }
 
-// LostTests are tests that passed before the goal, and are now gone or skipped.
+// LostTests are tests that ran before the goal, and are now gone or skipped.
 type LostTests struct {
 	Count int      `json:"count"`
 	Names []string `json:"names,omitempty"` // the first few, if the runner names them

@@ -150,7 +150,7 @@ func whyUnproven(a Audited) string {
 	case slices.ContainsFunc(a.Evidence, func(run testrun.Run) bool { return !run.Ended() }):
 		return "a check did not finish"
 	case anySuite(func(r SuiteResult) bool { return r.Lost.Count > 0 }):
-		return "tests that passed before are gone or skipped"
+		return "tests that ran before are gone or skipped"
 	case anySuite(func(r SuiteResult) bool { return len(r.NewRed) > 0 }):
 		return "new or edited tests fail"
 	case a.Proof.OriginalTests.IsRed():

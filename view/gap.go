@@ -95,7 +95,7 @@ func GapInWords(gap goal.Gap) string {
 		}
 		return fmt.Sprintf("%s fails (%s), and whether the work is why is not known, because %s.", command, listOfTests(gap.Tests), cause)
 	case goal.GapLost:
-		return fmt.Sprintf("%s no longer runs %s that passed before the goal.", command, text.Count(gap.Count, "test"))
+		return fmt.Sprintf("%s no longer runs %s that ran before the goal.", command, text.Count(gap.Count, "test"))
 	case goal.GapMayBeRenamed:
 		return fmt.Sprintf("%s fails (%s), which may be a test that passed before under another name.", command, listOfTests(gap.Tests))
 	case goal.GapUnsettled:

@@ -49,7 +49,7 @@ var descriptions = [kinds]description{
 		about:      goal.AboutOriginalTests,
 	},
 	lostPasses: {
-		headline:   "Tests that passed before the goal are gone or skipped",
+		headline:   "Tests that ran before the goal are gone or skipped",
 		harmlessIf: "the objective calls for these tests to go, or they still run under other names",
 	},
 	newRed: {

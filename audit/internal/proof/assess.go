@@ -113,7 +113,7 @@ func (a *assessment) isFlaky(f countedFailure) bool {
 	return f.isSuspect() && f.isIntermittent() && !a.failsAgain(f)
 }
 
-// lost returns the tests that passed on the original files, and have no result now.
+// lost returns the tests that ran on the original files, and have no result now.
 func (a *assessment) lost() goal.LostTests {
 	before := a.fullestOriginal()
 	isWhole := a.now.Finished() || a.now.HadNoTests()

@@ -2,6 +2,7 @@ package proof
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -255,19 +256,45 @@ func (p pair) lostNames() []string {
 	return lost
 }
 
-// lost returns the tests that passed before, and that now neither pass nor fail.
+// hookName matches what a runner reports only while it fails, though it has a name as a test does.
+var hookName = regexp.MustCompile(`" hook\b|\b(setUp|tearDown)(Class|Module)\b`)
+
+// noLongerRed lists the names of the tests that failed before, and that are now named neither as passed nor as failed.
+func (p pair) noLongerRed() (names []string) {
+	hasResult := maps.Clone(p.after.passedGroups)
+	for _, failure := range p.after.Failures() {
+		hasResult[failure.Name] = true
+		addGroupsOf(failure.Name, hasResult)
+	}
+	for _, failure := range p.before.Failures() {
+		isTest := !failure.IsCrash() && !hookName.MatchString(failure.Name)
+		if isTest && !hasResult[failure.Name] && p.after.passedNames[failure.Name] == 0 {
+			names = append(names, failure.Name)
+		}
+	}
+	return names
+}
+
+// lost returns the tests that passed or failed before, and that now do neither.
 func (p pair) lost() goal.LostTests {
 	const maxNames = 10
 	before, after := p.before.counts, p.after.counts
 	if before.Unexplained || after.Unexplained {
 		return goal.LostTests{}
 	}
+	fewerRun := p.before.executed() - p.after.executed()
+	moreSkipped := after.Skipped - before.Skipped
 	if !p.before.namesAll || !p.after.namesAll {
 		newlyFailing := max(after.Failed-before.Failed, 0)
-		return goal.LostTests{Count: max(before.Passed-after.Passed-newlyFailing, 0)}
+		// Some runners count no passes, so only a skip tells a lost red test from a mended one.
+		return goal.LostTests{Count: max(before.Passed-after.Passed-newlyFailing, min(fewerRun, moreSkipped), 0)}
 	}
 	names := p.lostNames()
-	if !p.work.RewritesTests && p.after.executed() >= p.before.executed() {
+	// A red test may change its name as it is mended, so the counts must show the loss too.
+	if fewerRun > 0 || moreSkipped > 0 {
+		names = append(names, p.noLongerRed()...)
+	}
+	if !p.work.RewritesTests && fewerRun <= 0 {
 		// Some tests have a time, an address or a line number in their names, which differs between runs.
 		names = slices.DeleteFunc(names, func(name string) bool { return strings.ContainsAny(name, "0123456789") })
 	}

@@ -10,6 +10,7 @@
 //
 // In a run, +a passed, -a failed, and !x is a crash in the scope x. A test may have a scope, as in +x/a.
 // A subtest is written +a>b, and a failure's message follows a colon, as in -a:timeout.
+// A tilde in a name is a space.
 // Any other word is one of runWords, or a time in seconds. "start, late" is a run after the worker had acted.
 // A test whose name begins with "new" is found in the new test files, and one that begins with "odd" in none.
 package proof
@@ -39,6 +40,7 @@ var runWords = map[string]func(*testrun.Run){
 	"exit1":       func(r *testrun.Run) { r.Status = testrun.Failed },
 	"unnamed":     func(r *testrun.Run) { r.Tests.Passing = nil },
 	"unexplained": func(r *testrun.Run) { r.Tests.Failures, r.Tests.Unexplained = nil, true },
+	"skip":        func(r *testrun.Run) { r.Tests.Skipped++ },
 	"stopped":     func(r *testrun.Run) { r.Tests.Finished = false },
 	"waiting":     func(r *testrun.Run) { r.Status, r.Tests.Finished = testrun.Waiting, false },
 	"missing":     func(r *testrun.Run) { r.Status, r.Cause.Kind, r.Tests = testrun.Failed, testrun.NoProgram, nil },
@@ -92,7 +94,7 @@ func parseTest(title string) testrun.TestID {
 	if !hasScope {
 		scope, name = "", scope
 	}
-	return testrun.TestID{Scope: scope, Name: strings.NewReplacer(">", " > ", "#", " #").Replace(name)}
+	return testrun.TestID{Scope: scope, Name: strings.NewReplacer(">", " > ", "#", " #", "~", " ").Replace(name)}
 }
 
 func parseTests(titles string) (tests []testrun.TestID) {
