@@ -125,8 +125,8 @@ func (r *auditRun) factsOf(ctx context.Context, c command) proof.Facts {
 		Inherited: r.inherited(c),
 		Verified:  r.Goal.VerifiedRun(c.suite),
 
-		AfterUnfinished: r.Goal.Inherited.Original != "",
-		RedEarlier:      r.Goal.Inherited.OldRed,
+		AfterUnfinished: r.Goal.Inherited.Work.IsInBaseline,
+		RedEarlier:      r.Goal.Inherited.Work.OldRed,
 	}
 	if last := r.Goal.SuiteResult(c.suite); r.Goal.IsSameWork(last.Run.Fingerprint, r.now.Fingerprint) && last.Run.Ended() {
 		facts.FailedOnTheseFiles = slices.DeleteFunc(testrun.IDs(last.Broken), func(test testrun.TestID) bool {
@@ -144,8 +144,10 @@ func (r *auditRun) inherited(c command) []testrun.TestID {
 
 // inheritedRuns returns the runs of c before an earlier goal's work. They are not of this goal's original files, so only their passes count.
 func (r *auditRun) inheritedRuns(c command) (runs []testrun.Run) {
-	for _, run := range r.Goal.Inherited.Runs {
+	for _, run := range r.Goal.Inherited.Work.Runs {
 		if run.Command == c.text {
+			// One that was made in the copy must not stand for this goal's own run there.
+			run.Place = testrun.AtStart
 			run.Doubt = testrun.Cause{Kind: testrun.EarlierWork}
 			runs = append(runs, run)
 		}

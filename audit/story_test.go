@@ -176,7 +176,7 @@ func (s *story) set(contract goal.Contract) {
 	} else {
 		event.Baseline = goal.Baseline{ID: base.ID, FileState: goal.FileState{Fingerprint: base.Fingerprint, Commit: s.files.Commit(ctx)}}
 	}
-	event.Inherited = s.leftovers.On(event.Baseline.Fingerprint)
+	event.Inherited = audit.Inherit(ctx, s.files, s.leftovers, base, base)
 	if contract.FindsSuites() {
 		event.Found = audit.FindSuites(ctx, s.files, base, contract.Checks)
 	}

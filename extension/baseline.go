@@ -46,6 +46,7 @@ func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, err
 	if err != nil {
 		return withoutBaseline(files, event, err)
 	}
+	event.Inherited = audit.Inherit(ctx, files, event.Inherited, base, now)
 	event.Logs = logsOf(ctx, files)
 	isVolatile := audit.Volatile(files, goal.Volatility{Contract: event.Contract, Logs: event.Logs})
 	event.Baseline = identify(base, commit, isVolatile)
@@ -85,6 +86,7 @@ func logsOf(ctx context.Context, files files) goal.Logs {
 
 // withoutBaseline lets the goal go on with a warning, unless a flag depends on the baseline.
 func withoutBaseline(files files, event goal.Set, cause error) (newGoal, error) {
+	event.Inherited.Work = goal.UnprovenWork{}
 	flag := ""
 	switch {
 	case len(event.Protect) > 0:

@@ -88,12 +88,11 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (o
 		if !hadGoal {
 			inherited = session.Leftovers(r.Dir, sessionFile)
 		}
-		return prepareGoal(ctx, files, goal.Set{Contract: contract, Dir: r.Dir})
+		return prepareGoal(ctx, files, goal.Set{Contract: contract, Dir: r.Dir, Inherited: inherited})
 	})
 	if err != nil {
 		return fail(err)
 	}
-	next.event.Inherited = inherited.On(next.event.Baseline.Fingerprint)
 	if contract.HasMeasure() {
 		if next.event.Measurement, err = p.measureStart(r.facts, contract, r.Dir, next.event.Secrets, next.event.Logs); err != nil {
 			return fail(err)

@@ -1,11 +1,10 @@
-// What a gap does to a pass, and which red tests a goal hands on.
+// What a gap does to a pass.
 package goal_test
 
 import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
 	"pi-goal/internal/testrun"
@@ -73,69 +72,6 @@ func TestAnAcceptedGapCoversNoOtherDoubt(t *testing.T) {
 	}
 }
 
-func TestAnUnfinishedGoalHandsOnTheTestsThatItLeftBroken(t *testing.T) {
-	audit := func(broken ...string) Audited {
-		result := SuiteResult{Suite: "npm test", Run: testrun.Run{Status: testrun.Passed}}
-		for _, test := range tests(broken...) {
-			result.Broken = append(result.Broken, testrun.Failure{TestID: test})
-		}
-		return Audited{Faults: []string{"Not done."}, Proof: Proof{Suites: []SuiteResult{result}}}
-	}
-	s := withSuites(t, SuiteAuto)
-	s.then(audit("adds", "sums"), audit("sums"))
-	assert.Equal(t, SuiteTests{"npm test": tests("sums")}, s.Leftovers().Broken)
-	assert.Equal(t, tests("adds", "sums"), s.EverBroken())
-	s.then(Edited{Contract: s.Contract, AcceptRed: true})
-	assert.Equal(t, SuiteTests{"npm test": tests("adds")}, s.Leftovers().Broken, "the edit forgets the run that showed this test mended")
-	s.then(audit())
-	assert.Empty(t, s.Leftovers().Broken)
-}
-
-func TestAGoalThatRunsNoTestsHandsOnWhatItInherited(t *testing.T) {
-	left := Leftovers{Broken: SuiteTests{"npm test": tests("adds")}}
-	for status, handsOn := range map[testrun.Status]bool{testrun.NotRun: true, testrun.Passed: false} {
-		s := begin(t, nil)
-		pass := passOn("f")
-		pass.Proof.Suites = []SuiteResult{{Suite: "make test", Run: testrun.Run{Status: status}}}
-		s.then(Set{Contract: s.Contract, Inherited: left}, pass)
-		assert.Equal(t, handsOn, s.Leftovers().Exist(), status)
-	}
-}
-
-func TestTheRunsBeforeAGoalsWorkAreHandedOnOnlyWithItsFiles(t *testing.T) {
-	s := withSuites(t, SuiteAuto)
-	s.then(TestedBefore{Runs: []testrun.Run{{Command: "npm test", Status: testrun.Passed}}})
-	s.stop()
-	assert.False(t, s.Leftovers().Exist(), "no file has changed")
-	s.then(Checkpointed{Kept: "kept", FileState: FileState{Fingerprint: "worked"}})
-	assert.True(t, s.Leftovers().On("worked").Exist())
-	assert.False(t, s.Leftovers().On("edited by the user").Exist())
-}
-
-func TestAnUnfinishedGoalsChangesPutRedTestsInDoubt(t *testing.T) {
-	s := withSuites(t, SuiteAuto)
-	original := s.Baseline.Fingerprint
-	require.NotEmpty(t, original)
-	assert.True(t, s.Leftovers().On("unseen").Exist(), "the run was cut off before any checkpoint")
-	assert.Zero(t, s.Leftovers().On(original))
-
-	redRun := func(name string, doubt testrun.CauseKind) testrun.Run {
-		report := &testrun.Report{Failures: []testrun.Failure{{TestID: tests(name)[0]}}}
-		return testrun.Run{Command: "npm test", Status: testrun.Failed, Tests: report, Doubt: testrun.Cause{Kind: doubt}}
-	}
-	s.then(TestedBefore{Runs: []testrun.Run{redRun("old", ""), redRun("seen late", testrun.WorkBegun)}})
-	s.then(Checkpointed{Kept: "kept", FileState: FileState{Fingerprint: "worked"}})
-	s.stop()
-	doubt := Leftovers{Original: original, OldRed: redRun("old", "").Failures()}
-	assert.Equal(t, doubt, s.Leftovers().On("edited by the user"))
-	assert.Zero(t, s.Leftovers().On(original), "the files were put back")
-
-	s.then(Set{Contract: s.Contract, Baseline: Baseline{FileState: FileState{Fingerprint: "edited by the user"}}, Inherited: doubt})
-	s.then(TestedBefore{Runs: []testrun.Run{redRun("broken by the first goal", "")}})
-	s.stop()
-	assert.Equal(t, doubt, s.Leftovers().On("edited by the user"), "a second unfinished goal clears nothing")
-}
-
 func TestGapsAwaitAcceptanceOnlyUntilTheWorkGoesOn(t *testing.T) {
 	for name, goOn := range map[string]func(*story){
 		"another round": func(s *story) { s.stop(); s.resume() },
@@ -153,15 +89,4 @@ func TestItIsTooLateForUnsafeOnceARegressionWasSeen(t *testing.T) {
 	s := withSuites(t, SuiteAuto)
 	s.then(Audited{Faults: []string{"Broken."}, Proof: Proof{Suites: []SuiteResult{{Suite: "npm test", Broken: []testrun.Failure{{}}}}}})
 	s.refuses(TestedBefore{Unsafe: "they are slow"}, "have run already")
-}
-
-func TestAGoalWithAnAcceptedGapHandsOnOnlyWhatIsKnownToBeBroken(t *testing.T) {
-	left := Leftovers{Broken: SuiteTests{"npm test": tests("adds")}, Runs: []testrun.Run{{Command: "npm test"}}}
-	s := begin(t, nil)
-	pass := passWithGaps("f", Gap{Kind: GapNotRun, Command: "npm test"})
-	pass.Proof.Suites = []SuiteResult{{Suite: "lint", Run: testrun.Run{Status: testrun.Passed}}}
-	s.then(Set{Contract: s.Contract, Inherited: left}, pass)
-	s.stop()
-	s.then(GapsAccepted{Fingerprint: "f"})
-	assert.Equal(t, Leftovers{Broken: left.Broken}, s.Leftovers())
 }

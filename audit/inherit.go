@@ -1,0 +1,56 @@
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"pi-goal/goal"
+	"pi-goal/internal/project"
+	"pi-goal/internal/workspace"
+)
+
+// This file decides how much of an earlier goal's leftovers applies to the files on which a goal is set.
+
+// Inherit returns what applies to a goal that is set on the files now, with the baseline base. Both must have been kept.
+// Unproven work counts only while a file that it changed, and that a test could notice, has not been put back.
+func Inherit(ctx context.Context, files Workspace, left goal.Leftovers, base, now workspace.Baseline) goal.Leftovers {
+	work := left.Work
+	if !work.Exists() {
+		return left
+	}
+	before, errBefore := files.Load(ctx, work.Before)
+	after, errAfter := files.Load(ctx, work.After)
+	work.IsAsLeft = errAfter == nil && len(noticeableChanges(after, now)) == 0
+	if !work.IsAsLeft {
+		work.Runs = nil
+	}
+	if work.IsCutOff || errAfter != nil {
+		// Nobody knows where the work ended, so every change counts as part of it.
+		after = now
+		work.After = now.ID
+		work.IsAsLeft = true
+		work.IsCutOff = false
+	}
+	changes := noticeableChanges(before, after)
+	holdsWork := func(state workspace.Baseline) bool {
+		return errBefore != nil || slices.ContainsFunc(changes, func(change workspace.Change) bool {
+			file, _ := state.Find(change.Path)
+			return file != change.Old
+		})
+	}
+	work.IsInBaseline = holdsWork(base)
+	if !work.IsInBaseline && !holdsWork(now) {
+		work = goal.UnprovenWork{}
+	}
+	left.Work = work
+	return left
+}
+
+// noticeableChanges lists the changes that a test could notice. A file of an unknown kind may be a setting or a template, so it counts.
+func noticeableChanges(from, to workspace.Baseline) []workspace.Change {
+	return slices.DeleteFunc(workspace.Compare(from.Unpinned(), to.Unpinned()), func(change workspace.Change) bool {
+		name := change.Path
+		isInert := project.IsProse(name) || project.IsDiary(name) || project.IsLitter(name) || goal.IsLog(name)
+		return isInert && !project.AffectsTests(name)
+	})
+}
