@@ -56,7 +56,7 @@ var scenarios = map[string]func(recording){
 		r.expect(unmetWithTwoTasks)
 		r.send("/go " + afterFirst)
 		r.send("/goal audit")
-		r.expect(`{"state": "active", "tasks.#.state": ["done", "ready"], "audit.verdict": "fail", "spent.tokens": 200}`)
+		r.expect(`{"state": "active", "tasks.#.state": ["done", "ready"], "audit.verdict": "fail", "spent.tokens": 400}`)
 		r.send("/go " + r.objectiveEntry())
 		r.send("Hello")
 		r.expect(`{"@this": null}`)
