@@ -84,7 +84,7 @@ func (b *bench) jobs() {
 	row("The same, updates sent apart", sent(apart), sent(peer), "")
 	row("Session bytes for each task", stored(ours), stored(peer), "2,700")
 	row("Prompt-prefix changes", fmt.Sprint(ours.prefixChanges), fmt.Sprint(peer.prefixChanges), "0")
-	row("The plugin's resident memory", fmt.Sprintf("%.0f MB", ours.residentMB), "", "25 MB")
+	row("The plugin's resident memory", fmt.Sprintf("%.0f MB", ours.residentMB), "", "30 MB")
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
