@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"pi-goal/internal/plan"
 	"pi-goal/internal/project"
 	"pi-goal/internal/text"
@@ -67,7 +65,7 @@ func (m mention) located(w Workspace, files []workspace.File) string {
 // mayStandFor reports whether a name that no file has may be taken for a namesake without asking.
 // A file in another folder is often unrelated, as in "Fix the crash when TODO.md is missing".
 func (m mention) mayStandFor(namesake string) bool {
-	if folded(path.Dir(namesake)) == folded(path.Dir(m.path)) {
+	if workspace.Folded(path.Dir(namesake)) == workspace.Folded(path.Dir(m.path)) {
 		return !m.mayBeNew
 	}
 	return m.isSource && !m.mayBeNew && !project.IsAmongTests(namesake)
@@ -77,9 +75,6 @@ func (m mention) mayBePlan() bool {
 	return (plan.IsDocument(m.path) || strings.EqualFold(path.Ext(m.path), ".txt")) && !project.IsSource(m.path)
 }
 
-// folded drops what a name may differ in and still be the same to a person: letter case, and how accents are encoded.
-func folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }
-
 // namesakes lists the paths that m may mean: its own, or else those in another letter case,
 // or else those of the plans whose last parts best match the end of what was typed.
 func (m mention) namesakes(files []workspace.File) []string {
@@ -88,14 +83,14 @@ func (m mention) namesakes(files []workspace.File) []string {
 	}
 	var best []string
 	bestLength := 0
-	wanted, lead, depth, mayBePlan := folded(m.path), folded(m.lead), strings.Count(m.path, "/"), m.mayBePlan()
+	wanted, lead, depth, mayBePlan := workspace.Folded(m.path), workspace.Folded(m.lead), strings.Count(m.path, "/"), m.mayBePlan()
 	for _, file := range files {
 		found, length := file.Path, 0
-		if start := firstParts(file.Path, depth+1); folded(start) == wanted {
+		if start := firstParts(file.Path, depth+1); workspace.Folded(start) == wanted {
 			// No match of the last parts is longer, unless the name has a space that was not quoted.
-			found, length = start, len(folded(m.typed))+1
+			found, length = start, len(workspace.Folded(m.typed))+1
 		} else if mayBePlan {
-			length = sharedEnd(lead, folded(file.Path))
+			length = sharedEnd(lead, workspace.Folded(file.Path))
 		}
 		if length > bestLength {
 			best, bestLength = nil, length

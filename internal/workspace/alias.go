@@ -33,7 +33,7 @@ func entrance(root, absolute string) (_ Alias, found bool) {
 		}
 	}
 	// From outside, only a link or the root's own name leads in. Asking that first spares most of the work.
-	if _, err := os.Readlink(absolute); err != nil && folded(filepath.Base(absolute)) != folded(filepath.Base(root)) {
+	if _, err := os.Readlink(absolute); err != nil && Folded(filepath.Base(absolute)) != Folded(filepath.Base(root)) {
 		return Alias{}, false
 	}
 	alias := Alias{Path: absolute, Real: RealPath(absolute)}

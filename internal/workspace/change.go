@@ -87,12 +87,12 @@ func unlisted(changes []Change) []string {
 	isAdded := map[string]bool{}
 	for _, change := range changes {
 		if change.Kind() == Added {
-			isAdded[folded(change.Path)] = true
+			isAdded[Folded(change.Path)] = true
 		}
 	}
 	var paths []string
 	for _, change := range changes {
-		if change.Kind() == Removed && !isAdded[folded(change.Path)] {
+		if change.Kind() == Removed && !isAdded[Folded(change.Path)] {
 			paths = append(paths, change.Path)
 		}
 	}

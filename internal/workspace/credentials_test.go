@@ -14,7 +14,7 @@ func TestCredentialFilesAreFoundAllOverAMonorepo(t *testing.T) {
 		echo 'password: one-in-a-deep-folder' > apps/web/config/secrets.yml
 		echo 'A_KEY=one-in-a-build-folder' > packages/build/.env
 		echo 'A_KEY=one-that-was-installed' > node_modules/library/.env
-		echo 'A_KEY=one-behind-a-link' > ../shared; ln -s ../shared .env`)
+		echo 'A_KEY=one-behind-a-link' > ../elsewhere; ln -s ../elsewhere .env`)
 	assert.Equal(t, []secret.Value{
 		{File: ".env", Text: "one-behind-a-link"},
 		{File: "packages/build/.env", Text: "one-in-a-build-folder"},

@@ -14,8 +14,8 @@ import (
 // This file gives one name to a file that the disk accepts under several. The usual disks of
 // macOS and Windows ignore letter case, and those of macOS also ignore how an accent is encoded.
 
-// folded returns what all the spellings of a name have in common on such a disk.
-func folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+// Folded returns what all the spellings of a name have in common on a disk that ignores letter case and the encoding of accents.
+func Folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 // A speller looks names up on the disk. It holds the sorted names in each folder that it has read, so use it only briefly.
 type speller map[string][]string
@@ -33,8 +33,8 @@ func (s speller) nameIn(dir, name string) string {
 	if _, isListed := slices.BinarySearch(names, name); isListed || !exists(filepath.Join(dir, name)) {
 		return name
 	}
-	wanted := folded(name)
-	if i := slices.IndexFunc(names, func(listed string) bool { return folded(listed) == wanted }); i >= 0 {
+	wanted := Folded(name)
+	if i := slices.IndexFunc(names, func(listed string) bool { return Folded(listed) == wanted }); i >= 0 {
 		return names[i]
 	}
 	return name
@@ -129,14 +129,14 @@ func (w *Workspace) respeller(files Snapshot) func(committed string) string {
 	byFolded := map[string]string{}
 	if exists(w.Absolute(".GIT")) {
 		for _, file := range files.Files {
-			byFolded[folded(file.Path)] = file.Path
+			byFolded[Folded(file.Path)] = file.Path
 		}
 	}
 	return func(committed string) string {
 		if _, isExact := files.Find(committed); isExact {
 			return committed
 		}
-		if name, isFound := byFolded[folded(committed)]; isFound {
+		if name, isFound := byFolded[Folded(committed)]; isFound {
 			return name
 		}
 		return committed
