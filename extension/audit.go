@@ -1,7 +1,6 @@
 package extension
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -89,7 +88,7 @@ func (p *plugin) wouldStopFor(failed goal.Audited) bool {
 	if err != nil {
 		return false
 	}
-	stopped, stops := cmp.Or(p.loop, new(goal.Loop)).Next(after, goal.FileState{}, p.now()).(goal.Stopped)
+	stopped, stops := p.loopOrIdle().Next(after, goal.FileState{}, p.now()).(goal.Stopped)
 	return stops && stopped.Reason == goal.StopAuditError
 }
 
@@ -108,5 +107,5 @@ func (p *plugin) confirmPass() (withdrawn bool, err error) {
 	if err == nil && g.PassStands(now) {
 		return false, nil
 	}
-	return true, p.record(cmp.Or(p.loop, new(goal.Loop)).WithdrawPass(p.now()))
+	return true, p.record(p.loopOrIdle().WithdrawPass(p.now()))
 }

@@ -19,6 +19,10 @@ type editWatch struct {
 	workersIn map[string]int
 }
 
+func watchFrom(files workspace.Snapshot) editWatch {
+	return editWatch{files: &files, workersIn: map[string]int{}}
+}
+
 // isWorkers reports whether one of the calls accounts for a change to a file in the given round.
 func (w editWatch) isWorkers(place files, name string, round int) bool {
 	return slices.ContainsFunc(w.calls, func(call writingCall) bool {
@@ -48,7 +52,7 @@ func (p *plugin) watchEditsFrom(fingerprint string) error {
 	if err != nil || found.Fingerprint == "" || !p.watchesEdits() {
 		return err
 	}
-	p.watch = editWatch{files: &found.snapshot, workersIn: map[string]int{}}
+	p.watch = watchFrom(found.snapshot)
 	if found.Fingerprint == fingerprint {
 		return nil
 	}

@@ -1,12 +1,14 @@
 package extension
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"pi-goal/audit"
 	"pi-goal/audit/evaluator"
+	"pi-goal/goal"
 	"pi-goal/internal/rpc"
 	"pi-goal/session"
 )
@@ -117,4 +119,15 @@ func (l modelList) find(name string) (evaluator.Model, bool) {
 		return evaluator.Model{}, false
 	}
 	return l.Models[i], true
+}
+
+// usedUnder lists the worker's model and then, if that is another, the evaluator's. It leaves out a model that is not known.
+func (l modelList) usedUnder(contract goal.Contract) []evaluator.Model {
+	var used []evaluator.Model
+	for _, name := range slices.Compact([]string{l.Current, cmp.Or(contract.Auditor, l.Current)}) {
+		if model, known := l.find(name); known {
+			used = append(used, model)
+		}
+	}
+	return used
 }

@@ -110,7 +110,7 @@ func (p *plugin) writeUndo(undo goal.Undo, plan restorePlan) (warning string, er
 	}
 	if err == nil {
 		p.hasUndone = true
-		p.watch = editWatch{files: &after.snapshot, workersIn: map[string]int{}}
+		p.watch = watchFrom(after.snapshot)
 		return after.warning, nil
 	}
 	// No round may begin on files that are half restored.

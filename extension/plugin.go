@@ -86,6 +86,9 @@ func newPlugin(ctx context.Context, h host, w world) *plugin {
 	}
 }
 
+// loopOrIdle returns the loop of the run. Between runs it returns an empty one, which is not armed.
+func (p *plugin) loopOrIdle() *goal.Loop { return cmp.Or(p.loop, new(goal.Loop)) }
+
 // damage refuses to act on a branch whose state is not known.
 func (p *plugin) damage() error {
 	if p.branch.Damage == nil {
@@ -117,7 +120,7 @@ func (p *plugin) redraw() {
 	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: watch, ReadOnly: g.IsDrafting(), Fresh: g.IsActive() && g.FreshContext}
 	next.ReportTools = g != nil && g.KeepBest
 	// An abort would leave the files of a restore half written.
-	if deadline := cmp.Or(p.loop, new(goal.Loop)).Deadline(g); !deadline.IsZero() && !p.isRestoring() {
+	if deadline := p.loopOrIdle().Deadline(g); !deadline.IsZero() && !p.isRestoring() {
 		next.Deadline = deadline.UnixMilli()
 	}
 	if p.hasJustLeft && p.job == nil {

@@ -1,7 +1,6 @@
 package extension
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,8 +13,8 @@ import (
 // It refuses automatic rounds whose only budget that is, because the user would leave them unwatched.
 func checkPrices(r request, contract goal.Contract, models modelList) (warning string, err error) {
 	var unpriced []string
-	for _, name := range slices.Compact([]string{models.Current, cmp.Or(contract.Auditor, models.Current)}) {
-		if model, known := models.find(name); known && !model.Priced {
+	for _, model := range models.usedUnder(contract) {
+		if !model.Priced {
 			unpriced = append(unpriced, model.Name)
 		}
 	}

@@ -109,7 +109,7 @@ func (p *plugin) nextRound(facts) (orders, error) {
 // endRound records what follows the round that has ended on the given files.
 // Outside a run, it records why the goal stays stopped.
 func (p *plugin) endRound(files goal.FileState) (goal.Event, error) {
-	loop := cmp.Or(p.loop, new(goal.Loop))
+	loop := p.loopOrIdle()
 	event := loop.Next(p.branch.Goal, files, p.now())
 	if err := p.record(event); err != nil {
 		loop.Halt()

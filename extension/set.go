@@ -1,11 +1,9 @@
 package extension
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"pi-goal/audit"
@@ -118,9 +116,9 @@ func (p *plugin) cannotSee(contract goal.Contract, images []string) string {
 	// The list was had a moment ago. Without it there is nothing to warn of.
 	models, _ := p.host.models(p.ctx)
 	var warning strings.Builder
-	for _, name := range slices.Compact([]string{models.Current, cmp.Or(contract.Auditor, models.Current)}) {
-		if model, known := models.find(name); known && !model.Images {
-			fmt.Fprintf(&warning, "%s cannot see images, or images.blockImages is set, so it is not shown %s. Describe it in words.\n", name, filepath.Base(images[0]))
+	for _, model := range models.usedUnder(contract) {
+		if !model.Images {
+			fmt.Fprintf(&warning, "%s cannot see images, or images.blockImages is set, so it is not shown %s. Describe it in words.\n", model.Name, filepath.Base(images[0]))
 		}
 	}
 	return warning.String()

@@ -45,7 +45,12 @@ func (l *Loop) LimitAfterPass(g *Goal, now time.Time) string {
 	case l.replies >= MaxReplies:
 		return text.Count(MaxReplies, "request")
 	}
-	return g.reached(g.Spent.Plus(l.spentAfterPass(now)), 1)
+	return l.exhausted(g, now)
+}
+
+// exhausted is [Goal.Exhausted] for the whole run.
+func (l *Loop) exhausted(g *Goal, now time.Time) string {
+	return g.reached(g.SpentAt(now).Plus(l.spentAfterPass(now)), 1)
 }
 
 // Deadline is [Goal.Deadline] for the whole run.

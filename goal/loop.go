@@ -198,8 +198,7 @@ func (l *Loop) MustHalt(g *Goal, now time.Time) bool {
 	if l.halted || g == nil || g.State == Paused {
 		return false
 	}
-	isSpent := g.reached(g.SpentAt(now).Plus(l.spentAfterPass(now)), 1) != ""
-	return isSpent || l.ending.Stall.Stuck() != "" || g.onlyAuditIsOver()
+	return l.exhausted(g, now) != "" || l.ending.Stall.Stuck() != "" || g.onlyAuditIsOver()
 }
 
 // Next returns what follows the round that has ended on the given files. The
