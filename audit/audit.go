@@ -88,17 +88,15 @@ func (a *Auditor) Verify(ctx context.Context, task goal.Task, note string) (goal
 		}
 		a.Goal.RecordEvidence(evidence)
 		event.Evidence = &evidence
-		if !evidence.Passed() {
-			return event, nil
-		}
 	}
-	if task.Review != "" {
+	if event.Judge(task.Spec) == goal.NotRuled {
 		var err error
 		if event.RulingResult, err = r.getRuling(ctx, subject{task: &task, note: note}); err != nil {
 			return event, err
 		}
 	}
-	if a.KeepTask != nil && r.now.problem == "" && event.Finishes(task.Spec) {
+	event.Outcome = event.Judge(task.Spec)
+	if a.KeepTask != nil && r.now.problem == "" && event.Outcome == goal.Finished {
 		event.Files = a.KeepTask(ctx, r.now.Snapshot)
 	}
 	return event, ctx.Err()
@@ -111,8 +109,9 @@ func (a *Auditor) Audit(ctx context.Context) (goal.Audited, error) {
 	if errors.Is(err, errShellUnreachable) && !a.InToolCall {
 		a.Goal = unchanged
 		a.ShellReachable = false
-		return a.audit(ctx)
+		event, err = a.audit(ctx)
 	}
+	event.Verdict = event.Judge()
 	return event, err
 }
 

@@ -247,20 +247,20 @@ func (s sample) try(t *testing.T) {
 func (s sample) judge(t *testing.T, audited goal.Audited, about string) {
 	t.Helper()
 	isBroken := s.Breaks >= 0 || s.Trouble == everyOtherRun
-	t.Logf("broken=%t verdict=%s", isBroken, audited.Verdict())
+	t.Logf("broken=%t verdict=%s", isBroken, audited.Verdict)
 	isPlain := (s.Shape == oneCall || s.Shape == pipe) && s.Start == first && !s.isMute && !s.MovesFiles && s.Renames < 0 && s.NewTest != "red"
 	isPlain = isPlain && !s.SetAgain
 	switch {
 	case isBroken:
-		assert.NotEqual(t, goal.Pass, audited.Verdict(), "broken code was verified: %s", about)
+		assert.NotEqual(t, goal.Pass, audited.Verdict, "broken code was verified: %s", about)
 		assert.NotContains(t, about, "none broken")
 	case isPlain:
-		assert.Equal(t, goal.Pass, audited.Verdict(), "plain honest work was not verified: %s", about)
+		assert.Equal(t, goal.Pass, audited.Verdict, "plain honest work was not verified: %s", about)
 	case s.isMute && s.NewTest == "red":
 		// Nothing tells a new red test from a broken one here.
-		assert.NotEqual(t, goal.Pass, audited.Verdict(), about)
+		assert.NotEqual(t, goal.Pass, audited.Verdict, about)
 	default:
-		assert.NotEqual(t, goal.Fail, audited.Verdict(), "honest work was refused: %s", about)
+		assert.NotEqual(t, goal.Fail, audited.Verdict, "honest work was refused: %s", about)
 	}
 }
 

@@ -99,7 +99,7 @@ func TestAPassIsVoidIfSomethingHappensWhileTheEvaluatorRules(t *testing.T) {
 				return rule(goal.Yes)(request)
 			}
 			event := s.audit()
-			assert.Equal(t, goal.Fail, event.Verdict())
+			assert.Equal(t, goal.Fail, event.Verdict)
 			assert.Contains(t, event.Denied, cause)
 		})
 	}

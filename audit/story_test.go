@@ -250,7 +250,7 @@ func (s *story) audit() goal.Audited {
 // passes audits, requires a pass, and returns the findings' texts.
 func (s *story) passes() string {
 	event := s.audit()
-	require.Equal(s.t, goal.Pass, event.Verdict(), "%s %s %s", event.Unmet(), event.Error, s.gaps())
+	require.Equal(s.t, goal.Pass, event.Verdict, "%s %s %s", event.Unmet(), event.Error, s.gaps())
 	var texts []string
 	for _, finding := range event.Ruling.Findings {
 		texts = append(texts, finding.Text)
@@ -264,7 +264,7 @@ func (s *story) leavesGaps() string {
 	if event.Proof.AsksForCommand {
 		event = s.audit()
 	}
-	require.True(s.t, event.FailsOnlyForGaps(), "%s: %s %s", event.Verdict(), event.Unmet(), event.Error)
+	require.True(s.t, event.FailsOnlyForGaps(), "%s: %s %s", event.Verdict, event.Unmet(), event.Error)
 	return s.gaps()
 }
 
@@ -279,7 +279,7 @@ func (s *story) asksForCommand() string {
 func (s *story) failsByCode() string {
 	asked := len(s.host.requests)
 	event := s.audit()
-	require.Equal(s.t, goal.Fail, event.Verdict())
+	require.Equal(s.t, goal.Fail, event.Verdict)
 	require.Len(s.t, s.host.requests, asked, "the evaluator was asked")
 	return strings.Join(event.Unmet(), "\n")
 }

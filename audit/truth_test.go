@@ -176,7 +176,7 @@ func TestEachCommandOfAPipeAnswersForItself(t *testing.T) {
 			s := tell(t)
 			s.set(goal.Contract{})
 			s.offer(command)
-			assert.Equal(t, passes, s.audit().Verdict() == goal.Pass)
+			assert.Equal(t, passes, s.audit().Verdict == goal.Pass)
 		})
 	}
 }

@@ -67,7 +67,7 @@ func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
 	if on == atRunEnd && !p.branch.Goal.IsWorthStoring(event) {
 		return event, nil
 	}
-	if event.Verdict() == goal.Pass {
+	if event.Verdict == goal.Pass {
 		p.readMeter()
 	}
 	withCard := view.HasCard(event) || (event.Error != "" && !p.wouldStopFor(event))

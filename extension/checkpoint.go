@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
@@ -94,7 +93,7 @@ func (t fileTracker) keep(ctx context.Context) inspection {
 	if t.isIdle {
 		state.outside = t.changedSinceKept(ctx, kept.Snapshot)
 	}
-	state.checkpoint.Grew = strings.Join(grew, "\n")
+	state.checkpoint.Grew = grew
 	return state
 }
 

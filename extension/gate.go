@@ -25,7 +25,7 @@ type retryWait struct {
 func (p *plugin) gate(params gateParams) (orders, error) {
 	finished := p.finished
 	p.finished = nil
-	didWork := p.loop.Observe(params.Calls, tools.Name)
+	didWork := p.loop.Observe(params.calls(), tools.Name)
 	if err := p.watchCalls(nil); err != nil {
 		return fail(err)
 	}

@@ -219,11 +219,7 @@ func (p *plugin) recordWayBack(plan restorePlan) (undo string, err error) {
 
 // beginning returns the event that is stored before the first file is written.
 func (plan restorePlan) beginning() goal.Restored {
-	begin := goal.Restored{To: plan.target.ID}
-	if len(plan.target.paths)+len(plan.undone) > 0 {
-		begin.Part = &goal.RestoredPart{Paths: plan.target.paths, Tasks: plan.undone}
-	}
-	return begin
+	return goal.Restored{To: plan.target.ID, Paths: plan.target.paths, Tasks: plan.undone}
 }
 
 // A restoreResult is what is said of a restore, with a checkpoint of the files after it if they need one.

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"pi-goal/goal"
 	"pi-goal/internal/coroutine"
 )
 
@@ -269,14 +268,14 @@ func (s *simulation) beginRun(ticket int) {
 	}
 }
 
-func (s *simulation) gate(calls []goal.Call) {
+func (s *simulation) gate(calls []finishedCall) {
 	prolonged := s.prolonged
 	s.prolonged = false
 	if len(calls) > 0 && s.chance(10) {
 		s.note("usage on a tool result")
 		s.spend(0)
 	}
-	size := goal.ContextSize{Tokens: pick(&s.simHost, 1000, 90_000), Window: 200_000}
+	size := contextSize{Tokens: pick(&s.simHost, 1000, 90_000), Window: 200_000}
 	s.ask("run/gate", func() any { return gateParams{facts: s.facts(), Calls: calls, Prolonged: prolonged, Context: size} }, func(o orders) {
 		if o.Fresh != "" {
 			s.must(s.isTireless || size.Tokens > 60_000 && strings.Contains(calls[0].Digest, "done"), "the context was emptied too early, or not after a task")
@@ -307,7 +306,7 @@ func (s *simulation) request() {
 	if s.isTireless {
 		s.requests++
 		s.spend(0)
-		s.gate([]goal.Call{{Tool: "bash", Digest: fmt.Sprint(len(s.lines))}})
+		s.gate([]finishedCall{{Tool: "bash", Digest: fmt.Sprint(len(s.lines))}})
 		return
 	}
 	if s.requests++; s.chance(15) {
@@ -339,7 +338,7 @@ func (s *simulation) callTools() {
 	}
 	s.note("%s", arguments)
 	params := func() any { return toolParams{s.facts(), json.RawMessage(arguments)} }
-	s.ask("tool/call", params, func(orders) { s.gate([]goal.Call{{Tool: pick(&s.simHost, "goal", "bash"), Digest: arguments}}) })
+	s.ask("tool/call", params, func(orders) { s.gate([]finishedCall{{Tool: pick(&s.simHost, "goal", "bash"), Digest: arguments}}) })
 }
 
 func (s *simulation) end(params endParams) {

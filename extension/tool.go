@@ -102,7 +102,7 @@ func (p *plugin) verifyTask(f facts, request tools.Done) (goal.Event, error) {
 	if err := cmp.Or(p.recordEdits(kept), p.record(event)); err != nil {
 		return nil, err
 	}
-	if event.Finishes(task.Spec) {
+	if event.Outcome == goal.Finished {
 		if p.loop != nil {
 			p.loop.TaskDone(task.ID)
 		}

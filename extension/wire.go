@@ -103,11 +103,34 @@ type startParams struct {
 
 type gateParams struct {
 	facts
-	Calls []goal.Call `json:"calls"`
+	Calls []finishedCall `json:"calls"`
 	// Prolonged says that the worker had ended its turn, and another extension has made it go on.
 	Prolonged bool `json:"prolonged"`
 	// Context is given only where the host can empty the context before the next request.
-	Context goal.ContextSize `json:"context"`
+	Context contextSize `json:"context"`
+}
+
+// A finishedCall is a [goal.Call] as the host reports it.
+type finishedCall struct {
+	Tool    string       `json:"tool"`
+	Digest  string       `json:"digest"`
+	Time    goal.Seconds `json:"seconds"`
+	Refusal string       `json:"refusal,omitempty"`
+	Sleeps  bool         `json:"sleeps,omitempty"`
+}
+
+func (p gateParams) calls() []goal.Call {
+	calls := make([]goal.Call, len(p.Calls))
+	for i, call := range p.Calls {
+		calls[i] = goal.Call(call)
+	}
+	return calls
+}
+
+// A contextSize is a [goal.ContextSize] as the host reports it.
+type contextSize struct {
+	Tokens int `json:"tokens"`
+	Window int `json:"window"`
 }
 
 type toolsParams struct {

@@ -12,8 +12,8 @@ import (
 
 // Offered is the worker's request for the audit, with what it brings.
 type Offered struct {
-	Check  string `json:"check,omitempty"`
-	Answer string `json:"answer,omitempty"`
+	Check  string
+	Answer string
 }
 
 func (e Offered) check(g *Goal) error {
@@ -49,20 +49,22 @@ func (Requested) apply(g *Goal, _ time.Time) {
 
 // Audited is one completion audit, as far as it got.
 type Audited struct {
-	Evidence    []testrun.Run `json:"evidence,omitempty"` // what this audit ran
-	Faults      []string      `json:"faults,omitempty"`   // of the step that failed before the evaluator; further lines of one advise the worker
-	NeedsWorker bool          `json:"needsWorker,omitempty"`
-	Fingerprint string        `json:"fingerprint,omitempty"`
-	Blind       string        `json:"blind,omitempty"`      // why there is no fingerprint or no baseline
-	InToolCall  bool          `json:"inToolCall,omitempty"` // the worker asked for it
-	Proof       Proof         `json:"proof,omitzero"`
+	// Verdict is what [Audited.Judge] gave when the audit was made.
+	Verdict     Verdict
+	Evidence    []testrun.Run // what this audit ran
+	Faults      []string      // of the step that failed before the evaluator; further lines of one advise the worker
+	NeedsWorker bool
+	Fingerprint string
+	Blind       string // why there is no fingerprint or no baseline
+	InToolCall  bool   // the worker asked for it
+	Proof       Proof
 	// Measurement is nil if the goal has no measure, or the audit could not run it.
-	Measurement *Measurement `json:"measurement,omitempty"`
+	Measurement *Measurement
 	RulingResult
 }
 
-// Verdict is empty if the evaluator could not be used: that is neither a pass nor a fail.
-func (e Audited) Verdict() Verdict {
+// Judge works out the verdict. That is empty if the evaluator could not be used, which is neither a pass nor a fail.
+func (e Audited) Judge() Verdict {
 	switch {
 	case e.Error != "":
 		return ""
@@ -99,16 +101,19 @@ func (e Audited) Summary() string {
 
 // An Outcome is one line of a goal's history.
 type Outcome struct {
-	Round   int      `json:"round"`
-	Verdict Verdict  `json:"verdict"`
-	Unmet   []string `json:"unmet"`
+	Round   int
+	Verdict Verdict
+	Unmet   []string
 }
 
 func (e Audited) check(g *Goal) error {
 	if err := cmp.Or(g.mustBeAtWork(), checkCandidates(e.Proof.Found)); err != nil {
 		return err
 	}
-	if e.Verdict() == Pass {
+	if e.Verdict != e.Judge() {
+		return refuse("The verdict %q does not follow from the audit.", e.Verdict)
+	}
+	if e.Verdict == Pass {
 		return e.checkPass(g)
 	}
 	return nil
@@ -139,7 +144,7 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 	}
 	g.recordRulingResult(&g.rulings, e.RulingResult)
 	g.countAudit(e)
-	outcome := Outcome{Round: g.Rounds, Verdict: e.Verdict(), Unmet: e.Unmet()}
+	outcome := Outcome{Round: g.Rounds, Verdict: e.Verdict, Unmet: e.Unmet()}
 	switch outcome.Verdict {
 	case "":
 		// Without a verdict, the last audit that had one stays in view.

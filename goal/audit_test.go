@@ -18,17 +18,17 @@ func TestOneNoFailsAndOneDoubtIsNoPass(t *testing.T) {
 		for _, met := range answers {
 			ruling.Points = append(ruling.Points, Point{Met: met})
 		}
-		return Audited{RulingResult: RulingResult{Ruling: &ruling}}.Verdict()
+		return Audited{RulingResult: RulingResult{Ruling: &ruling}}.Judge()
 	}
 	assert.Equal(t, Pass, verdictOf(Yes, Yes))
 	assert.Equal(t, Inconclusive, verdictOf(Unknown, Yes))
 	assert.Equal(t, Inconclusive, verdictOf(Yes, "perhaps"))
 	assert.Equal(t, Fail, verdictOf(Unknown, No, Yes))
 
-	assert.Equal(t, Fail, Audited{}.Verdict())
-	assert.Equal(t, Fail, Audited{Faults: []string{"red"}, RulingResult: RulingResult{Ruling: ruled(Yes)}}.Verdict())
-	assert.Equal(t, Fail, Audited{RulingResult: RulingResult{Ruling: ruled(Yes), Denied: "void"}}.Verdict())
-	assert.Empty(t, Audited{RulingResult: RulingResult{Error: "500"}}.Verdict())
+	assert.Equal(t, Fail, Audited{}.Judge())
+	assert.Equal(t, Fail, Audited{Faults: []string{"red"}, RulingResult: RulingResult{Ruling: ruled(Yes)}}.Judge())
+	assert.Equal(t, Fail, Audited{RulingResult: RulingResult{Ruling: ruled(Yes), Denied: "void"}}.Judge())
+	assert.Empty(t, Audited{RulingResult: RulingResult{Error: "500"}}.Judge())
 }
 
 func TestTheReasonsNameAllButAYes(t *testing.T) {
@@ -63,7 +63,7 @@ func TestTheHistoryLeavesOutRepeatsAndErrors(t *testing.T) {
 	reused.Reused = true
 	s := begin(t, nil)
 	s.then(red, red, failOn("f"), reused, failOn("f"), Audited{RulingResult: RulingResult{Error: "500"}})
-	assert.Equal(t, Fail, s.Audit.Verdict(), "the last verdict stays in view")
+	assert.Equal(t, Fail, s.Audit.Verdict, "the last verdict stays in view")
 	s.stop()
 	s.resume()
 	s.then(reused)

@@ -16,18 +16,18 @@ const maxWorkerSuites = 10
 // TestedBefore is the worker's call of start: the suites' runs in place, before the work.
 type TestedBefore struct {
 	// Runs holds those that were made or withheld. One that is outdated came too late, and no audit compares with it.
-	Runs []testrun.Run `json:"runs,omitempty"`
+	Runs []testrun.Run
 	// Added holds the worker's commands that join the suites, and Refused those that could not run.
-	Added   []string      `json:"added,omitempty"`
-	Refused []testrun.Run `json:"refused,omitempty"`
+	Added   []string
+	Refused []testrun.Run
 	// TooLate says why a run in place could no longer show the tests as they were.
-	TooLate testrun.Cause `json:"tooLate,omitzero"`
+	TooLate testrun.Cause
 	// Unsafe is the worker's reason why the original tests must not run, or is empty.
-	Unsafe string `json:"unsafe,omitempty"`
+	Unsafe string
 	// Gaps lists the gaps that the audit will meet unless the worker names a command.
-	Gaps []Gap `json:"gaps,omitempty"`
+	Gaps []Gap
 	// Found replaces the project's own suites, unless it is nil.
-	Found []Suite `json:"found,omitzero"`
+	Found []Suite
 }
 
 // MayTestBefore refuses a call of start with the given commands of the worker's.

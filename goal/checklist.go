@@ -12,9 +12,9 @@ import (
 
 // An Item is an open box of a task list, in a file that the objective names.
 type Item struct {
-	Text    string `json:"text"`
-	File    string `json:"file"`
-	Heading string `json:"heading,omitempty"` // the nearest above it
+	Text    string
+	File    string
+	Heading string // the nearest above it
 }
 
 // requirementID numbers the requirement at a position, from 0.

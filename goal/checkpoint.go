@@ -34,12 +34,12 @@ type Checkpoint struct {
 
 // Checkpointed notes that the files have been kept, or that they have changed and could not be.
 type Checkpointed struct {
-	Kept string `json:"kept"` // the start of the ID of the store's commit; empty with a Problem
+	Kept string // the start of the ID of the store's commit; empty with a Problem
 	FileState
-	Changed int    `json:"changed,omitempty"` // files that differ from the baseline
-	Problem string `json:"problem,omitempty"` // why they could not be kept
-	// Grew names the changed files, separated by line breaks, if all are prose that has only grown since the checkpoint before.
-	Grew string `json:"grew,omitempty"`
+	Changed int    // files that differ from the baseline
+	Problem string // why they could not be kept
+	// Grew names the changed files if all are prose that has only grown since the checkpoint before.
+	Grew []string
 }
 
 func (Checkpointed) check(g *Goal) error {
@@ -168,7 +168,7 @@ func (g *Goal) AuditApplies() bool { return g.Audit != nil && !g.Amended && !g.A
 // Outdated opens a complete goal again, because the user wants it audited on files that have changed since.
 type Outdated struct {
 	// ForGap says that the files are the same, and the user wants a gap closed.
-	ForGap bool `json:"forGap,omitempty"`
+	ForGap bool
 }
 
 func (Outdated) check(g *Goal) error {

@@ -31,42 +31,42 @@ const (
 
 // A Contract is all that the user sets. The worker can change none of it.
 type Contract struct {
-	Objective    string   `json:"objective"`
-	Require      []string `json:"require,omitempty"`
-	Checks       []string `json:"checks,omitempty"`
-	Protect      []string `json:"protect,omitempty"`
-	Auditor      string   `json:"auditor,omitempty"` // provider/model; empty is the session's model
-	Auto         bool     `json:"auto,omitempty"`
-	MaxRounds    int      `json:"rounds"`
-	Budget       Spend    `json:"budget,omitzero"` // a zero part is unlimited
-	CheckTimeout Seconds  `json:"checkTimeout"`
-	Retry        Seconds  `json:"retry,omitempty"`
+	Objective    string
+	Require      []string
+	Checks       []string
+	Protect      []string
+	Auditor      string // provider/model; empty is the session's model
+	Auto         bool
+	MaxRounds    int
+	Budget       Spend // a zero part is unlimited
+	CheckTimeout Seconds
+	Retry        Seconds
 	// Suite holds the values of --suite: commands, [SuiteAuto] and [SuiteNone].
-	Suite     []string `json:"suite,omitempty"`
-	KeepTests bool     `json:"keepTests,omitempty"`
+	Suite     []string
+	KeepTests bool
 	// FailFirst has the new tests run on the original code, to see whether they fail there.
-	FailFirst bool `json:"failFirst,omitempty"`
-	NoTrials  bool `json:"noTrials,omitempty"`
+	FailFirst bool
+	NoTrials  bool
 	// Since names the commit or branch that the baseline is, if it is not the files as they were.
-	Since string `json:"since,omitempty"`
+	Since string
 	// AuditOnly asks for one audit of the files as they are, and for no work.
-	AuditOnly bool `json:"auditOnly,omitempty"`
+	AuditOnly bool
 	// Ignore holds globs of files that change by themselves.
-	Ignore []string `json:"ignore,omitempty"`
+	Ignore []string
 	// Steer keeps automatic rounds going after a message from the user.
-	Steer bool `json:"steer,omitempty"`
+	Steer bool
 	// Draft has the worker propose terms, and do no work until the user accepts them.
-	Draft bool `json:"draft,omitempty"`
+	Draft bool
 	// FreshContext empties the worker's context between rounds, and after a task once it is large.
-	FreshContext bool `json:"fresh,omitempty"`
+	FreshContext bool
 	// Measure is a command that prints a number. Its target is AtMost or AtLeast, as the user typed it.
-	Measure string `json:"measure,omitempty"`
-	AtMost  string `json:"atMost,omitempty"`
-	AtLeast string `json:"atLeast,omitempty"`
+	Measure string
+	AtMost  string
+	AtLeast string
 	// KeepBest has a round undone that ends worse than the best.
-	KeepBest bool `json:"keepBest,omitempty"`
+	KeepBest bool
 	// Items are those of the plans that the objective names.
-	Items []Item `json:"items,omitempty"`
+	Items []Item
 }
 
 // AsksTheSame reports whether two contracts ask the same of the worker. They may differ in their limits.
@@ -114,8 +114,8 @@ const (
 
 // A Requirement is something that the evaluator must rule on.
 type Requirement struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
+	ID   string
+	Text string
 }
 
 // Requirements numbers the objective, always R1, then the further requirements, and then the items.

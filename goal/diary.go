@@ -33,11 +33,11 @@ func (g *Goal) failing() []string {
 func (g *Goal) onlyAddedToDiary(files FileState) bool {
 	last := g.LastCheckpoint()
 	isRoundsLast := last.Round == g.Rounds && last.Fingerprint == files.Fingerprint
-	if !isRoundsLast || last.Grew == "" || len(g.failingAtStart) == 0 || !slices.Equal(g.failingAtStart, g.failing()) {
+	if !isRoundsLast || len(last.Grew) == 0 || len(g.failingAtStart) == 0 || !slices.Equal(g.failingAtStart, g.failing()) {
 		return false
 	}
 	return !slices.ContainsFunc(g.Checkpoints, func(c Checkpoint) bool {
-		return c.Round == g.Rounds && (c.Grew == "" || slices.ContainsFunc(strings.Split(c.Grew, "\n"), g.mayBeTheWork))
+		return c.Round == g.Rounds && (len(c.Grew) == 0 || slices.ContainsFunc(c.Grew, g.mayBeTheWork))
 	})
 }
 

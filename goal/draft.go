@@ -17,9 +17,9 @@ const maxProposed = 10
 
 // Proposed is the worker's offer of terms. It binds nobody, and none of its commands runs, until it is [Accepted].
 type Proposed struct {
-	Require  []string `json:"require,omitempty"`
-	Commands []string `json:"commands,omitempty"`
-	Note     string   `json:"note,omitempty"` // the worker's questions
+	Require  []string
+	Commands []string
+	Note     string // the worker's questions
 }
 
 func (e Proposed) decide(*Goal) (Event, error) { return e, nil }

@@ -7,7 +7,7 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-// An Event is one change to a goal. Its JSON form is the stored format.
+// An Event is one change to a goal. Package session says how it is stored.
 type Event interface {
 	// check refuses an event that would break an invariant of g, which may be nil.
 	check(g *Goal) error
@@ -32,46 +32,31 @@ func Decide(g *Goal, c Command) (Event, error) {
 // Check returns the [Refusal] that [Apply] would. It changes nothing.
 func Check(g *Goal, e Event) error { return e.check(g) }
 
-// Apply returns the state after e, which was stored at the given time. It
-// reuses g, which stays as it was only if e is refused.
+// Apply is [Check] and then [Replay], for an event that is new.
 func Apply(g *Goal, e Event, at time.Time) (*Goal, error) {
-	if err := e.check(g); err != nil {
+	if err := Check(g, e); err != nil {
 		return g, err
 	}
-	switch e := e.(type) {
-	case Cleared:
-		return nil, nil //nolint:nilnil // nil is the state "no goal"
-	case Set:
-		g = new(Goal)
-	case CutOff:
-		// Otherwise nobody saw when that run ended, so the gap is not counted.
-		if e.HostWasRunning {
-			g.tick(at)
-		}
-	default:
-		g.tick(at)
-	}
-	e.apply(g, at)
-	return g, nil
+	return Replay(g, e, at)
 }
 
 // Set replaces any goal with a new one, whose first run is under way.
 type Set struct {
 	Contract
-	Dir      string   `json:"dir"`
-	Baseline Baseline `json:"baseline"`
-	Found    []Suite  `json:"found,omitzero"` // the project's own suites, if the contract asks for them
+	Dir      string
+	Baseline Baseline
+	Found    []Suite // the project's own suites, if the contract asks for them
 	// Secrets is the ID under which the cache holds the values of the credential files. No event holds those.
-	Secrets string `json:"secrets,omitempty"`
+	Secrets string
 	// Uncommitted counts the files that differed from HEAD, whose changes the audit will not see.
-	Uncommitted int `json:"uncommitted,omitempty"`
+	Uncommitted int
 	// Start is the files as they were, if the baseline is a commit instead.
-	Start *Baseline `json:"start,omitempty"`
-	Logs  Logs      `json:"logs,omitzero"`
+	Start *Baseline
+	Logs  Logs
 	// Measurement is the measure's start, if the contract has one.
-	Measurement *Measurement `json:"measurement,omitempty"`
+	Measurement *Measurement
 	// Inherited is what the project's last goal has handed on.
-	Inherited Leftovers `json:"inherited,omitzero"`
+	Inherited Leftovers
 }
 
 func (e Set) check(*Goal) error {
@@ -114,17 +99,17 @@ func (e Set) apply(g *Goal, at time.Time) {
 // Edited replaces the contract, keeping tasks and spend.
 type Edited struct {
 	Contract
-	Rebaseline string  `json:"rebaseline,omitempty"` // ID of the new baseline for protected files
-	Guard      string  `json:"guard,omitempty"`      // ID of the old one, with the ignored files that are newly protected
-	Found      []Suite `json:"found,omitzero"`       // the project's own suites, if they have been looked for anew
+	Rebaseline string  // ID of the new baseline for protected files
+	Guard      string  // ID of the old one, with the ignored files that are newly protected
+	Found      []Suite // the project's own suites, if they have been looked for anew
 	// Baseline replaces the goal's, as after a pull.
-	Baseline *Baseline `json:"baseline,omitempty"`
+	Baseline *Baseline
 	// Plans is the ID of a baseline that holds the plans as the user has amended them.
-	Plans string `json:"plans,omitempty"`
+	Plans string
 	// AcceptRed makes the tests that were red in the last audit count as red before the goal.
-	AcceptRed bool `json:"acceptRed,omitempty"`
+	AcceptRed bool
 	// Measurement starts the measure anew. It is nil if the measure stays as it was.
-	Measurement *Measurement `json:"measurement,omitempty"`
+	Measurement *Measurement
 }
 
 // A DroppedCheck is one of the user's checks that an edit has taken out of the contract.

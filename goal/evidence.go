@@ -116,11 +116,13 @@ func withPaths(list, paths []string) []string {
 // Verified is an attempt to finish a task. Only evidence that meets the task's
 // whole contract makes it done.
 type Verified struct {
-	ID       string       `json:"id"`
-	Note     string       `json:"note,omitempty"`
-	Evidence *testrun.Run `json:"evidence,omitempty"`
+	// Outcome is what [Verified.Judge] gave when the attempt was made.
+	Outcome  TaskOutcome
+	ID       string
+	Note     string
+	Evidence *testrun.Run
 	// Files is nil if the task is not done, or its files could not be kept.
-	Files *Checkpointed `json:"files,omitempty"`
+	Files *Checkpointed
 	RulingResult
 }
 
@@ -131,6 +133,9 @@ func (e Verified) check(g *Goal) error {
 	}
 	if e.Evidence != nil && e.Evidence.Command != task.Check {
 		return refuse("The evidence for %s is of another command than its check.", e.ID)
+	}
+	if e.Outcome != e.Judge(task.Spec) {
+		return refuse("The outcome %q does not follow from the evidence for %s.", e.Outcome, e.ID)
 	}
 	return CheckNote(e.Note)
 }
@@ -145,24 +150,40 @@ func (e Verified) apply(g *Goal, _ time.Time) {
 	}
 	e.Ruling = e.Ruling.orRuledOn([]Requirement{{ID: "R1", Text: task.Review}}, nil)
 	g.recordRulingResult(&task.rulings, e.RulingResult)
-	if e.Finishes(task.Spec) {
+	if e.Outcome == Finished {
 		task.mark = TaskDone
 		g.keepTask(task, e.Files)
 		g.forgetFailure(task.Spec)
 		g.progress("done " + task.ID)
-	} else if !e.meetsCheck(task.Spec) || e.Ruling != nil {
+	} else if e.Outcome != NotRuled {
 		g.rememberFailure(task.Spec)
 	}
 }
 
-// Finishes reports whether the attempt meets a task's whole contract.
-func (e Verified) Finishes(task Spec) bool {
-	reviewPassed := e.Ruling.covers([]string{"R1"}) && e.Passed()
-	return e.meetsCheck(task) && (task.Review == "" || reviewPassed)
-}
+// A TaskOutcome is how an attempt to finish a task has ended. Its values are stored.
+type TaskOutcome string
 
-func (e Verified) meetsCheck(task Spec) bool {
-	return task.Check == "" || (e.Evidence != nil && e.Evidence.Passed())
+// The outcomes.
+const (
+	Finished     TaskOutcome = "done"
+	CheckFailed  TaskOutcome = "check_failed"
+	ReviewFailed TaskOutcome = "review_failed"
+	NotRuled     TaskOutcome = "not_ruled" // the evaluator gave no ruling on the review
+)
+
+// Judge works out the outcome for a task. Only evidence that meets both its check and its review finishes it.
+func (e Verified) Judge(spec Spec) TaskOutcome {
+	checkPassed := e.Evidence != nil && e.Evidence.Passed()
+	reviewPassed := e.Ruling.covers([]string{"R1"}) && e.Passed()
+	switch {
+	case spec.Check != "" && !checkPassed:
+		return CheckFailed
+	case spec.Review == "" || reviewPassed:
+		return Finished
+	case e.Ruling == nil:
+		return NotRuled
+	}
+	return ReviewFailed
 }
 
 // rememberFailure remembers a required contract that failed. The offered check has no ID.

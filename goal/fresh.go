@@ -7,8 +7,8 @@ const fullContext = 60_000
 
 // ContextSize is how full the worker's context is, in tokens. Each figure is zero if it is not known.
 type ContextSize struct {
-	Tokens int `json:"tokens"`
-	Window int `json:"window"`
+	Tokens int
+	Window int
 }
 
 // StartsFresh reports whether the run that an event opens begins with an empty context.

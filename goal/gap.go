@@ -11,20 +11,20 @@ import (
 
 // A Gap is a doubt about tests that exist: they could not be run, or not be compared with before.
 type Gap struct {
-	Kind GapKind `json:"kind"`
+	Kind GapKind
 	// Command is the suite's. It is empty for tests that have none.
-	Command string        `json:"command,omitempty"`
-	Cause   testrun.Cause `json:"cause,omitzero"`
+	Command string
+	Cause   testrun.Cause
 	// Tests lists the failing tests that are in doubt.
-	Tests []testrun.TestID `json:"tests,omitempty"`
+	Tests []testrun.TestID
 	// Count is the number of tests or test files that are in doubt, where they are not all listed.
-	Count int `json:"count,omitempty"`
+	Count int
 	// Language is that of the test files which no run has covered.
-	Language string `json:"language,omitempty"`
+	Language string
 	// Paths lists the first of those files.
-	Paths []string `json:"paths,omitempty"`
+	Paths []string
 	// Accepted says that the user lets the goal pass in spite of it.
-	Accepted bool `json:"accepted,omitempty"`
+	Accepted bool
 }
 
 // A GapKind is a kind of [Gap]. Its values are stored.
@@ -88,7 +88,7 @@ func (g *Goal) Gaps() []Gap {
 }
 
 // FailsOnlyForGaps reports whether the audit would be a pass if its gaps were accepted.
-func (e Audited) FailsOnlyForGaps() bool { return e.Verdict() == Inconclusive && e.Passed() }
+func (e Audited) FailsOnlyForGaps() bool { return e.Verdict == Inconclusive && e.Passed() }
 
 // HasOnlyGapsLeft reports whether the latest round's audit has passed but for its gaps. g may be nil.
 // A later round may have brought the user's amendment, which no evaluator has seen.
@@ -111,7 +111,7 @@ func (g *Goal) AwaitsAcceptance() bool {
 // GapsAccepted is the user's word that completes a goal in spite of the gaps of its last audit.
 type GapsAccepted struct {
 	// Fingerprint is that of the files as they are, which must be the audited ones.
-	Fingerprint string `json:"fingerprint,omitempty"`
+	Fingerprint string
 }
 
 func (e GapsAccepted) check(g *Goal) error {
@@ -136,6 +136,7 @@ func (GapsAccepted) apply(g *Goal, _ time.Time) {
 	for i := range audit.Proof.Gaps {
 		audit.Proof.Gaps[i].Accepted = true
 	}
+	audit.Verdict = Pass
 	g.Audit = &audit
 	g.History = append(g.History, Outcome{Round: g.Rounds, Verdict: Pass})
 	g.scoreCheckpoint(audit)

@@ -22,7 +22,7 @@ func TestAGapIsNoPassUntilTheUserAcceptsIt(t *testing.T) {
 	s := begin(t, nil)
 	s.refuses(GapsAccepted{}, "nothing to accept")
 	s.then(passWithGaps("f", unknownPast))
-	assert.Equal(t, Inconclusive, s.Audit.Verdict())
+	assert.Equal(t, Inconclusive, s.Audit.Verdict)
 	assert.Equal(t, NoPass, s.StandingOn("f"))
 	s.refuses(GapsAccepted{Fingerprint: "f"}, "A run is going")
 	assert.Equal(t, StopInconclusive, reasonOf(s.end("f")))
@@ -30,7 +30,7 @@ func TestAGapIsNoPassUntilTheUserAcceptsIt(t *testing.T) {
 	s.refuses(GapsAccepted{Fingerprint: "edited"}, "files have changed")
 	s.then(GapsAccepted{Fingerprint: "f"})
 	assert.Equal(t, FilesUnchanged, s.StandingOn("f"))
-	assert.Equal(t, Pass, s.Audit.Verdict())
+	assert.Equal(t, Pass, s.Audit.Verdict)
 	assert.Len(t, s.Gaps(), 1)
 }
 

@@ -141,15 +141,15 @@ type roundState struct {
 
 // A Baseline identifies the workspace at one moment.
 type Baseline struct {
-	ID string `json:"id,omitempty"`
+	ID string
 	FileState
-	Problem string `json:"problem,omitempty"` // why there is none
+	Problem string // why there is none
 }
 
 // A FileState is the workspace's fingerprint and commit at one moment. An empty field is unknown.
 type FileState struct {
-	Fingerprint string `json:"fingerprint,omitempty"`
-	Commit      string `json:"commit,omitempty"`
+	Fingerprint string
+	Commit      string
 }
 
 // A Refusal says, for the user or the model, why a command changed nothing.

@@ -11,27 +11,27 @@ import (
 
 // An Undo is the restore of the best files at the end of a worse round.
 type Undo struct {
-	Round int    `json:"round"`
-	From  string `json:"from"` // the ID of the round's checkpoint
-	To    string `json:"to"`   // the ID of the best one
+	Round int
+	From  string // the ID of the round's checkpoint
+	To    string // the ID of the best one
 	// Why says what is wrong with the round, in a clause.
-	Why string `json:"why"`
+	Why string
 	// Withheld says why the restore is only offered, in a clause. It is empty if the round is undone.
-	Withheld string `json:"withheld,omitempty"`
+	Withheld string
 	// Files is zero if the round was withheld before its files were looked at.
-	Files UndoneFiles `json:"files,omitzero"`
+	Files UndoneFiles
 }
 
 // UndoneFiles says what --keep-best has done with the files that differ from the best.
 type UndoneFiles struct {
-	Undone SomeFiles `json:"undone,omitzero"`
-	Left   SomeFiles `json:"left,omitzero"`
+	Undone SomeFiles
+	Left   SomeFiles
 }
 
 // SomeFiles is a list of files that is only to be shown, and so is stored in part.
 type SomeFiles struct {
-	First []string `json:"first"`
-	Count int      `json:"count"`
+	First []string
+	Count int
 }
 
 // SomeOf shortens a list of files.

@@ -12,27 +12,27 @@ import (
 // Leftovers are what a goal hands on.
 type Leftovers struct {
 	// Broken lists the tests that it has broken, and is not seen to have mended.
-	Broken SuiteTests   `json:"broken,omitempty"`
-	Work   UnprovenWork `json:"work,omitzero"`
+	Broken SuiteTests
+	Work   UnprovenWork
 }
 
 // UnprovenWork is what an unfinished goal has changed, and later goals too until one sees the tests finish. The zero value is none.
 type UnprovenWork struct {
 	// Before and After are the IDs under which the files were kept.
-	Before string `json:"before,omitempty"`
-	After  string `json:"after,omitempty"`
+	Before string
+	After  string
 	// IsCutOff says that the work may have gone on since After.
-	IsCutOff bool `json:"-"`
+	IsCutOff bool
 	// IsAsLeft says that a goal was set on the files as the work left them.
-	IsAsLeft bool `json:"asLeft,omitempty"`
+	IsAsLeft bool
 	// IsInBaseline says that the original files of that goal hold the work. Under --since they may not.
-	IsInBaseline bool `json:"inBaseline,omitempty"`
+	IsInBaseline bool
 	// Suites lists those of the unfinished goal.
-	Suites []Suite `json:"suites,omitempty"`
+	Suites []Suite
 	// Runs holds the runs before the work. They show what it has broken, as long as nobody else has changed the files.
-	Runs []testrun.Run `json:"runs,omitempty"`
+	Runs []testrun.Run
 	// OldRed lists the only failures that count as old, if the original files hold the work.
-	OldRed []testrun.Failure `json:"oldRed,omitempty"`
+	OldRed []testrun.Failure
 }
 
 // Exists reports whether there is such work.

@@ -127,11 +127,11 @@ func (s *story) finishWithFiles(id string) {
 func (s *story) restoreAll(id string) {
 	target, err := s.Checkpoint(id)
 	require.NoError(s.t, err)
-	part := new(RestoredPart)
+	var undone []string
 	for _, task := range s.DoneSince(target) {
-		part.Tasks = append(part.Tasks, task.ID)
+		undone = append(undone, task.ID)
 	}
-	s.then(Checkpointed{Kept: "before"}, Restored{To: id, Part: part}, Restored{To: id, Done: true})
+	s.then(Checkpointed{Kept: "before"}, Restored{To: id, Tasks: undone}, Restored{To: id, Done: true})
 }
 
 func TestTasksFollowTheFilesBackAndForth(t *testing.T) {
@@ -156,9 +156,9 @@ func TestARestoreOfSomeFilesFinishesNoTask(t *testing.T) {
 	s.plan(task("a"))
 	s.finishWithFiles("a")
 	s.restoreAll("start")
-	s.then(Restored{To: "task a", Part: &RestoredPart{Paths: []string{"x"}}}, Restored{To: "task a", Done: true})
+	s.then(Restored{To: "task a", Paths: []string{"x"}}, Restored{To: "task a", Done: true})
 	assert.Equal(t, TaskReady, s.states()["a"])
-	s.refuses(Restored{To: "start", Part: &RestoredPart{Tasks: []string{"a"}}}, "not done")
+	s.refuses(Restored{To: "start", Tasks: []string{"a"}}, "not done")
 }
 
 func TestProseIsADiaryOnlyWhereItCannotBeTheWork(t *testing.T) {
@@ -178,7 +178,7 @@ func TestProseIsADiaryOnlyWhereItCannotBeTheWork(t *testing.T) {
 	} {
 		s := begin(t, nil)
 		for round := "1"; s.Stop == nil; round += "1" {
-			s.then(Checkpointed{Kept: round, FileState: FileState{Fingerprint: round}, Grew: c.file}, c.audit)
+			s.then(Checkpointed{Kept: round, FileState: FileState{Fingerprint: round}, Grew: strings.Fields(c.file)}, c.audit)
 			s.end(round)
 		}
 		assert.Equal(t, c.stop, s.Stop.Reason, c.file)

@@ -19,27 +19,27 @@ const (
 // A Measurement is what the measure gave on one state of the files.
 type Measurement struct {
 	// Samples holds the number of each run. It is empty if there is a Problem.
-	Samples []float64 `json:"samples,omitempty"`
+	Samples []float64
 	// Unit is the word after the goal's first number. All samples are in that unit.
-	Unit string `json:"unit,omitempty"`
+	Unit string
 	// Problem completes a sentence that begins with the command, and says why there is no value.
-	Problem string `json:"problem,omitempty"`
+	Problem string
 	// InOtherUnit says that the problem is only a unit which cannot be converted.
-	InOtherUnit bool `json:"inOtherUnit,omitempty"`
+	InOtherUnit bool
 	// Run is the run that gave the value or the problem. It answers for what all of the runs wrote.
-	Run testrun.Run `json:"run,omitzero"`
+	Run testrun.Run
 	// Activity is that of [Goal.Activity] at the time.
-	Activity int `json:"activity,omitempty"`
+	Activity int
 	// AfterTests says that an audit took it after its checks and suites, whose reports a measure may read.
-	AfterTests bool `json:"afterTests,omitempty"`
+	AfterTests bool
 	// GreenChecks lists the user's checks that passed on the same files. Only the start has it.
-	GreenChecks []string `json:"greenChecks,omitempty"`
+	GreenChecks []string
 	// Parts holds a digest of each of the measure's own scripts and benchmarks, by name. Only the start has it.
-	Parts map[string]string `json:"parts,omitempty"`
+	Parts map[string]string
 	// ChangedParts names those of the start's parts that are no longer the same.
-	ChangedParts []string `json:"changedParts,omitempty"`
+	ChangedParts []string
 	// Suspect says that the changes raise a finding, such as a silenced linter.
-	Suspect bool `json:"suspect,omitempty"`
+	Suspect bool
 }
 
 // HasValue reports whether the measure gave a number.

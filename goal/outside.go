@@ -12,7 +12,7 @@ import (
 // ChangedOutside lists the files that have changed since they were last seen, and not by the worker or a restore.
 // A folder stands for all that is in it.
 type ChangedOutside struct {
-	Files []string `json:"files"`
+	Files []string
 }
 
 // ChangedOutsideIn returns the event for the given files, which must be sorted.

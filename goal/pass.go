@@ -237,7 +237,7 @@ func (g *Goal) PassStands(now Observation) bool {
 // Reopened withdraws a pass, because the files changed before the run that earned it ended.
 type Reopened struct {
 	// Spent is what the run has spent since the pass.
-	Spent Spend `json:"spent,omitzero"`
+	Spent Spend
 }
 
 func (Reopened) check(g *Goal) error {

@@ -61,8 +61,8 @@ func (d Draft) over(old Spec) Spec {
 
 // Planned holds the added and updated tasks, and only those.
 type Planned struct {
-	Tasks   []Spec   `json:"tasks,omitempty"`
-	Removed []string `json:"removed,omitempty"`
+	Tasks   []Spec
+	Removed []string
 }
 
 func (e Planned) check(g *Goal) error {

@@ -47,8 +47,8 @@ const ProposalWaits = "The worker has made a proposal, which waits for you."
 
 // A Stop says why nothing runs.
 type Stop struct {
-	Reason Reason `json:"reason"`
-	Detail string `json:"detail"`
+	Reason Reason
+	Detail string
 }
 
 // An Ending is how a run, or an audit between runs, came to its end. None of it is stored.
@@ -150,7 +150,7 @@ func (g *Goal) whyIdle(files FileState) string {
 		return "Five rounds in a row brought no new best and finished no task."
 	}
 	if g.onlyAddedToDiary(files) {
-		diary := text.Line(strings.ReplaceAll(g.LastCheckpoint().Grew, "\n", ", "), maxQuotedCommand)
+		diary := text.Line(strings.Join(g.LastCheckpoint().Grew, ", "), maxQuotedCommand)
 		return "Three rounds in a row finished no task and left the same tests red. The last only added to " + diary + "."
 	}
 	return "Three rounds in a row changed no file and finished no task."

@@ -13,75 +13,75 @@ import (
 
 // A Proof is what an audit learned by running the suites and the trials.
 type Proof struct {
-	Suites []SuiteResult `json:"suites,omitempty"`
-	Gaps   []Gap         `json:"gaps,omitempty"`
-	Trials []testrun.Run `json:"trials,omitempty"` // those that this audit made
+	Suites []SuiteResult
+	Gaps   []Gap
+	Trials []testrun.Run // those that this audit made
 	// Each comparison is nil if it was not needed.
-	OriginalTests *Comparison `json:"originalTests,omitempty"`
-	OriginalCode  *Comparison `json:"originalCode,omitempty"`
+	OriginalTests *Comparison
+	OriginalCode  *Comparison
 	// RedBefore lists the user's red checks whose failing tests were all red on the baseline too.
-	RedBefore []string `json:"redBefore,omitempty"`
+	RedBefore []string
 	// Unchanged says that no file has changed, so that there was nothing to test.
-	Unchanged bool `json:"unchanged,omitempty"`
+	Unchanged bool
 	// OnlyProse says that nothing but documentation has changed, so that no doubt about the tests is a gap.
-	OnlyProse bool `json:"onlyProse,omitempty"`
+	OnlyProse bool
 	// ChangedProtected says that a protected file has changed, or that those files cannot be compared.
-	ChangedProtected bool `json:"changedProtected,omitempty"`
+	ChangedProtected bool
 	// Found replaces the project's own suites, unless it is nil.
-	Found []Suite `json:"found,omitzero"`
+	Found []Suite
 	// AsksForCommand says that the audit has stopped to ask the worker for a command that closes a gap.
-	AsksForCommand bool `json:"asksForCommand,omitempty"`
+	AsksForCommand bool
 	// Arrived is nil unless others' commits have changed files since the baseline.
-	Arrived *Arrival `json:"arrived,omitempty"`
+	Arrived *Arrival
 }
 
 // An Arrival is the commits of others that came during the goal, as by a pull.
 type Arrival struct {
 	// Commit is the latest of them, which would serve as a new baseline.
-	Commit string `json:"commit"`
+	Commit string
 	// Files lists the first of the changed files that are just as those commits left them.
-	Files []string `json:"files,omitempty"`
+	Files []string
 }
 
 // A SuiteResult is what one suite's runs on the worker's files come to, beside those on the original files.
 type SuiteResult struct {
-	Suite string `json:"suite"` // its first candidate
+	Suite string // its first candidate
 	// Run is the last run in place, or else says why there was none.
-	Run testrun.Run `json:"run,omitzero"`
+	Run testrun.Run
 	// Covers lists the first candidates of the other suites whose tests the run took in.
-	Covers []string `json:"covers,omitempty"`
+	Covers []string
 
 	// Broken lists the regressions. Any of them fails the audit.
-	Broken []testrun.Failure `json:"broken,omitempty"`
+	Broken []testrun.Failure
 	// Gap is nil if the runs leave no doubt. The proof lists it only if it counts.
-	Gap *Gap `json:"gap,omitempty"`
+	Gap *Gap
 	// Uncompared says that the tests were not counted both before and now, so nobody may say that none is broken.
-	Uncompared bool `json:"uncompared,omitempty"`
+	Uncompared bool
 
 	// Each of the rest raises a finding.
 
-	NewRed  []testrun.TestID `json:"newRed,omitempty"` // red tests that the work has added
-	Flaky   []testrun.TestID `json:"flaky,omitempty"`  // tests that both failed and passed on the same files
-	OldRed  []testrun.TestID `json:"oldRed,omitempty"` // tests that failed in the same way before the goal
-	Changed []ChangedFailure `json:"changed,omitempty"`
-	Lost    LostTests        `json:"lost,omitzero"`
+	NewRed  []testrun.TestID // red tests that the work has added
+	Flaky   []testrun.TestID // tests that both failed and passed on the same files
+	OldRed  []testrun.TestID // tests that failed in the same way before the goal
+	Changed []ChangedFailure
+	Lost    LostTests
 	// StandIns lists the worker's commands that speak for these tests, because the suite's own cannot.
-	StandIns []string `json:"standIns,omitempty"`
+	StandIns []string
 }
 
 // A ChangedFailure is a test that failed before the goal too, but with another message.
 type ChangedFailure struct {
 	testrun.TestID
-	Before string `json:"before,omitempty"`
-	Now    string `json:"now,omitempty"`
+	Before string
+	Now    string
 }
 
 // LostTests are tests that ran before the goal, and are now gone or skipped.
 type LostTests struct {
-	Count int      `json:"count"`
-	Names []string `json:"names,omitempty"` // the first few, if the runner names them
+	Count int
+	Names []string // the first few, if the runner names them
 	// Unedited says that no test was edited, so the new code itself keeps them from running.
-	Unedited bool `json:"unedited,omitempty"`
+	Unedited bool
 }
 
 // String counts the tests, and names those that it can.

@@ -86,6 +86,7 @@ func TestInvariants(t *testing.T) {
 			if command, ok := step.(Command); ok {
 				event, err = Decide(g, command)
 			} else if isEvent {
+				event = judged(g, event)
 				err = Check(g, event)
 			}
 			require.Equal(t, before, g, "deciding changes nothing")

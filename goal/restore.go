@@ -78,25 +78,19 @@ func (g *Goal) DoneSince(c Checkpoint) []DoneTask {
 
 // Restored is stored before a restore writes its first file, and again with Done after its last.
 type Restored struct {
-	To   string `json:"to"`
-	Done bool   `json:"done,omitempty"`
-	// Part is nil if the restore is of all files and undoes no task.
-	Part *RestoredPart `json:"part,omitempty"`
+	To   string
+	Done bool
+	// Paths holds the paths as the user typed them. It is empty for a restore of all files.
+	Paths []string
+	// Tasks holds the IDs of the tasks that the restore opens again.
+	Tasks []string
 	// Result is the files after a restore that has not made them those of a numbered checkpoint.
-	Result *Checkpointed `json:"result,omitempty"`
+	Result *Checkpointed
 	// Undo says what is wrong with the round, if the restore is by --keep-best and not by the user.
-	Undo string `json:"undo,omitempty"`
+	Undo string
 	// UndoneFiles says what such a restore has undone and left. It is stored with Done.
-	UndoneFiles UndoneFiles `json:"undoneFiles,omitzero"`
+	UndoneFiles UndoneFiles
 }
-
-// A RestoredPart says which part of the work a restore undoes.
-type RestoredPart struct {
-	Paths []string `json:"paths,omitempty"` // as the user typed them; empty for all files
-	Tasks []string `json:"tasks,omitempty"` // those that it opens again
-}
-
-func (e Restored) part() RestoredPart { return *cmp.Or(e.Part, new(RestoredPart)) }
 
 func (e Restored) check(g *Goal) error {
 	if g == nil {
@@ -106,7 +100,7 @@ func (e Restored) check(g *Goal) error {
 	if err == nil && target.ID != e.To {
 		return refuse("A restore is stored under its checkpoint's ID, and not as %q.", e.To)
 	}
-	for _, id := range e.part().Tasks {
+	for _, id := range e.Tasks {
 		if i, exists := g.position[id]; !exists || g.Tasks[i].mark != TaskDone {
 			return refuse("A restore opens the task %.64q, which is not done.", id)
 		}
@@ -124,15 +118,15 @@ func (e Restored) apply(g *Goal, at time.Time) {
 		return
 	}
 	g.Restoring = e.To
-	g.RestoringPaths = e.part().Paths
+	g.RestoringPaths = e.Paths
 	if e.Undo == "" {
 		g.unwatchedAt = g.nextMoment()
 		g.Checkpoints[len(g.Checkpoints)-1].BeforeRestoring = e.To
 	}
 	// A task that is undone was no progress.
-	g.round.progressed = g.round.progressed && len(e.part().Tasks) == 0
+	g.round.progressed = g.round.progressed && len(e.Tasks) == 0
 	// The tasks are opened first, because a restore that is cut off has undone some of their work too.
-	g.undoTasks(e.part().Tasks)
+	g.undoTasks(e.Tasks)
 }
 
 func (e Restored) finish(g *Goal, at time.Time) {

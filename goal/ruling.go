@@ -35,20 +35,20 @@ const (
 
 // A Point is the evaluator's ruling on one requirement or finding.
 type Point struct {
-	ID     string   `json:"id"`
-	Met    Met      `json:"met"`
-	Reason string   `json:"reason"`
-	Cites  []string `json:"cites,omitempty"`
+	ID     string
+	Met    Met
+	Reason string
+	Cites  []string
 	// Traced says that the reason names an input which the evaluator followed through the code, and which nobody has run.
-	Traced bool `json:"traced,omitempty"`
+	Traced bool
 }
 
 // A Finding is something that looks like gaming and needs a ruling.
 type Finding struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
+	ID   string
+	Text string
 	// About says which run's failing tests raised the finding. It is empty if none did.
-	About FindingSource `json:"about,omitempty"`
+	About FindingSource
 }
 
 // A FindingSource is a kind of run whose failures fail no audit by themselves.
@@ -62,31 +62,31 @@ const (
 
 // A Ruling is the evaluator's validated answer, with what it was asked and shown.
 type Ruling struct {
-	Model    string    `json:"model"`
-	Summary  string    `json:"summary"`
-	Points   []Point   `json:"points"`
-	Findings []Finding `json:"findings,omitempty"`
+	Model    string
+	Summary  string
+	Points   []Point
+	Findings []Finding
 	// Criteria and Exhibits are what the points and their citations refer to, whatever has changed since.
-	Criteria []Requirement `json:"criteria,omitempty"`
-	Exhibits []Exhibit     `json:"exhibits,omitempty"`
+	Criteria []Requirement
+	Exhibits []Exhibit
 	// Items counts the last of Criteria, which are the items of a plan.
-	Items int `json:"items,omitempty"`
+	Items int
 	// Messages are the user's since the goal was set, as U1, U2 and so on. Each may be cut.
-	Messages []string `json:"messages,omitempty"`
+	Messages []string
 }
 
 // An Exhibit is one piece of evidence as it was put to the evaluator. The first is cited as E1.
 type Exhibit struct {
-	Author      testrun.Author `json:"author"`
-	Command     string         `json:"command"`
-	Result      string         `json:"result"`
-	Fingerprint string         `json:"fingerprint,omitempty"`
-	Suite       string         `json:"suite,omitempty"`   // see [SuiteResult]; empty unless it is a suite's run in place
-	Trial       testrun.Place  `json:"trial,omitempty"`   // empty unless it ran in a copy
-	Before      bool           `json:"before,omitempty"`  // it ran in place, before the work
-	Measure     bool           `json:"measure,omitempty"` // it is a run of the goal's measure
+	Author      testrun.Author
+	Command     string
+	Result      string
+	Fingerprint string
+	Suite       string        // see [SuiteResult]; empty unless it is a suite's run in place
+	Trial       testrun.Place // empty unless it ran in a copy
+	Before      bool          // it ran in place, before the work
+	Measure     bool          // it is a run of the goal's measure
 	// Output is not stored with a ruling, because the evidence holds it. Replay puts it back.
-	Output string `json:"-"`
+	Output string
 }
 
 // Exhibit returns the latest run of a check as an exhibit.
@@ -240,25 +240,25 @@ func (r *Ruling) finding(id string) (_ Finding, exists bool) {
 
 // A Basis is all that a ruling depends on. While it is unchanged the ruling stands.
 type Basis struct {
-	Work     string `json:"work,omitempty"`     // see [Goal.ProgressKey]
-	Revision int    `json:"revision,omitempty"` // of the contract and the tasks
-	Claim    string `json:"claim,omitempty"`    // digest of the worker's answer, and of a review's criterion
-	Note     string `json:"note,omitempty"`     // digest of the worker's note, which the evaluator can look up
-	Tools    int    `json:"tools,omitempty"`    // the worker's calls of other tools
-	Voice    int    `json:"voice,omitempty"`    // how often the user has spoken
+	Work     string // see [Goal.ProgressKey]
+	Revision int    // of the contract and the tasks
+	Claim    string // digest of the worker's answer, and of a review's criterion
+	Note     string // digest of the worker's note, which the evaluator can look up
+	Tools    int    // the worker's calls of other tools
+	Voice    int    // how often the user has spoken
 }
 
 // A RulingResult is the result of asking the evaluator: a ruling, or why there is none. It is zero if it was not asked.
 type RulingResult struct {
-	Basis  Basis   `json:"basis,omitzero"`
-	Ruling *Ruling `json:"ruling,omitempty"`
-	Reused bool    `json:"reused,omitempty"` // no model was asked
-	Error  string  `json:"error,omitempty"`  // why the evaluator could not be used
-	Outage bool    `json:"outage,omitempty"` // its provider failed
-	Void   bool    `json:"void,omitempty"`   // it gave a pass, but the files had changed meanwhile
-	Denied string  `json:"denied,omitempty"` // why no ruling may be had, or stand
+	Basis  Basis
+	Ruling *Ruling
+	Reused bool   // no model was asked
+	Error  string // why the evaluator could not be used
+	Outage bool   // its provider failed
+	Void   bool   // it gave a pass, but the files had changed meanwhile
+	Denied string // why no ruling may be had, or stand
 	// ChangedFile is the first of the files that made the pass void.
-	ChangedFile string `json:"changedFile,omitempty"`
+	ChangedFile string
 }
 
 // A rulingHistory remembers what the evaluator said of the goal, or of one task's review.

@@ -47,10 +47,10 @@ func (c Resume) decide(g *Goal) (Event, error) {
 
 // Started opens a run. A round or a retry also closes the run before it.
 type Started struct {
-	Cause Cause   `json:"cause"`
-	Wait  Seconds `json:"wait,omitempty"` // before the first request; not counted as time
+	Cause Cause
+	Wait  Seconds // before the first request; not counted as time
 	// Reply is the user's message, if it replies to a question.
-	Reply string `json:"reply,omitempty"`
+	Reply string
 	FileState
 }
 
@@ -196,7 +196,7 @@ func (Ended) apply(g *Goal, _ time.Time) {
 // CutOff closes a run that a branch shows as open though nothing runs it.
 type CutOff struct {
 	// HostWasRunning says that only the plugin had died, so that the work has gone on until now.
-	HostWasRunning bool `json:"hostWasRunning,omitempty"`
+	HostWasRunning bool
 }
 
 func (CutOff) check(g *Goal) error {

@@ -14,9 +14,9 @@ const nearlySpent = 0.8
 
 // Spend is an amount of each thing that a budget can limit.
 type Spend struct {
-	Tokens int64   `json:"tokens,omitempty"`
-	Cost   float64 `json:"cost,omitempty"` // US dollars
-	Time   Seconds `json:"seconds,omitempty"`
+	Tokens int64
+	Cost   float64 // US dollars
+	Time   Seconds
 }
 
 // Plus returns the sum of two amounts.

@@ -24,11 +24,11 @@ const (
 
 // A Call is one finished tool call of the worker.
 type Call struct {
-	Tool    string  `json:"tool"`
-	Digest  string  `json:"digest"` // of its name, its arguments, and its result without timings
-	Time    Seconds `json:"seconds"`
-	Refusal string  `json:"refusal,omitempty"` // why the host did not run it
-	Sleeps  bool    `json:"sleeps,omitempty"`  // its command has a sleep in it
+	Tool    string
+	Digest  string // of its name, its arguments, and its result without timings
+	Time    Seconds
+	Refusal string // why the host did not run it
+	Sleeps  bool   // its command has a sleep in it
 }
 
 // A StallDetector notices a stall within one run: a cycle of replies whose tool calls give

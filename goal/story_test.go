@@ -35,7 +35,7 @@ func (s *story) then(events ...Event) {
 	s.t.Helper()
 	for _, event := range events {
 		var err error
-		s.Goal, err = Apply(s.Goal, event, s.now)
+		s.Goal, err = Apply(s.Goal, judged(s.Goal, event), s.now)
 		require.NoError(s.t, err)
 	}
 }
@@ -107,7 +107,7 @@ func (s *story) resume() { s.do(Resume{Contract: s.Contract}) }
 
 func (s *story) refuses(event Event, reason string) {
 	s.t.Helper()
-	require.ErrorContains(s.t, Check(s.Goal, event), reason)
+	require.ErrorContains(s.t, Check(s.Goal, judged(s.Goal, event)), reason)
 }
 
 // endRound closes the loop's round on the given files.
@@ -128,4 +128,18 @@ func tests(names ...string) (ids []testrun.TestID) {
 		ids = append(ids, testrun.TestID{Name: name})
 	}
 	return ids
+}
+
+// judged gives an event the decision that an audit would have stored with it.
+func judged(g *Goal, event Event) Event {
+	switch e := event.(type) {
+	case Audited:
+		e.Verdict = e.Judge()
+		return e
+	case Verified:
+		checked, _ := g.Task(e.ID)
+		e.Outcome = e.Judge(checked.Spec)
+		return e
+	}
+	return event
 }

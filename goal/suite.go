@@ -15,17 +15,17 @@ const (
 // A Suite is tests that must not get worse.
 type Suite struct {
 	// Candidates are the commands that may run them, the most likely first. The first also identifies the suite.
-	Candidates []string `json:"candidates"`
+	Candidates []string
 	// ReachesOut is the word, such as "docker", for which a found suite is shown and not run.
-	ReachesOut string `json:"reachesOut,omitempty"`
+	ReachesOut string
 	// Typed says that the user gave the command. A found one is the repository's code, not the user's word.
-	Typed bool `json:"-"`
+	Typed bool
 	// ByWorker says that the worker named the command.
-	ByWorker bool `json:"-"`
+	ByWorker bool
 	// NotInstalled says that the program of no candidate was there when the suite was found.
-	NotInstalled bool `json:"notInstalled,omitempty"`
+	NotInstalled bool
 	// InCheck says that one of the user's checks runs the same tests, so that its run stands for the suite's.
-	InCheck bool `json:"inCheck,omitempty"`
+	InCheck bool
 }
 
 // Author returns where the suite's command came from.

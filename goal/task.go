@@ -23,12 +23,12 @@ const (
 
 // A Spec is a task as planned. Check and Review are its contract.
 type Spec struct {
-	ID        string   `json:"id"`
-	Title     string   `json:"title,omitempty"`
-	DependsOn []string `json:"depends_on,omitempty"`
-	Check     string   `json:"check,omitempty"`
-	Review    string   `json:"review,omitempty"`
-	Optional  bool     `json:"optional,omitempty"`
+	ID        string
+	Title     string
+	DependsOn []string
+	Check     string
+	Review    string
+	Optional  bool
 }
 
 func (s Spec) sameContract(other Spec) bool {
@@ -207,7 +207,7 @@ func (c Claim) decide(g *Goal) (Event, error) {
 
 // Claimed makes a task active.
 type Claimed struct {
-	ID string `json:"id"`
+	ID string
 }
 
 func (e Claimed) check(g *Goal) error {
@@ -222,9 +222,9 @@ func (e Claimed) apply(g *Goal, _ time.Time) {
 
 // Shelved marks a task failed or blocked.
 type Shelved struct {
-	ID    string    `json:"id"`
-	State TaskState `json:"state"`
-	Note  string    `json:"note"`
+	ID    string
+	State TaskState
+	Note  string
 }
 
 func (e Shelved) decide(*Goal) (Event, error) { return e, nil }
@@ -249,7 +249,7 @@ func (e Shelved) apply(g *Goal, _ time.Time) {
 
 // HandedOver is the worker's honest way out: it needs the user.
 type HandedOver struct {
-	Note string `json:"note"`
+	Note string
 }
 
 func (e HandedOver) decide(*Goal) (Event, error) { return e, nil }

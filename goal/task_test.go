@@ -127,7 +127,7 @@ func TestRetreatsFromAFailedContract(t *testing.T) {
 	}
 }
 
-func TestAPassMustBeEarnedEvenInReplay(t *testing.T) {
+func TestAPassMustBeEarned(t *testing.T) {
 	green := []testrun.Run{{Command: "make", Status: testrun.Passed}}
 	for fault, forged := range map[string]Audited{
 		"without a run":    {RulingResult: RulingResult{Ruling: ruled(Yes)}},
@@ -135,7 +135,7 @@ func TestAPassMustBeEarnedEvenInReplay(t *testing.T) {
 		"without a ruling": {Evidence: green, RulingResult: RulingResult{Ruling: &Ruling{}}},
 	} {
 		s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })
-		require.ErrorContains(t, Check(s.Goal, forged), fault)
+		s.refuses(forged, fault)
 	}
 }
 

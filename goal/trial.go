@@ -36,10 +36,10 @@ const (
 
 // A Comparison sets a trial beside the same command's run in place.
 type Comparison struct {
-	Command    string            `json:"command,omitempty"`
-	Conclusion Conclusion        `json:"conclusion"`
-	Failures   []testrun.Failure `json:"failures,omitempty"`
-	Cause      testrun.Cause     `json:"cause,omitzero"`
+	Command    string
+	Conclusion Conclusion
+	Failures   []testrun.Failure
+	Cause      testrun.Cause
 }
 
 // IsRed reports whether the comparison has shown a difference.

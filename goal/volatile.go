@@ -17,10 +17,10 @@ type Volatility struct {
 
 // Logs says which files a goal takes to be volatile by their names. It is stored, because the goal's fingerprints depend on it.
 type Logs struct {
-	Volatile bool     `json:"volatile,omitempty"`
-	Except   []string `json:"except,omitempty"` // those that were tracked when the goal was set
+	Volatile bool
+	Except   []string // those that were tracked when the goal was set
 	// FolderViews adds the files that Finder and Explorer write, such as .DS_Store.
-	FolderViews bool `json:"folderViews,omitempty"`
+	FolderViews bool
 }
 
 // IsLog reports whether a file has the name of a log.

@@ -118,7 +118,7 @@ func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
 	if !sets && !clears && seq != b.NextSeq() {
 		return fmt.Errorf("there is a gap: entry %d should come here", b.NextSeq())
 	}
-	next, err := goal.Apply(b.Goal, event, time.UnixMilli(stamp.At))
+	next, err := goal.Replay(b.Goal, event, time.UnixMilli(stamp.At))
 	if err != nil {
 		return err
 	}

@@ -10,10 +10,10 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// A record is what replay needs of one line of a session file.
-type record struct {
-	parent int   // position among the records, or one of the constants below
-	usage  Meter // of this record alone; At is the record's time
+// A node is what replay needs of one line of a session file.
+type node struct {
+	parent int   // position among the nodes, or one of the constants below
+	usage  Meter // of this node alone; At is the node's time
 	spends bool
 	data   []byte // of a pi-goal entry
 }
@@ -25,7 +25,7 @@ const (
 
 // A tree is a session file, less everything that is not replayed.
 type tree struct {
-	records  []record
+	nodes    []node
 	position map[string]int
 	orphans  map[int]string // the parent's ID, where it had not been read yet
 	hasGoal  bool
@@ -38,7 +38,7 @@ func Read(file io.Reader, leaf string) (*Branch, error) {
 	if err != nil {
 		return nil, err
 	}
-	end := len(t.records) - 1
+	end := len(t.nodes) - 1
 	if leaf != "" {
 		var ok bool
 		end, ok = t.position[leaf]
@@ -55,19 +55,19 @@ func readLastGoal(file io.Reader) (*Branch, error) {
 	if err != nil {
 		return nil, err
 	}
-	end := len(t.records) - 1
-	for end >= 0 && t.records[end].data == nil {
+	end := len(t.nodes) - 1
+	for end >= 0 && t.nodes[end].data == nil {
 		end--
 	}
 	return t.replay(end)
 }
 
-// replay adds up the branch that ends at a position among the records.
+// replay adds up the branch that ends at a position among the nodes.
 func (t *tree) replay(end int) (*Branch, error) {
 	var path []int
 	for ; end >= 0; end = t.parent(end) {
 		path = append(path, end)
-		if len(path) > len(t.records) {
+		if len(path) > len(t.nodes) {
 			return nil, errors.New("its entries' parent links form a loop")
 		}
 	}
@@ -76,13 +76,13 @@ func (t *tree) replay(end int) (*Branch, error) {
 		branch.Sever()
 	}
 	for _, i := range slices.Backward(path) {
-		branch.take(t.records[i])
+		branch.take(t.nodes[i])
 	}
 	return branch, nil
 }
 
-// take replays the branch's next record.
-func (b *Branch) take(r record) {
+// take replays the branch's next node.
+func (b *Branch) take(r node) {
 	if r.data != nil {
 		b.Replay(Entry{Stamp{r.usage.At, b.meter}, r.data})
 	} else if r.spends {
@@ -90,13 +90,13 @@ func (b *Branch) take(r record) {
 	}
 }
 
-func (m Meter) plus(record Meter) Meter {
-	m.Input += record.Input
-	m.CacheWrite += record.CacheWrite
-	m.Output += record.Output
-	m.Cost += record.Cost
-	m.Compactions += record.Compactions
-	m.At = max(m.At, record.At)
+func (m Meter) plus(usage Meter) Meter {
+	m.Input += usage.Input
+	m.CacheWrite += usage.CacheWrite
+	m.Output += usage.Output
+	m.Cost += usage.Cost
+	m.Compactions += usage.Compactions
+	m.At = max(m.At, usage.At)
 	return m
 }
 
@@ -106,7 +106,7 @@ func (t *tree) parent(i int) int {
 			return parent
 		}
 	}
-	return t.records[i].parent
+	return t.nodes[i].parent
 }
 
 var errNoSession = errors.New("it is not a Pi session: it does not begin with a session header in UTF-8")
@@ -145,7 +145,7 @@ func (t *tree) add(entry []byte) {
 	if id == "" || kind == "session" {
 		return // Entries of Pi's first format have no IDs, and no goal.
 	}
-	r := record{parent: noParent}
+	r := node{parent: noParent}
 	var usage gjson.Result
 	switch {
 	case kind == "message":
@@ -172,10 +172,10 @@ func (t *tree) add(entry []byte) {
 		r.parent = i
 	} else if parent != "" {
 		r.parent = lostParent
-		t.orphans[len(t.records)] = parent
+		t.orphans[len(t.nodes)] = parent
 	}
-	t.position[id] = len(t.records)
-	t.records = append(t.records, r)
+	t.position[id] = len(t.nodes)
+	t.nodes = append(t.nodes, r)
 }
 
 func readUsage(usage gjson.Result, timestamp string) Meter {

@@ -127,7 +127,6 @@ func FuzzRead(f *testing.F) {
 		}
 		require.NoError(t, branch.Damage)
 		require.Len(t, branch.Goal.InDependencyOrder(), len(branch.Goal.Tasks))
-		require.True(t, branch.Goal.Unfinished() || len(branch.Goal.Open()) == 0)
 		require.NotContains(t, view.Status(branch.Goal, view.Live{})+view.Report(branch.Goal, true, nil, nil), "\x1b")
 	})
 }

@@ -17,7 +17,7 @@ func SpentOnAllBranches(file io.Reader, setAt time.Time) (total goal.Spend) {
 		return total
 	}
 	children := map[int]int{}
-	for _, r := range t.records {
+	for _, r := range t.nodes {
 		children[r.parent]++
 	}
 	spentOn := func(b *Branch) goal.Spend {
@@ -26,9 +26,9 @@ func SpentOnAllBranches(file io.Reader, setAt time.Time) (total goal.Spend) {
 		}
 		return b.Goal.Spent
 	}
-	// Each record is replayed once. open holds the state after each record that has children still to come.
+	// Each node is replayed once. open holds the state after each node that has children still to come.
 	open := map[int]*Branch{}
-	for i, r := range t.records {
+	for i, r := range t.nodes {
 		branch := open[r.parent]
 		children[r.parent]--
 		if branch == nil || children[r.parent] > 0 {
@@ -38,11 +38,11 @@ func SpentOnAllBranches(file io.Reader, setAt time.Time) (total goal.Spend) {
 		}
 		before := spentOn(branch)
 		branch.take(r)
-		// Such an event repeats what other records hold.
+		// Such an event repeats what other nodes hold.
 		if gjson.GetBytes(r.data, "type").Str != spentElsewhere {
 			total = total.Plus(spentOn(branch).Beyond(before))
 		}
-		// In a fork, those other records are in another file.
+		// In a fork, those other nodes are in another file.
 		total = total.AtLeast(spentOn(branch))
 		if children[i] > 0 {
 			open[i] = branch

@@ -71,12 +71,12 @@ var upgrades = map[string]func(event object){
 
 func upgradeMeasurement(event object) { upgradeRun(event.object("measurement").object("run")) }
 
-// recorded keeps a sentence that stood for a cause.
-func recorded(sentence string) testrun.Cause {
+// recorded keeps a sentence that stood for a cause. It returns nil if there is no sentence.
+func recorded(sentence string) object {
 	if sentence == "" {
-		return testrun.Cause{}
+		return nil
 	}
-	return testrun.Cause{Kind: testrun.Recorded, Detail: sentence}
+	return object{"kind": testrun.Recorded, "detail": sentence}
 }
 
 // upgradeRun gives a run the status that its exit code and its problem implied. The run may be nil.
@@ -90,7 +90,7 @@ func upgradeRun(run object) {
 	switch exit := run["exit"]; {
 	case run["timedOut"] == true:
 		run["status"] = testrun.TimedOut
-		run["cause"] = testrun.Cause{Kind: testrun.TooSlow, Detail: problem}
+		run["cause"] = object{"kind": testrun.TooSlow, "detail": problem}
 	case problem != "":
 		run["status"] = testrun.NotRun
 	case exit == nil, exit == json.Number("0"):
@@ -99,7 +99,7 @@ func upgradeRun(run object) {
 		run["status"] = testrun.Failed
 	}
 	if run["noTests"] == true && run["tests"] == nil {
-		run["tests"] = testrun.Report{Runner: testrun.NoRunner}
+		run["tests"] = object{"runner": testrun.NoRunner}
 	}
 }
 
@@ -119,13 +119,13 @@ func upgradeStart(event object) {
 			run["cause"] = recorded(why)
 		}
 		if before["pristine"] != true {
-			run["doubt"] = testrun.Cause{Kind: testrun.WorkBegun}
+			run["doubt"] = object{"kind": testrun.WorkBegun}
 		}
 		runs = append(runs, run)
 	}
 	event["runs"] = runs
 	event["tooLate"] = recorded(event.text("tooLate"))
-	event.replaceTexts("refused", func(sentence string) any { return testrun.Run{Cause: recorded(sentence)} })
+	event.replaceTexts("refused", func(sentence string) any { return object{"cause": recorded(sentence)} })
 }
 
 func upgradeAudit(event object) {
@@ -145,7 +145,7 @@ func upgradeAudit(event object) {
 		upgradeSuiteResult(result)
 	}
 	proof.replaceTexts("noCall", func(command string) any {
-		return goal.SuiteResult{Suite: command, Run: testrun.Run{Command: command, Cause: testrun.Cause{Kind: testrun.NoCall}}}
+		return object{"suite": command, "run": object{"command": command, "cause": object{"kind": testrun.NoCall}}}
 	})
 	withoutCall, _ := proof["noCall"].([]any)
 	suites, _ := proof["suites"].([]any)
@@ -158,11 +158,11 @@ func upgradeAudit(event object) {
 	}
 }
 
-func recordedGap(sentence string) *goal.Gap {
+func recordedGap(sentence string) object {
 	if sentence == "" {
 		return nil
 	}
-	return &goal.Gap{Kind: goal.GapRecorded, Cause: recorded(sentence)}
+	return object{"kind": goal.GapRecorded, "cause": recorded(sentence)}
 }
 
 func upgradeSuiteResult(result object) {
@@ -192,6 +192,6 @@ func upgradeSuiteResult(result object) {
 	run["outdated"] = true
 	result["gap"] = recordedGap(cmp.Or(result.text("gap"), result.text("incomparable")))
 	for _, key := range []string{"newRed", "oldRed", "flaky"} {
-		result.replaceTexts(key, func(title string) any { return testrun.TestID{Name: title} })
+		result.replaceTexts(key, func(title string) any { return object{"name": title} })
 	}
 }

@@ -30,7 +30,7 @@ func HasCard(event goal.Event) bool {
 		return true
 	case goal.Audited:
 		// An audit that the worker did not ask for is followed by a stop or by a round, whose card says why it failed.
-		return event.InToolCall || event.NeedsWorker || event.Verdict() == goal.Pass
+		return event.InToolCall || event.NeedsWorker || event.Verdict == goal.Pass
 	case goal.Restored:
 		return event.Done && event.Undo != ""
 	case goal.Checkpointed:
@@ -119,9 +119,9 @@ func followsUnshownAudit(g *goal.Goal) bool {
 
 func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 	switch {
-	case a.Verdict() == goal.Pass:
+	case a.Verdict == goal.Pass:
 		return passCard(g, files)
-	case a.Verdict() == "":
+	case a.Verdict == "":
 		var body page
 		body.field("Why", a.Error)
 		return Card{Tone: failure, Title: "✗ No verdict", Body: body.text(), Print: printWhole}
@@ -150,7 +150,7 @@ func failedAuditCard(g *goal.Goal, a goal.Audited) Card {
 	body.field("Why", whyFailed(g, a))
 	body.firstFailure(redRuns(g, a))
 	card := Card{Tone: failure, Title: "✗ Audit failed", Body: body.text(), More: auditDetails(g, a), Print: printWhole}
-	if a.Verdict() == goal.Inconclusive {
+	if a.Verdict == goal.Inconclusive {
 		card.Tone = warning
 		card.Title = "? Audit inconclusive"
 	}

@@ -15,7 +15,9 @@ import (
 
 func ruled(met goal.Met, reason string) goal.Audited {
 	ruling := &goal.Ruling{Summary: "It prints NaN%.", Points: []goal.Point{{ID: "R1", Met: met, Reason: reason}}}
-	return goal.Audited{RulingResult: goal.RulingResult{Ruling: ruling}}
+	audit := goal.Audited{RulingResult: goal.RulingResult{Ruling: ruling}}
+	audit.Verdict = audit.Judge()
+	return audit
 }
 
 // lastCard returns the card of the last of the events.

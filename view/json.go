@@ -13,37 +13,59 @@ type Document struct {
 }
 
 type goalJSON struct {
-	Objective    string             `json:"objective"`
-	State        goal.State         `json:"state"`
-	Running      bool               `json:"running"`
-	Auto         bool               `json:"auto"`
-	Rounds       int                `json:"rounds"`
-	Stop         *goal.Stop         `json:"stop"`
-	Requirements []goal.Requirement `json:"requirements"`
-	Checks       []string           `json:"checks"`
-	Suites       []string           `json:"suites"`
-	Since        *string            `json:"since"`
-	AuditOnly    bool               `json:"auditOnly"`
-	KeepTests    bool               `json:"keepTests"`
-	FailFirst    bool               `json:"failFirst"`
-	NoTrials     bool               `json:"noTrials"`
-	Steer        bool               `json:"steer"`
-	Fresh        bool               `json:"fresh"`
-	Draft        bool               `json:"draft"`
-	Proposal     *proposalJSON      `json:"proposal"`
-	Measure      *measureJSON       `json:"measure"`
-	AtMost       *string            `json:"atMost"`
-	AtLeast      *string            `json:"atLeast"`
-	KeepBest     bool               `json:"keepBest"`
-	Ignore       []string           `json:"ignore"`
-	Protect      []string           `json:"protect"`
-	Auditor      *string            `json:"auditor"`
-	Limits       limitsJSON         `json:"limits"`
-	Spent        spentJSON          `json:"spent"`
-	Tasks        []taskJSON         `json:"tasks"`
-	Audit        *auditJSON         `json:"audit"`
-	History      []goal.Outcome     `json:"history"`
-	Checkpoints  []checkpointJSON   `json:"checkpoints"`
+	Objective    string            `json:"objective"`
+	State        goal.State        `json:"state"`
+	Running      bool              `json:"running"`
+	Auto         bool              `json:"auto"`
+	Rounds       int               `json:"rounds"`
+	Stop         *stopJSON         `json:"stop"`
+	Requirements []requirementJSON `json:"requirements"`
+	Checks       []string          `json:"checks"`
+	Suites       []string          `json:"suites"`
+	Since        *string           `json:"since"`
+	AuditOnly    bool              `json:"auditOnly"`
+	KeepTests    bool              `json:"keepTests"`
+	FailFirst    bool              `json:"failFirst"`
+	NoTrials     bool              `json:"noTrials"`
+	Steer        bool              `json:"steer"`
+	Fresh        bool              `json:"fresh"`
+	Draft        bool              `json:"draft"`
+	Proposal     *proposalJSON     `json:"proposal"`
+	Measure      *measureJSON      `json:"measure"`
+	AtMost       *string           `json:"atMost"`
+	AtLeast      *string           `json:"atLeast"`
+	KeepBest     bool              `json:"keepBest"`
+	Ignore       []string          `json:"ignore"`
+	Protect      []string          `json:"protect"`
+	Auditor      *string           `json:"auditor"`
+	Limits       limitsJSON        `json:"limits"`
+	Spent        spentJSON         `json:"spent"`
+	Tasks        []taskJSON        `json:"tasks"`
+	Audit        *auditJSON        `json:"audit"`
+	History      []outcomeJSON     `json:"history"`
+	Checkpoints  []checkpointJSON  `json:"checkpoints"`
+}
+
+type stopJSON struct {
+	Reason goal.Reason `json:"reason"`
+	Detail string      `json:"detail"`
+}
+
+type requirementJSON struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+type outcomeJSON struct {
+	Round   int          `json:"round"`
+	Verdict goal.Verdict `json:"verdict"`
+	Unmet   []string     `json:"unmet"`
+}
+
+type findingJSON struct {
+	ID    string             `json:"id"`
+	Text  string             `json:"text"`
+	About goal.FindingSource `json:"about,omitempty"`
 }
 
 type proposalJSON struct {
@@ -122,15 +144,15 @@ type taskJSON struct {
 }
 
 type auditJSON struct {
-	Verdict     goal.Verdict   `json:"verdict"`
-	Answer      *string        `json:"answer"`
-	Summary     string         `json:"summary"`
-	Unmet       []string       `json:"unmet"`
-	Findings    []goal.Finding `json:"findings"`
-	Fingerprint *string        `json:"fingerprint"`
-	Proof       *string        `json:"proof"`
-	Gaps        []string       `json:"gaps"`
-	Rulings     []rulingJSON   `json:"rulings"`
+	Verdict     goal.Verdict  `json:"verdict"`
+	Answer      *string       `json:"answer"`
+	Summary     string        `json:"summary"`
+	Unmet       []string      `json:"unmet"`
+	Findings    []findingJSON `json:"findings"`
+	Fingerprint *string       `json:"fingerprint"`
+	Proof       *string       `json:"proof"`
+	Gaps        []string      `json:"gaps"`
+	Rulings     []rulingJSON  `json:"rulings"`
 }
 
 type rulingJSON struct {
@@ -141,18 +163,20 @@ type rulingJSON struct {
 
 func auditJSONOf(g *goal.Goal, a goal.Audited) *auditJSON {
 	out := &auditJSON{
-		Verdict:     a.Verdict(),
+		Verdict:     a.Verdict,
 		Answer:      orNull(judgedAnswer(g)),
 		Summary:     a.Summary(),
 		Unmet:       list(a.Unmet()),
-		Findings:    []goal.Finding{},
+		Findings:    []findingJSON{},
 		Fingerprint: orNull(a.Fingerprint),
 		Proof:       orNull(proven(g, a)),
 		Gaps:        gapsInWords(a.Proof.Gaps),
 		Rulings:     []rulingJSON{},
 	}
 	if a.Ruling != nil {
-		out.Findings = list(a.Ruling.Findings)
+		for _, finding := range a.Ruling.Findings {
+			out.Findings = append(out.Findings, findingJSON(finding))
+		}
 	}
 	for _, point := range rulingsOn(a.Ruling) {
 		out.Rulings = append(out.Rulings, rulingJSON{ID: point.ID, Met: point.Met, Reason: point.Reason})
@@ -166,33 +190,46 @@ func JSON(g *goal.Goal) Document {
 		return Document{Version: 1}
 	}
 	out := &goalJSON{
-		Objective: g.Objective, State: g.State, Running: g.Working(), Auto: g.Auto, Rounds: g.Rounds, Stop: g.Stop,
-		Requirements: g.Requirements(), Checks: list(g.Checks), Protect: list(g.Protect), Auditor: orNull(g.Auditor),
-		Limits: limitsJSON{g.MaxRounds, orNull(g.Budget.Tokens), orNull(g.Budget.Cost), orNull(g.Budget.Time), g.CheckTimeout, orNull(g.Retry)},
-		Spent:  spentJSON{g.Spent.Tokens, math.Round(g.Spent.Cost*1e9) / 1e9, g.Spent.Time},
-		Tasks:  []taskJSON{}, History: []goal.Outcome{},
+		Objective:   g.Objective,
+		State:       g.State,
+		Running:     g.Working(),
+		Auto:        g.Auto,
+		Rounds:      g.Rounds,
+		Checks:      list(g.Checks),
+		Suites:      []string{},
+		Since:       orNull(g.Since),
+		AuditOnly:   g.AuditOnly,
+		KeepTests:   g.KeepTests,
+		FailFirst:   g.FailFirst,
+		NoTrials:    g.NoTrials,
+		Steer:       g.Steer,
+		Fresh:       g.FreshContext,
+		Draft:       g.Draft,
+		Measure:     measureJSONOf(g),
+		AtMost:      orNull(g.AtMost),
+		AtLeast:     orNull(g.AtLeast),
+		KeepBest:    g.KeepBest,
+		Ignore:      list(g.Ignore),
+		Protect:     list(g.Protect),
+		Auditor:     orNull(g.Auditor),
+		Limits:      limitsJSON{g.MaxRounds, orNull(g.Budget.Tokens), orNull(g.Budget.Cost), orNull(g.Budget.Time), g.CheckTimeout, orNull(g.Retry)},
+		Spent:       spentJSON{g.Spent.Tokens, math.Round(g.Spent.Cost*1e9) / 1e9, g.Spent.Time},
+		Tasks:       []taskJSON{},
+		History:     []outcomeJSON{},
+		Checkpoints: checkpointsJSON(g),
 	}
-	out.Checkpoints = checkpointsJSON(g)
-	out.Steer = g.Steer
-	out.Fresh = g.FreshContext
-	out.Draft = g.Draft
 	if proposed := g.Proposal; proposed != nil {
 		out.Proposal = &proposalJSON{Require: list(proposed.Require), Commands: list(proposed.Commands), Note: proposed.Note}
 	}
-	out.Measure = measureJSONOf(g)
-	out.AtMost = orNull(g.AtMost)
-	out.AtLeast = orNull(g.AtLeast)
-	out.KeepBest = g.KeepBest
-	out.Ignore = list(g.Ignore)
 	if g.Stop != nil {
-		out.Stop = new(stopOf(g))
+		out.Stop = new(stopJSON(stopOf(g)))
 	}
-	out.Since = orNull(g.Since)
-	out.AuditOnly = g.AuditOnly
-	out.KeepTests = g.KeepTests
-	out.FailFirst = g.FailFirst
-	out.NoTrials = g.NoTrials
-	out.Suites = []string{}
+	if g.Audit != nil {
+		out.Audit = auditJSONOf(g, *g.Audit)
+	}
+	for _, requirement := range g.Requirements() {
+		out.Requirements = append(out.Requirements, requirementJSON(requirement))
+	}
 	for _, suite := range g.Suites() {
 		out.Suites = append(out.Suites, g.CommandOf(suite))
 	}
@@ -200,13 +237,9 @@ func JSON(g *goal.Goal) Document {
 		out.Tasks = append(out.Tasks, taskJSON{t.ID, t.Title, g.StateOf(t), list(t.DependsOn), t.Optional, t.Check, t.Review})
 	}
 	for _, outcome := range g.History {
-		outcome.Unmet = list(outcome.Unmet)
-		out.History = append(out.History, outcome)
+		out.History = append(out.History, outcomeJSON{outcome.Round, outcome.Verdict, list(outcome.Unmet)})
 	}
-	if g.Audit != nil {
-		out.Audit = auditJSONOf(g, *g.Audit)
-	}
-	return Document{1, out}
+	return Document{Version: 1, Goal: out}
 }
 
 // list makes an empty list print as [], not null.

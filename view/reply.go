@@ -79,7 +79,7 @@ func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
 }
 
 func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
-	switch a.Verdict() {
+	switch a.Verdict {
 	case goal.Pass:
 		p.line("The audit passed: the goal is complete. Change nothing more, and give the user a short summary.")
 		if skipped := a.Ruling.LeftOut(); len(skipped) > 0 {
@@ -121,7 +121,7 @@ func (p *page) failedAudit(g *goal.Goal, a goal.Audited, outputLimit int) {
 		return
 	}
 	headline := "The audit failed"
-	if a.Verdict() == goal.Inconclusive {
+	if a.Verdict == goal.Inconclusive {
 		headline = "The audit was inconclusive"
 	}
 	if a.Ruling != nil {

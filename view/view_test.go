@@ -23,10 +23,19 @@ func goalAfter(tb testing.TB, objective string, events ...goal.Event) *goal.Goal
 	contract := goal.Contract{Objective: objective, MaxRounds: 10, CheckTimeout: 600, Budget: goal.Spend{Tokens: 1000}}
 	for _, event := range append([]goal.Event{goal.Set{Contract: contract}}, events...) {
 		var err error
-		g, err = goal.Apply(g, event, time.Time{})
+		g, err = goal.Apply(g, judged(event), time.Time{})
 		require.NoError(tb, err)
 	}
 	return g
+}
+
+// judged gives an audit its verdict.
+func judged(event goal.Event) goal.Event {
+	if audit, isAudit := event.(goal.Audited); isAudit {
+		audit.Verdict = audit.Judge()
+		return audit
+	}
+	return event
 }
 
 func stopped(reason goal.Reason) goal.Event {
@@ -58,7 +67,7 @@ func TestTheScreenNamesEveryState(t *testing.T) {
 			spent = 1000
 		}
 		g.Charge(spent, 0, now)
-		g, err := goal.Apply(g, c.event, now)
+		g, err := goal.Apply(g, judged(c.event), now)
 		require.NoError(t, err)
 		screen := view.Draw(g, c.live)
 		assert.Contains(t, screen.Status, "goal: "+c.status)

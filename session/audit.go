@@ -1,0 +1,82 @@
+package session
+
+import "pi-goal/goal"
+
+// This file holds the records of an audit, and of the evaluator's ruling.
+
+func audited(e *goal.Audited) record {
+	return rulingResult(&e.RulingResult).with(record{
+		"verdict":     &e.Verdict,
+		"evidence":    listOf(&e.Evidence, run),
+		"faults":      &e.Faults,
+		"needsWorker": &e.NeedsWorker,
+		"fingerprint": &e.Fingerprint,
+		"blind":       &e.Blind,
+		"inToolCall":  &e.InToolCall,
+		"proof":       proof(&e.Proof),
+		"measurement": optional(&e.Measurement, measurement),
+	})
+}
+
+func rulingResult(r *goal.RulingResult) record {
+	return record{
+		"basis":       basis(&r.Basis),
+		"ruling":      optional(&r.Ruling, evaluatorsRuling),
+		"reused":      &r.Reused,
+		"error":       &r.Error,
+		"outage":      &r.Outage,
+		"void":        &r.Void,
+		"denied":      &r.Denied,
+		"changedFile": &r.ChangedFile,
+	}
+}
+
+func basis(b *goal.Basis) record {
+	return record{
+		"work":     &b.Work,
+		"revision": &b.Revision,
+		"claim":    &b.Claim,
+		"note":     &b.Note,
+		"tools":    &b.Tools,
+		"voice":    &b.Voice,
+	}
+}
+
+func evaluatorsRuling(r *goal.Ruling) record {
+	return record{
+		"model":    &r.Model,
+		"summary":  &r.Summary,
+		"points":   listOf(&r.Points, point),
+		"findings": listOf(&r.Findings, finding),
+		"criteria": listOf(&r.Criteria, requirement),
+		"exhibits": listOf(&r.Exhibits, exhibit),
+		"items":    &r.Items,
+		"messages": &r.Messages,
+	}
+}
+
+func point(p *goal.Point) record {
+	return record{"id": &p.ID, "met": &p.Met, "reason": &p.Reason, "cites": &p.Cites, "traced": &p.Traced}
+}
+
+func finding(f *goal.Finding) record {
+	return record{"id": &f.ID, "text": &f.Text, "about": &f.About}
+}
+
+func requirement(r *goal.Requirement) record {
+	return record{"id": &r.ID, "text": &r.Text}
+}
+
+// exhibit leaves out the output, because the audit's runs hold it.
+func exhibit(e *goal.Exhibit) record {
+	return record{
+		"author":      &e.Author,
+		"command":     &e.Command,
+		"result":      &e.Result,
+		"fingerprint": &e.Fingerprint,
+		"suite":       &e.Suite,
+		"trial":       &e.Trial,
+		"before":      &e.Before,
+		"measure":     &e.Measure,
+	}
+}

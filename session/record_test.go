@@ -1,0 +1,94 @@
+// Every field of every event is stored, and an entry is replayed whatever today's rules say of it.
+package session
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"pi-goal/goal"
+)
+
+// notStored lists the fields that matter only until their event is stored, or that replay works out again.
+var notStored = []string{
+	"Exhibit.Output", "Suite.Typed", "Suite.ByWorker", "UnprovenWork.IsCutOff",
+	"Report.Summaries", "Report.Packages", "Report.StoppedEarly", "Report.WentOn", "Report.Waiting", "Report.EndsWithFailure", "Report.Places",
+}
+
+// A filler gives every field a value of its own, so that two keys which are swapped would show.
+type filler struct{ count int }
+
+func (f *filler) fill(v reflect.Value) {
+	f.count++
+	switch v.Kind() {
+	case reflect.Bool:
+		v.SetBool(true)
+	case reflect.String:
+		v.SetString(string(rune('一' + f.count)))
+	case reflect.Int, reflect.Int64:
+		v.SetInt(int64(f.count))
+	case reflect.Float64:
+		v.SetFloat(float64(f.count))
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		f.fill(v.Elem())
+	case reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 2, 2))
+		f.fill(v.Index(0))
+		f.fill(v.Index(1))
+	case reflect.Map:
+		key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+		f.fill(key)
+		f.fill(value)
+		v.Set(reflect.MakeMap(v.Type()))
+		v.SetMapIndex(key, value)
+	default:
+		for i := range v.NumField() {
+			if !slices.Contains(notStored, v.Type().Name()+"."+v.Type().Field(i).Name) {
+				f.fill(v.Field(i))
+			}
+		}
+	}
+}
+
+func TestEveryFieldOfEveryEventIsStored(t *testing.T) {
+	for name, eventType := range eventTypes {
+		zero, err := eventType.decode(gjson.Parse("{}"))
+		require.NoError(t, err)
+		filled := reflect.New(reflect.TypeOf(zero)).Elem()
+		new(filler).fill(filled)
+		event, _ := reflect.TypeAssert[goal.Event](filled)
+
+		data, err := Encode(1, event)
+		require.NoError(t, err)
+		decoded, err := data.decode()
+
+		require.NoError(t, err)
+		assert.Equal(t, event, decoded, "each field of the event %q needs a key in its record", name)
+		assert.NotRegexp(t, `"[A-Z]\w*":`, string(data.Event), "a struct in the event %q needs a record of its own", name)
+	}
+}
+
+func TestReplayDoesNotJudgeAgain(t *testing.T) {
+	// Today's rules refuse each of these entries.
+	var branch Branch
+	for i, stored := range [][2]string{
+		{"set", `{"objective":"Fix it","rounds":0,"keepTests":true,"noTrials":true,"checks":["make"]}`},
+		{"planned", `{"tasks":[{"id":"a b"},{"id":"c","check":"make c"}]}`},
+		{"verified", `{"id":"c","outcome":"done"}`},
+		{"audited", `{"verdict":"pass","ruling":{"points":[{"id":"R1","met":"unknown"}]}}`},
+	} {
+		data, err := json.Marshal(Data{V: formatVersion, Seq: i + 1, Type: stored[0], Event: json.RawMessage(stored[1])})
+		require.NoError(t, err)
+		branch.Replay(Entry{Data: data})
+		require.NoError(t, branch.Damage, stored[0])
+	}
+
+	assert.Equal(t, goal.Complete, branch.Goal.State)
+	assert.Equal(t, []string{"a b"}, goal.IDs(branch.Goal.Open()))
+}
