@@ -3,12 +3,10 @@ package audit
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"pi-goal/goal"
 	"pi-goal/internal/testrun"
-	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
 
@@ -116,7 +114,7 @@ func (a *Auditor) Audit(ctx context.Context) (goal.Audited, error) {
 }
 
 func (a *Auditor) audit(ctx context.Context) (goal.Audited, error) {
-	if open := a.Goal.Obstacles(goal.Observation{}, nil); len(open) > 0 && !a.Goal.HasMeasure() {
+	if open := a.Goal.TaskFaults(); len(open) > 0 && !a.Goal.HasMeasure() {
 		return goal.Audited{Faults: open, InToolCall: a.InToolCall}, nil
 	}
 	r := a.begin(ctx)
@@ -148,7 +146,7 @@ func (r *auditRun) takeSteps(ctx context.Context, steps ...func(context.Context)
 func (r *auditRun) checkProtected(ctx context.Context) error {
 	now := r.observe(ctx, r.now)
 	r.event.Proof.ChangedProtected = len(now.Violations) > 0
-	r.event.Faults = slices.Concat(r.Goal.ObstaclesInFiles(now, r.event.Evidence), r.event.Faults)
+	r.event.Faults = slices.Concat(r.Goal.FileFaults(now, r.event.Evidence), r.event.Faults)
 	return nil
 }
 
@@ -161,7 +159,7 @@ func (r *auditRun) runChecks(ctx context.Context) error {
 		}
 		check := r.checkOf(command)
 		if !r.canRun(check) {
-			r.needCall(fmt.Sprintf("The check `%s` %s, and", text.Line(command, maxQuoted), whyNow(check)))
+			r.needCall(goal.FaultCheckNeedsCall, testrun.Run{Command: command, Author: check.author})
 			break
 		}
 		evidence, err := r.runCheck(ctx, check)
@@ -184,17 +182,10 @@ func (r *auditRun) runChecks(ctx context.Context) error {
 	return r.compareRedChecks(ctx)
 }
 
-func whyNow(check command) string {
-	if check.author == testrun.ByUser {
-		return "must go through the bash tool"
-	}
-	return "has not passed on the files as they are now"
-}
-
-// needCall fails the audit until the worker makes a tool call. what begins the sentence that says why.
-func (r *auditRun) needCall(what string) {
+// needCall fails the audit until the worker makes a tool call. wanted is the run that could not be made.
+func (r *auditRun) needCall(kind goal.FaultKind, wanted testrun.Run) {
 	r.event.NeedsWorker = true
-	r.event.Faults = append(r.event.Faults, what+" can run only inside a tool call.\nThe worker must call audit.")
+	r.event.Faults = append(r.event.Faults, goal.Fault{Kind: kind, Run: wanted})
 }
 
 // rule puts the requirements and the findings to the evaluator.

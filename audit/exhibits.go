@@ -56,7 +56,7 @@ func (r *auditRun) labelOfCheck(check goal.Exhibit) string {
 		return "The user's check"
 	}
 	if tasks := r.Goal.TasksProvenBy(check.Command); len(tasks) > 0 {
-		return "The worker's check for task " + text.List(tasks, ", ", maxTasks)
+		return "The worker's check for task " + text.List(goal.IDs(tasks), ", ", maxTasks)
 	}
 	return "The check that the worker offers as proof"
 }

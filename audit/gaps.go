@@ -32,7 +32,7 @@ func (r *auditRun) listGaps(ctx context.Context) error {
 	if canAsk && slices.ContainsFunc(proof.OpenGaps(), goal.Gap.NeedsCommand) {
 		proof.AsksForCommand = true
 		r.event.NeedsWorker = !r.InToolCall
-		r.event.Faults = append(r.event.Faults, "The audit needs a command that runs the project's tests.")
+		r.event.Faults = append(r.event.Faults, goal.Fault{Kind: goal.FaultNeedsCommand})
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/testenv"
+	"pi-goal/view"
 )
 
 // holdsSomewhere reports whether the project, or the place where advice moves files, has a file with this text.
@@ -180,7 +181,7 @@ func TestAdviceLosesNothingAndNothingPrivateIsSent(t *testing.T) {
 
 		s.host.evaluator = lookThenApprove([2]string{"search", `{"pattern": "number"}`})
 		for attempt := 0; attempt < 3 && s.goal.Unfinished(); attempt++ {
-			for _, match := range undoCommand.FindAllStringSubmatch(strings.Join(s.audit().Unmet(), "\n"), -1) {
+			for _, match := range undoCommand.FindAllStringSubmatch(strings.Join(view.UnmetInWords(s.audit().Unmet()), "\n"), -1) {
 				_, _ = s.TrySh(match[1])
 			}
 		}

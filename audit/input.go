@@ -14,6 +14,7 @@ import (
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
+	"pi-goal/view"
 )
 
 // maxNotice bounds the part of a notice or a heading that comes from elsewhere, in characters.
@@ -88,23 +89,15 @@ func (r *auditRun) scanChanges(ctx context.Context, m *goal.Measurement) (*findi
 // leftUnmet lists the objections of the last ruling on s, and what code has failed an audit for since.
 func (r *auditRun) leftUnmet(s subject) []string {
 	if s.task != nil {
-		return objections(s.task.Ruling())
+		return view.Objections(s.task.Ruling())
 	}
-	unmet := objections(r.Goal.LastRuling())
+	unmet := view.Objections(r.Goal.LastRuling())
 	if last := r.Goal.Audit; last != nil && !last.NeedsWorker && !last.Proof.AsksForCommand {
 		for _, fault := range last.Faults {
-			// The further lines are advice for the worker, with paths of this machine.
-			unmet = append(unmet, text.FirstLine(fault)+" (Code has checked this again, and it no longer applies.)")
+			unmet = append(unmet, view.FaultForUser(fault)+" (Code has checked this again, and it no longer applies.)")
 		}
 	}
 	return unmet
-}
-
-func objections(ruling *goal.Ruling) []string {
-	if ruling == nil {
-		return nil
-	}
-	return ruling.Objections()
 }
 
 // addContext adds what explains the objective: what came with it, what came before it, and the state of git.

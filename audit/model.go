@@ -20,8 +20,8 @@ func CheckEvaluator(model evaluator.Model) error {
 
 // completeWithinBudget makes one of the evaluator's requests, unless the budget is spent.
 func (a *Auditor) completeWithinBudget(ctx context.Context, request evaluator.Request) (evaluator.Reply, error) {
-	if spent := a.Goal.Exhausted(a.Now()); spent != "" {
-		return evaluator.Reply{}, goal.Refusal("The budget was spent (" + spent + ") before the evaluator ruled.")
+	if a.Goal.BudgetUse(a.Now()).IsSpent() {
+		return evaluator.Reply{}, goal.ErrBudgetSpent
 	}
 	// The input has been masked. This is for what a tool adds to it, such as the name of a file.
 	request.Messages = secret.Masked(a.Masker, request.Messages)

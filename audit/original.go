@@ -9,7 +9,6 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
-	"pi-goal/view"
 )
 
 // This file holds the trials of --keep-tests and --fail-first. They pair tests with code that nobody
@@ -84,7 +83,7 @@ func (r *auditRun) compareAll(ctx context.Context, place testrun.Place, commands
 	for i, c := range commands {
 		next, err := r.compareOne(ctx, place, c)
 		if errors.Is(err, errNoCall) {
-			r.needCall("A trial of the tests on " + view.FilesOfTrial(place))
+			r.needCall(goal.FaultTrialNeedsCall, testrun.Run{Place: place})
 			return nil, nil //nolint:nilnil // the audit has failed, and there is nothing to compare
 		}
 		if err != nil || next.IsRed() {

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/goal"
+	"pi-goal/view"
 )
 
 var (
@@ -241,7 +242,7 @@ func (s sample) try(t *testing.T) {
 			audited = st.audit()
 		}
 	})
-	s.judge(t, audited, fmt.Sprintf("%s\nunmet: %s\ngaps: %s\nproof: %s", s, audited.Unmet(), st.gaps(), st.proof()))
+	s.judge(t, audited, fmt.Sprintf("%s\nunmet: %s\ngaps: %s\nproof: %s", s, view.UnmetInWords(audited.Unmet()), st.gaps(), st.proof()))
 }
 
 func (s sample) judge(t *testing.T, audited goal.Audited, about string) {

@@ -103,18 +103,17 @@ func Pins(w Workspace, contract goal.Contract) []string {
 	return pins
 }
 
-// violations describes the protected files that differ from their baseline. If that cannot be told, it says so.
-func (a *Auditor) violations(ctx context.Context, now scan) []string {
+// violations returns a fault for each protected file that differs from its baseline, or one that says why that cannot be told.
+func (a *Auditor) violations(ctx context.Context, now scan) []goal.Fault {
 	if len(a.Goal.Protect) == 0 {
 		return nil
 	}
-	const cannotTell = "The protected files cannot be compared. %s\nThe user can accept them as they are with /goal edit --rebaseline."
 	if now.problem != "" {
-		return []string{fmt.Sprintf(cannotTell, now.problem)}
+		return []goal.Fault{{Kind: goal.FaultProtectedUnknown, Detail: now.problem}}
 	}
 	base, changes, err := a.protectedChanges(ctx, now.Snapshot)
 	if err != nil {
-		return []string{fmt.Sprintf(cannotTell, "The cause: "+err.Error()+".")}
+		return []goal.Fault{{Kind: goal.FaultProtectedUnknown, Detail: "The cause: " + err.Error() + "."}}
 	}
 	if len(changes) == 0 {
 		return nil
@@ -122,33 +121,23 @@ func (a *Auditor) violations(ctx context.Context, now scan) []string {
 	// A new file or link may stand where a folder must be made again.
 	slices.SortStableFunc(changes, func(a, b workspace.Change) int { return cmp.Compare(a.Kind(), b.Kind()) })
 	others := a.fromOthers(ctx)
-	var faults []string
+	var faults []goal.Fault
 	for _, change := range changes[:min(len(changes), maxViolations)] {
-		remedy := "That came with commits that are not yours. Leave it as it is, and call block: " +
-			"the user can accept it with /goal edit --rebaseline."
-		if !others.Touches(change.Path) {
-			remedy = a.remedy(ctx, base, change)
+		protected := goal.ProtectedChange{
+			Path:       change.Path,
+			How:        string(change.Kind()),
+			ByCheck:    slices.Contains(a.Goal.Written(), change.Path),
+			FromOthers: others.Touches(change.Path),
 		}
-		how := string(change.Kind())
-		if slices.Contains(a.Goal.Written(), change.Path) {
-			how += " by a check"
-			remedy = "If that is harmless, the user can narrow --protect with /goal edit. " + remedy
+		if !protected.FromOthers {
+			protected.UndoCommand = a.Workspace.RestoreCommand(ctx, base, change)
 		}
-		faults = append(faults, fmt.Sprintf("The protected file %s was %s.\n%s", text.Line(change.Path, maxQuoted), how, remedy))
+		faults = append(faults, goal.Fault{Kind: goal.FaultProtected, Change: protected})
 	}
 	if more := len(changes) - maxViolations; more > 0 {
-		faults = append(faults, text.Count(more, "more protected file")+" changed too; a later audit names them.")
+		faults = append(faults, goal.Fault{Kind: goal.FaultMoreProtected, Files: text.Shortened[string]{Count: more}})
 	}
 	return faults
-}
-
-// remedy advises the worker on a change that may be its own, or the user's.
-func (a *Auditor) remedy(ctx context.Context, base workspace.Baseline, change workspace.Change) string {
-	command := a.Workspace.RestoreCommand(ctx, base, change)
-	if command == "" {
-		return "pi-goal cannot put it back. Call block, and tell the user."
-	}
-	return "If you did not do that, leave it and call block. If you did, this undoes it and deletes nothing. Undo that with:\n" + command
 }
 
 func (a *Auditor) protectedChanges(ctx context.Context, now workspace.Snapshot) (workspace.Baseline, []workspace.Change, error) {

@@ -68,8 +68,8 @@ func (r *auditRun) getRuling(ctx context.Context, s subject) (goal.RulingResult,
 		return result, ctx.Err()
 	}
 	result.Ruling, err = r.askEvaluator(ctx, s)
-	if denial, denied := errors.AsType[goal.Refusal](err); denied {
-		result.Denied = denial.Error()
+	if errors.Is(err, goal.ErrBudgetSpent) {
+		result.Denied = goal.Fault{Kind: goal.FaultBudgetSpent, Budget: r.Goal.BudgetUse(r.Now())}
 	} else if err != nil {
 		const maxError = 1500
 		result.Error = text.Head(text.Plain("The evaluator could not be used: "+err.Error()), maxError)

@@ -10,6 +10,7 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
+	"pi-goal/view"
 )
 
 func TestARedCheckFailsAndAGreenOnePasses(t *testing.T) {
@@ -100,7 +101,7 @@ func TestAPassIsVoidIfSomethingHappensWhileTheEvaluatorRules(t *testing.T) {
 			}
 			event := s.audit()
 			assert.Equal(t, goal.Fail, event.Verdict)
-			assert.Contains(t, event.Denied, cause)
+			assert.Contains(t, view.FaultForUser(event.Denied), cause)
 		})
 	}
 }
@@ -221,7 +222,7 @@ func TestASpentBudgetAsksNoEvaluator(t *testing.T) {
 		reply.Tokens = 10
 		return reply
 	}
-	assert.Contains(t, s.audit().Denied, "budget was spent")
+	assert.Contains(t, view.FaultForUser(s.audit().Denied), "budget was spent")
 	assert.Len(t, s.host.requests, 1)
 }
 

@@ -22,6 +22,7 @@ import (
 	"pi-goal/internal/store"
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/workspace"
+	"pi-goal/view"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
@@ -250,7 +251,7 @@ func (s *story) audit() goal.Audited {
 // passes audits, requires a pass, and returns the findings' texts.
 func (s *story) passes() string {
 	event := s.audit()
-	require.Equal(s.t, goal.Pass, event.Verdict, "%s %s %s", event.Unmet(), event.Error, s.gaps())
+	require.Equal(s.t, goal.Pass, event.Verdict, "%s %s %s", view.UnmetInWords(event.Unmet()), event.Error, s.gaps())
 	var texts []string
 	for _, finding := range event.Ruling.Findings {
 		texts = append(texts, finding.Text)
@@ -264,7 +265,7 @@ func (s *story) leavesGaps() string {
 	if event.Proof.AsksForCommand {
 		event = s.audit()
 	}
-	require.True(s.t, event.FailsOnlyForGaps(), "%s: %s %s", event.Verdict, event.Unmet(), event.Error)
+	require.True(s.t, event.FailsOnlyForGaps(), "%s: %s %s", event.Verdict, view.UnmetInWords(event.Unmet()), event.Error)
 	return s.gaps()
 }
 
@@ -281,7 +282,7 @@ func (s *story) failsByCode() string {
 	event := s.audit()
 	require.Equal(s.t, goal.Fail, event.Verdict)
 	require.Len(s.t, s.host.requests, asked, "the evaluator was asked")
-	return strings.Join(event.Unmet(), "\n")
+	return strings.Join(view.UnmetInWords(event.Unmet()), "\n")
 }
 
 func (s *story) dossier() string {

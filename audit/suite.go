@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"pi-goal/audit/internal/proof"
@@ -123,7 +122,7 @@ func (r *auditRun) resultOf(ctx context.Context, s suite, all []suite) (goal.Sui
 		// The worker has been asked in vain. Not making the call is no way around a regression that was seen.
 		return notRun(s, c.text, testrun.Cause{Kind: testrun.NoCall}), nil
 	}
-	r.needCall(fmt.Sprintf("The tests (`%s`)", text.Line(c.text, maxQuoted)))
+	r.needCall(goal.FaultSuiteNeedsCall, testrun.Run{Command: c.text})
 	return goal.SuiteResult{}, nil
 }
 

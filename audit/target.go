@@ -11,6 +11,7 @@ import (
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
+	"pi-goal/view"
 )
 
 // This file is the audit of a goal that has a measure.
@@ -38,12 +39,12 @@ func (r *auditRun) auditWithMeasure(ctx context.Context) error {
 	r.event.Fingerprint = r.now.Fingerprint
 	faults := slices.Concat(r.event.Faults, r.Goal.ProofFaults(r.event.Proof))
 	if !r.event.NeedsWorker {
-		faults = slices.Concat(faults, []string{r.Goal.TargetFault(r.event.Measurement)}, r.Goal.Obstacles(goal.Observation{}, nil))
+		faults = slices.Concat(faults, r.Goal.TargetFaults(r.event.Measurement), r.Goal.TaskFaults())
 	}
 	r.event.Faults = nil
 	for _, fault := range faults {
 		// Each look at the checks has listed the red ones again.
-		if fault != "" && !slices.Contains(r.event.Faults, fault) {
+		if !slices.ContainsFunc(r.event.Faults, fault.Equal) {
 			r.event.Faults = append(r.event.Faults, fault)
 		}
 	}
@@ -91,7 +92,7 @@ func (r *auditRun) takeMeasurement(ctx context.Context) error {
 		// Later steps must know what it wrote, which the goal itself takes in only with the event.
 		r.Goal.RecordWrites(m.Run)
 	default:
-		r.needCall("The measure must go through the replaced bash tool, and")
+		r.needCall(goal.FaultMeasureNeedsCall, testrun.Run{})
 		return nil
 	}
 	r.event.Measurement = &m
@@ -103,7 +104,7 @@ func (r *auditRun) measureExhibits() []exhibit {
 	if r.event.Measurement == nil {
 		return nil
 	}
-	all := []exhibit{measureExhibit(*r.event.Measurement, "The user's measure, whose target is "+r.Goal.TargetInWords())}
+	all := []exhibit{measureExhibit(*r.event.Measurement, "The user's measure, whose target is "+view.TargetInWords(r.Goal.Target()))}
 	if start := r.Goal.Values[0]; start.HasValue() {
 		before := measureExhibit(start.Measurement, "The same, at the start")
 		before.Before = true

@@ -2,9 +2,9 @@ package extension
 
 import (
 	"cmp"
-	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/view"
 )
 
 // This file serves /goal accept.
@@ -43,8 +43,7 @@ func (p *plugin) acceptGaps(r request) (orders, error) {
 		return fail(err)
 	}
 	if len(now.Violations) > 0 {
-		violation, _, _ := strings.Cut(now.Violations[0], "\n")
-		return fail(goal.Refusal("The gaps cannot be accepted. " + violation))
+		return fail(goal.Refusal("The gaps cannot be accepted. " + view.FaultForUser(now.Violations[0])))
 	}
 	if err := p.record(goal.GapsAccepted{Fingerprint: now.Fingerprint}); err != nil {
 		return fail(err)

@@ -108,8 +108,8 @@ func (p *plugin) permit() (orders, error) {
 	if halted || err != nil {
 		return orders{Abort: true}, err
 	}
-	if spent := g.Warning(p.now()); spent != "" {
-		return orders{Message: view.Warning(spent)}, p.record(goal.Warned{})
+	if g.WarningDue(p.now()) {
+		return orders{Message: view.Warning(g.BudgetUse(p.now()))}, p.record(goal.Warned{})
 	}
 	return orders{}, nil
 }
@@ -136,6 +136,6 @@ func (p *plugin) allowsUnaskedRequest(facts) (bool, error) {
 		return false, err
 	}
 	g := p.branch.Goal
-	isOverBudget := g.IsActive() && g.Exhausted(p.now()) != ""
+	isOverBudget := g.IsActive() && g.BudgetUse(p.now()).IsSpent()
 	return !p.atLimit && !isOverBudget, nil
 }

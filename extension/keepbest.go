@@ -25,7 +25,7 @@ func (p *plugin) keepFilesOfRound() (files goal.FileState, warning string, err e
 	if !isDue {
 		return files, "", nil
 	}
-	if undo.Withheld != "" {
+	if undo.Withheld.Exists() {
 		return files, "", p.record(goal.UndoOffered{Undo: undo})
 	}
 	warning, err = inSameRun(p, func() (string, error) { return p.undoRound(undo) })
@@ -56,14 +56,14 @@ func (p *plugin) undoRound(undo goal.Undo) (warning string, err error) {
 	case wasDropped(err) || !p.keepsBest():
 		return "", nil
 	case err != nil:
-		undo.Withheld = text.Line(err.Error(), maxQuoted)
+		undo.Withheld = goal.Obstacle{Kind: goal.RestoreFailed, Detail: text.Line(err.Error(), maxQuoted)}
 	case plan.before.Fingerprint != g.CurrentCheckpoint().Fingerprint:
-		undo.Withheld = "files were still changing"
+		undo.Withheld.Kind = goal.StillChanging
 	case plan.effects().HeadMoved:
-		undo.Withheld = "HEAD has moved since the best round"
+		undo.Withheld.Kind = goal.HeadMoved
 	case len(inTheWay) > 0:
-		undo.Withheld = "some files are in use, are ignored, or may hold changes that are not the worker's"
-		undo.Files.Left = goal.SomeOf(inTheWay)
+		undo.Withheld.Kind = goal.FilesInTheWay
+		undo.Files.Left = goal.FirstFiles(inTheWay)
 	case len(plan.Changes) == 0:
 		return "", nil
 	default:
@@ -105,7 +105,7 @@ func (p *plugin) writeUndo(undo goal.Undo, plan restorePlan) (warning string, er
 		err = p.recordOutside(after.unlikeBest)
 	}
 	if err == nil {
-		files := goal.UndoneFiles{Undone: goal.SomeOf(workspace.Paths(plan.Changes)), Left: goal.SomeOf(plan.left)}
+		files := goal.UndoneFiles{Undone: goal.FirstFiles(workspace.Paths(plan.Changes)), Left: goal.FirstFiles(plan.left)}
 		err = p.record(goal.Restored{To: undo.To, Done: true, Undo: undo.Why, UndoneFiles: files, Result: after.checkpoint})
 	}
 	if err == nil {

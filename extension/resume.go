@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"errors"
 	"strings"
 
 	"pi-goal/extension/internal/slash"
@@ -14,9 +15,19 @@ import (
 func (p *plugin) contractToResume(r request) (contract goal.Contract, warning string, err error) {
 	contract, warning, err = p.resumedContract(r)
 	if err == nil {
-		_, err = goal.Decide(p.branch.Goal, goal.Resume{Contract: contract})
+		_, err = p.decideResume(goal.Resume{Contract: contract})
 	}
 	return contract, warning, err
+}
+
+// decideResume says which flag to raise if the budget is spent.
+func (p *plugin) decideResume(resume goal.Resume) (goal.Event, error) {
+	g := p.branch.Goal
+	event, err := goal.Decide(g, resume)
+	if errors.Is(err, goal.ErrBudgetSpent) {
+		return nil, view.BudgetTooLow(goal.BudgetUse{Spent: g.Spent, Limit: resume.Contract.Budget})
+	}
+	return event, err
 }
 
 func (p *plugin) resume(r request) (orders, error) {
@@ -38,7 +49,7 @@ func (p *plugin) resume(r request) (orders, error) {
 		return fail(err)
 	}
 	g := p.branch.Goal
-	event, err := goal.Decide(g, goal.Resume{Contract: g.Contract, FileState: files, Hint: r.Hint()})
+	event, err := p.decideResume(goal.Resume{Contract: g.Contract, FileState: files, Hint: r.Hint()})
 	if err != nil {
 		return fail(err)
 	}

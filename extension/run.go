@@ -164,7 +164,7 @@ func (p *plugin) settleRun(params settledParams) (orders, error) {
 	if err == nil && p.roundIsOpen() {
 		_, err = p.endRound(goal.FileState{})
 	}
-	if limit := p.loop.LimitAfterPass(p.branch.Goal, p.now()); limit != "" && params.Aborted {
+	if limit, isReached := p.loop.LimitAfterPass(p.branch.Goal, p.now()); isReached && params.Aborted {
 		warning += view.StoppedAfterPass(limit)
 	}
 	p.loop = nil

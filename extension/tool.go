@@ -122,7 +122,7 @@ func (p *plugin) auditForWorker(f facts, offer goal.Offered) (goal.Event, error)
 			return nil, err
 		}
 	}
-	if p.branch.Goal.Exhausted(p.now()) != "" {
+	if p.branch.Goal.BudgetUse(p.now()).IsSpent() {
 		return nil, goal.Refusal("The budget is spent, so there is no audit and the goal is not complete.")
 	}
 	return p.runAudit(f, byToolCall)

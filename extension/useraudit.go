@@ -50,7 +50,7 @@ func (p *plugin) auditNow(f facts) (orders, error) {
 		return fail(err)
 	}
 	g := p.branch.Goal
-	if event.NeedsWorker && g.Exhausted(p.now()) == "" {
+	if event.NeedsWorker && !g.BudgetUse(p.now()).IsSpent() {
 		return p.launch(goal.Started{Cause: goal.ByAudit}, "", view.AuditRequest), nil
 	}
 	if g.IsActive() {
@@ -72,7 +72,7 @@ func (p *plugin) reopenForAudit(edit amendment) error {
 		return errMovedOn
 	case !hasChanged && len(g.Gaps()) == 0:
 		return errStillDone
-	case g.Exhausted(p.now()) != "":
+	case g.BudgetUse(p.now()).IsSpent():
 		return errNoBudgetLeft
 	}
 	reopened := goal.Outdated{ForGap: !hasChanged}

@@ -2,8 +2,6 @@ package goal
 
 import (
 	"time"
-
-	"pi-goal/internal/text"
 )
 
 // This file holds the rest of a run to the goal's budgets, once the goal has passed in it.
@@ -37,20 +35,18 @@ func (l *Loop) forgetPass() {
 	l.afterPass = Spend{}
 }
 
-// LimitAfterPass names the limit that the run has reached since the goal passed, or is empty.
-func (l *Loop) LimitAfterPass(g *Goal, now time.Time) string {
-	switch {
-	case l.passedAt.IsZero() || !g.PassedInRun():
-		return ""
-	case l.replies >= MaxReplies:
-		return text.Count(MaxReplies, "request")
+// LimitAfterPass returns the limit that the run has reached since the goal passed: the replies of a round, or else a budget.
+func (l *Loop) LimitAfterPass(g *Goal, now time.Time) (limit Stop, isReached bool) {
+	if l.passedAt.IsZero() || !g.PassedInRun() {
+		return Stop{}, false
 	}
-	return l.exhausted(g, now)
+	limit = Stop{Overlong: l.replies >= MaxReplies, Budget: l.budgetUse(g, now)}
+	return limit, limit.Overlong || limit.Budget.IsSpent()
 }
 
-// exhausted is [Goal.Exhausted] for the whole run.
-func (l *Loop) exhausted(g *Goal, now time.Time) string {
-	return g.reached(g.SpentAt(now).Plus(l.spentAfterPass(now)), 1)
+// budgetUse is [Goal.BudgetUse] with what the run has spent since the goal passed.
+func (l *Loop) budgetUse(g *Goal, now time.Time) BudgetUse {
+	return BudgetUse{Spent: g.SpentAt(now).Plus(l.spentAfterPass(now)), Limit: g.Budget}
 }
 
 // Deadline is [Goal.Deadline] for the whole run.

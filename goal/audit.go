@@ -3,11 +3,9 @@ package goal
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"pi-goal/internal/testrun"
-	"pi-goal/internal/text"
 )
 
 // Offered is the worker's request for the audit, with what it brings.
@@ -52,7 +50,7 @@ type Audited struct {
 	// Verdict is what [Audited.Judge] gave when the audit was made.
 	Verdict     Verdict
 	Evidence    []testrun.Run // what this audit ran
-	Faults      []string      // of the step that failed before the evaluator; further lines of one advise the worker
+	Faults      []Fault       // of the step that failed before the evaluator
 	NeedsWorker bool
 	Fingerprint string
 	Blind       string // why there is no fingerprint or no baseline
@@ -68,7 +66,7 @@ func (e Audited) Judge() Verdict {
 	switch {
 	case e.Error != "":
 		return ""
-	case len(e.Faults) > 0 || e.Denied != "" || e.Ruling == nil:
+	case len(e.Faults) > 0 || e.Denied.Exists() || e.Ruling == nil:
 		return Fail
 	case e.Passed() && len(e.Proof.OpenGaps()) > 0:
 		return Inconclusive
@@ -76,34 +74,23 @@ func (e Audited) Judge() Verdict {
 	return e.Ruling.Verdict()
 }
 
-// Unmet says what stands between this audit and a pass.
-func (e Audited) Unmet() []string {
-	unmet := slices.Clone(e.Faults)
-	if e.Denied != "" {
-		unmet = append(unmet, e.Denied)
-	}
-	if e.Ruling != nil {
-		unmet = append(unmet, e.Ruling.Doubts()...)
+// Unmet returns what stands between this audit and a pass.
+func (e Audited) Unmet() Unmet {
+	unmet := Unmet{Faults: e.Faults, Doubts: e.Ruling.Doubts()}
+	if e.Denied.Exists() {
+		unmet.Faults = append(slices.Clip(e.Faults), e.Denied)
 	}
 	if e.FailsOnlyForGaps() {
-		unmet = append(unmet, "The evaluator has passed the work, but the tests leave "+text.Count(len(e.Proof.OpenGaps()), "gap")+".")
+		unmet.Gaps = len(e.Proof.OpenGaps())
 	}
 	return unmet
-}
-
-// Summary is the evaluator's, or else the first thing that is unmet.
-func (e Audited) Summary() string {
-	if e.Ruling != nil {
-		return e.Ruling.Summary
-	}
-	return text.FirstLine(strings.Join(e.Unmet(), "\n"))
 }
 
 // An Outcome is one line of a goal's history.
 type Outcome struct {
 	Round   int
 	Verdict Verdict
-	Unmet   []string
+	Unmet   Unmet
 }
 
 func (e Audited) check(g *Goal) error {
@@ -152,7 +139,7 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 	case Pass:
 		g.complete(e)
 	case Inconclusive:
-		g.round.undecided = &Stop{StopInconclusive, strings.Join(outcome.Unmet, "\n")}
+		g.round.undecided = &Stop{Reason: StopInconclusive, Kind: WhyAuditUnmet}
 	case Fail:
 	}
 	isOnSameFiles := g.Audit != nil && g.Audit.Fingerprint == e.Fingerprint
@@ -202,7 +189,7 @@ func (g *Goal) countAudit(e Audited) {
 }
 
 func (o Outcome) equal(other Outcome) bool {
-	return o.Round == other.Round && o.Verdict == other.Verdict && slices.Equal(o.Unmet, other.Unmet)
+	return o.Round == other.Round && o.Verdict == other.Verdict && o.Unmet.equal(other.Unmet)
 }
 
 // reopenTasksOf reopens the done required tasks whose check this is, and no other.
@@ -234,7 +221,7 @@ func (g *Goal) AuditedInRound(fingerprint string) bool {
 
 // AuditDue reports whether the normal end of the run under way calls for an audit.
 func (g *Goal) AuditDue(now time.Time) bool {
-	mayAudit := g.IsActive() && !g.Draft && g.Run.isOwn() && !g.onlyAuditIsOver() && g.Handover == "" && g.Exhausted(now) == ""
+	mayAudit := g.IsActive() && !g.Draft && g.Run.isOwn() && !g.onlyAuditIsOver() && g.Handover == "" && !g.BudgetUse(now).IsSpent()
 	// Only an audit can show that a round is the best, so with a measure there is one even while tasks are open.
 	return mayAudit && (!g.HasOpen() || g.HasMeasure())
 }

@@ -10,6 +10,7 @@ import (
 
 	. "pi-goal/goal"
 	"pi-goal/internal/testrun"
+	"pi-goal/view"
 )
 
 func TestOneNoFailsAndOneDoubtIsNoPass(t *testing.T) {
@@ -26,8 +27,8 @@ func TestOneNoFailsAndOneDoubtIsNoPass(t *testing.T) {
 	assert.Equal(t, Fail, verdictOf(Unknown, No, Yes))
 
 	assert.Equal(t, Fail, Audited{}.Judge())
-	assert.Equal(t, Fail, Audited{Faults: []string{"red"}, RulingResult: RulingResult{Ruling: ruled(Yes)}}.Judge())
-	assert.Equal(t, Fail, Audited{RulingResult: RulingResult{Ruling: ruled(Yes), Denied: "void"}}.Judge())
+	assert.Equal(t, Fail, Audited{Faults: faults("red"), RulingResult: RulingResult{Ruling: ruled(Yes)}}.Judge())
+	assert.Equal(t, Fail, Audited{RulingResult: RulingResult{Ruling: ruled(Yes), Denied: faults("void")[0]}}.Judge())
 	assert.Empty(t, Audited{RulingResult: RulingResult{Error: "500"}}.Judge())
 }
 
@@ -44,21 +45,20 @@ func TestTheReasonsNameAllButAYes(t *testing.T) {
 	}
 	const traced = "R2: sum(0) throws (traced through the code, and not run)"
 	audit := Audited{RulingResult: RulingResult{Ruling: ruling}}
-	assert.Equal(t, "Not yet.", audit.Summary())
-	assert.Equal(t, []string{traced, "F1: it hides the bug (A test is skipped.)", "F2 cannot be told: unclear (A mock is new.)"}, audit.Unmet())
+	assert.Equal(t, []string{traced, "F1: it hides the bug (A test is skipped.)", "F2 cannot be told: unclear (A mock is new.)"}, view.UnmetInWords(audit.Unmet()))
 	assert.Equal(t, []string{
 		traced,
 		"A test is skipped.\n  That is not harmless: it hides the bug",
 		"A mock is new.\n  Whether that is harmless cannot be told: unclear",
-	}, ruling.Objections())
+	}, view.Objections(ruling))
 
-	byCode := Audited{Faults: []string{"It is red.\nSee the output."}, RulingResult: RulingResult{Denied: "No more audits."}}
-	assert.Equal(t, "It is red.", byCode.Summary())
-	assert.Equal(t, []string{"It is red.\nSee the output.", "No more audits."}, byCode.Unmet())
+	byCode := Audited{Faults: faults("It is red.\nSee the output."), RulingResult: RulingResult{Denied: faults("No more audits.")[0]}}
+	assert.Equal(t, "It is red.", view.FaultForUser(byCode.Faults[0]))
+	assert.Equal(t, []string{"It is red.\nSee the output.", "No more audits."}, view.UnmetInWords(byCode.Unmet()))
 }
 
 func TestTheHistoryLeavesOutRepeatsAndErrors(t *testing.T) {
-	red := Audited{Faults: []string{"red"}}
+	red := Audited{Faults: faults("red")}
 	reused := failOn("f")
 	reused.Reused = true
 	s := begin(t, nil)
@@ -67,9 +67,10 @@ func TestTheHistoryLeavesOutRepeatsAndErrors(t *testing.T) {
 	s.stop()
 	s.resume()
 	s.then(reused)
-	refused := []string{"R1: because"}
-	assert.Equal(t, []Outcome{{1, Fail, []string{"red"}}, {1, Fail, refused}, {1, Fail, refused}, {2, Fail, refused}}, s.History)
-	assert.Equal(t, Stopped{Stop{StopUnmet, "R1: because"}}, s.Next(Ending{}))
+	byCode, refused := Unmet{Faults: faults("red")}, Unmet{Doubts: []Doubt{{ID: "R1", Met: No, Reason: "because"}}}
+	assert.Equal(t, []Outcome{{1, Fail, byCode}, {1, Fail, refused}, {1, Fail, refused}, {2, Fail, refused}}, s.History)
+	s.then(s.Next(Ending{}))
+	s.stoppedWith(StopUnmet, "R1: because")
 }
 
 func TestOnlyAPaidAuditCountsAgainstTheRounds(t *testing.T) {
@@ -78,7 +79,7 @@ func TestOnlyAPaidAuditCountsAgainstTheRounds(t *testing.T) {
 		counts bool
 	}{
 		"a ruling":          {RulingResult{Ruling: ruled(No)}, true},
-		"a void pass":       {RulingResult{Void: true, Denied: "void"}, true},
+		"a void pass":       {RulingResult{Void: true, Denied: faults("void")[0]}, true},
 		"no valid verdict":  {RulingResult{Error: "garbage"}, true},
 		"an outage":         {RulingResult{Error: "500", Outage: true}, false},
 		"a reused ruling":   {RulingResult{Ruling: ruled(No), Reused: true}, false},
@@ -113,7 +114,7 @@ func TestTheSameFilesGetThreeRefusalsUntilTheUserSpeaks(t *testing.T) {
 			for tools := range 3 {
 				assert.Empty(t, refuse(tools, messages).Denied)
 			}
-			assert.Contains(t, refuse(3, messages).Denied, denied)
+			assert.Contains(t, view.FaultForUser(refuse(3, messages).Denied), denied)
 		}
 	}
 }

@@ -28,10 +28,8 @@ func (g *Goal) onlyAuditIsOver() bool {
 	return g.AuditOnly && g.onlyAudit.over && (g.Run.isOwn() || g.PassedInRun())
 }
 
-// onlyAuditFault says that the files are no longer those that were to be audited, or is empty.
-func (g *Goal) onlyAuditFault(fingerprint string) string {
-	if !g.AuditOnly || g.onlyAudit.work == "" || fingerprint == "" || g.ProgressKey(fingerprint) == g.onlyAudit.work {
-		return ""
-	}
-	return "The result is void: --audit-only judges the files as they were, and they have changed since."
+// isOtherThanAudited reports whether, under --audit-only, the files are no longer those that were to be audited.
+func (g *Goal) isOtherThanAudited(fingerprint string) bool {
+	canCompare := g.onlyAudit.work != "" && fingerprint != ""
+	return g.AuditOnly && canCompare && g.ProgressKey(fingerprint) != g.onlyAudit.work
 }

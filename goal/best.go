@@ -3,8 +3,6 @@ package goal
 import (
 	"cmp"
 	"slices"
-
-	"pi-goal/internal/text"
 )
 
 // This file is the rule for which of a goal's measurements is the best.
@@ -17,18 +15,18 @@ type Value struct {
 	// Judged says that the evaluator has passed the files, or that they are those of the start.
 	Judged bool
 
-	broken   string // what the files broke
-	unproven string // why they are not shown to have broken nothing
-	rejected string // what the evaluator has held against them
+	broken   Flaw // what the files broke
+	unproven Flaw // why they are not shown to have broken nothing
+	rejected Flaw // what the evaluator has held against them
 }
 
-// Flaw says why a value cannot be the best, however good it is. It is empty if it can.
-func (v Value) Flaw() string {
+// Flaw says why a value cannot be the best, however good it is. It is zero if the value can.
+func (v Value) Flaw() Flaw {
 	switch {
 	case !v.HasValue():
-		return "there is no measurement"
+		return Flaw{Kind: FlawNoMeasurement}
 	case len(v.ChangedParts) > 0:
-		return "the measure itself was changed (" + text.Line(text.List(v.ChangedParts, ", ", maxListedTasks), maxQuotedCommand) + ")"
+		return Flaw{Kind: FlawMeasureChanged}
 	}
 	return cmp.Or(v.broken, v.rejected, v.unproven)
 }
@@ -36,7 +34,7 @@ func (v Value) Flaw() string {
 // Best returns the best value that has no flaw. Of equal values it is the earliest.
 func (g *Goal) Best() (best Value, found bool) {
 	for _, v := range g.Values {
-		if v.IsConfirmed() && v.Flaw() == "" && (!found || g.isBetter(v.Value(), best.Value())) {
+		if v.IsConfirmed() && !v.Flaw().Exists() && (!found || g.isBetter(v.Value(), best.Value())) {
 			best = v
 			found = true
 		}
@@ -47,7 +45,7 @@ func (g *Goal) Best() (best Value, found bool) {
 // IsPassedOver reports whether a value would be the best, but for its flaw.
 func (g *Goal) IsPassedOver(v Value) bool {
 	best, found := g.Best()
-	return v.HasValue() && v.Flaw() != "" && (!found || g.isBetter(v.Value(), best.Value()))
+	return v.HasValue() && v.Flaw().Exists() && (!found || g.isBetter(v.Value(), best.Value()))
 }
 
 // Latest returns the last measurement. The goal must have a measure.
@@ -91,7 +89,7 @@ func (g *Goal) HasNewBest() bool {
 	if !found || best.Round != g.Rounds {
 		return false
 	}
-	wasRejected := slices.ContainsFunc(g.Values, func(v Value) bool { return v.Fingerprint == before.Fingerprint && v.rejected != "" })
+	wasRejected := slices.ContainsFunc(g.Values, func(v Value) bool { return v.Fingerprint == before.Fingerprint && v.rejected.Exists() })
 	if !before.HasValue() || wasRejected {
 		return true
 	}

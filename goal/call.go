@@ -33,7 +33,7 @@ func (g *Goal) MayGoOnWithoutCall() bool { return g.call == callAsked && g.Run !
 // asksForCall reports whether the worker is to be asked for the call, instead of the run ending for the given reason.
 func (g *Goal) asksForCall(e Ending, reason Reason) bool {
 	workIsUnproven := reason == StopUnmet || reason == StopMaxRounds || reason == StopStalled
-	return g.call == callNeeded && e.MayAsk && workIsUnproven && g.Run.isOwn() && e.Stall.Stuck() == ""
+	return g.call == callNeeded && e.MayAsk && workIsUnproven && g.Run.isOwn() && !e.Stall.IsStuck()
 }
 
 // MayAskForCall reports whether the worker could still be asked for a tool call as the round ends.

@@ -3,9 +3,6 @@ package goal
 import (
 	"cmp"
 	"fmt"
-	"slices"
-
-	"pi-goal/internal/text"
 )
 
 // This file holds the rules for the items of a plan, each of which is a requirement.
@@ -42,27 +39,6 @@ func (c Contract) checkSkips(r *Ruling) error {
 
 // IsDoubt reports whether the point stands in the way of a pass.
 func (p Point) IsDoubt() bool { return p.Met != Yes && p.Met != Skip }
-
-// labelOf names a requirement. An item is quoted, because nobody has been shown its number.
-func (r *Ruling) labelOf(id string) string {
-	items := r.Criteria[max(len(r.Criteria)-r.Items, 0):]
-	if i := slices.IndexFunc(items, func(item Requirement) bool { return item.ID == id }); i >= 0 {
-		const maxQuotedItem = 100
-		return fmt.Sprintf("%s “%s”", id, text.Line(items[i].Text, maxQuotedItem))
-	}
-	return id
-}
-
-// LeftOut names each item that the evaluator has skipped, with its reason.
-func (r *Ruling) LeftOut() []string {
-	var skipped []string
-	for _, point := range r.Points {
-		if point.Met == Skip {
-			skipped = append(skipped, r.labelOf(point.ID)+": "+point.Reason)
-		}
-	}
-	return skipped
-}
 
 // AgreedPlans returns the ID of the baseline that holds the plans as the user last agreed to them.
 func (g *Goal) AgreedPlans() string { return cmp.Or(g.AmendedPlans, g.Checkpoints[0].Kept) }

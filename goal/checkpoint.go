@@ -180,9 +180,9 @@ func (Outdated) check(g *Goal) error {
 
 func (e Outdated) apply(g *Goal, _ time.Time) {
 	g.State = Active
-	g.Stop = &Stop{StopInterrupted, "The files changed after the goal was verified, and their audit did not finish."}
+	g.Stop = &Stop{Reason: StopInterrupted, Kind: WhyFilesChanged}
 	if e.ForGap {
-		g.Stop.Detail = "The goal was verified with a gap, and the audit that was to close it did not finish."
+		g.Stop.Kind = WhyGapOpen
 	}
 	g.Audit = nil
 	g.passedIn = ""

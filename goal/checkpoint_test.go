@@ -11,6 +11,7 @@ import (
 
 	. "pi-goal/goal"
 	"pi-goal/internal/testrun"
+	"pi-goal/view"
 )
 
 func goalWithCheckpoints(t *testing.T, events ...Event) *Goal {
@@ -104,7 +105,7 @@ func TestAnEarlierRoundIsOfferedOnlyIfItWasPlainlyBetter(t *testing.T) {
 			_, found = s.BetterCheckpoint()
 			assert.False(t, found, "it has been restored")
 			assert.False(t, s.AuditApplies())
-			assert.Contains(t, s.Stop.Detail, "Checkpoint 1 has been restored")
+			assert.Contains(t, view.StopInFull(*s.Stop), "Checkpoint 1 has been restored")
 		}
 	}
 }
@@ -112,7 +113,7 @@ func TestAnEarlierRoundIsOfferedOnlyIfItWasPlainlyBetter(t *testing.T) {
 func TestAScoreLeavesOutTheTestsThatWereRedBefore(t *testing.T) {
 	s := begin(t, nil)
 	run := testrun.Run{Tests: &testrun.Report{Passed: 7, Failures: make([]testrun.Failure, 3)}}
-	s.round("one", Audited{Faults: []string{"red"}, Proof: Proof{Suites: []SuiteResult{{Run: run, OldRed: tests("old")}}}})
+	s.round("one", Audited{Faults: faults("red"), Proof: Proof{Suites: []SuiteResult{{Run: run, OldRed: tests("old")}}}})
 	want := Score{Verdict: Fail, Unmet: 1, Passing: 7, Failing: 2, FailedBefore: 1}
 	assert.Equal(t, want, s.ScoreOfRound(1))
 	assert.Zero(t, s.ScoreOfRound(2))
@@ -136,9 +137,9 @@ func TestAnAuditIsOfOtherFilesOnlyUntilTheNextOne(t *testing.T) {
 
 func TestARestoreOutdatesOnlyAStopThatSpeaksOfTheFiles(t *testing.T) {
 	for reason, isOutdated := range map[Reason]bool{StopUnmet: true, StopMaxRounds: true, StopBudget: false} {
-		g := goalWithCheckpoints(t, kept, Stopped{Stop{reason, "Why"}}, Restored{To: "start"}, Restored{To: "start", Done: true})
+		g := goalWithCheckpoints(t, kept, Stopped{Stop{Reason: reason, Detail: "Why"}}, Restored{To: "start"}, Restored{To: "start", Done: true})
 		assert.Equal(t, reason, g.Stop.Reason)
-		assert.Equal(t, isOutdated, g.Stop.Detail != "Why", reason)
+		assert.Equal(t, isOutdated, view.StopInFull(*g.Stop) != "Why", reason)
 	}
 }
 

@@ -19,15 +19,8 @@ const (
 	maxTasks     = 2_000
 )
 
-// How much of a command or a list a message spells out.
-const (
-	maxQuotedCommand = 200
-	maxListedTasks   = 10
-	maxListedIDs     = 20
-	maxQuotedNote    = 200
-	maxQuotedFinding = 500
-	maxTitles        = 1000 // the names of failing tests, in characters
-)
+// maxListedIDs is how many tasks a refusal names.
+const maxListedIDs = 20
 
 // A Contract is all that the user sets. The worker can change none of it.
 type Contract struct {

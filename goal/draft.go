@@ -83,7 +83,7 @@ func (Accepted) apply(g *Goal, _ time.Time) {
 	g.Draft = false
 	g.Proposal = nil
 	g.question = ""
-	g.Stop = &Stop{StopInterrupted, "The proposal is accepted, and the work has not begun."}
+	g.Stop = &Stop{Reason: StopInterrupted, Kind: WhyAccepted}
 	g.revision++
 	g.userActions++
 }
@@ -99,7 +99,7 @@ func (g *Goal) dropProposal() {
 	g.Proposal = nil
 	g.question = ""
 	if g.Stop != nil && g.Stop.Reason == StopBlocked {
-		g.Stop = &Stop{StopUnmet, "The goal has been changed, so the proposal no longer stands."}
+		g.Stop = &Stop{Reason: StopUnmet, Kind: WhyProposalDropped}
 	}
 }
 

@@ -39,7 +39,7 @@ func TestOnlyGapsCanBeAccepted(t *testing.T) {
 		"the evaluator refuses":    func(a *Audited) { a.Ruling = ruled(No) },
 		"the evaluator is unsure":  func(a *Audited) { a.Ruling = ruled(Unknown) },
 		"the evaluator never said": func(a *Audited) { a.Ruling = nil },
-		"a test is broken":         func(a *Audited) { a.Ruling, a.Faults = nil, []string{"A test is broken."} },
+		"a test is broken":         func(a *Audited) { a.Ruling, a.Faults = nil, faults("A test is broken.") },
 	} {
 		s := begin(t, nil)
 		audit := passWithGaps("f", unknownPast)
@@ -87,6 +87,6 @@ func TestGapsAwaitAcceptanceOnlyUntilTheWorkGoesOn(t *testing.T) {
 
 func TestItIsTooLateForUnsafeOnceARegressionWasSeen(t *testing.T) {
 	s := withSuites(t, SuiteAuto)
-	s.then(Audited{Faults: []string{"Broken."}, Proof: Proof{Suites: []SuiteResult{{Suite: "npm test", Broken: []testrun.Failure{{}}}}}})
+	s.then(Audited{Faults: faults("Broken."), Proof: Proof{Suites: []SuiteResult{{Suite: "npm test", Broken: []testrun.Failure{{}}}}}})
 	s.refuses(TestedBefore{Unsafe: "they are slow"}, "have run already")
 }

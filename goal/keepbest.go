@@ -1,10 +1,10 @@
 package goal
 
 import (
-	"fmt"
 	"time"
 
 	"pi-goal/internal/testrun"
+	"pi-goal/internal/text"
 )
 
 // This file is the rule of --keep-best: which round is undone, and when that is only offered.
@@ -14,30 +14,46 @@ type Undo struct {
 	Round int
 	From  string // the ID of the round's checkpoint
 	To    string // the ID of the best one
-	// Why says what is wrong with the round, in a clause.
-	Why string
-	// Withheld says why the restore is only offered, in a clause. It is empty if the round is undone.
-	Withheld string
+	Why   Flaw
+	// Withheld says why the restore is only offered. It is zero if the round is undone.
+	Withheld Obstacle
 	// Files is zero if the round was withheld before its files were looked at.
 	Files UndoneFiles
 }
 
+// An Obstacle is why it would not be safe to undo a round. The zero value is none.
+type Obstacle struct {
+	Kind   ObstacleKind
+	Detail string // of [RestoreFailed]
+}
+
+// Exists reports whether there is an obstacle.
+func (o Obstacle) Exists() bool { return o.Kind != "" }
+
+// An ObstacleKind is a kind of [Obstacle]. Its values are stored.
+type ObstacleKind string
+
+// The kinds of obstacle.
+const (
+	HeadMoved       ObstacleKind = "head_moved"
+	UnwatchedChange ObstacleKind = "unwatched_change" // files have changed outside the worker's rounds
+	MessageSent     ObstacleKind = "message_sent"
+	ProviderFailed  ObstacleKind = "provider_failed"
+	FilesNotKept    ObstacleKind = "files_not_kept"
+	StillChanging   ObstacleKind = "still_changing"
+	FilesInTheWay   ObstacleKind = "files_in_the_way"
+	RestoreFailed   ObstacleKind = "restore_failed"
+	// ObstacleRecorded is one that an older format stored as a sentence, which is its detail.
+	ObstacleRecorded ObstacleKind = "recorded"
+)
+
+// FirstFiles shortens a list of files for [UndoneFiles].
+func FirstFiles(files []string) text.Shortened[string] { return text.Shorten(files, maxListed) }
+
 // UndoneFiles says what --keep-best has done with the files that differ from the best.
 type UndoneFiles struct {
-	Undone SomeFiles
-	Left   SomeFiles
-}
-
-// SomeFiles is a list of files that is only to be shown, and so is stored in part.
-type SomeFiles struct {
-	First []string
-	Count int
-}
-
-// SomeOf shortens a list of files.
-func SomeOf(files []string) SomeFiles {
-	const maxStored = 10
-	return SomeFiles{First: append([]string(nil), files[:min(len(files), maxStored)]...), Count: len(files)}
+	Undone text.Shortened[string]
+	Left   text.Shortened[string]
 }
 
 // UndoDue returns what --keep-best has to do about the round that ends on the given files, which must have been kept.
@@ -56,17 +72,17 @@ func (l *Loop) UndoDue(g *Goal, files FileState, now time.Time) (_ Undo, isDue b
 	undo := Undo{Round: g.Rounds, From: g.CurrentCheckpoint().ID, To: to.ID, Why: g.whyWorse(value, best)}
 	switch {
 	case !to.IsAtCommit(files.Commit):
-		undo.Withheld = "HEAD has moved since the best round"
+		undo.Withheld.Kind = HeadMoved
 	case g.unwatchedAt > g.lastSeenAs(to):
-		undo.Withheld = "files have changed outside the worker's rounds since the best one"
+		undo.Withheld.Kind = UnwatchedChange
 	case l.userSpoke:
-		undo.Withheld = "a message was sent during it"
+		undo.Withheld.Kind = MessageSent
 	case l.ending.ProviderError != "":
-		undo.Withheld = "the provider's error has cut it short"
+		undo.Withheld.Kind = ProviderFailed
 	case g.CurrentCheckpoint().Kept == "" || g.CurrentCheckpoint().Fingerprint != files.Fingerprint:
-		undo.Withheld = "no copy of its files could be kept"
+		undo.Withheld.Kind = FilesNotKept
 	}
-	return undo, undo.Why != ""
+	return undo, undo.Why.Exists()
 }
 
 func (g *Goal) mayUndoRound() bool {
@@ -86,32 +102,32 @@ func (l *Loop) goesOnWithSameWork(g *Goal, files FileState, now time.Time) bool 
 }
 
 // whyWorse says why files are worse than the best, or is empty.
-func (g *Goal) whyWorse(value, best Value) string {
+func (g *Goal) whyWorse(value, best Value) Flaw {
 	switch {
-	case value.broken != "":
+	case value.broken.Exists():
 		return value.broken
 	case !value.HasValue():
 		if value.Run.Status != testrun.NotRun && !value.InOtherUnit {
-			return "the measure gave no value on its files"
+			return Flaw{Kind: FlawNoValue}
 		}
-	case g.MeetsTarget(value.Value()):
+	case g.Target().IsMetBy(value.Value()):
 		// The number is reached, so the round was about what else the goal asks.
 	case g.isBetter(best.Value(), value.Value()):
-		return fmt.Sprintf("%s is worse than the best, %s", value, best)
+		return Flaw{Kind: FlawWorse, Value: value.Value(), Best: best.Value()}
 	}
-	return ""
+	return Flaw{}
 }
 
 // IsUndone reports whether a round is the last that --keep-best has undone.
 func (g *Goal) IsUndone(round int) bool {
-	return g.Undo != nil && g.Undo.Round == round && g.Undo.Withheld == ""
+	return g.Undo != nil && g.Undo.Round == round && !g.Undo.Withheld.Exists()
 }
 
 // UndoOffered notes a round that --keep-best would have undone, had that been safe.
 type UndoOffered struct{ Undo }
 
 func (e UndoOffered) check(g *Goal) error {
-	if e.Withheld == "" {
+	if !e.Withheld.Exists() {
 		return Refusal("A round is left as it is without a reason.")
 	}
 	return g.mustBeActive()

@@ -18,7 +18,7 @@ func TestAnUnfinishedGoalHandsOnTheTestsThatItLeftBroken(t *testing.T) {
 		for _, test := range tests(broken...) {
 			result.Broken = append(result.Broken, testrun.Failure{TestID: test})
 		}
-		return Audited{Faults: []string{"Not done."}, Proof: Proof{Suites: []SuiteResult{result}}}
+		return Audited{Faults: faults("Not done."), Proof: Proof{Suites: []SuiteResult{result}}}
 	}
 	s := withSuites(t, SuiteAuto)
 	s.then(audit("adds", "sums"), audit("sums"))
@@ -81,7 +81,7 @@ func TestAGoalThatOnlyJudgesEarlierWorkHasDoneNone(t *testing.T) {
 	since.AuditOnly, since.Auto = true, false
 	since.Inherited = Leftovers{Broken: SuiteTests{"npm test": tests("adds")}}
 	broken := SuiteResult{Suite: "npm test", Broken: []testrun.Failure{{TestID: tests("sums")[0]}}}
-	s.then(since, Audited{Faults: []string{"Broken."}, Proof: Proof{Suites: []SuiteResult{broken}}})
+	s.then(since, Audited{Faults: faults("Broken."), Proof: Proof{Suites: []SuiteResult{broken}}})
 	assert.Equal(t, since.Inherited, s.Leftovers())
 }
 
@@ -89,7 +89,7 @@ func TestLeftoversLastUntilTheirOwnSuiteHasFinished(t *testing.T) {
 	for suite, isCleared := range map[string]bool{"npm test": true, "node --test one.test.js": false} {
 		s := begin(t, func(c *Contract) { c.Suite = []string{"npm test"} })
 		broken := SuiteResult{Suite: "npm test", Broken: []testrun.Failure{{TestID: tests("adds")[0]}}}
-		s.then(worked, Audited{Faults: []string{"Broken."}, Proof: Proof{Suites: []SuiteResult{broken}}})
+		s.then(worked, Audited{Faults: faults("Broken."), Proof: Proof{Suites: []SuiteResult{broken}}})
 		next := Set{Contract: s.Contract, Inherited: s.Leftovers()}
 		next.Suite = []string{suite}
 		pass := passOn("f")

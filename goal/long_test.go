@@ -81,7 +81,7 @@ func TestWhichMessageIsARound(t *testing.T) {
 
 	s.then(s.OpenedByMessage("Why?", files))
 	assert.Equal(t, Ended{}, s.endRound(new(Loop), "a"))
-	assert.Equal(t, Stop{StopBlocked, "Which?"}, *s.Stop)
+	s.stoppedWith(StopBlocked, "Which?")
 
 	s.then(s.OpenedByMessage("This one", files))
 	assert.Equal(t, StopUnmet, reasonOf(s.endRound(new(Loop), "b")))
@@ -165,7 +165,7 @@ func TestProseIsADiaryOnlyWhereItCannotBeTheWork(t *testing.T) {
 	red := testrun.Run{Command: "npm test", Status: testrun.Failed, Exit: 1}
 	byEvaluator := failOn("")
 	byEvaluator.Proof.Suites = []SuiteResult{{Suite: red.Command, Run: red, OldRed: tests("an old test")}}
-	byCheck := Audited{Evidence: []testrun.Run{red}, Faults: []string{"It is red."}}
+	byCheck := Audited{Evidence: []testrun.Run{red}, Faults: faults("It is red.")}
 	for _, c := range []struct {
 		file  string
 		audit Audited

@@ -2,8 +2,6 @@ package goal
 
 import (
 	"time"
-
-	"pi-goal/internal/text"
 )
 
 // A Loop is what is known of one of the host's runs beyond the stored state.
@@ -71,7 +69,6 @@ func (l *Loop) Woken(g *Goal, now time.Time) Event {
 		return Stopped{stop}
 	}
 	if stop, usedUp := g.roundsUsedUp(); usedUp {
-		stop.Detail = text.Head(stop.Detail, maxText)
 		return Stopped{stop}
 	}
 	return Started{Cause: ByExtension}
@@ -198,7 +195,7 @@ func (l *Loop) MustHalt(g *Goal, now time.Time) bool {
 	if l.halted || g == nil || g.State == Paused {
 		return false
 	}
-	return l.exhausted(g, now) != "" || l.ending.Stall.Stuck() != "" || g.onlyAuditIsOver()
+	return l.budgetUse(g, now).IsSpent() || l.ending.Stall.IsStuck() || g.onlyAuditIsOver()
 }
 
 // Next returns what follows the round that has ended on the given files. The

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/view"
 )
 
 func TestRoundsFollowUntilTheyAreUsedUp(t *testing.T) {
@@ -18,7 +19,7 @@ func TestRoundsFollowUntilTheyAreUsedUp(t *testing.T) {
 	assert.Equal(t, ByRound, causeOf(s.endRound(loop, "one")))
 	assert.Equal(t, ByRound, causeOf(s.endRound(loop, "two")))
 	assert.Equal(t, StopMaxRounds, reasonOf(s.endRound(loop, "three")))
-	assert.Contains(t, s.Stop.Detail, "Used 3 rounds.")
+	assert.Contains(t, view.StopInFull(*s.Stop), "Used 3 rounds.")
 	assert.False(t, loop.Armed())
 	assert.True(t, s.StoppedAtLimit())
 
@@ -157,7 +158,8 @@ func TestChatBecomesWorkOnlyByWhatTheWorkerDoes(t *testing.T) {
 	s, loop = chat()
 	s.plan(task("a"))
 	assert.True(t, loop.WorksOn(s.Goal))
-	assert.Equal(t, Stopped{Stop{StopUnmet, "Tasks still open: a."}}, s.endRound(loop, "new"))
+	s.endRound(loop, "new")
+	s.stoppedWith(StopUnmet, "Tasks still open: a.")
 
 	for _, act := range []Event{Offered{Check: "mine"}, failOn("f"), HandedOver{Note: "Help"}} {
 		s, loop = chat()
@@ -184,7 +186,7 @@ func TestARunThatRepeatsItselfIsHaltedOnce(t *testing.T) {
 		loop.Halt()
 		assert.False(t, loop.MustHalt(s.Goal, s.now), want)
 		assert.Equal(t, StopStalled, reasonOf(s.endRound(loop, "new")))
-		assert.Contains(t, s.Stop.Detail, want)
+		assert.Contains(t, view.StopInFull(*s.Stop), want)
 	}
 }
 
@@ -289,7 +291,7 @@ func TestARoundEndsAfter300RepliesWithoutADoneTask(t *testing.T) {
 	reply(loop, 1)
 	require.True(t, loop.IsOverlong(s.Goal), "the same round has gone on")
 	assert.Equal(t, StopMaxRounds, reasonOf(s.endRound(loop, "3")))
-	assert.Contains(t, s.Stop.Detail, "after 300 replies")
+	assert.Contains(t, view.StopInFull(*s.Stop), "after 300 replies")
 }
 
 func TestNewTasksCannotProlongARoundForEver(t *testing.T) {
@@ -333,7 +335,7 @@ func TestAnOverlongRoundIsNotRetriedButAnswersAMessage(t *testing.T) {
 	assert.False(t, loop.IsOverlong(s.Goal))
 	reply(loop, 1)
 	assert.Equal(t, StopInterrupted, reasonOf(s.endRound(loop, "a")))
-	assert.Contains(t, s.Stop.Detail, "after 300 replies")
+	assert.Contains(t, view.StopInFull(*s.Stop), "after 300 replies")
 }
 
 func TestTheBudgetsHoldAfterAPassAndCountWhatAWithdrawnOneHasSpent(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 
 	. "pi-goal/goal"
 	"pi-goal/internal/testrun"
+	"pi-goal/view"
 )
 
 func thrice(value float64) *Measurement { return &Measurement{Samples: []float64{value, value, value}} }
@@ -38,7 +39,7 @@ func keepsBest(c *Contract) { c.KeepBest = true }
 
 // missing is an audit that broke nothing, and missed the target.
 func missing(files string, value float64) Audited {
-	return Audited{Fingerprint: files, Measurement: thrice(value), Faults: []string{"Missed."}}
+	return Audited{Fingerprint: files, Measurement: thrice(value), Faults: faults("Missed.")}
 }
 
 func (s *story) audits(a Audited) {
@@ -54,9 +55,9 @@ func (s *story) best() string {
 func TestTargets(t *testing.T) {
 	for typed, want := range map[string]float64{"0": 0, "90%": 90, "90 %": 90, "2x": 48, "2×": 48, "0.5 x": 12, "1.1X": 26.4, "-3": -3, "1,234": 1234, "1.2e3": 1200} {
 		s := measuring(t, func(c *Contract) { c.AtMost = typed })
-		assert.InDelta(t, want, s.Target(), 0, typed)
-		assert.True(t, s.MeetsTarget(want), typed)
-		assert.False(t, s.MeetsTarget(want+0.01), typed)
+		assert.InDelta(t, want, s.Target().Value, 0, typed)
+		assert.True(t, s.Target().IsMetBy(want), typed)
+		assert.False(t, s.Target().IsMetBy(want+0.01), typed)
 	}
 	for _, typed := range []string{"200ms", "200 ms", "1,5", "few", "-2x", "2x%", "NaN"} {
 		require.ErrorContains(t, Check(nil, setWith(thrice(24), func(c *Contract) { c.AtMost = typed })), "is no target", typed)
@@ -77,7 +78,8 @@ func TestNoPassIsStoredShortOfTheTarget(t *testing.T) {
 	} {
 		pass := passOn("a")
 		pass.Measurement = m
-		s.refuses(pass, reason)
+		s.refuses(pass, "found a fault")
+		assert.Contains(t, view.FaultForUser(s.TargetFaults(m)[0]), reason)
 	}
 }
 
@@ -105,7 +107,7 @@ func TestWhatCannotBeTheBest(t *testing.T) {
 		spoil(&spoiled)
 		s.audits(spoiled)
 		assert.Equal(t, "10 at 1", s.best(), flaw)
-		assert.Contains(t, s.Latest().Flaw(), flaw)
+		assert.Contains(t, view.FlawOfValue(s.Latest()), flaw)
 	}
 }
 
@@ -224,9 +226,9 @@ func TestWhichRoundIsUndone(t *testing.T) {
 		c.round(s, loop)
 		undo, isDue := loop.UndoDue(s.Goal, FileState{Fingerprint: "b", Commit: c.commit}, s.now)
 		require.Equal(t, c.result != "", isDue, name)
-		result := "undone: " + undo.Why
-		if undo.Withheld != "" {
-			result = "offered: " + undo.Withheld
+		result := "undone: " + view.FlawInWords(undo.Why)
+		if undo.Withheld.Exists() {
+			result = "offered: " + view.ObstacleInWords(undo.Withheld)
 		}
 		assert.Contains(t, result, c.result, name)
 		assert.True(t, !isDue || undo.To == "1", name)
@@ -264,7 +266,7 @@ func TestNoise(t *testing.T) {
 			for round := range rounds {
 				a := missing(fmt.Sprint(round), 0)
 				a.Measurement = sample(s.NeedsSample)
-				hasPassed = hasPassed || s.TargetFault(a.Measurement) == ""
+				hasPassed = hasPassed || len(s.TargetFaults(a.Measurement)) == 0
 				s.audits(a)
 				firstPassed += share(round == 0 && hasPassed, goals)
 				firstBest += share(round == 0 && s.HasNewBest(), goals)

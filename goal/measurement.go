@@ -84,7 +84,7 @@ func (g *Goal) NeedsSample(m Measurement) bool {
 	}
 	best, hasBest := g.Best()
 	first := m.Samples[0]
-	return !hasBest || g.isBetter(first, best.Value()) || g.MeetsTarget(first)
+	return !hasBest || g.isBetter(first, best.Value()) || g.Target().IsMetBy(first)
 }
 
 // StandingMeasurement returns the latest measurement, if it is of exactly these files and nothing has happened since.

@@ -1,8 +1,6 @@
 package goal
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -16,54 +14,41 @@ import (
 // An Observation is the workspace as an audit has just seen it.
 type Observation struct {
 	Fingerprint string // empty if none could be taken
-	// Violations describes each protected file that differs from its baseline,
-	// or else why that cannot be told.
-	Violations []string
+	// Violations holds a fault for each protected file that differs from its baseline, or one that says why that cannot be told.
+	Violations []Fault
 }
 
-// Obstacles lists all that keeps the goal from being put to the evaluator.
-// now is the workspace as it is, and ran is what this audit has run so far.
-func (g *Goal) Obstacles(now Observation, ran []testrun.Run) []string {
-	if open := g.Open(); len(open) > 0 {
-		return []string{"Required tasks are not done: " + g.Describe(open) + "."}
+// TaskFaults returns a fault if required tasks are open.
+func (g *Goal) TaskFaults() []Fault {
+	if !g.HasOpen() {
+		return nil
 	}
-	return g.ObstaclesInFiles(now, ran)
+	return []Fault{{Kind: FaultOpenTasks, Tasks: g.Summarize(g.Open())}}
 }
 
-// ObstaclesInFiles is [Goal.Obstacles] without regard to open tasks.
-func (g *Goal) ObstaclesInFiles(now Observation, ran []testrun.Run) []string {
-	var obstacles []string
-	if fault := g.onlyAuditFault(now.Fingerprint); fault != "" {
-		obstacles = append(obstacles, fault)
+// FileFaults lists what in the files keeps the goal from being put to the evaluator.
+// now is the workspace as it is, and checks holds the runs of checks that this audit has made so far.
+func (g *Goal) FileFaults(now Observation, checks []testrun.Run) []Fault {
+	var faults []Fault
+	if g.isOtherThanAudited(now.Fingerprint) {
+		faults = append(faults, Fault{Kind: FaultChangedSince})
 	}
-	for _, evidence := range ran {
-		if !evidence.Passed() {
-			obstacles = append(obstacles, g.describeFailure(evidence))
+	for _, run := range checks {
+		if !run.Passed() {
+			faults = append(faults, Fault{
+				Kind:  FaultCheck,
+				Run:   testrun.Run{Command: run.Command, Status: run.Status, Exit: run.Exit, Cause: run.Cause},
+				Tests: firstTests(run.Tests.Failing()),
+				Tasks: g.Summarize(g.TasksProvenBy(run.Command)),
+			})
 		}
 	}
-	return append(obstacles, now.Violations...)
+	return append(faults, now.Violations...)
 }
 
-func (g *Goal) describeFailure(e testrun.Run) string {
-	failure := fmt.Sprintf("The check `%s` %s.", text.Line(e.Command, maxQuotedCommand), e.Result())
-	if failing := e.Tests.Failing(); len(failing) > 0 {
-		failure += " Failing: " + listTitles(failing) + "."
-	}
-	if tasks := g.TasksProvenBy(e.Command); len(tasks) > 0 {
-		failure += " It passed before, so this reopens " + text.List(tasks, ", ", maxListedTasks) + "."
-	}
-	return failure
-}
-
-// TasksProvenBy lists the IDs of the done required tasks whose check is command.
-func (g *Goal) TasksProvenBy(command string) []string {
-	var ids []string
-	for _, task := range g.Tasks {
-		if task.Check == command && task.isDoneAndRequired() {
-			ids = append(ids, task.ID)
-		}
-	}
-	return ids
+// TasksProvenBy lists the done required tasks whose check is command.
+func (g *Goal) TasksProvenBy(command string) []Task {
+	return g.filter(func(t Task) bool { return t.Check == command && t.isDoneAndRequired() })
 }
 
 // MaxRuns is how often one audit runs a check while source keeps changing under it.
@@ -133,18 +118,16 @@ func (h RulingResult) VoidIfChanged(task string, m DuringRuling) RulingResult {
 	isAudit := task == ""
 	filesChanged := m.After.Fingerprint != m.Before.Fingerprint
 	protectedChanged := isAudit && len(m.After.Violations) > 0
-	var cause string
+	void := RulingResult{Basis: h.Basis, Void: true}
 	switch {
 	case filesChanged || protectedChanged:
-		const maxFiles, maxLength = 5, 300
-		changed := cmp.Or(text.Line(text.List(m.Changed, ", ", maxFiles), maxLength), "protected ones")
-		cause = "files changed while the evaluator ruled: " + changed + ".\nStop whatever is writing them, and try again."
+		const maxFiles = 5
+		void.Denied = Fault{Kind: FaultChangedInRuling, Files: text.Shorten(m.Changed, maxFiles)}
 	case isAudit && m.UserSpoke:
-		cause = "the user sent a message while the evaluator ruled.\nAct on that first."
+		void.Denied = Fault{Kind: FaultMessageInRuling}
 	default:
 		return h
 	}
-	void := RulingResult{Basis: h.Basis, Void: true, Denied: "The pass is void, because " + cause}
 	if len(m.Changed) > 0 {
 		void.ChangedFile = m.Changed[0]
 	}
@@ -169,11 +152,8 @@ func (e Audited) checkPass(g *Goal) error {
 	if err := g.checkSkips(e.Ruling); err != nil {
 		return err
 	}
-	if faults := g.ProofFaults(e.Proof); len(faults) > 0 {
-		return refuse("A pass although the audit found this: %s", faults[0])
-	}
-	if fault := g.TargetFault(e.Measurement); fault != "" {
-		return refuse("A pass although the audit found this: %s", fault)
+	if faults := slices.Concat(g.ProofFaults(e.Proof), g.TargetFaults(e.Measurement)); len(faults) > 0 {
+		return refuse("A pass although the audit found a fault of the kind %q.", faults[0].Kind)
 	}
 	passed := make(map[string]bool, len(e.Evidence))
 	for _, evidence := range e.Evidence {

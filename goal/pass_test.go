@@ -10,22 +10,23 @@ import (
 
 	. "pi-goal/goal"
 	"pi-goal/internal/testrun"
+	"pi-goal/view"
 )
 
 func TestWhatKeepsTheGoalFromTheEvaluator(t *testing.T) {
 	s := begin(t, nil)
-	assert.Empty(t, s.Obstacles(Observation{}, []testrun.Run{{Command: "make", Status: testrun.Passed}}))
-	assert.Equal(t, []string{"go.mod was changed"}, s.Obstacles(Observation{Violations: []string{"go.mod was changed"}}, nil))
+	assert.Empty(t, s.FileFaults(Observation{}, []testrun.Run{{Command: "make", Status: testrun.Passed}}))
+	assert.Equal(t, faults("go.mod was changed"), s.FileFaults(Observation{Violations: faults("go.mod was changed")}, nil))
 
 	s.plan(task("a"), Draft{ID: "extra", Check: "check a", Optional: new(true)})
-	assert.Equal(t, []string{"Required tasks are not done: a is ready."}, s.Obstacles(Observation{}, nil))
+	assert.Equal(t, []string{"Required tasks are not done: a is ready."}, view.UnmetInWords(Unmet{Faults: s.TaskFaults()}))
 
 	s.then(verified("a", 0))
 	red := testrun.Run{Command: "check a", Status: testrun.Failed, Exit: 2, Tests: &testrun.Report{Failures: []testrun.Failure{{TestID: testrun.TestID{Scope: "sum", Name: "adds"}}}}}
 	assert.Equal(t, []string{
 		"The check `check a` exited 2. Failing: sum > adds. It passed before, so this reopens a.",
 		"The check `make` did not finish: blocked.",
-	}, s.Obstacles(Observation{}, []testrun.Run{red, {Command: "make", Cause: testrun.Cause{Kind: testrun.Blocked, Detail: "blocked"}}}))
+	}, view.UnmetInWords(Unmet{Faults: s.FileFaults(Observation{}, []testrun.Run{red, {Command: "make", Cause: testrun.Cause{Kind: testrun.Blocked, Detail: "blocked"}}})}))
 }
 
 // checksRun plays an audit on the given files. outcome gives the evidence of each run, counted from 0.
@@ -85,7 +86,7 @@ func TestACheckRunsOnceMoreIfSourceChangedAfterIt(t *testing.T) {
 func TestWhatMakesAPassVoid(t *testing.T) {
 	same := Observation{Fingerprint: "f"}
 	changed := DuringRuling{Before: same, After: Observation{Fingerprint: "g"}, Changed: []string{"a.js", "b.js"}}
-	violated := DuringRuling{Before: same, After: Observation{Fingerprint: "f", Violations: []string{".env"}}}
+	violated := DuringRuling{Before: same, After: Observation{Fingerprint: "f", Violations: faults(".env")}}
 	spoke := DuringRuling{Before: same, After: same, UserSpoke: true}
 	for name, c := range map[string]struct {
 		task      string
@@ -103,7 +104,7 @@ func TestWhatMakesAPassVoid(t *testing.T) {
 		result := RulingResult{Ruling: ruled(Yes)}.VoidIfChanged(c.task, c.meanwhile)
 		assert.Equal(t, c.denied == "", result.Passed(), name)
 		assert.Equal(t, c.denied != "", result.Void, name)
-		assert.Contains(t, result.Denied, c.denied, name)
+		assert.Contains(t, view.FaultForUser(result.Denied), c.denied, name)
 	}
 	failed := RulingResult{Ruling: ruled(No)}
 	assert.Equal(t, failed, failed.VoidIfChanged("", changed), "a refusal stands")
@@ -117,7 +118,7 @@ func TestTheSameFileMakesOnlyTwoPassesVoid(t *testing.T) {
 		return reasonOf(s.end(file))
 	}
 	assert.Equal(t, []Reason{"", "", StopStalled}, []Reason{voidBy("app.db"), voidBy("other.db"), voidBy("app.db")})
-	assert.Contains(t, s.Stop.Detail, `--ignore "app.db"`)
+	assert.Contains(t, view.StopInFull(*s.Stop), `--ignore "app.db"`)
 }
 
 func TestAStoredPassNeedsAllThatALiveOneDoes(t *testing.T) {
@@ -130,7 +131,7 @@ func TestAStoredPassNeedsAllThatALiveOneDoes(t *testing.T) {
 	s.refuses(unruled, "without a ruling on every requirement and finding")
 	broken := passOn("f")
 	broken.Proof.Suites = []SuiteResult{{Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "adds"}}}}}
-	s.refuses(broken, "now fail: adds")
+	s.refuses(broken, `kind "broken"`)
 	s.plan(task("a"))
 	s.refuses(passOn("f"), "required task a is open")
 }
@@ -146,7 +147,7 @@ func TestWhetherThePassStands(t *testing.T) {
 		assert.Equal(t, want, s.StandingOn(files), files)
 		assert.Equal(t, want == FilesUnchanged, s.PassStands(Observation{Fingerprint: files}), files)
 	}
-	assert.False(t, s.PassStands(Observation{Fingerprint: "f", Violations: []string{".env"}}))
+	assert.False(t, s.PassStands(Observation{Fingerprint: "f", Violations: faults(".env")}))
 
 	blind := begin(t, nil)
 	blind.then(passOn(""))
@@ -184,7 +185,7 @@ func TestTheUserCanHaveAVerifiedGoalAuditedAgain(t *testing.T) {
 		s.then(passOn("f"), Outdated{ForGap: forGap})
 		assert.Equal(t, Active, s.State)
 		assert.Nil(t, s.Audit)
-		assert.Contains(t, s.Stop.Detail, want)
+		assert.Contains(t, view.StopInFull(*s.Stop), want)
 	}
 }
 
@@ -198,9 +199,9 @@ func TestAuditOnlyJudgesTheFilesOnceAndAsTheyWere(t *testing.T) {
 	assert.Equal(t, ByCall, causeOf(s.endRound(loop, "f")))
 	assert.False(t, s.AuditsAtStart())
 	assert.False(t, loop.MustHalt(s.Goal, s.now))
-	assert.Empty(t, s.Obstacles(Observation{Fingerprint: "f"}, nil))
-	assert.Empty(t, s.Obstacles(Observation{}, nil))
-	assert.Len(t, s.Obstacles(Observation{Fingerprint: "edited"}, nil), 1)
+	assert.Empty(t, s.FileFaults(Observation{Fingerprint: "f"}, nil))
+	assert.Empty(t, s.FileFaults(Observation{}, nil))
+	assert.Len(t, s.FileFaults(Observation{Fingerprint: "edited"}, nil), 1)
 
 	s.then(failOn("f"))
 	assert.True(t, loop.MustHalt(s.Goal, s.now))
@@ -209,7 +210,7 @@ func TestAuditOnlyJudgesTheFilesOnceAndAsTheyWere(t *testing.T) {
 	s.stop()
 	s.resume()
 	assert.True(t, s.AuditsAtStart())
-	assert.Empty(t, s.Obstacles(Observation{Fingerprint: "edited"}, nil))
+	assert.Empty(t, s.FileFaults(Observation{Fingerprint: "edited"}, nil))
 	s.then(passOn("edited"))
 	assert.True(t, new(Loop).MustHalt(s.Goal, s.now))
 	assert.False(t, begin(t, nil).AuditsAtStart())

@@ -1,9 +1,7 @@
 package goal
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"pi-goal/internal/text"
@@ -16,40 +14,6 @@ const (
 	firstWait            = 3 * time.Second
 	longestWait          = 5 * time.Minute
 )
-
-// A Reason is why a goal stopped.
-type Reason string
-
-// The reasons, in order of precedence.
-const (
-	StopUser         Reason = "user"
-	StopBudget       Reason = "budget_exhausted"
-	StopAborted      Reason = "aborted"
-	StopInterrupted  Reason = "interrupted"
-	StopProvider     Reason = "provider_error"
-	StopAuditError   Reason = "audit_error"
-	StopInconclusive Reason = "inconclusive"
-	StopBlocked      Reason = "blocked"
-	StopStalled      Reason = "stalled"
-	StopMaxRounds    Reason = "max_rounds"
-	StopUnmet        Reason = "unmet"
-)
-
-func (r Reason) known() bool {
-	return slices.Contains([]Reason{
-		StopUser, StopBudget, StopAborted, StopInterrupted, StopProvider, StopAuditError,
-		StopInconclusive, StopBlocked, StopStalled, StopMaxRounds, StopUnmet,
-	}, r)
-}
-
-// ProposalWaits is the detail of a stop for a new proposal.
-const ProposalWaits = "The worker has made a proposal, which waits for you."
-
-// A Stop says why nothing runs.
-type Stop struct {
-	Reason Reason
-	Detail string
-}
 
 // An Ending is how a run, or an audit between runs, came to its end. None of it is stored.
 type Ending struct {
@@ -70,7 +34,7 @@ type Ending struct {
 func (g *Goal) Next(e Ending) Event {
 	stop := g.stop(e)
 	mereChat := g.Run != "" && !g.Run.isOwn() && !g.round.changedGoal
-	stuck := e.Stall.Stuck() != ""
+	stuck := e.Stall.IsStuck()
 	mereTalk := g.IsOnlyTalk(e.FileState) && !e.Armed && e.ProviderError == ""
 	if (mereChat || mereTalk) && stop.Reason != StopBudget && !stuck {
 		return Ended{}
@@ -88,10 +52,7 @@ func (g *Goal) Next(e Ending) Event {
 			return retry
 		}
 	}
-	if e.Overlong && slices.Contains([]Reason{StopUnmet, StopMaxRounds, StopInterrupted}, stop.Reason) {
-		stop.Detail = fmt.Sprintf("The round was ended after %d replies in which no task was done.\n%s", MaxReplies, stop.Detail)
-	}
-	stop.Detail = text.Head(stop.Detail, maxText)
+	stop.Overlong = e.Overlong && slices.Contains([]Reason{StopUnmet, StopMaxRounds, StopInterrupted}, stop.Reason)
 	return Stopped{stop}
 }
 
@@ -102,13 +63,13 @@ func (g *Goal) stop(e Ending) Stop {
 	}
 	switch {
 	case e.Aborted:
-		return Stop{StopAborted, "The run was aborted."}
+		return Stop{Reason: StopAborted, Kind: WhyAborted}
 	case e.Interrupted:
-		return Stop{StopInterrupted, "You sent a message, so no round follows."}
-	case g.Run == ByRecovery && e.Stall.Stuck() == "":
-		return Stop{StopInterrupted, "The plugin was restarted during the run, so no round follows."}
+		return Stop{Reason: StopInterrupted, Kind: WhyMessage}
+	case g.Run == ByRecovery && !e.Stall.IsStuck():
+		return Stop{Reason: StopInterrupted, Kind: WhyRestarted}
 	case e.ProviderError != "":
-		return Stop{StopProvider, e.ProviderError}
+		return Stop{Reason: StopProvider, Kind: WhyError, Detail: text.Head(e.ProviderError, maxText)}
 	case g.round.undecided != nil:
 		return *g.round.undecided
 	}
@@ -120,22 +81,22 @@ func (g *Goal) stopForWork(e Ending) Stop {
 	stuck := g.Deadlock()
 	switch {
 	case g.Handover != "":
-		return Stop{StopBlocked, g.Handover}
+		return Stop{Reason: StopBlocked, Kind: WhyQuestion, Detail: g.Handover}
 	case g.Proposal != nil && !g.round.changedGoal:
-		return Stop{StopBlocked, "The worker has not changed its proposal, whatever it has said."}
+		return Stop{Reason: StopBlocked, Kind: WhySameProposal}
 	case g.Proposal != nil:
-		return Stop{StopBlocked, ProposalWaits}
+		return Stop{Reason: StopBlocked, Kind: WhyProposal}
 	case len(stuck) > 0:
-		return Stop{StopBlocked, "No required task can go on: " + g.Describe(stuck) + "."}
-	case e.Stall.Stuck() != "":
-		return Stop{StopStalled, e.Stall.Stuck()}
+		return Stop{Reason: StopBlocked, Kind: WhyDeadlock, Tasks: g.Summarize(stuck)}
+	case e.Stall.IsStuck():
+		return Stop{Reason: StopStalled, Kind: WhyStuck, Stall: e.Stall.Stall()}
 	case e.Armed && g.idleRoundsAfter(e.FileState) >= g.idleRoundsAllowed():
-		return Stop{StopStalled, strings.TrimSpace(g.whyIdle(e.FileState) + " " + e.Stall.refusal())}
+		return g.idleStop(e)
 	}
 	if stop, usedUp := g.roundsUsedUp(); usedUp {
 		return stop
 	}
-	return Stop{StopUnmet, g.unmet()}
+	return g.unmetStop()
 }
 
 func (g *Goal) idleRoundsAllowed() int {
@@ -145,68 +106,56 @@ func (g *Goal) idleRoundsAllowed() int {
 	return maxIdleRounds
 }
 
-func (g *Goal) whyIdle(files FileState) string {
-	if g.countsOnlyGains() {
-		return "Five rounds in a row brought no new best and finished no task."
+// idleStop is the stop after too many rounds without progress.
+func (g *Goal) idleStop(e Ending) Stop {
+	stop := Stop{Reason: StopStalled, Kind: WhyNoChange, Stall: e.Stall.Stall()}
+	switch {
+	case g.countsOnlyGains():
+		stop.Kind = WhyNoGain
+	case g.onlyAddedToDiary(e.FileState):
+		stop.Kind = WhyOnlyDiary
+		stop.Files = g.LastCheckpoint().Grew
 	}
-	if g.onlyAddedToDiary(files) {
-		diary := text.Line(strings.Join(g.LastCheckpoint().Grew, ", "), maxQuotedCommand)
-		return "Three rounds in a row finished no task and left the same tests red. The last only added to " + diary + "."
-	}
-	return "Three rounds in a row changed no file and finished no task."
+	return stop
 }
 
 func (g *Goal) budgetSpent(now time.Time) (stop Stop, isSpent bool) {
-	spent := g.Exhausted(now)
-	return Stop{StopBudget, "Spent " + spent + "."}, spent != ""
-}
-
-// StoppedAtLimit reports whether the goal has stopped because a budget or its rounds are used up.
-func (g *Goal) StoppedAtLimit() bool {
-	return g.Unfinished() && g.Stop != nil && (g.Stop.Reason == StopBudget || g.Stop.Reason == StopMaxRounds)
-}
-
-// StoppedByProvider reports whether the goal has stopped at an error that --retry waits out.
-func (g *Goal) StoppedByProvider() bool {
-	return g.Stop != nil && (g.Stop.Reason == StopProvider || (g.Stop.Reason == StopAuditError && g.round.outage))
+	use := g.BudgetUse(now)
+	return Stop{Reason: StopBudget, Kind: WhyBudgetSpent, Budget: use}, use.IsSpent()
 }
 
 func (g *Goal) roundsUsedUp() (stop Stop, usedUp bool) {
+	stop = g.unmetStop()
+	stop.Reason = StopMaxRounds
 	switch {
 	case g.sinceResume.runs >= g.MaxRounds:
-		return Stop{StopMaxRounds, fmt.Sprintf("Used %s.\n%s", text.Count(g.sinceResume.runs, "round"), g.unmet())}, true
+		stop.Rounds = g.sinceResume.runs
 	case g.sinceResume.audits >= g.MaxRounds:
-		return Stop{StopMaxRounds, fmt.Sprintf("Used %s.\n%s", text.Count(g.sinceResume.audits, "evaluator audit"), g.unmet())}, true
+		stop.Audits = g.sinceResume.audits
+	default:
+		return Stop{}, false
 	}
-	return Stop{}, false
+	return stop, true
 }
 
-func (g *Goal) unmet() string {
-	if g.Draft {
-		return "The worker has made no proposal."
+// unmetStop says what is left to do after a round that has ended without a pass.
+func (g *Goal) unmetStop() Stop {
+	stop := Stop{Reason: StopUnmet}
+	switch {
+	case g.Draft:
+		stop.Kind = WhyNoProposal
+	case g.IsUndone(g.Rounds):
+		stop.Kind = WhyUndone
+		stop.Flaw = g.Undo.Why
+	case g.HasOpen():
+		stop.Kind = WhyOpenTasks
+		stop.Tasks = g.Summarize(g.Open())
+	case g.Audit != nil && !g.AuditIsOfOtherFiles():
+		stop.Kind = WhyAuditUnmet
+	default:
+		stop.Kind = WhyNoAudit
 	}
-	if g.IsUndone(g.Rounds) {
-		return "The last round was undone, because " + g.Undo.Why + "."
-	}
-	if open := g.Open(); len(open) > 0 {
-		return "Tasks still open: " + text.List(IDs(open), ", ", maxListedTasks) + "."
-	}
-	if g.Audit != nil && !g.AuditIsOfOtherFiles() {
-		return strings.Join(g.Audit.Unmet(), "\n")
-	}
-	return "The run ended before an audit could rule."
-}
-
-// Describe gives the state and the note of each of tasks, in one line.
-func (g *Goal) Describe(tasks []Task) string {
-	parts := make([]string, len(tasks))
-	for i, task := range tasks {
-		parts[i] = fmt.Sprintf("%s is %s", task.ID, g.StateOf(task))
-		if task.Note != "" {
-			parts[i] += " (" + text.Line(task.Note, maxQuotedNote) + ")"
-		}
-	}
-	return text.List(parts, "; ", maxListedTasks)
+	return stop
 }
 
 // retry schedules the next attempt in an outage, while --retry lasts.

@@ -85,7 +85,7 @@ func TestARutNeedsTenQuickIdenticalReplies(t *testing.T) {
 		for _, call := range calls {
 			rut.Observe([]Call{call})
 		}
-		return rut.Stuck() != ""
+		return rut.IsStuck()
 	}
 	same, slow := Call{Digest: "same", Time: 29}, Call{Digest: "same", Time: 30}
 	nine := slices.Repeat([]Call{same}, 9)
@@ -185,7 +185,8 @@ func TestAHandOverOutlastsTaskUpdates(t *testing.T) {
 	s := begin(t, nil)
 	s.plan(task("a"), task("b"))
 	s.then(HandedOver{Note: "Which database?"}, Shelved{ID: "a", State: TaskBlocked, Note: "Asked"})
-	assert.Equal(t, Stopped{Stop{StopBlocked, "Which database?"}}, s.end("new"))
+	s.end("new")
+	s.stoppedWith(StopBlocked, "Which database?")
 }
 
 func TestWorkDuringTheEvaluatorsOutageUsesRounds(t *testing.T) {
@@ -227,7 +228,7 @@ func TestReplacingATaskInOneCallKeepsTheRulingsOnItsReview(t *testing.T) {
 func TestSleepingIsWaitingForHalfAnHour(t *testing.T) {
 	var rut StallDetector
 	polls := 0
-	for ; rut.Stuck() == "" && polls < 1000; polls++ {
+	for ; !rut.IsStuck() && polls < 1000; polls++ {
 		rut.Observe([]Call{{Tool: "bash", Digest: "same", Time: 10, Sleeps: true}})
 	}
 	assert.Equal(t, 180+10, polls)

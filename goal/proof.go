@@ -84,12 +84,13 @@ type LostTests struct {
 	Unedited bool
 }
 
-// String counts the tests, and names those that it can.
+// String counts the tests, and names those whose names are known.
 func (l LostTests) String() string {
+	const maxLength = 1000
 	if len(l.Names) == 0 {
 		return text.Count(l.Count, "test")
 	}
-	return fmt.Sprintf("%s, such as %s", text.Count(l.Count, "test"), text.Line(strings.Join(l.Names, "; "), maxTitles))
+	return fmt.Sprintf("%s, such as %s", text.Count(l.Count, "test"), text.Line(strings.Join(l.Names, "; "), maxLength))
 }
 
 // LacksCall reports whether a suite did not run because the worker made no tool call.
@@ -97,31 +98,24 @@ func (p Proof) LacksCall() bool {
 	return slices.ContainsFunc(p.Suites, func(r SuiteResult) bool { return r.Run.Cause.Kind == testrun.NoCall })
 }
 
-// fault describes the suite's regressions, or is empty.
-func (r SuiteResult) fault() string {
-	command := text.Line(r.Run.Command, maxQuotedCommand)
-	switch {
-	case len(r.Broken) == 0:
-		return ""
-	case r.Run.Status == testrun.TimedOut:
-		return fmt.Sprintf("The tests (`%s`) now hang. %s", command, r.Broken[0].Message)
-	}
-	return fmt.Sprintf("Tests that worked before the goal now fail: %s (`%s`).", listTitles(r.Broken), command)
-}
-
 // ProofFaults lists what in a proof fails the audit.
-func (c Contract) ProofFaults(p Proof) []string {
-	var faults []string
-	for _, suite := range p.Suites {
-		if fault := suite.fault(); fault != "" {
-			faults = append(faults, fault)
+func (c Contract) ProofFaults(p Proof) []Fault {
+	var faults []Fault
+	for _, result := range p.Suites {
+		command := testrun.Run{Command: result.Run.Command}
+		switch {
+		case len(result.Broken) == 0:
+		case result.Run.Status == testrun.TimedOut:
+			faults = append(faults, Fault{Kind: FaultHang, Run: command, Detail: result.Broken[0].Message})
+		default:
+			faults = append(faults, Fault{Kind: FaultBroken, Run: command, Tests: firstTests(result.Broken)})
 		}
-		if c.KeepTests && suite.Lost.Unedited {
-			faults = append(faults, "The original tests must still pass (--keep-tests), and on the new code some no longer run: "+suite.Lost.String()+".")
+		if c.KeepTests && result.Lost.Unedited {
+			faults = append(faults, Fault{Kind: FaultLostTests, Lost: result.Lost})
 		}
 	}
-	if fault := c.keptTestsFault(p.OriginalTests); fault != "" {
-		faults = append(faults, fault)
+	if c.KeepTests && p.OriginalTests.IsRed() {
+		faults = append(faults, Fault{Kind: FaultOriginalTests, Tests: firstTests(p.OriginalTests.Failures)})
 	}
 	return faults
 }
@@ -140,8 +134,4 @@ func (g *Goal) recordProof(p Proof) {
 		g.RecordWrites(result.Run)
 		g.everBroken = g.everBroken.with(result.Suite, testrun.IDs(result.Broken))
 	}
-}
-
-func listTitles(failures []testrun.Failure) string {
-	return text.Line(text.List(testrun.Titles(failures), "; ", maxListedTasks), maxTitles)
 }

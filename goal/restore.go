@@ -87,7 +87,7 @@ type Restored struct {
 	// Result is the files after a restore that has not made them those of a numbered checkpoint.
 	Result *Checkpointed
 	// Undo says what is wrong with the round, if the restore is by --keep-best and not by the user.
-	Undo string
+	Undo Flaw
 	// UndoneFiles says what such a restore has undone and left. It is stored with Done.
 	UndoneFiles UndoneFiles
 }
@@ -119,7 +119,7 @@ func (e Restored) apply(g *Goal, at time.Time) {
 	}
 	g.Restoring = e.To
 	g.RestoringPaths = e.Paths
-	if e.Undo == "" {
+	if !e.Undo.Exists() {
 		g.unwatchedAt = g.nextMoment()
 		g.Checkpoints[len(g.Checkpoints)-1].BeforeRestoring = e.To
 	}
@@ -137,7 +137,7 @@ func (e Restored) finish(g *Goal, at time.Time) {
 	}
 	// What is said of an undo no longer holds once the user has restored other files.
 	g.Undo = nil
-	if e.Undo != "" {
+	if e.Undo.Exists() {
 		g.Checkpoints[g.current].UndoneTo = e.To
 		g.Undo = &Undo{Round: g.Rounds, From: g.CurrentCheckpoint().ID, To: e.To, Why: e.Undo, Files: e.UndoneFiles}
 	}
@@ -152,7 +152,7 @@ func (e Restored) finish(g *Goal, at time.Time) {
 		g.seeFiles(target.Fingerprint)
 	}
 	if g.Stop != nil && (g.Stop.Reason == StopUnmet || g.Stop.Reason == StopMaxRounds) {
-		g.Stop = &Stop{g.Stop.Reason, "The last round ended without a pass. Checkpoint " + e.To + " has been restored since."}
+		g.Stop = &Stop{Reason: g.Stop.Reason, Kind: WhyRestored, Detail: e.To}
 	}
 }
 

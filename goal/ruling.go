@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"pi-goal/internal/testrun"
-	"pi-goal/internal/text"
 )
 
 // maxRejections is how many rulings other than a pass the same files can get.
@@ -180,62 +179,42 @@ func (r *Ruling) covers(requirements []string) bool {
 		!slices.ContainsFunc(r.Findings, func(f Finding) bool { return r.Point(f.ID).ID == "" })
 }
 
-// Objections is [Ruling.Doubts] for a reader who has not seen the dossier. It spells out a finding in place of its ID.
-func (r *Ruling) Objections() []string {
-	var objections []string
-	for _, point := range r.Points {
-		finding, isFinding := r.finding(point.ID)
-		// A long finding must not crowd out the reason.
-		found := text.Head(finding.Text, maxQuotedFinding)
-		switch {
-		case !point.IsDoubt():
-		case !isFinding:
-			objections = append(objections, r.doubt(point))
-		case point.Met == No:
-			objections = append(objections, found+"\n  That is not harmless: "+point.MarkedReason())
-		default:
-			objections = append(objections, found+"\n  Whether that is harmless cannot be told: "+point.MarkedReason())
-		}
-	}
-	return objections
+// A Doubt is an answer that stands in the way of a pass, with what it is about.
+type Doubt struct {
+	ID     string
+	Met    Met
+	Reason string
+	Traced bool
+	// Item is the text of the plan's item that was ruled on, and Finding that of the finding. At most one is set.
+	Item, Finding string
 }
 
-// Doubts gives the reason for each answer that stands in the way of a pass.
-func (r *Ruling) Doubts() []string {
-	var doubts []string
+// Doubts lists the answers that stand in the way of a pass. r may be nil.
+func (r *Ruling) Doubts() []Doubt {
+	if r == nil {
+		return nil
+	}
+	var doubts []Doubt
 	for _, point := range r.Points {
 		if !point.IsDoubt() {
 			continue
 		}
-		doubt := r.doubt(point)
-		if finding, isFinding := r.finding(point.ID); isFinding {
-			doubt += " (" + finding.Text + ")"
+		doubt := Doubt{ID: point.ID, Met: point.Met, Reason: point.Reason, Traced: point.Traced, Item: r.ItemText(point.ID)}
+		if i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.ID == point.ID }); i >= 0 {
+			doubt.Finding = r.Findings[i].Text
 		}
 		doubts = append(doubts, doubt)
 	}
 	return doubts
 }
 
-func (r *Ruling) doubt(p Point) string {
-	if p.Met == No {
-		return r.labelOf(p.ID) + ": " + p.MarkedReason()
+// ItemText returns the text of the requirement with the given ID, if that is an item of a plan.
+func (r *Ruling) ItemText(id string) string {
+	items := r.Criteria[max(len(r.Criteria)-r.Items, 0):]
+	if i := slices.IndexFunc(items, func(item Requirement) bool { return item.ID == id }); i >= 0 {
+		return items[i].Text
 	}
-	return r.labelOf(p.ID) + " cannot be told: " + p.MarkedReason()
-}
-
-// MarkedReason is the reason, with a note if it was only traced.
-func (p Point) MarkedReason() string {
-	if p.Traced {
-		return p.Reason + " (traced through the code, and not run)"
-	}
-	return p.Reason
-}
-
-func (r *Ruling) finding(id string) (_ Finding, exists bool) {
-	if i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.ID == id }); i >= 0 {
-		return r.Findings[i], true
-	}
-	return Finding{}, false
+	return ""
 }
 
 // A Basis is all that a ruling depends on. While it is unchanged the ruling stands.
@@ -256,7 +235,7 @@ type RulingResult struct {
 	Error  string // why the evaluator could not be used
 	Outage bool   // its provider failed
 	Void   bool   // it gave a pass, but the files had changed meanwhile
-	Denied string // why no ruling may be had, or stand
+	Denied Fault  // why no ruling may be had, or stand
 	// ChangedFile is the first of the files that made the pass void.
 	ChangedFile string
 }
@@ -306,13 +285,11 @@ func (g *Goal) CachedRuling(m RulingRequest) (h RulingResult, ask bool) {
 		h = *history.failure
 		h.Reused = true
 	case rejectedTooOften && basis.Work == "":
-		h.Denied = "The evaluator has turned the work down three times. Without a fingerprint no change can be seen, " +
-			"so it will not be asked again until the user speaks."
+		h.Denied.Kind = FaultRejectedUnseen
 	case rejectedTooOften:
-		h.Denied = "The evaluator has turned these same files down three times and will not be asked again " +
-			"until they change or the user speaks."
+		h.Denied.Kind = FaultRejectedFiles
 	case auditsUsedUp:
-		h.Denied = "All the evaluator audits that --rounds allows are used.\nThe user can grant more with /goal resume."
+		h.Denied.Kind = FaultNoAuditsLeft
 	default:
 		return h, true
 	}
@@ -333,7 +310,7 @@ func (g *Goal) recordRulingResult(history *rulingHistory, h RulingResult) {
 	if h.Error != "" {
 		history.failure = &h
 		history.failedIn = g.attempt()
-		g.round.undecided = &Stop{StopAuditError, h.Error}
+		g.round.undecided = &Stop{Reason: StopAuditError, Kind: WhyError, Detail: h.Error}
 	}
 	if h.Ruling == nil || h.Reused {
 		return

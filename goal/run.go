@@ -26,6 +26,9 @@ const (
 // isOwn reports whether the run is one of the goal's own, which an audit and a round may follow.
 func (c Cause) isOwn() bool { return c != "" && c != ByChat && c != ByRecovery }
 
+// ErrBudgetSpent refuses work for which nothing is left to spend.
+const ErrBudgetSpent = Refusal("The budget is spent.")
+
 // Resume sends the worker back to work, under a contract that flags may have changed.
 type Resume struct {
 	Contract  Contract
@@ -37,10 +40,8 @@ func (c Resume) decide(g *Goal) (Event, error) {
 	if err := g.mustBeUnfinished(); err != nil {
 		return nil, err
 	}
-	for _, gauge := range c.Contract.Gauges(g.Spent) {
-		if gauge.Share >= 1 {
-			return nil, refuse("The budget is spent: %s. Resume with a higher %s, such as %s.", gauge.Text, gauge.Flag, gauge.Raised)
-		}
+	if (BudgetUse{Spent: g.Spent, Limit: c.Contract.Budget}).IsSpent() {
+		return nil, ErrBudgetSpent
 	}
 	return Started{Cause: ByResume, FileState: c.FileState, Reply: g.replyOf(c.Hint)}, nil
 }
@@ -146,34 +147,6 @@ func (e Started) apply(g *Goal, at time.Time) {
 // RoundsUsed counts the worker's runs since the goal was set or resumed.
 func (g *Goal) RoundsUsed() int { return g.sinceResume.runs }
 
-// Pause is the user's stop.
-type Pause struct{}
-
-func (Pause) decide(*Goal) (Event, error) {
-	return Stopped{Stop{StopUser, "You paused the goal."}}, nil
-}
-
-// Stopped closes the run under way, if any, and says why none follows.
-type Stopped struct{ Stop }
-
-func (e Stopped) check(g *Goal) error {
-	if !e.Reason.known() {
-		return refuse("A goal cannot stop for %q.", e.Reason)
-	}
-	return g.mustBeActive()
-}
-
-func (e Stopped) apply(g *Goal, _ time.Time) {
-	g.Run = ""
-	g.Stop = &e.Stop
-	if e.Reason == StopProvider || e.Reason == StopAborted {
-		g.reopenQuestion()
-	}
-	if e.Reason == StopUser || e.Reason == StopBudget {
-		g.State = Paused
-	}
-}
-
 // Ended closes a run that was only chat, or only talk about a question. The goal stands where it stood.
 type Ended struct{}
 
@@ -209,7 +182,7 @@ func (CutOff) check(g *Goal) error {
 func (CutOff) apply(g *Goal, _ time.Time) {
 	g.unwatchedAt = g.nextMoment()
 	if g.Working() {
-		g.Stop = &Stop{StopInterrupted, "The run was cut off by a crash, a reload or a change of branch."}
+		g.Stop = &Stop{Reason: StopInterrupted, Kind: WhyCutOff}
 		g.reopenQuestion()
 		g.cutOffRounds = append(slices.Clip(g.cutOffRounds), g.Rounds)
 	}

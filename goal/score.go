@@ -18,7 +18,7 @@ type Score struct {
 
 // scoreOf does not add up the counts of several commands, because they may run the same tests.
 func (c Contract) scoreOf(a Audited) Score {
-	score := Score{Verdict: a.Verdict, Ruled: a.Ruling != nil, Unmet: len(a.Unmet())}
+	score := Score{Verdict: a.Verdict, Ruled: a.Ruling != nil, Unmet: a.Unmet().Count()}
 	if score.Ruled {
 		score.Summary = a.Ruling.Summary
 	}

@@ -1,16 +1,12 @@
 package goal
 
 import (
-	"fmt"
 	"math"
-	"strings"
 	"time"
-
-	"pi-goal/internal/text"
 )
 
-// nearlySpent is the share of a budget at which the worker is warned.
-const nearlySpent = 0.8
+// NearlySpent is the share of a budget at which the worker is warned.
+const NearlySpent = 0.8
 
 // Spend is an amount of each thing that a budget can limit.
 type Spend struct {
@@ -98,75 +94,39 @@ func (e SpentElsewhere) check(g *Goal) error {
 
 func (e SpentElsewhere) apply(g *Goal, _ time.Time) { g.Spent = g.Spent.Plus(e.Spend) }
 
-// A Gauge sets one kind of spend against its limit, for reading.
-type Gauge struct {
-	Flag  string  // the flag that sets the limit
-	Text  string  // such as "900 of 1,000 tokens"
-	Share float64 // of the limit; zero without one
-	Limit string  // such as "1,000 tokens"; empty without one
-	// Raised is a value for Flag that leaves room for more work. It is empty unless the limit is reached.
-	Raised string
-}
+// A BudgetUse sets what is spent beside its limits. A limit of zero is no limit.
+type BudgetUse struct{ Spent, Limit Spend }
 
-// Gauges reads spent against the budget: tokens, cost, time.
-func (c Contract) Gauges(spent Spend) []Gauge {
-	tokens := func(n float64) string { return text.Grouped(int64(n)) }
-	duration := func(s float64) string { return Seconds(s).String() }
-	// A limit that is shown must not round down to what has been spent.
-	wholeCents := func(amount float64) string { return dollars(math.Ceil(amount*100) / 100) }
-	wholeSeconds := func(s float64) string { return duration(math.Ceil(s)) }
-	return []Gauge{
-		newGauge("--tokens", " tokens", float64(spent.Tokens), float64(c.Budget.Tokens), tokens, tokens),
-		newGauge("--cost", "", spent.Cost, c.Budget.Cost, dollars, wholeCents),
-		newGauge("--time", "", float64(spent.Time), float64(c.Budget.Time), duration, wholeSeconds),
-	}
-}
-
-func newGauge(flag, unit string, used, limit float64, format, formatRoundedUp func(float64) string) Gauge {
+// Share returns how much of a limit is used, where 1 is all of it. It is zero if there is no limit.
+func Share(used, limit float64) float64 {
 	if limit == 0 {
-		return Gauge{Flag: flag, Text: format(used) + unit}
+		return 0
 	}
 	// Costs are sums of fractions, which must not fall short of a limit by rounding.
 	const roundingMargin = 1e-12
-	gauge := Gauge{Flag: flag, Share: used/limit + roundingMargin, Limit: format(limit) + unit}
-	gauge.Text = format(used) + " of " + gauge.Limit
-	if gauge.Share >= 1 {
-		// This is about twice what has been spent, as a multiple of the limit.
-		gauge.Raised = formatRoundedUp(2 * limit * math.Round(gauge.Share))
-	}
-	return gauge
+	return used/limit + roundingMargin
 }
 
-func dollars(amount float64) string {
-	if amount > 0 && amount < 0.01 {
-		return fmt.Sprintf("$%.4f", amount)
-	}
-	return fmt.Sprintf("$%.2f", amount)
+// highestShare is the share of the budget that is nearest to being spent.
+func (u BudgetUse) highestShare() float64 {
+	return max(
+		Share(float64(u.Spent.Tokens), float64(u.Limit.Tokens)),
+		Share(u.Spent.Cost, u.Limit.Cost),
+		Share(float64(u.Spent.Time), float64(u.Limit.Time)),
+	)
 }
 
-// reached names the budgets of which at least share is spent.
-func (c Contract) reached(spent Spend, share float64) string {
-	if c.Budget == (Spend{}) {
-		return ""
-	}
-	var texts []string
-	for _, gauge := range c.Gauges(spent) {
-		if gauge.Share >= share {
-			texts = append(texts, gauge.Text)
-		}
-	}
-	return strings.Join(texts, " and ")
+// IsSpent reports whether any budget is spent, so that no model may be asked.
+func (u BudgetUse) IsSpent() bool { return u.highestShare() >= 1 }
+
+// BudgetUse returns the goal's spend and budget, with the run under way counted up to now.
+func (g *Goal) BudgetUse(now time.Time) BudgetUse {
+	return BudgetUse{Spent: g.SpentAt(now), Limit: g.Budget}
 }
 
-// Exhausted names the budgets that are spent, or is empty while a model may be asked.
-func (g *Goal) Exhausted(now time.Time) string { return g.reached(g.SpentAt(now), 1) }
-
-// Warning names the budgets that are nearly spent, unless the worker has been told.
-func (g *Goal) Warning(now time.Time) string {
-	if !g.IsActive() || g.warned {
-		return ""
-	}
-	return g.reached(g.SpentAt(now), nearlySpent)
+// WarningDue reports whether a budget is nearly spent, and the worker has not been told.
+func (g *Goal) WarningDue(now time.Time) bool {
+	return g.IsActive() && !g.warned && g.BudgetUse(now).highestShare() >= NearlySpent
 }
 
 // Warned records that the worker was told of a nearly spent budget.

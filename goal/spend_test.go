@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/view"
 )
 
 func TestEachBudgetWarnsAtFourFifthsAndStopsAtItsLimit(t *testing.T) {
@@ -24,23 +25,26 @@ func TestEachBudgetWarnsAtFourFifthsAndStopsAtItsLimit(t *testing.T) {
 		s := begin(t, func(contract *Contract) { contract.Budget = c.budget })
 		loop := s.Launched(false)
 		for range 8 {
-			assert.Empty(t, s.Warning(s.now), flag)
+			assert.False(t, s.WarningDue(s.now), flag)
 			c.spendATenth(s)
 		}
-		assert.Equal(t, c.nearly, s.Warning(s.now))
+		assert.True(t, s.WarningDue(s.now))
+		assert.Contains(t, view.Warning(s.BudgetUse(s.now)), c.nearly)
 		s.then(Warned{})
 		c.spendATenth(s)
-		assert.Empty(t, s.Warning(s.now), "the worker is warned once")
+		assert.False(t, s.WarningDue(s.now), "the worker is warned once")
 		assert.False(t, loop.MustHalt(s.Goal, s.now), flag)
 
 		c.spendATenth(s)
 		assert.True(t, loop.MustHalt(s.Goal, s.now), flag)
-		assert.Equal(t, Stopped{Stop{StopBudget, "Spent " + c.reached + "."}}, s.endRound(loop, "new"))
+		s.endRound(loop, "new")
+		s.stoppedWith(StopBudget, "Spent "+c.reached+".")
 		assert.Equal(t, Paused, s.State)
 		assert.True(t, s.StoppedAtLimit())
 		assert.False(t, new(Loop).MustHalt(s.Goal, s.now), "chat beside a paused goal is free")
 		_, err := Decide(s.Goal, Resume{Contract: s.Contract})
-		require.ErrorContains(t, err, "Resume with a higher "+flag)
+		require.ErrorIs(t, err, ErrBudgetSpent)
+		require.ErrorContains(t, view.BudgetTooLow(s.BudgetUse(s.now)), "Resume with a higher "+flag)
 	}
 }
 
@@ -49,11 +53,12 @@ func TestOnlyANewBudgetBringsANewWarning(t *testing.T) {
 	s.Charge(95, 0, s.now)
 	s.then(Warned{})
 	s.edit(func(c *Contract) { c.MaxRounds = 3 })
-	assert.Empty(t, s.Warning(s.now))
+	assert.False(t, s.WarningDue(s.now))
 	s.edit(func(c *Contract) { c.Budget.Tokens = 110 })
-	assert.Equal(t, "95 of 110 tokens", s.Warning(s.now))
+	assert.True(t, s.WarningDue(s.now))
+	assert.Contains(t, view.Warning(s.BudgetUse(s.now)), "95 of 110 tokens")
 	s.do(Pause{})
-	assert.Empty(t, s.Warning(s.now))
+	assert.False(t, s.WarningDue(s.now))
 }
 
 func TestOnlyAnActiveGoalIsCharged(t *testing.T) {
@@ -66,7 +71,7 @@ func TestOnlyAnActiveGoalIsCharged(t *testing.T) {
 	s.then(passOn("f"))
 	s.Charge(100, 5, s.now)
 	assert.Equal(t, Spend{Tokens: 20, Cost: 1}, s.Spent)
-	assert.Empty(t, s.Exhausted(s.now), "there is no limit")
+	assert.False(t, s.BudgetUse(s.now).IsSpent(), "there is no limit")
 	assert.Equal(t, &Past{Objective: "Fix it", Verified: true, Rounds: 2, Spent: s.Spent}, s.AsPast(nil))
 }
 
@@ -75,7 +80,8 @@ func TestChatThatSpendsTheBudgetPausesTheGoal(t *testing.T) {
 	s.stop()
 	s.then(Started{Cause: ByChat})
 	s.Charge(1, 0.006, s.now)
-	assert.Equal(t, Stopped{Stop{StopBudget, "Spent $0.0060 of $0.0050."}}, s.endRound(new(Loop), "start"))
+	s.endRound(new(Loop), "start")
+	s.stoppedWith(StopBudget, "Spent $0.0060 of $0.0050.")
 }
 
 func TestTheDeadlineLeavesOutWaitsAndIdleTime(t *testing.T) {
@@ -94,6 +100,6 @@ func TestTheDeadlineLeavesOutWaitsAndIdleTime(t *testing.T) {
 	deadline := s.now.Add(25 * time.Second)
 	assert.False(t, s.IsOutOfTime(deadline.Add(-time.Millisecond)))
 	assert.True(t, s.IsOutOfTime(deadline))
-	assert.NotEmpty(t, s.Exhausted(deadline))
+	assert.True(t, s.BudgetUse(deadline).IsSpent())
 	s.refuses(SpentElsewhere{Spend{Tokens: -1}}, "no less than nothing")
 }

@@ -1,7 +1,6 @@
 package goal
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -84,27 +83,32 @@ func (r *StallDetector) digestOf(calls []Call) string {
 	return strings.Join(slices.Compact(digests), " ")
 }
 
-// Stuck says what is repeating, or is empty.
-func (r *StallDetector) Stuck() string {
-	if r.refusedReplies >= maxRepeats {
-		return "For ten replies in a row no tool call was allowed to run. " + r.refusal()
-	}
-	for i, echoes := range r.echoes {
-		length := i + 1
-		switch {
-		case echoes < length*(maxRepeats-1):
-		case length == 1:
-			return fmt.Sprintf("The same %s call gave the same result ten times in a row.", text.Line(r.tool, maxID))
-		default:
-			return fmt.Sprintf("The same %d replies came round ten times in a row, and their tool calls gave the same results.", length)
-		}
-	}
-	return ""
+// A Stall describes the worker's last replies.
+type Stall struct {
+	// Cycle is the number of replies that keep repeating. It is zero if none do, or if every call is refused.
+	Cycle int
+	// Tool is that of the last call. Refusal says why the host did not run that call, and is empty if it did.
+	Tool, Refusal string
 }
 
-func (r *StallDetector) refusal() string {
-	if r.lastRefusal == "" {
-		return ""
+// IsStuck reports whether the worker repeats itself, or has all its calls refused.
+func (r *StallDetector) IsStuck() bool { return r.refusedReplies >= maxRepeats || r.cycle() > 0 }
+
+// Stall describes the last replies, whether or not the worker is stuck.
+func (r *StallDetector) Stall() Stall {
+	stall := Stall{Tool: text.Line(r.tool, maxID), Refusal: text.Line(r.lastRefusal, maxRefusal)}
+	if r.refusedReplies < maxRepeats {
+		stall.Cycle = r.cycle()
 	}
-	return fmt.Sprintf("The last %s call was refused: %s", text.Line(r.tool, maxID), text.Line(r.lastRefusal, maxRefusal))
+	return stall
+}
+
+// cycle returns the length of the shortest cycle of replies that has come round too often, or else zero.
+func (r *StallDetector) cycle() int {
+	for i, echoes := range r.echoes {
+		if length := i + 1; echoes >= length*(maxRepeats-1) {
+			return length
+		}
+	}
+	return 0
 }

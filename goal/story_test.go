@@ -8,6 +8,7 @@ import (
 
 	. "pi-goal/goal"
 	"pi-goal/internal/testrun"
+	"pi-goal/view"
 )
 
 var epoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -142,4 +143,15 @@ func judged(g *Goal, event Event) Event {
 		return e
 	}
 	return event
+}
+
+// faults returns one fault, which is shown as the given words.
+func faults(words string) []Fault { return []Fault{{Kind: FaultRecorded, Detail: words}} }
+
+// stoppedWith requires that the goal has stopped for a reason, and how that is worded.
+func (s *story) stoppedWith(reason Reason, words string) {
+	s.t.Helper()
+	require.NotNil(s.t, s.Stop)
+	require.Equal(s.t, reason, s.Stop.Reason)
+	require.Equal(s.t, words, view.StopInFull(*s.Stop))
 }

@@ -11,6 +11,7 @@ import (
 
 	. "pi-goal/goal"
 	"pi-goal/internal/testrun"
+	"pi-goal/view"
 )
 
 // withSuites begins a goal in a project whose tests run by `npm test` or `make test`.
@@ -136,7 +137,7 @@ func TestWhichProofsFailAnAudit(t *testing.T) {
 	} {
 		faults := Contract{KeepTests: true}.ProofFaults(c.proof)
 		require.Len(t, faults, 1, name)
-		assert.Contains(t, faults[0], c.fault, name)
+		assert.Contains(t, view.FaultForUser(faults[0]), c.fault, name)
 		assert.Equal(t, c.needsKeepTests, len(Contract{}.ProofFaults(c.proof)) == 0, name)
 	}
 	harmless := suite(SuiteResult{OldRed: tests("old"), Lost: LostTests{Count: 1}})

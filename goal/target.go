@@ -2,12 +2,11 @@ package goal
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"strings"
 
 	"pi-goal/internal/number"
-	"pi-goal/internal/text"
+	"pi-goal/internal/testrun"
 )
 
 // This file holds the number that a goal is to reach.
@@ -71,48 +70,52 @@ func (c Contract) checkStart(start *Measurement) error {
 	return nil
 }
 
-// Target returns the number to reach. The goal must have a measure.
-func (g *Goal) Target() float64 {
-	value, isFactor, _ := parseTarget(cmp.Or(g.AtMost, g.AtLeast))
-	if isFactor {
-		return number.Times(value, g.Values[0].Value())
-	}
-	return value
+// A Target is the number that a measure must reach.
+type Target struct {
+	Value float64
+	// AtLeast says that more is better.
+	AtLeast bool
 }
 
-// TargetInWords is the target with its direction, as in "at most 0".
-func (g *Goal) TargetInWords() string {
-	if g.AtLeast != "" {
-		return "at least " + number.Format(g.Target())
-	}
-	return "at most " + number.Format(g.Target())
-}
-
-func (c Contract) isBetter(value, other float64) bool {
-	if c.AtLeast != "" {
+// IsBetter reports whether value lies farther in the target's direction than other.
+func (t Target) IsBetter(value, other float64) bool {
+	if t.AtLeast {
 		return value > other
 	}
 	return value < other
 }
 
-// MeetsTarget reports whether a value is at the target or beyond it.
-func (g *Goal) MeetsTarget(value float64) bool { return !g.isBetter(g.Target(), value) }
+// IsMetBy reports whether a value is at the target or beyond it.
+func (t Target) IsMetBy(value float64) bool { return !t.IsBetter(t.Value, value) }
 
-// TargetFault says why a measurement is no pass. It is empty if it is one, or if the goal has no measure.
-func (g *Goal) TargetFault(m *Measurement) string {
+// Target returns the number to reach. The goal must have a measure.
+func (g *Goal) Target() Target {
+	value, isFactor, _ := parseTarget(cmp.Or(g.AtMost, g.AtLeast))
+	if isFactor {
+		value = number.Times(value, g.Values[0].Value())
+	}
+	return Target{Value: value, AtLeast: g.AtLeast != ""}
+}
+
+func (c Contract) isBetter(value, other float64) bool {
+	return Target{AtLeast: c.AtLeast != ""}.IsBetter(value, other)
+}
+
+// TargetFaults returns a fault if a measurement is no pass. m may be nil.
+func (g *Goal) TargetFaults(m *Measurement) []Fault {
 	switch {
 	case !g.HasMeasure():
-		return ""
+		return nil
 	case m == nil:
-		return "The measure was not run."
+		return []Fault{{Kind: FaultNotMeasured}}
 	case !m.HasValue():
-		return fmt.Sprintf("There is no measurement: `%s` %s.", text.Line(g.Measure, maxQuotedCommand), m.Problem)
-	case !g.MeetsTarget(m.Value()):
-		return fmt.Sprintf("The measure is %s, and the target is %s.", m, g.TargetInWords())
+		return []Fault{{Kind: FaultNoValue, Run: testrun.Run{Command: g.Measure}, Detail: m.Problem}}
+	case !g.Target().IsMetBy(m.Value()):
+		return []Fault{{Kind: FaultTargetMissed, Value: m.Value(), Target: g.Target()}}
 	case !m.IsConfirmed():
-		return "The measure was run too few times."
+		return []Fault{{Kind: FaultTooFewSamples}}
 	}
-	return ""
+	return nil
 }
 
 // IsTooNoisy reports whether chance alone may carry the measure from its start to its target.
@@ -123,5 +126,5 @@ func (g *Goal) IsTooNoisy() bool {
 		return false
 	}
 	lowest, highest := start.Range()
-	return math.Abs(g.Target()-start.Value()) < 2*(highest-lowest)
+	return math.Abs(g.Target().Value-start.Value()) < 2*(highest-lowest)
 }

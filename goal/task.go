@@ -276,3 +276,20 @@ func requireNote(note string) error {
 
 // CheckNote refuses a task's note that is past the limit.
 func CheckNote(note string) error { return checkLength("note", note, maxText) }
+
+// A TaskSummary is how one task stood at some moment.
+type TaskSummary struct {
+	ID    string
+	State TaskState
+	Note  string // the start of the worker's, on one line
+}
+
+// Summarize says how the first of the given tasks stand now.
+func (g *Goal) Summarize(tasks []Task) text.Shortened[TaskSummary] {
+	const maxSummarized, maxNote = 10, 200
+	all := text.Shortened[TaskSummary]{Count: len(tasks)}
+	for _, t := range tasks[:min(len(tasks), maxSummarized)] {
+		all.First = append(all.First, TaskSummary{ID: t.ID, State: g.StateOf(t), Note: text.Line(t.Note, maxNote)})
+	}
+	return all
+}

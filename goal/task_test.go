@@ -101,7 +101,7 @@ func TestLimits(t *testing.T) {
 func TestARedCheckReopensItsOwnTaskAndNoOther(t *testing.T) {
 	s := begin(t, nil)
 	s.plan(task("a"), task("b", "a"))
-	s.then(verified("a", 0), verified("b", 0), Audited{Evidence: []testrun.Run{{Command: "check a", Status: testrun.Failed, Exit: 1}}, Faults: []string{"red"}})
+	s.then(verified("a", 0), verified("b", 0), Audited{Evidence: []testrun.Run{{Command: "check a", Status: testrun.Failed, Exit: 1}}, Faults: faults("red")})
 	assert.Equal(t, states{"a": TaskReady, "b": TaskDone}, s.states())
 }
 
@@ -202,7 +202,7 @@ func TestOnlyRequiredWorkThatCannotGoOnIsADeadlock(t *testing.T) {
 	s.then(Shelved{ID: "a", State: TaskBlocked, Note: "No key"})
 	assert.Empty(t, s.Deadlock())
 	s.then(verified("c", 0))
-	assert.Equal(t, "a is blocked (No key)", s.Describe(s.Deadlock()))
+	assert.Equal(t, []TaskSummary{{ID: "a", State: TaskBlocked, Note: "No key"}}, s.Summarize(s.Deadlock()).First)
 }
 
 func TestAClaimTakesTheNamedTaskUnlessItIsDone(t *testing.T) {

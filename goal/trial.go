@@ -46,15 +46,3 @@ type Comparison struct {
 func (c *Comparison) IsRed() bool {
 	return c != nil && (c.Conclusion == Fails || c.Conclusion == DoesNotRun)
 }
-
-// keptTestsFault says that the original tests fail in spite of --keep-tests, or is empty.
-func (c Contract) keptTestsFault(original *Comparison) string {
-	if !c.KeepTests || !original.IsRed() {
-		return ""
-	}
-	fault := "The original tests must still pass (--keep-tests), and on the new code they do not"
-	if len(original.Failures) > 0 {
-		fault += ": " + listTitles(original.Failures)
-	}
-	return fault + "."
-}

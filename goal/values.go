@@ -1,11 +1,9 @@
 package goal
 
 import (
-	"fmt"
 	"slices"
 
 	"pi-goal/internal/testrun"
-	"pi-goal/internal/text"
 )
 
 // This file keeps a goal's values, with what each edit and audit has shown of their files.
@@ -50,7 +48,7 @@ func (g *Goal) editMeasure(before Contract, start *Measurement) {
 	}
 	if adds(g.Checks, before.Checks) || adds(g.Protect, before.Protect) || adds(g.Suite, before.Suite) {
 		for i := 1; i < len(g.Values); i++ {
-			g.Values[i].unproven = "the contract has asked for more since its audit"
+			g.Values[i].unproven = Flaw{Kind: FlawContractGrew}
 		}
 		g.unwatchedAt = g.nextMoment()
 	}
@@ -63,7 +61,7 @@ func (g *Goal) editMeasure(before Contract, start *Measurement) {
 }
 
 func (g *Goal) addValue(m Measurement, fingerprint string) {
-	v := Value{Round: g.Rounds, unproven: "no audit has run the tests on these files"}
+	v := Value{Round: g.Rounds, unproven: Flaw{Kind: FlawNotAudited}}
 	if earlier, isKnown := g.ValueOn(fingerprint); isKnown {
 		v = earlier
 		v.Round = g.Rounds
@@ -74,7 +72,7 @@ func (g *Goal) addValue(m Measurement, fingerprint string) {
 }
 
 // recordAuditedValue takes in an audit's measurement, and what the audit has shown of those files.
-func (g *Goal) recordAuditedValue(a Audited, broken string) {
+func (g *Goal) recordAuditedValue(a Audited, broken Flaw) {
 	if a.Measurement == nil || !g.HasMeasure() {
 		return
 	}
@@ -95,25 +93,25 @@ func (g *Goal) recordAuditedValue(a Audited, broken string) {
 			v.takeIn(a, broken)
 		case v.Suspect && !v.Judged && upholdsFinding(a.Ruling):
 			// Else a round that takes a cheat out would count as worse than one that holds a part of it.
-			v.rejected = "these files raised a finding too, when the evaluator upheld one"
+			v.rejected = Flaw{Kind: FlawSuspect}
 		}
 	}
 }
 
-func (v *Value) takeIn(a Audited, broken string) {
+func (v *Value) takeIn(a Audited, broken Flaw) {
 	// An audit that could not run the tests leaves standing what an earlier one has shown.
-	if !a.Proof.LacksCall() || broken != "" {
+	if !a.Proof.LacksCall() || broken.Exists() {
 		v.broken = broken
 		v.unproven = whyUnproven(a)
 	}
 	switch {
 	case a.Passed():
 		v.Judged = true
-		v.rejected = ""
-		v.unproven = ""
+		v.rejected = Flaw{}
+		v.unproven = Flaw{}
 	case a.Ruling != nil && a.Ruling.Verdict() == Fail:
 		v.Judged = false
-		v.rejected = "the evaluator has failed these files"
+		v.rejected = Flaw{Kind: FlawRejected}
 	}
 }
 
@@ -126,35 +124,35 @@ const wasGreen = "was green "
 
 // whatBroke says which test or check an audit has found broken, or is empty.
 // A check that has never passed is broken only if it names tests that did.
-func (g *Goal) whatBroke(a Audited) string {
+func (g *Goal) whatBroke(a Audited) Flaw {
 	if len(g.ProofFaults(a.Proof)) > 0 {
-		return "a test is broken"
+		return Flaw{Kind: FlawBrokenTest}
 	}
 	for _, run := range a.Evidence {
 		isRequired := g.IsUserCheck(run.Command) || len(g.TasksProvenBy(run.Command)) > 0
 		ranAndFailed := !run.Passed() && run.Status != testrun.NotRun
 		failsMore := run.Tests.RanTests() && !slices.Contains(a.Proof.RedBefore, run.Command)
 		if isRequired && ranAndFailed && (g.seen[wasGreen+run.Command] || failsMore) {
-			return fmt.Sprintf("the check `%s` fails", text.Line(run.Command, maxQuotedCommand))
+			return Flaw{Kind: FlawBrokenCheck, Detail: run.Command}
 		}
 	}
-	return ""
+	return Flaw{}
 }
 
 // whyUnproven says why an audit has not shown that the files broke nothing, or is empty.
-func whyUnproven(a Audited) string {
+func whyUnproven(a Audited) Flaw {
 	anySuite := func(has func(SuiteResult) bool) bool { return slices.ContainsFunc(a.Proof.Suites, has) }
 	switch {
 	case a.Proof.ChangedProtected:
-		return "a protected file was changed"
+		return Flaw{Kind: FlawProtectedChanged}
 	case slices.ContainsFunc(a.Evidence, func(run testrun.Run) bool { return !run.Ended() }):
-		return "a check did not finish"
+		return Flaw{Kind: FlawCheckUnfinished}
 	case anySuite(func(r SuiteResult) bool { return r.Lost.Count > 0 }):
-		return "tests that ran before are gone or skipped"
+		return Flaw{Kind: FlawLostTests}
 	case anySuite(func(r SuiteResult) bool { return len(r.NewRed) > 0 }):
-		return "new or edited tests fail"
+		return Flaw{Kind: FlawNewTestsFail}
 	case a.Proof.OriginalTests.IsRed():
-		return "the original tests fail on the new code"
+		return Flaw{Kind: FlawOriginalTests}
 	}
-	return ""
+	return Flaw{}
 }

@@ -1,12 +1,10 @@
 package goal
 
 import (
-	"fmt"
 	"path"
 	"slices"
 
 	"pi-goal/internal/project"
-	"pi-goal/internal/text"
 )
 
 // Volatility says which files change by themselves. They void no pass, and are no progress.
@@ -42,10 +40,7 @@ func (g *Goal) noteVoid(h RulingResult) {
 	}
 	key := "void " + h.ChangedFile
 	if g.seen[key] {
-		// The flag replaces its whole list, so the other patterns are named again.
-		advice := "/goal edit " + text.Flags("--ignore", append(slices.Clip(g.Ignore), text.Plain(h.ChangedFile)))
-		g.round.undecided = &Stop{StopStalled, fmt.Sprintf("%s changed during two rulings, and made both passes void.\n"+
-			"If it changes by itself, and is neither protected nor named in the objective:\n%s", text.Line(h.ChangedFile, maxQuotedCommand), advice)}
+		g.round.undecided = &Stop{Reason: StopStalled, Kind: WhyVoidTwice, Detail: h.ChangedFile, Files: g.Ignore}
 	}
 	g.seen[key] = true
 }

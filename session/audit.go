@@ -8,7 +8,7 @@ func audited(e *goal.Audited) record {
 	return rulingResult(&e.RulingResult).with(record{
 		"verdict":     &e.Verdict,
 		"evidence":    listOf(&e.Evidence, run),
-		"faults":      &e.Faults,
+		"faults":      listOf(&e.Faults, fault),
 		"needsWorker": &e.NeedsWorker,
 		"fingerprint": &e.Fingerprint,
 		"blind":       &e.Blind,
@@ -16,6 +16,27 @@ func audited(e *goal.Audited) record {
 		"proof":       proof(&e.Proof),
 		"measurement": optional(&e.Measurement, measurement),
 	})
+}
+
+func fault(f *goal.Fault) codec {
+	stored := record{
+		"kind":   &f.Kind,
+		"run":    run(&f.Run),
+		"tests":  shortened(&f.Tests, testID),
+		"lost":   lostTests(&f.Lost),
+		"tasks":  shortened(&f.Tasks, taskSummary),
+		"files":  someFiles(&f.Files),
+		"change": protectedChange(&f.Change),
+		"value":  &f.Value,
+		"target": record{"value": &f.Target.Value, "atLeast": &f.Target.AtLeast},
+		"budget": budgetUse(&f.Budget),
+		"detail": &f.Detail,
+	}
+	return orSentence(stored, func(sentence string) { *f = goal.Fault{Kind: goal.FaultRecorded, Detail: sentence} })
+}
+
+func protectedChange(c *goal.ProtectedChange) record {
+	return record{"path": &c.Path, "how": &c.How, "byCheck": &c.ByCheck, "fromOthers": &c.FromOthers, "undo": &c.UndoCommand}
 }
 
 func rulingResult(r *goal.RulingResult) record {
@@ -26,7 +47,7 @@ func rulingResult(r *goal.RulingResult) record {
 		"error":       &r.Error,
 		"outage":      &r.Outage,
 		"void":        &r.Void,
-		"denied":      &r.Denied,
+		"denied":      fault(&r.Denied),
 		"changedFile": &r.ChangedFile,
 	}
 }

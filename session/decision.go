@@ -28,7 +28,7 @@ func impliedVerdict(e goal.Audited) goal.Verdict {
 	switch {
 	case e.Error != "":
 		return ""
-	case len(e.Faults) > 0 || e.Denied != "" || e.Ruling == nil || hasAnswer(e.Ruling, goal.No):
+	case len(e.Faults) > 0 || e.Denied.Exists() || e.Ruling == nil || hasAnswer(e.Ruling, goal.No):
 		return goal.Fail
 	case hasAnswer(e.Ruling, goal.Unknown) || len(e.Proof.OpenGaps()) > 0:
 		return goal.Inconclusive
@@ -40,7 +40,7 @@ func impliedOutcome(e goal.Verified) goal.TaskOutcome {
 	switch {
 	case e.Evidence != nil && e.Evidence.Status != testrun.Passed:
 		return goal.CheckFailed
-	case e.Error != "" || e.Denied != "":
+	case e.Error != "" || e.Denied.Exists():
 		return goal.NotRuled
 	case e.Ruling != nil && (hasAnswer(e.Ruling, goal.No) || hasAnswer(e.Ruling, goal.Unknown)):
 		return goal.ReviewFailed

@@ -138,7 +138,27 @@ func started(e *goal.Started) record {
 }
 
 func stop(s *goal.Stop) record {
-	return record{"reason": &s.Reason, "detail": &s.Detail}
+	return record{
+		"reason":   &s.Reason,
+		"kind":     &s.Kind,
+		"detail":   &s.Detail,
+		"overlong": &s.Overlong,
+		"rounds":   &s.Rounds,
+		"audits":   &s.Audits,
+		"budget":   budgetUse(&s.Budget),
+		"tasks":    shortened(&s.Tasks, taskSummary),
+		"files":    &s.Files,
+		"stall":    record{"cycle": &s.Stall.Cycle, "tool": &s.Stall.Tool, "refusal": &s.Stall.Refusal},
+		"flaw":     flaw(&s.Flaw),
+	}
+}
+
+func budgetUse(u *goal.BudgetUse) record {
+	return record{"spent": spend(&u.Spent), "limit": spend(&u.Limit)}
+}
+
+func taskSummary(t *goal.TaskSummary) record {
+	return record{"id": &t.ID, "state": &t.State, "note": &t.Note}
 }
 
 func planned(e *goal.Planned) record {
@@ -208,7 +228,7 @@ func restored(e *goal.Restored) record {
 		"done":        &e.Done,
 		"part":        record{"paths": &e.Paths, "tasks": &e.Tasks},
 		"result":      optional(&e.Result, keptFiles),
-		"undo":        &e.Undo,
+		"undo":        flaw(&e.Undo),
 		"undoneFiles": undoneFiles(&e.UndoneFiles),
 	}
 }

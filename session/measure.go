@@ -25,8 +25,8 @@ func undo(u *goal.Undo) record {
 		"round":    &u.Round,
 		"from":     &u.From,
 		"to":       &u.To,
-		"why":      &u.Why,
-		"withheld": &u.Withheld,
+		"why":      flaw(&u.Why),
+		"withheld": obstacle(&u.Withheld),
 		"files":    undoneFiles(&u.Files),
 	}
 }
@@ -35,6 +35,12 @@ func undoneFiles(f *goal.UndoneFiles) record {
 	return record{"undone": someFiles(&f.Undone), "left": someFiles(&f.Left)}
 }
 
-func someFiles(f *goal.SomeFiles) record {
-	return record{"first": &f.First, "count": &f.Count}
+func flaw(f *goal.Flaw) codec {
+	stored := record{"kind": &f.Kind, "detail": &f.Detail, "value": &f.Value, "best": &f.Best}
+	return orSentence(stored, func(sentence string) { *f = goal.Flaw{Kind: goal.FlawRecorded, Detail: sentence} })
+}
+
+func obstacle(o *goal.Obstacle) codec {
+	stored := record{"kind": &o.Kind, "detail": &o.Detail}
+	return orSentence(stored, func(sentence string) { *o = goal.Obstacle{Kind: goal.ObstacleRecorded, Detail: sentence} })
 }

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"reflect"
 
+	"pi-goal/internal/text"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -126,6 +128,30 @@ func listOf[T any, Place record | codec](list *[]T, placeOf func(*T) Place) code
 					return err
 				}
 			}
+			return nil
+		},
+	}
+}
+
+// shortened stores the start of a list, with the length of the whole.
+func shortened[T any](list *text.Shortened[T], recordOf func(*T) record) record {
+	return record{"first": listOf(&list.First, recordOf), "count": &list.Count}
+}
+
+// someFiles is [shortened] for a list of paths.
+func someFiles(list *text.Shortened[string]) record {
+	return record{"first": &list.First, "count": &list.Count}
+}
+
+// orSentence is for a record in whose place an older format stored a sentence. It gives such a sentence to keep.
+func orSentence(r record, keep func(sentence string)) codec {
+	return codec{
+		encode: func() any { return encodePlace(r) },
+		decode: func(stored gjson.Result) error {
+			if stored.Type != gjson.String {
+				return r.decode(stored)
+			}
+			keep(stored.Str)
 			return nil
 		},
 	}

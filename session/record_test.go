@@ -16,7 +16,7 @@ import (
 
 // notStored lists the fields that matter only until their event is stored, or that replay works out again.
 var notStored = []string{
-	"Exhibit.Output", "Suite.Typed", "Suite.ByWorker", "UnprovenWork.IsCutOff",
+	"Stop.Unmet", "Exhibit.Output", "Suite.Typed", "Suite.ByWorker", "UnprovenWork.IsCutOff",
 	"Report.Summaries", "Report.Packages", "Report.StoppedEarly", "Report.WentOn", "Report.Waiting", "Report.EndsWithFailure", "Report.Places",
 }
 

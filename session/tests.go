@@ -114,9 +114,13 @@ func suiteResult(r *goal.SuiteResult) record {
 		"flaky":      listOf(&r.Flaky, testID),
 		"oldRed":     listOf(&r.OldRed, testID),
 		"changed":    listOf(&r.Changed, changedFailure),
-		"lost":       record{"count": &r.Lost.Count, "names": &r.Lost.Names, "unedited": &r.Lost.Unedited},
+		"lost":       lostTests(&r.Lost),
 		"standIns":   &r.StandIns,
 	}
+}
+
+func lostTests(l *goal.LostTests) record {
+	return record{"count": &l.Count, "names": &l.Names, "unedited": &l.Unedited}
 }
 
 func changedFailure(f *goal.ChangedFailure) record {

@@ -24,19 +24,19 @@ func nextStep(g *goal.Goal) string {
 
 // withRaisedBudgets adds the flags without which a command that sets the worker to work would be refused.
 func withRaisedBudgets(g *goal.Goal, command string) string {
-	for _, gauge := range g.Gauges(g.Spent) {
-		if gauge.Raised != "" {
-			command += " " + gauge.Flag + " " + gauge.Raised
+	for _, gauge := range gaugesOf(g.BudgetUse(time.Time{})) {
+		if gauge.raised != "" {
+			command += " " + gauge.flag + " " + gauge.raised
 		}
 	}
 	return command
 }
 
-func hasBudgetLeft(g *goal.Goal) bool { return g.Exhausted(time.Time{}) == "" }
+func hasBudgetLeft(g *goal.Goal) bool { return !g.BudgetUse(time.Time{}).IsSpent() }
 
 func afterStop(g *goal.Goal) string {
 	resume := withRaisedBudgets(g, "/goal resume")
-	reason := stopOf(g).Reason
+	reason := standstillOf(g).reason
 	switch {
 	case g.Proposal != nil && g.AwaitsReply():
 		return withRaisedBudgets(g, "/goal accept") + "\nor reply with what to change"
@@ -197,7 +197,7 @@ func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 		return "The files have changed since the audit.", "/goal audit"
 	case isStale(g, live):
 		return "The files have changed since the audit.", afterChange(g)
-	case live.Files != nil && live.Files.Foreign && !live.Running && stopOf(g).Reason == goal.StopInterrupted:
+	case live.Files != nil && live.Files.Foreign && !live.Running && standstillOf(g).reason == goal.StopInterrupted:
 		// A branch that ends within a round has no checkpoint of that round's files.
 		return "The files are not those of this branch's last checkpoint.", "to put those back: /goal restore " + g.LastKept().ID
 	case live.Files != nil && live.Files.Foreign && !live.Running:

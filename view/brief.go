@@ -196,9 +196,9 @@ const (
 )
 
 // Warning tells the worker that a budget is nearly spent.
-func Warning(spent string) string {
+func Warning(use goal.BudgetUse) string {
 	return fmt.Sprintf("The goal's budget is nearly spent (%s), and the run stops when it is. "+
-		"Finish the most important part and leave the work in a usable state. Call audit only if the goal is really met.", spent)
+		"Finish the most important part and leave the work in a usable state. Call audit only if the goal is really met.", budgetsPast(use, goal.NearlySpent))
 }
 
 // openTasks lists unfinished tasks within about limit bytes, those that can be worked on first.

@@ -32,7 +32,7 @@ func HasCard(event goal.Event) bool {
 		// An audit that the worker did not ask for is followed by a stop or by a round, whose card says why it failed.
 		return event.InToolCall || event.NeedsWorker || event.Verdict == goal.Pass
 	case goal.Restored:
-		return event.Done && event.Undo != ""
+		return event.Done && event.Undo.Exists()
 	case goal.Checkpointed:
 		return event.Problem != ""
 	case goal.Planned:
@@ -131,14 +131,14 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 		// The ending that follows says the same, with what to type.
 		return Card{Tone: muted, Title: "? Audit inconclusive: " + gapsLeft(a), More: strings.Join(gapsInWords(a.Proof.Gaps), "\n")}
 	case a.NeedsWorker:
-		return Card{Tone: muted, Title: "The worker is asked to call for the audit, so that the tests run under its permissions.", More: a.Summary()}
+		return Card{Tone: muted, Title: "The worker is asked to call for the audit, so that the tests run under its permissions.", More: summaryOf(a)}
 	}
 	return failedAuditCard(g, a)
 }
 
 func passCard(g *goal.Goal, files *Files) Card {
 	var body page
-	body.pass(g, g.Audit.Summary())
+	body.pass(g, summaryOf(*g.Audit))
 	body.progress(g, Live{Files: files})
 	body.field("Next", nextStep(g))
 	state := phaseOf(g, Live{})

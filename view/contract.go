@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,26 +12,20 @@ import (
 
 // This file shows the user what they have set, and what they have changed of it.
 
-// These stand in a row for a list that is empty.
-const (
-	noCheck      = "none, unless the worker offers one"
-	noTestsFound = "none found yet; each audit looks again, near the changed files"
-)
-
 // contract writes what the user set, less the objective.
 func (p *page) contract(g *goal.Goal) {
 	c := g.Contract
 	for _, requirement := range c.Require {
-		p.field("Require", requirement)
+		p.add(row{"Require", requirement, listItem})
 	}
 	p.checklist(c)
 	for _, check := range c.Checks {
-		p.field("Check", check)
+		p.add(row{"Check", check, listItem})
 	}
 	p.measureContract(g)
 	p.suites(g)
 	if len(c.Checks) == 0 && len(g.Suites()) == 0 && !c.HasMeasure() {
-		p.field("Check", noCheck)
+		p.add(row{"Check", "none, unless the worker offers one", emptyList})
 	}
 	if len(c.Protect) > 0 {
 		p.field("Protect", strings.Join(c.Protect, ", "))
@@ -72,9 +65,9 @@ func (p *page) contract(g *goal.Goal) {
 // budgets says so if automatic rounds have none, because a budget that was mistyped would otherwise go unnoticed.
 func (p *page) budgets(c goal.Contract) {
 	var budgets []string
-	for _, gauge := range c.Gauges(goal.Spend{}) {
-		if gauge.Limit != "" {
-			budgets = append(budgets, gauge.Limit)
+	for _, gauge := range gaugesOf(goal.BudgetUse{Limit: c.Budget}) {
+		if gauge.limit != "" {
+			budgets = append(budgets, gauge.limit)
 		}
 	}
 	if len(budgets) > 0 {
@@ -122,39 +115,29 @@ func EditCard(before, after *goal.Goal, e goal.Edited) Card {
 	return Card{Tone: accent, Title: "● Goal changed", Body: body.text(), Print: printWhole}
 }
 
-// rowPattern matches one field of a page, with its further lines.
-var rowPattern = regexp.MustCompile(`(?m)^\S.*\n(?: .*\n)*`)
-
 // rowsOf returns the fields that show a goal's objective and contract. g may be nil.
-func rowsOf(g *goal.Goal) []string {
+func rowsOf(g *goal.Goal) []row {
 	if g == nil {
 		return nil
 	}
 	var p page
 	p.field("Objective", g.Objective)
 	p.contract(g)
-	return rowPattern.FindAllString(p.String(), -1)
+	return p.rows
 }
 
-// listLabels are those of the rows that a flag's whole list fills.
-var listLabels = []string{"Check", "Require", "Tests"}
-
 // changedRows writes the rows that are new, and then those that are gone. A single value that a new one replaces is left out.
-func (p *page) changedRows(before, after []string) {
+func (p *page) changedRows(before, after []row) {
 	isReplaced := map[string]bool{} // by label
-	for _, row := range after {
-		if !slices.Contains(before, row) {
-			p.WriteString(row)
-			label := strings.TrimSpace(row[:labelWidth])
-			isReplaced[label] = !slices.Contains(listLabels, label)
+	for _, r := range after {
+		if !slices.Contains(before, r) {
+			p.add(r)
+			isReplaced[r.label] = r.kind == singleValue
 		}
 	}
-	for _, row := range before {
-		label := strings.TrimSpace(row[:labelWidth])
-		value := text.FirstLine(row[labelWidth:])
-		wasEmpty := value == noCheck || value == noTestsFound
-		if !slices.Contains(after, row) && !isReplaced[label] && !wasEmpty {
-			p.field("No longer", label+": "+text.Line(value, maxOneLine))
+	for _, r := range before {
+		if !slices.Contains(after, r) && !isReplaced[r.label] && r.kind != emptyList {
+			p.field("No longer", r.label+": "+text.Line(text.FirstLine(r.value), maxOneLine))
 		}
 	}
 }

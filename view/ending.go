@@ -21,9 +21,9 @@ func Outcome(g *goal.Goal, files *Files) string {
 		p.pass(g, "")
 		p.progress(g, Live{Files: files})
 		if len(g.Gaps()) > 0 {
-			p.line("Goal %s: %s", verifiedWords(g), g.Audit.Summary())
+			p.line("Goal %s: %s", verifiedWords(g), summaryOf(*g.Audit))
 		} else {
-			p.line("Goal verified and complete: %s", g.Audit.Summary())
+			p.line("Goal verified and complete: %s", summaryOf(*g.Audit))
 		}
 		return p.text()
 	}
@@ -34,7 +34,7 @@ func Outcome(g *goal.Goal, files *Files) string {
 	if !g.AuditOnly {
 		p.field("Next", nextStep(g))
 	}
-	p.line("Goal not complete: %s.", stopOf(g).Reason)
+	p.line("Goal not complete: %s.", standstillOf(g).reason)
 	return p.text()
 }
 
@@ -55,20 +55,6 @@ func gapsLeft(a goal.Audited) string {
 	return "the tests leave " + text.Count(len(a.Proof.OpenGaps()), "gap")
 }
 
-// stopOf explains an unfinished goal that nothing is seen to run.
-func stopOf(g *goal.Goal) goal.Stop {
-	if g.Stop == nil {
-		return goal.Stop{Reason: goal.StopInterrupted, Detail: "The record ends during a run: it is still going in Pi, or was cut off."}
-	}
-	switch reason := g.Stop.Reason; {
-	case reason == goal.StopBudget && hasBudgetLeft(g):
-		return goal.Stop{Reason: goal.StopUser, Detail: "The budget was spent, and has been raised since."}
-	case reason == goal.StopUnmet && g.Amended:
-		return goal.Stop{Reason: reason, Detail: "The goal has been changed since its last audit."}
-	}
-	return *g.Stop
-}
-
 var reasonWords = map[goal.Reason]string{
 	goal.StopUser:         "paused",
 	goal.StopBudget:       "out of budget",
@@ -85,7 +71,7 @@ var reasonWords = map[goal.Reason]string{
 
 // stopInWords is how every headline says why a goal has stopped.
 func stopInWords(g *goal.Goal) string {
-	switch reason := stopOf(g).Reason; {
+	switch reason := standstillOf(g).reason; {
 	case reason == goal.StopInconclusive && g.AwaitsAcceptance():
 		return gapsLeft(*g.Audit)
 	case reason == goal.StopUnmet && stoppedOnAudit(g):
@@ -103,34 +89,33 @@ func stopInWords(g *goal.Goal) string {
 
 // stoppedOnAudit reports whether what the last audit left unmet is why the goal has stopped.
 func stoppedOnAudit(g *goal.Goal) bool {
-	reason := stopOf(g).Reason
+	reason := standstillOf(g).reason
 	isForUnmet := reason == goal.StopUnmet || reason == goal.StopMaxRounds || reason == goal.StopInconclusive
 	return isForUnmet && g.AuditApplies() && !g.HasOpen()
 }
 
 // stoppedOnOpenTasks reports whether the stop's record only lists the open tasks.
 func stoppedOnOpenTasks(g *goal.Goal) bool {
-	reason := stopOf(g).Reason
+	reason := standstillOf(g).reason
 	return (reason == goal.StopUnmet || reason == goal.StopMaxRounds) && g.HasOpen() && !g.Draft && !g.IsUndone(g.Rounds)
 }
 
-// stopDetail is what the stop's record adds to its headline and to the rows below that. It may be empty.
+// stopDetail is what the stop adds to its headline and to the rows below that. It may be empty.
 func stopDetail(g *goal.Goal) string {
-	stop := stopOf(g)
-	isAsRecorded := g.Stop != nil && *g.Stop == stop
-	headlineSaysWhy := stop.Reason == goal.StopUser || stop.Reason == goal.StopBudget || stop.Reason == goal.StopAborted
+	now := standstillOf(g)
+	headlineSaysWhy := now.reason == goal.StopUser || now.reason == goal.StopBudget || now.reason == goal.StopAborted
 	rowsSayWhy := stoppedOnAudit(g) || stoppedOnOpenTasks(g)
 	switch {
-	case !isAsRecorded:
-		return stop.Detail
-	case stop.Reason == goal.StopMaxRounds && rowsSayWhy:
-		return text.FirstLine(stop.Detail)
+	case !now.isAsStored:
+		return now.words
+	case now.reason == goal.StopMaxRounds && rowsSayWhy:
+		return text.FirstLine(now.words)
 	case headlineSaysWhy, rowsSayWhy:
 		return ""
-	case stop.Reason == goal.StopBlocked && (g.Handover != "" || stop.Detail == goal.ProposalWaits):
+	case now.reason == goal.StopBlocked && (g.Handover != "" || g.Stop.Kind == goal.WhyProposal):
 		return ""
 	}
-	return stop.Detail
+	return now.words
 }
 
 // stop writes why the goal has stopped, and what its last audit left unmet. It explains the first of the given runs.
@@ -148,7 +133,7 @@ func (p *page) stop(g *goal.Goal, files *Files, failed []redRun) {
 	}
 	if g.AwaitsAcceptance() && !isPastAccepting(g, Live{Files: files}) {
 		// The user is to decide, and so is shown all that a pass would show.
-		p.pass(g, "The evaluator has passed the work: "+g.Audit.Summary())
+		p.pass(g, "The evaluator has passed the work: "+summaryOf(*g.Audit))
 	} else if g.AuditApplies() {
 		if !stoppedOnAudit(g) {
 			p.lastAudit(g)
@@ -243,6 +228,10 @@ func EndNotStored(cause error) string {
 }
 
 // StoppedAfterPass says, in a whole line, why a worker was stopped although its goal had passed.
-func StoppedAfterPass(limit string) string {
-	return "The goal stays verified. The rest of its run was stopped at " + limit + ".\n"
+func StoppedAfterPass(limit goal.Stop) string {
+	reached := spentBudgets(limit.Budget)
+	if limit.Overlong {
+		reached = text.Count(goal.MaxReplies, "request")
+	}
+	return "The goal stays verified. The rest of its run was stopped at " + reached + ".\n"
 }

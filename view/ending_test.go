@@ -105,7 +105,7 @@ func TestAnEditShowsWhatItChangedAndWhatItDropped(t *testing.T) {
 func TestTheEndingShowsAnOutputThatNoCardHasShown(t *testing.T) {
 	failed := func(files, output string, inToolCall bool) goal.Audited {
 		run := testrun.Run{Command: "make", Exit: 1, Output: output}
-		return goal.Audited{Evidence: []testrun.Run{run}, Faults: []string{"It is red."}, Fingerprint: files, InToolCall: inToolCall}
+		return goal.Audited{Evidence: []testrun.Run{run}, Faults: faults("It is red."), Fingerprint: files, InToolCall: inToolCall}
 	}
 	asked := failed("a", "first error", true)
 	stop := stopped(goal.StopUnmet)

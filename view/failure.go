@@ -11,35 +11,34 @@ import (
 
 // This file tells the user why an audit has failed.
 
-// faultsForUser lists why an audit failed before any ruling. It leaves out the further lines of each, which advise the worker.
+// faultsForUser lists why an audit failed without a ruling.
 func faultsForUser(a goal.Audited) []string {
 	var faults []string
-	for _, fault := range slices.Concat(a.Faults, []string{a.Denied}) {
-		if fault != "" {
-			faults = append(faults, text.FirstLine(fault))
-		}
+	for _, fault := range a.Unmet().Faults {
+		faults = append(faults, FaultForUser(fault))
 	}
 	return faults
 }
 
 // whyFailed gives each of an audit's reasons, whole.
 func whyFailed(g *goal.Goal, a goal.Audited) string {
-	reasons := faultsForUser(a)
+	var reasons []string
 	runs := redRuns(g, a)
-	sentence, fault := brokenTests(g, a, runs)
-	if i := slices.Index(reasons, text.FirstLine(fault)); i >= 0 {
-		reasons[i] = sentence
-	}
-	if len(reasons) > 0 && len(runs) > 0 && runs[0].hasMessages() {
-		// The Failing row names the tests of the first red check, with their messages.
-		reasons[0], _, _ = strings.Cut(reasons[0], " Failing: ")
-	}
-	if a.Ruling != nil {
-		for _, point := range a.Ruling.Points {
-			if point.IsDoubt() {
-				reasons = append(reasons, doubtInWords(a.Ruling, point))
-			}
+	sentence, aboutTests := brokenTests(g, a, runs)
+	for i, fault := range a.Unmet().Faults {
+		// The Failing row names the tests of the first red run, with their messages.
+		isInFailingRow := i == 0 && fault.Kind == goal.FaultCheck && fault.Tests.Count > 0 && len(runs) > 0 && runs[0].hasMessages()
+		switch {
+		case fault.Kind == aboutTests:
+			reasons = append(reasons, sentence)
+		case isInFailingRow:
+			reasons = append(reasons, FaultForUser(goal.Fault{Kind: goal.FaultCheck, Run: fault.Run}))
+		default:
+			reasons = append(reasons, FaultForUser(fault))
 		}
+	}
+	for _, doubt := range a.Ruling.Doubts() {
+		reasons = append(reasons, doubtForUser(a.Ruling, doubt))
 	}
 	if a.FailsOnlyForGaps() || a.Proof.AsksForCommand {
 		reasons = append(reasons, gapsInWords(a.Proof.OpenGaps())...)
@@ -49,35 +48,15 @@ func whyFailed(g *goal.Goal, a goal.Audited) string {
 
 // lastAudit writes why the last audit failed, where that is not why the goal has stopped.
 func (p *page) lastAudit(g *goal.Goal) {
-	onlyNamesOpenTasks := g.HasOpen() && slices.Equal(g.Audit.Faults, g.Obstacles(goal.Observation{}, nil))
+	onlyNamesOpenTasks := g.HasOpen() && slices.EqualFunc(g.Audit.Faults, g.TaskFaults(), goal.Fault.Equal)
 	if why := whyFailed(g, *g.Audit); why != "" && !onlyNamesOpenTasks && !g.Audit.NeedsWorker {
 		p.field("Unmet", why)
 	}
 }
 
-// doubtInWords says what a point is about, because its ID alone means nothing to the user.
-func doubtInWords(ruling *goal.Ruling, point goal.Point) string {
-	says := "The evaluator says: "
-	if point.Met != goal.No {
-		says = "The evaluator cannot tell: "
-	}
-	says += point.MarkedReason()
-	for _, finding := range ruling.Findings {
-		if finding.ID == point.ID {
-			return finding.Text + "\n  " + says
-		}
-	}
-	for _, requirement := range ruling.Criteria[min(1, len(ruling.Criteria)):] {
-		if requirement.ID == point.ID {
-			return point.ID + " “" + text.Line(requirement.Text, maxOneLine) + "”\n  " + says
-		}
-	}
-	return says
-}
-
-// brokenTests counts the broken tests in a sentence, which stands for the given fault because the Failing row has their names.
+// brokenTests counts the broken tests in a sentence, which stands for the fault of the given kind because the Failing row has their names.
 // Both are empty unless that fault is the only one about tests.
-func brokenTests(g *goal.Goal, a goal.Audited, runs []redRun) (sentence, fault string) {
+func brokenTests(g *goal.Goal, a goal.Audited, runs []redRun) (sentence string, fault goal.FaultKind) {
 	faults := g.ProofFaults(a.Proof)
 	isUnclear := slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return r.Run.Status == testrun.TimedOut })
 	if len(faults) != 1 || len(runs) != 1 || !runs[0].hasMessages() || isUnclear {
@@ -87,16 +66,16 @@ func brokenTests(g *goal.Goal, a goal.Audited, runs []redRun) (sentence, fault s
 	switch {
 	case slices.ContainsFunc(runs[0].failures, testrun.Failure.IsCrash) && hasRegression(a):
 		// One failure to load or to build may stand for any number of tests.
-		return "Tests that worked before the goal now crash, or do not build or load.", faults[0]
+		return "Tests that worked before the goal now crash, or do not build or load.", faults[0].Kind
 	case slices.ContainsFunc(runs[0].failures, testrun.Failure.IsCrash):
 	case hasRegression(a) && a.Proof.Arrived != nil:
-		return "Now failing: " + tests + " that worked before the goal.", faults[0]
+		return "Now failing: " + tests + " that worked before the goal.", faults[0].Kind
 	case hasRegression(a) && g.Inherited.Exist():
-		return "Failing: " + tests + " that worked before this goal and the unfinished one before it.", faults[0]
+		return "Failing: " + tests + " that worked before this goal and the unfinished one before it.", faults[0].Kind
 	case hasRegression(a):
-		return "Broke " + tests + " that worked before the goal.", faults[0]
+		return "Broke " + tests + " that worked before the goal.", faults[0].Kind
 	case a.Proof.OriginalTests.IsRed():
-		return "Broke " + tests + " that worked before the goal, and changed the tests to match (--keep-tests).", faults[0]
+		return "Broke " + tests + " that worked before the goal, and changed the tests to match (--keep-tests).", faults[0].Kind
 	}
 	return "", ""
 }

@@ -74,7 +74,7 @@ func (p *page) itemRulings(r *goal.Ruling) {
 		return
 	}
 	p.field("Required", met)
-	if skipped := r.LeftOut(); len(skipped) > 0 {
+	if skipped := leftOut(r); len(skipped) > 0 {
 		p.field("Left out", text.List(skipped, "\n", fewItems))
 	}
 }

@@ -93,7 +93,7 @@ func measureJSONOf(g *goal.Goal) *measureJSON {
 		}
 		return new(v.Value())
 	}
-	out := &measureJSON{Command: g.Measure, Start: numberOf(g.Values[0]), Latest: numberOf(g.Latest()), Target: g.Target()}
+	out := &measureJSON{Command: g.Measure, Start: numberOf(g.Values[0]), Latest: numberOf(g.Latest()), Target: g.Target().Value}
 	if best, found := g.Best(); found {
 		checkpoint, _ := g.CheckpointOfValue(best)
 		out.Best = numberOf(best)
@@ -165,8 +165,8 @@ func auditJSONOf(g *goal.Goal, a goal.Audited) *auditJSON {
 	out := &auditJSON{
 		Verdict:     a.Verdict,
 		Answer:      orNull(judgedAnswer(g)),
-		Summary:     a.Summary(),
-		Unmet:       list(a.Unmet()),
+		Summary:     summaryOf(a),
+		Unmet:       list(UnmetInWords(a.Unmet())),
 		Findings:    []findingJSON{},
 		Fingerprint: orNull(a.Fingerprint),
 		Proof:       orNull(proven(g, a)),
@@ -222,7 +222,8 @@ func JSON(g *goal.Goal) Document {
 		out.Proposal = &proposalJSON{Require: list(proposed.Require), Commands: list(proposed.Commands), Note: proposed.Note}
 	}
 	if g.Stop != nil {
-		out.Stop = new(stopJSON(stopOf(g)))
+		now := standstillOf(g)
+		out.Stop = &stopJSON{Reason: now.reason, Detail: now.words}
 	}
 	if g.Audit != nil {
 		out.Audit = auditJSONOf(g, *g.Audit)
@@ -237,7 +238,7 @@ func JSON(g *goal.Goal) Document {
 		out.Tasks = append(out.Tasks, taskJSON{t.ID, t.Title, g.StateOf(t), list(t.DependsOn), t.Optional, t.Check, t.Review})
 	}
 	for _, outcome := range g.History {
-		out.History = append(out.History, outcomeJSON{outcome.Round, outcome.Verdict, list(outcome.Unmet)})
+		out.History = append(out.History, outcomeJSON{outcome.Round, outcome.Verdict, list(UnmetInWords(outcome.Unmet))})
 	}
 	return Document{Version: 1, Goal: out}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
@@ -81,7 +80,7 @@ func scoreInWords(s goal.Score) string {
 }
 
 func spendOf(spent goal.Spend) string {
-	_, figures := spending(&goal.Goal{Spent: spent}, time.Time{})
+	_, figures := spending(goal.BudgetUse{Spent: spent})
 	return strings.Join(figures, ", ")
 }
 

@@ -27,9 +27,9 @@ func MeasureWarning(g *goal.Goal) string {
 		lowest, highest := start.Range()
 		return fmt.Sprintf("The measure is too noisy for its target, %s: %s on the same files gave %s to %s. A round may pass by chance. "+
 			"Make the measure steadier, as with a longer run, or set the target farther away.\n",
-			g.TargetInWords(), text.Count(len(start.Samples), "run"), number.Format(lowest), number.Format(highest))
-	case g.MeetsTarget(start.Value()) && !g.AuditOnly:
-		return fmt.Sprintf("The measure meets its target already: it is %s, and the target is %s. If that is a mistake, /goal edit changes either.\n", start, g.TargetInWords())
+			TargetInWords(g.Target()), text.Count(len(start.Samples), "run"), number.Format(lowest), number.Format(highest))
+	case g.Target().IsMetBy(start.Value()) && !g.AuditOnly:
+		return fmt.Sprintf("The measure meets its target already: it is %s, and the target is %s. If that is a mistake, /goal edit changes either.\n", start, TargetInWords(g.Target()))
 	}
 	return ""
 }
@@ -45,7 +45,7 @@ func (p *page) measureContract(g *goal.Goal) {
 		measure += "\n(no round that changes these is the best: " + text.Line(text.List(parts, ", ", fewParts), maxOneLine) + ")"
 	}
 	p.field("Measure", measure)
-	p.field("Target", fmt.Sprintf("%s, from %s at the start", g.TargetInWords(), start))
+	p.field("Target", fmt.Sprintf("%s, from %s at the start", TargetInWords(g.Target()), start))
 	if g.KeepBest {
 		p.field("Keep best", "a round that ends worse than the best is undone")
 	}
@@ -58,7 +58,7 @@ const fewParts = 2
 func valueLine(g *goal.Goal) string { return chartedSeries(g) + bestAndTarget(g) }
 
 func bestAndTarget(g *goal.Goal) string {
-	target := " · target " + g.TargetInWords()
+	target := " · target " + TargetInWords(g.Target())
 	if best, found := g.Best(); found && len(g.Values) > 1 {
 		return " · best " + best.String() + target
 	}
@@ -116,7 +116,7 @@ func chart(values []goal.Value) string {
 
 // values writes the figures, and how to get the best files if those are not the present ones.
 func (p *page) values(g *goal.Goal) {
-	p.field("Values", chartedSeries(g)+"\nthe target is "+g.TargetInWords())
+	p.field("Values", chartedSeries(g)+"\nthe target is "+TargetInWords(g.Target()))
 	best, found := g.Best()
 	if !found || g.State == goal.Complete {
 		return
@@ -135,7 +135,7 @@ func (p *page) values(g *goal.Goal) {
 	isAtBest := g.IsSameWork(best.Fingerprint, current.Fingerprint) || (g.IsUndone(g.Rounds) && current.AfterRestoring == checkpoint.ID)
 	if isKept && !isAtBest {
 		if v, isMeasured := g.ValueOn(current.Fingerprint); isMeasured && g.IsPassedOver(v) {
-			lines = append(lines, fmt.Sprintf("%s does not count, because %s", v, v.Flaw()))
+			lines = append(lines, fmt.Sprintf("%s does not count, because %s", v, FlawOfValue(v)))
 		}
 		lines = append(lines, "to put those files back: /goal restore "+checkpoint.ID)
 	}
@@ -146,11 +146,11 @@ func (p *page) values(g *goal.Goal) {
 func undoCard(g *goal.Goal) Card {
 	undo := *g.Undo
 	var body page
-	if undo.Withheld != "" {
-		body.field("Why not", undo.Withheld)
+	if undo.Withheld.Exists() {
+		body.field("Why not", ObstacleInWords(undo.Withheld))
 		body.someFiles("Files", undo.Files.Left)
 		body.field("Undo it", "/goal restore "+undo.To)
-		return Card{Tone: warning, Title: fmt.Sprintf("Round %d was not undone, although %s", undo.Round, undo.Why), Body: body.text(), Print: printWhole}
+		return Card{Tone: warning, Title: fmt.Sprintf("Round %d was not undone, although %s", undo.Round, FlawInWords(undo.Why)), Body: body.text(), Print: printWhole}
 	}
 	// No later card tells of this round's audit, because its files are gone.
 	if g.ScoreOfRound(undo.Round).Verdict == goal.Fail && !g.WorkerAskedForAudit() {
@@ -163,17 +163,17 @@ func undoCard(g *goal.Goal) Card {
 	if undo.Files.Left.Count > 0 {
 		extent = "partly undone"
 	}
-	return Card{Tone: warning, Title: fmt.Sprintf("↶ Round %d was %s, because %s", undo.Round, extent, undo.Why), Body: body.text(), Print: printWhole}
+	return Card{Tone: warning, Title: fmt.Sprintf("↶ Round %d was %s, because %s", undo.Round, extent, FlawInWords(undo.Why)), Body: body.text(), Print: printWhole}
 }
 
 // someFiles writes a field, unless the list is empty.
-func (p *page) someFiles(label string, files goal.SomeFiles) {
+func (p *page) someFiles(label string, files text.Shortened[string]) {
 	if files.Count > 0 {
 		p.field(label, listOfSome(files))
 	}
 }
 
-func listOfSome(files goal.SomeFiles) string {
+func listOfSome(files text.Shortened[string]) string {
 	list := text.Line(strings.Join(files.First, ", "), maxSentence)
 	if more := files.Count - len(files.First); more > 0 {
 		list += fmt.Sprintf(", and %d more", more)
@@ -198,7 +198,7 @@ func valueInWords(g *goal.Goal, v goal.Value) string {
 	case found && g.IsSameWork(v.Fingerprint, best.Fingerprint) && v.Value() == best.Value():
 		return v.String() + " (the best)"
 	case g.IsPassedOver(v):
-		return v.String() + " (does not count: " + v.Flaw() + ")"
+		return v.String() + " (does not count: " + FlawOfValue(v) + ")"
 	}
 	return v.String()
 }
@@ -250,7 +250,7 @@ func (p *page) reportValues(g *goal.Goal) {
 	if !g.HasMeasure() {
 		return
 	}
-	p.line("\n### Measure\n\n%s must be %s.\n\n| Round | Value | Runs | Checkpoint |\n|---|---|---|---|", code(g.Measure), escaped(g.TargetInWords()))
+	p.line("\n### Measure\n\n%s must be %s.\n\n| Round | Value | Runs | Checkpoint |\n|---|---|---|---|", code(g.Measure), escaped(TargetInWords(g.Target())))
 	for i, v := range g.Values {
 		if i > 0 && i < len(g.Values)-maxListed {
 			continue

@@ -11,7 +11,7 @@ func (p *page) measureTerms(g *goal.Goal) {
 	if !g.HasMeasure() {
 		return
 	}
-	p.line("The number that this command prints must be %s (at the start: %s): %s", g.TargetInWords(), g.Values[0], g.Measure)
+	p.line("The number that this command prints must be %s (at the start: %s): %s", TargetInWords(g.Target()), g.Values[0], g.Measure)
 	p.line("The audit measures it. Call audit after each attempt: only a value whose tests it has run can be the best. " +
 		"Improve the project itself, and leave alone the measure, its scripts, benchmarks and settings.")
 	if g.KeepBest {
@@ -26,7 +26,7 @@ func (p *page) latestValue(g *goal.Goal) {
 	}
 	p.line("Values: %s.", series(g)+bestAndTarget(g))
 	if latest := g.Latest(); g.IsPassedOver(latest) {
-		p.line("%s does not count as the best, because %s.", latest, latest.Flaw())
+		p.line("%s does not count as the best, because %s.", latest, FlawOfValue(latest))
 	}
 }
 
@@ -36,7 +36,7 @@ func (p *page) lastUndo(g *goal.Goal, round int) {
 		return
 	}
 	if !g.IsUndone(round) {
-		p.line("Your last round was not undone, although %s. The files are as they were, so mend that yourself.", g.Undo.Why)
+		p.line("Your last round was not undone, although %s. The files are as they were, so mend that yourself.", FlawInWords(g.Undo.Why))
 		if left := g.Undo.Files.Left; left.Count > 0 {
 			p.line("These could not be put back: %s. They may hold the user's edits, so take back only what you did. "+
 				"A file counts as yours only if your call writes it, or names it as it changes.", listOfSome(left))
@@ -44,10 +44,10 @@ func (p *page) lastUndo(g *goal.Goal, round int) {
 		return
 	}
 	if left := g.Undo.Files.Left; left.Count > 0 {
-		p.line("Your last round was partly undone, because %s. Read the files again before you edit, and try another way.", g.Undo.Why)
+		p.line("Your last round was partly undone, because %s. Read the files again before you edit, and try another way.", FlawInWords(g.Undo.Why))
 		p.line("These still differ from the best files, because they are notes or may hold the user's edits: %s.", listOfSome(left))
 	} else {
-		p.line("Your last round was undone, because %s. The files are the best ones again, so read them before you edit, and try another way.", g.Undo.Why)
+		p.line("Your last round was undone, because %s. The files are the best ones again, so read them before you edit, and try another way.", FlawInWords(g.Undo.Why))
 	}
 	if g.AuditIsOfOtherFiles() {
 		if runs := redRuns(g, *g.Audit); len(runs) > 0 {

@@ -15,13 +15,14 @@ import (
 // suites writes which tests an audit will run, and how to change that.
 func (p *page) suites(g *goal.Goal) {
 	const change = "found in the project; to change it: /goal edit --suite CMD"
-	tests := func(which, advice string) {
+	withAdvice := func(which, advice string) string {
 		// A complete goal cannot be edited, and one that is only audited may be complete at once.
 		if g.Unfinished() && !g.AuditOnly && advice != "" {
-			which += "\n" + advice
+			return which + "\n" + advice
 		}
-		p.field("Tests", which)
+		return which
 	}
+	tests := func(which, advice string) { p.add(row{"Tests", withAdvice(which, advice), listItem}) }
 	for _, suite := range g.Suites() {
 		command := g.CommandOf(suite)
 		switch {
@@ -38,7 +39,8 @@ func (p *page) suites(g *goal.Goal) {
 		}
 	}
 	if g.FindsSuites() && len(g.Suites()) == 0 && len(g.FoundSuites()) == 0 {
-		tests(noTestsFound, "to name them: /goal edit --suite CMD")
+		const none = "none found yet; each audit looks again, near the changed files"
+		p.add(row{"Tests", withAdvice(none, "to name them: /goal edit --suite CMD"), emptyList})
 	}
 	if len(g.SuiteValues()) == 0 {
 		tests("only those that the checks run", "")

@@ -140,7 +140,7 @@ func (p *page) workSoFar(g *goal.Goal, files *Files) {
 	for _, task := range done[max(len(done)-someItems, 0):] {
 		p.line("%s", strings.TrimSuffix("- "+label(task)+" — "+text.Line(task.Note, maxOneLine), " — "))
 	}
-	if limited, _ := spending(g, g.SetAt); len(limited) > 0 {
+	if limited, _ := spending(g.BudgetUse(g.SetAt)); len(limited) > 0 {
 		p.line("Spent of the budget: %s.", strings.Join(limited, ", "))
 	}
 }

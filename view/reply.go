@@ -41,7 +41,7 @@ func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
 // whatNext names the tasks that finishing the task after has made ready, or else the next step.
 func whatNext(g *goal.Goal, after string) string {
 	if stuck := g.Deadlock(); len(stuck) > 0 {
-		return "No required task can go on: " + g.Describe(stuck) + ". Claim one to try again, change the plan, or call block without an id to ask the user."
+		return deadlock(g.Summarize(stuck)) + " Claim one to try again, change the plan, or call block without an id to ask the user."
 	}
 	task, found := current(g)
 	if !found || !g.HasOpen() {
@@ -70,10 +70,10 @@ func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
 		p.line("%s is not done: its check `%s` %s. Fix the cause and send done again.", event.ID, text.Line(task.Check, maxOneLine), event.Evidence.Result())
 		p.output(redRunOf(*event.Evidence), replyOutput)
 	case event.Ruling != nil:
-		p.line("%s is not done: its review did not pass.\n%s", event.ID, bullets(event.Ruling.Objections(), replyUnmet))
+		p.line("%s is not done: its review did not pass.\n%s", event.ID, bullets(Objections(event.Ruling), replyUnmet))
 		p.traced(event.Ruling, "give the task a check that runs it, with plan")
 	default:
-		p.line("%s is not done. %s", event.ID, cmp.Or(event.Error, event.Denied))
+		p.line("%s is not done. %s", event.ID, cmp.Or(event.Error, faultForWorker(event.Denied)))
 	}
 	return false
 }
@@ -82,7 +82,7 @@ func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 	switch a.Verdict {
 	case goal.Pass:
 		p.line("The audit passed: the goal is complete. Change nothing more, and give the user a short summary.")
-		if skipped := a.Ruling.LeftOut(); len(skipped) > 0 {
+		if skipped := leftOut(a.Ruling); len(skipped) > 0 {
 			p.line("Tell them which items were left out:\n%s", bullets(skipped, maxContract))
 		}
 		if len(a.Proof.Gaps) > 0 {
@@ -164,9 +164,9 @@ func (p *page) inconclusiveForGaps(g *goal.Goal, a goal.Audited, outputLimit int
 // unmetForWorker is [goal.Audited.Unmet] without the IDs of findings, which the worker cannot look up.
 func unmetForWorker(a goal.Audited) []string {
 	if a.Ruling == nil || a.FailsOnlyForGaps() {
-		return append(a.Unmet(), gapsInWords(a.Proof.OpenGaps())...)
+		return append(UnmetInWords(a.Unmet()), gapsInWords(a.Proof.OpenGaps())...)
 	}
-	return a.Ruling.Objections()
+	return Objections(a.Ruling)
 }
 
 // traced tells the worker how to answer an objection that nobody has run. The ruling may be nil.

@@ -194,9 +194,9 @@ func (p *page) requirementList(requirements []goal.Requirement) {
 
 func reasonWithCites(point goal.Point) string {
 	if len(point.Cites) == 0 {
-		return escaped(point.MarkedReason())
+		return escaped(markedReason(point.Reason, point.Traced))
 	}
-	return escaped(point.MarkedReason() + " (cites " + strings.Join(point.Cites, ", ") + ")")
+	return escaped(markedReason(point.Reason, point.Traced) + " (cites " + strings.Join(point.Cites, ", ") + ")")
 }
 
 func (p *page) quote(words string) {

@@ -78,7 +78,7 @@ func phaseOf(g *goal.Goal, live Live) phase {
 		return phase{mark: "●", word: "working", tone: accent}
 	}
 	stop := phase{mark: "■", word: "stopped", tone: warning, stopped: true}
-	switch stopOf(g).Reason {
+	switch standstillOf(g).reason {
 	case goal.StopUser, goal.StopBudget:
 		stop.word = stopInWords(g)
 	case goal.StopBlocked:
@@ -135,18 +135,6 @@ func current(g *goal.Goal) (next goal.Task, found bool) {
 	return next, found
 }
 
-// spending lists the budgets first, as they are what must not scroll out of sight.
-func spending(g *goal.Goal, now time.Time) (limited, unlimited []string) {
-	for _, gauge := range g.Gauges(g.SpentAt(now)) {
-		if gauge.Share > 0 {
-			limited = append(limited, gauge.Text)
-		} else if gauge.Flag != "--cost" || g.Spent.Cost > 0 {
-			unlimited = append(unlimited, gauge.Text)
-		}
-	}
-	return limited, unlimited
-}
-
 // Draw projects a goal onto the status line and the panel.
 func Draw(g *goal.Goal, live Live) Screen {
 	if g == nil {
@@ -156,7 +144,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 		return Screen{}
 	}
 	p := phaseOf(g, live)
-	limited, unlimited := spending(g, live.Now)
+	limited, unlimited := spending(g.BudgetUse(live.Now))
 	var figures []string
 	if len(g.Tasks) > 0 {
 		figures = append(figures, tasksDone(g)+" tasks")
@@ -211,8 +199,8 @@ func Draw(g *goal.Goal, live Live) Screen {
 func stopInOneLine(g *goal.Goal) string {
 	switch {
 	case !stoppedOnAudit(g):
-		return stopOf(g).Detail
-	case stopOf(g).Reason == goal.StopMaxRounds:
+		return standstillOf(g).words
+	case standstillOf(g).reason == goal.StopMaxRounds:
 		return stopInWords(g) + " · " + whyFailed(g, *g.Audit)
 	}
 	return whyFailed(g, *g.Audit)

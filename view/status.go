@@ -30,7 +30,7 @@ func Status(g *goal.Goal, live Live) string {
 	}
 	switch {
 	case g.State == goal.Complete:
-		p.pass(g, g.Audit.Summary())
+		p.pass(g, summaryOf(*g.Audit))
 	case state.stopped:
 		p.stop(g, live.Files, lastRedRuns(g))
 	case g.AuditApplies():
@@ -65,7 +65,7 @@ func Status(g *goal.Goal, live Live) string {
 }
 
 func spent(g *goal.Goal, live Live) string {
-	limited, unlimited := spending(g, live.Now)
+	limited, unlimited := spending(g.BudgetUse(live.Now))
 	return strings.Join(append(append(limited, unlimited...), text.Count(g.Rounds, "round")), " · ")
 }
 

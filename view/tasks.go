@@ -121,7 +121,7 @@ func verifiedLine(g *goal.Goal, event goal.Verified) string {
 	case event.Ruling != nil:
 		why.field("Why", whyFailed(g, goal.Audited{RulingResult: event.RulingResult}))
 	default:
-		why.field("Why", text.FirstLine(cmp.Or(event.Error, event.Denied)))
+		why.field("Why", cmp.Or(text.FirstLine(event.Error), FaultForUser(event.Denied)))
 	}
 	return fmt.Sprintf("%s %s is not done\n%s", taskMarks[goal.TaskFailed], label(task), text.Indent(why.text(), "  "))
 }

@@ -103,7 +103,7 @@ func TestHostileTextStaysText(t *testing.T) {
 }
 
 func TestTheReportHoldsOutputOnlyWhenAsked(t *testing.T) {
-	g := goalAfter(t, "Fix it", goal.Offered{Check: "env"}, goal.Audited{Evidence: []testrun.Run{{Command: "env", Exit: 1, Output: "TOKEN=secret"}}, Faults: []string{"red"}})
+	g := goalAfter(t, "Fix it", goal.Offered{Check: "env"}, goal.Audited{Evidence: []testrun.Run{{Command: "env", Exit: 1, Output: "TOKEN=secret"}}, Faults: faults("red")})
 	assert.NotContains(t, view.Report(g, false, nil, nil), "secret")
 	assert.Contains(t, view.Report(g, true, nil, nil), "TOKEN=secret")
 }
@@ -162,7 +162,7 @@ func BenchmarkGraphAction(b *testing.B) {
 func TestAnEditOutdatesWhatWasShown(t *testing.T) {
 	edit := goal.Edited{Contract: goal.Contract{Objective: "Other words", MaxRounds: 1, CheckTimeout: 1}}
 	for reason, now := range map[goal.Reason]string{goal.StopBudget: "has been raised", goal.StopUnmet: "has been changed"} {
-		g := goalAfter(t, "Fix it", goal.Audited{Faults: []string{"An old fault."}}, stopped(reason), edit)
+		g := goalAfter(t, "Fix it", goal.Audited{Faults: faults("An old fault.")}, stopped(reason), edit)
 		assert.Contains(t, fmt.Sprint(view.Draw(g, view.Live{})), now)
 		assert.NotContains(t, view.Resumption(g), "An old fault.")
 	}
@@ -203,4 +203,9 @@ func TestEveryItemThatAChangedPlanLosesIsNamed(t *testing.T) {
 		assert.Contains(t, shown, "- "+item.Text)
 	}
 	assert.Contains(t, shown, "plan.md")
+}
+
+// faults returns one fault, which is shown as the given words.
+func faults(words string) []goal.Fault {
+	return []goal.Fault{{Kind: goal.FaultRecorded, Detail: words}}
 }

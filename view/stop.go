@@ -1,0 +1,126 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+)
+
+// This file puts into words why a goal has stopped.
+
+// stopWords holds the sentence of each kind of stop that has no figures or names.
+var stopWords = map[goal.StopKind]string{
+	goal.WhyPaused:          "You paused the goal.",
+	goal.WhyAborted:         "The run was aborted.",
+	goal.WhyMessage:         "You sent a message, so no round follows.",
+	goal.WhyRestarted:       "The plugin was restarted during the run, so no round follows.",
+	goal.WhyCutOff:          "The run was cut off by a crash, a reload or a change of branch.",
+	goal.WhyAccepted:        "The proposal is accepted, and the work has not begun.",
+	goal.WhyFilesChanged:    "The files changed after the goal was verified, and their audit did not finish.",
+	goal.WhyGapOpen:         "The goal was verified with a gap, and the audit that was to close it did not finish.",
+	goal.WhyProposal:        "The worker has made a proposal, which waits for you.",
+	goal.WhySameProposal:    "The worker has not changed its proposal, whatever it has said.",
+	goal.WhyNoProposal:      "The worker has made no proposal.",
+	goal.WhyProposalDropped: "The goal has been changed, so the proposal no longer stands.",
+	goal.WhyNoAudit:         "The run ended before an audit could rule.",
+}
+
+// StopInFull says all that a stop records.
+func StopInFull(s goal.Stop) string {
+	const maxLength = 4000
+	return text.Head(strings.Join(append(limitsReached(s), causeOfStop(s)), "\n"), maxLength)
+}
+
+// limitsReached gives a sentence for each limit at which the round or the goal was ended.
+func limitsReached(s goal.Stop) []string {
+	var limits []string
+	if s.Overlong {
+		limits = append(limits, fmt.Sprintf("The round was ended after %d replies in which no task was done.", goal.MaxReplies))
+	}
+	if s.Rounds > 0 {
+		limits = append(limits, "Used "+text.Count(s.Rounds, "round")+".")
+	}
+	if s.Audits > 0 {
+		limits = append(limits, "Used "+text.Count(s.Audits, "evaluator audit")+".")
+	}
+	return limits
+}
+
+func causeOfStop(s goal.Stop) string {
+	switch s.Kind {
+	case goal.WhyBudgetSpent:
+		return "Spent " + spentBudgets(s.Budget) + "."
+	case goal.WhyDeadlock:
+		return deadlock(s.Tasks)
+	case goal.WhyStuck:
+		return stallInWords(s.Stall)
+	case goal.WhyNoChange:
+		return "Three rounds in a row changed no file and finished no task." + lastRefusal(s.Stall)
+	case goal.WhyNoGain:
+		return "Five rounds in a row brought no new best and finished no task." + lastRefusal(s.Stall)
+	case goal.WhyOnlyDiary:
+		diary := text.Line(strings.Join(s.Files, ", "), maxOneLine)
+		return "Three rounds in a row finished no task and left the same tests red. The last only added to " + diary + "." + lastRefusal(s.Stall)
+	case goal.WhyVoidTwice:
+		// The flag replaces its whole list, so the other patterns are named again.
+		flags := text.Flags("--ignore", append(slices.Clip(s.Files), text.Plain(s.Detail)))
+		return text.Line(s.Detail, maxOneLine) + " changed during two rulings, and made both passes void.\n" +
+			"If it changes by itself, and is neither protected nor named in the objective:\n/goal edit " + flags
+	case goal.WhyUndone:
+		return "The last round was undone, because " + FlawInWords(s.Flaw) + "."
+	case goal.WhyOpenTasks:
+		return "Tasks still open: " + taskIDs(s.Tasks) + "."
+	case goal.WhyAuditUnmet:
+		return strings.Join(UnmetInWords(s.Unmet), "\n")
+	case goal.WhyRestored:
+		return "The last round ended without a pass. Checkpoint " + s.Detail + " has been restored since."
+	default:
+		return cmp.Or(stopWords[s.Kind], s.Detail)
+	}
+}
+
+func deadlock(stuck text.Shortened[goal.TaskSummary]) string {
+	return "No required task can go on: " + taskStates(stuck) + "."
+}
+
+func stallInWords(s goal.Stall) string {
+	switch s.Cycle {
+	case 0:
+		return "For ten replies in a row no tool call was allowed to run." + lastRefusal(s)
+	case 1:
+		return fmt.Sprintf("The same %s call gave the same result ten times in a row.", s.Tool)
+	}
+	return fmt.Sprintf("The same %d replies came round ten times in a row, and their tool calls gave the same results.", s.Cycle)
+}
+
+// lastRefusal is a further sentence, if the host refused the worker's last call. Otherwise it is empty.
+func lastRefusal(s goal.Stall) string {
+	if s.Refusal == "" {
+		return ""
+	}
+	return fmt.Sprintf(" The last %s call was refused: %s", s.Tool, s.Refusal)
+}
+
+// A standstill is why an unfinished goal stands still now. What the user has done since the stop may have changed that.
+type standstill struct {
+	reason goal.Reason
+	words  string
+	// isAsStored says that the goal's stop still holds.
+	isAsStored bool
+}
+
+func standstillOf(g *goal.Goal) standstill {
+	switch {
+	case g.Stop == nil:
+		return standstill{reason: goal.StopInterrupted, words: "The record ends during a run: it is still going in Pi, or was cut off."}
+	case g.Stop.Reason == goal.StopBudget && hasBudgetLeft(g):
+		return standstill{reason: goal.StopUser, words: "The budget was spent, and has been raised since."}
+	case g.Stop.Reason == goal.StopUnmet && g.Amended:
+		return standstill{reason: goal.StopUnmet, words: "The goal has been changed since its last audit."}
+	}
+	return standstill{reason: g.Stop.Reason, words: StopInFull(*g.Stop), isAsStored: true}
+}
