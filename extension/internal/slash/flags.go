@@ -1,13 +1,9 @@
 package slash
 
 import (
-	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 
 	"pi-goal/goal"
 )
@@ -178,56 +174,4 @@ func findFlag(name string) *flag {
 		return &flags[i]
 	}
 	return nil
-}
-
-// A setting is one flag with its value.
-type setting struct {
-	*flag
-	value string
-	// isDelimited says that the user marked where the value ends, with quotes or with --.
-	isDelimited bool
-}
-
-// apply returns c with the settings made. The first use of a list flag replaces that list.
-func apply(c goal.Contract, settings []setting) (goal.Contract, error) {
-	replaced := map[string]bool{}
-	for _, s := range settings {
-		if s.list == nil {
-			if err := s.set(&c, s.value); err != nil {
-				return c, goal.Refusal(fmt.Sprintf("%s %.60q %s.", s.Name, s.value, err))
-			}
-			continue
-		}
-		list := s.list(&c)
-		if !replaced[s.Name] {
-			*list = nil
-			replaced[s.Name] = true
-		}
-		if strings.EqualFold(s.value, goal.SuiteNone) || (s.keepsNone && strings.EqualFold(s.value, goal.SuiteAuto)) {
-			s.value = strings.ToLower(s.value)
-		}
-		isEmpty := s.value == "" || (s.value == "none" && !s.keepsNone)
-		if !isEmpty && !slices.Contains(*list, s.value) {
-			*list = append(*list, s.value)
-		}
-	}
-	return c, nil
-}
-
-// Nearest returns up to n of the names that are most like a mistyped one.
-func Nearest(typed string, names []string, n int) []string {
-	const maxCompared, minFragment = 100, 4 // bytes
-	typed = strings.ToLower(typed[:min(len(typed), maxCompared)])
-	// Other tools call the cost a budget.
-	typed = strings.ReplaceAll(typed, "budget", "cost")
-	distance := func(name string) int {
-		name = strings.ToLower(name)
-		if len(typed) >= minFragment && (strings.Contains(name, typed) || strings.HasSuffix(typed, strings.TrimLeft(name, "-"))) {
-			return 1
-		}
-		return levenshtein.ComputeDistance(typed, name)
-	}
-	names = slices.Clone(names)
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
-	return names[:min(len(names), n)]
 }

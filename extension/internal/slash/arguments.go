@@ -1,0 +1,73 @@
+package slash
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"pi-goal/goal"
+)
+
+// This file reads the control words that take an argument: diff, restore and report.
+
+var (
+	withCheckpoint    = regexp.MustCompile(`^(diff|restore) (?:checkpoint )?#?(start|\d+|round \d+)$`)
+	unnamedCheckpoint = regexp.MustCompile(`^(diff|restore) (last|latest|previous|best)$`)
+	numberedReport    = regexp.MustCompile(`^report #?\d+$`)
+	fileWithoutFlag   = regexp.MustCompile(`(?i)^report\s+([^\s=]+\.md)$`)
+	withFile          = regexp.MustCompile(`(?is)^report\s+(?:--|—|–)to(?:[=\s]\s*(.*))?$`)
+)
+
+// withArgument reads a control word that is followed by its own argument, and by nothing else.
+func withArgument(typed string) (command Command, is bool, err error) {
+	words := strings.Join(strings.Fields(strings.ToLower(typed)), " ")
+	if match := withCheckpoint.FindStringSubmatch(words); match != nil {
+		return Command{Verb: Verb(match[1]), Argument: match[2]}, true, nil
+	}
+	if strings.EqualFold(typed, string(Restore)) {
+		return Command{}, true, goal.Refusal("Name a checkpoint, as in /goal restore start. /goal log lists them.")
+	}
+	if unnamedCheckpoint.MatchString(words) {
+		return Command{}, true, goal.Refusal("No goal was set. A checkpoint is named by its ID. To list them: /goal log")
+	}
+	if numberedReport.MatchString(words) {
+		return Command{}, true, goal.Refusal("No goal was set. /goal report is of the latest goal. For an earlier one, go back to it with /tree.")
+	}
+	if match := fileWithoutFlag.FindStringSubmatch(typed); match != nil {
+		return Command{}, true, goal.Refusal(fmt.Sprintf("No goal was set. Did you mean this? /goal report --to %.200s", match[1]))
+	}
+	match := withFile.FindStringSubmatch(typed)
+	if match == nil {
+		return Command{}, false, nil
+	}
+	file := strings.TrimPrefix(strings.Trim(match[1], "\"'`“”‘’"), "@")
+	if file == "" {
+		return Command{}, true, goal.Refusal("--to needs a value: /goal report --to FILE.")
+	}
+	return Command{Verb: Report, Argument: file}, true, nil
+}
+
+var (
+	withMore  = regexp.MustCompile(`(?is)^(diff|restore)\s+(?:checkpoint\s+)?#?(?:task\s+(\S+)|(start|\d+|round\s+\d+))(\s.*)?$`)
+	typedPath = regexp.MustCompile(`@?(?:"([^"]+)"|'([^']+)'|“([^”]+)”|(\S+))`)
+)
+
+// withTaskOrPaths reads a diff or a restore that names a task or paths, and so may as well be an objective. It returns nil for any other text.
+func withTaskOrPaths(typed string) *Command {
+	match := withMore.FindStringSubmatch(typed)
+	if match == nil {
+		return nil
+	}
+	command := &Command{Verb: Verb(strings.ToLower(match[1])), Argument: goal.TaskPrefix + match[2]}
+	if match[2] == "" {
+		command.Argument = strings.Join(strings.Fields(strings.ToLower(match[3])), " ")
+	}
+	for _, path := range typedPath.FindAllStringSubmatch(match[4], -1) {
+		// Only one of the groups has matched.
+		command.Paths = append(command.Paths, strings.Join(path[1:], ""))
+	}
+	if command.Verb == Diff && len(command.Paths) > 0 {
+		return nil
+	}
+	return command
+}
