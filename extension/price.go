@@ -2,7 +2,6 @@ package extension
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"pi-goal/extension/internal/slash"
@@ -24,7 +23,7 @@ func checkPrices(r request, contract goal.Contract, models modelList) (warning s
 	noPrice := "Pi knows no price for " + strings.Join(unpriced, " or ")
 	isOnlyBudget := contract.Budget == goal.Spend{Cost: contract.Budget.Cost}
 	// An edit of something else starts no work, and must not be held up.
-	concernsBudget := !r.Is(slash.Edit) || slices.ContainsFunc([]string{"--auto", "--cost", "--tokens", "--time", "--auditor"}, r.Has)
+	concernsBudget := !r.Is(slash.Edit) || r.HasBudget() || r.Has("--auto") || r.Has("--auditor")
 	if contract.Auto && !contract.AuditOnly && isOnlyBudget && concernsBudget && isCostTyped(r, contract) {
 		return "", goal.Refusal(fmt.Sprintf("%s, so --cost cannot bound --auto.\nAdd a budget that counts every model, such as --tokens 2M.", noPrice))
 	}

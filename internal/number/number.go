@@ -24,11 +24,14 @@ var (
 	errUnclear = errors.New("holds digits that are not one plain number")
 )
 
+// Digits is the pattern of a number without a sign or an exponent. Put it in a group, because it has alternatives.
+// A comma or an underscore may only separate thousands, so "1,5" is refused instead of guessed at.
+const Digits = `(?:[1-9]\d{0,2}(?:[,_]\d{3})+|\d+)(?:\.\d+)?|\.\d+`
+
 var (
 	// A token is a name such as p95 or Parse-8, whose digits are no number, or else all that belongs to some digits.
-	token = regexp.MustCompile(`[A-Za-z_][\w-]*(?:\.\w+)*|[-+]?\.?\d(?:[eE][-+]\d|[.,_-]*[\dA-Za-zµμ])*`)
-	// A comma only ever parts thousands, so "1,5" is refused, and not guessed at.
-	numeral = regexp.MustCompile(`^([-+]?(?:(?:[1-9]\d{0,2}(?:[,_]\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?)([A-Za-zµμ]*)$`)
+	token   = regexp.MustCompile(`[A-Za-z_][\w-]*(?:\.\w+)*|[-+]?\.?\d(?:[eE][-+]\d|[.,_-]*[\dA-Za-zµμ])*`)
+	numeral = regexp.MustCompile(`^([-+]?(?:` + Digits + `)(?:[eE][-+]?\d+)?)([A-Za-zµμ]*)$`)
 	// leaders matches the dots that lead from a label to its number.
 	leaders   = regexp.MustCompile(`\.{2,}`)
 	unitAfter = regexp.MustCompile(`^[ \t]*([%×]|[A-Za-zµμ]+)`)

@@ -30,7 +30,7 @@ func (c Command) Over(base goal.Contract) (goal.Contract, error) {
 		base.Objective = c.objective
 	}
 	changed := base
-	if c.Has("--at-most") || c.Has("--at-least") {
+	if c.hasAny(func(f *flag) bool { return f.takes == targetValue }) {
 		// A new target replaces the old one, whichever way that went.
 		changed.AtMost, changed.AtLeast = "", ""
 	}
@@ -43,7 +43,18 @@ func (c Command) Over(base goal.Contract) (goal.Contract, error) {
 
 // Has reports whether the flag was given.
 func (c Command) Has(name string) bool {
-	return slices.ContainsFunc(c.settings, func(s setting) bool { return s.Name == name })
+	return c.hasAny(func(f *flag) bool { return f.name == name })
+}
+
+// HasBudget reports whether a flag that sets a budget was given.
+func (c Command) HasBudget() bool { return c.provides(budget) }
+
+func (c Command) provides(s safeguard) bool {
+	return c.hasAny(func(f *flag) bool { return f.safeguard == s })
+}
+
+func (c Command) hasAny(matches func(*flag) bool) bool {
+	return slices.ContainsFunc(c.settings, func(s setting) bool { return matches(s.flag) })
 }
 
 // Is reports whether the command's verb is one of the given ones.
@@ -56,7 +67,7 @@ func (c Command) Bare() bool { return len(c.settings) == 0 }
 func (c Command) Hint() string {
 	var hints []string
 	for _, s := range c.settings {
-		if s.Name == hintFlag {
+		if s.name == hintFlag {
 			hints = append(hints, s.value)
 		}
 	}
@@ -65,7 +76,7 @@ func (c Command) Hint() string {
 
 // ChangesContract reports whether any flag but --hint was given.
 func (c Command) ChangesContract() bool {
-	return slices.ContainsFunc(c.settings, func(s setting) bool { return s.Name != hintFlag })
+	return c.hasAny(func(f *flag) bool { return f.name != hintFlag })
 }
 
 // A setting is one flag with its value.
@@ -80,24 +91,33 @@ type setting struct {
 func apply(c goal.Contract, settings []setting) (goal.Contract, error) {
 	replaced := map[string]bool{}
 	for _, s := range settings {
-		if s.list == nil {
+		switch {
+		case s.set != nil:
 			if err := s.set(&c, s.value); err != nil {
-				return c, goal.Refusal(fmt.Sprintf("%s %.60q %s.", s.Name, s.value, err))
+				return c, goal.Refusal(fmt.Sprintf("%s %.60q %s.", s.name, s.value, err))
 			}
-			continue
-		}
-		list := s.list(&c)
-		if !replaced[s.Name] {
-			*list = nil
-			replaced[s.Name] = true
-		}
-		if strings.EqualFold(s.value, goal.SuiteNone) || (s.keepsNone && strings.EqualFold(s.value, goal.SuiteAuto)) {
-			s.value = strings.ToLower(s.value)
-		}
-		isEmpty := s.value == "" || (s.value == "none" && !s.keepsNone)
-		if !isEmpty && !slices.Contains(*list, s.value) {
-			*list = append(*list, s.value)
+		case s.list != nil:
+			list := s.list(&c)
+			if !replaced[s.name] {
+				*list = nil
+				replaced[s.name] = true
+			}
+			if item := s.listItem(); item != "" && !slices.Contains(*list, item) {
+				*list = append(*list, item)
+			}
 		}
 	}
 	return c, nil
+}
+
+// listItem returns what a repeatable flag adds to its list, which is empty if it adds nothing.
+func (s setting) listItem() string {
+	lower := strings.ToLower(s.value)
+	switch {
+	case s.hasKeywords && (lower == goal.SuiteNone || lower == goal.SuiteAuto):
+		return lower
+	case lower == "none":
+		return ""
+	}
+	return s.value
 }

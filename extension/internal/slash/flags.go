@@ -1,177 +1,254 @@
 package slash
 
-import (
-	"regexp"
-	"slices"
-	"strings"
+import "pi-goal/goal"
 
-	"pi-goal/goal"
+// The flags that this package's own code refers to.
+const (
+	hintFlag      = "--hint"
+	objectiveFlag = "--objective"
 )
 
-// A Word is something that can follow /goal, for help and completion.
-type Word struct {
-	Name        string `json:"name"`
-	Value       string `json:"value,omitempty"` // what a flag takes
-	Description string `json:"description"`
-}
+// The usual sets of commands that take a flag.
+var (
+	// forTerms is for a flag that changes what the goal asks for.
+	forTerms = []Verb{Set, Edit}
+	// forRunning is for a flag that only changes how the work goes on, which the user may also change on resuming.
+	forRunning = []Verb{Set, Edit, Resume, Accept}
+	forEdit    = []Verb{Edit}
+)
 
-// A flag changes one part of a contract.
-type flag struct {
-	Word
-	// list returns the list that a repeatable flag fills.
-	list func(*goal.Contract) *[]string
-	set  func(c *goal.Contract, value string) error
-	// unit matches a word that continues the value, as in "90 min".
-	unit *regexp.Regexp
-	// withResume says that resume takes the flag too, as it does not change what is asked.
-	withResume bool
-	editOnly   bool
-	// withAudit says that audit takes the flag too.
-	withAudit bool
-	// keepsNone says that the value none stays in the list, because an empty one would get a default.
-	keepsNone bool
-	// isProse says that an unquoted value is everything up to the next flag.
-	isProse bool
-	// isLimit says that the flag bounds what a goal may spend.
-	isLimit bool
-}
-
-// hintFlag is the one flag that carries a message, and is no part of the contract.
-const hintFlag = "--hint"
-
-const objectiveFlag = "--objective"
-
+// flags is the grammar of /goal's flags, in the order in which completion lists them.
+// Parsing, Pi's settings, the search for misplaced flags, the manifest and completion all follow from it.
+//
+// To add a flag, add a row here, describe it in docs/use.md, and run make manifest.
 var flags = []flag{
-	{Word: Word{"--check", "CMD", "must exit 0; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Checks }},
-	{Word: Word{"--require", "TEXT", "a requirement for the evaluator; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Require }},
-	{Word: Word{"--protect", "GLOB", "files that may not change; repeatable"}, list: func(c *goal.Contract) *[]string { return &c.Protect }},
-	{Word: Word{"--suite", "CMD", "tests that must not get worse; auto finds them, none runs none"}, withAudit: true, keepsNone: true, list: func(c *goal.Contract) *[]string { return &c.Suite }},
-	{Word: Word{"--keep-tests", "", "the original tests must pass on the new code"}, set: func(c *goal.Contract, value string) (err error) {
-		c.KeepTests, err = parseSwitch(value)
-		return err
-	}},
-	{Word: Word{"--fail-first", "", "also run the new tests on the original code"}, set: func(c *goal.Contract, value string) (err error) {
-		c.FailFirst, err = parseSwitch(value)
-		return err
-	}},
-	{Word: Word{"--measure", "CMD", "prints the number to reach"}, set: func(c *goal.Contract, value string) error {
-		c.Measure = value
-		if isNone(value) {
-			c.Measure, c.AtMost, c.AtLeast, c.KeepBest = "", "", "", false
-		}
-		return nil
-	}},
-	{Word: Word{"--at-most", "N", "the measure's target, such as 0 or 0.5x"}, unit: targetUnit, set: func(c *goal.Contract, value string) error {
-		c.AtMost = value
-		return nil
-	}},
-	{Word: Word{"--at-least", "N", "the measure's target, such as 90% or 2x"}, unit: targetUnit, set: func(c *goal.Contract, value string) error {
-		c.AtLeast = value
-		return nil
-	}},
-	{Word: Word{"--keep-best", "", "undo a round that ends worse than the best"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
-		c.KeepBest, err = parseSwitch(value)
-		return err
-	}},
-	{Word: Word{"--no-trials", "", "never run anything in a copy of the project"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
-		c.NoTrials, err = parseSwitch(value)
-		return err
-	}},
-	{Word: Word{"--since", "REF", "also audit what has changed since this commit or branch"}, set: func(c *goal.Contract, value string) error {
-		c.Since = value
-		if strings.EqualFold(value, "none") {
-			c.Since = ""
-		}
-		return nil
-	}},
-	{Word: Word{"--audit-only", "", "audit the files as they are, once, and do no work"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
-		c.AuditOnly, err = parseSwitch(value)
-		return err
-	}},
-	{Word: Word{"--auditor", "PROVIDER/MODEL", "the evaluator (default: this model)"}, withResume: true, set: func(c *goal.Contract, value string) error {
-		c.Auditor = value
-		if isNone(value) {
-			c.Auditor = ""
-		}
-		return nil
-	}},
-	{Word: Word{"--auto", "", "go on until verified or stopped"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
-		c.Auto, err = parseSwitch(value)
-		return err
-	}},
-	{Word: Word{"--no-auto", "", "stop after one round (the default)"}, withResume: true, set: func(c *goal.Contract, value string) error {
-		off, err := parseSwitch(value)
-		c.Auto = !off
-		return err
-	}},
-	{Word: Word{"--steer", "", "with --auto, your messages do not end the rounds"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
-		c.Steer, err = parseSwitch(value)
-		return err
-	}},
-	{Word: Word{"--draft", "", "the worker proposes criteria and checks for you to accept"}, set: func(c *goal.Contract, value string) (err error) {
-		c.Draft, err = parseSwitch(value)
-		return err
-	}},
-	{Word: Word{"--fresh", "", "empty the worker's context between rounds and long tasks"}, withResume: true, set: func(c *goal.Contract, value string) (err error) {
-		c.FreshContext, err = parseSwitch(value)
-		return err
-	}},
-	{Word: Word{hintFlag, "TEXT", "with resume: a message for the worker"}, withResume: true, isProse: true, set: func(*goal.Contract, string) error { return nil }},
-	{Word: Word{"--ignore", "GLOB", "files that change by themselves, such as logs; repeatable"}, withResume: true, list: func(c *goal.Contract) *[]string { return &c.Ignore }},
-	{Word: Word{"--rounds", "N", "most rounds, and most audits (default 10)"}, withResume: true, isLimit: true, unit: roundUnit, set: func(c *goal.Contract, value string) error {
-		rounds, err := parseCount(value, "10")
-		c.MaxRounds = int(rounds)
-		return err
-	}},
-	{Word: Word{"--tokens", "N", "token budget, such as 200K"}, withResume: true, isLimit: true, unit: countUnit, set: func(c *goal.Contract, value string) (err error) {
-		c.Budget.Tokens, err = orNone(value, func(s string) (int64, error) { return parseCount(s, "200K, 1.5M or 200,000") })
-		return err
-	}},
-	{Word: Word{"--cost", "USD", "cost budget, such as $5"}, withResume: true, isLimit: true, unit: moneyUnit, set: func(c *goal.Contract, value string) (err error) {
-		c.Budget.Cost, err = orNone(value, parseMoney)
-		return err
-	}},
-	{Word: Word{"--time", "DURATION", "time budget, such as 1h30m"}, withResume: true, isLimit: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
-		c.Budget.Time, err = orNone(value, parseDuration)
-		return err
-	}},
-	{Word: Word{"--check-timeout", "DURATION", "for each check or suite (default 10m)"}, withResume: true, withAudit: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
-		c.CheckTimeout, err = parseDuration(value)
-		return err
-	}},
-	{Word: Word{"--retry", "DURATION", "with --auto, wait out provider errors"}, withResume: true, unit: timeUnit, set: func(c *goal.Contract, value string) (err error) {
-		c.Retry, err = orNone(value, parseDuration)
-		return err
-	}},
-	{Word: Word{objectiveFlag, "TEXT", "with edit: reword the objective"}, editOnly: true, isProse: true, set: func(c *goal.Contract, value string) error {
-		c.Objective = value
-		return nil
-	}},
-	{Word: Word{"--rebaseline", "", "with edit: accept protected files as they are"}, editOnly: true, set: takesNoValue},
-	{Word: Word{"--accept-plan", "", "with edit: hold the work to the plan's file as it is now"}, editOnly: true, set: takesNoValue},
-	{Word: Word{"--accept-red", "", "with edit: the last audit's red tests count as red before"}, editOnly: true, set: takesNoValue},
-}
-
-// takesNoValue serves a flag that asks for something to be done, and changes nothing in the contract.
-func takesNoValue(_ *goal.Contract, value string) error {
-	if value != "" {
-		return errNoValue
-	}
-	return nil
-}
-
-// Flags lists the flags.
-func Flags() []Word {
-	words := make([]Word, len(flags))
-	for i, f := range flags {
-		words[i] = f.Word
-	}
-	return words
-}
-
-func findFlag(name string) *flag {
-	if i := slices.IndexFunc(flags, func(f flag) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
-		return &flags[i]
-	}
-	return nil
+	{
+		name:      "--check",
+		takes:     commandValue,
+		verbs:     forTerms,
+		help:      "must exit 0; repeatable",
+		list:      func(c *goal.Contract) *[]string { return &c.Checks },
+		safeguard: verification,
+	},
+	{
+		name:  "--require",
+		takes: textValue,
+		verbs: forTerms,
+		help:  "a requirement for the evaluator; repeatable",
+		list:  func(c *goal.Contract) *[]string { return &c.Require },
+	},
+	{
+		name:      "--protect",
+		takes:     globValue,
+		verbs:     forTerms,
+		help:      "files that may not change; repeatable",
+		list:      func(c *goal.Contract) *[]string { return &c.Protect },
+		safeguard: protectedFiles,
+	},
+	{
+		name:        "--suite",
+		takes:       commandValue,
+		verbs:       []Verb{Set, Edit, Audit},
+		help:        "tests that must not get worse; auto finds them, none runs none",
+		list:        func(c *goal.Contract) *[]string { return &c.Suite },
+		safeguard:   verification,
+		hasKeywords: true,
+	},
+	{
+		name:      "--keep-tests",
+		takes:     noValue,
+		verbs:     forTerms,
+		help:      "the original tests must pass on the new code",
+		set:       into(parseSwitch, func(c *goal.Contract) *bool { return &c.KeepTests }),
+		safeguard: originalTests,
+	},
+	{
+		name:  "--fail-first",
+		takes: noValue,
+		verbs: forTerms,
+		help:  "also run the new tests on the original code",
+		set:   into(parseSwitch, func(c *goal.Contract) *bool { return &c.FailFirst }),
+	},
+	{
+		name:  "--measure",
+		takes: commandValue,
+		verbs: forTerms,
+		help:  "prints the number to reach",
+		set:   setMeasure,
+	},
+	{
+		name:  "--at-most",
+		takes: targetValue,
+		verbs: forTerms,
+		help:  "the measure's target, such as 0 or 0.5x",
+		set:   into(asTyped, func(c *goal.Contract) *string { return &c.AtMost }),
+	},
+	{
+		name:  "--at-least",
+		takes: targetValue,
+		verbs: forTerms,
+		help:  "the measure's target, such as 90% or 2x",
+		set:   into(asTyped, func(c *goal.Contract) *string { return &c.AtLeast }),
+	},
+	{
+		name:  "--keep-best",
+		takes: noValue,
+		verbs: forRunning,
+		help:  "undo a round that ends worse than the best",
+		set:   into(parseSwitch, func(c *goal.Contract) *bool { return &c.KeepBest }),
+	},
+	{
+		name:  "--no-trials",
+		takes: noValue,
+		verbs: forRunning,
+		help:  "never run anything in a copy of the project",
+		set:   into(parseSwitch, func(c *goal.Contract) *bool { return &c.NoTrials }),
+	},
+	{
+		name:  "--since",
+		takes: revisionValue,
+		verbs: forTerms,
+		help:  "also audit what has changed since this commit or branch",
+		set:   into(parseRevision, func(c *goal.Contract) *string { return &c.Since }),
+	},
+	{
+		name:  "--audit-only",
+		takes: noValue,
+		verbs: forRunning,
+		help:  "audit the files as they are, once, and do no work",
+		set:   into(parseSwitch, func(c *goal.Contract) *bool { return &c.AuditOnly }),
+	},
+	{
+		name:  "--auditor",
+		takes: modelValue,
+		verbs: forRunning,
+		help:  "the evaluator (default: this model)",
+		set:   into(orNone(asTyped), func(c *goal.Contract) *string { return &c.Auditor }),
+	},
+	{
+		name:  "--auto",
+		takes: noValue,
+		verbs: forRunning,
+		help:  "go on until verified or stopped",
+		set:   into(parseSwitch, func(c *goal.Contract) *bool { return &c.Auto }),
+	},
+	{
+		name:         "--no-auto",
+		takes:        noValue,
+		verbs:        forRunning,
+		help:         "stop after one round (the default)",
+		set:          into(parseNegatedSwitch, func(c *goal.Contract) *bool { return &c.Auto }),
+		hasNoSetting: true,
+	},
+	{
+		name:  "--steer",
+		takes: noValue,
+		verbs: forRunning,
+		help:  "with --auto, your messages do not end the rounds",
+		set:   into(parseSwitch, func(c *goal.Contract) *bool { return &c.Steer }),
+	},
+	{
+		name:  "--draft",
+		takes: noValue,
+		verbs: forTerms,
+		help:  "the worker proposes criteria and checks for you to accept",
+		set:   into(parseSwitch, func(c *goal.Contract) *bool { return &c.Draft }),
+	},
+	{
+		name:  "--fresh",
+		takes: noValue,
+		verbs: forRunning,
+		help:  "empty the worker's context between rounds and long tasks",
+		set:   into(parseSwitch, func(c *goal.Contract) *bool { return &c.FreshContext }),
+	},
+	{
+		name:  hintFlag,
+		takes: proseValue,
+		verbs: []Verb{Resume, Accept},
+		help:  "with resume: a message for the worker",
+	},
+	{
+		name:  "--ignore",
+		takes: globValue,
+		verbs: forRunning,
+		help:  "files that change by themselves, such as logs; repeatable",
+		list:  func(c *goal.Contract) *[]string { return &c.Ignore },
+	},
+	{
+		name:    "--rounds",
+		takes:   roundsValue,
+		verbs:   forRunning,
+		help:    "most rounds, and most audits (default 10)",
+		set:     into(parseRounds, func(c *goal.Contract) *int { return &c.MaxRounds }),
+		isLimit: true,
+	},
+	{
+		name:      "--tokens",
+		takes:     tokensValue,
+		verbs:     forRunning,
+		help:      "token budget, such as 200K",
+		set:       into(orNone(parseTokens), func(c *goal.Contract) *int64 { return &c.Budget.Tokens }),
+		isLimit:   true,
+		safeguard: budget,
+	},
+	{
+		name:      "--cost",
+		takes:     moneyValue,
+		verbs:     forRunning,
+		help:      "cost budget, such as $5",
+		set:       into(orNone(parseMoney), func(c *goal.Contract) *float64 { return &c.Budget.Cost }),
+		isLimit:   true,
+		safeguard: budget,
+	},
+	{
+		name:      "--time",
+		takes:     durationValue,
+		verbs:     forRunning,
+		help:      "time budget, such as 1h30m",
+		set:       into(orNone(parseDuration), func(c *goal.Contract) *goal.Seconds { return &c.Budget.Time }),
+		isLimit:   true,
+		safeguard: budget,
+	},
+	{
+		name:  "--check-timeout",
+		takes: durationValue,
+		verbs: []Verb{Set, Edit, Resume, Accept, Audit},
+		help:  "for each check or suite (default 10m)",
+		set:   into(parseDuration, func(c *goal.Contract) *goal.Seconds { return &c.CheckTimeout }),
+	},
+	{
+		name:  "--retry",
+		takes: durationValue,
+		verbs: forRunning,
+		help:  "with --auto, wait out provider errors",
+		set:   into(orNone(parseDuration), func(c *goal.Contract) *goal.Seconds { return &c.Retry }),
+	},
+	{
+		name:  objectiveFlag,
+		takes: proseValue,
+		verbs: forEdit,
+		help:  "with edit: reword the objective",
+		set:   into(asTyped, func(c *goal.Contract) *string { return &c.Objective }),
+	},
+	{
+		name:  "--rebaseline",
+		takes: noValue,
+		verbs: forEdit,
+		help:  "with edit: accept protected files as they are",
+		set:   refuseValue,
+	},
+	{
+		name:  "--accept-plan",
+		takes: noValue,
+		verbs: forEdit,
+		help:  "with edit: hold the work to the plan's file as it is now",
+		set:   refuseValue,
+	},
+	{
+		name:  "--accept-red",
+		takes: noValue,
+		verbs: forEdit,
+		help:  "with edit: the last audit's red tests count as red before",
+		set:   refuseValue,
+	},
 }

@@ -26,17 +26,17 @@ func (c Command) CheckNewGoal(g *goal.Goal) error {
 	if g == nil || c.Verb != Set || c.isLiteral || setsTerms(c.settings) {
 		return nil
 	}
-	asTyped := wording{objective: c.objective, settings: c.settings}
+	original := wording{objective: c.objective, settings: c.settings}
 	meant, isReply := c.replyTo(g)
 	switch {
 	case c.namesOnlyPaths():
-		return noGoalSet("To restore, name a checkpoint of /goal log and paths that exist.", asTyped)
+		return noGoalSet("To restore, name a checkpoint of /goal log and paths that exist.", original)
 	case !isReply:
 		return nil
 	case meant == string(Accept) && g.Draft:
-		return noGoalSet("To answer the draft, reply in the chat, without /goal.\nTo accept it as it is: /goal accept", asTyped)
+		return noGoalSet("To answer the draft, reply in the chat, without /goal.\nTo accept it as it is: /goal accept", original)
 	}
-	return noGoalSet(adviceFor(meant, c.settings), asTyped)
+	return noGoalSet(adviceFor(meant, c.settings), original)
 }
 
 // namesOnlyPaths reports whether the objective is a restore with paths, and has no word of prose.

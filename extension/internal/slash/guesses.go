@@ -76,23 +76,23 @@ func refuseLoneWord(s scanner) error {
 		return nil
 	}
 	// A hint cannot go with a new goal.
-	forGoal := slices.DeleteFunc(slices.Clone(s.settings), func(given setting) bool { return given.Name == hintFlag })
+	forGoal := slices.DeleteFunc(slices.Clone(s.settings), func(given setting) bool { return given.name == hintFlag })
 	return noGoalSet(adviceFor(command, s.settings), wording{objective: word, settings: forGoal})
 }
 
 // setsTerms reports whether there is a flag such as --check, which shows that a new goal is meant.
 func setsTerms(settings []setting) bool {
-	return slices.ContainsFunc(settings, func(given setting) bool { return !given.withResume })
+	return slices.ContainsFunc(settings, func(given setting) bool { return !given.goesWith(Resume) })
 }
 
 // adviceFor says what to type for a command that was probably meant, which may be empty.
 func adviceFor(command string, settings []setting) string {
-	switch command {
-	case "":
+	switch {
+	case command == "":
 		return "There is no such command. /goal help lists them."
-	case commit:
+	case command == commit:
 		return "To commit, push or open a pull request, ask in the chat, without /goal."
-	case string(Resume), string(Accept), string(Edit):
+	case Verb(command).takesManyFlags():
 		for _, s := range settings {
 			command += " " + s.String()
 		}

@@ -67,13 +67,14 @@ func control(s scanner) (command Command, is bool, err error) {
 		return Command{}, false, nil
 	}
 	before := len(s.settings)
-	takesFlags := verb == Resume || verb == Edit
 	if err := s.flags(); err != nil {
-		return Command{}, takesFlags || len(strings.Fields(s.rest)) < 2, err
+		// An objective may begin with such a word and another program's flag, as in "accept --json as an option".
+		mayBeObjective := verb != Resume && verb != Edit && len(strings.Fields(s.rest)) >= 2
+		return Command{}, !mayBeObjective, err
 	}
 	if s.rest != "" {
-		hasAuditsFlag := verb == Audit && slices.ContainsFunc(s.settings[before:], func(given setting) bool { return given.withAudit })
-		if (takesFlags || hasAuditsFlag || verb == Accept) && len(s.settings) > before {
+		showsCommand := func(given setting) bool { return verb.takesManyFlags() || given.goesWith(verb) }
+		if slices.ContainsFunc(s.settings[before:], showsCommand) {
 			return Command{}, true, goal.Refusal(fmt.Sprintf("After /goal %s and its flags, %.60q is left over. "+
 				"Quote a value that holds spaces; for an objective that begins this way, write /goal -- <objective>.", verb, s.rest))
 		}
@@ -81,7 +82,7 @@ func control(s scanner) (command Command, is bool, err error) {
 	}
 	command = Command{Verb: verb, isLiteral: s.closed, settings: s.settings}
 	for _, given := range s.settings {
-		if given.Name == objectiveFlag {
+		if given.name == objectiveFlag {
 			command.objective = given.value
 		}
 	}
@@ -91,23 +92,32 @@ func control(s scanner) (command Command, is bool, err error) {
 
 func (c Command) checkFlags() error {
 	for _, s := range c.settings {
+		needsValue := s.takes != noValue
 		switch {
-		case s.Value == "CMD" && needsArguments.MatchString(s.value):
-			return goal.Refusal(fmt.Sprintf(`%[1]s was given only %[2]q. Quote the whole command, as in %[1]s "%[2]s test".`, s.Name, s.value))
-		case s.Value != "" && s.value == s.Value:
-			return goal.Refusal(fmt.Sprintf("Put your own value in place of %s, after %s.", s.Value, s.Name))
-		case s.Name == hintFlag && !c.Is(Resume, Accept):
-			return goal.Refusal(s.Name + " goes with /goal resume.")
-		case c.Verb == Edit:
-		case s.editOnly, c.Is(Resume, Accept) && !s.withResume:
-			return goal.Refusal(s.Name + " goes with /goal edit.")
-		case c.Verb == Audit && !s.withAudit:
-			return goal.Refusal(fmt.Sprintf("/goal audit takes only --suite and --check-timeout, but was given %s.", s.Name))
-		case !c.Is(Set, Resume, Accept, Audit):
-			return goal.Refusal(fmt.Sprintf("/goal %s takes no flags, but was given %s.", c.Verb, s.Name))
-		case s.Value != "" && s.value == "":
-			return goal.Refusal(s.Name + " has an empty value.")
+		case s.takes == commandValue && needsArguments.MatchString(s.value):
+			return goal.Refusal(fmt.Sprintf(`%[1]s was given only %[2]q. Quote the whole command, as in %[1]s "%[2]s test".`, s.name, s.value))
+		case needsValue && s.value == s.takes.placeholder:
+			return goal.Refusal(fmt.Sprintf("Put your own value in place of %s, after %s.", s.value, s.name))
+		case !s.goesWith(c.Verb):
+			return wrongCommand(c.Verb, s.flag)
+		case needsValue && s.value == "" && c.Verb != Edit:
+			// In an edit, an empty value removes the old one.
+			return goal.Refusal(s.name + " has an empty value.")
 		}
 	}
 	return nil
+}
+
+// wrongCommand refuses a flag that the command does not take.
+func wrongCommand(verb Verb, f *flag) error {
+	taken := flagsOf(verb)
+	switch {
+	case !f.goesWith(Set):
+		return goal.Refusal(fmt.Sprintf("%s goes with /goal %s.", f.name, f.verbs[0]))
+	case verb.takesManyFlags():
+		return goal.Refusal(f.name + " goes with /goal edit.")
+	case len(taken) > 0:
+		return goal.Refusal(fmt.Sprintf("/goal %s takes only %s, but was given %s.", verb, strings.Join(taken, " and "), f.name))
+	}
+	return goal.Refusal(fmt.Sprintf("/goal %s takes no flags, but was given %s.", verb, f.name))
 }

@@ -62,13 +62,13 @@ func (s *scanner) flags() error {
 		next := setting{flag: f}
 		start := s.rest
 		attached := strings.HasSuffix(match[0], "=")
-		if f.Value != "" || attached {
+		if f.takes != noValue || attached {
 			var err error
 			if next.value, next.isDelimited, err = s.value(f, attached); err != nil {
 				return err
 			}
 		}
-		if f.isProse && !next.isDelimited {
+		if f.takes == proseValue && !next.isDelimited {
 			next.value = s.prose(start)
 		}
 		s.settings = append(s.settings, next)
@@ -78,7 +78,7 @@ func (s *scanner) flags() error {
 func unknownFlag(name string) error {
 	var names []string
 	for _, known := range flags {
-		names = append(names, known.Name)
+		names = append(names, known.name)
 	}
 	return goal.Refusal(fmt.Sprintf("There is no flag %.60s. Did you mean %s? "+
 		"For an objective that begins this way, write /goal -- <objective>.", name, Nearest(name, names, 1)[0]))
@@ -91,20 +91,20 @@ var closers = map[rune]string{'"': `"`, '\'': "'", '`': "`", '“': `”"`, '”
 func (s *scanner) value(f *flag, attached bool) (value string, isDelimited bool, err error) {
 	detached := attached && s.rest != strings.TrimLeftFunc(s.rest, unicode.IsSpace)
 	next := s.peek()
-	if f.isProse && next == "--" {
+	if f.takes == proseValue && next == "--" {
 		s.word()
 		value, s.rest, s.closed = strings.TrimSpace(s.rest), "", true
 		return value, true, nil
 	}
 	if next == "" || detached || next == "--" || flagName.MatchString(next) {
-		return "", false, goal.Refusal(fmt.Sprintf("%s needs a value: %[1]s %s.", f.Name, f.Value))
+		return "", false, goal.Refusal(fmt.Sprintf("%s needs a value: %[1]s %s.", f.name, f.takes.placeholder))
 	}
 	if opening, size := utf8.DecodeRuneInString(s.rest); closers[opening] != "" {
 		value, err = s.quoted(f, opening, s.rest[size:])
 		return value, true, err
 	}
 	words := []string{s.word()}
-	for f.unit != nil && s.hasUnit(f.unit) {
+	for f.takes.unit != nil && s.hasUnit(f.takes.unit) {
 		words = append(words, s.word())
 	}
 	return strings.Join(words, " "), false, nil
@@ -163,10 +163,10 @@ func (s *scanner) quoted(f *flag, opening rune, body string) (string, error) {
 				return strings.TrimSpace(body), nil
 			}
 			if r == opening && (r == '"' || unicode.IsSpace(previous)) {
-				return "", goal.Refusal(fmt.Sprintf("The value of %s has a %c inside its own quotes. Put the other kind of quote around it, and a space after it.", f.Name, r))
+				return "", goal.Refusal(fmt.Sprintf("The value of %s has a %c inside its own quotes. Put the other kind of quote around it, and a space after it.", f.name, r))
 			}
 		}
 		previous = r
 	}
-	return "", goal.Refusal(fmt.Sprintf("The value of %s opens with %c, which is never closed.", f.Name, opening))
+	return "", goal.Refusal(fmt.Sprintf("The value of %s opens with %c, which is never closed.", f.name, opening))
 }

@@ -12,15 +12,6 @@ import (
 	"pi-goal/goal"
 )
 
-// settingKey turns "--check-timeout" into "checkTimeout".
-func settingKey(name string) string {
-	first, second, _ := strings.Cut(strings.TrimPrefix(name, "--"), "-")
-	if second == "" {
-		return first
-	}
-	return first + strings.ToUpper(second[:1]) + second[1:]
-}
-
 // Defaults returns the contract that the goal key of Pi's settings describes.
 // A key that it does not know is refused: it may be a check that the user relies on.
 func Defaults(raw json.RawMessage) (goal.Contract, error) {
@@ -33,8 +24,8 @@ func Defaults(raw json.RawMessage) (goal.Contract, error) {
 	}
 	known := map[string]*flag{}
 	for i, f := range flags {
-		if !f.editOnly && f.Name != "--no-auto" && f.Name != hintFlag {
-			known[settingKey(f.Name)] = &flags[i]
+		if f.goesWith(Set) && !f.hasNoSetting {
+			known[f.settingKey()] = &flags[i]
 		}
 	}
 	contract := goal.DefaultContract()
@@ -53,7 +44,7 @@ func Defaults(raw json.RawMessage) (goal.Contract, error) {
 		}
 		var err error
 		if contract, err = apply(contract, settings); err != nil {
-			return refuse("goal.%s%s", key, strings.TrimPrefix(err.Error(), f.Name))
+			return refuse("goal.%s%s", key, strings.TrimPrefix(err.Error(), f.name))
 		}
 	}
 	return contract, nil

@@ -14,12 +14,12 @@ import (
 // String returns the setting as it should be typed.
 func (s setting) String() string {
 	switch {
-	case s.Value == "" && s.value != "":
-		return s.Name + "=" + s.value
+	case s.takes == noValue && s.value != "":
+		return s.name + "=" + s.value
 	case s.isDelimited || strings.ContainsFunc(s.value, unicode.IsSpace):
-		return text.Flags(s.Name, []string{s.value})
+		return text.Flags(s.name, []string{s.value})
 	}
-	return strings.TrimSpace(s.Name + " " + cmp.Or(s.value, s.Value))
+	return strings.TrimSpace(s.name + " " + cmp.Or(s.value, s.takes.placeholder))
 }
 
 // A wording is an objective, with the command that gives it.
@@ -36,7 +36,7 @@ func (w wording) command(objective string, more ...setting) string {
 		words = append(words, string(Edit))
 	}
 	for _, s := range slices.Concat(w.settings, more) {
-		if s.Name != objectiveFlag {
+		if s.name != objectiveFlag {
 			words = append(words, s.String())
 		}
 	}

@@ -75,7 +75,7 @@ func trimPunctuation(value string) string { return punctuationAtEnd.ReplaceAllSt
 func (s *stray) readValue(before, after string) {
 	const lookBehind = 16 // bytes, enough for an article
 	rest := strings.TrimLeft(after, "=: \t")
-	if s.Value == "" && !strings.HasPrefix(after, "=") {
+	if s.takes == noValue && !strings.HasPrefix(after, "=") {
 		return
 	}
 	// A quote closes only at the end of a word, so the sentence's own marks must not follow it.
@@ -90,7 +90,7 @@ func (s *stray) readValue(before, after string) {
 	}
 	length := readable - len(words.rest)
 	if !isQuoted {
-		if s.Value == "CMD" && program.MatchString(value) {
+		if s.takes == commandValue && program.MatchString(value) {
 			value, _, _ = strings.Cut(strings.TrimSpace(rest), "\n")
 			length = strings.Index(rest, value) + len(value)
 		}
@@ -146,8 +146,8 @@ func (w wording) check(found []stray) (warning string, err error) {
 func namesOf(settings []setting) string {
 	var names []string
 	for _, s := range settings {
-		if !slices.Contains(names, s.Name) {
-			names = append(names, s.Name)
+		if !slices.Contains(names, s.name) {
+			names = append(names, s.name)
 		}
 	}
 	return strings.Join(names, ", ")

@@ -24,9 +24,6 @@ type SettingsFile struct {
 	IsTrusted bool
 }
 
-// safeguards groups the flags without which a goal is less safe. Any flag of a group stands in for a setting of that group.
-var safeguards = [][]string{{"--cost", "--tokens", "--time"}, {"--check", "--suite"}, {"--protect"}, {"--keep-tests"}}
-
 // CheckLoaded refuses a new goal if it would lose a budget, a check or a protection because the host has not
 // loaded it from files, of which later ones win. For any other loss it returns a warning of whole lines.
 func (c Command) CheckLoaded(files []SettingsFile, loaded json.RawMessage, contract goal.Contract) (warning string, err error) {
@@ -35,15 +32,15 @@ func (c Command) CheckLoaded(files []SettingsFile, loaded json.RawMessage, contr
 		given := file.settings()
 		var keys, needed []string
 		for _, f := range flags {
-			key := settingKey(f.Name)
+			key := f.settingKey()
 			value, isGiven := given[key]
 			isLoaded := value.Exists() && reflect.DeepEqual(value.Value(), gjson.GetBytes(loaded, key).Value())
-			if !isGiven || isLoaded || overridden[key] || c.Has(f.Name) || isOff(value) {
+			if !isGiven || isLoaded || overridden[key] || c.Has(f.name) || isOff(value) {
 				continue
 			}
 			keys = append(keys, "goal."+key)
-			if c.lacksSafeguard(f.Name) {
-				needed = append(needed, f.Name)
+			if f.safeguard != noSafeguard && !c.provides(f.safeguard) {
+				needed = append(needed, f.name)
 			}
 		}
 		if file.IsTrusted {
@@ -62,13 +59,6 @@ func (c Command) CheckLoaded(files []SettingsFile, loaded json.RawMessage, contr
 		warning += loss + "\n"
 	}
 	return warning, nil
-}
-
-// lacksSafeguard reports whether a flag is a safeguard for which the command has no other.
-func (c Command) lacksSafeguard(name string) bool {
-	return slices.ContainsFunc(safeguards, func(group []string) bool {
-		return slices.Contains(group, name) && !slices.ContainsFunc(group, c.Has)
-	})
 }
 
 // isOff reports whether a setting asks for nothing, so that nothing is lost with it.

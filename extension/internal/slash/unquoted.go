@@ -38,12 +38,12 @@ func (s setting) mayContinue(objective string) bool {
 		return false
 	}
 	isSecondValue := pathOrGlob.MatchString(objective) || beforeSentence.MatchString(objective)
-	switch s.Value {
-	case "CMD":
+	switch s.takes {
+	case commandValue:
 		return isSecondValue || argument.MatchString(objective) || (runsTasks.MatchString(s.value) && lowerCaseWord.MatchString(objective))
-	case "GLOB":
+	case globValue:
 		return isSecondValue
-	case "TEXT":
+	case textValue:
 		return lowerCaseWord.MatchString(objective)
 	}
 	return false
@@ -65,9 +65,9 @@ func (w wording) checkLastValue() error {
 		more, rest = w.objective[:at[0]], w.objective[at[0]:]
 	}
 	whole := []setting{{flag: last.flag, value: last.value + " " + repeated(more)}}
-	if last.Value == "GLOB" {
+	if last.takes == globValue {
 		whole = []setting{last, {flag: last.flag, value: repeated(more)}}
 	}
 	return goal.Refusal(fmt.Sprintf("%s took only %.60q. Does %.60q belong to it?\nIf so:  %s\nIf not: %s",
-		last.Name, last.value, more, others.command(repeated(strings.TrimSpace(rest)), whole...), w.command("-- "+repeated(w.objective))))
+		last.name, last.value, more, others.command(repeated(strings.TrimSpace(rest)), whole...), w.command("-- "+repeated(w.objective))))
 }

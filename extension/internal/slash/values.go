@@ -11,46 +11,83 @@ import (
 	"time"
 
 	"pi-goal/goal"
+	"pi-goal/internal/number"
 )
 
-// A comma or an underscore only ever parts thousands, so "1,5M" is refused, not guessed at.
-const number = `((?:[1-9]\d{0,2}(?:[,_]\d{3})+|\d+)(?:\.\d+)?|\.\d+)`
+// A valueKind says how a flag's value is typed.
+type valueKind struct {
+	// placeholder stands for the value in help and in advice.
+	placeholder string
+	// unit matches a further word that belongs to the value, as in "90 min". It may be nil.
+	unit *regexp.Regexp
+	// completion names a list of the host's from which the value can be completed.
+	completion string
+}
+
+var (
+	// noValue is the kind of a switch. It can still be turned off, as in --auto=false.
+	noValue       = &valueKind{}
+	commandValue  = &valueKind{placeholder: "CMD"}
+	globValue     = &valueKind{placeholder: "GLOB"}
+	revisionValue = &valueKind{placeholder: "REF"}
+	modelValue    = &valueKind{placeholder: "PROVIDER/MODEL", completion: "models"}
+	// textValue needs quotes if it has several words. Without quotes, proseValue is everything up to the next flag.
+	textValue  = &valueKind{placeholder: "TEXT"}
+	proseValue = &valueKind{placeholder: "TEXT"}
+
+	roundsValue   = &valueKind{placeholder: "N", unit: regexp.MustCompile(`(?i)^rounds$`)}
+	tokensValue   = &valueKind{placeholder: "N", unit: regexp.MustCompile(`(?i)^(k|m|mil|mio|thousand|million|billion|000|tokens)$`)}
+	moneyValue    = &valueKind{placeholder: "USD", unit: regexp.MustCompile(`(?i)^(\p{Sc}|usd|eur|gbp|dollars?|bucks?|euros?|pounds?|cents?)$`)}
+	durationValue = &valueKind{placeholder: "DURATION", unit: regexp.MustCompile(`(?i)^(` + timeUnits + `|\d+(m|mins?|s|secs?))$`)}
+	// A target takes no unit. One is read with it all the same, so that it is refused and does not begin the objective.
+	targetValue = &valueKind{placeholder: "N", unit: regexp.MustCompile(`^([%x×]|000|[nuµμm]?s(/op)?|[kKMG]i?B|[kKM])$`)}
+)
+
+// A parser reads a flag's value. Its error completes a sentence that begins with the flag and the value.
+type parser[T any] func(value string) (T, error)
+
+const digits = `(` + number.Digits + `)`
 
 const timeUnits = `(ms|d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)`
 
 var (
-	count    = regexp.MustCompile(`(?i)^` + number + ` ?(k|m|thousand|million)?$`)
-	money    = regexp.MustCompile(`(?i)^(?:\$|usd ?|us\$)?` + number + ` ?(?:\$|usd|(?:us )?dollars?|bucks?)?$`)
-	timePart = regexp.MustCompile(`(?i)` + number + ` ?` + `([a-z]+) ?`)
+	count    = regexp.MustCompile(`(?i)^` + digits + ` ?(k|m|thousand|million)?$`)
+	money    = regexp.MustCompile(`(?i)^(?:\$|usd ?|us\$)?` + digits + ` ?(?:\$|usd|(?:us )?dollars?|bucks?)?$`)
+	timePart = regexp.MustCompile(`(?i)` + digits + ` ?` + `([a-z]+) ?`)
 	timeName = regexp.MustCompile(`(?i)^` + timeUnits + `$`)
-
-	countUnit = regexp.MustCompile(`(?i)^(k|m|mil|mio|thousand|million|billion|000|tokens)$`)
-	roundUnit = regexp.MustCompile(`(?i)^rounds$`)
-	moneyUnit = regexp.MustCompile(`(?i)^(\p{Sc}|usd|eur|gbp|dollars?|bucks?|euros?|pounds?|cents?)$`)
-	// A target takes no unit. These are read with it all the same, so that they are refused and do not begin the objective.
-	targetUnit = regexp.MustCompile(`^([%x×]|000|[nuµμm]?s(/op)?|[kKMG]i?B|[kKM])$`)
-	timeUnit   = regexp.MustCompile(`(?i)^(` + timeUnits + `|\d+(m|mins?|s|secs?))$`)
 
 	// A word such as "30" continues a value only if a unit follows it, as in "1h 30 min" and "1 US dollar".
 	beforeUnit = regexp.MustCompile(`(?i)^(\d+|us|and)$`)
-
-	errNoValue = errors.New("takes no value")
 )
 
 func isNone(value string) bool {
 	return slices.Contains([]string{"none", "off", "unlimited"}, strings.ToLower(value))
 }
 
-func orNone[T any](value string, parse func(string) (T, error)) (zero T, err error) {
-	if isNone(value) {
-		return zero, nil
+// orNone returns a parser that also accepts a word such as "none", for the zero value.
+func orNone[T any](parse parser[T]) parser[T] {
+	return func(value string) (zero T, err error) {
+		if isNone(value) {
+			return zero, nil
+		}
+		return parse(value)
 	}
-	return parse(value)
 }
 
-func parseNumber(digits string) float64 {
-	n, _ := strconv.ParseFloat(strings.NewReplacer(",", "", "_", "").Replace(digits), 64) // Too large is infinite, which callers refuse.
-	return n
+func asTyped(value string) (string, error) { return value, nil }
+
+// parseRevision accepts only "none" for no revision, because a branch may be called "off".
+func parseRevision(value string) (string, error) {
+	if strings.EqualFold(value, "none") {
+		return "", nil
+	}
+	return value, nil
+}
+
+// parseNumber reads what [digits] has matched. A number that is too large becomes infinite, which the caller must refuse.
+func parseNumber(matched string) float64 {
+	quantity, _ := number.Parse(matched)
+	return quantity.Value
 }
 
 func parseSwitch(value string) (bool, error) {
@@ -63,6 +100,18 @@ func parseSwitch(value string) (bool, error) {
 	}
 	return on, nil
 }
+
+func parseNegatedSwitch(value string) (bool, error) {
+	on, err := parseSwitch(value)
+	return !on, err
+}
+
+func parseRounds(value string) (int, error) {
+	rounds, err := parseCount(value, "10")
+	return int(rounds), err
+}
+
+func parseTokens(value string) (int64, error) { return parseCount(value, "200K, 1.5M or 200,000") }
 
 func parseCount(value, examples string) (int64, error) {
 	if m := count.FindStringSubmatch(value); m != nil {

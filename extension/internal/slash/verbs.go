@@ -59,6 +59,9 @@ func StopWords() []string {
 	return words
 }
 
+// takesManyFlags reports whether a control word takes the flags that say how the work goes on, and perhaps more.
+func (v Verb) takesManyFlags() bool { return v != Set && slices.Contains(forRunning, v) }
+
 func verbOf(word string) Verb {
 	word = strings.ToLower(word)
 	if slices.ContainsFunc(Verbs(), func(w Word) bool { return w.Name == word }) {
