@@ -1,4 +1,4 @@
-// Completes what follows /goal: control words, flags and model names.
+// Completes what follows /goal: control words, flags and model names. The grammar comes from the manifest.
 
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
@@ -18,13 +18,14 @@ export function complete(typed: string, ctx: ExtensionContext | undefined): Auto
 }
 
 function candidates(before: string, last: string, ctx: ExtensionContext | undefined): Word[] {
-	if (/--auditor[\s=]+$/.test(before)) {
+	const { words, flags, beforeFlag } = manifest.command;
+	const previous = before.replace(/[\s=]+$/, "");
+	if (flags.some((flag) => flag.completion === "models" && previous.endsWith(flag.name))) {
 		return (ctx?.modelRegistry.getAvailable() ?? [])
 			.map((model) => ({ name: `${model.provider}/${model.id}`, description: model.name }))
 			.filter((model) => model.name.toLowerCase().includes(last));
 	}
-	const { words, flags } = manifest.command;
-	const flagsMayFollow = /^((edit|resume|accept)\s+)?(--\S+([\s=]+("[^"]*"|'[^']*'|[^\s"'-]\S*))?\s+)*$/i.test(before);
-	if (last.startsWith("-") && flagsMayFollow) return flags.filter((flag) => flag.name.startsWith(last));
+	const beginsFlag = last.startsWith("-") && new RegExp(beforeFlag, "i").test(before);
+	if (beginsFlag) return flags.filter((flag) => flag.name.startsWith(last));
 	return before === "" ? [...words, ...flags].filter((word) => word.name.startsWith(last)) : [];
 }

@@ -4,6 +4,8 @@ export interface Word {
 	name: string;
 	value?: string;
 	description: string;
+	/** The list from which a flag's value can be completed. */
+	completion?: "models";
 }
 
 export interface Hello {
@@ -13,7 +15,7 @@ export interface Hello {
 
 export interface Manifest extends Hello {
 	customType: string;
-	command: { name: string; description: string; words: Word[]; flags: Word[]; stops: string[] };
+	command: { name: string; description: string; words: Word[]; flags: Word[]; stops: string[]; beforeFlag: string };
 	tool: { name: string; description: string; parameters: { properties: { action: { enum: string[] } } } };
 }
 

@@ -34,6 +34,8 @@ func Manifest() any {
 		Flags       []slash.Word `json:"flags"`
 		// Stops are the words that must stop a run even if the plugin does not answer.
 		Stops []string `json:"stops"`
+		// BeforeFlag is a regular expression for the text after which a flag may be completed.
+		BeforeFlag string `json:"beforeFlag"`
 	}
 	return struct {
 		hello
@@ -42,7 +44,7 @@ func Manifest() any {
 		Tool       schema.Tool `json:"tool"`
 	}{
 		hello{protocol, Version}, session.CustomType,
-		command{"goal", "Work towards an objective until an audit verifies it", slash.Verbs(), slash.Flags(), slash.StopWords()},
+		command{"goal", "Work towards an objective until an audit verifies it", slash.Verbs(), slash.Flags(), slash.StopWords(), slash.BeforeFlag()},
 		tools.Definition(),
 	}
 }

@@ -11,6 +11,7 @@ const offered = (typed: string) => complete(typed, { modelRegistry } as Extensio
 test("words, flags and models are completed", () => {
 	assert.deepEqual(offered("pau"), ["pause "]);
 	assert.deepEqual(offered('--check "a b" --prot'), ['--check "a b" --protect ']);
+	assert.deepEqual(offered("Resume --cost $5 --tok"), ["Resume --cost $5 --tokens "]);
 	assert.deepEqual(offered("--auditor jud"), ["--auditor acme/judge "]);
 });
 
