@@ -18,8 +18,8 @@ var (
 	withFile          = regexp.MustCompile(`(?is)^report\s+(?:--|—|–)to(?:[=\s]\s*(.*))?$`)
 )
 
-// withArgument reads a control word that is followed by its own argument, and by nothing else.
-func withArgument(typed string) (command Command, is bool, err error) {
+// parseWithArgument reads a control word that is followed by its own argument, and by nothing else.
+func parseWithArgument(typed string) (command Command, isCommand bool, err error) {
 	words := strings.Join(strings.Fields(strings.ToLower(typed)), " ")
 	if match := withCheckpoint.FindStringSubmatch(words); match != nil {
 		return Command{Verb: Verb(match[1]), Argument: match[2]}, true, nil
@@ -48,13 +48,14 @@ func withArgument(typed string) (command Command, is bool, err error) {
 }
 
 var (
-	withMore  = regexp.MustCompile(`(?is)^(diff|restore)\s+(?:checkpoint\s+)?#?(?:task\s+(\S+)|(start|\d+|round\s+\d+))(\s.*)?$`)
-	typedPath = regexp.MustCompile(`@?(?:"([^"]+)"|'([^']+)'|“([^”]+)”|(\S+))`)
+	withTaskOrPaths = regexp.MustCompile(`(?is)^(diff|restore)\s+(?:checkpoint\s+)?#?(?:task\s+(\S+)|(start|\d+|round\s+\d+))(\s.*)?$`)
+	typedPath       = regexp.MustCompile(`@?(?:"([^"]+)"|'([^']+)'|“([^”]+)”|(\S+))`)
 )
 
-// withTaskOrPaths reads a diff or a restore that names a task or paths, and so may as well be an objective. It returns nil for any other text.
-func withTaskOrPaths(typed string) *Command {
-	match := withMore.FindStringSubmatch(typed)
+// parseTaskOrPaths reads a diff or a restore that names a task or paths, and returns nil for any other text.
+// Such a text could also be an objective, as "restore 2 deleted files" is.
+func parseTaskOrPaths(typed string) *Command {
+	match := withTaskOrPaths.FindStringSubmatch(typed)
 	if match == nil {
 		return nil
 	}

@@ -15,26 +15,27 @@ type Command struct {
 	Argument string
 	// Paths narrow a restore to some files.
 	Paths []string
-	// Alternative is the diff or restore that an objective is, if the checkpoint, task and paths that it names exist. It may be nil.
+	// Alternative is set if the objective could also be read as a diff or a restore.
+	// The caller must run it instead if the checkpoint, task and paths that it names all exist.
 	Alternative *Command
 	// Warning says, in whole lines, which flags were read as a part of the objective.
-	Warning   string
-	objective string
-	isLiteral bool // the objective came after --
-	settings  []setting
+	Warning    string
+	objective  string
+	isLiteral  bool // the objective came after --
+	givenFlags []givenFlag
 }
 
-// Over returns base as the command changes it.
+// Over returns base with the command's objective and flags applied, or an error if the result is not a valid contract.
 func (c Command) Over(base goal.Contract) (goal.Contract, error) {
 	if c.Verb == Set {
 		base.Objective = c.objective
 	}
 	changed := base
 	if c.hasAny(func(f *flag) bool { return f.takes == targetValue }) {
-		// A new target replaces the old one, whichever way that went.
+		// A new target replaces the old one, whether that was a maximum or a minimum.
 		changed.AtMost, changed.AtLeast = "", ""
 	}
-	contract, err := apply(changed, c.settings)
+	contract, err := apply(changed, c.givenFlags)
 	if err != nil {
 		return base, err
 	}
@@ -54,19 +55,19 @@ func (c Command) provides(s safeguard) bool {
 }
 
 func (c Command) hasAny(matches func(*flag) bool) bool {
-	return slices.ContainsFunc(c.settings, func(s setting) bool { return matches(s.flag) })
+	return slices.ContainsFunc(c.givenFlags, func(s givenFlag) bool { return matches(s.flag) })
 }
 
 // Is reports whether the command's verb is one of the given ones.
 func (c Command) Is(verbs ...Verb) bool { return slices.Contains(verbs, c.Verb) }
 
 // Bare reports whether no flag was given.
-func (c Command) Bare() bool { return len(c.settings) == 0 }
+func (c Command) Bare() bool { return len(c.givenFlags) == 0 }
 
 // Hint returns the message of --hint, if any.
 func (c Command) Hint() string {
 	var hints []string
-	for _, s := range c.settings {
+	for _, s := range c.givenFlags {
 		if s.name == hintFlag {
 			hints = append(hints, s.value)
 		}
@@ -79,18 +80,18 @@ func (c Command) ChangesContract() bool {
 	return c.hasAny(func(f *flag) bool { return f.name != hintFlag })
 }
 
-// A setting is one flag with its value.
-type setting struct {
+// A givenFlag is one use of a flag, with its value.
+type givenFlag struct {
 	*flag
 	value string
 	// isDelimited says that the user marked where the value ends, with quotes or with --.
 	isDelimited bool
 }
 
-// apply returns c with the settings made. The first use of a list flag replaces that list.
-func apply(c goal.Contract, settings []setting) (goal.Contract, error) {
+// apply returns c with the flags applied in order. The first use of a repeatable flag replaces its list, and later uses add to it.
+func apply(c goal.Contract, givenFlags []givenFlag) (goal.Contract, error) {
 	replaced := map[string]bool{}
-	for _, s := range settings {
+	for _, s := range givenFlags {
 		switch {
 		case s.set != nil:
 			if err := s.set(&c, s.value); err != nil {
@@ -111,7 +112,7 @@ func apply(c goal.Contract, settings []setting) (goal.Contract, error) {
 }
 
 // listItem returns what a repeatable flag adds to its list, which is empty if it adds nothing.
-func (s setting) listItem() string {
+func (s givenFlag) listItem() string {
 	lower := strings.ToLower(s.value)
 	switch {
 	case s.hasKeywords && (lower == goal.SuiteNone || lower == goal.SuiteAuto):

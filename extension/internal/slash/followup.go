@@ -9,7 +9,7 @@ import (
 	"pi-goal/goal"
 )
 
-// This file recognises a reply to the goal that the branch has, so that it does not replace that goal.
+// This file recognises a text that is a reply to the current goal, such as "/goal ok, commit it", so that it does not replace that goal.
 
 // filler matches a word that says nothing about a project: it only counts, joins, or points at the goal's work.
 var filler = regexp.MustCompile(`^(\d*|[a-z]|an|the|it|its|this|that|these|them|all|both|my|your|our|me|everything|and|then|to|with|of|on|up|` +
@@ -20,13 +20,13 @@ var remark = regexp.MustCompile(`^(good|great|thanks?|what)$`)
 
 var notInWord = regexp.MustCompile(`[^\pL\pN_]+`)
 
-// CheckNewGoal refuses an objective that is more likely a reply to g, which may be nil, than a goal to take its place.
-// The caller has already ruled out the command's Alternative.
+// CheckNewGoal refuses an objective that is more likely a reply to the current goal than a new goal. g may be nil.
+// The caller must first have ruled out the command's Alternative.
 func (c Command) CheckNewGoal(g *goal.Goal) error {
-	if g == nil || c.Verb != Set || c.isLiteral || setsTerms(c.settings) {
+	if g == nil || c.Verb != Set || c.isLiteral || setsTerms(c.givenFlags) {
 		return nil
 	}
-	original := wording{objective: c.objective, settings: c.settings}
+	original := objectiveCommand{objective: c.objective, givenFlags: c.givenFlags}
 	meant, isReply := c.replyTo(g)
 	switch {
 	case c.namesOnlyPaths():
@@ -36,7 +36,7 @@ func (c Command) CheckNewGoal(g *goal.Goal) error {
 	case meant == string(Accept) && g.Draft:
 		return noGoalSet("To answer the draft, reply in the chat, without /goal.\nTo accept it as it is: /goal accept", original)
 	}
-	return noGoalSet(adviceFor(meant, c.settings), original)
+	return noGoalSet(adviceFor(meant, c.givenFlags), original)
 }
 
 // namesOnlyPaths reports whether the objective is a restore with paths, and has no word of prose.
@@ -52,36 +52,36 @@ func (c Command) replyTo(g *goal.Goal) (meant string, isReply bool) {
 		words = words[1:]
 	}
 	first := commandFor(words[0])
-	// The command that the goal waits for is a reply, whatever follows it.
+	// If the text begins with the step that the goal is waiting for, it is a reply, whatever follows.
 	awaitsAccept := g.Unfinished() && (g.Draft || g.HasOnlyGapsLeft())
-	if (awaitsAccept && first == string(Accept)) || (!g.Unfinished() && (words[0] == commit || words[0] == "pr")) {
+	if (awaitsAccept && first == string(Accept)) || (!g.Unfinished() && (words[0] == commitRequest || words[0] == "pr")) {
 		return first, true
 	}
-	// An objective says something about the project. A lone word cannot, and neither can commands with filler.
-	// The guesses at help, such as "add", begin many objectives.
-	if first != "" && first != string(Help) && !slices.ContainsFunc(words[1:], mayBeOfProject) {
+	// An objective says something about the project, which a command followed only by filler does not.
+	// Words that are taken to mean help, such as "add", are left out because they begin many objectives.
+	if first != "" && first != string(Help) && !slices.ContainsFunc(words[1:], maySpeakOfProject) {
 		return first, true
 	}
 	// "Open a PR" has its command last.
-	if !slices.ContainsFunc(words, mayBeOfProject) && slices.ContainsFunc(words, func(word string) bool { return commandFor(word) == commit }) {
-		return commit, true
+	if !slices.ContainsFunc(words, maySpeakOfProject) && slices.ContainsFunc(words, func(word string) bool { return commandFor(word) == commitRequest }) {
+		return commitRequest, true
 	}
-	if !slices.ContainsFunc(words, mayBeOfProject) && slices.ContainsFunc(words, remark.MatchString) {
+	if !slices.ContainsFunc(words, maySpeakOfProject) && slices.ContainsFunc(words, remark.MatchString) {
 		return "", true
 	}
 	return "", loneWord.MatchString(c.objective)
 }
 
-// mayBeOfProject reports whether a word may name something in the project, as most guesses do: "logs", "config".
-func mayBeOfProject(word string) bool {
+// maySpeakOfProject reports whether a word may name something in the project. Most words in [guesses] may, such as "logs" and "config".
+func maySpeakOfProject(word string) bool {
 	command := commandFor(word)
-	return !filler.MatchString(word) && verbOf(word) == "" && command != commit && command != string(Accept)
+	return !filler.MatchString(word) && verbOf(word) == "" && command != commitRequest && command != string(Accept)
 }
 
-// loneWord leaves out a file's name, and the scripts in which a whole sentence has no space.
+// loneWord matches one word in Latin letters. It must not match a file's name, or a sentence in a language that has no spaces.
 var loneWord = regexp.MustCompile(`^[A-Za-z]+[.!?]*$`)
 
 // noGoalSet refuses an objective that was most likely meant as something else.
-func noGoalSet(advice string, w wording) error {
-	return goal.Refusal(fmt.Sprintf("No goal was set. %s\nIf it is the objective: %s", advice, w.command("-- "+repeated(w.objective))))
+func noGoalSet(advice string, o objectiveCommand) error {
+	return goal.Refusal(fmt.Sprintf("No goal was set. %s\nIf it is the objective: %s", advice, o.command("-- "+inAdvice(o.objective))))
 }

@@ -9,10 +9,10 @@ import (
 
 // This file recognises what was most likely meant for a command, so that it does not become an objective.
 
-// commit stands for handing the work on, for which /goal has no command.
-const commit = "commit"
+// commitRequest stands for any request to commit, push or merge the work. /goal has no such command.
+const commitRequest = "commit"
 
-// guesses gives, for what may follow /goal, the lone words that other tools have for it.
+// guesses lists, for each command, the words that a user who knows other tools might try for it.
 var guesses = map[string][]string{
 	"restore start": {"undo", "revert", "rollback", "rewind"},
 	"log":           {"history", "logs", "checkpoints", "rounds"},
@@ -26,11 +26,11 @@ var guesses = map[string][]string{
 	"clear":         {"delete", "remove", "rm", "drop", "end", "unset"},
 	"edit":          {"update", "change", "amend", "tweak"},
 	"report":        {"summary", "proof", "export"},
-	commit:          {commit, "pr", "push", "merge", "ship"},
+	commitRequest:   {commitRequest, "pr", "push", "merge", "ship"},
 	"help":          {"set", "new", "create", "add", "usage", "config", "settings", "version"},
 }
 
-// commandFor returns the command that a word in lower case is, or is a guess at, if any.
+// commandFor returns the command that a word in lower case names, directly or through [guesses]. It is empty if there is none.
 func commandFor(word string) string {
 	if verb := verbOf(word); verb != "" {
 		return string(verb)
@@ -43,8 +43,8 @@ func commandFor(word string) string {
 	return ""
 }
 
-// meantBy returns the command that a lone word is a guess at, or one slip away from, if any.
-func meantBy(word string) string {
+// likelyCommand is [commandFor] for a word as it was typed. It also allows for one wrong letter, or letters out of order.
+func likelyCommand(word string) string {
 	// Shorter words are too often one letter away from a control word by chance.
 	const shortest, longest = 5, 8
 	word = strings.ToLower(strings.TrimRight(word, ".!?"))
@@ -70,30 +70,30 @@ func meantBy(word string) string {
 // The scanner has read the flags before the word, and more may follow it.
 func refuseLoneWord(s scanner) error {
 	word := s.word()
-	isAlone := word != "" && s.flags() == nil && s.rest == ""
-	command := meantBy(word)
-	if !isAlone || setsTerms(s.settings) || command == "" {
+	isAlone := word != "" && s.readFlags() == nil && s.rest == ""
+	command := likelyCommand(word)
+	if !isAlone || setsTerms(s.givenFlags) || command == "" {
 		return nil
 	}
 	// A hint cannot go with a new goal.
-	forGoal := slices.DeleteFunc(slices.Clone(s.settings), func(given setting) bool { return given.name == hintFlag })
-	return noGoalSet(adviceFor(command, s.settings), wording{objective: word, settings: forGoal})
+	forGoal := slices.DeleteFunc(slices.Clone(s.givenFlags), func(given givenFlag) bool { return given.name == hintFlag })
+	return noGoalSet(adviceFor(command, s.givenFlags), objectiveCommand{objective: word, givenFlags: forGoal})
 }
 
-// setsTerms reports whether there is a flag such as --check, which shows that a new goal is meant.
-func setsTerms(settings []setting) bool {
-	return slices.ContainsFunc(settings, func(given setting) bool { return !given.goesWith(Resume) })
+// setsTerms reports whether a flag such as --check says what is asked for, which shows that a new goal is meant.
+func setsTerms(givenFlags []givenFlag) bool {
+	return slices.ContainsFunc(givenFlags, func(given givenFlag) bool { return !given.goesWith(Resume) })
 }
 
-// adviceFor says what to type for a command that was probably meant, which may be empty.
-func adviceFor(command string, settings []setting) string {
+// adviceFor says what to type for the command that was probably meant. An empty command means that none is known.
+func adviceFor(command string, givenFlags []givenFlag) string {
 	switch {
 	case command == "":
 		return "There is no such command. /goal help lists them."
-	case command == commit:
+	case command == commitRequest:
 		return "To commit, push or open a pull request, ask in the chat, without /goal."
 	case Verb(command).takesManyFlags():
-		for _, s := range settings {
+		for _, s := range givenFlags {
 			command += " " + s.String()
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Nearest returns up to n of the names that are most like a mistyped one.
+// Nearest returns up to n of the names that are most like a mistyped one, the closest first.
 func Nearest(typed string, names []string, n int) []string {
 	const maxCompared, minFragment = 100, 4 // bytes
 	typed = strings.ToLower(typed[:min(len(typed), maxCompared)])

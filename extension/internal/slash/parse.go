@@ -1,4 +1,7 @@
 // Package slash reads what a user types after /goal, and the defaults in Pi's settings.
+//
+// The grammar is in flags.go and verbs.go, and [Parse] applies it. Any other text is an objective, so a mistyped command
+// would start paid work. Most of the other files recognise one kind of mistake, and say what to type instead.
 package slash
 
 import (
@@ -23,78 +26,79 @@ func Parse(typed string) (Command, error) {
 	if err := checkSize(typed); err != nil {
 		return Command{}, err
 	}
-	if command, is, err := withArgument(strings.TrimSpace(typed)); is {
+	if command, isCommand, err := parseWithArgument(strings.TrimSpace(typed)); isCommand {
 		return command, err
 	}
 	first := scanner{rest: typed}
-	if err := first.flags(); err != nil {
+	if err := first.readFlags(); err != nil {
 		return Command{}, err
 	}
-	if first.rest == "" && !first.closed && len(first.settings) == 0 {
+	if first.rest == "" && !first.flagsEnded && len(first.givenFlags) == 0 {
 		return Command{Verb: Status}, nil
 	}
-	if !first.closed {
-		if command, is, err := control(first); is {
+	if !first.flagsEnded {
+		if command, isCommand, err := parseControlWord(first); isCommand {
 			return command, err
 		}
 		if err := refuseLoneWord(first); err != nil {
 			return Command{}, err
 		}
 	}
-	command := Command{Verb: Set, objective: strings.TrimSpace(first.rest), isLiteral: first.closed, settings: first.settings}
-	command.Alternative = withTaskOrPaths(strings.TrimSpace(typed))
-	return command.checked()
+	command := Command{Verb: Set, objective: strings.TrimSpace(first.rest), isLiteral: first.flagsEnded, givenFlags: first.givenFlags}
+	command.Alternative = parseTaskOrPaths(strings.TrimSpace(typed))
+	return command.validated()
 }
 
-// checked returns the command with its warning, unless its flags are wrong or some are in its objective.
-func (c Command) checked() (Command, error) {
+// validated returns the command with its warning. It refuses wrong flags, and flags that were typed inside the objective.
+func (c Command) validated() (Command, error) {
 	if err := c.checkFlags(); err != nil || c.isLiteral {
 		return c, err
 	}
-	w := wording{objective: c.objective, verb: c.Verb, settings: c.settings}
-	if err := w.checkLastValue(); err != nil {
+	o := objectiveCommand{objective: c.objective, verb: c.Verb, givenFlags: c.givenFlags}
+	if err := o.checkLastValue(); err != nil {
 		return c, err
 	}
 	var err error
-	c.Warning, err = w.check(strays(c.objective))
+	c.Warning, err = o.checkStrays(findStrays(c.objective))
 	return c, err
 }
 
-// control reads a control word, which counts only if nothing but flags follows it.
-func control(s scanner) (command Command, is bool, err error) {
+// parseControlWord reads a control word, which counts only if nothing but flags follows it.
+// If isCommand is false, the text is an objective and the caller must ignore the error.
+func parseControlWord(s scanner) (command Command, isCommand bool, err error) {
 	verb := verbOf(s.word())
 	if verb == "" {
 		return Command{}, false, nil
 	}
-	before := len(s.settings)
-	if err := s.flags(); err != nil {
+	before := len(s.givenFlags)
+	if err := s.readFlags(); err != nil {
 		// An objective may begin with such a word and another program's flag, as in "accept --json as an option".
 		mayBeObjective := verb != Resume && verb != Edit && len(strings.Fields(s.rest)) >= 2
 		return Command{}, !mayBeObjective, err
 	}
 	if s.rest != "" {
-		showsCommand := func(given setting) bool { return verb.takesManyFlags() || given.goesWith(verb) }
-		if slices.ContainsFunc(s.settings[before:], showsCommand) {
+		showsCommand := func(given givenFlag) bool { return verb.takesManyFlags() || given.goesWith(verb) }
+		if slices.ContainsFunc(s.givenFlags[before:], showsCommand) {
 			return Command{}, true, goal.Refusal(fmt.Sprintf("After /goal %s and its flags, %.60q is left over. "+
 				"Quote a value that holds spaces; for an objective that begins this way, write /goal -- <objective>.", verb, s.rest))
 		}
 		return Command{}, false, nil
 	}
-	command = Command{Verb: verb, isLiteral: s.closed, settings: s.settings}
-	for _, given := range s.settings {
+	command = Command{Verb: verb, isLiteral: s.flagsEnded, givenFlags: s.givenFlags}
+	for _, given := range s.givenFlags {
 		if given.name == objectiveFlag {
 			command.objective = given.value
 		}
 	}
-	command, err = command.checked()
+	command, err = command.validated()
 	return command, true, err
 }
 
 func (c Command) checkFlags() error {
-	for _, s := range c.settings {
+	for _, s := range c.givenFlags {
 		needsValue := s.takes != noValue
 		switch {
-		case s.takes == commandValue && needsArguments.MatchString(s.value):
+		case s.takes == commandValue && bareProgram.MatchString(s.value):
 			return goal.Refusal(fmt.Sprintf(`%[1]s was given only %[2]q. Quote the whole command, as in %[1]s "%[2]s test".`, s.name, s.value))
 		case needsValue && s.value == s.takes.placeholder:
 			return goal.Refusal(fmt.Sprintf("Put your own value in place of %s, after %s.", s.value, s.name))

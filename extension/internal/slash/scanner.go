@@ -12,9 +12,9 @@ import (
 
 // A scanner takes words and flags off the front of a text.
 type scanner struct {
-	rest     string
-	settings []setting
-	closed   bool // by --
+	rest       string
+	givenFlags []givenFlag
+	flagsEnded bool // the scanner has read --, after which nothing is a flag
 }
 
 func (s *scanner) skipSpace() { s.rest = strings.TrimLeftFunc(s.rest, unicode.IsSpace) }
@@ -36,12 +36,12 @@ func (s *scanner) word() string {
 // flagName also accepts the dashes that a phone or a word processor makes of two hyphens.
 var flagName = regexp.MustCompile(`^(--|—|–)([A-Za-z][\w-]*)(=|$)`)
 
-// flags reads flags until something else comes.
-func (s *scanner) flags() error {
+// readFlags reads flags until something else comes.
+func (s *scanner) readFlags() error {
 	for {
 		word := s.peek()
 		if word == "--" {
-			s.closed = true
+			s.flagsEnded = true
 			s.word()
 			return nil
 		}
@@ -59,7 +59,7 @@ func (s *scanner) flags() error {
 		if f == nil {
 			return unknownFlag(name)
 		}
-		next := setting{flag: f}
+		next := givenFlag{flag: f}
 		start := s.rest
 		attached := strings.HasSuffix(match[0], "=")
 		if f.takes != noValue || attached {
@@ -71,7 +71,7 @@ func (s *scanner) flags() error {
 		if f.takes == proseValue && !next.isDelimited {
 			next.value = s.prose(start)
 		}
-		s.settings = append(s.settings, next)
+		s.givenFlags = append(s.givenFlags, next)
 	}
 }
 
@@ -84,8 +84,8 @@ func unknownFlag(name string) error {
 		"For an objective that begins this way, write /goal -- <objective>.", name, Nearest(name, names, 1)[0]))
 }
 
-// closers gives, for each opening quote, the quotes that may close it.
-var closers = map[rune]string{'"': `"`, '\'': "'", '`': "`", '“': `”"`, '”': "”", '„': "“”", '‘': "’'", '’': "’", '«': "»"}
+// closingQuotes gives, for each opening quote, the quotes that may close it. The first is the usual one.
+var closingQuotes = map[rune]string{'"': `"`, '\'': "'", '`': "`", '“': `”"`, '”': "”", '„': "“”", '‘': "’'", '’': "’", '«': "»"}
 
 // value reads a flag's value. attached says that an equals sign comes right before it.
 func (s *scanner) value(f *flag, attached bool) (value string, isDelimited bool, err error) {
@@ -93,13 +93,13 @@ func (s *scanner) value(f *flag, attached bool) (value string, isDelimited bool,
 	next := s.peek()
 	if f.takes == proseValue && next == "--" {
 		s.word()
-		value, s.rest, s.closed = strings.TrimSpace(s.rest), "", true
+		value, s.rest, s.flagsEnded = strings.TrimSpace(s.rest), "", true
 		return value, true, nil
 	}
 	if next == "" || detached || next == "--" || flagName.MatchString(next) {
 		return "", false, goal.Refusal(fmt.Sprintf("%s needs a value: %[1]s %s.", f.name, f.takes.placeholder))
 	}
-	if opening, size := utf8.DecodeRuneInString(s.rest); closers[opening] != "" {
+	if opening, size := utf8.DecodeRuneInString(s.rest); closingQuotes[opening] != "" {
 		value, err = s.quoted(f, opening, s.rest[size:])
 		return value, true, err
 	}
@@ -126,13 +126,13 @@ func (s *scanner) hasUnit(unit *regexp.Regexp) bool {
 	return false
 }
 
-// prose returns the start of a text, up to the first word that is meant as a flag, and goes on from there.
+// prose returns all up to its first word that is meant as a flag, and moves the scanner to that word.
 func (s *scanner) prose(all string) string {
 	s.rest = ""
-	for _, found := range strays(all) {
+	for _, found := range findStrays(all) {
 		ahead := scanner{rest: all[found.start:]}
 		previous, _ := utf8.DecodeLastRuneInString(all[:found.start])
-		if found.isMeant && unicode.IsSpace(previous) && flagName.MatchString(ahead.peek()) {
+		if found.isMeantAsFlag && unicode.IsSpace(previous) && flagName.MatchString(ahead.peek()) {
 			s.rest = ahead.rest
 			break
 		}
@@ -144,11 +144,11 @@ func (s *scanner) prose(all string) string {
 func (s *scanner) quoted(f *flag, opening rune, body string) (string, error) {
 	previous := opening
 	var closing string
-	// A straight quote closes a curly one only where no curly one does.
-	if first, _ := utf8.DecodeRuneInString(closers[opening]); strings.ContainsRune(body, first) {
+	// Another kind of quote closes the value only if the usual one is missing.
+	if first, _ := utf8.DecodeRuneInString(closingQuotes[opening]); strings.ContainsRune(body, first) {
 		closing = string(first)
 	} else {
-		closing = closers[opening]
+		closing = closingQuotes[opening]
 	}
 	for i, r := range body {
 		escaped := opening == '"' && previous == '\\'

@@ -35,15 +35,15 @@ func Defaults(raw json.RawMessage) (goal.Contract, error) {
 		if f == nil {
 			return refuse("goal.%.60s is not a setting. Did you mean goal.%s?", key, Nearest(key, slices.Sorted(maps.Keys(known)), 1)[0])
 		}
-		var settings []setting
+		var givenFlags []givenFlag
 		for _, value := range given[key].Array() {
 			if !f.accepts(value, given[key].IsArray()) {
 				return refuse("goal.%s cannot be %.60s.", key, given[key].Raw)
 			}
-			settings = append(settings, setting{flag: f, value: strings.TrimSpace(value.String())})
+			givenFlags = append(givenFlags, givenFlag{flag: f, value: strings.TrimSpace(value.String())})
 		}
 		var err error
-		if contract, err = apply(contract, settings); err != nil {
+		if contract, err = apply(contract, givenFlags); err != nil {
 			return refuse("goal.%s%s", key, strings.TrimPrefix(err.Error(), f.name))
 		}
 	}

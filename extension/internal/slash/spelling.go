@@ -11,8 +11,8 @@ import (
 
 // This file spells out a command, so that a refusal can show the user what to type instead.
 
-// String returns the setting as it should be typed.
-func (s setting) String() string {
+// String returns the flag and its value as they should be typed.
+func (s givenFlag) String() string {
 	switch {
 	case s.takes == noValue && s.value != "":
 		return s.name + "=" + s.value
@@ -22,32 +22,32 @@ func (s setting) String() string {
 	return strings.TrimSpace(s.name + " " + cmp.Or(s.value, s.takes.placeholder))
 }
 
-// A wording is an objective, with the command that gives it.
-type wording struct {
-	objective string
-	verb      Verb      // Set or Edit
-	settings  []setting // the command's other flags
+// An objectiveCommand is a command that sets or rewords the objective.
+type objectiveCommand struct {
+	objective  string
+	verb       Verb        // Set or Edit
+	givenFlags []givenFlag // the command's other flags
 }
 
 // command spells out the command with more flags and another objective.
-func (w wording) command(objective string, more ...setting) string {
+func (o objectiveCommand) command(objective string, more ...givenFlag) string {
 	words := []string{"/goal"}
-	if w.verb == Edit {
+	if o.verb == Edit {
 		words = append(words, string(Edit))
 	}
-	for _, s := range slices.Concat(w.settings, more) {
+	for _, s := range slices.Concat(o.givenFlags, more) {
 		if s.name != objectiveFlag {
 			words = append(words, s.String())
 		}
 	}
-	if w.verb == Edit {
+	if o.verb == Edit {
 		words = append(words, objectiveFlag)
 	}
 	return strings.Join(append(words, objective), " ")
 }
 
-// repeated returns an objective for a command that the user is advised to type.
-func repeated(objective string) string {
+// inAdvice returns an objective as it is shown in a suggested command. One that would not fit on a line becomes a placeholder.
+func inAdvice(objective string) string {
 	const maxRepeated = 200 // bytes
 	if objective == "" || len(objective) > maxRepeated || strings.Contains(objective, "\n") {
 		return "OBJECTIVE"

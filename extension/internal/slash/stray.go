@@ -12,13 +12,13 @@ import (
 
 // This file finds flags that were typed inside an objective, where they have no effect.
 
-// A stray is one of our flags inside a text.
+// A stray is one of /goal's flags that was found inside a text.
 type stray struct {
-	setting
+	givenFlag
 	// The flag and what may be its value are at text[start:end].
 	start, end int
-	// isMeant says that it was most likely meant as a flag: it stands at either end of the text, or sets a limit.
-	isMeant bool
+	// isMeantAsFlag says that it stands at either end of the text, or sets a limit. Otherwise the text probably only mentions it.
+	isMeantAsFlag bool
 }
 
 var (
@@ -31,27 +31,27 @@ var (
 	aboutFlag = regexp.MustCompile(`(?i)^(flags?|options?|switch|arguments?|parameters?|mode|support|pass(es)?|fails?|works?|succeeds?)$`)
 )
 
-// strays lists our flags in a text, in order, but for those between backticks.
-func strays(prose string) []stray {
+// findStrays lists the flags in a text, in order. It skips those between backticks.
+func findStrays(prose string) []stray {
 	masked := codeSpan.ReplaceAllStringFunc(prose, func(code string) string { return strings.Repeat("x", len(code)) })
 	var all []stray
 	for _, at := range flagInText.FindAllStringSubmatchIndex(masked, -1) {
 		if f := findFlag("--" + anyDash.ReplaceAllString(masked[at[6]:at[7]], "-")); f != nil {
-			all = append(all, stray{setting: setting{flag: f}, start: max(at[2], at[4]), end: at[1]})
+			all = append(all, stray{givenFlag: givenFlag{flag: f}, start: max(at[2], at[4]), end: at[1]})
 		}
 	}
-	// A flag is at the end also if only other such flags follow it, so the last is read first.
+	// A flag also counts as being at the end if only other such flags follow it, so the flags are read from the last to the first.
 	next, nextIsMeant := len(prose), true
 	for i := range slices.Backward(all) {
 		s := &all[i]
 		s.readValue(prose[:s.start], prose[s.end:next])
 		isAtEnd := nextIsMeant && !hasWords(prose[s.end:next])
-		s.isMeant = isAtEnd || s.setsLimit()
-		next, nextIsMeant = s.start, s.isMeant
+		s.isMeantAsFlag = isAtEnd || s.setsLimit()
+		next, nextIsMeant = s.start, s.isMeantAsFlag
 	}
-	// The same holds at the start.
+	// Likewise, a flag counts as being at the start if only other flags come before it.
 	for i, from := 0, 0; i < len(all) && !hasWords(prose[from:all[i].start]); i++ {
-		all[i].isMeant, from = true, all[i].end
+		all[i].isMeantAsFlag, from = true, all[i].end
 	}
 	return all
 }
@@ -68,7 +68,7 @@ var (
 	amount = regexp.MustCompile(`^(\$?\d[\w.$]*)(["'*]|[^\x00-\x7f\p{Sc}])`)
 )
 
-// trimPunctuation returns a value without the marks of the sentence that it ends.
+// trimPunctuation removes the punctuation that follows a value at the end of a sentence.
 func trimPunctuation(value string) string { return punctuationAtEnd.ReplaceAllString(value, "$1") }
 
 // readValue takes the flag's value from the text that follows it, if that reads as one.
@@ -78,7 +78,7 @@ func (s *stray) readValue(before, after string) {
 	if s.takes == noValue && !strings.HasPrefix(after, "=") {
 		return
 	}
-	// A quote closes only at the end of a word, so the sentence's own marks must not follow it.
+	// The scanner accepts a closing quote only at the end of a word, so punctuation after it is cut off first.
 	words := scanner{rest: rest}
 	if at := quoteAtEnd.FindStringSubmatchIndex(rest); at != nil {
 		words.rest = rest[:at[3]]
@@ -90,7 +90,7 @@ func (s *stray) readValue(before, after string) {
 	}
 	length := readable - len(words.rest)
 	if !isQuoted {
-		if s.takes == commandValue && program.MatchString(value) {
+		if s.takes == commandValue && knownProgram.MatchString(value) {
 			value, _, _ = strings.Cut(strings.TrimSpace(rest), "\n")
 			length = strings.Index(rest, value) + len(value)
 		}
@@ -99,7 +99,7 @@ func (s *stray) readValue(before, after string) {
 			value, length = number[1], strings.Index(rest, number[1])+len(number[1])
 		}
 		isTalkedAbout := aboutFlag.MatchString(value) || article.MatchString(before[max(len(before)-lookBehind, 0):])
-		if isTalkedAbout && !(stray{setting: setting{flag: s.flag, value: value}}).setsLimit() {
+		if isTalkedAbout && !(stray{givenFlag: givenFlag{flag: s.flag, value: value}}).setsLimit() {
 			return
 		}
 	}
@@ -114,38 +114,38 @@ func (s stray) setsLimit() bool {
 	return s.isLimit && (isValid(s.value) || isValid(first))
 }
 
-// check refuses the objective if one of the flags in it was meant as a flag.
+// checkStrays refuses the objective if one of the flags in it was meant as a flag.
 // Otherwise it returns a warning that names them, which is empty or a whole line.
-func (w wording) check(found []stray) (warning string, err error) {
-	var meant []setting
+func (o objectiveCommand) checkStrays(found []stray) (warning string, err error) {
+	var meant []givenFlag
 	var without strings.Builder
 	from := 0
 	for _, s := range found {
-		if s.isMeant {
-			meant = append(meant, s.setting)
-			without.WriteString(strings.TrimRight(w.objective[from:s.start], " \t("))
+		if s.isMeantAsFlag {
+			meant = append(meant, s.givenFlag)
+			without.WriteString(strings.TrimRight(o.objective[from:s.start], " \t("))
 			from = s.end
 		}
 	}
 	if len(meant) > 0 {
-		rest := strings.Trim(without.String()+w.objective[from:], " \t\r\n,;:.")
+		rest := strings.Trim(without.String()+o.objective[from:], " \t\r\n,;:.")
 		return "", goal.Refusal(fmt.Sprintf("The objective has %s in it, but flags come first.\nAs a flag: %s\nAs text:   %s",
-			namesOf(meant), w.command(repeated(rest), meant...), w.command("-- "+repeated(w.objective))))
+			namesOf(meant), o.command(inAdvice(rest), meant...), o.command("-- "+inAdvice(o.objective))))
 	}
 	if len(found) == 0 {
 		return "", nil
 	}
-	var all []setting
+	var all []givenFlag
 	for _, s := range found {
-		all = append(all, s.setting)
+		all = append(all, s.givenFlag)
 	}
 	return fmt.Sprintf("In the objective, %s was read as text. Flags come first.\n", namesOf(all)), nil
 }
 
-// namesOf lists the settings' flags, each once.
-func namesOf(settings []setting) string {
+// namesOf lists the names of the flags, each once.
+func namesOf(givenFlags []givenFlag) string {
 	var names []string
-	for _, s := range settings {
+	for _, s := range givenFlags {
 		if !slices.Contains(names, s.name) {
 			names = append(names, s.name)
 		}
@@ -154,14 +154,14 @@ func namesOf(settings []setting) string {
 }
 
 // CheckRewording treats an objective that comes from an editor as [Parse] treats one that is typed.
-// The flags that the old objective had are text already.
+// Flags that the old objective already held have been accepted as text, and are not refused now.
 func CheckRewording(old, objective string) (warning string, err error) {
 	if err := checkSize(objective); err != nil {
 		return "", err
 	}
-	had := strays(old)
-	added := slices.DeleteFunc(strays(objective), func(s stray) bool {
+	had := findStrays(old)
+	added := slices.DeleteFunc(findStrays(objective), func(s stray) bool {
 		return slices.ContainsFunc(had, func(h stray) bool { return h.flag == s.flag && (h.value == s.value || !s.setsLimit()) })
 	})
-	return wording{objective: objective, verb: Edit}.check(added)
+	return objectiveCommand{objective: objective, verb: Edit}.checkStrays(added)
 }

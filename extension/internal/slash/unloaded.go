@@ -24,12 +24,13 @@ type SettingsFile struct {
 	IsTrusted bool
 }
 
-// CheckLoaded refuses a new goal if it would lose a budget, a check or a protection because the host has not
-// loaded it from files, of which later ones win. For any other loss it returns a warning of whole lines.
+// CheckLoaded compares the settings in files with those that the host has loaded. A later file overrides an earlier one.
+// It refuses a new goal that would lose a [safeguard] because a setting was not loaded.
+// For any other setting that was not loaded, it returns a warning of whole lines.
 func (c Command) CheckLoaded(files []SettingsFile, loaded json.RawMessage, contract goal.Contract) (warning string, err error) {
 	overridden := map[string]bool{}
 	for _, file := range slices.Backward(files) {
-		given := file.settings()
+		given := file.goalSettings()
 		var keys, needed []string
 		for _, f := range flags {
 			key := f.settingKey()
@@ -51,10 +52,10 @@ func (c Command) CheckLoaded(files []SettingsFile, loaded json.RawMessage, contr
 		if len(keys) == 0 {
 			continue
 		}
-		cause, cure := file.whyNotLoaded()
+		cause, remedy := file.whyNotLoaded()
 		loss := fmt.Sprintf("Pi has not loaded %s from %s, because %s.", strings.Join(keys, ", "), text.Plain(file.Path), cause)
 		if len(needed) > 0 && !contract.AuditOnly {
-			return "", goal.Refusal(fmt.Sprintf("No goal was set. %s\n%s\nOr give your own %s.", loss, cure, strings.Join(needed, " and ")))
+			return "", goal.Refusal(fmt.Sprintf("No goal was set. %s\n%s\nOr give your own %s.", loss, remedy, strings.Join(needed, " and ")))
 		}
 		warning += loss + "\n"
 	}
@@ -69,19 +70,21 @@ func isOff(value gjson.Result) bool {
 	return value.Exists() && !slices.ContainsFunc(value.Array(), asks)
 }
 
-// json returns the file's content as Pi parses it.
-func (f SettingsFile) json() []byte { return []byte(strings.TrimPrefix(string(f.Content), "\uFEFF")) }
+// withoutBOM returns the file's content as Pi parses it.
+func (f SettingsFile) withoutBOM() []byte {
+	return []byte(strings.TrimPrefix(string(f.Content), "\uFEFF"))
+}
 
 var (
 	goalKey  = regexp.MustCompile(`\bgoal\W*?[:{]`)
 	looseKey = regexp.MustCompile(`(\w+)["'”’]?\s*[:=]`)
 )
 
-// settings returns what the file has under goal. Where it is no JSON, those
-// are all the keys that follow goal, and their values do not exist.
-func (f SettingsFile) settings() map[string]gjson.Result {
-	if json.Valid(f.json()) {
-		return gjson.GetBytes(f.json(), "goal").Map()
+// goalSettings returns the file's settings under the key goal. If the file is not valid JSON,
+// it guesses: every key after goal counts, and none has a value.
+func (f SettingsFile) goalSettings() map[string]gjson.Result {
+	if json.Valid(f.withoutBOM()) {
+		return gjson.GetBytes(f.withoutBOM(), "goal").Map()
 	}
 	content, _ := text.Decode(f.Content)
 	given := map[string]gjson.Result{}
@@ -93,14 +96,14 @@ func (f SettingsFile) settings() map[string]gjson.Result {
 	return given
 }
 
-// whyNotLoaded returns the cause as a clause, and the cure as a sentence.
-func (f SettingsFile) whyNotLoaded() (cause, cure string) {
-	syntax, isBroken := errors.AsType[*json.SyntaxError](json.Unmarshal(f.json(), new(any)))
+// whyNotLoaded returns the cause as a clause, and what to do about it as a sentence.
+func (f SettingsFile) whyNotLoaded() (cause, remedy string) {
+	syntax, isBroken := errors.AsType[*json.SyntaxError](json.Unmarshal(f.withoutBOM(), new(any)))
 	switch {
 	case !f.IsTrusted:
 		return "it does not trust this project", "If you do, type /trust and restart Pi, or start it with --approve."
 	case isBroken:
-		line := 1 + strings.Count(string(f.json()[:max(syntax.Offset-1, 0)]), "\n")
+		line := 1 + strings.Count(string(f.withoutBOM()[:max(syntax.Offset-1, 0)]), "\n")
 		return fmt.Sprintf("the file is not valid JSON at line %d", line), "Fix it (JSON has no comments and no trailing commas), and type /reload."
 	}
 	return "the file has changed since Pi read it", "Type /reload."

@@ -8,19 +8,19 @@ import (
 	"pi-goal/goal"
 )
 
-// This file notices a value of several words that lacks its quotes, and so would lose all but the first to the objective.
+// This file notices a value of several words that lacks its quotes. All but its first word would become part of the objective.
 
 const (
-	// These programs check nothing when they are run bare.
-	needArguments = `npm|npx|pnpm|yarn|bun|deno|go|cargo|python3?|uv|poetry|node|sh|bash|bundle|composer|mvn|dotnet|swift|docker`
+	// These programs check nothing when they are run without arguments.
+	programsNeedingArguments = `npm|npx|pnpm|yarn|bun|deno|go|cargo|python3?|uv|poetry|node|sh|bash|bundle|composer|mvn|dotnet|swift|docker`
 	// These take any word as the name of a task.
-	runTasks = `make|just|task|rake|mix|gradle|\./gradlew`
+	taskRunners = `make|just|task|rake|mix|gradle|\./gradlew`
 )
 
 var (
-	needsArguments = regexp.MustCompile(`^(` + needArguments + `)$`)
-	runsTasks      = regexp.MustCompile(`^(` + runTasks + `)$`)
-	program        = regexp.MustCompile(`^(` + needArguments + `|` + runTasks + `|pytest|tox|ruff|mypy|tsc|eslint|jest|vitest|rspec|ctest|\S*/\S+)$`)
+	bareProgram  = regexp.MustCompile(`^(` + programsNeedingArguments + `)$`)
+	taskRunner   = regexp.MustCompile(`^(` + taskRunners + `)$`)
+	knownProgram = regexp.MustCompile(`^(` + programsNeedingArguments + `|` + taskRunners + `|pytest|tox|ruff|mypy|tsc|eslint|jest|vitest|rspec|ctest|\S*/\S+)$`)
 
 	// Each of these matches the start of an objective that may as well be the rest of a value.
 	lowerCaseWord  = regexp.MustCompile(`^[a-z]`)
@@ -33,14 +33,14 @@ var (
 )
 
 // mayContinue reports whether the start of an objective may belong to the value before it.
-func (s setting) mayContinue(objective string) bool {
+func (s givenFlag) mayContinue(objective string) bool {
 	if s.isDelimited || isNone(s.value) || s.value == goal.SuiteAuto {
 		return false
 	}
 	isSecondValue := pathOrGlob.MatchString(objective) || beforeSentence.MatchString(objective)
 	switch s.takes {
 	case commandValue:
-		return isSecondValue || argument.MatchString(objective) || (runsTasks.MatchString(s.value) && lowerCaseWord.MatchString(objective))
+		return isSecondValue || argument.MatchString(objective) || (taskRunner.MatchString(s.value) && lowerCaseWord.MatchString(objective))
 	case globValue:
 		return isSecondValue
 	case textValue:
@@ -50,24 +50,24 @@ func (s setting) mayContinue(objective string) bool {
 }
 
 // checkLastValue refuses an objective that may begin with the rest of the last flag's value.
-func (w wording) checkLastValue() error {
-	if w.verb != Set || len(w.settings) == 0 {
+func (o objectiveCommand) checkLastValue() error {
+	if o.verb != Set || len(o.givenFlags) == 0 {
 		return nil
 	}
-	others := wording{verb: w.verb, settings: w.settings[:len(w.settings)-1]}
-	last := w.settings[len(others.settings)]
-	if !last.mayContinue(w.objective) {
+	others := objectiveCommand{verb: o.verb, givenFlags: o.givenFlags[:len(o.givenFlags)-1]}
+	last := o.givenFlags[len(others.givenFlags)]
+	if !last.mayContinue(o.objective) {
 		return nil
 	}
-	words := scanner{rest: w.objective}
+	words := scanner{rest: o.objective}
 	more, rest := words.word(), words.rest
-	if at := sentenceStart.FindStringIndex(w.objective); at != nil {
-		more, rest = w.objective[:at[0]], w.objective[at[0]:]
+	if at := sentenceStart.FindStringIndex(o.objective); at != nil {
+		more, rest = o.objective[:at[0]], o.objective[at[0]:]
 	}
-	whole := []setting{{flag: last.flag, value: last.value + " " + repeated(more)}}
+	whole := []givenFlag{{flag: last.flag, value: last.value + " " + inAdvice(more)}}
 	if last.takes == globValue {
-		whole = []setting{last, {flag: last.flag, value: repeated(more)}}
+		whole = []givenFlag{last, {flag: last.flag, value: inAdvice(more)}}
 	}
 	return goal.Refusal(fmt.Sprintf("%s took only %.60q. Does %.60q belong to it?\nIf so:  %s\nIf not: %s",
-		last.name, last.value, more, others.command(repeated(strings.TrimSpace(rest)), whole...), w.command("-- "+repeated(w.objective))))
+		last.name, last.value, more, others.command(inAdvice(strings.TrimSpace(rest)), whole...), o.command("-- "+inAdvice(o.objective))))
 }

@@ -28,7 +28,7 @@ const (
 
 var aliases = map[string]Verb{"stop": Pause, "off": Clear, "cancel": Clear, "reset": Clear, "none": Clear, "--help": Help, "-h": Help}
 
-// Verbs lists the control words.
+// Verbs lists the control words, in the order in which completion offers them.
 func Verbs() []Word {
 	return []Word{
 		{Name: string(Status), Description: "show the goal and what happens next"},
