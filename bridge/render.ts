@@ -4,6 +4,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { CustomEntry, EntryRenderOptions, Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { leadOf } from "./labels.ts";
 import { manifest } from "./manifest.ts";
 import { type Data, type Screen, type Tone, textOf } from "./wire.ts";
 
@@ -32,13 +33,6 @@ function component(render: (width: number) => string[]): Component {
 			drawn.width = -1;
 		},
 	};
-}
-
-/** Returns a line's indentation, with its label if it has one that leaves room for the value. */
-function leadOf(line: string, width: number): string {
-	// Two spaces end a label. The longest label fills its column, and so has only one.
-	const [withLabel = "", indentation = ""] = /^( *)(?:Not proven |\S+(?: \S+){0,2} {2,})?/.exec(line) ?? [];
-	return withLabel.length < width / 2 ? withLabel : indentation;
 }
 
 /** Wraps text for one of Pi's notices, which would otherwise wrap a value back to the left edge. */

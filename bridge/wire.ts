@@ -17,6 +17,8 @@ export interface Manifest extends Hello {
 	customType: string;
 	command: { name: string; description: string; words: Word[]; flags: Word[]; stops: string[]; beforeFlag: string };
 	tool: { name: string; description: string; parameters: { properties: { action: { enum: string[] } } } };
+	/** The labels that only one space follows, because they fill their column. */
+	wideLabels: string[];
 }
 
 export type Tone = "muted" | "accent" | "success" | "warning" | "error";

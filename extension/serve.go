@@ -17,6 +17,7 @@ import (
 	"pi-goal/internal/schema"
 	"pi-goal/session"
 	"pi-goal/tools"
+	"pi-goal/view"
 )
 
 // Version is this release of pi-goal.
@@ -42,10 +43,11 @@ func Manifest() any {
 		CustomType string      `json:"customType"`
 		Command    command     `json:"command"`
 		Tool       schema.Tool `json:"tool"`
+		WideLabels []string    `json:"wideLabels"`
 	}{
 		hello{protocol, Version}, session.CustomType,
 		command{"goal", "Work towards an objective until an audit verifies it", slash.Verbs(), slash.Flags(), slash.StopWords(), slash.BeforeFlag()},
-		tools.Definition(),
+		tools.Definition(), view.WideLabels(),
 	}
 }
 

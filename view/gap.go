@@ -124,7 +124,7 @@ func GapLabel(gap goal.Gap) string {
 	if gap.Accepted {
 		return "Accepted"
 	}
-	return "Not proven"
+	return notProvenLabel
 }
 
 func (p *page) gaps(gaps []goal.Gap) {

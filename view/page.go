@@ -32,6 +32,11 @@ func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", ar
 // labelWidth is the width of a field's label, with the space after it.
 const labelWidth = 11
 
+const notProvenLabel = "Not proven"
+
+// WideLabels lists the labels that fill their column. A host finds the end of any other label by the two spaces after it.
+func WideLabels() []string { return []string{notProvenLabel} }
+
 // field writes a single value with its label.
 func (p *page) field(label, value string) { p.add(row{label, value, singleValue}) }
 
