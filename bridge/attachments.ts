@@ -9,7 +9,7 @@ export interface Attachment {
 	images: ImageContent[];
 }
 
-/** Reads the images that the plugin has named. Those that cannot be read are returned by name. */
+/** Reads the images that the plugin has named. unread lists the paths that could not be read as images. */
 export async function readImages(paths: string[]): Promise<{ images: ImageContent[]; unread: string[] }> {
 	const images: ImageContent[] = [];
 	const unread: string[] = [];
@@ -29,7 +29,10 @@ export function isExpandable(pi: ExtensionAPI, objective: string): boolean {
 	return commands.length > 0 && commands.every((command) => command.source !== "extension");
 }
 
-/** Returns the objective's first word, if it is an unknown skill or another extension's command. */
+/**
+ * Returns the objective's first word if it looks like a command that Pi will not expand: an unknown skill, or an
+ * extension's.
+ */
 export function unexpandedCommand(pi: ExtensionAPI, objective: string): string | undefined {
 	const word = /^\/\S+/.exec(objective)?.[0];
 	if (!word || isExpandable(pi, word)) return undefined;

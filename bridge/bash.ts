@@ -20,7 +20,7 @@ export interface BashCall {
 	signal: AbortSignal;
 }
 
-/** Pi's answer to a call through a kept context, once the conversation has lost the worker's replies. */
+/** Pi's error for a call through an earlier tool call's context, once the conversation has no reply of the worker left. */
 const noCaller = "No assistant message issued this call";
 
 export const unreachable: Result = {
@@ -48,12 +48,13 @@ export async function callLocalBash(pi: ExtensionAPI, dir: string, call: BashCal
 	const seconds = (performance.now() - began) / 1000;
 	const { output, cut, file } = await printed.finish(result);
 	const exit = Object(result.structuredContent).exit_code ?? null;
-	return { ...ending(exit, printed, lastLine(result)), output, cut, file, seconds };
+	return { ...exitOrProblem(exit, printed, lastLine(result)), output, cut, file, seconds };
 }
 
 /**
- * Runs the script with the session's bash tool, past its gates and hooks. With printsExit, the script is made to print
- * its exit code. Without, isLocal says whether a local bash ran it, and so has reported the code itself.
+ * Runs the script with the session's bash tool, so that Pi's permission gates and hooks apply.
+ * With printsExit, the script is made to print its exit code. Otherwise bash is asked to write the code to a file,
+ * and isLocal says whether that worked, which shows that the script ran on this machine.
  */
 export async function callSessionBash(
 	ctx: ExtensionToolContext,
@@ -69,7 +70,7 @@ export async function callSessionBash(
 		const outcome = await execute(ctx, { ...call, script }, env, printed);
 		if (!outcome || textOf(outcome.result.content) === noCaller) return unreachable;
 		const { result, isError, durationMs } = outcome;
-		// Pi times only the calls that it lets run.
+		// A call without a duration was refused: Pi times only the calls that it lets run.
 		if (durationMs === undefined) {
 			return { exit: null, problem: lastLine(result), output: "", refused: !call.signal.aborted, seconds: 0 };
 		}
@@ -77,7 +78,7 @@ export async function callSessionBash(
 		const reported = line ? line.read(output.output) : await file?.read();
 		const exit = reported ?? claimedExit(result, reported === undefined && !isError);
 		return {
-			...ending(exit, printed, isError ? lastLine(result) : undefined),
+			...exitOrProblem(exit, printed, isError ? lastLine(result) : undefined),
 			...output,
 			...(line && { output: line.removeFrom(output.output) }),
 			...(line && output.filtered && { filtered: line.removeFrom(output.filtered) }),
@@ -89,10 +90,10 @@ export async function callSessionBash(
 	}
 }
 
-/** Gives undefined if Pi no longer accepts the context. Every other failure is an outcome. */
+/** Returns undefined if Pi no longer accepts the context. Pi reports every other failure in the result. */
 async function execute(ctx: ExtensionToolContext, call: BashCall, env: () => Record<string, string>, printed: Printed) {
 	const restore = await setEnvironment(env);
-	// A gate's question may stay open long after the command was cancelled.
+	// A permission prompt may stay open long after the command was cancelled, and must not keep the variables set.
 	call.signal.addEventListener("abort", restore);
 	try {
 		return await ctx.executeTool("bash", argumentsOf(call), {
@@ -113,14 +114,14 @@ function argumentsOf({ script, timeout }: BashCall) {
 	return { command: script, timeout };
 }
 
-/** The exit code in the tool's result, for when the shell has reported none. */
+/** Reads the exit code from the tool's result, for when the shell has reported none. A 0 counts only if mayHavePassed. */
 function claimedExit(result: AgentToolResult<unknown>, mayHavePassed: boolean): number | null {
 	const inText = /^Command exited with code ([1-9]\d*)$/.exec(lastLine(result))?.[1];
 	const exit = inText ? Number(inText) : Object(result.structuredContent).exit_code;
 	return Number.isInteger(exit) && (exit !== 0 || mayHavePassed) ? exit : null;
 }
 
-function ending(exit: number | null, printed: Printed, problem: string | undefined) {
+function exitOrProblem(exit: number | null, printed: Printed, problem: string | undefined) {
 	if (exit !== null) return { exit };
 	return printed.waiting.aborted ? { exit, waiting: true } : { exit, problem };
 }

@@ -58,7 +58,7 @@ function sourceHash(): string {
 	return hash.digest("hex").slice(0, 16);
 }
 
-/** Builds aside and renames, so that another Pi never runs half a binary. */
+/** Builds in a temporary folder and then renames that, so that another Pi never runs a half-written binary. */
 async function build(target: string, progress: (text: string) => void, signal: AbortSignal): Promise<void> {
 	const builds = dirname(dirname(target));
 	mkdirSync(builds, { recursive: true, mode: 0o700 });
@@ -66,16 +66,16 @@ async function build(target: string, progress: (text: string) => void, signal: A
 		const modified = statSync(old, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
 		if (Date.now() - modified > keepBuildsMs) rmSync(old, { recursive: true, force: true });
 	}
-	const aside = mkdtempSync(join(builds, "new-"));
+	const staging = mkdtempSync(join(builds, "new-"));
 	const started = Date.now();
 	const report = () => progress(`building the plugin with Go, once (${Math.round((Date.now() - started) / 1000)}s)`);
 	const ticker = setInterval(report, 1000);
 	try {
 		report();
 		const env = { ...process.env, CGO_ENABLED: "0", GOWORK: "off", GOOS: "", GOARCH: "" };
-		const args = ["build", "-trimpath", "-buildvcs=false", "-o", join(aside, name), "./cmd/pi-goal"];
+		const args = ["build", "-trimpath", "-buildvcs=false", "-o", join(staging, name), "./cmd/pi-goal"];
 		await promisify(execFile)("go", args, { cwd: packageRoot, env, signal });
-		renameSync(aside, dirname(target));
+		renameSync(staging, dirname(target));
 	} catch (error) {
 		if (existsSync(target)) return; // Another Pi was first.
 		const { code, stderr, message } = Object(error);
@@ -83,6 +83,6 @@ async function build(target: string, progress: (text: string) => void, signal: A
 		throw new Error("it must be built, and Go is not on PATH; install Go, or set PI_GOAL_BIN to a pi-goal binary");
 	} finally {
 		clearInterval(ticker);
-		rmSync(aside, { recursive: true, force: true });
+		rmSync(staging, { recursive: true, force: true });
 	}
 }

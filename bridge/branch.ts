@@ -13,9 +13,10 @@ export class Branch {
 	readonly token: number;
 	#pi: ExtensionAPI;
 	#sessions: ExtensionContext["sessionManager"];
-	#tip: string | null = null;
+	#lastReadId: string | null = null;
 	#entries: Entry[] = [];
 	#seq = 0;
+	/** Whether the branch has lost its beginning: its first entry has a parent that Pi could not read. */
 	#severed = false;
 	#meter: Meter = { input: 0, cacheWrite: 0, output: 0, cost: 0, compactions: 0, at: 0 };
 
@@ -47,7 +48,7 @@ export class Branch {
 
 	/** Whether the branch ends in the middle of the run that wrote our last entry. */
 	get unfinished(): boolean {
-		const since = this.#back(isOurs).flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
+		const since = this.#entriesAfter(isOurs).flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
 		const hasEnded = since.some(
 			(message) => message.role === "user" || (message.role === "assistant" && message.stopReason !== "toolUse"),
 		);
@@ -62,8 +63,8 @@ export class Branch {
 		return entry?.type === "message" && entry.message.role === "assistant" && entry.message.stopReason === "toolUse";
 	}
 
-	/** The entries after the last that matches, oldest first. */
-	#back(matches: (entry: SessionEntry) => boolean): SessionEntry[] {
+	/** Returns the entries that follow the last one that matches, oldest first. */
+	#entriesAfter(matches: (entry: SessionEntry) => boolean): SessionEntry[] {
 		const path: SessionEntry[] = [];
 		let entry = this.#sessions.getLeafEntry();
 		while (entry && !matches(entry)) {
@@ -73,18 +74,21 @@ export class Branch {
 		return path.reverse();
 	}
 
-	/** Takes in only what is new, and reports whether Pi's leaf is still on this branch. */
+	/** Reads the entries that were added since the last call, and reports whether Pi's leaf is still on this branch. */
 	#catchUp(): boolean {
-		const fresh = this.#tip === null ? this.#sessions.getBranch() : this.#back((entry) => entry.id === this.#tip);
+		const fresh =
+			this.#lastReadId === null
+				? this.#sessions.getBranch()
+				: this.#entriesAfter((entry) => entry.id === this.#lastReadId);
 		const parent = fresh[0] ? fresh[0].parentId : this.#sessions.getLeafId();
-		if (this.#tip === null) this.#severed = Boolean(parent) && this.#sessions.getEntries().some(isOurs);
-		else if (parent !== this.#tip) return false;
-		for (const entry of fresh) this.#take(entry);
+		if (this.#lastReadId === null) this.#severed = Boolean(parent) && this.#sessions.getEntries().some(isOurs);
+		else if (parent !== this.#lastReadId) return false;
+		for (const entry of fresh) this.#record(entry);
 		return true;
 	}
 
-	#take(entry: SessionEntry): void {
-		this.#tip = entry.id;
+	#record(entry: SessionEntry): void {
+		this.#lastReadId = entry.id;
 		if (isOurs(entry)) {
 			this.#entries.push({ at: timeOf(entry), meter: { ...this.#meter }, data: entry.data ?? null });
 			const { seq } = Object(entry.data);

@@ -16,7 +16,7 @@ const maxRefusal = 1000;
 /** Pi's own tools that can change nothing. */
 export const readingTools = ["read", "grep", "find", "ls"];
 
-/** Says which files a call is about to write or name. The list is empty for a call that changes none. */
+/** Describes a call that may change files, by its path or else by its arguments. For any other call the list is empty. */
 export function asWritingCall({ name, arguments: sent }: ToolCall): WritingCall[] {
 	if (readingTools.includes(name) || name === manifest.tool.name) return [];
 	// Pi drops the @ that some models put before a path.
@@ -41,17 +41,20 @@ export function describeCall(
 		digest: hash("sha1", JSON.stringify([toolName, sent?.arguments, result])),
 		seconds: (durationMs ?? 0) / 1000,
 		sleeps: sleeps.test(String(sent?.arguments.command)) || undefined,
-		// Pi times only the calls that it lets run.
+		// A call without a duration was refused: Pi times only the calls that it lets run.
 		refusal: isError && durationMs === undefined ? textOf(content).slice(0, maxRefusal) || "blocked" : undefined,
 	};
 }
 
-/** Adds up the usage that a tool reports only in its details, where Pi does not count it. Pi's own example of a subagent does that. */
+/**
+ * Adds up the usage that a tool reports only in its details, where Pi does not count it. Pi's own example of a
+ * subagent does that.
+ */
 export function hiddenUsage({ usage, details }: ToolResultMessage): Usage | undefined {
 	const { results } = Object(details);
 	const parts = [details, ...(Array.isArray(results) ? results : [])].flatMap((part) => Object(part).usage ?? []);
 	if (usage || parts.length === 0) return undefined;
-	// A total beside the results holds theirs already.
+	// If the details have a total of their own, it already includes the usage of each result.
 	const counted = Object(details).usage ? parts.slice(0, 1) : parts;
 	const sum = (read: (part: Usage) => unknown) => counted.reduce((total, part) => total + (Number(read(part)) || 0), 0);
 	const tokens = {

@@ -1,11 +1,11 @@
-// JSON-RPC with one plugin process. Every failure takes the one path through close.
+// Speaks JSON-RPC with one plugin process. Every failure is handled in one place, by close.
 
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { messageOf } from "./wire.ts";
 
 const maxLine = 64 << 20;
-// Ticks, not elapsed time: while Pi itself is busy or suspended, the plugin is not blamed.
+// Silence is counted in ticks instead of elapsed time, so that it does not grow while Pi itself is busy or suspended.
 const tickMs = 1000;
 const maxSilentTicks = 10;
 const cleanUpMs = 5000;
@@ -41,7 +41,7 @@ export class Connection {
 		this.#child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
 			this.#stderr = (this.#stderr + chunk).slice(0, 300);
 		});
-		this.#child.stdin.on("error", () => {}); // The exit says more.
+		this.#child.stdin.on("error", () => {}); // The close event reports the cause.
 		this.#child.on("error", (error) => this.close(`${binary} cannot be started (${error.message})`));
 		this.#child.on("close", (code, signal) => {
 			this.close(`${binary} ended with ${signal ?? `exit code ${code}`} ${this.#stderr.split("\n")[0]}`.trim());
@@ -58,12 +58,12 @@ export class Connection {
 		const reply = Promise.withResolvers<unknown>();
 		this.#send({ id, method, params });
 		this.#waiting.set(id, reply);
-		this.#holdProcess();
-		return reply.promise.finally(() => this.#holdProcess()) as Promise<R>;
+		this.#keepNodeAliveIfWaiting();
+		return reply.promise.finally(() => this.#keepNodeAliveIfWaiting()) as Promise<R>;
 	}
 
-	/** An idle plugin must not keep alive a program that has dropped its session without shutting it down. */
-	#holdProcess(): void {
+	/** Keeps Node running only while a reply is awaited. A program may drop its session without shutting it down. */
+	#keepNodeAliveIfWaiting(): void {
 		const method = this.#waiting.size > 0 ? "ref" : "unref";
 		for (const handle of [this.#child, ...this.#child.stdio]) Object(handle)[method]?.();
 	}
@@ -77,7 +77,10 @@ export class Connection {
 		for (const call of this.#serving.values()) call.abort();
 	}
 
-	/** Ends the plugin in good order. One that answers may go on removing its copy of the project for as long as that takes. */
+	/**
+	 * Asks the plugin to exit. One that still answers is left to finish removing its copy of the project, and any
+	 * other is killed.
+	 */
 	async end(cause: string): Promise<void> {
 		if (this.closed) return;
 		let answers = false;
@@ -85,32 +88,32 @@ export class Connection {
 			answers = true;
 		});
 		this.#send({ id: ++this.#lastId, method: "ping", params: {} });
-		this.#abandon(cause);
+		this.#failAllCalls(cause);
 		this.#child.ref();
 		this.#child.stdin.end();
 		await once(this.#child, "exit", { signal: AbortSignal.timeout(cleanUpMs) }).catch(() => {});
-		if (answers) this.#letGo();
+		if (answers) this.#detach();
 		else this.#kill();
 	}
 
-	/** Ends the plugin at once. It holds no state that the session does not. */
+	/** Kills the plugin. Nothing is lost, because all of its state is stored in the session. */
 	close(cause: string): void {
 		if (this.closed) return;
 		this.#kill();
-		this.#abandon(cause);
+		this.#failAllCalls(cause);
 	}
 
 	#kill(): void {
 		this.#child.kill("SIGKILL");
-		this.#letGo();
+		this.#detach();
 	}
 
-	#letGo(): void {
+	#detach(): void {
 		this.#child.unref();
 		for (const stream of this.#child.stdio) stream?.destroy();
 	}
 
-	#abandon(cause: string): void {
+	#failAllCalls(cause: string): void {
 		this.#closedBy = new Error(cause);
 		clearInterval(this.#watchdog);
 		this.cancelAll();
@@ -132,7 +135,7 @@ export class Connection {
 		if (!this.closed) this.#child.stdin.write(`${line}\n`);
 	}
 
-	// Not readline, which also splits on U+2028.
+	// Node's readline cannot be used here, because it also splits on U+2028.
 	#read(chunk: string): void {
 		const lines = chunk.split("\n");
 		lines[0] = this.#partial + lines[0];

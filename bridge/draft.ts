@@ -1,4 +1,5 @@
-// Blocks Pi's tools that write files while the goal is a draft. Taking them away would change the prompt's prefix.
+// Blocks Pi's tools that write files while the goal is a draft.
+// They stay listed, because removing them would change the start of the prompt and lose the provider's cache.
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 

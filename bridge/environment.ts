@@ -1,16 +1,16 @@
 // Sets variables for one call of the bash tool, which takes none as arguments and copies those of Pi's process.
 
-let lastTurn = Promise.resolve();
+let lastRelease = Promise.resolve();
 
 /**
  * Waits until no other call has variables set, and then sets those that choose returns.
  * The caller must call the result, which restores them and does nothing the second time.
  */
 export async function setEnvironment(choose: () => Record<string, string>): Promise<() => void> {
-	const earlierTurn = lastTurn;
-	const turn = Promise.withResolvers<void>();
-	lastTurn = turn.promise;
-	await earlierTurn;
+	const earlierRelease = lastRelease;
+	const release = Promise.withResolvers<void>();
+	lastRelease = release.promise;
+	await earlierRelease;
 	const variables = choose();
 	const earlier = Object.keys(variables).map((name) => ({ name, value: process.env[name] }));
 	Object.assign(process.env, variables);
@@ -19,6 +19,6 @@ export async function setEnvironment(choose: () => Record<string, string>): Prom
 			if (value === undefined) delete process.env[name];
 			else process.env[name] = value;
 		}
-		turn.resolve();
+		release.resolve();
 	};
 }

@@ -23,8 +23,8 @@ export class ExitFile {
 	static async create(script: string): Promise<ExitFile> {
 		const dir = (await mkdtemp(join(tmpdir(), "pi-goal-exit-"))).replaceAll(sep, "/");
 		const file = quote(`${dir}/exit`);
-		// Other extensions may start shells meanwhile, so the command is compared. Pi may put lines before it.
-		// It runs in a second shell, where neither exec nor a trap of its own can keep the code from being written.
+		// Other extensions may start shells meanwhile, so the startup file acts only on a command that ends with our script.
+		// It runs the script in a second shell, where neither exec nor a trap can keep the exit code from being written.
 		const startup = `if [ -n "\${PI_GOAL_BASH_ENV-}" ]; then BASH_ENV=$PI_GOAL_BASH_ENV; else unset BASH_ENV; fi
 unset PI_GOAL_BASH_ENV
 case $'\\n'\${BASH_EXECUTION_STRING-} in
@@ -47,7 +47,7 @@ if [ -r "\${BASH_ENV-}" ]; then . "$BASH_ENV"; fi
 		return { BASH_ENV: `${this.#dir}/startup`, PI_GOAL_BASH_ENV: usersBashEnv };
 	}
 
-	/** Gives null if the script began and has not ended, and undefined if no local bash ran it. */
+	/** Returns null if the script began and has not ended, and undefined if no local bash ran it. */
 	async read(): Promise<number | null | undefined> {
 		const written = await readFile(`${this.#dir}/exit`, "utf8").catch(() => undefined);
 		if (written === undefined) return undefined;
@@ -68,7 +68,7 @@ export class ExitLine {
 		return `(\n${script}\n)\nprintf '\\n%s %d\\n' ${this.#label} "$?"`;
 	}
 
-	/** Gives null if the line is missing: the tool may have left the script running, or not run it. */
+	/** Returns null if the line is missing: the tool may have left the script running, or not run it. */
 	read(output: string): number | null {
 		const code = this.#line.exec(output)?.[1];
 		return code === undefined ? null : Number(code);

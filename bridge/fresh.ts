@@ -1,4 +1,5 @@
-// Empties the worker's context during one run. Pi takes a compaction from an extension only at the end of a turn or a run.
+// Empties the worker's context during one run, by storing a compaction.
+// Pi accepts a compaction from an extension only at the end of a turn or a run.
 
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { AgentMessage } from "./messages.ts";

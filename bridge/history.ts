@@ -9,13 +9,13 @@ import { textOf } from "./wire.ts";
 /** The type of the entry that stands just before a message which an extension sent as the user. */
 export const extensionMark = `${manifest.customType}-extension-message`;
 
-// In characters. A step that is asked for alone is passed on nearly whole.
-const maxQuoted = 64_000;
-const maxWhole = 4_000_000;
+// The sizes are in characters. A step that is requested by itself has the larger limit.
+const maxText = 64_000;
+const maxSingleStep = 4_000_000;
 const maxWord = 2000;
 const maxPrior = 40;
 
-/** A tool call with its result, or with a role a message. */
+/** A message if it has a role, and otherwise a tool call with its result. */
 interface Step {
 	role?: "user" | "assistant" | "extension" | "summary";
 	name: string;
@@ -28,10 +28,10 @@ interface Step {
 export class History {
 	#steps: Step[] = [];
 	/** Calls that did nothing but use the goal tool. */
-	#ours = new Set<Step>();
-	/** How many steps came before the goal, and before the goal ahead of it. */
-	#goalAt = 0;
-	#earlierGoalAt = 0;
+	#goalToolCalls = new Set<Step>();
+	/** How many steps came before this goal was set, and how many before the previous goal was. */
+	#stepsBeforeGoal = 0;
+	#stepsBeforePreviousGoal = 0;
 
 	/** since is the number of the entry that set the goal. */
 	constructor(branch: SessionEntry[], since: number) {
@@ -40,11 +40,11 @@ export class History {
 		let marked = false;
 		for (const entry of branch) {
 			if (entry.type === "custom" && entry.customType === extensionMark) marked = true;
-			if (entry.type === "compaction") this.#say("summary", entry.summary);
+			if (entry.type === "compaction") this.#addMessage("summary", entry.summary);
 			if (isOurs(entry) && Object(entry.data).type === "set") {
 				if (Object(entry.data).seq === since) {
-					this.#earlierGoalAt = lastGoalAt;
-					this.#goalAt = this.#steps.length;
+					this.#stepsBeforePreviousGoal = lastGoalAt;
+					this.#stepsBeforeGoal = this.#steps.length;
 				}
 				lastGoalAt = this.#steps.length;
 			}
@@ -52,7 +52,7 @@ export class History {
 			const { message } = entry;
 			if (message.role === "user") {
 				const parts = typeof message.content === "string" ? [] : message.content;
-				this.#say(
+				this.#addMessage(
 					marked ? "extension" : "user",
 					textOf(message.content),
 					parts.filter((part) => part.type === "image"),
@@ -60,24 +60,24 @@ export class History {
 				marked = false;
 			} else if (message.role === "assistant") {
 				const text = textOf(message.content).trim();
-				if (text) this.#say("assistant", text);
+				if (text) this.#addMessage("assistant", text);
 				for (const part of message.content) if (part.type === "toolCall") sent.set(part.id, part.arguments);
 			} else if (message.role === "toolResult") {
 				const { toolName: name, toolCallId, content, isError } = message;
 				const step = { name, arguments: sent.get(toolCallId) ?? {}, result: textOf(content), isError };
 				this.#steps.push(step);
-				if (name === manifest.tool.name || callsOnlyOurTool(message)) this.#ours.add(step);
+				if (name === manifest.tool.name || callsOnlyOurTool(message)) this.#goalToolCalls.add(step);
 			}
 		}
 	}
 
-	#say(role: Step["role"], text: string, images?: ImageContent[]): void {
+	#addMessage(role: Step["role"], text: string, images?: ImageContent[]): void {
 		this.#steps.push({ role, name: "", result: text, isError: false, images });
 	}
 
 	/** The message that set the goal is the last step before it. */
 	get #opening(): Step | undefined {
-		const step = this.#steps[this.#goalAt - 1];
+		const step = this.#steps[this.#stepsBeforeGoal - 1];
 		return step?.role === "user" || step?.role === "extension" ? step : undefined;
 	}
 
@@ -87,40 +87,46 @@ export class History {
 
 	/** queued is what the user has typed that is not on the branch yet. */
 	talk(queued: string[]) {
-		const since = this.#steps.slice(this.#goalAt);
+		const since = this.#steps.slice(this.#stepsBeforeGoal);
 		const said = (role: Step["role"]) => since.filter((step) => step.role === role).map((step) => step.result);
 		const calls = since.filter((step) => !step.role);
 		return {
-			userMessages: [...said("user"), ...queued].map((text) => quote(text)),
-			extensionMessages: said("extension").map((text) => quote(text)),
-			lastReply: quote(this.#closingReply(since)),
+			userMessages: [...said("user"), ...queued].map((text) => shortened(text)),
+			extensionMessages: said("extension").map((text) => shortened(text)),
+			lastReply: shortened(this.#closingReply(since)),
 			calls: calls.length,
-			otherCalls: calls.filter((step) => !this.#ours.has(step)).length,
+			otherCalls: calls.filter((step) => !this.#goalToolCalls.has(step)).length,
 			readingCalls: calls.filter((step) => readingTools.includes(step.name)).length,
-			opening: quote(this.#opening?.result ?? ""),
+			opening: shortened(this.#opening?.result ?? ""),
 			images: this.images.length,
 			prior: this.#prior(),
 			steps: this.#steps.length,
-			stepsBefore: this.#goalAt,
+			stepsBefore: this.#stepsBeforeGoal,
 		};
 	}
 
-	/** What the worker said before it went on to use another tool was a remark, and no answer. */
+	/**
+	 * Returns the worker's last message, unless it called another tool than ours after it: then that message was not
+	 * its answer.
+	 */
 	#closingReply(steps: Step[]): string {
-		const last = steps.findLast((step) => step.role === "assistant" || (!step.role && !this.#ours.has(step)));
+		const last = steps.findLast((step) => step.role === "assistant" || (!step.role && !this.#goalToolCalls.has(step)));
 		return last?.role ? last.result : "";
 	}
 
-	/** The user's messages since the earlier goal, the replies that they answer, and the latest summary. */
+	/**
+	 * Lists, latest first, the user's messages between the previous goal and this one, the replies that they answer,
+	 * and the last summary.
+	 */
 	#prior() {
 		const prior: { role: Step["role"]; text: string; step: number }[] = [];
 		let isAnswered = true; // The goal itself answers the last reply.
 		let hasSummary = false;
-		for (let step = this.#goalAt - 1; step > this.#earlierGoalAt; step--) {
+		for (let step = this.#stepsBeforeGoal - 1; step > this.#stepsBeforePreviousGoal; step--) {
 			const { role, result } = this.#steps[step - 1] as Step;
-			const isTalk = role === "user" || (role === "assistant" && isAnswered);
-			if ((isTalk && prior.length < maxPrior) || (role === "summary" && !hasSummary)) {
-				prior.push({ role, text: quote(result), step });
+			const isConversation = role === "user" || (role === "assistant" && isAnswered);
+			if ((isConversation && prior.length < maxPrior) || (role === "summary" && !hasSummary)) {
+				prior.push({ role, text: shortened(result), step });
 			}
 			if (role === "user" || role === "assistant") isAnswered = role === "user";
 			if (role === "summary") hasSummary = true;
@@ -129,12 +135,12 @@ export class History {
 	}
 
 	steps(from: number, count: number) {
-		const limit = count === 1 ? maxWhole : maxQuoted;
+		const limit = count === 1 ? maxSingleStep : maxText;
 		return this.#steps.slice(from, from + count).map(({ role, name, arguments: sent, result, isError }) => ({
 			role,
 			name,
-			arguments: role ? "" : quote(JSON.stringify(sent), limit),
-			result: quote(result, limit),
+			arguments: role ? "" : shortened(JSON.stringify(sent), limit),
+			result: shortened(result, limit),
 			isError,
 		}));
 	}
@@ -160,7 +166,7 @@ function callsOnlyOurTool(result: object): boolean {
 	);
 }
 
-function quote(text: string, limit = maxQuoted): string {
+function shortened(text: string, limit = maxText): string {
 	if (text.length <= limit) return text;
 	// The word on either side of the cut is dropped, because the plugin could not recognise half of a secret.
 	const start = text.slice(0, limit / 2);

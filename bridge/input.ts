@@ -33,7 +33,10 @@ export async function onCommand(host: Host, text: string): Promise<void> {
 	return sendAsChat(host, whole);
 }
 
-/** Pi misses a command that has anything before it, or a line break after its name. Returns whether this was one. */
+/**
+ * Runs a /goal that Pi has missed, because something came before it or a line break after its name. Returns
+ * whether it was handled.
+ */
 export async function onInput(host: Host, { text, images = [] }: InputEvent): Promise<boolean> {
 	const input = splitPiped(text, host.ctx) ?? { piped: "", prompt: text };
 	if (!commandStart.test(input.prompt)) return false;
@@ -43,7 +46,10 @@ export async function onInput(host: Host, { text, images = [] }: InputEvent): Pr
 	return isMissed;
 }
 
-/** Pi joins piped input to the command line's first prompt with nothing between, so only its arguments tell them apart. */
+/**
+ * Separates piped input from the command line's first prompt. Pi joins them with nothing between, so its
+ * arguments are read again.
+ */
 function splitPiped(text: string, ctx: ExtensionContext): Input | undefined {
 	if (ctx.mode === "rpc") return undefined;
 	const { messages } = parseArgs(process.argv.slice(2));
@@ -59,7 +65,10 @@ async function runCommand({ ctx, use }: Host, { piped, prompt }: Input, images: 
 	await session.command(prompt.replace(commandStart, ""), { text: piped.trim(), images });
 }
 
-/** Without credentials no run starts, and so none is waited for. */
+/**
+ * Sends the text as an ordinary prompt and waits for its run. Without credentials no run starts, so it does not
+ * wait then.
+ */
 async function sendAsChat({ pi, ctx }: Host, text: string): Promise<void> {
 	const settled = Promise.withResolvers<void>();
 	const unsubscribe = pi.on("agent_settled", () => settled.resolve());

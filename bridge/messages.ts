@@ -12,11 +12,11 @@ export function workerMessage(content: string) {
 
 export interface Recap {
 	text: string;
-	/** Those that came with the objective. */
+	/** The images that came with the objective. */
 	images: ImageContent[];
 }
 
-/** Puts the goal right after a compaction's summary. recap is called only if there is one. */
+/** Restates the goal right after a compaction's summary. recap is called only if there is such a summary. */
 export async function withRecap(messages: AgentMessage[], recap: () => Promise<Recap>) {
 	const at = messages.findIndex((message) => message.role === "compactionSummary");
 	const summary = messages[at];
@@ -45,31 +45,31 @@ const isDropped = ({ stopReason, content }: AssistantMessage) =>
  * Keeps two user messages from following one another, which some chat templates refuse.
  * toModel is Pi's conversion of its own kinds of message.
  *
- * Neighbours are joined. Where a dropped reply stood between them, a few words take its place instead,
- * because the first was sent then, and changing it would change the prompt's prefix.
+ * Adjacent user messages are joined. If a dropped reply stood between two, a short reply is put in its place instead:
+ * the first message has already been sent, and changing it would lose the provider's cache.
  */
 export function withoutTwoUserMessages(messages: AgentMessage[], toModel: (messages: AgentMessage[]) => Message[]) {
 	if (!messages.some(isOurs)) return { messages };
 	const replacements = new Map<AgentMessage, AgentMessage[]>();
-	const rows: AgentMessage[][] = [];
-	let row: AgentMessage[] | undefined;
+	const groups: AgentMessage[][] = [];
+	let group: AgentMessage[] | undefined;
 	let dropped: AssistantMessage | undefined;
 	for (const message of messages) {
 		if (message.role === "assistant" && isDropped(message)) {
 			dropped = message;
 		} else if (message.role === "assistant" || message.role === "toolResult") {
-			row = undefined;
+			group = undefined;
 		} else if (userRoles.includes(message.role)) {
-			if (row && dropped) replacements.set(dropped, [inPlaceOf(dropped)]);
-			if (!row || dropped) {
-				row = [];
-				rows.push(row);
+			if (group && dropped) replacements.set(dropped, [inPlaceOf(dropped)]);
+			if (!group || dropped) {
+				group = [];
+				groups.push(group);
 			}
-			row.push(message);
+			group.push(message);
 			dropped = undefined;
 		}
 	}
-	for (const neighbours of rows.filter((neighbours) => neighbours.length > 1)) {
+	for (const neighbours of groups.filter((neighbours) => neighbours.length > 1)) {
 		for (const message of neighbours) {
 			replacements.set(message, message === neighbours[0] ? [joined(toModel(neighbours))] : []);
 		}

@@ -19,13 +19,13 @@ import { type ExtensionAPI, type ExtensionContext, SettingsManager } from "@eare
 import { type ModelRequest, textOf } from "./wire.ts";
 
 /** The longest delay that a timer takes, which Pi too uses for "no timeout". */
-const never = 2 ** 31 - 1;
+const noTimeoutMs = 2 ** 31 - 1;
 /** Pi does not retry a spent quota, but --retry is meant to wait for one. */
 const spentQuota = /\b(402|429)\b|quota|credit|billing|usage limit/i;
 
 const nameOf = (model: Model<Api>) => `${model.provider}/${model.id}`;
 
-function usable(ctx: ExtensionContext): Model<Api>[] {
+function usableModels(ctx: ExtensionContext): Model<Api>[] {
 	const models = ctx.modelRegistry.getAvailable();
 	// A model given with --model need not be in the registry.
 	return ctx.model && ctx.modelRegistry.hasConfiguredAuth(ctx.model)
@@ -37,7 +37,7 @@ export function listModels(pi: ExtensionAPI, ctx: ExtensionContext) {
 	const blocksImages = SettingsManager.inMemory(pi.getSettings()).getBlockImages();
 	return {
 		current: ctx.model ? nameOf(ctx.model) : "",
-		models: usable(ctx).map((model) => ({
+		models: usableModels(ctx).map((model) => ({
 			name: nameOf(model),
 			window: model.contextWindow,
 			maxOutput: model.maxTokens,
@@ -56,12 +56,12 @@ export interface Question {
 }
 
 export async function askModel(pi: ExtensionAPI, ctx: ExtensionContext, { request, images, signal, record }: Question) {
-	const model = usable(ctx).find((candidate) => nameOf(candidate) === request.model);
+	const model = usableModels(ctx).find((candidate) => nameOf(candidate) === request.model);
 	if (!model) throw new Error(`Pi has no model ${request.model} with credentials`);
 	const settings = SettingsManager.inMemory(pi.getSettings());
 	const provider = settings.getProviderRetrySettings();
-	const isWorkers = ctx.model !== undefined && nameOf(ctx.model) === request.model;
-	const ownLevel = isWorkers ? undefined : pi.getSettings().modelThinkingLevels?.[request.model];
+	const isWorkersModel = ctx.model !== undefined && nameOf(ctx.model) === request.model;
+	const ownLevel = isWorkersModel ? undefined : pi.getSettings().modelThinkingLevels?.[request.model];
 	const level = ownLevel ?? pi.getThinkingLevel();
 	const reasoning = model.reasoning && level !== "off" ? level : undefined;
 	const options = {
@@ -71,7 +71,7 @@ export async function askModel(pi: ExtensionAPI, ctx: ExtensionContext, { reques
 		reasoning,
 		thinkingBudgets: settings.getThinkingBudgets(),
 		transport: settings.getTransport(),
-		timeoutMs: (provider.timeoutMs ?? settings.getHttpIdleTimeoutMs()) || never,
+		timeoutMs: (provider.timeoutMs ?? settings.getHttpIdleTimeoutMs()) || noTimeoutMs,
 		maxRetries: provider.maxRetries,
 		maxRetryDelayMs: provider.maxRetryDelayMs,
 		// Pi's type names only the choices that every API has, and its adapters pass the others on.
@@ -94,14 +94,17 @@ export async function askModel(pi: ExtensionAPI, ctx: ExtensionContext, { reques
 	return { ...fromPi(reply, model), tokens, cost };
 }
 
-/** Returns an API's word for "call some tool", if it has one. Anthropic's models take none while they think. */
+/** Returns the tool choice that forces a tool call, if the API has one. Anthropic's models accept none while they think. */
 function requiringCall(api: Api, thinks: boolean): string | undefined {
 	if (/^(anthropic|bedrock)-/.test(api)) return thinks ? undefined : "any";
 	if (api.startsWith("google-")) return "any";
 	return /openai-|^mistral-|^pi-/.test(api) ? "required" : undefined;
 }
 
-/** The evaluator's conversation under way. A provider may keep a connection open for it, which would keep Pi from exiting. */
+/**
+ * Tracks the evaluator's current conversation, so that it can be ended. A connection left open for it would keep
+ * Pi from exiting.
+ */
 export class Conversation {
 	#session: string | undefined;
 
@@ -125,14 +128,14 @@ async function streamOnce(
 	context: Context,
 	options: SimpleStreamOptions & { signal: AbortSignal; timeoutMs: number },
 ): Promise<AssistantMessage> {
-	const patience = new AbortController();
-	const silence = setTimeout(() => patience.abort(), options.timeoutMs);
+	const timeout = new AbortController();
+	const silence = setTimeout(() => timeout.abort(), options.timeoutMs);
 	try {
-		const signal = AbortSignal.any([options.signal, patience.signal]);
+		const signal = AbortSignal.any([options.signal, timeout.signal]);
 		const stream = ctx.modelRegistry.streamSimple(model, context, { ...options, signal });
 		for await (const _ of stream) silence.refresh();
 		const reply = await stream.result();
-		if (!patience.signal.aborted) return reply;
+		if (!timeout.signal.aborted) return reply;
 		return {
 			...reply,
 			stopReason: "error",

@@ -15,7 +15,10 @@ export function notifyAtEnd({ mode }: ExtensionContext, work: Promise<Orders>): 
 	work.then(notify, () => {});
 }
 
-/** Rings the bell, and sends the desktop notification that the terminal understands. words must be ours, not a model's. */
+/**
+ * Rings the bell, and sends a desktop notification. words go into an escape sequence, so they must never come
+ * from a model.
+ */
 function ring(words: string): void {
 	const notification = process.env.KITTY_WINDOW_ID ? `99;;${words}` : `777;notify;pi-goal;${words}`;
 	process.stdout.write(`\x1b]${notification}\x1b\\\x07`);

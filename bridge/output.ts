@@ -12,7 +12,7 @@ export interface Output {
 	card(card: Card): void;
 	say(text: string): void;
 	warn(text: string): void;
-	/** Gives typed back to the user, if there is somewhere to put it. */
+	/** Shows the reason, and puts the typed command back into the editor if there is an empty one. */
 	refuse(reason: string, typed?: string): void;
 	conclude(outcome: Outcome): void;
 }
@@ -58,14 +58,17 @@ function interactive({ ui, mode }: ExtensionContext): Output {
 	};
 }
 
-/** Pi prints its last message and sets its exit code after a command returns, so ours wait for the exit. */
+/**
+ * Pi prints its last message and sets its exit code after a command returns, so our text and code wait until the
+ * process exits.
+ */
 function headless(printsText: boolean): Output {
 	let finalText = "";
 	let exitCode: number | undefined;
 	const finish = (code: number, text?: string) => {
 		if (exitCode === undefined) {
 			process.once("exit", (piCode) => {
-				if (piCode <= 1) process.exitCode = exitCode; // A higher one tells of a signal.
+				if (piCode <= 1) process.exitCode = exitCode; // A higher code means that a signal ended Pi.
 				writeAll(finalText);
 			});
 		}

@@ -1,4 +1,4 @@
-// Keeps one plugin process alive and replayed, with a bound on restarts.
+// Keeps one plugin process running with the current branch open, and restarts it a limited number of times.
 
 import { findBinary } from "./binary.ts";
 import { Connection, type Handlers } from "./connection.ts";
@@ -6,6 +6,7 @@ import { manifest } from "./manifest.ts";
 import { type Hello, messageOf } from "./wire.ts";
 
 const maxRestarts = 5;
+/** A plugin that has run for this long resets the count of restarts. */
 const healthyMs = 60_000;
 
 export interface Owner {
@@ -22,27 +23,27 @@ export class Plugin {
 	#connection: Connection | undefined;
 	#restarts = 0;
 	#failed = false;
-	#life = new AbortController();
+	#lifetime = new AbortController();
 
 	constructor(owner: Owner) {
 		this.#owner = owner;
-		this.#ready = this.#expect(this.#start());
+		this.#ready = this.#watchStart(this.#start());
 	}
 
 	/** Settles once the plugin has replayed the branch, or has been given up. */
 	async settled(): Promise<void> {
-		await this.#live().catch(() => {});
+		await this.#openConnection().catch(() => {});
 	}
 
-	/** Asks once. The parameters are made when the plugin is ready, so that they are current. */
+	/** Asks without retrying. params is called only once the plugin is ready, so that the parameters are current. */
 	async request<R>(method: string, params: () => unknown): Promise<R> {
-		return (await this.#live()).request(method, params());
+		return (await this.#openConnection()).request(method, params());
 	}
 
 	/** Asks again if the plugin dies before it answers. */
 	async requestWithRetry<R>(method: string, params: () => unknown): Promise<R> {
 		for (;;) {
-			const connection = await this.#live();
+			const connection = await this.#openConnection();
 			try {
 				return await connection.request(method, params());
 			} catch (error) {
@@ -61,7 +62,7 @@ export class Plugin {
 		this.#connection?.cancelAll();
 	}
 
-	/** Ends a plugin that is taken to hang. Another takes its place. */
+	/** Kills a plugin that seems to hang, which starts another in its place. */
 	restart(): void {
 		this.#connection?.close("the plugin stopped answering");
 	}
@@ -71,42 +72,42 @@ export class Plugin {
 		await this.requestWithRetry("session/open", () => this.#owner.branch(false)).catch(() => {});
 	}
 
-	/** Grants a fresh set of restarts: the user is here to see what happens. */
+	/** Resets the count of restarts, and starts the plugin again if it was given up. Call it when the user gives a command. */
 	revive(): void {
 		this.#restarts = 0;
-		if (this.#failed) this.#ready = this.#expect(this.#start());
+		if (this.#failed) this.#ready = this.#watchStart(this.#start());
 	}
 
 	async close(): Promise<void> {
-		this.#life.abort(new Error("the session has ended"));
+		this.#lifetime.abort(new Error("the session has ended"));
 		await this.#connection?.end("the session has ended");
 	}
 
-	async #live(): Promise<Connection> {
+	async #openConnection(): Promise<Connection> {
 		for (;;) {
 			const connection = await this.#ready;
-			this.#life.signal.throwIfAborted();
+			this.#lifetime.signal.throwIfAborted();
 			if (!connection.closed) return connection;
 		}
 	}
 
-	#expect(starting: Promise<Connection>): Promise<Connection> {
+	#watchStart(starting: Promise<Connection>): Promise<Connection> {
 		this.#failed = false;
 		starting.catch((error) => {
 			this.#failed = true;
-			if (!this.#life.signal.aborted) this.#owner.gaveUp(messageOf(error));
+			if (!this.#lifetime.signal.aborted) this.#owner.gaveUp(messageOf(error));
 		});
 		return starting;
 	}
 
 	async #start(): Promise<Connection> {
-		const binary = await findBinary((text) => this.#owner.progress(text), this.#life.signal);
-		this.#life.signal.throwIfAborted();
+		const binary = await findBinary((text) => this.#owner.progress(text), this.#lifetime.signal);
+		this.#lifetime.signal.throwIfAborted();
 		let upSince: number | undefined;
 		const connection = new Connection(binary, this.#owner.handlers, (cause) => {
 			if (upSince === undefined) return;
 			if (Date.now() - upSince > healthyMs) this.#restarts = 0;
-			this.#ready = this.#expect(this.#restart(cause));
+			this.#ready = this.#watchStart(this.#restart(cause));
 		});
 		const restarted = this.#connection !== undefined;
 		this.#connection = connection;
@@ -127,7 +128,7 @@ export class Plugin {
 	}
 
 	async #restart(cause: unknown): Promise<Connection> {
-		this.#life.signal.throwIfAborted();
+		this.#lifetime.signal.throwIfAborted();
 		if (++this.#restarts > maxRestarts) throw new Error(`after ${maxRestarts} restarts, ${messageOf(cause)}`);
 		return this.#start();
 	}

@@ -7,7 +7,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { AgentToolResult } from "@earendil-works/pi-coding-agent";
 import { type Result, textOf } from "./wire.ts";
 
-/** In characters. A failing test is named anywhere in the output, so nearly all of it is passed on. */
+/** The limit is in characters. It is large because a failing test may be named anywhere in the output. */
 const keptOutput = 8_000_000;
 /** A runner that watches files prints a line or two of help after its prompt. */
 const promptLines = 6;

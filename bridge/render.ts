@@ -10,7 +10,7 @@ import { type Data, type Screen, type Tone, textOf } from "./wire.ts";
 
 const tones: unknown[] = ["muted", "accent", "success", "warning", "error"] satisfies Tone[];
 const collapsedLines = 2;
-/** A larger plan has a card that lists its tasks. */
+/** A call of plan names at most this many tasks. The plugin gives a larger plan a card that lists them. */
 const namedTasks = 2;
 
 type Paint = (text: string) => string;

@@ -25,7 +25,8 @@ export async function report(
 	params: object,
 	signal?: AbortSignal,
 ): Promise<Orders> {
-	// A gate comes with every turn, but runs a check only if the run is prolonged. The shell's facts cost a walk over Pi's tools.
+	// A gate comes with every turn, but runs a check only if the run is prolonged. The shell's facts cost a walk
+	// over Pi's tools.
 	const runsNoCheck = "prolonged" in params && !params.prolonged;
 	const allParams = () => (runsNoCheck ? withMeter(session, params) : withShellFacts(session, params));
 	const ask = () =>

@@ -10,7 +10,7 @@ import { workerMessage } from "./messages.ts";
 import { type Call, type Launch, type Orders, textOf } from "./wire.ts";
 
 export interface Reporter {
-	/** Never fails: trouble comes back as orders. */
+	/** Never rejects: a failure comes back as orders. */
 	report(method: string, params: object, signal?: AbortSignal): Promise<Orders>;
 	obey(orders: Orders): void;
 	userSpoke(): void;
@@ -32,11 +32,11 @@ export class Run {
 	#reporter: Reporter;
 	#ctx: ExtensionContext;
 	#unsubscribe: (() => void)[];
-	#awaited = new Map<string, ToolCall>();
+	#pendingCalls = new Map<string, ToolCall>();
 	#calls: Call[] = [];
 	#queued: string[] = [];
 	/** Nothing has been spent since the plugin last allowed a request. */
-	#cleared: boolean;
+	#mayRequest: boolean;
 	/** The worker has ended its turn, and neither the user nor the plugin has asked it to go on. */
 	#hasEnded = false;
 
@@ -49,7 +49,7 @@ export class Run {
 		this.#reporter = reporter;
 		this.#ctx = ctx;
 		this.context = new FreshContext(pi, ctx);
-		this.#cleared = this.launched;
+		this.#mayRequest = this.launched;
 		if (launch?.fresh) this.context.beginWith(launch, launch.fresh);
 		// turn_end is left to FreshContext, because any handler of it makes Pi rebuild the whole context each turn.
 		this.#unsubscribe = [
@@ -61,11 +61,11 @@ export class Run {
 			pi.on("turn_start", async () => {
 				const prolonged = this.#hasEnded && this.#queued.length === 0;
 				this.#hasEnded = false;
-				if (!this.#cleared) await this.#gate(prolonged);
+				if (!this.#mayRequest) await this.#gate(prolonged);
 			}),
 			pi.on("session_before_compact", async () => {
 				const { abort } = await this.#gate();
-				this.#cleared = false;
+				this.#mayRequest = false;
 				// Pi compacts even in a run that has been aborted.
 				return { cancel: abort || this.context.isDue || ctx.signal?.aborted };
 			}),
@@ -86,7 +86,7 @@ export class Run {
 			pi.on("agent_settled", async ({ aborted }) => {
 				this.close();
 				started.resolve({ refusal: "The run ended before the goal could be stored." });
-				// Only whoever waits for the run knows whether its outcome is to be told.
+				// The outcome is left to whoever waits for the run, because only they know whether to show it.
 				const { outcome, ...orders } = await reporter.report("run/settled", { aborted });
 				reporter.obey(orders);
 				settled.resolve({ outcome });
@@ -97,7 +97,7 @@ export class Run {
 		const stopWaiting = pi.on("message_start", async ({ message }) => {
 			if (message.role !== "custom" || message.content !== launch.message) return;
 			stopWaiting();
-			started.resolve(await this.#ask("run/start", { ticket: launch.ticket }));
+			started.resolve(await this.#reportAndObey("run/start", { ticket: launch.ticket }));
 		});
 		this.#unsubscribe.push(stopWaiting);
 	}
@@ -112,41 +112,41 @@ export class Run {
 		for (const unsubscribe of this.#unsubscribe.splice(0)) unsubscribe();
 	}
 
-	async #ask(method: string, params: object): Promise<Orders> {
+	async #reportAndObey(method: string, params: object): Promise<Orders> {
 		const orders = await this.#reporter.report(method, params, this.#ctx.signal);
 		this.#reporter.obey(orders);
 		return orders;
 	}
 
 	async #gate(prolonged = false, context?: { tokens: number; window: number }): Promise<Orders> {
-		this.#cleared = true;
+		this.#mayRequest = true;
 		this.#reporter.keepTool();
-		const orders = await this.#ask("run/gate", { calls: this.#calls.splice(0), prolonged, context });
+		const orders = await this.#reportAndObey("run/gate", { calls: this.#calls.splice(0), prolonged, context });
 		if (orders.fresh) this.context.afterThisTurn(orders.fresh);
 		return orders;
 	}
 
-	/** A text that matches none was expanded on its way, and is most likely the oldest. */
+	/** Removes a message from the queue. A text that matches none was expanded by Pi, and is most likely the oldest. */
 	#dequeue(text: string): void {
 		this.#queued.splice(Math.max(this.#queued.indexOf(text), 0), 1);
 	}
 
 	async #replied(reply: AssistantMessage): Promise<undefined> {
-		this.#cleared = false;
+		this.#mayRequest = false;
 		this.#hasEnded = reply.stopReason === "stop";
-		this.#awaited = new Map(reply.content.flatMap((part) => (part.type === "toolCall" ? [[part.id, part]] : [])));
-		if (this.#awaited.size > 0 && this.#reporter.reportsTools()) {
-			await this.#ask("run/tools", { calls: [...this.#awaited.values()].flatMap(asWritingCall) });
+		this.#pendingCalls = new Map(reply.content.flatMap((part) => (part.type === "toolCall" ? [[part.id, part]] : [])));
+		if (this.#pendingCalls.size > 0 && this.#reporter.reportsTools()) {
+			await this.#reportAndObey("run/tools", { calls: [...this.#pendingCalls.values()].flatMap(asWritingCall) });
 		}
 	}
 
 	async #toolEnded(result: ToolResultMessage): Promise<{ message: ToolResultMessage } | undefined> {
-		this.#calls.push(describeCall(this.#awaited.get(result.toolCallId), result));
-		this.#awaited.delete(result.toolCallId);
+		this.#calls.push(describeCall(this.#pendingCalls.get(result.toolCallId), result));
+		this.#pendingCalls.delete(result.toolCallId);
 		const hidden = hiddenUsage(result);
 		// This result's own usage is not on the branch yet, so with one the gate waits for the next turn's start.
 		if (hidden) return { message: { ...result, usage: hidden } };
-		if (this.#awaited.size > 0 || result.usage) return undefined;
+		if (this.#pendingCalls.size > 0 || result.usage) return undefined;
 		const mayEmpty = result.toolName === manifest.tool.name && this.#reporter.mayEmptyContext();
 		const usage = mayEmpty ? this.#ctx.getContextUsage() : undefined;
 		await this.#gate(false, usage && { tokens: usage.tokens ?? 0, window: usage.contextWindow });
@@ -157,8 +157,8 @@ export class Run {
 		const replies = messages.filter((message) => message.role === "assistant");
 		const failed = (reply: AssistantMessage) => reply.stopReason === "error" || reply.stopReason === "aborted";
 		const last = replies.at(-1);
-		this.#cleared = false;
-		await this.#ask("run/end", {
+		this.#mayRequest = false;
+		await this.#reportAndObey("run/end", {
 			normal: last && !failed(last) && !this.#ctx.signal?.aborted && !this.#ctx.hasPendingMessages(),
 			error: last?.stopReason === "error" ? last.errorMessage || "The provider failed." : "",
 			replied: !replies.every(failed),

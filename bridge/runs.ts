@@ -8,7 +8,7 @@ import { notifyAtEnd } from "./notify.ts";
 import { type Reporter, Run } from "./run.ts";
 import type { Launch, Outcome } from "./wire.ts";
 
-/** Pi says nothing when it drops a prompt, so a launch is given up after it has been idle this long. */
+/** Pi does not report that it has dropped a prompt, so a launch is given up once Pi has been idle for this long. */
 const launchTimeoutMs = 10_000;
 
 /** The outcome of a run for which the plugin has given none. */
@@ -61,7 +61,7 @@ export class Runs {
 			} else {
 				this.#pi.sendMessage(workerMessage(launch.message), { triggerTurn: true });
 			}
-			const run = await Promise.race([promise, this.#staysIdle(waiting.signal)]);
+			const run = await Promise.race([promise, this.#launchTimeout(waiting.signal)]);
 			this.#abandoned = run ? undefined : prompt;
 			if (!run) throw new Error("Pi did not start the run; another extension may have taken the message");
 			return run;
@@ -72,7 +72,7 @@ export class Runs {
 		}
 	}
 
-	async #staysIdle(signal: AbortSignal): Promise<undefined> {
+	async #launchTimeout(signal: AbortSignal): Promise<undefined> {
 		do await sleep(launchTimeoutMs, undefined, { signal });
 		while (!this.#ctx.isIdle());
 	}
@@ -98,7 +98,10 @@ export class Runs {
 		return launch.prompt ? { message: workerMessage(launch.message) } : undefined;
 	}
 
-	/** The plugin has a message for the worker if the prompt replies to a question. The run is then a round of the goal. */
+	/**
+	 * Reports a run that the plugin did not launch. If the plugin answers with a message, the prompt replied to the
+	 * worker's question, and the run is a round of the goal.
+	 */
 	async #beginUnlaunched(run: Run, prompt: string, byExtension: boolean) {
 		const { message, ...orders } = await this.#reporter.report("run/start", { byExtension, prompt });
 		this.#reporter.obey(orders);
@@ -108,7 +111,10 @@ export class Runs {
 		return { message: workerMessage(message) };
 	}
 
-	/** Aborts the watched run at a time in Unix milliseconds, which ends any command or request. This replaces an earlier time. */
+	/**
+	 * Aborts the watched run at a time in Unix milliseconds, which ends any command or request. This replaces an
+	 * earlier time.
+	 */
 	abortAt(deadline: number | undefined): void {
 		clearTimeout(this.#timer);
 		if (deadline === undefined) return;

@@ -1,4 +1,5 @@
-// Joins one Pi session to one plugin: it creates the parts, and hooks them to Pi's events. Nothing that it starts outlives close.
+// Joins one Pi session to one plugin: it creates the parts, and hooks them to Pi's events. Nothing that it
+// starts outlives close.
 
 import {
 	convertToLlm,
@@ -38,7 +39,7 @@ export class Session implements SessionParts {
 	#tornLines: TornLines;
 	#draftGuard: DraftGuard;
 	#unsubscribe: (() => void)[];
-	/** The last that the plugin has sent. */
+	/** The latest state that the plugin has sent. */
 	#display: Display = { status: "", panel: null, hasGoal: false, watch: false };
 	/** Whether the user has sent a prompt whose run has yet to begin. */
 	#userIsWaiting = false;
@@ -97,7 +98,7 @@ export class Session implements SessionParts {
 				this.repairFile();
 				if (this.#display.hasGoal && !this.runs.current) this.plugin.notify("files/look");
 			}),
-			// Pi reports no compaction that an extension has written as an entry, so every request is looked at.
+			// Pi sends no event for a compaction that an extension has written, so every request is searched for a summary.
 			pi.on("context", ({ messages }) =>
 				withRecap(this.runs.current?.context.shorten(messages) ?? messages, () => this.#recap()),
 			),
@@ -148,7 +149,7 @@ export class Session implements SessionParts {
 		if (outcome) this.output.conclude(outcome);
 	}
 
-	/** Without the plugin no budget can be tested, so a goal's session then makes no such request. */
+	/** Whether Pi may make a request that nobody asked for. If the plugin cannot check the goal's budget, it may not. */
 	async #allowsUnaskedRequest(): Promise<boolean> {
 		if (!this.#display.hasGoal) return true;
 		return askOr(this, "request/allowed", false);

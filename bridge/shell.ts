@@ -5,12 +5,18 @@ import { callLocalBash, callSessionBash, unreachable } from "./bash.ts";
 import { quote } from "./exit.ts";
 import type { Command, Result } from "./wire.ts";
 
-/** Shows whether a local bash runs the tool's commands, so that no check has to run twice. */
+/**
+ * A harmless command that shows whether the bash tool runs on this machine. Without it, the first check might
+ * have to run twice.
+ */
 const probe = { script: "true # pi-goal tries the bash tool once", timeout: 30 };
 
 export class Shell {
 	#pi: ExtensionAPI;
-	/** The context of the worker's latest call of the goal tool. Pi accepts it after that call, but does not promise to. */
+	/**
+	 * The context of the worker's latest call of the goal tool. Pi still accepts it after that call has ended, but
+	 * does not promise to.
+	 */
 	#context: ExtensionToolContext | undefined;
 	#openCalls = 0;
 	/** Whether scripts must print their exit code, because no local bash runs them. It is undefined until that is known. */
@@ -26,7 +32,7 @@ export class Shell {
 		return this.#pi.getAllTools().some((tool) => tool.name === "bash" && tool.sourceInfo.source !== "builtin");
 	}
 
-	/** Whether a gated command can be tried now. */
+	/** Whether a command that must pass Pi's permission gates can be tried now. */
 	get reachable(): boolean {
 		try {
 			return this.#context?.tools.some((tool) => tool.name === "bash") ?? false;

@@ -55,7 +55,7 @@ export interface Stamp {
 export interface Screen {
 	status: string;
 	panel: { tone: Tone; text: string }[] | null;
-	/** The last card holds all that the panel does. */
+	/** The panel only repeats the last card, so it need not be shown. */
 	told?: boolean;
 }
 

@@ -9,7 +9,7 @@ import type { Data } from "../wire.ts";
 
 const oldestPi = "1.9.1";
 
-/** Pi draws without waiting, so this module is loaded by the `require` that Pi's loader provides. */
+/** Pi's renderers cannot be async, so this module is loaded by the `require` that Pi's loader provides. */
 const render = (): typeof import("../render.ts") => require("../render.ts");
 
 export default function register(pi: ExtensionAPI): void {
@@ -56,7 +56,8 @@ export default function register(pi: ExtensionAPI): void {
 		label: manifest.tool.name,
 		defaultActive: false,
 		executionMode: "sequential",
-		// The plugin repairs and validates what was sent, so Pi is shown something that passes.
+		// The plugin repairs and validates the arguments itself, so they are wrapped in an object that always passes
+		// Pi's validation.
 		prepareArguments: (sent) => {
 			const actions = manifest.tool.parameters.properties.action.enum;
 			return { action: actions.find((action) => action === Object(sent).action) ?? actions[0], sent };
