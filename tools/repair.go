@@ -30,7 +30,7 @@ var repairTaskFields = repair.Object(
 	repair.Key(repair.Boolean, "optional"),
 )
 
-// repairTask treats a task of nothing but filler as filler.
+// repairTask repairs a task's fields, and drops a task in which they are all empty.
 func repairTask(value any) any {
 	value = repairTaskFields(value)
 	fields, isObject := value.(map[string]any)

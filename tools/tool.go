@@ -12,10 +12,10 @@ import (
 	"pi-goal/internal/schema"
 )
 
-// Name is the tool's.
+// Name is the name by which the worker calls the tool.
 const Name = "goal"
 
-// Every request of a goal carries these texts, so each word must earn its place.
+// The description and the schema are sent with every model request of a goal, so keep them short.
 const description = `Track and prove the goal. Actions:
 start: run the tests before you change any file.
 plan: add or update tasks (omitted fields keep their value), or remove ids. A task needs check, review or both.
@@ -35,7 +35,7 @@ type arguments struct {
 	Check    string   `json:"check,omitempty" jsonschema_description:"For audit: a shell command that proves the goal"`
 	Commands []string `json:"commands,omitempty" jsonschema_description:"For start: test or lint commands that pi-goal has not found"`
 	Unsafe   string   `json:"unsafe,omitempty" jsonschema_description:"For start: why running the tests would do harm"`
-	// Only the message that opens a draft explains propose, so that no other goal pays for the words.
+	// The action propose is explained only in the first message of a draft, so that other goals do not pay for those tokens.
 	Require []string `json:"require,omitempty" jsonschema_description:"For propose"`
 }
 
@@ -59,14 +59,14 @@ type Request interface{ request() }
 // Status asks for the goal, or with an ID for one task.
 type Status struct{ ID string }
 
-// Start asks for the suites to be run before the work, and for Commands to join them.
+// Start asks for the test suites to be run before the work begins. Commands are added to them.
 type Start struct {
 	Commands []string
 	// Unsafe is the reason why the original tests must not run, or is empty.
 	Unsafe string
 }
 
-// Change asks for something that needs no evidence.
+// Change asks for a change to the goal that needs no check or review.
 type Change struct{ Command goal.Command }
 
 // Done asks for a task to be verified.

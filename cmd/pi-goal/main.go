@@ -58,7 +58,8 @@ func main() {
 type serveCommand struct{}
 
 func (serveCommand) Run() error {
-	// The plugin ends with its input or with SIGTERM, and then cleans up. Neither the host's going nor its terminal's may end it sooner.
+	// The plugin ends when its input does or on SIGTERM, and then cleans up.
+	// The signals that come when the host or its terminal goes away must not kill it before that.
 	signal.Ignore(syscall.SIGPIPE, syscall.SIGHUP, os.Interrupt)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()

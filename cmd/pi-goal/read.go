@@ -23,7 +23,7 @@ type source struct {
 	Leaf    string `placeholder:"ENTRY_ID" help:"Read the branch that ends at this entry (default: the last)."`
 }
 
-// sessionsHere lists the session files of the current folder, the latest first, and with below also those of the folders in it.
+// sessionsHere lists the session files of the current folder, the latest first. With below, it includes those of its subfolders.
 func sessionsHere(below bool) ([]string, error) {
 	dir, err := os.Getwd()
 	if err != nil {
@@ -63,12 +63,12 @@ func readBranch(path, leaf string) (*session.Branch, error) {
 	return branch, nil
 }
 
-// files returns what this machine can tell of a goal's files. g may be nil.
+// files compares the goal's files with the workspace, as far as this machine can. g may be nil.
 func (s *source) files(g *goal.Goal) *view.Files {
 	if g == nil {
 		return nil
 	}
-	// The shell may have made a file of the project for this very output.
+	// Standard output may be redirected to a file in the project, which must not count as a change.
 	output, _ := os.Stdout.Stat()
 	return extension.ReportedFiles(context.Background(), g, s.Session, output)
 }

@@ -14,7 +14,7 @@ import (
 	"pi-goal/view"
 )
 
-// How much is printed: of a list of files, and of an objective in characters.
+// The most files that a message names, and the most characters of an objective that it quotes.
 const (
 	maxNamed     = 20
 	maxObjective = 200
@@ -43,13 +43,13 @@ func (c *verifyCommand) Run() error {
 	}
 	c.Session = latestWithGoal(files)
 	err = c.verifySession(ctx)
-	if err != nil && c.Commit != "" && c.anyPassHoldsCommit(ctx, files) {
+	if err != nil && c.Commit != "" && c.anyGoalVerifiesCommit(ctx, files) {
 		return nil
 	}
 	return err
 }
 
-// latestWithGoal passes over the sessions that were only chat. If all were, it returns the latest.
+// latestWithGoal returns the latest session that has had a goal or cannot be read. If there is none, it returns the latest of all.
 func latestWithGoal(files []string) string {
 	for _, file := range files {
 		if branch, err := readBranch(file, ""); err != nil || branch.Goal != nil || branch.Earlier != nil {
@@ -59,8 +59,8 @@ func latestWithGoal(files []string) string {
 	return files[0]
 }
 
-// anyPassHoldsCommit tries the project's latest passes, since other goals may have followed the one whose work is pushed.
-func (c *verifyCommand) anyPassHoldsCommit(ctx context.Context, files []string) bool {
+// anyGoalVerifiesCommit tries the project's latest complete goals, since others may have been set after the one whose work is pushed.
+func (c *verifyCommand) anyGoalVerifiesCommit(ctx context.Context, files []string) bool {
 	const maxPasses = 20
 	tried := 0
 	for _, file := range files {
@@ -148,10 +148,10 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 	if err != nil {
 		return fmt.Errorf("%w: this machine's cache has no copy of the audited files; in Pi, /goal audit keeps one", errUnverified)
 	}
-	// Without the start, no untracked file is known to be unchanged.
+	// If the first checkpoint cannot be loaded, no untracked file counts as unchanged.
 	start, _ := origin.Load(ctx, g.Checkpoints[0].Kept)
 	isVolatile := audit.Volatile(origin, g.Volatility())
-	// A file that changed while it was being kept makes the copy differ from what was audited.
+	// If a file changed while the checkpoint was being taken, the copy differs from what was audited.
 	if g.StandingOn(workspace.Fingerprint(audited.Unpinned(), isVolatile)) != goal.FilesUnchanged {
 		return fmt.Errorf("%w: the cache's copy of the audited files does not have their fingerprint", errUnverified)
 	}

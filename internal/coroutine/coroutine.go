@@ -1,5 +1,5 @@
 // Package coroutine runs functions one at a time, and lets each wait in the middle while others run.
-// So code that shares state reads from top to bottom and needs no lock, and the order of all steps is the caller's choice.
+// Code that shares state therefore reads from top to bottom and needs no lock, and the caller decides the order of all steps.
 package coroutine
 
 import (
@@ -27,8 +27,8 @@ func (s *Scheduler) Go(f func()) {
 
 // Wait suspends the coroutine that calls it. Any other may run meanwhile, so the caller must look at shared state again.
 //
-// start must see to it that wake is called exactly once, after start has returned.
-// wake goes on with the coroutine, and returns once that has ended or waits again.
+// start must arrange for wake to be called exactly once, after start has returned.
+// wake resumes the coroutine, and returns once that has ended or waits again.
 func (s *Scheduler) Wait(start func(wake func())) {
 	c := s.running
 	start(func() { s.run(c) })
@@ -42,7 +42,7 @@ func (s *Scheduler) run(c *coroutine) {
 	c.resume()
 }
 
-// Guard returns what f does, or else its panic as an error.
+// Guard calls f and returns its results. If f panics, Guard returns the panic as an error.
 func Guard[T any](f func() (T, error)) (result T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -14,7 +14,7 @@ type Node struct {
 	Needs []string
 }
 
-// Faults names all that keeps nodes from being a closed, acyclic graph.
+// Faults describes every cycle, and every dependency that is unknown, repeated or on the node itself.
 func Faults(nodes []Node) []string {
 	edges, faults := link(nodes)
 	_, cycles := walk(edges)
@@ -35,7 +35,7 @@ func Order(nodes []Node) []int {
 	return order
 }
 
-// link resolves IDs to positions, leaving out the edges that it finds fault with.
+// link resolves IDs to positions. It leaves out each invalid edge, and describes it in faults.
 func link(nodes []Node) (edges [][]int, faults []string) {
 	position := make(map[string]int, len(nodes))
 	for i, node := range nodes {
@@ -62,10 +62,11 @@ func link(nodes []Node) (edges [][]int, faults []string) {
 	return edges, faults
 }
 
-// walk searches depth first. A tangle can hold exponentially many cycles, so
-// one that ends at a node of a cycle already reported is left out.
+// walk searches depth first. A graph can hold exponentially many cycles, so a cycle is left out
+// if the edge that closes it touches a node of one that is already reported.
 func walk(edges [][]int) (order []int, cycles [][]int) {
 	const unseen, finished = 0, -1
+	// depth holds a node's position on the current path, counted from 1, or else unseen or finished.
 	depth := make([]int, len(edges))
 	reported := make([]bool, len(edges))
 	var path []int

@@ -10,14 +10,14 @@ import (
 	"strings"
 )
 
-// A Quantity is a number with what stands right after it.
+// A Quantity is a number with its unit.
 type Quantity struct {
 	Value float64
 	// Unit is the word or the percent sign after the number. It may be empty.
 	Unit string
 }
 
-// Each of these errors completes a sentence that begins with the line.
+// Each of these errors completes a sentence whose subject is the line that was read.
 var (
 	errNone    = errors.New("holds no number")
 	errSeveral = errors.New("holds more than one number")
@@ -29,7 +29,7 @@ var (
 const Digits = `(?:[1-9]\d{0,2}(?:[,_]\d{3})+|\d+)(?:\.\d+)?|\.\d+`
 
 var (
-	// A token is a name such as p95 or Parse-8, whose digits are no number, or else all that belongs to some digits.
+	// token matches a name such as p95 or Parse-8, whose digits are not a number, or else digits with all that is attached to them.
 	token   = regexp.MustCompile(`[A-Za-z_][\w-]*(?:\.\w+)*|[-+]?\.?\d(?:[eE][-+]\d|[.,_-]*[\dA-Za-zµμ])*`)
 	numeral = regexp.MustCompile(`^([-+]?(?:` + Digits + `)(?:[eE][-+]?\d+)?)([A-Za-zµμ]*)$`)
 	// leaders matches the dots that lead from a label to its number.
@@ -62,7 +62,7 @@ func Find(line string) (Quantity, error) {
 	return quantity, nil
 }
 
-// Parse reads a word that is a number and nothing else, but for the letters of a unit.
+// Parse reads a word that is only a number, optionally followed by the letters of a unit.
 func Parse(word string) (_ Quantity, ok bool) {
 	parts := numeral.FindStringSubmatch(minusSigns.Replace(word))
 	if parts == nil {
@@ -76,7 +76,7 @@ func Parse(word string) (_ Quantity, ok bool) {
 // Median returns the middle one of an odd number of values.
 func Median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
-// Times multiplies two numbers as people do, for whom 1.1 times 100 is 110 and no more.
+// Times multiplies two numbers and rounds off the floating-point error, so that 1.1 times 100 is exactly 110.
 func Times(a, b float64) float64 {
 	const digits = 14
 	// What FormatFloat writes can always be read.

@@ -14,9 +14,10 @@ var seconds = map[string]float64{
 	"nanosecond": 1e-9, "microsecond": 1e-6, "millisecond": 1e-3, "second": 1, "min": 60, "minute": 60, "h": 3600, "hour": 3600,
 }
 
-// sizes matches the units of size, rate and count. Their prefixes mean 1,000 to some tools and 1,024 to others.
+// sizes matches the units of size, rate and count. They are never converted, because a prefix means 1,000 to some tools and 1,024 to others.
 var sizes = regexp.MustCompile(`(?i)^([kmgt]|[kmgt]?i?(b|bit|byte|bps?|hz|flop)|[kmgt](op|req))$`)
 
+// singular removes the s of a plural, but not from a short symbol such as ms or bps.
 func singular(unit string) string {
 	if len(unit) > len("bps") {
 		return strings.TrimSuffix(unit, "s")

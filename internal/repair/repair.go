@@ -1,4 +1,4 @@
-// Package repair mends the slips that models make in a tool's arguments, where the meaning is plain.
+// Package repair corrects the mistakes that models make in a tool's arguments, where it is clear what was meant.
 package repair
 
 import (
@@ -8,8 +8,9 @@ import (
 	"strings"
 )
 
-// A Func returns a decoded JSON value in the shape that the schema wants, or nil for
-// filler. What it cannot make sense of it returns as it is, so that validation names it.
+// A Func returns a decoded JSON value in the shape that the schema wants. It returns nil for an empty value,
+// such as "" or [], which some models send for every argument that they do not use.
+// It returns a value that it does not understand unchanged, so that validation reports it.
 type Func func(value any) any
 
 // A Field is one key of an object.
@@ -18,13 +19,13 @@ type Field struct {
 	repair Func
 }
 
-// Key returns the field that has the first of names, and is also accepted under the others.
+// Key returns a field whose name is the first of names. The others are accepted as aliases.
 func Key(repair Func, names ...string) Field { return Field{names: names, repair: repair} }
 
 // Decode reads JSON. It keeps numbers as they were written, so that the id 1.10 stays "1.10".
 func Decode(data []byte) (value any, err error) {
 	if !json.Valid(data) {
-		// Unlike a decoder, this also refuses text after the value.
+		// Unmarshal gives the reason. A decoder would accept text after the value.
 		return value, json.Unmarshal(data, new(any))
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
@@ -33,7 +34,7 @@ func Decode(data []byte) (value any, err error) {
 	return value, err
 }
 
-// Unquoted returns the list or object that a string holds as JSON, and nil for filler.
+// Unquoted decodes a string that holds a JSON list or object. It returns nil for an empty string or "null".
 func Unquoted(value any) any {
 	s, isString := value.(string)
 	if !isString {
@@ -70,7 +71,7 @@ func Object(fields ...Field) Func {
 	}
 }
 
-// List repairs each item of a list, and takes a lone item for a list of one.
+// List repairs each item of a list. A single item is treated as a list of one.
 func List(item Func) Func {
 	return func(value any) any {
 		value = Unquoted(value)
@@ -91,7 +92,7 @@ func List(item Func) Func {
 	}
 }
 
-// Text trims a string, and takes a number for the string that spells it.
+// Text trims a string, and turns a number into a string.
 func Text(value any) any {
 	switch v := value.(type) {
 	case json.Number:
@@ -118,7 +119,7 @@ func LowerCase(value any) any {
 	return value
 }
 
-// Boolean takes a string such as "true" for the value that it spells.
+// Boolean turns a string such as "true" into a boolean.
 func Boolean(value any) any {
 	value = Text(value)
 	if s, isString := value.(string); isString {

@@ -1,8 +1,8 @@
 // Package rpc is JSON-RPC 2.0 over a pair of streams, one message a line.
 //
-// Handlers run one at a time, in the order that their requests came, on a loop
-// apart from the reader. So a handler may call the peer and needs no lock, and
-// it may wait through [Conn.Scheduler] for slow work, which lets the next handler run.
+// Handlers run one at a time, in the order in which their requests came, on a loop that is separate from the reader.
+// A handler may therefore call the peer, and needs no lock. For slow work it may wait through [Conn.Scheduler],
+// which lets the next handler run.
 package rpc
 
 import (

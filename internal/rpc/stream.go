@@ -68,7 +68,7 @@ func (s *lineStream) ReadObject(into any) error {
 	}
 }
 
-// readLine drops an oversized line as it arrives.
+// readLine returns the next line. One that is too long is read to its end without being kept, and gives [errTooLong].
 func (s *lineStream) readLine() ([]byte, error) {
 	var line []byte
 	for size := 0; ; {
@@ -109,18 +109,18 @@ func decode(line []byte, into any) (json.RawMessage, error) {
 		return true
 	})
 	var parsed jsonrpc2.ID
-	identified := id.Type != gjson.Null && json.Unmarshal([]byte(id.Raw), &parsed) == nil
+	hasValidID := id.Type != gjson.Null && json.Unmarshal([]byte(id.Raw), &parsed) == nil
 	var clean []byte
 	switch {
-	case method.Type == gjson.String && (identified || !id.Exists()):
+	case method.Type == gjson.String && (hasValidID || !id.Exists()):
 		clean = fmt.Appendf(nil, `{"method":%s,"params":%s`, method.Raw, cmp.Or(params.Raw, "null"))
-		if identified {
+		if hasValidID {
 			clean = fmt.Appendf(clean, `,"id":%s`, id.Raw)
 		}
 		clean = append(clean, '}')
-	case method.Exists() && identified:
+	case method.Exists() && hasValidID:
 		return json.RawMessage(id.Raw), errors.New("method must be a string")
-	case method.Exists() || !identified:
+	case method.Exists() || !hasValidID:
 		return json.RawMessage("null"), errors.New("a message is one object with a method, or with the ID of a call; an ID is a string or a whole number")
 	case result.Exists() && failure.Type == gjson.Null:
 		clean = fmt.Appendf(nil, `{"id":%s,"result":%s}`, id.Raw, result.Raw)

@@ -17,8 +17,8 @@ import (
 	"pi-goal/internal/text"
 )
 
-// Of returns T's schema. It is flat and open, because providers reject
-// references, $schema and additionalProperties. Fields without omitempty are required.
+// Of returns T's schema. It has no references, $schema or additionalProperties, because some providers reject them.
+// Fields without omitempty are required.
 func Of[T any]() json.RawMessage {
 	r := reflector.Reflector{DoNotReference: true, Anonymous: true, AllowAdditionalProperties: true}
 	reflected := r.Reflect(new(T))
@@ -49,7 +49,7 @@ func (r Reader[T]) Read(value any) (T, error) {
 	var result T
 	err := r.schema.Validate(value)
 	if invalid, ok := errors.AsType[*validator.ValidationError](err); ok {
-		faults := leaves(invalid)
+		faults := faultsOf(invalid)
 		slices.Sort(faults)
 		const maxFaults = 20
 		return result, errors.New(text.List(faults, "; ", maxFaults))
@@ -64,7 +64,8 @@ func (r Reader[T]) Read(value any) (T, error) {
 	return result, err
 }
 
-func leaves(e *validator.ValidationError) []string {
+// faultsOf lists the innermost causes of e. Its own Error method would pick one of them at random.
+func faultsOf(e *validator.ValidationError) []string {
 	if len(e.Causes) == 0 {
 		if e.InstanceLocation == "" {
 			return []string{e.Message}
@@ -73,7 +74,7 @@ func leaves(e *validator.ValidationError) []string {
 	}
 	var faults []string
 	for _, cause := range e.Causes {
-		faults = append(faults, leaves(cause)...)
+		faults = append(faults, faultsOf(cause)...)
 	}
 	return faults
 }

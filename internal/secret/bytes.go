@@ -22,7 +22,7 @@ func alphanumericAnd(signs string) *byteSet {
 	return &set
 }
 
-// runsOf yields each longest run of the bytes of a set.
+// runsOf yields each unbroken run of bytes that belong to a set.
 func runsOf(text string, belongs *byteSet) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		for end := 0; end < len(text); end++ {

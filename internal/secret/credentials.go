@@ -31,7 +31,7 @@ type File struct {
 }
 
 // Values returns the secrets of the credential files among files, in their order.
-// Plain words that were copied from a template are no secret.
+// A value without digits that is also in a template, such as .env.example, is not a secret.
 func Values(files []File) []Value {
 	var values []Value
 	isInTemplate := map[string]bool{}
@@ -59,9 +59,9 @@ func InEnvironment(variables []string) []Value {
 }
 
 var (
-	// setting matches NAME=value and "name: value", also in a comment, where people keep their other keys.
+	// setting matches NAME=value and "name: value". It also matches in a comment, where people keep the keys that are not in use.
 	setting = regexp.MustCompile(`^[\s#;-]*(?:(?:export|set)\s+)?(?:([^\s="']+)\s*=|["']?([\w.-]+)["']?\s*[:=])\s*(.*)`)
-	// innerSetting matches one that stands within a line, as in a connection string, a URL's query or an inline table.
+	// innerSetting matches a setting within a line, as in a connection string, a URL's query or an inline table.
 	innerSetting = regexp.MustCompile(`[;&?{,="]\s*["']?([\w.-]+)["']?\s*[:=]\s*("[^"]*"|'[^']*'|[^\s;&?,"'}]+)`)
 	// yamlBlock matches what stands between a name and a value that begins on the next line.
 	yamlBlock = regexp.MustCompile(`: +[|>][+-]?\s*\n\s+`)
@@ -139,7 +139,7 @@ func linesOf(content string) []string {
 // shortPassword matches a value that is too short to be hidden wherever it occurs, and is neither a word nor a number.
 var shortPassword = regexp.MustCompile(`^(\S*\pL\S*\d|\S*\d\S*\pL)\S*$`)
 
-// settingWithShortPassword returns such a password together with its name, because only the two together tell it from other text.
+// settingWithShortPassword returns a short password together with its name, or else "". By itself it could be any other text.
 func settingWithShortPassword(line string) string {
 	const shortest = 6
 	groups := setting.FindStringSubmatch(line)
@@ -173,7 +173,7 @@ func unquoted(value string) string {
 	return strings.TrimLeft(trailingComment.ReplaceAllString(value, ""), `"'`)
 }
 
-// walkJSON visits each string with the name that it stands under. The items of a list stand under the list's.
+// walkJSON visits each string with its key. The items of a list have the list's key.
 func walkJSON(name string, node gjson.Result, visit func(name, value string)) {
 	if node.Type == gjson.String {
 		visit(name, node.Str)

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// unescaped is a text without one layer of escapes.
+// An unescaped is a text from which one layer of escapes has been removed. Its shifts lead back to positions in the original.
 type unescaped struct {
 	text   string
 	shifts []shift
@@ -51,8 +51,8 @@ func unescape(text string) unescaped {
 
 var (
 	colour = regexp.MustCompile(`^\x1b\[[0-9;]*[mK]`)
-	// numbered matches a character that is given by its code: in hex, or else in decimal.
-	numbered = regexp.MustCompile(`^(?:(?:\\u00|%)([0-7][[:xdigit:]])|#(\d{2,4});)`)
+	// characterCode matches a character that is written as its code, in hexadecimal or in decimal.
+	characterCode = regexp.MustCompile(`^(?:(?:\\u00|%)([0-7][[:xdigit:]])|#(\d{2,4});)`)
 )
 
 // escapeAt reads the escape with which text begins. Its length is zero if there is none.
@@ -63,7 +63,7 @@ func escapeAt(text string) (meaning string, length int) {
 	case '\x1b':
 		return "", len(colour.FindString(text))
 	case '%', '#':
-		return numberedAt(text)
+		return characterCodeAt(text)
 	case '\\':
 		return backslashAt(text)
 	}
@@ -80,11 +80,11 @@ func backslashAt(text string) (meaning string, length int) {
 	case text[1] > ' ' && text[1] <= '~' && !isAlphanumeric(text[1]):
 		return text[1:pair], pair
 	}
-	return numberedAt(text)
+	return characterCodeAt(text)
 }
 
-func numberedAt(text string) (meaning string, length int) {
-	groups := numbered.FindStringSubmatch(text)
+func characterCodeAt(text string) (meaning string, length int) {
+	groups := characterCode.FindStringSubmatch(text)
 	if groups == nil {
 		return "", 0
 	}

@@ -2,8 +2,8 @@ package secret
 
 import "reflect"
 
-// Masked returns a copy of value in which m has masked every string that exported fields lead to.
-// So a field that is added later is masked too, unless it has the tag `secret:"exact"`. value is left as it is.
+// Masked returns a copy of value in which m has masked every string that can be reached through exported fields.
+// A field with the tag `secret:"exact"` is skipped, so a new field is masked unless it opts out. value is not changed.
 func Masked[T any](m *Masker, value T) T {
 	m.maskInPlace(reflect.ValueOf(&value).Elem())
 	return value
@@ -25,7 +25,7 @@ func (m *Masker) maskInPlace(v reflect.Value) {
 			v.Set(m.maskedCopy(v.Elem()).Addr())
 		}
 	case reflect.Interface:
-		// An interface with methods is a service, and no data.
+		// An interface with methods holds a service and not data, so it is skipped.
 		if !v.IsNil() && v.NumMethod() == 0 {
 			v.Set(m.maskedCopy(v.Elem()))
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// This file tells a credential file by its name. It is asked about every file of a project, so it compares plain strings first.
+// This file recognises a credential file by its name. Every file of a project is tested, so plain strings are compared before any pattern.
 
 var (
 	credentialNames = strings.Fields(`.envrc .flaskenv .dev.vars .npmrc .yarnrc .yarnrc.yml .netrc _netrc .pypirc .pgpass .my.cnf .s3cfg

@@ -7,23 +7,23 @@ import (
 	"strings"
 )
 
-// ellipsis is what package text puts at a cut.
+// ellipsis is what package text puts where it has shortened a text.
 const ellipsis = "…"
 
-// shortestStart is the length from which the start of a value is hidden, if an ellipsis follows it.
+// shortestStart is the fewest bytes of a value that are still masked when an ellipsis has replaced the rest.
 const shortestStart = 4
 
 type labelledValue struct{ text, label string }
 
 // A valueIndex finds known values in a text. Its cost grows only with the logarithm of their number.
-// It never changes, and nil holds no values.
+// It is immutable. A nil index holds no values.
 type valueIndex struct {
 	sorted []labelledValue
 	// starts holds the first two bytes of each value, which rule out most positions of a text at once.
 	starts [256][256]bool
 }
 
-// indexOf takes the label of each value. A value is also found as a program prints it, without its escapes.
+// indexOf builds an index from a map of values to their labels. It adds each value's unescaped form, which is how a program prints it.
 func indexOf(labels map[string]string) *valueIndex {
 	all := maps.Clone(labels)
 	for _, value := range slices.Sorted(maps.Keys(labels)) {
@@ -71,7 +71,7 @@ func (x *valueIndex) find(text string) []span {
 	return spans
 }
 
-// atStartOf returns the length and the label of the longest value with which text begins, whole or cut.
+// atStartOf returns the length and the label of the longest value with which text begins, whole or shortened with an ellipsis.
 func (x *valueIndex) atStartOf(text string) (length int, label string) {
 	for rest := text; len(rest) >= shortestStart; {
 		next, isExact := slices.BinarySearchFunc(x.sorted, rest, func(v labelledValue, s string) int { return strings.Compare(v.text, s) })

@@ -17,38 +17,40 @@ func findPrivateKeys(text string) []span {
 	if !strings.Contains(text, privateKey) {
 		return nil
 	}
-	// A block is a series of long words and markers that are close together. Its words count once it has a marker.
-	var found, waiting []span
-	var hasMarker, endsInLine bool
+	// A block is a series of long words and BEGIN or END markers that are close together.
+	// Its words are only candidates until the block has a marker.
+	var found, candidates []span
+	var hasMarker, followsLongLine bool
 	blockEnd := 0
 	for word := range runsOf(text, inBase64) {
 		if word.start-blockEnd > longestGap {
-			waiting = nil
+			candidates = nil
 			hasMarker = false
-			endsInLine = false
+			followsLongLine = false
 		}
 		rest := text[word.start:]
 		switch {
 		case strings.HasPrefix(rest, privateKey+dashes), strings.HasPrefix(rest, privateKey+" BLOCK"+dashes):
 			hasMarker = true
-			endsInLine = false
+			followsLongLine = false
 			blockEnd = word.end
 		case word.end-word.start >= shortestLine:
-			waiting = append(waiting, word)
-			endsInLine = true
+			candidates = append(candidates, word)
+			followsLongLine = true
 			blockEnd = word.end
-		case hasMarker && isCut(text, word), endsInLine && isLastLine(text, word, blockEnd):
-			waiting = append(waiting, word)
+		case hasMarker && isCut(text, word), followsLongLine && isLastLine(text, word, blockEnd):
+			candidates = append(candidates, word)
 		}
 		if hasMarker {
-			found = append(found, waiting...)
-			waiting = nil
+			found = append(found, candidates...)
+			candidates = nil
 		}
 	}
 	return found
 }
 
-// isLastLine reports whether a short word stands between a key's last long line, which ends at lineEnd, and its END line or a cut.
+// isLastLine reports whether a short word is the last line of a key: it follows the last long line,
+// which ends at lineEnd, and comes just before the END marker or an ellipsis.
 func isLastLine(text string, word span, lineEnd int) bool {
 	const shortest, reach = 4, 24
 	after := text[word.end:min(word.end+reach, len(text))]

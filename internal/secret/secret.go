@@ -1,6 +1,6 @@
 // Package secret replaces keys and passwords in text with labels.
 //
-// It knows a secret by its value, which comes from a project's credential files, or by its shape.
+// It recognises a secret by its value, which comes from a project's credential files, or by its shape, such as a known prefix.
 // Mask text before you cut or escape it, where you can. Where a message was put together earlier,
 // a secret is still found if it has been escaped, or if an ellipsis has replaced its end.
 package secret
@@ -38,11 +38,11 @@ func New(salt string, values []Value) *Masker {
 	return m
 }
 
-// keyLike matches one word without the signs that code needs.
+// keyLike matches one word without spaces, quotes or brackets, which code would need.
 var keyLike = regexp.MustCompile(`^[\w+/.~!@#$%^*-]+=*$`)
 
-// Learn has m hide more values from now on. The worker may have written them, so it takes
-// only random words: those cannot be used to hide code or a sentence.
+// Learn adds values for m to mask from now on. The worker may have written them in order to hide code or a sentence
+// from the evaluator, so only words that look random are accepted.
 func (m *Masker) Learn(values []Value) {
 	if m == nil {
 		return
@@ -61,7 +61,7 @@ func (m *Masker) Learn(values []Value) {
 	}
 }
 
-// Sparing returns a masker for a reader who is meant to have text. It leaves the secrets of that text as they are.
+// Sparing returns a masker that masks everything but the secrets in text. Use it for a reader who is meant to see that text.
 func (m *Masker) Sparing(text string) *Masker {
 	sparing := m.clone()
 	sparing.spared = map[string]bool{}
@@ -84,10 +84,10 @@ var unsafeInLabel = regexp.MustCompile(`[^\w./-]`)
 // Label matches what a masker puts in a secret's place.
 var Label = regexp.MustCompile(`\[secret (\d+ from [\w./-]+|[0-9a-f]{6})\]`)
 
-// cutLabel stands for the start of a secret, which does not tell which one it was.
+// cutLabel replaces a secret whose end was cut off, because its start does not tell which secret it was.
 const cutLabel = "[secret]"
 
-// labelOf names a secret that has no number. It is the same for as long as the salt is.
+// labelOf returns the label of a secret that was not given to [New]. The same secret and salt always give the same label.
 func (m *Masker) labelOf(secret string) string {
 	sum := sha256.Sum256([]byte(m.salt + secret))
 	return fmt.Sprintf("[secret %x]", sum[:3])
@@ -162,6 +162,6 @@ func (m *Masker) find(text string, depth int) []span {
 		inner[i].start = plain.original(s.start)
 		inner[i].end = plain.original(s.end)
 	}
-	// These come first, so that a secret has the same label however it is escaped.
+	// The spans found after unescaping come first, so that a secret has the same label however it is escaped.
 	return append(inner, spans...)
 }

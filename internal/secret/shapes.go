@@ -123,7 +123,7 @@ func findNamed(text string) []span {
 	return spans
 }
 
-// nameBefore returns the name to which the word after text is given.
+// nameBefore returns the name at the end of text, to which the next word is assigned: API_KEY for `API_KEY="`.
 func nameBefore(text string) string {
 	const reach = 80
 	const joiners = " \t\"'`:=>"
@@ -132,5 +132,5 @@ func nameBefore(text string) string {
 	return near[strings.LastIndexFunc(near, func(r rune) bool { return r > '~' || !inToken[r] })+1:]
 }
 
-// isCut reports whether an ellipsis has replaced the end of what stands at s.
+// isCut reports whether an ellipsis follows the span, which means that its end was cut off.
 func isCut(text string, s span) bool { return strings.HasPrefix(text[s.end:], ellipsis) }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// This file judges one name or one value.
+// This file decides whether one name, or one value, looks like that of a secret.
 
 const secretWords = `secrets?|pass(word|wd|phrase)?|pwd?|tokens?|keys?|auth|authorization|credentials?|salt|pat|bearer|basic|` +
 	`[a-z]+(secret|password|token)|(api|access|secret|private|auth|account|license)key`
@@ -44,7 +44,7 @@ var placeholder = regexp.MustCompile(`(?i)example|placeholder|change[_ -]?(me|th
 
 // isPlaceholder reports whether a value only shows where a secret would go, or refers to one elsewhere.
 func isPlaceholder(value string) bool {
-	// A placeholder gives itself away early, and a long key could hold one of those words by chance.
+	// Only the start is examined, because a long key could hold one of those words by chance.
 	const examined = 100
 	return placeholder.MatchString(value[:min(len(value), examined)])
 }
@@ -52,7 +52,7 @@ func isPlaceholder(value string) bool {
 // identifier matches whole words with one number among them, as in bufferToBase64Url.
 var identifier = regexp.MustCompile(`^([a-z]{3,}|[A-Z][a-z]+|[_-])+\d{1,3}([A-Z][a-z]+|[_-][a-z]*)*$`)
 
-// looksRandom tells a key from words: it has a digit, and goes often from one kind of character to another.
+// looksRandom reports whether a word looks like a key: it has a digit, and often switches between digits, lower case and upper case.
 func looksRandom(word string) bool {
 	const charactersPerChange = 6
 	changes := 0

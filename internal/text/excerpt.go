@@ -12,8 +12,8 @@ var reportsFailure = regexp.MustCompile(`(?m)(?:^|[\s\[(])` +
 	`(?:FAIL(?:ED|URE)?|ERROR|FATAL|not ok|[✗✘✖×]|(?i:fail(?:ed|ure)?|error|panic|fatal):|Traceback|[Aa]ssertion)(?:$|[\s\]):!])` +
 	`|^[ \t]*[\w.]+(?:Error|Exception)[ :]`)
 
-// Excerpt returns about limit characters of a failed command's output: its end and, if that lacks
-// the first line that reports a failure, the lines from there on. The end alone may be a table of coverage.
+// Excerpt returns about limit characters of a failed command's output. It keeps the end, but that may be only a table of coverage.
+// So if the first line that reports a failure comes earlier, half of the limit goes to the text that begins there.
 func Excerpt(output string, limit int) string {
 	end := Tail(output, limit)
 	if end == output {

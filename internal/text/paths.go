@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// ReplaceFolder returns s with to wherever the absolute path from begins a path.
+// ReplaceFolder replaces the absolute path from with to, wherever it is the start of a path in s.
 // It leaves alone a longer path or name of which from is only a part, such as test/app or ${dir}/app for /app.
 func ReplaceFolder(s, from, to string) string {
 	if from == "" || !strings.Contains(s, from) {
@@ -82,7 +82,7 @@ func GitBashPath(folders []string) string {
 	return strings.Join(entries, ":")
 }
 
-// continuesPath reports whether a slash that follows before lies inside a path.
+// continuesPath reports whether a slash after the given text is in the middle of a path, and not at its start.
 func continuesPath(before string) bool {
 	// A compiler's option, or an escape in JSON, stands directly before a path.
 	for _, ending := range []string{"-I", "-L", "-S", "-B", `\n`, `\t`} {
@@ -94,6 +94,6 @@ func continuesPath(before string) bool {
 }
 
 func isNameByte(b byte) bool {
-	isLetter := 'a' <= b|0x20 && b|0x20 <= 'z'
+	isLetter := ('a' <= b && b <= 'z') || ('A' <= b && b <= 'Z')
 	return isLetter || ('0' <= b && b <= '9') || b == '.' || b == '-' || b == '_'
 }

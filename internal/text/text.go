@@ -19,8 +19,7 @@ func Decode(content []byte) (decoded string, isText bool) {
 	return decoded, err == nil && utf8.ValidString(decoded) && !strings.Contains(decoded, "\x00")
 }
 
-// escapes matches the terminal's CSI and OSC sequences, whose printable
-// remains would be noise once the escape character is gone.
+// escapes matches the terminal's CSI and OSC sequences. Removing only their escape character would leave the rest as noise.
 var escapes = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)`)
 
 // Plain returns s as valid UTF-8 with no control character but newline and tab.
@@ -49,7 +48,7 @@ func Line(s string, limit int) string {
 	return Head(strings.Join(strings.Fields(Plain(s)), " "), limit)
 }
 
-// Head returns the first limit characters of s, the last an ellipsis if s is longer.
+// Head returns s cut to limit characters. If it is cut, the last of them is an ellipsis.
 func Head(s string, limit int) string {
 	count := 0
 	cut := 0
@@ -82,13 +81,13 @@ func FirstLine(s string) string {
 	return first
 }
 
-// LastLines returns the last count lines of s, which has first lost the space around it.
+// LastLines trims the space around s, and returns its last count lines.
 func LastLines(s string, count int) string {
 	lines := strings.Split(strings.TrimSpace(s), "\n")
 	return strings.Join(lines[max(len(lines)-count, 0):], "\n")
 }
 
-// Indent puts prefix before every line of the plain form of s.
+// Indent makes s [Plain], and puts prefix before each of its lines.
 func Indent(s, prefix string) string {
 	return prefix + strings.ReplaceAll(strings.TrimRight(Plain(s), "\n"), "\n", "\n"+prefix)
 }
@@ -112,12 +111,13 @@ func Count(n int, noun string) string {
 // QuoteShell returns s as one word of a POSIX shell.
 func QuoteShell(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
 
-// Flags returns a flag of /goal once for each value. There a backslash escapes only a double quote.
+// Flags spells out a flag of /goal once for each value, quoted so that the parser reads the same value back.
+// In that syntax a backslash escapes only a double quote.
 func Flags(name string, values []string) string {
 	flags := make([]string, len(values))
 	for i, value := range values {
 		if strings.HasSuffix(value, `\`) {
-			// The space around a value is dropped when it is read.
+			// The backslash would escape the closing quote. A space prevents that, and the parser trims it.
 			value += " "
 		}
 		flags[i] = name + ` "` + strings.ReplaceAll(value, `"`, `\"`) + `"`
