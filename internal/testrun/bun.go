@@ -1,5 +1,7 @@
 package testrun
 
+import "slices"
+
 var (
 	bunFile     = re(`^(?:::group::)?(\S+\.[cm]?[jt]sx?):$`)
 	bunResult   = re(`\((pass|fail)\) (.*?)(?: \[[\d.]+m?s\])?$`)
@@ -40,10 +42,7 @@ func readBun(r *reading) {
 	if r.has(bunBailed) {
 		// bun prints no counts then.
 		r.StoppedEarly = true
-		passed := 0
-		for _, names := range r.Passing {
-			passed += len(names)
-		}
+		passed := len(slices.Collect(r.Passing.all()))
 		r.summary(passed, r.countNamed(), 0)
 	}
 }

@@ -103,7 +103,7 @@ func (r *reading) cargoDetails(at int) []string {
 	for i, line := range details {
 		details[i] = threadID.ReplaceAllString(line, "$1")
 	}
-	return details[max(slices.IndexFunc(details, cargoPanic.MatchString), 0):]
+	return fromFirst(details, cargoPanic)
 }
 
 func (r *reading) cargoTest(target, name string, passed bool, outputs map[string][]string) {

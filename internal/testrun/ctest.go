@@ -40,7 +40,7 @@ func readCTest(r *reading) {
 			r.Skipped++
 		case "Failed":
 			r.Failed++
-			r.fail("", name, slices.Concat(complaintFirst(r.after(test.at, ctestBlockEnd)), []string{test.status}))
+			r.fail("", name, slices.Concat(fromFirst(r.after(test.at, ctestBlockEnd), failureWord), []string{test.status}))
 		default:
 			r.Failed++
 			r.fail("", name, slices.Concat([]string{test.status}, r.after(test.at, ctestBlockEnd)))

@@ -161,7 +161,8 @@ func (p *goPackageRun) report(r *reading, name string, failed bool, buildErrors 
 	}
 }
 
-// fromAssertion passes over what a test logged before its first assertion of testify's failed. Other failures look like any logged line.
+// fromAssertion skips what a test logged before its first testify assertion failed.
+// Any other kind of failure cannot be told from a logged line, so then nothing is skipped.
 func fromAssertion(printed []string) []string {
 	at := slices.IndexFunc(printed, func(line string) bool { return strings.Contains(line, "\tError Trace:") })
 	return printed[max(at-1, 0):]

@@ -1,7 +1,6 @@
 package testrun
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -32,7 +31,12 @@ func readJest(r *reading) {
 			}
 		} else if groups := jestFailure.FindStringSubmatch(line); groups != nil && !repeating && groups[1] != "Console" {
 			name := strings.ReplaceAll(strings.TrimPrefix(groups[1], "Test suite failed to run"), " › ", nameSeparator)
-			r.fail(file, name, errorFirst(r.after(at, jestBlockEnd), name == ""))
+			details := r.after(at, jestBlockEnd)
+			if name == "" {
+				// When a file cannot run, jest prints general advice before the error.
+				details = fromFirst(details, thrownError)
+			}
+			r.fail(file, name, details)
 		}
 		repeating = repeating || jestRepeats.MatchString(line)
 	}
@@ -40,12 +44,4 @@ func readJest(r *reading) {
 		notRun := number(groups[3]) - number(groups[2]) - counts(groups[1])["skipped"]
 		r.StoppedEarly = r.StoppedEarly || notRun > 0
 	})
-}
-
-// errorFirst passes over the general advice with which jest begins an error that kept a file from running.
-func errorFirst(details []string, isBuildError bool) []string {
-	if !isBuildError {
-		return details
-	}
-	return details[max(slices.IndexFunc(details, thrownError.MatchString), 0):]
 }

@@ -57,7 +57,8 @@ func parseJUnit(content []byte) (suites []junitSuite, isWhole bool) {
 }
 
 // readJUnitFiles reads each file that is whole as one finished run. It is unexplained if a file is not.
-func readJUnitFiles(files [][]byte) (r reading) {
+func readJUnitFiles(files [][]byte) *reading {
+	r := &reading{runner: JUnit}
 	for _, content := range files {
 		suites, isWhole := parseJUnit(content)
 		if !isWhole {
@@ -144,7 +145,7 @@ func (p junitProblem) lines(test junitSuite) []string {
 		said = p.Message + "\n" + said
 	}
 	if said == "" && test.Printed != "" {
-		return complaintFirst(strings.Split(test.Printed, "\n"))
+		return fromFirst(strings.Split(test.Printed, "\n"), failureWord)
 	}
 	return strings.Split(cmp.Or(said, p.Message, p.Type), "\n")
 }
@@ -162,7 +163,7 @@ func (r *reading) readJUnit() {
 
 // withReports returns the parts of a report once the XML files of an output are among them.
 // A printed part whose tests they repeat keeps only what XML does not say: its crashes, and how its run ended.
-func withReports(printed []part, output Output) []part {
+func withReports(printed []*reading, output Output) []*reading {
 	written := readJUnitFiles(output.Reports)
 	mentionsFailure := func(content []byte) bool {
 		return bytes.Contains(content, []byte("<failure")) || bytes.Contains(content, []byte("<error"))
@@ -170,12 +171,11 @@ func withReports(printed []part, output Output) []part {
 	written.Unexplained = written.Unexplained && (output.ExitedWithFailure || slices.ContainsFunc(output.Reports, mentionsFailure))
 	failedNames := strings.Join(Titles(written.Failures), "\n")
 	isLeftOut := func(failure Failure) bool {
-		names := strings.Split(twinNumber.ReplaceAllString(failure.Name, ""), nameSeparator)
+		names := strings.Split(plainName(failure.Name), nameSeparator)
 		return !strings.Contains(failedNames, names[len(names)-1])
 	}
 	tests, failed := written.Passed+written.Failed+written.Skipped, written.Failed
-	for i := range printed {
-		p := &printed[i]
+	for _, p := range printed {
 		ran := p.Passed + p.Failed
 		if tests == 0 || ran > tests || p.Failed > failed || slices.ContainsFunc(p.Failures, isLeftOut) {
 			continue
@@ -190,5 +190,5 @@ func withReports(printed []part, output Output) []part {
 		// However many files there are, they tell of no run but those that were printed.
 		written.summaries = 0
 	}
-	return append(printed, part{name: JUnit, reading: written})
+	return append(printed, written)
 }

@@ -14,8 +14,8 @@ var (
 	preamble = re(`^(\S+(:\d+)+:?|\S+ @ \d+|Error Trace:.*|thread '.*' panicked at \S+|\(in test file .*\)|\(from function .*|in test file .*\)|Failed test\b.*|(operator|name|assertion|severity): \S+|details:)$`)
 	// heading matches a line that is the same for many failures, because the values follow it.
 	heading = re(`:$|: [|>]-?$|\bexpect\(.*\)\.\S+\(.*\)( // .*)?$|^assertion .left .= right. failed$|Expected \w+ to be [\w ]+\.$|^((?i:expected|got)|Failure/Error): `)
-	// complaint matches a line of a test program's output that speaks of a failure.
-	complaint = re(`(?i)\b(not ok|fail(ed|ure|s)?|error|assert\w*|expected|panic)\b`)
+	// failureWord matches a line of a test program's output that speaks of a failure.
+	failureWord = re(`(?i)\b(not ok|fail(ed|ure|s)?|error|assert\w*|expected|panic)\b`)
 )
 
 // newFailure makes a failure of the lines that a runner printed for it.
@@ -39,9 +39,4 @@ func newFailure(scope, name string, details []string) Failure {
 	message = append(message, places...)
 	message = message[:min(len(message), maxLines)]
 	return Failure{TestID: TestID{Scope: scope, Name: strings.TrimSpace(name)}, Message: strings.Join(message, "\n")}
-}
-
-// complaintFirst passes over the banners and passed checks with which a whole program's output begins.
-func complaintFirst(printed []string) []string {
-	return printed[max(slices.IndexFunc(printed, complaint.MatchString), 0):]
 }

@@ -79,18 +79,6 @@ var readers = []reader{
 	{"make", []string{"is up to date.", "Nothing to be done for"}, readIdleMake},
 }
 
-// A part is what one runner reported.
-type part struct {
-	reading
-	name Name
-	// label names the package whose output that was, or is empty.
-	label string
-}
-
-func (p part) isEmpty() bool {
-	return p.summaries == 0 && len(p.Failures) == 0 && p.Passed == 0 && !p.Unexplained && !p.StoppedEarly
-}
-
 // Read returns what the runners in an output reported.
 func Read(output Output) Report {
 	report := Report{Summaries: map[Name]int{}}
@@ -100,14 +88,14 @@ func Read(output Output) Report {
 	for _, script := range announced {
 		report.Packages = append(report.Packages, script.label)
 	}
-	var parts []part
+	var parts []*reading
 	for _, stream := range streamsOf(lines, announced) {
 		parts = append(parts, readStream(output, stream)...)
 	}
-	parts = slices.DeleteFunc(withReports(parts, output), part.isEmpty)
+	parts = slices.DeleteFunc(withReports(parts, output), (*reading).isEmpty)
 	if len(parts) == 0 {
-		last := part{name: Other, reading: reading{Output: output, lines: lines}}
-		readSummary(&last.reading)
+		last := &reading{Output: output, runner: Other, lines: lines}
+		readSummary(last)
 		parts = append(parts, last)
 	}
 	for _, part := range parts {
@@ -120,14 +108,14 @@ func containsAny(text string, wanted []string) bool {
 	return slices.ContainsFunc(wanted, func(one string) bool { return strings.Contains(text, one) })
 }
 
-func readStream(output Output, stream stream) (parts []part) {
+func readStream(output Output, stream stream) (parts []*reading) {
 	text := strings.Join(stream.lines, "\n")
 	for _, reader := range readers {
 		if !containsAny(text, reader.hints) {
 			continue
 		}
-		found := part{name: reader.name, label: stream.label, reading: reading{Output: output, lines: stream.lines}}
-		reader.read(&found.reading)
+		found := &reading{Output: output, runner: reader.name, label: stream.label, lines: stream.lines}
+		reader.read(found)
 		// A TAP stream that broke off has no summary, and must still show that tests were left out.
 		brokeOff := reader.name == TAP && found.StoppedEarly
 		if found.summaries == 0 && len(found.Failures) == 0 && !brokeOff {
@@ -142,15 +130,14 @@ func readStream(output Output, stream stream) (parts []part) {
 	return parts
 }
 
-func (r *Report) add(part part) {
+func (r *Report) add(part *reading) {
 	if part.isEmpty() {
 		return
 	}
-	name, label := part.name, part.label
 	if r.Runner == "" {
-		r.Runner = name
+		r.Runner = part.runner
 	}
-	r.Summaries[name] += part.summaries
+	r.Summaries[part.runner] += part.summaries
 	r.Passed += part.Passed
 	r.Failed += part.Failed
 	r.Skipped += part.Skipped
@@ -158,17 +145,15 @@ func (r *Report) add(part part) {
 	r.StoppedEarly = r.StoppedEarly || part.StoppedEarly
 	r.WentOn = r.WentOn || part.WentOn
 	r.Unexplained = r.Unexplained || part.Unexplained || part.Failed > part.countNamed()
-	if name == JUnit {
+	if part.runner == JUnit {
 		r.EndsWithFailure = part.EndsWithFailure
 		r.Places = slices.Compact(slices.Sorted(slices.Values(part.Places)))
 	}
-	for scope, names := range part.Passing {
-		for _, name := range names {
-			r.addPass(TestID{Scope: scope, Name: name}.within(label))
-		}
+	for test := range part.Passing.all() {
+		r.addPass(test.within(part.label))
 	}
 	for _, failure := range part.Failures {
-		failure.TestID = failure.within(label)
+		failure.TestID = failure.within(part.label)
 		r.Failures = append(r.Failures, failure)
 	}
 }

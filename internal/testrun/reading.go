@@ -11,11 +11,18 @@ import (
 type reading struct {
 	Report
 	Output
+	runner Name
+	// label names the package of a JavaScript workspace that printed the lines. It may be empty.
+	label string
 	lines []string
 	// summaries counts the runs that came to an end.
 	summaries int
 	// seen counts the tests of each name.
 	seen map[TestID]int
+}
+
+func (r *reading) isEmpty() bool {
+	return r.summaries == 0 && len(r.Failures) == 0 && r.Passed == 0 && !r.Unexplained && !r.StoppedEarly
 }
 
 func (r *reading) countNamed() int {
@@ -60,6 +67,11 @@ func (r *reading) before(at int, start *regexp.Regexp) []string {
 		from--
 	}
 	return r.lines[from:at]
+}
+
+// fromFirst returns the lines from the first that matches. If none does, it returns them all.
+func fromFirst(lines []string, pattern *regexp.Regexp) []string {
+	return lines[max(slices.IndexFunc(lines, pattern.MatchString), 0):]
 }
 
 // summary adds the counts of one finished run.

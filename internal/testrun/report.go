@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"iter"
 	"strings"
 
 	"pi-goal/internal/text"
@@ -63,6 +64,18 @@ const NoRunner Name = "none"
 
 // Passes gives the names of passed tests by their scope. An empty name stands for every test of its scope.
 type Passes map[string][]string
+
+func (p Passes) all() iter.Seq[TestID] {
+	return func(yield func(TestID) bool) {
+		for scope, names := range p {
+			for _, name := range names {
+				if !yield(TestID{Scope: scope, Name: name}) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // A Report is what the test runners in one output reported.
 // Its methods accept nil, which stands for an output without any sign of a test.

@@ -56,10 +56,8 @@ func plainName(name string) string {
 
 func (r *Report) nameCounts() map[string]int {
 	counts := map[string]int{}
-	for _, names := range r.Passing {
-		for _, name := range names {
-			counts[name]++
-		}
+	for test := range r.Passing.all() {
+		counts[test.Name]++
 	}
 	for _, failure := range r.Failures {
 		counts[failure.Name]++
@@ -76,10 +74,8 @@ func (r *Report) withoutNumbers(plainNames map[string]bool) *Report {
 	}
 	renamed := *r
 	renamed.Passing = nil
-	for scope, names := range r.Passing {
-		for _, name := range names {
-			renamed.addPass(TestID{Scope: scope, Name: rename(name)})
-		}
+	for test := range r.Passing.all() {
+		renamed.addPass(TestID{Scope: test.Scope, Name: rename(test.Name)})
 	}
 	renamed.Failures = slices.Clone(r.Failures)
 	for i, failure := range r.Failures {
