@@ -7,18 +7,18 @@ import (
 )
 
 var (
-	cargoTarget   = re(`^ +(?:Running (?:unittests )?(\S+)(?: \((?:.*[/\\])?(.*?)(?:-[0-9a-f]{16})?(?:\.exe)?\))?|(Doc-tests \S+))`)
-	cargoStart    = re(`^running \d+ tests?$`)
-	cargoSummary  = re(`^test result: \w+\. (.*)`)
-	cargoResult   = re(`^test (.*) \.\.\. (ok|FAILED)$`)
-	cargoStopped  = re(`^error: (doc)?test failed, to rerun`)
-	cargoWentOn   = re(`^error: \d+ targets? failed`)
-	cargoOutput   = re(`^---- (.*) stdout ----$`)
-	cargoBlockEnd = re(`^(---- .* ----|failures:|stack backtrace:)$`)
-	cargoError    = re(`^error(\[E\d+\])?: `)
-	cargoErrorEnd = re(`^\s*\|?$`)
-	cargoNotBuilt = re("^error: could not compile `")
-	cargoCrash    = re(`^ +process didn't exit successfully: .*(\(signal: .*|\(exit \w+: .*)`)
+	cargoTarget    = re(`^ +(?:Running (?:unittests )?(\S+)(?: \((?:.*[/\\])?(.*?)(?:-[0-9a-f]{16})?(?:\.exe)?\))?|(Doc-tests \S+))`)
+	cargoStart     = re(`^running \d+ tests?$`)
+	cargoSummary   = re(`^test result: \w+\. (.*)`)
+	cargoResult    = re(`^test (.*) \.\.\. (ok|FAILED)$`)
+	cargoStopped   = re(`^error: (doc)?test failed, to rerun`)
+	cargoContinued = re(`^error: \d+ targets? failed`)
+	cargoOutput    = re(`^---- (.*) stdout ----$`)
+	cargoBlockEnd  = re(`^(---- .* ----|failures:|stack backtrace:)$`)
+	cargoError     = re(`^error(\[E\d+\])?: `)
+	cargoErrorEnd  = re(`^\s*\|?$`)
+	cargoNotBuilt  = re("^error: could not compile `")
+	cargoCrash     = re(`^ +process didn't exit successfully: .*(\(signal: .*|\(exit \w+: .*)`)
 	// The line number in the name of a documentation test changes with any edit above it.
 	docTestLine = re(` \(line \d+\)`)
 	cargoPanic  = re(`^thread '.*' panicked at `)
@@ -54,7 +54,7 @@ func readCargo(r *reading) {
 			buildErrors = append(append(buildErrors, line), r.after(at, cargoErrorEnd)...)
 		}
 	}
-	r.StoppedEarly = r.has(cargoStopped) && !r.has(cargoWentOn)
+	r.StoppedEarly = r.has(cargoStopped) && !r.has(cargoContinued)
 	// Each test program has a summary of its own, and all of them are one run of cargo.
 	r.summaries = min(r.summaries, 1)
 	if r.countNamed() > 0 {
@@ -66,8 +66,9 @@ func readCargo(r *reading) {
 	})
 }
 
-// cargoTargets returns the scope of each test program, in their order and by the line that names it.
-// Every crate may have a src/lib.rs and a tests/api.rs, so a scope also holds the name of the crate's own program, which runs first.
+// cargoTargets returns the scope of each test program, both in their order and by the line that names the program.
+// Every crate may have a src/lib.rs and a tests/api.rs, so a scope also names the crate. That name comes from
+// the crate's unit tests, which run first.
 func (r *reading) cargoTargets() (targets []string, byLine map[int]string) {
 	byLine = map[int]string{}
 	crate := ""
@@ -86,7 +87,7 @@ func (r *reading) cargoTargets() (targets []string, byLine map[int]string) {
 	return targets, byLine
 }
 
-// cargoOutputs returns what each failed test printed, of the test program that starts at the given line.
+// cargoOutputs returns what each failed test printed, for the test program that starts at the given line.
 func (r *reading) cargoOutputs(start int) map[string][]string {
 	outputs := map[string][]string{}
 	for at := start + 1; at < len(r.lines) && !cargoStart.MatchString(r.lines[at]); at++ {
@@ -97,7 +98,7 @@ func (r *reading) cargoOutputs(start int) map[string][]string {
 	return outputs
 }
 
-// cargoDetails returns a failed test's output from its panic on, since what it printed before is no reason.
+// cargoDetails returns a failed test's output from its panic on, because what it printed earlier does not say why it failed.
 func (r *reading) cargoDetails(at int) []string {
 	details := slices.Clone(r.after(at, cargoBlockEnd))
 	for i, line := range details {
@@ -107,10 +108,10 @@ func (r *reading) cargoDetails(at int) []string {
 }
 
 func (r *reading) cargoTest(target, name string, passed bool, outputs map[string][]string) {
-	lasting := docTestLine.ReplaceAllString(name, "")
+	stableName := docTestLine.ReplaceAllString(name, "")
 	if passed {
-		r.pass(target, lasting)
+		r.pass(target, stableName)
 	} else {
-		r.fail(target, lasting, outputs[name])
+		r.fail(target, stableName, outputs[name])
 	}
 }

@@ -1,9 +1,9 @@
 package testrun
 
-// A Cause says why a run was not made, or cannot be believed. The zero value is no cause.
+// A Cause says why a command was not run, or why its result cannot be trusted. The zero value is no cause.
 type Cause struct {
 	Kind CauseKind `json:"kind"`
-	// Detail is the word, the path or the message that its kind names.
+	// Detail is a word, a path or a message. The comment on each kind says which.
 	Detail string `json:"detail,omitempty"`
 }
 
@@ -49,8 +49,8 @@ const (
 	CopyDiffers        CauseKind = "copy_differs"
 )
 
-// HiddenExit is the doubt about a run that exited 0, and may have done so although tests failed.
+// HiddenExit marks a run that exited 0, but whose command could have done so although tests failed.
 const HiddenExit CauseKind = "hidden_exit"
 
-// Recorded is the kind of a cause that an older format stored as a sentence, which is its detail.
+// Recorded marks a cause that an older format stored only as a sentence. That sentence is the detail.
 const Recorded CauseKind = "recorded"

@@ -10,12 +10,12 @@ import (
 	"pi-goal/internal/text"
 )
 
-// This file says when two failures have the same message.
+// This file decides whether two failures have the same message.
 
 // varying matches a word that holds a digit or a slash. That is a number, an id or a path, and may differ from run to run.
 var varying = re(`[\w.~+-]*[\d/\\][\w.~+/\\-]*`)
 
-// Gist identifies what a failure says: the first line of its message, without numbers, ids and paths. It is empty if there is no message.
+// Gist returns a short hash of the first line of the message, without its numbers, IDs and paths. It is empty if there is no message.
 func (f Failure) Gist() string {
 	if f.Digest != "" || f.Message == "" {
 		return f.Digest

@@ -17,16 +17,16 @@ var (
 	goError  = re(`^\S+\.go:\d+:\d+: |^go: |^package `)
 )
 
-// A goPackageRun collects what one package reported.
-type goPackageRun struct {
+// A goPackageResults collects what one package reported.
+type goPackageResults struct {
 	results  map[string]string   // by test: PASS, FAIL or SKIP
-	messages map[string][]string // by test; under "" the lines of none
+	messages map[string][]string // by test; under "" the lines that belong to no test
 	current  string
 	crash    []string
 }
 
-func newGoPackageRun() *goPackageRun {
-	return &goPackageRun{results: map[string]string{}, messages: map[string][]string{}}
+func newGoPackageResults() *goPackageResults {
+	return &goPackageResults{results: map[string]string{}, messages: map[string][]string{}}
 }
 
 var goEvent = re(`^\{("Time":"[^"]*",)?("ImportPath":"[^"]*","Action":"|"Action":"[a-z]+","Package":")`)
@@ -41,9 +41,9 @@ func readGo(r *reading) {
 	}
 }
 
-// readGoEvents reads `go test -json`, in which nothing that a test prints can pass for a result.
+// readGoEvents reads `go test -json`, in which nothing that a test prints can be mistaken for a result.
 func readGoEvents(r *reading) {
-	runs := map[string]*goPackageRun{}
+	runs := map[string]*goPackageResults{}
 	var buildErrors []string
 	for _, line := range r.lines {
 		if !isGoEvent(line) {
@@ -56,7 +56,7 @@ func readGoEvents(r *reading) {
 		action, name, test := event[0].Str, event[1].Str, event[2].Str
 		printed := strings.TrimSuffix(event[3].Str, "\n")
 		if runs[name] == nil {
-			runs[name] = newGoPackageRun()
+			runs[name] = newGoPackageResults()
 		}
 		run := runs[name]
 		isResult := action == "pass" || action == "fail" || action == "skip"
@@ -65,7 +65,7 @@ func readGoEvents(r *reading) {
 			buildErrors = append(buildErrors, printed)
 		case action == "output":
 			run.current = test
-			run.takeMessage(printed)
+			run.addMessage(printed)
 		case isResult && test != "":
 			run.results[test] = strings.ToUpper(action)
 		case isResult:
@@ -78,9 +78,9 @@ func readGoEvents(r *reading) {
 
 // readGoText reads the ordinary output, in which a package's name comes after its tests.
 func readGoText(r *reading) {
-	// A test of a test framework prints failures that are not its own.
+	// A passing test may print lines that look like failures, so those count only if the run has failed.
 	hasFailed := r.ExitedWithFailure || slices.ContainsFunc(r.lines, func(line string) bool { return strings.HasPrefix(line, "FAIL\t") })
-	run := newGoPackageRun()
+	run := newGoPackageResults()
 	var buildErrors []string
 	for _, line := range r.lines {
 		groups := goPackage.FindStringSubmatch(line)
@@ -88,7 +88,7 @@ func readGoText(r *reading) {
 		case goError.MatchString(line):
 			buildErrors = append(buildErrors, line)
 		case groups == nil:
-			run.take(line, hasFailed)
+			run.readLine(line, hasFailed)
 		default:
 			// Without -v, a package's line is the only sign that its tests ran.
 			passedQuietly := groups[1] == "ok  " && len(run.results) == 0 && !strings.Contains(groups[3], "[no tests to run]")
@@ -97,7 +97,7 @@ func readGoText(r *reading) {
 				r.pass(groups[2], "")
 			}
 			run.report(r, groups[2], groups[1] == "FAIL", buildErrors)
-			run = newGoPackageRun()
+			run = newGoPackageResults()
 			// All packages together are one run, however many there are.
 			r.summaries = 1
 		}
@@ -105,22 +105,22 @@ func readGoText(r *reading) {
 	run.report(r, "", false, nil)
 }
 
-// take takes in one line of ordinary output. A failure counts only if the run has failed, and no later line undoes it.
-func (p *goPackageRun) take(line string, hasFailed bool) {
+// readLine reads one line of ordinary output. A failure counts only if the run has failed, and no later line undoes it.
+func (p *goPackageResults) readLine(line string, hasFailed bool) {
 	if groups := goResult.FindStringSubmatch(line); groups != nil {
 		p.current = groups[2]
-		isForeign := groups[1] == "FAIL" && !hasFailed
-		if !isForeign && p.results[p.current] != "FAIL" {
+		isOnlyPrinted := groups[1] == "FAIL" && !hasFailed
+		if !isOnlyPrinted && p.results[p.current] != "FAIL" {
 			p.results[p.current] = groups[1]
 		}
 	} else if groups := goSwitch.FindStringSubmatch(line); groups != nil {
 		p.current = groups[1]
 	} else {
-		p.takeMessage(line)
+		p.addMessage(line)
 	}
 }
 
-func (p *goPackageRun) takeMessage(line string) {
+func (p *goPackageResults) addMessage(line string) {
 	isFraming := line == "FAIL" || strings.HasPrefix(line, "=== ") || goResult.MatchString(line) || goPackage.MatchString(line)
 	switch {
 	case isFraming:
@@ -131,8 +131,8 @@ func (p *goPackageRun) takeMessage(line string) {
 	}
 }
 
-// report adds the package's tests. A test whose subtests account for its result is not counted beside them.
-func (p *goPackageRun) report(r *reading, name string, failed bool, buildErrors []string) {
+// report adds the package's tests to r. A test whose subtests explain its result is not counted in addition to them.
+func (p *goPackageResults) report(r *reading, name string, failed bool, buildErrors []string) {
 	explained := map[string]bool{}
 	for test, result := range p.results {
 		for end := range len(test) {
@@ -168,7 +168,7 @@ func fromAssertion(printed []string) []string {
 	return printed[max(at-1, 0):]
 }
 
-// Shown returns an output as people and models should read it. It turns the events of `go test -json` into what it would have printed.
+// Shown returns an output in a form for people and models: the events of `go test -json` become the text that they stand for.
 func Shown(text string) string {
 	if !strings.Contains(text, `"Action":`) {
 		return text

@@ -26,7 +26,7 @@ func readGradle(r *reading) {
 		r.Skipped += count["skipped"]
 	})
 	r.each(gradleFailure, func(at int, groups []string) { r.fail(groups[1], groups[2], r.after(at, gradleBlockEnd)) })
-	r.readJUnit()
+	r.preferJUnit()
 	r.javaBuildErrors()
 	// Each project has a task of its own, and all of them are one run of Gradle.
 	r.summaries = min(r.summaries, 1)

@@ -13,20 +13,20 @@ import (
 
 // This file reads JUnit XML from any producer.
 
-// A junitSuite is a <testsuites> or a <testsuite>, or with a <testcase> as its name one test.
+// A junitElement is a <testsuites>, a <testsuite> or a <testcase>.
 // One type stands for all three, so that tests and nested suites keep their order.
-type junitSuite struct {
+type junitElement struct {
 	XMLName xml.Name
-	Name    string        `xml:"name,attr"`
-	Class   string        `xml:"classname,attr"`
-	File    string        `xml:"file,attr"`
-	Status  string        `xml:"status,attr"`
-	Errors  string        `xml:"errors,attr"`
-	Failure *junitProblem `xml:"failure"`
-	Error   *junitProblem `xml:"error"`
-	Skipped *junitProblem `xml:"skipped"`
-	Printed string        `xml:"system-out"`
-	Members []junitSuite  `xml:",any"`
+	Name    string         `xml:"name,attr"`
+	Class   string         `xml:"classname,attr"`
+	File    string         `xml:"file,attr"`
+	Status  string         `xml:"status,attr"`
+	Errors  string         `xml:"errors,attr"`
+	Failure *junitProblem  `xml:"failure"`
+	Error   *junitProblem  `xml:"error"`
+	Skipped *junitProblem  `xml:"skipped"`
+	Printed string         `xml:"system-out"`
+	Members []junitElement `xml:",any"`
 }
 
 type junitProblem struct {
@@ -35,17 +35,17 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-func (s junitSuite) isSuite() bool { return strings.HasPrefix(s.XMLName.Local, "testsuite") }
+func (s junitElement) isSuite() bool { return strings.HasPrefix(s.XMLName.Local, "testsuite") }
 
 // notInXML matches terminal escapes and other control characters, which producers copy from what a test prints.
 var notInXML = re(`(\x1b|&#(27|x1[bB]);)\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f]`)
 
-// parseJUnit returns the reports in one file, and whether it could be read to its end. XML of another kind holds none.
-func parseJUnit(content []byte) (suites []junitSuite, isWhole bool) {
+// parseJUnit returns the suites in one file, and whether it could be read to its end. XML of another kind has no suites.
+func parseJUnit(content []byte) (suites []junitElement, isWhole bool) {
 	decoder := xml.NewDecoder(bytes.NewReader(notInXML.ReplaceAll(bytes.ToValidUTF8(content, []byte("?")), nil)))
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	for {
-		var suite junitSuite
+		var suite junitElement
 		if err := decoder.Decode(&suite); err != nil {
 			return suites, isWhole && errors.Is(err, io.EOF)
 		}
@@ -56,7 +56,7 @@ func parseJUnit(content []byte) (suites []junitSuite, isWhole bool) {
 	}
 }
 
-// readJUnitFiles reads each file that is whole as one finished run. It is unexplained if a file is not.
+// readJUnitFiles reads each complete file as one finished run. A file that is cut off or malformed sets Unexplained.
 func readJUnitFiles(files [][]byte) *reading {
 	r := &reading{runner: JUnit}
 	for _, content := range files {
@@ -75,7 +75,7 @@ func readJUnitFiles(files [][]byte) *reading {
 	return r
 }
 
-func (r *reading) junitSuite(suite junitSuite) {
+func (r *reading) junitSuite(suite junitElement) {
 	failedBefore := len(r.Failures)
 	for _, member := range suite.Members {
 		member.File = cmp.Or(member.File, suite.File)
@@ -98,7 +98,7 @@ var (
 	junitNumber = re(`^\d+ - `)
 )
 
-func (r *reading) junitTest(suite, test junitSuite) {
+func (r *reading) junitTest(suite, test junitElement) {
 	scope := junitLine.ReplaceAllString(cmp.Or(test.Class, suite.Name), "")
 	// A class that fails in its set-up has no name.
 	name := cmp.Or(junitNumber.ReplaceAllString(test.Name, ""), "(set-up)")
@@ -134,7 +134,7 @@ func (r *reading) junitTest(suite, test junitSuite) {
 }
 
 // lines returns what a report says of a failure. The text often begins with source code, so the message comes first.
-func (p junitProblem) lines(test junitSuite) []string {
+func (p junitProblem) lines(test junitElement) []string {
 	said := strings.TrimSpace(p.Text)
 	firstLine, rest, _ := strings.Cut(said, "\n")
 	if test.Name != "" && strings.Contains(firstLine, "::"+test.Name) {
@@ -150,9 +150,9 @@ func (p junitProblem) lines(test junitSuite) []string {
 	return strings.Split(cmp.Or(said, p.Message, p.Type), "\n")
 }
 
-// readJUnit replaces the counts and names that were read from the text with those of Maven's or Gradle's reports.
+// preferJUnit replaces the counts and names that were read from the text with those of Maven's or Gradle's reports.
 // It leaves them alone if the reports hold fewer tests, as when a build writes some of them elsewhere.
-func (r *reading) readJUnit() {
+func (r *reading) preferJUnit() {
 	written := readJUnitFiles(r.JUnit)
 	isComplete := written.Failed >= r.Failed && written.Passed+written.Failed >= r.Passed+r.Failed
 	if len(r.JUnit) > 0 && !written.Unexplained && isComplete {
@@ -161,8 +161,8 @@ func (r *reading) readJUnit() {
 	}
 }
 
-// withReports returns the parts of a report once the XML files of an output are among them.
-// A printed part whose tests they repeat keeps only what XML does not say: its crashes, and how its run ended.
+// withReports adds the output's XML reports to the parts that were read from its text.
+// So that no test counts twice, a part whose tests the XML repeats keeps only its crashes, and how its run ended.
 func withReports(printed []*reading, output Output) []*reading {
 	written := readJUnitFiles(output.Reports)
 	mentionsFailure := func(content []byte) bool {
@@ -187,7 +187,7 @@ func withReports(printed []*reading, output Output) []*reading {
 		p.Report = Report{Failures: crashes, StoppedEarly: p.StoppedEarly, WentOn: p.WentOn}
 	}
 	if tests == 0 && written.Passed+written.Failed > 0 {
-		// However many files there are, they tell of no run but those that were printed.
+		// The files only repeat runs that were printed, so they count as no further run.
 		written.summaries = 0
 	}
 	return append(printed, written)

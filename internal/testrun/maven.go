@@ -40,7 +40,7 @@ func readMaven(r *reading) {
 			r.fail("", groups[1], details)
 		}
 	})
-	r.readJUnit()
+	r.preferJUnit()
 	r.javaBuildErrors()
 	// Each module has a summary of its own, and all of them are one run of Maven.
 	r.summaries = min(r.summaries, 1)

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// This file makes a failure's message, whose first line must tell it from another failure of the same test.
+// This file builds a failure's message. Its first line must distinguish the failure from others of the same test.
 
 var (
 	stackFrame = re(`^(at |\d+: |❯ |# \./|File "|Traceback |stack (back)?trace|note: |goroutine |created by |[\w./*()-]+\((\{?0x.*|\.\.\.)\)$|/\S+:\d+ \+0x|>? ?\d* ?\|( |$))`)
@@ -18,7 +18,7 @@ var (
 	failureWord = re(`(?i)\b(not ok|fail(ed|ure|s)?|error|assert\w*|expected|panic)\b`)
 )
 
-// newFailure makes a failure of the lines that a runner printed for it.
+// newFailure builds a failure from the lines that a runner printed for it.
 func newFailure(scope, name string, details []string) Failure {
 	const maxLines, headingLines = 8, 4
 	var message, places []string

@@ -14,7 +14,8 @@ var (
 )
 
 func readMocha(r *reading) {
-	toList := 0 // Above the counts, the same form marks a failure among the other tests.
+	// The details of failures follow the counts. Above the counts, a line of the same form only marks a test in the list.
+	failuresToRead := 0
 	listStart := 0
 	var twins map[string]string
 	for at, line := range r.lines {
@@ -27,11 +28,11 @@ func readMocha(r *reading) {
 				r.Skipped += count
 			default:
 				r.Failed += count
-				toList = count
+				failuresToRead = count
 			}
 			listStart = at + 1
-		} else if groups := mochaFailure.FindStringSubmatch(line); groups != nil && toList > 0 {
-			toList--
+		} else if groups := mochaFailure.FindStringSubmatch(line); groups != nil && failuresToRead > 0 {
+			failuresToRead--
 			r.mochaFailure(append([]string{groups[2]}, r.after(at, mochaBlockEnd)...), twins[groups[1]])
 			listStart = at + 1
 		}
@@ -40,7 +41,7 @@ func readMocha(r *reading) {
 }
 
 // mochaList reads the list of tests, in which each level of groups is indented further.
-// It returns what follows the name of each failed test to tell it from its twins, by its mark, such as "1)".
+// It returns the suffix that [reading.numbered] gave each failed test, such as " #2", by the test's mark in the list, such as "1)".
 func (r *reading) mochaList(lines []string) map[string]string {
 	twins := map[string]string{}
 	var open []string

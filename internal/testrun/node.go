@@ -39,8 +39,8 @@ func readNode(r *reading) {
 	readNodeSpec(r)
 }
 
-// passedFile takes in a file that Node counts as a passed test because it declared none. It may be
-// a plain script of assertions, or else the command has selected none of its tests.
+// passedFile records a file that Node counts as one passed test because it declared none. It is either
+// a plain script of assertions, or a file from which the command's filter selected no test.
 func (r *reading) passedFile(file string) {
 	if nodeSelects.MatchString(r.Command) {
 		r.Passed = max(r.Passed-1, 0)
@@ -111,13 +111,13 @@ func (r *reading) nodeTAPFailure(at int, names []string, isFile bool) {
 			details = append(details, line)
 		}
 	}
-	// A pass has no file, so twins are numbered across all files.
+	// Node names no file for a passed test, so tests of the same name are numbered across all files.
 	r.fail(file, r.numbered("", strings.Join(names, nameSeparator)), details)
 }
 
 var thrownError = re(`^\s*\w*Error\b`)
 
-// crashedFile takes in a file that failed as a whole, which Node counts as one failed test.
+// crashedFile records a file that failed as a whole. Node counts it as one failed test, which is taken off again.
 func (r *reading) crashedFile(file string, printed []string) {
 	r.Failed = max(r.Failed-1, 0)
 	// Node quotes the line that threw before it gives the error itself.

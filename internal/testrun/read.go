@@ -37,7 +37,7 @@ const (
 	Other Name = "another runner"
 )
 
-// An Output is all that one command left to read.
+// An Output is everything that one command left behind from which its results can be read.
 type Output struct {
 	Command string
 	// Text is what it printed, which must be free of terminal escapes.
@@ -51,10 +51,10 @@ type Output struct {
 	Reports [][]byte
 }
 
-// A reader is one test runner's way of reporting.
+// A reader reads the output of one test runner.
 type reader struct {
 	name Name
-	// hints holds texts of which its output has at least one. They spare reading other outputs line by line.
+	// The runner's output always contains one of hints. Any other output is skipped without being read line by line.
 	hints []string
 	read  func(r *reading)
 }

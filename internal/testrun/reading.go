@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// A reading is one runner's part of a report, while it is being read.
+// A reading is one runner's part of a report. It holds the input too, and the runner's reader fills it in.
 type reading struct {
 	Report
 	Output
@@ -82,12 +82,12 @@ func (r *reading) summary(passed, failed, skipped int) {
 	r.Skipped += skipped
 }
 
-// pass names a test that passed, or without a name a scope in which every test did.
+// pass records a test that passed. An empty name says that every test in the scope did. It does not change the counts.
 func (r *reading) pass(scope, name string) {
 	r.addPass(TestID{Scope: scope, Name: strings.TrimSpace(name)})
 }
 
-// fail adds a failure, of which details is all that the runner printed.
+// fail records a failure. details is all that the runner printed for it. It does not change the counts.
 func (r *reading) fail(scope, name string, details []string) {
 	r.Failures = append(r.Failures, newFailure(scope, name, details))
 }

@@ -29,8 +29,8 @@ func (t TestID) Title() string {
 // A Failure is a failed test, or without a name a build error or a crash.
 type Failure struct {
 	TestID
-	Message string `json:"message,omitempty"` // its first lines, less any stack trace
-	// Digest stands for the first line of a message that is no longer whole. See [Failure.Gist].
+	Message string `json:"message,omitempty"` // its first lines, without any stack trace
+	// Digest keeps the [Failure.Gist] of a message that has been shortened or removed.
 	Digest string `json:"digest,omitempty"`
 }
 
@@ -46,7 +46,7 @@ func IDs(failures []Failure) []TestID {
 	return tests
 }
 
-// Titles names each test, and none twice.
+// Titles returns the title of each test, without duplicates.
 func Titles[T interface{ Title() string }](tests []T) []string {
 	var titles []string
 	listed := map[string]bool{}
@@ -85,17 +85,17 @@ type Report struct {
 	Failed   int       `json:"failed,omitempty"`
 	Skipped  int       `json:"skipped,omitempty"`
 	Failures []Failure `json:"failures,omitempty"`
-	// Passing names the tests that passed, as far as the runners do.
+	// Passing names the tests that passed. It may be incomplete, because some runners only count them.
 	Passing Passes `json:"passing,omitempty"`
 	// Ran says that at least one test ran. Some runners say so without a count.
 	Ran bool `json:"ran,omitempty"`
 	// Unexplained says that more tests failed than Failures names.
 	Unexplained bool `json:"unexplained,omitempty"`
-	// Finished says that a red run is shown to have reached the last test of its command.
+	// Finished says that a run with failures is known to have reached the last test of its command.
 	// [Read] leaves it to the caller, who knows the command's steps.
 	Finished bool `json:"finished,omitempty"`
 
-	// The rest serves only to work out Finished and what a run has covered, and is not stored.
+	// The remaining fields are not stored. They are only used to work out Finished, and which tests a run has covered.
 
 	// Summaries counts, for each runner, its runs that came to an end.
 	Summaries map[Name]int `json:"-"`

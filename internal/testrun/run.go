@@ -14,10 +14,10 @@ type Run struct {
 	Place   Place  `json:"place,omitempty"`
 
 	Status Status `json:"status,omitempty"`
-	Exit   int    `json:"exit,omitempty"` // only of a run that has Failed
+	Exit   int    `json:"exit,omitempty"` // set only if the status is Failed
 	// Cause says why the command did not run or did not finish, or that it lacks a program.
 	Cause Cause `json:"cause,omitzero"`
-	// Doubt says why the result may not be that of the files that the run was meant to test.
+	// Doubt says why the result may not be true of the files that the run was meant to test.
 	Doubt   Cause   `json:"doubt,omitzero"`
 	Seconds float64 `json:"seconds,omitempty"`
 	Output  string  `json:"output,omitempty"` // its end, and perhaps its first failure
@@ -26,13 +26,14 @@ type Run struct {
 
 	// Fingerprint identifies the files as the command left them. For the original files in a copy, it is the baseline's ID.
 	Fingerprint string `json:"fingerprint,omitempty"`
-	// Exact is the same with the files that change by themselves. It is empty if there are none.
+	// Exact is like Fingerprint, but also covers the files that change by themselves. It is empty if there are none.
 	Exact string `json:"files,omitempty"`
 	// Before is the fingerprint at the start, if the command wrote files.
 	Before string `json:"before,omitempty"`
-	// Outdated says that files which the tests may depend on are not those that the run is meant to be of.
+	// Outdated says that the result may not hold for the files that the run stands for, because some of them differed when it ran.
 	Outdated bool `json:"outdated,omitempty"`
-	// Activity counts what the worker and the user had done by then. A result that may have a cause outside the files holds only until that grows.
+	// Activity counts the actions of the worker and the user up to this run.
+	// A result that may depend on something besides the files is reused only while that count stays the same.
 	Activity int `json:"activity,omitempty"`
 
 	// Each of these lists holds only the first few paths.
@@ -41,7 +42,7 @@ type Run struct {
 	Created []string `json:"created,omitempty"` // those of Wrote that were not there before
 	// ChangedCode lists source and tests that changed while the command ran, whoever changed them.
 	ChangedCode []string `json:"changedCode,omitempty"`
-	// Unseen lists what the command runs on that is ignored, or is outside the workspace.
+	// Unseen lists paths that the command uses and that no fingerprint covers, because they are ignored or outside the workspace.
 	Unseen []string `json:"unseen,omitempty"`
 }
 
@@ -73,7 +74,7 @@ type Status string
 
 // The statuses.
 const (
-	NotRun   Status = "" // also of a command that was killed
+	NotRun   Status = "" // a command that was killed has this status too
 	Passed   Status = "passed"
 	Failed   Status = "failed"
 	TimedOut Status = "timed_out"
@@ -103,12 +104,12 @@ func (r Run) HadNoTests() bool {
 	return r.Ended() && r.Tests.IsKnown() && !r.Tests.RanTests() && len(r.Tests.Failures) == 0
 }
 
-// ShowsTests reports whether the run is worth comparing with: it ran tests, or passed without saying that it had none.
+// ShowsTests reports whether the run can be compared with another: it ran tests, or it passed without saying that it had none.
 func (r Run) ShowsTests() bool {
 	return (r.Ended() && r.Tests.RanTests()) || (r.IsGreen() && !r.HadNoTests())
 }
 
-// Failures lists what failed. Where the named failures do not explain a red run, it has also failed as a whole.
+// Failures lists what failed. If the named failures do not explain a red run, a zero Failure stands for the run as a whole.
 func (r Run) Failures() []Failure {
 	if !r.IsRed() {
 		return nil
@@ -120,7 +121,7 @@ func (r Run) Failures() []Failure {
 	return failures
 }
 
-// WhyNoTests says why a run shows nothing of the tests. It is zero if the run shows them, or has merely failed.
+// WhyNoTests says why a run has no test results. It is zero if the run has them, or has simply failed.
 func (r Run) WhyNoTests() Cause {
 	switch {
 	case r.ShowsTests():
@@ -132,7 +133,7 @@ func (r Run) WhyNoTests() Cause {
 }
 
 // IsOn reports whether the run was on exactly these files, from its start to its end.
-// The fingerprint must cover the files that change by themselves too. Without one, no run is.
+// The fingerprint must also cover the files that change by themselves. An empty one matches no run.
 func (r Run) IsOn(fingerprint string) bool {
 	return fingerprint != "" && cmp.Or(r.Exact, r.Fingerprint) == fingerprint && len(r.ChangedCode) == 0 && !r.Outdated
 }

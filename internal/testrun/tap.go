@@ -41,8 +41,8 @@ type tapStream struct {
 	// ended counts the tests that are no subtests.
 	ended, planned int
 	hasPlan        bool
-	// isSure says that it has a version or a number, without which a line that begins with "ok" may be anything.
-	isSure bool
+	// isTAP says that the stream has a version line or a numbered test. Without either, a line that begins with "ok" may be anything.
+	isTAP bool
 }
 
 // A tapReading holds the stream that is being read.
@@ -51,8 +51,8 @@ type tapReading struct {
 	stream tapStream
 	// perlDetails holds Perl's diagnostics by test. They go to standard error, so they need not follow their test.
 	perlDetails map[string][]string
-	// read lists the first and the last line of each stream.
-	read [][2]int
+	// spans lists the first and the last line of each stream that has been read.
+	spans [][2]int
 }
 
 func readTAP(r *reading) {
@@ -62,16 +62,16 @@ func readTAP(r *reading) {
 		at += t.readLine(at)
 	}
 	t.endStream(len(r.lines) - 1)
-	if len(t.read) == 0 {
+	if len(t.spans) == 0 {
 		// Without -v, prove names the files that failed but shows no TAP.
 		r.Report = Report{}
 		return
 	}
-	if proveRuns := len(slices.DeleteFunc(slices.Clone(r.lines), func(line string) bool { return !proveSummary.MatchString(line) })); proveRuns > 0 {
-		r.summaries = proveRuns
-	}
+	proveRuns := 0
+	r.each(proveSummary, func(int, []string) { proveRuns++ })
+	r.summaries = cmp.Or(proveRuns, r.summaries)
 	// The readers of Node and tape would count these tests again.
-	for _, span := range t.read {
+	for _, span := range t.spans {
 		for at := span[0]; at <= span[1]; at++ {
 			if tapPoint.MatchString(r.lines[at]) {
 				r.lines[at] = ""
@@ -98,14 +98,14 @@ func (t *tapReading) readLine(at int) int {
 		t.stream.file = file[1]
 	case tapVersion.MatchString(line):
 		t.endStream(at - 1)
-		t.stream.isSure = true
+		t.stream.isTAP = true
 	case proveDubious.MatchString(line):
 		t.endStream(at)
 		if last := len(t.Failures) - 1; last < 0 || t.Failures[last].Scope != t.stream.file {
 			t.fail(t.stream.file, "", []string{line})
 		}
 	case strings.HasPrefix(strings.TrimSpace(line), "Bail out!"):
-		t.stream.isSure = true
+		t.stream.isTAP = true
 		t.StoppedEarly = true
 		t.fail(t.stream.file, "", []string{line})
 	}
@@ -122,7 +122,7 @@ func (t *tapReading) readPlan(at, planned int) {
 	}
 	t.stream.hasPlan = true
 	t.stream.planned = planned
-	if t.stream.isSure && t.stream.ended > 0 || t.stream.ended >= max(planned, 1) {
+	if t.stream.isTAP && t.stream.ended > 0 || t.stream.ended >= max(planned, 1) {
 		t.endStream(at)
 		return
 	}
@@ -137,7 +137,7 @@ func (t *tapReading) readTest(at int, groups []string) (yamlLines int) {
 	test.failed = groups[2] == "not ok" && !test.isSkipped
 	if test.depth == 0 {
 		s.ended++
-		s.isSure = s.isSure || groups[3] != ""
+		s.isTAP = s.isTAP || groups[3] != ""
 	}
 	test.name = cmp.Or(test.ownName, "test "+cmp.Or(groups[3], strconv.Itoa(s.ended)))
 	if at+1 < len(t.lines) && strings.HasSuffix(t.lines[at+1], " ---") {
@@ -147,7 +147,7 @@ func (t *tapReading) readTest(at int, groups []string) (yamlLines int) {
 	} else if test.failed {
 		test.details = uncommented(t.after(at, perlBlockEnd))
 	}
-	// Subtests stand above their parent. It counts only if they do not account for its result.
+	// Subtests are printed above their parent. The parent counts only if they do not explain its result.
 	isExplained := false
 	for i := len(s.tests) - 1; i >= 0 && s.tests[i].depth > test.depth; i-- {
 		child := &s.tests[i]
@@ -166,10 +166,10 @@ func (t *tapReading) readTest(at int, groups []string) (yamlLines int) {
 func (t *tapReading) endStream(last int) {
 	s := t.stream
 	t.stream = tapStream{file: s.file, from: last + 1}
-	if !s.hasPlan && !s.isSure {
+	if !s.hasPlan && !s.isTAP {
 		return
 	}
-	t.read = append(t.read, [2]int{s.from, last})
+	t.spans = append(t.spans, [2]int{s.from, last})
 	for _, test := range s.tests {
 		name := t.numbered(s.file, test.name)
 		switch {

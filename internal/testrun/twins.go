@@ -24,8 +24,8 @@ func (r *reading) numbered(scope, name string) string {
 	return name + " #" + strconv.Itoa(r.seen[test])
 }
 
-// Aligned returns two reports in which a twin's number means the same test. Either may be nil.
-// Where a twin has been added or removed, the others' numbers may have shifted, and so all of that name lose theirs.
+// Aligned makes two reports comparable by test name. Either may be nil.
+// If a twin has been added or removed, the numbers of the others may have shifted, so all twins of that name lose their numbers.
 func Aligned(before, after *Report) (_, _ *Report) {
 	if before == nil || after == nil {
 		return before, after

@@ -31,7 +31,7 @@ type announcement struct {
 func announcementsIn(lines []string) []announcement {
 	var found []announcement
 	for at, line := range lines {
-		// Looking for a plain text first spares the patterns nearly every line of a long output.
+		// Searching for plain text first is much faster than the pattern, and rules out nearly every line.
 		match := func(hint string, pattern *regexp.Regexp) []string {
 			if !strings.Contains(line, hint) {
 				return nil
@@ -86,7 +86,7 @@ func streamsOf(lines []string, announced []announcement) []stream {
 	return streams
 }
 
-// streamsByHeading parts the output of packages that ran one after another. The first heading is that of the project itself.
+// streamsByHeading splits the output of packages that ran one after another. The first heading is that of the project itself.
 func streamsByHeading(lines []string, headings []announcement) []stream {
 	var streams []stream
 	var own, label string
