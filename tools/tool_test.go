@@ -1,4 +1,4 @@
-// What models really send is repaired; what cannot be is named.
+// The mistakes that models really make are repaired, and an error names each one that cannot be.
 package tools_test
 
 import (

@@ -1,4 +1,4 @@
-// A coroutine runs until it waits, and whoever wakes it goes on only after it.
+// A coroutine runs until it waits. Whoever wakes it continues only once it has ended or waits again.
 package coroutine_test
 
 import (

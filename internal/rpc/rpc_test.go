@@ -102,7 +102,7 @@ func FuzzStream(f *testing.F) {
 	})
 }
 
-// BenchmarkLargeMessage reports the time to take in a test run's output of 1 MB, as a multiple of decoding it once.
+// BenchmarkLargeMessage reports the time to receive a test run's output of 1 MB, as a multiple of decoding it once.
 func BenchmarkLargeMessage(b *testing.B) {
 	params, err := json.Marshal(strings.Repeat("ok 1 - a test passes\n", 50_000))
 	require.NoError(b, err)

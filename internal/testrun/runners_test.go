@@ -128,7 +128,7 @@ func (s sample) run(t *testing.T, folder testenv.Folder, name string, isFirst bo
 	return strings.NewReplacer(folder.Dir+"/", "", folder.Dir, ".", reports, "$PI_GOAL_REPORTS", home, "~").Replace(text.Plain(output))
 }
 
-// reportMark parts what a command printed from the XML report that it wrote, in one recording.
+// reportMark separates what a command printed from the XML report that it wrote, in one recording.
 const reportMark = "\n-- report.xml --\n"
 
 var hostName = regexp.MustCompile(`\s+hostname="[^"]*"`)
@@ -149,7 +149,7 @@ func read(command, output string) testrun.Report {
 	return testrun.Read(run)
 }
 
-// check holds an output to its scenario's file "want": a summary, and then lines that begin with "failed" or "passed".
+// check compares an output with its scenario's file "want": a summary, and then lines that begin with "failed" or "passed".
 func check(t *testing.T, name string, scenario map[string]string, output string) {
 	t.Helper()
 	// Only Gradle gives no sign of having gone on after a failure, so its reader looks for the switch.

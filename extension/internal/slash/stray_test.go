@@ -11,21 +11,21 @@ import (
 	"pi-goal/extension/internal/slash"
 )
 
-// curesOf returns the commands that a refusal spells out, without /goal.
-func curesOf(t *testing.T, typed string) []string {
+// suggestionsFor returns the commands that a refusal spells out, without /goal.
+func suggestionsFor(t *testing.T, typed string) []string {
 	t.Helper()
 	_, err := slash.Parse(typed)
 	require.Error(t, err, typed)
-	var cures []string
+	var suggestions []string
 	for line := range strings.Lines(err.Error()) {
 		if _, cure, found := strings.Cut(line, " /goal "); found {
-			cures = append(cures, strings.TrimSpace(cure))
+			suggestions = append(suggestions, strings.TrimSpace(cure))
 		}
 	}
-	return cures
+	return suggestions
 }
 
-func TestAMisplacedFlagIsRefusedWithBothCures(t *testing.T) {
+func TestAMisplacedFlagIsRefusedWithTwoSuggestions(t *testing.T) {
 	for objective, flagsFirst := range map[string]string{
 		"Fix it --cost=1":                    "--cost 1 Fix it",
 		"Fix it --cost: 1":                   "--cost 1 Fix it",
@@ -54,10 +54,10 @@ func TestAMisplacedFlagIsRefusedWithBothCures(t *testing.T) {
 		"-auto -fresh Fix it":                "--auto --fresh Fix it",
 		"−−auto Fix it":                      "--auto Fix it",
 	} {
-		cures := curesOf(t, objective)
-		require.Len(t, cures, 2, objective)
-		assert.Equal(t, flagsFirst, cures[0], objective)
-		for _, cure := range cures {
+		suggestions := suggestionsFor(t, objective)
+		require.Len(t, suggestions, 2, objective)
+		assert.Equal(t, flagsFirst, suggestions[0], objective)
+		for _, cure := range suggestions {
 			_, _, err := read(cure)
 			require.NoError(t, err, cure)
 		}
@@ -67,7 +67,7 @@ func TestAMisplacedFlagIsRefusedWithBothCures(t *testing.T) {
 func TestAFlagIsKnownByAnyDash(t *testing.T) {
 	for _, dash := range []string{"-", "--", "---", "–", "—", "−", "‐", "‑", "‒", "―", "－－", "–-"} {
 		typed := "Fix it " + dash + "cost 1"
-		assert.Equal(t, []string{"--auto --cost 1 Fix it", "--auto -- " + typed}, curesOf(t, "--auto "+typed))
+		assert.Equal(t, []string{"--auto --cost 1 Fix it", "--auto -- " + typed}, suggestionsFor(t, "--auto "+typed))
 	}
 }
 
@@ -101,9 +101,9 @@ func TestAFlagThatIsTalkedAboutIsText(t *testing.T) {
 }
 
 func TestAnEditedObjectiveIsReadLikeANewOne(t *testing.T) {
-	cures := curesOf(t, "edit --auto --objective Fix it -cost 1")
-	assert.Equal(t, []string{"edit --auto --cost 1 --objective Fix it", "edit --auto --objective -- Fix it -cost 1"}, cures)
-	_, contract, err := read(cures[1])
+	suggestions := suggestionsFor(t, "edit --auto --objective Fix it -cost 1")
+	assert.Equal(t, []string{"edit --auto --cost 1 --objective Fix it", "edit --auto --objective -- Fix it -cost 1"}, suggestions)
+	_, contract, err := read(suggestions[1])
 	require.NoError(t, err)
 	assert.Equal(t, "Fix it -cost 1", contract.Objective)
 
@@ -124,11 +124,11 @@ func TestNoHalfOfAValueBeginsTheObjective(t *testing.T) {
 		"--require no new packages Fix it": `--require "no new packages" Fix it`,
 		"--protect test docs/*.md Fix it":  `--protect test --protect docs/*.md Fix it`,
 	} {
-		cures := curesOf(t, typed)
-		require.Len(t, cures, 2, typed)
-		assert.Equal(t, whole, cures[0])
-		_, _, err := read(cures[1])
-		require.NoError(t, err, cures[1])
+		suggestions := suggestionsFor(t, typed)
+		require.Len(t, suggestions, 2, typed)
+		assert.Equal(t, whole, suggestions[0])
+		_, _, err := read(suggestions[1])
+		require.NoError(t, err, suggestions[1])
 	}
 	for _, flags := range []string{"--cost 50 cents,", "--cost 5 £", "--tokens 2 mil", "--tokens 200K tokens", "--time 1 hour and 30 minutes", "--rounds 3 rounds"} {
 		_, _, err := read(flags + " Fix it")
