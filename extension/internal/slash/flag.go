@@ -71,11 +71,10 @@ func (f *flag) goesWith(verb Verb) bool { return slices.Contains(f.verbs, verb) 
 // settingKey returns the flag's key in Pi's settings, which is its name in camelCase: checkTimeout for --check-timeout.
 func (f *flag) settingKey() string {
 	words := strings.Split(strings.TrimPrefix(f.name, "--"), "-")
-	key := words[0]
-	for _, word := range words[1:] {
-		key += strings.ToUpper(word[:1]) + word[1:]
+	for i := 1; i < len(words); i++ {
+		words[i] = strings.ToUpper(words[i][:1]) + words[i][1:]
 	}
-	return key
+	return strings.Join(words, "")
 }
 
 // into returns a flag's set function, which parses the value and stores it in one field of the contract.
