@@ -113,4 +113,4 @@ runners: host
 	go test ./audit -run Promise -count=1 -v -timeout 2h -all-runners -projects $(PROJECTS)
 
 fuzz:
-	for p in internal/number internal/plan internal/testrun audit/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done
+	for p in internal/number internal/checklist internal/testrun audit/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done

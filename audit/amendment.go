@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
-	"pi-goal/internal/plan"
+	"pi-goal/internal/checklist"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -45,7 +45,7 @@ func hasItemOf(items []goal.Item, file string) bool {
 type ChangedPlans struct {
 	// Checklist is what the plans ask for now.
 	Checklist
-	Changes []plan.Change
+	Changes []checklist.Change
 }
 
 // CompareWithAgreedPlans reads the plans of g as they are now. A document that is new in
@@ -76,8 +76,8 @@ func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUs
 			wasDone[item] = true
 		}
 		// A plan that is gone has lost all its lines.
-		after, _ := readStart(m.absolute(w), int64(len(before))+plan.MaxSize)
-		if change, differs := plan.Compare(m.path, before, after); differs && workspace.Opaque(before) == "" {
+		after, _ := readStart(m.absolute(w), int64(len(before))+checklist.MaxSize)
+		if change, differs := checklist.Compare(m.path, before, after); differs && workspace.Opaque(before) == "" {
 			change.IsIgnored = agreed.IsPinned(m.path)
 			found.Changes = append(found.Changes, change)
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
-	"pi-goal/internal/plan"
+	"pi-goal/internal/checklist"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
@@ -104,7 +104,7 @@ func mentions(w Workspace, objective string) []mention {
 				continue
 			}
 			listed[path] = true
-			isDocument := (explicit || document.MatchString(name) || plan.IsJSON(name)) && !project.IsSource(name)
+			isDocument := (explicit || document.MatchString(name) || checklist.IsJSON(name)) && !project.IsSource(name)
 			all = append(all, mention{
 				path:        path,
 				typed:       strings.TrimSuffix(name, "/"),
@@ -133,7 +133,7 @@ func (m mention) documents(files workspace.Snapshot) []mention {
 	}
 	var all []mention
 	for _, file := range files.Files {
-		if strings.HasPrefix(file.Path, m.path+"/") && plan.IsDocument(file.Path) {
+		if strings.HasPrefix(file.Path, m.path+"/") && checklist.IsDocument(file.Path) {
 			all = append(all, mention{path: file.Path, typed: file.Path, spec: !m.isEdited})
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/internal/plan"
+	"pi-goal/internal/checklist"
 	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
@@ -72,7 +72,7 @@ func (m mention) mayStandFor(namesake string) bool {
 }
 
 func (m mention) mayBePlan() bool {
-	return (plan.IsDocument(m.path) || strings.EqualFold(path.Ext(m.path), ".txt")) && !project.IsSource(m.path)
+	return (checklist.IsDocument(m.path) || strings.EqualFold(path.Ext(m.path), ".txt")) && !project.IsSource(m.path)
 }
 
 // namesakes lists the paths that m may mean: its own, or else those in another letter case,
@@ -152,14 +152,14 @@ func (m mention) whereItIs(w Workspace, seen workspace.Snapshot) string {
 	if m.mayBeNew {
 		others = slices.DeleteFunc(others, func(name string) bool {
 			boxes, _ := readBoxes(filepath.Join(w.Root(), name))
-			return !slices.ContainsFunc(boxes, func(box plan.Item) bool { return !box.Done })
+			return !slices.ContainsFunc(boxes, func(box checklist.Item) bool { return !box.Done })
 		})
 	}
 	switch {
 	case len(others) > 0:
 		return fmt.Sprintf("There is no %s, so no items are read from it. If you mean %s, reword the goal: /goal edit\n",
 			typed, text.Line(text.List(others, " or ", maxListed), maxQuoted))
-	case m.mayBeNew, m.typed == path.Ext(m.typed), !m.explicit && !plan.IsMarkdown(m.path):
+	case m.mayBeNew, m.typed == path.Ext(m.typed), !m.explicit && !checklist.IsMarkdown(m.path):
 		return ""
 	}
 	return fmt.Sprintf("There is no %s, so no items are read from it.\n", typed)

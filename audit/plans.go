@@ -9,7 +9,7 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
-	"pi-goal/internal/plan"
+	"pi-goal/internal/checklist"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -59,17 +59,17 @@ func readChecklist(w Workspace, objective string, seen workspace.Snapshot, isDon
 }
 
 // readBoxes returns a file's boxes. problem completes a sentence about a document that cannot be read.
-func readBoxes(name string) (boxes []plan.Item, problem string) {
-	isDocument := plan.IsMarkdown(name) || plan.IsPrinted(name)
+func readBoxes(name string) (boxes []checklist.Item, problem string) {
+	isDocument := checklist.IsMarkdown(name) || checklist.IsPrinted(name)
 	info, err := os.Stat(name)
-	if err != nil || !info.Mode().IsRegular() || (!isDocument && !plan.IsPlainText(name)) {
+	if err != nil || !info.Mode().IsRegular() || (!isDocument && !checklist.IsPlainText(name)) {
 		return nil, ""
 	}
-	content, err := readStart(name, plan.MaxSize+1)
+	content, err := readStart(name, checklist.MaxSize+1)
 	switch {
 	case err != nil:
 		problem = "cannot be read"
-	case plan.IsPrinted(name):
+	case checklist.IsPrinted(name):
 		problem = "is not text"
 	default:
 		boxes, problem = boxesOf(content)
@@ -81,17 +81,17 @@ func readBoxes(name string) (boxes []plan.Item, problem string) {
 	return boxes, problem
 }
 
-func boxesOf(content []byte) (boxes []plan.Item, problem string) {
+func boxesOf(content []byte) (boxes []checklist.Item, problem string) {
 	markdown, isText := text.Decode(content)
 	switch {
-	case len(content) > plan.MaxSize:
-		return nil, fmt.Sprintf("is larger than %d KiB", plan.MaxSize>>10)
+	case len(content) > checklist.MaxSize:
+		return nil, fmt.Sprintf("is larger than %d KiB", checklist.MaxSize>>10)
 	case !isText:
 		return nil, "is not text in UTF-8 or UTF-16"
-	case plan.IsTooDeep(markdown):
+	case checklist.IsTooDeep(markdown):
 		return nil, "nests its lists too deeply"
 	}
-	return plan.Items(markdown), ""
+	return checklist.Items(markdown), ""
 }
 
 func readStart(name string, size int64) ([]byte, error) {
@@ -110,7 +110,7 @@ func ignoredFolders(w Workspace, objective string, seen workspace.Snapshot) (war
 			continue
 		}
 		entries, _ := os.ReadDir(m.absolute(w))
-		if i := slices.IndexFunc(entries, func(entry os.DirEntry) bool { return plan.IsMarkdown(entry.Name()) }); i >= 0 {
+		if i := slices.IndexFunc(entries, func(entry os.DirEntry) bool { return checklist.IsMarkdown(entry.Name()) }); i >= 0 {
 			warning += fmt.Sprintf("%s is ignored or outside the workspace, so its documents are not read. Name each with @, as in @%s.\n",
 				text.Line(m.typed, maxQuoted), text.Line(m.typed+"/"+entries[i].Name(), maxQuoted))
 		}

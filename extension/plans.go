@@ -7,7 +7,7 @@ import (
 	"pi-goal/audit"
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
-	"pi-goal/internal/plan"
+	"pi-goal/internal/checklist"
 	"pi-goal/view"
 )
 
@@ -71,7 +71,7 @@ func (p *plugin) settlePlans(r request) (orders, error) {
 	judge := p.evaluatorOf(g.Contract)
 	edit, err := runJob(p, new(job), func(ctx context.Context) (amendment, error) {
 		changed := audit.CompareWithAgreedPlans(ctx, files, g, func(path string) bool { return g.ChangedOutsideSince(g.Checkpoints[0], path) })
-		mayBeUsers := func(c plan.Change) bool { return c.IsIgnored || g.ChangedOutsideSinceResume(c.Path) }
+		mayBeUsers := func(c checklist.Change) bool { return c.IsIgnored || g.ChangedOutsideSinceResume(c.Path) }
 		if !slices.ContainsFunc(changed.Changes, mayBeUsers) {
 			return amendment{}, ctx.Err()
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
-	"pi-goal/internal/plan"
+	"pi-goal/internal/checklist"
 	"pi-goal/internal/text"
 )
 
@@ -81,7 +81,7 @@ func (p *page) itemRulings(r *goal.Ruling) {
 
 // PlanChanges says what accepting changed plans would do to the items, and what else has changed in each file.
 // The items that would go come first and are never cut, because the worker may have removed them.
-func PlanChanges(before, after []goal.Item, changes []plan.Change) string {
+func PlanChanges(before, after []goal.Item, changes []checklist.Change) string {
 	var p page
 	lost := textsOnlyIn(before, after)
 	gained := textsOnlyIn(after, before)

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/goal"
-	"pi-goal/internal/plan"
+	"pi-goal/internal/checklist"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
 )
@@ -197,8 +197,8 @@ func TestEveryItemThatAChangedPlanLosesIsNamed(t *testing.T) {
 	for _, letter := range "abcdefghijklmnopqrstuvwxyz" {
 		before = append(before, goal.Item{Text: "item " + string(letter)})
 	}
-	long := plan.Change{Path: "notes.md", Gained: strings.Fields(strings.Repeat("line ", 50))}
-	shown := view.PlanChanges(before, nil, []plan.Change{long, {Path: "plan.md"}})
+	long := checklist.Change{Path: "notes.md", Gained: strings.Fields(strings.Repeat("line ", 50))}
+	shown := view.PlanChanges(before, nil, []checklist.Change{long, {Path: "plan.md"}})
 	for _, item := range before {
 		assert.Contains(t, shown, "- "+item.Text)
 	}

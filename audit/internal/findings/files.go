@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"pi-goal/internal/plan"
+	"pi-goal/internal/checklist"
 	"pi-goal/internal/project"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/workspace"
@@ -162,5 +162,5 @@ func isAbstract(stub line, lines []line) bool {
 }
 
 func onlyMarksProgress(f File) bool {
-	return f.Kind() == workspace.Changed && plan.OnlyMarksProgress(f.Path, f.Before, f.After)
+	return f.Kind() == workspace.Changed && checklist.OnlyMarksProgress(f.Path, f.Before, f.After)
 }

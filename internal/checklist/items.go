@@ -1,5 +1,5 @@
-// Package plan reads the files in which people write down what is to be done.
-package plan
+// Package checklist reads the files in which people write down what is to be done.
+package checklist
 
 import (
 	"regexp"

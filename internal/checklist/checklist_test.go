@@ -1,4 +1,4 @@
-package plan_test
+package checklist_test
 
 import (
 	"strings"
@@ -6,13 +6,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"pi-goal/internal/plan"
+	"pi-goal/internal/checklist"
 )
 
 // boxes writes each item on a line, a done one after "x ".
 func boxes(markdown string) string {
 	var lines []string
-	for _, item := range plan.Items(markdown) {
+	for _, item := range checklist.Items(markdown) {
 		if item.Done {
 			item.Text = "x " + item.Text
 		}
@@ -50,8 +50,8 @@ func TestTheItemsAreThoseThatAReaderSees(t *testing.T) {
 
 func TestAnItemKnowsItsHeading(t *testing.T) {
 	assert.Equal(t,
-		[]plan.Item{{Text: "a"}, {Text: "b", Heading: "Phase 1"}, {Text: "c", Heading: "Phase 2"}},
-		plan.Items("- [ ] a\n\n## Phase 1\n- [ ] b\n\nPhase 2\n---\n- [ ] c\n"))
+		[]checklist.Item{{Text: "a"}, {Text: "b", Heading: "Phase 1"}, {Text: "c", Heading: "Phase 2"}},
+		checklist.Items("- [ ] a\n\n## Phase 1\n- [ ] b\n\nPhase 2\n---\n- [ ] c\n"))
 }
 
 func TestProgressInAJSONPlan(t *testing.T) {
@@ -80,25 +80,25 @@ func TestProgressInAJSONPlan(t *testing.T) {
 	} {
 		after := strings.ReplaceAll(before, change[0], change[1])
 		assert.NotEqual(t, before, after)
-		assert.Equal(t, isProgress, plan.OnlyMarksProgress("x/prd.json", []byte(before), []byte(after)), change)
+		assert.Equal(t, isProgress, checklist.OnlyMarksProgress("x/prd.json", []byte(before), []byte(after)), change)
 	}
 }
 
 func TestADiffLeavesOutTicksAndTheWayOfSaving(t *testing.T) {
 	before := []byte("# Plan\n- [ ] a\n- [ ] b\n- [ ] b\n")
-	assert.True(t, plan.OnlyMarksProgress("plan.md", before, []byte("\uFEFF# Plan\r\n- [x] a\r\n- [-] b\r\n- [ ] b")))
-	change, _ := plan.Compare("plan.md", before, []byte("# Plan\r\n\r\n- [x] a\r\n- [ ] b\r\n- [ ] c\r\n"))
-	assert.Equal(t, plan.Change{Path: "plan.md", Lost: []string{"- [ ] b"}, Gained: []string{"- [ ] c"}}, change)
+	assert.True(t, checklist.OnlyMarksProgress("plan.md", before, []byte("\uFEFF# Plan\r\n- [x] a\r\n- [-] b\r\n- [ ] b")))
+	change, _ := checklist.Compare("plan.md", before, []byte("# Plan\r\n\r\n- [x] a\r\n- [ ] b\r\n- [ ] c\r\n"))
+	assert.Equal(t, checklist.Change{Path: "plan.md", Lost: []string{"- [ ] b"}, Gained: []string{"- [ ] c"}}, change)
 
-	_, tickDiffers := plan.Compare("plan.md", []byte("- [ ] a"), []byte("- [x] a"))
-	_, untickDiffers := plan.Compare("plan.md", []byte("- [x] a"), []byte("- [ ] a"))
+	_, tickDiffers := checklist.Compare("plan.md", []byte("- [ ] a"), []byte("- [x] a"))
+	_, untickDiffers := checklist.Compare("plan.md", []byte("- [x] a"), []byte("- [ ] a"))
 	assert.Equal(t, [2]bool{false, true}, [2]bool{tickDiffers, untickDiffers})
 }
 
 func FuzzItems(f *testing.F) {
 	f.Add("# a\n- [ ] b\n  > 1. [x] c\n```\n- [ ] d")
 	f.Fuzz(func(t *testing.T, markdown string) {
-		items := plan.Items(markdown)
+		items := checklist.Items(markdown)
 		assert.LessOrEqual(t, len(items), strings.Count(markdown, "["))
 		for _, item := range items {
 			assert.NotEmpty(t, item.Text)
