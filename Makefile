@@ -77,7 +77,7 @@ dist:
 bench: build host
 	npm install --prefix build/peer --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel=error @harms-haus/pi-tasks@0.1.0
 	go run ./e2e/cmd/bench -peer build/peer/node_modules/@harms-haus/pi-tasks
-	go test -run '^$$' -bench 'AfterStart|KeepTask|WarmFingerprint|Checkpoint|Copy|Replay' ./audit ./extension ./internal/workspace ./internal/store ./internal/scratch ./session
+	go test -run '^$$' -bench 'AfterStart|KeepTask|WarmFingerprint|Checkpoint|Copy|Replay' ./audit ./extension ./internal/workspace/... ./session
 
 eval: build host
 	@go run ./e2e/cmd/eval -model '$(MODEL)' -auditor '$(AUDITOR)' -cap '$(CAP)' -jobs '$(JOBS)'

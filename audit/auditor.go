@@ -9,9 +9,9 @@ import (
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/internal/project"
-	"pi-goal/internal/scratch"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/scratch"
 )
 
 // An Auditor carries out one verification or one audit. Its methods return an

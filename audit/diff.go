@@ -11,10 +11,10 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/audit/internal/findings"
-	"pi-goal/internal/git"
 	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/git"
 )
 
 // patchLimit returns how many bytes are kept of the patch at a position of the

@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"pi-goal/internal/project"
-	"pi-goal/internal/scratch"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
+	"pi-goal/internal/workspace/scratch"
 )
 
 // This file has the host run one command, and reads what it printed.

@@ -4,8 +4,8 @@ package audit
 import (
 	"testing"
 
-	"pi-goal/internal/store"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/store"
 
 	"github.com/stretchr/testify/assert"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"pi-goal/internal/project"
-	"pi-goal/internal/scratch"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/scratch"
 )
 
 // This file sorts the changed files into code and tests, so that a trial can swap one kind for its original.

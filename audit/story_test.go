@@ -18,10 +18,10 @@ import (
 	"pi-goal/audit"
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
-	"pi-goal/internal/scratch"
-	"pi-goal/internal/store"
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/scratch"
+	"pi-goal/internal/workspace/store"
 	"pi-goal/view"
 )
 

@@ -13,10 +13,10 @@ import (
 
 	"pi-goal/audit/internal/proof"
 	"pi-goal/internal/project"
-	"pi-goal/internal/scratch"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/scratch"
 	"pi-goal/view"
 )
 

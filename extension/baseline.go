@@ -8,9 +8,9 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
-	"pi-goal/internal/git"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/git"
 )
 
 // This file is the slow part of setting a goal. It reads the workspace, and runs off the loop.

@@ -9,10 +9,10 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
-	"pi-goal/internal/scratch"
 	"pi-goal/internal/secret"
-	"pi-goal/internal/store"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/scratch"
+	"pi-goal/internal/workspace/store"
 	"pi-goal/view"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"pi-goal/goal"
-	"pi-goal/internal/store"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/store"
 	"pi-goal/view"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"pi-goal/internal/store"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/store"
 	"pi-goal/session"
 )
 

@@ -10,9 +10,9 @@ import (
 	"pi-goal/extension"
 	"pi-goal/goal"
 	"pi-goal/internal/secret"
-	"pi-goal/internal/store"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/store"
 	"pi-goal/session"
 	"pi-goal/view"
 )

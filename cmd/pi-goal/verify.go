@@ -8,9 +8,9 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
-	"pi-goal/internal/store"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/store"
 	"pi-goal/view"
 )
 

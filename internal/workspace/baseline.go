@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/internal/stamp"
+	"pi-goal/internal/workspace/stamp"
 )
 
 // maxKept bounds the bytes that one baseline may hold.

@@ -9,7 +9,7 @@ import (
 	"path"
 	"slices"
 
-	"pi-goal/internal/git"
+	"pi-goal/internal/workspace/git"
 )
 
 // This file reads a commit of the user's repository as if it were checked out.

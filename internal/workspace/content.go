@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"unicode/utf8"
 
-	"pi-goal/internal/git"
-	"pi-goal/internal/stamp"
+	"pi-goal/internal/workspace/git"
+	"pi-goal/internal/workspace/stamp"
 )
 
 // maxContent is the size of the largest file that is kept and compared line by line.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/internal/git"
+	"pi-goal/internal/workspace/git"
 )
 
 var errHoldsCredentials = errors.New("this is your home folder, a folder above it, or one that holds your credentials, " +

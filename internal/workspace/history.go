@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/internal/git"
+	"pi-goal/internal/workspace/git"
 )
 
 // A Repository is the git history of a workspace. Without one, its answers are empty.

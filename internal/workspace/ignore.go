@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"pi-goal/internal/git"
-	"pi-goal/internal/stamp"
+	"pi-goal/internal/workspace/git"
+	"pi-goal/internal/workspace/stamp"
 )
 
 // ignoreRules are the rules in force at one moment.

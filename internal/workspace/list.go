@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/internal/git"
-	"pi-goal/internal/stamp"
+	"pi-goal/internal/workspace/git"
+	"pi-goal/internal/workspace/stamp"
 )
 
 const maxFiles = 300_000

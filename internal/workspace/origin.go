@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"pi-goal/internal/git"
+	"pi-goal/internal/workspace/git"
 )
 
 // This file reads in the reflogs where commits came from. A commit counts as another's only if they show that git

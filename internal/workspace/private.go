@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/internal/project"
-	"pi-goal/internal/stamp"
+	"pi-goal/internal/workspace/stamp"
 )
 
 // This file keeps what was ignored when a baseline was taken out of every comparison with it.

@@ -17,7 +17,7 @@ import (
 	"sync"
 	"syscall"
 
-	"pi-goal/internal/stamp"
+	"pi-goal/internal/workspace/stamp"
 )
 
 // Git's file modes.

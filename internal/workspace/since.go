@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pi-goal/internal/git"
+	"pi-goal/internal/workspace/git"
 )
 
 // StartOf returns the commit that ref names, or for a branch its merge base with HEAD.

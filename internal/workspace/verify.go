@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/internal/git"
 	"pi-goal/internal/project"
+	"pi-goal/internal/workspace/git"
 )
 
 // A CommitCheck asks whether a commit of the project holds the files that were audited.

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"pi-goal/internal/git"
+	"pi-goal/internal/workspace/git"
 )
 
 // A Workspace is a folder whose files can be scanned, and compared with a [Baseline].

@@ -18,10 +18,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-goal/internal/store"
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/store"
 )
 
 // tree describes every file under dir, by its path.

@@ -16,8 +16,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"pi-goal/internal/git"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/git"
 )
 
 // A Store is a workspace, with the private git directory in which copies of it are kept.

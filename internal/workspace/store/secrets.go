@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"pi-goal/internal/git"
 	"pi-goal/internal/secret"
+	"pi-goal/internal/workspace/git"
 )
 
 // This file keeps a goal's secrets in the cache, so that they stay masked when their files change. A session holds only their ID.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"pi-goal/internal/git"
+	"pi-goal/internal/workspace/git"
 )
 
 const (

@@ -15,8 +15,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"pi-goal/internal/stamp"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/stamp"
 )
 
 // The most that a copy holds.

@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-goal/internal/store"
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/store"
 )
 
 const (

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"pi-goal/internal/git"
-	"pi-goal/internal/stamp"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/git"
+	"pi-goal/internal/workspace/stamp"
 )
 
 // This file writes contents and commits to the store.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/internal/git"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/git"
 )
 
 var (

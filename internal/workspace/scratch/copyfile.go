@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"pi-goal/internal/stamp"
+	"pi-goal/internal/workspace/stamp"
 )
 
 // copyFile makes a real copy. A text file of an environment or a build that names the

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/internal/git"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/git"
 )
 
 // This file reads baselines and checkpoints back from the store.

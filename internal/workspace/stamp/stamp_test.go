@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-goal/internal/stamp"
+	"pi-goal/internal/workspace/stamp"
 )
 
 func TestAFileThatWasJustWrittenIsNotSettledWhateverItsModificationTime(t *testing.T) {

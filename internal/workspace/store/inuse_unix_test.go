@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-goal/internal/stamp"
+	"pi-goal/internal/workspace/stamp"
 )
 
 func TestLsofShowsTheFilesThatAreOpenForWriting(t *testing.T) {

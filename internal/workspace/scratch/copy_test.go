@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-goal/internal/scratch"
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/scratch"
 )
 
 const contents = `find . -name .git -prune -o -type f -exec cksum {} + | sort; find . -name .git -prune -o -print | sort`

@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"pi-goal/internal/stamp"
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/stamp"
 )
 
 // inUseTest returns a function that says why a running program keeps a file from being replaced, or "" if none does.
