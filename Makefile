@@ -8,13 +8,15 @@ GOLANGCI := 2.12.2
 PLATFORMS := linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64
 # Linting, building and testing in one configuration compiles each package once.
 PLAIN := CGO_ENABLED=0 GOFLAGS="$$GOFLAGS -trimpath -buildvcs=false"
+# Only the tests of these packages run goroutines side by side. The race detector would make the others several times slower for nothing.
+CONCURRENT := ./internal/rpc ./internal/coroutine ./internal/workspace/...
 FREEZE := github.com/charmbracelet/freeze@v0.2.2
 RELEASES ?= 8e32c32 013a3aa a54ee3c
 DIR ?= .
 CAP ?= 5
 PROJECTS ?= 30
 
-.PHONY: run demo picture test lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat cross imitations
+.PHONY: run demo picture test unit unit-plain unit-race lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat cross imitations
 
 run: build host
 	@if $(PI) --list-models 2>&1 | grep -q 'No models available'; then \
@@ -38,8 +40,17 @@ picture: build host
 test:
 	$(MAKE) -j2 lint build host
 	$(NODE) --test --test-reporter=spec "bridge/test/*.test.ts"
-	go test -vet=off -race -timeout 20m $$(go list ./... | grep -v /e2e)
+	$(MAKE) unit
 	$(PLAIN) go test -vet=off -count=1 -p 1 -parallel 4 -timeout 15m ./e2e/...
+
+unit:
+	$(MAKE) -j2 unit-plain unit-race
+
+unit-plain:
+	$(PLAIN) go test -vet=off $$(go list ./... | grep -v /e2e | grep -vxF "$$(go list $(CONCURRENT))")
+
+unit-race:
+	go test -vet=off -race $(CONCURRENT)
 
 lint: lint-go lint-ts
 
@@ -84,6 +95,8 @@ eval: build host
 
 soak:
 	go test ./extension -run 'Simulation|EveryGoalEnds|KeepBestLosesNothing' -sequences 100000 -timeout 1h
+	go test ./audit -run 'Promise|AdviceLosesNothing' -projects $(PROJECTS) -rapid.checks 500 -timeout 1h
+	go test ./internal/workspace/store -run RestoreIsExact -restores 250 -timeout 1h
 	go test ./e2e -run Soak -soak -v -count=1 -timeout 1h
 
 # Vets the code and its tests as macOS and Windows compile them.

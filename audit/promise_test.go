@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	projects   = flag.Int("projects", 4, "how many projects the promise is tried on, for each runner; four times as many for a runner of the project's own")
+	projects   = flag.Int("projects", 2, "how many projects the promise is tried on, for each runner; four times as many for a runner of the project's own")
 	allRunners = flag.Bool("all-runners", false, "try the promise on every runner that is installed")
 )
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os/exec"
 	"regexp"
@@ -25,7 +26,11 @@ import (
 	"pi-goal/view"
 )
 
-func TestMain(m *testing.M) { testenv.Main(m) }
+func TestMain(m *testing.M) {
+	// Each case of a property starts git dozens of times. make soak asks for more cases.
+	_ = flag.Set("rapid.checks", "30")
+	testenv.Main(m)
+}
 
 // The project has one bug, and one test that shows it.
 const (

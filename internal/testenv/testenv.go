@@ -30,11 +30,13 @@ func Main(m *testing.M) {
 		"GOCACHE":                    cmp.Or(os.Getenv("GOCACHE"), filepath.Join(realCache, "go-build")),
 		"RUSTUP_HOME":                cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(realHome, ".rustup")),
 		"npm_config_update_notifier": "false",
-		"GIT_CONFIG_NOSYSTEM":        "1",
-		"GIT_AUTHOR_NAME":            "test",
-		"GIT_AUTHOR_EMAIL":           "test@example.invalid",
-		"GIT_COMMITTER_NAME":         "test",
-		"GIT_COMMITTER_EMAIL":        "test@example.invalid",
+		// No test reaches a network, and reading certificates more than doubles the time that Node takes to start.
+		"NODE_EXTRA_CA_CERTS": "",
+		"GIT_CONFIG_NOSYSTEM": "1",
+		"GIT_AUTHOR_NAME":     "test",
+		"GIT_AUTHOR_EMAIL":    "test@example.invalid",
+		"GIT_COMMITTER_NAME":  "test",
+		"GIT_COMMITTER_EMAIL": "test@example.invalid",
 	}
 	maps.Copy(variables, HomeVariables(home))
 	for name, value := range variables {

@@ -4,6 +4,7 @@ package store_test
 import (
 	"bytes"
 	"context"
+	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -23,6 +24,8 @@ import (
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/store"
 )
+
+var restores = flag.Uint64("restores", 8, "how many random restores to try")
 
 // tree describes every file under dir, by its path.
 func tree(tb testing.TB, dir string) map[string]string {
@@ -91,7 +94,7 @@ func (c failingAfter) Err() error {
 }
 
 func TestARestoreIsExactAndCanBeUndone(t *testing.T) {
-	for seed := range uint64(25) {
+	for seed := range *restores {
 		random := rand.New(rand.NewPCG(seed, 0))
 		p := testenv.NewProject(t, testenv.Repository+"mkdir ../outside; echo mine > ../outside/b; echo old > kept.log; git init -q inner; echo 1 > inner/y")
 		all := filepath.Dir(p.Dir)
