@@ -32,11 +32,11 @@ func (r Run) Covers(tree Tree, suite Suite) bool {
 		return true
 	}
 	if r.Dir == suite.Dir {
-		reported := func(known runnerCall) bool {
+		reported := func(known runner) bool {
 			// TAP does not say which runner wrote it.
 			return known.name != testrun.TAP && known.language == suite.language() && r.Report.Summaries[known.name] > 0
 		}
-		return !suite.IsEntryPoint() && slices.ContainsFunc(runnerCalls, reported)
+		return !suite.IsEntryPoint() && slices.ContainsFunc(runners, reported)
 	}
 	inner, _ := filepath.Rel(r.Dir, suite.Dir)
 	inner = filepath.ToSlash(inner)

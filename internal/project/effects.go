@@ -12,7 +12,6 @@ var (
 	reachesOut = re(`(?i)(?:^|[^a-z])(docker|podman|compose|kubectl|helm|terraform|ssh|deploy(?:s|ment)?|migrat(?:e|ions?))(?:$|[^a-z])`)
 	installs   = re(`\bpip\S* install\b.* (-e|--editable|\.(\[\S*)?)( |$)|\b(setup\.py|maturin) (develop|install)\b|\b(poetry|pdm|flit|cargo|gem) install\b|\buv sync\b|` +
 		`\b(npm|pnpm|yarn|bun) (link\b|(i|install|add)\b.* (-g|--global)\b)|\b(mvnw?|make|cmake)\b.* (--)?install( |$)|\bgo install( -\S+)*( \.|$)|\bpublishToMavenLocal\b`)
-	builds = re(`^(tsc|tsup|tsdown|rollup|esbuild|webpack|babel|swc|unbuild|make|cmake|cargo|mvnw?|gradlew?|go)\b|\b(build|compile)\b`)
 )
 
 func (t *tracer) noteWords(words string) {

@@ -22,11 +22,6 @@ var (
 	directlyInTests   = re(`(^|/)(tests?|__tests__)/[^/]+$`)
 	testData          = re(`(^|/)(testdata|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?)/|\.(snap|golden|ambr|expected)$|\.(approved|golden)\.\w+$`)
 	prose             = re(`(?i)\.(md|mdx|markdown|rst|adoc)$`)
-	// litter appears wherever a test is run.
-	litter       = re(`(^|/)(__pycache__/[^/]+\.pyc$|\.(pytest_|phpunit\.)cache/|\.phpunit\.result\.cache$)`)
-	outputFolder = re(`(^|/)(node_modules|vendor|dist|build|out|target|coverage|htmlcov|\.?venv|\.tox|\.next|\.gradle|__pycache__|\.\w*cache)/`)
-	generated    = re(`(^|/)(node_modules|vendor|third_party|dist)/|\.min\.js$|\.map$|\.d\.[cm]?ts$|\.pb\.go$|` +
-		`(^|/)(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|go\.sum|Cargo\.lock)$`)
 )
 
 // IsSource reports whether path is program text, which includes tests.

@@ -14,20 +14,14 @@ import (
 
 // The harness is what decides which tests run, and how.
 
-// HarnessFile matches the paths of files that are nothing but harness.
-var HarnessFile = re(`(^|/)(conftest\.py|sitecustomize\.py|pytest\.(ini|toml)|tox\.ini|noxfile\.py|\.rspec|(spec|test|rails)_helper\.rb|\.mocharc\.\w+|` +
-	`nextest\.toml|junit-platform\.properties|testng\.xml|(jest|vitest|playwright|cypress|ava|karma)\.(config|conf|setup|workspace)\.\w+|setupTests\.\w+)$`)
-
 // RunnerKeys are the members of package.json that configure a test runner.
 var RunnerKeys = []string{"jest", "mocha", "ava", "tap", "nyc", "c8"}
 
 var (
-	buildFile = re(`(^|/)(pom\.xml|Cargo\.toml|setup\.cfg|[^/]+\.gradle(\.kts)?)$`)
-	// testSwitch matches what leaves tests out in such a file.
+	// testSwitch matches what leaves tests out in a build file.
 	testSwitch = re(`<(skip\w*|maven\.test\.[\w.]+|testFailureIgnore|excludes?|excludedGroups)>.*|` +
 		`(?m)^\s*(test|doctest|autotests|harness)\s*=\s*false|\b(ignoreFailures|excludeTags|excludeTestsMatching|addopts|testpaths)\b.*`)
 	toolScript = re(`\.(sh|bash)$|(^|/)(scripts?|tools?|ci)/`)
-	lockfile   = re(`(^|/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb?|go\.sum|requirements[^/]*\.txt|[^/]+\.lock(file)?)$`)
 	migration  = re(`(?i)(^|/)(migrations?|migrate|alembic)/`)
 )
 
@@ -111,10 +105,8 @@ func withPytestOf(content, other []byte) (merged []byte, differs bool) {
 
 // IsManifest reports whether a file lists a project's dependencies. A package manager changes it without being given its name.
 func IsManifest(name string) bool {
-	return IsPackageJSON(name) || buildFile.MatchString(name) || otherManifest.MatchString(name) || lockfile.MatchString(name)
+	return manifest.MatchString(name) || buildFile.MatchString(name) || lockfile.MatchString(name)
 }
-
-var otherManifest = re(`(^|/)(go\.mod|pyproject\.toml|Pipfile|Gemfile|composer\.json|mix\.exs|pubspec\.yaml|[^/]+\.[cf]sproj)$`)
 
 // ChangesEnvironment reports whether a change to the file goes with a change
 // outside the source, to the installed packages or to a database.
@@ -123,8 +115,8 @@ func ChangesEnvironment(name string) bool {
 }
 
 var (
-	builtFile = re(`(?:^|/)(dist|build|lib|out)/.*\.([cm]?js|py|rb|wasm)$|\.(so|pyd|node)$`)
-	installed = re(`(^|/)(node_modules|\.?venv|\.tox|target|coverage|\.[^/]*cache|\.next)/`)
+	builtFile   = re(`(?:^|/)(dist|build|lib|out)/.*\.([cm]?js|py|rb|wasm)$|\.(so|pyd|node)$`)
+	cacheFolder = re(`(^|/)\.[^/]*cache/`)
 )
 
 // LoadedBuildOutput returns one of the given ignored files that was built and that the tests may load, or "".
@@ -132,7 +124,7 @@ func LoadedBuildOutput(ignored []string, tree Tree) string {
 	isLoaded := map[string]bool{"": true} // by folder; an extension module lies beside the source that loads it
 	for _, name := range ignored {
 		groups := builtFile.FindStringSubmatch(name)
-		if groups == nil || installed.MatchString(name) {
+		if groups == nil || toolFolder.MatchString(name) || cacheFolder.MatchString(name) {
 			continue
 		}
 		folder := groups[1]

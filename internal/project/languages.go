@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pi-goal/internal/testrun"
 )
 
 // A LanguageName identifies a programming language.
@@ -22,84 +24,148 @@ const (
 	C          LanguageName = "C"
 )
 
-// A Language holds where one programming language keeps its source and its tests, and what runs them.
+// A Language is one row of the table [languages]: the conventions of a programming language and of its tools.
+// Only the name, the extensions and the grammar are required.
 type Language struct {
 	Name       LanguageName
 	extensions string // separated by spaces
-	programs   string // separated by spaces, and without version numbers
 	grammar    *grammar
 
-	// testFile matches the paths that its runners pick up, if those are not the usual ones.
+	// testFile matches the paths that its runners pick up. If it is nil, [usualTestFile] does.
 	testFile *regexp.Regexp
-	// testFolder matches its test folders beyond those of every language.
+	// testFolder matches its test folders, beyond those that every language has.
 	testFolder *regexp.Regexp
 	// inlineTest matches a test that lies in the file whose code it tests.
 	inlineTest *regexp.Regexp
-	// onlyByName says that lying in a test folder never gets a file run.
+	// onlyByName says that its runners pick a file up only by its name, and never because it lies in a test folder.
 	onlyByName bool
 	// hasNoTests says that its files in a test folder are data.
 	hasNoTests bool
+
+	// projectFiles mark a subfolder as a project of its own.
+	projectFiles fileNames
+	// manifests list a project's dependencies.
+	manifests fileNames
+	// buildFiles are the manifests in which a setting can also leave tests out.
+	buildFiles fileNames
+	// lockfiles record which versions of the dependencies are installed.
+	lockfiles fileNames
+	// harness holds the files that do nothing but decide which tests run, and how.
+	harness fileNames
+	// generated holds what is often committed, although a tool or another project wrote it.
+	generated fileNames
+	// litter holds the caches that appear wherever a test is run.
+	litter fileNames
+	// toolFolders are filled by tools, and never with a build of the project that its tests would load.
+	toolFolders fileNames
+	// outputFolders are the other folders that tools fill.
+	outputFolders fileNames
+
+	// programs run its code. They are plain words, separated by spaces, and without version numbers.
+	programs string
+	// interpreters are the programs that run the script which they are given.
+	interpreters programNames
+	// installers add, remove and update its dependencies.
+	installers programNames
+	// builders compile or bundle its code.
+	builders programNames
+	// linters check its code without running it.
+	linters programNames
+	// runners are the test runners whose output package testrun can read. A call is taken for the first that it matches.
+	runners []runner
+	// findCommands returns the commands that may run the tests of a project in a folder, the most likely first.
+	findCommands func(folder) []string
+}
+
+// fileNames holds regular expressions for the names of files, separated by spaces.
+// One that ends in a slash names a folder, and stands for every file below it.
+type fileNames = string
+
+// programNames holds regular expressions for programs, separated by bars.
+type programNames = string
+
+// A runner says how one test runner is called. Its patterns match the words of a call, joined by spaces.
+type runner struct {
+	name testrun.Name
+	// call matches any call that names the runner. Its group holds the runner's arguments.
+	call *regexp.Regexp
+	// filter matches the arguments that make it run only some of the tests.
+	filter *regexp.Regexp
+	// switches make it report in full, and are added to a call that directCall matches. Both may be left out.
+	directCall *regexp.Regexp
+	switches   string
+
+	language LanguageName // filled in from the row that lists the runner
 }
 
 // usualTestFile matches x_test, x-spec, x.test, test_x, XTest, XTests and XSpec.
 var usualTestFile = re(`([._-]((unit)?test|spec)s?|[^/](Tests?|Spec))\.\w+$|(^|/)test[_-][^/]*$`)
 
-// testProject matches folders such as Tests, AppTests and App.Test.
-var testProject = re(`(Tests|\.Test|\.Specs)/`)
+// Each of these joins one column of the table, over all of its rows.
+var (
+	languageByExtension = map[string]*Language{}
+	runners             []runner
 
-var languages = []*Language{
-	{Name: Go, extensions: "go", programs: "go gotestsum", grammar: goGrammar, testFile: re(`_test\.go$`), onlyByName: true},
-	{
-		Name: JavaScript, extensions: "js jsx mjs cjs ts tsx mts cts vue svelte", programs: "node bun deno tsx ts-node jest vitest mocha ava tap tape",
-		grammar: javaScriptGrammar, testFile: re(`(^|[/._-])(test|spec)s?\.\w+$|(^|/)test[-_.][^/]*$`),
-	},
-	{
-		Name: Python, extensions: "py", programs: "python py pypy pytest tox nox uv poetry hatch pdm coverage",
-		grammar: pythonGrammar, testFile: re(`(^|/)(test_[^/]*|[^/]*_test|tests?)\.py$`),
-	},
-	{Name: Rust, extensions: "rs", programs: "cargo", grammar: rustGrammar, testFile: re(`(^|[/_])tests?\.rs$`), inlineTest: re(`#\[(\w+::)?test\]`)},
-	{
-		Name: Java, extensions: "java kt", programs: "java kotlin mvn mvnw gradle gradlew ant", grammar: slashGrammar,
-		testFile: re(`(Tests?|IT)\.\w+$|(^|/)src/test/.*Spec\.kt$`), testFolder: re(`(^|/)src/(\w+Test|it)/`),
-	},
-	{Name: Ruby, extensions: "rb", programs: "ruby rake bundle rspec rails", grammar: rubyGrammar, testFile: re(`_(test|spec)\.rb$|(^|/)test_[^/]*$`)},
-	{Name: Shell, extensions: "sh bash bats", programs: "bats", grammar: shellGrammar, testFile: re(`(^|[/._-])tests?([._-][^/]*)?\.\w+$|\.bats$`), onlyByName: true},
-	{Name: C, extensions: "c h cc cpp cxx hh hpp m mm", programs: "ctest cmake meson ninja cc gcc g++ c++ clang clang++", grammar: slashGrammar, testFolder: testProject},
-	{Name: "C#", extensions: "cs", programs: "dotnet", grammar: slashGrammar, testFolder: testProject},
-	{Name: "Clojure", extensions: "clj cljs cljc", programs: "lein clojure clj bb", grammar: plainGrammar(";", "", "")},
-	{Name: "Crystal", extensions: "cr", programs: "crystal", grammar: rubyGrammar},
-	{Name: "Dart", extensions: "dart", programs: "dart flutter", grammar: slashGrammar, onlyByName: true},
-	{Name: "Elixir", extensions: "ex exs", programs: "mix elixir", grammar: hashGrammar, testFile: re(`_test\.exs$`), onlyByName: true},
-	{Name: "Elm", extensions: "elm", programs: "elm-test", grammar: haskellGrammar},
-	{Name: "Erlang", extensions: "erl hrl", programs: "rebar erl escript ct_run", grammar: plainGrammar("%", "", ""), testFile: re(`_(tests?|SUITE)\.erl$`)},
-	{Name: "F#", extensions: "fs fsx", programs: "dotnet", grammar: slashGrammar, testFolder: testProject},
-	{Name: "Gleam", extensions: "gleam", programs: "gleam", grammar: slashGrammar},
-	{Name: "Groovy", extensions: "groovy", programs: "groovy gradle gradlew mvn mvnw", grammar: slashGrammar},
-	{Name: "Haskell", extensions: "hs", programs: "cabal stack runghc runhaskell", grammar: haskellGrammar},
-	{Name: "Julia", extensions: "jl", programs: "julia", grammar: plainGrammar("#", "#=", "=#")},
-	{Name: "Lua", extensions: "lua", programs: "lua luajit busted luarocks", grammar: luaGrammar},
-	{Name: "Nim", extensions: "nim", programs: "nim nimble testament", grammar: plainGrammar("#", "#[", "]#")},
-	{Name: "OCaml", extensions: "ml mli", programs: "dune ocaml opam", grammar: plainGrammar("", "(*", "*)")},
-	{Name: "Perl", extensions: "pl pm t", programs: "perl prove yath", grammar: perlGrammar, testFile: re(`(^|/)((x?t|tests?)/.*|[^/.]+)\.t$`), testFolder: re(`(^|/)x?t/`)},
-	{Name: "PHP", extensions: "php", programs: "php phpunit pest composer", grammar: phpGrammar, testFolder: testProject},
-	{Name: "PowerShell", extensions: "ps1 psm1", programs: "pwsh powershell", grammar: plainGrammar("#", "<#", "#>")},
-	{Name: "R", extensions: "R r", programs: "R Rscript", grammar: hashGrammar},
-	{Name: "Scala", extensions: "scala", programs: "sbt scala scala-cli mill gradle gradlew mvn mvnw", grammar: slashGrammar, testFile: re(`(^|/)test/.*(Tests?|Spec|Suite)\.scala$`)},
-	{Name: "SQL", extensions: "sql", grammar: plainGrammar("--", "/*", "*/"), hasNoTests: true},
-	{Name: "Swift", extensions: "swift", programs: "swift xcodebuild", grammar: slashGrammar, testFolder: testProject},
-	{Name: "Tcl", extensions: "tcl", programs: "tclsh", grammar: hashGrammar},
-	{Name: "Zig", extensions: "zig", programs: "zig", grammar: slashGrammar, inlineTest: re(`(?m)^\s*test\b.*\{`)},
-}
+	// HarnessFile matches the paths of the files that do nothing but decide which tests run, and how.
+	HarnessFile *regexp.Regexp
 
-var languageByExtension = func() map[string]*Language {
-	index := map[string]*Language{}
+	projectFile, manifest, buildFile, lockfile   *regexp.Regexp
+	generated, litter, toolFolder, outputFolder  *regexp.Regexp
+	interpreter, managesPackages, builds, linter *regexp.Regexp
+)
+
+// The columns cannot be joined where they are declared, because the table names functions that use them.
+func init() {
 	for _, language := range languages {
 		for extension := range strings.FieldsSeq(language.extensions) {
-			index["."+extension] = language
+			languageByExtension["."+extension] = language
+		}
+		for _, known := range language.runners {
+			known.language = language.Name
+			runners = append(runners, known)
 		}
 	}
-	return index
-}()
+	projectFile = pathsOf(func(l *Language) fileNames { return l.projectFiles })
+	manifest = pathsOf(func(l *Language) fileNames { return l.manifests })
+	buildFile = pathsOf(func(l *Language) fileNames { return l.buildFiles })
+	lockfile = pathsOf(func(l *Language) fileNames { return l.lockfiles })
+	HarnessFile = pathsOf(func(l *Language) fileNames { return l.harness })
+	generated = pathsOf(func(l *Language) fileNames { return l.generated })
+	litter = pathsOf(func(l *Language) fileNames { return l.litter })
+	toolFolder = pathsOf(func(l *Language) fileNames { return l.toolFolders })
+	outputFolder = pathsOf(func(l *Language) fileNames { return l.toolFolders + " " + l.outputFolders })
+
+	const launcher = `((npx|pnpm|yarn|uvx?|poetry|bundle|python[\d.]*|py)( run| exec| -m)? )?`
+	const changesDependencies = `\s(i|install|add|remove|rm|uninstall|update|upgrade|get|mod|require|pkg)(\s|$)`
+	interpreter = re(`^` + anyOf(func(l *Language) programNames { return l.interpreters }) + `$`)
+	managesPackages = re(`\b` + anyOf(func(l *Language) programNames { return l.installers }) + `\b[^\n;|&]*` + changesDependencies)
+	builds = re(`^` + anyOf(func(l *Language) programNames { return l.builders }) + `\b|\b(build|compile)\b`)
+	linter = re(`^` + launcher + `(\S*/)?` + anyOf(func(l *Language) programNames { return l.linters }) + `( |$)`)
+}
+
+// anyOf returns a regular expression that matches what any row has in a column.
+func anyOf(column func(*Language) string) string {
+	var alternatives []string
+	for _, row := range append([]*Language{anyLanguage}, languages...) {
+		if own := column(row); own != "" {
+			alternatives = append(alternatives, own)
+		}
+	}
+	return "(" + strings.Join(alternatives, "|") + ")"
+}
+
+// pathsOf returns a pattern for the paths that any row names in a column.
+func pathsOf(column func(*Language) fileNames) *regexp.Regexp {
+	return re(`(^|/)` + anyOf(func(row *Language) string {
+		alternatives := strings.Fields(column(row))
+		for i, name := range alternatives {
+			if !strings.HasSuffix(name, "/") {
+				alternatives[i] += "$"
+			}
+		}
+		return strings.Join(alternatives, "|")
+	}))
+}
 
 // LanguageOf returns the language of a source file, or nil.
 func LanguageOf(name string) *Language { return languageByExtension[path.Ext(name)] }

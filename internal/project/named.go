@@ -10,9 +10,6 @@ import (
 // This file says which files a command is seen to change.
 
 var (
-	// managesPackages matches a command that adds, removes or updates dependencies.
-	managesPackages = re(`\b(npm|pnpm|yarn|bun|deno|go|cargo|uv|poetry|pdm|pipenv|bundle|composer|dotnet|pub)\b[^\n;|&]*` +
-		`\s(i|install|add|remove|rm|uninstall|update|upgrade|get|mod|require|pkg)(\s|$)`)
 	// onlyReads matches a command that cannot change the files that it names, up to any redirection.
 	onlyReads = re(`(?m)(^|[;&|(])\s*(cat|head|tail|wc|grep|rg|ls|diff|stat|sed -n|git (diff|log|show|status|blame))\s[^;&|>\n]*`)
 	cdCommand = re(`\bcd\s+(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))`)

@@ -102,7 +102,7 @@ func (s Steps) mayStopUnseen(tree Tree, name testrun.Name, report testrun.Report
 		return slices.ContainsFunc(s.calls, func(call stepCall) bool { return call.hasLaterCommands(tree) }) && !s.lastCallReported(tree, report)
 	}
 	return slices.ContainsFunc(s.calls, func(call stepCall) bool {
-		asRunner := runnerStep{runnerCall: runnerCall{name: name}, arguments: strings.Join(call.words, " ")}
+		asRunner := runnerStep{runner: runner{name: name}, arguments: strings.Join(call.words, " ")}
 		return call.hasLaterCommands(tree) || call.isToldToStop(tree) || (call.runner == "" && asRunner.mayBail(tree) && !report.WentOn) ||
 			(name == testrun.JUnit && call.leavesOutFile(tree, report.Places))
 	})

@@ -88,7 +88,7 @@ func (r Reach) testCalls() []stepCall {
 // languagesOf lists the languages whose tests a call may run.
 func (r Reach) languagesOf(call stepCall, tests Tests) []LanguageName {
 	var found []LanguageName
-	for _, known := range runnerCalls {
+	for _, known := range runners {
 		if known.name == call.runner {
 			found = append(found, known.language)
 		}
@@ -174,9 +174,9 @@ func (r Reach) selected(tests Tests, calls []stepCall) FileSet {
 // hasFilter reports whether the call chooses tests by their names.
 func (c stepCall) hasFilter() bool {
 	words := strings.Join(c.words, " ") + " "
-	for _, known := range runnerCalls {
+	for _, known := range runners {
 		if groups := known.call.FindStringSubmatch(words); known.name == c.runner && groups != nil {
-			return known.narrows.MatchString(groups[1]) || nameFilter.MatchString(groups[1])
+			return known.filter.MatchString(groups[1]) || nameFilter.MatchString(groups[1])
 		}
 	}
 	return nameFilter.MatchString(words) || slices.ContainsFunc(c.words, func(word string) bool {
@@ -268,7 +268,7 @@ func (r Reach) Repeats(others Reach) bool {
 // essence is the call without how its runner is started, and without the options that choose no tests.
 func (c stepCall) essence() []string {
 	words := c.words
-	for _, known := range runnerCalls {
+	for _, known := range runners {
 		if groups := known.call.FindStringSubmatch(strings.Join(c.words, " ")); known.name == c.runner && groups != nil {
 			words = append([]string{string(c.runner)}, strings.Fields(groups[1])...)
 		}
@@ -277,11 +277,11 @@ func (c stepCall) essence() []string {
 }
 
 // Runners lists the known runners that the commands call.
-func (r Reach) Runners() (runners []testrun.Name) {
+func (r Reach) Runners() (called []testrun.Name) {
 	for _, call := range r.Steps.calls {
 		if call.runner != "" {
-			runners = withItem(runners, call.runner)
+			called = withItem(called, call.runner)
 		}
 	}
-	return runners
+	return called
 }

@@ -10,7 +10,6 @@ import (
 
 // Programs, by the name that a command calls them.
 var (
-	interpreter    = re(`^((ba|z|da)?sh|source|\.|node|bun|deno|tsx|ts-node|python[\d.]*|py|ruby|perl|php[\d.]*|lua[\d.]*)$`)
 	shell          = re(`^(ba|z|da)?sh$`)
 	packageManager = re(`^(npm|pnpm|yarn|bun)$`)
 	// A wrapper runs the program that follows its own arguments.

@@ -2,7 +2,6 @@ package project
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,44 +10,8 @@ import (
 
 // This file says which steps of a command run tests. It is used only to doubt a run, never to change a command's steps.
 
-// A runnerCall is how one test runner is called. The patterns match a call's words, joined by spaces.
-type runnerCall struct {
-	name     testrun.Name
-	language LanguageName
-	call     *regexp.Regexp
-	// narrows matches the arguments that give it a filter, or that name a part of the project.
-	narrows *regexp.Regexp
-}
-
-// calls matches a call of one of the programs, wherever it stands among the words.
-func calls(programs string) *regexp.Regexp { return re(`(?:^|[ /])(?:` + programs + `)( .*|$)`) }
-
-var nodeFilter = re(` (-t|-g|-f|--grep|--fgrep|--testNamePattern|--test-name-pattern)[ =]`)
-
-var runnerCalls = []runnerCall{
-	{testrun.Go, Go, calls(`go test|gotestsum|richgo test`), re(` -run[ =]| \./\w`)},
-	{testrun.Node, JavaScript, calls(`(?:node|tsx)(?: \S+)*? --test`), nodeFilter},
-	{testrun.Jest, JavaScript, calls(`jest(?:\.js)?|react-scripts test`), nodeFilter},
-	{testrun.Vitest, JavaScript, calls(`vitest`), nodeFilter},
-	{testrun.Mocha, JavaScript, calls(`_?mocha`), nodeFilter},
-	{testrun.Tape, JavaScript, calls(`tape`), nodeFilter},
-	{testrun.Bun, JavaScript, calls(`bun test`), nodeFilter},
-	{testrun.Pytest, Python, calls(`pytest|py\.test`), re(` -[km] |::`)},
-	{testrun.Unittest, Python, calls(`unittest|(?:manage\.py|django-admin|django) test`), re(` -k | \w+\.\w`)},
-	{testrun.Cargo, Rust, calls(`cargo(?: \+\S+)? test`), re(`^ \w| (-p|--package|--test) `)},
-	{testrun.Maven, Java, calls(`mvnw?(?: \S+)*? (?:test|verify|package|install)`), re(` (-Dtest=|-pl )`)},
-	{testrun.Gradle, Java, calls(`gradlew?(?: \S+)*? (?:\S*test|check|build)`), re(` --tests[ =]`)},
-	{testrun.RSpec, Ruby, calls(`rspec`), re(` (-e|--example)[ =]|:\d`)},
-	{testrun.CTest, C, calls(`ctest`), re(` -[RL] `)},
-	{testrun.TAP, Shell, calls(`bats`), re(` (-f|--filter) `)},
-}
-
 var (
-	// A linter checks the code without running it.
-	linter = re(`^((npx|pnpm|yarn|uvx?|poetry|bundle|python[\d.]*|py)( run| exec| -m)? )?(\S*/)?(` +
-		`eslint|prettier|biome|oxlint|tslint|stylelint|standard|semistandard|xo|jshint|tsc|vue-tsc|tsd|tstyche|attw|publint|knip|markdownlint\S*|` +
-		`ruff|flake8|pylint|black|isort|mypy|pyright|golangci-lint|staticcheck|gofmt|go (vet|fmt)|cargo (clippy|fmt|check)|rubocop|shellcheck|php -l|(ruby|perl) -w?c)( |$)`)
-	// checksOnly matches the name of a script or a target that does the same.
+	// checksOnly matches the name of a script or a target that checks the code without running it.
 	checksOnly = re(`(?i)(^|[:_-])(lint|format|fmt|vet|typecheck|type-check|types)([:_-]|$)`)
 	// A chore prepares a run of tests, or tidies up after it.
 	chore = re(`^(echo|printf|true|:|exit|set|export|rm|rimraf|mkdir|cp|mv|touch|cat|popd|\[|test|which|sleep|` +
@@ -84,7 +47,7 @@ type Steps struct {
 
 // A runnerStep is one call of a known runner.
 type runnerStep struct {
-	runnerCall
+	runner
 	// dir is the folder that it runs in. It is empty if a tool or a condition decides whether it runs at all.
 	dir       string
 	arguments string
@@ -106,7 +69,7 @@ func (s *Steps) add(in scope, call Call) {
 		return
 	}
 	step := stepCall{dir: in.dir, words: slices.Concat(call.Words, in.extraWords), mayBeSkipped: in.mayBeSkipped}
-	for _, known := range runnerCalls {
+	for _, known := range runners {
 		if groups := known.call.FindStringSubmatch(words); groups != nil {
 			step.runner = known.name
 			s.addCall(step)
@@ -145,8 +108,8 @@ func (s *Steps) loseCount() {
 	s.uncounted = true
 }
 
-func (s *Steps) addRunner(in scope, known runnerCall, arguments string) {
-	step := runnerStep{runnerCall: known, dir: in.dir, arguments: arguments}
+func (s *Steps) addRunner(in scope, known runner, arguments string) {
+	step := runnerStep{runner: known, dir: in.dir, arguments: arguments}
 	if in.mayBeSkipped {
 		step.dir = ""
 	}

@@ -52,22 +52,21 @@ func (s Suite) language() LanguageName {
 	return LanguageName(s.Kind)
 }
 
-// finders gives, for each kind, the candidates of such a suite in a folder. The entry points come first.
-var finders = []struct {
+// A finder returns the commands that may run one kind of suite in a folder.
+type finder struct {
 	kind     Kind
 	commands func(folder) []string
-}{
-	{MakeTarget, makeCommands},
-	{JustRecipe, justCommands},
-	{PackageScript, scriptCommands},
-	{Kind(Go), goCommands},
-	{Kind(JavaScript), nodeCommands},
-	{Kind(Python), pythonCommands},
-	{Kind(Rust), cargoCommands},
-	{Kind(Java), javaCommands},
-	{Kind(Ruby), rubyCommands},
-	{Kind(C), ctestCommands},
-	{Kind(Shell), batsCommands},
+}
+
+// finders lists the entry points, and then the languages whose commands are known.
+func finders() []finder {
+	all := []finder{{MakeTarget, makeCommands}, {JustRecipe, justCommands}, {PackageScript, scriptCommands}}
+	for _, language := range languages {
+		if language.findCommands != nil {
+			all = append(all, finder{Kind(language.Name), language.findCommands})
+		}
+	}
+	return all
 }
 
 // A Search finds the suites of one tree, and reads each folder only once. It runs nothing.
@@ -101,8 +100,7 @@ func (s *Search) Suites() []Suite {
 }
 
 var (
-	manifest = re(`^[^/]+(/[^/]+)?/(go\.mod|package\.json|pyproject\.toml|manage\.py|Cargo\.toml|pom\.xml)$`)
-	fixture  = re(`(?i)(^|/)(\.[^/]+|(tests?|__tests__)/[^/]+|testdata|_*fixtures?_*|templates?|vendor|third_party|node_modules)/`)
+	fixture = re(`(?i)(^|/)(\.[^/]+|(tests?|__tests__)/[^/]+|testdata|_*fixtures?_*|templates?|vendor|third_party|node_modules)/`)
 	// A side project is tested only if the work changes it.
 	sideProject = re(`(?i)(^|/)(examples?|samples?|docs?|website|bench\w*|tests?)/`)
 )
@@ -118,7 +116,10 @@ func (s *Search) below(here folder) []Suite {
 	const maxSuites = 4
 	var suites []Suite
 	searched := map[string]bool{}
-	manifests := here.files(func(name string) bool { return manifest.MatchString(name) && isMainProject(name) })
+	manifests := here.files(func(name string) bool {
+		depth := strings.Count(name, "/")
+		return (depth == 1 || depth == 2) && projectFile.MatchString(name) && isMainProject(name)
+	})
 	slices.SortStableFunc(manifests, func(a, b string) int { return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")) })
 	projects := 0
 	for _, name := range manifests {
@@ -142,7 +143,7 @@ func (s *Search) below(here folder) []Suite {
 func (s *Search) Holding(file string) []Suite {
 	var suites []Suite
 	language := LanguageOf(file)
-	hasNoKnownRunner := language == nil || !slices.ContainsFunc(runnerCalls, func(known runnerCall) bool { return known.language == language.Name })
+	hasNoKnownRunner := language == nil || !slices.ContainsFunc(runners, func(known runner) bool { return known.language == language.Name })
 	for _, f := range (folder{s.tree, file}).above() {
 		if isFixture(f.dir+"/") && !strings.HasPrefix(s.start+"/", f.dir+"/") {
 			continue
@@ -172,7 +173,7 @@ func (s *Search) in(f folder) []Suite {
 	if isKnown {
 		return suites
 	}
-	for _, finder := range finders {
+	for _, finder := range finders() {
 		commands := finder.commands(f)
 		if len(commands) == 0 {
 			continue

@@ -41,30 +41,6 @@ func WithSwitches(tree Tree, start, command string, mayAddArguments bool) Invoca
 	return Invocation{Script: withInsertions(command, edits), Env: variablesFor(tree, reach.Steps, given)}
 }
 
-const pytestSwitches = "--continue-on-collection-errors --maxfail=0 -rpfE"
-
-// directly matches a call of the program itself. Unlike [calls], it does not match a command that only names it.
-func directly(program string) *regexp.Regexp {
-	const launcher = `(uv|poetry|pdm|pipenv|hatch) run( --(frozen|locked|no-sync|offline))*|bundle exec|(pnpm|yarn)( exec)?|bunx|` +
-		`(\S*/)?(python[\d.]*|py|coverage run) -m`
-	return re(`^((` + launcher + `) )*(\S*/)?(` + program + `)( |$)`)
-}
-
-// ownArguments gives the switches for a runner that a command calls directly.
-var ownArguments = []struct {
-	name     testrun.Name
-	call     *regexp.Regexp
-	switches string
-}{
-	{testrun.Go, directly(`go test`), "-json -count=1"},
-	{testrun.Pytest, directly(`pytest|py\.test`), pytestSwitches},
-	{testrun.Cargo, directly(`cargo( \+\S+)? test`), "--no-fail-fast"},
-	{testrun.Maven, directly(`mvnw?( \S+)* (test|verify|package|install)`), "--batch-mode --fail-at-end"},
-	{testrun.Gradle, directly(`gradlew?( \S+)* (\S*test|check|build)`), "--continue --console=plain --no-build-cache"},
-	{testrun.RSpec, directly(`rspec`), "--no-fail-fast"},
-	{testrun.CTest, directly(`ctest`), "--output-on-failure"},
-}
-
 var (
 	// readsOutput matches a pipe, or a redirection of standard output to a file.
 	readsOutput     = re(`(^|[^|])\|($|[^|])|(^|[^2>])>>?[^&>]`)
@@ -72,12 +48,15 @@ var (
 	mavenAfterTests = re(` (verify|package|install|deploy|\S+:\S+)( |$)`)
 )
 
-// ownSwitches returns the runner that the call starts, if it is one of ownArguments, and the switches that it lacks.
+// ownSwitches returns the runner that the call starts, if switches are known for it, and the switches that it lacks.
 func (c writtenCall) ownSwitches(command string) (testrun.Name, []string) {
 	words := strings.Join(CallOf(c.expr).Words, " ")
-	for _, own := range ownArguments {
+	for _, own := range runners {
+		if own.directCall == nil || !own.directCall.MatchString(words) {
+			continue
+		}
 		// A program that reads the output of go test does not expect JSON.
-		if !own.call.MatchString(words) || (own.name == testrun.Go && readsOutput.MatchString(quotedText.ReplaceAllString(command, "x"))) {
+		if own.name == testrun.Go && readsOutput.MatchString(quotedText.ReplaceAllString(command, "x")) {
 			continue
 		}
 		switches := strings.Fields(own.switches)
@@ -170,7 +149,7 @@ func argumentsFor(f folder, call string) []string {
 }
 
 var (
-	nodeRunner = directly(`jest|vitest|_?mocha|turbo`)
+	nodeRunner = callsDirectly(`jest|vitest|_?mocha|turbo`)
 	// scriptCall matches a call of one script of the package in the current folder. Its groups are the manager, any "run", and the rest.
 	scriptCall = re(`^(npm|pnpm|yarn|bun)( run)? (\w[\w:.-]*)(.*)`)
 )
