@@ -1,4 +1,5 @@
-// Package checklist reads the files in which people write down what is to be done.
+// Package checklist reads plans, the files in which people write down what is to be done.
+// It finds the checkboxes in Markdown, and tells whether an edit has changed what a plan asks for.
 package checklist
 
 import (
@@ -20,27 +21,28 @@ var deepList = regexp.MustCompile(`(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t>]+){200}
 // IsTooDeep reports whether a text opens so many lists on one line that [Items] would take minutes.
 func IsTooDeep(markdown string) bool { return deepList.MatchString(normalised(markdown)) }
 
-// normalised also replaces the no-break spaces of text that was pasted from a web page, after which Markdown sees no list.
+// normalised returns plain text. It also replaces no-break spaces, which come with text
+// that was pasted from a web page, because Markdown recognises no list item after one.
 func normalised(markdown string) string {
 	return strings.ReplaceAll(text.Plain(markdown), "\u00a0", " ")
 }
 
-// An Item is one box of a task list.
+// An Item is one checkbox of a Markdown task list.
 type Item struct {
 	Text string // its first paragraph, as Markdown on one line
-	// Heading is the nearest one above the item, and may be empty.
+	// Heading is the nearest heading above the item. It is empty if there is none.
 	Heading string
 	Done    bool
 }
 
-// box matches the start of an item. Beside GitHub's two boxes it takes an empty
-// one, and the marks that editors use for work in progress. A link is no box.
+// box matches the start of an item. Besides GitHub's [ ] and [x], it accepts [] and
+// the marks that editors use for work in progress. It does not match a link such as [x](url).
 var box = regexp.MustCompile(`(?s)^\[([xX✓✔]|[\s\pZ]*|[-~/])\]($|[^(\[].*|\[[^\]]*\][^(].*)`)
 
-// Items lists the boxes of a Markdown text, in the order in which they are read.
+// Items lists the checkboxes of a Markdown text, from top to bottom.
 func Items(markdown string) []Item {
 	content := []byte(normalised(markdown))
-	// Only blocks matter, because an item keeps its Markdown.
+	// Inline markup is not parsed, because an item's text stays Markdown.
 	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
 	var items []Item
 	heading := ""
@@ -51,7 +53,7 @@ func Items(markdown string) []Item {
 		}
 		words := strings.Join(strings.Fields(string(node.Lines().Value(content))), " ")
 		beginsListItem := node.Parent().Kind() == ast.KindListItem && node.PreviousSibling() == nil
-		if item, isBox := readBox(words); isBox && beginsListItem {
+		if item, isBox := parseItem(words); isBox && beginsListItem {
 			item.Heading = heading
 			items = append(items, item)
 		} else if node.Kind() == ast.KindHeading {
@@ -67,8 +69,8 @@ func holdsProse(node ast.Node) bool {
 	return kind == ast.KindParagraph || kind == ast.KindTextBlock || kind == ast.KindHeading
 }
 
-// readBox takes a box without words for no item, because nothing could be held to it.
-func readBox(words string) (_ Item, isBox bool) {
+// parseItem reads a paragraph that begins with a checkbox. A checkbox without text is no item, because it asks for nothing.
+func parseItem(words string) (_ Item, isBox bool) {
 	groups := box.FindStringSubmatch(words)
 	if groups == nil {
 		return Item{}, false

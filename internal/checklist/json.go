@@ -17,38 +17,38 @@ func isReadableJSON(plan string) bool {
 
 var (
 	statusKey = regexp.MustCompile(`(?i)^(status|state)$`)
-	// Any other status, such as "cancelled", may mean that an item is called off.
+	// usualStatus matches the stages of normal progress. Any other status, such as "cancelled", may mean that an item is dropped.
 	usualStatus = regexp.MustCompile(`(?i)^(pending|to.?do|open|not.?started|started|doing|in.?progress|(in.?)?review|done|completed?|finished|pass(ed|ing)?|fail(ed|ing))$`)
 	droppedKey  = regexp.MustCompile(`(?i)^(cancell?ed|deferred|skip(ped)?|dropped|optional)$`)
 	// The values under these keys record the work, and ask for nothing.
 	recordKey = regexp.MustCompile(`(?i)^(notes?|progress)$|updated|modified|completed|count$`)
 )
 
-// keepsItems reports whether a JSON plan has lost nothing that it said, and has called off no more items than before.
+// keepsItems reports whether a JSON plan still has all of its keys and values, and has no more dropped items than before.
 func keepsItems(before, after gjson.Result) bool {
-	old := tally{said: map[string]int{}}
+	old := planContent{texts: map[string]int{}}
 	old.add("", before)
-	now := tally{said: map[string]int{}}
+	now := planContent{texts: map[string]int{}}
 	now.add("", after)
-	for words, count := range old.said {
-		if now.said[words] < count {
+	for words, count := range old.texts {
+		if now.texts[words] < count {
 			return false
 		}
 	}
 	return now.dropped <= old.dropped
 }
 
-// A tally counts what a JSON plan says.
-type tally struct {
-	said    map[string]int // each key, and each value with its key
-	dropped int            // the items that are called off
+// A planContent counts the parts of a JSON plan, apart from those that only record progress.
+type planContent struct {
+	texts   map[string]int // each key, and each value with its key
+	dropped int            // the items that are cancelled, skipped or the like
 }
 
-func (t *tally) add(key string, value gjson.Result) {
+func (t *planContent) add(key string, value gjson.Result) {
 	switch {
 	case value.IsObject():
 		for member, inner := range value.Map() {
-			t.said[member]++
+			t.texts[member]++
 			t.add(member, inner)
 		}
 	case value.IsArray():
@@ -64,6 +64,6 @@ func (t *tally) add(key string, value gjson.Result) {
 	case value.Type == gjson.False, value.String() == "", recordKey.MatchString(key):
 		// An item is marked done by turning false to true, or by filling in a blank.
 	default:
-		t.said[key+": "+value.String()]++
+		t.texts[key+": "+value.String()]++
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"pi-goal/internal/text"
 )
 
-// OnlyMarksProgress reports whether every item of a plan still says what it did.
-// Striking one through is no such mark, as it may mean that the item is dropped.
+// OnlyMarksProgress reports whether two versions of a plan differ only in which items are marked as done.
+// Striking an item through counts as a change, because it may mean that the item is dropped.
 func OnlyMarksProgress(name string, before, after []byte) bool {
 	old, _ := text.Decode(before)
 	now, _ := text.Decode(after)
@@ -29,13 +29,13 @@ func wordsOf(plan string) []string { return strings.Fields(progressMark.ReplaceA
 // A Change is how a plan differs from an earlier version.
 type Change struct {
 	Path string
-	// Lost and Gained hold whole lines. One whose only change is a mark of progress is in neither.
+	// Lost and Gained hold whole lines. A line that was only ticked or unticked is in neither.
 	Lost, Gained []string
-	// IsIgnored says that no checkpoint holds the file, so nothing tells who has changed it.
+	// IsIgnored says that git ignores the file. No checkpoint holds it then, so it is unknown who has changed it.
 	IsIgnored bool
 }
 
-// Compare reports whether a plan asks for something else than before. A box that is no longer ticked does.
+// Compare reports whether a plan asks for something other than before. Unticking an item counts, since that asks for it again.
 func Compare(name string, before, after []byte) (_ Change, differs bool) {
 	old, _ := text.Decode(before)
 	now, _ := text.Decode(after)
@@ -55,6 +55,7 @@ func hasUntickedLine(before, after string) bool {
 	return len(linesOnlyIn(ticked(before), ticked(after))) > 0
 }
 
+// linesOnlyIn returns the lines of plan that other lacks. It disregards spacing and marks of progress.
 func linesOnlyIn(plan, other string) []string {
 	key := func(line string) string { return strings.Join(wordsOf(line), " ") }
 	unmatched := map[string]int{}

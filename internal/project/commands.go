@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// This file gives the test commands of the kinds of project that need only a few lines.
+// This file finds the test commands of a folder, for make, just and every language but JavaScript and Python, which have files of their own.
 
 func hasTestTarget(content []byte) bool { return MakeRules(content)["test"].String() != "" }
 
@@ -62,7 +62,7 @@ func cargoCommands(f folder) []string {
 	return []string{"cargo test"}
 }
 
-// withWrapper gives a command by the project's own wrapper script, if it has one, and then by the program on the PATH.
+// withWrapper returns a command that uses the project's wrapper script, if it has one, followed by one that uses the program on the PATH.
 func (f folder) withWrapper(wrapper, program, arguments string) []string {
 	if f.has(wrapper) {
 		return []string{"./" + wrapper + arguments, program + arguments}
@@ -72,7 +72,7 @@ func (f folder) withWrapper(wrapper, program, arguments string) []string {
 
 var gradleSettings = []string{"settings.gradle", "settings.gradle.kts"}
 
-// javaCommands prefers Maven, since a project that has both builds has its tests only once.
+// javaCommands uses only Maven if a project has Gradle too, because both would run the same tests.
 func javaCommands(f folder) []string {
 	isMaven := f.has("pom.xml")
 	isGradle := f.has("build.gradle", "build.gradle.kts") || f.has(gradleSettings...)
@@ -135,7 +135,7 @@ func ctestCommands(f folder) []string {
 				continue
 			}
 			build := quoteWord(strings.TrimPrefix(path.Dir(cache), f.dir+"/"))
-			commands = withItem(commands, "cmake --build "+build+" && ctest --test-dir "+build)
+			commands = appendUnique(commands, "cmake --build "+build+" && ctest --test-dir "+build)
 		}
 	}
 	return commands

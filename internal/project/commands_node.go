@@ -7,11 +7,11 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// idleScript matches a script that does nothing, such as the one that npm init writes.
-var idleScript = re(`^\s*((echo [^&;|]*|true|exit \d)\s*(&&|;)?\s*)*$`)
+// emptyScript matches a script that does nothing, such as the one that npm init writes.
+var emptyScript = re(`^\s*((echo [^&;|]*|true|exit \d)\s*(&&|;)?\s*)*$`)
 
-// lockfiles gives the package manager that writes each.
-var lockfiles = [][2]string{{"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"}}
+// managerLockfiles pairs a lockfile with the package manager that writes it. The first that a project has decides.
+var managerLockfiles = []struct{ file, manager string }{{"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"}}
 
 // packageManagerOf looks in f and above it, since a workspace has one lockfile at its top.
 func packageManagerOf(f folder) string {
@@ -20,9 +20,9 @@ func packageManagerOf(f folder) string {
 		if packageManager.MatchString(declared) {
 			return declared
 		}
-		for _, lockfile := range lockfiles {
-			if f.has(up + lockfile[0]) {
-				return lockfile[1]
+		for _, lockfile := range managerLockfiles {
+			if f.has(up + lockfile.file) {
+				return lockfile.manager
 			}
 		}
 		if f.dir == "." || strings.Count(up, "/") > strings.Count(f.dir, "/") {
@@ -31,9 +31,9 @@ func packageManagerOf(f folder) string {
 	}
 }
 
-// scriptCommands runs a package's test script whole, with its hooks.
+// scriptCommands returns the commands that run a package's test script, with its pre and post hooks.
 func scriptCommands(f folder) []string {
-	if idleScript.MatchString(PackageScripts(f.read("package.json"))["test"].String()) {
+	if emptyScript.MatchString(PackageScripts(f.read("package.json"))["test"].String()) {
 		return nil
 	}
 	switch manager := packageManagerOf(f); manager {
@@ -47,7 +47,7 @@ func scriptCommands(f folder) []string {
 	}
 }
 
-// nodeCommands gives the command for a package's tests that needs no test script of its own.
+// nodeCommands returns a command that runs a package's tests without using its test script.
 func nodeCommands(f folder) []string {
 	manifest := f.read("package.json")
 	if manifest == nil {

@@ -16,16 +16,16 @@ func pythonCommands(f folder) []string {
 	if !f.has(pythonManifests...) {
 		return nil
 	}
-	return pythonRuns(f)
+	return pythonCandidates(f)
 }
 
-// pythonRuns gives each runner that the project may use under each Python that it may use.
-func pythonRuns(f folder) []string {
+// pythonCandidates returns a command for each pair of a Python and a runner that the project may use.
+func pythonCandidates(f folder) []string {
 	tests := f.testsIn(Python)
 	if len(tests) == 0 {
 		return nil
 	}
-	// With a src layout, the code is found only if it is installed, and then may be an older copy.
+	// With a src layout, Python would import the installed package, which may be missing or out of date.
 	prefixes := []string{""}
 	isPackagedSource := func(name string) bool { return strings.HasPrefix(name, "src/") && strings.HasSuffix(name, ".py") }
 	if len(f.files(isPackagedSource)) > 0 && !f.has("src/__init__.py") {
@@ -42,7 +42,7 @@ func pythonRuns(f folder) []string {
 	return commands
 }
 
-// pythons lists the project's own environment, if it has one, and then the system's.
+// pythons lists the commands that start Python: in the project's own environment, if it has one, and then the system's.
 func pythons(f folder) []string {
 	system := []string{"python3"}
 	if runtime.GOOS == "windows" {
@@ -87,7 +87,7 @@ func pythonRunners(f folder, tests []string) []string {
 	if f.has("manage.py") {
 		return []string{" manage.py test"}
 	}
-	// unittest would pass over such a file, and call that a pass.
+	// unittest would skip a file that needs pytest, and still report success.
 	needsPytest := func(name string) bool {
 		isInPlainSubfolder := strings.Count(name, "/") > 1 && !f.has(path.Dir(name)+"/__init__.py")
 		return isInPlainSubfolder || pytestFunction.Match(f.read(name)) || (usesPytest && !f.mentions("TestCase")(name))
@@ -105,7 +105,7 @@ func pythonRunners(f folder, tests []string) []string {
 
 var pytestFunction = re(`(?m)^(async )?def test_`)
 
-// unittestRunner names the folder of the tests, if unittest would not look into it by itself.
+// unittestRunner returns the arguments that start unittest. They name the folder of the tests if unittest would not find it.
 func unittestRunner(f folder, tests []string) string {
 	for _, dir := range []string{"tests", "test"} {
 		holdsTests := slices.ContainsFunc(tests, func(name string) bool { return path.Dir(name) == dir })
@@ -129,7 +129,7 @@ func PythonRoots(tree Tree) []string {
 		if source := path.Join(root, "src"); tree.exists(source) && !tree.exists(path.Join(source, "__init__.py")) {
 			root = source
 		}
-		roots = withItem(roots, root)
+		roots = appendUnique(roots, root)
 	}
 	return roots
 }

@@ -21,8 +21,8 @@ type Run struct {
 
 var goModule = re(`(?m)^module\s+"?([^\s"]+)`)
 
-// Covers reports whether the run is seen to have run a suite's tests.
-// The caller must know that the run reached its end.
+// Covers reports whether the run's steps or its output show that it ran a suite's tests.
+// The caller must first make sure that the run reached its end.
 func (r Run) Covers(tree Tree, suite Suite) bool {
 	if suite.IsEntryPoint() && r.repeats(tree, suite) {
 		return true
@@ -56,18 +56,19 @@ func (r Run) Covers(tree Tree, suite Suite) bool {
 
 var entryCommands = map[Kind]string{MakeTarget: "make test", JustRecipe: "just test", PackageScript: "npm test"}
 
-// repeats reports whether the run has called an entry point, or every runner that it calls, on the same files.
+// repeats reports whether the run did the work of an entry point.
+// It did if it called the same package script, or called each of the entry point's runners on the same files.
 func (r Run) repeats(tree Tree, entry Suite) bool {
 	if entry.Kind == PackageScript && slices.Contains(r.Steps.testScripts, entry.Dir) {
 		return true
 	}
 	own := Trace(tree, entry.Dir, entryCommands[entry.Kind]).Steps
-	isLeftOut := func(step runnerStep) bool { return !slices.ContainsFunc(r.Steps.runs, step.isLike) }
-	return len(own.runs) > 0 && !own.unbounded && !slices.ContainsFunc(own.runs, isLeftOut)
+	isLeftOut := func(step runnerStep) bool { return !slices.ContainsFunc(r.Steps.runs, step.runsSameFilesAs) }
+	return len(own.runs) > 0 && !own.hasUnknownTests && !slices.ContainsFunc(own.runs, isLeftOut)
 }
 
-// isLike reports whether two steps give the same runner the same files, in the same folder.
-func (s runnerStep) isLike(other runnerStep) bool {
+// runsSameFilesAs reports whether two steps give the same runner the same files, in the same folder.
+func (s runnerStep) runsSameFilesAs(other runnerStep) bool {
 	operands := func(step runnerStep) []string {
 		return slices.DeleteFunc(strings.Fields(step.arguments), func(word string) bool { return word[0] == '-' || word == "run" })
 	}
@@ -90,8 +91,8 @@ func JUnitPatterns(tree Tree, steps Steps) []string {
 	for _, name := range tree.Paths {
 		if module, _, isTest := strings.Cut("/"+name, "/src/test/"); isTest {
 			module = escapeGlob("." + module)
-			patterns = withItem(patterns, path.Join(module, "target/surefire-reports/TEST-*.xml"))
-			patterns = withItem(patterns, path.Join(module, "build/test-results/*/TEST-*.xml"))
+			patterns = appendUnique(patterns, path.Join(module, "target/surefire-reports/TEST-*.xml"))
+			patterns = appendUnique(patterns, path.Join(module, "build/test-results/*/TEST-*.xml"))
 		}
 	}
 	return patterns

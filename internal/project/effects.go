@@ -6,16 +6,17 @@ import (
 	"strings"
 )
 
-// This file notes what a command does besides testing: whether it affects more than files, installs the project, or builds.
+// This file records what a command does besides testing: whether it acts on something outside the files,
+// such as a container or a database, whether it installs the project, and whether it builds.
 
 var (
-	reachesOut = re(`(?i)(?:^|[^a-z])(docker|podman|compose|kubectl|helm|terraform|ssh|deploy(?:s|ment)?|migrat(?:e|ions?))(?:$|[^a-z])`)
-	installs   = re(`\bpip\S* install\b.* (-e|--editable|\.(\[\S*)?)( |$)|\b(setup\.py|maturin) (develop|install)\b|\b(poetry|pdm|flit|cargo|gem) install\b|\buv sync\b|` +
+	externalEffect = re(`(?i)(?:^|[^a-z])(docker|podman|compose|kubectl|helm|terraform|ssh|deploy(?:s|ment)?|migrat(?:e|ions?))(?:$|[^a-z])`)
+	installs       = re(`\bpip\S* install\b.* (-e|--editable|\.(\[\S*)?)( |$)|\b(setup\.py|maturin) (develop|install)\b|\b(poetry|pdm|flit|cargo|gem) install\b|\buv sync\b|` +
 		`\b(npm|pnpm|yarn|bun) (link\b|(i|install|add)\b.* (-g|--global)\b)|\b(mvnw?|make|cmake)\b.* (--)?install( |$)|\bgo install( -\S+)*( \.|$)|\bpublishToMavenLocal\b`)
 )
 
-func (t *tracer) noteWords(words string) {
-	if groups := reachesOut.FindStringSubmatch(words); groups != nil && t.reach.ReachesOut == "" {
+func (t *tracer) noteEffects(words string) {
+	if groups := externalEffect.FindStringSubmatch(words); groups != nil && t.reach.ReachesOut == "" {
 		t.reach.ReachesOut = strings.ToLower(groups[1])
 	}
 	t.reach.Installs = cmp.Or(t.reach.Installs, strings.TrimSpace(installs.FindString(words)))
@@ -27,7 +28,7 @@ var (
 	requiresFile    = re(`(?m)^(?:-r|--requirement) +(\S+)`)
 )
 
-// requirements notes a file of pip's that installs the project, by itself or through another.
+// requirements records whether pip's requirements file, or one that it includes, installs the project itself.
 func (t *tracer) requirements(name string) {
 	key := followedRecipe{recipeKey: recipeKey{dir: name}}
 	if t.followed[key] {

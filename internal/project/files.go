@@ -12,11 +12,11 @@ import (
 
 var re = regexp.MustCompile
 
-// Paths, in any language.
+// These conventions hold in every language. Those of a single language are in [languages].
 var (
 	testFolder = re(`(^|/)(tests?|__tests__|e2e)/|^(t|Tests)/`)
 	specFolder = re(`(^|/)specs?/`)
-	// Below one of these, a folder named spec holds product code, such as that for a file format.
+	// productSpecFolder matches a folder named spec that holds product code, such as the code for a file format.
 	productSpecFolder = re(`(^|/)(src|lib|app|internal|pkg|cmd)/(.*/)?specs?/|(^|/)specs?/.*\.(go|py|rs)$`)
 	inSourceFolder    = re(`(^|/)(src|lib|app|internal|pkg|cmd)/(.*/)?(tests?|snapshots)/`)
 	directlyInTests   = re(`(^|/)(tests?|__tests__)/[^/]+$`)
@@ -42,7 +42,8 @@ func IsTest(path string) bool {
 	return language.NamesATest(path) || (isInTestFolder(path) && !testData.MatchString(path))
 }
 
-// IsTestFile reports whether path is a test that a runner picks up, and no helper: by its name, or by lying directly in a project's test folder.
+// IsTestFile reports whether path is a test that a runner picks up, as opposed to a helper.
+// A runner picks a file up by its name, or because it lies directly in a test folder.
 func IsTestFile(path string) bool {
 	language := LanguageOf(path)
 	return IsTest(path) && (language.NamesATest(path) || language.isPickedByFolder(path))
@@ -90,10 +91,10 @@ func IsFolderView(name string) bool {
 	return base == ".DS_Store" || base == "Thumbs.db" || base == "desktop.ini"
 }
 
-// IsOutputFolder reports whether a folder holds, or lies in one that holds, what was installed or built.
+// IsOutputFolder reports whether a folder, or one above it, holds installed packages or the output of a build.
 func IsOutputFolder(folder string) bool { return outputFolder.MatchString(folder + "/") }
 
-// OutputFolderOf returns the outermost such folder that holds path, with its closing slash, or "".
+// OutputFolderOf returns the outermost output folder that holds path, with its closing slash. It returns "" if there is none.
 func OutputFolderOf(path string) string {
 	if at := outputFolder.FindStringIndex(path); at != nil {
 		return path[:at[1]]

@@ -9,7 +9,7 @@ import (
 
 // This file follows a call into the package script, the make target or the shell script that it runs.
 
-// follow goes on into the script that a call runs. It reports whether there was one that could be read.
+// follow traces the script that a call runs. It returns false if the call runs none, or if the script cannot be read.
 func (t *tracer) follow(in scope, call Call) bool {
 	program := call.Program()
 	operands := call.Operands()
@@ -66,11 +66,11 @@ func (t *tracer) packageManager(in scope, call Call) bool {
 	return t.packageScripts(in, operands[0])
 }
 
-// workspace follows the named scripts in every package below, since only the tool knows which of them it will run.
+// workspace traces the named scripts in every package below the current folder, because only the tool knows which packages it will choose.
 func (t *tracer) workspace(in scope, names []string) (found bool) {
 	isPackage := func(name string) bool { return IsPackageJSON(name) && name != "package.json" && !isFixture(name) }
 	for _, manifest := range (folder{t.tree, in.dir}).files(isPackage) {
-		member := scope{dir: path.Join(in.dir, path.Dir(manifest)), depth: in.depth, isUncounted: in.isUncounted, mayBeSkipped: true}
+		member := scope{dir: path.Join(in.dir, path.Dir(manifest)), depth: in.depth, isUncountable: in.isUncountable, mayBeSkipped: true}
 		if t.packageScripts(member, names...) {
 			t.reach.Steps.endScript()
 			t.reach.Steps.inWorkspace = true
@@ -88,7 +88,7 @@ func (t *tracer) packageScripts(in scope, patterns ...string) (found bool) {
 		t.reach.recipes[recipeKey{in.dir, pattern}] = t.command
 		for _, name := range slices.Sorted(maps.Keys(scripts)) {
 			if matches, _ := path.Match(pattern, name); matches || name == pattern {
-				t.reach.Steps.languages = withItem(t.reach.Steps.languages, JavaScript)
+				t.reach.Steps.languages = appendUnique(t.reach.Steps.languages, JavaScript)
 				if name == "test" && !in.mayBeSkipped {
 					t.reach.Steps.testScripts = append(t.reach.Steps.testScripts, in.dir)
 				}
@@ -105,6 +105,7 @@ func (t *tracer) packageScripts(in scope, patterns ...string) (found bool) {
 	return found
 }
 
+// make traces the targets of a call of make or just. It reports whether it found a rule for each.
 func (t *tracer) make(in scope, call Call) bool {
 	targets := slices.DeleteFunc(call.Operands(), func(word string) bool { return strings.Contains(word, "=") })
 	if folder, ok := call.valueOf("-C"); ok {
@@ -128,20 +129,21 @@ func (t *tracer) make(in scope, call Call) bool {
 	return !slices.ContainsFunc(targets, func(target string) bool { return rules[target].String() == "" })
 }
 
+// recipes traces the named package scripts or make targets, each after its prerequisites.
 func (t *tracer) recipes(in scope, isPackageScript bool, recipes map[string]Recipe, names ...string) {
 	for _, name := range names {
 		key := followedRecipe{recipeKey{in.dir, name}, isPackageScript}
 		if t.followed[key] {
 			// make builds a target once, but a script runs each time that it is called.
-			if isPackageScript && recipes[name].String() != "" && !checksOnly.MatchString(name) {
-				t.reach.Steps.loseCount()
+			if isPackageScript && recipes[name].String() != "" && !lintTarget.MatchString(name) {
+				t.reach.Steps.markUncountable()
 			}
 			continue
 		}
 		t.followed[key] = true
 		t.reach.recipes[key.recipeKey] = t.command
 		inner := in
-		inner.isHelper = in.isHelper || checksOnly.MatchString(name)
+		inner.isHelper = in.isHelper || lintTarget.MatchString(name)
 		t.recipes(inner, isPackageScript, recipes, recipes[name].Needs...)
 		for _, command := range recipes[name].Commands {
 			t.script(inner, command)
@@ -149,6 +151,7 @@ func (t *tracer) recipes(in scope, isPackageScript bool, recipes map[string]Reci
 	}
 }
 
+// file records that a script file is run. It traces the script only if that is a shell script, and reports whether it did.
 func (t *tracer) file(in scope, name string) (isShellScript bool) {
 	name = join(in.dir, name)
 	if _, seen := t.reach.files[name]; seen {
@@ -163,7 +166,7 @@ func (t *tracer) file(in scope, name string) (isShellScript bool) {
 		t.script(in, content)
 		return true
 	case !IsTest(name):
-		t.noteWords(content)
+		t.noteEffects(content)
 	}
 	t.reach.startedByScript[name] = in.isInScriptFile
 	return false
@@ -172,7 +175,7 @@ func (t *tracer) file(in scope, name string) (isShellScript bool) {
 // buildWrapper matches the scripts that only start Maven or Gradle.
 var buildWrapper = re(`(^|/)(mvnw|gradlew)$`)
 
-func withItem[T comparable](list []T, item T) []T {
+func appendUnique[T comparable](list []T, item T) []T {
 	if slices.Contains(list, item) {
 		return list
 	}

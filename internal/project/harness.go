@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// The harness is what decides which tests run, and how.
+// This file recognises the test harness, which is the configuration and the scripts that decide which tests run, and how.
 
 // RunnerKeys are the members of package.json that configure a test runner.
 var RunnerKeys = []string{"jest", "mocha", "ava", "tap", "nyc", "c8"}
@@ -31,7 +31,7 @@ func IsHarness(name string, reach Reach) bool {
 	return HarnessFile.MatchString(name) || (isRun && toolScript.MatchString(name))
 }
 
-// MayHoldHarness reports whether a file is one of which a part can be harness.
+// MayHoldHarness reports whether a part of the file can be harness, as the test script in package.json is.
 func MayHoldHarness(name string) bool {
 	return IsPackageJSON(name) || IsMakefile(name) || buildFile.MatchString(name) || path.Base(name) == "pyproject.toml"
 }
@@ -67,6 +67,7 @@ func WithHarnessOf(name string, content, other []byte, reach Reach) (merged []by
 	return content, false
 }
 
+// withMembersOf returns the JSON object content, with the values that other has for the keys. If content is no object, it returns other.
 func withMembersOf(content, other []byte, keys []string) []byte {
 	var members map[string]json.RawMessage
 	if json.Unmarshal(content, &members) != nil || members == nil {
@@ -85,6 +86,7 @@ func withMembersOf(content, other []byte, keys []string) []byte {
 	return merged
 }
 
+// withPytestOf returns the pyproject.toml content, with the pytest settings of other.
 func withPytestOf(content, other []byte) (merged []byte, differs bool) {
 	tables := parseTOML(content)
 	ours, _ := tables["tool"].(map[string]any)
@@ -103,13 +105,13 @@ func withPytestOf(content, other []byte) (merged []byte, differs bool) {
 	return merged, true
 }
 
-// IsManifest reports whether a file lists a project's dependencies. A package manager changes it without being given its name.
+// IsManifest reports whether a file lists a project's dependencies. A package manager can change such a file although its command does not name it.
 func IsManifest(name string) bool {
 	return manifest.MatchString(name) || buildFile.MatchString(name) || lockfile.MatchString(name)
 }
 
-// ChangesEnvironment reports whether a change to the file goes with a change
-// outside the source, to the installed packages or to a database.
+// ChangesEnvironment reports whether a change to the file usually comes with a change
+// to the installed packages or to a database, which putting the old file back would not undo.
 func ChangesEnvironment(name string) bool {
 	return lockfile.MatchString(name) || migration.MatchString(name)
 }

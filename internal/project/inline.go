@@ -30,7 +30,7 @@ func WithInlineTestsOf(content, other []byte) (merged []byte, differs, ok bool) 
 	if !isRead || !isOtherRead {
 		return content, !bytes.Equal(content, other), bytes.Equal(content, other)
 	}
-	newExamples, keepsExamples := withoutEach(ours.examples, theirs.examples)
+	newExamples, keepsExamples := subtract(ours.examples, theirs.examples)
 	nestedAgree := slices.Equal(ours.nested, theirs.nested) || (other == nil && !slices.ContainsFunc(ours.nested, testFunction.MatchString))
 	if !keepsExamples || !nestedAgree {
 		return content, true, false
@@ -48,8 +48,8 @@ func WithInlineTestsOf(content, other []byte) (merged []byte, differs, ok bool) 
 	return merged, len(newExamples) > 0 || !slices.Equal(ours.items, theirs.items), true
 }
 
-// withoutEach returns what is left of all when each of some is taken out once, and whether all held them.
-func withoutEach(all, some []string) (left []string, held bool) {
+// subtract removes one occurrence of each element of some from all. It returns false if all lacks one of them.
+func subtract(all, some []string) (left []string, held bool) {
 	left = slices.Clone(all)
 	for _, item := range some {
 		i := slices.Index(left, item)
@@ -61,15 +61,15 @@ func withoutEach(all, some []string) (left []string, held bool) {
 	return left, true
 }
 
-// inlineTests is a Rust source file taken apart.
+// inlineTests is a Rust source file, split into its tests and its code.
 type inlineTests struct {
 	items    []string // the tests at the top level
 	code     []string // what stands before, between and after them
 	nested   []string // the tests and their helpers inside other items, which stay part of the code
-	examples []string
+	examples []string // those in doc comments that run as tests
 }
 
-// inlineTestsOf returns false if the file's strings, comments or brackets do not end.
+// inlineTestsOf splits a Rust source file. It returns false if a string, a comment or a bracket is never closed.
 func inlineTestsOf(text string) (tests inlineTests, ok bool) {
 	code, ok := rustGrammar.codeOf(text)
 	depth, codeStart := 0, 0
@@ -113,7 +113,7 @@ func depthChange(c byte) int {
 	return 0
 }
 
-// endOfAttributes returns the position after the attributes that begin at start. One that applies to its module stands alone.
+// endOfAttributes returns the position after the attributes that begin at start. An inner attribute, #![...], is never joined with the next.
 func endOfAttributes(code string, start int) int {
 	isInner := strings.HasPrefix(code[start:], "#![")
 	if !isInner && !strings.HasPrefix(code[start:], "#[") {
@@ -157,7 +157,7 @@ func startOfDocs(text string, start int) int {
 	}
 }
 
-// examplesIn returns the examples in doc comments that are run as tests. A block comment that has any counts whole.
+// examplesIn returns the examples in doc comments that are run as tests. A block comment that holds an example is returned whole.
 func examplesIn(text string) []string {
 	examples := slices.DeleteFunc(docBlock.FindAllString(text, -1), func(block string) bool { return !strings.Contains(block, "```") })
 	var fenced []string

@@ -12,12 +12,13 @@ import (
 	"pi-goal/internal/text"
 )
 
-// This file is about a command that measures the project: how it is run, and which files are its own.
+// This file is about a command that measures the project: how it is run, and which files belong to the measurement.
 
 // failureMark begins the line with which a command of a pipe reports an exit code above 1.
 const failureMark = "pi-goal: a command in the pipe exited "
 
-// reportFailure writes to a descriptor of its own, which neither a pipe nor a redirection in the command can take away.
+// reportFailure defines the shell function that prints that line. It writes to a descriptor of its own,
+// which neither a pipe nor a redirection in the command can take away.
 const reportFailure = `exec 9>&2; report_exit() { set -- $?; [ "$1" -le 1 ] || printf '\n` + failureMark + `%s\n' "$1" >&9; return "$1"; }` + "\n"
 
 // WithPipeFailures is [WithStrictPipes], and also has each command of a pipe report an exit code above 1 for [PipeFailure].
@@ -73,8 +74,8 @@ var (
 	goBenchmark    = re(`(?ms)^func (Benchmark\w*)\((?:[^\n]*\}\r?$|.*?^\})`)
 )
 
-// MeasureParts returns the text of all that belongs to a measure and not to what it measures, by name.
-// That is the scripts which the command runs from the folder dir and, if it speaks of benchmarks, the project's benchmarks.
+// MeasureParts returns the text of everything that does the measuring, as opposed to being measured, keyed by its name.
+// These are the scripts that the command runs from the folder dir. If those mention benchmarks, the project's benchmarks count too.
 func MeasureParts(tree Tree, dir, command string) map[string]string {
 	reach := Trace(tree, dir, command)
 	parts := map[string]string{}
@@ -107,7 +108,7 @@ func recipesOf(name string, content []byte) map[string]Recipe {
 	return MakeRules(content)
 }
 
-// benchmarksOf takes Go's benchmarks one by one, because they share their files with tests.
+// benchmarksOf returns the text of each benchmark file. For Go it returns single functions, because they share their files with tests.
 func benchmarksOf(tree Tree) map[string]string {
 	benchmarks := map[string]string{}
 	for _, name := range tree.Paths {

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// This file says which files a command is seen to change.
+// This file decides, from the text of a command, which files the command may have changed.
 
 var (
 	// onlyReads matches a command that cannot change the files that it names, up to any redirection.
@@ -15,8 +15,8 @@ var (
 	cdCommand = re(`\bcd\s+(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))`)
 )
 
-// MayChange reports whether a command, or other text, accounts for a change to the file name while it ran in the folder dir.
-// It does if it names the file, or manages packages and the file is a manifest. Any build may change a lockfile.
+// MayChange reports whether a command, or other text, that ran in the folder dir can explain a change to the file name.
+// It can if it names the file, or if it manages packages and the file is a manifest. Any build may change a lockfile.
 // root is the absolute path to which dir and name are relative.
 func MayChange(text, root, dir, name string) bool {
 	if IsManifest(name) && (managesPackages.MatchString(text) || isOnlyWrittenByTools(name)) {
@@ -40,7 +40,7 @@ func resolve(folder, name string) string {
 	return path.Join(folder, name)
 }
 
-// namesFile reports whether a word of text leads to the file from one of the folders. A pattern or a folder names no file.
+// namesFile reports whether a word of text is the file's path, relative to one of the folders. A glob or a folder does not count.
 func namesFile(text string, folders []string, file string) bool {
 	if !strings.Contains(text, path.Base(file)) || !utf8.ValidString(file) {
 		return false

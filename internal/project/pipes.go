@@ -9,17 +9,17 @@ import (
 )
 
 var (
-	// A matcher's exit code is its answer on what it read.
+	// matcher matches the programs whose exit code says whether their input matched.
 	matcher = re(`^([ef]?grep|rg|cmp|diff|jq)$`)
-	// A reader that is known to read to the end of its input needs no draining.
+	// readsAll matches the programs that read their whole input, and so never cut the writer off.
 	readsAll = re(`^(cat|tee|tail|wc|sort|uniq|tr|cut)$`)
 )
 
-// WithStrictPipes returns a script that runs command so that no pipe hides a
-// failure, and none makes one up. A command without a pipe is returned as it is.
+// WithStrictPipes returns a script that runs command so that a pipe neither hides
+// a failure nor causes one. A command without a pipe is returned as it is.
 //
 // With pipefail alone, a reader that stops early, such as head or grep -q,
-// kills the writer, whose own exit code is then lost. So the rest is read too.
+// kills the writer, whose own exit code is then lost. So the script reads the rest of the pipe itself.
 func WithStrictPipes(command string) string {
 	const pipefail = "set -o pipefail\n"
 	file, err := ParseShell(command)
@@ -51,6 +51,7 @@ func withInsertions(command string, edits []insertion) string {
 	return script.String() + command[done:]
 }
 
+// An insertion is text to be put into a command at a byte offset.
 type insertion struct {
 	at   uint
 	text string
@@ -64,7 +65,7 @@ func pipeOf(statement *syntax.Stmt) *syntax.BinaryCmd {
 	return nil
 }
 
-// strictPipe returns the insertions for the last pipe of a pipeline.
+// strictPipe returns the insertions that make the last pipe of a pipeline strict.
 func strictPipe(statement *syntax.Stmt) []insertion {
 	pipe := pipeOf(statement)
 	reader := CallOf(pipe.Y.Cmd).Program()
@@ -75,7 +76,7 @@ func strictPipe(statement *syntax.Stmt) []insertion {
 	case hasHeredoc(pipe.Y):
 		return nil
 	case statement.Negated && matcher.MatchString(reader):
-		// "Nothing matches" must not come true just because the writer failed.
+		// With pipefail, a writer that fails would make "! writer | grep x" succeed.
 		return around(pipe.X, pipe.Y, "( set +o pipefail; ", " )")
 	case CallOf(pipe.X.Cmd).Program() == "yes":
 		// It never ends by itself, so being killed is no failure.

@@ -13,20 +13,20 @@ import (
 // Reach is what some commands run, as far as that can be told by reading:
 // script files, package scripts and make targets. The zero value is nothing.
 type Reach struct {
-	// Each map gives the command that leads there.
+	// files and recipes map each script file, package script and make target to the command that runs it.
 	files   map[string]string
 	recipes map[recipeKey]string
 	// startedByScript holds those of files that a shell script runs, and that are no shell scripts themselves.
 	startedByScript map[string]bool
-	// written holds the calls in the text of the commands themselves.
-	written []writtenCall
+	// literalCalls holds the calls that stand in the commands' own text, and not in a script that they run.
+	literalCalls []literalCall
 
-	// Folders are those that the commands move to, and Operands is all else that
-	// they name and that may be a path. Either may be absolute, or begin with ~.
+	// Folders are those that the commands change to. Operands are all their other
+	// arguments that may be paths. Either may be absolute, or begin with ~.
 	Folders, Operands []string
 	// ReachesOut is the first word, such as "docker", which suggests that the commands affect more than files.
 	ReachesOut string
-	// Installs holds the first words that install or link the project. In a copy they would point an environment at that copy.
+	// Installs holds the first words that install or link the project. Run in the scratch copy, they would leave the user's environment pointing at it.
 	Installs string
 	// Builds says that the commands compile or bundle something.
 	Builds bool
@@ -34,7 +34,7 @@ type Reach struct {
 	Steps Steps
 }
 
-type writtenCall struct {
+type literalCall struct {
 	dir  string
 	expr *syntax.CallExpr
 }
@@ -77,6 +77,7 @@ func Trace(tree Tree, dir string, commands ...string) Reach {
 	return t.reach
 }
 
+// A tracer reads commands, and the scripts that they run, to fill in a [Reach].
 type tracer struct {
 	tree     Tree
 	reach    Reach
@@ -90,17 +91,17 @@ type followedRecipe struct {
 	isPackageScript bool
 }
 
-// A scope is where a call stands.
+// A scope is the context in which a call runs.
 type scope struct {
 	dir string
 	// depth is 1 in the command itself, and more in the scripts that it runs.
 	depth int
-	// isUncounted says that the call may run any number of times, or fail without ending its script.
-	isUncounted bool
+	// isUncountable says that the call may run any number of times, or fail without ending its script.
+	isUncountable bool
 	// mayBeSkipped says that a condition, or a tool that chooses among packages, may leave the call out.
 	mayBeSkipped bool
-	// isUnderPlan says that the call is part of a shell script that prints TAP. That script counts as one step.
-	isUnderPlan bool
+	// isInTAPScript says that the call is part of a shell script that prints TAP. That script counts as one step.
+	isInTAPScript bool
 	// isHelper says that the call only feeds another, reads another's output, or is part of a script that is named as a linter.
 	isHelper bool
 	// isInScriptFile says that the call stands in a shell script.
@@ -141,18 +142,19 @@ func (t *tracer) notePaths(dir string, call Call) {
 	}
 }
 
+// script traces every call in the text of a shell script.
 func (t *tracer) script(in scope, script string) {
 	t.reach.Steps.readsGoFlags = t.reach.Steps.readsGoFlags || goFlagsVariable.MatchString(script)
 	file, err := ParseShell(script)
 	if err != nil {
-		t.noteWords(script)
+		t.noteEffects(script)
 		t.reach.Steps.add(in, Call{Words: strings.Fields(script)})
 		return
 	}
-	if !in.isUnderPlan && !in.isHelper && printsPlan.MatchString(script) {
-		t.reach.Steps.plans++
+	if !in.isInTAPScript && !in.isHelper && printsTAPPlan.MatchString(script) {
+		t.reach.Steps.tapScripts++
 		defer t.reach.Steps.addUnknown(in)
-		in.isUnderPlan = true
+		in.isInTAPScript = true
 	}
 	in.depth++
 	callsBefore := len(t.reach.Steps.calls)
@@ -162,7 +164,7 @@ func (t *tracer) script(in scope, script string) {
 	}
 }
 
-// walk follows the calls below top in their order. A change of folder lasts for the rest of in.
+// walk follows the calls below top in their order. A cd changes the folder of in for all later calls.
 func (t *tracer) walk(in *scope, top syntax.Node) {
 	syntax.Walk(top, func(node syntax.Node) bool {
 		if node == top {
@@ -174,7 +176,7 @@ func (t *tracer) walk(in *scope, top syntax.Node) {
 		case *syntax.CmdSubst:
 			inner.isHelper = true
 		case *syntax.ForClause, *syntax.WhileClause, *syntax.FuncDecl:
-			inner.isUncounted = true
+			inner.isUncountable = true
 			inner.mayBeSkipped = true
 		case *syntax.IfClause, *syntax.CaseClause:
 			inner.mayBeSkipped = true
@@ -183,7 +185,7 @@ func (t *tracer) walk(in *scope, top syntax.Node) {
 			return false
 		default:
 			if expr, isCall := node.(*syntax.CallExpr); isCall && in.depth == 1 && !in.isHelper && len(expr.Args) > 0 {
-				t.reach.written = append(t.reach.written, writtenCall{dir: in.dir, expr: expr})
+				t.reach.literalCalls = append(t.reach.literalCalls, literalCall{dir: in.dir, expr: expr})
 			}
 			t.visit(in, CallOf(node))
 			return true
@@ -193,6 +195,7 @@ func (t *tracer) walk(in *scope, top syntax.Node) {
 	})
 }
 
+// walkPair traces the two sides of &&, || or a pipe.
 func (t *tracer) walkPair(in *scope, pair *syntax.BinaryCmd) {
 	first, second := *in, *in
 	switch pair.Op {
@@ -201,8 +204,8 @@ func (t *tracer) walkPair(in *scope, pair *syntax.BinaryCmd) {
 		t.walk(in, pair.Y)
 		return
 	case syntax.OrStmt:
-		// As in `a || failed=1`, whose failure shows only in the exit code, where a later one hides it.
-		first.isUncounted = first.isUncounted || len(CallOf(pair.Y.Cmd).Words) == 0
+		// In `a || failed=1` the script goes on after a fails, and its exit code cannot tell which step failed.
+		first.isUncountable = first.isUncountable || len(CallOf(pair.Y.Cmd).Words) == 0
 		second.mayBeSkipped = true
 	default:
 		second.isHelper = true
@@ -212,6 +215,7 @@ func (t *tracer) walkPair(in *scope, pair *syntax.BinaryCmd) {
 	t.walk(&second, pair.Y)
 }
 
+// visit traces one simple command.
 func (t *tracer) visit(in *scope, call Call) {
 	if changesFolder.MatchString(call.Program()) && len(call.Words) > 1 {
 		in.dir = join(in.dir, call.Words[len(call.Words)-1])
@@ -222,7 +226,7 @@ func (t *tracer) visit(in *scope, call Call) {
 		return
 	}
 	t.notePaths(in.dir, call)
-	t.noteWords(strings.Join(call.Words, " "))
+	t.noteEffects(strings.Join(call.Words, " "))
 	if file, ok := call.valueOf("-r", "--requirement"); ok && slices.Contains(call.Words, "install") {
 		t.requirements(join(in.dir, file))
 	}

@@ -50,10 +50,10 @@ func PackageScripts(content []byte) map[string]Recipe {
 	return scripts
 }
 
-// makeSettings is the name of a recipe that stands for what in a Makefile changes how every rule runs.
+// makeSettings names a made-up recipe. It holds the settings of a Makefile that affect every rule, so that they are compared like a rule.
 const makeSettings = "SHELL/.IGNORE"
 
-// MakeRules reads a Makefile's rules, with its own variables put in.
+// MakeRules reads a Makefile's rules, and expands the variables that the Makefile itself defines.
 func MakeRules(content []byte) map[string]Recipe {
 	joinLines := strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r", "")
 	lines := strings.Split(joinLines.Replace(string(content)), "\n")
@@ -93,7 +93,7 @@ func MakeRules(content []byte) map[string]Recipe {
 // makefile returns the text of the folder's Makefile, followed by that of the files that it includes.
 func (f folder) makefile() []byte { return f.withIncluded(makefileNames, makeInclude) }
 
-// justfile is the same for just.
+// justfile returns the text of the folder's justfile, followed by that of the files that it imports.
 func (f folder) justfile() []byte { return f.withIncluded(justfileNames, justImport) }
 
 func (f folder) withIncluded(names []string, include *regexp.Regexp) []byte {
@@ -107,9 +107,9 @@ func (f folder) withIncluded(names []string, include *regexp.Regexp) []byte {
 		content = slices.Concat(content, own, []byte("\n"))
 		for _, groups := range include.FindAllSubmatch(bytes.ReplaceAll(own, []byte("\\\n"), []byte(" ")), -1) {
 			named := variablesIn(strings.Split(string(content), "\n")).expand(string(groups[1]))
-			for pattern := range strings.FieldsSeq(inOwnFolder.Replace(named)) {
+			for pattern := range strings.FieldsSeq(withoutFolderPrefix.Replace(named)) {
 				for _, name := range f.matching(pattern) {
-					queue = withItem(queue, name)
+					queue = appendUnique(queue, name)
 				}
 			}
 		}
@@ -117,8 +117,8 @@ func (f folder) withIncluded(names []string, include *regexp.Regexp) []byte {
 	return content
 }
 
-// inOwnFolder takes away the common ways to name a file in make's own folder, and leaves the name or the pattern.
-var inOwnFolder = strings.NewReplacer("$(wildcard ", "", "$(CURDIR)/", "", "$(PWD)/", "", ")", "")
+// withoutFolderPrefix reduces an include such as $(CURDIR)/a.mk or $(wildcard *.mk) to its name or its pattern.
+var withoutFolderPrefix = strings.NewReplacer("$(wildcard ", "", "$(CURDIR)/", "", "$(PWD)/", "", ")", "")
 
 // matching lists the files that a pattern stands for. A plain name stands for itself.
 func (f folder) matching(pattern string) []string {

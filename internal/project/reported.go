@@ -10,15 +10,15 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-// This file decides whether a run that failed, or that was ended as it watched, had reached its last test.
+// This file decides whether a run had reached its last test, when it failed or when it was stopped in watch mode.
 
 // AllReported reports whether a run is shown to have reached its last test. Every known runner that the command calls
 // must have given its summary. If a step that is no known runner comes last, the output must have a report for every step.
 func (s Steps) AllReported(tree Tree, report testrun.Report) bool {
-	if s.uncounted || report.StoppedEarly || len(s.runs)+s.unknown == 0 || report.Summaries[testrun.TAP] < s.plans {
+	if s.isUncountable || report.StoppedEarly || len(s.runs)+s.unknownSteps == 0 || report.Summaries[testrun.TAP] < s.tapScripts {
 		return false
 	}
-	// spare counts the reports that no known runner accounts for, and missing the known runners without one of their own.
+	// Each known runner is paired with one summary. spare counts the summaries that are left over, and missing the runners that got none.
 	spare := maps.Clone(report.Summaries)
 	delete(spare, testrun.Other)
 	missing := 0
@@ -32,27 +32,28 @@ func (s Steps) AllReported(tree Tree, report testrun.Report) bool {
 			missing++
 		}
 	}
-	if missing == 0 && !s.unbounded {
+	if missing == 0 && !s.hasUnknownTests {
 		return true
 	}
-	// A known runner may have been told to report in a common format. A runner that waits keeps the rest of its script from running.
+	// A known runner may have been told to report as TAP or JUnit. A runner in watch mode keeps the rest of its script from running.
 	if missing > spare[testrun.TAP]+spare[testrun.JUnit] || report.Waiting {
 		return false
 	}
 	reports := 0
 	for name, count := range spare {
-		if count > 0 && s.mayStopUnseen(tree, name, report) {
+		if count > 0 && s.mayStopSilently(tree, name, report) {
 			return false
 		}
 		reports += count
 	}
-	// One step may give any number of reports. Of several steps, more reports than steps do not show which gave them.
-	due := missing + s.unknown
-	eachStepReported := reports == due || (due == 1 && reports > 1)
+	// A single step may give any number of reports. Several steps must give exactly one each,
+	// because with more reports than steps, one step may have given two and another none.
+	expected := missing + s.unknownSteps
+	eachStepReported := reports == expected || (expected == 1 && reports > 1)
 	return eachStepReported || (missing == 0 && s.lastCallReported(tree, report))
 }
 
-// lastCallReported reports whether every test file that the last call would run has a result. The steps before it, such as a build, then need none.
+// lastCallReported reports whether every test file that the last call would run has a result. If so, the steps before it, such as a build, need no report.
 func (s Steps) lastCallReported(tree Tree, report testrun.Report) bool {
 	if len(s.calls) == 0 {
 		return false
@@ -60,7 +61,7 @@ func (s Steps) lastCallReported(tree Tree, report testrun.Report) bool {
 	last := s.calls[len(s.calls)-1]
 	language := LanguageRunBy(path.Base(last.words[0]))
 	runsOtherScript := slices.ContainsFunc(last.words, func(word string) bool { return IsSource(word) && !IsTestFile(word) })
-	if language == nil || runsOtherScript || slices.ContainsFunc(s.calls, stepCall.hasFilter) {
+	if language == nil || runsOtherScript || slices.ContainsFunc(s.calls, leafCall.hasFilter) {
 		return false
 	}
 	files := last.chooseFrom(TestFiles(tree)[language.Name])
@@ -96,20 +97,25 @@ func mochaBails(tree Tree) bool {
 	return slices.ContainsFunc(root.files(mochaSettings.MatchString), root.mentions("bail"))
 }
 
-// mayStopUnseen reports whether one of the steps, having reported as the named runner does, may have stopped at a failure without saying so.
-func (s Steps) mayStopUnseen(tree Tree, name testrun.Name, report testrun.Report) bool {
+// mayStopSilently reports whether a step whose output is in the named runner's format may have stopped at a failure without saying so.
+func (s Steps) mayStopSilently(tree Tree, name testrun.Name, report testrun.Report) bool {
 	if name == testrun.JUnit && !report.EndsWithFailure {
-		return slices.ContainsFunc(s.calls, func(call stepCall) bool { return call.hasLaterCommands(tree) }) && !s.lastCallReported(tree, report)
+		return slices.ContainsFunc(s.calls, func(call leafCall) bool { return call.hasSessionOfSeveralCommands(tree) }) && !s.lastCallReported(tree, report)
 	}
-	return slices.ContainsFunc(s.calls, func(call stepCall) bool {
+	return slices.ContainsFunc(s.calls, func(call leafCall) bool {
 		asRunner := runnerStep{runner: runner{name: name}, arguments: strings.Join(call.words, " ")}
-		return call.hasLaterCommands(tree) || call.isToldToStop(tree) || (call.runner == "" && asRunner.mayBail(tree) && !report.WentOn) ||
-			(name == testrun.JUnit && call.leavesOutFile(tree, report.Places))
+		switch {
+		case call.hasSessionOfSeveralCommands(tree), call.isToldToStop(tree):
+			return true
+		case call.runner == "" && asRunner.mayBail(tree) && !report.WentOn:
+			return true
+		}
+		return name == testrun.JUnit && call.leavesOutFile(tree, report.Places)
 	})
 }
 
 // isToldToStop reports whether an option, a runner's settings or the script that is called asks for a stop at the first failure.
-func (c stepCall) isToldToStop(tree Tree) bool {
+func (c leafCall) isToldToStop(tree Tree) bool {
 	f := folder{tree, c.dir}
 	setsStop := func(name string) bool { return f.has(name) && stopSetting.Match(f.read(name)) }
 	return stopOption.MatchString(strings.Join(c.words, " ")) ||
@@ -118,29 +124,29 @@ func (c stepCall) isToldToStop(tree Tree) bool {
 
 var notAlphanumeric = re(`[^\pL\pN]+`)
 
-// leavesOutFile reports whether the call would select a test file that none of the places in a report stands for.
-// Only files with the ending of one that is mentioned count, since the others are another runner's.
-func (c stepCall) leavesOutFile(tree Tree, places []string) bool {
+// leavesOutFile reports whether the call selects a test file that none of the places in a report refers to.
+// If the report mentions any file, only files with the same extension count, because the others belong to another runner.
+func (c leafCall) leavesOutFile(tree Tree, places []string) bool {
 	// A report may give tests/unit/SumTest.php as Unit\SumTest or tests.unit.SumTest.
-	parted := func(name string) string {
+	asPath := func(name string) string {
 		return "/" + strings.ToLower(notAlphanumeric.ReplaceAllString(name, "/")) + "/"
 	}
 	var mentions strings.Builder
 	for _, place := range places {
-		mentions.WriteString(parted(place) + "\n")
+		mentions.WriteString(asPath(place) + "\n")
 	}
 	files := c.selectedFiles(tree)
-	sharing := map[string]int{}
+	filesNamed := map[string]int{}
 	for _, file := range files {
-		sharing[path.Base(file)]++
+		filesNamed[path.Base(file)]++
 	}
-	isMentioned, isLeftOut := map[string]bool{}, map[string]bool{} // by ending
+	isMentioned, isLeftOut := map[string]bool{}, map[string]bool{} // by extension
 	for _, file := range files {
 		name := path.Base(file)
-		if sharing[name] > 1 {
+		if filesNamed[name] > 1 {
 			name = path.Base(path.Dir(file)) + "/" + name
 		}
-		if strings.Contains(mentions.String(), parted(strings.TrimSuffix(name, path.Ext(name)))) {
+		if strings.Contains(mentions.String(), asPath(strings.TrimSuffix(name, path.Ext(name)))) {
 			isMentioned[path.Ext(name)] = true
 		} else {
 			isLeftOut[path.Ext(name)] = true
@@ -151,8 +157,8 @@ func (c stepCall) leavesOutFile(tree Tree, places []string) bool {
 	})
 }
 
-// selectedFiles lists the test files in or under the call's operands, or if they name none, all in its folder.
-func (c stepCall) selectedFiles(tree Tree) []string {
+// selectedFiles lists the test files that the call's operands name or contain. If there are none, it lists all those in the call's folder.
+func (c leafCall) selectedFiles(tree Tree) []string {
 	all := folder{tree, c.dir}.files(func(name string) bool { return IsTestFile(name) && !IsGenerated(name) })
 	named := slices.DeleteFunc(slices.Clone(all), func(file string) bool {
 		return !slices.ContainsFunc(c.words[1:], func(word string) bool { return strings.HasPrefix(file+"/", path.Clean(word)+"/") })
@@ -179,15 +185,15 @@ var (
 	asWords     = strings.NewReplacer("\\\n", " ", "],", "\n", `"`, " ", "'", " ", ",", " ", "[", " ", "]", " ", "{envpython}", "python")
 )
 
-// hasLaterCommands reports whether the call is of tox or nox, and one of their sessions has several commands that may run tests.
-// A session ends at the first that fails.
-func (c stepCall) hasLaterCommands(tree Tree) bool {
+// hasSessionOfSeveralCommands reports whether the call is of tox or nox, and one of their sessions has several commands that may run tests.
+// A session ends at the first command that fails, so the later ones may not have run.
+func (c leafCall) hasSessionOfSeveralCommands(tree Tree) bool {
 	if !sessionTool.MatchString(strings.Join(c.words, " ")) {
 		return false
 	}
 	mayRunNoTest := func(line string) bool {
 		words := strings.Join(strings.Fields(line), " ")
-		return words == "" || words[0] == '#' || chore.MatchString(words) || linter.MatchString(words)
+		return words == "" || words[0] == '#' || housekeeping.MatchString(words) || linter.MatchString(words)
 	}
 	for name, session := range sessionCommands {
 		for _, groups := range session.FindAllStringSubmatch(string(folder{tree, c.dir}.read(name)), -1) {

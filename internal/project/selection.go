@@ -32,12 +32,12 @@ func (t Tests) MainLanguage() (main LanguageName) {
 }
 
 // AffectedBy returns a function that lists the languages whose tests may notice a change to a file of the tree.
-// A file that is not source of a language with tests, such as a template, counts for the main language and for the source beside it.
+// A file that is not source of a language with tests, such as a template, affects the main language, and those of the source files in its folder.
 func (t Tests) AffectedBy(tree Tree) func(file string) []LanguageName {
 	inFolder := map[string][]LanguageName{}
 	for _, name := range tree.Paths {
 		if language := LanguageOf(name); language != nil && language.Name != Shell && len(t[language.Name]) > 0 {
-			inFolder[path.Dir(name)] = withItem(inFolder[path.Dir(name)], language.Name)
+			inFolder[path.Dir(name)] = appendUnique(inFolder[path.Dir(name)], language.Name)
 		}
 	}
 	return func(file string) []LanguageName {
@@ -47,9 +47,9 @@ func (t Tests) AffectedBy(tree Tree) func(file string) []LanguageName {
 		if len(t) == 0 {
 			return nil
 		}
-		languages := withItem(slices.Clone(inFolder[path.Dir(file)]), t.MainLanguage())
+		languages := appendUnique(slices.Clone(inFolder[path.Dir(file)]), t.MainLanguage())
 		if len(t[Shell]) > 0 && path.Ext(file) == "" && shellShebang.Match(tree.Read(file)) {
-			languages = withItem(languages, Shell)
+			languages = appendUnique(languages, Shell)
 		}
 		return languages
 	}
@@ -63,18 +63,18 @@ var (
 	nameFilter = re(` (--(filter|grep|name|only|tags?|group|testsuite|example|pattern|match|include|exclude[\w-]*|ignore[\w-]*|deselect|skip|lib|bins?|doc)|-[kntg]|-short)[ =]`)
 	// partOfFile matches what follows a file's name to choose one of its tests.
 	partOfFile = re(`^(::|:\d)`)
-	// generalWord matches an argument that many test files have in their names, and that chooses none of them.
-	generalWord = re(`^(tests?|specs?|run|unit|exec|lib|src)$|^.{0,2}$`)
-	namesTests  = re(`(?i)test|spec|\.t$`)
-	// entryPoint matches the calls that by custom run all of a project's tests.
-	entryPoint = re(`^(make|just)( -s| -j\d*)* (test|check)$|^(\S+ )?(\S*/)?run[-_]?tests?(\.\w+)?$`)
-	// noisyOption matches an option that changes how much a runner prints or checks, and not which tests it runs.
-	noisyOption = re(`^(-[vqs]+|--verbose|--quiet|--silent|--colou?r\S*|-race|-cover|-count=\d+|--no-install|--run|run)$`)
+	// commonWord matches an argument that many test files have in their names, and that chooses none of them.
+	commonWord = re(`^(tests?|specs?|run|unit|exec|lib|src)$|^.{0,2}$`)
+	namesTests = re(`(?i)test|spec|\.t$`)
+	// entryPointCall matches the calls that by custom run all of a project's tests.
+	entryPointCall = re(`^(make|just)( -s| -j\d*)* (test|check)$|^(\S+ )?(\S*/)?run[-_]?tests?(\.\w+)?$`)
+	// reportingOption matches an option that changes how much a runner prints or checks, and not which tests it runs.
+	reportingOption = re(`^(-[vqs]+|--verbose|--quiet|--silent|--colou?r\S*|-race|-cover|-count=\d+|--no-install|--run|run)$`)
 )
 
 // testCalls lists the calls that may run tests. A script that comes before them, and is not named for tests, only prepares them.
-func (r Reach) testCalls() []stepCall {
-	var calls []stepCall
+func (r Reach) testCalls() []leafCall {
+	var calls []leafCall
 	for i, call := range r.Steps.calls {
 		isOtherScript := func(word string) bool { return IsSource(word) && !namesTests.MatchString(word) }
 		prepares := call.runner == "" && i < len(r.Steps.calls)-1 && slices.ContainsFunc(call.words, isOtherScript)
@@ -86,7 +86,7 @@ func (r Reach) testCalls() []stepCall {
 }
 
 // languagesOf lists the languages whose tests a call may run.
-func (r Reach) languagesOf(call stepCall, tests Tests) []LanguageName {
+func (r Reach) languagesOf(call leafCall, tests Tests) []LanguageName {
 	var found []LanguageName
 	for _, known := range runners {
 		if known.name == call.runner {
@@ -95,7 +95,7 @@ func (r Reach) languagesOf(call stepCall, tests Tests) []LanguageName {
 	}
 	for _, language := range languages {
 		if language.IsRunBy(path.Base(call.words[0])) {
-			found = withItem(found, language.Name)
+			found = appendUnique(found, language.Name)
 		}
 	}
 	switch {
@@ -104,7 +104,7 @@ func (r Reach) languagesOf(call stepCall, tests Tests) []LanguageName {
 	case len(r.Steps.languages) > 0:
 		return r.Steps.languages
 	}
-	// A program of the project's own, or one that nobody here knows.
+	// The program is the project's own, or is not in the table.
 	return []LanguageName{tests.MainLanguage()}
 }
 
@@ -112,8 +112,8 @@ func (r Reach) languagesOf(call stepCall, tests Tests) []LanguageName {
 func (r Reach) MayTest(language LanguageName, tests Tests) bool {
 	runsItsFile := slices.ContainsFunc(tests[language], func(file string) bool { return r.files[file] != "" })
 	calls := r.testCalls()
-	return runsItsFile || slices.ContainsFunc(calls, func(call stepCall) bool {
-		// Beside other steps, an interpreter that is given nothing named for tests does something else, as in "php -l".
+	return runsItsFile || slices.ContainsFunc(calls, func(call leafCall) bool {
+		// If there are other steps, an interpreter whose arguments mention no test is taken to do other work, as in "php -l".
 		doesOtherWork := len(calls) > 1 && call.runner == "" && interpreter.MatchString(path.Base(call.words[0])) &&
 			!slices.ContainsFunc(call.words[1:], namesTestsOrRunner)
 		return !doesOtherWork && slices.Contains(r.languagesOf(call, tests), language)
@@ -127,13 +127,13 @@ func namesTestsOrRunner(word string) bool {
 // Selects returns the test files that the commands are meant to run, in whole or in part.
 func (r Reach) Selects(tests Tests) FileSet { return r.selected(tests, r.testCalls()) }
 
-// Covers returns the test files that the commands are seen to have run whole. report is that of their run, and may be nil.
+// Covers returns the test files that the commands have demonstrably run in full. report comes from their run, and may be nil.
 func (r Reach) Covers(tests Tests, report *testrun.Report) FileSet {
-	if !report.RanTests() && (report.IsKnown() || !r.isEntryPoint()) {
-		// Nothing tells the commands from a linter, unless they run a test file as a program.
+	if !report.RanTests() && (report.IsKnown() || !r.looksLikeEntryPoint()) {
+		// The commands might only be a linter, so only the test files that they run as programs count.
 		return r.selected(tests, nil)
 	}
-	covered := r.selected(tests, slices.DeleteFunc(r.testCalls(), stepCall.hasFilter))
+	covered := r.selected(tests, slices.DeleteFunc(r.testCalls(), leafCall.hasFilter))
 	isReported := reportedFiles(cmp.Or(report, new(testrun.Report)))
 	for _, files := range tests {
 		for _, file := range files {
@@ -145,18 +145,21 @@ func (r Reach) Covers(tests Tests, report *testrun.Report) FileSet {
 	return covered
 }
 
-// isEntryPoint reports whether the commands are named as those that run all of a project's tests, and lead to something that is named for tests.
-func (r Reach) isEntryPoint() bool {
-	hasItsName := func(call writtenCall) bool { return entryPoint.MatchString(strings.Join(CallOf(call.expr).Words, " ")) }
-	mentionsTests := func(call stepCall) bool { return slices.ContainsFunc(call.words, namesTests.MatchString) }
-	return slices.ContainsFunc(r.written, hasItsName) && slices.ContainsFunc(r.Steps.calls, mentionsTests)
+// looksLikeEntryPoint reports whether a command has a customary name, such as "make test", and leads to a call that mentions tests.
+func (r Reach) looksLikeEntryPoint() bool {
+	hasItsName := func(call literalCall) bool {
+		return entryPointCall.MatchString(strings.Join(CallOf(call.expr).Words, " "))
+	}
+	mentionsTests := func(call leafCall) bool { return slices.ContainsFunc(call.words, namesTests.MatchString) }
+	return slices.ContainsFunc(r.literalCalls, hasItsName) && slices.ContainsFunc(r.Steps.calls, mentionsTests)
 }
 
-func (r Reach) selected(tests Tests, calls []stepCall) FileSet {
+// selected returns the test files that the calls choose, and those that the commands run as programs.
+func (r Reach) selected(tests Tests, calls []leafCall) FileSet {
 	selected := FileSet{}
 	for _, files := range tests {
 		for _, file := range files {
-			if _, isRun := r.RunsFile(file); isRun && !slices.ContainsFunc(r.Steps.calls, stepCall.hasFilter) {
+			if _, isRun := r.RunsFile(file); isRun && !slices.ContainsFunc(r.Steps.calls, leafCall.hasFilter) {
 				selected[file] = true
 			}
 		}
@@ -172,7 +175,7 @@ func (r Reach) selected(tests Tests, calls []stepCall) FileSet {
 }
 
 // hasFilter reports whether the call chooses tests by their names.
-func (c stepCall) hasFilter() bool {
+func (c leafCall) hasFilter() bool {
 	words := strings.Join(c.words, " ") + " "
 	for _, known := range runners {
 		if groups := known.call.FindStringSubmatch(words); known.name == c.runner && groups != nil {
@@ -185,8 +188,8 @@ func (c stepCall) hasFilter() bool {
 	})
 }
 
-// chooseFrom returns the files that the call names. If it names none, it runs all in its folder, or else all.
-func (c stepCall) chooseFrom(files []string) []string {
+// chooseFrom returns those of files that the call names. If it names none, it returns those in the call's folder, and failing that, all.
+func (c leafCall) chooseFrom(files []string) []string {
 	keep := func(wanted func(file string) bool) []string {
 		return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !wanted(file) })
 	}
@@ -205,7 +208,7 @@ func (c stepCall) chooseFrom(files []string) []string {
 }
 
 // names reports whether an argument is the file, its folder, its module, a glob for it or a part of its name.
-func (c stepCall) names(file string) bool {
+func (c leafCall) names(file string) bool {
 	for i, word := range c.words {
 		isSubcommand := i == 1 && word == "test"
 		if isSubcommand || strings.HasPrefix(word, "-") || (i == 0 && !strings.Contains(word, "/")) {
@@ -215,7 +218,7 @@ func (c stepCall) names(file string) bool {
 		target := join(c.dir, strings.TrimSuffix(operand, "/..."))
 		module := join(c.dir, strings.ReplaceAll(operand, ".", "/"))
 		matchesGlob, _ := doublestar.Match(target, file)
-		isInName := !generalWord.MatchString(word) && strings.Contains(path.Base(file), word)
+		isInName := !commonWord.MatchString(word) && strings.Contains(path.Base(file), word)
 		isInModule := operand != "" && !strings.HasPrefix(operand, ".") && (isUnder(module, strings.TrimSuffix(file, path.Ext(file))) || isUnder(file, module))
 		if (operand != "" && isUnder(file, target)) || matchesGlob || isInName || isInModule || strings.Contains(word, file) {
 			return true
@@ -228,12 +231,13 @@ func isUnder(name, folder string) bool {
 	return folder == "." || strings.HasPrefix(name+"/", folder+"/")
 }
 
-// reportedFiles returns a test of whether a report has a result from a file. A scope names a file by its path, or by its class or module.
+// reportedFiles returns a function that says whether the report has a result from a file.
+// A test's scope refers to its file by the path, or by the name of a class or a module.
 func reportedFiles(report *testrun.Report) func(file string) bool {
 	paths, classes := FileSet{}, FileSet{}
 	add := func(scope string) {
 		if IsSource(scope) {
-			// A workspace's package stands before the file.
+			// In a workspace, the scope is the package's name, a space and the file.
 			paths[path.Clean(scope[strings.LastIndex(scope, " ")+1:])] = true
 			return
 		}
@@ -249,38 +253,40 @@ func reportedFiles(report *testrun.Report) func(file string) bool {
 	}
 	return func(file string) bool {
 		stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
-		// A class may be made of the file's whole name, as basic_t is of basic.t.
-		return paths[file] || classes[notAlphanumeric.ReplaceAllString(path.Base(file), "_")] || (classes[stem] && namesTests.MatchString(stem) && !generalWord.MatchString(stem))
+		isNamedByStem := classes[stem] && namesTests.MatchString(stem) && !commonWord.MatchString(stem)
+		// A class may be named after the file with its extension, as basic_t is after basic.t.
+		isNamedInFull := classes[notAlphanumeric.ReplaceAllString(path.Base(file), "_")]
+		return paths[file] || isNamedByStem || isNamedInFull
 	}
 }
 
-// Repeats reports whether the commands make every call with which others may run tests, with the same arguments.
+// Repeats reports whether these commands make every call of others that may run tests, in the same folder and with the same arguments.
 func (r Reach) Repeats(others Reach) bool {
-	isLeftOut := func(wanted stepCall) bool {
-		return !slices.ContainsFunc(r.Steps.calls, func(call stepCall) bool {
-			return (!call.mayBeSkipped || wanted.mayBeSkipped) && call.dir == wanted.dir && slices.Equal(call.essence(), wanted.essence())
+	isLeftOut := func(wanted leafCall) bool {
+		return !slices.ContainsFunc(r.Steps.calls, func(call leafCall) bool {
+			return (!call.mayBeSkipped || wanted.mayBeSkipped) && call.dir == wanted.dir && slices.Equal(call.normalised(), wanted.normalised())
 		})
 	}
 	calls := others.testCalls()
 	return len(calls) > 0 && !slices.ContainsFunc(calls, isLeftOut)
 }
 
-// essence is the call without how its runner is started, and without the options that choose no tests.
-func (c stepCall) essence() []string {
+// normalised returns the words by which two calls are compared. It drops the runner's launcher, and the options that select no tests.
+func (c leafCall) normalised() []string {
 	words := c.words
 	for _, known := range runners {
 		if groups := known.call.FindStringSubmatch(strings.Join(c.words, " ")); known.name == c.runner && groups != nil {
 			words = append([]string{string(c.runner)}, strings.Fields(groups[1])...)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(words), noisyOption.MatchString)
+	return slices.DeleteFunc(slices.Clone(words), reportingOption.MatchString)
 }
 
 // Runners lists the known runners that the commands call.
 func (r Reach) Runners() (called []testrun.Name) {
 	for _, call := range r.Steps.calls {
 		if call.runner != "" {
-			called = withItem(called, call.runner)
+			called = appendUnique(called, call.runner)
 		}
 	}
 	return called

@@ -8,7 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Programs, by the name that a command calls them.
+// These match a program by the name under which a command calls it.
 var (
 	shell          = re(`^(ba|z|da)?sh$`)
 	packageManager = re(`^(npm|pnpm|yarn|bun)$`)
@@ -22,11 +22,11 @@ func ParseShell(script string) (*syntax.File, error) {
 	return syntax.NewParser().Parse(strings.NewReader(script), "")
 }
 
-// A Call is one simple command of a script, less wrappers such as env.
+// A Call is one simple command of a script, without wrappers such as env.
 type Call struct {
 	// Words holds the program and its arguments. A part that only the shell could expand is "$".
 	Words    []string
-	Constant bool // there is no such part
+	Constant bool // no word has a part that the shell would expand
 }
 
 // CallOf returns the simple command that node is. For any other node it has no words.

@@ -8,37 +8,41 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-// This file says which steps of a command run tests. It is used only to doubt a run, never to change a command's steps.
+// This file says which steps of a command run tests. The answer is used to judge whether a run was complete, and never to add or drop a step.
 
 var (
-	// checksOnly matches the name of a script or a target that checks the code without running it.
-	checksOnly = re(`(?i)(^|[:_-])(lint|format|fmt|vet|typecheck|type-check|types)([:_-]|$)`)
-	// A chore prepares a run of tests, or tidies up after it.
-	chore = re(`^(echo|printf|true|:|exit|set|export|rm|rimraf|mkdir|cp|mv|touch|cat|popd|\[|test|which|sleep|` +
+	// lintTarget matches the name of a script or a target that checks the code without running it.
+	lintTarget = re(`(?i)(^|[:_-])(lint|format|fmt|vet|typecheck|type-check|types)([:_-]|$)`)
+	// housekeeping matches the calls that prepare a run of tests, or tidy up after it.
+	housekeeping = re(`^(echo|printf|true|:|exit|set|export|rm|rimraf|mkdir|cp|mv|touch|cat|popd|\[|test|which|sleep|` +
 		`(\S*/)?(python[\d.]* -m )?(coverage (report|html|xml|erase|combine)|pip\S* install)|go tool cover|(nyc|c8) (report|check-coverage)|(npm|pnpm|yarn) audit)( |$)`)
-	// printsPlan matches the line with which a shell script gives its TAP plan.
-	printsPlan = re(`(?m)^[^#\n]*\b(echo|printf) +["']?1\.\.`)
+	// printsTAPPlan matches the line with which a shell script gives its TAP plan.
+	printsTAPPlan = re(`(?m)^[^#\n]*\b(echo|printf) +["']?1\.\.`)
 )
 
 // Steps describes the steps of a command that may run tests. The zero value is a command with none.
 type Steps struct {
 	// HideExit says that the script with the last step exits 0 even if that step fails.
 	HideExit bool
-	runs     []runnerStep
+	// runs holds the calls of known runners.
+	runs []runnerStep
 	// calls holds every call that may run tests, in their order.
-	calls []stepCall
-	// languages holds those whose tests the steps run, or may run inside a script that cannot be read.
+	calls []leafCall
+	// languages lists the languages whose tests the steps may run, even from inside a script that cannot be read.
 	languages []LanguageName
 	// testScripts holds the folders of the packages whose test script is called by name.
 	testScripts []string
-	// pending says that the latest step is unknown, and that no known runner has come after it yet.
-	pending bool
-	// unbounded says that the known runners are not all: a script ends with an unknown step, or a step cannot be counted.
-	unbounded bool
-	// uncounted says that a step may run any number of times, so that no output can show that all have run.
-	uncounted bool
-	// unknown counts the steps that are no known runner, and plans those of them that are shell scripts which print TAP.
-	unknown, plans int
+	// endsInUnknown says that the latest step of the script being traced is no known runner.
+	endsInUnknown bool
+	// hasUnknownTests says that the reports of the known runners do not prove that every test has run.
+	// Either a script ends with an unknown step, or a step cannot be counted.
+	hasUnknownTests bool
+	// isUncountable says that a step may run any number of times, so that no output can show that all have run.
+	isUncountable bool
+	// unknownSteps counts the steps that are no known runner.
+	unknownSteps int
+	// tapScripts counts the unknown steps that are shell scripts which print TAP.
+	tapScripts int
 	// readsGoFlags says that a script uses the variable GOFLAGS, and so may hand its value to any go command.
 	readsGoFlags bool
 	// inWorkspace says that a tool runs the scripts of a workspace's packages.
@@ -53,8 +57,8 @@ type runnerStep struct {
 	arguments string
 }
 
-// A stepCall is a call that could not be followed further, and that is no chore, linter or helper.
-type stepCall struct {
+// A leafCall is a call that could not be followed further, and that is not housekeeping, a linter or a helper.
+type leafCall struct {
 	dir string
 	// words holds the program and its arguments, with those that a package manager hands on.
 	words []string
@@ -65,10 +69,10 @@ type stepCall struct {
 
 func (s *Steps) add(in scope, call Call) {
 	words := strings.Join(call.Words, " ")
-	if words == "" || chore.MatchString(words) || linter.MatchString(words) {
+	if words == "" || housekeeping.MatchString(words) || linter.MatchString(words) {
 		return
 	}
-	step := stepCall{dir: in.dir, words: slices.Concat(call.Words, in.extraWords), mayBeSkipped: in.mayBeSkipped}
+	step := leafCall{dir: in.dir, words: slices.Concat(call.Words, in.extraWords), mayBeSkipped: in.mayBeSkipped}
 	for _, known := range runners {
 		if groups := known.call.FindStringSubmatch(words); groups != nil {
 			step.runner = known.name
@@ -81,31 +85,31 @@ func (s *Steps) add(in scope, call Call) {
 		return
 	}
 	s.addCall(step)
-	if !in.isUnderPlan {
+	if !in.isInTAPScript {
 		s.addUnknown(in)
 	}
 	if language := LanguageRunBy(call.Program()); language != nil {
-		s.languages = withItem(s.languages, language.Name)
+		s.languages = appendUnique(s.languages, language.Name)
 	}
 }
 
-func (s *Steps) addCall(call stepCall) {
+func (s *Steps) addCall(call leafCall) {
 	s.calls = append(s.calls, call)
 	s.HideExit = false
 }
 
 func (s *Steps) addUnknown(in scope) {
-	s.unknown++
-	s.pending = true
-	if in.isUncounted {
-		s.loseCount()
+	s.unknownSteps++
+	s.endsInUnknown = true
+	if in.isUncountable {
+		s.markUncountable()
 	}
 }
 
-// loseCount records that a step may run any number of times.
-func (s *Steps) loseCount() {
-	s.unbounded = true
-	s.uncounted = true
+// markUncountable records that a step may run any number of times.
+func (s *Steps) markUncountable() {
+	s.hasUnknownTests = true
+	s.isUncountable = true
 }
 
 func (s *Steps) addRunner(in scope, known runner, arguments string) {
@@ -114,22 +118,22 @@ func (s *Steps) addRunner(in scope, known runner, arguments string) {
 		step.dir = ""
 	}
 	s.runs = append(s.runs, step)
-	s.languages = withItem(s.languages, known.language)
-	if in.isUncounted {
-		s.loseCount()
+	s.languages = appendUnique(s.languages, known.language)
+	if in.isUncountable {
+		s.markUncountable()
 	}
 	// If this runner reports, then the unknown steps before it have run.
-	s.pending = false
+	s.endsInUnknown = false
 }
 
-// endScript records that no later step depends on those so far.
+// endScript marks the end of a script. The report of a runner in a later script cannot show that this one ran to its end.
 func (s *Steps) endScript() {
-	s.unbounded = s.unbounded || s.pending
-	s.pending = false
+	s.hasUnknownTests = s.hasUnknownTests || s.endsInUnknown
+	s.endsInUnknown = false
 }
 
-// RunNoTest reports whether every step is a linter or a chore.
-func (s Steps) RunNoTest() bool { return len(s.runs) == 0 && !s.unbounded }
+// RunNoTest reports whether every step is a linter or housekeeping.
+func (s Steps) RunNoTest() bool { return len(s.runs) == 0 && !s.hasUnknownTests }
 
 func (s Steps) call(name testrun.Name) bool { return s.count(name) > 0 }
 
@@ -144,7 +148,7 @@ func (s Steps) count(name testrun.Name) (calls int) {
 
 // callsProgram reports whether a step names the program, also as the argument of one that starts it.
 func (s Steps) callsProgram(program string) bool {
-	return slices.ContainsFunc(s.calls, func(call stepCall) bool {
+	return slices.ContainsFunc(s.calls, func(call leafCall) bool {
 		return slices.ContainsFunc(call.words, func(word string) bool { return path.Base(word) == program })
 	})
 }

@@ -19,11 +19,11 @@ type Suite struct {
 	Candidates []string
 	// ReachesOut is the word for which the suite must not be run, such as "docker", if there is one.
 	ReachesOut string
-	// Wrapped says that an entry point may run these tests. That may set up what they need, so their bare runner must not be used.
+	// Wrapped says that an entry point may run these tests too. It may set up what they need, so their runner must not be called directly.
 	Wrapped bool
 }
 
-// A Kind is an entry point, or the language whose bare runner is used.
+// A Kind says how a suite is started: by an entry point, which is a command that the project defines, or by a language's runner.
 type Kind string
 
 // The entry points.
@@ -41,7 +41,7 @@ func (s Suite) IsEntryPoint() bool {
 // Is reports whether two suites are the same tests, whatever their commands are.
 func (s Suite) Is(other Suite) bool { return s.Dir == other.Dir && s.Kind == other.Kind }
 
-// language returns that of the suite's tests. It is empty for make and just.
+// language returns the language of the suite's tests. It is empty for make and just.
 func (s Suite) language() LanguageName {
 	switch s.Kind {
 	case MakeTarget, JustRecipe:
@@ -93,7 +93,7 @@ func (s *Search) Suites() []Suite {
 		return suites
 	}
 	// Python needs no file that says where a project begins.
-	if commands := pythonRuns(here); len(commands) > 0 {
+	if commands := pythonCandidates(here); len(commands) > 0 {
 		return []Suite{{Dir: s.start, Kind: Kind(Python), Candidates: commands}}
 	}
 	return nil
@@ -111,7 +111,7 @@ func isFixture(name string) bool { return fixture.MatchString(name) }
 func isMainProject(name string) bool { return !isFixture(name) && !sideProject.MatchString(name) }
 
 // below finds projects that stand side by side, such as a server and its client.
-// If there are many it finds none, and the changed files decide which are run.
+// If there are many, it returns none, and the caller uses [Search.Holding] for the files that have changed.
 func (s *Search) below(here folder) []Suite {
 	const maxSuites = 4
 	var suites []Suite
@@ -139,7 +139,7 @@ func (s *Search) below(here folder) []Suite {
 }
 
 // Holding returns the suites of the nearest project that holds a file.
-// If that project is in another language than the file, those of the projects above it follow, up to one in the file's.
+// If none of them tests the file's language, it adds those of the enclosing projects, until one does.
 func (s *Search) Holding(file string) []Suite {
 	var suites []Suite
 	language := LanguageOf(file)
@@ -180,10 +180,10 @@ func (s *Search) in(f folder) []Suite {
 		}
 		suite := Suite{Dir: f.dir, Kind: finder.kind, ReachesOut: Trace(s.tree, f.dir, commands[0]).ReachesOut}
 		for _, command := range commands {
-			suite.Candidates = append(suite.Candidates, s.moveTo(f.dir)+command)
+			suite.Candidates = append(suite.Candidates, s.cdPrefix(f.dir)+command)
 		}
 		entries := suites
-		// An entry point below another one is the project's own, and is run unless that other one has covered it.
+		// An entry point in an outer folder never wraps one in an inner folder. The inner one runs unless the outer run has covered it.
 		if !suite.IsEntryPoint() {
 			entries = slices.Concat(suites, s.above(f))
 		}
@@ -202,19 +202,19 @@ func (s *Search) above(f folder) []Suite {
 	return suites
 }
 
-// wraps reports whether entry is an entry point that runs the kind of tests that inner is, or may run it.
+// wraps reports whether entry is an entry point that may run the tests of inner.
 func (s *Search) wraps(entry, inner Suite) bool {
 	if !entry.IsEntryPoint() {
 		return false
 	}
 	steps := Trace(s.tree, s.start, entry.Candidates[0]).Steps
 	// A step in no known language, such as a container or a program of the project's own, may run any tests.
-	mayRunAnything := steps.unbounded && len(steps.languages) == 0
+	mayRunAnything := steps.hasUnknownTests && len(steps.languages) == 0
 	return mayRunAnything || inner.language() == "" || slices.Contains(steps.languages, inner.language())
 }
 
-// moveTo returns the words that take a command from the starting folder to dir.
-func (s *Search) moveTo(dir string) string {
+// cdPrefix returns the words that take a command from the starting folder to dir.
+func (s *Search) cdPrefix(dir string) string {
 	if dir == s.start {
 		return ""
 	}
@@ -232,7 +232,7 @@ func quoteWord(word string) string {
 	return quoted
 }
 
-// ProgramOf returns the program that a found command starts, and the folder in which it does, from where the command begins.
+// ProgramOf returns the first program that a suite's command starts, and the folder that the command changes to before that.
 func ProgramOf(command string) (dir, program string) {
 	dir = "."
 	file, err := ParseShell(command)

@@ -27,11 +27,11 @@ func WithSwitches(tree Tree, start, command string, mayAddArguments bool) Invoca
 	reach := Trace(tree, start, command)
 	var edits []insertion
 	given := map[testrun.Name]int{}
-	for _, call := range reach.written {
+	for _, call := range reach.literalCalls {
 		if !mayAddArguments {
 			break
 		}
-		if name, switches := call.ownSwitches(command); name != "" {
+		if name, switches := call.runnerSwitches(command); name != "" {
 			given[name]++
 			edits = append(edits, call.withOptions(switches))
 		} else {
@@ -48,8 +48,8 @@ var (
 	mavenAfterTests = re(` (verify|package|install|deploy|\S+:\S+)( |$)`)
 )
 
-// ownSwitches returns the runner that the call starts, if switches are known for it, and the switches that it lacks.
-func (c writtenCall) ownSwitches(command string) (testrun.Name, []string) {
+// runnerSwitches returns the runner that the call starts, if switches are known for it, and the switches that it lacks.
+func (c literalCall) runnerSwitches(command string) (testrun.Name, []string) {
 	words := strings.Join(CallOf(c.expr).Words, " ")
 	for _, own := range runners {
 		if own.directCall == nil || !own.directCall.MatchString(words) {
@@ -60,7 +60,7 @@ func (c writtenCall) ownSwitches(command string) (testrun.Name, []string) {
 			continue
 		}
 		switches := strings.Fields(own.switches)
-		// With this switch Maven takes failed tests for a success, so nothing may follow that depends on them.
+		// With this switch Maven exits 0 although tests fail, so it is safe only if no later step depends on them.
 		isLast := !strings.Contains(command[c.expr.End().Offset():], "&&") && !strings.Contains(command[c.expr.End().Offset():], "\n")
 		if own.name == testrun.Maven && isLast && !mavenAfterTests.MatchString(words) {
 			switches = append(switches, "-Dmaven.test.failure.ignore=true")
@@ -79,7 +79,7 @@ func containsOption(words, name string) bool {
 }
 
 // withOptions puts options after the call's own, and so before any arguments that it hands on to the tests.
-func (c writtenCall) withOptions(options []string) insertion {
+func (c literalCall) withOptions(options []string) insertion {
 	// A wrapper such as env may have two hyphens of its own.
 	arguments := c.expr.Args[len(c.expr.Args)-len(CallOf(c.expr).Words):]
 	last := arguments[0]
@@ -92,9 +92,9 @@ func (c writtenCall) withOptions(options []string) insertion {
 	return insertion{last.End().Offset(), strings.Join(slices.Concat([]string{""}, options), " ")}
 }
 
-// forcingTarget returns the arguments without which make would take a folder named test for the target, and do nothing.
+// phonyArguments returns the arguments that declare the target test phony. Without them, make does nothing if a folder has that name.
 // They force no other target, and a make that the recipe calls does not inherit them.
-func forcingTarget(f folder) string {
+func phonyArguments(f folder) string {
 	for _, name := range makefileNames {
 		if !f.has(name) {
 			continue
@@ -108,7 +108,7 @@ func forcingTarget(f folder) string {
 	return ""
 }
 
-// scriptArguments gives the switches that no variable can set, by the call that ends a package's test script.
+// scriptArguments lists the switches that no environment variable can set. Each pattern matches the last call of a package's test script.
 var scriptArguments = []struct {
 	call     *regexp.Regexp
 	argument string
@@ -140,7 +140,7 @@ func argumentsFor(f folder, call string) []string {
 	if mayOverrideBail && slices.ContainsFunc(f.files(vitestSettings.MatchString), f.mentions("bail:")) {
 		arguments = append(arguments, "--bail=0")
 	}
-	// Under Pi, which it knows by the PATH too, vitest chooses a reporter that names no file that passed.
+	// vitest detects Pi, even from the PATH alone, and then chooses a reporter that does not list the files that passed.
 	choosesReporter := strings.Contains(call, "--reporter") || slices.ContainsFunc(f.files(vitestSettings.MatchString), f.mentions("reporters"))
 	if vitestCall.MatchString(call) && !choosesReporter {
 		arguments = append(arguments, "--reporter=default")
@@ -156,12 +156,12 @@ var (
 
 // scriptSwitches returns the switches for a call of make, of a JavaScript runner, or of a package's script.
 // A package manager appends them to the script's last call.
-func (c writtenCall) scriptSwitches(f folder) []insertion {
+func (c literalCall) scriptSwitches(f folder) []insertion {
 	call := CallOf(c.expr)
 	words := strings.Join(call.Words, " ")
 	end := c.expr.Args[len(c.expr.Args)-1].End().Offset()
 	if words == "make test" {
-		return []insertion{{end, forcingTarget(f)}}
+		return []insertion{{end, phonyArguments(f)}}
 	}
 	if nodeRunner.MatchString(words) {
 		return []insertion{c.withOptions(argumentsFor(f, words))}

@@ -16,14 +16,15 @@ const (
 	InString                 // it begins inside a string
 )
 
-// A grammar is as much of a language's syntax as tells strings and comments from code.
+// A grammar is the part of a language's syntax that is needed to tell strings and comments from code.
 type grammar struct {
 	lineComment           string
 	blockOpen, blockClose string
 	quotes                []quote // the longest opening first
 	// literal matches, at the start of a text, a token within which quotes and comment signs mean nothing.
 	literal *regexp.Regexp
-	// longString matches the opening of a string whose end the opening chooses. closer gives that end for the first group.
+	// longString matches the opening of a string that chooses its own delimiter, as a heredoc does.
+	// closer turns the first group of that match into the text that ends the string.
 	longString *regexp.Regexp
 	closer     func(group string) string
 	// special holds every byte with which literal or longString can begin.
@@ -50,7 +51,7 @@ var (
 	heredocEnd   = func(word string) string { return word + "\n" }
 )
 
-// plainGrammar serves a language whose comments are known, and whose strings are the usual ones.
+// plainGrammar returns the grammar of a language that has the given comments and the usual strings.
 func plainGrammar(lineComment, blockOpen, blockClose string) *grammar {
 	return &grammar{lineComment: lineComment, blockOpen: blockOpen, blockClose: blockClose, quotes: []quote{tripleQuote, double, single}}
 }
@@ -170,11 +171,11 @@ func (l *lexer) step() bool {
 func (l *lexer) stepInCode(rest string) bool {
 	if strings.IndexByte(l.special, rest[0]) >= 0 {
 		if length := len(l.literalAt(rest)); length > 0 {
-			l.takeCode(length)
+			l.consumeCode(length)
 			return true
 		}
 		if opening := l.longString.FindStringSubmatch(rest); opening != nil {
-			return l.takeString(endOf(rest, len(opening[0]), l.closer(opening[1]), true))
+			return l.consumeString(endOf(rest, len(opening[0]), l.closer(opening[1]), true))
 		}
 	}
 	for _, q := range l.quotes {
@@ -184,7 +185,7 @@ func (l *lexer) stepInCode(rest string) bool {
 	}
 	const beforeValue = "(,=:[!&|?{};~>"
 	if rest[0] == '/' && l.regexLiterals && strings.IndexByte(beforeValue, l.last) >= 0 {
-		l.takeCode(max(len(regexLiteral.FindString(rest)), 1))
+		l.consumeCode(max(len(regexLiteral.FindString(rest)), 1))
 		return true
 	}
 	switch rest[0] {
@@ -193,7 +194,7 @@ func (l *lexer) stepInCode(rest string) bool {
 	case ')', ']', '}':
 		l.depth--
 	}
-	l.takeCode(1)
+	l.consumeCode(1)
 	return true
 }
 
@@ -211,7 +212,7 @@ func (l *lexer) stepInQuotes(rest string, q quote) bool {
 	end := endOf(rest, len(q.mark), q.mark, q.raw)
 	if end < 0 && !q.multiline {
 		// It is an apostrophe in text, as in JSX.
-		l.takeCode(1)
+		l.consumeCode(1)
 		return true
 	}
 	standsAlone := l.kinds[l.line] == Comment && l.depth == 0 && l.last != '\\'
@@ -219,7 +220,7 @@ func (l *lexer) stepInQuotes(rest string, q quote) bool {
 		l.skip(end)
 		return true
 	}
-	return l.takeString(end)
+	return l.consumeString(end)
 }
 
 // endOf returns the position after the first closer at or after from, or -1.
@@ -239,7 +240,7 @@ func (l *lexer) skip(length int) {
 	l.at += length
 }
 
-func (l *lexer) takeCode(length int) {
+func (l *lexer) consumeCode(length int) {
 	if l.kinds[l.line] == Comment {
 		l.kinds[l.line] = Code
 	}
@@ -247,14 +248,14 @@ func (l *lexer) takeCode(length int) {
 	l.last = l.text[l.at-1]
 }
 
-// takeString takes a string of the given length, unless that is negative.
-func (l *lexer) takeString(length int) bool {
+// consumeString moves past a string of the given length. A negative length means that the string never ends, and it returns false.
+func (l *lexer) consumeString(length int) bool {
 	if length < 0 {
 		return false
 	}
 	// A heredoc ends with its line break, which is not part of it.
 	length = len(strings.TrimSuffix(l.text[l.at:l.at+length], "\n"))
-	l.takeCode(1)
+	l.consumeCode(1)
 	first := l.line
 	l.skip(length - 1)
 	for line := first + 1; line <= l.line; line++ {

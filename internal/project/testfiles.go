@@ -12,11 +12,11 @@ var (
 
 	runnerScript = re(`(^|/)run[-_]?tests?\.\w+$`)
 
-	// asideFolder matches folders whose tests are not those of the project.
-	asideFolder = re(`(?i)(^|/)(examples?|eg|samples?|demos?|docs?|website|bench\w*|templates?|deps|extern(al)?|third-?party|3rdparty|Pods)/`)
-	// unrunFolder matches folders from which no runner picks tests, even inside a test folder.
-	unrunFolder = re(`(?i:(^|/)(\.[^/]+|_*fixtures?_*|__mocks__)/)|(^|/)(tests?|spec)/support/`)
-	// helperName matches what tests load. Such a word after "test_" may also be what a test is about, so only a few count there.
+	// sideFolder matches folders whose tests are not those of the project.
+	sideFolder = re(`(?i)(^|/)(examples?|eg|samples?|demos?|docs?|website|bench\w*|templates?|deps|extern(al)?|third-?party|3rdparty|Pods)/`)
+	// skippedFolder matches folders from which no runner picks tests, even inside a test folder.
+	skippedFolder = re(`(?i:(^|/)(\.[^/]+|_*fixtures?_*|__mocks__)/)|(^|/)(tests?|spec)/support/`)
+	// helperName matches the files that tests load. Only a few words count after "test_", because test_config.py may well be a test.
 	helperName = re(`(?i)^(_*(helpers?|utils?|common|setup|support|bootstrap|config|init|mod)_*|(test|spec)s?[._-]?(helpers?|setup|support|case)|test[.-]?utils?|(?-i:BaseTest))\.\w+$|` +
 		`\.(h|hh|hpp|hrl|mli|pm)$`)
 )
@@ -27,7 +27,8 @@ func mayBeProductCode(name string) bool {
 }
 
 // TestFiles returns the sorted files that the project's own tests consist of, by language. It leaves out helpers, fixtures and side projects.
-// A language with no file that is named as a test has those that lie directly in a test folder, or else the source files that hold tests.
+// For each language it takes the files that are named as tests. Failing that, it takes those that lie directly in a test folder,
+// and failing that, the source files with inline tests.
 func TestFiles(tree Tree) Tests {
 	sources := map[*Language][]string{}
 	for _, name := range tree.Paths {
@@ -75,12 +76,13 @@ func (l *Language) isPickedByFolder(name string) bool {
 	return !l.onlyByName && directlyInTests.MatchString(name) && !inSourceFolder.MatchString(name)
 }
 
+// mayBeOwnTest reports whether a file can be one of the project's own tests: it is no helper, no data, and no part of a side project.
 func mayBeOwnTest(name string) bool {
-	// Inside a test folder, a name such as com/example says what is tested.
+	// Inside a test folder, a folder such as com/example is named after what is tested. So only the path above the test folder can mark a side project.
 	outer := name
 	for dir := path.Dir(name); dir != "." && isInTestFolder(path.Join(dir, path.Base(name))); dir = path.Dir(dir) {
 		outer = dir
 	}
 	isHelper := helperName.MatchString(path.Base(name)) || HarnessFile.MatchString(name)
-	return !isHelper && !asideFolder.MatchString(outer) && !unrunFolder.MatchString(name) && !testData.MatchString(name) && !IsGenerated(name)
+	return !isHelper && !sideFolder.MatchString(outer) && !skippedFolder.MatchString(name) && !testData.MatchString(name) && !IsGenerated(name)
 }

@@ -26,7 +26,7 @@ func (t Tree) exists(name string) bool {
 	return err == nil
 }
 
-// A folder is one place that is searched for projects. Its methods take paths relative to it.
+// A folder is one folder of a tree. Its methods take and return paths that are relative to it.
 type folder struct {
 	tree Tree
 	dir  string
@@ -41,7 +41,7 @@ func (f folder) has(names ...string) bool {
 	})
 }
 
-// files lists those at any depth for which wanted is true.
+// files lists the wanted files at any depth below the folder.
 func (f folder) files(wanted func(name string) bool) []string {
 	prefix := strings.TrimPrefix(f.dir+"/", "./")
 	first, _ := slices.BinarySearch(f.tree.Paths, prefix)
@@ -79,12 +79,12 @@ func (f folder) testsIn(name LanguageName) []string {
 // sampledTests is how many test files are read to learn which runner they are written for.
 const sampledTests = 10
 
-// mentions returns a test of whether a file holds a word.
+// mentions returns a function that says whether a file contains the word.
 func (f folder) mentions(word string) func(name string) bool {
 	return func(name string) bool { return bytes.Contains(f.read(name), []byte(word)) }
 }
 
-// readTOML returns a file's tables. One that cannot be read has none.
+// readTOML returns a file's tables. It returns nil if the file is missing or is not valid TOML.
 func (f folder) readTOML(name string) map[string]any { return parseTOML(f.read(name)) }
 
 func parseTOML(content []byte) map[string]any {

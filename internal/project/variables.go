@@ -13,7 +13,8 @@ import (
 // This file hands switches to the runners inside a script, through the environment.
 // It is the one place where the package looks outside the project, for the values that the user has set.
 
-// variablesFor returns the variables for the runners that the steps may call. given counts the calls that have their switches as arguments.
+// variablesFor returns the variables for the runners that the steps may call.
+// given counts, for each runner, the calls that already got their switches as arguments.
 func variablesFor(tree Tree, steps Steps, given map[testrun.Name]int) map[string]string {
 	variables := map[string]string{}
 	set := func(applies bool, name, value string) {
@@ -22,19 +23,21 @@ func variablesFor(tree Tree, steps Steps, given map[testrun.Name]int) map[string
 		}
 	}
 	extend := func(applies bool, name, switches string) { set(applies, name, os.Getenv(name)+" "+switches) }
-	mayHide := func(language LanguageName) bool { return steps.unbounded && slices.Contains(steps.languages, language) }
-	lacks := func(name testrun.Name) bool { return steps.count(name) > given[name] }
+	mayRunUnknown := func(language LanguageName) bool {
+		return steps.hasUnknownTests && slices.Contains(steps.languages, language)
+	}
+	lacksSwitches := func(name testrun.Name) bool { return steps.count(name) > given[name] }
 
-	if (lacks(testrun.Go) || mayHide(Go)) && !steps.readsGoFlags {
+	if (lacksSwitches(testrun.Go) || mayRunUnknown(Go)) && !steps.readsGoFlags {
 		// Only go test knows these two flags. Plain -v and -json would change go build and go list too.
 		set(true, "GOFLAGS", goFlags()+" -test.v=true -count=1")
 	}
-	extend(lacks(testrun.Pytest) || mayHide(Python), "PYTEST_ADDOPTS", pytestSwitches)
+	extend(lacksSwitches(testrun.Pytest) || mayRunUnknown(Python), "PYTEST_ADDOPTS", pytestSwitches)
 	extend(steps.call(testrun.Mocha) && mochaBails(tree), "MOCHA_OPTIONS", "--no-bail")
-	extend(lacks(testrun.RSpec), "SPEC_OPTS", "--no-fail-fast")
+	extend(lacksSwitches(testrun.RSpec), "SPEC_OPTS", "--no-fail-fast")
 	// tox hands its commands only the variables that it is told to.
 	set(steps.callsProgram("tox"), "TOX_OVERRIDE", strings.TrimPrefix(os.Getenv("TOX_OVERRIDE")+";"+toxPassesSwitches, ";"))
-	// Pi sets this variable, under which jest, vitest and bun name no test file that passed.
+	// Pi sets this variable. While it is set, jest, vitest and bun do not list the test files that passed.
 	set(slices.Contains(steps.languages, JavaScript), "AI_AGENT", "")
 
 	root := folder{tree, "."}
@@ -48,7 +51,7 @@ func variablesFor(tree Tree, steps Steps, given map[testrun.Name]int) map[string
 	return variables
 }
 
-// toxPassesSwitches names the setting as tox.ini, tox.toml and pyproject.toml each have it.
+// toxPassesSwitches lets those variables through. It names the setting three times, as tox.ini, tox.toml and pyproject.toml each spell it.
 const toxPassesSwitches = "testenv.pass_env+=PYTEST_ADDOPTS,PI_GOAL_REPORTS;" +
 	"env_run_base.pass_env+=PYTEST_ADDOPTS;env_run_base.pass_env+=PI_GOAL_REPORTS;" +
 	"tool.tox.env_run_base.pass_env+=PYTEST_ADDOPTS;tool.tox.env_run_base.pass_env+=PI_GOAL_REPORTS"
