@@ -44,11 +44,11 @@ type Notes struct {
 func (b Baseline) IsPinned(path string) bool { return UnderAny(path, b.Pins) }
 
 // Unpinned returns the baseline's files that were not ignored.
-func (b Baseline) Unpinned() []File {
+func (b Baseline) Unpinned() Files {
 	if len(b.Pins) == 0 {
 		return b.Files
 	}
-	return slices.DeleteFunc(slices.Clone(b.Files), func(file File) bool { return b.IsPinned(file.Path) })
+	return b.Without(func(file File) bool { return b.IsPinned(file.Path) })
 }
 
 // WithoutPins returns the baseline as it would be had nothing been pinned.
@@ -97,7 +97,7 @@ func (w *Workspace) CheckSize(paths []string) error {
 }
 
 // WithPins returns base with those of pins that ignore rules leave out altogether, as they are now.
-func (w *Workspace) WithPins(ctx context.Context, base Baseline, now Snapshot, pins []string) (Baseline, error) {
+func (w *Workspace) WithPins(ctx context.Context, base Baseline, now Files, pins []string) (Baseline, error) {
 	pins = slices.Clone(pins)
 	for i, pin := range pins {
 		pins[i] = speller{}.below(w.root, pin)
@@ -106,7 +106,7 @@ func (w *Workspace) WithPins(ctx context.Context, base Baseline, now Snapshot, p
 		isSeen := base.Holds(pin) || now.Holds(pin)
 		return isSeen || !filepath.IsLocal(pin) || slices.Contains(base.Pins, pin)
 	})
-	pinned := w.walk(ctx, base.Snapshot, pins)
+	pinned := w.walk(ctx, base.Files, pins)
 	if err := w.CheckSize(pinned); err != nil {
 		return Baseline{}, err
 	}
@@ -118,7 +118,7 @@ func (w *Workspace) WithPins(ctx context.Context, base Baseline, now Snapshot, p
 
 // walk lists the files at or under tops that known lacks, whatever ignore rules
 // say. It passes over what it cannot read, and stops once there are too many.
-func (w *Workspace) walk(ctx context.Context, known Snapshot, tops []string) []string {
+func (w *Workspace) walk(ctx context.Context, known Files, tops []string) []string {
 	var paths []string
 	visit := func(absolute string, entry fs.DirEntry, err error) error {
 		if ctx.Err() != nil || len(paths) > maxFiles {
@@ -132,8 +132,7 @@ func (w *Workspace) walk(ctx context.Context, known Snapshot, tops []string) []s
 		if entry.IsDir() && isLeftOut {
 			return fs.SkipDir
 		}
-		_, isKnown := known.Find(path)
-		if !isKnown && !isLeftOut && !entry.IsDir() && !w.holdsAsComposed(known, path) {
+		if !known.Has(path) && !isLeftOut && !entry.IsDir() && !w.holdsAsComposed(known, path) {
 			paths = append(paths, path)
 		}
 		return nil
@@ -147,7 +146,7 @@ func (w *Workspace) walk(ctx context.Context, known Snapshot, tops []string) []s
 }
 
 // withFiles returns files together with those at the given sorted paths.
-func (w *Workspace) withFiles(ctx context.Context, files []File, paths []string) ([]File, error) {
+func (w *Workspace) withFiles(ctx context.Context, files Files, paths []string) (Files, error) {
 	if len(paths) == 0 {
 		return files, ctx.Err()
 	}
@@ -156,10 +155,4 @@ func (w *Workspace) withFiles(ctx context.Context, files []File, paths []string)
 	}
 	found, err := w.identify(ctx, paths, nil)
 	return Sorted(slices.Concat(files, filesOf(found))), err
-}
-
-// Sorted sorts files by their paths, in place.
-func Sorted(files []File) []File {
-	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return files
 }

@@ -35,7 +35,7 @@ func (c Change) Kind() ChangeKind {
 }
 
 // Compare lists what differs between two sorted lists of files.
-func Compare(before, after []File) []Change {
+func Compare(before, after Files) []Change {
 	var changes []Change
 	for len(before) > 0 || len(after) > 0 {
 		bothRemain := len(before) > 0 && len(after) > 0
@@ -74,7 +74,7 @@ func Paths(changes []Change) []string {
 // base nor among the changes as private.
 func (w *Workspace) Since(ctx context.Context, base Baseline, now Snapshot, also []string) ([]Change, error) {
 	tops := slices.Concat(base.Pins, also, unlisted(Compare(base.Files, now.Files)))
-	files, err := w.withFiles(ctx, now.Files, w.walk(ctx, now, tops))
+	files, err := w.withFiles(ctx, now.Files, w.walk(ctx, now.Files, tops))
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (c Change) IsPrivateAddition() bool {
 }
 
 // ChangesFrom lists the changes that the user is shown. Unlike [Workspace.Since], it leaves out pinned files.
-func (w *Workspace) ChangesFrom(ctx context.Context, from Baseline, to Snapshot) ([]Change, error) {
+func (w *Workspace) ChangesFrom(ctx context.Context, from Baseline, to Files) ([]Change, error) {
 	from = from.WithoutPins()
-	return w.withoutIgnored(ctx, from, Compare(from.Files, to.Files))
+	return w.withoutIgnored(ctx, from, Compare(from.Files, to))
 }

@@ -20,14 +20,14 @@ import (
 type checkout struct {
 	dir    string // of the repository
 	commit string
-	now    Snapshot
+	now    Files
 	wanted func(path string) bool
 	// asOnDisk is set by [Repository.committedFiles]. It returns the name that now has for a committed one.
 	asOnDisk func(committed string) string
 }
 
 // committedFiles returns the wanted files, sorted, and adds to source the contents that differ from those on disk.
-func (r Repository) committedFiles(ctx context.Context, c checkout, source Contents) ([]File, error) {
+func (r Repository) committedFiles(ctx context.Context, c checkout, source Contents) (Files, error) {
 	trees, err := r.treesAt(ctx, c.dir, c.commit)
 	if err != nil {
 		return nil, err
@@ -164,7 +164,7 @@ type Contents map[[sha256.Size]byte][]byte
 // now is the workspace as it is, whose ignore rules the result takes over. The result has no fingerprint.
 func (r Repository) BaselineAt(ctx context.Context, commit string, now Baseline) (Baseline, Contents, error) {
 	source := Contents{}
-	files, err := r.checkedOutAt(ctx, commit, now.Snapshot, func(string) bool { return true }, source)
+	files, err := r.checkedOutAt(ctx, commit, now.Files, func(string) bool { return true }, source)
 	if err != nil && ctx.Err() == nil && r.isPartialClone(ctx) {
 		return Baseline{}, nil, fmt.Errorf("this partial clone lacks files of that commit, and pi-goal fetches nothing; "+
 			"to fetch them, run git diff --stat %.12s", commit)
@@ -188,13 +188,9 @@ func (r Repository) isPartialClone(ctx context.Context) bool {
 
 // CheckedOutSince returns the originals of the files of now that base lacks only because they were
 // not checked out, with the contents of those that have been edited since.
-func (r Repository) CheckedOutSince(ctx context.Context, base Baseline, now Snapshot) (originals []File, edited Contents) {
+func (r Repository) CheckedOutSince(ctx context.Context, base Baseline, now Files) (originals []File, edited Contents) {
 	listed := map[string]bool{}
-	hasAppeared := func(path string) bool {
-		_, before := base.Find(path)
-		_, after := now.Find(path)
-		return after && !before && !listed[path]
-	}
+	hasAppeared := func(path string) bool { return now.Has(path) && !base.Has(path) && !listed[path] }
 	edited = Contents{}
 	for dir, commit := range base.Absent {
 		// If the commit cannot be read, the files show as added.

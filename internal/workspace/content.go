@@ -77,8 +77,17 @@ func (w *Workspace) read(ctx context.Context, file File) ([]byte, error) {
 		// Git stores a target with slashes, which Windows turns round.
 		return []byte(filepath.ToSlash(target)), err
 	}
-	// Without O_NONBLOCK, a named pipe that has taken the file's place would hang the open.
-	opened, err := os.OpenFile(w.Absolute(file.Path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return readRegular(ctx, w.Absolute(file.Path))
+}
+
+// OpenToRead is [os.Open], but does not hang if a named pipe has taken the file's place.
+func OpenToRead(absolute string) (*os.File, error) {
+	return os.OpenFile(absolute, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+// readRegular returns the stored form of a regular file. Any other kind of file counts as missing.
+func readRegular(ctx context.Context, absolute string) ([]byte, error) {
+	opened, err := OpenToRead(absolute)
 	if err != nil {
 		return nil, err
 	}

@@ -66,9 +66,8 @@ func (r Repository) FromOthers(ctx context.Context, start string) Versions {
 // addVersions adds the contents that commits left, if they were gained, or else those that they replaced.
 func (r Repository) addVersions(ctx context.Context, versions Versions, commits string, gained bool) {
 	cmd := git.Command(ctx, r.files.root, "diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--no-abbrev")
-	cmd.Stdin = strings.NewReader(commits)
 	// Without an answer no file counts as others', which is the careful reading.
-	out, _ := git.Output(cmd)
+	out, _ := git.OutputFor(cmd, commits)
 	for record := range slices.Chunk(git.Fields(out), 2) {
 		var oldMode, newMode, oldID, newID string
 		if _, err := fmt.Sscan(record[0], &oldMode, &newMode, &oldID, &newID); err != nil || len(record) < 2 {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -22,6 +21,9 @@ type ignoreRules struct {
 	Rules      map[string]string `json:"rules"`
 	IgnoreCase bool              `json:"ignoreCase,omitempty"`
 }
+
+// IsIgnoreFile reports whether the file at name is a .gitignore.
+func IsIgnoreFile(name string) bool { return path.Base(name) == ".gitignore" }
 
 // ignored lists the ignored files and folders. A folder ends in a slash.
 func (w *Workspace) ignored(ctx context.Context, listed listing) ([]string, error) {
@@ -62,7 +64,7 @@ func (w *Workspace) readIgnoreRules(ctx context.Context, listed listing, ignored
 		if strings.HasSuffix(name, "/") {
 			name += ".gitignore"
 		}
-		if path.Base(name) != ".gitignore" {
+		if !IsIgnoreFile(name) {
 			continue
 		}
 		// Git does not follow a .gitignore that is a link.
@@ -178,10 +180,9 @@ func (t ruleTree) ignored(ctx context.Context, names []string) (map[string]bool,
 		"-c", "core.excludesFile="+git.NoFile, "-c", "core.ignoreCase="+strconv.FormatBool(t.ignoreCase),
 		"check-ignore", "--no-index", "--stdin", "-z")
 	// The "./" keeps a name that begins with a colon from being read as a pathspec.
-	cmd.Stdin = strings.NewReader("./" + strings.Join(names, "\x00./") + "\x00")
-	out, err := git.Output(cmd)
+	out, err := git.OutputFor(cmd, "./"+strings.Join(names, "\x00./")+"\x00")
 	const noneIgnored = 1
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == noneIgnored {
+	if git.ExitedWith(err, noneIgnored) {
 		err = nil
 	}
 	ignored := map[string]bool{}

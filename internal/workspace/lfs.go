@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 )
@@ -21,23 +20,13 @@ func isLFSObject(content []byte, id string) bool {
 // lfsObject returns the stored form of what git LFS keeps under id in a repository.
 // If that is missing or damaged, the result is [Opaque], so that no test takes it for the file.
 func (r Repository) lfsObject(ctx context.Context, repository, id string) []byte {
-	missing := []byte(unfetchedFile + id + "\n")
 	gitFolder := r.files.ask(ctx, repository, "rev-parse", "--git-common-dir")
 	if !filepath.IsAbs(gitFolder) {
 		gitFolder = filepath.Join(r.files.Absolute(repository), gitFolder)
 	}
-	object, err := os.Open(filepath.Join(gitFolder, "lfs", "objects", id[:2], id[2:4], id))
-	if err != nil {
-		return missing
-	}
-	defer object.Close()
-	info, err := object.Stat()
-	if err != nil {
-		return missing
-	}
-	content, err := storedForm(ctx, object, info.Size())
+	content, err := readRegular(ctx, filepath.Join(gitFolder, "lfs", "objects", id[:2], id[2:4], id))
 	if err != nil || !isLFSObject(content, id) {
-		return missing
+		return []byte(unfetchedFile + id + "\n")
 	}
 	return content
 }

@@ -106,7 +106,7 @@ func (w *Workspace) listRepository(ctx context.Context, dir string, listed *list
 		}
 	}
 	if isSparse {
-		listed.absent[dir] = w.ask(ctx, dir, "rev-parse", "--quiet", "--verify", "HEAD")
+		listed.absent[dir] = w.resolve(ctx, dir, "HEAD")
 	}
 	return nil
 }

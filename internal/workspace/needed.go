@@ -46,7 +46,7 @@ func (c commitComparison) filesNaming(ctx context.Context, paths []string) (map[
 	for _, name := range paths {
 		namedBy[lastWord(name)] = ""
 	}
-	readers := slices.DeleteFunc(slices.Clone(c.Audited.Unpinned()), func(file File) bool {
+	readers := c.Audited.Unpinned().Without(func(file File) bool {
 		return c.committed[file.Path].ID == "" || project.IsProse(file.Path)
 	})
 	err := c.ReadKept(ctx, readers, func(i int, content []byte) error {

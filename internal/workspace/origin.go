@@ -54,9 +54,8 @@ func (r Repository) originsSince(ctx context.Context, known ...string) origins {
 		revisions.WriteString("^" + commit + "\n")
 	}
 	cmd := git.Command(ctx, r.files.root, "rev-list", "--stdin")
-	cmd.Stdin = strings.NewReader(revisions.String())
 	// Without an answer no commit counts as another's, which is the careful reading.
-	out, _ := git.Output(cmd)
+	out, _ := git.OutputFor(cmd, revisions.String())
 	for id := range strings.FieldsSeq(out) {
 		o.fetched[id] = true
 	}

@@ -17,35 +17,38 @@ func (r Repository) StartOf(ctx context.Context, ref string) (string, error) {
 	if r.files.Commit(ctx) == "" {
 		return "", fmt.Errorf("%q cannot be looked up, because this is no git repository with a commit", ref)
 	}
-	resolve := func(name string) string {
-		return r.files.ask(ctx, ".", "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}")
-	}
 	name := ref
+	commit := r.commitNamed(ctx, name)
 	// A checkout for CI has the other branches only under the remote's name.
-	if resolve(name) == "" {
+	if commit == "" {
 		name = "origin/" + ref
-	}
-	commit := resolve(name)
-	isShallow := r.files.ask(ctx, ".", "rev-parse", "--is-shallow-repository") == "true"
-	const deepen = "; this clone is shallow, so fetch more of it, as with git fetch --unshallow"
-	if commit == "" && isShallow {
-		return "", fmt.Errorf("git knows no commit or branch %q%s", ref, deepen)
+		commit = r.commitNamed(ctx, name)
 	}
 	if commit == "" {
-		return "", fmt.Errorf("git knows no commit or branch %q", ref)
+		return "", fmt.Errorf("git knows no commit or branch %q%s", ref, r.shallowAdvice(ctx))
 	}
 	fullName := r.files.ask(ctx, ".", "rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", name)
 	if !strings.HasPrefix(fullName, "refs/heads/") && !strings.HasPrefix(fullName, "refs/remotes/") {
 		return commit, nil
 	}
 	base := r.files.ask(ctx, ".", "merge-base", commit, "HEAD")
-	if base == "" && isShallow {
-		return "", fmt.Errorf("%q shares no commit with HEAD%s", ref, deepen)
-	}
 	if base == "" {
-		return "", fmt.Errorf("%q shares no commit with HEAD", ref)
+		return "", fmt.Errorf("%q shares no commit with HEAD%s", ref, r.shallowAdvice(ctx))
 	}
 	return base, nil
+}
+
+// commitNamed returns the ID of the commit that a revision leads to, or "" if there is none.
+func (r Repository) commitNamed(ctx context.Context, revision string) string {
+	return r.files.resolve(ctx, ".", revision+"^{commit}")
+}
+
+// shallowAdvice returns the end of an error about a missing commit, if the clone is shallow.
+func (r Repository) shallowAdvice(ctx context.Context) string {
+	if r.files.ask(ctx, ".", "rev-parse", "--is-shallow-repository") != "true" {
+		return ""
+	}
+	return "; this clone is shallow, so fetch more of it, as with git fetch --unshallow"
 }
 
 // distrust returns [git.ErrDistrusted] if git refuses the repository, which would else pass for one without commits.
@@ -57,14 +60,13 @@ func (r Repository) distrust(ctx context.Context) error {
 }
 
 // checkedOutAt returns the wanted files of a commit, sorted. It leaves out what a sparse checkout does.
-func (r Repository) checkedOutAt(ctx context.Context, commit string, now Snapshot, wanted func(path string) bool, source Contents) ([]File, error) {
+func (r Repository) checkedOutAt(ctx context.Context, commit string, now Files, wanted func(path string) bool, source Contents) (Files, error) {
 	listed, err := r.files.list(ctx)
 	if err != nil {
 		return nil, err
 	}
 	isWanted := func(path string) bool {
-		_, exists := now.Find(path)
-		return wanted(path) && (exists || !listed.sparse[path])
+		return wanted(path) && (now.Has(path) || !listed.sparse[path])
 	}
 	return r.committedFiles(ctx, checkout{dir: ".", commit: commit, now: now, wanted: isWanted}, source)
 }
@@ -98,7 +100,7 @@ func (r Repository) State(ctx context.Context, start string, now Snapshot, chang
 		isChanged[path] = true
 	}
 	wanted := func(path string) bool { return len(now.Files) <= maxCompared || isChanged[path] }
-	committed, err := r.checkedOutAt(ctx, head, now, wanted, Contents{})
+	committed, err := r.checkedOutAt(ctx, head, now.Files, wanted, Contents{})
 	if err != nil {
 		return GitState{}, false
 	}

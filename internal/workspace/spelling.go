@@ -1,12 +1,12 @@
 package workspace
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -53,8 +53,7 @@ func exists(absolute string) bool {
 
 // namesIn returns the sorted names in a folder. One that cannot be read has none.
 func namesIn(dir string) []string {
-	// Without O_NONBLOCK, a named pipe that has taken the folder's place would hang the open.
-	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	folder, err := OpenToRead(dir)
 	if err != nil {
 		return nil
 	}
@@ -113,9 +112,9 @@ func (w *Workspace) respell(listed *listing) {
 }
 
 // holdsAsComposed reports whether known has the file at name, with its accents composed as git on macOS lists them.
-func (w *Workspace) holdsAsComposed(known Snapshot, name string) bool {
+func (w *Workspace) holdsAsComposed(known Files, name string) bool {
 	composed := norm.NFC.String(name)
-	if _, isKnown := known.Find(composed); !isKnown {
+	if !known.Has(composed) {
 		return false
 	}
 	one, err := os.Lstat(w.Absolute(name))
@@ -125,20 +124,17 @@ func (w *Workspace) holdsAsComposed(known Snapshot, name string) bool {
 
 // respeller returns a function that gives the name in files for a committed name that files has only in another letter case.
 // It gives any other name back, and every name where the disk tells the two apart.
-func (w *Workspace) respeller(files Snapshot) func(committed string) string {
+func (w *Workspace) respeller(files Files) func(committed string) string {
 	byFolded := map[string]string{}
 	if exists(w.Absolute(".GIT")) {
-		for _, file := range files.Files {
+		for _, file := range files {
 			byFolded[Folded(file.Path)] = file.Path
 		}
 	}
 	return func(committed string) string {
-		if _, isExact := files.Find(committed); isExact {
+		if files.Has(committed) {
 			return committed
 		}
-		if name, isFound := byFolded[Folded(committed)]; isFound {
-			return name
-		}
-		return committed
+		return cmp.Or(byFolded[Folded(committed)], committed)
 	}
 }

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -34,7 +33,7 @@ type CommitCheck struct {
 // Differences describes each file in which the commit differs from the audited files.
 // It may run the user's own git filters, to learn what git would store.
 func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]string, error) {
-	commit := r.files.ask(ctx, ".", "rev-parse", "--quiet", "--verify", "--end-of-options", check.Revision+"^{commit}")
+	commit := r.commitNamed(ctx, check.Revision)
 	if commit == "" {
 		return nil, cmp.Or(r.distrust(ctx), fmt.Errorf("git knows no commit %q", check.Revision))
 	}
@@ -50,7 +49,7 @@ func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]strin
 		}
 		c.startIsLost = err != nil
 	}
-	c.keepOldSpellings(c.Origin.files.respeller(c.Start.Snapshot))
+	c.keepOldSpellings(c.Origin.files.respeller(c.Start.Files))
 	if c.tracked, err = r.Tracked(ctx, func(name string) bool { return c.committed[name].ID == "" }); err != nil {
 		return nil, err
 	}
@@ -148,10 +147,8 @@ func (c commitComparison) surplus() []string {
 			}
 			continue
 		}
-		_, isAudited := c.Audited.Find(name)
-		_, wasOnDisk := c.Start.Find(name)
-		wasNotCheckedOut := !wasOnDisk && c.atStart[name] == entry && UnderAny(name, notCheckedOut)
-		if !isAudited && !wasNotCheckedOut && !c.IsVolatile(name) {
+		wasNotCheckedOut := !c.Start.Has(name) && c.atStart[name] == entry && UnderAny(name, notCheckedOut)
+		if !c.Audited.Has(name) && !wasNotCheckedOut && !c.IsVolatile(name) {
 			surplus = append(surplus, name+" (only in the commit)")
 		}
 	}
@@ -160,7 +157,7 @@ func (c commitComparison) surplus() []string {
 
 // differingFiles describes the files that are in both, but not as git would store the audited ones.
 func (r Repository) differingFiles(ctx context.Context, c commitComparison) ([]string, error) {
-	inBoth := slices.DeleteFunc(slices.Clone(c.Audited.Unpinned()), func(file File) bool {
+	inBoth := c.Audited.Unpinned().Without(func(file File) bool {
 		_, isCommitted := c.committed[file.Path]
 		return !isCommitted || c.IsVolatile(file.Path)
 	})
@@ -215,9 +212,8 @@ func (r Repository) hashInPlace(ctx context.Context, committed map[string]commit
 			input.WriteString(git.QuotePath(committed[name].Path) + "\n")
 		}
 		cmd := git.Command(ctx, r.files.Absolute(repository), "hash-object", "--stdin-paths")
-		cmd.Stdin = strings.NewReader(input.String())
 		// Without an answer, each file is hashed by itself.
-		out, _ := git.Output(cmd)
+		out, _ := git.OutputFor(cmd, input.String())
 		for i, id := range strings.Fields(out) {
 			ids[paths[i]] = id
 		}
@@ -248,8 +244,7 @@ func (r Repository) isStoredAs(ctx context.Context, entry committedEntry, file F
 	dir := r.files.Absolute(entry.repository)
 	if Opaque(content) == "" {
 		filtered := git.Command(ctx, dir, "hash-object", "--stdin", "--path", entry.Path)
-		filtered.Stdin = bytes.NewReader(content)
-		id, _ := git.Output(filtered)
+		id, _ := git.OutputFor(filtered, string(content))
 		return id == entry.ID+"\n"
 	}
 	// Of a large file only the hash was kept. The commit holds the file itself, or an LFS pointer with that hash.

@@ -34,7 +34,7 @@ func (w *Workspace) Commit(ctx context.Context) string {
 	if !isRepository(w.root) {
 		return ""
 	}
-	return w.ask(ctx, ".", "rev-parse", "--quiet", "--verify", "HEAD")
+	return w.resolve(ctx, ".", "HEAD")
 }
 
 // NestedCommits returns the current commit of each repository that the latest scan found below the root.
@@ -45,10 +45,15 @@ func (w *Workspace) NestedCommits(ctx context.Context) map[string]string {
 	commits := map[string]string{}
 	for _, dir := range repositories {
 		if dir != "." && isRepository(w.Absolute(dir)) {
-			commits[dir] = w.ask(ctx, dir, "rev-parse", "--quiet", "--verify", "HEAD")
+			commits[dir] = w.resolve(ctx, dir, "HEAD")
 		}
 	}
 	return commits
+}
+
+// resolve returns the ID of what revision names in the repository dir, or "" if it names nothing.
+func (w *Workspace) resolve(ctx context.Context, dir, revision string) string {
+	return w.ask(ctx, dir, "rev-parse", "--quiet", "--verify", "--end-of-options", revision)
 }
 
 // ask returns git's one-line answer in the folder dir, or "" if it has none.

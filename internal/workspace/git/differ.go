@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"strconv"
@@ -75,7 +74,7 @@ func (d *Differ) Patches(ctx context.Context, visit func(position int, line stri
 		return nil
 	})
 	const filesDiffer = 1
-	if exit, ok := errors.AsType[*exec.ExitError](err); err == nil || (ok && exit.ExitCode() == filesDiffer) {
+	if err == nil || ExitedWith(err, filesDiffer) {
 		return ctx.Err()
 	}
 	return fmt.Errorf("git diff failed: %w", err)

@@ -61,6 +61,18 @@ func Output(cmd *exec.Cmd) (string, error) {
 	return stdout.String(), nil
 }
 
+// OutputFor is [Output] for a command that reads input.
+func OutputFor(cmd *exec.Cmd, input string) (string, error) {
+	cmd.Stdin = strings.NewReader(input)
+	return Output(cmd)
+}
+
+// ExitedWith reports whether err says that a program ran, and ended with the given exit code.
+func ExitedWith(err error, code int) bool {
+	exit, hasExited := errors.AsType[*exec.ExitError](err)
+	return hasExited && exit.ExitCode() == code
+}
+
 // EachLine runs cmd and calls visit with each line that it prints, so that a vast output is never held whole.
 func EachLine(cmd *exec.Cmd, visit func(line []byte) error) error {
 	out, err := cmd.StdoutPipe()

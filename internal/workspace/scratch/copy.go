@@ -60,7 +60,7 @@ func (s *Scratch) PrepareCopy(ctx context.Context, now workspace.Snapshot, repla
 			return Copy{}, err
 		}
 	}
-	s.mirror.relocator = s.mirror.relocator.forFiles(now)
+	s.mirror.relocator = s.mirror.relocator.forFiles(now.Files)
 	newer, err := s.mirror.update(ctx, since)
 	if err == nil {
 		err = s.mirror.replace(replacements)
@@ -80,7 +80,7 @@ func (s *Scratch) PrepareCopy(ctx context.Context, now workspace.Snapshot, repla
 	}
 	result := Copy{Root: s.mirror.to, relocator: s.mirror.relocator}
 	for _, name := range newer {
-		if _, isSeen := now.Find(name); !isSeen {
+		if !now.Has(name) {
 			result.NewerIgnored = append(result.NewerIgnored, name)
 		}
 	}

@@ -267,10 +267,15 @@ func (u *update) link(p place, n *node) error {
 // danglingLink keeps a link that leads nowhere, unless writing through it would make a file outside the copy.
 func (u *update) danglingLink(p place) error {
 	target, err := os.Readlink(p.from)
-	if err != nil || filepath.IsAbs(target) || !filepath.IsLocal(path.Join(path.Dir(p.name), target)) {
+	if err != nil || leadsOutside(p.name, target) {
 		return fs.ErrNotExist
 	}
 	return setLink(p.to, target)
+}
+
+// leadsOutside reports whether a link at the workspace's path name, with the given target, would lead out of the copy.
+func leadsOutside(name, target string) bool {
+	return filepath.IsAbs(target) || !filepath.IsLocal(path.Join(path.Dir(name), target))
 }
 
 func setLink(name, target string) error {
@@ -354,7 +359,7 @@ func (m *mirror) write(root *os.Root, r Replacement) error {
 		return root.WriteFile(r.Path, r.Content, fs.FileMode(r.Mode).Perm())
 	}
 	target := string(r.Content)
-	if filepath.IsAbs(target) || !filepath.IsLocal(path.Join(path.Dir(r.Path), target)) {
+	if leadsOutside(r.Path, target) {
 		return fmt.Errorf("the link %s led out of the workspace", r.Path)
 	}
 	return root.Symlink(target, r.Path)

@@ -22,16 +22,16 @@ type move struct{ from, to string }
 type relocator struct {
 	// moves has the workspace's root, and each alias by which the user's shell may name it.
 	moves []move
-	own   workspace.Snapshot
+	own   workspace.Files
 	// environments holds the folders of environments and builds that no rule ignores.
 	environments []string
 }
 
 // forFiles returns r for a workspace that holds the given files.
-func (r relocator) forFiles(now workspace.Snapshot) relocator {
+func (r relocator) forFiles(now workspace.Files) relocator {
 	r.own = now
 	r.environments = nil
-	for _, file := range now.Files {
+	for _, file := range now {
 		isMarker := path.Base(file.Path) == "pyvenv.cfg" || path.Base(file.Path) == cmakeCache
 		if isMarker && path.Dir(file.Path) != "." {
 			r.environments = append(r.environments, path.Dir(file.Path))
@@ -54,10 +54,9 @@ func (r relocator) rewrites(name string, size int64) bool {
 	if size > maxBuildScript || (size > maxSize && !buildScript.MatchString(name)) || compiledScript.MatchString(name) {
 		return false
 	}
-	_, isSeen := r.own.Find(name)
 	// A build that was configured among the source has no folder of its own.
-	_, isBuiltInPlace := r.own.Find(cmakeCache)
-	return !isSeen || workspace.UnderAny(name, r.environments) || (isBuiltInPlace && buildScript.MatchString(name)) || installed.MatchString(name)
+	isBuiltInPlace := r.own.Has(cmakeCache)
+	return !r.own.Has(name) || workspace.UnderAny(name, r.environments) || (isBuiltInPlace && buildScript.MatchString(name)) || installed.MatchString(name)
 }
 
 // relocate makes the moves in a text. It leaves binary content alone.

@@ -13,7 +13,7 @@ func (s *Store) Keep(ctx context.Context, pins []string) (workspace.Baseline, er
 	if err != nil {
 		return workspace.Baseline{}, err
 	}
-	return s.keep(ctx, now, now.Snapshot, pins, nil)
+	return s.keep(ctx, now, now.Files, pins, nil)
 }
 
 // Pin returns a baseline that is base with further pins, kept as they are now.
@@ -22,7 +22,7 @@ func (s *Store) Pin(ctx context.Context, base workspace.Baseline, pins []string)
 	if err != nil {
 		return workspace.Baseline{}, err
 	}
-	return s.keep(ctx, base, now, pins, nil)
+	return s.keep(ctx, base, now.Files, pins, nil)
 }
 
 // KeepCommit stores a commit of the project as a baseline, as if it were checked out here.
@@ -36,11 +36,11 @@ func (s *Store) KeepCommit(ctx context.Context, commit string, pins []string) (w
 	if err != nil {
 		return workspace.Baseline{}, err
 	}
-	return s.keep(ctx, base, now.Snapshot, pins, source)
+	return s.keep(ctx, base, now.Files, pins, source)
 }
 
 // keep stores base with its pins, as a commit that holds every file.
-func (s *Store) keep(ctx context.Context, base workspace.Baseline, now workspace.Snapshot, pins []string, source workspace.Contents) (workspace.Baseline, error) {
+func (s *Store) keep(ctx context.Context, base workspace.Baseline, now workspace.Files, pins []string, source workspace.Contents) (workspace.Baseline, error) {
 	base, err := s.WithPins(ctx, base, now, pins)
 	if err != nil {
 		return workspace.Baseline{}, err

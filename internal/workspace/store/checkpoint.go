@@ -3,50 +3,10 @@ package store
 import (
 	"context"
 	"maps"
-	"path"
 	"slices"
-	"strings"
-	"sync"
 
 	"pi-goal/internal/workspace"
 )
-
-// recentCommits remembers the last few commits that were read or written, so that
-// a goal's start and its latest checkpoint need not be listed again each round.
-type recentCommits struct {
-	mu      sync.Mutex
-	commits []workspace.Baseline // the latest first
-}
-
-func (r *recentCommits) find(id string) (workspace.Baseline, bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	i := slices.IndexFunc(r.commits, func(b workspace.Baseline) bool { return id != "" && strings.HasPrefix(b.ID, id) })
-	if i < 0 {
-		return workspace.Baseline{}, false
-	}
-	return r.commits[i], true
-}
-
-func (r *recentCommits) add(commit workspace.Baseline) {
-	const remembered = 2
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	others := slices.DeleteFunc(r.commits, func(b workspace.Baseline) bool { return b.ID == commit.ID })
-	r.commits = append([]workspace.Baseline{commit}, others[:min(len(others), remembered-1)]...)
-}
-
-func (s *Store) recall(ctx context.Context, id string) (workspace.Baseline, error) {
-	commit, found := s.recent.find(id)
-	if !found {
-		var err error
-		if commit, err = s.loadAsStored(ctx, id); err != nil {
-			return workspace.Baseline{}, err
-		}
-	}
-	s.recent.add(commit)
-	return commit, nil
-}
 
 // Checkpoint stores now, which is the latest scan. It writes only what differs
 // from the kept commit previous, unless that is lost. Pins are not kept.
@@ -60,7 +20,7 @@ func (s *Store) Checkpoint(ctx context.Context, previous string, now workspace.S
 		return workspace.Baseline{}, err
 	}
 	var d delta
-	if slices.ContainsFunc(workspace.Paths(changes), isIgnoreFile) {
+	if slices.ContainsFunc(workspace.Paths(changes), workspace.IsIgnoreFile) {
 		surveyed, err := s.Survey(ctx)
 		if err != nil {
 			return workspace.Baseline{}, err
@@ -81,7 +41,7 @@ func (s *Store) Checkpoint(ctx context.Context, previous string, now workspace.S
 		return s.Keep(ctx, nil)
 	}
 	next.Fingerprint = now.Fingerprint
-	s.recent.replace(parent.ID, next)
+	s.recent.add(next, parent.ID)
 	return next, nil
 }
 
@@ -89,16 +49,6 @@ func (s *Store) Checkpoint(ctx context.Context, previous string, now workspace.S
 func (s *Store) IsKept(ctx context.Context, id string) bool {
 	return id != "" && s.git(ctx, "cat-file", "-e", "--end-of-options", id+"^{commit}").Run() == nil
 }
-
-// replace remembers a checkpoint in place of the one that it follows.
-func (r *recentCommits) replace(id string, commit workspace.Baseline) {
-	r.mu.Lock()
-	r.commits = slices.DeleteFunc(r.commits, func(b workspace.Baseline) bool { return b.ID == id })
-	r.mu.Unlock()
-	r.add(commit)
-}
-
-func isIgnoreFile(name string) bool { return path.Base(name) == ".gitignore" }
 
 // Between lists what differs between two kept commits. It leaves out whatever was ignored in the first.
 func (s *Store) Between(ctx context.Context, fromID, toID string) ([]workspace.Change, error) {
@@ -115,11 +65,11 @@ func (s *Store) ChangesTo(ctx context.Context, fromID string, to workspace.Snaps
 	if err != nil {
 		return nil, err
 	}
-	return s.changesFrom(ctx, from, to)
+	return s.changesFrom(ctx, from, to.Files)
 }
 
 // changesFrom is [workspace.Workspace.ChangesFrom], for which a file that has only been checked out since is no change.
-func (s *Store) changesFrom(ctx context.Context, from workspace.Baseline, to workspace.Snapshot) ([]workspace.Change, error) {
+func (s *Store) changesFrom(ctx context.Context, from workspace.Baseline, to workspace.Files) ([]workspace.Change, error) {
 	from, err := s.withCheckedOut(ctx, from, to)
 	if err != nil {
 		return nil, err

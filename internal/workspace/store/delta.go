@@ -76,7 +76,7 @@ func withDeltas(b workspace.Baseline, deltas ...delta) workspace.Baseline {
 			latest[string(file.Path)] = workspace.FileOf(string(file.Path), file.Mode, file.ID)
 		}
 	}
-	files := slices.DeleteFunc(slices.Clone(b.Files), func(file workspace.File) bool {
+	files := b.Without(func(file workspace.File) bool {
 		_, isReplaced := latest[file.Path]
 		return isReplaced
 	})

@@ -5,7 +5,8 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"syscall"
+
+	"pi-goal/internal/workspace"
 )
 
 // This file finds the files that a restore must leave, because a running program would lose data or fail if they were replaced.
@@ -35,8 +36,7 @@ func isLiveSQLite(database string) bool {
 
 func isSQLite(absolute string) bool {
 	const header = "SQLite format 3\x00"
-	// Without O_NONBLOCK, a named pipe would hang the open.
-	file, err := os.OpenFile(absolute, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := workspace.OpenToRead(absolute)
 	if err != nil {
 		return false
 	}

@@ -28,7 +28,7 @@ func (s *Store) Load(ctx context.Context, id string) (workspace.Baseline, error)
 	if err != nil {
 		return workspace.Baseline{}, err
 	}
-	return s.withCheckedOut(ctx, base, now)
+	return s.withCheckedOut(ctx, base, now.Files)
 }
 
 // loadAsStored reads the commit whose ID begins with id. For a checkpoint, it
@@ -69,7 +69,7 @@ func (s *Store) loadAsStored(ctx context.Context, id string) (workspace.Baseline
 }
 
 // treeOf lists the files of a commit of the store, sorted.
-func (s *Store) treeOf(ctx context.Context, commit string) ([]workspace.File, error) {
+func (s *Store) treeOf(ctx context.Context, commit string) (workspace.Files, error) {
 	tree, err := git.Output(s.git(ctx, "ls-tree", "-r", "-z", commit))
 	if err != nil {
 		return nil, errLost
@@ -82,7 +82,7 @@ func (s *Store) treeOf(ctx context.Context, commit string) ([]workspace.File, er
 }
 
 // withCheckedOut adds the files of now that base lacks only because they were not checked out.
-func (s *Store) withCheckedOut(ctx context.Context, base workspace.Baseline, now workspace.Snapshot) (workspace.Baseline, error) {
+func (s *Store) withCheckedOut(ctx context.Context, base workspace.Baseline, now workspace.Files) (workspace.Baseline, error) {
 	if len(base.Absent) == 0 {
 		return base, nil
 	}

@@ -35,7 +35,7 @@ func (s *Store) Restore(ctx context.Context, plan Restoration) (left []string, e
 	var removals, writes, ignoreFiles []workspace.Change
 	for _, change := range plan.Changes {
 		switch {
-		case isIgnoreFile(change.Path) && !plan.needsRoomOf(path.Dir(change.Path)):
+		case workspace.IsIgnoreFile(change.Path) && !plan.needsRoomOf(path.Dir(change.Path)):
 			ignoreFiles = append(ignoreFiles, change)
 		case change.Kind() == workspace.Removed:
 			removals = append(removals, change)

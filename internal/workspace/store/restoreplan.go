@@ -38,7 +38,7 @@ func (s *Store) PlanRestore(ctx context.Context, id string) (Restoration, error)
 	if plan.Before, err = s.Keep(ctx, nil); err != nil {
 		return Restoration{}, fmt.Errorf("the files cannot first be kept: %w", err)
 	}
-	since, err := s.changesFrom(ctx, target, plan.Before.Snapshot)
+	since, err := s.changesFrom(ctx, target, plan.Before.Files)
 	if err != nil {
 		return Restoration{}, err
 	}
@@ -148,7 +148,7 @@ func (s *Store) reasonsToLeave(ctx context.Context, since []workspace.Change) (m
 // leaveIgnored adds to reasons the files that have become ignored since the checkpoint, and so have not been kept as they are.
 // It also adds each changed .gitignore that hides a new file. That file may be private, and the evaluator can read whatever is not ignored.
 func (s *Store) leaveIgnored(ctx context.Context, target workspace.Baseline, since []workspace.Change, reasons map[string]string) error {
-	ignoreFiles := slices.DeleteFunc(workspace.Paths(since), func(name string) bool { return !isIgnoreFile(name) })
+	ignoreFiles := slices.DeleteFunc(workspace.Paths(since), func(name string) bool { return !workspace.IsIgnoreFile(name) })
 	if len(ignoreFiles) == 0 {
 		return nil
 	}
@@ -156,7 +156,7 @@ func (s *Store) leaveIgnored(ctx context.Context, target workspace.Baseline, sin
 	// A tool's cache often has a .gitignore that hides its whole folder, and no restore touches that.
 	var selfIgnored []string
 	for _, name := range hidden {
-		if isIgnoreFile(name) && path.Dir(name) != "." {
+		if workspace.IsIgnoreFile(name) && path.Dir(name) != "." {
 			selfIgnored = append(selfIgnored, path.Dir(name))
 		}
 	}

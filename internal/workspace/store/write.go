@@ -55,8 +55,7 @@ func (s *Store) missingFromStore(ctx context.Context, files []workspace.File) ([
 		ids.WriteString(file.ID() + "\n")
 	}
 	lookup := s.git(ctx, "cat-file", "--batch-check=%(objecttype)", "--buffer")
-	lookup.Stdin = strings.NewReader(ids.String())
-	answers, err := git.Output(lookup)
+	answers, err := git.OutputFor(lookup, ids.String())
 	if err != nil {
 		return nil, workspace.CacheTrouble(err)
 	}
