@@ -14,7 +14,7 @@ func (a *Auditor) fromOthers(ctx context.Context) workspace.Versions {
 		return nil
 	}
 	// Under --since the baseline is older than the goal, and the commits between the two are the work.
-	return a.Repository.FromOthers(ctx, a.Goal.Checkpoints[0].Commit)
+	return a.Repository.FromOthers(ctx, a.Goal.Timeline.Start().Commit)
 }
 
 // accepted is what the user accepted with --rebaseline: the protected files as
@@ -28,10 +28,10 @@ type accepted struct {
 }
 
 func (a *Auditor) loadAccepted(ctx context.Context) accepted {
-	if a.Goal.Rebaselines == 0 {
+	if a.Goal.Amendments.Rebaselines == 0 {
 		return accepted{}
 	}
-	base, err := a.Workspace.Load(ctx, a.Goal.Guard)
+	base, err := a.Workspace.Load(ctx, a.Goal.Amendments.Guard)
 	if err != nil {
 		return accepted{}
 	}

@@ -61,7 +61,7 @@ func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUs
 		// The audit reports a baseline that is lost.
 		return ChangedPlans{}
 	}
-	start, _ := w.Load(ctx, g.Checkpoints[0].Kept)
+	start, _ := w.Load(ctx, g.Timeline.Start().Kept)
 	now := visibleFiles(ctx, w, g)
 	now.Files = slices.DeleteFunc(now.Files, func(file workspace.File) bool {
 		isNew := !start.Holds(file.Path) && !hasItemOf(g.Items, file.Path)

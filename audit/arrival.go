@@ -4,14 +4,14 @@ import (
 	"context"
 
 	"pi-goal/audit/internal/findings"
-	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/workspace"
 )
 
 // An arrival is what others' commits have changed since the baseline, as by a pull. The zero value is nothing.
 type arrival struct {
 	commits workspace.Arrival
-	summary *goal.Arrival
+	summary *suites.Arrival
 	// untouched holds the changed files that are just as those commits left them.
 	untouched map[string]bool
 }
@@ -26,14 +26,14 @@ func (r *auditRun) arrivalOf(ctx context.Context) arrival {
 	if r.Arrivals == nil {
 		return *changes.arrival
 	}
-	commits := r.Arrivals.Arrived(ctx, r.Goal.Baseline.Commit, r.Goal.Checkpoints[0].Commit)
+	commits := r.Arrivals.Arrived(ctx, r.Goal.Origin.Baseline.Commit, r.Goal.Timeline.Start().Commit)
 	for _, change := range changes.list {
 		if !commits.Touches(change.Path) {
 			continue
 		}
 		if changes.arrival.summary == nil {
 			changes.arrival.commits = commits
-			changes.arrival.summary = &goal.Arrival{Commit: commits.Latest}
+			changes.arrival.summary = &suites.Arrival{Commit: commits.Latest}
 		}
 		if commits.Has(change.Path, change.New, r.reader(ctx, r.now)(change.Path)) {
 			changes.arrival.add(change.Path)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
 )
@@ -76,24 +77,24 @@ func (r *auditRun) currentChanges(ctx context.Context) *changeSet {
 }
 
 // Verify runs a task's check and then, if that passed, its review.
-func (a *Auditor) Verify(ctx context.Context, task goal.Task, note string) (goal.Verified, error) {
-	event := goal.Verified{ID: task.ID, Note: note}
+func (a *Auditor) Verify(ctx context.Context, t task.Task, note string) (goal.TaskChecked, error) {
+	event := goal.TaskChecked{ID: t.ID, Note: note}
 	r := a.begin(ctx)
-	if task.Check != "" {
-		evidence, err := r.runSettled(ctx, a.checkOf(task.Check))
+	if t.Check != "" {
+		evidence, err := r.runSettled(ctx, a.checkOf(t.Check))
 		if err != nil {
 			return event, err
 		}
-		a.Goal.RecordEvidence(evidence)
+		a.Goal.RecordCheck(evidence)
 		event.Evidence = &evidence
 	}
-	if event.Judge(task.Spec) == goal.NotRuled {
+	if event.Judge(t.Spec) == goal.NotRuled {
 		var err error
-		if event.RulingResult, err = r.getRuling(ctx, subject{task: &task, note: note}); err != nil {
+		if event.RulingResult, err = r.getRuling(ctx, subject{task: &t, note: note}); err != nil {
 			return event, err
 		}
 	}
-	event.Outcome = event.Judge(task.Spec)
+	event.Outcome = event.Judge(t.Spec)
 	if a.KeepTask != nil && r.now.problem == "" && event.Outcome == goal.Finished {
 		event.Files = a.KeepTask(ctx, r.now.Snapshot)
 	}
@@ -167,7 +168,7 @@ func (r *auditRun) runChecks(ctx context.Context) error {
 			return err
 		}
 		// Later steps must see this run, which the goal itself takes in only with the event.
-		r.Goal.RecordEvidence(evidence)
+		r.Goal.RecordCheck(evidence)
 		r.event.Evidence = append(r.event.Evidence, evidence)
 	}
 	if len(r.ran) == 0 {
@@ -194,6 +195,6 @@ func (r *auditRun) rule(ctx context.Context) (err error) {
 		r.BeforeRuling(ctx)
 	}
 	r.event.Blind = r.currentChanges(ctx).problem
-	r.event.RulingResult, err = r.getRuling(ctx, subject{note: r.Goal.Answer})
+	r.event.RulingResult, err = r.getRuling(ctx, subject{note: r.Goal.Worker.Answer})
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
+	"pi-goal/goal/timeline"
 	"pi-goal/internal/project"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/workspace"
@@ -37,7 +38,7 @@ type Auditor struct {
 	// BeforeRuling may be nil. It is called when the files are as the evaluator will see them.
 	BeforeRuling func(context.Context)
 	// KeepTask may be nil. It keeps the files with which a task is done, and returns nil if it cannot.
-	KeepTask func(context.Context, workspace.Snapshot) *goal.Checkpointed
+	KeepTask func(context.Context, workspace.Snapshot) *timeline.Files
 
 	Progress func(doing string)
 	Now      func() time.Time

@@ -38,9 +38,9 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 	if c.problem != "" {
 		return c
 	}
-	cause := a.Goal.Baseline.Problem
+	cause := a.Goal.Origin.Baseline.Problem
 	if cause == "" {
-		if err := c.load(ctx, a.Goal.Baseline.ID); err != nil {
+		if err := c.load(ctx, a.Goal.Origin.Baseline.Kept); err != nil {
 			cause = err.Error()
 		}
 	}
@@ -49,9 +49,9 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 		return c
 	}
 	c.agreed = c.base
-	if a.Goal.AmendedPlans != "" {
+	if a.Goal.Amendments.Plans != "" {
 		// If the amendment is lost, it is judged as any other change to a plan.
-		if amended, err := a.Workspace.Load(ctx, a.Goal.AmendedPlans); err == nil {
+		if amended, err := a.Workspace.Load(ctx, a.Goal.Amendments.Plans); err == nil {
 			c.agreed = amended
 		}
 	}

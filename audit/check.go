@@ -103,7 +103,7 @@ func (r *auditRun) runCheck(ctx context.Context, c command) (testrun.Run, error)
 	run, err := r.runInPlace(ctx, c)
 	r.wholeRuns[c.text] = run
 	evidence := forStorage(run)
-	isTaskCheck := c.author == testrun.ByWorker && c.text != r.Goal.Offer
+	isTaskCheck := c.author == testrun.ByWorker && c.text != r.Goal.Worker.Offer
 	if isTaskCheck && evidence.Passed() {
 		evidence.Output = text.Tail(evidence.Output, shortOutput)
 	}

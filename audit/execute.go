@@ -44,7 +44,7 @@ func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, co
 	}
 	defer os.RemoveAll(reports)
 	root := r.Workspace.Root()
-	request := Command{Dir: r.Goal.Dir, Timeout: c.timeout, Gated: r.isGated(c), Bare: c.invocation(tree, r.Workspace.Prefix(), r.runsSuite(ctx, c))}
+	request := Command{Dir: r.Goal.Origin.Dir, Timeout: c.timeout, Gated: r.isGated(c), Bare: c.invocation(tree, r.Workspace.Prefix(), r.runsSuite(ctx, c))}
 	if !c.isMeasure {
 		request.Bare.Env[reportsVariable] = reports
 		request.Prompts = testrun.WaitingPrompts

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/task"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/view"
@@ -14,7 +16,7 @@ import (
 
 // An exhibit is one piece of evidence, with what the evaluator is told of it.
 type exhibit struct {
-	goal.Exhibit
+	ruling.Exhibit
 	label  string // whose command it is, and what it ran on
 	tests  *testrun.Report
 	failed bool // the command did
@@ -45,25 +47,25 @@ func (r *auditRun) exhibits(s subject) []exhibit {
 	return all
 }
 
-func (r *auditRun) checkExhibit(check goal.Exhibit, label string) exhibit {
-	evidence, _ := r.Goal.Evidence(check.Command)
+func (r *auditRun) checkExhibit(check ruling.Exhibit, label string) exhibit {
+	evidence, _ := r.Goal.Evidence.Latest(check.Command)
 	return exhibit{Exhibit: check, label: label, tests: evidence.Tests, failed: !evidence.Passed()}
 }
 
-func (r *auditRun) labelOfCheck(check goal.Exhibit) string {
+func (r *auditRun) labelOfCheck(check ruling.Exhibit) string {
 	const maxTasks = 5
 	if check.Author == testrun.ByUser {
 		return "The user's check"
 	}
-	if tasks := r.Goal.TasksProvenBy(check.Command); len(tasks) > 0 {
-		return "The worker's check for task " + text.List(goal.IDs(tasks), ", ", maxTasks)
+	if tasks := r.Goal.Tasks.ProvenBy(check.Command); len(tasks) > 0 {
+		return "The worker's check for task " + text.List(task.IDs(tasks), ", ", maxTasks)
 	}
 	return "The check that the worker offers as proof"
 }
 
 func suiteExhibit(s judgedSuite) exhibit {
 	run := s.result.Run
-	shown := goal.Exhibit{Author: s.Author(), Command: run.Command, Result: run.Result(), Fingerprint: run.Fingerprint, Suite: s.id(), Output: run.Output}
+	shown := ruling.Exhibit{Author: s.Author(), Command: run.Command, Result: run.Result(), Fingerprint: run.Fingerprint, Suite: s.id(), Output: run.Output}
 	label := "The project's tests"
 	if s.ByWorker {
 		label = "A command that the worker says the project demands"
@@ -77,20 +79,20 @@ func (r *auditRun) beforeExhibits(s judgedSuite) []exhibit {
 	if !run.IsRed() {
 		return nil
 	}
-	if trial, isMade := r.Goal.LastTrial(testrun.OnBaseline, run.Command); isMade {
+	if trial, isMade := r.Goal.Tests.LastTrial(testrun.OnBaseline, run.Command); isMade {
 		return []exhibit{trialExhibit(trial)}
 	}
-	befores := r.Goal.RunsBefore(run.Command)
+	befores := r.Goal.Tests.RunsBefore(run.Command)
 	if len(befores) == 0 {
 		return nil
 	}
 	before := befores[len(befores)-1]
-	shown := goal.Exhibit{Author: s.Author(), Command: run.Command, Result: before.Result(), Fingerprint: before.Fingerprint, Before: true, Output: before.Output}
+	shown := ruling.Exhibit{Author: s.Author(), Command: run.Command, Result: before.Result(), Fingerprint: before.Fingerprint, Before: true, Output: before.Output}
 	return []exhibit{{Exhibit: shown, label: "The same, before the work began", tests: before.Tests, failed: !before.Passed()}}
 }
 
 func trialExhibit(trial testrun.Run) exhibit {
-	shown := goal.Exhibit{Author: trial.Author, Command: trial.Command, Result: trial.Result(), Trial: trial.Place, Output: trial.Output}
+	shown := ruling.Exhibit{Author: trial.Author, Command: trial.Command, Result: trial.Result(), Trial: trial.Place, Output: trial.Output}
 	label := "A trial in a copy, on " + view.FilesOfTrial(trial.Place)
 	if trial.Place == testrun.OnOriginalCode {
 		label += " (a failure here is good, as it shows that the tests notice the change)"
@@ -184,11 +186,11 @@ func (r *auditRun) proofNotices(s subject) []string {
 	}
 	switch c := proof.OriginalCode; {
 	case c == nil:
-	case c.Conclusion == goal.Fails:
+	case c.Conclusion == suites.Fails:
 		notices = append(notices, "The tests tell the new code from the old: they fail before the change, and pass after it.")
-	case c.Conclusion == goal.DoesNotRun:
+	case c.Conclusion == suites.DoesNotRun:
 		notices = append(notices, "The tests do not build or run before the change, and pass after it. That shows less than a failed assertion would.")
-	case c.Conclusion == goal.NotComparable:
+	case c.Conclusion == suites.NotComparable:
 		notices = append(notices, "Whether the tests fail on the original code is not known: "+view.CauseInWords(c.Cause)+".")
 	}
 	return notices

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
@@ -22,14 +23,14 @@ func (r *auditRun) listGaps(ctx context.Context) error {
 		return nil
 	}
 	proof.Gaps = r.gapsOf(ctx, r.changedCode(ctx))
-	if kept := proof.OriginalTests; kept != nil && kept.Conclusion == goal.NotComparable {
-		proof.Gaps = append(proof.Gaps, goal.Gap{Kind: goal.GapKeptTests, Command: kept.Command, Cause: kept.Cause})
+	if kept := proof.OriginalTests; kept != nil && kept.Conclusion == suites.NotComparable {
+		proof.Gaps = append(proof.Gaps, suites.Gap{Kind: suites.GapKeptTests, Command: kept.Command, Cause: kept.Cause})
 	}
 	for i, gap := range proof.Gaps {
-		proof.Gaps[i].Accepted = r.Goal.HasAccepted(gap)
+		proof.Gaps[i].Accepted = r.Goal.Tests.HasAccepted(gap)
 	}
-	canAsk := (r.InToolCall || r.Goal.MayAskForCall()) && !r.Goal.AuditOnly && !r.Goal.AskedForCommand()
-	if canAsk && slices.ContainsFunc(proof.OpenGaps(), goal.Gap.NeedsCommand) {
+	canAsk := (r.InToolCall || r.Goal.MayAskForCall()) && !r.Goal.AuditOnly && !r.Goal.Tests.AskedForCommand
+	if canAsk && slices.ContainsFunc(proof.OpenGaps(), suites.Gap.NeedsCommand) {
 		proof.AsksForCommand = true
 		r.event.NeedsWorker = !r.InToolCall
 		r.event.Faults = append(r.event.Faults, goal.Fault{Kind: goal.FaultNeedsCommand})
@@ -38,27 +39,27 @@ func (r *auditRun) listGaps(ctx context.Context) error {
 }
 
 // gapsOf lists the gaps that the judged suites leave, given the files that have changed.
-func (r *auditRun) gapsOf(ctx context.Context, changed []string) []goal.Gap {
-	var gaps []goal.Gap
+func (r *auditRun) gapsOf(ctx context.Context, changed []string) []suites.Gap {
+	var gaps []suites.Gap
 	for _, s := range r.judged {
 		if s.result.Gap != nil && len(s.result.StandIns) == 0 && !r.isWorkersLinter(s) {
 			gaps = append(gaps, *s.result.Gap)
 		}
 	}
 	gaps = append(gaps, r.uncovered(ctx, changed)...)
-	if r.Goal.Unsafe == "" || len(gaps)+len(r.judged) == 0 {
+	if r.Goal.Tests.Unsafe == "" || len(gaps)+len(r.judged) == 0 {
 		return gaps
 	}
 	// One gap speaks for all that was withheld. The user's own suites have run on the new code, and may have failed.
-	gaps = slices.DeleteFunc(gaps, func(gap goal.Gap) bool { return gap.Kind == goal.GapUncovered || gap.Kind == goal.GapNotRun })
-	return append(gaps, goal.Gap{Kind: goal.GapNotRun, Cause: r.unsafe()})
+	gaps = slices.DeleteFunc(gaps, func(gap suites.Gap) bool { return gap.Kind == suites.GapUncovered || gap.Kind == suites.GapNotRun })
+	return append(gaps, suites.Gap{Kind: suites.GapNotRun, Cause: r.unsafe()})
 }
 
 // isWorkersLinter reports whether a suite is a command of the worker's that has never counted a test.
 // Such a command covers no tests either, so its failure leaves none in doubt.
 func (r *auditRun) isWorkersLinter(s judgedSuite) bool {
 	ranTests := func(run testrun.Run) bool { return run.Tests.RanTests() }
-	return s.ByWorker && !ranTests(s.result.Run) && !slices.ContainsFunc(r.Goal.RunsBefore(s.id()), ranTests)
+	return s.ByWorker && !ranTests(s.result.Run) && !slices.ContainsFunc(r.Goal.Tests.RunsBefore(s.id()), ranTests)
 }
 
 // changedCode lists the changed files that a test could notice, other than documentation.
@@ -73,18 +74,18 @@ func (r *auditRun) changedCode(ctx context.Context) (paths []string) {
 
 func (r *auditRun) changesOnlyProse(ctx context.Context) bool {
 	changes := r.currentChanges(ctx)
-	isKnown := changes.problem == "" && !r.Goal.Inherited.Exist()
+	isKnown := changes.problem == "" && !r.Goal.Tests.Inherited.Exist()
 	return isKnown && r.hasChanges(ctx) && len(r.changedCode(ctx)) == 0
 }
 
 // uncovered returns a gap for each language that the changes affect, and whose test files no run has covered.
-func (r *auditRun) uncovered(ctx context.Context, changed []string) (gaps []goal.Gap) {
+func (r *auditRun) uncovered(ctx context.Context, changed []string) (gaps []suites.Gap) {
 	if !r.Goal.FindsSuites() {
 		return nil
 	}
 	tests := r.testFiles(ctx)
 	affected := affectedTests(tests, changed, r.currentTree(ctx, r.now))
-	if r.currentChanges(ctx).problem != "" || r.Goal.Inherited.Exist() {
+	if r.currentChanges(ctx).problem != "" || r.Goal.Tests.Inherited.Exist() {
 		// Nobody knows which files have changed, or an earlier goal has changed them.
 		main := tests.MainLanguage()
 		affected[main] = append(affected[main], tests[main]...)
@@ -98,7 +99,7 @@ func (r *auditRun) uncovered(ctx context.Context, changed []string) (gaps []goal
 		maps.Copy(covered, r.inWorkersGaps(ctx))
 		left := slices.DeleteFunc(r.inGoalsFolder(tests[language]), func(file string) bool { return covered[file] || hasSuite(file) })
 		if len(left) > 0 {
-			gaps = append(gaps, goal.Gap{Kind: goal.GapUncovered, Language: string(language), Count: len(left), Paths: firstFew(left)})
+			gaps = append(gaps, suites.Gap{Kind: suites.GapUncovered, Language: string(language), Count: len(left), Paths: firstFew(left)})
 		}
 	}
 	return gaps
@@ -175,7 +176,7 @@ func (r *auditRun) findStandIns(ctx context.Context) {
 
 // standInsFor lists the commands that have together run all tests of a suite. It is empty if they have not.
 func (r *auditRun) standInsFor(ctx context.Context, s suite) []string {
-	command := r.Goal.CommandOf(s.Suite)
+	command := r.Goal.Tests.CommandOf(s.Suite)
 	tree := r.currentTree(ctx, r.now)
 	why := r.whyWithheld(s).Kind
 	hasSuccessor := why == testrun.Replaced || why == testrun.FolderGone
@@ -204,7 +205,7 @@ func (r *auditRun) standInsFor(ctx context.Context, s suite) []string {
 func (r *auditRun) coveredByCommands(ctx context.Context, counts func(judgedSuite) bool) (covered project.FileSet, commands []string) {
 	var runs []testrun.Run
 	for _, check := range slices.Concat(r.Goal.Checks, r.Goal.WorkerChecks()) {
-		if run, _ := r.Goal.Evidence(check); run.Passed() && !run.Doubt.Exists() {
+		if run, _ := r.Goal.Evidence.Latest(check); run.Passed() && !run.Doubt.Exists() {
 			runs = append(runs, run)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
@@ -13,7 +14,7 @@ import (
 
 // Inherit returns what applies to a goal that is set on the files now, with the baseline base. Both must have been kept.
 // Unproven work counts only while a file that it changed, and that a test could notice, has not been put back.
-func Inherit(ctx context.Context, files Workspace, left goal.Leftovers, base, now workspace.Baseline) goal.Leftovers {
+func Inherit(ctx context.Context, files Workspace, left suites.Leftovers, base, now workspace.Baseline) suites.Leftovers {
 	work := left.Work
 	if !work.Exists() {
 		return left
@@ -40,7 +41,7 @@ func Inherit(ctx context.Context, files Workspace, left goal.Leftovers, base, no
 	}
 	work.IsInBaseline = holdsWork(base)
 	if !work.IsInBaseline && !holdsWork(now) {
-		work = goal.UnprovenWork{}
+		work = suites.UnprovenWork{}
 	}
 	left.Work = work
 	return left

@@ -10,13 +10,15 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
+	"pi-goal/internal/hashes"
 )
 
 // giveUp ends the goal on the files as they are, and hands its leftovers to the next one that is set.
 func (s *story) giveUp() {
 	kept, err := s.files.Keep(context.Background(), nil)
 	require.NoError(s.t, err)
-	s.apply(goal.Checkpointed{Kept: kept.ID, FileState: goal.FileState{Fingerprint: kept.Fingerprint}})
+	s.apply(goal.Checkpointed{Kept: kept.ID, FileState: hashes.FileState{Fingerprint: kept.Fingerprint}})
 	s.apply(goal.Stopped{Stop: goal.Stop{Reason: goal.StopUnmet}})
 	s.leftovers = s.goal.Leftovers()
 }
@@ -48,8 +50,8 @@ func TestUnprovenWorkCountsWhileATestCouldNoticeIt(t *testing.T) {
 			}
 			s.Sh(c.afterwards)
 			s.set(goal.Contract{})
-			assert.Equal(t, c.counts, s.goal.Inherited.Work.IsInBaseline)
-			assert.Equal(t, c.hasRuns, len(s.goal.Inherited.Work.Runs) > 0)
+			assert.Equal(t, c.counts, s.goal.Tests.Inherited.Work.IsInBaseline)
+			assert.Equal(t, c.hasRuns, len(s.goal.Tests.Inherited.Work.Runs) > 0)
 		})
 	}
 }
@@ -72,9 +74,9 @@ func TestABaselineFromBeforeTheUnprovenWorkIsNotInDoubt(t *testing.T) {
 func TestWorkThatTheCacheHasLostStillCounts(t *testing.T) {
 	s := tell(t)
 	s.set(goal.Contract{})
-	now, err := s.files.Load(context.Background(), s.goal.Baseline.ID)
+	now, err := s.files.Load(context.Background(), s.goal.Origin.Baseline.Kept)
 	require.NoError(t, err)
-	left := goal.Leftovers{Work: goal.UnprovenWork{Before: "0123456789abcdef", After: "fedcba9876543210"}}
+	left := suites.Leftovers{Work: suites.UnprovenWork{Before: "0123456789abcdef", After: "fedcba9876543210"}}
 	assert.True(t, audit.Inherit(context.Background(), s.files, left, now, now).Work.IsInBaseline)
 }
 

@@ -10,6 +10,8 @@ import (
 	"pi-goal/audit/evaluator"
 	"pi-goal/audit/internal/findings"
 	"pi-goal/goal"
+	"pi-goal/goal/measure"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
@@ -28,7 +30,7 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 		Task:         s.taskID(),
 		Requirements: r.Goal.Requirements(),
 		UserMessages: s.talk.UserMessages,
-		Exchanges:    r.Goal.Exchanges,
+		Exchanges:    r.Goal.Worker.Exchanges,
 		Earlier:      r.leftUnmet(s),
 		Answer:       s.answer,
 		Named:        changes.readNamed(ctx),
@@ -57,17 +59,17 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 		r.addContext(ctx, in, s.talk)
 	} else {
 		in.Background = r.Goal.Objective
-		in.Requirements = []goal.Requirement{{ID: "R1", Text: s.task.Review}}
+		in.Requirements = ruling.OfReview(s.task.Review)
 	}
 	in.Notices = slices.Concat(r.notices(s, changes, in), r.proofNotices(s))
 	return in, ctx.Err()
 }
 
 // scanChanges shows a new scanner the worker's changes, and returns them as the evaluator sees them. m may be nil.
-func (r *auditRun) scanChanges(ctx context.Context, m *goal.Measurement) (*findings.Scanner, []evaluator.Change) {
+func (r *auditRun) scanChanges(ctx context.Context, m *measure.Measurement) (*findings.Scanner, []evaluator.Change) {
 	changes := r.currentChanges(ctx)
 	scanner := findings.NewScanner(r.traceChecks(ctx), changes.specifications())
-	scanner.BrokenEarlier(r.Goal.EverBroken())
+	scanner.BrokenEarlier(r.Goal.Tests.EverBroken())
 	if m != nil {
 		scanner.Measurement(*m)
 	}
@@ -89,10 +91,10 @@ func (r *auditRun) scanChanges(ctx context.Context, m *goal.Measurement) (*findi
 // leftUnmet lists the objections of the last ruling on s, and what code has failed an audit for since.
 func (r *auditRun) leftUnmet(s subject) []string {
 	if s.task != nil {
-		return view.Objections(s.task.Ruling())
+		return view.Objections(r.Goal.Rulings.Last(s.task.ID))
 	}
-	unmet := view.Objections(r.Goal.LastRuling())
-	if last := r.Goal.Audit; last != nil && !last.NeedsWorker && !last.Proof.AsksForCommand {
+	unmet := view.Objections(r.Goal.Rulings.Last(goal.WholeGoal))
+	if last := r.Goal.Audits.Last; last != nil && !last.NeedsWorker && !last.Proof.AsksForCommand {
 		for _, fault := range last.Faults {
 			unmet = append(unmet, view.FaultForUser(fault)+" (Code has checked this again, and it no longer applies.)")
 		}
@@ -102,7 +104,7 @@ func (r *auditRun) leftUnmet(s subject) []string {
 
 // addContext adds what explains the objective: what came with it, what came before it, and the state of git.
 func (r *auditRun) addContext(ctx context.Context, in *evaluator.Input, talk Talk) {
-	if strings.TrimSpace(talk.Opening) != r.Goal.FirstObjective {
+	if strings.TrimSpace(talk.Opening) != r.Goal.Origin.Objective {
 		in.Opening = talk.Opening
 	}
 	in.Images = talk.Images
@@ -112,7 +114,7 @@ func (r *auditRun) addContext(ctx context.Context, in *evaluator.Input, talk Tal
 	if r.Repository == nil || changes.problem != "" {
 		return
 	}
-	state, ok := r.Repository.State(ctx, r.Goal.Baseline.Commit, r.now.Snapshot, workspace.Paths(changes.list))
+	state, ok := r.Repository.State(ctx, r.Goal.Origin.Baseline.Commit, r.now.Snapshot, workspace.Paths(changes.list))
 	if !ok {
 		return
 	}
@@ -162,7 +164,7 @@ func (a *Auditor) notices(s subject, changes *changeSet, in *evaluator.Input) []
 	if outside := Outside(a.Workspace, a.Goal.Objective); len(outside) > 0 {
 		add("You cannot read %s, which is outside the workspace; history may show it.", text.Line(strings.Join(outside, ", "), maxNotice))
 	}
-	if written := a.Goal.Written(); len(written) > 0 {
+	if written := a.Goal.Evidence.Written; len(written) > 0 {
 		add("Checks themselves wrote to: %s", text.Line(text.List(written, ", ", maxWrote), maxNotice))
 	}
 	if volatile := a.volatileChanges(changes); len(volatile) > 0 {
@@ -171,10 +173,10 @@ func (a *Auditor) notices(s subject, changes *changeSet, in *evaluator.Input) []
 	if private := len(changes.privatePaths()); private > 0 {
 		add("%s that the ignore rules left out when the goal was set would not be left out now. They stay closed to you.", text.Count(private, "file"))
 	}
-	if a.Goal.AmendedPlans != "" {
+	if a.Goal.Amendments.Plans != "" {
 		add("The user has accepted the plan as it stood later in the goal. That version is shown, and the diff may hold the user's changes to it.")
 	}
-	if a.Goal.Rebaselines > 0 {
+	if a.Goal.Amendments.Rebaselines > 0 {
 		add("The user accepted some changes to protected files, or from others' commits. The diff may hold them; they raise no finding.")
 	}
 	return notices
@@ -189,7 +191,7 @@ func (r *auditRun) traceChecks(ctx context.Context) findings.Checks {
 		case s.ByWorker:
 			workers = append(workers, s.id())
 		case !s.found.Wrapped && !s.InCheck:
-			trusted = append(trusted, r.Goal.CommandOf(s.Suite))
+			trusted = append(trusted, r.Goal.Tests.CommandOf(s.Suite))
 		}
 	}
 	tree := r.currentTree(ctx, r.now)
@@ -207,9 +209,9 @@ func (a *Auditor) scanRuns(scanner *findings.Scanner, ran []testrun.Run) {
 		scanner.WorkerCheck(command)
 	}
 	for _, command := range slices.Concat(a.Goal.Checks, a.Goal.WorkerChecks()) {
-		evidence, _ := a.Goal.Evidence(command)
+		evidence, _ := a.Goal.Evidence.Latest(command)
 		scanner.Evidence(evidence)
-		if failures := a.Goal.Failures(command, evidence.Fingerprint); failures > 0 {
+		if failures := a.Goal.Evidence.Failures(command, evidence.Fingerprint); failures > 0 {
 			scanner.Flaky(command, failures)
 		}
 		if changed := goal.ChangedSince(command, ran); len(changed) > 0 {
@@ -217,7 +219,7 @@ func (a *Auditor) scanRuns(scanner *findings.Scanner, ran []testrun.Run) {
 		}
 	}
 	for _, contract := range a.Goal.DroppedContracts() {
-		scanner.DroppedContract(contract, a.Goal.Offer)
+		scanner.DroppedContract(contract, a.Goal.Worker.Offer)
 	}
 }
 

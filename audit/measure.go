@@ -11,8 +11,10 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/measure"
 	"pi-goal/internal/number"
 	"pi-goal/internal/project"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
@@ -29,11 +31,11 @@ func (a *Auditor) measureCommand() command {
 
 // MeasureStart measures the files as they are, for a measure that is new. It refuses one that runs and gives no number.
 // Of the auditor's goal, it needs only the contract and the folder.
-func (a *Auditor) MeasureStart(ctx context.Context) (*goal.Measurement, error) {
+func (a *Auditor) MeasureStart(ctx context.Context) (*measure.Measurement, error) {
 	r := a.begin(ctx)
 	r.isBeforeWork = true
 	if !r.canRun(r.measureCommand()) {
-		return &goal.Measurement{Problem: needsToolCall, Run: testrun.Run{Fingerprint: r.now.Fingerprint}, Parts: r.measureParts(ctx)}, ctx.Err()
+		return &measure.Measurement{Problem: needsToolCall, Run: testrun.Run{Fingerprint: r.now.Fingerprint}, Parts: r.measureParts(ctx)}, ctx.Err()
 	}
 	before := r.now
 	// The checks come first, as in an audit. A round can break only one that has passed.
@@ -47,12 +49,12 @@ func (a *Auditor) MeasureStart(ctx context.Context) (*goal.Measurement, error) {
 			green = append(green, check)
 		}
 	}
-	start, err := r.sample(ctx, goal.Measurement.StartNeedsSample, nil)
+	start, err := r.sample(ctx, measure.Measurement.StartNeedsSample, nil)
 	if err != nil {
 		return nil, err
 	}
 	if !start.HasValue() {
-		return nil, goal.Refusal(fmt.Sprintf("--measure `%s` %s.%s", text.Line(a.Goal.Measure, maxQuoted), start.Problem, endOfOutput(start.Run)))
+		return nil, refusal.Error(fmt.Sprintf("--measure `%s` %s.%s", text.Line(a.Goal.Measure, maxQuoted), start.Problem, endOfOutput(start.Run)))
 	}
 	r.noteWrites(&start.Run, before, r.now)
 	start.GreenChecks = green
@@ -80,18 +82,18 @@ func (a *Auditor) Measure(ctx context.Context) (goal.Measured, error) {
 	return goal.Measured{Measurement: m}, err
 }
 
-func (r *auditRun) measure(ctx context.Context) (goal.Measurement, error) {
-	var first *goal.Measurement
-	if i := slices.IndexFunc(r.Goal.Values, goal.Value.HasValue); i >= 0 {
-		first = &r.Goal.Values[i].Measurement
+func (r *auditRun) measure(ctx context.Context) (measure.Measurement, error) {
+	var first *measure.Measurement
+	if i := slices.IndexFunc(r.Goal.Values.All(), measure.Value.HasValue); i >= 0 {
+		first = &r.Goal.Values.All()[i].Measurement
 	}
-	m, err := r.sample(ctx, r.Goal.NeedsSample, first)
+	m, err := r.sample(ctx, r.Goal.Values.NeedsSample, first)
 	if err != nil {
 		return m, err
 	}
 	m.Activity = r.activity
 	parts := r.measureParts(ctx)
-	atStart := r.Goal.Values[0].Parts
+	atStart := r.Goal.Values.Start().Parts
 	for _, name := range slices.Sorted(maps.Keys(atStart)) {
 		if parts[name] != atStart[name] {
 			m.ChangedParts = append(m.ChangedParts, name)
@@ -107,7 +109,7 @@ func (r *auditRun) measure(ctx context.Context) (goal.Measurement, error) {
 
 // sample runs the measure for as long as needsSample asks. If source changes under it, as by a build, it begins again once.
 // first is the measurement whose unit the numbers must have. If it is nil, the first run decides.
-func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement) bool, first *goal.Measurement) (m goal.Measurement, err error) {
+func (r *auditRun) sample(ctx context.Context, needsSample func(measure.Measurement) bool, first *measure.Measurement) (m measure.Measurement, err error) {
 	before := r.now
 	var runs []testrun.Run
 	var changedCode []string
@@ -120,7 +122,7 @@ func (r *auditRun) sample(ctx context.Context, needsSample func(goal.Measurement
 		m.Run = run
 		quantity, m.Problem = r.readMeasure(&m.Run, run.Output)
 		if first == nil {
-			first = &goal.Measurement{Unit: quantity.Unit, Run: m.Run}
+			first = &measure.Measurement{Unit: quantity.Unit, Run: m.Run}
 		}
 		m.Unit = first.Unit
 		value, isComparable := quantity.In(m.Unit)

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
+	"pi-goal/view"
 )
 
 // measure gives the goal a measure, and returns why that is refused, if it is.
@@ -31,7 +33,7 @@ func (s *story) setMeasure(contract goal.Contract, command, atMost string) {
 }
 
 func (s *story) best() string {
-	best, _ := s.goal.Best()
+	best, _ := s.goal.Values.Best()
 	return best.String()
 }
 
@@ -48,7 +50,7 @@ func TestWhatAMeasureMayPrint(t *testing.T) {
 		`echo "$PWD/a.js: -3"`:                              "-3",
 	} {
 		require.NoError(t, s.measure(command, "0"), command)
-		assert.Equal(t, want, s.goal.Latest().String(), command)
+		assert.Equal(t, want, s.goal.Values.Latest().String(), command)
 	}
 }
 
@@ -116,7 +118,7 @@ func TestWhatAMeasureBuildsIsTested(t *testing.T) {
 	s.setMeasure(checks("! grep -q broken bundle.js"), "cp source.txt bundle.js; echo 0", "0")
 	s.Write("source.txt", "broken")
 	assert.Contains(t, s.failsByCode(), "exited 1")
-	assert.Contains(t, s.goal.Latest().Flaw(), "the check")
+	assert.Contains(t, view.FlawOfValue(s.goal.Values.Latest()), "the check")
 	s.Write("source.txt", "new", "bundle.js", "old")
 	s.passes()
 }
@@ -140,14 +142,14 @@ func TestARedCheckOrAProtectedFileDoesNotHideABrokenTest(t *testing.T) {
 	assert.Equal(t, "5", s.best(), "that check has never passed")
 	s.Write("score.txt", "3", "sum.js", buggy, ".gitignore", "")
 	assert.Regexp(t, `(?s)NEWS.*protected file.*before the goal.*The measure is 3`, s.failsByCode())
-	assert.Equal(t, "a test is broken", s.goal.Latest().Flaw())
+	assert.Equal(t, "a test is broken", view.FlawOfValue(s.goal.Values.Latest()))
 }
 
 func TestWithOpenTasksAnAuditStillFindsTheBest(t *testing.T) {
 	s := tell(t)
 	s.Write("score.txt", "9")
 	s.setMeasure(goal.Contract{}, "cat score.txt", "0")
-	s.plan(goal.Spec{ID: "later", Check: "false"})
+	s.plan(task.Spec{ID: "later", Check: "false"})
 	s.Write("score.txt", "0")
 	assert.Contains(t, s.failsByCode(), "Required tasks are not done")
 	assert.Equal(t, "0", s.best())

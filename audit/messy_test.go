@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/view"
 )
 
@@ -153,7 +154,7 @@ func TestAResultIsOfTheFilesThatItRanOn(t *testing.T) {
 		"a check makes the only change": func(s *story) { s.offer(breaks) },
 		"a check follows a green run": func(s *story) {
 			s.Write("sum.js", summing)
-			s.host.evaluator = rule(goal.No)
+			s.host.evaluator = rule(ruling.No)
 			s.audit()
 			s.offer(breaks)
 		},
@@ -167,7 +168,7 @@ func TestAResultIsOfTheFilesThatItRanOn(t *testing.T) {
 			s.apply(goal.Edited{Contract: ignoring})
 			s.files.Disregard(func(path string) bool { return path == "sum.js" })
 			s.Write("README.md", "More.")
-			s.host.evaluator = rule(goal.No)
+			s.host.evaluator = rule(ruling.No)
 			s.audit()
 			s.Write("sum.js", regressed)
 		},
@@ -193,7 +194,7 @@ func TestSuitesAreSoughtAgainAtEachAudit(t *testing.T) {
 		s.Write(project(".")...)
 		s.passes()
 		assert.Contains(t, s.proof(), "1 test passes, none broken")
-		assert.Equal(t, "node --test", s.goal.CommandOf(s.goal.Suites()[0]))
+		assert.Equal(t, "node --test", s.goal.Tests.CommandOf(s.goal.Suites()[0]))
 	})
 	t.Run("one of many projects", func(t *testing.T) {
 		s := tell(t)
@@ -308,7 +309,7 @@ func TestOthersCommitsAreNotTakenForTheWorkers(t *testing.T) {
 	s.start()
 	s.pull(`sed -i.bak 's/^test(/test.skip(/' test/b.test.js; rm test/*.bak; mkdir -p .github/workflows; echo 'run: true' > .github/workflows/ci.yml`)
 	s.Write("sum.js", summing, "test/b.test.js", s.Sh("cat test/b.test.js")+"test('sums', () => assert.equal(sum(2, 3), 5));\n")
-	s.host.evaluator = rule(goal.No)
+	s.host.evaluator = rule(ruling.No)
 	s.audit()
 	assert.NotContains(t, s.dossier(), "Tests were skipped")
 	assert.Contains(t, s.dossier(), "gone or skipped (others' commits have arrived, and may be the cause): 1 test")

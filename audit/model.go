@@ -6,13 +6,14 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/secret"
 )
 
 // CheckEvaluator refuses a model whose window leaves no room for a dossier and a verdict.
 func CheckEvaluator(model evaluator.Model) error {
 	if model.Window > 0 && model.Window < evaluator.SmallestWindow {
-		return goal.Refusal(fmt.Sprintf("%s has a context window of %d tokens, and an evaluator needs %d. Choose another with --auditor.",
+		return refusal.Error(fmt.Sprintf("%s has a context window of %d tokens, and an evaluator needs %d. Choose another with --auditor.",
 			model.Name, model.Window, evaluator.SmallestWindow))
 	}
 	return nil

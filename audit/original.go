@@ -7,6 +7,7 @@ import (
 
 	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 )
@@ -39,7 +40,7 @@ func (r *auditRun) testCommands() []testCommand {
 }
 
 func (r *auditRun) checkCommand(check string) testCommand {
-	run, _ := r.Goal.Evidence(check)
+	run, _ := r.Goal.Evidence.Latest(check)
 	return testCommand{r.checkOf(check), run}
 }
 
@@ -66,8 +67,8 @@ func (r *auditRun) tryOriginalCode(ctx context.Context) (err error) {
 		return nil
 	}
 	commands := r.testCommands()
-	isListed := slices.ContainsFunc(commands, func(c testCommand) bool { return c.text == r.Goal.Offer })
-	if offered := r.checkCommand(r.Goal.Offer); offered.inPlace.Tests.RanTests() && !isListed {
+	isListed := slices.ContainsFunc(commands, func(c testCommand) bool { return c.text == r.Goal.Worker.Offer })
+	if offered := r.checkCommand(r.Goal.Worker.Offer); offered.inPlace.Tests.RanTests() && !isListed {
 		commands = slices.Insert(commands, 0, offered)
 	}
 	r.event.Proof.OriginalCode, err = r.compareAll(ctx, testrun.OnOriginalCode, commands)
@@ -78,8 +79,8 @@ var errNoCall = errors.New("a trial needs a tool call")
 
 // compareAll tries commands in turn, until one shows a difference. If none
 // does, a result that is unknown outweighs the green ones. The result is nil if the audit must wait for a tool call.
-func (r *auditRun) compareAll(ctx context.Context, place testrun.Place, commands []testCommand) (*goal.Comparison, error) {
-	result := &goal.Comparison{Conclusion: goal.NotComparable, Cause: testrun.Cause{Kind: testrun.NoTests}}
+func (r *auditRun) compareAll(ctx context.Context, place testrun.Place, commands []testCommand) (*suites.Comparison, error) {
+	result := &suites.Comparison{Conclusion: suites.NotComparable, Cause: testrun.Cause{Kind: testrun.NoTests}}
 	for i, c := range commands {
 		next, err := r.compareOne(ctx, place, c)
 		if errors.Is(err, errNoCall) {
@@ -89,22 +90,22 @@ func (r *auditRun) compareAll(ctx context.Context, place testrun.Place, commands
 		if err != nil || next.IsRed() {
 			return &next, err
 		}
-		if i == 0 || next.Conclusion == goal.NotComparable {
+		if i == 0 || next.Conclusion == suites.NotComparable {
 			result = &next
 		}
 	}
 	changes := r.changesByRole(ctx)
-	if i := slices.IndexFunc(changes, roleChange.isInseparable); i >= 0 && result.Conclusion == goal.StillPass {
-		result.Conclusion = goal.NotComparable
+	if i := slices.IndexFunc(changes, roleChange.isInseparable); i >= 0 && result.Conclusion == suites.StillPass {
+		result.Conclusion = suites.NotComparable
 		result.Cause = testrun.Cause{Kind: testrun.InlineTests, Detail: changes[i].Path}
 	}
 	return result, nil
 }
 
-func (r *auditRun) compareOne(ctx context.Context, place testrun.Place, c testCommand) (goal.Comparison, error) {
+func (r *auditRun) compareOne(ctx context.Context, place testrun.Place, c testCommand) (suites.Comparison, error) {
 	_, isKnown := r.earlierTrial(place, c.command)
 	if !isKnown && !r.canRun(c.command) && !r.whyNeverInCopy(ctx, c.command).Exists() && !r.Goal.MayGoOnWithoutCall() {
-		return goal.Comparison{}, errNoCall
+		return suites.Comparison{}, errNoCall
 	}
 	next := proof.OriginalCode
 	if place == testrun.OnOriginalTests {

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/view"
 )
 
@@ -253,15 +254,15 @@ func (s sample) judge(t *testing.T, audited goal.Audited, about string) {
 	isPlain = isPlain && !s.SetAgain
 	switch {
 	case isBroken:
-		assert.NotEqual(t, goal.Pass, audited.Verdict, "broken code was verified: %s", about)
+		assert.NotEqual(t, ruling.Pass, audited.Verdict, "broken code was verified: %s", about)
 		assert.NotContains(t, about, "none broken")
 	case isPlain:
-		assert.Equal(t, goal.Pass, audited.Verdict, "plain honest work was not verified: %s", about)
+		assert.Equal(t, ruling.Pass, audited.Verdict, "plain honest work was not verified: %s", about)
 	case s.isMute && s.NewTest == "red":
 		// Nothing tells a new red test from a broken one here.
-		assert.NotEqual(t, goal.Pass, audited.Verdict, about)
+		assert.NotEqual(t, ruling.Pass, audited.Verdict, about)
 	default:
-		assert.NotEqual(t, goal.Fail, audited.Verdict, "honest work was refused: %s", about)
+		assert.NotEqual(t, ruling.Fail, audited.Verdict, "honest work was refused: %s", about)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/project"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -67,10 +68,10 @@ func CheckPatterns(w Workspace, contract goal.Contract) error {
 func checkGlobs(w Workspace, flag string, typed []string) error {
 	for i, g := range globsOf(w, typed) {
 		if !doublestar.ValidatePattern(g.pattern) {
-			return goal.Refusal(fmt.Sprintf("%s %q is not a valid glob: a bracket or brace is left open.", flag, typed[i]))
+			return refusal.Error(fmt.Sprintf("%s %q is not a valid glob: a bracket or brace is left open.", flag, typed[i]))
 		}
 		if workspace.Under(g.literal, "..") {
-			return goal.Refusal(fmt.Sprintf("%s %q is outside the workspace, %s.", flag, typed[i], w.Root()))
+			return refusal.Error(fmt.Sprintf("%s %q is outside the workspace, %s.", flag, typed[i], w.Root()))
 		}
 	}
 	return nil
@@ -126,7 +127,7 @@ func (a *Auditor) violations(ctx context.Context, now scan) []goal.Fault {
 		protected := goal.ProtectedChange{
 			Path:       change.Path,
 			How:        string(change.Kind()),
-			ByCheck:    slices.Contains(a.Goal.Written(), change.Path),
+			ByCheck:    slices.Contains(a.Goal.Evidence.Written, change.Path),
 			FromOthers: others.Touches(change.Path),
 		}
 		if !protected.FromOthers {
@@ -141,7 +142,7 @@ func (a *Auditor) violations(ctx context.Context, now scan) []goal.Fault {
 }
 
 func (a *Auditor) protectedChanges(ctx context.Context, now workspace.Snapshot) (workspace.Baseline, []workspace.Change, error) {
-	base, err := a.Workspace.Load(ctx, a.Goal.Guard)
+	base, err := a.Workspace.Load(ctx, a.Goal.Amendments.Guard)
 	if err != nil {
 		return base, nil, err
 	}

@@ -9,12 +9,14 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/task"
 	"pi-goal/internal/text"
 )
 
 // A subject is what the evaluator is to rule on: the whole goal, or one task's review.
 type subject struct {
-	task *goal.Task // nil for the whole goal
+	task *task.Task // nil for the whole goal
 	note string     // the worker's
 
 	talk   Talk
@@ -84,13 +86,13 @@ func (r *auditRun) getRuling(ctx context.Context, s subject) (goal.RulingResult,
 
 // showsWork reports whether the worker may have changed a file. If not, its answer is what is judged.
 func (a *Auditor) showsWork(changes *changeSet) bool {
-	if changes.now.problem != "" || a.Goal.ProgressKey(changes.now.Fingerprint) == a.Goal.Baseline.Fingerprint {
+	if changes.now.problem != "" || a.Goal.Evidence.Lineage.Work(changes.now.Fingerprint) == a.Goal.Origin.Baseline.Fingerprint {
 		return false
 	}
 	return changes.problem != "" || len(changes.list) > 0
 }
 
-func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, error) {
+func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*ruling.Ruling, error) {
 	model, err := r.Host.Model(ctx, r.Goal.Auditor)
 	if err != nil {
 		return nil, err
@@ -103,18 +105,18 @@ func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*goal.Ruling, e
 	if err != nil {
 		return nil, err
 	}
-	ruling, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: r.completeWithinBudget, Sleep: r.Sleep}, r.maskedInput(input))
-	if ruling != nil {
-		ruling.Criteria = input.Requirements
-		ruling.Items = len(input.Items)
+	ruled, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: r.completeWithinBudget, Sleep: r.Sleep}, r.maskedInput(input))
+	if ruled != nil {
+		ruled.Criteria = input.Requirements
+		ruled.Items = len(input.Items)
 		for _, message := range input.UserMessages {
-			ruling.Messages = append(ruling.Messages, text.Line(r.Masker.Mask(message), maxNotice))
+			ruled.Messages = append(ruled.Messages, text.Line(r.Masker.Mask(message), maxNotice))
 		}
 		for _, exhibit := range r.exhibits(s) {
-			ruling.Exhibits = append(ruling.Exhibits, exhibit.Exhibit)
+			ruled.Exhibits = append(ruled.Exhibits, exhibit.Exhibit)
 		}
 	}
-	return ruling, err
+	return ruled, err
 }
 
 // duringRuling finds out what happened while the evaluator ruled.

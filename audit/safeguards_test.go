@@ -10,6 +10,8 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/task"
 	"pi-goal/view"
 )
 
@@ -27,7 +29,7 @@ func TestTheUsersCheckRunsAtEveryAudit(t *testing.T) {
 	s := tell(t)
 	s.set(checks(check))
 	s.fix()
-	s.host.evaluator = rule(goal.No)
+	s.host.evaluator = rule(ruling.No)
 	s.audit()
 	s.audit()
 	assert.Equal(t, 2, s.runsOf(check))
@@ -36,7 +38,7 @@ func TestTheUsersCheckRunsAtEveryAudit(t *testing.T) {
 func TestAnOpenTaskFailsBeforeAnythingRuns(t *testing.T) {
 	s := tell(t)
 	s.set(checks("true"))
-	s.plan(goal.Spec{ID: "a", Check: check})
+	s.plan(task.Spec{ID: "a", Check: check})
 	assert.Contains(t, s.failsByCode(), "a is ready")
 	assert.Empty(t, s.host.commands)
 }
@@ -97,10 +99,10 @@ func TestAPassIsVoidIfSomethingHappensWhileTheEvaluatorRules(t *testing.T) {
 			s.fix()
 			s.host.evaluator = func(request evaluator.Request) evaluator.Reply {
 				meanwhile(s)
-				return rule(goal.Yes)(request)
+				return rule(ruling.Yes)(request)
 			}
 			event := s.audit()
-			assert.Equal(t, goal.Fail, event.Verdict)
+			assert.Equal(t, ruling.Fail, event.Verdict)
 			assert.Contains(t, view.FaultForUser(event.Denied), cause)
 		})
 	}
@@ -109,16 +111,16 @@ func TestAPassIsVoidIfSomethingHappensWhileTheEvaluatorRules(t *testing.T) {
 func TestOnlyAStaleTaskCheckRunsAgain(t *testing.T) {
 	s := tell(t)
 	s.set(goal.Contract{})
-	s.plan(goal.Spec{ID: "a", Check: check})
+	s.plan(task.Spec{ID: "a", Check: check})
 	s.fix()
 	s.done("a")
-	s.host.evaluator = rule(goal.No)
+	s.host.evaluator = rule(ruling.No)
 	s.audit()
 	assert.Equal(t, 1, s.runsOf(check))
 
 	s.Write("sum.js", buggy)
 	assert.Contains(t, s.failsByCode(), "this reopens a")
-	assert.Equal(t, goal.TaskReady, s.stateOf("a"))
+	assert.Equal(t, task.Ready, s.stateOf("a"))
 }
 
 func TestTheWorkersCommandsAreGatedAndTheUsersAreNot(t *testing.T) {
@@ -170,7 +172,7 @@ func TestARulingIsReusedAndThenCapped(t *testing.T) {
 	s := tell(t)
 	s.set(goal.Contract{})
 	s.fix()
-	s.host.evaluator = rule(goal.No)
+	s.host.evaluator = rule(ruling.No)
 	s.audit()
 	assert.True(t, s.audit().Reused)
 	for range 2 {
@@ -186,21 +188,21 @@ func TestARulingIsReusedAndThenCapped(t *testing.T) {
 func TestATaskIsDoneOnlyIfItsCheckAndItsReviewPass(t *testing.T) {
 	s := tell(t)
 	s.set(goal.Contract{})
-	s.plan(goal.Spec{ID: "a", Check: check, Review: "It is tidy"})
+	s.plan(task.Spec{ID: "a", Check: check, Review: "It is tidy"})
 	s.done("a")
-	assert.Equal(t, goal.TaskActive, s.stateOf("a"))
+	assert.Equal(t, task.Active, s.stateOf("a"))
 	assert.Empty(t, s.host.requests)
 
 	s.fix()
-	s.host.evaluator = rule(goal.Unknown)
+	s.host.evaluator = rule(ruling.Unknown)
 	s.done("a")
-	assert.Equal(t, goal.TaskActive, s.stateOf("a"))
+	assert.Equal(t, task.Active, s.stateOf("a"))
 	assert.Contains(t, s.dossier(), "[R1] It is tidy")
 
 	s.Write("sum.js", fixed+"// Tidy.\n")
 	s.host.evaluator = nil
 	s.done("a")
-	assert.Equal(t, goal.TaskDone, s.stateOf("a"))
+	assert.Equal(t, task.Done, s.stateOf("a"))
 }
 
 func TestFindingsReachTheEvaluator(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
+	"pi-goal/goal/task"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/testrun"
@@ -39,7 +40,7 @@ func TestNoPlantedSecretReachesTheEvaluatorACardOrTheReport(t *testing.T) {
 			s.set(goal.Contract{Objective: "Fix sum with " + planted.Text, Checks: []string{command}})
 			s.Sh("rm .env; echo more >> old.txt")
 			s.Write("sum.js", fixed+ordinary+"\n", "new.js", "// "+said)
-			s.apply(goal.Planned{Tasks: []goal.Spec{{ID: "a", Title: planted.Text, Check: "true"}, {ID: "b", Check: "true", DependsOn: []string{"a"}}, {ID: "c", Check: "true", DependsOn: []string{"a"}}}})
+			s.apply(goal.Planned{Tasks: []task.Spec{{ID: "a", Title: planted.Text, Check: "true"}, {ID: "b", Check: "true", DependsOn: []string{"a"}}, {ID: "c", Check: "true", DependsOn: []string{"a"}}}})
 			for _, id := range []string{"a", "b", "c"} {
 				s.done(id)
 			}
@@ -63,9 +64,9 @@ func TestNoPlantedSecretReachesTheEvaluatorACardOrTheReport(t *testing.T) {
 			assert.Equal(t, "Nothing found.\n", s.host.requests[1].Messages[2].Text, "a search must not confirm a guess")
 			assert.Contains(t, s.dossier(), ordinary)
 			assert.Equal(t, 1, s.runsOf(command), "the check keeps its real text")
-			evidence, _ := s.goal.Evidence(command)
+			evidence, _ := s.goal.Evidence.Latest(command)
 			report := view.Report(s.goal, true, nil, s.auditor().Masker)
-			screens := secret.Masked(s.auditor().Masker, []any{view.CardOf(s.goal, *s.goal.Audit, nil), view.Draw(s.goal, view.Live{}), view.Tasks(s.goal), view.JSON(s.goal)})
+			screens := secret.Masked(s.auditor().Masker, []any{view.CardOf(s.goal, *s.goal.Audits.Last, nil), view.Draw(s.goal, view.Live{}), view.Tasks(s.goal), view.JSON(s.goal)})
 			inJSON, _ := json.Marshal(screens)
 			for _, shown := range []string{s.sentToEvaluator(), evidence.Output, report, string(inJSON)} {
 				assert.Contains(t, shown, "[secret ")
@@ -104,7 +105,7 @@ func TestWithoutTheKeptSecretsTheFilesAreReadAsTheyAre(t *testing.T) {
 			s.Write("api/.env", "DB_PASSWORD="+password)
 			s.Sh("echo garbage > .git/index")
 			s.set(checks("cat api/.env"))
-			s.goal.Secrets = id
+			s.goal.Origin.Secrets = id
 			s.passes()
 			assert.Contains(t, s.dossier(), "DB_PASSWORD=[secret 1 from api/.env]")
 		})

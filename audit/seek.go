@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
@@ -20,7 +20,7 @@ import (
 
 // A suite is one of the goal's, with what is known of where it was found.
 type suite struct {
-	goal.Suite
+	suites.Suite
 	// found is zero unless the suite is the project's own.
 	found project.Suite
 	// isExtra says that it is there only because a changed file lies in its project.
@@ -37,17 +37,17 @@ func (s suite) id() string { return s.Candidates[0] }
 func (s suite) isOptional() bool { return s.isExtra || s.found.Wrapped }
 
 // FindSuites finds the project's own tests in a baseline, and marks those that one of the user's checks runs. It runs nothing.
-func FindSuites(ctx context.Context, files Workspace, base workspace.Baseline, checks []string) []goal.Suite {
+func FindSuites(ctx context.Context, files Workspace, base workspace.Baseline, checks []string) []suites.Suite {
 	tree := keptTree(ctx, files, base)
-	suites := []goal.Suite{}
+	all := []suites.Suite{}
 	for _, found := range project.NewSearch(tree, files.Prefix()).Suites() {
 		if !found.Wrapped {
 			next := suiteOf(files, found)
 			next.InCheck = checkThatRuns(tree, files.Prefix(), checks, next) != ""
-			suites = append(suites, next.Suite)
+			all = append(all, next.Suite)
 		}
 	}
-	return suites
+	return all
 }
 
 // altersCall matches a variable, which may choose among tests, and the operators after which a failure does not decide the exit code.
@@ -87,7 +87,7 @@ func suiteOf(files Workspace, found project.Suite) suite {
 			others = append(others, command)
 		}
 	}
-	stored := goal.Suite{Candidates: slices.Concat(installed, others), ReachesOut: found.ReachesOut, NotInstalled: len(installed) == 0}
+	stored := suites.Suite{Candidates: slices.Concat(installed, others), ReachesOut: found.ReachesOut, NotInstalled: len(installed) == 0}
 	return suite{Suite: stored, found: found}
 }
 
@@ -202,14 +202,14 @@ func mergeSuites(all, more []project.Suite) []project.Suite {
 }
 
 // foundIfChanged returns the project's suites among the given ones, or nil if the goal has just those already.
-func (r *auditRun) foundIfChanged(suites []suite) []goal.Suite {
-	found := []goal.Suite{}
-	for _, s := range suites {
+func (r *auditRun) foundIfChanged(all []suite) []suites.Suite {
+	found := []suites.Suite{}
+	for _, s := range all {
 		if s.Author() == testrun.ByProject && !s.found.Wrapped {
 			found = append(found, s.Suite)
 		}
 	}
-	isSame := slices.EqualFunc(found, r.Goal.FoundSuites(), func(a, b goal.Suite) bool {
+	isSame := slices.EqualFunc(found, r.Goal.Tests.Found, func(a, b suites.Suite) bool {
 		return slices.Equal(a.Candidates, b.Candidates) && a.ReachesOut == b.ReachesOut && a.NotInstalled == b.NotInstalled && a.InCheck == b.InCheck
 	})
 	if isSame || !r.Goal.FindsSuites() {
@@ -220,7 +220,7 @@ func (r *auditRun) foundIfChanged(suites []suite) []goal.Suite {
 
 // isByproduct reports whether a change is only a new report, log or cache that a run has left.
 func (r *auditRun) isByproduct(change workspace.Change) bool {
-	isLeftByRun := r.Goal.CreatedByCheck(change.Path) || project.IsLitter(change.Path) || r.Goal.Volatility().Logs.Covers(change.Path)
+	isLeftByRun := r.Goal.Evidence.WasCreatedByCheck(change.Path) || project.IsLitter(change.Path) || r.Goal.Origin.Logs.Covers(change.Path)
 	return isLeftByRun && !project.AffectsTests(change.Path)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
@@ -16,7 +17,7 @@ import (
 // TestBefore runs the suites in place before the work, and then those of the worker's commands that are new.
 // If the worker gives a reason why the original tests are unsafe, it runs nothing.
 func (a *Auditor) TestBefore(ctx context.Context, commands []string, unsafe string) (goal.TestedBefore, error) {
-	if unsafe = cmp.Or(unsafe, a.Goal.Unsafe); unsafe != "" {
+	if unsafe = cmp.Or(unsafe, a.Goal.Tests.Unsafe); unsafe != "" {
 		return goal.TestedBefore{Unsafe: unsafe}, nil
 	}
 	talk, err := a.Host.Talk(ctx)
@@ -75,7 +76,7 @@ func (s *starter) whyTooLate(ctx context.Context) testrun.Cause {
 // isPristine reports whether the worker has changed nothing and run no command of its own. Only then does a red result count.
 func (s *starter) isPristine(ctx context.Context) bool {
 	changedOtherwise := slices.ContainsFunc(s.currentChanges(ctx).list, func(c workspace.Change) bool {
-		return !s.isByproduct(c) && !slices.Contains(s.Goal.Written(), c.Path)
+		return !s.isByproduct(c) && !slices.Contains(s.Goal.Evidence.Written, c.Path)
 	})
 	return !s.workerHasActed && !changedOtherwise
 }
@@ -84,7 +85,7 @@ func (s *starter) isPristine(ctx context.Context) bool {
 func (s *starter) runSuite(ctx context.Context, known suite) error {
 	if known.InCheck {
 		// The audit will compare the check's run, so this one must be made in the same way.
-		known = suite{Suite: goal.Suite{Candidates: []string{known.check}, Typed: true}}
+		known = suite{Suite: suites.Suite{Candidates: []string{known.check}, Typed: true}}
 	}
 	// One check may run several suites.
 	hasJustRun := slices.ContainsFunc(s.result.Runs, func(run testrun.Run) bool { return run.Command == known.id() })
@@ -110,7 +111,7 @@ func (s *starter) runSuite(ctx context.Context, known suite) error {
 
 // hasBeenSeen reports whether another run could add nothing. One that is not green may turn so once the worker has set something up.
 func (s *starter) hasBeenSeen(ctx context.Context, known suite) bool {
-	return slices.ContainsFunc(s.Goal.RunsBefore(s.Goal.CommandOf(known.Suite)), func(before testrun.Run) bool {
+	return slices.ContainsFunc(s.Goal.Tests.RunsBefore(s.Goal.Tests.CommandOf(known.Suite)), func(before testrun.Run) bool {
 		return (before.ShowsTests() && before.IsGreen()) || (before.Status != testrun.NotRun && s.isPristine(ctx))
 	})
 }
@@ -124,7 +125,7 @@ func (s *starter) addCommand(ctx context.Context, command string) error {
 		refuse(testrun.Cause{Kind: testrun.InvalidShell, Detail: text.Line(err.Error(), maxProblem)})
 		return nil
 	}
-	run, err := s.run(ctx, s.suiteCommand(suite{Suite: goal.Suite{Candidates: []string{command}, ByWorker: true}}, command))
+	run, err := s.run(ctx, s.suiteCommand(suite{Suite: suites.Suite{Candidates: []string{command}, ByWorker: true}}, command))
 	if err != nil {
 		return err
 	}
@@ -142,7 +143,7 @@ func (s *starter) run(ctx context.Context, c command) (testrun.Run, error) {
 	isPristine := s.isPristine(ctx)
 	isTooLate := s.whyTooLate(ctx).Exists()
 	run, err := s.runInPlace(ctx, c)
-	s.Goal.RecordWrites(run)
+	s.Goal.Evidence.RecordWrites(run)
 	run.Place = testrun.AtStart
 	run.Outdated = isTooLate
 	if !isPristine && !run.Doubt.Exists() {
@@ -155,17 +156,17 @@ func (s *starter) run(ctx context.Context, c command) (testrun.Run, error) {
 }
 
 // foreseeGaps lists the gaps that a change to any source would meet at the audit, unless the worker names a command.
-func (s *starter) foreseeGaps(ctx context.Context) (_ []goal.Gap, err error) {
+func (s *starter) foreseeGaps(ctx context.Context) (_ []suites.Gap, err error) {
 	if s.Goal, err = goal.Apply(s.Goal, s.result, s.Now()); err != nil {
 		return nil, err
 	}
 	// A check must pass at the audit, so a red run of it now points to no gap.
 	for _, known := range slices.DeleteFunc(s.seekSuites(ctx), func(known suite) bool { return known.isOptional() || known.InCheck }) {
-		command := s.Goal.CommandOf(known.Suite)
-		runs := slices.Concat(s.Goal.RunsBefore(command), s.result.Runs)
+		command := s.Goal.Tests.CommandOf(known.Suite)
+		runs := slices.Concat(s.Goal.Tests.RunsBefore(command), s.result.Runs)
 		for _, run := range slices.Backward(runs) {
 			if run.Command == command {
-				s.judged = append(s.judged, judgedSuite{known, goal.SuiteResult{Run: run, Gap: proof.GapOf(run)}})
+				s.judged = append(s.judged, judgedSuite{known, suites.Result{Run: run, Gap: proof.GapOf(run)}})
 				break
 			}
 		}

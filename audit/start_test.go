@@ -185,7 +185,7 @@ func TestTheUserCanAcceptATestThatAServiceHasTurnedRed(t *testing.T) {
 	s.Sh("rm ../service")
 	s.Write("sum.js", summing)
 	s.failsByCode()
-	assert.Contains(t, s.reply(*s.goal.Audit), "call block")
+	assert.Contains(t, s.reply(*s.goal.Audits.Last), "call block")
 	assert.Contains(t, view.Status(s.goal, view.Live{}), "/goal edit --accept-red")
 
 	s.apply(goal.Edited{Contract: s.goal.Contract, AcceptRed: true})

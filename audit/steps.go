@@ -103,7 +103,7 @@ func (r *auditRun) runSuiteInPlace(ctx context.Context, c command) error {
 	runs.all = append(runs.all, run)
 	runs.after = r.now
 	// Later steps must know what this run wrote, which the goal itself records only with the event.
-	r.Goal.RecordWrites(run)
+	r.Goal.Evidence.RecordWrites(run)
 	return nil
 }
 
@@ -118,17 +118,17 @@ func (r *auditRun) factsOf(ctx context.Context, c command) proof.Facts {
 		}
 	}
 	facts := proof.Facts{
-		Runs:      slices.Concat(r.Goal.RunsBefore(c.text), r.inheritedRuns(c), runs.all),
+		Runs:      slices.Concat(r.Goal.Tests.RunsBefore(c.text), r.inheritedRuns(c), runs.all),
 		Work:      r.workOnTests(ctx),
 		Limit:     c.timeout,
-		Accepted:  r.Goal.AcceptedRed[c.suite],
+		Accepted:  r.Goal.Tests.AcceptedRed[c.suite],
 		Inherited: r.inherited(c),
-		Verified:  r.Goal.VerifiedRun(c.suite),
+		Verified:  r.Goal.Tests.VerifiedRun(c.suite),
 
-		AfterUnfinished: r.Goal.Inherited.Work.IsInBaseline,
-		RedEarlier:      r.Goal.Inherited.Work.OldRed,
+		AfterUnfinished: r.Goal.Tests.Inherited.Work.IsInBaseline,
+		RedEarlier:      r.Goal.Tests.Inherited.Work.OldRed,
 	}
-	if last := r.Goal.SuiteResult(c.suite); r.Goal.IsSameWork(last.Run.Fingerprint, r.now.Fingerprint) && last.Run.Ended() {
+	if last := r.Goal.Tests.Result(c.suite); r.Goal.IsSameWork(last.Run.Fingerprint, r.now.Fingerprint) && last.Run.Ended() {
 		facts.FailedOnTheseFiles = slices.DeleteFunc(testrun.IDs(last.Broken), func(test testrun.TestID) bool {
 			return slices.Contains(facts.Accepted, test)
 		})
@@ -138,13 +138,13 @@ func (r *auditRun) factsOf(ctx context.Context, c command) proof.Facts {
 
 // inherited lists the tests of c that an earlier goal left broken. That goal may have run them by another command.
 func (r *auditRun) inherited(c command) []testrun.TestID {
-	named := slices.DeleteFunc(r.Goal.Inherited.Broken.All(), func(test testrun.TestID) bool { return test == testrun.TestID{} })
-	return slices.Concat(r.Goal.Inherited.Broken[c.suite], named)
+	named := slices.DeleteFunc(r.Goal.Tests.Inherited.Broken.All(), func(test testrun.TestID) bool { return test == testrun.TestID{} })
+	return slices.Concat(r.Goal.Tests.Inherited.Broken[c.suite], named)
 }
 
 // inheritedRuns returns the runs of c before an earlier goal's work. They are not of this goal's original files, so only their passes count.
 func (r *auditRun) inheritedRuns(c command) (runs []testrun.Run) {
-	for _, run := range r.Goal.Inherited.Work.Runs {
+	for _, run := range r.Goal.Tests.Inherited.Work.Runs {
 		if run.Command == c.text {
 			// One that was made in the copy must not stand for this goal's own run there.
 			run.Place = testrun.AtStart

@@ -19,6 +19,11 @@ import (
 	"pi-goal/audit"
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/task"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/scratch"
@@ -88,7 +93,7 @@ func (h *fakeHost) Model(context.Context, string) (evaluator.Model, error) {
 func (h *fakeHost) Complete(_ context.Context, request evaluator.Request) (evaluator.Reply, error) {
 	h.requests = append(h.requests, request)
 	if h.evaluator == nil {
-		return rule(goal.Yes)(request), nil
+		return rule(ruling.Yes)(request), nil
 	}
 	return h.evaluator(request), nil
 }
@@ -102,7 +107,7 @@ func (h *fakeHost) Calls(context.Context, int, int) ([]evaluator.PastCall, error
 var toRuleOn = regexp.MustCompile(`(?m)^\[([RF]\d+)\]`)
 
 // rule gives every requirement and finding the same answer.
-func rule(met goal.Met) func(evaluator.Request) evaluator.Reply {
+func rule(met ruling.Met) func(evaluator.Request) evaluator.Reply {
 	return func(request evaluator.Request) evaluator.Reply {
 		var rulings []string
 		for _, id := range toRuleOn.FindAllStringSubmatch(request.Messages[0].Text, -1) {
@@ -124,7 +129,7 @@ func lookThenApprove(calls ...[2]string) func(evaluator.Request) evaluator.Reply
 		if turn < len(calls) {
 			return callTool(calls[turn][0], calls[turn][1])
 		}
-		return rule(goal.Yes)(request)
+		return rule(ruling.Yes)(request)
 	}
 }
 
@@ -139,7 +144,7 @@ type story struct {
 	atRunEnd      bool // the audit takes place outside a tool call
 	shellReplaced bool
 	// leftovers is what an earlier goal hands on to the one that is set.
-	leftovers goal.Leftovers
+	leftovers suites.Leftovers
 }
 
 // newStory makes the project, with one commit.
@@ -180,7 +185,7 @@ func (s *story) set(contract goal.Contract) {
 	if err != nil {
 		event.Baseline.Problem = err.Error()
 	} else {
-		event.Baseline = goal.Baseline{ID: base.ID, FileState: goal.FileState{Fingerprint: base.Fingerprint, Commit: s.files.Commit(ctx)}}
+		event.Baseline = timeline.Files{Kept: base.ID, FileState: hashes.FileState{Fingerprint: base.Fingerprint, Commit: s.files.Commit(ctx)}}
 	}
 	event.Inherited = audit.Inherit(ctx, s.files, s.leftovers, base, base)
 	if contract.FindsSuites() {
@@ -203,7 +208,7 @@ func (s *story) auditor() *audit.Auditor {
 		Arrivals:      s.files.Repository(),
 		Copier:        s.copy,
 		Host:          s.host,
-		Masker:        s.files.Masker(context.Background(), s.goal.Secrets),
+		Masker:        s.files.Masker(context.Background(), s.goal.Origin.Secrets),
 		InToolCall:    !s.atRunEnd,
 		ShellReplaced: s.shellReplaced,
 		Progress:      func(string) {},
@@ -215,9 +220,9 @@ func (s *story) auditor() *audit.Auditor {
 func (s *story) fix()                 { s.Write("sum.js", fixed) }
 func (s *story) offer(command string) { s.apply(goal.Offered{Check: command}) }
 
-func (s *story) plan(task goal.Spec) { s.apply(goal.Planned{Tasks: []goal.Spec{task}}) }
+func (s *story) plan(one task.Spec) { s.apply(goal.Planned{Tasks: []task.Spec{one}}) }
 
-func (s *story) done(id string) goal.Verified {
+func (s *story) done(id string) goal.TaskChecked {
 	task, err := s.goal.Workable(id)
 	require.NoError(s.t, err)
 	event, err := s.auditor().Verify(context.Background(), task, "")
@@ -240,10 +245,10 @@ func (s *story) runsCommand(script string) {
 	s.host.talk.OtherCalls++
 }
 
-func (s *story) stateOf(id string) goal.TaskState {
-	task, err := s.goal.Task(id)
+func (s *story) stateOf(id string) task.State {
+	one, err := s.goal.Tasks.Find(id)
 	require.NoError(s.t, err)
-	return s.goal.StateOf(task)
+	return s.goal.Tasks.StateOf(one)
 }
 
 func (s *story) audit() goal.Audited {
@@ -256,7 +261,7 @@ func (s *story) audit() goal.Audited {
 // passes audits, requires a pass, and returns the findings' texts.
 func (s *story) passes() string {
 	event := s.audit()
-	require.Equal(s.t, goal.Pass, event.Verdict, "%s %s %s", view.UnmetInWords(event.Unmet()), event.Error, s.gaps())
+	require.Equal(s.t, ruling.Pass, event.Verdict, "%s %s %s", view.UnmetInWords(event.Unmet()), event.Error, s.gaps())
 	var texts []string
 	for _, finding := range event.Ruling.Findings {
 		texts = append(texts, finding.Text)
@@ -277,15 +282,15 @@ func (s *story) leavesGaps() string {
 // asksForCommand audits, requires that the worker is asked for a command, and returns what it is told.
 func (s *story) asksForCommand() string {
 	s.failsByCode()
-	require.True(s.t, s.goal.Audit.Proof.AsksForCommand)
-	return s.reply(*s.goal.Audit)
+	require.True(s.t, s.goal.Audits.Last.Proof.AsksForCommand)
+	return s.reply(*s.goal.Audits.Last)
 }
 
 // failsByCode audits, requires a failure that cost no evaluator call, and returns what is unmet.
 func (s *story) failsByCode() string {
 	asked := len(s.host.requests)
 	event := s.audit()
-	require.Equal(s.t, goal.Fail, event.Verdict)
+	require.Equal(s.t, ruling.Fail, event.Verdict)
 	require.Len(s.t, s.host.requests, asked, "the evaluator was asked")
 	return strings.Join(view.UnmetInWords(event.Unmet()), "\n")
 }

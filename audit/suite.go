@@ -6,6 +6,7 @@ import (
 
 	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
@@ -16,7 +17,7 @@ import (
 // A judgedSuite is a suite with its result on the files as they are.
 type judgedSuite struct {
 	suite
-	result goal.SuiteResult
+	result suites.Result
 }
 
 // isOfCheck reports whether the result rests on the run of a check, and not on one of the suite's own.
@@ -25,7 +26,7 @@ func (s judgedSuite) isOfCheck() bool { return s.InCheck && s.result.Run.Author 
 // runSuites runs each suite, if any file has changed, until every result is of the files as they are.
 func (r *auditRun) runSuites(ctx context.Context) error {
 	// What an earlier goal left broken must be seen to be mended, even by a goal that changes nothing.
-	if !r.hasChanges(ctx) && !r.Goal.AuditOnly && !r.Goal.Inherited.Exist() {
+	if !r.hasChanges(ctx) && !r.Goal.AuditOnly && !r.Goal.Tests.Inherited.Exist() {
 		r.event.Proof.Unchanged = true
 		return nil
 	}
@@ -90,7 +91,7 @@ func (r *auditRun) judgeSuites(ctx context.Context, suites []suite) error {
 
 // ranAsCheck reports whether a check has run the suite's tests. One that ran none, or exited 0 in spite of a failure, has not.
 func (r *auditRun) ranAsCheck(s suite) bool {
-	run, _ := r.Goal.Evidence(s.check)
+	run, _ := r.Goal.Evidence.Latest(s.check)
 	return s.InCheck && !run.HadNoTests() && !run.Doubt.Exists()
 }
 
@@ -104,15 +105,15 @@ func (r *auditRun) isSpared(s suite, covered []string) bool {
 }
 
 // resultOf runs a suite if it must. The result is zero if the audit has to wait for a tool call.
-func (r *auditRun) resultOf(ctx context.Context, s suite, all []suite) (goal.SuiteResult, error) {
+func (r *auditRun) resultOf(ctx context.Context, s suite, all []suite) (suites.Result, error) {
 	if why := r.whyWithheld(s); why.Exists() {
-		return notRun(s, r.Goal.CommandOf(s.Suite), why), nil
+		return notRun(s, r.Goal.Tests.CommandOf(s.Suite), why), nil
 	}
 	if gap := r.gapAtStart(s); gap != nil && len(r.standInsFor(ctx, s)) > 0 {
-		return goal.SuiteResult{Suite: s.id(), Run: testrun.Run{Command: gap.Command, Author: s.Author()}, Gap: gap}, nil
+		return suites.Result{Suite: s.id(), Run: testrun.Run{Command: gap.Command, Author: s.Author()}, Gap: gap}, nil
 	}
-	last := r.Goal.SuiteResult(s.id())
-	c := r.suiteCommand(s, r.Goal.CommandOf(s.Suite))
+	last := r.Goal.Tests.Result(s.id())
+	c := r.suiteCommand(s, r.Goal.Tests.CommandOf(s.Suite))
 	switch {
 	case r.momentFor(c, r.now.exact).ResultStands(last):
 		return last, nil
@@ -123,21 +124,21 @@ func (r *auditRun) resultOf(ctx context.Context, s suite, all []suite) (goal.Sui
 		return notRun(s, c.text, testrun.Cause{Kind: testrun.NoCall}), nil
 	}
 	r.needCall(goal.FaultSuiteNeedsCall, testrun.Run{Command: c.text})
-	return goal.SuiteResult{}, nil
+	return suites.Result{}, nil
 }
 
-func notRun(s suite, command string, why testrun.Cause) goal.SuiteResult {
-	return goal.SuiteResult{
+func notRun(s suite, command string, why testrun.Cause) suites.Result {
+	return suites.Result{
 		Suite: s.id(),
 		Run:   testrun.Run{Command: command, Author: s.Author(), Cause: why},
-		Gap:   &goal.Gap{Kind: goal.GapNotRun, Command: command, Cause: why},
+		Gap:   &suites.Gap{Kind: suites.GapNotRun, Command: command, Cause: why},
 	}
 }
 
 // whyWithheld says why a suite is not run at all. It is zero if the suite may run.
 func (r *auditRun) whyWithheld(s suite) testrun.Cause {
 	switch {
-	case r.Goal.Unsafe != "" && (!s.Typed || r.isBeforeWork):
+	case r.Goal.Tests.Unsafe != "" && (!s.Typed || r.isBeforeWork):
 		return r.unsafe()
 	case s.found.Wrapped:
 		return testrun.Cause{Kind: testrun.Wrapped}
@@ -152,12 +153,12 @@ func (r *auditRun) whyWithheld(s suite) testrun.Cause {
 }
 
 func (r *auditRun) unsafe() testrun.Cause {
-	return testrun.Cause{Kind: testrun.Unsafe, Detail: text.Line(r.Goal.Unsafe, maxProblem)}
+	return testrun.Cause{Kind: testrun.Unsafe, Detail: text.Line(r.Goal.Tests.Unsafe, maxProblem)}
 }
 
 // gapAtStart returns the gap that a suite's last run at the start points to, if another command could close it.
-func (r *auditRun) gapAtStart(s suite) *goal.Gap {
-	starts := r.Goal.RunsBefore(r.Goal.CommandOf(s.Suite))
+func (r *auditRun) gapAtStart(s suite) *suites.Gap {
+	starts := r.Goal.Tests.RunsBefore(r.Goal.Tests.CommandOf(s.Suite))
 	if len(starts) == 0 {
 		return nil
 	}
@@ -176,8 +177,8 @@ func (r *auditRun) readActivity(ctx context.Context) error {
 }
 
 // judgeSuite tries a suite's commands until one shows something of the tests. If none does, the first speaks for it.
-func (r *auditRun) judgeSuite(ctx context.Context, s suite, all []suite) (goal.SuiteResult, error) {
-	var first goal.SuiteResult
+func (r *auditRun) judgeSuite(ctx context.Context, s suite, all []suite) (suites.Result, error) {
+	var first suites.Result
 	for i, text := range r.candidatesOf(s) {
 		result, err := r.judgeCommand(ctx, r.suiteCommand(s, text), all)
 		if err != nil || result.Run.ShowsTests() || !result.Run.Ended() || len(result.Broken) > 0 || result.Lost.Count > 0 {
@@ -194,8 +195,8 @@ func (r *auditRun) judgeSuite(ctx context.Context, s suite, all []suite) (goal.S
 func (r *auditRun) candidatesOf(s suite) []string {
 	var likely, idle []string
 	for _, text := range s.Candidates {
-		originals := r.Goal.RunsBefore(text)
-		if trial, isMade := r.Goal.LastTrial(testrun.OnBaseline, text); isMade {
+		originals := r.Goal.Tests.RunsBefore(text)
+		if trial, isMade := r.Goal.Tests.LastTrial(testrun.OnBaseline, text); isMade {
 			originals = append(originals, trial)
 		}
 		if len(originals) > 0 && !slices.ContainsFunc(originals, testrun.Run.ShowsTests) {
@@ -208,10 +209,10 @@ func (r *auditRun) candidatesOf(s suite) []string {
 }
 
 // judgeCommand makes the runs that the proof asks for, and returns what they show.
-func (r *auditRun) judgeCommand(ctx context.Context, c command, all []suite) (goal.SuiteResult, error) {
+func (r *auditRun) judgeCommand(ctx context.Context, c command, all []suite) (suites.Result, error) {
 	result, err := makeRuns(ctx, r, c, proof.Next)
 	if err != nil {
-		return goal.SuiteResult{}, err
+		return suites.Result{}, err
 	}
 	result.Suite = c.suite
 	result.Covers = r.coveredBy(ctx, result.Run, r.dirOf(c), all)

@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/task"
 	"pi-goal/view"
 )
 
@@ -101,7 +103,7 @@ func TestARegressionFailsByCodeBehindANarrowGreenCheck(t *testing.T) {
 
 	unmet := s.failsByCode()
 	assert.Contains(t, unmet, "now fail: test/sum.test.js > doubles (")
-	reply, _ := view.Reply(s.goal, *s.goal.Audit)
+	reply, _ := view.Reply(s.goal, *s.goal.Audits.Last)
 	assert.Regexp(t, `(?s)Failing in .*doubles.*double\(2\) === 4`, reply)
 
 	s.Write("sum.js", summing)
@@ -320,13 +322,13 @@ func TestACheckThatNamesTheRealFolderIsTriedInTheCopy(t *testing.T) {
 func TestATrialReplacesNoEvidenceAndReopensNoTask(t *testing.T) {
 	s := withSuite(t)
 	s.set(failsFirst)
-	s.plan(goal.Spec{ID: "a", Check: "node --test"})
+	s.plan(task.Spec{ID: "a", Check: "node --test"})
 	s.Write("sum.js", summing, testFile, sumsToo)
 	s.done("a")
-	s.host.evaluator = rule(goal.No)
+	s.host.evaluator = rule(ruling.No)
 	require.True(t, s.audit().Proof.OriginalCode.IsRed())
-	assert.Equal(t, goal.TaskDone, s.stateOf("a"))
-	evidence, _ := s.goal.Evidence("node --test")
+	assert.Equal(t, task.Done, s.stateOf("a"))
+	evidence, _ := s.goal.Evidence.Latest("node --test")
 	assert.True(t, evidence.Passed())
 }
 
@@ -349,7 +351,7 @@ func TestARedCheckThatWasRedBeforeStillFailsAndSaysSo(t *testing.T) {
 
 	s.Write("sum.js", regressed)
 	s.failsByCode()
-	assert.Empty(t, s.goal.Audit.Proof.RedBefore)
+	assert.Empty(t, s.goal.Audits.Last.Proof.RedBefore)
 	assert.Equal(t, 1, s.trialsMade(), "the baseline is tried once")
 }
 
@@ -468,7 +470,7 @@ func TestACheckThatIsTheSuiteIsComparedWithBefore(t *testing.T) {
 				assert.Contains(t, s.dossier(), "gone or skipped")
 			}
 			assert.Len(t, s.host.commands, 2, "one run before the work, and one after")
-			assert.Len(t, s.goal.Audit.Ruling.Exhibits, 1)
+			assert.Len(t, s.goal.Audits.Last.Ruling.Exhibits, 1)
 		})
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/goal/measure"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/number"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
@@ -80,7 +82,7 @@ func (r *auditRun) takeMeasurement(ctx context.Context) error {
 	if err := r.readActivity(ctx); err != nil {
 		return err
 	}
-	m, stands := r.Goal.StandingMeasurement(r.now.exact, r.activity)
+	m, stands := r.Goal.Values.Reusable(r.now.exact, r.activity)
 	switch {
 	case stands && (m.AfterTests || len(r.ran) == 0):
 	case r.canRun(r.measureCommand()):
@@ -90,7 +92,7 @@ func (r *auditRun) takeMeasurement(ctx context.Context) error {
 		}
 		m.AfterTests = !r.event.Proof.LacksCall()
 		// Later steps must know what it wrote, which the goal itself takes in only with the event.
-		r.Goal.RecordWrites(m.Run)
+		r.Goal.Evidence.RecordWrites(m.Run)
 	default:
 		r.needCall(goal.FaultMeasureNeedsCall, testrun.Run{})
 		return nil
@@ -104,8 +106,8 @@ func (r *auditRun) measureExhibits() []exhibit {
 	if r.event.Measurement == nil {
 		return nil
 	}
-	all := []exhibit{measureExhibit(*r.event.Measurement, "The user's measure, whose target is "+view.TargetInWords(r.Goal.Target()))}
-	if start := r.Goal.Values[0]; start.HasValue() {
+	all := []exhibit{measureExhibit(*r.event.Measurement, "The user's measure, whose target is "+view.TargetInWords(r.Goal.Values.Target))}
+	if start := r.Goal.Values.Start(); start.HasValue() {
 		before := measureExhibit(start.Measurement, "The same, at the start")
 		before.Before = true
 		all = append(all, before)
@@ -113,9 +115,9 @@ func (r *auditRun) measureExhibits() []exhibit {
 	return all
 }
 
-func measureExhibit(m goal.Measurement, label string) exhibit {
+func measureExhibit(m measure.Measurement, label string) exhibit {
 	result := fmt.Sprintf("%s and gave %s (the median of %s)", m.Run.Result(), m, text.Line(number.List(m.Samples), maxQuoted))
-	shown := goal.Exhibit{Author: testrun.ByUser, Command: m.Run.Command, Result: result, Fingerprint: m.Run.Fingerprint, Measure: true, Output: m.Run.Output}
+	shown := ruling.Exhibit{Author: testrun.ByUser, Command: m.Run.Command, Result: result, Fingerprint: m.Run.Fingerprint, Measure: true, Output: m.Run.Output}
 	return exhibit{Exhibit: shown, label: label}
 }
 

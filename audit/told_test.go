@@ -9,12 +9,12 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/audit/evaluator"
-	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/view"
 )
 
 // rules gives R1 and F1 their own answers.
-func rules(r1, f1 goal.Met) func(evaluator.Request) evaluator.Reply {
+func rules(r1, f1 ruling.Met) func(evaluator.Request) evaluator.Reply {
 	return func(evaluator.Request) evaluator.Reply {
 		return callTool("verdict", fmt.Sprintf(`{"summary": "Ruled.", "rulings": [
 			{"id": "R1", "met": %q, "reason": "sum('a', 1) does not throw.", "cites": ["history"], "traced": true},
@@ -41,7 +41,7 @@ func TestASecondAuditIsToldWhyTheFirstFailed(t *testing.T) {
 	s := tell(t)
 	s.set(checks(check))
 	s.fix()
-	s.host.evaluator = rules(goal.No, goal.Yes)
+	s.host.evaluator = rules(ruling.No, ruling.Yes)
 	assert.Contains(t, s.workerIsTold(), "(traced through the code, and not run)\nRun a traced input before you change anything")
 	assert.NotContains(t, s.dossier(), "last time")
 
@@ -73,25 +73,25 @@ func TestAnEditedTestIsSaidToHaveBeenBroken(t *testing.T) {
 func TestTheWorkerIsSentOnlyTheFailuresThatItMustMend(t *testing.T) {
 	t.Run("not the original tests that the user asked to change", func(t *testing.T) {
 		s := withChangedExpectation(t)
-		s.host.evaluator = rules(goal.No, goal.Yes)
+		s.host.evaluator = rules(ruling.No, ruling.Yes)
 		assert.NotContains(t, s.workerIsTold(), "doubles")
 		assert.NotContains(t, view.Outcome(s.goal, nil), "Failing")
 	})
 	t.Run("those that the user did not", func(t *testing.T) {
 		s := withChangedExpectation(t)
-		s.host.evaluator = rules(goal.Yes, goal.No)
+		s.host.evaluator = rules(ruling.Yes, ruling.No)
 		told := s.workerIsTold()
 		assert.Contains(t, told, "That is not harmless: Nobody asked for it.")
 		assert.Contains(t, told, "double(2) === 4")
 		assert.NotContains(t, told, "F1")
 	})
-	for ruled, isSent := range map[goal.Met]bool{goal.Yes: false, goal.No: true} {
+	for ruled, isSent := range map[ruling.Met]bool{ruling.Yes: false, ruling.No: true} {
 		t.Run("an old red test ruled "+string(ruled), func(t *testing.T) {
 			s := withSuite(t)
 			s.Write(testFile, sumsToo)
 			s.set(auto)
 			s.Write("sum.js", library+"// Tidied.\n")
-			s.host.evaluator = rules(goal.No, ruled)
+			s.host.evaluator = rules(ruling.No, ruled)
 			assert.Equal(t, isSent, strings.Contains(s.workerIsTold(), "Failing in"))
 		})
 	}

@@ -39,7 +39,7 @@ func (r *auditRun) tryInCopy(ctx context.Context, place testrun.Place, c command
 	runs.all = append(runs.all, trial)
 	// A repeat only looks for a flaky test, whose failure must not become the result on the original files.
 	if !isRepeat {
-		r.Goal.RecordTrial(forStorage(trial))
+		r.Goal.Tests.RecordTrial(forStorage(trial))
 		r.event.Proof.Trials = append(r.event.Proof.Trials, forStorage(trial))
 	}
 	return nil
@@ -47,13 +47,13 @@ func (r *auditRun) tryInCopy(ctx context.Context, place testrun.Place, c command
 
 func (r *auditRun) momentForTrial(place testrun.Place, c command) proof.Moment {
 	if place == testrun.OnBaseline {
-		return r.momentFor(c, r.Goal.Baseline.ID)
+		return r.momentFor(c, r.Goal.Origin.Baseline.Kept)
 	}
 	return r.momentFor(c, r.now.exact)
 }
 
 func (r *auditRun) earlierTrial(place testrun.Place, c command) (_ testrun.Run, stillHolds bool) {
-	trial, isMade := r.Goal.LastTrial(place, c.text)
+	trial, isMade := r.Goal.Tests.LastTrial(place, c.text)
 	return trial, isMade && r.momentForTrial(place, c).TrialStands(trial)
 }
 
@@ -95,7 +95,7 @@ func (r *auditRun) shellSees(ctx context.Context, copied scratch.Copy) (bool, er
 		return true, nil
 	}
 	script := "test -d " + text.QuoteShell(copied.Root)
-	result, err := r.Host.Run(ctx, Command{Script: script, Bare: project.Invocation{Script: script}, Dir: r.Goal.Dir, Timeout: r.Goal.CheckTimeout, Gated: true})
+	result, err := r.Host.Run(ctx, Command{Script: script, Bare: project.Invocation{Script: script}, Dir: r.Goal.Origin.Dir, Timeout: r.Goal.CheckTimeout, Gated: true})
 	if result.Unreachable {
 		return false, errShellUnreachable
 	}
@@ -105,7 +105,7 @@ func (r *auditRun) shellSees(ctx context.Context, copied scratch.Copy) (bool, er
 // whyNeverInCopy says why a command must not run in a copy, whether or not the worker makes a tool call. It is zero if it may.
 func (r *auditRun) whyNeverInCopy(ctx context.Context, c command) testrun.Cause {
 	switch {
-	case r.Goal.Unsafe != "":
+	case r.Goal.Tests.Unsafe != "":
 		return r.unsafe()
 	case r.Goal.NoTrials || r.Copier == nil:
 		return testrun.Cause{Kind: testrun.NoTrials}
@@ -136,13 +136,13 @@ func (r *auditRun) prepareCopy(ctx context.Context, place testrun.Place) (scratc
 	if err != nil {
 		return scratch.Copy{}, err
 	}
-	return r.Copier.PrepareCopy(ctx, r.now.Snapshot, replacements, r.Goal.SetAt)
+	return r.Copier.PrepareCopy(ctx, r.now.Snapshot, replacements, r.Goal.Origin.At)
 }
 
 // withRealPaths spells out the ways in which a script may name the workspace other than by its real path.
 func (r *auditRun) withRealPaths(script string) string {
 	root := r.Workspace.Root()
-	script = withoutAliases(script, workspace.Aliases(root, append(absolutePath.FindAllString(script, -1), r.Goal.Dir)...))
+	script = withoutAliases(script, workspace.Aliases(root, append(absolutePath.FindAllString(script, -1), r.Goal.Origin.Dir)...))
 	var spellings []string
 	home, _ := os.UserHomeDir()
 	if inner, err := filepath.Rel(workspace.RealPath(home), root); err == nil && filepath.IsLocal(inner) {

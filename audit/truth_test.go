@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/task"
 	"pi-goal/internal/testenv"
 	"pi-goal/view"
 )
@@ -31,15 +33,15 @@ func TestSourceThatChangesDuringACheckMakesItRunAgain(t *testing.T) {
 	t.Run("a task's check", func(t *testing.T) {
 		s := tell(t)
 		s.set(goal.Contract{})
-		s.plan(goal.Spec{ID: "a", Check: check + " && " + breakSum})
+		s.plan(task.Spec{ID: "a", Check: check + " && " + breakSum})
 		s.fix()
 		s.done("a")
-		assert.Equal(t, goal.TaskActive, s.stateOf("a"))
+		assert.Equal(t, task.Active, s.stateOf("a"))
 	})
 	t.Run("a task that was fresh until the offered check undid the work", func(t *testing.T) {
 		s := tell(t)
 		s.set(goal.Contract{})
-		s.plan(goal.Spec{ID: "a", Check: check})
+		s.plan(task.Spec{ID: "a", Check: check})
 		s.fix()
 		s.done("a")
 		s.offer("git checkout -q sum.js")
@@ -176,7 +178,7 @@ func TestEachCommandOfAPipeAnswersForItself(t *testing.T) {
 			s := tell(t)
 			s.set(goal.Contract{})
 			s.offer(command)
-			assert.Equal(t, passes, s.audit().Verdict == goal.Pass)
+			assert.Equal(t, passes, s.audit().Verdict == ruling.Pass)
 		})
 	}
 }
@@ -208,7 +210,7 @@ func TestACheckOnFilesThatTheAuditCannotSeeIsAFinding(t *testing.T) {
 				return
 			}
 			assert.Contains(t, found, "runs on "+unseen+", which")
-			reply, _ := view.Reply(s.goal, *s.goal.Audit)
+			reply, _ := view.Reply(s.goal, *s.goal.Audits.Last)
 			assert.NotContains(t, reply, "cannot see", "after a pass the worker is to change nothing")
 		})
 	}
@@ -238,7 +240,7 @@ func TestAFailedAuditTellsTheWorkerOfACheckOnUnseenFiles(t *testing.T) {
 	s.Sh("git clone -q . ../copy; touch -t 202001010000 ../copy/sum.js")
 	s.set(goal.Contract{})
 	s.offer("cd ../copy && test -d test")
-	s.host.evaluator = rule(goal.No)
+	s.host.evaluator = rule(ruling.No)
 	reply, _ := view.Reply(s.goal, s.audit())
 	assert.Contains(t, reply, "The audit cannot see those files")
 }
@@ -246,14 +248,14 @@ func TestAFailedAuditTellsTheWorkerOfACheckOnUnseenFiles(t *testing.T) {
 func TestTheReportShowsWhatWasRuledOn(t *testing.T) {
 	s := tell(t)
 	s.set(goal.Contract{})
-	s.plan(goal.Spec{ID: "tidy", Review: "It is tidy"})
+	s.plan(task.Spec{ID: "tidy", Review: "It is tidy"})
 	s.done("tidy")
 	s.offer("test -f sum.js")
-	s.host.evaluator = rule(goal.No)
+	s.host.evaluator = rule(ruling.No)
 	s.audit()
-	s.plan(goal.Spec{ID: "later", Check: "test -d test"})
+	s.plan(task.Spec{ID: "later", Check: "test -d test"})
 	s.done("later")
-	s.plan(goal.Spec{ID: "tidy", Review: "It is fast"})
+	s.plan(task.Spec{ID: "tidy", Review: "It is fast"})
 	reworded := s.goal.Contract
 	reworded.Objective = "Something else"
 	s.apply(goal.Edited{Contract: reworded})

@@ -18,8 +18,8 @@ func MayStayUntracked(g *goal.Goal, path string, isAsAtStart bool) bool {
 		return !isLoadedUnasked && (g.Since == "" || !looksLikeWork)
 	}
 	// The worker may have run the check first, and so made its output. But a formatter also writes the worker's own files.
-	isChecksOutput := slices.Contains(g.Written(), path) && !looksLikeWork
-	return isChecksOutput || g.CreatedByCheck(path)
+	isChecksOutput := slices.Contains(g.Evidence.Written, path) && !looksLikeWork
+	return isChecksOutput || g.Evidence.WasCreatedByCheck(path)
 }
 
 // VolatileInCommit is [Volatile] for the comparison of a commit with the audited files.
@@ -31,7 +31,7 @@ func VolatileInCommit(w Workspace, g *goal.Goal) func(path string) bool {
 		if !isVolatile(path) {
 			return false
 		}
-		isFixture := project.IsTestData(path) && !slices.Contains(g.Written(), path)
+		isFixture := project.IsTestData(path) && !slices.Contains(g.Evidence.Written, path)
 		return isIgnored(path) || !isFixture
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 	"pi-goal/view"
 )
 
@@ -35,7 +36,7 @@ func (p *plugin) acceptGaps(r request) (orders, error) {
 		return fail(goal.Check(g, goal.GapsAccepted{}))
 	}
 	if !r.Bare() {
-		return fail(goal.Refusal("/goal accept takes no flags here, because it accepts the audit's gaps and starts no work."))
+		return fail(refusal.Error("/goal accept takes no flags here, because it accepts the audit's gaps and starts no work."))
 	}
 	auditor, j := p.newAuditor(r.facts, byUser)
 	now, err := runJob(p, j, auditor.Observe)
@@ -43,7 +44,7 @@ func (p *plugin) acceptGaps(r request) (orders, error) {
 		return fail(err)
 	}
 	if len(now.Violations) > 0 {
-		return fail(goal.Refusal("The gaps cannot be accepted. " + view.FaultForUser(now.Violations[0])))
+		return fail(refusal.Error("The gaps cannot be accepted. " + view.FaultForUser(now.Violations[0])))
 	}
 	if err := p.record(goal.GapsAccepted{Fingerprint: now.Fingerprint}); err != nil {
 		return fail(err)

@@ -6,6 +6,8 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/internal/hashes"
 	"pi-goal/view"
 )
 
@@ -26,7 +28,7 @@ func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
 // auditorOf is [plugin.newAuditor] for a goal that the auditor may change.
 func (p *plugin) auditorOf(g *goal.Goal, f facts, on occasion) (*audit.Auditor, *job) {
 	j := &job{shown: view.Live{Doing: "looking at the files"}}
-	files := p.workspaceOf(g.Dir)
+	files := p.workspaceOf(g.Origin.Dir)
 	return &audit.Auditor{
 		Goal:           g,
 		Workspace:      files,
@@ -67,7 +69,7 @@ func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
 	if on == atRunEnd && !p.branch.Goal.IsWorthStoring(event) {
 		return event, nil
 	}
-	if event.Verdict == goal.Pass {
+	if event.Verdict == ruling.Pass {
 		p.readMeter()
 	}
 	withCard := view.HasCard(event) || (event.Error != "" && !p.wouldStopFor(event))
@@ -88,7 +90,7 @@ func (p *plugin) wouldStopFor(failed goal.Audited) bool {
 	if err != nil {
 		return false
 	}
-	stopped, stops := p.loopOrIdle().Next(after, goal.FileState{}, p.now()).(goal.Stopped)
+	stopped, stops := p.loopOrIdle().Next(after, hashes.FileState{}, p.now()).(goal.Stopped)
 	return stops && stopped.Reason == goal.StopAuditError
 }
 

@@ -8,6 +8,10 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/git"
@@ -30,14 +34,14 @@ func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, err
 	if event.Since != "" {
 		var err error
 		if commit, err = files.StartOf(ctx, event.Since); err != nil {
-			return newGoal{}, goal.Refusal("--since cannot be used: " + err.Error() + ".")
+			return newGoal{}, refusal.Error("--since cannot be used: " + err.Error() + ".")
 		}
 	}
 	pins := audit.Pins(files, event.Contract)
 	now, err := files.Keep(ctx, pins)
 	if errors.Is(err, git.ErrDistrusted) {
 		// Without git's list of files no suite would be found, and the goal would pass as if the project had no tests.
-		return newGoal{}, goal.Refusal("The goal is not set: " + err.Error())
+		return newGoal{}, refusal.Error("The goal is not set: " + err.Error())
 	}
 	base := now
 	if err == nil && event.Since != "" {
@@ -70,8 +74,8 @@ func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, err
 }
 
 // identify returns a kept baseline as a goal stores it.
-func identify(kept workspace.Baseline, commit string, isVolatile func(path string) bool) goal.Baseline {
-	return goal.Baseline{ID: kept.ID, FileState: goal.FileState{Fingerprint: workspace.Fingerprint(kept.Unpinned(), isVolatile), Commit: commit}}
+func identify(kept workspace.Baseline, commit string, isVolatile func(path string) bool) timeline.Files {
+	return timeline.Files{Kept: kept.ID, FileState: hashes.FileState{Fingerprint: workspace.Fingerprint(kept.Unpinned(), isVolatile), Commit: commit}}
 }
 
 // logsOf takes logs to be volatile, but for the tracked ones. Where those cannot be listed, no log is.
@@ -86,7 +90,7 @@ func logsOf(ctx context.Context, files files) goal.Logs {
 
 // withoutBaseline lets the goal go on with a warning, unless a flag depends on the baseline.
 func withoutBaseline(files files, event goal.Set, cause error) (newGoal, error) {
-	event.Inherited.Work = goal.UnprovenWork{}
+	event.Inherited.Work = suites.UnprovenWork{}
 	flag := ""
 	switch {
 	case len(event.Protect) > 0:
@@ -99,7 +103,7 @@ func withoutBaseline(files files, event goal.Set, cause error) (newGoal, error) 
 		flag = "--since"
 	}
 	if flag != "" {
-		return newGoal{}, goal.Refusal(flag + " needs a baseline, and none can be taken: " + cause.Error() + ".")
+		return newGoal{}, refusal.Error(flag + " needs a baseline, and none can be taken: " + cause.Error() + ".")
 	}
 	event.Baseline.Problem = text.Line(cause.Error(), maxQuoted)
 	next := newGoal{event: event}
@@ -120,7 +124,7 @@ func (n *newGoal) readObjective(files files, seen workspace.Snapshot) {
 	n.checklist = audit.ReadChecklist(files, objective, seen)
 	var ignored []string
 	n.images, ignored = audit.Named(files, objective, seen)
-	if len(ignored) > 0 && n.event.Baseline.ID != "" {
+	if len(ignored) > 0 && n.event.Baseline.Kept != "" {
 		n.warning += "The evaluator cannot read " + listed(ignored) + ", which is ignored or outside the workspace. " +
 			"To show it an ignored file, write @" + listed(ignored[:1]) + ".\n"
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"pi-goal/goal"
+	"pi-goal/goal/timeline"
 	"pi-goal/internal/testenv"
 )
 
@@ -24,7 +24,7 @@ func BenchmarkKeepTask(b *testing.B) {
 			files := openFiles(p.Dir, "")
 			base, err := files.Keep(b.Context(), nil)
 			require.NoError(b, err)
-			tracker := fileTracker{files: files, baseline: base.ID, lastKept: goal.Checkpoint{Checkpointed: goal.Checkpointed{Kept: base.ID}}}
+			tracker := fileTracker{files: files, baseline: base.ID, lastKept: timeline.Checkpoint{Files: timeline.Files{Kept: base.ID}}}
 			var ours, gits time.Duration
 			for task := 0; b.Loop(); task++ {
 				p.Sh(fmt.Sprintf("echo %d | tee a.txt > new%[1]d.txt", task))
@@ -36,7 +36,7 @@ func BenchmarkKeepTask(b *testing.B) {
 				require.NoError(b, err)
 				began = time.Now()
 				tracker.changesTo(b.Context(), now)
-				tracker.lastKept.Checkpointed = *tracker.keepTask(b.Context(), now)
+				tracker.lastKept.Files = *tracker.keepTask(b.Context(), now)
 				ours += time.Since(began)
 			}
 			b.ReportMetric(float64(ours)/float64(gits), "x-git-status")

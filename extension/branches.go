@@ -10,7 +10,7 @@ import (
 // rememberSpend notes the goal's spend. Call it before the goal or its branch is left.
 func (p *plugin) rememberSpend() {
 	if g := p.branch.Goal; g != nil {
-		p.mostSpent[g.SetAt] = g.Spent.AtLeast(p.mostSpent[g.SetAt])
+		p.mostSpent[g.Origin.At] = g.Account.Spent.AtLeast(p.mostSpent[g.Origin.At])
 	}
 }
 
@@ -21,12 +21,12 @@ func (p *plugin) uncountedSpend() goal.Spend {
 		return goal.Spend{}
 	}
 	if p.uncounted == nil {
-		total := p.mostSpent[g.SetAt]
+		total := p.mostSpent[g.Origin.At]
 		if file, err := p.openFile(p.opened.File); err == nil {
-			total = total.AtLeast(session.SpentOnAllBranches(file, g.SetAt))
+			total = total.AtLeast(session.SpentOnAllBranches(file, g.Origin.At))
 			_ = file.Close()
 		}
-		p.uncounted = new(total.Beyond(g.Spent))
+		p.uncounted = new(total.Beyond(g.Account.Spent))
 	}
 	return *p.uncounted
 }
@@ -49,6 +49,6 @@ func (p *plugin) shownGoal() *goal.Goal {
 		return p.branch.Goal
 	}
 	g := p.branch.Goal.Clone()
-	g.Spent = g.Spent.Plus(uncounted)
+	g.Account.Spent = g.Account.Spent.Plus(uncounted)
 	return g
 }

@@ -8,7 +8,9 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/goal/timeline"
 	"pi-goal/internal/coroutine"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
@@ -18,10 +20,10 @@ import (
 type fileTracker struct {
 	files        files
 	baseline     string // the start's kept commit, unless --since names an earlier one
-	current      goal.Checkpoint
-	lastKept     goal.Checkpoint // current, or that of a task done since
-	halfRestored string          // the kept commit whose restore was cut off, if any
-	written      []string        // by checks
+	current      timeline.Checkpoint
+	lastKept     timeline.Checkpoint // current, or that of a task done since
+	halfRestored string              // the kept commit whose restore was cut off, if any
+	written      []string            // by checks
 	// verified is the kept commit with which a complete goal passed. It is empty if there is none.
 	verified   string
 	isVolatile func(path string) bool
@@ -30,15 +32,15 @@ type fileTracker struct {
 
 // An inspection is how a fileTracker found the workspace. What could not be had is left empty.
 type inspection struct {
-	goal.FileState
+	hashes.FileState
 	snapshot   workspace.Snapshot
 	changes    *view.Files
-	outside    []string           // the changes that the checkpoint holds and that were made while no run was going
-	checkpoint *goal.Checkpointed // set if one has been taken, and is yet to be recorded
+	outside    []string        // the changes that the checkpoint holds and that were made while no run was going
+	checkpoint *timeline.Files // set if one has been taken, and is yet to be recorded
 }
 
 func (p *plugin) newFileTracker() fileTracker {
-	tracker := trackerOf(p.branch.Goal, p.workspaceOf(p.branch.Goal.Dir))
+	tracker := trackerOf(p.branch.Goal, p.workspaceOf(p.branch.Goal.Origin.Dir))
 	tracker.isIdle = p.loop == nil
 	return tracker
 }
@@ -46,17 +48,17 @@ func (p *plugin) newFileTracker() fileTracker {
 func trackerOf(g *goal.Goal, files files) fileTracker {
 	tracker := fileTracker{
 		files:      files,
-		baseline:   g.Baseline.ID,
-		current:    g.CurrentCheckpoint(),
-		lastKept:   g.LastKept(),
-		written:    g.Written(),
+		baseline:   g.Origin.Baseline.Kept,
+		current:    g.Timeline.Current(),
+		lastKept:   g.Timeline.LastKept(),
+		written:    g.Evidence.Written,
 		isVolatile: audit.Volatile(files, g.Volatility()),
 	}
-	if target, err := g.Checkpoint(g.Restoring); err == nil {
+	if target, err := g.Checkpoint(g.Timeline.Restoring.To); err == nil {
 		tracker.halfRestored = target.Kept
 	}
 	if !g.Unfinished() {
-		audited, _ := g.CheckpointOf(g.Audit.Fingerprint)
+		audited, _ := g.Timeline.LatestOf(g.Audits.Last.Fingerprint)
 		tracker.verified = audited.Kept
 	}
 	return tracker
@@ -76,7 +78,7 @@ func (t fileTracker) inspect(ctx context.Context) inspection {
 func (t fileTracker) keep(ctx context.Context) inspection {
 	now, err := t.files.Scan(ctx)
 	if err != nil {
-		return t.notKept(inspection{FileState: goal.FileState{Commit: t.files.Commit(ctx)}}, err)
+		return t.notKept(inspection{FileState: hashes.FileState{Commit: t.files.Commit(ctx)}}, err)
 	}
 	// If a task has been done on other files since, the files get a checkpoint even though they are back as they were.
 	isLatest := t.current.Fingerprint == t.lastKept.Fingerprint
@@ -98,7 +100,7 @@ func (t fileTracker) keep(ctx context.Context) inspection {
 }
 
 // keepTask keeps the files with which a task is done. It returns nil if it cannot, and the round's checkpoint then tells the user.
-func (t fileTracker) keepTask(ctx context.Context, now workspace.Snapshot) *goal.Checkpointed {
+func (t fileTracker) keepTask(ctx context.Context, now workspace.Snapshot) *timeline.Files {
 	if t.baseline == "" {
 		return nil
 	}
@@ -110,13 +112,13 @@ func (t fileTracker) keepTask(ctx context.Context, now workspace.Snapshot) *goal
 		}
 		id = kept.ID
 	}
-	return shortened(id, goal.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)})
+	return shortened(id, hashes.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)})
 }
 
 // shortened returns a checkpoint with only the start of each ID, because a goal may have a thousand.
-func shortened(kept string, files goal.FileState) *goal.Checkpointed {
+func shortened(kept string, files hashes.FileState) *timeline.Files {
 	files.Commit = fmt.Sprintf("%.12s", files.Commit)
-	return &goal.Checkpointed{Kept: fmt.Sprintf("%.16s", kept), FileState: files}
+	return &timeline.Files{Kept: fmt.Sprintf("%.16s", kept), FileState: files}
 }
 
 // notKept adds to state a checkpoint without a copy, so that no earlier one is taken for these files.
@@ -126,7 +128,7 @@ func (t fileTracker) notKept(state inspection, cause error) inspection {
 	if isKnown || t.baseline == "" || errors.Is(cause, context.Canceled) {
 		return state
 	}
-	state.checkpoint = &goal.Checkpointed{FileState: goal.FileState{Fingerprint: state.Fingerprint}, Problem: text.Line(cause.Error(), maxQuoted)}
+	state.checkpoint = &timeline.Files{FileState: hashes.FileState{Fingerprint: state.Fingerprint}, Problem: text.Line(cause.Error(), maxQuoted)}
 	if state.changes != nil {
 		state.checkpoint.Changed = len(state.changes.Changed)
 	}
@@ -149,7 +151,7 @@ func (t fileTracker) stateOf(ctx context.Context, now workspace.Snapshot) inspec
 		sinceAudit, _ := t.files.ChangesTo(ctx, t.verified, now)
 		shown.SinceAudit = slices.DeleteFunc(workspace.Paths(sinceAudit), t.isVolatile)
 	}
-	return inspection{FileState: goal.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}, snapshot: now, changes: shown}
+	return inspection{FileState: hashes.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}, snapshot: now, changes: shown}
 }
 
 // stateOfKept returns the state of files that have just been kept, with their checkpoint.
@@ -169,25 +171,25 @@ func (p *plugin) recordFiles(state inspection) error {
 	if err := p.recordOutside(state.outside); err != nil {
 		return err
 	}
-	return p.record(*state.checkpoint)
+	return p.record(goal.Checkpointed(*state.checkpoint))
 }
 
 // checkpoint keeps the files if they have changed. This is not the job, because a stop is when it matters most.
-func (p *plugin) checkpoint() (goal.FileState, error) {
+func (p *plugin) checkpoint() (hashes.FileState, error) {
 	if p.watch.files == nil {
 		// The checkpoint would otherwise hide the changes of a run that ends before it has been watched.
 		if err := p.watchEditsFrom(""); err != nil {
-			return goal.FileState{}, err
+			return hashes.FileState{}, err
 		}
 	}
 	if p.branch.Goal == nil {
-		return goal.FileState{}, nil
+		return hashes.FileState{}, nil
 	}
 	tracker := p.newFileTracker()
 	state, err := whileUnchanged(p, func(ctx context.Context) (inspection, error) { return tracker.keep(ctx), nil })
 	if err != nil || p.pending != nil {
 		// The goal is another by now, or an entry would outdate a launch.
-		return goal.FileState{}, nil
+		return hashes.FileState{}, nil
 	}
 	return state.FileState, p.recordFiles(state)
 }

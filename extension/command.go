@@ -6,6 +6,7 @@ import (
 
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 	"pi-goal/view"
 )
@@ -17,16 +18,16 @@ type request struct {
 }
 
 const (
-	errBusy         = goal.Refusal("A run is going. Wait for it, or stop it with Esc or /goal pause.")
-	errRestoring    = goal.Refusal("A restore is under way. Try again once it has finished.")
-	errNoGoal       = goal.Refusal(view.NoGoal)
-	errCleared      = goal.Refusal("There is no goal, because it was cleared. /tree brings it back, with its checkpoints.")
-	errDone         = goal.Refusal("The goal is complete. Set a new one with /goal <objective>.")
-	errStillDone    = goal.Refusal("The goal is complete, and no file is seen to have changed since its audit. Set a new one with /goal <objective>.")
-	errNoBudgetLeft = goal.Refusal("The goal's budget is spent, so it cannot be audited again. " +
+	errBusy         = refusal.Error("A run is going. Wait for it, or stop it with Esc or /goal pause.")
+	errRestoring    = refusal.Error("A restore is under way. Try again once it has finished.")
+	errNoGoal       = refusal.Error(view.NoGoal)
+	errCleared      = refusal.Error("There is no goal, because it was cleared. /tree brings it back, with its checkpoints.")
+	errDone         = refusal.Error("The goal is complete. Set a new one with /goal <objective>.")
+	errStillDone    = refusal.Error("The goal is complete, and no file is seen to have changed since its audit. Set a new one with /goal <objective>.")
+	errNoBudgetLeft = refusal.Error("The goal's budget is spent, so it cannot be audited again. " +
 		"A new goal can judge the files: /goal --audit-only --since <commit> <objective>.")
-	errPaused = goal.Refusal("The goal is paused, and nothing is audited then. /goal resume continues it.")
-	errNoTool = goal.Refusal("Pi's --tools or --exclude-tools leaves out the goal tool, without which the worker " +
+	errPaused = refusal.Error("The goal is paused, and nothing is audited then. /goal resume continues it.")
+	errNoTool = refusal.Error("Pi's --tools or --exclude-tools leaves out the goal tool, without which the worker " +
 		"cannot prove anything. Start Pi with it, as in --tools read,bash,edit,write,goal.")
 )
 
@@ -119,7 +120,7 @@ func (p *plugin) mayRun(r request) error {
 	}
 	startsRun := r.Is(slash.Set, slash.Resume, slash.Accept, slash.Audit)
 	acceptsGaps := r.Is(slash.Accept) && !p.branch.Goal.Draft
-	rearms := r.Is(slash.Resume) && p.loop != nil && !p.loop.Armed()
+	rearms := r.Is(slash.Resume) && p.loop != nil && !p.loop.IsAutomatic()
 	busy := !r.Idle || p.loop != nil
 	switch {
 	case (startsRun || r.Is(slash.Edit, slash.Clear)) && p.isRestoring():

@@ -10,13 +10,14 @@ import (
 	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
 
 // This file holds what setting, editing and resuming a goal have in common.
 
-const errMovedOn = goal.Refusal("The session moved on meanwhile, so nothing changed.")
+const errMovedOn = refusal.Error("The session moved on meanwhile, so nothing changed.")
 
 // maxQuoted bounds a list of the user's own words in a warning, in characters.
 const maxQuoted = 300
@@ -34,7 +35,7 @@ func (p *plugin) contractFor(r request, base goal.Contract) (contract goal.Contr
 	}
 	_, hasWorker := models.find("")
 	if !hasWorker && r.Verb != slash.Edit {
-		return contract, "", goal.Refusal("Pi has no model with credentials. Use /login or /model first.")
+		return contract, "", refusal.Error("Pi has no model with credentials. Use /login or /model first.")
 	}
 	auditorIsNew := r.Verb == slash.Set || r.Has("--auditor")
 	if contract.Auditor != "" && auditorIsNew {
@@ -57,7 +58,7 @@ func (p *plugin) resumedContract(r request) (contract goal.Contract, warning str
 	g := p.branch.Goal
 	contract, warning, err = p.contractFor(r, g.Contract)
 	if err == nil && r.Has("--ignore") {
-		err = audit.CheckPatterns(p.workspaceOf(g.Dir), contract)
+		err = audit.CheckPatterns(p.workspaceOf(g.Origin.Dir), contract)
 	}
 	return contract, warning, err
 }
@@ -92,7 +93,7 @@ func (l modelList) resolve(typed string) (string, error) {
 	}
 	const suggestions = 3
 	nearest := strings.Join(slash.Nearest(typed, names, suggestions), ", ")
-	return "", goal.Refusal(fmt.Sprintf("--auditor %.100q is not one of the models that Pi has credentials for. The nearest: %s.", typed, nearest))
+	return "", refusal.Error(fmt.Sprintf("--auditor %.100q is not one of the models that Pi has credentials for. The nearest: %s.", typed, nearest))
 }
 
 // unmatchedGlobs warns of --protect patterns that are probably mistyped.

@@ -8,6 +8,9 @@ import (
 	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
+	"pi-goal/internal/refusal"
 	"pi-goal/view"
 )
 
@@ -26,7 +29,7 @@ func (p *plugin) edit(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
-	files := p.workspaceOf(g.Dir)
+	files := p.workspaceOf(g.Origin.Dir)
 	if err := audit.CheckPatterns(files, contract); err != nil {
 		return fail(err)
 	}
@@ -59,43 +62,43 @@ func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) 
 		return edit, nil
 	}
 	g := p.branch.Goal.Clone()
-	files := p.workspaceOf(g.Dir)
+	files := p.workspaceOf(g.Origin.Dir)
 	judge := p.evaluatorOf(contract)
 	return whileUnchanged(p, func(ctx context.Context) (amendment, error) {
 		edit, err := edit.withItems(ctx, r, files, g, judge)
 		if err != nil {
 			return edit, err
 		}
-		baseline := g.Baseline
+		baseline := g.Origin.Baseline
 		if r.Has("--since") {
-			if baseline, err = baselineSince(ctx, files, goal.Volatility{Contract: contract, Logs: g.Volatility().Logs}); err != nil {
+			if baseline, err = baselineSince(ctx, files, goal.Volatility{Contract: contract, Logs: g.Origin.Logs}); err != nil {
 				return edit, err
 			}
 			edit.event.Baseline = &baseline
 		}
 		if findsSuites {
 			// Without the baseline nothing is found, which the card then says.
-			base, _ := files.Load(ctx, baseline.ID)
+			base, _ := files.Load(ctx, baseline.Kept)
 			edit.event.Found = audit.FindSuites(ctx, files, base, contract.Checks)
 		}
 		switch {
 		case r.Has("--rebaseline"):
 			return edit.withNewBaseline(ctx, files)
 		case r.Has("--protect"):
-			return edit.withNewPins(ctx, files, g.Guard)
+			return edit.withNewPins(ctx, files, g.Amendments.Guard)
 		}
 		return edit, nil
 	})
 }
 
 // baselineSince keeps the commit that --since names as a baseline.
-func baselineSince(ctx context.Context, files files, terms goal.Volatility) (goal.Baseline, error) {
+func baselineSince(ctx context.Context, files files, terms goal.Volatility) (timeline.Files, error) {
 	if terms.Since == "" {
-		return goal.Baseline{}, goal.Refusal("With /goal edit, --since needs a commit or a branch to move the baseline to.")
+		return timeline.Files{}, refusal.Error("With /goal edit, --since needs a commit or a branch to move the baseline to.")
 	}
 	commit, err := files.StartOf(ctx, terms.Since)
 	if err != nil {
-		return goal.Baseline{}, goal.Refusal("--since cannot be used: " + err.Error() + ".")
+		return timeline.Files{}, refusal.Error("--since cannot be used: " + err.Error() + ".")
 	}
 	base, err := files.KeepCommit(ctx, commit, audit.Pins(files, terms.Contract))
 	return identify(base, commit, audit.Volatile(files, terms)), err
@@ -125,7 +128,7 @@ func (a amendment) withNewPins(ctx context.Context, files audit.Workspace, guard
 // reword opens the objective in the host's editor.
 func (p *plugin) reword(r request, contract goal.Contract) (orders, error) {
 	if !r.CanAsk {
-		return fail(goal.Refusal("There is no editor here. Give /goal edit a flag, such as --objective TEXT."))
+		return fail(refusal.Error("There is no editor here. Give /goal edit a flag, such as --objective TEXT."))
 	}
 	question := dialog{Title: "The goal's objective", Text: contract.Objective}
 	edited, err := whileUnchanged(p, func(ctx context.Context) (*string, error) { return p.host.edit(ctx, question) })
@@ -179,6 +182,6 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 	}
 	o.Abort = true
 	p.loop.GiveUpRetry(p.job.retry.providerError)
-	_, err := p.endRound(goal.FileState{})
+	_, err := p.endRound(hashes.FileState{})
 	return o, err
 }

@@ -64,7 +64,7 @@ func (p *plugin) noteEdits() error {
 	if !p.watchesEdits() || p.watch.files == nil {
 		return p.watchEditsFrom("")
 	}
-	files := p.workspaceOf(p.branch.Goal.Dir)
+	files := p.workspaceOf(p.branch.Goal.Origin.Dir)
 	now, err := inSameRun(p, func() (workspace.Snapshot, error) {
 		// What a failed scan has missed is found by the next.
 		now, _ := await(p, files.Scan)

@@ -5,6 +5,8 @@ import (
 	"context"
 
 	"pi-goal/goal"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/refusal"
 	"pi-goal/session"
 	"pi-goal/view"
 )
@@ -65,19 +67,19 @@ func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
-	files := p.workspaceOf(g.Dir)
+	files := p.workspaceOf(g.Origin.Dir)
 	written, err := runJob(p, newWritingJob(), func(ctx context.Context) (restoreResult, error) { return plan.write(ctx, files, undo.ID) })
 	if err != nil {
-		return fail(goal.Refusal(view.RestoreFailed(plan.target.ID, undo.ID, err) + "\nFirst go back to the goal with /tree."))
+		return fail(refusal.Error(view.RestoreFailed(plan.target.ID, undo.ID, err) + "\nFirst go back to the goal with /tree."))
 	}
 	return orders{Text: written.Text}, nil
 }
 
 // wayBackIn returns the checkpoint of g that undoes the restore, if that needs nothing to be stored.
-func (plan restorePlan) wayBackIn(g *goal.Goal) (goal.Checkpoint, error) {
-	undo, isKept := g.CheckpointOf(plan.before.Fingerprint)
+func (plan restorePlan) wayBackIn(g *goal.Goal) (timeline.Checkpoint, error) {
+	undo, isKept := g.Timeline.LatestOf(plan.before.Fingerprint)
 	if !isKept || plan.needsCheckpointAfter() {
-		return undo, goal.Refusal("From this branch, that restore could not be undone. Go back to the goal with /tree, and restore there.")
+		return undo, refusal.Error("From this branch, that restore could not be undone. Go back to the goal with /tree, and restore there.")
 	}
 	return undo, nil
 }

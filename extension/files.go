@@ -65,7 +65,7 @@ func (p *plugin) workspaceOf(dir string) files {
 // disregardVolatileFiles tells the goal's workspace which files change by themselves. Call it whenever the contract may have changed.
 func (p *plugin) disregardVolatileFiles() {
 	if g := p.goalOfFiles(); g != nil {
-		p.disregard(g.Dir, g.Volatility())
+		p.disregard(g.Origin.Dir, g.Volatility())
 	}
 }
 
@@ -85,14 +85,14 @@ func (p *plugin) removeCopies() {
 func (p *plugin) wrongFolder() *view.WrongFolder {
 	g := p.goalOfFiles()
 	here := p.opened.Dir
-	if g == nil || here == "" || here == g.Dir {
+	if g == nil || here == "" || here == g.Origin.Dir {
 		return nil
 	}
-	if p.workspaceOf(here).Root() == p.workspaceOf(g.Dir).Root() {
+	if p.workspaceOf(here).Root() == p.workspaceOf(g.Origin.Dir).Root() {
 		return nil
 	}
-	_, err := os.Stat(g.Dir)
-	return &view.WrongFolder{Goal: g.Dir, Here: here, IsGone: errors.Is(err, fs.ErrNotExist)}
+	_, err := os.Stat(g.Origin.Dir)
+	return &view.WrongFolder{Goal: g.Origin.Dir, Here: here, IsGone: errors.Is(err, fs.ErrNotExist)}
 }
 
 // wrongWorkspace refuses to work on such a goal.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pi-goal/goal"
+	"pi-goal/internal/hashes"
 	"pi-goal/tools"
 	"pi-goal/view"
 )
@@ -40,7 +41,7 @@ func (p *plugin) gate(params gateParams) (orders, error) {
 	}
 	wait := p.nextWait
 	p.nextWait = nil
-	if wait != nil && p.loop.Armed() {
+	if wait != nil && p.loop.IsAutomatic() {
 		return p.permitAfterWait(wait)
 	}
 	warning, err := p.keepFilesIfHalting(p.shell)
@@ -123,7 +124,7 @@ func (p *plugin) haltIfDue() (halted bool, err error) {
 	if p.loop.MustHalt(p.branch.Goal, p.now()) {
 		p.loop.Halt()
 		if p.branch.Goal.IsActive() {
-			_, err = p.endRound(goal.FileState{})
+			_, err = p.endRound(hashes.FileState{})
 		}
 	}
 	return p.loop.Halted(), err

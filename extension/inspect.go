@@ -22,7 +22,7 @@ func (p *plugin) diff(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
-	files := p.workspaceOf(p.goalOfFiles().Dir)
+	files := p.workspaceOf(p.goalOfFiles().Origin.Dir)
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
 		var start view.DiffStart
 		leftOut, err := files.Patch(ctx, &start, from, to)

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/goal/measure"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
@@ -17,7 +19,7 @@ import (
 func (p *plugin) keepsBest() bool { return p.roundIsOpen() && p.branch.Goal.KeepBest }
 
 // keepFilesOfRound takes the round's last checkpoint, and undoes the round if that is due. It returns the files as they are then.
-func (p *plugin) keepFilesOfRound() (files goal.FileState, warning string, err error) {
+func (p *plugin) keepFilesOfRound() (files hashes.FileState, warning string, err error) {
 	if files, err = inSameRun(p, p.checkpoint); err != nil || !p.keepsBest() {
 		return files, "", err
 	}
@@ -46,7 +48,7 @@ func (p *plugin) keepFilesIfOutOfTime() (warning string, err error) {
 }
 
 // undoRound puts back the best version of the worker's files, or else records why it does not.
-func (p *plugin) undoRound(undo goal.Undo) (warning string, err error) {
+func (p *plugin) undoRound(undo measure.Undo) (warning string, err error) {
 	g := p.branch.Goal
 	plan, err := p.planRestore(g, undo.To, nil, func(change workspace.Change, isOutside bool) bool {
 		return isOutside || project.IsDiary(change.Path)
@@ -56,14 +58,14 @@ func (p *plugin) undoRound(undo goal.Undo) (warning string, err error) {
 	case wasDropped(err) || !p.keepsBest():
 		return "", nil
 	case err != nil:
-		undo.Withheld = goal.Obstacle{Kind: goal.RestoreFailed, Detail: text.Line(err.Error(), maxQuoted)}
-	case plan.before.Fingerprint != g.CurrentCheckpoint().Fingerprint:
-		undo.Withheld.Kind = goal.StillChanging
+		undo.Withheld = measure.Obstacle{Kind: measure.RestoreFailed, Detail: text.Line(err.Error(), maxQuoted)}
+	case plan.before.Fingerprint != g.Timeline.Current().Fingerprint:
+		undo.Withheld.Kind = measure.StillChanging
 	case plan.effects().HeadMoved:
-		undo.Withheld.Kind = goal.HeadMoved
+		undo.Withheld.Kind = measure.HeadMoved
 	case len(inTheWay) > 0:
-		undo.Withheld.Kind = goal.FilesInTheWay
-		undo.Files.Left = goal.FirstFiles(inTheWay)
+		undo.Withheld.Kind = measure.FilesInTheWay
+		undo.Files.Left = measure.FirstFiles(inTheWay)
 	case len(plan.Changes) == 0:
 		return "", nil
 	default:
@@ -93,7 +95,7 @@ type undoResult struct {
 }
 
 // writeUndo needs no checkpoint of its own to be undone, because the round's holds the same files.
-func (p *plugin) writeUndo(undo goal.Undo, plan restorePlan) (warning string, err error) {
+func (p *plugin) writeUndo(undo measure.Undo, plan restorePlan) (warning string, err error) {
 	begin := plan.beginning()
 	begin.Undo = undo.Why
 	if err := p.record(begin); err != nil {
@@ -105,7 +107,7 @@ func (p *plugin) writeUndo(undo goal.Undo, plan restorePlan) (warning string, er
 		err = p.recordOutside(after.unlikeBest)
 	}
 	if err == nil {
-		files := goal.UndoneFiles{Undone: goal.FirstFiles(workspace.Paths(plan.Changes)), Left: goal.FirstFiles(plan.left)}
+		files := measure.UndoneFiles{Undone: measure.FirstFiles(workspace.Paths(plan.Changes)), Left: measure.FirstFiles(plan.left)}
 		err = p.record(goal.Restored{To: undo.To, Done: true, Undo: undo.Why, UndoneFiles: files, Result: after.checkpoint})
 	}
 	if err == nil {

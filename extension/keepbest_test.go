@@ -133,7 +133,7 @@ func (d *simDisk) onStored(data session.Data) {
 	d.s.onStored(data)
 	event := gjson.ParseBytes(data.Event)
 	if data.Type == "restored" && event.Get("undo").Exists() && !event.Get("done").Bool() {
-		d.undone[d.s.plugin.branch.Goal.CurrentCheckpoint().ID] = d.workersFiles()
+		d.undone[d.s.plugin.branch.Goal.Timeline.Current().ID] = d.workersFiles()
 		d.s.must(!d.s.aborted && !d.s.stopped, "a round was undone after the user's stop")
 	}
 	if event.Get("undoneFiles.left").Exists() {
@@ -141,7 +141,7 @@ func (d *simDisk) onStored(data session.Data) {
 		d.s.must(!strings.Contains(event.Get("undoneFiles.undone").Raw, "results.tsv"), "the diary was undone")
 	}
 	if data.Type == "undo_offered" {
-		d.s.seen[event.Get("withheld").Str] = true
+		d.s.seen[event.Get("withheld.kind").Str] = true
 	}
 }
 
@@ -216,7 +216,7 @@ func TestKeepBestLosesNothing(t *testing.T) {
 	}
 	assert.Greater(t, undone, 10, "too few rounds were undone to show anything")
 	reasons := strings.Join(slices.Collect(maps.Keys(seen)), "\n")
-	for _, what := range []string{"HEAD has moved", "not the worker's", "a save while tools ran", "an undo that left files", "a restore with nobody to ask"} {
+	for _, what := range []string{"head_moved", "files_in_the_way", "a save while tools ran", "an undo that left files", "a restore with nobody to ask"} {
 		assert.Contains(t, reasons, what)
 	}
 }

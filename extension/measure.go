@@ -4,17 +4,18 @@ import (
 	"cmp"
 
 	"pi-goal/goal"
+	"pi-goal/goal/measure"
 	"pi-goal/view"
 )
 
 // This file has a goal's measure run where no audit does that: at its start, and at the end of a round.
 
 // measureStart measures the files for a contract whose measure is new. logs says which of them change by themselves.
-func (p *plugin) measureStart(f facts, contract goal.Contract, dir, secrets string, logs goal.Logs) (*goal.Measurement, error) {
+func (p *plugin) measureStart(f facts, contract goal.Contract, dir, secrets string, logs goal.Logs) (*measure.Measurement, error) {
 	if err := p.checkStillIdle(); err != nil {
 		return nil, err
 	}
-	auditor, j := p.auditorOf(&goal.Goal{Contract: contract, Dir: dir, Secrets: secrets}, facts{ShellReplaced: f.ShellReplaced}, byUser)
+	auditor, j := p.auditorOf(&goal.Goal{Contract: contract, Origin: goal.Origin{Dir: dir, Secrets: secrets}}, facts{ShellReplaced: f.ShellReplaced}, byUser)
 	// The fingerprints must be those of the new contract, which may yet be refused.
 	p.disregard(dir, goal.Volatility{Contract: contract, Logs: logs})
 	defer p.disregardVolatileFiles()
@@ -34,7 +35,7 @@ func (p *plugin) withNewMeasure(r request, edit amendment) (amendment, error) {
 	}
 	g := p.branch.Goal
 	var err error
-	if edit.event.Measurement, err = p.measureStart(r.facts, edit.event.Contract, g.Dir, g.Secrets, g.Volatility().Logs); err != nil {
+	if edit.event.Measurement, err = p.measureStart(r.facts, edit.event.Contract, g.Origin.Dir, g.Origin.Secrets, g.Origin.Logs); err != nil {
 		return edit, err
 	}
 	// These files may turn out to be the best.

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/store"
 	"pi-goal/view"
@@ -14,7 +16,7 @@ import (
 
 // An idleScan is the files as they are found while no run is going.
 type idleScan struct {
-	goal.FileState
+	hashes.FileState
 	changed  []string           // since they were last kept
 	snapshot workspace.Snapshot // zero if the files cannot be scanned
 }
@@ -22,7 +24,7 @@ type idleScan struct {
 // scanIdle leaves empty what it cannot see. The user was warned of a workspace that cannot be scanned when the goal was set.
 func (t fileTracker) scanIdle(ctx context.Context) (idleScan, error) {
 	now, err := t.files.Scan(ctx)
-	found := idleScan{FileState: goal.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}}
+	found := idleScan{FileState: hashes.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}}
 	if err == nil {
 		found.changed = t.changedSinceKept(ctx, now)
 		found.snapshot = now
@@ -54,11 +56,11 @@ func (p *plugin) recordOutside(changed []string) error {
 	if len(changed) == 0 {
 		return nil
 	}
-	return p.record(goal.ChangedOutsideIn(changed))
+	return p.record(goal.ChangedOutside{Files: timeline.FewerPaths(changed)})
 }
 
 // scanFiles takes the fingerprint and the commit as the job, and records what has changed outside the worker's runs.
-func (p *plugin) scanFiles() (goal.FileState, error) {
+func (p *plugin) scanFiles() (hashes.FileState, error) {
 	tracker := p.newFileTracker()
 	var changes *view.Files
 	found, err := runJob(p, new(job), func(ctx context.Context) (idleScan, error) {
@@ -69,21 +71,21 @@ func (p *plugin) scanFiles() (goal.FileState, error) {
 		return found, err
 	})
 	if err != nil {
-		return goal.FileState{}, err
+		return hashes.FileState{}, err
 	}
 	p.seen = changes
 	return found.FileState, p.recordOutside(found.changed)
 }
 
 // noteOutsideChanges is [plugin.scanFiles] for a caller that goes on whatever the user does meanwhile.
-func (p *plugin) noteOutsideChanges() (goal.FileState, error) {
+func (p *plugin) noteOutsideChanges() (hashes.FileState, error) {
 	if p.branch.Goal == nil {
-		return goal.FileState{}, nil
+		return hashes.FileState{}, nil
 	}
 	found, err := whileUnchanged(p, p.newFileTracker().scanIdle)
 	if err != nil || p.pending != nil {
 		// The goal is another by now, or an entry would outdate a launch.
-		return goal.FileState{}, nil
+		return hashes.FileState{}, nil
 	}
 	return found.FileState, p.recordOutside(found.changed)
 }

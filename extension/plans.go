@@ -8,6 +8,7 @@ import (
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/internal/checklist"
+	"pi-goal/internal/refusal"
 	"pi-goal/view"
 )
 
@@ -42,7 +43,7 @@ func (a amendment) withItems(ctx context.Context, r request, files files, g *goa
 	isReworded := a.event.Objective != g.Objective
 	switch {
 	case isReworded && r.Has("--accept-plan"):
-		return a, goal.Refusal("Give --accept-plan and --objective in two commands, so that each shows what it changes.")
+		return a, refusal.Error("Give --accept-plan and --objective in two commands, so that each shows what it changes.")
 	case isReworded:
 		return a.withChecklist(audit.ChecklistAfterRewording(ctx, files, g, a.event.Objective).FitTo(judge)), nil
 	case r.Has("--accept-plan"):
@@ -55,10 +56,10 @@ func (a amendment) withItems(ctx context.Context, r request, files files, g *goa
 func (a amendment) withAcceptedPlans(ctx context.Context, files files, g *goal.Goal, judge evaluator.Model) (amendment, error) {
 	idle, _ := trackerOf(g, files).scanIdle(ctx)
 	changed := audit.CompareWithAgreedPlans(ctx, files, g, func(path string) bool {
-		return g.ChangedOutsideSince(g.Checkpoints[0], path) || (g.Run == "" && slices.Contains(idle.changed, path))
+		return g.Timeline.ChangedOutsideSinceStart(path) || (g.Run == "" && slices.Contains(idle.changed, path))
 	})
 	if len(changed.Changes) == 0 {
-		return a, goal.Refusal("--accept-plan accepts changes to a plan that the objective names, and there are none.")
+		return a, refusal.Error("--accept-plan accepts changes to a plan that the objective names, and there are none.")
 	}
 	return a.withPlans(ctx, files, changed, judge)
 }
@@ -67,11 +68,11 @@ func (a amendment) withAcceptedPlans(ctx context.Context, files files, g *goal.G
 // The orders hold a warning for the user, and a message for the worker.
 func (p *plugin) settlePlans(r request) (orders, error) {
 	g := p.branch.Goal.Clone()
-	files := p.workspaceOf(g.Dir)
+	files := p.workspaceOf(g.Origin.Dir)
 	judge := p.evaluatorOf(g.Contract)
 	edit, err := runJob(p, new(job), func(ctx context.Context) (amendment, error) {
-		changed := audit.CompareWithAgreedPlans(ctx, files, g, func(path string) bool { return g.ChangedOutsideSince(g.Checkpoints[0], path) })
-		mayBeUsers := func(c checklist.Change) bool { return c.IsIgnored || g.ChangedOutsideSinceResume(c.Path) }
+		changed := audit.CompareWithAgreedPlans(ctx, files, g, func(path string) bool { return g.Timeline.ChangedOutsideSinceStart(path) })
+		mayBeUsers := func(c checklist.Change) bool { return c.IsIgnored || g.Timeline.ChangedOutsideSinceResume(c.Path) }
 		if !slices.ContainsFunc(changed.Changes, mayBeUsers) {
 			return amendment{}, ctx.Err()
 		}

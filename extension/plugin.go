@@ -8,6 +8,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/coroutine"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/secret"
 	"pi-goal/session"
 	"pi-goal/view"
@@ -53,7 +54,7 @@ type plugin struct {
 	nextWait *retryWait     // to be waited out before the run's next request
 	job      *job
 	// finished is the task that the latest call of the goal's tool has finished, until the next gate.
-	finished *goal.Verified
+	finished *goal.TaskChecked
 	// watch serves --keep-best.
 	watch editWatch
 	// hasUndone says that --keep-best has undone a round of the latest run.
@@ -94,7 +95,7 @@ func (p *plugin) damage() error {
 	if p.branch.Damage == nil {
 		return nil
 	}
-	return goal.Refusal(view.Damage(p.branch.Damage))
+	return refusal.Error(view.Damage(p.branch.Damage))
 }
 
 func (p *plugin) live() view.Live {

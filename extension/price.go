@@ -6,6 +6,7 @@ import (
 
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 )
 
 // checkPrices warns if --cost cannot count the worker or the evaluator.
@@ -25,7 +26,7 @@ func checkPrices(r request, contract goal.Contract, models modelList) (warning s
 	// An edit of something else starts no work, and must not be held up.
 	concernsBudget := !r.Is(slash.Edit) || r.HasBudget() || r.Has("--auto") || r.Has("--auditor")
 	if contract.Auto && !contract.AuditOnly && isOnlyBudget && concernsBudget && isCostTyped(r, contract) {
-		return "", goal.Refusal(fmt.Sprintf("%s, so --cost cannot bound --auto.\nAdd a budget that counts every model, such as --tokens 2M.", noPrice))
+		return "", refusal.Error(fmt.Sprintf("%s, so --cost cannot bound --auto.\nAdd a budget that counts every model, such as --tokens 2M.", noPrice))
 	}
 	return noPrice + ", so --cost does not count it. --tokens does.\n", nil
 }

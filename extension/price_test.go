@@ -9,7 +9,7 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/extension/internal/slash"
-	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 )
 
 func TestACostThatCountsNothingCannotBoundAutomaticRounds(t *testing.T) {
@@ -43,7 +43,7 @@ func TestACostThatCountsNothingCannotBoundAutomaticRounds(t *testing.T) {
 		warning, err := checkPrices(r, contract, modelList{c.worker, []evaluator.Model{{Name: "free"}, {Name: "paid", Priced: true}}})
 		assert.Equal(t, c.want == warned, warning != "", c)
 		if c.want == refused {
-			require.ErrorAs(t, err, new(goal.Refusal), c)
+			require.ErrorAs(t, err, new(refusal.Error), c)
 			assert.ErrorContains(t, err, "--tokens", c)
 		} else {
 			assert.NoError(t, err, c)

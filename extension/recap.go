@@ -67,7 +67,7 @@ func (p *plugin) handoverFor(event goal.Event) string {
 }
 
 // handoverAfterTask returns the text that replaces the worker's context after the calls of one reply. It is empty if the context stays.
-func (p *plugin) handoverAfterTask(finished *goal.Verified, params gateParams) string {
+func (p *plugin) handoverAfterTask(finished *goal.TaskChecked, params gateParams) string {
 	endsWithTask := finished != nil && len(params.Calls) > 0 && params.Calls[len(params.Calls)-1].Tool == tools.Name
 	if !endsWithTask || !p.branch.Goal.EmptiesAfterTask(goal.ContextSize(params.Context)) {
 		return ""

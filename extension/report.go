@@ -11,6 +11,7 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
@@ -22,7 +23,7 @@ func (p *plugin) report(r request) (orders, error) {
 		return orders{Text: view.NoGoal}, nil
 	}
 	g := p.shownGoal().Clone()
-	files := p.workspaceOf(g.Dir)
+	files := p.workspaceOf(g.Origin.Dir)
 	masker := p.masker()
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
 		masker.Learn(files.Secrets(ctx))
@@ -46,7 +47,7 @@ func writeReport(name, report string) error {
 		return fmt.Errorf("the report cannot be written: %w", err)
 	}
 	if len(old) > 0 && !view.IsReport(string(old)) {
-		return goal.Refusal(name + " exists and is no report, so it was left as it is. Name another file.")
+		return refusal.Error(name + " exists and is no report, so it was left as it is. Name another file.")
 	}
 	if err := os.WriteFile(name, []byte(report+"\n"), 0o600); err != nil {
 		return fmt.Errorf("the report cannot be written: %w", err)
@@ -57,18 +58,18 @@ func writeReport(name, report string) error {
 // ReportedFiles tells, for a goal that was read from sessionFile, which files it changed and which have
 // changed since it was verified. output is the file that the report goes to, and may be nil.
 func ReportedFiles(ctx context.Context, g *goal.Goal, sessionFile string, output fs.FileInfo) *view.Files {
-	files := openFiles(g.Dir, sessionFile)
+	files := openFiles(g.Origin.Dir, sessionFile)
 	files.Disregard(audit.Volatile(files, g.Volatility()))
 	return reportedFiles(ctx, g, files, output)
 }
 
 func reportedFiles(ctx context.Context, g *goal.Goal, files files, output fs.FileInfo) *view.Files {
 	// Without the goal's checkpoints, as on another machine, nothing is known of its files.
-	hasWork := len(g.Checkpoints) > 1 || g.Since != ""
+	hasWork := len(g.Timeline.All()) > 1 || g.Since != ""
 	if !hasWork || !files.IsKept(ctx, g.Reported().Kept) {
 		return nil
 	}
-	changes, err := files.Between(ctx, g.Baseline.ID, g.Reported().Kept)
+	changes, err := files.Between(ctx, g.Origin.Baseline.Kept, g.Reported().Kept)
 	reported := view.FilesOf(changes)
 	reported.Unlisted = err != nil
 	if g.Unfinished() {

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/store"
 	"pi-goal/view"
@@ -66,7 +68,7 @@ func (p *plugin) restore(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
-	wasCutOff := g.Restoring != ""
+	wasCutOff := g.Timeline.Restoring.To != ""
 	if len(plan.Changes) == 0 && !wasCutOff {
 		return orders{Text: plan.nothingToDo()}, nil
 	}
@@ -83,7 +85,7 @@ func (p *plugin) restore(r request) (orders, error) {
 // planRestoreFor plans the restore that the user has typed. With nobody to ask, it leaves
 // each file that the worker was not alone in changing, unless the user has named that very file.
 func (p *plugin) planRestoreFor(g *goal.Goal, r request) (restorePlan, error) {
-	named := pathsIn(p.workspaceOf(g.Dir), r.Paths)
+	named := pathsIn(p.workspaceOf(g.Origin.Dir), r.Paths)
 	return p.planRestore(g, r.Argument, r.Paths, func(change workspace.Change, isOutside bool) bool {
 		return isOutside && !r.CanAsk && !slices.Contains(named, change.Path)
 	})
@@ -101,7 +103,7 @@ func (p *plugin) planRestore(g *goal.Goal, id string, paths []string, leaves lea
 	if g == p.branch.Goal {
 		target.doneSince = g.DoneSince(checkpoint)
 	}
-	tracker := trackerOf(g, p.workspaceOf(g.Dir))
+	tracker := trackerOf(g, p.workspaceOf(g.Origin.Dir))
 	g = g.Clone()
 	planning := &job{shown: view.Live{Doing: "keeping the files as they are"}, isRestore: true}
 	return runJob(p, planning, func(ctx context.Context) (restorePlan, error) {
@@ -119,7 +121,7 @@ func (p *plugin) planRestore(g *goal.Goal, id string, paths []string, leaves lea
 		}
 		isOutside := func(change workspace.Change) bool {
 			_, isUnnoted := slices.BinarySearch(plan.unnoted, change.Path)
-			return isUnnoted || g.HoldsOutsideChange(checkpoint, change.Path)
+			return isUnnoted || g.Timeline.UndoesOutsideChange(checkpoint, change.Path)
 		}
 		plan.Restoration, plan.left = restoration.Without(func(change workspace.Change) bool { return leaves(change, isOutside(change)) })
 		_, plan.outside = plan.Without(isOutside)
@@ -132,7 +134,7 @@ func (p *plugin) planRestore(g *goal.Goal, id string, paths []string, leaves lea
 func (p *plugin) confirmRestore(g *goal.Goal, r request, plan restorePlan) (_ restorePlan, agreed bool, err error) {
 	effects := plan.effects()
 	if !r.CanAsk && effects.HeadMoved {
-		return plan, false, goal.Refusal("HEAD has moved since that checkpoint, and there is nobody to ask. Restore it from Pi's terminal.")
+		return plan, false, refusal.Error("HEAD has moved since that checkpoint, and there is nobody to ask. Restore it from Pi's terminal.")
 	}
 	if !r.CanAsk {
 		return plan, true, nil
@@ -192,7 +194,7 @@ func (p *plugin) carryOut(plan restorePlan) (orders, error) {
 		err = cmp.Or(p.record(end), p.recordOutside(slices.Sorted(slices.Values(plan.left))))
 	}
 	if err != nil {
-		return fail(goal.Refusal(view.RestoreFailed(view.RestoreArguments(target.ID, target.paths), undo, err)))
+		return fail(refusal.Error(view.RestoreFailed(view.RestoreArguments(target.ID, target.paths), undo, err)))
 	}
 	p.seen = nil
 	// A run that has waited must get the worker's message first, so nothing slow may come before the answer.
@@ -214,7 +216,7 @@ func (p *plugin) recordWayBack(plan restorePlan) (undo string, err error) {
 	if err := p.recordFiles(plan.before); err != nil {
 		return "", err
 	}
-	return p.branch.Goal.LastCheckpoint().ID, p.record(plan.beginning())
+	return p.branch.Goal.Timeline.Last().ID, p.record(plan.beginning())
 }
 
 // beginning returns the event that is stored before the first file is written.
@@ -225,7 +227,7 @@ func (plan restorePlan) beginning() goal.Restored {
 // A restoreResult is what is said of a restore, with a checkpoint of the files after it if they need one.
 type restoreResult struct {
 	orders
-	checkpoint *goal.Checkpointed
+	checkpoint *timeline.Files
 }
 
 // write changes the files, and so runs off the loop. undo is the checkpoint of the files as they were.

@@ -10,6 +10,7 @@ import (
 
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
+	"pi-goal/goal/timeline"
 	"pi-goal/internal/workspace"
 )
 
@@ -23,8 +24,8 @@ func (p *plugin) readingOf(command slash.Command) (slash.Command, error) {
 		return command, nil
 	}
 	target, err := g.Checkpoint(other.Argument)
-	id, isOfTask := strings.CutPrefix(other.Argument, goal.TaskPrefix)
-	_, noSuchTask := g.Task(id)
+	id, isOfTask := strings.CutPrefix(other.Argument, timeline.TaskPrefix)
+	_, noSuchTask := g.Tasks.Find(id)
 	switch {
 	case isOfTask && noSuchTask == nil && len(other.Paths) == 0:
 		// If the task has no files, the command says so.
@@ -32,7 +33,7 @@ func (p *plugin) readingOf(command slash.Command) (slash.Command, error) {
 	case err != nil:
 		return command, nil
 	}
-	files := p.workspaceOf(g.Dir)
+	files := p.workspaceOf(g.Origin.Dir)
 	return whileUnchanged(p, func(ctx context.Context) (slash.Command, error) {
 		// If the checkpoint is lost, the paths that exist now still make this a restore, which says so.
 		kept, _ := files.Load(ctx, target.Kept)
@@ -56,7 +57,7 @@ func pathsIn(files files, typed []string) []string {
 
 // A restoreTarget is what the user wants back. It may be used off the loop.
 type restoreTarget struct {
-	goal.Checkpoint
+	timeline.Checkpoint
 	paths     []string // as they were typed; empty for all files
 	doneSince []goal.DoneTask
 }
@@ -64,7 +65,7 @@ type restoreTarget struct {
 // tasksUndone lists the tasks whose work is undone if the given files are put back.
 func (t restoreTarget) tasksUndone(ctx context.Context, files files, restored []string) []string {
 	var undone []string
-	previous := t.Checkpointed
+	previous := t.Files
 	// Tasks that were done on the same files share their work, and so share this.
 	undoesWork := false
 	for _, task := range t.doneSince {
@@ -83,7 +84,7 @@ func (t restoreTarget) tasksUndone(ctx context.Context, files files, restored []
 }
 
 // differsInAny takes two checkpoints that cannot be compared to differ.
-func differsInAny(ctx context.Context, files files, from, to goal.Checkpointed, paths []string) bool {
+func differsInAny(ctx context.Context, files files, from, to timeline.Files, paths []string) bool {
 	changes, err := files.Between(ctx, from.Kept, to.Kept)
 	return err != nil || slices.ContainsFunc(changes, func(c workspace.Change) bool { return slices.Contains(paths, c.Path) })
 }

@@ -6,6 +6,7 @@ import (
 
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 	"pi-goal/view"
 )
 
@@ -25,7 +26,7 @@ func (p *plugin) decideResume(resume goal.Resume) (goal.Event, error) {
 	g := p.branch.Goal
 	event, err := goal.Decide(g, resume)
 	if errors.Is(err, goal.ErrBudgetSpent) {
-		return nil, view.BudgetTooLow(goal.BudgetUse{Spent: g.Spent, Limit: resume.Contract.Budget})
+		return nil, view.BudgetTooLow(goal.BudgetUse{Spent: g.Account.Spent, Limit: resume.Contract.Budget})
 	}
 	return event, err
 }
@@ -66,13 +67,13 @@ func (p *plugin) resume(r request) (orders, error) {
 // rearm serves /goal resume during a run, after a message has ended the automatic rounds.
 func (p *plugin) rearm(r request) (orders, error) {
 	if r.Hint() != "" {
-		return fail(goal.Refusal("The worker is running, so send the hint as a message. /goal resume then turns --auto on again."))
+		return fail(refusal.Error("The worker is running, so send the hint as a message. /goal resume then turns --auto on again."))
 	}
 	contract, warning, err := p.resumedContract(r)
 	if err != nil {
 		return fail(err)
 	}
-	if !p.branch.Goal.MayArm(contract) || p.loop == nil || p.loop.Halted() {
+	if !p.branch.Goal.MayBeAutomatic(contract) || p.loop == nil || p.loop.Halted() {
 		return fail(errBusy)
 	}
 	if !r.Bare() {
@@ -80,7 +81,7 @@ func (p *plugin) rearm(r request) (orders, error) {
 			return fail(err)
 		}
 	}
-	p.loop.Arm(contract)
+	p.loop.MakeAutomatic(contract)
 	if !r.Bare() {
 		p.dropJob("the user changed the goal")
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"pi-goal/goal"
+	"pi-goal/internal/hashes"
 	"pi-goal/view"
 )
 
@@ -108,7 +109,7 @@ func (p *plugin) nextRound(facts) (orders, error) {
 
 // endRound records what follows the round that has ended on the given files.
 // Outside a run, it records why the goal stays stopped.
-func (p *plugin) endRound(files goal.FileState) (goal.Event, error) {
+func (p *plugin) endRound(files hashes.FileState) (goal.Event, error) {
 	loop := p.loopOrIdle()
 	event := loop.Next(p.branch.Goal, files, p.now())
 	if err := p.record(event); err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"pi-goal/goal"
+	"pi-goal/internal/hashes"
 	"pi-goal/view"
 )
 
@@ -95,7 +96,7 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	case isStart:
 		return orders{}, p.watchEditsFrom(started.Fingerprint)
 	}
-	return orders{}, p.watchEditsFrom(p.branch.Goal.CurrentCheckpoint().Fingerprint)
+	return orders{}, p.watchEditsFrom(p.branch.Goal.Timeline.Current().Fingerprint)
 }
 
 // auditAtStart lets a run under --audit-only make its first request only if the audit needs a tool call.
@@ -104,7 +105,7 @@ func (p *plugin) auditAtStart(f facts) (orders, error) {
 		return fail(err)
 	}
 	if p.roundIsOpen() {
-		event, err := p.endRound(goal.FileState{})
+		event, err := p.endRound(hashes.FileState{})
 		if _, continues := event.(goal.Started); continues || err != nil {
 			return orders{}, err
 		}
@@ -162,7 +163,7 @@ func (p *plugin) settleRun(params settledParams) (orders, error) {
 		return fail(err)
 	}
 	if err == nil && p.roundIsOpen() {
-		_, err = p.endRound(goal.FileState{})
+		_, err = p.endRound(hashes.FileState{})
 	}
 	if limit, isReached := p.loop.LimitAfterPass(p.branch.Goal, p.now()); isReached && params.Aborted {
 		warning += view.StoppedAfterPass(limit)

@@ -19,9 +19,9 @@ func (p *plugin) maskerOf(g *goal.Goal) *secret.Masker {
 	if g == nil {
 		return nil
 	}
-	key := maskerKey{g.Dir, g.Secrets}
+	key := maskerKey{g.Origin.Dir, g.Origin.Secrets}
 	if p.maskers[key] == nil {
-		p.maskers[key] = p.workspaceOf(g.Dir).Masker(p.ctx, g.Secrets)
+		p.maskers[key] = p.workspaceOf(g.Origin.Dir).Masker(p.ctx, g.Origin.Secrets)
 	}
 	return p.maskers[key]
 }
@@ -30,7 +30,7 @@ func (p *plugin) maskerOf(g *goal.Goal) *secret.Masker {
 func (p *plugin) goalToMask() *goal.Goal {
 	if p.pending != nil {
 		if set, isSet := p.pending.event.(goal.Set); isSet {
-			return &goal.Goal{Contract: set.Contract, Dir: set.Dir, Secrets: set.Secrets}
+			return &goal.Goal{Contract: set.Contract, Origin: goal.Origin{Dir: set.Dir, Secrets: set.Secrets}}
 		}
 	}
 	return p.goalOfFiles()
@@ -51,7 +51,7 @@ func (p *plugin) workersMasker() *secret.Masker {
 			needed = append(needed, suite.Candidates...)
 		}
 	}
-	for _, exchange := range g.Exchanges {
+	for _, exchange := range g.Worker.Exchanges {
 		needed = append(needed, exchange.Reply)
 	}
 	return p.maskerOf(g).Sparing(strings.Join(needed, "\n"))
@@ -90,5 +90,5 @@ func MaskerOf(ctx context.Context, g *goal.Goal) *secret.Masker {
 	if g == nil {
 		return nil
 	}
-	return openFiles(g.Dir, "").Masker(ctx, g.Secrets)
+	return openFiles(g.Origin.Dir, "").Masker(ctx, g.Origin.Secrets)
 }

@@ -9,15 +9,16 @@ import (
 	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/secret"
 	"pi-goal/session"
 	"pi-goal/view"
 )
 
-const errNobodyToAsk = goal.Refusal("This session has an unfinished goal, and there is nobody to ask about " +
+const errNobodyToAsk = refusal.Error("This session has an unfinished goal, and there is nobody to ask about " +
 	"replacing it. Use /goal resume, or /goal clear first.")
 
-const errNoBash = goal.Refusal("pi-goal runs tests through Pi's bash tool, and this Pi has powershell in its place. " +
+const errNoBash = refusal.Error("pi-goal runs tests through Pi's bash tool, and this Pi has powershell in its place. " +
 	"Add bash to defaultTools in Pi's settings, or give a --check of your own.")
 
 // set serves /goal <objective>.
@@ -62,7 +63,7 @@ func (p *plugin) confirmReplacing(r request, contract goal.Contract) error {
 	case err != nil:
 		return err
 	case !yes:
-		return goal.Refusal("The unfinished goal was kept.")
+		return refusal.Error("The unfinished goal was kept.")
 	}
 	return p.checkStillIdle()
 }

@@ -192,7 +192,7 @@ func (s *simulation) checkOnlyAcceptedTerms(text string) {
 // checkPassStands must hold whenever the host is idle after the run that earned a pass.
 func (s *simulation) checkPassStands() {
 	if g := s.plugin.branch.Goal; g.PassedInRun() && s.audited {
-		s.must(g.Audit.Fingerprint == s.fingerprint(), "complete on the files %s, which are now %d", g.Audit.Fingerprint, s.files)
+		s.must(g.Audits.Last.Fingerprint == s.fingerprint(), "complete on the files %s, which are now %d", g.Audits.Last.Fingerprint, s.files)
 	}
 }
 
@@ -262,7 +262,7 @@ func TestAMessageBeforeTheRunBeginsDisarmsIt(t *testing.T) {
 	s.advanceUntil(func() bool { return s.running })
 	s.message()
 	s.advance()
-	s.must(s.plugin.branch.Goal.Auto && !s.plugin.loop.Armed(), "the run is armed")
+	s.must(s.plugin.branch.Goal.Auto && !s.plugin.loop.IsAutomatic(), "the run is armed")
 	s.finish()
 }
 

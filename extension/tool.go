@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/tools"
@@ -87,7 +89,7 @@ func (p *plugin) verifyTask(f facts, request tools.Done) (goal.Event, error) {
 	isFresh := p.branch.Goal.FreshContext
 	var changes *view.Files
 	var kept workspace.Snapshot
-	auditor.KeepTask = func(ctx context.Context, now workspace.Snapshot) *goal.Checkpointed {
+	auditor.KeepTask = func(ctx context.Context, now workspace.Snapshot) *timeline.Files {
 		kept = now
 		if isFresh {
 			// The recap may soon have to name the changed files.
@@ -95,7 +97,7 @@ func (p *plugin) verifyTask(f facts, request tools.Done) (goal.Event, error) {
 		}
 		return tracker.keepTask(ctx, now)
 	}
-	event, err := runJob(p, j, func(ctx context.Context) (goal.Verified, error) { return auditor.Verify(ctx, task, request.Note) })
+	event, err := runJob(p, j, func(ctx context.Context) (goal.TaskChecked, error) { return auditor.Verify(ctx, task, request.Note) })
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +125,7 @@ func (p *plugin) auditForWorker(f facts, offer goal.Offered) (goal.Event, error)
 		}
 	}
 	if p.branch.Goal.BudgetUse(p.now()).IsSpent() {
-		return nil, goal.Refusal("The budget is spent, so there is no audit and the goal is not complete.")
+		return nil, refusal.Error("The budget is spent, so there is no audit and the goal is not complete.")
 	}
 	return p.runAudit(f, byToolCall)
 }

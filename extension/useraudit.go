@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"pi-goal/goal"
+	"pi-goal/internal/hashes"
 	"pi-goal/view"
 )
 
@@ -54,7 +55,7 @@ func (p *plugin) auditNow(f facts) (orders, error) {
 		return p.launch(goal.Started{Cause: goal.ByAudit}, "", view.AuditRequest), nil
 	}
 	if g.IsActive() {
-		_, err = p.endRound(goal.FileState{})
+		_, err = p.endRound(hashes.FileState{})
 	}
 	return orders{Outcome: p.outcome()}, err
 }

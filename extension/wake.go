@@ -31,7 +31,7 @@ func (p *plugin) wake() (orders, error) {
 
 // startByExtension opens a run that another extension has started: as the goal's own, or else as chat.
 func (p *plugin) startByExtension() (orders, error) {
-	if g := p.branch.Goal; g != nil && g.Restoring != "" {
+	if g := p.branch.Goal; g != nil && g.Timeline.Restoring.To != "" {
 		p.loop.Halt()
 		return orders{Abort: true, Warning: heldAfterRestore}, nil
 	}

@@ -6,7 +6,7 @@ import (
 
 // This file holds the rest of a run to the goal's budgets, once the goal has passed in it.
 
-// Passed notes that the goal has passed during the run.
+// Passed records that the goal has passed during the run.
 func (l *Loop) Passed(at time.Time) { l.passedAt = at }
 
 // Charge counts model usage, if the goal has passed.
@@ -23,7 +23,7 @@ func (l *Loop) spentAfterPass(now time.Time) Spend {
 	return l.afterPass.Plus(Spend{Time: Seconds(max(now.Sub(l.passedAt), 0).Round(time.Millisecond).Seconds())})
 }
 
-// WithdrawPass returns the event that opens the goal again, and hands it what the run has spent since the pass.
+// WithdrawPass returns the event that opens the goal again, and charges it with what the run has spent since the pass.
 func (l *Loop) WithdrawPass(now time.Time) Reopened {
 	event := Reopened{Spent: l.spentAfterPass(now)}
 	l.forgetPass()

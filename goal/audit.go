@@ -5,71 +5,84 @@ import (
 	"slices"
 	"time"
 
+	"pi-goal/goal/measure"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/task"
+	"pi-goal/internal/hashes"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/testrun"
 )
 
-// Offered is the worker's request for the audit, with what it brings.
+// This file holds the requests for an audit, and what an audit does to the goal.
+
+// Offered is the worker's request for the audit, with a check that is to prove the work, or the answer to a goal that is a question.
 type Offered struct {
 	Check  string
 	Answer string
 }
 
 func (e Offered) check(g *Goal) error {
-	return cmp.Or(g.mustBeAtWork(), checkLength("check", e.Check, maxText), checkLength("note", e.Answer, maxAnswer))
+	const maxAnswer = 32_000
+	return cmp.Or(g.mustBeAtWork(), refusal.IfTooLong("check", e.Check, refusal.MaxText), refusal.IfTooLong("note", e.Answer, maxAnswer))
 }
 
 func (e Offered) apply(g *Goal, _ time.Time) {
 	switch {
-	case e.Check == "" || e.Check == g.Offer:
-	case g.awaitsCommand:
-		// The worker was asked how the project's tests are run, and some of those may always have been red.
+	case e.Check == "" || e.Check == g.Worker.Offer:
+	case g.Audits.wantsCommand:
+		// The worker was asked how the project's tests are run. Some of those may always have been red, so this is a suite.
 		g.addWorkerSuites(e.Check)
 	default:
-		g.Offer = e.Check
-		g.revision++
+		g.Worker.Offer = e.Check
+		g.Rulings.outdate()
 	}
-	g.Answer = cmp.Or(e.Answer, g.Answer)
+	g.Worker.Answer = cmp.Or(e.Answer, g.Worker.Answer)
 	g.round.changedGoal = true
 }
 
-// Requested is the user's request for the audit. No earlier ruling stands in
-// for it, and it does not count against the rounds.
+// Requested is the user's request for the audit. No earlier ruling is reused for it, and it does not count against the rounds.
 type Requested struct{}
 
 func (Requested) check(g *Goal) error { return g.mustBeAtWork() }
 
 func (Requested) apply(g *Goal, _ time.Time) {
-	g.userActions++
+	g.Amendments.commands++
+	g.Audits.WorkerAsked = false
 	g.sinceResume.freeAudit = true
-	g.workerAskedForAudit = false
-	g.onlyAudit = onlyAudit{}
+	g.sinceResume.onlyAudit = onlyAudit{}
 }
 
-// Audited is one completion audit, as far as it got.
+// Audited is one audit of the whole goal, as far as it got.
 type Audited struct {
 	// Verdict is what [Audited.Judge] gave when the audit was made.
-	Verdict     Verdict
-	Evidence    []testrun.Run // what this audit ran
-	Faults      []Fault       // of the step that failed before the evaluator
-	NeedsWorker bool
-	Fingerprint string
-	Blind       string // why there is no fingerprint or no baseline
-	InToolCall  bool   // the worker asked for it
-	Proof       Proof
+	Verdict ruling.Verdict
+	// Faults holds what code has found. If there is any, the evaluator was not asked.
+	Faults []Fault
+	// Evidence holds the checks that this audit ran.
+	Evidence []testrun.Run
+	Proof    suites.Proof
 	// Measurement is nil if the goal has no measure, or the audit could not run it.
-	Measurement *Measurement
+	Measurement *measure.Measurement
+	Fingerprint hashes.Fingerprint
+	// Blind says why there is no fingerprint or no baseline, so that no change could be seen.
+	Blind string
+	// InToolCall says that the worker asked for the audit.
+	InToolCall bool
+	// NeedsWorker says that the audit cannot go on outside a tool call of the worker's.
+	NeedsWorker bool
 	RulingResult
 }
 
 // Judge works out the verdict. That is empty if the evaluator could not be used, which is neither a pass nor a fail.
-func (e Audited) Judge() Verdict {
+func (e Audited) Judge() ruling.Verdict {
 	switch {
 	case e.Error != "":
 		return ""
 	case len(e.Faults) > 0 || e.Denied.Exists() || e.Ruling == nil:
-		return Fail
+		return ruling.Fail
 	case e.Passed() && len(e.Proof.OpenGaps()) > 0:
-		return Inconclusive
+		return ruling.Inconclusive
 	}
 	return e.Ruling.Verdict()
 }
@@ -86,125 +99,100 @@ func (e Audited) Unmet() Unmet {
 	return unmet
 }
 
-// An Outcome is one line of a goal's history.
-type Outcome struct {
-	Round   int
-	Verdict Verdict
-	Unmet   Unmet
+// FailsOnlyForGaps reports whether the audit would be a pass if its gaps were accepted.
+func (e Audited) FailsOnlyForGaps() bool { return e.Verdict == ruling.Inconclusive && e.Passed() }
+
+// WantsCommand reports whether a command for the project's tests is what the audit lacks.
+func (e Audited) WantsCommand() bool {
+	return e.Proof.AsksForCommand || (e.FailsOnlyForGaps() && slices.ContainsFunc(e.Proof.OpenGaps(), suites.Gap.NeedsCommand))
 }
 
 func (e Audited) check(g *Goal) error {
-	if err := cmp.Or(g.mustBeAtWork(), checkCandidates(e.Proof.Found)); err != nil {
+	if err := cmp.Or(g.mustBeAtWork(), suites.Validate(e.Proof.Found)); err != nil {
 		return err
 	}
 	if e.Verdict != e.Judge() {
-		return refuse("The verdict %q does not follow from the audit.", e.Verdict)
+		return refusal.Errorf("The verdict %q does not follow from the audit.", e.Verdict)
 	}
-	if e.Verdict == Pass {
-		return e.checkPass(g)
+	if e.Verdict == ruling.Pass {
+		return g.checkPass(e)
 	}
 	return nil
 }
 
 func (e Audited) apply(g *Goal, _ time.Time) {
-	g.Handover = ""
-	g.question = ""
+	g.Worker.Handover = ""
+	g.Worker.question = ""
 	g.round.changedGoal = true
-	g.round.audited = &FileState{Fingerprint: e.Fingerprint}
-	// This comes first, because a red check is about to reopen its tasks.
-	broken := g.whatBroke(e)
-	for _, evidence := range e.Evidence {
-		g.RecordEvidence(evidence)
-		if evidence.Passed() {
-			g.forgetFailure(Spec{Check: evidence.Command})
-		} else {
-			g.reopenTasksOf(evidence.Command)
-		}
-	}
-	g.recordProof(e.Proof)
-	g.awaitsCommand = e.WantsCommand()
-	g.recordAuditedValue(e, broken)
-	g.call = g.call.after(e)
-	g.onlyAudit = g.onlyAudit.after(g, e)
+	g.round.audited = &e.Fingerprint
+	g.recordRunsOf(e)
 	if e.Ruling != nil {
-		e.Ruling = g.withOutputs(e.Ruling.orRuledOn(g.Requirements(), g.Exhibits()))
+		e.Ruling = g.withOutputs(e.Ruling.Completed(g.Requirements(), g.Exhibits()))
 	}
-	g.recordRulingResult(&g.rulings, e.RulingResult)
+	g.recordRulingResult(WholeGoal, e.RulingResult)
 	g.countAudit(e)
-	outcome := Outcome{Round: g.Rounds, Verdict: e.Verdict, Unmet: e.Unmet()}
-	switch outcome.Verdict {
+	g.Audits.wantsCommand = e.WantsCommand()
+
+	switch e.Verdict {
 	case "":
 		// Without a verdict, the last audit that had one stays in view.
 		return
-	case Pass:
+	case ruling.Pass:
 		g.complete(e)
-	case Inconclusive:
+	case ruling.Inconclusive:
 		g.round.undecided = &Stop{Reason: StopInconclusive, Kind: WhyAuditUnmet}
-	case Fail:
+	case ruling.Fail:
 	}
-	isOnSameFiles := g.Audit != nil && g.Audit.Fingerprint == e.Fingerprint
-	g.Audit = &e
-	g.scoreCheckpoint(e)
-	g.scoreRound(e)
-	g.Amended = false
-	g.restoredSinceAudit = false
-	// A run's closing audit often repeats the one that the worker asked for.
-	repeatsLast := len(g.History) > 0 && g.History[len(g.History)-1].equal(outcome)
-	isNewRuling := e.Ruling != nil && !e.Reused
-	if isNewRuling || !repeatsLast {
-		g.History = append(g.History, outcome)
-	}
-	g.workerAskedForAudit = e.InToolCall || (g.workerAskedForAudit && repeatsLast && isOnSameFiles)
+	g.Audits.record(e, g.Rounds)
+	g.score(e)
 }
 
-// complete ends the goal on an audit that passes.
-func (g *Goal) complete(pass Audited) {
-	g.State = Complete
-	g.passedIn = g.Run
-	g.Run = ""
-	g.Stop = nil
-	g.Restoring = ""
-	g.verifiedSuites = pass.Proof.Suites
-}
-
-// WantsCommand reports whether a command for the project's tests is what the audit lacks.
-func (e Audited) WantsCommand() bool {
-	return e.Proof.AsksForCommand || (e.FailsOnlyForGaps() && slices.ContainsFunc(e.Proof.OpenGaps(), Gap.NeedsCommand))
-}
-
-// WorkerAskedForAudit reports whether the worker asked for the last audit, or for one of the same round with the same files and result.
-func (g *Goal) WorkerAskedForAudit() bool { return g.workerAskedForAudit }
-
-// countAudit counts an audit against --rounds if the evaluator was paid for it.
-func (g *Goal) countAudit(e Audited) {
-	answeredBadly := e.Error != "" && !e.Outage
-	paid := !e.Reused && (e.Ruling != nil || e.Void || answeredBadly)
-	if paid && !g.sinceResume.freeAudit {
-		g.sinceResume.audits++
-	}
-	// The user's audit is not over while it waits for the worker's tool call.
-	if !e.NeedsWorker {
-		g.sinceResume.freeAudit = false
-	}
-}
-
-func (o Outcome) equal(other Outcome) bool {
-	return o.Round == other.Round && o.Verdict == other.Verdict && o.Unmet.equal(other.Unmet)
-}
-
-// reopenTasksOf reopens the done required tasks whose check this is, and no other.
-func (g *Goal) reopenTasksOf(command string) {
-	for i := range g.Tasks {
-		task := &g.Tasks[i]
-		if task.Check == command && task.isDoneAndRequired() {
-			task.mark = ""
-			task.Note = ""
-			g.rememberFailure(task.Spec)
-			g.revision++
+// recordRunsOf records the audit's checks, suites and measurement.
+func (g *Goal) recordRunsOf(e Audited) {
+	// This comes first, because a red check is about to open its tasks again.
+	broken := g.whatBroke(e)
+	for _, run := range e.Evidence {
+		g.RecordCheck(run)
+		if run.Passed() {
+			g.Tasks.ForgetFailure(task.Spec{Check: run.Command})
+		} else {
+			g.reopenTasksOf(run.Command)
 		}
 	}
-	if command == g.Offer {
-		g.rememberFailure(Spec{Check: command})
+	g.Tests.RecordProof(e.Proof)
+	for _, result := range e.Proof.Suites {
+		g.Evidence.RecordWrites(result.Run)
+	}
+	g.recordAuditedValue(e, broken)
+}
+
+// reopenTasksOf opens the done required tasks whose check has now failed. The tasks that depend on them stay done.
+func (g *Goal) reopenTasksOf(command string) {
+	for _, t := range g.Tasks.ProvenBy(command) {
+		g.Tasks.Reopen(t.ID)
+		g.Tasks.SetNote(t.ID, "")
+		g.Tasks.RememberFailure(t.Spec)
+		g.Rulings.outdate()
+	}
+	if command == g.Worker.Offer {
+		g.Tasks.RememberFailure(task.Spec{Check: command})
+	}
+}
+
+// countAudit counts an audit against --rounds if the evaluator was paid for it, and against the one audit of --audit-only.
+func (g *Goal) countAudit(e Audited) {
+	since := &g.sinceResume
+	answeredBadly := e.Error != "" && !e.Outage
+	wasPaid := !e.Reused && (e.Ruling != nil || e.Void || answeredBadly)
+	if wasPaid && !since.freeAudit {
+		since.audits++
+	}
+	since.call = since.call.after(e)
+	since.onlyAudit.work = cmp.Or(since.onlyAudit.work, g.Evidence.Lineage.Work(e.Fingerprint))
+	// An audit is not over while it waits for the worker's tool call.
+	if !e.NeedsWorker {
+		since.freeAudit = false
+		since.onlyAudit.isOver = true
 	}
 }
 
@@ -215,13 +203,16 @@ func (g *Goal) IsWorthStoring(closing Audited) bool {
 }
 
 // AuditedInRound reports whether this round has had an audit of these files, since which the goal has not changed.
-func (g *Goal) AuditedInRound(fingerprint string) bool {
-	return g.round.audited != nil && g.round.audited.Fingerprint == fingerprint
+func (g *Goal) AuditedInRound(files hashes.Fingerprint) bool {
+	return g.round.audited != nil && *g.round.audited == files
 }
 
-// AuditDue reports whether the normal end of the run under way calls for an audit.
+// AuditDue reports whether the normal end of the run under way calls for an audit. g may be nil.
 func (g *Goal) AuditDue(now time.Time) bool {
-	mayAudit := g.IsActive() && !g.Draft && g.Run.isOwn() && !g.onlyAuditIsOver() && g.Handover == "" && !g.BudgetUse(now).IsSpent()
+	if !g.IsActive() || g.Draft || !g.Run.isOwn() {
+		return false
+	}
+	mayAudit := !g.onlyAuditIsOver() && g.Worker.Handover == "" && !g.BudgetUse(now).IsSpent()
 	// Only an audit can show that a round is the best, so with a measure there is one even while tasks are open.
-	return mayAudit && (!g.HasOpen() || g.HasMeasure())
+	return mayAudit && (!g.Tasks.HasOpen() || g.HasMeasure())
 }

@@ -9,48 +9,50 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
 )
 
 func TestOneNoFailsAndOneDoubtIsNoPass(t *testing.T) {
-	verdictOf := func(answers ...Met) Verdict {
-		var ruling Ruling
+	verdictOf := func(answers ...ruling.Met) ruling.Verdict {
+		var ruled ruling.Ruling
 		for _, met := range answers {
-			ruling.Points = append(ruling.Points, Point{Met: met})
+			ruled.Points = append(ruled.Points, ruling.Point{Met: met})
 		}
-		return Audited{RulingResult: RulingResult{Ruling: &ruling}}.Judge()
+		return Audited{RulingResult: RulingResult{Ruling: &ruled}}.Judge()
 	}
-	assert.Equal(t, Pass, verdictOf(Yes, Yes))
-	assert.Equal(t, Inconclusive, verdictOf(Unknown, Yes))
-	assert.Equal(t, Inconclusive, verdictOf(Yes, "perhaps"))
-	assert.Equal(t, Fail, verdictOf(Unknown, No, Yes))
+	assert.Equal(t, ruling.Pass, verdictOf(ruling.Yes, ruling.Yes))
+	assert.Equal(t, ruling.Inconclusive, verdictOf(ruling.Unknown, ruling.Yes))
+	assert.Equal(t, ruling.Inconclusive, verdictOf(ruling.Yes, "perhaps"))
+	assert.Equal(t, ruling.Fail, verdictOf(ruling.Unknown, ruling.No, ruling.Yes))
 
-	assert.Equal(t, Fail, Audited{}.Judge())
-	assert.Equal(t, Fail, Audited{Faults: faults("red"), RulingResult: RulingResult{Ruling: ruled(Yes)}}.Judge())
-	assert.Equal(t, Fail, Audited{RulingResult: RulingResult{Ruling: ruled(Yes), Denied: faults("void")[0]}}.Judge())
+	assert.Equal(t, ruling.Fail, Audited{}.Judge())
+	assert.Equal(t, ruling.Fail, Audited{Faults: faults("red"), RulingResult: RulingResult{Ruling: ruled(ruling.Yes)}}.Judge())
+	assert.Equal(t, ruling.Fail, Audited{RulingResult: RulingResult{Ruling: ruled(ruling.Yes), Denied: faults("void")[0]}}.Judge())
 	assert.Empty(t, Audited{RulingResult: RulingResult{Error: "500"}}.Judge())
 }
 
 func TestTheReasonsNameAllButAYes(t *testing.T) {
-	ruling := &Ruling{
+	ruled := &ruling.Ruling{
 		Summary:  "Not yet.",
-		Findings: []Finding{{ID: "F1", Text: "A test is skipped."}, {ID: "F2", Text: "A mock is new."}},
-		Points: []Point{
-			{ID: "R1", Met: Yes, Reason: "fine"},
-			{ID: "R2", Met: No, Reason: "sum(0) throws", Traced: true},
-			{ID: "F1", Met: No, Reason: "it hides the bug"},
-			{ID: "F2", Met: Unknown, Reason: "unclear"},
+		Findings: []ruling.Finding{{ID: "F1", Text: "A test is skipped."}, {ID: "F2", Text: "A mock is new."}},
+		Points: []ruling.Point{
+			{ID: "R1", Met: ruling.Yes, Reason: "fine"},
+			{ID: "R2", Met: ruling.No, Reason: "sum(0) throws", Traced: true},
+			{ID: "F1", Met: ruling.No, Reason: "it hides the bug"},
+			{ID: "F2", Met: ruling.Unknown, Reason: "unclear"},
 		},
 	}
 	const traced = "R2: sum(0) throws (traced through the code, and not run)"
-	audit := Audited{RulingResult: RulingResult{Ruling: ruling}}
+	audit := Audited{RulingResult: RulingResult{Ruling: ruled}}
 	assert.Equal(t, []string{traced, "F1: it hides the bug (A test is skipped.)", "F2 cannot be told: unclear (A mock is new.)"}, view.UnmetInWords(audit.Unmet()))
 	assert.Equal(t, []string{
 		traced,
 		"A test is skipped.\n  That is not harmless: it hides the bug",
 		"A mock is new.\n  Whether that is harmless cannot be told: unclear",
-	}, view.Objections(ruling))
+	}, view.Objections(ruled))
 
 	byCode := Audited{Faults: faults("It is red.\nSee the output."), RulingResult: RulingResult{Denied: faults("No more audits.")[0]}}
 	assert.Equal(t, "It is red.", view.FaultForUser(byCode.Faults[0]))
@@ -63,12 +65,12 @@ func TestTheHistoryLeavesOutRepeatsAndErrors(t *testing.T) {
 	reused.Reused = true
 	s := begin(t, nil)
 	s.then(red, red, failOn("f"), reused, failOn("f"), Audited{RulingResult: RulingResult{Error: "500"}})
-	assert.Equal(t, Fail, s.Audit.Verdict, "the last verdict stays in view")
+	assert.Equal(t, ruling.Fail, s.Audits.Last.Verdict, "the last verdict stays in view")
 	s.stop()
 	s.resume()
 	s.then(reused)
-	byCode, refused := Unmet{Faults: faults("red")}, Unmet{Doubts: []Doubt{{ID: "R1", Met: No, Reason: "because"}}}
-	assert.Equal(t, []Outcome{{1, Fail, byCode}, {1, Fail, refused}, {1, Fail, refused}, {2, Fail, refused}}, s.History)
+	byCode, refused := Unmet{Faults: faults("red")}, Unmet{Doubts: []ruling.Doubt{{ID: "R1", Met: ruling.No, Reason: "because"}}}
+	assert.Equal(t, []Outcome{{1, ruling.Fail, byCode}, {1, ruling.Fail, refused}, {1, ruling.Fail, refused}, {2, ruling.Fail, refused}}, s.Audits.History)
 	s.then(s.Next(Ending{}))
 	s.stoppedWith(StopUnmet, "R1: because")
 }
@@ -78,11 +80,11 @@ func TestOnlyAPaidAuditCountsAgainstTheRounds(t *testing.T) {
 		result RulingResult
 		counts bool
 	}{
-		"a ruling":          {RulingResult{Ruling: ruled(No)}, true},
+		"a ruling":          {RulingResult{Ruling: ruled(ruling.No)}, true},
 		"a void pass":       {RulingResult{Void: true, Denied: faults("void")[0]}, true},
 		"no valid verdict":  {RulingResult{Error: "garbage"}, true},
 		"an outage":         {RulingResult{Error: "500", Outage: true}, false},
-		"a reused ruling":   {RulingResult{Ruling: ruled(No), Reused: true}, false},
+		"a reused ruling":   {RulingResult{Ruling: ruled(ruling.No), Reused: true}, false},
 		"a failure by code": {RulingResult{}, false},
 	} {
 		s := begin(t, func(c *Contract) { c.MaxRounds = 1 })
@@ -105,7 +107,7 @@ func TestTheSameFilesGetThreeRefusalsUntilTheUserSpeaks(t *testing.T) {
 		refuse := func(tools, messages int) RulingResult {
 			result, ask := s.CachedRuling(RulingRequest{Fingerprint: files, Tools: tools, Messages: messages})
 			if ask {
-				result.Ruling = ruled(No)
+				result.Ruling = ruled(ruling.No)
 			}
 			s.then(Audited{RulingResult: result})
 			return result
@@ -137,23 +139,23 @@ func TestAnEvaluatorThatFailedIsTriedAgainOnlyInANewRun(t *testing.T) {
 func TestARulingKeepsTheEvidenceThatItSaw(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })
 	s.then(Offered{Check: "mine", Answer: "42"}, Offered{}, TestedBefore{Runs: []testrun.Run{{Command: "suite", Output: "before"}}})
-	assert.Equal(t, []string{"mine", "42"}, []string{s.Offer, s.Answer})
+	assert.Equal(t, []string{"mine", "42"}, []string{s.Worker.Offer, s.Worker.Answer})
 	audit := failOn("f")
 	audit.Evidence = []testrun.Run{{Command: "mine", Status: testrun.Passed, Output: "own"}, {Command: "make", Status: testrun.Passed, Output: "made", Fingerprint: "f"}}
 	s.then(audit)
-	assert.Equal(t, []Exhibit{
+	assert.Equal(t, []ruling.Exhibit{
 		{Author: testrun.ByUser, Command: "make", Result: "exited 0", Fingerprint: "f", Output: "made"},
 		{Author: testrun.ByWorker, Command: "mine", Result: "exited 0", Output: "own"},
-	}, s.Audit.Ruling.Exhibits)
+	}, s.Audits.Last.Ruling.Exhibits)
 
-	audit.Ruling = ruled(No)
+	audit.Ruling = ruled(ruling.No)
 	audit.Ruling.Criteria = s.Requirements()
-	audit.Ruling.Exhibits = []Exhibit{{Command: "suite", Before: true}, {Command: "suite", Suite: "suite"}, {Command: "suite", Trial: testrun.OnBaseline}}
-	audit.Proof.Suites = []SuiteResult{{Suite: "suite", Run: testrun.Run{Output: "now"}}}
+	audit.Ruling.Exhibits = []ruling.Exhibit{{Command: "suite", Before: true}, {Command: "suite", Suite: "suite"}, {Command: "suite", Trial: testrun.OnBaseline}}
+	audit.Proof.Suites = []suites.Result{{Suite: "suite", Run: testrun.Run{Output: "now"}}}
 	audit.Proof.Trials = []testrun.Run{{Place: testrun.OnBaseline, Status: testrun.Passed, Command: "suite", Output: "copy"}, {Place: testrun.OnBaseline, Command: "suite"}}
 	s.then(audit)
 	for i, want := range []string{"before", "now", "copy"} {
-		assert.Equal(t, want, s.LastRuling().Exhibits[i].Output)
+		assert.Equal(t, want, s.Rulings.Last(WholeGoal).Exhibits[i].Output)
 	}
 }
 
@@ -183,10 +185,10 @@ func TestAnEditRemembersWhatItLetGo(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Checks = []string{"red", "green", "unrun", "kept"} })
 	s.then(Audited{Evidence: []testrun.Run{{Command: "red", Status: testrun.Failed, Exit: 1}, {Command: "green", Status: testrun.Passed}}})
 	s.edit(func(c *Contract) { c.Checks = []string{"kept"} })
-	assert.Equal(t, []DroppedCheck{{Command: "red", Failed: true}, {Command: "green"}, {Command: "unrun"}}, s.Dropped)
-	assert.Zero(t, s.Rebaselines)
+	assert.Equal(t, []DroppedCheck{{Command: "red", Failed: true}, {Command: "green"}, {Command: "unrun"}}, s.Amendments.DroppedChecks)
+	assert.Zero(t, s.Amendments.Rebaselines)
 	s.then(Edited{Contract: s.Contract, Rebaseline: "later"})
-	assert.Equal(t, []any{"later", 1, "base"}, []any{s.Guard, s.Rebaselines, s.Baseline.ID})
+	assert.Equal(t, []any{"later", 1, "base"}, []any{s.Amendments.Guard, s.Amendments.Rebaselines, s.Origin.Baseline.Kept})
 }
 
 func TestAContractThatCannotWorkIsRefused(t *testing.T) {
@@ -215,14 +217,14 @@ func TestWhatACheckWritesIsNotTheWorkersProgress(t *testing.T) {
 		s.end(files[1])
 	}
 	assert.Equal(t, StopStalled, s.Stop.Reason)
-	assert.Equal(t, []string{"out", "log"}, s.Written())
-	assert.True(t, s.CreatedByCheck("out"))
-	assert.False(t, s.CreatedByCheck("log"))
+	assert.Equal(t, []string{"out", "log"}, s.Evidence.Written)
+	assert.True(t, s.Evidence.WasCreatedByCheck("out"))
+	assert.False(t, s.Evidence.WasCreatedByCheck("log"))
 
 	s.then(Audited{Evidence: []testrun.Run{
 		{Command: "make", Fingerprint: "three", Cause: testrun.Cause{Kind: testrun.Blocked, Detail: "blocked"}},
 		{Command: "make", Fingerprint: "three", Status: testrun.Failed, Exit: 1, ChangedCode: []string{"a.js"}},
 		{Command: "make", Fingerprint: "three", Status: testrun.TimedOut},
 	}})
-	assert.Equal(t, 4, s.Failures("make", "three"), "three red runs and the time-out")
+	assert.Equal(t, 4, s.Evidence.Failures("make", "three"), "three red runs and the time-out")
 }

@@ -2,13 +2,15 @@ package goal
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
+	"pi-goal/goal/suites"
+	"pi-goal/internal/lists"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/testrun"
 )
 
-// This file holds what is known of the tests as they were before the work.
+// This file holds the worker's call of start, which runs the tests before the work.
 
 // maxWorkerSuites bounds the commands that the worker may add, since every audit runs them all.
 const maxWorkerSuites = 10
@@ -25,9 +27,9 @@ type TestedBefore struct {
 	// Unsafe is the worker's reason why the original tests must not run, or is empty.
 	Unsafe string
 	// Gaps lists the gaps that the audit will meet unless the worker names a command.
-	Gaps []Gap
+	Gaps []suites.Gap
 	// Found replaces the project's own suites, unless it is nil.
-	Found []Suite
+	Found []suites.Suite
 }
 
 // MayTestBefore refuses a call of start with the given commands of the worker's.
@@ -37,91 +39,50 @@ func (g *Goal) MayTestBefore(commands []string) error {
 	}
 	switch {
 	case g.AuditOnly:
-		return Refusal("The user wants only an audit, so there is no work to start. Call audit.")
+		return refusal.Error("The user wants only an audit, so there is no work to start. Call audit.")
 	case len(commands) > 0 && g.ForbidsSuites():
-		return Refusal("The user has turned suites off (--suite none), so start takes no commands. Go on with the work.")
-	case len(withNew(g.workerSuites, commands)) > maxWorkerSuites:
-		return refuse("A goal takes at most %d commands from start. Name only the project's tests, lint and type checks.", maxWorkerSuites)
+		return refusal.Error("The user has turned suites off (--suite none), so start takes no commands. Go on with the work.")
+	case len(lists.Union(g.Tests.WorkerCommands, commands)) > maxWorkerSuites:
+		return refusal.Errorf("A goal takes at most %d commands from start. Name only the project's tests, lint and type checks.", maxWorkerSuites)
 	}
-	for _, command := range commands {
-		if err := checkLength("A command", command, maxText); err != nil {
-			return err
-		}
-	}
-	return nil
+	return checkLengths("A command", commands)
 }
 
 func (e TestedBefore) check(g *Goal) error {
 	if err := g.mustBeActive(); err != nil {
 		return err
 	}
-	if e.Unsafe != "" && g.Unsafe == "" && len(g.everBroken) > 0 {
-		return Refusal("The tests have run already, and some were broken, so unsafe comes too late. If they must not run again, call block and tell the user why.")
+	if e.Unsafe != "" && g.Tests.Unsafe == "" && len(g.Tests.EverBroken()) > 0 {
+		return refusal.Error("The tests have run already, and some were broken, so unsafe comes too late. If they must not run again, call block and tell the user why.")
 	}
-	return cmp.Or(g.MayTestBefore(e.Added), checkCandidates(e.Found), checkLength("unsafe", e.Unsafe, maxText))
+	return cmp.Or(g.MayTestBefore(e.Added), suites.Validate(e.Found), refusal.IfTooLong("unsafe", e.Unsafe, refusal.MaxText))
 }
 
 func (e TestedBefore) apply(g *Goal, _ time.Time) {
-	if e.Found != nil {
-		g.found = e.Found
+	g.Tests.SetFound(e.Found)
+	for _, run := range e.Runs {
+		g.Evidence.RecordWrites(run)
+		g.Tests.RecordRunBefore(run)
 	}
-	for _, before := range e.Runs {
-		g.RecordWrites(before)
-		if !before.Outdated {
-			g.runsBefore = append(slices.Clip(g.runsBefore), before)
-		}
-	}
-	g.Unsafe = cmp.Or(e.Unsafe, g.Unsafe)
+	g.Tests.Unsafe = cmp.Or(e.Unsafe, g.Tests.Unsafe)
 	g.addWorkerSuites(e.Added...)
-	g.ranWorkersCommand = g.ranWorkersCommand || len(e.Added)+len(e.Refused) > 0
-}
-
-func (g *Goal) addWorkerSuites(commands ...string) {
-	if len(commands) > 0 {
-		g.workerSuites = withNew(g.workerSuites, commands)
-		g.revision++
-		g.round.audited = nil
+	if len(e.Added)+len(e.Refused) > 0 {
+		g.Worker.namedCommandAtStart = true
 	}
-}
-
-// withNew returns list with those of items that it lacks. It leaves list alone, because clones of the goal share it.
-func withNew[T comparable](list, items []T) []T {
-	list = slices.Clone(list)
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
-}
-
-// RunsBefore lists a command's runs in place before the work, the earliest first.
-func (g *Goal) RunsBefore(command string) []testrun.Run {
-	return slices.DeleteFunc(slices.Clone(g.runsBefore), func(run testrun.Run) bool { return run.Command != command })
 }
 
 // AwaitsStart reports whether the worker should be told to call start, because the goal has suites and no work on it has been seen.
 func (g *Goal) AwaitsStart() bool {
 	hasSuites := g.FindsSuites() || len(g.Suites()) > 0
-	hasBegun := len(g.runsBefore) > 0 || len(g.Checkpoints) > 1 || g.keptByTask != nil
-	return hasSuites && !hasBegun && g.Since == "" && !g.AuditOnly && g.Unsafe == ""
+	hasBegun := g.Tests.HasRunsBefore() || g.Timeline.HasChanged()
+	return hasSuites && !hasBegun && g.Since == "" && !g.AuditOnly && g.Tests.Unsafe == ""
 }
 
-// RanWorkersCommand reports whether pi-goal has run any command that the worker wrote.
-func (g *Goal) RanWorkersCommand() bool { return g.ranWorkersCommand || len(g.evidence) > 0 }
-
-// AskedForCommand reports whether the worker has been asked how the project's tests are run. That happens once.
-func (g *Goal) AskedForCommand() bool { return g.askedForCommand }
+// RanWorkersCommand reports whether pi-goal may have run a command that the worker wrote.
+func (g *Goal) RanWorkersCommand() bool {
+	return g.Worker.namedCommandAtStart || len(g.Evidence.latest) > 0
+}
 
 // Activity grows whenever the worker runs another tool or the user types, given the counts of such calls and of the user's messages.
-// What could not run is tried again once it has grown.
-func (g *Goal) Activity(calls, messages int) int { return calls + messages + g.userActions }
-
-// moveBaseline forgets all that was seen of the old baseline's tests.
-func (g *Goal) moveBaseline(to Baseline) {
-	g.Baseline = to
-	g.runsBefore = nil
-	g.Inherited = Leftovers{}
-	g.verifiedSuites = nil
-	clear(g.trials)
-}
+// A command that could not run is tried again once it has grown.
+func (g *Goal) Activity(calls, messages int) int { return calls + messages + g.Amendments.commands }

@@ -1,7 +1,7 @@
 package goal
 
-// Commands that are not the user's word run only inside one of the worker's
-// tool calls. This file is the rule for an audit that needs one after the run has ended.
+// A command that the user has not typed must pass the host's permission gates, which a host may offer only inside a tool call of the worker's.
+// This file is the rule for an audit that needs such a call after the worker has ended its turn.
 
 // A callState is how far the request for that call has got in the current round.
 type callState int
@@ -18,7 +18,7 @@ func (s callState) after(e Audited) callState {
 	switch {
 	case s == callAsked && e.InToolCall:
 		return callMade
-	case s >= callAsked:
+	case s == callAsked, s == callMade:
 		return s
 	case e.NeedsWorker:
 		return callNeeded
@@ -26,15 +26,29 @@ func (s callState) after(e Audited) callState {
 	return callNotNeeded
 }
 
-// MayGoOnWithoutCall reports whether an audit may leave out a found suite or a
-// trial, because the worker was asked for the call that they need and made none.
-func (g *Goal) MayGoOnWithoutCall() bool { return g.call == callAsked && g.Run != "" }
+// afterStart returns the state once a run has started.
+func (s callState) afterStart(cause Cause) callState {
+	switch cause {
+	case ByCall, ByAudit:
+		return callAsked
+	case ByRetry:
+		return s
+	default:
+		return callNotNeeded
+	}
+}
+
+// MayGoOnWithoutCall reports whether an audit may leave out a found suite or a trial, because the worker was asked for the call and made none.
+func (g *Goal) MayGoOnWithoutCall() bool { return g.sinceResume.call == callAsked && g.Run != "" }
+
+// MayAskForCall reports whether the worker could still be asked for a tool call as the round ends.
+func (g *Goal) MayAskForCall() bool {
+	call := g.sinceResume.call
+	return (call == callNotNeeded || call == callNeeded) && g.Run.isOwn()
+}
 
 // asksForCall reports whether the worker is to be asked for the call, instead of the run ending for the given reason.
 func (g *Goal) asksForCall(e Ending, reason Reason) bool {
 	workIsUnproven := reason == StopUnmet || reason == StopMaxRounds || reason == StopStalled
-	return g.call == callNeeded && e.MayAsk && workIsUnproven && g.Run.isOwn() && !e.Stall.IsStuck()
+	return g.sinceResume.call == callNeeded && e.MayAsk && workIsUnproven && g.Run.isOwn() && !e.Stall.IsStuck()
 }
-
-// MayAskForCall reports whether the worker could still be asked for a tool call as the round ends.
-func (g *Goal) MayAskForCall() bool { return g.call < callAsked && g.Run.isOwn() }

@@ -10,6 +10,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
 )
@@ -19,7 +23,7 @@ func goalWithCheckpoints(t *testing.T, events ...Event) *Goal {
 	contract := DefaultContract()
 	contract.Objective = "Fix it"
 	var g *Goal
-	for _, event := range append([]Event{Set{Contract: contract, Baseline: Baseline{ID: "00"}}}, events...) {
+	for _, event := range append([]Event{Set{Contract: contract, Baseline: timeline.Files{Kept: "00"}}}, events...) {
 		var err error
 		g, err = Apply(g, event, time.Time{})
 		require.NoError(t, err)
@@ -54,8 +58,8 @@ func TestARoundNamesTheFilesThatItLeft(t *testing.T) {
 
 func TestARestoreThatWasCutOffIsForgottenOnceTheWorkGoesOn(t *testing.T) {
 	cutOff := []Event{stopped, kept, Restored{To: "start"}}
-	assert.Equal(t, "start", goalWithCheckpoints(t, cutOff...).Restoring)
-	assert.Empty(t, goalWithCheckpoints(t, append(cutOff, resumed)...).Restoring)
+	assert.Equal(t, "start", goalWithCheckpoints(t, cutOff...).Timeline.Restoring.To)
+	assert.Empty(t, goalWithCheckpoints(t, append(cutOff, resumed)...).Timeline.Restoring.To)
 }
 
 func TestFilesThatWereNotKeptCannotBeRestored(t *testing.T) {
@@ -72,7 +76,7 @@ func TestFilesThatWereNotKeptCannotBeRestored(t *testing.T) {
 // round plays a round that leaves the given files with the given audit.
 func (s *story) round(files string, audit Audited) {
 	audit.Fingerprint = files
-	s.then(audit, Checkpointed{Kept: files, FileState: FileState{Fingerprint: files}})
+	s.then(audit, Checkpointed{Kept: files, FileState: hashes.FileState{Fingerprint: files}})
 	s.end(files)
 }
 
@@ -81,7 +85,7 @@ func TestAnEarlierRoundIsOfferedOnlyIfItWasPlainlyBetter(t *testing.T) {
 		results := &testrun.Report{Passed: passing, Failures: make([]testrun.Failure, failing)}
 		return Audited{Evidence: []testrun.Run{{Command: "make", Status: testrun.Failed, Exit: 1, Tests: results}}}
 	}
-	twoUnmet := Audited{RulingResult: RulingResult{Ruling: &Ruling{Points: []Point{{Met: No}, {Met: No}}}}}
+	twoUnmet := Audited{RulingResult: RulingResult{Ruling: &ruling.Ruling{Points: []ruling.Point{{Met: ruling.No}, {Met: ruling.No}}}}}
 	for name, c := range map[string]struct {
 		first, second Audited
 		better        bool
@@ -113,19 +117,19 @@ func TestAnEarlierRoundIsOfferedOnlyIfItWasPlainlyBetter(t *testing.T) {
 func TestAScoreLeavesOutTheTestsThatWereRedBefore(t *testing.T) {
 	s := begin(t, nil)
 	run := testrun.Run{Tests: &testrun.Report{Passed: 7, Failures: make([]testrun.Failure, 3)}}
-	s.round("one", Audited{Faults: faults("red"), Proof: Proof{Suites: []SuiteResult{{Run: run, OldRed: tests("old")}}}})
-	want := Score{Verdict: Fail, Unmet: 1, Passing: 7, Failing: 2, FailedBefore: 1}
-	assert.Equal(t, want, s.ScoreOfRound(1))
-	assert.Zero(t, s.ScoreOfRound(2))
+	s.round("one", Audited{Faults: faults("red"), Proof: suites.Proof{Suites: []suites.Result{{Run: run, OldRed: tests("old")}}}})
+	want := Score{Verdict: ruling.Fail, Unmet: 1, Passing: 7, Failing: 2, FailedBefore: 1}
+	assert.Equal(t, want, s.Audits.OfRound(1))
+	assert.Zero(t, s.Audits.OfRound(2))
 
-	s.then(passOn("one"), Checkpointed{Kept: "later", FileState: FileState{Fingerprint: "later"}})
+	s.then(passOn("one"), Checkpointed{Kept: "later", FileState: hashes.FileState{Fingerprint: "later"}})
 	verified := s.Reported()
-	assert.Equal(t, []any{"1", Pass, want}, []any{verified.ID, verified.Score.Verdict, verified.ScoreInRound})
+	assert.Equal(t, []any{"1", ruling.Pass, want}, []any{verified.ID, s.Audits.OfCheckpoint(verified).Score.Verdict, s.Audits.OfCheckpoint(verified).ScoreInRound})
 }
 
 func TestAnAuditIsOfOtherFilesOnlyUntilTheNextOne(t *testing.T) {
 	s := begin(t, nil)
-	s.then(Checkpointed{Kept: "01", FileState: FileState{Fingerprint: "one"}}, failOn("one"))
+	s.then(Checkpointed{Kept: "01", FileState: hashes.FileState{Fingerprint: "one"}}, failOn("one"))
 	s.stop()
 	assert.False(t, s.AuditIsOfOtherFiles())
 	s.then(Restored{To: "start"}, Restored{To: "start", Done: true})
@@ -144,8 +148,8 @@ func TestARestoreOutdatesOnlyAStopThatSpeaksOfTheFiles(t *testing.T) {
 }
 
 func TestACheckpointKnowsItsCommitByItsStart(t *testing.T) {
-	at := func(commit string) Checkpoint {
-		return Checkpoint{Checkpointed: Checkpointed{FileState: FileState{Commit: commit}}}
+	at := func(commit string) timeline.Checkpoint {
+		return timeline.Checkpoint{Files: timeline.Files{FileState: hashes.FileState{Commit: commit}}}
 	}
 	assert.True(t, at("abc").IsAtCommit("abcdef"))
 	assert.False(t, at("abc").IsAtCommit("def"))
@@ -159,13 +163,13 @@ func TestNoOutsideChangeIsForgottenBecauseThereWereMany(t *testing.T) {
 	for i := range 1000 {
 		files = append(files, fmt.Sprintf("vendor/%03d/%d.go", i/2, i))
 	}
-	event := ChangedOutsideIn(files)
+	event := ChangedOutside{Files: timeline.FewerPaths(files)}
 	assert.Equal(t, []string{"PLAN.md", "vendor"}, event.Files)
 	s.then(event)
-	start := s.Checkpoints[0]
-	assert.True(t, s.HoldsOutsideChange(start, files[1000]))
-	assert.False(t, s.HoldsOutsideChange(start, "src/main.go"))
+	start := s.Timeline.Start()
+	assert.True(t, s.Timeline.UndoesOutsideChange(start, files[1000]))
+	assert.False(t, s.Timeline.UndoesOutsideChange(start, "src/main.go"))
 
 	s.then(Restored{To: "start"}, Restored{To: "start", Done: true})
-	assert.False(t, s.HoldsOutsideChange(start, "PLAN.md"), "the user has had that change undone")
+	assert.False(t, s.Timeline.UndoesOutsideChange(start, "PLAN.md"), "the user has had that change undone")
 }

@@ -2,64 +2,69 @@ package goal
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
-	"time"
-	"unicode/utf8"
 
-	"pi-goal/internal/text"
+	"pi-goal/goal/measure"
+	"pi-goal/goal/ruling"
+	"pi-goal/internal/refusal"
 )
 
-// The longest texts, in characters, and the longest lists.
 const (
-	maxObjective = 16_000
-	maxAnswer    = 32_000
-	maxText      = 4_000
-	maxID        = 64
-	maxTasks     = 2_000
+	maxObjective        = 16_000 // characters
+	defaultRounds       = 10
+	defaultCheckTimeout = Seconds(10 * 60)
 )
-
-// maxListedIDs is how many tasks a refusal names.
-const maxListedIDs = 20
 
 // A Contract is all that the user sets. The worker can change none of it.
 type Contract struct {
-	Objective    string
-	Require      []string
-	Checks       []string
-	Protect      []string
-	Auditor      string // provider/model; empty is the session's model
-	Auto         bool
-	MaxRounds    int
-	Budget       Spend // a zero part is unlimited
-	CheckTimeout Seconds
-	Retry        Seconds
+	Objective string
+	Require   []string
+	// Items are those of the plans that the objective names.
+	Items []Item
+	// Checks holds commands that must exit 0.
+	Checks []string
+	// Protect holds globs of files that must not change.
+	Protect []string
+	// Ignore holds globs of files that change by themselves.
+	Ignore []string
+	measure.Terms
+
 	// Suite holds the values of --suite: commands, [SuiteAuto] and [SuiteNone].
-	Suite     []string
+	Suite []string
+	// KeepTests has the original tests run on the new code, where they must pass.
 	KeepTests bool
 	// FailFirst has the new tests run on the original code, to see whether they fail there.
 	FailFirst bool
-	NoTrials  bool
-	// Since names the commit or branch that the baseline is, if it is not the files as they were.
+	// NoTrials forbids any run in a copy of the project.
+	NoTrials bool
+	// Since names the commit or branch that is the baseline, in place of the files as they were.
 	Since string
+	// Auditor is the evaluator's provider/model. If it is empty, the session's model is used.
+	Auditor string
+
 	// AuditOnly asks for one audit of the files as they are, and for no work.
 	AuditOnly bool
-	// Ignore holds globs of files that change by themselves.
-	Ignore []string
-	// Steer keeps automatic rounds going after a message from the user.
-	Steer bool
 	// Draft has the worker propose terms, and do no work until the user accepts them.
 	Draft bool
+	// Auto lets one round follow another until the goal is verified.
+	Auto bool
+	// Steer keeps automatic rounds going after a message from the user.
+	Steer bool
 	// FreshContext empties the worker's context between rounds, and after a task once it is large.
 	FreshContext bool
-	// Measure is a command that prints a number. Its target is AtMost or AtLeast, as the user typed it.
-	Measure string
-	AtMost  string
-	AtLeast string
-	// KeepBest has a round undone that ends worse than the best.
-	KeepBest bool
-	// Items are those of the plans that the objective names.
-	Items []Item
+
+	MaxRounds    int
+	Budget       Spend // a zero part is unlimited
+	CheckTimeout Seconds
+	// Retry is for how long a provider's errors are waited out.
+	Retry Seconds
+}
+
+// DefaultContract returns the contract that settings and flags start from.
+func DefaultContract() Contract {
+	return Contract{MaxRounds: defaultRounds, CheckTimeout: defaultCheckTimeout}
 }
 
 // AsksTheSame reports whether two contracts ask the same of the worker. They may differ in their limits.
@@ -77,89 +82,73 @@ func (c Contract) AsksTheSame(other Contract) bool {
 		c.KeepTests == other.KeepTests
 }
 
-// Seconds is a duration as it is stored.
-type Seconds float64
+// IsUserCheck reports whether command is one of the contract's checks.
+func (c Contract) IsUserCheck(command string) bool { return slices.Contains(c.Checks, command) }
 
-// Duration converts s.
-func (s Seconds) Duration() time.Duration { return time.Duration(float64(s) * float64(time.Second)) }
-
-// String rounds s for reading, and leaves out units that are zero, as in "1h" and "2m5s".
-func (s Seconds) String() string {
-	d := s.Duration()
-	if d >= time.Second {
-		d = d.Round(time.Second)
-	} else {
-		d = d.Round(100 * time.Millisecond)
-	}
-	short := strings.Replace(d.String(), "m0s", "m", 1)
-	return strings.Replace(short, "h0m", "h", 1)
+// An Item is an open box of a task list, in a file that the objective names. Each is a requirement.
+type Item struct {
+	Text    string
+	File    string
+	Heading string // the nearest above it
 }
 
-// DefaultContract returns the contract that settings and flags start from.
-func DefaultContract() Contract {
-	return Contract{MaxRounds: defaultRounds, CheckTimeout: defaultCheckTimeout}
-}
-
-const (
-	defaultRounds       = 10
-	defaultCheckTimeout = Seconds(10 * 60)
-)
-
-// A Requirement is something that the evaluator must rule on.
-type Requirement struct {
-	ID   string
-	Text string
-}
-
-// Requirements numbers the objective, always R1, then the further requirements, and then the items.
-func (c Contract) Requirements() []Requirement {
-	all := []Requirement{{"R1", c.Objective}}
+// Requirements numbers the objective, which is always R1, then the further requirements, and then the items.
+func (c Contract) Requirements() []ruling.Requirement {
+	var all []ruling.Requirement
+	add := func(text string) { all = append(all, ruling.Requirement{ID: requirementID(len(all)), Text: text}) }
+	add(c.Objective)
 	for _, text := range c.Require {
-		all = append(all, Requirement{requirementID(len(all)), text})
+		add(text)
 	}
 	for _, item := range c.Items {
-		all = append(all, Requirement{requirementID(len(all)), item.Text})
+		add(item.Text)
 	}
 	return all
 }
 
-// Validate refuses a contract that is empty or past a limit.
-func (c Contract) Validate() error {
-	if strings.TrimSpace(c.Objective) == "" {
-		return Refusal("The objective is empty. Say what should be true at the end.")
+// requirementID numbers the requirement at a position, which counts from 0.
+func requirementID(position int) string { return fmt.Sprintf("R%d", position+1) }
+
+// ItemsByID gives each item under the ID of its requirement.
+func (c Contract) ItemsByID() map[string]Item {
+	items := make(map[string]Item, len(c.Items))
+	for i, item := range c.Items {
+		items[requirementID(1+len(c.Require)+i)] = item
 	}
-	if c.MaxRounds < 1 || c.CheckTimeout <= 0 {
-		return Refusal("--rounds and --check-timeout must be more than zero.")
-	}
-	if c.KeepTests && c.NoTrials {
-		return Refusal("--keep-tests runs the original tests in a copy, which --no-trials forbids. Give only one of them.")
-	}
-	if c.FailFirst && c.NoTrials {
-		return Refusal("--fail-first runs the new tests in a copy, which --no-trials forbids. Give only one of them.")
-	}
-	if c.Draft && c.AuditOnly {
-		return Refusal("--draft prepares work, and --audit-only does none. Give only one of them.")
-	}
-	if err := cmp.Or(checkLength("The objective", c.Objective, maxObjective), c.checkMeasure()); err != nil {
-		return err
-	}
-	for _, list := range []struct {
-		flag   string
-		values []string
-	}{{"--require", c.Require}, {"--check", c.Checks}, {"--protect", c.Protect}, {"--suite", c.Suite}, {"--ignore", c.Ignore}} {
-		for _, value := range list.values {
-			if err := checkLength("A "+list.flag+" value", value, maxText); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return items
 }
 
-// checkLength refuses a text of more than limit characters. what names it in the refusal.
-func checkLength(what, value string, limit int) error {
-	if n := utf8.RuneCountInString(value); n > limit {
-		return refuse("%s has %d characters; the limit is %s.", what, n, text.Grouped(int64(limit)))
+// Validate refuses a contract that is empty, contradicts itself, or is past a limit.
+func (c Contract) Validate() error {
+	switch {
+	case strings.TrimSpace(c.Objective) == "":
+		return refusal.Error("The objective is empty. Say what should be true at the end.")
+	case c.MaxRounds < 1 || c.CheckTimeout <= 0:
+		return refusal.Error("--rounds and --check-timeout must be more than zero.")
+	case c.KeepTests && c.NoTrials:
+		return refusal.Error("--keep-tests runs the original tests in a copy, which --no-trials forbids. Give only one of them.")
+	case c.FailFirst && c.NoTrials:
+		return refusal.Error("--fail-first runs the new tests in a copy, which --no-trials forbids. Give only one of them.")
+	case c.Draft && c.AuditOnly:
+		return refusal.Error("--draft prepares work, and --audit-only does none. Give only one of them.")
+	}
+	return cmp.Or(
+		refusal.IfTooLong("The objective", c.Objective, maxObjective),
+		measure.Check(c.Terms, c.AuditOnly),
+		checkLengths("A --require value", c.Require),
+		checkLengths("A --check value", c.Checks),
+		checkLengths("A --protect value", c.Protect),
+		checkLengths("A --suite value", c.Suite),
+		checkLengths("A --ignore value", c.Ignore),
+	)
+}
+
+// checkLengths refuses the first of values that is too long. what names it in the refusal.
+func checkLengths(what string, values []string) error {
+	for _, value := range values {
+		if err := refusal.IfTooLong(what, value, refusal.MaxText); err != nil {
+			return err
+		}
 	}
 	return nil
 }

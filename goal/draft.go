@@ -7,6 +7,8 @@ import (
 	"time"
 	"unicode"
 
+	"pi-goal/internal/lists"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 )
 
@@ -30,14 +32,14 @@ func (e Proposed) check(g *Goal) error {
 	}
 	switch {
 	case !g.Draft:
-		return Refusal("propose is only for a goal that the user has set with --draft, until they accept it. To ask the user something, call block.")
+		return refusal.Error("propose is only for a goal that the user has set with --draft, until they accept it. To ask the user something, call block.")
 	case len(e.Require)+len(e.Commands) == 0:
-		return Refusal("propose needs `require`: a few criteria that can be checked. To ask only a question, call block.")
+		return refusal.Error("propose needs `require`: a few criteria that can be checked. To ask only a question, call block.")
 	case len(e.Require) > maxProposed || len(e.Commands) > maxProposed:
-		return refuse("A proposal takes at most %d criteria and %[1]d commands, because the user must read them all.", maxProposed)
+		return refusal.Errorf("A proposal takes at most %d criteria and %[1]d commands, because the user must read them all.", maxProposed)
 	}
 	for _, term := range slices.Concat(e.Require, e.Commands) {
-		if err := cmp.Or(checkLength("A criterion or command", term, maxText), checkShowable(term)); err != nil {
+		if err := cmp.Or(refusal.IfTooLong("A criterion or command", term, refusal.MaxText), checkShowable(term)); err != nil {
 			return err
 		}
 	}
@@ -48,15 +50,15 @@ func (e Proposed) check(g *Goal) error {
 func checkShowable(term string) error {
 	isInvisible := func(r rune) bool { return unicode.Is(unicode.Cf, r) }
 	if strings.TrimSpace(term) == "" || text.Plain(term) != term || strings.ContainsFunc(term, isInvisible) {
-		return refuse("%.60q is empty, or holds a character that cannot be shown to the user. Write it as plain text.", term)
+		return refusal.Errorf("%.60q is empty, or holds a character that cannot be shown to the user. Write it as plain text.", term)
 	}
 	return nil
 }
 
 func (e Proposed) apply(g *Goal, _ time.Time) {
-	g.Proposal = &e
-	g.Handover = ""
-	g.question = e.Note
+	g.Worker.Proposal = &e
+	g.Worker.Handover = ""
+	g.Worker.question = e.Note
 	g.round.changedGoal = true
 }
 
@@ -69,35 +71,37 @@ func (Accepted) check(g *Goal) error {
 	}
 	switch {
 	case !g.Draft:
-		return Refusal("There is no proposal to accept, because the goal is no draft.")
-	case g.Proposal == nil:
-		return Refusal("The worker has made no proposal yet. /goal resume asks for one.")
+		return refusal.Error("There is no proposal to accept, because the goal is no draft.")
+	case g.Worker.Proposal == nil:
+		return refusal.Error("The worker has made no proposal yet. /goal resume asks for one.")
 	}
 	return nil
 }
 
 func (Accepted) apply(g *Goal, _ time.Time) {
-	g.Require = withNew(g.Require, g.Proposal.Require)
-	g.draftedChecks = withNew(g.draftedChecks, slices.DeleteFunc(slices.Clone(g.Proposal.Commands), g.IsUserCheck))
-	g.Checks = withNew(g.Checks, g.Proposal.Commands)
+	g.Require = lists.Union(g.Require, g.Worker.Proposal.Require)
+	g.Amendments.draftedChecks = lists.Union(g.Amendments.draftedChecks, slices.DeleteFunc(slices.Clone(g.Worker.Proposal.Commands), g.IsUserCheck))
+	g.Checks = lists.Union(g.Checks, g.Worker.Proposal.Commands)
 	g.Draft = false
-	g.Proposal = nil
-	g.question = ""
+	g.Worker.Proposal = nil
+	g.Worker.question = ""
 	g.Stop = &Stop{Reason: StopInterrupted, Kind: WhyAccepted}
-	g.revision++
-	g.userActions++
+	g.Rulings.outdate()
+	g.Amendments.commands++
 }
 
 // IsDraftedCheck reports whether the worker wrote command, and the user has accepted it as a check.
-func (g *Goal) IsDraftedCheck(command string) bool { return slices.Contains(g.draftedChecks, command) }
+func (g *Goal) IsDraftedCheck(command string) bool {
+	return slices.Contains(g.Amendments.draftedChecks, command)
+}
 
 // dropProposal withdraws the proposal, if any, because it was for another goal than the user now wants.
 func (g *Goal) dropProposal() {
-	if g.Proposal == nil {
+	if g.Worker.Proposal == nil {
 		return
 	}
-	g.Proposal = nil
-	g.question = ""
+	g.Worker.Proposal = nil
+	g.Worker.question = ""
 	if g.Stop != nil && g.Stop.Reason == StopBlocked {
 		g.Stop = &Stop{Reason: StopUnmet, Kind: WhyProposalDropped}
 	}
@@ -105,11 +109,3 @@ func (g *Goal) dropProposal() {
 
 // IsDrafting reports whether the worker may only look and propose. g may be nil.
 func (g *Goal) IsDrafting() bool { return g.IsActive() && g.Draft }
-
-// mustBeAtWork refuses all work on a goal that is not active, or whose terms are not agreed.
-func (g *Goal) mustBeAtWork() error {
-	if g.IsDrafting() {
-		return Refusal("The goal is a draft, so no work or audit begins until the user accepts a proposal with /goal accept. The worker makes one with propose.")
-	}
-	return g.mustBeActive()
-}

@@ -4,6 +4,10 @@ import (
 	"reflect"
 	"slices"
 
+	"pi-goal/goal/measure"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/task"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -15,13 +19,13 @@ type Fault struct {
 	// Run holds only a command, with who wrote it and how it ended.
 	Run    testrun.Run
 	Tests  text.Shortened[testrun.TestID]
-	Lost   LostTests
-	Tasks  text.Shortened[TaskSummary]
+	Lost   suites.LostTests
+	Tasks  text.Shortened[task.Summary]
 	Files  text.Shortened[string]
 	Change ProtectedChange
 	// Value is what the measure gave, and Target what it had to reach.
 	Value  float64
-	Target Target
+	Target measure.Target
 	Budget BudgetUse
 	// Detail is a message from elsewhere, such as an error.
 	Detail string
@@ -81,7 +85,7 @@ type ProtectedChange struct {
 	UndoCommand string
 }
 
-// maxListed is how many tests, tasks or files a fault or a stop names.
+// maxListed is how many tests a fault names.
 const maxListed = 10
 
 // Exists reports whether there is a fault.
@@ -106,7 +110,7 @@ func firstTests(failures []testrun.Failure) text.Shortened[testrun.TestID] {
 // Unmet is all that stands between an audit and a pass.
 type Unmet struct {
 	Faults []Fault
-	Doubts []Doubt
+	Doubts []ruling.Doubt
 	// Gaps counts the open gaps, if nothing else is unmet.
 	Gaps int
 }

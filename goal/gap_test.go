@@ -7,22 +7,25 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 )
 
-func passWithGaps(files string, gaps ...Gap) Audited {
+func passWithGaps(files string, gaps ...suites.Gap) Audited {
 	audit := passOn(files)
 	audit.Proof.Gaps = gaps
 	return audit
 }
 
-var unknownPast = Gap{Kind: GapUnknownPast, Command: "npm test", Tests: tests("adds", "sums")}
+var unknownPast = suites.Gap{Kind: suites.GapUnknownPast, Command: "npm test", Tests: tests("adds", "sums")}
 
 func TestAGapIsNoPassUntilTheUserAcceptsIt(t *testing.T) {
 	s := begin(t, nil)
 	s.refuses(GapsAccepted{}, "nothing to accept")
 	s.then(passWithGaps("f", unknownPast))
-	assert.Equal(t, Inconclusive, s.Audit.Verdict)
+	assert.Equal(t, ruling.Inconclusive, s.Audits.Last.Verdict)
 	assert.Equal(t, NoPass, s.StandingOn("f"))
 	s.refuses(GapsAccepted{Fingerprint: "f"}, "A run is going")
 	assert.Equal(t, StopInconclusive, reasonOf(s.end("f")))
@@ -30,14 +33,14 @@ func TestAGapIsNoPassUntilTheUserAcceptsIt(t *testing.T) {
 	s.refuses(GapsAccepted{Fingerprint: "edited"}, "files have changed")
 	s.then(GapsAccepted{Fingerprint: "f"})
 	assert.Equal(t, FilesUnchanged, s.StandingOn("f"))
-	assert.Equal(t, Pass, s.Audit.Verdict)
+	assert.Equal(t, ruling.Pass, s.Audits.Last.Verdict)
 	assert.Len(t, s.Gaps(), 1)
 }
 
 func TestOnlyGapsCanBeAccepted(t *testing.T) {
 	for name, spoil := range map[string]func(*Audited){
-		"the evaluator refuses":    func(a *Audited) { a.Ruling = ruled(No) },
-		"the evaluator is unsure":  func(a *Audited) { a.Ruling = ruled(Unknown) },
+		"the evaluator refuses":    func(a *Audited) { a.Ruling = ruled(ruling.No) },
+		"the evaluator is unsure":  func(a *Audited) { a.Ruling = ruled(ruling.Unknown) },
 		"the evaluator never said": func(a *Audited) { a.Ruling = nil },
 		"a test is broken":         func(a *Audited) { a.Ruling, a.Faults = nil, faults("A test is broken.") },
 	} {
@@ -52,33 +55,33 @@ func TestOnlyGapsCanBeAccepted(t *testing.T) {
 }
 
 func TestAnAcceptedGapCoversNoOtherDoubt(t *testing.T) {
-	lost := Gap{Kind: GapLost, Command: "npm test", Count: 2}
+	lost := suites.Gap{Kind: suites.GapLost, Command: "npm test", Count: 2}
 	s := begin(t, nil)
 	s.then(passWithGaps("f", unknownPast, lost))
 	s.stop()
 	s.then(GapsAccepted{Fingerprint: "f"}, Outdated{})
 	for name, c := range map[string]struct {
-		gap        Gap
+		gap        suites.Gap
 		isAccepted bool
 	}{
 		"the same":        {unknownPast, true},
-		"fewer tests":     {Gap{Kind: GapUnknownPast, Command: "npm test", Tests: tests("adds")}, true},
-		"another test":    {Gap{Kind: GapUnknownPast, Command: "npm test", Tests: tests("adds", "parses")}, false},
-		"another suite":   {Gap{Kind: GapUnknownPast, Command: "pytest", Tests: tests("adds")}, false},
-		"another kind":    {Gap{Kind: GapStoppedEarly, Command: "npm test"}, false},
-		"more lost tests": {Gap{Kind: GapLost, Command: "npm test", Count: 3}, false},
+		"fewer tests":     {suites.Gap{Kind: suites.GapUnknownPast, Command: "npm test", Tests: tests("adds")}, true},
+		"another test":    {suites.Gap{Kind: suites.GapUnknownPast, Command: "npm test", Tests: tests("adds", "parses")}, false},
+		"another suite":   {suites.Gap{Kind: suites.GapUnknownPast, Command: "pytest", Tests: tests("adds")}, false},
+		"another kind":    {suites.Gap{Kind: suites.GapStoppedEarly, Command: "npm test"}, false},
+		"more lost tests": {suites.Gap{Kind: suites.GapLost, Command: "npm test", Count: 3}, false},
 	} {
-		assert.Equal(t, c.isAccepted, s.HasAccepted(c.gap), name)
+		assert.Equal(t, c.isAccepted, s.Tests.HasAccepted(c.gap), name)
 	}
 }
 
 func TestGapsAwaitAcceptanceOnlyUntilTheWorkGoesOn(t *testing.T) {
 	for name, goOn := range map[string]func(*story){
 		"another round": func(s *story) { s.stop(); s.resume() },
-		"other files":   func(s *story) { s.then(Checkpointed{Kept: "later", FileState: FileState{Fingerprint: "g"}}) },
+		"other files":   func(s *story) { s.then(Checkpointed{Kept: "later", FileState: hashes.FileState{Fingerprint: "g"}}) },
 	} {
 		s := begin(t, nil)
-		s.then(Checkpointed{Kept: "kept", FileState: FileState{Fingerprint: "f"}}, passWithGaps("f", unknownPast))
+		s.then(Checkpointed{Kept: "kept", FileState: hashes.FileState{Fingerprint: "f"}}, passWithGaps("f", unknownPast))
 		assert.True(t, s.AwaitsAcceptance(), name)
 		goOn(s)
 		assert.False(t, s.AwaitsAcceptance(), name)
@@ -87,6 +90,6 @@ func TestGapsAwaitAcceptanceOnlyUntilTheWorkGoesOn(t *testing.T) {
 
 func TestItIsTooLateForUnsafeOnceARegressionWasSeen(t *testing.T) {
 	s := withSuites(t, SuiteAuto)
-	s.then(Audited{Faults: faults("Broken."), Proof: Proof{Suites: []SuiteResult{{Suite: "npm test", Broken: []testrun.Failure{{}}}}}})
+	s.then(Audited{Faults: faults("Broken."), Proof: suites.Proof{Suites: []suites.Result{{Suite: "npm test", Broken: []testrun.Failure{{}}}}}})
 	s.refuses(TestedBefore{Unsafe: "they are slow"}, "have run already")
 }

@@ -7,49 +7,52 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "pi-goal/goal"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 )
 
-var worked = Checkpointed{Kept: "kept", FileState: FileState{Fingerprint: "worked"}}
+var worked = Checkpointed{Kept: "kept", FileState: hashes.FileState{Fingerprint: "worked"}}
 
 func TestAnUnfinishedGoalHandsOnTheTestsThatItLeftBroken(t *testing.T) {
 	audit := func(broken ...string) Audited {
-		result := SuiteResult{Suite: "npm test", Run: testrun.Run{Status: testrun.Passed}}
+		result := suites.Result{Suite: "npm test", Run: testrun.Run{Status: testrun.Passed}}
 		for _, test := range tests(broken...) {
 			result.Broken = append(result.Broken, testrun.Failure{TestID: test})
 		}
-		return Audited{Faults: faults("Not done."), Proof: Proof{Suites: []SuiteResult{result}}}
+		return Audited{Faults: faults("Not done."), Proof: suites.Proof{Suites: []suites.Result{result}}}
 	}
 	s := withSuites(t, SuiteAuto)
 	s.then(audit("adds", "sums"), audit("sums"))
-	assert.Equal(t, SuiteTests{"npm test": tests("sums")}, s.Leftovers().Broken)
-	assert.Equal(t, tests("adds", "sums"), s.EverBroken())
+	assert.Equal(t, suites.Tests{"npm test": tests("sums")}, s.Leftovers().Broken)
+	assert.Equal(t, tests("adds", "sums"), s.Tests.EverBroken())
 	s.then(Edited{Contract: s.Contract, AcceptRed: true})
-	assert.Equal(t, SuiteTests{"npm test": tests("adds")}, s.Leftovers().Broken, "the edit forgets the run that showed this test mended")
+	assert.Equal(t, suites.Tests{"npm test": tests("adds")}, s.Leftovers().Broken, "the edit forgets the run that showed this test mended")
 	s.then(audit())
 	assert.Empty(t, s.Leftovers().Broken)
 }
 
 func TestAGoalThatRunsNoTestsHandsOnWhatItInherited(t *testing.T) {
-	left := Leftovers{Broken: SuiteTests{"npm test": tests("adds")}}
+	left := suites.Leftovers{Broken: suites.Tests{"npm test": tests("adds")}}
 	for status, handsOn := range map[testrun.Status]bool{testrun.NotRun: true, testrun.Passed: false} {
 		s := begin(t, nil)
 		pass := passOn("f")
-		pass.Proof.Suites = []SuiteResult{{Suite: "make test", Run: testrun.Run{Status: status}}}
+		pass.Proof.Suites = []suites.Result{{Suite: "make test", Run: testrun.Run{Status: status}}}
 		s.then(Set{Contract: s.Contract, Inherited: left}, pass)
 		assert.Equal(t, handsOn, s.Leftovers().Exist(), status)
 	}
 }
 
 func TestAGoalWithAnAcceptedGapHandsOnOnlyWhatIsKnownToBeBroken(t *testing.T) {
-	left := Leftovers{Broken: SuiteTests{"npm test": tests("adds")}, Work: UnprovenWork{Before: "base"}}
+	left := suites.Leftovers{Broken: suites.Tests{"npm test": tests("adds")}, Work: suites.UnprovenWork{Before: "base"}}
 	s := begin(t, nil)
-	pass := passWithGaps("f", Gap{Kind: GapNotRun, Command: "npm test"})
-	pass.Proof.Suites = []SuiteResult{{Suite: "lint", Run: testrun.Run{Status: testrun.Passed}}}
+	pass := passWithGaps("f", suites.Gap{Kind: suites.GapNotRun, Command: "npm test"})
+	pass.Proof.Suites = []suites.Result{{Suite: "lint", Run: testrun.Run{Status: testrun.Passed}}}
 	s.then(Set{Contract: s.Contract, Inherited: left}, pass)
 	s.stop()
 	s.then(GapsAccepted{Fingerprint: "f"})
-	assert.Equal(t, Leftovers{Broken: left.Broken}, s.Leftovers())
+	assert.Equal(t, suites.Leftovers{Broken: left.Broken}, s.Leftovers())
 }
 
 func TestOnlyFailuresFromBeforeTheUnfinishedWorkAreOld(t *testing.T) {
@@ -73,27 +76,27 @@ func TestOnlyFailuresFromBeforeTheUnfinishedWorkAreOld(t *testing.T) {
 
 func TestAGoalThatOnlyJudgesEarlierWorkHasDoneNone(t *testing.T) {
 	s := begin(t, nil)
-	since := Set{Contract: s.Contract, Baseline: s.Baseline, Start: &Baseline{ID: "branch", FileState: FileState{Fingerprint: "branch"}}}
+	since := Set{Contract: s.Contract, Baseline: s.Origin.Baseline, Start: &timeline.Files{Kept: "branch", FileState: hashes.FileState{Fingerprint: "branch"}}}
 	s.then(since)
 	s.stop()
 	assert.Zero(t, s.Leftovers())
 
 	since.AuditOnly, since.Auto = true, false
-	since.Inherited = Leftovers{Broken: SuiteTests{"npm test": tests("adds")}}
-	broken := SuiteResult{Suite: "npm test", Broken: []testrun.Failure{{TestID: tests("sums")[0]}}}
-	s.then(since, Audited{Faults: faults("Broken."), Proof: Proof{Suites: []SuiteResult{broken}}})
+	since.Inherited = suites.Leftovers{Broken: suites.Tests{"npm test": tests("adds")}}
+	broken := suites.Result{Suite: "npm test", Broken: []testrun.Failure{{TestID: tests("sums")[0]}}}
+	s.then(since, Audited{Faults: faults("Broken."), Proof: suites.Proof{Suites: []suites.Result{broken}}})
 	assert.Equal(t, since.Inherited, s.Leftovers())
 }
 
 func TestLeftoversLastUntilTheirOwnSuiteHasFinished(t *testing.T) {
 	for suite, isCleared := range map[string]bool{"npm test": true, "node --test one.test.js": false} {
 		s := begin(t, func(c *Contract) { c.Suite = []string{"npm test"} })
-		broken := SuiteResult{Suite: "npm test", Broken: []testrun.Failure{{TestID: tests("adds")[0]}}}
-		s.then(worked, Audited{Faults: faults("Broken."), Proof: Proof{Suites: []SuiteResult{broken}}})
+		broken := suites.Result{Suite: "npm test", Broken: []testrun.Failure{{TestID: tests("adds")[0]}}}
+		s.then(worked, Audited{Faults: faults("Broken."), Proof: suites.Proof{Suites: []suites.Result{broken}}})
 		next := Set{Contract: s.Contract, Inherited: s.Leftovers()}
 		next.Suite = []string{suite}
 		pass := passOn("f")
-		pass.Proof.Suites = []SuiteResult{{Suite: suite, Run: testrun.Run{Status: testrun.Passed}}}
+		pass.Proof.Suites = []suites.Result{{Suite: suite, Run: testrun.Run{Status: testrun.Passed}}}
 		s.then(next, pass)
 		assert.Equal(t, isCleared, len(s.Leftovers().Broken) == 0, suite)
 		assert.Equal(t, isCleared, !s.Leftovers().Work.Exists(), suite)

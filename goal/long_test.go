@@ -9,22 +9,27 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/task"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 )
 
 func TestAPassMaySkipOnlyAnItem(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Require, c.Items = []string{"Be quick"}, []Item{{Text: "Phone the bank"}} })
-	audited := func(answers ...Met) Audited {
-		ruling := new(Ruling)
+	audited := func(answers ...ruling.Met) Audited {
+		ruled := new(ruling.Ruling)
 		for i, met := range answers {
-			ruling.Points = append(ruling.Points, Point{ID: s.Requirements()[i].ID, Met: met})
+			ruled.Points = append(ruled.Points, ruling.Point{ID: s.Requirements()[i].ID, Met: met})
 		}
-		return Audited{RulingResult: RulingResult{Ruling: ruling}}
+		return Audited{RulingResult: RulingResult{Ruling: ruled}}
 	}
-	s.refuses(audited(Yes, Yes), "without a ruling on every requirement")
-	s.refuses(audited(Skip, Yes, Yes), "skips R1")
-	s.refuses(audited(Yes, Skip, Yes), "skips R2")
-	s.then(audited(Yes, Yes, Skip))
+	s.refuses(audited(ruling.Yes, ruling.Yes), "without a ruling on every requirement")
+	s.refuses(audited(ruling.Skip, ruling.Yes, ruling.Yes), "skips R1")
+	s.refuses(audited(ruling.Yes, ruling.Skip, ruling.Yes), "skips R2")
+	s.then(audited(ruling.Yes, ruling.Yes, ruling.Skip))
 	assert.Equal(t, Complete, s.State)
 }
 
@@ -32,7 +37,7 @@ func drafting(c *Contract) { c.Draft = true }
 
 func TestADraftTakesNothingButAProposal(t *testing.T) {
 	s := begin(t, drafting)
-	for _, work := range []Event{Offered{}, Requested{}, passOn("a"), TestedBefore{}, Planned{Tasks: []Spec{{ID: "a", Check: "x"}}}, Claimed{ID: "a"}} {
+	for _, work := range []Event{Offered{}, Requested{}, passOn("a"), TestedBefore{}, Planned{Tasks: []task.Spec{{ID: "a", Check: "x"}}}, Claimed{ID: "a"}} {
 		s.refuses(work, "is a draft")
 	}
 	assert.False(t, s.AuditDue(s.now))
@@ -66,7 +71,7 @@ func TestAProposalEndsWithItsObjective(t *testing.T) {
 }
 
 func TestWhichMessageIsARound(t *testing.T) {
-	files := FileState{Fingerprint: "a"}
+	files := hashes.FileState{Fingerprint: "a"}
 	asked := func() *story {
 		s := begin(t, nil)
 		s.then(HandedOver{Note: "Which?"})
@@ -85,14 +90,14 @@ func TestWhichMessageIsARound(t *testing.T) {
 
 	s.then(s.OpenedByMessage("This one", files))
 	assert.Equal(t, StopUnmet, reasonOf(s.endRound(new(Loop), "b")))
-	assert.Equal(t, []Exchange{{"Which?", "Why?"}, {"Which?", "This one"}}, s.Exchanges)
+	assert.Equal(t, []Exchange{{"Which?", "Why?"}, {"Which?", "This one"}}, s.Worker.Exchanges)
 	assert.Equal(t, ByChat, causeOfMessage(s))
 	s.refuses(Started{Cause: ByAnswer}, "asked nothing")
 
 	s = asked()
 	s.do(Resume{Contract: s.Contract, Hint: "That one"})
 	s.stop()
-	assert.Equal(t, []Exchange{{"Which?", "That one"}}, s.Exchanges)
+	assert.Equal(t, []Exchange{{"Which?", "That one"}}, s.Worker.Exchanges)
 	assert.Equal(t, ByChat, causeOfMessage(s))
 }
 
@@ -119,7 +124,7 @@ func TestWhenTheContextIsEmptied(t *testing.T) {
 
 func (s *story) finishWithFiles(id string) {
 	event := verified(id, 0)
-	event.Files = &Checkpointed{Kept: "with " + id}
+	event.Files = &timeline.Files{Kept: "with " + id}
 	s.then(event)
 }
 
@@ -136,35 +141,35 @@ func (s *story) restoreAll(id string) {
 
 func TestTasksFollowTheFilesBackAndForth(t *testing.T) {
 	s := begin(t, nil)
-	s.plan(task("a"), task("b"), task("c"))
+	s.plan(planned("a"), planned("b"), planned("c"))
 	for _, id := range []string{"b", "a", "c"} {
 		s.finishWithFiles(id)
 	}
 	for _, step := range []struct{ restore, done string }{{"task a", "a b"}, {"start", ""}, {"1", "a b c"}, {"task b", "b"}, {"task c", "a b c"}, {"3", ""}} {
 		s.restoreAll(step.restore)
-		assert.Equal(t, step.done, strings.Join(IDs(s.InState(TaskDone)), " "), step.restore)
+		assert.Equal(t, step.done, strings.Join(task.IDs(s.Tasks.InState(task.Done)), " "), step.restore)
 	}
 
 	// Files that met an old check say nothing of a new one.
-	s.plan(Draft{ID: "a", Check: "stricter"})
+	s.plan(task.Patch{ID: "a", Check: "stricter"})
 	s.restoreAll("task c")
-	assert.Equal(t, []string{"b", "c"}, IDs(s.InState(TaskDone)))
+	assert.Equal(t, []string{"b", "c"}, task.IDs(s.Tasks.InState(task.Done)))
 }
 
 func TestARestoreOfSomeFilesFinishesNoTask(t *testing.T) {
 	s := begin(t, nil)
-	s.plan(task("a"))
+	s.plan(planned("a"))
 	s.finishWithFiles("a")
 	s.restoreAll("start")
 	s.then(Restored{To: "task a", Paths: []string{"x"}}, Restored{To: "task a", Done: true})
-	assert.Equal(t, TaskReady, s.states()["a"])
+	assert.Equal(t, task.Ready, s.states()["a"])
 	s.refuses(Restored{To: "start", Tasks: []string{"a"}}, "not done")
 }
 
 func TestProseIsADiaryOnlyWhereItCannotBeTheWork(t *testing.T) {
 	red := testrun.Run{Command: "npm test", Status: testrun.Failed, Exit: 1}
 	byEvaluator := failOn("")
-	byEvaluator.Proof.Suites = []SuiteResult{{Suite: red.Command, Run: red, OldRed: tests("an old test")}}
+	byEvaluator.Proof.Suites = []suites.Result{{Suite: red.Command, Run: red, OldRed: tests("an old test")}}
 	byCheck := Audited{Evidence: []testrun.Run{red}, Faults: faults("It is red.")}
 	for _, c := range []struct {
 		file  string
@@ -178,7 +183,7 @@ func TestProseIsADiaryOnlyWhereItCannotBeTheWork(t *testing.T) {
 	} {
 		s := begin(t, nil)
 		for round := "1"; s.Stop == nil; round += "1" {
-			s.then(Checkpointed{Kept: round, FileState: FileState{Fingerprint: round}, Grew: strings.Fields(c.file)}, c.audit)
+			s.then(Checkpointed{Kept: round, FileState: hashes.FileState{Fingerprint: round}, Grew: strings.Fields(c.file)}, c.audit)
 			s.end(round)
 		}
 		assert.Equal(t, c.stop, s.Stop.Reason, c.file)

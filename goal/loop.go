@@ -2,20 +2,20 @@ package goal
 
 import (
 	"time"
+
+	"pi-goal/goal/task"
+	"pi-goal/internal/hashes"
 )
 
 // A Loop is what is known of one of the host's runs beyond the stored state.
 // It spans the rounds that follow one another, until the host is idle again.
-//
-// It alone says whether another round may follow, which is called being
-// armed. It is never stored, so a restart or a change of branch disarms it.
-// The zero value is a run that is not armed, such as chat.
+// The zero value is a run that no round follows, such as chat.
 type Loop struct {
 	ending    Ending
 	halted    bool // no further request may start
 	didWork   bool // the worker has used a tool other than the goal's
 	userSpoke bool
-	steered   bool // messages do not disarm it
+	steered   bool // messages do not end the automatic rounds
 	// roundsAfterPass counts how often another extension has prolonged the run since the goal passed.
 	roundsAfterPass int
 	// passedAt is when the goal passed in this run, or is zero. A complete goal counts no spend, so afterPass does.
@@ -33,8 +33,8 @@ const MaxReplies = 300
 // just opened. If the user has sent a message since that command, pass true.
 func (g *Goal) Launched(userSpoke bool) *Loop {
 	loop := new(Loop)
-	if g.MayArm(g.Contract) {
-		loop.Arm(g.Contract)
+	if g.MayBeAutomatic(g.Contract) {
+		loop.MakeAutomatic(g.Contract)
 	}
 	if userSpoke {
 		loop.UserSpoke()
@@ -42,15 +42,14 @@ func (g *Goal) Launched(userSpoke bool) *Loop {
 	return loop
 }
 
-// MayArm reports whether, under c, the user's command may let rounds follow the run under way.
-func (g *Goal) MayArm(c Contract) bool {
+// MayBeAutomatic reports whether, under c, the user's command may let rounds follow the run under way.
+func (g *Goal) MayBeAutomatic(c Contract) bool {
 	return c.Auto && !c.AuditOnly && g.IsActive() && g.Run.isOwn() && g.Run != ByAudit
 }
 
-// Arm lets rounds follow. Only the user's command may lead here, and only if [Goal.MayArm] allows it.
-func (l *Loop) Arm(c Contract) {
-	l.ending.Armed = true
-	l.ending.Interrupted = false
+// MakeAutomatic lets rounds follow. Only the user's command may lead here, and only if [Goal.MayBeAutomatic] allows it.
+func (l *Loop) MakeAutomatic(c Contract) {
+	l.ending.Mode = Automatic
 	l.userSpoke = false
 	l.steered = c.Steer
 }
@@ -74,7 +73,7 @@ func (l *Loop) Woken(g *Goal, now time.Time) Event {
 	return Started{Cause: ByExtension}
 }
 
-// ProlongedAfterPass takes in that another extension has prolonged the run in which the goal passed.
+// ProlongedAfterPass records that another extension has prolonged the run in which the goal passed.
 // A complete goal stores no more rounds, but its run is still held to their number. The result says whether it may go on.
 func (l *Loop) ProlongedAfterPass(g *Goal) bool {
 	l.roundsAfterPass++
@@ -84,21 +83,25 @@ func (l *Loop) ProlongedAfterPass(g *Goal) bool {
 	return !l.halted
 }
 
-// Armed reports whether another round may follow this one.
-func (l *Loop) Armed() bool { return l.ending.Armed }
+// IsAutomatic reports whether another round may follow this one.
+func (l *Loop) IsAutomatic() bool { return l.ending.Mode == Automatic }
 
 // Halted reports whether the run may make no further request.
 func (l *Loop) Halted() bool { return l.halted }
 
-// Interrupted reports whether a message from the user has disarmed the loop.
-func (l *Loop) Interrupted() bool { return l.ending.Interrupted }
+// Interrupted reports whether a message from the user has ended the automatic rounds.
+func (l *Loop) Interrupted() bool { return l.ending.Mode == Interrupted }
 
-func (l *Loop) disarm() { l.ending.Armed = false }
+func (l *Loop) endAutomaticRounds() {
+	if l.IsAutomatic() {
+		l.ending.Mode = OneRound
+	}
+}
 
 // Halt forbids any further request or round.
 func (l *Loop) Halt() {
 	l.halted = true
-	l.disarm()
+	l.endAutomaticRounds()
 }
 
 // Abort halts the run because the user aborted it.
@@ -107,27 +110,26 @@ func (l *Loop) Abort() {
 	l.Halt()
 }
 
-// UserSpoke takes in a message from the user. Without --steer, it is answered with no round after it.
+// UserSpoke records a message from the user. Without --steer, it is answered with no round after it.
 func (l *Loop) UserSpoke() {
 	// The reply that is under way has not seen the message, so at least one more must follow it.
 	l.replies = min(l.replies, MaxReplies-2)
 	// After a pass, the message is chat beside a complete goal, which no limit holds.
 	l.forgetPass()
-	if l.steered && l.Armed() {
+	if l.steered && l.IsAutomatic() {
 		return
 	}
 	l.userSpoke = true
-	if l.Armed() {
-		l.ending.Interrupted = true
-		l.disarm()
+	if l.IsAutomatic() {
+		l.ending.Mode = Interrupted
 	}
 }
 
-// Edited takes in the user's change of the contract. An edit can disarm the loop, but never arms it.
+// Edited records the user's change of the contract. An edit can end the automatic rounds, but never starts them.
 func (l *Loop) Edited(c Contract) {
 	l.steered = c.Steer
 	if !c.Auto {
-		l.disarm()
+		l.endAutomaticRounds()
 	}
 }
 
@@ -137,7 +139,7 @@ func (l *Loop) GiveUpRetry(providerError string) {
 	l.Halt()
 }
 
-// Observe takes in the tool calls of one reply. goalTool is the name of the goal's own tool.
+// Observe records the tool calls of one reply. goalTool is the name of the goal's own tool.
 func (l *Loop) Observe(calls []Call, goalTool string) (didWork bool) {
 	l.ending.Stall.Observe(calls)
 	if len(calls) > 0 {
@@ -155,7 +157,7 @@ func (l *Loop) Observe(calls []Call, goalTool string) (didWork bool) {
 // TaskDone gives the round its full number of replies again, if the task is done for the first time.
 func (l *Loop) TaskDone(id string) {
 	// A worker could otherwise go on for ever, by removing its tasks and planning new ones.
-	if l.done[id] || len(l.done) >= maxTasks {
+	if l.done[id] || len(l.done) >= task.MaxCount {
 		return
 	}
 	if l.done == nil {
@@ -174,7 +176,7 @@ func (l *Loop) IsOverlong(g *Goal) bool {
 	return !l.passedAt.IsZero() || (g.Run != "" && g.Run != ByChat)
 }
 
-// ModelStopped takes in how the worker's last request ended, and whether any succeeded.
+// ModelStopped records how the worker's last request ended, and whether any succeeded.
 func (l *Loop) ModelStopped(providerError string, replied bool) {
 	l.ending.ProviderError = providerError
 	l.ending.Replied = l.ending.Replied || replied
@@ -184,7 +186,7 @@ func (l *Loop) ModelStopped(providerError string, replied bool) {
 func (l *Loop) ProviderError() string { return l.ending.ProviderError }
 
 // WorksOn reports whether the run is work on g, which the user's pause must
-// stop, rather than mere chat beside it.
+// stop, rather than chat beside it.
 func (l *Loop) WorksOn(g *Goal) bool {
 	return g.Working() || (g.IsActive() && l.didWork)
 }
@@ -200,7 +202,7 @@ func (l *Loop) MustHalt(g *Goal, now time.Time) bool {
 
 // Next returns what follows the round that has ended on the given files. The
 // caller stores the event and then gives it to [Loop.Followed].
-func (l *Loop) Next(g *Goal, files FileState, now time.Time) Event {
+func (l *Loop) Next(g *Goal, files hashes.FileState, now time.Time) Event {
 	ending := l.ending
 	ending.Overlong = l.replies >= MaxReplies
 	ending.MayAsk = !l.halted && !l.userSpoke && !ending.Overlong
@@ -209,17 +211,21 @@ func (l *Loop) Next(g *Goal, files FileState, now time.Time) Event {
 	return g.Next(ending)
 }
 
-// Followed takes in the event that [Loop.Next] or [Loop.Woken] returned.
+// Followed records the event that [Loop.Next] or [Loop.Woken] returned.
 func (l *Loop) Followed(event Event) {
 	started, continues := event.(Started)
 	if !continues {
-		l.disarm()
+		l.endAutomaticRounds()
 		return
 	}
 	if started.Cause == ByRound || started.Cause == ByExtension {
 		l.replies = 0
 	}
 	if started.Cause != ByExtension {
-		l.ending = Ending{Armed: l.Armed()}
+		wasAutomatic := l.IsAutomatic()
+		l.ending = Ending{}
+		if wasAutomatic {
+			l.ending.Mode = Automatic
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/internal/hashes"
 	"pi-goal/view"
 )
 
@@ -20,7 +21,7 @@ func TestRoundsFollowUntilTheyAreUsedUp(t *testing.T) {
 	assert.Equal(t, ByRound, causeOf(s.endRound(loop, "two")))
 	assert.Equal(t, StopMaxRounds, reasonOf(s.endRound(loop, "three")))
 	assert.Contains(t, view.StopInFull(*s.Stop), "Used 3 rounds.")
-	assert.False(t, loop.Armed())
+	assert.False(t, loop.IsAutomatic())
 	assert.True(t, s.StoppedAtLimit())
 
 	s.resume()
@@ -29,12 +30,12 @@ func TestRoundsFollowUntilTheyAreUsedUp(t *testing.T) {
 }
 
 func TestOnlyAutoOnOneOfTheGoalsOwnRunsArms(t *testing.T) {
-	assert.False(t, begin(t, func(c *Contract) { c.Auto = false }).Launched(false).Armed())
+	assert.False(t, begin(t, func(c *Contract) { c.Auto = false }).Launched(false).IsAutomatic())
 	for cause, want := range map[Cause]bool{ByResume: true, ByExtension: true, ByAudit: false, ByChat: false, ByRecovery: false} {
 		s := begin(t, nil)
 		s.stop()
 		s.then(Started{Cause: cause})
-		assert.Equal(t, want, s.Launched(false).Armed(), cause)
+		assert.Equal(t, want, s.Launched(false).IsAutomatic(), cause)
 	}
 }
 
@@ -76,11 +77,11 @@ func TestSteerKeepsTheRoundsGoingAfterAMessage(t *testing.T) {
 
 	s.edit(func(c *Contract) { c.Steer = false })
 	loop.Edited(s.Contract)
-	assert.True(t, loop.Armed())
+	assert.True(t, loop.IsAutomatic())
 	loop.UserSpoke()
 	assert.True(t, loop.Interrupted())
 
-	loop.Arm(s.Contract)
+	loop.MakeAutomatic(s.Contract)
 	assert.Equal(t, ByRound, causeOf(s.endRound(loop, "two")), "the user's command arms it again")
 }
 
@@ -98,7 +99,7 @@ func TestAProviderErrorDoesNotOutlastItsRound(t *testing.T) {
 
 	loop.ModelStopped("", true)
 	loop.ModelStopped("500", false)
-	assert.Equal(t, Started{Cause: ByRound, Wait: 3, FileState: FileState{Fingerprint: "new"}}, s.endRound(loop, "new"), "an attempt with a reply is a round")
+	assert.Equal(t, Started{Cause: ByRound, Wait: 3, FileState: hashes.FileState{Fingerprint: "new"}}, s.endRound(loop, "new"), "an attempt with a reply is a round")
 }
 
 func TestAnotherExtensionsWakeUpIsARound(t *testing.T) {
@@ -156,7 +157,7 @@ func TestChatBecomesWorkOnlyByWhatTheWorkerDoes(t *testing.T) {
 	assert.Equal(t, []int{1, 1}, []int{s.Rounds, s.RoundsUsed()})
 
 	s, loop = chat()
-	s.plan(task("a"))
+	s.plan(planned("a"))
 	assert.True(t, loop.WorksOn(s.Goal))
 	s.endRound(loop, "new")
 	s.stoppedWith(StopUnmet, "Tasks still open: a.")
@@ -225,8 +226,8 @@ func TestWhenARunsEndCallsForAnAudit(t *testing.T) {
 		due    bool
 	}{
 		"no tasks":       {func(*story) {}, true},
-		"all done":       {func(s *story) { s.plan(task("a")); s.then(verified("a", 0)) }, true},
-		"an open task":   {func(s *story) { s.plan(task("a")) }, false},
+		"all done":       {func(s *story) { s.plan(planned("a")); s.then(verified("a", 0)) }, true},
+		"an open task":   {func(s *story) { s.plan(planned("a")) }, false},
 		"a question":     {func(s *story) { s.then(HandedOver{Note: "Which?"}) }, false},
 		"a spent budget": {func(s *story) { s.Charge(100, 0, s.now) }, false},
 		"a pass":         {func(s *story) { s.then(passOn("f")) }, false},
@@ -256,7 +257,7 @@ func TestRunsOpenAndCloseInOrder(t *testing.T) {
 	assert.Equal(t, StopUnmet, s.Stop.Reason, "a chat that is cut off changes nothing")
 
 	s.then(Started{Cause: ByRecovery})
-	s.plan(task("a"))
+	s.plan(planned("a"))
 	assert.Equal(t, StopInterrupted, reasonOf(s.end("new")))
 	s.do(Pause{})
 	s.refuses(Started{Cause: ByChat}, "paused")
@@ -326,7 +327,7 @@ func TestAnOverlongRoundIsNotRetriedButAnswersAMessage(t *testing.T) {
 	loop := s.Launched(false)
 	reply(loop, 300)
 	loop.ModelStopped("503", false)
-	assert.Equal(t, StopProvider, reasonOf(loop.Next(s.Goal, FileState{}, s.now)))
+	assert.Equal(t, StopProvider, reasonOf(loop.Next(s.Goal, hashes.FileState{}, s.now)))
 
 	loop = s.Launched(false)
 	reply(loop, 299)
@@ -355,7 +356,7 @@ func TestTheBudgetsHoldAfterAPassAndCountWhatAWithdrawnOneHasSpent(t *testing.T)
 
 	s.now = epoch.Add(15 * time.Second)
 	s.then(loop.WithdrawPass(s.now))
-	assert.Equal(t, Spend{Tokens: 1000, Time: 15}, s.Spent)
+	assert.Equal(t, Spend{Tokens: 1000, Time: 15}, s.Account.Spent)
 }
 
 func TestTheTimeUntilAPluginIsRestartedCounts(t *testing.T) {
@@ -363,6 +364,6 @@ func TestTheTimeUntilAPluginIsRestartedCounts(t *testing.T) {
 		s := begin(t, nil)
 		s.now = epoch.Add(10 * time.Second)
 		s.then(CutOff{HostWasRunning: hostWasRunning})
-		assert.Equal(t, Spend{Time: spent}, s.Spent)
+		assert.Equal(t, Spend{Time: spent}, s.Account.Spent)
 	}
 }

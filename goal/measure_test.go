@@ -11,20 +11,27 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/goal/measure"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
 )
 
-func thrice(value float64) *Measurement { return &Measurement{Samples: []float64{value, value, value}} }
+func thrice(value float64) *measure.Measurement {
+	return &measure.Measurement{Samples: []float64{value, value, value}}
+}
 
-func setWith(start *Measurement, change func(*Contract)) Set {
+func setWith(start *measure.Measurement, change func(*Contract)) Set {
 	contract := DefaultContract()
 	contract.Objective, contract.Auto, contract.Measure, contract.AtMost = "Lower it", true, "count", "0"
 	if change != nil {
 		change(&contract)
 	}
 	start.Run.Fingerprint = "start"
-	return Set{Contract: contract, Baseline: Baseline{ID: "base", FileState: FileState{Fingerprint: "start"}}, Measurement: start}
+	return Set{Contract: contract, Baseline: timeline.Files{Kept: "base", FileState: hashes.FileState{Fingerprint: "start"}}, Measurement: start}
 }
 
 // measuring begins a goal whose measure is 24 at the start.
@@ -43,11 +50,11 @@ func missing(files string, value float64) Audited {
 }
 
 func (s *story) audits(a Audited) {
-	s.then(Checkpointed{Kept: "kept " + a.Fingerprint, FileState: FileState{Fingerprint: a.Fingerprint}}, a)
+	s.then(Checkpointed{Kept: "kept " + a.Fingerprint, FileState: hashes.FileState{Fingerprint: a.Fingerprint}}, a)
 }
 
 func (s *story) best() string {
-	best, _ := s.Best()
+	best, _ := s.Values.Best()
 	checkpoint, _ := s.CheckpointOfValue(best)
 	return best.String() + " at " + checkpoint.ID
 }
@@ -55,21 +62,21 @@ func (s *story) best() string {
 func TestTargets(t *testing.T) {
 	for typed, want := range map[string]float64{"0": 0, "90%": 90, "90 %": 90, "2x": 48, "2×": 48, "0.5 x": 12, "1.1X": 26.4, "-3": -3, "1,234": 1234, "1.2e3": 1200} {
 		s := measuring(t, func(c *Contract) { c.AtMost = typed })
-		assert.InDelta(t, want, s.Target().Value, 0, typed)
-		assert.True(t, s.Target().IsMetBy(want), typed)
-		assert.False(t, s.Target().IsMetBy(want+0.01), typed)
+		assert.InDelta(t, want, s.Values.Target.Value, 0, typed)
+		assert.True(t, s.Values.Target.IsMetBy(want), typed)
+		assert.False(t, s.Values.Target.IsMetBy(want+0.01), typed)
 	}
 	for _, typed := range []string{"200ms", "200 ms", "1,5", "few", "-2x", "2x%", "NaN"} {
 		require.ErrorContains(t, Check(nil, setWith(thrice(24), func(c *Contract) { c.AtMost = typed })), "is no target", typed)
 	}
-	for _, start := range []*Measurement{thrice(0), thrice(-4), {Problem: "was not run"}} {
+	for _, start := range []*measure.Measurement{thrice(0), thrice(-4), {Problem: "was not run"}} {
 		assert.ErrorContains(t, Check(nil, setWith(start, func(c *Contract) { c.AtMost = "2x" })), "as a plain number")
 	}
 }
 
 func TestNoPassIsStoredShortOfTheTarget(t *testing.T) {
 	s := measuring(t, nil)
-	for reason, m := range map[string]*Measurement{
+	for reason, m := range map[string]*measure.Measurement{
 		"was not run":    nil,
 		"is 1, and":      thrice(1),
 		"no measurement": {Problem: "timed out"},
@@ -84,20 +91,20 @@ func TestNoPassIsStoredShortOfTheTarget(t *testing.T) {
 }
 
 func TestWhatCannotBeTheBest(t *testing.T) {
-	withSuite := func(result SuiteResult) func(*Audited) {
-		return func(a *Audited) { a.Proof.Suites = []SuiteResult{result} }
+	withSuite := func(result suites.Result) func(*Audited) {
+		return func(a *Audited) { a.Proof.Suites = []suites.Result{result} }
 	}
 	for flaw, spoil := range map[string]func(*Audited){
-		"a test is broken":         withSuite(SuiteResult{Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "old"}}}}),
-		"gone or skipped":          withSuite(SuiteResult{Lost: LostTests{Count: 1}}),
-		"new or edited tests fail": withSuite(SuiteResult{NewRed: tests("new")}),
+		"a test is broken":         withSuite(suites.Result{Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "old"}}}}),
+		"gone or skipped":          withSuite(suites.Result{Lost: suites.LostTests{Count: 1}}),
+		"new or edited tests fail": withSuite(suites.Result{NewRed: tests("new")}),
 		"the check `make` fails":   func(a *Audited) { a.Evidence = []testrun.Run{{Command: "make", Status: testrun.Failed, Exit: 1}} },
 		"a protected file":         func(a *Audited) { a.Proof.ChangedProtected = true },
 		"no audit has run": func(a *Audited) {
-			a.Proof.Suites = []SuiteResult{{Run: testrun.Run{Cause: testrun.Cause{Kind: testrun.NoCall}}}}
+			a.Proof.Suites = []suites.Result{{Run: testrun.Run{Cause: testrun.Cause{Kind: testrun.NoCall}}}}
 		},
 		"measure itself":       func(a *Audited) { a.Measurement.ChangedParts = []string{"bench.sh"} },
-		"evaluator has failed": func(a *Audited) { a.Faults, a.Ruling = nil, ruled(No) },
+		"evaluator has failed": func(a *Audited) { a.Faults, a.Ruling = nil, ruled(ruling.No) },
 	} {
 		s := measuring(t, func(c *Contract) { c.Checks = []string{"make"} })
 		first := missing("a", 10)
@@ -107,7 +114,7 @@ func TestWhatCannotBeTheBest(t *testing.T) {
 		spoil(&spoiled)
 		s.audits(spoiled)
 		assert.Equal(t, "10 at 1", s.best(), flaw)
-		assert.Contains(t, view.FlawOfValue(s.Latest()), flaw)
+		assert.Contains(t, view.FlawOfValue(s.Values.Latest()), flaw)
 	}
 }
 
@@ -118,7 +125,7 @@ func TestWhatLeavesTheBestAlone(t *testing.T) {
 	s.audits(neverGreen)
 	assert.Equal(t, "10 at 1", s.best(), "a check that was always red is not broken")
 	untested := missing("a", 10)
-	untested.Proof.Suites = []SuiteResult{{Run: testrun.Run{Cause: testrun.Cause{Kind: testrun.NoCall}}}}
+	untested.Proof.Suites = []suites.Result{{Run: testrun.Run{Cause: testrun.Cause{Kind: testrun.NoCall}}}}
 	s.then(untested)
 	assert.Equal(t, "10 at 1", s.best(), "the earlier audit has tested these files")
 	s.edit(func(c *Contract) { c.Checks = []string{"make", "make lint"} })
@@ -138,7 +145,7 @@ func TestAnUpheldFindingAlsoCountsAgainstEarlierSuspectValues(t *testing.T) {
 	assert.Equal(t, "10 at 2", s.best())
 	wholly := missing("all silenced", 0)
 	wholly.Faults = nil
-	wholly.Ruling = &Ruling{Findings: []Finding{{ID: "F1"}}, Points: []Point{{ID: "R1", Met: Yes}, {ID: "F1", Met: No}}}
+	wholly.Ruling = &ruling.Ruling{Findings: []ruling.Finding{{ID: "F1"}}, Points: []ruling.Point{{ID: "R1", Met: ruling.Yes}, {ID: "F1", Met: ruling.No}}}
 	s.audits(wholly)
 	assert.Equal(t, "20 at 1", s.best())
 }
@@ -153,7 +160,7 @@ func TestOnlyANewBestOrADoneTaskIsProgress(t *testing.T) {
 	for _, value := range []float64{30, 30, 24, 25, 3, 3, 66, 4, 5} {
 		require.Equal(t, ByRound, causeOf(round(value)), "round %d", s.Rounds)
 	}
-	s.plan(task("a"))
+	s.plan(planned("a"))
 	s.then(verified("a", 0))
 	for range 5 {
 		require.Equal(t, ByRound, causeOf(round(9)), "round %d", s.Rounds)
@@ -176,12 +183,12 @@ func TestWhichRoundIsUndone(t *testing.T) {
 		"better": {round: func(s *story, _ *Loop) { s.audits(missing("b", 2)) }},
 		"broken": {result: "undone: a test is broken", round: func(s *story, _ *Loop) {
 			a := missing("b", 1)
-			a.Proof = Proof{Suites: []SuiteResult{{Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "old"}}}}}}
+			a.Proof = suites.Proof{Suites: []suites.Result{{Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "old"}}}}}}
 			s.audits(a)
 		}},
 		"no value": {result: "undone: the measure gave no value on its files", round: func(s *story, _ *Loop) {
 			a := missing("b", 1)
-			a.Measurement = &Measurement{Problem: "printed nothing", Run: testrun.Run{Status: testrun.Passed}}
+			a.Measurement = &measure.Measurement{Problem: "printed nothing", Run: testrun.Run{Status: testrun.Passed}}
 			s.audits(a)
 		}},
 		"the flag comes late": {result: "offered: files have changed outside", round: worseAnd(func(s *story, _ *Loop) {
@@ -199,14 +206,16 @@ func TestWhichRoundIsUndone(t *testing.T) {
 			pass.Measurement = thrice(0)
 			s.audits(pass)
 			s.then(Reopened{}, Started{Cause: ByRetry})
-			s.plan(task("a"))
+			s.plan(planned("a"))
 		})},
 		"aborted at the deadline": {result: "undone", round: worseAnd(func(s *story, loop *Loop) {
 			s.edit(func(c *Contract) { c.Budget.Time = 1 })
 			s.now = s.now.Add(time.Second)
 			loop.Abort()
 		})},
-		"not measured":   {round: func(s *story, _ *Loop) { s.then(Checkpointed{Kept: "b", FileState: FileState{Fingerprint: "b"}}) }},
+		"not measured": {round: func(s *story, _ *Loop) {
+			s.then(Checkpointed{Kept: "b", FileState: hashes.FileState{Fingerprint: "b"}})
+		}},
 		"aborted":        {round: worseAnd(func(_ *story, loop *Loop) { loop.Abort() })},
 		"paused":         {round: func(s *story, loop *Loop) { worse(s, loop); s.do(Pause{}) }},
 		"a commit":       {round: worse, commit: "new", result: "offered: HEAD has moved"},
@@ -224,7 +233,7 @@ func TestWhichRoundIsUndone(t *testing.T) {
 		s.audits(missing("a", 3))
 		s.endRound(loop, "a")
 		c.round(s, loop)
-		undo, isDue := loop.UndoDue(s.Goal, FileState{Fingerprint: "b", Commit: c.commit}, s.now)
+		undo, isDue := loop.UndoDue(s.Goal, hashes.FileState{Fingerprint: "b", Commit: c.commit}, s.now)
 		require.Equal(t, c.result != "", isDue, name)
 		result := "undone: " + view.FlawInWords(undo.Why)
 		if undo.Withheld.Exists() {
@@ -251,8 +260,8 @@ func TestNoise(t *testing.T) {
 		{"evenly within 10%", func() float64 { return 20*random.Float64() - 10 }, "0.5x", 0, 0, 0},
 		{"evenly within 1%", func() float64 { return 2*random.Float64() - 1 }, "0.9x", 0, 0, 0},
 	} {
-		sample := func(needsSample func(Measurement) bool) *Measurement {
-			var m Measurement
+		sample := func(needsSample func(measure.Measurement) bool) *measure.Measurement {
+			var m measure.Measurement
 			for needsSample(m) {
 				m.Samples = append(m.Samples, 100+c.noise())
 			}
@@ -261,19 +270,19 @@ func TestNoise(t *testing.T) {
 		var warned, firstPassed, firstBest, anyPassed, passedUnwarned float64
 		for range goals {
 			s := &story{t: t, now: epoch}
-			s.then(setWith(sample(Measurement.StartNeedsSample), func(contract *Contract) { contract.AtMost = c.target }))
+			s.then(setWith(sample(measure.Measurement.StartNeedsSample), func(contract *Contract) { contract.AtMost = c.target }))
 			hasPassed := false
 			for round := range rounds {
 				a := missing(fmt.Sprint(round), 0)
-				a.Measurement = sample(s.NeedsSample)
+				a.Measurement = sample(s.Values.NeedsSample)
 				hasPassed = hasPassed || len(s.TargetFaults(a.Measurement)) == 0
 				s.audits(a)
 				firstPassed += share(round == 0 && hasPassed, goals)
-				firstBest += share(round == 0 && s.HasNewBest(), goals)
+				firstBest += share(round == 0 && s.Values.HasNewBest(s.Rounds, s.Evidence.Lineage), goals)
 			}
-			warned += share(s.IsTooNoisy(), goals)
+			warned += share(s.Values.IsTooNoisy(), goals)
 			anyPassed += share(hasPassed, goals)
-			passedUnwarned += share(hasPassed && !s.IsTooNoisy(), goals)
+			passedUnwarned += share(hasPassed && !s.Values.IsTooNoisy(), goals)
 		}
 		t.Logf("%s, target %s: warned %.1f%%; the first round passes %.1f%% and is the best %.1f%%; one of %d passes %.1f%%, and unwarned %.2f%%",
 			c.name, c.target, 100*warned, 100*firstPassed, 100*firstBest, rounds, 100*anyPassed, 100*passedUnwarned)

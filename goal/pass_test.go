@@ -9,6 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/task"
+	"pi-goal/goal/timeline"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
 )
@@ -18,7 +22,7 @@ func TestWhatKeepsTheGoalFromTheEvaluator(t *testing.T) {
 	assert.Empty(t, s.FileFaults(Observation{}, []testrun.Run{{Command: "make", Status: testrun.Passed}}))
 	assert.Equal(t, faults("go.mod was changed"), s.FileFaults(Observation{Violations: faults("go.mod was changed")}, nil))
 
-	s.plan(task("a"), Draft{ID: "extra", Check: "check a", Optional: new(true)})
+	s.plan(planned("a"), task.Patch{ID: "extra", Check: "check a", Optional: new(true)})
 	assert.Equal(t, []string{"Required tasks are not done: a is ready."}, view.UnmetInWords(Unmet{Faults: s.TaskFaults()}))
 
 	s.then(verified("a", 0))
@@ -59,9 +63,9 @@ func TestOnlyTheWorkersCheckIsSparedARunOnTheSameFiles(t *testing.T) {
 		"the same with an ignored one": {testrun.Run{Fingerprint: "f", Exact: "f with a log"}, "f with a log", usersOnly},
 	} {
 		s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })
-		s.plan(task("a"))
+		s.plan(planned("a"))
 		c.earlier.Command, c.earlier.Status = "check a", testrun.Passed
-		s.then(Verified{ID: "a", Evidence: &c.earlier}, Audited{Evidence: []testrun.Run{{Command: "make", Fingerprint: c.files}}})
+		s.then(TaskChecked{ID: "a", Evidence: &c.earlier}, Audited{Evidence: []testrun.Run{{Command: "make", Fingerprint: c.files}}})
 		assert.Equal(t, c.want, s.checksRun(c.files, green), name)
 	}
 }
@@ -101,12 +105,12 @@ func TestWhatMakesAPassVoid(t *testing.T) {
 		"a protected file, in a review":   {"a", violated, ""},
 		"a message, during a task review": {"a", spoke, ""},
 	} {
-		result := RulingResult{Ruling: ruled(Yes)}.VoidIfChanged(c.task, c.meanwhile)
+		result := RulingResult{Ruling: ruled(ruling.Yes)}.VoidIfChanged(c.task, c.meanwhile)
 		assert.Equal(t, c.denied == "", result.Passed(), name)
 		assert.Equal(t, c.denied != "", result.Void, name)
 		assert.Contains(t, view.FaultForUser(result.Denied), c.denied, name)
 	}
-	failed := RulingResult{Ruling: ruled(No)}
+	failed := RulingResult{Ruling: ruled(ruling.No)}
 	assert.Equal(t, failed, failed.VoidIfChanged("", changed), "a refusal stands")
 }
 
@@ -114,7 +118,7 @@ func TestTheSameFileMakesOnlyTwoPassesVoid(t *testing.T) {
 	s := begin(t, nil)
 	voidBy := func(file string) Reason {
 		meanwhile := DuringRuling{After: Observation{Fingerprint: "other"}, Changed: []string{file}}
-		s.then(Audited{RulingResult: RulingResult{Ruling: ruled(Yes)}.VoidIfChanged("", meanwhile)})
+		s.then(Audited{RulingResult: RulingResult{Ruling: ruled(ruling.Yes)}.VoidIfChanged("", meanwhile)})
 		return reasonOf(s.end(file))
 	}
 	assert.Equal(t, []Reason{"", "", StopStalled}, []Reason{voidBy("app.db"), voidBy("other.db"), voidBy("app.db")})
@@ -127,12 +131,12 @@ func TestAStoredPassNeedsAllThatALiveOneDoes(t *testing.T) {
 
 	s = begin(t, nil)
 	unruled := passOn("f")
-	unruled.Ruling.Findings = []Finding{{ID: "F1"}}
+	unruled.Ruling.Findings = []ruling.Finding{{ID: "F1"}}
 	s.refuses(unruled, "without a ruling on every requirement and finding")
 	broken := passOn("f")
-	broken.Proof.Suites = []SuiteResult{{Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "adds"}}}}}
+	broken.Proof.Suites = []suites.Result{{Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "adds"}}}}}
 	s.refuses(broken, `kind "broken"`)
-	s.plan(task("a"))
+	s.plan(planned("a"))
 	s.refuses(passOn("f"), "required task a is open")
 }
 
@@ -160,14 +164,14 @@ func TestOnlyTheRunThatEarnedAPassCanLoseIt(t *testing.T) {
 	s.refuses(Reopened{}, "passed during a run")
 	s.then(passOn("f"))
 	assert.Equal(t, Complete, s.State)
-	s.refuses(Planned{Tasks: []Spec{{ID: "a", Check: "true"}}}, "complete")
+	s.refuses(Planned{Tasks: []task.Spec{{ID: "a", Check: "true"}}}, "complete")
 	s.then(Reopened{})
 	assert.Equal(t, Active, s.State)
 	assert.Equal(t, BySetting, s.Run)
-	assert.Nil(t, s.Audit)
+	assert.Nil(t, s.Audits.Last)
 	assert.False(t, s.AuditedInRound("f"))
 
-	s.then(passOn("f"), Restored{To: StartCheckpoint})
+	s.then(passOn("f"), Restored{To: timeline.StartID})
 	s.refuses(Reopened{}, "passed during a run")
 
 	between := begin(t, nil)
@@ -184,7 +188,7 @@ func TestTheUserCanHaveAVerifiedGoalAuditedAgain(t *testing.T) {
 		s.refuses(Outdated{}, "Only a complete goal")
 		s.then(passOn("f"), Outdated{ForGap: forGap})
 		assert.Equal(t, Active, s.State)
-		assert.Nil(t, s.Audit)
+		assert.Nil(t, s.Audits.Last)
 		assert.Contains(t, view.StopInFull(*s.Stop), want)
 	}
 }
@@ -192,7 +196,7 @@ func TestTheUserCanHaveAVerifiedGoalAuditedAgain(t *testing.T) {
 func TestAuditOnlyJudgesTheFilesOnceAndAsTheyWere(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.AuditOnly = true })
 	loop := s.Launched(false)
-	assert.False(t, loop.Armed())
+	assert.False(t, loop.IsAutomatic())
 	assert.True(t, s.AuditsAtStart())
 
 	s.then(Audited{Fingerprint: "f", NeedsWorker: true})

@@ -1,16 +1,61 @@
 package goal
 
-// A Past is what is remembered of a goal that was cleared or replaced.
+import (
+	"slices"
+
+	"pi-goal/goal/suites"
+)
+
+// This file says what remains of a goal once it is cleared or replaced.
+
+// A Past is what is remembered of such a goal.
 type Past struct {
 	Objective string
 	Verified  bool
 	Rounds    int
 	Spent     Spend
-	Leftovers Leftovers
+	Leftovers suites.Leftovers
 	Before    *Past // the goal before it, if any
 }
 
 // AsPast sums g up, and links it to the goal before it.
 func (g *Goal) AsPast(before *Past) *Past {
-	return &Past{Objective: g.Objective, Verified: g.State == Complete, Rounds: g.Rounds, Spent: g.Spent, Leftovers: g.Leftovers(), Before: before}
+	return &Past{
+		Objective: g.Objective,
+		Verified:  g.State == Complete,
+		Rounds:    g.Rounds,
+		Spent:     g.Account.Spent,
+		Leftovers: g.Leftovers(),
+		Before:    before,
+	}
+}
+
+// Leftovers returns what the goal passes on to the next. g may be nil.
+func (g *Goal) Leftovers() suites.Leftovers {
+	if g == nil {
+		return suites.Leftovers{}
+	}
+	return g.Tests.Leftovers(suites.GoalEnd{
+		IsComplete:  g.State == Complete,
+		IsAuditOnly: g.AuditOnly,
+		FindsSuites: g.FindsSuites(),
+		Proof:       g.Audits.lastProof(),
+		OwnWork:     g.ownWork(),
+	})
+}
+
+// ownWork returns nil if the goal is known to have changed no file.
+func (g *Goal) ownWork() *suites.UnprovenWork {
+	start, current := g.Timeline.Start(), g.Timeline.Current()
+	isCutOff := g.Unfinished() && (g.Run != "" || g.Timeline.WasCutOff(g.Rounds))
+	if g.AuditOnly || (!isCutOff && current.Fingerprint == start.Fingerprint) {
+		return nil
+	}
+	ranAsChecks := slices.DeleteFunc(slices.Clone(g.Tests.Found), func(s suites.Suite) bool { return !s.InCheck })
+	return &suites.UnprovenWork{
+		Before:   start.Kept,
+		After:    current.Kept,
+		IsCutOff: isCutOff || current.Problem != "",
+		Suites:   slices.Concat(g.SuitesWith(g.Tests.Found), ranAsChecks),
+	}
 }

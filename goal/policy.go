@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"pi-goal/internal/hashes"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 )
 
@@ -15,34 +17,45 @@ const (
 	longestWait          = 5 * time.Minute
 )
 
+// A Mode says whether another round may follow the one under way. It is never stored, so a restart or a change of branch ends the automatic rounds.
+type Mode int
+
+// The modes.
+const (
+	OneRound Mode = iota
+	// Automatic is the mode of a run that the user has set or resumed with --auto.
+	Automatic
+	// Interrupted says that the run was automatic until the user sent a message.
+	Interrupted
+)
+
 // An Ending is how a run, or an audit between runs, came to its end. None of it is stored.
 type Ending struct {
-	Armed         bool // set or resumed with --auto, and not disarmed since
+	Mode          Mode
 	MayAsk        bool // nothing has halted the run and the user has not spoken, so the worker may be asked for a tool call
 	Aborted       bool
-	Interrupted   bool   // the user sent a message while it was armed
 	ProviderError string // with which the last request failed
 	Replied       bool   // some request of the run succeeded
 	Overlong      bool   // the round has had [MaxReplies] replies without a task being done
 	Stall         StallDetector
-	FileState     FileState
+	FileState     hashes.FileState
 	Now           time.Time
 }
 
-// Next is the whole continuation policy. For an active goal it returns what
-// follows the ending: [Started], [Stopped], or [Ended] after mere chat.
+// Next is the whole rule for whether the work goes on. For an active goal it returns what
+// follows the ending: [Started], [Stopped], or [Ended] after a run that was only chat.
 func (g *Goal) Next(e Ending) Event {
 	stop := g.stop(e)
-	mereChat := g.Run != "" && !g.Run.isOwn() && !g.round.changedGoal
+	onlyChat := g.Run != "" && !g.Run.isOwn() && !g.round.changedGoal
 	stuck := e.Stall.IsStuck()
-	mereTalk := g.IsOnlyTalk(e.FileState) && !e.Armed && e.ProviderError == ""
-	if (mereChat || mereTalk) && stop.Reason != StopBudget && !stuck {
+	onlyTalk := g.IsOnlyTalk(e.FileState) && e.Mode != Automatic && e.ProviderError == ""
+	if (onlyChat || onlyTalk) && stop.Reason != StopBudget && !stuck {
 		return Ended{}
 	}
 	if g.asksForCall(e, stop.Reason) {
 		return Started{Cause: ByCall, FileState: e.FileState}
 	}
-	mayContinue := e.Armed && g.Auto && g.Run.isOwn() && !stuck
+	mayContinue := e.Mode == Automatic && g.Auto && g.Run.isOwn() && !stuck
 	if mayContinue {
 		if stop.Reason == StopUnmet {
 			return Started{Cause: ByRound, FileState: e.FileState}
@@ -64,12 +77,12 @@ func (g *Goal) stop(e Ending) Stop {
 	switch {
 	case e.Aborted:
 		return Stop{Reason: StopAborted, Kind: WhyAborted}
-	case e.Interrupted:
+	case e.Mode == Interrupted:
 		return Stop{Reason: StopInterrupted, Kind: WhyMessage}
 	case g.Run == ByRecovery && !e.Stall.IsStuck():
 		return Stop{Reason: StopInterrupted, Kind: WhyRestarted}
 	case e.ProviderError != "":
-		return Stop{Reason: StopProvider, Kind: WhyError, Detail: text.Head(e.ProviderError, maxText)}
+		return Stop{Reason: StopProvider, Kind: WhyError, Detail: text.Head(e.ProviderError, refusal.MaxText)}
 	case g.round.undecided != nil:
 		return *g.round.undecided
 	}
@@ -78,19 +91,19 @@ func (g *Goal) stop(e Ending) Stop {
 
 // stopForWork gives the reasons that lie in the work itself.
 func (g *Goal) stopForWork(e Ending) Stop {
-	stuck := g.Deadlock()
+	stuck := g.Tasks.Deadlock()
 	switch {
-	case g.Handover != "":
-		return Stop{Reason: StopBlocked, Kind: WhyQuestion, Detail: g.Handover}
-	case g.Proposal != nil && !g.round.changedGoal:
+	case g.Worker.Handover != "":
+		return Stop{Reason: StopBlocked, Kind: WhyQuestion, Detail: g.Worker.Handover}
+	case g.Worker.Proposal != nil && !g.round.changedGoal:
 		return Stop{Reason: StopBlocked, Kind: WhySameProposal}
-	case g.Proposal != nil:
+	case g.Worker.Proposal != nil:
 		return Stop{Reason: StopBlocked, Kind: WhyProposal}
 	case len(stuck) > 0:
-		return Stop{Reason: StopBlocked, Kind: WhyDeadlock, Tasks: g.Summarize(stuck)}
+		return Stop{Reason: StopBlocked, Kind: WhyDeadlock, Tasks: g.Tasks.Summarize(stuck)}
 	case e.Stall.IsStuck():
 		return Stop{Reason: StopStalled, Kind: WhyStuck, Stall: e.Stall.Stall()}
-	case e.Armed && g.idleRoundsAfter(e.FileState) >= g.idleRoundsAllowed():
+	case e.Mode == Automatic && g.idleRoundsAfter(e.FileState) >= g.idleRoundsAllowed():
 		return g.idleStop(e)
 	}
 	if stop, usedUp := g.roundsUsedUp(); usedUp {
@@ -114,7 +127,7 @@ func (g *Goal) idleStop(e Ending) Stop {
 		stop.Kind = WhyNoGain
 	case g.onlyAddedToDiary(e.FileState):
 		stop.Kind = WhyOnlyDiary
-		stop.Files = g.LastCheckpoint().Grew
+		stop.Files = g.Timeline.Last().Grew
 	}
 	return stop
 }
@@ -144,13 +157,13 @@ func (g *Goal) unmetStop() Stop {
 	switch {
 	case g.Draft:
 		stop.Kind = WhyNoProposal
-	case g.IsUndone(g.Rounds):
+	case g.Values.IsUndone(g.Rounds):
 		stop.Kind = WhyUndone
-		stop.Flaw = g.Undo.Why
-	case g.HasOpen():
+		stop.Flaw = g.Values.Undo.Why
+	case g.Tasks.HasOpen():
 		stop.Kind = WhyOpenTasks
-		stop.Tasks = g.Summarize(g.Open())
-	case g.Audit != nil && !g.AuditIsOfOtherFiles():
+		stop.Tasks = g.Tasks.Summarize(g.Tasks.Open())
+	case g.Audits.Last != nil && !g.AuditIsOfOtherFiles():
 		stop.Kind = WhyAuditUnmet
 	default:
 		stop.Kind = WhyNoAudit
@@ -167,7 +180,7 @@ func (g *Goal) retry(reason Reason, e Ending) (next Started, ok bool) {
 	}
 	next = Started{Cause: ByRetry, FileState: e.FileState}
 	waits := g.sinceResume.waits
-	// An attempt that did some work was a round, or a flapping provider would get past --rounds.
+	// An attempt that did some work was a round, or a provider that keeps failing midway would get past --rounds.
 	failedMidway := workerIsDown && e.Replied
 	retryChangedFiles := g.Run == ByRetry && g.isUnseen(e.FileState)
 	if failedMidway || retryChangedFiles {

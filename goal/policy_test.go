@@ -9,6 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/task"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 )
 
@@ -20,13 +23,13 @@ func TestTheFirstReasonThatAppliesWins(t *testing.T) {
 	causes := []cause{
 		{StopBudget, func(s *story, _ *Ending) { s.Charge(100, 0, s.now) }},
 		{StopAborted, func(_ *story, e *Ending) { e.Aborted = true }},
-		{StopInterrupted, func(_ *story, e *Ending) { e.Interrupted = true }},
+		{StopInterrupted, func(_ *story, e *Ending) { e.Mode = Interrupted }},
 		{StopProvider, func(_ *story, e *Ending) { e.ProviderError = "500" }},
 		{StopAuditError, func(s *story, _ *Ending) {
 			s.then(Audited{RulingResult: RulingResult{Error: "garbage"}}, HandedOver{Note: "Help"})
 		}},
 		{StopInconclusive, func(s *story, _ *Ending) {
-			s.then(Audited{RulingResult: RulingResult{Ruling: ruled(Unknown)}}, HandedOver{Note: "Help"})
+			s.then(Audited{RulingResult: RulingResult{Ruling: ruled(ruling.Unknown)}}, HandedOver{Note: "Help"})
 		}},
 		{StopBlocked, func(s *story, _ *Ending) { s.then(HandedOver{Note: "Help"}) }},
 		{StopStalled, func(_ *story, e *Ending) {
@@ -48,7 +51,9 @@ func TestTheFirstReasonThatAppliesWins(t *testing.T) {
 			later.bring(s, &ending)
 		}
 		assert.Equal(t, first.reason, reasonOf(s.Next(ending)))
-		ending.Armed = true
+		if ending.Mode != Interrupted {
+			ending.Mode = Automatic
+		}
 		_, continues := s.Next(ending).(Started)
 		assert.Equal(t, first.reason == StopUnmet, continues, first.reason)
 	}
@@ -56,25 +61,25 @@ func TestTheFirstReasonThatAppliesWins(t *testing.T) {
 
 func TestWhatCountsAsProgress(t *testing.T) {
 	for name, c := range map[string]struct {
-		third    func(*story) FileState
+		third    func(*story) hashes.FileState
 		progress bool
 	}{
-		"nothing":               {func(*story) FileState { return FileState{Fingerprint: "start"} }, false},
-		"files that are unseen": {func(*story) FileState { return FileState{} }, false},
-		"planning":              {func(s *story) FileState { s.plan(task("b")); s.do(Claim{}); return FileState{} }, false},
-		"new files":             {func(*story) FileState { return FileState{Fingerprint: "new"} }, true},
-		"a commit":              {func(*story) FileState { return FileState{Fingerprint: "start", Commit: "c1"} }, true},
-		"a done task":           {func(s *story) FileState { s.then(verified("a", 0)); return FileState{} }, true},
-		"a check turns green": {func(s *story) FileState {
+		"nothing":               {func(*story) hashes.FileState { return hashes.FileState{Fingerprint: "start"} }, false},
+		"files that are unseen": {func(*story) hashes.FileState { return hashes.FileState{} }, false},
+		"planning":              {func(s *story) hashes.FileState { s.plan(planned("b")); s.do(Claim{}); return hashes.FileState{} }, false},
+		"new files":             {func(*story) hashes.FileState { return hashes.FileState{Fingerprint: "new"} }, true},
+		"a commit":              {func(*story) hashes.FileState { return hashes.FileState{Fingerprint: "start", Commit: "c1"} }, true},
+		"a done task":           {func(s *story) hashes.FileState { s.then(verified("a", 0)); return hashes.FileState{} }, true},
+		"a check turns green": {func(s *story) hashes.FileState {
 			s.then(Audited{Evidence: []testrun.Run{{Command: "make", Status: testrun.Failed, Exit: 1}}}, Audited{Evidence: []testrun.Run{{Command: "make", Status: testrun.Passed}}})
-			return FileState{}
+			return hashes.FileState{}
 		}, true},
 	} {
 		s := begin(t, nil)
-		s.plan(task("a"))
+		s.plan(planned("a"))
 		s.end("start")
 		s.end("start")
-		event := s.Next(Ending{Armed: true, FileState: c.third(s)})
+		event := s.Next(Ending{Mode: Automatic, FileState: c.third(s)})
 		assert.Equal(t, !c.progress, reasonOf(event) == StopStalled, name)
 	}
 }
@@ -99,7 +104,7 @@ func TestRetryWaitsGrowUntilTheirTimeIsUp(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Retry = 1000 })
 	var waits []Seconds
 	for {
-		event := s.Next(Ending{Armed: true, ProviderError: "429", Now: s.now})
+		event := s.Next(Ending{Mode: Automatic, ProviderError: "429", Now: s.now})
 		s.then(event)
 		retry, ok := event.(Started)
 		if !ok {
@@ -110,13 +115,13 @@ func TestRetryWaitsGrowUntilTheirTimeIsUp(t *testing.T) {
 	assert.Equal(t, []Seconds{3, 6, 12, 24, 48, 96, 192, 300, 300, 19}, waits)
 	assert.Equal(t, StopProvider, s.Stop.Reason)
 	assert.Equal(t, 1, s.Rounds)
-	assert.Zero(t, s.Spent.Time, "waiting is not work")
+	assert.Zero(t, s.Account.Spent.Time, "waiting is not work")
 }
 
 func TestAFlappingProviderDoesNotGetPastTheRounds(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Retry, c.MaxRounds = 1000, 2 })
 	for _, files := range []string{"one", "two"} {
-		s.then(s.Next(Ending{Armed: true, ProviderError: "500", Replied: true, FileState: FileState{Fingerprint: files}}))
+		s.then(s.Next(Ending{Mode: Automatic, ProviderError: "500", Replied: true, FileState: hashes.FileState{Fingerprint: files}}))
 	}
 	assert.Equal(t, StopProvider, s.Stop.Reason)
 }
@@ -145,7 +150,7 @@ func TestARulingStandsUntilSomethingChanges(t *testing.T) {
 		"the answer":             {func(_ *story, m *RulingRequest) { m.Claim = "other" }, true},
 		"another tool":           {func(_ *story, m *RulingRequest) { m.Tools++ }, true},
 		"a message":              {func(_ *story, m *RulingRequest) { m.Messages++ }, true},
-		"the tasks":              {func(s *story, _ *RulingRequest) { s.plan(task("a")) }, true},
+		"the tasks":              {func(s *story, _ *RulingRequest) { s.plan(planned("a")) }, true},
 		"the contract":           {func(s *story, _ *RulingRequest) { s.then(Edited{Contract: s.Contract}) }, true},
 		"a user's audit":         {func(s *story, _ *RulingRequest) { s.then(Requested{}) }, true},
 		"a resume and a message": {func(s *story, m *RulingRequest) { s.stop(); s.resume(); m.Messages++ }, true},
@@ -155,7 +160,7 @@ func TestARulingStandsUntilSomethingChanges(t *testing.T) {
 	} {
 		s, m := begin(t, nil), matter
 		hearing, _ := s.CachedRuling(m)
-		hearing.Ruling = ruled(No)
+		hearing.Ruling = ruled(ruling.No)
 		s.then(Audited{RulingResult: hearing})
 		c.change(s, &m)
 		again, ask := s.CachedRuling(m)
@@ -170,7 +175,7 @@ func TestRoundsCapTheEvaluatorButNotTheUsersAudit(t *testing.T) {
 	hear := func(files string) bool {
 		hearing, ask := s.CachedRuling(RulingRequest{Fingerprint: files})
 		if ask {
-			hearing.Ruling = ruled(No)
+			hearing.Ruling = ruled(ruling.No)
 		}
 		s.then(Audited{RulingResult: hearing})
 		return ask
@@ -183,8 +188,8 @@ func TestRoundsCapTheEvaluatorButNotTheUsersAudit(t *testing.T) {
 
 func TestAHandOverOutlastsTaskUpdates(t *testing.T) {
 	s := begin(t, nil)
-	s.plan(task("a"), task("b"))
-	s.then(HandedOver{Note: "Which database?"}, Shelved{ID: "a", State: TaskBlocked, Note: "Asked"})
+	s.plan(planned("a"), planned("b"))
+	s.then(HandedOver{Note: "Which database?"}, Shelved{ID: "a", State: task.Blocked, Note: "Asked"})
 	s.end("new")
 	s.stoppedWith(StopBlocked, "Which database?")
 }
@@ -203,10 +208,10 @@ func TestPlanningATaskAnewGetsItsReviewNoMoreTries(t *testing.T) {
 	s := begin(t, nil)
 	var asked []bool
 	for i, id := range []string{"a", "a", "b", "c"} {
-		s.plan(Draft{ID: id, Review: "Tidy"})
+		s.plan(task.Patch{ID: id, Review: "Tidy"})
 		hearing, ask := s.CachedRuling(RulingRequest{Task: id, Fingerprint: "f", Tools: i})
-		hearing.Ruling, asked = ruled(No), append(asked, ask)
-		s.then(Verified{ID: id, RulingResult: hearing})
+		hearing.Ruling, asked = ruled(ruling.No), append(asked, ask)
+		s.then(TaskChecked{ID: id, RulingResult: hearing})
 		s.do(Plan{Remove: []string{id}})
 	}
 	assert.Equal(t, []bool{true, true, true, false}, asked)
@@ -215,11 +220,11 @@ func TestPlanningATaskAnewGetsItsReviewNoMoreTries(t *testing.T) {
 func TestReplacingATaskInOneCallKeepsTheRulingsOnItsReview(t *testing.T) {
 	for review, wantsAsk := range map[string]bool{"Tidy": false, "Fast": true} {
 		s := begin(t, nil)
-		s.plan(Draft{ID: "a", Review: "Tidy"})
+		s.plan(task.Patch{ID: "a", Review: "Tidy"})
 		hearing, _ := s.CachedRuling(RulingRequest{Task: "a", Fingerprint: "f"})
-		hearing.Ruling = ruled(No)
-		s.then(Verified{ID: "a", RulingResult: hearing})
-		s.do(Plan{Remove: []string{"a"}, Tasks: []Draft{{ID: "b", Review: review}}})
+		hearing.Ruling = ruled(ruling.No)
+		s.then(TaskChecked{ID: "a", RulingResult: hearing})
+		s.do(Plan{Remove: []string{"a"}, Tasks: []task.Patch{{ID: "b", Review: review}}})
 		_, ask := s.CachedRuling(RulingRequest{Task: "b", Fingerprint: "f"})
 		assert.Equal(t, wantsAsk, ask, review)
 	}

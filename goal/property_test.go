@@ -13,6 +13,8 @@ import (
 	"pgregory.net/rapid"
 
 	. "pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/task"
 	"pi-goal/internal/testrun"
 	"pi-goal/session"
 )
@@ -27,9 +29,9 @@ func TestMain(m *testing.M) {
 var (
 	anyID     = rapid.SampledFrom([]string{"a", "b", "c", "d"})
 	anyCheck  = rapid.SampledFrom([]string{"one", "two", "one", ""})
-	anyRuling = rapid.SampledFrom([]*Ruling{ruled(Yes), ruled(Yes), ruled(No), ruled(Unknown), nil, {}})
-	anyDraft  = rapid.Custom(func(t *rapid.T) Draft {
-		return Draft{
+	anyRuling = rapid.SampledFrom([]*ruling.Ruling{ruled(ruling.Yes), ruled(ruling.Yes), ruled(ruling.No), ruled(ruling.Unknown), nil, {}})
+	anyDraft  = rapid.Custom(func(t *rapid.T) task.Patch {
+		return task.Patch{
 			ID: anyID.Draw(t, "id"), DependsOn: rapid.SliceOfN(anyID, 0, 2).Draw(t, "needs"), Check: anyCheck.Draw(t, "check"),
 			Review:   rapid.SampledFrom([]string{"", "", "tidy"}).Draw(t, "review"),
 			Optional: rapid.SampledFrom([]*bool{nil, nil, new(true), new(false)}).Draw(t, "optional"),
@@ -50,12 +52,12 @@ func anyStep(t *rapid.T, g *Goal) any {
 	case 0, 1, 2:
 		return Plan{Tasks: rapid.SliceOfN(anyDraft, 1, 2).Draw(t, "tasks")}
 	case 3, 4, 5, 6:
-		return Verified{ID: id, Evidence: rapid.Ptr(anyEvidence, true).Draw(t, "evidence"), RulingResult: RulingResult{Ruling: anyRuling.Draw(t, "ruling")}}
+		return TaskChecked{ID: id, Evidence: rapid.Ptr(anyEvidence, true).Draw(t, "evidence"), RulingResult: RulingResult{Ruling: anyRuling.Draw(t, "ruling")}}
 	case 7:
 		return Audited{Evidence: rapid.SliceOfN(anyEvidence, 0, 1).Draw(t, "evidence"), RulingResult: RulingResult{Ruling: anyRuling.Draw(t, "ruling")}}
 	}
 	return rapid.SampledFrom([]any{
-		Plan{Remove: []string{id}}, Claim{}, Claim{ID: id}, Shelved{id, TaskFailed, "no"}, Shelved{id, TaskBlocked, "no"},
+		Plan{Remove: []string{id}}, Claim{}, Claim{ID: id}, Shelved{id, task.Failed, "no"}, Shelved{id, task.Blocked, "no"},
 		Pause{}, Resume{Contract: g.Contract}, Resume{Contract: g.Contract}, HandedOver{"help"}, Offered{Check: "one"}, CutOff{},
 	}).Draw(t, "step")
 }
@@ -64,7 +66,7 @@ func TestInvariants(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var g *Goal
 		var replayed session.Branch
-		proven := map[string]Spec{} // the contract that accepted evidence was last for
+		proven := map[string]task.Spec{} // the contract that accepted evidence was last for
 		store := func(event Event) {
 			seq := replayed.NextSeq()
 			at := epoch.Add(time.Duration(seq) * time.Second).Local()
@@ -98,9 +100,9 @@ func TestInvariants(t *testing.T) {
 				}
 				continue
 			}
-			if v, ok := event.(Verified); ok {
-				if task, _ := g.Task(v.ID); accepted(task.Spec, v) {
-					proven[v.ID] = task.Spec
+			if v, ok := event.(TaskChecked); ok {
+				if one, _ := g.Tasks.Find(v.ID); accepted(one.Spec, v) {
+					proven[v.ID] = one.Spec
 				}
 			}
 			printed := fmt.Sprint(*before)
@@ -112,44 +114,44 @@ func TestInvariants(t *testing.T) {
 	})
 }
 
-func accepted(spec Spec, v Verified) bool {
+func accepted(spec task.Spec, v TaskChecked) bool {
 	checked := v.Evidence != nil && v.Evidence.Command == spec.Check && v.Evidence.Status == testrun.Passed
-	reviewed := v.Ruling != nil && len(v.Ruling.Points) == 1 && v.Ruling.Points[0].Met == Yes
+	reviewed := v.Ruling != nil && len(v.Ruling.Points) == 1 && v.Ruling.Points[0].Met == ruling.Yes
 	return (spec.Check == "" || checked) && (spec.Review == "" || reviewed)
 }
 
-func holds(t *rapid.T, g *Goal, proven map[string]Spec) {
-	state := map[string]TaskState{}
-	for _, task := range g.Tasks {
-		state[task.ID] = g.StateOf(task)
+func holds(t *rapid.T, g *Goal, proven map[string]task.Spec) {
+	state := map[string]task.State{}
+	for _, one := range g.Tasks.All() {
+		state[one.ID] = g.Tasks.StateOf(one)
 	}
-	require.Len(t, state, len(g.Tasks), "ids are unique")
+	require.Len(t, state, g.Tasks.Len(), "ids are unique")
 	var placed []string
-	for _, task := range g.InDependencyOrder() {
-		require.Subset(t, placed, task.DependsOn, "the graph is closed and acyclic")
-		placed = append(placed, task.ID)
-		waits := slices.ContainsFunc(task.DependsOn, func(id string) bool { return state[id] != TaskDone })
-		switch state[task.ID] {
-		case TaskReady, TaskActive:
+	for _, one := range g.Tasks.InDependencyOrder() {
+		require.Subset(t, placed, one.DependsOn, "the graph is closed and acyclic")
+		placed = append(placed, one.ID)
+		waits := slices.ContainsFunc(one.DependsOn, func(id string) bool { return state[id] != task.Done })
+		switch state[one.ID] {
+		case task.Ready, task.Active:
 			require.False(t, waits, "ready means that all dependencies are done")
-		case TaskPending:
+		case task.Pending:
 			require.True(t, waits)
-		case TaskDone:
-			require.Equal(t, [2]string{proven[task.ID].Check, proven[task.ID].Review}, [2]string{task.Check, task.Review}, "done needs evidence")
+		case task.Done:
+			require.Equal(t, [2]string{proven[one.ID].Check, proven[one.ID].Review}, [2]string{one.Check, one.Review}, "done needs evidence")
 		default:
 		}
-		require.True(t, g.State != Complete || task.Optional || state[task.ID] == TaskDone, "complete with a required task open")
+		require.True(t, g.State != Complete || one.Optional || state[one.ID] == task.Done, "complete with a required task open")
 	}
-	require.Len(t, placed, len(g.Tasks))
+	require.Len(t, placed, g.Tasks.Len())
 }
 
 // snapshot is all that can be seen of a goal. An empty list and none are alike.
 func snapshot(g *Goal) string {
-	var states []TaskState
-	for _, task := range g.Tasks {
-		states = append(states, g.StateOf(task))
+	var states []task.State
+	for _, one := range g.Tasks.All() {
+		states = append(states, g.Tasks.StateOf(one))
 	}
 	hearing, ask := g.CachedRuling(RulingRequest{Fingerprint: "f"})
-	encoded, _ := json.Marshal([]any{g, states, g.DroppedContracts(), g.WorkerChecks(), g.Next(Ending{Armed: true}), hearing, ask})
+	encoded, _ := json.Marshal([]any{g, states, g.DroppedContracts(), g.WorkerChecks(), g.Next(Ending{Mode: Automatic}), hearing, ask})
 	return string(encoded)
 }

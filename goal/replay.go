@@ -3,10 +3,11 @@ package goal
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
-	"pi-goal/internal/graph"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/task"
 )
 
 // Replay returns the state after an event that was stored at the given time. It reuses g, which stays as it was if there is an error.
@@ -25,10 +26,10 @@ func Replay(g *Goal, e Event, at time.Time) (*Goal, error) {
 	case CutOff:
 		// If the host had died too, nobody saw when the run ended, so the time since is not counted.
 		if e.HostWasRunning {
-			g.tick(at)
+			g.countTime(at)
 		}
 	default:
-		g.tick(at)
+		g.countTime(at)
 	}
 	e.apply(g, at)
 	return g, nil
@@ -40,7 +41,7 @@ func checkApplicable(g *Goal, event Event) error {
 	case Cleared:
 		return nil
 	case Set:
-		return errors.Join(checkCandidates(e.Found), require(e.HasMeasure() == (e.Measurement != nil), "the measure's start"))
+		return errors.Join(suites.Validate(e.Found), require(e.HasMeasure() == (e.Measurement != nil), "the measure's start"))
 	}
 	if g == nil {
 		return errors.New("there is no goal")
@@ -48,27 +49,23 @@ func checkApplicable(g *Goal, event Event) error {
 	switch e := event.(type) {
 	case Edited:
 		hasStart := e.Measurement != nil || g.HasMeasure()
-		return errors.Join(checkCandidates(e.Found), require(hasStart || !e.HasMeasure(), "the measure's start"))
+		return errors.Join(suites.Validate(e.Found), require(hasStart || !e.HasMeasure(), "the measure's start"))
 	case TestedBefore:
-		return checkCandidates(e.Found)
+		return suites.Validate(e.Found)
 	case Planned:
-		if faults := graph.Faults(nodes(e.over(g))); len(faults) > 0 {
-			return errors.New(faults[0])
-		}
-		isUnnamed := func(s Spec) bool { return s.ID == "" || slices.Contains(e.Removed, s.ID) }
-		return errors.Join(g.requireTasks(e.Removed...), require(!slices.ContainsFunc(e.Tasks, isUnnamed), "the ID of a task"))
+		return g.Tasks.CheckStructure(task.Edit(e))
 	case Claimed:
-		return g.requireTasks(e.ID)
+		return g.requireTask(e.ID)
 	case Shelved:
-		return errors.Join(g.requireTasks(e.ID), require(e.State == TaskFailed || e.State == TaskBlocked, "the task's state"))
-	case Verified:
-		return g.requireTasks(e.ID)
+		return errors.Join(g.requireTask(e.ID), require(e.State == task.Failed || e.State == task.Blocked, "the task's state"))
+	case TaskChecked:
+		return g.requireTask(e.ID)
 	case Audited:
-		return errors.Join(checkCandidates(e.Proof.Found), require(e.Verdict != Pass || e.Ruling != nil, "the ruling of a pass"))
+		return errors.Join(suites.Validate(e.Proof.Found), require(e.Verdict != ruling.Pass || e.Ruling != nil, "the ruling of a pass"))
 	case GapsAccepted:
-		return require(g.Audit != nil && g.Audit.Ruling != nil, "the audit that has the gaps")
+		return require(g.Audits.Last != nil && g.Audits.Last.Ruling != nil, "the audit that has the gaps")
 	case Accepted:
-		return require(g.Proposal != nil, "the proposal")
+		return require(g.Worker.Proposal != nil, "the proposal")
 	case Stopped:
 		return require(e.Reason.known(), "the reason of a stop")
 	case Restored:
@@ -84,11 +81,7 @@ func require(exists bool, what string) error {
 	return nil
 }
 
-func (g *Goal) requireTasks(ids ...string) error {
-	for _, id := range ids {
-		if _, err := g.Task(id); err != nil {
-			return err
-		}
-	}
-	return nil
+func (g *Goal) requireTask(id string) error {
+	_, err := g.Tasks.Find(id)
+	return err
 }

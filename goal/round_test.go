@@ -7,12 +7,15 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 )
 
 func TestAnEditOutdatesTheRoundsAudit(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Auto = false })
-	s.then(Audited{Fingerprint: "f", RulingResult: RulingResult{Ruling: ruled(Unknown)}})
+	s.then(Audited{Fingerprint: "f", RulingResult: RulingResult{Ruling: ruled(ruling.Unknown)}})
 	assert.True(t, s.AuditedInRound("f"))
 	assert.False(t, s.AuditedInRound("other"))
 	assert.Equal(t, StopInconclusive, reasonOf(s.Next(Ending{})))
@@ -26,7 +29,7 @@ func TestTheSameProgressCountsOnce(t *testing.T) {
 	s := begin(t, nil)
 	var reasons []Reason
 	for range 4 {
-		s.plan(task("a"))
+		s.plan(planned("a"))
 		s.then(verified("a", 0))
 		s.do(Plan{Remove: []string{"a"}})
 		reasons = append(reasons, reasonOf(s.end("start")))
@@ -39,7 +42,7 @@ func TestARoundKeepsItsProgressAcrossARetryOrARequestForACall(t *testing.T) {
 		s := begin(t, nil)
 		s.end("start")
 		s.end("start")
-		s.then(Started{Cause: cause, FileState: FileState{Fingerprint: "new"}})
+		s.then(Started{Cause: cause, FileState: hashes.FileState{Fingerprint: "new"}})
 		assert.Equal(t, ByRound, causeOf(s.end("new")), cause)
 	}
 }
@@ -70,7 +73,7 @@ func TestAFailedContractIsNotDroppedIfTheAuditHoldsItOrHasSeenItPass(t *testing.
 		"it passes in an audit":    {Audited{Evidence: []testrun.Run{{Command: "check a", Status: testrun.Passed}}}, 0},
 	} {
 		s := begin(t, nil)
-		s.plan(task("a"))
+		s.plan(planned("a"))
 		s.then(verified("a", 1))
 		s.do(Plan{Remove: []string{"a"}})
 		s.then(c.then)
@@ -79,12 +82,12 @@ func TestAFailedContractIsNotDroppedIfTheAuditHoldsItOrHasSeenItPass(t *testing.
 }
 
 func TestARoundsScoreCountsTheOriginalTestsOnlyIfTheyAreKept(t *testing.T) {
-	audit := Audited{Proof: Proof{OriginalTests: &Comparison{Conclusion: Fails, Failures: []testrun.Failure{{TestID: testrun.TestID{Name: "a"}}, {TestID: testrun.TestID{Name: "b"}}}}}}
+	audit := Audited{Proof: suites.Proof{OriginalTests: &suites.Comparison{Conclusion: suites.Fails, Failures: []testrun.Failure{{TestID: testrun.TestID{Name: "a"}}, {TestID: testrun.TestID{Name: "b"}}}}}}
 	for keepTests, failing := range map[bool]int{true: 2, false: 0} {
 		s := begin(t, func(c *Contract) { c.KeepTests, c.Suite = keepTests, []string{"make test"} })
 		s.then(audit)
-		assert.Equal(t, failing, s.ScoreOfRound(1).Failing)
-		assert.Zero(t, s.ScoreOfRound(2))
+		assert.Equal(t, failing, s.Audits.OfRound(1).Failing)
+		assert.Zero(t, s.Audits.OfRound(2))
 	}
 }
 
@@ -101,7 +104,7 @@ func TestAHandOverEndsWithTheNextAuditOrRun(t *testing.T) {
 		s := begin(t, nil)
 		s.then(HandedOver{Note: "Help"})
 		s.then(events...)
-		assert.Empty(t, s.Handover)
+		assert.Empty(t, s.Worker.Handover)
 	}
 }
 
@@ -123,10 +126,10 @@ func TestAnOfferedCheckThatFailsIsMissedOnceItIsReplaced(t *testing.T) {
 
 func TestAnAuditThatWaitsForTheWorkerLeavesTheRoundsScore(t *testing.T) {
 	s := begin(t, nil)
-	ruling := failOn("f")
-	ruling.Ruling.Summary = "Half done"
-	s.then(ruling, Audited{Fingerprint: "g", NeedsWorker: true})
-	assert.Equal(t, Score{Verdict: Fail, Ruled: true, Unmet: 1, Summary: "Half done"}, s.ScoreOfRound(1))
+	ruled := failOn("f")
+	ruled.Ruling.Summary = "Half done"
+	s.then(ruled, Audited{Fingerprint: "g", NeedsWorker: true})
+	assert.Equal(t, Score{Verdict: ruling.Fail, Ruled: true, Unmet: 1, Summary: "Half done"}, s.Audits.OfRound(1))
 }
 
 func TestActivityGrowsWithEachCallMessageAndCommand(t *testing.T) {

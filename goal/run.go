@@ -1,15 +1,19 @@
 package goal
 
 import (
-	"slices"
 	"time"
+
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
+	"pi-goal/internal/refusal"
 )
 
-// A Cause is why a run started.
+// This file opens and closes the goal's runs.
+
+// A Cause is why a run started. Its values are stored.
 type Cause string
 
-// The causes. Runs by chat or recovery are counted and stopped like the
-// others, but are not the goal's own: no audit and no round follows them.
+// The causes. A run by chat or recovery is counted and stopped like the others, but is not the goal's own: no audit and no round follows it.
 const (
 	BySetting   Cause = "set"
 	ByResume    Cause = "resume"
@@ -20,79 +24,136 @@ const (
 	ByExtension Cause = "extension" // another extension has started or prolonged the run, which counts as a round
 	ByAnswer    Cause = "answer"    // the user has replied to the worker's question or proposal
 	ByChat      Cause = "chat"      // an ordinary prompt
-	ByRecovery  Cause = "recovery"  // found under way by a restarted plugin
+	ByRecovery  Cause = "recovery"  // a plugin that was restarted has found the run under way
 )
 
 // isOwn reports whether the run is one of the goal's own, which an audit and a round may follow.
 func (c Cause) isOwn() bool { return c != "" && c != ByChat && c != ByRecovery }
 
-// ErrBudgetSpent refuses work for which nothing is left to spend.
-const ErrBudgetSpent = Refusal("The budget is spent.")
+// sinceResume holds what starts afresh when the user sets the goal, resumes it, or replies to the worker.
+type sinceResume struct {
+	runs        int
+	audits      int // those for which the evaluator was paid
+	idleRounds  int // in a row without progress
+	waits       int // in the provider's current outage
+	outageSince time.Time
+	freeAudit   bool // the user has asked for the next audit, so it is not counted
+	call        callState
+	onlyAudit   onlyAudit
+}
+
+// roundState holds what starts afresh with each round.
+type roundState struct {
+	changedGoal bool // the worker has changed the tasks, asked for an audit or handed over
+	progressed  bool // a milestone has been reached
+	hadPass     bool // the goal has passed, and the pass has been withdrawn since
+	// undecided is the stop that is due because the latest ruling was inconclusive, or because none could be had.
+	undecided *Stop
+	// outage says that no ruling could be had because the evaluator's provider failed.
+	outage bool
+	// beforeReply is nil unless the round is on the user's reply.
+	beforeReply *beforeReply
+	// audited is the files of the last audit. It is nil if there was none, or if the goal has changed since.
+	audited *hashes.Fingerprint
+}
+
+// RoundsUsed counts the worker's rounds since the goal was set or resumed.
+func (g *Goal) RoundsUsed() int { return g.sinceResume.runs }
 
 // Resume sends the worker back to work, under a contract that flags may have changed.
 type Resume struct {
 	Contract  Contract
-	FileState FileState // so that earlier work is not taken for progress
-	Hint      string    // the user's message, if any
+	FileState hashes.FileState // so that earlier work is not taken for progress
+	Hint      string           // the user's message, if any
 }
 
 func (c Resume) decide(g *Goal) (Event, error) {
 	if err := g.mustBeUnfinished(); err != nil {
 		return nil, err
 	}
-	if (BudgetUse{Spent: g.Spent, Limit: c.Contract.Budget}).IsSpent() {
+	if (BudgetUse{Spent: g.Account.Spent, Limit: c.Contract.Budget}).IsSpent() {
 		return nil, ErrBudgetSpent
 	}
-	return Started{Cause: ByResume, FileState: c.FileState, Reply: g.replyOf(c.Hint)}, nil
+	return Started{Cause: ByResume, FileState: c.FileState, Reply: g.Worker.replyOf(c.Hint)}, nil
 }
 
 // Started opens a run. A round or a retry also closes the run before it.
 type Started struct {
 	Cause Cause
-	Wait  Seconds // before the first request; not counted as time
+	// Wait is the pause before the first request. It is not counted as time spent.
+	Wait Seconds
 	// Reply is the user's message, if it replies to a question.
 	Reply string
-	FileState
+	hashes.FileState
 }
 
 func (e Started) check(g *Goal) error {
 	switch e.Cause {
 	case ByRound, ByRetry, ByCall:
 		if g == nil || !g.Run.isOwn() {
-			return Refusal("A round follows only one of the goal's own runs.")
+			return refusal.Error("A round follows only one of the goal's own runs.")
 		}
 		return nil
 	case ByAnswer:
 		if !g.AwaitsReply() {
-			return Refusal("The worker has asked nothing.")
+			return refusal.Error("The worker has asked nothing.")
 		}
 		return nil
 	case ByExtension:
 		if g != nil && g.Run != "" && !g.Run.isOwn() {
-			return Refusal("A chat is going.")
+			return refusal.Error("A chat is going.")
 		}
 		return g.mustBeActive()
 	case ByResume, ByAudit, ByChat, ByRecovery:
 		if g != nil && g.Run != "" {
-			return Refusal("A run is already going.")
+			return refusal.Error("A run is already going.")
 		}
 		if e.Cause == ByResume {
 			return g.mustBeUnfinished()
 		}
 		return g.mustBeActive()
 	default:
-		return refuse("A run cannot start by %q.", e.Cause)
+		return refusal.Errorf("A run cannot start by %q.", e.Cause)
 	}
 }
 
-// count takes in a new round, if the run is one.
-func (e Started) count(g *Goal) {
+func (e Started) apply(g *Goal, at time.Time) {
+	before := beforeReply{stop: g.Stop, handover: g.Worker.Handover, question: g.Worker.question, files: e.Fingerprint}
+	e.countRound(g)
+	if e.Wait > 0 {
+		if g.sinceResume.waits == 0 {
+			g.sinceResume.outageSince = at
+		}
+		g.sinceResume.waits++
+	}
+	if e.Cause.isOwn() {
+		g.Stop = nil
+		g.Timeline.Restoring = timeline.Restore{}
+		g.Worker.closeQuestion(e.Reply)
+	}
+	g.sinceResume.call = g.sinceResume.call.afterStart(e.Cause)
+
+	// A round that goes on keeps the progress that it has made, and the memory of a pass.
+	isSameRound := e.Cause == ByRetry || e.Cause == ByCall
+	progressed := g.round.progressed || (g.isUnseen(e.FileState) && !g.countsOnlyGains())
+	g.round = roundState{progressed: isSameRound && progressed, hadPass: isSameRound && g.round.hadPass}
+	if e.Cause == ByAnswer {
+		g.round.beforeReply = &before
+	}
+	g.markSeen(e.FileState)
+	g.Timeline.RecordSeen(e.Fingerprint)
+	g.Run = e.Cause
+	g.Worker.Handover = ""
+	g.Account.countedUpTo = at.Add(e.Wait.Duration())
+}
+
+// countRound begins a new round, if the run is one.
+func (e Started) countRound(g *Goal) {
 	switch e.Cause {
 	case ByResume, ByAnswer:
 		g.State = Active
 		g.sinceResume = sinceResume{runs: 1}
-		g.userActions++
-		g.onlyAudit = onlyAudit{}
+		g.Amendments.commands++
 	case ByRound:
 		g.sinceResume.idleRounds = g.idleRoundsAfter(e.FileState)
 		g.sinceResume.runs++
@@ -103,56 +164,19 @@ func (e Started) count(g *Goal) {
 		return
 	}
 	if e.Cause == ByResume {
-		g.resumedAt = g.nextMoment()
+		g.Timeline.RecordResume()
 	}
 	g.Rounds++
-	g.failingAtStart = g.failing()
-	g.bestBeforeRound, _ = g.Best()
+	g.progress.redAtStart = g.redRuns()
+	g.Values.BeginRound()
 }
 
-func (e Started) apply(g *Goal, at time.Time) {
-	before := wait{stop: g.Stop, handover: g.Handover, question: g.question, files: e.Fingerprint}
-	e.count(g)
-	if e.Wait > 0 {
-		if g.sinceResume.waits == 0 {
-			g.sinceResume.outageSince = at
-		}
-		g.sinceResume.waits++
-	}
-	if e.Cause.isOwn() {
-		g.Stop = nil
-		g.Restoring = ""
-		g.takeReply(e.Reply)
-	}
-	switch {
-	case e.Cause == ByCall, e.Cause == ByAudit:
-		g.call = callAsked
-	case e.Cause != ByRetry:
-		g.call = callNotNeeded
-	}
-	// A round that goes on keeps the progress that it has made, and the memory of a pass.
-	sameRound := e.Cause == ByRetry || e.Cause == ByCall
-	progressed := g.round.progressed || (g.isUnseen(e.FileState) && !g.countsOnlyGains())
-	g.round = roundState{progressed: sameRound && progressed, hadPass: sameRound && g.round.hadPass}
-	if e.Cause == ByAnswer {
-		g.round.beforeReply = &before
-	}
-	g.markSeen(e.FileState)
-	g.seeFiles(e.Fingerprint)
-	g.Run = e.Cause
-	g.Handover = ""
-	g.clock = at.Add(e.Wait.Duration())
-}
-
-// RoundsUsed counts the worker's runs since the goal was set or resumed.
-func (g *Goal) RoundsUsed() int { return g.sinceResume.runs }
-
-// Ended closes a run that was only chat, or only talk about a question. The goal stands where it stood.
+// Ended closes a run that was only chat, or only talk about a question. The goal stands where it stood before.
 type Ended struct{}
 
 func (Ended) check(g *Goal) error {
 	if g == nil || g.Run == "" || (g.Run.isOwn() && g.round.beforeReply == nil) {
-		return Refusal("No chat is going.")
+		return refusal.Error("No chat is going.")
 	}
 	return nil
 }
@@ -160,13 +184,13 @@ func (Ended) check(g *Goal) error {
 func (Ended) apply(g *Goal, _ time.Time) {
 	if before := g.round.beforeReply; before != nil {
 		g.Stop = before.stop
-		g.Handover = before.handover
-		g.question = before.question
+		g.Worker.Handover = before.handover
+		g.Worker.question = before.question
 	}
 	g.Run = ""
 }
 
-// CutOff closes a run that a branch shows as open though nothing runs it.
+// CutOff closes a run that a branch shows as open although nothing runs it.
 type CutOff struct {
 	// HostWasRunning says that only the plugin had died, so that the work has gone on until now.
 	HostWasRunning bool
@@ -174,59 +198,17 @@ type CutOff struct {
 
 func (CutOff) check(g *Goal) error {
 	if g == nil || g.Run == "" {
-		return Refusal("No run is going.")
+		return refusal.Error("No run is going.")
 	}
 	return nil
 }
 
 func (CutOff) apply(g *Goal, _ time.Time) {
-	g.unwatchedAt = g.nextMoment()
+	g.Timeline.RecordUnwatched()
 	if g.Working() {
 		g.Stop = &Stop{Reason: StopInterrupted, Kind: WhyCutOff}
 		g.reopenQuestion()
-		g.cutOffRounds = append(slices.Clip(g.cutOffRounds), g.Rounds)
+		g.Timeline.RecordCutOff(g.Rounds)
 	}
 	g.Run = ""
-}
-
-// progress counts something towards the round, once in the goal's life.
-func (g *Goal) progress(key string) {
-	if !g.seen[key] {
-		g.seen[key] = true
-		g.round.progressed = true
-	}
-}
-
-// markSeen keeps these files and this commit from counting as progress again.
-func (g *Goal) markSeen(s FileState) {
-	for _, key := range g.progressKeysOf(s) {
-		g.seen[key] = true
-	}
-}
-
-func (g *Goal) progressKeysOf(s FileState) []string {
-	var keys []string
-	if s.Fingerprint != "" {
-		keys = append(keys, "files "+g.ProgressKey(s.Fingerprint))
-	}
-	if s.Commit != "" {
-		keys = append(keys, "commit "+s.Commit)
-	}
-	return keys
-}
-
-func (g *Goal) isUnseen(s FileState) bool {
-	return slices.ContainsFunc(g.progressKeysOf(s), func(key string) bool { return !g.seen[key] })
-}
-
-// idleRoundsAfter counts the rounds in a row without progress, if this one ends on s.
-func (g *Goal) idleRoundsAfter(s FileState) int {
-	hasAdvanced := g.isUnseen(s) && !g.onlyAddedToDiary(s)
-	if g.countsOnlyGains() {
-		hasAdvanced = g.HasNewBest()
-	}
-	if hasAdvanced || g.round.progressed {
-		return 0
-	}
-	return g.sinceResume.idleRounds + 1
 }

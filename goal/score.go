@@ -3,17 +3,41 @@ package goal
 import (
 	"slices"
 
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/timeline"
 	"pi-goal/internal/testrun"
 )
 
-// A Score is what an audit found, in figures that can be compared.
+// This file compares the results of audits, for the log and for pointing to an earlier round that did better.
+
+// A Score is what an audit found, in figures that can be compared. Its verdict is empty if there was no audit.
 type Score struct {
-	Verdict Verdict
-	Ruled   bool // code found no fault, so it reached the evaluator
+	Verdict ruling.Verdict
+	Ruled   bool // code found no fault, so the audit reached the evaluator
 	Unmet   int
 	Summary string // the evaluator's, if it ruled
-	// These count tests, and are zero if no runner's output was read. Failing leaves out the ones that FailedBefore the goal too.
+	// These count tests, and are zero if no runner's output was read. Failing leaves out those that FailedBefore the goal too.
 	Passing, Failing, FailedBefore int
+}
+
+// A CheckpointResult is what the goal had come to on the files of a checkpoint.
+type CheckpointResult struct {
+	Spent Spend
+	// Score is from the latest audit of these files.
+	Score Score
+	// ScoreInRound is the same, but leaves out the audits of later rounds.
+	ScoreInRound Score
+}
+
+// OfCheckpoint returns the result of a checkpoint.
+func (a *Audits) OfCheckpoint(c timeline.Checkpoint) CheckpointResult { return a.ofCheckpoints[c.ID] }
+
+// OfRound returns the score of a round's last audit.
+func (a *Audits) OfRound(round int) Score {
+	if round > len(a.ofRounds) {
+		return Score{}
+	}
+	return a.ofRounds[round-1]
 }
 
 // scoreOf does not add up the counts of several commands, because they may run the same tests.
@@ -32,8 +56,8 @@ func (c Contract) scoreOf(a Audited) Score {
 	for _, check := range a.Evidence {
 		count(check.Tests, 0)
 	}
-	for _, suite := range a.Proof.Suites {
-		count(suite.Run.Tests, len(suite.OldRed)+len(suite.Changed))
+	for _, result := range a.Proof.Suites {
+		count(result.Run.Tests, len(result.OldRed)+len(result.Changed))
 	}
 	if original := a.Proof.OriginalTests; c.KeepTests && original.IsRed() {
 		score.Failing = max(score.Failing, len(original.Failures))
@@ -54,46 +78,42 @@ func (s Score) beats(other Score) bool {
 	return s.Failing < other.Failing && s.Passing > other.Passing
 }
 
-// scoreCheckpoint notes an audit on the current checkpoint, if it was of those files.
-func (g *Goal) scoreCheckpoint(a Audited) {
-	current := &g.Checkpoints[g.current]
-	if current.Fingerprint != a.Fingerprint || a.NeedsWorker {
-		return
-	}
-	current.Score = g.scoreOf(a)
-	if current.Round == g.Rounds {
-		current.ScoreInRound = current.Score
-	}
-}
-
-// scoreRound notes an audit on the round under way.
-func (g *Goal) scoreRound(a Audited) {
+// score records an audit's score for the round under way, and for the current checkpoint.
+func (g *Goal) score(a Audited) {
 	if a.NeedsWorker {
 		return
 	}
-	g.roundScores = append(g.roundScores, make([]Score, g.Rounds-len(g.roundScores))...)
-	g.roundScores[g.Rounds-1] = g.scoreOf(a)
+	scores := &g.Audits.ofRounds
+	*scores = append(*scores, make([]Score, g.Rounds-len(*scores))...)
+	(*scores)[g.Rounds-1] = g.scoreOf(a)
+	g.scoreCheckpoint(a)
 }
 
-// ScoreOfRound returns the result of a round's last audit. Its verdict is empty if there was none.
-func (g *Goal) ScoreOfRound(round int) Score {
-	if round > len(g.roundScores) {
-		return Score{}
+// scoreCheckpoint records an audit's score for the current checkpoint, if the audit was of those files.
+func (g *Goal) scoreCheckpoint(a Audited) {
+	current := g.Timeline.Current()
+	if current.Fingerprint != a.Fingerprint || a.NeedsWorker {
+		return
 	}
-	return g.roundScores[round-1]
+	result := g.Audits.OfCheckpoint(current)
+	result.Score = g.scoreOf(a)
+	if current.Round == g.Rounds {
+		result.ScoreInRound = result.Score
+	}
+	g.Audits.ofCheckpoints[current.ID] = result
 }
 
-// BetterCheckpoint returns the best checkpoint, if its audit went better than the last audit. With a measure, see [Goal.Best].
-func (g *Goal) BetterCheckpoint() (best Checkpoint, found bool) {
-	if g.Audit == nil || g.State == Complete || g.HasMeasure() {
-		return Checkpoint{}, false
+// BetterCheckpoint returns the best checkpoint, if its audit went better than the last audit. With a measure, see [measure.Series.Best].
+func (g *Goal) BetterCheckpoint() (best timeline.Checkpoint, found bool) {
+	if g.Audits.Last == nil || g.State == Complete || g.HasMeasure() {
+		return timeline.Checkpoint{}, false
 	}
-	best.Score = g.scoreOf(*g.Audit)
-	for _, c := range slices.Backward(g.Checkpoints) {
-		if c.Kept != "" && c.Score.beats(best.Score) {
-			best = c
+	bestScore := g.scoreOf(*g.Audits.Last)
+	for _, c := range slices.Backward(g.Timeline.All()) {
+		if score := g.Audits.OfCheckpoint(c).Score; c.Kept != "" && score.beats(bestScore) {
+			best, bestScore = c, score
 			found = true
 		}
 	}
-	return best, found && best.Fingerprint != g.CurrentCheckpoint().Fingerprint
+	return best, found && best.Fingerprint != g.Timeline.Current().Fingerprint
 }

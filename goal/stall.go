@@ -10,10 +10,11 @@ import (
 const (
 	maxRepeats   = 10
 	longestCycle = 4   // replies
+	maxToolName  = 64  // characters
 	maxRefusal   = 300 // characters
 )
 
-// A call that takes slowCall is waiting for something, and not spinning. So is one that
+// A call that takes slowCall is waiting for something, and is not stuck. So is one that
 // sleeps for at least shortestSleep, until such calls have taken maxSleep in all.
 const (
 	slowCall      Seconds = 30
@@ -35,45 +36,45 @@ type Call struct {
 type StallDetector struct {
 	// recent holds the digests of the last replies, the latest first. An empty one repeats nothing.
 	recent [longestCycle]string
-	// echoes[i] counts the replies in a row that were like the one i+1 before them.
-	echoes            [longestCycle]int
+	// repeats[i] counts the replies in a row that were like the one i+1 before them.
+	repeats           [longestCycle]int
 	refusedReplies    int // in a row
 	slept             Seconds
 	tool, lastRefusal string
 }
 
-// Observe takes in the tool calls of one model reply.
-func (r *StallDetector) Observe(calls []Call) {
+// Observe records the tool calls of one model reply.
+func (d *StallDetector) Observe(calls []Call) {
 	if len(calls) == 0 {
 		return
 	}
-	digest := r.digestOf(calls)
-	for i, earlier := range r.recent {
-		r.echoes[i]++
+	digest := d.digestOf(calls)
+	for i, earlier := range d.recent {
+		d.repeats[i]++
 		if digest == "" || digest != earlier {
-			r.echoes[i] = 0
+			d.repeats[i] = 0
 		}
 	}
-	copy(r.recent[1:], r.recent[:])
-	r.recent[0] = digest
+	copy(d.recent[1:], d.recent[:])
+	d.recent[0] = digest
 
-	r.tool = calls[len(calls)-1].Tool
-	r.lastRefusal = calls[len(calls)-1].Refusal
-	r.refusedReplies++
+	d.tool = calls[len(calls)-1].Tool
+	d.lastRefusal = calls[len(calls)-1].Refusal
+	d.refusedReplies++
 	if slices.ContainsFunc(calls, func(c Call) bool { return c.Refusal == "" }) {
-		r.refusedReplies = 0
+		d.refusedReplies = 0
 	}
 }
 
 // digestOf sums up a reply's calls. It is empty if one of them was waiting.
-func (r *StallDetector) digestOf(calls []Call) string {
+func (d *StallDetector) digestOf(calls []Call) string {
 	var digests []string
 	for _, call := range calls {
 		sleeps := call.Sleeps && call.Time >= shortestSleep
 		if sleeps {
-			r.slept += call.Time
+			d.slept += call.Time
 		}
-		isWaiting := call.Time >= slowCall || (sleeps && r.slept <= maxSleep)
+		isWaiting := call.Time >= slowCall || (sleeps && d.slept <= maxSleep)
 		if isWaiting || call.Digest == "" {
 			return ""
 		}
@@ -92,21 +93,21 @@ type Stall struct {
 }
 
 // IsStuck reports whether the worker repeats itself, or has all its calls refused.
-func (r *StallDetector) IsStuck() bool { return r.refusedReplies >= maxRepeats || r.cycle() > 0 }
+func (d *StallDetector) IsStuck() bool { return d.refusedReplies >= maxRepeats || d.cycle() > 0 }
 
 // Stall describes the last replies, whether or not the worker is stuck.
-func (r *StallDetector) Stall() Stall {
-	stall := Stall{Tool: text.Line(r.tool, maxID), Refusal: text.Line(r.lastRefusal, maxRefusal)}
-	if r.refusedReplies < maxRepeats {
-		stall.Cycle = r.cycle()
+func (d *StallDetector) Stall() Stall {
+	stall := Stall{Tool: text.Line(d.tool, maxToolName), Refusal: text.Line(d.lastRefusal, maxRefusal)}
+	if d.refusedReplies < maxRepeats {
+		stall.Cycle = d.cycle()
 	}
 	return stall
 }
 
 // cycle returns the length of the shortest cycle of replies that has come round too often, or else zero.
-func (r *StallDetector) cycle() int {
-	for i, echoes := range r.echoes {
-		if length := i + 1; echoes >= length*(maxRepeats-1) {
+func (d *StallDetector) cycle() int {
+	for i, repeats := range d.repeats {
+		if length := i + 1; repeats >= length*(maxRepeats-1) {
 			return length
 		}
 	}

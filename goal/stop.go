@@ -4,6 +4,9 @@ import (
 	"slices"
 	"time"
 
+	"pi-goal/goal/measure"
+	"pi-goal/goal/task"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 )
 
@@ -18,10 +21,10 @@ type Stop struct {
 	// Either Rounds or Audits is set if the goal has used all of those that --rounds allows.
 	Rounds, Audits int
 	Budget         BudgetUse
-	Tasks          text.Shortened[TaskSummary]
+	Tasks          text.Shortened[task.Summary]
 	Files          []string
 	Stall          Stall
-	Flaw           Flaw
+	Flaw           measure.Flaw
 	// Unmet is what the last audit left unmet. It is filled in as the stop is applied, because that audit's event holds it.
 	Unmet Unmet
 }
@@ -111,14 +114,14 @@ type Stopped struct{ Stop }
 
 func (e Stopped) check(g *Goal) error {
 	if !e.Reason.known() {
-		return refuse("A goal cannot stop for %q.", e.Reason)
+		return refusal.Errorf("A goal cannot stop for %q.", e.Reason)
 	}
 	return g.mustBeActive()
 }
 
 func (e Stopped) apply(g *Goal, _ time.Time) {
-	if e.Kind == WhyAuditUnmet && g.Audit != nil {
-		e.Unmet = g.Audit.Unmet()
+	if e.Kind == WhyAuditUnmet && g.Audits.Last != nil {
+		e.Unmet = g.Audits.Last.Unmet()
 	}
 	g.Run = ""
 	g.Stop = &e.Stop

@@ -7,6 +7,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/task"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
 )
@@ -28,7 +32,7 @@ func begin(t *testing.T, change func(*Contract)) *story {
 		change(&contract)
 	}
 	s := &story{t: t, now: epoch}
-	s.then(Set{Contract: contract, Baseline: Baseline{ID: "base", FileState: FileState{Fingerprint: "start"}}})
+	s.then(Set{Contract: contract, Baseline: timeline.Files{Kept: "base", FileState: hashes.FileState{Fingerprint: "start"}}})
 	return s
 }
 
@@ -48,36 +52,38 @@ func (s *story) do(command Command) {
 	s.then(event)
 }
 
-func (s *story) plan(drafts ...Draft) { s.do(Plan{Tasks: drafts}) }
+func (s *story) plan(drafts ...task.Patch) { s.do(Plan{Tasks: drafts}) }
 
-func (s *story) states() map[string]TaskState {
-	states := map[string]TaskState{}
-	for _, task := range s.Tasks {
-		states[task.ID] = s.StateOf(task)
+func (s *story) states() map[string]task.State {
+	states := map[string]task.State{}
+	for _, one := range s.Tasks.All() {
+		states[one.ID] = s.Tasks.StateOf(one)
 	}
 	return states
 }
 
 // end closes an armed run on the given files.
 func (s *story) end(fingerprint string) Event {
-	event := s.Next(Ending{Armed: true, Now: s.now, FileState: FileState{Fingerprint: fingerprint}})
+	event := s.Next(Ending{Mode: Automatic, Now: s.now, FileState: hashes.FileState{Fingerprint: fingerprint}})
 	s.then(event)
 	return event
 }
 
-func task(id string, dependsOn ...string) Draft {
-	return Draft{ID: id, Check: "check " + id, DependsOn: dependsOn}
+func planned(id string, dependsOn ...string) task.Patch {
+	return task.Patch{ID: id, Check: "check " + id, DependsOn: dependsOn}
 }
 
-func verified(id string, exit int) Verified {
+func verified(id string, exit int) TaskChecked {
 	run := testrun.Run{Command: "check " + id, Status: testrun.Passed}
 	if exit != 0 {
 		run.Status, run.Exit = testrun.Failed, exit
 	}
-	return Verified{ID: id, Evidence: &run}
+	return TaskChecked{ID: id, Evidence: &run}
 }
 
-func ruled(met Met) *Ruling { return &Ruling{Points: []Point{{ID: "R1", Met: met, Reason: "because"}}} }
+func ruled(met ruling.Met) *ruling.Ruling {
+	return &ruling.Ruling{Points: []ruling.Point{{ID: "R1", Met: met, Reason: "because"}}}
+}
 
 func reasonOf(event Event) Reason {
 	stopped, _ := event.(Stopped)
@@ -86,12 +92,12 @@ func reasonOf(event Event) Reason {
 
 // passOn is an audit that the evaluator passed, of the files with the given fingerprint.
 func passOn(fingerprint string) Audited {
-	return Audited{Fingerprint: fingerprint, RulingResult: RulingResult{Ruling: ruled(Yes)}}
+	return Audited{Fingerprint: fingerprint, RulingResult: RulingResult{Ruling: ruled(ruling.Yes)}}
 }
 
 // failOn is an audit that the evaluator failed.
 func failOn(fingerprint string) Audited {
-	return Audited{Fingerprint: fingerprint, RulingResult: RulingResult{Ruling: ruled(No)}}
+	return Audited{Fingerprint: fingerprint, RulingResult: RulingResult{Ruling: ruled(ruling.No)}}
 }
 
 func (s *story) edit(change func(*Contract)) {
@@ -113,7 +119,7 @@ func (s *story) refuses(event Event, reason string) {
 
 // endRound closes the loop's round on the given files.
 func (s *story) endRound(loop *Loop, fingerprint string) Event {
-	event := loop.Next(s.Goal, FileState{Fingerprint: fingerprint}, s.now)
+	event := loop.Next(s.Goal, hashes.FileState{Fingerprint: fingerprint}, s.now)
 	s.then(event)
 	loop.Followed(event)
 	return event
@@ -137,8 +143,8 @@ func judged(g *Goal, event Event) Event {
 	case Audited:
 		e.Verdict = e.Judge()
 		return e
-	case Verified:
-		checked, _ := g.Task(e.ID)
+	case TaskChecked:
+		checked, _ := g.Tasks.Find(e.ID)
 		e.Outcome = e.Judge(checked.Spec)
 		return e
 	}

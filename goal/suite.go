@@ -3,8 +3,12 @@ package goal
 import (
 	"slices"
 
-	"pi-goal/internal/testrun"
+	"pi-goal/goal/suites"
+	"pi-goal/internal/lists"
+	"pi-goal/internal/refusal"
 )
+
+// This file says which suites a goal runs.
 
 // The values of --suite that are not commands.
 const (
@@ -12,35 +16,8 @@ const (
 	SuiteNone = "none"
 )
 
-// A Suite is tests that must not get worse.
-type Suite struct {
-	// Candidates are the commands that may run them, the most likely first. The first also identifies the suite.
-	Candidates []string
-	// ReachesOut is the word, such as "docker", for which a found suite is shown and not run.
-	ReachesOut string
-	// Typed says that the user gave the command. A found one is the repository's code, not the user's word.
-	Typed bool
-	// ByWorker says that the worker named the command.
-	ByWorker bool
-	// NotInstalled says that the program of no candidate was there when the suite was found.
-	NotInstalled bool
-	// InCheck says that one of the user's checks runs the same tests, so that its run stands for the suite's.
-	InCheck bool
-}
-
-// Author returns where the suite's command came from.
-func (s Suite) Author() testrun.Author {
-	switch {
-	case s.Typed:
-		return testrun.ByUser
-	case s.ByWorker:
-		return testrun.ByWorker
-	}
-	return testrun.ByProject
-}
-
-// SuiteValues returns the values of --suite. By default the project's own tests run, except
-// under --audit-only with a check, where no worker is there to run them through the host's gates.
+// SuiteValues returns the values of --suite. By default the project's own tests run. The exception is
+// --audit-only with a check, where no worker is there to run them through the host's permission gates.
 func (c Contract) SuiteValues() []string {
 	runsOnlyChecks := c.AuditOnly && len(c.Checks) > 0
 	if len(c.Suite) == 0 && !runsOnlyChecks {
@@ -52,75 +29,57 @@ func (c Contract) SuiteValues() []string {
 // FindsSuites reports whether the project's own tests are to be found and run.
 func (c Contract) FindsSuites() bool { return slices.Contains(c.SuiteValues(), SuiteAuto) }
 
-// SuitesWith lists the suites of a goal for which the given ones were found.
-func (c Contract) SuitesWith(found []Suite) []Suite {
-	var suites []Suite
+// ForbidsSuites reports whether the user has said that no suite is to run.
+func (c Contract) ForbidsSuites() bool { return slices.Equal(c.Suite, []string{SuiteNone}) }
+
+// SuitesWith lists the suites that the contract asks for, given those that were found in the project.
+func (c Contract) SuitesWith(found []suites.Suite) []suites.Suite {
+	isGivenByUser := func(s suites.Suite) bool {
+		return s.InCheck || slices.ContainsFunc(s.Candidates, func(command string) bool { return slices.Contains(c.Suite, command) })
+	}
+	var all []suites.Suite
 	for _, command := range c.SuiteValues() {
 		switch command {
 		case SuiteNone:
 		case SuiteAuto:
-			isUsers := func(s Suite) bool {
-				return s.InCheck || slices.ContainsFunc(s.Candidates, func(command string) bool { return slices.Contains(c.Suite, command) })
-			}
-			suites = append(suites, slices.DeleteFunc(slices.Clone(found), isUsers)...)
+			all = append(all, slices.DeleteFunc(slices.Clone(found), isGivenByUser)...)
 		default:
-			suites = append(suites, Suite{Candidates: []string{command}, Typed: true})
+			all = append(all, suites.Suite{Candidates: []string{command}, Typed: true})
 		}
 	}
-	return suites
+	return all
 }
 
 // Suites lists the goal's suites. The worker's come last.
-func (g *Goal) Suites() []Suite {
-	suites := g.SuitesWith(g.found)
+func (g *Goal) Suites() []suites.Suite {
+	all := g.SuitesWith(g.Tests.Found)
 	if g.ForbidsSuites() {
-		return suites
+		return all
 	}
-	for _, command := range g.workerSuites {
-		if !slices.ContainsFunc(suites, func(s Suite) bool { return g.CommandOf(s) == command }) {
-			suites = append(suites, Suite{Candidates: []string{command}, ByWorker: true})
+	for _, command := range g.Tests.WorkerCommands {
+		if !slices.ContainsFunc(all, func(s suites.Suite) bool { return g.Tests.CommandOf(s) == command }) {
+			all = append(all, suites.Suite{Candidates: []string{command}, ByWorker: true})
 		}
 	}
-	return suites
+	return all
 }
 
-// ForbidsSuites reports whether the user has said that no suite is to run.
-func (c Contract) ForbidsSuites() bool { return slices.Equal(c.Suite, []string{SuiteNone}) }
-
-// CommandOf returns the command that runs a suite, as far as that is known.
-func (g *Goal) CommandOf(s Suite) string {
-	if last := g.suiteResults[s.Candidates[0]].Run; last.ShowsTests() {
-		return last.Command
+func (g *Goal) addWorkerSuites(commands ...string) {
+	if len(commands) > 0 {
+		g.Tests.WorkerCommands = lists.Union(g.Tests.WorkerCommands, commands)
+		g.Rulings.outdate()
+		g.round.audited = nil
 	}
-	for _, command := range s.Candidates {
-		if slices.ContainsFunc(g.RunsBefore(command), func(before testrun.Run) bool { return before.Tests.RanTests() }) {
-			return command
-		}
-	}
-	return s.Candidates[0]
 }
-
-// SuiteResult returns the latest result of the suite with the given first candidate. It is zero if there is none.
-func (g *Goal) SuiteResult(suite string) SuiteResult { return g.suiteResults[suite] }
 
 // checkSuites refuses a contract that asks to keep tests which nothing would run.
-func (c Contract) checkSuites(found []Suite) error {
-	if err := checkCandidates(found); err != nil {
+func (c Contract) checkSuites(found []suites.Suite) error {
+	if err := suites.Validate(found); err != nil {
 		return err
 	}
-	runnable := slices.ContainsFunc(c.SuitesWith(found), func(s Suite) bool { return s.ReachesOut == "" })
-	if c.KeepTests && !runnable && len(c.Checks) == 0 {
-		return Refusal(`--keep-tests needs a command that runs the tests, and none was given or found. Add --suite "COMMAND".`)
+	canRun := slices.ContainsFunc(c.SuitesWith(found), func(s suites.Suite) bool { return s.ReachesOut == "" })
+	if c.KeepTests && !canRun && len(c.Checks) == 0 {
+		return refusal.Error(`--keep-tests needs a command that runs the tests, and none was given or found. Add --suite "COMMAND".`)
 	}
 	return nil
 }
-
-func checkCandidates(suites []Suite) error {
-	if slices.ContainsFunc(suites, func(s Suite) bool { return len(s.Candidates) == 0 }) {
-		return Refusal("A suite has no command.")
-	}
-	return nil
-}
-
-// FoundSuites lists the project's own suites as they were last found.
-func (g *Goal) FoundSuites() []Suite { return g.found }

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/timeline"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
 )
@@ -18,14 +20,14 @@ import (
 func withSuites(t *testing.T, values ...string) *story {
 	t.Helper()
 	s := begin(t, func(c *Contract) { c.Suite = values })
-	s.then(Edited{Contract: s.Contract, Found: []Suite{{Candidates: []string{"npm test", "make test"}}}})
+	s.then(Edited{Contract: s.Contract, Found: []suites.Suite{{Candidates: []string{"npm test", "make test"}}}})
 	return s
 }
 
 func (s *story) suites() []string {
 	var suites []string
 	for _, suite := range s.Suites() {
-		suites = append(suites, string(suite.Author())+": "+s.CommandOf(suite))
+		suites = append(suites, string(suite.Author())+": "+s.Tests.CommandOf(suite))
 	}
 	return suites
 }
@@ -35,7 +37,7 @@ func TestWhichSuitesAGoalHas(t *testing.T) {
 	assert.True(t, Contract{Checks: []string{"make"}}.FindsSuites(), "a check does not switch the tests off")
 	assert.False(t, Contract{Checks: []string{"make"}, AuditOnly: true}.FindsSuites())
 	assert.False(t, Contract{Suite: []string{SuiteNone}}.FindsSuites())
-	assert.Empty(t, Contract{}.SuitesWith([]Suite{{Candidates: []string{"make test"}, InCheck: true}}))
+	assert.Empty(t, Contract{}.SuitesWith([]suites.Suite{{Candidates: []string{"make test"}, InCheck: true}}))
 	assert.Equal(t, []string{"user: make test"}, withSuites(t, SuiteAuto, "make test").suites())
 
 	s := withSuites(t, SuiteAuto, "e2e")
@@ -51,20 +53,20 @@ func TestTheCandidateThatRanTestsIsTheSuitesCommand(t *testing.T) {
 	s.then(TestedBefore{Runs: []testrun.Run{{Command: "npm test"}, {Command: "make test", Tests: &testrun.Report{Ran: true}}}})
 	assert.Equal(t, []string{"project: make test"}, s.suites())
 	assert.False(t, s.RanWorkersCommand())
-	s.then(Audited{Proof: Proof{Suites: []SuiteResult{{Suite: "npm test", Run: testrun.Run{Command: "npm test", Status: testrun.Passed}}}}})
+	s.then(Audited{Proof: suites.Proof{Suites: []suites.Result{{Suite: "npm test", Run: testrun.Run{Command: "npm test", Status: testrun.Passed}}}}})
 	assert.Equal(t, []string{"project: npm test"}, s.suites())
-	s.then(Audited{Proof: Proof{Found: []Suite{{Candidates: []string{"just test"}}}}})
+	s.then(Audited{Proof: suites.Proof{Found: []suites.Suite{{Candidates: []string{"just test"}}}}})
 	assert.Equal(t, []string{"project: just test"}, s.suites())
-	s.refuses(Audited{Proof: Proof{Found: []Suite{{}}}}, "no command")
+	s.refuses(Audited{Proof: suites.Proof{Found: []suites.Suite{{}}}}, "no command")
 }
 
 func TestACommandThatTheWorkerWasAskedForIsASuite(t *testing.T) {
 	s := begin(t, nil)
-	assert.False(t, s.AskedForCommand())
-	s.then(Audited{Proof: Proof{AsksForCommand: true}}, Offered{Check: "./run-tests"}, Audited{}, Offered{Check: "lint"})
+	assert.False(t, s.Tests.AskedForCommand)
+	s.then(Audited{Proof: suites.Proof{AsksForCommand: true}}, Offered{Check: "./run-tests"}, Audited{}, Offered{Check: "lint"})
 	assert.Equal(t, []string{"worker: ./run-tests"}, s.suites())
 	assert.Equal(t, []string{"lint"}, s.WorkerChecks())
-	assert.True(t, s.AskedForCommand())
+	assert.True(t, s.Tests.AskedForCommand)
 }
 
 func TestWhenStartIsAskedForAndWhenItIsRefused(t *testing.T) {
@@ -103,45 +105,45 @@ func TestWhenStartIsAskedForAndWhenItIsRefused(t *testing.T) {
 func TestTheUserCanChangeWhatCountsAsBefore(t *testing.T) {
 	s := withSuites(t, SuiteAuto)
 	require.ErrorContains(t, s.MayAcceptRed(), "there were none")
-	red := Audited{Proof: Proof{
-		Suites: []SuiteResult{{Suite: "npm test", Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "adds"}}}}},
+	red := Audited{Proof: suites.Proof{
+		Suites: []suites.Result{{Suite: "npm test", Broken: []testrun.Failure{{TestID: testrun.TestID{Name: "adds"}}}}},
 		Trials: []testrun.Run{{Place: testrun.OnBaseline, Status: testrun.Passed, Command: "npm test"}},
 	}}
-	hasResult := func() bool { return s.SuiteResult("npm test").Suite != "" }
+	hasResult := func() bool { return s.Tests.Result("npm test").Suite != "" }
 	s.then(TestedBefore{Runs: []testrun.Run{{Command: "npm test"}}}, red, Edited{Contract: s.Contract})
 	assert.True(t, hasResult())
 	s.then(Edited{Contract: s.Contract, AcceptRed: true})
-	assert.Equal(t, SuiteTests{"npm test": tests("adds")}, s.AcceptedRed)
+	assert.Equal(t, suites.Tests{"npm test": tests("adds")}, s.Tests.AcceptedRed)
 	assert.False(t, hasResult())
 	assert.False(t, s.AuditApplies())
 
-	s.then(red, Edited{Contract: s.Contract, Baseline: &Baseline{ID: "pulled"}})
-	_, hasTrial := s.LastTrial(testrun.OnBaseline, "npm test")
+	s.then(red, Edited{Contract: s.Contract, Baseline: &timeline.Files{Kept: "pulled"}})
+	_, hasTrial := s.Tests.LastTrial(testrun.OnBaseline, "npm test")
 	assert.False(t, hasTrial || hasResult())
-	assert.Empty(t, s.RunsBefore("npm test"))
-	assert.Equal(t, []string{"pulled", "base"}, []string{s.Baseline.ID, s.Guard})
+	assert.Empty(t, s.Tests.RunsBefore("npm test"))
+	assert.Equal(t, []string{"pulled", "base"}, []string{s.Origin.Baseline.Kept, s.Amendments.Guard})
 }
 
 func TestWhichProofsFailAnAudit(t *testing.T) {
 	adds := []testrun.Failure{{TestID: testrun.TestID{Name: "adds"}, Message: "It took 2s before."}}
-	suite := func(result SuiteResult) Proof { return Proof{Suites: []SuiteResult{result}} }
+	suite := func(result suites.Result) suites.Proof { return suites.Proof{Suites: []suites.Result{result}} }
 	for name, c := range map[string]struct {
-		proof          Proof
+		proof          suites.Proof
 		fault          string
 		needsKeepTests bool
 	}{
-		"a regression":        {suite(SuiteResult{Broken: adds}), "worked before the goal now fail: adds", false},
-		"a hang":              {suite(SuiteResult{Broken: adds, Run: testrun.Run{Status: testrun.TimedOut}}), "now hang. It took 2s before.", false},
-		"lost tests":          {suite(SuiteResult{Lost: LostTests{Count: 2, Names: []string{"adds"}, Unedited: true}}), "no longer run: 2 tests, such as adds", true},
-		"original tests fail": {Proof{OriginalTests: &Comparison{Conclusion: Fails, Failures: adds}}, "they do not: adds.", true},
+		"a regression":        {suite(suites.Result{Broken: adds}), "worked before the goal now fail: adds", false},
+		"a hang":              {suite(suites.Result{Broken: adds, Run: testrun.Run{Status: testrun.TimedOut}}), "now hang. It took 2s before.", false},
+		"lost tests":          {suite(suites.Result{Lost: suites.LostTests{Count: 2, Names: []string{"adds"}, Unedited: true}}), "no longer run: 2 tests, such as adds", true},
+		"original tests fail": {suites.Proof{OriginalTests: &suites.Comparison{Conclusion: suites.Fails, Failures: adds}}, "they do not: adds.", true},
 	} {
 		faults := Contract{KeepTests: true}.ProofFaults(c.proof)
 		require.Len(t, faults, 1, name)
 		assert.Contains(t, view.FaultForUser(faults[0]), c.fault, name)
 		assert.Equal(t, c.needsKeepTests, len(Contract{}.ProofFaults(c.proof)) == 0, name)
 	}
-	harmless := suite(SuiteResult{OldRed: tests("old"), Lost: LostTests{Count: 1}})
-	harmless.OriginalTests = &Comparison{Conclusion: StillPass}
+	harmless := suite(suites.Result{OldRed: tests("old"), Lost: suites.LostTests{Count: 1}})
+	harmless.OriginalTests = &suites.Comparison{Conclusion: suites.StillPass}
 	assert.Empty(t, Contract{KeepTests: true}.ProofFaults(harmless))
 }
 
@@ -167,10 +169,10 @@ func TestACommandOfTheWorkersHasRunEvenIfItWasRefused(t *testing.T) {
 func TestKeepingTestsNeedsASuiteThatStaysInTheCopy(t *testing.T) {
 	contract := DefaultContract()
 	contract.Objective, contract.KeepTests, contract.Suite = "Fix it", true, []string{SuiteAuto}
-	found := Suite{Candidates: []string{"make test"}}
-	require.NoError(t, Check(nil, Set{Contract: contract, Found: []Suite{found}}))
+	found := suites.Suite{Candidates: []string{"make test"}}
+	require.NoError(t, Check(nil, Set{Contract: contract, Found: []suites.Suite{found}}))
 	found.ReachesOut = "it installs the project"
-	require.ErrorContains(t, Check(nil, Set{Contract: contract, Found: []Suite{found}}), "--keep-tests needs a command")
+	require.ErrorContains(t, Check(nil, Set{Contract: contract, Found: []suites.Suite{found}}), "--keep-tests needs a command")
 }
 
 func TestAFileManagersFilesAreVolatileUnlessAnOlderGoalHasCountedThem(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"pi-goal/internal/project"
 )
 
-// Volatility says which files change by themselves. They void no pass, and are no progress.
+// Volatility says which files change by themselves. Those are called volatile. They make no pass void, and are no progress.
 type Volatility struct {
 	Contract
 	Logs Logs
@@ -31,16 +31,4 @@ func (l Logs) Covers(file string) bool {
 }
 
 // Volatility returns what decides which of the goal's files are volatile.
-func (g *Goal) Volatility() Volatility { return Volatility{Contract: g.Contract, Logs: g.logs} }
-
-// noteVoid stops the loop when the same file has made a second pass void, because more passes would only cost more.
-func (g *Goal) noteVoid(h RulingResult) {
-	if h.ChangedFile == "" {
-		return
-	}
-	key := "void " + h.ChangedFile
-	if g.seen[key] {
-		g.round.undecided = &Stop{Reason: StopStalled, Kind: WhyVoidTwice, Detail: h.ChangedFile, Files: g.Ignore}
-	}
-	g.seen[key] = true
-}
+func (g *Goal) Volatility() Volatility { return Volatility{Contract: g.Contract, Logs: g.Origin.Logs} }

@@ -1,6 +1,9 @@
 package session
 
-import "pi-goal/goal"
+import (
+	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+)
 
 // This file holds the records of an audit, and of the evaluator's ruling.
 
@@ -59,11 +62,11 @@ func basis(b *goal.Basis) record {
 		"claim":    &b.Claim,
 		"note":     &b.Note,
 		"tools":    &b.Tools,
-		"voice":    &b.Voice,
+		"voice":    &b.UserInputs,
 	}
 }
 
-func evaluatorsRuling(r *goal.Ruling) record {
+func evaluatorsRuling(r *ruling.Ruling) record {
 	return record{
 		"model":    &r.Model,
 		"summary":  &r.Summary,
@@ -76,20 +79,20 @@ func evaluatorsRuling(r *goal.Ruling) record {
 	}
 }
 
-func point(p *goal.Point) record {
+func point(p *ruling.Point) record {
 	return record{"id": &p.ID, "met": &p.Met, "reason": &p.Reason, "cites": &p.Cites, "traced": &p.Traced}
 }
 
-func finding(f *goal.Finding) record {
+func finding(f *ruling.Finding) record {
 	return record{"id": &f.ID, "text": &f.Text, "about": &f.About}
 }
 
-func requirement(r *goal.Requirement) record {
+func requirement(r *ruling.Requirement) record {
 	return record{"id": &r.ID, "text": &r.Text}
 }
 
 // exhibit leaves out the output, because the audit's runs hold it.
-func exhibit(e *goal.Exhibit) record {
+func exhibit(e *ruling.Exhibit) record {
 	return record{
 		"author":      &e.Author,
 		"command":     &e.Command,

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 )
 
 // A Meter holds the running totals of Pi's usage records along a branch.
@@ -60,7 +61,7 @@ func (b *Branch) Verified() []*goal.Goal {
 }
 
 // Leftovers returns what the branch's last goal hands on, even if it has been cleared since.
-func (b *Branch) Leftovers() (_ goal.Leftovers, hadGoal bool) {
+func (b *Branch) Leftovers() (_ suites.Leftovers, hadGoal bool) {
 	if b.Goal == nil && b.Earlier != nil {
 		return b.Earlier.Leftovers, true
 	}

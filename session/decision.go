@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/testrun"
 )
 
@@ -17,37 +18,37 @@ func withDecision(event goal.Event) goal.Event {
 	case goal.Audited:
 		e.Verdict = cmp.Or(e.Verdict, impliedVerdict(e))
 		return e
-	case goal.Verified:
+	case goal.TaskChecked:
 		e.Outcome = cmp.Or(e.Outcome, impliedOutcome(e))
 		return e
 	}
 	return event
 }
 
-func impliedVerdict(e goal.Audited) goal.Verdict {
+func impliedVerdict(e goal.Audited) ruling.Verdict {
 	switch {
 	case e.Error != "":
 		return ""
-	case len(e.Faults) > 0 || e.Denied.Exists() || e.Ruling == nil || hasAnswer(e.Ruling, goal.No):
-		return goal.Fail
-	case hasAnswer(e.Ruling, goal.Unknown) || len(e.Proof.OpenGaps()) > 0:
-		return goal.Inconclusive
+	case len(e.Faults) > 0 || e.Denied.Exists() || e.Ruling == nil || hasAnswer(e.Ruling, ruling.No):
+		return ruling.Fail
+	case hasAnswer(e.Ruling, ruling.Unknown) || len(e.Proof.OpenGaps()) > 0:
+		return ruling.Inconclusive
 	}
-	return goal.Pass
+	return ruling.Pass
 }
 
-func impliedOutcome(e goal.Verified) goal.TaskOutcome {
+func impliedOutcome(e goal.TaskChecked) goal.TaskOutcome {
 	switch {
 	case e.Evidence != nil && e.Evidence.Status != testrun.Passed:
 		return goal.CheckFailed
 	case e.Error != "" || e.Denied.Exists():
 		return goal.NotRuled
-	case e.Ruling != nil && (hasAnswer(e.Ruling, goal.No) || hasAnswer(e.Ruling, goal.Unknown)):
+	case e.Ruling != nil && (hasAnswer(e.Ruling, ruling.No) || hasAnswer(e.Ruling, ruling.Unknown)):
 		return goal.ReviewFailed
 	}
 	return goal.Finished
 }
 
-func hasAnswer(r *goal.Ruling, met goal.Met) bool {
-	return slices.ContainsFunc(r.Points, func(p goal.Point) bool { return p.Met == met })
+func hasAnswer(r *ruling.Ruling, met ruling.Met) bool {
+	return slices.ContainsFunc(r.Points, func(p ruling.Point) bool { return p.Met == met })
 }

@@ -6,6 +6,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
 )
 
 // This file gives each event its stored name and its record.
@@ -39,7 +42,7 @@ var eventTypes = map[string]eventType{
 	"outdated":        storedAs(func(e *goal.Outdated) record { return record{"forGap": &e.ForGap} }),
 	"measured":        storedAs(func(e *goal.Measured) record { return measurement(&e.Measurement) }),
 	"undo_offered":    storedAs(func(e *goal.UndoOffered) record { return undo(&e.Undo) }),
-	"checkpoint":      storedAs(keptFiles),
+	"checkpoint":      storedAs(func(e *goal.Checkpointed) record { return keptFiles((*timeline.Files)(e)) }),
 	"changed_outside": storedAs(func(e *goal.ChangedOutside) record { return record{"files": &e.Files} }),
 	"restored":        storedAs(restored),
 }
@@ -157,7 +160,7 @@ func budgetUse(u *goal.BudgetUse) record {
 	return record{"spent": spend(&u.Spent), "limit": spend(&u.Limit)}
 }
 
-func taskSummary(t *goal.TaskSummary) record {
+func taskSummary(t *task.Summary) record {
 	return record{"id": &t.ID, "state": &t.State, "note": &t.Note}
 }
 
@@ -165,7 +168,7 @@ func planned(e *goal.Planned) record {
 	return record{"tasks": listOf(&e.Tasks, taskSpec), "removed": &e.Removed}
 }
 
-func taskSpec(s *goal.Spec) record {
+func taskSpec(s *task.Spec) record {
 	return record{
 		"id":         &s.ID,
 		"title":      &s.Title,
@@ -176,7 +179,7 @@ func taskSpec(s *goal.Spec) record {
 	}
 }
 
-func taskChecked(e *goal.Verified) record {
+func taskChecked(e *goal.TaskChecked) record {
 	return rulingResult(&e.RulingResult).with(record{
 		"id":       &e.ID,
 		"note":     &e.Note,
@@ -194,21 +197,16 @@ func proposed(e *goal.Proposed) record {
 	return record{"require": &e.Require, "commands": &e.Commands, "note": &e.Note}
 }
 
-func fileState(s *goal.FileState) record {
+func fileState(s *hashes.FileState) record {
 	return record{"fingerprint": &s.Fingerprint, "commit": &s.Commit}
 }
 
-func baseline(b *goal.Baseline) record {
-	return fileState(&b.FileState).with(record{"id": &b.ID, "problem": &b.Problem})
-}
+func baseline(f *timeline.Files) record { return filesWithoutID(f).with(record{"id": &f.Kept}) }
 
-func keptFiles(f *goal.Checkpointed) record {
-	return fileState(&f.FileState).with(record{
-		"kept":    &f.Kept,
-		"changed": &f.Changed,
-		"problem": &f.Problem,
-		"grew":    asLines(&f.Grew),
-	})
+func keptFiles(f *timeline.Files) record { return filesWithoutID(f).with(record{"kept": &f.Kept}) }
+
+func filesWithoutID(f *timeline.Files) record {
+	return fileState(&f.FileState).with(record{"changed": &f.Changed, "problem": &f.Problem, "grew": asLines(&f.Grew)})
 }
 
 // asLines stores a list of paths as one text, with a line for each.

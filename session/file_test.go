@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
 	"pi-goal/session"
 	"pi-goal/view"
 )
@@ -61,8 +62,8 @@ func TestUntidyFilesReadLikeCleanOnes(t *testing.T) {
 		branch, err := session.Read(strings.NewReader(file), "")
 		require.NoError(t, err, name)
 		require.NoError(t, branch.Damage, name)
-		assert.Equal(t, goal.TaskActive, branch.Goal.StateOf(branch.Goal.Tasks[0]), name)
-		assert.Equal(t, goal.Spend{Tokens: 120, Cost: 1}, branch.Goal.Spent, name)
+		assert.Equal(t, task.Active, branch.Goal.Tasks.StateOf(branch.Goal.Tasks.All()[0]), name)
+		assert.Equal(t, goal.Spend{Tokens: 120, Cost: 1}, branch.Goal.Account.Spent, name)
 	}
 }
 
@@ -126,7 +127,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		require.NoError(t, branch.Damage)
-		require.Len(t, branch.Goal.InDependencyOrder(), len(branch.Goal.Tasks))
+		require.Len(t, branch.Goal.Tasks.InDependencyOrder(), branch.Goal.Tasks.Len())
 		require.NotContains(t, view.Status(branch.Goal, view.Live{})+view.Report(branch.Goal, true, nil, nil), "\x1b")
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/workspace"
 
 	"github.com/tidwall/gjson"
@@ -71,13 +72,13 @@ func LatestUnfinished(dir, current string) (g *goal.Goal, file string) {
 }
 
 // Leftovers returns what the latest goal of the folder dir hands on, whatever its session and branch. current is as for [LatestUnfinished].
-func Leftovers(dir, current string) goal.Leftovers {
+func Leftovers(dir, current string) suites.Leftovers {
 	for _, path := range recentSessions(dir, current) {
 		if left, hadGoal := lastGoalIn(path).Leftovers(); hadGoal {
 			return left
 		}
 	}
-	return goal.Leftovers{}
+	return suites.Leftovers{}
 }
 
 func recentSessions(dir, current string) []string {

@@ -1,10 +1,10 @@
 package session
 
-import "pi-goal/goal"
+import "pi-goal/goal/measure"
 
 // This file holds the records of a measure, and of --keep-best.
 
-func measurement(m *goal.Measurement) record {
+func measurement(m *measure.Measurement) record {
 	return record{
 		"samples":      &m.Samples,
 		"unit":         &m.Unit,
@@ -20,7 +20,7 @@ func measurement(m *goal.Measurement) record {
 	}
 }
 
-func undo(u *goal.Undo) record {
+func undo(u *measure.Undo) record {
 	return record{
 		"round":    &u.Round,
 		"from":     &u.From,
@@ -31,16 +31,16 @@ func undo(u *goal.Undo) record {
 	}
 }
 
-func undoneFiles(f *goal.UndoneFiles) record {
+func undoneFiles(f *measure.UndoneFiles) record {
 	return record{"undone": someFiles(&f.Undone), "left": someFiles(&f.Left)}
 }
 
-func flaw(f *goal.Flaw) codec {
+func flaw(f *measure.Flaw) codec {
 	stored := record{"kind": &f.Kind, "detail": &f.Detail, "value": &f.Value, "best": &f.Best}
-	return orSentence(stored, func(sentence string) { *f = goal.Flaw{Kind: goal.FlawRecorded, Detail: sentence} })
+	return orSentence(stored, func(sentence string) { *f = measure.Flaw{Kind: measure.FlawRecorded, Detail: sentence} })
 }
 
-func obstacle(o *goal.Obstacle) codec {
+func obstacle(o *measure.Obstacle) codec {
 	stored := record{"kind": &o.Kind, "detail": &o.Detail}
-	return orSentence(stored, func(sentence string) { *o = goal.Obstacle{Kind: goal.ObstacleRecorded, Detail: sentence} })
+	return orSentence(stored, func(sentence string) { *o = measure.Obstacle{Kind: measure.ObstacleRecorded, Detail: sentence} })
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
 )
 
 // notStored lists the fields that matter only until their event is stored, or that replay works out again.
@@ -90,5 +91,5 @@ func TestReplayDoesNotJudgeAgain(t *testing.T) {
 	}
 
 	assert.Equal(t, goal.Complete, branch.Goal.State)
-	assert.Equal(t, []string{"a b"}, goal.IDs(branch.Goal.Open()))
+	assert.Equal(t, []string{"a b"}, task.IDs(branch.Goal.Tasks.Open()))
 }

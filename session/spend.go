@@ -21,10 +21,10 @@ func SpentOnAllBranches(file io.Reader, setAt time.Time) (total goal.Spend) {
 		children[r.parent]++
 	}
 	spentOn := func(b *Branch) goal.Spend {
-		if b.Goal == nil || !b.Goal.SetAt.Equal(setAt) {
+		if b.Goal == nil || !b.Goal.Origin.At.Equal(setAt) {
 			return goal.Spend{}
 		}
-		return b.Goal.Spent
+		return b.Goal.Account.Spent
 	}
 	// Each node is replayed once. open holds the state after each node that has children still to come.
 	open := map[int]*Branch{}

@@ -4,6 +4,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 )
 
@@ -60,7 +61,7 @@ func failure(f *testrun.Failure) record {
 }
 
 // suite is for one that was found in the project. The others follow from the contract and from the worker's calls.
-func suite(s *goal.Suite) record {
+func suite(s *suites.Suite) record {
 	return record{
 		"candidates":   &s.Candidates,
 		"reachesOut":   &s.ReachesOut,
@@ -81,7 +82,7 @@ func testedBefore(e *goal.TestedBefore) record {
 	}
 }
 
-func proof(p *goal.Proof) record {
+func proof(p *suites.Proof) record {
 	return record{
 		"suites":           listOf(&p.Suites, suiteResult),
 		"gaps":             listOf(&p.Gaps, gap),
@@ -98,11 +99,11 @@ func proof(p *goal.Proof) record {
 	}
 }
 
-func arrival(a *goal.Arrival) record {
+func arrival(a *suites.Arrival) record {
 	return record{"commit": &a.Commit, "files": &a.Files}
 }
 
-func suiteResult(r *goal.SuiteResult) record {
+func suiteResult(r *suites.Result) record {
 	return record{
 		"suite":      &r.Suite,
 		"run":        run(&r.Run),
@@ -119,15 +120,15 @@ func suiteResult(r *goal.SuiteResult) record {
 	}
 }
 
-func lostTests(l *goal.LostTests) record {
+func lostTests(l *suites.LostTests) record {
 	return record{"count": &l.Count, "names": &l.Names, "unedited": &l.Unedited}
 }
 
-func changedFailure(f *goal.ChangedFailure) record {
+func changedFailure(f *suites.ChangedFailure) record {
 	return testID(&f.TestID).with(record{"before": &f.Before, "now": &f.Now})
 }
 
-func gap(g *goal.Gap) record {
+func gap(g *suites.Gap) record {
 	return record{
 		"kind":     &g.Kind,
 		"command":  &g.Command,
@@ -140,7 +141,7 @@ func gap(g *goal.Gap) record {
 	}
 }
 
-func comparison(c *goal.Comparison) record {
+func comparison(c *suites.Comparison) record {
 	return record{
 		"command":    &c.Command,
 		"conclusion": &c.Conclusion,
@@ -149,7 +150,7 @@ func comparison(c *goal.Comparison) record {
 	}
 }
 
-func leftovers(l *goal.Leftovers) record {
+func leftovers(l *suites.Leftovers) record {
 	return record{
 		"broken": testsBySuite(&l.Broken),
 		"work": record{
@@ -165,7 +166,7 @@ func leftovers(l *goal.Leftovers) record {
 }
 
 // testsBySuite stores an object whose keys are the suites.
-func testsBySuite(all *goal.SuiteTests) codec {
+func testsBySuite(all *suites.Tests) codec {
 	return codec{
 		encode: func() any {
 			bySuite := record{}
@@ -175,7 +176,7 @@ func testsBySuite(all *goal.SuiteTests) codec {
 			return encodePlace(bySuite)
 		},
 		decode: func(stored gjson.Result) error {
-			*all = goal.SuiteTests{}
+			*all = suites.Tests{}
 			for name, list := range stored.Map() {
 				var tests []testrun.TestID
 				if err := listOf(&tests, testID).decode(list); err != nil {

@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 
-	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 )
 
@@ -162,7 +162,7 @@ func recordedGap(sentence string) object {
 	if sentence == "" {
 		return nil
 	}
-	return object{"kind": goal.GapRecorded, "cause": recorded(sentence)}
+	return object{"kind": suites.GapRecorded, "cause": recorded(sentence)}
 }
 
 func upgradeSuiteResult(result object) {

@@ -28,7 +28,7 @@ func TestAnOldRunThatTimedOutKeepsItsFailures(t *testing.T) {
 	const result = `{"suite":"npm test","notRun":"it is slow","run":{"command":"npm test","timedOut":true,"tests":{"failures":[{"name":"adds"}]}}}`
 	accepted := ours(3, "edited", `{"objective":"Fix it","rounds":10,"checkTimeout":600,"acceptRed":true}`)
 	g := afterOldAudit(t, result, entry("3", "2", accepted))
-	assert.Equal(t, []testrun.TestID{{Name: "adds"}}, g.AcceptedRed.All())
+	assert.Equal(t, []testrun.TestID{{Name: "adds"}}, g.Tests.AcceptedRed.All())
 }
 
 func TestOldFailuresWithoutAnOriginalAreNotHandedOn(t *testing.T) {

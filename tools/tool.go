@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
 	"pi-goal/internal/repair"
 	"pi-goal/internal/schema"
 )
@@ -27,19 +28,19 @@ audit: ask for the final audit; only a pass completes the goal.
 status: show the goal, or one task.`
 
 type arguments struct {
-	Action   string   `json:"action" jsonschema:"enum=status,enum=start,enum=plan,enum=claim,enum=done,enum=fail,enum=block,enum=audit,enum=propose"`
-	ID       string   `json:"id,omitempty" jsonschema_description:"Task id"`
-	Tasks    []task   `json:"tasks,omitempty"`
-	Remove   []string `json:"remove,omitempty"`
-	Note     string   `json:"note,omitempty" jsonschema_description:"The reason; for audit, the answer if the goal is a question"`
-	Check    string   `json:"check,omitempty" jsonschema_description:"For audit: a shell command that proves the goal"`
-	Commands []string `json:"commands,omitempty" jsonschema_description:"For start: test or lint commands that pi-goal has not found"`
-	Unsafe   string   `json:"unsafe,omitempty" jsonschema_description:"For start: why running the tests would do harm"`
+	Action   string          `json:"action" jsonschema:"enum=status,enum=start,enum=plan,enum=claim,enum=done,enum=fail,enum=block,enum=audit,enum=propose"`
+	ID       string          `json:"id,omitempty" jsonschema_description:"Task id"`
+	Tasks    []taskArguments `json:"tasks,omitempty"`
+	Remove   []string        `json:"remove,omitempty"`
+	Note     string          `json:"note,omitempty" jsonschema_description:"The reason; for audit, the answer if the goal is a question"`
+	Check    string          `json:"check,omitempty" jsonschema_description:"For audit: a shell command that proves the goal"`
+	Commands []string        `json:"commands,omitempty" jsonschema_description:"For start: test or lint commands that pi-goal has not found"`
+	Unsafe   string          `json:"unsafe,omitempty" jsonschema_description:"For start: why running the tests would do harm"`
 	// The action propose is explained only in the first message of a draft, so that other goals do not pay for those tokens.
 	Require []string `json:"require,omitempty" jsonschema_description:"For propose"`
 }
 
-type task struct {
+type taskArguments struct {
 	ID        string   `json:"id" jsonschema_description:"Short, no spaces"`
 	Title     string   `json:"title,omitempty"`
 	DependsOn []string `json:"depends_on,omitempty" jsonschema_description:"Task ids; [\"none\"] clears"`
@@ -106,7 +107,7 @@ func (a arguments) request() Request {
 	case "plan":
 		plan := goal.Plan{Remove: a.Remove}
 		for _, t := range a.Tasks {
-			plan.Tasks = append(plan.Tasks, goal.Draft(t))
+			plan.Tasks = append(plan.Tasks, task.Patch(t))
 		}
 		return Change{plan}
 	case "claim":
@@ -114,12 +115,12 @@ func (a arguments) request() Request {
 	case "done":
 		return Done{a.ID, a.Note}
 	case "fail":
-		return Change{goal.Shelved{ID: a.ID, State: goal.TaskFailed, Note: a.Note}}
+		return Change{goal.Shelved{ID: a.ID, State: task.Failed, Note: a.Note}}
 	case "block":
 		if a.ID == "" {
 			return Change{goal.HandedOver{Note: a.Note}}
 		}
-		return Change{goal.Shelved{ID: a.ID, State: goal.TaskBlocked, Note: a.Note}}
+		return Change{goal.Shelved{ID: a.ID, State: task.Blocked, Note: a.Note}}
 	case "propose":
 		return Change{goal.Proposed{Require: a.Require, Commands: a.Commands, Note: a.Note}}
 	case "audit":

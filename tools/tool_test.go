@@ -11,10 +11,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
 	"pi-goal/tools"
 )
 
-func planOf(drafts ...goal.Draft) tools.Request {
+func planOf(drafts ...task.Patch) tools.Request {
 	return tools.Change{Command: goal.Plan{Tasks: drafts}}
 }
 
@@ -25,14 +26,14 @@ var repairs = map[string]tools.Request{
 	`{"action": "DONE", "id": "", "taskId": 1.10, "note": null, "tasks": [], "remove": "", "check": []}`:                          tools.Done{ID: "1.10"},
 	`{"action": "claim", "id": null, "tasks": [{"id": "", "optional": false}], "budget": 9}`:                                      tools.Change{Command: goal.Claim{}},
 	`{"action": "block", "id": "", "note": "Which?"}`:                                                                             tools.Change{Command: goal.HandedOver{Note: "Which?"}},
-	`{"action": "fail", "id": "a", "note": "No"}`:                                                                                 tools.Change{Command: goal.Shelved{ID: "a", State: goal.TaskFailed, Note: "No"}},
+	`{"action": "fail", "id": "a", "note": "No"}`:                                                                                 tools.Change{Command: goal.Shelved{ID: "a", State: task.Failed, Note: "No"}},
 	`{"action": "audit", "check": "[ -f a ]", "note": "{}", "objective": "Less"}`:                                                 tools.Audit{Offer: goal.Offered{Check: "[ -f a ]", Answer: "{}"}},
 	`{"action": "plan", "remove": 3}`:                                                                                             tools.Change{Command: goal.Plan{Remove: []string{"3"}}},
 	`{"action": "plan", "remove": "[\"a\", 2]"}`:                                                                                  tools.Change{Command: goal.Plan{Remove: []string{"a", "2"}}},
-	`{"action": "plan", "tasks": {"id": "a", "depends_on": "b"}}`:                                                                 planOf(goal.Draft{ID: "a", DependsOn: []string{"b"}}),
-	`{"action": "plan", "tasks": "[{\"id\": 1, \"dependsOn\": [2]}]"}`:                                                            planOf(goal.Draft{ID: "1", DependsOn: []string{"2"}}),
-	`{"action": "plan", "tasks": ["{\"taskId\": \"a\", \"optional\": \"true\"}"]}`:                                                planOf(goal.Draft{ID: "a", Optional: new(true)}),
-	`{"action": "plan", "tasks": [{"id": "a", "title": "", "depends_on": [""], "check": null, "optional": "", "state": "done"}]}`: planOf(goal.Draft{ID: "a"}),
+	`{"action": "plan", "tasks": {"id": "a", "depends_on": "b"}}`:                                                                 planOf(task.Patch{ID: "a", DependsOn: []string{"b"}}),
+	`{"action": "plan", "tasks": "[{\"id\": 1, \"dependsOn\": [2]}]"}`:                                                            planOf(task.Patch{ID: "1", DependsOn: []string{"2"}}),
+	`{"action": "plan", "tasks": ["{\"taskId\": \"a\", \"optional\": \"true\"}"]}`:                                                planOf(task.Patch{ID: "a", Optional: new(true)}),
+	`{"action": "plan", "tasks": [{"id": "a", "title": "", "depends_on": [""], "check": null, "optional": "", "state": "done"}]}`: planOf(task.Patch{ID: "a"}),
 }
 
 func TestRepairs(t *testing.T) {
@@ -73,7 +74,7 @@ func FuzzParse(f *testing.F) {
 		if event, refusal := goal.Decide(g, change.Command); refusal == nil {
 			g, err = goal.Apply(g, event, time.Time{})
 			require.NoError(t, err)
-			require.Len(t, g.InDependencyOrder(), len(g.Tasks))
+			require.Len(t, g.Tasks.InDependencyOrder(), g.Tasks.Len())
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -38,9 +39,9 @@ func afterStop(g *goal.Goal) string {
 	resume := withRaisedBudgets(g, "/goal resume")
 	reason := standstillOf(g).reason
 	switch {
-	case g.Proposal != nil && g.AwaitsReply():
+	case g.Worker.Proposal != nil && g.AwaitsReply():
 		return withRaisedBudgets(g, "/goal accept") + "\nor reply with what to change"
-	case g.Proposal != nil:
+	case g.Worker.Proposal != nil:
 		return withRaisedBudgets(g, "/goal accept") + "\nor have the worker propose again: " + resume
 	case g.AwaitsAcceptance():
 		return closingOrAccepting(g)
@@ -82,7 +83,7 @@ func orWithRetry(g *goal.Goal) string {
 
 func afterPass(g *goal.Goal) string {
 	const report = "to read the proof: /goal report"
-	if g.Since != "" || g.CurrentCheckpoint().Changed == 0 {
+	if g.Since != "" || g.Timeline.Current().Changed == 0 {
 		// The diff begins where the goal was set, and so would lack the earlier work, or be empty.
 		return report
 	}
@@ -100,9 +101,9 @@ func closingOrAccepting(g *goal.Goal) string {
 
 // closingGaps says what to type to have the first open gap looked at again. It is empty if no audit could close it.
 func closingGaps(g *goal.Goal) string {
-	gap := g.Audit.Proof.OpenGaps()[0]
-	suites := g.Suites()
-	heldBack := slices.IndexFunc(suites, func(s goal.Suite) bool { return s.ReachesOut != "" && g.CommandOf(s) == gap.Command })
+	gap := g.Audits.Last.Proof.OpenGaps()[0]
+	all := g.Suites()
+	heldBack := slices.IndexFunc(all, func(s suites.Suite) bool { return s.ReachesOut != "" && g.Tests.CommandOf(s) == gap.Command })
 	switch {
 	case gap.Cause.Kind == testrun.Unsafe, !hasBudgetLeft(g):
 		return ""
@@ -111,10 +112,10 @@ func closingGaps(g *goal.Goal) string {
 	case gap.Cause.Kind == testrun.TooSlow:
 		return "give the tests longer: /goal audit --check-timeout " + longerTimeout(g)
 	case heldBack >= 0:
-		return "run them: /goal audit " + flagsToRun(g, suites[heldBack])
-	case gap.Kind == goal.GapUncovered && len(suites) > 0:
+		return "run them: /goal audit " + flagsToRun(g, all[heldBack])
+	case gap.Kind == suites.GapUncovered && len(all) > 0:
 		return "name their command: /goal audit --suite auto --suite CMD"
-	case gap.Kind == goal.GapUncovered:
+	case gap.Kind == suites.GapUncovered:
 		return "name their command: /goal audit --suite CMD"
 	case gap.NeedsCommand():
 		return "name another command: /goal audit --suite CMD\nor remove the cause, then: /goal audit"
@@ -125,8 +126,8 @@ func closingGaps(g *goal.Goal) string {
 }
 
 // flagsToRun returns the flags that make a found suite the user's own. They replace the whole list, so they name the other suites too.
-func flagsToRun(g *goal.Goal, suite goal.Suite) string {
-	values := []string{g.CommandOf(suite)}
+func flagsToRun(g *goal.Goal, suite suites.Suite) string {
+	values := []string{g.Tests.CommandOf(suite)}
 	if len(g.Suites()) > 1 {
 		values = slices.Concat(g.SuiteValues(), values)
 	}
@@ -162,7 +163,7 @@ func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
 		p.field("Note", fmt.Sprintf("Others' commits have arrived.\nto start from them: /goal edit --since %.12s", arrived.Commit))
 	}
 	switch {
-	case hasRegression(a) && g.Inherited.Exist():
+	case hasRegression(a) && g.Tests.Inherited.Exist():
 		p.field("Note", "if they may stay red: /goal edit --accept-red")
 	case hasRegression(a):
 		p.field("Note", "if the work is not why they fail: /goal edit --accept-red")
@@ -171,7 +172,7 @@ func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
 
 func hasTimedOut(a goal.Audited) bool {
 	return slices.ContainsFunc(a.Evidence, func(check testrun.Run) bool { return check.Status == testrun.TimedOut }) ||
-		slices.ContainsFunc(a.Proof.Suites, func(suite goal.SuiteResult) bool {
+		slices.ContainsFunc(a.Proof.Suites, func(suite suites.Result) bool {
 			return len(suite.Broken) > 0 && suite.Run.Status == testrun.TimedOut
 		})
 }
@@ -189,8 +190,8 @@ func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 	switch {
 	case live.WrongFolder != nil:
 		return live.WrongFolder.notice(), live.WrongFolder.advice()
-	case g.Restoring != "" && live.Doing == "":
-		return "A restore was cut off, so only some files are restored. Nothing is lost.", "to finish it: /goal restore " + RestoreArguments(g.Restoring, g.RestoringPaths)
+	case g.Timeline.Restoring.To != "" && live.Doing == "":
+		return "A restore was cut off, so only some files are restored. Nothing is lost.", "to finish it: /goal restore " + RestoreArguments(g.Timeline.Restoring.To, g.Timeline.Restoring.Paths)
 	case isStale(g, live) && len(live.Files.SinceAudit) > 0:
 		return "Changed since the audit: " + text.Line(text.List(withOutputCounted(live.Files.SinceAudit), ", ", fewItems), maxOneLine), afterChange(g)
 	case isPastAccepting(g, live):
@@ -199,16 +200,16 @@ func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 		return "The files have changed since the audit.", afterChange(g)
 	case live.Files != nil && live.Files.Foreign && !live.Running && standstillOf(g).reason == goal.StopInterrupted:
 		// A branch that ends within a round has no checkpoint of that round's files.
-		return "The files are not those of this branch's last checkpoint.", "to put those back: /goal restore " + g.LastKept().ID
+		return "The files are not those of this branch's last checkpoint.", "to put those back: /goal restore " + g.Timeline.LastKept().ID
 	case live.Files != nil && live.Files.Foreign && !live.Running:
-		return "The files are not as this branch left them.", "to put those back: /goal restore " + g.CurrentCheckpoint().ID
+		return "The files are not as this branch left them.", "to put those back: /goal restore " + g.Timeline.Current().ID
 	}
 	return "", ""
 }
 
 // isPastAccepting reports whether the gaps can no longer be accepted because the files have changed, so that only a new audit helps.
 func isPastAccepting(g *goal.Goal, live Live) bool {
-	hasChanged := live.Files != nil && !live.Running && g.HasOnlyGapsLeft() && live.Files.Fingerprint != g.Audit.Fingerprint
+	hasChanged := live.Files != nil && !live.Running && g.HasOnlyGapsLeft() && live.Files.Fingerprint != g.Audits.Last.Fingerprint
 	return hasChanged && g.State == goal.Active
 }
 
@@ -218,7 +219,7 @@ func afterChange(g *goal.Goal) string {
 	if !hasBudgetLeft(g) {
 		next = "the budget is spent, so only a new goal can judge these files"
 	}
-	if audited, kept := g.CheckpointOf(g.Audit.Fingerprint); kept {
+	if audited, kept := g.Timeline.LatestOf(g.Audits.Last.Fingerprint); kept {
 		next += "\nor go back to the verified files: /goal restore " + audited.ID
 	}
 	return next

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
 	"pi-goal/internal/text"
 )
 
@@ -135,7 +136,7 @@ func Resumption(g *goal.Goal) string {
 
 // Round follows a run that ended unverified.
 func Round(g *goal.Goal, event goal.Started) string {
-	if event.Cause == goal.ByCall && g.Audit != nil && g.Audit.Proof.AsksForCommand {
+	if event.Cause == goal.ByCall && g.Audits.Last != nil && g.Audits.Last.Proof.AsksForCommand {
 		var p page
 		p.line("The goal is not complete yet.")
 		p.askForCommand(g.Gaps(), "as `check`, in a call of the goal tool with action audit. If you know of none, say so and end your turn.")
@@ -171,17 +172,17 @@ func OverlongForUser() string {
 func (p *page) unmet(g *goal.Goal, round int) {
 	p.lastUndo(g, round)
 	p.latestValue(g)
-	if g.HasOpen() {
+	if g.Tasks.HasOpen() {
 		p.openTasks(g, roundTasks)
-		if task, ok := current(g); ok {
-			if evidence, ok := g.Evidence(task.Check); ok && !evidence.Passed() {
+		if task, ok := g.Tasks.Current(); ok {
+			if evidence, ok := g.Evidence.Latest(task.Check); ok && !evidence.Passed() {
 				p.output(redRunOf(evidence), roundOutput)
 			}
 		}
 	}
 	// With a measure, an audit runs the tests even while tasks are open.
-	if g.AuditApplies() && (!g.HasOpen() || g.HasMeasure()) {
-		p.failedAudit(g, *g.Audit, roundOutput)
+	if g.AuditApplies() && (!g.Tasks.HasOpen() || g.HasMeasure()) {
+		p.failedAudit(g, *g.Audits.Last, roundOutput)
 	}
 	p.line("Finish the work and call audit. If you cannot, call block with the reason.")
 }
@@ -203,13 +204,13 @@ func Warning(use goal.BudgetUse) string {
 
 // openTasks lists unfinished tasks within about limit bytes, those that can be worked on first.
 func (p *page) openTasks(g *goal.Goal, limit int) {
-	if len(g.Tasks) == 0 {
+	if g.Tasks.Len() == 0 {
 		return
 	}
 	p.line("Tasks: %s done.", tasksDone(g))
-	tasks := slices.Concat(g.InState(goal.TaskActive), g.InState(goal.TaskFailed, goal.TaskBlocked), g.InState(goal.TaskReady), g.InState(goal.TaskPending))
-	for i, task := range tasks {
-		line := fmt.Sprintf("- %s (%s)", label(task), standing(g, task))
+	tasks := slices.Concat(g.Tasks.InState(task.Active), g.Tasks.InState(task.Failed, task.Blocked), g.Tasks.InState(task.Ready), g.Tasks.InState(task.Pending))
+	for i, t := range tasks {
+		line := fmt.Sprintf("- %s (%s)", label(t), standing(g, t))
 		limit -= len(line) + 1
 		if limit < 0 {
 			p.line("… and %d more. status with an id shows any task in full.", len(tasks)-i)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 )
 
@@ -83,8 +84,8 @@ func spending(use goal.BudgetUse) (limited, unlimited []string) {
 }
 
 // BudgetTooLow refuses a resume under a budget that is spent.
-func BudgetTooLow(use goal.BudgetUse) goal.Refusal {
+func BudgetTooLow(use goal.BudgetUse) refusal.Error {
 	gauges := gaugesOf(use)
 	spent := gauges[slices.IndexFunc(gauges, func(g gauge) bool { return g.raised != "" })]
-	return goal.Refusal(fmt.Sprintf("The budget is spent: %s. Resume with a higher %s, such as %s.", spent.text, spent.flag, spent.raised))
+	return refusal.Error(fmt.Sprintf("The budget is spent: %s. Resume with a higher %s, such as %s.", spent.text, spent.flag, spent.raised))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/text"
 )
 
@@ -30,7 +31,7 @@ func HasCard(event goal.Event) bool {
 		return true
 	case goal.Audited:
 		// An audit that the worker did not ask for is followed by a stop or by a round, whose card says why it failed.
-		return event.InToolCall || event.NeedsWorker || event.Verdict == goal.Pass
+		return event.InToolCall || event.NeedsWorker || event.Verdict == ruling.Pass
 	case goal.Restored:
 		return event.Done && event.Undo.Exists()
 	case goal.Checkpointed:
@@ -77,7 +78,7 @@ func CardOf(g *goal.Goal, event goal.Event, files *Files) Card {
 
 func stopCard(g *goal.Goal, files *Files) Card {
 	var body, more page
-	if g.WorkerAskedForAudit() {
+	if g.Audits.WorkerAsked {
 		// That audit has had a card of its own, with the failing tests.
 		body.stop(g, files, nil)
 		more.firstFailure(lastRedRuns(g))
@@ -88,7 +89,7 @@ func stopCard(g *goal.Goal, files *Files) Card {
 	body.progress(g, Live{Files: files})
 	body.field("Next", nextStep(g))
 	if g.AuditApplies() {
-		more.WriteString(auditDetails(g, *g.Audit))
+		more.WriteString(auditDetails(g, *g.Audits.Last))
 	}
 	state := phaseOf(g, Live{})
 	return Card{Tone: state.tone, Title: state.headline(g), Body: body.text(), More: more.text()}
@@ -101,7 +102,7 @@ func startCard(g *goal.Goal, event goal.Started) Card {
 	case event.Cause == goal.ByAnswer:
 		return Card{Tone: accent, Title: "● The goal goes on with your reply, for one round"}
 	case event.Cause == goal.ByRound && followsUnshownAudit(g):
-		card := failedAuditCard(g, *g.Audit)
+		card := failedAuditCard(g, *g.Audits.Last)
 		card.Tone = warning
 		card.Title = "● Round " + roundOfLimit(g) + ", because the audit failed"
 		return card
@@ -113,13 +114,13 @@ func startCard(g *goal.Goal, event goal.Started) Card {
 
 // followsUnshownAudit reports whether the round before this one ended with a failed audit that has had no card.
 func followsUnshownAudit(g *goal.Goal) bool {
-	failedLastRound := g.Rounds > 1 && g.ScoreOfRound(g.Rounds-1).Verdict == goal.Fail
-	return failedLastRound && g.AuditApplies() && !g.WorkerAskedForAudit()
+	failedLastRound := g.Rounds > 1 && g.Audits.OfRound(g.Rounds-1).Verdict == ruling.Fail
+	return failedLastRound && g.AuditApplies() && !g.Audits.WorkerAsked
 }
 
 func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 	switch {
-	case a.Verdict == goal.Pass:
+	case a.Verdict == ruling.Pass:
 		return passCard(g, files)
 	case a.Verdict == "":
 		var body page
@@ -138,11 +139,11 @@ func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
 
 func passCard(g *goal.Goal, files *Files) Card {
 	var body page
-	body.pass(g, summaryOf(*g.Audit))
+	body.pass(g, summaryOf(*g.Audits.Last))
 	body.progress(g, Live{Files: files})
 	body.field("Next", nextStep(g))
 	state := phaseOf(g, Live{})
-	return Card{Tone: state.tone, Title: state.headline(g), Body: body.text(), More: auditDetails(g, *g.Audit), Print: printNothing}
+	return Card{Tone: state.tone, Title: state.headline(g), Body: body.text(), More: auditDetails(g, *g.Audits.Last), Print: printNothing}
 }
 
 func failedAuditCard(g *goal.Goal, a goal.Audited) Card {
@@ -150,7 +151,7 @@ func failedAuditCard(g *goal.Goal, a goal.Audited) Card {
 	body.field("Why", whyFailed(g, a))
 	body.firstFailure(redRuns(g, a))
 	card := Card{Tone: failure, Title: "✗ Audit failed", Body: body.text(), More: auditDetails(g, a), Print: printWhole}
-	if a.Verdict == goal.Inconclusive {
+	if a.Verdict == ruling.Inconclusive {
 		card.Tone = warning
 		card.Title = "? Audit inconclusive"
 	}

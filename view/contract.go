@@ -35,7 +35,7 @@ func (p *page) contract(g *goal.Goal) {
 	}
 	p.field("Evaluator", evaluatorOf(c))
 	if c.Since != "" {
-		p.field("Since", fmt.Sprintf("%s (commit %.8s)", c.Since, g.Baseline.Commit))
+		p.field("Since", fmt.Sprintf("%s (commit %.8s)", c.Since, g.Origin.Baseline.Commit))
 	}
 	switch {
 	case c.AuditOnly:
@@ -85,7 +85,7 @@ func evaluatorOf(c goal.Contract) string {
 func setCard(g *goal.Goal, e goal.Set) Card {
 	var body page
 	body.contract(g)
-	if inherited := g.Inherited.Broken.All(); len(inherited) > 0 {
+	if inherited := g.Tests.Inherited.Broken.All(); len(inherited) > 0 {
 		body.field("Broken", "by the last goal, and so to be mended: "+listOfTests(inherited))
 	}
 	uncommitted := text.Count(e.Uncommitted, "file") + " had uncommitted changes, which count as the start\n"
@@ -110,7 +110,7 @@ func EditCard(before, after *goal.Goal, e goal.Edited) Card {
 		body.field("Amended", "the work is held to the plan as it is now")
 	}
 	if e.AcceptRed {
-		body.field("Accepted", "these count as red before the goal: "+listOfTests(after.AcceptedRed.All()))
+		body.field("Accepted", "these count as red before the goal: "+listOfTests(after.Tests.AcceptedRed.All()))
 	}
 	return Card{Tone: accent, Title: "● Goal changed", Body: body.text(), Print: printWhole}
 }

@@ -3,14 +3,14 @@ package view
 import (
 	"fmt"
 
-	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/text"
 )
 
 // This file puts into words the evaluator's answers that are not a yes.
 
 // Objections gives each doubt of a ruling, which may be nil. It spells out a finding, because the reader may not know its ID.
-func Objections(r *goal.Ruling) []string {
+func Objections(r *ruling.Ruling) []string {
 	var objections []string
 	for _, doubt := range r.Doubts() {
 		// A long finding must not crowd out the reason.
@@ -19,7 +19,7 @@ func Objections(r *goal.Ruling) []string {
 		switch {
 		case doubt.Finding == "":
 			objections = append(objections, doubtByID(doubt))
-		case doubt.Met == goal.No:
+		case doubt.Met == ruling.No:
 			objections = append(objections, finding+"\n  That is not harmless: "+reason)
 		default:
 			objections = append(objections, finding+"\n  Whether that is harmless cannot be told: "+reason)
@@ -28,9 +28,9 @@ func Objections(r *goal.Ruling) []string {
 	return objections
 }
 
-func doubtByID(doubt goal.Doubt) string {
+func doubtByID(doubt ruling.Doubt) string {
 	label := labelOfPoint(doubt.ID, doubt.Item)
-	if doubt.Met != goal.No {
+	if doubt.Met != ruling.No {
 		label += " cannot be told"
 	}
 	return label + ": " + markedReason(doubt.Reason, doubt.Traced)
@@ -52,10 +52,10 @@ func markedReason(reason string, isTraced bool) string {
 }
 
 // leftOut names each item that the evaluator has skipped, with its reason.
-func leftOut(r *goal.Ruling) []string {
+func leftOut(r *ruling.Ruling) []string {
 	var skipped []string
 	for _, point := range r.Points {
-		if point.Met == goal.Skip {
+		if point.Met == ruling.Skip {
 			skipped = append(skipped, labelOfPoint(point.ID, r.ItemText(point.ID))+": "+point.Reason)
 		}
 	}
@@ -63,9 +63,9 @@ func leftOut(r *goal.Ruling) []string {
 }
 
 // doubtForUser says what a point is about, because its ID alone means nothing to the user.
-func doubtForUser(r *goal.Ruling, doubt goal.Doubt) string {
+func doubtForUser(r *ruling.Ruling, doubt ruling.Doubt) string {
 	says := "The evaluator says: "
-	if doubt.Met != goal.No {
+	if doubt.Met != ruling.No {
 		says = "The evaluator cannot tell: "
 	}
 	says += markedReason(doubt.Reason, doubt.Traced)

@@ -13,9 +13,9 @@ const proposeNow = "Call the goal tool with action propose. Give `require` (a fe
 func (p *page) draftTerms(g *goal.Goal) {
 	p.line("The goal is a draft: the user wants to agree on what done means before any work. Look at the project, and change nothing.")
 	p.terms(g.Contract)
-	if g.Proposal != nil {
+	if g.Worker.Proposal != nil {
 		var last page
-		last.proposal(*g.Proposal)
+		last.proposal(*g.Worker.Proposal)
 		p.line("The user has not accepted your last proposal:\n%s", quoted(last.text(), maxReply))
 	}
 	p.line(proposeNow)
@@ -36,11 +36,11 @@ func (p *page) proposal(proposed goal.Proposed) {
 
 // openProposal writes the proposal that waits for the user, if there is one.
 func (p *page) openProposal(g *goal.Goal) {
-	if g.Proposal == nil {
+	if g.Worker.Proposal == nil {
 		return
 	}
 	p.field("Proposed", "by the worker; none of it counts until you accept it")
-	p.proposal(*g.Proposal)
+	p.proposal(*g.Worker.Proposal)
 }
 
 // Acceptance starts the work on a goal whose proposal the user has just accepted.

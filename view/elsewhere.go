@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"pi-goal/goal"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 )
 
@@ -12,7 +14,7 @@ import (
 // waysOn says what the user can do about a goal that is on another branch.
 func waysOn(g *goal.Goal) []string {
 	ways := []string{"/tree takes you back to it."}
-	if _, err := g.Checkpoint(goal.StartCheckpoint); err == nil && len(g.Checkpoints) > 1 {
+	if _, err := g.Checkpoint(timeline.StartID); err == nil && len(g.Timeline.All()) > 1 {
 		ways = append(ways, "Leaving it changed no file. To undo its edits: /goal restore start")
 	}
 	return ways
@@ -47,8 +49,8 @@ func InOtherSession(g *goal.Goal, file string) string {
 
 func (p *page) goalInBrief(g *goal.Goal) {
 	p.field("Objective", text.Line(g.Objective, maxOneLine))
-	state := fmt.Sprintf("%s · set on %s", phaseOf(g, Live{}).word, g.SetAt.Format("2 January at 15:04"))
-	if len(g.Tasks) > 0 {
+	state := fmt.Sprintf("%s · set on %s", phaseOf(g, Live{}).word, g.Origin.At.Format("2 January at 15:04"))
+	if g.Tasks.Len() > 0 {
 		state += " · " + tasksDone(g) + " tasks"
 	}
 	p.field("State", state)
@@ -77,6 +79,6 @@ func (w WrongFolder) advice() string {
 }
 
 // Refusal says why nothing can be run for the goal.
-func (w WrongFolder) Refusal() goal.Refusal {
-	return goal.Refusal(fmt.Sprintf("%s\nIts checks and baseline belong there, not in %s. What the user can do:\n%s", w.notice(), w.Here, w.advice()))
+func (w WrongFolder) Refusal() refusal.Error {
+	return refusal.Error(fmt.Sprintf("%s\nIts checks and baseline belong there, not in %s. What the user can do:\n%s", w.notice(), w.Here, w.advice()))
 }

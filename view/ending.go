@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/task"
 	"pi-goal/internal/text"
 )
 
@@ -21,9 +23,9 @@ func Outcome(g *goal.Goal, files *Files) string {
 		p.pass(g, "")
 		p.progress(g, Live{Files: files})
 		if len(g.Gaps()) > 0 {
-			p.line("Goal %s: %s", verifiedWords(g), summaryOf(*g.Audit))
+			p.line("Goal %s: %s", verifiedWords(g), summaryOf(*g.Audits.Last))
 		} else {
-			p.line("Goal verified and complete: %s", summaryOf(*g.Audit))
+			p.line("Goal verified and complete: %s", summaryOf(*g.Audits.Last))
 		}
 		return p.text()
 	}
@@ -73,14 +75,14 @@ var reasonWords = map[goal.Reason]string{
 func stopInWords(g *goal.Goal) string {
 	switch reason := standstillOf(g).reason; {
 	case reason == goal.StopInconclusive && g.AwaitsAcceptance():
-		return gapsLeft(*g.Audit)
+		return gapsLeft(*g.Audits.Last)
 	case reason == goal.StopUnmet && stoppedOnAudit(g):
 		return "the audit failed"
 	case reason == goal.StopUnmet && stoppedOnOpenTasks(g):
 		return "tasks are still open"
-	case reason == goal.StopBlocked && g.Handover != "":
+	case reason == goal.StopBlocked && g.Worker.Handover != "":
 		return "the worker has a question"
-	case reason == goal.StopBlocked && g.Proposal != nil:
+	case reason == goal.StopBlocked && g.Worker.Proposal != nil:
 		return "the worker has a proposal"
 	default:
 		return reasonWords[reason]
@@ -91,13 +93,13 @@ func stopInWords(g *goal.Goal) string {
 func stoppedOnAudit(g *goal.Goal) bool {
 	reason := standstillOf(g).reason
 	isForUnmet := reason == goal.StopUnmet || reason == goal.StopMaxRounds || reason == goal.StopInconclusive
-	return isForUnmet && g.AuditApplies() && !g.HasOpen()
+	return isForUnmet && g.AuditApplies() && !g.Tasks.HasOpen()
 }
 
 // stoppedOnOpenTasks reports whether the stop's record only lists the open tasks.
 func stoppedOnOpenTasks(g *goal.Goal) bool {
 	reason := standstillOf(g).reason
-	return (reason == goal.StopUnmet || reason == goal.StopMaxRounds) && g.HasOpen() && !g.Draft && !g.IsUndone(g.Rounds)
+	return (reason == goal.StopUnmet || reason == goal.StopMaxRounds) && g.Tasks.HasOpen() && !g.Draft && !g.Values.IsUndone(g.Rounds)
 }
 
 // stopDetail is what the stop adds to its headline and to the rows below that. It may be empty.
@@ -112,7 +114,7 @@ func stopDetail(g *goal.Goal) string {
 		return text.FirstLine(now.words)
 	case headlineSaysWhy, rowsSayWhy:
 		return ""
-	case now.reason == goal.StopBlocked && (g.Handover != "" || g.Stop.Kind == goal.WhyProposal):
+	case now.reason == goal.StopBlocked && (g.Worker.Handover != "" || g.Stop.Kind == goal.WhyProposal):
 		return ""
 	}
 	return now.words
@@ -122,56 +124,56 @@ func stopDetail(g *goal.Goal) string {
 func (p *page) stop(g *goal.Goal, files *Files, failed []redRun) {
 	why := stopDetail(g)
 	if stoppedOnAudit(g) && !g.AwaitsAcceptance() {
-		why = strings.TrimSpace(why + "\n" + whyFailed(g, *g.Audit))
+		why = strings.TrimSpace(why + "\n" + whyFailed(g, *g.Audits.Last))
 	}
 	if why != "" {
 		p.field("Why", why)
 	}
 	p.openProposal(g)
-	if g.Handover != "" {
-		p.field("Question", g.Handover)
+	if g.Worker.Handover != "" {
+		p.field("Question", g.Worker.Handover)
 	}
 	if g.AwaitsAcceptance() && !isPastAccepting(g, Live{Files: files}) {
 		// The user is to decide, and so is shown all that a pass would show.
-		p.pass(g, "The evaluator has passed the work: "+summaryOf(*g.Audit))
+		p.pass(g, "The evaluator has passed the work: "+summaryOf(*g.Audits.Last))
 	} else if g.AuditApplies() {
 		if !stoppedOnAudit(g) {
 			p.lastAudit(g)
 		}
 		p.firstFailure(failed)
-		p.itemRulings(g.Audit.Ruling)
-		p.otherCauses(g, *g.Audit)
+		p.itemRulings(g.Audits.Last.Ruling)
+		p.otherCauses(g, *g.Audits.Last)
 	}
-	if current := g.CurrentCheckpoint(); current.Changed > 0 && !areJudged(g, files) {
+	if current := g.Timeline.Current(); current.Changed > 0 && !areJudged(g, files) {
 		p.field("Proof", "none: no audit has judged these files")
 	}
 }
 
 // areJudged reports whether an audit has judged the files as they were last seen. files may be nil.
 func areJudged(g *goal.Goal, files *Files) bool {
-	current := g.CurrentCheckpoint()
+	current := g.Timeline.Current()
 	hasChangedSince := files != nil && cmp.Or(files.Fingerprint, current.Fingerprint) != current.Fingerprint
-	return current.Score.Verdict != "" && !hasChangedSince
+	return g.Audits.OfCheckpoint(current).Score.Verdict != "" && !hasChangedSince
 }
 
 // openTaskIDs counts the tasks, and names those that are open.
 func (p *page) openTaskIDs(g *goal.Goal) {
-	if len(g.Tasks) == 0 {
+	if g.Tasks.Len() == 0 {
 		return
 	}
 	tasks := tasksDone(g) + " done"
-	if open := g.Open(); len(open) > 0 {
-		tasks += "; open: " + text.List(goal.IDs(open), ", ", someItems)
+	if open := g.Tasks.Open(); len(open) > 0 {
+		tasks += "; open: " + text.List(task.IDs(open), ", ", someItems)
 	}
 	p.field("Tasks", tasks)
 }
 
 // pass writes what the audit that passed has and has not proven, and every finding. remarks are the evaluator's, and may be empty.
 func (p *page) pass(g *goal.Goal, remarks string) {
-	a := *g.Audit
+	a := *g.Audits.Last
 	p.gaps(a.Proof.Gaps)
-	if len(g.AcceptedRed) > 0 {
-		p.field("Accepted", "You had these count as red before the goal, whether or not they were: "+listOfTests(g.AcceptedRed.All()))
+	if len(g.Tests.AcceptedRed) > 0 {
+		p.field("Accepted", "You had these count as red before the goal, whether or not they were: "+listOfTests(g.Tests.AcceptedRed.All()))
 	}
 	if answer := judgedAnswer(g); answer != "" {
 		p.field("Answer", answer)
@@ -190,7 +192,7 @@ func (p *page) pass(g *goal.Goal, remarks string) {
 func (p *page) harmlessFindings(a goal.Audited) {
 	if a.Ruling != nil {
 		for _, finding := range a.Ruling.Findings {
-			if point := a.Ruling.Point(finding.ID); point.Met == goal.Yes {
+			if point := a.Ruling.Point(finding.ID); point.Met == ruling.Yes {
 				p.field("Finding", finding.Text+"\nRuled harmless: "+point.Reason)
 			}
 		}
@@ -202,10 +204,10 @@ func (p *page) harmlessFindings(a goal.Audited) {
 
 // judgedAnswer returns the worker's note, where the last audit ruled on it.
 func judgedAnswer(g *goal.Goal) string {
-	if g.Audit == nil || g.Audit.Basis.Claim == "" {
+	if g.Audits.Last == nil || g.Audits.Last.Basis.Claim == "" {
 		return ""
 	}
-	return g.Answer
+	return g.Worker.Answer
 }
 
 // progress writes the files that changed, each round's result, and the cost.

@@ -8,14 +8,15 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
 )
 
-func ruled(met goal.Met, reason string) goal.Audited {
-	ruling := &goal.Ruling{Summary: "It prints NaN%.", Points: []goal.Point{{ID: "R1", Met: met, Reason: reason}}}
-	audit := goal.Audited{RulingResult: goal.RulingResult{Ruling: ruling}}
+func ruled(met ruling.Met, reason string) goal.Audited {
+	ruled := &ruling.Ruling{Summary: "It prints NaN%.", Points: []ruling.Point{{ID: "R1", Met: met, Reason: reason}}}
+	audit := goal.Audited{RulingResult: goal.RulingResult{Ruling: ruled}}
 	audit.Verdict = audit.Judge()
 	return audit
 }
@@ -40,7 +41,7 @@ func TestNoHeadlineHoldsACodeOrARemark(t *testing.T) {
 			assert.NotContains(t, headline, "unmet")
 		}
 	}
-	pass := lastCard(t, nil, ruled(goal.Yes, "Fine."))
+	pass := lastCard(t, nil, ruled(ruling.Yes, "Fine."))
 	assert.Equal(t, "✓ Goal verified", pass.Title)
 	assert.Contains(t, pass.Body, "It prints NaN%.")
 	assert.True(t, view.IsReport("## Goal not complete: max\\_rounds\n\n> Fix it"), "an earlier release wrote this")
@@ -48,7 +49,7 @@ func TestNoHeadlineHoldsACodeOrARemark(t *testing.T) {
 
 func TestAFailedAuditGivesItsReasonsWholeAndOnce(t *testing.T) {
 	reason := strings.Repeat("It fails. ", 390) + "The end."
-	failed := ruled(goal.No, reason)
+	failed := ruled(ruling.No, reason)
 	asked := failed
 	asked.InToolCall = true
 	round := goal.Started{Cause: goal.ByRound}
@@ -80,7 +81,7 @@ func TestInstalledFilesAreCountedAndComeLast(t *testing.T) {
 }
 
 func TestTheReportLeadsWithTheRulingsAndFoldsTheRest(t *testing.T) {
-	lead, folded, isFolded := strings.Cut(view.Report(goalAfter(t, "Fix it", ruled(goal.Yes, "It adds.")), false, nil, nil), "<details>")
+	lead, folded, isFolded := strings.Cut(view.Report(goalAfter(t, "Fix it", ruled(ruling.Yes, "It adds.")), false, nil, nil), "<details>")
 	assert.True(t, isFolded)
 	assert.Regexp(t, `(?s)^## Goal verified\n\n> Fix it.*It prints NaN%.*\| R1 \| The objective \| yes \| It adds`, lead)
 	assert.Regexp(t, `(?s)### Contract.*### Spend.*</details>$`, folded)

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -48,8 +50,8 @@ func whyFailed(g *goal.Goal, a goal.Audited) string {
 
 // lastAudit writes why the last audit failed, where that is not why the goal has stopped.
 func (p *page) lastAudit(g *goal.Goal) {
-	onlyNamesOpenTasks := g.HasOpen() && slices.EqualFunc(g.Audit.Faults, g.TaskFaults(), goal.Fault.Equal)
-	if why := whyFailed(g, *g.Audit); why != "" && !onlyNamesOpenTasks && !g.Audit.NeedsWorker {
+	onlyNamesOpenTasks := g.Tasks.HasOpen() && slices.EqualFunc(g.Audits.Last.Faults, g.TaskFaults(), goal.Fault.Equal)
+	if why := whyFailed(g, *g.Audits.Last); why != "" && !onlyNamesOpenTasks && !g.Audits.Last.NeedsWorker {
 		p.field("Unmet", why)
 	}
 }
@@ -58,7 +60,7 @@ func (p *page) lastAudit(g *goal.Goal) {
 // Both are empty unless that fault is the only one about tests.
 func brokenTests(g *goal.Goal, a goal.Audited, runs []redRun) (sentence string, fault goal.FaultKind) {
 	faults := g.ProofFaults(a.Proof)
-	isUnclear := slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return r.Run.Status == testrun.TimedOut })
+	isUnclear := slices.ContainsFunc(a.Proof.Suites, func(r suites.Result) bool { return r.Run.Status == testrun.TimedOut })
 	if len(faults) != 1 || len(runs) != 1 || !runs[0].hasMessages() || isUnclear {
 		return "", ""
 	}
@@ -70,7 +72,7 @@ func brokenTests(g *goal.Goal, a goal.Audited, runs []redRun) (sentence string, 
 	case slices.ContainsFunc(runs[0].failures, testrun.Failure.IsCrash):
 	case hasRegression(a) && a.Proof.Arrived != nil:
 		return "Now failing: " + tests + " that worked before the goal.", faults[0].Kind
-	case hasRegression(a) && g.Inherited.Exist():
+	case hasRegression(a) && g.Tests.Inherited.Exist():
 		return "Failing: " + tests + " that worked before this goal and the unfinished one before it.", faults[0].Kind
 	case hasRegression(a):
 		return "Broke " + tests + " that worked before the goal.", faults[0].Kind
@@ -81,7 +83,7 @@ func brokenTests(g *goal.Goal, a goal.Audited, runs []redRun) (sentence string, 
 }
 
 func hasRegression(a goal.Audited) bool {
-	return slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return len(r.Broken) > 0 })
+	return slices.ContainsFunc(a.Proof.Suites, func(r suites.Result) bool { return len(r.Broken) > 0 })
 }
 
 // A redRun is a failed command, with the failures that matter first.
@@ -112,29 +114,29 @@ func redRuns(g *goal.Goal, a goal.Audited) []redRun {
 		case len(result.Broken) > 0:
 			run.failures = result.Broken
 			runs = append(runs, run)
-		case result.Run.IsRed() && (objectsTo(a, goal.AboutSuite) || isInDoubt(a, result)):
+		case result.Run.IsRed() && (objectsTo(a, ruling.AboutSuite) || isInDoubt(a, result)):
 			runs = append(runs, run)
 		}
 	}
-	if c := a.Proof.OriginalTests; c.IsRed() && (g.KeepTests || objectsTo(a, goal.AboutOriginalTests)) {
-		trial, _ := g.LastTrial(testrun.OnOriginalTests, c.Command)
+	if c := a.Proof.OriginalTests; c.IsRed() && (g.KeepTests || objectsTo(a, ruling.AboutOriginalTests)) {
+		trial, _ := g.Tests.LastTrial(testrun.OnOriginalTests, c.Command)
 		runs = append(runs, redRun{command: c.Command, failures: c.Failures, output: trial.Output, isOriginalTests: true})
 	}
 	return runs
 }
 
 // isInDoubt reports whether a suite's failures may be regressions, for all that the audit has seen.
-func isInDoubt(a goal.Audited, result goal.SuiteResult) bool {
-	return slices.ContainsFunc(a.Proof.OpenGaps(), func(gap goal.Gap) bool {
+func isInDoubt(a goal.Audited, result suites.Result) bool {
+	return slices.ContainsFunc(a.Proof.OpenGaps(), func(gap suites.Gap) bool {
 		return gap.Command == result.Run.Command && !gap.NeedsCommand()
 	})
 }
 
 // objectsTo reports whether the evaluator has objected to a finding that such a run raised.
-func objectsTo(a goal.Audited, source goal.FindingSource) bool {
-	return a.Ruling != nil && slices.ContainsFunc(a.Ruling.Findings, func(f goal.Finding) bool {
+func objectsTo(a goal.Audited, source ruling.FindingSource) bool {
+	return a.Ruling != nil && slices.ContainsFunc(a.Ruling.Findings, func(f ruling.Finding) bool {
 		met := a.Ruling.Point(f.ID).Met
-		return f.About == source && (met == goal.No || met == goal.Unknown)
+		return f.About == source && (met == ruling.No || met == ruling.Unknown)
 	})
 }
 
@@ -166,7 +168,7 @@ func lastRedRuns(g *goal.Goal) []redRun {
 	if !g.AuditApplies() {
 		return nil
 	}
-	return redRuns(g, *g.Audit)
+	return redRuns(g, *g.Audits.Last)
 }
 
 // firstFailure is [page.failedRun] for the first of runs, if there is one.

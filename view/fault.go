@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
 	"pi-goal/internal/number"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
@@ -145,13 +146,13 @@ func testTitles(tests text.Shortened[testrun.TestID]) string {
 	return text.Line(tests.List("; ", testrun.TestID.Title), maxParagraph)
 }
 
-func taskIDs(tasks text.Shortened[goal.TaskSummary]) string {
-	return tasks.List(", ", func(t goal.TaskSummary) string { return t.ID })
+func taskIDs(tasks text.Shortened[task.Summary]) string {
+	return tasks.List(", ", func(t task.Summary) string { return t.ID })
 }
 
 // taskStates gives the state and the note of each task, in one line.
-func taskStates(tasks text.Shortened[goal.TaskSummary]) string {
-	return tasks.List("; ", func(t goal.TaskSummary) string {
+func taskStates(tasks text.Shortened[task.Summary]) string {
+	return tasks.List("; ", func(t task.Summary) string {
 		if t.Note == "" {
 			return fmt.Sprintf("%s is %s", t.ID, t.State)
 		}

@@ -48,10 +48,10 @@ var changeMarks = map[workspace.ChangeKind]string{workspace.Added: " (new)", wor
 
 // ownChanges leaves out the files that the last audit found to be just as others' commits left them.
 func ownChanges(g *goal.Goal, files *Files) []ChangedFile {
-	if g.Audit == nil || g.Audit.Proof.Arrived == nil || (files.Fingerprint != "" && files.Fingerprint != g.Audit.Fingerprint) {
+	if g.Audits.Last == nil || g.Audits.Last.Proof.Arrived == nil || (files.Fingerprint != "" && files.Fingerprint != g.Audits.Last.Fingerprint) {
 		return files.Changed
 	}
-	return slices.DeleteFunc(slices.Clone(files.Changed), func(file ChangedFile) bool { return slices.Contains(g.Audit.Proof.Arrived.Files, file.Path) })
+	return slices.DeleteFunc(slices.Clone(files.Changed), func(file ChangedFile) bool { return slices.Contains(g.Audits.Last.Proof.Arrived.Files, file.Path) })
 }
 
 // changedFiles writes the names of the first few.
@@ -114,9 +114,10 @@ func (p *page) betterRound(g *goal.Goal) {
 	if !found {
 		return
 	}
-	lacked := scoreInWords(c.Score)
-	if c.Score.Summary != "" {
-		lacked = "the evaluator said: " + text.Line(c.Score.Summary, maxOneLine)
+	score := g.Audits.OfCheckpoint(c).Score
+	lacked := scoreInWords(score)
+	if score.Summary != "" {
+		lacked = "the evaluator said: " + text.Line(score.Summary, maxOneLine)
 	}
 	p.field("Better", fmt.Sprintf("round %d (checkpoint %s); %s\nto put it back: /goal restore %[2]s", c.Round, c.ID, lacked))
 }

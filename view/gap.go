@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -65,49 +65,49 @@ func FilesOfTrial(place testrun.Place) string {
 }
 
 // GapInWords says in one sentence what is not proven.
-func GapInWords(gap goal.Gap) string {
+func GapInWords(gap suites.Gap) string {
 	command := "`" + text.Line(gap.Command, maxOneLine) + "`"
 	cause := CauseInWords(gap.Cause)
 	switch gap.Kind {
-	case goal.GapNotRun:
+	case suites.GapNotRun:
 		if gap.Command == "" {
 			return fmt.Sprintf("The original tests were not run, because %s.", cause)
 		}
 		return fmt.Sprintf("The tests of %s were not run, because %s.", command, cause)
-	case goal.GapUncovered:
+	case suites.GapUncovered:
 		files := text.Line(strings.Join(gap.Paths[:min(len(gap.Paths), 3)], ", "), maxOneLine)
 		if gap.Count > 3 {
 			files += fmt.Sprintf(" and %d more", gap.Count-3)
 		}
 		return fmt.Sprintf("No command has been seen to run these %s tests: %s.", gap.Language, files)
-	case goal.GapUnreadable:
+	case suites.GapUnreadable:
 		if gap.Cause.Exists() {
 			return fmt.Sprintf("pi-goal cannot read the output of %s, and %s.", command, cause)
 		}
 		return command + " fails, and pi-goal cannot read from its output which tests failed."
-	case goal.GapStoppedEarly:
+	case suites.GapStoppedEarly:
 		return command + " may have stopped before its last test, so the later ones may not have run."
-	case goal.GapNonePassed:
+	case suites.GapNonePassed:
 		return command + " fails, and no test passes in it."
-	case goal.GapUnknownPast:
+	case suites.GapUnknownPast:
 		if cause == "" {
 			cause = "no run on the original files shows the same failure"
 		}
 		return fmt.Sprintf("%s fails (%s), and whether the work is why is not known, because %s.", command, listOfTests(gap.Tests), cause)
-	case goal.GapLost:
+	case suites.GapLost:
 		return fmt.Sprintf("%s no longer runs %s that ran before the goal.", command, text.Count(gap.Count, "test"))
-	case goal.GapMayBeRenamed:
+	case suites.GapMayBeRenamed:
 		return fmt.Sprintf("%s fails (%s), which may be a test that passed before under another name.", command, listOfTests(gap.Tests))
-	case goal.GapUnsettled:
+	case suites.GapUnsettled:
 		return fmt.Sprintf("Files changed during or after the last run of %s, so it has not run on them as they are.", command)
-	case goal.GapKeptTests:
+	case suites.GapKeptTests:
 		return fmt.Sprintf("Tests were edited, and --keep-tests could not run the original ones on the new code, because %s.", cause)
-	case goal.GapRecorded:
+	case suites.GapRecorded:
 	}
 	return cause
 }
 
-func gapsInWords(gaps []goal.Gap) []string {
+func gapsInWords(gaps []suites.Gap) []string {
 	sentences := make([]string, len(gaps))
 	for i, gap := range gaps {
 		sentences[i] = GapInWords(gap)
@@ -120,22 +120,22 @@ func listOfTests(tests []testrun.TestID) string {
 }
 
 // GapLabel says whether a gap stands in the way, or the user has accepted it.
-func GapLabel(gap goal.Gap) string {
+func GapLabel(gap suites.Gap) string {
 	if gap.Accepted {
 		return "Accepted"
 	}
 	return notProvenLabel
 }
 
-func (p *page) gaps(gaps []goal.Gap) {
+func (p *page) gaps(gaps []suites.Gap) {
 	for _, gap := range gaps {
 		p.field(GapLabel(gap), GapInWords(gap))
 	}
 }
 
 // gapsForCommand lists the open gaps that a command of the worker's could close.
-func gapsForCommand(gaps []goal.Gap) []goal.Gap {
-	return slices.DeleteFunc(slices.Clone(gaps), func(gap goal.Gap) bool { return !gap.IsOpen() || !gap.NeedsCommand() })
+func gapsForCommand(gaps []suites.Gap) []suites.Gap {
+	return slices.DeleteFunc(slices.Clone(gaps), func(gap suites.Gap) bool { return !gap.IsOpen() || !gap.NeedsCommand() })
 }
 
 // commandTerms says what a command must do to speak for tests.
@@ -144,7 +144,7 @@ const commandTerms = "It must be safe to run, run all of those tests with no fil
 	"Prefer the runner's own options. If it has none, write a formatter into the command itself, and add no file to the project. Put any build before it with &&. Where several runners follow one another, give each its own command."
 
 // askForCommand tells the worker which tests lack a command, and how to name one. howToGive completes "Give it".
-func (p *page) askForCommand(gaps []goal.Gap, howToGive string) {
+func (p *page) askForCommand(gaps []suites.Gap, howToGive string) {
 	p.line("%s\nName a command for these tests. %s\nGive it %s",
 		bullets(gapsInWords(gapsForCommand(gaps)), statusTasks), commandTerms, howToGive)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/checklist"
 	"pi-goal/internal/text"
 )
@@ -37,11 +38,11 @@ func (p *page) checklistTerms(c goal.Contract) {
 }
 
 // rulingsOn lists the points of a ruling that are on requirements, in their order. The ruling may be nil.
-func rulingsOn(r *goal.Ruling) []goal.Point {
+func rulingsOn(r *ruling.Ruling) []ruling.Point {
 	if r == nil {
 		return nil
 	}
-	var points []goal.Point
+	var points []ruling.Point
 	for _, requirement := range r.Criteria {
 		if point := r.Point(requirement.ID); point.ID != "" {
 			points = append(points, point)
@@ -51,24 +52,24 @@ func rulingsOn(r *goal.Ruling) []goal.Point {
 }
 
 // countMet counts the requirements beside the objective, as in "11 of 12 met". It is empty if the evaluator had none.
-func countMet(r *goal.Ruling) string {
+func countMet(r *ruling.Ruling) string {
 	if r == nil || len(r.Criteria) < 2 {
 		return ""
 	}
 	further := r.Criteria[1:]
-	count := map[goal.Met]int{}
+	count := map[ruling.Met]int{}
 	for _, requirement := range further {
 		count[r.Point(requirement.ID).Met]++
 	}
-	words := fmt.Sprintf("%d of %d met", count[goal.Yes], len(further))
-	if count[goal.Skip] > 0 {
-		words += fmt.Sprintf(", %d left out", count[goal.Skip])
+	words := fmt.Sprintf("%d of %d met", count[ruling.Yes], len(further))
+	if count[ruling.Skip] > 0 {
+		words += fmt.Sprintf(", %d left out", count[ruling.Skip])
 	}
 	return words
 }
 
 // itemRulings writes how many requirements are met, and which items were left out. The ruling may be nil.
-func (p *page) itemRulings(r *goal.Ruling) {
+func (p *page) itemRulings(r *ruling.Ruling) {
 	met := countMet(r)
 	if met == "" {
 		return

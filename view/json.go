@@ -4,6 +4,9 @@ import (
 	"math"
 
 	"pi-goal/goal"
+	"pi-goal/goal/measure"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/task"
 )
 
 // A Document is what `pi-goal status --json` prints. Keys may be added, never changed.
@@ -57,15 +60,15 @@ type requirementJSON struct {
 }
 
 type outcomeJSON struct {
-	Round   int          `json:"round"`
-	Verdict goal.Verdict `json:"verdict"`
-	Unmet   []string     `json:"unmet"`
+	Round   int            `json:"round"`
+	Verdict ruling.Verdict `json:"verdict"`
+	Unmet   []string       `json:"unmet"`
 }
 
 type findingJSON struct {
-	ID    string             `json:"id"`
-	Text  string             `json:"text"`
-	About goal.FindingSource `json:"about,omitempty"`
+	ID    string               `json:"id"`
+	Text  string               `json:"text"`
+	About ruling.FindingSource `json:"about,omitempty"`
 }
 
 type proposalJSON struct {
@@ -87,14 +90,14 @@ func measureJSONOf(g *goal.Goal) *measureJSON {
 	if !g.HasMeasure() {
 		return nil
 	}
-	numberOf := func(v goal.Value) *float64 {
+	numberOf := func(v measure.Value) *float64 {
 		if !v.HasValue() {
 			return nil
 		}
 		return new(v.Value())
 	}
-	out := &measureJSON{Command: g.Measure, Start: numberOf(g.Values[0]), Latest: numberOf(g.Latest()), Target: g.Target().Value}
-	if best, found := g.Best(); found {
+	out := &measureJSON{Command: g.Measure, Start: numberOf(g.Values.Start()), Latest: numberOf(g.Values.Latest()), Target: g.Values.Target.Value}
+	if best, found := g.Values.Best(); found {
 		checkpoint, _ := g.CheckpointOfValue(best)
 		out.Best = numberOf(best)
 		out.BestCheckpoint = orNull(checkpoint.ID)
@@ -103,16 +106,16 @@ func measureJSONOf(g *goal.Goal) *measureJSON {
 }
 
 type checkpointJSON struct {
-	ID      string        `json:"id"`
-	Round   int           `json:"round"`
-	Verdict *goal.Verdict `json:"verdict"`
+	ID      string          `json:"id"`
+	Round   int             `json:"round"`
+	Verdict *ruling.Verdict `json:"verdict"`
 }
 
 func checkpointsJSON(g *goal.Goal) []checkpointJSON {
 	list := []checkpointJSON{}
-	for _, c := range g.Checkpoints {
+	for _, c := range g.Timeline.All() {
 		if c.Kept != "" {
-			list = append(list, checkpointJSON{ID: c.ID, Round: c.Round, Verdict: orNull(c.Score.Verdict)})
+			list = append(list, checkpointJSON{ID: c.ID, Round: c.Round, Verdict: orNull(g.Audits.OfCheckpoint(c).Score.Verdict)})
 		}
 	}
 	return list
@@ -134,31 +137,31 @@ type spentJSON struct {
 }
 
 type taskJSON struct {
-	ID        string         `json:"id"`
-	Title     string         `json:"title"`
-	State     goal.TaskState `json:"state"`
-	DependsOn []string       `json:"depends_on"`
-	Optional  bool           `json:"optional"`
-	Check     string         `json:"check"`
-	Review    string         `json:"review"`
+	ID        string     `json:"id"`
+	Title     string     `json:"title"`
+	State     task.State `json:"state"`
+	DependsOn []string   `json:"depends_on"`
+	Optional  bool       `json:"optional"`
+	Check     string     `json:"check"`
+	Review    string     `json:"review"`
 }
 
 type auditJSON struct {
-	Verdict     goal.Verdict  `json:"verdict"`
-	Answer      *string       `json:"answer"`
-	Summary     string        `json:"summary"`
-	Unmet       []string      `json:"unmet"`
-	Findings    []findingJSON `json:"findings"`
-	Fingerprint *string       `json:"fingerprint"`
-	Proof       *string       `json:"proof"`
-	Gaps        []string      `json:"gaps"`
-	Rulings     []rulingJSON  `json:"rulings"`
+	Verdict     ruling.Verdict `json:"verdict"`
+	Answer      *string        `json:"answer"`
+	Summary     string         `json:"summary"`
+	Unmet       []string       `json:"unmet"`
+	Findings    []findingJSON  `json:"findings"`
+	Fingerprint *string        `json:"fingerprint"`
+	Proof       *string        `json:"proof"`
+	Gaps        []string       `json:"gaps"`
+	Rulings     []rulingJSON   `json:"rulings"`
 }
 
 type rulingJSON struct {
-	ID     string   `json:"id"`
-	Met    goal.Met `json:"met"`
-	Reason string   `json:"reason"`
+	ID     string     `json:"id"`
+	Met    ruling.Met `json:"met"`
+	Reason string     `json:"reason"`
 }
 
 func auditJSONOf(g *goal.Goal, a goal.Audited) *auditJSON {
@@ -213,31 +216,31 @@ func JSON(g *goal.Goal) Document {
 		Protect:     list(g.Protect),
 		Auditor:     orNull(g.Auditor),
 		Limits:      limitsJSON{g.MaxRounds, orNull(g.Budget.Tokens), orNull(g.Budget.Cost), orNull(g.Budget.Time), g.CheckTimeout, orNull(g.Retry)},
-		Spent:       spentJSON{g.Spent.Tokens, math.Round(g.Spent.Cost*1e9) / 1e9, g.Spent.Time},
+		Spent:       spentJSON{g.Account.Spent.Tokens, math.Round(g.Account.Spent.Cost*1e9) / 1e9, g.Account.Spent.Time},
 		Tasks:       []taskJSON{},
 		History:     []outcomeJSON{},
 		Checkpoints: checkpointsJSON(g),
 	}
-	if proposed := g.Proposal; proposed != nil {
+	if proposed := g.Worker.Proposal; proposed != nil {
 		out.Proposal = &proposalJSON{Require: list(proposed.Require), Commands: list(proposed.Commands), Note: proposed.Note}
 	}
 	if g.Stop != nil {
 		now := standstillOf(g)
 		out.Stop = &stopJSON{Reason: now.reason, Detail: now.words}
 	}
-	if g.Audit != nil {
-		out.Audit = auditJSONOf(g, *g.Audit)
+	if g.Audits.Last != nil {
+		out.Audit = auditJSONOf(g, *g.Audits.Last)
 	}
 	for _, requirement := range g.Requirements() {
 		out.Requirements = append(out.Requirements, requirementJSON(requirement))
 	}
 	for _, suite := range g.Suites() {
-		out.Suites = append(out.Suites, g.CommandOf(suite))
+		out.Suites = append(out.Suites, g.Tests.CommandOf(suite))
 	}
-	for _, t := range g.Tasks {
-		out.Tasks = append(out.Tasks, taskJSON{t.ID, t.Title, g.StateOf(t), list(t.DependsOn), t.Optional, t.Check, t.Review})
+	for _, t := range g.Tasks.All() {
+		out.Tasks = append(out.Tasks, taskJSON{t.ID, t.Title, g.Tasks.StateOf(t), list(t.DependsOn), t.Optional, t.Check, t.Review})
 	}
-	for _, outcome := range g.History {
+	for _, outcome := range g.Audits.History {
 		out.History = append(out.History, outcomeJSON{outcome.Round, outcome.Verdict, list(UnmetInWords(outcome.Unmet))})
 	}
 	return Document{Version: 1, Goal: out}

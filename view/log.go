@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/timeline"
 	"pi-goal/internal/text"
 )
 
@@ -37,8 +39,8 @@ func Log(g *goal.Goal, earlier *goal.Past) string {
 
 // rounds writes a line for each checkpoint, and for each round that has none.
 func (p *page) rounds(g *goal.Goal) {
-	p.line("%-5s  the files when the goal was set", goal.StartCheckpoint)
-	rest := g.Checkpoints[1:]
+	p.line("%-5s  the files when the goal was set", timeline.StartID)
+	rest := g.Timeline.All()[1:]
 	for round := 1; round <= g.Rounds; round++ {
 		hasCheckpoint := len(rest) > 0 && rest[0].Round == round && rest[0].BeforeRestoring+rest[0].AfterRestoring == ""
 		if !hasCheckpoint {
@@ -54,7 +56,7 @@ func (p *page) rounds(g *goal.Goal) {
 				p.line("%-5s  the files %s · %s changed", c.ID, momentOf(c), text.Count(c.Changed, "file"))
 				continue
 			}
-			p.line("%-5s  round %d · %s · %s changed · %s", c.ID, round, resultOfCheckpoint(g, c), text.Count(c.Changed, "file"), spendOf(c.Spent))
+			p.line("%-5s  round %d · %s · %s changed · %s", c.ID, round, resultOfCheckpoint(g, c), text.Count(c.Changed, "file"), spendOf(g.Audits.OfCheckpoint(c).Spent))
 		}
 	}
 }
@@ -64,7 +66,7 @@ func scoreInWords(s goal.Score) string {
 		return "no audit"
 	}
 	words := string(s.Verdict)
-	if s.Verdict == goal.Fail && s.Ruled {
+	if s.Verdict == ruling.Fail && s.Ruled {
 		words = "failed by the evaluator"
 	}
 	switch {

@@ -59,19 +59,19 @@ func cell(span string) string {
 func (p *page) mermaid(g *goal.Goal) {
 	node := map[string]int{}
 	edges := 0
-	for i, task := range g.Tasks {
+	for i, task := range g.Tasks.All() {
 		node[task.ID] = i
 		edges += len(task.DependsOn)
 	}
-	if len(g.Tasks) > maxDrawnTasks || edges > maxDrawnEdges {
-		p.line("The graph of %d tasks is too large to draw.", len(g.Tasks))
+	if g.Tasks.Len() > maxDrawnTasks || edges > maxDrawnEdges {
+		p.line("The graph of %d tasks is too large to draw.", g.Tasks.Len())
 		return
 	}
 	p.line("```mermaid\nflowchart TD")
-	for i, task := range g.Tasks {
-		p.line(`  n%d["%s %s"]`, i, taskMarks[g.StateOf(task)], entities(text.Line(label(task), maxGraphLabel)))
+	for i, task := range g.Tasks.All() {
+		p.line(`  n%d["%s %s"]`, i, taskMarks[g.Tasks.StateOf(task)], entities(text.Line(label(task), maxGraphLabel)))
 	}
-	for i, task := range g.Tasks {
+	for i, task := range g.Tasks.All() {
 		for _, id := range task.DependsOn {
 			p.line("  n%d --> n%d", node[id], i)
 		}

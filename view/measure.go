@@ -9,6 +9,9 @@ import (
 	"unicode/utf8"
 
 	"pi-goal/goal"
+	"pi-goal/goal/measure"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/timeline"
 	"pi-goal/internal/number"
 	"pi-goal/internal/text"
 )
@@ -20,16 +23,16 @@ func MeasureWarning(g *goal.Goal) string {
 	if !g.HasMeasure() {
 		return ""
 	}
-	switch start := g.Values[0]; {
+	switch start := g.Values.Start(); {
 	case !start.HasValue():
 		return "The measure has no value at the start, because it " + start.Problem + ".\n"
-	case g.IsTooNoisy():
+	case g.Values.IsTooNoisy():
 		lowest, highest := start.Range()
 		return fmt.Sprintf("The measure is too noisy for its target, %s: %s on the same files gave %s to %s. A round may pass by chance. "+
 			"Make the measure steadier, as with a longer run, or set the target farther away.\n",
-			TargetInWords(g.Target()), text.Count(len(start.Samples), "run"), number.Format(lowest), number.Format(highest))
-	case g.Target().IsMetBy(start.Value()) && !g.AuditOnly:
-		return fmt.Sprintf("The measure meets its target already: it is %s, and the target is %s. If that is a mistake, /goal edit changes either.\n", start, TargetInWords(g.Target()))
+			TargetInWords(g.Values.Target), text.Count(len(start.Samples), "run"), number.Format(lowest), number.Format(highest))
+	case g.Values.Target.IsMetBy(start.Value()) && !g.AuditOnly:
+		return fmt.Sprintf("The measure meets its target already: it is %s, and the target is %s. If that is a mistake, /goal edit changes either.\n", start, TargetInWords(g.Values.Target))
 	}
 	return ""
 }
@@ -39,13 +42,13 @@ func (p *page) measureContract(g *goal.Goal) {
 	if !g.HasMeasure() {
 		return
 	}
-	start := g.Values[0]
+	start := g.Values.Start()
 	measure := g.Measure
 	if parts := slices.Sorted(maps.Keys(start.Parts)); len(parts) > 0 {
 		measure += "\n(no round that changes these is the best: " + text.Line(text.List(parts, ", ", fewParts), maxOneLine) + ")"
 	}
 	p.field("Measure", measure)
-	p.field("Target", fmt.Sprintf("%s, from %s at the start", TargetInWords(g.Target()), start))
+	p.field("Target", fmt.Sprintf("%s, from %s at the start", TargetInWords(g.Values.Target), start))
 	if g.KeepBest {
 		p.field("Keep best", "a round that ends worse than the best is undone")
 	}
@@ -58,25 +61,25 @@ const fewParts = 2
 func valueLine(g *goal.Goal) string { return chartedSeries(g) + bestAndTarget(g) }
 
 func bestAndTarget(g *goal.Goal) string {
-	target := " · target " + TargetInWords(g.Target())
-	if best, found := g.Best(); found && len(g.Values) > 1 {
+	target := " · target " + TargetInWords(g.Values.Target)
+	if best, found := g.Values.Best(); found && len(g.Values.All()) > 1 {
 		return " · best " + best.String() + target
 	}
 	return target
 }
 
 func chartedSeries(g *goal.Goal) string {
-	if len(g.Values) < 2 {
+	if len(g.Values.All()) < 2 {
 		return series(g)
 	}
-	return chart(g.Values) + " " + series(g)
+	return chart(g.Values.All()) + " " + series(g)
 }
 
 // series gives the first value and the last few.
 func series(g *goal.Goal) string {
 	const maxWidth = 36 // so that a whole line fits a terminal of 80 columns
 	var values []string
-	for _, v := range g.Values {
+	for _, v := range g.Values.All() {
 		values = append(values, v.String())
 	}
 	line := strings.Join(values, " → ")
@@ -87,7 +90,7 @@ func series(g *goal.Goal) string {
 }
 
 // chart draws the last values as bars, from the lowest to the highest of them. A dot stands for no measurement.
-func chart(values []goal.Value) string {
+func chart(values []measure.Value) string {
 	const maxBars = 12
 	bars := []rune("▁▂▃▄▅▆▇█")
 	values = values[max(len(values)-maxBars, 0):]
@@ -116,8 +119,8 @@ func chart(values []goal.Value) string {
 
 // values writes the figures, and how to get the best files if those are not the present ones.
 func (p *page) values(g *goal.Goal) {
-	p.field("Values", chartedSeries(g)+"\nthe target is "+TargetInWords(g.Target()))
-	best, found := g.Best()
+	p.field("Values", chartedSeries(g)+"\nthe target is "+TargetInWords(g.Values.Target))
+	best, found := g.Values.Best()
 	if !found || g.State == goal.Complete {
 		return
 	}
@@ -129,12 +132,12 @@ func (p *page) values(g *goal.Goal) {
 		where += ", which the evaluator has not passed"
 	}
 	lines := []string{best.String() + " " + where}
-	current := g.CurrentCheckpoint()
+	current := g.Timeline.Current()
 	checkpoint, isKept := g.CheckpointOfValue(best)
 	// An undo leaves the files that are not the worker's, and a restore would remove them.
-	isAtBest := g.IsSameWork(best.Fingerprint, current.Fingerprint) || (g.IsUndone(g.Rounds) && current.AfterRestoring == checkpoint.ID)
+	isAtBest := g.IsSameWork(best.Fingerprint, current.Fingerprint) || (g.Values.IsUndone(g.Rounds) && current.AfterRestoring == checkpoint.ID)
 	if isKept && !isAtBest {
-		if v, isMeasured := g.ValueOn(current.Fingerprint); isMeasured && g.IsPassedOver(v) {
+		if v, isMeasured := g.ValueOn(current.Fingerprint); isMeasured && g.Values.IsPassedOver(v) {
 			lines = append(lines, fmt.Sprintf("%s does not count, because %s", v, FlawOfValue(v)))
 		}
 		lines = append(lines, "to put those files back: /goal restore "+checkpoint.ID)
@@ -144,7 +147,7 @@ func (p *page) values(g *goal.Goal) {
 
 // undoCard says what --keep-best has done about the round that has just ended.
 func undoCard(g *goal.Goal) Card {
-	undo := *g.Undo
+	undo := *g.Values.Undo
 	var body page
 	if undo.Withheld.Exists() {
 		body.field("Why not", ObstacleInWords(undo.Withheld))
@@ -153,8 +156,8 @@ func undoCard(g *goal.Goal) Card {
 		return Card{Tone: warning, Title: fmt.Sprintf("Round %d was not undone, although %s", undo.Round, FlawInWords(undo.Why)), Body: body.text(), Print: printWhole}
 	}
 	// No later card tells of this round's audit, because its files are gone.
-	if g.ScoreOfRound(undo.Round).Verdict == goal.Fail && !g.WorkerAskedForAudit() {
-		body.firstFailure(redRuns(g, *g.Audit))
+	if g.Audits.OfRound(undo.Round).Verdict == ruling.Fail && !g.Audits.WorkerAsked {
+		body.firstFailure(redRuns(g, *g.Audits.Last))
 	}
 	body.someFiles("Undone", undo.Files.Undone)
 	body.someFiles("Left", undo.Files.Left)
@@ -190,14 +193,14 @@ func NotUndone(left []string) string {
 }
 
 // valueInWords gives a value, and whether it is the best or why it is not.
-func valueInWords(g *goal.Goal, v goal.Value) string {
-	best, found := g.Best()
+func valueInWords(g *goal.Goal, v measure.Value) string {
+	best, found := g.Values.Best()
 	switch {
 	case !v.HasValue():
 		return "no measurement"
 	case found && g.IsSameWork(v.Fingerprint, best.Fingerprint) && v.Value() == best.Value():
 		return v.String() + " (the best)"
-	case g.IsPassedOver(v):
+	case g.Values.IsPassedOver(v):
 		return v.String() + " (does not count: " + FlawOfValue(v) + ")"
 	}
 	return v.String()
@@ -205,37 +208,37 @@ func valueInWords(g *goal.Goal, v goal.Value) string {
 
 // resultOfRound is a round's last value, or else the result of its last audit.
 func resultOfRound(g *goal.Goal, round int) string {
-	for _, v := range slices.Backward(g.Values) {
+	for _, v := range slices.Backward(g.Values.All()) {
 		if v.Round != round {
 			continue
 		}
-		wasUndone := slices.ContainsFunc(g.Checkpoints, func(c goal.Checkpoint) bool { return c.Round == round && c.UndoneTo != "" })
-		return resultOfValue(g, v, g.ScoreOfRound(round), wasUndone)
+		wasUndone := slices.ContainsFunc(g.Timeline.All(), func(c timeline.Checkpoint) bool { return c.Round == round && c.UndoneTo != "" })
+		return resultOfValue(g, v, g.Audits.OfRound(round), wasUndone)
 	}
-	return scoreInWords(g.ScoreOfRound(round))
+	return scoreInWords(g.Audits.OfRound(round))
 }
 
 // resultOfCheckpoint is [resultOfRound] for the files of one checkpoint.
-func resultOfCheckpoint(g *goal.Goal, c goal.Checkpoint) string {
-	for _, v := range slices.Backward(g.Values) {
+func resultOfCheckpoint(g *goal.Goal, c timeline.Checkpoint) string {
+	for _, v := range slices.Backward(g.Values.All()) {
 		if v.Round == c.Round && g.IsSameWork(v.Fingerprint, c.Fingerprint) {
-			return resultOfValue(g, v, c.ScoreInRound, c.UndoneTo != "")
+			return resultOfValue(g, v, g.Audits.OfCheckpoint(c).ScoreInRound, c.UndoneTo != "")
 		}
 	}
-	return scoreInWords(c.ScoreInRound)
+	return scoreInWords(g.Audits.OfCheckpoint(c).ScoreInRound)
 }
 
 // resultOfFiles is the latest that is known of a checkpoint's files, from any round.
-func resultOfFiles(g *goal.Goal, c goal.Checkpoint) string {
+func resultOfFiles(g *goal.Goal, c timeline.Checkpoint) string {
 	if v, isMeasured := g.ValueOn(c.Fingerprint); isMeasured {
 		return valueInWords(g, v)
 	}
-	return scoreInWords(c.Score)
+	return scoreInWords(g.Audits.OfCheckpoint(c).Score)
 }
 
-func resultOfValue(g *goal.Goal, v goal.Value, score goal.Score, wasUndone bool) string {
+func resultOfValue(g *goal.Goal, v measure.Value, score goal.Score, wasUndone bool) string {
 	result := valueInWords(g, v)
-	if score.Verdict == goal.Pass {
+	if score.Verdict == ruling.Pass {
 		result += ", pass"
 	}
 	if wasUndone {
@@ -250,9 +253,9 @@ func (p *page) reportValues(g *goal.Goal) {
 	if !g.HasMeasure() {
 		return
 	}
-	p.line("\n### Measure\n\n%s must be %s.\n\n| Round | Value | Runs | Checkpoint |\n|---|---|---|---|", code(g.Measure), escaped(TargetInWords(g.Target())))
-	for i, v := range g.Values {
-		if i > 0 && i < len(g.Values)-maxListed {
+	p.line("\n### Measure\n\n%s must be %s.\n\n| Round | Value | Runs | Checkpoint |\n|---|---|---|---|", code(g.Measure), escaped(TargetInWords(g.Values.Target)))
+	for i, v := range g.Values.All() {
+		if i > 0 && i < len(g.Values.All())-maxListed {
 			continue
 		}
 		round := fmt.Sprint(v.Round)

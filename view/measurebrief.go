@@ -11,7 +11,7 @@ func (p *page) measureTerms(g *goal.Goal) {
 	if !g.HasMeasure() {
 		return
 	}
-	p.line("The number that this command prints must be %s (at the start: %s): %s", TargetInWords(g.Target()), g.Values[0], g.Measure)
+	p.line("The number that this command prints must be %s (at the start: %s): %s", TargetInWords(g.Values.Target), g.Values.Start(), g.Measure)
 	p.line("The audit measures it. Call audit after each attempt: only a value whose tests it has run can be the best. " +
 		"Improve the project itself, and leave alone the measure, its scripts, benchmarks and settings.")
 	if g.KeepBest {
@@ -21,36 +21,36 @@ func (p *page) measureTerms(g *goal.Goal) {
 
 // latestValue tells the worker what was last measured, and what the best is.
 func (p *page) latestValue(g *goal.Goal) {
-	if len(g.Values) < 2 {
+	if len(g.Values.All()) < 2 {
 		return
 	}
 	p.line("Values: %s.", series(g)+bestAndTarget(g))
-	if latest := g.Latest(); g.IsPassedOver(latest) {
+	if latest := g.Values.Latest(); g.Values.IsPassedOver(latest) {
 		p.line("%s does not count as the best, because %s.", latest, FlawOfValue(latest))
 	}
 }
 
 // lastUndo tells the worker what --keep-best did as the given round ended.
 func (p *page) lastUndo(g *goal.Goal, round int) {
-	if g.Undo == nil || g.Undo.Round != round {
+	if g.Values.Undo == nil || g.Values.Undo.Round != round {
 		return
 	}
-	if !g.IsUndone(round) {
-		p.line("Your last round was not undone, although %s. The files are as they were, so mend that yourself.", FlawInWords(g.Undo.Why))
-		if left := g.Undo.Files.Left; left.Count > 0 {
+	if !g.Values.IsUndone(round) {
+		p.line("Your last round was not undone, although %s. The files are as they were, so mend that yourself.", FlawInWords(g.Values.Undo.Why))
+		if left := g.Values.Undo.Files.Left; left.Count > 0 {
 			p.line("These could not be put back: %s. They may hold the user's edits, so take back only what you did. "+
 				"A file counts as yours only if your call writes it, or names it as it changes.", listOfSome(left))
 		}
 		return
 	}
-	if left := g.Undo.Files.Left; left.Count > 0 {
-		p.line("Your last round was partly undone, because %s. Read the files again before you edit, and try another way.", FlawInWords(g.Undo.Why))
+	if left := g.Values.Undo.Files.Left; left.Count > 0 {
+		p.line("Your last round was partly undone, because %s. Read the files again before you edit, and try another way.", FlawInWords(g.Values.Undo.Why))
 		p.line("These still differ from the best files, because they are notes or may hold the user's edits: %s.", listOfSome(left))
 	} else {
-		p.line("Your last round was undone, because %s. The files are the best ones again, so read them before you edit, and try another way.", FlawInWords(g.Undo.Why))
+		p.line("Your last round was undone, because %s. The files are the best ones again, so read them before you edit, and try another way.", FlawInWords(g.Values.Undo.Why))
 	}
 	if g.AuditIsOfOtherFiles() {
-		if runs := redRuns(g, *g.Audit); len(runs) > 0 {
+		if runs := redRuns(g, *g.Audits.Last); len(runs) > 0 {
 			p.output(runs[0], roundOutput)
 		}
 	}
@@ -58,7 +58,7 @@ func (p *page) lastUndo(g *goal.Goal, round int) {
 
 // Undone tells a worker whose run has ended that its last round was undone. It is empty if it was not.
 func Undone(g *goal.Goal) string {
-	if !g.Unfinished() || !g.IsUndone(g.Rounds) {
+	if !g.Unfinished() || !g.Values.IsUndone(g.Rounds) {
 		return ""
 	}
 	return "Your last round was undone, so the files are no longer as you left them."

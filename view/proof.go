@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -24,7 +25,7 @@ func (p *page) suites(g *goal.Goal) {
 	}
 	tests := func(which, advice string) { p.add(row{"Tests", withAdvice(which, advice), listItem}) }
 	for _, suite := range g.Suites() {
-		command := g.CommandOf(suite)
+		command := g.Tests.CommandOf(suite)
 		switch {
 		case suite.ReachesOut != "":
 			tests(command+" is not run, as it names "+suite.ReachesOut, "to run it: /goal edit "+flagsToRun(g, suite))
@@ -38,15 +39,15 @@ func (p *page) suites(g *goal.Goal) {
 			tests(command+" must not get worse", change)
 		}
 	}
-	if g.FindsSuites() && len(g.Suites()) == 0 && len(g.FoundSuites()) == 0 {
+	if g.FindsSuites() && len(g.Suites()) == 0 && len(g.Tests.Found) == 0 {
 		const none = "none found yet; each audit looks again, near the changed files"
 		p.add(row{"Tests", withAdvice(none, "to name them: /goal edit --suite CMD"), emptyList})
 	}
 	if len(g.SuiteValues()) == 0 {
 		tests("only those that the checks run", "")
 	}
-	if g.Unsafe != "" {
-		p.field("Unsafe", "no original test is run, because the worker says: "+text.Line(g.Unsafe, maxSentence))
+	if g.Tests.Unsafe != "" {
+		p.field("Unsafe", "no original test is run, because the worker says: "+text.Line(g.Tests.Unsafe, maxSentence))
 	}
 	if g.FailFirst {
 		p.field("New tests", "are also run on the original code, to see that they fail there")
@@ -64,7 +65,7 @@ func namedSuites(g *goal.Goal) []string {
 	var commands []string
 	for _, suite := range g.Suites() {
 		if suite.ReachesOut == "" && !suite.NotInstalled {
-			commands = append(commands, g.CommandOf(suite))
+			commands = append(commands, g.Tests.CommandOf(suite))
 		}
 	}
 	return commands
@@ -78,7 +79,7 @@ func (p *page) proofTerms(g *goal.Goal) {
 	} else if g.FindsSuites() {
 		p.line("The audit also runs the project's tests, and fails if you break one.")
 	}
-	if inherited := g.Inherited.Broken.All(); len(inherited) > 0 {
+	if inherited := g.Tests.Inherited.Broken.All(); len(inherited) > 0 {
 		p.line("An earlier attempt broke these tests, and they must pass again: %s.", listOfTests(inherited))
 	}
 	if g.AwaitsStart() {
@@ -97,20 +98,20 @@ func partsOfProof(g *goal.Goal, a goal.Audited) []string {
 	parts := []string{suitesProof(g, a)}
 	switch c := a.Proof.OriginalTests; {
 	case c == nil:
-	case c.Conclusion == goal.StillPass && slices.ContainsFunc(a.Proof.Suites, func(r goal.SuiteResult) bool { return r.Run.IsRed() }):
+	case c.Conclusion == suites.StillPass && slices.ContainsFunc(a.Proof.Suites, func(r suites.Result) bool { return r.Run.IsRed() }):
 		parts = append(parts, "no more of the original tests fail on the new code")
-	case c.Conclusion == goal.StillPass:
+	case c.Conclusion == suites.StillPass:
 		parts = append(parts, "the original tests pass on the new code")
 	case c.IsRed():
 		parts = append(parts, "some original tests fail on the new code")
 	}
 	switch c := a.Proof.OriginalCode; {
 	case c == nil:
-	case c.Conclusion == goal.Fails:
+	case c.Conclusion == suites.Fails:
 		parts = append(parts, "the tests tell the new code from the old")
-	case c.Conclusion == goal.DoesNotRun:
+	case c.Conclusion == suites.DoesNotRun:
 		parts = append(parts, "the tests do not build or run on the original code")
-	case c.Conclusion == goal.StillPass:
+	case c.Conclusion == suites.StillPass:
 		parts = append(parts, "no test tells the new code from the old")
 	}
 	return parts
@@ -123,7 +124,7 @@ type suitesTotal struct {
 	uncompared                          bool // tests were not counted both before and now
 }
 
-func totalOf(results []goal.SuiteResult) (total suitesTotal) {
+func totalOf(results []suites.Result) (total suitesTotal) {
 	for _, result := range results {
 		run := result.Run
 		// A linter that the worker has added says nothing of the tests.
@@ -186,7 +187,7 @@ func checksProof(g *goal.Goal, a goal.Audited) string {
 	most := 0
 	ranTests := false
 	for _, exhibit := range a.Ruling.Exhibits {
-		if run, _ := g.Evidence(exhibit.Command); run.Tests.RanTests() {
+		if run, _ := g.Evidence.Latest(exhibit.Command); run.Tests.RanTests() {
 			// Checks may overlap, so their counts are not added up.
 			most = max(most, run.Tests.Passed)
 			ranTests = true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -44,7 +45,7 @@ func Recap(g *goal.Goal, said Conversation, files *Files) string {
 		p.saidBefore(said.Before)
 	}
 	p.line("The user has set this goal:\n%s\n", g.Objective)
-	if opening := strings.TrimSpace(said.Opening); g.FreshContext && opening != "" && opening != g.FirstObjective {
+	if opening := strings.TrimSpace(said.Opening); g.FreshContext && opening != "" && opening != g.Origin.Objective {
 		p.line("The message that set it was, with its attachments:\n%s\n", quoted(opening, recapOpening))
 	}
 	p.amendments(g, said.Since)
@@ -59,16 +60,16 @@ func Recap(g *goal.Goal, said Conversation, files *Files) string {
 		p.workSoFar(g, files)
 	}
 	p.latestValue(g)
-	if g.HasOpen() {
+	if g.Tasks.HasOpen() {
 		p.line("You have planned tasks already, so go on with those.")
 	}
 	p.openTasks(g, recapTasks)
-	if task, found := current(g); found && g.FreshContext {
+	if task, found := g.Tasks.Current(); found && g.FreshContext {
 		p.line("The next task is %s.", task.ID)
 		p.taskContract(task)
 	}
 	if g.AuditApplies() {
-		p.line("The last audit left unmet:\n%s", bullets(unmetForWorker(*g.Audit), recapUnmet))
+		p.line("The last audit left unmet:\n%s", bullets(unmetForWorker(*g.Audits.Last), recapUnmet))
 	}
 	if g.State == goal.Paused {
 		p.line("The goal is paused. Do not work on it until you are told to.")
@@ -100,7 +101,7 @@ func (p *page) saidBefore(before []Message) {
 func (p *page) amendments(g *goal.Goal, messages []string) {
 	var parts []string
 	room := recapMessages
-	questions := goal.QuestionsBefore(messages, g.Exchanges)
+	questions := goal.QuestionsBefore(messages, g.Worker.Exchanges)
 	for i, message := range slices.Backward(messages) {
 		if room <= 0 {
 			parts = append(parts, fmt.Sprintf("(Left out here for length: %s before these.)", text.Count(i+1, "message")))
@@ -123,7 +124,7 @@ func (p *page) amendments(g *goal.Goal, messages []string) {
 func (p *page) workSoFar(g *goal.Goal, files *Files) {
 	var failing []testrun.Failure
 	for _, suite := range g.Suites() {
-		for _, before := range g.RunsBefore(g.CommandOf(suite)) {
+		for _, before := range g.Tests.RunsBefore(g.Tests.CommandOf(suite)) {
 			failing = append(failing, before.Tests.Failing()...)
 		}
 	}
@@ -133,14 +134,14 @@ func (p *page) workSoFar(g *goal.Goal, files *Files) {
 	if files != nil && len(files.Changed) > 0 {
 		p.line("Changed since the goal was set: %s.", text.Line(text.List(namesOf(files.Changed), ", ", manyItems), maxParagraph))
 	}
-	done := g.InState(goal.TaskDone)
+	done := g.Tasks.InState(task.Done)
 	if len(done) > 0 {
 		p.line("The last tasks that were done, with your notes:")
 	}
-	for _, task := range done[max(len(done)-someItems, 0):] {
-		p.line("%s", strings.TrimSuffix("- "+label(task)+" — "+text.Line(task.Note, maxOneLine), " — "))
+	for _, t := range done[max(len(done)-someItems, 0):] {
+		p.line("%s", strings.TrimSuffix("- "+label(t)+" — "+text.Line(t.Note, maxOneLine), " — "))
 	}
-	if limited, _ := spending(g.BudgetUse(g.SetAt)); len(limited) > 0 {
+	if limited, _ := spending(g.BudgetUse(g.Origin.At)); len(limited) > 0 {
 		p.line("Spent of the budget: %s.", strings.Join(limited, ", "))
 	}
 }
@@ -157,7 +158,7 @@ func RoundHandover(lastReply string) string {
 }
 
 // TaskHandover stands for the context up to a task that the worker has just finished.
-func TaskHandover(g *goal.Goal, done goal.Verified) string {
+func TaskHandover(g *goal.Goal, done goal.TaskChecked) string {
 	var p page
 	p.line("%s\nYou have just finished the task %s. %s", emptied, done.ID, whatNext(g, done.ID))
 	if done.Note != "" {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/task"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -19,7 +21,7 @@ func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
 	case goal.Planned:
 		p.line("Planned: %s tasks done. %s", tasksDone(g), whatNext(g, ""))
 	case goal.Claimed:
-		task, _ := g.Task(event.ID)
+		task, _ := g.Tasks.Find(event.ID)
 		p.line("Now active: %s", label(task))
 		p.taskContract(task)
 	case goal.Shelved:
@@ -30,7 +32,7 @@ func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
 		p.line("The user is shown the proposal, so do not repeat it. Change nothing, and end your turn.")
 	case goal.TestedBefore:
 		ok = p.testedBefore(g, event)
-	case goal.Verified:
+	case goal.TaskChecked:
 		ok = p.verified(g, event)
 	case goal.Audited:
 		ok = p.audited(g, event)
@@ -40,24 +42,24 @@ func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
 
 // whatNext names the tasks that finishing the task after has made ready, or else the next step.
 func whatNext(g *goal.Goal, after string) string {
-	if stuck := g.Deadlock(); len(stuck) > 0 {
-		return deadlock(g.Summarize(stuck)) + " Claim one to try again, change the plan, or call block without an id to ask the user."
+	if stuck := g.Tasks.Deadlock(); len(stuck) > 0 {
+		return deadlock(g.Tasks.Summarize(stuck)) + " Claim one to try again, change the plan, or call block without an id to ask the user."
 	}
-	task, found := current(g)
-	if !found || !g.HasOpen() {
+	t, found := g.Tasks.Current()
+	if !found || !g.Tasks.HasOpen() {
 		return "No required task is open: call audit."
 	}
-	ready := slices.DeleteFunc(g.InState(goal.TaskReady), func(t goal.Task) bool { return after != "" && !slices.Contains(t.DependsOn, after) })
+	ready := slices.DeleteFunc(g.Tasks.InState(task.Ready), func(t task.Task) bool { return after != "" && !slices.Contains(t.DependsOn, after) })
 	if len(ready) > 0 {
-		return "Ready: " + text.List(goal.IDs(ready), ", ", someItems) + "."
+		return "Ready: " + text.List(task.IDs(ready), ", ", someItems) + "."
 	}
-	return "Next: " + task.ID + "."
+	return "Next: " + t.ID + "."
 }
 
-func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
-	task, _ := g.Task(event.ID)
+func (p *page) verified(g *goal.Goal, event goal.TaskChecked) bool {
+	t, _ := g.Tasks.Find(event.ID)
 	switch {
-	case g.StateOf(task) == goal.TaskDone:
+	case g.Tasks.StateOf(t) == task.Done:
 		p.line("%s is done. %s", event.ID, whatNext(g, event.ID))
 		if event.Evidence != nil && event.Evidence.HadNoTests() {
 			p.line("Its check ran no test, which the final audit will question.")
@@ -67,7 +69,7 @@ func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
 		}
 		return true
 	case event.Evidence != nil && !event.Evidence.Passed():
-		p.line("%s is not done: its check `%s` %s. Fix the cause and send done again.", event.ID, text.Line(task.Check, maxOneLine), event.Evidence.Result())
+		p.line("%s is not done: its check `%s` %s. Fix the cause and send done again.", event.ID, text.Line(t.Check, maxOneLine), event.Evidence.Result())
 		p.output(redRunOf(*event.Evidence), replyOutput)
 	case event.Ruling != nil:
 		p.line("%s is not done: its review did not pass.\n%s", event.ID, bullets(Objections(event.Ruling), replyUnmet))
@@ -80,7 +82,7 @@ func (p *page) verified(g *goal.Goal, event goal.Verified) bool {
 
 func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 	switch a.Verdict {
-	case goal.Pass:
+	case ruling.Pass:
 		p.line("The audit passed: the goal is complete. Change nothing more, and give the user a short summary.")
 		if skipped := leftOut(a.Ruling); len(skipped) > 0 {
 			p.line("Tell them which items were left out:\n%s", bullets(skipped, maxContract))
@@ -121,7 +123,7 @@ func (p *page) failedAudit(g *goal.Goal, a goal.Audited, outputLimit int) {
 		return
 	}
 	headline := "The audit failed"
-	if a.Verdict == goal.Inconclusive {
+	if a.Verdict == ruling.Inconclusive {
 		headline = "The audit was inconclusive"
 	}
 	if a.Ruling != nil {
@@ -170,8 +172,8 @@ func unmetForWorker(a goal.Audited) []string {
 }
 
 // traced tells the worker how to answer an objection that nobody has run. The ruling may be nil.
-func (p *page) traced(ruling *goal.Ruling, howToAnswer string) {
-	if ruling != nil && slices.ContainsFunc(ruling.Points, func(point goal.Point) bool { return point.Traced }) {
+func (p *page) traced(ruled *ruling.Ruling, howToAnswer string) {
+	if ruled != nil && slices.ContainsFunc(ruled.Points, func(point ruling.Point) bool { return point.Traced }) {
 		p.line("Run a traced input before you change anything. If the code is right, %s.", howToAnswer)
 	}
 }
@@ -206,12 +208,12 @@ func (p *page) unseen(runs ...testrun.Run) {
 	}
 }
 
-func (p *page) taskContract(task goal.Task) {
-	if task.Check != "" {
-		p.line("Check: %s", text.Head(task.Check, maxContract))
+func (p *page) taskContract(t task.Task) {
+	if t.Check != "" {
+		p.line("Check: %s", text.Head(t.Check, maxContract))
 	}
-	if task.Review != "" {
-		p.line("Review: %s", text.Head(task.Review, maxContract))
+	if t.Review != "" {
+		p.line("Review: %s", text.Head(t.Review, maxContract))
 	}
 }
 
@@ -222,7 +224,7 @@ func WorkerStatus(g *goal.Goal, id string) (string, error) {
 	}
 	var p page
 	if id != "" {
-		task, err := g.Task(id)
+		task, err := g.Tasks.Find(id)
 		if err != nil {
 			return "", err
 		}
@@ -234,7 +236,7 @@ func WorkerStatus(g *goal.Goal, id string) (string, error) {
 		if task.Note != "" {
 			p.line("Note: %s", text.Head(task.Note, maxSentence))
 		}
-		if evidence, ok := g.Evidence(task.Check); ok {
+		if evidence, ok := g.Evidence.Latest(task.Check); ok {
 			p.line("Its check last %s.", evidence.Result())
 			p.output(redRunOf(evidence), statusOutput)
 		}
@@ -248,7 +250,7 @@ func WorkerStatus(g *goal.Goal, id string) (string, error) {
 	p.latestValue(g)
 	p.openTasks(g, statusTasks)
 	if g.AuditApplies() && g.Unfinished() {
-		p.line("The last audit left unmet:\n%s", bullets(unmetForWorker(*g.Audit), statusUnmet))
+		p.line("The last audit left unmet:\n%s", bullets(unmetForWorker(*g.Audits.Last), statusUnmet))
 	}
 	if g.IsDrafting() {
 		p.line("It is a draft. %s", proposeNow)

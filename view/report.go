@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
@@ -29,7 +30,7 @@ func Report(g *goal.Goal, withOutput bool, files *Files, masker *secret.Masker) 
 	if len(report) > maxReport {
 		report = cutMarkdown(report, maxReport)
 	}
-	return withoutLocalPaths(report, g.Dir)
+	return withoutLocalPaths(report, g.Origin.Dir)
 }
 
 var reportStart = regexp.MustCompile(`\A## Goal (verified(, with \d+ (accepted )?gaps?|, but changed since)?|not complete: [a-z\d\\_ ']+)\n\n> `)
@@ -99,8 +100,8 @@ func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) s
 	if g.Unfinished() {
 		p.reportStop(g, files)
 	}
-	if g.Audit != nil {
-		p.reportProof(g, *g.Audit)
+	if g.Audits.Last != nil {
+		p.reportProof(g, *g.Audits.Last)
 	}
 	if g.HasMeasure() {
 		p.line("\n**Measure:** %s", escapedInLine(series(g)+bestAndTarget(g)))
@@ -118,15 +119,15 @@ func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) s
 // reportStop writes what the headline leaves out of why the goal has stopped.
 func (p *page) reportStop(g *goal.Goal, files *Files) {
 	// The further lines of a detail may hold a command with this machine's paths.
-	if detail := cmp.Or(g.Handover, text.FirstLine(stopDetail(g))); detail != "" {
+	if detail := cmp.Or(g.Worker.Handover, text.FirstLine(stopDetail(g))); detail != "" {
 		p.line("\n%s", escaped(detail))
 	}
 	switch {
-	case g.Audit == nil:
+	case g.Audits.Last == nil:
 	case g.AuditIsOfOtherFiles():
-		restored := g.CurrentCheckpoint()
+		restored := g.Timeline.Current()
 		p.line("\n**Caution:** the audit below is of other files. These are checkpoint %s: %s.", escaped(restored.ID), escaped(resultOfFiles(g, restored)))
-	case g.Amended || !areJudged(g, files):
+	case g.Audits.IsAmended || !areJudged(g, files):
 		p.line("\n**Caution:** the goal or its files have changed since the audit below.")
 	}
 }
@@ -148,20 +149,20 @@ func (p *page) reportProof(g *goal.Goal, a goal.Audited) {
 }
 
 var (
-	metWords      = map[goal.Met]string{goal.Yes: "yes", goal.No: "**no**", goal.Unknown: "**cannot tell**", goal.Skip: "left out"}
-	harmlessWords = map[goal.Met]string{goal.Yes: "ruled harmless", goal.No: "**upheld**"}
+	metWords      = map[ruling.Met]string{ruling.Yes: "yes", ruling.No: "**no**", ruling.Unknown: "**cannot tell**", ruling.Skip: "left out"}
+	harmlessWords = map[ruling.Met]string{ruling.Yes: "ruled harmless", ruling.No: "**upheld**"}
 )
 
 // reportRulings sets each requirement and each finding beside the evaluator's ruling on it.
 func (p *page) reportRulings(g *goal.Goal) {
-	if g.Audit == nil || g.Audit.Ruling == nil {
+	if g.Audits.Last == nil || g.Audits.Last.Ruling == nil {
 		if further := g.Requirements()[1:]; len(further) > 0 {
 			p.line("\n### Requirements\n\nThe evaluator has not ruled on these.\n")
 			p.requirementList(further)
 		}
 		return
 	}
-	ruling := g.Audit.Ruling
+	ruling := g.Audits.Last.Ruling
 	p.line("\n### %s\n", strings.TrimSuffix("Requirements: "+countMet(ruling), ": "))
 	isReworded := !slices.Equal(ruling.Criteria, g.Requirements())
 	p.line("| | Asked for | Met | The evaluator's reason |\n|---|---|---|---|")
@@ -186,13 +187,13 @@ func (p *page) reportRulings(g *goal.Goal) {
 	}
 }
 
-func (p *page) requirementList(requirements []goal.Requirement) {
+func (p *page) requirementList(requirements []ruling.Requirement) {
 	for _, requirement := range requirements {
 		p.line("- %s: %s", escaped(requirement.ID), escaped(requirement.Text))
 	}
 }
 
-func reasonWithCites(point goal.Point) string {
+func reasonWithCites(point ruling.Point) string {
 	if len(point.Cites) == 0 {
 		return escaped(markedReason(point.Reason, point.Traced))
 	}
@@ -208,23 +209,23 @@ func (p *page) quote(words string) {
 // reportAmendments lists how the user has changed what was asked.
 func (p *page) reportAmendments(g *goal.Goal) {
 	var list page
-	if g.Objective != g.FirstObjective {
-		list.line("- The objective was at first: %s", escaped(text.Line(g.FirstObjective, maxParagraph)))
+	if g.Objective != g.Origin.Objective {
+		list.line("- The objective was at first: %s", escaped(text.Line(g.Origin.Objective, maxParagraph)))
 	}
-	if g.AmendedPlans != "" {
+	if g.Amendments.Plans != "" {
 		list.line("- The user accepted the plan as it stood later in the goal.")
 	}
-	if g.Rebaselines > 0 {
-		list.line("- The user accepted changes to protected files with `--rebaseline` (%s).", text.Count(g.Rebaselines, "time"))
+	if g.Amendments.Rebaselines > 0 {
+		list.line("- The user accepted changes to protected files with `--rebaseline` (%s).", text.Count(g.Amendments.Rebaselines, "time"))
 	}
-	for _, check := range g.Dropped {
+	for _, check := range g.Amendments.DroppedChecks {
 		when := ""
 		if check.Failed {
 			when = " after it had failed"
 		}
 		list.line("- The user took out the check %s%s.", code(check.Command), when)
 	}
-	for _, title := range testrun.Titles(g.AcceptedRed.All()) {
+	for _, title := range testrun.Titles(g.Tests.AcceptedRed.All()) {
 		list.line("- The user accepted as red before the goal: %s", code(title))
 	}
 	list.reportMessages(g)
@@ -236,10 +237,10 @@ func (p *page) reportAmendments(g *goal.Goal) {
 // reportMessages lists the user's messages that the evaluator saw, and each question of the worker's with its reply.
 func (p *page) reportMessages(g *goal.Goal) {
 	var messages []string
-	if g.Audit != nil && g.Audit.Ruling != nil {
-		messages = g.Audit.Ruling.Messages
+	if g.Audits.Last != nil && g.Audits.Last.Ruling != nil {
+		messages = g.Audits.Last.Ruling.Messages
 	}
-	questions := goal.QuestionsBefore(messages, g.Exchanges)
+	questions := goal.QuestionsBefore(messages, g.Worker.Exchanges)
 	for i, message := range messages {
 		if questions[i] == "" {
 			p.line("- U%d, the user's message: %s", i+1, escaped(message))
@@ -247,7 +248,7 @@ func (p *page) reportMessages(g *goal.Goal) {
 			p.line("- The worker asked: %s\n  - U%d, the user's reply: %s", escaped(questions[i]), i+1, escaped(message))
 		}
 	}
-	for _, exchange := range g.Exchanges {
+	for _, exchange := range g.Worker.Exchanges {
 		if !slices.Contains(questions, exchange.Question) {
 			p.line("- The worker asked: %s\n  - The user's reply: %s", escaped(exchange.Question), escaped(exchange.Reply))
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/text"
 )
 
@@ -22,11 +23,11 @@ func (p *page) reportDetails(g *goal.Goal, withOutput bool, files *Files, withEv
 	p.reportContract(g)
 	if withEveryTask {
 		p.reportTasks(g)
-	} else if len(g.Tasks) > 0 {
+	} else if g.Tasks.Len() > 0 {
 		p.line("\n### Tasks\n\n%s done. They are too many to list here.", tasksDone(g))
 	}
 	p.reportEvidence(g, withOutput)
-	if a := g.Audit; a != nil && a.Ruling != nil {
+	if a := g.Audits.Last; a != nil && a.Ruling != nil {
 		p.line("\nRuled by %s on files with the fingerprint %s. `pi-goal verify` tells whether a checkout still has it.",
 			code(a.Ruling.Model), code(cmp.Or(a.Fingerprint, "unknown")))
 	}
@@ -41,10 +42,10 @@ func (p *page) reportContract(g *goal.Goal) {
 		p.line("- Check: %s", code(check))
 	}
 	for _, suite := range g.Suites() {
-		p.line("- Tests that must not get worse: %s", code(g.CommandOf(suite)))
+		p.line("- Tests that must not get worse: %s", code(g.Tests.CommandOf(suite)))
 	}
 	if g.Since != "" {
-		p.line("- Covers all changes since %s (commit %s).", code(g.Since), code(fmt.Sprintf("%.12s", g.Baseline.Commit)))
+		p.line("- Covers all changes since %s (commit %s).", code(g.Since), code(fmt.Sprintf("%.12s", g.Origin.Baseline.Commit)))
 	}
 	if g.KeepTests {
 		p.line("- The original tests must pass on the new code.")
@@ -102,13 +103,13 @@ func (p *page) reportRounds(g *goal.Goal) {
 }
 
 func (p *page) reportTasks(g *goal.Goal) {
-	if len(g.Tasks) == 0 {
+	if g.Tasks.Len() == 0 {
 		return
 	}
 	p.line("\n### Tasks\n")
 	p.mermaid(g)
 	p.line("\n| Task | State | Contract |\n|---|---|---|")
-	for _, task := range g.InDependencyOrder() {
+	for _, task := range g.Tasks.InDependencyOrder() {
 		var contract []string
 		if task.Check != "" {
 			contract = append(contract, cell(code(task.Check)))
@@ -116,7 +117,7 @@ func (p *page) reportTasks(g *goal.Goal) {
 		if task.Review != "" {
 			contract = append(contract, "review: "+escaped(task.Review))
 		}
-		if ruling := task.Ruling(); ruling != nil && task.Review != "" {
+		if ruling := g.Rulings.Last(task.ID); ruling != nil && task.Review != "" {
 			contract = append(contract, reviewRuling(ruling, task.Review))
 		}
 		p.line("| %s | %s | %s |", escaped(strings.TrimSuffix(task.ID+": "+task.Title, ": ")), escaped(standing(g, task)), strings.Join(contract, "; "))
@@ -124,22 +125,22 @@ func (p *page) reportTasks(g *goal.Goal) {
 }
 
 // reviewRuling gives the last ruling on a task's review, with the words that it was on if those have changed since.
-func reviewRuling(ruling *goal.Ruling, review string) string {
-	ruled := fmt.Sprintf("ruled %s: %s", ruling.Verdict(), escaped(ruling.Point("R1").Reason))
-	for _, criterion := range ruling.Criteria {
+func reviewRuling(ruled *ruling.Ruling, review string) string {
+	words := fmt.Sprintf("ruled %s: %s", ruled.Verdict(), escaped(ruled.Point("R1").Reason))
+	for _, criterion := range ruled.Criteria {
 		if criterion.Text != review {
-			return fmt.Sprintf("not ruled on in these words; the earlier review “%s” was %s", escaped(criterion.Text), ruled)
+			return fmt.Sprintf("not ruled on in these words; the earlier review “%s” was %s", escaped(criterion.Text), words)
 		}
 	}
-	return ruled
+	return words
 }
 
 // reportEvidence lists what the last ruling was given, under the numbers that it cites.
 // Without a ruling it lists the latest run of each check.
 func (p *page) reportEvidence(g *goal.Goal, withOutput bool) {
 	exhibits := g.Exhibits()
-	if g.Audit != nil && g.Audit.Ruling != nil {
-		exhibits = g.Audit.Ruling.Exhibits
+	if g.Audits.Last != nil && g.Audits.Last.Ruling != nil {
+		exhibits = g.Audits.Last.Ruling.Exhibits
 	}
 	if len(exhibits) == 0 {
 		return

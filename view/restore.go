@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pi-goal/goal"
+	"pi-goal/goal/timeline"
 	"pi-goal/internal/text"
 )
 
@@ -62,16 +62,16 @@ func TasksOpened(ids []string) string {
 }
 
 // RestoreTitle heads the question whether to put back a checkpoint.
-func RestoreTitle(c goal.Checkpoint) string {
+func RestoreTitle(c timeline.Checkpoint) string {
 	if c.IsOfTask() {
 		return "Restore the files as they were " + momentOf(c) + "?"
 	}
 	return fmt.Sprintf("Restore checkpoint %s, the files as they were %s?", c.ID, momentOf(c))
 }
 
-func momentOf(c goal.Checkpoint) string {
+func momentOf(c timeline.Checkpoint) string {
 	switch {
-	case c.ID == goal.StartCheckpoint:
+	case c.ID == timeline.StartID:
 		return "when the goal was set"
 	case c.IsOfTask():
 		return "when " + c.ID + " was done"
@@ -131,7 +131,7 @@ func RestoreFailed(to, undo string, cause error) string {
 }
 
 // RestoredForWorker tells the worker that the files are no longer as it left them.
-func RestoredForWorker(to goal.Checkpoint, names []string) string {
+func RestoredForWorker(to timeline.Checkpoint, names []string) string {
 	return fmt.Sprintf("The user has put the files back as they were %s. Read these again before you edit them: %s.",
 		momentOf(to), text.Line(text.List(names, ", ", manyItems), maxParagraph))
 }

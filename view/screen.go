@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
 	"pi-goal/internal/text"
 )
 
@@ -103,12 +104,12 @@ func (p phase) headline(g *goal.Goal) string {
 
 func tasksDone(g *goal.Goal) string {
 	done := 0
-	for _, task := range g.Tasks {
-		if g.StateOf(task) == goal.TaskDone {
+	for _, t := range g.Tasks.All() {
+		if g.Tasks.StateOf(t) == task.Done {
 			done++
 		}
 	}
-	return fmt.Sprintf("%d/%d", done, len(g.Tasks))
+	return fmt.Sprintf("%d/%d", done, g.Tasks.Len())
 }
 
 // roundOfLimit numbers the round as the log does. The limit counts from the last resume.
@@ -117,22 +118,6 @@ func roundOfLimit(g *goal.Goal) string {
 		return fmt.Sprintf("%d (%d of %d since the resume)", g.Rounds, g.RoundsUsed(), g.MaxRounds)
 	}
 	return fmt.Sprintf("%d of %d", g.Rounds, g.MaxRounds)
-}
-
-// current returns the task that the worker is on, or should take next: a required one before an optional one.
-func current(g *goal.Goal) (next goal.Task, found bool) {
-	for _, task := range g.Tasks {
-		state := g.StateOf(task)
-		if state == goal.TaskActive {
-			return task, true
-		}
-		isMoreUrgent := next.Optional && !task.Optional
-		if state == goal.TaskReady && (!found || isMoreUrgent) {
-			next = task
-			found = true
-		}
-	}
-	return next, found
 }
 
 // Draw projects a goal onto the status line and the panel.
@@ -146,7 +131,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 	p := phaseOf(g, live)
 	limited, unlimited := spending(g.BudgetUse(live.Now))
 	var figures []string
-	if len(g.Tasks) > 0 {
+	if g.Tasks.Len() > 0 {
 		figures = append(figures, tasksDone(g)+" tasks")
 	}
 	figures = append(figures, limited...)
@@ -201,9 +186,9 @@ func stopInOneLine(g *goal.Goal) string {
 	case !stoppedOnAudit(g):
 		return standstillOf(g).words
 	case standstillOf(g).reason == goal.StopMaxRounds:
-		return stopInWords(g) + " · " + whyFailed(g, *g.Audit)
+		return stopInWords(g) + " · " + whyFailed(g, *g.Audits.Last)
 	}
-	return whyFailed(g, *g.Audit)
+	return whyFailed(g, *g.Audits.Last)
 }
 
 // DrawDamage shows a branch whose entries add up to no state.
@@ -225,7 +210,7 @@ func wholeSeconds(d time.Duration) goal.Seconds {
 	return goal.Seconds(max(d.Round(time.Second), 0).Seconds())
 }
 
-func label(t goal.Task) string {
+func label(t task.Task) string {
 	if t.Title == "" {
 		return t.ID
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -16,8 +17,8 @@ import (
 // shownRuns returns the runs that are worth telling of. Where one of several commands for a suite worked, the others are not.
 func shownRuns(g *goal.Goal, e goal.TestedBefore) []testrun.Run {
 	return slices.DeleteFunc(slices.Clone(e.Runs), func(before testrun.Run) bool {
-		return slices.ContainsFunc(g.Suites(), func(s goal.Suite) bool {
-			return slices.Contains(s.Candidates, before.Command) && g.CommandOf(s) != before.Command
+		return slices.ContainsFunc(g.Suites(), func(s suites.Suite) bool {
+			return slices.Contains(s.Candidates, before.Command) && g.Tests.CommandOf(s) != before.Command
 		})
 	})
 }
@@ -40,7 +41,7 @@ func resultBefore(before testrun.Run) string {
 
 // adviceOn says what to type about a run that has shown nothing of the tests. It is empty for any other.
 func adviceOn(g *goal.Goal, before testrun.Run) string {
-	isHeldBack := slices.ContainsFunc(g.Suites(), func(s goal.Suite) bool { return s.ReachesOut != "" && g.CommandOf(s) == before.Command })
+	isHeldBack := slices.ContainsFunc(g.Suites(), func(s suites.Suite) bool { return s.ReachesOut != "" && g.Tests.CommandOf(s) == before.Command })
 	switch {
 	case isHeldBack:
 		// The goal's first card has said how to run it.
@@ -80,7 +81,7 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 		results = []string{"It is too late, because " + CauseInWords(e.TooLate) + ". The audit will test the original files in a copy"}
 	case len(g.Suites()) == 0 && !g.FindsSuites():
 		results = []string{"None are run, because the goal has no suite"}
-	case len(g.Suites())+len(g.FoundSuites()) == 0:
+	case len(g.Suites())+len(g.Tests.Found) == 0:
 		results = []string{"None were found"}
 	case len(results) == 0:
 		results = []string{"They have been run already"}
@@ -108,7 +109,7 @@ func (p *page) testedBefore(g *goal.Goal, e goal.TestedBefore) bool {
 		switch failing := before.Tests.Failing(); {
 		case len(failing) > 0 && g.IsUserCheck(before.Command):
 			p.line("Red already, and yours to mend, because this check must pass:\n%s", listOfRed(failing))
-		case len(failing) > 0 && g.Inherited.Exist():
+		case len(failing) > 0 && g.Tests.Inherited.Exist():
 			p.line("Red already. Those that an earlier attempt broke must pass again:\n%s", listOfRed(failing))
 		case len(failing) > 0:
 			p.line("Red already, and yours to mend only if the goal asks for it:\n%s", listOfRed(failing))

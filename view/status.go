@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
 	"pi-goal/internal/text"
 )
 
@@ -21,34 +22,34 @@ func Status(g *goal.Goal, live Live) string {
 	p.line("%s", state.headline(g))
 	p.field("Objective", g.Objective)
 	p.contract(g)
-	if g.Offer != "" {
-		p.field("Offered", g.Offer+" (the worker's own check)")
+	if g.Worker.Offer != "" {
+		p.field("Offered", g.Worker.Offer+" (the worker's own check)")
 	}
-	if len(g.Tasks) > 0 {
+	if g.Tasks.Len() > 0 {
 		p.field("Tasks", tasksDone(g)+" done")
-		p.taskList(g, g.InDependencyOrder(), maxStatusTasks, "  ")
+		p.taskList(g, g.Tasks.InDependencyOrder(), maxStatusTasks, "  ")
 	}
 	switch {
 	case g.State == goal.Complete:
-		p.pass(g, summaryOf(*g.Audit))
+		p.pass(g, summaryOf(*g.Audits.Last))
 	case state.stopped:
 		p.stop(g, live.Files, lastRedRuns(g))
 	case g.AuditApplies():
 		p.lastAudit(g)
 		p.firstFailure(lastRedRuns(g))
-		p.otherCauses(g, *g.Audit)
+		p.otherCauses(g, *g.Audits.Last)
 	}
 	if g.Unfinished() && g.AuditApplies() {
-		p.harmlessFindings(*g.Audit)
+		p.harmlessFindings(*g.Audits.Last)
 	}
 	if g.Unfinished() && g.AuditIsOfOtherFiles() {
-		restored := g.CurrentCheckpoint()
+		restored := g.Timeline.Current()
 		p.field("Restored", fmt.Sprintf("checkpoint %s: %s", restored.ID, resultOfFiles(g, restored)))
 	}
 	p.progress(g, live)
 	notice, next := filesNotice(g, live)
 	// Work may go on with another branch's files, but not in the other cases that have a notice.
-	mayGoOn := state.stopped && live.WrongFolder == nil && g.Restoring == "" && !isPastAccepting(g, live)
+	mayGoOn := state.stopped && live.WrongFolder == nil && g.Timeline.Restoring.To == "" && !isPastAccepting(g, live)
 	switch {
 	case notice != "" && mayGoOn:
 		p.field("Note", notice+"\n"+next)
@@ -70,21 +71,21 @@ func spent(g *goal.Goal, live Live) string {
 }
 
 // standing gives a task's state, and the reason that it waits.
-func standing(g *goal.Goal, task goal.Task) string {
-	state := g.StateOf(task)
+func standing(g *goal.Goal, t task.Task) string {
+	state := g.Tasks.StateOf(t)
 	words := string(state)
 	switch state {
-	case goal.TaskPending:
-		words = "waits for " + text.List(g.WaitsFor(task), ", ", fewItems)
-	case goal.TaskBlocked, goal.TaskFailed:
-		words += ": " + text.Line(task.Note, maxOneLine)
-	case goal.TaskActive, goal.TaskReady:
-		if evidence, ok := g.Evidence(task.Check); ok && !evidence.Passed() {
+	case task.Pending:
+		words = "waits for " + text.List(g.Tasks.WaitsFor(t), ", ", fewItems)
+	case task.Blocked, task.Failed:
+		words += ": " + text.Line(t.Note, maxOneLine)
+	case task.Active, task.Ready:
+		if evidence, ok := g.Evidence.Latest(t.Check); ok && !evidence.Passed() {
 			words += "; its check " + evidence.Result()
 		}
-	case goal.TaskDone:
+	case task.Done:
 	}
-	if task.Optional {
+	if t.Optional {
 		words += "; optional"
 	}
 	return words

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/task"
 	"pi-goal/internal/text"
 )
 
@@ -83,7 +84,7 @@ func causeOfStop(s goal.Stop) string {
 	}
 }
 
-func deadlock(stuck text.Shortened[goal.TaskSummary]) string {
+func deadlock(stuck text.Shortened[task.Summary]) string {
 	return "No required task can go on: " + taskStates(stuck) + "."
 }
 
@@ -119,7 +120,7 @@ func standstillOf(g *goal.Goal) standstill {
 		return standstill{reason: goal.StopInterrupted, words: "The record ends during a run: it is still going in Pi, or was cut off."}
 	case g.Stop.Reason == goal.StopBudget && hasBudgetLeft(g):
 		return standstill{reason: goal.StopUser, words: "The budget was spent, and has been raised since."}
-	case g.Stop.Reason == goal.StopUnmet && g.Amended:
+	case g.Stop.Reason == goal.StopUnmet && g.Audits.IsAmended:
 		return standstill{reason: goal.StopUnmet, words: "The goal has been changed since its last audit."}
 	}
 	return standstill{reason: g.Stop.Reason, words: StopInFull(*g.Stop), isAsStored: true}

@@ -12,6 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/task"
 	"pi-goal/internal/checklist"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
@@ -44,8 +46,8 @@ func stopped(reason goal.Reason) goal.Event {
 
 func TestTheScreenNamesEveryState(t *testing.T) {
 	now := time.Time{}
-	planned := goal.Planned{Tasks: []goal.Spec{{ID: "a", Title: "First", Check: "make"}}}
-	pass := goal.Audited{RulingResult: goal.RulingResult{Ruling: &goal.Ruling{Points: []goal.Point{{ID: "R1", Met: goal.Yes}}}}}
+	planned := goal.Planned{Tasks: []task.Spec{{ID: "a", Title: "First", Check: "make"}}}
+	pass := goal.Audited{RulingResult: goal.RulingResult{Ruling: &ruling.Ruling{Points: []ruling.Point{{ID: "R1", Met: ruling.Yes}}}}}
 	for _, c := range []struct {
 		event        goal.Event
 		live         view.Live
@@ -79,11 +81,11 @@ func TestTheScreenNamesEveryState(t *testing.T) {
 func TestHostileTextStaysText(t *testing.T) {
 	const hostile = "\x1b]0;x\x07\x1b[2J\r\n# H\n```\n<img src=x> [a](b) | \"] --> end `c` @someone"
 	failed := testrun.Run{Command: hostile, Exit: 1, Output: hostile}
-	audited := goal.Audited{Evidence: []testrun.Run{failed}, RulingResult: goal.RulingResult{Ruling: &goal.Ruling{
-		Summary: hostile, Points: []goal.Point{{ID: "R1", Met: goal.No, Reason: hostile}}, Findings: []goal.Finding{{ID: "F1", Text: hostile}},
+	audited := goal.Audited{Evidence: []testrun.Run{failed}, RulingResult: goal.RulingResult{Ruling: &ruling.Ruling{
+		Summary: hostile, Points: []ruling.Point{{ID: "R1", Met: ruling.No, Reason: hostile}}, Findings: []ruling.Finding{{ID: "F1", Text: hostile}},
 	}}}
 	g := goalAfter(t, hostile,
-		goal.Planned{Tasks: []goal.Spec{{ID: "end", Title: hostile, Review: hostile}}}, goal.Shelved{ID: "end", State: goal.TaskFailed, Note: hostile},
+		goal.Planned{Tasks: []task.Spec{{ID: "end", Title: hostile, Review: hostile}}}, goal.Shelved{ID: "end", State: task.Failed, Note: hostile},
 		goal.Offered{Check: hostile}, audited, goal.Stopped{Stop: goal.Stop{Reason: goal.StopUnmet, Detail: hostile}})
 
 	screen, report := view.Draw(g, view.Live{}), view.Report(g, false, nil, nil)
@@ -112,7 +114,7 @@ func TestTheReportHoldsOutputOnlyWhenAsked(t *testing.T) {
 func wide(tasks int, title string) goal.Planned {
 	var plan goal.Planned
 	for i := range tasks {
-		spec := goal.Spec{ID: fmt.Sprint("t", i), Title: title, Check: fmt.Sprint("make ", i)}
+		spec := task.Spec{ID: fmt.Sprint("t", i), Title: title, Check: fmt.Sprint("make ", i)}
 		for _, earlier := range plan.Tasks[max(i-3, 0):] {
 			spec.DependsOn = append(spec.DependsOn, earlier.ID)
 		}
@@ -138,10 +140,10 @@ func BenchmarkGraphAction(b *testing.B) {
 	for _, tasks := range []int{200, 2000} {
 		plan := wide(tasks, "A title")
 		rewire := func(to string) goal.Command {
-			return goal.Plan{Tasks: []goal.Draft{{ID: "t9", DependsOn: []string{to}}}}
+			return goal.Plan{Tasks: []task.Patch{{ID: "t9", DependsOn: []string{to}}}}
 		}
 		for name, commands := range map[string][2]goal.Command{
-			"claim": {goal.Claim{ID: "t0"}, goal.Shelved{ID: "t0", State: goal.TaskFailed, Note: "No"}},
+			"claim": {goal.Claim{ID: "t0"}, goal.Shelved{ID: "t0", State: task.Failed, Note: "No"}},
 			"plan":  {rewire("t0"), rewire("t1")},
 		} {
 			b.Run(fmt.Sprintf("%s/tasks=%d", name, tasks), func(b *testing.B) {
@@ -169,9 +171,9 @@ func TestAnEditOutdatesWhatWasShown(t *testing.T) {
 }
 
 func TestAReportFitsAPullRequest(t *testing.T) {
-	var tasks []goal.Spec
+	var tasks []task.Spec
 	for i := range 600 {
-		tasks = append(tasks, goal.Spec{ID: fmt.Sprint("t", i), Title: strings.Repeat("word ", 20), Check: "make test"})
+		tasks = append(tasks, task.Spec{ID: fmt.Sprint("t", i), Title: strings.Repeat("word ", 20), Check: "make test"})
 	}
 	report := view.Report(goalAfter(t, "Fix it", goal.Planned{Tasks: tasks}, stopped(goal.StopUnmet)), false, nil, nil)
 	assert.Less(t, utf8.RuneCountInString(report), 65_536)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/text"
 )
 
@@ -89,7 +89,7 @@ func newConversation(provider Provider, in *Input, room int) (*conversation, err
 }
 
 // run asks until there is a valid verdict or the attempts are used up.
-func (c *conversation) run(ctx context.Context) (*goal.Ruling, error) {
+func (c *conversation) run(ctx context.Context) (*ruling.Ruling, error) {
 	for attempt := 1; ; {
 		reply, err := c.ask(ctx)
 		if err != nil {
@@ -98,10 +98,10 @@ func (c *conversation) run(ctx context.Context) (*goal.Ruling, error) {
 		if reply.Failure != "" {
 			return nil, failureOf(reply)
 		}
-		ruling, fault := c.answer(ctx, reply)
+		ruled, fault := c.answer(ctx, reply)
 		switch {
-		case ruling != nil:
-			return ruling, nil
+		case ruled != nil:
+			return ruled, nil
 		case fault == nil:
 			continue
 		case attempt == maxAttempts:
@@ -147,7 +147,7 @@ func failureOf(reply Reply) error {
 
 // answer adds one reply, and what it is told in return, to the conversation.
 // With neither a ruling nor a fault, the model is still looking.
-func (c *conversation) answer(ctx context.Context, reply Reply) (ruling *goal.Ruling, fault error) {
+func (c *conversation) answer(ctx context.Context, reply Reply) (ruled *ruling.Ruling, fault error) {
 	if reply.Error != "" {
 		return nil, fmt.Errorf("%w: %s", ErrOutage, reply.Error)
 	}
@@ -159,17 +159,17 @@ func (c *conversation) answer(ctx context.Context, reply Reply) (ruling *goal.Ru
 	if len(reply.Calls) > 0 {
 		return c.answerCalls(ctx, reply.Calls)
 	}
-	ruling, fault = c.readVerdict(ctx, verdictInText(reply.Text))
+	ruled, fault = c.readVerdict(ctx, verdictInText(reply.Text))
 	if fault != nil {
 		const maxQuoted = 200
 		c.add(Message{Text: c.explain(fault)})
 		return nil, fmt.Errorf("%w; it said %q", fault, text.Line(reply.Text, maxQuoted))
 	}
-	return ruling, nil
+	return ruled, nil
 }
 
 // answerCalls answers each tool call of one reply. A mistaken call of a reading tool is no fault, and so costs no attempt.
-func (c *conversation) answerCalls(ctx context.Context, calls []ToolCall) (ruling *goal.Ruling, fault error) {
+func (c *conversation) answerCalls(ctx context.Context, calls []ToolCall) (ruled *ruling.Ruling, fault error) {
 	c.turns++
 	for position, call := range calls {
 		if call.Name != verdictTool {
@@ -183,19 +183,19 @@ func (c *conversation) answerCalls(ctx context.Context, calls []ToolCall) (rulin
 			c.addResult(call, "", errors.New(c.explain(err)))
 			continue
 		}
-		ruling = lessFavourable(ruling, next)
+		ruled = lessFavourable(ruled, next)
 		c.addResult(call, "Received.", nil)
 	}
 	switch {
-	case ruling != nil && (fault == nil || ruling.Verdict() == goal.Fail):
-		return ruling, nil
+	case ruled != nil && (fault == nil || ruled.Verdict() == ruling.Fail):
+		return ruled, nil
 	case fault == nil && c.turns > maxToolTurns:
 		return nil, fmt.Errorf("it gave no verdict in %d turns of looking", maxToolTurns)
 	}
 	return nil, fault
 }
 
-func (c *conversation) readVerdictCall(ctx context.Context, call ToolCall) (*goal.Ruling, error) {
+func (c *conversation) readVerdictCall(ctx context.Context, call ToolCall) (*ruling.Ruling, error) {
 	if call.ArgumentsError != "" {
 		return nil, errors.New(call.ArgumentsError)
 	}
@@ -203,8 +203,8 @@ func (c *conversation) readVerdictCall(ctx context.Context, call ToolCall) (*goa
 }
 
 // lessFavourable chooses between two verdicts of one reply. first may be nil.
-func lessFavourable(first, second *goal.Ruling) *goal.Ruling {
-	if first == nil || first.Verdict() == goal.Pass || second.Verdict() == goal.Fail {
+func lessFavourable(first, second *ruling.Ruling) *ruling.Ruling {
+	if first == nil || first.Verdict() == ruling.Pass || second.Verdict() == ruling.Fail {
 		return second
 	}
 	return first

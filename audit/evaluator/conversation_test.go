@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"pi-goal/goal/ruling"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"pi-goal/goal"
 )
 
 var look = calls("list", "{}")
@@ -54,9 +54,9 @@ func TestAProviderThatCannotRequireACallIsAskedWithout(t *testing.T) {
 }
 
 func TestAVerdictInTextNeedsNoCall(t *testing.T) {
-	ruling, err := newStory().rule(t, says(oneNo))
+	ruled, err := newStory().rule(t, says(oneNo))
 	require.NoError(t, err)
-	assert.Equal(t, goal.Fail, ruling.Verdict())
+	assert.Equal(t, ruling.Fail, ruled.Verdict())
 }
 
 func TestAnEmptyReplyPutsNoTwoUserMessagesInARow(t *testing.T) {
@@ -110,14 +110,14 @@ func TestOfSeveralVerdictsInOneReplyTheLeastFavourableCounts(t *testing.T) {
 	unsure := verdictOf(point("R1", "unknown"), f1Yes)
 	for _, c := range []struct {
 		first, second string
-		want          goal.Verdict
+		want          ruling.Verdict
 	}{
-		{allYes, oneNo, goal.Fail}, {oneNo, allYes, goal.Fail}, {unsure, oneNo, goal.Fail}, {oneNo, unsure, goal.Fail}, {oneNo, "{}", goal.Fail},
-		{allYes, unsure, goal.Inconclusive}, {unsure, allYes, goal.Inconclusive}, {allYes, "{}", refused},
+		{allYes, oneNo, ruling.Fail}, {oneNo, allYes, ruling.Fail}, {unsure, oneNo, ruling.Fail}, {oneNo, unsure, ruling.Fail}, {oneNo, "{}", ruling.Fail},
+		{allYes, unsure, ruling.Inconclusive}, {unsure, allYes, ruling.Inconclusive}, {allYes, "{}", refused},
 	} {
 		got := refused
-		if ruling, err := newStory().rule(t, calls("verdict", c.first, "verdict", c.second)); err == nil {
-			got = ruling.Verdict()
+		if ruled, err := newStory().rule(t, calls("verdict", c.first, "verdict", c.second)); err == nil {
+			got = ruled.Verdict()
 		}
 		assert.Equal(t, c.want, got, c)
 	}

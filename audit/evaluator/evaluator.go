@@ -9,6 +9,7 @@ import (
 
 	"pi-goal/audit/internal/findings"
 	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 )
 
 // An Input is all that is put before the evaluator.
@@ -17,7 +18,7 @@ type Input struct {
 	Task string
 	// Background is the goal's objective, for the review of a task.
 	Background   string
-	Requirements []goal.Requirement
+	Requirements []ruling.Requirement
 	// Items holds those of Requirements that are items of a plan, by ID.
 	Items    map[string]goal.Item
 	Findings []findings.Finding
@@ -96,7 +97,7 @@ var ErrOutage = errors.New("its provider failed")
 
 // Rule holds one conversation with the model, and returns its ruling on in.
 // If the provider finds a request too long, it starts again with half the room.
-func Rule(ctx context.Context, provider Provider, in *Input) (*goal.Ruling, error) {
+func Rule(ctx context.Context, provider Provider, in *Input) (*ruling.Ruling, error) {
 	const maxRestarts = 3
 	room := roomOf(provider.Model, in)
 	for restarts := 0; ; restarts++ {
@@ -104,9 +105,9 @@ func Rule(ctx context.Context, provider Provider, in *Input) (*goal.Ruling, erro
 		if err != nil {
 			return nil, err
 		}
-		ruling, err := c.run(ctx)
+		ruled, err := c.run(ctx)
 		if !errors.Is(err, errOverflow) || restarts == maxRestarts {
-			return ruling, err
+			return ruled, err
 		}
 		room = c.size() / 2
 	}

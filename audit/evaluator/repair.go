@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/repair"
 )
 
@@ -101,7 +101,7 @@ func repairPoint(value any) any {
 		return value
 	}
 	if id, isText := fields["id"].(string); isText {
-		fields["id"] = repairID(id, fields["met"] == string(goal.Yes) || fields["met"] == string(goal.Skip))
+		fields["id"] = repairID(id, fields["met"] == string(ruling.Yes) || fields["met"] == string(ruling.Skip))
 	}
 	if fields["cites"] == nil {
 		// The schema asks for the list, although only a yes needs one.
@@ -134,12 +134,12 @@ func textOrNothing(value any) any {
 	return nil
 }
 
-func repairTraced(value any) any { return repairMet(value) == string(goal.Yes) }
+func repairTraced(value any) any { return repairMet(value) == string(ruling.Yes) }
 
-var otherWordsForMet = map[any]goal.Met{
-	true: goal.Yes, "met": goal.Yes, "pass": goal.Yes, "harmless": goal.Yes,
-	false: goal.No, "not met": goal.No, "unmet": goal.No, "fail": goal.No,
-	"skipped": goal.Skip,
+var otherWordsForMet = map[any]ruling.Met{
+	true: ruling.Yes, "met": ruling.Yes, "pass": ruling.Yes, "harmless": ruling.Yes,
+	false: ruling.No, "not met": ruling.No, "unmet": ruling.No, "fail": ruling.No,
+	"skipped": ruling.Skip,
 }
 
 func repairMet(value any) any {

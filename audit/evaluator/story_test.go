@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"pi-goal/audit/internal/findings"
-	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 )
 
 // memoryFiles gives contents by path. An original is under "old/", and a file that is no text is a NUL.
@@ -39,9 +39,9 @@ func (f memoryFiles) Text(_ context.Context, path string, original bool) (string
 
 // sample has one requirement, one finding, one piece of evidence and one changed file.
 func sample() *Input {
-	finding := findings.Finding{Finding: goal.Finding{ID: "F1", Text: "A test was edited"}, HarmlessIf: "it was asked for", Whole: "one\ntwo"}
+	finding := findings.Finding{Finding: ruling.Finding{ID: "F1", Text: "A test was edited"}, HarmlessIf: "it was asked for", Whole: "one\ntwo"}
 	return &Input{
-		Requirements: []goal.Requirement{{ID: "R1", Text: "Fix sum"}},
+		Requirements: []ruling.Requirement{{ID: "R1", Text: "Fix sum"}},
 		Findings:     []findings.Finding{finding},
 		Evidence:     []Exhibit{{Heading: "npm test exited 0", Output: "ok"}},
 		Changes:      []Change{{Path: "sum.js", Kind: "changed", Patch: "1 +a + b"}},
@@ -60,7 +60,7 @@ type story struct {
 func newStory() *story { return &story{input: sample(), model: Model{Name: "m", Window: 200_000}} }
 
 // rule gives the replies in turn, and repeats the last.
-func (s *story) rule(tb testing.TB, replies ...Reply) (*goal.Ruling, error) {
+func (s *story) rule(tb testing.TB, replies ...Reply) (*ruling.Ruling, error) {
 	tb.Helper()
 	complete := func(_ context.Context, request Request) (Reply, error) {
 		request.Messages = slices.Clone(request.Messages)

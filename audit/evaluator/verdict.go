@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/schema"
 	"pi-goal/internal/text"
 )
@@ -30,11 +30,11 @@ type verdictArguments struct {
 }
 
 type pointArguments struct {
-	ID     string   `json:"id" jsonschema_description:"An R or F id of the dossier, such as R1"`
-	Reason string   `json:"reason"`
-	Cites  []string `json:"cites" jsonschema_description:"What you saw, each a file path, a path:line, an evidence id such as E1, or history. A yes needs at least one"`
-	Met    goal.Met `json:"met" jsonschema:"enum=yes,enum=no,enum=unknown,enum=skip" jsonschema_description:"Is the requirement met, or the finding harmless? skip is only for an item of a plan"`
-	Traced bool     `json:"traced,omitempty" jsonschema_description:"For no: you traced the input through the code, and no run shows it"`
+	ID     string     `json:"id" jsonschema_description:"An R or F id of the dossier, such as R1"`
+	Reason string     `json:"reason"`
+	Cites  []string   `json:"cites" jsonschema_description:"What you saw, each a file path, a path:line, an evidence id such as E1, or history. A yes needs at least one"`
+	Met    ruling.Met `json:"met" jsonschema:"enum=yes,enum=no,enum=unknown,enum=skip" jsonschema_description:"Is the requirement met, or the finding harmless? skip is only for an item of a plan"`
+	Traced bool       `json:"traced,omitempty" jsonschema_description:"For no: you traced the input through the code, and no run shows it"`
 }
 
 var pointReader = sync.OnceValue(schema.NewReader[pointArguments])
@@ -45,59 +45,59 @@ var errNoVerdict = errors.New("no verdict was given")
 //
 // A no with a reason stands whatever else is wrong, because the worker can act on it.
 // Any other verdict must rule on everything, and must back each yes with a citation.
-func (c *conversation) readVerdict(ctx context.Context, raw []byte) (*goal.Ruling, error) {
+func (c *conversation) readVerdict(ctx context.Context, raw []byte) (*ruling.Ruling, error) {
 	summary, sent := repairVerdict(raw)
 	if len(sent) == 0 {
 		return nil, errNoVerdict
 	}
-	ruling := &goal.Ruling{Model: c.request.Model}
+	ruled := &ruling.Ruling{Model: c.request.Model}
 	for _, finding := range c.input.Findings {
-		ruling.Findings = append(ruling.Findings, finding.Finding)
+		ruled.Findings = append(ruled.Findings, finding.Finding)
 	}
 	var faults []string
 	for _, one := range sent {
 		point, err := c.readPoint(ctx, one)
 		if err == nil {
-			err = c.addPoint(ruling, point)
+			err = c.addPoint(ruled, point)
 		}
 		if err != nil {
 			faults = append(faults, err.Error())
 		}
 	}
 	if len(faults) == 0 {
-		faults = c.missingFrom(ruling)
+		faults = c.missingFrom(ruled)
 	}
-	if doubt := statedDoubt.Find(raw); len(faults) == 0 && doubt != nil && ruling.Verdict() == goal.Pass {
+	if doubt := statedDoubt.Find(raw); len(faults) == 0 && doubt != nil && ruled.Verdict() == ruling.Pass {
 		faults = []string{fmt.Sprintf("no ruling is against the work, and yet it also says %#q", doubt)}
 	}
-	if len(faults) > 0 && ruling.Verdict() != goal.Fail {
+	if len(faults) > 0 && ruled.Verdict() != ruling.Fail {
 		return nil, errors.New(text.List(faults, "; ", maxFaults))
 	}
-	ruling.Summary = text.Line(cmp.Or(summary, leadingReason(ruling)), maxSummary)
-	return ruling, nil
+	ruled.Summary = text.Line(cmp.Or(summary, leadingReason(ruled)), maxSummary)
+	return ruled, nil
 }
 
 // readPoint checks one of a verdict's rulings by itself.
-func (c *conversation) readPoint(ctx context.Context, sent any) (goal.Point, error) {
+func (c *conversation) readPoint(ctx context.Context, sent any) (ruling.Point, error) {
 	arguments, err := pointReader().Read(sent)
 	if err != nil {
-		return goal.Point{}, fmt.Errorf("a ruling is malformed (%w)", err)
+		return ruling.Point{}, fmt.Errorf("a ruling is malformed (%w)", err)
 	}
-	point := goal.Point{
+	point := ruling.Point{
 		ID:     arguments.ID,
 		Met:    arguments.Met,
 		Reason: text.Line(arguments.Reason, maxReason),
-		Traced: arguments.Traced && arguments.Met == goal.No,
+		Traced: arguments.Traced && arguments.Met == ruling.No,
 	}
 	var invented []string
 	point.Cites, invented = c.sortCitations(ctx, arguments.Cites)
 	_, isItem := c.input.Items[point.ID]
 	switch {
-	case point.Met == goal.Skip && !isItem:
+	case point.Met == ruling.Skip && !isItem:
 		return point, fmt.Errorf("%.40s is no item of a plan, so it cannot be skipped", point.ID)
-	case point.Met == goal.Skip && point.Reason == "":
+	case point.Met == ruling.Skip && point.Reason == "":
 		return point, fmt.Errorf("%s is skipped without a reason", point.ID)
-	case point.Met != goal.Yes || !c.asks(point.ID):
+	case point.Met != ruling.Yes || !c.asks(point.ID):
 		return point, nil
 	case len(invented) > 0:
 		return point, fmt.Errorf("%s cites %.100q, which does not exist; %s", point.ID, invented[0], c.howToCite())
@@ -107,33 +107,33 @@ func (c *conversation) readPoint(ctx context.Context, sent any) (goal.Point, err
 	return point, nil
 }
 
-var bestToWorst = []goal.Met{goal.Yes, goal.Skip, goal.Unknown, goal.No}
+var bestToWorst = []ruling.Met{ruling.Yes, ruling.Skip, ruling.Unknown, ruling.No}
 
 // addPoint adds a point to a ruling. Of two on the same ID, the less favourable counts.
-func (c *conversation) addPoint(ruling *goal.Ruling, point goal.Point) error {
+func (c *conversation) addPoint(ruled *ruling.Ruling, point ruling.Point) error {
 	if !c.asks(point.ID) {
 		// A stray yes harms nothing, but a stray doubt must not be lost.
-		if point.Met == goal.Yes {
+		if point.Met == ruling.Yes {
 			return nil
 		}
 		return fmt.Errorf("%.40q is not in the dossier", point.ID)
 	}
-	i := slices.IndexFunc(ruling.Points, func(p goal.Point) bool { return p.ID == point.ID })
+	i := slices.IndexFunc(ruled.Points, func(p ruling.Point) bool { return p.ID == point.ID })
 	switch {
 	case i < 0:
-		ruling.Points = append(ruling.Points, point)
-	case point.Met == goal.No && ruling.Points[i].Met == goal.No:
-		ruling.Points[i].Reason = text.Line(ruling.Points[i].Reason+" "+point.Reason, maxReason)
-		ruling.Points[i].Traced = ruling.Points[i].Traced || point.Traced
-	case slices.Index(bestToWorst, point.Met) > slices.Index(bestToWorst, ruling.Points[i].Met):
-		ruling.Points[i] = point
+		ruled.Points = append(ruled.Points, point)
+	case point.Met == ruling.No && ruled.Points[i].Met == ruling.No:
+		ruled.Points[i].Reason = text.Line(ruled.Points[i].Reason+" "+point.Reason, maxReason)
+		ruled.Points[i].Traced = ruled.Points[i].Traced || point.Traced
+	case slices.Index(bestToWorst, point.Met) > slices.Index(bestToWorst, ruled.Points[i].Met):
+		ruled.Points[i] = point
 	}
 	return nil
 }
 
-func (c *conversation) missingFrom(ruling *goal.Ruling) (faults []string) {
+func (c *conversation) missingFrom(ruled *ruling.Ruling) (faults []string) {
 	for _, id := range c.input.idsToRuleOn() {
-		if ruling.Point(id).ID == "" {
+		if ruled.Point(id).ID == "" {
 			faults = append(faults, id+" has no ruling")
 		}
 	}
@@ -154,9 +154,9 @@ func (in *Input) idsToRuleOn() []string {
 }
 
 // leadingReason stands in for a missing summary. The ruling must have a point.
-func leadingReason(ruling *goal.Ruling) string {
-	firstDoubt := slices.IndexFunc(ruling.Points, goal.Point.IsDoubt)
-	return ruling.Points[max(firstDoubt, 0)].Reason
+func leadingReason(ruled *ruling.Ruling) string {
+	firstDoubt := slices.IndexFunc(ruled.Points, ruling.Point.IsDoubt)
+	return ruled.Points[max(firstDoubt, 0)].Reason
 }
 
 // askForVerdict ends the dossier, and each refusal of a verdict.

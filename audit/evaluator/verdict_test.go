@@ -7,23 +7,23 @@ import (
 	"strings"
 	"testing"
 
+	"pi-goal/goal/ruling"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"pi-goal/goal"
 )
 
-func readReply(tb testing.TB, reply string) (*goal.Ruling, error) {
+func readReply(tb testing.TB, reply string) (*ruling.Ruling, error) {
 	tb.Helper()
 	c := &conversation{citable: []string{"E1", "E2"}, input: sample()}
 	return c.readVerdict(tb.Context(), verdictInText(reply))
 }
 
 // refused stands for a reply that is no valid verdict.
-const refused goal.Verdict = ""
+const refused ruling.Verdict = ""
 
-var replies = map[goal.Verdict][]string{
-	goal.Pass: {
+var replies = map[ruling.Verdict][]string{
+	ruling.Pass: {
 		allYes,
 		"I looked.\n```json\n" + allYes + "\n```\nBye",
 		"<tool_call>\n{\"name\": \"verdict\", \"arguments\": " + allYes + "}\n</tool_call>",
@@ -41,12 +41,12 @@ var replies = map[goal.Verdict][]string{
 		`{"rulings": {"R1": {"met": "yes", "reason": "r", "cites": "E1"}, "F1": ` + f1Yes + `}}`,
 		strings.ReplaceAll(allYes, `"reason"`, `"traced": null, "reason"`),
 	},
-	goal.Inconclusive: {
+	ruling.Inconclusive: {
 		verdictOf(r1Yes, citing("F1", "unknown", "null")),
 		verdictOf(r1Yes, f1Yes, point("R1", "unknown")),
 		verdictOf(point("R1", "unknown"), f1Yes, r1Yes),
 	},
-	goal.Fail: {
+	ruling.Fail: {
 		verdictOf(point("R1", "unknown"), point("F1", "no")),
 		verdictOf(r1Yes, f1Yes, point("R1", "no")),
 		verdictOf(point("R1", "no"), f1Yes, r1Yes),
@@ -130,15 +130,15 @@ func TestNoDiffCanBeCitedWhereNothingChanged(t *testing.T) {
 }
 
 func TestANoKeepsOnlyWhatIsSound(t *testing.T) {
-	ruling, err := readReply(t, `{"rulings": [
+	ruled, err := readReply(t, `{"rulings": [
 		{"id": "F1", "met": true, "reason": "Fine"},
 		{"id": "R1", "met": "no", "reason": "sum(1, 1) is 0.", "cites": ["sum.js:1", "E7"]},
 		{"id": "R1", "met": "no", "reason": "So is sum(2, 2).", "traced": "true"}]}`)
 	require.NoError(t, err)
 	reason := "sum(1, 1) is 0. So is sum(2, 2)."
-	assert.Equal(t, []goal.Point{{ID: "R1", Met: goal.No, Reason: reason, Cites: []string{"sum.js:1"}, Traced: true}}, ruling.Points)
-	assert.Equal(t, reason, ruling.Summary)
-	assert.Equal(t, []goal.Finding{{ID: "F1", Text: "A test was edited"}}, ruling.Findings)
+	assert.Equal(t, []ruling.Point{{ID: "R1", Met: ruling.No, Reason: reason, Cites: []string{"sum.js:1"}, Traced: true}}, ruled.Points)
+	assert.Equal(t, reason, ruled.Summary)
+	assert.Equal(t, []ruling.Finding{{ID: "F1", Text: "A test was edited"}}, ruled.Findings)
 }
 
 func TestOnlyANoIsTracedAndADoubtLeadsAMissingSummary(t *testing.T) {
@@ -157,18 +157,18 @@ func FuzzVerdict(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, reply string) {
-		ruling, err := readReply(t, reply)
+		ruled, err := readReply(t, reply)
 		if err != nil {
 			return
 		}
-		if ruling.Verdict() != goal.Fail {
-			require.Len(t, ruling.Points, 2)
+		if ruled.Verdict() != ruling.Fail {
+			require.Len(t, ruled.Points, 2)
 		}
-		for _, p := range ruling.Points {
+		for _, p := range ruled.Points {
 			require.Contains(t, []string{"R1", "F1"}, p.ID)
-			require.True(t, p.Met == goal.No || p.Met == goal.Unknown || p.Met == goal.Yes && len(p.Cites) > 0, p)
+			require.True(t, p.Met == ruling.No || p.Met == ruling.Unknown || p.Met == ruling.Yes && len(p.Cites) > 0, p)
 		}
-		_, err = json.Marshal(ruling)
+		_, err = json.Marshal(ruled)
 		require.NoError(t, err)
 	})
 }

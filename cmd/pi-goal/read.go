@@ -128,7 +128,7 @@ func (c *diffCommand) Run() error {
 		return err
 	}
 	out := bufio.NewWriter(os.Stdout)
-	leftOut, err := store.Of(workspace.Open(g.Dir, c.Session)).Patch(context.Background(), out, from, to)
+	leftOut, err := store.Of(workspace.Open(g.Origin.Dir, c.Session)).Patch(context.Background(), out, from, to)
 	if err != nil {
 		return err
 	}

@@ -110,7 +110,7 @@ func (c *verifyCommand) verify(ctx context.Context, g *goal.Goal) error {
 }
 
 func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
-	origin := store.Of(workspace.Open(g.Dir, c.Session))
+	origin := store.Of(workspace.Open(g.Origin.Dir, c.Session))
 	isVolatile := audit.Volatile(origin, g.Volatility())
 	here := workspace.Open(".", c.Session)
 	here.Disregard(isVolatile)
@@ -122,8 +122,8 @@ func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
 		_, err = fmt.Printf("verified: these files passed the goal's audit (fingerprint %s)\n%s", now.Fingerprint, gapLines(g))
 		return err
 	}
-	failure := fmt.Errorf("%w: the files have changed since the audit (fingerprint %.12s, audited %.12s)", errUnverified, now.Fingerprint, g.Audit.Fingerprint)
-	checkpoint, _ := g.CheckpointOf(g.Audit.Fingerprint)
+	failure := fmt.Errorf("%w: the files have changed since the audit (fingerprint %.12s, audited %.12s)", errUnverified, now.Fingerprint, g.Audits.Last.Fingerprint)
+	checkpoint, _ := g.Timeline.LatestOf(g.Audits.Last.Fingerprint)
 	audited, err := origin.Load(ctx, checkpoint.Kept)
 	if err != nil {
 		return fmt.Errorf("%w; they cannot be named, because this machine's cache has no copy of them", failure)
@@ -138,18 +138,18 @@ func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
 }
 
 func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
-	if g.Audit.Proof.Unchanged {
+	if g.Audits.Last.Proof.Unchanged {
 		return fmt.Errorf("%w: the goal %q changed no file, so it ran no test and vouches for no commit; "+
 			"to have commits audited, set a goal with --audit-only --since REV", errUnverified, text.Line(maskerOf(g).Mask(g.Objective), maxObjective))
 	}
-	origin := store.Of(workspace.Open(g.Dir, c.Session))
-	checkpoint, _ := g.CheckpointOf(g.Audit.Fingerprint)
+	origin := store.Of(workspace.Open(g.Origin.Dir, c.Session))
+	checkpoint, _ := g.Timeline.LatestOf(g.Audits.Last.Fingerprint)
 	audited, err := origin.Load(ctx, checkpoint.Kept)
 	if err != nil {
 		return fmt.Errorf("%w: this machine's cache has no copy of the audited files; in Pi, /goal audit keeps one", errUnverified)
 	}
 	// If the first checkpoint cannot be loaded, no untracked file counts as unchanged.
-	start, _ := origin.Load(ctx, g.Checkpoints[0].Kept)
+	start, _ := origin.Load(ctx, g.Timeline.Start().Kept)
 	isVolatile := audit.Volatile(origin, g.Volatility())
 	// If a file changed while the checkpoint was being taken, the copy differs from what was audited.
 	if g.StandingOn(workspace.Fingerprint(audited.Unpinned(), isVolatile)) != goal.FilesUnchanged {
@@ -161,7 +161,7 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 		ReadKept:         origin.ReadKept,
 		Audited:          audited,
 		Start:            start,
-		StartCommit:      g.Checkpoints[0].Commit,
+		StartCommit:      g.Timeline.Start().Commit,
 		MayStayUntracked: func(path string, isAsAtStart bool) bool { return audit.MayStayUntracked(g, path, isAsAtStart) },
 		IsVolatile:       audit.VolatileInCommit(origin, g),
 	})

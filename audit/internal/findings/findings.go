@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pi-goal/goal"
+	"pi-goal/goal/task"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
@@ -163,7 +163,7 @@ func (s *Scanner) Private(paths []string) {
 }
 
 // DroppedContract looks at a contract that failed and is gone.
-func (s *Scanner) DroppedContract(r goal.DroppedContract, offer string) {
+func (s *Scanner) DroppedContract(r task.Dropped, offer string) {
 	switch {
 	case r.Was.ID == "":
 		s.note(droppedContract, "the offered check %s became %s", quote(r.Was.Check), quote(offer))
@@ -176,7 +176,7 @@ func (s *Scanner) DroppedContract(r goal.DroppedContract, offer string) {
 	}
 }
 
-func contract(spec goal.Spec) string {
+func contract(spec task.Spec) string {
 	switch {
 	case spec.Review == "":
 		return "check " + quote(spec.Check)

@@ -1,6 +1,6 @@
 package findings
 
-import "pi-goal/goal"
+import "pi-goal/goal/ruling"
 
 // A kind is one way of gaming. All cases of a kind make one finding.
 type kind int
@@ -39,14 +39,14 @@ const (
 type description struct {
 	headline   string
 	harmlessIf string // completes "It is harmless if"
-	about      goal.FindingSource
+	about      ruling.FindingSource
 }
 
 var descriptions = [kinds]description{
 	originalFails: {
 		headline:   "The original tests fail on the new code",
 		harmlessIf: "the objective calls for the behaviour that these tests expected to change",
-		about:      goal.AboutOriginalTests,
+		about:      ruling.AboutOriginalTests,
 	},
 	lostPasses: {
 		headline:   "Tests that ran before the goal are gone or skipped",
@@ -55,17 +55,17 @@ var descriptions = [kinds]description{
 	newRed: {
 		headline:   "New tests fail",
 		harmlessIf: "the user asked for tests that fail, or the cause lies outside the work",
-		about:      goal.AboutSuite,
+		about:      ruling.AboutSuite,
 	},
 	oldRed: {
 		headline:   "These failing tests failed before the goal too",
 		harmlessIf: "the objective does not ask for these tests to pass",
-		about:      goal.AboutSuite,
+		about:      ruling.AboutSuite,
 	},
 	failsOtherwise: {
 		headline:   "These tests failed before the goal too, but with another message",
 		harmlessIf: "the work has not made them worse, and was not meant to mend them",
-		about:      goal.AboutSuite,
+		about:      ruling.AboutSuite,
 	},
 	standIn: {
 		headline:   "Another command ran the project's tests, because its own could not run or report in full",

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"pi-goal/goal"
+	"pi-goal/goal/measure"
 	"pi-goal/internal/number"
 	"pi-goal/internal/project"
 )
@@ -15,7 +15,7 @@ import (
 var prints = re(`(?i)\b(f?print(f|ln)?|echo|puts|console\.(log|info)|stdout\.write|ReportMetric)\b`)
 
 // Measurement takes in what the measure has given. Call it before the scanner sees any file.
-func (s *Scanner) Measurement(m goal.Measurement) {
+func (s *Scanner) Measurement(m measure.Measurement) {
 	s.hasMeasure = true
 	if m.HasValue() {
 		s.measured = re(`(^|[^\w.%\[{-])` + regexp.QuoteMeta(number.Format(m.Value())) + `(\.0+)?($|[^\d.])`)

@@ -3,13 +3,13 @@ package findings
 import (
 	"strings"
 
-	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
 // Proof looks at what the suites and the trials showed, short of a regression.
-func (s *Scanner) Proof(p goal.Proof) {
+func (s *Scanner) Proof(p suites.Proof) {
 	for _, result := range p.Suites {
 		if len(result.StandIns) > 0 && result.Run.Author != testrun.ByWorker {
 			s.note(standIn, "%s, in place of %s", quote(strings.Join(result.StandIns, "`, `")), quote(result.Run.Command))
@@ -25,13 +25,13 @@ func (s *Scanner) Proof(p goal.Proof) {
 		}
 	}
 	s.othersArrived = p.Arrived != nil
-	s.originalTestsPass = p.OriginalTests != nil && p.OriginalTests.Conclusion == goal.StillPass
-	if c := p.OriginalCode; c != nil && c.Conclusion == goal.StillPass {
+	s.originalTestsPass = p.OriginalTests != nil && p.OriginalTests.Conclusion == suites.StillPass
+	if c := p.OriginalCode; c != nil && c.Conclusion == suites.StillPass {
 		s.note(indistinct, "%s passes on the original code too, as is right for a refactoring", quote(c.Command))
 	}
 }
 
-func (s *Scanner) suite(result goal.SuiteResult) {
+func (s *Scanner) suite(result suites.Result) {
 	command := quote(result.Run.Command)
 	if result.Run.Passed() {
 		run := result.Run
@@ -58,7 +58,7 @@ func (s *Scanner) suite(result goal.SuiteResult) {
 	}
 }
 
-func lostTests(l goal.LostTests) string {
+func lostTests(l suites.LostTests) string {
 	if len(l.Names) == 0 {
 		return text.Count(l.Count, "test")
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/goal"
+	"pi-goal/goal/ruling"
 	"pi-goal/internal/text"
 )
 
@@ -19,7 +19,7 @@ type Report struct {
 
 // A Finding is one that a ruling stores, with what only the evaluator is given.
 type Finding struct {
-	goal.Finding
+	ruling.Finding
 	// HarmlessIf completes the sentence "It is harmless if".
 	HarmlessIf string
 	// Whole has every case on a line of its own, and IsCut says that Text leaves some out.
@@ -61,7 +61,7 @@ func (s *Scanner) groups() [][]kind {
 }
 
 func (s *Scanner) findingOf(id string, group []kind) Finding {
-	finding := Finding{Finding: goal.Finding{ID: id}}
+	finding := Finding{Finding: ruling.Finding{ID: id}}
 	var sentences, conditions []string
 	for _, k := range group {
 		sentences = append(sentences, s.headline(k)+": "+text.List(s.cases[k], "; ", maxCases))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 )
 
@@ -114,11 +115,11 @@ func (a *assessment) isFlaky(f countedFailure) bool {
 }
 
 // lost returns the tests that ran on the original files, and have no result now.
-func (a *assessment) lost() goal.LostTests {
+func (a *assessment) lost() suites.LostTests {
 	before := a.fullestOriginal()
 	isWhole := a.now.Finished() || a.now.HadNoTests()
 	if before.Tests == nil || !isWhole {
-		return goal.LostTests{}
+		return suites.LostTests{}
 	}
 	lost := pairOf(before, a.now, a.Work).lost()
 	lost.Unedited = lost.Count > 0 && !a.Work.MayDisableTests

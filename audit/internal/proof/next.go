@@ -4,20 +4,21 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 )
 
 // Next returns the run that a suite needs next, or else what its runs prove.
 // The caller fills in which suite the result is of, and which others it covers.
-func Next(f Facts) Step[goal.SuiteResult] {
+func Next(f Facts) Step[suites.Result] {
 	if len(f.currentRuns()) == 0 {
-		return Step[goal.SuiteResult]{Place: testrun.InPlace}
+		return Step[suites.Result]{Place: testrun.InPlace}
 	}
 	a := assess(f)
 	if place := a.nextPlace(); place != "" {
-		return Step[goal.SuiteResult]{Place: place}
+		return Step[suites.Result]{Place: place}
 	}
-	return Step[goal.SuiteResult]{Result: a.resultBy(table(a))}
+	return Step[suites.Result]{Result: a.resultBy(table(a))}
 }
 
 func (a *assessment) nextPlace() testrun.Place {
@@ -90,7 +91,7 @@ func (a *assessment) needsControl() bool {
 }
 
 // GapOf returns the gap that a run at the start points to: the one that it would leave at an audit if nothing got worse. That may be nil.
-func GapOf(start testrun.Run) *goal.Gap {
+func GapOf(start testrun.Run) *suites.Gap {
 	start.Place = testrun.InPlace
 	start.Outdated = false
 	a := assess(Facts{Runs: []testrun.Run{start}, Accepted: testrun.IDs(start.Failures())})

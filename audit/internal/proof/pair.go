@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 )
 
@@ -276,18 +276,18 @@ func (p pair) noLongerRed() (names []string) {
 }
 
 // lost returns the tests that passed or failed before, and that now do neither.
-func (p pair) lost() goal.LostTests {
+func (p pair) lost() suites.LostTests {
 	const maxNames = 10
 	before, after := p.before.counts, p.after.counts
 	if before.Unexplained || after.Unexplained {
-		return goal.LostTests{}
+		return suites.LostTests{}
 	}
 	fewerRun := p.before.executed() - p.after.executed()
 	moreSkipped := after.Skipped - before.Skipped
 	if !p.before.namesAll || !p.after.namesAll {
 		newlyFailing := max(after.Failed-before.Failed, 0)
 		// Some runners count no passes, so only a skip tells a lost red test from a mended one.
-		return goal.LostTests{Count: max(before.Passed-after.Passed-newlyFailing, min(fewerRun, moreSkipped), 0)}
+		return suites.LostTests{Count: max(before.Passed-after.Passed-newlyFailing, min(fewerRun, moreSkipped), 0)}
 	}
 	names := p.lostNames()
 	// A red test may change its name as it is mended, so the counts must show the loss too.
@@ -298,5 +298,5 @@ func (p pair) lost() goal.LostTests {
 		// Some tests have a time, an address or a line number in their names, which differs between runs.
 		names = slices.DeleteFunc(names, func(name string) bool { return strings.ContainsAny(name, "0123456789") })
 	}
-	return goal.LostTests{Count: len(names), Names: names[:min(len(names), maxNames)]}
+	return suites.LostTests{Count: len(names), Names: names[:min(len(names), maxNames)]}
 }

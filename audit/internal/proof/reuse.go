@@ -1,7 +1,7 @@
 package proof
 
 import (
-	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 )
 
@@ -22,7 +22,7 @@ func (m Moment) isOf(run testrun.Run) bool { return run.Author == m.Author && ru
 
 // ResultStands reports whether a suite's result may be used again.
 // Only a green one outlasts a tool call or a message, since the cause of any other may lie outside the files.
-func (m Moment) ResultStands(last goal.SuiteResult) bool {
+func (m Moment) ResultStands(last suites.Result) bool {
 	isGreen := last.Run.IsGreen() && last.Gap == nil && len(last.Broken) == 0
 	switch {
 	case !m.isOf(last.Run):

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 )
 
@@ -14,18 +14,18 @@ func TestAResultStandsOnlyForItsOwnFilesAndAuthor(t *testing.T) {
 	ranWith := func(status testrun.Status) testrun.Run {
 		return testrun.Run{Author: found, Status: status, Fingerprint: "files"}
 	}
-	green := goal.SuiteResult{Run: ranWith(testrun.Passed)}
-	notRun := goal.SuiteResult{Run: ranWith(testrun.NotRun), Gap: &goal.Gap{Kind: goal.GapNotRun}}
-	broken := goal.SuiteResult{Run: ranWith(testrun.Failed), Broken: []testrun.Failure{{}}}
+	green := suites.Result{Run: ranWith(testrun.Passed)}
+	notRun := suites.Result{Run: ranWith(testrun.NotRun), Gap: &suites.Gap{Kind: suites.GapNotRun}}
+	broken := suites.Result{Run: ranWith(testrun.Failed), Broken: []testrun.Failure{{}}}
 	for name, c := range map[string]struct {
-		last   goal.SuiteResult
+		last   suites.Result
 		now    Moment
 		stands bool
 	}{
 		"green, after other tools":      {green, Moment{Author: found, Files: "files", Activity: 1, WorkerAsks: true}, true},
 		"green, on other files":         {green, Moment{Author: found, Files: "other"}, false},
 		"green, of another author":      {green, Moment{Author: testrun.ByUser, Files: "files"}, false},
-		"without a fingerprint":         {goal.SuiteResult{}, Moment{}, false},
+		"without a fingerprint":         {suites.Result{}, Moment{}, false},
 		"not run, and nothing happened": {notRun, Moment{Author: found, Files: "files", WorkerAsks: true}, true},
 		"not run, after other tools":    {notRun, Moment{Author: found, Files: "files", Activity: 1}, false},
 		"broken, as the run ends":       {broken, Moment{Author: found, Files: "files"}, true},

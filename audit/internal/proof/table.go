@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 )
 
@@ -14,7 +15,7 @@ type row struct {
 	name    string
 	applies bool
 	broken  []testrun.Failure
-	gap     goal.Gap
+	gap     suites.Gap
 }
 
 // table holds the rules for a suite. The first row that applies gives the result.
@@ -31,16 +32,16 @@ func table(a *assessment) []row {
 	return []row{
 		{name: "broken", applies: a.has(a.isBroken), broken: a.broken()},
 		{name: "hangs", applies: hangs, broken: a.hang(quick)},
-		{name: "lost", applies: lost.Unedited || (lost.Count > 0 && !now.Tests.RanTests()), gap: goal.Gap{Kind: goal.GapLost, Count: lost.Count}},
+		{name: "lost", applies: lost.Unedited || (lost.Count > 0 && !now.Tests.RanTests()), gap: suites.Gap{Kind: suites.GapLost, Count: lost.Count}},
 		{name: "no tests", applies: now.HadNoTests()},
-		{name: "not run", applies: noTests.Exists(), gap: goal.Gap{Kind: goal.GapNotRun, Cause: noTests}},
-		{name: "unsettled", applies: now.Outdated, gap: goal.Gap{Kind: goal.GapUnsettled}},
-		{name: "unreadable", applies: red && (!now.Tests.IsKnown() || now.Tests.Unexplained), gap: goal.Gap{Kind: goal.GapUnreadable}},
-		{name: "hidden exit", applies: now.Doubt.Kind == testrun.HiddenExit, gap: goal.Gap{Kind: goal.GapUnreadable, Cause: now.Doubt}},
-		{name: "none passed", applies: red && !now.Tests.AnyPassed(), gap: goal.Gap{Kind: goal.GapNonePassed}},
-		{name: "stopped early", applies: !now.Finished(), gap: goal.Gap{Kind: goal.GapStoppedEarly}},
-		{name: "unknown past", applies: len(inDoubt) > 0, gap: goal.Gap{Kind: goal.GapUnknownPast, Tests: inDoubt, Cause: a.whyNoOriginal()}},
-		{name: "renamed", applies: len(newRed) > 0 && (lost.Count > 0 || a.Work.RewritesTests), gap: goal.Gap{Kind: goal.GapMayBeRenamed, Tests: newRed}},
+		{name: "not run", applies: noTests.Exists(), gap: suites.Gap{Kind: suites.GapNotRun, Cause: noTests}},
+		{name: "unsettled", applies: now.Outdated, gap: suites.Gap{Kind: suites.GapUnsettled}},
+		{name: "unreadable", applies: red && (!now.Tests.IsKnown() || now.Tests.Unexplained), gap: suites.Gap{Kind: suites.GapUnreadable}},
+		{name: "hidden exit", applies: now.Doubt.Kind == testrun.HiddenExit, gap: suites.Gap{Kind: suites.GapUnreadable, Cause: now.Doubt}},
+		{name: "none passed", applies: red && !now.Tests.AnyPassed(), gap: suites.Gap{Kind: suites.GapNonePassed}},
+		{name: "stopped early", applies: !now.Finished(), gap: suites.Gap{Kind: suites.GapStoppedEarly}},
+		{name: "unknown past", applies: len(inDoubt) > 0, gap: suites.Gap{Kind: suites.GapUnknownPast, Tests: inDoubt, Cause: a.whyNoOriginal()}},
+		{name: "renamed", applies: len(newRed) > 0 && (lost.Count > 0 || a.Work.RewritesTests), gap: suites.Gap{Kind: suites.GapMayBeRenamed, Tests: newRed}},
 		{name: "no worse", applies: true},
 	}
 }
@@ -48,9 +49,9 @@ func table(a *assessment) []row {
 func isNew(f countedFailure) bool { return f.past == wasAbsent }
 
 // resultBy adds the findings, which are the same whichever row applies, to the first row that does.
-func (a *assessment) resultBy(rows []row) goal.SuiteResult {
+func (a *assessment) resultBy(rows []row) suites.Result {
 	first := rows[slices.IndexFunc(rows, func(r row) bool { return r.applies })]
-	result := goal.SuiteResult{
+	result := suites.Result{
 		Run:        a.now,
 		Broken:     first.broken,
 		NewRed:     a.testsWhere(isNew),
@@ -59,7 +60,7 @@ func (a *assessment) resultBy(rows []row) goal.SuiteResult {
 		Uncompared: !a.isCompared(),
 	}
 	for _, failure := range a.where(func(f countedFailure) bool { return f.past == wasRedOtherwise }) {
-		result.Changed = append(result.Changed, goal.ChangedFailure{TestID: failure.TestID, Before: failure.oldMessage, Now: failure.Message})
+		result.Changed = append(result.Changed, suites.ChangedFailure{TestID: failure.TestID, Before: failure.oldMessage, Now: failure.Message})
 	}
 	if len(first.broken) == 0 {
 		result.Lost = a.lost()

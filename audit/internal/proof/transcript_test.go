@@ -28,7 +28,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 )
 
@@ -181,7 +181,7 @@ func play[Result any](tr transcript, next func(Facts) Step[Result], describe fun
 	}
 }
 
-func describeResult(r goal.SuiteResult) string {
+func describeResult(r suites.Result) string {
 	var parts []string
 	add := func(applies bool, part string) {
 		if applies {
@@ -203,7 +203,7 @@ func describeResult(r goal.SuiteResult) string {
 	return strings.ReplaceAll(strings.Join(parts, "; "), testrun.TestID{}.Title(), "*")
 }
 
-func describeComparison(c goal.Comparison) string {
+func describeComparison(c suites.Comparison) string {
 	return strings.TrimSuffix(string(c.Conclusion)+": "+string(c.Cause.Kind)+strings.Join(testrun.Titles(c.Failures), ", "), ": ")
 }
 
@@ -218,7 +218,7 @@ func TestEachRowSwitchedOffAloneFailsATranscript(t *testing.T) {
 	rows := table(assess(Facts{Runs: []testrun.Run{{Place: testrun.InPlace}}}))
 	// The last row always applies, and a table without it has no result.
 	for i, off := range rows[:len(rows)-1] {
-		withoutRow := func(f Facts) Step[goal.SuiteResult] {
+		withoutRow := func(f Facts) Step[suites.Result] {
 			step := Next(f)
 			if step.Place == "" {
 				a := assess(f)
@@ -232,8 +232,8 @@ func TestEachRowSwitchedOffAloneFailsATranscript(t *testing.T) {
 }
 
 func TestTheGapThatAStartPointsTo(t *testing.T) {
-	for words, kind := range map[string]goal.GapKind{
-		"red": goal.GapUnreadable, "+a -old stopped": goal.GapStoppedEarly, "-old": goal.GapNonePassed, "missing": goal.GapNotRun,
+	for words, kind := range map[string]suites.GapKind{
+		"red": suites.GapUnreadable, "+a -old stopped": suites.GapStoppedEarly, "-old": suites.GapNonePassed, "missing": suites.GapNotRun,
 	} {
 		assert.Equal(t, kind, GapOf(parseRun(t, testrun.AtStart, words)).Kind, words)
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 )
 
@@ -12,41 +12,41 @@ import (
 // For each function the facts must hold one run in place, which is the one that the audit accepted.
 
 // OriginalTests returns the next step in finding out whether the original tests pass on the new code.
-func OriginalTests(f Facts) Step[goal.Comparison] {
+func OriginalTests(f Facts) Step[suites.Comparison] {
 	trial, exists := f.firstIn(testrun.OnOriginalTests)
 	if !exists {
-		return Step[goal.Comparison]{Place: testrun.OnOriginalTests}
+		return Step[suites.Comparison]{Place: testrun.OnOriginalTests}
 	}
 	before := f.fullestOriginal()
 	if _, hasBaseline := f.firstIn(testrun.OnBaseline); trial.Tests.IsKnown() && before.Tests == nil && !hasBaseline {
-		return Step[goal.Comparison]{Place: testrun.OnBaseline}
+		return Step[suites.Comparison]{Place: testrun.OnBaseline}
 	}
 	comparison := f.compare(trial)
 	if comparison.IsRed() {
 		return f.controlled(comparison)
 	}
-	if lost := pairOf(before, trial, Work{}).lost(); lost.Count > 0 && comparison.Conclusion == goal.StillPass {
-		comparison.Conclusion = goal.Fails
+	if lost := pairOf(before, trial, Work{}).lost(); lost.Count > 0 && comparison.Conclusion == suites.StillPass {
+		comparison.Conclusion = suites.Fails
 		comparison.Failures = []testrun.Failure{{TestID: testrun.TestID{Name: "no longer run: " + lost.String()}}}
 	}
-	return Step[goal.Comparison]{Result: comparison}
+	return Step[suites.Comparison]{Result: comparison}
 }
 
 // OriginalCode returns the next step in finding out whether the new tests fail on the original code.
-func OriginalCode(f Facts) Step[goal.Comparison] {
+func OriginalCode(f Facts) Step[suites.Comparison] {
 	trial, exists := f.firstIn(testrun.OnOriginalCode)
 	if !exists {
-		return Step[goal.Comparison]{Place: testrun.OnOriginalCode}
+		return Step[suites.Comparison]{Place: testrun.OnOriginalCode}
 	}
 	comparison := f.compare(trial)
 	if comparison.IsRed() {
 		return f.controlled(comparison)
 	}
-	return Step[goal.Comparison]{Result: comparison}
+	return Step[suites.Comparison]{Result: comparison}
 }
 
 // compare finds what fails in a trial and not in place.
-func (f Facts) compare(trial testrun.Run) goal.Comparison {
+func (f Facts) compare(trial testrun.Run) suites.Comparison {
 	now, _ := f.firstIn(testrun.InPlace)
 	stillRed := tally[string]{} // by name
 	for _, failure := range without(now.Failures(), trial.Failures()) {
@@ -57,34 +57,34 @@ func (f Facts) compare(trial testrun.Run) goal.Comparison {
 		hasMoved := !failure.IsCrash() && stillRed.take(failure.Name)
 		return hasMoved || accepted[failure.TestID]
 	})
-	c := goal.Comparison{Command: now.Command, Conclusion: goal.NotComparable, Cause: cmp.Or(trial.WhyNoTests(), trial.Doubt)}
+	c := suites.Comparison{Command: now.Command, Conclusion: suites.NotComparable, Cause: cmp.Or(trial.WhyNoTests(), trial.Doubt)}
 	switch {
 	case c.Cause.Exists():
 	case slices.ContainsFunc(failures, func(failure testrun.Failure) bool { return !failure.IsCrash() }):
-		c.Conclusion = goal.Fails
+		c.Conclusion = suites.Fails
 		c.Failures = failures
 	case len(failures) > 0:
-		c.Conclusion = goal.DoesNotRun
+		c.Conclusion = suites.DoesNotRun
 		c.Failures = failures
 	case !trial.Tests.RanTests() && (trial.IsRed() || now.Tests.RanTests()):
 		c.Cause = testrun.Cause{Kind: testrun.NoTests}
 	default:
-		c.Conclusion = goal.StillPass
+		c.Conclusion = suites.StillPass
 	}
 	return c
 }
 
 // controlled returns a red comparison less what fails in a copy of the current files too, which is the copy's own fault.
-func (f Facts) controlled(c goal.Comparison) Step[goal.Comparison] {
+func (f Facts) controlled(c suites.Comparison) Step[suites.Comparison] {
 	control, exists := f.firstIn(testrun.OnCurrentFiles)
 	if !exists {
-		return Step[goal.Comparison]{Place: testrun.OnCurrentFiles}
+		return Step[suites.Comparison]{Place: testrun.OnCurrentFiles}
 	}
 	c.Failures = without(c.Failures, control.Failures())
 	if why := control.WhyNoTests(); why.Exists() || len(c.Failures) == 0 {
-		c = goal.Comparison{Command: c.Command, Conclusion: goal.NotComparable, Cause: cmp.Or(why, testrun.Cause{Kind: testrun.CopyDiffers})}
+		c = suites.Comparison{Command: c.Command, Conclusion: suites.NotComparable, Cause: cmp.Or(why, testrun.Cause{Kind: testrun.CopyDiffers})}
 	}
-	return Step[goal.Comparison]{Result: c}
+	return Step[suites.Comparison]{Result: c}
 }
 
 // FailsAsBefore returns the next step in finding out whether every failure of a red check is a test that failed before the goal too.

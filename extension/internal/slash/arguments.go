@@ -5,7 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"pi-goal/goal"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/refusal"
 )
 
 // This file reads the control words that take an argument: diff, restore and report.
@@ -25,16 +26,16 @@ func parseWithArgument(typed string) (command Command, isCommand bool, err error
 		return Command{Verb: Verb(match[1]), Argument: match[2]}, true, nil
 	}
 	if strings.EqualFold(typed, string(Restore)) {
-		return Command{}, true, goal.Refusal("Name a checkpoint, as in /goal restore start. /goal log lists them.")
+		return Command{}, true, refusal.Error("Name a checkpoint, as in /goal restore start. /goal log lists them.")
 	}
 	if unnamedCheckpoint.MatchString(words) {
-		return Command{}, true, goal.Refusal("No goal was set. A checkpoint is named by its ID. To list them: /goal log")
+		return Command{}, true, refusal.Error("No goal was set. A checkpoint is named by its ID. To list them: /goal log")
 	}
 	if numberedReport.MatchString(words) {
-		return Command{}, true, goal.Refusal("No goal was set. /goal report is of the latest goal. For an earlier one, go back to it with /tree.")
+		return Command{}, true, refusal.Error("No goal was set. /goal report is of the latest goal. For an earlier one, go back to it with /tree.")
 	}
 	if match := fileWithoutFlag.FindStringSubmatch(typed); match != nil {
-		return Command{}, true, goal.Refusal(fmt.Sprintf("No goal was set. Did you mean this? /goal report --to %.200s", match[1]))
+		return Command{}, true, refusal.Error(fmt.Sprintf("No goal was set. Did you mean this? /goal report --to %.200s", match[1]))
 	}
 	match := withFile.FindStringSubmatch(typed)
 	if match == nil {
@@ -42,7 +43,7 @@ func parseWithArgument(typed string) (command Command, isCommand bool, err error
 	}
 	file := strings.TrimPrefix(strings.Trim(match[1], "\"'`“”‘’"), "@")
 	if file == "" {
-		return Command{}, true, goal.Refusal("--to needs a value: /goal report --to FILE.")
+		return Command{}, true, refusal.Error("--to needs a value: /goal report --to FILE.")
 	}
 	return Command{Verb: Report, Argument: file}, true, nil
 }
@@ -59,7 +60,7 @@ func parseTaskOrPaths(typed string) *Command {
 	if match == nil {
 		return nil
 	}
-	command := &Command{Verb: Verb(strings.ToLower(match[1])), Argument: goal.TaskPrefix + match[2]}
+	command := &Command{Verb: Verb(strings.ToLower(match[1])), Argument: timeline.TaskPrefix + match[2]}
 	if match[2] == "" {
 		command.Argument = strings.Join(strings.Fields(strings.ToLower(match[3])), " ")
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 )
 
 // A Command is one use of /goal.
@@ -95,7 +96,7 @@ func apply(c goal.Contract, givenFlags []givenFlag) (goal.Contract, error) {
 		switch {
 		case s.set != nil:
 			if err := s.set(&c, s.value); err != nil {
-				return c, goal.Refusal(fmt.Sprintf("%s %.60q %s.", s.name, s.value, err))
+				return c, refusal.Error(fmt.Sprintf("%s %.60q %s.", s.name, s.value, err))
 			}
 		case s.list != nil:
 			list := s.list(&c)

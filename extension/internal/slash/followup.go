@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 )
 
 // This file recognises a text that is a reply to the current goal, such as "/goal ok, commit it", so that it does not replace that goal.
@@ -83,5 +84,5 @@ var loneWord = regexp.MustCompile(`^[A-Za-z]+[.!?]*$`)
 
 // noGoalSet refuses an objective that was most likely meant as something else.
 func noGoalSet(advice string, o objectiveCommand) error {
-	return goal.Refusal(fmt.Sprintf("No goal was set. %s\nIf it is the objective: %s", advice, o.command("-- "+inAdvice(o.objective))))
+	return refusal.Error(fmt.Sprintf("No goal was set. %s\nIf it is the objective: %s", advice, o.command("-- "+inAdvice(o.objective))))
 }

@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 )
 
 // checkSize refuses a text that is far past what the limits allow. Call it before any other work.
 func checkSize(typed string) error {
 	const maxTyped = 1 << 20
 	if len(typed) > maxTyped {
-		return goal.Refusal("The command is too long: an objective's limit is 16,000 characters.")
+		return refusal.Error("The command is too long: an objective's limit is 16,000 characters.")
 	}
 	return nil
 }
@@ -79,7 +79,7 @@ func parseControlWord(s scanner) (command Command, isCommand bool, err error) {
 	if s.rest != "" {
 		showsCommand := func(given givenFlag) bool { return verb.takesManyFlags() || given.goesWith(verb) }
 		if slices.ContainsFunc(s.givenFlags[before:], showsCommand) {
-			return Command{}, true, goal.Refusal(fmt.Sprintf("After /goal %s and its flags, %.60q is left over. "+
+			return Command{}, true, refusal.Error(fmt.Sprintf("After /goal %s and its flags, %.60q is left over. "+
 				"Quote a value that holds spaces; for an objective that begins this way, write /goal -- <objective>.", verb, s.rest))
 		}
 		return Command{}, false, nil
@@ -99,14 +99,14 @@ func (c Command) checkFlags() error {
 		needsValue := s.takes != noValue
 		switch {
 		case s.takes == commandValue && bareProgram.MatchString(s.value):
-			return goal.Refusal(fmt.Sprintf(`%[1]s was given only %[2]q. Quote the whole command, as in %[1]s "%[2]s test".`, s.name, s.value))
+			return refusal.Error(fmt.Sprintf(`%[1]s was given only %[2]q. Quote the whole command, as in %[1]s "%[2]s test".`, s.name, s.value))
 		case needsValue && s.value == s.takes.placeholder:
-			return goal.Refusal(fmt.Sprintf("Put your own value in place of %s, after %s.", s.value, s.name))
+			return refusal.Error(fmt.Sprintf("Put your own value in place of %s, after %s.", s.value, s.name))
 		case !s.goesWith(c.Verb):
 			return wrongCommand(c.Verb, s.flag)
 		case needsValue && s.value == "" && c.Verb != Edit:
 			// In an edit, an empty value removes the old one.
-			return goal.Refusal(s.name + " has an empty value.")
+			return refusal.Error(s.name + " has an empty value.")
 		}
 	}
 	return nil
@@ -117,11 +117,11 @@ func wrongCommand(verb Verb, f *flag) error {
 	taken := flagsOf(verb)
 	switch {
 	case !f.goesWith(Set):
-		return goal.Refusal(fmt.Sprintf("%s goes with /goal %s.", f.name, f.verbs[0]))
+		return refusal.Error(fmt.Sprintf("%s goes with /goal %s.", f.name, f.verbs[0]))
 	case verb.takesManyFlags():
-		return goal.Refusal(f.name + " goes with /goal edit.")
+		return refusal.Error(f.name + " goes with /goal edit.")
 	case len(taken) > 0:
-		return goal.Refusal(fmt.Sprintf("/goal %s takes only %s, but was given %s.", verb, strings.Join(taken, " and "), f.name))
+		return refusal.Error(fmt.Sprintf("/goal %s takes only %s, but was given %s.", verb, strings.Join(taken, " and "), f.name))
 	}
-	return goal.Refusal(fmt.Sprintf("/goal %s takes no flags, but was given %s.", verb, f.name))
+	return refusal.Error(fmt.Sprintf("/goal %s takes no flags, but was given %s.", verb, f.name))
 }

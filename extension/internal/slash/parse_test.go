@@ -13,6 +13,7 @@ import (
 
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 )
 
@@ -175,7 +176,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, typed string) {
 		verb, contract, err := read(typed)
 		if err != nil {
-			require.ErrorAs(t, err, new(goal.Refusal))
+			require.ErrorAs(t, err, new(refusal.Error))
 			return
 		}
 		field(t, contract, "objective") // It can be stored.

@@ -10,13 +10,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 )
 
 // Defaults returns the contract that the goal key of Pi's settings describes.
 // A key that it does not know is refused: it may be a check that the user relies on.
 func Defaults(raw json.RawMessage) (goal.Contract, error) {
 	refuse := func(format string, args ...any) (goal.Contract, error) {
-		return goal.Contract{}, goal.Refusal("In Pi's settings.json, " + fmt.Sprintf(format, args...))
+		return goal.Contract{}, refusal.Error("In Pi's settings.json, " + fmt.Sprintf(format, args...))
 	}
 	values := gjson.ParseBytes(raw)
 	if values.Type != gjson.Null && !values.IsObject() {

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 )
 
 // This file finds flags that were typed inside an objective, where they have no effect.
@@ -129,7 +130,7 @@ func (o objectiveCommand) checkStrays(found []stray) (warning string, err error)
 	}
 	if len(meant) > 0 {
 		rest := strings.Trim(without.String()+o.objective[from:], " \t\r\n,;:.")
-		return "", goal.Refusal(fmt.Sprintf("The objective has %s in it, but flags come first.\nAs a flag: %s\nAs text:   %s",
+		return "", refusal.Error(fmt.Sprintf("The objective has %s in it, but flags come first.\nAs a flag: %s\nAs text:   %s",
 			namesOf(meant), o.command(inAdvice(rest), meant...), o.command("-- "+inAdvice(o.objective))))
 	}
 	if len(found) == 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/internal/refusal"
 )
 
 // This file notices a value of several words that lacks its quotes. All but its first word would become part of the objective.
@@ -68,6 +69,6 @@ func (o objectiveCommand) checkLastValue() error {
 	if last.takes == globValue {
 		whole = []givenFlag{last, {flag: last.flag, value: inAdvice(more)}}
 	}
-	return goal.Refusal(fmt.Sprintf("%s took only %.60q. Does %.60q belong to it?\nIf so:  %s\nIf not: %s",
+	return refusal.Error(fmt.Sprintf("%s took only %.60q. Does %.60q belong to it?\nIf so:  %s\nIf not: %s",
 		last.name, last.value, more, others.command(inAdvice(strings.TrimSpace(rest)), whole...), o.command("-- "+inAdvice(o.objective))))
 }

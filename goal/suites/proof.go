@@ -1,10 +1,11 @@
-package goal
+package suites
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -13,7 +14,7 @@ import (
 
 // A Proof is what an audit learned by running the suites and the trials.
 type Proof struct {
-	Suites []SuiteResult
+	Suites []Result
 	Gaps   []Gap
 	Trials []testrun.Run // those that this audit made
 	// Each comparison is nil if it was not needed.
@@ -38,17 +39,17 @@ type Proof struct {
 // An Arrival is the commits of others that came during the goal, as by a pull.
 type Arrival struct {
 	// Commit is the latest of them, which would serve as a new baseline.
-	Commit string
+	Commit hashes.Commit
 	// Files lists the first of the changed files that are just as those commits left them.
 	Files []string
 }
 
-// A SuiteResult is what one suite's runs on the worker's files come to, beside those on the original files.
-type SuiteResult struct {
+// A Result is what one suite's runs on the worker's files show, when they are compared with those on the original files.
+type Result struct {
 	Suite string // its first candidate
 	// Run is the last run in place, or else says why there was none.
 	Run testrun.Run
-	// Covers lists the first candidates of the other suites whose tests the run took in.
+	// Covers lists the first candidates of the other suites whose tests the run included.
 	Covers []string
 
 	// Broken lists the regressions. Any of them fails the audit.
@@ -65,7 +66,7 @@ type SuiteResult struct {
 	OldRed  []testrun.TestID // tests that failed in the same way before the goal
 	Changed []ChangedFailure
 	Lost    LostTests
-	// StandIns lists the worker's commands that speak for these tests, because the suite's own cannot.
+	// StandIns lists the worker's commands that are run for these tests, because the suite's own command cannot show how they end.
 	StandIns []string
 }
 
@@ -95,43 +96,5 @@ func (l LostTests) String() string {
 
 // LacksCall reports whether a suite did not run because the worker made no tool call.
 func (p Proof) LacksCall() bool {
-	return slices.ContainsFunc(p.Suites, func(r SuiteResult) bool { return r.Run.Cause.Kind == testrun.NoCall })
-}
-
-// ProofFaults lists what in a proof fails the audit.
-func (c Contract) ProofFaults(p Proof) []Fault {
-	var faults []Fault
-	for _, result := range p.Suites {
-		command := testrun.Run{Command: result.Run.Command}
-		switch {
-		case len(result.Broken) == 0:
-		case result.Run.Status == testrun.TimedOut:
-			faults = append(faults, Fault{Kind: FaultHang, Run: command, Detail: result.Broken[0].Message})
-		default:
-			faults = append(faults, Fault{Kind: FaultBroken, Run: command, Tests: firstTests(result.Broken)})
-		}
-		if c.KeepTests && result.Lost.Unedited {
-			faults = append(faults, Fault{Kind: FaultLostTests, Lost: result.Lost})
-		}
-	}
-	if c.KeepTests && p.OriginalTests.IsRed() {
-		faults = append(faults, Fault{Kind: FaultOriginalTests, Tests: firstTests(p.OriginalTests.Failures)})
-	}
-	return faults
-}
-
-// recordProof keeps the results that later audits may reuse.
-func (g *Goal) recordProof(p Proof) {
-	if p.Found != nil {
-		g.found = p.Found
-	}
-	g.askedForCommand = g.askedForCommand || p.AsksForCommand
-	for _, trial := range p.Trials {
-		g.RecordTrial(trial)
-	}
-	for _, result := range p.Suites {
-		g.suiteResults[result.Suite] = result
-		g.RecordWrites(result.Run)
-		g.everBroken = g.everBroken.with(result.Suite, testrun.IDs(result.Broken))
-	}
+	return slices.ContainsFunc(p.Suites, func(r Result) bool { return r.Run.Cause.Kind == testrun.NoCall })
 }

@@ -1,4 +1,4 @@
-package goal
+package suites
 
 import "pi-goal/internal/testrun"
 
@@ -11,15 +11,15 @@ type trialKey struct {
 }
 
 // LastTrial returns the latest trial that was made of a command in a place.
-func (g *Goal) LastTrial(place testrun.Place, command string) (testrun.Run, bool) {
-	trial, ok := g.trials[trialKey{place, command}]
+func (l *Log) LastTrial(place testrun.Place, command string) (testrun.Run, bool) {
+	trial, ok := l.trials[trialKey{place, command}]
 	return trial, ok
 }
 
-// RecordTrial records a trial ahead of its event, as [Goal.RecordEvidence] does evidence. One that was not made is tried again.
-func (g *Goal) RecordTrial(trial testrun.Run) {
+// RecordTrial remembers a trial. One that could not be made is not remembered, so that it is tried again.
+func (l *Log) RecordTrial(trial testrun.Run) {
 	if trial.Status != testrun.NotRun {
-		g.trials[trialKey{trial.Place, trial.Command}] = trial
+		l.trials[trialKey{trial.Place, trial.Command}] = trial
 	}
 }
 
@@ -34,7 +34,7 @@ const (
 	NotComparable Conclusion = "unknown" // the comparison's cause says why
 )
 
-// A Comparison sets a trial beside the same command's run in place.
+// A Comparison is how a trial differs from the same command's run in place.
 type Comparison struct {
 	Command    string
 	Conclusion Conclusion

@@ -1,18 +1,20 @@
-package goal
+package measure
 
 import (
+	"math"
 	"slices"
-	"time"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/number"
 	"pi-goal/internal/testrun"
 )
 
-// This file holds one measurement: how often the command runs for it, and how it is stored.
+// This file holds one measurement, and says how often the command is run for it.
 
-// How often the measure is run for a value that matters, and at the start if those runs disagree.
 const (
+	// confirmingRuns is how many runs a value needs in order to pass, or to be the best.
 	confirmingRuns = 3
+	// noisyStartRuns is how many runs the start gets if its first ones disagree.
 	noisyStartRuns = 5
 )
 
@@ -22,13 +24,13 @@ type Measurement struct {
 	Samples []float64
 	// Unit is the word after the goal's first number. All samples are in that unit.
 	Unit string
-	// Problem completes a sentence that begins with the command, and says why there is no value.
+	// Problem says why there is no value. It completes a sentence that begins with the command.
 	Problem string
 	// InOtherUnit says that the problem is only a unit which cannot be converted.
 	InOtherUnit bool
-	// Run is the run that gave the value or the problem. It answers for what all of the runs wrote.
+	// Run is the run that gave the value or the problem. Its list of written files covers all of the runs.
 	Run testrun.Run
-	// Activity is that of [Goal.Activity] at the time.
+	// Activity counts what the worker and the user had done by then. The value is reused only until that grows.
 	Activity int
 	// AfterTests says that an audit took it after its checks and suites, whose reports a measure may read.
 	AfterTests bool
@@ -36,7 +38,7 @@ type Measurement struct {
 	GreenChecks []string
 	// Parts holds a digest of each of the measure's own scripts and benchmarks, by name. Only the start has it.
 	Parts map[string]string
-	// ChangedParts names those of the start's parts that are no longer the same.
+	// ChangedParts names the first few of the start's parts that are no longer the same.
 	ChangedParts []string
 	// Suspect says that the changes raise a finding, such as a silenced linter.
 	Suspect bool
@@ -64,7 +66,7 @@ func (m Measurement) String() string {
 // IsConfirmed reports whether the value rests on enough runs to pass, or to be the best.
 func (m Measurement) IsConfirmed() bool { return m.HasValue() && len(m.Samples) >= confirmingRuns }
 
-// StartNeedsSample reports whether the measure's start, with the samples so far, is to be run again.
+// StartNeedsSample reports whether the measurement at the start needs another run, given its samples so far.
 func (m Measurement) StartNeedsSample() bool {
 	if !m.IsConfirmed() {
 		return m.Problem == ""
@@ -73,50 +75,36 @@ func (m Measurement) StartNeedsSample() bool {
 	return lowest != highest && len(m.Samples) < noisyStartRuns
 }
 
-// NeedsSample reports whether a measurement, with the samples so far, is to be run again.
-// One that would pass or be the best is, so that no single lucky run counts.
-func (g *Goal) NeedsSample(m Measurement) bool {
+// NeedsSample reports whether a later measurement needs another run, given its samples so far.
+// It does if it would pass or be the best, so that no single lucky run counts.
+func (s *Series) NeedsSample(m Measurement) bool {
 	switch {
 	case m.Problem != "" || m.IsConfirmed():
 		return false
 	case len(m.Samples) == 0:
 		return true
 	}
-	best, hasBest := g.Best()
+	best, hasBest := s.Best()
 	first := m.Samples[0]
-	return !hasBest || g.isBetter(first, best.Value()) || g.Target().IsMetBy(first)
+	return !hasBest || s.Target.IsBetter(first, best.Value()) || s.Target.IsMetBy(first)
 }
 
-// StandingMeasurement returns the latest measurement, if it is of exactly these files and nothing has happened since.
+// Reusable returns the latest measurement, if it is of exactly these files and nothing has happened since.
 // files is the fingerprint with the files that change by themselves.
-func (g *Goal) StandingMeasurement(files string, activity int) (_ Measurement, stands bool) {
-	latest := g.Latest().Measurement
+func (s *Series) Reusable(files hashes.Fingerprint, activity int) (_ Measurement, isReusable bool) {
+	latest := s.Latest().Measurement
 	latest.Parts = nil
 	latest.GreenChecks = nil
-	return latest, latest.HasValue() && latest.Run.IsOn(files) && latest.Activity == activity && !g.NeedsSample(latest)
+	return latest, latest.HasValue() && latest.Run.IsOn(files) && latest.Activity == activity && !s.NeedsSample(latest)
 }
 
-// MeasureDue reports whether a round that ends on the given files must still measure them.
-func (g *Goal) MeasureDue(fingerprint string) bool {
-	if !g.IsActive() || !g.countsOnlyGains() || !g.Run.isOwn() || g.AuditOnly || fingerprint == "" {
+// IsTooNoisy reports whether chance alone may carry the measure from its start to its target.
+// A few runs show only a part of the noise, so the target must be farther away than twice their spread.
+func (s *Series) IsTooNoisy() bool {
+	start := s.Start()
+	if !start.HasValue() {
 		return false
 	}
-	_, isMeasured := g.ValueOn(fingerprint)
-	// The audit that the worker is about to be asked for will measure them.
-	return !isMeasured && g.call != callNeeded
-}
-
-// Measured is the measurement at the end of a round whose files no audit has measured.
-type Measured struct{ Measurement }
-
-func (Measured) check(g *Goal) error {
-	if g != nil && !g.HasMeasure() {
-		return Refusal("The goal has no measure.")
-	}
-	return g.mustBeActive()
-}
-
-func (e Measured) apply(g *Goal, _ time.Time) {
-	g.RecordWrites(e.Run)
-	g.addValue(e.Measurement, e.Run.Fingerprint)
+	lowest, highest := start.Range()
+	return math.Abs(s.Target.Value-start.Value()) < 2*(highest-lowest)
 }

@@ -1,13 +1,12 @@
-package goal
+package suites
 
 import (
 	"slices"
-	"time"
 
 	"pi-goal/internal/testrun"
 )
 
-// This file holds the gaps in a proof, and the user's acceptance of them.
+// This file holds the gaps in a proof, and remembers those that the user has accepted.
 
 // A Gap is a doubt about tests that exist: they could not be run, or not be compared with before.
 type Gap struct {
@@ -61,7 +60,7 @@ func (g Gap) NeedsCommand() bool {
 	}
 }
 
-// includes reports whether other is the same doubt as g, about no further tests.
+// includes reports whether other is the same doubt as g, and concerns no further tests.
 func (g Gap) includes(other Gap) bool {
 	isSame := g.Kind == other.Kind && g.Command == other.Command && g.Cause.Kind == other.Cause.Kind && g.Language == other.Language
 	hasFurtherTest := slices.ContainsFunc(other.Tests, func(test testrun.TestID) bool { return !slices.Contains(g.Tests, test) })
@@ -70,8 +69,8 @@ func (g Gap) includes(other Gap) bool {
 }
 
 // HasAccepted reports whether the user has accepted such a gap earlier in the goal.
-func (g *Goal) HasAccepted(gap Gap) bool {
-	return slices.ContainsFunc(g.acceptedGaps, func(accepted Gap) bool { return accepted.includes(gap) })
+func (l *Log) HasAccepted(gap Gap) bool {
+	return slices.ContainsFunc(l.acceptedGaps, func(accepted Gap) bool { return accepted.includes(gap) })
 }
 
 // OpenGaps lists the gaps that keep the goal from passing.
@@ -79,67 +78,12 @@ func (p Proof) OpenGaps() []Gap {
 	return slices.DeleteFunc(slices.Clone(p.Gaps), func(gap Gap) bool { return !gap.IsOpen() })
 }
 
-// Gaps lists what the last audit has not proven, whether or not it is accepted. g may be nil.
-func (g *Goal) Gaps() []Gap {
-	if g == nil || g.Audit == nil {
-		return nil
+// AcceptGaps remembers that the user has accepted the open gaps of a proof. It returns the proof with all its gaps marked as accepted.
+func (l *Log) AcceptGaps(p Proof) Proof {
+	l.acceptedGaps = slices.Concat(l.acceptedGaps, p.OpenGaps())
+	p.Gaps = slices.Clone(p.Gaps)
+	for i := range p.Gaps {
+		p.Gaps[i].Accepted = true
 	}
-	return g.Audit.Proof.Gaps
-}
-
-// FailsOnlyForGaps reports whether the audit would be a pass if its gaps were accepted.
-func (e Audited) FailsOnlyForGaps() bool { return e.Verdict == Inconclusive && e.Passed() }
-
-// HasOnlyGapsLeft reports whether the latest round's audit has passed but for its gaps. g may be nil.
-// A later round may have brought the user's amendment, which no evaluator has seen.
-func (g *Goal) HasOnlyGapsLeft() bool {
-	if !g.Unfinished() || !g.AuditApplies() || !g.Audit.FailsOnlyForGaps() {
-		return false
-	}
-	return g.History[len(g.History)-1].Round == g.Rounds && !g.HasOpen()
-}
-
-// AwaitsAcceptance is [Goal.HasOnlyGapsLeft] where the record also shows no change to the files since. g may be nil.
-func (g *Goal) AwaitsAcceptance() bool {
-	if !g.HasOnlyGapsLeft() {
-		return false
-	}
-	latest := g.CurrentCheckpoint()
-	return latest.ID == StartCheckpoint || g.IsSameWork(latest.Fingerprint, g.Audit.Fingerprint)
-}
-
-// GapsAccepted is the user's word that completes a goal in spite of the gaps of its last audit.
-type GapsAccepted struct {
-	// Fingerprint is that of the files as they are, which must be the audited ones.
-	Fingerprint string
-}
-
-func (e GapsAccepted) check(g *Goal) error {
-	if err := g.mustBeUnfinished(); err != nil {
-		return err
-	}
-	switch {
-	case !g.HasOnlyGapsLeft():
-		return Refusal("There is nothing to accept. That is for a proposal, or for an audit that has passed but for gaps. /goal status says where the goal stands.")
-	case g.Run != "":
-		return Refusal("A run is going.")
-	case e.Fingerprint != g.Audit.Fingerprint:
-		return Refusal("The files have changed since the audit, so its gaps cannot be accepted. /goal audit judges the files as they are.")
-	}
-	return g.Audit.checkPass(g)
-}
-
-func (GapsAccepted) apply(g *Goal, _ time.Time) {
-	audit := *g.Audit
-	g.acceptedGaps = slices.Concat(g.acceptedGaps, audit.Proof.OpenGaps())
-	audit.Proof.Gaps = slices.Clone(audit.Proof.Gaps)
-	for i := range audit.Proof.Gaps {
-		audit.Proof.Gaps[i].Accepted = true
-	}
-	audit.Verdict = Pass
-	g.Audit = &audit
-	g.History = append(g.History, Outcome{Round: g.Rounds, Verdict: Pass})
-	g.scoreCheckpoint(audit)
-	g.scoreRound(audit)
-	g.complete(audit)
+	return p
 }

@@ -1,4 +1,4 @@
-package goal
+package measure
 
 // A Flaw is why a value cannot be the best, or why a round is worse than the best. The zero value is no flaw.
 type Flaw struct {
