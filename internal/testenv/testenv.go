@@ -30,6 +30,8 @@ func Main(m *testing.M) {
 		"GOCACHE":                    cmp.Or(os.Getenv("GOCACHE"), filepath.Join(realCache, "go-build")),
 		"RUSTUP_HOME":                cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(realHome, ".rustup")),
 		"npm_config_update_notifier": "false",
+		// A make that a test starts is no part of the make that has started the tests.
+		"MAKEFLAGS": "",
 		// No test reaches a network, and reading certificates more than doubles the time that Node takes to start.
 		"NODE_EXTRA_CA_CERTS": "",
 		"GIT_CONFIG_NOSYSTEM": "1",
