@@ -7,14 +7,14 @@ import (
 	"strings"
 )
 
-// This file knows the paths other than its real one that lead into a workspace. On macOS even /tmp is a link.
+// This file handles aliases: paths that lead into a workspace but are not its real path. They are common, since on macOS even /tmp is a link.
 
-// RealPath returns the one absolute path that all the paths of a file have in common:
-// with its links followed and its names as the disk has them, for as much of it as exists.
+// RealPath returns the canonical path of a file: absolute, with links followed, and with each name spelled as on the disk.
+// The part of the path that does not exist yet is kept as it is.
 func RealPath(name string) string {
 	name, _ = filepath.Abs(name)
 	if target, err := filepath.EvalSymlinks(name); err == nil {
-		return speller{}.absolute(target)
+		return diskSpelling{}.absolute(target)
 	}
 	if parent := filepath.Dir(name); parent != name {
 		return filepath.Join(RealPath(parent), filepath.Base(name))
@@ -25,14 +25,14 @@ func RealPath(name string) string {
 // An Alias is an absolute path that leads into a workspace through a link, or in another spelling.
 type Alias struct{ Path, Real string }
 
-// entrance returns the outermost folder of an absolute path that lies at or in root.
-func entrance(root, absolute string) (_ Alias, found bool) {
+// aliasIn returns the shortest beginning of an absolute path that leads to root or into it.
+func aliasIn(root, absolute string) (_ Alias, found bool) {
 	if parent := filepath.Dir(absolute); parent != absolute {
-		if outer, found := entrance(root, parent); found {
+		if outer, found := aliasIn(root, parent); found {
 			return outer, true
 		}
 	}
-	// From outside, only a link or the root's own name leads in. Asking that first spares most of the work.
+	// A path can enter the workspace only at a link, or at a folder with the root's name. Checking that is cheaper than resolving the path.
 	if _, err := os.Readlink(absolute); err != nil && Folded(filepath.Base(absolute)) != Folded(filepath.Base(root)) {
 		return Alias{}, false
 	}
@@ -40,11 +40,11 @@ func entrance(root, absolute string) (_ Alias, found bool) {
 	return alias, Encloses(root, alias.Real)
 }
 
-// relativeTo returns the slash-separated path from root to an absolute path, and whether that lies in root by any alias.
+// relativeTo returns the slash-separated path from root to an absolute path, and whether it lies in root. It sees through aliases.
 func relativeTo(root, absolute string) (_ string, inside bool) {
 	if filepath.IsAbs(absolute) && !Encloses(root, absolute) {
 		absolute = filepath.Clean(absolute)
-		if alias, found := entrance(root, absolute); found {
+		if alias, found := aliasIn(root, absolute); found {
 			absolute = filepath.Join(alias.Real, strings.TrimPrefix(absolute, alias.Path))
 		}
 	}
@@ -63,7 +63,7 @@ func Aliases(root string, paths ...string) []Alias {
 		if !filepath.IsAbs(name) {
 			continue
 		}
-		alias, found := entrance(root, filepath.Clean(name))
+		alias, found := aliasIn(root, filepath.Clean(name))
 		if found && alias.Path != alias.Real && !slices.Contains(aliases, alias) {
 			aliases = append(aliases, alias)
 		}

@@ -11,26 +11,27 @@ import (
 	"pi-goal/internal/workspace/stamp"
 )
 
-// maxKept bounds the bytes that one baseline may hold.
-const maxKept = 2 << 30
+// maxBaselineBytes bounds the bytes that one baseline may hold.
+const maxBaselineBytes = 2 << 30
 
 // A Baseline is the workspace at one moment, with all that is needed to compare a later moment with it.
 type Baseline struct {
-	ID string // of its commit in the store; empty until it has been stored
+	ID string // the ID of its commit in the store, which is empty until it has been stored
 	Snapshot
 	Notes
 }
 
-// Notes are what a baseline knows beside its files. The store keeps them as JSON.
+// Notes are what a baseline records besides its files. The store keeps them as JSON.
 type Notes struct {
 	ignoreRules
 	// Pins are the files and folders that are kept although they are ignored.
 	Pins []string `json:"pins"`
-	// Private holds hashes of ignored files, by which they are known under another name.
+	// Private holds hashes of the ignored files, so that one is recognised when it is moved or copied to a path that is not ignored.
 	Private []string `json:"private,omitempty"`
-	// PrivateSizes holds the sizes of some of those, by which they are known after lines have been added.
+	// PrivateSizes holds the sizes of some of those files, so that one is recognised even when lines have been appended to it.
 	PrivateSizes []int `json:"privateSizes,omitempty"`
-	// Visible lists, sorted, the files that were in the workspace but not in the commit that this is a copy of.
+	// Visible is set only if the baseline was made from a commit of the project. It lists, sorted, the files that were
+	// in the workspace then but not in that commit. They count as added, and never as ignored.
 	Visible []string `json:"visible,omitempty"`
 	// Absent gives the commit of each repository that was not checked out in
 	// full, by its folder: a sparse checkout, or a submodule that was empty.
@@ -73,7 +74,7 @@ func (w *Workspace) Survey(ctx context.Context) (Baseline, error) {
 	}
 	var base Baseline
 	base.ignoreRules = w.readIgnoreRules(ctx, listed, ignored)
-	w.markIgnored(ctx, &base.Notes, ignored)
+	w.hashIgnored(ctx, &base.Notes, ignored)
 	base.Absent = listed.absent
 	base.Snapshot, err = w.Scan(ctx)
 	base.Permissions = w.LatestPermissions()
@@ -81,26 +82,27 @@ func (w *Workspace) Survey(ctx context.Context) (Baseline, error) {
 	return base, err
 }
 
-// CheckSize refuses files that are too much to keep, before any of them is read.
+// CheckSize returns an error if the files together are too large for a baseline. It reads none of them.
 func (w *Workspace) CheckSize(paths []string) error {
 	var total int64
 	for _, path := range paths {
 		s, err := stamp.Of(w.Absolute(path))
-		if err == nil && s.Size <= maxContent {
+		if err == nil && s.Size <= maxFileBytes {
 			total += s.Size
 		}
-		if total > maxKept {
-			return fmt.Errorf("the folder is too large: it holds more than %d GiB", maxKept>>30)
+		if total > maxBaselineBytes {
+			return fmt.Errorf("the folder is too large: it holds more than %d GiB", maxBaselineBytes>>30)
 		}
 	}
 	return nil
 }
 
-// WithPins returns base with those of pins that ignore rules leave out altogether, as they are now.
+// WithPins returns base with the files at or under pins added, as they are now.
+// It skips a pin under which base or now has any file, because a pin is only for what is ignored altogether.
 func (w *Workspace) WithPins(ctx context.Context, base Baseline, now Files, pins []string) (Baseline, error) {
 	pins = slices.Clone(pins)
 	for i, pin := range pins {
-		pins[i] = speller{}.below(w.root, pin)
+		pins[i] = diskSpelling{}.relative(w.root, pin)
 	}
 	pins = slices.DeleteFunc(pins, func(pin string) bool {
 		isSeen := base.Holds(pin) || now.Holds(pin)
@@ -117,7 +119,7 @@ func (w *Workspace) WithPins(ctx context.Context, base Baseline, now Files, pins
 }
 
 // walk lists the files at or under tops that known lacks, whatever ignore rules
-// say. It passes over what it cannot read, and stops once there are too many.
+// say. It skips what it cannot read, and stops once there are too many.
 func (w *Workspace) walk(ctx context.Context, known Files, tops []string) []string {
 	var paths []string
 	visit := func(absolute string, entry fs.DirEntry, err error) error {
@@ -145,7 +147,7 @@ func (w *Workspace) walk(ctx context.Context, known Files, tops []string) []stri
 	return slices.Compact(paths)
 }
 
-// withFiles returns files together with those at the given sorted paths.
+// withFiles reads the files at the given sorted paths, and returns them merged with files.
 func (w *Workspace) withFiles(ctx context.Context, files Files, paths []string) (Files, error) {
 	if len(paths) == 0 {
 		return files, ctx.Err()
@@ -153,6 +155,6 @@ func (w *Workspace) withFiles(ctx context.Context, files Files, paths []string) 
 	if len(paths) > maxFiles {
 		return nil, errTooManyFiles
 	}
-	found, err := w.identify(ctx, paths, nil)
+	found, err := w.scanPaths(ctx, paths, nil)
 	return Sorted(slices.Concat(files, filesOf(found))), err
 }

@@ -9,7 +9,7 @@ import (
 type Change struct {
 	Path     string
 	Old, New File
-	// Private says that an ignored file has been moved or copied here, so it must not be shown.
+	// Private says that an ignored file has been moved or copied to this path, so its content must not be shown.
 	Private bool
 }
 
@@ -66,14 +66,14 @@ func Paths(changes []Change) []string {
 	return paths
 }
 
-// Since lists what has changed from base to now. Files of base that are ignored
-// now, its pins, and whatever is at or under also, are compared all the same.
+// Since lists what has changed from base to now. It also reads three kinds of ignored files from the disk, and compares them:
+// the files of base that have become ignored, its pins, and those at or under the paths in also.
 //
 // A file that was ignored when base was taken is never a change, whatever the
 // ignore rules say now. The caller must treat a file of now that is neither in
 // base nor among the changes as private.
 func (w *Workspace) Since(ctx context.Context, base Baseline, now Snapshot, also []string) ([]Change, error) {
-	tops := slices.Concat(base.Pins, also, unlisted(Compare(base.Files, now.Files)))
+	tops := slices.Concat(base.Pins, also, possiblyIgnored(Compare(base.Files, now.Files)))
 	files, err := w.withFiles(ctx, now.Files, w.walk(ctx, now.Files, tops))
 	if err != nil {
 		return nil, err
@@ -81,9 +81,9 @@ func (w *Workspace) Since(ctx context.Context, base Baseline, now Snapshot, also
 	return w.withoutIgnored(ctx, base, Compare(base.Files, files))
 }
 
-// unlisted returns the removed files that may still be on the disk, and only be ignored now. It leaves out
-// those that were renamed to another letter case, which a disk that ignores case would find under the old name too.
-func unlisted(changes []Change) []string {
+// possiblyIgnored returns the files that seem removed, but may only have become ignored. It leaves out those that
+// were renamed to another letter case, because a disk that ignores case would still find them under the old name.
+func possiblyIgnored(changes []Change) []string {
 	isAdded := map[string]bool{}
 	for _, change := range changes {
 		if change.Kind() == Added {

@@ -13,29 +13,29 @@ import (
 )
 
 // This file reads a commit of the user's repository as if it were checked out.
-// No filter runs. Where git or LFS would have changed a file on its way to the
-// disk, the file that is on disk now shows how.
+// It runs none of git's filters. Where a checkout would have converted a file, as with line endings
+// or LFS, it infers the conversion from the version that is on the disk now.
 
-// A checkout asks for files of one commit.
+// A checkout says which files of which commit are to be read.
 type checkout struct {
-	dir    string // of the repository
+	dir    string // the repository's folder
 	commit string
 	now    Files
 	wanted func(path string) bool
-	// asOnDisk is set by [Repository.committedFiles]. It returns the name that now has for a committed one.
+	// asOnDisk is set by [Repository.committedFiles]. It turns a committed name into the spelling that now has.
 	asOnDisk func(committed string) string
 }
 
-// committedFiles returns the wanted files, sorted, and adds to source the contents that differ from those on disk.
-func (r Repository) committedFiles(ctx context.Context, c checkout, source Contents) (Files, error) {
+// committedFiles returns the wanted files, sorted, and adds to contents those that differ from the files on disk.
+func (r Repository) committedFiles(ctx context.Context, c checkout, contents Contents) (Files, error) {
 	trees, err := r.treesAt(ctx, c.dir, c.commit)
 	if err != nil {
 		return nil, err
 	}
-	c.asOnDisk = r.files.respeller(c.now)
+	c.asOnDisk = r.files.diskNames(c.now)
 	var files []File
 	for repository, entries := range trees {
-		own, err := r.readCommitted(ctx, c, repository, entries, source)
+		own, err := r.readCommitted(ctx, c, repository, entries, contents)
 		if err != nil {
 			return nil, err
 		}
@@ -70,7 +70,7 @@ func (r Repository) treesAt(ctx context.Context, dir, commit string) (map[string
 }
 
 // readCommitted does the work of [Repository.committedFiles] for the entries of one repository.
-func (r Repository) readCommitted(ctx context.Context, c checkout, repository string, entries []git.TreeEntry, source Contents) ([]File, error) {
+func (r Repository) readCommitted(ctx context.Context, c checkout, repository string, entries []git.TreeEntry, contents Contents) ([]File, error) {
 	var files []File
 	var ids []string
 	for _, entry := range entries {
@@ -97,21 +97,23 @@ func (r Repository) readCommitted(ctx context.Context, c checkout, repository st
 		content = r.asCheckedOut(ctx, repository, content, current)
 		file.Hash = BlobHash(content)
 		if file.Hash != current.Hash {
-			source[file.Hash] = content
+			contents[file.Hash] = content
 		}
 	}
 	return files, nil
 }
 
-// diskModes says what git takes a repository's disk to lack.
+// diskModes says which file modes the disk cannot store, according to the repository's git settings.
 type diskModes struct{ lacksExecutableBit, lacksLinks bool }
 
 func (r Repository) modesOf(ctx context.Context, repository string) diskModes {
-	isOff := func(setting string) bool { return r.files.ask(ctx, repository, "config", "--bool", setting) == "false" }
+	isOff := func(setting string) bool {
+		return r.files.askGit(ctx, repository, "config", "--bool", setting) == "false"
+	}
 	return diskModes{lacksExecutableBit: isOff("core.fileMode"), lacksLinks: isOff("core.symlinks")}
 }
 
-// checkedOut returns the mode that a committed one has on the disk, where the file is now current.
+// checkedOut returns the mode that a committed file would have on this disk. current is the file that is there now.
 // Without links, git checks a link out as a plain file that holds its target.
 func (d diskModes) checkedOut(committed uint32, current File) uint32 {
 	isLost := d.lacksExecutableBit
@@ -127,14 +129,14 @@ func (d diskModes) checkedOut(committed uint32, current File) uint32 {
 	return committed
 }
 
-// asCheckedOut returns a content that a repository has committed in the form that the current file has.
+// asCheckedOut converts committed content as a checkout would: it resolves an LFS pointer, and takes the line endings of the current file.
 func (r Repository) asCheckedOut(ctx context.Context, repository string, committed []byte, current File) []byte {
 	if BlobHash(committed) == current.Hash {
 		return committed
 	}
 	var onDisk []byte
 	if current.Exists() {
-		// A file that cannot be read shows no more than one that is gone.
+		// A file that cannot be read is treated as if it were gone.
 		onDisk, _ = r.files.read(ctx, current)
 	}
 	if pointer := lfsPointer.FindSubmatch(committed); pointer != nil && !lfsPointer.Match(onDisk) {
@@ -163,8 +165,8 @@ type Contents map[[sha256.Size]byte][]byte
 // BaselineAt returns a commit as a baseline, as if it were checked out here, with the contents that differ from those on disk.
 // now is the workspace as it is, whose ignore rules the result takes over. The result has no fingerprint.
 func (r Repository) BaselineAt(ctx context.Context, commit string, now Baseline) (Baseline, Contents, error) {
-	source := Contents{}
-	files, err := r.checkedOutAt(ctx, commit, now.Files, func(string) bool { return true }, source)
+	contents := Contents{}
+	files, err := r.checkedOutAt(ctx, commit, now.Files, func(string) bool { return true }, contents)
 	if err != nil && ctx.Err() == nil && r.isPartialClone(ctx) {
 		return Baseline{}, nil, fmt.Errorf("this partial clone lacks files of that commit, and pi-goal fetches nothing; "+
 			"to fetch them, run git diff --stat %.12s", commit)
@@ -178,16 +180,16 @@ func (r Repository) BaselineAt(ctx context.Context, commit string, now Baseline)
 			base.Visible = append(base.Visible, change.Path)
 		}
 	}
-	return base, source, nil
+	return base, contents, nil
 }
 
 // isPartialClone reports whether the repository was cloned with a filter, so that git fetches old files only when it needs them.
 func (r Repository) isPartialClone(ctx context.Context) bool {
-	return r.files.ask(ctx, ".", "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`) != ""
+	return r.files.askGit(ctx, ".", "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`) != ""
 }
 
-// CheckedOutSince returns the originals of the files of now that base lacks only because they were
-// not checked out, with the contents of those that have been edited since.
+// CheckedOutSince finds the files of now that base lacks only because they were not checked out then, as in an empty submodule.
+// It returns their committed versions, and the committed contents of those that have been edited since.
 func (r Repository) CheckedOutSince(ctx context.Context, base Baseline, now Files) (originals []File, edited Contents) {
 	listed := map[string]bool{}
 	hasAppeared := func(path string) bool { return now.Has(path) && !base.Has(path) && !listed[path] }
@@ -205,5 +207,5 @@ func (r Repository) CheckedOutSince(ctx context.Context, base Baseline, now File
 
 // UsesSHA256 reports whether the repository names its objects as the store does.
 func (r Repository) UsesSHA256(ctx context.Context) bool {
-	return r.files.ask(ctx, ".", "rev-parse", "--show-object-format") == "sha256"
+	return r.files.askGit(ctx, ".", "rev-parse", "--show-object-format") == "sha256"
 }

@@ -17,11 +17,11 @@ import (
 	"pi-goal/internal/workspace/stamp"
 )
 
-// maxContent is the size of the largest file that is kept and compared line by line.
-const maxContent = 8 << 20
+// maxFileBytes is the size of the largest file that is kept and compared line by line.
+const maxFileBytes = 8 << 20
 
-// Where a file's bytes cannot be had, its stored form is a line that begins
-// with one of these. The NUL makes that line binary to every reader.
+// A file's stored form is what gets hashed and kept. Usually that is its bytes. Where those are not available,
+// it is a placeholder line that begins with one of these. The NUL makes every reader treat that line as binary.
 const (
 	largeFile      = "\x00pi-goal: a large file with SHA-256 "
 	unreadableFile = "\x00pi-goal: an unreadable file"
@@ -29,7 +29,7 @@ const (
 	LostCopy       = "\x00pi-goal: a copy that the cache has lost"
 )
 
-// Opaque says why content only stands in for a file's bytes, or is empty if it is those bytes.
+// Opaque says why content is a placeholder for a file's bytes. It returns "" if content is the real bytes.
 func Opaque(content []byte) (why string) {
 	switch {
 	case bytes.HasPrefix(content, []byte(largeFile)):
@@ -45,7 +45,7 @@ func Opaque(content []byte) (why string) {
 }
 
 // IsText reports whether content can be shown as lines. A few NUL bytes in
-// what is otherwise UTF-8 do not make it binary, or they could hide a file.
+// what is otherwise UTF-8 do not make it binary, because adding one would then hide a file from the audit.
 func IsText(content []byte) bool {
 	const sniffed, bytesPerNUL = 8000, 10
 	if !bytes.Contains(content[:min(len(content), sniffed)], []byte{0}) {
@@ -104,14 +104,14 @@ func readRegular(ctx context.Context, absolute string) ([]byte, error) {
 
 // storedForm reads content of about the given size. Of a large file it keeps only the hash.
 func storedForm(ctx context.Context, content io.Reader, size int64) ([]byte, error) {
-	if size <= maxContent {
+	if size <= maxFileBytes {
 		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 		_, err := buffer.ReadFrom(content)
 		return buffer.Bytes(), err
 	}
 	digest := sha256.New()
 	for ctx.Err() == nil {
-		_, err := io.CopyN(digest, content, maxContent)
+		_, err := io.CopyN(digest, content, maxFileBytes)
 		if errors.Is(err, io.EOF) {
 			return fmt.Appendf(nil, "%s%x\n", largeFile, digest.Sum(nil)), nil
 		}

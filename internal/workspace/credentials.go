@@ -11,7 +11,8 @@ import (
 	"pi-goal/internal/secret"
 )
 
-// These bound the search, which is made for every audit. A vast tree cannot use up another top-level folder's share.
+// These bound the search, which is made for every audit. Each top-level folder has a limit of its own,
+// so that one very large folder cannot keep the others from being searched.
 const (
 	maxEntriesOfFolder = 5000
 	maxEntriesUnderTop = 50_000
@@ -19,7 +20,7 @@ const (
 
 // Secrets returns the values of the project's credential files as they are now, ignored or not. It needs no git.
 func (w *Workspace) Secrets(ctx context.Context) []secret.Value {
-	if w.refusal != nil {
+	if w.forbidden != nil {
 		return nil
 	}
 	var files []secret.File
@@ -29,14 +30,14 @@ func (w *Workspace) Secrets(ctx context.Context) []secret.Value {
 	return secret.Values(files)
 }
 
-// credentialFiles searches by depth, until it has seen share entries under each top-level folder.
-// Of a folder that was installed or built, it reads only the top.
-func (w *Workspace) credentialFiles(ctx context.Context, share int) (found []string) {
+// credentialFiles searches breadth first, and stops in a top-level folder once it has seen limit entries there.
+// It does not descend into the subfolders of an output folder, such as node_modules.
+func (w *Workspace) credentialFiles(ctx context.Context, limit int) (found []string) {
 	entriesUnder := map[string]int{}
 	for queue := []string{"."}; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
 		folder := queue[0]
 		top, _, _ := strings.Cut(folder, "/")
-		if entriesUnder[top] >= share {
+		if entriesUnder[top] >= limit {
 			continue
 		}
 		goesDeeper := !project.IsOutputFolder(folder)
@@ -54,7 +55,7 @@ func (w *Workspace) credentialFiles(ctx context.Context, share int) (found []str
 	return found
 }
 
-// firstEntriesOf lists a folder, or a part of a vast one.
+// firstEntriesOf lists a folder, or only a part of it if it is very large.
 func (w *Workspace) firstEntriesOf(folder string) []os.DirEntry {
 	opened, err := os.Open(w.Absolute(folder))
 	if err != nil {

@@ -19,10 +19,10 @@ const (
 	modeSubmodule  = 0o160000
 )
 
-// A File is one file's identity. Its zero value stands for no file.
+// A File identifies one version of a file, without holding its content. Its zero value stands for no file.
 type File struct {
 	Path string
-	Hash [sha256.Size]byte // of its stored form, as a git blob
+	Hash [sha256.Size]byte // the [BlobHash] of its stored form
 	Mode uint32
 }
 
@@ -94,7 +94,8 @@ type Snapshot struct {
 	Files
 }
 
-// Fingerprint hashes the paths, modes and contents of sorted files, but for the volatile ones and those of a file manager.
+// Fingerprint hashes the paths, modes and contents of the files that are not volatile.
+// Two moments count as the same if their fingerprints are equal.
 func Fingerprint(files Files, isVolatile func(path string) bool) string {
 	digest := sha256.New()
 	var line []byte
@@ -112,7 +113,7 @@ func Fingerprint(files Files, isVolatile func(path string) bool) string {
 	return hex.EncodeToString(digest.Sum(nil)[:fingerprintBytes])
 }
 
-// BlobHash returns the name that a repository with SHA-256 gives to a content, as the store does.
+// BlobHash returns the ID that a git repository with SHA-256, such as the store, gives to content.
 func BlobHash(content []byte) [sha256.Size]byte {
 	return [sha256.Size]byte(hashAsBlob(sha256.New(), content))
 }
@@ -123,12 +124,12 @@ func hashAsBlob(digest hash.Hash, content []byte) []byte {
 	return digest.Sum(nil)
 }
 
-// SHA1Name returns the name that most repositories give to a content.
+// SHA1Name returns the ID that a git repository with SHA-1, which is the usual kind, gives to content.
 func SHA1Name(content []byte) string {
 	return hex.EncodeToString(hashAsBlob(sha1.New(), content))
 }
 
-// isBlob reports whether id is git's name for content, in either of its hash functions.
+// isBlob reports whether id is git's ID for content, in either of its hash functions.
 func isBlob(id string, content []byte) bool {
 	return id == SHA1Name(content) || id == File{Hash: BlobHash(content)}.ID()
 }

@@ -21,12 +21,12 @@ var errHoldsCredentials = errors.New("this is your home folder, a folder above i
 // A Folder says where a workspace is: the repository that encloses the goal's folder, or else that folder.
 // A workspace's paths are slash-separated and relative to its root.
 type Folder struct {
-	root     string
-	prefix   string   // from the root to the goal's folder
-	refusal  error    // why no file of it may be read
-	cache    string   // pi-goal's folder in the user's cache
-	cacheErr error    // why there is none
-	skip     []string // our own files, which change as we look, and credentials
+	root      string
+	prefix    string   // the path from the root to the goal's folder
+	forbidden error    // if set, says why none of its files may be read
+	cache     string   // pi-goal's folder in the user's cache
+	cacheErr  error    // if set, says why there is no cache folder
+	skip      []string // paths that are never read: credentials, and pi-goal's own files
 }
 
 func findFolder(dir, ownFile string) *Folder {
@@ -39,7 +39,7 @@ func findFolder(dir, ownFile string) *Folder {
 
 	credentials := credentialPaths()
 	if holdsHome(f.root) || slices.Contains(credentials, f.root) {
-		f.refusal = errHoldsCredentials
+		f.forbidden = errHoldsCredentials
 	}
 	ownFile = filepath.Join(RealPath(filepath.Dir(ownFile)), filepath.Base(ownFile))
 	for _, absolute := range append(credentials, f.cache, ownFile) {
@@ -50,7 +50,7 @@ func findFolder(dir, ownFile string) *Folder {
 	return f
 }
 
-// InCache returns the path of name in pi-goal's folder of the user's cache. With an error, nothing may be written there.
+// InCache returns the path of name in pi-goal's folder of the user's cache. If it returns an error, the caller must not write there.
 func (f *Folder) InCache(name string) (string, error) {
 	return filepath.Join(f.cache, name), f.cacheErr
 }
@@ -63,8 +63,8 @@ func CacheTrouble(err error) error {
 	return fmt.Errorf("pi-goal's folder in your cache cannot be used (%w); it may be full or read-only", err)
 }
 
-// rootOf returns the repository that encloses dir. It passes over one that
-// ignores dir, where no file would be seen, and over a home folder of dotfiles.
+// rootOf returns the repository that encloses dir, or else dir. It does not use a repository that ignores dir,
+// because no file would be seen there, nor one that tracks the dotfiles of the home folder.
 func rootOf(dir string) string {
 	root := dir
 	for !isRepository(root) {
@@ -111,7 +111,7 @@ func (f *Folder) Relative(absolute string) (path string, inside bool) {
 	return relativeTo(f.root, absolute)
 }
 
-// Absolute returns where one of the workspace's paths is.
+// Absolute returns the absolute path for one of the workspace's paths.
 func (f *Folder) Absolute(path string) string {
 	return filepath.Join(f.root, filepath.FromSlash(path))
 }
@@ -133,13 +133,13 @@ func UnderAny(path string, dirs []string) bool {
 // Skips reports whether path is never to be read, because it holds credentials or pi-goal's own files.
 func (f *Folder) Skips(path string) bool { return UnderAny(path, f.skip) }
 
-// IsFolder reports whether path is a folder, and no link to one.
+// IsFolder reports whether path is a folder. A link to a folder is not.
 func (f *Folder) IsFolder(path string) bool {
 	info, err := os.Lstat(f.Absolute(path))
 	return err == nil && info.IsDir()
 }
 
-// NonFolderAbove returns the link or the file that stands where name needs a folder, if there is one.
+// NonFolderAbove looks at the parent folders of name, and returns one that is a link or a file instead.
 func (f *Folder) NonFolderAbove(name string) (_ fs.FileInfo, found bool) {
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		if info, err := os.Lstat(f.Absolute(dir)); err == nil && !info.IsDir() {
@@ -174,7 +174,7 @@ func (f *Folder) Resolve(path string) (string, error) {
 	if !inside {
 		return "", errors.New("it leads outside the workspace")
 	}
-	return speller{}.below(f.root, inner), nil
+	return diskSpelling{}.relative(f.root, inner), nil
 }
 
 // isRepository accepts a .git folder, and the .git file of a worktree or submodule.
@@ -204,5 +204,5 @@ func FromRoot(w Place, typed string) string {
 	if filepath.IsAbs(typed) {
 		name, _ = relativeTo(w.Root(), typed)
 	}
-	return speller{}.below(w.Root(), name)
+	return diskSpelling{}.relative(w.Root(), name)
 }

@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// This file knows the folders that lie among the project's files and are no part of it. A restore would destroy them.
+// This file recognises folders that lie inside the project but are not part of it.
+// Scans leave them out, because a restore would otherwise destroy them.
 
 var otherToolsFolders = []string{".jj", ".hg", ".svn", ".sl", ".bzr", ".pijul", "_darcs"}
 
@@ -30,10 +31,10 @@ func (w *Workspace) isOtherWorktree(ctx context.Context, dir string) bool {
 		return false
 	}
 	repositoryOf := func(dir string) string {
-		return w.ask(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir")
+		return w.askGit(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir")
 	}
 	repository := repositoryOf(dir)
-	// Beside a bare repository every checkout is a worktree, and those are then the project.
+	// If the repository is bare, every checkout is a worktree, and those worktrees are the project.
 	hasCheckoutHere := path.Base(repository) == ".git" && Encloses(w.root, RealPath(repository))
 	return hasCheckoutHere || (repository != "" && repository == repositoryOf("."))
 }

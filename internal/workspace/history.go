@@ -27,7 +27,7 @@ func (r Repository) commitsSince(ctx context.Context, start string) []commitInfo
 	if start == "" || r.files.Commit(ctx) == start {
 		return nil
 	}
-	log := r.files.ask(ctx, ".", "log", "-z", "--left-right", "--no-show-signature", "--format=%m%n%H%n%s", "--end-of-options", start+"...HEAD", "--")
+	log := r.files.askGit(ctx, ".", "log", "-z", "--left-right", "--no-show-signature", "--format=%m%n%H%n%s", "--end-of-options", start+"...HEAD", "--")
 	var commits []commitInfo
 	for _, record := range git.Fields(log) {
 		side, record, _ := strings.Cut(record, "\n")
@@ -40,8 +40,8 @@ func (r Repository) commitsSince(ctx context.Context, start string) []commitInfo
 // Versions holds, by path, the git IDs of the contents that some commits gave files.
 type Versions map[string][]string
 
-// FromOthers returns the files that, since the commit start, came with fetched
-// commits, or went with commits that are older than the goal, as by a change of branch.
+// FromOthers returns the file versions since the commit start that are not the worker's doing.
+// They came with fetched commits, or came back when HEAD lost commits, as it does on a change of branch.
 func (r Repository) FromOthers(ctx context.Context, start string) Versions {
 	versions := Versions{}
 	commits := r.commitsSince(ctx, start)
@@ -52,7 +52,7 @@ func (r Repository) FromOthers(ctx context.Context, start string) Versions {
 	for _, gained := range []bool{true, false} {
 		var ids strings.Builder
 		for _, commit := range commits {
-			if commit.isGained == gained && (!gained || origin.isAnothers(commit.id)) {
+			if commit.isGained == gained && (!gained || origin.isFromOthers(commit.id)) {
 				ids.WriteString(commit.id + "\n")
 			}
 		}
@@ -63,10 +63,10 @@ func (r Repository) FromOthers(ctx context.Context, start string) Versions {
 	return versions
 }
 
-// addVersions adds the contents that commits left, if they were gained, or else those that they replaced.
+// addVersions adds the contents that the commits wrote, if HEAD has gained them. If it has lost them, it adds those that they had replaced.
 func (r Repository) addVersions(ctx context.Context, versions Versions, commits string, gained bool) {
 	cmd := git.Command(ctx, r.files.root, "diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--no-abbrev")
-	// Without an answer no file counts as others', which is the careful reading.
+	// If git fails, no change is credited to others, which is the safe assumption.
 	out, _ := git.OutputFor(cmd, commits)
 	for record := range slices.Chunk(git.Fields(out), 2) {
 		var oldMode, newMode, oldID, newID string
@@ -85,7 +85,7 @@ func (r Repository) addVersions(ctx context.Context, versions Versions, commits 
 // Touches reports whether any of the commits changed the file at path.
 func (v Versions) Touches(path string) bool { return len(v[path]) > 0 }
 
-// Has reports whether one of the commits left file, which may be zero, with this content.
+// Has reports whether one of the commits gave the file this content. For a zero file, it reports whether one removed it.
 func (v Versions) Has(path string, file File, content []byte) bool {
 	return slices.ContainsFunc(v[path], func(id string) bool {
 		if !file.Exists() {
@@ -97,12 +97,12 @@ func (v Versions) Has(path string, file File, content []byte) bool {
 
 // An Arrival is the commits of others that HEAD has gained. The zero value is none.
 type Arrival struct {
-	// Latest is the last of them. It holds no commit that was made here.
+	// Latest is the newest of them. None of its new ancestors was made in this repository.
 	Latest string
 	Versions
 }
 
-// Arrived returns the commits that HEAD has and none of known has, and that were fetched from another repository.
+// Arrived returns the commits that were fetched from another repository, and that HEAD has gained since the known commits.
 func (r Repository) Arrived(ctx context.Context, known ...string) Arrival {
 	if head := r.files.Commit(ctx); head == "" || slices.Contains(known, "") || slices.Contains(known, head) {
 		return Arrival{}
@@ -112,11 +112,11 @@ func (r Repository) Arrived(ctx context.Context, known ...string) Arrival {
 	arrival := Arrival{Versions: Versions{}}
 	holdsLocal := map[string]bool{}
 	var ids strings.Builder
-	for line := range strings.Lines(r.files.ask(ctx, ".", arguments...)) {
+	for line := range strings.Lines(r.files.askGit(ctx, ".", arguments...)) {
 		commitAndParents := strings.Fields(line)
 		commit := commitAndParents[0]
-		isLocal := !origin.isAnothers(commit) && (!origin.merges[commit] || origin.madeHere[commit])
-		// A merge of others' commits with the worker's holds the worker's too.
+		isLocal := !origin.isFromOthers(commit) && (!origin.merges[commit] || origin.madeHere[commit])
+		// A commit that descends from a local one contains the worker's changes, even if it is only a merge.
 		holdsLocal[commit] = isLocal || slices.ContainsFunc(commitAndParents[1:], func(id string) bool { return holdsLocal[id] })
 		if holdsLocal[commit] {
 			continue
@@ -142,7 +142,7 @@ func (r Repository) Tracked(ctx context.Context, matches func(path string) bool)
 	}
 	var tracked []string
 	for _, dir := range listed.repositories {
-		names, err := r.files.names(ctx, dir, "--cached")
+		names, err := r.files.lsFiles(ctx, dir, "--cached")
 		if err != nil {
 			return nil, err
 		}

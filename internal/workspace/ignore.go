@@ -15,9 +15,9 @@ import (
 	"pi-goal/internal/workspace/stamp"
 )
 
-// ignoreRules are the rules in force at one moment.
+// ignoreRules are git's ignore rules at one moment.
 type ignoreRules struct {
-	// Rules gives the text of one .gitignore for each folder.
+	// Rules holds, by folder, all the rules that apply there, written as one .gitignore.
 	Rules      map[string]string `json:"rules"`
 	IgnoreCase bool              `json:"ignoreCase,omitempty"`
 }
@@ -29,7 +29,7 @@ func IsIgnoreFile(name string) bool { return path.Base(name) == ".gitignore" }
 func (w *Workspace) ignored(ctx context.Context, listed listing) ([]string, error) {
 	var ignored []string
 	for _, dir := range listed.repositories {
-		names, err := w.names(ctx, dir, "--others", "--ignored", "--directory")
+		names, err := w.lsFiles(ctx, dir, "--others", "--ignored", "--directory")
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +56,7 @@ func (w *Workspace) readIgnoreRules(ctx context.Context, listed listing, ignored
 		}
 		add(dir, w.excludesFile(ctx, dir))
 		if isRepository(w.Absolute(dir)) {
-			add(dir, w.ask(ctx, dir, "rev-parse", "--path-format=absolute", "--git-path", "info/exclude"))
+			add(dir, w.askGit(ctx, dir, "rev-parse", "--path-format=absolute", "--git-path", "info/exclude"))
 		}
 	}
 	for _, name := range slices.Concat(listed.paths, ignored) {
@@ -72,12 +72,12 @@ func (w *Workspace) readIgnoreRules(ctx context.Context, listed listing, ignored
 			add(path.Dir(name), w.Absolute(name))
 		}
 	}
-	return ignoreRules{Rules: rules, IgnoreCase: w.ask(ctx, ".", "config", "--bool", "core.ignoreCase") == "true"}
+	return ignoreRules{Rules: rules, IgnoreCase: w.askGit(ctx, ".", "config", "--bool", "core.ignoreCase") == "true"}
 }
 
 // excludesFile returns the user's own file of ignore rules for the repository in dir.
 func (w *Workspace) excludesFile(ctx context.Context, dir string) string {
-	file := w.ask(ctx, dir, "config", "--path", "core.excludesFile")
+	file := w.askGit(ctx, dir, "config", "--path", "core.excludesFile")
 	if file == "" {
 		home, _ := os.UserHomeDir()
 		config := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
@@ -90,7 +90,7 @@ func (w *Workspace) excludesFile(ctx context.Context, dir string) string {
 }
 
 // Hidden lists the files that are ignored now, but not by the rules that base was taken under.
-// It leaves out folders for which matters is false, as they can be vast.
+// It does not look into a folder for which matters is false, since folders can be very large.
 func (w *Workspace) Hidden(ctx context.Context, base Baseline, matters func(folder string) bool) ([]string, error) {
 	listed, err := w.list(ctx)
 	if err != nil {
@@ -127,7 +127,7 @@ func (w *Workspace) Hidden(ctx context.Context, base Baseline, matters func(fold
 	return hidden, nil
 }
 
-// entriesOf lists what can be read in a folder, except .git. Here a folder's name ends in a slash.
+// entriesOf lists a folder, without .git and the skipped paths. The names of folders end in a slash, in the argument too.
 func (w *Workspace) entriesOf(folder string) []string {
 	entries, _ := os.ReadDir(w.Absolute(folder))
 	var names []string
@@ -144,7 +144,7 @@ func (w *Workspace) entriesOf(folder string) []string {
 	return names
 }
 
-// A ruleTree is a temporary folder of nothing but .gitignore files, in which git itself applies old rules.
+// A ruleTree is a temporary folder that holds only .gitignore files. In it, git itself can apply the rules of an earlier moment.
 type ruleTree struct {
 	dir        string
 	ignoreCase bool

@@ -18,31 +18,31 @@ const maxFiles = 300_000
 
 var errTooManyFiles = fmt.Errorf("the folder is too large: it holds more than %d files", maxFiles)
 
-// A listing is the names in a workspace: the tracked files, and the others that ignore rules let through.
+// A listing holds the paths in a workspace: the tracked files, and the untracked ones that are not ignored.
 type listing struct {
 	paths        []string               // sorted
 	repositories []string               // the root, and each nested repository
 	absent       map[string]string      // see [Notes]
 	sparse       map[string]bool        // the tracked paths that git does not expect on the disk
-	folders      map[string]fs.FileMode // the permissions of those that lead to the paths
+	folders      map[string]fs.FileMode // the permissions of each folder that holds one of the paths
 }
 
 func (w *Workspace) list(ctx context.Context) (listing, error) {
-	if w.refusal != nil {
-		return listing{}, w.refusal
+	if w.forbidden != nil {
+		return listing{}, w.forbidden
 	}
 	listed := listing{absent: map[string]string{}, sparse: map[string]bool{}}
 	if err := w.listRepository(ctx, ".", &listed); err != nil {
 		return listing{}, err
 	}
-	w.respell(&listed)
+	w.useDiskCase(&listed)
 	slices.Sort(listed.paths)
 	listed.paths = slices.Compact(listed.paths)
 	w.visitFolders(&listed)
 	return listed, nil
 }
 
-// visitFolders notes the folders' permissions. It drops the tracked paths whose folder
+// visitFolders records the folders' permissions. It drops the tracked paths whose folder
 // has been replaced by a link, because the files behind that link belong to other paths.
 func (w *Workspace) visitFolders(listed *listing) {
 	listed.folders = map[string]fs.FileMode{}
@@ -70,7 +70,7 @@ func (w *Workspace) visitFolders(listed *listing) {
 
 // listRepository adds the repository or plain folder dir to listed, with those nested in it.
 func (w *Workspace) listRepository(ctx context.Context, dir string, listed *listing) error {
-	lines, err := w.names(ctx, dir, "-t", "--stage", "--others")
+	lines, err := w.lsFiles(ctx, dir, "-t", "--stage", "--others")
 	if err != nil {
 		return err
 	}
@@ -131,8 +131,8 @@ func parseIndexLine(line string) indexLine {
 	return entry
 }
 
-// names asks git for the paths in the repository or plain folder dir.
-func (w *Workspace) names(ctx context.Context, dir string, options ...string) ([]string, error) {
+// lsFiles asks git for the paths in the repository or plain folder dir.
+func (w *Workspace) lsFiles(ctx context.Context, dir string, options ...string) ([]string, error) {
 	args := append([]string{"ls-files", "-z", "--exclude-standard"}, options...)
 	absolute := w.Absolute(dir)
 	if _, err := os.Stat(absolute); err != nil {
@@ -140,7 +140,7 @@ func (w *Workspace) names(ctx context.Context, dir string, options ...string) ([
 	}
 	if isRepository(absolute) {
 		out, err := git.Output(git.Command(ctx, absolute, append([]string{"--work-tree", absolute}, args...)...))
-		// A nested repository that git cannot read is listed as a plain folder, so that it blinds nothing else.
+		// A nested repository that git cannot read is listed as a plain folder, so that the rest of the scan still works.
 		if err == nil || dir == "." || errors.Is(err, git.ErrNotInstalled) {
 			return git.Fields(out), err
 		}

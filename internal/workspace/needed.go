@@ -11,7 +11,7 @@ import (
 	"pi-goal/internal/project"
 )
 
-// This file finds the untracked files without which a commit may not work, although the work left them as they were.
+// This file finds untracked files that a commit may need in order to work, although they have not changed since the goal was set.
 
 // neededAmong describes those of the untracked files that the commit may need: any that a
 // committed file names, and any that lies in a folder of the commit, where code may find it by listing.
@@ -40,7 +40,7 @@ func (c commitComparison) neededAmong(ctx context.Context, untracked []string) (
 	return needed, nil
 }
 
-// filesNaming returns, by the [lastWord] of each of the paths, a committed file that holds that word. Documentation does not count.
+// filesNaming maps the [lastWord] of each path to a committed file that contains that word, or else to "". Documentation does not count.
 func (c commitComparison) filesNaming(ctx context.Context, paths []string) (map[string]string, error) {
 	namedBy := map[string]string{}
 	for _, name := range paths {
@@ -50,10 +50,10 @@ func (c commitComparison) filesNaming(ctx context.Context, paths []string) (map[
 		return c.committed[file.Path].ID == "" || project.IsProse(file.Path)
 	})
 	err := c.ReadKept(ctx, readers, func(i int, content []byte) error {
-		for word := range bytes.FieldsFuncSeq(content, endsPath) {
+		for word := range bytes.FieldsFuncSeq(content, isOutsidePath) {
 			names := []string{path.Base(string(word))}
 			if word[0] == '.' {
-				// Node adds this ending to a relative import.
+				// Node adds this extension to a relative import.
 				names = append(names, names[0]+".json")
 			}
 			for _, name := range names {
@@ -67,15 +67,15 @@ func (c commitComparison) filesNaming(ctx context.Context, paths []string) (map[
 	return namedBy, err
 }
 
-// lastWord returns as much of the end of a file's name as a text would hold in one word.
+// lastWord returns the last word of a file's name, such as "rows.csv" for "my rows.csv". Texts are searched word by word.
 func lastWord(name string) string {
-	words := strings.FieldsFunc(path.Base(name), endsPath)
+	words := strings.FieldsFunc(path.Base(name), isOutsidePath)
 	if len(words) == 0 {
 		return name
 	}
 	return words[len(words)-1]
 }
 
-func endsPath(r rune) bool {
+func isOutsidePath(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("./_-", r)
 }

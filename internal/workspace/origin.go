@@ -8,8 +8,8 @@ import (
 	"pi-goal/internal/workspace/git"
 )
 
-// This file reads in the reflogs where commits came from. A commit counts as another's only if they show that git
-// fetched it. Its author proves nothing, and nor does a missing entry, since not every tool that commits writes one.
+// This file uses the reflogs to learn where commits came from. A commit counts as someone else's only if they show that git
+// fetched it. Its author proves nothing. Nor does a missing entry, since not every tool that commits writes one.
 
 // These match the beginning of a reflog's entry, which names the command that wrote it.
 var (
@@ -24,18 +24,18 @@ var (
 type origins struct {
 	fetched  map[string]bool
 	madeHere map[string]bool
-	// merges holds those that git made by itself, and that so have no change of their own.
+	// merges holds the merges that git made without a conflict. They have no changes of their own.
 	merges map[string]bool
 }
 
-// isAnothers reports whether a commit came from another repository.
-func (o origins) isAnothers(id string) bool { return o.fetched[id] && !o.madeHere[id] }
+// isFromOthers reports whether a commit came from another repository.
+func (o origins) isFromOthers(id string) bool { return o.fetched[id] && !o.madeHere[id] }
 
-// originsSince returns the origins of the commits that none of known has.
+// originsSince returns the origins of the commits that are not ancestors of the known ones.
 func (r Repository) originsSince(ctx context.Context, known ...string) origins {
 	o := origins{fetched: map[string]bool{}, madeHere: map[string]bool{}, merges: map[string]bool{}}
 	var revisions strings.Builder
-	for line := range strings.Lines(r.files.ask(ctx, ".", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "--all", "HEAD", "--")) {
+	for line := range strings.Lines(r.files.askGit(ctx, ".", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "--all", "HEAD", "--")) {
 		id, action, _ := strings.Cut(line, " ")
 		switch {
 		case !moves.MatchString(action), replays.MatchString(action):
@@ -54,7 +54,7 @@ func (r Repository) originsSince(ctx context.Context, known ...string) origins {
 		revisions.WriteString("^" + commit + "\n")
 	}
 	cmd := git.Command(ctx, r.files.root, "rev-list", "--stdin")
-	// Without an answer no commit counts as another's, which is the careful reading.
+	// If git fails, no commit counts as someone else's, which is the safe assumption.
 	out, _ := git.OutputFor(cmd, revisions.String())
 	for id := range strings.FieldsSeq(out) {
 		o.fetched[id] = true

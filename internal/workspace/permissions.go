@@ -16,9 +16,10 @@ const (
 // and without the rest a restore could bring a private file back for everyone to read.
 // The zero value means that they are not known, as in a baseline of version 0.1.0.
 type Permissions struct {
-	// Usual is what most files have, less the executable bits.
+	// Usual is the permissions that most files have, without the executable bits.
 	Usual fs.FileMode `json:"usual"`
-	// Unusual holds the other files, and the folders that differ from an executable file. Each path is quoted, because JSON would alter one that is not UTF-8.
+	// Unusual holds the permissions of the files that differ from Usual, and of the folders that differ from a usual executable file.
+	// Each path is quoted, because JSON would alter one that is not UTF-8.
 	Unusual map[string]fs.FileMode `json:"unusual,omitempty"`
 }
 
@@ -27,14 +28,14 @@ func (w *Workspace) LatestPermissions() Permissions {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var counts [fs.ModePerm + 1]int
-	for _, file := range w.known {
+	for _, file := range w.scanned {
 		if !file.IsLink() {
 			counts[file.permissions&^executeBits]++
 		}
 	}
 	mostCommon := slices.Index(counts[:], slices.Max(counts[:]))
 	found := Permissions{Usual: fs.FileMode(mostCommon), Unusual: map[string]fs.FileMode{}}
-	for _, file := range w.known {
+	for _, file := range w.scanned {
 		if !file.IsLink() && file.permissions != WithExecuteBitsOf(file.File, found.Usual) {
 			found.Unusual[strconv.Quote(file.Path)] = file.permissions
 		}
@@ -70,7 +71,8 @@ func (p Permissions) Equal(other Permissions) bool {
 	return p.Usual == other.Usual && maps.Equal(p.Unusual, other.Unusual)
 }
 
-// WithExecuteBitsOf lets whoever may read an executable file run it, and lets nobody run any other file.
+// WithExecuteBitsOf returns bits with the executable bits that suit the file.
+// An executable file gets one for each read bit, and any other file gets none.
 func WithExecuteBitsOf(file File, bits fs.FileMode) fs.FileMode {
 	const fromReadToExecute = 2
 	bits &^= executeBits

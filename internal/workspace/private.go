@@ -9,10 +9,11 @@ import (
 	"pi-goal/internal/workspace/stamp"
 )
 
-// This file keeps what was ignored when a baseline was taken out of every comparison with it.
+// This file keeps ignored files private. What was ignored when a baseline was taken stays out of every comparison with it,
+// even if the ignore rules change, and is marked if it is moved or copied to a path that is not ignored.
 
-// Which ignored files are known by their content. Secrets are small and lie
-// near the top, so the search goes by depth and leaves out the bulk of node_modules.
+// These limit which ignored files are hashed. Secrets are small and lie near the root,
+// so the search goes breadth first and never reaches the bulk of node_modules.
 const (
 	maxPrivateFiles = 2000
 	maxPrivateSize  = 256 << 10
@@ -20,17 +21,17 @@ const (
 	shortestSettings = 10
 	// longestSettings bounds the work, because the start of each added file is hashed once for each size.
 	longestSettings = 16 << 10
-	// privateHashLength is in hex digits. It makes a chance match unthinkable and keeps the notes small.
+	// privateHashLength is in hex digits. It is long enough to rule out a chance match, and keeps the notes small.
 	privateHashLength = 16
 )
 
-// contentMark identifies a file by its content, and so finds its copies.
-func contentMark(file File) string { return file.ID()[:privateHashLength] }
+// shortHash identifies a file by its content, and so finds its copies.
+func shortHash(file File) string { return file.ID()[:privateHashLength] }
 
-// markIgnored notes the marks of the ignored files nearest the root, and the sizes of those that may be settings.
-func (w *Workspace) markIgnored(ctx context.Context, notes *Notes, ignored []string) {
+// hashIgnored records the hashes of the ignored files nearest the root, and the sizes of those that may be settings.
+func (w *Workspace) hashIgnored(ctx context.Context, notes *Notes, ignored []string) {
 	queue := slices.Clone(ignored)
-	// nearTop counts what is ignored by name, and what lies right in an ignored folder. Those come first in the queue.
+	// The first nearTop entries of the queue are those that git listed, and those that lie directly in a folder that it listed.
 	nearTop := len(ignored)
 	for visited := 0; len(queue) > 0 && visited < len(ignored)+maxPrivateFiles; visited++ {
 		name := queue[0]
@@ -51,8 +52,8 @@ func (w *Workspace) markIgnored(ctx context.Context, notes *Notes, ignored []str
 		if err != nil {
 			continue
 		}
-		notes.Private = append(notes.Private, contentMark(File{Hash: BlobHash(content)}))
-		// What lies deeper, or is source, was most likely built, and begins as many other files do.
+		notes.Private = append(notes.Private, shortHash(File{Hash: BlobHash(content)}))
+		// A deeper file, or a source file, was most likely built. Many other files begin as it does, so it must not match by its beginning.
 		mayBeSettings := visited < nearTop && !project.IsSource(name)
 		if mayBeSettings && len(content) >= shortestSettings && len(content) <= longestSettings {
 			notes.PrivateSizes = append(notes.PrivateSizes, len(content))
@@ -63,7 +64,7 @@ func (w *Workspace) markIgnored(ctx context.Context, notes *Notes, ignored []str
 }
 
 // withoutIgnored drops the added files that base's rules ignore, and marks those that
-// are a moved or copied ignored file. What base pins is compared all the same.
+// are a moved or copied ignored file. It keeps the files that base pins.
 func (w *Workspace) withoutIgnored(ctx context.Context, base Baseline, changes []Change) ([]Change, error) {
 	var added []string
 	for i, change := range changes {
@@ -87,8 +88,8 @@ func (w *Workspace) withoutIgnored(ctx context.Context, base Baseline, changes [
 	return slices.DeleteFunc(changes, func(c Change) bool { return ignored[c.Path] }), nil
 }
 
-// wasIgnoredFile reports whether a change has put there a file that was ignored when base was taken.
-// Only content decides: the file has all of it, or is new and begins with all of it.
+// wasIgnoredFile reports whether a changed file now holds what an ignored file held when base was taken.
+// Either its content is the same, or it is new and begins with that content.
 func (w *Workspace) wasIgnoredFile(ctx context.Context, base Baseline, change Change) bool {
 	if len(base.Private) == 0 || base.IsPinned(change.Path) || base.wasVisible(change.Path) {
 		return false
@@ -106,10 +107,10 @@ func (w *Workspace) wasIgnoredFile(ctx context.Context, base Baseline, change Ch
 	})
 }
 
-// wasOnlyIgnored reports whether an ignored file had this content. Content that was in plain sight too is no secret.
+// wasOnlyIgnored reports whether an ignored file had this content, and no other file did. Content that was visible anyway is no secret.
 func (b Baseline) wasOnlyIgnored(file File) bool {
-	_, isMarked := slices.BinarySearch(b.Private, contentMark(file))
-	return isMarked && !slices.ContainsFunc(b.Files, func(f File) bool { return f.Hash == file.Hash && !b.IsPinned(f.Path) })
+	_, wasIgnored := slices.BinarySearch(b.Private, shortHash(file))
+	return wasIgnored && !slices.ContainsFunc(b.Files, func(f File) bool { return f.Hash == file.Hash && !b.IsPinned(f.Path) })
 }
 
 func (b Baseline) wasVisible(path string) bool {

@@ -13,34 +13,35 @@ import (
 	"pi-goal/internal/workspace/stamp"
 )
 
-type seenFile struct {
+// A scannedFile is a file with what a later scan needs to tell whether it must be read again.
+type scannedFile struct {
 	File
 	permissions fs.FileMode
-	stamp       stamp.Stamp // zero if it cannot be trusted
+	stamp       stamp.Stamp // zero if the file was too new for its stamp to be trusted
 }
 
-// Scan returns the tracked files, and the others that ignore rules let through.
+// Scan returns the tracked files, and the untracked ones that are not ignored.
 func (w *Workspace) Scan(ctx context.Context) (Snapshot, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	// The files of the last scan are looked at while git lists today's.
+	// While git lists the files, those of the last scan are already checked for changes.
 	var refresh sync.WaitGroup
-	refresh.Go(func() { w.refresh(ctx, w.known) })
+	refresh.Go(func() { w.refresh(ctx, w.scanned) })
 	listed, err := w.list(ctx)
 	refresh.Wait()
 	if err != nil {
 		return Snapshot{}, err
 	}
-	if w.known, err = w.identify(ctx, listed.paths, w.known); err != nil {
+	if w.scanned, err = w.scanPaths(ctx, listed.paths, w.scanned); err != nil {
 		return Snapshot{}, err
 	}
 	w.folders = listed.folders
 	w.repositories = listed.repositories
-	files := filesOf(w.known)
+	files := filesOf(w.scanned)
 	return Snapshot{Fingerprint: Fingerprint(files, w.VolatileTest()), Files: files}, nil
 }
 
-// VolatileTest returns the test that was last given to [Workspace.Disregard].
+// VolatileTest returns the function that was last given to [Workspace.Disregard]. Until then, no file is volatile.
 func (w *Workspace) VolatileTest() func(path string) bool {
 	if given := w.isVolatile.Load(); given != nil {
 		return *given
@@ -51,7 +52,7 @@ func (w *Workspace) VolatileTest() func(path string) bool {
 // Disregard leaves files that change by themselves out of every later fingerprint and restore. The scans still list them.
 func (w *Workspace) Disregard(isVolatile func(path string) bool) { w.isVolatile.Store(&isVolatile) }
 
-func filesOf(seen []seenFile) Files {
+func filesOf(seen []scannedFile) Files {
 	files := make(Files, len(seen))
 	for i, file := range seen {
 		files[i] = file.File
@@ -59,10 +60,10 @@ func filesOf(seen []seenFile) Files {
 	return files
 }
 
-// identify returns the files among the sorted paths, taking from fresh what it holds.
-func (w *Workspace) identify(ctx context.Context, paths []string, fresh []seenFile) ([]seenFile, error) {
-	files := make([]seenFile, len(paths))
-	var unread []seenFile
+// scanPaths returns the files that exist at the sorted paths. It reads only those that fresh, which must be up to date, lacks.
+func (w *Workspace) scanPaths(ctx context.Context, paths []string, fresh []scannedFile) ([]scannedFile, error) {
+	files := make([]scannedFile, len(paths))
+	var unread []scannedFile
 	for i, path := range paths {
 		for len(fresh) > 0 && fresh[0].Path < path {
 			fresh = fresh[1:]
@@ -72,7 +73,7 @@ func (w *Workspace) identify(ctx context.Context, paths []string, fresh []seenFi
 			// The old string would keep the whole of the last listing in memory.
 			files[i].Path = path
 		} else {
-			unread = append(unread, seenFile{File: File{Path: path}})
+			unread = append(unread, scannedFile{File: File{Path: path}})
 		}
 	}
 	w.refresh(ctx, unread)
@@ -85,11 +86,11 @@ func (w *Workspace) identify(ctx context.Context, paths []string, fresh []seenFi
 			unread = unread[1:]
 		}
 	}
-	return slices.DeleteFunc(files, func(f seenFile) bool { return !f.Exists() }), nil
+	return slices.DeleteFunc(files, func(f scannedFile) bool { return !f.Exists() }), nil
 }
 
-// refresh brings files up to date in place. One that is gone is left without a mode, as are all once ctx ends.
-func (w *Workspace) refresh(ctx context.Context, files []seenFile) {
+// refresh brings files up to date in place. A file that is gone loses its mode. So does every file that is reached after ctx has ended.
+func (w *Workspace) refresh(ctx context.Context, files []scannedFile) {
 	const maxWorkers = 8
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	var group sync.WaitGroup
@@ -105,17 +106,17 @@ func (w *Workspace) refresh(ctx context.Context, files []seenFile) {
 
 // Look returns one file as it is now, with its permissions. If there is none, the file has only its path.
 func (w *Workspace) Look(ctx context.Context, path string) (File, fs.FileMode) {
-	file := seenFile{File: File{Path: path}}
+	file := scannedFile{File: File{Path: path}}
 	w.refreshOne(ctx, &file)
 	return file.File, file.permissions
 }
 
-func (w *Workspace) refreshOne(ctx context.Context, file *seenFile) {
+func (w *Workspace) refreshOne(ctx context.Context, file *scannedFile) {
 	err := w.hashIfChanged(ctx, file)
 	if err == nil {
 		return
 	}
-	*file = seenFile{File: File{Path: file.Path}}
+	*file = scannedFile{File: File{Path: file.Path}}
 	isGone := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 	if !isGone && ctx.Err() == nil {
 		file.Mode = ModeFile
@@ -123,7 +124,7 @@ func (w *Workspace) refreshOne(ctx context.Context, file *seenFile) {
 	}
 }
 
-func (w *Workspace) hashIfChanged(ctx context.Context, file *seenFile) error {
+func (w *Workspace) hashIfChanged(ctx context.Context, file *scannedFile) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}

@@ -11,17 +11,17 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// This file gives one name to a file that the disk accepts under several. The usual disks of
+// This file chooses one name for a file that the disk accepts under several spellings. The usual disks of
 // macOS and Windows ignore letter case, and those of macOS also ignore how an accent is encoded.
 
 // Folded returns what all the spellings of a name have in common on a disk that ignores letter case and the encoding of accents.
 func Folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
-// A speller looks names up on the disk. It holds the sorted names in each folder that it has read, so use it only briefly.
-type speller map[string][]string
+// A diskSpelling looks names up on the disk. It caches the sorted names of each folder that it has read, so it soon goes stale.
+type diskSpelling map[string][]string
 
 // nameIn returns a name as the folder dir lists it. A name that does not exist is returned as it is.
-func (s speller) nameIn(dir, name string) string {
+func (s diskSpelling) nameIn(dir, name string) string {
 	names, isRead := s[dir]
 	if !isRead {
 		if !mayHaveOtherSpelling(dir, name) {
@@ -64,7 +64,7 @@ func namesIn(dir string) []string {
 }
 
 // absolute returns an absolute path with each name as the disk has it.
-func (s speller) absolute(name string) string {
+func (s diskSpelling) absolute(name string) string {
 	parent := filepath.Dir(name)
 	if parent == name {
 		return name
@@ -73,40 +73,40 @@ func (s speller) absolute(name string) string {
 	return filepath.Join(parent, s.nameIn(parent, filepath.Base(name)))
 }
 
-// below returns a slash-separated path below root in the letter case that the disk has.
+// relative returns a slash-separated path below root in the letter case that the disk has.
 // Accents keep their encoding, because git on macOS composes them whatever the disk holds.
-func (s speller) below(root, name string) string {
+func (s diskSpelling) relative(root, name string) string {
 	if name == "." || !filepath.IsLocal(name) {
 		return name
 	}
-	dir, base := s.below(root, path.Dir(name)), path.Base(name)
+	dir, base := s.relative(root, path.Dir(name)), path.Base(name)
 	if listed := s.nameIn(filepath.Join(root, dir), base); listed != base && norm.NFC.String(listed) != norm.NFC.String(base) {
 		base = listed
 	}
 	return path.Join(dir, base)
 }
 
-// respell gives the listed paths the letter case that the disk has.
+// useDiskCase gives the listed paths the letter case that the disk has.
 // Where the disk ignores case, git goes on listing a tracked file by its old name after `mv Readme.md README.md`.
-func (w *Workspace) respell(listed *listing) {
+func (w *Workspace) useDiskCase(listed *listing) {
 	ignoresCase := func(repository string) bool { return exists(w.Absolute(repository + "/.GIT")) }
 	if !slices.ContainsFunc(listed.repositories, ignoresCase) {
 		return
 	}
-	names := speller{}
-	// namesByFolder holds the names in each folder that the disk spells as git does. Most files need no more than a look there.
+	names := diskSpelling{}
+	// For each folder whose own path git spells correctly, namesByFolder holds its entries. Most files are found there unchanged.
 	namesByFolder := map[string][]string{}
 	for i, name := range listed.paths {
 		dir, base := path.Split(name)
 		siblings, isRead := namesByFolder[dir]
 		if !isRead {
-			if folder := path.Clean(dir); names.below(w.root, folder) == folder {
+			if folder := path.Clean(dir); names.relative(w.root, folder) == folder {
 				siblings = namesIn(w.Absolute(folder))
 			}
 			namesByFolder[dir] = siblings
 		}
 		if _, isExact := slices.BinarySearch(siblings, base); !isExact {
-			listed.paths[i] = names.below(w.root, name)
+			listed.paths[i] = names.relative(w.root, name)
 		}
 	}
 }
@@ -122,9 +122,9 @@ func (w *Workspace) holdsAsComposed(known Files, name string) bool {
 	return err == nil && otherErr == nil && os.SameFile(one, other)
 }
 
-// respeller returns a function that gives the name in files for a committed name that files has only in another letter case.
-// It gives any other name back, and every name where the disk tells the two apart.
-func (w *Workspace) respeller(files Files) func(committed string) string {
+// diskNames returns a function that turns a committed name into its spelling in files, if the two differ only in letter case.
+// It returns other names unchanged, and on a disk that distinguishes case it returns every name unchanged.
+func (w *Workspace) diskNames(files Files) func(committed string) string {
 	byFolded := map[string]string{}
 	if exists(w.Absolute(".GIT")) {
 		for _, file := range files {

@@ -23,9 +23,9 @@ type CommitCheck struct {
 	// Start is zero if the store has lost it. Every file then counts as changed since.
 	Audited, Start Baseline
 	StartCommit    string // the project's HEAD at the start
-	// MayStayUntracked reports whether an audited file that git does not track need not be committed.
-	// One that is as at the start must be all the same, if the commit shows signs of needing it.
-	MayStayUntracked func(path string, isAsAtStart bool) bool
+	// MayStayUntracked reports whether an audited file that git does not track may be missing from the commit.
+	// Even so, an unchanged file is reported as missing if the commit seems to need it.
+	MayStayUntracked func(path string, isUnchanged bool) bool
 	// IsVolatile reports whether a file changes by itself, and so is not compared.
 	IsVolatile func(path string) bool
 }
@@ -35,7 +35,7 @@ type CommitCheck struct {
 func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]string, error) {
 	commit := r.commitNamed(ctx, check.Revision)
 	if commit == "" {
-		return nil, cmp.Or(r.distrust(ctx), fmt.Errorf("git knows no commit %q", check.Revision))
+		return nil, cmp.Or(r.checkTrusted(ctx), fmt.Errorf("git knows no commit %q", check.Revision))
 	}
 	c := commitComparison{CommitCheck: check}
 	c.IsVolatile = func(name string) bool { return project.IsFolderView(name) || check.IsVolatile(name) }
@@ -49,7 +49,7 @@ func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]strin
 		}
 		c.startIsLost = err != nil
 	}
-	c.keepOldSpellings(c.Origin.files.respeller(c.Start.Files))
+	c.keepOldSpellings(c.Origin.files.diskNames(c.Start.Files))
 	if c.tracked, err = r.Tracked(ctx, func(name string) bool { return c.committed[name].ID == "" }); err != nil {
 		return nil, err
 	}
@@ -59,19 +59,19 @@ func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]strin
 		return nil, err
 	}
 	differing, err := r.differingFiles(ctx, c)
-	return slices.Concat(missing, needed, c.surplus(), differing), err
+	return slices.Concat(missing, needed, c.extra(), differing), err
 }
 
 // A commitComparison is a CommitCheck with what git says of the project.
 type commitComparison struct {
 	CommitCheck
 	committed, atStart map[string]committedEntry // the files of the commit, and of StartCommit
-	startIsLost        bool                      // so any file may have been tracked then
+	startIsLost        bool                      // StartCommit cannot be read, so any file may have been tracked then
 	tracked            []string                  // the files that git tracks now, and the commit lacks
 }
 
 // keepOldSpellings gives a committed file the name on disk, where the two differed in letter case before the goal began.
-// A difference that arose later stays one, because the commit would not work on a disk that minds case.
+// A difference that arose later is still reported, because the commit would not work on a disk that distinguishes case.
 func (c commitComparison) keepOldSpellings(asAtStart func(committed string) string) {
 	for _, name := range slices.Collect(maps.Keys(c.atStart)) {
 		onDisk := asAtStart(name)
@@ -86,7 +86,7 @@ func (c commitComparison) keepOldSpellings(asAtStart func(committed string) stri
 }
 
 // missing describes what was audited and is not in the commit.
-// oldUntracked lists the files that it passes over because they are untracked, and as they were at the start.
+// oldUntracked lists the files that it excuses because they are untracked and have not changed since the start.
 func (c commitComparison) missing() (missing, oldUntracked []string) {
 	submodules := c.absentSubmodules()
 	for _, file := range c.Audited.Unpinned() {
@@ -96,7 +96,7 @@ func (c commitComparison) missing() (missing, oldUntracked []string) {
 		atStart, _ := c.Start.Find(file.Path)
 		_, wasTracked := c.atStart[file.Path]
 		isUntracked := !wasTracked && !c.startIsLost && !slices.Contains(c.tracked, file.Path)
-		// The commit of a submodule that is not checked out answers for its unchanged files.
+		// If a submodule is not checked out here, its commit ID vouches for its unchanged files.
 		isInSubmodule := atStart == file && UnderAny(file.Path, submodules)
 		isExcused := isUntracked && c.MayStayUntracked(file.Path, atStart == file)
 		switch {
@@ -135,24 +135,24 @@ func (c commitComparison) commitHolds(dir string) bool {
 	return false
 }
 
-// surplus describes what is in the commit and was not audited.
-func (c commitComparison) surplus() []string {
+// extra describes what is in the commit and was not audited.
+func (c commitComparison) extra() []string {
 	notCheckedOut := slices.Collect(maps.Keys(c.Audited.Absent))
-	var surplus []string
+	var extra []string
 	for _, name := range slices.Sorted(maps.Keys(c.committed)) {
 		entry := c.committed[name]
 		if entry.Mode == modeSubmodule {
 			if entry.ID != cmp.Or(c.Audited.Absent[name], c.Audited.Nested[name]) {
-				surplus = append(surplus, name+" (a submodule at another commit)")
+				extra = append(extra, name+" (a submodule at another commit)")
 			}
 			continue
 		}
 		wasNotCheckedOut := !c.Start.Has(name) && c.atStart[name] == entry && UnderAny(name, notCheckedOut)
 		if !c.Audited.Has(name) && !wasNotCheckedOut && !c.IsVolatile(name) {
-			surplus = append(surplus, name+" (only in the commit)")
+			extra = append(extra, name+" (only in the commit)")
 		}
 	}
-	return surplus
+	return extra
 }
 
 // differingFiles describes the files that are in both, but not as git would store the audited ones.
@@ -163,7 +163,7 @@ func (r Repository) differingFiles(ctx context.Context, c commitComparison) ([]s
 	})
 	modes := r.modesOf(ctx, ".")
 	var differing []string
-	var unequal []File // as bytes, which git's filters may explain
+	var unequal []File // their bytes differ from the commit's, but git's filters may explain that
 	err := c.ReadKept(ctx, inBoth, func(i int, content []byte) error {
 		file := inBoth[i]
 		entry := c.committed[file.Path]
@@ -195,8 +195,8 @@ func (r Repository) differingFiles(ctx context.Context, c commitComparison) ([]s
 	return differing, err
 }
 
-// hashInPlace returns, by path, the IDs under which git would store those of files that are on disk just as they were audited.
-// It takes one git for each repository, however many files a filter or a line ending applies to.
+// hashInPlace returns, by path, the IDs under which git would store the files. It omits those that have changed since the audit.
+// It runs git once for each repository, however many files a filter or a line ending applies to.
 func (r Repository) hashInPlace(ctx context.Context, committed map[string]committedEntry, files []File) map[string]string {
 	byRepository := map[string][]string{}
 	for _, file := range files {
@@ -212,7 +212,7 @@ func (r Repository) hashInPlace(ctx context.Context, committed map[string]commit
 			input.WriteString(git.QuotePath(committed[name].Path) + "\n")
 		}
 		cmd := git.Command(ctx, r.files.Absolute(repository), "hash-object", "--stdin-paths")
-		// Without an answer, each file is hashed by itself.
+		// If git fails, the caller hashes each file separately.
 		out, _ := git.OutputFor(cmd, input.String())
 		for i, id := range strings.Fields(out) {
 			ids[paths[i]] = id

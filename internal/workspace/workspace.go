@@ -1,6 +1,10 @@
 // Package workspace reads a project's files and its git repository. It changes neither.
 //
-// Files are read here and not through git, so none of git's hooks, filters or index flags applies.
+// Git only lists the files. This package reads them itself, so none of git's hooks, filters or index flags applies.
+//
+// [Files] is the workspace at one moment. [Workspace.Scan] returns them as a [Snapshot], which adds their fingerprint.
+// [Workspace.Survey] returns them as a [Baseline], which also adds the ignore rules of that moment.
+// Comparing two moments gives a [Change] for each file that differs.
 package workspace
 
 import (
@@ -17,16 +21,17 @@ import (
 type Workspace struct {
 	*Folder
 
-	mu    sync.Mutex // A cancelled scan may still be ending as the next begins.
-	known []seenFile // the last scan, sorted by path
-	// folders and repositories are those of the last scan's listing.
+	// mu guards what the latest scan found. A cancelled scan may still be ending as the next begins.
+	mu           sync.Mutex
+	scanned      []scannedFile // sorted by path
 	folders      map[string]fs.FileMode
 	repositories []string
 
 	isVolatile atomic.Pointer[func(path string) bool]
 }
 
-// Open returns the workspace of dir, less the file ownFile. It writes nothing.
+// Open returns the workspace that holds dir. It writes nothing.
+// ownFile, such as the session's file, is left out of every scan. It may be empty.
 func Open(dir, ownFile string) *Workspace { return &Workspace{Folder: findFolder(dir, ownFile)} }
 
 // Commit returns the repository's current commit, or "" if it has none.
@@ -53,11 +58,11 @@ func (w *Workspace) NestedCommits(ctx context.Context) map[string]string {
 
 // resolve returns the ID of what revision names in the repository dir, or "" if it names nothing.
 func (w *Workspace) resolve(ctx context.Context, dir, revision string) string {
-	return w.ask(ctx, dir, "rev-parse", "--quiet", "--verify", "--end-of-options", revision)
+	return w.askGit(ctx, dir, "rev-parse", "--quiet", "--verify", "--end-of-options", revision)
 }
 
-// ask returns git's one-line answer in the folder dir, or "" if it has none.
-func (w *Workspace) ask(ctx context.Context, dir string, args ...string) string {
+// askGit returns what git prints in the folder dir, without the last line break. It returns "" if git fails.
+func (w *Workspace) askGit(ctx context.Context, dir string, args ...string) string {
 	out, _ := git.Output(git.Command(ctx, w.Absolute(dir), args...))
 	return strings.TrimSuffix(out, "\n")
 }

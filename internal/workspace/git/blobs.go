@@ -29,7 +29,8 @@ func OpenBlobs(cmd *exec.Cmd, ids []string) (*BlobReader, error) {
 	return &BlobReader{cmd: cmd, out: bufio.NewReader(pipe)}, cmd.Start()
 }
 
-// Next returns what read makes of the next object, or an error if git does not have it. read must read all of it.
+// Next passes the next object to read, and returns the result. read must consume the whole object.
+// Next returns an error if git does not have the object.
 func (r *BlobReader) Next(read func(content io.Reader, size int64) ([]byte, error)) ([]byte, error) {
 	header, err := r.out.ReadString('\n')
 	if err != nil {
@@ -50,7 +51,7 @@ func (r *BlobReader) Next(read func(content io.Reader, size int64) ([]byte, erro
 // Close ends git.
 func (r *BlobReader) Close() {
 	if r.cmd != nil {
-		// Whatever went wrong has shown in Next.
+		// Next has already reported any failure.
 		_ = r.cmd.Process.Kill()
 		_ = r.cmd.Wait()
 	}

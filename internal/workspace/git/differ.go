@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// functionPatterns chooses, by a file's ending, git's way of finding the function that encloses a change.
+// functionPatterns chooses, by a file's extension, git's way of finding the function that encloses a change.
 const functionPatterns = "*.go diff=golang\n*.py diff=python\n*.rs diff=rust\n*.java diff=java\n*.kt diff=kotlin\n*.rb diff=ruby\n" +
 	"*.sh diff=bash\n*.php diff=php\n*.cs diff=csharp\n*.cpp diff=cpp\n*.md diff=markdown\n"
 
@@ -22,7 +22,7 @@ type Differ struct {
 	pairs int
 }
 
-// NewDiffer returns a differ that holds no pair yet.
+// NewDiffer returns an empty differ.
 func NewDiffer() (*Differ, error) {
 	dir, err := os.MkdirTemp("", "pi-goal-diff-")
 	if err != nil {
@@ -42,11 +42,11 @@ func (d *Differ) Close() { _ = os.RemoveAll(d.dir) }
 func (d *Differ) Add(name string, before, after []byte) (int, error) {
 	position := d.pairs
 	d.pairs++
-	ending := path.Ext(name)
-	if !strings.Contains(functionPatterns, "*"+ending+" ") {
-		ending = ".txt"
+	extension := path.Ext(name)
+	if !strings.Contains(functionPatterns, "*"+extension+" ") {
+		extension = ".txt"
 	}
-	file := strconv.Itoa(position) + ending
+	file := strconv.Itoa(position) + extension
 	return position, errors.Join(
 		os.WriteFile(filepath.Join(d.dir, "old", file), before, 0o600),
 		os.WriteFile(filepath.Join(d.dir, "new", file), after, 0o600),
@@ -62,7 +62,7 @@ func (d *Differ) Patches(ctx context.Context, visit func(position int, line stri
 	inHunks := false
 	err := EachLine(cmd, func(raw []byte) error {
 		line := strings.TrimSuffix(string(raw), "\n")
-		// Each line of a hunk begins with a sign or a space, so none can pass for a header.
+		// Each line of a hunk begins with a sign or a space, so none can be mistaken for a header.
 		if strings.HasPrefix(line, "diff --git ") {
 			_, _ = fmt.Sscanf(line, "diff --git old/%d", &position)
 			inHunks = false

@@ -1,4 +1,4 @@
-// Package git runs git so that it changes nothing unasked, and reads what it prints.
+// Package git runs git without side effects on the user's repository, and reads what it prints.
 package git
 
 import (
@@ -15,7 +15,7 @@ import (
 	"strings"
 )
 
-// NoFile is how git spells a file that is empty. Git for Windows takes this too, where some of its builds refuse NUL.
+// NoFile is the path to give git for an empty file. It works on Windows too, where some builds of git refuse NUL.
 const NoFile = "/dev/null"
 
 // ErrNotInstalled says that there is no git to run.
@@ -32,7 +32,7 @@ func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	harmless := []string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + NoFile}
 	cmd := exec.CommandContext(ctx, "git", append(harmless, args...)...)
 	cmd.Dir = dir
-	// Inside a git hook, GIT_DIR and its kin point at the hook's repository.
+	// Inside a git hook, GIT_DIR and similar variables point at the hook's repository.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		isKept := strings.HasPrefix(variable, "GIT_CONFIG_") || strings.HasPrefix(variable, "GIT_EXEC_PATH=")
 		return strings.HasPrefix(variable, "GIT_") && !isKept
@@ -73,7 +73,7 @@ func ExitedWith(err error, code int) bool {
 	return hasExited && exit.ExitCode() == code
 }
 
-// EachLine runs cmd and calls visit with each line that it prints, so that a vast output is never held whole.
+// EachLine runs cmd and calls visit with each line that it prints, so that a large output is never held in memory.
 func EachLine(cmd *exec.Cmd, visit func(line []byte) error) error {
 	out, err := cmd.StdoutPipe()
 	if err != nil {
@@ -88,7 +88,7 @@ func EachLine(cmd *exec.Cmd, visit func(line []byte) error) error {
 			return cmd.Wait()
 		}
 		if err := visit(line); err != nil {
-			// Git ends by itself once nobody reads, and then has nothing to add to this error.
+			// Closing the pipe ends git. Its exit status would only reflect that, so it is dropped.
 			_ = out.Close()
 			_ = cmd.Wait()
 			return err

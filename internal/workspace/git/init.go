@@ -16,7 +16,7 @@ var (
 )
 
 // EnsureBare makes dir a private, bare repository that names objects by SHA-256.
-// It makes only the parts that are missing, as after a cache cleaner has been through.
+// It makes only the parts that are missing, so it also repairs one from which a cache cleaner has deleted files.
 func EnsureBare(dir string) error {
 	for _, folder := range bareFolders {
 		if err := os.MkdirAll(filepath.Join(dir, folder), 0o700); err != nil {
@@ -35,16 +35,16 @@ func EnsureBare(dir string) error {
 	return nil
 }
 
-// WriteAtomically writes a file aside and renames it, so that another plugin never sees half of it.
+// WriteAtomically writes a temporary file and renames it, so that another plugin never sees half of it.
 func WriteAtomically(path, content string) error {
-	aside, err := os.CreateTemp(filepath.Dir(path), "tmp_")
+	temporary, err := os.CreateTemp(filepath.Dir(path), "tmp_")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(aside.Name())
-	_, err = aside.WriteString(content)
-	if err := errors.Join(err, aside.Close()); err != nil {
+	defer os.Remove(temporary.Name())
+	_, err = temporary.WriteString(content)
+	if err := errors.Join(err, temporary.Close()); err != nil {
 		return err
 	}
-	return os.Rename(aside.Name(), path)
+	return os.Rename(temporary.Name(), path)
 }

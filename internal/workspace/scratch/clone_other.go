@@ -2,5 +2,5 @@
 
 package scratch
 
-// clone leaves the work to io.Copy, which clones by itself on Linux.
+// clone always fails, and so leaves the work to io.Copy, which clones by itself on Linux.
 func clone(_, _ string) bool { return false }

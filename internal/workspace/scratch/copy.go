@@ -1,4 +1,5 @@
-// Package scratch keeps the copy of a workspace in which trials run.
+// Package scratch keeps a disposable copy of a workspace. An audit runs tests there, with some files swapped for
+// their originals, so that the user's own files are never touched.
 package scratch
 
 import (
@@ -37,7 +38,7 @@ func (c Copy) Relocate(text string) string {
 	return string(relocate([]byte(text), c.relocator.moves...))
 }
 
-// A Scratch is the one copy that a workspace has at a time.
+// A Scratch manages the copy of one workspace. There is at most one copy at a time.
 type Scratch struct {
 	source *workspace.Folder
 
@@ -50,7 +51,7 @@ type Scratch struct {
 func Of(source *workspace.Folder) *Scratch { return &Scratch{source: source} }
 
 // PrepareCopy brings the copy up to date with the workspace, making it if need
-// be, and then makes the replacements. It undoes whatever ran there before.
+// be, and then makes the replacements. It undoes whatever earlier commands changed in the copy.
 // now is the latest scan. The copy is valid until the next call.
 func (s *Scratch) PrepareCopy(ctx context.Context, now workspace.Snapshot, replacements []Replacement, since time.Time) (Copy, error) {
 	s.mu.Lock()
@@ -67,12 +68,12 @@ func (s *Scratch) PrepareCopy(ctx context.Context, now workspace.Snapshot, repla
 	}
 	if err != nil {
 		if ctx.Err() == nil {
-			// Half a copy may be what has filled the disk.
+			// The failure may be a full disk, so the partial copy is removed.
 			s.remove()
 		}
 		return Copy{}, err
 	}
-	// Build tools go by modification times. These must look newer than any output
+	// Build tools go by modification times. The project's files must look newer than any output
 	// that was copied, which may have been built from other code or for another folder.
 	touched := time.Now()
 	for _, file := range now.Files {
@@ -112,7 +113,7 @@ func (s *Scratch) RemoveCopy() {
 
 func (s *Scratch) remove() {
 	if s.dir != "" {
-		// What stays is removed by a later plugin.
+		// If this fails, a later plugin removes the copy as abandoned.
 		_ = forceRemove(s.dir)
 	}
 	s.dir = ""
@@ -128,7 +129,7 @@ func (s *Scratch) RemoveAbandonedCopies() {
 	}
 }
 
-// forceRemove removes a tree of our own, even if a test has made folders in it read-only. It follows no link.
+// forceRemove removes a tree inside the copy, even if a test has made folders in it read-only. It follows no link.
 func forceRemove(top string) error {
 	err := os.RemoveAll(top)
 	if !errors.Is(err, fs.ErrPermission) {

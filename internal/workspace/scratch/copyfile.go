@@ -16,9 +16,9 @@ import (
 	"pi-goal/internal/workspace/stamp"
 )
 
-// copyFile makes a real copy. A text file of an environment or a build that names the
-// workspace, as the scripts and .pth files of a Python environment do, names the copy instead.
-func (u *update) copyFile(p place, source stamp.Stamp) error {
+// copyFile copies one file, and never links to it. In the text files of an environment or a build, such as the
+// scripts and .pth files of a Python environment, it replaces the workspace's path with the copy's.
+func (u *update) copyFile(p pathPair, source stamp.Stamp) error {
 	isRewritten := !p.inRepository && u.relocator.rewrites(p.name, source.Size)
 	if !isRewritten && clone(p.from, p.to) {
 		return os.Chtimes(p.to, time.Time{}, time.Unix(0, source.Modified))
@@ -57,9 +57,9 @@ func copyRelocated(out, in *os.File, size int64, moves []move) error {
 	return err
 }
 
-// repository gives the copy of the folder p a repository of its own, with the
+// repository gives the copy of the folder p a git repository of its own, with the
 // same commits and index. It has no remotes, hooks or links to other work trees.
-func (u *update) repository(p place, n *node) error {
+func (u *update) repository(p pathPair, n *node) error {
 	own, common := gitFolders(p.from)
 	to := filepath.Join(p.to, ".git")
 	if copied, err := stamp.Of(to); err != nil || !copied.Mode.IsDir() {
@@ -85,7 +85,7 @@ func (u *update) repository(p place, n *node) error {
 		return err
 	}
 	for name, folder := range sources {
-		u.entry(place{name: ".git", from: folder, to: to, inRepository: true}.child(name), n.children[name])
+		u.entry(pathPair{name: ".git", from: folder, to: to, inRepository: true}.child(name), n.children[name])
 	}
 	original, _ := os.ReadFile(filepath.Join(common, "config"))
 	config := "[core]\n\trepositoryformatversion = 1\n" + strings.Join(diskSetting.FindAllString(string(original), -1), "") +

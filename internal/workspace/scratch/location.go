@@ -12,7 +12,7 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// This file chooses where copies lie.
+// This file chooses where copies are put.
 
 // copiesFolder holds the copies within a location.
 const copiesFolder = "copies"
@@ -21,13 +21,13 @@ var errNoLocation = errors.New("there is no place for it; set TMPDIR to a folder
 
 // A location is a folder of pi-goal's in which copies may lie.
 type location struct {
-	dir string // has no link above it
-	// isShared says that other users can write to its parent, and so may have made it.
+	dir string // its parent is a real path, without links
+	// isShared says that other users can write to its parent, so the folder may have been made by one of them.
 	isShared bool
 }
 
-// locationsFor lists the locations in order of preference, up to the first that suits the workspace.
-// If one does, it is the last.
+// locationsFor lists the locations in order of preference, and stops at the first that suits the workspace.
+// lastSuits is false if none does.
 func locationsFor(source *workspace.Folder) (locations []location, lastSuits bool) {
 	if cache, err := source.InCache(""); err == nil {
 		locations = append(locations, location{dir: workspace.RealPath(cache)})
@@ -62,22 +62,22 @@ func (l location) isSafe() bool {
 // newFolder makes a folder for one copy, which is named for this process.
 func (l location) newFolder() (string, error) {
 	if err := os.MkdirAll(l.dir, 0o700); err != nil {
-		return "", l.trouble(err)
+		return "", l.explain(err)
 	}
 	if !l.isSafe() {
 		return "", fmt.Errorf("%s is not yours alone: it is a link, another user's, or open to others; remove it, or set TMPDIR to another folder", l.dir)
 	}
 	if err := os.Mkdir(l.copies(), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-		return "", l.trouble(err)
+		return "", l.explain(err)
 	}
 	dir, err := os.MkdirTemp(l.copies(), fmt.Sprintf("%d-", os.Getpid()))
 	if err != nil {
-		return "", l.trouble(err)
+		return "", l.explain(err)
 	}
 	return dir, nil
 }
 
-func (l location) trouble(err error) error {
+func (l location) explain(err error) error {
 	if !l.isShared {
 		return workspace.CacheTrouble(err)
 	}

@@ -27,7 +27,7 @@ const (
 
 var errCopyTooLarge = fmt.Errorf("with its ignored files the workspace holds more than %d GiB or %d files", maxCopyBytes>>30, maxCopyFiles)
 
-// A mirror keeps a folder like the workspace. It remembers the stamps on both
+// A mirror keeps a folder identical to the workspace. It remembers the stamps on both
 // sides, so that an update copies only what has changed on either.
 type mirror struct {
 	source    *workspace.Folder
@@ -38,7 +38,7 @@ type mirror struct {
 
 // A node is one file or folder as it was last copied.
 type node struct {
-	source, copied stamp.Stamp // zero if they cannot be trusted
+	source, copied stamp.Stamp // a zero stamp makes the next update copy the file again
 	children       map[string]*node
 }
 
@@ -48,32 +48,32 @@ func newMirror(source *workspace.Folder, to string) *mirror {
 	return m
 }
 
-// An update is one pass over the tree. Folders are done in parallel.
+// An update is one pass over the tree. Folders are updated in parallel.
 type update struct {
 	*mirror
-	ctx   context.Context //nolint:containedctx // it lasts for one call
-	fail  context.CancelCauseFunc
-	since int64 // in Unix nanoseconds
-	idle  chan struct{}
-	group sync.WaitGroup
+	ctx     context.Context //nolint:containedctx // it lasts for one call
+	fail    context.CancelCauseFunc
+	since   int64         // in Unix nanoseconds
+	workers chan struct{} // a semaphore that limits the goroutines
+	group   sync.WaitGroup
 
-	bytes, files atomic.Int64
-	mu           sync.Mutex
-	newer        []string
+	bytes, files  atomic.Int64
+	mu            sync.Mutex
+	modifiedSince []string
 }
 
-// A place is one path on both sides.
-type place struct {
+// A pathPair is the same file or folder in the workspace and in the copy.
+type pathPair struct {
 	name     string // in the workspace
 	from, to string
 	// inRepository says that it is part of git's own data, which is copied byte for byte.
-	inRepository bool
-	links        int // followed on the way here
-	// aliases are the other paths by which the build that this is part of names the workspace.
+	inRepository  bool
+	linksFollowed int // the links out of the workspace that were followed to get here
+	// aliases are further paths for the workspace, which the enclosing CMake build has recorded.
 	aliases []move
 }
 
-func (p place) child(name string) place {
+func (p pathPair) child(name string) pathPair {
 	const separator = string(os.PathSeparator)
 	p.from += separator + name
 	p.to += separator + name
@@ -88,23 +88,24 @@ func (p place) child(name string) place {
 func (m *mirror) update(ctx context.Context, since time.Time) ([]string, error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	u := &update{mirror: m, ctx: ctx, fail: fail, since: since.UnixNano(), idle: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
-	u.entry(place{name: ".", from: m.source.Root(), to: m.to}, &m.top)
+	u := &update{mirror: m, ctx: ctx, fail: fail, since: since.UnixNano(), workers: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
+	u.entry(pathPair{name: ".", from: m.source.Root(), to: m.to}, &m.top)
 	u.group.Wait()
-	return u.newer, context.Cause(ctx)
+	return u.modifiedSince, context.Cause(ctx)
 }
 
 // entry updates one file, link or folder.
-func (u *update) entry(p place, n *node) {
+func (u *update) entry(p pathPair, n *node) {
 	source, err := stamp.Of(p.from)
 	if err == nil && source.Mode&fs.ModeSymlink != 0 {
 		err = u.link(p, n)
 	} else if err == nil {
 		err = u.fileOrFolder(p, n, source)
 	}
-	// What has vanished or cannot be read is left out. A test that needs it fails its control run too.
-	isSourcesFault := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
-	if isSourcesFault {
+	// What has vanished or cannot be read is left out. A test that needs it then fails in the copy
+	// even on the current files, and so the audit does not trust the copy.
+	isUnreadable := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
+	if isUnreadable {
 		*n = node{}
 		err = forceRemove(p.to)
 	}
@@ -113,7 +114,7 @@ func (u *update) entry(p place, n *node) {
 	}
 }
 
-func (u *update) fileOrFolder(p place, n *node, source stamp.Stamp) error {
+func (u *update) fileOrFolder(p pathPair, n *node, source stamp.Stamp) error {
 	if source.Mode.IsDir() {
 		return u.folder(p, n, source)
 	}
@@ -125,7 +126,7 @@ func (u *update) fileOrFolder(p place, n *node, source stamp.Stamp) error {
 	}
 	if source.Modified > u.since && !p.inRepository {
 		u.mu.Lock()
-		u.newer = append(u.newer, p.name)
+		u.modifiedSince = append(u.modifiedSince, p.name)
 		u.mu.Unlock()
 	}
 	if n.source == source {
@@ -142,7 +143,7 @@ func (u *update) fileOrFolder(p place, n *node, source stamp.Stamp) error {
 	return nil
 }
 
-func (u *update) folder(p place, n *node, source stamp.Stamp) error {
+func (u *update) folder(p pathPair, n *node, source stamp.Stamp) error {
 	copied, err := stamp.Of(p.to)
 	if err != nil || !copied.Mode.IsDir() || copied.Mode.Perm()&0o700 != 0o700 {
 		*n = node{}
@@ -170,8 +171,8 @@ func (u *update) folder(p place, n *node, source stamp.Stamp) error {
 	return nil
 }
 
-// child updates one entry of a folder. A subfolder is handed to another goroutine if few are at work.
-func (u *update) child(parent place, name string, n *node) {
+// child updates one entry of a folder. A subfolder is handed to another goroutine if one is free.
+func (u *update) child(parent pathPair, name string, n *node) {
 	p := parent.child(name)
 	if name == ".git" && !parent.inRepository {
 		if err := u.repository(parent, n); err != nil {
@@ -184,18 +185,18 @@ func (u *update) child(parent place, name string, n *node) {
 		return
 	}
 	select {
-	case u.idle <- struct{}{}:
+	case u.workers <- struct{}{}:
 		u.group.Go(func() {
 			u.entry(p, n)
-			<-u.idle
+			<-u.workers
 		})
 	default:
 		u.entry(p, n)
 	}
 }
 
-// relist gives n the entries that the source has now, and removes all others from the copy.
-func (u *update) relist(p place, n *node) error {
+// relist sets the children of n to the entries that the source has now, and removes all others from the copy.
+func (u *update) relist(p pathPair, n *node) error {
 	entries, err := os.ReadDir(p.from)
 	if err != nil {
 		return err
@@ -236,7 +237,7 @@ func removeOthers(dir string, kept map[string]*node) error {
 const maxLinks = 2
 
 // link copies a symbolic link so that nothing can be written through it to the outside of the copy.
-func (u *update) link(p place, n *node) error {
+func (u *update) link(p pathPair, n *node) error {
 	if _, err := os.Stat(p.from); err != nil {
 		return u.danglingLink(p)
 	}
@@ -253,11 +254,11 @@ func (u *update) link(p place, n *node) error {
 		target, _ = filepath.Rel(filepath.Dir(p.to), filepath.Join(u.to, inner))
 	case isProgram:
 		// An interpreter, as in a Python virtual environment, finds its libraries by where it really is.
-	case p.links == maxLinks || workspace.Encloses(target, u.source.Root()) || workspace.Encloses(target, u.to):
+	case p.linksFollowed == maxLinks || workspace.Encloses(target, u.source.Root()) || workspace.Encloses(target, u.to):
 		return fs.ErrNotExist
 	default:
 		p.from = target
-		p.links++
+		p.linksFollowed++
 		return u.fileOrFolder(p, n, source)
 	}
 	*n = node{}
@@ -265,7 +266,7 @@ func (u *update) link(p place, n *node) error {
 }
 
 // danglingLink keeps a link that leads nowhere, unless writing through it would make a file outside the copy.
-func (u *update) danglingLink(p place) error {
+func (u *update) danglingLink(p pathPair) error {
 	target, err := os.Readlink(p.from)
 	if err != nil || leadsOutside(p.name, target) {
 		return fs.ErrNotExist
@@ -318,7 +319,7 @@ func (m *mirror) replace(replacements []Replacement) error {
 	defer root.Close()
 	// Removals come first, because a file may be giving way to a folder.
 	for _, r := range replacements {
-		m.distrust(r.Path)
+		m.invalidate(r.Path)
 		if _, err := root.Lstat(r.Path); err != nil {
 			continue
 		}
@@ -338,8 +339,8 @@ func (m *mirror) replace(replacements []Replacement) error {
 	return nil
 }
 
-// distrust makes the next update look again at a path and the folders that lead to it.
-func (m *mirror) distrust(name string) {
+// invalidate makes the next update look again at a path and the folders that lead to it.
+func (m *mirror) invalidate(name string) {
 	n := &m.top
 	for part := range strings.SplitSeq(name, "/") {
 		n.copied = stamp.Stamp{}

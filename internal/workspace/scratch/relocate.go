@@ -17,19 +17,20 @@ const cmakeCache = "CMakeCache.txt"
 // A move pairs the absolute path of a folder of the workspace with that of its copy.
 type move struct{ from, to string }
 
-// A relocator makes the files of an environment or a build name the copy, where they name the workspace.
+// A relocator replaces the workspace's path with the copy's in the files of an environment or a build.
 // The project's own files are never rewritten: there a path may be data, or a part of another path.
 type relocator struct {
-	// moves has the workspace's root, and each alias by which the user's shell may name it.
+	// moves holds the workspace's root, and each alias by which the user's shell may name it.
 	moves []move
-	own   workspace.Files
+	// visible holds the files that are not ignored.
+	visible workspace.Files
 	// environments holds the folders of environments and builds that no rule ignores.
 	environments []string
 }
 
 // forFiles returns r for a workspace that holds the given files.
 func (r relocator) forFiles(now workspace.Files) relocator {
-	r.own = now
+	r.visible = now
 	r.environments = nil
 	for _, file := range now {
 		isMarker := path.Base(file.Path) == "pyvenv.cfg" || path.Base(file.Path) == cmakeCache
@@ -41,10 +42,10 @@ func (r relocator) forFiles(now workspace.Files) relocator {
 }
 
 var (
-	// buildScript matches what a build system generates. However large, it must not send a build back to the workspace.
+	// buildScript matches what a build system generates. It is rewritten even if it is large, or a build in the copy would write to the workspace.
 	buildScript = regexp.MustCompile(`(^|/)(Makefile\d*|CMakeCache\.txt)$|\.(ninja|make|cmake)$`)
 	installed   = regexp.MustCompile(`(^|/)(node_modules|\.?venv|site-packages)/`)
-	// compiledScript matches code that was installed, or compiled from the project's own, and so has the same strings in it.
+	// compiledScript matches JavaScript that was installed or compiled. It is never rewritten, because its strings come from source code.
 	compiledScript = regexp.MustCompile(`\.([cm]?[jt]sx?|map)$`)
 )
 
@@ -55,14 +56,14 @@ func (r relocator) rewrites(name string, size int64) bool {
 		return false
 	}
 	// A build that was configured among the source has no folder of its own.
-	isBuiltInPlace := r.own.Has(cmakeCache)
-	return !r.own.Has(name) || workspace.UnderAny(name, r.environments) || (isBuiltInPlace && buildScript.MatchString(name)) || installed.MatchString(name)
+	isBuiltInPlace := r.visible.Has(cmakeCache)
+	return !r.visible.Has(name) || workspace.UnderAny(name, r.environments) || (isBuiltInPlace && buildScript.MatchString(name)) || installed.MatchString(name)
 }
 
-// relocate makes the moves in a text. It leaves binary content alone.
+// relocate replaces each move's old path with its new one in a text. It leaves binary content alone.
 func relocate(content []byte, moves ...move) []byte {
 	for _, m := range moves {
-		// The last name is the same however a system spells the path.
+		// Looking for the folder's own name is a cheap first test, which works however the system spells the path.
 		if bytes.Contains(content, []byte(filepath.Base(m.from))) && !bytes.Contains(content, []byte{0}) {
 			content = []byte(text.MoveFolder(string(content), m.from, m.to))
 		}

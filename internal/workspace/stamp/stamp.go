@@ -10,7 +10,7 @@ import (
 // it was read can change again without its timestamps showing it.
 const RacyWindow = 2 * time.Second
 
-// A Stamp is what the file system says of a file without its being read.
+// A Stamp is a file's metadata. If two settled stamps are equal, the file has not changed between them.
 type Stamp struct {
 	Size              int64
 	Modified, changed int64 // in Unix nanoseconds

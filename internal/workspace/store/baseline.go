@@ -6,8 +6,8 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// Keep stores the workspace as it is. Of pins, those that ignore rules leave out
-// altogether are stored too, though they do not count towards the fingerprint.
+// Keep stores the workspace as a baseline. pins names ignored files and folders that
+// are stored too, although they do not count towards the fingerprint.
 func (s *Store) Keep(ctx context.Context, pins []string) (workspace.Baseline, error) {
 	now, err := s.Survey(ctx)
 	if err != nil {
@@ -26,30 +26,30 @@ func (s *Store) Pin(ctx context.Context, base workspace.Baseline, pins []string)
 }
 
 // KeepCommit stores a commit of the project as a baseline, as if it were checked out here.
-// What is ignored, and what is pinned, is as it is now. The result has no fingerprint.
+// The ignore rules and the pinned files are taken from the workspace as it is now. The result has no fingerprint.
 func (s *Store) KeepCommit(ctx context.Context, commit string, pins []string) (workspace.Baseline, error) {
 	now, err := s.Survey(ctx)
 	if err != nil {
 		return workspace.Baseline{}, err
 	}
-	base, source, err := s.Repository().BaselineAt(ctx, commit, now)
+	base, contents, err := s.Repository().BaselineAt(ctx, commit, now)
 	if err != nil {
 		return workspace.Baseline{}, err
 	}
-	return s.keep(ctx, base, now.Files, pins, source)
+	return s.keep(ctx, base, now.Files, pins, contents)
 }
 
 // keep stores base with its pins, as a commit that holds every file.
-func (s *Store) keep(ctx context.Context, base workspace.Baseline, now workspace.Files, pins []string, source workspace.Contents) (workspace.Baseline, error) {
+func (s *Store) keep(ctx context.Context, base workspace.Baseline, now workspace.Files, pins []string, contents workspace.Contents) (workspace.Baseline, error) {
 	base, err := s.WithPins(ctx, base, now, pins)
 	if err != nil {
 		return workspace.Baseline{}, err
 	}
-	if err := s.ensure(); err != nil {
+	if err := s.prepare(); err != nil {
 		return workspace.Baseline{}, err
 	}
 	s.tidyCache(ctx)
-	base.Files, err = s.keepContents(ctx, base.Files, source)
+	base.Files, err = s.keepContents(ctx, base.Files, contents)
 	if err != nil {
 		return workspace.Baseline{}, err
 	}

@@ -8,8 +8,8 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// Checkpoint stores now, which is the latest scan. It writes only what differs
-// from the kept commit previous, unless that is lost. Pins are not kept.
+// Checkpoint stores now, which must be the latest scan. It writes only what differs from the
+// kept commit previous. If that is lost, it stores every file. Pins are not kept.
 func (s *Store) Checkpoint(ctx context.Context, previous string, now workspace.Snapshot) (workspace.Baseline, error) {
 	parent, err := s.recall(ctx, previous)
 	if err != nil {
@@ -50,7 +50,7 @@ func (s *Store) IsKept(ctx context.Context, id string) bool {
 	return id != "" && s.git(ctx, "cat-file", "-e", "--end-of-options", id+"^{commit}").Run() == nil
 }
 
-// Between lists what differs between two kept commits. It leaves out whatever was ignored in the first.
+// Between lists what differs between two kept commits. It leaves out the files that were ignored in the first.
 func (s *Store) Between(ctx context.Context, fromID, toID string) ([]workspace.Change, error) {
 	to, err := s.recall(ctx, toID)
 	if err != nil {
@@ -59,7 +59,7 @@ func (s *Store) Between(ctx context.Context, fromID, toID string) ([]workspace.C
 	return s.ChangesTo(ctx, fromID, to.Snapshot)
 }
 
-// ChangesTo is [Store.Between] for files that need not have been kept.
+// ChangesTo is [Store.Between] with a scan in place of the second commit.
 func (s *Store) ChangesTo(ctx context.Context, fromID string, to workspace.Snapshot) ([]workspace.Change, error) {
 	from, err := s.recall(ctx, fromID)
 	if err != nil {
@@ -68,7 +68,7 @@ func (s *Store) ChangesTo(ctx context.Context, fromID string, to workspace.Snaps
 	return s.changesFrom(ctx, from, to.Files)
 }
 
-// changesFrom is [workspace.Workspace.ChangesFrom], for which a file that has only been checked out since is no change.
+// changesFrom is [workspace.Workspace.ChangesFrom], except that a file does not count as added if it has merely been checked out since.
 func (s *Store) changesFrom(ctx context.Context, from workspace.Baseline, to workspace.Files) ([]workspace.Change, error) {
 	from, err := s.withCheckedOut(ctx, from, to)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 // which in a large project is many times the size of the change.
 type delta struct {
 	Files []deltaFile `json:"files,omitempty"`
-	// Each of the rest is nil where the parent's still holds.
+	// Each of these is nil if it is the same as in the parent.
 	Nested      map[string]string      `json:"nested,omitempty"`
 	Notes       *workspace.Notes       `json:"notes,omitempty"`
 	Permissions *workspace.Permissions `json:"permissions,omitempty"`
@@ -42,7 +42,7 @@ func (s *Store) commitDelta(ctx context.Context, parent workspace.Baseline, d de
 	if err != nil {
 		return workspace.Baseline{}, err
 	}
-	// The tree only keeps git from pruning the contents, so its names are numbers and it has no folders.
+	// The tree's only purpose is to keep git from pruning the contents. So it is flat, and its names are numbers.
 	var tree []workspace.File
 	for i, version := range versions {
 		file := deltaFile{Path: []byte(changes[i].Path), Mode: version.Mode}
@@ -57,7 +57,7 @@ func (s *Store) commitDelta(ctx context.Context, parent workspace.Baseline, d de
 	return next, err
 }
 
-// withDeltas returns b as the deltas, the oldest first, leave it. It changes nothing of b's.
+// withDeltas applies the deltas, which must be in order of age with the oldest first, to a copy of b.
 func withDeltas(b workspace.Baseline, deltas ...delta) workspace.Baseline {
 	latest := map[string]workspace.File{}
 	for _, d := range deltas {

@@ -9,12 +9,12 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// This file finds the files that a restore must leave, because a running program would lose data or fail if they were replaced.
+// This file finds the files that a restore must leave alone, because a running program would lose data or fail if they were replaced.
 
-// isOpenReason says why a file that a program is writing must be left. Its later writes would go to a file that no longer has a name.
+// isOpenReason is given for a file that a program is writing. If the file were replaced, the program's later writes would be lost.
 const isOpenReason = "a running program has it open for writing"
 
-// sqliteCompanions are the endings of the files that SQLite keeps beside a database while it is in use.
+// sqliteCompanions are the suffixes of the files that SQLite keeps beside a database while it is in use.
 var sqliteCompanions = []string{"-wal", "-shm", "-journal"}
 
 // isLiveDatabase reports whether path is a SQLite database that has a companion on disk, or is one of its companions.

@@ -17,14 +17,14 @@ import (
 	"pi-goal/internal/workspace/stamp"
 )
 
-// inUseTest returns a function that says why a running program keeps a file from being replaced, or "" if none does.
-// It sees only the programs that the user may inspect. Where the system does not tell, every existing file has a reason.
-func (s *Store) inUseTest(ctx context.Context) func(path string) string {
+// inUseReasons returns a function that says why a running program keeps a file from being replaced, or "" if none does.
+// It sees only the programs that the user may inspect. If the system cannot list open files, every existing file gets a reason.
+func (s *Store) inUseReasons(ctx context.Context) func(path string) string {
 	openForWriting := sync.OnceValues(func() (inodes, error) {
 		if _, err := os.Stat("/proc/self/fd"); err == nil {
-			return s.writtenByProc(), nil
+			return s.openForWritingByProc(), nil
 		}
-		return writtenByLsof(ctx)
+		return openForWritingByLsof(ctx)
 	})
 	return func(path string) string {
 		file, err := stamp.Of(s.Absolute(path))
@@ -42,12 +42,12 @@ func (s *Store) inUseTest(ctx context.Context) func(path string) string {
 	}
 }
 
-// inodes holds files by their numbers, which are the same however a program has spelled a path.
-// A file of another disk may share a number, and then one file too many is left.
+// inodes is a set of files by their inode numbers, which do not depend on how a program spelled the path.
+// A file on another disk may have the same number. The only harm is that a file is left alone needlessly.
 type inodes map[uint64]bool
 
-// writtenByProc returns the workspace's files that Linux shows to be open for writing.
-func (s *Store) writtenByProc() inodes {
+// openForWritingByProc returns the workspace's files that Linux shows to be open for writing.
+func (s *Store) openForWritingByProc() inodes {
 	const mayWrite = 0o200
 	open := inodes{}
 	// The pattern is valid, and a process that has ended meanwhile holds nothing.
@@ -68,8 +68,8 @@ func (s *Store) writtenByProc() inodes {
 	return open
 }
 
-// writtenByLsof returns the files that lsof shows to be open for writing. macOS has it, and has no /proc.
-func writtenByLsof(ctx context.Context) (inodes, error) {
+// openForWritingByLsof returns the files that lsof shows to be open for writing. macOS has it, and has no /proc.
+func openForWritingByLsof(ctx context.Context) (inodes, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	program, err := exec.LookPath("lsof")
@@ -89,11 +89,11 @@ func writtenByLsof(ctx context.Context) (inodes, error) {
 	if !isWhole || !seesThisProcess {
 		return nil, errors.New("this system has neither /proc nor a working lsof")
 	}
-	return writtenIn(string(listing)), nil
+	return parseLsof(string(listing)), nil
 }
 
-// writtenIn reads the output of `lsof -F fati`. Each line is one field, named by its first letter, and f begins a file.
-func writtenIn(listing string) inodes {
+// parseLsof reads the output of `lsof -F fati`. Each line is one field, named by its first letter, and f begins a file.
+func parseLsof(listing string) inodes {
 	open := inodes{}
 	for file := range strings.SplitSeq(listing, "\nf") {
 		fields := map[byte]string{}

@@ -29,7 +29,7 @@ func TestLsofShowsTheFilesThatAreOpenForWriting(t *testing.T) {
 	}
 	read, written, both := inodeOf("read", os.O_RDONLY), inodeOf("odd\nnamé", os.O_WRONLY), inodeOf("both", os.O_RDWR)
 
-	open, err := writtenByLsof(t.Context())
+	open, err := openForWritingByLsof(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, []bool{false, true, true}, []bool{open[read], open[written], open[both]})
 }
@@ -43,7 +43,7 @@ func TestAnLsofThatDoesNotListEverythingIsNotBelieved(t *testing.T) {
 		dir := t.TempDir()
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "lsof"), []byte("#!/bin/sh\n"+script), 0o700))
 		t.Setenv("PATH", dir)
-		_, err := writtenByLsof(t.Context())
+		_, err := openForWritingByLsof(t.Context())
 		require.ErrorContains(t, err, "working lsof", name)
 	}
 }

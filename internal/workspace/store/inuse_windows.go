@@ -7,9 +7,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// inUseTest returns a function that says why a running program keeps a file from being replaced, or "" if none does.
+// inUseReasons returns a function that says why a running program keeps a file from being replaced, or "" if none does.
 // Windows does not always refuse by itself: Node, for one, lets a file be replaced while it writes to it.
-func (s *Store) inUseTest(context.Context) func(path string) string {
+func (s *Store) inUseReasons(context.Context) func(path string) string {
 	return func(path string) string {
 		const shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
 		switch absolute := s.Absolute(path); {

@@ -15,7 +15,7 @@ import (
 func TestWindowsShowsTheFilesThatAreInUse(t *testing.T) {
 	const shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
 	dir := t.TempDir()
-	whyInUse := Of(workspace.Open(dir, "")).inUseTest(t.Context())
+	whyInUse := Of(workspace.Open(dir, "")).inUseReasons(t.Context())
 	for name, c := range map[string]struct {
 		access, share uint32
 		want          string

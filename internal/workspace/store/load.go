@@ -17,8 +17,8 @@ import (
 
 var errLost = errors.New("the baseline is no longer in pi-goal's cache")
 
-// Load returns a kept baseline, without its fingerprint. Files that were only
-// not checked out then, and are now, count as having been there.
+// Load returns a kept baseline, without its fingerprint. A tracked file that was not checked out then,
+// but is now, is included in its committed version.
 func (s *Store) Load(ctx context.Context, id string) (workspace.Baseline, error) {
 	base, err := s.loadAsStored(ctx, id)
 	if err != nil || len(base.Absent) == 0 {
@@ -37,15 +37,15 @@ func (s *Store) loadAsStored(ctx context.Context, id string) (workspace.Baseline
 	if _, err := hex.DecodeString(id); err != nil || id == "" {
 		return workspace.Baseline{}, errors.New("no baseline was taken")
 	}
-	if err := s.ensure(); err != nil {
+	if err := s.prepare(); err != nil {
 		return workspace.Baseline{}, err
 	}
 	log, err := git.Output(s.git(ctx, "log", "-z", "--no-show-signature", "--format=%H %B", id+"^{commit}", "--"))
 	if err != nil {
 		return workspace.Baseline{}, errLost
 	}
-	wholeID, _, _ := strings.Cut(log, " ")
-	s.markUsed(wholeID)
+	fullID, _, _ := strings.Cut(log, " ")
+	s.markUsed(fullID)
 	var deltas []delta // the latest first
 	for _, record := range git.Fields(log) {
 		commit, text, _ := strings.Cut(record, " ")
@@ -60,7 +60,7 @@ func (s *Store) loadAsStored(ctx context.Context, id string) (workspace.Baseline
 			deltas = append(deltas, *message.Delta)
 			continue
 		}
-		base := workspace.Baseline{ID: wholeID, Notes: message.Notes}
+		base := workspace.Baseline{ID: fullID, Notes: message.Notes}
 		base.Files, err = s.treeOf(ctx, commit)
 		slices.Reverse(deltas)
 		return withDeltas(base, deltas...), err
@@ -86,19 +86,19 @@ func (s *Store) withCheckedOut(ctx context.Context, base workspace.Baseline, now
 	if len(base.Absent) == 0 {
 		return base, nil
 	}
-	originals, source := s.Repository().CheckedOutSince(ctx, base, now)
+	originals, contents := s.Repository().CheckedOutSince(ctx, base, now)
 	base.Files = workspace.Sorted(slices.Concat(base.Files, originals))
-	// Only the original of a file that has been edited since is ever read from the store.
+	// The store needs the committed version only of a file that has been edited since. The others are never read from it.
 	edited := slices.DeleteFunc(originals, func(file workspace.File) bool {
-		_, isEdited := source[file.Hash]
+		_, isEdited := contents[file.Hash]
 		return !isEdited
 	})
-	_, err := s.keepContents(ctx, edited, source)
+	_, err := s.keepContents(ctx, edited, contents)
 	return base, err
 }
 
 // ReadKept calls visit with each file's content as the store keeps it. A zero
-// File has none, and one that the store has lost is [workspace.Opaque].
+// File has no content. For one that the store has lost, it gives a placeholder that [workspace.Opaque] recognises.
 func (s *Store) ReadKept(ctx context.Context, files []workspace.File, visit func(i int, content []byte) error) error {
 	var ids []string
 	for _, file := range files {

@@ -33,10 +33,10 @@ func (s *Store) Patch(ctx context.Context, out io.Writer, fromID, toID string) (
 	// The store names contents by SHA-256, and `git apply` checks binary files by the names of the user's repository.
 	sha1Of := map[string]string{workspace.File{}.ID(): strings.Repeat("0", 2*sha1.Size)}
 	isOpaque := map[string]bool{}
-	sides := sidesOf(changes)
-	err = s.ReadKept(ctx, sides, func(i int, content []byte) error {
-		sha1Of[sides[i].ID()] = workspace.SHA1Name(content)
-		isOpaque[sides[i].Path] = isOpaque[sides[i].Path] || workspace.Opaque(content) != ""
+	versions := versionsOf(changes)
+	err = s.ReadKept(ctx, versions, func(i int, content []byte) error {
+		sha1Of[versions[i].ID()] = workspace.SHA1Name(content)
+		isOpaque[versions[i].Path] = isOpaque[versions[i].Path] || workspace.Opaque(content) != ""
 		return nil
 	})
 	if err != nil {
@@ -84,11 +84,11 @@ func (s *Store) diff(ctx context.Context, before, after []workspace.File, visit 
 	return git.EachLine(s.git(ctx, "diff-tree", "-r", "-p", "--binary", "--full-index", "--histogram", "--no-renames", from, to), visit)
 }
 
-// sidesOf lists the old and the new version of each change, where it has one.
-func sidesOf(changes []workspace.Change) []workspace.File {
-	var sides []workspace.File
+// versionsOf lists the old and the new version of each change, where it has one.
+func versionsOf(changes []workspace.Change) []workspace.File {
+	var versions []workspace.File
 	for _, change := range changes {
-		sides = append(sides, change.Old, change.New)
+		versions = append(versions, change.Old, change.New)
 	}
-	return slices.DeleteFunc(sides, func(file workspace.File) bool { return !file.Exists() })
+	return slices.DeleteFunc(versions, func(file workspace.File) bool { return !file.Exists() })
 }

@@ -19,7 +19,7 @@ const halfRestored = ".pi-goal-restoring"
 // IsHalfRestored reports whether a file is one that a restore has left behind in a crash.
 func IsHalfRestored(name string) bool { return path.Base(name) == halfRestored }
 
-// errInTheWay marks a file that is passed over, so that nothing which was not kept is lost.
+// errInTheWay marks a file that is skipped, because restoring it would destroy something of which the store has no copy.
 var errInTheWay = errors.New("something that is ignored, or has just changed, is in its place")
 
 // Restore carries out a plan, and describes the files that it had to leave. Each file is replaced
@@ -31,11 +31,11 @@ func (s *Store) Restore(ctx context.Context, plan Restoration) (left []string, e
 	}
 	defer root.Close()
 	// Removals make room for files whose names differ only in case, and for folders that were files.
-	// Ignore files come last, so that an interrupted restore is taken up under the rules that it began with.
+	// Ignore files come last, so that an interrupted restore can be repeated under the same ignore rules.
 	var removals, writes, ignoreFiles []workspace.Change
 	for _, change := range plan.Changes {
 		switch {
-		case workspace.IsIgnoreFile(change.Path) && !plan.needsRoomOf(path.Dir(change.Path)):
+		case workspace.IsIgnoreFile(change.Path) && !plan.replacesFolder(path.Dir(change.Path)):
 			ignoreFiles = append(ignoreFiles, change)
 		case change.Kind() == workspace.Removed:
 			removals = append(removals, change)
@@ -60,8 +60,8 @@ func (s *Store) Restore(ctx context.Context, plan Restoration) (left []string, e
 	return left, err
 }
 
-// needsRoomOf reports whether a file is to take the place of the folder dir, or of one above it.
-func (r Restoration) needsRoomOf(dir string) bool {
+// replacesFolder reports whether a file is to take the place of the folder dir, or of one above it.
+func (r Restoration) replacesFolder(dir string) bool {
 	return slices.ContainsFunc(r.Changes, func(c workspace.Change) bool { return c.New.Exists() && workspace.Under(dir, c.Path) })
 }
 
@@ -77,8 +77,8 @@ func (s *Store) restoreFile(ctx context.Context, root *os.Root, change workspace
 		removeEmptyFolders(root, change.Path)
 	}
 	current, currentBits := s.Look(ctx, change.Path)
-	isAsKept := current == change.Old || (change.Kind() == workspace.Added && isAbsent(root, change.Path))
-	if !isAsKept {
+	isAsPlanned := current == change.Old || (change.Kind() == workspace.Added && isAbsent(root, change.Path))
+	if !isAsPlanned {
 		return errInTheWay
 	}
 	if change.Kind() == workspace.Removed {
@@ -95,7 +95,7 @@ func (s *Store) restoreFile(ctx context.Context, root *os.Root, change workspace
 }
 
 // makeFolders makes dir and those above it, if they are missing, with their kept permissions.
-// Their owner can always write to them, because the restore is about to.
+// The owner always gets full access, because the restore must write into them.
 func makeFolders(root *os.Root, dir string, kept workspace.Permissions) error {
 	const owner = 0o700
 	if dir == "." || !isAbsent(root, dir) {
@@ -124,7 +124,7 @@ func removeEmptyFolders(root *os.Root, dir string) {
 	_ = root.Remove(dir)
 }
 
-// removeWithFolders removes a file and the folders that this leaves empty, short of the one that Pi runs in.
+// removeWithFolders removes a file and the folders that this leaves empty. It never removes the folder that Pi runs in.
 func (s *Store) removeWithFolders(root *os.Root, name string) error {
 	if err := root.Remove(name); err != nil {
 		return err
@@ -137,18 +137,18 @@ func (s *Store) removeWithFolders(root *os.Root, name string) error {
 	return nil
 }
 
-// replaceFile writes a file aside and renames it.
+// replaceFile writes a temporary file and renames it into place.
 func replaceFile(root *os.Root, file workspace.File, content []byte, bits fs.FileMode) error {
-	aside := path.Join(path.Dir(file.Path), halfRestored)
-	if err := root.Remove(aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	temporary := path.Join(path.Dir(file.Path), halfRestored)
+	if err := root.Remove(temporary); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	err := writeNew(root, aside, file, content, bits)
+	err := writeNew(root, temporary, file, content, bits)
 	if err == nil {
-		err = root.Rename(aside, file.Path)
+		err = root.Rename(temporary, file.Path)
 	}
 	if err != nil {
-		_ = root.Remove(aside)
+		_ = root.Remove(temporary)
 	}
 	return err
 }

@@ -22,10 +22,10 @@ type Restoration struct {
 	Left []string
 	// LeftPaths lists the files that Left describes.
 	LeftPaths []string
-	// NestedHeadMoved says that it changes files of a nested repository whose HEAD has moved since the checkpoint.
+	// NestedHeadMoved says that the restore changes files of a nested repository whose HEAD has moved since the checkpoint.
 	NestedHeadMoved bool
 
-	permissions workspace.Permissions // the checkpoint's
+	permissions workspace.Permissions // as they were at the checkpoint
 }
 
 // PlanRestore keeps the files as they are, and works out how to put back the kept commit id. It changes no file.
@@ -43,10 +43,10 @@ func (s *Store) PlanRestore(ctx context.Context, id string) (Restoration, error)
 		return Restoration{}, err
 	}
 	since = append(since, withOtherPermissions(target.WithoutPins(), plan.Before)...)
-	whyNot, err := s.reasonsToLeave(ctx, since)
-	err = cmp.Or(err, s.leaveIgnored(ctx, target, since, whyNot))
+	reasons, err := s.reasonsToLeave(ctx, since)
+	err = cmp.Or(err, s.leaveIgnored(ctx, target, since, reasons))
 	for _, change := range since {
-		if why := whyNot[change.Path]; why != "" {
+		if why := reasons[change.Path]; why != "" {
 			plan.Left = append(plan.Left, change.Path+" ("+why+")")
 			plan.LeftPaths = append(plan.LeftPaths, change.Path)
 		} else {
@@ -79,8 +79,8 @@ func (r Restoration) Only(paths []string) Restoration {
 	return r
 }
 
-// Without takes out of the restore the changes that match, and returns their paths.
-// Both names of a file that was renamed to another letter case go together, or the restore could remove it and not bring it back.
+// Without drops the matching changes from the restore, and returns their paths.
+// If a file was renamed to another letter case, both names are dropped together. Otherwise the restore could remove it and not bring it back.
 func (r Restoration) Without(matches func(workspace.Change) bool) (rest Restoration, paths []string) {
 	identity := func(change workspace.Change) string {
 		if change.Kind() == workspace.Changed {
@@ -123,7 +123,7 @@ func withOtherPermissions(before, after workspace.Baseline) []workspace.Change {
 func (s *Store) reasonsToLeave(ctx context.Context, since []workspace.Change) (map[string]string, error) {
 	reasons := map[string]string{}
 	isVolatile := s.VolatileTest()
-	whyInUse := s.inUseTest(ctx)
+	whyInUse := s.inUseReasons(ctx)
 	for _, change := range since {
 		switch inUse := whyInUse(change.Path); {
 		case isVolatile(change.Path):
@@ -136,16 +136,16 @@ func (s *Store) reasonsToLeave(ctx context.Context, since []workspace.Change) (m
 			reasons[change.Path] = "it is a moved or copied ignored file"
 		}
 	}
-	sides := sidesOf(since)
-	return reasons, s.ReadKept(ctx, sides, func(i int, content []byte) error {
+	versions := versionsOf(since)
+	return reasons, s.ReadKept(ctx, versions, func(i int, content []byte) error {
 		if why := workspace.Opaque(content); why != "" {
-			reasons[sides[i].Path] = why
+			reasons[versions[i].Path] = why
 		}
 		return nil
 	})
 }
 
-// leaveIgnored adds to reasons the files that have become ignored since the checkpoint, and so have not been kept as they are.
+// leaveIgnored adds to reasons the files that have become ignored since the checkpoint, because the store has no copy of their present content.
 // It also adds each changed .gitignore that hides a new file. That file may be private, and the evaluator can read whatever is not ignored.
 func (s *Store) leaveIgnored(ctx context.Context, target workspace.Baseline, since []workspace.Change, reasons map[string]string) error {
 	ignoreFiles := slices.DeleteFunc(workspace.Paths(since), func(name string) bool { return !workspace.IsIgnoreFile(name) })

@@ -26,8 +26,8 @@ func (s *Store) KeepSecrets(ctx context.Context) (id string) {
 	return id
 }
 
-// Masker returns the masker for the secrets that were kept under id, which has also learnt those of the files and
-// the environment as they are now. If none were kept, as when the cache is lost or id is empty, the present ones stand in.
+// Masker returns a masker for the secrets that were kept under id, and for those that the files and the environment hold now.
+// If none were kept, because the cache is lost or id is empty, the files' present secrets take their place.
 func (s *Store) Masker(ctx context.Context, id string) *secret.Masker {
 	present := s.Secrets(ctx)
 	kept, err := s.keptSecrets(id)

@@ -24,7 +24,7 @@ import (
 type Store struct {
 	*workspace.Workspace
 	dir    string
-	dirErr error // why there can be none
+	dirErr error // if set, says why there is no cache folder for dir
 	recent recentCommits
 }
 
@@ -41,8 +41,8 @@ func (s *Store) git(ctx context.Context, args ...string) *exec.Cmd {
 	return git.Command(ctx, s.dir, append([]string{"--git-dir", s.dir, "--work-tree", s.dir}, args...)...)
 }
 
-// ensure marks the store as in use, and makes whatever part of it is missing.
-func (s *Store) ensure() error {
+// prepare marks the store as in use, and makes whatever part of it is missing.
+func (s *Store) prepare() error {
 	if s.dirErr != nil {
 		return workspace.CacheTrouble(s.dirErr)
 	}

@@ -20,7 +20,7 @@ import (
 
 // keepContents stores the contents that are new to the store, and returns the files as
 // they were stored. One that has changed on disk since its scan comes back with its new hash.
-func (s *Store) keepContents(ctx context.Context, files []workspace.File, source workspace.Contents) ([]workspace.File, error) {
+func (s *Store) keepContents(ctx context.Context, files []workspace.File, contents workspace.Contents) ([]workspace.File, error) {
 	missing, err := s.missingFromStore(ctx, files)
 	if err != nil || len(missing) == 0 {
 		return files, err
@@ -28,7 +28,7 @@ func (s *Store) keepContents(ctx context.Context, files []workspace.File, source
 	stored := slices.Clone(files)
 	_, err = s.fastImport(ctx, func(out io.Writer) (err error) {
 		for _, i := range missing {
-			content, isSupplied := source[files[i].Hash]
+			content, isSupplied := contents[files[i].Hash]
 			if !isSupplied {
 				content, err = s.Read(ctx, files[i])
 			}
@@ -48,7 +48,7 @@ func (s *Store) keepContents(ctx context.Context, files []workspace.File, source
 	return stored, nil
 }
 
-// missingFromStore returns the positions of the files whose content the store lacks. It passes over zero files.
+// missingFromStore returns the positions of the files whose content the store lacks. It skips zero files.
 func (s *Store) missingFromStore(ctx context.Context, files []workspace.File) ([]int, error) {
 	var ids strings.Builder
 	for _, file := range files {
@@ -68,9 +68,9 @@ func (s *Store) missingFromStore(ctx context.Context, files []workspace.File) ([
 	return missing, nil
 }
 
-// A newCommit is one to be written. The store must have the contents of its tree.
+// A newCommit describes a commit that is to be written. The store must have the contents of its tree.
 type newCommit struct {
-	parent  string           // may be empty; the tree takes nothing over from it
+	parent  string           // may be empty; the commit inherits no files from it
 	message any              // stored as JSON
 	tree    []workspace.File // zero files are left out
 }
@@ -97,7 +97,7 @@ func (s *Store) commit(ctx context.Context, c newCommit) (string, error) {
 	})
 }
 
-// fastImport gives `git fast-import` what write writes, and returns its answer.
+// fastImport runs `git fast-import` on the stream that write produces, and returns what git prints.
 // If that fails, nothing half-written stays behind.
 func (s *Store) fastImport(ctx context.Context, write func(io.Writer) error) (string, error) {
 	began := time.Now().Add(-stamp.RacyWindow)
@@ -105,7 +105,7 @@ func (s *Store) fastImport(ctx context.Context, write func(io.Writer) error) (st
 	go func() {
 		const bufferSize = 64 << 10
 		out := bufio.NewWriterSize(input, bufferSize)
-		// Without its last line, git refuses the whole stream.
+		// If write fails, "done" is left out, and git then refuses the whole stream.
 		if write(out) == nil {
 			fmt.Fprint(out, "done\n")
 		}
