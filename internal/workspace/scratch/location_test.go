@@ -76,7 +76,7 @@ func TestAFolderThatOthersCouldReachIsNeitherUsedNorCleared(t *testing.T) {
 
 func TestAbandonedCopiesAreRemovedFromTheCacheAndTheTemporaryFolder(t *testing.T) {
 	p := testenv.NewProject(t, testenv.Repository)
-	visible := withCache(p, "../.cache")
+	own := withCache(p, "../.cache")
 	w := open(p, ".")
 	inCache, err := w.InCache("copies")
 	require.NoError(t, err)
