@@ -26,6 +26,18 @@ type checkout struct {
 	asOnDisk func(committed string) string
 }
 
+// checkedOutAt returns the wanted files of a commit, sorted. It leaves out the files that a sparse checkout omits.
+func (r Repository) checkedOutAt(ctx context.Context, commit string, now Files, wanted func(path string) bool, contents Contents) (Files, error) {
+	listed, err := r.files.list(ctx)
+	if err != nil {
+		return nil, err
+	}
+	isWanted := func(path string) bool {
+		return wanted(path) && (now.Has(path) || !listed.sparse[path])
+	}
+	return r.committedFiles(ctx, checkout{dir: ".", commit: commit, now: now, wanted: isWanted}, contents)
+}
+
 // committedFiles returns the wanted files, sorted, and adds to contents those that differ from the files on disk.
 func (r Repository) committedFiles(ctx context.Context, c checkout, contents Contents) (Files, error) {
 	trees, err := r.treesAt(ctx, c.dir, c.commit)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -233,59 +232,6 @@ func removeOthers(dir string, kept map[string]*node) error {
 	return err
 }
 
-// maxLinks bounds how many links out of the workspace are followed in a row, as they can form a loop.
-const maxLinks = 2
-
-// link copies a symbolic link so that nothing can be written through it to the outside of the copy.
-func (u *update) link(p pathPair, n *node) error {
-	if _, err := os.Stat(p.from); err != nil {
-		return u.danglingLink(p)
-	}
-	target := workspace.RealPath(p.from)
-	source, err := stamp.Of(target)
-	if err != nil {
-		return err
-	}
-	inner, isInside := u.source.Relative(target)
-	isProgram := source.Mode.IsRegular() && source.Mode&0o100 != 0 && filepath.Base(filepath.Dir(target)) == "bin"
-
-	switch {
-	case isInside:
-		target, _ = filepath.Rel(filepath.Dir(p.to), filepath.Join(u.to, inner))
-	case isProgram:
-		// An interpreter, as in a Python virtual environment, finds its libraries by where it really is.
-	case p.linksFollowed == maxLinks || workspace.Encloses(target, u.source.Root()) || workspace.Encloses(target, u.to):
-		return fs.ErrNotExist
-	default:
-		p.from = target
-		p.linksFollowed++
-		return u.fileOrFolder(p, n, source)
-	}
-	*n = node{}
-	return setLink(p.to, target)
-}
-
-// danglingLink keeps a link that leads nowhere, unless writing through it would make a file outside the copy.
-func (u *update) danglingLink(p pathPair) error {
-	target, err := os.Readlink(p.from)
-	if err != nil || leadsOutside(p.name, target) {
-		return fs.ErrNotExist
-	}
-	return setLink(p.to, target)
-}
-
-// leadsOutside reports whether a link at the workspace's path name, with the given target, would lead out of the copy.
-func leadsOutside(name, target string) bool {
-	return filepath.IsAbs(target) || !filepath.IsLocal(path.Join(path.Dir(name), target))
-}
-
-func setLink(name, target string) error {
-	if current, err := os.Readlink(name); err == nil && current == target {
-		return nil
-	}
-	return errors.Join(forceRemove(name), makeLink(target, name))
-}
-
 // find returns the node of a path, or nil.
 func (m *mirror) find(name string) *node {
 	n := &m.top
@@ -308,60 +254,4 @@ func (m *mirror) touch(name string, now time.Time) {
 	if os.Chtimes(copied, now, now) == nil {
 		n.copied, _ = stamp.Of(copied)
 	}
-}
-
-// replace makes the copy differ from the workspace, until the next update.
-func (m *mirror) replace(replacements []Replacement) error {
-	root, err := os.OpenRoot(m.to)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	// Removals come first, because a file may be giving way to a folder.
-	for _, r := range replacements {
-		m.invalidate(r.Path)
-		if _, err := root.Lstat(r.Path); err != nil {
-			continue
-		}
-		if err := root.RemoveAll(r.Path); err != nil {
-			return err
-		}
-		// A folder that is left empty can still be imported, as in Python. Remove refuses one that is not.
-		for dir := path.Dir(r.Path); dir != "." && root.Remove(dir) == nil; {
-			dir = path.Dir(dir)
-		}
-	}
-	for _, r := range slices.DeleteFunc(slices.Clone(replacements), func(r Replacement) bool { return r.Mode == 0 }) {
-		if err := m.write(root, r); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// invalidate makes the next update look again at a path and the folders that lead to it.
-func (m *mirror) invalidate(name string) {
-	n := &m.top
-	for part := range strings.SplitSeq(name, "/") {
-		n.copied = stamp.Stamp{}
-		n = n.children[part]
-		if n == nil {
-			return
-		}
-	}
-	n.copied = stamp.Stamp{}
-}
-
-func (m *mirror) write(root *os.Root, r Replacement) error {
-	if err := root.MkdirAll(path.Dir(r.Path), 0o700); err != nil {
-		return err
-	}
-	if r.Mode != workspace.ModeLink {
-		return root.WriteFile(r.Path, r.Content, fs.FileMode(r.Mode).Perm())
-	}
-	target := string(r.Content)
-	if leadsOutside(r.Path, target) {
-		return fmt.Errorf("the link %s led out of the workspace", r.Path)
-	}
-	return root.Symlink(target, r.Path)
 }
