@@ -16,6 +16,10 @@ import (
 // Repository is a script that makes a project with one commit. It ignores *.log.
 const Repository = "git init -q .; echo one > a.txt; echo '*.log' > .gitignore; git add -A; git commit -qm start; "
 
+// Submodule is a script that commits the submodule lib, which holds the file a. It must follow [Repository].
+const Submodule = `git init -q ../lib; echo 1 > ../lib/a; git -C ../lib add a; git -C ../lib commit -qm a
+	git -c protocol.file.allow=always submodule add -q ../lib lib; git commit -qm lib; `
+
 // DistrustingGit is a script that writes ../bin/git, a git that takes every repository for another user's.
 const DistrustingGit = `mkdir ../bin; printf '#!/bin/sh\nGIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec "%s" "$@"\n' "$(command -v git)" > ../bin/git; chmod +x ../bin/git; `
 

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/internal/testenv"
+	"pi-goal/internal/workspace"
 )
 
 // upstream makes the project a clone of ../upstream, which then gains the file "theirs".
@@ -53,6 +54,67 @@ func TestOnlyFetchedCommitsAreOthers(t *testing.T) {
 			assert.Equal(t, c.want, strings.Join(slices.Sorted(maps.Keys(w.Repository().FromOthers(t.Context(), start))), " "))
 		})
 	}
+}
+
+func TestOthersVersionsAreKnownByTheirContent(t *testing.T) {
+	p := testenv.NewProject(t, upstream+"git pull -q")
+	w := p.Open(".")
+	start := w.Commit(t.Context())
+	p.Sh("cd ../upstream; echo two > a.txt; git rm -q theirs; git commit -qam more; cd ../project; git pull -q")
+	file := workspace.File{Mode: workspace.ModeFile}
+
+	gained := w.Repository().FromOthers(t.Context(), start)
+	assert.True(t, gained.Has("a.txt", file, []byte("two\n")))
+	assert.True(t, gained.Has("a.txt", file, []byte("two\r\n")))
+	assert.True(t, gained.Has("theirs", workspace.File{}, nil))
+	assert.False(t, gained.Has("a.txt", file, []byte("one\n")))
+	assert.False(t, gained.Has("a.txt", workspace.File{}, nil))
+	assert.True(t, gained.Touches("a.txt"))
+	assert.False(t, gained.Touches("b"))
+
+	start = w.Commit(t.Context())
+	p.Sh("git checkout -q HEAD~")
+	lost := w.Repository().FromOthers(t.Context(), start)
+	assert.True(t, lost.Has("a.txt", file, []byte("one\n")))
+	assert.False(t, lost.Has("a.txt", file, []byte("two\n")))
+}
+
+func TestAReviewStartsAtACommitOrAtTheMergeBaseOfABranch(t *testing.T) {
+	p := testenv.NewProject(t, upstream+`git fetch -q; git tag newer origin/main; git branch -q -m work; git commit -q --allow-empty -m mine
+		git branch unrelated $(git commit-tree -m unrelated HEAD^{tree}); git clone -q --depth 1 "file://$PWD" ../shallow; mkdir ../plain`)
+	repository := p.Open(".").Repository()
+	for ref, want := range map[string]string{"HEAD~": "HEAD~", "origin/main": "HEAD~", "main": "HEAD~", "newer": "origin/main"} {
+		start, err := repository.StartOf(t.Context(), ref)
+		require.NoError(t, err)
+		assert.Equal(t, p.Sh("git rev-parse "+want), start+"\n", ref)
+	}
+	for _, c := range []struct{ folder, ref, want string }{
+		{".", "nowhere", `knows no commit or branch "nowhere"$`},
+		{".", "unrelated", "shares no commit with HEAD$"},
+		{"../shallow", "HEAD~", "this clone is shallow"},
+		{"../plain", "HEAD", "no git repository"},
+	} {
+		_, err := p.Open(c.folder).Repository().StartOf(t.Context(), c.ref)
+		require.Error(t, err, c.ref)
+		assert.Regexp(t, c.want, err.Error())
+	}
+}
+
+func TestTheStateTellsUncommittedFilesFromNewOnes(t *testing.T) {
+	p := testenv.NewProject(t, testenv.Repository+sparse+"echo two > a.txt; touch new staged; git add staged")
+	w := p.Open(".")
+
+	state, ok := w.Repository().State(t.Context(), w.Commit(t.Context()), p.Scan(w), nil)
+	assert.True(t, ok)
+	assert.Equal(t, workspace.GitState{Uncommitted: []string{"a.txt"}, NotInHead: []string{"new", "staged"}}, state)
+	tracked, err := w.Repository().Tracked(t.Context(), func(path string) bool { return path == "new" || path == "staged" })
+	require.NoError(t, err)
+	assert.Equal(t, []string{"staged"}, tracked)
+	content, exists := w.Repository().ReadCommitted(t.Context(), "HEAD", "a.txt")
+	assert.True(t, exists)
+	assert.Equal(t, "one\n", string(content))
+	_, exists = w.Repository().ReadCommitted(t.Context(), "HEAD", "new")
+	assert.False(t, exists)
 }
 
 func TestTheMergeThatAPullMakesIsTheLatestArrival(t *testing.T) {

@@ -3,6 +3,7 @@ package workspace_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,6 +15,40 @@ import (
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
+
+// Scripts that follow [testenv.Repository].
+const (
+	// large writes a file that is one byte too large to be kept.
+	large = "head -c 8388609 /dev/zero > large; "
+	// sparse commits far/b, and leaves it out of the checkout.
+	sparse = "mkdir far; echo 1 > far/b; git add -A; git commit -qm far; git sparse-checkout set near; "
+)
+
+func survey(p testenv.Project, w *workspace.Workspace) workspace.Baseline {
+	base, err := w.Survey(p.Context())
+	require.NoError(p, err)
+	return base
+}
+
+func pathsOf(files workspace.Files) string {
+	var paths []string
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	return strings.Join(paths, " ")
+}
+
+func describe(changes []workspace.Change) string {
+	var descriptions []string
+	for _, change := range changes {
+		description := string(change.Kind()) + " " + change.Path
+		if change.Private {
+			description += " (private)"
+		}
+		descriptions = append(descriptions, description)
+	}
+	return strings.Join(descriptions, ", ")
+}
 
 func TestTheFingerprintIsOfContentAlone(t *testing.T) {
 	p := testenv.NewProject(t, testenv.Repository+"echo two > a.txt; echo new > b")
@@ -49,20 +84,6 @@ func TestTheSessionsOwnFileIsLeftOut(t *testing.T) {
 	before := p.Scan(w).Fingerprint
 	p.Sh("echo entry > session.jsonl")
 	assert.Equal(t, before, p.Scan(w).Fingerprint)
-}
-
-func TestAPathThroughALinkLiesInTheWorkspace(t *testing.T) {
-	p := testenv.NewProject(t, "mkdir src; ln -s . ../above; ln -s project/src ../part; ln -s ../.. src/out")
-	w := p.Open(".")
-	for typed, want := range map[string]string{
-		"above/project/src/new.js": "src/new.js",
-		"above/project/src/*.js":   "src/*.js",
-		"part/a.js":                "src/a.js",
-		"above/project/src/out":    "src/out",
-		"above/other":              "../above/other",
-	} {
-		assert.Equal(t, want, workspace.FromRoot(w, filepath.Join(p.Dir, "..", typed)))
-	}
 }
 
 // BenchmarkWarmFingerprint reports a scan of 50,000 files, 20 of them changed, as a multiple of git status.

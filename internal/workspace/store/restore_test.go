@@ -178,12 +178,9 @@ func TestARestoreNamesWhatItLeavesAndUncoversNothing(t *testing.T) {
 	assert.Equal(t, "2\nsecret\nmine\n", p.Sh("cat dev.db moved .env; git check-ignore -q .env && ! test -e guide.md"))
 }
 
-// withSubmodule is a script that adds the submodule lib, which holds the file a.
-const withSubmodule = `git init -q ../lib; echo 1 > ../lib/a; git -C ../lib add a; git -C ../lib commit -qm a
-	git -c protocol.file.allow=always submodule add -q ../lib lib; git commit -qm lib; `
-
+// testenv.Submodule is a script that adds the submodule lib, which holds the file a.
 func TestARestoreNoticesACommitInASubmodule(t *testing.T) {
-	p := testenv.NewProject(t, testenv.Repository+withSubmodule+"git submodule deinit -q -f lib")
+	p := testenv.NewProject(t, testenv.Repository+testenv.Submodule+"git submodule deinit -q -f lib")
 	w := storeOf(p, ".")
 	start := keep(p, w)
 	p.Sh("git -c protocol.file.allow=always submodule -q update --init; echo two > a.txt")

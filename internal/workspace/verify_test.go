@@ -1,7 +1,8 @@
 // A commit counts as verified only if it holds the audited files, in whichever clone it is read.
-package store_test
+package workspace_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,9 +15,31 @@ import (
 	"pi-goal/internal/workspace"
 )
 
+// A memoryStore holds the contents of baselines, by their IDs.
+type memoryStore map[string][]byte
+
+func (m memoryStore) survey(p testenv.Project, w *workspace.Workspace) workspace.Baseline {
+	base := survey(p, w)
+	for _, file := range base.Files {
+		content, err := w.Read(p.Context(), file)
+		require.NoError(p, err)
+		m[file.ID()] = content
+	}
+	return base
+}
+
+func (m memoryStore) read(_ context.Context, files []workspace.File, visit func(int, []byte) error) error {
+	for i, file := range files {
+		if err := visit(i, m[file.ID()]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func TestACommitIsComparedWithTheAuditedFiles(t *testing.T) {
 	const (
-		absent = withSubmodule + "git submodule deinit -q -f lib"
+		absent = testenv.Submodule + "git submodule deinit -q -f lib"
 		bump   = "git -C ../lib commit -q --allow-empty -m next; git update-index --cacheinfo 160000,$(git -C ../lib rev-parse HEAD),lib; git commit -qm bump; "
 		clone  = `git clone -q --depth 1 "file://$PWD" ../clone; `
 	)
@@ -40,32 +63,43 @@ func TestACommitIsComparedWithTheAuditedFiles(t *testing.T) {
 			before: "mkdir locales; echo 1 > locales/en.json; git add -A; git commit -qm more; cd locales; touch de.json todo.md .DS_Store", folder: ".",
 			want: []string{"locales/de.json (not in the commit)"},
 		},
+		"another content":           {after: "echo three > a.txt; git commit -qam more", folder: ".", want: []string{"a.txt (differs)"}},
+		"another mode":              {after: "chmod +x a.txt; git commit -qam more", folder: ".", want: []string{"a.txt (differs)"}},
+		"a further file":            {after: "touch b .DS_Store; git add -A; git commit -qm more", folder: ".", want: []string{"b (only in the commit)"}},
+		"a volatile file":           {before: "echo 1 > clock; git add -A; git commit -qm more", after: "echo 2 > clock; git commit -qam more", folder: "."},
+		"a large file":              {before: large + "git add -A; git commit -qm more", folder: "."},
+		"a large file that differs": {before: large, after: "echo >> large; git add -A; git commit -qm more", folder: ".", want: []string{"large (differs)"}},
+		"a sparse checkout":         {before: sparse, folder: "."},
+		"a change outside a sparse checkout": {
+			before: sparse, after: "git sparse-checkout disable; echo 2 > far/b; git commit -qam more", folder: ".", want: []string{"far/b (only in the commit)"},
+		},
 		"a file that was only staged":       {before: "echo 1 > new; git add new", folder: ".", want: []string{"new (not in the commit)"}},
 		"an absent submodule":               {before: absent, folder: "."},
-		"a submodule that the clone lacks":  {before: withSubmodule, after: clone, folder: "../clone"},
+		"a submodule that the clone lacks":  {before: testenv.Submodule, after: clone, folder: "../clone"},
 		"an absent submodule that moved":    {before: absent, after: bump, folder: ".", want: []string{"lib (a submodule at another commit)"}},
-		"a moved one that the clone lacks":  {before: withSubmodule, after: bump + clone, folder: "../clone", want: []string{"lib (a submodule at another commit)"}},
+		"a moved one that the clone lacks":  {before: testenv.Submodule, after: bump + clone, folder: "../clone", want: []string{"lib (a submodule at another commit)"}},
 		"an absent submodule that has gone": {before: absent, after: "git update-index --force-remove lib; git commit -qm gone", folder: ".", want: []string{"lib (not in the commit)"}},
 		"a deletion, in a shallow clone":    {after: "git rm -q .gitignore; git commit -qm less; " + clone + "rm -rf .git", folder: "../clone", want: []string{".gitignore (not in the commit)"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := testenv.NewProject(t, testenv.Repository+c.before)
-			w := storeOf(p, ".")
-			start := keep(p, w)
+			w := p.Open(".")
+			kept := memoryStore{}
+			start := kept.survey(p, w)
 			startCommit := strings.TrimSpace(p.Sh("git rev-parse HEAD"))
 			p.Sh("echo two > a.txt")
-			audited := keep(p, w)
+			audited := kept.survey(p, w)
 			p.Sh("git commit -qm fix a.txt; " + c.after)
 
-			differences, err := storeOf(p, c.folder).Repository().Differences(t.Context(), workspace.CommitCheck{
+			differences, err := p.Open(c.folder).Repository().Differences(t.Context(), workspace.CommitCheck{
 				Revision:         "HEAD",
 				Origin:           w.Repository(),
-				ReadKept:         w.ReadKept,
+				ReadKept:         kept.read,
 				Audited:          audited,
 				Start:            start,
 				StartCommit:      startCommit,
 				MayStayUntracked: func(_ string, isAsAtStart bool) bool { return isAsAtStart },
-				IsVolatile:       func(string) bool { return false },
+				IsVolatile:       func(path string) bool { return path == "clock" },
 			})
 			require.NoError(t, err)
 			assert.Equal(t, c.want, differences)
@@ -73,18 +107,25 @@ func TestACommitIsComparedWithTheAuditedFiles(t *testing.T) {
 	}
 }
 
+func TestAnUnknownRevisionCannotBeCompared(t *testing.T) {
+	p := testenv.NewProject(t, testenv.Repository)
+	_, err := p.Open(".").Repository().Differences(t.Context(), workspace.CommitCheck{Revision: "nowhere"})
+	require.EqualError(t, err, `git knows no commit "nowhere"`)
+}
+
 func TestLineEndingsCostOneGitHoweverManyFilesHaveThem(t *testing.T) {
 	p := testenv.NewProject(t, testenv.Repository+`echo '*.crlf text eol=crlf' > .gitattributes
 		for name in $(seq 30) '"quoted'; do printf 'a\r\n' > "$name.crlf"; done; git add -A; git commit -qm more`)
-	w := storeOf(p, ".")
+	w := p.Open(".")
+	kept := memoryStore{}
 	p.Sh(`printf 'audited\r\n' > 1.crlf`)
-	audited := keep(p, w)
+	audited := kept.survey(p, w)
 	p.Sh(`printf 'since\r\n' > 2.crlf
 		mkdir ../bin; printf '#!/bin/sh\necho "$@" >> "%s"\nexec "%s" "$@"\n' "$PWD/../calls" "$(command -v git)" > ../bin/git; chmod +x ../bin/git`)
 	t.Setenv("PATH", filepath.Join(p.Dir, "..", "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 
 	differences, err := w.Repository().Differences(t.Context(), workspace.CommitCheck{
-		Revision: "HEAD", Origin: w.Repository(), ReadKept: w.ReadKept, Audited: audited, IsVolatile: func(string) bool { return false },
+		Revision: "HEAD", Origin: w.Repository(), ReadKept: kept.read, Audited: audited, IsVolatile: func(string) bool { return false },
 	})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"1.crlf (differs)"}, differences)
