@@ -2,6 +2,7 @@
 package workspace_test
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -54,9 +55,20 @@ func TestWhatHasChangedSinceABaseline(t *testing.T) {
 	}
 }
 
-func TestPinnedFilesAreComparedButNotShown(t *testing.T) {
-	p := testenv.NewProject(t, testenv.Repository+"mkdir src d.log; touch src/b src/c.log d.log/key ../outside; git init -q d.log/inner")
+func TestHiddenFilesAreSoughtOnlyInTheFoldersThatMatter(t *testing.T) {
+	p := testenv.NewProject(t, testenv.Repository)
 	w := p.Open(".")
+	base := survey(p, w)
+	p.Sh(`printf 'b\nsrc\nvast\n' > .git/info/exclude; mkdir -p src/deep vast; touch b src/deep/c src/d.log vast/e`)
+
+	hidden, err := w.Hidden(t.Context(), base, func(folder string) bool { return folder != "vast" })
+	require.NoError(t, err)
+	assert.Equal(t, []string{"b", "src/deep/c"}, hidden)
+}
+
+func TestPinnedFilesAreComparedButNotShown(t *testing.T) {
+	p := testenv.NewProject(t, testenv.Repository+"mkdir src d.log; touch src/b src/c.log d.log/key ../outside; git init -q d.log/inner; touch d.log/session")
+	w := workspace.Open(p.Dir, filepath.Join(p.Dir, "d.log/session"))
 	unpinned := survey(p, w)
 	base, err := w.WithPins(t.Context(), unpinned, unpinned.Files, []string{"d.log", "src", "../outside"})
 	require.NoError(t, err)

@@ -22,6 +22,7 @@ func TestWhichFilesAScanLists(t *testing.T) {
 		"tracked, but a pipe now":            {"rm a.txt; mkfifo a.txt", ".gitignore"},
 		"behind a folder that became a link": {"mkdir -p d/e; touch d/e/b; git add d; mv d ../d; ln -s ../d d", ".gitignore a.txt d"},
 		"in a folder that became a file":     {"mkdir d; touch d/b; git add d; rm -r d; touch d", ".gitignore a.txt d"},
+		"in a merge conflict":                {"git checkout -qb other; echo 2 > a.txt; git commit -qam 2; git checkout -q -; echo 3 > a.txt; git commit -qam 3; ! git merge other", ".gitignore a.txt"},
 		"with no repository":                 {"rm -rf .git; touch c.log", ".gitignore a.txt"},
 		"a nested repository":                {"git init -q inner; touch inner/c.log", ".gitignore a.txt inner/c.log"},
 		"a submodule":                        {testenv.Submodule, ".gitignore .gitmodules a.txt lib/a"},

@@ -41,7 +41,9 @@ func TestACommitIsComparedWithTheAuditedFiles(t *testing.T) {
 	const (
 		absent = testenv.Submodule + "git submodule deinit -q -f lib"
 		bump   = "git -C ../lib commit -q --allow-empty -m next; git update-index --cacheinfo 160000,$(git -C ../lib rev-parse HEAD),lib; git commit -qm bump; "
-		clone  = `git clone -q --depth 1 "file://$PWD" ../clone; `
+		// ignoresCase makes any disk look like one that ignores letter case.
+		ignoresCase = "test -e .GIT || { ln -s .git .GIT; echo .GIT >> .git/info/exclude; }"
+		clone       = `git clone -q --depth 1 "file://$PWD" ../clone; `
 	)
 	for name, c := range map[string]struct {
 		before, after, folder string
@@ -60,16 +62,17 @@ func TestACommitIsComparedWithTheAuditedFiles(t *testing.T) {
 			want: []string{"rates.json (not in the commit, and a.js names it)"},
 		},
 		"one among committed files": {
-			before: "mkdir locales; echo 1 > locales/en.json; git add -A; git commit -qm more; cd locales; touch de.json todo.md .DS_Store", folder: ".",
+			before: "mkdir locales; echo 1 > locales/en.json; git add -A; git commit -qm more; cd locales; touch de.json todo.md .DS_Store .phpunit.result.cache", folder: ".",
 			want: []string{"locales/de.json (not in the commit)"},
 		},
-		"another content":           {after: "echo three > a.txt; git commit -qam more", folder: ".", want: []string{"a.txt (differs)"}},
-		"another mode":              {after: "chmod +x a.txt; git commit -qam more", folder: ".", want: []string{"a.txt (differs)"}},
-		"a further file":            {after: "touch b .DS_Store; git add -A; git commit -qm more", folder: ".", want: []string{"b (only in the commit)"}},
-		"a volatile file":           {before: "echo 1 > clock; git add -A; git commit -qm more", after: "echo 2 > clock; git commit -qam more", folder: "."},
-		"a large file":              {before: large + "git add -A; git commit -qm more", folder: "."},
-		"a large file that differs": {before: large, after: "echo >> large; git add -A; git commit -qm more", folder: ".", want: []string{"large (differs)"}},
-		"a sparse checkout":         {before: sparse, folder: "."},
+		"another content":                  {after: "echo three > a.txt; git commit -qam more", folder: ".", want: []string{"a.txt (differs)"}},
+		"another mode":                     {after: "chmod +x a.txt; git commit -qam more", folder: ".", want: []string{"a.txt (differs)"}},
+		"a further file":                   {after: "touch b .DS_Store; git add -A; git commit -qm more", folder: ".", want: []string{"b (only in the commit)"}},
+		"a volatile file":                  {before: "echo 1 > clock; git add -A; git commit -qm more", after: "echo 2 > clock; git commit -qam more", folder: "."},
+		"a large file":                     {before: large + "git add -A; git commit -qm more", folder: "."},
+		"a large file that differs":        {before: large, after: "echo >> large; git add -A; git commit -qm more", folder: ".", want: []string{"large (differs)"}},
+		"a letter case that git never had": {before: "echo 1 > Util; git add -A; git commit -qm more; mv Util util; " + ignoresCase, folder: "."},
+		"a sparse checkout":                {before: sparse, folder: "."},
 		"a change outside a sparse checkout": {
 			before: sparse, after: "git sparse-checkout disable; echo 2 > far/b; git commit -qam more", folder: ".", want: []string{"far/b (only in the commit)"},
 		},
