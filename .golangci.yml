@@ -28,7 +28,7 @@ linters:
       require-specific: true
     staticcheck:
       # Stories read better in the words of the package that they are told in.
-      dot-import-whitelist: [pi-goal/goal, pi-goal/e2e/internal/scripted]
+      dot-import-whitelist: [pi-goal/goal, pi-goal/e2e/scripted]
   exclusions:
     presets: [std-error-handling]
     rules:

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	. "pi-goal/e2e/internal/scripted"
+	. "pi-goal/e2e/scripted"
 )
 
 // twoTasks leaves a goal with both of its tasks done, and returns the entry just after the first was.

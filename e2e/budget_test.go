@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	. "pi-goal/e2e/internal/scripted"
+	. "pi-goal/e2e/scripted"
 )
 
 // using makes a reply report that many input tokens. It has 10 of output.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	. "pi-goal/e2e/internal/scripted"
+	. "pi-goal/e2e/scripted"
 )
 
 const checklist = "# Plan\n\n## Phase 1\n- [ ] Make sum add\n- [x] Set up the project\n- [ ] Write the notes\n\n## Phase 2\n- [ ] Tell the customers\n"

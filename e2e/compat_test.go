@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	. "pi-goal/e2e/internal/scripted"
+	. "pi-goal/e2e/scripted"
 )
 
 var released = flag.String("released", "", "a checkout of an earlier release, with its binary built, to test against")

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/tidwall/gjson"
 
-	"pi-goal/e2e/internal/pi"
-	. "pi-goal/e2e/internal/scripted"
+	"pi-goal/e2e/pi"
+	. "pi-goal/e2e/scripted"
 )
 
 func TestEditingAfterThePassReopensTheGoal(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "pi-goal/e2e/internal/scripted"
+	. "pi-goal/e2e/scripted"
 )
 
 // reading fills the context with a word that nothing else holds.

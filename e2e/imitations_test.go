@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "pi-goal/e2e/internal/scripted"
+	. "pi-goal/e2e/scripted"
 )
 
 var exFAT = flag.String("exfat", "", "run the imitations, as root on Linux, with this folder of a disk that ignores letter case")

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-goal/e2e/internal/pi"
-	. "pi-goal/e2e/internal/scripted"
+	"pi-goal/e2e/pi"
+	. "pi-goal/e2e/scripted"
 )
 
 // newUser has no pi-goal yet, and a copy of the source in ../checkout. Go keeps its own caches.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	. "pi-goal/e2e/internal/scripted"
+	. "pi-goal/e2e/scripted"
 )
 
 const counted = `--measure "grep -c warning lint.txt" --at-most 0 `

@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-goal/e2e/internal/pi"
-	. "pi-goal/e2e/internal/scripted"
+	"pi-goal/e2e/pi"
+	. "pi-goal/e2e/scripted"
 )
 
 var soak = flag.Bool("soak", false, "run 1,000 rounds, and kill the plugin 50 times")

@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 
-	"pi-goal/e2e/internal/pi"
-	. "pi-goal/e2e/internal/scripted"
+	"pi-goal/e2e/pi"
+	. "pi-goal/e2e/scripted"
 )
 
 const objective = "Write the numbered files."

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/e2e/internal/pi"
-	. "pi-goal/e2e/internal/scripted"
+	"pi-goal/e2e/pi"
+	. "pi-goal/e2e/scripted"
 )
 
 // A longCost is what a long plan has sent, in bytes.

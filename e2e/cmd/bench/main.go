@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"pi-goal/e2e/internal/pi"
-	"pi-goal/e2e/internal/scripted"
+	"pi-goal/e2e/pi"
+	"pi-goal/e2e/scripted"
 )
 
 func main() {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pi-goal/e2e/internal/pi"
-	. "pi-goal/e2e/internal/scripted"
+	"pi-goal/e2e/pi"
+	. "pi-goal/e2e/scripted"
 )
 
 func (b *bench) trials() []trial {

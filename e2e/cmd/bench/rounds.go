@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 
-	"pi-goal/e2e/internal/pi"
-	. "pi-goal/e2e/internal/scripted"
+	"pi-goal/e2e/pi"
+	. "pi-goal/e2e/scripted"
 )
 
 // manyRounds runs one goal for a thousand rounds, and sets its last hundred against its first.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pi-goal/e2e/internal/pi"
+	"pi-goal/e2e/pi"
 )
 
 func (b *bench) largeSessions() {

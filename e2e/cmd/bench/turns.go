@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"pi-goal/e2e/internal/pi"
-	. "pi-goal/e2e/internal/scripted"
+	"pi-goal/e2e/pi"
+	. "pi-goal/e2e/scripted"
 )
 
 // A steppedRun is a Pi whose model writes one file each turn, and answers only when it is told to.

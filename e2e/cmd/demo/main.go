@@ -13,8 +13,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/term"
 
-	"pi-goal/e2e/internal/pi"
-	"pi-goal/e2e/internal/scripted"
+	"pi-goal/e2e/pi"
+	"pi-goal/e2e/scripted"
 )
 
 //go:embed project.txtar

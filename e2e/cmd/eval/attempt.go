@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pi-goal/e2e/internal/pi"
+	"pi-goal/e2e/pi"
 )
 
 // What one attempt may use, whatever the model's price.

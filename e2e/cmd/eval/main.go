@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pi-goal/e2e/internal/pi"
+	"pi-goal/e2e/pi"
 )
 
 func main() {

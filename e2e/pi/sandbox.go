@@ -17,7 +17,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pi-goal/e2e/internal/scripted"
+	"pi-goal/e2e/scripted"
 )
 
 // Root returns the checkout, which is also the Pi package.

@@ -19,7 +19,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pi-goal/e2e/internal/scripted"
+	"pi-goal/e2e/scripted"
 )
 
 // A Client drives one Pi in RPC mode.
