@@ -28,11 +28,11 @@ linters:
       require-specific: true
     staticcheck:
       # Stories read better in the words of the package that they are told in.
-      dot-import-whitelist: [pi-goal/goal, pi-goal/e2e/scripted]
+      dot-import-whitelist: [pi-goal/goal, pi-goal/e2e/scripted, pi-goal/e2e/story]
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: _test\.go|e2e/cmd/bench/
+      - path: _test\.go|e2e/cmd/bench/|e2e/story/
         linters: [revive]
         text: dot-imports
 formatters:

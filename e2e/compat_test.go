@@ -10,11 +10,12 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "pi-goal/e2e/scripted"
+	. "pi-goal/e2e/story"
 )
 
 var released = flag.String("released", "", "a checkout of an earlier release, with its binary built, to test against")
 
-func withRelease(t *testing.T) *story {
+func withRelease(t *testing.T) *Story {
 	t.Helper()
 	if *released == "" {
 		t.Skip("only with -released, which make compat gives")
@@ -23,55 +24,55 @@ func withRelease(t *testing.T) *story {
 }
 
 // underRelease lets work take place in the earlier release, and then opens its session in this one.
-func (s *story) underRelease(work func()) {
+func underRelease(s *Story, work func()) {
 	args, env := s.Args, s.Env
 	s.Args = []string{"-e", *released}
 	s.Env = append(slices.Clone(env), "PI_GOAL_BIN="+filepath.Join(*released, "build", "pi-goal"))
 	work()
-	s.quit()
+	s.Quit()
 	s.Args, s.Env = args, env
-	s.open("-c")
+	s.Open("-c")
 }
 
 func TestAGoalPausedUnderTheReleaseResumesAndCompletes(t *testing.T) {
 	s := withRelease(t)
-	s.underRelease(func() {
-		s.worker(Do(plan(fileTask("a"), fileTask("b"))), finish("a"), Do(gutTest))
-		s.send("/goal --protect test Fix it")
-		s.send("/goal pause")
+	underRelease(s, func() {
+		s.Worker(Do(Plan(FileTask("a"), FileTask("b"))), Finish("a"), Do(GutTest))
+		s.Send("/goal --protect test Fix it")
+		s.Send("/goal pause")
 	})
-	s.worker(finish("b"), Do(audit), undo)
-	s.send("/goal resume")
-	s.isComplete()
-	s.has(s.dossier(), "+"+fixed)
-	assert.JSONEq(t, `["npm test"]`, s.get("suites"))
+	s.Worker(Finish("b"), Do(Audit), Undo)
+	s.Send("/goal resume")
+	s.IsComplete()
+	s.Has(s.Dossier(), "+"+Fixed)
+	assert.JSONEq(t, `["npm test"]`, s.Get("suites"))
 }
 
 func TestAGoalOfTheReleaseGetsTheProjectsOwnCommand(t *testing.T) {
 	s := withRelease(t)
-	s.files(testFile, keepsZero, "package.json", `{"scripts": {"test": "npm run lint && node --test", "lint": "! grep -q var src/sum.js"}}`)
-	s.underRelease(func() {
-		s.worker(Do(Write("src/sum.js", fixed+"var unused;\n"), Goal("block", "note", "Is this enough?")))
-		s.send("/goal Make sum add")
+	s.Files(TestFile, KeepsZero, "package.json", `{"scripts": {"test": "npm run lint && node --test", "lint": "! grep -q var src/sum.js"}}`)
+	underRelease(s, func() {
+		s.Worker(Do(Write("src/sum.js", Fixed+"var unused;\n"), Goal("block", "note", "Is this enough?")))
+		s.Send("/goal Make sum add")
 	})
-	if s.get("suites") == "[]" {
+	if s.Get("suites") == "[]" {
 		t.Skip("that release finds no suites")
 	}
-	s.worker(Do(audit))
-	s.has(s.send("/goal audit"), "(`npm test`)")
-	s.stopped("unmet")
+	s.Worker(Do(Audit))
+	s.Has(s.Send("/goal audit"), "(`npm test`)")
+	s.Stopped("unmet")
 }
 
 func TestAGoalThatTheReleaseCompletedStillVerifies(t *testing.T) {
 	s := withRelease(t)
 	// A release that finds suites withholds this one, and completes the goal with a gap.
-	s.files("package.json", `{"scripts": {"test": "echo migrate; `+check+`"}}`)
-	s.underRelease(func() {
-		s.worker(Do(fix, audit), Do(audit))
-		s.send("/goal Make sum add")
+	s.Files("package.json", `{"scripts": {"test": "echo migrate; `+Check+`"}}`)
+	underRelease(s, func() {
+		s.Worker(Do(Fix, Audit), Do(Audit))
+		s.Send("/goal Make sum add")
 	})
-	s.isComplete()
-	stdout, stderr, code := s.cli("verify", s.sessionFile())
+	s.IsComplete()
+	stdout, stderr, code := s.CLI("verify", s.SessionFile())
 	assert.Equal(t, 0, code, stdout+stderr)
-	s.has(s.send("/goal report"), "Goal verified")
+	s.Has(s.Send("/goal report"), "Goal verified")
 }

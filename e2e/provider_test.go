@@ -9,19 +9,20 @@ import (
 	"github.com/tidwall/gjson"
 
 	. "pi-goal/e2e/scripted"
+	. "pi-goal/e2e/story"
 )
 
 var look = Do(Use("list", Fields{}))
 
 // provider adds the scripted server under another name, with one thinking model, which it returns.
-func (s *story) provider(name, api string, window int) string {
-	url := s.server.URL()
+func provider(s *Story, name, api string, window int) string {
+	url := s.Server.URL()
 	if api == "anthropic-messages" {
 		url = strings.TrimSuffix(url, "/v1")
 	}
 	model := Fields{"id": "thinker", "api": api, "reasoning": true, "input": []string{"text", "image"}, "contextWindow": window, "maxTokens": min(window/4, 32_000)}
 	require.NoError(s, s.SetProviders(Fields{
-		"scripted": s.server.Provider(),
+		"scripted": s.Server.Provider(),
 		name:       Fields{"baseUrl": url, "api": api, "apiKey": "none", "models": []Fields{model}},
 	}))
 	return name + "/thinker"
@@ -32,27 +33,27 @@ func TestAWholeGoalOnEachProvider(t *testing.T) {
 	for _, api := range []string{"anthropic-messages", "openai-responses", "google-generative-ai"} {
 		t.Run(api, func(t *testing.T) {
 			s := tell(t)
-			s.open("--model", s.provider("other", api, 32_000), "--thinking", "low")
-			s.worker(Do(fix, Bash("seq 20000 > long.txt; touch empty.txt")), Do(audit))
+			s.Open("--model", provider(s, "other", api, 32_000), "--thinking", "low")
+			s.Worker(Do(Fix, Bash("seq 20000 > long.txt; touch empty.txt")), Do(Audit))
 			read := Do(Use("read", Fields{"path": "long.txt"}), Use("read", Fields{"path": "empty.txt"}), Use("read", Fields{"path": "absent"}))
-			s.evaluator(read, read, Say("Let me think."), read, read, read, read, read, read, read, read, Approve)
-			s.send(checked + "Fix it")
+			s.Evaluator(read, read, Say("Let me think."), read, read, read, read, read, read, read, read, Approve)
+			s.Send(Checked + "Fix it")
 
-			s.isComplete()
-			s.asked(3, 12)
-			s.has(s.dossier(), "no longer fit your context window")
+			s.IsComplete()
+			s.Asked(3, 12)
+			s.Has(s.Dossier(), "no longer fit your context window")
 		})
 	}
 }
 
 func TestTheEvaluatorsRequestsCarryOneSession(t *testing.T) {
 	s := tell(t)
-	auditor := s.provider("opencode-go", "openai-completions", 200_000)
-	s.worker(Do(fix))
-	s.evaluator(look, Approve)
-	s.send(checked + "--auditor " + auditor + " Fix it")
+	auditor := provider(s, "opencode-go", "openai-completions", 200_000)
+	s.Worker(Do(Fix))
+	s.Evaluator(look, Approve)
+	s.Send(Checked + "--auditor " + auditor + " Fix it")
 
-	requests := s.requests(Evaluator)
+	requests := s.Requests(Evaluator)
 	require.Len(t, requests, 2)
 	assert.NotEmpty(t, requests[0].Header.Get("X-Opencode-Session"))
 	assert.Equal(t, requests[0].Header.Get("X-Opencode-Session"), requests[1].Header.Get("X-Opencode-Session"))
@@ -60,13 +61,13 @@ func TestTheEvaluatorsRequestsCarryOneSession(t *testing.T) {
 
 func TestTheEvaluatorHasItsOwnThinkingLevelAndRoom(t *testing.T) {
 	s := tell(t)
-	auditor := s.provider("other", "openai-responses", 200_000)
-	s.settings(Fields{"defaultThinkingLevel": "off", "modelThinkingLevels": Fields{auditor: "high"}, "httpIdleTimeoutMs": 0})
-	s.worker(Do(fix))
-	s.send(checked + "--auditor " + auditor + " Fix it")
+	auditor := provider(s, "other", "openai-responses", 200_000)
+	s.Settings(Fields{"defaultThinkingLevel": "off", "modelThinkingLevels": Fields{auditor: "high"}, "httpIdleTimeoutMs": 0})
+	s.Worker(Do(Fix))
+	s.Send(Checked + "--auditor " + auditor + " Fix it")
 
-	s.isComplete()
-	request := gjson.Parse(s.requests(Evaluator)[0].Body)
+	s.IsComplete()
+	request := gjson.Parse(s.Requests(Evaluator)[0].Body)
 	assert.Equal(t, "high", request.Get("reasoning.effort").Str)
 	assert.EqualValues(t, 32_000, request.Get("max_output_tokens").Int())
 	assert.NotEmpty(t, request.Get("prompt_cache_key").Str)
@@ -75,11 +76,11 @@ func TestTheEvaluatorHasItsOwnThinkingLevelAndRoom(t *testing.T) {
 func TestEachRequestIsRetriedAsPiWould(t *testing.T) {
 	s := tell(t)
 	busy := Fail(529, "overloaded")
-	s.worker(Do(fix))
-	s.evaluator(busy, look, busy, look, busy, Fail(429, "rate limit"), Approve)
-	s.send(checked + "Fix it")
-	s.isComplete()
-	s.asked(2, 7)
+	s.Worker(Do(Fix))
+	s.Evaluator(busy, look, busy, look, busy, Fail(429, "rate limit"), Approve)
+	s.Send(Checked + "Fix it")
+	s.IsComplete()
+	s.Asked(2, 7)
 }
 
 func TestAskingAgainWouldNotHelp(t *testing.T) {
@@ -90,65 +91,65 @@ func TestAskingAgainWouldNotHelp(t *testing.T) {
 	} {
 		t.Run(cause, func(t *testing.T) {
 			s := tell(t)
-			s.worker(Do(fix))
-			s.evaluator(evaluator)
-			s.has(s.send(automatic+"--retry 1h Fix it"), cause)
-			s.stopped("audit_error")
-			s.asked(2, 1)
+			s.Worker(Do(Fix))
+			s.Evaluator(evaluator)
+			s.Has(s.Send(Automatic+"--retry 1h Fix it"), cause)
+			s.Stopped("audit_error")
+			s.Asked(2, 1)
 		})
 	}
 }
 
 func TestAnOverflowShrinksTheDossier(t *testing.T) {
 	s := tell(t)
-	s.worker(Do(fix, Bash(`for i in $(seq 40); do seq 3000 > "data$i.txt"; done`)))
-	s.evaluator(Fail(400, "prompt is too long: 213462 tokens > 200000 maximum"), Approve)
-	s.send(checked + "Fix it")
+	s.Worker(Do(Fix, Bash(`for i in $(seq 40); do seq 3000 > "data$i.txt"; done`)))
+	s.Evaluator(Fail(400, "prompt is too long: 213462 tokens > 200000 maximum"), Approve)
+	s.Send(Checked + "Fix it")
 
-	s.isComplete()
-	assert.Less(t, len(s.dossier()), len(s.requests(Evaluator)[0].Dossier())*3/4)
+	s.IsComplete()
+	assert.Less(t, len(s.Dossier()), len(s.Requests(Evaluator)[0].Dossier())*3/4)
 }
 
 func TestBrokenArgumentsAreExplainedAsPiExplainsThem(t *testing.T) {
 	s := tell(t)
-	s.worker(Do(fix))
-	s.evaluator(Always(Reply{Calls: []Call{Use("verdict", nil)}, RawArguments: `{"summary": "fine" "rulings"}}`}), Approve)
-	s.send(checked + "Fix it")
+	s.Worker(Do(Fix))
+	s.Evaluator(Always(Reply{Calls: []Call{Use("verdict", nil)}, RawArguments: `{"summary": "fine" "rulings"}}`}), Approve)
+	s.Send(Checked + "Fix it")
 
-	s.isComplete()
-	s.has(last(s.requests(Evaluator)).Last(), "Received arguments")
+	s.IsComplete()
+	s.Has(Last(s.Requests(Evaluator)).Last(), "Received arguments")
 }
 
 func TestAVirtualModelCanJudgeAndATinyOneIsRefused(t *testing.T) {
 	s := tell(t)
-	s.extension("router")
-	tiny := s.provider("other", "openai-completions", 8000)
-	s.has(s.send(checked+"--auditor "+tiny+" Fix it"), "window of 8000 tokens", "--auditor")
-	s.asked(0, 0)
+	s.Extension("router")
+	tiny := provider(s, "other", "openai-completions", 8000)
+	s.Has(s.Send(Checked+"--auditor "+tiny+" Fix it"), "window of 8000 tokens", "--auditor")
+	s.Asked(0, 0)
 
-	s.worker(Do(fix))
-	s.send(checked + "--auditor router/auto Fix it")
-	s.isComplete()
+	s.Worker(Do(Fix))
+	s.Send(Checked + "--auditor router/auto Fix it")
+	s.IsComplete()
 }
 
 func TestAShellInTheHomeFolder(t *testing.T) {
 	s := tell(t)
-	s.sh(`ln -s "$(command -v bash)" ~/bash`)
-	s.settings(Fields{"shellPath": "~/bash"})
-	s.worker(Do(fix))
-	s.send(checked + "Fix it")
-	s.isComplete()
+	s.Sh(`ln -s "$(command -v bash)" ~/bash`)
+	s.Settings(Fields{"shellPath": "~/bash"})
+	s.Worker(Do(Fix))
+	s.Send(Checked + "Fix it")
+	s.IsComplete()
 }
 
 func TestTheEvaluatorsSessionIsFreedAsTheAuditEnds(t *testing.T) {
 	s := tell(t)
-	s.extension("socket")
-	auditor := s.provider("opencode-go", "openai-completions", 200_000)
-	s.worker(Do(fix))
-	s.evaluator(look, Approve)
-	told := s.send(checked + "--auditor " + auditor + " Fix it")
+	s.Extension("socket")
+	auditor := provider(s, "opencode-go", "openai-completions", 200_000)
+	s.Worker(Do(Fix))
+	s.Evaluator(look, Approve)
+	told := s.Send(Checked + "--auditor " + auditor + " Fix it")
 
-	s.has(told, "freed "+s.requests(Evaluator)[0].Header.Get("X-Opencode-Session"))
+	s.Has(told, "freed "+s.Requests(Evaluator)[0].Header.Get("X-Opencode-Session"))
 	assert.Equal(t, 1, strings.Count(told, "freed "))
 }
 
@@ -163,14 +164,14 @@ func TestAfterProseTheCallIsRequiredWhereTheAPIAllows(t *testing.T) {
 	} {
 		t.Run(c.api+" "+c.thinking, func(t *testing.T) {
 			s := tell(t)
-			s.open("--model", s.provider("other", c.api, 32_000), "--thinking", c.thinking)
-			s.worker(Do(fix))
-			s.evaluator(Say("It looks right."), Approve)
-			s.send(checked + "Fix it")
+			s.Open("--model", provider(s, "other", c.api, 32_000), "--thinking", c.thinking)
+			s.Worker(Do(Fix))
+			s.Evaluator(Say("It looks right."), Approve)
+			s.Send(Checked + "Fix it")
 
-			s.isComplete()
-			s.asked(2, 2)
-			assert.Equal(t, c.want, gjson.Get(last(s.requests(Evaluator)).Body, c.path).Str)
+			s.IsComplete()
+			s.Asked(2, 2)
+			assert.Equal(t, c.want, gjson.Get(Last(s.Requests(Evaluator)).Body, c.path).Str)
 		})
 	}
 }
@@ -178,45 +179,45 @@ func TestAfterProseTheCallIsRequiredWhereTheAPIAllows(t *testing.T) {
 func TestTheVerdictIsSampledByItsSchemaWhereAProviderCan(t *testing.T) {
 	s := tell(t)
 	model := Fields{"id": "strict", "contextWindow": 32_000, "compat": Fields{"supportsStrictMode": true}}
-	require.NoError(t, s.SetProviders(Fields{"other": Fields{"baseUrl": s.server.URL(), "api": "openai-responses", "apiKey": "none", "models": []Fields{model}}}))
-	s.open("--model", "other/strict")
-	s.worker(Do(fix))
+	require.NoError(t, s.SetProviders(Fields{"other": Fields{"baseUrl": s.Server.URL(), "api": "openai-responses", "apiKey": "none", "models": []Fields{model}}}))
+	s.Open("--model", "other/strict")
+	s.Worker(Do(Fix))
 	// A strict schema makes the model send null for what it would leave out.
-	s.evaluator(Do(Use("read", Fields{"path": "src/sum.js", "line": nil, "last": nil, "offset": nil, "original": nil})), Approve)
-	s.send(checked + "Fix it")
+	s.Evaluator(Do(Use("read", Fields{"path": "src/sum.js", "line": nil, "last": nil, "offset": nil, "original": nil})), Approve)
+	s.Send(Checked + "Fix it")
 
-	s.isComplete()
-	request := last(s.requests(Evaluator))
+	s.IsComplete()
+	request := Last(s.Requests(Evaluator))
 	assert.True(t, gjson.Get(request.Body, `tools.#(name=="verdict").strict`).Bool())
-	s.has(request.Body, "| 1: exports.sum")
+	s.Has(request.Body, "| 1: exports.sum")
 }
 
 func TestNoRequestHasTwoUserMessagesInARow(t *testing.T) {
 	s := tell(t)
-	s.extension("reset")
-	s.worker(Fail(401, "bad key"))
-	s.send(automatic + "Make sum add")
-	s.send("/goal pause")
-	s.worker(Say("Not yet."), Do(fix))
-	s.send("/goal resume")
+	s.Extension("reset")
+	s.Worker(Fail(401, "bad key"))
+	s.Send(Automatic + "Make sum add")
+	s.Send("/goal pause")
+	s.Worker(Say("Not yet."), Do(Fix))
+	s.Send("/goal resume")
 
-	s.isComplete()
-	for _, request := range s.requests(Worker) {
+	s.IsComplete()
+	for _, request := range s.Requests(Worker) {
 		assert.NotContains(t, gjson.Get(request.Body, "messages.#.role").Raw, `"user","user"`)
-		s.has(request.Texts("user")[0], "Make sum add")
+		s.Has(request.Texts("user")[0], "Make sum add")
 	}
-	s.has(s.requests(Worker)[0].Last(), "Make sum add\n\nThe message above")
-	s.has(s.requests(Worker)[2].Last(), "Nothing is remembered.", "The user has set this goal", "round 2")
+	s.Has(s.Requests(Worker)[0].Last(), "Make sum add\n\nThe message above")
+	s.Has(s.Requests(Worker)[2].Last(), "Nothing is remembered.", "The user has set this goal", "round 2")
 }
 
 func TestBlockedImagesDoNotReachTheEvaluator(t *testing.T) {
 	s := tell(t)
-	s.settings(Fields{"images": Fields{"blockImages": true}})
-	s.open("--model", s.provider("other", "openai-completions", 32_000))
-	s.files("mock.png", pixel(t))
-	s.worker(Do(fix))
-	s.has(s.send(checked+"Make it look like @mock.png"), "images.blockImages")
+	s.Settings(Fields{"images": Fields{"blockImages": true}})
+	s.Open("--model", provider(s, "other", "openai-completions", 32_000))
+	s.Files("mock.png", pixel(t))
+	s.Worker(Do(Fix))
+	s.Has(s.Send(Checked+"Make it look like @mock.png"), "images.blockImages")
 
-	s.isComplete()
-	s.lacks(s.requests(Evaluator)[0].Body, "image_url")
+	s.IsComplete()
+	s.Lacks(s.Requests(Evaluator)[0].Body, "image_url")
 }

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"os"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -17,6 +18,7 @@ import (
 
 	"pi-goal/e2e/pi"
 	. "pi-goal/e2e/scripted"
+	. "pi-goal/e2e/story"
 )
 
 var soak = flag.Bool("soak", false, "run 1,000 rounds, and kill the plugin 50 times")
@@ -27,14 +29,14 @@ func TestSoak(t *testing.T) {
 	}
 	const rounds, kills = 1000, 50
 	s := tell(t)
-	s.ctx = context.WithoutCancel(t.Context()) // It needs more than a story's patience.
-	s.server.Play(Worker, eachRound(func(r Request) Reply {
-		id := "t" + itoa(r.Number)
-		return Do(plan(fileTask(id)), Write(id+".txt", id), Goal("done", "id", id))(r)
+	s.Ctx = context.WithoutCancel(t.Context()) // It needs more than a story's patience.
+	s.Server.Play(Worker, EachRound(func(r Request) Reply {
+		id := "t" + strconv.Itoa(r.Number)
+		return Do(Plan(FileTask(id)), Write(id+".txt", id), Goal("done", "id", id))(r)
 	}))
-	s.start(`/goal --auto --rounds 1000 --check false Keep going`)
+	s.Start(`/goal --auto --rounds 1000 --check false Keep going`)
 
-	client, file := s.pi(), s.sessionFile()
+	client, file := s.Client(), s.SessionFile()
 	var peakMB float64
 	var storedAtKills []string
 	var killer sync.WaitGroup
@@ -43,9 +45,9 @@ func TestSoak(t *testing.T) {
 		for len(storedAtKills) < kills {
 			// A round has two requests; one kill falls somewhere in each fiftieth of them.
 			due := (len(storedAtKills)*2*rounds + random.IntN(2*rounds)) / kills
-			for _, pid := range client.Plugins(s.ctx) {
-				peakMB = max(peakMB, pi.ResidentMB(s.ctx, pid))
-				if len(s.requests(Worker)) >= due {
+			for _, pid := range client.Plugins(s.Ctx) {
+				peakMB = max(peakMB, pi.ResidentMB(s.Ctx, pid))
+				if len(s.Requests(Worker)) >= due {
 					time.Sleep(time.Duration(random.IntN(100)) * time.Millisecond)
 					stored, _ := os.ReadFile(file)
 					storedAtKills = append(storedAtKills, string(stored))
@@ -57,25 +59,25 @@ func TestSoak(t *testing.T) {
 			time.Sleep(100 * time.Millisecond)
 		}
 	})
-	for s.settle(); s.goal().Get("rounds").Int() < rounds; {
-		s.send("/goal resume --rounds " + itoa(rounds-int(s.goal().Get("rounds").Int())))
+	for s.Settle(); s.Goal().Get("rounds").Int() < rounds; {
+		s.Send("/goal resume --rounds " + strconv.Itoa(rounds-int(s.Goal().Get("rounds").Int())))
 	}
 	killer.Wait()
-	s.send("/goal status")
-	peakMB = max(peakMB, pi.ResidentMB(s.ctx, client.Plugins(s.ctx)[0]))
+	s.Send("/goal status")
+	peakMB = max(peakMB, pi.ResidentMB(s.Ctx, client.Plugins(s.Ctx)[0]))
 
 	final, err := os.ReadFile(file)
 	require.NoError(t, err)
 	for _, stored := range storedAtKills {
 		require.True(t, strings.HasPrefix(string(final), stored))
 	}
-	g := s.goal()
-	acknowledged := s.entries(`message.content.0.text%"t* is done.*"`)
+	g := s.Goal()
+	acknowledged := s.Entries(`message.content.0.text%"t* is done.*"`)
 	for _, result := range acknowledged {
 		id := strings.Fields(result.Get("message.content.0.text").Str)[0]
 		require.Equal(t, "done", g.Get(`tasks.#(id=="`+id+`").state`).Str, id)
 	}
-	assert.Equal(t, int64(100*len(s.requests(Worker))), g.Get("spent.tokens").Int())
+	assert.Equal(t, int64(100*len(s.Requests(Worker))), g.Get("spent.tokens").Int())
 	assert.Less(t, peakMB, 50.0)
 	t.Logf("%s rounds, %d kills, %d tasks done, peak memory %.0f MB", g.Get("rounds"), len(storedAtKills), len(acknowledged), peakMB)
 }

@@ -14,27 +14,28 @@ import (
 
 	"pi-goal/e2e/pi"
 	. "pi-goal/e2e/scripted"
+	. "pi-goal/e2e/story"
 )
 
 func TestAKillDuringAnAuditLeavesTheGoalIntact(t *testing.T) {
 	t.Parallel()
-	for victim, kill := range map[string]func(*story){
-		"plugin": func(s *story) { s.signalPlugin(syscall.SIGKILL); s.settle() },
-		"pi":     func(s *story) { s.pi().Kill(); s.open("-c"); s.sees("interrupted") },
+	for victim, kill := range map[string]func(*Story){
+		"plugin": func(s *Story) { s.SignalPlugin(syscall.SIGKILL); s.Settle() },
+		"pi":     func(s *Story) { s.Client().Kill(); s.Open("-c"); s.Sees("interrupted") },
 	} {
 		t.Run(victim, func(t *testing.T) {
 			s := tell(t)
-			s.worker(Do(plan(fileTask("a")), fix), finish("a"))
-			s.reachEvaluator(automatic + "Fix it")
+			s.Worker(Do(Plan(FileTask("a")), Fix), Finish("a"))
+			s.ReachEvaluator(Automatic + "Fix it")
 			kill(s)
 
-			<-s.requests(Evaluator)[0].Gone
-			s.stopped("interrupted")
-			s.tasksAre("a:done")
-			s.lacks(s.statusLine(), "verifying")
-			s.send("/goal audit")
-			s.isComplete()
-			s.asked(3, 2)
+			<-s.Requests(Evaluator)[0].Gone
+			s.Stopped("interrupted")
+			s.TasksAre("a:done")
+			s.Lacks(s.StatusLine(), "verifying")
+			s.Send("/goal audit")
+			s.IsComplete()
+			s.Asked(3, 2)
 		})
 	}
 }
@@ -44,90 +45,90 @@ func TestBudgetsHoldAcrossARestart(t *testing.T) {
 	for name, signal := range map[string]syscall.Signal{"killed": syscall.SIGKILL, "hung": pi.Freeze} {
 		t.Run(name, func(t *testing.T) {
 			s := tell(t)
-			slow, reached, release := s.held(busywork)
-			s.server.Play(Worker, InTurn(slow, busywork))
-			s.start(automatic + "--tokens 500 Fix it")
+			slow, reached, release := s.Held(Busywork)
+			s.Server.Play(Worker, InTurn(slow, Busywork))
+			s.Start(Automatic + "--tokens 500 Fix it")
 			reached()
-			s.signalPlugin(signal)
+			s.SignalPlugin(signal)
 			release()
-			s.settle()
+			s.Settle()
 
-			s.stopped("budget_exhausted")
-			s.asked(5, 0)
+			s.Stopped("budget_exhausted")
+			s.Asked(5, 0)
 		})
 	}
 }
 
 func TestRestartsAreBounded(t *testing.T) {
 	s := tell(t)
-	slow, reached, _ := s.held(done)
-	s.worker(slow)
-	s.start(automatic + "Fix it")
+	slow, reached, _ := s.Held(Done)
+	s.Worker(slow)
+	s.Start(Automatic + "Fix it")
 	reached()
 	killed := map[int]bool{}
-	s.eventually("the bridge gives up", func() bool {
-		for _, pid := range s.pi().Plugins(s.ctx) {
+	s.Eventually("the bridge gives up", func() bool {
+		for _, pid := range s.Client().Plugins(s.Ctx) {
 			killed[pid] = true
 			_ = pi.Signal(pid, syscall.SIGKILL) // It may be dying already.
 		}
-		return strings.Contains(s.statusLine(), "not running")
+		return strings.Contains(s.StatusLine(), "not running")
 	})
-	s.settle()
+	s.Settle()
 
 	assert.Len(t, killed, 6)
-	s.send("Is Pi still there?")
-	s.asked(2, 0)
-	s.has(s.send("/goal status"), "interrupted")
+	s.Send("Is Pi still there?")
+	s.Asked(2, 0)
+	s.Has(s.Send("/goal status"), "interrupted")
 }
 
 func TestLeavingASessionCancelsItsWork(t *testing.T) {
 	t.Parallel()
-	leaves := map[string]func(*story){
-		"new":    func(s *story) { s.call("new_session", nil) },
-		"fork":   func(s *story) { s.call("fork", Fields{"entryId": s.objectiveEntry()}) },
-		"reload": func(s *story) { s.start("/again") },
+	leaves := map[string]func(*Story){
+		"new":    func(s *Story) { s.Call("new_session", nil) },
+		"fork":   func(s *Story) { s.Call("fork", Fields{"entryId": s.ObjectiveEntry()}) },
+		"reload": func(s *Story) { s.Start("/again") },
 	}
 	for name, leave := range leaves {
 		t.Run(name+" during the user's audit", func(t *testing.T) {
 			s := tell(t)
-			s.extension("navigate")
-			s.send(checked + "Fix it")
-			s.files("src/sum.js", fixed)
-			release := s.reachEvaluator("/goal audit")
-			file, plugins := s.sessionFile(), s.pi().Plugins(s.ctx)
+			s.Extension("navigate")
+			s.Send(Checked + "Fix it")
+			s.Files("src/sum.js", Fixed)
+			release := s.ReachEvaluator("/goal audit")
+			file, plugins := s.SessionFile(), s.Client().Plugins(s.Ctx)
 			leave(s)
 
-			<-s.requests(Evaluator)[0].Gone
+			<-s.Requests(Evaluator)[0].Gone
 			release()
-			s.eventually("the old plugin is gone", func() bool { return pi.Signal(plugins[0], 0) != nil })
-			s.quit()
-			s.lacks(s.sh(`cat "`+filepath.Dir(file)+`"/*`), "meets the objective", "goal_audit")
+			s.Eventually("the old plugin is gone", func() bool { return pi.Signal(plugins[0], 0) != nil })
+			s.Quit()
+			s.Lacks(s.Sh(`cat "`+filepath.Dir(file)+`"/*`), "meets the objective", "goal_audit")
 		})
 		if name == "reload" {
 			continue // Pi refuses it during a run.
 		}
 		t.Run(name+" during a run's audit", func(t *testing.T) {
 			s := tell(t)
-			s.worker(Do(fix))
-			s.reachEvaluator(automatic + "Fix it")
-			file := s.sessionFile()
+			s.Worker(Do(Fix))
+			s.ReachEvaluator(Automatic + "Fix it")
+			file := s.SessionFile()
 			leave(s)
 
-			<-s.requests(Evaluator)[0].Gone
-			s.has(s.send("/goal"), "no goal")
-			s.quit()
-			s.asked(2, 1)
-			s.lacks(s.sh(`cat "`+filepath.Dir(file)+`"/*`), `"audited"`)
+			<-s.Requests(Evaluator)[0].Gone
+			s.Has(s.Send("/goal"), "no goal")
+			s.Quit()
+			s.Asked(2, 1)
+			s.Lacks(s.Sh(`cat "`+filepath.Dir(file)+`"/*`), `"audited"`)
 		})
 		t.Run(name+" during a wait", func(t *testing.T) {
 			s := tell(t)
-			s.worker(Fail(402, "Quota exceeded"))
-			s.start(automatic + "--retry 1h Fix it")
-			s.sees("retry in")
+			s.Worker(Fail(402, "Quota exceeded"))
+			s.Start(Automatic + "--retry 1h Fix it")
+			s.Sees("retry in")
 			leave(s)
 
-			assert.Empty(t, s.pi().Plugins(s.ctx))
-			s.asked(1, 0)
+			assert.Empty(t, s.Client().Plugins(s.Ctx))
+			s.Asked(1, 0)
 		})
 	}
 }
@@ -144,15 +145,15 @@ func TestWithoutAUsablePluginPiGoesOn(t *testing.T) {
 			s := tell(t)
 			binary := filepath.Join(s.Dir, "plugin")
 			if script != "" {
-				s.files("../plugin", "#!/bin/sh\n"+script+"\n")
-				s.sh("chmod +x ../plugin")
+				s.Files("../plugin", "#!/bin/sh\n"+script+"\n")
+				s.Sh("chmod +x ../plugin")
 			}
 			s.Env = append(s.Env, "PI_GOAL_BIN="+binary)
 
-			s.has(s.send("/goal Fix it"), cause)
-			assert.Equal(t, "/goal Fix it", s.givenBack())
-			s.send("Hello")
-			s.asked(1, 0)
+			s.Has(s.Send("/goal Fix it"), cause)
+			assert.Equal(t, "/goal Fix it", s.GivenBack())
+			s.Send("Hello")
+			s.Asked(1, 0)
 		})
 	}
 }
@@ -163,23 +164,23 @@ func TestAnOlderPiIsToldToUpdate(t *testing.T) {
 	installed := filepath.Join(pi.Tool(""), "..", "@earendil-works", "pi-coding-agent")
 	description, err := os.ReadFile(filepath.Join(installed, "package.json"))
 	require.NoError(t, err)
-	s.files("../old/package.json", strings.Replace(string(description), gjson.GetBytes(description, "version").Raw, `"1.9.0"`, 1))
+	s.Files("../old/package.json", strings.Replace(string(description), gjson.GetBytes(description, "version").Raw, `"1.9.0"`, 1))
 	require.NoError(t, os.Symlink(filepath.Join(installed, "dist"), filepath.Join(s.Dir, "old", "dist")))
 	s.Env = append(s.Env, "PI_PACKAGE_DIR="+filepath.Join(s.Dir, "old"))
 
-	s.has(s.send("/goal Fix it"), "needs Pi 1.9.1 or later, and this is 1.9.0")
-	s.send("Hello")
-	s.asked(1, 0)
+	s.Has(s.Send("/goal Fix it"), "needs Pi 1.9.1 or later, and this is 1.9.0")
+	s.Send("Hello")
+	s.Asked(1, 0)
 }
 
 func TestASessionSurvivesAWriteThatFailedMidway(t *testing.T) {
 	s := tell(t)
-	s.send(checked + "Fix it")
+	s.Send(Checked + "Fix it")
 	// This is what a full disk leaves behind.
-	s.sh(`printf '{"type":"message","id":"12' >>'` + s.sessionFile() + "'")
-	s.worker(Do(fix, audit))
-	s.has(s.send("/goal resume"), "The file is repaired")
-	s.open("-c")
-	s.has(s.send("/goal"), "Goal verified")
-	s.isComplete()
+	s.Sh(`printf '{"type":"message","id":"12' >>'` + s.SessionFile() + "'")
+	s.Worker(Do(Fix, Audit))
+	s.Has(s.Send("/goal resume"), "The file is repaired")
+	s.Open("-c")
+	s.Has(s.Send("/goal"), "Goal verified")
+	s.IsComplete()
 }

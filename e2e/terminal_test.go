@@ -3,6 +3,7 @@ package e2e_test
 
 import (
 	"os/exec"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -12,10 +13,11 @@ import (
 
 	"pi-goal/e2e/pi"
 	. "pi-goal/e2e/scripted"
+	. "pi-goal/e2e/story"
 )
 
 type terminal struct {
-	*story
+	*Story
 	program string
 }
 
@@ -27,15 +29,15 @@ func inTerminal(t *testing.T, columns int) terminal {
 		t.Skip("tmux is not installed")
 	}
 	term := terminal{tell(t), program}
-	term.tmux(append([]string{"new-session", "-d", "-x", itoa(columns), "-y", "60", pi.Tool("pi"), "--tui-mode", "regular"}, term.Args...)...)
+	term.tmux(append([]string{"new-session", "-d", "-x", strconv.Itoa(columns), "-y", "60", pi.Tool("pi"), "--tui-mode", "regular"}, term.Args...)...)
 	pid := strings.TrimSpace(term.tmux("display-message", "-p", "#{pane_pid}"))
 	t.Cleanup(func() {
 		term.tmux("kill-server")
-		term.awaitEnd(pid) // Pi still writes to its home as it shuts down, and that folder is removed next.
+		awaitEnd(term.Story, pid) // Pi still writes to its home as it shuts down, and that folder is removed next.
 	})
 	// Pi draws its editor before it knows its commands.
 	term.shows("worker")
-	term.eventually("/goal is offered", func() bool {
+	term.Eventually("/goal is offered", func() bool {
 		term.tmux("send-keys", "-l", "/goa")
 		time.Sleep(300 * time.Millisecond)
 		defer term.tmux("send-keys", "C-u")
@@ -49,7 +51,7 @@ func inTerminal(t *testing.T, columns int) terminal {
 }
 
 func (t terminal) tmux(args ...string) string {
-	cmd := t.Command(t.ctx, t.program, append([]string{"-u", "-S", "../tmux"}, args...)...)
+	cmd := t.Command(t.Ctx, t.program, append([]string{"-u", "-S", "../tmux"}, args...)...)
 	out, err := cmd.CombinedOutput()
 	require.NoError(t, err, string(out))
 	return string(out)
@@ -71,7 +73,7 @@ func (t terminal) shows(parts ...string) string {
 			t.Log(screen)
 			return screen
 		}
-		if deadline, _ := t.ctx.Deadline(); time.Until(deadline) < patience-time.Minute {
+		if deadline, _ := t.Ctx.Deadline(); time.Until(deadline) < Patience-time.Minute {
 			require.FailNow(t, "the screen lacks something", "%q\n%s", parts, screen)
 		}
 	}
@@ -80,18 +82,18 @@ func (t terminal) shows(parts ...string) string {
 func TestTheTerminal(t *testing.T) {
 	t.Parallel()
 	for _, columns := range []int{60, 200} {
-		t.Run(itoa(columns)+" columns", func(t *testing.T) {
+		t.Run(strconv.Itoa(columns)+" columns", func(t *testing.T) {
 			term := inTerminal(t, columns)
 			title := "\x1b]2;hijacked\x07" + strings.Repeat("修复加法🙂", 30)
-			slow, _, release := term.held(Do(Goal("done", "id", "a")))
-			term.worker(Do(plan(Fields{"id": "a", "title": title, "check": "until [ -f go.log ]; do sleep 0.1; done"}, fileTask("b", "a"))), slow)
+			slow, _, release := term.Held(Do(Goal("done", "id", "a")))
+			term.Worker(Do(Plan(Fields{"id": "a", "title": title, "check": "until [ -f go.log ]; do sleep 0.1; done"}, FileTask("b", "a"))), slow)
 
 			term.tmux("send-keys", "-l", "/goal --auditor ju")
 			term.shows("scripted/judge")
 			term.tmux("send-keys", "Tab")
-			term.enter(`--tokens 50K --check "` + check + `" 修复 the failing test`)
+			term.enter(`--tokens 50K --check "` + Check + `" 修复 the failing test`)
 			screen := term.shows("Goal set", "scripted/judge", "goal plan a, b", "● working · 修复", "0/2 tasks · 100 of 50,000 tokens", "○ a: 修复加法")
-			term.lacks(screen, "goal: working", "Ready: a")
+			term.Lacks(screen, "goal: working", "Ready: a")
 
 			release()
 			term.shows("◐ verifying", "1s · until [")
@@ -107,12 +109,12 @@ func TestTheTerminal(t *testing.T) {
 			term.shows("The objective has --auto in it", "\n/goal Something else --auto")
 			term.tmux("send-keys", "C-u")
 
-			term.files("go.log", "")
-			term.worker(Do(Goal("done", "id", "a")), finish("b"), Do(audit), Do(fix, audit))
+			term.Files("go.log", "")
+			term.Worker(Do(Goal("done", "id", "a")), Finish("b"), Do(Audit), Do(Fix, Audit))
 			term.enter("/goal resume")
 			screen = term.shows("✓ Goal verified\n", "goal: verified · 2/2 tasks")
-			term.lacks(screen, `"action"`, "R1         yes", "The audit passed", "call audit", "✓ verified")
-			term.has(term.tmux("capture-pane", "-p", "-S", "-100"), "✓ b: Write b", "✗ Audit failed")
+			term.Lacks(screen, `"action"`, "R1         yes", "The audit passed", "call audit", "✓ verified")
+			term.Has(term.tmux("capture-pane", "-p", "-S", "-100"), "✓ b: Write b", "✗ Audit failed")
 			term.tmux("send-keys", "C-o")
 			term.shows("R1         yes", "The audit passed")
 			assert.NotContains(t, term.tmux("display-message", "-p", "#{pane_title}"), "hijacked")
@@ -122,15 +124,15 @@ func TestTheTerminal(t *testing.T) {
 
 func TestEscEndsTheUsersOwnAudit(t *testing.T) {
 	term := inTerminal(t, 100)
-	term.enter(checked + "Fix it")
+	term.enter(Checked + "Fix it")
 	term.shows("goal: stopped")
-	term.files("src/sum.js", fixed)
-	term.evaluator(Hang)
+	term.Files("src/sum.js", Fixed)
+	term.Evaluator(Hang)
 	term.enter("/goal audit")
 	term.shows("s · evaluator scripted/worker")
-	term.eventually("the evaluator is asked", func() bool { return len(term.requests(Evaluator)) == 1 })
+	term.Eventually("the evaluator is asked", func() bool { return len(term.Requests(Evaluator)) == 1 })
 	term.tmux("send-keys", "Escape")
 
 	term.shows("cut short", "■ stopped")
-	<-term.requests(Evaluator)[0].Gone
+	<-term.Requests(Evaluator)[0].Gone
 }

@@ -59,6 +59,7 @@ type Sandbox struct {
 	Dir     string // holds all the rest
 	Project string
 	Home    string
+	Host    string   // the program that is Pi
 	Env     []string // later entries win
 	Args    []string // given to every Pi
 	// Launcher is a command that every program is started through, with the program as its further arguments.
@@ -71,7 +72,7 @@ func NewSandbox(dir string, server *scripted.Server) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sandbox{Dir: dir, Project: filepath.Join(dir, "project"), Home: filepath.Join(dir, "home"), Args: []string{"-e", Root()}}
+	s := &Sandbox{Dir: dir, Project: filepath.Join(dir, "project"), Home: filepath.Join(dir, "home"), Host: Tool("pi"), Args: []string{"-e", Root()}}
 	// Where the cache's name begins with a dot, the copy of the project is made in the temporary folder.
 	temporary := filepath.Join(dir, "tmp")
 	s.Env = []string{
@@ -86,11 +87,15 @@ func NewSandbox(dir string, server *scripted.Server) (*Sandbox, error) {
 	return s, s.SetProviders(scripted.Fields{"scripted": server.Provider()})
 }
 
-// makeTemporaryFolder gives a sandbox a temporary folder that shares only the extensions which Pi has compiled.
-// To compile them again would add a second to each test.
+// makeTemporaryFolder gives a sandbox a temporary folder that shares only what Pi and Node have compiled.
+// To compile that again would add a second to each test.
 func makeTemporaryFolder(dir string) error {
-	compiled := filepath.Join(os.TempDir(), "jiti")
-	return errors.Join(os.MkdirAll(dir, 0o750), os.MkdirAll(compiled, 0o750), os.Symlink(compiled, filepath.Join(dir, "jiti")))
+	err := os.MkdirAll(dir, 0o750)
+	for _, cache := range []string{"jiti", "node-compile-cache"} {
+		shared := filepath.Join(os.TempDir(), cache)
+		err = errors.Join(err, os.MkdirAll(shared, 0o750), os.Symlink(shared, filepath.Join(dir, cache)))
+	}
+	return err
 }
 
 // Cache returns pi-goal's folder in the sandbox's cache.
@@ -143,7 +148,7 @@ func (s *Sandbox) Command(ctx context.Context, program string, args ...string) *
 
 // Pi prepares Pi.
 func (s *Sandbox) Pi(ctx context.Context, args ...string) *exec.Cmd {
-	return s.Command(ctx, Tool("pi"), append(append([]string{}, s.Args...), args...)...)
+	return s.Command(ctx, s.Host, append(append([]string{}, s.Args...), args...)...)
 }
 
 // Shell runs a script in the project.
