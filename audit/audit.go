@@ -7,6 +7,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/goal/task"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
 )
@@ -17,8 +18,7 @@ const maxQuoted = 200
 // A scan is the workspace at one moment. If it has no snapshot, problem says why.
 type scan struct {
 	workspace.Snapshot
-	// exact is the fingerprint of all files, those that change by themselves included.
-	exact   string
+	exact   hashes.Exact
 	problem string
 }
 
@@ -27,7 +27,7 @@ func (a *Auditor) scanFiles(ctx context.Context) scan {
 	if err != nil {
 		return scan{problem: "The files cannot be fingerprinted: " + err.Error() + "."}
 	}
-	return scan{Snapshot: snapshot, exact: workspace.Fingerprint(snapshot.Files, func(string) bool { return false })}
+	return scan{Snapshot: snapshot, exact: snapshot.Exact()}
 }
 
 // Observe looks at the workspace: its fingerprint, and whether the protected files are intact.

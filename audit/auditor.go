@@ -9,6 +9,7 @@ import (
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/workspace"
@@ -49,11 +50,11 @@ type Auditor struct {
 type Workspace interface {
 	Root() string
 	Prefix() string
-	Commit(ctx context.Context) string
+	Commit(ctx context.Context) hashes.Commit
 	Scan(ctx context.Context) (workspace.Snapshot, error)
 	Keep(ctx context.Context, pins []string) (workspace.Baseline, error)
 	Pin(ctx context.Context, base workspace.Baseline, pins []string) (workspace.Baseline, error)
-	Load(ctx context.Context, id string) (workspace.Baseline, error)
+	Load(ctx context.Context, id hashes.Kept) (workspace.Baseline, error)
 	Since(ctx context.Context, base workspace.Baseline, now workspace.Snapshot, also []string) ([]workspace.Change, error)
 	Hidden(ctx context.Context, base workspace.Baseline, matters func(folder string) bool) ([]string, error)
 	RestoreCommand(ctx context.Context, base workspace.Baseline, change workspace.Change) string
@@ -66,14 +67,14 @@ type Workspace interface {
 
 // A Repository knows the project's commits. Package workspace documents the methods.
 type Repository interface {
-	FromOthers(ctx context.Context, start string) workspace.Versions
-	State(ctx context.Context, start string, now workspace.Snapshot, changed []string) (workspace.GitState, bool)
+	FromOthers(ctx context.Context, start hashes.Commit) workspace.Versions
+	State(ctx context.Context, start hashes.Commit, now workspace.Snapshot, changed []string) (workspace.GitState, bool)
 }
 
 // Arrivals knows the commits that others have brought. Package workspace documents the methods.
 type Arrivals interface {
-	Arrived(ctx context.Context, known ...string) workspace.Arrival
-	ReadCommitted(ctx context.Context, commit, path string) (content []byte, exists bool)
+	Arrived(ctx context.Context, known ...hashes.Commit) workspace.Arrival
+	ReadCommitted(ctx context.Context, commit hashes.Commit, path string) (content []byte, exists bool)
 }
 
 // A Copier prepares the copy in which trials run. Package scratch documents the method.

@@ -7,6 +7,7 @@ import (
 	"pi-goal/audit/evaluator"
 	"pi-goal/audit/internal/findings"
 	"pi-goal/audit/internal/proof"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/workspace"
@@ -85,7 +86,7 @@ func (c *changeSet) sinceAgreed(ctx context.Context, file findings.File) (_ find
 	return file, file.Old != file.New
 }
 
-func (c *changeSet) load(ctx context.Context, baselineID string) (err error) {
+func (c *changeSet) load(ctx context.Context, baselineID hashes.Kept) (err error) {
 	c.base, err = c.files.Load(ctx, baselineID)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pi-goal/goal"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
@@ -81,7 +82,7 @@ func (r *auditRun) runInPlace(ctx context.Context, c command) (testrun.Run, erro
 	r.outdateRuns(ctx, c, before)
 	run.Place = testrun.InPlace
 	run.Fingerprint = r.now.Fingerprint
-	if r.now.exact != r.now.Fingerprint {
+	if r.now.exact != hashes.Exact(r.now.Fingerprint) {
 		run.Exact = r.now.exact
 	}
 	run.ChangedCode = firstFew(slices.DeleteFunc(changedPaths(before, r.now), isNotCode))

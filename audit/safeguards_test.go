@@ -12,6 +12,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
 	"pi-goal/goal/task"
+	"pi-goal/internal/hashes"
 	"pi-goal/view"
 )
 
@@ -81,7 +82,7 @@ func TestANewIgnoreRuleHidesNothingFromProtection(t *testing.T) {
 func TestProtectionFailsClosedWithoutABaseline(t *testing.T) {
 	s := tell(t)
 	s.set(protects("test"))
-	s.apply(goal.Edited{Contract: s.goal.Contract, Guard: strings.Repeat("0", 64)})
+	s.apply(goal.Edited{Contract: s.goal.Contract, Guard: hashes.Kept(strings.Repeat("0", 64))})
 	assert.Contains(t, s.failsByCode(), "cannot be compared")
 }
 

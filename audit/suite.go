@@ -7,6 +7,7 @@ import (
 	"pi-goal/audit/internal/proof"
 	"pi-goal/goal"
 	"pi-goal/goal/suites"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
@@ -166,7 +167,7 @@ func (r *auditRun) gapAtStart(s suite) *suites.Gap {
 }
 
 // momentFor returns the moment at which a result of c is wanted on the given files.
-func (r *auditRun) momentFor(c command, files string) proof.Moment {
+func (r *auditRun) momentFor(c command, files hashes.Exact) proof.Moment {
 	return proof.Moment{Author: c.author, Files: files, Activity: r.activity, WorkerAsks: r.InToolCall}
 }
 

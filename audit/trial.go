@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"pi-goal/audit/internal/proof"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
@@ -47,7 +48,7 @@ func (r *auditRun) tryInCopy(ctx context.Context, place testrun.Place, c command
 
 func (r *auditRun) momentForTrial(place testrun.Place, c command) proof.Moment {
 	if place == testrun.OnBaseline {
-		return r.momentFor(c, r.Goal.Origin.Baseline.Kept)
+		return r.momentFor(c, hashes.Exact(r.Goal.Origin.Baseline.Kept))
 	}
 	return r.momentFor(c, r.now.exact)
 }
@@ -78,7 +79,7 @@ func (r *auditRun) makeTrial(ctx context.Context, place testrun.Place, c command
 		tree = r.originalTree(ctx)
 	}
 	trial, err := r.execute(ctx, c, tree, &copied)
-	trial.Fingerprint = r.momentForTrial(place, c).Files
+	trial.Fingerprint = hashes.Fingerprint(r.momentForTrial(place, c).Files)
 	if trial.ShowsTests() && trial.Passed() {
 		trial.Output = text.Tail(trial.Output, shortOutput)
 	}

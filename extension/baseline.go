@@ -74,7 +74,7 @@ func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, err
 }
 
 // identify returns a kept baseline as a goal stores it.
-func identify(kept workspace.Baseline, commit string, isVolatile func(path string) bool) timeline.Files {
+func identify(kept workspace.Baseline, commit hashes.Commit, isVolatile func(path string) bool) timeline.Files {
 	return timeline.Files{Kept: kept.ID, FileState: hashes.FileState{Fingerprint: workspace.Fingerprint(kept.Unpinned(), isVolatile), Commit: commit}}
 }
 

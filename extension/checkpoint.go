@@ -19,13 +19,13 @@ import (
 // A fileTracker compares one goal's files with its baseline, and takes checkpoints. It may be used off the loop.
 type fileTracker struct {
 	files        files
-	baseline     string // the start's kept commit, unless --since names an earlier one
+	baseline     hashes.Kept // the start's kept commit, unless --since names an earlier one
 	current      timeline.Checkpoint
 	lastKept     timeline.Checkpoint // current, or that of a task done since
-	halfRestored string              // the kept commit whose restore was cut off, if any
+	halfRestored hashes.Kept         // the kept commit whose restore was cut off, if any
 	written      []string            // by checks
 	// verified is the kept commit with which a complete goal passed. It is empty if there is none.
-	verified   string
+	verified   hashes.Kept
 	isVolatile func(path string) bool
 	isIdle     bool // no run is going, so no change is the worker's
 }
@@ -116,9 +116,9 @@ func (t fileTracker) keepTask(ctx context.Context, now workspace.Snapshot) *time
 }
 
 // shortened returns a checkpoint with only the start of each ID, because a goal may have a thousand.
-func shortened(kept string, files hashes.FileState) *timeline.Files {
-	files.Commit = fmt.Sprintf("%.12s", files.Commit)
-	return &timeline.Files{Kept: fmt.Sprintf("%.16s", kept), FileState: files}
+func shortened(kept hashes.Kept, files hashes.FileState) *timeline.Files {
+	files.Commit = hashes.Commit(fmt.Sprintf("%.12s", files.Commit))
+	return &timeline.Files{Kept: hashes.Kept(fmt.Sprintf("%.16s", kept)), FileState: files}
 }
 
 // notKept adds to state a checkpoint without a copy, so that no earlier one is taken for these files.

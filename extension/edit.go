@@ -113,7 +113,7 @@ func (a amendment) withNewBaseline(ctx context.Context, files audit.Workspace) (
 }
 
 // withNewPins adds ignored files that are now protected to the baseline with the ID guard.
-func (a amendment) withNewPins(ctx context.Context, files audit.Workspace, guard string) (amendment, error) {
+func (a amendment) withNewPins(ctx context.Context, files audit.Workspace, guard hashes.Kept) (amendment, error) {
 	base, err := files.Load(ctx, guard)
 	if err != nil {
 		// The edit stands. A lost baseline fails the audit, which then says what to do.

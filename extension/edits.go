@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
 )
@@ -42,7 +43,7 @@ func (p *plugin) watchesEdits() bool {
 }
 
 // watchEditsFrom begins to watch. Unless the files have the given fingerprint, nobody knows whose changes they hold since they were last kept.
-func (p *plugin) watchEditsFrom(fingerprint string) error {
+func (p *plugin) watchEditsFrom(fingerprint hashes.Fingerprint) error {
 	if !p.watchesEdits() {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/scratch"
@@ -28,15 +29,15 @@ type files interface {
 	RemoveAbandonedCopies()
 	Disregard(isVolatile func(path string) bool)
 	Tracked(ctx context.Context, matches func(path string) bool) ([]string, error)
-	Checkpoint(ctx context.Context, previous string, now workspace.Snapshot) (workspace.Baseline, error)
-	IsKept(ctx context.Context, id string) bool
-	Between(ctx context.Context, fromID, toID string) ([]workspace.Change, error)
-	ChangesTo(ctx context.Context, fromID string, to workspace.Snapshot) ([]workspace.Change, error)
-	Patch(ctx context.Context, out io.Writer, fromID, toID string) (leftOut []string, err error)
-	PlanRestore(ctx context.Context, id string) (store.Restoration, error)
+	Checkpoint(ctx context.Context, previous hashes.Kept, now workspace.Snapshot) (workspace.Baseline, error)
+	IsKept(ctx context.Context, id hashes.Kept) bool
+	Between(ctx context.Context, fromID, toID hashes.Kept) ([]workspace.Change, error)
+	ChangesTo(ctx context.Context, fromID hashes.Kept, to workspace.Snapshot) ([]workspace.Change, error)
+	Patch(ctx context.Context, out io.Writer, fromID, toID hashes.Kept) (leftOut []string, err error)
+	PlanRestore(ctx context.Context, id hashes.Kept) (store.Restoration, error)
 	Restore(ctx context.Context, plan store.Restoration) (left []string, err error)
-	StartOf(ctx context.Context, ref string) (string, error)
-	KeepCommit(ctx context.Context, commit string, pins []string) (workspace.Baseline, error)
+	StartOf(ctx context.Context, ref string) (hashes.Commit, error)
+	KeepCommit(ctx context.Context, commit hashes.Commit, pins []string) (workspace.Baseline, error)
 }
 
 // diskFiles is a real workspace, with its store, its history and its copy.

@@ -8,12 +8,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/store"
 	"pi-goal/session"
 )
 
-func (f simFiles) PlanRestore(ctx context.Context, _ string) (store.Restoration, error) {
+func (f simFiles) PlanRestore(ctx context.Context, _ hashes.Kept) (store.Restoration, error) {
 	before, err := f.Keep(ctx, nil)
 	return store.Restoration{Before: before, Changes: []workspace.Change{{Path: "a"}}}, err
 }

@@ -17,6 +17,7 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/audit/evaluator"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/workspace"
 	"pi-goal/session"
@@ -193,11 +194,11 @@ type simFiles struct {
 	host *simHost
 }
 
-func (simFiles) RemoveCopy()                   {}
-func (simFiles) RemoveAbandonedCopies()        {}
-func (simFiles) Root() string                  { return "/nowhere" }
-func (simFiles) Prefix() string                { return "." }
-func (simFiles) Commit(context.Context) string { return "" }
+func (simFiles) RemoveCopy()                          {}
+func (simFiles) RemoveAbandonedCopies()               {}
+func (simFiles) Root() string                         { return "/nowhere" }
+func (simFiles) Prefix() string                       { return "." }
+func (simFiles) Commit(context.Context) hashes.Commit { return "" }
 
 func (simFiles) KeepSecrets(context.Context) string            { return "" }
 func (simFiles) Secrets(context.Context) []secret.Value        { return nil }
@@ -215,7 +216,7 @@ func (f simFiles) Keep(ctx context.Context, _ []string) (workspace.Baseline, err
 	return workspace.Baseline{ID: "base", Snapshot: snapshot}, err
 }
 
-func (simFiles) Load(context.Context, string) (workspace.Baseline, error) {
+func (simFiles) Load(context.Context, hashes.Kept) (workspace.Baseline, error) {
 	return workspace.Baseline{}, errors.New("none is kept")
 }
 
@@ -223,25 +224,27 @@ func (simFiles) ReadKept(context.Context, []workspace.File, func(int, []byte) er
 	return nil
 }
 
-func (simFiles) State(context.Context, string, workspace.Snapshot, []string) (workspace.GitState, bool) {
+func (simFiles) State(context.Context, hashes.Commit, workspace.Snapshot, []string) (workspace.GitState, bool) {
 	return workspace.GitState{}, false
 }
 
-func (f simFiles) Checkpoint(_ context.Context, _ string, now workspace.Snapshot) (workspace.Baseline, error) {
+func (f simFiles) Checkpoint(_ context.Context, _ hashes.Kept, now workspace.Snapshot) (workspace.Baseline, error) {
 	return workspace.Baseline{ID: "kept", Snapshot: now}, nil
 }
 
-func (simFiles) ChangesTo(context.Context, string, workspace.Snapshot) ([]workspace.Change, error) {
+func (simFiles) ChangesTo(context.Context, hashes.Kept, workspace.Snapshot) ([]workspace.Change, error) {
 	return nil, nil
 }
 
-func (simFiles) Arrived(context.Context, ...string) workspace.Arrival { return workspace.Arrival{} }
+func (simFiles) Arrived(context.Context, ...hashes.Commit) workspace.Arrival {
+	return workspace.Arrival{}
+}
 
-func (simFiles) IsKept(context.Context, string) bool { return true }
-func (simFiles) Disregard(func(string) bool)         {}
+func (simFiles) IsKept(context.Context, hashes.Kept) bool { return true }
+func (simFiles) Disregard(func(string) bool)              {}
 
 func (simFiles) Tracked(context.Context, func(string) bool) ([]string, error) { return nil, nil }
 
-func (h *simHost) fingerprint() string {
+func (h *simHost) fingerprint() hashes.Fingerprint {
 	return workspace.Fingerprint([]workspace.File{{Path: fmt.Sprint(h.files)}}, func(string) bool { return false })
 }

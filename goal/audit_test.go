@@ -11,6 +11,7 @@ import (
 	. "pi-goal/goal"
 	"pi-goal/goal/ruling"
 	"pi-goal/goal/suites"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
 )
@@ -105,7 +106,7 @@ func TestTheSameFilesGetThreeRefusalsUntilTheUserSpeaks(t *testing.T) {
 	for files, denied := range map[string]string{"f": "these same files", "": "Without a fingerprint"} {
 		s := begin(t, nil)
 		refuse := func(tools, messages int) RulingResult {
-			result, ask := s.CachedRuling(RulingRequest{Fingerprint: files, Tools: tools, Messages: messages})
+			result, ask := s.CachedRuling(RulingRequest{Fingerprint: hashes.Fingerprint(files), Tools: tools, Messages: messages})
 			if ask {
 				result.Ruling = ruled(ruling.No)
 			}
@@ -188,7 +189,7 @@ func TestAnEditRemembersWhatItLetGo(t *testing.T) {
 	assert.Equal(t, []DroppedCheck{{Command: "red", Failed: true}, {Command: "green"}, {Command: "unrun"}}, s.Amendments.DroppedChecks)
 	assert.Zero(t, s.Amendments.Rebaselines)
 	s.then(Edited{Contract: s.Contract, Rebaseline: "later"})
-	assert.Equal(t, []any{"later", 1, "base"}, []any{s.Amendments.Guard, s.Amendments.Rebaselines, s.Origin.Baseline.Kept})
+	assert.Equal(t, []any{hashes.Kept("later"), 1, hashes.Kept("base")}, []any{s.Amendments.Guard, s.Amendments.Rebaselines, s.Origin.Baseline.Kept})
 }
 
 func TestAContractThatCannotWorkIsRefused(t *testing.T) {
@@ -212,9 +213,9 @@ func TestAContractThatCannotWorkIsRefused(t *testing.T) {
 func TestWhatACheckWritesIsNotTheWorkersProgress(t *testing.T) {
 	s := begin(t, nil)
 	for _, files := range [][2]string{{"start", "one"}, {"one", "two"}, {"two", "three"}} {
-		wrote := testrun.Run{Command: "make", Status: testrun.Failed, Exit: 1, Before: files[0], Fingerprint: files[1], Wrote: []string{"out", "log"}, Created: []string{"out"}}
+		wrote := testrun.Run{Command: "make", Status: testrun.Failed, Exit: 1, Before: hashes.Fingerprint(files[0]), Fingerprint: hashes.Fingerprint(files[1]), Wrote: []string{"out", "log"}, Created: []string{"out"}}
 		s.then(Audited{Evidence: []testrun.Run{wrote}})
-		s.end(files[1])
+		s.end(hashes.Fingerprint(files[1]))
 	}
 	assert.Equal(t, StopStalled, s.Stop.Reason)
 	assert.Equal(t, []string{"out", "log"}, s.Evidence.Written)

@@ -70,13 +70,13 @@ func TestFilesThatWereNotKeptCannotBeRestored(t *testing.T) {
 	}
 	from, to, err := g.DiffRange("round 2")
 	require.NoError(t, err)
-	assert.Equal(t, []string{"00", "01"}, []string{from, to})
+	assert.Equal(t, []hashes.Kept{"00", "01"}, []hashes.Kept{from, to})
 }
 
 // round plays a round that leaves the given files with the given audit.
-func (s *story) round(files string, audit Audited) {
+func (s *story) round(files hashes.Fingerprint, audit Audited) {
 	audit.Fingerprint = files
-	s.then(audit, Checkpointed{Kept: files, FileState: hashes.FileState{Fingerprint: files}})
+	s.then(audit, Checkpointed{Kept: hashes.Kept(files), FileState: hashes.FileState{Fingerprint: files}})
 	s.end(files)
 }
 
@@ -148,7 +148,7 @@ func TestARestoreOutdatesOnlyAStopThatSpeaksOfTheFiles(t *testing.T) {
 }
 
 func TestACheckpointKnowsItsCommitByItsStart(t *testing.T) {
-	at := func(commit string) timeline.Checkpoint {
+	at := func(commit hashes.Commit) timeline.Checkpoint {
 		return timeline.Checkpoint{Files: timeline.Files{FileState: hashes.FileState{Commit: commit}}}
 	}
 	assert.True(t, at("abc").IsAtCommit("abcdef"))

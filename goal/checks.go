@@ -29,11 +29,11 @@ func (g *Goal) WorkerChecks() []string {
 const MaxRuns = 2
 
 // NextCheck returns the check that an audit must run next, if there is one. Ask again after each run.
-// files is the fingerprint of all files as they are now, with those that change by themselves. ran holds this audit's runs so far.
+// files identifies the files as they are now, and ran holds this audit's runs so far.
 //
 // The worker's checks come first, and are left out if they have passed on these very files. The user's always run.
 // A check that has passed runs once more if source or tests have changed since it began.
-func (g *Goal) NextCheck(files hashes.Fingerprint, ran []testrun.Run) (command string, isDue bool) {
+func (g *Goal) NextCheck(files hashes.Exact, ran []testrun.Run) (command string, isDue bool) {
 	runs := make(map[string]int, len(ran))
 	failed := map[string]bool{}
 	for _, run := range ran {

@@ -13,7 +13,7 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-func passWithGaps(files string, gaps ...suites.Gap) Audited {
+func passWithGaps(files hashes.Fingerprint, gaps ...suites.Gap) Audited {
 	audit := passOn(files)
 	audit.Proof.Gaps = gaps
 	return audit

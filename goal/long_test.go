@@ -124,7 +124,7 @@ func TestWhenTheContextIsEmptied(t *testing.T) {
 
 func (s *story) finishWithFiles(id string) {
 	event := verified(id, 0)
-	event.Files = &timeline.Files{Kept: "with " + id}
+	event.Files = &timeline.Files{Kept: hashes.Kept("with " + id)}
 	s.then(event)
 }
 
@@ -183,8 +183,8 @@ func TestProseIsADiaryOnlyWhereItCannotBeTheWork(t *testing.T) {
 	} {
 		s := begin(t, nil)
 		for round := "1"; s.Stop == nil; round += "1" {
-			s.then(Checkpointed{Kept: round, FileState: hashes.FileState{Fingerprint: round}, Grew: strings.Fields(c.file)}, c.audit)
-			s.end(round)
+			s.then(Checkpointed{Kept: hashes.Kept(round), FileState: hashes.FileState{Fingerprint: hashes.Fingerprint(round)}, Grew: strings.Fields(c.file)}, c.audit)
+			s.end(hashes.Fingerprint(round))
 		}
 		assert.Equal(t, c.stop, s.Stop.Reason, c.file)
 	}

@@ -45,12 +45,12 @@ func measuring(t *testing.T, change func(*Contract)) *story {
 func keepsBest(c *Contract) { c.KeepBest = true }
 
 // missing is an audit that broke nothing, and missed the target.
-func missing(files string, value float64) Audited {
+func missing(files hashes.Fingerprint, value float64) Audited {
 	return Audited{Fingerprint: files, Measurement: thrice(value), Faults: faults("Missed.")}
 }
 
 func (s *story) audits(a Audited) {
-	s.then(Checkpointed{Kept: "kept " + a.Fingerprint, FileState: hashes.FileState{Fingerprint: a.Fingerprint}}, a)
+	s.then(Checkpointed{Kept: hashes.Kept("kept " + a.Fingerprint), FileState: hashes.FileState{Fingerprint: a.Fingerprint}}, a)
 }
 
 func (s *story) best() string {
@@ -154,8 +154,8 @@ func TestOnlyANewBestOrADoneTaskIsProgress(t *testing.T) {
 	s := measuring(t, func(c *Contract) { c.MaxRounds = 100 })
 	round := func(value float64) Event {
 		files := fmt.Sprint("files ", s.Rounds)
-		s.audits(missing(files, value))
-		return s.end(files)
+		s.audits(missing(hashes.Fingerprint(files), value))
+		return s.end(hashes.Fingerprint(files))
 	}
 	for _, value := range []float64{30, 30, 24, 25, 3, 3, 66, 4, 5} {
 		require.Equal(t, ByRound, causeOf(round(value)), "round %d", s.Rounds)
@@ -233,7 +233,7 @@ func TestWhichRoundIsUndone(t *testing.T) {
 		s.audits(missing("a", 3))
 		s.endRound(loop, "a")
 		c.round(s, loop)
-		undo, isDue := loop.UndoDue(s.Goal, hashes.FileState{Fingerprint: "b", Commit: c.commit}, s.now)
+		undo, isDue := loop.UndoDue(s.Goal, hashes.FileState{Fingerprint: "b", Commit: hashes.Commit(c.commit)}, s.now)
 		require.Equal(t, c.result != "", isDue, name)
 		result := "undone: " + view.FlawInWords(undo.Why)
 		if undo.Withheld.Exists() {
@@ -273,7 +273,7 @@ func TestNoise(t *testing.T) {
 			s.then(setWith(sample(measure.Measurement.StartNeedsSample), func(contract *Contract) { contract.AtMost = c.target }))
 			hasPassed := false
 			for round := range rounds {
-				a := missing(fmt.Sprint(round), 0)
+				a := missing(hashes.Fingerprint(fmt.Sprint(round)), 0)
 				a.Measurement = sample(s.Values.NeedsSample)
 				hasPassed = hasPassed || len(s.TargetFaults(a.Measurement)) == 0
 				s.audits(a)

@@ -13,6 +13,7 @@ import (
 	"pi-goal/goal/suites"
 	"pi-goal/goal/task"
 	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
 )
@@ -37,7 +38,7 @@ func TestWhatKeepsTheGoalFromTheEvaluator(t *testing.T) {
 func (s *story) checksRun(files string, outcome func(run int) testrun.Run) []string {
 	var ran []testrun.Run
 	var commands []string
-	for command, due := s.NextCheck(files, ran); due; command, due = s.NextCheck(files, ran) {
+	for command, due := s.NextCheck(hashes.Exact(files), ran); due; command, due = s.NextCheck(hashes.Exact(files), ran) {
 		require.Less(s.t, len(ran), 10, "the audit does not end")
 		evidence := outcome(len(ran))
 		evidence.Command, evidence.Status = command, cmp.Or(evidence.Status, testrun.Passed)
@@ -65,7 +66,7 @@ func TestOnlyTheWorkersCheckIsSparedARunOnTheSameFiles(t *testing.T) {
 		s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })
 		s.plan(planned("a"))
 		c.earlier.Command, c.earlier.Status = "check a", testrun.Passed
-		s.then(TaskChecked{ID: "a", Evidence: &c.earlier}, Audited{Evidence: []testrun.Run{{Command: "make", Fingerprint: c.files}}})
+		s.then(TaskChecked{ID: "a", Evidence: &c.earlier}, Audited{Evidence: []testrun.Run{{Command: "make", Fingerprint: hashes.Fingerprint(c.files)}}})
 		assert.Equal(t, c.want, s.checksRun(c.files, green), name)
 	}
 }
@@ -119,7 +120,7 @@ func TestTheSameFileMakesOnlyTwoPassesVoid(t *testing.T) {
 	voidBy := func(file string) Reason {
 		meanwhile := DuringRuling{After: Observation{Fingerprint: "other"}, Changed: []string{file}}
 		s.then(Audited{RulingResult: RulingResult{Ruling: ruled(ruling.Yes)}.VoidIfChanged("", meanwhile)})
-		return reasonOf(s.end(file))
+		return reasonOf(s.end(hashes.Fingerprint(file)))
 	}
 	assert.Equal(t, []Reason{"", "", StopStalled}, []Reason{voidBy("app.db"), voidBy("other.db"), voidBy("app.db")})
 	assert.Contains(t, view.StopInFull(*s.Stop), `--ignore "app.db"`)
@@ -148,8 +149,8 @@ func TestWhetherThePassStands(t *testing.T) {
 
 	s.then(passOn("f"))
 	for files, want := range map[string]Standing{"f": FilesUnchanged, "g": FilesChanged, "": FilesUnknown} {
-		assert.Equal(t, want, s.StandingOn(files), files)
-		assert.Equal(t, want == FilesUnchanged, s.PassStands(Observation{Fingerprint: files}), files)
+		assert.Equal(t, want, s.StandingOn(hashes.Fingerprint(files)), files)
+		assert.Equal(t, want == FilesUnchanged, s.PassStands(Observation{Fingerprint: hashes.Fingerprint(files)}), files)
 	}
 	assert.False(t, s.PassStands(Observation{Fingerprint: "f", Violations: faults(".env")}))
 

@@ -121,7 +121,7 @@ func TestRetryWaitsGrowUntilTheirTimeIsUp(t *testing.T) {
 func TestAFlappingProviderDoesNotGetPastTheRounds(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Retry, c.MaxRounds = 1000, 2 })
 	for _, files := range []string{"one", "two"} {
-		s.then(s.Next(Ending{Mode: Automatic, ProviderError: "500", Replied: true, FileState: hashes.FileState{Fingerprint: files}}))
+		s.then(s.Next(Ending{Mode: Automatic, ProviderError: "500", Replied: true, FileState: hashes.FileState{Fingerprint: hashes.Fingerprint(files)}}))
 	}
 	assert.Equal(t, StopProvider, s.Stop.Reason)
 }
@@ -173,7 +173,7 @@ func TestARulingStandsUntilSomethingChanges(t *testing.T) {
 func TestRoundsCapTheEvaluatorButNotTheUsersAudit(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.MaxRounds = 2 })
 	hear := func(files string) bool {
-		hearing, ask := s.CachedRuling(RulingRequest{Fingerprint: files})
+		hearing, ask := s.CachedRuling(RulingRequest{Fingerprint: hashes.Fingerprint(files)})
 		if ask {
 			hearing.Ruling = ruled(ruling.No)
 		}
@@ -199,7 +199,7 @@ func TestWorkDuringTheEvaluatorsOutageUsesRounds(t *testing.T) {
 	for _, files := range []string{"one", "one", "one", "two"} {
 		assert.Nil(t, s.Stop)
 		s.then(Audited{RulingResult: RulingResult{Error: "500", Outage: true}})
-		s.end(files)
+		s.end(hashes.Fingerprint(files))
 	}
 	assert.Equal(t, StopAuditError, s.Stop.Reason)
 }

@@ -63,7 +63,7 @@ func (s *story) states() map[string]task.State {
 }
 
 // end closes an armed run on the given files.
-func (s *story) end(fingerprint string) Event {
+func (s *story) end(fingerprint hashes.Fingerprint) Event {
 	event := s.Next(Ending{Mode: Automatic, Now: s.now, FileState: hashes.FileState{Fingerprint: fingerprint}})
 	s.then(event)
 	return event
@@ -91,12 +91,12 @@ func reasonOf(event Event) Reason {
 }
 
 // passOn is an audit that the evaluator passed, of the files with the given fingerprint.
-func passOn(fingerprint string) Audited {
+func passOn(fingerprint hashes.Fingerprint) Audited {
 	return Audited{Fingerprint: fingerprint, RulingResult: RulingResult{Ruling: ruled(ruling.Yes)}}
 }
 
 // failOn is an audit that the evaluator failed.
-func failOn(fingerprint string) Audited {
+func failOn(fingerprint hashes.Fingerprint) Audited {
 	return Audited{Fingerprint: fingerprint, RulingResult: RulingResult{Ruling: ruled(ruling.No)}}
 }
 
@@ -118,7 +118,7 @@ func (s *story) refuses(event Event, reason string) {
 }
 
 // endRound closes the loop's round on the given files.
-func (s *story) endRound(loop *Loop, fingerprint string) Event {
+func (s *story) endRound(loop *Loop, fingerprint hashes.Fingerprint) Event {
 	event := loop.Next(s.Goal, hashes.FileState{Fingerprint: fingerprint}, s.now)
 	s.then(event)
 	loop.Followed(event)

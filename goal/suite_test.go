@@ -12,6 +12,7 @@ import (
 	. "pi-goal/goal"
 	"pi-goal/goal/suites"
 	"pi-goal/goal/timeline"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
 )
@@ -121,7 +122,7 @@ func TestTheUserCanChangeWhatCountsAsBefore(t *testing.T) {
 	_, hasTrial := s.Tests.LastTrial(testrun.OnBaseline, "npm test")
 	assert.False(t, hasTrial || hasResult())
 	assert.Empty(t, s.Tests.RunsBefore("npm test"))
-	assert.Equal(t, []string{"pulled", "base"}, []string{s.Origin.Baseline.Kept, s.Amendments.Guard})
+	assert.Equal(t, []hashes.Kept{"pulled", "base"}, []hashes.Kept{s.Origin.Baseline.Kept, s.Amendments.Guard})
 }
 
 func TestWhichProofsFailAnAudit(t *testing.T) {

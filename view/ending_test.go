@@ -9,6 +9,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
@@ -106,7 +107,7 @@ func TestAnEditShowsWhatItChangedAndWhatItDropped(t *testing.T) {
 func TestTheEndingShowsAnOutputThatNoCardHasShown(t *testing.T) {
 	failed := func(files, output string, inToolCall bool) goal.Audited {
 		run := testrun.Run{Command: "make", Exit: 1, Output: output}
-		return goal.Audited{Evidence: []testrun.Run{run}, Faults: faults("It is red."), Fingerprint: files, InToolCall: inToolCall}
+		return goal.Audited{Evidence: []testrun.Run{run}, Faults: faults("It is red."), Fingerprint: hashes.Fingerprint(files), InToolCall: inToolCall}
 	}
 	asked := failed("a", "first error", true)
 	stop := stopped(goal.StopUnmet)

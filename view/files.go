@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"pi-goal/goal"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
@@ -19,7 +20,7 @@ import (
 
 // Files is what was last seen of a goal's workspace.
 type Files struct {
-	Fingerprint string
+	Fingerprint hashes.Fingerprint
 	// Changed lists the files that differ from the baseline, unless Unlisted says that it is lost.
 	Changed  []ChangedFile
 	Unlisted bool

@@ -171,7 +171,7 @@ func auditJSONOf(g *goal.Goal, a goal.Audited) *auditJSON {
 		Summary:     summaryOf(a),
 		Unmet:       list(UnmetInWords(a.Unmet())),
 		Findings:    []findingJSON{},
-		Fingerprint: orNull(a.Fingerprint),
+		Fingerprint: orNull(string(a.Fingerprint)),
 		Proof:       orNull(proven(g, a)),
 		Gaps:        gapsInWords(a.Proof.Gaps),
 		Rulings:     []rulingJSON{},

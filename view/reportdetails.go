@@ -29,7 +29,7 @@ func (p *page) reportDetails(g *goal.Goal, withOutput bool, files *Files, withEv
 	p.reportEvidence(g, withOutput)
 	if a := g.Audits.Last; a != nil && a.Ruling != nil {
 		p.line("\nRuled by %s on files with the fingerprint %s. `pi-goal verify` tells whether a checkout still has it.",
-			code(a.Ruling.Model), code(cmp.Or(a.Fingerprint, "unknown")))
+			code(a.Ruling.Model), code(cmp.Or(string(a.Fingerprint), "unknown")))
 	}
 	p.reportValues(g)
 	p.reportRounds(g)

@@ -90,8 +90,7 @@ func (s *Series) NeedsSample(m Measurement) bool {
 }
 
 // Reusable returns the latest measurement, if it is of exactly these files and nothing has happened since.
-// files is the fingerprint with the files that change by themselves.
-func (s *Series) Reusable(files hashes.Fingerprint, activity int) (_ Measurement, isReusable bool) {
+func (s *Series) Reusable(files hashes.Exact, activity int) (_ Measurement, isReusable bool) {
 	latest := s.Latest().Measurement
 	latest.Parts = nil
 	latest.GreenChecks = nil

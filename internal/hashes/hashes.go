@@ -4,13 +4,16 @@ package hashes
 import "cmp"
 
 // A Fingerprint is a hash of the workspace's files, without those that change by themselves. It is empty if it is not known.
-type Fingerprint = string
+type Fingerprint string
+
+// Exact is a hash of all of the workspace's files, with those that change by themselves. Only that says whether a result still holds.
+type Exact string
 
 // Kept is the ID under which the private store holds a copy of the files. It may be only the start of that ID.
-type Kept = string
+type Kept string
 
 // A Commit is the ID of a commit in the user's repository. It may be only the start of that ID.
-type Commit = string
+type Commit string
 
 // A FileState identifies the workspace at one moment. An empty field is not known.
 type FileState struct {

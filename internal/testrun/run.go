@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"pi-goal/internal/hashes"
 )
 
 // A Run is one execution of a command by pi-goal: a check, a suite or a measure, in the project or in a copy.
@@ -25,11 +27,11 @@ type Run struct {
 	Tests *Report `json:"tests,omitempty"`
 
 	// Fingerprint identifies the files as the command left them. For the original files in a copy, it is the baseline's ID.
-	Fingerprint string `json:"fingerprint,omitempty"`
+	Fingerprint hashes.Fingerprint `json:"fingerprint,omitempty"`
 	// Exact is like Fingerprint, but also covers the files that change by themselves. It is empty if there are none.
-	Exact string `json:"files,omitempty"`
+	Exact hashes.Exact `json:"files,omitempty"`
 	// Before is the fingerprint at the start, if the command wrote files.
-	Before string `json:"before,omitempty"`
+	Before hashes.Fingerprint `json:"before,omitempty"`
 	// Outdated says that the result may not hold for the files that the run stands for, because some of them differed when it ran.
 	Outdated bool `json:"outdated,omitempty"`
 	// Activity counts the actions of the worker and the user up to this run.
@@ -133,9 +135,10 @@ func (r Run) WhyNoTests() Cause {
 }
 
 // IsOn reports whether the run was on exactly these files, from its start to its end.
-// The fingerprint must also cover the files that change by themselves. An empty one matches no run.
-func (r Run) IsOn(fingerprint string) bool {
-	return fingerprint != "" && cmp.Or(r.Exact, r.Fingerprint) == fingerprint && len(r.ChangedCode) == 0 && !r.Outdated
+// An empty hash matches no run.
+func (r Run) IsOn(files hashes.Exact) bool {
+	// A run has no Exact if no file changes by itself, because both hashes are then the same.
+	return files != "" && cmp.Or(r.Exact, hashes.Exact(r.Fingerprint)) == files && len(r.ChangedCode) == 0 && !r.Outdated
 }
 
 // Result says how the command ended.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace/stamp"
 )
 
@@ -16,7 +17,7 @@ const maxBaselineBytes = 2 << 30
 
 // A Baseline is the workspace at one moment, with all that is needed to compare a later moment with it.
 type Baseline struct {
-	ID string // the ID of its commit in the store, which is empty until it has been stored
+	ID hashes.Kept // the ID of its commit in the store, which is empty until it has been stored
 	Snapshot
 	Notes
 }

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace/git"
 )
 
@@ -27,7 +28,7 @@ type checkout struct {
 }
 
 // checkedOutAt returns the wanted files of a commit, sorted. It leaves out the files that a sparse checkout omits.
-func (r Repository) checkedOutAt(ctx context.Context, commit string, now Files, wanted func(path string) bool, contents Contents) (Files, error) {
+func (r Repository) checkedOutAt(ctx context.Context, commit hashes.Commit, now Files, wanted func(path string) bool, contents Contents) (Files, error) {
 	listed, err := r.files.list(ctx)
 	if err != nil {
 		return nil, err
@@ -35,7 +36,7 @@ func (r Repository) checkedOutAt(ctx context.Context, commit string, now Files, 
 	isWanted := func(path string) bool {
 		return wanted(path) && (now.Has(path) || !listed.sparse[path])
 	}
-	return r.committedFiles(ctx, checkout{dir: ".", commit: commit, now: now, wanted: isWanted}, contents)
+	return r.committedFiles(ctx, checkout{dir: ".", commit: string(commit), now: now, wanted: isWanted}, contents)
 }
 
 // committedFiles returns the wanted files, sorted, and adds to contents those that differ from the files on disk.
@@ -176,7 +177,7 @@ type Contents map[[sha256.Size]byte][]byte
 
 // BaselineAt returns a commit as a baseline, as if it were checked out here, with the contents that differ from those on disk.
 // now is the workspace as it is, whose ignore rules the result takes over. The result has no fingerprint.
-func (r Repository) BaselineAt(ctx context.Context, commit string, now Baseline) (Baseline, Contents, error) {
+func (r Repository) BaselineAt(ctx context.Context, commit hashes.Commit, now Baseline) (Baseline, Contents, error) {
 	contents := Contents{}
 	files, err := r.checkedOutAt(ctx, commit, now.Files, func(string) bool { return true }, contents)
 	if err != nil && ctx.Err() == nil && r.isPartialClone(ctx) {

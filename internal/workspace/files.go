@@ -9,6 +9,8 @@ import (
 	"hash"
 	"slices"
 	"strings"
+
+	"pi-goal/internal/hashes"
 )
 
 // Git's file modes.
@@ -90,13 +92,13 @@ func (f Files) Without(isLeftOut func(File) bool) Files {
 
 // A Snapshot is the result of a scan: the files, and their [Fingerprint].
 type Snapshot struct {
-	Fingerprint string
+	Fingerprint hashes.Fingerprint
 	Files
 }
 
 // Fingerprint hashes the paths, modes and contents of the files that are not volatile.
 // Two moments count as the same if their fingerprints are equal.
-func Fingerprint(files Files, isVolatile func(path string) bool) string {
+func Fingerprint(files Files, isVolatile func(path string) bool) hashes.Fingerprint {
 	digest := sha256.New()
 	var line []byte
 	for _, file := range files {
@@ -110,7 +112,7 @@ func Fingerprint(files Files, isVolatile func(path string) bool) string {
 		digest.Write(line)
 	}
 	const fingerprintBytes = 16
-	return hex.EncodeToString(digest.Sum(nil)[:fingerprintBytes])
+	return hashes.Fingerprint(hex.EncodeToString(digest.Sum(nil)[:fingerprintBytes]))
 }
 
 // BlobHash returns the ID that a git repository with SHA-256, such as the store, gives to content.
@@ -132,4 +134,9 @@ func SHA1Name(content []byte) string {
 // isBlob reports whether id is git's ID for content, in either of its hash functions.
 func isBlob(id string, content []byte) bool {
 	return id == SHA1Name(content) || id == File{Hash: BlobHash(content)}.ID()
+}
+
+// Exact is the [Fingerprint] of all files, with those that change by themselves.
+func (f Files) Exact() hashes.Exact {
+	return hashes.Exact(Fingerprint(f, func(string) bool { return false }))
 }

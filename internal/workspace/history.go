@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace/git"
 )
 
@@ -23,11 +24,11 @@ type commitInfo struct {
 }
 
 // commitsSince lists the commits that only one of start and HEAD has, the latest first.
-func (r Repository) commitsSince(ctx context.Context, start string) []commitInfo {
+func (r Repository) commitsSince(ctx context.Context, start hashes.Commit) []commitInfo {
 	if start == "" || r.files.Commit(ctx) == start {
 		return nil
 	}
-	log := r.files.askGit(ctx, ".", "log", "-z", "--left-right", "--no-show-signature", "--format=%m%n%H%n%s", "--end-of-options", start+"...HEAD", "--")
+	log := r.files.askGit(ctx, ".", "log", "-z", "--left-right", "--no-show-signature", "--format=%m%n%H%n%s", "--end-of-options", string(start)+"...HEAD", "--")
 	var commits []commitInfo
 	for _, record := range git.Fields(log) {
 		side, record, _ := strings.Cut(record, "\n")
@@ -42,7 +43,7 @@ type Versions map[string][]string
 
 // FromOthers returns the file versions since the commit start that are not the worker's doing.
 // They came with fetched commits, or came back when HEAD lost commits, as it does on a change of branch.
-func (r Repository) FromOthers(ctx context.Context, start string) Versions {
+func (r Repository) FromOthers(ctx context.Context, start hashes.Commit) Versions {
 	versions := Versions{}
 	commits := r.commitsSince(ctx, start)
 	if len(commits) == 0 {
@@ -98,17 +99,21 @@ func (v Versions) Has(path string, file File, content []byte) bool {
 // An Arrival is the commits of others that HEAD has gained. The zero value is none.
 type Arrival struct {
 	// Latest is the newest of them. None of its new ancestors was made in this repository.
-	Latest string
+	Latest hashes.Commit
 	Versions
 }
 
 // Arrived returns the commits that were fetched from another repository, and that HEAD has gained since the known commits.
-func (r Repository) Arrived(ctx context.Context, known ...string) Arrival {
+func (r Repository) Arrived(ctx context.Context, known ...hashes.Commit) Arrival {
 	if head := r.files.Commit(ctx); head == "" || slices.Contains(known, "") || slices.Contains(known, head) {
 		return Arrival{}
 	}
 	origin := r.originsSince(ctx, known...)
-	arguments := slices.Concat([]string{"rev-list", "--topo-order", "--reverse", "--parents", "HEAD", "--not"}, known, []string{"--"})
+	arguments := []string{"rev-list", "--topo-order", "--reverse", "--parents", "HEAD", "--not"}
+	for _, commit := range known {
+		arguments = append(arguments, string(commit))
+	}
+	arguments = append(arguments, "--")
 	arrival := Arrival{Versions: Versions{}}
 	holdsLocal := map[string]bool{}
 	var ids strings.Builder
@@ -121,7 +126,7 @@ func (r Repository) Arrived(ctx context.Context, known ...string) Arrival {
 		if holdsLocal[commit] {
 			continue
 		}
-		arrival.Latest = commit
+		arrival.Latest = hashes.Commit(commit)
 		ids.WriteString(commit + "\n")
 	}
 	r.addVersions(ctx, arrival.Versions, ids.String(), true)
@@ -129,8 +134,8 @@ func (r Repository) Arrived(ctx context.Context, known ...string) Arrival {
 }
 
 // ReadCommitted returns a file as a commit of the project holds it.
-func (r Repository) ReadCommitted(ctx context.Context, commit, path string) (content []byte, exists bool) {
-	out, err := git.Output(git.Command(ctx, r.files.root, "cat-file", "blob", commit+":"+path))
+func (r Repository) ReadCommitted(ctx context.Context, commit hashes.Commit, path string) (content []byte, exists bool) {
+	out, err := git.Output(git.Command(ctx, r.files.root, "cat-file", "blob", string(commit)+":"+path))
 	return []byte(out), err == nil
 }
 

@@ -86,7 +86,7 @@ func TestAReviewStartsAtACommitOrAtTheMergeBaseOfABranch(t *testing.T) {
 	for ref, want := range map[string]string{"HEAD~": "HEAD~", "origin/main": "HEAD~", "main": "HEAD~", "newer": "origin/main"} {
 		start, err := repository.StartOf(t.Context(), ref)
 		require.NoError(t, err)
-		assert.Equal(t, p.Sh("git rev-parse "+want), start+"\n", ref)
+		assert.Equal(t, p.Sh("git rev-parse "+want), string(start)+"\n", ref)
 	}
 	for _, c := range []struct{ folder, ref, want string }{
 		{".", "nowhere", `knows no commit or branch "nowhere"$`},
@@ -135,7 +135,7 @@ func TestABranchUnderReviewIsNotCalledAnothers(t *testing.T) {
 
 	assert.Zero(t, w.Repository().Arrived(t.Context(), base, head))
 	state, _ := w.Repository().State(t.Context(), base, p.Scan(w), nil)
-	assert.Equal(t, []string{head[:8] + " theirs"}, state.Commits)
+	assert.Equal(t, []string{string(head[:8]) + " theirs"}, state.Commits)
 }
 
 func TestARepositoryThatGitDistrustsIsNamedWithItsCure(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace/git"
 )
 
@@ -32,7 +33,7 @@ type origins struct {
 func (o origins) isFromOthers(id string) bool { return o.fetched[id] && !o.madeHere[id] }
 
 // originsSince returns the origins of the commits that are not ancestors of the known ones.
-func (r Repository) originsSince(ctx context.Context, known ...string) origins {
+func (r Repository) originsSince(ctx context.Context, known ...hashes.Commit) origins {
 	o := origins{fetched: map[string]bool{}, madeHere: map[string]bool{}, merges: map[string]bool{}}
 	var revisions strings.Builder
 	for line := range strings.Lines(r.files.askGit(ctx, ".", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "--all", "HEAD", "--")) {
@@ -51,7 +52,7 @@ func (r Repository) originsSince(ctx context.Context, known ...string) origins {
 		}
 	}
 	for _, commit := range known {
-		revisions.WriteString("^" + commit + "\n")
+		revisions.WriteString("^" + string(commit) + "\n")
 	}
 	cmd := git.Command(ctx, r.files.root, "rev-list", "--stdin")
 	// If git fails, no commit counts as someone else's, which is the safe assumption.

@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"strings"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace/git"
 )
 
 // StartOf returns the commit that ref names, or for a branch its merge base with HEAD.
-func (r Repository) StartOf(ctx context.Context, ref string) (string, error) {
+func (r Repository) StartOf(ctx context.Context, ref string) (hashes.Commit, error) {
 	if err := r.checkTrusted(ctx); err != nil {
 		return "", err
 	}
@@ -29,13 +30,13 @@ func (r Repository) StartOf(ctx context.Context, ref string) (string, error) {
 	}
 	fullName := r.files.askGit(ctx, ".", "rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", name)
 	if !strings.HasPrefix(fullName, "refs/heads/") && !strings.HasPrefix(fullName, "refs/remotes/") {
-		return commit, nil
+		return hashes.Commit(commit), nil
 	}
 	base := r.files.askGit(ctx, ".", "merge-base", commit, "HEAD")
 	if base == "" {
 		return "", fmt.Errorf("%q shares no commit with HEAD%s", ref, r.shallowAdvice(ctx))
 	}
-	return base, nil
+	return hashes.Commit(base), nil
 }
 
 // commitNamed returns the ID of the commit that a revision leads to, or "" if there is none.

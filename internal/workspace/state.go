@@ -3,6 +3,8 @@ package workspace
 import (
 	"context"
 	"fmt"
+
+	"pi-goal/internal/hashes"
 )
 
 // A GitState describes how the workspace differs from HEAD, and HEAD from where the goal began.
@@ -19,7 +21,7 @@ const maxCompared = 5000
 
 // State compares now with HEAD, and HEAD with the commit start. changed lists
 // the files that are compared even in a large workspace. ok is false if there is no commit to compare with.
-func (r Repository) State(ctx context.Context, start string, now Snapshot, changed []string) (state GitState, ok bool) {
+func (r Repository) State(ctx context.Context, start hashes.Commit, now Snapshot, changed []string) (state GitState, ok bool) {
 	head := r.files.Commit(ctx)
 	if head == "" {
 		return GitState{}, false

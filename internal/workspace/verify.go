@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace/git"
 )
@@ -22,7 +23,7 @@ type CommitCheck struct {
 	ReadKept func(ctx context.Context, files []File, visit func(i int, content []byte) error) error
 	// Start is zero if the store has lost it. Every file then counts as changed since.
 	Audited, Start Baseline
-	StartCommit    string // the project's HEAD at the start
+	StartCommit    hashes.Commit // the project's HEAD at the start
 	// MayStayUntracked reports whether an audited file that git does not track may be missing from the commit.
 	// Even so, an unchanged file is reported as missing if the commit seems to need it.
 	MayStayUntracked func(path string, isUnchanged bool) bool
@@ -40,7 +41,7 @@ func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]strin
 	c := commitComparison{CommitCheck: check}
 	c.IsVolatile = func(name string) bool { return project.IsFolderView(name) || check.IsVolatile(name) }
 	var err error
-	if c.committed, err = r.entriesAt(ctx, commit); err != nil {
+	if c.committed, err = r.entriesAt(ctx, hashes.Commit(commit)); err != nil {
 		return nil, err
 	}
 	if c.StartCommit != "" {
@@ -228,8 +229,8 @@ type committedEntry struct {
 }
 
 // entriesAt lists a commit's files by their paths in the workspace, with those of the submodules that are here.
-func (r Repository) entriesAt(ctx context.Context, commit string) (map[string]committedEntry, error) {
-	trees, err := r.treesAt(ctx, ".", commit)
+func (r Repository) entriesAt(ctx context.Context, commit hashes.Commit) (map[string]committedEntry, error) {
+	trees, err := r.treesAt(ctx, ".", string(commit))
 	entries := map[string]committedEntry{}
 	for repository, tree := range trees {
 		for _, entry := range tree {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/workspace"
 )
@@ -100,7 +101,7 @@ func TestACommitIsComparedWithTheAuditedFiles(t *testing.T) {
 				ReadKept:         kept.read,
 				Audited:          audited,
 				Start:            start,
-				StartCommit:      startCommit,
+				StartCommit:      hashes.Commit(startCommit),
 				MayStayUntracked: func(_ string, isAsAtStart bool) bool { return isAsAtStart },
 				IsVolatile:       func(path string) bool { return path == "clock" },
 			})

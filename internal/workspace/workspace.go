@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace/git"
 )
 
@@ -35,11 +36,11 @@ type Workspace struct {
 func Open(dir, ownFile string) *Workspace { return &Workspace{Folder: findFolder(dir, ownFile)} }
 
 // Commit returns the repository's current commit, or "" if it has none.
-func (w *Workspace) Commit(ctx context.Context) string {
+func (w *Workspace) Commit(ctx context.Context) hashes.Commit {
 	if !isRepository(w.root) {
 		return ""
 	}
-	return w.resolve(ctx, ".", "HEAD")
+	return hashes.Commit(w.resolve(ctx, ".", "HEAD"))
 }
 
 // NestedCommits returns the current commit of each repository that the latest scan found below the root.

@@ -2,6 +2,7 @@ package proof
 
 import (
 	"pi-goal/goal/suites"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 )
 
@@ -10,8 +11,8 @@ import (
 // A Moment is when a result of a command is wanted.
 type Moment struct {
 	Author testrun.Author
-	// Files is the fingerprint of every file, those that change by themselves included. For the original files it is the baseline's ID.
-	Files string
+	// Files identifies the files. For the original files it holds the baseline's ID.
+	Files hashes.Exact
 	// Activity is that of [goal.Goal.Activity].
 	Activity int
 	// WorkerAsks says that the worker has called for the audit.

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace"
 )
 
@@ -27,7 +28,7 @@ func (s *Store) Pin(ctx context.Context, base workspace.Baseline, pins []string)
 
 // KeepCommit stores a commit of the project as a baseline, as if it were checked out here.
 // The ignore rules and the pinned files are taken from the workspace as it is now. The result has no fingerprint.
-func (s *Store) KeepCommit(ctx context.Context, commit string, pins []string) (workspace.Baseline, error) {
+func (s *Store) KeepCommit(ctx context.Context, commit hashes.Commit, pins []string) (workspace.Baseline, error) {
 	now, err := s.Survey(ctx)
 	if err != nil {
 		return workspace.Baseline{}, err

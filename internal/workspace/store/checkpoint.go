@@ -5,12 +5,13 @@ import (
 	"maps"
 	"slices"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace"
 )
 
 // Checkpoint stores now, which must be the latest scan. It writes only what differs from the
 // kept commit previous. If that is lost, it stores every file. Pins are not kept.
-func (s *Store) Checkpoint(ctx context.Context, previous string, now workspace.Snapshot) (workspace.Baseline, error) {
+func (s *Store) Checkpoint(ctx context.Context, previous hashes.Kept, now workspace.Snapshot) (workspace.Baseline, error) {
 	parent, err := s.recall(ctx, previous)
 	if err != nil {
 		return s.Keep(ctx, nil)
@@ -46,12 +47,12 @@ func (s *Store) Checkpoint(ctx context.Context, previous string, now workspace.S
 }
 
 // IsKept reports whether the store still has the commit id.
-func (s *Store) IsKept(ctx context.Context, id string) bool {
-	return id != "" && s.git(ctx, "cat-file", "-e", "--end-of-options", id+"^{commit}").Run() == nil
+func (s *Store) IsKept(ctx context.Context, id hashes.Kept) bool {
+	return id != "" && s.git(ctx, "cat-file", "-e", "--end-of-options", string(id)+"^{commit}").Run() == nil
 }
 
 // Between lists what differs between two kept commits. It leaves out the files that were ignored in the first.
-func (s *Store) Between(ctx context.Context, fromID, toID string) ([]workspace.Change, error) {
+func (s *Store) Between(ctx context.Context, fromID, toID hashes.Kept) ([]workspace.Change, error) {
 	to, err := s.recall(ctx, toID)
 	if err != nil {
 		return nil, err
@@ -60,7 +61,7 @@ func (s *Store) Between(ctx context.Context, fromID, toID string) ([]workspace.C
 }
 
 // ChangesTo is [Store.Between] with a scan in place of the second commit.
-func (s *Store) ChangesTo(ctx context.Context, fromID string, to workspace.Snapshot) ([]workspace.Change, error) {
+func (s *Store) ChangesTo(ctx context.Context, fromID hashes.Kept, to workspace.Snapshot) ([]workspace.Change, error) {
 	from, err := s.recall(ctx, fromID)
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/git"
 )
@@ -19,7 +20,7 @@ var errLost = errors.New("the baseline is no longer in pi-goal's cache")
 
 // Load returns a kept baseline, without its fingerprint. A tracked file that was not checked out then,
 // but is now, is included in its committed version.
-func (s *Store) Load(ctx context.Context, id string) (workspace.Baseline, error) {
+func (s *Store) Load(ctx context.Context, id hashes.Kept) (workspace.Baseline, error) {
 	base, err := s.loadAsStored(ctx, id)
 	if err != nil || len(base.Absent) == 0 {
 		return base, err
@@ -33,19 +34,19 @@ func (s *Store) Load(ctx context.Context, id string) (workspace.Baseline, error)
 
 // loadAsStored reads the commit whose ID begins with id. For a checkpoint, it
 // reads back to the last commit that holds all files, and applies the deltas since.
-func (s *Store) loadAsStored(ctx context.Context, id string) (workspace.Baseline, error) {
-	if _, err := hex.DecodeString(id); err != nil || id == "" {
+func (s *Store) loadAsStored(ctx context.Context, id hashes.Kept) (workspace.Baseline, error) {
+	if _, err := hex.DecodeString(string(id)); err != nil || id == "" {
 		return workspace.Baseline{}, errors.New("no baseline was taken")
 	}
 	if err := s.prepare(); err != nil {
 		return workspace.Baseline{}, err
 	}
-	log, err := git.Output(s.git(ctx, "log", "-z", "--no-show-signature", "--format=%H %B", id+"^{commit}", "--"))
+	log, err := git.Output(s.git(ctx, "log", "-z", "--no-show-signature", "--format=%H %B", string(id)+"^{commit}", "--"))
 	if err != nil {
 		return workspace.Baseline{}, errLost
 	}
 	fullID, _, _ := strings.Cut(log, " ")
-	s.markUsed(fullID)
+	s.markUsed(hashes.Kept(fullID))
 	var deltas []delta // the latest first
 	for _, record := range git.Fields(log) {
 		commit, text, _ := strings.Cut(record, " ")
@@ -60,7 +61,7 @@ func (s *Store) loadAsStored(ctx context.Context, id string) (workspace.Baseline
 			deltas = append(deltas, *message.Delta)
 			continue
 		}
-		base := workspace.Baseline{ID: fullID, Notes: message.Notes}
+		base := workspace.Baseline{ID: hashes.Kept(fullID), Notes: message.Notes}
 		base.Files, err = s.treeOf(ctx, commit)
 		slices.Reverse(deltas)
 		return withDeltas(base, deltas...), err

@@ -8,13 +8,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/store"
 )
 
 // originalOf returns a file as a baseline of the given commit keeps it.
-func originalOf(p testenv.Project, w *store.Store, commit, path string) (content []byte) {
+func originalOf(p testenv.Project, w *store.Store, commit hashes.Commit, path string) (content []byte) {
 	base, err := w.KeepCommit(p.Context(), commit, nil)
 	require.NoError(p, err)
 	file, _ := base.Find(path)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/git"
 )
@@ -19,7 +20,7 @@ var (
 
 // Patch writes the changes between two kept commits to out, a line at a time, in the form that `git apply` takes.
 // An empty toID stands for the files as they are. leftOut names the files whose content is private, or was not kept.
-func (s *Store) Patch(ctx context.Context, out io.Writer, fromID, toID string) (leftOut []string, err error) {
+func (s *Store) Patch(ctx context.Context, out io.Writer, fromID, toID hashes.Kept) (leftOut []string, err error) {
 	if toID == "" {
 		toID, err = s.keepCurrent(ctx, fromID)
 		if err != nil {
@@ -62,7 +63,7 @@ func (s *Store) Patch(ctx context.Context, out io.Writer, fromID, toID string) (
 }
 
 // keepCurrent stores the files as they are, because git compares only what the store holds.
-func (s *Store) keepCurrent(ctx context.Context, previous string) (id string, err error) {
+func (s *Store) keepCurrent(ctx context.Context, previous hashes.Kept) (id hashes.Kept, err error) {
 	now, err := s.Scan(ctx)
 	if err != nil {
 		return "", err
@@ -81,7 +82,7 @@ func (s *Store) diff(ctx context.Context, before, after []workspace.File, visit 
 	if err != nil {
 		return err
 	}
-	return git.EachLine(s.git(ctx, "diff-tree", "-r", "-p", "--binary", "--full-index", "--histogram", "--no-renames", from, to), visit)
+	return git.EachLine(s.git(ctx, "diff-tree", "-r", "-p", "--binary", "--full-index", "--histogram", "--no-renames", string(from), string(to)), visit)
 }
 
 // versionsOf lists the old and the new version of each change, where it has one.

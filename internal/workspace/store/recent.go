@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace"
 )
 
@@ -16,10 +17,10 @@ type recentCommits struct {
 	commits []workspace.Baseline // the latest first
 }
 
-func (r *recentCommits) find(id string) (workspace.Baseline, bool) {
+func (r *recentCommits) find(id hashes.Kept) (workspace.Baseline, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	i := slices.IndexFunc(r.commits, func(b workspace.Baseline) bool { return id != "" && strings.HasPrefix(b.ID, id) })
+	i := slices.IndexFunc(r.commits, func(b workspace.Baseline) bool { return id != "" && strings.HasPrefix(string(b.ID), string(id)) })
 	if i < 0 {
 		return workspace.Baseline{}, false
 	}
@@ -27,7 +28,7 @@ func (r *recentCommits) find(id string) (workspace.Baseline, bool) {
 }
 
 // add remembers a commit, in place of the one with the ID replaced.
-func (r *recentCommits) add(commit workspace.Baseline, replaced string) {
+func (r *recentCommits) add(commit workspace.Baseline, replaced hashes.Kept) {
 	const remembered = 2
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -36,7 +37,7 @@ func (r *recentCommits) add(commit workspace.Baseline, replaced string) {
 }
 
 // recall is [Store.loadAsStored], but spares the work for a commit that was used recently.
-func (s *Store) recall(ctx context.Context, id string) (workspace.Baseline, error) {
+func (s *Store) recall(ctx context.Context, id hashes.Kept) (workspace.Baseline, error) {
 	commit, found := s.recent.find(id)
 	if !found {
 		var err error

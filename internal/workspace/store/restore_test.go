@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
@@ -71,12 +72,12 @@ func scramble(p testenv.Project, random *rand.Rand) {
 	p.Sh(script.String())
 }
 
-func restore(p testenv.Project, w *store.Store, id string) (before string, left []string) {
+func restore(p testenv.Project, w *store.Store, id hashes.Kept) (before string, left []string) {
 	plan, err := w.PlanRestore(p.Context(), id)
 	require.NoError(p, err)
 	left, err = w.Restore(p.Context(), plan)
 	require.NoError(p, err)
-	return plan.Before.ID, left
+	return string(plan.Before.ID), left
 }
 
 // failingAfter is a context that ends once it has been asked a number of times, as a kill might come at any point.
@@ -158,7 +159,7 @@ func TestARestoreBringsBackAFolderThatBecameALink(t *testing.T) {
 	before, _ := restore(p, w, start.ID)
 	assert.Equal(t, want, tree(t, p.Dir))
 	assert.Equal(t, "src\n", p.Sh("find src -type d -perm 700"))
-	restore(p, w, before)
+	restore(p, w, hashes.Kept(before))
 	assert.Equal(t, found, tree(t, p.Dir))
 }
 

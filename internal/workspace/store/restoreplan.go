@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace"
 )
 
@@ -29,7 +30,7 @@ type Restoration struct {
 }
 
 // PlanRestore keeps the files as they are, and works out how to put back the kept commit id. It changes no file.
-func (s *Store) PlanRestore(ctx context.Context, id string) (Restoration, error) {
+func (s *Store) PlanRestore(ctx context.Context, id hashes.Kept) (Restoration, error) {
 	target, err := s.loadAsStored(ctx, id)
 	if err != nil {
 		return Restoration{}, errors.New("that checkpoint is no longer in pi-goal's cache")

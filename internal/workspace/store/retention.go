@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace/git"
 )
 
@@ -24,8 +25,8 @@ func (s *Store) refsFolder() string { return filepath.Join(s.dir, "refs", "basel
 
 // markUsed restarts the retention of a commit, whose ID must be given in full.
 // It ignores errors, so that a store which cannot be written can still be read.
-func (s *Store) markUsed(id string) {
-	_ = git.WriteAtomically(filepath.Join(s.refsFolder(), "used-"+id), id+"\n")
+func (s *Store) markUsed(id hashes.Kept) {
+	_ = git.WriteAtomically(filepath.Join(s.refsFolder(), "used-"+string(id)), string(id)+"\n")
 }
 
 // expire removes the commits that nobody has used within the retention, with the contents that only they hold.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/store"
@@ -31,7 +32,7 @@ func differencesAfter(p testenv.Project, work, afterwards string) []string {
 	audited := keep(p, w)
 	p.Sh(afterwards)
 	differences, err := w.Repository().Differences(p.Context(), workspace.CommitCheck{
-		Revision: "HEAD", Origin: w.Repository(), ReadKept: w.ReadKept, Audited: audited, Start: start, StartCommit: startCommit,
+		Revision: "HEAD", Origin: w.Repository(), ReadKept: w.ReadKept, Audited: audited, Start: start, StartCommit: hashes.Commit(startCommit),
 		MayStayUntracked: func(string, bool) bool { return false },
 		IsVolatile:       func(string) bool { return false },
 	})

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/git"
 	"pi-goal/internal/workspace/stamp"
@@ -70,13 +71,13 @@ func (s *Store) missingFromStore(ctx context.Context, files []workspace.File) ([
 
 // A newCommit describes a commit that is to be written. The store must have the contents of its tree.
 type newCommit struct {
-	parent  string           // may be empty; the commit inherits no files from it
+	parent  hashes.Kept      // may be empty; the commit inherits no files from it
 	message any              // stored as JSON
 	tree    []workspace.File // zero files are left out
 }
 
 // commit writes a commit with a ref of its own, and returns its ID.
-func (s *Store) commit(ctx context.Context, c newCommit) (string, error) {
+func (s *Store) commit(ctx context.Context, c newCommit) (hashes.Kept, error) {
 	message, err := json.Marshal(c.message)
 	if err != nil {
 		return "", err
@@ -99,7 +100,7 @@ func (s *Store) commit(ctx context.Context, c newCommit) (string, error) {
 
 // fastImport runs `git fast-import` on the stream that write produces, and returns what git prints.
 // If that fails, nothing half-written stays behind.
-func (s *Store) fastImport(ctx context.Context, write func(io.Writer) error) (string, error) {
+func (s *Store) fastImport(ctx context.Context, write func(io.Writer) error) (hashes.Kept, error) {
 	began := time.Now().Add(-stamp.RacyWindow)
 	stream, input := io.Pipe()
 	go func() {
@@ -117,7 +118,7 @@ func (s *Store) fastImport(ctx context.Context, write func(io.Writer) error) (st
 	answer, err := git.Output(cmd)
 	stream.Close()
 	if err == nil {
-		return strings.TrimSpace(answer), nil
+		return hashes.Kept(strings.TrimSpace(answer)), nil
 	}
 	s.removeHalfWritten(func(modified time.Time) bool { return modified.After(began) })
 	if ctx.Err() != nil {
