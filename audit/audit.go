@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"pi-goal/goal"
@@ -54,7 +53,11 @@ type auditRun struct {
 	// isBeforeWork says that the runs are those of the worker's start, or of the measure's.
 	isBeforeWork bool
 
-	changes *changeSet // of now, once it has been asked for
+	// targetFaults holds what keeps a goal with a measure from passing, apart from its files and its tests.
+	targetFaults []goal.Fault
+	// hasBegunAgain says that the steps are being taken for the second time.
+	hasBegunAgain bool
+	changes       *changeSet // of now, once it has been asked for
 }
 
 func (a *Auditor) begin(ctx context.Context) *auditRun {
@@ -101,53 +104,14 @@ func (a *Auditor) Verify(ctx context.Context, t task.Task, note string) (goal.Ta
 	return event, ctx.Err()
 }
 
-// Audit takes the completion audit's steps in order, and stops at the first that fails.
-func (a *Auditor) Audit(ctx context.Context) (goal.Audited, error) {
-	unchanged := a.Goal.Clone()
-	event, err := a.audit(ctx)
-	if errors.Is(err, errShellUnreachable) && !a.InToolCall {
-		a.Goal = unchanged
-		a.ShellReachable = false
-		event, err = a.audit(ctx)
-	}
-	event.Verdict = event.Judge()
-	return event, err
-}
-
-func (a *Auditor) audit(ctx context.Context) (goal.Audited, error) {
-	if open := a.Goal.TaskFaults(); len(open) > 0 && !a.Goal.HasMeasure() {
-		return goal.Audited{Faults: open, InToolCall: a.InToolCall}, nil
-	}
-	r := a.begin(ctx)
-	var err error
-	if a.Goal.HasMeasure() {
-		err = r.auditWithMeasure(ctx)
-	} else {
-		err = r.takeSteps(ctx, r.checkProtected, r.runChecks, r.runSuites, r.tryOriginalTests, r.tryOriginalCode, r.listGaps, r.rule)
-	}
-	return r.event, err
-}
-
-// takeSteps takes each step in turn, unless the audit has failed by then.
-func (r *auditRun) takeSteps(ctx context.Context, steps ...func(context.Context) error) error {
-	for _, step := range steps {
-		if len(r.event.Faults) > 0 || ctx.Err() != nil {
-			break
-		}
-		if err := step(ctx); err != nil {
-			return err
-		}
-		r.event.Fingerprint = r.now.Fingerprint
-		r.event.Faults = append(r.event.Faults, r.Goal.ProofFaults(r.event.Proof)...)
-	}
-	return ctx.Err()
-}
-
 // checkProtected fails the audit on a protected file that has changed, and on any red check so far.
 func (r *auditRun) checkProtected(ctx context.Context) error {
 	now := r.observe(ctx, r.now)
 	r.event.Proof.ChangedProtected = len(now.Violations) > 0
-	r.event.Faults = slices.Concat(r.Goal.FileFaults(now, r.event.Evidence), r.event.Faults)
+	found := r.Goal.FileFaults(now, r.event.Evidence)
+	// An earlier look has found some of the same faults.
+	others := slices.DeleteFunc(r.event.Faults, func(f goal.Fault) bool { return slices.ContainsFunc(found, f.Equal) })
+	r.event.Faults = append(found, others...)
 	return nil
 }
 

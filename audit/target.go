@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -16,69 +15,37 @@ import (
 	"pi-goal/view"
 )
 
-// This file is the audit of a goal that has a measure.
+// This file holds the audit's steps for a goal that has a measure.
 
-// auditWithMeasure runs all the tests and the measure, whatever has failed, and even while tasks are open.
-// The worker is told every value, and only a whole proof says whether a round is the best or has broken something.
-func (r *auditRun) auditWithMeasure(ctx context.Context) error {
-	outdatesTests, err := r.proveAndMeasure(ctx)
-	if err != nil {
+// takeMeasurement measures the files. If that changes source, tests or any of the original files, as a build does, the tests must run again.
+func (r *auditRun) takeMeasurement(ctx context.Context) error {
+	tested := r.now
+	if err := r.measureOrReuse(ctx); err != nil {
 		return err
 	}
-	if outdatesTests {
-		// The measure has built something, or the like, so the tests were of other files.
-		if _, err := r.proveAndMeasure(ctx); err != nil {
-			return err
-		}
+	if r.hasBegunAgain {
 		if m := r.event.Measurement; m != nil && len(m.Run.ChangedCode) > 0 {
 			m.Samples = nil
 			m.Problem = "changed source that the tests had run on"
 		}
-	}
-	if err := r.checkProtected(ctx); err != nil {
-		return err
-	}
-	r.event.Fingerprint = r.now.Fingerprint
-	faults := slices.Concat(r.event.Faults, r.Goal.ProofFaults(r.event.Proof))
-	if !r.event.NeedsWorker {
-		faults = slices.Concat(faults, r.Goal.TargetFaults(r.event.Measurement), r.Goal.TaskFaults())
-	}
-	r.event.Faults = nil
-	for _, fault := range faults {
-		// Each look at the checks has listed the red ones again.
-		if !slices.ContainsFunc(r.event.Faults, fault.Equal) {
-			r.event.Faults = append(r.event.Faults, fault)
-		}
-	}
-	return r.takeSteps(ctx, r.tryOriginalCode, r.listGaps, r.rule)
-}
-
-// proveAndMeasure stops only for a command that needs a tool call. The measure comes last, because it may read a report of the tests.
-// The result says whether the measure has changed source, tests or any of the original files.
-func (r *auditRun) proveAndMeasure(ctx context.Context) (outdatesTests bool, err error) {
-	r.event.Measurement = nil
-	for _, step := range []func(context.Context) error{r.runChecks, r.runSuites, r.tryOriginalTestsIfGreen} {
-		if err := cmp.Or(step(ctx), ctx.Err()); err != nil || r.event.NeedsWorker {
-			return false, err
-		}
-	}
-	tested := r.now
-	if err := r.takeMeasurement(ctx); err != nil {
-		return false, err
-	}
-	changed := changedPaths(tested, r.now)
-	return slices.ContainsFunc(changed, project.AffectsTests) || r.hasOriginalFile(ctx, changed), ctx.Err()
-}
-
-func (r *auditRun) tryOriginalTestsIfGreen(ctx context.Context) error {
-	if len(r.event.Faults) > 0 || len(r.Goal.ProofFaults(r.event.Proof)) > 0 {
 		return nil
 	}
-	return r.tryOriginalTests(ctx)
+	changed := changedPaths(tested, r.now)
+	if slices.ContainsFunc(changed, project.AffectsTests) || r.hasOriginalFile(ctx, changed) {
+		r.event.Measurement = nil
+		return errTestsOutdated
+	}
+	return nil
 }
 
-// takeMeasurement gives the event a measurement of the files as they are, unless that needs a tool call.
-func (r *auditRun) takeMeasurement(ctx context.Context) error {
+// checkTarget fails the audit if the target is not met, or if tasks are open. Without a measure, open tasks prevent the whole audit.
+func (r *auditRun) checkTarget(context.Context) error {
+	r.targetFaults = slices.Concat(r.Goal.TargetFaults(r.event.Measurement), r.Goal.TaskFaults())
+	return nil
+}
+
+// measureOrReuse gives the event a measurement of the files as they are, unless that needs a tool call.
+func (r *auditRun) measureOrReuse(ctx context.Context) error {
 	if err := r.readActivity(ctx); err != nil {
 		return err
 	}
