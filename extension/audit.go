@@ -35,7 +35,7 @@ func (p *plugin) auditorOf(g *goal.Goal, f facts, on occasion) (*audit.Auditor, 
 		Repository:     files,
 		Arrivals:       files,
 		Copier:         files,
-		Host:           auditHost{host: p.host, branch: p.opened.Branch, since: p.branch.SetSeq},
+		Host:           auditHost{host: p.host, branch: p.branch.opened.Branch, since: p.branch.SetSeq},
 		Masker:         p.maskerOf(g),
 		InToolCall:     on == byToolCall,
 		ShellReplaced:  f.ShellReplaced,
@@ -90,13 +90,13 @@ func (p *plugin) wouldStopFor(failed goal.Audited) bool {
 	if err != nil {
 		return false
 	}
-	stopped, stops := p.loopOrIdle().Next(after, hashes.FileState{}, p.now()).(goal.Stopped)
+	stopped, stops := p.loop().Next(after, hashes.FileState{}, p.now()).(goal.Stopped)
 	return stops && stopped.Reason == goal.StopAuditError
 }
 
-// confirmPass withdraws a pass that was given during the run, unless the files are still the audited ones.
+// withdrawPassIfChanged withdraws a pass that was given during the run, unless the files are still the audited ones.
 // This is not the job, because no stop by the user may leave it undone.
-func (p *plugin) confirmPass() (withdrawn bool, err error) {
+func (p *plugin) withdrawPassIfChanged() (withdrawn bool, err error) {
 	if !p.branch.Goal.PassedInRun() {
 		return false, nil
 	}
@@ -109,5 +109,5 @@ func (p *plugin) confirmPass() (withdrawn bool, err error) {
 	if err == nil && g.PassStands(now) {
 		return false, nil
 	}
-	return true, p.record(p.loopOrIdle().WithdrawPass(p.now()))
+	return true, p.record(p.loop().WithdrawPass(p.now()))
 }

@@ -20,15 +20,15 @@ func (p *plugin) uncountedSpend() goal.Spend {
 	if g == nil {
 		return goal.Spend{}
 	}
-	if p.uncounted == nil {
+	if p.branch.uncounted == nil {
 		total := p.mostSpent[g.Origin.At]
-		if file, err := p.openFile(p.opened.File); err == nil {
+		if file, err := p.openFile(p.branch.opened.File); err == nil {
 			total = total.AtLeast(session.SpentOnAllBranches(file, g.Origin.At))
 			_ = file.Close()
 		}
-		p.uncounted = new(total.Beyond(g.Account.Spent))
+		p.branch.uncounted = new(total.Beyond(g.Account.Spent))
 	}
-	return *p.uncounted
+	return *p.branch.uncounted
 }
 
 // countOtherBranches stores the uncounted spend. Call it before anything that may ask a model.
@@ -36,7 +36,7 @@ func (p *plugin) uncountedSpend() goal.Spend {
 func (p *plugin) countOtherBranches() error {
 	uncounted := p.uncountedSpend()
 	// An entry would invalidate a pending launch, whose command has counted already.
-	if uncounted == (goal.Spend{}) || p.pending != nil {
+	if uncounted == (goal.Spend{}) || p.branch.pending != nil {
 		return nil
 	}
 	return p.record(goal.SpentElsewhere{Spend: uncounted})

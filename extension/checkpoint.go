@@ -41,7 +41,7 @@ type inspection struct {
 
 func (p *plugin) newFileTracker() fileTracker {
 	tracker := trackerOf(p.branch.Goal, p.workspaceOf(p.branch.Goal.Origin.Dir))
-	tracker.isIdle = p.loop == nil
+	tracker.isIdle = p.run == nil
 	return tracker
 }
 
@@ -164,7 +164,7 @@ func (t fileTracker) stateOfKept(ctx context.Context, kept workspace.Baseline) i
 
 // recordFiles remembers the changed files for the screen, and records the checkpoint if there is one.
 func (p *plugin) recordFiles(state inspection) error {
-	p.seen = state.changes
+	p.branch.seen = state.changes
 	if err := p.recordEdits(state.snapshot); err != nil || state.checkpoint == nil {
 		return err
 	}
@@ -176,7 +176,7 @@ func (p *plugin) recordFiles(state inspection) error {
 
 // checkpoint keeps the files if they have changed. This is not the job, because a stop is when it matters most.
 func (p *plugin) checkpoint() (hashes.FileState, error) {
-	if p.watch.files == nil {
+	if p.watchesEdits() && p.run.watch.files == nil {
 		// The checkpoint would otherwise hide the changes of a run that ends before it has been watched.
 		if err := p.watchEditsFrom(""); err != nil {
 			return hashes.FileState{}, err
@@ -187,7 +187,7 @@ func (p *plugin) checkpoint() (hashes.FileState, error) {
 	}
 	tracker := p.newFileTracker()
 	state, err := whileUnchanged(p, func(ctx context.Context) (inspection, error) { return tracker.keep(ctx), nil })
-	if err != nil || p.pending != nil {
+	if err != nil || p.branch.pending != nil {
 		// The goal is another by now, or an entry would outdate a launch.
 		return hashes.FileState{}, nil
 	}
@@ -196,7 +196,7 @@ func (p *plugin) checkpoint() (hashes.FileState, error) {
 
 // refreshFiles updates what is shown of the files while no run is going. onOtherBranch says that the user has just used /tree.
 func (p *plugin) refreshFiles(onOtherBranch bool) {
-	if p.branch.Goal == nil || p.loop != nil {
+	if p.branch.Goal == nil || p.run != nil {
 		return
 	}
 	idle := p.currentRun()
@@ -205,10 +205,10 @@ func (p *plugin) refreshFiles(onOtherBranch bool) {
 	if err != nil || p.currentRun() != idle || state.changes == nil {
 		return
 	}
-	wasForeign := p.seen != nil && p.seen.Foreign
+	wasForeign := p.branch.seen != nil && p.branch.seen.Foreign
 	differsFromCheckpoint := tracker.current.Kept != "" && state.Fingerprint != tracker.current.Fingerprint
 	state.changes.Foreign = differsFromCheckpoint && (onOtherBranch || wasForeign)
-	p.seen = state.changes
+	p.branch.seen = state.changes
 	p.redraw()
 }
 

@@ -63,13 +63,13 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 	if err := p.mayRun(r); err != nil {
 		return fail(err)
 	}
-	if r.Is(slash.Resume, slash.Accept, slash.Audit, slash.Edit) && p.loop == nil {
+	if r.Is(slash.Resume, slash.Accept, slash.Audit, slash.Edit) && p.run == nil {
 		if err := p.catchUp(); err != nil {
 			return fail(err)
 		}
 	}
 	// The status says all that the panel does. The answer to any other command may push a stop's card out of view.
-	p.wasJustTold = r.Is(slash.Status)
+	p.branch.wasJustTold = r.Is(slash.Status)
 	defer p.redraw()
 	return p.dispatch(r)
 }
@@ -102,7 +102,7 @@ func (p *plugin) dispatch(r request) (orders, error) {
 	case slash.Edit:
 		return p.edit(r)
 	case slash.Resume:
-		if p.loop != nil {
+		if p.run != nil {
 			return p.rearm(r)
 		}
 		return p.resume(r)
@@ -120,8 +120,8 @@ func (p *plugin) mayRun(r request) error {
 	}
 	startsRun := r.Is(slash.Set, slash.Resume, slash.Accept, slash.Audit)
 	acceptsGaps := r.Is(slash.Accept) && !p.branch.Goal.Draft
-	rearms := r.Is(slash.Resume) && p.loop != nil && !p.loop.IsAutomatic()
-	busy := !r.Idle || p.loop != nil
+	rearms := r.Is(slash.Resume) && p.run != nil && !p.run.IsAutomatic()
+	busy := !r.Idle || p.run != nil
 	switch {
 	case (startsRun || r.Is(slash.Edit, slash.Clear)) && p.isRestoring():
 		return errRestoring
@@ -163,10 +163,10 @@ func (p *plugin) noGoal() error {
 // stopWork stops the goal's run and job, and calls record to store why. The
 // work stops even if that cannot be stored.
 func (p *plugin) stopWork(record func() (orders, error)) (orders, error) {
-	p.pending = nil
-	abort := p.loop != nil && (p.loop.WorksOn(p.branch.Goal) || p.job != nil)
+	p.branch.pending = nil
+	abort := p.run != nil && (p.run.WorksOn(p.branch.Goal) || p.job != nil)
 	if abort {
-		p.loop.Halt()
+		p.run.Halt()
 	}
 	o, err := record()
 	o.Abort = abort
@@ -189,7 +189,7 @@ func (p *plugin) pause() (orders, error) {
 
 func (p *plugin) clear() (orders, error) {
 	if p.branch.Goal == nil && p.branch.Damage == nil {
-		p.hasJustLeft = false
+		p.branch.hasJustLeft = false
 		p.redraw()
 		return orders{Text: errNoGoal.Error()}, nil
 	}

@@ -1,10 +1,7 @@
 package extension
 
 import (
-	"cmp"
-	"context"
 	"fmt"
-	"reflect"
 	"strings"
 
 	"pi-goal/audit"
@@ -16,8 +13,6 @@ import (
 )
 
 // This file holds what setting, editing and resuming a goal have in common.
-
-const errMovedOn = refusal.Error("The session moved on meanwhile, so nothing changed.")
 
 // maxQuoted bounds a list of the user's own words in a warning, in characters.
 const maxQuoted = 300
@@ -104,34 +99,4 @@ func unmatchedGlobs(files audit.Workspace, contract goal.Contract, base workspac
 	}
 	listed := text.Line(strings.Join(globs, ", "), maxQuoted)
 	return "--protect matches no file yet: " + listed + ". A glob such as *.snap covers one folder; **/*.snap covers all.\n"
-}
-
-// A goalVersion identifies one goal on one branch, with the contract that it has.
-type goalVersion struct {
-	branch   int
-	setSeq   int
-	contract goal.Contract // zero without a goal
-}
-
-func (p *plugin) goalVersion() goalVersion {
-	version := goalVersion{branch: p.opened.Branch, setSeq: p.branch.SetSeq}
-	if p.branch.Goal != nil {
-		version.contract = p.branch.Goal.Contract
-	}
-	return version
-}
-
-// whileUnchanged waits for slow work that is not the job, such as a dialog.
-// It returns [errMovedOn] if the branch, the goal or its contract has changed by its end.
-func whileUnchanged[T any](p *plugin, work func(context.Context) (T, error)) (T, error) {
-	before := p.goalVersion()
-	result, err := await(p, work)
-	return result, cmp.Or(p.checkUnchangedSince(before), err)
-}
-
-func (p *plugin) checkUnchangedSince(before goalVersion) error {
-	if !reflect.DeepEqual(before, p.goalVersion()) {
-		return errMovedOn
-	}
-	return nil
 }

@@ -165,8 +165,8 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 	if err := p.record(edit.event); err != nil {
 		return orders{}, err
 	}
-	if p.loop != nil {
-		p.loop.Edited(contract)
+	if p.run != nil {
+		p.run.Edited(contract)
 	}
 	o := orders{Warning: edit.warning + p.warningOfEdit(before, edit.event), Text: edit.planChanges}
 	if !contract.AsksTheSame(before) || edit.event.Measurement != nil {
@@ -181,7 +181,7 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 		return o, nil
 	}
 	o.Abort = true
-	p.loop.GiveUpRetry(p.job.retry.providerError)
-	_, err := p.endRound(hashes.FileState{})
+	p.run.GiveUpRetry(p.job.retry.providerError)
+	_, err := p.closeRound(hashes.FileState{})
 	return o, err
 }

@@ -39,7 +39,7 @@ func (w editWatch) isWorkers(place files, name string, round int) bool {
 
 // watchesEdits holds until the host is idle, because the last checkpoint of a run can come after a pause or a pass.
 func (p *plugin) watchesEdits() bool {
-	return p.loop != nil && p.branch.Goal != nil && p.branch.Goal.KeepBest
+	return p.run != nil && p.branch.Goal != nil && p.branch.Goal.KeepBest
 }
 
 // watchEditsFrom begins to watch. Unless the files have the given fingerprint, nobody knows whose changes they hold since they were last kept.
@@ -53,7 +53,7 @@ func (p *plugin) watchEditsFrom(fingerprint hashes.Fingerprint) error {
 	if err != nil || found.Fingerprint == "" || !p.watchesEdits() {
 		return err
 	}
-	p.watch = watchFrom(found.snapshot)
+	p.run.watch = watchFrom(found.snapshot)
 	if found.Fingerprint == fingerprint {
 		return nil
 	}
@@ -62,7 +62,7 @@ func (p *plugin) watchEditsFrom(fingerprint hashes.Fingerprint) error {
 
 // noteEdits scans the files, and records the changes that are not the worker's.
 func (p *plugin) noteEdits() error {
-	if !p.watchesEdits() || p.watch.files == nil {
+	if !p.watchesEdits() || p.run.watch.files == nil {
 		return p.watchEditsFrom("")
 	}
 	files := p.workspaceOf(p.branch.Goal.Origin.Dir)
@@ -79,11 +79,11 @@ func (p *plugin) noteEdits() error {
 
 // recordEdits records how the files differ from the last scan, but for the changes that the worker's calls account for.
 func (p *plugin) recordEdits(now workspace.Snapshot) error {
-	before := p.watch.files
-	if before == nil || now.Fingerprint == "" || !p.watchesEdits() {
+	if !p.watchesEdits() || p.run.watch.files == nil || now.Fingerprint == "" {
 		return nil
 	}
-	p.watch.files = &now
+	before := p.run.watch.files
+	p.run.watch.files = &now
 	if before.Fingerprint == now.Fingerprint {
 		return nil
 	}
@@ -91,8 +91,8 @@ func (p *plugin) recordEdits(now workspace.Snapshot) error {
 	round := p.branch.Goal.Rounds
 	var others []string
 	for _, change := range workspace.Compare(before.Files, now.Files) {
-		if p.watch.isWorkers(tracker.files, change.Path, round) {
-			p.watch.workersIn[change.Path] = round
+		if p.run.watch.isWorkers(tracker.files, change.Path, round) {
+			p.run.watch.workersIn[change.Path] = round
 		} else if !tracker.isVolatile(change.Path) {
 			others = append(others, change.Path)
 		}
@@ -100,10 +100,14 @@ func (p *plugin) recordEdits(now workspace.Snapshot) error {
 	return p.recordOutside(others)
 }
 
-// watchCalls settles the changes so far, and notes which of the worker's calls may run from now on.
+// watchCalls records whose the changes so far are, and notes which of the worker's calls may run from now on.
 func (p *plugin) watchCalls(calls []writingCall) error {
+	run := p.run
+	if run == nil {
+		return nil
+	}
 	err := p.noteEdits()
-	p.watch.calls = calls
+	run.watch.calls = calls
 	return err
 }
 
@@ -114,14 +118,18 @@ func (p *plugin) beforeTools(params toolsParams) (orders, error) {
 
 // withoutWorkersCalls runs a call of the goal's own tool. That may take minutes, during which no other call of the reply runs.
 func withoutWorkersCalls[T any](p *plugin, work func() (T, error)) (result T, err error) {
-	calls := p.watch.calls
+	run := p.run
+	if run == nil {
+		return work()
+	}
+	calls := run.watch.calls
 	if err := p.watchCalls(nil); err != nil {
 		return result, err
 	}
 	result, err = work()
-	if watchErr := p.watchCalls(calls); watchErr != nil {
+	if p.run == run && p.watchCalls(calls) != nil {
 		// The calls stay unwatched, so that what they change counts as somebody else's.
-		p.watch.calls = nil
+		run.watch.calls = nil
 	}
 	return result, err
 }

@@ -20,15 +20,15 @@ type foundGoal struct {
 }
 
 // goalOfFiles returns the goal whose checkpoints diff and restore use: the branch's own, or else the one that the user has left. It may be nil.
-func (p *plugin) goalOfFiles() *goal.Goal { return cmp.Or(p.branch.Goal, p.left) }
+func (p *plugin) goalOfFiles() *goal.Goal { return cmp.Or(p.branch.Goal, p.branch.left) }
 
 // statusWithoutGoal names the goal that the user has left, or else the project's latest unfinished one.
 func (p *plugin) statusWithoutGoal(r request) (orders, error) {
 	status := view.Status(nil, view.Live{})
-	if p.left != nil {
-		return orders{Text: status + "\n" + view.OnOtherBranch(p.left)}, nil
+	if p.branch.left != nil {
+		return orders{Text: status + "\n" + view.OnOtherBranch(p.branch.left)}, nil
 	}
-	current := p.opened.File
+	current := p.branch.opened.File
 	found, err := whileUnchanged(p, func(context.Context) (foundGoal, error) {
 		g, file := session.LatestUnfinished(r.Dir, current)
 		return foundGoal{goal: g, file: file}, nil
@@ -37,7 +37,7 @@ func (p *plugin) statusWithoutGoal(r request) (orders, error) {
 	case err != nil || found.goal == nil:
 		return orders{Text: status}, nil
 	case found.file == current:
-		p.left = found.goal
+		p.branch.left = found.goal
 		p.disregardVolatileFiles()
 		return orders{Text: status + "\n" + view.OnOtherBranch(found.goal)}, nil
 	}
@@ -47,7 +47,7 @@ func (p *plugin) statusWithoutGoal(r request) (orders, error) {
 // restoreLeftGoal serves /goal restore for the goal that the user has left with /tree.
 // Nothing can be stored for it here, so both the files before and those after must be numbered checkpoints.
 func (p *plugin) restoreLeftGoal(r request) (orders, error) {
-	g := p.left
+	g := p.branch.left
 	plan, err := p.planRestoreFor(g, r)
 	if err != nil {
 		return fail(err)

@@ -56,9 +56,9 @@ type workspaceKey struct{ dir, sessionFile string }
 
 // workspaceOf returns the workspace of a folder, which is the same one each time.
 func (p *plugin) workspaceOf(dir string) files {
-	key := workspaceKey{dir: dir, sessionFile: p.opened.File}
+	key := workspaceKey{dir: dir, sessionFile: p.branch.opened.File}
 	if p.workspaces[key] == nil {
-		p.workspaces[key] = p.workspace(dir, p.opened.File)
+		p.workspaces[key] = p.workspace(dir, p.branch.opened.File)
 	}
 	return p.workspaces[key]
 }
@@ -85,7 +85,7 @@ func (p *plugin) removeCopies() {
 // wrongFolder returns nil unless the goal's session has been taken to another workspace.
 func (p *plugin) wrongFolder() *view.WrongFolder {
 	g := p.goalOfFiles()
-	here := p.opened.Dir
+	here := p.branch.opened.Dir
 	if g == nil || here == "" || here == g.Origin.Dir {
 		return nil
 	}

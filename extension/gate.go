@@ -24,27 +24,27 @@ type retryWait struct {
 
 // gate answers when the next model request may start, or orders an abort.
 func (p *plugin) gate(params gateParams) (orders, error) {
-	finished := p.finished
-	p.finished = nil
-	didWork := p.loop.Observe(params.calls(), tools.Name)
+	finished := p.run.finished
+	p.run.finished = nil
+	didWork := p.run.Observe(params.calls(), tools.Name)
 	if err := p.watchCalls(nil); err != nil {
 		return fail(err)
 	}
-	if p.loop.IsOverlong(p.branch.Goal) {
+	if p.run.IsOverlong(p.branch.Goal) {
 		return p.endOverlongRound()
 	}
 	if didWork && p.branch.Goal.PassedInRun() {
 		return p.permitAfterPass()
 	}
-	if params.Prolonged && !p.loop.Halted() {
+	if params.Prolonged && !p.run.Halted() {
 		return p.prolong(params.facts)
 	}
-	wait := p.nextWait
-	p.nextWait = nil
-	if wait != nil && p.loop.IsAutomatic() {
+	wait := p.run.nextWait
+	p.run.nextWait = nil
+	if wait != nil && p.run.IsAutomatic() {
 		return p.permitAfterWait(wait)
 	}
-	warning, err := p.keepFilesIfHalting(p.shell)
+	warning, err := p.prepareHalt(p.run.shell)
 	if err != nil {
 		return fail(err)
 	}
@@ -57,16 +57,13 @@ func (p *plugin) gate(params gateParams) (orders, error) {
 	return o, err
 }
 
-// keepFilesIfHalting measures and keeps the files if a limit is about to end the round.
-func (p *plugin) keepFilesIfHalting(f facts) (warning string, err error) {
-	if !p.roundIsOpen() || !p.loop.MustHalt(p.branch.Goal, p.now()) {
+// prepareHalt measures and keeps the files if a limit is about to end the round.
+func (p *plugin) prepareHalt(f facts) (warning string, err error) {
+	if !p.roundIsOpen() || !p.run.MustHalt(p.branch.Goal, p.now()) {
 		return "", nil
 	}
-	if err := p.measureRound(f); err != nil {
-		return "", err
-	}
-	_, warning, err = p.keepFilesOfRound()
-	return warning, err
+	end, err := p.endRound(beforeHalt, f)
+	return end.warning, err
 }
 
 // permitAfterWait lets the run go on once a provider's error has been waited out.
@@ -85,7 +82,7 @@ func (p *plugin) isWaiting() bool { return p.job != nil && p.job.retry != nil }
 
 // permitAfterPass lets the run that earned a pass go on, and tells the worker if the pass has been withdrawn.
 func (p *plugin) permitAfterPass() (orders, error) {
-	withdrawn, err := inSameRun(p, p.confirmPass)
+	withdrawn, err := inSameRun(p, p.withdrawPassIfChanged)
 	if err != nil {
 		return fail(err)
 	}
@@ -102,7 +99,7 @@ func (p *plugin) permit() (orders, error) {
 	// Where there is a budget, it is always shown as it is.
 	g := p.branch.Goal
 	hasBudget := g != nil && g.Budget != (goal.Spend{})
-	if hasBudget || p.now().Sub(p.shownAt) > spendRefresh {
+	if hasBudget || p.now().Sub(p.branch.shownAt) > spendRefresh {
 		defer p.redraw()
 	}
 	halted, err := p.haltIfDue()
@@ -118,16 +115,16 @@ func (p *plugin) permit() (orders, error) {
 // haltIfDue stops a run that has spent a budget or repeats itself. A goal that
 // has just passed stays complete, but its run gets no further request.
 func (p *plugin) haltIfDue() (halted bool, err error) {
-	if p.loop == nil {
+	if p.run == nil {
 		return false, nil
 	}
-	if p.loop.MustHalt(p.branch.Goal, p.now()) {
-		p.loop.Halt()
+	if p.run.MustHalt(p.branch.Goal, p.now()) {
+		p.run.Halt()
 		if p.branch.Goal.IsActive() {
-			_, err = p.endRound(hashes.FileState{})
+			_, err = p.closeRound(hashes.FileState{})
 		}
 	}
-	return p.loop.Halted(), err
+	return p.run.Halted(), err
 }
 
 // allowsUnaskedRequest says whether the host may make a request that no gate sees and the user
@@ -138,5 +135,5 @@ func (p *plugin) allowsUnaskedRequest(facts) (bool, error) {
 	}
 	g := p.branch.Goal
 	isOverBudget := g.IsActive() && g.BudgetUse(p.now()).IsSpent()
-	return !p.atLimit && !isOverBudget, nil
+	return !p.branch.atLimit && !isOverBudget, nil
 }

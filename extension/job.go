@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"pi-goal/internal/coroutine"
 	"pi-goal/view"
 )
 
@@ -31,23 +30,12 @@ func wasDropped(err error) bool {
 	return ok
 }
 
-// offLoop runs work on another goroutine, and then gives done its result, or its panic, on the loop.
-func offLoop[T any](ctx context.Context, p *plugin, work func(context.Context) (T, error), done func(T, error)) {
-	p.spawn(func() {
-		result, err := coroutine.Guard(func() (T, error) { return work(ctx) })
-		p.post(func() { done(result, err) })
-	})
-}
-
-// await waits for slow work that is not the job. Other handlers run meanwhile, and may change anything.
-func await[T any](p *plugin, work func(context.Context) (T, error)) (result T, err error) {
-	p.scheduler.Wait(func(wake func()) {
-		offLoop(p.ctx, p, work, func(workResult T, workErr error) {
-			result, err = workResult, workErr
-			wake()
-		})
-	})
-	return result, err
+// unlessDropped returns nil if err only says that a job was dropped.
+func unlessDropped(err error) error {
+	if wasDropped(err) {
+		return nil
+	}
+	return err
 }
 
 // runJob replaces any job but a restore with j, and waits for the result of work.
@@ -89,17 +77,6 @@ func (p *plugin) awaitRestore() (struct{}, error) {
 		p.scheduler.Wait(func(wake func()) { p.job.waiting = append(p.job.waiting, wake) })
 	}
 	return struct{}{}, nil
-}
-
-// checkStillIdle refuses a command that has waited, if a run or a restore has begun meanwhile.
-func (p *plugin) checkStillIdle() error {
-	switch {
-	case p.loop != nil:
-		return errBusy
-	case p.isRestoring():
-		return errRestoring
-	}
-	return nil
 }
 
 // dropJob ends the job, if there is one. The handler that waits for the job goes on before this returns.

@@ -6,7 +6,6 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/goal/measure"
-	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
@@ -17,35 +16,6 @@ import (
 
 // keepsBest reports whether a round is under way that may be undone.
 func (p *plugin) keepsBest() bool { return p.roundIsOpen() && p.branch.Goal.KeepBest }
-
-// keepFilesOfRound takes the round's last checkpoint, and undoes the round if that is due. It returns the files as they are then.
-func (p *plugin) keepFilesOfRound() (files hashes.FileState, warning string, err error) {
-	if files, err = inSameRun(p, p.checkpoint); err != nil || !p.keepsBest() {
-		return files, "", err
-	}
-	undo, isDue := p.loop.UndoDue(p.branch.Goal, files, p.now())
-	if !isDue {
-		return files, "", nil
-	}
-	if undo.Withheld.Exists() {
-		return files, "", p.record(goal.UndoOffered{Undo: undo})
-	}
-	warning, err = inSameRun(p, func() (string, error) { return p.undoRound(undo) })
-	if err != nil {
-		return files, "", err
-	}
-	files, err = inSameRun(p, p.checkpoint)
-	return files, warning, err
-}
-
-// keepFilesIfOutOfTime lets a run that the host has aborted at its deadline end on the best files.
-func (p *plugin) keepFilesIfOutOfTime() (warning string, err error) {
-	if !p.keepsBest() || !p.branch.Goal.IsOutOfTime(p.now()) {
-		return "", nil
-	}
-	_, warning, err = p.keepFilesOfRound()
-	return warning, err
-}
 
 // undoRound puts back the best version of the worker's files, or else records why it does not.
 func (p *plugin) undoRound(undo measure.Undo) (warning string, err error) {
@@ -110,16 +80,16 @@ func (p *plugin) writeUndo(undo measure.Undo, plan restorePlan) (warning string,
 		files := measure.UndoneFiles{Undone: measure.FirstFiles(workspace.Paths(plan.Changes)), Left: measure.FirstFiles(plan.left)}
 		err = p.record(goal.Restored{To: undo.To, Done: true, Undo: undo.Why, UndoneFiles: files, Result: after.checkpoint})
 	}
-	if err == nil {
-		p.hasUndone = true
-		p.watch = watchFrom(after.snapshot)
-		return after.warning, nil
+	if err != nil {
+		// No round may begin on files that are half restored.
+		p.loop().Halt()
+		return view.RestoreFailed(undo.To, undo.From, err), nil
 	}
-	// No round may begin on files that are half restored.
-	if p.loop != nil {
-		p.loop.Halt()
+	if p.run != nil {
+		p.run.hasUndone = true
+		p.run.watch = watchFrom(after.snapshot)
 	}
-	return view.RestoreFailed(undo.To, undo.From, err), nil
+	return after.warning, nil
 }
 
 // undo changes the files, and so runs off the loop. It keeps the result if that differs from the best files.

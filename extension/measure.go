@@ -8,7 +8,7 @@ import (
 	"pi-goal/view"
 )
 
-// This file has a goal's measure run where no audit does that: at its start, and at the end of a round.
+// This file takes the first measurement of a goal, and of a measure that an edit has changed.
 
 // measureStart measures the files for a contract whose measure is new. logs says which of them change by themselves.
 func (p *plugin) measureStart(f facts, contract goal.Contract, dir, secrets string, logs goal.Logs) (*measure.Measurement, error) {
@@ -50,24 +50,4 @@ func (p *plugin) warningOfEdit(before goal.Contract, edit goal.Edited) string {
 		return ""
 	}
 	return view.MeasureWarning(p.branch.Goal)
-}
-
-// measureRound measures the files on which a round ends, unless an audit has. It is no error if the user drops it.
-func (p *plugin) measureRound(f facts) error {
-	if !p.roundIsOpen() || !p.branch.Goal.HasMeasure() || p.loop.Halted() || f.ShellReplaced {
-		return nil
-	}
-	files, err := inSameRun(p, p.checkpoint)
-	if err != nil || !p.branch.Goal.MeasureDue(files.Fingerprint) || p.loop.Halted() {
-		return err
-	}
-	auditor, j := p.newAuditor(f, atRunEnd)
-	event, err := inSameRun(p, func() (goal.Measured, error) { return runJob(p, j, auditor.Measure) })
-	if wasDropped(err) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	return p.record(event)
 }

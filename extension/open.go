@@ -2,7 +2,6 @@ package extension
 
 import (
 	"pi-goal/goal"
-	"pi-goal/session"
 )
 
 // This file takes up a branch of the session.
@@ -10,38 +9,27 @@ import (
 // open replays a branch, and forgets everything about the last one.
 func (p *plugin) open(params openParams) (struct{}, error) {
 	defer p.redraw()
-	p.pending = nil
-	p.loop = nil
-	p.watch = editWatch{}
+	p.branch.pending = nil
+	p.run = nil
 	p.dropJob("the branch changed")
 	p.rememberSpend()
-	p.opened = params
 	left := p.goalOfFiles()
-	p.left = nil
-	p.hasJustLeft = false
-	p.wasJustTold = false
-	p.branch = session.Branch{}
-	p.recap = recap{}
-	p.shown = nil
-	p.seen = nil
-	p.atLimit = false
-	p.warnedOfWake = 0
+	p.branch = openBranch{opened: params}
 	if err := p.replay(); err != nil {
 		p.branch.Sever()
 		return struct{}{}, err
 	}
-	p.uncounted = nil
 	if params.Moved && p.branch.Goal == nil && p.branch.Damage == nil {
-		p.left = left
-		p.hasJustLeft = left != nil
+		p.branch.left = left
+		p.branch.hasJustLeft = left != nil
 	}
 	p.disregardVolatileFiles()
 	// A plugin that was killed has left its copy behind.
 	p.spawn(p.workspaceOf(params.Dir).RemoveAbandonedCopies)
-	p.atLimit = params.Restarted && p.branch.Goal.StoppedAtLimit()
+	p.branch.atLimit = params.Restarted && p.branch.Goal.StoppedAtLimit()
 	if params.Unfinished && !params.Running && p.branch.Goal.PassedInRun() {
 		// Nobody saw the end of the run that passed, so nobody has compared the files since.
-		if _, err := p.confirmPass(); err != nil || p.loop != nil {
+		if _, err := p.withdrawPassIfChanged(); err != nil || p.run != nil {
 			return struct{}{}, err
 		}
 		return struct{}{}, p.closeStaleRun()
@@ -84,9 +72,9 @@ func (p *plugin) recoverRun(hostIsRunning bool) error {
 	if !hostIsRunning {
 		return nil
 	}
-	p.loop = new(goal.Loop)
+	p.run = new(hostRun)
 	if p.branch.Goal.PassedInRun() {
-		p.loop.Passed(p.now())
+		p.run.Passed(p.now())
 	}
 	if !p.branch.Goal.IsActive() {
 		return nil

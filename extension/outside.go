@@ -73,7 +73,7 @@ func (p *plugin) scanFiles() (hashes.FileState, error) {
 	if err != nil {
 		return hashes.FileState{}, err
 	}
-	p.seen = changes
+	p.branch.seen = changes
 	return found.FileState, p.recordOutside(found.changed)
 }
 
@@ -83,7 +83,7 @@ func (p *plugin) noteOutsideChanges() (hashes.FileState, error) {
 		return hashes.FileState{}, nil
 	}
 	found, err := whileUnchanged(p, p.newFileTracker().scanIdle)
-	if err != nil || p.pending != nil {
+	if err != nil || p.branch.pending != nil {
 		// The goal is another by now, or an entry would outdate a launch.
 		return hashes.FileState{}, nil
 	}

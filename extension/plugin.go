@@ -1,7 +1,6 @@
 package extension
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"time"
@@ -32,48 +31,62 @@ type plugin struct {
 	ctx  context.Context //nolint:containedctx // the connection's lifetime, which handlers share
 	host host
 
+	branch openBranch
+	run    *hostRun // nil while the host is idle, or is running something that is not watched
+	job    *job     // nil if there is none
+
+	runs    int // how many the host has begun; it tells a late answer that its run is over
+	tickets int // how many launches have been issued
+	// restores counts the uses of /goal restore under way. The host must report every run meanwhile, so that none begins unseen.
+	restores int
+	// mostSpent holds the most that each goal has been seen to have spent, by the time at which it was set.
+	// It serves a session that has no file.
+	mostSpent map[time.Time]goal.Spend
+	// workspaces holds each that has been opened, for its cache of hashes and its copy.
+	workspaces map[workspaceKey]files
+	maskers    map[maskerKey]*secret.Masker
+}
+
+// An openBranch is the state that lasts until the host opens another branch.
+type openBranch struct {
+	session.Branch
 	opened openParams
-	branch session.Branch
-	recap  recap
+	// pending is the latest launch, until the host begins a run. It may be nil.
+	pending *pendingLaunch
+	recap   recap
 	// left is the goal of another branch of the session, while this one has none. It may be nil.
 	left *goal.Goal
 	// hasJustLeft says that the user has come from that goal's branch, and has begun nothing since.
 	hasJustLeft bool
-	// mostSpent holds the most that each goal has been seen to have spent, by the time at which it was set.
-	// It serves a session that has no file.
-	mostSpent map[time.Time]goal.Spend
-	// uncounted is nil until [plugin.uncountedSpend] has worked it out for this branch.
+	// uncounted is nil until [plugin.uncountedSpend] has worked it out.
 	uncounted *goal.Spend
-	// wasJustTold says that the card of a stop, or the status, is the last thing that the user has been shown.
-	wasJustTold bool
-
-	runs     int            // that the host has begun; it tells a late answer that its run is over
-	tickets  int            // issued so far
-	pending  *pendingLaunch // the latest launch, until the host begins a run
-	loop     *goal.Loop     // nil while the host is idle, or is running something that is not watched
-	nextWait *retryWait     // to be waited out before the run's next request
-	job      *job
-	// finished is the task that the latest call of the goal's tool has finished, until the next gate.
-	finished *goal.TaskChecked
-	// watch serves --keep-best.
-	watch editWatch
-	// hasUndone says that --keep-best has undone a round of the latest run.
-	hasUndone bool
-	// shell is what the host has last said of its shell tool, because an ordinary gate does not say it.
-	shell facts
-	// restores counts the uses of /goal restore under way. The host must report every run meanwhile, so that none begins unseen.
-	restores int
 	// atLimit says that the goal has stopped at a limit, and the user has typed nothing since.
 	atLimit bool
 	// warnedOfWake identifies the goal for which the user has been told that background spend is not counted.
 	warnedOfWake int
 
-	// workspaces holds each that has been opened, for its cache of hashes and its copy.
-	workspaces map[workspaceKey]files
-	maskers    map[maskerKey]*secret.Masker
-	seen       *view.Files // nil until the goal's files have been looked at
-	shown      *display
-	shownAt    time.Time
+	// seen is nil until the goal's files have been looked at.
+	seen *view.Files
+	// shown is what the host was last told to show, or nil.
+	shown   *display
+	shownAt time.Time
+	// wasJustTold says that the card of a stop, or the status, is the last thing that the user has been shown.
+	wasJustTold bool
+}
+
+// A hostRun is the state that lasts from a prompt until the host is idle again.
+type hostRun struct {
+	goal.Loop
+	// nextWait is to be waited out before the next request. It may be nil.
+	nextWait *retryWait
+	// finished is the task that the latest call of the goal's tool has finished, until the next gate. It may be nil.
+	finished *goal.TaskChecked
+	// shell is what the host has last said of its shell tool, because an ordinary gate does not say it.
+	shell facts
+	// watch tells the worker's changes from others' under --keep-best.
+	watch editWatch
+	// hasUndone says that --keep-best has undone a round.
+	hasUndone bool
 }
 
 func newPlugin(ctx context.Context, h host, w world) *plugin {
@@ -87,8 +100,13 @@ func newPlugin(ctx context.Context, h host, w world) *plugin {
 	}
 }
 
-// loopOrIdle returns the loop of the run. Between runs it returns an empty one, which is not armed.
-func (p *plugin) loopOrIdle() *goal.Loop { return cmp.Or(p.loop, new(goal.Loop)) }
+// loop returns the loop of the run. Between runs it returns an empty one, which no round follows.
+func (p *plugin) loop() *goal.Loop {
+	if p.run == nil {
+		return new(goal.Loop)
+	}
+	return &p.run.Loop
+}
 
 // damage refuses to act on a branch whose state is not known.
 func (p *plugin) damage() error {
@@ -104,10 +122,10 @@ func (p *plugin) live() view.Live {
 		live = p.job.shown
 	}
 	live.Now = p.now()
-	live.Running = p.loop != nil
-	live.Files = p.seen
-	live.Disarmed = p.loop != nil && p.loop.Interrupted()
-	live.WasJustTold = p.wasJustTold
+	live.Running = p.run != nil
+	live.Files = p.branch.seen
+	live.Disarmed = p.run != nil && p.run.Interrupted()
+	live.WasJustTold = p.branch.wasJustTold
 	if p.branch.Goal.Unfinished() {
 		live.WrongFolder = p.wrongFolder()
 	}
@@ -117,23 +135,23 @@ func (p *plugin) live() view.Live {
 // redraw shows the state, if that would change anything.
 func (p *plugin) redraw() {
 	g := p.shownGoal()
-	watch := g.IsActive() || p.loop != nil || p.atLimit || p.restores > 0 || p.hasJustLeft
+	watch := g.IsActive() || p.run != nil || p.branch.atLimit || p.restores > 0 || p.branch.hasJustLeft
 	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: watch, ReadOnly: g.IsDrafting(), Fresh: g.IsActive() && g.FreshContext}
 	next.ReportTools = g != nil && g.KeepBest
 	// An abort would leave the files of a restore half written.
-	if deadline := p.loopOrIdle().Deadline(g); !deadline.IsZero() && !p.isRestoring() {
+	if deadline := p.loop().Deadline(g); !deadline.IsZero() && !p.isRestoring() {
 		next.Deadline = deadline.UnixMilli()
 	}
-	if p.hasJustLeft && p.job == nil {
-		next.Screen = view.DrawLeft(p.left)
+	if p.branch.hasJustLeft && p.job == nil {
+		next.Screen = view.DrawLeft(p.branch.left)
 	}
 	if p.branch.Damage != nil {
 		next.Screen = view.DrawDamage(p.branch.Damage)
 	}
-	if p.shown != nil && p.shown.equal(next) {
+	if p.branch.shown != nil && p.branch.shown.equal(next) {
 		return
 	}
-	p.shown = &next
-	p.shownAt = p.now()
+	p.branch.shown = &next
+	p.branch.shownAt = p.now()
 	p.host.show(secret.Masked(p.masker(), next))
 }

@@ -25,24 +25,24 @@ func (p *plugin) advance(meter session.Meter) {
 		p.renewRecap()
 	}
 	usage := p.branch.Advance(meter)
-	if p.loop != nil {
-		p.loop.Charge(usage)
+	if p.run != nil {
+		p.run.Charge(usage)
 	}
 }
 
 func (p *plugin) renewRecap() {
-	p.recap = recap{goal: p.branch.Goal.Clone(), files: p.seen, setSeq: p.branch.SetSeq}
+	p.branch.recap = recap{goal: p.branch.Goal.Clone(), files: p.branch.seen, setSeq: p.branch.SetSeq}
 }
 
 // currentRecap answers with the recap, unless its goal has been cleared or replaced since.
 func (p *plugin) currentRecap(facts) (string, error) {
-	if p.branch.Goal == nil || p.recap.setSeq != p.branch.SetSeq {
+	if p.branch.Goal == nil || p.branch.recap.setSeq != p.branch.SetSeq {
 		return "", nil
 	}
-	if g := p.recap.goal; g != nil {
-		p.recap = recap{text: view.Recap(g, p.conversation(), p.recap.files), setSeq: p.recap.setSeq}
+	if g := p.branch.recap.goal; g != nil {
+		p.branch.recap = recap{text: view.Recap(g, p.conversation(), p.branch.recap.files), setSeq: p.branch.recap.setSeq}
 	}
-	return p.recap.text, nil
+	return p.branch.recap.text, nil
 }
 
 // conversation returns what has been said on the branch.

@@ -35,7 +35,7 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 			return err
 		}
 	}
-	stamp, err := p.host.append(p.ctx, p.opened.Branch, data)
+	stamp, err := p.host.append(p.ctx, p.branch.opened.Branch, data)
 	if err != nil {
 		return fmt.Errorf("the session could not be written, so nothing changed: %w", err)
 	}
@@ -43,25 +43,25 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 	p.rememberSpend()
 	earlierGoal := p.branch.SetSeq
 	err = p.branch.Apply(data.Seq, event, stamp)
-	if _, isAudit := event.(goal.Audited); isAudit && p.loop != nil && p.branch.Goal.PassedInRun() {
-		p.loop.Passed(p.now())
+	if _, isAudit := event.(goal.Audited); isAudit && p.run != nil && p.branch.Goal.PassedInRun() {
+		p.run.Passed(p.now())
 	}
 	_, isStop := event.(goal.Stopped)
 	_, isCutOff := event.(goal.CutOff)
 	if withCard {
-		p.wasJustTold = isStop || isCutOff
+		p.branch.wasJustTold = isStop || isCutOff
 	}
-	p.atLimit = (isStop || p.atLimit) && p.branch.Goal.StoppedAtLimit()
+	p.branch.atLimit = (isStop || p.branch.atLimit) && p.branch.Goal.StoppedAtLimit()
 	isNewGoal := p.branch.SetSeq != earlierGoal
 	if _, isEdit := event.(goal.Edited); isEdit || isNewGoal {
 		p.disregardVolatileFiles()
 	}
 	if _, isCounted := event.(goal.SpentElsewhere); isCounted || isNewGoal {
-		p.uncounted = new(goal.Spend)
+		p.branch.uncounted = new(goal.Spend)
 	}
 	if isNewGoal {
-		p.left = nil
-		p.hasJustLeft = false
+		p.branch.left = nil
+		p.branch.hasJustLeft = false
 	}
 	if isNewGoal || !p.branch.Goal.Unfinished() {
 		p.removeCopies()
@@ -76,7 +76,7 @@ func (p *plugin) cardOf(event goal.Event) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	card := view.CardOf(after, event, p.seen)
+	card := view.CardOf(after, event, p.branch.seen)
 	if edit, isEdit := event.(goal.Edited); isEdit {
 		card = view.EditCard(p.branch.Goal, after, edit)
 	}

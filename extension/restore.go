@@ -196,7 +196,7 @@ func (p *plugin) carryOut(plan restorePlan) (orders, error) {
 	if err != nil {
 		return fail(refusal.Error(view.RestoreFailed(view.RestoreArguments(target.ID, target.paths), undo, err)))
 	}
-	p.seen = nil
+	p.branch.seen = nil
 	// A run that has waited must get the worker's message first, so nothing slow may come before the answer.
 	if len(writing.waiting) == 0 {
 		p.refreshFiles(false)

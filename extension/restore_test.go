@@ -104,5 +104,5 @@ func TestARunThatEndsWhileItWaitsIsNeverOpened(t *testing.T) {
 	s.begin("settled", "run/settled", settledParams{facts: s.facts(), Aborted: true})
 	s.finishAllSteps()
 	assert.Contains(t, s.answered, "wake")
-	assert.Nil(t, s.plugin.loop)
+	assert.Nil(t, s.plugin.run)
 }

@@ -73,7 +73,7 @@ func (p *plugin) rearm(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
-	if !p.branch.Goal.MayBeAutomatic(contract) || p.loop == nil || p.loop.Halted() {
+	if !p.branch.Goal.MayBeAutomatic(contract) || p.run == nil || p.run.Halted() {
 		return fail(errBusy)
 	}
 	if !r.Bare() {
@@ -81,7 +81,7 @@ func (p *plugin) rearm(r request) (orders, error) {
 			return fail(err)
 		}
 	}
-	p.loop.MakeAutomatic(contract)
+	p.run.MakeAutomatic(contract)
 	if !r.Bare() {
 		p.dropJob("the user changed the goal")
 	}

@@ -8,119 +8,187 @@ import (
 	"pi-goal/view"
 )
 
-// This file ends a round: its closing audit, its checkpoint, and what follows it.
+// This file is the one place where a round ends.
+//
+// A round can end on several occasions. Each has a list of steps, and all lists take the same steps in the same order:
+// confirm a pass, audit, measure, keep the files, and store what follows.
 
-// endRun audits at the worker's last word, while the host can still abort.
-func (p *plugin) endRun(params endParams) (orders, error) {
-	p.loop.ModelStopped(params.Error, params.Replied)
-	if _, err := inSameRun(p, p.confirmPass); err != nil {
-		return fail(err)
-	}
-	if err := p.watchCalls(nil); err != nil {
-		return fail(err)
-	}
-	onlyTalked, err := inSameRun(p, p.onlyTalked)
-	if err != nil {
-		return fail(err)
-	}
-	if params.Normal && !onlyTalked && !p.loop.Halted() && p.branch.Goal.AuditDue(p.now()) {
-		if err := p.closingAudit(params.facts); err != nil {
-			return fail(err)
+// The steps of each occasion.
+var (
+	// The worker has ended its turn. The host can still abort, so this is when the slow steps are taken.
+	afterLastWord = []roundStep{confirmPass, stopWatchingCalls, keepFilesOfReply, auditIfDue, measureFiles}
+	// The worker has stopped for another reason, such as an error of its provider or a message in the queue.
+	afterOtherStop = []roundStep{confirmPass, stopWatchingCalls, keepFilesOfReply}
+	// After either of those, the host asks whether another round follows.
+	beforeNextRound = []roundStep{confirmPass, keepBestFiles, closeOpenRound}
+	// A budget is spent, or the worker is stuck. [plugin.haltIfDue] then closes the round.
+	beforeHalt = []roundStep{measureFiles, keepBestFiles}
+	// Another extension makes the worker go on after its last word. [plugin.wake] then closes the round.
+	beforeProlonging = []roundStep{keepFiles, auditIfLastRound, measureFiles}
+	// A run under --audit-only has begun.
+	atAuditOnlyStart = []roundStep{auditFiles, closeOpenRound}
+	// The host is idle, perhaps after an abort or a pause. The pass is confirmed late, so that no change of the files can come after that.
+	afterRun = []roundStep{keepBestFilesIfOutOfTime, keepFilesIfUnfinished, confirmPass, closeOpenRound}
+)
+
+// A roundEnd is what the steps have found out so far.
+type roundEnd struct {
+	facts   facts
+	files   hashes.FileState // zero until a step has kept them
+	warning string           // for the user, in whole lines
+	next    goal.Event       // what follows the round; nil until it has been closed
+}
+
+type roundStep func(*plugin, *roundEnd) error
+
+// endRound takes the steps of an occasion. It returns [errRunIsOver] if the run has ended while a step waited.
+func (p *plugin) endRound(steps []roundStep, f facts) (end roundEnd, err error) {
+	end.facts = f
+	for _, step := range steps {
+		if _, err := inSameRun(p, func() (struct{}, error) { return struct{}{}, step(p, &end) }); err != nil {
+			return end, err
 		}
 	}
-	if params.Normal {
-		if err := p.measureRound(params.facts); err != nil {
-			return fail(err)
-		}
-	}
-	warning, err := p.keepFilesIfHalting(params.facts)
-	if err != nil {
-		return fail(err)
-	}
-	halted, err := p.haltIfDue()
-	return orders{Abort: halted, Warning: warning}, err
-}
-
-// endOverlongRound ends a round as if the worker had ended its turn. The host's run goes on into the next round, which an abort would prevent.
-func (p *plugin) endOverlongRound() (orders, error) {
-	ended, err := p.endRun(endParams{facts: p.shell, Normal: true, Replied: true})
-	if err != nil || ended.Abort {
-		return ended, err
-	}
-	next, err := p.nextRound(p.shell)
-	if err != nil {
-		return fail(err)
-	}
-	if next.Message == "" {
-		p.loop.Halt()
-		return orders{Abort: true, Warning: next.Warning}, nil
-	}
-	next.Warning += view.OverlongForUser()
-	next.Message = view.OverlongForWorker() + "\n" + next.Message
-	if next.Fresh != "" {
-		// A message from a gate would be emptied away with the rest.
-		next.Fresh += "\n" + next.Message
-		next.Message = ""
-	}
-	return next, nil
-}
-
-// onlyTalked reports whether the run is on the user's reply, and has changed nothing that could be audited.
-func (p *plugin) onlyTalked() (bool, error) {
-	if !p.roundIsOpen() || p.branch.Goal.Run != goal.ByAnswer {
-		return false, nil
-	}
-	files, err := p.checkpoint()
-	return p.roundIsOpen() && p.branch.Goal.IsOnlyTalk(files), err
-}
-
-// closingAudit runs an audit that nobody has asked for. It is no error if the user drops it.
-func (p *plugin) closingAudit(f facts) error {
-	_, err := inSameRun(p, func() (goal.Audited, error) {
-		event, err := p.runAudit(f, atRunEnd)
-		if wasDropped(err) {
-			return event, nil
-		}
-		return event, err
-	})
-	return err
-}
-
-// nextRound closes the round, and answers with the message of the one that follows, if any.
-func (p *plugin) nextRound(facts) (orders, error) {
-	if _, err := inSameRun(p, p.confirmPass); err != nil || !p.roundIsOpen() {
-		return orders{}, err
-	}
-	files, warning, err := p.keepFilesOfRound()
-	if err != nil || !p.roundIsOpen() {
-		return orders{Warning: warning}, err
-	}
-	providerError := cmp.Or(p.loop.ProviderError(), "the evaluator's provider failed")
-	event, err := p.endRound(files)
-	started, continues := event.(goal.Started)
-	if !continues {
-		return orders{Warning: warning}, err
-	}
-	if started.Wait > 0 {
-		p.nextWait = &retryWait{providerError: providerError, until: p.now().Add(started.Wait.Duration())}
-	}
-	return orders{Message: view.Round(p.branch.Goal, started), Fresh: p.handoverFor(started), Warning: warning}, nil
-}
-
-// endRound records what follows the round that has ended on the given files.
-// Outside a run, it records why the goal stays stopped.
-func (p *plugin) endRound(files hashes.FileState) (goal.Event, error) {
-	loop := p.loopOrIdle()
-	event := loop.Next(p.branch.Goal, files, p.now())
-	if err := p.record(event); err != nil {
-		loop.Halt()
-		return nil, err
-	}
-	loop.Followed(event)
-	return event, nil
+	return end, nil
 }
 
 // roundIsOpen reports whether the goal has a round under way that nothing has closed yet.
 func (p *plugin) roundIsOpen() bool {
-	return p.loop != nil && p.branch.Goal.IsActive() && p.branch.Goal.Run != ""
+	return p.run != nil && p.branch.Goal.IsActive() && p.branch.Goal.Run != ""
+}
+
+func confirmPass(p *plugin, _ *roundEnd) error {
+	_, err := p.withdrawPassIfChanged()
+	return err
+}
+
+func stopWatchingCalls(p *plugin, _ *roundEnd) error { return p.watchCalls(nil) }
+
+// auditIfDue makes the audit that the worker has not asked for, unless the round was only talk about the worker's question.
+func auditIfDue(p *plugin, end *roundEnd) error {
+	g := p.branch.Goal
+	if p.run.Halted() || !g.AuditDue(p.now()) || g.IsOnlyTalk(end.files) {
+		return nil
+	}
+	return auditFiles(p, end)
+}
+
+// auditIfLastRound is needed because the host reports no last word while a message is queued.
+func auditIfLastRound(p *plugin, end *roundEnd) error {
+	g := p.branch.Goal
+	_, isLastRound := p.run.Woken(g, p.now()).(goal.Stopped)
+	if !isLastRound || !g.AuditDue(p.now()) || g.AuditedInRound(end.files.Fingerprint) {
+		return nil
+	}
+	return auditFiles(p, end)
+}
+
+func auditFiles(p *plugin, end *roundEnd) error {
+	_, err := p.runAudit(end.facts, atRunEnd)
+	return unlessDropped(err)
+}
+
+// measureFiles measures the files, unless an audit has done that.
+func measureFiles(p *plugin, end *roundEnd) error {
+	if !p.roundIsOpen() || !p.branch.Goal.HasMeasure() || p.run.Halted() || end.facts.ShellReplaced {
+		return nil
+	}
+	files, err := inSameRun(p, p.checkpoint)
+	if err != nil || !p.branch.Goal.MeasureDue(files.Fingerprint) || p.run.Halted() {
+		return err
+	}
+	auditor, j := p.newAuditor(end.facts, atRunEnd)
+	event, err := inSameRun(p, func() (goal.Measured, error) { return runJob(p, j, auditor.Measure) })
+	if err != nil {
+		return unlessDropped(err)
+	}
+	return p.record(event)
+}
+
+func keepFiles(p *plugin, end *roundEnd) (err error) {
+	end.files, err = inSameRun(p, p.checkpoint)
+	return err
+}
+
+// keepFilesOfReply finds out whether a round on the user's reply has changed any file.
+func keepFilesOfReply(p *plugin, end *roundEnd) error {
+	if !p.roundIsOpen() || p.branch.Goal.Run != goal.ByAnswer {
+		return nil
+	}
+	return keepFiles(p, end)
+}
+
+func keepFilesIfUnfinished(p *plugin, _ *roundEnd) error {
+	if p.branch.Goal.Unfinished() {
+		// The run must be closed even if its checkpoint cannot be stored.
+		_, _ = p.checkpoint()
+	}
+	return nil
+}
+
+// keepBestFiles takes the round's last checkpoint. Under --keep-best, it then undoes the round if that is due.
+func keepBestFiles(p *plugin, end *roundEnd) error {
+	if !p.roundIsOpen() {
+		return nil
+	}
+	if err := keepFiles(p, end); err != nil || !p.keepsBest() {
+		return err
+	}
+	undo, isDue := p.run.UndoDue(p.branch.Goal, end.files, p.now())
+	if !isDue {
+		return nil
+	}
+	if undo.Withheld.Exists() {
+		return p.record(goal.UndoOffered{Undo: undo})
+	}
+	warning, err := inSameRun(p, func() (string, error) { return p.undoRound(undo) })
+	if err != nil {
+		return err
+	}
+	end.warning = warning
+	return keepFiles(p, end)
+}
+
+// keepBestFilesIfOutOfTime lets a run that the host has aborted at its deadline end on the best files.
+func keepBestFilesIfOutOfTime(p *plugin, end *roundEnd) error {
+	if !p.keepsBest() || !p.branch.Goal.IsOutOfTime(p.now()) {
+		return nil
+	}
+	// The files are not passed on, so that an aborted round is never taken for mere talk.
+	var kept roundEnd
+	err := keepBestFiles(p, &kept)
+	end.warning = kept.warning
+	return err
+}
+
+func closeOpenRound(p *plugin, end *roundEnd) (err error) {
+	if p.roundIsOpen() {
+		end.next, err = p.closeRound(end.files)
+	}
+	return err
+}
+
+// closeRound stores what follows the round that has ended on the given files, which may be unknown.
+// Between runs, it stores why the goal stays stopped.
+func (p *plugin) closeRound(files hashes.FileState) (goal.Event, error) {
+	loop := p.loop()
+	providerError := cmp.Or(loop.ProviderError(), view.EvaluatorsProviderFailed)
+	event := loop.Next(p.branch.Goal, files, p.now())
+	if err := p.recordEndOfRound(event); err != nil {
+		return nil, err
+	}
+	if started, _ := event.(goal.Started); started.Wait > 0 {
+		p.run.nextWait = &retryWait{providerError: providerError, until: p.now().Add(started.Wait.Duration())}
+	}
+	return event, nil
+}
+
+// recordEndOfRound stores the event that closes a round. If it cannot, the run makes no further request.
+func (p *plugin) recordEndOfRound(event goal.Event) error {
+	if err := p.record(event); err != nil {
+		p.loop().Halt()
+		return err
+	}
+	p.loop().Followed(event)
+	return nil
 }

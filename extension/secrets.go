@@ -28,8 +28,8 @@ func (p *plugin) maskerOf(g *goal.Goal) *secret.Masker {
 
 // goalToMask returns the goal that is about to be set, or else the present one. It may be nil.
 func (p *plugin) goalToMask() *goal.Goal {
-	if p.pending != nil {
-		if set, isSet := p.pending.event.(goal.Set); isSet {
+	if p.branch.pending != nil {
+		if set, isSet := p.branch.pending.event.(goal.Set); isSet {
 			return &goal.Goal{Contract: set.Contract, Origin: goal.Origin{Dir: set.Dir, Secrets: set.Secrets}}
 		}
 	}

@@ -88,7 +88,7 @@ func (p *plugin) handlers() map[string]rpc.Handler {
 		"run/start":       ofRun(p, p.startRun),
 		"run/gate":        ofRun(p, whileRunning(p, p.gate)),
 		"run/tools":       ofRun(p, whileRunning(p, p.beforeTools)),
-		"run/end":         ofRun(p, whileRunning(p, p.endRun)),
+		"run/end":         ofRun(p, whileRunning(p, p.endTurn)),
 		"run/next":        ofRun(p, whileRunning(p, p.nextRound)),
 		"run/settled":     ofRun(p, p.settleRun),
 		"run/recap":       metered(p, p.currentRecap),
@@ -129,7 +129,7 @@ func ofRun[P meteredParams](p *plugin, handle func(P) (orders, error)) rpc.Handl
 // whileRunning calls handle only during a run that is watched, so that it can rely on the plugin's loop.
 func whileRunning[P any](p *plugin, handle func(P) (orders, error)) func(P) (orders, error) {
 	return func(params P) (orders, error) {
-		if p.loop == nil {
+		if p.run == nil {
 			return orders{}, nil
 		}
 		return handle(params)

@@ -82,7 +82,7 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (o
 	}
 	j := &job{shown: view.Live{Doing: "taking the baseline"}}
 	inherited, hadGoal := p.branch.Leftovers()
-	sessionFile := p.opened.File
+	sessionFile := p.branch.opened.File
 	next, err := runJob(p, j, func(ctx context.Context) (newGoal, error) {
 		if !hadGoal {
 			inherited = session.Leftovers(r.Dir, sessionFile)

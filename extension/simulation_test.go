@@ -140,7 +140,7 @@ func (s *simulation) checkRule() {
 		s.checkOnlyAcceptedTerms(strings.Join(slices.Concat(g.Require, g.Checks), " "))
 		s.must(g.IsDrafting() == s.shown.ReadOnly, "the worker's tools are blocked outside a draft, or free in one")
 	}
-	if g != nil && g.State == goal.Complete && p.loop != nil {
+	if g != nil && g.State == goal.Complete && p.run != nil {
 		s.launched = false // What is left of the run is the worker's summary.
 	}
 	if !g.Unfinished() {
@@ -262,7 +262,7 @@ func TestAMessageBeforeTheRunBeginsDisarmsIt(t *testing.T) {
 	s.advanceUntil(func() bool { return s.running })
 	s.message()
 	s.advance()
-	s.must(s.plugin.branch.Goal.Auto && !s.plugin.loop.IsAutomatic(), "the run is armed")
+	s.must(s.plugin.branch.Goal.Auto && !s.plugin.run.IsAutomatic(), "the run is armed")
 	s.finish()
 }
 

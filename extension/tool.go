@@ -23,8 +23,10 @@ const (
 
 // callTool serves the worker's tool. Whatever goes wrong is a result for the model to read.
 func (p *plugin) callTool(params toolParams) (toolResult, error) {
-	p.finished = nil
-	p.shell = params.facts
+	if p.run != nil {
+		p.run.finished = nil
+		p.run.shell = params.facts
+	}
 	result, err := withoutWorkersCalls(p, func() (toolResult, error) { return p.runTool(params) })
 	if err != nil {
 		refusal := text.Head(text.Plain(err.Error()), maxRefusal)
@@ -105,11 +107,11 @@ func (p *plugin) verifyTask(f facts, request tools.Done) (goal.Event, error) {
 		return nil, err
 	}
 	if event.Outcome == goal.Finished {
-		if p.loop != nil {
-			p.loop.TaskDone(task.ID)
+		if p.run != nil {
+			p.run.TaskDone(task.ID)
+			p.run.finished = &event
 		}
-		p.finished = &event
-		p.seen = changes
+		p.branch.seen = changes
 	}
 	return event, nil
 }

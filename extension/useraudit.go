@@ -55,7 +55,7 @@ func (p *plugin) auditNow(f facts) (orders, error) {
 		return p.launch(goal.Started{Cause: goal.ByAudit}, "", view.AuditRequest), nil
 	}
 	if g.IsActive() {
-		_, err = p.endRound(hashes.FileState{})
+		_, err = p.closeRound(hashes.FileState{})
 	}
 	return orders{Outcome: p.outcome()}, err
 }

@@ -15,24 +15,22 @@ const (
 
 // wake takes in that another extension has started or prolonged a run. It halts the run if that would pass a limit.
 func (p *plugin) wake() (orders, error) {
-	if event := p.loop.Woken(p.branch.Goal, p.now()); event != nil && !p.atLimit {
-		if err := p.record(event); err != nil {
-			p.loop.Halt()
+	if event := p.run.Woken(p.branch.Goal, p.now()); event != nil && !p.branch.atLimit {
+		if err := p.recordEndOfRound(event); err != nil {
 			return orders{Abort: true}, err
 		}
-		p.loop.Followed(event)
 	}
-	if !p.atLimit {
+	if !p.branch.atLimit {
 		return orders{}, nil
 	}
-	p.loop.Halt()
+	p.run.Halt()
 	return orders{Abort: true, Warning: heldAtLimit}, nil
 }
 
 // startByExtension opens a run that another extension has started: as the goal's own, or else as chat.
 func (p *plugin) startByExtension() (orders, error) {
 	if g := p.branch.Goal; g != nil && g.Timeline.Restoring.To != "" {
-		p.loop.Halt()
+		p.run.Halt()
 		return orders{Abort: true, Warning: heldAfterRestore}, nil
 	}
 	o, err := p.wake()
@@ -52,10 +50,10 @@ func (p *plugin) startByExtension() (orders, error) {
 func (p *plugin) warnOfUnseenSpend() string {
 	budget := p.branch.Goal.Budget
 	limitsModels := budget.Tokens > 0 || budget.Cost > 0
-	if !limitsModels || p.warnedOfWake == p.branch.SetSeq {
+	if !limitsModels || p.branch.warnedOfWake == p.branch.SetSeq {
 		return ""
 	}
-	p.warnedOfWake = p.branch.SetSeq
+	p.branch.warnedOfWake = p.branch.SetSeq
 	return unseenSpend
 }
 
@@ -64,19 +62,7 @@ func (p *plugin) prolong(f facts) (orders, error) {
 	if !p.branch.Goal.Unfinished() {
 		return p.allowProlonging()
 	}
-	files, err := inSameRun(p, p.checkpoint)
-	if err != nil {
-		return fail(err)
-	}
-	g := p.branch.Goal
-	// While a message is queued the host reports no normal end, so the last round would otherwise get no audit.
-	_, isLastRound := p.loop.Woken(g, p.now()).(goal.Stopped)
-	if isLastRound && g.AuditDue(p.now()) && !g.AuditedInRound(files.Fingerprint) {
-		if err := p.closingAudit(f); err != nil {
-			return fail(err)
-		}
-	}
-	if err := p.measureRound(f); err != nil {
+	if _, err := p.endRound(beforeProlonging, f); err != nil {
 		return fail(err)
 	}
 	return p.allowProlonging()
@@ -86,9 +72,9 @@ func (p *plugin) prolong(f facts) (orders, error) {
 func (p *plugin) allowProlonging() (orders, error) {
 	g := p.branch.Goal
 	switch {
-	case p.loop.Halted():
+	case p.run.Halted():
 		return orders{Abort: true}, nil
-	case g.PassedInRun() && !p.loop.ProlongedAfterPass(g):
+	case g.PassedInRun() && !p.run.ProlongedAfterPass(g):
 		return orders{Abort: true, Warning: heldAfterPass}, nil
 	}
 	if o, err := p.wake(); err != nil || o.Abort {

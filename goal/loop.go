@@ -31,8 +31,8 @@ const MaxReplies = 300
 
 // Launched returns the loop of the run that the user's set, resume or audit has
 // just opened. If the user has sent a message since that command, pass true.
-func (g *Goal) Launched(userSpoke bool) *Loop {
-	loop := new(Loop)
+func (g *Goal) Launched(userSpoke bool) Loop {
+	var loop Loop
 	if g.MayBeAutomatic(g.Contract) {
 		loop.MakeAutomatic(g.Contract)
 	}

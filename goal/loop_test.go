@@ -16,7 +16,7 @@ import (
 
 func TestRoundsFollowUntilTheyAreUsedUp(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.MaxRounds = 3 })
-	loop := s.Launched(false)
+	loop := new(s.Launched(false))
 	assert.Equal(t, ByRound, causeOf(s.endRound(loop, "one")))
 	assert.Equal(t, ByRound, causeOf(s.endRound(loop, "two")))
 	assert.Equal(t, StopMaxRounds, reasonOf(s.endRound(loop, "three")))
@@ -30,12 +30,12 @@ func TestRoundsFollowUntilTheyAreUsedUp(t *testing.T) {
 }
 
 func TestOnlyAutoOnOneOfTheGoalsOwnRunsArms(t *testing.T) {
-	assert.False(t, begin(t, func(c *Contract) { c.Auto = false }).Launched(false).IsAutomatic())
+	assert.False(t, new(begin(t, func(c *Contract) { c.Auto = false }).Launched(false)).IsAutomatic())
 	for cause, want := range map[Cause]bool{ByResume: true, ByExtension: true, ByAudit: false, ByChat: false, ByRecovery: false} {
 		s := begin(t, nil)
 		s.stop()
 		s.then(Started{Cause: cause})
-		assert.Equal(t, want, s.Launched(false).IsAutomatic(), cause)
+		assert.Equal(t, want, new(s.Launched(false)).IsAutomatic(), cause)
 	}
 }
 
@@ -62,7 +62,7 @@ func TestWhatEndsTheRounds(t *testing.T) {
 		}, StopUnmet, false},
 	} {
 		s := begin(t, nil)
-		loop := s.Launched(false)
+		loop := new(s.Launched(false))
 		c.happen(s, loop)
 		assert.Equal(t, c.halts, loop.Halted(), name)
 		assert.Equal(t, c.reason, reasonOf(s.endRound(loop, "new")), name)
@@ -71,7 +71,7 @@ func TestWhatEndsTheRounds(t *testing.T) {
 
 func TestSteerKeepsTheRoundsGoingAfterAMessage(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Steer = true })
-	loop := s.Launched(true)
+	loop := new(s.Launched(true))
 	loop.UserSpoke()
 	assert.Equal(t, ByRound, causeOf(s.endRound(loop, "one")))
 
@@ -87,12 +87,12 @@ func TestSteerKeepsTheRoundsGoingAfterAMessage(t *testing.T) {
 
 func TestAMessageBeforeTheRunBeginsEndsTheRounds(t *testing.T) {
 	s := begin(t, nil)
-	assert.Equal(t, StopInterrupted, reasonOf(s.endRound(s.Launched(true), "new")))
+	assert.Equal(t, StopInterrupted, reasonOf(s.endRound(new(s.Launched(true)), "new")))
 }
 
 func TestAProviderErrorDoesNotOutlastItsRound(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Retry = 60 })
-	loop := s.Launched(false)
+	loop := new(s.Launched(false))
 	loop.ModelStopped("500", false)
 	assert.Equal(t, ByRetry, causeOf(s.endRound(loop, "start")))
 	assert.Empty(t, loop.ProviderError())
@@ -134,7 +134,7 @@ func TestAnotherExtensionsWakeUpIsARound(t *testing.T) {
 
 func TestARunThatPassedIsStillHeldToItsRounds(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.MaxRounds = 3 })
-	loop := s.Launched(false)
+	loop := new(s.Launched(false))
 	s.then(passOn("f"))
 	goesOn := func() bool { return loop.ProlongedAfterPass(s.Goal) }
 	assert.Equal(t, []bool{true, true, false}, []bool{goesOn(), goesOn(), goesOn()})
@@ -176,7 +176,7 @@ func TestARunThatRepeatsItselfIsHaltedOnce(t *testing.T) {
 		"was refused: not allowed": {{{Tool: "bash", Refusal: "not allowed"}}},
 	} {
 		s := begin(t, nil)
-		loop := s.Launched(false)
+		loop := new(s.Launched(false))
 		for range 10 {
 			assert.False(t, loop.MustHalt(s.Goal, s.now), want)
 			for _, calls := range replies {
@@ -194,7 +194,7 @@ func TestARunThatRepeatsItselfIsHaltedOnce(t *testing.T) {
 func TestTheWorkerIsAskedForAToolCallOnceARound(t *testing.T) {
 	needsCall := Audited{Fingerprint: "f", NeedsWorker: true}
 	s := begin(t, nil)
-	loop := s.Launched(false)
+	loop := new(s.Launched(false))
 	s.then(needsCall)
 	assert.False(t, s.MayGoOnWithoutCall())
 	assert.Equal(t, ByCall, causeOf(s.endRound(loop, "f")))
@@ -217,7 +217,7 @@ func TestTheWorkerIsAskedForAToolCallOnceARound(t *testing.T) {
 func TestAWorkerWhoHasJustBeenSpokenToIsNotAskedForACall(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Auto, c.Steer = false, true })
 	s.then(Audited{NeedsWorker: true})
-	assert.Equal(t, StopUnmet, reasonOf(s.endRound(s.Launched(true), "f")))
+	assert.Equal(t, StopUnmet, reasonOf(s.endRound(new(s.Launched(true)), "f")))
 }
 
 func TestWhenARunsEndCallsForAnAudit(t *testing.T) {
@@ -274,7 +274,7 @@ func reply(loop *Loop, count int) {
 
 func TestARoundEndsAfter300RepliesWithoutADoneTask(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.MaxRounds = 2 })
-	loop := s.Launched(false)
+	loop := new(s.Launched(false))
 	reply(loop, 299)
 	loop.TaskDone("a")
 	reply(loop, 299)
@@ -297,7 +297,7 @@ func TestARoundEndsAfter300RepliesWithoutADoneTask(t *testing.T) {
 
 func TestNewTasksCannotProlongARoundForEver(t *testing.T) {
 	s := begin(t, nil)
-	loop := s.Launched(false)
+	loop := new(s.Launched(false))
 	for i := range 2300 {
 		loop.TaskDone(strconv.Itoa(i))
 		reply(loop, 1)
@@ -307,7 +307,7 @@ func TestNewTasksCannotProlongARoundForEver(t *testing.T) {
 
 func TestTheLimitOnRepliesHoldsAfterAPassAndNotInChat(t *testing.T) {
 	s := begin(t, nil)
-	loop := s.Launched(false)
+	loop := new(s.Launched(false))
 	reply(loop, 300)
 	s.stop()
 	s.then(Started{Cause: ByChat})
@@ -324,12 +324,12 @@ func TestTheLimitOnRepliesHoldsAfterAPassAndNotInChat(t *testing.T) {
 
 func TestAnOverlongRoundIsNotRetriedButAnswersAMessage(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Retry = 60 })
-	loop := s.Launched(false)
+	loop := new(s.Launched(false))
 	reply(loop, 300)
 	loop.ModelStopped("503", false)
 	assert.Equal(t, StopProvider, reasonOf(loop.Next(s.Goal, hashes.FileState{}, s.now)))
 
-	loop = s.Launched(false)
+	loop = new(s.Launched(false))
 	reply(loop, 299)
 	loop.UserSpoke()
 	reply(loop, 1)
@@ -341,7 +341,7 @@ func TestAnOverlongRoundIsNotRetriedButAnswersAMessage(t *testing.T) {
 
 func TestTheBudgetsHoldAfterAPassAndCountWhatAWithdrawnOneHasSpent(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Budget = Spend{Tokens: 1000, Time: 60} })
-	loop := s.Launched(false)
+	loop := new(s.Launched(false))
 	s.Charge(400, 0, s.now)
 	loop.Charge(Spend{Tokens: 400})
 	s.now = epoch.Add(10 * time.Second)

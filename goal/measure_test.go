@@ -229,7 +229,7 @@ func TestWhichRoundIsUndone(t *testing.T) {
 		})},
 	} {
 		s := measuring(t, keepsBest)
-		loop := s.Launched(false)
+		loop := new(s.Launched(false))
 		s.audits(missing("a", 3))
 		s.endRound(loop, "a")
 		c.round(s, loop)

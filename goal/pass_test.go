@@ -196,7 +196,7 @@ func TestTheUserCanHaveAVerifiedGoalAuditedAgain(t *testing.T) {
 
 func TestAuditOnlyJudgesTheFilesOnceAndAsTheyWere(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.AuditOnly = true })
-	loop := s.Launched(false)
+	loop := new(s.Launched(false))
 	assert.False(t, loop.IsAutomatic())
 	assert.True(t, s.AuditsAtStart())
 

@@ -50,7 +50,7 @@ func TestARoundKeepsItsProgressAcrossARetryOrARequestForACall(t *testing.T) {
 func TestOnlyTheWorkersOwnAuditAnswersARequestForACall(t *testing.T) {
 	s := begin(t, nil)
 	s.then(Audited{InToolCall: true}, Audited{NeedsWorker: true})
-	assert.Equal(t, ByCall, causeOf(s.endRound(s.Launched(false), "f")))
+	assert.Equal(t, ByCall, causeOf(s.endRound(new(s.Launched(false)), "f")))
 	s.then(Audited{NeedsWorker: true})
 	assert.True(t, s.MayGoOnWithoutCall())
 
@@ -144,5 +144,5 @@ func TestActivityGrowsWithEachCallMessageAndCommand(t *testing.T) {
 func TestTheLastRoundStillGetsItsRequestForACall(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.MaxRounds = 1 })
 	s.then(Audited{NeedsWorker: true})
-	assert.Equal(t, ByCall, causeOf(s.endRound(s.Launched(false), "f")))
+	assert.Equal(t, ByCall, causeOf(s.endRound(new(s.Launched(false)), "f")))
 }

@@ -23,7 +23,7 @@ func TestEachBudgetWarnsAtFourFifthsAndStopsAtItsLimit(t *testing.T) {
 		"--time":   {Spend{Time: 3600}, func(s *story) { s.now = s.now.Add(6 * time.Minute) }, "48m of 1h", "1h of 1h"},
 	} {
 		s := begin(t, func(contract *Contract) { contract.Budget = c.budget })
-		loop := s.Launched(false)
+		loop := new(s.Launched(false))
 		for range 8 {
 			assert.False(t, s.WarningDue(s.now), flag)
 			c.spendATenth(s)
