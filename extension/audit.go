@@ -9,6 +9,7 @@ import (
 	"pi-goal/goal/ruling"
 	"pi-goal/internal/hashes"
 	"pi-goal/view"
+	"pi-goal/view/notice"
 )
 
 // An occasion says who asked for an audit or a verification.
@@ -27,7 +28,7 @@ func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
 
 // auditorOf is [plugin.newAuditor] for a goal that the auditor may change.
 func (p *plugin) auditorOf(g *goal.Goal, f facts, on occasion) (*audit.Auditor, *job) {
-	j := &job{shown: view.Live{Doing: "looking at the files"}}
+	j := &job{shown: view.Live{Doing: notice.LookingAtFiles}}
 	files := p.workspaceOf(g.Origin.Dir)
 	return &audit.Auditor{
 		Goal:           g,

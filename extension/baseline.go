@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"strings"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
@@ -15,6 +14,7 @@ import (
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/git"
+	"pi-goal/view/notice"
 )
 
 // This file is the slow part of setting a goal. It reads the workspace, and runs off the loop.
@@ -107,7 +107,7 @@ func withoutBaseline(files files, event goal.Set, cause error) (newGoal, error) 
 	}
 	event.Baseline.Problem = text.Line(cause.Error(), maxQuoted)
 	next := newGoal{event: event}
-	next.warning = "No baseline can be taken: " + event.Baseline.Problem + ". The evaluator will get no diff, and edited tests will not be noticed.\n"
+	next.warning = notice.NoBaseline(event.Baseline.Problem)
 	next.readObjective(files, workspace.Snapshot{})
 	return next, nil
 }
@@ -117,18 +117,16 @@ var laterSkill = regexp.MustCompile(`\s(/skill:[\w-]+)`)
 // readObjective finds the images and the items that the objective names, and warns of what it names that cannot be shown.
 func (n *newGoal) readObjective(files files, seen workspace.Snapshot) {
 	objective := n.event.Objective
-	listed := func(names []string) string { return text.Line(strings.Join(names, ", "), maxQuoted) }
 	if outside := audit.Outside(files, objective); len(outside) > 0 {
-		n.warning += "The evaluator cannot read " + listed(outside) + ", which is outside the workspace. Copy it in, or quote it.\n"
+		n.warning += notice.OutsideWorkspace(outside)
 	}
 	n.checklist = audit.ReadChecklist(files, objective, seen)
 	var ignored []string
 	n.images, ignored = audit.Named(files, objective, seen)
 	if len(ignored) > 0 && n.event.Baseline.Kept != "" {
-		n.warning += "The evaluator cannot read " + listed(ignored) + ", which is ignored or outside the workspace. " +
-			"To show it an ignored file, write @" + listed(ignored[:1]) + ".\n"
+		n.warning += notice.Ignored(ignored)
 	}
 	if groups := laterSkill.FindStringSubmatch(objective); groups != nil {
-		n.warning += groups[1] + " is not expanded, because a skill counts only at the start of the objective.\n"
+		n.warning += notice.SkillNotExpanded(groups[1])
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 	"pi-goal/view"
+	"pi-goal/view/notice"
 )
 
 // A request is one use of /goal.
@@ -181,7 +182,7 @@ func (p *plugin) pause() (orders, error) {
 	case !g.Unfinished():
 		return orders{}, errDone
 	case g.State == goal.Paused:
-		return orders{Text: "The goal is already paused. /goal resume continues it."}, nil
+		return orders{Text: notice.AlreadyPaused}, nil
 	}
 	_, err := p.decide(goal.Pause{})
 	return orders{Message: view.Pausing}, err

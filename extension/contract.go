@@ -1,20 +1,19 @@
 package extension
 
 import (
-	"fmt"
 	"strings"
 
 	"pi-goal/audit"
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
 	"pi-goal/internal/refusal"
-	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
+	"pi-goal/view/notice"
 )
 
 // This file holds what setting, editing and resuming a goal have in common.
 
-// maxQuoted bounds a list of the user's own words in a warning, in characters.
+// maxQuoted bounds the message of an error that is stored, in characters.
 const maxQuoted = 300
 
 // contractFor returns base as the request changes it, once it has been checked
@@ -62,10 +61,10 @@ func (p *plugin) resumedContract(r request) (contract goal.Contract, warning str
 func uselessFlags(contract goal.Contract) string {
 	var warning strings.Builder
 	if contract.AuditOnly && contract.Auto {
-		warning.WriteString("--auto has no effect with --audit-only.\n")
+		warning.WriteString(notice.AutoWithAuditOnly)
 	}
 	if contract.Retry > 0 && !contract.Auto {
-		warning.WriteString("--retry has no effect without --auto.\n")
+		warning.WriteString(notice.RetryWithoutAuto)
 	}
 	return warning.String()
 }
@@ -88,7 +87,7 @@ func (l modelList) resolve(typed string) (string, error) {
 	}
 	const suggestions = 3
 	nearest := strings.Join(slash.Nearest(typed, names, suggestions), ", ")
-	return "", refusal.Error(fmt.Sprintf("--auditor %.100q is not one of the models that Pi has credentials for. The nearest: %s.", typed, nearest))
+	return "", refusal.Errorf("--auditor %.100q is not one of the models that Pi has credentials for. The nearest: %s.", typed, nearest)
 }
 
 // unmatchedGlobs warns of --protect patterns that are probably mistyped.
@@ -97,6 +96,5 @@ func unmatchedGlobs(files audit.Workspace, contract goal.Contract, base workspac
 	if len(globs) == 0 {
 		return ""
 	}
-	listed := text.Line(strings.Join(globs, ", "), maxQuoted)
-	return "--protect matches no file yet: " + listed + ". A glob such as *.snap covers one folder; **/*.snap covers all.\n"
+	return notice.ProtectsNothing(globs)
 }

@@ -12,6 +12,7 @@ import (
 	"pi-goal/internal/hashes"
 	"pi-goal/internal/refusal"
 	"pi-goal/view"
+	"pi-goal/view/notice"
 )
 
 // An amendment is the event that edits a goal, with what the user should know of it.
@@ -130,10 +131,10 @@ func (p *plugin) reword(r request, contract goal.Contract) (orders, error) {
 	if !r.CanAsk {
 		return fail(refusal.Error("There is no editor here. Give /goal edit a flag, such as --objective TEXT."))
 	}
-	question := dialog{Title: "The goal's objective", Text: contract.Objective}
+	question := dialog{Title: notice.ObjectiveTitle, Text: contract.Objective}
 	edited, err := whileUnchanged(p, func(ctx context.Context) (*string, error) { return p.host.edit(ctx, question) })
 	if edited == nil || strings.TrimSpace(*edited) == contract.Objective {
-		return orders{Text: "The goal is unchanged."}, err
+		return orders{Text: notice.Unchanged}, err
 	}
 	var o orders
 	if err == nil {

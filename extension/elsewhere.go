@@ -9,6 +9,7 @@ import (
 	"pi-goal/internal/refusal"
 	"pi-goal/session"
 	"pi-goal/view"
+	"pi-goal/view/notice"
 )
 
 // This file serves a branch without a goal, by pointing to one that is elsewhere.
@@ -60,7 +61,7 @@ func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 	}
 	plan, agreed, err := p.confirmRestore(g, r, plan)
 	if !agreed {
-		return orders{Text: "Nothing was restored."}, err
+		return orders{Text: notice.NotRestored}, err
 	}
 	// The files may have changed while the question was open.
 	undo, err := plan.wayBackIn(g)

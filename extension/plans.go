@@ -10,6 +10,7 @@ import (
 	"pi-goal/internal/checklist"
 	"pi-goal/internal/refusal"
 	"pi-goal/view"
+	"pi-goal/view/notice"
 )
 
 // This file keeps a goal's items in step with the plans that its objective names.
@@ -83,11 +84,9 @@ func (p *plugin) settlePlans(r request) (orders, error) {
 		return orders{}, err
 	}
 	if !r.CanAsk {
-		return orders{Warning: "The plan has changed, and there is nobody to ask whose change it is. " +
-			"The work is held to the earlier plan. /goal edit --accept-plan would accept this:\n" + edit.planChanges + "\n"}, nil
+		return orders{Warning: notice.PlanChangedUnasked(edit.planChanges)}, nil
 	}
-	question := edit.planChanges + "\nYes holds the work to the plan as it is now. No holds it to the earlier plan."
-	yes, err := p.ask(dialog{Title: "The plan has changed. Is this your amendment?", Text: question})
+	yes, err := p.ask(dialog{Title: notice.PlanChangedTitle, Text: notice.PlanChangedQuestion(edit.planChanges)})
 	if err == nil {
 		err = p.checkStillIdle()
 	}

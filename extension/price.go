@@ -1,12 +1,12 @@
 package extension
 
 import (
-	"fmt"
 	"strings"
 
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
 	"pi-goal/internal/refusal"
+	"pi-goal/view/notice"
 )
 
 // checkPrices warns if --cost cannot count the worker or the evaluator.
@@ -21,14 +21,13 @@ func checkPrices(r request, contract goal.Contract, models modelList) (warning s
 	if len(unpriced) == 0 || contract.Budget.Cost == 0 {
 		return "", nil
 	}
-	noPrice := "Pi knows no price for " + strings.Join(unpriced, " or ")
 	isOnlyBudget := contract.Budget == goal.Spend{Cost: contract.Budget.Cost}
 	// An edit of something else starts no work, and must not be held up.
 	concernsBudget := !r.Is(slash.Edit) || r.HasBudget() || r.Has("--auto") || r.Has("--auditor")
 	if contract.Auto && !contract.AuditOnly && isOnlyBudget && concernsBudget && isCostTyped(r, contract) {
-		return "", refusal.Error(fmt.Sprintf("%s, so --cost cannot bound --auto.\nAdd a budget that counts every model, such as --tokens 2M.", noPrice))
+		return "", refusal.Errorf("Pi knows no price for %s, so --cost cannot bound --auto.\nAdd a budget that counts every model, such as --tokens 2M.", strings.Join(unpriced, " or "))
 	}
-	return noPrice + ", so --cost does not count it. --tokens does.\n", nil
+	return notice.Unpriced(unpriced), nil
 }
 
 // isCostTyped reports whether the cost budget was given for this goal. The one in the settings is meant for all models, also free ones.

@@ -12,9 +12,9 @@ import (
 	"pi-goal/audit"
 	"pi-goal/goal"
 	"pi-goal/internal/refusal"
-	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
+	"pi-goal/view/notice"
 )
 
 // report shows the report, or writes it to the file that --to names.
@@ -36,7 +36,7 @@ func (p *plugin) report(r request) (orders, error) {
 		}
 		earlier, _ := os.Stat(name)
 		report := view.Report(g, false, reportedFiles(ctx, g, files, earlier), masker)
-		return orders{Text: "The report is in " + text.Plain(name) + "."}, writeReport(name, report)
+		return orders{Text: notice.ReportWritten(name)}, writeReport(name, report)
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/store"
 	"pi-goal/view"
+	"pi-goal/view/notice"
 )
 
 // A restorePlan is a restore whose files have been kept as they are now.
@@ -35,7 +36,7 @@ func (plan restorePlan) needsCheckpointAfter() bool {
 
 func (plan restorePlan) nothingToDo() string {
 	if len(plan.left) > 0 {
-		return "Nothing was restored." + view.LeftAlone(plan.target.ID, plan.left)
+		return notice.NotRestored + view.LeftAlone(plan.target.ID, plan.left)
 	}
 	if len(plan.target.paths) > 0 {
 		return view.PathsAreAsKept(plan.target.ID, plan.Left)
@@ -76,7 +77,7 @@ func (p *plugin) restore(r request) (orders, error) {
 	if len(plan.Changes) > 0 {
 		var agreed bool
 		if plan, agreed, err = p.confirmRestore(g, r, plan); !agreed {
-			return orders{Text: "Nothing was restored."}, err
+			return orders{Text: notice.NotRestored}, err
 		}
 	}
 	return p.carryOut(plan)
@@ -105,7 +106,7 @@ func (p *plugin) planRestore(g *goal.Goal, id string, paths []string, leaves lea
 	}
 	tracker := trackerOf(g, p.workspaceOf(g.Origin.Dir))
 	g = g.Clone()
-	planning := &job{shown: view.Live{Doing: "keeping the files as they are"}, isRestore: true}
+	planning := &job{shown: view.Live{Doing: notice.KeepingFiles}, isRestore: true}
 	return runJob(p, planning, func(ctx context.Context) (restorePlan, error) {
 		restoration, err := tracker.files.PlanRestore(ctx, target.Kept)
 		if err != nil {
@@ -205,7 +206,7 @@ func (p *plugin) carryOut(plan restorePlan) (orders, error) {
 }
 
 func newWritingJob() *job {
-	return &job{shown: view.Live{Doing: "restoring the files"}, isRestore: true}
+	return &job{shown: view.Live{Doing: notice.RestoringFiles}, isRestore: true}
 }
 
 // recordWayBack stores the files as they are and that the restore begins. It returns the checkpoint that undoes it.

@@ -8,6 +8,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/refusal"
 	"pi-goal/view"
+	"pi-goal/view/notice"
 )
 
 // This file serves /goal resume.
@@ -86,5 +87,5 @@ func (p *plugin) rearm(r request) (orders, error) {
 		p.dropJob("the user changed the goal")
 	}
 	p.redraw()
-	return orders{Text: "Automatic rounds are on again.", Warning: warning}, nil
+	return orders{Text: notice.AutomaticAgain, Warning: warning}, nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/view"
+	"pi-goal/view/notice"
 )
 
 // This file opens and closes one of the host's runs, and takes in what the user does during it.
@@ -48,7 +49,7 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	// The run makes no request unless its event is stored.
 	p.run.Halt()
 	if pending == nil || pending.ticket != params.Ticket || pending.seq != p.branch.NextSeq() {
-		return orders{Abort: true, Refusal: "The goal was stopped or changed before its run began, so nothing was started."}, nil
+		return orders{Abort: true, Refusal: notice.LaunchOutdated}, nil
 	}
 	if err := p.closeStaleRun(); err != nil {
 		return fail(err)

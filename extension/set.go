@@ -2,7 +2,6 @@ package extension
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"pi-goal/internal/secret"
 	"pi-goal/session"
 	"pi-goal/view"
+	"pi-goal/view/notice"
 )
 
 const errNobodyToAsk = refusal.Error("This session has an unfinished goal, and there is nobody to ask about " +
@@ -40,7 +40,7 @@ func (p *plugin) set(r request) (orders, error) {
 		return fail(errNoBash)
 	}
 	if r.NoBash {
-		warning += "Pi's bash tool is off, so only your own checks can run: not the worker's, and no suite that was found. That is a gap, unless you give --suite CMD or --suite none.\n"
+		warning += notice.NoBash
 	}
 	if err := audit.CheckPatterns(p.workspaceOf(r.Dir), contract); err != nil {
 		return fail(err)
@@ -58,7 +58,7 @@ func (p *plugin) confirmReplacing(r request, contract goal.Contract) error {
 	if !r.CanAsk {
 		return errNobodyToAsk
 	}
-	yes, err := p.ask(dialog{Title: "Replace the unfinished goal?", Text: view.Replacement(p.branch.Goal, contract)})
+	yes, err := p.ask(dialog{Title: notice.ReplaceTitle, Text: view.Replacement(p.branch.Goal, contract)})
 	switch {
 	case err != nil:
 		return err
@@ -78,9 +78,9 @@ func (p *plugin) ask(question dialog) (bool, error) {
 func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (orders, error) {
 	files := p.workspaceOf(r.Dir)
 	if r.ShellReplaced {
-		warning += "Another extension has replaced bash. Checks go through it, but files on another machine are not seen by the audit.\n"
+		warning += notice.BashReplaced
 	}
-	j := &job{shown: view.Live{Doing: "taking the baseline"}}
+	j := &job{shown: view.Live{Doing: notice.TakingBaseline}}
 	inherited, hadGoal := p.branch.Leftovers()
 	sessionFile := p.branch.opened.File
 	next, err := runJob(p, j, func(ctx context.Context) (newGoal, error) {
@@ -119,7 +119,7 @@ func (p *plugin) cannotSee(contract goal.Contract, images []string) string {
 	var warning strings.Builder
 	for _, model := range models.usedUnder(contract) {
 		if !model.Images {
-			fmt.Fprintf(&warning, "%s cannot see images, or images.blockImages is set, so it is not shown %s. Describe it in words.\n", model.Name, filepath.Base(images[0]))
+			warning.WriteString(notice.CannotSeeImage(model.Name, filepath.Base(images[0])))
 		}
 	}
 	return warning.String()

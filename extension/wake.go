@@ -2,16 +2,10 @@ package extension
 
 import (
 	"pi-goal/goal"
+	"pi-goal/view/notice"
 )
 
-const (
-	heldAtLimit = "Another extension tried to continue the run, and was stopped: the goal is at its limit. " +
-		"Send a message, or use /goal resume."
-	heldAfterPass    = "Another extension tried to continue the run, and was stopped: the goal is verified, and its rounds are used."
-	heldAfterRestore = "Another extension tried to start a run, and was stopped: a restore was cut off, so only some files are restored."
-	unseenSpend      = "Another extension has woken the worker. If it ran a model in the background, " +
-		"Pi may not see that spend, and then the goal's budget does not count it."
-)
+// This file holds another extension to the goal's limits when it starts a run, or makes one go on.
 
 // wake takes in that another extension has started or prolonged a run. It halts the run if that would pass a limit.
 func (p *plugin) wake() (orders, error) {
@@ -24,14 +18,14 @@ func (p *plugin) wake() (orders, error) {
 		return orders{}, nil
 	}
 	p.run.Halt()
-	return orders{Abort: true, Warning: heldAtLimit}, nil
+	return orders{Abort: true, Warning: notice.HeldAtLimit}, nil
 }
 
 // startByExtension opens a run that another extension has started: as the goal's own, or else as chat.
 func (p *plugin) startByExtension() (orders, error) {
 	if g := p.branch.Goal; g != nil && g.Timeline.Restoring.To != "" {
 		p.run.Halt()
-		return orders{Abort: true, Warning: heldAfterRestore}, nil
+		return orders{Abort: true, Warning: notice.HeldAfterRestore}, nil
 	}
 	o, err := p.wake()
 	if err != nil || o.Abort {
@@ -54,7 +48,7 @@ func (p *plugin) warnOfUnseenSpend() string {
 		return ""
 	}
 	p.branch.warnedOfWake = p.branch.SetSeq
-	return unseenSpend
+	return notice.UnseenSpend
 }
 
 // prolong closes the round whose worker had ended its turn, before the request that another extension wants.
@@ -75,7 +69,7 @@ func (p *plugin) allowProlonging() (orders, error) {
 	case p.run.Halted():
 		return orders{Abort: true}, nil
 	case g.PassedInRun() && !p.run.ProlongedAfterPass(g):
-		return orders{Abort: true, Warning: heldAfterPass}, nil
+		return orders{Abort: true, Warning: notice.HeldAfterPass}, nil
 	}
 	if o, err := p.wake(); err != nil || o.Abort {
 		return o, err

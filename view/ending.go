@@ -237,6 +237,3 @@ func StoppedAfterPass(limit goal.Stop) string {
 	}
 	return "The goal stays verified. The rest of its run was stopped at " + reached + ".\n"
 }
-
-// EvaluatorsProviderFailed stands for the error that is being waited out, if it was not the worker's.
-const EvaluatorsProviderFailed = "the evaluator's provider failed"

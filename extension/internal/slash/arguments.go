@@ -1,7 +1,6 @@
 package slash
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -35,7 +34,7 @@ func parseWithArgument(typed string) (command Command, isCommand bool, err error
 		return Command{}, true, refusal.Error("No goal was set. /goal report is of the latest goal. For an earlier one, go back to it with /tree.")
 	}
 	if match := fileWithoutFlag.FindStringSubmatch(typed); match != nil {
-		return Command{}, true, refusal.Error(fmt.Sprintf("No goal was set. Did you mean this? /goal report --to %.200s", match[1]))
+		return Command{}, true, refusal.Errorf("No goal was set. Did you mean this? /goal report --to %.200s", match[1])
 	}
 	match := withFile.FindStringSubmatch(typed)
 	if match == nil {

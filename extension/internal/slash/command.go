@@ -1,7 +1,6 @@
 package slash
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -96,7 +95,7 @@ func apply(c goal.Contract, givenFlags []givenFlag) (goal.Contract, error) {
 		switch {
 		case s.set != nil:
 			if err := s.set(&c, s.value); err != nil {
-				return c, refusal.Error(fmt.Sprintf("%s %.60q %s.", s.name, s.value, err))
+				return c, refusal.Errorf("%s %.60q %s.", s.name, s.value, err)
 			}
 		case s.list != nil:
 			list := s.list(&c)

@@ -1,7 +1,6 @@
 package slash
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -84,5 +83,5 @@ var loneWord = regexp.MustCompile(`^[A-Za-z]+[.!?]*$`)
 
 // noGoalSet refuses an objective that was most likely meant as something else.
 func noGoalSet(advice string, o objectiveCommand) error {
-	return refusal.Error(fmt.Sprintf("No goal was set. %s\nIf it is the objective: %s", advice, o.command("-- "+inAdvice(o.objective))))
+	return refusal.Errorf("No goal was set. %s\nIf it is the objective: %s", advice, o.command("-- "+inAdvice(o.objective)))
 }

@@ -99,9 +99,9 @@ func (c Command) checkFlags() error {
 		needsValue := s.takes != noValue
 		switch {
 		case s.takes == commandValue && bareProgram.MatchString(s.value):
-			return refusal.Error(fmt.Sprintf(`%[1]s was given only %[2]q. Quote the whole command, as in %[1]s "%[2]s test".`, s.name, s.value))
+			return refusal.Errorf(`%[1]s was given only %[2]q. Quote the whole command, as in %[1]s "%[2]s test".`, s.name, s.value)
 		case needsValue && s.value == s.takes.placeholder:
-			return refusal.Error(fmt.Sprintf("Put your own value in place of %s, after %s.", s.value, s.name))
+			return refusal.Errorf("Put your own value in place of %s, after %s.", s.value, s.name)
 		case !s.goesWith(c.Verb):
 			return wrongCommand(c.Verb, s.flag)
 		case needsValue && s.value == "" && c.Verb != Edit:
@@ -117,11 +117,11 @@ func wrongCommand(verb Verb, f *flag) error {
 	taken := flagsOf(verb)
 	switch {
 	case !f.goesWith(Set):
-		return refusal.Error(fmt.Sprintf("%s goes with /goal %s.", f.name, f.verbs[0]))
+		return refusal.Errorf("%s goes with /goal %s.", f.name, f.verbs[0])
 	case verb.takesManyFlags():
 		return refusal.Error(f.name + " goes with /goal edit.")
 	case len(taken) > 0:
-		return refusal.Error(fmt.Sprintf("/goal %s takes only %s, but was given %s.", verb, strings.Join(taken, " and "), f.name))
+		return refusal.Errorf("/goal %s takes only %s, but was given %s.", verb, strings.Join(taken, " and "), f.name)
 	}
-	return refusal.Error(fmt.Sprintf("/goal %s takes no flags, but was given %s.", verb, f.name))
+	return refusal.Errorf("/goal %s takes no flags, but was given %s.", verb, f.name)
 }

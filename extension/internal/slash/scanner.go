@@ -97,7 +97,7 @@ func (s *scanner) value(f *flag, attached bool) (value string, isDelimited bool,
 		return value, true, nil
 	}
 	if next == "" || detached || next == "--" || flagName.MatchString(next) {
-		return "", false, refusal.Error(fmt.Sprintf("%s needs a value: %[1]s %s.", f.name, f.takes.placeholder))
+		return "", false, refusal.Errorf("%s needs a value: %[1]s %s.", f.name, f.takes.placeholder)
 	}
 	if opening, size := utf8.DecodeRuneInString(s.rest); closingQuotes[opening] != "" {
 		value, err = s.quoted(f, opening, s.rest[size:])
@@ -163,10 +163,10 @@ func (s *scanner) quoted(f *flag, opening rune, body string) (string, error) {
 				return strings.TrimSpace(body), nil
 			}
 			if r == opening && (r == '"' || unicode.IsSpace(previous)) {
-				return "", refusal.Error(fmt.Sprintf("The value of %s has a %c inside its own quotes. Put the other kind of quote around it, and a space after it.", f.name, r))
+				return "", refusal.Errorf("The value of %s has a %c inside its own quotes. Put the other kind of quote around it, and a space after it.", f.name, r)
 			}
 		}
 		previous = r
 	}
-	return "", refusal.Error(fmt.Sprintf("The value of %s opens with %c, which is never closed.", f.name, opening))
+	return "", refusal.Errorf("The value of %s opens with %c, which is never closed.", f.name, opening)
 }

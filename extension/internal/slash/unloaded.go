@@ -56,7 +56,7 @@ func (c Command) CheckLoaded(files []SettingsFile, loaded json.RawMessage, contr
 		cause, remedy := file.whyNotLoaded()
 		loss := fmt.Sprintf("Pi has not loaded %s from %s, because %s.", strings.Join(keys, ", "), text.Plain(file.Path), cause)
 		if len(needed) > 0 && !contract.AuditOnly {
-			return "", refusal.Error(fmt.Sprintf("No goal was set. %s\n%s\nOr give your own %s.", loss, remedy, strings.Join(needed, " and ")))
+			return "", refusal.Errorf("No goal was set. %s\n%s\nOr give your own %s.", loss, remedy, strings.Join(needed, " and "))
 		}
 		warning += loss + "\n"
 	}
