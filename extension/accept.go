@@ -10,7 +10,7 @@ import (
 
 // This file serves /goal accept.
 
-// accept takes the user's yes to a draft's proposal, or else to the gaps of the last audit.
+// accept accepts a draft's proposal, or else the gaps of the last audit.
 func (p *plugin) accept(r request) (orders, error) {
 	if p.branch.Goal.Draft {
 		return p.acceptProposal(r)

@@ -16,12 +16,12 @@ import (
 type occasion int
 
 const (
-	byToolCall occasion = iota // the host's shell tool can always be reached then
+	byToolCall occasion = iota // during a tool call, the host's shell tool can always be reached
 	atRunEnd
 	byUser
 )
 
-// newAuditor returns an auditor on a copy of the goal, and the job to run it as.
+// newAuditor returns an auditor that works on a clone of the goal, and the job that shows its progress. Give both to [runJob].
 func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
 	return p.auditorOf(p.branch.Goal.Clone(), f, on)
 }
@@ -47,12 +47,12 @@ func (p *plugin) auditorOf(g *goal.Goal, f facts, on occasion) (*audit.Auditor, 
 	}, j
 }
 
-// runAudit audits the goal as the job, and records the result after a checkpoint of the audited files.
+// runAudit audits the goal. It records a checkpoint of the audited files, and then the result. The user can stop it.
 func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
 	auditor, j := p.newAuditor(f, on)
 	tracker := p.newFileTracker()
 	var kept *inspection
-	// Nothing slow may come between a pass and its record, so those files are kept first.
+	// Files could change during anything slow between a pass and its record, so they are kept before the evaluator rules.
 	auditor.BeforeRuling = func(ctx context.Context) { kept = new(tracker.keep(ctx)) }
 	event, err := runJob(p, j, func(ctx context.Context) (goal.Audited, error) {
 		event, err := auditor.Audit(ctx)
@@ -77,7 +77,7 @@ func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
 	return event, p.recordAs(event, withCard)
 }
 
-// readMeter takes in the evaluator's spend, which would otherwise be known only after the card of its pass is drawn.
+// readMeter asks the host for the evaluator's spend. That would otherwise be known only after the card of the pass is drawn.
 func (p *plugin) readMeter() {
 	// If the host does not answer, storing the pass fails too.
 	if page, err := p.host.entries(p.ctx, p.branch.NextSeq()-1); err == nil && !page.More {
@@ -85,7 +85,7 @@ func (p *plugin) readMeter() {
 	}
 }
 
-// wouldStopFor reports whether the evaluator's error in an audit will be why the goal stops, so that the stop's card gives it.
+// wouldStopFor reports whether the goal is about to stop because of the evaluator's error in an audit. The stop's card then shows that error.
 func (p *plugin) wouldStopFor(failed goal.Audited) bool {
 	after, err := goal.Apply(p.branch.Goal.Clone(), failed, p.now())
 	if err != nil {
@@ -96,7 +96,7 @@ func (p *plugin) wouldStopFor(failed goal.Audited) bool {
 }
 
 // withdrawPassIfChanged withdraws a pass that was given during the run, unless the files are still the audited ones.
-// This is not the job, because no stop by the user may leave it undone.
+// It does not use [runJob], because the user must not be able to stop it.
 func (p *plugin) withdrawPassIfChanged() (withdrawn bool, err error) {
 	if !p.branch.Goal.PassedInRun() {
 		return false, nil

@@ -17,9 +17,9 @@ import (
 	"pi-goal/view/notice"
 )
 
-// This file is the slow part of setting a goal. It reads the workspace, and runs off the loop.
+// This file is the slow part of setting a goal. It reads the workspace, and runs outside the event loop.
 
-// A newGoal is the event that sets a goal, with what goes with it.
+// A newGoal is the event that sets a goal, with the other things that were found while it was prepared.
 type newGoal struct {
 	event     goal.Set
 	images    []string // that the objective names
@@ -53,9 +53,9 @@ func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, err
 	event.Inherited = audit.Inherit(ctx, files, event.Inherited, base, now)
 	event.Logs = logsOf(ctx, files)
 	isVolatile := audit.Volatile(files, goal.Volatility{Contract: event.Contract, Logs: event.Logs})
-	event.Baseline = identify(base, commit, isVolatile)
+	event.Baseline = filesOf(base, commit, isVolatile)
 	if event.Since != "" {
-		event.Start = new(identify(now, files.Commit(ctx), isVolatile))
+		event.Start = new(filesOf(now, files.Commit(ctx), isVolatile))
 	}
 	if event.FindsSuites() {
 		event.Found = audit.FindSuites(ctx, files, base, event.Checks)
@@ -73,12 +73,12 @@ func prepareGoal(ctx context.Context, files files, event goal.Set) (newGoal, err
 	return next, ctx.Err()
 }
 
-// identify returns a kept baseline as a goal stores it.
-func identify(kept workspace.Baseline, commit hashes.Commit, isVolatile func(path string) bool) timeline.Files {
+// filesOf returns a kept baseline in the form that a goal stores.
+func filesOf(kept workspace.Baseline, commit hashes.Commit, isVolatile func(path string) bool) timeline.Files {
 	return timeline.Files{Kept: kept.ID, FileState: hashes.FileState{Fingerprint: workspace.Fingerprint(kept.Unpinned(), isVolatile), Commit: commit}}
 }
 
-// logsOf takes logs to be volatile, but for the tracked ones. Where those cannot be listed, no log is.
+// logsOf treats log files as changing by themselves, except those that git tracks. If those cannot be listed, it treats no log so.
 func logsOf(ctx context.Context, files files) goal.Logs {
 	const maxStored = 200
 	tracked, err := files.Tracked(ctx, goal.IsLog)

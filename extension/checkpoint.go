@@ -16,7 +16,7 @@ import (
 	"pi-goal/view"
 )
 
-// A fileTracker compares one goal's files with its baseline, and takes checkpoints. It may be used off the loop.
+// A fileTracker compares one goal's files with its baseline, and takes checkpoints. It may be used outside the event loop.
 type fileTracker struct {
 	files        files
 	baseline     hashes.Kept // the start's kept commit, unless --since names an earlier one
@@ -30,7 +30,7 @@ type fileTracker struct {
 	isIdle     bool // no run is going, so no change is the worker's
 }
 
-// An inspection is how a fileTracker found the workspace. What could not be had is left empty.
+// An inspection is how a fileTracker found the workspace. A field is empty if it could not be determined.
 type inspection struct {
 	hashes.FileState
 	snapshot   workspace.Snapshot
@@ -121,7 +121,7 @@ func shortened(kept hashes.Kept, files hashes.FileState) *timeline.Files {
 	return &timeline.Files{Kept: hashes.Kept(fmt.Sprintf("%.16s", kept)), FileState: files}
 }
 
-// notKept adds to state a checkpoint without a copy, so that no earlier one is taken for these files.
+// notKept adds to state a checkpoint that has no copy. Otherwise an earlier checkpoint would be mistaken for these files.
 func (t fileTracker) notKept(state inspection, cause error) inspection {
 	isKnown := t.current.Problem != "" && state.Fingerprint == t.current.Fingerprint
 	// Without a baseline, the user was told at the start that nothing is kept.
@@ -174,10 +174,10 @@ func (p *plugin) recordFiles(state inspection) error {
 	return p.record(goal.Checkpointed(*state.checkpoint))
 }
 
-// checkpoint keeps the files if they have changed. This is not the job, because a stop is when it matters most.
+// checkpoint keeps the files if they have changed. It does not use [runJob], because a checkpoint matters most when the user stops the goal.
 func (p *plugin) checkpoint() (hashes.FileState, error) {
 	if p.watchesEdits() && p.run.watch.files == nil {
-		// The checkpoint would otherwise hide the changes of a run that ends before it has been watched.
+		// The run has not been watched yet. The checkpoint would otherwise hide whose its changes are.
 		if err := p.watchEditsFrom(""); err != nil {
 			return hashes.FileState{}, err
 		}
@@ -188,7 +188,7 @@ func (p *plugin) checkpoint() (hashes.FileState, error) {
 	tracker := p.newFileTracker()
 	state, err := whileUnchanged(p, func(ctx context.Context) (inspection, error) { return tracker.keep(ctx), nil })
 	if err != nil || p.branch.pending != nil {
-		// The goal is another by now, or an entry would outdate a launch.
+		// Store nothing: the goal has changed, or a new entry would invalidate the pending launch.
 		return hashes.FileState{}, nil
 	}
 	return state.FileState, p.recordFiles(state)
@@ -212,7 +212,7 @@ func (p *plugin) refreshFiles(onOtherBranch bool) {
 	p.redraw()
 }
 
-// watchFiles lets a verified goal, or a branch that the user has moved to, say that its files have changed. Nothing waits for it.
+// watchFiles looks in the background whether the files have changed, if the goal is verified or the user has just moved to its branch.
 func (p *plugin) watchFiles(onOtherBranch bool) {
 	if onOtherBranch || !p.branch.Goal.Unfinished() {
 		p.scheduler.Go(func() {

@@ -54,7 +54,7 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
-	if command, err = p.readingOf(command); err != nil {
+	if command, err = p.disambiguate(command); err != nil {
 		return fail(err)
 	}
 	if err := command.CheckNewGoal(p.branch.Goal); err != nil {
@@ -69,7 +69,7 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 			return fail(err)
 		}
 	}
-	// The status says all that the panel does. The answer to any other command may push a stop's card out of view.
+	// The status repeats all that the panel shows, so the panel can be hidden. Any other answer may push a stop's card out of view.
 	p.branch.wasJustTold = r.Is(slash.Status)
 	defer p.redraw()
 	return p.dispatch(r)
@@ -104,7 +104,7 @@ func (p *plugin) dispatch(r request) (orders, error) {
 		return p.edit(r)
 	case slash.Resume:
 		if p.run != nil {
-			return p.rearm(r)
+			return p.resumeAutomaticRounds(r)
 		}
 		return p.resume(r)
 	case slash.Audit:
@@ -114,19 +114,19 @@ func (p *plugin) dispatch(r request) (orders, error) {
 	}
 }
 
-// mayRun refuses a command for which this is not the moment.
+// mayRun refuses a command that cannot be carried out now, as during a run or a restore.
 func (p *plugin) mayRun(r request) error {
 	if err := p.checkState(r); err != nil {
 		return err
 	}
 	startsRun := r.Is(slash.Set, slash.Resume, slash.Accept, slash.Audit)
 	acceptsGaps := r.Is(slash.Accept) && !p.branch.Goal.Draft
-	rearms := r.Is(slash.Resume) && p.run != nil && !p.run.IsAutomatic()
+	resumesAutomaticRounds := r.Is(slash.Resume) && p.run != nil && !p.run.IsAutomatic()
 	busy := !r.Idle || p.run != nil
 	switch {
 	case (startsRun || r.Is(slash.Edit, slash.Clear)) && p.isRestoring():
 		return errRestoring
-	case rearms:
+	case resumesAutomaticRounds:
 		return nil
 	case (startsRun || r.Is(slash.Restore)) && busy:
 		return errBusy

@@ -10,8 +10,8 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// grownProse lists the worker's changes since the current checkpoint, if each is to
-// prose that has lost no line. That is how a diary changes. Otherwise it returns nil.
+// grownProse lists the worker's changes since the current checkpoint, if each is to a file of prose that has lost no line.
+// That is how the worker's notes change. If any other file has changed, it returns nil.
 func (t fileTracker) grownProse(ctx context.Context, now workspace.Snapshot) []string {
 	const maxDiaries = 5
 	changes, _ := t.files.ChangesTo(ctx, t.current.Kept, now)
@@ -29,7 +29,7 @@ func (t fileTracker) grownProse(ctx context.Context, now workspace.Snapshot) []s
 // onlyGrew reports whether a file still has all its old lines, in their order.
 func (t fileTracker) onlyGrew(ctx context.Context, change workspace.Change) (grew bool) {
 	rest, _ := t.files.Read(ctx, change.New)
-	// What cannot be read is taken for work.
+	// A file that cannot be read counts as real work.
 	_ = t.files.ReadKept(ctx, []workspace.File{change.Old}, func(_ int, before []byte) error {
 		grew = true
 		for line := range bytes.Lines(before) {

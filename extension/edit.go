@@ -102,7 +102,7 @@ func baselineSince(ctx context.Context, files files, terms goal.Volatility) (tim
 		return timeline.Files{}, refusal.Error("--since cannot be used: " + err.Error() + ".")
 	}
 	base, err := files.KeepCommit(ctx, commit, audit.Pins(files, terms.Contract))
-	return identify(base, commit, audit.Volatile(files, terms)), err
+	return filesOf(base, commit, audit.Volatile(files, terms)), err
 }
 
 // withNewBaseline accepts the protected files as they are now.
@@ -113,7 +113,7 @@ func (a amendment) withNewBaseline(ctx context.Context, files audit.Workspace) (
 	return a, err
 }
 
-// withNewPins adds ignored files that are now protected to the baseline with the ID guard.
+// withNewPins adds the ignored files that are now protected to guard, which is the baseline for protected files.
 func (a amendment) withNewPins(ctx context.Context, files audit.Workspace, guard hashes.Kept) (amendment, error) {
 	base, err := files.Load(ctx, guard)
 	if err != nil {

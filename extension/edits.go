@@ -15,7 +15,7 @@ import (
 // An editWatch is what is known of the files between two scans. The zero value watches nothing.
 type editWatch struct {
 	files *workspace.Snapshot // at the last scan
-	calls []writingCall       // that may have run since
+	calls []writingCall       // the worker's calls that may have run since then
 	// workersIn holds the last round in which each file was changed by the worker.
 	workersIn map[string]int
 }
@@ -37,12 +37,12 @@ func (w editWatch) isWorkers(place files, name string, round int) bool {
 	})
 }
 
-// watchesEdits holds until the host is idle, because the last checkpoint of a run can come after a pause or a pass.
+// watchesEdits stays true until the host is idle, because the last checkpoint of a run can come after a pause or a pass.
 func (p *plugin) watchesEdits() bool {
 	return p.run != nil && p.branch.Goal != nil && p.branch.Goal.KeepBest
 }
 
-// watchEditsFrom begins to watch. Unless the files have the given fingerprint, nobody knows whose changes they hold since they were last kept.
+// watchEditsFrom begins to watch the files. If they do not have the given fingerprint, all changes since they were last kept count as somebody else's.
 func (p *plugin) watchEditsFrom(fingerprint hashes.Fingerprint) error {
 	if !p.watchesEdits() {
 		return nil
@@ -77,7 +77,7 @@ func (p *plugin) noteEdits() error {
 	return p.recordEdits(now)
 }
 
-// recordEdits records how the files differ from the last scan, but for the changes that the worker's calls account for.
+// recordEdits records each change since the last scan that none of the worker's calls accounts for.
 func (p *plugin) recordEdits(now workspace.Snapshot) error {
 	if !p.watchesEdits() || p.run.watch.files == nil || now.Fingerprint == "" {
 		return nil

@@ -56,7 +56,7 @@ func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 	if len(plan.Changes) == 0 {
 		return orders{Text: plan.nothingToDo()}, nil
 	}
-	if _, err := plan.wayBackIn(g); err != nil {
+	if _, err := plan.undoCheckpointIn(g); err != nil {
 		return fail(err)
 	}
 	plan, agreed, err := p.confirmRestore(g, r, plan)
@@ -64,7 +64,7 @@ func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 		return orders{Text: notice.NotRestored}, err
 	}
 	// The files may have changed while the question was open.
-	undo, err := plan.wayBackIn(g)
+	undo, err := plan.undoCheckpointIn(g)
 	if err != nil {
 		return fail(err)
 	}
@@ -76,8 +76,8 @@ func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 	return orders{Text: written.Text}, nil
 }
 
-// wayBackIn returns the checkpoint of g that undoes the restore, if that needs nothing to be stored.
-func (plan restorePlan) wayBackIn(g *goal.Goal) (timeline.Checkpoint, error) {
+// undoCheckpointIn returns the checkpoint of g that would undo the restore. It refuses if a new checkpoint would have to be stored.
+func (plan restorePlan) undoCheckpointIn(g *goal.Goal) (timeline.Checkpoint, error) {
 	undo, isKept := g.Timeline.LatestOf(plan.before.Fingerprint)
 	if !isKept || plan.needsCheckpointAfter() {
 		return undo, refusal.Error("From this branch, that restore could not be undone. Go back to the goal with /tree, and restore there.")

@@ -17,7 +17,7 @@ import (
 	"pi-goal/view"
 )
 
-// files is all that the plugin asks of a workspace.
+// files is all that the plugin needs of a workspace. Packages workspace, store and scratch document the methods.
 type files interface {
 	audit.Workspace
 	audit.Repository

@@ -22,7 +22,7 @@ type retryWait struct {
 	until         time.Time
 }
 
-// gate answers when the next model request may start, or orders an abort.
+// gate serves run/gate. It answers once the next model request may start, or orders an abort.
 func (p *plugin) gate(params gateParams) (orders, error) {
 	finished := p.run.finished
 	p.run.finished = nil
@@ -50,7 +50,7 @@ func (p *plugin) gate(params gateParams) (orders, error) {
 	}
 	o, err := p.permit()
 	o.Warning = warning
-	// A message for the worker would be emptied away with the rest.
+	// The context is not emptied if there is a message for the worker, because that would be lost too.
 	if err == nil && !o.Abort && o.Message == "" {
 		o.Fresh = p.handoverAfterTask(finished, params)
 	}
@@ -70,7 +70,7 @@ func (p *plugin) prepareHalt(f facts) (warning string, err error) {
 func (p *plugin) permitAfterWait(wait *retryWait) (orders, error) {
 	j := &job{retry: wait, shown: view.Live{Waiting: wait.providerError, Until: wait.until}}
 	length := wait.until.Sub(p.now())
-	// Whoever drops the wait has halted the run if it must not go on.
+	// The error does not matter: a handler that ends the wait also halts the run if that must not go on.
 	_, _ = runJob(p, j, func(ctx context.Context) (struct{}, error) {
 		p.sleep(ctx, length)
 		return struct{}{}, nil
@@ -95,8 +95,8 @@ func (p *plugin) permitAfterPass() (orders, error) {
 
 // permit lets the run go on, with a warning for the worker if one is due.
 func (p *plugin) permit() (orders, error) {
-	// Between quick replies only the spend moves, and faster than anyone reads.
-	// Where there is a budget, it is always shown as it is.
+	// Between quick replies only the spend changes, faster than anyone can read, so some redraws are left out.
+	// With a budget none is, because the user may be watching that figure.
 	g := p.branch.Goal
 	hasBudget := g != nil && g.Budget != (goal.Spend{})
 	if hasBudget || p.now().Sub(p.branch.shownAt) > spendRefresh {
@@ -127,8 +127,8 @@ func (p *plugin) haltIfDue() (halted bool, err error) {
 	return p.run.Halted(), err
 }
 
-// allowsUnaskedRequest says whether the host may make a request that no gate sees and the user
-// did not ask for: one that keeps a cache warm, or a compaction before another extension's prompt.
+// allowsUnaskedRequest says whether the host may make a request that passes no gate, and that the user did not ask for.
+// That is one that keeps a cache warm, or a compaction before another extension's prompt.
 func (p *plugin) allowsUnaskedRequest(facts) (bool, error) {
 	if err := p.countOtherBranches(); err != nil {
 		return false, err

@@ -77,7 +77,7 @@ func (r remote) run(ctx context.Context, command audit.Command) (audit.Result, e
 	return call[audit.Result](ctx, r, "shell/run", command)
 }
 
-// auditHost is a host as one audit sees it: bound to one branch and one goal.
+// auditHost gives one audit access to the host, for one branch and one goal.
 type auditHost struct {
 	host          host
 	branch, since int

@@ -13,9 +13,10 @@ type job struct {
 	shown view.Live
 	// retry is set if the job is a wait for the provider.
 	retry *retryWait
-	// isRestore says that no run or other job may begin until the job has ended. waiting wakes the runs that want to.
+	// isRestore says that no run and no other job may begin until this job has ended.
 	isRestore bool
-	waiting   []func()
+	// waiting holds a function for each run that waits for the restore. Calling it lets the run go on.
+	waiting []func()
 	// drop ends the job at once, with an error for its result.
 	drop func(why error)
 }
@@ -63,7 +64,7 @@ func runJob[T any](p *plugin, j *job, work func(context.Context) (T, error)) (re
 		j.drop = func(why error) { finish(*new(T), why) }
 		j.shown.Since = p.now()
 		p.job = j
-		offLoop(ctx, p, work, finish)
+		inBackground(ctx, p, work, finish)
 		p.redraw()
 	})
 	return result, err

@@ -44,9 +44,9 @@ func (p *plugin) undoRound(undo measure.Undo) (warning string, err error) {
 	return "", p.record(goal.UndoOffered{Undo: undo})
 }
 
-// inTheWayOfUndo lists the files that the plan leaves, and without which an undo would be wrong.
+// inTheWayOfUndo lists the files that the plan would not put back, and that an undo would have to put back to be right.
 func (plan restorePlan) inTheWayOfUndo() []string {
-	// Old code beside new code is a state that nobody has tested.
+	// A mix of old and new code is a state that nobody has tested.
 	source := slices.DeleteFunc(slices.Concat(plan.left, plan.LeftPaths), func(name string) bool {
 		return !project.AffectsTests(name) && !project.IsManifest(name)
 	})
@@ -64,7 +64,7 @@ type undoResult struct {
 	warning    string
 }
 
-// writeUndo needs no checkpoint of its own to be undone, because the round's holds the same files.
+// writeUndo undoes the round. It takes no checkpoint first, because the round's own checkpoint holds the same files.
 func (p *plugin) writeUndo(undo measure.Undo, plan restorePlan) (warning string, err error) {
 	begin := plan.beginning()
 	begin.Undo = undo.Why
@@ -92,7 +92,7 @@ func (p *plugin) writeUndo(undo measure.Undo, plan restorePlan) (warning string,
 	return after.warning, nil
 }
 
-// undo changes the files, and so runs off the loop. It keeps the result if that differs from the best files.
+// undo changes the files, and so runs outside the event loop. It keeps the result if that differs from the best files.
 func (plan restorePlan) undo(ctx context.Context, tracker fileTracker) (undoResult, error) {
 	files := tracker.files
 	left, err := files.Restore(ctx, plan.Restoration)

@@ -38,7 +38,7 @@ func (p *plugin) withNewMeasure(r request, edit amendment) (amendment, error) {
 	if edit.event.Measurement, err = p.measureStart(r.facts, edit.event.Contract, g.Origin.Dir, g.Origin.Secrets, g.Origin.Logs); err != nil {
 		return edit, err
 	}
-	// These files may turn out to be the best.
+	// These files are kept now, because they may turn out to be the best.
 	before := p.goalVersion()
 	_, err = p.checkpoint()
 	return edit, cmp.Or(err, p.checkUnchangedSince(before))

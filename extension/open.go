@@ -4,7 +4,7 @@ import (
 	"pi-goal/goal"
 )
 
-// This file takes up a branch of the session.
+// This file opens a branch of the session.
 
 // open replays a branch, and forgets everything about the last one.
 func (p *plugin) open(params openParams) (struct{}, error) {
@@ -60,7 +60,7 @@ func (p *plugin) replay() error {
 	}
 }
 
-// recoverRun closes the run that the branch shows as open, and takes up the host's if that is still going.
+// recoverRun closes the run that the branch shows as open. If the host's run is still going, it opens a new one for the rest of that.
 func (p *plugin) recoverRun(hostIsRunning bool) error {
 	cause := goal.ByChat
 	if p.branch.Goal.Working() {
@@ -94,7 +94,8 @@ func (p *plugin) closeRun(event goal.CutOff) error {
 	return p.recordAs(event, g.Working())
 }
 
-// catchUp stores what the branch lacks before its goal is taken up: the end of the last run, if that could not be written, and the spend on other branches.
+// catchUp stores what the branch lacks before work on its goal goes on.
+// That is the end of the last run, if it could not be written, and the spend on other branches.
 func (p *plugin) catchUp() error {
 	if err := p.closeStaleRun(); err != nil {
 		return err

@@ -21,7 +21,7 @@ type idleScan struct {
 	snapshot workspace.Snapshot // zero if the files cannot be scanned
 }
 
-// scanIdle leaves empty what it cannot see. The user was warned of a workspace that cannot be scanned when the goal was set.
+// scanIdle returns an empty result, and no error, for a workspace that cannot be scanned. The user was warned of that when the goal was set.
 func (t fileTracker) scanIdle(ctx context.Context) (idleScan, error) {
 	now, err := t.files.Scan(ctx)
 	found := idleScan{FileState: hashes.FileState{Fingerprint: now.Fingerprint, Commit: t.files.Commit(ctx)}}
@@ -51,7 +51,7 @@ func (t fileTracker) changedSinceKept(ctx context.Context, now workspace.Snapsho
 	})
 }
 
-// recordOutside stores files that have changed otherwise than by the worker.
+// recordOutside records that somebody other than the worker has changed the given files, which must be sorted.
 func (p *plugin) recordOutside(changed []string) error {
 	if len(changed) == 0 {
 		return nil
@@ -59,7 +59,7 @@ func (p *plugin) recordOutside(changed []string) error {
 	return p.record(goal.ChangedOutside{Files: timeline.FewerPaths(changed)})
 }
 
-// scanFiles takes the fingerprint and the commit as the job, and records what has changed outside the worker's runs.
+// scanFiles returns the fingerprint and the commit, and records what has changed outside the worker's runs. The user can stop it.
 func (p *plugin) scanFiles() (hashes.FileState, error) {
 	tracker := p.newFileTracker()
 	var changes *view.Files
@@ -77,14 +77,14 @@ func (p *plugin) scanFiles() (hashes.FileState, error) {
 	return found.FileState, p.recordOutside(found.changed)
 }
 
-// noteOutsideChanges is [plugin.scanFiles] for a caller that goes on whatever the user does meanwhile.
+// noteOutsideChanges is like [plugin.scanFiles], but the user cannot stop it.
 func (p *plugin) noteOutsideChanges() (hashes.FileState, error) {
 	if p.branch.Goal == nil {
 		return hashes.FileState{}, nil
 	}
 	found, err := whileUnchanged(p, p.newFileTracker().scanIdle)
 	if err != nil || p.branch.pending != nil {
-		// The goal is another by now, or an entry would outdate a launch.
+		// Store nothing: the goal has changed, or a new entry would invalidate the pending launch.
 		return hashes.FileState{}, nil
 	}
 	return found.FileState, p.recordOutside(found.changed)

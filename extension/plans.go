@@ -17,7 +17,7 @@ import (
 
 // evaluatorOf returns what is known of the model that audits under a contract.
 func (p *plugin) evaluatorOf(contract goal.Contract) evaluator.Model {
-	// The list was had a moment ago. Without it, the model's limits are unknown.
+	// The host listed its models a moment ago, so an error is unlikely. It would only leave the model's limits unknown.
 	models, _ := p.host.models(p.ctx)
 	model, _ := models.find(contract.Auditor)
 	return model

@@ -13,19 +13,19 @@ import (
 	"pi-goal/view"
 )
 
-// world holds the effects other than the host, so that a simulation can stand in for them.
+// world holds all effects other than the host, so that a simulation can replace them.
 type world struct {
 	// scheduler lets a handler wait for slow work while others run.
 	scheduler *coroutine.Scheduler
 	now       func() time.Time
 	sleep     func(context.Context, time.Duration)
 	spawn     func(work func()) // runs work on another goroutine
-	post      func(func())      // runs something on the connection's loop
+	post      func(func())      // runs something on the event loop
 	workspace func(dir, ownFile string) files
 	openFile  func(name string) (io.ReadCloser, error)
 }
 
-// A plugin holds all live state. Only the connection's loop may touch it.
+// A plugin holds all live state. Only the event loop may touch it.
 type plugin struct {
 	world
 	ctx  context.Context //nolint:containedctx // the connection's lifetime, which handlers share

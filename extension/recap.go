@@ -10,7 +10,7 @@ import (
 
 // This file decides what a worker is told whose context has been compacted or emptied.
 
-// A recap is the goal in words, as it stood at the last compaction.
+// A recap tells the worker of the goal, as that stood at the last compaction.
 // It is written once and then left alone, so that the prompt's prefix stays the same.
 type recap struct {
 	goal   *goal.Goal // nil once text has been written
@@ -19,7 +19,7 @@ type recap struct {
 	setSeq int // identifies the goal
 }
 
-// advance takes in a meter reading.
+// advance charges the goal with what the host's meter has counted since the last reading.
 func (p *plugin) advance(meter session.Meter) {
 	if meter.Compactions > p.branch.Compactions() {
 		p.renewRecap()

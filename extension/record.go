@@ -83,7 +83,7 @@ func (p *plugin) cardOf(event goal.Event) (json.RawMessage, error) {
 	return json.Marshal(secret.Masked(p.maskerOf(cmp.Or(after, p.branch.Goal)), card))
 }
 
-// decide carries out a command.
+// decide turns a command into its event, and records that.
 func (p *plugin) decide(command goal.Command) (goal.Event, error) {
 	event, err := goal.Decide(p.branch.Goal, command)
 	if err != nil {

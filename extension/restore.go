@@ -15,18 +15,18 @@ import (
 	"pi-goal/view/notice"
 )
 
-// A restorePlan is a restore whose files have been kept as they are now.
+// A restorePlan is what a restore would do. The files have been kept as they are now.
 type restorePlan struct {
 	store.Restoration
-	target  restoreTarget
-	before  inspection
-	unnoted []string // the files that have changed outside the worker's runs since they were last kept
-	undone  []string // the IDs of tasks
-	outside []string // the files in which the restore undoes a change that was not the worker's
-	left    []string // the files that a [leaveRule] has taken out of the restore
+	target     restoreTarget
+	before     inspection
+	unrecorded []string // the files that have changed outside the worker's runs since they were last kept
+	undone     []string // the IDs of tasks
+	outside    []string // the files in which the restore undoes a change that was not the worker's
+	left       []string // the files that a [leaveRule] has taken out of the restore
 }
 
-// A leaveRule says which changes a restore must not make. It is called off the loop.
+// A leaveRule says which changes a restore must not make. It is called outside the event loop.
 type leaveRule func(change workspace.Change, isOutside bool) bool
 
 // needsCheckpointAfter reports whether the restore leaves files that no numbered checkpoint holds.
@@ -73,14 +73,14 @@ func (p *plugin) restore(r request) (orders, error) {
 	if len(plan.Changes) == 0 && !wasCutOff {
 		return orders{Text: plan.nothingToDo()}, nil
 	}
-	// Of a restore that was cut off with nothing left to write, only the record of its end is missing.
+	// A restore that was cut off may have nothing left to write. Only its end is then recorded, and the user is not asked.
 	if len(plan.Changes) > 0 {
 		var agreed bool
 		if plan, agreed, err = p.confirmRestore(g, r, plan); !agreed {
 			return orders{Text: notice.NotRestored}, err
 		}
 	}
-	return p.carryOut(plan)
+	return p.writeRestore(plan)
 }
 
 // planRestoreFor plans the restore that the user has typed. With nobody to ask, it leaves
@@ -116,13 +116,13 @@ func (p *plugin) planRestore(g *goal.Goal, id string, paths []string, leaves lea
 			restoration = restoration.Only(pathsIn(tracker.files, target.paths))
 		}
 		plan := restorePlan{
-			target:  target,
-			before:  tracker.stateOfKept(ctx, restoration.Before),
-			unnoted: tracker.changedSinceKept(ctx, restoration.Before.Snapshot),
+			target:     target,
+			before:     tracker.stateOfKept(ctx, restoration.Before),
+			unrecorded: tracker.changedSinceKept(ctx, restoration.Before.Snapshot),
 		}
 		isOutside := func(change workspace.Change) bool {
-			_, isUnnoted := slices.BinarySearch(plan.unnoted, change.Path)
-			return isUnnoted || g.Timeline.UndoesOutsideChange(checkpoint, change.Path)
+			_, isUnrecorded := slices.BinarySearch(plan.unrecorded, change.Path)
+			return isUnrecorded || g.Timeline.UndoesOutsideChange(checkpoint, change.Path)
 		}
 		plan.Restoration, plan.left = restoration.Without(func(change workspace.Change) bool { return leaves(change, isOutside(change)) })
 		_, plan.outside = plan.Without(isOutside)
@@ -172,9 +172,9 @@ func (plan restorePlan) effects() view.RestoreEffects {
 	return effects
 }
 
-// carryOut writes the files, but only once the session holds the way back.
-func (p *plugin) carryOut(plan restorePlan) (orders, error) {
-	undo, err := p.recordWayBack(plan)
+// writeRestore writes the files, but only once the session holds the checkpoint that undoes this.
+func (p *plugin) writeRestore(plan restorePlan) (orders, error) {
+	undo, err := p.recordBeginning(plan)
 	if err != nil {
 		return fail(err)
 	}
@@ -191,7 +191,7 @@ func (p *plugin) carryOut(plan restorePlan) (orders, error) {
 	})
 	if err == nil {
 		end.Result = written.checkpoint
-		// Without the second record, the files that were left would be taken for the checkpoint's.
+		// The files that were left are recorded as changed, or they would be mistaken for the checkpoint's.
 		err = cmp.Or(p.record(end), p.recordOutside(slices.Sorted(slices.Values(plan.left))))
 	}
 	if err != nil {
@@ -209,9 +209,9 @@ func newWritingJob() *job {
 	return &job{shown: view.Live{Doing: notice.RestoringFiles}, isRestore: true}
 }
 
-// recordWayBack stores the files as they are and that the restore begins. It returns the checkpoint that undoes it.
-func (p *plugin) recordWayBack(plan restorePlan) (undo string, err error) {
-	if err := p.recordOutside(plan.unnoted); err != nil {
+// recordBeginning stores a checkpoint of the files as they are, and then that the restore begins. It returns the checkpoint that undoes it.
+func (p *plugin) recordBeginning(plan restorePlan) (undo string, err error) {
+	if err := p.recordOutside(plan.unrecorded); err != nil {
 		return "", err
 	}
 	if err := p.recordFiles(plan.before); err != nil {
@@ -231,7 +231,7 @@ type restoreResult struct {
 	checkpoint *timeline.Files
 }
 
-// write changes the files, and so runs off the loop. undo is the checkpoint of the files as they were.
+// write changes the files, and so runs outside the event loop. undo is the checkpoint of the files as they were.
 func (plan restorePlan) write(ctx context.Context, files files, undo string) (restoreResult, error) {
 	left, err := files.Restore(ctx, plan.Restoration)
 	names := workspace.Paths(plan.Changes)

@@ -14,10 +14,10 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// This file works out what a restore is of, and which tasks it undoes.
+// This file works out which files the user wants restored, and which tasks that undoes.
 
-// readingOf returns the diff or the restore that an objective may also be, if all that it names exists.
-func (p *plugin) readingOf(command slash.Command) (slash.Command, error) {
+// disambiguate decides what a text such as "restore task a" is. It is a diff or a restore if all that it names exists, and otherwise an objective.
+func (p *plugin) disambiguate(command slash.Command) (slash.Command, error) {
 	other := command.Alternative
 	g := p.goalOfFiles()
 	if other == nil || g == nil {
@@ -55,7 +55,7 @@ func pathsIn(files files, typed []string) []string {
 	return paths
 }
 
-// A restoreTarget is what the user wants back. It may be used off the loop.
+// A restoreTarget is what the user wants back. It may be used outside the event loop.
 type restoreTarget struct {
 	timeline.Checkpoint
 	paths     []string // as they were typed; empty for all files
@@ -66,7 +66,7 @@ type restoreTarget struct {
 func (t restoreTarget) tasksUndone(ctx context.Context, files files, restored []string) []string {
 	var undone []string
 	previous := t.Files
-	// Tasks that were done on the same files share their work, and so share this.
+	// Tasks that were done on the same files share their work, so this carries over from one to the next.
 	undoesWork := false
 	for _, task := range t.doneSince {
 		isKept := task.Files.Kept != ""
@@ -83,7 +83,7 @@ func (t restoreTarget) tasksUndone(ctx context.Context, files files, restored []
 	return undone
 }
 
-// differsInAny takes two checkpoints that cannot be compared to differ.
+// differsInAny reports whether any of paths differs between two checkpoints. If they cannot be compared, it says yes.
 func differsInAny(ctx context.Context, files files, from, to timeline.Files, paths []string) bool {
 	changes, err := files.Between(ctx, from.Kept, to.Kept)
 	return err != nil || slices.ContainsFunc(changes, func(c workspace.Change) bool { return slices.Contains(paths, c.Path) })

@@ -13,7 +13,7 @@ import (
 
 // This file serves /goal resume.
 
-// contractToResume returns the contract as the request's flags change it. A resume that will be refused must change nothing, so this refuses it.
+// contractToResume returns the contract as the request's flags change it. It also refuses a resume that could not begin, before anything is stored.
 func (p *plugin) contractToResume(r request) (contract goal.Contract, warning string, err error) {
 	contract, warning, err = p.resumedContract(r)
 	if err == nil {
@@ -65,8 +65,8 @@ func (p *plugin) resume(r request) (orders, error) {
 	return o, nil
 }
 
-// rearm serves /goal resume during a run, after a message has ended the automatic rounds.
-func (p *plugin) rearm(r request) (orders, error) {
+// resumeAutomaticRounds serves /goal resume during a run, after a message has ended the automatic rounds.
+func (p *plugin) resumeAutomaticRounds(r request) (orders, error) {
 	if r.Hint() != "" {
 		return fail(refusal.Error("The worker is running, so send the hint as a message. /goal resume then turns --auto on again."))
 	}

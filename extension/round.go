@@ -154,7 +154,7 @@ func keepBestFilesIfOutOfTime(p *plugin, end *roundEnd) error {
 	if !p.keepsBest() || !p.branch.Goal.IsOutOfTime(p.now()) {
 		return nil
 	}
-	// The files are not passed on, so that an aborted round is never taken for mere talk.
+	// The files are not passed on, so that an aborted round is never mistaken for talk about the worker's question.
 	var kept roundEnd
 	err := keepBestFiles(p, &kept)
 	end.warning = kept.warning

@@ -9,13 +9,13 @@ import (
 	"pi-goal/view/notice"
 )
 
-// This file opens and closes one of the host's runs, and takes in what the user does during it.
+// This file opens and closes one of the host's runs, and follows what the user does during it.
 
 // A pendingLaunch is a run that the host has been asked for, and has yet to begin.
 type pendingLaunch struct {
 	ticket int
 	event  goal.Event // opens the run
-	// seq is the number under which event must be stored. Any entry in between outdates the launch.
+	// seq is the number under which event must be stored. Any entry in between invalidates the launch.
 	seq       int
 	userSpoke bool
 }
@@ -110,7 +110,7 @@ func (p *plugin) startByMessage(params startParams) (orders, error) {
 	return orders{Message: message}, p.watchEditsFrom(files.Fingerprint)
 }
 
-// settleRun notes that the host is idle. However the run has ended, its pass stands only on the audited files.
+// settleRun serves run/settled, which says that the host is idle. It comes however the run has ended.
 func (p *plugin) settleRun(params settledParams) (orders, error) {
 	if p.run == nil {
 		// A run that still waits for a restore has ended before it began.
@@ -150,7 +150,7 @@ func (p *plugin) outcome() *outcome {
 	return &outcome{Complete: g != nil && g.State == goal.Complete, Text: view.Outcome(g, p.branch.seen)}
 }
 
-// userSpoke takes in a message from the user, and ends a wait so that it is answered.
+// userSpoke serves user/message. It ends a wait for the provider, so that the message is answered.
 func (p *plugin) userSpoke() {
 	p.branch.atLimit = false
 	if p.branch.pending != nil {
@@ -165,7 +165,7 @@ func (p *plugin) userSpoke() {
 	}
 }
 
-// afterUnwatchedRun takes in that the host has had a run which it did not report.
+// afterUnwatchedRun serves files/look, which follows a run that the host did not report.
 func (p *plugin) afterUnwatchedRun() {
 	p.branch.wasJustTold = false
 	p.redraw()

@@ -38,7 +38,7 @@ func (p *plugin) goalToMask() *goal.Goal {
 
 func (p *plugin) masker() *secret.Masker { return p.maskerOf(p.goalToMask()) }
 
-// workersMasker leaves what the user has asked for, and the commands that must pass, as they were written.
+// workersMasker does not mask what the user has asked for, or the commands that must pass.
 // The worker could not run a command that holds a label, and would write a label where a key belongs.
 func (p *plugin) workersMasker() *secret.Masker {
 	g := p.goalToMask()

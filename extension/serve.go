@@ -1,6 +1,8 @@
 // Package extension is the plugin that a host starts. It is the one owner of
 // live state: it turns what the host reports into events, has the host store
 // each, and only then acts on it.
+//
+// All handlers run on one goroutine, the event loop. A handler lets others run only while it waits, as wait.go explains.
 package extension
 
 import (
@@ -102,8 +104,8 @@ func (p *plugin) handlers() map[string]rpc.Handler {
 // meteredParams are those of a request that reports the session's spend.
 type meteredParams interface{ meter() session.Meter }
 
-// metered takes in the request's meter reading first, so that every handler sees the spend as it is.
-// It masks the answer, which is shown to the user or reaches the worker past the host's hooks.
+// metered records the request's meter reading first, so that every handler sees the spend as it is.
+// It masks the answer, because that is shown to the user, or reaches the worker without passing the host's hooks.
 func metered[P meteredParams, R any](p *plugin, handle func(P) (R, error)) rpc.Handler {
 	return rpc.Method(func(params P) (any, error) {
 		p.advance(params.meter())
@@ -126,7 +128,7 @@ func ofRun[P meteredParams](p *plugin, handle func(P) (orders, error)) rpc.Handl
 	})
 }
 
-// whileRunning calls handle only during a run that is watched, so that it can rely on the plugin's loop.
+// whileRunning calls handle only during a run that is watched, so that it can rely on p.run.
 func whileRunning[P any](p *plugin, handle func(P) (orders, error)) func(P) (orders, error) {
 	return func(params P) (orders, error) {
 		if p.run == nil {

@@ -114,7 +114,7 @@ func (p *plugin) cannotSee(contract goal.Contract, images []string) string {
 	if len(images) == 0 {
 		return ""
 	}
-	// The list was had a moment ago. Without it there is nothing to warn of.
+	// The host listed its models a moment ago, so an error is unlikely. It would only leave out a warning.
 	models, _ := p.host.models(p.ctx)
 	var warning strings.Builder
 	for _, model := range models.usedUnder(contract) {

@@ -65,7 +65,7 @@ func (p *plugin) runTool(params toolParams) (toolResult, error) {
 	return toolResult{Text: reply, IsError: !ok, Shown: view.ToolLine(p.branch.Goal, event)}, nil
 }
 
-// testBefore serves start. It runs the suites as the job, and records what they show.
+// testBefore serves start. It runs the suites, and records what they show.
 func (p *plugin) testBefore(f facts, request tools.Start) (goal.Event, error) {
 	if err := cmp.Or(p.branch.Goal.MayTestBefore(request.Commands), p.wrongWorkspace()); err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func (p *plugin) testBefore(f facts, request tools.Start) (goal.Event, error) {
 	return event, p.record(event)
 }
 
-// verifyTask serves done. It verifies the task as the job, and records the result.
+// verifyTask serves done. It runs the task's check and review, and records the result.
 func (p *plugin) verifyTask(f facts, request tools.Done) (goal.Event, error) {
 	task, err := p.branch.Goal.Workable(request.ID)
 	if err := cmp.Or(err, goal.CheckNote(request.Note), p.wrongWorkspace()); err != nil {

@@ -18,18 +18,18 @@ import (
 //   - [whileUnchanged] for other work, such as a dialog;
 //   - [inSameRun] around any wait, if it serves a request about a run.
 
-// offLoop runs work on another goroutine, and then gives done its result, or its panic, on the loop.
-func offLoop[T any](ctx context.Context, p *plugin, work func(context.Context) (T, error), done func(T, error)) {
+// inBackground runs work on another goroutine, and then gives done its result, or its panic, on the event loop.
+func inBackground[T any](ctx context.Context, p *plugin, work func(context.Context) (T, error), done func(T, error)) {
 	p.spawn(func() {
 		result, err := coroutine.Guard(func() (T, error) { return work(ctx) })
 		p.post(func() { done(result, err) })
 	})
 }
 
-// await waits for slow work that is not the job. Other handlers run meanwhile, and may change anything.
+// await waits for slow work that the user cannot stop. Other handlers run meanwhile, and may change anything.
 func await[T any](p *plugin, work func(context.Context) (T, error)) (result T, err error) {
 	p.scheduler.Wait(func(wake func()) {
-		offLoop(p.ctx, p, work, func(workResult T, workErr error) {
+		inBackground(p.ctx, p, work, func(workResult T, workErr error) {
 			result, err = workResult, workErr
 			wake()
 		})
@@ -75,7 +75,7 @@ func (p *plugin) goalVersion() goalVersion {
 	return version
 }
 
-// whileUnchanged waits for slow work that is not the job, such as a dialog.
+// whileUnchanged waits for slow work that the user cannot stop, or for a dialog.
 // It returns [errMovedOn] if the branch, the goal or its contract has changed by its end.
 func whileUnchanged[T any](p *plugin, work func(context.Context) (T, error)) (T, error) {
 	before := p.goalVersion()

@@ -7,7 +7,7 @@ import (
 
 // This file holds another extension to the goal's limits when it starts a run, or makes one go on.
 
-// wake takes in that another extension has started or prolonged a run. It halts the run if that would pass a limit.
+// wake counts it as a round that another extension has started or prolonged a run. It halts the run if that would pass a limit.
 func (p *plugin) wake() (orders, error) {
 	if event := p.run.Woken(p.branch.Goal, p.now()); event != nil && !p.branch.atLimit {
 		if err := p.recordEndOfRound(event); err != nil {
@@ -51,7 +51,7 @@ func (p *plugin) warnOfUnseenSpend() string {
 	return notice.UnseenSpend
 }
 
-// prolong closes the round whose worker had ended its turn, before the request that another extension wants.
+// prolong ends the round before a request that another extension wants, after the worker had ended its turn.
 func (p *plugin) prolong(f facts) (orders, error) {
 	if !p.branch.Goal.Unfinished() {
 		return p.allowProlonging()

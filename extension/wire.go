@@ -31,7 +31,7 @@ type openParams struct {
 	Restarted bool `json:"restarted"`
 }
 
-// facts are what the host reports with every request.
+// facts holds what the host reports with every request.
 type facts struct {
 	Meter         session.Meter `json:"meter"`
 	ShellReplaced bool          `json:"shellReplaced"`
@@ -168,7 +168,7 @@ type toolResult struct {
 	Shown string `json:"shown"`
 }
 
-// An entryPage is a run of a branch's pi-goal entries.
+// An entryPage is one page of a branch's pi-goal entries.
 type entryPage struct {
 	Entries []session.Entry `json:"entries"`
 	More    bool            `json:"more"`
@@ -176,7 +176,7 @@ type entryPage struct {
 	Meter   session.Meter   `json:"meter"` // at the branch's end
 }
 
-// A display is the screen, and what the host need do while it stands.
+// A display is the screen, and what the host must do until the next one.
 type display struct {
 	view.Screen
 	HasGoal  bool `json:"hasGoal"`            // the tool must be active
