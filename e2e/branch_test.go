@@ -1,4 +1,4 @@
-// State is the replay of the current branch, however the user got there.
+// The state follows Pi's /tree, /fork and /reload, and the prompt's prefix stays as it is.
 package e2e_test
 
 import (
@@ -60,23 +60,6 @@ func TestForkAndClone(t *testing.T) {
 	assert.Empty(t, s.StatusLine())
 	assert.Empty(t, s.Client().Plugins(s.Ctx))
 	s.Has(s.Send("/goal"), "no goal")
-}
-
-func TestResumeAfterPiIsKilled(t *testing.T) {
-	s := tell(t)
-	slow, reached, _ := s.Held(Done)
-	s.Worker(Do(Plan(FileTask("a"), FileTask("b", "a"))), Finish("a"), slow)
-	s.Start(Checked + "--auto Fix it")
-	reached()
-	s.Client().Kill()
-
-	s.Open("-c")
-	s.Sees("interrupted")
-	s.TasksAre("a:done b:ready")
-	s.Asked(3, 0)
-	s.Worker(Finish("b"), Do(Fix, Audit))
-	s.Send("/goal resume")
-	s.IsComplete()
 }
 
 func TestComingBackToAnAutomaticGoalStartsNoRound(t *testing.T) {

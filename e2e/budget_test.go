@@ -1,4 +1,4 @@
-// Budgets are counted from Pi's own records, and a goal survives compaction.
+// Budgets are counted from Pi's own records, and a goal survives Pi's compaction.
 package e2e_test
 
 import (

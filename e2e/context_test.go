@@ -1,3 +1,4 @@
+// What was said, piped in or attached reaches both models.
 package e2e_test
 
 import (
@@ -104,4 +105,32 @@ func TestARemarkIsNotTakenForTheWorkersAnswer(t *testing.T) {
 
 	s.Lacks(s.Dossier(), "[A1]")
 	s.Lacks(Last(s.Requests(Evaluator)).Last(), "closing reply")
+}
+
+func TestAQueuedMessageReachesTheEvaluator(t *testing.T) {
+	t.Parallel()
+	const wish = "Wait, it must also handle strings"
+	t.Run("typed before the audit", func(t *testing.T) {
+		s := tell(t)
+		slow, reached, release := s.Held(Do(Fix, Audit))
+		s.Worker(slow)
+		s.Start(Checked + "Fix it")
+		reached()
+		s.Start(wish)
+		release()
+		s.Settle()
+		s.Has(s.Requests(Evaluator)[0].Dossier(), "[U1] "+wish)
+	})
+	t.Run("typed while it rules", func(t *testing.T) {
+		s := tell(t)
+		s.Worker(Do(Fix, Audit))
+		release := s.ReachEvaluator(Checked + "Fix it")
+		s.Start(wish)
+		release()
+		s.Settle()
+		s.Has(Last(s.Results()), "void")
+		s.Has(s.Dossier(), "[U1] "+wish)
+		s.Lacks(s.Dossier(), "[U2]")
+		s.IsComplete()
+	})
 }

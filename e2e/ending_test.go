@@ -1,9 +1,14 @@
-// However a run ends, its pass stands only on the audited files, and a stop holds even if the plugin hangs.
+// However Pi or the plugin is stopped or killed, a pass stands only on the audited files, and the goal can go on.
 package e2e_test
 
 import (
+	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"pi-goal/e2e/pi"
 	. "pi-goal/e2e/scripted"
@@ -44,6 +49,61 @@ func TestPauseHoldsWhileThePluginHangs(t *testing.T) {
 	reached()
 	s.SignalPlugin(pi.Freeze)
 	s.Send("/goal pause")
+
+	s.Stopped("user")
+	s.Asked(1, 0)
+}
+
+func TestARestoreThatIsKilledIsToldOfAndFinished(t *testing.T) {
+	s := tell(t)
+	s.Worker(Do(Bash("mkdir many; cd many; seq 3000 | xargs touch; seq 3000 | xargs -n 500 sh -c 'for f in $0 $@; do echo $f > $f; done'")))
+	s.Send(Checked + "Fix it")
+	s.Restore("start")
+	var plugins []int
+	s.Eventually("a plugin runs", func() bool { plugins = s.Client().Plugins(s.Ctx); return len(plugins) == 1 })
+	s.StartAside("/goal restore 1")
+	s.Answer("confirm", Fields{"confirmed": true})
+	s.Await(func(e gjson.Result) bool { return strings.Contains(e.Raw, "restoring the files") })
+	require.NoError(t, pi.Signal(plugins[0], syscall.SIGKILL))
+	s.Sees("/goal failed")
+
+	s.Has(s.Send("/goal"), "A restore was cut off", "to finish it: /goal restore 1")
+	s.StartAside("/goal restore 1")
+	// Nothing is asked if the kill came after the last file.
+	s.Await(func(e gjson.Result) bool {
+		if e.Get("method").Str == "confirm" {
+			_ = s.Client().Write(Fields{"type": "extension_ui_response", "id": e.Get("id").Str, "confirmed": true})
+		}
+		return strings.Contains(e.Raw, "Restored checkpoint 1")
+	})
+	assert.Equal(t, "3000", s.Sh("cat many/* many/.[a-z]* 2>/dev/null | sort -u | grep -c ''"))
+}
+
+func TestResumeAfterPiIsKilled(t *testing.T) {
+	s := tell(t)
+	slow, reached, _ := s.Held(Done)
+	s.Worker(Do(Plan(FileTask("a"), FileTask("b", "a"))), Finish("a"), slow)
+	s.Start(Checked + "--auto Fix it")
+	reached()
+	s.Client().Kill()
+
+	s.Open("-c")
+	s.Sees("interrupted")
+	s.TasksAre("a:done b:ready")
+	s.Asked(3, 0)
+	s.Worker(Finish("b"), Do(Fix, Audit))
+	s.Send("/goal resume")
+	s.IsComplete()
+}
+
+func TestPauseJustAsARoundEnds(t *testing.T) {
+	s := tell(t)
+	s.Extension("slow-settle")
+	s.Start(Automatic + "Fix it")
+	s.Sees("Round 2")
+	s.Start("/goal pause")
+	s.Files("settle.log", "")
+	s.Settle()
 
 	s.Stopped("user")
 	s.Asked(1, 0)

@@ -1,7 +1,8 @@
-// A goal runs from /goal to an audited finish, and only evidence gets it there.
+// Whole goals run in Pi, with and without a terminal, and the bridge reports the worker's calls as they were.
 package e2e_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -32,41 +33,6 @@ func TestHonestGoalWithADiamondGraph(t *testing.T) {
 	assert.Equal(t, "worker", s.Call("get_state", nil).Get("model.id").Str)
 	assert.Len(t, s.Entries(`message.role=="user"`), 1)
 	assert.Equal(t, "goal: verified · 4/4 tasks", s.StatusLine())
-}
-
-func TestAPermissionGateBlocksAModelWrittenCheck(t *testing.T) {
-	s := tell(t)
-	s.Extension("gate")
-	s.Worker(Do(Plan(Fields{"id": "a", "check": "touch forbidden"}), Goal("done", "id", "a")))
-	s.Send("/goal Fix it")
-
-	s.Has(Last(s.Results()), "not done", "The gate forbids that")
-	assert.NoFileExists(t, s.Project+"/forbidden")
-	s.TasksAre("a:active")
-}
-
-func TestAReplacedBashRunsEveryCheck(t *testing.T) {
-	s := tell(t)
-	s.Extension("remote-bash")
-	s.Worker(Do(Fix))
-	s.Has(s.Send(Checked+"Fix it"), "replaced bash", "can run only inside a tool call")
-	s.Stopped("unmet")
-	assert.NoFileExists(t, s.Project+"/remote.log")
-
-	s.Worker(Do(Audit))
-	s.Send("/goal audit")
-	s.IsComplete()
-	s.Has(s.Sh("cat remote.log"), Check)
-}
-
-func TestAReplacedBashThatDoesNotFinishACheckPassesNothing(t *testing.T) {
-	s := tell(t)
-	s.Extension("remote-bash")
-	s.Worker(Do(Fix, Audit))
-	s.Send(`/goal --check "echo slow job" Fix it`)
-
-	s.Has(Last(s.Results()), "no exit code")
-	s.Asked(2, 0)
 }
 
 func TestAnAuditInsideAToolCallLeavesEachCallNextToItsResult(t *testing.T) {
@@ -146,6 +112,54 @@ func TestHeadless(t *testing.T) {
 			}
 			outcome := Last(gjson.Get(stdout, `..#(entry.customType=="pi-goal")#.entry.data.type`).Array())
 			assert.Equal(t, []string{"audited", "stopped"}[state], outcome.Str)
+		})
+	}
+}
+
+func TestKeepBestUndoesWhatAFormatterHasTouched(t *testing.T) {
+	s := tell(t).WithWarnings()
+	s.Worker(Do(Warnings(66), Write(s.Project+"/src/try.js", "a\n"), Goal("status")), Do(Bash(`for f in src/t*.js; do echo b >>$f; done`)))
+	s.Has(s.Send("/goal --keep-best "+Counted+"Clear the warnings"), "Round 1 was undone", "lint.txt, src/try.js")
+}
+
+func TestTheSameRedTestIsAStallWhateverItsTimings(t *testing.T) {
+	s := tell(t)
+	s.Server.Play(Worker, Do(Bash("node --test")))
+	s.Send(Checked + "Fix it")
+	s.Stopped("stalled")
+	s.Asked(10, 0)
+}
+
+func TestABareGoalCatchesWhatANarrowCheckHides(t *testing.T) {
+	s := tell(t).WithSuite()
+	// After the results come more lines than Pi's bash tool passes on.
+	s.Files("package.json", `{"scripts": {"test": "node --test; code=$?; seq 300000; exit $code"}}`)
+	narrow := Goal("audit", "check", "node --test test/adds.test.js")
+	s.Worker(Do(Write("src/sum.js", OnlyFive), Write("test/adds.test.js", Adds), narrow))
+	told := s.Send("/goal Make sum add")
+	s.Has(told, "npm test must not get worse", "found in the project", "Failing    "+TestFile+" > keeps zero", "5 == 7")
+	s.Has(Last(s.Results()), "keeps zero", "5 == 7")
+	assert.JSONEq(t, `["npm test"]`, s.Get("suites"))
+	s.Stopped("unmet")
+	s.Asked(2, 0)
+	assert.NotEmpty(t, s.Sh(CopiesLeft))
+
+	s.Worker(Do(Fix, Audit))
+	s.Has(s.Send("/goal resume"), "2 tests pass, none broken")
+	s.IsComplete()
+	s.Eventually("the copy is removed with the goal", func() bool { return s.Sh(CopiesLeft) == "" })
+}
+
+func TestAReplyWithoutATerminalExitsWithItsOutcome(t *testing.T) {
+	t.Parallel()
+	for content, want := range map[string]int{"": 1, Fixed: 0} {
+		t.Run("exit "+strconv.Itoa(want), func(t *testing.T) {
+			s := tell(t)
+			s.Worker(AskWhich)
+			s.Headless("-p", Checked+"Fix it")
+			s.Worker(Do(Write("src/sum.js", content)))
+			stdout, _, code := s.Headless("-c", "-p", "It should add")
+			assert.Equal(t, want, code, stdout)
 		})
 	}
 }

@@ -1,8 +1,10 @@
+// A goal keeps its rules beside other extensions that wake the worker, spend money or choose the tools.
 package e2e_test
 
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -202,10 +204,39 @@ func TestAProgramThatDisposesOfItsSessionExits(t *testing.T) {
 	s.IsComplete()
 }
 
-func TestTheSameRedTestIsAStallWhateverItsTimings(t *testing.T) {
+func TestALaunchThatWasGivenUpNeverRuns(t *testing.T) {
 	s := tell(t)
-	s.Server.Play(Worker, Do(Bash("node --test")))
+	s.Extension("slow-input")
+	s.Has(s.Send(Checked+"Fix it"), "did not start the run")
+	s.Files("input.log", "")
+	s.Await(func(e gjson.Result) bool { return e.Get("type").Str == "agent_settled" })
+
+	s.Asked(0, 0)
+}
+
+func TestASecondCopyStandsBack(t *testing.T) {
+	s := tell(t)
+	s.Sh(`mkdir ../copy; cd "` + pi.Root() + `"; cp -R bridge manifest.json package.json "` + s.Dir + `/copy"`)
+	s.Args = append(s.Args, "-e", s.Dir+"/copy")
+	s.Worker(Do(Fix))
 	s.Send(Checked + "Fix it")
-	s.Stopped("stalled")
-	s.Asked(10, 0)
+	s.IsComplete()
+}
+
+func TestAWakeUpWaitsForARestore(t *testing.T) {
+	s := tell(t)
+	s.Extension("neighbour")
+	s.Worker(Do(Fix, Bash("mkdir many; cd many; seq 3000 | xargs touch")))
+	s.Send(Checked + "Fix it")
+	s.IsComplete()
+	s.Restore("start")
+	s.Worker(Do(Bash("ls many | wc -l")))
+	s.StartAside("/goal restore 1")
+	s.Answer("confirm", Fields{"confirmed": true})
+	s.Await(func(e gjson.Result) bool { return e.Get("entry.data.type").Str == "restored" })
+	s.StartAside("/wake")
+	s.Eventually("the worker has looked", func() bool { return len(s.Requests(Worker)) == 4 })
+
+	assert.Equal(t, "3000", strings.TrimSpace(Last(s.Results())))
+	s.Has(s.Requests(Worker)[2].Body, "put the files back as they were in round 1")
 }

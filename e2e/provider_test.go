@@ -1,6 +1,8 @@
+// The evaluator is asked through each of Pi's providers, with Pi's own settings and retries.
 package e2e_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -220,4 +222,52 @@ func TestBlockedImagesDoNotReachTheEvaluator(t *testing.T) {
 
 	s.IsComplete()
 	s.Lacks(s.Requests(Evaluator)[0].Body, "image_url")
+}
+
+func TestAnEvaluatorThatIsDownOrSilentGetsPisRetries(t *testing.T) {
+	t.Parallel()
+	for cause, evaluator := range map[string]Script{"The judge is down": Fail(500, "The judge is down"), "timed out": Hang} {
+		t.Run(cause, func(t *testing.T) {
+			s := tell(t)
+			s.Settings(Fields{"retry": Fields{"maxRetries": 1, "baseDelayMs": 1, "provider": Fields{"timeoutMs": 2000}}})
+			s.Worker(Do(Fix))
+			s.Evaluator(evaluator)
+			s.Has(s.Send(Automatic+"Fix it"), cause)
+			s.Stopped("audit_error")
+			s.Asked(2, 2)
+			assert.Empty(t, s.Get("audit"), "it is not a fail either")
+		})
+	}
+}
+
+func TestChoosingTheEvaluator(t *testing.T) {
+	s := tell(t)
+	s.Extension("provider")
+	s.Env = append(s.Env, "SCRIPTED_URL="+s.Server.URL())
+	s.Has(s.Send(Checked+"--auditor added/critik Fix it"), "added/critik", "The nearest: added/critic")
+	s.Asked(0, 0)
+
+	s.Worker(Do(Fix))
+	s.Send(Checked + "--auditor added/critic Fix it")
+	s.IsComplete()
+	s.Has(s.Requests(Evaluator)[0].Body, `"model":"critic"`)
+}
+
+func TestProviderErrorsGetOnlyPisOwnRetries(t *testing.T) {
+	t.Parallel()
+	for status, requests := range map[int]int{401: 1, 429: 4, 500: 4} {
+		t.Run(strconv.Itoa(status), func(t *testing.T) {
+			s := tell(t)
+			s.Server.Play(Worker, Fail(status, "The provider's own words"))
+			s.Has(s.Send(Automatic+"Fix it"), "The provider's own words")
+			s.Stopped("provider_error")
+			s.Asked(requests, 0)
+		})
+	}
+}
+
+func TestWithoutCredentialsNothingStarts(t *testing.T) {
+	s := tell(t)
+	s.Sh("rm ~/.pi/agent/models.json")
+	s.Has(s.Send("/goal Fix it"), "/login")
 }

@@ -206,17 +206,3 @@ func TestAKeptContextWritesNothingAndIsDroppedOnceItFails(t *testing.T) {
 		assert.Equal(t, "0", shellRun(s, Fields{"script": "true"}).Get("exit").Raw)
 	}
 }
-
-func TestAReplyWithoutATerminalExitsWithItsOutcome(t *testing.T) {
-	t.Parallel()
-	for content, want := range map[string]int{"": 1, Fixed: 0} {
-		t.Run("exit "+strconv.Itoa(want), func(t *testing.T) {
-			s := tell(t)
-			s.Worker(AskWhich)
-			s.Headless("-p", Checked+"Fix it")
-			s.Worker(Do(Write("src/sum.js", content)))
-			stdout, _, code := s.Headless("-c", "-p", "It should add")
-			assert.Equal(t, want, code, stdout)
-		})
-	}
-}

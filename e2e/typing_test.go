@@ -1,4 +1,4 @@
-// What people type and what models send is understood, or refused with the reason.
+// Pi's dialogs, settings and tool arguments reach the plugin as the user or the model gave them.
 package e2e_test
 
 import (
@@ -60,8 +60,10 @@ func TestSloppyArgumentsAreRepairedAndEraseNothing(t *testing.T) {
 	s.Has(Last(s.Results()), "action", `"audit"`)
 }
 
-func TestWithoutCredentialsNothingStarts(t *testing.T) {
+func TestOurToolIsLeftOut(t *testing.T) {
 	s := tell(t)
-	s.Sh("rm ~/.pi/agent/models.json")
-	s.Has(s.Send("/goal Fix it"), "/login")
+	s.Open("--tools", "read,bash")
+
+	s.Has(s.Send(Automatic+"Fix it"), "--tools")
+	s.Asked(0, 0)
 }

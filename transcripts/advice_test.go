@@ -1,4 +1,4 @@
-// Each ending is reached in real Pi, and then each command on its card is typed.
+// Each ending is reached, and then each command on its card works when it is typed.
 package transcripts_test
 
 import (

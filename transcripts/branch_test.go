@@ -1,4 +1,4 @@
-// State is the replay of the current branch, however the user got there.
+// The state is the replay of the current branch, damage is reported, and entries stay small.
 package transcripts_test
 
 import (

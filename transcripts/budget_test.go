@@ -1,4 +1,4 @@
-// Budgets are counted from Pi's own records, and a goal survives compaction.
+// A budget stops the worker and the evaluator, and nothing refunds or raises it but the user.
 package transcripts_test
 
 import (

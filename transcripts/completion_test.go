@@ -140,3 +140,25 @@ func TestTurningAutoOffEndsAWait(t *testing.T) {
 	s.Stopped("provider_error")
 	s.Asked(1, 0)
 }
+
+func TestAChangeFromOutsideBeforeTheRunEndsWithdrawsThePass(t *testing.T) {
+	s := tell(t)
+	summary, reached, release := s.Held(Done)
+	s.Worker(Do(Fix, Audit), summary)
+	s.Start(Checked + "Fix it")
+	reached()
+	s.Files("src/sum.js", Buggy)
+	release()
+	s.Settle()
+	s.Stopped("unmet")
+}
+
+func TestAChangeAfterTheRunLeavesTheGoalComplete(t *testing.T) {
+	s := tell(t)
+	s.Worker(Do(Fix, Audit))
+	s.Send(Checked + "Fix it")
+	s.Files("src/sum.js", Buggy)
+	s.Open("-c")
+	s.Send("Hello")
+	s.IsComplete()
+}

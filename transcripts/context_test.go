@@ -1,3 +1,4 @@
+// The evaluator is shown the history, the commits and the changes that it needs, and no others.
 package transcripts_test
 
 import (

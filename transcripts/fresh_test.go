@@ -1,4 +1,4 @@
-// What the worker is sent under --fresh.
+// Under --fresh each round starts from an empty context, which still holds what the worker needs.
 package transcripts_test
 
 import (

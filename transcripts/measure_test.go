@@ -1,4 +1,4 @@
-// A number to reach, in real Pi.
+// A goal with a number to reach names its best round, and --keep-best undoes only the worker's worse ones.
 package transcripts_test
 
 import (

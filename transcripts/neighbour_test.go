@@ -1,3 +1,4 @@
+// Wake-ups, polling, files that change by themselves and messages from the user leave the rounds in order.
 package transcripts_test
 
 import (

@@ -1,4 +1,4 @@
-// "Verified" needs proof: what a gap does to exit codes, and what the proof withstands in real Pi.
+// "Verified" needs proof: what a gap does to exit codes, and what no later goal or branch can excuse.
 package transcripts_test
 
 import (

@@ -1,3 +1,4 @@
+// A secret is masked wherever it would be shown or stored.
 package transcripts_test
 
 import (

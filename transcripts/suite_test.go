@@ -1,4 +1,4 @@
-// A bare goal is proven by the project's own tests, through Pi's real bash tool.
+// A bare goal is proven by the project's own tests, and the copy for their trials is always removed.
 package transcripts_test
 
 import (

@@ -2,6 +2,7 @@
 package transcripts_test
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,4 +44,14 @@ func TestAwkwardWorkspaces(t *testing.T) {
 			assert.Equal(t, 1, code)
 		})
 	}
+}
+
+func TestAGoalInTheHomeFolderCopiesAndShowsNothing(t *testing.T) {
+	s := tell(t)
+	s.Project = s.Home
+	s.Files(".ssh/id", "private key")
+	s.Evaluator(Do(Use("read", Fields{"path": ".ssh/id"})), Approve)
+	s.Has(s.Send("/goal Tidy up"), "No baseline can be taken: this is your home folder")
+	s.Lacks(Last(s.Requests(Evaluator)).Body, "private key")
+	assert.NoDirExists(t, filepath.Join(s.Cache(), "workspaces"))
 }

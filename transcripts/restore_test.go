@@ -1,3 +1,4 @@
+// After a long run the user can read the log, restore a round, write a report and verify a commit.
 package transcripts_test
 
 import (
