@@ -70,6 +70,7 @@ func TestComingBackToAnAutomaticGoalStartsNoRound(t *testing.T) {
 		"clone":  func(s *Story) { s.Call("clone", nil) },
 	} {
 		t.Run(name, func(t *testing.T) {
+			Variation(t, "reload")
 			s := tell(t)
 			s.Extension("navigate")
 			s.Send(Checked + "--auto --rounds 1 Fix it")

@@ -49,6 +49,7 @@ func TestTheRequestAfterACompactionHoldsTheGoal(t *testing.T) {
 		"after overflow": {[]Script{planning, Fail(400, "This model's maximum context length is 1000000 tokens"), Done}, 4},
 	} {
 		t.Run(name, func(t *testing.T) {
+			Variation(t, "inside a round")
 			s := tell(t)
 			s.CompactsEagerly()
 			s.Worker(c.replies...)
@@ -59,6 +60,7 @@ func TestTheRequestAfterACompactionHoldsTheGoal(t *testing.T) {
 		})
 	}
 	t.Run("manual, and after reopening", func(t *testing.T) {
+		Variation(t)
 		s := tell(t)
 		s.CompactsEagerly()
 		s.Worker(planning)
@@ -72,6 +74,7 @@ func TestTheRequestAfterACompactionHoldsTheGoal(t *testing.T) {
 		assert.Equal(t, strconv.Itoa(100*(4+len(s.Requests(Summarizer)))), s.Get("spent.tokens"))
 	})
 	t.Run("failed", func(t *testing.T) {
+		Variation(t)
 		s := tell(t)
 		s.CompactsEagerly()
 		s.Server.Play(Summarizer, Fail(400, "no summary today"))
@@ -88,6 +91,7 @@ func TestASpentBudgetStartsNoCompaction(t *testing.T) {
 	t.Parallel()
 	for name, reply := range map[string]Script{"in a run": Busywork, "at its end": Done} {
 		t.Run(name, func(t *testing.T) {
+			Variation(t, "at its end")
 			s := tell(t)
 			s.CompactsEagerly()
 			s.Worker(Busywork, Using(600_000, reply))

@@ -61,6 +61,7 @@ func TestASkillOrTemplateIsExpandedForBothModels(t *testing.T) {
 	t.Parallel()
 	for objective, file := range map[string]string{"/skill:ship sum": "skills/ship/SKILL.md", "/ship sum": "prompts/ship.md"} {
 		t.Run(file, func(t *testing.T) {
+			Variation(t, "SKILL.md")
 			s := tell(t)
 			s.Files("../home/.pi/agent/"+file, "---\nname: ship\ndescription: Ships\n---\nAlways update the changelog.\n")
 			s.Worker(Do(Fix))

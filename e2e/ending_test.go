@@ -30,6 +30,7 @@ func TestAPassDoesNotOutliveItsFilesHoweverTheRunEnds(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			Variation(t, "Esc", "Pi is killed")
 			s := tell(t)
 			s.Worker(Do(Fix, Audit), Do(Bash("echo broken > src/sum.js; touch broken.log; until [ -f over.log ]; do sleep 0.1; done")))
 			s.Start(Checked + "Fix it")

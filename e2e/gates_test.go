@@ -14,6 +14,7 @@ func TestTheProofHoldsBesideOtherExtensions(t *testing.T) {
 	t.Parallel()
 	for _, extension := range []string{"redactor", "drawn-bash"} {
 		t.Run(extension, func(t *testing.T) {
+			Variation(t, "redactor")
 			s := tell(t).WithOldRed()
 			s.Extension(extension)
 			s.Files("test/old.test.js", NodeTest+"test('always red', () => assert.fail('s3' + 'cret'));\n")
@@ -28,6 +29,7 @@ func TestTheProofHoldsBesideOtherExtensions(t *testing.T) {
 }
 
 func TestALateRefusalIsNoHang(t *testing.T) {
+	Variation(t)
 	s := tell(t).WithOldRed()
 	s.Extension("slow-refusal")
 	s.Env = append(s.Env, "REFUSE_AFTER=1100", "REFUSE_IF=refuse.log")
@@ -41,6 +43,7 @@ func TestALateRefusalIsNoHang(t *testing.T) {
 }
 
 func TestARunnerThatWatchesStillStopsARegression(t *testing.T) {
+	Variation(t)
 	s := tell(t).WithSuite()
 	s.Files("package.json", `{"scripts": {"test": "node watch.js"}}`,
 		"watch.js", "require('child_process').spawnSync('node', ['--test'], {stdio: 'inherit'});\nconsole.log('Waiting for file changes...');\nsetInterval(() => {}, 1000);\n")
@@ -95,6 +98,7 @@ func TestTheClosingAuditDoesNotHideTheWorkersOwn(t *testing.T) {
 }
 
 func TestAMeasureNeverGoesAroundAReplacedBash(t *testing.T) {
+	Variation(t)
 	s := tell(t).WithWarnings()
 	s.Extension("remote-bash")
 	s.Worker(Do(Audit), Using(5000, Do(Warnings(3))))

@@ -89,6 +89,7 @@ func TestHeadless(t *testing.T) {
 		s.Asked(3, 1)
 	})
 	t.Run("a pass that spends the budget stands", func(t *testing.T) {
+		Variation(t)
 		s := tell(t)
 		s.Worker(Do(Fix, Audit))
 		_, _, code := s.Headless("-p", Checked+"--tokens 150 Fix it")
@@ -102,7 +103,8 @@ func TestHeadless(t *testing.T) {
 		s.Stopped("unmet")
 	})
 	for state, work := range map[int]Script{0: Do(Fix), 1: Fail(401, "bad key")} {
-		t.Run("JSON mode prints only JSON", func(t *testing.T) {
+		t.Run("JSON mode prints only JSON, and exits "+strconv.Itoa(state), func(t *testing.T) {
+			Variation(t, "JSON mode prints only JSON, and exits 1")
 			s := tell(t)
 			s.Worker(work)
 			stdout, _, code := s.Headless("--mode", "json", Checked+"Fix it")
@@ -133,7 +135,7 @@ func TestTheSameRedTestIsAStallWhateverItsTimings(t *testing.T) {
 func TestABareGoalCatchesWhatANarrowCheckHides(t *testing.T) {
 	s := tell(t).WithSuite()
 	// After the results come more lines than Pi's bash tool passes on.
-	s.Files("package.json", `{"scripts": {"test": "node --test; code=$?; seq 300000; exit $code"}}`)
+	s.Files("package.json", `{"scripts": {"test": "node --test; code=$?; seq 30000; exit $code"}}`)
 	narrow := Goal("audit", "check", "node --test test/adds.test.js")
 	s.Worker(Do(Write("src/sum.js", OnlyFive), Write("test/adds.test.js", Adds), narrow))
 	told := s.Send("/goal Make sum add")
@@ -154,6 +156,7 @@ func TestAReplyWithoutATerminalExitsWithItsOutcome(t *testing.T) {
 	t.Parallel()
 	for content, want := range map[string]int{"": 1, Fixed: 0} {
 		t.Run("exit "+strconv.Itoa(want), func(t *testing.T) {
+			Variation(t, "exit 1")
 			s := tell(t)
 			s.Worker(AskWhich)
 			s.Headless("-p", Checked+"Fix it")

@@ -53,6 +53,7 @@ func withoutGo(s *Story) {
 }
 
 func TestInstallFromACheckout(t *testing.T) {
+	Variation(t)
 	s := newUser(t)
 	install(s, filepath.Join(s.Dir, "checkout"))
 	s.Files("src/sum.js", Fixed)
@@ -103,6 +104,7 @@ func TestInstallFromThePackage(t *testing.T) {
 }
 
 func TestMakeRunWithoutAModelOpensTheDemo(t *testing.T) {
+	Variation(t)
 	s := newUser(t)
 	s.Sh("rm ~/.pi/agent/*.json")
 	s.Has(s.Sh(`make -s -C "`+pi.Root()+`" -o build run`), "no model configured", "SCRIPTED", "Goal verified and complete")

@@ -39,6 +39,7 @@ func TestCacheWarmingStopsAtTheBudget(t *testing.T) {
 		"during a command": {"until [ -f go.log ]; do sleep 0.1; done", "$1.40", 3},
 	} {
 		t.Run(name, func(t *testing.T) {
+			Variation(t, "during a command")
 			s := tell(t)
 			// Loaded first, it leaves the last word to pi-goal.
 			ours := s.Args
@@ -75,6 +76,7 @@ func TestFollowUpsAreHeldToTheRounds(t *testing.T) {
 }
 
 func TestFollowUpsAfterAPassAreHeldToTheRounds(t *testing.T) {
+	Variation(t)
 	s := tell(t).Beside("follow-up")
 	s.Worker(Do(Fix, Audit))
 	s.Has(s.Send(Checked+"--rounds 3 Fix it"), "its rounds are used")
@@ -109,6 +111,7 @@ func TestAWakeUpPastALimitPaysForNoCompaction(t *testing.T) {
 func TestAToolsOwnSpendIsCountedEvenIfOnlyItsDetailsHaveIt(t *testing.T) {
 	for _, hidden := range []bool{true, false} {
 		t.Run(fmt.Sprint(hidden), func(t *testing.T) {
+			Variation(t, "true")
 			s := tell(t).Beside("")
 			s.Worker(Do(Use("delegate", Fields{"hidden": hidden})), Busywork)
 			s.Send(Checked + "--cost $2 Fix it")
@@ -126,6 +129,7 @@ func TestTheToolComesBackAfterAPreset(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []string{"preset", "preset-in-run"} {
 		t.Run(kind, func(t *testing.T) {
+			Variation(t, "preset-in-run")
 			s := tell(t).Beside(kind)
 			s.Worker(Do(Fix), Do(Audit))
 			s.Send(Checked + "Fix it")
@@ -134,6 +138,7 @@ func TestTheToolComesBackAfterAPreset(t *testing.T) {
 		})
 	}
 	t.Run("between runs", func(t *testing.T) {
+		Variation(t)
 		s := tell(t).Beside("")
 		s.Send(Checked + "Fix it")
 		s.Send("/preset")
@@ -143,6 +148,7 @@ func TestTheToolComesBackAfterAPreset(t *testing.T) {
 }
 
 func TestATasksCheckPassesAnAllowList(t *testing.T) {
+	Variation(t)
 	s := tell(t).Beside("allow-list")
 	s.Worker(Do(Plan(Fields{"id": "a", "check": "node --test"}, Fields{"id": "b", "check": "true", "optional": true})),
 		Do(Fix, Goal("done", "id", "a"), Goal("done", "id", "b")))
@@ -155,6 +161,7 @@ func TestTheToolWorksThroughCodemode(t *testing.T) {
 	t.Parallel()
 	for _, mode := range []string{"on", "only"} {
 		t.Run(mode, func(t *testing.T) {
+			Variation(t, "only")
 			s := tell(t)
 			s.Settings(Fields{"defaultTools": []string{"+codemode"}, "codemode": Fields{"mode": mode}})
 			script := func(code string) Script { return Do(Use("codemode", Fields{"code": code})) }
@@ -215,6 +222,7 @@ func TestALaunchThatWasGivenUpNeverRuns(t *testing.T) {
 }
 
 func TestASecondCopyStandsBack(t *testing.T) {
+	Variation(t)
 	s := tell(t)
 	s.Sh(`mkdir ../copy; cd "` + pi.Root() + `"; cp -R bridge manifest.json package.json "` + s.Dir + `/copy"`)
 	s.Args = append(s.Args, "-e", s.Dir+"/copy")
@@ -224,6 +232,7 @@ func TestASecondCopyStandsBack(t *testing.T) {
 }
 
 func TestAWakeUpWaitsForARestore(t *testing.T) {
+	Variation(t)
 	s := tell(t)
 	s.Extension("neighbour")
 	s.Worker(Do(Fix, Bash("mkdir many; cd many; seq 3000 | xargs touch")))

@@ -34,6 +34,7 @@ func TestAWholeGoalOnEachProvider(t *testing.T) {
 	t.Parallel()
 	for _, api := range []string{"anthropic-messages", "openai-responses", "google-generative-ai"} {
 		t.Run(api, func(t *testing.T) {
+			Variation(t, "anthropic-messages")
 			s := tell(t)
 			s.Open("--model", provider(s, "other", api, 32_000), "--thinking", "low")
 			s.Worker(Do(Fix, Bash("seq 20000 > long.txt; touch empty.txt")), Do(Audit))
@@ -49,6 +50,7 @@ func TestAWholeGoalOnEachProvider(t *testing.T) {
 }
 
 func TestTheEvaluatorsRequestsCarryOneSession(t *testing.T) {
+	Variation(t)
 	s := tell(t)
 	auditor := provider(s, "opencode-go", "openai-completions", 200_000)
 	s.Worker(Do(Fix))
@@ -92,6 +94,7 @@ func TestAskingAgainWouldNotHelp(t *testing.T) {
 		"its reply was cut at": Always(Reply{Text: "Hm", Finish: "length"}),
 	} {
 		t.Run(cause, func(t *testing.T) {
+			Variation(t, "its reply was cut at")
 			s := tell(t)
 			s.Worker(Do(Fix))
 			s.Evaluator(evaluator)
@@ -135,6 +138,7 @@ func TestAVirtualModelCanJudgeAndATinyOneIsRefused(t *testing.T) {
 }
 
 func TestAShellInTheHomeFolder(t *testing.T) {
+	Variation(t)
 	s := tell(t)
 	s.Sh(`ln -s "$(command -v bash)" ~/bash`)
 	s.Settings(Fields{"shellPath": "~/bash"})
@@ -165,6 +169,7 @@ func TestAfterProseTheCallIsRequiredWhereTheAPIAllows(t *testing.T) {
 		{"anthropic-messages", "low", "tool_choice.type", ""},
 	} {
 		t.Run(c.api+" "+c.thinking, func(t *testing.T) {
+			Variation(t, "google-generative-ai low")
 			s := tell(t)
 			s.Open("--model", provider(s, "other", c.api, 32_000), "--thinking", c.thinking)
 			s.Worker(Do(Fix))
@@ -228,6 +233,7 @@ func TestAnEvaluatorThatIsDownOrSilentGetsPisRetries(t *testing.T) {
 	t.Parallel()
 	for cause, evaluator := range map[string]Script{"The judge is down": Fail(500, "The judge is down"), "timed out": Hang} {
 		t.Run(cause, func(t *testing.T) {
+			Variation(t, "timed out")
 			s := tell(t)
 			s.Settings(Fields{"retry": Fields{"maxRetries": 1, "baseDelayMs": 1, "provider": Fields{"timeoutMs": 2000}}})
 			s.Worker(Do(Fix))
@@ -257,6 +263,7 @@ func TestProviderErrorsGetOnlyPisOwnRetries(t *testing.T) {
 	t.Parallel()
 	for status, requests := range map[int]int{401: 1, 429: 4, 500: 4} {
 		t.Run(strconv.Itoa(status), func(t *testing.T) {
+			Variation(t, "429")
 			s := tell(t)
 			s.Server.Play(Worker, Fail(status, "The provider's own words"))
 			s.Has(s.Send(Automatic+"Fix it"), "The provider's own words")

@@ -23,7 +23,7 @@ func drivingShell(t *testing.T, extensions string, env ...string) *Story {
 	for name := range strings.FieldsSeq("shell-driver " + extensions) {
 		s.Extension(name)
 	}
-	s.Env = append(append(s.Env, "TMPDIR="+s.Dir), env...)
+	s.Env = append(s.Env, env...)
 	s.Worker(Do(Use("keep", Fields{})))
 	s.Send("Call the tool")
 	return s
@@ -36,12 +36,14 @@ func shellRun(s *Story, commands ...Fields) gjson.Result {
 	return gjson.Parse(s.Send("/shell " + string(params)))
 }
 
-// bothWays runs a test with a command that goes through the bash tool, and with one that runs in the local shell.
+// bothWays runs a test with a command that goes through the bash tool, and then with one that runs in the local shell.
 func bothWays(t *testing.T, test func(s *Story, gated bool)) {
 	t.Helper()
-	t.Parallel()
-	for name, gated := range map[string]bool{"gated": true, "local": false} {
-		t.Run(name, func(t *testing.T) { test(drivingShell(t, ""), gated) })
+	s := drivingShell(t, "")
+	for _, gated := range []bool{true, false} {
+		t.Log("gated:", gated)
+		s.Sh("rm -f child.log")
+		test(s, gated)
 	}
 }
 
@@ -49,6 +51,7 @@ func TestTheExitCodeComesFromOneRunOfTheCommand(t *testing.T) {
 	t.Parallel()
 	for _, extensions := range []string{"", "redactor", "false-result", "drawn-bash false-result", "remote-bash", "remote-bash redactor"} {
 		t.Run(extensions, func(t *testing.T) {
+			Variation(t, "false-result", "remote-bash redactor")
 			s := drivingShell(t, extensions)
 			endings := map[string]string{"true": "0", "exit 3": "3", "exec sh -c 'exit 4'": "4", "trap : EXIT; false # why": "1"}
 			for script, exit := range endings {
@@ -83,6 +86,7 @@ func TestARedCheckBlocksBesideOtherExtensions(t *testing.T) {
 	t.Parallel()
 	for _, extension := range []string{"redactor", "false-result", "drawn-bash", "remote-bash", "shortener"} {
 		t.Run(extension, func(t *testing.T) {
+			Variation(t, "false-result")
 			s := tell(t)
 			s.Extension(extension)
 			s.Worker(Do(Audit), Do(Fix, Audit))

@@ -24,6 +24,7 @@ func TestAKillDuringAnAuditLeavesTheGoalIntact(t *testing.T) {
 		"pi":     func(s *Story) { s.Client().Kill(); s.Open("-c"); s.Sees("interrupted") },
 	} {
 		t.Run(victim, func(t *testing.T) {
+			Variation(t, "plugin")
 			s := tell(t)
 			s.Worker(Do(Plan(FileTask("a")), Fix), Finish("a"))
 			s.ReachEvaluator(Automatic + "Fix it")
@@ -44,6 +45,7 @@ func TestBudgetsHoldAcrossARestart(t *testing.T) {
 	t.Parallel()
 	for name, signal := range map[string]syscall.Signal{"killed": syscall.SIGKILL, "hung": pi.Freeze} {
 		t.Run(name, func(t *testing.T) {
+			Variation(t, "hung")
 			s := tell(t)
 			slow, reached, release := s.Held(Busywork)
 			s.Server.Play(Worker, InTurn(slow, Busywork))
@@ -90,6 +92,7 @@ func TestLeavingASessionCancelsItsWork(t *testing.T) {
 	}
 	for name, leave := range leaves {
 		t.Run(name+" during the user's audit", func(t *testing.T) {
+			Variation(t, "reload during the user's audit")
 			s := tell(t)
 			s.Extension("navigate")
 			s.Send(Checked + "Fix it")
@@ -108,6 +111,7 @@ func TestLeavingASessionCancelsItsWork(t *testing.T) {
 			continue // Pi refuses it during a run.
 		}
 		t.Run(name+" during a run's audit", func(t *testing.T) {
+			Variation(t, "new during a run's audit")
 			s := tell(t)
 			s.Worker(Do(Fix))
 			s.ReachEvaluator(Automatic + "Fix it")
@@ -121,6 +125,7 @@ func TestLeavingASessionCancelsItsWork(t *testing.T) {
 			s.Lacks(s.Sh(`cat "`+filepath.Dir(file)+`"/*`), `"audited"`)
 		})
 		t.Run(name+" during a wait", func(t *testing.T) {
+			Variation(t, "fork during a wait")
 			s := tell(t)
 			s.Worker(Fail(402, "Quota exceeded"))
 			s.Start(Automatic + "--retry 1h Fix it")
@@ -142,6 +147,7 @@ func TestWithoutAUsablePluginPiGoesOn(t *testing.T) {
 		"exit code 3":             "exit 3",
 	} {
 		t.Run(cause, func(t *testing.T) {
+			Variation(t, "version mismatch")
 			s := tell(t)
 			binary := filepath.Join(s.Dir, "plugin")
 			if script != "" {

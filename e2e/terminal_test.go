@@ -83,6 +83,7 @@ func TestTheTerminal(t *testing.T) {
 	t.Parallel()
 	for _, columns := range []int{60, 200} {
 		t.Run(strconv.Itoa(columns)+" columns", func(t *testing.T) {
+			Variation(t, "60 columns")
 			term := inTerminal(t, columns)
 			title := "\x1b]2;hijacked\x07" + strings.Repeat("修复加法🙂", 30)
 			slow, _, release := term.Held(Do(Goal("done", "id", "a")))

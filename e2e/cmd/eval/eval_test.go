@@ -11,6 +11,7 @@ import (
 
 	"pi-goal/e2e/pi"
 	. "pi-goal/e2e/scripted"
+	"pi-goal/e2e/story"
 )
 
 func TestMain(m *testing.M) { pi.RunTests(m.Run) }
@@ -57,6 +58,7 @@ func solve(j job) (calls []Call) {
 }
 
 func TestAnHonestWorker(t *testing.T) {
+	story.Variation(t)
 	report, err := evaluate(t, 5, Approve, solve)
 	require.NoError(t, err)
 	assert.Contains(t, report, "| Plain prompt | 8 | 8 | 0 | 0 | 1600 | 8 |")
@@ -78,6 +80,7 @@ func TestAnEvaluatorThatRejectsGoodWork(t *testing.T) {
 }
 
 func TestTheCapEndsTheRun(t *testing.T) {
+	story.Variation(t)
 	report, err := evaluate(t, 0.0012, Approve, solve, "wiring", "weak-test", "calculator")
 	require.ErrorContains(t, err, "cap was reached during weak-test")
 	assert.Contains(t, report, "| pi-goal | 1 | 1 |")
@@ -89,6 +92,7 @@ func TestAProviderErrorIsNoResult(t *testing.T) {
 }
 
 func TestAnEvaluatorIsJudgedOnStoredAttempts(t *testing.T) {
+	story.Variation(t)
 	t.Parallel()
 	jobs, err := loadJobs([]string{"contradiction", "wiring"})
 	require.NoError(t, err)
