@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -78,7 +79,10 @@ func tell(t *testing.T) *Story {
 	s.Env = append(s.Env, "TRANSCRIPT="+s.Transcript, "PATH="+strings.Join([]string{simulated, pi.Tool(""), os.Getenv("PATH")}, ":"))
 	t.Cleanup(func() {
 		s.Quit()
-		compareTranscript(s)
+		// Other systems keep the cache elsewhere, and their tools print other words.
+		if runtime.GOOS == "linux" {
+			compareTranscript(s)
+		}
 	})
 	return s
 }

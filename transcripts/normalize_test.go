@@ -31,6 +31,8 @@ var variations = []struct {
 	{regexp.MustCompile(`Node\.js v[\d.]+`), "Node.js"},
 	{regexp.MustCompile(`(?m)^[ |]*(at )?[\w.<> ]*\(?node:(internal|diagnostics_channel|async_hooks)\S*:\d+.*\n`), ""},
 	{regexp.MustCompile(`(?m)^[ |]*(generatedMessage|code|actual|expected|operator|diff): .*\n`), ""},
+	// Each shell has its own words for a missing program.
+	{regexp.MustCompile(`sh: (?:line )?\d+: ([\w-]+): (?:command )?not found`), "sh: $1: not found"},
 	{regexp.MustCompile(`(?m) +$`), ""},
 }
 
