@@ -68,6 +68,19 @@ func TestAFileThatACommitLacksIsAddedEvenIfItMatchesAnIgnoreRule(t *testing.T) {
 	assert.Equal(t, "added b.log, changed lib/a", describe(changes))
 }
 
+func TestOnlyAPartialCloneIsBlamedForMissingContents(t *testing.T) {
+	for script, want := range map[string]string{
+		"true":                                   "git does not have the content of a.txt",
+		"git config remote.origin.promisor true": "this partial clone lacks files",
+	} {
+		p := testenv.NewProject(t, testenv.Repository+"rm -f .git/objects/$(git rev-parse HEAD:a.txt | sed 's|^..|&/|')")
+		p.Sh(script)
+		w := p.Open(".")
+		_, _, err := w.Repository().BaselineAt(t.Context(), "HEAD", survey(p, w))
+		require.ErrorContains(t, err, want)
+	}
+}
+
 func TestAFileThatIsCheckedOutLaterHasItsCommittedOriginal(t *testing.T) {
 	p := testenv.NewProject(t, testenv.Repository+sparse)
 	w := p.Open(".")

@@ -39,12 +39,12 @@ func TestWhichFilesAScanLists(t *testing.T) {
 
 func TestAScanGivesTheModesAndHashesThatGitDoes(t *testing.T) {
 	p := testenv.NewProject(t, "git init -q --object-format=sha256; echo one > a; echo two > b; chmod +x b; ln -s a c; git add -A")
-	var listing string
+	var listing strings.Builder
 	for _, file := range p.Scan(p.Open(".")).Files {
-		listing += fmt.Sprintf("%o %s 0\t%s\n", file.Mode, file.ID(), file.Path)
+		fmt.Fprintf(&listing, "%o %s 0\t%s\n", file.Mode, file.ID(), file.Path)
 		assert.Equal(t, file, workspace.FileOf(file.Path, file.Mode, file.ID()))
 	}
-	assert.Equal(t, p.Sh("git ls-files --stage"), listing)
+	assert.Equal(t, p.Sh("git ls-files --stage"), listing.String())
 }
 
 func TestEachScanOfAWorkspaceSeesWhatHasChanged(t *testing.T) {

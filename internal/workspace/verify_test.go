@@ -77,13 +77,14 @@ func TestACommitIsComparedWithTheAuditedFiles(t *testing.T) {
 		"a change outside a sparse checkout": {
 			before: sparse, after: "git sparse-checkout disable; echo 2 > far/b; git commit -qam more", folder: ".", want: []string{"far/b (only in the commit)"},
 		},
-		"a file that was only staged":       {before: "echo 1 > new; git add new", folder: ".", want: []string{"new (not in the commit)"}},
-		"an absent submodule":               {before: absent, folder: "."},
-		"a submodule that the clone lacks":  {before: testenv.Submodule, after: clone, folder: "../clone"},
-		"an absent submodule that moved":    {before: absent, after: bump, folder: ".", want: []string{"lib (a submodule at another commit)"}},
-		"a moved one that the clone lacks":  {before: testenv.Submodule, after: bump + clone, folder: "../clone", want: []string{"lib (a submodule at another commit)"}},
-		"an absent submodule that has gone": {before: absent, after: "git update-index --force-remove lib; git commit -qm gone", folder: ".", want: []string{"lib (not in the commit)"}},
-		"a deletion, in a shallow clone":    {after: "git rm -q .gitignore; git commit -qm less; " + clone + "rm -rf .git", folder: "../clone", want: []string{".gitignore (not in the commit)"}},
+		"a file that was only staged":               {before: "echo 1 > new; git add new", folder: ".", want: []string{"new (not in the commit)"}},
+		"an absent submodule":                       {before: absent, folder: "."},
+		"a submodule that the clone lacks":          {before: testenv.Submodule, after: clone, folder: "../clone"},
+		"an absent submodule that moved":            {before: absent, after: bump, folder: ".", want: []string{"lib (a submodule at another commit)"}},
+		"a moved one that the clone lacks":          {before: testenv.Submodule, after: bump + clone, folder: "../clone", want: []string{"lib (a submodule at another commit)"}},
+		"an absent submodule that has gone":         {before: absent, after: "git update-index --force-remove lib; git commit -qm gone", folder: ".", want: []string{"lib (not in the commit)"}},
+		"an old untracked file, in a shallow clone": {before: "echo 1 > notes", after: clone, folder: "../clone"},
+		"a deletion, in a shallow clone":            {after: "git rm -q .gitignore; git commit -qm less; " + clone + "rm -rf .git", folder: "../clone", want: []string{".gitignore (not in the commit)"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := testenv.NewProject(t, testenv.Repository+c.before)

@@ -78,11 +78,20 @@ func TestWithoutGitThereIsNoFingerprint(t *testing.T) {
 	require.ErrorContains(t, err, "git is not installed")
 }
 
+func TestAPlainFolderCannotBeListedWithoutACache(t *testing.T) {
+	p := testenv.NewProject(t, "touch a")
+	t.Chdir(t.TempDir())
+	t.Setenv("HOME", "")
+	t.Setenv("XDG_CACHE_HOME", "")
+	_, err := p.Open(".").Scan(t.Context())
+	require.ErrorContains(t, err, "pi-goal's folder in your cache cannot be used")
+}
+
 func TestTheSessionsOwnFileIsLeftOut(t *testing.T) {
-	p := testenv.NewProject(t, testenv.Repository)
-	w := workspace.Open(p.Dir, filepath.Join(p.Dir, "session.jsonl"))
+	p := testenv.NewProject(t, testenv.Repository+"mkdir sessions; ln -s sessions link")
+	w := workspace.Open(p.Dir, filepath.Join(p.Dir, "link/session.jsonl"))
 	before := p.Scan(w).Fingerprint
-	p.Sh("echo entry > session.jsonl")
+	p.Sh("echo entry > sessions/session.jsonl")
 	assert.Equal(t, before, p.Scan(w).Fingerprint)
 }
 
