@@ -105,3 +105,18 @@ func TestAMakeThatDoesNothingIsSeenUnderAnotherMakeToo(t *testing.T) {
 	assert.True(t, report.IsKnown())
 	assert.False(t, report.RanTests())
 }
+
+func TestAWarningDoesNotHideThatMakeDidNothing(t *testing.T) {
+	for _, warning := range []string{
+		"make: warning: jobserver unavailable: using -j1.  Add '+' to parent make rule.",
+		"make: Warning: File 'Makefile' has modification time 99 s in the future",
+		"Makefile:7: warning: overriding recipe for target 'lint'",
+		"make: Circular a <- b dependency dropped.",
+	} {
+		report := testrun.Read(testrun.Output{Text: warning + "\nmake: 'test' is up to date.\n"})
+		assert.True(t, report.IsKnown(), warning)
+		assert.False(t, report.RanTests(), warning)
+	}
+	report := testrun.Read(testrun.Output{Text: "make: 'lib' is up to date.\n./run-tests\n"})
+	assert.False(t, report.IsKnown(), "another target has run")
+}
