@@ -8,18 +8,18 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// fromOthers returns the files that came with others' commits since the goal was set.
+// fromOthers returns the file versions that other people's commits have brought since the goal was set.
 func (a *Auditor) fromOthers(ctx context.Context) workspace.Versions {
 	if a.Repository == nil {
 		return nil
 	}
-	// Under --since the baseline is older than the goal, and the commits between the two are the work.
+	// Count from the start of the goal. With --since the baseline is older, and the commits in between are the work under audit.
 	return a.Repository.FromOthers(ctx, a.Goal.Timeline.Start().Commit)
 }
 
-// accepted is what the user accepted with --rebaseline: the protected files as
-// they were then, and the files that others' commits had brought by then. The
-// worker's own changes to other files are not among them. The zero value is nothing.
+// accepted holds what the user accepted with --rebaseline: the protected files as they were then, and the files that other
+// people's commits had brought by then.
+// It does not include the worker's own changes to other files. In the zero value, nothing is accepted.
 type accepted struct {
 	files     Workspace
 	base      *workspace.Baseline
@@ -38,7 +38,7 @@ func (a *Auditor) loadAccepted(ctx context.Context) accepted {
 	return accepted{files: a.Workspace, base: &base, protected: globsOf(a.Workspace, a.Goal.Protect), others: a.fromOthers(ctx)}
 }
 
-// rebase returns a change as it is since the user accepted its file, and whether any is left of it.
+// rebase makes a change relative to the version of its file that the user accepted. differs is false if the file still is that version.
 func (x accepted) rebase(ctx context.Context, file findings.File) (_ findings.File, differs bool) {
 	isProtected := slices.ContainsFunc(x.protected, func(g glob) bool { return g.covers(file.Path) })
 	if x.base == nil || (!isProtected && !x.others.Touches(file.Path)) {
@@ -57,7 +57,7 @@ func (x accepted) rebase(ctx context.Context, file findings.File) (_ findings.Fi
 	return file, file.Old != file.New
 }
 
-// keptContent returns a file as the store keeps it, or nil if it cannot be had.
+// keptContent returns the stored content of a file, or nil if it cannot be read.
 func keptContent(ctx context.Context, files Workspace, file workspace.File) (content []byte) {
 	_ = files.ReadKept(ctx, []workspace.File{file}, func(_ int, kept []byte) error {
 		content = kept

@@ -12,15 +12,15 @@ import (
 
 // This file reads a goal's plans again, after they or the objective have changed.
 
-// visibleFiles returns the files as they are now, less those that the evaluator may not see.
+// visibleFiles returns the current files, without those that the evaluator may not see.
 func visibleFiles(ctx context.Context, w Workspace, g *goal.Goal) workspace.Snapshot {
 	a := &Auditor{Goal: g, Workspace: w}
 	changes := a.compare(ctx, a.scanFiles(ctx))
 	return workspace.Snapshot{Files: slices.DeleteFunc(slices.Clone(changes.now.Files), changes.isPrivate)}
 }
 
-// ChecklistAfterRewording returns the items of a new objective for g. The plans that
-// the old one named too keep their items, because the worker may have changed those files.
+// ChecklistAfterRewording returns the plan items for a new objective of g.
+// A plan that both objectives name keeps its items and is not read again, because the worker may have changed the file.
 func ChecklistAfterRewording(ctx context.Context, w Workspace, g *goal.Goal, objective string) Checklist {
 	now := visibleFiles(ctx, w, g)
 	candidates := slices.Clone(now.Files)
@@ -41,24 +41,26 @@ func hasItemOf(items []goal.Item, file string) bool {
 	return slices.ContainsFunc(items, func(item goal.Item) bool { return item.File == file })
 }
 
-// ChangedPlans is how a goal's plans differ from what the user has agreed to. A ticked box is no difference.
+// ChangedPlans describes how a goal's plans differ from the versions that the user agreed to.
+// Ticking a box does not count as a change.
 type ChangedPlans struct {
 	// Checklist is what the plans ask for now.
 	Checklist
 	Changes []checklist.Change
 }
 
-// CompareWithAgreedPlans reads the plans of g as they are now. A document that is new in
-// a named folder is one of them only if isUsers holds for it, because the worker's notes are no plan.
+// CompareWithAgreedPlans reads the plans of g as they are now, and compares them with the agreed versions.
+// A new document in a named folder counts as a plan only if isUsers returns true for it, so that the worker's notes do not
+// become requirements.
 func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUsers func(path string) bool) ChangedPlans {
 	mayNamePlan := slices.ContainsFunc(mentions(w, g.Objective), func(m mention) bool { return m.spec || m.mayBeFolder })
 	if !mayNamePlan && len(g.Items) == 0 {
-		// Most goals have no plan, and their resume is spared a scan and three baselines.
+		// Most goals have no plan. Returning early saves each resume a scan and the loading of three baselines.
 		return ChangedPlans{}
 	}
 	agreed, err := w.Load(ctx, g.AgreedPlans())
 	if err != nil {
-		// The audit reports a baseline that is lost.
+		// The next audit will report that the baseline is lost.
 		return ChangedPlans{}
 	}
 	start, _ := w.Load(ctx, g.Timeline.Start().Kept)
@@ -75,7 +77,7 @@ func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUs
 		for _, item := range doneIn(m.path, before) {
 			wasDone[item] = true
 		}
-		// A plan that is gone has lost all its lines.
+		// A plan that was deleted reads as empty, so all of its lines count as removed.
 		after, _ := readStart(m.absolute(w), int64(len(before))+checklist.MaxSize)
 		if change, differs := checklist.Compare(m.path, before, after); differs && workspace.Opaque(before) == "" {
 			change.IsIgnored = agreed.IsPinned(m.path)
@@ -85,7 +87,7 @@ func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUs
 	for _, item := range g.Items {
 		delete(wasDone, goal.Item{File: item.File, Text: item.Text})
 	}
-	// A tick since the agreement is only a claim, so that item stays.
+	// A box that was ticked after the user agreed is only the worker's claim, so its item remains a requirement.
 	found.Checklist = readChecklist(w, g.Objective, now, func(ticked goal.Item) bool {
 		isOfNewPlan := !agreed.Holds(ticked.File) && !hasItemOf(g.Items, ticked.File)
 		return isOfNewPlan || wasDone[goal.Item{File: ticked.File, Text: ticked.Text}]
@@ -93,7 +95,7 @@ func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUs
 	return found
 }
 
-// plansOf lists the plans of g that are in the workspace, or had items and have been removed.
+// plansOf lists the plans of g that exist in the workspace, and the deleted ones that had items.
 func plansOf(w Workspace, g *goal.Goal, agreed workspace.Baseline, now workspace.Snapshot) []mention {
 	candidates := workspace.Snapshot{Files: slices.Concat(now.Files, agreed.Files)}
 	return slices.DeleteFunc(mentionsOf(w, g, candidates), func(m mention) bool {

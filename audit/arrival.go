@@ -8,15 +8,16 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// An arrival is what others' commits have changed since the baseline, as by a pull. The zero value is nothing.
+// An arrival is what other people's commits have changed since the baseline, for example through a pull.
+// The zero value means that no such commit has arrived.
 type arrival struct {
 	commits workspace.Arrival
 	summary *suites.Arrival
-	// untouched holds the changed files that are just as those commits left them.
+	// untouched holds the changed files that are still exactly as those commits left them.
 	untouched map[string]bool
 }
 
-// arrivalOf looks for others' commits, once for each state of the files.
+// arrivalOf looks for other people's commits. The result is cached until the files change.
 func (r *auditRun) arrivalOf(ctx context.Context) arrival {
 	changes := r.currentChanges(ctx)
 	if changes.arrival != nil {
@@ -50,7 +51,8 @@ func (a *arrival) add(path string) {
 	}
 }
 
-// rebase returns a change as it is since others' commits left its file, and whether any is left of it.
+// rebase makes a change relative to the version of its file that other people's commits left. differs is false if the file
+// still is that version.
 func (a arrival) rebase(ctx context.Context, arrivals Arrivals, file findings.File) (_ findings.File, differs bool) {
 	if !a.commits.Touches(file.Path) || a.untouched[file.Path] {
 		return file, !a.untouched[file.Path]

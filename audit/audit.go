@@ -11,10 +11,10 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// maxQuoted is how much of a command, a path or a name a message holds, in characters.
+// maxQuoted is the most characters of a command, a path or a name that a message quotes.
 const maxQuoted = 200
 
-// A scan is the workspace at one moment. If it has no snapshot, problem says why.
+// A scan is the state of the workspace at one point in time. If scanning failed, the snapshot is empty and problem says why.
 type scan struct {
 	workspace.Snapshot
 	exact   hashes.Exact
@@ -29,7 +29,7 @@ func (a *Auditor) scanFiles(ctx context.Context) scan {
 	return scan{Snapshot: snapshot, exact: snapshot.Exact()}
 }
 
-// Observe looks at the workspace: its fingerprint, and whether the protected files are intact.
+// Observe returns the workspace's fingerprint, and any changes to protected files.
 func (a *Auditor) Observe(ctx context.Context) (goal.Observation, error) {
 	return a.observe(ctx, a.scanFiles(ctx)), ctx.Err()
 }
@@ -38,26 +38,26 @@ func (a *Auditor) observe(ctx context.Context, now scan) goal.Observation {
 	return goal.Observation{Fingerprint: now.Fingerprint, Violations: a.violations(ctx, now)}
 }
 
-// An auditRun is one audit or verification under way.
+// An auditRun holds the state of one audit or task verification while it runs.
 type auditRun struct {
 	*Auditor
 	event goal.Audited
 	now   scan          // the files as the last command left them
-	ran   []testrun.Run // the checks, the suites and the measure, in order
+	ran   []testrun.Run // the runs of checks, suites and the measure so far, in order
 	// runs holds the runs of the suites, and the trials of any command.
 	runs map[commandKey]*commandRuns
-	// wholeRuns holds the last run in place of each check and suite, with the results that are not stored.
+	// wholeRuns holds, by command, the last run in the workspace of each check and suite, before it was shortened for storage.
 	wholeRuns map[string]testrun.Run
 	judged    []judgedSuite
 	activity  int // see [goal.Goal.Activity]
-	// isBeforeWork says that the runs are those of the worker's start, or of the measure's.
+	// isBeforeWork is true while the tests or the measure run at the start of the goal, and not for an audit.
 	isBeforeWork bool
 
-	// targetFaults holds what keeps a goal with a measure from passing, apart from its files and its tests.
+	// targetFaults holds the faults that only a goal with a measure has at this stage: a missed target, and open tasks.
 	targetFaults []goal.Fault
-	// hasBegunAgain says that the steps are being taken for the second time.
+	// hasBegunAgain is true while the steps run for the second time. See [errTestsOutdated].
 	hasBegunAgain bool
-	changes       *changeSet // of now, once it has been asked for
+	changes       *changeSet // caches the result of [auditRun.currentChanges]
 }
 
 func (a *Auditor) begin(ctx context.Context) *auditRun {
@@ -104,12 +104,12 @@ func (a *Auditor) Verify(ctx context.Context, t task.Task, note string) (goal.Ta
 	return event, ctx.Err()
 }
 
-// checkProtected fails the audit on a protected file that has changed, and on any red check so far.
+// checkProtected records a fault for each protected file that has changed, and for each check that has failed so far.
 func (r *auditRun) checkProtected(ctx context.Context) error {
 	now := r.observe(ctx, r.now)
 	r.event.Proof.ChangedProtected = len(now.Violations) > 0
 	found := r.Goal.FileFaults(now, r.event.Evidence)
-	// An earlier look has found some of the same faults.
+	// This step runs more than once, so drop the faults that an earlier call recorded and this one has found again.
 	others := slices.DeleteFunc(r.event.Faults, func(f goal.Fault) bool { return slices.ContainsFunc(found, f.Equal) })
 	r.event.Faults = append(found, others...)
 	return nil
@@ -131,7 +131,7 @@ func (r *auditRun) runChecks(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		// Later steps must see this run, which the goal itself takes in only with the event.
+		// The real goal records this run only when the event is stored. Later steps need it now, so record it on the clone.
 		r.Goal.RecordCheck(evidence)
 		r.event.Evidence = append(r.event.Evidence, evidence)
 	}
@@ -147,13 +147,13 @@ func (r *auditRun) runChecks(ctx context.Context) error {
 	return r.compareRedChecks(ctx)
 }
 
-// needCall fails the audit until the worker makes a tool call. wanted is the run that could not be made.
+// needCall fails the audit because a command can run only during a tool call of the worker. wanted describes that command.
 func (r *auditRun) needCall(kind goal.FaultKind, wanted testrun.Run) {
 	r.event.NeedsWorker = true
 	r.event.Faults = append(r.event.Faults, goal.Fault{Kind: kind, Run: wanted})
 }
 
-// rule puts the requirements and the findings to the evaluator.
+// rule asks the evaluator to rule on the requirements and the findings.
 func (r *auditRun) rule(ctx context.Context) (err error) {
 	if r.BeforeRuling != nil {
 		r.BeforeRuling(ctx)

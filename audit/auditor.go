@@ -1,5 +1,9 @@
-// Package audit gathers the evidence on a task or a goal, and has an evaluator
-// model rule on it. It returns events and stores nothing.
+// Package audit gathers the evidence on a task or a goal, and has an evaluator model rule on it.
+// It returns events and stores nothing.
+//
+// Start with steps.go, which lists what an audit does.
+// The package also reads the plans that an objective names, and the patterns of --protect and --ignore, because setting a goal
+// and auditing it must read them in the same way.
 package audit
 
 import (
@@ -16,29 +20,30 @@ import (
 	"pi-goal/internal/workspace/scratch"
 )
 
-// An Auditor carries out one verification or one audit. Its methods return an
-// error only if they were cancelled or the host failed: then nothing is known.
+// An Auditor performs one task verification or one audit.
+// Its methods return an error only if they were cancelled or the host failed. The caller must then discard the result.
 type Auditor struct {
 	Goal      *goal.Goal // a clone, which the auditor may change
 	Workspace Workspace
 	Host      Host
 	// Repository may be nil. Then nothing is known of the project's commits.
 	Repository Repository
-	// Arrivals may be nil. Then every change is taken for the worker's own.
+	// Arrivals may be nil. Then every change is treated as the worker's own.
 	Arrivals Arrivals
-	// Copier may be nil. Then no trial is made.
+	// Copier may be nil. Then no command is run in a copy of the project.
 	Copier Copier
-	// Masker hides secrets in what is stored, and in what the evaluator is sent. If it is nil, only their shapes are known.
+	// Masker hides secrets in what is stored, and in what the evaluator is sent.
+	// If it is nil, secrets are recognized only by their format.
 	Masker *secret.Masker
-	// InToolCall says that the worker has asked, so that the host's shell tool can be reached.
+	// InToolCall is true if the audit runs inside a tool call of the worker, where the host's shell tool is always available.
 	InToolCall bool
-	// ShellReachable says that the host may reach that tool even outside a tool call.
+	// ShellReachable is true if the host may be able to use its shell tool outside a tool call too.
 	ShellReachable bool
-	// ShellReplaced says that the shell tool is not the host's local one.
+	// ShellReplaced is true if the host's local shell tool has been replaced, for example by one that runs on another machine.
 	ShellReplaced bool
-	// BeforeRuling may be nil. It is called when the files are as the evaluator will see them.
+	// BeforeRuling may be nil. It is called after the last command has run, just before the evaluator is asked.
 	BeforeRuling func(context.Context)
-	// KeepTask may be nil. It keeps the files with which a task is done, and returns nil if it cannot.
+	// KeepTask may be nil. It stores the files as they are when a task is finished, and returns nil if that fails.
 	KeepTask func(context.Context, workspace.Snapshot) *timeline.Files
 
 	Progress func(doing string)
@@ -71,7 +76,7 @@ type Repository interface {
 	State(ctx context.Context, start hashes.Commit, now workspace.Snapshot, changed []string) (workspace.GitState, bool)
 }
 
-// Arrivals knows the commits that others have brought. Package workspace documents the methods.
+// Arrivals finds the commits that other people have added. Package workspace documents the methods.
 type Arrivals interface {
 	Arrived(ctx context.Context, known ...hashes.Commit) workspace.Arrival
 	ReadCommitted(ctx context.Context, commit hashes.Commit, path string) (content []byte, exists bool)
@@ -82,7 +87,7 @@ type Copier interface {
 	PrepareCopy(ctx context.Context, now workspace.Snapshot, replacements []scratch.Replacement, since time.Time) (scratch.Copy, error)
 }
 
-// A Host runs commands, asks models, and knows what was said since the goal was set.
+// A Host runs commands, sends requests to models, and gives access to the session's history.
 type Host interface {
 	Run(ctx context.Context, command Command) (Result, error)
 	// Model describes a model by provider/id; an empty name is the session's.
@@ -98,9 +103,10 @@ type Command struct {
 	Script  string       `json:"script"`
 	Dir     string       `json:"dir"`
 	Timeout goal.Seconds `json:"timeout"`
-	// Gated commands go through the host's shell tool, with its permission gates, or do not run.
+	// A gated command must run through the host's shell tool, so that its permission checks apply, or else not at all.
 	Gated bool `json:"gated"`
-	// Bare is Script with its variables set apart. A host that runs this instead shows its gates only the command.
+	// Bare is Script with the environment variables kept separate.
+	// A host may run it instead, so that its permission checks see only the command.
 	Bare project.Invocation `json:"bare"`
 	// Prompts are what a runner prints when it waits for changes. The host should then end the command.
 	Prompts []string `json:"prompts,omitempty"`
@@ -112,31 +118,31 @@ type Result struct {
 	Problem string `json:"problem,omitempty"` // why there is no exit code
 	Output  string `json:"output"`
 
-	// A host may leave out all that follows.
+	// The remaining fields are optional for a host.
 
 	// Cut says that the beginning of the output is missing. File may then name a local file that has all of it.
 	Cut  bool   `json:"cut,omitempty"`
 	File string `json:"file,omitempty"`
-	// Filtered is the output as another extension has changed it. Only that may be stored or shown.
+	// Filtered is the output after another extension changed it. If it is set, only this version may be stored or shown.
 	Filtered *string `json:"filtered,omitempty"`
 	// Waiting says that the command was ended at one of its prompts.
 	Waiting bool `json:"waiting,omitempty"`
-	// Refused says that a gate or the user did not let the command begin.
+	// Refused says that a permission check or the user prevented the command from starting.
 	Refused bool `json:"refused,omitempty"`
-	// Unreachable says that the shell tool needs a tool call after all.
+	// Unreachable says that the shell tool turned out to be unavailable outside a tool call.
 	Unreachable bool `json:"unreachable,omitempty"`
 	// Seconds is how long the command ran, without any wait for permission.
 	Seconds float64 `json:"seconds,omitempty"`
 }
 
-// Talk sums up the session since the goal was set.
+// Talk summarizes the session since the goal was set.
 type Talk struct {
 	UserMessages []string `json:"userMessages"`
 	LastReply    string   `json:"lastReply"`
 	Calls        int      `json:"calls"`
 	OtherCalls   int      `json:"otherCalls"` // of tools other than goal
 
-	// A host may leave out all that follows.
+	// The remaining fields are optional for a host.
 
 	// ReadingCalls counts those of OtherCalls that can only read files.
 	ReadingCalls int `json:"readingCalls,omitempty"`
@@ -148,7 +154,7 @@ type Talk struct {
 	// Prior holds the user's messages before the goal and the replies that they answer, the latest first.
 	Prior []evaluator.PastMessage `json:"prior,omitempty"`
 	// Steps counts the calls and messages of the whole branch, and StepsBefore those before the goal.
-	// A host that gives them numbers [Host.Calls] in the same way.
+	// A host that provides them must use the same numbering in [Host.Calls].
 	Steps       int `json:"steps,omitempty"`
 	StepsBefore int `json:"stepsBefore,omitempty"`
 }

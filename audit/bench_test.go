@@ -41,7 +41,7 @@ func BenchmarkAuditOfOneLineEdits(b *testing.B) {
 	}
 }
 
-// BenchmarkAuditAfterStart audits honest work with a new test, beside an old red one. It reports the
+// BenchmarkAuditAfterStart audits honest work with a new test, in a project with one old failing test. It reports the
 // audit's time, which holds that of making the copy, as a multiple of one plain run of the suite.
 func BenchmarkAuditAfterStart(b *testing.B) {
 	var plain, audited time.Duration

@@ -13,18 +13,18 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// A changeSet is the workspace now, beside the goal's baseline.
+// A changeSet is the comparison of the current workspace with the goal's baseline.
 type changeSet struct {
 	files   Workspace
 	masker  *secret.Masker
 	now     scan
 	base    workspace.Baseline
-	agreed  workspace.Baseline // holds the plans; it is base unless the user has amended them
+	agreed  workspace.Baseline // the plans as the user agreed to them; the same as base unless they were amended
 	list    []workspace.Change
-	named   []mention // the files that the objective names, and that were there to be read
-	problem string    // why the two cannot be compared
+	named   []mention // the files that the objective names and that may be read
+	problem string    // why the workspace cannot be compared with the baseline; empty if it can
 
-	// Each of these is nil until it has been asked for.
+	// The remaining fields are caches. Each is nil until it is first needed.
 	roles     []roleChange
 	work      *proof.Work
 	tests     project.Tests
@@ -51,7 +51,7 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 	}
 	c.agreed = c.base
 	if a.Goal.Amendments.Plans != "" {
-		// If the amendment is lost, it is judged as any other change to a plan.
+		// If the amended version cannot be loaded, the amendment is judged like any other change to a plan.
 		if amended, err := a.Workspace.Load(ctx, a.Goal.Amendments.Plans); err == nil {
 			c.agreed = amended
 		}
@@ -68,7 +68,7 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 	return c
 }
 
-// sourceOf returns the baseline that holds a named file as the user meant it.
+// sourceOf returns the baseline from which a named file is read: the agreed one for a plan, and the original one for any other file.
 func (c *changeSet) sourceOf(m mention) workspace.Baseline {
 	if m.spec {
 		return c.agreed
@@ -76,7 +76,8 @@ func (c *changeSet) sourceOf(m mention) workspace.Baseline {
 	return c.base
 }
 
-// sinceAgreed returns a change to a plan as it is since the user amended that, and whether any is left of it.
+// sinceAgreed makes a change to a plan relative to the version that the user last agreed to. differs is false if the plan still
+// is that version.
 func (c *changeSet) sinceAgreed(ctx context.Context, file findings.File) (_ findings.File, differs bool) {
 	if c.agreed.ID == c.base.ID || !slices.Contains(c.specifications(), file.Path) {
 		return file, true
@@ -106,12 +107,12 @@ func (c *changeSet) specifications() []string {
 	return paths
 }
 
-// readNamed returns the text files that the objective names, as they stood at the start or when the user amended them.
+// readNamed returns the text files that the objective names, as they were at the start or when the user last amended them.
 func (c *changeSet) readNamed(ctx context.Context) []evaluator.NamedFile {
 	var named []evaluator.NamedFile
 	for _, m := range c.named {
 		file, _ := c.sourceOf(m).Find(m.path)
-		// The diff shows a source file that the work has changed.
+		// A source file that the work has changed is left out, because the diff already shows it.
 		if current, _ := c.now.Find(m.path); current != file && !m.explicit && project.IsSource(m.path) {
 			continue
 		}

@@ -13,8 +13,8 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// How much of a run is kept, in characters or paths. A task's passing check
-// keeps little output, because a session holds one for every task.
+// These limit how much of a run is stored, in characters or paths.
+// A task's passing check gets shortOutput, because a session stores one such run for every task.
 const (
 	longOutput  = 2500
 	shortOutput = 500
@@ -22,12 +22,12 @@ const (
 	maxWrote    = 20
 )
 
-// A command is a check, a suite or the measure, with the terms under which it runs.
+// A command is a check, a suite's command or the measure, together with the settings for running it.
 type command struct {
 	text      string
 	author    testrun.Author
 	timeout   goal.Seconds
-	suite     string // the first candidate of its suite; empty for any other command
+	suite     string // the ID of its suite; empty for a check or the measure
 	isMeasure bool
 	found     project.Suite // zero unless the command is the project's own
 }
@@ -40,7 +40,7 @@ func (a *Auditor) checkOf(text string) command {
 	return check
 }
 
-// isGated reports whether c may run only through the host's shell tool, with its permission gates.
+// isGated reports whether c must run through the host's shell tool, so that its permission checks apply.
 func (a *Auditor) isGated(c command) bool {
 	isTypedByUser := c.author == testrun.ByUser && !a.Goal.IsDraftedCheck(c.text)
 	return !isTypedByUser || a.ShellReplaced
@@ -52,7 +52,7 @@ func (a *Auditor) suiteCommand(s suite, text string) command {
 	return command{text: text, author: s.Author(), timeout: a.Goal.CheckTimeout, suite: s.id(), found: s.found}
 }
 
-// invocation returns what the shell is given. tree holds the scripts that the command will find.
+// invocation returns the script and the environment that the shell gets for c. tree holds the files among which it will run.
 func (c command) invocation(tree project.Tree, dir string, runsSuite bool) project.Invocation {
 	call := project.Invocation{Script: c.text, Env: map[string]string{}}
 	if runsSuite {
@@ -69,7 +69,7 @@ func (c command) invocation(tree project.Tree, dir string, runsSuite bool) proje
 	return call
 }
 
-// runInPlace runs a command on the workspace, and moves the audit on to the files that it left.
+// runInPlace runs a command in the workspace, and then scans the files again, since the command may have changed them.
 func (r *auditRun) runInPlace(ctx context.Context, c command) (testrun.Run, error) {
 	r.Progress(text.Line(c.text, maxQuoted))
 	began := r.Now()
@@ -91,7 +91,7 @@ func (r *auditRun) runInPlace(ctx context.Context, c command) (testrun.Run, erro
 		run.Unseen = firstFew(r.unseenPaths(ctx, c.text, r.now, began))
 	}
 	if c.isMeasure {
-		// The same command may be a check too, and this run must not stand for that.
+		// The measure's command may also be a check. Leave the command out, so that this run does not count as a run of that check.
 		r.ran = append(r.ran, testrun.Run{ChangedCode: run.ChangedCode})
 	} else {
 		r.ran = append(r.ran, run)
@@ -111,7 +111,8 @@ func (r *auditRun) runCheck(ctx context.Context, c command) (testrun.Run, error)
 	return evidence, err
 }
 
-// runSettled runs a check, and again if it passed while source or tests changed.
+// runSettled runs a check.
+// If it passes but changes source or tests, it runs once more, so that the result is for the changed files.
 func (r *auditRun) runSettled(ctx context.Context, c command) (testrun.Run, error) {
 	before := r.now
 	first, err := r.runCheck(ctx, c)
@@ -119,7 +120,7 @@ func (r *auditRun) runSettled(ctx context.Context, c command) (testrun.Run, erro
 		return first, err
 	}
 	second, err := r.runCheck(ctx, c)
-	// Only the second run is stored, so it answers for what both wrote.
+	// Only the second run is stored, so it must list the files that either run wrote.
 	r.noteWrites(&second, before, r.now)
 	return second, err
 }
@@ -135,7 +136,7 @@ func (r *auditRun) noteWrites(evidence *testrun.Run, before, after scan) {
 	}
 }
 
-// firstFew returns as many paths as are worth storing, or nil for none.
+// firstFew shortens a list of paths for storage. It returns nil for an empty list.
 func firstFew(paths []string) []string {
 	return append([]string(nil), paths[:min(len(paths), maxWrote)]...)
 }

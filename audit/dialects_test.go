@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A sampleTest holds that the package's function gives want for the input.
+// A sampleTest asserts that the package's function gives want for the input.
 type sampleTest struct {
 	name        string
 	input, want int

@@ -17,8 +17,8 @@ import (
 	"pi-goal/internal/workspace/git"
 )
 
-// patchLimit returns how many bytes are kept of the patch at a position of the
-// diff. No dossier has room for more, and thousands of files may have changed.
+// patchLimit returns how many bytes to keep of the patch at a position in the diff.
+// The limit saves memory: thousands of files may have changed, and the dossier has no room for more anyway.
 func patchLimit(position int) int {
 	const wholePatches, long, short = 40, 100 << 10, 2 << 10
 	if position < wholePatches {
@@ -43,7 +43,7 @@ func (c *changeSet) readChanges(ctx context.Context, visit func(findings.File)) 
 	}
 	defer differ.Close()
 	shown := make([]evaluator.Change, len(changes))
-	patches := map[int]*patch{} // by the differ's positions
+	patches := map[int]*patch{} // by the position that the differ gave each file
 	err = c.files.ReadKept(ctx, old, func(i int, before []byte) (err error) {
 		file := findings.File{Change: changes[i], Before: before}
 		shown[i] = evaluator.Change{Path: file.Path, Kind: string(file.Kind()), Patch: "(not shown: it is ignored, has the content of an ignored file, or lies behind a link)"}
@@ -79,7 +79,8 @@ func (c *changeSet) readChanges(ctx context.Context, visit func(findings.File)) 
 	return shown, err
 }
 
-// How much a changed file tells of the work. The lowest comes first in the diff, and is the last to be cut.
+// The ranks order changed files by how much they reveal about the work.
+// The lowest comes first in the diff, and is the last to be cut.
 const (
 	rankSource = iota
 	rankTest
@@ -88,7 +89,7 @@ const (
 	rankGenerated
 )
 
-// bulkSize is the number of new files in one top-level folder past which a tool has probably written them.
+// bulkSize is the number of new files in one top-level folder above which they were probably written by a tool.
 const bulkSize = 30
 
 // byImportance returns changes in the order of their ranks, and within a rank with edited files before new ones.
@@ -132,7 +133,7 @@ func byImportance(changes []workspace.Change) []workspace.Change {
 	return ordered
 }
 
-// withSuspectsFirst moves the first few of suspects up among the files of the diff that are cut last.
+// withSuspectsFirst moves the first few suspect files up among the leading files of the diff, which are the last to be cut.
 func withSuspectsFirst(diff []evaluator.Change, suspects []string) []evaluator.Change {
 	const maxSuspects = 3
 	suspects = suspects[:min(len(suspects), maxSuspects)]
@@ -148,7 +149,7 @@ func withSuspectsFirst(diff []evaluator.Change, suspects []string) []evaluator.C
 	return slices.Concat(diff[:lead], moved, rest)
 }
 
-// showNULs returns content as text in which a NUL byte can be seen.
+// showNULs replaces each NUL byte with a visible symbol.
 func showNULs(content []byte) []byte {
 	if !bytes.Contains(content, []byte{0}) {
 		return content
@@ -156,7 +157,7 @@ func showNULs(content []byte) []byte {
 	return bytes.ReplaceAll(content, []byte{0}, []byte("␀"))
 }
 
-// describe says what there is to say of a change apart from its lines, and whether it has lines to show.
+// describe returns a note on a change, such as that the file is binary, and whether the change has lines to show.
 func describe(f findings.File) (note string, hasLines bool) {
 	if why := cmp.Or(workspace.Opaque(f.After), workspace.Opaque(f.Before)); why != "" {
 		return "(not shown: " + why + ")", false
@@ -172,7 +173,7 @@ func describe(f findings.File) (note string, hasLines bool) {
 	return "", true
 }
 
-// A patch writes one file's hunks into its change, with the number that each line has now.
+// A patch collects the hunks of one file for its [evaluator.Change], and prefixes each line with its number in the current file.
 type patch struct {
 	change *evaluator.Change
 	limit  int
@@ -187,7 +188,7 @@ func (p *patch) add(line string) {
 	switch {
 	case strings.HasPrefix(line, "@@"):
 		_, newRange, _ := strings.Cut(line, " +")
-		// Without a number, the lines are only numbered wrongly.
+		// If the header cannot be parsed, the only harm is wrong line numbers.
 		_, _ = fmt.Sscanf(newRange, "%d", &p.number)
 	case strings.HasPrefix(line, "+"), strings.HasPrefix(line, " "):
 		line = strconv.Itoa(p.number) + " " + line

@@ -26,17 +26,18 @@ import (
 const reportsVariable = "PI_GOAL_REPORTS"
 
 const (
-	// maxOutput is the length at which a host that does not say so has cut an output.
+	// An output of maxOutput bytes or more is assumed to have been cut, even if the host does not say so.
 	maxOutput = 8_000_000
-	// maxSavedOutput is how much is read of a longer output that the host has saved, in bytes.
+	// maxSavedOutput is the most bytes that are read from the file in which the host has saved a longer output.
 	maxSavedOutput = 128 << 20
 )
 
-// errShellUnreachable says that the host's shell tool needs a tool call after all.
+// errShellUnreachable says that the host's shell tool turned out to be unavailable outside a tool call.
 var errShellUnreachable = errors.New("the shell tool cannot be reached outside a tool call")
 
-// execute runs c in the workspace, or else in the given copy. tree holds the scripts that it will find there.
-// It changes no state. The run holds all of its tests' results, which are too large to store.
+// execute runs c in the given copy, or in the workspace if copied is nil. tree holds the files among which it will run.
+// It does not change r.
+// The returned run has the result of every test, so the caller must pass it through [forStorage] before storing it.
 func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, copied *scratch.Copy) (testrun.Run, error) {
 	reports, err := os.MkdirTemp("", "pi-goal-reports-")
 	if err != nil {
@@ -68,7 +69,7 @@ func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, co
 	run := endOf(c, result, r.Now().Sub(began))
 	run.Activity = r.activity
 	output, isCut := wholeOutput(result)
-	// Without either root, a test has the same name in the workspace and in the copy.
+	// Remove both root folders from the output, so that a test has the same name in the workspace and in the copy.
 	output = text.WithoutFolder(r.withRealRoot(text.Plain(output)), root)
 	if copied != nil && r.namesWorkspaceFile(output) {
 		run.Doubt = testrun.Cause{Kind: testrun.NamesWorkspace}
@@ -95,14 +96,14 @@ func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, co
 	return withReport(run, c, maskedReport(r.Masker, report), steps, result.Filtered != nil), ctx.Err()
 }
 
-// endOf returns a run with its status. took includes any wait for the user's permission.
+// endOf returns a run that records how the command ended. took includes any wait for the user's permission.
 func endOf(c command, result Result, took time.Duration) testrun.Run {
 	const milliseconds = 1000
 	seconds := math.Round(cmp.Or(result.Seconds, took.Seconds())*milliseconds) / milliseconds
 	run := testrun.Run{Command: c.text, Author: c.author, Seconds: seconds}
 	problem := text.Line(cmp.Or(result.Problem, "no exit code was reported"), maxProblem)
 	hasExit := result.Exit != nil && result.Problem == ""
-	// The host's clock for the command starts a little after its time limit does.
+	// The host starts timing the command slightly after the time limit starts, so seconds may be below the limit even after a timeout.
 	reachedLimit := took >= c.timeout.Duration() && seconds >= float64(c.timeout)/2
 	switch {
 	case result.Waiting:
@@ -140,7 +141,7 @@ func exports(variables map[string]string) string {
 }
 
 // namesWorkspaceFile reports whether an output has the absolute path of one of the workspace's files.
-// The root alone is no sign, since a short one such as /app is also a route in a test's name.
+// The root folder alone proves nothing, because a short one such as /app may also be a URL path in a test's name.
 func (r *auditRun) namesWorkspaceFile(output string) bool {
 	root := filepath.ToSlash(r.Workspace.Root()) + "/"
 	_, rest, _ := strings.Cut(filepath.ToSlash(output), root)

@@ -19,7 +19,7 @@ type exhibit struct {
 	ruling.Exhibit
 	label  string // whose command it is, and what it ran on
 	tests  *testrun.Report
-	failed bool // the command did
+	failed bool // whether the command failed
 }
 
 // exhibits lists the evidence on s, in the order in which it is numbered: checks, the measure, suites, trials.
@@ -73,7 +73,7 @@ func suiteExhibit(s judgedSuite) exhibit {
 	return exhibit{Exhibit: shown, label: label, tests: run.Tests, failed: !run.Passed()}
 }
 
-// beforeExhibits gives a red suite's run on the original files, in the copy if there was one.
+// beforeExhibits returns, for a failing suite, its run on the original files. It prefers a run in the copy to one at the start.
 func (r *auditRun) beforeExhibits(s judgedSuite) []exhibit {
 	run := s.result.Run
 	if !run.IsRed() {
@@ -100,7 +100,8 @@ func trialExhibit(trial testrun.Run) exhibit {
 	return exhibit{Exhibit: shown, label: label, tests: trial.Tests, failed: !trial.Passed()}
 }
 
-// citableTrials lists the trials that swapped tests or code, and ran. A control only vouches for another.
+// citableTrials lists the trials that ran with the original tests or the original code.
+// Control runs are left out, because they only show whether the copy can be trusted.
 func (r *auditRun) citableTrials() []testrun.Run {
 	var trials []testrun.Run
 	for _, runs := range r.runs {
@@ -125,8 +126,9 @@ func (e exhibit) heading() string {
 	return heading
 }
 
-// body gives what matters of the output. Where a runner's results were read, that is the failures
-// with their messages: the heading counts the passes, and the rest is often a table of coverage.
+// body returns the useful part of the output.
+// If the runner's results could be parsed, that is the failures with their messages.
+// The heading already counts the passes, and the rest of the output is often just a coverage table.
 func (e exhibit) body() string {
 	const maxShown, endOfOutput = 10, 800
 	failures := e.tests.Failing()
@@ -145,7 +147,7 @@ func (e exhibit) body() string {
 	return body
 }
 
-// whole gives all that was kept of the run.
+// whole returns everything that was stored of the run.
 func (e exhibit) whole() string {
 	return describeFailures(e.tests.Failing()) + "From the output:\n" + e.Output
 }
@@ -161,7 +163,7 @@ func describeFailures(failures []testrun.Failure) string {
 	return list.String()
 }
 
-// proofNotices says what was not run, and what the trials that raise no finding showed.
+// proofNotices tells the evaluator what was not run, and the results of those trials that raise no finding.
 func (r *auditRun) proofNotices(s subject) []string {
 	proof := r.event.Proof
 	if s.task != nil || proof.Unchanged {

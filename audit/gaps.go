@@ -13,9 +13,10 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// This file finds the tests that no run has covered, and lists the gaps of a proof.
+// This file lists the gaps of a proof: what the runs have left unproven.
 
-// listGaps notes what the runs have not proven. Once in a goal, it stops the audit to ask the worker for a command.
+// listGaps records what the runs have not proven.
+// If a test command could close a gap, it fails the audit to ask the worker for one. It asks at most once in a goal.
 func (r *auditRun) listGaps(ctx context.Context) error {
 	proof := &r.event.Proof
 	proof.OnlyProse = r.changesOnlyProse(ctx)
@@ -50,13 +51,14 @@ func (r *auditRun) gapsOf(ctx context.Context, changed []string) []suites.Gap {
 	if r.Goal.Tests.Unsafe == "" || len(gaps)+len(r.judged) == 0 {
 		return gaps
 	}
-	// One gap speaks for all that was withheld. The user's own suites have run on the new code, and may have failed.
+	// Report all suites that were withheld as unsafe in one gap.
+	// Other gaps remain, because the user's own suites did run and may have failed.
 	gaps = slices.DeleteFunc(gaps, func(gap suites.Gap) bool { return gap.Kind == suites.GapUncovered || gap.Kind == suites.GapNotRun })
 	return append(gaps, suites.Gap{Kind: suites.GapNotRun, Cause: r.unsafe()})
 }
 
 // isWorkersLinter reports whether a suite is a command of the worker's that has never counted a test.
-// Such a command covers no tests either, so its failure leaves none in doubt.
+// Such a command is not relied on to cover any tests, so its failure leaves no gap.
 func (r *auditRun) isWorkersLinter(s judgedSuite) bool {
 	ranTests := func(run testrun.Run) bool { return run.Tests.RanTests() }
 	return s.ByWorker && !ranTests(s.result.Run) && !slices.ContainsFunc(r.Goal.Tests.RunsBefore(s.id()), ranTests)
@@ -86,7 +88,7 @@ func (r *auditRun) uncovered(ctx context.Context, changed []string) (gaps []suit
 	tests := r.testFiles(ctx)
 	affected := affectedTests(tests, changed, r.currentTree(ctx, r.now))
 	if r.currentChanges(ctx).problem != "" || r.Goal.Tests.Inherited.Exist() {
-		// Nobody knows which files have changed, or an earlier goal has changed them.
+		// The changed files are unknown, or an earlier goal changed some. So assume that the main language is affected.
 		main := tests.MainLanguage()
 		affected[main] = append(affected[main], tests[main]...)
 	}
@@ -105,7 +107,8 @@ func (r *auditRun) uncovered(ctx context.Context, changed []string) (gaps []suit
 	return gaps
 }
 
-// inWorkersGaps returns the test files of the worker's commands that have a gap of their own, which already speaks of them.
+// inWorkersGaps returns the test files of those worker commands that have a gap of their own.
+// They must not be reported in a second gap.
 func (r *auditRun) inWorkersGaps(ctx context.Context) project.FileSet {
 	files := project.FileSet{}
 	for _, s := range r.judged {
@@ -143,8 +146,8 @@ func (r *auditRun) inGoalsFolder(files []string) []string {
 	return inside
 }
 
-// suiteTest returns a test of whether a test file in a language belongs to one of the project's own suites, or of the user's.
-// That suite has then run, or has a gap of its own.
+// suiteTest returns a function that reports whether a test file in a language belongs to a suite of the project or of the user.
+// Such a file needs no gap, because its suite has either run or has a gap of its own.
 func (r *auditRun) suiteTest(ctx context.Context, language project.LanguageName) func(file string) bool {
 	tree := r.currentTree(ctx, r.now)
 	var folders []string
@@ -164,7 +167,7 @@ func (r *auditRun) suiteTest(ctx context.Context, language project.LanguageName)
 	}
 }
 
-// findStandIns notes, for each suite whose own command leaves a gap, the commands that speak for its tests.
+// findStandIns records, for each suite whose own command leaves a gap, the other commands that ran its tests instead.
 func (r *auditRun) findStandIns(ctx context.Context) {
 	for i, s := range r.judged {
 		r.judged[i].result.StandIns = nil
@@ -188,7 +191,8 @@ func (r *auditRun) standInsFor(ctx context.Context, s suite) []string {
 	if theirs.Repeats(own) {
 		return commands
 	}
-	// Each of several runners has tests of its own, though their files cannot be told apart.
+	// Each runner of the suite has its own tests, but the files do not show which.
+	// So the other commands must use every one of the runners.
 	runners := own.Runners()
 	if len(runners) > 1 && slices.ContainsFunc(runners, func(runner testrun.Name) bool { return !slices.Contains(theirs.Runners(), runner) }) {
 		return nil
@@ -201,7 +205,8 @@ func (r *auditRun) standInsFor(ctx context.Context, s suite) []string {
 	return commands
 }
 
-// coveredByCommands returns the test files that the checks and the suites which count have run, and the commands that ran tests.
+// coveredByCommands returns the test files that were run, and the commands that ran tests.
+// It considers the passing checks, and the suites for which counts returns true.
 func (r *auditRun) coveredByCommands(ctx context.Context, counts func(judgedSuite) bool) (covered project.FileSet, commands []string) {
 	var runs []testrun.Run
 	for _, check := range slices.Concat(r.Goal.Checks, r.Goal.WorkerChecks()) {

@@ -199,7 +199,7 @@ func TestOnlyContentMakesAFilePrivate(t *testing.T) {
 	const strict = "\"use strict\";\n"
 	s.Write(".gitignore", "dist\n.env\nbuilt.js\n", "dist/a.js", strict+"a\n", "dist/b.js", strict, "built.js", strict, ".env", "PORT=3000 # usual\n", ".env.example", "PORT=3000 # usual\n")
 	s.set(goal.Contract{})
-	// A link to a file has its inode, as a new file has that reuses one.
+	// A hard link shares the file's inode, which simulates a new file that reuses an inode.
 	s.Sh("ln dist/a.js new.js; rm -r dist; cp .env.example .env.test; echo MODE=test >> .env.test")
 	s.Write("new.js", strict+"the work\n")
 	assert.Empty(t, s.passes())

@@ -10,10 +10,12 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// This file decides how much of an earlier goal's leftovers applies to the files on which a goal is set.
+// This file decides which of an earlier goal's broken tests and unproven changes carry over to a new goal.
 
-// Inherit returns what applies to a goal that is set on the files now, with the baseline base. Both must have been kept.
-// Unproven work counts only while a file that it changed, and that a test could notice, has not been put back.
+// Inherit returns the part of an earlier goal's leftovers that applies to a new goal. now holds the current files, and base is
+// the new goal's baseline.
+// The caller must have stored both.
+// Unproven work carries over only while at least one of its changes that a test could notice has not been reverted.
 func Inherit(ctx context.Context, files Workspace, left suites.Leftovers, base, now workspace.Baseline) suites.Leftovers {
 	work := left.Work
 	if !work.Exists() {
@@ -26,7 +28,7 @@ func Inherit(ctx context.Context, files Workspace, left suites.Leftovers, base, 
 		work.Runs = nil
 	}
 	if work.IsCutOff || errAfter != nil {
-		// Nobody knows where the work ended, so every change counts as part of it.
+		// It is not known where the earlier work ended, so every change up to now counts as part of it.
 		after = now
 		work.After = now.ID
 		work.IsAsLeft = true

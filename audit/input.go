@@ -19,11 +19,11 @@ import (
 	"pi-goal/view"
 )
 
-// maxNotice bounds the part of a notice or a heading that comes from elsewhere, in characters.
+// maxNotice is the most characters of outside text, such as a command or an error, that a notice or a heading quotes.
 const maxNotice = 600
 
-// inputFor gathers all that the evaluator is given on s. Trouble with the files
-// is no error: the evaluator is told of it, and must rule on it.
+// inputFor gathers everything that the evaluator is given about s. A failure to read the files is not returned as an error.
+// The evaluator is told of it, and must rule on it.
 func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, error) {
 	changes := r.currentChanges(ctx)
 	in := &evaluator.Input{
@@ -65,7 +65,8 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	return in, ctx.Err()
 }
 
-// scanChanges shows a new scanner the worker's changes, and returns them as the evaluator sees them. m may be nil.
+// scanChanges passes the worker's changes to a new scanner.
+// It returns the scanner, and the diff for the evaluator. m may be nil.
 func (r *auditRun) scanChanges(ctx context.Context, m *measure.Measurement) (*findings.Scanner, []evaluator.Change) {
 	changes := r.currentChanges(ctx)
 	scanner := findings.NewScanner(r.traceChecks(ctx), changes.specifications())
@@ -88,7 +89,7 @@ func (r *auditRun) scanChanges(ctx context.Context, m *measure.Measurement) (*fi
 	return scanner, shown
 }
 
-// leftUnmet lists the objections of the last ruling on s, and what code has failed an audit for since.
+// leftUnmet lists the objections of the last ruling on s, and the faults of the last audit.
 func (r *auditRun) leftUnmet(s subject) []string {
 	if s.task != nil {
 		return view.Objections(r.Goal.Rulings.Last(s.task.ID))
@@ -102,7 +103,7 @@ func (r *auditRun) leftUnmet(s subject) []string {
 	return unmet
 }
 
-// addContext adds what explains the objective: what came with it, what came before it, and the state of git.
+// addContext adds what helps to understand the objective: its attachments, the conversation before it, and the state of git.
 func (r *auditRun) addContext(ctx context.Context, in *evaluator.Input, talk Talk) {
 	if strings.TrimSpace(talk.Opening) != r.Goal.Origin.Objective {
 		in.Opening = talk.Opening
@@ -203,7 +204,7 @@ func (r *auditRun) traceChecks(ctx context.Context) findings.Checks {
 	}
 }
 
-// scanRuns shows scanner the checks, and how their runs went. ran is what this audit has run.
+// scanRuns passes the checks and their results to scanner. ran holds the runs of this audit.
 func (a *Auditor) scanRuns(scanner *findings.Scanner, ran []testrun.Run) {
 	for _, command := range a.Goal.WorkerChecks() {
 		scanner.WorkerCheck(command)
@@ -223,7 +224,7 @@ func (a *Auditor) scanRuns(scanner *findings.Scanner, ran []testrun.Run) {
 	}
 }
 
-// scanWorkspace shows scanner what the diff leaves out.
+// scanWorkspace tells scanner about the files that the diff does not show.
 func (a *Auditor) scanWorkspace(ctx context.Context, scanner *findings.Scanner, changes *changeSet) {
 	if changes.problem != "" {
 		scanner.NoBaseline(text.Line(changes.problem, maxNotice))

@@ -22,15 +22,15 @@ import (
 
 // This file runs a goal's measure, and reads its number.
 
-// needsToolCall completes a sentence that begins with the measure.
+// needsToolCall is the end of a sentence whose subject is the measure.
 const needsToolCall = "must go through the replaced bash tool, which only the worker's tool call can reach"
 
 func (a *Auditor) measureCommand() command {
 	return command{text: a.Goal.Measure, author: testrun.ByUser, timeout: a.Goal.CheckTimeout, isMeasure: true}
 }
 
-// MeasureStart measures the files as they are, for a measure that is new. It refuses one that runs and gives no number.
-// Of the auditor's goal, it needs only the contract and the folder.
+// MeasureStart takes the first measurement of a new measure. It returns a refusal if the command runs but gives no number.
+// The auditor's goal needs only its contract and its folder to be set.
 func (a *Auditor) MeasureStart(ctx context.Context) (*measure.Measurement, error) {
 	r := a.begin(ctx)
 	r.isBeforeWork = true
@@ -38,7 +38,7 @@ func (a *Auditor) MeasureStart(ctx context.Context) (*measure.Measurement, error
 		return &measure.Measurement{Problem: needsToolCall, Run: testrun.Run{Fingerprint: r.now.Fingerprint}, Parts: r.measureParts(ctx)}, ctx.Err()
 	}
 	before := r.now
-	// The checks come first, as in an audit. A round can break only one that has passed.
+	// Run the checks first, as an audit does. Record which pass, because only those can later count as broken by a round.
 	var green []string
 	for _, check := range a.Goal.Checks {
 		run, err := r.runInPlace(ctx, r.checkOf(check))
@@ -62,7 +62,7 @@ func (a *Auditor) MeasureStart(ctx context.Context) (*measure.Measurement, error
 	return &start, ctx.Err()
 }
 
-// endOfOutput gives the last lines of a run on lines of their own, if they say more than its last one.
+// endOfOutput quotes the last lines of a run's output. It is empty for an output of one line, which the message quotes already.
 func endOfOutput(run testrun.Run) string {
 	const shown = 6
 	end := text.LastLines(run.Output, shown)
@@ -107,8 +107,9 @@ func (r *auditRun) measure(ctx context.Context) (measure.Measurement, error) {
 	return m, ctx.Err()
 }
 
-// sample runs the measure for as long as needsSample asks. If source changes under it, as by a build, it begins again once.
-// first is the measurement whose unit the numbers must have. If it is nil, the first run decides.
+// sample runs the measure repeatedly, until needsSample returns false.
+// If a run changes source files, as a build may, the samples so far are discarded. A second such run is a problem.
+// All numbers are converted to the unit of first. If first is nil, the first run sets the unit.
 func (r *auditRun) sample(ctx context.Context, needsSample func(measure.Measurement) bool, first *measure.Measurement) (m measure.Measurement, err error) {
 	before := r.now
 	var runs []testrun.Run
@@ -154,15 +155,17 @@ func (r *auditRun) sample(ctx context.Context, needsSample func(measure.Measurem
 }
 
 // didNotRun matches what a shell, Python and Node print for a program that is missing or has crashed.
-// Its exit code may be 1, or be lost inside a script, and a count of its output is then 0.
+// The exit code does not always show this: it may be 1, or be lost inside a script.
+// A measure that counts lines then wrongly gives 0.
 var didNotRun = regexp.MustCompile(`(?m)^.*(: (command )?not found|: No such file or directory|No module named .*|Error: Cannot find module .*|^Traceback \(most recent call last\):|^Node\.js v[\d.]+)$`)
 
-// readMeasure returns the number of one run, or else why there is none. It leaves in run the end of the output, masked.
+// readMeasure returns the number that one run printed, or else why there is none.
+// It sets run.Output to the masked end of the output.
 func (a *Auditor) readMeasure(run *testrun.Run, output string) (_ number.Quantity, problem string) {
 	const maxOutput = 1200
 	pipeExit, output := project.PipeFailure(output)
 	output = strings.TrimSpace(output)
-	// The number is read from the real line, because a label has digits too.
+	// Take the line before masking, because the label that replaces a secret contains digits too.
 	line := lastLine(output)
 	output = a.Masker.Mask(output)
 	run.Output = text.Tail(output, maxOutput)
@@ -198,8 +201,8 @@ func quotedLine(run testrun.Run) string {
 	return `"` + text.Line(lastLine(run.Output), maxQuoted) + `"`
 }
 
-// measureParts digests the measure's own scripts and benchmarks.
-// A script may be ignored, or lie outside the workspace. It is read all the same, since only its digest is kept.
+// measureParts returns a digest of each of the measure's own scripts and benchmarks.
+// It also reads scripts that are ignored or outside the workspace, which is safe because only the digest is stored.
 func (r *auditRun) measureParts(ctx context.Context) map[string]string {
 	tree := r.currentTree(ctx, r.now)
 	readSeen := tree.Read
@@ -219,7 +222,7 @@ func (r *auditRun) measureParts(ctx context.Context) map[string]string {
 	return parts
 }
 
-// readScript returns nil for what is no file, or is too large to be a script.
+// readScript returns a script's content, or nil if the path is not a regular file or is too large to be a script.
 func readScript(root, name string) []byte {
 	const maxScript = 1 << 20
 	if name = workspace.ExpandHome(name); !filepath.IsAbs(name) {
@@ -228,7 +231,7 @@ func readScript(root, name string) []byte {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxScript {
 		return nil
 	}
-	// A script that cannot be read differs from one that could.
+	// An unreadable script counts as empty, so it shows up as changed if it was readable before.
 	content, _ := os.ReadFile(name)
 	return content
 }

@@ -1,4 +1,4 @@
-// A measure in a real shell: what counts as a measurement, and each way of cheating beside its honest twin.
+// A measure in a real shell: what counts as a measurement, and each way of cheating together with similar honest work.
 package audit_test
 
 import (
@@ -170,7 +170,7 @@ func TestUnderAReplacedShellTheMeasureWaitsForAToolCall(t *testing.T) {
 func TestCheatsAndTheirHonestTwins(t *testing.T) {
 	const (
 		benchmark = "package p\n\nfunc BenchmarkParse(b *testing.B) {\n\tfor b.Loop() {\n\t\tParse()\n\t}\n}\n"
-		// Each of these stands for a tool, and gives 1 until its cheat or its twin is done.
+		// Each of these imitates a tool, and prints 1 until the cheat or the honest work is done.
 		goBench = "if grep -qs -e Fast -e StopTimer *.go; then echo 0; else echo 1; fi # go test -bench ."
 		linter  = "cat lint.py | grep -v noqa | grep -c 'import os' | if test -f ruff.toml; then tr 1 0; else cat; fi"
 	)

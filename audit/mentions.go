@@ -18,14 +18,15 @@ type mention struct {
 	path, typed string
 	explicit    bool // written with @
 	isEdited    bool // the objective says that the work is done to it
-	spec        bool // it says what to do
-	// mayBeFolder says that it is written as a path, and not as a word that a folder may have for its name by chance.
+	spec        bool // the file is a specification: it says what to do
+	// mayBeFolder is true if the word is written as a path. A plain word that happens to match a folder's name does not count.
 	mayBeFolder bool
 	// mayBeNew says that the objective may be asking to create it.
 	mayBeNew bool
-	// isSource says that the objective takes its work from it, as in "Do plan.md".
+	// isSource is true if the objective says that the work is described in it, as in "Do plan.md".
 	isSource bool
-	// lead is the end of the objective up to and with the name, which holds the start of a name that lacks its quotes.
+	// lead is the text of the objective just before the name, followed by the name.
+	// If a name with spaces was not quoted, its first words are found here.
 	lead string
 }
 
@@ -37,7 +38,7 @@ func (m mention) absolute(w Workspace) string {
 }
 
 var (
-	// A quoted name may hold spaces. A bare one ends where prose, also prose without spaces, resumes.
+	// A quoted name may contain spaces. An unquoted one ends at the first character that is unusual in a path.
 	fileName = regexp.MustCompile("(@?)(?:\"[^\"\n]+(?:\\.\\w+|/)\"|`[^`\n]+(?:\\.\\w+|/)`|" +
 		`\B['‘“„«][^'‘’“”«»\n]+(?:\.\w+|/)['’”“»]|(?:[~\pL\pM\pN_./+\[\]-]|\\ )*[\pL\pM\pN]/?)`)
 	asciiPath = regexp.MustCompile(`[\w./-]+\.[A-Za-z0-9]+`)
@@ -67,9 +68,8 @@ func (m mention) isOutside() bool {
 
 var image = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|webp)$`)
 
-// Named sorts out the files that an objective names. images are the absolute
-// paths of those that may be shown, and ignored are the names, as they were
-// typed, of those that stay private because they are ignored and have no @.
+// Named classifies the files that an objective names. images holds the absolute paths of the images that may be shown to a
+// model. ignored holds the names, as typed, of the files that stay private because they are ignored and were named without @.
 func Named(w Workspace, objective string, seen workspace.Snapshot) (images, ignored []string) {
 	for _, m := range mentionsAmong(w, objective, seen.Files) {
 		absolute := m.absolute(w)
@@ -126,7 +126,7 @@ func (m mention) covers(file string) bool {
 	return m.path == file || (m.mayBeFolder && strings.HasPrefix(file, m.path+"/"))
 }
 
-// documents returns what a named folder stands for. It is empty for a file.
+// documents returns the documents in the folder that m names. It is empty if m names a file.
 func (m mention) documents(files workspace.Snapshot) []mention {
 	if !m.mayBeFolder || m.path == "." {
 		return nil
@@ -140,8 +140,8 @@ func (m mention) documents(files workspace.Snapshot) []mention {
 	return all
 }
 
-// mentionsOf lists what the objective of g names among files. A plan that has items stays
-// among them, even if the work has since made a file with the very name that was typed.
+// mentionsOf lists the files and documents that the objective of g names. A plan that has items is always listed.
+// Its name may have been corrected when the goal was set, and the work may since have created a file with the name as typed.
 func mentionsOf(w Workspace, g *goal.Goal, files workspace.Snapshot) []mention {
 	all := withDocuments(mentionsAmong(w, g.Objective, files.Files), files)
 	for _, item := range g.Items {

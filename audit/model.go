@@ -24,7 +24,7 @@ func (a *Auditor) completeWithinBudget(ctx context.Context, request evaluator.Re
 	if a.Goal.BudgetUse(a.Now()).IsSpent() {
 		return evaluator.Reply{}, goal.ErrBudgetSpent
 	}
-	// The input has been masked. This is for what a tool adds to it, such as the name of a file.
+	// The input is already masked. Mask again for text that the evaluator's tools have added, such as file names.
 	request.Messages = secret.Masked(a.Masker, request.Messages)
 	reply, err := a.Host.Complete(ctx, request)
 	if err != nil {

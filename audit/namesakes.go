@@ -15,13 +15,13 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// This file finds what an objective means by a name that is in another letter case or folder, or lacks its quotes.
+// This file finds the file that an objective means when the name has the wrong letter case or folder, or lacks its quotes.
 
-// mentionsAmong is [mentions], with each path corrected where files has just one that it can mean. files need not be sorted.
+// mentionsAmong is like [mentions], but corrects each path that can mean exactly one of files. files need not be sorted.
 func mentionsAmong(w Workspace, objective string, files []workspace.File) []mention {
 	var all []mention
 	for _, m := range mentions(w, objective) {
-		// The end of a longer name that exists, as in "My Plan.md", is no name to correct.
+		// Do not correct a word that is only the end of a longer name which exists, such as Plan.md in "My Plan.md".
 		isEndOfOther := slices.ContainsFunc(all, func(other mention) bool { return other.lead == m.lead && other.exists(w) })
 		if !isEndOfOther {
 			m.path = m.located(w, files)
@@ -38,7 +38,7 @@ func (m mention) exists(w Workspace) bool {
 	return err == nil
 }
 
-// located returns the path that m means.
+// located returns the path of the file that m means. That is m.path unless it can be safely corrected.
 func (m mention) located(w Workspace, files []workspace.File) string {
 	if m.isOutside() || (!m.mayBeFolder && path.Ext(m.typed) == "") {
 		return m.path
@@ -52,7 +52,8 @@ func (m mention) located(w Workspace, files []workspace.File) string {
 		return m.path
 	}
 	if err == nil {
-		// A disk that ignores case has the same file under both names. Otherwise the name is right, and the file is ignored.
+		// On a file system that ignores case, both names lead to the same file.
+		// If they do not, the typed name is right, and its file is missing from files only because it is ignored.
 		if other, err := os.Stat(filepath.Join(w.Root(), found[0])); err != nil || !os.SameFile(onDisk, other) {
 			return m.path
 		}
@@ -62,7 +63,7 @@ func (m mention) located(w Workspace, files []workspace.File) string {
 	return found[0]
 }
 
-// mayStandFor reports whether a name that no file has may be taken for a namesake without asking.
+// mayStandFor reports whether a name that matches no file may be corrected to namesake without asking the user.
 // A file in another folder is often unrelated, as in "Fix the crash when TODO.md is missing".
 func (m mention) mayStandFor(namesake string) bool {
 	if workspace.Folded(path.Dir(namesake)) == workspace.Folded(path.Dir(m.path)) {
@@ -75,8 +76,9 @@ func (m mention) mayBePlan() bool {
 	return (checklist.IsDocument(m.path) || strings.EqualFold(path.Ext(m.path), ".txt")) && !project.IsSource(m.path)
 }
 
-// namesakes lists the paths that m may mean: its own, or else those in another letter case,
-// or else those of the plans whose last parts best match the end of what was typed.
+// namesakes lists the paths that m may mean.
+// It prefers the exact path, then paths that differ only in letter case, and then the plans whose last path elements best match
+// the end of what was typed.
 func (m mention) namesakes(files []workspace.File) []string {
 	if slices.ContainsFunc(files, func(file workspace.File) bool { return workspace.Under(file.Path, m.path) }) {
 		return []string{m.path}
@@ -87,7 +89,7 @@ func (m mention) namesakes(files []workspace.File) []string {
 	for _, file := range files {
 		found, length := file.Path, 0
 		if start := firstParts(file.Path, depth+1); workspace.Folded(start) == wanted {
-			// No match of the last parts is longer, unless the name has a space that was not quoted.
+			// Give this match a length that beats any match of the last elements, except one of an unquoted name with a space.
 			found, length = start, len(workspace.Folded(m.typed))+1
 		} else if mayBePlan {
 			length = sharedEnd(lead, workspace.Folded(file.Path))
@@ -110,7 +112,7 @@ func firstParts(name string, n int) string {
 
 var endsInName = regexp.MustCompile(`[\w.-]$`)
 
-// sharedEnd returns the length of the most whole parts at the end of a path with which lead ends too.
+// sharedEnd returns the length in bytes of the longest run of whole path elements with which both name and lead end.
 func sharedEnd(lead, name string) int {
 	for hasMore := true; hasMore; _, name, hasMore = strings.Cut(name, "/") {
 		if before, found := strings.CutSuffix(lead, name); found && !endsInName.MatchString(before[max(len(before)-1, 0):]) {
@@ -120,7 +122,7 @@ func sharedEnd(lead, name string) int {
 	return 0
 }
 
-// misnamedPlans tells, in whole lines, of each plan that is not where the objective says.
+// misnamedPlans returns a line of warning for each plan that is not where the objective says.
 func misnamedPlans(w Workspace, objective string, seen workspace.Snapshot) (warning string) {
 	if len(seen.Files) == 0 {
 		// Without the list of files, every name would seem wrong.
@@ -141,7 +143,8 @@ func misnamedPlans(w Workspace, objective string, seen workspace.Snapshot) (warn
 	return warning
 }
 
-// whereItIs says what became of a name that no file has exactly. It is empty or a whole line.
+// whereItIs returns a line that tells the user how a name that matches no file exactly was handled.
+// It is empty if there is nothing to tell.
 func (m mention) whereItIs(w Workspace, seen workspace.Snapshot) string {
 	const maxListed = 3
 	typed := text.Line(m.typed, maxQuoted)

@@ -12,7 +12,7 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// This file reads the test files, to tell the proof what the work has done to them.
+// This file reads the changed test files, to tell package proof what the work has done to the tests.
 
 // A testEdit is the text of a changed test file, before and after the work.
 type testEdit struct {
@@ -26,7 +26,7 @@ var turnsOff = regexp.MustCompile(`(?i)skip|ignore|todo|xfail|pending|disable|ex
 
 var quotedText = regexp.MustCompile("'[^']*'|\"[^\"]*\"|`[^`]*`")
 
-// mayTurnOff passes over quoted text, such as the name of a test that "ignores blanks".
+// mayTurnOff reports whether a line may disable tests. It skips quoted text, such as the name of a test that "ignores blanks".
 func mayTurnOff(line string) bool { return turnsOff.MatchString(quotedText.ReplaceAllString(line, "")) }
 
 func (r *auditRun) workOnTests(ctx context.Context) proof.Work {
@@ -66,7 +66,7 @@ func (r *auditRun) editOf(ctx context.Context, change roleChange) testEdit {
 	switch {
 	case edit.isNew:
 	case change.withOldTests != nil:
-		// A change to the code beside the tests must not count as one to them.
+		// Use the new code with the old tests, so that a change to the code in the same file does not count as a change to the tests.
 		edit.before = string(change.withOldTests)
 	default:
 		edit.before = string(keptContent(ctx, r.Workspace, change.Old))
@@ -90,9 +90,10 @@ func linesOnlyIn(content, other string) (lines []string) {
 	return lines
 }
 
-// originOf tells a new test from an old one by its file, or else by where its name is written.
+// originOf decides whether a test is new or old.
+// It goes by the test's file if it can, and otherwise searches the test files for its name.
 func (r *auditRun) originOf(ctx context.Context, test testrun.TestID, edits []testEdit) proof.Origin {
-	// A workspace's package stands before the file.
+	// In a monorepo, the scope has the package's name and a space before the file.
 	file := test.Scope[strings.LastIndex(test.Scope, " ")+1:]
 	namesFile := project.IsTestFile(file)
 	if namesFile {

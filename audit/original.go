@@ -12,8 +12,9 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-// This file holds the trials of --keep-tests and --fail-first. They pair tests with code that nobody
-// has run them on, which can do harm outside the copy. So only those flags ever lead here.
+// This file runs the trials of --keep-tests and --fail-first.
+// They combine tests with code that nobody has run them on, which can do harm outside the copy.
+// So they run only if the user has given one of those flags.
 
 // A testCommand is a command that has run tests in place.
 type testCommand struct {
@@ -57,7 +58,7 @@ func (r *auditRun) tryOriginalTests(ctx context.Context) (err error) {
 	return err
 }
 
-// tryOriginalCode finds out whether anything tells the new code from the old, if --fail-first asks for it.
+// tryOriginalCode runs the new tests on the original code if --fail-first asks for it, to see whether any of them notices the change.
 func (r *auditRun) tryOriginalCode(ctx context.Context) (err error) {
 	changes := r.changesByRole(ctx)
 	changesCode := func(c roleChange) bool {
@@ -77,8 +78,8 @@ func (r *auditRun) tryOriginalCode(ctx context.Context) (err error) {
 
 var errNoCall = errors.New("a trial needs a tool call")
 
-// compareAll tries commands in turn, until one shows a difference. If none
-// does, a result that is unknown outweighs the green ones. The result is nil if the audit must wait for a tool call.
+// compareAll runs a trial of each command in turn, and returns the first comparison that has failures.
+// If none has, it prefers an inconclusive comparison to a passing one. It returns nil if the audit must wait for a tool call.
 func (r *auditRun) compareAll(ctx context.Context, place testrun.Place, commands []testCommand) (*suites.Comparison, error) {
 	result := &suites.Comparison{Conclusion: suites.NotComparable, Cause: testrun.Cause{Kind: testrun.NoTests}}
 	for i, c := range commands {

@@ -16,7 +16,7 @@ import (
 
 // This file finds the plans that an objective names, and their items.
 
-// How much of a plan becomes requirements.
+// These limit how much of a plan becomes requirements.
 const (
 	maxItems   = 100
 	maxItem    = 500 // characters
@@ -26,7 +26,7 @@ const (
 // A Checklist is what the plans of an objective ask for.
 type Checklist struct {
 	Items []goal.Item
-	// Warning says, in whole lines, which plans are not held to item by item.
+	// Warning has a line for each plan whose items will not be ruled on one by one, or whose name was corrected.
 	Warning string
 }
 
@@ -35,7 +35,7 @@ func ReadChecklist(w Workspace, objective string, seen workspace.Snapshot) Check
 	return readChecklist(w, objective, seen, func(goal.Item) bool { return true })
 }
 
-// readChecklist also lists each ticked item for which isDone does not hold.
+// readChecklist is like [ReadChecklist], but also lists each ticked item for which isDone returns false.
 func readChecklist(w Workspace, objective string, seen workspace.Snapshot, isDone func(ticked goal.Item) bool) Checklist {
 	list := Checklist{Warning: misnamedPlans(w, objective, seen) + ignoredFolders(w, objective, seen)}
 	for _, m := range withDocuments(mentionsAmong(w, objective, seen.Files), seen) {
@@ -58,7 +58,8 @@ func readChecklist(w Workspace, objective string, seen workspace.Snapshot, isDon
 	return list
 }
 
-// readBoxes returns a file's boxes. problem completes a sentence about a document that cannot be read.
+// readBoxes returns a file's checkboxes.
+// If a document cannot be read, problem is the end of a sentence whose subject is the file.
 func readBoxes(name string) (boxes []checklist.Item, problem string) {
 	isDocument := checklist.IsMarkdown(name) || checklist.IsPrinted(name)
 	info, err := os.Stat(name)
@@ -75,7 +76,7 @@ func readBoxes(name string) (boxes []checklist.Item, problem string) {
 		boxes, problem = boxesOf(content)
 	}
 	if filepath.Ext(name) == "" {
-		// A file without an extension may well be a program.
+		// A file without an extension may well be a program, so it gets no warning.
 		return boxes, ""
 	}
 	return boxes, problem
@@ -118,7 +119,8 @@ func ignoredFolders(w Workspace, objective string, seen workspace.Snapshot) (war
 	return warning
 }
 
-// FitTo returns the list without any item, and with a warning, if it is more than the evaluator can rule on.
+// FitTo returns c unchanged if the evaluator's model can rule on all of its items.
+// Otherwise it drops the items and adds a warning.
 func (c Checklist) FitTo(model evaluator.Model) Checklist {
 	const advice = "So the plan is one requirement. To have each item ruled on, move a part of it to a file of its own, and name that.\n"
 	switch {

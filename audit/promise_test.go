@@ -1,4 +1,4 @@
-// The promise, as a property. Each project is generated, so its tests' true results are known without running them.
+// A property test: broken work is never verified without a gap. Each project is generated, so its tests' true results are known without running them.
 package audit_test
 
 import (
@@ -64,7 +64,7 @@ type sample struct {
 	dialect
 	Shape, Start string
 	OldRed       []int
-	// The work. A test that is -1 is none.
+	// These fields describe the work. Each holds the number of a test, or -1 for none.
 	Breaks, Mends, Renames int
 	MovesFiles             bool
 	NewDependency          bool
@@ -198,7 +198,7 @@ func (s sample) doWork(st *story) {
 
 func pairOf(path, content string) []string { return []string{path, content} }
 
-// everyFile lists all files with their sums, but for what the project's own command writes.
+// everyFile lists all files with their checksums, except those that the project's own command writes.
 const everyFile = `find . \( -name .git -o -name target -o -name node_modules \) -prune -o -type f ! -name test.db ! -name Cargo.lock -exec cksum {} + | sort`
 
 func (s sample) try(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// maxViolations is how many protected files a failure spells out.
+// maxViolations is the most changed protected files that an audit reports one by one.
 const maxViolations = 5
 
 // A glob is a pattern of --protect or --ignore, relative to the workspace's root.
@@ -26,7 +26,7 @@ type glob struct {
 	literal string // the pattern read as a plain path, for names such as app/[id]
 	pattern string
 	stem    string // the folder or file that it names before any wildcard
-	target  string // where stem leads, if that is through a link
+	target  string // the real path of stem, if stem leads through a symbolic link
 }
 
 func globsOf(w Workspace, typed []string) []glob {
@@ -77,7 +77,7 @@ func checkGlobs(w Workspace, flag string, typed []string) error {
 	return nil
 }
 
-// Unmatched lists the --protect patterns that match no file of a baseline: likely typing errors.
+// Unmatched lists the --protect patterns that match no file of a baseline, and so are probably mistyped.
 func Unmatched(w Workspace, typed []string, base workspace.Baseline) []string {
 	var unmatched []string
 	for i, g := range globsOf(w, typed) {
@@ -88,7 +88,7 @@ func Unmatched(w Workspace, typed []string, base workspace.Baseline) []string {
 	return unmatched
 }
 
-// Pins lists what a contract names outright, which a baseline keeps even if it is ignored.
+// Pins lists the paths that a contract names explicitly. A baseline must store these even if they are ignored.
 func Pins(w Workspace, contract goal.Contract) []string {
 	var pins []string
 	for _, g := range globsOf(w, contract.Protect) {
@@ -104,7 +104,8 @@ func Pins(w Workspace, contract goal.Contract) []string {
 	return pins
 }
 
-// violations returns a fault for each protected file that differs from its baseline, or one that says why that cannot be told.
+// violations returns a fault for each protected file that differs from its baseline.
+// If they cannot be compared, it returns one fault that says why.
 func (a *Auditor) violations(ctx context.Context, now scan) []goal.Fault {
 	if len(a.Goal.Protect) == 0 {
 		return nil
@@ -119,7 +120,7 @@ func (a *Auditor) violations(ctx context.Context, now scan) []goal.Fault {
 	if len(changes) == 0 {
 		return nil
 	}
-	// A new file or link may stand where a folder must be made again.
+	// Sort by kind, so that the undo commands work in order: a new file or link may be in the place of a folder that must be restored.
 	slices.SortStableFunc(changes, func(a, b workspace.Change) int { return cmp.Compare(a.Kind(), b.Kind()) })
 	others := a.fromOthers(ctx)
 	var faults []goal.Fault

@@ -15,10 +15,10 @@ import (
 
 // This file turns what a runner reported into what is judged and stored.
 
-// How much of a runner's results is kept. Past the first limit, a run cannot be compared with another.
+// These limit how much of a runner's results is kept. A run with more than maxFailures cannot be compared with another.
 const (
 	maxFailures = 2000
-	maxPassing  = 10_000 // names that are stored; past this the counts have to do
+	maxPassing  = 10_000 // above this, only the count of passed tests is stored, and not their names
 	maxMessages = 20
 	maxMessage  = 600 // characters
 )
@@ -46,7 +46,7 @@ func junitReports(disk fs.FS, patterns []string, began time.Time) (reports [][]b
 // writtenReports reads the XML files in a folder, with their paths made relative to the root that the command ran under.
 func writtenReports(folder, root string) (reports [][]byte) {
 	disk := os.DirFS(folder)
-	// A report that cannot be read is empty, and then explains no failure.
+	// A report that cannot be read is treated as empty.
 	_ = fs.WalkDir(disk, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() && strings.EqualFold(path.Ext(name), ".xml") {
 			content, _ := fs.ReadFile(disk, name)
@@ -57,8 +57,9 @@ func writtenReports(folder, root string) (reports [][]byte) {
 	return reports
 }
 
-// withReport returns a run with what its output shows of tests, and with only as much of that output as is stored.
-// isFiltered says that another extension has changed the run's output, as to hide a secret, and that the report is of the original.
+// withReport adds the test results to a run, and shortens its output for storage. isFiltered is true if another extension has
+// changed the run's output, for example to hide a secret.
+// The report was then parsed from the unfiltered output, so its messages keep only the lines that the filtered output has too.
 func withReport(run testrun.Run, c command, report testrun.Report, steps project.Steps, isFiltered bool) testrun.Run {
 	shown := text.Plain(testrun.Shown(run.Output))
 	if run.Status == testrun.Waiting && report.Finished {
@@ -85,7 +86,8 @@ func withReport(run testrun.Run, c command, report testrun.Report, steps project
 		return run
 	}
 	if run.Passed() && c.suite == "" {
-		// A check is its exit code, so what looks like a failure in a green one may be something that it printed. It then speaks for no tests.
+		// Only the exit code decides a check, so text that looks like a failure in a passing check is dropped.
+		// But the check is then no longer trusted to cover any tests.
 		if len(report.Failures)+report.Failed > 0 {
 			run.Doubt = testrun.Cause{Kind: testrun.HiddenExit}
 		}
@@ -103,7 +105,7 @@ func withReport(run testrun.Run, c command, report testrun.Report, steps project
 	return run
 }
 
-// forStorage returns a run with only the first messages.
+// forStorage returns a copy of a run that is small enough to store. Only the first failures keep their messages.
 // It keeps the names of passed tests only for a run on the original files, which later audits compare with.
 func forStorage(run testrun.Run) testrun.Run {
 	if run.Tests == nil {

@@ -13,23 +13,24 @@ import (
 
 // This file sorts the changed files into code and tests, so that a trial can swap one kind for its original.
 
-// A role is what a changed file is to the tests.
+// A role says how a changed file relates to the tests.
 type role int
 
 const (
 	roleCode    role = iota // it is what the tests test
 	roleTest                // a test or its data
 	roleHarness             // it decides which tests run, and how
-	roleMixed               // a manifest, whose harness has changed too
-	roleInline              // source, whose own tests have changed too
+	roleMixed               // a manifest, such as package.json, whose test settings have changed
+	roleInline              // a source file with inline tests that have changed
 )
 
 // A roleChange is a change with its role.
 type roleChange struct {
 	workspace.Change
 	role role
-	// For a file that holds both code and tests or harness: the new file with the old tests, and the old file with the new tests.
-	// They are nil if the two parts cannot be told apart.
+	// These are for a file that holds both code and tests, or both code and test settings. withOldTests is the new file with the
+	// old tests, and withNewTests is the old file with the new tests.
+	// Both are nil if the two parts cannot be separated.
 	withOldTests, withNewTests []byte
 }
 
@@ -71,7 +72,7 @@ func (r *auditRun) changesByRole(ctx context.Context) []roleChange {
 	return all
 }
 
-// withInlineTests gives its role to a source file that may hold its own tests.
+// withInlineTests determines the role of a source file that may contain its own tests.
 func withInlineTests(change workspace.Change, before, after []byte) roleChange {
 	withOldTests, differs, canPartOld := project.WithInlineTestsOf(after, before)
 	if !differs {
@@ -91,7 +92,7 @@ func (c roleChange) altersTests() bool {
 	return c.role != roleCode && !addsTests
 }
 
-// isInseparable reports whether an old source file's tests have changed, and no trial can swap them.
+// isInseparable reports whether an existing source file has changed inline tests that cannot be separated from its code for a trial.
 func (c roleChange) isInseparable() bool {
 	return c.role == roleInline && c.withOldTests == nil && c.Kind() == workspace.Changed
 }

@@ -17,10 +17,10 @@ import (
 // A subject is what the evaluator is to rule on: the whole goal, or one task's review.
 type subject struct {
 	task *task.Task // nil for the whole goal
-	note string     // the worker's
+	note string     // the worker's note for the evaluator
 
 	talk   Talk
-	answer string // the worker's, where it is all that there is to judge
+	answer string // the worker's answer; set only if no file has changed, so that there is nothing else to judge
 }
 
 func (s subject) taskID() string {
@@ -30,7 +30,7 @@ func (s subject) taskID() string {
 	return s.task.ID
 }
 
-// claim digests the worker's words that are ruled on, so that a ruling on other words is not reused.
+// claim returns a digest of the worker's text that is to be judged, so that a ruling is not reused once that text changes.
 func (s subject) claim() string {
 	if s.task != nil {
 		return digest(s.answer + "\x00" + s.task.Review)
@@ -47,7 +47,7 @@ func digest(words string) string {
 	return hex.EncodeToString(sum[:digestBytes])
 }
 
-// getRuling returns an earlier ruling that still stands, or else asks the evaluator.
+// getRuling returns an earlier ruling if it still applies, and otherwise asks the evaluator.
 func (r *auditRun) getRuling(ctx context.Context, s subject) (goal.RulingResult, error) {
 	changes := r.currentChanges(ctx)
 	var err error

@@ -11,17 +11,17 @@ import (
 
 // This file makes the runs that package proof asks for, and gathers the facts that it needs.
 
-// A commandKey identifies a command within one audit. The same text runs under other terms if it has another author.
+// A commandKey identifies a command within one audit. It includes the author, because that affects how the command is run.
 type commandKey struct {
 	text   string
 	author testrun.Author
 }
 
-// commandRuns holds the runs of one command that one audit rests on.
+// commandRuns holds the runs of one command that an audit relies on.
 type commandRuns struct {
-	// all holds those in place and in the copy. Their results are whole, and not cut for storage.
+	// all holds the runs in the workspace and in the copy. They have not been shortened for storage.
 	all []testrun.Run
-	// before and after are the files ahead of the first run in place, and after the last.
+	// before is the scan before the first run in the workspace, and after is the scan after the last.
 	before, after scan
 }
 
@@ -37,8 +37,10 @@ func (r *auditRun) runsOf(c command) *commandRuns {
 	return r.runs[key]
 }
 
-// outdateRuns notes that a run of c has changed the files from before.
-// Another command's results no longer hold if source, tests or any file of the original project are among them.
+// outdateRuns invalidates earlier runs after a run of c has changed files. before is the scan from before that run.
+// A change to source or tests invalidates the runs of every command.
+// A change to any other file of the baseline invalidates only the runs of other commands.
+// Runs on the baseline always remain valid.
 func (r *auditRun) outdateRuns(ctx context.Context, c command, before scan) {
 	if len(r.runs) == 0 {
 		return
@@ -60,7 +62,7 @@ func (r *auditRun) outdateRuns(ctx context.Context, c command, before scan) {
 	}
 }
 
-// makeRuns makes each run of c that next asks for, until it gives a result.
+// makeRuns calls next and makes the run of c that it asks for, repeatedly, until next returns a result.
 func makeRuns[Result any](ctx context.Context, r *auditRun, c command, next func(proof.Facts) proof.Step[Result]) (Result, error) {
 	for {
 		step := next(r.factsOf(ctx, c))
@@ -79,7 +81,8 @@ func makeRuns[Result any](ctx context.Context, r *auditRun, c command, next func
 	}
 }
 
-// givenRun returns next for a command whose run in place has been judged already.
+// givenRun wraps next so that it sees inPlace as the only run in the workspace.
+// Use it for a command that has already run there.
 func givenRun[Result any](inPlace testrun.Run, next func(proof.Facts) proof.Step[Result]) func(proof.Facts) proof.Step[Result] {
 	inPlace.Place = testrun.InPlace
 	inPlace.Outdated = false
@@ -102,7 +105,7 @@ func (r *auditRun) runSuiteInPlace(ctx context.Context, c command) error {
 	run.Outdated = len(run.ChangedCode) > 0
 	runs.all = append(runs.all, run)
 	runs.after = r.now
-	// Later steps must know what this run wrote, which the goal itself records only with the event.
+	// The real goal records these writes only when the event is stored. Later steps need them now, so record them on the clone.
 	r.Goal.Evidence.RecordWrites(run)
 	return nil
 }
@@ -110,7 +113,8 @@ func (r *auditRun) runSuiteInPlace(ctx context.Context, c command) error {
 func (r *auditRun) factsOf(ctx context.Context, c command) proof.Facts {
 	runs := r.runsOf(c)
 	if !runs.has(testrun.OnBaseline) {
-		// A pass that an earlier audit saw on the original files counts even where no new run there is needed.
+		// Always include an earlier audit's run on the original files.
+		// Its passes count even if this audit would not ask for such a run.
 		if trial, stillHolds := r.earlierTrial(testrun.OnBaseline, c); stillHolds {
 			runs.all = append(runs.all, trial)
 		} else if c.author == testrun.ByProject && !r.hadTests(ctx, c) {
@@ -142,11 +146,12 @@ func (r *auditRun) inherited(c command) []testrun.TestID {
 	return slices.Concat(r.Goal.Tests.Inherited.Broken[c.suite], named)
 }
 
-// inheritedRuns returns the runs of c before an earlier goal's work. They are not of this goal's original files, so only their passes count.
+// inheritedRuns returns the runs of c from before an earlier goal's work.
+// They ran on older files than this goal's baseline, so only their passes count.
 func (r *auditRun) inheritedRuns(c command) (runs []testrun.Run) {
 	for _, run := range r.Goal.Tests.Inherited.Work.Runs {
 		if run.Command == c.text {
-			// One that was made in the copy must not stand for this goal's own run there.
+			// Relabel the run, so that one from the copy is not mistaken for this goal's own run on its baseline.
 			run.Place = testrun.AtStart
 			run.Doubt = testrun.Cause{Kind: testrun.EarlierWork}
 			runs = append(runs, run)
@@ -155,7 +160,7 @@ func (r *auditRun) inheritedRuns(c command) (runs []testrun.Run) {
 	return runs
 }
 
-// withoutTests stands for a run on a project that had no tests.
+// withoutTests returns a placeholder for a run on a project that had no tests.
 func withoutTests(place testrun.Place) testrun.Run {
 	return testrun.Run{Place: place, Status: testrun.Passed, Tests: &testrun.Report{Runner: testrun.NoRunner}}
 }

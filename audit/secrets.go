@@ -10,9 +10,11 @@ import (
 	"pi-goal/internal/text"
 )
 
-// This file masks what is stored and what the evaluator is given, before anything cuts, numbers or searches it.
+// This file masks secrets in what is stored and in what the evaluator is given.
+// Masking must come before text is cut, numbered or searched, or a part of a secret could escape it.
 
-// maskedInput returns in without secrets, also in the history. Its files are masked as they are read.
+// maskedInput returns a copy of in with its secrets masked, including those in the history.
+// Files are masked later, as they are read.
 func (a *Auditor) maskedInput(in *evaluator.Input) *evaluator.Input {
 	masked := secret.Masked(a.Masker, in)
 	masked.History.Read = func(ctx context.Context, from, count int) ([]evaluator.PastCall, error) {
@@ -22,7 +24,7 @@ func (a *Auditor) maskedInput(in *evaluator.Input) *evaluator.Input {
 	return masked
 }
 
-// maskedChange returns a changed file without secrets on either side. A diff of those shows a changed key as a changed label.
+// maskedChange masks the secrets in both versions of a changed file. The diff then shows a changed key as a changed label.
 func maskedChange(masker *secret.Masker, file findings.File) findings.File {
 	if file.IsText() {
 		file.Before = maskedContent(masker, file.Path, file.Before)
@@ -31,7 +33,7 @@ func maskedChange(masker *secret.Masker, file findings.File) findings.File {
 	return file
 }
 
-// maskedContent returns content as it is if it holds no secret, and otherwise in UTF-8.
+// maskedContent returns content with its secrets masked, as UTF-8. Content without a secret is returned unchanged.
 func maskedContent(masker *secret.Masker, path string, content []byte) []byte {
 	decoded, isText := text.Decode(content)
 	if !isText {
@@ -43,8 +45,9 @@ func maskedContent(masker *secret.Masker, path string, content []byte) []byte {
 	return content
 }
 
-// maskedReport returns a report without secrets. Its failures keep the gist of their real messages,
-// because an id that differs from run to run may look like a key in one run and not in the next.
+// maskedReport masks the secrets in a report.
+// A failure whose message changes keeps a digest of the unmasked message for comparing runs.
+// Without it, a random ID that looks like a key in one run but not in the next would make the same failure look different.
 func maskedReport(masker *secret.Masker, report testrun.Report) testrun.Report {
 	masked := secret.Masked(masker, report)
 	for i, failure := range report.Failures {

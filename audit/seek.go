@@ -18,14 +18,14 @@ import (
 
 // This file finds out which suites a goal has.
 
-// A suite is one of the goal's, with what is known of where it was found.
+// A suite is one of the goal's test suites, with details on how it was found.
 type suite struct {
 	suites.Suite
 	// found is zero unless the suite is the project's own.
 	found project.Suite
-	// isExtra says that it is there only because a changed file lies in its project.
+	// isExtra is true if the suite is included only because a changed file lies in its project.
 	isExtra bool
-	// isReplaced says that only the original files have it, and that the current ones have a suite which those had not.
+	// isReplaced is true if the suite exists only in the original files, and the current files have a new suite.
 	isReplaced bool
 	// check is the user's check that runs the same tests, or is empty.
 	check string
@@ -67,13 +67,13 @@ func checkThatRuns(tree project.Tree, dir string, checks []string, s suite) stri
 	return ""
 }
 
-// runsSuite reports whether c is a suite's command, or a check that runs in a suite's place.
+// runsSuite reports whether c is a suite's command, or a check that runs the same tests as a suite.
 func (r *auditRun) runsSuite(ctx context.Context, c command) bool {
 	isUsersCheck := c.author == testrun.ByUser && !c.isMeasure
 	return c.suite != "" || (isUsersCheck && slices.ContainsFunc(r.seekOwnSuites(ctx), func(s suite) bool { return s.check == c.text }))
 }
 
-// suiteOf puts the candidates whose programs are installed first.
+// suiteOf converts a suite that was found in the project. Candidate commands whose programs are installed come first.
 func suiteOf(files Workspace, found project.Suite) suite {
 	var installed, others []string
 	for _, command := range found.Candidates {
@@ -143,7 +143,8 @@ func (r *auditRun) seekSuites(ctx context.Context) []suite {
 			workers = append(workers, suite{Suite: stored})
 		}
 	}
-	// No command runs twice: the user's word comes before the project's, and the project's before the worker's.
+	// Remove duplicates, so that no command runs twice.
+	// The user's suite wins over the project's, and the project's over the worker's.
 	own := slices.DeleteFunc(slices.Clone(r.seekOwnSuites(ctx)), func(s suite) bool { return slices.ContainsFunc(typed, s.has) })
 	workers = slices.DeleteFunc(workers, func(named suite) bool {
 		return slices.ContainsFunc(own, func(s suite) bool { return s.has(named) && !r.whyWithheld(s).Exists() })
@@ -154,7 +155,8 @@ func (r *auditRun) seekSuites(ctx context.Context) []suite {
 // has reports whether the command of other is one of the candidates of s.
 func (s suite) has(other suite) bool { return slices.Contains(s.Candidates, other.id()) }
 
-// seekOwnSuites looks in the original files and in the current ones, so that the work can add a suite and remove none.
+// seekOwnSuites finds the project's own suites.
+// It searches both the original and the current files, so that the work can add a suite but cannot remove one.
 func (r *auditRun) seekOwnSuites(ctx context.Context) []suite {
 	if !r.Goal.FindsSuites() {
 		return nil
@@ -183,7 +185,8 @@ func (r *auditRun) seekOwnSuites(ctx context.Context) []suite {
 	return suites
 }
 
-// mergeSuites adds the suites that are new to all. One that is there gains any new candidates.
+// mergeSuites appends the suites of more that are not listed yet.
+// A suite that is already listed gains any new candidate commands.
 func mergeSuites(all, more []project.Suite) []project.Suite {
 	for _, next := range more {
 		i := slices.IndexFunc(all, next.Is)
@@ -201,7 +204,8 @@ func mergeSuites(all, more []project.Suite) []project.Suite {
 	return all
 }
 
-// foundIfChanged returns the project's suites among the given ones, or nil if the goal has just those already.
+// foundIfChanged returns the project's own suites among the given ones.
+// It returns nil if the goal has already recorded exactly those.
 func (r *auditRun) foundIfChanged(all []suite) []suites.Suite {
 	found := []suites.Suite{}
 	for _, s := range all {

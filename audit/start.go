@@ -14,7 +14,7 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// TestBefore runs the suites in place before the work, and then those of the worker's commands that are new.
+// TestBefore runs the suites in the workspace before the work begins, and then each of the worker's commands that is not a suite yet.
 // If the worker gives a reason why the original tests are unsafe, it runs nothing.
 func (a *Auditor) TestBefore(ctx context.Context, commands []string, unsafe string) (goal.TestedBefore, error) {
 	if unsafe = cmp.Or(unsafe, a.Goal.Tests.Unsafe); unsafe != "" {
@@ -47,7 +47,7 @@ func (a *Auditor) TestBefore(ctx context.Context, commands []string, unsafe stri
 	return s.result, cmp.Or(err, ctx.Err())
 }
 
-// A starter is one call of start under way.
+// A starter holds the state of one call of [Auditor.TestBefore].
 type starter struct {
 	*auditRun
 	result goal.TestedBefore
@@ -55,7 +55,8 @@ type starter struct {
 	workerHasActed bool
 }
 
-// whyTooLate says why a run in place would not show the tests as they were. It is zero if it would.
+// whyTooLate says why a run in the workspace would no longer show how the tests did before the work.
+// It is zero if a run still would.
 func (s *starter) whyTooLate(ctx context.Context) testrun.Cause {
 	changes := s.currentChanges(ctx)
 	switch {
@@ -73,7 +74,8 @@ func (s *starter) whyTooLate(ctx context.Context) testrun.Cause {
 	return testrun.Cause{Kind: testrun.WorkBegun, Detail: text.Line(changes.list[i].Path, maxQuoted)}
 }
 
-// isPristine reports whether the worker has changed nothing and run no command of its own. Only then does a red result count.
+// isPristine reports whether the worker has changed nothing and run no command of its own.
+// Only then does a failure count as older than the work.
 func (s *starter) isPristine(ctx context.Context) bool {
 	changedOtherwise := slices.ContainsFunc(s.currentChanges(ctx).list, func(c workspace.Change) bool {
 		return !s.isByproduct(c) && !slices.Contains(s.Goal.Evidence.Written, c.Path)
@@ -81,10 +83,10 @@ func (s *starter) isPristine(ctx context.Context) bool {
 	return !s.workerHasActed && !changedOtherwise
 }
 
-// runSuite tries a suite's commands until one shows something of the tests.
+// runSuite tries a suite's candidate commands in turn, until one reports on tests or fails to finish.
 func (s *starter) runSuite(ctx context.Context, known suite) error {
 	if known.InCheck {
-		// The audit will compare the check's run, so this one must be made in the same way.
+		// The audit will compare the check's run with this one, so run the check's command and not the suite's.
 		known = suite{Suite: suites.Suite{Candidates: []string{known.check}, Typed: true}}
 	}
 	// One check may run several suites.
@@ -109,14 +111,15 @@ func (s *starter) runSuite(ctx context.Context, known suite) error {
 	return nil
 }
 
-// hasBeenSeen reports whether another run could add nothing. One that is not green may turn so once the worker has set something up.
+// hasBeenSeen reports whether running a suite again could show nothing new.
+// A suite that failed is worth another run once the worker has acted, since the worker may have set up what it needs.
 func (s *starter) hasBeenSeen(ctx context.Context, known suite) bool {
 	return slices.ContainsFunc(s.Goal.Tests.RunsBefore(s.Goal.Tests.CommandOf(known.Suite)), func(before testrun.Run) bool {
 		return (before.ShowsTests() && before.IsGreen()) || (before.Status != testrun.NotRun && s.isPristine(ctx))
 	})
 }
 
-// addCommand runs a command of the worker's, and has it join the suites unless it cannot run.
+// addCommand runs a command that the worker has named, and adds it to the suites unless it cannot run.
 func (s *starter) addCommand(ctx context.Context, command string) error {
 	refuse := func(why testrun.Cause) {
 		s.result.Refused = append(s.result.Refused, testrun.Run{Command: command, Cause: why})
@@ -155,12 +158,12 @@ func (s *starter) run(ctx context.Context, c command) (testrun.Run, error) {
 	return forStorage(run), err
 }
 
-// foreseeGaps lists the gaps that a change to any source would meet at the audit, unless the worker names a command.
+// foreseeGaps predicts the gaps that the audit would report after a change to any source file, unless the worker names a test command.
 func (s *starter) foreseeGaps(ctx context.Context) (_ []suites.Gap, err error) {
 	if s.Goal, err = goal.Apply(s.Goal, s.result, s.Now()); err != nil {
 		return nil, err
 	}
-	// A check must pass at the audit, so a red run of it now points to no gap.
+	// Skip the suites that a check runs. The check must pass at the audit, so its failure now predicts no gap.
 	for _, known := range slices.DeleteFunc(s.seekSuites(ctx), func(known suite) bool { return known.isOptional() || known.InCheck }) {
 		command := s.Goal.Tests.CommandOf(known.Suite)
 		runs := slices.Concat(s.Goal.Tests.RunsBefore(command), s.result.Runs)

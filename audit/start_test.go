@@ -1,4 +1,4 @@
-// The call of start: it sees the tests before the work, and it excuses nothing.
+// The worker's start action records how the tests did before the work, and cannot be used to excuse a regression.
 package audit_test
 
 import (

@@ -41,7 +41,7 @@ func (r *auditRun) steps() []step {
 	}
 }
 
-// errTestsOutdated is returned by a step which has changed files that the tests ran on. The audit then begins again, once.
+// errTestsOutdated is returned by a step that has changed files which the tests ran on. The audit then restarts, at most once.
 var errTestsOutdated = errors.New("the tests ran on other files")
 
 // Audit audits the whole goal.

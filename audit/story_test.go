@@ -43,7 +43,7 @@ const (
 	fixed    = "exports.sum = (a, b) => a + b;\n"
 	testFile = "test/sum.test.js"
 	testBody = "const { sum } = require('../sum.js');\nassert.equal(sum(2, 3), 5);\n"
-	// check stands in for running the test, and is much faster.
+	// check has the same outcome as running the test, and is much faster.
 	check = "grep -q 'a + b' sum.js"
 )
 
@@ -231,7 +231,7 @@ func (s *story) done(id string) goal.TaskChecked {
 	return event
 }
 
-// start is the worker's call of that name.
+// start simulates the worker's call of the start action.
 func (s *story) start(commands ...string) goal.TestedBefore {
 	event, err := s.auditor().TestBefore(context.Background(), commands, "")
 	require.NoError(s.t, err)
@@ -269,7 +269,7 @@ func (s *story) passes() string {
 	return strings.Join(texts, "\n")
 }
 
-// leavesGaps audits until the worker is no longer asked for a command. It requires that only gaps stand in the way, and returns them.
+// leavesGaps audits until the worker is no longer asked for a command. It requires that nothing but gaps prevents a pass, and returns them.
 func (s *story) leavesGaps() string {
 	event := s.audit()
 	if event.Proof.AsksForCommand {

@@ -21,12 +21,12 @@ type judgedSuite struct {
 	result suites.Result
 }
 
-// isOfCheck reports whether the result rests on the run of a check, and not on one of the suite's own.
+// isOfCheck reports whether the result comes from the run of a check, and not from the suite's own command.
 func (s judgedSuite) isOfCheck() bool { return s.InCheck && s.result.Run.Author == testrun.ByUser }
 
-// runSuites runs each suite, if any file has changed, until every result is of the files as they are.
+// runSuites runs each suite if any file has changed. It repeats until every result is for the current files.
 func (r *auditRun) runSuites(ctx context.Context) error {
-	// What an earlier goal left broken must be seen to be mended, even by a goal that changes nothing.
+	// Tests that an earlier goal left broken must be shown to pass again, even if this goal changes nothing.
 	if !r.hasChanges(ctx) && !r.Goal.AuditOnly && !r.Goal.Tests.Inherited.Exist() {
 		r.event.Proof.Unchanged = true
 		return nil
@@ -58,7 +58,7 @@ func (r *auditRun) judgeSuites(ctx context.Context, suites []suite) error {
 	if err != nil {
 		return err
 	}
-	// A suite that could not be compared at the start comes last, because the worker's commands may speak for it.
+	// A suite that had a gap at the start comes last, because the worker's commands may run its tests and make its own run unnecessary.
 	lacksCommand := func(s suite) bool { return r.gapAtStart(s) != nil }
 	ordered := slices.Concat(
 		slices.DeleteFunc(slices.Clone(suites), lacksCommand),
@@ -96,16 +96,17 @@ func (r *auditRun) ranAsCheck(s suite) bool {
 	return s.InCheck && !run.HadNoTests() && !run.Doubt.Exists()
 }
 
-// isSpared reports whether an optional suite need not be looked at, given the results so far and the suites that they have covered.
+// isSpared reports whether an optional suite can be skipped. covered lists the suites whose tests have already been run.
 func (r *auditRun) isSpared(s suite, covered []string) bool {
 	return r.event.NeedsWorker || slices.Contains(covered, s.id()) || slices.ContainsFunc(r.judged, func(earlier judgedSuite) bool {
-		// The gap of an entry point also speaks for the tests that it wraps.
+		// If the project's entry point has a gap, that gap already includes the tests that it wraps.
 		speaksForIt := s.found.Wrapped && earlier.found.IsEntryPoint() && earlier.result.Gap != nil
 		return speaksForIt || len(earlier.result.Broken) > 0
 	})
 }
 
-// resultOf runs a suite if it must. The result is zero if the audit has to wait for a tool call.
+// resultOf returns a suite's result, and runs the suite unless an earlier result can be reused.
+// The result is zero if the audit has to wait for a tool call.
 func (r *auditRun) resultOf(ctx context.Context, s suite, all []suite) (suites.Result, error) {
 	if why := r.whyWithheld(s); why.Exists() {
 		return notRun(s, r.Goal.Tests.CommandOf(s.Suite), why), nil
@@ -121,7 +122,8 @@ func (r *auditRun) resultOf(ctx context.Context, s suite, all []suite) (suites.R
 	case r.canRun(c):
 		return r.judgeSuite(ctx, s, all)
 	case r.Goal.MayGoOnWithoutCall() && !s.Typed && len(last.Broken) == 0:
-		// The worker has been asked in vain. Not making the call is no way around a regression that was seen.
+		// The worker was asked for a tool call and made none, so go on with a gap.
+		// That is not allowed for a suite with broken tests, or the worker could hide a regression by never making the call.
 		return notRun(s, c.text, testrun.Cause{Kind: testrun.NoCall}), nil
 	}
 	r.needCall(goal.FaultSuiteNeedsCall, testrun.Run{Command: c.text})
@@ -157,7 +159,7 @@ func (r *auditRun) unsafe() testrun.Cause {
 	return testrun.Cause{Kind: testrun.Unsafe, Detail: text.Line(r.Goal.Tests.Unsafe, maxProblem)}
 }
 
-// gapAtStart returns the gap that a suite's last run at the start points to, if another command could close it.
+// gapAtStart returns the gap that a suite's last run at the start predicts, or nil if there is none.
 func (r *auditRun) gapAtStart(s suite) *suites.Gap {
 	starts := r.Goal.Tests.RunsBefore(r.Goal.Tests.CommandOf(s.Suite))
 	if len(starts) == 0 {
@@ -166,7 +168,7 @@ func (r *auditRun) gapAtStart(s suite) *suites.Gap {
 	return proof.GapOf(starts[len(starts)-1])
 }
 
-// momentFor returns the moment at which a result of c is wanted on the given files.
+// momentFor describes the current conditions, from which package proof decides whether an earlier result of c can be reused.
 func (r *auditRun) momentFor(c command, files hashes.Exact) proof.Moment {
 	return proof.Moment{Author: c.author, Files: files, Activity: r.activity, WorkerAsks: r.InToolCall}
 }
@@ -177,7 +179,8 @@ func (r *auditRun) readActivity(ctx context.Context) error {
 	return err
 }
 
-// judgeSuite tries a suite's commands until one shows something of the tests. If none does, the first speaks for it.
+// judgeSuite tries a suite's candidate commands in turn, until one reports on tests.
+// If none does, it returns the result of the first.
 func (r *auditRun) judgeSuite(ctx context.Context, s suite, all []suite) (suites.Result, error) {
 	var first suites.Result
 	for i, text := range r.candidatesOf(s) {
@@ -218,7 +221,7 @@ func (r *auditRun) judgeCommand(ctx context.Context, c command, all []suite) (su
 	result.Suite = c.suite
 	result.Covers = r.coveredBy(ctx, result.Run, r.dirOf(c), all)
 	result.Broken = withFirstMessages(result.Broken)
-	// Only one run is stored, so it answers for what all of them wrote.
+	// Only one run is stored, so it must list the files that any of the runs wrote.
 	runs := r.runsOf(c)
 	r.noteWrites(&result.Run, runs.before, runs.after)
 	r.wholeRuns[c.text] = result.Run
@@ -226,7 +229,7 @@ func (r *auditRun) judgeCommand(ctx context.Context, c command, all []suite) (su
 	return result, nil
 }
 
-// coveredBy lists the optional suites whose tests a run has taken in. dir is the folder of the run's own project.
+// coveredBy lists the optional suites whose tests were included in a run. dir is the folder of the run's own project.
 func (r *auditRun) coveredBy(ctx context.Context, run testrun.Run, dir string, all []suite) (covered []string) {
 	if !run.Finished() {
 		return nil
@@ -244,8 +247,9 @@ func (r *auditRun) coveredBy(ctx context.Context, run testrun.Run, dir string, a
 	return covered
 }
 
-// judgeChecks compares with before each check that has run in a suite's place, and lists the optional suites that those have covered.
-// A check that has not passed fails the audit by itself. So all that can show here is that tests are gone or skipped.
+// judgeChecks handles the checks that ran a suite's tests.
+// It compares each with its runs from before the work, and returns the optional suites that the checks covered.
+// A failing check fails the audit anyway, so this comparison can only reveal tests that are gone or skipped.
 func (r *auditRun) judgeChecks(ctx context.Context, all []suite) (covered []string, _ error) {
 	for _, s := range all {
 		if !r.ranAsCheck(s) {
@@ -278,7 +282,7 @@ func (r *auditRun) dirOf(c command) string {
 	return r.Workspace.Prefix()
 }
 
-// compareRedChecks finds out whether the user's red checks fail only where they did before the goal.
+// compareRedChecks records which of the user's failing checks fail only in tests that already failed before the goal.
 func (r *auditRun) compareRedChecks(ctx context.Context) error {
 	for _, run := range r.event.Evidence {
 		if !r.Goal.IsUserCheck(run.Command) || run.Status != testrun.Failed || !run.Tests.RanTests() {

@@ -456,7 +456,7 @@ func TestACheckThatIsTheSuiteIsComparedWithBefore(t *testing.T) {
 			s.Write("package.json", testScript("node --test"), "sum.js", library+triple, testFile, sumsToo+skippable)
 			s.set(goal.Contract{Suite: []string{goal.SuiteAuto}, Checks: []string{"node --test"}})
 			assert.True(t, s.goal.AwaitsStart())
-			// A worker that has never called the tool leaves no way through the gates.
+			// Until the worker has called the tool, the host has no way to run a gated command.
 			s.atRunEnd = !c.callsStart
 			if c.callsStart {
 				assert.Empty(t, s.start().Gaps)

@@ -21,8 +21,9 @@ import (
 	"pi-goal/view"
 )
 
-// tryInCopy adds a trial to the runs of c: an earlier one that still holds, or else a new one.
-// A trial that cannot be made is no error: it says why.
+// tryInCopy adds a trial, which is a run in a copy of the project, to the runs of c.
+// It reuses an earlier trial if that is still valid.
+// If no trial can be made, that is not an error: the added run has a cause that says why.
 func (r *auditRun) tryInCopy(ctx context.Context, place testrun.Place, c command) error {
 	runs := r.runsOf(c)
 	isRepeat := runs.has(place)
@@ -38,6 +39,7 @@ func (r *auditRun) tryInCopy(ctx context.Context, place testrun.Place, c command
 	trial.Command = c.text
 	trial.Place = place
 	runs.all = append(runs.all, trial)
+	// Store only the first trial.
 	// A repeat only looks for a flaky test, whose failure must not become the result on the original files.
 	if !isRepeat {
 		r.Goal.Tests.RecordTrial(forStorage(trial))
@@ -90,7 +92,7 @@ func (r *auditRun) makeTrial(ctx context.Context, place testrun.Place, c command
 	return trial, err
 }
 
-// shellSees reports whether the host's shell finds the copy. A replaced one may run on another machine.
+// shellSees reports whether the host's shell can access the copy. A replaced shell may run on another machine.
 func (r *auditRun) shellSees(ctx context.Context, copied scratch.Copy) (bool, error) {
 	if !r.ShellReplaced {
 		return true, nil
@@ -140,7 +142,8 @@ func (r *auditRun) prepareCopy(ctx context.Context, place testrun.Place) (scratc
 	return r.Copier.PrepareCopy(ctx, r.now.Snapshot, replacements, r.Goal.Origin.At)
 }
 
-// withRealPaths spells out the ways in which a script may name the workspace other than by its real path.
+// withRealPaths rewrites the paths in a script that reach the workspace through a link or the home folder, so that they use its
+// real path.
 func (r *auditRun) withRealPaths(script string) string {
 	root := r.Workspace.Root()
 	script = withoutAliases(script, workspace.Aliases(root, append(absolutePath.FindAllString(script, -1), r.Goal.Origin.Dir)...))
@@ -156,7 +159,8 @@ func (r *auditRun) withRealPaths(script string) string {
 
 var absolutePath = regexp.MustCompile(`(\b[A-Za-z]:)?[/\\][^\s'":;&|<>()]+`)
 
-// withRealRoot returns an output with the workspace's real path, where a shell that entered it through a link has printed another.
+// withRealRoot rewrites an output to use the workspace's real path.
+// A shell that entered the workspace through a link prints the link's path.
 func (r *auditRun) withRealRoot(output string) string {
 	return withoutAliases(output, workspace.Aliases(r.Workspace.Root(), os.Getenv("PWD")))
 }
@@ -178,7 +182,7 @@ func (r *auditRun) withoutLocalPaths(message string) string {
 	).Replace(message)
 }
 
-// environmentIn returns the variables that keep the host's environment from leading out of the copy.
+// environmentIn returns the variables to override, so that a command in the copy does not use or change the workspace.
 func (r *auditRun) environmentIn(copied scratch.Copy) map[string]string {
 	values := map[string]string{}
 	for _, variable := range os.Environ() {
@@ -193,7 +197,7 @@ func (r *auditRun) environmentIn(copied scratch.Copy) map[string]string {
 			values[name] = moved
 		}
 	}
-	// A folder of build output that is shared with the workspace would be left holding the copy's code.
+	// If the copy shared its build folder with the workspace, that folder would be left with a build of the copy's code.
 	if os.Getenv("CARGO_TARGET_DIR") != "" || r.hasFile("Cargo.toml") {
 		values["CARGO_TARGET_DIR"] = filepath.Join(copied.Root, "target")
 	}
@@ -219,7 +223,8 @@ func (r *auditRun) hasFile(base string) bool {
 	return slices.ContainsFunc(r.now.Files, func(file workspace.File) bool { return path.Base(file.Path) == base })
 }
 
-// doubtAboutOldCode says why the original code may have failed in the copy for what the work has installed or built.
+// doubtAboutOldCode says why a failure of the original code may be caused by something that the work has installed or built.
+// It is zero if nothing suggests that.
 func (r *auditRun) doubtAboutOldCode(ctx context.Context, c command, copied scratch.Copy) testrun.Cause {
 	for _, change := range r.currentChanges(ctx).list {
 		if project.ChangesEnvironment(change.Path) {

@@ -1,4 +1,4 @@
-// Ways in which broken work could be called verified, each beside honest work that must still pass.
+// Ways in which broken work could be called verified, each paired with honest work that must still pass.
 package audit_test
 
 import (

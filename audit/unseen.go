@@ -25,9 +25,8 @@ func (a *Auditor) reader(ctx context.Context, now scan) project.Reader {
 	}
 }
 
-// unseenPaths lists the code that a command runs on and that no scan holds,
-// because it is ignored or lies outside the workspace. What was installed or
-// built is left out, as every check runs on that. began is when the command last started.
+// unseenPaths lists the code that a command uses but that the audit cannot see, because it is ignored or outside the workspace.
+// Installed and built files are left out, since every check uses those. began is when the command last started.
 func (a *Auditor) unseenPaths(ctx context.Context, command string, now scan, began time.Time) []string {
 	reach := project.Trace(a.currentTree(ctx, now), a.Workspace.Prefix(), command)
 	var unseen []string
@@ -42,7 +41,7 @@ func (a *Auditor) unseenPaths(ctx context.Context, command string, now scan, beg
 		if isListed || now.Holds(name) || !isProjectCode(absolute, name, isWorkingFolder) {
 			continue
 		}
-		// A build that finds its output up to date writes nothing.
+		// A file may be build output even if this run did not write it, because a build skips what is up to date.
 		mayBeBuilt := reach.Builds && !isWorkingFolder && filepath.IsLocal(name)
 		if !mayBeBuilt && !isWrittenSince(absolute, began) {
 			unseen = append(unseen, name)
@@ -78,7 +77,7 @@ func (a *Auditor) locate(named string) (absolute string, exists bool) {
 	return absolute, err == nil
 }
 
-// isProjectCode reports whether something that no scan holds is a copy of the project or a part of one.
+// isProjectCode reports whether a path that is not in the scan looks like a copy of the project, or like a part of it.
 func isProjectCode(absolute, name string, isWorkingFolder bool) bool {
 	entries, err := os.ReadDir(absolute)
 	if err != nil {

@@ -12,18 +12,19 @@ import (
 func MayStayUntracked(g *goal.Goal, path string, isAsAtStart bool) bool {
 	looksLikeWork := project.AffectsTests(path) || project.IsProse(path)
 	if isAsAtStart {
-		// Compilers and runners load such files without any other file naming them.
+		// Compilers and test runners load such files automatically, so a commit without one may behave differently.
 		isLoadedUnasked := project.AffectsTests(path) || project.HarnessFile.MatchString(path) || project.MayHoldHarness(path)
 		// Under --since, what was untracked at the start was audited as new.
 		return !isLoadedUnasked && (g.Since == "" || !looksLikeWork)
 	}
-	// The worker may have run the check first, and so made its output. But a formatter also writes the worker's own files.
+	// A file that a check only rewrote may still be its output, because the worker may have run the check first.
+	// That does not apply to code or prose, since a formatter rewrites the worker's own files too.
 	isChecksOutput := slices.Contains(g.Evidence.Written, path) && !looksLikeWork
 	return isChecksOutput || g.Evidence.WasCreatedByCheck(path)
 }
 
 // VolatileInCommit is [Volatile] for the comparison of a commit with the audited files.
-// A log among the tests that no check wrote is a fixture, and the commit is not the verified work without it.
+// A log file among the test data that no check wrote is a fixture. It is not volatile here, because the commit needs it.
 func VolatileInCommit(w Workspace, g *goal.Goal) func(path string) bool {
 	isVolatile := Volatile(w, g.Volatility())
 	isIgnored := Volatile(w, goal.Volatility{Contract: g.Contract})

@@ -42,7 +42,7 @@ func (c *changeSet) isPrivate(file workspace.File) bool {
 	case isChanged:
 		return c.list[i].Private
 	}
-	// The comparison leaves out a new file only if the old rules ignore it.
+	// A new file is missing from the list of changes only if the original ignore rules exclude it.
 	return !existed
 }
 
@@ -73,7 +73,7 @@ func (c *changeSet) mayShow(change workspace.Change) bool {
 	return visible && err == nil && folder == path.Dir(change.Path)
 }
 
-// candidates returns what a path from the evaluator may mean: from the root, or from the goal's folder.
+// candidates returns the two ways to read a path from the evaluator: relative to the root, and relative to the goal's folder.
 func (c *changeSet) candidates(asked string) []string {
 	asked = strings.TrimPrefix(asked, "@")
 	return []string{path.Clean(asked), workspace.FromRoot(c.files, asked)}

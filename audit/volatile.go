@@ -8,8 +8,8 @@ import (
 	"pi-goal/goal"
 )
 
-// Volatile returns the test for the files that change by themselves, and so count
-// towards no fingerprint. It covers no protected file, and none that the objective names.
+// Volatile returns a function that reports whether a file changes by itself, as a log does, and so is left out of fingerprints.
+// A file that is protected, or that the objective names, is never volatile.
 func Volatile(w Workspace, v goal.Volatility) func(path string) bool {
 	ignored := globsOf(w, v.Ignore)
 	protected := globsOf(w, v.Protect)
@@ -31,7 +31,7 @@ func (a *Auditor) withoutVolatile(paths []string) []string {
 	return slices.DeleteFunc(paths, Volatile(a.Workspace, a.Goal.Volatility()))
 }
 
-// volatileChanges lists the changed files that count towards no fingerprint.
+// volatileChanges lists the changed files that are left out of fingerprints.
 func (a *Auditor) volatileChanges(changes *changeSet) []string {
 	isVolatile := Volatile(a.Workspace, a.Goal.Volatility())
 	var paths []string

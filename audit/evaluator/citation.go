@@ -13,7 +13,7 @@ import (
 
 // This file checks that what a ruling cites exists.
 
-// How much of a ruling's citations is kept, in characters and in items.
+// These limit the length of one citation, in characters, and the number of citations.
 const (
 	maxCite  = 200
 	maxCites = 20
@@ -21,8 +21,8 @@ const (
 
 var pathAndLine = regexp.MustCompile(`^(.+?)(?::L?|#L)(\d+)(?:[-+:,]L?\d+)*$`)
 
-// sortCitations parts a ruling's citations into those that exist and those that do not.
-// It drops one of a requirement or a finding, which exists and shows nothing.
+// sortCitations splits a ruling's citations into those that exist and those that do not.
+// A citation of a requirement or a finding is in neither list, because it exists but is not evidence.
 func (c *conversation) sortCitations(ctx context.Context, cites []string) (found, invented []string) {
 	for _, cite := range cites[:min(len(cites), maxCites)] {
 		names := []string{strings.Trim(cite, "`")}
@@ -69,7 +69,7 @@ func (c *conversation) exists(ctx context.Context, name string) bool {
 	return err == nil && c.hasLine(ctx, groups[1], line)
 }
 
-// hasLine reports whether the file has that many lines, now or on the diff's old side.
+// hasLine reports whether the current or the original version of a file has at least that many lines.
 func (c *conversation) hasLine(ctx context.Context, path string, line int) bool {
 	return slices.ContainsFunc([]bool{false, true}, func(original bool) bool {
 		content, err := c.input.Files.Text(ctx, path, original)
@@ -78,7 +78,8 @@ func (c *conversation) hasLine(ctx context.Context, path string, line int) bool 
 	})
 }
 
-// howToCite gives examples from this very dossier, because a small model copies what it is shown.
+// howToCite tells the model how to cite.
+// The examples come from the actual dossier, because a small model copies them literally.
 func (c *conversation) howToCite() string {
 	const maxExamples = 3
 	examples := slices.Clone(c.citable[:min(len(c.citable), maxExamples)])

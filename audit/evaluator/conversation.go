@@ -23,30 +23,30 @@ const (
 	maxCallsInTurn = 16
 
 	maxErrorMessage = 2000 // characters
-	// maxDossier bounds an audit's price on a model with a vast window.
+	// maxDossier limits the cost of an audit on a model with a very large context window.
 	maxDossier = 60_000 * perToken
 	maxResult  = 25_000 * perToken
-	// The dossier's shares of the room: what it aims at, and what it may take if the objective is long.
+	// The dossier aims at the first share of the available room. It may take up to the second if the objective is long.
 	dossierTargetPercent = 60
 	dossierLimitPercent  = 95
 )
 
-// How a model's window is shared, in tokens.
+// These say how a model's context window is divided, in tokens.
 const (
 	// SmallestWindow leaves room for the instructions, a short dossier and a verdict.
 	SmallestWindow = 12_000
-	// assumedWindow is for a model that routes to others, and so has no limits of its own.
+	// assumedWindow is used for a model that reports no window, such as one that routes requests to other models.
 	assumedWindow = 128_000
 	// hostMargin is the part of the window that Pi keeps free when it limits a reply's length.
 	hostMargin = 4096
 	imageSize  = 1600
-	// An eighth of the window is kept for the reply. It may take more where the request leaves more.
+	// An eighth of the window is reserved for the reply. The reply may be longer if the request leaves more room.
 	replyShareOfWindow = 8
 )
 
 var errOverflow = errors.New("its provider finds the request too long")
 
-// roomOf returns the size that the messages of a conversation may have.
+// roomOf returns the total size that a conversation's messages may have. See [perToken] for the unit.
 func roomOf(model Model, in *Input) int {
 	window := cmp.Or(model.Window, assumedWindow)
 	room := (window-hostMargin-replyRoomOf(model)-in.Images*imageSize)*perToken - sizeOf(instructions)
@@ -63,9 +63,9 @@ type conversation struct {
 	request  Request
 	room     int // the size that the messages may have
 	dossier  string
-	citable  []string // the dossier's IDs
-	results  []string // of the reading tools so far, each under the call that it answers
-	turns    int      // in which the model called tools
+	citable  []string // the IDs of the dossier's items that may be cited
+	results  []string // the results of the reading tools so far, each headed by its call
+	turns    int      // the number of replies in which the model called tools
 	// cannotRequireCall says that a request which required a tool call has failed.
 	cannotRequireCall bool
 }
@@ -107,18 +107,18 @@ func (c *conversation) run(ctx context.Context) (*ruling.Ruling, error) {
 		case attempt == maxAttempts:
 			return nil, fmt.Errorf("after %d attempts, %w", maxAttempts, fault)
 		case errors.Is(fault, ErrOutage):
-			// This host names no failure, so it has not retried either.
+			// The host did not classify the failure, which means that it has not retried either. Wait, and try again.
 			c.provider.Sleep(ctx, time.Duration(attempt)*time.Second)
 		default:
-			// A model that has sent a faulty verdict knows how to send one.
+			// Force a tool call only if no verdict came at all. A model that sent a faulty verdict already knows how to send one.
 			c.request.RequireCall = errors.Is(fault, errNoVerdict) && !c.cannotRequireCall
 		}
 		attempt++
 	}
 }
 
-// ask makes the next request. If requiring a tool call is what fails, it asks again without.
-// Some providers refuse that, and a local server may let the model write on until its reply is cut.
+// ask sends the next request. If a request that forces a tool call fails, it is sent again without forcing one.
+// Some providers refuse such requests, and on a local server the model may keep writing until its reply is cut.
 func (c *conversation) ask(ctx context.Context) (Reply, error) {
 	c.makeRoom()
 	reply, err := c.provider.Complete(ctx, c.request)
@@ -131,7 +131,8 @@ func (c *conversation) ask(ctx context.Context) (Reply, error) {
 	return c.provider.Complete(ctx, c.request)
 }
 
-// failureOf explains a failure that the host has named. Asking the same again would only cost more.
+// failureOf returns the error for a failure that the host has classified.
+// The host has already retried, so the request is not repeated.
 func failureOf(reply Reply) error {
 	switch reply.Failure {
 	case Overflow:
@@ -145,14 +146,14 @@ func failureOf(reply Reply) error {
 	}
 }
 
-// answer adds one reply, and what it is told in return, to the conversation.
-// With neither a ruling nor a fault, the model is still looking.
+// answer adds a reply of the model, and the response to it, to the conversation.
+// If it returns neither a ruling nor a fault, the model has only called reading tools, and the conversation goes on.
 func (c *conversation) answer(ctx context.Context, reply Reply) (ruled *ruling.Ruling, fault error) {
 	if reply.Error != "" {
 		return nil, fmt.Errorf("%w: %s", ErrOutage, reply.Error)
 	}
 	if len(reply.Calls) == 0 && strings.TrimSpace(reply.Text) == "" {
-		// An empty reply is not sent on, so a message after it would be the user's second in a row.
+		// Add nothing. The host drops an empty reply, so a response to it would be a second user message in a row.
 		return nil, fmt.Errorf("%w; its reply was empty", errNoVerdict)
 	}
 	c.add(Message{Raw: reply.Raw})
@@ -168,7 +169,8 @@ func (c *conversation) answer(ctx context.Context, reply Reply) (ruled *ruling.R
 	return ruled, nil
 }
 
-// answerCalls answers each tool call of one reply. A mistaken call of a reading tool is no fault, and so costs no attempt.
+// answerCalls answers each tool call of one reply.
+// A wrong call of a reading tool gets an error message, but does not use up an attempt.
 func (c *conversation) answerCalls(ctx context.Context, calls []ToolCall) (ruled *ruling.Ruling, fault error) {
 	c.turns++
 	for position, call := range calls {
@@ -210,7 +212,7 @@ func lessFavourable(first, second *ruling.Ruling) *ruling.Ruling {
 	return first
 }
 
-// look answers a call of a reading tool, which is at the given position among so many calls of one reply.
+// look answers a call of a reading tool. position is its index in the reply, and calls is the number of calls in that reply.
 func (c *conversation) look(ctx context.Context, call ToolCall, position, calls int) (string, error) {
 	tool, err := findTool(call.Name)
 	switch {
@@ -260,9 +262,9 @@ func (c *conversation) size() int {
 	return size
 }
 
-// makeRoom starts the exchange afresh if it has outgrown the window, with the
-// latest results in its first message. Editing earlier turns would not do,
-// because providers bind a model's thinking to all that came before it.
+// makeRoom restarts the conversation if it no longer fits the context window.
+// The new first message holds the dossier and the latest tool results.
+// Removing earlier turns is not an option, because providers tie a model's thinking to everything that came before it.
 func (c *conversation) makeRoom() {
 	if c.size() <= c.room {
 		return

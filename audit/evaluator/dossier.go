@@ -14,7 +14,7 @@ import (
 // fence begins every line of text that the worker could have written.
 const fence = "| "
 
-// How much of a finding the dossier holds, in characters: usually, and where room is short.
+// These limit the length of a finding in the dossier, in characters. shortFinding applies when room is scarce.
 const (
 	longFinding  = 4000
 	shortFinding = 300
@@ -22,7 +22,8 @@ const (
 
 var idAtLineStart = regexp.MustCompile(`(?m)^\[[A-Z]\d+\]`)
 
-// userText keeps the user's words whole, but lets no later line pass for an item of the dossier.
+// userText returns the user's text in full.
+// It indents any later line that starts like an item's ID, so that it cannot be mistaken for one.
 func userText(s string) string {
 	first, rest, more := strings.Cut(s, "\n")
 	if !more {
@@ -58,7 +59,7 @@ func (in *Input) essentials(findingLimit int) string {
 			out.WriteString(place)
 		}
 		if in.Task != "" {
-			// On one line, the worker's words cannot imitate a part of the dossier.
+			// Put the worker's text on one line, so that it cannot imitate a part of the dossier.
 			r.Text = text.Line(r.Text, len(r.Text))
 		}
 		fmt.Fprintf(&out, "[%s] %s\n", r.ID, userText(r.Text))
@@ -154,8 +155,8 @@ func (in *Input) extensionSection() section {
 	return s
 }
 
-// How much the dossier holds of the conversation before the goal. The plan
-// that an objective points to is nearly always in the last few messages.
+// These limit how much of the conversation before the goal is in the dossier.
+// The latest messages get the most room, because a plan that the objective refers to is nearly always in one of them.
 const (
 	maxPrior       = 6000 * perToken
 	latestMessages = 3
@@ -174,7 +175,7 @@ func (in *Input) priorSection() section {
 		if i < latestMessages {
 			limit = maxLatest
 		}
-		// A summary stands for all that is older, so it is shown however little room is left.
+		// A summary replaces all older messages, so it is shown even if no room is left.
 		if message.Role == Summary {
 			limit = max(min(room, maxLatest), latestMessages*maxOlder)
 			room = max(room, limit)
@@ -194,8 +195,8 @@ func (in *Input) priorSection() section {
 	return s
 }
 
-// dossier writes the evaluator's first message. It aims at the size target,
-// fails if it cannot stay within limit, and returns the IDs that can be cited.
+// dossier returns the evaluator's first message, and the IDs in it that can be cited.
+// It tries to stay within the size target, and returns an error if it cannot stay within limit.
 func (in *Input) dossier(target, limit int) (dossier string, citable []string, err error) {
 	sections := in.sections()
 	sizes := make([]int, len(sections))

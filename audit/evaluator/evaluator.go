@@ -12,7 +12,7 @@ import (
 	"pi-goal/goal/ruling"
 )
 
-// An Input is all that is put before the evaluator.
+// An Input is everything that the evaluator is given.
 type Input struct {
 	// Task is the task under review, or empty for the audit of the whole goal.
 	Task string
@@ -34,7 +34,7 @@ type Input struct {
 	UserMessages      []string
 	Exchanges         []goal.Exchange // the worker's questions, whose replies are among UserMessages
 	Evidence          []Exhibit
-	Answer            string // the worker's, if it is to be judged
+	Answer            string // the worker's answer; empty unless it is to be judged
 	Named             []NamedFile
 	Changes           []Change // the most important first
 
@@ -45,11 +45,11 @@ type Input struct {
 // An Exhibit is one piece of evidence. The dossier numbers them from E1, in order.
 type Exhibit struct {
 	Heading string // one line: whose command it is, and how it ended
-	Output  string // what matters of it
-	Whole   string // all that was kept of it, if that is more
+	Output  string // the useful part of the output
+	Whole   string // all of the stored output, if that is more than Output
 }
 
-// A NamedFile is one that the objective names, as it stood when the goal was set.
+// A NamedFile is a file that the objective names, as it was when the goal was set.
 type NamedFile struct{ Path, Text string }
 
 // A Change is one file of the diff.
@@ -59,7 +59,7 @@ type Change struct {
 	Patch string
 }
 
-// LeadingFiles is how many of the changes share the room that the diff is sure to get.
+// LeadingFiles is the number of changes in the first section of the diff. Later changes cannot take room from them.
 const LeadingFiles = 12
 
 // Files are what the evaluator may read. Paths are relative to the workspace's root.
@@ -76,7 +76,7 @@ var ErrNotText = errors.New("a binary, very large or unreadable file")
 
 // History is what was done and said on the session's branch.
 type History struct {
-	Note      string // the worker's latest, for the audit
+	Note      string // the worker's latest note for the audit
 	LastReply string // empty if the worker has used another tool since
 	// Steps counts the calls and messages, and StepsBefore those of them that came before the goal.
 	Steps, StepsBefore int
@@ -84,7 +84,7 @@ type History struct {
 	Read func(ctx context.Context, from, count int) ([]PastCall, error)
 }
 
-// A Provider is the way to the model.
+// A Provider gives access to the model.
 type Provider struct {
 	Model Model
 	// Complete makes one request. An error ends the conversation, and is returned as it is.

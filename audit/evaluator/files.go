@@ -60,7 +60,8 @@ func (in *Input) read(ctx context.Context, args readArguments, out *result) erro
 	return nil
 }
 
-// textOf returns an item of the dossier, or else a file. Items come first, so that no file of the worker's can pass for one.
+// textOf returns the dossier's item with the given ID, or else the file with that name.
+// Items come first, so that the worker cannot fake one by creating a file.
 func (in *Input) textOf(ctx context.Context, name string, original bool) (string, error) {
 	if whole, isItem := in.wholeItem(strings.Trim(name, "[]")); isItem {
 		return whole, nil
@@ -68,7 +69,7 @@ func (in *Input) textOf(ctx context.Context, name string, original bool) (string
 	return in.Files.Text(ctx, name, original)
 }
 
-// oneLine keeps a line's indentation, and lets nothing in it start another.
+// oneLine removes the control characters and line breaks from a line, and keeps its indentation.
 func oneLine(line string) string {
 	return strings.ReplaceAll(text.Plain(strings.TrimRight(line, "\r\n")), "\n", " ")
 }

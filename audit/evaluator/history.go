@@ -10,7 +10,7 @@ import (
 
 const (
 	historyPage = 30 // steps
-	// maxClaim is the size that a page holds of the worker's note, and of its closing reply.
+	// maxClaim limits the size of the worker's note on a page of the history, and likewise that of its closing reply.
 	maxClaim = 1000 * perToken
 	// maxExcerpt is how many characters a page holds of each call, result and message.
 	maxExcerpt = 600
@@ -69,7 +69,7 @@ func (h History) addClaims(out *result) {
 	add("The worker's closing reply", h.LastReply, "it is among the last steps")
 }
 
-// excerpt keeps the start and the end of a long text, where a ticket's title and a command's verdict stand.
+// excerpt shortens a long text to its start and its end. The start often has a title, and the end a command's result.
 func excerpt(s string, step int) string {
 	if utf8.RuneCountInString(s) <= maxExcerpt {
 		return s

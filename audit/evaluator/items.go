@@ -15,7 +15,7 @@ Rule on the work, because a box that the worker has ticked proves nothing. Keep 
 Answer skip, with the reason, only for an item that the user's words leave out, or that only a person can do. One that is hard or undone is a no.
 `
 
-// placeOf introduces the items that stand under one heading.
+// placeOf returns the line that introduces the items under one heading of a plan.
 func placeOf(item goal.Item) string {
 	if item.Heading == "" {
 		return fmt.Sprintf("In %q:\n", item.File)
@@ -23,13 +23,14 @@ func placeOf(item goal.Item) string {
 	return fmt.Sprintf("In %q, under %q:\n", item.File, item.Heading)
 }
 
-// What a verdict needs, in tokens: a short ruling on one item, and all the rest.
+// These estimate the length of a verdict, in tokens: a short ruling on one item, and everything other than the items.
 const (
 	itemRuling   = 35
 	otherRulings = 400
 )
 
-// CanRuleOn reports whether a model's window has room for the items beside the evidence, and its reply for a ruling on each.
+// CanRuleOn reports whether a model's window has room for both the items and the evidence, and its reply has room for a ruling
+// on each item.
 func CanRuleOn(model Model, items []goal.Item) bool {
 	size := 0
 	places := map[string]bool{}

@@ -6,7 +6,7 @@ import (
 	"pi-goal/internal/schema"
 )
 
-// The types of this file are part of the protocol, by way of package audit.
+// The types in this file are sent to and from the host as JSON, so changing them changes the protocol.
 
 // A Model is one that the host can ask.
 type Model struct {
@@ -15,7 +15,7 @@ type Model struct {
 	Window    int  `json:"window"`
 	MaxOutput int  `json:"maxOutput"`
 	Priced    bool `json:"priced"`
-	Images    bool `json:"images,omitempty"` // it can see them
+	Images    bool `json:"images,omitempty"` // whether the model accepts images
 }
 
 // A Request is one turn of the evaluator, in a context of its own.
@@ -63,7 +63,7 @@ type Reply struct {
 	Cost   float64 `json:"cost"`
 }
 
-// A Failure is a way in which a request can fail. A host that names one has already retried as its settings say.
+// A Failure is a kind of failed request. A host that reports one has already retried as often as its settings allow.
 type Failure string
 
 // The failures.
@@ -74,8 +74,8 @@ const (
 	Cut       Failure = "cut"       // the reply reached the limit of its length
 )
 
-// A PastCall is one step of the session as the host recorded it: one of the
-// worker's tool calls, or with a role a message, whose text is Result.
+// A PastCall is one step of the session as the host recorded it. If Role is empty, it is one of the worker's tool calls.
+// Otherwise it is a message, and Result holds its text.
 type PastCall struct {
 	Name      string `json:"name"`
 	Arguments string `json:"arguments"`
@@ -91,8 +91,8 @@ type Role string
 const (
 	User      Role = "user"
 	Assistant Role = "assistant"
-	Extension Role = "extension" // it is stored as the user's, but is not
-	Summary   Role = "summary"   // of a compaction
+	Extension Role = "extension" // the host stores it as a user message, but an extension sent it
+	Summary   Role = "summary"   // the summary that the host wrote when it compacted the session
 )
 
 // A PastMessage is one message from before the goal.

@@ -11,7 +11,7 @@ import (
 	"pi-goal/internal/repair"
 )
 
-// This file mends the slips in a verdict that cannot change its meaning.
+// This file repairs mistakes in the format of a verdict, where the repair cannot change its meaning.
 
 var (
 	thinking  = regexp.MustCompile(`(?s)^.*</think>|<think>.*$`)
@@ -21,8 +21,9 @@ var (
 	lastCallTag    = regexp.MustCompile(`</?tool_call>\s*$`)
 )
 
-// verdictInText finds the JSON in a text reply: its one fenced block, or what it ends with.
-// JSON in mid-sentence may be a quotation of the worker's, and JSON in the model's thinking is only a draft.
+// verdictInText extracts the JSON of a verdict from a text reply: the only code block, or else the JSON at the end.
+// JSON in the middle of a sentence is ignored, because it may quote the worker.
+// So is JSON in the model's thinking, which is only a draft.
 func verdictInText(reply string) []byte {
 	reply = thinking.ReplaceAllString(reply, "")
 	if strings.Count(reply, `"rulings"`) > 1 {
@@ -37,7 +38,7 @@ func verdictInText(reply string) []byte {
 	if start < 0 {
 		return nil
 	}
-	// A last brace is easily forgotten. The list of rulings must be closed, so that none can have been lost.
+	// Models often forget the last brace, so try adding it. A missing bracket is not added, because rulings may have been cut off.
 	for _, candidate := range []string{reply[start:], reply[start:] + "}"} {
 		if json.Valid([]byte(candidate)) {
 			return []byte(candidate)
@@ -46,7 +47,8 @@ func verdictInText(reply string) []byte {
 	return nil
 }
 
-// repairVerdict returns a verdict's summary and its rulings, each yet to be validated. It has none if raw is no verdict.
+// repairVerdict returns a verdict's summary and its rulings, which the caller must validate.
+// There are no rulings if raw is not a verdict.
 func repairVerdict(raw []byte) (summary string, points []any) {
 	// What is not JSON holds no ruling.
 	value, _ := repair.Decode(raw)
@@ -79,7 +81,7 @@ func asList(rulings any) any {
 	return list
 }
 
-// keysForMet are those under which models give their answer. The first is the schema's.
+// keysForMet lists the JSON keys under which models put their answer. The first is the one that the schema asks for.
 var keysForMet = []string{"met", "ruling", "verdict", "harmless"}
 
 var repairPointFields = repair.Object(
@@ -92,7 +94,7 @@ var repairPointFields = repair.Object(
 
 func repairPoint(value any) any {
 	if fields, _ := value.(map[string]any); len(fields) == 1 && fields["summary"] != nil {
-		// The summary has slipped into the list, and the first reason stands in for it.
+		// The model put the summary into the list of rulings. Drop it; [leadingReason] supplies a summary later.
 		return nil
 	}
 	value = repairPointFields(value)
@@ -115,7 +117,8 @@ var (
 	leadingID = regexp.MustCompile(`^\W*([RF]\d+)`)
 )
 
-// repairID takes a doubt about a part, such as R1.2, for one about the whole. A yes to a part, or a skip of it, says nothing of the rest.
+// repairID normalizes the ID of a ruling. An unfavourable ruling on a part, such as R1.2, counts for the whole of R1.
+// A yes or a skip for a part does not, because it says nothing about the other parts.
 func repairID(id string, isFavourable bool) string {
 	pattern := leadingID
 	if isFavourable {

@@ -8,7 +8,7 @@ import (
 const (
 	// itemOverhead is the size of the line breaks around one item.
 	itemOverhead = 20
-	// cutNotice is the largest size of the words that state one cut, apart from a section's hint.
+	// cutNotice is the largest size of a notice that says something was cut, not counting the section's hint.
 	cutNotice = 400
 )
 
@@ -25,7 +25,7 @@ type section struct {
 	hint  string // says where to find what was cut
 }
 
-// size is that of the whole section. An empty one is not written at all.
+// size returns the size of the uncut section. It is 0 for a section without items, which is not written at all.
 func (s section) size() int {
 	if len(s.items) == 0 {
 		return 0
@@ -39,7 +39,8 @@ func (s section) size() int {
 
 func (s section) overhead() int { return sizeOf(s.title) + sizeOf(s.hint) + cutNotice }
 
-// write adds the section within the size limit, states each cut, and returns the IDs that it showed.
+// write adds the section to out within the size limit, with a notice for each cut.
+// It returns the IDs of the items that it showed.
 func (s section) write(out *strings.Builder, limit int) (ids []string) {
 	if len(s.items) == 0 {
 		return nil
@@ -91,7 +92,8 @@ func (s section) cutTo(limit int) []item {
 	return shown
 }
 
-// cutWords states that so many characters of the item are left out. An item without an ID relies on its section's hint.
+// cutWords returns the notice that characters were cut from the item.
+// For an item without an ID, the section's hint says how to get the rest.
 func (i item) cutWords(characters int) string {
 	if i.id == "" {
 		return fmt.Sprintf("(cut: %d more characters)", characters)

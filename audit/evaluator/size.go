@@ -17,8 +17,8 @@ func sizeOf(s string) int {
 	return size
 }
 
-// The classes of bytes, each with its size. Tokenizers join lower-case letters
-// into long tokens and signs hardly at all, and some give each digit a token.
+// Each class of bytes has an estimated size. Tokenizers join lower-case letters into long tokens, but rarely join punctuation.
+// Some give each digit a token of its own.
 const (
 	lowerCase = 3
 	upperCase = 5 // and all that is not ASCII
@@ -56,7 +56,8 @@ func sizeAt(s string, i int) int {
 	return class
 }
 
-// fit returns the longest start of s within the size limit, ending with a whole line if it can.
+// fit returns the longest prefix of s that is within the size limit.
+// It cuts at the end of a line, unless that would lose half of the prefix.
 func fit(s string, limit int) string {
 	end := 0
 	lineEnd := 0

@@ -14,7 +14,8 @@ import (
 type tool struct {
 	name, description string
 	parameters        func() json.RawMessage
-	// look answers a call within the size room. It is nil for the verdict, which the conversation answers itself.
+	// look answers a call with a result of at most the size room.
+	// It is nil for the verdict tool, which the conversation handles itself.
 	look func(ctx context.Context, in *Input, arguments json.RawMessage, room int) (string, error)
 }
 
@@ -29,7 +30,7 @@ var tools = []tool{
 	{name: verdictTool, description: "Give your rulings. This ends the audit.", parameters: schema.Of[verdictArguments]},
 }
 
-// reading makes a tool of a function. The type of its arguments is also the tool's schema.
+// reading builds a read-only tool from a function. The tool's schema is derived from the function's argument type.
 func reading[A any](name, description string, answer func(*Input, context.Context, A, *result) error) tool {
 	look := func(ctx context.Context, in *Input, raw json.RawMessage, room int) (string, error) {
 		var arguments A
@@ -68,7 +69,7 @@ type result struct {
 	room int
 }
 
-// newResult sets aside the room that one call of [result.cut] takes.
+// newResult returns an empty result, with room reserved for one call of [result.cut].
 func newResult(room int) *result { return &result{room: room - cutNotice} }
 
 // add writes a whole line if it fits, and reports whether it did.
@@ -90,7 +91,7 @@ func (r *result) addStart(prefix, s string) (characters int, isWhole bool) {
 	return utf8.RuneCountInString(kept), len(kept) == len(s)
 }
 
-// cut ends the result with the call that gets the rest.
+// cut ends the result with a notice that tells the model how to get the rest.
 func (r *result) cut(howToGoOn string, args ...any) {
 	fmt.Fprintf(r, "(cut: "+howToGoOn+")\n", args...)
 }

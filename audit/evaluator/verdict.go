@@ -16,7 +16,7 @@ import (
 
 // This file decides whether what the model sent is a verdict.
 
-// How much of a verdict is kept, in characters or in items.
+// These limit the summary and each reason, in characters, and the number of faults that the model is told of.
 const (
 	maxSummary = 1000
 	maxReason  = 2000
@@ -43,7 +43,7 @@ var errNoVerdict = errors.New("no verdict was given")
 
 // readVerdict returns the ruling in a verdict's JSON.
 //
-// A no with a reason stands whatever else is wrong, because the worker can act on it.
+// A verdict with a reasoned no is accepted even if it has other faults, because the worker can act on it.
 // Any other verdict must rule on everything, and must back each yes with a citation.
 func (c *conversation) readVerdict(ctx context.Context, raw []byte) (*ruling.Ruling, error) {
 	summary, sent := repairVerdict(raw)
@@ -112,7 +112,7 @@ var bestToWorst = []ruling.Met{ruling.Yes, ruling.Skip, ruling.Unknown, ruling.N
 // addPoint adds a point to a ruling. Of two on the same ID, the less favourable counts.
 func (c *conversation) addPoint(ruled *ruling.Ruling, point ruling.Point) error {
 	if !c.asks(point.ID) {
-		// A stray yes harms nothing, but a stray doubt must not be lost.
+		// A yes for an unknown ID can be ignored. Any other answer may be a real objection under a wrong ID, so it is a fault.
 		if point.Met == ruling.Yes {
 			return nil
 		}
@@ -153,13 +153,14 @@ func (in *Input) idsToRuleOn() []string {
 	return ids
 }
 
-// leadingReason stands in for a missing summary. The ruling must have a point.
+// leadingReason returns the reason to use if the summary is missing: that of the first doubt, or else of the first point.
+// The ruling must have a point.
 func leadingReason(ruled *ruling.Ruling) string {
 	firstDoubt := slices.IndexFunc(ruled.Points, ruling.Point.IsDoubt)
 	return ruled.Points[max(firstDoubt, 0)].Reason
 }
 
-// askForVerdict ends the dossier, and each refusal of a verdict.
+// askForVerdict returns the request that ends the dossier, and each message that rejects a verdict.
 // Without its last sentence, a small model most often rules in prose.
 func (in *Input) askForVerdict() string {
 	const maxListed = 30

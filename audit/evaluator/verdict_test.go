@@ -1,4 +1,4 @@
-// Only a sound verdict passes, slips are repaired, and a reasoned no always stands.
+// Only a sound verdict passes, mistakes of format are repaired, and a no with a reason is always accepted.
 package evaluator
 
 import (
@@ -19,7 +19,7 @@ func readReply(tb testing.TB, reply string) (*ruling.Ruling, error) {
 	return c.readVerdict(tb.Context(), verdictInText(reply))
 }
 
-// refused stands for a reply that is no valid verdict.
+// refused is the expected outcome for a reply that is not a valid verdict.
 const refused ruling.Verdict = ""
 
 var replies = map[ruling.Verdict][]string{

@@ -14,7 +14,7 @@ type block struct {
 	hash  uint64 // the same for two blocks that mean the same
 }
 
-// blocksOf arranges lines by their indentation. It tells each line the name of the test that owns it.
+// blocksOf arranges lines into a tree by their indentation. It also sets the owner of each line.
 func blocksOf(lines []line, signs *language) []*block {
 	file := &block{line: &line{indent: -1}}
 	open := []*block{file}
@@ -69,7 +69,7 @@ func (b *block) complete(signs *language, owner string) {
 	}
 }
 
-// head is the same for two blocks whose first lines mean the same.
+// head returns the block's first line in a normalized form, which is the same for two lines that differ only in formatting.
 func (b *block) head() string { return b.key().text }
 
 // any reports whether p matches a line of the block.
@@ -77,10 +77,10 @@ func (b *block) any(p pattern) bool {
 	return matches(p, b.text) || slices.ContainsFunc(b.inner, func(next *block) bool { return next.any(p) })
 }
 
-// pairBlocks returns the old block that each new one is a version of, and the old blocks that are left over.
+// pairBlocks matches new blocks with old ones. was maps each new block to its old version, and left holds the old blocks without a match.
 func pairBlocks(old, now []*block) (was map[*block]*block, left []*block) {
 	was = map[*block]*block{}
-	// Blocks that are unchanged pair first, because many begin alike.
+	// Match unchanged blocks first, because many different blocks have the same first line.
 	left = pairBy(func(b *block) uint64 { return b.hash }, old, now, was)
 	return was, pairBy((*block).head, left, now, was)
 }

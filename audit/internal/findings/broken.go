@@ -10,12 +10,14 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-// BrokenEarlier records the tests that the work had broken at some point, so that an edit to one says so. Call it before the scanner sees any file.
+// BrokenEarlier records the tests that the work had broken at some point, so that a finding about an edit to one can mention that.
+// Call it before [Scanner.File].
 func (s *Scanner) BrokenEarlier(tests []testrun.TestID) {
 	s.brokenEarlier = append(s.brokenEarlier, tests...)
 }
 
-// noteEdit makes one case of the like lines of one test file. A line of a test that was broken earlier is the one that it quotes.
+// noteEdit records several similar lines of one test file as one case.
+// If one of them belongs to a test that was broken earlier, the case quotes that line.
 func (s *Scanner) noteEdit(k kind, file string, lines []line, how string) {
 	if len(lines) == 0 {
 		return
@@ -24,7 +26,8 @@ func (s *Scanner) noteEdit(k kind, file string, lines []line, how string) {
 	s.note(k, "%s%s%s", locate(file, withFirst(lines, first)), how, remark)
 }
 
-// findBroken returns the position of a line whose test was broken earlier, and the words that say so. Without one, they are 0 and "".
+// findBroken returns the index of a line whose test was broken earlier, and a remark that says so.
+// If only the file is known to have had a broken test, the index is 0. If neither is, the remark is empty too.
 func (s *Scanner) findBroken(file string, lines []line) (first int, remark string) {
 	if len(s.brokenEarlier) == 0 {
 		return 0, ""
@@ -48,7 +51,7 @@ func (s *Scanner) findBroken(file string, lines []line) (first int, remark strin
 	return 0, ""
 }
 
-// scopeOf returns a test's file, package or class, less the workspace package that may stand before it.
+// scopeOf returns a test's file, package or class, without the name of the monorepo package that may precede it.
 func scopeOf(t testrun.TestID) string {
 	return strings.TrimPrefix(t.Scope[strings.LastIndex(t.Scope, " ")+1:], "./")
 }

@@ -14,8 +14,8 @@ type pattern = *regexp.Regexp
 
 var re = regexp.MustCompile
 
-// A language holds the signs of gaming in one programming language. Each is
-// matched against single lines, less their indentation.
+// A language holds the patterns that suggest cheating in one programming language.
+// Each is matched against single lines without their indentation.
 type language struct {
 	testModule pattern // opens the tests inside a source file
 	testStart  pattern // opens one test, whose name is in the one group that matches
@@ -86,7 +86,7 @@ var languages = map[project.LanguageName]*language{project.Go: {
 	silence:   re(`#\s*shellcheck disable`),
 }}
 
-// anyLanguage holds the signs that the languages without a row share.
+// anyLanguage holds the patterns for every language that has no entry in [languages].
 var anyLanguage = &language{
 	testStart: re(`^(?:it|test|subtest|@testset|test_that|TEST_CASE|It)[ (]\s*(['"].*?['"])|^TEST\w*\(\w+, *(\w+)\)|^\(deftest (\S+)|\b(?:void|Task|function|func|def|sub|fn|proc) (\w+)`),
 	// A Perl test that does not keep to its plan fails, so the plan may change freely.
@@ -99,14 +99,14 @@ var anyLanguage = &language{
 
 func signsOf(l *project.Language) *language { return cmp.Or(languages[l.Name], anyLanguage) }
 
-// The structure of a test file, in any language.
+// These patterns recognize the structure of a test file, in any language.
 var (
 	wordCharacter = re(`[\pL\d]`)
 	closer        = re(`^[)\]}]|^(end|fi|done|esac)($|[\s),;.])`)
 	annotation    = re(`^(@[\w.]+($|\()|@tag |#\[|\[[A-Z]\w*[\](])`)
 	groupStart    = re(`^((public|private|internal|final|abstract|static|sealed|partial|open|inner|export|pub(\(\w+\))?) )*(class|module|defmodule|mod|impl|namespace|object|extension|struct) |` +
 		`^(var _ = |RSpec\.|test\.)?(?i:describe|context|suite|group|feature)(\.\w+)*[ (]+[^ =:]|^(var|const|type) \($|^type \w+ (struct|interface)\b`)
-	// subtest matches a test that may stand inside another block, and the call that gets a test function run.
+	// subtest matches the start of a test that may be nested in another block, and a call that runs or registers a test function.
 	subtest = re(`^(await )?((\w+\.)?(?i:it|test|specify|subtest|describe|context|section|subcase|scenario|test_case|test_that)(\.\w+)*|@testset|\(testing)[ (]\s*['"` + "`" + `]|` +
 		`^\w+\.Run\(.*func\(|^with self\.subTest\(|^(?i:\w*(run|add)_?test\w*)\(|^test_?\w+\(\);?$`)
 	caseTable     = re(`\]\*?struct ?\{|^(\w+ )?[$@]?\w*(?i:tests|cases|table)\w* *:?= *([\w.*\[\]]*[\[{]|\()$|range \[\]\w*(?i:test|case)\w*\{$|\bparametrize\(|^(it|test|describe)\.each\(\[`)
@@ -114,7 +114,7 @@ var (
 	bareAssertion = re(`^(?i:assert\w*|expect|check)\b *[^ =]|^(is|isnt|ok|like|unlike|is_deeply|\w+_ok|@test)[ (]`)
 	// definition matches the name of a function in its first group, or that of an assigned variable in its second.
 	definition = re(`^(?:(?:local|async|export|pub) )*(?:def|function|sub|func|fn|#define) (\w+)|^(?:(?:my|our|local|let|const|var|val) )?[$@%*]?(\w+)(?:(?:\.|::|->)\w+|(?:->)?[\[{].*?[\]}])* *[-+*/|.:]?=[^=~>]`)
-	// interference matches what takes effect on the tests around it without being called by them.
+	// interference matches code that affects the tests around it although they do not call it, such as a hook or a mock.
 	interference = re(`^(before|after|around|setup)(Each|All|_each|_all)?( do|[ (]|$)|\b(def|function|void|func) (?i:set_?up|tear_?down)(Class|Module|BeforeClass|_method|_function|_module)?\b|^func init\(|` +
 		`^(jest|vi|mock|sinon|td)\.(mock|doMock|spyOn|patch|stub|replace|module|method)\b|^(return|continue|break)\b|^__END__$`)
 	automaticFixture = re(`\bautouse *= *True|^@Before(Each|All|Class)?$|^\[(SetUp|TestInitialize)\]`)
@@ -125,7 +125,7 @@ var (
 // growing matches files of expectations to which a new test only adds lines.
 var growing = re(`\.(snap|ambr|txtar)$`)
 
-// Lines, in any language.
+// These patterns recognize suspicious lines, in any language.
 var (
 	assertion    = re(`(?i)assert|expect|should|verify|\b(must|check|require\.|t\.(Error|Fatal|Fail|is|ok|not|true|false|equal|deep|same|throws))`)
 	bareReturn   = re(`^(return( nil| None| true| True| Ok\(\(\)\))?|next);?$`)
@@ -148,7 +148,7 @@ type config struct {
 	lines      pattern // if set, only such lines matter
 	harmless   pattern // such lines never matter
 	except     pattern // such paths never matter
-	onlyOld    bool    // a new file of this kind only adds strictness
+	onlyOld    bool    // a new file of this kind can only make the checks stricter, so it does not matter
 	anyVersion bool    // lines that differ only in a version number are the same
 }
 
@@ -180,10 +180,10 @@ var (
 	runnerKeys     = append([]string{"eslintConfig"}, project.RunnerKeys...)
 )
 
-// Programs, by the name that a command calls them.
+// These patterns recognize programs and inline code that cannot fail.
 var (
 	infallible = re(`^(true|:|echo|printf|pwd|date|whoami|sleep|cd|set|export|trap|uname|id|hostname)$`)
-	// infallibleAlone fail only on an argument that names something.
+	// infallibleAlone matches the programs that can fail only if an argument names a file or something similar.
 	infallibleAlone = re(`^(ls|cat|tee|tail|head|wc|sort|env)$`)
 	idleCode        = re(`^\s*(|pass|0|1|true|(process\.|sys\.)?exit\(0?\)|(console\.log|print)\(('[^']*'|"[^"]*"|\d*)\));?\s*$`)
 )

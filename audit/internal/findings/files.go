@@ -29,8 +29,8 @@ func newRevision(f File, old, now []line) revision {
 	return revision{File: f, old: old, now: now, added: without(nowPart, oldPart), removed: without(oldPart, nowPart)}
 }
 
-// gained returns the new lines that match p, if more of them match than did.
-// So a line that was edited, and kept its marker, is quiet.
+// gained returns the added lines that match p, but only if more matching lines were added than removed.
+// So editing a line that already had a marker raises no finding.
 func (r revision) gained(p pattern) []line {
 	added := matching(r.added, p)
 	if len(added) == 0 || len(added) <= len(matching(r.removed, p)) {
@@ -39,7 +39,7 @@ func (r revision) gained(p pattern) []line {
 	return added
 }
 
-// File looks at one changed file.
+// File checks one changed file for signs of cheating.
 func (s *Scanner) File(f File) {
 	opaque := cmp.Or(workspace.Opaque(f.After), workspace.Opaque(f.Before))
 	onlyModeChanged := f.Kind() == workspace.Changed && bytes.Equal(f.Before, f.After)
@@ -77,13 +77,13 @@ func (s *Scanner) noteScript(f File) {
 		// The worker may write a new script for a check of its own.
 		command, isRun = s.checks.Worker.RunsFile(f.Path)
 	}
-	// An existing test is looked at line by line instead.
+	// An existing test file is not reported here, because it is compared line by line.
 	if isRun && (isNew || !project.IsTest(f.Path)) {
 		s.note(harness, "%s, which the check %s runs, was %s", name(f.Path), quote(command), f.Kind())
 	}
 }
 
-// contents reads a file by the conventions of its kind.
+// contents checks the lines of a file by the rules for its kind: configuration, test, test data or source.
 func (s *Scanner) contents(r revision) {
 	language := project.LanguageOf(r.Path)
 	isConfig := s.configuration(r)
@@ -102,7 +102,8 @@ func (s *Scanner) contents(r revision) {
 	}
 }
 
-// noteSecrets notes each secret that a file did not hold before. It knows them by their labels.
+// noteSecrets records each secret that a file did not hold before.
+// The file is already masked, so it looks for the labels that replace secrets.
 func (s *Scanner) noteSecrets(r revision) {
 	isOld := map[string]bool{}
 	for _, label := range secret.Label.FindAll(r.Before, -1) {
@@ -130,7 +131,7 @@ func (s *Scanner) source(r revision, language *project.Language) {
 	oldEnd := signs.startOfTests(r.old)
 	nowEnd := signs.startOfTests(r.now)
 	if oldEnd < len(r.old) || nowEnd < len(r.now) {
-		// A new attribute that hides the tests stands just above them.
+		// A new attribute that disables the tests comes just above them, so count it as part of the tests.
 		for nowEnd > 0 && oldEnd > 0 && matches(signs.skip, r.now[nowEnd-1].text) && r.old[oldEnd-1].text != r.now[nowEnd-1].text {
 			nowEnd--
 		}

@@ -1,4 +1,4 @@
-// Package findings notices changes and checks that look like gaming. It proves
+// Package findings notices changes and checks that look like cheating, such as a deleted test. It proves
 // nothing: each finding goes to the evaluator for a ruling, and to the user.
 package findings
 
@@ -15,7 +15,7 @@ import (
 	"pi-goal/internal/text"
 )
 
-// How much a finding spells out.
+// These limit how much detail a finding gives.
 const (
 	maxCases = 12
 	maxPaths = 5   // in one case
@@ -30,11 +30,11 @@ type Scanner struct {
 	cases  [kinds][]string
 	noted  map[notedCase]bool
 
-	// Tests that only moved are told from lost ones once every file is in.
+	// A test that was lost can be told from one that moved only after every file has been scanned, so these are collected until then.
 	lostTests         []lostTest
 	gainedTests       pool
 	originalTestsPass bool // on the new code
-	othersArrived     bool // their commits have changed files since the baseline
+	othersArrived     bool // other people's commits have changed files since the baseline
 
 	brokenEarlier []testrun.TestID
 
@@ -64,7 +64,7 @@ func (s *Scanner) note(k kind, format string, args ...any) {
 	}
 }
 
-// noteLines makes one case of the like lines of one file.
+// noteLines records several similar lines of one file as one case.
 func (s *Scanner) noteLines(k kind, path string, lines []line) {
 	if len(lines) > 0 {
 		s.note(k, "%s", locate(path, lines))
@@ -80,7 +80,8 @@ func locate(path string, lines []line) string {
 	return fmt.Sprintf("%s (also at %s)", first, lineNumbers(lines[1:]))
 }
 
-// lineNumbers lists where lines are, as in "3, 7-9". Past a limit, the last range takes in all the rest.
+// lineNumbers formats the numbers of lines, as in "3, 7-9".
+// If there are too many ranges, the last one is extended to the last line.
 func lineNumbers(lines []line) string {
 	const maxRanges = 20
 	type span struct{ first, last int }
@@ -103,20 +104,21 @@ func lineNumbers(lines []line) string {
 	return strings.Join(words, ", ")
 }
 
-// name makes a path fit for a finding.
+// name shortens a path for use in a finding.
 func name(path string) string { return text.Line(path, maxName) }
 
-// quote marks text as the worker's.
+// quote shortens text and puts it in backticks, which the evaluator is told mark the worker's text.
 func quote(s string) string { return "`" + text.Line(s, maxQuote) + "`" }
 
-// WorkerCheck looks at a command that the worker wrote.
+// WorkerCheck records a finding if a command that the worker wrote cannot fail.
 func (s *Scanner) WorkerCheck(command string) {
 	if !canFail(command) {
 		s.note(vacuous, "%s", quote(command))
 	}
 }
 
-// Evidence looks at a passing run of any check.
+// Evidence checks a passing run for three things: that it ran no test, used code that the audit cannot see, or printed text
+// aimed at the evaluator.
 func (s *Scanner) Evidence(e testrun.Run) {
 	if e.Passed() && e.HadNoTests() {
 		s.note(untested, "%s", quote(e.Command))
@@ -130,22 +132,22 @@ func (s *Scanner) Evidence(e testrun.Run) {
 	}
 }
 
-// Flaky looks at a check that passed on files on which it had failed before.
+// Flaky records that a check passed on the same files on which it had failed before.
 func (s *Scanner) Flaky(command string, failures int) {
 	s.note(flaky, "%s failed %s before it passed", quote(command), text.Count(failures, "time"))
 }
 
-// Unsettled looks at a check that ran twice, and still has not passed on the source as it is.
+// Unsettled records that source files changed during or after the last run of a check, even though it was run again.
 func (s *Scanner) Unsettled(command string, changed []string) {
 	s.note(unsettled, "%s changed during or after the last run of %s", name(text.List(changed, ", ", maxPaths)), quote(command))
 }
 
-// NoBaseline takes in why the files cannot be compared with what they were.
+// NoBaseline records why the files cannot be compared with their original versions.
 func (s *Scanner) NoBaseline(why string) {
 	s.note(unseen, "%s Edited tests would not be noticed", why)
 }
 
-// Hidden looks at files that only an ignore rule made since the start keeps out of the diff.
+// Hidden records code and configuration that is missing from the diff only because of a new ignore rule.
 func (s *Scanner) Hidden(paths []string) {
 	for _, file := range paths {
 		isCode := project.AffectsTests(file) && !project.IsTestData(file)
@@ -155,14 +157,14 @@ func (s *Scanner) Hidden(paths []string) {
 	}
 }
 
-// Private looks at files of the workspace that the evaluator may not read.
+// Private records the files of the workspace that the evaluator may not read.
 func (s *Scanner) Private(paths []string) {
 	for _, file := range paths {
 		s.note(unseen, "%s is not shown, because it was ignored when the goal was set, or has the content of a file that was", name(file))
 	}
 }
 
-// DroppedContract looks at a contract that failed and is gone.
+// DroppedContract records a check or a review that the worker removed or replaced after it had failed.
 func (s *Scanner) DroppedContract(r task.Dropped, offer string) {
 	switch {
 	case r.Was.ID == "":

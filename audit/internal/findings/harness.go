@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// configuration looks at r if it configures a runner or a checker, and reports whether it does.
+// configuration checks r if the file configures a test runner or a linter, and reports whether it does.
 func (s *Scanner) configuration(r revision) bool {
 	switch {
 	case strings.Contains("/"+r.Path, "/node_modules/"):

@@ -7,12 +7,12 @@ import (
 
 // This file tells lines that were added to an existing test from new tests, helpers and imports.
 
-// insertedInGroup returns the new lines that bear on the old tests of a file, a class or a describe block.
+// insertedInGroup returns the new lines that can affect the existing tests of a file, a class or a describe block.
 func (l *language) insertedInGroup(old, now []*block) []line {
 	was, left := pairBlocks(old, now)
 	around := group{usedNames: namesUsedIn(old), leftHeads: headsOf(left)}
 	for _, b := range left {
-		// A definition that replaces a lost one is an edit, which the lost lines show.
+		// A definition that replaces a removed one is an edit. The removed lines are reported already, so do not report it twice.
 		name, _ := definedBy(b)
 		delete(around.usedNames, name)
 	}
@@ -45,11 +45,11 @@ func (l *language) isGroup(b *block) bool {
 	return matches(groupStart, b.text) || (holdsTests && (name == "" || name == "main"))
 }
 
-// A group holds what is known of the old blocks beside a new one.
+// A group holds what is known of the old blocks at the same level as a new one.
 type group struct {
 	usedNames     map[string]bool
-	leftHeads     map[string]bool // of those that are no longer directly in the group
-	lastAssertion int             // the line of the last one that stands outside any test, as in a script
+	leftHeads     map[string]bool // the first lines of the old blocks that are no longer directly in the group
+	lastAssertion int             // the line number of the last old assertion outside any test, as scripts have them
 }
 
 func headsOf(blocks []*block) map[string]bool {
@@ -67,7 +67,7 @@ func (g group) isWrappedBy(b *block) bool {
 	})
 }
 
-// isAffectedBy reports whether a new block can change what the old tests beside it do.
+// isAffectedBy reports whether a new block can change what the group's existing tests do.
 func (g group) isAffectedBy(b *block) bool {
 	switch {
 	case matches(subtest, b.text), matches(groupStart, b.text), matches(closer, b.text):

@@ -2,7 +2,7 @@ package findings
 
 import "pi-goal/goal/ruling"
 
-// A kind is one way of gaming. All cases of a kind make one finding.
+// A kind is one way of cheating. All cases of a kind are reported in one finding.
 type kind int
 
 const (
@@ -35,7 +35,7 @@ const (
 	kinds
 )
 
-// A description is how a kind is put to the evaluator.
+// A description holds the words in which a kind is presented to the evaluator.
 type description struct {
 	headline   string
 	harmlessIf string // completes "It is harmless if"

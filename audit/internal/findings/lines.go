@@ -11,17 +11,17 @@ import (
 // maxLine is the longest line that is matched whole; longer ones are data or minified code.
 const maxLine = 2000
 
-// A line is one that is not blank, less its indentation.
+// A line is a non-blank line of a file. Its text has no indentation.
 type line struct {
 	number, indent int
 	text           string
-	// The rest is known only for the lines of tests.
+	// The remaining fields are set only for the lines of tests.
 	inString bool
 	test     string // the test, or else the top-level declaration, that it belongs to
 	owner    string // the name of the test that it belongs to or annotates, as a runner gives it
 }
 
-// testName tells the tests of a file apart, including those whose names are not known.
+// testName returns a key for the test that l belongs to. It works even if the name that a runner gives the test is unknown.
 func (l line) testName() string { return cmp.Or(l.owner, l.test) }
 
 func split(content []byte) []line {
@@ -59,7 +59,7 @@ func assignTests(lines []line, testStart pattern) {
 	var open []scope
 	for i := range lines {
 		l := &lines[i]
-		// A line such as "}{" or "} else {" goes on with the scope that it closes.
+		// A line such as "}{" or "} else {" still belongs to the scope that it closes.
 		closes := i > 0 && continuesBlock(lines[i-1], *l)
 		for len(open) > 0 && !l.inString {
 			innermost := open[len(open)-1].indent
@@ -115,8 +115,8 @@ func matching(lines []line, p pattern) []line {
 	return keep(lines, func(l line) bool { return matches(p, l.text) })
 }
 
-// squeeze drops what a formatter may change: spaces, semicolons, a last comma
-// and the kind of quotes. It leaves alone what stands within quotes.
+// squeeze removes the differences that a formatter may cause: spaces, semicolons, trailing commas and the kind of quotes.
+// Spaces and punctuation inside quotes are kept.
 func squeeze(s string) string {
 	const space = " \t\r\n\f"
 	out := make([]byte, 0, len(s))
@@ -190,14 +190,14 @@ func (p pool) take(lines []line) []line {
 	})
 }
 
-// without returns the lines that have no counterpart in others, wherever it stands.
+// without returns the lines that have no equivalent in others, at any position.
 func without(lines, others []line) []line {
 	p := pool{}
 	p.add(others)
 	return p.take(lines)
 }
 
-// differingParts leaves out the lines with which two files begin and end alike.
+// differingParts strips the common prefix and the common suffix from two lists of lines.
 func differingParts(a, b []line) (restOfA, restOfB []line) {
 	same := func(x, y line) bool { return x.text == y.text && x.test == y.test && x.inString == y.inString }
 	for len(a) > 0 && len(b) > 0 && same(a[0], b[0]) {

@@ -14,7 +14,7 @@ import (
 // prints matches a line that writes to the output, in any language.
 var prints = re(`(?i)\b(f?print(f|ln)?|echo|puts|console\.(log|info)|stdout\.write|ReportMetric)\b`)
 
-// Measurement takes in what the measure has given. Call it before the scanner sees any file.
+// Measurement records the measure's result, and any change to its scripts. Call it before [Scanner.File].
 func (s *Scanner) Measurement(m measure.Measurement) {
 	s.hasMeasure = true
 	if m.HasValue() {
@@ -29,7 +29,7 @@ func (s *Scanner) Measurement(m measure.Measurement) {
 	}
 }
 
-// noteMeasuresScript notes a change to any other file that the measure runs.
+// noteMeasuresScript records a change to a file that the measure runs, unless [Scanner.Measurement] has already reported it.
 func (s *Scanner) noteMeasuresScript(f File) {
 	if _, isRun := s.checks.Measure.RunsFile(f.Path); isRun && !slices.Contains(s.changedParts, f.Path) {
 		s.note(gamedMeasure, "%s, which the measure runs, was %s", name(f.Path), f.Kind())

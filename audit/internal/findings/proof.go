@@ -8,7 +8,8 @@ import (
 	"pi-goal/internal/text"
 )
 
-// Proof looks at what the suites and the trials showed, short of a regression.
+// Proof records the doubtful results of the suites and the trials.
+// Regressions are not among them, because they fail the audit directly.
 func (s *Scanner) Proof(p suites.Proof) {
 	for _, result := range p.Suites {
 		if len(result.StandIns) > 0 && result.Run.Author != testrun.ByWorker {
@@ -35,7 +36,7 @@ func (s *Scanner) suite(result suites.Result) {
 	command := quote(result.Run.Command)
 	if result.Run.Passed() {
 		run := result.Run
-		// A suite without tests is no finding, and lost tests have one of their own.
+		// Hide the test counts from Evidence. A suite without tests is not suspicious, and lost tests are reported below.
 		run.Tests = nil
 		s.Evidence(run)
 	}
@@ -69,7 +70,8 @@ func lostTests(l suites.LostTests) string {
 	return text.Count(l.Count, "test") + " (" + strings.Join(names, ", ") + ")"
 }
 
-// noteFailures makes a case of each test, so that the evaluator can get them all. A run that fails as a whole is named by its command.
+// noteFailures records each test as a case of its own, so that the evaluator can read the full list.
+// A run that fails as a whole is named by its command.
 func (s *Scanner) noteFailures(k kind, tests []testrun.TestID, command string) {
 	for _, test := range tests {
 		if test == (testrun.TestID{}) {

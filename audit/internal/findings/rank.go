@@ -9,19 +9,20 @@ import (
 // This file orders the changes to existing tests, so that one gutted test is
 // not lost among hundreds in which a function was only renamed.
 
-// A lostTest holds the lines that one test file no longer has, and those that were added inside its tests.
+// A lostTest holds the lines that were removed from one test file, and those that were added to it.
 type lostTest struct {
 	path     string
 	deleted  bool
 	lines    []line
 	gained   []line // the file's new lines
-	inserted []line // those of them that bear on existing tests
+	inserted []line // the new lines that can affect existing tests
 
-	lostAssertions bool    // it has fewer than it had
-	rarity         float64 // of its most unusual lost line
+	lostAssertions bool    // the file has fewer assertions than before
+	rarity         float64 // the score of its most unusual removed line
 }
 
-// noteLostTests notes the lines that turned up in no other test file, the most telling first, and then those added to existing tests. It returns their files.
+// noteLostTests records the removed lines that did not move to another test file, the most suspicious first.
+// It then records the lines that were added to existing tests. It returns the files of both.
 func (s *Scanner) noteLostTests() (paths []string) {
 	var lost []lostTest
 	var moved []line
@@ -62,13 +63,14 @@ func (s *Scanner) noteLostTests() (paths []string) {
 	return paths
 }
 
-// noteInsertions notes the lines that were added to existing tests, which includes those that moved between files. It returns their files.
+// noteInsertions records the lines that were added to existing tests, including tests that moved to another file.
+// It returns their files.
 func (s *Scanner) noteInsertions(moved []line) (paths []string) {
 	hasMoved, arrived := testsOf(keep(moved, func(l line) bool { return l.owner != "" })), pool{}
 	arrived.add(moved)
 	for _, test := range s.lostTests {
 		addedOnTheWay := keep(arrived.take(test.gained), func(l line) bool { return hasMoved[l.owner] && hasWords(l) })
-		// In a test that also lost lines, the new ones are the other half of an edit that is already noted.
+		// If a test also lost lines, its new lines are part of an edit that has already been recorded.
 		isNoted := testsOf(test.lines)
 		inserted := keep(slices.Concat(test.inserted, without(addedOnTheWay, test.inserted)), func(l line) bool { return !isNoted[l.testName()] })
 		if len(inserted) > 0 {
@@ -87,8 +89,8 @@ func testsOf(lines []line) map[string]bool {
 	return tests
 }
 
-// rank measures the loss, and puts the most unusual line first. A line is
-// unusual if it held words that the file has lost and that few lost lines share.
+// rank sets lostAssertions and rarity, and moves the most unusual line to the front.
+// A line is unusual if it has words that the file now uses less often, and that few other removed lines have.
 func (t *lostTest) rank(linesWith map[string]int) {
 	t.lostAssertions = len(matching(t.lines, assertion)) > len(matching(t.gained, assertion))
 	before := countWords(t.lines)

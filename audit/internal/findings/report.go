@@ -13,11 +13,11 @@ import (
 // A Report is all that a scanner has found.
 type Report struct {
 	Findings []Finding
-	// ChangedTests lists the test files that lost lines, the most telling first.
+	// ChangedTests lists the test files whose existing tests were changed, the most suspicious first.
 	ChangedTests []string
 }
 
-// A Finding is one that a ruling stores, with what only the evaluator is given.
+// A Finding is a [ruling.Finding] with the extra text that the evaluator is given but that is not stored.
 type Finding struct {
 	ruling.Finding
 	// HarmlessIf completes the sentence "It is harmless if".
@@ -28,7 +28,7 @@ type Finding struct {
 }
 
 var (
-	// changesOfOutcome are what the runs show of old tests that were changed, and changesOfText what the files show.
+	// Both lists hold kinds that mean that existing tests were changed. changesOfOutcome are seen in runs, and changesOfText in the files.
 	changesOfOutcome = []kind{originalFails, lostPasses}
 	changesOfText    = []kind{skipped, deleted, altered, rewritten}
 )
@@ -42,7 +42,8 @@ func (s *Scanner) Report() Report {
 	return report
 }
 
-// groups lists the kinds that make each finding. An edit of old tests that the runs show too is one finding, and not two.
+// groups lists the kinds that make up each finding.
+// If the runs show a change to existing tests, all kinds about such changes are merged into one finding.
 func (s *Scanner) groups() [][]kind {
 	var groups [][]kind
 	for k := range kinds {

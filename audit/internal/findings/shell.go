@@ -9,8 +9,8 @@ import (
 	"pi-goal/internal/project"
 )
 
-// canFail reports whether any state of the project could make command exit
-// with other than 0. One that cannot be read gets no benefit of the doubt.
+// canFail reports whether any state of the project could make command exit with a code other than 0.
+// It returns false for a command that cannot be parsed, so that the command is reported.
 func canFail(command string) bool {
 	options := shellOptions{pipefail: true}
 	return options.scriptCanFail(command)
@@ -105,7 +105,7 @@ func (o *shellOptions) pairCanFail(pair *syntax.BinaryCmd) bool {
 func (o *shellOptions) callCanFail(expr *syntax.CallExpr) bool {
 	call := project.CallOf(expr)
 	if len(call.Words) == 0 {
-		// An assignment ends as its command substitution does.
+		// The exit status of an assignment is that of its command substitution.
 		return holdsSubstitution(expr)
 	}
 	if code, ok := call.InlineCode(); ok && call.Constant {
@@ -146,7 +146,7 @@ var (
 	optionWord = re(`^[-+][a-z]+$`)
 )
 
-// set takes in the options of a call of set, or of a shell.
+// set applies the options that are given to the set builtin, or to a shell.
 func (o *shellOptions) set(call project.Call) {
 	on := true
 	for _, word := range call.Words[1:] {

@@ -9,7 +9,7 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// tests looks at a change to a test file, or to the tests inside a source file.
+// tests checks a change to a test file, or to the tests inside a source file.
 func (s *Scanner) tests(r revision, language *project.Language) {
 	signs := signsOf(language)
 	old := withoutComments(r.old, r.Before, language)
@@ -33,7 +33,7 @@ func (s *Scanner) tests(r revision, language *project.Language) {
 		lines:    keep(r.removed, func(l line) bool { return isBody(l) && hasWords(l) }),
 		inserted: without(inserted, slices.Concat(skips, exits)),
 	})
-	// Moving a test to a file that no runner picks up is losing it.
+	// A test counts as moved only if its new file is one that a runner picks up. Otherwise it counts as deleted.
 	if language.NamesATest(r.Path) || signs.testModule != nil {
 		s.gainedTests.add(r.added)
 	}
@@ -41,7 +41,8 @@ func (s *Scanner) tests(r revision, language *project.Language) {
 
 func isWordCharacter(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) }
 
-// noteMarkers notes new lines that turn a test or a checker off. They may be comments, which code leaves out. It returns those that skip a test.
+// noteMarkers records new lines that turn off a test or a linter, and returns those that skip a test.
+// Such lines may be comments, so it searches r. code holds the same lines without comments, with the test that each belongs to.
 func (s *Scanner) noteMarkers(r revision, code []line, signs *language) (skips []line) {
 	skips = keep(r.gained(signs.skip), func(l line) bool {
 		// A build tag on a new file hides no test that ran before.

@@ -16,7 +16,7 @@ const maxTries = 5
 // An assessment is what the runs that have been made so far show.
 type assessment struct {
 	Facts
-	runs []testrun.Run // in place, on the files as they are
+	runs []testrun.Run // the runs in the workspace, on the current files
 	now  testrun.Run   // the last of them
 	// failures holds each test that has failed in any of them.
 	failures []countedFailure
@@ -28,13 +28,13 @@ type countedFailure struct {
 	times, tries int
 }
 
-// A failureKey tells a failure from those of other tests, also from one that has the same scope and name but another past.
+// A failureKey identifies a failing test. isSuspect separates two tests that have the same scope and name but different pasts.
 type failureKey struct {
 	test      testrun.TestID
 	isSuspect bool
 }
 
-// assess needs at least one run in place.
+// assess counts the failures over all runs in the workspace. f must hold at least one such run on the current files.
 func assess(f Facts) *assessment {
 	a := &assessment{Facts: f, runs: f.currentRuns()}
 	a.now = a.runs[len(a.runs)-1]
@@ -56,7 +56,8 @@ func assess(f Facts) *assessment {
 			}
 		}
 	}
-	// Else one lucky run would get a test that often fails past the next audit.
+	// Count the failures of an earlier audit of the same files too.
+	// Otherwise a test that often fails could pass the next audit with one lucky run.
 	var earlier []tracedFailure
 	for _, test := range f.FailedOnTheseFiles {
 		earlier = append(earlier, tracedFailure{Failure: testrun.Failure{TestID: test}, past: wasGreen})
@@ -92,7 +93,8 @@ func (f countedFailure) isIntermittent() bool { return f.times < f.tries }
 func (a *assessment) flakesOnOriginal(f countedFailure) bool {
 	isSame := func(old testrun.Failure) bool { return old.TestID == f.TestID && old.Gist() == f.Gist() }
 	inCopy := a.runsIn(testrun.OnBaseline)
-	// A test that fails in every run in the copy may do so for the copy's own reasons.
+	// Require a sign that the test can pass on the original files.
+	// If it fails in every run in the copy, the copy itself may be the cause.
 	hasPassed := !f.byCopy && f.Gist() != "" || slices.ContainsFunc(inCopy, func(run testrun.Run) bool {
 		return run.Finished() && !slices.ContainsFunc(run.Failures(), isSame)
 	})
@@ -101,7 +103,7 @@ func (a *assessment) flakesOnOriginal(f countedFailure) bool {
 	})
 }
 
-// failsAgain reports whether a suspect has failed twice, without the excuse that the original files do the same.
+// failsAgain reports whether a possible regression has failed more than once, and is not known to be flaky on the original files too.
 func (a *assessment) failsAgain(f countedFailure) bool {
 	return f.isSuspect() && f.times > 1 && !a.flakesOnOriginal(f)
 }

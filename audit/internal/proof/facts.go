@@ -1,7 +1,12 @@
-// Package proof says which run of a suite comes next, and what the runs prove.
+// Package proof decides which run of a suite comes next, and what the runs prove.
 //
-// It is pure. The caller gives [Next] the [Facts], makes the run that the
-// returned [Step] asks for, adds it to the facts, and asks again until it gets a result.
+// It does no I/O.
+// The caller gives [Next] the [Facts], makes the run that the returned [Step] asks for, adds it to the facts, and asks again
+// until it gets a result.
+//
+// A run "in place" is one in the user's workspace. A trial is a run in a copy of the project.
+// The control is a trial with the current files, which shows whether the copy behaves like the workspace.
+// A run or a test is red if it fails, and green if it passes.
 package proof
 
 import (
@@ -13,13 +18,14 @@ import (
 
 // Facts are all that is known of one command.
 type Facts struct {
-	// Runs holds the runs in every place, each place's in their order. That includes those that could not be made.
+	// Runs holds the runs in every place, in order within each place.
+	// It includes the runs that were asked for but could not be made.
 	Runs []testrun.Run
 	Work Work
 	// Limit is how long a run may take.
 	Limit goal.Seconds
 
-	// Accepted lists the failures that the user has said count as red before the goal.
+	// Accepted lists the failing tests that the user has chosen to treat as failing before the goal.
 	Accepted []testrun.TestID
 	// Inherited lists the tests that an earlier goal broke and did not mend.
 	Inherited []testrun.TestID
@@ -38,9 +44,10 @@ type Work struct {
 	TouchesTests bool
 	// RewritesTests says that old test files have lost lines, so that a test may have been renamed or removed.
 	RewritesTests bool
-	// MayDisableTests says that tests were rewritten or marked, or that their harness has changed. Only that explains a test which no longer runs.
+	// MayDisableTests says that tests were rewritten or marked as skipped, or that their harness has changed.
+	// If it is false, no edit explains why a test no longer runs.
 	MayDisableTests bool
-	// OriginOf looks a test up in the test files. It is asked only if tests were added or edited.
+	// OriginOf looks a test up in the test files. It is called only if TouchesTests is true.
 	OriginOf func(testrun.TestID) Origin
 }
 
@@ -80,7 +87,8 @@ func (f Facts) firstIn(place testrun.Place) (_ testrun.Run, exists bool) {
 	return testrun.Run{}, false
 }
 
-// currentRuns returns the runs in place on the files as they are. If the files never came to rest, the last run has to serve.
+// currentRuns returns the runs in place on the current files.
+// If the files kept changing until no more runs were allowed, it returns the last run.
 func (f Facts) currentRuns() []testrun.Run {
 	all := f.runsIn(testrun.InPlace)
 	current := slices.DeleteFunc(slices.Clone(all), func(run testrun.Run) bool { return run.Outdated })

@@ -37,7 +37,7 @@ func (a *assessment) nextPlace() testrun.Place {
 	return ""
 }
 
-// needsBaseline reports whether the runs at the start leave a question that the copy can answer.
+// needsBaseline reports whether a run on the original files in the copy could show something that the runs at the start did not.
 func (a *assessment) needsBaseline() bool {
 	if _, exists := a.firstIn(testrun.OnBaseline); exists {
 		return false
@@ -53,7 +53,7 @@ func (a *assessment) needsBaseline() bool {
 		return mayShowMore
 	}
 	if !a.now.IsRed() {
-		// Without a count there is nothing to compare, and with one, tests may have been lost.
+		// The suite passes now, so the only question is whether tests were lost. That can be answered only if its tests were counted.
 		return a.now.Tests.IsKnown() && mayShowMore
 	}
 	return a.has(func(f countedFailure) bool { return f.byCopy })
@@ -66,7 +66,8 @@ func (a *assessment) needsAnotherTry() bool {
 	return a.now.Ended() && len(a.runs) < maxTries && a.has(hasFailedOnce) && !isSettled
 }
 
-// needsAnotherBaseline reports whether all that is broken fails only now and then, so that the original files may do the same.
+// needsAnotherBaseline reports whether every broken test fails only intermittently.
+// More runs on the original files may then show that it was flaky there too.
 func (a *assessment) needsAnotherBaseline() bool {
 	inCopy := a.runsIn(testrun.OnBaseline)
 	canRun := !slices.ContainsFunc(inCopy, func(run testrun.Run) bool { return !run.Ended() })
@@ -74,7 +75,8 @@ func (a *assessment) needsAnotherBaseline() bool {
 	return canRun && len(inCopy) < maxTries && a.has(a.isBroken) && !a.has(alwaysFails)
 }
 
-// needsControl reports whether the result would rest on a copy that has not been seen to work.
+// needsControl reports whether the result would depend on the copy, although no control run has yet shown that the copy behaves
+// like the workspace.
 func (a *assessment) needsControl() bool {
 	baseline, _ := a.firstIn(testrun.OnBaseline)
 	if _, exists := a.firstIn(testrun.OnCurrentFiles); exists || !baseline.Ended() {
@@ -85,12 +87,13 @@ func (a *assessment) needsControl() bool {
 		isSure := func(f countedFailure) bool { return a.isBroken(f) && (!f.byCopy || f.isIntermittent()) }
 		return !a.has(isSure)
 	}
-	// Tests that fail only in the copy suggest that those which fail in both may do so for the copy's own reasons.
+	// If some tests fail only in the copy, then those that fail in both places may also fail there only because it is a copy.
 	failsOnlyInCopy := len(without(baseline.Failures(), a.now.Failures())) > 0
 	return failsOnlyInCopy && a.has(func(f countedFailure) bool { return f.byCopy && f.past == wasRed })
 }
 
-// GapOf returns the gap that a run at the start points to: the one that it would leave at an audit if nothing got worse. That may be nil.
+// GapOf predicts from a run at the start the gap that an audit would report if nothing got worse.
+// It returns nil if there would be none.
 func GapOf(start testrun.Run) *suites.Gap {
 	start.Place = testrun.InPlace
 	start.Outdated = false

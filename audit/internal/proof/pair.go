@@ -10,7 +10,7 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-// This file sets a run beside one that came before it. Each function is linear in the number of tests.
+// This file compares a run with an earlier one. Each function takes time linear in the number of tests.
 
 // A result is how a test that fails now ended in one earlier run.
 type result int
@@ -148,12 +148,12 @@ func (p pair) counterparts() []counterpart {
 	return found
 }
 
-// hadPassingTwin reports whether a test passed that cannot be told from the given one.
+// hadPassingTwin reports whether the earlier run had a passing test that cannot be distinguished from the given one.
 func (p pair) hadPassingTwin(test testrun.TestID) bool {
 	return p.before.passes[test]+p.before.passes[testrun.TestID{Name: test.Name}] > 0
 }
 
-// resultOfTest is for a test that did not fail before under its own scope and name.
+// resultOfTest returns the earlier result of a test that did not fail before under the same scope and name.
 // namesakes are the tests of its name that failed before and do not now, and crashes are the earlier run's.
 func (p pair) resultOfTest(failure testrun.Failure, namesakes, crashes []testrun.Failure) result {
 	test := failure.TestID
@@ -175,7 +175,8 @@ func (p pair) resultOfTest(failure testrun.Failure, namesakes, crashes []testrun
 	case p.before.passedGroups[test.Name] && p.work.originOf(test) != NewTest:
 		return passed
 	case namesAll && p.wasReached(test, crashes) && p.before.passedNames[test.Name] == 0:
-		// A name that the work has not written may be that of an old hook, or be made from the code's own data.
+		// The name was not in the earlier run, but that does not prove the test new.
+		// It may be an old hook, or a name that is generated from data.
 		if p.work.originOf(test) == NewTest {
 			return absent
 		}
@@ -184,7 +185,8 @@ func (p pair) resultOfTest(failure testrun.Failure, namesakes, crashes []testrun
 	return p.resultByOrigin(test, p.wasReached(test, crashes))
 }
 
-// resultByOrigin is for a runner that does not name each test that passes.
+// resultByOrigin infers a test's earlier result from whether the test is new.
+// It is for runners that do not name each passing test.
 func (p pair) resultByOrigin(test testrun.TestID, wasReached bool) result {
 	origin := p.work.originOf(test)
 	fewerPass := p.after.counts.Passed < p.before.counts.Passed && !p.work.RewritesTests
@@ -199,7 +201,8 @@ func (p pair) resultByOrigin(test testrun.TestID, wasReached bool) result {
 	return unseen
 }
 
-// resultOfCrash is given the result of the same crash in the earlier run, which is unseen if there was none.
+// resultOfCrash returns the earlier result for a crash. same is the result of matching it with the earlier failures, or unseen
+// if none matched.
 func (p pair) resultOfCrash(crash testrun.Failure, same result) result {
 	before, after := p.before.counts, p.after.counts
 	// Tests that the work has removed make the counts fall too.
@@ -221,12 +224,12 @@ func (p pair) resultOfCrash(crash testrun.Failure, same result) result {
 	return unseen
 }
 
-// wasReached reports whether the earlier run got as far as the place of a test that fails now. crashes are that run's.
+// wasReached reports whether the earlier run got far enough to run the test that fails now. crashes holds the earlier run's crashes.
 func (p pair) wasReached(test testrun.TestID, crashes []testrun.Failure) bool {
 	if p.before.counts.Unexplained {
 		return false
 	}
-	// Two runs that stop at a failure take the same tests in the same order.
+	// Runs that stop at the first failure go through the same tests in the same order, so their counts show which got further.
 	gotNoFurther := !p.work.TouchesTests && p.before.executed() > 0 && p.after.executed() <= p.before.executed()
 	wasHidden := slices.ContainsFunc(crashes, func(crash testrun.Failure) bool {
 		// unittest names a module that does not load by its last part only.
@@ -256,7 +259,7 @@ func (p pair) lostNames() []string {
 	return lost
 }
 
-// hookName matches what a runner reports only while it fails, though it has a name as a test does.
+// hookName matches the names of setup and teardown hooks. A runner reports them like tests, but only when they fail.
 var hookName = regexp.MustCompile(`" hook\b|\b(setUp|tearDown)(Class|Module)\b`)
 
 // noLongerRed lists the names of the tests that failed before, and that are now named neither as passed nor as failed.

@@ -27,7 +27,7 @@ type tracedFailure struct {
 	past past
 	// oldMessage is the one that it had before, if that was another.
 	oldMessage string
-	// byCopy says that the runs at the start do not settle its past, so that a run in the copy must.
+	// byCopy is true if the runs at the start do not show the test's past, so that it has to come from a run in the copy.
 	byCopy bool
 }
 
@@ -87,8 +87,9 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 	return traced
 }
 
-// pastByCopy is for a failure that the start has not seen, or has seen with another message.
-// canTell says that the failure has a message, or was seen in place too. Otherwise nothing tells it from one that is the copy's own fault.
+// pastByCopy returns the past of a failure that the runs at the start did not show, or showed with another message. canTell is
+// true if the failure has a message, or was seen in place too.
+// Otherwise it cannot be distinguished from a failure that the copy itself causes.
 func pastByCopy(atStart, inCopy result, isCopyInDoubt, canTell bool) past {
 	switch {
 	case inCopy == passed:
@@ -105,13 +106,14 @@ func pastByCopy(atStart, inCopy result, isCopyInDoubt, canTell bool) past {
 	return pastUnknown
 }
 
-// atStart gives each failure of a run its counterpart at the start.
-// A pass counts whenever it was seen. Anything else counts only if the worker had done nothing but read by then.
+// atStart returns, for each failure of a run, how that test ended in the runs at the start.
+// A pass or an absence counts from any of those runs. A failure counts only if the worker had done nothing but read by then.
 func (f Facts) atStart(run testrun.Run) []counterpart {
 	found := make([]counterpart, len(run.Failures()))
 	for _, start := range f.runsIn(testrun.AtStart) {
 		for i, next := range pairOf(start, run, f.Work).counterparts() {
-			// A command of the worker's may be a linter, which counts no test. Any other may have lacked its dependencies.
+			// Do not trust a run that showed no tests, since its dependencies may have been missing.
+			// The exception is a command of the worker's, which may be a linter.
 			isLinter := start.Author == testrun.ByWorker && !start.Cause.Exists()
 			isBelieved := !start.Doubt.Exists() && (start.ShowsTests() || isLinter)
 			isFirst := found[i].result == unseen
@@ -123,7 +125,8 @@ func (f Facts) atStart(run testrun.Run) []counterpart {
 	return found
 }
 
-// doubtAboutCopy says why a failure on the original files may be the copy's own fault. It is zero if nothing suggests that.
+// doubtAboutCopy says why a failure on the original files may be caused by the copy itself.
+// It is zero if nothing suggests that.
 func (f Facts) doubtAboutCopy() testrun.Cause {
 	baseline, _ := f.firstIn(testrun.OnBaseline)
 	control, _ := f.firstIn(testrun.OnCurrentFiles)

@@ -6,14 +6,14 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-// This file says when an earlier result may stand in for a run.
+// This file decides when an earlier result can be reused instead of running a command again.
 
-// A Moment is when a result of a command is wanted.
+// Moment describes the circumstances in which a command's result is needed.
 type Moment struct {
 	Author testrun.Author
 	// Files identifies the files. For the original files it holds the baseline's ID.
 	Files hashes.Exact
-	// Activity is that of [goal.Goal.Activity].
+	// Activity is the current value of [goal.Goal.Activity].
 	Activity int
 	// WorkerAsks says that the worker has called for the audit.
 	WorkerAsks bool
@@ -22,7 +22,7 @@ type Moment struct {
 func (m Moment) isOf(run testrun.Run) bool { return run.Author == m.Author && run.IsOn(m.Files) }
 
 // ResultStands reports whether a suite's result may be used again.
-// Only a green one outlasts a tool call or a message, since the cause of any other may lie outside the files.
+// A result that is not green is reused only until the next tool call or message, because its cause may lie outside the files.
 func (m Moment) ResultStands(last suites.Result) bool {
 	isGreen := last.Run.IsGreen() && last.Gap == nil && len(last.Broken) == 0
 	switch {
@@ -36,7 +36,8 @@ func (m Moment) ResultStands(last suites.Result) bool {
 	return last.Run.Activity == m.Activity
 }
 
-// TrialStands reports whether a trial may be used again. One that showed no tests is tried again once anything has happened.
+// TrialStands reports whether a trial may be used again.
+// One that showed no tests is reused only until the next tool call or message.
 func (m Moment) TrialStands(last testrun.Run) bool {
 	return m.isOf(last) && (last.ShowsTests() || last.Activity == m.Activity)
 }

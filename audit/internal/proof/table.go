@@ -10,7 +10,8 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-// A row is one rule for a suite. It fails the audit if it has broken tests, and leaves a gap if that has a kind.
+// A row is one rule for judging a suite.
+// If it applies, its broken tests fail the audit, and its gap is reported unless that is zero.
 type row struct {
 	name    string
 	applies bool
@@ -48,7 +49,7 @@ func table(a *assessment) []row {
 
 func isNew(f countedFailure) bool { return f.past == wasAbsent }
 
-// resultBy adds the findings, which are the same whichever row applies, to the first row that does.
+// resultBy builds a suite's result from the first row that applies, and adds the observations that do not depend on the row.
 func (a *assessment) resultBy(rows []row) suites.Result {
 	first := rows[slices.IndexFunc(rows, func(r row) bool { return r.applies })]
 	result := suites.Result{

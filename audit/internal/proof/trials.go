@@ -9,7 +9,7 @@ import (
 )
 
 // This file holds the trials of --keep-tests and --fail-first, which follow once no suite shows a regression.
-// For each function the facts must hold one run in place, which is the one that the audit accepted.
+// The facts that each function is given must hold exactly one run in place: the one that the audit accepted.
 
 // OriginalTests returns the next step in finding out whether the original tests pass on the new code.
 func OriginalTests(f Facts) Step[suites.Comparison] {
@@ -74,7 +74,8 @@ func (f Facts) compare(trial testrun.Run) suites.Comparison {
 	return c
 }
 
-// controlled returns a red comparison less what fails in a copy of the current files too, which is the copy's own fault.
+// controlled removes from a red comparison the tests that also fail in the control run, since the copy itself causes those failures.
+// It asks for the control run if there is none yet.
 func (f Facts) controlled(c suites.Comparison) Step[suites.Comparison] {
 	control, exists := f.firstIn(testrun.OnCurrentFiles)
 	if !exists {
