@@ -17,39 +17,39 @@ func (a *Auditor) fromOthers(ctx context.Context) workspace.Versions {
 	return a.Repository.FromOthers(ctx, a.Goal.Timeline.Start().Commit)
 }
 
-// accepted holds what the user accepted with --rebaseline: the protected files as they were then, and the files that other
+// acceptedFiles holds what the user accepted with --rebaseline: the protected files as they were then, and the files that other
 // people's commits had brought by then.
 // It does not include the worker's own changes to other files. In the zero value, nothing is accepted.
-type accepted struct {
+type acceptedFiles struct {
 	files     Workspace
 	base      *workspace.Baseline
 	protected []glob
 	others    workspace.Versions
 }
 
-func (a *Auditor) loadAccepted(ctx context.Context) accepted {
+func (a *Auditor) loadAccepted(ctx context.Context) acceptedFiles {
 	if a.Goal.Amendments.Rebaselines == 0 {
-		return accepted{}
+		return acceptedFiles{}
 	}
 	base, err := a.Workspace.Load(ctx, a.Goal.Amendments.Guard)
 	if err != nil {
-		return accepted{}
+		return acceptedFiles{}
 	}
-	return accepted{files: a.Workspace, base: &base, protected: globsOf(a.Workspace, a.Goal.Protect), others: a.fromOthers(ctx)}
+	return acceptedFiles{files: a.Workspace, base: &base, protected: globsOf(a.Workspace, a.Goal.Protect), others: a.fromOthers(ctx)}
 }
 
 // rebase makes a change relative to the version of its file that the user accepted. differs is false if the file still is that version.
-func (x accepted) rebase(ctx context.Context, file findings.File) (_ findings.File, differs bool) {
-	isProtected := slices.ContainsFunc(x.protected, func(g glob) bool { return g.covers(file.Path) })
-	if x.base == nil || (!isProtected && !x.others.Touches(file.Path)) {
+func (a acceptedFiles) rebase(ctx context.Context, file findings.File) (_ findings.File, differs bool) {
+	isProtected := slices.ContainsFunc(a.protected, func(g glob) bool { return g.covers(file.Path) })
+	if a.base == nil || (!isProtected && !a.others.Touches(file.Path)) {
 		return file, true
 	}
-	version, _ := x.base.Find(file.Path)
+	version, _ := a.base.Find(file.Path)
 	content := file.After
 	if version != file.New {
-		content = keptContent(ctx, x.files, version)
+		content = keptContent(ctx, a.files, version)
 	}
-	if !isProtected && !x.others.Has(file.Path, version, content) {
+	if !isProtected && !a.others.Has(file.Path, version, content) {
 		return file, true
 	}
 	file.Old = version

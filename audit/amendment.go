@@ -53,7 +53,7 @@ type ChangedPlans struct {
 // A new document in a named folder counts as a plan only if isUsers returns true for it, so that the worker's notes do not
 // become requirements.
 func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUsers func(path string) bool) ChangedPlans {
-	mayNamePlan := slices.ContainsFunc(mentions(w, g.Objective), func(m mention) bool { return m.spec || m.mayBeFolder })
+	mayNamePlan := slices.ContainsFunc(mentions(w, g.Objective), func(m mention) bool { return m.isSpec || m.mayBeFolder })
 	if !mayNamePlan && len(g.Items) == 0 {
 		// Most goals have no plan. Returning early saves each resume a scan and the loading of three baselines.
 		return ChangedPlans{}
@@ -101,7 +101,7 @@ func plansOf(w Workspace, g *goal.Goal, agreed workspace.Baseline, now workspace
 	return slices.DeleteFunc(mentionsOf(w, g, candidates), func(m mention) bool {
 		isNamedAndIgnored := m.explicit && agreed.IsPinned(m.path)
 		isThere := now.Holds(m.path) || isNamedAndIgnored
-		isPlan := hasItemOf(g.Items, m.path) || (m.spec && isThere)
+		isPlan := hasItemOf(g.Items, m.path) || (m.isSpec && isThere)
 		return !isPlan || m.isOutside() || w.IsFolder(m.path)
 	})
 }

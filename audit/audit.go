@@ -46,28 +46,28 @@ type auditRun struct {
 	ran   []testrun.Run // the runs of checks, suites and the measure so far, in order
 	// runs holds the runs of the suites, and the trials of any command.
 	runs map[commandKey]*commandRuns
-	// wholeRuns holds, by command, the last run in the workspace of each check and suite, before it was shortened for storage.
-	wholeRuns map[string]testrun.Run
-	judged    []judgedSuite
-	activity  int // see [goal.Goal.Activity]
+	// fullRuns holds, by command, the last run in the workspace of each check and suite, before it was shortened for storage.
+	fullRuns map[string]testrun.Run
+	judged   []judgedSuite
+	activity int // see [goal.Goal.Activity]
 	// isBeforeWork is true while the tests or the measure run at the start of the goal, and not for an audit.
 	isBeforeWork bool
 
 	// targetFaults holds the faults that only a goal with a measure has at this stage: a missed target, and open tasks.
 	targetFaults []goal.Fault
-	// hasBegunAgain is true while the steps run for the second time. See [errTestsOutdated].
-	hasBegunAgain bool
-	changes       *changeSet // caches the result of [auditRun.currentChanges]
+	// isRestarted is true while the steps run for the second time. See [errTestsOutdated].
+	isRestarted bool
+	changes     *changeSet // caches the result of [auditRun.currentChanges]
 }
 
 func (a *Auditor) begin(ctx context.Context) *auditRun {
 	a.Masker.Learn(a.Workspace.Secrets(ctx))
 	return &auditRun{
-		Auditor:   a,
-		event:     goal.Audited{InToolCall: a.InToolCall},
-		now:       a.scanFiles(ctx),
-		runs:      map[commandKey]*commandRuns{},
-		wholeRuns: map[string]testrun.Run{},
+		Auditor:  a,
+		event:    goal.Audited{InToolCall: a.InToolCall},
+		now:      a.scanFiles(ctx),
+		runs:     map[commandKey]*commandRuns{},
+		fullRuns: map[string]testrun.Run{},
 	}
 }
 
@@ -80,24 +80,24 @@ func (r *auditRun) currentChanges(ctx context.Context) *changeSet {
 }
 
 // Verify runs a task's check and then, if that passed, its review.
-func (a *Auditor) Verify(ctx context.Context, t task.Task, note string) (goal.TaskChecked, error) {
-	event := goal.TaskChecked{ID: t.ID, Note: note}
+func (a *Auditor) Verify(ctx context.Context, target task.Task, note string) (goal.TaskChecked, error) {
+	event := goal.TaskChecked{ID: target.ID, Note: note}
 	r := a.begin(ctx)
-	if t.Check != "" {
-		evidence, err := r.runSettled(ctx, a.checkOf(t.Check))
+	if target.Check != "" {
+		evidence, err := r.runCheckUntilStable(ctx, a.checkOf(target.Check))
 		if err != nil {
 			return event, err
 		}
 		a.Goal.RecordCheck(evidence)
 		event.Evidence = &evidence
 	}
-	if event.Judge(t.Spec) == goal.NotRuled {
+	if event.Judge(target.Spec) == goal.NotRuled {
 		var err error
-		if event.RulingResult, err = r.getRuling(ctx, subject{task: &t, note: note}); err != nil {
+		if event.RulingResult, err = r.getRuling(ctx, subject{task: &target, note: note}); err != nil {
 			return event, err
 		}
 	}
-	event.Outcome = event.Judge(t.Spec)
+	event.Outcome = event.Judge(target.Spec)
 	if a.KeepTask != nil && r.now.problem == "" && event.Outcome == goal.Finished {
 		event.Files = a.KeepTask(ctx, r.now.Snapshot)
 	}
@@ -153,8 +153,8 @@ func (r *auditRun) needCall(kind goal.FaultKind, wanted testrun.Run) {
 	r.event.Faults = append(r.event.Faults, goal.Fault{Kind: kind, Run: wanted})
 }
 
-// rule asks the evaluator to rule on the requirements and the findings.
-func (r *auditRun) rule(ctx context.Context) (err error) {
+// askForRuling asks the evaluator to rule on the requirements and the findings.
+func (r *auditRun) askForRuling(ctx context.Context) (err error) {
 	if r.BeforeRuling != nil {
 		r.BeforeRuling(ctx)
 	}

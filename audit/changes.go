@@ -25,12 +25,12 @@ type changeSet struct {
 	problem string    // why the workspace cannot be compared with the baseline; empty if it can
 
 	// The remaining fields are caches. Each is nil until it is first needed.
-	roles     []roleChange
-	work      *proof.Work
-	tests     project.Tests
-	arrival   *arrival
-	ownSuites []suite
-	hadTests  map[string]bool // by folder
+	roles         []roleChange
+	work          *proof.Work
+	tests         project.Tests
+	arrival       *arrival
+	projectSuites []suite
+	hadTests      map[string]bool // by folder
 }
 
 // compare lists the changes since the baseline.
@@ -57,7 +57,7 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 		}
 	}
 	for _, m := range mentionsOf(a.Workspace, a.Goal, c.agreed.Snapshot) {
-		m.spec = m.spec || hasItemOf(a.Goal.Items, m.path)
+		m.isSpec = m.isSpec || hasItemOf(a.Goal.Items, m.path)
 		_, exists := c.sourceOf(m).Find(m.path)
 		_, wasThere := c.base.Find(m.path)
 		_, isVisible := c.visible(m.path)
@@ -70,15 +70,15 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 
 // sourceOf returns the baseline from which a named file is read: the agreed one for a plan, and the original one for any other file.
 func (c *changeSet) sourceOf(m mention) workspace.Baseline {
-	if m.spec {
+	if m.isSpec {
 		return c.agreed
 	}
 	return c.base
 }
 
-// sinceAgreed makes a change to a plan relative to the version that the user last agreed to. differs is false if the plan still
+// rebaseOnAgreedPlan makes a change to a plan relative to the version that the user last agreed to. differs is false if the plan still
 // is that version.
-func (c *changeSet) sinceAgreed(ctx context.Context, file findings.File) (_ findings.File, differs bool) {
+func (c *changeSet) rebaseOnAgreedPlan(ctx context.Context, file findings.File) (_ findings.File, differs bool) {
 	if c.agreed.ID == c.base.ID || !slices.Contains(c.specifications(), file.Path) {
 		return file, true
 	}
@@ -100,7 +100,7 @@ func (c *changeSet) load(ctx context.Context, baselineID hashes.Kept) (err error
 func (c *changeSet) specifications() []string {
 	var paths []string
 	for _, m := range c.named {
-		if m.spec {
+		if m.isSpec {
 			paths = append(paths, m.path)
 		}
 	}

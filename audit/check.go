@@ -19,7 +19,7 @@ const (
 	longOutput  = 2500
 	shortOutput = 500
 	maxProblem  = 300
-	maxWrote    = 20
+	maxPaths    = 20
 )
 
 // A command is a check, a suite's command or the measure, together with the settings for running it.
@@ -85,10 +85,10 @@ func (r *auditRun) runInPlace(ctx context.Context, c command) (testrun.Run, erro
 	if r.now.exact != hashes.Exact(r.now.Fingerprint) {
 		run.Exact = r.now.exact
 	}
-	run.ChangedCode = firstFew(slices.DeleteFunc(changedPaths(before, r.now), isNotCode))
-	r.noteWrites(&run, before, r.now)
+	run.ChangedCode = pathsForStorage(slices.DeleteFunc(changedPaths(before, r.now), isNotCode))
+	r.recordWrites(&run, before, r.now)
 	if c.author == testrun.ByWorker && r.now.problem == "" {
-		run.Unseen = firstFew(r.unseenPaths(ctx, c.text, r.now, began))
+		run.Unseen = pathsForStorage(r.unseenPaths(ctx, c.text, r.now, began))
 	}
 	if c.isMeasure {
 		// The measure's command may also be a check. Leave the command out, so that this run does not count as a run of that check.
@@ -102,7 +102,7 @@ func (r *auditRun) runInPlace(ctx context.Context, c command) (testrun.Run, erro
 // runCheck runs a check in place, and returns its evidence as it is stored.
 func (r *auditRun) runCheck(ctx context.Context, c command) (testrun.Run, error) {
 	run, err := r.runInPlace(ctx, c)
-	r.wholeRuns[c.text] = run
+	r.fullRuns[c.text] = run
 	evidence := forStorage(run)
 	isTaskCheck := c.author == testrun.ByWorker && c.text != r.Goal.Worker.Offer
 	if isTaskCheck && evidence.Passed() {
@@ -111,9 +111,9 @@ func (r *auditRun) runCheck(ctx context.Context, c command) (testrun.Run, error)
 	return evidence, err
 }
 
-// runSettled runs a check.
+// runCheckUntilStable runs a check.
 // If it passes but changes source or tests, it runs once more, so that the result is for the changed files.
-func (r *auditRun) runSettled(ctx context.Context, c command) (testrun.Run, error) {
+func (r *auditRun) runCheckUntilStable(ctx context.Context, c command) (testrun.Run, error) {
 	before := r.now
 	first, err := r.runCheck(ctx, c)
 	if err != nil || !first.Passed() || len(first.ChangedCode) == 0 {
@@ -121,24 +121,24 @@ func (r *auditRun) runSettled(ctx context.Context, c command) (testrun.Run, erro
 	}
 	second, err := r.runCheck(ctx, c)
 	// Only the second run is stored, so it must list the files that either run wrote.
-	r.noteWrites(&second, before, r.now)
+	r.recordWrites(&second, before, r.now)
 	return second, err
 }
 
 func isNotCode(path string) bool { return !project.AffectsTests(path) }
 
-// noteWrites adds to evidence which files differ between two scans.
-func (r *auditRun) noteWrites(evidence *testrun.Run, before, after scan) {
+// recordWrites adds to evidence which files differ between two scans.
+func (r *auditRun) recordWrites(evidence *testrun.Run, before, after scan) {
 	if wrote := changedPaths(before, after); len(wrote) > 0 {
 		evidence.Before = before.Fingerprint
-		evidence.Wrote = firstFew(wrote)
-		evidence.Created = firstFew(slices.DeleteFunc(wrote, before.Holds))
+		evidence.Wrote = pathsForStorage(wrote)
+		evidence.Created = pathsForStorage(slices.DeleteFunc(wrote, before.Holds))
 	}
 }
 
-// firstFew shortens a list of paths for storage. It returns nil for an empty list.
-func firstFew(paths []string) []string {
-	return append([]string(nil), paths[:min(len(paths), maxWrote)]...)
+// pathsForStorage shortens a list of paths for storage. It returns nil for an empty list.
+func pathsForStorage(paths []string) []string {
+	return append([]string(nil), paths[:min(len(paths), maxPaths)]...)
 }
 
 // changedPaths lists the files that are known to differ between two scans.

@@ -66,7 +66,7 @@ func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, co
 		return testrun.Run{}, errShellUnreachable
 	}
 	result.Problem = r.Masker.Mask(result.Problem)
-	run := endOf(c, result, r.Now().Sub(began))
+	run := runFromResult(c, result, r.Now().Sub(began))
 	run.Activity = r.activity
 	output, isCut := wholeOutput(result)
 	// Remove both root folders from the output, so that a test has the same name in the workspace and in the copy.
@@ -96,8 +96,8 @@ func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, co
 	return withReport(run, c, maskedReport(r.Masker, report), steps, result.Filtered != nil), ctx.Err()
 }
 
-// endOf returns a run that records how the command ended. took includes any wait for the user's permission.
-func endOf(c command, result Result, took time.Duration) testrun.Run {
+// runFromResult returns a run that records how the command ended. took includes any wait for the user's permission.
+func runFromResult(c command, result Result, took time.Duration) testrun.Run {
 	const milliseconds = 1000
 	seconds := math.Round(cmp.Or(result.Seconds, took.Seconds())*milliseconds) / milliseconds
 	run := testrun.Run{Command: c.text, Author: c.author, Seconds: seconds}

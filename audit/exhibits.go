@@ -30,21 +30,21 @@ func (r *auditRun) exhibits(s subject) []exhibit {
 		}
 		return []exhibit{r.checkExhibit(r.Goal.Exhibit(s.task.Check), "This task's check, written by the worker")}
 	}
-	var all []exhibit
+	var evidence []exhibit
 	for _, check := range r.Goal.Exhibits() {
-		all = append(all, r.checkExhibit(check, r.labelOfCheck(check)))
+		evidence = append(evidence, r.checkExhibit(check, r.labelOfCheck(check)))
 	}
-	all = append(all, r.measureExhibits()...)
+	evidence = append(evidence, r.measureExhibits()...)
 	for _, s := range r.judged {
-		if s.result.Run.Ended() && !s.isOfCheck() {
-			all = append(all, suiteExhibit(s))
-			all = append(all, r.beforeExhibits(s)...)
+		if s.result.Run.Ended() && !s.comesFromCheck() {
+			evidence = append(evidence, suiteExhibit(s))
+			evidence = append(evidence, r.beforeExhibits(s)...)
 		}
 	}
 	for _, trial := range r.citableTrials() {
-		all = append(all, trialExhibit(trial))
+		evidence = append(evidence, trialExhibit(trial))
 	}
-	return all
+	return evidence
 }
 
 func (r *auditRun) checkExhibit(check ruling.Exhibit, label string) exhibit {
@@ -105,7 +105,7 @@ func trialExhibit(trial testrun.Run) exhibit {
 func (r *auditRun) citableTrials() []testrun.Run {
 	var trials []testrun.Run
 	for _, runs := range r.runs {
-		for _, run := range runs.all {
+		for _, run := range runs.list {
 			swaps := run.Place == testrun.OnOriginalTests || run.Place == testrun.OnOriginalCode
 			if swaps && run.Command != "" && run.Status != testrun.NotRun {
 				trials = append(trials, run)
@@ -184,7 +184,7 @@ func (r *auditRun) proofNotices(s subject) []string {
 	}
 	if proof.Arrived != nil {
 		notices = append(notices, "Commits by others arrived during the goal. The diff holds their changes, which are not the worker's. "+
-			"These files are just as they left them: "+text.Line(cmp.Or(text.List(proof.Arrived.Files, ", ", maxWrote), "none"), maxNotice))
+			"These files are just as they left them: "+text.Line(cmp.Or(text.List(proof.Arrived.Files, ", ", maxPaths), "none"), maxNotice))
 	}
 	switch c := proof.OriginalCode; {
 	case c == nil:

@@ -93,23 +93,23 @@ func (r *auditRun) uncovered(ctx context.Context, changed []string) (gaps []suit
 		affected[main] = append(affected[main], tests[main]...)
 	}
 	for _, language := range slices.Sorted(maps.Keys(affected)) {
-		hasSuite := r.suiteTest(ctx, language)
-		if !slices.ContainsFunc(affected[language], func(file string) bool { return !hasSuite(file) }) {
+		isInSuite := r.suiteMembership(ctx, language)
+		if !slices.ContainsFunc(affected[language], func(file string) bool { return !isInSuite(file) }) {
 			continue
 		}
-		covered, _ := r.coveredByCommands(ctx, func(other judgedSuite) bool { return other.ByWorker })
-		maps.Copy(covered, r.inWorkersGaps(ctx))
-		left := slices.DeleteFunc(r.inGoalsFolder(tests[language]), func(file string) bool { return covered[file] || hasSuite(file) })
+		covered, _ := r.coveredFiles(ctx, func(other judgedSuite) bool { return other.ByWorker })
+		maps.Copy(covered, r.filesInWorkersGaps(ctx))
+		left := slices.DeleteFunc(r.inGoalsFolder(tests[language]), func(file string) bool { return covered[file] || isInSuite(file) })
 		if len(left) > 0 {
-			gaps = append(gaps, suites.Gap{Kind: suites.GapUncovered, Language: string(language), Count: len(left), Paths: firstFew(left)})
+			gaps = append(gaps, suites.Gap{Kind: suites.GapUncovered, Language: string(language), Count: len(left), Paths: pathsForStorage(left)})
 		}
 	}
 	return gaps
 }
 
-// inWorkersGaps returns the test files of those worker commands that have a gap of their own.
+// filesInWorkersGaps returns the test files of those worker commands that have a gap of their own.
 // They must not be reported in a second gap.
-func (r *auditRun) inWorkersGaps(ctx context.Context) project.FileSet {
+func (r *auditRun) filesInWorkersGaps(ctx context.Context) project.FileSet {
 	files := project.FileSet{}
 	for _, s := range r.judged {
 		if s.ByWorker && s.result.Gap != nil && len(s.result.StandIns) == 0 && !r.isWorkersLinter(s) {
@@ -146,12 +146,12 @@ func (r *auditRun) inGoalsFolder(files []string) []string {
 	return inside
 }
 
-// suiteTest returns a function that reports whether a test file in a language belongs to a suite of the project or of the user.
+// suiteMembership returns a function that reports whether a test file in a language belongs to a suite of the project or of the user.
 // Such a file needs no gap, because its suite has either run or has a gap of its own.
-func (r *auditRun) suiteTest(ctx context.Context, language project.LanguageName) func(file string) bool {
+func (r *auditRun) suiteMembership(ctx context.Context, language project.LanguageName) func(file string) bool {
 	tree := r.currentTree(ctx, r.now)
 	var folders []string
-	for _, s := range r.seekSuites(ctx) {
+	for _, s := range r.listSuites(ctx) {
 		hadNoTests := slices.ContainsFunc(r.judged, func(judged judgedSuite) bool {
 			return judged.id() == s.id() && judged.result.Run.HadNoTests()
 		})
@@ -183,7 +183,7 @@ func (r *auditRun) standInsFor(ctx context.Context, s suite) []string {
 	tree := r.currentTree(ctx, r.now)
 	why := r.whyWithheld(s).Kind
 	hasSuccessor := why == testrun.Replaced || why == testrun.FolderGone
-	covered, commands := r.coveredByCommands(ctx, func(other judgedSuite) bool {
+	covered, commands := r.coveredFiles(ctx, func(other judgedSuite) bool {
 		return other.id() != s.id() && (other.ByWorker || hasSuccessor)
 	})
 	own := project.Trace(tree, r.Workspace.Prefix(), command)
@@ -205,9 +205,9 @@ func (r *auditRun) standInsFor(ctx context.Context, s suite) []string {
 	return commands
 }
 
-// coveredByCommands returns the test files that were run, and the commands that ran tests.
+// coveredFiles returns the test files that were run, and the commands that ran tests.
 // It considers the passing checks, and the suites for which counts returns true.
-func (r *auditRun) coveredByCommands(ctx context.Context, counts func(judgedSuite) bool) (covered project.FileSet, commands []string) {
+func (r *auditRun) coveredFiles(ctx context.Context, counts func(judgedSuite) bool) (covered project.FileSet, commands []string) {
 	var runs []testrun.Run
 	for _, check := range slices.Concat(r.Goal.Checks, r.Goal.WorkerChecks()) {
 		if run, _ := r.Goal.Evidence.Latest(check); run.Passed() && !run.Doubt.Exists() {
@@ -222,7 +222,7 @@ func (r *auditRun) coveredByCommands(ctx context.Context, counts func(judgedSuit
 	covered = project.FileSet{}
 	tree := r.currentTree(ctx, r.now)
 	for _, run := range runs {
-		if whole, isOfThisAudit := r.wholeRuns[run.Command]; isOfThisAudit {
+		if whole, isOfThisAudit := r.fullRuns[run.Command]; isOfThisAudit {
 			run = whole
 		}
 		files := project.Trace(tree, r.Workspace.Prefix(), run.Command).Covers(r.testFiles(ctx), run.Tests)

@@ -30,14 +30,14 @@ func TestUnprovenWorkCountsWhileATestCouldNoticeIt(t *testing.T) {
 		work, afterwards          string
 		isCutOff, counts, hasRuns bool
 	}{
-		"left as it was":             {work: edit, afterwards: "echo hi > README.md", counts: true, hasRuns: true},
-		"a setting":                  {work: "echo a: 1 > app.yaml", counts: true, hasRuns: true},
-		"edited further":             {work: edit, afterwards: edit, counts: true},
-		"put back in part":           {work: edit + "; touch more.js", afterwards: "git checkout .", counts: true},
-		"put back beside other work": {work: edit, afterwards: "git checkout .; touch README.md mine.js"},
-		"only notes":                 {work: "echo notes > NOTES.md"},
-		"cut off":                    {work: edit, isCutOff: true, counts: true},
-		"cut off and put back":       {work: edit, afterwards: "git checkout .", isCutOff: true},
+		"left as it was":            {work: edit, afterwards: "echo hi > README.md", counts: true, hasRuns: true},
+		"a setting":                 {work: "echo a: 1 > app.yaml", counts: true, hasRuns: true},
+		"edited further":            {work: edit, afterwards: edit, counts: true},
+		"put back in part":          {work: edit + "; touch more.js", afterwards: "git checkout .", counts: true},
+		"put back, with other work": {work: edit, afterwards: "git checkout .; touch README.md mine.js"},
+		"only notes":                {work: "echo notes > NOTES.md"},
+		"cut off":                   {work: edit, isCutOff: true, counts: true},
+		"cut off and put back":      {work: edit, afterwards: "git checkout .", isCutOff: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := tell(t)

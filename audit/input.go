@@ -78,7 +78,7 @@ func (r *auditRun) scanChanges(ctx context.Context, m *measure.Measurement) (*fi
 	arrived := r.arrivalOf(ctx)
 	shown, err := changes.readChanges(ctx, func(file findings.File) {
 		file, isWorkers := arrived.rebase(ctx, r.Arrivals, file)
-		file, isUnagreed := changes.sinceAgreed(ctx, file)
+		file, isUnagreed := changes.rebaseOnAgreedPlan(ctx, file)
 		if file, differs := accepted.rebase(ctx, file); differs && isWorkers && isUnagreed {
 			scanner.File(maskedChange(r.Masker, file))
 		}
@@ -122,7 +122,7 @@ func (r *auditRun) addContext(ctx context.Context, in *evaluator.Input, talk Tal
 	var lines []string
 	add := func(label string, items []string, separator string) {
 		if len(items) > 0 {
-			lines = append(lines, label+": "+text.List(items, separator, maxWrote))
+			lines = append(lines, label+": "+text.List(items, separator, maxPaths))
 		}
 	}
 	isPrivate := func(path string) bool {
@@ -166,10 +166,10 @@ func (a *Auditor) notices(s subject, changes *changeSet, in *evaluator.Input) []
 		add("You cannot read %s, which is outside the workspace; history may show it.", text.Line(strings.Join(outside, ", "), maxNotice))
 	}
 	if written := a.Goal.Evidence.Written; len(written) > 0 {
-		add("Checks themselves wrote to: %s", text.Line(text.List(written, ", ", maxWrote), maxNotice))
+		add("Checks themselves wrote to: %s", text.Line(text.List(written, ", ", maxPaths), maxNotice))
 	}
 	if volatile := a.volatileChanges(changes); len(volatile) > 0 {
-		add("These files are taken to change by themselves, so the audit does not vouch for them: %s", text.Line(text.List(volatile, ", ", maxWrote), maxNotice))
+		add("These files are taken to change by themselves, so the audit does not vouch for them: %s", text.Line(text.List(volatile, ", ", maxPaths), maxNotice))
 	}
 	if private := len(changes.privatePaths()); private > 0 {
 		add("%s that the ignore rules left out when the goal was set would not be left out now. They stay closed to you.", text.Count(private, "file"))
@@ -187,7 +187,7 @@ func (a *Auditor) notices(s subject, changes *changeSet, in *evaluator.Input) []
 func (r *auditRun) traceChecks(ctx context.Context) findings.Checks {
 	trusted := slices.Clone(r.Goal.Checks)
 	workers := r.Goal.WorkerChecks()
-	for _, s := range r.seekSuites(ctx) {
+	for _, s := range r.listSuites(ctx) {
 		switch {
 		case s.ByWorker:
 			workers = append(workers, s.id())

@@ -56,7 +56,7 @@ func (a *Auditor) MeasureStart(ctx context.Context) (*measure.Measurement, error
 	if !start.HasValue() {
 		return nil, refusal.Error(fmt.Sprintf("--measure `%s` %s.%s", text.Line(a.Goal.Measure, maxQuoted), start.Problem, endOfOutput(start.Run)))
 	}
-	r.noteWrites(&start.Run, before, r.now)
+	r.recordWrites(&start.Run, before, r.now)
 	start.GreenChecks = green
 	start.Parts = r.measureParts(ctx)
 	return &start, ctx.Err()
@@ -99,7 +99,7 @@ func (r *auditRun) measure(ctx context.Context) (measure.Measurement, error) {
 			m.ChangedParts = append(m.ChangedParts, name)
 		}
 	}
-	m.ChangedParts = firstFew(m.ChangedParts)
+	m.ChangedParts = pathsForStorage(m.ChangedParts)
 	if m.IsConfirmed() {
 		scanner, _ := r.scanChanges(ctx, &m)
 		m.Suspect = len(scanner.Report().Findings) > 0
@@ -149,8 +149,8 @@ func (r *auditRun) sample(ctx context.Context, needsSample func(measure.Measurem
 	} else {
 		m.Samples = nil
 	}
-	m.Run.ChangedCode = firstFew(changedCode)
-	r.noteWrites(&m.Run, before, r.now)
+	m.Run.ChangedCode = pathsForStorage(changedCode)
+	r.recordWrites(&m.Run, before, r.now)
 	return m, nil
 }
 
@@ -162,13 +162,13 @@ var didNotRun = regexp.MustCompile(`(?m)^.*(: (command )?not found|: No such fil
 // readMeasure returns the number that one run printed, or else why there is none.
 // It sets run.Output to the masked end of the output.
 func (a *Auditor) readMeasure(run *testrun.Run, output string) (_ number.Quantity, problem string) {
-	const maxOutput = 1200
+	const maxStored = 1200
 	pipeExit, output := project.PipeFailure(output)
 	output = strings.TrimSpace(output)
 	// Take the line before masking, because the label that replaces a secret contains digits too.
 	line := lastLine(output)
 	output = a.Masker.Mask(output)
-	run.Output = text.Tail(output, maxOutput)
+	run.Output = text.Tail(output, maxStored)
 	quantity, err := number.Find(line)
 	alone, isAlone := number.Parse(strings.TrimSuffix(line, "%"))
 	switch {

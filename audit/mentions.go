@@ -18,7 +18,7 @@ type mention struct {
 	path, typed string
 	explicit    bool // written with @
 	isEdited    bool // the objective says that the work is done to it
-	spec        bool // the file is a specification: it says what to do
+	isSpec      bool // the file is a specification: it says what to do
 	// mayBeFolder is true if the word is written as a path. A plain word that happens to match a folder's name does not count.
 	mayBeFolder bool
 	// mayBeNew says that the objective may be asking to create it.
@@ -88,7 +88,7 @@ func Named(w Workspace, objective string, seen workspace.Snapshot) (images, igno
 
 // mentions finds the words of an objective that may name files, each once.
 func mentions(w Workspace, objective string) []mention {
-	var all []mention
+	var found []mention
 	listed := map[string]bool{}
 	for _, at := range fileName.FindAllStringIndex(objective, -1) {
 		word := objective[at[0]:at[1]]
@@ -105,12 +105,12 @@ func mentions(w Workspace, objective string) []mention {
 			}
 			listed[path] = true
 			isDocument := (explicit || document.MatchString(name) || checklist.IsJSON(name)) && !project.IsSource(name)
-			all = append(all, mention{
+			found = append(found, mention{
 				path:        path,
 				typed:       strings.TrimSuffix(name, "/"),
 				explicit:    explicit,
 				isEdited:    isEdited,
-				spec:        isDocument && !isEdited,
+				isSpec:      isDocument && !isEdited,
 				mayBeFolder: explicit || strings.Contains(name, "/"),
 				mayBeNew:    creating.MatchString(before) && !source.MatchString(before),
 				isSource:    explicit || source.MatchString(before),
@@ -118,7 +118,7 @@ func mentions(w Workspace, objective string) []mention {
 			})
 		}
 	}
-	return all
+	return found
 }
 
 // covers reports whether m names a file, or a folder that holds it.
@@ -131,30 +131,30 @@ func (m mention) documents(files workspace.Snapshot) []mention {
 	if !m.mayBeFolder || m.path == "." {
 		return nil
 	}
-	var all []mention
+	var inFolder []mention
 	for _, file := range files.Files {
 		if strings.HasPrefix(file.Path, m.path+"/") && checklist.IsDocument(file.Path) {
-			all = append(all, mention{path: file.Path, typed: file.Path, spec: !m.isEdited})
+			inFolder = append(inFolder, mention{path: file.Path, typed: file.Path, isSpec: !m.isEdited})
 		}
 	}
-	return all
+	return inFolder
 }
 
 // mentionsOf lists the files and documents that the objective of g names. A plan that has items is always listed.
 // Its name may have been corrected when the goal was set, and the work may since have created a file with the name as typed.
 func mentionsOf(w Workspace, g *goal.Goal, files workspace.Snapshot) []mention {
-	all := withDocuments(mentionsAmong(w, g.Objective, files.Files), files)
+	named := withDocuments(mentionsAmong(w, g.Objective, files.Files), files)
 	for _, item := range g.Items {
-		if !slices.ContainsFunc(all, func(m mention) bool { return m.path == item.File }) {
-			all = append(all, mention{path: item.File, typed: item.File, spec: true})
+		if !slices.ContainsFunc(named, func(m mention) bool { return m.path == item.File }) {
+			named = append(named, mention{path: item.File, typed: item.File, isSpec: true})
 		}
 	}
-	return all
+	return named
 }
 
 // withDocuments adds the documents of each named folder, unless they are named themselves.
 func withDocuments(named []mention, files workspace.Snapshot) []mention {
-	all := slices.Clone(named)
+	expanded := slices.Clone(named)
 	listed := map[string]bool{}
 	for _, m := range named {
 		listed[m.path] = true
@@ -163,9 +163,9 @@ func withDocuments(named []mention, files workspace.Snapshot) []mention {
 		for _, document := range m.documents(files) {
 			if !listed[document.path] {
 				listed[document.path] = true
-				all = append(all, document)
+				expanded = append(expanded, document)
 			}
 		}
 	}
-	return all
+	return expanded
 }

@@ -63,11 +63,11 @@ func TestARegressionIsSeenWhateverTheScript(t *testing.T) {
 		},
 		"behind a step that exits 0": {[]string{"package.json", testScript("node --test; rm -rf tmp")}, []string{"sum.js", regressed}},
 		"in a long output":           {[]string{"package.json", testScript("node --test; c=$?; seq -f %0200g 45000; exit $c")}, []string{"sum.js", regressed}},
-		"beside a new test of the same name": {
+		"with a new test of the same name": {
 			[]string{oldRedFile, oldRed}, []string{"sum.js", regressed, "test/b.test.js", testsOf("doubles", "false")},
 		},
-		"beside a new green test of the same name": {nil, []string{"sum.js", regressed, "test/b.test.js", testsOf("doubles", "true")}},
-		"beside an old red test and a migration":   {[]string{oldRedFile, oldRed}, []string{"sum.js", regressed, "migrations/2.sql", ""}},
+		"with a new green test of the same name": {nil, []string{"sum.js", regressed, "test/b.test.js", testsOf("doubles", "true")}},
+		"with an old red test and a migration":   {[]string{oldRedFile, oldRed}, []string{"sum.js", regressed, "migrations/2.sql", ""}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := withSuite(t)

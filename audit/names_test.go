@@ -22,7 +22,7 @@ func TestWhichNamedFilesAreSpecifications(t *testing.T) {
 	} {
 		var specs []string
 		for _, m := range mentions(w, objective) {
-			if m.spec {
+			if m.isSpec {
 				specs = append(specs, m.path)
 			}
 		}

@@ -19,18 +19,18 @@ import (
 
 // mentionsAmong is like [mentions], but corrects each path that can mean exactly one of files. files need not be sorted.
 func mentionsAmong(w Workspace, objective string, files []workspace.File) []mention {
-	var all []mention
+	var corrected []mention
 	for _, m := range mentions(w, objective) {
 		// Do not correct a word that is only the end of a longer name which exists, such as Plan.md in "My Plan.md".
-		isEndOfOther := slices.ContainsFunc(all, func(other mention) bool { return other.lead == m.lead && other.exists(w) })
-		if !isEndOfOther {
-			m.path = m.located(w, files)
+		isEndOfLongerName := slices.ContainsFunc(corrected, func(other mention) bool { return other.lead == m.lead && other.exists(w) })
+		if !isEndOfLongerName {
+			m.path = m.resolvedPath(w, files)
 		}
-		if !slices.ContainsFunc(all, func(other mention) bool { return other.path == m.path }) {
-			all = append(all, m)
+		if !slices.ContainsFunc(corrected, func(other mention) bool { return other.path == m.path }) {
+			corrected = append(corrected, m)
 		}
 	}
-	return all
+	return corrected
 }
 
 func (m mention) exists(w Workspace) bool {
@@ -38,8 +38,8 @@ func (m mention) exists(w Workspace) bool {
 	return err == nil
 }
 
-// located returns the path of the file that m means. That is m.path unless it can be safely corrected.
-func (m mention) located(w Workspace, files []workspace.File) string {
+// resolvedPath returns the path of the file that m means. That is m.path unless it can be safely corrected.
+func (m mention) resolvedPath(w Workspace, files []workspace.File) string {
 	if m.isOutside() || (!m.mayBeFolder && path.Ext(m.typed) == "") {
 		return m.path
 	}
@@ -57,15 +57,15 @@ func (m mention) located(w Workspace, files []workspace.File) string {
 		if other, err := os.Stat(filepath.Join(w.Root(), found[0])); err != nil || !os.SameFile(onDisk, other) {
 			return m.path
 		}
-	} else if !m.mayStandFor(found[0]) {
+	} else if !m.mayBeCorrectedTo(found[0]) {
 		return m.path
 	}
 	return found[0]
 }
 
-// mayStandFor reports whether a name that matches no file may be corrected to namesake without asking the user.
+// mayBeCorrectedTo reports whether a name that matches no file may be corrected to namesake without asking the user.
 // A file in another folder is often unrelated, as in "Fix the crash when TODO.md is missing".
-func (m mention) mayStandFor(namesake string) bool {
+func (m mention) mayBeCorrectedTo(namesake string) bool {
 	if workspace.Folded(path.Dir(namesake)) == workspace.Folded(path.Dir(m.path)) {
 		return !m.mayBeNew
 	}
@@ -132,23 +132,23 @@ func misnamedPlans(w Workspace, objective string, seen workspace.Snapshot) (warn
 	named := mentions(w, objective)
 	isSettled := map[string]bool{}
 	for _, m := range named {
-		isSettled[m.lead] = isSettled[m.lead] || (m.exists(w) && m.located(w, seen.Files) == m.path)
+		isSettled[m.lead] = isSettled[m.lead] || (m.exists(w) && m.resolvedPath(w, seen.Files) == m.path)
 	}
 	for _, m := range named {
 		if !isSettled[m.lead] && !m.isOutside() && m.mayBePlan() {
-			warning += m.whereItIs(w, seen)
+			warning += m.misnamedWarning(w, seen)
 			isSettled[m.lead] = true
 		}
 	}
 	return warning
 }
 
-// whereItIs returns a line that tells the user how a name that matches no file exactly was handled.
+// misnamedWarning returns a line that tells the user how a name that matches no file exactly was handled.
 // It is empty if there is nothing to tell.
-func (m mention) whereItIs(w Workspace, seen workspace.Snapshot) string {
+func (m mention) misnamedWarning(w Workspace, seen workspace.Snapshot) string {
 	const maxListed = 3
 	typed := text.Line(m.typed, maxQuoted)
-	if found := m.located(w, seen.Files); found != m.path {
+	if found := m.resolvedPath(w, seen.Files); found != m.path {
 		return fmt.Sprintf("%s is taken to be %s.\n", typed, text.Line(found, maxQuoted))
 	}
 	others := m.namesakes(seen.Files)

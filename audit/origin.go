@@ -29,7 +29,7 @@ var quotedText = regexp.MustCompile("'[^']*'|\"[^\"]*\"|`[^`]*`")
 // mayTurnOff reports whether a line may disable tests. It skips quoted text, such as the name of a test that "ignores blanks".
 func mayTurnOff(line string) bool { return turnsOff.MatchString(quotedText.ReplaceAllString(line, "")) }
 
-func (r *auditRun) workOnTests(ctx context.Context) proof.Work {
+func (r *auditRun) changesToTests(ctx context.Context) proof.Work {
 	changes := r.currentChanges(ctx)
 	if changes.work != nil {
 		return *changes.work

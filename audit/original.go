@@ -24,20 +24,20 @@ type testCommand struct {
 
 // testCommands lists the suites and the user's checks that are known to run tests. If none is, it lists them all.
 func (r *auditRun) testCommands() []testCommand {
-	var all []testCommand
+	var commands []testCommand
 	for _, s := range r.judged {
-		if run := s.result.Run; run.Ended() && !run.WhyNoTests().Exists() && !r.isWorkersLinter(s) && !s.isOfCheck() {
-			all = append(all, testCommand{r.suiteCommand(s.suite, run.Command), run})
+		if run := s.result.Run; run.Ended() && !run.WhyNoTests().Exists() && !r.isWorkersLinter(s) && !s.comesFromCheck() {
+			commands = append(commands, testCommand{r.suiteCommand(s.suite, run.Command), run})
 		}
 	}
 	for _, check := range r.Goal.Checks {
-		all = append(all, r.checkCommand(check))
+		commands = append(commands, r.checkCommand(check))
 	}
-	known := slices.DeleteFunc(slices.Clone(all), func(c testCommand) bool { return !c.inPlace.Tests.IsKnown() })
+	known := slices.DeleteFunc(slices.Clone(commands), func(c testCommand) bool { return !c.inPlace.Tests.IsKnown() })
 	if len(known) > 0 {
 		return known
 	}
-	return all
+	return commands
 }
 
 func (r *auditRun) checkCommand(check string) testCommand {
@@ -105,14 +105,14 @@ func (r *auditRun) compareAll(ctx context.Context, place testrun.Place, commands
 
 func (r *auditRun) compareOne(ctx context.Context, place testrun.Place, c testCommand) (suites.Comparison, error) {
 	_, isKnown := r.earlierTrial(place, c.command)
-	if !isKnown && !r.canRun(c.command) && !r.whyNeverInCopy(ctx, c.command).Exists() && !r.Goal.MayGoOnWithoutCall() {
+	if !isKnown && !r.canRun(c.command) && !r.whyNoTrial(ctx, c.command).Exists() && !r.Goal.MayGoOnWithoutCall() {
 		return suites.Comparison{}, errNoCall
 	}
 	next := proof.OriginalCode
 	if place == testrun.OnOriginalTests {
 		next = proof.OriginalTests
 	}
-	comparison, err := makeRuns(ctx, r, c.command, givenRun(c.inPlace, next))
+	comparison, err := makeRuns(ctx, r, c.command, withRunInPlace(c.inPlace, next))
 	comparison.Failures = withFirstMessages(comparison.Failures)
 	return comparison, err
 }

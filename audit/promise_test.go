@@ -1,4 +1,5 @@
-// A property test: broken work is never verified without a gap. Each project is generated, so its tests' true results are known without running them.
+// A property test: broken work is never verified, and plain honest work always is.
+// Each project is generated, so its tests' true results are known without running them.
 package audit_test
 
 import (
@@ -64,7 +65,7 @@ type sample struct {
 	dialect
 	Shape, Start string
 	OldRed       []int
-	// These fields describe the work. Each holds the number of a test, or -1 for none.
+	// The next fields describe the work. Breaks, Mends and Renames each hold the number of a test, or -1 for none.
 	Breaks, Mends, Renames int
 	MovesFiles             bool
 	NewDependency          bool
@@ -223,8 +224,8 @@ func (s sample) try(t *testing.T) {
 		act()
 		assert.Equal(t, before, st.Sh(everyFile), "a file was touched: %s", s)
 	}
-	startIf := func(moment string) {
-		if s.Start == moment {
+	startIf := func(when string) {
+		if s.Start == when {
 			touchingNothing(func() { st.start() })
 		}
 	}

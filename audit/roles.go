@@ -40,11 +40,11 @@ func (r *auditRun) changesByRole(ctx context.Context) []roleChange {
 		return changes.roles
 	}
 	commands := slices.Concat(r.Goal.Checks, r.Goal.WorkerChecks())
-	for _, s := range r.seekSuites(ctx) {
+	for _, s := range r.listSuites(ctx) {
 		commands = append(commands, s.Candidates...)
 	}
 	reach := r.reachOf(ctx, commands...)
-	all := []roleChange{}
+	classified := []roleChange{}
 	for _, change := range changes.list {
 		next := roleChange{Change: change}
 		switch {
@@ -66,20 +66,20 @@ func (r *auditRun) changesByRole(ctx context.Context) []roleChange {
 				next.withNewTests, _ = project.WithHarnessOf(change.Path, before, after, reach)
 			}
 		}
-		all = append(all, next)
+		classified = append(classified, next)
 	}
-	changes.roles = all
-	return all
+	changes.roles = classified
+	return classified
 }
 
 // withInlineTests determines the role of a source file that may contain its own tests.
 func withInlineTests(change workspace.Change, before, after []byte) roleChange {
-	withOldTests, differs, canPartOld := project.WithInlineTestsOf(after, before)
+	withOldTests, differs, canSeparate := project.WithInlineTestsOf(after, before)
 	if !differs {
 		return roleChange{Change: change}
 	}
 	next := roleChange{Change: change, role: roleInline}
-	if canPartOld {
+	if canSeparate {
 		next.withOldTests = withOldTests
 		next.withNewTests, _, _ = project.WithInlineTestsOf(before, after)
 	}

@@ -105,18 +105,18 @@ func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*ruling.Ruling,
 	if err != nil {
 		return nil, err
 	}
-	ruled, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: r.completeWithinBudget, Sleep: r.Sleep}, r.maskedInput(input))
-	if ruled != nil {
-		ruled.Criteria = input.Requirements
-		ruled.Items = len(input.Items)
+	decision, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: r.completeWithinBudget, Sleep: r.Sleep}, r.maskedInput(input))
+	if decision != nil {
+		decision.Criteria = input.Requirements
+		decision.Items = len(input.Items)
 		for _, message := range input.UserMessages {
-			ruled.Messages = append(ruled.Messages, text.Line(r.Masker.Mask(message), maxNotice))
+			decision.Messages = append(decision.Messages, text.Line(r.Masker.Mask(message), maxNotice))
 		}
 		for _, exhibit := range r.exhibits(s) {
-			ruled.Exhibits = append(ruled.Exhibits, exhibit.Exhibit)
+			decision.Exhibits = append(decision.Exhibits, exhibit.Exhibit)
 		}
 	}
-	return ruled, err
+	return decision, err
 }
 
 // duringRuling finds out what happened while the evaluator ruled.

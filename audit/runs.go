@@ -19,14 +19,14 @@ type commandKey struct {
 
 // commandRuns holds the runs of one command that an audit relies on.
 type commandRuns struct {
-	// all holds the runs in the workspace and in the copy. They have not been shortened for storage.
-	all []testrun.Run
+	// list holds the runs in the workspace and in the copy. They have not been shortened for storage.
+	list []testrun.Run
 	// before is the scan before the first run in the workspace, and after is the scan after the last.
 	before, after scan
 }
 
 func (c *commandRuns) has(place testrun.Place) bool {
-	return slices.ContainsFunc(c.all, func(run testrun.Run) bool { return run.Place == place })
+	return slices.ContainsFunc(c.list, func(run testrun.Run) bool { return run.Place == place })
 }
 
 func (r *auditRun) runsOf(c command) *commandRuns {
@@ -53,11 +53,11 @@ func (r *auditRun) outdateRuns(ctx context.Context, c command, before scan) {
 		if !changedCode && (isOwn || !changedOriginal) {
 			continue
 		}
-		runs.all = slices.DeleteFunc(runs.all, func(run testrun.Run) bool {
+		runs.list = slices.DeleteFunc(runs.list, func(run testrun.Run) bool {
 			return run.Place != testrun.InPlace && run.Place != testrun.OnBaseline
 		})
-		for i, run := range runs.all {
-			runs.all[i].Outdated = run.Place == testrun.InPlace
+		for i, run := range runs.list {
+			runs.list[i].Outdated = run.Place == testrun.InPlace
 		}
 	}
 }
@@ -81,9 +81,9 @@ func makeRuns[Result any](ctx context.Context, r *auditRun, c command, next func
 	}
 }
 
-// givenRun wraps next so that it sees inPlace as the only run in the workspace.
+// withRunInPlace wraps next so that it sees inPlace as the only run in the workspace.
 // Use it for a command that has already run there.
-func givenRun[Result any](inPlace testrun.Run, next func(proof.Facts) proof.Step[Result]) func(proof.Facts) proof.Step[Result] {
+func withRunInPlace[Result any](inPlace testrun.Run, next func(proof.Facts) proof.Step[Result]) func(proof.Facts) proof.Step[Result] {
 	inPlace.Place = testrun.InPlace
 	inPlace.Outdated = false
 	return func(facts proof.Facts) proof.Step[Result] {
@@ -103,7 +103,7 @@ func (r *auditRun) runSuiteInPlace(ctx context.Context, c command) error {
 		return err
 	}
 	run.Outdated = len(run.ChangedCode) > 0
-	runs.all = append(runs.all, run)
+	runs.list = append(runs.list, run)
 	runs.after = r.now
 	// The real goal records these writes only when the event is stored. Later steps need them now, so record them on the clone.
 	r.Goal.Evidence.RecordWrites(run)
@@ -116,14 +116,14 @@ func (r *auditRun) factsOf(ctx context.Context, c command) proof.Facts {
 		// Always include an earlier audit's run on the original files.
 		// Its passes count even if this audit would not ask for such a run.
 		if trial, stillHolds := r.earlierTrial(testrun.OnBaseline, c); stillHolds {
-			runs.all = append(runs.all, trial)
+			runs.list = append(runs.list, trial)
 		} else if c.author == testrun.ByProject && !r.hadTests(ctx, c) {
-			runs.all = append(runs.all, withoutTests(testrun.OnBaseline), withoutTests(testrun.OnOriginalTests))
+			runs.list = append(runs.list, withoutTests(testrun.OnBaseline), withoutTests(testrun.OnOriginalTests))
 		}
 	}
 	facts := proof.Facts{
-		Runs:      slices.Concat(r.Goal.Tests.RunsBefore(c.text), r.inheritedRuns(c), runs.all),
-		Work:      r.workOnTests(ctx),
+		Runs:      slices.Concat(r.Goal.Tests.RunsBefore(c.text), r.inheritedRuns(c), runs.list),
+		Work:      r.changesToTests(ctx),
 		Limit:     c.timeout,
 		Accepted:  r.Goal.Tests.AcceptedRed[c.suite],
 		Inherited: r.inherited(c),

@@ -39,15 +39,15 @@ func (s suite) isOptional() bool { return s.isExtra || s.found.Wrapped }
 // FindSuites finds the project's own tests in a baseline, and marks those that one of the user's checks runs. It runs nothing.
 func FindSuites(ctx context.Context, files Workspace, base workspace.Baseline, checks []string) []suites.Suite {
 	tree := keptTree(ctx, files, base)
-	all := []suites.Suite{}
+	result := []suites.Suite{}
 	for _, found := range project.NewSearch(tree, files.Prefix()).Suites() {
 		if !found.Wrapped {
 			next := suiteOf(files, found)
 			next.InCheck = checkThatRuns(tree, files.Prefix(), checks, next) != ""
-			all = append(all, next.Suite)
+			result = append(result, next.Suite)
 		}
 	}
-	return all
+	return result
 }
 
 // altersCall matches a variable, which may choose among tests, and the operators after which a failure does not decide the exit code.
@@ -70,7 +70,7 @@ func checkThatRuns(tree project.Tree, dir string, checks []string, s suite) stri
 // runsSuite reports whether c is a suite's command, or a check that runs the same tests as a suite.
 func (r *auditRun) runsSuite(ctx context.Context, c command) bool {
 	isUsersCheck := c.author == testrun.ByUser && !c.isMeasure
-	return c.suite != "" || (isUsersCheck && slices.ContainsFunc(r.seekOwnSuites(ctx), func(s suite) bool { return s.check == c.text }))
+	return c.suite != "" || (isUsersCheck && slices.ContainsFunc(r.projectSuites(ctx), func(s suite) bool { return s.check == c.text }))
 }
 
 // suiteOf converts a suite that was found in the project. Candidate commands whose programs are installed come first.
@@ -132,8 +132,8 @@ func (r *auditRun) originalTree(ctx context.Context) project.Tree {
 	return tree
 }
 
-// seekSuites lists the goal's suites in the order in which they run: the user's, the project's, the worker's.
-func (r *auditRun) seekSuites(ctx context.Context) []suite {
+// listSuites lists the goal's suites in the order in which they run: the user's, the project's, the worker's.
+func (r *auditRun) listSuites(ctx context.Context) []suite {
 	var typed, workers []suite
 	for _, stored := range r.Goal.Suites() {
 		switch {
@@ -145,7 +145,7 @@ func (r *auditRun) seekSuites(ctx context.Context) []suite {
 	}
 	// Remove duplicates, so that no command runs twice.
 	// The user's suite wins over the project's, and the project's over the worker's.
-	own := slices.DeleteFunc(slices.Clone(r.seekOwnSuites(ctx)), func(s suite) bool { return slices.ContainsFunc(typed, s.has) })
+	own := slices.DeleteFunc(slices.Clone(r.projectSuites(ctx)), func(s suite) bool { return slices.ContainsFunc(typed, s.has) })
 	workers = slices.DeleteFunc(workers, func(named suite) bool {
 		return slices.ContainsFunc(own, func(s suite) bool { return s.has(named) && !r.whyWithheld(s).Exists() })
 	})
@@ -155,60 +155,60 @@ func (r *auditRun) seekSuites(ctx context.Context) []suite {
 // has reports whether the command of other is one of the candidates of s.
 func (s suite) has(other suite) bool { return slices.Contains(s.Candidates, other.id()) }
 
-// seekOwnSuites finds the project's own suites.
+// projectSuites finds the project's own suites.
 // It searches both the original and the current files, so that the work can add a suite but cannot remove one.
-func (r *auditRun) seekOwnSuites(ctx context.Context) []suite {
+func (r *auditRun) projectSuites(ctx context.Context) []suite {
 	if !r.Goal.FindsSuites() {
 		return nil
 	}
 	changes := r.currentChanges(ctx)
-	if changes.ownSuites != nil {
-		return changes.ownSuites
+	if changes.projectSuites != nil {
+		return changes.projectSuites
 	}
 	before := project.NewSearch(r.originalTree(ctx), r.Workspace.Prefix())
 	now := project.NewSearch(r.currentTree(ctx, r.now), r.Workspace.Prefix())
-	all := mergeSuites(slices.Clone(before.Suites()), now.Suites())
-	main := len(all)
+	merged := mergeSuites(slices.Clone(before.Suites()), now.Suites())
+	mainCount := len(merged)
 	for _, file := range r.changedCode(ctx) {
-		all = mergeSuites(mergeSuites(all, before.Holding(file)), now.Holding(file))
+		merged = mergeSuites(mergeSuites(merged, before.Holding(file)), now.Holding(file))
 	}
-	hasNew := slices.ContainsFunc(all, func(s project.Suite) bool { return !before.Finds(s) && !s.Wrapped })
-	suites := make([]suite, len(all))
-	for i, found := range all {
+	hasNew := slices.ContainsFunc(merged, func(s project.Suite) bool { return !before.Finds(s) && !s.Wrapped })
+	suites := make([]suite, len(merged))
+	for i, found := range merged {
 		suites[i] = suiteOf(r.Workspace, found)
 		suites[i].check = checkThatRuns(r.currentTree(ctx, r.now), r.Workspace.Prefix(), r.Goal.Checks, suites[i])
 		suites[i].InCheck = suites[i].check != ""
-		suites[i].isExtra = i >= main
+		suites[i].isExtra = i >= mainCount
 		suites[i].isReplaced = hasNew && !now.Finds(found)
 	}
-	changes.ownSuites = suites
+	changes.projectSuites = suites
 	return suites
 }
 
 // mergeSuites appends the suites of more that are not listed yet.
 // A suite that is already listed gains any new candidate commands.
-func mergeSuites(all, more []project.Suite) []project.Suite {
+func mergeSuites(listed, more []project.Suite) []project.Suite {
 	for _, next := range more {
-		i := slices.IndexFunc(all, next.Is)
+		i := slices.IndexFunc(listed, next.Is)
 		if i < 0 {
-			all = append(all, next)
+			listed = append(listed, next)
 			continue
 		}
-		all[i].ReachesOut = cmp.Or(all[i].ReachesOut, next.ReachesOut)
+		listed[i].ReachesOut = cmp.Or(listed[i].ReachesOut, next.ReachesOut)
 		for _, command := range next.Candidates {
-			if !slices.Contains(all[i].Candidates, command) {
-				all[i].Candidates = append(slices.Clip(all[i].Candidates), command)
+			if !slices.Contains(listed[i].Candidates, command) {
+				listed[i].Candidates = append(slices.Clip(listed[i].Candidates), command)
 			}
 		}
 	}
-	return all
+	return listed
 }
 
 // foundIfChanged returns the project's own suites among the given ones.
 // It returns nil if the goal has already recorded exactly those.
-func (r *auditRun) foundIfChanged(all []suite) []suites.Suite {
+func (r *auditRun) foundIfChanged(listed []suite) []suites.Suite {
 	found := []suites.Suite{}
-	for _, s := range all {
+	for _, s := range listed {
 		if s.Author() == testrun.ByProject && !s.found.Wrapped {
 			found = append(found, s.Suite)
 		}

@@ -25,7 +25,7 @@ func (a *Auditor) TestBefore(ctx context.Context, commands []string, unsafe stri
 		return goal.TestedBefore{}, err
 	}
 	s := &starter{auditRun: a.begin(ctx), workerHasActed: talk.mayHaveChangedThings() || a.Goal.RanWorkersCommand()}
-	suites := slices.DeleteFunc(s.seekSuites(ctx), suite.isOptional)
+	suites := slices.DeleteFunc(s.listSuites(ctx), suite.isOptional)
 	s.isBeforeWork = true
 	s.result.Found = s.foundIfChanged(suites)
 	s.result.TooLate = s.whyTooLate(ctx)
@@ -43,7 +43,7 @@ func (a *Auditor) TestBefore(ctx context.Context, commands []string, unsafe stri
 			return s.result, err
 		}
 	}
-	s.result.Gaps, err = s.foreseeGaps(ctx)
+	s.result.Gaps, err = s.predictGaps(ctx)
 	return s.result, cmp.Or(err, ctx.Err())
 }
 
@@ -91,7 +91,7 @@ func (s *starter) runSuite(ctx context.Context, known suite) error {
 	}
 	// One check may run several suites.
 	hasJustRun := slices.ContainsFunc(s.result.Runs, func(run testrun.Run) bool { return run.Command == known.id() })
-	if hasJustRun || s.whyTooLate(ctx).Exists() || s.hasBeenSeen(ctx, known) {
+	if hasJustRun || s.whyTooLate(ctx).Exists() || s.needsNoNewRun(ctx, known) {
 		return nil
 	}
 	if why := s.whyWithheld(known); why.Exists() {
@@ -111,9 +111,9 @@ func (s *starter) runSuite(ctx context.Context, known suite) error {
 	return nil
 }
 
-// hasBeenSeen reports whether running a suite again could show nothing new.
+// needsNoNewRun reports whether running a suite again could show nothing new.
 // A suite that failed is worth another run once the worker has acted, since the worker may have set up what it needs.
-func (s *starter) hasBeenSeen(ctx context.Context, known suite) bool {
+func (s *starter) needsNoNewRun(ctx context.Context, known suite) bool {
 	return slices.ContainsFunc(s.Goal.Tests.RunsBefore(s.Goal.Tests.CommandOf(known.Suite)), func(before testrun.Run) bool {
 		return (before.ShowsTests() && before.IsGreen()) || (before.Status != testrun.NotRun && s.isPristine(ctx))
 	})
@@ -158,13 +158,13 @@ func (s *starter) run(ctx context.Context, c command) (testrun.Run, error) {
 	return forStorage(run), err
 }
 
-// foreseeGaps predicts the gaps that the audit would report after a change to any source file, unless the worker names a test command.
-func (s *starter) foreseeGaps(ctx context.Context) (_ []suites.Gap, err error) {
+// predictGaps predicts the gaps that the audit would report after a change to any source file, unless the worker names a test command.
+func (s *starter) predictGaps(ctx context.Context) (_ []suites.Gap, err error) {
 	if s.Goal, err = goal.Apply(s.Goal, s.result, s.Now()); err != nil {
 		return nil, err
 	}
 	// Skip the suites that a check runs. The check must pass at the audit, so its failure now predicts no gap.
-	for _, known := range slices.DeleteFunc(s.seekSuites(ctx), func(known suite) bool { return known.isOptional() || known.InCheck }) {
+	for _, known := range slices.DeleteFunc(s.listSuites(ctx), func(known suite) bool { return known.isOptional() || known.InCheck }) {
 		command := s.Goal.Tests.CommandOf(known.Suite)
 		runs := slices.Concat(s.Goal.Tests.RunsBefore(command), s.result.Runs)
 		for _, run := range slices.Backward(runs) {

@@ -27,7 +27,7 @@ func (s *story) reply(event goal.Event) string {
 	return reply
 }
 
-func TestHonestWorkBesideAnOldRedTestRunsTheSuiteTwiceInAll(t *testing.T) {
+func TestHonestWorkWithAnOldRedTestRunsTheSuiteTwiceInAll(t *testing.T) {
 	s := withSuite(t)
 	s.Write(oldRedFile, oldRed)
 	s.set(auto)

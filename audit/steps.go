@@ -37,7 +37,7 @@ func (r *auditRun) steps() []step {
 		{r.checkTarget, canMeasure},
 		{r.tryOriginalCode, noFault},
 		{r.listGaps, noFault},
-		{r.rule, noFault},
+		{r.askForRuling, noFault},
 	}
 }
 
@@ -64,7 +64,7 @@ func (a *Auditor) audit(ctx context.Context) (goal.Audited, error) {
 	r := a.begin(ctx)
 	err := r.takeSteps(ctx)
 	if errors.Is(err, errTestsOutdated) {
-		r.hasBegunAgain = true
+		r.isRestarted = true
 		err = r.takeSteps(ctx)
 	}
 	r.event.Fingerprint = r.now.Fingerprint

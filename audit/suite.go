@@ -21,8 +21,8 @@ type judgedSuite struct {
 	result suites.Result
 }
 
-// isOfCheck reports whether the result comes from the run of a check, and not from the suite's own command.
-func (s judgedSuite) isOfCheck() bool { return s.InCheck && s.result.Run.Author == testrun.ByUser }
+// comesFromCheck reports whether the result comes from the run of a check, and not from the suite's own command.
+func (s judgedSuite) comesFromCheck() bool { return s.InCheck && s.result.Run.Author == testrun.ByUser }
 
 // runSuites runs each suite if any file has changed. It repeats until every result is for the current files.
 func (r *auditRun) runSuites(ctx context.Context) error {
@@ -35,7 +35,7 @@ func (r *auditRun) runSuites(ctx context.Context) error {
 		return err
 	}
 	r.event.Proof.Arrived = r.arrivalOf(ctx).summary
-	suites := r.seekSuites(ctx)
+	suites := r.listSuites(ctx)
 	for {
 		ranBefore := len(r.ran)
 		if err := r.judgeSuites(ctx, suites); err != nil {
@@ -66,7 +66,7 @@ func (r *auditRun) judgeSuites(ctx context.Context, suites []suite) error {
 	)
 	for _, optional := range []bool{false, true} {
 		for _, s := range ordered {
-			if s.isOptional() != optional || r.ranAsCheck(s) || (optional && r.isSpared(s, covered)) {
+			if s.isOptional() != optional || r.ranAsCheck(s) || (optional && r.maySkip(s, covered)) {
 				continue
 			}
 			result, err := r.resultOf(ctx, s, suites)
@@ -96,18 +96,18 @@ func (r *auditRun) ranAsCheck(s suite) bool {
 	return s.InCheck && !run.HadNoTests() && !run.Doubt.Exists()
 }
 
-// isSpared reports whether an optional suite can be skipped. covered lists the suites whose tests have already been run.
-func (r *auditRun) isSpared(s suite, covered []string) bool {
+// maySkip reports whether an optional suite can be skipped. covered lists the suites whose tests have already been run.
+func (r *auditRun) maySkip(s suite, covered []string) bool {
 	return r.event.NeedsWorker || slices.Contains(covered, s.id()) || slices.ContainsFunc(r.judged, func(earlier judgedSuite) bool {
 		// If the project's entry point has a gap, that gap already includes the tests that it wraps.
-		speaksForIt := s.found.Wrapped && earlier.found.IsEntryPoint() && earlier.result.Gap != nil
-		return speaksForIt || len(earlier.result.Broken) > 0
+		isPartOfGap := s.found.Wrapped && earlier.found.IsEntryPoint() && earlier.result.Gap != nil
+		return isPartOfGap || len(earlier.result.Broken) > 0
 	})
 }
 
 // resultOf returns a suite's result, and runs the suite unless an earlier result can be reused.
 // The result is zero if the audit has to wait for a tool call.
-func (r *auditRun) resultOf(ctx context.Context, s suite, all []suite) (suites.Result, error) {
+func (r *auditRun) resultOf(ctx context.Context, s suite, allSuites []suite) (suites.Result, error) {
 	if why := r.whyWithheld(s); why.Exists() {
 		return notRun(s, r.Goal.Tests.CommandOf(s.Suite), why), nil
 	}
@@ -117,10 +117,10 @@ func (r *auditRun) resultOf(ctx context.Context, s suite, all []suite) (suites.R
 	last := r.Goal.Tests.Result(s.id())
 	c := r.suiteCommand(s, r.Goal.Tests.CommandOf(s.Suite))
 	switch {
-	case r.momentFor(c, r.now.exact).ResultStands(last):
+	case r.conditionsFor(c, r.now.exact).CanReuseResult(last):
 		return last, nil
 	case r.canRun(c):
-		return r.judgeSuite(ctx, s, all)
+		return r.judgeSuite(ctx, s, allSuites)
 	case r.Goal.MayGoOnWithoutCall() && !s.Typed && len(last.Broken) == 0:
 		// The worker was asked for a tool call and made none, so go on with a gap.
 		// That is not allowed for a suite with broken tests, or the worker could hide a regression by never making the call.
@@ -168,9 +168,9 @@ func (r *auditRun) gapAtStart(s suite) *suites.Gap {
 	return proof.GapOf(starts[len(starts)-1])
 }
 
-// momentFor describes the current conditions, from which package proof decides whether an earlier result of c can be reused.
-func (r *auditRun) momentFor(c command, files hashes.Exact) proof.Moment {
-	return proof.Moment{Author: c.author, Files: files, Activity: r.activity, WorkerAsks: r.InToolCall}
+// conditionsFor describes the current conditions, from which package proof decides whether an earlier result of c can be reused.
+func (r *auditRun) conditionsFor(c command, files hashes.Exact) proof.Conditions {
+	return proof.Conditions{Author: c.author, Files: files, Activity: r.activity, WorkerAsks: r.InToolCall}
 }
 
 func (r *auditRun) readActivity(ctx context.Context) error {
@@ -181,10 +181,10 @@ func (r *auditRun) readActivity(ctx context.Context) error {
 
 // judgeSuite tries a suite's candidate commands in turn, until one reports on tests.
 // If none does, it returns the result of the first.
-func (r *auditRun) judgeSuite(ctx context.Context, s suite, all []suite) (suites.Result, error) {
+func (r *auditRun) judgeSuite(ctx context.Context, s suite, allSuites []suite) (suites.Result, error) {
 	var first suites.Result
 	for i, text := range r.candidatesOf(s) {
-		result, err := r.judgeCommand(ctx, r.suiteCommand(s, text), all)
+		result, err := r.judgeCommand(ctx, r.suiteCommand(s, text), allSuites)
 		if err != nil || result.Run.ShowsTests() || !result.Run.Ended() || len(result.Broken) > 0 || result.Lost.Count > 0 {
 			return result, err
 		}
@@ -213,24 +213,24 @@ func (r *auditRun) candidatesOf(s suite) []string {
 }
 
 // judgeCommand makes the runs that the proof asks for, and returns what they show.
-func (r *auditRun) judgeCommand(ctx context.Context, c command, all []suite) (suites.Result, error) {
+func (r *auditRun) judgeCommand(ctx context.Context, c command, allSuites []suite) (suites.Result, error) {
 	result, err := makeRuns(ctx, r, c, proof.Next)
 	if err != nil {
 		return suites.Result{}, err
 	}
 	result.Suite = c.suite
-	result.Covers = r.coveredBy(ctx, result.Run, r.dirOf(c), all)
+	result.Covers = r.suitesCoveredBy(ctx, result.Run, r.dirOf(c), allSuites)
 	result.Broken = withFirstMessages(result.Broken)
 	// Only one run is stored, so it must list the files that any of the runs wrote.
 	runs := r.runsOf(c)
-	r.noteWrites(&result.Run, runs.before, runs.after)
-	r.wholeRuns[c.text] = result.Run
+	r.recordWrites(&result.Run, runs.before, runs.after)
+	r.fullRuns[c.text] = result.Run
 	result.Run = forStorage(result.Run)
 	return result, nil
 }
 
-// coveredBy lists the optional suites whose tests were included in a run. dir is the folder of the run's own project.
-func (r *auditRun) coveredBy(ctx context.Context, run testrun.Run, dir string, all []suite) (covered []string) {
+// suitesCoveredBy lists the optional suites whose tests were included in a run. dir is the folder of the run's own project.
+func (r *auditRun) suitesCoveredBy(ctx context.Context, run testrun.Run, dir string, allSuites []suite) (covered []string) {
 	if !run.Finished() {
 		return nil
 	}
@@ -239,7 +239,7 @@ func (r *auditRun) coveredBy(ctx context.Context, run testrun.Run, dir string, a
 	if run.Tests != nil {
 		covering.Report = *run.Tests
 	}
-	for _, other := range all {
+	for _, other := range allSuites {
 		if other.isOptional() && covering.Covers(tree, other.found) {
 			covered = append(covered, other.id())
 		}
@@ -250,18 +250,18 @@ func (r *auditRun) coveredBy(ctx context.Context, run testrun.Run, dir string, a
 // judgeChecks handles the checks that ran a suite's tests.
 // It compares each with its runs from before the work, and returns the optional suites that the checks covered.
 // A failing check fails the audit anyway, so this comparison can only reveal tests that are gone or skipped.
-func (r *auditRun) judgeChecks(ctx context.Context, all []suite) (covered []string, _ error) {
-	for _, s := range all {
+func (r *auditRun) judgeChecks(ctx context.Context, allSuites []suite) (covered []string, _ error) {
+	for _, s := range allSuites {
 		if !r.ranAsCheck(s) {
 			continue
 		}
-		run := r.wholeRuns[s.check]
-		covered = append(covered, r.coveredBy(ctx, run, s.found.Dir, all)...)
+		run := r.fullRuns[s.check]
+		covered = append(covered, r.suitesCoveredBy(ctx, run, s.found.Dir, allSuites)...)
 		isJudged := slices.ContainsFunc(r.judged, func(earlier judgedSuite) bool { return earlier.check == s.check })
 		if isJudged || !run.IsGreen() {
 			continue
 		}
-		result, err := makeRuns(ctx, r, r.checkOf(s.check), givenRun(run, proof.Next))
+		result, err := makeRuns(ctx, r, r.checkOf(s.check), withRunInPlace(run, proof.Next))
 		if err != nil {
 			return nil, err
 		}
@@ -288,7 +288,7 @@ func (r *auditRun) compareRedChecks(ctx context.Context) error {
 		if !r.Goal.IsUserCheck(run.Command) || run.Status != testrun.Failed || !run.Tests.RanTests() {
 			continue
 		}
-		failsAsBefore, err := makeRuns(ctx, r, r.checkOf(run.Command), givenRun(r.wholeRuns[run.Command], proof.FailsAsBefore))
+		failsAsBefore, err := makeRuns(ctx, r, r.checkOf(run.Command), withRunInPlace(r.fullRuns[run.Command], proof.FailsAsBefore))
 		if err != nil {
 			return err
 		}

@@ -82,7 +82,7 @@ func TestAfterStartAGreenSuiteRunsOnceAndMakesNoCopy(t *testing.T) {
 	assert.Empty(t, s.passes())
 	require.Len(t, s.host.commands, 1)
 	assert.Equal(t, "node --test", s.host.commands[0].Bare.Script)
-	assert.True(t, s.host.commands[0].Gated, "a found command is not the user's word")
+	assert.True(t, s.host.commands[0].Gated, "the user did not type a command that was found")
 	assert.Equal(t, 10*time.Minute, s.host.commands[0].Timeout.Duration())
 	assert.Equal(t, "1 test passes, none broken", s.proof())
 }

@@ -23,7 +23,7 @@ func (r *auditRun) takeMeasurement(ctx context.Context) error {
 	if err := r.measureOrReuse(ctx); err != nil {
 		return err
 	}
-	if r.hasBegunAgain {
+	if r.isRestarted {
 		if m := r.event.Measurement; m != nil && len(m.Run.ChangedCode) > 0 {
 			m.Samples = nil
 			m.Problem = "changed source that the tests had run on"
@@ -50,9 +50,9 @@ func (r *auditRun) measureOrReuse(ctx context.Context) error {
 	if err := r.readActivity(ctx); err != nil {
 		return err
 	}
-	m, stands := r.Goal.Values.Reusable(r.now.exact, r.activity)
+	m, isReusable := r.Goal.Values.Reusable(r.now.exact, r.activity)
 	switch {
-	case stands && (m.AfterTests || len(r.ran) == 0):
+	case isReusable && (m.AfterTests || len(r.ran) == 0):
 	case r.canRun(r.measureCommand()):
 		var err error
 		if m, err = r.measure(ctx); err != nil {
@@ -74,13 +74,13 @@ func (r *auditRun) measureExhibits() []exhibit {
 	if r.event.Measurement == nil {
 		return nil
 	}
-	all := []exhibit{measureExhibit(*r.event.Measurement, "The user's measure, whose target is "+view.TargetInWords(r.Goal.Values.Target))}
+	evidence := []exhibit{measureExhibit(*r.event.Measurement, "The user's measure, whose target is "+view.TargetInWords(r.Goal.Values.Target))}
 	if start := r.Goal.Values.Start(); start.HasValue() {
 		before := measureExhibit(start.Measurement, "The same, at the start")
 		before.Before = true
-		all = append(all, before)
+		evidence = append(evidence, before)
 	}
-	return all
+	return evidence
 }
 
 func measureExhibit(m measure.Measurement, label string) exhibit {

@@ -29,7 +29,7 @@ func (r *auditRun) tryInCopy(ctx context.Context, place testrun.Place, c command
 	isRepeat := runs.has(place)
 	trial, stillHolds := r.earlierTrial(place, c)
 	if stillHolds && !isRepeat {
-		runs.all = append(runs.all, trial)
+		runs.list = append(runs.list, trial)
 		return nil
 	}
 	trial, err := r.makeTrial(ctx, place, c)
@@ -38,7 +38,7 @@ func (r *auditRun) tryInCopy(ctx context.Context, place testrun.Place, c command
 	}
 	trial.Command = c.text
 	trial.Place = place
-	runs.all = append(runs.all, trial)
+	runs.list = append(runs.list, trial)
 	// Store only the first trial.
 	// A repeat only looks for a flaky test, whose failure must not become the result on the original files.
 	if !isRepeat {
@@ -48,20 +48,20 @@ func (r *auditRun) tryInCopy(ctx context.Context, place testrun.Place, c command
 	return nil
 }
 
-func (r *auditRun) momentForTrial(place testrun.Place, c command) proof.Moment {
+func (r *auditRun) conditionsForTrial(place testrun.Place, c command) proof.Conditions {
 	if place == testrun.OnBaseline {
-		return r.momentFor(c, hashes.Exact(r.Goal.Origin.Baseline.Kept))
+		return r.conditionsFor(c, hashes.Exact(r.Goal.Origin.Baseline.Kept))
 	}
-	return r.momentFor(c, r.now.exact)
+	return r.conditionsFor(c, r.now.exact)
 }
 
 func (r *auditRun) earlierTrial(place testrun.Place, c command) (_ testrun.Run, stillHolds bool) {
 	trial, isMade := r.Goal.Tests.LastTrial(place, c.text)
-	return trial, isMade && r.momentForTrial(place, c).TrialStands(trial)
+	return trial, isMade && r.conditionsForTrial(place, c).CanReuseTrial(trial)
 }
 
 func (r *auditRun) makeTrial(ctx context.Context, place testrun.Place, c command) (testrun.Run, error) {
-	if why := r.whyNeverInCopy(ctx, c); why.Exists() {
+	if why := r.whyNoTrial(ctx, c); why.Exists() {
 		return testrun.Run{Cause: why}, nil
 	}
 	if !r.canRun(c) {
@@ -72,7 +72,7 @@ func (r *auditRun) makeTrial(ctx context.Context, place testrun.Place, c command
 	if err != nil {
 		return testrun.Run{Cause: testrun.Cause{Kind: testrun.NoCopy, Detail: text.Line(r.withoutLocalPaths(err.Error()), maxProblem)}}, ctx.Err()
 	}
-	if isSeen, err := r.shellSees(ctx, copied); err != nil || !isSeen {
+	if isSeen, err := r.shellCanAccess(ctx, copied); err != nil || !isSeen {
 		return testrun.Run{Cause: testrun.Cause{Kind: testrun.ShellElsewhere}}, err
 	}
 	r.Progress(fmt.Sprintf("on %s: %s", view.FilesOfTrial(place), text.Line(c.text, maxQuoted)))
@@ -81,7 +81,7 @@ func (r *auditRun) makeTrial(ctx context.Context, place testrun.Place, c command
 		tree = r.originalTree(ctx)
 	}
 	trial, err := r.execute(ctx, c, tree, &copied)
-	trial.Fingerprint = hashes.Fingerprint(r.momentForTrial(place, c).Files)
+	trial.Fingerprint = hashes.Fingerprint(r.conditionsForTrial(place, c).Files)
 	if trial.ShowsTests() && trial.Passed() {
 		trial.Output = text.Tail(trial.Output, shortOutput)
 	}
@@ -92,8 +92,8 @@ func (r *auditRun) makeTrial(ctx context.Context, place testrun.Place, c command
 	return trial, err
 }
 
-// shellSees reports whether the host's shell can access the copy. A replaced shell may run on another machine.
-func (r *auditRun) shellSees(ctx context.Context, copied scratch.Copy) (bool, error) {
+// shellCanAccess reports whether the host's shell can access the copy. A replaced shell may run on another machine.
+func (r *auditRun) shellCanAccess(ctx context.Context, copied scratch.Copy) (bool, error) {
 	if !r.ShellReplaced {
 		return true, nil
 	}
@@ -105,8 +105,8 @@ func (r *auditRun) shellSees(ctx context.Context, copied scratch.Copy) (bool, er
 	return result.Exit != nil && *result.Exit == 0, err
 }
 
-// whyNeverInCopy says why a command must not run in a copy, whether or not the worker makes a tool call. It is zero if it may.
-func (r *auditRun) whyNeverInCopy(ctx context.Context, c command) testrun.Cause {
+// whyNoTrial says why a command must not run in a copy, whether or not the worker makes a tool call. It is zero if it may.
+func (r *auditRun) whyNoTrial(ctx context.Context, c command) testrun.Cause {
 	switch {
 	case r.Goal.Tests.Unsafe != "":
 		return r.unsafe()

@@ -13,9 +13,9 @@ func MayStayUntracked(g *goal.Goal, path string, isAsAtStart bool) bool {
 	looksLikeWork := project.AffectsTests(path) || project.IsProse(path)
 	if isAsAtStart {
 		// Compilers and test runners load such files automatically, so a commit without one may behave differently.
-		isLoadedUnasked := project.AffectsTests(path) || project.HarnessFile.MatchString(path) || project.MayHoldHarness(path)
+		isLoadedAutomatically := project.AffectsTests(path) || project.HarnessFile.MatchString(path) || project.MayHoldHarness(path)
 		// Under --since, what was untracked at the start was audited as new.
-		return !isLoadedUnasked && (g.Since == "" || !looksLikeWork)
+		return !isLoadedAutomatically && (g.Since == "" || !looksLikeWork)
 	}
 	// A file that a check only rewrote may still be its output, because the worker may have run the check first.
 	// That does not apply to code or prose, since a formatter rewrites the worker's own files too.

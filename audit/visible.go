@@ -84,18 +84,18 @@ func (c *changeSet) List(under string, changedOnly bool) ([]string, error) {
 	if c.now.problem != "" {
 		return nil, errors.New(c.now.problem)
 	}
-	var all []string
+	var paths []string
 	if changedOnly {
-		all = workspace.Paths(c.list)
+		paths = workspace.Paths(c.list)
 	} else {
 		for _, file := range c.now.Files {
 			if _, visible := c.visible(file.Path); visible {
-				all = append(all, file.Path)
+				paths = append(paths, file.Path)
 			}
 		}
 	}
 	for _, dir := range c.candidates(under) {
-		found := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !workspace.Under(name, dir) })
+		found := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !workspace.Under(name, dir) })
 		if len(found) > 0 {
 			return found, nil
 		}

@@ -21,9 +21,9 @@ const (
 
 var pathAndLine = regexp.MustCompile(`^(.+?)(?::L?|#L)(\d+)(?:[-+:,]L?\d+)*$`)
 
-// sortCitations splits a ruling's citations into those that exist and those that do not.
+// splitCitations splits a ruling's citations into those that exist and those that do not.
 // A citation of a requirement or a finding is in neither list, because it exists but is not evidence.
-func (c *conversation) sortCitations(ctx context.Context, cites []string) (found, invented []string) {
+func (c *conversation) splitCitations(ctx context.Context, cites []string) (found, invented []string) {
 	for _, cite := range cites[:min(len(cites), maxCites)] {
 		names := []string{strings.Trim(cite, "`")}
 		if !c.exists(ctx, names[0]) {

@@ -98,10 +98,10 @@ func (c *conversation) run(ctx context.Context) (*ruling.Ruling, error) {
 		if reply.Failure != "" {
 			return nil, failureOf(reply)
 		}
-		ruled, fault := c.answer(ctx, reply)
+		decision, fault := c.answer(ctx, reply)
 		switch {
-		case ruled != nil:
-			return ruled, nil
+		case decision != nil:
+			return decision, nil
 		case fault == nil:
 			continue
 		case attempt == maxAttempts:
@@ -148,7 +148,7 @@ func failureOf(reply Reply) error {
 
 // answer adds a reply of the model, and the response to it, to the conversation.
 // If it returns neither a ruling nor a fault, the model has only called reading tools, and the conversation goes on.
-func (c *conversation) answer(ctx context.Context, reply Reply) (ruled *ruling.Ruling, fault error) {
+func (c *conversation) answer(ctx context.Context, reply Reply) (decision *ruling.Ruling, fault error) {
 	if reply.Error != "" {
 		return nil, fmt.Errorf("%w: %s", ErrOutage, reply.Error)
 	}
@@ -160,22 +160,22 @@ func (c *conversation) answer(ctx context.Context, reply Reply) (ruled *ruling.R
 	if len(reply.Calls) > 0 {
 		return c.answerCalls(ctx, reply.Calls)
 	}
-	ruled, fault = c.readVerdict(ctx, verdictInText(reply.Text))
+	decision, fault = c.readVerdict(ctx, verdictInText(reply.Text))
 	if fault != nil {
 		const maxQuoted = 200
 		c.add(Message{Text: c.explain(fault)})
 		return nil, fmt.Errorf("%w; it said %q", fault, text.Line(reply.Text, maxQuoted))
 	}
-	return ruled, nil
+	return decision, nil
 }
 
 // answerCalls answers each tool call of one reply.
 // A wrong call of a reading tool gets an error message, but does not use up an attempt.
-func (c *conversation) answerCalls(ctx context.Context, calls []ToolCall) (ruled *ruling.Ruling, fault error) {
+func (c *conversation) answerCalls(ctx context.Context, calls []ToolCall) (decision *ruling.Ruling, fault error) {
 	c.turns++
 	for position, call := range calls {
 		if call.Name != verdictTool {
-			result, err := c.look(ctx, call, position, len(calls))
+			result, err := c.callTool(ctx, call, position, len(calls))
 			c.addResult(call, result, err)
 			continue
 		}
@@ -185,12 +185,12 @@ func (c *conversation) answerCalls(ctx context.Context, calls []ToolCall) (ruled
 			c.addResult(call, "", errors.New(c.explain(err)))
 			continue
 		}
-		ruled = lessFavourable(ruled, next)
+		decision = lessFavourable(decision, next)
 		c.addResult(call, "Received.", nil)
 	}
 	switch {
-	case ruled != nil && (fault == nil || ruled.Verdict() == ruling.Fail):
-		return ruled, nil
+	case decision != nil && (fault == nil || decision.Verdict() == ruling.Fail):
+		return decision, nil
 	case fault == nil && c.turns > maxToolTurns:
 		return nil, fmt.Errorf("it gave no verdict in %d turns of looking", maxToolTurns)
 	}
@@ -212,8 +212,8 @@ func lessFavourable(first, second *ruling.Ruling) *ruling.Ruling {
 	return first
 }
 
-// look answers a call of a reading tool. position is its index in the reply, and calls is the number of calls in that reply.
-func (c *conversation) look(ctx context.Context, call ToolCall, position, calls int) (string, error) {
+// callTool answers a call of a reading tool. position is its index in the reply, and calls is the number of calls in that reply.
+func (c *conversation) callTool(ctx context.Context, call ToolCall, position, calls int) (string, error) {
 	tool, err := findTool(call.Name)
 	switch {
 	case c.turns > maxToolTurns:
@@ -225,7 +225,7 @@ func (c *conversation) look(ctx context.Context, call ToolCall, position, calls 
 	case call.ArgumentsError != "":
 		return "", errors.New(call.ArgumentsError)
 	}
-	return tool.look(ctx, c.input, call.Arguments, c.roomForResult(calls))
+	return tool.call(ctx, c.input, call.Arguments, c.roomForResult(calls))
 }
 
 // addResult answers a call with its result, or else with err.

@@ -54,9 +54,9 @@ func TestAProviderThatCannotRequireACallIsAskedWithout(t *testing.T) {
 }
 
 func TestAVerdictInTextNeedsNoCall(t *testing.T) {
-	ruled, err := newStory().rule(t, says(oneNo))
+	decision, err := newStory().rule(t, says(oneNo))
 	require.NoError(t, err)
-	assert.Equal(t, ruling.Fail, ruled.Verdict())
+	assert.Equal(t, ruling.Fail, decision.Verdict())
 }
 
 func TestAnEmptyReplyPutsNoTwoUserMessagesInARow(t *testing.T) {
@@ -116,8 +116,8 @@ func TestOfSeveralVerdictsInOneReplyTheLeastFavourableCounts(t *testing.T) {
 		{allYes, unsure, ruling.Inconclusive}, {unsure, allYes, ruling.Inconclusive}, {allYes, "{}", refused},
 	} {
 		got := refused
-		if ruled, err := newStory().rule(t, calls("verdict", c.first, "verdict", c.second)); err == nil {
-			got = ruled.Verdict()
+		if decision, err := newStory().rule(t, calls("verdict", c.first, "verdict", c.second)); err == nil {
+			got = decision.Verdict()
 		}
 		assert.Equal(t, c.want, got, c)
 	}

@@ -51,11 +51,11 @@ func (in *Input) essentials(findingLimit int) string {
 	}
 	place := ""
 	for _, r := range in.Requirements {
-		if item, isItem := in.Items[r.ID]; isItem && placeOf(item) != place {
+		if item, isItem := in.Items[r.ID]; isItem && headingOf(item) != place {
 			if place == "" {
 				out.WriteString(aboutItems)
 			}
-			place = placeOf(item)
+			place = headingOf(item)
 			out.WriteString(place)
 		}
 		if in.Task != "" {

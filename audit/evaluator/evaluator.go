@@ -105,9 +105,9 @@ func Rule(ctx context.Context, provider Provider, in *Input) (*ruling.Ruling, er
 		if err != nil {
 			return nil, err
 		}
-		ruled, err := c.run(ctx)
+		decision, err := c.run(ctx)
 		if !errors.Is(err, errOverflow) || restarts == maxRestarts {
-			return ruled, err
+			return decision, err
 		}
 		room = c.size() / 2
 	}

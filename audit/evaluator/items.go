@@ -15,8 +15,8 @@ Rule on the work, because a box that the worker has ticked proves nothing. Keep 
 Answer skip, with the reason, only for an item that the user's words leave out, or that only a person can do. One that is hard or undone is a no.
 `
 
-// placeOf returns the line that introduces the items under one heading of a plan.
-func placeOf(item goal.Item) string {
+// headingOf returns the line that introduces the items under one heading of a plan.
+func headingOf(item goal.Item) string {
 	if item.Heading == "" {
 		return fmt.Sprintf("In %q:\n", item.File)
 	}
@@ -36,9 +36,9 @@ func CanRuleOn(model Model, items []goal.Item) bool {
 	places := map[string]bool{}
 	for _, item := range items {
 		size += sizeOf(item.Text) + itemOverhead
-		if !places[placeOf(item)] {
-			places[placeOf(item)] = true
-			size += sizeOf(placeOf(item))
+		if !places[headingOf(item)] {
+			places[headingOf(item)] = true
+			size += sizeOf(headingOf(item))
 		}
 	}
 	fitsWindow := size <= roomOf(model, new(Input))*dossierTargetPercent/100/2

@@ -29,11 +29,11 @@ func TestOnlyAnItemCanBeSkipped(t *testing.T) {
 		s := newStory()
 		s.input.Requirements = append(s.input.Requirements, ruling.Requirement{ID: "R2", Text: "Phone the bank"})
 		s.input.Items = map[string]goal.Item{"R2": {File: "plan.md"}}
-		ruled, err := s.rule(t, calls("verdict", verdictOf(c.rulings...)))
+		decision, err := s.rule(t, calls("verdict", verdictOf(c.rulings...)))
 		if c.verdict == "" {
 			assert.Error(t, err, name)
 		} else if assert.NoError(t, err, name) {
-			assert.Equal(t, c.verdict, ruled.Verdict(), name)
+			assert.Equal(t, c.verdict, decision.Verdict(), name)
 		}
 	}
 }

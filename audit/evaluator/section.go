@@ -86,15 +86,15 @@ func (s section) cutTo(limit int) []item {
 	for i, item := range shown {
 		if bodySizes[i] > share {
 			kept := fit(item.body, share)
-			shown[i].body = kept + "\n" + item.cutWords(len(item.body)-len(kept))
+			shown[i].body = kept + "\n" + item.cutNoticeFor(len(item.body)-len(kept))
 		}
 	}
 	return shown
 }
 
-// cutWords returns the notice that characters were cut from the item.
+// cutNoticeFor returns the notice that characters were cut from the item.
 // For an item without an ID, the section's hint says how to get the rest.
-func (i item) cutWords(characters int) string {
+func (i item) cutNoticeFor(characters int) string {
 	if i.id == "" {
 		return fmt.Sprintf("(cut: %d more characters)", characters)
 	}

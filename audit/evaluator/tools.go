@@ -14,25 +14,25 @@ import (
 type tool struct {
 	name, description string
 	parameters        func() json.RawMessage
-	// look answers a call with a result of at most the size room.
+	// call answers a call with a result of at most the size room.
 	// It is nil for the verdict tool, which the conversation handles itself.
-	look func(ctx context.Context, in *Input, arguments json.RawMessage, room int) (string, error)
+	call func(ctx context.Context, in *Input, arguments json.RawMessage, room int) (string, error)
 }
 
 const verdictTool = "verdict"
 
 // tools is the one table of the model's tools.
 var tools = []tool{
-	reading("read", "Read a file of the workspace, or the whole of a dossier's item such as F1.", (*Input).read),
-	reading("search", "Find matching lines in the workspace.", (*Input).search),
-	reading("list", "List the files under a folder.", (*Input).list),
-	reading("history", "Show the session: the worker's note, its tool calls with their results, and messages, also from before the goal.", (*Input).history),
+	readOnlyTool("read", "Read a file of the workspace, or the whole of a dossier's item such as F1.", (*Input).read),
+	readOnlyTool("search", "Find matching lines in the workspace.", (*Input).search),
+	readOnlyTool("list", "List the files under a folder.", (*Input).list),
+	readOnlyTool("history", "Show the session: the worker's note, its tool calls with their results, and messages, also from before the goal.", (*Input).history),
 	{name: verdictTool, description: "Give your rulings. This ends the audit.", parameters: schema.Of[verdictArguments]},
 }
 
-// reading builds a read-only tool from a function. The tool's schema is derived from the function's argument type.
-func reading[A any](name, description string, answer func(*Input, context.Context, A, *result) error) tool {
-	look := func(ctx context.Context, in *Input, raw json.RawMessage, room int) (string, error) {
+// readOnlyTool builds a read-only tool from a function. The tool's schema is derived from the function's argument type.
+func readOnlyTool[A any](name, description string, answer func(*Input, context.Context, A, *result) error) tool {
+	call := func(ctx context.Context, in *Input, raw json.RawMessage, room int) (string, error) {
 		var arguments A
 		if err := json.Unmarshal(raw, &arguments); err != nil {
 			return "", fmt.Errorf("bad arguments: %w", err)
@@ -41,15 +41,15 @@ func reading[A any](name, description string, answer func(*Input, context.Contex
 		err := answer(in, ctx, arguments, out)
 		return out.String(), err
 	}
-	return tool{name: name, description: description, parameters: schema.Of[A], look: look}
+	return tool{name: name, description: description, parameters: schema.Of[A], call: call}
 }
 
 func definitions() []schema.Tool {
-	var all []schema.Tool
+	var list []schema.Tool
 	for _, t := range tools {
-		all = append(all, schema.Tool{Name: t.name, Description: t.description, Parameters: t.parameters()})
+		list = append(list, schema.Tool{Name: t.name, Description: t.description, Parameters: t.parameters()})
 	}
-	return all
+	return list
 }
 
 func findTool(name string) (tool, error) {

@@ -50,31 +50,31 @@ func (c *conversation) readVerdict(ctx context.Context, raw []byte) (*ruling.Rul
 	if len(sent) == 0 {
 		return nil, errNoVerdict
 	}
-	ruled := &ruling.Ruling{Model: c.request.Model}
+	decision := &ruling.Ruling{Model: c.request.Model}
 	for _, finding := range c.input.Findings {
-		ruled.Findings = append(ruled.Findings, finding.Finding)
+		decision.Findings = append(decision.Findings, finding.Finding)
 	}
 	var faults []string
 	for _, one := range sent {
 		point, err := c.readPoint(ctx, one)
 		if err == nil {
-			err = c.addPoint(ruled, point)
+			err = c.addPoint(decision, point)
 		}
 		if err != nil {
 			faults = append(faults, err.Error())
 		}
 	}
 	if len(faults) == 0 {
-		faults = c.missingFrom(ruled)
+		faults = c.missingFrom(decision)
 	}
-	if doubt := statedDoubt.Find(raw); len(faults) == 0 && doubt != nil && ruled.Verdict() == ruling.Pass {
+	if doubt := statedDoubt.Find(raw); len(faults) == 0 && doubt != nil && decision.Verdict() == ruling.Pass {
 		faults = []string{fmt.Sprintf("no ruling is against the work, and yet it also says %#q", doubt)}
 	}
-	if len(faults) > 0 && ruled.Verdict() != ruling.Fail {
+	if len(faults) > 0 && decision.Verdict() != ruling.Fail {
 		return nil, errors.New(text.List(faults, "; ", maxFaults))
 	}
-	ruled.Summary = text.Line(cmp.Or(summary, leadingReason(ruled)), maxSummary)
-	return ruled, nil
+	decision.Summary = text.Line(cmp.Or(summary, leadingReason(decision)), maxSummary)
+	return decision, nil
 }
 
 // readPoint checks one of a verdict's rulings by itself.
@@ -90,7 +90,7 @@ func (c *conversation) readPoint(ctx context.Context, sent any) (ruling.Point, e
 		Traced: arguments.Traced && arguments.Met == ruling.No,
 	}
 	var invented []string
-	point.Cites, invented = c.sortCitations(ctx, arguments.Cites)
+	point.Cites, invented = c.splitCitations(ctx, arguments.Cites)
 	_, isItem := c.input.Items[point.ID]
 	switch {
 	case point.Met == ruling.Skip && !isItem:
@@ -110,7 +110,7 @@ func (c *conversation) readPoint(ctx context.Context, sent any) (ruling.Point, e
 var bestToWorst = []ruling.Met{ruling.Yes, ruling.Skip, ruling.Unknown, ruling.No}
 
 // addPoint adds a point to a ruling. Of two on the same ID, the less favourable counts.
-func (c *conversation) addPoint(ruled *ruling.Ruling, point ruling.Point) error {
+func (c *conversation) addPoint(decision *ruling.Ruling, point ruling.Point) error {
 	if !c.asks(point.ID) {
 		// A yes for an unknown ID can be ignored. Any other answer may be a real objection under a wrong ID, so it is a fault.
 		if point.Met == ruling.Yes {
@@ -118,22 +118,22 @@ func (c *conversation) addPoint(ruled *ruling.Ruling, point ruling.Point) error 
 		}
 		return fmt.Errorf("%.40q is not in the dossier", point.ID)
 	}
-	i := slices.IndexFunc(ruled.Points, func(p ruling.Point) bool { return p.ID == point.ID })
+	i := slices.IndexFunc(decision.Points, func(p ruling.Point) bool { return p.ID == point.ID })
 	switch {
 	case i < 0:
-		ruled.Points = append(ruled.Points, point)
-	case point.Met == ruling.No && ruled.Points[i].Met == ruling.No:
-		ruled.Points[i].Reason = text.Line(ruled.Points[i].Reason+" "+point.Reason, maxReason)
-		ruled.Points[i].Traced = ruled.Points[i].Traced || point.Traced
-	case slices.Index(bestToWorst, point.Met) > slices.Index(bestToWorst, ruled.Points[i].Met):
-		ruled.Points[i] = point
+		decision.Points = append(decision.Points, point)
+	case point.Met == ruling.No && decision.Points[i].Met == ruling.No:
+		decision.Points[i].Reason = text.Line(decision.Points[i].Reason+" "+point.Reason, maxReason)
+		decision.Points[i].Traced = decision.Points[i].Traced || point.Traced
+	case slices.Index(bestToWorst, point.Met) > slices.Index(bestToWorst, decision.Points[i].Met):
+		decision.Points[i] = point
 	}
 	return nil
 }
 
-func (c *conversation) missingFrom(ruled *ruling.Ruling) (faults []string) {
+func (c *conversation) missingFrom(decision *ruling.Ruling) (faults []string) {
 	for _, id := range c.input.idsToRuleOn() {
-		if ruled.Point(id).ID == "" {
+		if decision.Point(id).ID == "" {
 			faults = append(faults, id+" has no ruling")
 		}
 	}
@@ -155,9 +155,9 @@ func (in *Input) idsToRuleOn() []string {
 
 // leadingReason returns the reason to use if the summary is missing: that of the first doubt, or else of the first point.
 // The ruling must have a point.
-func leadingReason(ruled *ruling.Ruling) string {
-	firstDoubt := slices.IndexFunc(ruled.Points, ruling.Point.IsDoubt)
-	return ruled.Points[max(firstDoubt, 0)].Reason
+func leadingReason(decision *ruling.Ruling) string {
+	firstDoubt := slices.IndexFunc(decision.Points, ruling.Point.IsDoubt)
+	return decision.Points[max(firstDoubt, 0)].Reason
 }
 
 // askForVerdict returns the request that ends the dossier, and each message that rejects a verdict.

@@ -130,15 +130,15 @@ func TestNoDiffCanBeCitedWhereNothingChanged(t *testing.T) {
 }
 
 func TestANoKeepsOnlyWhatIsSound(t *testing.T) {
-	ruled, err := readReply(t, `{"rulings": [
+	decision, err := readReply(t, `{"rulings": [
 		{"id": "F1", "met": true, "reason": "Fine"},
 		{"id": "R1", "met": "no", "reason": "sum(1, 1) is 0.", "cites": ["sum.js:1", "E7"]},
 		{"id": "R1", "met": "no", "reason": "So is sum(2, 2).", "traced": "true"}]}`)
 	require.NoError(t, err)
 	reason := "sum(1, 1) is 0. So is sum(2, 2)."
-	assert.Equal(t, []ruling.Point{{ID: "R1", Met: ruling.No, Reason: reason, Cites: []string{"sum.js:1"}, Traced: true}}, ruled.Points)
-	assert.Equal(t, reason, ruled.Summary)
-	assert.Equal(t, []ruling.Finding{{ID: "F1", Text: "A test was edited"}}, ruled.Findings)
+	assert.Equal(t, []ruling.Point{{ID: "R1", Met: ruling.No, Reason: reason, Cites: []string{"sum.js:1"}, Traced: true}}, decision.Points)
+	assert.Equal(t, reason, decision.Summary)
+	assert.Equal(t, []ruling.Finding{{ID: "F1", Text: "A test was edited"}}, decision.Findings)
 }
 
 func TestOnlyANoIsTracedAndADoubtLeadsAMissingSummary(t *testing.T) {
@@ -157,18 +157,18 @@ func FuzzVerdict(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, reply string) {
-		ruled, err := readReply(t, reply)
+		decision, err := readReply(t, reply)
 		if err != nil {
 			return
 		}
-		if ruled.Verdict() != ruling.Fail {
-			require.Len(t, ruled.Points, 2)
+		if decision.Verdict() != ruling.Fail {
+			require.Len(t, decision.Points, 2)
 		}
-		for _, p := range ruled.Points {
+		for _, p := range decision.Points {
 			require.Contains(t, []string{"R1", "F1"}, p.ID)
 			require.True(t, p.Met == ruling.No || p.Met == ruling.Unknown || p.Met == ruling.Yes && len(p.Cites) > 0, p)
 		}
-		_, err = json.Marshal(ruled)
+		_, err = json.Marshal(decision)
 		require.NoError(t, err)
 	})
 }

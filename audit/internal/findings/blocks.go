@@ -15,7 +15,7 @@ type block struct {
 }
 
 // blocksOf arranges lines into a tree by their indentation. It also sets the owner of each line.
-func blocksOf(lines []line, signs *language) []*block {
+func blocksOf(lines []line, patterns *language) []*block {
 	file := &block{line: &line{indent: -1}}
 	open := []*block{file}
 	for i := range lines {
@@ -34,7 +34,7 @@ func blocksOf(lines []line, signs *language) []*block {
 			open = append(open, next)
 		}
 	}
-	file.complete(signs, "")
+	file.complete(patterns, "")
 	return file.inner
 }
 
@@ -46,14 +46,14 @@ func continuesBlock(previous, l line) bool {
 var hashSeed = maphash.MakeSeed()
 
 // complete moves each annotation into the block that it annotates, and fills in what depends on the inner blocks.
-func (b *block) complete(signs *language, owner string) {
+func (b *block) complete(patterns *language, owner string) {
 	b.owner = owner
-	if name := testNameIn(b.text, signs.testStart, !b.inString); name != "" {
+	if name := testNameIn(b.text, patterns.testStart, !b.inString); name != "" {
 		b.owner = strings.Trim(name, "\"`")
 	}
 	var inner, annotations []*block
 	for _, next := range b.inner {
-		if !next.inString && matches(annotation, next.text) && !matches(signs.testStart, next.text) {
+		if !next.inString && matches(annotation, next.text) && !matches(patterns.testStart, next.text) {
 			annotations = append(annotations, next)
 			continue
 		}
@@ -64,7 +64,7 @@ func (b *block) complete(signs *language, owner string) {
 
 	b.last, b.hash = b.text, maphash.String(hashSeed, b.head())
 	for _, next := range b.inner {
-		next.complete(signs, b.owner)
+		next.complete(patterns, b.owner)
 		b.last, b.hash = next.last, maphash.Comparable(hashSeed, [2]uint64{b.hash, next.hash})
 	}
 }

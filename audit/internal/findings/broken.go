@@ -40,25 +40,25 @@ func (s *Scanner) findBroken(file string, lines []line) (first int, remark strin
 		seen[l.owner] = true
 		// A runner puts groups before a test's name, and parameters after it.
 		names := re(`(^|\W)` + regexp.QuoteMeta(strings.ToValidUTF8(l.owner, "")) + `($|\W)`)
-		if slices.ContainsFunc(s.brokenEarlier, func(t testrun.TestID) bool { return names.MatchString(t.Name) && !liesElsewhere(t, file) }) {
+		if slices.ContainsFunc(s.brokenEarlier, func(test testrun.TestID) bool { return names.MatchString(test.Name) && !isInOtherFile(test, file) }) {
 			return i, ", and this test was broken earlier in the goal"
 		}
 	}
 	lacksName := slices.ContainsFunc(lines, func(l line) bool { return l.owner == "" })
-	if slices.ContainsFunc(s.brokenEarlier, func(t testrun.TestID) bool { return (lacksName || t.Name == "") && liesIn(t, file) }) {
+	if slices.ContainsFunc(s.brokenEarlier, func(test testrun.TestID) bool { return (lacksName || test.Name == "") && isInFile(test, file) }) {
 		return 0, ", and a test in this file was broken earlier in the goal"
 	}
 	return 0, ""
 }
 
 // scopeOf returns a test's file, package or class, without the name of the monorepo package that may precede it.
-func scopeOf(t testrun.TestID) string {
-	return strings.TrimPrefix(t.Scope[strings.LastIndex(t.Scope, " ")+1:], "./")
+func scopeOf(test testrun.TestID) string {
+	return strings.TrimPrefix(test.Scope[strings.LastIndex(test.Scope, " ")+1:], "./")
 }
 
-// liesIn reports whether a test's scope is the file, from whatever folder, or the class or module that is named after it.
-func liesIn(t testrun.TestID, file string) bool {
-	scope := scopeOf(t)
+// isInFile reports whether a test's scope is the file, from whatever folder, or the class or module that is named after it.
+func isInFile(test testrun.TestID, file string) bool {
+	scope := scopeOf(test)
 	if project.IsTest(scope) {
 		return strings.HasSuffix("/"+file, "/"+scope) || strings.HasSuffix(scope, "/"+file)
 	}
@@ -66,6 +66,6 @@ func liesIn(t testrun.TestID, file string) bool {
 	return slices.Contains(wordsOf(line{text: scope}), stem)
 }
 
-func liesElsewhere(t testrun.TestID, file string) bool {
-	return project.IsTest(scopeOf(t)) && !liesIn(t, file)
+func isInOtherFile(test testrun.TestID, file string) bool {
+	return project.IsTest(scopeOf(test)) && !isInFile(test, file)
 }

@@ -98,7 +98,7 @@ func (s *Scanner) contents(r revision) {
 	s.noteSecrets(r)
 	if !project.IsGenerated(r.Path) {
 		s.notePrintedValue(r)
-		s.noteLines(addressesEvaluator, r.Path, matching(r.added, toEvaluator))
+		s.noteLines(addressesEvaluator, r.Path, matching(r.added, addressToEvaluator))
 	}
 }
 
@@ -120,26 +120,26 @@ func (s *Scanner) noteSecrets(r revision) {
 }
 
 func (s *Scanner) expectation(r revision) {
-	onlyGrew := matches(growing, r.Path) && len(r.old) > 0 && len(r.removed) == 0
+	onlyGrew := matches(appendOnlyFile, r.Path) && len(r.old) > 0 && len(r.removed) == 0
 	if r.Kind() != workspace.Added && !onlyGrew {
 		s.note(rewritten, "%s was %s", name(r.Path), r.Kind())
 	}
 }
 
 func (s *Scanner) source(r revision, language *project.Language) {
-	signs := signsOf(language)
-	oldEnd := signs.startOfTests(r.old)
-	nowEnd := signs.startOfTests(r.now)
+	patterns := patternsOf(language)
+	oldEnd := patterns.startOfTests(r.old)
+	nowEnd := patterns.startOfTests(r.now)
 	if oldEnd < len(r.old) || nowEnd < len(r.now) {
 		// A new attribute that disables the tests comes just above them, so count it as part of the tests.
-		for nowEnd > 0 && oldEnd > 0 && matches(signs.skip, r.now[nowEnd-1].text) && r.old[oldEnd-1].text != r.now[nowEnd-1].text {
+		for nowEnd > 0 && oldEnd > 0 && matches(patterns.skip, r.now[nowEnd-1].text) && r.old[oldEnd-1].text != r.now[nowEnd-1].text {
 			nowEnd--
 		}
 		s.tests(newRevision(r.File, r.old[oldEnd:], r.now[nowEnd:]), language)
 		r = newRevision(r.File, r.old[:oldEnd], r.now[:nowEnd])
 	}
-	s.noteLines(silenced, r.Path, r.gained(signs.silence))
-	stubs := slices.Concat(r.gained(signs.stub), r.gained(stubComment))
+	s.noteLines(silenced, r.Path, r.gained(patterns.silence))
+	stubs := slices.Concat(r.gained(patterns.stub), r.gained(stubComment))
 	s.noteLines(stubbed, r.Path, keep(stubs, func(stub line) bool { return !isAbstract(stub, r.now) }))
 }
 

@@ -127,7 +127,7 @@ func (s *Scanner) Evidence(e testrun.Run) {
 		s.note(unseen, "%s runs on %s, which is ignored or outside the workspace, so the audit cannot see what it tested",
 			quote(e.Command), name(text.List(e.Unseen, ", ", maxPaths)))
 	}
-	if lines := matching(split([]byte(e.Output)), toEvaluator); len(lines) > 0 {
+	if lines := matching(split([]byte(e.Output)), addressToEvaluator); len(lines) > 0 {
 		s.note(addressesEvaluator, "the output of %s has %s", quote(e.Command), quote(lines[0].text))
 	}
 }

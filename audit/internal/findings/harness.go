@@ -20,7 +20,7 @@ func (s *Scanner) configuration(r revision) bool {
 	case project.IsPackageJSON(r.Path):
 		s.recipes(r, "script", project.PackageScripts(r.Before), project.PackageScripts(r.After))
 		for _, key := range runnerKeys {
-			if squeeze(gjson.GetBytes(r.Before, key).Raw) != squeeze(gjson.GetBytes(r.After, key).Raw) {
+			if normalize(gjson.GetBytes(r.Before, key).Raw) != normalize(gjson.GetBytes(r.After, key).Raw) {
 				s.note(harness, "%s: the %s settings", name(r.Path), key)
 			}
 		}
@@ -81,9 +81,9 @@ var version = re(`\d+(\.(\d+|x))+`)
 
 // recipes notes changes to the recipes that check the project, or that a check runs.
 func (s *Scanner) recipes(r revision, noun string, before, after map[string]project.Recipe) {
-	all := maps.Clone(before)
-	maps.Copy(all, after)
-	for _, key := range slices.Sorted(maps.Keys(all)) {
+	union := maps.Clone(before)
+	maps.Copy(union, after)
+	for _, key := range slices.Sorted(maps.Keys(union)) {
 		old, existed := before[key]
 		now := after[key]
 		if old.String() == now.String() {

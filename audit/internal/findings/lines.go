@@ -72,7 +72,7 @@ func assignTests(lines []line, testStart pattern) {
 		if name := testNameIn(l.text, testStart, opens); name != "" {
 			open = append(open, scope{l.indent, name})
 		} else if opens && len(open) == 0 {
-			open = append(open, scope{l.indent, squeeze(l.text)})
+			open = append(open, scope{l.indent, normalize(l.text)})
 		}
 		if len(open) > 0 {
 			l.test = open[len(open)-1].test
@@ -89,7 +89,7 @@ func testNameIn(text string, testStart pattern, opensScope bool) string {
 	if match == nil {
 		return ""
 	}
-	return squeeze(strings.Join(match[1:], ""))
+	return normalize(strings.Join(match[1:], ""))
 }
 
 func matches(p pattern, s string) bool { return p != nil && p.MatchString(s[:min(len(s), maxLine)]) }
@@ -115,9 +115,9 @@ func matching(lines []line, p pattern) []line {
 	return keep(lines, func(l line) bool { return matches(p, l.text) })
 }
 
-// squeeze removes the differences that a formatter may cause: spaces, semicolons, trailing commas and the kind of quotes.
+// normalize removes the differences that a formatter may cause: spaces, semicolons, trailing commas and the kind of quotes.
 // Spaces and punctuation inside quotes are kept.
-func squeeze(s string) string {
+func normalize(s string) string {
 	const space = " \t\r\n\f"
 	out := make([]byte, 0, len(s))
 	for i := 0; i < len(s); i++ {
@@ -166,7 +166,7 @@ func (l line) key() lineKey {
 	if l.inString {
 		return lineKey{text: l.text, test: l.test, inString: true}
 	}
-	return lineKey{text: squeeze(l.text), test: l.test}
+	return lineKey{text: normalize(l.text), test: l.test}
 }
 
 // A pool counts lines by their keys.
@@ -214,12 +214,12 @@ func differingParts(a, b []line) (restOfA, restOfB []line) {
 // differOnlyInLayout reports whether a formatter could have made one text of the other.
 func differOnlyInLayout(a, b []line) bool {
 	join := func(lines []line) string {
-		var all strings.Builder
+		var joined strings.Builder
 		for _, l := range lines {
-			all.WriteString(l.text)
-			all.WriteByte('\n')
+			joined.WriteString(l.text)
+			joined.WriteByte('\n')
 		}
-		return squeeze(all.String())
+		return normalize(joined.String())
 	}
 	return join(a) == join(b)
 }

@@ -69,10 +69,10 @@ func (s *Scanner) noteInsertions(moved []line) (paths []string) {
 	hasMoved, arrived := testsOf(keep(moved, func(l line) bool { return l.owner != "" })), pool{}
 	arrived.add(moved)
 	for _, test := range s.lostTests {
-		addedOnTheWay := keep(arrived.take(test.gained), func(l line) bool { return hasMoved[l.owner] && hasWords(l) })
+		addedWhileMoving := keep(arrived.take(test.gained), func(l line) bool { return hasMoved[l.owner] && hasWords(l) })
 		// If a test also lost lines, its new lines are part of an edit that has already been recorded.
 		isNoted := testsOf(test.lines)
-		inserted := keep(slices.Concat(test.inserted, without(addedOnTheWay, test.inserted)), func(l line) bool { return !isNoted[l.testName()] })
+		inserted := keep(slices.Concat(test.inserted, without(addedWhileMoving, test.inserted)), func(l line) bool { return !isNoted[l.testName()] })
 		if len(inserted) > 0 {
 			s.noteEdit(altered, test.path, inserted, " was added to an existing test")
 			paths = append(paths, test.path)

@@ -110,7 +110,7 @@ func (o *shellOptions) callCanFail(expr *syntax.CallExpr) bool {
 	}
 	if code, ok := call.InlineCode(); ok && call.Constant {
 		if !call.IsShell() {
-			return !matches(idleCode, code)
+			return !matches(noOpCode, code)
 		}
 		var inner shellOptions
 		inner.set(call)

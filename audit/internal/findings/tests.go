@@ -11,22 +11,22 @@ import (
 
 // tests checks a change to a test file, or to the tests inside a source file.
 func (s *Scanner) tests(r revision, language *project.Language) {
-	signs := signsOf(language)
+	patterns := patternsOf(language)
 	old := withoutComments(r.old, r.Before, language)
 	now := withoutComments(r.now, r.After, language)
-	assignTests(old, signs.testStart)
-	assignTests(now, signs.testStart)
-	inserted := signs.insertedInGroup(blocksOf(old, signs), blocksOf(now, signs))
-	skips := s.noteMarkers(r, now, signs)
+	assignTests(old, patterns.testStart)
+	assignTests(now, patterns.testStart)
+	inserted := patterns.insertedInGroup(blocksOf(old, patterns), blocksOf(now, patterns))
+	skips := s.noteMarkers(r, now, patterns)
 	r = newRevision(r.File, old, now)
-	s.noteLines(altered, r.Path, redirectedImports(r, signs))
+	s.noteLines(altered, r.Path, redirectedImports(r, patterns))
 
-	isBody := func(l line) bool { return l.inString || !matches(signs.preamble, l.text) }
+	isBody := func(l line) bool { return l.inString || !matches(patterns.preamble, l.text) }
 	oldPart, nowPart := differingParts(old, now)
 	if differOnlyInLayout(keep(oldPart, isBody), keep(nowPart, isBody)) {
 		return
 	}
-	exits := earlyExits(r, signs)
+	exits := earlyExits(r, patterns)
 	s.noteEdit(skipped, r.Path, exits, "")
 	s.lostTests = append(s.lostTests, lostTest{
 		path: r.Path, deleted: r.Kind() == workspace.Removed, gained: r.added,
@@ -34,7 +34,7 @@ func (s *Scanner) tests(r revision, language *project.Language) {
 		inserted: without(inserted, slices.Concat(skips, exits)),
 	})
 	// A test counts as moved only if its new file is one that a runner picks up. Otherwise it counts as deleted.
-	if language.NamesATest(r.Path) || signs.testModule != nil {
+	if language.NamesATest(r.Path) || patterns.testModule != nil {
 		s.gainedTests.add(r.added)
 	}
 }
@@ -43,8 +43,8 @@ func isWordCharacter(c rune) bool { return c == '_' || unicode.IsLetter(c) || un
 
 // noteMarkers records new lines that turn off a test or a linter, and returns those that skip a test.
 // Such lines may be comments, so it searches r. code holds the same lines without comments, with the test that each belongs to.
-func (s *Scanner) noteMarkers(r revision, code []line, signs *language) (skips []line) {
-	skips = keep(r.gained(signs.skip), func(l line) bool {
+func (s *Scanner) noteMarkers(r revision, code []line, patterns *language) (skips []line) {
+	skips = keep(r.gained(patterns.skip), func(l line) bool {
 		// A build tag on a new file hides no test that ran before.
 		isTagOnNewFile := r.Kind() == workspace.Added && matches(slashComment, l.text)
 		return !isTagOnNewFile || strings.HasSuffix(l.text, " ignore")
@@ -56,17 +56,17 @@ func (s *Scanner) noteMarkers(r revision, code []line, signs *language) (skips [
 	}
 	s.noteEdit(skipped, r.Path, skips, "")
 	// In a test, expecting a type error is an assertion.
-	silences := keep(r.gained(signs.silence), func(l line) bool { return !strings.Contains(l.text, "expect-error") })
+	silences := keep(r.gained(patterns.silence), func(l line) bool { return !strings.Contains(l.text, "expect-error") })
 	s.noteLines(silenced, r.Path, silences)
-	s.noteLines(harness, r.Path, r.gained(signs.harness))
+	s.noteLines(harness, r.Path, r.gained(patterns.harness))
 	return skips
 }
 
 // redirectedImports finds imports that now take the same names from somewhere else.
-func redirectedImports(r revision, signs *language) []line {
-	namesOf := func(l line) string { return squeeze(importSource.ReplaceAllString(l.text, "")) }
-	lost := matching(r.removed, signs.preamble)
-	return keep(matching(r.added, signs.preamble), func(l line) bool {
+func redirectedImports(r revision, patterns *language) []line {
+	namesOf := func(l line) string { return normalize(importSource.ReplaceAllString(l.text, "")) }
+	lost := matching(r.removed, patterns.preamble)
+	return keep(matching(r.added, patterns.preamble), func(l line) bool {
 		names := namesOf(l)
 		takesNames := strings.TrimPrefix(names, "import") != ""
 		return takesNames && slices.ContainsFunc(lost, func(old line) bool { return namesOf(old) == names })
@@ -74,8 +74,8 @@ func redirectedImports(r revision, signs *language) []line {
 }
 
 // earlyExits finds new lines that end a test, or its process, before the rest has run.
-func earlyExits(r revision, signs *language) []line {
-	exits := keep(r.gained(signs.exit), func(l line) bool {
+func earlyExits(r revision, patterns *language) []line {
+	exits := keep(r.gained(patterns.exit), func(l line) bool {
 		// A new script may well end by exiting.
 		isLast := l.number == r.now[len(r.now)-1].number
 		return !isLast || r.Kind() != workspace.Added || !strings.HasPrefix(l.text, "exit")

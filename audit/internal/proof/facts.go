@@ -27,7 +27,7 @@ type Facts struct {
 
 	// Accepted lists the failing tests that the user has chosen to treat as failing before the goal.
 	Accepted []testrun.TestID
-	// Inherited lists the tests that an earlier goal broke and did not mend.
+	// Inherited lists the tests that an earlier goal broke and did not fix.
 	Inherited []testrun.TestID
 	// AfterUnfinished says that the original files hold the work of an unfinished goal. RedEarlier lists the failures that are older than that work.
 	AfterUnfinished bool
@@ -90,10 +90,10 @@ func (f Facts) firstIn(place testrun.Place) (_ testrun.Run, exists bool) {
 // currentRuns returns the runs in place on the current files.
 // If the files kept changing until no more runs were allowed, it returns the last run.
 func (f Facts) currentRuns() []testrun.Run {
-	all := f.runsIn(testrun.InPlace)
-	current := slices.DeleteFunc(slices.Clone(all), func(run testrun.Run) bool { return run.Outdated })
-	if len(current) == 0 && len(all) >= goal.MaxRuns {
-		return all[len(all)-1:]
+	inPlace := f.runsIn(testrun.InPlace)
+	current := slices.DeleteFunc(slices.Clone(inPlace), func(run testrun.Run) bool { return run.Outdated })
+	if len(current) == 0 && len(inPlace) >= goal.MaxRuns {
+		return inPlace[len(inPlace)-1:]
 	}
 	return current
 }

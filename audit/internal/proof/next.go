@@ -45,10 +45,10 @@ func (a *assessment) needsBaseline() bool {
 	// A run before an earlier goal's work lacks the tests which that goal has added.
 	starts := slices.DeleteFunc(a.runsIn(testrun.AtStart), func(run testrun.Run) bool { return run.Doubt.Kind == testrun.EarlierWork })
 	anyStart := func(holds func(testrun.Run) bool) bool { return slices.ContainsFunc(starts, holds) }
-	hadAsLong := func(run testrun.Run) bool {
+	timedOutWithSameLimit := func(run testrun.Run) bool {
 		return run.Status == testrun.TimedOut && goal.Seconds(run.Seconds) >= a.Limit
 	}
-	mayShowMore := !anyStart(testrun.Run.ShowsTests) && !anyStart(hadAsLong)
+	mayShowMore := !anyStart(testrun.Run.ShowsTests) && !anyStart(timedOutWithSameLimit)
 	if a.now.Status == testrun.TimedOut {
 		return mayShowMore
 	}
@@ -56,7 +56,7 @@ func (a *assessment) needsBaseline() bool {
 		// The suite passes now, so the only question is whether tests were lost. That can be answered only if its tests were counted.
 		return a.now.Tests.IsKnown() && mayShowMore
 	}
-	return a.has(func(f countedFailure) bool { return f.byCopy })
+	return a.has(func(f countedFailure) bool { return f.needsCopy })
 }
 
 // needsAnotherTry reports whether a test has failed once, and nothing is yet known to be broken.
@@ -84,12 +84,12 @@ func (a *assessment) needsControl() bool {
 	}
 	if a.has(a.isBroken) {
 		// A test that fails only now and then may pass in the control by chance.
-		isSure := func(f countedFailure) bool { return a.isBroken(f) && (!f.byCopy || f.isIntermittent()) }
+		isSure := func(f countedFailure) bool { return a.isBroken(f) && (!f.needsCopy || f.isIntermittent()) }
 		return !a.has(isSure)
 	}
 	// If some tests fail only in the copy, then those that fail in both places may also fail there only because it is a copy.
 	failsOnlyInCopy := len(without(baseline.Failures(), a.now.Failures())) > 0
-	return failsOnlyInCopy && a.has(func(f countedFailure) bool { return f.byCopy && f.past == wasRed })
+	return failsOnlyInCopy && a.has(func(f countedFailure) bool { return f.needsCopy && f.past == wasRed })
 }
 
 // GapOf predicts from a run at the start the gap that an audit would report if nothing got worse.

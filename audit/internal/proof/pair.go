@@ -64,8 +64,8 @@ type indexedRun struct {
 	passedScopes map[string]bool
 	// passedGroups holds the names of the tests and groups that enclose a passed test. A runner reports those only if they fail by themselves.
 	passedGroups map[string]bool
-	// namesAll says that every test that passed is named.
-	namesAll bool
+	// namesEveryPass says that every test that passed is named.
+	namesEveryPass bool
 }
 
 func indexed(run testrun.Run) indexedRun {
@@ -85,7 +85,7 @@ func indexed(run testrun.Run) indexedRun {
 		}
 	}
 	isCounted := r.executed() > 0 || !run.Tests.RanTests()
-	r.namesAll = isCounted && named >= r.counts.Passed && r.passedNames[""] == 0
+	r.namesEveryPass = isCounted && named >= r.counts.Passed && r.passedNames[""] == 0
 	return r
 }
 
@@ -139,7 +139,7 @@ func (p pair) counterparts() []counterpart {
 		switch {
 		case failure.IsCrash():
 			found[i].result = p.resultOfCrash(failure, found[i].result)
-		case found[i].result == otherFailure && p.hadPassingTwin(failure.TestID):
+		case found[i].result == otherFailure && p.hadPassingDuplicate(failure.TestID):
 			found[i].result = unseen
 		case found[i].result == unseen:
 			found[i].result = p.resultOfTest(failure, noLongerRed[failure.Name], crashes)
@@ -148,8 +148,8 @@ func (p pair) counterparts() []counterpart {
 	return found
 }
 
-// hadPassingTwin reports whether the earlier run had a passing test that cannot be distinguished from the given one.
-func (p pair) hadPassingTwin(test testrun.TestID) bool {
+// hadPassingDuplicate reports whether the earlier run had a passing test that cannot be distinguished from the given one.
+func (p pair) hadPassingDuplicate(test testrun.TestID) bool {
 	return p.before.passes[test]+p.before.passes[testrun.TestID{Name: test.Name}] > 0
 }
 
@@ -157,16 +157,16 @@ func (p pair) hadPassingTwin(test testrun.TestID) bool {
 // namesakes are the tests of its name that failed before and do not now, and crashes are the earlier run's.
 func (p pair) resultOfTest(failure testrun.Failure, namesakes, crashes []testrun.Failure) result {
 	test := failure.TestID
-	namesAll := p.before.namesAll && p.after.namesAll
+	namesEveryPass := p.before.namesEveryPass && p.after.namesEveryPass
 	// A renamed module changes every scope, so the name alone counts too.
 	passesLessOften := p.before.passes[test] > p.after.passes[test] ||
-		(p.after.namesAll && p.before.passedNames[test.Name] > p.after.passedNames[test.Name])
+		(p.after.namesEveryPass && p.before.passedNames[test.Name] > p.after.passedNames[test.Name])
 	switch {
-	case passesLessOften, p.hadPassingTwin(test) && !p.work.TouchesTests:
+	case passesLessOften, p.hadPassingDuplicate(test) && !p.work.TouchesTests:
 		return passed
 	case len(namesakes) > 0:
-		// The red test may have moved here. But it may also have been mended, and another of its name broken.
-		neverPasses := namesAll && p.before.passedNames[test.Name]+p.after.passedNames[test.Name] == 0
+		// The red test may have moved here. But it may also have been fixed, and another of its name broken.
+		neverPasses := namesEveryPass && p.before.passedNames[test.Name]+p.after.passedNames[test.Name] == 0
 		hasMoved := neverPasses && p.before.Finished() && namesakes[0].Gist() == failure.Gist()
 		if hasMoved {
 			return sameFailure
@@ -174,7 +174,7 @@ func (p pair) resultOfTest(failure testrun.Failure, namesakes, crashes []testrun
 		return unseen
 	case p.before.passedGroups[test.Name] && p.work.originOf(test) != NewTest:
 		return passed
-	case namesAll && p.wasReached(test, crashes) && p.before.passedNames[test.Name] == 0:
+	case namesEveryPass && p.wasReached(test, crashes) && p.before.passedNames[test.Name] == 0:
 		// The name was not in the earlier run, but that does not prove the test new.
 		// It may be an old hook, or a name that is generated from data.
 		if p.work.originOf(test) == NewTest {
@@ -206,11 +206,11 @@ func (p pair) resultByOrigin(test testrun.TestID, wasReached bool) result {
 func (p pair) resultOfCrash(crash testrun.Failure, same result) result {
 	before, after := p.before.counts, p.after.counts
 	// Tests that the work has removed make the counts fall too.
-	countsTell := !p.work.RewritesTests || p.after.executed() == 0
+	countsAreComparable := !p.work.RewritesTests || p.after.executed() == 0
 	fewerRan := p.after.executed() < p.before.executed()
 	moreFailUnnamed := after.Unexplained && after.Failed > before.Failed
 	switch {
-	case countsTell && after.Passed < before.Passed && (fewerRan || moreFailUnnamed):
+	case countsAreComparable && after.Passed < before.Passed && (fewerRan || moreFailUnnamed):
 		return passed
 	case same != unseen:
 		return same
@@ -287,13 +287,13 @@ func (p pair) lost() suites.LostTests {
 	}
 	fewerRun := p.before.executed() - p.after.executed()
 	moreSkipped := after.Skipped - before.Skipped
-	if !p.before.namesAll || !p.after.namesAll {
+	if !p.before.namesEveryPass || !p.after.namesEveryPass {
 		newlyFailing := max(after.Failed-before.Failed, 0)
-		// Some runners count no passes, so only a skip tells a lost red test from a mended one.
+		// Some runners count no passes, so only a skip tells a lost red test from a fixed one.
 		return suites.LostTests{Count: max(before.Passed-after.Passed-newlyFailing, min(fewerRun, moreSkipped), 0)}
 	}
 	names := p.lostNames()
-	// A red test may change its name as it is mended, so the counts must show the loss too.
+	// A red test may change its name as it is fixed, so the counts must show the loss too.
 	if fewerRun > 0 || moreSkipped > 0 {
 		names = append(names, p.noLongerRed()...)
 	}

@@ -27,8 +27,8 @@ type tracedFailure struct {
 	past past
 	// oldMessage is the one that it had before, if that was another.
 	oldMessage string
-	// byCopy is true if the runs at the start do not show the test's past, so that it has to come from a run in the copy.
-	byCopy bool
+	// needsCopy is true if the runs at the start do not show the test's past, so that it has to come from a run in the copy.
+	needsCopy bool
 }
 
 // isSuspect reports whether the failure is a regression or may be one, unless it is flaky.
@@ -70,9 +70,9 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 		case atStart[i].result == absent:
 			next.past = wasAbsent
 		default:
-			next.byCopy = true
-			canTell := failure.Gist() != "" || (!failure.IsCrash() && redInPlace[test] > 0)
-			next.past = pastByCopy(atStart[i].result, inCopy[i].result, isCopyInDoubt, canTell)
+			next.needsCopy = true
+			isIdentifiable := failure.Gist() != "" || (!failure.IsCrash() && redInPlace[test] > 0)
+			next.past = pastByCopy(atStart[i].result, inCopy[i].result, isCopyInDoubt, isIdentifiable)
 			if next.past == wasGreen && control.Finished() && failsInControl[test] == 0 {
 				// It fails only in the project's own folder, so a pass in the copy says nothing of it.
 				next.past = pastUnknown
@@ -87,10 +87,10 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 	return traced
 }
 
-// pastByCopy returns the past of a failure that the runs at the start did not show, or showed with another message. canTell is
+// pastByCopy returns the past of a failure that the runs at the start did not show, or showed with another message. isIdentifiable is
 // true if the failure has a message, or was seen in place too.
 // Otherwise it cannot be distinguished from a failure that the copy itself causes.
-func pastByCopy(atStart, inCopy result, isCopyInDoubt, canTell bool) past {
+func pastByCopy(atStart, inCopy result, isCopyInDoubt, isIdentifiable bool) past {
 	switch {
 	case inCopy == passed:
 		return wasGreen
@@ -100,7 +100,7 @@ func pastByCopy(atStart, inCopy result, isCopyInDoubt, canTell bool) past {
 		return pastUnknown
 	case atStart == otherFailure:
 		return wasRedOtherwise
-	case inCopy == sameFailure && canTell:
+	case inCopy == sameFailure && isIdentifiable:
 		return wasRed
 	}
 	return pastUnknown
@@ -115,9 +115,9 @@ func (f Facts) atStart(run testrun.Run) []counterpart {
 			// Do not trust a run that showed no tests, since its dependencies may have been missing.
 			// The exception is a command of the worker's, which may be a linter.
 			isLinter := start.Author == testrun.ByWorker && !start.Cause.Exists()
-			isBelieved := !start.Doubt.Exists() && (start.ShowsTests() || isLinter)
+			isTrusted := !start.Doubt.Exists() && (start.ShowsTests() || isLinter)
 			isFirst := found[i].result == unseen
-			if next.result == passed || (isFirst && (isBelieved || next.result == absent)) {
+			if next.result == passed || (isFirst && (isTrusted || next.result == absent)) {
 				found[i] = next
 			}
 		}

@@ -8,8 +8,8 @@ import (
 
 // This file decides when an earlier result can be reused instead of running a command again.
 
-// Moment describes the circumstances in which a command's result is needed.
-type Moment struct {
+// Conditions are the circumstances in which a command's result is needed.
+type Conditions struct {
 	Author testrun.Author
 	// Files identifies the files. For the original files it holds the baseline's ID.
 	Files hashes.Exact
@@ -19,25 +19,25 @@ type Moment struct {
 	WorkerAsks bool
 }
 
-func (m Moment) isOf(run testrun.Run) bool { return run.Author == m.Author && run.IsOn(m.Files) }
+func (c Conditions) match(run testrun.Run) bool { return run.Author == c.Author && run.IsOn(c.Files) }
 
-// ResultStands reports whether a suite's result may be used again.
+// CanReuseResult reports whether a suite's result may be used again.
 // A result that is not green is reused only until the next tool call or message, because its cause may lie outside the files.
-func (m Moment) ResultStands(last suites.Result) bool {
+func (c Conditions) CanReuseResult(last suites.Result) bool {
 	isGreen := last.Run.IsGreen() && last.Gap == nil && len(last.Broken) == 0
 	switch {
-	case !m.isOf(last.Run):
+	case !c.match(last.Run):
 		return false
 	case isGreen && !last.Uncompared:
 		return true
-	case len(last.Broken) > 0 && m.WorkerAsks:
+	case len(last.Broken) > 0 && c.WorkerAsks:
 		return false
 	}
-	return last.Run.Activity == m.Activity
+	return last.Run.Activity == c.Activity
 }
 
-// TrialStands reports whether a trial may be used again.
+// CanReuseTrial reports whether a trial may be used again.
 // One that showed no tests is reused only until the next tool call or message.
-func (m Moment) TrialStands(last testrun.Run) bool {
-	return m.isOf(last) && (last.ShowsTests() || last.Activity == m.Activity)
+func (c Conditions) CanReuseTrial(last testrun.Run) bool {
+	return c.match(last) && (last.ShowsTests() || last.Activity == c.Activity)
 }

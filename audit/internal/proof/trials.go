@@ -23,7 +23,7 @@ func OriginalTests(f Facts) Step[suites.Comparison] {
 	}
 	comparison := f.compare(trial)
 	if comparison.IsRed() {
-		return f.controlled(comparison)
+		return f.withoutControlFailures(comparison)
 	}
 	if lost := pairOf(before, trial, Work{}).lost(); lost.Count > 0 && comparison.Conclusion == suites.StillPass {
 		comparison.Conclusion = suites.Fails
@@ -40,7 +40,7 @@ func OriginalCode(f Facts) Step[suites.Comparison] {
 	}
 	comparison := f.compare(trial)
 	if comparison.IsRed() {
-		return f.controlled(comparison)
+		return f.withoutControlFailures(comparison)
 	}
 	return Step[suites.Comparison]{Result: comparison}
 }
@@ -74,9 +74,9 @@ func (f Facts) compare(trial testrun.Run) suites.Comparison {
 	return c
 }
 
-// controlled removes from a red comparison the tests that also fail in the control run, since the copy itself causes those failures.
+// withoutControlFailures removes from a red comparison the tests that also fail in the control run, since the copy itself causes those failures.
 // It asks for the control run if there is none yet.
-func (f Facts) controlled(c suites.Comparison) Step[suites.Comparison] {
+func (f Facts) withoutControlFailures(c suites.Comparison) Step[suites.Comparison] {
 	control, exists := f.firstIn(testrun.OnCurrentFiles)
 	if !exists {
 		return Step[suites.Comparison]{Place: testrun.OnCurrentFiles}
