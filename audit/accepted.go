@@ -8,6 +8,8 @@ import (
 	"pi-goal/internal/workspace"
 )
 
+// This file handles the changes that the user accepted with --rebaseline.
+
 // fromOthers returns the file versions that other people's commits have brought since the goal was set.
 func (a *Auditor) fromOthers(ctx context.Context) workspace.Versions {
 	if a.Repository == nil {
@@ -55,13 +57,4 @@ func (a acceptedFiles) rebase(ctx context.Context, file findings.File) (_ findin
 	file.Old = version
 	file.Before = content
 	return file, file.Old != file.New
-}
-
-// keptContent returns the stored content of a file, or nil if it cannot be read.
-func keptContent(ctx context.Context, files Workspace, file workspace.File) (content []byte) {
-	_ = files.ReadKept(ctx, []workspace.File{file}, func(_ int, kept []byte) error {
-		content = kept
-		return nil
-	})
-	return content
 }

@@ -8,6 +8,8 @@ import (
 	"pi-goal/internal/workspace"
 )
 
+// This file tells the changes of other people's commits from those of the worker.
+
 // An arrival is what other people's commits have changed since the baseline, for example through a pull.
 // The zero value means that no such commit has arrived.
 type arrival struct {

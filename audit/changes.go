@@ -13,6 +13,8 @@ import (
 	"pi-goal/internal/workspace"
 )
 
+// This file compares the workspace with the goal's baseline.
+
 // A changeSet is the comparison of the current workspace with the goal's baseline.
 type changeSet struct {
 	files   Workspace
@@ -121,4 +123,45 @@ func (c *changeSet) readNamed(ctx context.Context) []evaluator.NamedFile {
 		}
 	}
 	return named
+}
+
+// currentChanges compares the files as they are now with the baseline.
+func (r *auditRun) currentChanges(ctx context.Context) *changeSet {
+	if r.changes == nil || r.changes.now.exact != r.now.exact {
+		r.changes = r.compare(ctx, r.now)
+	}
+	return r.changes
+}
+
+// isByproduct reports whether a change is only a new report, log or cache that a run has left.
+func (r *auditRun) isByproduct(change workspace.Change) bool {
+	isLeftByRun := r.Goal.Evidence.WasCreatedByCheck(change.Path) || project.IsLitter(change.Path) || r.Goal.Origin.Logs.Covers(change.Path)
+	return isLeftByRun && !project.AffectsTests(change.Path)
+}
+
+// hasChanges reports whether a file may differ from the baseline in a way that a test could notice.
+func (r *auditRun) hasChanges(ctx context.Context) bool {
+	changes := r.currentChanges(ctx)
+	return changes.problem != "" || slices.ContainsFunc(changes.list, func(c workspace.Change) bool { return !r.isByproduct(c) })
+}
+
+// changedCode lists the changed files that a test could notice, other than documentation.
+func (r *auditRun) changedCode(ctx context.Context) (paths []string) {
+	for _, change := range r.currentChanges(ctx).list {
+		if !project.IsProse(change.Path) && !r.isByproduct(change) {
+			paths = append(paths, change.Path)
+		}
+	}
+	return paths
+}
+
+func (r *auditRun) changesOnlyProse(ctx context.Context) bool {
+	changes := r.currentChanges(ctx)
+	isKnown := changes.problem == "" && !r.Goal.Tests.Inherited.Exist()
+	return isKnown && r.hasChanges(ctx) && len(r.changedCode(ctx)) == 0
+}
+
+// hasOriginalFile reports whether the baseline holds any of paths.
+func (r *auditRun) hasOriginalFile(ctx context.Context, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return r.currentChanges(ctx).base.Holds(path) })
 }

@@ -17,6 +17,8 @@ import (
 	"pi-goal/internal/workspace/git"
 )
 
+// This file writes the diff that the evaluator is shown.
+
 // patchLimit returns how many bytes to keep of the patch at a position in the diff.
 // The limit saves memory: thousands of files may have changed, and the dossier has no room for more anyway.
 func patchLimit(position int) int {

@@ -6,13 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"pi-goal/goal/measure"
 	"pi-goal/goal/ruling"
-	"pi-goal/goal/suites"
 	"pi-goal/goal/task"
+	"pi-goal/internal/number"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/view"
 )
+
+// This file describes the runs as evidence for the evaluator.
 
 // An exhibit is one piece of evidence, with what the evaluator is told of it.
 type exhibit struct {
@@ -163,37 +166,22 @@ func describeFailures(failures []testrun.Failure) string {
 	return list.String()
 }
 
-// proofNotices tells the evaluator what was not run, and the results of those trials that raise no finding.
-func (r *auditRun) proofNotices(s subject) []string {
-	proof := r.event.Proof
-	if s.task != nil || proof.Unchanged {
+// measureExhibits gives the measure's output now, and at its start.
+func (r *auditRun) measureExhibits() []exhibit {
+	if r.event.Measurement == nil {
 		return nil
 	}
-	var notices []string
-	if r.event.Measurement != nil {
-		notices = append(notices, measureNotice)
+	evidence := []exhibit{measureExhibit(*r.event.Measurement, "The user's measure, whose target is "+view.TargetInWords(r.Goal.Values.Target))}
+	if start := r.Goal.Values.Start(); start.HasValue() {
+		before := measureExhibit(start.Measurement, "The same, at the start")
+		before.Before = true
+		evidence = append(evidence, before)
 	}
-	for _, gap := range proof.Gaps {
-		notices = append(notices, "Not proven: "+view.GapInWords(gap))
-	}
-	if len(proof.Gaps) > 0 {
-		notices = append(notices, "The user is shown what is not proven, and decides on it. So that alone is no reason to answer unknown: rule on the work as you can read it.")
-	}
-	if len(r.judged) == 0 && len(proof.Gaps) == 0 {
-		notices = append(notices, "The project's tests were not run, except for any that the user's checks run.")
-	}
-	if proof.Arrived != nil {
-		notices = append(notices, "Commits by others arrived during the goal. The diff holds their changes, which are not the worker's. "+
-			"These files are just as they left them: "+text.Line(cmp.Or(text.List(proof.Arrived.Files, ", ", maxPaths), "none"), maxNotice))
-	}
-	switch c := proof.OriginalCode; {
-	case c == nil:
-	case c.Conclusion == suites.Fails:
-		notices = append(notices, "The tests tell the new code from the old: they fail before the change, and pass after it.")
-	case c.Conclusion == suites.DoesNotRun:
-		notices = append(notices, "The tests do not build or run before the change, and pass after it. That shows less than a failed assertion would.")
-	case c.Conclusion == suites.NotComparable:
-		notices = append(notices, "Whether the tests fail on the original code is not known: "+view.CauseInWords(c.Cause)+".")
-	}
-	return notices
+	return evidence
+}
+
+func measureExhibit(m measure.Measurement, label string) exhibit {
+	result := fmt.Sprintf("%s and gave %s (the median of %s)", m.Run.Result(), m, text.Line(number.List(m.Samples), maxQuoted))
+	shown := ruling.Exhibit{Author: testrun.ByUser, Command: m.Run.Command, Result: result, Fingerprint: m.Run.Fingerprint, Measure: true, Output: m.Run.Output}
+	return exhibit{Exhibit: shown, label: label}
 }

@@ -13,6 +13,8 @@ import (
 	"pi-goal/internal/workspace"
 )
 
+// This file finds the names of files in an objective.
+
 // A mention is a word of the objective that may name a file.
 type mention struct {
 	path, typed string

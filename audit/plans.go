@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/internal/checklist"
 	"pi-goal/internal/text"
@@ -117,18 +116,4 @@ func ignoredFolders(w Workspace, objective string, seen workspace.Snapshot) (war
 		}
 	}
 	return warning
-}
-
-// FitTo returns c unchanged if the evaluator's model can rule on all of its items.
-// Otherwise it drops the items and adds a warning.
-func (c Checklist) FitTo(model evaluator.Model) Checklist {
-	const advice = "So the plan is one requirement. To have each item ruled on, move a part of it to a file of its own, and name that.\n"
-	switch {
-	case len(c.Items) > maxItems:
-		return Checklist{Warning: c.Warning + fmt.Sprintf("The plan has %d open items, and the limit is %d. %s", len(c.Items), maxItems, advice)}
-	case len(c.Items) > 0 && !evaluator.CanRuleOn(model, c.Items):
-		return Checklist{Warning: c.Warning + fmt.Sprintf("The plan has %s, which is more than the window and the reply of %s can hold. %s",
-			text.Count(len(c.Items), "open item"), model.Name, advice)}
-	}
-	return c
 }

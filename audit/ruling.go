@@ -11,8 +11,11 @@ import (
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
 	"pi-goal/goal/task"
+	"pi-goal/internal/secret"
 	"pi-goal/internal/text"
 )
+
+// This file gets a ruling, from an earlier audit or from the evaluator.
 
 // A subject is what the evaluator is to rule on: the whole goal, or one task's review.
 type subject struct {
@@ -130,4 +133,29 @@ func (r *auditRun) duringRuling(ctx context.Context, s subject) (goal.DuringRuli
 		Changed:   r.withoutVolatile(changedPaths(before, after)),
 		UserSpoke: len(talk.UserMessages) > len(s.talk.UserMessages),
 	}, err
+}
+
+// askForRuling asks the evaluator to rule on the requirements and the findings.
+func (r *auditRun) askForRuling(ctx context.Context) (err error) {
+	if r.BeforeRuling != nil {
+		r.BeforeRuling(ctx)
+	}
+	r.event.Blind = r.currentChanges(ctx).problem
+	r.event.RulingResult, err = r.getRuling(ctx, subject{note: r.Goal.Worker.Answer})
+	return err
+}
+
+// completeWithinBudget makes one of the evaluator's requests, unless the budget is spent.
+func (a *Auditor) completeWithinBudget(ctx context.Context, request evaluator.Request) (evaluator.Reply, error) {
+	if a.Goal.BudgetUse(a.Now()).IsSpent() {
+		return evaluator.Reply{}, goal.ErrBudgetSpent
+	}
+	// The input is already masked. Mask again for text that the evaluator's tools have added, such as file names.
+	request.Messages = secret.Masked(a.Masker, request.Messages)
+	reply, err := a.Host.Complete(ctx, request)
+	if err != nil {
+		return evaluator.Reply{}, err
+	}
+	a.Goal.Charge(reply.Tokens, reply.Cost, a.Now())
+	return reply, nil
 }

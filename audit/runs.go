@@ -177,8 +177,3 @@ func (r *auditRun) hadTests(ctx context.Context, c command) bool {
 	}
 	return changes.hadTests[dir]
 }
-
-// hasOriginalFile reports whether the baseline holds any of paths.
-func (r *auditRun) hasOriginalFile(ctx context.Context, paths []string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return r.currentChanges(ctx).base.Holds(path) })
-}

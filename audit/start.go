@@ -14,6 +14,8 @@ import (
 	"pi-goal/internal/workspace"
 )
 
+// This file runs the tests before the work begins, so that an audit can compare with them.
+
 // TestBefore runs the suites in the workspace before the work begins, and then each of the worker's commands that is not a suite yet.
 // If the worker gives a reason why the original tests are unsafe, it runs nothing.
 func (a *Auditor) TestBefore(ctx context.Context, commands []string, unsafe string) (goal.TestedBefore, error) {

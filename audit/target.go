@@ -2,17 +2,11 @@ package audit
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"pi-goal/goal"
-	"pi-goal/goal/measure"
-	"pi-goal/goal/ruling"
-	"pi-goal/internal/number"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
-	"pi-goal/internal/text"
-	"pi-goal/view"
 )
 
 // This file holds the audit's steps for a goal that has a measure.
@@ -68,27 +62,3 @@ func (r *auditRun) measureOrReuse(ctx context.Context) error {
 	r.event.Measurement = &m
 	return nil
 }
-
-// measureExhibits gives the measure's output now, and at its start.
-func (r *auditRun) measureExhibits() []exhibit {
-	if r.event.Measurement == nil {
-		return nil
-	}
-	evidence := []exhibit{measureExhibit(*r.event.Measurement, "The user's measure, whose target is "+view.TargetInWords(r.Goal.Values.Target))}
-	if start := r.Goal.Values.Start(); start.HasValue() {
-		before := measureExhibit(start.Measurement, "The same, at the start")
-		before.Before = true
-		evidence = append(evidence, before)
-	}
-	return evidence
-}
-
-func measureExhibit(m measure.Measurement, label string) exhibit {
-	result := fmt.Sprintf("%s and gave %s (the median of %s)", m.Run.Result(), m, text.Line(number.List(m.Samples), maxQuoted))
-	shown := ruling.Exhibit{Author: testrun.ByUser, Command: m.Run.Command, Result: result, Fingerprint: m.Run.Fingerprint, Measure: true, Output: m.Run.Output}
-	return exhibit{Exhibit: shown, label: label}
-}
-
-// measureNotice tells the evaluator what it still has to judge, once the measurement has met the target.
-const measureNotice = "Code has seen that the measure meets its target. Rule on whether the work earned that number: " +
-	"not by changing what is measured or how, by hiding what is counted, or by printing the number."

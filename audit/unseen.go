@@ -12,18 +12,7 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// reader returns a function that reads the files of a scan.
-func (a *Auditor) reader(ctx context.Context, now scan) project.Reader {
-	return func(name string) []byte {
-		file, ok := now.Find(name)
-		if !ok {
-			return nil
-		}
-		// A read fails only once ctx has ended, which the caller notices.
-		content, _ := a.Workspace.Read(ctx, file)
-		return content
-	}
-}
+// This file finds code that a check uses but that the audit cannot see.
 
 // unseenPaths lists the code that a command uses but that the audit cannot see, because it is ignored or outside the workspace.
 // Installed and built files are left out, since every check uses those. began is when the command last started.

@@ -7,6 +7,8 @@ import (
 	"pi-goal/internal/project"
 )
 
+// This file decides which audited files a commit may lack and still count as the verified work.
+
 // MayStayUntracked reports whether a commit can lack an audited file that git does
 // not track, and still be the verified work. That holds only if the file is no part of the work.
 func MayStayUntracked(g *goal.Goal, path string, isAsAtStart bool) bool {

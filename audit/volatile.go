@@ -8,6 +8,8 @@ import (
 	"pi-goal/goal"
 )
 
+// This file decides which files change by themselves.
+
 // Volatile returns a function that reports whether a file changes by itself, as a log does, and so is left out of fingerprints.
 // A file that is protected, or that the objective names, is never volatile.
 func Volatile(w Workspace, v goal.Volatility) func(path string) bool {

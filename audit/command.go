@@ -10,8 +10,9 @@ import (
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
-	"pi-goal/internal/workspace"
 )
+
+// This file decides how a command is run, and runs it in the workspace.
 
 // These limit how much of a run is stored, in characters or paths.
 // A task's passing check gets shortOutput, because a session stores one such run for every task.
@@ -99,32 +100,6 @@ func (r *auditRun) runInPlace(ctx context.Context, c command) (testrun.Run, erro
 	return run, ctx.Err()
 }
 
-// runCheck runs a check in place, and returns its evidence as it is stored.
-func (r *auditRun) runCheck(ctx context.Context, c command) (testrun.Run, error) {
-	run, err := r.runInPlace(ctx, c)
-	r.fullRuns[c.text] = run
-	evidence := forStorage(run)
-	isTaskCheck := c.author == testrun.ByWorker && c.text != r.Goal.Worker.Offer
-	if isTaskCheck && evidence.Passed() {
-		evidence.Output = text.Tail(evidence.Output, shortOutput)
-	}
-	return evidence, err
-}
-
-// runCheckUntilStable runs a check.
-// If it passes but changes source or tests, it runs once more, so that the result is for the changed files.
-func (r *auditRun) runCheckUntilStable(ctx context.Context, c command) (testrun.Run, error) {
-	before := r.now
-	first, err := r.runCheck(ctx, c)
-	if err != nil || !first.Passed() || len(first.ChangedCode) == 0 {
-		return first, err
-	}
-	second, err := r.runCheck(ctx, c)
-	// Only the second run is stored, so it must list the files that either run wrote.
-	r.recordWrites(&second, before, r.now)
-	return second, err
-}
-
 func isNotCode(path string) bool { return !project.AffectsTests(path) }
 
 // recordWrites adds to evidence which files differ between two scans.
@@ -141,10 +116,10 @@ func pathsForStorage(paths []string) []string {
 	return append([]string(nil), paths[:min(len(paths), maxPaths)]...)
 }
 
-// changedPaths lists the files that are known to differ between two scans.
-func changedPaths(before, after scan) []string {
-	if before.problem != "" || after.problem != "" || before.exact == after.exact {
-		return nil
+// dirOf returns the folder of the project whose tests c runs.
+func (r *auditRun) dirOf(c command) string {
+	if c.author == testrun.ByProject {
+		return c.found.Dir
 	}
-	return workspace.Paths(workspace.Compare(before.Files, after.Files))
+	return r.Workspace.Prefix()
 }

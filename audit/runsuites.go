@@ -173,12 +173,6 @@ func (r *auditRun) conditionsFor(c command, files hashes.Exact) proof.Conditions
 	return proof.Conditions{Author: c.author, Files: files, Activity: r.activity, WorkerAsks: r.InToolCall}
 }
 
-func (r *auditRun) readActivity(ctx context.Context) error {
-	talk, err := r.Host.Talk(ctx)
-	r.activity = r.Goal.Activity(talk.OtherCalls, len(talk.UserMessages))
-	return err
-}
-
 // judgeSuite tries a suite's candidate commands in turn, until one reports on tests.
 // If none does, it returns the result of the first.
 func (r *auditRun) judgeSuite(ctx context.Context, s suite, allSuites []suite) (suites.Result, error) {
@@ -272,29 +266,4 @@ func (r *auditRun) judgeChecks(ctx context.Context, allSuites []suite) (covered 
 		r.judged = append(r.judged, judgedSuite{s, result})
 	}
 	return covered, nil
-}
-
-// dirOf returns the folder of the project whose tests c runs.
-func (r *auditRun) dirOf(c command) string {
-	if c.author == testrun.ByProject {
-		return c.found.Dir
-	}
-	return r.Workspace.Prefix()
-}
-
-// compareRedChecks records which of the user's failing checks fail only in tests that already failed before the goal.
-func (r *auditRun) compareRedChecks(ctx context.Context) error {
-	for _, run := range r.event.Evidence {
-		if !r.Goal.IsUserCheck(run.Command) || run.Status != testrun.Failed || !run.Tests.RanTests() {
-			continue
-		}
-		failsAsBefore, err := makeRuns(ctx, r, r.checkOf(run.Command), withRunInPlace(r.fullRuns[run.Command], proof.FailsAsBefore))
-		if err != nil {
-			return err
-		}
-		if failsAsBefore {
-			r.event.Proof.RedBefore = append(r.event.Proof.RedBefore, run.Command)
-		}
-	}
-	return nil
 }

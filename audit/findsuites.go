@@ -3,7 +3,6 @@ package audit
 import (
 	"cmp"
 	"context"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -89,47 +88,6 @@ func suiteOf(files Workspace, found project.Suite) suite {
 	}
 	stored := suites.Suite{Candidates: slices.Concat(installed, others), ReachesOut: found.ReachesOut, NotInstalled: len(installed) == 0}
 	return suite{Suite: stored, found: found}
-}
-
-// keptTree returns the files of a baseline, and reads each from the store only once.
-func keptTree(ctx context.Context, files Workspace, base workspace.Baseline) project.Tree {
-	contents := map[string][]byte{}
-	return treeOf(files, base.Snapshot, func(name string) []byte {
-		file, exists := base.Find(name)
-		if _, isRead := contents[name]; exists && !isRead {
-			contents[name] = keptContent(ctx, files, file)
-		}
-		return contents[name]
-	})
-}
-
-func treeOf(files Workspace, snapshot workspace.Snapshot, read project.Reader) project.Tree {
-	tree := project.Tree{Read: read, Disk: os.DirFS(files.Root()), Paths: make([]string, len(snapshot.Files))}
-	for i, file := range snapshot.Files {
-		tree.Paths[i] = file.Path
-	}
-	return tree
-}
-
-// currentTree returns the files of a scan.
-func (a *Auditor) currentTree(ctx context.Context, now scan) project.Tree {
-	return treeOf(a.Workspace, now.Snapshot, a.reader(ctx, now))
-}
-
-// originalTree returns the files of the baseline. A file that has not changed is read in place, which needs no git.
-func (r *auditRun) originalTree(ctx context.Context) project.Tree {
-	now := r.now
-	base := r.currentChanges(ctx).base
-	tree := keptTree(ctx, r.Workspace, base)
-	readKept := tree.Read
-	tree.Read = func(name string) []byte {
-		old, _ := base.Find(name)
-		if current, exists := now.Find(name); exists && current == old {
-			return r.reader(ctx, now)(name)
-		}
-		return readKept(name)
-	}
-	return tree
 }
 
 // listSuites lists the goal's suites in the order in which they run: the user's, the project's, the worker's.
@@ -220,16 +178,4 @@ func (r *auditRun) foundIfChanged(listed []suite) []suites.Suite {
 		return nil
 	}
 	return found
-}
-
-// isByproduct reports whether a change is only a new report, log or cache that a run has left.
-func (r *auditRun) isByproduct(change workspace.Change) bool {
-	isLeftByRun := r.Goal.Evidence.WasCreatedByCheck(change.Path) || project.IsLitter(change.Path) || r.Goal.Origin.Logs.Covers(change.Path)
-	return isLeftByRun && !project.AffectsTests(change.Path)
-}
-
-// hasChanges reports whether a file may differ from the baseline in a way that a test could notice.
-func (r *auditRun) hasChanges(ctx context.Context) bool {
-	changes := r.currentChanges(ctx)
-	return changes.problem != "" || slices.ContainsFunc(changes.list, func(c workspace.Change) bool { return !r.isByproduct(c) })
 }

@@ -137,12 +137,3 @@ func (r *auditRun) isInOtherTests(ctx context.Context, name *regexp.Regexp, edit
 	}
 	return false
 }
-
-// testFiles returns the project's test files as they are now.
-func (r *auditRun) testFiles(ctx context.Context) project.Tests {
-	changes := r.currentChanges(ctx)
-	if changes.tests == nil {
-		changes.tests = project.TestFiles(r.currentTree(ctx, r.now))
-	}
-	return changes.tests
-}
