@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-	"slices"
 
 	"pi-goal/audit/internal/findings"
 	"pi-goal/internal/workspace"
@@ -42,7 +41,7 @@ func (a *Auditor) loadAccepted(ctx context.Context) acceptedFiles {
 
 // rebase makes a change relative to the version of its file that the user accepted. differs is false if the file still is that version.
 func (a acceptedFiles) rebase(ctx context.Context, file findings.File) (_ findings.File, differs bool) {
-	isProtected := slices.ContainsFunc(a.protected, func(g glob) bool { return g.covers(file.Path) })
+	isProtected := anyCovers(a.protected, file.Path)
 	if a.base == nil || (!isProtected && !a.others.Touches(file.Path)) {
 		return file, true
 	}

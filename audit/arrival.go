@@ -38,7 +38,7 @@ func (r *auditRun) arrivalOf(ctx context.Context) arrival {
 			changes.arrival.commits = commits
 			changes.arrival.summary = &suites.Arrival{Commit: commits.Latest}
 		}
-		if commits.Has(change.Path, change.New, r.reader(ctx, r.now)(change.Path)) {
+		if commits.Has(change.Path, change.New, r.reader(ctx)(change.Path)) {
 			changes.arrival.add(change.Path)
 		}
 	}

@@ -62,8 +62,7 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 		m.isSpec = m.isSpec || hasItemOf(a.Goal.Items, m.path)
 		_, exists := c.sourceOf(m).Find(m.path)
 		_, wasThere := c.base.Find(m.path)
-		_, isVisible := c.visible(m.path)
-		if exists && (wasThere || isVisible) && (m.explicit || !c.base.IsPinned(m.path)) {
+		if exists && (wasThere || c.isVisible(m.path)) && (m.explicit || !c.base.IsPinned(m.path)) {
 			c.named = append(c.named, m)
 		}
 	}

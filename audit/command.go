@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"pi-goal/goal"
@@ -10,6 +11,7 @@ import (
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
 )
 
 // This file decides how a command is run, and runs it in the workspace.
@@ -74,7 +76,7 @@ func (c command) invocation(tree project.Tree, dir string, runsSuite bool) proje
 func (r *auditRun) runInPlace(ctx context.Context, c command) (testrun.Run, error) {
 	r.Progress(text.Line(c.text, maxQuoted))
 	began := r.Now()
-	run, err := r.execute(ctx, c, r.currentTree(ctx, r.now), nil)
+	run, err := r.execute(ctx, c, r.currentTree(ctx), nil)
 	if err != nil {
 		return run, err
 	}
@@ -89,7 +91,7 @@ func (r *auditRun) runInPlace(ctx context.Context, c command) (testrun.Run, erro
 	run.ChangedCode = pathsForStorage(slices.DeleteFunc(changedPaths(before, r.now), isNotCode))
 	r.recordWrites(&run, before, r.now)
 	if c.author == testrun.ByWorker && r.now.problem == "" {
-		run.Unseen = pathsForStorage(r.unseenPaths(ctx, c.text, r.now, began))
+		run.Unseen = pathsForStorage(r.unseenPaths(ctx, c.text, began))
 	}
 	if c.isMeasure {
 		// The measure's command may also be a check. Leave the command out, so that this run does not count as a run of that check.
@@ -122,4 +124,13 @@ func (r *auditRun) dirOf(c command) string {
 		return c.found.Dir
 	}
 	return r.Workspace.Prefix()
+}
+
+// absolutePathOf returns the absolute form of a path that a command names. A relative path starts at the workspace's root.
+func (a *Auditor) absolutePathOf(named string) string {
+	named = workspace.ExpandHome(named)
+	if filepath.IsAbs(named) {
+		return named
+	}
+	return filepath.Join(a.Workspace.Root(), named)
 }

@@ -20,7 +20,7 @@ func (r *auditRun) uncovered(ctx context.Context, changed []string) (gaps []suit
 		return nil
 	}
 	tests := r.testFiles(ctx)
-	affected := affectedTests(tests, changed, r.currentTree(ctx, r.now))
+	affected := affectedTests(tests, changed, r.currentTree(ctx))
 	if r.currentChanges(ctx).problem != "" || r.Goal.Tests.Inherited.Exist() {
 		// The changed files are unknown, or an earlier goal changed some. So assume that the main language is affected.
 		main := tests.MainLanguage()
@@ -46,8 +46,8 @@ func (r *auditRun) uncovered(ctx context.Context, changed []string) (gaps []suit
 func (r *auditRun) filesInWorkersGaps(ctx context.Context) project.FileSet {
 	files := project.FileSet{}
 	for _, s := range r.judged {
-		if s.ByWorker && s.result.Gap != nil && len(s.result.StandIns) == 0 && !r.isWorkersLinter(s) {
-			reach := project.Trace(r.currentTree(ctx, r.now), r.Workspace.Prefix(), s.id())
+		if s.ByWorker && r.leavesGap(s) {
+			reach := project.Trace(r.currentTree(ctx), r.Workspace.Prefix(), s.id())
 			maps.Copy(files, reach.Covers(r.testFiles(ctx), s.result.Run.Tests))
 		}
 	}
@@ -83,7 +83,7 @@ func (r *auditRun) inGoalsFolder(files []string) []string {
 // suiteMembership returns a function that reports whether a test file in a language belongs to a suite of the project or of the user.
 // Such a file needs no gap, because its suite has either run or has a gap of its own.
 func (r *auditRun) suiteMembership(ctx context.Context, language project.LanguageName) func(file string) bool {
-	tree := r.currentTree(ctx, r.now)
+	tree := r.currentTree(ctx)
 	var folders []string
 	for _, s := range r.listSuites(ctx) {
 		hadNoTests := slices.ContainsFunc(r.judged, func(judged judgedSuite) bool {
@@ -114,7 +114,7 @@ func (r *auditRun) findStandIns(ctx context.Context) {
 // standInsFor lists the commands that have together run all tests of a suite. It is empty if they have not.
 func (r *auditRun) standInsFor(ctx context.Context, s suite) []string {
 	command := r.Goal.Tests.CommandOf(s.Suite)
-	tree := r.currentTree(ctx, r.now)
+	tree := r.currentTree(ctx)
 	why := r.whyWithheld(s).Kind
 	hasSuccessor := why == testrun.Replaced || why == testrun.FolderGone
 	covered, commands := r.coveredFiles(ctx, func(other judgedSuite) bool {
@@ -154,7 +154,7 @@ func (r *auditRun) coveredFiles(ctx context.Context, counts func(judgedSuite) bo
 		}
 	}
 	covered = project.FileSet{}
-	tree := r.currentTree(ctx, r.now)
+	tree := r.currentTree(ctx)
 	for _, run := range runs {
 		if whole, isOfThisAudit := r.fullRuns[run.Command]; isOfThisAudit {
 			run = whole
@@ -172,7 +172,7 @@ func (r *auditRun) coveredFiles(ctx context.Context, counts func(judgedSuite) bo
 func (r *auditRun) testFiles(ctx context.Context) project.Tests {
 	changes := r.currentChanges(ctx)
 	if changes.tests == nil {
-		changes.tests = project.TestFiles(r.currentTree(ctx, r.now))
+		changes.tests = project.TestFiles(r.currentTree(ctx))
 	}
 	return changes.tests
 }

@@ -51,7 +51,7 @@ func (r *auditRun) traceChecks(ctx context.Context) findings.Checks {
 			trusted = append(trusted, r.Goal.Tests.CommandOf(s.Suite))
 		}
 	}
-	tree := r.currentTree(ctx, r.now)
+	tree := r.currentTree(ctx)
 	dir := r.Workspace.Prefix()
 	return findings.Checks{
 		User:    project.Trace(tree, dir, trusted...),

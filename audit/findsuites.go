@@ -124,7 +124,7 @@ func (r *auditRun) projectSuites(ctx context.Context) []suite {
 		return changes.projectSuites
 	}
 	before := project.NewSearch(r.originalTree(ctx), r.Workspace.Prefix())
-	now := project.NewSearch(r.currentTree(ctx, r.now), r.Workspace.Prefix())
+	now := project.NewSearch(r.currentTree(ctx), r.Workspace.Prefix())
 	merged := mergeSuites(slices.Clone(before.Suites()), now.Suites())
 	mainCount := len(merged)
 	for _, file := range r.changedCode(ctx) {
@@ -134,7 +134,7 @@ func (r *auditRun) projectSuites(ctx context.Context) []suite {
 	suites := make([]suite, len(merged))
 	for i, found := range merged {
 		suites[i] = suiteOf(r.Workspace, found)
-		suites[i].check = checkThatRuns(r.currentTree(ctx, r.now), r.Workspace.Prefix(), r.Goal.Checks, suites[i])
+		suites[i].check = checkThatRuns(r.currentTree(ctx), r.Workspace.Prefix(), r.Goal.Checks, suites[i])
 		suites[i].InCheck = suites[i].check != ""
 		suites[i].isExtra = i >= mainCount
 		suites[i].isReplaced = hasNew && !now.Finds(found)

@@ -39,7 +39,7 @@ func (r *auditRun) listGaps(ctx context.Context) error {
 func (r *auditRun) gapsOf(ctx context.Context, changed []string) []suites.Gap {
 	var gaps []suites.Gap
 	for _, s := range r.judged {
-		if s.result.Gap != nil && len(s.result.StandIns) == 0 && !r.isWorkersLinter(s) {
+		if r.leavesGap(s) {
 			gaps = append(gaps, *s.result.Gap)
 		}
 	}
@@ -51,6 +51,11 @@ func (r *auditRun) gapsOf(ctx context.Context, changed []string) []suites.Gap {
 	// Other gaps remain, because the user's own suites did run and may have failed.
 	gaps = slices.DeleteFunc(gaps, func(gap suites.Gap) bool { return gap.Kind == suites.GapUncovered || gap.Kind == suites.GapNotRun })
 	return append(gaps, suites.Gap{Kind: suites.GapNotRun, Cause: r.unsafe()})
+}
+
+// leavesGap reports whether a suite has a gap that must be reported, because no other command has run its tests.
+func (r *auditRun) leavesGap(s judgedSuite) bool {
+	return s.result.Gap != nil && len(s.result.StandIns) == 0 && !r.isWorkersLinter(s)
 }
 
 // isWorkersLinter reports whether a suite is a command of the worker's that has never counted a test.

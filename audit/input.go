@@ -96,10 +96,7 @@ func (r *auditRun) addContext(ctx context.Context, in *evaluator.Input, talk Tal
 			lines = append(lines, label+": "+text.List(items, separator, maxPaths))
 		}
 	}
-	isPrivate := func(path string) bool {
-		_, visible := changes.visible(path)
-		return !visible
-	}
+	isPrivate := func(path string) bool { return !changes.isVisible(path) }
 	if len(state.Commits) == 0 {
 		state.Commits = []string{"none"}
 	}

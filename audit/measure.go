@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +16,6 @@ import (
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
-	"pi-goal/internal/workspace"
 )
 
 // This file runs a goal's measure, and reads its number.
@@ -111,6 +109,7 @@ func (r *auditRun) measure(ctx context.Context) (measure.Measurement, error) {
 // If a run changes source files, as a build may, the samples so far are discarded. A second such run is a problem.
 // All numbers are converted to the unit of first. If first is nil, the first run sets the unit.
 func (r *auditRun) sample(ctx context.Context, needsSample func(measure.Measurement) bool, first *measure.Measurement) (m measure.Measurement, err error) {
+	const maxListed = 5
 	before := r.now
 	var runs []testrun.Run
 	var changedCode []string
@@ -131,7 +130,7 @@ func (r *auditRun) sample(ctx context.Context, needsSample func(measure.Measurem
 		switch {
 		case m.Problem != "":
 		case len(changes) > 0 && len(changedCode) > 0:
-			m.Problem = "gave no steady value, because source kept changing while it ran: " + text.Line(text.List(changes, ", ", maxViolations), maxQuoted)
+			m.Problem = "gave no steady value, because source kept changing while it ran: " + text.Line(text.List(changes, ", ", maxListed), maxQuoted)
 		case len(changes) > 0:
 			m.Samples = nil
 			runs = nil
@@ -204,13 +203,13 @@ func quotedLine(run testrun.Run) string {
 // measureParts returns a digest of each of the measure's own scripts and benchmarks.
 // It also reads scripts that are ignored or outside the workspace, which is safe because only the digest is stored.
 func (r *auditRun) measureParts(ctx context.Context) map[string]string {
-	tree := r.currentTree(ctx, r.now)
+	tree := r.currentTree(ctx)
 	readSeen := tree.Read
 	tree.Read = func(name string) []byte {
 		if _, isSeen := r.now.Find(name); isSeen {
 			return readSeen(name)
 		}
-		return readScript(r.Workspace.Root(), name)
+		return readScript(r.absolutePathOf(name))
 	}
 	parts := project.MeasureParts(tree, r.Workspace.Prefix(), r.Goal.Measure)
 	if len(parts) == 0 {
@@ -223,11 +222,8 @@ func (r *auditRun) measureParts(ctx context.Context) map[string]string {
 }
 
 // readScript returns a script's content, or nil if the path is not a regular file or is too large to be a script.
-func readScript(root, name string) []byte {
+func readScript(name string) []byte {
 	const maxScript = 1 << 20
-	if name = workspace.ExpandHome(name); !filepath.IsAbs(name) {
-		name = filepath.Join(root, name)
-	}
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxScript {
 		return nil
 	}

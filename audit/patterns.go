@@ -56,6 +56,10 @@ func (g glob) covers(file string) bool {
 		doublestar.MatchUnvalidated(g.pattern, file) || doublestar.MatchUnvalidated(g.pattern+"/**", file)
 }
 
+func anyCovers(globs []glob, file string) bool {
+	return slices.ContainsFunc(globs, func(g glob) bool { return g.covers(file) })
+}
+
 // CheckPatterns refuses a pattern of --protect or --ignore that could never match anything.
 func CheckPatterns(w Workspace, contract goal.Contract) error {
 	return cmp.Or(checkGlobs(w, "--protect", contract.Protect), checkGlobs(w, "--ignore", contract.Ignore))

@@ -61,7 +61,7 @@ func (a *Auditor) protectedChanges(ctx context.Context, now workspace.Snapshot) 
 	}
 	globs := globsOf(a.Workspace, a.Goal.Protect)
 	unprotected := func(file string) bool {
-		return project.IsLitter(file) || !slices.ContainsFunc(globs, func(g glob) bool { return g.covers(file) })
+		return project.IsLitter(file) || !anyCovers(globs, file)
 	}
 	hidden, err := a.Workspace.Hidden(ctx, base, func(folder string) bool {
 		return slices.ContainsFunc(globs, func(g glob) bool { return workspace.Under(folder, g.stem) || workspace.Under(g.stem, folder) })

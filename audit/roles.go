@@ -55,10 +55,10 @@ func (r *auditRun) changesByRole(ctx context.Context) []roleChange {
 		case project.IsTest(change.Path), project.IsTestData(change.Path):
 			next.role = roleTest
 		case project.MayHoldTests(change.Path):
-			next = withInlineTests(change, keptContent(ctx, r.Workspace, change.Old), r.reader(ctx, r.now)(change.Path))
+			next = withInlineTests(change, keptContent(ctx, r.Workspace, change.Old), r.reader(ctx)(change.Path))
 		case change.Kind() == workspace.Changed && project.MayHoldHarness(change.Path):
 			before := keptContent(ctx, r.Workspace, change.Old)
-			after := r.reader(ctx, r.now)(change.Path)
+			after := r.reader(ctx)(change.Path)
 			var differs bool
 			next.withOldTests, differs = project.WithHarnessOf(change.Path, after, before, reach)
 			if differs {
@@ -126,4 +126,9 @@ func (r *auditRun) replacementsFor(ctx context.Context, place testrun.Place) ([]
 		return nil
 	})
 	return replacements, err
+}
+
+// isCodeOrHarness reports whether a file's name suggests that it is source, a test, or a part of the test harness.
+func isCodeOrHarness(path string) bool {
+	return project.AffectsTests(path) || project.HarnessFile.MatchString(path) || project.MayHoldHarness(path)
 }

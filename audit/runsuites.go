@@ -228,7 +228,7 @@ func (r *auditRun) suitesCoveredBy(ctx context.Context, run testrun.Run, dir str
 	if !run.Finished() {
 		return nil
 	}
-	tree := r.currentTree(ctx, r.now)
+	tree := r.currentTree(ctx)
 	covering := project.Run{Dir: dir, Steps: project.Trace(tree, r.Workspace.Prefix(), run.Command).Steps}
 	if run.Tests != nil {
 		covering.Report = *run.Tests

@@ -45,22 +45,23 @@ func changedPaths(before, after scan) []string {
 	return workspace.Paths(workspace.Compare(before.Files, after.Files))
 }
 
-// reader returns a function that reads the files of a scan.
-func (a *Auditor) reader(ctx context.Context, now scan) project.Reader {
+// reader returns a function that reads the files of the latest scan. It is not affected by later scans.
+func (r *auditRun) reader(ctx context.Context) project.Reader {
+	now := r.now
 	return func(name string) []byte {
 		file, ok := now.Find(name)
 		if !ok {
 			return nil
 		}
 		// A read fails only once ctx has ended, which the caller notices.
-		content, _ := a.Workspace.Read(ctx, file)
+		content, _ := r.Workspace.Read(ctx, file)
 		return content
 	}
 }
 
-// currentTree returns the files of a scan.
-func (a *Auditor) currentTree(ctx context.Context, now scan) project.Tree {
-	return treeOf(a.Workspace, now.Snapshot, a.reader(ctx, now))
+// currentTree returns the files of the latest scan.
+func (r *auditRun) currentTree(ctx context.Context) project.Tree {
+	return treeOf(r.Workspace, r.now.Snapshot, r.reader(ctx))
 }
 
 // originalTree returns the files of the baseline. A file that has not changed is read in place, which needs no git.
@@ -69,10 +70,11 @@ func (r *auditRun) originalTree(ctx context.Context) project.Tree {
 	base := r.currentChanges(ctx).base
 	tree := keptTree(ctx, r.Workspace, base)
 	readKept := tree.Read
+	readCurrent := r.reader(ctx)
 	tree.Read = func(name string) []byte {
 		old, _ := base.Find(name)
 		if current, exists := now.Find(name); exists && current == old {
-			return r.reader(ctx, now)(name)
+			return readCurrent(name)
 		}
 		return readKept(name)
 	}

@@ -67,9 +67,7 @@ func (s *starter) whyTooLate(ctx context.Context) testrun.Cause {
 	case changes.problem != "" && s.workerHasActed:
 		return testrun.Cause{Kind: testrun.WorkBegun}
 	}
-	i := slices.IndexFunc(changes.list, func(c workspace.Change) bool {
-		return project.AffectsTests(c.Path) || project.MayHoldHarness(c.Path) || project.HarnessFile.MatchString(c.Path)
-	})
+	i := slices.IndexFunc(changes.list, func(c workspace.Change) bool { return isCodeOrHarness(c.Path) })
 	if i < 0 {
 		return testrun.Cause{}
 	}
@@ -182,7 +180,7 @@ func (s *starter) predictGaps(ctx context.Context) (_ []suites.Gap, err error) {
 
 // testsWithoutCommand returns one test file of each language, unless a check may run it or an audit would find a suite for it.
 func (s *starter) testsWithoutCommand(ctx context.Context) (samples []string) {
-	tree := s.currentTree(ctx, s.now)
+	tree := s.currentTree(ctx)
 	tests := s.testFiles(ctx)
 	search := project.NewSearch(tree, s.Workspace.Prefix())
 	checked := project.Trace(tree, s.Workspace.Prefix(), s.Goal.Checks...).Selects(tests)

@@ -62,7 +62,7 @@ func (r *auditRun) changesToTests(ctx context.Context) proof.Work {
 }
 
 func (r *auditRun) editOf(ctx context.Context, change roleChange) testEdit {
-	edit := testEdit{path: change.Path, isNew: change.Kind() == workspace.Added, after: string(r.reader(ctx, r.now)(change.Path))}
+	edit := testEdit{path: change.Path, isNew: change.Kind() == workspace.Added, after: string(r.reader(ctx)(change.Path))}
 	switch {
 	case edit.isNew:
 	case change.withOldTests != nil:
@@ -126,7 +126,7 @@ func (r *auditRun) originOf(ctx context.Context, test testrun.TestID, edits []te
 
 // isInOtherTests reports whether a name is written in a test file that the work has left alone.
 func (r *auditRun) isInOtherTests(ctx context.Context, name *regexp.Regexp, edits []testEdit) bool {
-	read := r.reader(ctx, r.now)
+	read := r.reader(ctx)
 	for _, files := range r.testFiles(ctx) {
 		for _, file := range files {
 			isEdited := slices.ContainsFunc(edits, func(edit testEdit) bool { return edit.path == file })

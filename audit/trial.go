@@ -70,7 +70,7 @@ func (r *auditRun) makeTrial(ctx context.Context, place testrun.Place, c command
 		return testrun.Run{Cause: testrun.Cause{Kind: testrun.ShellElsewhere}}, err
 	}
 	r.Progress(fmt.Sprintf("on %s: %s", view.FilesOfTrial(place), text.Line(c.text, maxQuoted)))
-	tree := r.currentTree(ctx, r.now)
+	tree := r.currentTree(ctx)
 	if place == testrun.OnBaseline || place == testrun.OnOriginalTests {
 		tree = r.originalTree(ctx)
 	}
@@ -125,7 +125,7 @@ func (r *auditRun) whyNoTrial(ctx context.Context, c command) testrun.Cause {
 func (r *auditRun) reachOf(ctx context.Context, commands ...string) project.Reach {
 	dir := r.Workspace.Prefix()
 	reach := project.Trace(r.originalTree(ctx), dir, commands...)
-	return reach.Join(project.Trace(r.currentTree(ctx, r.now), dir, commands...))
+	return reach.Join(project.Trace(r.currentTree(ctx), dir, commands...))
 }
 
 func (r *auditRun) prepareCopy(ctx context.Context, place testrun.Place) (scratch.Copy, error) {
@@ -144,7 +144,7 @@ func (r *auditRun) doubtAboutOldCode(ctx context.Context, c command, copied scra
 			return testrun.Cause{Kind: testrun.EnvironmentChanged, Detail: text.Line(change.Path, maxQuoted)}
 		}
 	}
-	built := project.LoadedBuildOutput(copied.NewerIgnored, r.currentTree(ctx, r.now))
+	built := project.LoadedBuildOutput(copied.NewerIgnored, r.currentTree(ctx))
 	if built != "" && !r.reachOf(ctx, c.text).Builds {
 		return testrun.Cause{Kind: testrun.BuiltFromNewCode, Detail: text.Line(built, maxQuoted)}
 	}

@@ -16,18 +16,18 @@ import (
 
 // unseenPaths lists the code that a command uses but that the audit cannot see, because it is ignored or outside the workspace.
 // Installed and built files are left out, since every check uses those. began is when the command last started.
-func (a *Auditor) unseenPaths(ctx context.Context, command string, now scan, began time.Time) []string {
-	reach := project.Trace(a.currentTree(ctx, now), a.Workspace.Prefix(), command)
+func (r *auditRun) unseenPaths(ctx context.Context, command string, began time.Time) []string {
+	reach := project.Trace(r.currentTree(ctx), r.Workspace.Prefix(), command)
 	var unseen []string
 	for i, named := range slices.Concat(reach.Folders, reach.Operands) {
-		absolute, exists := a.locate(named)
-		if !exists {
+		absolute, err := filepath.EvalSymlinks(r.absolutePathOf(named))
+		if err != nil {
 			continue
 		}
-		name := workspace.FromRoot(a.Workspace, absolute)
+		name := workspace.FromRoot(r.Workspace, absolute)
 		isListed := slices.ContainsFunc(unseen, func(folder string) bool { return workspace.Under(name, folder) })
 		isWorkingFolder := i < len(reach.Folders)
-		if isListed || now.Holds(name) || !isProjectCode(absolute, name, isWorkingFolder) {
+		if isListed || r.now.Holds(name) || !isProjectCode(absolute, name, isWorkingFolder) {
 			continue
 		}
 		// A file may be build output even if this run did not write it, because a build skips what is up to date.
@@ -54,16 +54,6 @@ func isWrittenSince(absolute string, began time.Time) bool {
 		info, err := os.Stat(name)
 		return err != nil || info.ModTime().Before(began.Add(-fileClockSlack))
 	})
-}
-
-// locate returns where a path that a command names leads.
-func (a *Auditor) locate(named string) (absolute string, exists bool) {
-	named = workspace.ExpandHome(named)
-	if !filepath.IsAbs(named) {
-		named = filepath.Join(a.Workspace.Root(), named)
-	}
-	absolute, err := filepath.EvalSymlinks(named)
-	return absolute, err == nil
 }
 
 // isProjectCode reports whether a path that is not in the scan looks like a copy of the project, or like a part of it.

@@ -15,7 +15,7 @@ func MayStayUntracked(g *goal.Goal, path string, isAsAtStart bool) bool {
 	looksLikeWork := project.AffectsTests(path) || project.IsProse(path)
 	if isAsAtStart {
 		// Compilers and test runners load such files automatically, so a commit without one may behave differently.
-		isLoadedAutomatically := project.AffectsTests(path) || project.HarnessFile.MatchString(path) || project.MayHoldHarness(path)
+		isLoadedAutomatically := isCodeOrHarness(path)
 		// Under --since, what was untracked at the start was audited as new.
 		return !isLoadedAutomatically && (g.Since == "" || !looksLikeWork)
 	}

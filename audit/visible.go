@@ -27,6 +27,11 @@ func (c *changeSet) visible(name string) (workspace.File, bool) {
 	return workspace.File{}, false
 }
 
+func (c *changeSet) isVisible(name string) bool {
+	_, visible := c.visible(name)
+	return visible
+}
+
 // isPrivate reports whether a file of the workspace was ignored when the goal was set, or is a copy of one that was.
 func (c *changeSet) isPrivate(file workspace.File) bool {
 	if c.problem != "" {
@@ -50,7 +55,7 @@ func (c *changeSet) isPrivate(file workspace.File) bool {
 func (c *changeSet) privatePaths() []string {
 	var paths []string
 	for _, file := range c.now.Files {
-		if _, visible := c.visible(file.Path); !visible {
+		if !c.isVisible(file.Path) {
 			paths = append(paths, file.Path)
 		}
 	}
@@ -59,8 +64,7 @@ func (c *changeSet) privatePaths() []string {
 
 // mayShowOriginal reports whether the evaluator may see the baseline's copy of a file.
 func (c *changeSet) mayShowOriginal(name string) bool {
-	_, visible := c.visible(name)
-	return visible || !c.base.IsPinned(name)
+	return c.isVisible(name) || !c.base.IsPinned(name)
 }
 
 // mayShow keeps ignored files, and what a link brings in from elsewhere, out of the diff.
@@ -68,9 +72,8 @@ func (c *changeSet) mayShow(change workspace.Change) bool {
 	if change.Kind() == workspace.Removed {
 		return c.mayShowOriginal(change.Path)
 	}
-	_, visible := c.visible(change.Path)
 	folder, err := c.files.Resolve(path.Dir(change.Path))
-	return visible && err == nil && folder == path.Dir(change.Path)
+	return c.isVisible(change.Path) && err == nil && folder == path.Dir(change.Path)
 }
 
 // candidates returns the two ways to read a path from the evaluator: relative to the root, and relative to the goal's folder.
@@ -89,7 +92,7 @@ func (c *changeSet) List(under string, changedOnly bool) ([]string, error) {
 		paths = workspace.Paths(c.list)
 	} else {
 		for _, file := range c.now.Files {
-			if _, visible := c.visible(file.Path); visible {
+			if c.isVisible(file.Path) {
 				paths = append(paths, file.Path)
 			}
 		}

@@ -15,9 +15,6 @@ import (
 func Volatile(w Workspace, v goal.Volatility) func(path string) bool {
 	ignored := globsOf(w, v.Ignore)
 	protected := globsOf(w, v.Protect)
-	anyCovers := func(globs []glob, file string) bool {
-		return slices.ContainsFunc(globs, func(g glob) bool { return g.covers(file) })
-	}
 	named := sync.OnceValue(func() []mention { return mentions(w, v.Objective) })
 	return func(file string) bool {
 		if !v.Logs.Covers(file) && !anyCovers(ignored, file) {

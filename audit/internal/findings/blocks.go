@@ -21,11 +21,7 @@ func blocksOf(lines []line, patterns *language) []*block {
 	for i := range lines {
 		l := &lines[i]
 		continues := i > 0 && continuesBlock(lines[i-1], *l)
-		for len(open) > 1 && !l.inString {
-			innermost := open[len(open)-1].indent
-			if l.indent > innermost || (l.indent == innermost && continues) {
-				break
-			}
+		for len(open) > 1 && !l.isInBlockAt(open[len(open)-1].indent, continues) {
 			open = open[:len(open)-1]
 		}
 		parent, next := open[len(open)-1], &block{line: l}
@@ -41,6 +37,12 @@ func blocksOf(lines []line, patterns *language) []*block {
 // continuesBlock reports whether a line belongs to the block that began at its own indentation, as "}{", "end" and a brace below a signature do.
 func continuesBlock(previous, l line) bool {
 	return matches(closer, l.text) || (l.text == "{" && !strings.ContainsAny(previous.text[len(previous.text)-1:], ",;{}"))
+}
+
+// isInBlockAt reports whether l belongs to an open block that began at the given indentation.
+// continues is the result of [continuesBlock] for l.
+func (l line) isInBlockAt(indent int, continues bool) bool {
+	return l.inString || l.indent > indent || (l.indent == indent && continues)
 }
 
 var hashSeed = maphash.MakeSeed()

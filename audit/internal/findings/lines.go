@@ -61,11 +61,7 @@ func assignTests(lines []line, testStart pattern) {
 		l := &lines[i]
 		// A line such as "}{" or "} else {" still belongs to the scope that it closes.
 		closes := i > 0 && continuesBlock(lines[i-1], *l)
-		for len(open) > 0 && !l.inString {
-			innermost := open[len(open)-1].indent
-			if l.indent > innermost || (l.indent == innermost && closes) {
-				break
-			}
+		for len(open) > 0 && !l.isInBlockAt(open[len(open)-1].indent, closes) {
 			open = open[:len(open)-1]
 		}
 		opens := !l.inString && i+1 < len(lines) && (lines[i+1].indent > l.indent || lines[i+1].inString || lines[i+1].text == "{")
