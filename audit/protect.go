@@ -80,6 +80,6 @@ func (r *auditRun) checkProtected(ctx context.Context) error {
 	found := r.Goal.FileFaults(now, r.event.Evidence)
 	// This step runs more than once, so drop the faults that an earlier call recorded and this one has found again.
 	others := slices.DeleteFunc(r.event.Faults, func(f goal.Fault) bool { return slices.ContainsFunc(found, f.Equal) })
-	r.event.Faults = append(found, others...)
+	r.event.Faults = slices.Concat(found, others)
 	return nil
 }
