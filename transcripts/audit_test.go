@@ -86,8 +86,11 @@ func TestRulingsAreMatchedByIDInAnyLanguage(t *testing.T) {
 func TestAPassIsVoidIfSomethingChangedMeanwhile(t *testing.T) {
 	t.Parallel()
 	for what, change := range map[string]func(*Story){
-		"the contract": func(s *Story) { s.Start(`/goal edit --require "Floats too"`) },
-		"the files":    func(s *Story) { s.Files("src/sum.js", Buggy) },
+		"the contract": func(s *Story) {
+			s.Start(`/goal edit --require "Floats too"`)
+			<-s.Requests(Evaluator)[0].Gone
+		},
+		"the files": func(s *Story) { s.Files("src/sum.js", Buggy) },
 	} {
 		t.Run(what, func(t *testing.T) {
 			s := tell(t)

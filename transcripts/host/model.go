@@ -45,11 +45,15 @@ func complete(ctx context.Context, modelName, system string, messages []message)
 	body := encode(fields{"messages": chat, "model": model.Get("id").Str})
 	url := provider().Get("baseUrl").Str + "/chat/completions"
 	response, err := http.DefaultClient.Do(must(http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(body))))
-	if err != nil {
+	var answer []byte
+	if err == nil {
+		defer response.Body.Close()
+		answer, err = io.ReadAll(response.Body)
+	}
+	// An abort holds even if the answer has come at the same moment.
+	if err != nil || ctx.Err() != nil {
 		return message{Role: "assistant", StopReason: "aborted"}
 	}
-	defer response.Body.Close()
-	answer, _ := io.ReadAll(response.Body) // The server writes its answer at once.
 	if response.StatusCode != http.StatusOK {
 		return message{Role: "assistant", StopReason: "error", ErrorMessage: fmt.Sprintf("%d: %s", response.StatusCode, gjson.GetBytes(answer, "error").Raw)}
 	}
