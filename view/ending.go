@@ -23,7 +23,7 @@ func Outcome(g *goal.Goal, files *Files) string {
 		p.pass(g, "")
 		p.progress(g, Live{Files: files})
 		if len(g.Gaps()) > 0 {
-			p.line("Goal %s: %s", verifiedWords(g), summaryOf(*g.Audits.Last))
+			p.line("Goal %s: %s", passInWords(g, nil), summaryOf(*g.Audits.Last))
 		} else {
 			p.line("Goal verified and complete: %s", summaryOf(*g.Audits.Last))
 		}
@@ -40,10 +40,12 @@ func Outcome(g *goal.Goal, files *Files) string {
 	return p.text()
 }
 
-// verifiedWords is how every headline says that a goal has passed.
-func verifiedWords(g *goal.Goal) string {
+// passInWords is how every headline says that a goal has passed. files is nil if they are not known.
+func passInWords(g *goal.Goal, files *Files) string {
 	gaps := g.Gaps()
 	switch {
+	case hasChangedSincePass(g, files):
+		return "verified, but changed since"
 	case len(gaps) == 0:
 		return "verified"
 	case gaps[0].Accepted:
@@ -221,7 +223,7 @@ func (p *page) progress(g *goal.Goal, live Live) {
 	if areJudged(g, live.Files) {
 		p.betterRound(g)
 	}
-	p.field("Spent", spent(g, live))
+	p.field("Spent", spent(g, live.Now))
 }
 
 // EndNotStored warns that a run has ended, and that the session does not say so.

@@ -104,9 +104,14 @@ func (c folderCounts) names() []string {
 	return names
 }
 
-// isStale reports whether a verified goal's files are known to differ from the audited ones.
+// hasChangedSincePass reports whether a verified goal's files are known to differ from the audited ones. files may be nil.
+func hasChangedSincePass(g *goal.Goal, files *Files) bool {
+	return files != nil && g.StandingOn(files.Fingerprint) == goal.FilesChanged
+}
+
+// isStale reports whether a verified goal's files have changed. It is false during a run, whose end deals with such a change.
 func isStale(g *goal.Goal, live Live) bool {
-	return live.Files != nil && !live.Running && g.StandingOn(live.Files.Fingerprint) == goal.FilesChanged
+	return !live.Running && hasChangedSincePass(g, live.Files)
 }
 
 // betterRound points to an earlier checkpoint that did better than the last audit, and says what that one lacked.

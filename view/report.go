@@ -82,7 +82,7 @@ func withPathAs(report, dir, replacement string) string {
 func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) string {
 	var p page
 	if g.State == goal.Complete {
-		p.line("## Goal %s\n", phaseOf(g, Live{Files: files}).word)
+		p.line("## Goal %s\n", passInWords(g, files))
 	} else {
 		p.line("## Goal not complete: %s\n", stopInWords(g))
 	}
@@ -94,7 +94,7 @@ func reportOf(g *goal.Goal, withOutput bool, files *Files, withEveryTask bool) s
 		}
 		p.line("\n**%s:** %s", label, escaped(GapInWords(gap)))
 	}
-	if isStale(g, Live{Files: files}) {
+	if hasChangedSincePass(g, files) {
 		p.line("\n**Caution:** these files have changed since the audit: %s.", escaped(text.List(withOutputCounted(files.SinceAudit), ", ", someItems)))
 	}
 	if g.Unfinished() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
@@ -33,7 +34,7 @@ func (p *page) reportDetails(g *goal.Goal, withOutput bool, files *Files, withEv
 	}
 	p.reportValues(g)
 	p.reportRounds(g)
-	p.line("\n### Spend\n\n%s\n\n%s", escaped(spent(g, Live{})), foldEnd)
+	p.line("\n### Spend\n\n%s\n\n%s", escaped(spent(g, time.Time{})), foldEnd)
 }
 
 func (p *page) reportContract(g *goal.Goal) {

@@ -1,5 +1,3 @@
-// Package view turns a goal into words: for the terminal, for the worker, and
-// as Markdown and JSON. It holds no state, and lets no text act as markup.
 package view
 
 import (
@@ -64,9 +62,9 @@ type phase struct {
 func phaseOf(g *goal.Goal, live Live) phase {
 	switch {
 	case isStale(g, live):
-		return phase{mark: "✓", word: "verified, but changed since", tone: warning}
+		return phase{mark: "✓", word: passInWords(g, live.Files), tone: warning}
 	case g.State == goal.Complete && len(g.Gaps()) > 0:
-		return phase{mark: "✓", word: verifiedWords(g), tone: warning}
+		return phase{mark: "✓", word: passInWords(g, nil), tone: warning}
 	case g.State == goal.Complete:
 		return phase{mark: "✓", word: "verified", tone: success}
 	case live.Waiting != "":

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"pi-goal/goal"
 	"pi-goal/goal/task"
@@ -65,8 +66,9 @@ func Status(g *goal.Goal, live Live) string {
 	return p.text()
 }
 
-func spent(g *goal.Goal, live Live) string {
-	limited, unlimited := spending(g.BudgetUse(live.Now))
+// spent gives all that the goal has used up to now, in one line. Pass the zero time for a goal at rest.
+func spent(g *goal.Goal, now time.Time) string {
+	limited, unlimited := spending(g.BudgetUse(now))
 	return strings.Join(append(append(limited, unlimited...), text.Count(g.Rounds, "round")), " · ")
 }
 
