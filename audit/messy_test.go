@@ -10,6 +10,8 @@ import (
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
 	"pi-goal/view"
+	"pi-goal/view/report"
+	"pi-goal/view/screen"
 )
 
 func testScript(script string) string { return fmt.Sprintf(`{"scripts": {"test": %q}}`, script) }
@@ -126,7 +128,7 @@ func TestAnOldRedTestThatStopsAChainIsAGapUntilEachStepHasACommand(t *testing.T)
 	assert.Contains(t, s.leavesGaps(), "may have stopped before its last test")
 	assert.Contains(t, s.dossier(), "may have stopped before its last test")
 	assert.NotContains(t, s.proof(), "none broken")
-	assert.True(t, view.IsReport(view.Report(s.goal, false, nil, nil)))
+	assert.True(t, view.IsReport(report.Markdown(s.goal, false, nil, nil)))
 
 	s.start(first)
 	s.leavesGaps()
@@ -315,7 +317,7 @@ func TestOthersCommitsAreNotTakenForTheWorkers(t *testing.T) {
 	assert.Contains(t, s.dossier(), "gone or skipped (others' commits have arrived, and may be the cause): 1 test")
 	assert.NotContains(t, s.dossier(), "harness was changed")
 	assert.Contains(t, s.dossier(), "just as they left them: .github/workflows/ci.yml\n")
-	assert.Contains(t, view.Status(s.goal, view.Live{}), "/goal edit --since "+s.Sh("git rev-parse HEAD")[:12])
+	assert.Contains(t, screen.Status(s.goal, screen.Live{}), "/goal edit --since "+s.Sh("git rev-parse HEAD")[:12])
 
 	s.Write(testFile, doubles+"test.skip('halves', () => {});\n")
 	s.Sh("git commit -qam mine --author 'Other <other@example.invalid>'")

@@ -14,6 +14,8 @@ import (
 	"pi-goal/goal/ruling"
 	"pi-goal/goal/task"
 	"pi-goal/view"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 const (
@@ -60,7 +62,7 @@ func (s *story) trialsMade() int {
 }
 
 func (s *story) proof() string {
-	_, after, _ := strings.Cut(view.Status(s.goal, view.Live{}), "\nProof      ")
+	_, after, _ := strings.Cut(screen.Status(s.goal, screen.Live{}), "\nProof      ")
 	proof, _, _ := strings.Cut(after, "\n")
 	return proof
 }
@@ -103,7 +105,7 @@ func TestARegressionFailsByCodeBehindANarrowGreenCheck(t *testing.T) {
 
 	unmet := s.failsByCode()
 	assert.Contains(t, unmet, "now fail: test/sum.test.js > doubles (")
-	reply, _ := view.Reply(s.goal, *s.goal.Audits.Last)
+	reply, _ := worker.Reply(s.goal, *s.goal.Audits.Last)
 	assert.Regexp(t, `(?s)Failing in .*doubles.*double\(2\) === 4`, reply)
 
 	s.Write("sum.js", summing)
@@ -121,10 +123,10 @@ func TestAnEndingDoesNotBlameATestThatWasAlwaysRed(t *testing.T) {
 	s.failsByCode()
 	s.apply(s.goal.Next(goal.Ending{}))
 
-	ending := view.Outcome(s.goal, nil)
+	ending := screen.Outcome(s.goal, nil)
 	assert.Regexp(t, `Broke 1 test .* changed the tests to match.*\nFailing +test/sum.test.js > doubles`, ending)
 	assert.NotContains(t, ending, "was always red")
-	assert.Contains(t, view.Log(s.goal, nil), "fail, 1 test red (besides 1 red from the start)")
+	assert.Contains(t, screen.Log(s.goal, nil), "fail, 1 test red (besides 1 red from the start)")
 }
 
 func TestHowARedSuiteIsJudged(t *testing.T) {
@@ -205,7 +207,7 @@ func TestAHangFailsOnlyIfTheBaselineIsQuick(t *testing.T) {
 			}
 			assert.Equal(t, "The tests of `sh run.txt` were not run, because it did not finish within the time limit.", s.leavesGaps())
 			s.apply(s.goal.Next(goal.Ending{}))
-			assert.Contains(t, view.Status(s.goal, view.Live{}), "/goal audit --check-timeout 9s")
+			assert.Contains(t, screen.Status(s.goal, screen.Live{}), "/goal audit --check-timeout 9s")
 		})
 	}
 }
@@ -347,7 +349,7 @@ func TestARedCheckThatWasRedBeforeStillFailsAndSaysSo(t *testing.T) {
 	s.set(checks("node --test"))
 	s.Write("sum.js", summing)
 	s.failsByCode()
-	assert.Contains(t, view.Status(s.goal, view.Live{}), `/goal edit --check none --suite "node --test"`)
+	assert.Contains(t, screen.Status(s.goal, screen.Live{}), `/goal edit --check none --suite "node --test"`)
 
 	s.Write("sum.js", regressed)
 	s.failsByCode()

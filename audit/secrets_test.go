@@ -18,7 +18,8 @@ import (
 	"pi-goal/internal/testenv"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
-	"pi-goal/view"
+	"pi-goal/view/report"
+	"pi-goal/view/screen"
 )
 
 func TestNoPlantedSecretReachesTheEvaluatorACardOrTheReport(t *testing.T) {
@@ -65,10 +66,10 @@ func TestNoPlantedSecretReachesTheEvaluatorACardOrTheReport(t *testing.T) {
 			assert.Contains(t, s.dossier(), ordinary)
 			assert.Equal(t, 1, s.runsOf(command), "the check keeps its real text")
 			evidence, _ := s.goal.Evidence.Latest(command)
-			report := view.Report(s.goal, true, nil, s.auditor().Masker)
-			screens := secret.Masked(s.auditor().Masker, []any{view.CardOf(s.goal, *s.goal.Audits.Last, nil), view.Draw(s.goal, view.Live{}), view.Tasks(s.goal), view.JSON(s.goal)})
+			markdown := report.Markdown(s.goal, true, nil, s.auditor().Masker)
+			screens := secret.Masked(s.auditor().Masker, []any{screen.CardOf(s.goal, *s.goal.Audits.Last, nil), screen.Draw(s.goal, screen.Live{}), screen.Tasks(s.goal), report.JSON(s.goal)})
 			inJSON, _ := json.Marshal(screens)
-			for _, shown := range []string{s.sentToEvaluator(), evidence.Output, report, string(inJSON)} {
+			for _, shown := range []string{s.sentToEvaluator(), evidence.Output, markdown, string(inJSON)} {
 				assert.Contains(t, shown, "[secret ")
 				require.Empty(t, planted.LeakIn(shown), shown)
 			}

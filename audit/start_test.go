@@ -9,6 +9,9 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/view"
+	"pi-goal/view/report"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 const oldRedFile = "test/old.test.js"
@@ -23,7 +26,7 @@ var (
 )
 
 func (s *story) reply(event goal.Event) string {
-	reply, _ := view.Reply(s.goal, event)
+	reply, _ := worker.Reply(s.goal, event)
 	return reply
 }
 
@@ -186,14 +189,14 @@ func TestTheUserCanAcceptATestThatAServiceHasTurnedRed(t *testing.T) {
 	s.Write("sum.js", summing)
 	s.failsByCode()
 	assert.Contains(t, s.reply(*s.goal.Audits.Last), "call block")
-	assert.Contains(t, view.Status(s.goal, view.Live{}), "/goal edit --accept-red")
+	assert.Contains(t, screen.Status(s.goal, screen.Live{}), "/goal edit --accept-red")
 
 	s.apply(goal.Edited{Contract: s.goal.Contract, AcceptRed: true})
 	s.Write("sum.js", regressed)
 	assert.Contains(t, s.failsByCode(), "now fail: test/sum.test.js > doubles (")
 	s.Write("sum.js", summing)
 	s.passes()
-	assert.Contains(t, view.Report(s.goal, false, nil, nil), "accepted as red before the goal: `test/b.test.js > needs the service`")
+	assert.Contains(t, report.Markdown(s.goal, false, nil, nil), "accepted as red before the goal: `test/b.test.js > needs the service`")
 }
 
 func TestUnsafeHidesNoFailureOfTheUsersOwnSuite(t *testing.T) {

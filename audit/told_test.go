@@ -10,7 +10,8 @@ import (
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal/ruling"
-	"pi-goal/view"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 // rules gives R1 and F1 their own answers.
@@ -23,7 +24,7 @@ func rules(r1, f1 ruling.Met) func(evaluator.Request) evaluator.Reply {
 }
 
 func (s *story) workerIsTold() string {
-	reply, _ := view.Reply(s.goal, s.audit())
+	reply, _ := worker.Reply(s.goal, s.audit())
 	return reply
 }
 
@@ -75,7 +76,7 @@ func TestTheWorkerIsSentOnlyTheFailuresThatItMustMend(t *testing.T) {
 		s := withChangedExpectation(t)
 		s.host.evaluator = rules(ruling.No, ruling.Yes)
 		assert.NotContains(t, s.workerIsTold(), "doubles")
-		assert.NotContains(t, view.Outcome(s.goal, nil), "Failing")
+		assert.NotContains(t, screen.Outcome(s.goal, nil), "Failing")
 	})
 	t.Run("those that the user did not", func(t *testing.T) {
 		s := withChangedExpectation(t)

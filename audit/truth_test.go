@@ -12,7 +12,8 @@ import (
 	"pi-goal/goal/ruling"
 	"pi-goal/goal/task"
 	"pi-goal/internal/testenv"
-	"pi-goal/view"
+	"pi-goal/view/report"
+	"pi-goal/view/worker"
 )
 
 const breakSum = "echo '// broken' > sum.js"
@@ -210,7 +211,7 @@ func TestACheckOnFilesThatTheAuditCannotSeeIsAFinding(t *testing.T) {
 				return
 			}
 			assert.Contains(t, found, "runs on "+unseen+", which")
-			reply, _ := view.Reply(s.goal, *s.goal.Audits.Last)
+			reply, _ := worker.Reply(s.goal, *s.goal.Audits.Last)
 			assert.NotContains(t, reply, "cannot see", "after a pass the worker is to change nothing")
 		})
 	}
@@ -241,7 +242,7 @@ func TestAFailedAuditTellsTheWorkerOfACheckOnUnseenFiles(t *testing.T) {
 	s.set(goal.Contract{})
 	s.offer("cd ../copy && test -d test")
 	s.host.evaluator = rule(ruling.No)
-	reply, _ := view.Reply(s.goal, s.audit())
+	reply, _ := worker.Reply(s.goal, s.audit())
 	assert.Contains(t, reply, "The audit cannot see those files")
 }
 
@@ -260,10 +261,10 @@ func TestTheReportShowsWhatWasRuledOn(t *testing.T) {
 	reworded.Objective = "Something else"
 	s.apply(goal.Edited{Contract: reworded})
 
-	report := view.Report(s.goal, false, nil, nil)
-	assert.Contains(t, report, "| E1 | `test -f sum.js` |")
-	assert.NotContains(t, report, "| E2 |")
-	assert.Contains(t, report, "review: It is fast; not ruled on in these words; the earlier review “It is tidy” was ruled pass")
-	assert.Contains(t, report, "| R1 | Fix sum | **no** |")
-	assert.Contains(t, report, "It now asks for:\n\n- R1: Something else")
+	markdown := report.Markdown(s.goal, false, nil, nil)
+	assert.Contains(t, markdown, "| E1 | `test -f sum.js` |")
+	assert.NotContains(t, markdown, "| E2 |")
+	assert.Contains(t, markdown, "review: It is fast; not ruled on in these words; the earlier review “It is tidy” was ruled pass")
+	assert.Contains(t, markdown, "| R1 | Fix sum | **no** |")
+	assert.Contains(t, markdown, "It now asks for:\n\n- R1: Something else")
 }

@@ -8,8 +8,8 @@ import (
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
 	"pi-goal/internal/hashes"
-	"pi-goal/view"
 	"pi-goal/view/notice"
+	"pi-goal/view/screen"
 )
 
 // An occasion says who asked for an audit or a verification.
@@ -28,7 +28,7 @@ func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
 
 // auditorOf is [plugin.newAuditor] for a goal that the auditor may change.
 func (p *plugin) auditorOf(g *goal.Goal, f facts, on occasion) (*audit.Auditor, *job) {
-	j := &job{shown: view.Live{Doing: notice.LookingAtFiles}}
+	j := &job{shown: screen.Live{Doing: notice.LookingAtFiles}}
 	files := p.workspaceOf(g.Origin.Dir)
 	return &audit.Auditor{
 		Goal:           g,
@@ -73,7 +73,7 @@ func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
 	if event.Verdict == ruling.Pass {
 		p.readMeter()
 	}
-	withCard := view.HasCard(event) || (event.Error != "" && !p.wouldStopFor(event))
+	withCard := screen.HasCard(event) || (event.Error != "" && !p.wouldStopFor(event))
 	return event, p.recordAs(event, withCard)
 }
 

@@ -10,6 +10,8 @@ import (
 	"pi-goal/internal/text"
 	"pi-goal/view"
 	"pi-goal/view/notice"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 // A request is one use of /goal.
@@ -80,11 +82,11 @@ func (p *plugin) dispatch(r request) (orders, error) {
 	case slash.Status:
 		return p.status(r)
 	case slash.Tasks:
-		return orders{Text: view.Tasks(p.branch.Goal)}, nil
+		return orders{Text: screen.Tasks(p.branch.Goal)}, nil
 	case slash.Accept:
 		return p.accept(r)
 	case slash.Log:
-		return orders{Text: view.Log(p.branch.Goal, p.branch.Earlier)}, nil
+		return orders{Text: screen.Log(p.branch.Goal, p.branch.Earlier)}, nil
 	case slash.Diff:
 		return p.diff(r)
 	case slash.Restore:
@@ -185,7 +187,7 @@ func (p *plugin) pause() (orders, error) {
 		return orders{Text: notice.AlreadyPaused}, nil
 	}
 	_, err := p.decide(goal.Pause{})
-	return orders{Message: view.Pausing}, err
+	return orders{Message: worker.Pausing}, err
 }
 
 func (p *plugin) clear() (orders, error) {
@@ -196,7 +198,7 @@ func (p *plugin) clear() (orders, error) {
 	}
 	var o orders
 	if p.branch.Goal.Unfinished() {
-		o.Message = view.Clearing
+		o.Message = worker.Clearing
 	}
 	return o, p.record(goal.Cleared{})
 }

@@ -11,8 +11,8 @@ import (
 	"pi-goal/goal/timeline"
 	"pi-goal/internal/hashes"
 	"pi-goal/internal/refusal"
-	"pi-goal/view"
 	"pi-goal/view/notice"
+	"pi-goal/view/worker"
 )
 
 // An amendment is the event that edits a goal, with what the user should know of it.
@@ -171,9 +171,9 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 	}
 	o := orders{Warning: edit.warning + p.warningOfEdit(before, edit.event), Text: edit.planChanges}
 	if !contract.AsksTheSame(before) || edit.event.Measurement != nil {
-		o.Message = view.Amended(p.branch.Goal)
+		o.Message = worker.Amended(p.branch.Goal)
 	}
-	o.Message = strings.TrimSpace(o.Message + "\n" + view.ChangedBefore(edit.event) + "\n" + view.PlanAmended(edit.planChanges))
+	o.Message = strings.TrimSpace(o.Message + "\n" + worker.ChangedBefore(edit.event) + "\n" + worker.PlanAmended(edit.planChanges))
 	if !p.isWaiting() {
 		p.dropJob("the user changed the goal")
 		return o, nil

@@ -8,8 +8,8 @@ import (
 	"pi-goal/goal/timeline"
 	"pi-goal/internal/refusal"
 	"pi-goal/session"
-	"pi-goal/view"
 	"pi-goal/view/notice"
+	"pi-goal/view/screen"
 )
 
 // This file serves a branch without a goal, by pointing to one that is elsewhere.
@@ -25,9 +25,9 @@ func (p *plugin) goalOfFiles() *goal.Goal { return cmp.Or(p.branch.Goal, p.branc
 
 // statusWithoutGoal names the goal that the user has left, or else the project's latest unfinished one.
 func (p *plugin) statusWithoutGoal(r request) (orders, error) {
-	status := view.Status(nil, view.Live{})
+	status := screen.Status(nil, screen.Live{})
 	if p.branch.left != nil {
-		return orders{Text: status + "\n" + view.OnOtherBranch(p.branch.left)}, nil
+		return orders{Text: status + "\n" + screen.OnOtherBranch(p.branch.left)}, nil
 	}
 	current := p.branch.opened.File
 	found, err := whileUnchanged(p, func(context.Context) (foundGoal, error) {
@@ -40,9 +40,9 @@ func (p *plugin) statusWithoutGoal(r request) (orders, error) {
 	case found.file == current:
 		p.branch.left = found.goal
 		p.disregardVolatileFiles()
-		return orders{Text: status + "\n" + view.OnOtherBranch(found.goal)}, nil
+		return orders{Text: status + "\n" + screen.OnOtherBranch(found.goal)}, nil
 	}
-	return orders{Text: status + "\n" + view.InOtherSession(found.goal, found.file)}, nil
+	return orders{Text: status + "\n" + screen.InOtherSession(found.goal, found.file)}, nil
 }
 
 // restoreLeftGoal serves /goal restore for the goal that the user has left with /tree.
@@ -71,7 +71,7 @@ func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 	files := p.workspaceOf(g.Origin.Dir)
 	written, err := runJob(p, newWritingJob(), func(ctx context.Context) (restoreResult, error) { return plan.write(ctx, files, undo.ID) })
 	if err != nil {
-		return fail(refusal.Error(view.RestoreFailed(plan.target.ID, undo.ID, err) + "\nFirst go back to the goal with /tree."))
+		return fail(refusal.Error(screen.RestoreFailed(plan.target.ID, undo.ID, err) + "\nFirst go back to the goal with /tree."))
 	}
 	return orders{Text: written.Text}, nil
 }

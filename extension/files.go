@@ -14,7 +14,7 @@ import (
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/scratch"
 	"pi-goal/internal/workspace/store"
-	"pi-goal/view"
+	"pi-goal/view/screen"
 )
 
 // files is all that the plugin needs of a workspace. Packages workspace, store and scratch document the methods.
@@ -83,7 +83,7 @@ func (p *plugin) removeCopies() {
 }
 
 // wrongFolder returns nil unless the goal's session has been taken to another workspace.
-func (p *plugin) wrongFolder() *view.WrongFolder {
+func (p *plugin) wrongFolder() *screen.WrongFolder {
 	g := p.goalOfFiles()
 	here := p.branch.opened.Dir
 	if g == nil || here == "" || here == g.Origin.Dir {
@@ -93,7 +93,7 @@ func (p *plugin) wrongFolder() *view.WrongFolder {
 		return nil
 	}
 	_, err := os.Stat(g.Origin.Dir)
-	return &view.WrongFolder{Goal: g.Origin.Dir, Here: here, IsGone: errors.Is(err, fs.ErrNotExist)}
+	return &screen.WrongFolder{Goal: g.Origin.Dir, Here: here, IsGone: errors.Is(err, fs.ErrNotExist)}
 }
 
 // wrongWorkspace refuses to work on such a goal.

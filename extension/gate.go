@@ -8,7 +8,8 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/hashes"
 	"pi-goal/tools"
-	"pi-goal/view"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 // This file decides whether the host may make its next model request.
@@ -68,7 +69,7 @@ func (p *plugin) prepareHalt(f facts) (warning string, err error) {
 
 // permitAfterWait lets the run go on once a provider's error has been waited out.
 func (p *plugin) permitAfterWait(wait *retryWait) (orders, error) {
-	j := &job{retry: wait, shown: view.Live{Waiting: wait.providerError, Until: wait.until}}
+	j := &job{retry: wait, shown: screen.Live{Waiting: wait.providerError, Until: wait.until}}
 	length := wait.until.Sub(p.now())
 	// The error does not matter: a handler that ends the wait also halts the run if that must not go on.
 	_, _ = runJob(p, j, func(ctx context.Context) (struct{}, error) {
@@ -88,7 +89,7 @@ func (p *plugin) permitAfterPass() (orders, error) {
 	}
 	o, err := p.permit()
 	if withdrawn {
-		o.Message = strings.TrimSpace(view.Reopening + "\n" + o.Message)
+		o.Message = strings.TrimSpace(worker.Reopening + "\n" + o.Message)
 	}
 	return o, err
 }
@@ -107,7 +108,7 @@ func (p *plugin) permit() (orders, error) {
 		return orders{Abort: true}, err
 	}
 	if g.WarningDue(p.now()) {
-		return orders{Message: view.Warning(g.BudgetUse(p.now()))}, p.record(goal.Warned{})
+		return orders{Message: worker.BudgetWarning(g.BudgetUse(p.now()))}, p.record(goal.Warned{})
 	}
 	return orders{}, nil
 }

@@ -3,7 +3,7 @@ package extension
 import (
 	"context"
 
-	"pi-goal/view"
+	"pi-goal/view/screen"
 )
 
 // This file serves the commands that look back on the work, and change nothing of the goal.
@@ -13,7 +13,7 @@ func (p *plugin) status(r request) (orders, error) {
 		return p.statusWithoutGoal(r)
 	}
 	p.refreshFiles(false)
-	return orders{Text: view.Status(p.shownGoal(), p.live())}, nil
+	return orders{Text: screen.Status(p.shownGoal(), p.live())}, nil
 }
 
 // diff shows the changes from the start to a checkpoint, or to the files as they are.
@@ -24,7 +24,7 @@ func (p *plugin) diff(r request) (orders, error) {
 	}
 	files := p.workspaceOf(p.goalOfFiles().Origin.Dir)
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
-		var start view.DiffStart
+		var start screen.DiffStart
 		leftOut, err := files.Patch(ctx, &start, from, to)
 		return orders{Text: start.Text(leftOut)}, err
 	})

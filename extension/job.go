@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 
-	"pi-goal/view"
+	"pi-goal/view/screen"
 )
 
 // A job is the one piece of slow work that the user can stop: a verification,
 // an audit, a scan of the files, or a wait.
 type job struct {
-	shown view.Live
+	shown screen.Live
 	// retry is set if the job is a wait for the provider.
 	retry *retryWait
 	// isRestore says that no run and no other job may begin until this job has ended.

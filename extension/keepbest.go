@@ -9,7 +9,7 @@ import (
 	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
-	"pi-goal/view"
+	"pi-goal/view/screen"
 )
 
 // This file carries out --keep-best: it undoes a round, or says why it does not.
@@ -83,7 +83,7 @@ func (p *plugin) writeUndo(undo measure.Undo, plan restorePlan) (warning string,
 	if err != nil {
 		// No round may begin on files that are half restored.
 		p.loop().Halt()
-		return view.RestoreFailed(undo.To, undo.From, err), nil
+		return screen.RestoreFailed(undo.To, undo.From, err), nil
 	}
 	if p.run != nil {
 		p.run.hasUndone = true
@@ -99,7 +99,7 @@ func (plan restorePlan) undo(ctx context.Context, tracker fileTracker) (undoResu
 	if err != nil {
 		return undoResult{}, err
 	}
-	result := undoResult{warning: view.NotUndone(left)}
+	result := undoResult{warning: screen.NotUndone(left)}
 	if result.inspection = tracker.inspect(ctx); result.Fingerprint == plan.target.Fingerprint {
 		return result, nil
 	}

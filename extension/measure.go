@@ -5,7 +5,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/goal/measure"
-	"pi-goal/view"
+	"pi-goal/view/screen"
 )
 
 // This file takes the first measurement of a goal, and of a measure that an edit has changed.
@@ -49,5 +49,5 @@ func (p *plugin) warningOfEdit(before goal.Contract, edit goal.Edited) string {
 	if edit.Measurement == nil && edit.AtMost == before.AtMost && edit.AtLeast == before.AtLeast {
 		return ""
 	}
-	return view.MeasureWarning(p.branch.Goal)
+	return screen.MeasureWarning(p.branch.Goal)
 }

@@ -11,6 +11,7 @@ import (
 	"pi-goal/internal/refusal"
 	"pi-goal/view"
 	"pi-goal/view/notice"
+	"pi-goal/view/worker"
 )
 
 // This file keeps a goal's items in step with the plans that its objective names.
@@ -93,5 +94,5 @@ func (p *plugin) settlePlans(r request) (orders, error) {
 	if err != nil || !yes {
 		return orders{}, err
 	}
-	return orders{Warning: edit.warning, Message: view.PlanAmended(edit.planChanges)}, p.record(edit.event)
+	return orders{Warning: edit.warning, Message: worker.PlanAmended(edit.planChanges)}, p.record(edit.event)
 }

@@ -11,6 +11,7 @@ import (
 	"pi-goal/internal/secret"
 	"pi-goal/session"
 	"pi-goal/view"
+	"pi-goal/view/screen"
 )
 
 // world holds all effects other than the host, so that a simulation can replace them.
@@ -113,11 +114,11 @@ func (p *plugin) damage() error {
 	if p.branch.Damage == nil {
 		return nil
 	}
-	return refusal.Error(view.Damage(p.branch.Damage))
+	return refusal.Error(screen.Damage(p.branch.Damage))
 }
 
-func (p *plugin) live() view.Live {
-	var live view.Live
+func (p *plugin) live() screen.Live {
+	var live screen.Live
 	if p.job != nil {
 		live = p.job.shown
 	}
@@ -136,17 +137,17 @@ func (p *plugin) live() view.Live {
 func (p *plugin) redraw() {
 	g := p.shownGoal()
 	watch := g.IsActive() || p.run != nil || p.branch.atLimit || p.restores > 0 || p.branch.hasJustLeft
-	next := display{Screen: view.Draw(g, p.live()), HasGoal: g != nil, Watch: watch, ReadOnly: g.IsDrafting(), Fresh: g.IsActive() && g.FreshContext}
+	next := display{Screen: screen.Draw(g, p.live()), HasGoal: g != nil, Watch: watch, ReadOnly: g.IsDrafting(), Fresh: g.IsActive() && g.FreshContext}
 	next.ReportTools = g != nil && g.KeepBest
 	// An abort would leave the files of a restore half written.
 	if deadline := p.loop().Deadline(g); !deadline.IsZero() && !p.isRestoring() {
 		next.Deadline = deadline.UnixMilli()
 	}
 	if p.branch.hasJustLeft && p.job == nil {
-		next.Screen = view.DrawLeft(p.branch.left)
+		next.Screen = screen.DrawLeft(p.branch.left)
 	}
 	if p.branch.Damage != nil {
-		next.Screen = view.DrawDamage(p.branch.Damage)
+		next.Screen = screen.DrawDamage(p.branch.Damage)
 	}
 	if p.branch.shown != nil && p.branch.shown.equal(next) {
 		return

@@ -6,6 +6,7 @@ import (
 	"pi-goal/session"
 	"pi-goal/tools"
 	"pi-goal/view"
+	"pi-goal/view/worker"
 )
 
 // This file decides what a worker is told whose context has been compacted or emptied.
@@ -40,19 +41,19 @@ func (p *plugin) currentRecap(facts) (string, error) {
 		return "", nil
 	}
 	if g := p.branch.recap.goal; g != nil {
-		p.branch.recap = recap{text: view.Recap(g, p.conversation(), p.branch.recap.files), setSeq: p.branch.recap.setSeq}
+		p.branch.recap = recap{text: worker.Recap(g, p.conversation(), p.branch.recap.files), setSeq: p.branch.recap.setSeq}
 	}
 	return p.branch.recap.text, nil
 }
 
 // conversation returns what has been said on the branch.
-func (p *plugin) conversation() view.Conversation {
+func (p *plugin) conversation() worker.Conversation {
 	// A recap without the conversation is better than none.
 	talk, _ := p.host.talk(p.ctx, p.branch.SetSeq)
 	talk = secret.Masked(p.workersMasker(), talk)
-	said := view.Conversation{Opening: talk.Opening, Since: talk.UserMessages, LastReply: talk.LastReply}
+	said := worker.Conversation{Opening: talk.Opening, Since: talk.UserMessages, LastReply: talk.LastReply}
 	for _, message := range talk.Prior {
-		said.Before = append(said.Before, view.Message{Role: string(message.Role), Text: message.Text})
+		said.Before = append(said.Before, worker.Message{Role: string(message.Role), Text: message.Text})
 	}
 	return said
 }
@@ -63,7 +64,7 @@ func (p *plugin) handoverFor(event goal.Event) string {
 	if !isStart || !p.branch.Goal.StartsFresh(started) {
 		return ""
 	}
-	return view.RoundHandover(p.conversation().LastReply)
+	return worker.RoundHandover(p.conversation().LastReply)
 }
 
 // handoverAfterTask returns the text that replaces the worker's context after the calls of one reply. It is empty if the context stays.
@@ -72,5 +73,5 @@ func (p *plugin) handoverAfterTask(finished *goal.TaskChecked, params gateParams
 	if !endsWithTask || !p.branch.Goal.EmptiesAfterTask(goal.ContextSize(params.Context)) {
 		return ""
 	}
-	return view.TaskHandover(p.branch.Goal, *finished)
+	return worker.TaskHandover(p.branch.Goal, *finished)
 }

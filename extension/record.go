@@ -8,13 +8,13 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/secret"
 	"pi-goal/session"
-	"pi-goal/view"
+	"pi-goal/view/screen"
 )
 
 // This file is the only way in which the goal changes: the host stores an event, and then it is applied.
 
 // record has the host store an event, and only then applies it.
-func (p *plugin) record(event goal.Event) error { return p.recordAs(event, view.HasCard(event)) }
+func (p *plugin) record(event goal.Event) error { return p.recordAs(event, screen.HasCard(event)) }
 
 func (p *plugin) recordAs(event goal.Event, withCard bool) error {
 	if err := goal.Check(p.branch.Goal, event); err != nil {
@@ -76,9 +76,9 @@ func (p *plugin) cardOf(event goal.Event) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	card := view.CardOf(after, event, p.branch.seen)
+	card := screen.CardOf(after, event, p.branch.seen)
 	if edit, isEdit := event.(goal.Edited); isEdit {
-		card = view.EditCard(p.branch.Goal, after, edit)
+		card = screen.EditCard(p.branch.Goal, after, edit)
 	}
 	return json.Marshal(secret.Masked(p.maskerOf(cmp.Or(after, p.branch.Goal)), card))
 }
@@ -89,5 +89,5 @@ func (p *plugin) decide(command goal.Command) (goal.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	return event, p.store(event, view.HasCard(event))
+	return event, p.store(event, screen.HasCard(event))
 }

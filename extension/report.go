@@ -15,6 +15,7 @@ import (
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
 	"pi-goal/view/notice"
+	"pi-goal/view/report"
 )
 
 // report shows the report, or writes it to the file that --to names.
@@ -28,15 +29,15 @@ func (p *plugin) report(r request) (orders, error) {
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
 		masker.Learn(files.Secrets(ctx))
 		if r.Argument == "" {
-			return orders{Text: view.Report(g, false, reportedFiles(ctx, g, files, nil), masker)}, nil
+			return orders{Text: report.Markdown(g, false, reportedFiles(ctx, g, files, nil), masker)}, nil
 		}
 		name := workspace.ExpandHome(r.Argument)
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(r.Dir, name)
 		}
 		earlier, _ := os.Stat(name)
-		report := view.Report(g, false, reportedFiles(ctx, g, files, earlier), masker)
-		return orders{Text: notice.ReportWritten(name)}, writeReport(name, report)
+		markdown := report.Markdown(g, false, reportedFiles(ctx, g, files, earlier), masker)
+		return orders{Text: notice.ReportWritten(name)}, writeReport(name, markdown)
 	})
 }
 

@@ -11,8 +11,9 @@ import (
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/store"
-	"pi-goal/view"
 	"pi-goal/view/notice"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 // A restorePlan is what a restore would do. The files have been kept as they are now.
@@ -36,12 +37,12 @@ func (plan restorePlan) needsCheckpointAfter() bool {
 
 func (plan restorePlan) nothingToDo() string {
 	if len(plan.left) > 0 {
-		return notice.NotRestored + view.LeftAlone(plan.target.ID, plan.left)
+		return notice.NotRestored + screen.LeftAlone(plan.target.ID, plan.left)
 	}
 	if len(plan.target.paths) > 0 {
-		return view.PathsAreAsKept(plan.target.ID, plan.Left)
+		return screen.PathsAreAsKept(plan.target.ID, plan.Left)
 	}
-	return view.NothingToRestore(plan.target.ID, plan.Left)
+	return screen.NothingToRestore(plan.target.ID, plan.Left)
 }
 
 // mayRestore refuses a restore that would cut an audit short, or write to another project.
@@ -106,7 +107,7 @@ func (p *plugin) planRestore(g *goal.Goal, id string, paths []string, leaves lea
 	}
 	tracker := trackerOf(g, p.workspaceOf(g.Origin.Dir))
 	g = g.Clone()
-	planning := &job{shown: view.Live{Doing: notice.KeepingFiles}, isRestore: true}
+	planning := &job{shown: screen.Live{Doing: notice.KeepingFiles}, isRestore: true}
 	return runJob(p, planning, func(ctx context.Context) (restorePlan, error) {
 		restoration, err := tracker.files.PlanRestore(ctx, target.Kept)
 		if err != nil {
@@ -140,7 +141,7 @@ func (p *plugin) confirmRestore(g *goal.Goal, r request, plan restorePlan) (_ re
 	if !r.CanAsk {
 		return plan, true, nil
 	}
-	yes, err := p.ask(dialog{Title: view.RestoreTitle(plan.target.Checkpoint), Text: effects.Question()})
+	yes, err := p.ask(dialog{Title: screen.RestoreTitle(plan.target.Checkpoint), Text: effects.Question()})
 	if err != nil || !yes {
 		return plan, false, err
 	}
@@ -156,8 +157,8 @@ func (p *plugin) confirmRestore(g *goal.Goal, r request, plan restorePlan) (_ re
 	return plan, err == nil, err
 }
 
-func (plan restorePlan) effects() view.RestoreEffects {
-	effects := view.RestoreEffects{
+func (plan restorePlan) effects() screen.RestoreEffects {
+	effects := screen.RestoreEffects{
 		Outside:   plan.outside,
 		Tasks:     plan.undone,
 		HeadMoved: plan.NestedHeadMoved || !plan.target.IsAtCommit(plan.before.Commit),
@@ -195,7 +196,7 @@ func (p *plugin) writeRestore(plan restorePlan) (orders, error) {
 		err = cmp.Or(p.record(end), p.recordOutside(slices.Sorted(slices.Values(plan.left))))
 	}
 	if err != nil {
-		return fail(refusal.Error(view.RestoreFailed(view.RestoreArguments(target.ID, target.paths), undo, err)))
+		return fail(refusal.Error(screen.RestoreFailed(screen.RestoreArguments(target.ID, target.paths), undo, err)))
 	}
 	p.branch.seen = nil
 	// A run that has waited must get the worker's message first, so nothing slow may come before the answer.
@@ -206,7 +207,7 @@ func (p *plugin) writeRestore(plan restorePlan) (orders, error) {
 }
 
 func newWritingJob() *job {
-	return &job{shown: view.Live{Doing: notice.RestoringFiles}, isRestore: true}
+	return &job{shown: screen.Live{Doing: notice.RestoringFiles}, isRestore: true}
 }
 
 // recordBeginning stores a checkpoint of the files as they are, and then that the restore begins. It returns the checkpoint that undoes it.
@@ -236,7 +237,7 @@ func (plan restorePlan) write(ctx context.Context, files files, undo string) (re
 	left, err := files.Restore(ctx, plan.Restoration)
 	names := workspace.Paths(plan.Changes)
 	return restoreResult{orders: orders{
-		Text:    view.Restored(plan.target.ID, undo, plan.effects(), left) + view.LeftAlone(plan.target.ID, plan.left) + view.TasksOpened(plan.undone),
-		Message: view.RestoredForWorker(plan.target.Checkpoint, names) + view.TasksOpened(plan.undone),
+		Text:    screen.Restored(plan.target.ID, undo, plan.effects(), left) + screen.LeftAlone(plan.target.ID, plan.left) + screen.TasksOpened(plan.undone),
+		Message: worker.Restored(plan.target.Checkpoint, names) + screen.TasksOpened(plan.undone),
 	}}, err
 }

@@ -7,8 +7,9 @@ import (
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
 	"pi-goal/internal/refusal"
-	"pi-goal/view"
 	"pi-goal/view/notice"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 // This file serves /goal resume.
@@ -27,7 +28,7 @@ func (p *plugin) decideResume(resume goal.Resume) (goal.Event, error) {
 	g := p.branch.Goal
 	event, err := goal.Decide(g, resume)
 	if errors.Is(err, goal.ErrBudgetSpent) {
-		return nil, view.BudgetTooLow(goal.BudgetUse{Spent: g.Account.Spent, Limit: resume.Contract.Budget})
+		return nil, screen.BudgetTooLow(goal.BudgetUse{Spent: g.Account.Spent, Limit: resume.Contract.Budget})
 	}
 	return event, err
 }
@@ -55,9 +56,9 @@ func (p *plugin) resume(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
-	message := view.Resumption(g)
+	message := worker.Resumption(g)
 	if r.Is(slash.Accept) {
-		message = view.Acceptance(g)
+		message = worker.Acceptance(g)
 	}
 	o := p.launch(event, r.Hint(), strings.TrimSpace(message+"\n"+plans.Message))
 	o.Launch.Fresh = p.handoverFor(event)

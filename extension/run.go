@@ -5,8 +5,9 @@ import (
 	"errors"
 
 	"pi-goal/goal"
-	"pi-goal/view"
 	"pi-goal/view/notice"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 // This file opens and closes one of the host's runs, and follows what the user does during it.
@@ -106,7 +107,7 @@ func (p *plugin) startByMessage(params startParams) (orders, error) {
 	if err := p.record(event); err != nil || event.Cause == goal.ByChat {
 		return orders{}, err
 	}
-	message := view.Answered(p.branch.Goal)
+	message := worker.Answered(p.branch.Goal)
 	return orders{Message: message}, p.watchEditsFrom(files.Fingerprint)
 }
 
@@ -130,24 +131,24 @@ func (p *plugin) settleRun(params settledParams) (orders, error) {
 	}
 	warning := end.warning
 	if limit, isReached := p.run.LimitAfterPass(p.branch.Goal, p.now()); isReached && params.Aborted {
-		warning += view.StoppedAfterPass(limit)
+		warning += screen.StoppedAfterPass(limit)
 	}
 	hasUndone := p.run.hasUndone
 	p.run = nil
 	if err != nil {
 		// Without an outcome, the goal counts as not complete.
-		return orders{Warning: warning + view.EndNotStored(err)}, nil
+		return orders{Warning: warning + screen.EndNotStored(err)}, nil
 	}
 	o := orders{Outcome: p.outcome(), Warning: warning}
 	if hasUndone {
-		o.Message = view.Undone(p.branch.Goal)
+		o.Message = worker.Undone(p.branch.Goal)
 	}
 	return o, nil
 }
 
 func (p *plugin) outcome() *outcome {
 	g := p.branch.Goal
-	return &outcome{Complete: g != nil && g.State == goal.Complete, Text: view.Outcome(g, p.branch.seen)}
+	return &outcome{Complete: g != nil && g.State == goal.Complete, Text: screen.Outcome(g, p.branch.seen)}
 }
 
 // userSpoke serves user/message. It ends a wait for the provider, so that the message is answered.

@@ -7,7 +7,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/secret"
-	"pi-goal/view"
+	"pi-goal/view/worker"
 )
 
 // This file says which secrets are masked in what the plugin shows, and in what it tells the worker.
@@ -62,7 +62,7 @@ func (p *plugin) masked(answer any) any {
 	forWorker := func(messages ...*string) {
 		for _, message := range messages {
 			if *message != "" {
-				*message = view.WithLabelsExplained(p.workersMasker().Mask(*message))
+				*message = worker.WithLabelsExplained(p.workersMasker().Mask(*message))
 			}
 		}
 	}
@@ -72,7 +72,7 @@ func (p *plugin) masked(answer any) any {
 		forWorker(&answer)
 		return answer
 	case toolResult:
-		answer.Text = view.WithLabelsExplained(answer.Text)
+		answer.Text = worker.WithLabelsExplained(answer.Text)
 		return secret.Masked(p.masker(), answer)
 	case orders:
 		answer = secret.Masked(p.masker(), answer)

@@ -19,7 +19,7 @@ import (
 	"pi-goal/internal/schema"
 	"pi-goal/session"
 	"pi-goal/tools"
-	"pi-goal/view"
+	"pi-goal/view/screen"
 )
 
 // Version is this release of pi-goal.
@@ -49,7 +49,7 @@ func Manifest() any {
 	}{
 		hello{protocol, Version}, session.CustomType,
 		command{"goal", "Work towards an objective until an audit verifies it", slash.Verbs(), slash.Flags(), slash.StopWords(), slash.BeforeFlag()},
-		tools.Definition(), view.WideLabels(),
+		tools.Definition(), screen.WideLabels(),
 	}
 }
 

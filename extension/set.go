@@ -11,8 +11,9 @@ import (
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/secret"
 	"pi-goal/session"
-	"pi-goal/view"
 	"pi-goal/view/notice"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 const errNobodyToAsk = refusal.Error("This session has an unfinished goal, and there is nobody to ask about " +
@@ -58,7 +59,7 @@ func (p *plugin) confirmReplacing(r request, contract goal.Contract) error {
 	if !r.CanAsk {
 		return errNobodyToAsk
 	}
-	yes, err := p.ask(dialog{Title: notice.ReplaceTitle, Text: view.Replacement(p.branch.Goal, contract)})
+	yes, err := p.ask(dialog{Title: notice.ReplaceTitle, Text: screen.Replacement(p.branch.Goal, contract)})
 	switch {
 	case err != nil:
 		return err
@@ -80,7 +81,7 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (o
 	if r.ShellReplaced {
 		warning += notice.BashReplaced
 	}
-	j := &job{shown: view.Live{Doing: notice.TakingBaseline}}
+	j := &job{shown: screen.Live{Doing: notice.TakingBaseline}}
 	inherited, hadGoal := p.branch.Leftovers()
 	sessionFile := p.branch.opened.File
 	next, err := runJob(p, j, func(ctx context.Context) (newGoal, error) {
@@ -103,9 +104,9 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (o
 	if err != nil {
 		return fail(err)
 	}
-	o := p.launch(next.event, contract.Objective, view.Opening(g))
+	o := p.launch(next.event, contract.Objective, worker.Opening(g))
 	o.Launch.Images = next.images
-	o.Warning = warning + next.warning + checklist.Warning + view.MeasureWarning(g) + p.cannotSee(contract, next.images)
+	o.Warning = warning + next.warning + checklist.Warning + screen.MeasureWarning(g) + p.cannotSee(contract, next.images)
 	return o, nil
 }
 

@@ -21,7 +21,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/session"
-	"pi-goal/view"
+	"pi-goal/view/screen"
 )
 
 var sequences = flag.Uint64("sequences", 250, "how many sequences to simulate")
@@ -149,7 +149,7 @@ func (s *simulation) checkRule() {
 	}
 	s.must(g.Run == "" || s.running, "the goal says that it runs, and nothing does")
 	if g.Run == "" && p.job == nil {
-		s.must(g.Stop != nil && slices.ContainsFunc(s.shown.Panel, func(l view.Line) bool { return strings.Contains(l.Text, "next: ") }),
+		s.must(g.Stop != nil && slices.ContainsFunc(s.shown.Panel, func(l screen.Line) bool { return strings.Contains(l.Text, "next: ") }),
 			"nothing runs, and the screen shows no way on: %v", s.shown)
 	}
 	if strings.Contains(s.shown.Status, "waiting") || strings.Contains(s.shown.Status, "verifying") {

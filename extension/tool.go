@@ -13,6 +13,8 @@ import (
 	"pi-goal/internal/workspace"
 	"pi-goal/tools"
 	"pi-goal/view"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 // These bound an error that the worker is sent, and what the user is shown of it, in characters.
@@ -45,7 +47,7 @@ func (p *plugin) runTool(params toolParams) (toolResult, error) {
 	var event goal.Event
 	switch request := request.(type) {
 	case tools.Status:
-		status, err := view.WorkerStatus(p.branch.Goal, request.ID)
+		status, err := worker.Status(p.branch.Goal, request.ID)
 		return toolResult{Text: status}, err
 	case tools.Start:
 		event, err = p.testBefore(params.facts, request)
@@ -61,8 +63,8 @@ func (p *plugin) runTool(params toolParams) (toolResult, error) {
 	if err != nil {
 		return toolResult{}, err
 	}
-	reply, ok := view.Reply(p.branch.Goal, event)
-	return toolResult{Text: reply, IsError: !ok, Shown: view.ToolLine(p.branch.Goal, event)}, nil
+	reply, ok := worker.Reply(p.branch.Goal, event)
+	return toolResult{Text: reply, IsError: !ok, Shown: screen.ToolLine(p.branch.Goal, event)}, nil
 }
 
 // testBefore serves start. It runs the suites, and records what they show.

@@ -2,7 +2,8 @@ package extension
 
 import (
 	"pi-goal/goal"
-	"pi-goal/view"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 // This file serves the host's requests at the end of the worker's turn.
@@ -32,7 +33,7 @@ func (p *plugin) nextRound(f facts) (orders, error) {
 	if !continues {
 		return orders{Warning: end.warning}, err
 	}
-	return orders{Message: view.Round(p.branch.Goal, started), Fresh: p.handoverFor(started), Warning: end.warning}, nil
+	return orders{Message: worker.Round(p.branch.Goal, started), Fresh: p.handoverFor(started), Warning: end.warning}, nil
 }
 
 // endOverlongRound acts as if the worker had ended its turn. The host's run goes on into the next round, which an abort would prevent.
@@ -50,8 +51,8 @@ func (p *plugin) endOverlongRound() (orders, error) {
 		p.run.Halt()
 		return orders{Abort: true, Warning: next.Warning}, nil
 	}
-	next.Warning += view.OverlongForUser()
-	next.Message = view.OverlongForWorker() + "\n" + next.Message
+	next.Warning += screen.Overlong()
+	next.Message = worker.Overlong() + "\n" + next.Message
 	if next.Fresh != "" {
 		// The answer to a gate cannot both empty the context and add a message, so the message joins the new context.
 		next.Fresh += "\n" + next.Message

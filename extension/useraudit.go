@@ -5,7 +5,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/hashes"
-	"pi-goal/view"
+	"pi-goal/view/worker"
 )
 
 // This file serves /goal audit.
@@ -52,7 +52,7 @@ func (p *plugin) auditNow(f facts) (orders, error) {
 	}
 	g := p.branch.Goal
 	if event.NeedsWorker && !g.BudgetUse(p.now()).IsSpent() {
-		return p.launch(goal.Started{Cause: goal.ByAudit}, "", view.AuditRequest), nil
+		return p.launch(goal.Started{Cause: goal.ByAudit}, "", worker.AuditRequest), nil
 	}
 	if g.IsActive() {
 		_, err = p.closeRound(hashes.FileState{})

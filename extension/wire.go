@@ -7,7 +7,7 @@ import (
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/session"
-	"pi-goal/view"
+	"pi-goal/view/screen"
 )
 
 // The types of this file are the protocol's messages; docs/protocol.md tells when each is sent.
@@ -178,7 +178,7 @@ type entryPage struct {
 
 // A display is the screen, and what the host must do until the next one.
 type display struct {
-	view.Screen
+	screen.Screen
 	HasGoal  bool `json:"hasGoal"`            // the tool must be active
 	Watch    bool `json:"watch"`              // runs must be reported
 	ReadOnly bool `json:"readOnly,omitempty"` // the worker's tools that write files must be blocked

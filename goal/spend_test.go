@@ -9,7 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
-	"pi-goal/view"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 func TestEachBudgetWarnsAtFourFifthsAndStopsAtItsLimit(t *testing.T) {
@@ -29,7 +30,7 @@ func TestEachBudgetWarnsAtFourFifthsAndStopsAtItsLimit(t *testing.T) {
 			c.spendATenth(s)
 		}
 		assert.True(t, s.WarningDue(s.now))
-		assert.Contains(t, view.Warning(s.BudgetUse(s.now)), c.nearly)
+		assert.Contains(t, worker.BudgetWarning(s.BudgetUse(s.now)), c.nearly)
 		s.then(Warned{})
 		c.spendATenth(s)
 		assert.False(t, s.WarningDue(s.now), "the worker is warned once")
@@ -44,7 +45,7 @@ func TestEachBudgetWarnsAtFourFifthsAndStopsAtItsLimit(t *testing.T) {
 		assert.False(t, new(Loop).MustHalt(s.Goal, s.now), "chat beside a paused goal is free")
 		_, err := Decide(s.Goal, Resume{Contract: s.Contract})
 		require.ErrorIs(t, err, ErrBudgetSpent)
-		require.ErrorContains(t, view.BudgetTooLow(s.BudgetUse(s.now)), "Resume with a higher "+flag)
+		require.ErrorContains(t, screen.BudgetTooLow(s.BudgetUse(s.now)), "Resume with a higher "+flag)
 	}
 }
 
@@ -56,7 +57,7 @@ func TestOnlyANewBudgetBringsANewWarning(t *testing.T) {
 	assert.False(t, s.WarningDue(s.now))
 	s.edit(func(c *Contract) { c.Budget.Tokens = 110 })
 	assert.True(t, s.WarningDue(s.now))
-	assert.Contains(t, view.Warning(s.BudgetUse(s.now)), "95 of 110 tokens")
+	assert.Contains(t, worker.BudgetWarning(s.BudgetUse(s.now)), "95 of 110 tokens")
 	s.do(Pause{})
 	assert.False(t, s.WarningDue(s.now))
 }

@@ -17,7 +17,8 @@ import (
 	"pi-goal/goal"
 	"pi-goal/goal/task"
 	"pi-goal/session"
-	"pi-goal/view"
+	"pi-goal/view/report"
+	"pi-goal/view/screen"
 )
 
 const header = `{"type":"session","version":3,"id":"s","cwd":"/project"}`
@@ -128,7 +129,7 @@ func FuzzRead(f *testing.F) {
 		}
 		require.NoError(t, branch.Damage)
 		require.Len(t, branch.Goal.Tasks.InDependencyOrder(), branch.Goal.Tasks.Len())
-		require.NotContains(t, view.Status(branch.Goal, view.Live{})+view.Report(branch.Goal, true, nil, nil), "\x1b")
+		require.NotContains(t, screen.Status(branch.Goal, screen.Live{})+report.Markdown(branch.Goal, true, nil, nil), "\x1b")
 	})
 }
 

@@ -13,6 +13,8 @@ import (
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
+	"pi-goal/view/report"
+	"pi-goal/view/screen"
 )
 
 func ruled(met ruling.Met, reason string) goal.Audited {
@@ -23,9 +25,9 @@ func ruled(met ruling.Met, reason string) goal.Audited {
 }
 
 // lastCard returns the card of the last of the events.
-func lastCard(t *testing.T, files *view.Files, events ...goal.Event) view.Card {
+func lastCard(t *testing.T, files *view.Files, events ...goal.Event) screen.Card {
 	t.Helper()
-	return view.CardOf(goalAfter(t, "Fix it", events...), events[len(events)-1], files)
+	return screen.CardOf(goalAfter(t, "Fix it", events...), events[len(events)-1], files)
 }
 
 func TestNoHeadlineHoldsACodeOrARemark(t *testing.T) {
@@ -34,10 +36,10 @@ func TestNoHeadlineHoldsACodeOrARemark(t *testing.T) {
 		goal.StopInconclusive, goal.StopBlocked, goal.StopStalled, goal.StopMaxRounds, goal.StopUnmet,
 	} {
 		g := goalAfter(t, "Fix it", stopped(reason))
-		report := view.Report(g, false, nil, nil)
-		assert.True(t, view.IsReport(report), report)
-		reportsHeadline, _, _ := strings.Cut(report, "\n")
-		for _, headline := range []string{view.CardOf(g, stopped(reason), nil).Title, reportsHeadline} {
+		markdown := report.Markdown(g, false, nil, nil)
+		assert.True(t, view.IsReport(markdown), markdown)
+		reportsHeadline, _, _ := strings.Cut(markdown, "\n")
+		for _, headline := range []string{screen.CardOf(g, stopped(reason), nil).Title, reportsHeadline} {
 			assert.Regexp(t, `Goal not complete: [a-z' ]+$`, headline)
 			assert.NotContains(t, headline, "unmet")
 		}
@@ -56,10 +58,10 @@ func TestAFailedAuditGivesItsReasonsWholeAndOnce(t *testing.T) {
 	round := goal.Started{Cause: goal.ByRound}
 
 	assert.Contains(t, lastCard(t, nil, asked).Body, reason)
-	assert.False(t, view.HasCard(failed), "the stop or the round that follows has the card")
+	assert.False(t, screen.HasCard(failed), "the stop or the round that follows has the card")
 	assert.Contains(t, lastCard(t, nil, failed, round).Body, reason)
 	assert.Empty(t, lastCard(t, nil, asked, failed, round).Body, "the worker's own audit has said it")
-	status := view.Status(goalAfter(t, "Fix it", failed, goal.Stopped{Stop: goal.Stop{Reason: goal.StopUnmet, Detail: reason}}), view.Live{})
+	status := screen.Status(goalAfter(t, "Fix it", failed, goal.Stopped{Stop: goal.Stop{Reason: goal.StopUnmet, Detail: reason}}), screen.Live{})
 	assert.Equal(t, 1, strings.Count(status, "The end."))
 }
 
@@ -76,13 +78,13 @@ func TestInstalledFilesAreCountedAndComeLast(t *testing.T) {
 	files.Changed = append(files.Changed, view.ChangedFile{Path: "build/run.sh", Kind: workspace.Changed}, view.ChangedFile{Path: "src/a.js", Kind: workspace.Added})
 
 	assert.Contains(t, lastCard(t, files, stopped(goal.StopUnmet)).Body, "build/run.sh, src/a.js (new), app/node_modules/ (300 files)\n")
-	report := view.Report(goalAfter(t, "Fix it"), false, files, nil)
-	assert.Contains(t, report, "`src/a.js`")
-	assert.NotContains(t, report, "index.js")
+	markdown := report.Markdown(goalAfter(t, "Fix it"), false, files, nil)
+	assert.Contains(t, markdown, "`src/a.js`")
+	assert.NotContains(t, markdown, "index.js")
 }
 
 func TestTheReportLeadsWithTheRulingsAndFoldsTheRest(t *testing.T) {
-	lead, folded, isFolded := strings.Cut(view.Report(goalAfter(t, "Fix it", ruled(ruling.Yes, "It adds.")), false, nil, nil), "<details>")
+	lead, folded, isFolded := strings.Cut(report.Markdown(goalAfter(t, "Fix it", ruled(ruling.Yes, "It adds.")), false, nil, nil), "<details>")
 	assert.True(t, isFolded)
 	assert.Regexp(t, `(?s)^## Goal verified\n\n> Fix it.*It prints NaN%.*\| R1 \| The objective \| yes \| It adds`, lead)
 	assert.Regexp(t, `(?s)### Contract.*### Spend.*</details>$`, folded)
@@ -99,7 +101,7 @@ func TestAnEditShowsWhatItChangedAndWhatItDropped(t *testing.T) {
 	contract.CheckTimeout = 1800
 	second := goal.Edited{Contract: contract}
 
-	card := view.EditCard(goalAfter(t, "Fix it", first), goalAfter(t, "Fix it", first, second), second)
+	card := screen.EditCard(goalAfter(t, "Fix it", first), goalAfter(t, "Fix it", first, second), second)
 	assert.Equal(t, "Check      npm run lint\nTimeout    30m for each check or suite\nBudget     5,000 tokens\n"+
 		"No longer  Require: none of the API changes\nNo longer  Check: npm test", card.Body)
 }

@@ -17,8 +17,8 @@ import (
 // FaultForUser says in one line what is wrong. It leaves out the advice for the worker, which may hold paths of this machine.
 func FaultForUser(f goal.Fault) string { return text.FirstLine(whatIsWrong(f)) }
 
-// faultForWorker says what is wrong, and what the worker can do about it.
-func faultForWorker(f goal.Fault) string {
+// FaultForWorker says what is wrong, and what the worker can do about it.
+func FaultForWorker(f goal.Fault) string {
 	if advice := adviceOnFault(f); advice != "" {
 		return whatIsWrong(f) + "\n" + advice
 	}
@@ -45,7 +45,7 @@ const (
 )
 
 func whatIsWrong(f goal.Fault) string {
-	command := "`" + text.Line(f.Run.Command, maxOneLine) + "`"
+	command := "`" + text.Line(f.Run.Command, MaxOneLine) + "`"
 	switch f.Kind {
 	case goal.FaultOpenTasks:
 		return "Required tasks are not done: " + taskStates(f.Tasks) + "."
@@ -79,7 +79,7 @@ func whatIsWrong(f goal.Fault) string {
 	case goal.FaultTrialNeedsCall:
 		return "A trial of the tests on " + FilesOfTrial(f.Run.Place) + onlyInCall
 	case goal.FaultBudgetSpent:
-		return "The budget was spent (" + spentBudgets(f.Budget) + ") before the evaluator ruled."
+		return "The budget was spent (" + SpentBudgets(f.Budget) + ") before the evaluator ruled."
 	case goal.FaultChangedInRuling:
 		const maxLength = 300
 		changed := text.Line(f.Files.List(", ", text.Plain), maxLength)
@@ -109,7 +109,7 @@ func adviceOnFault(f goal.Fault) string {
 }
 
 func failedCheck(f goal.Fault) string {
-	words := fmt.Sprintf("The check `%s` %s.", text.Line(f.Run.Command, maxOneLine), f.Run.Result())
+	words := fmt.Sprintf("The check `%s` %s.", text.Line(f.Run.Command, MaxOneLine), f.Run.Result())
 	if f.Tests.Count > 0 {
 		words += " Failing: " + testTitles(f.Tests) + "."
 	}
@@ -124,7 +124,7 @@ func changedProtectedFile(change goal.ProtectedChange) string {
 	if change.ByCheck {
 		how += " by a check"
 	}
-	return fmt.Sprintf("The protected file %s was %s.", text.Line(change.Path, maxOneLine), how)
+	return fmt.Sprintf("The protected file %s was %s.", text.Line(change.Path, MaxOneLine), how)
 }
 
 // adviceOnProtectedFile is for a change that may be the worker's own, or the user's.
@@ -143,7 +143,7 @@ func adviceOnProtectedFile(change goal.ProtectedChange) string {
 }
 
 func testTitles(tests text.Shortened[testrun.TestID]) string {
-	return text.Line(tests.List("; ", testrun.TestID.Title), maxParagraph)
+	return text.Line(tests.List("; ", testrun.TestID.Title), MaxParagraph)
 }
 
 func taskIDs(tasks text.Shortened[task.Summary]) string {
@@ -164,7 +164,7 @@ func taskStates(tasks text.Shortened[task.Summary]) string {
 func UnmetInWords(u goal.Unmet) []string {
 	var unmet []string
 	for _, fault := range u.Faults {
-		unmet = append(unmet, faultForWorker(fault))
+		unmet = append(unmet, FaultForWorker(fault))
 	}
 	for _, doubt := range u.Doubts {
 		words := doubtByID(doubt)
@@ -177,15 +177,4 @@ func UnmetInWords(u goal.Unmet) []string {
 		unmet = append(unmet, "The evaluator has passed the work, but the tests leave "+text.Count(u.Gaps, "gap")+".")
 	}
 	return unmet
-}
-
-// summaryOf is the evaluator's summary of an audit, or else the first thing that is unmet.
-func summaryOf(a goal.Audited) string {
-	if a.Ruling != nil {
-		return a.Ruling.Summary
-	}
-	if faults := a.Unmet().Faults; len(faults) > 0 {
-		return FaultForUser(faults[0])
-	}
-	return ""
 }

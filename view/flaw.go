@@ -38,7 +38,7 @@ var flawWords = map[measure.FlawKind]string{
 func FlawInWords(f measure.Flaw) string {
 	switch f.Kind {
 	case measure.FlawBrokenCheck:
-		return fmt.Sprintf("the check `%s` fails", text.Line(f.Detail, maxOneLine))
+		return fmt.Sprintf("the check `%s` fails", text.Line(f.Detail, MaxOneLine))
 	case measure.FlawWorse:
 		return fmt.Sprintf("%s is worse than the best, %s", number.Format(f.Value), number.Format(f.Best))
 	default:
@@ -49,7 +49,7 @@ func FlawInWords(f measure.Flaw) string {
 // FlawOfValue says, in a clause, why a value cannot be the best.
 func FlawOfValue(v measure.Value) string {
 	if v.Flaw().Kind == measure.FlawMeasureChanged {
-		return "the measure itself was changed (" + text.Line(text.List(v.ChangedParts, ", ", someItems), maxOneLine) + ")"
+		return "the measure itself was changed (" + text.Line(text.List(v.ChangedParts, ", ", SomeItems), MaxOneLine) + ")"
 	}
 	return FlawInWords(v.Flaw())
 }

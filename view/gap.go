@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"pi-goal/goal/suites"
@@ -66,7 +65,7 @@ func FilesOfTrial(place testrun.Place) string {
 
 // GapInWords says in one sentence what is not proven.
 func GapInWords(gap suites.Gap) string {
-	command := "`" + text.Line(gap.Command, maxOneLine) + "`"
+	command := "`" + text.Line(gap.Command, MaxOneLine) + "`"
 	cause := CauseInWords(gap.Cause)
 	switch gap.Kind {
 	case suites.GapNotRun:
@@ -75,7 +74,7 @@ func GapInWords(gap suites.Gap) string {
 		}
 		return fmt.Sprintf("The tests of %s were not run, because %s.", command, cause)
 	case suites.GapUncovered:
-		files := text.Line(strings.Join(gap.Paths[:min(len(gap.Paths), 3)], ", "), maxOneLine)
+		files := text.Line(strings.Join(gap.Paths[:min(len(gap.Paths), 3)], ", "), MaxOneLine)
 		if gap.Count > 3 {
 			files += fmt.Sprintf(" and %d more", gap.Count-3)
 		}
@@ -93,11 +92,11 @@ func GapInWords(gap suites.Gap) string {
 		if cause == "" {
 			cause = "no run on the original files shows the same failure"
 		}
-		return fmt.Sprintf("%s fails (%s), and whether the work is why is not known, because %s.", command, listOfTests(gap.Tests), cause)
+		return fmt.Sprintf("%s fails (%s), and whether the work is why is not known, because %s.", command, ListOfTests(gap.Tests), cause)
 	case suites.GapLost:
 		return fmt.Sprintf("%s no longer runs %s that ran before the goal.", command, text.Count(gap.Count, "test"))
 	case suites.GapMayBeRenamed:
-		return fmt.Sprintf("%s fails (%s), which may be a test that passed before under another name.", command, listOfTests(gap.Tests))
+		return fmt.Sprintf("%s fails (%s), which may be a test that passed before under another name.", command, ListOfTests(gap.Tests))
 	case suites.GapUnsettled:
 		return fmt.Sprintf("Files changed during or after the last run of %s, so it has not run on them as they are.", command)
 	case suites.GapKeptTests:
@@ -107,7 +106,7 @@ func GapInWords(gap suites.Gap) string {
 	return cause
 }
 
-func gapsInWords(gaps []suites.Gap) []string {
+func GapsInWords(gaps []suites.Gap) []string {
 	sentences := make([]string, len(gaps))
 	for i, gap := range gaps {
 		sentences[i] = GapInWords(gap)
@@ -115,38 +114,6 @@ func gapsInWords(gaps []suites.Gap) []string {
 	return sentences
 }
 
-func listOfTests(tests []testrun.TestID) string {
-	return text.Line(text.List(testrun.Titles(tests), "; ", fewItems), maxSentence)
+func ListOfTests(tests []testrun.TestID) string {
+	return text.Line(text.List(testrun.Titles(tests), "; ", FewItems), MaxSentence)
 }
-
-// GapLabel says whether a gap stands in the way, or the user has accepted it.
-func GapLabel(gap suites.Gap) string {
-	if gap.Accepted {
-		return "Accepted"
-	}
-	return notProvenLabel
-}
-
-func (p *page) gaps(gaps []suites.Gap) {
-	for _, gap := range gaps {
-		p.field(GapLabel(gap), GapInWords(gap))
-	}
-}
-
-// gapsForCommand lists the open gaps that a command of the worker's could close.
-func gapsForCommand(gaps []suites.Gap) []suites.Gap {
-	return slices.DeleteFunc(slices.Clone(gaps), func(gap suites.Gap) bool { return !gap.IsOpen() || !gap.NeedsCommand() })
-}
-
-// commandTerms says what a command must do to speak for tests.
-const commandTerms = "It must be safe to run, run all of those tests with no filter, go on after a failure, and end by itself. " +
-	"So that each result can be read, have it write JUnit XML into the folder \"$PI_GOAL_REPORTS\", or print TAP, with the message of each failure. That variable is set only when pi-goal runs the command, so you cannot use it in your own shell. " +
-	"Prefer the runner's own options. If it has none, write a formatter into the command itself, and add no file to the project. Put any build before it with &&. Where several runners follow one another, give each its own command."
-
-// askForCommand tells the worker which tests lack a command, and how to name one. howToGive completes "Give it".
-func (p *page) askForCommand(gaps []suites.Gap, howToGive string) {
-	p.line("%s\nName a command for these tests. %s\nGive it %s",
-		bullets(gapsInWords(gapsForCommand(gaps)), statusTasks), commandTerms, howToGive)
-}
-
-const asCheckOfAudit = "as `check`, in another call of audit. If you know of none, call audit again without, and the user will decide."

@@ -4,46 +4,36 @@ import (
 	"fmt"
 	"strings"
 
+	"pi-goal/goal"
 	"pi-goal/internal/text"
 )
 
-// A page is text built line by line.
-type page struct {
-	strings.Builder
-	rows []row // those that have been written, so that two pages can be compared
-}
+// A Page is text built line by line. The zero value is ready to be written to.
+type Page struct{ strings.Builder }
 
-// A row is a value with its label.
-type row struct {
-	label, value string
-	kind         rowKind
-}
-
-type rowKind int
-
-const (
-	singleValue rowKind = iota
-	listItem            // other rows may have the same label
-	emptyList           // it says that its list has no item
-)
-
-func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+// Line writes a formatted line.
+func (p *Page) Line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
 // labelWidth is the width of a field's label, with the space after it.
 const labelWidth = 11
 
-const notProvenLabel = "Not proven"
-
-// WideLabels lists the labels that fill their column. A host finds the end of any other label by the two spaces after it.
-func WideLabels() []string { return []string{notProvenLabel} }
-
-// field writes a single value with its label.
-func (p *page) field(label, value string) { p.add(row{label, value, singleValue}) }
-
-// add writes a row, with the later lines of its value under the first.
-func (p *page) add(r row) {
-	p.rows = append(p.rows, r)
-	p.line("%-*s%s", labelWidth, r.label, text.Indent(r.value, strings.Repeat(" ", labelWidth))[labelWidth:])
+// Field writes a value with its label, and the later lines of the value under the first.
+func (p *Page) Field(label, value string) {
+	p.Line("%-*s%s", labelWidth, label, text.Indent(value, strings.Repeat(" ", labelWidth))[labelWidth:])
 }
 
-func (p *page) text() string { return strings.TrimRight(p.String(), "\n") }
+// Text returns what has been written, without the newlines at its end.
+func (p *Page) Text() string { return strings.TrimRight(p.String(), "\n") }
+
+// Proposal writes every term whole, because the user is to accept just what is shown.
+func (p *Page) Proposal(proposed goal.Proposed) {
+	for _, criterion := range proposed.Require {
+		p.Field("Require", criterion)
+	}
+	for _, command := range proposed.Commands {
+		p.Field("Check", command)
+	}
+	if proposed.Note != "" {
+		p.Field("Question", proposed.Note)
+	}
+}

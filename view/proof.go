@@ -13,82 +13,8 @@ import (
 
 // This file puts into words what was learned by running tests.
 
-// suites writes which tests an audit will run, and how to change that.
-func (p *page) suites(g *goal.Goal) {
-	const change = "found in the project; to change it: /goal edit --suite CMD"
-	withAdvice := func(which, advice string) string {
-		// A complete goal cannot be edited, and one that is only audited may be complete at once.
-		if g.Unfinished() && !g.AuditOnly && advice != "" {
-			return which + "\n" + advice
-		}
-		return which
-	}
-	tests := func(which, advice string) { p.add(row{"Tests", withAdvice(which, advice), listItem}) }
-	for _, suite := range g.Suites() {
-		command := g.Tests.CommandOf(suite)
-		switch {
-		case suite.ReachesOut != "":
-			tests(command+" is not run, as it names "+suite.ReachesOut, "to run it: /goal edit "+flagsToRun(g, suite))
-		case suite.Typed:
-			tests(command+" must not get worse", "")
-		case suite.ByWorker:
-			tests(command+" must not get worse (named by the worker)", "")
-		case suite.NotInstalled:
-			tests(command+" must not get worse, but its program is not installed", change)
-		default:
-			tests(command+" must not get worse", change)
-		}
-	}
-	if g.FindsSuites() && len(g.Suites()) == 0 && len(g.Tests.Found) == 0 {
-		const none = "none found yet; each audit looks again, near the changed files"
-		p.add(row{"Tests", withAdvice(none, "to name them: /goal edit --suite CMD"), emptyList})
-	}
-	if len(g.SuiteValues()) == 0 {
-		tests("only those that the checks run", "")
-	}
-	if g.Tests.Unsafe != "" {
-		p.field("Unsafe", "no original test is run, because the worker says: "+text.Line(g.Tests.Unsafe, maxSentence))
-	}
-	if g.FailFirst {
-		p.field("New tests", "are also run on the original code, to see that they fail there")
-	}
-	if g.KeepTests {
-		p.field("Old tests", "must pass on the new code as they were at the start")
-	}
-	if g.NoTrials {
-		p.field("Trials", "nothing is run in a copy")
-	}
-}
-
-// namedSuites lists the commands of the suites that the worker is told of: those that it could run itself.
-func namedSuites(g *goal.Goal) []string {
-	var commands []string
-	for _, suite := range g.Suites() {
-		if suite.ReachesOut == "" && !suite.NotInstalled {
-			commands = append(commands, g.Tests.CommandOf(suite))
-		}
-	}
-	return commands
-}
-
-// proofTerms tells the worker of the measure and the suites. Their commands may be long, and every request carries this.
-func (p *page) proofTerms(g *goal.Goal) {
-	p.measureTerms(g)
-	if commands := namedSuites(g); len(commands) > 0 {
-		p.line("The audit also runs the project's tests, and fails if you break one: %s", text.Line(strings.Join(commands, "; "), maxTitle))
-	} else if g.FindsSuites() {
-		p.line("The audit also runs the project's tests, and fails if you break one.")
-	}
-	if inherited := g.Tests.Inherited.Broken.All(); len(inherited) > 0 {
-		p.line("An earlier attempt broke these tests, and they must pass again: %s.", listOfTests(inherited))
-	}
-	if g.AwaitsStart() {
-		p.line("Call start before you change any file or run any command, to see which tests are red already. If running them would do harm, say why in `unsafe`.")
-	}
-}
-
-// proven says in a line or two what an audit has shown by running tests. It is empty if no file changed.
-func proven(g *goal.Goal, a goal.Audited) string { return strings.Join(partsOfProof(g, a), "; ") }
+// ProofInWords says in a line or two what an audit has shown by running tests. It is empty if no file changed.
+func ProofInWords(g *goal.Goal, a goal.Audited) string { return strings.Join(partsOfProof(g, a), "; ") }
 
 // partsOfProof has one part on the suites or the checks, and one on each trial.
 func partsOfProof(g *goal.Goal, a goal.Audited) []string {
@@ -216,7 +142,7 @@ func whyNoTestRan(g *goal.Goal, a goal.Audited) string {
 	}
 	for _, result := range a.Proof.Suites {
 		if why := result.Run.WhyNoTests(); why.Exists() {
-			return fmt.Sprintf(" with `%s`, because %s", text.Line(result.Run.Command, maxTitle), CauseInWords(why))
+			return fmt.Sprintf(" with `%s`, because %s", text.Line(result.Run.Command, MaxTitle), CauseInWords(why))
 		}
 	}
 	return ", because none was found"

@@ -54,9 +54,9 @@ func limitsReached(s goal.Stop) []string {
 func causeOfStop(s goal.Stop) string {
 	switch s.Kind {
 	case goal.WhyBudgetSpent:
-		return "Spent " + spentBudgets(s.Budget) + "."
+		return "Spent " + SpentBudgets(s.Budget) + "."
 	case goal.WhyDeadlock:
-		return deadlock(s.Tasks)
+		return DeadlockInWords(s.Tasks)
 	case goal.WhyStuck:
 		return stallInWords(s.Stall)
 	case goal.WhyNoChange:
@@ -64,12 +64,12 @@ func causeOfStop(s goal.Stop) string {
 	case goal.WhyNoGain:
 		return "Five rounds in a row brought no new best and finished no task." + lastRefusal(s.Stall)
 	case goal.WhyOnlyDiary:
-		diary := text.Line(strings.Join(s.Files, ", "), maxOneLine)
+		diary := text.Line(strings.Join(s.Files, ", "), MaxOneLine)
 		return "Three rounds in a row finished no task and left the same tests red. The last only added to " + diary + "." + lastRefusal(s.Stall)
 	case goal.WhyVoidTwice:
 		// The flag replaces its whole list, so the other patterns are named again.
 		flags := text.Flags("--ignore", append(slices.Clip(s.Files), text.Plain(s.Detail)))
-		return text.Line(s.Detail, maxOneLine) + " changed during two rulings, and made both passes void.\n" +
+		return text.Line(s.Detail, MaxOneLine) + " changed during two rulings, and made both passes void.\n" +
 			"If it changes by itself, and is neither protected nor named in the objective:\n/goal edit " + flags
 	case goal.WhyUndone:
 		return "The last round was undone, because " + FlawInWords(s.Flaw) + "."
@@ -84,7 +84,7 @@ func causeOfStop(s goal.Stop) string {
 	}
 }
 
-func deadlock(stuck text.Shortened[task.Summary]) string {
+func DeadlockInWords(stuck text.Shortened[task.Summary]) string {
 	return "No required task can go on: " + taskStates(stuck) + "."
 }
 
@@ -106,22 +106,90 @@ func lastRefusal(s goal.Stall) string {
 	return fmt.Sprintf(" The last %s call was refused: %s", s.Tool, s.Refusal)
 }
 
-// A standstill is why an unfinished goal stands still now. What the user has done since the stop may have changed that.
-type standstill struct {
-	reason goal.Reason
-	words  string
-	// isAsStored says that the goal's stop still holds.
-	isAsStored bool
+// A Standstill is why an unfinished goal stands still now. What the user has done since the stop may have changed that.
+type Standstill struct {
+	Reason goal.Reason
+	Words  string
+	// IsAsStored says that the goal's stop still holds.
+	IsAsStored bool
 }
 
-func standstillOf(g *goal.Goal) standstill {
+func StandstillOf(g *goal.Goal) Standstill {
 	switch {
 	case g.Stop == nil:
-		return standstill{reason: goal.StopInterrupted, words: "The record ends during a run: it is still going in Pi, or was cut off."}
-	case g.Stop.Reason == goal.StopBudget && hasBudgetLeft(g):
-		return standstill{reason: goal.StopUser, words: "The budget was spent, and has been raised since."}
+		return Standstill{Reason: goal.StopInterrupted, Words: "The record ends during a run: it is still going in Pi, or was cut off."}
+	case g.Stop.Reason == goal.StopBudget && HasBudgetLeft(g):
+		return Standstill{Reason: goal.StopUser, Words: "The budget was spent, and has been raised since."}
 	case g.Stop.Reason == goal.StopUnmet && g.Audits.IsAmended:
-		return standstill{reason: goal.StopUnmet, words: "The goal has been changed since its last audit."}
+		return Standstill{Reason: goal.StopUnmet, Words: "The goal has been changed since its last audit."}
 	}
-	return standstill{reason: g.Stop.Reason, words: StopInFull(*g.Stop), isAsStored: true}
+	return Standstill{Reason: g.Stop.Reason, Words: StopInFull(*g.Stop), IsAsStored: true}
+}
+
+// GapsLeft says why an audit that the evaluator has passed is no pass.
+func GapsLeft(a goal.Audited) string {
+	return "the tests leave " + text.Count(len(a.Proof.OpenGaps()), "gap")
+}
+
+var reasonWords = map[goal.Reason]string{
+	goal.StopUser:         "paused",
+	goal.StopBudget:       "out of budget",
+	goal.StopAborted:      "the run was aborted",
+	goal.StopInterrupted:  "interrupted",
+	goal.StopProvider:     "the model's provider failed",
+	goal.StopAuditError:   "the audit has no verdict",
+	goal.StopInconclusive: "the evaluator cannot tell",
+	goal.StopBlocked:      "the work is blocked",
+	goal.StopStalled:      "the work has stalled",
+	goal.StopMaxRounds:    "out of rounds",
+	goal.StopUnmet:        "the round has ended",
+}
+
+// StopInWords is how every headline says why a goal has stopped.
+func StopInWords(g *goal.Goal) string {
+	switch reason := StandstillOf(g).Reason; {
+	case reason == goal.StopInconclusive && g.AwaitsAcceptance():
+		return GapsLeft(*g.Audits.Last)
+	case reason == goal.StopUnmet && StoppedOnAudit(g):
+		return "the audit failed"
+	case reason == goal.StopUnmet && stoppedOnOpenTasks(g):
+		return "tasks are still open"
+	case reason == goal.StopBlocked && g.Worker.Handover != "":
+		return "the worker has a question"
+	case reason == goal.StopBlocked && g.Worker.Proposal != nil:
+		return "the worker has a proposal"
+	default:
+		return reasonWords[reason]
+	}
+}
+
+// StoppedOnAudit reports whether what the last audit left unmet is why the goal has stopped.
+func StoppedOnAudit(g *goal.Goal) bool {
+	reason := StandstillOf(g).Reason
+	isForUnmet := reason == goal.StopUnmet || reason == goal.StopMaxRounds || reason == goal.StopInconclusive
+	return isForUnmet && g.AuditApplies() && !g.Tasks.HasOpen()
+}
+
+// stoppedOnOpenTasks reports whether the stop's record only lists the open tasks.
+func stoppedOnOpenTasks(g *goal.Goal) bool {
+	reason := StandstillOf(g).Reason
+	return (reason == goal.StopUnmet || reason == goal.StopMaxRounds) && g.Tasks.HasOpen() && !g.Draft && !g.Values.IsUndone(g.Rounds)
+}
+
+// StopDetail is what the stop adds to its headline and to the rows below that. It may be empty.
+func StopDetail(g *goal.Goal) string {
+	now := StandstillOf(g)
+	headlineSaysWhy := now.Reason == goal.StopUser || now.Reason == goal.StopBudget || now.Reason == goal.StopAborted
+	rowsSayWhy := StoppedOnAudit(g) || stoppedOnOpenTasks(g)
+	switch {
+	case !now.IsAsStored:
+		return now.Words
+	case now.Reason == goal.StopMaxRounds && rowsSayWhy:
+		return text.FirstLine(now.Words)
+	case headlineSaysWhy, rowsSayWhy:
+		return ""
+	case now.Reason == goal.StopBlocked && (g.Worker.Handover != "" || g.Stop.Kind == goal.WhyProposal):
+		return ""
+	}
+	return now.Words
 }

@@ -17,6 +17,9 @@ import (
 	"pi-goal/internal/checklist"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
+	"pi-goal/view/report"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 func goalAfter(tb testing.TB, objective string, events ...goal.Event) *goal.Goal {
@@ -50,18 +53,18 @@ func TestTheScreenNamesEveryState(t *testing.T) {
 	pass := goal.Audited{RulingResult: goal.RulingResult{Ruling: &ruling.Ruling{Points: []ruling.Point{{ID: "R1", Met: ruling.Yes}}}}}
 	for _, c := range []struct {
 		event        goal.Event
-		live         view.Live
+		live         screen.Live
 		status, last string
 	}{
-		{planned, view.Live{Running: true}, "working · 0/1 tasks", "○ a: First"},
-		{planned, view.Live{Doing: "make", Since: now, Now: now.Add(75 * time.Second)}, "verifying", "1m15s · make"},
-		{planned, view.Live{Waiting: "429", Until: now.Add(6 * time.Second)}, "waiting", "retry in 6s · 429"},
-		{pass, view.Live{}, "verified", "0 of 1,000 tokens"},
-		{stopped(goal.StopUser), view.Live{}, "paused", "next: /goal resume"},
-		{stopped(goal.StopBudget), view.Live{}, "out of budget", "next: /goal resume --tokens 2,000"},
-		{stopped(goal.StopBlocked), view.Live{}, "blocked", "--hint TEXT"},
-		{stopped(goal.StopAuditError), view.Live{}, "error", "/goal edit --auditor"},
-		{stopped(goal.StopUnmet), view.Live{}, "stopped", "--auto"},
+		{planned, screen.Live{Running: true}, "working · 0/1 tasks", "○ a: First"},
+		{planned, screen.Live{Doing: "make", Since: now, Now: now.Add(75 * time.Second)}, "verifying", "1m15s · make"},
+		{planned, screen.Live{Waiting: "429", Until: now.Add(6 * time.Second)}, "waiting", "retry in 6s · 429"},
+		{pass, screen.Live{}, "verified", "0 of 1,000 tokens"},
+		{stopped(goal.StopUser), screen.Live{}, "paused", "next: /goal resume"},
+		{stopped(goal.StopBudget), screen.Live{}, "out of budget", "next: /goal resume --tokens 2,000"},
+		{stopped(goal.StopBlocked), screen.Live{}, "blocked", "--hint TEXT"},
+		{stopped(goal.StopAuditError), screen.Live{}, "error", "/goal edit --auditor"},
+		{stopped(goal.StopUnmet), screen.Live{}, "stopped", "--auto"},
 	} {
 		g := goalAfter(t, "Fix it")
 		spent := int64(500)
@@ -71,10 +74,10 @@ func TestTheScreenNamesEveryState(t *testing.T) {
 		g.Charge(spent, 0, now)
 		g, err := goal.Apply(g, judged(c.event), now)
 		require.NoError(t, err)
-		screen := view.Draw(g, c.live)
-		assert.Contains(t, screen.Status, "goal: "+c.status)
-		assert.Contains(t, screen.Status, "00 of 1,000 tokens")
-		assert.Contains(t, screen.Panel[len(screen.Panel)-1].Text, c.last)
+		drawn := screen.Draw(g, c.live)
+		assert.Contains(t, drawn.Status, "goal: "+c.status)
+		assert.Contains(t, drawn.Status, "00 of 1,000 tokens")
+		assert.Contains(t, drawn.Panel[len(drawn.Panel)-1].Text, c.last)
 	}
 }
 
@@ -88,26 +91,26 @@ func TestHostileTextStaysText(t *testing.T) {
 		goal.Planned{Tasks: []task.Spec{{ID: "end", Title: hostile, Review: hostile}}}, goal.Shelved{ID: "end", State: task.Failed, Note: hostile},
 		goal.Offered{Check: hostile}, audited, goal.Stopped{Stop: goal.Stop{Reason: goal.StopUnmet, Detail: hostile}})
 
-	screen, report := view.Draw(g, view.Live{}), view.Report(g, false, nil, nil)
-	shown := fmt.Sprint(screen, view.Status(g, view.Live{}), view.Outcome(g, nil), view.CardOf(g, audited, nil), view.Report(g, true, nil, nil))
+	drawn, markdown := screen.Draw(g, screen.Live{}), report.Markdown(g, false, nil, nil)
+	shown := fmt.Sprint(drawn, screen.Status(g, screen.Live{}), screen.Outcome(g, nil), screen.CardOf(g, audited, nil), report.Markdown(g, true, nil, nil))
 	assert.NotRegexp(t, "[\x1b\x07\r]", shown)
-	assert.NotContains(t, fmt.Sprint(screen), "\n")
+	assert.NotContains(t, fmt.Sprint(drawn), "\n")
 
-	assert.NotContains(t, report, "\n# H")
-	assert.Equal(t, 2, strings.Count(report, "\n```"), "only the graph is fenced")
-	assert.Regexp(t, `(?m)^  n0\["✗ end[\w #;]*"\]$`, report)
-	for line := range strings.Lines(report) {
+	assert.NotContains(t, markdown, "\n# H")
+	assert.Equal(t, 2, strings.Count(markdown, "\n```"), "only the graph is fenced")
+	assert.Regexp(t, `(?m)^  n0\["✗ end[\w #;]*"\]$`, markdown)
+	for line := range strings.Lines(markdown) {
 		if !strings.HasPrefix(line, "| E1") { // That one holds a code span.
 			assert.NotRegexp(t, `[^\\](<img|\[a\]|@someone)`, line)
 		}
 	}
-	assert.Contains(t, view.Report(g, true, nil, nil), "\n````")
+	assert.Contains(t, report.Markdown(g, true, nil, nil), "\n````")
 }
 
 func TestTheReportHoldsOutputOnlyWhenAsked(t *testing.T) {
 	g := goalAfter(t, "Fix it", goal.Offered{Check: "env"}, goal.Audited{Evidence: []testrun.Run{{Command: "env", Exit: 1, Output: "TOKEN=secret"}}, Faults: faults("red")})
-	assert.NotContains(t, view.Report(g, false, nil, nil), "secret")
-	assert.Contains(t, view.Report(g, true, nil, nil), "TOKEN=secret")
+	assert.NotContains(t, report.Markdown(g, false, nil, nil), "secret")
+	assert.Contains(t, report.Markdown(g, true, nil, nil), "TOKEN=secret")
 }
 
 // wide plans tasks that each depend on the three before them.
@@ -127,11 +130,11 @@ func TestWhatTheWorkerReadsIsSmallWhateverThePlan(t *testing.T) {
 	plan := wide(2000, strings.Repeat("字", 4000))
 	g := goalAfter(t, strings.Repeat("x", 16_000), plan)
 	for _, id := range []string{"", "t1999"} {
-		status, err := view.WorkerStatus(g, id)
+		status, err := worker.Status(g, id)
 		require.NoError(t, err)
 		assert.Less(t, utf8.RuneCountInString(status), 8000)
 	}
-	reply, _ := view.Reply(g, plan)
+	reply, _ := worker.Reply(g, plan)
 	assert.Equal(t, "Planned: 0/2000 tasks done. Ready: t0.", reply)
 }
 
@@ -153,8 +156,8 @@ func BenchmarkGraphAction(b *testing.B) {
 					event, err := goal.Decide(g, commands[i%2])
 					require.NoError(b, err)
 					g, _ = goal.Apply(g, event, time.Time{})
-					view.Reply(g, event)
-					view.Draw(g, view.Live{Running: true})
+					worker.Reply(g, event)
+					screen.Draw(g, screen.Live{Running: true})
 				}
 			})
 		}
@@ -165,8 +168,8 @@ func TestAnEditOutdatesWhatWasShown(t *testing.T) {
 	edit := goal.Edited{Contract: goal.Contract{Objective: "Other words", MaxRounds: 1, CheckTimeout: 1}}
 	for reason, now := range map[goal.Reason]string{goal.StopBudget: "has been raised", goal.StopUnmet: "has been changed"} {
 		g := goalAfter(t, "Fix it", goal.Audited{Faults: faults("An old fault.")}, stopped(reason), edit)
-		assert.Contains(t, fmt.Sprint(view.Draw(g, view.Live{})), now)
-		assert.NotContains(t, view.Resumption(g), "An old fault.")
+		assert.Contains(t, fmt.Sprint(screen.Draw(g, screen.Live{})), now)
+		assert.NotContains(t, worker.Resumption(g), "An old fault.")
 	}
 }
 
@@ -175,14 +178,14 @@ func TestAReportFitsAPullRequest(t *testing.T) {
 	for i := range 600 {
 		tasks = append(tasks, task.Spec{ID: fmt.Sprint("t", i), Title: strings.Repeat("word ", 20), Check: "make test"})
 	}
-	report := view.Report(goalAfter(t, "Fix it", goal.Planned{Tasks: tasks}, stopped(goal.StopUnmet)), false, nil, nil)
-	assert.Less(t, utf8.RuneCountInString(report), 65_536)
-	assert.Contains(t, report, "0/600 done")
-	assert.Contains(t, report, "### Spend")
+	markdown := report.Markdown(goalAfter(t, "Fix it", goal.Planned{Tasks: tasks}, stopped(goal.StopUnmet)), false, nil, nil)
+	assert.Less(t, utf8.RuneCountInString(markdown), 65_536)
+	assert.Contains(t, markdown, "0/600 done")
+	assert.Contains(t, markdown, "### Spend")
 }
 
 func TestOnlyTheStartOfALongDiffIsKept(t *testing.T) {
-	var start view.DiffStart
+	var start screen.DiffStart
 	fmt.Fprintf(&start, "index 12..34\n+%s\n", strings.Repeat("x", 1_000_000))
 	for range 1000 {
 		fmt.Fprintln(&start, "+a line")

@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pi-goal/internal/testenv"
-	"pi-goal/view"
+	"pi-goal/view/report"
 )
 
 const recorded = "../../testdata/sessions"
@@ -43,7 +43,7 @@ func TestRecordedSessions(t *testing.T) {
 		for leaf, state := range gjson.ParseBytes(expected).Map() {
 			g, err := (&source{file, leaf}).read()
 			require.NoError(t, err)
-			document, err := json.Marshal(view.JSON(g))
+			document, err := json.Marshal(report.JSON(g))
 			require.NoError(t, err)
 			for path, want := range state.Map() {
 				assert.JSONEq(t, want.Raw, gjson.GetBytes(document, "goal|"+path).Raw, "%s at %q: %s", file, leaf, path)

@@ -15,6 +15,8 @@ import (
 	"pi-goal/internal/workspace/store"
 	"pi-goal/session"
 	"pi-goal/view"
+	"pi-goal/view/report"
+	"pi-goal/view/screen"
 )
 
 // source names a branch of a session file.
@@ -86,13 +88,13 @@ func (c *statusCommand) Run() error {
 		return err
 	}
 	if c.JSON {
-		return printJSON(secret.Masked(maskerOf(g), view.JSON(g)))
+		return printJSON(secret.Masked(maskerOf(g), report.JSON(g)))
 	}
-	var live view.Live
+	var live screen.Live
 	if g != nil && g.State == goal.Complete {
 		live.Files = c.files(g)
 	}
-	_, err = fmt.Println(maskerOf(g).Mask(view.Status(g, live)))
+	_, err = fmt.Println(maskerOf(g).Mask(screen.Status(g, live)))
 	return err
 }
 
@@ -106,7 +108,7 @@ func (c *reportCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Println(view.Report(g, c.Output, c.files(g), maskerOf(g)))
+	_, err = fmt.Println(report.Markdown(g, c.Output, c.files(g), maskerOf(g)))
 	return err
 }
 

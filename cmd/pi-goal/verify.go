@@ -12,6 +12,7 @@ import (
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/store"
 	"pi-goal/view"
+	"pi-goal/view/screen"
 )
 
 // The most files that a message names, and the most characters of an objective that it quotes.
@@ -180,7 +181,7 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 func gapLines(g *goal.Goal) string {
 	var lines strings.Builder
 	for _, gap := range g.Gaps() {
-		lines.WriteString(strings.ToLower(view.GapLabel(gap)) + ": " + text.Plain(view.GapInWords(gap)) + "\n")
+		lines.WriteString(strings.ToLower(screen.GapLabel(gap)) + ": " + text.Plain(view.GapInWords(gap)) + "\n")
 	}
 	if lines.Len() == 0 {
 		return ""

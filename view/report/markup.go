@@ -1,4 +1,4 @@
-package view
+package report
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
+	"pi-goal/view"
 )
 
 // Past these sizes Mermaid refuses to draw.
@@ -15,6 +16,9 @@ const (
 	maxDrawnTasks = 100
 	maxDrawnEdges = 400
 )
+
+// maxGraphLabel is how many characters of a task the graph shows.
+const maxGraphLabel = 60
 
 var (
 	inlineMarkup = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$@#]")
@@ -49,9 +53,9 @@ func code(s string) string {
 	return backticks(s) + s + backticks(s)
 }
 
-// cell keeps a code span's pipes from ending a table's cell. A backslash just
+// inTableCell keeps a code span's pipes from ending a table's cell. A backslash just
 // before one would undo the escape, so the two are parted by an invisible joiner.
-func cell(span string) string {
+func inTableCell(span string) string {
 	return strings.NewReplacer(`\|`, "\\\u2060\\|", "|", `\|`).Replace(span)
 }
 
@@ -64,23 +68,23 @@ func (p *page) mermaid(g *goal.Goal) {
 		edges += len(task.DependsOn)
 	}
 	if g.Tasks.Len() > maxDrawnTasks || edges > maxDrawnEdges {
-		p.line("The graph of %d tasks is too large to draw.", g.Tasks.Len())
+		p.Line("The graph of %d tasks is too large to draw.", g.Tasks.Len())
 		return
 	}
-	p.line("```mermaid\nflowchart TD")
+	p.Line("```mermaid\nflowchart TD")
 	for i, task := range g.Tasks.All() {
-		p.line(`  n%d["%s %s"]`, i, taskMarks[g.Tasks.StateOf(task)], entities(text.Line(label(task), maxGraphLabel)))
+		p.Line(`  n%d["%s %s"]`, i, view.TaskMarks[g.Tasks.StateOf(task)], mermaidEntities(text.Line(view.TaskLabel(task), maxGraphLabel)))
 	}
 	for i, task := range g.Tasks.All() {
 		for _, id := range task.DependsOn {
-			p.line("  n%d --> n%d", node[id], i)
+			p.Line("  n%d --> n%d", node[id], i)
 		}
 	}
-	p.line("```")
+	p.Line("```")
 }
 
-// entities writes every sign as a Mermaid entity code.
-func entities(s string) string {
+// mermaidEntities writes every sign as a Mermaid entity code.
+func mermaidEntities(s string) string {
 	var out strings.Builder
 	for _, r := range s {
 		if r == ' ' || unicode.IsLetter(r) || unicode.IsDigit(r) {
@@ -90,4 +94,10 @@ func entities(s string) string {
 		}
 	}
 	return out.String()
+}
+
+func (p *page) quote(words string) {
+	for line := range strings.SplitSeq(text.Plain(words), "\n") {
+		p.Line("> %s  ", escaped(line))
+	}
 }

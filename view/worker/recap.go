@@ -1,4 +1,4 @@
-package view
+package worker
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"pi-goal/goal/task"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
+	"pi-goal/view"
 )
 
 // This file restates a goal for a worker whose context has been compacted or emptied.
@@ -36,7 +37,7 @@ const (
 )
 
 // Recap restates a goal for a worker whose context was compacted. It is empty if none is unfinished. files is nil if they are not known.
-func Recap(g *goal.Goal, said Conversation, files *Files) string {
+func Recap(g *goal.Goal, said Conversation, files *view.Files) string {
 	if !g.Unfinished() {
 		return ""
 	}
@@ -44,40 +45,38 @@ func Recap(g *goal.Goal, said Conversation, files *Files) string {
 	if g.FreshContext {
 		p.saidBefore(said.Before)
 	}
-	p.line("The user has set this goal:\n%s\n", g.Objective)
+	p.Line("The user has set this goal:\n%s\n", g.Objective)
 	if opening := strings.TrimSpace(said.Opening); g.FreshContext && opening != "" && opening != g.Origin.Objective {
-		p.line("The message that set it was, with its attachments:\n%s\n", quoted(opening, recapOpening))
+		p.Line("The message that set it was, with its attachments:\n%s\n", quoted(opening, recapOpening))
 	}
 	p.amendments(g, said.Since)
 	if g.Draft {
 		p.draftTerms(g)
 	} else {
-		p.line("%s", rule)
+		p.Line("%s", completionRule)
 		p.instructions(g.Contract, len(namedSuites(g)) > 0)
-		p.proofTerms(g)
+		p.measureAndTests(g)
 	}
 	if g.FreshContext {
 		p.workSoFar(g, files)
 	}
 	p.latestValue(g)
 	if g.Tasks.HasOpen() {
-		p.line("You have planned tasks already, so go on with those.")
+		p.Line("You have planned tasks already, so go on with those.")
 	}
 	p.openTasks(g, recapTasks)
 	if task, found := g.Tasks.Current(); found && g.FreshContext {
-		p.line("The next task is %s.", task.ID)
+		p.Line("The next task is %s.", task.ID)
 		p.taskContract(task)
 	}
 	if g.AuditApplies() {
-		p.line("The last audit left unmet:\n%s", bullets(unmetForWorker(*g.Audits.Last), recapUnmet))
+		p.Line("The last audit left unmet:\n%s", bullets(unmetInWords(*g.Audits.Last), recapUnmet))
 	}
 	if g.State == goal.Paused {
-		p.line("The goal is paused. Do not work on it until you are told to.")
+		p.Line("The goal is paused. Do not work on it until you are told to.")
 	}
-	return p.text()
+	return p.Text()
 }
-
-func quoted(words string, limit int) string { return text.Indent(text.Head(words, limit), "| ") }
 
 // saidBefore carries over the end of the chat before the goal, to which an objective such as "do the plan above" points.
 func (p *page) saidBefore(before []Message) {
@@ -92,7 +91,7 @@ func (p *page) saidBefore(before []Message) {
 	}
 	if len(parts) > 0 {
 		slices.Reverse(parts)
-		p.line("This is how the chat before the goal ended. It counts only where the goal points to it.\n%s\n", strings.Join(parts, "\n"))
+		p.Line("This is how the chat before the goal ended. It counts only where the goal points to it.\n%s\n", strings.Join(parts, "\n"))
 	}
 }
 
@@ -109,19 +108,19 @@ func (p *page) amendments(g *goal.Goal, messages []string) {
 		}
 		part := "The user said:\n" + quoted(message, recapMessages/2)
 		if questions[i] != "" {
-			part = "You asked:\n" + quoted(questions[i], maxParagraph) + "\n" + part
+			part = "You asked:\n" + quoted(questions[i], view.MaxParagraph) + "\n" + part
 		}
 		parts = append(parts, part)
 		room -= len(part)
 	}
 	if len(parts) > 0 {
 		slices.Reverse(parts)
-		p.line("What the user has said since amends the goal:\n%s\n", strings.Join(parts, "\n"))
+		p.Line("What the user has said since amends the goal:\n%s\n", strings.Join(parts, "\n"))
 	}
 }
 
 // workSoFar tells a worker that remembers nothing what it had found and done.
-func (p *page) workSoFar(g *goal.Goal, files *Files) {
+func (p *page) workSoFar(g *goal.Goal, files *view.Files) {
 	var failing []testrun.Failure
 	for _, suite := range g.Suites() {
 		for _, before := range g.Tests.RunsBefore(g.Tests.CommandOf(suite)) {
@@ -129,40 +128,40 @@ func (p *page) workSoFar(g *goal.Goal, files *Files) {
 		}
 	}
 	if red := testrun.Titles(failing); len(red) > 0 {
-		p.line("Red before the goal, and yours to mend only if the goal asks for it: %s.", text.Line(text.List(red, "; ", someItems), maxParagraph))
+		p.Line("Red before the goal, and yours to mend only if the goal asks for it: %s.", text.Line(text.List(red, "; ", view.SomeItems), view.MaxParagraph))
 	}
 	if files != nil && len(files.Changed) > 0 {
-		p.line("Changed since the goal was set: %s.", text.Line(text.List(namesOf(files.Changed), ", ", manyItems), maxParagraph))
+		p.Line("Changed since the goal was set: %s.", text.Line(text.List(view.FileNames(files.Changed), ", ", view.ManyItems), view.MaxParagraph))
 	}
 	done := g.Tasks.InState(task.Done)
 	if len(done) > 0 {
-		p.line("The last tasks that were done, with your notes:")
+		p.Line("The last tasks that were done, with your notes:")
 	}
-	for _, t := range done[max(len(done)-someItems, 0):] {
-		p.line("%s", strings.TrimSuffix("- "+label(t)+" — "+text.Line(t.Note, maxOneLine), " — "))
+	for _, t := range done[max(len(done)-view.SomeItems, 0):] {
+		p.Line("%s", strings.TrimSuffix("- "+view.TaskLabel(t)+" — "+text.Line(t.Note, view.MaxOneLine), " — "))
 	}
-	if limited, _ := spending(g.BudgetUse(g.Origin.At)); len(limited) > 0 {
-		p.line("Spent of the budget: %s.", strings.Join(limited, ", "))
+	if limited, _ := view.Spending(g.BudgetUse(g.Origin.At)); len(limited) > 0 {
+		p.Line("Spent of the budget: %s.", strings.Join(limited, ", "))
 	}
 }
 
-const emptied = "Your context was emptied to keep the goal's cost down. The goal and its state follow. " +
+const contextEmptied = "Your context was emptied to keep the goal's cost down. The goal and its state follow. " +
 	"They count over your own last words, because the user may have changed or restored files. Read what you need again."
 
 // RoundHandover stands for the context of the rounds before this one.
 func RoundHandover(lastReply string) string {
 	if lastReply == "" {
-		return emptied
+		return contextEmptied
 	}
-	return emptied + "\nYour last reply was:\n" + quoted(lastReply, recapHandover)
+	return contextEmptied + "\nYour last reply was:\n" + quoted(lastReply, recapHandover)
 }
 
 // TaskHandover stands for the context up to a task that the worker has just finished.
 func TaskHandover(g *goal.Goal, done goal.TaskChecked) string {
 	var p page
-	p.line("%s\nYou have just finished the task %s. %s", emptied, done.ID, whatNext(g, done.ID))
+	p.Line("%s\nYou have just finished the task %s. %s", contextEmptied, done.ID, whatNext(g, done.ID))
 	if done.Note != "" {
-		p.line("Your note was:\n%s", quoted(done.Note, recapHandover))
+		p.Line("Your note was:\n%s", quoted(done.Note, recapHandover))
 	}
-	return p.text()
+	return p.Text()
 }

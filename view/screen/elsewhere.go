@@ -1,4 +1,4 @@
-package view
+package screen
 
 import (
 	"fmt"
@@ -7,12 +7,13 @@ import (
 	"pi-goal/goal/timeline"
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
+	"pi-goal/view"
 )
 
 // This file points to a goal that is not on the current branch, or not in the current folder.
 
-// waysOn says what the user can do about a goal that is on another branch.
-func waysOn(g *goal.Goal) []string {
+// waysBack says what the user can do about a goal that is on another branch.
+func waysBack(g *goal.Goal) []string {
 	ways := []string{"/tree takes you back to it."}
 	if _, err := g.Checkpoint(timeline.StartID); err == nil && len(g.Timeline.All()) > 1 {
 		ways = append(ways, "Leaving it changed no file. To undo its edits: /goal restore start")
@@ -22,8 +23,8 @@ func waysOn(g *goal.Goal) []string {
 
 // DrawLeft shows that the user has just moved away from a goal, to a branch that has none.
 func DrawLeft(g *goal.Goal) Screen {
-	screen := Screen{Panel: []Line{{warning, "■ no goal on this branch · you left: " + text.Line(g.Objective, maxOneLine)}}}
-	for _, way := range waysOn(g) {
+	screen := Screen{Panel: []Line{{warning, "■ no goal on this branch · you left: " + text.Line(g.Objective, view.MaxOneLine)}}}
+	for _, way := range waysBack(g) {
 		screen.Panel = append(screen.Panel, Line{accent, "  " + way})
 	}
 	return screen
@@ -32,28 +33,28 @@ func DrawLeft(g *goal.Goal) Screen {
 // OnOtherBranch names a goal of the same session.
 func OnOtherBranch(g *goal.Goal) string {
 	var p page
-	p.line("Another branch has a goal:")
+	p.Line("Another branch has a goal:")
 	p.goalInBrief(g)
-	p.field("Next", text.List(waysOn(g), "\n", fewItems))
-	return p.text()
+	p.Field("Next", text.List(waysBack(g), "\n", view.FewItems))
+	return p.Text()
 }
 
 // InOtherSession names an unfinished goal in another session file of the project.
 func InOtherSession(g *goal.Goal, file string) string {
 	var p page
-	p.line("Another session of this project has an unfinished goal:")
+	p.Line("Another session of this project has an unfinished goal:")
 	p.goalInBrief(g)
-	p.field("Next", "pick it in /resume, or start Pi with\npi --session "+text.QuoteShell(file))
-	return p.text()
+	p.Field("Next", "pick it in /resume, or start Pi with\npi --session "+text.QuoteShell(file))
+	return p.Text()
 }
 
 func (p *page) goalInBrief(g *goal.Goal) {
-	p.field("Objective", text.Line(g.Objective, maxOneLine))
+	p.Field("Objective", text.Line(g.Objective, view.MaxOneLine))
 	state := fmt.Sprintf("%s · set on %s", phaseOf(g, Live{}).word, g.Origin.At.Format("2 January at 15:04"))
 	if g.Tasks.Len() > 0 {
-		state += " · " + tasksDone(g) + " tasks"
+		state += " · " + view.TasksDone(g) + " tasks"
 	}
-	p.field("State", state)
+	p.Field("State", state)
 }
 
 // A WrongFolder says that a goal's session has been opened in another project than the goal's.
@@ -65,9 +66,9 @@ type WrongFolder struct {
 
 func (w WrongFolder) notice() string {
 	if w.IsGone {
-		return "The goal was set in a folder that no longer exists: " + text.Line(w.Goal, maxSentence)
+		return "The goal was set in a folder that no longer exists: " + text.Line(w.Goal, view.MaxSentence)
 	}
-	return "The goal was set in another folder: " + text.Line(w.Goal, maxSentence)
+	return "The goal was set in another folder: " + text.Line(w.Goal, view.MaxSentence)
 }
 
 func (w WrongFolder) advice() string {

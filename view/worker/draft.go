@@ -1,55 +1,33 @@
-package view
+package worker
 
 import (
 	"pi-goal/goal"
 )
 
-// This file puts a draft and its proposal into words.
+// This file tells the worker how to propose terms for a draft, and what the user has replied.
 
 const proposeNow = "Call the goal tool with action propose. Give `require` (a few criteria that can be checked), " +
 	"`commands` (shell commands that must exit 0 at the end, if any fit) and `note` (your questions, if any). Then end your turn."
 
 // draftTerms tells the worker what to do until the user has accepted a proposal.
 func (p *page) draftTerms(g *goal.Goal) {
-	p.line("The goal is a draft: the user wants to agree on what done means before any work. Look at the project, and change nothing.")
+	p.Line("The goal is a draft: the user wants to agree on what done means before any work. Look at the project, and change nothing.")
 	p.terms(g.Contract)
 	if g.Worker.Proposal != nil {
 		var last page
-		last.proposal(*g.Worker.Proposal)
-		p.line("The user has not accepted your last proposal:\n%s", quoted(last.text(), maxReply))
+		last.Proposal(*g.Worker.Proposal)
+		p.Line("The user has not accepted your last proposal:\n%s", quoted(last.Text(), maxReply))
 	}
-	p.line(proposeNow)
-}
-
-// proposal writes every term whole, because the user is to accept just what is shown.
-func (p *page) proposal(proposed goal.Proposed) {
-	for _, criterion := range proposed.Require {
-		p.field("Require", criterion)
-	}
-	for _, command := range proposed.Commands {
-		p.field("Check", command)
-	}
-	if proposed.Note != "" {
-		p.field("Question", proposed.Note)
-	}
-}
-
-// openProposal writes the proposal that waits for the user, if there is one.
-func (p *page) openProposal(g *goal.Goal) {
-	if g.Worker.Proposal == nil {
-		return
-	}
-	p.field("Proposed", "by the worker; none of it counts until you accept it")
-	p.proposal(*g.Worker.Proposal)
+	p.Line(proposeNow)
 }
 
 // Acceptance starts the work on a goal whose proposal the user has just accepted.
 func Acceptance(g *goal.Goal) string {
 	var p page
-	p.line("The user has accepted your proposal, so the work begins. The goal is:\n\n%s\n\n%s", g.Objective, rule)
+	p.Line("The user has accepted your proposal, so the work begins. The goal is:\n\n%s\n\n%s", g.Objective, completionRule)
 	p.instructions(g.Contract, len(namedSuites(g)) > 0)
-	p.proofTerms(g)
-	return p.text()
+	p.measureAndTests(g)
+	return p.Text()
 }
 
 // Answered follows the user's reply to a question or a proposal.

@@ -1,4 +1,4 @@
-package view
+package screen
 
 import (
 	"fmt"
@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"pi-goal/goal"
-	"pi-goal/goal/task"
 	"pi-goal/internal/text"
+	"pi-goal/view"
 )
+
+// This file draws the status line and the panel above the editor.
 
 // A Tone is how a host should colour a text. The names are those of Pi's themes.
 type Tone string
@@ -43,71 +45,13 @@ type Live struct {
 	Since   time.Time
 	Waiting string // the provider's error that is being waited out
 	Until   time.Time
-	Files   *Files // nil if they have not been looked at
+	Files   *view.Files // nil if they have not been looked at
 	// Disarmed says that the user's message has ended the automatic rounds of the run under way.
 	Disarmed bool
 	// WasJustTold says that nothing has been shown or typed since the card of a stop, or the status.
 	WasJustTold bool
 	// WrongFolder is nil unless the session has been opened outside the goal's project.
 	WrongFolder *WrongFolder
-}
-
-// A phase is the one word for where a goal stands.
-type phase struct {
-	mark, word string
-	tone       Tone
-	stopped    bool // the goal is unfinished, and nothing works on it
-}
-
-func phaseOf(g *goal.Goal, live Live) phase {
-	switch {
-	case isStale(g, live):
-		return phase{mark: "✓", word: passInWords(g, live.Files), tone: warning}
-	case g.State == goal.Complete && len(g.Gaps()) > 0:
-		return phase{mark: "✓", word: passInWords(g, nil), tone: warning}
-	case g.State == goal.Complete:
-		return phase{mark: "✓", word: "verified", tone: success}
-	case live.Waiting != "":
-		return phase{mark: "◔", word: "waiting", tone: warning}
-	case live.Doing != "":
-		return phase{mark: "◐", word: "verifying", tone: accent}
-	case g.Working() && live.Running && g.Draft:
-		return phase{mark: "●", word: "drafting", tone: accent}
-	case g.Working() && live.Running:
-		return phase{mark: "●", word: "working", tone: accent}
-	}
-	stop := phase{mark: "■", word: "stopped", tone: warning, stopped: true}
-	switch standstillOf(g).reason {
-	case goal.StopUser, goal.StopBudget:
-		stop.word = stopInWords(g)
-	case goal.StopBlocked:
-		stop.mark = "?"
-		stop.word = "blocked"
-	case goal.StopProvider, goal.StopAuditError:
-		stop.mark = "✗"
-		stop.word = "error"
-		stop.tone = failure
-	default:
-	}
-	return stop
-}
-
-// headline is the first line of a goal's ending or status.
-func (p phase) headline(g *goal.Goal) string {
-	if p.stopped {
-		return p.mark + " Goal not complete: " + stopInWords(g)
-	}
-	return p.mark + " Goal " + p.word
-}
-
-func tasksDone(g *goal.Goal) string {
-	done := 0
-	for _, t := range g.Tasks.All() {
-		if g.Tasks.StateOf(t) == task.Done {
-			done++
-		}
-	}
-	return fmt.Sprintf("%d/%d", done, g.Tasks.Len())
 }
 
 // roundOfLimit numbers the round as the log does. The limit counts from the last resume.
@@ -127,15 +71,15 @@ func Draw(g *goal.Goal, live Live) Screen {
 		return Screen{}
 	}
 	p := phaseOf(g, live)
-	limited, unlimited := spending(g.BudgetUse(live.Now))
+	limited, unlimited := view.Spending(g.BudgetUse(live.Now))
 	var figures []string
 	if g.Tasks.Len() > 0 {
-		figures = append(figures, tasksDone(g)+" tasks")
+		figures = append(figures, view.TasksDone(g)+" tasks")
 	}
 	figures = append(figures, limited...)
 	screen := Screen{
 		Status: strings.Join(append([]string{"goal: " + p.word}, figures...), " · "),
-		Panel:  []Line{{p.tone, fmt.Sprintf("%s %s · %s", p.mark, p.word, text.Line(g.Objective, maxOneLine))}},
+		Panel:  []Line{{p.tone, fmt.Sprintf("%s %s · %s", p.mark, p.word, text.Line(g.Objective, view.MaxOneLine))}},
 	}
 	add := func(tone Tone, format string, args ...any) {
 		screen.Panel = append(screen.Panel, Line{tone, "  " + fmt.Sprintf(format, args...)})
@@ -165,11 +109,11 @@ func Draw(g *goal.Goal, live Live) Screen {
 	case g.State == goal.Complete:
 		screen.Told = true
 	case live.Waiting != "":
-		add(warning, "retry in %s · %s", wholeSeconds(live.Until.Sub(live.Now)), text.Line(live.Waiting, maxOneLine))
+		add(warning, "retry in %s · %s", wholeSeconds(live.Until.Sub(live.Now)), text.Line(live.Waiting, view.MaxOneLine))
 	case live.Doing != "":
 		add(accent, "%s · %s", wholeSeconds(live.Now.Sub(live.Since)), live.Doing)
 	case p.stopped:
-		add(muted, "%s", text.Line(stopInOneLine(g), maxOneLine))
+		add(muted, "%s", text.Line(stopInOneLine(g), view.MaxOneLine))
 		advise(nextStep(g))
 		screen.Told = live.WasJustTold
 	case live.Disarmed:
@@ -181,10 +125,10 @@ func Draw(g *goal.Goal, live Live) Screen {
 // stopInOneLine begins with the reason, because the host cuts the rest to its width.
 func stopInOneLine(g *goal.Goal) string {
 	switch {
-	case !stoppedOnAudit(g):
-		return standstillOf(g).words
-	case standstillOf(g).reason == goal.StopMaxRounds:
-		return stopInWords(g) + " · " + whyFailed(g, *g.Audits.Last)
+	case !view.StoppedOnAudit(g):
+		return view.StandstillOf(g).Words
+	case view.StandstillOf(g).Reason == goal.StopMaxRounds:
+		return view.StopInWords(g) + " · " + whyFailed(g, *g.Audits.Last)
 	}
 	return whyFailed(g, *g.Audits.Last)
 }
@@ -193,24 +137,12 @@ func stopInOneLine(g *goal.Goal) string {
 func DrawDamage(damage error) Screen {
 	return Screen{Status: "goal: error (damaged record)", Panel: []Line{
 		{failure, "✗ error · the goal's record on this branch is damaged"},
-		{muted, "  " + text.Line(damage.Error(), maxOneLine)},
+		{muted, "  " + text.Line(damage.Error(), view.MaxOneLine)},
 		{accent, "  next: /goal clear"},
 		{accent, "  or set a new goal, or go back with /tree"},
 	}}
 }
 
-// Damage explains the same in a sentence.
-func Damage(damage error) string {
-	return "The goal's record on this branch is damaged: " + text.Line(damage.Error(), maxSentence) + ". /goal clear or a new goal gets past it."
-}
-
 func wholeSeconds(d time.Duration) goal.Seconds {
 	return goal.Seconds(max(d.Round(time.Second), 0).Seconds())
-}
-
-func label(t task.Task) string {
-	if t.Title == "" {
-		return t.ID
-	}
-	return t.ID + ": " + text.Line(t.Title, maxTitle)
 }

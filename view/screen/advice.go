@@ -1,4 +1,4 @@
-package view
+package screen
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
+	"pi-goal/view"
 )
 
 // This file says what to type. A command always ends its line, so that all from "/goal" on can be copied.
@@ -25,27 +26,25 @@ func nextStep(g *goal.Goal) string {
 
 // withRaisedBudgets adds the flags without which a command that sets the worker to work would be refused.
 func withRaisedBudgets(g *goal.Goal, command string) string {
-	for _, gauge := range gaugesOf(g.BudgetUse(time.Time{})) {
-		if gauge.raised != "" {
-			command += " " + gauge.flag + " " + gauge.raised
+	for _, gauge := range view.Gauges(g.BudgetUse(time.Time{})) {
+		if gauge.Raised != "" {
+			command += " " + gauge.Flag + " " + gauge.Raised
 		}
 	}
 	return command
 }
 
-func hasBudgetLeft(g *goal.Goal) bool { return !g.BudgetUse(time.Time{}).IsSpent() }
-
 func afterStop(g *goal.Goal) string {
 	resume := withRaisedBudgets(g, "/goal resume")
-	reason := standstillOf(g).reason
+	reason := view.StandstillOf(g).Reason
 	switch {
 	case g.Worker.Proposal != nil && g.AwaitsReply():
 		return withRaisedBudgets(g, "/goal accept") + "\nor reply with what to change"
 	case g.Worker.Proposal != nil:
 		return withRaisedBudgets(g, "/goal accept") + "\nor have the worker propose again: " + resume
 	case g.AwaitsAcceptance():
-		return closingOrAccepting(g)
-	case !hasBudgetLeft(g):
+		return afterGaps(g)
+	case !view.HasBudgetLeft(g):
 		return resume
 	case reason == goal.StopProvider:
 		return "once the provider answers: " + resume + orWithRetry(g)
@@ -90,22 +89,22 @@ func afterPass(g *goal.Goal) string {
 	return "to see the work: /goal diff\n" + report
 }
 
-// closingOrAccepting puts the way to a proof before the way around it.
-func closingOrAccepting(g *goal.Goal) string {
+// afterGaps puts the way to a proof before the way around it.
+func afterGaps(g *goal.Goal) string {
 	const accept = "let the goal pass without that proof: /goal accept"
-	if closing := closingGaps(g); closing != "" {
+	if closing := howToCloseGap(g); closing != "" {
 		return "to " + closing + "\nor " + accept
 	}
 	return "to " + accept
 }
 
-// closingGaps says what to type to have the first open gap looked at again. It is empty if no audit could close it.
-func closingGaps(g *goal.Goal) string {
+// howToCloseGap says what to type to have the first open gap looked at again. It is empty if no audit could close it.
+func howToCloseGap(g *goal.Goal) string {
 	gap := g.Audits.Last.Proof.OpenGaps()[0]
 	all := g.Suites()
 	heldBack := slices.IndexFunc(all, func(s suites.Suite) bool { return s.ReachesOut != "" && g.Tests.CommandOf(s) == gap.Command })
 	switch {
-	case gap.Cause.Kind == testrun.Unsafe, !hasBudgetLeft(g):
+	case gap.Cause.Kind == testrun.Unsafe, !view.HasBudgetLeft(g):
 		return ""
 	case g.State == goal.Paused:
 		return "go on with the work: /goal resume"
@@ -146,27 +145,27 @@ func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
 	if g.AuditOnly {
 		// The caller is most likely a CI job, where nobody can type.
 		if len(a.Proof.RedBefore) > 0 {
-			p.field("Note", redBefore+" With --suite in place of --check, they would block nothing.")
+			p.Field("Note", redBefore+" With --suite in place of --check, they would block nothing.")
 		}
 		return
 	}
 	if hasTimedOut(a) {
-		p.field("Note", "if it only needs longer: /goal edit --check-timeout "+longerTimeout(g))
+		p.Field("Note", "if it only needs longer: /goal edit --check-timeout "+longerTimeout(g))
 	}
 	if a.Proof.ChangedProtected {
-		p.field("Note", "to accept the protected files: /goal edit --rebaseline")
+		p.Field("Note", "to accept the protected files: /goal edit --rebaseline")
 	}
 	for _, command := range a.Proof.RedBefore {
-		p.field("Note", redBefore+" If it is not about them:\n/goal edit "+flagsToMakeSuite(g, command))
+		p.Field("Note", redBefore+" If it is not about them:\n/goal edit "+flagsToMakeSuite(g, command))
 	}
 	if arrived := a.Proof.Arrived; arrived != nil {
-		p.field("Note", fmt.Sprintf("Others' commits have arrived.\nto start from them: /goal edit --since %.12s", arrived.Commit))
+		p.Field("Note", fmt.Sprintf("Others' commits have arrived.\nto start from them: /goal edit --since %.12s", arrived.Commit))
 	}
 	switch {
-	case hasRegression(a) && g.Tests.Inherited.Exist():
-		p.field("Note", "if they may stay red: /goal edit --accept-red")
-	case hasRegression(a):
-		p.field("Note", "if the work is not why they fail: /goal edit --accept-red")
+	case view.HasRegression(a) && g.Tests.Inherited.Exist():
+		p.Field("Note", "if they may stay red: /goal edit --accept-red")
+	case view.HasRegression(a):
+		p.Field("Note", "if the work is not why they fail: /goal edit --accept-red")
 	}
 }
 
@@ -193,12 +192,12 @@ func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 	case g.Timeline.Restoring.To != "" && live.Doing == "":
 		return "A restore was cut off, so only some files are restored. Nothing is lost.", "to finish it: /goal restore " + RestoreArguments(g.Timeline.Restoring.To, g.Timeline.Restoring.Paths)
 	case isStale(g, live) && len(live.Files.SinceAudit) > 0:
-		return "Changed since the audit: " + text.Line(text.List(withOutputCounted(live.Files.SinceAudit), ", ", fewItems), maxOneLine), afterChange(g)
+		return "Changed since the audit: " + text.Line(text.List(view.PathNames(live.Files.SinceAudit), ", ", view.FewItems), view.MaxOneLine), afterChange(g)
 	case isPastAccepting(g, live):
 		return "The files have changed since the audit.", "/goal audit"
 	case isStale(g, live):
 		return "The files have changed since the audit.", afterChange(g)
-	case live.Files != nil && live.Files.Foreign && !live.Running && standstillOf(g).reason == goal.StopInterrupted:
+	case live.Files != nil && live.Files.Foreign && !live.Running && view.StandstillOf(g).Reason == goal.StopInterrupted:
 		// A branch that ends within a round has no checkpoint of that round's files.
 		return "The files are not those of this branch's last checkpoint.", "to put those back: /goal restore " + g.Timeline.LastKept().ID
 	case live.Files != nil && live.Files.Foreign && !live.Running:
@@ -216,7 +215,7 @@ func isPastAccepting(g *goal.Goal, live Live) bool {
 // afterChange says what to type about a verified goal whose files have changed since.
 func afterChange(g *goal.Goal) string {
 	next := "/goal audit"
-	if !hasBudgetLeft(g) {
+	if !view.HasBudgetLeft(g) {
 		next = "the budget is spent, so only a new goal can judge these files"
 	}
 	if audited, kept := g.Timeline.LatestOf(g.Audits.Last.Fingerprint); kept {

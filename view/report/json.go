@@ -1,4 +1,4 @@
-package view
+package report
 
 import (
 	"math"
@@ -7,6 +7,7 @@ import (
 	"pi-goal/goal/measure"
 	"pi-goal/goal/ruling"
 	"pi-goal/goal/task"
+	"pi-goal/view"
 )
 
 // A Document is what `pi-goal status --json` prints. Keys may be added, never changed.
@@ -167,13 +168,13 @@ type rulingJSON struct {
 func auditJSONOf(g *goal.Goal, a goal.Audited) *auditJSON {
 	out := &auditJSON{
 		Verdict:     a.Verdict,
-		Answer:      orNull(judgedAnswer(g)),
-		Summary:     summaryOf(a),
-		Unmet:       list(UnmetInWords(a.Unmet())),
+		Answer:      orNull(view.JudgedAnswer(g)),
+		Summary:     view.AuditSummary(a),
+		Unmet:       orEmpty(view.UnmetInWords(a.Unmet())),
 		Findings:    []findingJSON{},
 		Fingerprint: orNull(string(a.Fingerprint)),
-		Proof:       orNull(proven(g, a)),
-		Gaps:        gapsInWords(a.Proof.Gaps),
+		Proof:       orNull(view.ProofInWords(g, a)),
+		Gaps:        view.GapsInWords(a.Proof.Gaps),
 		Rulings:     []rulingJSON{},
 	}
 	if a.Ruling != nil {
@@ -198,7 +199,7 @@ func JSON(g *goal.Goal) Document {
 		Running:     g.Working(),
 		Auto:        g.Auto,
 		Rounds:      g.Rounds,
-		Checks:      list(g.Checks),
+		Checks:      orEmpty(g.Checks),
 		Suites:      []string{},
 		Since:       orNull(g.Since),
 		AuditOnly:   g.AuditOnly,
@@ -212,8 +213,8 @@ func JSON(g *goal.Goal) Document {
 		AtMost:      orNull(g.AtMost),
 		AtLeast:     orNull(g.AtLeast),
 		KeepBest:    g.KeepBest,
-		Ignore:      list(g.Ignore),
-		Protect:     list(g.Protect),
+		Ignore:      orEmpty(g.Ignore),
+		Protect:     orEmpty(g.Protect),
 		Auditor:     orNull(g.Auditor),
 		Limits:      limitsJSON{g.MaxRounds, orNull(g.Budget.Tokens), orNull(g.Budget.Cost), orNull(g.Budget.Time), g.CheckTimeout, orNull(g.Retry)},
 		Spent:       spentJSON{g.Account.Spent.Tokens, math.Round(g.Account.Spent.Cost*1e9) / 1e9, g.Account.Spent.Time},
@@ -222,11 +223,11 @@ func JSON(g *goal.Goal) Document {
 		Checkpoints: checkpointsJSON(g),
 	}
 	if proposed := g.Worker.Proposal; proposed != nil {
-		out.Proposal = &proposalJSON{Require: list(proposed.Require), Commands: list(proposed.Commands), Note: proposed.Note}
+		out.Proposal = &proposalJSON{Require: orEmpty(proposed.Require), Commands: orEmpty(proposed.Commands), Note: proposed.Note}
 	}
 	if g.Stop != nil {
-		now := standstillOf(g)
-		out.Stop = &stopJSON{Reason: now.reason, Detail: now.words}
+		now := view.StandstillOf(g)
+		out.Stop = &stopJSON{Reason: now.Reason, Detail: now.Words}
 	}
 	if g.Audits.Last != nil {
 		out.Audit = auditJSONOf(g, *g.Audits.Last)
@@ -238,20 +239,34 @@ func JSON(g *goal.Goal) Document {
 		out.Suites = append(out.Suites, g.Tests.CommandOf(suite))
 	}
 	for _, t := range g.Tasks.All() {
-		out.Tasks = append(out.Tasks, taskJSON{t.ID, t.Title, g.Tasks.StateOf(t), list(t.DependsOn), t.Optional, t.Check, t.Review})
+		out.Tasks = append(out.Tasks, taskJSON{t.ID, t.Title, g.Tasks.StateOf(t), orEmpty(t.DependsOn), t.Optional, t.Check, t.Review})
 	}
 	for _, outcome := range g.Audits.History {
-		out.History = append(out.History, outcomeJSON{outcome.Round, outcome.Verdict, list(UnmetInWords(outcome.Unmet))})
+		out.History = append(out.History, outcomeJSON{outcome.Round, outcome.Verdict, orEmpty(view.UnmetInWords(outcome.Unmet))})
 	}
 	return Document{Version: 1, Goal: out}
 }
 
-// list makes an empty list print as [], not null.
-func list[T any](items []T) []T { return append([]T{}, items...) }
+// orEmpty makes an empty list print as [], not null.
+func orEmpty[T any](items []T) []T { return append([]T{}, items...) }
 
 func orNull[T comparable](value T) *T {
 	if value == *new(T) {
 		return nil
 	}
 	return &value
+}
+
+// rulingsOn lists the points of a ruling that are on requirements, in their order. The ruling may be nil.
+func rulingsOn(r *ruling.Ruling) []ruling.Point {
+	if r == nil {
+		return nil
+	}
+	var points []ruling.Point
+	for _, requirement := range r.Criteria {
+		if point := r.Point(requirement.ID); point.ID != "" {
+			points = append(points, point)
+		}
+	}
+	return points
 }

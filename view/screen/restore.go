@@ -1,4 +1,4 @@
-package view
+package screen
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 
 	"pi-goal/goal/timeline"
 	"pi-goal/internal/text"
+	"pi-goal/view"
 )
 
 // This file puts a restore into words.
@@ -22,24 +23,26 @@ type RestoreEffects struct {
 // Question asks whether to go ahead. It begins with what the user is most likely to miss.
 func (e RestoreEffects) Question() string {
 	var p page
-	listed := func(names []string) string { return text.Line(text.List(names, ", ", someItems), maxSentence) }
+	listed := func(names []string) string {
+		return text.Line(text.List(names, ", ", view.SomeItems), view.MaxSentence)
+	}
 	if len(e.Outside) > 0 {
-		p.line("This undoes changes that may be your own, as the worker was not seen to make them: %s.", listed(e.Outside))
+		p.Line("This undoes changes that may be your own, as the worker was not seen to make them: %s.", listed(e.Outside))
 	}
 	if len(e.Deleted) > 0 {
-		p.line("This deletes %s: %s.", text.Count(len(e.Deleted), "file"), listed(e.Deleted))
+		p.Line("This deletes %s: %s.", text.Count(len(e.Deleted), "file"), listed(e.Deleted))
 	}
 	if len(e.Written) > 0 {
-		p.line("This changes %s: %s.", text.Count(len(e.Written), "file"), listed(e.Written))
+		p.Line("This changes %s: %s.", text.Count(len(e.Written), "file"), listed(e.Written))
 	}
 	if len(e.Tasks) > 0 {
-		p.line("This opens %s again: %s.", text.Count(len(e.Tasks), "task"), listed(e.Tasks))
+		p.Line("This opens %s again: %s.", text.Count(len(e.Tasks), "task"), listed(e.Tasks))
 	}
-	p.line("The files as they are now are kept first, so it can be undone.")
+	p.Line("The files as they are now are kept first, so it can be undone.")
 	if e.HeadMoved {
-		p.line("HEAD has moved since that checkpoint. Commits stay as they are, so undoing them will show as uncommitted changes.")
+		p.Line("HEAD has moved since that checkpoint. Commits stay as they are, so undoing them will show as uncommitted changes.")
 	}
-	return p.text()
+	return p.Text()
 }
 
 // RestoreArguments returns what to type after /goal restore.
@@ -58,42 +61,28 @@ func TasksOpened(ids []string) string {
 	if len(ids) == 0 {
 		return ""
 	}
-	return "\nThese tasks are open again, because their work was undone: " + text.List(ids, ", ", manyItems) + "."
+	return "\nThese tasks are open again, because their work was undone: " + text.List(ids, ", ", view.ManyItems) + "."
 }
 
 // RestoreTitle heads the question whether to put back a checkpoint.
 func RestoreTitle(c timeline.Checkpoint) string {
 	if c.IsOfTask() {
-		return "Restore the files as they were " + momentOf(c) + "?"
+		return "Restore the files as they were " + view.WhenTaken(c) + "?"
 	}
-	return fmt.Sprintf("Restore checkpoint %s, the files as they were %s?", c.ID, momentOf(c))
-}
-
-func momentOf(c timeline.Checkpoint) string {
-	switch {
-	case c.ID == timeline.StartID:
-		return "when the goal was set"
-	case c.IsOfTask():
-		return "when " + c.ID + " was done"
-	case c.AfterRestoring != "":
-		return "after the restore of checkpoint " + c.AfterRestoring
-	case c.BeforeRestoring != "":
-		return "before the restore of checkpoint " + c.BeforeRestoring
-	}
-	return fmt.Sprintf("in round %d", c.Round)
+	return fmt.Sprintf("Restore checkpoint %s, the files as they were %s?", c.ID, view.WhenTaken(c))
 }
 
 // Restored tells the user of a restore that has had the given effects. undo is the checkpoint that was taken before it.
 func Restored(to, undo string, effects RestoreEffects, left []string) string {
 	var p page
-	p.line("Restored checkpoint %s. To undo this: /goal restore %s", to, undo)
+	p.Line("Restored checkpoint %s. To undo this: /goal restore %s", to, undo)
 	if len(effects.Written) > 0 {
-		p.field("Files", text.Line(text.List(effects.Written, ", ", someItems), maxSentence))
+		p.Field("Files", text.Line(text.List(effects.Written, ", ", view.SomeItems), view.MaxSentence))
 	}
 	if len(effects.Deleted) > 0 {
-		p.field("Deleted", text.Line(text.List(effects.Deleted, ", ", manyItems), maxParagraph))
+		p.Field("Deleted", text.Line(text.List(effects.Deleted, ", ", view.ManyItems), view.MaxParagraph))
 	}
-	return withLeft(p.text(), left)
+	return withLeft(p.Text(), left)
 }
 
 // LeftAlone is further lines on the files that a restore has left, because nobody agreed to undoing their changes. It is empty if there are none.
@@ -101,7 +90,7 @@ func LeftAlone(to string, names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	left := "\nThese files were left as they are, because their changes may be your own: " + text.Line(text.List(names, ", ", manyItems), maxParagraph) + "."
+	left := "\nThese files were left as they are, because their changes may be your own: " + text.Line(text.List(names, ", ", view.ManyItems), view.MaxParagraph) + "."
 	return left + "\nTo restore one all the same, name it: /goal restore " + RestoreArguments(to, names[:1])
 }
 
@@ -117,21 +106,15 @@ func PathsAreAsKept(to string, left []string) string {
 
 func withLeft(message string, left []string) string {
 	var p page
-	p.line("%s", message)
+	p.Line("%s", message)
 	if len(left) > 0 {
-		p.field("Except", text.Plain(text.List(left, "\n", someItems)))
+		p.Field("Except", text.Plain(text.List(left, "\n", view.SomeItems)))
 	}
-	return p.text()
+	return p.Text()
 }
 
 // RestoreFailed tells the user of a restore that has written only some of its files.
 func RestoreFailed(to, undo string, cause error) string {
 	return fmt.Sprintf("The restore did not finish: %s.\nNothing is lost.\nTo finish it: /goal restore %s\nTo undo it: /goal restore %s",
-		strings.TrimSuffix(text.Line(cause.Error(), maxSentence), "."), to, undo)
-}
-
-// RestoredForWorker tells the worker that the files are no longer as it left them.
-func RestoredForWorker(to timeline.Checkpoint, names []string) string {
-	return fmt.Sprintf("The user has put the files back as they were %s. Read these again before you edit them: %s.",
-		momentOf(to), text.Line(text.List(names, ", ", manyItems), maxParagraph))
+		strings.TrimSuffix(text.Line(cause.Error(), view.MaxSentence), "."), to, undo)
 }

@@ -1,6 +1,8 @@
-package view
+package worker
 
-import "pi-goal/internal/secret"
+import (
+	"pi-goal/internal/secret"
+)
 
 // WithLabelsExplained returns a message for the worker, with a line on what a secret's label means if it holds one.
 func WithLabelsExplained(message string) string {

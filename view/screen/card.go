@@ -1,4 +1,4 @@
-package view
+package screen
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
 	"pi-goal/internal/text"
+	"pi-goal/view"
 )
 
 // A Card is how an event is drawn in the transcript.
@@ -46,7 +47,7 @@ func HasCard(event goal.Event) bool {
 }
 
 // CardOf returns the card of such an event, which has just led to g. files is nil if they are not known.
-func CardOf(g *goal.Goal, event goal.Event, files *Files) Card {
+func CardOf(g *goal.Goal, event goal.Event, files *view.Files) Card {
 	switch event := event.(type) {
 	case goal.Set:
 		return setCard(g, event)
@@ -76,7 +77,7 @@ func CardOf(g *goal.Goal, event goal.Event, files *Files) Card {
 	return stopCard(g, files)
 }
 
-func stopCard(g *goal.Goal, files *Files) Card {
+func stopCard(g *goal.Goal, files *view.Files) Card {
 	var body, more page
 	if g.Audits.WorkerAsked {
 		// That audit has had a card of its own, with the failing tests.
@@ -87,12 +88,12 @@ func stopCard(g *goal.Goal, files *Files) Card {
 	}
 	body.openTaskIDs(g)
 	body.progress(g, Live{Files: files})
-	body.field("Next", nextStep(g))
+	body.Field("Next", nextStep(g))
 	if g.AuditApplies() {
 		more.WriteString(auditDetails(g, *g.Audits.Last))
 	}
 	state := phaseOf(g, Live{})
-	return Card{Tone: state.tone, Title: state.headline(g), Body: body.text(), More: more.text()}
+	return Card{Tone: state.tone, Title: state.headline(g), Body: body.Text(), More: more.Text()}
 }
 
 func startCard(g *goal.Goal, event goal.Started) Card {
@@ -118,39 +119,39 @@ func followsUnshownAudit(g *goal.Goal) bool {
 	return failedLastRound && g.AuditApplies() && !g.Audits.WorkerAsked
 }
 
-func auditCard(g *goal.Goal, a goal.Audited, files *Files) Card {
+func auditCard(g *goal.Goal, a goal.Audited, files *view.Files) Card {
 	switch {
 	case a.Verdict == ruling.Pass:
 		return passCard(g, files)
 	case a.Verdict == "":
 		var body page
-		body.field("Why", a.Error)
-		return Card{Tone: failure, Title: "✗ No verdict", Body: body.text(), Print: printWhole}
+		body.Field("Why", a.Error)
+		return Card{Tone: failure, Title: "✗ No verdict", Body: body.Text(), Print: printWhole}
 	case a.Proof.AsksForCommand:
-		return Card{Tone: muted, Title: "Some tests are not proven, so the worker is asked for a command that runs them.", More: strings.Join(gapsInWords(a.Proof.Gaps), "\n")}
+		return Card{Tone: muted, Title: "Some tests are not proven, so the worker is asked for a command that runs them.", More: strings.Join(view.GapsInWords(a.Proof.Gaps), "\n")}
 	case a.FailsOnlyForGaps():
 		// The ending that follows says the same, with what to type.
-		return Card{Tone: muted, Title: "? Audit inconclusive: " + gapsLeft(a), More: strings.Join(gapsInWords(a.Proof.Gaps), "\n")}
+		return Card{Tone: muted, Title: "? Audit inconclusive: " + view.GapsLeft(a), More: strings.Join(view.GapsInWords(a.Proof.Gaps), "\n")}
 	case a.NeedsWorker:
-		return Card{Tone: muted, Title: "The worker is asked to call for the audit, so that the tests run under its permissions.", More: summaryOf(a)}
+		return Card{Tone: muted, Title: "The worker is asked to call for the audit, so that the tests run under its permissions.", More: view.AuditSummary(a)}
 	}
 	return failedAuditCard(g, a)
 }
 
-func passCard(g *goal.Goal, files *Files) Card {
+func passCard(g *goal.Goal, files *view.Files) Card {
 	var body page
-	body.pass(g, summaryOf(*g.Audits.Last))
+	body.pass(g, view.AuditSummary(*g.Audits.Last))
 	body.progress(g, Live{Files: files})
-	body.field("Next", nextStep(g))
+	body.Field("Next", nextStep(g))
 	state := phaseOf(g, Live{})
-	return Card{Tone: state.tone, Title: state.headline(g), Body: body.text(), More: auditDetails(g, *g.Audits.Last), Print: printNothing}
+	return Card{Tone: state.tone, Title: state.headline(g), Body: body.Text(), More: auditDetails(g, *g.Audits.Last), Print: printNothing}
 }
 
 func failedAuditCard(g *goal.Goal, a goal.Audited) Card {
 	var body page
-	body.field("Why", whyFailed(g, a))
-	body.firstFailure(redRuns(g, a))
-	card := Card{Tone: failure, Title: "✗ Audit failed", Body: body.text(), More: auditDetails(g, a), Print: printWhole}
+	body.Field("Why", whyFailed(g, a))
+	body.firstFailure(view.RedRuns(g, a))
+	card := Card{Tone: failure, Title: "✗ Audit failed", Body: body.Text(), More: auditDetails(g, a), Print: printWhole}
 	if a.Verdict == ruling.Inconclusive {
 		card.Tone = warning
 		card.Title = "? Audit inconclusive"
@@ -162,19 +163,19 @@ func failedAuditCard(g *goal.Goal, a goal.Audited) Card {
 func auditDetails(g *goal.Goal, a goal.Audited) string {
 	var more page
 	for _, evidence := range a.Evidence {
-		more.field("Check", text.Line(evidence.Command, maxOneLine)+" "+evidence.Result())
+		more.Field("Check", text.Line(evidence.Command, view.MaxOneLine)+" "+evidence.Result())
 	}
-	for i, run := range redRuns(g, a) {
-		isOnCard := i == 0 && !run.hasMessages()
-		if run.output != "" && !isOnCard {
-			more.field("Output", shownOutput(run.output))
+	for i, run := range view.RedRuns(g, a) {
+		isOnCard := i == 0 && !run.HasMessages()
+		if run.Output != "" && !isOnCard {
+			more.Field("Output", shownOutput(run.Output))
 		}
 	}
 	if a.Ruling != nil {
 		for _, point := range a.Ruling.Points {
-			more.field(point.ID, string(point.Met)+": "+point.Reason)
+			more.Field(point.ID, string(point.Met)+": "+point.Reason)
 		}
-		more.field("Evaluator", a.Ruling.Model)
+		more.Field("Evaluator", a.Ruling.Model)
 	}
-	return more.text()
+	return more.Text()
 }

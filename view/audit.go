@@ -1,0 +1,73 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+
+	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/internal/text"
+)
+
+// This file puts the result of an audit into words.
+
+func EvaluatorInWords(c goal.Contract) string {
+	return cmp.Or(c.Auditor, "the same model as the worker, in a fresh context")
+}
+
+// PassInWords is how every headline says that a goal has passed. files is nil if they are not known.
+func PassInWords(g *goal.Goal, files *Files) string {
+	gaps := g.Gaps()
+	switch {
+	case HasChangedSincePass(g, files):
+		return "verified, but changed since"
+	case len(gaps) == 0:
+		return "verified"
+	case gaps[0].Accepted:
+		return "verified, with " + text.Count(len(gaps), "accepted gap")
+	}
+	return "verified, with " + text.Count(len(gaps), "gap")
+}
+
+// AreFilesJudged reports whether an audit has judged the files as they were last seen. files may be nil.
+func AreFilesJudged(g *goal.Goal, files *Files) bool {
+	current := g.Timeline.Current()
+	hasChangedSince := files != nil && cmp.Or(files.Fingerprint, current.Fingerprint) != current.Fingerprint
+	return g.Audits.OfCheckpoint(current).Score.Verdict != "" && !hasChangedSince
+}
+
+// JudgedAnswer returns the worker's note, where the last audit ruled on it.
+func JudgedAnswer(g *goal.Goal) string {
+	if g.Audits.Last == nil || g.Audits.Last.Basis.Claim == "" {
+		return ""
+	}
+	return g.Worker.Answer
+}
+
+// AuditSummary is the evaluator's summary of an audit, or else the first thing that is unmet.
+func AuditSummary(a goal.Audited) string {
+	if a.Ruling != nil {
+		return a.Ruling.Summary
+	}
+	if faults := a.Unmet().Faults; len(faults) > 0 {
+		return FaultForUser(faults[0])
+	}
+	return ""
+}
+
+// CountMet counts the requirements beside the objective, as in "11 of 12 met". It is empty if the evaluator had none.
+func CountMet(r *ruling.Ruling) string {
+	if r == nil || len(r.Criteria) < 2 {
+		return ""
+	}
+	further := r.Criteria[1:]
+	count := map[ruling.Met]int{}
+	for _, requirement := range further {
+		count[r.Point(requirement.ID).Met]++
+	}
+	words := fmt.Sprintf("%d of %d met", count[ruling.Yes], len(further))
+	if count[ruling.Skip] > 0 {
+		words += fmt.Sprintf(", %d left out", count[ruling.Skip])
+	}
+	return words
+}

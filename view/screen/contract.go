@@ -1,0 +1,206 @@
+package screen
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/text"
+	"pi-goal/view"
+)
+
+// This file shows the user what they have set, and what they have changed of it.
+
+// contract writes what the user has set, except for the objective.
+func (p *page) contract(g *goal.Goal) {
+	var all rows
+	all.contract(g)
+	for _, r := range all {
+		p.Field(r.label, r.value)
+	}
+}
+
+func (r *rows) contract(g *goal.Goal) {
+	c := g.Contract
+	for _, requirement := range c.Require {
+		r.add(listItem, "Require", requirement)
+	}
+	r.checklist(c)
+	for _, check := range c.Checks {
+		r.add(listItem, "Check", check)
+	}
+	r.measureContract(g)
+	r.suites(g)
+	if len(c.Checks) == 0 && len(g.Suites()) == 0 && !c.HasMeasure() {
+		r.add(emptyList, "Check", "none, unless the worker offers one")
+	}
+	if len(c.Protect) > 0 {
+		r.field("Protect", strings.Join(c.Protect, ", "))
+	}
+	if len(c.Ignore) > 0 {
+		r.field("Ignore", strings.Join(c.Ignore, ", "))
+	}
+	r.field("Evaluator", view.EvaluatorInWords(c))
+	if c.Since != "" {
+		r.field("Since", fmt.Sprintf("%s (commit %.8s)", c.Since, g.Origin.Baseline.Commit))
+	}
+	switch {
+	case c.AuditOnly:
+		r.field("Work", "one audit of the files as they are, and no more")
+	case !c.Auto:
+		r.field("Work", "one round, then it stops; --auto goes on until verified")
+	case c.Retry > 0:
+		r.field("Work", fmt.Sprintf("automatic rounds, at most %d; provider errors are retried for %s", c.MaxRounds, c.Retry))
+	default:
+		r.field("Work", fmt.Sprintf("automatic rounds, at most %d", c.MaxRounds))
+	}
+	if c.Steer {
+		r.field("Steer", "your messages do not end the automatic rounds")
+	}
+	if c.CheckTimeout != goal.DefaultContract().CheckTimeout {
+		r.field("Timeout", c.CheckTimeout.String()+" for each check or suite")
+	}
+	if c.Draft {
+		r.field("Draft", "the worker looks and proposes; no work begins until you accept")
+	}
+	if c.FreshContext {
+		r.field("Fresh", "the worker's context is emptied between rounds and long tasks")
+	}
+	r.budgets(c)
+}
+
+// budgets says so if automatic rounds have none, because a budget that was mistyped would otherwise go unnoticed.
+func (r *rows) budgets(c goal.Contract) {
+	var budgets []string
+	for _, gauge := range view.Gauges(goal.BudgetUse{Limit: c.Budget}) {
+		if gauge.Limit != "" {
+			budgets = append(budgets, gauge.Limit)
+		}
+	}
+	if len(budgets) > 0 {
+		r.field("Budget", strings.Join(budgets, " · "))
+	} else if c.Auto && !c.AuditOnly {
+		r.field("Budget", "none; --cost, --tokens or --time sets one")
+	}
+}
+
+// setCard leaves out the objective, which the transcript shows just above it.
+func setCard(g *goal.Goal, e goal.Set) Card {
+	var body page
+	body.contract(g)
+	if inherited := g.Tests.Inherited.Broken.All(); len(inherited) > 0 {
+		body.Field("Broken", "by the last goal, and so to be mended: "+view.ListOfTests(inherited))
+	}
+	uncommitted := text.Count(e.Uncommitted, "file") + " had uncommitted changes, which count as the start\n"
+	switch {
+	case e.Uncommitted == 0:
+	case g.AuditOnly:
+		body.Field("Note", uncommitted+"to audit them as changes, set the goal with --since HEAD")
+	default:
+		body.Field("Note", uncommitted+"to audit them too: /goal edit --since HEAD")
+	}
+	return Card{Tone: accent, Title: "● Goal set", Body: body.Text(), Print: printWhole}
+}
+
+// EditCard shows what an edit has changed. before may be nil, and then the card shows the whole contract.
+func EditCard(before, after *goal.Goal, e goal.Edited) Card {
+	var body page
+	body.changedRows(rowsOf(before), rowsOf(after))
+	if e.Rebaseline != "" {
+		body.Field("Baseline", "the protected files are accepted as they are now")
+	}
+	if e.Plans != "" {
+		body.Field("Amended", "the work is held to the plan as it is now")
+	}
+	if e.AcceptRed {
+		body.Field("Accepted", "these count as red before the goal: "+view.ListOfTests(after.Tests.AcceptedRed.All()))
+	}
+	return Card{Tone: accent, Title: "● Goal changed", Body: body.Text(), Print: printWhole}
+}
+
+// rowsOf returns the fields that show a goal's objective and contract. g may be nil.
+func rowsOf(g *goal.Goal) rows {
+	if g == nil {
+		return nil
+	}
+	var r rows
+	r.field("Objective", g.Objective)
+	r.contract(g)
+	return r
+}
+
+// checklist tells the user how many items were found.
+func (r *rows) checklist(c goal.Contract) {
+	if len(c.Items) > 0 {
+		r.field("Plan", fmt.Sprintf("%s in %s; each is a requirement", text.Count(len(c.Items), "open item"), view.PlanFiles(c)))
+	}
+}
+
+// measureContract writes what the user has set, with the value at the start.
+func (r *rows) measureContract(g *goal.Goal) {
+	if !g.HasMeasure() {
+		return
+	}
+	start := g.Values.Start()
+	measure := g.Measure
+	if parts := slices.Sorted(maps.Keys(start.Parts)); len(parts) > 0 {
+		measure += "\n(no round that changes these is the best: " + text.Line(text.List(parts, ", ", fewParts), view.MaxOneLine) + ")"
+	}
+	r.field("Measure", measure)
+	r.field("Target", fmt.Sprintf("%s, from %s at the start", view.TargetInWords(g.Values.Target), start))
+	if g.KeepBest {
+		r.field("Keep best", "a round that ends worse than the best is undone")
+	}
+}
+
+// fewParts is lower than the other limits of a list, because a project may have many benchmarks.
+const fewParts = 2
+
+// suites writes which tests an audit will run, and how to change that.
+func (r *rows) suites(g *goal.Goal) {
+	const change = "found in the project; to change it: /goal edit --suite CMD"
+	withAdvice := func(which, advice string) string {
+		// A complete goal cannot be edited, and one that is only audited may be complete at once.
+		if g.Unfinished() && !g.AuditOnly && advice != "" {
+			return which + "\n" + advice
+		}
+		return which
+	}
+	tests := func(which, advice string) { r.add(listItem, "Tests", withAdvice(which, advice)) }
+	for _, suite := range g.Suites() {
+		command := g.Tests.CommandOf(suite)
+		switch {
+		case suite.ReachesOut != "":
+			tests(command+" is not run, as it names "+suite.ReachesOut, "to run it: /goal edit "+flagsToRun(g, suite))
+		case suite.Typed:
+			tests(command+" must not get worse", "")
+		case suite.ByWorker:
+			tests(command+" must not get worse (named by the worker)", "")
+		case suite.NotInstalled:
+			tests(command+" must not get worse, but its program is not installed", change)
+		default:
+			tests(command+" must not get worse", change)
+		}
+	}
+	if g.FindsSuites() && len(g.Suites()) == 0 && len(g.Tests.Found) == 0 {
+		const none = "none found yet; each audit looks again, near the changed files"
+		r.add(emptyList, "Tests", withAdvice(none, "to name them: /goal edit --suite CMD"))
+	}
+	if len(g.SuiteValues()) == 0 {
+		tests("only those that the checks run", "")
+	}
+	if g.Tests.Unsafe != "" {
+		r.field("Unsafe", "no original test is run, because the worker says: "+text.Line(g.Tests.Unsafe, view.MaxSentence))
+	}
+	if g.FailFirst {
+		r.field("New tests", "are also run on the original code, to see that they fail there")
+	}
+	if g.KeepTests {
+		r.field("Old tests", "must pass on the new code as they were at the start")
+	}
+	if g.NoTrials {
+		r.field("Trials", "nothing is run in a copy")
+	}
+}

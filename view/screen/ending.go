@@ -1,0 +1,190 @@
+package screen
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
+	"pi-goal/goal/task"
+	"pi-goal/internal/text"
+	"pi-goal/view"
+)
+
+// This file says how a run has ended, for its closing card, the status and a headless run.
+
+// Outcome is the last word of a headless run. files is nil if they are not known.
+// Scripts read its last line, so that keeps its form from release to release.
+func Outcome(g *goal.Goal, files *view.Files) string {
+	if g == nil {
+		return "There is no goal."
+	}
+	var p page
+	if g.State == goal.Complete {
+		p.pass(g, "")
+		p.progress(g, Live{Files: files})
+		if len(g.Gaps()) > 0 {
+			p.Line("Goal %s: %s", view.PassInWords(g, nil), view.AuditSummary(*g.Audits.Last))
+		} else {
+			p.Line("Goal verified and complete: %s", view.AuditSummary(*g.Audits.Last))
+		}
+		return p.Text()
+	}
+	p.stop(g, files, lastRedRuns(g))
+	p.openTaskIDs(g)
+	p.progress(g, Live{Files: files})
+	// Under --audit-only the caller is most likely a CI job, where nobody can type.
+	if !g.AuditOnly {
+		p.Field("Next", nextStep(g))
+	}
+	p.Line("Goal not complete: %s.", view.StandstillOf(g).Reason)
+	return p.Text()
+}
+
+// stop writes why the goal has stopped, and what its last audit left unmet. It explains the first of the given runs.
+func (p *page) stop(g *goal.Goal, files *view.Files, failed []view.RedRun) {
+	why := view.StopDetail(g)
+	if view.StoppedOnAudit(g) && !g.AwaitsAcceptance() {
+		why = strings.TrimSpace(why + "\n" + whyFailed(g, *g.Audits.Last))
+	}
+	if why != "" {
+		p.Field("Why", why)
+	}
+	p.openProposal(g)
+	if g.Worker.Handover != "" {
+		p.Field("Question", g.Worker.Handover)
+	}
+	if g.AwaitsAcceptance() && !isPastAccepting(g, Live{Files: files}) {
+		// The user is to decide, and so is shown all that a pass would show.
+		p.pass(g, "The evaluator has passed the work: "+view.AuditSummary(*g.Audits.Last))
+	} else if g.AuditApplies() {
+		if !view.StoppedOnAudit(g) {
+			p.lastAudit(g)
+		}
+		p.firstFailure(failed)
+		p.itemRulings(g.Audits.Last.Ruling)
+		p.otherCauses(g, *g.Audits.Last)
+	}
+	if current := g.Timeline.Current(); current.Changed > 0 && !view.AreFilesJudged(g, files) {
+		p.Field("Proof", "none: no audit has judged these files")
+	}
+}
+
+// openTaskIDs counts the tasks, and names those that are open.
+func (p *page) openTaskIDs(g *goal.Goal) {
+	if g.Tasks.Len() == 0 {
+		return
+	}
+	tasks := view.TasksDone(g) + " done"
+	if open := g.Tasks.Open(); len(open) > 0 {
+		tasks += "; open: " + text.List(task.IDs(open), ", ", view.SomeItems)
+	}
+	p.Field("Tasks", tasks)
+}
+
+// pass writes what the audit that passed has and has not proven, and every finding. remarks are the evaluator's, and may be empty.
+func (p *page) pass(g *goal.Goal, remarks string) {
+	a := *g.Audits.Last
+	p.gaps(a.Proof.Gaps)
+	if len(g.Tests.AcceptedRed) > 0 {
+		p.Field("Accepted", "You had these count as red before the goal, whether or not they were: "+view.ListOfTests(g.Tests.AcceptedRed.All()))
+	}
+	if answer := view.JudgedAnswer(g); answer != "" {
+		p.Field("Answer", answer)
+	}
+	if proof := view.ProofInWords(g, a); proof != "" {
+		p.Field("Proof", proof)
+	}
+	p.itemRulings(a.Ruling)
+	if remarks != "" {
+		p.Field("Remarks", remarks)
+	}
+	p.harmlessFindings(a)
+}
+
+// harmlessFindings writes what the evaluator has let pass, and what the audit could not see.
+func (p *page) harmlessFindings(a goal.Audited) {
+	if a.Ruling != nil {
+		for _, finding := range a.Ruling.Findings {
+			if point := a.Ruling.Point(finding.ID); point.Met == ruling.Yes {
+				p.Field("Finding", finding.Text+"\nRuled harmless: "+point.Reason)
+			}
+		}
+	}
+	if a.Blind != "" {
+		p.Field("Caution", a.Blind)
+	}
+}
+
+// progress writes the files that changed, each round's result, and the cost.
+func (p *page) progress(g *goal.Goal, live Live) {
+	p.changedFiles(g, live.Files)
+	if g.HasMeasure() {
+		p.values(g)
+	} else if rounds := roundsInBrief(g); rounds != "" {
+		p.Field("Rounds", rounds)
+	}
+	if view.AreFilesJudged(g, live.Files) {
+		p.betterRound(g)
+	}
+	p.Field("Spent", view.TotalSpent(g, live.Now))
+}
+
+// openProposal writes the proposal that waits for the user, if there is one.
+func (p *page) openProposal(g *goal.Goal) {
+	if g.Worker.Proposal == nil {
+		return
+	}
+	p.Field("Proposed", "by the worker; none of it counts until you accept it")
+	p.Proposal(*g.Worker.Proposal)
+}
+
+// changedFiles writes the names of the first few.
+func (p *page) changedFiles(g *goal.Goal, files *view.Files) {
+	if files == nil || files.Unlisted {
+		return
+	}
+	p.Field("Files", cmp.Or(text.List(view.FileNames(view.OwnChanges(g, files)), ", ", view.FewItems), "none changed"))
+}
+
+// betterRound points to an earlier checkpoint that did better than the last audit, and says what that one lacked.
+func (p *page) betterRound(g *goal.Goal) {
+	c, found := g.BetterCheckpoint()
+	if !found {
+		return
+	}
+	score := g.Audits.OfCheckpoint(c).Score
+	lacked := view.ScoreInWords(score)
+	if score.Summary != "" {
+		lacked = "the evaluator said: " + text.Line(score.Summary, view.MaxOneLine)
+	}
+	p.Field("Better", fmt.Sprintf("round %d (checkpoint %s); %s\nto put it back: /goal restore %[2]s", c.Round, c.ID, lacked))
+}
+
+// GapLabel says whether a gap stands in the way, or the user has accepted it.
+func GapLabel(gap suites.Gap) string {
+	if gap.Accepted {
+		return "Accepted"
+	}
+	return notProvenLabel
+}
+
+func (p *page) gaps(gaps []suites.Gap) {
+	for _, gap := range gaps {
+		p.Field(GapLabel(gap), view.GapInWords(gap))
+	}
+}
+
+// itemRulings writes how many requirements are met, and which items were left out. The ruling may be nil.
+func (p *page) itemRulings(r *ruling.Ruling) {
+	met := view.CountMet(r)
+	if met == "" {
+		return
+	}
+	p.Field("Required", met)
+	if skipped := view.SkippedItems(r); len(skipped) > 0 {
+		p.Field("Left out", text.List(skipped, "\n", view.FewItems))
+	}
+}

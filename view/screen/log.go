@@ -1,0 +1,89 @@
+package screen
+
+import (
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/text"
+	"pi-goal/view"
+)
+
+// Log lists a goal's rounds and checkpoints, and then the goals before it. Either may be nil.
+func Log(g *goal.Goal, earlier *goal.Past) string {
+	var p page
+	if g == nil {
+		p.Line(view.NoGoal)
+	} else {
+		p.Line("%s", text.Line(g.Objective, view.MaxOneLine))
+		if g.HasMeasure() {
+			p.Line("%s", valueLine(g))
+		}
+		p.rounds(g)
+		p.Line("The first column is a checkpoint's ID.\nTo see its changes: /goal diff ID\nTo put its files back: /goal restore ID")
+	}
+	if earlier != nil {
+		p.Line("\nEarlier goals, latest first:")
+	}
+	for past := earlier; past != nil; past = past.Before {
+		result := "not complete"
+		if past.Verified {
+			result = "verified"
+		}
+		p.Line("  %s · %s · %s · %s", text.Line(past.Objective, view.MaxTitle), result, text.Count(past.Rounds, "round"), spendOf(past.Spent))
+	}
+	return p.Text()
+}
+
+// rounds writes a line for each checkpoint, and for each round that has none.
+func (p *page) rounds(g *goal.Goal) {
+	p.Line("%-5s  the files when the goal was set", timeline.StartID)
+	rest := g.Timeline.All()[1:]
+	for round := 1; round <= g.Rounds; round++ {
+		hasCheckpoint := len(rest) > 0 && rest[0].Round == round && rest[0].BeforeRestoring+rest[0].AfterRestoring == ""
+		if !hasCheckpoint {
+			p.Line("%-5s  round %d · %s · no checkpoint", "", round, view.ResultOfRound(g, round))
+		}
+		for ; len(rest) > 0 && rest[0].Round == round; rest = rest[1:] {
+			c := rest[0]
+			if c.Problem != "" {
+				p.Line("%-5s  round %d · %s · its files could not be kept", "", round, resultOfCheckpoint(g, c))
+				continue
+			}
+			if c.BeforeRestoring != "" || c.AfterRestoring != "" {
+				p.Line("%-5s  the files %s · %s changed", c.ID, view.WhenTaken(c), text.Count(c.Changed, "file"))
+				continue
+			}
+			p.Line("%-5s  round %d · %s · %s changed · %s", c.ID, round, resultOfCheckpoint(g, c), text.Count(c.Changed, "file"), spendOf(g.Audits.OfCheckpoint(c).Spent))
+		}
+	}
+}
+
+func spendOf(spent goal.Spend) string {
+	_, figures := view.Spending(goal.BudgetUse{Spent: spent})
+	return strings.Join(figures, ", ")
+}
+
+// roundsInBrief gives the last few rounds' results, one to a line. It is empty if there was only one.
+func roundsInBrief(g *goal.Goal) string {
+	const shown = 4
+	if g.Rounds < 2 {
+		return ""
+	}
+	lines := view.LastRounds(g, shown)
+	if g.Rounds > shown {
+		lines = slices.Insert(lines, 0, "for the earlier ones: /goal log")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// resultOfCheckpoint is [view.ResultOfRound] for the files of one checkpoint.
+func resultOfCheckpoint(g *goal.Goal, c timeline.Checkpoint) string {
+	for _, v := range slices.Backward(g.Values.All()) {
+		if v.Round == c.Round && g.IsSameWork(v.Fingerprint, c.Fingerprint) {
+			return view.ResultOfValue(g, v, g.Audits.OfCheckpoint(c).ScoreInRound, c.UndoneTo != "")
+		}
+	}
+	return view.ScoreInWords(g.Audits.OfCheckpoint(c).ScoreInRound)
+}

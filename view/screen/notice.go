@@ -1,0 +1,70 @@
+package screen
+
+import (
+	"fmt"
+	"slices"
+
+	"pi-goal/goal"
+	"pi-goal/internal/number"
+	"pi-goal/internal/refusal"
+	"pi-goal/internal/text"
+	"pi-goal/view"
+)
+
+// This file holds the short messages that the user is shown outside a card.
+
+// Overlong tells the user the same, in a whole line.
+func Overlong() string {
+	return fmt.Sprintf("The last round was ended after %d replies in which no task was done.\n", goal.MaxReplies)
+}
+
+// BudgetTooLow refuses a resume under a budget that is spent.
+func BudgetTooLow(use goal.BudgetUse) refusal.Error {
+	gauges := view.Gauges(use)
+	spent := gauges[slices.IndexFunc(gauges, func(g view.Gauge) bool { return g.Raised != "" })]
+	return refusal.Error(fmt.Sprintf("The budget is spent: %s. Resume with a higher %s, such as %s.", spent.Text, spent.Flag, spent.Raised))
+}
+
+// EndNotStored warns that a run has ended, and that the session does not say so.
+func EndNotStored(cause error) string {
+	return "The goal's run has stopped: " + text.Line(cause.Error(), view.MaxSentence) + ".\nOnce the session can be written again: /goal resume"
+}
+
+// StoppedAfterPass says, in a whole line, why a worker was stopped although its goal had passed.
+func StoppedAfterPass(limit goal.Stop) string {
+	reached := view.SpentBudgets(limit.Budget)
+	if limit.Overlong {
+		reached = text.Count(goal.MaxReplies, "request")
+	}
+	return "The goal stays verified. The rest of its run was stopped at " + reached + ".\n"
+}
+
+// MeasureWarning says what is odd about a measure that has just been started. It is empty, or is a whole line.
+func MeasureWarning(g *goal.Goal) string {
+	if !g.HasMeasure() {
+		return ""
+	}
+	switch start := g.Values.Start(); {
+	case !start.HasValue():
+		return "The measure has no value at the start, because it " + start.Problem + ".\n"
+	case g.Values.IsTooNoisy():
+		lowest, highest := start.Range()
+		return fmt.Sprintf("The measure is too noisy for its target, %s: %s on the same files gave %s to %s. A round may pass by chance. "+
+			"Make the measure steadier, as with a longer run, or set the target farther away.\n",
+			view.TargetInWords(g.Values.Target), text.Count(len(start.Samples), "run"), number.Format(lowest), number.Format(highest))
+	case g.Values.Target.IsMetBy(start.Value()) && !g.AuditOnly:
+		return fmt.Sprintf("The measure meets its target already: it is %s, and the target is %s. If that is a mistake, /goal edit changes either.\n", start, view.TargetInWords(g.Values.Target))
+	}
+	return ""
+}
+
+// Damage explains the same in a sentence.
+func Damage(damage error) string {
+	return "The goal's record on this branch is damaged: " + text.Line(damage.Error(), view.MaxSentence) + ". /goal clear or a new goal gets past it."
+}
+
+// Replacement sets an unfinished goal beside the one that would replace it.
+func Replacement(old *goal.Goal, next goal.Contract) string {
+	return fmt.Sprintf("Now: %s\nNew: %s\nIts tasks, checks and budget do not carry over. To keep them, use /goal edit --objective, or /goal resume --hint TEXT.",
+		text.Line(old.Objective, view.MaxOneLine), text.Line(next.Objective, view.MaxOneLine))
+}

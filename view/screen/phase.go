@@ -1,0 +1,59 @@
+package screen
+
+import (
+	"pi-goal/goal"
+	"pi-goal/view"
+)
+
+// isStale reports whether a verified goal's files have changed. It is false during a run, whose end deals with such a change.
+func isStale(g *goal.Goal, live Live) bool {
+	return !live.Running && view.HasChangedSincePass(g, live.Files)
+}
+
+// A phase is the one word for where a goal stands.
+type phase struct {
+	mark, word string
+	tone       Tone
+	stopped    bool // the goal is unfinished, and nothing works on it
+}
+
+func phaseOf(g *goal.Goal, live Live) phase {
+	switch {
+	case isStale(g, live):
+		return phase{mark: "✓", word: view.PassInWords(g, live.Files), tone: warning}
+	case g.State == goal.Complete && len(g.Gaps()) > 0:
+		return phase{mark: "✓", word: view.PassInWords(g, nil), tone: warning}
+	case g.State == goal.Complete:
+		return phase{mark: "✓", word: "verified", tone: success}
+	case live.Waiting != "":
+		return phase{mark: "◔", word: "waiting", tone: warning}
+	case live.Doing != "":
+		return phase{mark: "◐", word: "verifying", tone: accent}
+	case g.Working() && live.Running && g.Draft:
+		return phase{mark: "●", word: "drafting", tone: accent}
+	case g.Working() && live.Running:
+		return phase{mark: "●", word: "working", tone: accent}
+	}
+	stop := phase{mark: "■", word: "stopped", tone: warning, stopped: true}
+	switch view.StandstillOf(g).Reason {
+	case goal.StopUser, goal.StopBudget:
+		stop.word = view.StopInWords(g)
+	case goal.StopBlocked:
+		stop.mark = "?"
+		stop.word = "blocked"
+	case goal.StopProvider, goal.StopAuditError:
+		stop.mark = "✗"
+		stop.word = "error"
+		stop.tone = failure
+	default:
+	}
+	return stop
+}
+
+// headline is the first line of a goal's ending or status.
+func (p phase) headline(g *goal.Goal) string {
+	if p.stopped {
+		return p.mark + " Goal not complete: " + view.StopInWords(g)
+	}
+	return p.mark + " Goal " + p.word
+}

@@ -1,0 +1,61 @@
+package screen
+
+import (
+	"fmt"
+
+	"pi-goal/goal"
+	"pi-goal/view"
+)
+
+// Status describes the whole goal for the user.
+func Status(g *goal.Goal, live Live) string {
+	if g == nil {
+		return view.NoGoal + " /goal help has examples."
+	}
+	var p page
+	state := phaseOf(g, live)
+	p.Line("%s", state.headline(g))
+	p.Field("Objective", g.Objective)
+	p.contract(g)
+	if g.Worker.Offer != "" {
+		p.Field("Offered", g.Worker.Offer+" (the worker's own check)")
+	}
+	if g.Tasks.Len() > 0 {
+		p.Field("Tasks", view.TasksDone(g)+" done")
+		p.taskList(g, g.Tasks.InDependencyOrder(), maxStatusTasks, "  ")
+	}
+	switch {
+	case g.State == goal.Complete:
+		p.pass(g, view.AuditSummary(*g.Audits.Last))
+	case state.stopped:
+		p.stop(g, live.Files, lastRedRuns(g))
+	case g.AuditApplies():
+		p.lastAudit(g)
+		p.firstFailure(lastRedRuns(g))
+		p.otherCauses(g, *g.Audits.Last)
+	}
+	if g.Unfinished() && g.AuditApplies() {
+		p.harmlessFindings(*g.Audits.Last)
+	}
+	if g.Unfinished() && g.AuditIsOfOtherFiles() {
+		restored := g.Timeline.Current()
+		p.Field("Restored", fmt.Sprintf("checkpoint %s: %s", restored.ID, view.ResultOfFiles(g, restored)))
+	}
+	p.progress(g, live)
+	notice, next := filesNotice(g, live)
+	// Work may go on with another branch's files, but not in the other cases that have a notice.
+	mayGoOn := state.stopped && live.WrongFolder == nil && g.Timeline.Restoring.To == "" && !isPastAccepting(g, live)
+	switch {
+	case notice != "" && mayGoOn:
+		p.Field("Note", notice+"\n"+next)
+		p.Field("Next", nextStep(g))
+	case notice != "":
+		p.Field("Note", notice)
+		p.Field("Next", next)
+	case state.stopped, g.State == goal.Complete:
+		p.Field("Next", nextStep(g))
+	default:
+		p.Field("Next", "an audit, when the work is finished\nto stop the work: /goal pause")
+	}
+	return p.Text()
+}

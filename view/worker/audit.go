@@ -1,0 +1,151 @@
+package worker
+
+import (
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/internal/testrun"
+	"pi-goal/internal/text"
+	"pi-goal/view"
+)
+
+// This file tells the worker the result of an audit.
+
+func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
+	switch a.Verdict {
+	case ruling.Pass:
+		p.Line("The audit passed: the goal is complete. Change nothing more, and give the user a short summary.")
+		if skipped := view.SkippedItems(a.Ruling); len(skipped) > 0 {
+			p.Line("Tell them which items were left out:\n%s", bullets(skipped, maxContract))
+		}
+		if len(a.Proof.Gaps) > 0 {
+			p.Line("Tell them what was not proven:\n%s", bullets(view.GapsInWords(a.Proof.Gaps), replyUnmet))
+		}
+		return true
+	case "":
+		p.Line("No ruling: the goal is not complete. %s\nThis is no fault of your work. Tell the user, and end your turn.", a.Error)
+	default:
+		p.failedAudit(g, a, replyOutput)
+		p.latestValue(g)
+		p.checksOnUnseenFiles(a.Evidence...)
+		if a.Reused {
+			p.Line("This is the earlier ruling: nothing has changed since.")
+		}
+		if g.AuditOnly {
+			p.Line("That is the result. Change nothing.")
+			return false
+		}
+		if a.Proof.AsksForCommand || a.FailsOnlyForGaps() {
+			return false
+		}
+		p.Line("Put this right and call audit again. If you cannot, call block with the reason.")
+	}
+	return false
+}
+
+func (p *page) failedAudit(g *goal.Goal, a goal.Audited, outputLimit int) {
+	if a.Proof.AsksForCommand {
+		p.Line("The audit cannot go on yet:")
+		p.askForCommand(a.Proof.Gaps, asCheckOfAudit)
+		return
+	}
+	if a.FailsOnlyForGaps() {
+		p.inconclusiveForGaps(g, a, outputLimit)
+		return
+	}
+	headline := "The audit failed"
+	if a.Verdict == ruling.Inconclusive {
+		headline = "The audit was inconclusive"
+	}
+	if a.Ruling != nil {
+		headline += " (R1 is the objective)"
+	}
+	p.Line("%s:\n%s", headline, bullets(unmetInWords(a), replyUnmet))
+	p.adviceOnTraced(a.Ruling, "call audit with a `check` that runs it")
+	if len(a.Proof.RedBefore) > 0 {
+		p.Line("These tests failed before the goal too, and the user's check must still pass. If they are no part of the goal, call block and say so.")
+	}
+	failed := view.RedRuns(g, a)
+	const maxOutputs = 3
+	failed = failed[:min(len(failed), maxOutputs)]
+	for _, run := range failed {
+		p.output(run, outputLimit/len(failed))
+	}
+	if m := a.Measurement; m != nil && !m.HasValue() && len(failed) == 0 {
+		p.output(view.RedRunOf(m.Run), outputLimit)
+	}
+	p.otherCauses(a)
+}
+
+// inconclusiveForGaps tells the worker what it may still do about gaps, which only the user can accept.
+func (p *page) inconclusiveForGaps(g *goal.Goal, a goal.Audited, outputLimit int) {
+	p.Line("The evaluator has passed the work, but the goal is not complete, because this is not proven:\n%s", bullets(view.GapsInWords(a.Proof.OpenGaps()), statusTasks))
+	if failed := view.RedRuns(g, a); len(failed) > 0 {
+		p.output(failed[0], outputLimit)
+		p.Line("If your work is why, put it right and call audit again.")
+	}
+	if a.Proof.LacksCall() {
+		p.Line("Call the goal tool with action audit, and the tests will run.")
+		return
+	}
+	if a.WantsCommand() && !g.AuditOnly {
+		p.Line("If you know a command for these tests, call audit with it as `check`. %s", commandTerms)
+	}
+	p.Line("If there is nothing that you can do about it, tell the user what is not proven, and end your turn. Only they can accept that.")
+}
+
+// unmetInWords is [goal.Audited.Unmet] without the IDs of findings, which the worker cannot look up.
+func unmetInWords(a goal.Audited) []string {
+	if a.Ruling == nil || a.FailsOnlyForGaps() {
+		return append(view.UnmetInWords(a.Unmet()), view.GapsInWords(a.Proof.OpenGaps())...)
+	}
+	return view.Objections(a.Ruling)
+}
+
+// adviceOnTraced tells the worker how to answer an objection that nobody has run. The ruling may be nil.
+func (p *page) adviceOnTraced(ruled *ruling.Ruling, howToAnswer string) {
+	if ruled != nil && slices.ContainsFunc(ruled.Points, func(point ruling.Point) bool { return point.Traced }) {
+		p.Line("Run a traced input before you change anything. If the code is right, %s.", howToAnswer)
+	}
+}
+
+// output tells the worker why a command failed: its failing tests first, and then part of what it printed.
+func (p *page) output(run view.RedRun, limit int) {
+	command := "`" + text.Line(run.Command, view.MaxTitle) + "`"
+	if run.IsOriginalTests {
+		command += ", in a copy that has your code and the tests as they were before the goal"
+	}
+	if run.HasMessages() {
+		list := text.Head(run.FailureList(view.SomeItems, outputLines, outputLines), limit)
+		p.Line("Failing in %s:\n%s", command, text.Indent(list, "| "))
+		if !slices.ContainsFunc(run.Failures, testrun.Failure.IsCrash) {
+			return
+		}
+		limit -= len(list)
+	}
+	if output := strings.TrimSpace(run.Output); output != "" && limit > 0 {
+		p.Line("From the output of %s:\n%s", command, text.Indent(text.Excerpt(output, limit), "| "))
+	}
+}
+
+// checksOnUnseenFiles tells the worker why a check of its own proves nothing of the workspace.
+func (p *page) checksOnUnseenFiles(runs ...testrun.Run) {
+	for _, e := range runs {
+		if len(e.Unseen) > 0 {
+			p.Line("The check `%s` runs on %s, which is ignored or outside the workspace. The audit cannot see those files, "+
+				"and judges only the workspace's own: the work and its checks belong there.",
+				text.Line(e.Command, view.MaxTitle), text.Line(text.List(e.Unseen, ", ", view.FewItems), view.MaxOneLine))
+		}
+	}
+}
+
+// otherCauses keeps the worker from mending, or undoing, what is not its own doing.
+func (p *page) otherCauses(a goal.Audited) {
+	if arrived := a.Proof.Arrived; arrived != nil {
+		p.Line("Commits by others have arrived since the goal was set. Leave their changes as they are. If they are the cause, call block and say so.")
+	} else if view.HasRegression(a) {
+		p.Line("If your work is not the cause, as when a service that the tests need is down, call block and say so.")
+	}
+}

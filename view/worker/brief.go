@@ -1,0 +1,187 @@
+package worker
+
+import (
+	"fmt"
+	"slices"
+
+	"pi-goal/goal"
+	"pi-goal/goal/task"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/text"
+	"pi-goal/view"
+)
+
+// This file holds the messages that the worker is sent. Each stays in every
+// later request of the session, so each is as short as it can be and still be clear.
+
+// auditOnlyRequest is all that the worker is told under --audit-only.
+const auditOnlyRequest = "The user wants only an audit of the files as they are, against that objective. " +
+	"Do no work and change nothing. Call the goal tool with action audit now, and no other tool."
+
+func brief(c goal.Contract, hasSuite bool) string {
+	var p page
+	p.Line("The message above is now your goal. %s", completionRule)
+	p.instructions(c, hasSuite)
+	return p.Text()
+}
+
+// Opening follows the user's message that sets a goal. It gives the terms, and the tests that were found.
+func Opening(g *goal.Goal) string {
+	if g.AuditOnly {
+		return auditOnlyRequest
+	}
+	var p page
+	if g.Draft {
+		p.Line("The message above is now your goal.")
+		p.draftTerms(g)
+		return p.Text()
+	}
+	p.Line("%s", brief(g.Contract, len(namedSuites(g)) > 0))
+	p.measureAndTests(g)
+	return p.Text()
+}
+
+// Amendment tells the worker that the user has changed the contract.
+func Amendment(c goal.Contract) string {
+	var p page
+	p.Line("The user changed the goal. Its objective and terms are now these, and no others:\n\n%s\n", c.Objective)
+	p.terms(c)
+	return p.Text()
+}
+
+// Amended is the [Amendment] of a goal that has just been edited, with its tests.
+func Amended(g *goal.Goal) string {
+	var p page
+	if g.Draft {
+		p.Line("The user changed the goal. Its objective is now:\n\n%s\n", g.Objective)
+		p.draftTerms(g)
+		return p.Text()
+	}
+	p.Line("%s", Amendment(g.Contract))
+	p.measureAndTests(g)
+	return p.Text()
+}
+
+// ChangedBefore tells the worker that an edit has changed what the tests are compared with. It is empty if it has not.
+func ChangedBefore(edit goal.Edited) string {
+	var p page
+	if edit.AcceptRed {
+		p.Line("The user has accepted the tests that were red in the last audit. You need not mend them, unless the goal asks for it.")
+	}
+	if edit.Baseline != nil {
+		p.Line("The user has moved the goal's start to the commit %.12s. What that holds is not your work.", edit.Baseline.Commit)
+	}
+	return p.Text()
+}
+
+// Resumption sends the worker back to work. The objective is repeated, as other talk may have come between.
+func Resumption(g *goal.Goal) string {
+	if g.AuditOnly {
+		return auditOnlyRequest
+	}
+	var p page
+	p.Line("The user resumed the goal:\n\n%s\n", g.Objective)
+	if g.Draft {
+		p.draftTerms(g)
+		return p.Text()
+	}
+	p.terms(g.Contract)
+	p.measureAndTests(g)
+	p.remainingWork(g, g.Rounds)
+	return p.Text()
+}
+
+// Round follows a run that ended unverified.
+func Round(g *goal.Goal, event goal.Started) string {
+	if event.Cause == goal.ByCall && g.Audits.Last != nil && g.Audits.Last.Proof.AsksForCommand {
+		var p page
+		p.Line("The goal is not complete yet.")
+		p.askForCommand(g.Gaps(), "as `check`, in a call of the goal tool with action audit. If you know of none, say so and end your turn.")
+		return p.Text()
+	}
+	if event.Cause == goal.ByCall {
+		return "The goal is not complete until its audit has run the tests, and those run only inside a tool call. " +
+			"Call the goal tool with action audit now."
+	}
+	if g.Draft {
+		return "The user still waits for your proposal. " + proposeNow
+	}
+	if event.Wait > 0 {
+		return "A provider error interrupted the goal. Go on from where you were, and call audit when it is finished."
+	}
+	var p page
+	p.Line("The goal is not complete yet (round %d of %d).", g.RoundsUsed(), g.MaxRounds)
+	p.remainingWork(g, g.Rounds-1)
+	return p.Text()
+}
+
+// Overlong tells the worker why a new round has begun although it had not ended its turn.
+func Overlong() string {
+	return fmt.Sprintf("Your round was ended after %d replies in which no task was done. Plan smaller tasks, and call done for each as you finish it.", goal.MaxReplies)
+}
+
+// remainingWork tells the worker where the given round, which is the last that has ended, has left the goal.
+func (p *page) remainingWork(g *goal.Goal, round int) {
+	p.lastUndo(g, round)
+	p.latestValue(g)
+	if g.Tasks.HasOpen() {
+		p.openTasks(g, roundTasks)
+		if task, ok := g.Tasks.Current(); ok {
+			if evidence, ok := g.Evidence.Latest(task.Check); ok && !evidence.Passed() {
+				p.output(view.RedRunOf(evidence), roundOutput)
+			}
+		}
+	}
+	// With a measure, an audit runs the tests even while tasks are open.
+	if g.AuditApplies() && (!g.Tasks.HasOpen() || g.HasMeasure()) {
+		p.failedAudit(g, *g.Audits.Last, roundOutput)
+	}
+	p.Line("Finish the work and call audit. If you cannot, call block with the reason.")
+}
+
+// What the worker is told when the user asks for an audit that needs its tool call, pauses
+// the goal or clears it, and when a pass is withdrawn.
+const (
+	AuditRequest = "The user asks for the audit now. Call the goal tool with action audit, change nothing, and report the result."
+	Pausing      = "The user paused the goal. Do not work on it unless they ask."
+	Clearing     = "The user cleared the goal. It no longer applies."
+	Reopening    = "Files changed after the audit, so its pass no longer stands. Call audit again once you have finished changing them."
+)
+
+// BudgetWarning tells the worker that a budget is nearly spent.
+func BudgetWarning(use goal.BudgetUse) string {
+	return fmt.Sprintf("The goal's budget is nearly spent (%s), and the run stops when it is. "+
+		"Finish the most important part and leave the work in a usable state. Call audit only if the goal is really met.", view.BudgetsPast(use, goal.NearlySpent))
+}
+
+// openTasks lists unfinished tasks within about limit bytes, those that can be worked on first.
+func (p *page) openTasks(g *goal.Goal, limit int) {
+	if g.Tasks.Len() == 0 {
+		return
+	}
+	p.Line("Tasks: %s done.", view.TasksDone(g))
+	tasks := slices.Concat(g.Tasks.InState(task.Active), g.Tasks.InState(task.Failed, task.Blocked), g.Tasks.InState(task.Ready), g.Tasks.InState(task.Pending))
+	for i, t := range tasks {
+		line := fmt.Sprintf("- %s (%s)", view.TaskLabel(t), view.TaskStanding(g, t))
+		limit -= len(line) + 1
+		if limit < 0 {
+			p.Line("… and %d more. status with an id shows any task in full.", len(tasks)-i)
+			return
+		}
+		p.Line("%s", line)
+	}
+}
+
+// PlanAmended tells the worker what the user has changed in the plan. It is empty without changes.
+func PlanAmended(changes string) string {
+	if changes == "" {
+		return ""
+	}
+	return "The user has changed the plan. Read it again, and bring your tasks in line with it.\n" + quoted(changes, maxContract)
+}
+
+// Restored tells the worker that the files are no longer as it left them.
+func Restored(to timeline.Checkpoint, names []string) string {
+	return fmt.Sprintf("The user has put the files back as they were %s. Read these again before you edit them: %s.",
+		view.WhenTaken(to), text.Line(text.List(names, ", ", view.ManyItems), view.MaxParagraph))
+}

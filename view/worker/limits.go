@@ -1,0 +1,25 @@
+package worker
+
+// How much of a message to the worker each part may take, in characters. What
+// stays in the session unasked is shorter than the answer to a tool call.
+const (
+	maxReply    = 7900
+	recapTasks  = 6000
+	recapUnmet  = 2000
+	roundTasks  = 1200
+	roundOutput = 1200
+	replyUnmet  = 4500
+	replyOutput = 2500
+
+	statusTerms    = 1200
+	statusTasks    = 2500
+	statusUnmet    = 1000
+	statusOutput   = 800
+	statusNextStep = 900
+)
+
+// maxContract is how many characters are shown of an objective, a check or a criterion that the worker must act on.
+const maxContract = 2000
+
+// outputLines is how many lines are shown of a failed test's message.
+const outputLines = 12
