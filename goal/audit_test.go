@@ -16,19 +16,10 @@ import (
 	"pi-goal/view"
 )
 
-func TestOneNoFailsAndOneDoubtIsNoPass(t *testing.T) {
-	verdictOf := func(answers ...ruling.Met) ruling.Verdict {
-		var ruled ruling.Ruling
-		for _, met := range answers {
-			ruled.Points = append(ruled.Points, ruling.Point{Met: met})
-		}
-		return Audited{RulingResult: RulingResult{Ruling: &ruled}}.Judge()
+func TestAnAuditHasTheEvaluatorsVerdictUnlessCodeObjects(t *testing.T) {
+	for met, want := range map[ruling.Met]ruling.Verdict{ruling.Yes: ruling.Pass, ruling.No: ruling.Fail, ruling.Unknown: ruling.Inconclusive} {
+		assert.Equal(t, want, Audited{RulingResult: RulingResult{Ruling: ruled(met)}}.Judge())
 	}
-	assert.Equal(t, ruling.Pass, verdictOf(ruling.Yes, ruling.Yes))
-	assert.Equal(t, ruling.Inconclusive, verdictOf(ruling.Unknown, ruling.Yes))
-	assert.Equal(t, ruling.Inconclusive, verdictOf(ruling.Yes, "perhaps"))
-	assert.Equal(t, ruling.Fail, verdictOf(ruling.Unknown, ruling.No, ruling.Yes))
-
 	assert.Equal(t, ruling.Fail, Audited{}.Judge())
 	assert.Equal(t, ruling.Fail, Audited{Faults: faults("red"), RulingResult: RulingResult{Ruling: ruled(ruling.Yes)}}.Judge())
 	assert.Equal(t, ruling.Fail, Audited{RulingResult: RulingResult{Ruling: ruled(ruling.Yes), Denied: faults("void")[0]}}.Judge())

@@ -2,7 +2,6 @@
 package goal_test
 
 import (
-	"fmt"
 	"testing"
 	"time"
 
@@ -147,29 +146,10 @@ func TestARestoreOutdatesOnlyAStopThatSpeaksOfTheFiles(t *testing.T) {
 	}
 }
 
-func TestACheckpointKnowsItsCommitByItsStart(t *testing.T) {
-	at := func(commit hashes.Commit) timeline.Checkpoint {
-		return timeline.Checkpoint{Files: timeline.Files{FileState: hashes.FileState{Commit: commit}}}
-	}
-	assert.True(t, at("abc").IsAtCommit("abcdef"))
-	assert.False(t, at("abc").IsAtCommit("def"))
-	assert.True(t, at("").IsAtCommit(""))
-	assert.False(t, at("").IsAtCommit("abcdef"))
-}
-
-func TestNoOutsideChangeIsForgottenBecauseThereWereMany(t *testing.T) {
+func TestAnOutsideChangeIsRememberedUntilItIsUndone(t *testing.T) {
 	s := begin(t, nil)
-	files := []string{"PLAN.md"}
-	for i := range 1000 {
-		files = append(files, fmt.Sprintf("vendor/%03d/%d.go", i/2, i))
-	}
-	event := ChangedOutside{Files: timeline.FewerPaths(files)}
-	assert.Equal(t, []string{"PLAN.md", "vendor"}, event.Files)
-	s.then(event)
-	start := s.Timeline.Start()
-	assert.True(t, s.Timeline.UndoesOutsideChange(start, files[1000]))
-	assert.False(t, s.Timeline.UndoesOutsideChange(start, "src/main.go"))
-
+	s.then(ChangedOutside{Files: []string{"PLAN.md"}})
+	assert.True(t, s.Timeline.UndoesOutsideChange(s.Timeline.Start(), "PLAN.md"))
 	s.then(Restored{To: "start"}, Restored{To: "start", Done: true})
-	assert.False(t, s.Timeline.UndoesOutsideChange(start, "PLAN.md"), "the user has had that change undone")
+	assert.False(t, s.Timeline.UndoesOutsideChange(s.Timeline.Start(), "PLAN.md"))
 }

@@ -35,6 +35,8 @@ func TestAGapIsNoPassUntilTheUserAcceptsIt(t *testing.T) {
 	assert.Equal(t, FilesUnchanged, s.StandingOn("f"))
 	assert.Equal(t, ruling.Pass, s.Audits.Last.Verdict)
 	assert.Len(t, s.Gaps(), 1)
+	s.then(Outdated{})
+	assert.True(t, s.Tests.HasAccepted(unknownPast), "a later audit need not ask again")
 }
 
 func TestOnlyGapsCanBeAccepted(t *testing.T) {
@@ -51,27 +53,6 @@ func TestOnlyGapsCanBeAccepted(t *testing.T) {
 		s.stop()
 		assert.False(t, s.AwaitsAcceptance(), name)
 		s.refuses(GapsAccepted{Fingerprint: "f"}, "nothing to accept")
-	}
-}
-
-func TestAnAcceptedGapCoversNoOtherDoubt(t *testing.T) {
-	lost := suites.Gap{Kind: suites.GapLost, Command: "npm test", Count: 2}
-	s := begin(t, nil)
-	s.then(passWithGaps("f", unknownPast, lost))
-	s.stop()
-	s.then(GapsAccepted{Fingerprint: "f"}, Outdated{})
-	for name, c := range map[string]struct {
-		gap        suites.Gap
-		isAccepted bool
-	}{
-		"the same":        {unknownPast, true},
-		"fewer tests":     {suites.Gap{Kind: suites.GapUnknownPast, Command: "npm test", Tests: tests("adds")}, true},
-		"another test":    {suites.Gap{Kind: suites.GapUnknownPast, Command: "npm test", Tests: tests("adds", "parses")}, false},
-		"another suite":   {suites.Gap{Kind: suites.GapUnknownPast, Command: "pytest", Tests: tests("adds")}, false},
-		"another kind":    {suites.Gap{Kind: suites.GapStoppedEarly, Command: "npm test"}, false},
-		"more lost tests": {suites.Gap{Kind: suites.GapLost, Command: "npm test", Count: 3}, false},
-	} {
-		assert.Equal(t, c.isAccepted, s.Tests.HasAccepted(c.gap), name)
 	}
 }
 

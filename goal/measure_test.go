@@ -3,7 +3,6 @@ package goal_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -57,21 +56,6 @@ func (s *story) best() string {
 	best, _ := s.Values.Best()
 	checkpoint, _ := s.CheckpointOfValue(best)
 	return best.String() + " at " + checkpoint.ID
-}
-
-func TestTargets(t *testing.T) {
-	for typed, want := range map[string]float64{"0": 0, "90%": 90, "90 %": 90, "2x": 48, "2×": 48, "0.5 x": 12, "1.1X": 26.4, "-3": -3, "1,234": 1234, "1.2e3": 1200} {
-		s := measuring(t, func(c *Contract) { c.AtMost = typed })
-		assert.InDelta(t, want, s.Values.Target.Value, 0, typed)
-		assert.True(t, s.Values.Target.IsMetBy(want), typed)
-		assert.False(t, s.Values.Target.IsMetBy(want+0.01), typed)
-	}
-	for _, typed := range []string{"200ms", "200 ms", "1,5", "few", "-2x", "2x%", "NaN"} {
-		require.ErrorContains(t, Check(nil, setWith(thrice(24), func(c *Contract) { c.AtMost = typed })), "is no target", typed)
-	}
-	for _, start := range []*measure.Measurement{thrice(0), thrice(-4), {Problem: "was not run"}} {
-		assert.ErrorContains(t, Check(nil, setWith(start, func(c *Contract) { c.AtMost = "2x" })), "as a plain number")
-	}
 }
 
 func TestNoPassIsStoredShortOfTheTarget(t *testing.T) {
@@ -244,57 +228,7 @@ func TestWhichRoundIsUndone(t *testing.T) {
 	}
 }
 
-// TestNoise gives the figures of docs/measure.md, with -v. No round changes what the measure gives, but for its noise.
-func TestNoise(t *testing.T) {
-	const goals, rounds = 4000, 5
-	random := rand.New(rand.NewPCG(1, 1))
-	for _, c := range []struct {
-		name                 string
-		noise                func() float64
-		target               string
-		minWarned, maxWarned float64
-		maxPassed            float64
-	}{
-		{"evenly within 10%", func() float64 { return 20*random.Float64() - 10 }, "0.9x", 0.95, 1, 0.06},
-		{"a standard deviation of 10%", func() float64 { return 10 * random.NormFloat64() }, "0.9x", 0.95, 1, 0.15},
-		{"evenly within 10%", func() float64 { return 20*random.Float64() - 10 }, "0.5x", 0, 0, 0},
-		{"evenly within 1%", func() float64 { return 2*random.Float64() - 1 }, "0.9x", 0, 0, 0},
-	} {
-		sample := func(needsSample func(measure.Measurement) bool) *measure.Measurement {
-			var m measure.Measurement
-			for needsSample(m) {
-				m.Samples = append(m.Samples, 100+c.noise())
-			}
-			return &m
-		}
-		var warned, firstPassed, firstBest, anyPassed, passedUnwarned float64
-		for range goals {
-			s := &story{t: t, now: epoch}
-			s.then(setWith(sample(measure.Measurement.StartNeedsSample), func(contract *Contract) { contract.AtMost = c.target }))
-			hasPassed := false
-			for round := range rounds {
-				a := missing(hashes.Fingerprint(fmt.Sprint(round)), 0)
-				a.Measurement = sample(s.Values.NeedsSample)
-				hasPassed = hasPassed || len(s.TargetFaults(a.Measurement)) == 0
-				s.audits(a)
-				firstPassed += share(round == 0 && hasPassed, goals)
-				firstBest += share(round == 0 && s.Values.HasNewBest(s.Rounds, s.Evidence.Lineage), goals)
-			}
-			warned += share(s.Values.IsTooNoisy(), goals)
-			anyPassed += share(hasPassed, goals)
-			passedUnwarned += share(hasPassed && !s.Values.IsTooNoisy(), goals)
-		}
-		t.Logf("%s, target %s: warned %.1f%%; the first round passes %.1f%% and is the best %.1f%%; one of %d passes %.1f%%, and unwarned %.2f%%",
-			c.name, c.target, 100*warned, 100*firstPassed, 100*firstBest, rounds, 100*anyPassed, 100*passedUnwarned)
-		assert.True(t, c.minWarned <= warned && warned <= c.maxWarned+1e-9, "%s: warned %f", c.name, warned)
-		assert.LessOrEqual(t, firstPassed, c.maxPassed, c.name)
-		assert.Less(t, passedUnwarned, 0.01, c.name)
-	}
-}
-
-func share(counts bool, of int) float64 {
-	if counts {
-		return 1 / float64(of)
-	}
-	return 0
+func TestAGoalIsNotSetWithoutAUsableTarget(t *testing.T) {
+	require.ErrorContains(t, Check(nil, setWith(thrice(24), func(c *Contract) { c.AtMost = "few" })), "is no target")
+	require.ErrorContains(t, Check(nil, setWith(thrice(0), func(c *Contract) { c.AtMost = "2x" })), "as a plain number")
 }

@@ -104,3 +104,9 @@ func TestTheDeadlineLeavesOutWaitsAndIdleTime(t *testing.T) {
 	assert.True(t, s.BudgetUse(deadline).IsSpent())
 	s.refuses(SpentElsewhere{Spend{Tokens: -1}}, "no less than nothing")
 }
+
+func TestTimesAreRoundedForReading(t *testing.T) {
+	for seconds, want := range map[Seconds]string{0.26: "300ms", 1.4: "1s", 120: "2m", 125: "2m5s", 3600: "1h"} {
+		assert.Equal(t, want, seconds.String())
+	}
+}

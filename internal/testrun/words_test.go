@@ -1,20 +1,13 @@
-// The words and figures that the goal gives to its readers.
-package goal_test
+// How the tests of a report are named and counted for a reader.
+package testrun_test
 
 import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
-	. "pi-goal/goal"
 	"pi-goal/internal/testrun"
 )
-
-func TestTimesAreRoundedForReading(t *testing.T) {
-	for seconds, want := range map[Seconds]string{0.26: "300ms", 1.4: "1s", 120: "2m", 125: "2m5s", 3600: "1h"} {
-		assert.Equal(t, want, seconds.String())
-	}
-}
 
 func TestFailuresAreNamedOnce(t *testing.T) {
 	failures := []testrun.Failure{{TestID: testrun.TestID{Scope: "x", Name: "a"}}, {TestID: testrun.TestID{Name: "b"}}, {TestID: testrun.TestID{Scope: "x", Name: "a"}}, {TestID: testrun.TestID{Scope: "y"}}}

@@ -1,0 +1,15 @@
+package refusal_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"pi-goal/internal/refusal"
+)
+
+func TestALimitCountsCharactersAndNotBytes(t *testing.T) {
+	assert.NoError(t, refusal.IfTooLong("note", strings.Repeat("字", 1000), 1000))
+	assert.Equal(t, refusal.Error("note has 1001 characters; the limit is 1,000."), refusal.IfTooLong("note", strings.Repeat("x", 1001), 1000))
+}
