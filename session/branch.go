@@ -101,7 +101,7 @@ func (b *Branch) Replay(entry Entry) {
 	}
 	event, err := data.decode()
 	if err == nil {
-		err = b.Apply(data.Seq, event, entry.Stamp)
+		err = b.Apply(data.Seq, withDecision(b.Goal, event), entry.Stamp)
 	}
 	if err != nil {
 		b.damage(fmt.Errorf("entry %d: %w", data.Seq, err))

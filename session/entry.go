@@ -60,5 +60,5 @@ func (d Data) decode() (goal.Event, error) {
 	if err := cmp.Or(upgradeErr, err); err != nil {
 		return nil, fmt.Errorf("its event cannot be read: %w", err)
 	}
-	return withDecision(event), nil
+	return event, nil
 }

@@ -75,20 +75,27 @@ func TestEveryFieldOfEveryEventIsStored(t *testing.T) {
 	}
 }
 
-func TestReplayDoesNotJudgeAgain(t *testing.T) {
-	// Today's rules refuse each of these entries.
-	var branch Branch
-	for i, stored := range [][2]string{
-		{"set", `{"objective":"Fix it","rounds":0,"keepTests":true,"noTrials":true,"checks":["make"]}`},
-		{"planned", `{"tasks":[{"id":"a b"},{"id":"c","check":"make c"}]}`},
-		{"verified", `{"id":"c","outcome":"done"}`},
-		{"audited", `{"verdict":"pass","ruling":{"points":[{"id":"R1","met":"unknown"}]}}`},
-	} {
+// replayStored replays entries, each of which is the stored name of an event and its body. None may damage the branch.
+func replayStored(t *testing.T, entries ...[2]string) *Branch {
+	t.Helper()
+	branch := new(Branch)
+	for i, stored := range entries {
 		data, err := json.Marshal(Data{V: formatVersion, Seq: i + 1, Type: stored[0], Event: json.RawMessage(stored[1])})
 		require.NoError(t, err)
 		branch.Replay(Entry{Data: data})
 		require.NoError(t, branch.Damage, stored[0])
 	}
+	return branch
+}
+
+func TestReplayDoesNotJudgeAgain(t *testing.T) {
+	// Today's rules refuse each of these entries.
+	branch := replayStored(t,
+		[2]string{"set", `{"objective":"Fix it","rounds":0,"keepTests":true,"noTrials":true,"checks":["make"]}`},
+		[2]string{"planned", `{"tasks":[{"id":"a b"},{"id":"c","check":"make c"}]}`},
+		[2]string{"verified", `{"id":"c","outcome":"done"}`},
+		[2]string{"audited", `{"verdict":"pass","ruling":{"points":[{"id":"R1","met":"unknown"}]}}`},
+	)
 
 	assert.Equal(t, goal.Complete, branch.Goal.State)
 	assert.Equal(t, []string{"a b"}, task.IDs(branch.Goal.Tasks.Open()))
