@@ -100,7 +100,9 @@ func (e Audited) Unmet() Unmet {
 }
 
 // FailsOnlyForGaps reports whether the audit would be a pass if its gaps were accepted.
-func (e Audited) FailsOnlyForGaps() bool { return e.Verdict == ruling.Inconclusive && e.Passed() }
+func (e Audited) FailsOnlyForGaps() bool {
+	return e.Verdict == ruling.Inconclusive && e.Passed() && len(e.Proof.OpenGaps()) > 0
+}
 
 // WantsCommand reports whether a command for the project's tests is what the audit lacks.
 func (e Audited) WantsCommand() bool {

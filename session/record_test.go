@@ -100,3 +100,14 @@ func TestReplayDoesNotJudgeAgain(t *testing.T) {
 	assert.Equal(t, goal.Complete, branch.Goal.State)
 	assert.Equal(t, []string{"a b"}, task.IDs(branch.Goal.Tasks.Open()))
 }
+
+func TestAnAuditThatContradictsItselfCanBeShown(t *testing.T) {
+	for name, audit := range map[string]string{
+		"no gap explains its verdict": `{"verdict":"inconclusive",` + rulingOf("yes") + `}`,
+		"fewer items than none":       `{"ruling":{"items":-1,"points":[{"id":"R1","met":"no"}]}}`,
+	} {
+		assert.NotPanics(t, func() {
+			showInEveryWay(replayStored(t, setGoal, [2]string{"audited", audit}, [2]string{"stopped", `{"reason":"inconclusive"}`}).Goal)
+		}, name)
+	}
+}

@@ -163,9 +163,11 @@ func (r *Ruling) Doubts() []Doubt {
 
 // ItemText returns the text of the requirement with the given ID, if that is an item of a plan.
 func (r *Ruling) ItemText(id string) string {
-	items := r.Criteria[max(len(r.Criteria)-r.Items, 0):]
-	if i := slices.IndexFunc(items, func(item Requirement) bool { return item.ID == id }); i >= 0 {
-		return items[i].Text
+	firstItem := len(r.Criteria) - r.Items
+	for i, criterion := range r.Criteria {
+		if i >= firstItem && criterion.ID == id {
+			return criterion.Text
+		}
 	}
 	return ""
 }
