@@ -41,7 +41,7 @@ func (g *Goal) countTime(at time.Time) {
 func (g *Goal) SpentAt(now time.Time) Spend {
 	spent := g.Account.Spent
 	if g.Run != "" && now.After(g.Account.countedUpTo) {
-		// Whole milliseconds add up to the same sum however the ticks fall.
+		// Whole milliseconds add up to the same sum however often the time is counted.
 		total := (spent.Time.Duration() + now.Sub(g.Account.countedUpTo)).Round(time.Millisecond)
 		spent.Time = Seconds(total.Seconds())
 	}

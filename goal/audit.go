@@ -137,7 +137,7 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 
 	switch e.Verdict {
 	case "":
-		// Without a verdict, the last audit that had one stays in view.
+		// Without a verdict, the last audit that had one is still the one that is shown.
 		return
 	case ruling.Pass:
 		g.complete(e)

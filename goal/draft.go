@@ -62,7 +62,7 @@ func (e Proposed) apply(g *Goal, _ time.Time) {
 	g.round.changedGoal = true
 }
 
-// Accepted is the user's yes to the proposal, whose terms become the user's own. Its commands still pass the gates.
+// Accepted is the user's yes to the proposal, whose terms become the user's own. Its commands must still pass the host's permission gates.
 type Accepted struct{}
 
 func (Accepted) check(g *Goal) error {

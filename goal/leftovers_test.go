@@ -1,4 +1,4 @@
-// What a goal hands on to the next.
+// What a goal passes on to the next.
 package goal_test
 
 import (
@@ -15,7 +15,7 @@ import (
 
 var worked = Checkpointed{Kept: "kept", FileState: hashes.FileState{Fingerprint: "worked"}}
 
-func TestAnUnfinishedGoalHandsOnTheTestsThatItLeftBroken(t *testing.T) {
+func TestAnUnfinishedGoalPassesOnTheTestsThatItLeftBroken(t *testing.T) {
 	audit := func(broken ...string) Audited {
 		result := suites.Result{Suite: "npm test", Run: testrun.Run{Status: testrun.Passed}}
 		for _, test := range tests(broken...) {
@@ -33,18 +33,18 @@ func TestAnUnfinishedGoalHandsOnTheTestsThatItLeftBroken(t *testing.T) {
 	assert.Empty(t, s.Leftovers().Broken)
 }
 
-func TestAGoalThatRunsNoTestsHandsOnWhatItInherited(t *testing.T) {
+func TestAGoalThatRunsNoTestsPassesOnWhatItInherited(t *testing.T) {
 	left := suites.Leftovers{Broken: suites.Tests{"npm test": tests("adds")}}
-	for status, handsOn := range map[testrun.Status]bool{testrun.NotRun: true, testrun.Passed: false} {
+	for status, passesOn := range map[testrun.Status]bool{testrun.NotRun: true, testrun.Passed: false} {
 		s := begin(t, nil)
 		pass := passOn("f")
 		pass.Proof.Suites = []suites.Result{{Suite: "make test", Run: testrun.Run{Status: status}}}
 		s.then(Set{Contract: s.Contract, Inherited: left}, pass)
-		assert.Equal(t, handsOn, s.Leftovers().Exist(), status)
+		assert.Equal(t, passesOn, s.Leftovers().Exist(), status)
 	}
 }
 
-func TestAGoalWithAnAcceptedGapHandsOnOnlyWhatIsKnownToBeBroken(t *testing.T) {
+func TestAGoalWithAnAcceptedGapPassesOnOnlyWhatIsKnownToBeBroken(t *testing.T) {
 	left := suites.Leftovers{Broken: suites.Tests{"npm test": tests("adds")}, Work: suites.UnprovenWork{Before: "base"}}
 	s := begin(t, nil)
 	pass := passWithGaps("f", suites.Gap{Kind: suites.GapNotRun, Command: "npm test"})

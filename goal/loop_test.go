@@ -29,7 +29,7 @@ func TestRoundsFollowUntilTheyAreUsedUp(t *testing.T) {
 	assert.False(t, s.StoppedAtLimit())
 }
 
-func TestOnlyAutoOnOneOfTheGoalsOwnRunsArms(t *testing.T) {
+func TestOnlyOneOfTheGoalsOwnRunsUnderAutoIsAutomatic(t *testing.T) {
 	assert.False(t, new(begin(t, func(c *Contract) { c.Auto = false }).Launched(false)).IsAutomatic())
 	for cause, want := range map[Cause]bool{ByResume: true, ByExtension: true, ByAudit: false, ByChat: false, ByRecovery: false} {
 		s := begin(t, nil)
@@ -82,7 +82,7 @@ func TestSteerKeepsTheRoundsGoingAfterAMessage(t *testing.T) {
 	assert.True(t, loop.Interrupted())
 
 	loop.MakeAutomatic(s.Contract)
-	assert.Equal(t, ByRound, causeOf(s.endRound(loop, "two")), "the user's command arms it again")
+	assert.Equal(t, ByRound, causeOf(s.endRound(loop, "two")), "the user's command makes it automatic again")
 }
 
 func TestAMessageBeforeTheRunBeginsEndsTheRounds(t *testing.T) {
@@ -265,7 +265,7 @@ func TestRunsOpenAndCloseInOrder(t *testing.T) {
 	assert.True(t, s.IsActive())
 }
 
-// reply takes in replies whose calls never repeat.
+// reply gives the loop replies whose calls never repeat.
 func reply(loop *Loop, count int) {
 	for i := range count {
 		loop.Observe([]Call{{Tool: "bash", Digest: strconv.Itoa(i)}}, "goal")

@@ -84,13 +84,13 @@ func TestWhatCountsAsProgress(t *testing.T) {
 	}
 }
 
-func TestARutNeedsTenQuickIdenticalReplies(t *testing.T) {
+func TestAStallNeedsTenQuickIdenticalReplies(t *testing.T) {
 	stuckAfter := func(calls ...Call) bool {
-		var rut StallDetector
+		var detector StallDetector
 		for _, call := range calls {
-			rut.Observe([]Call{call})
+			detector.Observe([]Call{call})
 		}
-		return rut.IsStuck()
+		return detector.IsStuck()
 	}
 	same, slow := Call{Digest: "same", Time: 29}, Call{Digest: "same", Time: 30}
 	nine := slices.Repeat([]Call{same}, 9)
@@ -118,7 +118,7 @@ func TestRetryWaitsGrowUntilTheirTimeIsUp(t *testing.T) {
 	assert.Zero(t, s.Account.Spent.Time, "waiting is not work")
 }
 
-func TestAFlappingProviderDoesNotGetPastTheRounds(t *testing.T) {
+func TestAProviderThatKeepsFailingMidwayDoesNotGetPastTheRounds(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.Retry, c.MaxRounds = 1000, 2 })
 	for _, files := range []string{"one", "two"} {
 		s.then(s.Next(Ending{Mode: Automatic, ProviderError: "500", Replied: true, FileState: hashes.FileState{Fingerprint: hashes.Fingerprint(files)}}))
@@ -139,7 +139,7 @@ func TestTimeCountsOnlyWhileARunIsGoing(t *testing.T) {
 }
 
 func TestARulingStandsUntilSomethingChanges(t *testing.T) {
-	matter := RulingRequest{Fingerprint: "f"}
+	request := RulingRequest{Fingerprint: "f"}
 	for name, c := range map[string]struct {
 		change func(*story, *RulingRequest)
 		ask    bool
@@ -158,10 +158,10 @@ func TestARulingStandsUntilSomethingChanges(t *testing.T) {
 		"a new check":            {func(s *story, _ *RulingRequest) { s.then(Offered{Check: "mine"}) }, true},
 		"a resume":               {func(s *story, _ *RulingRequest) { s.do(Pause{}); s.do(Resume{Contract: s.Contract}) }, true},
 	} {
-		s, m := begin(t, nil), matter
-		hearing, _ := s.CachedRuling(m)
-		hearing.Ruling = ruled(ruling.No)
-		s.then(Audited{RulingResult: hearing})
+		s, m := begin(t, nil), request
+		result, _ := s.CachedRuling(m)
+		result.Ruling = ruled(ruling.No)
+		s.then(Audited{RulingResult: result})
 		c.change(s, &m)
 		again, ask := s.CachedRuling(m)
 		assert.Equal(t, c.ask, ask, name)
@@ -172,17 +172,17 @@ func TestARulingStandsUntilSomethingChanges(t *testing.T) {
 
 func TestRoundsCapTheEvaluatorButNotTheUsersAudit(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.MaxRounds = 2 })
-	hear := func(files string) bool {
-		hearing, ask := s.CachedRuling(RulingRequest{Fingerprint: hashes.Fingerprint(files)})
+	isAsked := func(files string) bool {
+		result, ask := s.CachedRuling(RulingRequest{Fingerprint: hashes.Fingerprint(files)})
 		if ask {
-			hearing.Ruling = ruled(ruling.No)
+			result.Ruling = ruled(ruling.No)
 		}
-		s.then(Audited{RulingResult: hearing})
+		s.then(Audited{RulingResult: result})
 		return ask
 	}
-	assert.Equal(t, []bool{true, true, false}, []bool{hear("a"), hear("b"), hear("c")})
+	assert.Equal(t, []bool{true, true, false}, []bool{isAsked("a"), isAsked("b"), isAsked("c")})
 	s.then(Requested{})
-	assert.Equal(t, []bool{true, false}, []bool{hear("d"), hear("e")})
+	assert.Equal(t, []bool{true, false}, []bool{isAsked("d"), isAsked("e")})
 	assert.Equal(t, StopMaxRounds, reasonOf(s.end("e")))
 }
 
@@ -209,9 +209,9 @@ func TestPlanningATaskAnewGetsItsReviewNoMoreTries(t *testing.T) {
 	var asked []bool
 	for i, id := range []string{"a", "a", "b", "c"} {
 		s.plan(task.Patch{ID: id, Review: "Tidy"})
-		hearing, ask := s.CachedRuling(RulingRequest{Task: id, Fingerprint: "f", Tools: i})
-		hearing.Ruling, asked = ruled(ruling.No), append(asked, ask)
-		s.then(TaskChecked{ID: id, RulingResult: hearing})
+		result, ask := s.CachedRuling(RulingRequest{Task: id, Fingerprint: "f", Tools: i})
+		result.Ruling, asked = ruled(ruling.No), append(asked, ask)
+		s.then(TaskChecked{ID: id, RulingResult: result})
 		s.do(Plan{Remove: []string{id}})
 	}
 	assert.Equal(t, []bool{true, true, true, false}, asked)
@@ -221,9 +221,9 @@ func TestReplacingATaskInOneCallKeepsTheRulingsOnItsReview(t *testing.T) {
 	for review, wantsAsk := range map[string]bool{"Tidy": false, "Fast": true} {
 		s := begin(t, nil)
 		s.plan(task.Patch{ID: "a", Review: "Tidy"})
-		hearing, _ := s.CachedRuling(RulingRequest{Task: "a", Fingerprint: "f"})
-		hearing.Ruling = ruled(ruling.No)
-		s.then(TaskChecked{ID: "a", RulingResult: hearing})
+		result, _ := s.CachedRuling(RulingRequest{Task: "a", Fingerprint: "f"})
+		result.Ruling = ruled(ruling.No)
+		s.then(TaskChecked{ID: "a", RulingResult: result})
 		s.do(Plan{Remove: []string{"a"}, Tasks: []task.Patch{{ID: "b", Review: review}}})
 		_, ask := s.CachedRuling(RulingRequest{Task: "b", Fingerprint: "f"})
 		assert.Equal(t, wantsAsk, ask, review)
@@ -231,10 +231,10 @@ func TestReplacingATaskInOneCallKeepsTheRulingsOnItsReview(t *testing.T) {
 }
 
 func TestSleepingIsWaitingForHalfAnHour(t *testing.T) {
-	var rut StallDetector
+	var detector StallDetector
 	polls := 0
-	for ; !rut.IsStuck() && polls < 1000; polls++ {
-		rut.Observe([]Call{{Tool: "bash", Digest: "same", Time: 10, Sleeps: true}})
+	for ; !detector.IsStuck() && polls < 1000; polls++ {
+		detector.Observe([]Call{{Tool: "bash", Digest: "same", Time: 10, Sleeps: true}})
 	}
 	assert.Equal(t, 180+10, polls)
 }

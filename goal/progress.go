@@ -63,7 +63,7 @@ func (g *Goal) isUnseen(files hashes.FileState) bool {
 	return slices.ContainsFunc(g.milestonesOf(files), func(m milestone) bool { return !g.progress.reached[m] })
 }
 
-// countsOnlyGains reports whether nothing but a new best value or a newly done task is progress.
+// countsOnlyGains reports whether progress means only a new best value or a newly done task, as it does with a measure.
 func (g *Goal) countsOnlyGains() bool { return g.HasMeasure() && !g.Draft }
 
 // idleRoundsAfter counts the rounds in a row without progress, if this one ends on the given files.
@@ -100,8 +100,8 @@ func (g *Goal) redRuns() []redRun {
 	return red
 }
 
-// onlyAddedToDiary reports whether the round, which ends on the given files, has only
-// added to files of prose, and has left failing just what was failing at its start.
+// onlyAddedToDiary reports whether the round, which ends on the given files, has only added
+// to files of prose such as the worker's notes on its progress, and has left failing just what was failing at its start.
 func (g *Goal) onlyAddedToDiary(files hashes.FileState) bool {
 	last, redAtStart := g.Timeline.Last(), g.progress.redAtStart
 	isRoundsLast := last.Round == g.Rounds && last.Fingerprint == files.Fingerprint

@@ -30,7 +30,7 @@ var (
 	anyID     = rapid.SampledFrom([]string{"a", "b", "c", "d"})
 	anyCheck  = rapid.SampledFrom([]string{"one", "two", "one", ""})
 	anyRuling = rapid.SampledFrom([]*ruling.Ruling{ruled(ruling.Yes), ruled(ruling.Yes), ruled(ruling.No), ruled(ruling.Unknown), nil, {}})
-	anyDraft  = rapid.Custom(func(t *rapid.T) task.Patch {
+	anyPatch  = rapid.Custom(func(t *rapid.T) task.Patch {
 		return task.Patch{
 			ID: anyID.Draw(t, "id"), DependsOn: rapid.SliceOfN(anyID, 0, 2).Draw(t, "needs"), Check: anyCheck.Draw(t, "check"),
 			Review:   rapid.SampledFrom([]string{"", "", "tidy"}).Draw(t, "review"),
@@ -50,7 +50,7 @@ func anyStep(t *rapid.T, g *Goal) any {
 	id := anyID.Draw(t, "id")
 	switch rapid.IntRange(0, 11).Draw(t, "kind") {
 	case 0, 1, 2:
-		return Plan{Tasks: rapid.SliceOfN(anyDraft, 1, 2).Draw(t, "tasks")}
+		return Plan{Tasks: rapid.SliceOfN(anyPatch, 1, 2).Draw(t, "tasks")}
 	case 3, 4, 5, 6:
 		return TaskChecked{ID: id, Evidence: rapid.Ptr(anyEvidence, true).Draw(t, "evidence"), RulingResult: RulingResult{Ruling: anyRuling.Draw(t, "ruling")}}
 	case 7:
@@ -151,7 +151,7 @@ func snapshot(g *Goal) string {
 	for _, one := range g.Tasks.All() {
 		states = append(states, g.Tasks.StateOf(one))
 	}
-	hearing, ask := g.CachedRuling(RulingRequest{Fingerprint: "f"})
-	encoded, _ := json.Marshal([]any{g, states, g.DroppedContracts(), g.WorkerChecks(), g.Next(Ending{Mode: Automatic}), hearing, ask})
+	result, ask := g.CachedRuling(RulingRequest{Fingerprint: "f"})
+	encoded, _ := json.Marshal([]any{g, states, g.DroppedContracts(), g.WorkerChecks(), g.Next(Ending{Mode: Automatic}), result, ask})
 	return string(encoded)
 }

@@ -33,7 +33,7 @@ type WorkerInput struct {
 // An Exchange is a question of the worker's with the user's reply.
 type Exchange struct{ Question, Reply string }
 
-// HandedOver is the worker's honest way to stop: it needs something from the user.
+// HandedOver records that the worker stops because it needs something from the user.
 type HandedOver struct{ Note string }
 
 func (e HandedOver) decide(*Goal) (Event, error) { return e, nil }

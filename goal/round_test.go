@@ -126,9 +126,9 @@ func TestAnOfferedCheckThatFailsIsMissedOnceItIsReplaced(t *testing.T) {
 
 func TestAnAuditThatWaitsForTheWorkerLeavesTheRoundsScore(t *testing.T) {
 	s := begin(t, nil)
-	ruled := failOn("f")
-	ruled.Ruling.Summary = "Half done"
-	s.then(ruled, Audited{Fingerprint: "g", NeedsWorker: true})
+	audit := failOn("f")
+	audit.Ruling.Summary = "Half done"
+	s.then(audit, Audited{Fingerprint: "g", NeedsWorker: true})
 	assert.Equal(t, Score{Verdict: ruling.Fail, Ruled: true, Unmet: 1, Summary: "Half done"}, s.Audits.OfRound(1))
 }
 

@@ -50,7 +50,7 @@ const WholeGoal = ""
 // Rulings holds what the evaluator has said of the whole goal, and of each task's review.
 type Rulings struct {
 	bySubject map[string]rulingHistory // by a task's ID, or [WholeGoal]
-	// ofRemoved holds the histories of removed tasks by their reviews, because planning a task anew must not buy more tries.
+	// ofRemoved holds the histories of removed tasks by their reviews, because planning a task anew must not give its review more tries.
 	ofRemoved map[string]rulingHistory
 	// revision grows with each change to the contract or the tasks.
 	revision int

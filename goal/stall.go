@@ -104,7 +104,7 @@ func (d *StallDetector) Stall() Stall {
 	return stall
 }
 
-// cycle returns the length of the shortest cycle of replies that has come round too often, or else zero.
+// cycle returns the length of the shortest cycle of replies that has repeated too often, or else zero.
 func (d *StallDetector) cycle() int {
 	for i, repeats := range d.repeats {
 		if length := i + 1; repeats >= length*(maxRepeats-1) {

@@ -52,7 +52,7 @@ func (s *story) do(command Command) {
 	s.then(event)
 }
 
-func (s *story) plan(drafts ...task.Patch) { s.do(Plan{Tasks: drafts}) }
+func (s *story) plan(patches ...task.Patch) { s.do(Plan{Tasks: patches}) }
 
 func (s *story) states() map[string]task.State {
 	states := map[string]task.State{}
@@ -62,7 +62,7 @@ func (s *story) states() map[string]task.State {
 	return states
 }
 
-// end closes an armed run on the given files.
+// end closes an automatic round on the given files.
 func (s *story) end(fingerprint hashes.Fingerprint) Event {
 	event := s.Next(Ending{Mode: Automatic, Now: s.now, FileState: hashes.FileState{Fingerprint: fingerprint}})
 	s.then(event)

@@ -25,7 +25,7 @@ type Meter struct {
 // Tokens counts what budgets count. Cache reads are left out.
 func (m Meter) Tokens() int64 { return m.Input + m.CacheWrite + m.Output }
 
-// A Stamp places an entry on its branch.
+// A Stamp says when an entry was stored, and what the branch had used by then.
 type Stamp struct {
 	At    int64 `json:"at"`    // Unix milliseconds
 	Meter Meter `json:"meter"` // just before the entry
@@ -37,10 +37,10 @@ type Entry struct {
 	Data json.RawMessage `json:"data"`
 }
 
-// A Branch is the replay of a path through a session. The zero value is an empty one.
+// A Branch is the state that the entries on one path through a session add up to. The zero value is an empty branch.
 type Branch struct {
-	Goal *goal.Goal // nil without a goal, and under damage
-	// Damage says why the entries add up to no state. A later set or clear gets past it.
+	Goal *goal.Goal // nil if there is no goal, or if there is Damage
+	// Damage says why the entries cannot be replayed. It ends when a goal is set or cleared.
 	Damage error
 	// SetSeq is the sequence number of the entry that set Goal.
 	SetSeq int
@@ -60,7 +60,7 @@ func (b *Branch) Verified() []*goal.Goal {
 	return slices.DeleteFunc(slices.Clone(b.verified[:]), func(g *goal.Goal) bool { return g == nil })
 }
 
-// Leftovers returns what the branch's last goal hands on, even if it has been cleared since.
+// Leftovers returns what the branch's last goal passes on to the next, even if it has been cleared since.
 func (b *Branch) Leftovers() (_ suites.Leftovers, hadGoal bool) {
 	if b.Goal == nil && b.Earlier != nil {
 		return b.Earlier.Leftovers, true
@@ -83,7 +83,7 @@ func (b *Branch) Sever() {
 // Advance charges the goal with what m has counted since the last reading, and returns that usage.
 func (b *Branch) Advance(m Meter) (usage goal.Spend) {
 	if m.Tokens() < b.meter.Tokens() || m.Cost < b.meter.Cost || m.Compactions < b.meter.Compactions || m.At < b.meter.At {
-		return usage // overtaken by a later reading
+		return usage // A later reading has come first.
 	}
 	usage = goal.Spend{Tokens: m.Tokens() - b.meter.Tokens(), Cost: m.Cost - b.meter.Cost}
 	b.Goal.Charge(usage.Tokens, usage.Cost, time.UnixMilli(m.At))
@@ -91,7 +91,7 @@ func (b *Branch) Advance(m Meter) (usage goal.Spend) {
 	return usage
 }
 
-// Replay takes in the branch's next entry.
+// Replay decodes and applies the branch's next entry. One that cannot be decoded or applied damages the branch.
 func (b *Branch) Replay(entry Entry) {
 	var data Data
 	if err := json.Unmarshal(entry.Data, &data); err != nil && data.V <= formatVersion {
@@ -111,7 +111,7 @@ func (b *Branch) Replay(entry Entry) {
 	}
 }
 
-// Apply takes in an event that is stored under seq.
+// Apply changes the goal by an event that is stored under seq. A caller that stores a new event must have checked it with [goal.Check].
 func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
 	b.Advance(stamp.Meter)
 	_, sets := event.(goal.Set)
@@ -124,7 +124,7 @@ func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
 		return err
 	}
 	if (sets || clears) && b.Goal != nil {
-		b.putAway()
+		b.rememberGoal()
 	}
 	b.Goal = next
 	b.Damage = nil
@@ -135,8 +135,8 @@ func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
 	return nil
 }
 
-// putAway remembers the goal that is about to be replaced or cleared.
-func (b *Branch) putAway() {
+// rememberGoal adds the goal to the earlier ones, before it is replaced or cleared.
+func (b *Branch) rememberGoal() {
 	b.Earlier = b.Goal.AsPast(b.Earlier)
 	if !b.Goal.Unfinished() {
 		copy(b.verified[1:], b.verified[:])
@@ -144,7 +144,7 @@ func (b *Branch) putAway() {
 	}
 }
 
-// damage keeps the first cause: what follows it fails only because of it.
+// damage drops the goal. Only the first cause is kept, because the entries after it fail as a result of it.
 func (b *Branch) damage(cause error) {
 	b.Goal = nil
 	if b.Damage == nil {

@@ -14,8 +14,9 @@ import (
 type node struct {
 	parent int   // position among the nodes, or one of the constants below
 	usage  Meter // of this node alone; At is the node's time
-	spends bool
-	data   []byte // of a pi-goal entry
+	// hasUsage says that the entry records model usage or a compaction.
+	hasUsage bool
+	data     []byte // of a pi-goal entry
 }
 
 const (
@@ -23,7 +24,7 @@ const (
 	lostParent = -2
 )
 
-// A tree is a session file, less everything that is not replayed.
+// A tree holds the entries of a session file, with only what replay needs of each.
 type tree struct {
 	nodes    []node
 	position map[string]int
@@ -62,7 +63,7 @@ func readLastGoal(file io.Reader) (*Branch, error) {
 	return t.replay(end)
 }
 
-// replay adds up the branch that ends at a position among the nodes.
+// replay replays the branch that ends at a position among the nodes.
 func (t *tree) replay(end int) (*Branch, error) {
 	var path []int
 	for ; end >= 0; end = t.parent(end) {
@@ -76,17 +77,17 @@ func (t *tree) replay(end int) (*Branch, error) {
 		branch.Sever()
 	}
 	for _, i := range slices.Backward(path) {
-		branch.take(t.nodes[i])
+		branch.replayNode(t.nodes[i])
 	}
 	return branch, nil
 }
 
-// take replays the branch's next node.
-func (b *Branch) take(r node) {
-	if r.data != nil {
-		b.Replay(Entry{Stamp{r.usage.At, b.meter}, r.data})
-	} else if r.spends {
-		b.Advance(b.meter.plus(r.usage))
+// replayNode replays a pi-goal entry, or counts the usage of any other.
+func (b *Branch) replayNode(n node) {
+	if n.data != nil {
+		b.Replay(Entry{Stamp{n.usage.At, b.meter}, n.data})
+	} else if n.hasUsage {
+		b.Advance(b.meter.plus(n.usage))
 	}
 }
 
@@ -137,7 +138,7 @@ func readTree(file io.Reader) (*tree, error) {
 	}
 }
 
-// add takes in one entry. It asks for each member by name, so that no copy is made of a long message.
+// add makes a node of one entry. It asks for each member by name, so that no copy is made of a long message.
 func (t *tree) add(entry []byte) {
 	member := func(path string) gjson.Result { return gjson.GetBytes(entry, path) }
 	kind := member("type").Str
@@ -145,37 +146,37 @@ func (t *tree) add(entry []byte) {
 	if id == "" || kind == "session" {
 		return // Entries of Pi's first format have no IDs, and no goal.
 	}
-	r := node{parent: noParent}
+	n := node{parent: noParent}
 	var usage gjson.Result
 	switch {
 	case kind == "message":
 		usage = member("message.usage")
 	case kind == "custom" && member("customType").Str == CustomType:
-		r.data = append([]byte{}, member("data").Raw...)
+		n.data = append([]byte{}, member("data").Raw...)
 		t.hasGoal = true
 	default:
 		usage = member("usage")
 	}
-	r.spends = usage.IsObject() || kind == "compaction"
-	if r.spends || r.data != nil {
-		r.usage = readUsage(usage, member("timestamp").Str)
+	n.hasUsage = usage.IsObject() || kind == "compaction"
+	if n.hasUsage || n.data != nil {
+		n.usage = readUsage(usage, member("timestamp").Str)
 	}
 	if kind == "compaction" {
-		r.usage.Compactions = 1
+		n.usage.Compactions = 1
 	}
 	if kind == "branch_summary" {
 		// It is written when the user goes back, so the time since its parent was no work.
-		r.usage.At = 0
+		n.usage.At = 0
 	}
 	parent := member("parentId").Str
 	if i, ok := t.position[parent]; ok {
-		r.parent = i
+		n.parent = i
 	} else if parent != "" {
-		r.parent = lostParent
+		n.parent = lostParent
 		t.orphans[len(t.nodes)] = parent
 	}
 	t.position[id] = len(t.nodes)
-	t.nodes = append(t.nodes, r)
+	t.nodes = append(t.nodes, n)
 }
 
 func readUsage(usage gjson.Result, timestamp string) Meter {

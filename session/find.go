@@ -71,7 +71,7 @@ func LatestUnfinished(dir, current string) (g *goal.Goal, file string) {
 	return nil, ""
 }
 
-// Leftovers returns what the latest goal of the folder dir hands on, whatever its session and branch. current is as for [LatestUnfinished].
+// Leftovers returns what the latest goal of the folder dir passes on to the next, whatever its session and branch. current is as for [LatestUnfinished].
 func Leftovers(dir, current string) suites.Leftovers {
 	for _, path := range recentSessions(dir, current) {
 		if left, hadGoal := lastGoalIn(path).Leftovers(); hadGoal {

@@ -143,7 +143,7 @@ func someFiles(list *text.Shortened[string]) record {
 	return record{"first": &list.First, "count": &list.Count}
 }
 
-// orSentence is for a record in whose place an older format stored a sentence. It gives such a sentence to keep.
+// orSentence is for a record in whose place an older format stored a sentence. If it reads a sentence, it calls keep with it.
 func orSentence(r record, keep func(sentence string)) codec {
 	return codec{
 		encode: func() any { return encodePlace(r) },

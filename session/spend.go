@@ -17,8 +17,8 @@ func SpentOnAllBranches(file io.Reader, setAt time.Time) (total goal.Spend) {
 		return total
 	}
 	children := map[int]int{}
-	for _, r := range t.nodes {
-		children[r.parent]++
+	for _, n := range t.nodes {
+		children[n.parent]++
 	}
 	spentOn := func(b *Branch) goal.Spend {
 		if b.Goal == nil || !b.Goal.Origin.At.Equal(setAt) {
@@ -28,18 +28,18 @@ func SpentOnAllBranches(file io.Reader, setAt time.Time) (total goal.Spend) {
 	}
 	// Each node is replayed once. open holds the state after each node that has children still to come.
 	open := map[int]*Branch{}
-	for i, r := range t.nodes {
-		branch := open[r.parent]
-		children[r.parent]--
-		if branch == nil || children[r.parent] > 0 {
+	for i, n := range t.nodes {
+		branch := open[n.parent]
+		children[n.parent]--
+		if branch == nil || children[n.parent] > 0 {
 			branch = branch.clone()
 		} else {
-			delete(open, r.parent)
+			delete(open, n.parent)
 		}
 		before := spentOn(branch)
-		branch.take(r)
-		// Such an event repeats what other nodes hold.
-		if gjson.GetBytes(r.data, "type").Str != spentElsewhere {
+		branch.replayNode(n)
+		// An event of spend on other branches repeats what the nodes of those branches hold.
+		if gjson.GetBytes(n.data, "type").Str != spentElsewhere {
 			total = total.Plus(spentOn(branch).Beyond(before))
 		}
 		// In a fork, those other nodes are in another file.

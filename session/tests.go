@@ -60,7 +60,7 @@ func failure(f *testrun.Failure) record {
 	return testID(&f.TestID).with(record{"message": &f.Message, "digest": &f.Digest})
 }
 
-// suite is for one that was found in the project. The others follow from the contract and from the worker's calls.
+// suite stores a suite that was found in the project. Other suites follow from the contract and from the worker's calls.
 func suite(s *suites.Suite) record {
 	return record{
 		"candidates":   &s.Candidates,

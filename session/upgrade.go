@@ -9,7 +9,7 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-// This file rewrites an event of formats 1 to 3 as format 4 stores it. Those formats differ only by fields that each has added.
+// This file rewrites an event of formats 1 to 3 as format 4 stores it. Those three differ from one another only by fields that each has added.
 
 // An object is a JSON object that is being rewritten. Reading a key that it lacks gives the zero value.
 type object map[string]any
@@ -71,7 +71,7 @@ var upgrades = map[string]func(event object){
 
 func upgradeMeasurement(event object) { upgradeRun(event.object("measurement").object("run")) }
 
-// recorded keeps a sentence that stood for a cause. It returns nil if there is no sentence.
+// recorded returns the cause for which an older format stored only a sentence. It returns nil if there is no sentence.
 func recorded(sentence string) object {
 	if sentence == "" {
 		return nil

@@ -31,7 +31,7 @@ func TestAnOldRunThatTimedOutKeepsItsFailures(t *testing.T) {
 	assert.Equal(t, []testrun.TestID{{Name: "adds"}}, g.Tests.AcceptedRed.All())
 }
 
-func TestOldFailuresWithoutAnOriginalAreNotHandedOn(t *testing.T) {
+func TestOldFailuresWithoutAnOriginalAreNotPassedOn(t *testing.T) {
 	const red = `{"suite":"npm test","run":{"command":"npm test","exit":1},"broken":[{"name":"adds"}]`
 	assert.True(t, afterOldAudit(t, red+`}`).Leftovers().Exist())
 	assert.False(t, afterOldAudit(t, red+`,"noOriginal":"no copy"}`).Leftovers().Exist())

@@ -127,7 +127,7 @@ func (s *Series) AddAudit(a Audit, lineage hashes.Lineage) {
 		case isAudited:
 			v.record(a)
 		case v.Suspect && !v.Judged && a.UpheldFinding:
-			// Otherwise a round that takes a cheat out would count as worse than one that holds a part of it.
+			// These files may hold a part of the same way around the work. If they stayed the best, a round that removes it would be undone.
 			v.rejected = Flaw{Kind: FlawSuspect}
 		}
 	}

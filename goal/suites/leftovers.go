@@ -38,7 +38,7 @@ type UnprovenWork struct {
 // Exists reports whether there is such work.
 func (w UnprovenWork) Exists() bool { return w.Before != "" }
 
-// Exist reports whether the goal that has inherited l must run the tests, even if it changes nothing.
+// Exist reports whether there are leftovers for which the goal that has inherited them must run the tests, even if it changes nothing.
 func (l Leftovers) Exist() bool { return len(l.Broken) > 0 || l.Work.IsAsLeft }
 
 // A GoalEnd is how a goal stands as it is left behind.

@@ -71,7 +71,7 @@ func (g *Graph) FindWorkable(id string) (Task, error) {
 	return t, nil
 }
 
-// at returns the place of a task, which must exist.
+// at returns a pointer through which a task can be changed. The task must exist.
 func (g *Graph) at(id string) *Task { return &g.tasks[g.position[id]] }
 
 // StateOf returns the state of one of the graph's tasks.
