@@ -231,4 +231,8 @@ func TestWhichRoundIsUndone(t *testing.T) {
 func TestAGoalIsNotSetWithoutAUsableTarget(t *testing.T) {
 	require.ErrorContains(t, Check(nil, setWith(thrice(24), func(c *Contract) { c.AtMost = "few" })), "is no target")
 	require.ErrorContains(t, Check(nil, setWith(thrice(0), func(c *Contract) { c.AtMost = "2x" })), "as a plain number")
+
+	withoutMeasure := setWith(thrice(24), func(c *Contract) { c.Measure, c.AtMost = "", "2x" })
+	withoutMeasure.Measurement = nil
+	require.ErrorContains(t, Check(nil, withoutMeasure), "--at-most needs --measure")
 }

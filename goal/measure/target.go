@@ -70,7 +70,7 @@ func CheckStart(t Terms, start *Measurement) error {
 	switch {
 	case t.HasMeasure() != (start != nil):
 		return refusal.Error("A measure and its start go together.")
-	case !isFactor:
+	case !isFactor || !t.HasMeasure():
 		return nil
 	case !start.HasValue():
 		return refusal.Errorf("%s %s needs the value at the start, but the measure %s. Give the target as a plain number.", flag, typed, start.Problem)
