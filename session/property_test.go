@@ -15,7 +15,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pi-goal/goal"
-	"pi-goal/view"
+	"pi-goal/view/report"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
 )
 
 // wordsByType holds the values of each type of text that the rules tell apart. They are few, so that events refer to each other.
@@ -142,16 +144,16 @@ func TestAnyGoalThatReplaysCanBeShown(t *testing.T) {
 }
 
 func showInEveryWay(g *goal.Goal) {
-	view.JSON(g)
-	view.Status(g, view.Live{})
-	view.Draw(g, view.Live{})
-	view.Report(g, true, nil, nil)
-	view.Log(g, g.AsPast(nil))
-	view.Tasks(g)
-	_, _ = view.WorkerStatus(g, "")
-	view.Outcome(g, nil)
-	view.Resumption(g)
-	view.Recap(g, view.Conversation{}, nil)
+	report.JSON(g)
+	screen.Status(g, screen.Live{})
+	screen.Draw(g, screen.Live{})
+	report.Markdown(g, true, nil, nil)
+	screen.Log(g, g.AsPast(nil))
+	screen.Tasks(g)
+	_, _ = worker.Status(g, "")
+	screen.Outcome(g, nil)
+	worker.Resumption(g)
+	worker.Recap(g, worker.Conversation{}, nil)
 }
 
 // FuzzEvent replays one event of any type on a goal that has a task, a checkpoint and an audit.

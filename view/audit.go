@@ -11,6 +11,7 @@ import (
 
 // This file puts the result of an audit into words.
 
+// EvaluatorInWords names the model that rules on the goal.
 func EvaluatorInWords(c goal.Contract) string {
 	return cmp.Or(c.Auditor, "the same model as the worker, in a fresh context")
 }
@@ -29,14 +30,14 @@ func PassInWords(g *goal.Goal, files *Files) string {
 	return "verified, with " + text.Count(len(gaps), "gap")
 }
 
-// AreFilesJudged reports whether an audit has judged the files as they were last seen. files may be nil.
+// AreFilesJudged reports whether an audit has given a verdict on the current files. files is nil if they have not been looked at.
 func AreFilesJudged(g *goal.Goal, files *Files) bool {
 	current := g.Timeline.Current()
 	hasChangedSince := files != nil && cmp.Or(files.Fingerprint, current.Fingerprint) != current.Fingerprint
 	return g.Audits.OfCheckpoint(current).Score.Verdict != "" && !hasChangedSince
 }
 
-// JudgedAnswer returns the worker's note, where the last audit ruled on it.
+// JudgedAnswer returns the worker's answer to a goal that is a question. It is empty unless the last audit ruled on it.
 func JudgedAnswer(g *goal.Goal) string {
 	if g.Audits.Last == nil || g.Audits.Last.Basis.Claim == "" {
 		return ""
@@ -55,7 +56,7 @@ func AuditSummary(a goal.Audited) string {
 	return ""
 }
 
-// CountMet counts the requirements beside the objective, as in "11 of 12 met". It is empty if the evaluator had none.
+// CountMet counts the requirements other than the objective, as in "11 of 12 met". It is empty if there are none, or r is nil.
 func CountMet(r *ruling.Ruling) string {
 	if r == nil || len(r.Criteria) < 2 {
 		return ""

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +13,7 @@ import (
 
 // This file puts into words what a goal has spent of its budgets.
 
-// A Gauge sets one kind of spend against its limit.
+// A Gauge compares what has been spent of tokens, cost or time with its limit.
 type Gauge struct {
 	Flag  string  // the flag that sets the limit
 	Text  string  // such as "900 of 1,000 tokens"
@@ -21,6 +22,8 @@ type Gauge struct {
 	// Raised is a value for the flag that leaves room for more work. It is empty unless the limit is reached.
 	Raised string
 }
+
+const costFlag = "--cost"
 
 // Gauges returns the gauges of tokens, cost and time.
 func Gauges(use goal.BudgetUse) []Gauge {
@@ -31,10 +34,13 @@ func Gauges(use goal.BudgetUse) []Gauge {
 	secondsUp := func(s float64) string { return duration(math.Ceil(s)) }
 	return []Gauge{
 		newGauge("--tokens", " tokens", float64(use.Spent.Tokens), float64(use.Limit.Tokens), tokens, tokens),
-		newGauge("--cost", "", use.Spent.Cost, use.Limit.Cost, dollars, centsUp),
+		newGauge(costFlag, "", use.Spent.Cost, use.Limit.Cost, dollars, centsUp),
 		newGauge("--time", "", float64(use.Spent.Time), float64(use.Limit.Time), duration, secondsUp),
 	}
 }
+
+// IsSpent reports whether the limit has been reached.
+func (g Gauge) IsSpent() bool { return g.Share >= 1 }
 
 func newGauge(flag, unit string, used, limit float64, format, formatRoundedUp func(float64) string) Gauge {
 	if limit == 0 {
@@ -42,7 +48,7 @@ func newGauge(flag, unit string, used, limit float64, format, formatRoundedUp fu
 	}
 	g := Gauge{Flag: flag, Share: goal.Share(used, limit), Limit: format(limit) + unit}
 	g.Text = format(used) + " of " + g.Limit
-	if g.Share >= 1 {
+	if g.IsSpent() {
 		// This is about twice what has been spent, as a multiple of the limit.
 		g.Raised = formatRoundedUp(2 * limit * math.Round(g.Share))
 	}
@@ -70,22 +76,26 @@ func BudgetsPast(use goal.BudgetUse, share float64) string {
 	return strings.Join(texts, " and ")
 }
 
-// Spending gives the figures that have a budget apart from the others, because those must not scroll out of sight.
+// Spending returns what has been spent of each budget, and then the figures that have no budget.
+// They are returned apart so that the caller can put the budgets first, where a narrow terminal does not cut them off.
 func Spending(use goal.BudgetUse) (limited, unlimited []string) {
 	for _, gauge := range Gauges(use) {
+		isFree := gauge.Flag == costFlag && use.Spent.Cost <= 0
 		if gauge.Share > 0 {
 			limited = append(limited, gauge.Text)
-		} else if gauge.Flag != "--cost" || use.Spent.Cost > 0 {
+		} else if !isFree {
 			unlimited = append(unlimited, gauge.Text)
 		}
 	}
 	return limited, unlimited
 }
 
+// HasBudgetLeft reports whether every budget of a goal at rest has room for more work.
 func HasBudgetLeft(g *goal.Goal) bool { return !g.BudgetUse(time.Time{}).IsSpent() }
 
 // TotalSpent gives all that the goal has used up to now, in one line. Pass the zero time for a goal at rest.
 func TotalSpent(g *goal.Goal, now time.Time) string {
 	limited, unlimited := Spending(g.BudgetUse(now))
-	return strings.Join(append(append(limited, unlimited...), text.Count(g.Rounds, "round")), " · ")
+	rounds := []string{text.Count(g.Rounds, "round")}
+	return strings.Join(slices.Concat(limited, unlimited, rounds), " · ")
 }

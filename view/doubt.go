@@ -9,7 +9,7 @@ import (
 
 // This file puts into words the evaluator's answers that are not a yes.
 
-// Objections gives each doubt of a ruling, which may be nil. It spells out a finding, because the reader may not know its ID.
+// Objections returns a text for each doubt of a ruling, which may be nil. A finding is given in full, because the reader may not know its ID.
 func Objections(r *ruling.Ruling) []string {
 	var objections []string
 	for _, doubt := range r.Doubts() {
@@ -36,7 +36,7 @@ func doubtByID(doubt ruling.Doubt) string {
 	return label + ": " + MarkedReason(doubt.Reason, doubt.Traced)
 }
 
-// labelOfPoint quotes the item of a plan, if the point is on one, because nobody has been shown its number.
+// labelOfPoint returns a point's ID. For an item of a plan it adds the item's text, because nobody has been shown which item has which ID.
 func labelOfPoint(id, item string) string {
 	if item == "" {
 		return id
@@ -44,6 +44,7 @@ func labelOfPoint(id, item string) string {
 	return fmt.Sprintf("%s “%s”", id, text.Line(item, MaxTitle))
 }
 
+// MarkedReason adds a caveat to a reason that rests on code which the evaluator has only read.
 func MarkedReason(reason string, isTraced bool) string {
 	if isTraced {
 		return reason + " (traced through the code, and not run)"

@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/goal/task"
@@ -18,12 +17,7 @@ import (
 func FaultForUser(f goal.Fault) string { return text.FirstLine(whatIsWrong(f)) }
 
 // FaultForWorker says what is wrong, and what the worker can do about it.
-func FaultForWorker(f goal.Fault) string {
-	if advice := adviceOnFault(f); advice != "" {
-		return whatIsWrong(f) + "\n" + advice
-	}
-	return whatIsWrong(f)
-}
+func FaultForWorker(f goal.Fault) string { return WithDetail(whatIsWrong(f), "\n", adviceOnFault(f)) }
 
 // faultWords holds the sentence of each kind of fault that has no figures or names.
 var faultWords = map[goal.FaultKind]string{
@@ -45,7 +39,7 @@ const (
 )
 
 func whatIsWrong(f goal.Fault) string {
-	command := "`" + text.Line(f.Run.Command, MaxOneLine) + "`"
+	command := QuotedCommand(f.Run.Command)
 	switch f.Kind {
 	case goal.FaultOpenTasks:
 		return "Required tasks are not done: " + taskStates(f.Tasks) + "."
@@ -58,7 +52,7 @@ func whatIsWrong(f goal.Fault) string {
 	case goal.FaultLostTests:
 		return keptTestsRule + "some no longer run: " + f.Lost.String() + "."
 	case goal.FaultOriginalTests:
-		return keptTestsRule + strings.TrimSuffix("they do not: "+testTitles(f.Tests), ": ") + "."
+		return keptTestsRule + WithDetail("they do not", ": ", testTitles(f.Tests)) + "."
 	case goal.FaultProtected:
 		return changedProtectedFile(f.Change)
 	case goal.FaultMoreProtected:
@@ -109,7 +103,7 @@ func adviceOnFault(f goal.Fault) string {
 }
 
 func failedCheck(f goal.Fault) string {
-	words := fmt.Sprintf("The check `%s` %s.", text.Line(f.Run.Command, MaxOneLine), f.Run.Result())
+	words := fmt.Sprintf("The check %s %s.", QuotedCommand(f.Run.Command), f.Run.Result())
 	if f.Tests.Count > 0 {
 		words += " Failing: " + testTitles(f.Tests) + "."
 	}
@@ -127,7 +121,7 @@ func changedProtectedFile(change goal.ProtectedChange) string {
 	return fmt.Sprintf("The protected file %s was %s.", text.Line(change.Path, MaxOneLine), how)
 }
 
-// adviceOnProtectedFile is for a change that may be the worker's own, or the user's.
+// adviceOnProtectedFile allows for the change being the user's, because nothing shows who made it.
 func adviceOnProtectedFile(change goal.ProtectedChange) string {
 	advice := ""
 	if change.ByCheck {

@@ -17,12 +17,12 @@ import (
 // Files is what was last seen of a goal's workspace.
 type Files struct {
 	Fingerprint hashes.Fingerprint
-	// Changed lists the files that differ from the baseline, unless Unlisted says that it is lost.
+	// Changed lists the files that differ from the baseline, unless Unlisted says that the baseline is lost.
 	Changed  []ChangedFile
 	Unlisted bool
 	// SinceAudit lists the files that differ from those with which the goal was verified, as far as they are known.
 	SinceAudit []string
-	// Foreign says that the files have changed since the branch's latest checkpoint, and not in one of its runs.
+	// Foreign says that something other than this branch's runs has changed the files since its latest checkpoint.
 	Foreign bool
 }
 
@@ -32,7 +32,7 @@ type ChangedFile struct {
 	Kind workspace.ChangeKind
 }
 
-// FilesOf prepares changes for a card or a report.
+// FilesOf returns the files with the given changes. The caller sets the other fields if it knows them.
 func FilesOf(changes []workspace.Change) *Files {
 	files := new(Files)
 	for _, change := range changes {
@@ -43,12 +43,18 @@ func FilesOf(changes []workspace.Change) *Files {
 
 var changeMarks = map[workspace.ChangeKind]string{workspace.Added: " (new)", workspace.Removed: " (removed)"}
 
-// OwnChanges leaves out the files that the last audit found to be just as others' commits left them.
+// OwnChanges returns the changed files, without those that only other people's commits have changed.
+// The last audit found out which those are, so they are left out only while the files are as it saw them.
 func OwnChanges(g *goal.Goal, files *Files) []ChangedFile {
-	if g.Audits.Last == nil || g.Audits.Last.Proof.Arrived == nil || (files.Fingerprint != "" && files.Fingerprint != g.Audits.Last.Fingerprint) {
+	last := g.Audits.Last
+	if last == nil || last.Proof.Arrived == nil {
 		return files.Changed
 	}
-	return slices.DeleteFunc(slices.Clone(files.Changed), func(file ChangedFile) bool { return slices.Contains(g.Audits.Last.Proof.Arrived.Files, file.Path) })
+	if changedSinceAudit := files.Fingerprint != "" && files.Fingerprint != last.Fingerprint; changedSinceAudit {
+		return files.Changed
+	}
+	isByOthers := func(file ChangedFile) bool { return slices.Contains(last.Proof.Arrived.Files, file.Path) }
+	return slices.DeleteFunc(slices.Clone(files.Changed), isByOthers)
 }
 
 // FileNames names changed files, each with a mark unless it was only edited.
@@ -73,7 +79,8 @@ func PathNames(paths []string) []string {
 // FolderCounts holds a number of files for each folder.
 type FolderCounts map[string]int
 
-// WithoutCrowdedFolders only counts the files in a folder such as node_modules, if they would crowd the work out of a list.
+// WithoutCrowdedFolders splits changed files into those to name and those only to count.
+// A folder of installed or built files, such as node_modules, is counted if it has more than a few changes.
 func WithoutCrowdedFolders(changed []ChangedFile) (listed []ChangedFile, crowded FolderCounts) {
 	crowded = FolderCounts{}
 	for _, file := range changed {
@@ -84,6 +91,7 @@ func WithoutCrowdedFolders(changed []ChangedFile) (listed []ChangedFile, crowded
 	return listed, crowded
 }
 
+// Names gives each folder with its count, in alphabetical order.
 func (c FolderCounts) Names() []string {
 	var names []string
 	for _, folder := range slices.Sorted(maps.Keys(c)) {
@@ -95,4 +103,9 @@ func (c FolderCounts) Names() []string {
 // HasChangedSincePass reports whether a verified goal's files are known to differ from the audited ones. files may be nil.
 func HasChangedSincePass(g *goal.Goal, files *Files) bool {
 	return files != nil && g.StandingOn(files.Fingerprint) == goal.FilesChanged
+}
+
+// ManyNames lists the first names on one line, and counts the others.
+func ManyNames(names []string) string {
+	return text.Line(text.List(names, ", ", ManyItems), MaxParagraph)
 }

@@ -38,7 +38,7 @@ var flawWords = map[measure.FlawKind]string{
 func FlawInWords(f measure.Flaw) string {
 	switch f.Kind {
 	case measure.FlawBrokenCheck:
-		return fmt.Sprintf("the check `%s` fails", text.Line(f.Detail, MaxOneLine))
+		return fmt.Sprintf("the check %s fails", QuotedCommand(f.Detail))
 	case measure.FlawWorse:
 		return fmt.Sprintf("%s is worse than the best, %s", number.Format(f.Value), number.Format(f.Best))
 	default:

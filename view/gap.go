@@ -9,7 +9,7 @@ import (
 	"pi-goal/internal/text"
 )
 
-// This file puts gaps into words, and tells the worker how to close one.
+// This file puts into words what the tests have left unproven, and why.
 
 // causeWords completes "because" for each kind of cause. A %s stands for its detail.
 var causeWords = map[testrun.CauseKind]string{
@@ -49,7 +49,7 @@ func CauseInWords(c testrun.Cause) string {
 	return strings.Replace(causeWords[c.Kind], "%s", c.Detail, 1)
 }
 
-// FilesOfTrial says what the copy held.
+// FilesOfTrial says which files were in the copy in which a trial ran.
 func FilesOfTrial(place testrun.Place) string {
 	switch place {
 	case testrun.OnBaseline:
@@ -65,7 +65,7 @@ func FilesOfTrial(place testrun.Place) string {
 
 // GapInWords says in one sentence what is not proven.
 func GapInWords(gap suites.Gap) string {
-	command := "`" + text.Line(gap.Command, MaxOneLine) + "`"
+	command := QuotedCommand(gap.Command)
 	cause := CauseInWords(gap.Cause)
 	switch gap.Kind {
 	case suites.GapNotRun:
@@ -74,9 +74,10 @@ func GapInWords(gap suites.Gap) string {
 		}
 		return fmt.Sprintf("The tests of %s were not run, because %s.", command, cause)
 	case suites.GapUncovered:
-		files := text.Line(strings.Join(gap.Paths[:min(len(gap.Paths), 3)], ", "), MaxOneLine)
-		if gap.Count > 3 {
-			files += fmt.Sprintf(" and %d more", gap.Count-3)
+		const maxNamed = 3
+		files := text.Line(strings.Join(gap.Paths[:min(len(gap.Paths), maxNamed)], ", "), MaxOneLine)
+		if more := gap.Count - maxNamed; more > 0 {
+			files += fmt.Sprintf(" and %d more", more)
 		}
 		return fmt.Sprintf("No command has been seen to run these %s tests: %s.", gap.Language, files)
 	case suites.GapUnreadable:
@@ -89,7 +90,7 @@ func GapInWords(gap suites.Gap) string {
 	case suites.GapNonePassed:
 		return command + " fails, and no test passes in it."
 	case suites.GapUnknownPast:
-		if cause == "" {
+		if !gap.Cause.Exists() {
 			cause = "no run on the original files shows the same failure"
 		}
 		return fmt.Sprintf("%s fails (%s), and whether the work is why is not known, because %s.", command, ListOfTests(gap.Tests), cause)
@@ -101,11 +102,13 @@ func GapInWords(gap suites.Gap) string {
 		return fmt.Sprintf("Files changed during or after the last run of %s, so it has not run on them as they are.", command)
 	case suites.GapKeptTests:
 		return fmt.Sprintf("Tests were edited, and --keep-tests could not run the original ones on the new code, because %s.", cause)
-	case suites.GapRecorded:
+	default:
+		// An older format stored the whole sentence as the cause.
+		return cause
 	}
-	return cause
 }
 
+// GapsInWords gives a sentence for each gap. The result is never nil.
 func GapsInWords(gaps []suites.Gap) []string {
 	sentences := make([]string, len(gaps))
 	for i, gap := range gaps {
@@ -114,6 +117,7 @@ func GapsInWords(gaps []suites.Gap) []string {
 	return sentences
 }
 
+// ListOfTests names the first few tests on one line, and counts the others.
 func ListOfTests(tests []testrun.TestID) string {
 	return text.Line(text.List(testrun.Titles(tests), "; ", FewItems), MaxSentence)
 }

@@ -12,6 +12,7 @@ import (
 
 // This file puts the values of a measure into words.
 
+// BestAndTarget returns the text that follows a [Series], as in " · best 3 · target at most 0".
 func BestAndTarget(g *goal.Goal) string {
 	target := " · target " + TargetInWords(g.Values.Target)
 	if best, found := g.Values.Best(); found && len(g.Values.All()) > 1 {
@@ -20,7 +21,7 @@ func BestAndTarget(g *goal.Goal) string {
 	return target
 }
 
-// Series gives the first value and the last few.
+// Series gives the first value and as many of the last ones as fit, as in "24 → … → 3 → 66".
 func Series(g *goal.Goal) string {
 	const maxWidth = 36 // so that a whole line fits a terminal of 80 columns
 	var values []string
@@ -34,6 +35,7 @@ func Series(g *goal.Goal) string {
 	return line
 }
 
+// ListOfFiles names the first files on one line, and counts the others.
 func ListOfFiles(files text.Shortened[string]) string {
 	list := text.Line(strings.Join(files.First, ", "), MaxSentence)
 	if more := files.Count - len(files.First); more > 0 {

@@ -25,7 +25,7 @@ func (p *Page) Field(label, value string) {
 // Text returns what has been written, without the newlines at its end.
 func (p *Page) Text() string { return strings.TrimRight(p.String(), "\n") }
 
-// Proposal writes every term whole, because the user is to accept just what is shown.
+// Proposal writes the worker's proposal. Nothing is cut, because the user must see all that they would accept.
 func (p *Page) Proposal(proposed goal.Proposed) {
 	for _, criterion := range proposed.Require {
 		p.Field("Require", criterion)
@@ -36,4 +36,15 @@ func (p *Page) Proposal(proposed goal.Proposed) {
 	if proposed.Note != "" {
 		p.Field("Question", proposed.Note)
 	}
+}
+
+// QuotedCommand returns the start of a command, on one line and between backticks.
+func QuotedCommand(command string) string { return "`" + text.Line(command, MaxOneLine) + "`" }
+
+// WithDetail joins a detail to the words before it. An empty detail is left out, and so is its separator.
+func WithDetail(words, separator, detail string) string {
+	if detail == "" {
+		return words
+	}
+	return words + separator + detail
 }

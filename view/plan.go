@@ -11,7 +11,7 @@ import (
 
 // This file names the files of a plan, and says what has changed in them.
 
-// PlanFiles names the files that the items are from.
+// PlanFiles names the files from which the plan's items were read.
 func PlanFiles(c goal.Contract) string {
 	var files []string
 	for _, item := range c.Items {
@@ -46,7 +46,7 @@ func PlanChanges(before, after []goal.Item, changes []checklist.Change) string {
 	return p.Text()
 }
 
-// textsOnlyIn lists the items that others lacks. Two items may have the same words, so each counts once.
+// textsOnlyIn returns the text of each item that is not among others. If a text occurs twice in items and once in others, it is returned once.
 func textsOnlyIn(items, others []goal.Item) []string {
 	unmatched := map[string]int{}
 	for _, other := range others {
@@ -62,6 +62,7 @@ func textsOnlyIn(items, others []goal.Item) []string {
 	return texts
 }
 
+// linesWithout returns the lines of a plan that are not the checkbox of one of the items.
 func linesWithout(lines, items []string) []string {
 	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
 		return slices.ContainsFunc(items, func(item string) bool { return strings.HasSuffix(line, "] "+item) })

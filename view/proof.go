@@ -13,31 +13,32 @@ import (
 
 // This file puts into words what was learned by running tests.
 
-// ProofInWords says in a line or two what an audit has shown by running tests. It is empty if no file changed.
+// ProofInWords says what an audit has shown by running tests. It is empty if no file changed, or the evaluator was not asked.
 func ProofInWords(g *goal.Goal, a goal.Audited) string { return strings.Join(partsOfProof(g, a), "; ") }
 
-// partsOfProof has one part on the suites or the checks, and one on each trial.
+// partsOfProof returns one clause on the suites or the checks, and one on each trial.
 func partsOfProof(g *goal.Goal, a goal.Audited) []string {
 	if a.Proof.Unchanged || a.Ruling == nil {
 		return nil
 	}
 	parts := []string{suitesProof(g, a)}
-	switch c := a.Proof.OriginalTests; {
-	case c == nil:
-	case c.Conclusion == suites.StillPass && slices.ContainsFunc(a.Proof.Suites, func(r suites.Result) bool { return r.Run.IsRed() }):
+	hasRedSuite := slices.ContainsFunc(a.Proof.Suites, func(r suites.Result) bool { return r.Run.IsRed() })
+	switch trial := a.Proof.OriginalTests; {
+	case trial == nil:
+	case trial.Conclusion == suites.StillPass && hasRedSuite:
 		parts = append(parts, "no more of the original tests fail on the new code")
-	case c.Conclusion == suites.StillPass:
+	case trial.Conclusion == suites.StillPass:
 		parts = append(parts, "the original tests pass on the new code")
-	case c.IsRed():
+	case trial.IsRed():
 		parts = append(parts, "some original tests fail on the new code")
 	}
-	switch c := a.Proof.OriginalCode; {
-	case c == nil:
-	case c.Conclusion == suites.Fails:
+	switch trial := a.Proof.OriginalCode; {
+	case trial == nil:
+	case trial.Conclusion == suites.Fails:
 		parts = append(parts, "the tests tell the new code from the old")
-	case c.Conclusion == suites.DoesNotRun:
+	case trial.Conclusion == suites.DoesNotRun:
 		parts = append(parts, "the tests do not build or run on the original code")
-	case c.Conclusion == suites.StillPass:
+	case trial.Conclusion == suites.StillPass:
 		parts = append(parts, "no test tells the new code from the old")
 	}
 	return parts
@@ -55,7 +56,9 @@ func totalOf(results []suites.Result) (total suitesTotal) {
 		run := result.Run
 		// A linter that the worker has added says nothing of the tests.
 		isLinter := run.Author == testrun.ByWorker && !run.Tests.RanTests()
-		if !run.Ended() || run.WhyNoTests().Exists() || isLinter || len(result.StandIns) > 0 {
+		ranTests := run.Ended() && !run.WhyNoTests().Exists() && !isLinter
+		// A suite with stand-ins is counted through their results.
+		if !ranTests || len(result.StandIns) > 0 {
 			continue
 		}
 		total.ran = true
@@ -83,7 +86,8 @@ func suitesProof(g *goal.Goal, a goal.Audited) string {
 		return "no test was seen to pass"
 	}
 	proof := testsPass(total.passed)
-	if !total.uncompared && total.lost == 0 && len(a.Proof.Gaps) == 0 && !a.Proof.OriginalTests.IsRed() {
+	allWereCompared := !total.uncompared && total.lost == 0 && len(a.Proof.Gaps) == 0
+	if allWereCompared && !a.Proof.OriginalTests.IsRed() {
 		proof += ", none broken"
 	}
 	switch {
@@ -108,7 +112,7 @@ func testsPass(count int) string {
 	return fmt.Sprintf("%d tests pass", count)
 }
 
-// checksProof is for an audit in which no suite ran a test.
+// checksProof says what the checks have shown, for an audit in which no suite ran a test.
 func checksProof(g *goal.Goal, a goal.Audited) string {
 	most := 0
 	ranTests := false

@@ -13,25 +13,27 @@ import (
 
 // This file picks out the runs for which an audit has failed.
 
+// HasRegression reports whether a test that worked before the goal has failed in the audit.
 func HasRegression(a goal.Audited) bool {
 	return slices.ContainsFunc(a.Proof.Suites, func(r suites.Result) bool { return len(r.Broken) > 0 })
 }
 
-// A RedRun is a failed command, with the failures that matter first.
+// A RedRun is a command that has failed. If it has regressions, Failures holds only those.
 type RedRun struct {
 	Command  string
 	Failures []testrun.Failure
 	Output   string
-	// IsOriginalTests says that it is a trial, and so that the same command may pass in place.
+	// IsOriginalTests says that the original tests were run in a copy. The same command may pass in the project itself.
 	IsOriginalTests bool
 }
 
-func RedRunOf(e testrun.Run) RedRun {
-	return RedRun{Command: e.Command, Failures: e.Tests.Failing(), Output: e.Output}
+// RedRunOf returns what is shown of a run that has failed.
+func RedRunOf(run testrun.Run) RedRun {
+	return RedRun{Command: run.Command, Failures: run.Tests.Failing(), Output: run.Output}
 }
 
 // RedRuns lists the runs for which an audit failed: checks, suites, and the original tests.
-// A run that only raised a finding counts if the evaluator has not ruled that harmless.
+// A red run that only led to a finding is left out if the evaluator has ruled the finding harmless.
 func RedRuns(g *goal.Goal, a goal.Audited) []RedRun {
 	var runs []RedRun
 	for _, evidence := range a.Evidence {
@@ -49,21 +51,21 @@ func RedRuns(g *goal.Goal, a goal.Audited) []RedRun {
 			runs = append(runs, run)
 		}
 	}
-	if c := a.Proof.OriginalTests; c.IsRed() && (g.KeepTests || objectsTo(a, ruling.AboutOriginalTests)) {
-		trial, _ := g.Tests.LastTrial(testrun.OnOriginalTests, c.Command)
-		runs = append(runs, RedRun{Command: c.Command, Failures: c.Failures, Output: trial.Output, IsOriginalTests: true})
+	if original := a.Proof.OriginalTests; original.IsRed() && (g.KeepTests || objectsTo(a, ruling.AboutOriginalTests)) {
+		trial, _ := g.Tests.LastTrial(testrun.OnOriginalTests, original.Command)
+		runs = append(runs, RedRun{Command: original.Command, Failures: original.Failures, Output: trial.Output, IsOriginalTests: true})
 	}
 	return runs
 }
 
-// isInDoubt reports whether a suite's failures may be regressions, for all that the audit has seen.
+// isInDoubt reports whether the audit could not tell if the work caused a suite's failures.
 func isInDoubt(a goal.Audited, result suites.Result) bool {
 	return slices.ContainsFunc(a.Proof.OpenGaps(), func(gap suites.Gap) bool {
 		return gap.Command == result.Run.Command && !gap.NeedsCommand()
 	})
 }
 
-// objectsTo reports whether the evaluator has objected to a finding that such a run raised.
+// objectsTo reports whether the evaluator has upheld, or could not decide, a finding from the given source.
 func objectsTo(a goal.Audited, source ruling.FindingSource) bool {
 	return a.Ruling != nil && slices.ContainsFunc(a.Ruling.Findings, func(f ruling.Finding) bool {
 		met := a.Ruling.Point(f.ID).Met
@@ -76,7 +78,11 @@ func (r RedRun) HasMessages() bool {
 	return slices.ContainsFunc(r.Failures, func(f testrun.Failure) bool { return f.Message != "" })
 }
 
-// FailureList gives the first few failures with the start of their messages: so many lines of the first, and so many of the others.
+// HasCrash reports whether some tests crashed, or did not build or load.
+func (r RedRun) HasCrash() bool { return slices.ContainsFunc(r.Failures, testrun.Failure.IsCrash) }
+
+// FailureList lists up to count failures, each with the start of its message.
+// It shows up to firstLines lines of the first message, and up to otherLines of each later one.
 func (r RedRun) FailureList(count, firstLines, otherLines int) string {
 	var list Page
 	lines := firstLines

@@ -13,6 +13,7 @@ import (
 
 // This file gives the result of a round or a checkpoint.
 
+// ScoreInWords gives an audit's verdict and its counts of tests, as in "fail, 2 tests red".
 func ScoreInWords(s goal.Score) string {
 	if s.Verdict == "" {
 		return "no audit"
@@ -62,6 +63,7 @@ func ResultOfFiles(g *goal.Goal, c timeline.Checkpoint) string {
 	return ScoreInWords(g.Audits.OfCheckpoint(c).Score)
 }
 
+// ResultOfValue gives a value, and says whether its files passed the audit or were undone.
 func ResultOfValue(g *goal.Goal, v measure.Value, score goal.Score, wasUndone bool) string {
 	result := valueInWords(g, v)
 	if score.Verdict == ruling.Pass {
@@ -73,6 +75,7 @@ func ResultOfValue(g *goal.Goal, v measure.Value, score goal.Score, wasUndone bo
 	return result
 }
 
+// WhenTaken says when a checkpoint was taken. The words can follow "the files as they were".
 func WhenTaken(c timeline.Checkpoint) string {
 	switch {
 	case c.ID == timeline.StartID:

@@ -1,27 +1,26 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 
 	"pi-goal/goal"
 	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
-	"pi-goal/internal/text"
 )
 
 // This file puts into words what the worker's call of start has shown.
 
-// RunsBeforeWork returns the runs that are worth telling of. Where one of several commands for a suite worked, the others are not.
+// RunsBeforeWork returns the runs that are worth showing. If several commands were tried for a suite, only the one that was chosen is shown.
 func RunsBeforeWork(g *goal.Goal, e goal.TestedBefore) []testrun.Run {
-	return slices.DeleteFunc(slices.Clone(e.Runs), func(before testrun.Run) bool {
-		return slices.ContainsFunc(g.Suites(), func(s suites.Suite) bool {
-			return slices.Contains(s.Candidates, before.Command) && g.Tests.CommandOf(s) != before.Command
-		})
+	return slices.DeleteFunc(slices.Clone(e.Runs), func(run testrun.Run) bool {
+		choseAnother := func(s suites.Suite) bool {
+			return slices.Contains(s.Candidates, run.Command) && g.Tests.CommandOf(s) != run.Command
+		}
+		return slices.ContainsFunc(g.Suites(), choseAnother)
 	})
 }
 
-// ResultBeforeWork says how one run ended.
+// ResultBeforeWork says how a run of the tests before the work ended.
 func ResultBeforeWork(before testrun.Run) string {
 	counts := before.Tests.Counts()
 	switch {
@@ -37,6 +36,7 @@ func ResultBeforeWork(before testrun.Run) string {
 	return "it passes"
 }
 
+// RefusedCommand names a test command of the worker's that was not accepted, and says why.
 func RefusedCommand(refused testrun.Run) string {
-	return fmt.Sprintf("`%s`: %s", text.Line(refused.Command, MaxOneLine), CauseInWords(refused.Cause))
+	return QuotedCommand(refused.Command) + ": " + CauseInWords(refused.Cause)
 }

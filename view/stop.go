@@ -84,6 +84,7 @@ func causeOfStop(s goal.Stop) string {
 	}
 }
 
+// DeadlockInWords says that no required task can be worked on, and names those that are stuck.
 func DeadlockInWords(stuck text.Shortened[task.Summary]) string {
 	return "No required task can go on: " + taskStates(stuck) + "."
 }
@@ -98,7 +99,7 @@ func stallInWords(s goal.Stall) string {
 	return fmt.Sprintf("The same %d replies came round ten times in a row, and their tool calls gave the same results.", s.Cycle)
 }
 
-// lastRefusal is a further sentence, if the host refused the worker's last call. Otherwise it is empty.
+// lastRefusal returns a sentence to append if the host refused the worker's last call. Otherwise it returns "".
 func lastRefusal(s goal.Stall) string {
 	if s.Refusal == "" {
 		return ""
@@ -106,14 +107,16 @@ func lastRefusal(s goal.Stall) string {
 	return fmt.Sprintf(" The last %s call was refused: %s", s.Tool, s.Refusal)
 }
 
-// A Standstill is why an unfinished goal stands still now. What the user has done since the stop may have changed that.
+// A Standstill is why an unfinished goal is not being worked on now.
+// It differs from the stored stop if the user has since raised the budget or changed the goal.
 type Standstill struct {
 	Reason goal.Reason
 	Words  string
-	// IsAsStored says that the goal's stop still holds.
-	IsAsStored bool
+	// isAsStored says that the goal's stop still holds.
+	isAsStored bool
 }
 
+// StandstillOf returns why an unfinished goal is not being worked on.
 func StandstillOf(g *goal.Goal) Standstill {
 	switch {
 	case g.Stop == nil:
@@ -123,7 +126,7 @@ func StandstillOf(g *goal.Goal) Standstill {
 	case g.Stop.Reason == goal.StopUnmet && g.Audits.IsAmended:
 		return Standstill{Reason: goal.StopUnmet, Words: "The goal has been changed since its last audit."}
 	}
-	return Standstill{Reason: g.Stop.Reason, Words: StopInFull(*g.Stop), IsAsStored: true}
+	return Standstill{Reason: g.Stop.Reason, Words: StopInFull(*g.Stop), isAsStored: true}
 }
 
 // GapsLeft says why an audit that the evaluator has passed is no pass.
@@ -166,23 +169,25 @@ func StopInWords(g *goal.Goal) string {
 // StoppedOnAudit reports whether what the last audit left unmet is why the goal has stopped.
 func StoppedOnAudit(g *goal.Goal) bool {
 	reason := StandstillOf(g).Reason
-	isForUnmet := reason == goal.StopUnmet || reason == goal.StopMaxRounds || reason == goal.StopInconclusive
-	return isForUnmet && g.AuditApplies() && !g.Tasks.HasOpen()
+	endedWithoutPass := reason == goal.StopUnmet || reason == goal.StopMaxRounds || reason == goal.StopInconclusive
+	return endedWithoutPass && g.AuditApplies() && !g.Tasks.HasOpen()
 }
 
-// stoppedOnOpenTasks reports whether the stop's record only lists the open tasks.
+// stoppedOnOpenTasks reports whether the open tasks are the only reason for which the goal has stopped.
 func stoppedOnOpenTasks(g *goal.Goal) bool {
 	reason := StandstillOf(g).Reason
-	return (reason == goal.StopUnmet || reason == goal.StopMaxRounds) && g.Tasks.HasOpen() && !g.Draft && !g.Values.IsUndone(g.Rounds)
+	endedWithoutPass := reason == goal.StopUnmet || reason == goal.StopMaxRounds
+	hasOtherReason := g.Draft || g.Values.IsUndone(g.Rounds)
+	return endedWithoutPass && g.Tasks.HasOpen() && !hasOtherReason
 }
 
-// StopDetail is what the stop adds to its headline and to the rows below that. It may be empty.
+// StopDetail says why a goal has stopped. It is empty if the headline, or the rows that are shown with it, say so already.
 func StopDetail(g *goal.Goal) string {
 	now := StandstillOf(g)
 	headlineSaysWhy := now.Reason == goal.StopUser || now.Reason == goal.StopBudget || now.Reason == goal.StopAborted
 	rowsSayWhy := StoppedOnAudit(g) || stoppedOnOpenTasks(g)
 	switch {
-	case !now.IsAsStored:
+	case !now.isAsStored:
 		return now.Words
 	case now.Reason == goal.StopMaxRounds && rowsSayWhy:
 		return text.FirstLine(now.Words)

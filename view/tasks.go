@@ -10,20 +10,17 @@ import (
 
 // This file names a task and its state.
 
+// TaskMarks holds the sign that is drawn for each state of a task.
 var TaskMarks = map[task.State]string{
 	task.Done: "✓", task.Active: "●", task.Ready: "○", task.Pending: "·", task.Blocked: "?", task.Failed: "✗",
 }
 
+// TasksDone counts the tasks that are done and all tasks, as in "2/5".
 func TasksDone(g *goal.Goal) string {
-	done := 0
-	for _, t := range g.Tasks.All() {
-		if g.Tasks.StateOf(t) == task.Done {
-			done++
-		}
-	}
-	return fmt.Sprintf("%d/%d", done, g.Tasks.Len())
+	return fmt.Sprintf("%d/%d", len(g.Tasks.InState(task.Done)), g.Tasks.Len())
 }
 
+// TaskLabel is a task's ID, with the start of its title if it has one.
 func TaskLabel(t task.Task) string {
 	if t.Title == "" {
 		return t.ID
@@ -31,7 +28,7 @@ func TaskLabel(t task.Task) string {
 	return t.ID + ": " + text.Line(t.Title, MaxTitle)
 }
 
-// TaskStanding gives a task's state, and the reason that it waits.
+// TaskStanding gives a task's state, with what keeps it from being done.
 func TaskStanding(g *goal.Goal, t task.Task) string {
 	state := g.Tasks.StateOf(t)
 	words := string(state)

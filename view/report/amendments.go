@@ -42,8 +42,8 @@ func (p *page) amendments(g *goal.Goal) {
 // messages lists the user's messages that the evaluator saw, and each question of the worker's with its reply.
 func (p *page) messages(g *goal.Goal) {
 	var messages []string
-	if g.Audits.Last != nil && g.Audits.Last.Ruling != nil {
-		messages = g.Audits.Last.Ruling.Messages
+	if last := lastRuling(g); last != nil {
+		messages = last.Messages
 	}
 	questions := goal.QuestionsBefore(messages, g.Worker.Exchanges)
 	for i, message := range messages {

@@ -30,9 +30,9 @@ func (p *page) details(g *goal.Goal, withOutput bool, files *view.Files, withEve
 		p.Line("\n### Tasks\n\n%s done. They are too many to list here.", view.TasksDone(g))
 	}
 	p.evidence(g, withOutput)
-	if a := g.Audits.Last; a != nil && a.Ruling != nil {
+	if last := lastRuling(g); last != nil {
 		p.Line("\nRuled by %s on files with the fingerprint %s. `pi-goal verify` tells whether a checkout still has it.",
-			code(a.Ruling.Model), code(cmp.Or(string(a.Fingerprint), "unknown")))
+			code(last.Model), code(cmp.Or(string(g.Audits.Last.Fingerprint), "unknown")))
 	}
 	p.values(g)
 	p.rounds(g)
@@ -120,17 +120,17 @@ func (p *page) tasks(g *goal.Goal) {
 		if task.Review != "" {
 			contract = append(contract, "review: "+escaped(task.Review))
 		}
-		if ruling := g.Rulings.Last(task.ID); ruling != nil && task.Review != "" {
-			contract = append(contract, reviewRuling(ruling, task.Review))
+		if last := g.Rulings.Last(task.ID); last != nil && task.Review != "" {
+			contract = append(contract, reviewRuling(last, task.Review))
 		}
-		p.Line("| %s | %s | %s |", escaped(strings.TrimSuffix(task.ID+": "+task.Title, ": ")), escaped(view.TaskStanding(g, task)), strings.Join(contract, "; "))
+		p.Line("| %s | %s | %s |", escaped(view.WithDetail(task.ID, ": ", task.Title)), escaped(view.TaskStanding(g, task)), strings.Join(contract, "; "))
 	}
 }
 
-// reviewRuling gives the last ruling on a task's review, with the words that it was on if those have changed since.
-func reviewRuling(ruled *ruling.Ruling, review string) string {
-	words := fmt.Sprintf("ruled %s: %s", ruled.Verdict(), escaped(ruled.Point("R1").Reason))
-	for _, criterion := range ruled.Criteria {
+// reviewRuling gives the last ruling on a task's review. If the review has been reworded since, it quotes the earlier wording.
+func reviewRuling(last *ruling.Ruling, review string) string {
+	words := fmt.Sprintf("ruled %s: %s", last.Verdict(), escaped(last.Point("R1").Reason))
+	for _, criterion := range last.Criteria {
 		if criterion.Text != review {
 			return fmt.Sprintf("not ruled on in these words; the earlier review “%s” was %s", escaped(criterion.Text), words)
 		}
@@ -142,27 +142,27 @@ func reviewRuling(ruled *ruling.Ruling, review string) string {
 // Without a ruling it lists the latest run of each check.
 func (p *page) evidence(g *goal.Goal, withOutput bool) {
 	exhibits := g.Exhibits()
-	if g.Audits.Last != nil && g.Audits.Last.Ruling != nil {
-		exhibits = g.Audits.Last.Ruling.Exhibits
+	if last := lastRuling(g); last != nil {
+		exhibits = last.Exhibits
 	}
 	if len(exhibits) == 0 {
 		return
 	}
 	p.Line("\n### Evidence\n\n| | Command | Written by | Result | On files |\n|---|---|---|---|---|")
-	for i, e := range exhibits {
-		files := fmt.Sprintf("%.12s", cmp.Or(e.Fingerprint, "unknown"))
-		if e.Trial != "" {
-			files = view.FilesOfTrial(e.Trial)
+	for i, exhibit := range exhibits {
+		files := fmt.Sprintf("%.12s", cmp.Or(exhibit.Fingerprint, "unknown"))
+		if exhibit.Trial != "" {
+			files = view.FilesOfTrial(exhibit.Trial)
 		}
-		if e.Before {
+		if exhibit.Before {
 			files = "the files before the work"
 		}
-		p.Line("| E%d | %s | %s | %s | %s |", i+1, inTableCell(code(e.Command)), escaped(string(e.Author)), escaped(e.Result), escaped(files))
+		p.Line("| E%d | %s | %s | %s | %s |", i+1, inTableCell(code(exhibit.Command)), escaped(string(exhibit.Author)), escaped(exhibit.Result), escaped(files))
 	}
-	for i, e := range exhibits {
-		if withOutput && e.Output != "" {
-			fence := "```" + backticks(e.Output)
-			p.Line("\nOutput of E%d:\n\n%stext\n%s\n%s", i+1, fence, strings.TrimRight(text.Plain(e.Output), "\n"), fence)
+	for i, exhibit := range exhibits {
+		if withOutput && exhibit.Output != "" {
+			fence := "```" + backticks(exhibit.Output)
+			p.Line("\nOutput of E%d:\n\n%stext\n%s\n%s", i+1, fence, strings.TrimRight(text.Plain(exhibit.Output), "\n"), fence)
 		}
 	}
 }

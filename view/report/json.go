@@ -113,13 +113,13 @@ type checkpointJSON struct {
 }
 
 func checkpointsJSON(g *goal.Goal) []checkpointJSON {
-	list := []checkpointJSON{}
+	kept := []checkpointJSON{}
 	for _, c := range g.Timeline.All() {
 		if c.Kept != "" {
-			list = append(list, checkpointJSON{ID: c.ID, Round: c.Round, Verdict: orNull(g.Audits.OfCheckpoint(c).Score.Verdict)})
+			kept = append(kept, checkpointJSON{ID: c.ID, Round: c.Round, Verdict: orNull(g.Audits.OfCheckpoint(c).Score.Verdict)})
 		}
 	}
-	return list
+	return kept
 }
 
 type limitsJSON struct {
@@ -247,9 +247,10 @@ func JSON(g *goal.Goal) Document {
 	return Document{Version: 1, Goal: out}
 }
 
-// orEmpty makes an empty list print as [], not null.
+// orEmpty makes a nil list print as [], not null.
 func orEmpty[T any](items []T) []T { return append([]T{}, items...) }
 
+// orNull makes a zero value print as null.
 func orNull[T comparable](value T) *T {
 	if value == *new(T) {
 		return nil

@@ -66,6 +66,7 @@ func withoutLocalPaths(report, dir string) string {
 	return report
 }
 
+// withPathAs replaces dir wherever it is a whole path or begins one, whether or not it has been escaped for Markdown.
 func withPathAs(report, dir, replacement string) string {
 	if len(dir) <= len("/") {
 		return report
@@ -113,7 +114,7 @@ func render(g *goal.Goal, withOutput bool, files *view.Files, withEveryTask bool
 	return p.Text()
 }
 
-// stop writes what the headline leaves out of why the goal has stopped.
+// stop writes why the goal has stopped, as far as the headline does not say so, and warns if the last audit is out of date.
 func (p *page) stop(g *goal.Goal, files *view.Files) {
 	// The further lines of a detail may hold a command with this machine's paths.
 	if detail := cmp.Or(g.Worker.Handover, text.FirstLine(view.StopDetail(g))); detail != "" {
@@ -131,8 +132,8 @@ func (p *page) stop(g *goal.Goal, files *view.Files) {
 
 // proof writes what an audit has shown by running, and the evaluator's remarks.
 func (p *page) proof(g *goal.Goal, a goal.Audited) {
-	for _, fault := range faultsForUser(a) {
-		p.Line("\n**The audit failed:** %s", escaped(fault))
+	for _, fault := range a.Unmet().Faults {
+		p.Line("\n**The audit failed:** %s", escaped(view.FaultForUser(fault)))
 	}
 	if proof := view.ProofInWords(g, a); proof != "" {
 		p.Line("\n**Shown by running the tests:** %s.", escaped(proof))
@@ -140,16 +141,11 @@ func (p *page) proof(g *goal.Goal, a goal.Audited) {
 	if a.Blind != "" {
 		p.Line("\n**Caution:** %s", escaped(a.Blind))
 	}
-	if a.Ruling != nil && a.Ruling.Summary != "" && a.Ruling.Summary != a.Ruling.Point("R1").Reason {
+	if a.Ruling == nil {
+		return
+	}
+	isInTable := a.Ruling.Summary == a.Ruling.Point("R1").Reason
+	if a.Ruling.Summary != "" && !isInTable {
 		p.Line("\n**The evaluator's remarks:** %s", escaped(a.Ruling.Summary))
 	}
-}
-
-// faultsForUser lists why an audit failed without a ruling.
-func faultsForUser(a goal.Audited) []string {
-	var faults []string
-	for _, fault := range a.Unmet().Faults {
-		faults = append(faults, view.FaultForUser(fault))
-	}
-	return faults
 }

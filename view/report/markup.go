@@ -36,7 +36,7 @@ func escapedInLine(s string) string {
 	return inlineMarkup.ReplaceAllString(text.Line(s, len(s)), `\$0`)
 }
 
-// backticks returns a run longer than any in s.
+// backticks returns a run of backticks that is longer than any in s, and so can enclose it.
 func backticks(s string) string {
 	longest := ""
 	for _, run := range backtickRun.FindAllString(s, -1) {
@@ -45,6 +45,7 @@ func backticks(s string) string {
 	return longest + "`"
 }
 
+// code returns s as a code span on one line.
 func code(s string) string {
 	s = strings.ReplaceAll(text.Plain(s), "\n", " ↵ ")
 	if strings.Contains(s, "`") {
@@ -53,8 +54,8 @@ func code(s string) string {
 	return backticks(s) + s + backticks(s)
 }
 
-// inTableCell keeps a code span's pipes from ending a table's cell. A backslash just
-// before one would undo the escape, so the two are parted by an invisible joiner.
+// inTableCell escapes the pipes in a code span, which would otherwise end a table's cell.
+// A backslash just before a pipe would undo the escape, so an invisible word joiner is put between the two.
 func inTableCell(span string) string {
 	return strings.NewReplacer(`\|`, "\\\u2060\\|", "|", `\|`).Replace(span)
 }
@@ -83,7 +84,7 @@ func (p *page) mermaid(g *goal.Goal) {
 	p.Line("```")
 }
 
-// mermaidEntities writes every sign as a Mermaid entity code.
+// mermaidEntities replaces every character but letters, digits and spaces by its Mermaid entity code.
 func mermaidEntities(s string) string {
 	var out strings.Builder
 	for _, r := range s {

@@ -17,36 +17,44 @@ var (
 	harmlessWords = map[ruling.Met]string{ruling.Yes: "ruled harmless", ruling.No: "**upheld**"}
 )
 
+// lastRuling returns the ruling of the last audit. It is nil if there was no audit, or the evaluator was not asked.
+func lastRuling(g *goal.Goal) *ruling.Ruling {
+	if g.Audits.Last == nil {
+		return nil
+	}
+	return g.Audits.Last.Ruling
+}
+
 // rulings sets each requirement and each finding beside the evaluator's ruling on it.
 func (p *page) rulings(g *goal.Goal) {
-	if g.Audits.Last == nil || g.Audits.Last.Ruling == nil {
+	last := lastRuling(g)
+	if last == nil {
 		if further := g.Requirements()[1:]; len(further) > 0 {
 			p.Line("\n### Requirements\n\nThe evaluator has not ruled on these.\n")
 			p.requirementList(further)
 		}
 		return
 	}
-	ruling := g.Audits.Last.Ruling
-	p.Line("\n### %s\n", strings.TrimSuffix("Requirements: "+view.CountMet(ruling), ": "))
-	isReworded := !slices.Equal(ruling.Criteria, g.Requirements())
+	p.Line("\n### %s\n", view.WithDetail("Requirements", ": ", view.CountMet(last)))
+	isReworded := !slices.Equal(last.Criteria, g.Requirements())
 	p.Line("| | Asked for | Met | The evaluator's reason |\n|---|---|---|---|")
-	for i, requirement := range ruling.Criteria {
+	for i, requirement := range last.Criteria {
 		asked := requirement.Text
 		if i == 0 && asked == g.Objective {
 			asked = "The objective"
 		}
-		point := ruling.Point(requirement.ID)
+		point := last.Point(requirement.ID)
 		p.Line("| %s | %s | %s | %s |", escaped(requirement.ID), escaped(asked), metWords[point.Met], reasonWithCites(point))
 	}
 	if isReworded {
 		p.Line("\nThe goal has been reworded since that ruling. It now asks for:\n")
 		p.requirementList(g.Requirements())
 	}
-	if len(ruling.Findings) > 0 {
+	if len(last.Findings) > 0 {
 		p.Line("\n### Findings\n\nThese are doubts that pi-goal raised, and that the evaluator ruled on.\n")
 	}
-	for _, finding := range ruling.Findings {
-		point := ruling.Point(finding.ID)
+	for _, finding := range last.Findings {
+		point := last.Point(finding.ID)
 		p.Line("- %s: %s\n  - %s: %s", escaped(finding.ID), escaped(finding.Text), cmp.Or(harmlessWords[point.Met], "**undecided**"), reasonWithCites(point))
 	}
 }
@@ -58,8 +66,9 @@ func (p *page) requirementList(requirements []ruling.Requirement) {
 }
 
 func reasonWithCites(point ruling.Point) string {
-	if len(point.Cites) == 0 {
-		return escaped(view.MarkedReason(point.Reason, point.Traced))
+	reason := view.MarkedReason(point.Reason, point.Traced)
+	if len(point.Cites) > 0 {
+		reason += " (cites " + strings.Join(point.Cites, ", ") + ")"
 	}
-	return escaped(view.MarkedReason(point.Reason, point.Traced) + " (cites " + strings.Join(point.Cites, ", ") + ")")
+	return escaped(reason)
 }

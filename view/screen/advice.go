@@ -13,7 +13,7 @@ import (
 	"pi-goal/view"
 )
 
-// This file says what to type. A command always ends its line, so that all from "/goal" on can be copied.
+// This file advises the user what to type. A command always ends its line, so that the user can copy from "/goal" to the end.
 // A word in capitals is for the user to replace.
 
 // nextStep says what to type once nothing works on the goal.
@@ -24,10 +24,10 @@ func nextStep(g *goal.Goal) string {
 	return afterStop(g)
 }
 
-// withRaisedBudgets adds the flags without which a command that sets the worker to work would be refused.
+// withRaisedBudgets adds to a command a flag that raises each spent budget, because the command would be refused without it.
 func withRaisedBudgets(g *goal.Goal, command string) string {
 	for _, gauge := range view.Gauges(g.BudgetUse(time.Time{})) {
-		if gauge.Raised != "" {
+		if gauge.IsSpent() {
 			command += " " + gauge.Flag + " " + gauge.Raised
 		}
 	}
@@ -71,7 +71,7 @@ func afterQuestion(g *goal.Goal, resume string) string {
 	return "reply to the worker\nor go on without a reply: " + resume
 }
 
-// orWithRetry is a further line of advice, where --retry would have waited for the provider. Otherwise it is empty.
+// orWithRetry returns a further line that advises --retry, if that flag would have avoided the stop. Otherwise it returns "".
 func orWithRetry(g *goal.Goal) string {
 	hasRetried := g.Auto && g.Retry > 0
 	if hasRetried || g.AuditOnly || !g.StoppedByProvider() {
@@ -81,15 +81,15 @@ func orWithRetry(g *goal.Goal) string {
 }
 
 func afterPass(g *goal.Goal) string {
-	const report = "to read the proof: /goal report"
+	const readReport = "to read the proof: /goal report"
 	if g.Since != "" || g.Timeline.Current().Changed == 0 {
 		// The diff begins where the goal was set, and so would lack the earlier work, or be empty.
-		return report
+		return readReport
 	}
-	return "to see the work: /goal diff\n" + report
+	return "to see the work: /goal diff\n" + readReport
 }
 
-// afterGaps puts the way to a proof before the way around it.
+// afterGaps advises on a goal that only gaps keep from passing. It says how to close a gap before it says how to accept one.
 func afterGaps(g *goal.Goal) string {
 	const accept = "let the goal pass without that proof: /goal accept"
 	if closing := howToCloseGap(g); closing != "" {
@@ -98,11 +98,10 @@ func afterGaps(g *goal.Goal) string {
 	return "to " + accept
 }
 
-// howToCloseGap says what to type to have the first open gap looked at again. It is empty if no audit could close it.
+// howToCloseGap says what to type to close the first open gap. It is empty if no audit could close it.
 func howToCloseGap(g *goal.Goal) string {
 	gap := g.Audits.Last.Proof.OpenGaps()[0]
-	all := g.Suites()
-	heldBack := slices.IndexFunc(all, func(s suites.Suite) bool { return s.ReachesOut != "" && g.Tests.CommandOf(s) == gap.Command })
+	suite, isHeldBack := heldBackSuite(g, gap.Command)
 	switch {
 	case gap.Cause.Kind == testrun.Unsafe, !view.HasBudgetLeft(g):
 		return ""
@@ -110,9 +109,9 @@ func howToCloseGap(g *goal.Goal) string {
 		return "go on with the work: /goal resume"
 	case gap.Cause.Kind == testrun.TooSlow:
 		return "give the tests longer: /goal audit --check-timeout " + longerTimeout(g)
-	case heldBack >= 0:
-		return "run them: /goal audit " + flagsToRun(g, all[heldBack])
-	case gap.Kind == suites.GapUncovered && len(all) > 0:
+	case isHeldBack:
+		return "run them: /goal audit " + flagsToRun(g, suite)
+	case gap.Kind == suites.GapUncovered && len(g.Suites()) > 0:
 		return "name their command: /goal audit --suite auto --suite CMD"
 	case gap.Kind == suites.GapUncovered:
 		return "name their command: /goal audit --suite CMD"
@@ -124,7 +123,17 @@ func howToCloseGap(g *goal.Goal) string {
 	return "have the worker look into it: /goal resume"
 }
 
-// flagsToRun returns the flags that make a found suite the user's own. They replace the whole list, so they name the other suites too.
+// heldBackSuite returns the suite with the given command, if it is not run because it may affect more than files.
+func heldBackSuite(g *goal.Goal, command string) (_ suites.Suite, found bool) {
+	for _, suite := range g.Suites() {
+		if suite.ReachesOut != "" && g.Tests.CommandOf(suite) == command {
+			return suite, true
+		}
+	}
+	return suites.Suite{}, false
+}
+
+// flagsToRun returns the --suite flags that let a held-back suite run. The flags replace the whole list of suites, so they name the others too.
 func flagsToRun(g *goal.Goal, suite suites.Suite) string {
 	values := []string{g.Tests.CommandOf(suite)}
 	if len(g.Suites()) > 1 {
@@ -133,13 +142,13 @@ func flagsToRun(g *goal.Goal, suite suites.Suite) string {
 	return text.Flags("--suite", values)
 }
 
-// longerTimeout returns a value for --check-timeout that is well past the goal's.
+// longerTimeout returns a value for --check-timeout that is well above the current one.
 func longerTimeout(g *goal.Goal) string {
 	const factor = 3
 	return max(factor*g.CheckTimeout, 1).String()
 }
 
-// otherCauses tells the user how to go on where the work may not be why an audit has failed.
+// otherCauses tells the user what to type if something other than the work may have made the audit fail.
 func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
 	const redBefore = "These tests failed before the goal too."
 	if g.AuditOnly {
@@ -169,47 +178,53 @@ func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
 	}
 }
 
+// hasTimedOut reports whether a check has reached its time limit, or a suite that counts as broken has.
 func hasTimedOut(a goal.Audited) bool {
-	return slices.ContainsFunc(a.Evidence, func(check testrun.Run) bool { return check.Status == testrun.TimedOut }) ||
-		slices.ContainsFunc(a.Proof.Suites, func(suite suites.Result) bool {
-			return len(suite.Broken) > 0 && suite.Run.Status == testrun.TimedOut
-		})
+	checkTimedOut := func(check testrun.Run) bool { return check.Status == testrun.TimedOut }
+	suiteTimedOut := func(suite suites.Result) bool { return len(suite.Broken) > 0 && suite.Run.Status == testrun.TimedOut }
+	return slices.ContainsFunc(a.Evidence, checkTimedOut) || slices.ContainsFunc(a.Proof.Suites, suiteTimedOut)
 }
 
 // flagsToMakeSuite returns the flags that turn one of the user's checks into a suite, and keep the other checks and suites.
 func flagsToMakeSuite(g *goal.Goal, check string) string {
 	checks := slices.DeleteFunc(slices.Clone(g.Checks), func(other string) bool { return other == check })
-	suites := slices.DeleteFunc(slices.Clone(g.Suite), func(suite string) bool { return suite == goal.SuiteNone })
+	suiteValues := slices.DeleteFunc(slices.Clone(g.Suite), func(suite string) bool { return suite == goal.SuiteNone })
 	checkFlags := cmp.Or(text.Flags("--check", checks), "--check none")
-	return checkFlags + " " + text.Flags("--suite", append(suites, check))
+	return checkFlags + " " + text.Flags("--suite", append(suiteValues, check))
 }
 
 // filesNotice says how the files differ from what the goal's record describes, and what to type. Both may be empty.
 func filesNotice(g *goal.Goal, live Live) (notice, next string) {
+	restoring := g.Timeline.Restoring
+	areForeign := live.Files != nil && live.Files.Foreign && !live.Running
 	switch {
 	case live.WrongFolder != nil:
 		return live.WrongFolder.notice(), live.WrongFolder.advice()
-	case g.Timeline.Restoring.To != "" && live.Doing == "":
-		return "A restore was cut off, so only some files are restored. Nothing is lost.", "to finish it: /goal restore " + RestoreArguments(g.Timeline.Restoring.To, g.Timeline.Restoring.Paths)
+	case restoring.To != "" && live.Doing == "":
+		return "A restore was cut off, so only some files are restored. Nothing is lost.", "to finish it: /goal restore " + RestoreArguments(restoring.To, restoring.Paths)
 	case isStale(g, live) && len(live.Files.SinceAudit) > 0:
-		return "Changed since the audit: " + text.Line(text.List(view.PathNames(live.Files.SinceAudit), ", ", view.FewItems), view.MaxOneLine), afterChange(g)
-	case isPastAccepting(g, live):
+		changed := text.List(view.PathNames(live.Files.SinceAudit), ", ", view.FewItems)
+		return "Changed since the audit: " + text.Line(changed, view.MaxOneLine), afterChange(g)
+	case isTooLateToAccept(g, live):
 		return "The files have changed since the audit.", "/goal audit"
 	case isStale(g, live):
 		return "The files have changed since the audit.", afterChange(g)
-	case live.Files != nil && live.Files.Foreign && !live.Running && view.StandstillOf(g).Reason == goal.StopInterrupted:
+	case areForeign && view.StandstillOf(g).Reason == goal.StopInterrupted:
 		// A branch that ends within a round has no checkpoint of that round's files.
 		return "The files are not those of this branch's last checkpoint.", "to put those back: /goal restore " + g.Timeline.LastKept().ID
-	case live.Files != nil && live.Files.Foreign && !live.Running:
+	case areForeign:
 		return "The files are not as this branch left them.", "to put those back: /goal restore " + g.Timeline.Current().ID
 	}
 	return "", ""
 }
 
-// isPastAccepting reports whether the gaps can no longer be accepted because the files have changed, so that only a new audit helps.
-func isPastAccepting(g *goal.Goal, live Live) bool {
-	hasChanged := live.Files != nil && !live.Running && g.HasOnlyGapsLeft() && live.Files.Fingerprint != g.Audits.Last.Fingerprint
-	return hasChanged && g.State == goal.Active
+// isTooLateToAccept reports whether the gaps can no longer be accepted because the files have changed, so that only a new audit helps.
+func isTooLateToAccept(g *goal.Goal, live Live) bool {
+	if live.Files == nil || live.Running {
+		return false
+	}
+	awaitsUser := g.IsActive() && g.HasOnlyGapsLeft()
+	return awaitsUser && live.Files.Fingerprint != g.Audits.Last.Fingerprint
 }
 
 // afterChange says what to type about a verified goal whose files have changed since.

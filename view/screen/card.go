@@ -2,6 +2,7 @@ package screen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"pi-goal/goal"
@@ -22,7 +23,7 @@ type Card struct {
 
 const (
 	printWhole   = "whole"
-	printNothing = "nothing" // because the run's outcome says the same
+	printNothing = "nothing" // for a card that [Outcome] repeats
 )
 
 // HasCard reports whether an event is drawn in the transcript.
@@ -38,15 +39,15 @@ func HasCard(event goal.Event) bool {
 	case goal.Checkpointed:
 		return event.Problem != ""
 	case goal.Planned:
-		// The tool's own line has room for a few tasks.
+		// The line that shows the tool call has room for a smaller plan.
 		return len(event.Tasks) > 2
 	case goal.Started:
-		return event.Cause == goal.ByResume || event.Cause == goal.ByAnswer || event.Cause == goal.ByRound || event.Cause == goal.ByRetry
+		return slices.Contains([]goal.Cause{goal.ByResume, goal.ByAnswer, goal.ByRound, goal.ByRetry}, event.Cause)
 	}
 	return false
 }
 
-// CardOf returns the card of such an event, which has just led to g. files is nil if they are not known.
+// CardOf returns the card of an event for which [HasCard] is true. g is the goal just after the event. files is nil if they are not known.
 func CardOf(g *goal.Goal, event goal.Event, files *view.Files) Card {
 	switch event := event.(type) {
 	case goal.Set:
@@ -120,6 +121,7 @@ func followsUnshownAudit(g *goal.Goal) bool {
 }
 
 func auditCard(g *goal.Goal, a goal.Audited, files *view.Files) Card {
+	gaps := strings.Join(view.GapsInWords(a.Proof.Gaps), "\n")
 	switch {
 	case a.Verdict == ruling.Pass:
 		return passCard(g, files)
@@ -128,10 +130,10 @@ func auditCard(g *goal.Goal, a goal.Audited, files *view.Files) Card {
 		body.Field("Why", a.Error)
 		return Card{Tone: failure, Title: "✗ No verdict", Body: body.Text(), Print: printWhole}
 	case a.Proof.AsksForCommand:
-		return Card{Tone: muted, Title: "Some tests are not proven, so the worker is asked for a command that runs them.", More: strings.Join(view.GapsInWords(a.Proof.Gaps), "\n")}
+		return Card{Tone: muted, Title: "Some tests are not proven, so the worker is asked for a command that runs them.", More: gaps}
 	case a.FailsOnlyForGaps():
 		// The ending that follows says the same, with what to type.
-		return Card{Tone: muted, Title: "? Audit inconclusive: " + view.GapsLeft(a), More: strings.Join(view.GapsInWords(a.Proof.Gaps), "\n")}
+		return Card{Tone: muted, Title: "? Audit inconclusive: " + view.GapsLeft(a), More: gaps}
 	case a.NeedsWorker:
 		return Card{Tone: muted, Title: "The worker is asked to call for the audit, so that the tests run under its permissions.", More: view.AuditSummary(a)}
 	}
@@ -139,12 +141,13 @@ func auditCard(g *goal.Goal, a goal.Audited, files *view.Files) Card {
 }
 
 func passCard(g *goal.Goal, files *view.Files) Card {
+	last := *g.Audits.Last
 	var body page
-	body.pass(g, view.AuditSummary(*g.Audits.Last))
+	body.pass(g, view.AuditSummary(last))
 	body.progress(g, Live{Files: files})
 	body.Field("Next", nextStep(g))
 	state := phaseOf(g, Live{})
-	return Card{Tone: state.tone, Title: state.headline(g), Body: body.Text(), More: auditDetails(g, *g.Audits.Last), Print: printNothing}
+	return Card{Tone: state.tone, Title: state.headline(g), Body: body.Text(), More: auditDetails(g, last), Print: printNothing}
 }
 
 func failedAuditCard(g *goal.Goal, a goal.Audited) Card {

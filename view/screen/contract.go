@@ -15,9 +15,9 @@ import (
 
 // contract writes what the user has set, except for the objective.
 func (p *page) contract(g *goal.Goal) {
-	var all rows
-	all.contract(g)
-	for _, r := range all {
+	var terms rows
+	terms.contract(g)
+	for _, r := range terms {
 		p.Field(r.label, r.value)
 	}
 }
@@ -27,11 +27,11 @@ func (r *rows) contract(g *goal.Goal) {
 	for _, requirement := range c.Require {
 		r.add(listItem, "Require", requirement)
 	}
-	r.checklist(c)
+	r.plan(c)
 	for _, check := range c.Checks {
 		r.add(listItem, "Check", check)
 	}
-	r.measureContract(g)
+	r.measure(g)
 	r.suites(g)
 	if len(c.Checks) == 0 && len(g.Suites()) == 0 && !c.HasMeasure() {
 		r.add(emptyList, "Check", "none, unless the worker offers one")
@@ -71,7 +71,7 @@ func (r *rows) contract(g *goal.Goal) {
 	r.budgets(c)
 }
 
-// budgets says so if automatic rounds have none, because a budget that was mistyped would otherwise go unnoticed.
+// budgets adds the budgets. If automatic rounds have none it says so, because a mistyped flag would otherwise go unnoticed.
 func (r *rows) budgets(c goal.Contract) {
 	var budgets []string
 	for _, gauge := range view.Gauges(goal.BudgetUse{Limit: c.Budget}) {
@@ -131,34 +131,34 @@ func rowsOf(g *goal.Goal) rows {
 	return r
 }
 
-// checklist tells the user how many items were found.
-func (r *rows) checklist(c goal.Contract) {
+// plan says how many open items were found in the plans that the objective names.
+func (r *rows) plan(c goal.Contract) {
 	if len(c.Items) > 0 {
 		r.field("Plan", fmt.Sprintf("%s in %s; each is a requirement", text.Count(len(c.Items), "open item"), view.PlanFiles(c)))
 	}
 }
 
-// measureContract writes what the user has set, with the value at the start.
-func (r *rows) measureContract(g *goal.Goal) {
+// measure adds the measure and its target, with the value at the start.
+func (r *rows) measure(g *goal.Goal) {
 	if !g.HasMeasure() {
 		return
 	}
 	start := g.Values.Start()
-	measure := g.Measure
+	command := g.Measure
 	if parts := slices.Sorted(maps.Keys(start.Parts)); len(parts) > 0 {
-		measure += "\n(no round that changes these is the best: " + text.Line(text.List(parts, ", ", fewParts), view.MaxOneLine) + ")"
+		command += "\n(no round that changes these is the best: " + text.Line(text.List(parts, ", ", fewParts), view.MaxOneLine) + ")"
 	}
-	r.field("Measure", measure)
+	r.field("Measure", command)
 	r.field("Target", fmt.Sprintf("%s, from %s at the start", view.TargetInWords(g.Values.Target), start))
 	if g.KeepBest {
 		r.field("Keep best", "a round that ends worse than the best is undone")
 	}
 }
 
-// fewParts is lower than the other limits of a list, because a project may have many benchmarks.
+// fewParts is how many of the measure's scripts and benchmarks are named. It is low because a project may have many.
 const fewParts = 2
 
-// suites writes which tests an audit will run, and how to change that.
+// suites says which tests an audit will run, and how to change that.
 func (r *rows) suites(g *goal.Goal) {
 	const change = "found in the project; to change it: /goal edit --suite CMD"
 	withAdvice := func(which, advice string) string {

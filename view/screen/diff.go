@@ -35,7 +35,7 @@ func (d *DiffStart) Write(patch []byte) (int, error) {
 	return len(patch), nil
 }
 
-// Text returns what is shown. leftOut names the files that the patch lacks.
+// Text returns the start of the patch as it is shown. leftOut names the changed files that are not in the patch.
 func (d *DiffStart) Text(leftOut []string) string {
 	shown := cmp.Or(strings.Join(d.lines, "\n"), whyNoDiff(leftOut))
 	if d.more > 0 {

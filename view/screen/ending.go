@@ -15,8 +15,8 @@ import (
 
 // This file says how a run has ended, for its closing card, the status and a headless run.
 
-// Outcome is the last word of a headless run. files is nil if they are not known.
-// Scripts read its last line, so that keeps its form from release to release.
+// Outcome is what a headless run prints as it ends. files is nil if they are not known.
+// Scripts read its last line, so the form of that line must not change from release to release.
 func Outcome(g *goal.Goal, files *view.Files) string {
 	if g == nil {
 		return "There is no goal."
@@ -25,11 +25,11 @@ func Outcome(g *goal.Goal, files *view.Files) string {
 	if g.State == goal.Complete {
 		p.pass(g, "")
 		p.progress(g, Live{Files: files})
+		result := "verified and complete"
 		if len(g.Gaps()) > 0 {
-			p.Line("Goal %s: %s", view.PassInWords(g, nil), view.AuditSummary(*g.Audits.Last))
-		} else {
-			p.Line("Goal verified and complete: %s", view.AuditSummary(*g.Audits.Last))
+			result = view.PassInWords(g, nil)
 		}
+		p.Line("Goal %s: %s", result, view.AuditSummary(*g.Audits.Last))
 		return p.Text()
 	}
 	p.stop(g, files, lastRedRuns(g))
@@ -43,11 +43,12 @@ func Outcome(g *goal.Goal, files *view.Files) string {
 	return p.Text()
 }
 
-// stop writes why the goal has stopped, and what its last audit left unmet. It explains the first of the given runs.
+// stop writes why the goal has stopped, and what its last audit left unmet. Of the failed runs, it shows the first.
 func (p *page) stop(g *goal.Goal, files *view.Files, failed []view.RedRun) {
+	last := g.Audits.Last
 	why := view.StopDetail(g)
 	if view.StoppedOnAudit(g) && !g.AwaitsAcceptance() {
-		why = strings.TrimSpace(why + "\n" + whyFailed(g, *g.Audits.Last))
+		why = strings.TrimSpace(why + "\n" + whyFailed(g, *last))
 	}
 	if why != "" {
 		p.Field("Why", why)
@@ -56,18 +57,18 @@ func (p *page) stop(g *goal.Goal, files *view.Files, failed []view.RedRun) {
 	if g.Worker.Handover != "" {
 		p.Field("Question", g.Worker.Handover)
 	}
-	if g.AwaitsAcceptance() && !isPastAccepting(g, Live{Files: files}) {
-		// The user is to decide, and so is shown all that a pass would show.
-		p.pass(g, "The evaluator has passed the work: "+view.AuditSummary(*g.Audits.Last))
+	if g.AwaitsAcceptance() && !isTooLateToAccept(g, Live{Files: files}) {
+		// The user must decide whether to accept the gaps, and so is shown all that a pass would show.
+		p.pass(g, "The evaluator has passed the work: "+view.AuditSummary(*last))
 	} else if g.AuditApplies() {
 		if !view.StoppedOnAudit(g) {
 			p.lastAudit(g)
 		}
 		p.firstFailure(failed)
-		p.itemRulings(g.Audits.Last.Ruling)
-		p.otherCauses(g, *g.Audits.Last)
+		p.itemRulings(last.Ruling)
+		p.otherCauses(g, *last)
 	}
-	if current := g.Timeline.Current(); current.Changed > 0 && !view.AreFilesJudged(g, files) {
+	if g.Timeline.Current().Changed > 0 && !view.AreFilesJudged(g, files) {
 		p.Field("Proof", "none: no audit has judged these files")
 	}
 }
@@ -141,7 +142,7 @@ func (p *page) openProposal(g *goal.Goal) {
 	p.Proposal(*g.Worker.Proposal)
 }
 
-// changedFiles writes the names of the first few.
+// changedFiles names the first few changed files. It writes nothing if they are not known.
 func (p *page) changedFiles(g *goal.Goal, files *view.Files) {
 	if files == nil || files.Unlisted {
 		return
@@ -149,7 +150,7 @@ func (p *page) changedFiles(g *goal.Goal, files *view.Files) {
 	p.Field("Files", cmp.Or(text.List(view.FileNames(view.OwnChanges(g, files)), ", ", view.FewItems), "none changed"))
 }
 
-// betterRound points to an earlier checkpoint that did better than the last audit, and says what that one lacked.
+// betterRound names an earlier checkpoint that did better than the last audit, and says why it did not pass either.
 func (p *page) betterRound(g *goal.Goal) {
 	c, found := g.BetterCheckpoint()
 	if !found {
@@ -163,7 +164,7 @@ func (p *page) betterRound(g *goal.Goal) {
 	p.Field("Better", fmt.Sprintf("round %d (checkpoint %s); %s\nto put it back: /goal restore %[2]s", c.Round, c.ID, lacked))
 }
 
-// GapLabel says whether a gap stands in the way, or the user has accepted it.
+// GapLabel returns the label of a gap's row, which says whether the user has accepted the gap.
 func GapLabel(gap suites.Gap) string {
 	if gap.Accepted {
 		return "Accepted"

@@ -14,16 +14,18 @@ import (
 
 // This file tells the user why an audit has failed.
 
-// whyFailed gives each of an audit's reasons, whole.
+// whyFailed gives each reason for which an audit failed on a line of its own. It cuts none of them.
 func whyFailed(g *goal.Goal, a goal.Audited) string {
 	var reasons []string
 	runs := view.RedRuns(g, a)
-	sentence, aboutTests := brokenTests(g, a, runs)
+	hasFailingRow := len(runs) > 0 && runs[0].HasMessages()
+	sentence, replaced := brokenTests(g, a, runs)
 	for i, fault := range a.Unmet().Faults {
 		// The Failing row names the tests of the first red run, with their messages.
-		isInFailingRow := i == 0 && fault.Kind == goal.FaultCheck && fault.Tests.Count > 0 && len(runs) > 0 && runs[0].HasMessages()
+		namesTests := fault.Kind == goal.FaultCheck && fault.Tests.Count > 0
+		isInFailingRow := i == 0 && namesTests && hasFailingRow
 		switch {
-		case fault.Kind == aboutTests:
+		case fault.Kind == replaced:
 			reasons = append(reasons, sentence)
 		case isInFailingRow:
 			reasons = append(reasons, view.FaultForUser(goal.Fault{Kind: goal.FaultCheck, Run: fault.Run}))
@@ -40,38 +42,50 @@ func whyFailed(g *goal.Goal, a goal.Audited) string {
 	return strings.Join(reasons, "\n")
 }
 
-// lastAudit writes why the last audit failed, where that is not why the goal has stopped.
+// lastAudit writes why the last audit failed. It is for a goal that is still running, or has stopped for another reason.
 func (p *page) lastAudit(g *goal.Goal) {
-	onlyNamesOpenTasks := g.Tasks.HasOpen() && slices.EqualFunc(g.Audits.Last.Faults, g.TaskFaults(), goal.Fault.Equal)
-	if why := whyFailed(g, *g.Audits.Last); why != "" && !onlyNamesOpenTasks && !g.Audits.Last.NeedsWorker {
+	last := *g.Audits.Last
+	onlyNamesOpenTasks := g.Tasks.HasOpen() && slices.EqualFunc(last.Faults, g.TaskFaults(), goal.Fault.Equal)
+	if onlyNamesOpenTasks || last.NeedsWorker {
+		return
+	}
+	if why := whyFailed(g, last); why != "" {
 		p.Field("Unmet", why)
 	}
 }
 
-// brokenTests counts the broken tests in a sentence, which stands for the fault of the given kind because the Failing row has their names.
-// Both are empty unless that fault is the only one about tests.
-func brokenTests(g *goal.Goal, a goal.Audited, runs []view.RedRun) (sentence string, fault goal.FaultKind) {
+// brokenTests returns a sentence that counts the broken tests, and the kind of fault that the sentence replaces.
+// The fault's own words would name the tests, which the Failing row does already.
+// Both results are empty unless exactly one fault and one run are about tests.
+func brokenTests(g *goal.Goal, a goal.Audited, runs []view.RedRun) (sentence string, replaces goal.FaultKind) {
 	faults := g.ProofFaults(a.Proof)
-	isUnclear := slices.ContainsFunc(a.Proof.Suites, func(r suites.Result) bool { return r.Run.Status == testrun.TimedOut })
-	if len(faults) != 1 || len(runs) != 1 || !runs[0].HasMessages() || isUnclear {
+	if len(faults) != 1 || len(runs) != 1 {
+		return "", ""
+	}
+	suiteTimedOut := slices.ContainsFunc(a.Proof.Suites, func(r suites.Result) bool { return r.Run.Status == testrun.TimedOut })
+	if suiteTimedOut || !runs[0].HasMessages() {
 		return "", ""
 	}
 	tests := text.Count(len(runs[0].Failures), "test")
+	hasRegression := view.HasRegression(a)
 	switch {
-	case slices.ContainsFunc(runs[0].Failures, testrun.Failure.IsCrash) && view.HasRegression(a):
+	case runs[0].HasCrash() && hasRegression:
 		// One failure to load or to build may stand for any number of tests.
-		return "Tests that worked before the goal now crash, or do not build or load.", faults[0].Kind
-	case slices.ContainsFunc(runs[0].Failures, testrun.Failure.IsCrash):
-	case view.HasRegression(a) && a.Proof.Arrived != nil:
-		return "Now failing: " + tests + " that worked before the goal.", faults[0].Kind
-	case view.HasRegression(a) && g.Tests.Inherited.Exist():
-		return "Failing: " + tests + " that worked before this goal and the unfinished one before it.", faults[0].Kind
-	case view.HasRegression(a):
-		return "Broke " + tests + " that worked before the goal.", faults[0].Kind
+		sentence = "Tests that worked before the goal now crash, or do not build or load."
+	case runs[0].HasCrash():
+		return "", ""
+	case hasRegression && a.Proof.Arrived != nil:
+		sentence = "Now failing: " + tests + " that worked before the goal."
+	case hasRegression && g.Tests.Inherited.Exist():
+		sentence = "Failing: " + tests + " that worked before this goal and the unfinished one before it."
+	case hasRegression:
+		sentence = "Broke " + tests + " that worked before the goal."
 	case a.Proof.OriginalTests.IsRed():
-		return "Broke " + tests + " that worked before the goal, and changed the tests to match (--keep-tests).", faults[0].Kind
+		sentence = "Broke " + tests + " that worked before the goal, and changed the tests to match (--keep-tests)."
+	default:
+		return "", ""
 	}
-	return "", ""
+	return sentence, faults[0].Kind
 }
 
 // lastRedRuns is [view.RedRuns] of the last audit, if that still applies.
@@ -119,7 +133,7 @@ func withShortLines(s string) string {
 	return strings.Join(lines, "\n")
 }
 
-// doubtInWords says what a point is about, because its ID alone means nothing to the user.
+// doubtInWords gives a doubt with the finding or the requirement that it is about, because an ID alone means nothing to the user.
 func doubtInWords(r *ruling.Ruling, doubt ruling.Doubt) string {
 	says := "The evaluator says: "
 	if doubt.Met != ruling.No {
@@ -129,7 +143,7 @@ func doubtInWords(r *ruling.Ruling, doubt ruling.Doubt) string {
 	if doubt.Finding != "" {
 		return doubt.Finding + "\n  " + says
 	}
-	// The first requirement is the objective, which the user has in view.
+	// The first requirement is the objective, which is on the screen already.
 	for _, requirement := range r.Criteria[min(1, len(r.Criteria)):] {
 		if requirement.ID == doubt.ID {
 			return doubt.ID + " “" + text.Line(requirement.Text, view.MaxOneLine) + "”\n  " + says

@@ -41,7 +41,7 @@ func (p *page) rounds(g *goal.Goal) {
 	p.Line("%-5s  the files when the goal was set", timeline.StartID)
 	rest := g.Timeline.All()[1:]
 	for round := 1; round <= g.Rounds; round++ {
-		hasCheckpoint := len(rest) > 0 && rest[0].Round == round && rest[0].BeforeRestoring+rest[0].AfterRestoring == ""
+		hasCheckpoint := len(rest) > 0 && rest[0].Round == round && !isOfRestore(rest[0])
 		if !hasCheckpoint {
 			p.Line("%-5s  round %d · %s · no checkpoint", "", round, view.ResultOfRound(g, round))
 		}
@@ -51,13 +51,18 @@ func (p *page) rounds(g *goal.Goal) {
 				p.Line("%-5s  round %d · %s · its files could not be kept", "", round, resultOfCheckpoint(g, c))
 				continue
 			}
-			if c.BeforeRestoring != "" || c.AfterRestoring != "" {
+			if isOfRestore(c) {
 				p.Line("%-5s  the files %s · %s changed", c.ID, view.WhenTaken(c), text.Count(c.Changed, "file"))
 				continue
 			}
 			p.Line("%-5s  round %d · %s · %s changed · %s", c.ID, round, resultOfCheckpoint(g, c), text.Count(c.Changed, "file"), spendOf(g.Audits.OfCheckpoint(c).Spent))
 		}
 	}
+}
+
+// isOfRestore reports whether a checkpoint was taken before or after a restore, and not at the end of a round.
+func isOfRestore(c timeline.Checkpoint) bool {
+	return c.BeforeRestoring != "" || c.AfterRestoring != ""
 }
 
 func spendOf(spent goal.Spend) string {
@@ -80,10 +85,11 @@ func roundsInBrief(g *goal.Goal) string {
 
 // resultOfCheckpoint is [view.ResultOfRound] for the files of one checkpoint.
 func resultOfCheckpoint(g *goal.Goal, c timeline.Checkpoint) string {
+	score := g.Audits.OfCheckpoint(c).ScoreInRound
 	for _, v := range slices.Backward(g.Values.All()) {
 		if v.Round == c.Round && g.IsSameWork(v.Fingerprint, c.Fingerprint) {
-			return view.ResultOfValue(g, v, g.Audits.OfCheckpoint(c).ScoreInRound, c.UndoneTo != "")
+			return view.ResultOfValue(g, v, score, c.UndoneTo != "")
 		}
 	}
-	return view.ScoreInWords(g.Audits.OfCheckpoint(c).ScoreInRound)
+	return view.ScoreInWords(score)
 }

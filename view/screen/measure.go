@@ -30,7 +30,7 @@ func chart(values []measure.Value) string {
 	lowest, highest := math.Inf(1), math.Inf(-1)
 	for _, v := range values {
 		if v.HasValue() {
-			// Halves cannot overflow when one is taken from another.
+			// The values are halved so that the difference between two of them cannot overflow.
 			lowest = min(lowest, v.Value()/2)
 			highest = max(highest, v.Value()/2)
 		}
@@ -67,8 +67,9 @@ func (p *page) values(g *goal.Goal) {
 	lines := []string{best.String() + " " + where}
 	current := g.Timeline.Current()
 	checkpoint, isKept := g.CheckpointOfValue(best)
-	// An undo leaves the files that are not the worker's, and a restore would remove them.
-	isAtBest := g.IsSameWork(best.Fingerprint, current.Fingerprint) || (g.Values.IsUndone(g.Rounds) && current.AfterRestoring == checkpoint.ID)
+	// After an undo, the files may differ from the best by the user's own changes. A restore would remove those, so none is advised.
+	wasUndoneToBest := g.Values.IsUndone(g.Rounds) && current.AfterRestoring == checkpoint.ID
+	isAtBest := wasUndoneToBest || g.IsSameWork(best.Fingerprint, current.Fingerprint)
 	if isKept && !isAtBest {
 		if v, isMeasured := g.ValueOn(current.Fingerprint); isMeasured && g.Values.IsPassedOver(v) {
 			lines = append(lines, fmt.Sprintf("%s does not count, because %s", v, view.FlawOfValue(v)))

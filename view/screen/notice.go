@@ -13,7 +13,7 @@ import (
 
 // This file holds the short messages that the user is shown outside a card.
 
-// Overlong tells the user the same, in a whole line.
+// Overlong tells the user that a round was ended for its length. The text ends with a newline.
 func Overlong() string {
 	return fmt.Sprintf("The last round was ended after %d replies in which no task was done.\n", goal.MaxReplies)
 }
@@ -21,7 +21,7 @@ func Overlong() string {
 // BudgetTooLow refuses a resume under a budget that is spent.
 func BudgetTooLow(use goal.BudgetUse) refusal.Error {
 	gauges := view.Gauges(use)
-	spent := gauges[slices.IndexFunc(gauges, func(g view.Gauge) bool { return g.Raised != "" })]
+	spent := gauges[slices.IndexFunc(gauges, view.Gauge.IsSpent)]
 	return refusal.Error(fmt.Sprintf("The budget is spent: %s. Resume with a higher %s, such as %s.", spent.Text, spent.Flag, spent.Raised))
 }
 
@@ -30,7 +30,7 @@ func EndNotStored(cause error) string {
 	return "The goal's run has stopped: " + text.Line(cause.Error(), view.MaxSentence) + ".\nOnce the session can be written again: /goal resume"
 }
 
-// StoppedAfterPass says, in a whole line, why a worker was stopped although its goal had passed.
+// StoppedAfterPass says why the worker was stopped although its goal had passed. The text ends with a newline.
 func StoppedAfterPass(limit goal.Stop) string {
 	reached := view.SpentBudgets(limit.Budget)
 	if limit.Overlong {
@@ -39,7 +39,8 @@ func StoppedAfterPass(limit goal.Stop) string {
 	return "The goal stays verified. The rest of its run was stopped at " + reached + ".\n"
 }
 
-// MeasureWarning says what is odd about a measure that has just been started. It is empty, or is a whole line.
+// MeasureWarning warns of a measure whose first value is missing, too noisy, or on target already.
+// The text is empty if there is nothing to warn of, and otherwise ends with a newline.
 func MeasureWarning(g *goal.Goal) string {
 	if !g.HasMeasure() {
 		return ""
@@ -58,12 +59,12 @@ func MeasureWarning(g *goal.Goal) string {
 	return ""
 }
 
-// Damage explains the same in a sentence.
+// Damage says in a sentence that the goal's record cannot be read, and what to do.
 func Damage(damage error) string {
 	return "The goal's record on this branch is damaged: " + text.Line(damage.Error(), view.MaxSentence) + ". /goal clear or a new goal gets past it."
 }
 
-// Replacement sets an unfinished goal beside the one that would replace it.
+// Replacement shows an unfinished goal and the one that would replace it, so that the user can confirm.
 func Replacement(old *goal.Goal, next goal.Contract) string {
 	return fmt.Sprintf("Now: %s\nNew: %s\nIts tasks, checks and budget do not carry over. To keep them, use /goal edit --objective, or /goal resume --hint TEXT.",
 		text.Line(old.Objective, view.MaxOneLine), text.Line(next.Objective, view.MaxOneLine))

@@ -29,22 +29,22 @@ type Line struct {
 	Text string `json:"text"`
 }
 
-// A Screen is all that stays in view. Its zero value shows nothing.
+// A Screen is the status line and the panel, which stay in view. Its zero value shows nothing.
 type Screen struct {
 	Status string `json:"status"`
 	Panel  []Line `json:"panel"`
-	// Told says that the last card holds all that the panel does. A host whose cards stay in view need show only the status.
+	// Told says that the panel only repeats the last card. A host whose cards stay in view may then hide the panel.
 	Told bool `json:"told,omitempty"`
 }
 
-// Live is what a host knows beyond the stored state. Its zero value is a session file at rest.
+// Live is what a running host knows that the stored goal does not. Use the zero value for a session that is only read from its file.
 type Live struct {
 	Now     time.Time
-	Running bool   // the host has a run going
-	Doing   string // the check or the evaluator that is at work
-	Since   time.Time
-	Waiting string // the provider's error that is being waited out
-	Until   time.Time
+	Running bool        // the host has a run going
+	Doing   string      // the check or the evaluator that is at work
+	Since   time.Time   // when Doing began
+	Waiting string      // the provider's error that is being waited out
+	Until   time.Time   // when the wait ends
 	Files   *view.Files // nil if they have not been looked at
 	// Disarmed says that the user's message has ended the automatic rounds of the run under way.
 	Disarmed bool
@@ -54,7 +54,8 @@ type Live struct {
 	WrongFolder *WrongFolder
 }
 
-// roundOfLimit numbers the round as the log does. The limit counts from the last resume.
+// roundOfLimit gives the number of the round and the limit. After a resume it gives two numbers,
+// because the log counts rounds from the start and the limit counts them from the resume.
 func roundOfLimit(g *goal.Goal) string {
 	if g.Rounds > g.RoundsUsed() {
 		return fmt.Sprintf("%d (%d of %d since the resume)", g.Rounds, g.RoundsUsed(), g.MaxRounds)
@@ -62,7 +63,7 @@ func roundOfLimit(g *goal.Goal) string {
 	return fmt.Sprintf("%d of %d", g.Rounds, g.MaxRounds)
 }
 
-// Draw projects a goal onto the status line and the panel.
+// Draw returns the status line and the panel for a goal, which may be nil.
 func Draw(g *goal.Goal, live Live) Screen {
 	if g == nil {
 		if live.Doing != "" {
@@ -70,7 +71,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 		}
 		return Screen{}
 	}
-	p := phaseOf(g, live)
+	state := phaseOf(g, live)
 	limited, unlimited := view.Spending(g.BudgetUse(live.Now))
 	var figures []string
 	if g.Tasks.Len() > 0 {
@@ -78,8 +79,8 @@ func Draw(g *goal.Goal, live Live) Screen {
 	}
 	figures = append(figures, limited...)
 	screen := Screen{
-		Status: strings.Join(append([]string{"goal: " + p.word}, figures...), " · "),
-		Panel:  []Line{{p.tone, fmt.Sprintf("%s %s · %s", p.mark, p.word, text.Line(g.Objective, view.MaxOneLine))}},
+		Status: strings.Join(append([]string{"goal: " + state.word}, figures...), " · "),
+		Panel:  []Line{{state.tone, fmt.Sprintf("%s %s · %s", state.mark, state.word, text.Line(g.Objective, view.MaxOneLine))}},
 	}
 	add := func(tone Tone, format string, args ...any) {
 		screen.Panel = append(screen.Panel, Line{tone, "  " + fmt.Sprintf(format, args...)})
@@ -104,7 +105,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 	case notice != "":
 		add(warning, "%s", notice)
 		advise(next)
-		// The card of a stop knows nothing of the folder.
+		// A stop's card does not mention a wrong folder, so the panel must show it.
 		screen.Told = live.WasJustTold && live.WrongFolder == nil
 	case g.State == goal.Complete:
 		screen.Told = true
@@ -112,7 +113,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 		add(warning, "retry in %s · %s", wholeSeconds(live.Until.Sub(live.Now)), text.Line(live.Waiting, view.MaxOneLine))
 	case live.Doing != "":
 		add(accent, "%s · %s", wholeSeconds(live.Now.Sub(live.Since)), live.Doing)
-	case p.stopped:
+	case state.stopped:
 		add(muted, "%s", text.Line(stopInOneLine(g), view.MaxOneLine))
 		advise(nextStep(g))
 		screen.Told = live.WasJustTold
@@ -122,7 +123,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 	return screen
 }
 
-// stopInOneLine begins with the reason, because the host cuts the rest to its width.
+// stopInOneLine says why the goal has stopped. The reason comes first, because the host cuts the line to the terminal's width.
 func stopInOneLine(g *goal.Goal) string {
 	switch {
 	case !view.StoppedOnAudit(g):
@@ -133,7 +134,7 @@ func stopInOneLine(g *goal.Goal) string {
 	return whyFailed(g, *g.Audits.Last)
 }
 
-// DrawDamage shows a branch whose entries add up to no state.
+// DrawDamage returns the screen for a branch whose stored entries cannot be replayed.
 func DrawDamage(damage error) Screen {
 	return Screen{Status: "goal: error (damaged record)", Panel: []Line{
 		{failure, "✗ error · the goal's record on this branch is damaged"},

@@ -10,7 +10,7 @@ func isStale(g *goal.Goal, live Live) bool {
 	return !live.Running && view.HasChangedSincePass(g, live.Files)
 }
 
-// A phase is the one word for where a goal stands.
+// A phase is how the state of a goal is shown: a mark, a word or two, and a colour.
 type phase struct {
 	mark, word string
 	tone       Tone
@@ -18,20 +18,21 @@ type phase struct {
 }
 
 func phaseOf(g *goal.Goal, live Live) phase {
+	isWorking := g.Working() && live.Running
 	switch {
 	case isStale(g, live):
 		return phase{mark: "✓", word: view.PassInWords(g, live.Files), tone: warning}
 	case g.State == goal.Complete && len(g.Gaps()) > 0:
 		return phase{mark: "✓", word: view.PassInWords(g, nil), tone: warning}
 	case g.State == goal.Complete:
-		return phase{mark: "✓", word: "verified", tone: success}
+		return phase{mark: "✓", word: view.PassInWords(g, nil), tone: success}
 	case live.Waiting != "":
 		return phase{mark: "◔", word: "waiting", tone: warning}
 	case live.Doing != "":
 		return phase{mark: "◐", word: "verifying", tone: accent}
-	case g.Working() && live.Running && g.Draft:
+	case isWorking && g.Draft:
 		return phase{mark: "●", word: "drafting", tone: accent}
-	case g.Working() && live.Running:
+	case isWorking:
 		return phase{mark: "●", word: "working", tone: accent}
 	}
 	stop := phase{mark: "■", word: "stopped", tone: warning, stopped: true}

@@ -23,20 +23,17 @@ type RestoreEffects struct {
 // Question asks whether to go ahead. It begins with what the user is most likely to miss.
 func (e RestoreEffects) Question() string {
 	var p page
-	listed := func(names []string) string {
-		return text.Line(text.List(names, ", ", view.SomeItems), view.MaxSentence)
-	}
 	if len(e.Outside) > 0 {
-		p.Line("This undoes changes that may be your own, as the worker was not seen to make them: %s.", listed(e.Outside))
+		p.Line("This undoes changes that may be your own, as the worker was not seen to make them: %s.", someNames(e.Outside))
 	}
 	if len(e.Deleted) > 0 {
-		p.Line("This deletes %s: %s.", text.Count(len(e.Deleted), "file"), listed(e.Deleted))
+		p.Line("This deletes %s: %s.", text.Count(len(e.Deleted), "file"), someNames(e.Deleted))
 	}
 	if len(e.Written) > 0 {
-		p.Line("This changes %s: %s.", text.Count(len(e.Written), "file"), listed(e.Written))
+		p.Line("This changes %s: %s.", text.Count(len(e.Written), "file"), someNames(e.Written))
 	}
 	if len(e.Tasks) > 0 {
-		p.Line("This opens %s again: %s.", text.Count(len(e.Tasks), "task"), listed(e.Tasks))
+		p.Line("This opens %s again: %s.", text.Count(len(e.Tasks), "task"), someNames(e.Tasks))
 	}
 	p.Line("The files as they are now are kept first, so it can be undone.")
 	if e.HeadMoved {
@@ -47,16 +44,17 @@ func (e RestoreEffects) Question() string {
 
 // RestoreArguments returns what to type after /goal restore.
 func RestoreArguments(id string, paths []string) string {
+	arguments := []string{id}
 	for _, path := range paths {
 		if strings.ContainsAny(path, " \t'") {
 			path = `"` + path + `"`
 		}
-		id += " " + text.Plain(path)
+		arguments = append(arguments, text.Plain(path))
 	}
-	return id
+	return strings.Join(arguments, " ")
 }
 
-// TasksOpened is a further line on a restore that has undone tasks. It is empty if there were none.
+// TasksOpened returns a line to append on the tasks that a restore has opened again. It is empty if there are none.
 func TasksOpened(ids []string) string {
 	if len(ids) == 0 {
 		return ""
@@ -64,7 +62,7 @@ func TasksOpened(ids []string) string {
 	return "\nThese tasks are open again, because their work was undone: " + text.List(ids, ", ", view.ManyItems) + "."
 }
 
-// RestoreTitle heads the question whether to put back a checkpoint.
+// RestoreTitle is the title of the dialog that asks whether to restore a checkpoint.
 func RestoreTitle(c timeline.Checkpoint) string {
 	if c.IsOfTask() {
 		return "Restore the files as they were " + view.WhenTaken(c) + "?"
@@ -77,34 +75,35 @@ func Restored(to, undo string, effects RestoreEffects, left []string) string {
 	var p page
 	p.Line("Restored checkpoint %s. To undo this: /goal restore %s", to, undo)
 	if len(effects.Written) > 0 {
-		p.Field("Files", text.Line(text.List(effects.Written, ", ", view.SomeItems), view.MaxSentence))
+		p.Field("Files", someNames(effects.Written))
 	}
 	if len(effects.Deleted) > 0 {
-		p.Field("Deleted", text.Line(text.List(effects.Deleted, ", ", view.ManyItems), view.MaxParagraph))
+		p.Field("Deleted", view.ManyNames(effects.Deleted))
 	}
-	return withLeft(p.Text(), left)
+	return withExceptions(p.Text(), left)
 }
 
-// LeftAlone is further lines on the files that a restore has left, because nobody agreed to undoing their changes. It is empty if there are none.
+// LeftAlone returns lines to append on the files that were not restored because the user had not agreed to it. It is empty if there are none.
 func LeftAlone(to string, names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	left := "\nThese files were left as they are, because their changes may be your own: " + text.Line(text.List(names, ", ", view.ManyItems), view.MaxParagraph) + "."
+	left := "\nThese files were left as they are, because their changes may be your own: " + view.ManyNames(names) + "."
 	return left + "\nTo restore one all the same, name it: /goal restore " + RestoreArguments(to, names[:1])
 }
 
 // NothingToRestore answers a restore that would change no file.
 func NothingToRestore(to string, left []string) string {
-	return withLeft("There is nothing to restore: the files are those of checkpoint "+to+".", left)
+	return withExceptions("There is nothing to restore: the files are those of checkpoint "+to+".", left)
 }
 
 // PathsAreAsKept answers a restore of some paths that would change none of them.
 func PathsAreAsKept(to string, left []string) string {
-	return withLeft("There is nothing to restore: what you named is as it was at checkpoint "+to+".", left)
+	return withExceptions("There is nothing to restore: what you named is as it was at checkpoint "+to+".", left)
 }
 
-func withLeft(message string, left []string) string {
+// withExceptions adds a row that names the files which were left as they are, if there are any.
+func withExceptions(message string, left []string) string {
 	var p page
 	p.Line("%s", message)
 	if len(left) > 0 {
@@ -117,4 +116,9 @@ func withLeft(message string, left []string) string {
 func RestoreFailed(to, undo string, cause error) string {
 	return fmt.Sprintf("The restore did not finish: %s.\nNothing is lost.\nTo finish it: /goal restore %s\nTo undo it: /goal restore %s",
 		strings.TrimSuffix(text.Line(cause.Error(), view.MaxSentence), "."), to, undo)
+}
+
+// someNames is a shorter [view.ManyNames].
+func someNames(names []string) string {
+	return text.Line(text.List(names, ", ", view.SomeItems), view.MaxSentence)
 }

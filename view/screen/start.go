@@ -2,11 +2,9 @@ package screen
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"pi-goal/goal"
-	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/view"
@@ -14,9 +12,9 @@ import (
 
 // This file tells the user what the tests showed before the work.
 
-// adviceOnRunBefore says what to type about a run that has shown nothing of the tests. It is empty for any other.
+// adviceOnRunBefore says what to type if a run before the work gave no test results. Otherwise it returns "".
 func adviceOnRunBefore(g *goal.Goal, before testrun.Run) string {
-	isHeldBack := slices.ContainsFunc(g.Suites(), func(s suites.Suite) bool { return s.ReachesOut != "" && g.Tests.CommandOf(s) == before.Command })
+	_, isHeldBack := heldBackSuite(g, before.Command)
 	switch {
 	case isHeldBack:
 		// The goal's first card has said how to run it.
@@ -39,7 +37,7 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 	for _, before := range view.RunsBeforeWork(g, e) {
 		results = append(results, text.Line(before.Command, view.MaxTitle)+": "+view.ResultBeforeWork(before))
 		if failing := before.Tests.Failing(); len(failing) > 0 {
-			body.Field("Red", text.Line(text.List(testrun.Titles(failing), "; ", view.FewItems), view.MaxSentence))
+			body.Field("Red", view.ListOfTests(testrun.IDs(failing)))
 		}
 		if before.Output != "" {
 			more.Field("Output", shownOutput(before.Output))

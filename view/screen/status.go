@@ -24,18 +24,19 @@ func Status(g *goal.Goal, live Live) string {
 		p.Field("Tasks", view.TasksDone(g)+" done")
 		p.taskList(g, g.Tasks.InDependencyOrder(), maxStatusTasks, "  ")
 	}
+	last := g.Audits.Last
 	switch {
 	case g.State == goal.Complete:
-		p.pass(g, view.AuditSummary(*g.Audits.Last))
+		p.pass(g, view.AuditSummary(*last))
 	case state.stopped:
 		p.stop(g, live.Files, lastRedRuns(g))
 	case g.AuditApplies():
 		p.lastAudit(g)
 		p.firstFailure(lastRedRuns(g))
-		p.otherCauses(g, *g.Audits.Last)
+		p.otherCauses(g, *last)
 	}
 	if g.Unfinished() && g.AuditApplies() {
-		p.harmlessFindings(*g.Audits.Last)
+		p.harmlessFindings(*last)
 	}
 	if g.Unfinished() && g.AuditIsOfOtherFiles() {
 		restored := g.Timeline.Current()
@@ -43,8 +44,9 @@ func Status(g *goal.Goal, live Live) string {
 	}
 	p.progress(g, live)
 	notice, next := filesNotice(g, live)
-	// Work may go on with another branch's files, but not in the other cases that have a notice.
-	mayGoOn := state.stopped && live.WrongFolder == nil && g.Timeline.Restoring.To == "" && !isPastAccepting(g, live)
+	// The work can be resumed on files that another branch has left. Every other notice must be dealt with first.
+	mustActOnNotice := live.WrongFolder != nil || g.Timeline.Restoring.To != "" || isTooLateToAccept(g, live)
+	mayGoOn := state.stopped && !mustActOnNotice
 	switch {
 	case notice != "" && mayGoOn:
 		p.Field("Note", notice+"\n"+next)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
@@ -19,9 +18,13 @@ import (
 // maxStatusTasks is how many tasks the user's status draws.
 const maxStatusTasks = 200
 
-// taskLine is not indented by depth, which would put a task under one that it does not depend on.
+func markedLabel(state task.State, t task.Task) string {
+	return view.TaskMarks[state] + " " + view.TaskLabel(t)
+}
+
+// taskLine gives a task and its state. Tasks are not indented by depth, because that would put some under a task that they do not depend on.
 func taskLine(g *goal.Goal, t task.Task) string {
-	return fmt.Sprintf("%s %s (%s)", view.TaskMarks[g.Tasks.StateOf(t)], view.TaskLabel(t), view.TaskStanding(g, t))
+	return fmt.Sprintf("%s (%s)", markedLabel(g.Tasks.StateOf(t), t), view.TaskStanding(g, t))
 }
 
 // taskList writes the first of the given tasks, one to a line.
@@ -58,7 +61,7 @@ func Tasks(g *goal.Goal) string {
 	return p.Text()
 }
 
-// evidenceOf says what has been seen of a task's check and review. The worker's note is only its own word.
+// evidenceOf gives the last result of a task's check and of its review, and the worker's note on a task that is done.
 func evidenceOf(g *goal.Goal, t task.Task) []string {
 	var lines []string
 	if t.Check != "" {
@@ -70,9 +73,9 @@ func evidenceOf(g *goal.Goal, t task.Task) []string {
 	}
 	if t.Review != "" {
 		result := "no ruling yet"
-		ruled := g.Rulings.Last(t.ID)
-		if ruled != nil && slices.ContainsFunc(ruled.Criteria, func(r ruling.Requirement) bool { return r.Text == t.Review }) {
-			result = fmt.Sprintf("last ruled %s: %s", ruled.Verdict(), text.Line(ruled.Point("R1").Reason, view.MaxOneLine))
+		isThisReview := func(r ruling.Requirement) bool { return r.Text == t.Review }
+		if last := g.Rulings.Last(t.ID); last != nil && slices.ContainsFunc(last.Criteria, isThisReview) {
+			result = fmt.Sprintf("last ruled %s: %s", last.Verdict(), text.Line(last.Point("R1").Reason, view.MaxOneLine))
 		}
 		lines = append(lines, fmt.Sprintf("review  %s (%s)", text.Line(t.Review, view.MaxOneLine), result))
 	}
@@ -88,17 +91,18 @@ func planCard(g *goal.Goal, e goal.Planned) Card {
 	for _, spec := range e.Tasks {
 		planned[spec.ID] = true
 	}
+	tasks := slices.DeleteFunc(g.Tasks.InDependencyOrder(), func(t task.Task) bool { return !planned[t.ID] })
 	var body page
-	body.taskList(g, slices.DeleteFunc(g.Tasks.InDependencyOrder(), func(t task.Task) bool { return !planned[t.ID] }), view.ManyItems, "")
+	body.taskList(g, tasks, view.ManyItems, "")
 	return Card{Tone: muted, Title: "The worker has planned " + text.Count(len(e.Tasks), "task"), Body: body.Text()}
 }
 
-// ToolLine tells the user what came of a call of the worker's tool. It is empty if the call itself, or a card, says all.
+// ToolLine tells the user the result of a call of the worker's tool. It is empty if the call itself, or a card, shows that already.
 func ToolLine(g *goal.Goal, event goal.Event) string {
 	switch event := event.(type) {
 	case goal.Claimed:
 		t, _ := g.Tasks.Find(event.ID)
-		return view.TaskMarks[task.Active] + " " + view.TaskLabel(t)
+		return markedLabel(task.Active, t)
 	case goal.Shelved:
 		t, _ := g.Tasks.Find(event.ID)
 		return taskLine(g, t)
@@ -111,19 +115,19 @@ func ToolLine(g *goal.Goal, event goal.Event) string {
 func taskCheckedLine(g *goal.Goal, event goal.TaskChecked) string {
 	t, _ := g.Tasks.Find(event.ID)
 	if g.Tasks.StateOf(t) == task.Done {
-		return view.TaskMarks[task.Done] + " " + view.TaskLabel(t)
+		return markedLabel(task.Done, t)
 	}
 	var why page
 	switch {
 	case event.Evidence != nil && !event.Evidence.Passed():
-		why.Field("Why", fmt.Sprintf("Its check `%s` %s.", text.Line(t.Check, view.MaxOneLine), event.Evidence.Result()))
+		why.Field("Why", fmt.Sprintf("Its check %s %s.", view.QuotedCommand(t.Check), event.Evidence.Result()))
 		why.failedRun(view.RedRunOf(*event.Evidence))
 	case event.Ruling != nil:
 		why.Field("Why", whyFailed(g, goal.Audited{RulingResult: event.RulingResult}))
 	default:
 		why.Field("Why", cmp.Or(text.FirstLine(event.Error), view.FaultForUser(event.Denied)))
 	}
-	return fmt.Sprintf("%s %s is not done\n%s", view.TaskMarks[task.Failed], view.TaskLabel(t), text.Indent(why.Text(), "  "))
+	return markedLabel(task.Failed, t) + " is not done\n" + text.Indent(why.Text(), "  ")
 }
 
 // tasksAround returns the panel's lines for the current task, the one before it and those after it.
@@ -136,14 +140,17 @@ func tasksAround(g *goal.Goal) []Line {
 	if stuck := g.Tasks.Deadlock(); len(stuck) > 0 {
 		focus, found = stuck[0], true
 	}
-	at := len(ordered)
+	focusIndex := len(ordered)
 	if found {
-		at = slices.IndexFunc(ordered, func(t task.Task) bool { return t.ID == focus.ID })
+		focusIndex = slices.IndexFunc(ordered, func(t task.Task) bool { return t.ID == focus.ID })
 	}
-	first := max(min(at-1, len(ordered)-view.FewItems), 0)
+	first := max(min(focusIndex-1, len(ordered)-view.FewItems), 0)
 	var lines []Line
 	for _, t := range ordered[first:min(first+view.FewItems, len(ordered))] {
-		line := Line{muted, "  " + strings.TrimSuffix(taskLine(g, t), " (done)")}
+		line := Line{muted, "  " + taskLine(g, t)}
+		if g.Tasks.StateOf(t) == task.Done && !t.Optional {
+			line.Text = "  " + markedLabel(task.Done, t)
+		}
 		if found && t.ID == focus.ID {
 			line.Tone = accent
 		}

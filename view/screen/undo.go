@@ -42,10 +42,11 @@ func (p *page) someFiles(label string, files text.Shortened[string]) {
 	}
 }
 
-// NotUndone names the files that the undoing of a round has left as they were. It is empty, or is whole lines.
+// NotUndone names the files that were left as they are when a round was undone.
+// The text is empty if there are none, and otherwise ends with a newline.
 func NotUndone(left []string) string {
 	if len(left) == 0 {
 		return ""
 	}
-	return withLeft("The round was not undone in every file.", left) + "\n"
+	return withExceptions("The round was not undone in every file.", left) + "\n"
 }

@@ -13,6 +13,7 @@ import (
 
 // This file tells the worker the result of an audit.
 
+// audited writes the result of an audit and what to do next. It reports whether the audit passed.
 func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 	switch a.Verdict {
 	case ruling.Pass:
@@ -96,6 +97,10 @@ func (p *page) inconclusiveForGaps(g *goal.Goal, a goal.Audited, outputLimit int
 	p.Line("If there is nothing that you can do about it, tell the user what is not proven, and end your turn. Only they can accept that.")
 }
 
+func (p *page) leftUnmet(a goal.Audited, limit int) {
+	p.Line("The last audit left unmet:\n%s", bullets(unmetInWords(a), limit))
+}
+
 // unmetInWords is [goal.Audited.Unmet] without the IDs of findings, which the worker cannot look up.
 func unmetInWords(a goal.Audited) []string {
 	if a.Ruling == nil || a.FailsOnlyForGaps() {
@@ -104,9 +109,9 @@ func unmetInWords(a goal.Audited) []string {
 	return view.Objections(a.Ruling)
 }
 
-// adviceOnTraced tells the worker how to answer an objection that nobody has run. The ruling may be nil.
-func (p *page) adviceOnTraced(ruled *ruling.Ruling, howToAnswer string) {
-	if ruled != nil && slices.ContainsFunc(ruled.Points, func(point ruling.Point) bool { return point.Traced }) {
+// adviceOnTraced tells the worker how to answer an objection that the evaluator found by reading code, and that nobody has run. r may be nil.
+func (p *page) adviceOnTraced(r *ruling.Ruling, howToAnswer string) {
+	if r != nil && slices.ContainsFunc(r.Points, func(point ruling.Point) bool { return point.Traced }) {
 		p.Line("Run a traced input before you change anything. If the code is right, %s.", howToAnswer)
 	}
 }
@@ -120,7 +125,7 @@ func (p *page) output(run view.RedRun, limit int) {
 	if run.HasMessages() {
 		list := text.Head(run.FailureList(view.SomeItems, outputLines, outputLines), limit)
 		p.Line("Failing in %s:\n%s", command, text.Indent(list, "| "))
-		if !slices.ContainsFunc(run.Failures, testrun.Failure.IsCrash) {
+		if !run.HasCrash() {
 			return
 		}
 		limit -= len(list)
@@ -130,18 +135,18 @@ func (p *page) output(run view.RedRun, limit int) {
 	}
 }
 
-// checksOnUnseenFiles tells the worker why a check of its own proves nothing of the workspace.
+// checksOnUnseenFiles warns the worker of each check that uses files which the audit cannot see.
 func (p *page) checksOnUnseenFiles(runs ...testrun.Run) {
-	for _, e := range runs {
-		if len(e.Unseen) > 0 {
+	for _, run := range runs {
+		if len(run.Unseen) > 0 {
 			p.Line("The check `%s` runs on %s, which is ignored or outside the workspace. The audit cannot see those files, "+
 				"and judges only the workspace's own: the work and its checks belong there.",
-				text.Line(e.Command, view.MaxTitle), text.Line(text.List(e.Unseen, ", ", view.FewItems), view.MaxOneLine))
+				text.Line(run.Command, view.MaxTitle), text.Line(text.List(run.Unseen, ", ", view.FewItems), view.MaxOneLine))
 		}
 	}
 }
 
-// otherCauses keeps the worker from mending, or undoing, what is not its own doing.
+// otherCauses warns the worker that it may not have caused the failure, so that it does not undo other people's work.
 func (p *page) otherCauses(a goal.Audited) {
 	if arrived := a.Proof.Arrived; arrived != nil {
 		p.Line("Commits by others have arrived since the goal was set. Leave their changes as they are. If they are the cause, call block and say so.")

@@ -7,7 +7,6 @@ import (
 	"pi-goal/goal"
 	"pi-goal/goal/task"
 	"pi-goal/goal/timeline"
-	"pi-goal/internal/text"
 	"pi-goal/view"
 )
 
@@ -17,13 +16,6 @@ import (
 // auditOnlyRequest is all that the worker is told under --audit-only.
 const auditOnlyRequest = "The user wants only an audit of the files as they are, against that objective. " +
 	"Do no work and change nothing. Call the goal tool with action audit now, and no other tool."
-
-func brief(c goal.Contract, hasSuite bool) string {
-	var p page
-	p.Line("The message above is now your goal. %s", completionRule)
-	p.instructions(c, hasSuite)
-	return p.Text()
-}
 
 // Opening follows the user's message that sets a goal. It gives the terms, and the tests that were found.
 func Opening(g *goal.Goal) string {
@@ -36,20 +28,12 @@ func Opening(g *goal.Goal) string {
 		p.draftTerms(g)
 		return p.Text()
 	}
-	p.Line("%s", brief(g.Contract, len(namedSuites(g)) > 0))
-	p.measureAndTests(g)
+	p.Line("The message above is now your goal. %s", completionRule)
+	p.instructions(g)
 	return p.Text()
 }
 
-// Amendment tells the worker that the user has changed the contract.
-func Amendment(c goal.Contract) string {
-	var p page
-	p.Line("The user changed the goal. Its objective and terms are now these, and no others:\n\n%s\n", c.Objective)
-	p.terms(c)
-	return p.Text()
-}
-
-// Amended is the [Amendment] of a goal that has just been edited, with its tests.
+// Amended tells the worker that the user has just edited the goal.
 func Amended(g *goal.Goal) string {
 	var p page
 	if g.Draft {
@@ -57,12 +41,16 @@ func Amended(g *goal.Goal) string {
 		p.draftTerms(g)
 		return p.Text()
 	}
-	p.Line("%s", Amendment(g.Contract))
+	// The contract has a page of its own, so that no empty line follows an objective without terms.
+	var contract page
+	contract.Line("The user changed the goal. Its objective and terms are now these, and no others:\n\n%s\n", g.Objective)
+	contract.terms(g.Contract)
+	p.Line("%s", contract.Text())
 	p.measureAndTests(g)
 	return p.Text()
 }
 
-// ChangedBefore tells the worker that an edit has changed what the tests are compared with. It is empty if it has not.
+// ChangedBefore tells the worker that an edit has moved the baseline or accepted red tests. It is empty if the edit did neither.
 func ChangedBefore(edit goal.Edited) string {
 	var p page
 	if edit.AcceptRed {
@@ -91,9 +79,10 @@ func Resumption(g *goal.Goal) string {
 	return p.Text()
 }
 
-// Round follows a run that ended unverified.
+// Round starts a round that follows one which ended without a pass.
 func Round(g *goal.Goal, event goal.Started) string {
-	if event.Cause == goal.ByCall && g.Audits.Last != nil && g.Audits.Last.Proof.AsksForCommand {
+	asksForCommand := g.Audits.Last != nil && g.Audits.Last.Proof.AsksForCommand
+	if event.Cause == goal.ByCall && asksForCommand {
 		var p page
 		p.Line("The goal is not complete yet.")
 		p.askForCommand(g.Gaps(), "as `check`, in a call of the goal tool with action audit. If you know of none, say so and end your turn.")
@@ -120,14 +109,14 @@ func Overlong() string {
 	return fmt.Sprintf("Your round was ended after %d replies in which no task was done. Plan smaller tasks, and call done for each as you finish it.", goal.MaxReplies)
 }
 
-// remainingWork tells the worker where the given round, which is the last that has ended, has left the goal.
+// remainingWork tells the worker what is left to do after the given round, which must be the last that has ended.
 func (p *page) remainingWork(g *goal.Goal, round int) {
 	p.lastUndo(g, round)
 	p.latestValue(g)
 	if g.Tasks.HasOpen() {
 		p.openTasks(g, roundTasks)
-		if task, ok := g.Tasks.Current(); ok {
-			if evidence, ok := g.Evidence.Latest(task.Check); ok && !evidence.Passed() {
+		if current, ok := g.Tasks.Current(); ok {
+			if evidence, ok := g.Evidence.Latest(current.Check); ok && !evidence.Passed() {
 				p.output(view.RedRunOf(evidence), roundOutput)
 			}
 		}
@@ -183,5 +172,5 @@ func PlanAmended(changes string) string {
 // Restored tells the worker that the files are no longer as it left them.
 func Restored(to timeline.Checkpoint, names []string) string {
 	return fmt.Sprintf("The user has put the files back as they were %s. Read these again before you edit them: %s.",
-		view.WhenTaken(to), text.Line(text.List(names, ", ", view.ManyItems), view.MaxParagraph))
+		view.WhenTaken(to), view.ManyNames(names))
 }

@@ -25,8 +25,7 @@ func (p *page) draftTerms(g *goal.Goal) {
 func Acceptance(g *goal.Goal) string {
 	var p page
 	p.Line("The user has accepted your proposal, so the work begins. The goal is:\n\n%s\n\n%s", g.Objective, completionRule)
-	p.instructions(g.Contract, len(namedSuites(g)) > 0)
-	p.measureAndTests(g)
+	p.instructions(g)
 	return p.Text()
 }
 

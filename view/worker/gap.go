@@ -14,7 +14,7 @@ func gapsForCommand(gaps []suites.Gap) []suites.Gap {
 	return slices.DeleteFunc(slices.Clone(gaps), func(gap suites.Gap) bool { return !gap.IsOpen() || !gap.NeedsCommand() })
 }
 
-// commandTerms says what a command must do to speak for tests.
+// commandTerms says what a test command must do for the audit to rely on its results.
 const commandTerms = "It must be safe to run, run all of those tests with no filter, go on after a failure, and end by itself. " +
 	"So that each result can be read, have it write JUnit XML into the folder \"$PI_GOAL_REPORTS\", or print TAP, with the message of each failure. That variable is set only when pi-goal runs the command, so you cannot use it in your own shell. " +
 	"Prefer the runner's own options. If it has none, write a formatter into the command itself, and add no file to the project. Put any build before it with &&. Where several runners follow one another, give each its own command."
@@ -25,4 +25,5 @@ func (p *page) askForCommand(gaps []suites.Gap, howToGive string) {
 		bullets(view.GapsInWords(gapsForCommand(gaps)), statusTasks), commandTerms, howToGive)
 }
 
+// asCheckOfAudit tells a worker that has called audit how to give a test command. It completes "Give it".
 const asCheckOfAudit = "as `check`, in another call of audit. If you know of none, call audit again without, and the user will decide."

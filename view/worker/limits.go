@@ -1,7 +1,7 @@
 package worker
 
-// How much of a message to the worker each part may take, in characters. What
-// stays in the session unasked is shorter than the answer to a tool call.
+// How much of a message to the worker each part may take, in characters. A message that
+// the worker has not asked for gets less room than the answer to one of its tool calls.
 const (
 	maxReply    = 7900
 	recapTasks  = 6000

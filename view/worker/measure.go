@@ -33,22 +33,25 @@ func (p *page) latestValue(g *goal.Goal) {
 
 // lastUndo tells the worker what --keep-best did as the given round ended.
 func (p *page) lastUndo(g *goal.Goal, round int) {
-	if g.Values.Undo == nil || g.Values.Undo.Round != round {
+	undo := g.Values.Undo
+	if undo == nil || undo.Round != round {
 		return
 	}
+	why := view.FlawInWords(undo.Why)
+	left := undo.Files.Left
 	if !g.Values.IsUndone(round) {
-		p.Line("Your last round was not undone, although %s. The files are as they were, so mend that yourself.", view.FlawInWords(g.Values.Undo.Why))
-		if left := g.Values.Undo.Files.Left; left.Count > 0 {
+		p.Line("Your last round was not undone, although %s. The files are as they were, so mend that yourself.", why)
+		if left.Count > 0 {
 			p.Line("These could not be put back: %s. They may hold the user's edits, so take back only what you did. "+
 				"A file counts as yours only if your call writes it, or names it as it changes.", view.ListOfFiles(left))
 		}
 		return
 	}
-	if left := g.Values.Undo.Files.Left; left.Count > 0 {
-		p.Line("Your last round was partly undone, because %s. Read the files again before you edit, and try another way.", view.FlawInWords(g.Values.Undo.Why))
+	if left.Count > 0 {
+		p.Line("Your last round was partly undone, because %s. Read the files again before you edit, and try another way.", why)
 		p.Line("These still differ from the best files, because they are notes or may hold the user's edits: %s.", view.ListOfFiles(left))
 	} else {
-		p.Line("Your last round was undone, because %s. The files are the best ones again, so read them before you edit, and try another way.", view.FlawInWords(g.Values.Undo.Why))
+		p.Line("Your last round was undone, because %s. The files are the best ones again, so read them before you edit, and try another way.", why)
 	}
 	if g.AuditIsOfOtherFiles() {
 		if runs := view.RedRuns(g, *g.Audits.Last); len(runs) > 0 {

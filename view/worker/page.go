@@ -16,4 +16,5 @@ func bullets(items []string, limit int) string {
 	return text.Head("- "+strings.Join(items, "\n- "), limit)
 }
 
+// quoted marks the start of another party's text as a quotation, so that the worker does not take it for an instruction of the plugin's.
 func quoted(words string, limit int) string { return text.Indent(text.Head(words, limit), "| ") }

@@ -16,13 +16,13 @@ import (
 
 // A Conversation is what has been said on a goal's branch.
 type Conversation struct {
-	Before    []Message // before the goal, the latest first
+	Before    []Message // before the goal was set, the latest first
 	Opening   string    // the message that set the goal, with what it attaches
-	Since     []string  // the user's messages since
-	LastReply string    // the worker's
+	Since     []string  // the user's messages since the goal was set
+	LastReply string    // the worker's last reply
 }
 
-// A Message is one from before the goal.
+// A Message is one message of the chat before the goal was set.
 type Message struct {
 	Role string // "user", "assistant" or "summary"
 	Text string
@@ -46,7 +46,9 @@ func Recap(g *goal.Goal, said Conversation, files *view.Files) string {
 		p.saidBefore(said.Before)
 	}
 	p.Line("The user has set this goal:\n%s\n", g.Objective)
-	if opening := strings.TrimSpace(said.Opening); g.FreshContext && opening != "" && opening != g.Origin.Objective {
+	opening := strings.TrimSpace(said.Opening)
+	addsToObjective := opening != "" && opening != g.Origin.Objective
+	if g.FreshContext && addsToObjective {
 		p.Line("The message that set it was, with its attachments:\n%s\n", quoted(opening, recapOpening))
 	}
 	p.amendments(g, said.Since)
@@ -54,8 +56,7 @@ func Recap(g *goal.Goal, said Conversation, files *view.Files) string {
 		p.draftTerms(g)
 	} else {
 		p.Line("%s", completionRule)
-		p.instructions(g.Contract, len(namedSuites(g)) > 0)
-		p.measureAndTests(g)
+		p.instructions(g)
 	}
 	if g.FreshContext {
 		p.workSoFar(g, files)
@@ -65,12 +66,12 @@ func Recap(g *goal.Goal, said Conversation, files *view.Files) string {
 		p.Line("You have planned tasks already, so go on with those.")
 	}
 	p.openTasks(g, recapTasks)
-	if task, found := g.Tasks.Current(); found && g.FreshContext {
-		p.Line("The next task is %s.", task.ID)
-		p.taskContract(task)
+	if next, found := g.Tasks.Current(); found && g.FreshContext {
+		p.Line("The next task is %s.", next.ID)
+		p.taskContract(next)
 	}
 	if g.AuditApplies() {
-		p.Line("The last audit left unmet:\n%s", bullets(unmetInWords(*g.Audits.Last), recapUnmet))
+		p.leftUnmet(*g.Audits.Last, recapUnmet)
 	}
 	if g.State == goal.Paused {
 		p.Line("The goal is paused. Do not work on it until you are told to.")
@@ -78,7 +79,7 @@ func Recap(g *goal.Goal, said Conversation, files *view.Files) string {
 	return p.Text()
 }
 
-// saidBefore carries over the end of the chat before the goal, to which an objective such as "do the plan above" points.
+// saidBefore quotes the end of the chat before the goal, because an objective such as "do the plan above" refers to it.
 func (p *page) saidBefore(before []Message) {
 	speakers := map[string]string{"user": "The user said", "assistant": "You said", "summary": "A summary says"}
 	var parts []string
@@ -131,14 +132,14 @@ func (p *page) workSoFar(g *goal.Goal, files *view.Files) {
 		p.Line("Red before the goal, and yours to mend only if the goal asks for it: %s.", text.Line(text.List(red, "; ", view.SomeItems), view.MaxParagraph))
 	}
 	if files != nil && len(files.Changed) > 0 {
-		p.Line("Changed since the goal was set: %s.", text.Line(text.List(view.FileNames(files.Changed), ", ", view.ManyItems), view.MaxParagraph))
+		p.Line("Changed since the goal was set: %s.", view.ManyNames(view.FileNames(files.Changed)))
 	}
 	done := g.Tasks.InState(task.Done)
 	if len(done) > 0 {
 		p.Line("The last tasks that were done, with your notes:")
 	}
 	for _, t := range done[max(len(done)-view.SomeItems, 0):] {
-		p.Line("%s", strings.TrimSuffix("- "+view.TaskLabel(t)+" — "+text.Line(t.Note, view.MaxOneLine), " — "))
+		p.Line("- %s", view.WithDetail(view.TaskLabel(t), " — ", text.Line(t.Note, view.MaxOneLine)))
 	}
 	if limited, _ := view.Spending(g.BudgetUse(g.Origin.At)); len(limited) > 0 {
 		p.Line("Spent of the budget: %s.", strings.Join(limited, ", "))
@@ -148,7 +149,7 @@ func (p *page) workSoFar(g *goal.Goal, files *view.Files) {
 const contextEmptied = "Your context was emptied to keep the goal's cost down. The goal and its state follow. " +
 	"They count over your own last words, because the user may have changed or restored files. Read what you need again."
 
-// RoundHandover stands for the context of the rounds before this one.
+// RoundHandover is the message that replaces the context of all earlier rounds.
 func RoundHandover(lastReply string) string {
 	if lastReply == "" {
 		return contextEmptied
@@ -156,7 +157,7 @@ func RoundHandover(lastReply string) string {
 	return contextEmptied + "\nYour last reply was:\n" + quoted(lastReply, recapHandover)
 }
 
-// TaskHandover stands for the context up to a task that the worker has just finished.
+// TaskHandover is the message that replaces the context up to a task that the worker has just finished.
 func TaskHandover(g *goal.Goal, done goal.TaskChecked) string {
 	var p page
 	p.Line("%s\nYou have just finished the task %s. %s", contextEmptied, done.ID, whatNext(g, done.ID))

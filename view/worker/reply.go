@@ -10,8 +10,8 @@ import (
 	"pi-goal/view"
 )
 
-// Reply tells the worker what an event that led to g changed, and what to do
-// next. ok is false if the worker did not get what it asked for.
+// Reply answers the tool call that caused an event. g is the goal just after the event.
+// ok is false if the worker did not get what it asked for.
 func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
 	var p page
 	ok = true
@@ -19,9 +19,9 @@ func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
 	case goal.Planned:
 		p.Line("Planned: %s tasks done. %s", view.TasksDone(g), whatNext(g, ""))
 	case goal.Claimed:
-		task, _ := g.Tasks.Find(event.ID)
-		p.Line("Now active: %s", view.TaskLabel(task))
-		p.taskContract(task)
+		claimed, _ := g.Tasks.Find(event.ID)
+		p.Line("Now active: %s", view.TaskLabel(claimed))
+		p.taskContract(claimed)
 	case goal.Shelved:
 		p.Line("%s is %s. %s", event.ID, event.State, whatNext(g, ""))
 	case goal.HandedOver:
@@ -38,22 +38,23 @@ func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
 	return text.Head(p.Text(), maxReply), ok
 }
 
-// whatNext names the tasks that finishing the task after has made ready, or else the next step.
-func whatNext(g *goal.Goal, after string) string {
+// whatNext tells the worker what to work on. If justDone is the ID of a task, only the ready tasks that depend on it are listed.
+func whatNext(g *goal.Goal, justDone string) string {
 	if stuck := g.Tasks.Deadlock(); len(stuck) > 0 {
 		return view.DeadlockInWords(g.Tasks.Summarize(stuck)) + " Claim one to try again, change the plan, or call block without an id to ask the user."
 	}
-	t, found := g.Tasks.Current()
+	current, found := g.Tasks.Current()
 	if !found || !g.Tasks.HasOpen() {
 		return "No required task is open: call audit."
 	}
-	ready := slices.DeleteFunc(g.Tasks.InState(task.Ready), func(t task.Task) bool { return after != "" && !slices.Contains(t.DependsOn, after) })
+	ready := slices.DeleteFunc(g.Tasks.InState(task.Ready), func(t task.Task) bool { return justDone != "" && !slices.Contains(t.DependsOn, justDone) })
 	if len(ready) > 0 {
 		return "Ready: " + text.List(task.IDs(ready), ", ", view.SomeItems) + "."
 	}
-	return "Next: " + t.ID + "."
+	return "Next: " + current.ID + "."
 }
 
+// taskChecked answers a call of done. It reports whether the task is done.
 func (p *page) taskChecked(g *goal.Goal, event goal.TaskChecked) bool {
 	t, _ := g.Tasks.Find(event.ID)
 	switch {
@@ -67,7 +68,7 @@ func (p *page) taskChecked(g *goal.Goal, event goal.TaskChecked) bool {
 		}
 		return true
 	case event.Evidence != nil && !event.Evidence.Passed():
-		p.Line("%s is not done: its check `%s` %s. Fix the cause and send done again.", event.ID, text.Line(t.Check, view.MaxOneLine), event.Evidence.Result())
+		p.Line("%s is not done: its check %s %s. Fix the cause and send done again.", event.ID, view.QuotedCommand(t.Check), event.Evidence.Result())
 		p.output(view.RedRunOf(*event.Evidence), replyOutput)
 	case event.Ruling != nil:
 		p.Line("%s is not done: its review did not pass.\n%s", event.ID, bullets(view.Objections(event.Ruling), replyUnmet))

@@ -11,7 +11,7 @@ import (
 
 // This file answers the call of start.
 
-// testedBefore tells the worker which tests are red already. It reports whether every command was taken.
+// testedBefore tells the worker which tests are red already. It reports whether all of the worker's commands were accepted.
 func (p *page) testedBefore(g *goal.Goal, e goal.TestedBefore) bool {
 	if e.Unsafe != "" {
 		p.Line("The original tests are run nowhere in this goal. That is a gap, which the user must accept at the end. Now do the work.")
@@ -21,7 +21,7 @@ func (p *page) testedBefore(g *goal.Goal, e goal.TestedBefore) bool {
 		p.Line("The tests were not run in place, because %s. The audit will test the original files in a copy. Keep your changes.", view.CauseInWords(e.TooLate))
 	}
 	for _, before := range view.RunsBeforeWork(g, e) {
-		p.Line("`%s`: %s.", text.Line(before.Command, view.MaxOneLine), view.ResultBeforeWork(before))
+		p.Line("%s: %s.", view.QuotedCommand(before.Command), view.ResultBeforeWork(before))
 		switch failing := before.Tests.Failing(); {
 		case len(failing) > 0 && g.IsUserCheck(before.Command):
 			p.Line("Red already, and yours to mend, because this check must pass:\n%s", listOfRed(failing))

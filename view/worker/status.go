@@ -11,27 +11,10 @@ func Status(g *goal.Goal, id string) (string, error) {
 	if g == nil {
 		return "There is no goal. The user sets one with /goal <objective>.", nil
 	}
-	var p page
 	if id != "" {
-		task, err := g.Tasks.Find(id)
-		if err != nil {
-			return "", err
-		}
-		p.Line("%s (%s): %s", task.ID, view.TaskStanding(g, task), text.Head(task.Title, view.MaxParagraph))
-		if len(task.DependsOn) > 0 {
-			p.Line("Depends on: %s", text.List(task.DependsOn, ", ", view.ManyItems))
-		}
-		p.taskContract(task)
-		if task.Note != "" {
-			p.Line("Note: %s", text.Head(task.Note, view.MaxSentence))
-		}
-		if evidence, ok := g.Evidence.Latest(task.Check); ok {
-			p.Line("Its check last %s.", evidence.Result())
-			p.output(view.RedRunOf(evidence), statusOutput)
-		}
-		return text.Head(p.Text(), maxReply), nil
+		return taskStatus(g, id)
 	}
-	var terms page
+	var p, terms page
 	terms.terms(g.Contract)
 	terms.measureAndTests(g)
 	p.Line("The goal is %s: %s", g.State, text.Head(g.Objective, maxContract))
@@ -39,7 +22,7 @@ func Status(g *goal.Goal, id string) (string, error) {
 	p.latestValue(g)
 	p.openTasks(g, statusTasks)
 	if g.AuditApplies() && g.Unfinished() {
-		p.Line("The last audit left unmet:\n%s", bullets(unmetInWords(*g.Audits.Last), statusUnmet))
+		p.leftUnmet(*g.Audits.Last, statusUnmet)
 	}
 	if g.IsDrafting() {
 		p.Line("It is a draft. %s", proposeNow)
@@ -47,4 +30,25 @@ func Status(g *goal.Goal, id string) (string, error) {
 		p.Line("%s", text.Head(whatNext(g, ""), statusNextStep))
 	}
 	return p.Text(), nil
+}
+
+func taskStatus(g *goal.Goal, id string) (string, error) {
+	t, err := g.Tasks.Find(id)
+	if err != nil {
+		return "", err
+	}
+	var p page
+	p.Line("%s (%s): %s", t.ID, view.TaskStanding(g, t), text.Head(t.Title, view.MaxParagraph))
+	if len(t.DependsOn) > 0 {
+		p.Line("Depends on: %s", text.List(t.DependsOn, ", ", view.ManyItems))
+	}
+	p.taskContract(t)
+	if t.Note != "" {
+		p.Line("Note: %s", text.Head(t.Note, view.MaxSentence))
+	}
+	if evidence, ok := g.Evidence.Latest(t.Check); ok {
+		p.Line("Its check last %s.", evidence.Result())
+		p.output(view.RedRunOf(evidence), statusOutput)
+	}
+	return text.Head(p.Text(), maxReply), nil
 }

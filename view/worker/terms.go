@@ -22,10 +22,11 @@ const (
 
 // terms writes the contract for the worker.
 func (p *page) terms(c goal.Contract) {
+	// The first requirement is the objective, and the items of a plan come last.
 	for _, r := range c.Requirements()[1 : 1+len(c.Require)] {
 		p.Line("Also required (%s): %s", r.ID, r.Text)
 	}
-	p.checklistTerms(c)
+	p.planTerms(c)
 	for _, check := range c.Checks {
 		p.Line("Must exit 0: %s", check)
 	}
@@ -37,32 +38,36 @@ func (p *page) terms(c goal.Contract) {
 	}
 }
 
-// instructions tells the worker how to go about the goal. hasSuite says that the audit has tests to run without its help.
-func (p *page) instructions(c goal.Contract, hasSuite bool) {
-	p.terms(c)
-	finish := "When all is finished, call audit."
-	switch {
-	case len(c.Checks) > 0:
-	case hasSuite:
-		finish = "When all is finished, call audit, giving `check` only for what the tests do not prove or, if the goal is a question, `note` (your answer)."
-	default:
-		finish = "When all is finished, call audit, giving `check` (a command that proves the work) or, if the goal is a question, `note` (your answer)."
-	}
-	p.Line("%s %s\n%s", planningAdvice, finish, honestyRule)
-	if c.FreshContext {
+// instructions tells the worker all that the goal requires, and how to go about it.
+func (p *page) instructions(g *goal.Goal) {
+	p.terms(g.Contract)
+	p.Line("%s %s\n%s", planningAdvice, howToFinish(g), honestyRule)
+	if g.FreshContext {
 		p.Line(freshContext)
 	}
+	p.measureAndTests(g)
 }
 
-// checklistTerms names the plan's files for the worker, who can read the items there.
-func (p *page) checklistTerms(c goal.Contract) {
+// howToFinish asks the worker for a check of its own only where the user has given none.
+func howToFinish(g *goal.Goal) string {
+	switch {
+	case len(g.Checks) > 0:
+		return "When all is finished, call audit."
+	case len(namedSuites(g)) > 0:
+		return "When all is finished, call audit, giving `check` only for what the tests do not prove or, if the goal is a question, `note` (your answer)."
+	}
+	return "When all is finished, call audit, giving `check` (a command that proves the work) or, if the goal is a question, `note` (your answer)."
+}
+
+// planTerms names the plan's files for the worker, who can read the items there.
+func (p *page) planTerms(c goal.Contract) {
 	if len(c.Items) > 0 {
 		p.Line("Read the plan in %s. The audit rules on each of its %s, as far as the objective asks for it. "+
 			"You may tick a box when its work is done. Never remove or reword an item.", view.PlanFiles(c), text.Count(len(c.Items), "open item"))
 	}
 }
 
-// namedSuites lists the commands of the suites that the worker is told of: those that it could run itself.
+// namedSuites lists the commands of the suites that the worker could run itself. It is not told of the others.
 func namedSuites(g *goal.Goal) []string {
 	var commands []string
 	for _, suite := range g.Suites() {
@@ -73,7 +78,7 @@ func namedSuites(g *goal.Goal) []string {
 	return commands
 }
 
-// measureAndTests tells the worker of the measure and the suites. Their commands may be long, and every request carries this.
+// measureAndTests tells the worker of the measure and the suites. The suites' commands are cut short, because this text is sent with every request.
 func (p *page) measureAndTests(g *goal.Goal) {
 	p.measureTerms(g)
 	if commands := namedSuites(g); len(commands) > 0 {
