@@ -8,7 +8,6 @@ import (
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
 	"pi-goal/internal/hashes"
-	"pi-goal/view/notice"
 	"pi-goal/view/screen"
 )
 
@@ -28,7 +27,7 @@ func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
 
 // auditorOf is [plugin.newAuditor] for a goal that the auditor may change.
 func (p *plugin) auditorOf(g *goal.Goal, f facts, on occasion) (*audit.Auditor, *job) {
-	j := &job{shown: screen.Live{Doing: notice.LookingAtFiles}}
+	j := &job{shown: screen.Live{Doing: screen.LookingAtFiles}}
 	files := p.workspaceOf(g.Origin.Dir)
 	return &audit.Auditor{
 		Goal:           g,

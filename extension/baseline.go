@@ -14,7 +14,7 @@ import (
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/git"
-	"pi-goal/view/notice"
+	"pi-goal/view/screen"
 )
 
 // This file is the slow part of setting a goal. It reads the workspace, and runs outside the event loop.
@@ -107,7 +107,7 @@ func withoutBaseline(files files, event goal.Set, cause error) (newGoal, error) 
 	}
 	event.Baseline.Problem = text.Line(cause.Error(), maxQuoted)
 	next := newGoal{event: event}
-	next.warning = notice.NoBaseline(event.Baseline.Problem)
+	next.warning = screen.NoBaseline(event.Baseline.Problem)
 	next.readObjective(files, workspace.Snapshot{})
 	return next, nil
 }
@@ -118,15 +118,15 @@ var laterSkill = regexp.MustCompile(`\s(/skill:[\w-]+)`)
 func (n *newGoal) readObjective(files files, seen workspace.Snapshot) {
 	objective := n.event.Objective
 	if outside := audit.Outside(files, objective); len(outside) > 0 {
-		n.warning += notice.OutsideWorkspace(outside)
+		n.warning += screen.OutsideWorkspace(outside)
 	}
 	n.checklist = audit.ReadChecklist(files, objective, seen)
 	var ignored []string
 	n.images, ignored = audit.Named(files, objective, seen)
 	if len(ignored) > 0 && n.event.Baseline.Kept != "" {
-		n.warning += notice.Ignored(ignored)
+		n.warning += screen.Ignored(ignored)
 	}
 	if groups := laterSkill.FindStringSubmatch(objective); groups != nil {
-		n.warning += notice.SkillNotExpanded(groups[1])
+		n.warning += screen.SkillNotExpanded(groups[1])
 	}
 }

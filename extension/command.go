@@ -9,7 +9,6 @@ import (
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
 	"pi-goal/view"
-	"pi-goal/view/notice"
 	"pi-goal/view/screen"
 	"pi-goal/view/worker"
 )
@@ -184,7 +183,7 @@ func (p *plugin) pause() (orders, error) {
 	case !g.Unfinished():
 		return orders{}, errDone
 	case g.State == goal.Paused:
-		return orders{Text: notice.AlreadyPaused}, nil
+		return orders{Text: screen.AlreadyPaused}, nil
 	}
 	_, err := p.decide(goal.Pause{})
 	return orders{Message: worker.Pausing}, err

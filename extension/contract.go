@@ -8,7 +8,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/workspace"
-	"pi-goal/view/notice"
+	"pi-goal/view/screen"
 )
 
 // This file holds what setting, editing and resuming a goal have in common.
@@ -61,10 +61,10 @@ func (p *plugin) resumedContract(r request) (contract goal.Contract, warning str
 func uselessFlags(contract goal.Contract) string {
 	var warning strings.Builder
 	if contract.AuditOnly && contract.Auto {
-		warning.WriteString(notice.AutoWithAuditOnly)
+		warning.WriteString(screen.AutoWithAuditOnly)
 	}
 	if contract.Retry > 0 && !contract.Auto {
-		warning.WriteString(notice.RetryWithoutAuto)
+		warning.WriteString(screen.RetryWithoutAuto)
 	}
 	return warning.String()
 }
@@ -96,5 +96,5 @@ func unmatchedGlobs(files audit.Workspace, contract goal.Contract, base workspac
 	if len(globs) == 0 {
 		return ""
 	}
-	return notice.ProtectsNothing(globs)
+	return screen.ProtectsNothing(globs)
 }

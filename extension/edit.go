@@ -11,7 +11,7 @@ import (
 	"pi-goal/goal/timeline"
 	"pi-goal/internal/hashes"
 	"pi-goal/internal/refusal"
-	"pi-goal/view/notice"
+	"pi-goal/view/screen"
 	"pi-goal/view/worker"
 )
 
@@ -131,10 +131,10 @@ func (p *plugin) reword(r request, contract goal.Contract) (orders, error) {
 	if !r.CanAsk {
 		return fail(refusal.Error("There is no editor here. Give /goal edit a flag, such as --objective TEXT."))
 	}
-	question := dialog{Title: notice.ObjectiveTitle, Text: contract.Objective}
+	question := dialog{Title: screen.ObjectiveTitle, Text: contract.Objective}
 	edited, err := whileUnchanged(p, func(ctx context.Context) (*string, error) { return p.host.edit(ctx, question) })
 	if edited == nil || strings.TrimSpace(*edited) == contract.Objective {
-		return orders{Text: notice.Unchanged}, err
+		return orders{Text: screen.Unchanged}, err
 	}
 	var o orders
 	if err == nil {

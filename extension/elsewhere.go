@@ -8,7 +8,6 @@ import (
 	"pi-goal/goal/timeline"
 	"pi-goal/internal/refusal"
 	"pi-goal/session"
-	"pi-goal/view/notice"
 	"pi-goal/view/screen"
 )
 
@@ -61,7 +60,7 @@ func (p *plugin) restoreLeftGoal(r request) (orders, error) {
 	}
 	plan, agreed, err := p.confirmRestore(g, r, plan)
 	if !agreed {
-		return orders{Text: notice.NotRestored}, err
+		return orders{Text: screen.NotRestored}, err
 	}
 	// The files may have changed while the question was open.
 	undo, err := plan.undoCheckpointIn(g)

@@ -10,7 +10,7 @@ import (
 	"pi-goal/internal/checklist"
 	"pi-goal/internal/refusal"
 	"pi-goal/view"
-	"pi-goal/view/notice"
+	"pi-goal/view/screen"
 	"pi-goal/view/worker"
 )
 
@@ -85,9 +85,9 @@ func (p *plugin) settlePlans(r request) (orders, error) {
 		return orders{}, err
 	}
 	if !r.CanAsk {
-		return orders{Warning: notice.PlanChangedUnasked(edit.planChanges)}, nil
+		return orders{Warning: screen.PlanChangedUnasked(edit.planChanges)}, nil
 	}
-	yes, err := p.ask(dialog{Title: notice.PlanChangedTitle, Text: notice.PlanChangedQuestion(edit.planChanges)})
+	yes, err := p.ask(dialog{Title: screen.PlanChangedTitle, Text: screen.PlanChangedQuestion(edit.planChanges)})
 	if err == nil {
 		err = p.checkStillIdle()
 	}

@@ -6,7 +6,7 @@ import (
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
 	"pi-goal/internal/refusal"
-	"pi-goal/view/notice"
+	"pi-goal/view/screen"
 )
 
 // checkPrices warns if --cost cannot count the worker or the evaluator.
@@ -27,7 +27,7 @@ func checkPrices(r request, contract goal.Contract, models modelList) (warning s
 	if contract.Auto && !contract.AuditOnly && isOnlyBudget && concernsBudget && isCostTyped(r, contract) {
 		return "", refusal.Errorf("Pi knows no price for %s, so --cost cannot bound --auto.\nAdd a budget that counts every model, such as --tokens 2M.", strings.Join(unpriced, " or "))
 	}
-	return notice.Unpriced(unpriced), nil
+	return screen.Unpriced(unpriced), nil
 }
 
 // isCostTyped reports whether the cost budget was given for this goal. The one in the settings is meant for all models, also free ones.

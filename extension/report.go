@@ -14,8 +14,8 @@ import (
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
-	"pi-goal/view/notice"
 	"pi-goal/view/report"
+	"pi-goal/view/screen"
 )
 
 // report shows the report, or writes it to the file that --to names.
@@ -37,7 +37,7 @@ func (p *plugin) report(r request) (orders, error) {
 		}
 		earlier, _ := os.Stat(name)
 		markdown := report.Markdown(g, false, reportedFiles(ctx, g, files, earlier), masker)
-		return orders{Text: notice.ReportWritten(name)}, writeReport(name, markdown)
+		return orders{Text: screen.ReportWritten(name)}, writeReport(name, markdown)
 	})
 }
 

@@ -11,7 +11,6 @@ import (
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/store"
-	"pi-goal/view/notice"
 	"pi-goal/view/screen"
 	"pi-goal/view/worker"
 )
@@ -37,7 +36,7 @@ func (plan restorePlan) needsCheckpointAfter() bool {
 
 func (plan restorePlan) nothingToDo() string {
 	if len(plan.left) > 0 {
-		return notice.NotRestored + screen.LeftAlone(plan.target.ID, plan.left)
+		return screen.NotRestored + screen.LeftAlone(plan.target.ID, plan.left)
 	}
 	if len(plan.target.paths) > 0 {
 		return screen.PathsAreAsKept(plan.target.ID, plan.Left)
@@ -78,7 +77,7 @@ func (p *plugin) restore(r request) (orders, error) {
 	if len(plan.Changes) > 0 {
 		var agreed bool
 		if plan, agreed, err = p.confirmRestore(g, r, plan); !agreed {
-			return orders{Text: notice.NotRestored}, err
+			return orders{Text: screen.NotRestored}, err
 		}
 	}
 	return p.writeRestore(plan)
@@ -107,7 +106,7 @@ func (p *plugin) planRestore(g *goal.Goal, id string, paths []string, leaves lea
 	}
 	tracker := trackerOf(g, p.workspaceOf(g.Origin.Dir))
 	g = g.Clone()
-	planning := &job{shown: screen.Live{Doing: notice.KeepingFiles}, isRestore: true}
+	planning := &job{shown: screen.Live{Doing: screen.KeepingFiles}, isRestore: true}
 	return runJob(p, planning, func(ctx context.Context) (restorePlan, error) {
 		restoration, err := tracker.files.PlanRestore(ctx, target.Kept)
 		if err != nil {
@@ -207,7 +206,7 @@ func (p *plugin) writeRestore(plan restorePlan) (orders, error) {
 }
 
 func newWritingJob() *job {
-	return &job{shown: screen.Live{Doing: notice.RestoringFiles}, isRestore: true}
+	return &job{shown: screen.Live{Doing: screen.RestoringFiles}, isRestore: true}
 }
 
 // recordBeginning stores a checkpoint of the files as they are, and then that the restore begins. It returns the checkpoint that undoes it.

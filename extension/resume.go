@@ -7,7 +7,6 @@ import (
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
 	"pi-goal/internal/refusal"
-	"pi-goal/view/notice"
 	"pi-goal/view/screen"
 	"pi-goal/view/worker"
 )
@@ -88,5 +87,5 @@ func (p *plugin) resumeAutomaticRounds(r request) (orders, error) {
 		p.dropJob("the user changed the goal")
 	}
 	p.redraw()
-	return orders{Text: notice.AutomaticAgain, Warning: warning}, nil
+	return orders{Text: screen.AutomaticAgain, Warning: warning}, nil
 }

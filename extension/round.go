@@ -5,7 +5,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/hashes"
-	"pi-goal/view/notice"
+	"pi-goal/view/screen"
 )
 
 // This file is the one place where a round ends.
@@ -172,7 +172,7 @@ func closeOpenRound(p *plugin, end *roundEnd) (err error) {
 // Between runs, it stores why the goal stays stopped.
 func (p *plugin) closeRound(files hashes.FileState) (goal.Event, error) {
 	loop := p.loop()
-	providerError := cmp.Or(loop.ProviderError(), notice.EvaluatorsProviderFailed)
+	providerError := cmp.Or(loop.ProviderError(), screen.EvaluatorsProviderFailed)
 	event := loop.Next(p.branch.Goal, files, p.now())
 	if err := p.recordEndOfRound(event); err != nil {
 		return nil, err

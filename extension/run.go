@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"pi-goal/goal"
-	"pi-goal/view/notice"
 	"pi-goal/view/screen"
 	"pi-goal/view/worker"
 )
@@ -50,7 +49,7 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 	// The run makes no request unless its event is stored.
 	p.run.Halt()
 	if pending == nil || pending.ticket != params.Ticket || pending.seq != p.branch.NextSeq() {
-		return orders{Abort: true, Refusal: notice.LaunchOutdated}, nil
+		return orders{Abort: true, Refusal: screen.LaunchOutdated}, nil
 	}
 	if err := p.closeStaleRun(); err != nil {
 		return fail(err)

@@ -11,7 +11,6 @@ import (
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/secret"
 	"pi-goal/session"
-	"pi-goal/view/notice"
 	"pi-goal/view/screen"
 	"pi-goal/view/worker"
 )
@@ -41,7 +40,7 @@ func (p *plugin) set(r request) (orders, error) {
 		return fail(errNoBash)
 	}
 	if r.NoBash {
-		warning += notice.NoBash
+		warning += screen.NoBash
 	}
 	if err := audit.CheckPatterns(p.workspaceOf(r.Dir), contract); err != nil {
 		return fail(err)
@@ -59,7 +58,7 @@ func (p *plugin) confirmReplacing(r request, contract goal.Contract) error {
 	if !r.CanAsk {
 		return errNobodyToAsk
 	}
-	yes, err := p.ask(dialog{Title: notice.ReplaceTitle, Text: screen.Replacement(p.branch.Goal, contract)})
+	yes, err := p.ask(dialog{Title: screen.ReplaceTitle, Text: screen.Replacement(p.branch.Goal, contract)})
 	switch {
 	case err != nil:
 		return err
@@ -79,9 +78,9 @@ func (p *plugin) ask(question dialog) (bool, error) {
 func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (orders, error) {
 	files := p.workspaceOf(r.Dir)
 	if r.ShellReplaced {
-		warning += notice.BashReplaced
+		warning += screen.BashReplaced
 	}
-	j := &job{shown: screen.Live{Doing: notice.TakingBaseline}}
+	j := &job{shown: screen.Live{Doing: screen.TakingBaseline}}
 	inherited, hadGoal := p.branch.Leftovers()
 	sessionFile := p.branch.opened.File
 	next, err := runJob(p, j, func(ctx context.Context) (newGoal, error) {
@@ -120,7 +119,7 @@ func (p *plugin) cannotSee(contract goal.Contract, images []string) string {
 	var warning strings.Builder
 	for _, model := range models.usedUnder(contract) {
 		if !model.Images {
-			warning.WriteString(notice.CannotSeeImage(model.Name, filepath.Base(images[0])))
+			warning.WriteString(screen.CannotSeeImage(model.Name, filepath.Base(images[0])))
 		}
 	}
 	return warning.String()

@@ -2,7 +2,7 @@ package extension
 
 import (
 	"pi-goal/goal"
-	"pi-goal/view/notice"
+	"pi-goal/view/screen"
 )
 
 // This file holds another extension to the goal's limits when it starts a run, or makes one go on.
@@ -18,14 +18,14 @@ func (p *plugin) wake() (orders, error) {
 		return orders{}, nil
 	}
 	p.run.Halt()
-	return orders{Abort: true, Warning: notice.HeldAtLimit}, nil
+	return orders{Abort: true, Warning: screen.HeldAtLimit}, nil
 }
 
 // startByExtension opens a run that another extension has started: as the goal's own, or else as chat.
 func (p *plugin) startByExtension() (orders, error) {
 	if g := p.branch.Goal; g != nil && g.Timeline.Restoring.To != "" {
 		p.run.Halt()
-		return orders{Abort: true, Warning: notice.HeldAfterRestore}, nil
+		return orders{Abort: true, Warning: screen.HeldAfterRestore}, nil
 	}
 	o, err := p.wake()
 	if err != nil || o.Abort {
@@ -48,7 +48,7 @@ func (p *plugin) warnOfUnseenSpend() string {
 		return ""
 	}
 	p.branch.warnedOfWake = p.branch.SetSeq
-	return notice.UnseenSpend
+	return screen.UnseenSpend
 }
 
 // prolong ends the round before a request that another extension wants, after the worker had ended its turn.
@@ -69,7 +69,7 @@ func (p *plugin) allowProlonging() (orders, error) {
 	case p.run.Halted():
 		return orders{Abort: true}, nil
 	case g.PassedInRun() && !p.run.ProlongedAfterPass(g):
-		return orders{Abort: true, Warning: notice.HeldAfterPass}, nil
+		return orders{Abort: true, Warning: screen.HeldAfterPass}, nil
 	}
 	if o, err := p.wake(); err != nil || o.Abort {
 		return o, err

@@ -1,8 +1,8 @@
-// Package notice holds the short texts with which the plugin answers the user, warns them, or says what it is doing.
-// None of them depends on a goal's state.
-package notice
+package screen
 
 import "pi-goal/internal/text"
+
+// This file holds the fixed texts with which the plugin answers the user, or says what it is doing.
 
 // The answers to commands.
 const (
