@@ -9,14 +9,14 @@ PLATFORMS := linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64
 # Linting, building and testing in one configuration compiles each package once.
 PLAIN := CGO_ENABLED=0 GOFLAGS="$$GOFLAGS -trimpath -buildvcs=false"
 # Only the tests of these packages run goroutines side by side. The race detector would make the others several times slower for nothing.
-CONCURRENT := ./internal/rpc ./internal/coroutine ./internal/workspace/...
+CONCURRENT := ./cmd/pi-goal ./internal/rpc ./internal/coroutine ./internal/workspace/...
 FREEZE := github.com/charmbracelet/freeze@v0.2.2
 RELEASES ?= 8e32c32 013a3aa a54ee3c
 DIR ?= .
 CAP ?= 5
 PROJECTS ?= 30
 
-.PHONY: run demo picture test unit unit-plain unit-race lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat cross imitations
+.PHONY: run demo picture test stories unit unit-plain unit-race lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat cross imitations
 
 run: build host
 	@if $(PI) --list-models 2>&1 | grep -q 'No models available'; then \
@@ -41,13 +41,18 @@ test:
 	$(MAKE) -j2 lint build host
 	$(NODE) --test --test-reporter=spec "bridge/test/*.test.ts"
 	$(MAKE) unit
-	$(PLAIN) go test -vet=off -count=1 -p 1 -parallel 4 -timeout 15m ./e2e/...
+	$(PLAIN) go test -vet=off -count=1 -p 1 -parallel 4 -timeout 15m ./transcripts ./e2e/...
+
+# Runs every story that needs real Pi, and then the transcripts' own stories in real Pi.
+stories: build host
+	$(PLAIN) go test -vet=off -count=1 -p 1 -parallel 4 -timeout 30m ./e2e ./e2e/cmd/eval -all
+	$(PLAIN) go test -vet=off -count=1 -parallel 4 -timeout 30m ./transcripts -pi
 
 unit:
 	$(MAKE) -j2 unit-plain unit-race
 
 unit-plain:
-	$(PLAIN) go test -vet=off $$(go list ./... | grep -v /e2e | grep -vxF "$$(go list $(CONCURRENT))")
+	$(PLAIN) go test -vet=off $$(go list ./... | grep -v -e /e2e -e /transcripts | grep -vxF "$$(go list $(CONCURRENT))")
 
 unit-race:
 	go test -vet=off -race $(CONCURRENT)

@@ -48,7 +48,7 @@ function sourceHash(): string {
 		for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
 			const path = join(folder, entry.name);
 			if (entry.isDirectory()) {
-				if (!/^(\..*|node_modules|testdata|e2e|docs|build|dist|bridge)$/.test(entry.name)) visit(path);
+				if (!/^(\..*|node_modules|testdata|e2e|transcripts|docs|build|dist|bridge)$/.test(entry.name)) visit(path);
 			} else if (isBuildInput(folder, entry.name)) {
 				hash.update(`${relative(packageRoot, path)}\0`).update(readFileSync(path));
 			}

@@ -23,6 +23,18 @@ jobs:
         run: sudo apt-get update && sudo apt-get install --yes tmux
       - run: .ci/run
 
+  stories:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - run: make stories
+
   imitations:
     runs-on: ubuntu-latest
     timeout-minutes: 30
