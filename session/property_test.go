@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
@@ -60,8 +59,8 @@ func fillAtRandom(random *rand.Rand, v reflect.Value) {
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		fillAtRandom(random, v.Index(0))
 	case reflect.Struct:
-		for i := range v.NumField() {
-			fillAtRandom(random, v.Field(i))
+		for _, field := range v.Fields() {
+			fillAtRandom(random, field)
 		}
 	default:
 	}
@@ -177,7 +176,7 @@ func FuzzEvent(f *testing.F) {
 		}
 		branch.Replay(Entry{Data: data})
 		if branch.Goal != nil {
-			assert.NoError(t, branch.Damage)
+			require.NoError(t, branch.Damage)
 			showInEveryWay(branch.Goal)
 		}
 	})
