@@ -21,7 +21,7 @@ func run(r *testrun.Run) record {
 		"doubt":       cause(&r.Doubt),
 		"seconds":     &r.Seconds,
 		"output":      &r.Output,
-		"tests":       optional(&r.Tests, report),
+		"tests":       optional(&r.Tests, testReport),
 		"fingerprint": &r.Fingerprint,
 		"files":       &r.Exact,
 		"before":      &r.Before,
@@ -38,7 +38,7 @@ func cause(c *testrun.Cause) record {
 	return record{"kind": &c.Kind, "detail": &c.Detail}
 }
 
-func report(r *testrun.Report) record {
+func testReport(r *testrun.Report) record {
 	return record{
 		"runner":      &r.Runner,
 		"passed":      &r.Passed,
