@@ -1,0 +1,87 @@
+package worker_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"pi-goal/goal"
+	"pi-goal/goal/ruling"
+	"pi-goal/goal/task"
+	"pi-goal/internal/testrun"
+	"pi-goal/view"
+	"pi-goal/view/internal/given"
+	"pi-goal/view/worker"
+)
+
+func TestARecapHoldsMoreWhenTheContextWasEmptied(t *testing.T) {
+	said := worker.Conversation{
+		Before:  []worker.Message{{Role: "assistant", Text: "A plan."}, {Role: "user", Text: "Plan it."}},
+		Opening: "Fix it, see the log",
+		Since:   []string{"Hurry.", "The left one."},
+	}
+	recap := func(contract goal.Contract) string {
+		contract.Suite = []string{"make"}
+		contract.Budget.Tokens = 100
+		g := given.Goal(t, contract,
+			goal.TestedBefore{Runs: []testrun.Run{given.Red("make", "old")}},
+			given.Ruled(ruling.No, "Wrong."),
+			goal.Planned{Tasks: []task.Spec{{ID: "a", Check: "unit"}, {ID: "b", Check: "lint"}}},
+			goal.TaskChecked{ID: "a", Outcome: goal.Finished, Note: "It is in a.go.", Evidence: new(given.Green("unit", 1))},
+			given.Stopped(goal.StopUser))
+		g.Worker.Exchanges = []goal.Exchange{{Question: "Which?", Reply: "The left one."}}
+		g.Charge(5, 0, time.Time{})
+		return worker.Recap(g, said, &view.Files{Changed: []view.ChangedFile{{Path: "a.go"}}})
+	}
+	const amendments = "amends the goal:\nThe user said:\n| Hurry.\nYou asked:\n| Which?\nThe user said:\n| The left one.\n"
+	const tasks = "go on with those.\nTasks: 1/2 done.\n- b (ready)\n"
+	const end = "The last audit left unmet:\n- R1: Wrong.\nThe goal is paused."
+	assertMessages(t, map[string]message{
+		"compacted": {recap(goal.Contract{}), parts("this goal:\nFix it\n", amendments, "It is complete only", "Never weaken", tasks+end), parts("A plan.", "the log", "a.go")},
+		"emptied": {got: recap(goal.Contract{FreshContext: true}), has: parts("The user said:\n| Plan it.\nYou said:\n| A plan.\n", "this goal:\nFix it\n", "| Fix it, see the log", amendments,
+			"asks for it: old.\nChanged since the goal was set: a.go.\nThe last tasks that were done, with your notes:\n- a — It is in a.go.\n",
+			tasks+"The next task is b.\nCheck: lint\n"+end)},
+		"nothing yet": {got: worker.Recap(given.Goal(t, goal.Contract{FreshContext: true}), worker.Conversation{Opening: "Fix it\n"}, &view.Files{}),
+			lacks: parts("chat before", "attachments", "amends", "Red before", "Changed since", "last tasks", "Spent", "planned", "unmet", "paused")},
+		"a draft": {worker.Recap(given.Goal(t, goal.Contract{Draft: true}), said, nil), parts("The goal is a draft"), parts("Never weaken")},
+	})
+	assert.Empty(t, worker.Recap(given.Goal(t, goal.Contract{}, given.Ruled(ruling.Yes, "")), said, nil))
+}
+
+func TestARecapKeepsTheLatestOfWhatDoesNotFit(t *testing.T) {
+	long := func(letter string) string { return strings.Repeat(letter, 10_000) }
+	said := worker.Conversation{
+		Before: []worker.Message{{Role: "user", Text: long("Z")}, {Role: "summary", Text: long("Y")}, {Role: "user", Text: "The oldest."}},
+		Since:  []string{"The first.", "The second.", long("Q"), long("X")},
+	}
+	var plan goal.Planned
+	var done []goal.Event
+	for i := range 200 {
+		id := fmt.Sprintf("t%03d", i)
+		plan.Tasks = append(plan.Tasks, task.Spec{ID: id, Title: strings.Repeat("a", 83), Check: "make"})
+		if i < 11 {
+			done = append(done, goal.TaskChecked{ID: id, Outcome: goal.Finished, Evidence: new(given.Green("make", 1))})
+		}
+	}
+	g := given.Goal(t, goal.Contract{FreshContext: true}, append([]goal.Event{plan}, done...)...)
+	cut := func(letter string, length int) string { return "| " + long(letter)[:length-1] + "…\n" }
+	// The line of an open task takes 100 of the 6,000 bytes, so 60 of the 189 fit.
+	assertMessages(t, map[string]message{"recap": {
+		worker.Recap(g, said, nil),
+		parts("A summary says:\n"+cut("Y", 6000), long("Z"), "(Left out here for length: 2 messages before these.)", cut("Q", 4000), cut("X", 4000), "notes:\n- t001", "- t070", "\n… and 129 more."),
+		parts("The oldest.", "The second.", "t000", "t071", " — "),
+	}})
+}
+
+func TestAHandoverQuotesTheWorkersLastWords(t *testing.T) {
+	g := given.Goal(t, goal.Contract{})
+	assertMessages(t, map[string]message{
+		"a reply":  {got: worker.RoundHandover("Half done."), has: parts("was emptied", "Your last reply was:\n| Half done.")},
+		"no reply": {worker.RoundHandover(""), parts("was emptied"), parts("Your last reply")},
+		"a note":   {got: worker.TaskHandover(g, goal.TaskChecked{ID: "a", Note: "See a.go."}), has: parts("finished the task a. No required task is open", "Your note was:\n| See a.go.")},
+		"no note":  {got: worker.TaskHandover(g, goal.TaskChecked{ID: "a"}), lacks: parts("Your note")},
+	})
+}
