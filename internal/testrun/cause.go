@@ -2,9 +2,9 @@ package testrun
 
 // A Cause says why a command was not run, or why its result cannot be trusted. The zero value is no cause.
 type Cause struct {
-	Kind CauseKind `json:"kind"`
+	Kind CauseKind
 	// Detail is a word, a path or a message. The comment on each kind says which.
-	Detail string `json:"detail,omitempty"`
+	Detail string
 }
 
 // Exists reports whether there is a cause.

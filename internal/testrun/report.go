@@ -9,8 +9,8 @@ import (
 
 // A TestID identifies one test of a suite. Without a name it stands for its whole scope, and the zero value for the whole run.
 type TestID struct {
-	Scope string `json:"scope,omitempty"` // the file, package or class, if the runner gives it
-	Name  string `json:"name,omitempty"`  // with the names of enclosing groups before it
+	Scope string // the file, package or class, if the runner gives it
+	Name  string // with the names of enclosing groups before it
 }
 
 const nameSeparator = " > "
@@ -29,9 +29,9 @@ func (t TestID) Title() string {
 // A Failure is a failed test, or without a name a build error or a crash.
 type Failure struct {
 	TestID
-	Message string `json:"message,omitempty"` // its first lines, without any stack trace
+	Message string // its first lines, without any stack trace
 	// Digest keeps the [Failure.Gist] of a message that has been shortened or removed.
-	Digest string `json:"digest,omitempty"`
+	Digest string
 }
 
 // IsCrash reports whether f is a build error or a crash, which hides how the tests in its scope would have ended.
@@ -80,37 +80,37 @@ func (p Passes) all() iter.Seq[TestID] {
 // A Report is what the test runners in one output reported.
 // Its methods accept nil, which stands for an output without any sign of a test.
 type Report struct {
-	Runner   Name      `json:"runner,omitempty"` // the first that was recognized; empty if none was
-	Passed   int       `json:"passed,omitempty"`
-	Failed   int       `json:"failed,omitempty"`
-	Skipped  int       `json:"skipped,omitempty"`
-	Failures []Failure `json:"failures,omitempty"`
+	Runner   Name // the first that was recognized; empty if none was
+	Passed   int
+	Failed   int
+	Skipped  int
+	Failures []Failure
 	// Passing names the tests that passed. It may be incomplete, because some runners only count them.
-	Passing Passes `json:"passing,omitempty"`
+	Passing Passes
 	// Ran says that at least one test ran. Some runners say so without a count.
-	Ran bool `json:"ran,omitempty"`
+	Ran bool
 	// Unexplained says that more tests failed than Failures names.
-	Unexplained bool `json:"unexplained,omitempty"`
+	Unexplained bool
 	// Finished says that a run with failures is known to have reached the last test of its command.
 	// [Read] leaves it to the caller, who knows the command's steps.
-	Finished bool `json:"finished,omitempty"`
+	Finished bool
 
 	// The remaining fields are not stored. They are only used to work out Finished, and which tests a run has covered.
 
 	// Summaries counts, for each runner, its runs that came to an end.
-	Summaries map[Name]int `json:"-"`
+	Summaries map[Name]int
 	// Packages holds the names or folders of the workspace's packages whose scripts ran.
-	Packages []string `json:"-"`
+	Packages []string
 	// StoppedEarly says that a runner left tests out because others had failed.
-	StoppedEarly bool `json:"-"`
+	StoppedEarly bool
 	// WentOn says that mocha ran another test after one had failed. It gives no other sign of whether it bails.
-	WentOn bool `json:"-"`
+	WentOn bool
 	// Waiting says that a runner printed one of [WaitingPrompts], so nothing after it has run.
-	Waiting bool `json:"-"`
+	Waiting bool
 	// EndsWithFailure says that the last test in one of [Output.Reports] failed, as it would if the runner had stopped there.
-	EndsWithFailure bool `json:"-"`
+	EndsWithFailure bool
 	// Places holds the files, classes and suites of the tests in those reports.
-	Places []string `json:"-"`
+	Places []string
 }
 
 func (r *Report) addPass(test TestID) {

@@ -11,41 +11,41 @@ import (
 // A Run is one execution of a command by pi-goal: a check, a suite or a measure, in the project or in a copy.
 // The zero value is a run that never took place, and so is no pass.
 type Run struct {
-	Command string `json:"command,omitempty"`
-	Author  Author `json:"author,omitempty"`
-	Place   Place  `json:"place,omitempty"`
+	Command string
+	Author  Author
+	Place   Place
 
-	Status Status `json:"status,omitempty"`
-	Exit   int    `json:"exit,omitempty"` // set only if the status is Failed
+	Status Status
+	Exit   int // set only if the status is Failed
 	// Cause says why the command did not run or did not finish, or that it lacks a program.
-	Cause Cause `json:"cause,omitzero"`
+	Cause Cause
 	// Doubt says why the result may not be true of the files that the run was meant to test.
-	Doubt   Cause   `json:"doubt,omitzero"`
-	Seconds float64 `json:"seconds,omitempty"`
-	Output  string  `json:"output,omitempty"` // its end, and perhaps its first failure
+	Doubt   Cause
+	Seconds float64
+	Output  string // its end, and perhaps its first failure
 	// Tests is nil if the output shows no sign of a test.
-	Tests *Report `json:"tests,omitempty"`
+	Tests *Report
 
 	// Fingerprint identifies the files as the command left them. For the original files in a copy, it is the baseline's ID.
-	Fingerprint hashes.Fingerprint `json:"fingerprint,omitempty"`
+	Fingerprint hashes.Fingerprint
 	// Exact is like Fingerprint, but also covers the files that change by themselves. It is empty if there are none.
-	Exact hashes.Exact `json:"files,omitempty"`
+	Exact hashes.Exact
 	// Before is the fingerprint at the start, if the command wrote files.
-	Before hashes.Fingerprint `json:"before,omitempty"`
+	Before hashes.Fingerprint
 	// Outdated says that the result may not hold for the files that the run stands for, because some of them differed when it ran.
-	Outdated bool `json:"outdated,omitempty"`
+	Outdated bool
 	// Activity counts the actions of the worker and the user up to this run.
 	// A result that may depend on something besides the files is reused only while that count stays the same.
-	Activity int `json:"activity,omitempty"`
+	Activity int
 
 	// Each of these lists holds only the first few paths.
 
-	Wrote   []string `json:"wrote,omitempty"`
-	Created []string `json:"created,omitempty"` // those of Wrote that were not there before
+	Wrote   []string
+	Created []string // those of Wrote that were not there before
 	// ChangedCode lists source and tests that changed while the command ran, whoever changed them.
-	ChangedCode []string `json:"changedCode,omitempty"`
+	ChangedCode []string
 	// Unseen lists paths that the command uses and that no fingerprint covers, because they are ignored or outside the workspace.
-	Unseen []string `json:"unseen,omitempty"`
+	Unseen []string
 }
 
 // An Author is where a command came from.
