@@ -16,7 +16,7 @@ DIR ?= .
 CAP ?= 5
 PROJECTS ?= 30
 
-.PHONY: run demo picture test stories unit unit-plain unit-race lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat cross imitations
+.PHONY: run demo picture test test-bridge test-transcripts test-pi stories unit unit-plain unit-race lint lint-go lint-ts build host manifest dist bench eval soak fuzz runners compat cross imitations
 
 run: build host
 	@if $(PI) --list-models 2>&1 | grep -q 'No models available'; then \
@@ -37,11 +37,19 @@ picture: build host
 	go run $(FREEZE) --language ansi --font.family monospace --border.radius 8 --output docs/demo.svg < build/demo.ansi
 
 # The linter has vetted the code by the time that it is tested.
+# The groups of tests run side by side, so that no core is idle while one of them waits.
 test:
 	$(MAKE) -j2 lint build host
+	$(MAKE) -j3 test-pi unit-plain test-transcripts unit-race test-bridge
+
+test-bridge: host
 	$(NODE) --test --test-reporter=spec "bridge/test/*.test.ts"
-	$(MAKE) unit
-	$(PLAIN) go test -vet=off -count=1 -p 1 -parallel 4 -timeout 15m ./transcripts ./e2e/...
+
+test-transcripts:
+	$(PLAIN) go test -vet=off -count=1 -timeout 15m ./transcripts
+
+test-pi: build host
+	$(PLAIN) go test -vet=off -count=1 -p 1 -parallel 3 -timeout 15m ./e2e/...
 
 # Runs every story that needs real Pi, and then the transcripts' own stories in real Pi.
 stories: build host

@@ -15,6 +15,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
+	"pi-goal/session"
 )
 
 func read(typed string) (slash.Verb, goal.Contract, error) {
@@ -30,9 +31,9 @@ func read(typed string) (slash.Verb, goal.Contract, error) {
 
 func field(t *testing.T, c goal.Contract, path string) string {
 	t.Helper()
-	encoded, err := json.Marshal(c)
+	stored, err := session.Encode(1, goal.Set{Contract: c})
 	require.NoError(t, err)
-	return gjson.GetBytes(encoded, path).String()
+	return gjson.GetBytes(stored.Event, path).String()
 }
 
 func TestControlWords(t *testing.T) {
