@@ -6,6 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-goal/goal"
+	"pi-goal/goal/measure"
+	"pi-goal/goal/ruling"
 	"pi-goal/goal/suites"
 	"pi-goal/goal/timeline"
 	"pi-goal/internal/hashes"
@@ -42,4 +44,14 @@ func TestACheckpointSaysWhenItWasTaken(t *testing.T) {
 	} {
 		assert.Equal(t, want, view.WhenTaken(c))
 	}
+}
+
+func TestARoundsResultIsItsLastValue(t *testing.T) {
+	g := given.Values(t, 24, 30, 40)
+	g.Timeline.RecordUndone("start")
+	g.Rounds++
+	g.Values.Add(measure.Measurement{Problem: "exited 1"}, "f3", 3, nil)
+	assert.Equal(t, []string{"1: 30", "2: 40, undone", "3: no measurement"}, view.LastRounds(g, 3))
+	assert.Equal(t, "24 (the best)", view.ResultOfFiles(g, g.Timeline.Start()))
+	assert.Equal(t, "24 (the best), pass", view.ResultOfValue(g, g.Values.Start(), goal.Score{Verdict: ruling.Pass}, false))
 }

@@ -198,3 +198,33 @@ func TestTheReportWarnsOfAnAuditOfOtherFiles(t *testing.T) {
 	assert.Contains(t, report.Markdown(audited(ruling.Yes), false, other, nil),
 		"## Goal verified, but changed since\n\n> Fix it  \n\n**Caution:** these files have changed since the audit: a.go.")
 }
+
+func TestAPassLeadsWithItsGapsAndItsAnswer(t *testing.T) {
+	audit := given.Ruled(ruling.Yes, "It prints NaN%.")
+	audit.Proof.Gaps = []suites.Gap{{Kind: suites.GapLost, Command: "make", Count: 1, Accepted: true}}
+	audit.Blind = "The baseline is lost."
+	audit.Basis.Claim = "digest"
+	markdown := report.Markdown(given.Goal(t, goal.Contract{}, goal.Offered{Answer: "42"}, audit), false, nil, nil)
+	assert.True(t, view.IsReport(markdown))
+	assert.Contains(t, markdown, "## Goal verified, with 1 accepted gap\n\n> Fix it  \n\n"+
+		"**Not proven, and accepted by the user:** \\`make\\` no longer runs 1 test that ran before the goal.\n\n"+
+		"**Shown by running the tests:** no test ran.\n\n**Caution:** The baseline is lost.\n\n### Answer\n\n> 42  \n")
+}
+
+func TestAReviewIsQuotedIfItWasRewordedAfterItsRuling(t *testing.T) {
+	plan := func(review string) goal.Planned { return goal.Planned{Tasks: []task.Spec{{ID: "a", Review: review}}} }
+	failed := goal.TaskChecked{ID: "a", Outcome: goal.ReviewFailed, RulingResult: given.Ruled(ruling.No, "Messy.").RulingResult}
+	after := func(events ...goal.Event) string {
+		return report.Markdown(given.Goal(t, goal.Contract{}, events...), false, nil, nil)
+	}
+	assert.Contains(t, after(plan("Tidy"), failed), "| review: Tidy; ruled fail: Messy. |")
+	assert.Contains(t, after(plan("Tidy"), failed, plan("Fast")), "| review: Fast; not ruled on in these words; the earlier review “Tidy” was ruled fail: Messy. |")
+}
+
+func TestFilesThatOthersChangedAreOnlyCounted(t *testing.T) {
+	audit := given.Audit(goal.Audited{Faults: given.Faults("Red."), Proof: suites.Proof{Arrived: &suites.Arrival{Files: []string{"theirs"}}}})
+	files := &view.Files{Changed: []view.ChangedFile{{Path: "ours", Kind: workspace.Added}, {Path: "theirs"}}}
+	markdown := report.Markdown(given.Goal(t, goal.Contract{}, audit), false, files, nil)
+	assert.Contains(t, markdown, "**The audit failed:** Red.")
+	assert.Equal(t, "- `ours` (added)\n- Left out: 1 file that only others' commits changed.", section(markdown, "Changed files"))
+}

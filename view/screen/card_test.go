@@ -13,6 +13,7 @@ import (
 	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
 	"pi-goal/view"
 	"pi-goal/view/internal/given"
 	"pi-goal/view/screen"
@@ -251,4 +252,24 @@ func TestTheTestsBeforeTheWorkAreToldInTheTitle(t *testing.T) {
 		assert.Equal(t, "Tests before the work · "+c.title, card.Title)
 		assert.Equal(t, c.body, card.Body)
 	}
+}
+
+func TestAnOutputThatIsOnTheCardIsNotFoldedAgain(t *testing.T) {
+	checks := []testrun.Run{given.Red("first"), given.Red("second")}
+	checks[1].Output = "other output"
+	card := lastCard(t, nil, given.Audit(goal.Audited{Faults: given.Faults("Red."), Evidence: checks[:1]}))
+	assert.Equal(t, []string{"raw output"}, rowsOf(card.Body, "Output"))
+	assert.Empty(t, rowsOf(card.More, "Output"))
+	card = lastCard(t, nil, given.Audit(goal.Audited{Faults: given.Faults("Red."), Evidence: checks}))
+	assert.Equal(t, []string{"other output"}, rowsOf(card.More, "Output"))
+}
+
+func TestTheCardOfAPassNamesTheTestsThatTheUserLetStayRed(t *testing.T) {
+	pass := given.Ruled(ruling.Yes, "Fine.")
+	g := given.Goal(t, goal.Contract{}, pass)
+	g.Tests.AcceptedRed = suites.Tests{"make": {{Name: "a"}}}
+	card := screen.CardOf(g, pass, view.FilesOf([]workspace.Change{{Path: "a.go"}}))
+	assert.Equal(t, []string{"You had these count as red before the goal, whether or not they were: a"}, rowsOf(card.Body, "Accepted"))
+	assert.Regexp(t, `\nFiles      a\.go.*\nSpent .*\nNext `, card.Body)
+	assert.Equal(t, "R1         yes: Fine.\nEvaluator  p/m", card.More)
 }

@@ -72,3 +72,16 @@ func TestAnUndoSaysWhatItHasUndoneAndWhatItHasLeft(t *testing.T) {
 	assert.Empty(t, screen.NotUndone(nil))
 	assert.Equal(t, "The round was not undone in every file.\nExcept     a\n", screen.NotUndone([]string{"a"}))
 }
+
+func TestTheContractNamesTheMeasureAndItsOwnScripts(t *testing.T) {
+	g := given.Values(t, 24)
+	assert.Equal(t, []string{"size"}, statusRows(g, "Measure"))
+	assert.Equal(t, []string{"at most 0, from 24 at the start"}, statusRows(g, "Target"))
+
+	start := g.Values.Start()
+	start.Parts = map[string]string{"c.sh": "", "a.sh": "", "b.sh": ""}
+	g.Values.Restart(g.Terms, start, nil)
+	g.KeepBest = true
+	assert.Equal(t, []string{"size\n(no round that changes these is the best: a.sh, b.sh, and 1 more)"}, statusRows(g, "Measure"))
+	assert.Equal(t, []string{"a round that ends worse than the best is undone"}, statusRows(g, "Keep best"))
+}
