@@ -81,7 +81,7 @@ func BudgetsPast(use goal.BudgetUse, share float64) string {
 func Spending(use goal.BudgetUse) (limited, unlimited []string) {
 	for _, gauge := range Gauges(use) {
 		isFree := gauge.Flag == costFlag && use.Spent.Cost <= 0
-		if gauge.Share > 0 {
+		if gauge.Limit != "" {
 			limited = append(limited, gauge.Text)
 		} else if !isFree {
 			unlimited = append(unlimited, gauge.Text)

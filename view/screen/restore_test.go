@@ -1,6 +1,7 @@
 package screen_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +12,6 @@ import (
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
 	"pi-goal/goal/timeline"
-	"pi-goal/internal/refusal"
 	"pi-goal/view"
 	"pi-goal/view/internal/given"
 	"pi-goal/view/screen"
@@ -53,7 +53,7 @@ func TestEachEndOfARestoreHasItsWords(t *testing.T) {
 		{"Restored checkpoint 1. To undo this: /goal restore 2", screen.Restored("1", "2", screen.RestoreEffects{}, nil)},
 		{"There is nothing to restore: the files are those of checkpoint 1.", screen.NothingToRestore("1", nil)},
 		{"There is nothing to restore: what you named is as it was at checkpoint 1.\nExcept     a", screen.PathsAreAsKept("1", []string{"a"})},
-		{"The restore did not finish: disk full.\nNothing is lost.\nTo finish it: /goal restore 1\nTo undo it: /goal restore 2", screen.RestoreFailed("1", "2", refusal.Error("disk full."))},
+		{"The restore did not finish: disk full.\nNothing is lost.\nTo finish it: /goal restore 1\nTo undo it: /goal restore 2", screen.RestoreFailed("1", "2", errors.New("disk full"))},
 		{"", screen.LeftAlone("1", nil)},
 		{"\nThese files were left as they are, because their changes may be your own: a, b.\nTo restore one all the same, name it: /goal restore 1 a", screen.LeftAlone("1", []string{"a", "b"})},
 		{"", screen.TasksOpened(nil)},
