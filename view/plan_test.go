@@ -30,5 +30,5 @@ func TestAChangedPlanShowsItsItemsOnceAndThenItsOtherLines(t *testing.T) {
 	change := checklist.Change{Path: "plan.md", Lost: []string{"- [ ] twice", "An old note"}, Gained: []string{"- [ ] new", "A new note"}}
 	assert.Equal(t, "No longer required:\n  - twice\nNewly required:\n  + new\nChanged: plan.md\n  - An old note\n  + A new note",
 		view.PlanChanges(before, after, []checklist.Change{change}))
-	assert.Equal(t, "Changed: plan.md", view.PlanChanges(before, before, []checklist.Change{{Path: "plan.md"}}))
+	assert.Equal(t, "Changed: a.md\nChanged: b.md", view.PlanChanges(before, before, []checklist.Change{{Path: "a.md"}, {Path: "b.md"}}))
 }

@@ -65,7 +65,7 @@ func TestMarkupInATextIsEscaped(t *testing.T) {
 		"a | b":     "`a \\| b`",
 		`a \| b`:    "`a \\\u2060\\| b`",
 		"a\nb":      "`a ↵ b`",
-		"a ``b`` `": "``` a ``b`` ` ```",
+		"a `b ``c`": "``` a `b ``c` ```",
 	} {
 		g := given.Goal(t, goal.Contract{}, goal.Planned{Tasks: []task.Spec{{ID: "t", Check: check}}})
 		assert.Contains(t, report.Markdown(g, false, nil, nil), "| t | ready | "+want+" |\n")
@@ -227,4 +227,9 @@ func TestFilesThatOthersChangedAreOnlyCounted(t *testing.T) {
 	markdown := report.Markdown(given.Goal(t, goal.Contract{}, audit), false, files, nil)
 	assert.Contains(t, markdown, "**The audit failed:** Red.")
 	assert.Equal(t, "- `ours` (added)\n- Left out: 1 file that only others' commits changed.", section(markdown, "Changed files"))
+}
+
+func TestTheReportGivesOnlyTheFirstLineOfAStop(t *testing.T) {
+	stop := goal.Stopped{Stop: goal.Stop{Reason: goal.StopStalled, Detail: "It is stuck.\ncp /cache/a b"}}
+	assert.Contains(t, report.Markdown(given.Goal(t, goal.Contract{}, stop), false, nil, nil), "> Fix it  \n\nIt is stuck.\n\n<details>")
 }

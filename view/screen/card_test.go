@@ -273,3 +273,12 @@ func TestTheCardOfAPassNamesTheTestsThatTheUserLetStayRed(t *testing.T) {
 	assert.Regexp(t, `\nFiles      a\.go.*\nSpent .*\nNext `, card.Body)
 	assert.Equal(t, "R1         yes: Fine.\nEvaluator  p/m", card.More)
 }
+
+func TestTheCardOfAStopSaysWhyAndWhatToType(t *testing.T) {
+	events := append(chain(1, 1), given.Ruled(ruling.No, "Wrong."), given.Stopped(goal.StopUnmet))
+	assert.Equal(t, screen.Card{Tone: "warning", Title: "■ Goal not complete: the audit failed", More: "R1         no: Wrong.\nEvaluator  p/m", Body: `Why        The evaluator says: Wrong.
+Tasks      1/1 done
+Spent      0 tokens · 0s · 1 round
+Next       /goal resume
+           or go on until it is verified: /goal resume --auto`}, lastCard(t, nil, events...))
+}

@@ -8,6 +8,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
 	"pi-goal/goal/suites"
+	"pi-goal/view"
 	"pi-goal/view/internal/given"
 	"pi-goal/view/screen"
 )
@@ -72,4 +73,21 @@ func TestEachCommandSaysThatThereIsNoGoal(t *testing.T) {
 	for _, shown := range []string{screen.Status(nil, screen.Live{}), screen.Tasks(nil), screen.Outcome(nil, nil)} {
 		assert.Contains(t, shown, "There is no goal")
 	}
+}
+
+func TestTheStatusListsTheTasksAndTheProposal(t *testing.T) {
+	assert.Contains(t, screen.Status(given.Goal(t, goal.Contract{}, chain(2, 1)...), screen.Live{}), "Tasks      1/2 done\n  ✓ t1 (done)\n  ○ t2 (ready)\n")
+	draft := given.Goal(t, goal.Contract{Draft: true}, goal.Proposed{Require: []string{"It adds"}}, given.Stopped(goal.StopBlocked))
+	status := screen.Status(draft, screen.Live{})
+	assert.Contains(t, status, "? Goal not complete: the worker has a proposal\n")
+	assert.Contains(t, status, "Proposed   by the worker; none of it counts until you accept it\nRequire    It adds\n")
+}
+
+func TestAUserWhoMayAcceptAGapIsShownAllThatAPassShows(t *testing.T) {
+	g := given.Goal(t, goal.Contract{}, withGap(suites.Gap{Kind: suites.GapNonePassed, Command: "make"}), given.Stopped(goal.StopInconclusive))
+	status := screen.Status(g, screen.Live{})
+	assert.Contains(t, status, "■ Goal not complete: the tests leave 1 gap\n")
+	assert.Equal(t, []string{"`make` fails, and no test passes in it."}, rowsOf(status, screen.WideLabels()[0]))
+	assert.Equal(t, []string{"The evaluator has passed the work: It prints NaN%."}, rowsOf(status, "Remarks"))
+	assert.Empty(t, rowsOf(screen.Status(g, screen.Live{Files: &view.Files{Fingerprint: "b"}}), "Remarks"))
 }
