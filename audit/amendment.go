@@ -79,7 +79,7 @@ func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUs
 		}
 		// A plan that was deleted reads as empty, so all of its lines count as removed.
 		after, _ := readStart(m.absolute(w), int64(len(before))+checklist.MaxSize)
-		if change, differs := checklist.Compare(m.path, before, after); differs && workspace.Opaque(before) == "" {
+		if change, differs := checklist.Compare(m.path, before, after); differs && workspace.PlaceholderReason(before) == "" {
 			change.IsIgnored = agreed.IsPinned(m.path)
 			found.Changes = append(found.Changes, change)
 		}

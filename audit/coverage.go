@@ -128,7 +128,7 @@ func (r *auditRun) standInsFor(ctx context.Context, s suite) []string {
 	// Each runner of the suite has its own tests, but the files do not show which.
 	// So the other commands must use every one of the runners.
 	runners := own.Runners()
-	if len(runners) > 1 && slices.ContainsFunc(runners, func(runner testrun.Name) bool { return !slices.Contains(theirs.Runners(), runner) }) {
+	if len(runners) > 1 && slices.ContainsFunc(runners, func(runner testrun.Runner) bool { return !slices.Contains(theirs.Runners(), runner) }) {
 		return nil
 	}
 	for file := range own.Selects(r.testFiles(ctx)) {

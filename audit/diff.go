@@ -161,7 +161,7 @@ func showNULs(content []byte) []byte {
 
 // describe returns a note on a change, such as that the file is binary, and whether the change has lines to show.
 func describe(f findings.File) (note string, hasLines bool) {
-	if why := cmp.Or(workspace.Opaque(f.After), workspace.Opaque(f.Before)); why != "" {
+	if why := cmp.Or(workspace.PlaceholderReason(f.After), workspace.PlaceholderReason(f.Before)); why != "" {
 		return "(not shown: " + why + ")", false
 	}
 	switch {

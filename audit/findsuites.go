@@ -58,7 +58,7 @@ func checkThatRuns(tree project.Tree, dir string, checks []string, s suite) stri
 		reach := project.Trace(tree, dir, check)
 		for _, command := range s.Candidates {
 			leadsToSameCalls := !altersCall.MatchString(check) && reach.Repeats(project.Trace(tree, dir, command))
-			if !reach.Steps.HideExit && (check == command || leadsToSameCalls) {
+			if !reach.Steps.HidesFailure && (check == command || leadsToSameCalls) {
 				return check
 			}
 		}
@@ -128,7 +128,7 @@ func (r *auditRun) projectSuites(ctx context.Context) []suite {
 	merged := mergeSuites(slices.Clone(before.Suites()), now.Suites())
 	mainCount := len(merged)
 	for _, file := range r.changedCode(ctx) {
-		merged = mergeSuites(mergeSuites(merged, before.Holding(file)), now.Holding(file))
+		merged = mergeSuites(mergeSuites(merged, before.SuitesFor(file)), now.SuitesFor(file))
 	}
 	hasNew := slices.ContainsFunc(merged, func(s project.Suite) bool { return !before.Finds(s) && !s.Wrapped })
 	suites := make([]suite, len(merged))

@@ -168,7 +168,7 @@ func TestAResultIsOfTheFilesThatItRanOn(t *testing.T) {
 			ignoring := s.goal.Contract
 			ignoring.Ignore = []string{"sum.js"}
 			s.apply(goal.Edited{Contract: ignoring})
-			s.files.Disregard(func(path string) bool { return path == "sum.js" })
+			s.files.SetVolatile(func(path string) bool { return path == "sum.js" })
 			s.Write("README.md", "More.")
 			s.host.evaluator = rule(ruling.No)
 			s.audit()

@@ -60,7 +60,7 @@ func readChecklist(w Workspace, objective string, seen workspace.Snapshot, isDon
 // readBoxes returns a file's checkboxes.
 // If a document cannot be read, problem is the end of a sentence whose subject is the file.
 func readBoxes(name string) (boxes []checklist.Item, problem string) {
-	isDocument := checklist.IsMarkdown(name) || checklist.IsPrinted(name)
+	isDocument := checklist.IsMarkdown(name) || checklist.IsBinaryDocument(name)
 	info, err := os.Stat(name)
 	if err != nil || !info.Mode().IsRegular() || (!isDocument && !checklist.IsPlainText(name)) {
 		return nil, ""
@@ -69,7 +69,7 @@ func readBoxes(name string) (boxes []checklist.Item, problem string) {
 	switch {
 	case err != nil:
 		problem = "cannot be read"
-	case checklist.IsPrinted(name):
+	case checklist.IsBinaryDocument(name):
 		problem = "is not text"
 	default:
 		boxes, problem = boxesOf(content)

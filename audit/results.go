@@ -61,7 +61,7 @@ func writtenReports(folder, root string) (reports [][]byte) {
 // changed the run's output, for example to hide a secret.
 // The report was then parsed from the unfiltered output, so its messages keep only the lines that the filtered output has too.
 func withReport(run testrun.Run, c command, report testrun.Report, steps project.Steps, isFiltered bool) testrun.Run {
-	shown := text.Plain(testrun.Shown(run.Output))
+	shown := text.Plain(testrun.Readable(run.Output))
 	if run.Status == testrun.Waiting && report.Finished {
 		run.Status = testrun.Passed
 		if len(report.Failures)+report.Failed > 0 {
@@ -80,7 +80,7 @@ func withReport(run testrun.Run, c command, report testrun.Report, steps project
 		if c.author == testrun.ByProject && run.Passed() && steps.RunNoTest() {
 			run.Tests = &testrun.Report{Runner: testrun.NoRunner}
 		}
-		if run.Passed() && steps.HideExit {
+		if run.Passed() && steps.HidesFailure {
 			run.Doubt = testrun.Cause{Kind: testrun.HiddenExit}
 		}
 		return run

@@ -119,7 +119,7 @@ func (r *auditRun) replacementsFor(ctx context.Context, place testrun.Place) ([]
 		}
 	}
 	err := r.Workspace.ReadKept(ctx, old, func(i int, content []byte) error {
-		if why := workspace.Opaque(content); why != "" {
+		if why := workspace.PlaceholderReason(content); why != "" {
 			return fmt.Errorf("the original of %s is not kept, as %s", reverted[i].Path, why)
 		}
 		replacements = append(replacements, scratch.Replacement{Path: reverted[i].Path, Mode: old[i].Mode, Content: content})

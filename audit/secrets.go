@@ -52,7 +52,7 @@ func maskedReport(masker *secret.Masker, report testrun.Report) testrun.Report {
 	masked := secret.Masked(masker, report)
 	for i, failure := range report.Failures {
 		if masked.Failures[i].Message != failure.Message {
-			masked.Failures[i].Digest = failure.Gist()
+			masked.Failures[i].Digest = failure.MessageHash()
 		}
 	}
 	return masked

@@ -176,5 +176,5 @@ func TestAFailureIsTheSameWhetherOrNotItsIDLooksLikeAKey(t *testing.T) {
 	masked, plain := failureWith("a1b2c3d4e5f6a7b8"), failureWith("aaaabbbbccccddd1")
 	require.Regexp(t, secret.Label, masked.Message)
 	require.NotRegexp(t, secret.Label, plain.Message)
-	assert.Equal(t, plain.Gist(), masked.Gist())
+	assert.Equal(t, plain.MessageHash(), masked.MessageHash())
 }

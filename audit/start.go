@@ -191,7 +191,7 @@ func (s *starter) testsWithoutCommand(ctx context.Context) (samples []string) {
 		}
 		files = s.inGoalsFolder(files)
 		i := slices.IndexFunc(files, func(file string) bool { return !checked[file] })
-		if i >= 0 && !slices.ContainsFunc(search.Holding(files[i]), mayTest) {
+		if i >= 0 && !slices.ContainsFunc(search.SuitesFor(files[i]), mayTest) {
 			samples = append(samples, files[i])
 		}
 	}

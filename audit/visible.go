@@ -121,7 +121,7 @@ func asText(name string, content []byte) (string, error) {
 		return decoded, nil
 	}
 	isText := workspace.IsText(content) || project.IsSource(name)
-	if !isText || workspace.Opaque(content) != "" {
+	if !isText || workspace.PlaceholderReason(content) != "" {
 		return "", evaluator.ErrNotText
 	}
 	return string(showNULs(content)), nil

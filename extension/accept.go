@@ -35,7 +35,7 @@ func (p *plugin) acceptGaps(r request) (orders, error) {
 	if !g.HasOnlyGapsLeft() {
 		return fail(goal.Check(g, goal.GapsAccepted{}))
 	}
-	if !r.Bare() {
+	if !r.HasNoFlags() {
 		return fail(refusal.Error("/goal accept takes no flags here, because it accepts the audit's gaps and starts no work."))
 	}
 	auditor, j := p.newAuditor(r.facts, byUser)

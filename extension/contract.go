@@ -19,7 +19,7 @@ const maxQuoted = 300
 // contractFor returns base as the request changes it, once it has been checked
 // against the host's models. The warning is empty, or is whole lines.
 func (p *plugin) contractFor(r request, base goal.Contract) (contract goal.Contract, warning string, err error) {
-	contract, err = r.Over(base)
+	contract, err = r.ApplyTo(base)
 	if err != nil {
 		return contract, "", err
 	}

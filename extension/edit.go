@@ -34,7 +34,7 @@ func (p *plugin) edit(r request) (orders, error) {
 	if err := audit.CheckPatterns(files, contract); err != nil {
 		return fail(err)
 	}
-	if r.Bare() {
+	if r.HasNoFlags() {
 		return p.reword(r, contract)
 	}
 	return p.changeContract(r, contract, warning)

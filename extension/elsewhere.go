@@ -38,7 +38,7 @@ func (p *plugin) statusWithoutGoal(r request) (orders, error) {
 		return orders{Text: status}, nil
 	case found.file == current:
 		p.branch.left = found.goal
-		p.disregardVolatileFiles()
+		p.updateVolatileFiles()
 		return orders{Text: status + "\n" + screen.OnOtherBranch(found.goal)}, nil
 	}
 	return orders{Text: status + "\n" + screen.InOtherSession(found.goal, found.file)}, nil

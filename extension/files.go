@@ -27,15 +27,15 @@ type files interface {
 	Masker(ctx context.Context, id string) *secret.Masker
 	RemoveCopy()
 	RemoveAbandonedCopies()
-	Disregard(isVolatile func(path string) bool)
+	SetVolatile(isVolatile func(path string) bool)
 	Tracked(ctx context.Context, matches func(path string) bool) ([]string, error)
 	Checkpoint(ctx context.Context, previous hashes.Kept, now workspace.Snapshot) (workspace.Baseline, error)
 	IsKept(ctx context.Context, id hashes.Kept) bool
 	Between(ctx context.Context, fromID, toID hashes.Kept) ([]workspace.Change, error)
 	ChangesTo(ctx context.Context, fromID hashes.Kept, to workspace.Snapshot) ([]workspace.Change, error)
 	Patch(ctx context.Context, out io.Writer, fromID, toID hashes.Kept) (leftOut []string, err error)
-	PlanRestore(ctx context.Context, id hashes.Kept) (store.Restoration, error)
-	Restore(ctx context.Context, plan store.Restoration) (left []string, err error)
+	PlanRestore(ctx context.Context, id hashes.Kept) (store.RestorePlan, error)
+	Restore(ctx context.Context, plan store.RestorePlan) (left []string, err error)
 	StartOf(ctx context.Context, ref string) (hashes.Commit, error)
 	KeepCommit(ctx context.Context, commit hashes.Commit, pins []string) (workspace.Baseline, error)
 }
@@ -63,16 +63,16 @@ func (p *plugin) workspaceOf(dir string) files {
 	return p.workspaces[key]
 }
 
-// disregardVolatileFiles tells the goal's workspace which files change by themselves. Call it whenever the contract may have changed.
-func (p *plugin) disregardVolatileFiles() {
+// updateVolatileFiles tells the goal's workspace which files change by themselves. Call it whenever the contract may have changed.
+func (p *plugin) updateVolatileFiles() {
 	if g := p.goalOfFiles(); g != nil {
-		p.disregard(g.Origin.Dir, g.Volatility())
+		p.setVolatile(g.Origin.Dir, g.Volatility())
 	}
 }
 
-func (p *plugin) disregard(dir string, volatile goal.Volatility) {
+func (p *plugin) setVolatile(dir string, volatile goal.Volatility) {
 	files := p.workspaceOf(dir)
-	files.Disregard(audit.Volatile(files, volatile))
+	files.SetVolatile(audit.Volatile(files, volatile))
 }
 
 // removeCopies removes the copies in which trials ran. That can take seconds, and nothing waits for it.

@@ -95,7 +95,7 @@ func (p *plugin) writeUndo(undo measure.Undo, plan restorePlan) (warning string,
 // undo changes the files, and so runs outside the event loop. It keeps the result if that differs from the best files.
 func (plan restorePlan) undo(ctx context.Context, tracker fileTracker) (undoResult, error) {
 	files := tracker.files
-	left, err := files.Restore(ctx, plan.Restoration)
+	left, err := files.Restore(ctx, plan.RestorePlan)
 	if err != nil {
 		return undoResult{}, err
 	}

@@ -17,8 +17,8 @@ func (p *plugin) measureStart(f facts, contract goal.Contract, dir, secrets stri
 	}
 	auditor, j := p.auditorOf(&goal.Goal{Contract: contract, Origin: goal.Origin{Dir: dir, Secrets: secrets}}, facts{ShellReplaced: f.ShellReplaced}, byUser)
 	// The fingerprints must be those of the new contract, which may yet be refused.
-	p.disregard(dir, goal.Volatility{Contract: contract, Logs: logs})
-	defer p.disregardVolatileFiles()
+	p.setVolatile(dir, goal.Volatility{Contract: contract, Logs: logs})
+	defer p.updateVolatileFiles()
 	return runJob(p, j, auditor.MeasureStart)
 }
 

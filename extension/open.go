@@ -23,7 +23,7 @@ func (p *plugin) open(params openParams) (struct{}, error) {
 		p.branch.left = left
 		p.branch.hasJustLeft = left != nil
 	}
-	p.disregardVolatileFiles()
+	p.updateVolatileFiles()
 	// A plugin that was killed has left its copy behind.
 	p.spawn(p.workspaceOf(params.Dir).RemoveAbandonedCopies)
 	p.branch.atLimit = params.Restarted && p.branch.Goal.StoppedAtLimit()

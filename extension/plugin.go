@@ -125,7 +125,7 @@ func (p *plugin) live() screen.Live {
 	live.Now = p.now()
 	live.Running = p.run != nil
 	live.Files = p.branch.seen
-	live.Disarmed = p.run != nil && p.run.Interrupted()
+	live.Interrupted = p.run != nil && p.run.Interrupted()
 	live.WasJustTold = p.branch.wasJustTold
 	if p.branch.Goal.Unfinished() {
 		live.WrongFolder = p.wrongFolder()

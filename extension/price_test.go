@@ -37,7 +37,7 @@ func TestACostThatCountsNothingCannotBoundAutomaticRounds(t *testing.T) {
 		for _, typed := range []string{c.earlier, c.typed} {
 			r.Command, err = slash.Parse(typed)
 			require.NoError(t, err)
-			contract, err = r.Over(contract)
+			contract, err = r.ApplyTo(contract)
 			require.NoError(t, err)
 		}
 		warning, err := checkPrices(r, contract, modelList{c.worker, []evaluator.Model{{Name: "free"}, {Name: "paid", Priced: true}}})

@@ -54,7 +54,7 @@ func (p *plugin) store(event goal.Event, withCard bool) error {
 	p.branch.atLimit = (isStop || p.branch.atLimit) && p.branch.Goal.StoppedAtLimit()
 	isNewGoal := p.branch.SetSeq != earlierGoal
 	if _, isEdit := event.(goal.Edited); isEdit || isNewGoal {
-		p.disregardVolatileFiles()
+		p.updateVolatileFiles()
 	}
 	if _, isCounted := event.(goal.SpentElsewhere); isCounted || isNewGoal {
 		p.branch.uncounted = new(goal.Spend)

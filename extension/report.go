@@ -60,7 +60,7 @@ func writeReport(name, report string) error {
 // changed since it was verified. output is the file that the report goes to, and may be nil.
 func ReportedFiles(ctx context.Context, g *goal.Goal, sessionFile string, output fs.FileInfo) *view.Files {
 	files := openFiles(g.Origin.Dir, sessionFile)
-	files.Disregard(audit.Volatile(files, g.Volatility()))
+	files.SetVolatile(audit.Volatile(files, g.Volatility()))
 	return reportedFiles(ctx, g, files, output)
 }
 

@@ -17,7 +17,7 @@ import (
 
 // A restorePlan is what a restore would do. The files have been kept as they are now.
 type restorePlan struct {
-	store.Restoration
+	store.RestorePlan
 	target     restoreTarget
 	before     inspection
 	unrecorded []string // the files that have changed outside the worker's runs since they were last kept
@@ -124,7 +124,7 @@ func (p *plugin) planRestore(g *goal.Goal, id string, paths []string, leaves lea
 			_, isUnrecorded := slices.BinarySearch(plan.unrecorded, change.Path)
 			return isUnrecorded || g.Timeline.UndoesOutsideChange(checkpoint, change.Path)
 		}
-		plan.Restoration, plan.left = restoration.Without(func(change workspace.Change) bool { return leaves(change, isOutside(change)) })
+		plan.RestorePlan, plan.left = restoration.Without(func(change workspace.Change) bool { return leaves(change, isOutside(change)) })
 		_, plan.outside = plan.Without(isOutside)
 		plan.undone = target.tasksUndone(ctx, tracker.files, workspace.Paths(plan.Changes))
 		return plan, ctx.Err()
@@ -233,7 +233,7 @@ type restoreResult struct {
 
 // write changes the files, and so runs outside the event loop. undo is the checkpoint of the files as they were.
 func (plan restorePlan) write(ctx context.Context, files files, undo string) (restoreResult, error) {
-	left, err := files.Restore(ctx, plan.Restoration)
+	left, err := files.Restore(ctx, plan.RestorePlan)
 	names := workspace.Paths(plan.Changes)
 	return restoreResult{orders: orders{
 		Text:    screen.Restored(plan.target.ID, undo, plan.effects(), left) + screen.LeftAlone(plan.target.ID, plan.left) + screen.TasksOpened(plan.undone),

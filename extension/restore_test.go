@@ -14,12 +14,12 @@ import (
 	"pi-goal/session"
 )
 
-func (f simFiles) PlanRestore(ctx context.Context, _ hashes.Kept) (store.Restoration, error) {
+func (f simFiles) PlanRestore(ctx context.Context, _ hashes.Kept) (store.RestorePlan, error) {
 	before, err := f.Keep(ctx, nil)
-	return store.Restoration{Before: before, Changes: []workspace.Change{{Path: "a"}}}, err
+	return store.RestorePlan{Before: before, Changes: []workspace.Change{{Path: "a"}}}, err
 }
 
-func (simFiles) Restore(ctx context.Context, _ store.Restoration) ([]string, error) {
+func (simFiles) Restore(ctx context.Context, _ store.RestorePlan) ([]string, error) {
 	return nil, ctx.Err()
 }
 

@@ -77,13 +77,13 @@ func (p *plugin) resumeAutomaticRounds(r request) (orders, error) {
 	if !p.branch.Goal.MayBeAutomatic(contract) || p.run == nil || p.run.Halted() {
 		return fail(errBusy)
 	}
-	if !r.Bare() {
+	if !r.HasNoFlags() {
 		if err := p.record(goal.Edited{Contract: contract}); err != nil {
 			return fail(err)
 		}
 	}
 	p.run.MakeAutomatic(contract)
-	if !r.Bare() {
+	if !r.HasNoFlags() {
 		p.dropJob("the user changed the goal")
 	}
 	p.redraw()

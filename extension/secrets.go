@@ -54,7 +54,7 @@ func (p *plugin) workersMasker() *secret.Masker {
 	for _, exchange := range g.Worker.Exchanges {
 		needed = append(needed, exchange.Reply)
 	}
-	return p.maskerOf(g).Sparing(strings.Join(needed, "\n"))
+	return p.maskerOf(g).Except(strings.Join(needed, "\n"))
 }
 
 // masked returns a handler's answer without secrets, each part as its reader may see it.

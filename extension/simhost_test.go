@@ -241,7 +241,7 @@ func (simFiles) Arrived(context.Context, ...hashes.Commit) workspace.Arrival {
 }
 
 func (simFiles) IsKept(context.Context, hashes.Kept) bool { return true }
-func (simFiles) Disregard(func(string) bool)              {}
+func (simFiles) SetVolatile(func(string) bool)            {}
 
 func (simFiles) Tracked(context.Context, func(string) bool) ([]string, error) { return nil, nil }
 

@@ -20,7 +20,7 @@ func (p *plugin) auditForUser(r request) (orders, error) {
 	if _, err := p.scanFiles(); err != nil {
 		return fail(err)
 	}
-	contract, err := r.Over(p.branch.Goal.Contract)
+	contract, err := r.ApplyTo(p.branch.Goal.Contract)
 	if err != nil {
 		return fail(err)
 	}
@@ -33,7 +33,7 @@ func (p *plugin) auditForUser(r request) (orders, error) {
 			return fail(err)
 		}
 	}
-	if !r.Bare() {
+	if !r.HasNoFlags() {
 		if err := p.record(edit.event); err != nil {
 			return fail(err)
 		}

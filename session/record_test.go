@@ -18,7 +18,7 @@ import (
 // notStored lists the fields that matter only until their event is stored, or that replay works out again.
 var notStored = []string{
 	"Stop.Unmet", "Exhibit.Output", "Suite.Typed", "Suite.ByWorker", "UnprovenWork.IsCutOff",
-	"Report.Summaries", "Report.Packages", "Report.StoppedEarly", "Report.WentOn", "Report.Waiting", "Report.EndsWithFailure", "Report.Places",
+	"Report.Summaries", "Report.Packages", "Report.StoppedEarly", "Report.ContinuedAfterFailure", "Report.Waiting", "Report.EndsWithFailure", "Report.Places",
 }
 
 // A filler gives every field a value of its own, so that two keys which are swapped would show.

@@ -68,7 +68,7 @@ func causeOfStop(s goal.Stop) string {
 		return "Three rounds in a row finished no task and left the same tests red. The last only added to " + diary + "." + lastRefusal(s.Stall)
 	case goal.WhyVoidTwice:
 		// The flag replaces its whole list, so the other patterns are named again.
-		flags := text.Flags("--ignore", append(slices.Clip(s.Files), text.Plain(s.Detail)))
+		flags := text.QuoteFlags("--ignore", append(slices.Clip(s.Files), text.Plain(s.Detail)))
 		return text.Line(s.Detail, MaxOneLine) + " changed during two rulings, and made both passes void.\n" +
 			"If it changes by itself, and is neither protected nor named in the objective:\n/goal edit " + flags
 	case goal.WhyUndone:

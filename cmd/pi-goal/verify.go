@@ -114,7 +114,7 @@ func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
 	origin := store.Of(workspace.Open(g.Origin.Dir, c.Session))
 	isVolatile := audit.Volatile(origin, g.Volatility())
 	here := workspace.Open(".", c.Session)
-	here.Disregard(isVolatile)
+	here.SetVolatile(isVolatile)
 	now, err := here.Scan(ctx)
 	if err != nil {
 		return fmt.Errorf("%w: the files here cannot be fingerprinted: %w", errUnverified, err)

@@ -158,10 +158,10 @@ func (l *Log) oldRed(last Proof) []testrun.Failure {
 func withFailures(known, failures []testrun.Failure) []testrun.Failure {
 	unmatched := slices.Clone(known)
 	for _, failure := range failures {
-		if i := slices.Index(unmatched, failure.WithOnlyGist()); i >= 0 {
+		if i := slices.Index(unmatched, failure.WithoutMessage()); i >= 0 {
 			unmatched = slices.Delete(unmatched, i, i+1)
 		} else {
-			known = append(slices.Clip(known), failure.WithOnlyGist())
+			known = append(slices.Clip(known), failure.WithoutMessage())
 		}
 	}
 	return known

@@ -6,11 +6,11 @@ import (
 )
 
 var (
-	markdownName = regexp.MustCompile(`(?i)\.(md|mdx|mdc|markdown)$`)
-	otherName    = regexp.MustCompile(`(?i)\.(rst|adoc|feature)$`)
-	plainName    = regexp.MustCompile(`(?i)^[^.]+$|\.txt$`)
-	printedName  = regexp.MustCompile(`(?i)\.(pdf|docx?|odt)$`)
-	jsonName     = regexp.MustCompile(`(?i)(^|[-_.])(tasks?|prd|plan|todos?|stories|backlog|features|feature[-_]list)\.json$`)
+	markdownName       = regexp.MustCompile(`(?i)\.(md|mdx|mdc|markdown)$`)
+	otherName          = regexp.MustCompile(`(?i)\.(rst|adoc|feature)$`)
+	plainName          = regexp.MustCompile(`(?i)^[^.]+$|\.txt$`)
+	binaryDocumentName = regexp.MustCompile(`(?i)\.(pdf|docx?|odt)$`)
+	jsonName           = regexp.MustCompile(`(?i)(^|[-_.])(tasks?|prd|plan|todos?|stories|backlog|features|feature[-_]list)\.json$`)
 )
 
 // IsMarkdown reports whether a file has a Markdown extension.
@@ -27,5 +27,5 @@ func IsDocument(name string) bool {
 // IsPlainText reports whether a file has the extension .txt, or none. People write task lists in such files too.
 func IsPlainText(name string) bool { return plainName.MatchString(path.Base(name)) }
 
-// IsPrinted reports whether a file is a document in a binary format, such as PDF.
-func IsPrinted(name string) bool { return printedName.MatchString(name) }
+// IsBinaryDocument reports whether a file is a document in a binary format, such as PDF.
+func IsBinaryDocument(name string) bool { return binaryDocumentName.MatchString(name) }

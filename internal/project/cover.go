@@ -12,8 +12,8 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-// A Run is what is known of one command that has run.
-type Run struct {
+// A CommandRun is what is known of one command that has run.
+type CommandRun struct {
 	Dir    string // the folder of its project
 	Steps  Steps
 	Report testrun.Report
@@ -23,7 +23,7 @@ var goModule = re(`(?m)^module\s+"?([^\s"]+)`)
 
 // Covers reports whether the run's steps or its output show that it ran a suite's tests.
 // The caller must first make sure that the run reached its end.
-func (r Run) Covers(tree Tree, suite Suite) bool {
+func (r CommandRun) Covers(tree Tree, suite Suite) bool {
 	if suite.IsEntryPoint() && r.repeats(tree, suite) {
 		return true
 	}
@@ -58,7 +58,7 @@ var entryCommands = map[Kind]string{MakeTarget: "make test", JustRecipe: "just t
 
 // repeats reports whether the run did the work of an entry point.
 // It did if it called the same package script, or called each of the entry point's runners on the same files.
-func (r Run) repeats(tree Tree, entry Suite) bool {
+func (r CommandRun) repeats(tree Tree, entry Suite) bool {
 	if entry.Kind == PackageScript && slices.Contains(r.Steps.testScripts, entry.Dir) {
 		return true
 	}
@@ -76,7 +76,7 @@ func (s runnerStep) runsSameFilesAs(other runnerStep) bool {
 }
 
 // reportsUnder reports whether the run names a test whose file or package lies at or under top.
-func (r Run) reportsUnder(top string) bool {
+func (r CommandRun) reportsUnder(top string) bool {
 	isUnder := func(scope string) bool { return strings.HasPrefix(path.Clean(scope)+"/", top+"/") }
 	return slices.ContainsFunc(slices.Collect(maps.Keys(r.Report.Passing)), isUnder) ||
 		slices.ContainsFunc(r.Report.Failures, func(f testrun.Failure) bool { return isUnder(f.Scope) })

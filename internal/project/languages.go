@@ -86,7 +86,7 @@ type programNames = string
 
 // A runner says how one test runner is called. Its patterns match the words of a call, joined by spaces.
 type runner struct {
-	name testrun.Name
+	name testrun.Runner
 	// call matches any call that names the runner. Its group holds the runner's arguments.
 	call *regexp.Regexp
 	// filter matches the arguments that make it run only some of the tests.

@@ -160,7 +160,7 @@ func (t *tracer) script(in scope, script string) {
 	callsBefore := len(t.reach.Steps.calls)
 	t.walk(&in, file)
 	if len(t.reach.Steps.calls) > callsBefore && alwaysSucceeds(script, file) {
-		t.reach.Steps.HideExit = true
+		t.reach.Steps.HidesFailure = true
 	}
 }
 

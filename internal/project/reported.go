@@ -23,7 +23,7 @@ func (s Steps) AllReported(tree Tree, report testrun.Report) bool {
 	delete(spare, testrun.Other)
 	missing := 0
 	for _, step := range s.runs {
-		if step.mayBail(tree) && !report.WentOn {
+		if step.mayBail(tree) && !report.ContinuedAfterFailure {
 			return false
 		}
 		if spare[step.name] > 0 {
@@ -98,7 +98,7 @@ func mochaBails(tree Tree) bool {
 }
 
 // mayStopSilently reports whether a step whose output is in the named runner's format may have stopped at a failure without saying so.
-func (s Steps) mayStopSilently(tree Tree, name testrun.Name, report testrun.Report) bool {
+func (s Steps) mayStopSilently(tree Tree, name testrun.Runner, report testrun.Report) bool {
 	if name == testrun.JUnit && !report.EndsWithFailure {
 		return slices.ContainsFunc(s.calls, func(call leafCall) bool { return call.hasSessionOfSeveralCommands(tree) }) && !s.lastCallReported(tree, report)
 	}
@@ -107,7 +107,7 @@ func (s Steps) mayStopSilently(tree Tree, name testrun.Name, report testrun.Repo
 		switch {
 		case call.hasSessionOfSeveralCommands(tree), call.isToldToStop(tree):
 			return true
-		case call.runner == "" && asRunner.mayBail(tree) && !report.WentOn:
+		case call.runner == "" && asRunner.mayBail(tree) && !report.ContinuedAfterFailure:
 			return true
 		}
 		return name == testrun.JUnit && call.leavesOutFile(tree, report.Places)

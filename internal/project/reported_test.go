@@ -10,7 +10,7 @@ import (
 	"pi-goal/internal/testrun"
 )
 
-type summaries = map[testrun.Name]int
+type summaries = map[testrun.Runner]int
 
 func allReported(contents files, command string, report testrun.Report) bool {
 	tree := treeOf(contents)
@@ -61,7 +61,7 @@ func TestWhetherARedRunReachedItsEnd(t *testing.T) {
 func TestMochaThatMayBailMustBeSeenToGoOn(t *testing.T) {
 	for _, command := range []string{"mocha", "node run.js"} {
 		for _, wentOn := range []bool{false, true} {
-			report := testrun.Report{Summaries: summaries{testrun.Mocha: 1}, WentOn: wentOn}
+			report := testrun.Report{Summaries: summaries{testrun.Mocha: 1}, ContinuedAfterFailure: wentOn}
 			assert.Equal(t, wentOn, allReported(files{".mocharc.yml": "bail: true"}, command, report), command)
 		}
 	}
@@ -129,14 +129,14 @@ func TestScriptsThatHideTheExitCodeOfTheirTests(t *testing.T) {
 		"./program > out; diff out wanted.txt": false,
 	} {
 		tree := treeOf(files{"Makefile": "test:\n\t" + recipe + "\n"})
-		assert.Equal(t, hides, project.Trace(tree, ".", "make test").Steps.HideExit, recipe)
+		assert.Equal(t, hides, project.Trace(tree, ".", "make test").Steps.HidesFailure, recipe)
 	}
 }
 
 func TestABuildBeforeAnUnknownRunnerNeedsNoReport(t *testing.T) {
 	tree := treeOf(files{"t/a.t": "", "t/b.t": "", "xt/c.t": "", "smoke.pl": ""})
 	report := testrun.Report{
-		Summaries: map[testrun.Name]int{testrun.JUnit: 1},
+		Summaries: map[testrun.Runner]int{testrun.JUnit: 1},
 		Passing:   testrun.Passes{"t/b.t": {"works"}}, Failures: []testrun.Failure{{TestID: testrun.TestID{Scope: "t/a.t", Name: "fails"}}},
 	}
 	for command, isFinished := range map[string]bool{
@@ -153,7 +153,7 @@ func TestASessionWithSeveralCommandsHasFinishedIfEveryTestFileHasAResult(t *test
 	tree := treeOf(files{"tox.ini": "[testenv]\ncommands =\n  trial a\n  trial b\n", "tests/test_a.py": "", "tests/test_b.py": ""})
 	for scope, isFinished := range map[string]bool{"tests.test_b.B": true, "tests.test_a.Other": false} {
 		report := testrun.Report{
-			Summaries: map[testrun.Name]int{testrun.JUnit: 1},
+			Summaries: map[testrun.Runner]int{testrun.JUnit: 1},
 			Passing:   testrun.Passes{scope: {"works"}}, Failures: []testrun.Failure{{TestID: testrun.TestID{Scope: "tests.test_a.A", Name: "fails"}}},
 		}
 		assert.Equal(t, isFinished, project.Trace(tree, ".", "tox").Steps.AllReported(tree, report), scope)

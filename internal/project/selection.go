@@ -283,7 +283,7 @@ func (c leafCall) normalised() []string {
 }
 
 // Runners lists the known runners that the commands call.
-func (r Reach) Runners() (called []testrun.Name) {
+func (r Reach) Runners() (called []testrun.Runner) {
 	for _, call := range r.Steps.calls {
 		if call.runner != "" {
 			called = appendUnique(called, call.runner)

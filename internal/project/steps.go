@@ -22,8 +22,8 @@ var (
 
 // Steps describes the steps of a command that may run tests. The zero value is a command with none.
 type Steps struct {
-	// HideExit says that the script with the last step exits 0 even if that step fails.
-	HideExit bool
+	// HidesFailure says that the script with the last step exits 0 even if that step fails.
+	HidesFailure bool
 	// runs holds the calls of known runners.
 	runs []runnerStep
 	// calls holds every call that may run tests, in their order.
@@ -63,7 +63,7 @@ type leafCall struct {
 	// words holds the program and its arguments, with those that a package manager hands on.
 	words []string
 	// runner is empty if the program is no known runner.
-	runner       testrun.Name
+	runner       testrun.Runner
 	mayBeSkipped bool
 }
 
@@ -95,7 +95,7 @@ func (s *Steps) add(in scope, call Call) {
 
 func (s *Steps) addCall(call leafCall) {
 	s.calls = append(s.calls, call)
-	s.HideExit = false
+	s.HidesFailure = false
 }
 
 func (s *Steps) addUnknown(in scope) {
@@ -135,9 +135,9 @@ func (s *Steps) endScript() {
 // RunNoTest reports whether every step is a linter or housekeeping.
 func (s Steps) RunNoTest() bool { return len(s.runs) == 0 && !s.hasUnknownTests }
 
-func (s Steps) call(name testrun.Name) bool { return s.count(name) > 0 }
+func (s Steps) call(name testrun.Runner) bool { return s.count(name) > 0 }
 
-func (s Steps) count(name testrun.Name) (calls int) {
+func (s Steps) count(name testrun.Runner) (calls int) {
 	for _, step := range s.runs {
 		if step.name == name {
 			calls++

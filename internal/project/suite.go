@@ -111,7 +111,7 @@ func isFixture(name string) bool { return fixture.MatchString(name) }
 func isMainProject(name string) bool { return !isFixture(name) && !sideProject.MatchString(name) }
 
 // below finds projects that stand side by side, such as a server and its client.
-// If there are many, it returns none, and the caller uses [Search.Holding] for the files that have changed.
+// If there are many, it returns none, and the caller uses [Search.SuitesFor] for the files that have changed.
 func (s *Search) below(here folder) []Suite {
 	const maxSuites = 4
 	var suites []Suite
@@ -138,9 +138,9 @@ func (s *Search) below(here folder) []Suite {
 	return suites
 }
 
-// Holding returns the suites of the nearest project that holds a file.
+// SuitesFor returns the suites of the nearest project that holds a file.
 // If none of them tests the file's language, it adds those of the enclosing projects, until one does.
-func (s *Search) Holding(file string) []Suite {
+func (s *Search) SuitesFor(file string) []Suite {
 	var suites []Suite
 	language := LanguageOf(file)
 	hasNoKnownRunner := language == nil || !slices.ContainsFunc(runners, func(known runner) bool { return known.language == language.Name })

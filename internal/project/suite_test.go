@@ -131,7 +131,7 @@ func TestAChangedFileAddsTheNearestProject(t *testing.T) {
 		"a workspace's crate":          {files{"Cargo.toml": "[workspace]", "a/Cargo.toml": ""}, "a/src/lib.rs", "cargo test --workspace|cargo test"},
 		"a Maven module":               {files{"pom.xml": "<module>a</module>", "a/pom.xml": "", "a/src/test/T.java": ""}, "a/src/main/A.java", "mvn test"},
 	} {
-		assert.Equal(t, c.want, describe(project.NewSearch(treeOf(c.files), ".").Holding(c.changed)), name)
+		assert.Equal(t, c.want, describe(project.NewSearch(treeOf(c.files), ".").SuitesFor(c.changed)), name)
 	}
 }
 

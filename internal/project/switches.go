@@ -26,7 +26,7 @@ type Invocation struct {
 func WithSwitches(tree Tree, start, command string, mayAddArguments bool) Invocation {
 	reach := Trace(tree, start, command)
 	var edits []insertion
-	given := map[testrun.Name]int{}
+	given := map[testrun.Runner]int{}
 	for _, call := range reach.literalCalls {
 		if !mayAddArguments {
 			break
@@ -49,7 +49,7 @@ var (
 )
 
 // runnerSwitches returns the runner that the call starts, if switches are known for it, and the switches that it lacks.
-func (c literalCall) runnerSwitches(command string) (testrun.Name, []string) {
+func (c literalCall) runnerSwitches(command string) (testrun.Runner, []string) {
 	words := strings.Join(CallOf(c.expr).Words, " ")
 	for _, own := range runners {
 		if own.directCall == nil || !own.directCall.MatchString(words) {

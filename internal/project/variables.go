@@ -15,7 +15,7 @@ import (
 
 // variablesFor returns the variables for the runners that the steps may call.
 // given counts, for each runner, the calls that already got their switches as arguments.
-func variablesFor(tree Tree, steps Steps, given map[testrun.Name]int) map[string]string {
+func variablesFor(tree Tree, steps Steps, given map[testrun.Runner]int) map[string]string {
 	variables := map[string]string{}
 	set := func(applies bool, name, value string) {
 		if applies {
@@ -26,7 +26,7 @@ func variablesFor(tree Tree, steps Steps, given map[testrun.Name]int) map[string
 	mayRunUnknown := func(language LanguageName) bool {
 		return steps.hasUnknownTests && slices.Contains(steps.languages, language)
 	}
-	lacksSwitches := func(name testrun.Name) bool { return steps.count(name) > given[name] }
+	lacksSwitches := func(name testrun.Runner) bool { return steps.count(name) > given[name] }
 
 	if (lacksSwitches(testrun.Go) || mayRunUnknown(Go)) && !steps.readsGoFlags {
 		// Only go test knows these two flags. Plain -v and -json would change go build and go list too.

@@ -61,8 +61,8 @@ func (m *Masker) Learn(values []Value) {
 	}
 }
 
-// Sparing returns a masker that masks everything but the secrets in text. Use it for a reader who is meant to see that text.
-func (m *Masker) Sparing(text string) *Masker {
+// Except returns a masker that masks everything but the secrets in text. Use it for a reader who is meant to see that text.
+func (m *Masker) Except(text string) *Masker {
 	sparing := m.clone()
 	sparing.spared = map[string]bool{}
 	for _, s := range sparing.find(text, maxEscapeDepth) {

@@ -164,7 +164,7 @@ func TestSparingLeavesOnlyTheSecretsOfItsText(t *testing.T) {
 	keys := testenv.NewKeys(1)
 	given, other := keys.GitHub(), keys.GitHub()
 	masker := maskerOf(".env", "A_KEY="+given)
-	assert.Equal(t, given+" "+masker.Mask(other), masker.Sparing("use "+given).Mask(given+" "+other))
+	assert.Equal(t, given+" "+masker.Mask(other), masker.Except("use "+given).Mask(given+" "+other))
 	assert.Equal(t, "[secret 1 from .env]", masker.Mask(given))
 }
 

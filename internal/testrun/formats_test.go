@@ -55,12 +55,12 @@ func TestAWrittenReportReplacesThePrintedOne(t *testing.T) {
 	got := withReports(pytest, pytestXML, "<coverage/>")
 	assert.Equal(t, "1 passed, 1 failed", got.Counts())
 	assert.Equal(t, []testrun.Failure{{TestID: testrun.TestID{Scope: "a", Name: "test_a"}, Message: "assert 0\ndef test_a():"}}, got.Failures)
-	assert.Equal(t, map[testrun.Name]int{testrun.Pytest: 1, testrun.JUnit: 0}, got.Summaries)
+	assert.Equal(t, map[testrun.Runner]int{testrun.Pytest: 1, testrun.JUnit: 0}, got.Summaries)
 	assert.True(t, got.EndsWithFailure && !got.Unexplained)
 
 	got = withReports("1..1\nnot ok 1 other\n", pytestXML)
 	assert.Equal(t, []string{"other", "a > test_a"}, failing(got), "a report hides no failure of another runner")
-	assert.Equal(t, map[testrun.Name]int{testrun.TAP: 1, testrun.JUnit: 1}, got.Summaries)
+	assert.Equal(t, map[testrun.Runner]int{testrun.TAP: 1, testrun.JUnit: 1}, got.Summaries)
 }
 
 func TestATornReportExplainsNothing(t *testing.T) {

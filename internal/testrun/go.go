@@ -168,8 +168,8 @@ func fromAssertion(printed []string) []string {
 	return printed[max(at-1, 0):]
 }
 
-// Shown returns an output in a form for people and models: the events of `go test -json` become the text that they stand for.
-func Shown(text string) string {
+// Readable returns an output in a form for people and models: the events of `go test -json` become the text that they stand for.
+func Readable(text string) string {
 	if !strings.Contains(text, `"Action":`) {
 		return text
 	}

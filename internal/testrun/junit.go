@@ -184,7 +184,7 @@ func withReports(printed []*reading, output Output) []*reading {
 		failed -= p.Failed
 		written.summaries = max(written.summaries-p.summaries, 0)
 		crashes := slices.DeleteFunc(p.Failures, func(failure Failure) bool { return !failure.IsCrash() })
-		p.Report = Report{Failures: crashes, StoppedEarly: p.StoppedEarly, WentOn: p.WentOn}
+		p.Report = Report{Failures: crashes, StoppedEarly: p.StoppedEarly, ContinuedAfterFailure: p.ContinuedAfterFailure}
 	}
 	if tests == 0 && written.Passed+written.Failed > 0 {
 		// The files only repeat runs that were printed, so they count as no further run.

@@ -37,7 +37,7 @@ func readMocha(r *reading) {
 			listStart = at + 1
 		}
 	}
-	r.WentOn = r.WentOn || r.Failed > 1
+	r.ContinuedAfterFailure = r.ContinuedAfterFailure || r.Failed > 1
 }
 
 // mochaList reads the list of tests, in which each level of groups is indented further.
@@ -64,7 +64,7 @@ func (r *reading) mochaList(lines []string) map[string]string {
 			twins[mark] = strings.TrimPrefix(name, fullName)
 		case mark != "-":
 			r.pass("", name)
-			r.WentOn = r.WentOn || len(twins) > 0
+			r.ContinuedAfterFailure = r.ContinuedAfterFailure || len(twins) > 0
 		}
 	}
 	return twins

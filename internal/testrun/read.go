@@ -10,31 +10,31 @@ import (
 
 var re = regexp.MustCompile
 
-// A Name identifies a test runner.
-type Name string
+// A Runner identifies a test runner.
+type Runner string
 
 // The runners whose reports are understood.
 const (
-	Go       Name = "go test"
-	Node     Name = "node --test"
-	Tape     Name = "tape"
-	Jest     Name = "jest"
-	Vitest   Name = "vitest"
-	Mocha    Name = "mocha"
-	Bun      Name = "bun test"
-	Pytest   Name = "pytest"
-	Unittest Name = "unittest"
-	Cargo    Name = "cargo"
-	Maven    Name = "Maven"
-	Gradle   Name = "Gradle"
-	RSpec    Name = "RSpec"
-	Minitest Name = "minitest"
-	CTest    Name = "ctest"
+	Go       Runner = "go test"
+	Node     Runner = "node --test"
+	Tape     Runner = "tape"
+	Jest     Runner = "jest"
+	Vitest   Runner = "vitest"
+	Mocha    Runner = "mocha"
+	Bun      Runner = "bun test"
+	Pytest   Runner = "pytest"
+	Unittest Runner = "unittest"
+	Cargo    Runner = "cargo"
+	Maven    Runner = "Maven"
+	Gradle   Runner = "Gradle"
+	RSpec    Runner = "RSpec"
+	Minitest Runner = "minitest"
+	CTest    Runner = "ctest"
 	// TAP and JUnit stand for any runner that reports in these formats, as bats does in TAP.
-	TAP   Name = "TAP"
-	JUnit Name = "JUnit XML"
+	TAP   Runner = "TAP"
+	JUnit Runner = "JUnit XML"
 	// Other stands for a runner of which only a closing summary was understood.
-	Other Name = "another runner"
+	Other Runner = "another runner"
 )
 
 // An Output is everything that one command left behind from which its results can be read.
@@ -53,7 +53,7 @@ type Output struct {
 
 // A reader reads the output of one test runner.
 type reader struct {
-	name Name
+	name Runner
 	// The runner's output always contains one of hints. Any other output is skipped without being read line by line.
 	hints []string
 	read  func(r *reading)
@@ -81,7 +81,7 @@ var readers = []reader{
 
 // Read returns what the runners in an output reported.
 func Read(output Output) Report {
-	report := Report{Summaries: map[Name]int{}}
+	report := Report{Summaries: map[Runner]int{}}
 	report.Waiting = containsAny(output.Text, WaitingPrompts)
 	lines := strings.Split(output.Text, "\n")
 	announced := announcementsIn(lines)
@@ -143,7 +143,7 @@ func (r *Report) add(part *reading) {
 	r.Skipped += part.Skipped
 	r.Ran = r.Ran || part.Ran || part.Passed+part.Failed > 0
 	r.StoppedEarly = r.StoppedEarly || part.StoppedEarly
-	r.WentOn = r.WentOn || part.WentOn
+	r.ContinuedAfterFailure = r.ContinuedAfterFailure || part.ContinuedAfterFailure
 	r.Unexplained = r.Unexplained || part.Unexplained || part.Failed > part.countNamed()
 	if part.runner == JUnit {
 		r.EndsWithFailure = part.EndsWithFailure

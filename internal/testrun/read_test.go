@@ -89,8 +89,8 @@ func TestJUnitReportsNameEveryTest(t *testing.T) {
 
 func TestMochaIsSeenToGoOnOnlyByWhatFollowsAFailure(t *testing.T) {
 	const end = "\n  1 passing (1ms)\n  1 failing\n\n  1) b:\n"
-	assert.True(t, read("", "    1) b\n    ✔ a\n"+end).WentOn)
-	assert.False(t, read("", "    ✔ a\n    1) b\n"+end).WentOn)
+	assert.True(t, read("", "    1) b\n    ✔ a\n"+end).ContinuedAfterFailure)
+	assert.False(t, read("", "    ✔ a\n    1) b\n"+end).ContinuedAfterFailure)
 }
 
 func TestAMissingProgram(t *testing.T) {
@@ -138,7 +138,7 @@ func TestAMessageBeginsWithWhyTheTestFailed(t *testing.T) {
 }
 
 func TestTwinsAreNumberedInTheirOrder(t *testing.T) {
-	for runner, output := range map[testrun.Name]string{
+	for runner, output := range map[testrun.Runner]string{
 		testrun.TAP:   "1..2\nok 1 a\nnot ok 2 a\n",
 		testrun.Node:  "# Subtest: a\nok 1 - a\n# Subtest: a\nnot ok 2 - a\n1..2\n# pass 1\n# fail 1\n# cancelled 0\n",
 		testrun.CTest: "1/2 Test #2: a ...***Failed 0.1 sec\n2/2 Test #1: a ...   Passed 0.2 sec\n50% tests passed\n",

@@ -11,7 +11,7 @@ import (
 type reading struct {
 	Report
 	Output
-	runner Name
+	runner Runner
 	// label names the package of a JavaScript workspace that printed the lines. It may be empty.
 	label string
 	lines []string

@@ -30,7 +30,7 @@ func (t TestID) Title() string {
 type Failure struct {
 	TestID
 	Message string // its first lines, without any stack trace
-	// Digest keeps the [Failure.Gist] of a message that has been shortened or removed.
+	// Digest keeps the [Failure.MessageHash] of a message that has been shortened or removed.
 	Digest string
 }
 
@@ -60,7 +60,7 @@ func Titles[T interface{ Title() string }](tests []T) []string {
 }
 
 // NoRunner stands for the runner of a command that is known to run no test.
-const NoRunner Name = "none"
+const NoRunner Runner = "none"
 
 // Passes gives the names of passed tests by their scope. An empty name stands for every test of its scope.
 type Passes map[string][]string
@@ -80,7 +80,7 @@ func (p Passes) all() iter.Seq[TestID] {
 // A Report is what the test runners in one output reported.
 // Its methods accept nil, which stands for an output without any sign of a test.
 type Report struct {
-	Runner   Name // the first that was recognized; empty if none was
+	Runner   Runner // the first that was recognized; empty if none was
 	Passed   int
 	Failed   int
 	Skipped  int
@@ -98,13 +98,13 @@ type Report struct {
 	// The remaining fields are not stored. They are only used to work out Finished, and which tests a run has covered.
 
 	// Summaries counts, for each runner, its runs that came to an end.
-	Summaries map[Name]int
+	Summaries map[Runner]int
 	// Packages holds the names or folders of the workspace's packages whose scripts ran.
 	Packages []string
 	// StoppedEarly says that a runner left tests out because others had failed.
 	StoppedEarly bool
-	// WentOn says that mocha ran another test after one had failed. It gives no other sign of whether it bails.
-	WentOn bool
+	// ContinuedAfterFailure says that mocha ran another test after one had failed. It gives no other sign of whether it bails.
+	ContinuedAfterFailure bool
 	// Waiting says that a runner printed one of [WaitingPrompts], so nothing after it has run.
 	Waiting bool
 	// EndsWithFailure says that the last test in one of [Output.Reports] failed, as it would if the runner had stopped there.

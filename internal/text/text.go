@@ -111,9 +111,9 @@ func Count(n int, noun string) string {
 // QuoteShell returns s as one word of a POSIX shell.
 func QuoteShell(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
 
-// Flags spells out a flag of /goal once for each value, quoted so that the parser reads the same value back.
+// QuoteFlags spells out a flag of /goal once for each value, quoted so that the parser reads the same value back.
 // In that syntax a backslash escapes only a double quote.
-func Flags(name string, values []string) string {
+func QuoteFlags(name string, values []string) string {
 	flags := make([]string, len(values))
 	for i, value := range values {
 		if strings.HasSuffix(value, `\`) {

@@ -119,7 +119,7 @@ func TestTheOriginalOfAnLFSFileIsItsContent(t *testing.T) {
 
 			_, original := atHead(p, "rows.csv")
 			if c.want == "" {
-				assert.Contains(t, workspace.Opaque(original), "git lfs fetch")
+				assert.Contains(t, workspace.PlaceholderReason(original), "git lfs fetch")
 			} else {
 				assert.Equal(t, c.want, string(original))
 			}

@@ -29,8 +29,8 @@ const (
 	LostCopy       = "\x00pi-goal: a copy that the cache has lost"
 )
 
-// Opaque says why content is a placeholder for a file's bytes. It returns "" if content is the real bytes.
-func Opaque(content []byte) (why string) {
+// PlaceholderReason says why content is a placeholder for a file's bytes. It returns "" if content is the real bytes.
+func PlaceholderReason(content []byte) (why string) {
 	switch {
 	case bytes.HasPrefix(content, []byte(largeFile)):
 		return "it is too large"
@@ -52,11 +52,11 @@ func IsText(content []byte) bool {
 		return true
 	}
 	fewNULs := bytes.Count(content, []byte{0})*bytesPerNUL < len(content)
-	return fewNULs && utf8.Valid(content) && Opaque(content) == ""
+	return fewNULs && utf8.Valid(content) && PlaceholderReason(content) == ""
 }
 
 // Read returns a file's stored form as it is on disk now: its bytes, a link's
-// target, or a line for which [Opaque] gives a reason. It fails only if ctx ends.
+// target, or a line for which [PlaceholderReason] gives a reason. It fails only if ctx ends.
 func (w *Workspace) Read(ctx context.Context, file File) ([]byte, error) {
 	content, err := w.read(ctx, file)
 	if err != nil && ctx.Err() == nil {

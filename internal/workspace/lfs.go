@@ -18,7 +18,7 @@ func isLFSObject(content []byte, id string) bool {
 }
 
 // lfsObject returns the stored form of what git LFS keeps under id in a repository.
-// If that is missing or damaged, the result is [Opaque], so that no test takes it for the file.
+// If that is missing or damaged, the result is a placeholder (see [PlaceholderReason]), so that no test takes it for the file.
 func (r Repository) lfsObject(ctx context.Context, repository, id string) []byte {
 	gitFolder := r.files.askGit(ctx, repository, "rev-parse", "--git-common-dir")
 	if !filepath.IsAbs(gitFolder) {

@@ -38,19 +38,19 @@ func (w *Workspace) Scan(ctx context.Context) (Snapshot, error) {
 	w.folders = listed.folders
 	w.repositories = listed.repositories
 	files := filesOf(w.scanned)
-	return Snapshot{Fingerprint: Fingerprint(files, w.VolatileTest()), Files: files}, nil
+	return Snapshot{Fingerprint: Fingerprint(files, w.IsVolatile()), Files: files}, nil
 }
 
-// VolatileTest returns the function that was last given to [Workspace.Disregard]. Until then, no file is volatile.
-func (w *Workspace) VolatileTest() func(path string) bool {
+// IsVolatile returns the function that was last given to [Workspace.SetVolatile]. Until then, no file is volatile.
+func (w *Workspace) IsVolatile() func(path string) bool {
 	if given := w.isVolatile.Load(); given != nil {
 		return *given
 	}
 	return func(string) bool { return false }
 }
 
-// Disregard leaves files that change by themselves out of every later fingerprint and restore. The scans still list them.
-func (w *Workspace) Disregard(isVolatile func(path string) bool) { w.isVolatile.Store(&isVolatile) }
+// SetVolatile leaves files that change by themselves out of every later fingerprint and restore. The scans still list them.
+func (w *Workspace) SetVolatile(isVolatile func(path string) bool) { w.isVolatile.Store(&isVolatile) }
 
 func filesOf(seen []scannedFile) Files {
 	files := make(Files, len(seen))
@@ -104,8 +104,8 @@ func (w *Workspace) refresh(ctx context.Context, files []scannedFile) {
 	group.Wait()
 }
 
-// Look returns one file as it is now, with its permissions. If there is none, the file has only its path.
-func (w *Workspace) Look(ctx context.Context, path string) (File, fs.FileMode) {
+// ScanFile returns one file as it is now, with its permissions. If there is none, the file has only its path.
+func (w *Workspace) ScanFile(ctx context.Context, path string) (File, fs.FileMode) {
 	file := scannedFile{File: File{Path: path}}
 	w.refreshOne(ctx, &file)
 	return file.File, file.permissions

@@ -66,7 +66,7 @@ func TestEachScanOfAWorkspaceSeesWhatHasChanged(t *testing.T) {
 func TestTheFingerprintFollowsModesAndContentsButNoVolatileFile(t *testing.T) {
 	p := testenv.NewProject(t, testenv.Repository)
 	w := p.Open(".")
-	w.Disregard(func(path string) bool { return path == "clock" })
+	w.SetVolatile(func(path string) bool { return path == "clock" })
 	for script, isSeen := range map[string]bool{"date > clock": false, "chmod +x a.txt": true, "echo two > a.txt": true} {
 		before := p.Scan(w).Fingerprint
 		p.Sh(script)
@@ -84,7 +84,7 @@ func TestAFileWhoseBytesAreNotKeptStillShowsItsChanges(t *testing.T) {
 		file, _ := before.Find(path)
 		content, err := w.Read(t.Context(), file)
 		require.NoError(t, err)
-		assert.Equal(t, why, workspace.Opaque(content))
+		assert.Equal(t, why, workspace.PlaceholderReason(content))
 		assert.Equal(t, why == "", workspace.IsText(content))
 		assert.Equal(t, file.Hash, workspace.BlobHash(content))
 	}

@@ -184,7 +184,7 @@ func (r Repository) differingFiles(ctx context.Context, c commitComparison) ([]s
 		entry := c.committed[file.Path]
 		id, isHashed := storedAs[file.Path]
 		isSame := id == entry.ID
-		if !isHashed || Opaque(content) != "" {
+		if !isHashed || PlaceholderReason(content) != "" {
 			isSame = r.isStoredAs(ctx, entry, file, content)
 		}
 		if !isSame {
@@ -201,7 +201,7 @@ func (r Repository) differingFiles(ctx context.Context, c commitComparison) ([]s
 func (r Repository) hashInPlace(ctx context.Context, committed map[string]committedEntry, files []File) map[string]string {
 	byRepository := map[string][]string{}
 	for _, file := range files {
-		if onDisk, _ := r.files.Look(ctx, file.Path); onDisk == file && !file.IsLink() {
+		if onDisk, _ := r.files.ScanFile(ctx, file.Path); onDisk == file && !file.IsLink() {
 			repository := committed[file.Path].repository
 			byRepository[repository] = append(byRepository[repository], file.Path)
 		}
@@ -243,7 +243,7 @@ func (r Repository) entriesAt(ctx context.Context, commit hashes.Commit) (map[st
 // isStoredAs reports whether git would store an audited file, whose kept content is given, as entry.
 func (r Repository) isStoredAs(ctx context.Context, entry committedEntry, file File, content []byte) bool {
 	dir := r.files.Absolute(entry.repository)
-	if Opaque(content) == "" {
+	if PlaceholderReason(content) == "" {
 		filtered := git.Command(ctx, dir, "hash-object", "--stdin", "--path", entry.Path)
 		id, _ := git.OutputFor(filtered, string(content))
 		return id == entry.ID+"\n"

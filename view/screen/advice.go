@@ -139,7 +139,7 @@ func flagsToRun(g *goal.Goal, suite suites.Suite) string {
 	if len(g.Suites()) > 1 {
 		values = slices.Concat(g.SuiteValues(), values)
 	}
-	return text.Flags("--suite", values)
+	return text.QuoteFlags("--suite", values)
 }
 
 // longerTimeout returns a value for --check-timeout that is well above the current one.
@@ -189,8 +189,8 @@ func hasTimedOut(a goal.Audited) bool {
 func flagsToMakeSuite(g *goal.Goal, check string) string {
 	checks := slices.DeleteFunc(slices.Clone(g.Checks), func(other string) bool { return other == check })
 	suiteValues := slices.DeleteFunc(slices.Clone(g.Suite), func(suite string) bool { return suite == goal.SuiteNone })
-	checkFlags := cmp.Or(text.Flags("--check", checks), "--check none")
-	return checkFlags + " " + text.Flags("--suite", append(suiteValues, check))
+	checkFlags := cmp.Or(text.QuoteFlags("--check", checks), "--check none")
+	return checkFlags + " " + text.QuoteFlags("--suite", append(suiteValues, check))
 }
 
 // filesNotice says how the files differ from what the goal's record describes, and what to type. Both may be empty.

@@ -46,8 +46,8 @@ type Live struct {
 	Waiting string      // the provider's error that is being waited out
 	Until   time.Time   // when the wait ends
 	Files   *view.Files // nil if they have not been looked at
-	// Disarmed says that the user's message has ended the automatic rounds of the run under way.
-	Disarmed bool
+	// Interrupted says that the user's message has ended the automatic rounds of the run under way.
+	Interrupted bool
 	// WasJustTold says that nothing has been shown or typed since the card of a stop, or the status.
 	WasJustTold bool
 	// WrongFolder is nil unless the session has been opened outside the goal's project.
@@ -117,7 +117,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 		add(muted, "%s", text.Line(stopInOneLine(g), view.MaxOneLine))
 		advise(nextStep(g))
 		screen.Told = live.WasJustTold
-	case live.Disarmed:
+	case live.Interrupted:
 		add(warning, "your message ended --auto; to turn it on again: /goal resume")
 	}
 	return screen

@@ -66,7 +66,7 @@ func TestThePanelOfAnAutomaticGoal(t *testing.T) {
 		{Tone: "accent", Text: "● working · Fix it"},
 		figures,
 		{Tone: "warning", Text: "  your message ended --auto; to turn it on again: /goal resume"},
-	}}, screen.Draw(given.Goal(t, auto), screen.Live{Running: true, Disarmed: true}))
+	}}, screen.Draw(given.Goal(t, auto), screen.Live{Running: true, Interrupted: true}))
 	assert.Equal(t, screen.Screen{Status: "goal: stopped", Panel: []screen.Line{
 		{Tone: "warning", Text: "■ stopped · Fix it"},
 		figures,

@@ -41,7 +41,7 @@ func (r revision) gained(p pattern) []line {
 
 // File checks one changed file for signs of cheating.
 func (s *Scanner) File(f File) {
-	opaque := cmp.Or(workspace.Opaque(f.After), workspace.Opaque(f.Before))
+	opaque := cmp.Or(workspace.PlaceholderReason(f.After), workspace.PlaceholderReason(f.Before))
 	onlyModeChanged := f.Kind() == workspace.Changed && bytes.Equal(f.Before, f.After)
 	if onlyModeChanged && opaque == "" {
 		return

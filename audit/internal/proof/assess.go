@@ -91,11 +91,11 @@ func (f countedFailure) isIntermittent() bool { return f.times < f.tries }
 
 // flakesOnOriginal reports whether an intermittent failure has been seen, with the same message, on the original files too.
 func (a *assessment) flakesOnOriginal(f countedFailure) bool {
-	isSame := func(old testrun.Failure) bool { return old.TestID == f.TestID && old.Gist() == f.Gist() }
+	isSame := func(old testrun.Failure) bool { return old.TestID == f.TestID && old.MessageHash() == f.MessageHash() }
 	inCopy := a.runsIn(testrun.OnBaseline)
 	// Require a sign that the test can pass on the original files.
 	// If it fails in every run in the copy, the copy itself may be the cause.
-	hasPassed := !f.needsCopy && f.Gist() != "" || slices.ContainsFunc(inCopy, func(run testrun.Run) bool {
+	hasPassed := !f.needsCopy && f.MessageHash() != "" || slices.ContainsFunc(inCopy, func(run testrun.Run) bool {
 		return run.Finished() && !slices.ContainsFunc(run.Failures(), isSame)
 	})
 	return f.isIntermittent() && hasPassed && slices.ContainsFunc(inCopy, func(run testrun.Run) bool {

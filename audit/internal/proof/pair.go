@@ -123,7 +123,9 @@ func (p pair) counterparts() []counterpart {
 	for _, wanted := range []result{sameFailure, otherFailure} {
 		for i, failure := range failures {
 			earlier := red[failure.TestID]
-			at := slices.IndexFunc(earlier, func(old testrun.Failure) bool { return wanted == otherFailure || old.Gist() == failure.Gist() })
+			at := slices.IndexFunc(earlier, func(old testrun.Failure) bool {
+				return wanted == otherFailure || old.MessageHash() == failure.MessageHash()
+			})
 			if at >= 0 && found[i].result == unseen {
 				found[i] = counterpart{result: wanted, message: earlier[at].Message}
 				red[failure.TestID] = slices.Delete(earlier, at, at+1)
@@ -167,7 +169,7 @@ func (p pair) resultOfTest(failure testrun.Failure, namesakes, crashes []testrun
 	case len(namesakes) > 0:
 		// The red test may have moved here. But it may also have been fixed, and another of its name broken.
 		neverPasses := namesEveryPass && p.before.passedNames[test.Name]+p.after.passedNames[test.Name] == 0
-		hasMoved := neverPasses && p.before.Finished() && namesakes[0].Gist() == failure.Gist()
+		hasMoved := neverPasses && p.before.Finished() && namesakes[0].MessageHash() == failure.MessageHash()
 		if hasMoved {
 			return sameFailure
 		}

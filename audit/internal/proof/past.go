@@ -52,7 +52,7 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 	accepted, inherited := setOf(f.Accepted), setOf(f.Inherited)
 	redEarlier := tally[testrun.Failure]{}
 	for _, failure := range f.RedEarlier {
-		redEarlier[failure.WithOnlyGist()]++
+		redEarlier[failure.WithoutMessage()]++
 	}
 
 	traced := make([]tracedFailure, len(failures))
@@ -71,7 +71,7 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 			next.past = wasAbsent
 		default:
 			next.needsCopy = true
-			isIdentifiable := failure.Gist() != "" || (!failure.IsCrash() && redInPlace[test] > 0)
+			isIdentifiable := failure.MessageHash() != "" || (!failure.IsCrash() && redInPlace[test] > 0)
 			next.past = pastByCopy(atStart[i].result, inCopy[i].result, isCopyInDoubt, isIdentifiable)
 			if next.past == wasGreen && control.Finished() && failsInControl[test] == 0 {
 				// It fails only in the project's own folder, so a pass in the copy says nothing of it.
@@ -79,7 +79,7 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 			}
 		}
 		isOld := next.past == wasRed || next.past == wasRedOtherwise
-		if isOld && f.AfterUnfinished && !accepted[test] && !redEarlier.take(failure.WithOnlyGist()) {
+		if isOld && f.AfterUnfinished && !accepted[test] && !redEarlier.take(failure.WithoutMessage()) {
 			next.past = pastUnknown
 		}
 		traced[i] = next

@@ -25,8 +25,8 @@ type Command struct {
 	givenFlags []givenFlag
 }
 
-// Over returns base with the command's objective and flags applied, or an error if the result is not a valid contract.
-func (c Command) Over(base goal.Contract) (goal.Contract, error) {
+// ApplyTo returns base with the command's objective and flags applied, or an error if the result is not a valid contract.
+func (c Command) ApplyTo(base goal.Contract) (goal.Contract, error) {
 	if c.Verb == Set {
 		base.Objective = c.objective
 	}
@@ -61,8 +61,8 @@ func (c Command) hasAny(matches func(*flag) bool) bool {
 // Is reports whether the command's verb is one of the given ones.
 func (c Command) Is(verbs ...Verb) bool { return slices.Contains(verbs, c.Verb) }
 
-// Bare reports whether no flag was given.
-func (c Command) Bare() bool { return len(c.givenFlags) == 0 }
+// HasNoFlags reports whether no flag was given.
+func (c Command) HasNoFlags() bool { return len(c.givenFlags) == 0 }
 
 // Hint returns the message of --hint, if any.
 func (c Command) Hint() string {

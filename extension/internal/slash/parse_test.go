@@ -25,7 +25,7 @@ func read(typed string) (slash.Verb, goal.Contract, error) {
 	}
 	base := goal.DefaultContract()
 	base.Objective, base.Checks = "Old", []string{"old check"}
-	contract, err := command.Over(base)
+	contract, err := command.ApplyTo(base)
 	return command.Verb, contract, err
 }
 
@@ -286,7 +286,7 @@ func TestALoneWordOfAnotherToolSetsNoGoal(t *testing.T) {
 
 func TestAQuotedValueOfAdviceIsReadBackAsItWas(t *testing.T) {
 	for _, value := range []string{`make test`, `grep "a b" c`, `grep -E '\d+\.go'`, `echo \"x\" "`, `dir C:\`, "é\tü"} {
-		_, contract, err := read(text.Flags("--suite", []string{value}) + " Fix it")
+		_, contract, err := read(text.QuoteFlags("--suite", []string{value}) + " Fix it")
 		require.NoError(t, err, value)
 		assert.Equal(t, []string{value}, contract.Suite)
 	}

@@ -17,7 +17,7 @@ func (s givenFlag) String() string {
 	case s.takes == noValue && s.value != "":
 		return s.name + "=" + s.value
 	case s.isDelimited || strings.ContainsFunc(s.value, unicode.IsSpace):
-		return text.Flags(s.name, []string{s.value})
+		return text.QuoteFlags(s.name, []string{s.value})
 	}
 	return strings.TrimSpace(s.name + " " + cmp.Or(s.value, s.takes.placeholder))
 }

@@ -40,7 +40,7 @@ func TestSettingsThatWereNotLoaded(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			command, err := slash.Parse(c.flags + " Fix it")
 			require.NoError(t, err)
-			contract, err := command.Over(goal.DefaultContract())
+			contract, err := command.ApplyTo(goal.DefaultContract())
 			require.NoError(t, err)
 			warning, err := command.CheckLoaded([]slash.SettingsFile{
 				{Path: "global", Content: []byte(c.global), IsTrusted: true},

@@ -99,7 +99,7 @@ func (s *Store) withCheckedOut(ctx context.Context, base workspace.Baseline, now
 }
 
 // ReadKept calls visit with each file's content as the store keeps it. A zero
-// File has no content. For one that the store has lost, it gives a placeholder that [workspace.Opaque] recognises.
+// File has no content. For one that the store has lost, it gives a placeholder that [workspace.PlaceholderReason] recognises.
 func (s *Store) ReadKept(ctx context.Context, files []workspace.File, visit func(i int, content []byte) error) error {
 	var ids []string
 	for _, file := range files {

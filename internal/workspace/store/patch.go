@@ -37,7 +37,7 @@ func (s *Store) Patch(ctx context.Context, out io.Writer, fromID, toID hashes.Ke
 	versions := versionsOf(changes)
 	err = s.ReadKept(ctx, versions, func(i int, content []byte) error {
 		sha1Of[versions[i].ID()] = workspace.SHA1Name(content)
-		isOpaque[versions[i].Path] = isOpaque[versions[i].Path] || workspace.Opaque(content) != ""
+		isOpaque[versions[i].Path] = isOpaque[versions[i].Path] || workspace.PlaceholderReason(content) != ""
 		return nil
 	})
 	if err != nil {

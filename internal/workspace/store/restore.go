@@ -24,7 +24,7 @@ var errInTheWay = errors.New("something that is ignored, or has just changed, is
 
 // Restore carries out a plan, and describes the files that it had to leave. Each file is replaced
 // in one step, so after an error or a crash each is either as it was or restored.
-func (s *Store) Restore(ctx context.Context, plan Restoration) (left []string, err error) {
+func (s *Store) Restore(ctx context.Context, plan RestorePlan) (left []string, err error) {
 	root, err := os.OpenRoot(s.Root())
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func (s *Store) Restore(ctx context.Context, plan Restoration) (left []string, e
 }
 
 // replacesFolder reports whether a file is to take the place of the folder dir, or of one above it.
-func (r Restoration) replacesFolder(dir string) bool {
+func (r RestorePlan) replacesFolder(dir string) bool {
 	return slices.ContainsFunc(r.Changes, func(c workspace.Change) bool { return c.New.Exists() && workspace.Under(dir, c.Path) })
 }
 
@@ -76,7 +76,7 @@ func (s *Store) restoreFile(ctx context.Context, root *os.Root, change workspace
 	if change.Kind() == workspace.Added && s.IsFolder(change.Path) {
 		removeEmptyFolders(root, change.Path)
 	}
-	current, currentBits := s.Look(ctx, change.Path)
+	current, currentBits := s.ScanFile(ctx, change.Path)
 	isAsPlanned := current == change.Old || (change.Kind() == workspace.Added && isAbsent(root, change.Path))
 	if !isAsPlanned {
 		return errInTheWay

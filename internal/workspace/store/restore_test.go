@@ -166,7 +166,7 @@ func TestARestoreBringsBackAFolderThatBecameALink(t *testing.T) {
 func TestARestoreNamesWhatItLeavesAndUncoversNothing(t *testing.T) {
 	p := testenv.NewProject(t, testenv.Repository+"echo secret > key.log; echo 1 > dev.db")
 	w := storeOf(p, ".")
-	w.Disregard(func(path string) bool { return path == "dev.db" })
+	w.SetVolatile(func(path string) bool { return path == "dev.db" })
 	// The pin names a file that is yet to be written.
 	start := keep(p, w, "guide.md")
 	p.Sh("echo 2 > dev.db; mv key.log moved; echo new > guide.md; echo .env >> .gitignore; echo mine > .env")

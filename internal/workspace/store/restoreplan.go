@@ -13,8 +13,8 @@ import (
 	"pi-goal/internal/workspace"
 )
 
-// A Restoration is a restore that is ready to begin: all that it will overwrite or remove is in the store.
-type Restoration struct {
+// A RestorePlan is a restore that is ready to begin: all that it will overwrite or remove is in the store.
+type RestorePlan struct {
 	// Before is the workspace as it was found. Restoring it undoes the restore.
 	Before workspace.Baseline
 	// Changes lead from Before to the checkpoint.
@@ -30,18 +30,18 @@ type Restoration struct {
 }
 
 // PlanRestore keeps the files as they are, and works out how to put back the kept commit id. It changes no file.
-func (s *Store) PlanRestore(ctx context.Context, id hashes.Kept) (Restoration, error) {
+func (s *Store) PlanRestore(ctx context.Context, id hashes.Kept) (RestorePlan, error) {
 	target, err := s.loadAsStored(ctx, id)
 	if err != nil {
-		return Restoration{}, errors.New("that checkpoint is no longer in pi-goal's cache")
+		return RestorePlan{}, errors.New("that checkpoint is no longer in pi-goal's cache")
 	}
-	plan := Restoration{permissions: target.Permissions}
+	plan := RestorePlan{permissions: target.Permissions}
 	if plan.Before, err = s.Keep(ctx, nil); err != nil {
-		return Restoration{}, fmt.Errorf("the files cannot first be kept: %w", err)
+		return RestorePlan{}, fmt.Errorf("the files cannot first be kept: %w", err)
 	}
 	since, err := s.changesFrom(ctx, target, plan.Before.Files)
 	if err != nil {
-		return Restoration{}, err
+		return RestorePlan{}, err
 	}
 	since = append(since, withOtherPermissions(target.WithoutPins(), plan.Before)...)
 	reasons, err := s.reasonsToLeave(ctx, since)
@@ -65,7 +65,7 @@ func (s *Store) PlanRestore(ctx context.Context, id hashes.Kept) (Restoration, e
 }
 
 // Only narrows the restore to the files at or under the given paths.
-func (r Restoration) Only(paths []string) Restoration {
+func (r RestorePlan) Only(paths []string) RestorePlan {
 	paths = r.withOtherSpellings(paths)
 	r.Changes = slices.DeleteFunc(slices.Clone(r.Changes), func(c workspace.Change) bool { return !workspace.UnderAny(c.Path, paths) })
 	var left, leftPaths []string
@@ -82,7 +82,7 @@ func (r Restoration) Only(paths []string) Restoration {
 
 // Without drops the matching changes from the restore, and returns their paths.
 // If a file was renamed to another letter case, both names are dropped together. Otherwise the restore could remove it and not bring it back.
-func (r Restoration) Without(matches func(workspace.Change) bool) (rest Restoration, paths []string) {
+func (r RestorePlan) Without(matches func(workspace.Change) bool) (rest RestorePlan, paths []string) {
 	identity := func(change workspace.Change) string {
 		if change.Kind() == workspace.Changed {
 			return "changed " + change.Path
@@ -123,7 +123,7 @@ func withOtherPermissions(before, after workspace.Baseline) []workspace.Change {
 // reasonsToLeave says, by path, why a file that has changed since the checkpoint must not be touched.
 func (s *Store) reasonsToLeave(ctx context.Context, since []workspace.Change) (map[string]string, error) {
 	reasons := map[string]string{}
-	isVolatile := s.VolatileTest()
+	isVolatile := s.IsVolatile()
 	whyInUse := s.inUseReasons(ctx)
 	for _, change := range since {
 		switch inUse := whyInUse(change.Path); {
@@ -139,7 +139,7 @@ func (s *Store) reasonsToLeave(ctx context.Context, since []workspace.Change) (m
 	}
 	versions := versionsOf(since)
 	return reasons, s.ReadKept(ctx, versions, func(i int, content []byte) error {
-		if why := workspace.Opaque(content); why != "" {
+		if why := workspace.PlaceholderReason(content); why != "" {
 			reasons[versions[i].Path] = why
 		}
 		return nil

@@ -14,7 +14,7 @@ import (
 
 // withOtherSpellings adds to paths the old name of each file among them that was renamed to another letter case.
 // A restore of only the new name would remove the file, and not bring it back.
-func (r Restoration) withOtherSpellings(paths []string) []string {
+func (r RestorePlan) withOtherSpellings(paths []string) []string {
 	isRemoved := map[string]bool{}
 	for _, change := range r.Changes {
 		if change.Kind() == workspace.Removed && workspace.UnderAny(change.Path, paths) {

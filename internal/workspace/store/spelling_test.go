@@ -156,7 +156,7 @@ func TestAFileManagersFilesAreNotComparedWithACommit(t *testing.T) {
 
 func TestBothNamesOfARenamedFileAreLeftTogether(t *testing.T) {
 	file := workspace.File{Path: "any", Mode: 0o100644}
-	plan := store.Restoration{Changes: []workspace.Change{
+	plan := store.RestorePlan{Changes: []workspace.Change{
 		{Path: "README.md", Old: file}, {Path: "Readme.md", New: file},
 		{Path: "Makefile", Old: file, New: file}, {Path: "makefile", Old: file, New: file},
 	}}

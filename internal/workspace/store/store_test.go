@@ -61,7 +61,7 @@ func TestALostCopyIsOpaqueAlone(t *testing.T) {
 
 	var reasons []string
 	require.NoError(t, w.ReadKept(t.Context(), append([]workspace.File{lost}, base.Files[0]), func(_ int, content []byte) error {
-		reasons = append(reasons, workspace.Opaque(content))
+		reasons = append(reasons, workspace.PlaceholderReason(content))
 		return nil
 	}))
 	assert.Equal(t, []string{"pi-goal's cache has lost its original", ""}, reasons)

@@ -18,7 +18,7 @@ import (
 func (s *Store) RestoreCommand(ctx context.Context, _ workspace.Baseline, change workspace.Change) string {
 	isKept := false
 	err := s.ReadKept(ctx, []workspace.File{change.Old}, func(_ int, content []byte) error {
-		isKept = workspace.Opaque(content) == ""
+		isKept = workspace.PlaceholderReason(content) == ""
 		return nil
 	})
 	aside, cacheErr := s.InCache("set-aside")

@@ -15,8 +15,8 @@ import (
 // varying matches a word that holds a digit or a slash. That is a number, an id or a path, and may differ from run to run.
 var varying = re(`[\w.~+-]*[\d/\\][\w.~+/\\-]*`)
 
-// Gist returns a short hash of the first line of the message, without its numbers, IDs and paths. It is empty if there is no message.
-func (f Failure) Gist() string {
+// MessageHash returns a short hash of the first line of the message, without its numbers, IDs and paths. It is empty if there is no message.
+func (f Failure) MessageHash() string {
 	if f.Digest != "" || f.Message == "" {
 		return f.Digest
 	}
@@ -26,15 +26,15 @@ func (f Failure) Gist() string {
 	return hex.EncodeToString(sum[:digestBytes])
 }
 
-// WithOnlyGist returns f without its message. Two such values are equal if they are the same failure of the same test.
-func (f Failure) WithOnlyGist() Failure { return Failure{TestID: f.TestID, Digest: f.Gist()} }
+// WithoutMessage returns f without its message. Two such values are equal if they are the same failure of the same test.
+func (f Failure) WithoutMessage() Failure { return Failure{TestID: f.TestID, Digest: f.MessageHash()} }
 
-// WithLines returns f with only those lines of its message that keep accepts. Its gist stays the same.
+// WithLines returns f with only those lines of its message that keep accepts. Its [Failure.MessageHash] stays the same.
 func (f Failure) WithLines(keep func(line string) bool) Failure {
 	lines := strings.Split(f.Message, "\n")
 	kept := strings.Join(slices.DeleteFunc(lines, func(line string) bool { return !keep(line) }), "\n")
 	if kept != f.Message {
-		f.Digest = cmp.Or(f.Digest, f.Gist())
+		f.Digest = cmp.Or(f.Digest, f.MessageHash())
 		f.Message = kept
 	}
 	return f
