@@ -17,11 +17,13 @@ import (
 
 // A changeSet is the comparison of the current workspace with the goal's baseline.
 type changeSet struct {
-	files   Workspace
-	masker  *secret.Masker
-	now     scan
-	base    workspace.Baseline
-	agreed  workspace.Baseline // the plans as the user agreed to them; the same as base unless they were amended
+	files  Workspace
+	masker *secret.Masker
+	now    scan
+	base   workspace.Baseline
+	agreed workspace.Baseline // the plans as the user agreed to them; the same as base unless they were amended
+	// list holds every file that differs. To get only the worker's work, leave out what runs have written ([auditRun.isByproduct]),
+	// what changes by itself ([Auditor.withoutVolatile]), and what came with other people's commits ([auditRun.arrivalOf]).
 	list    []workspace.Change
 	named   []mention // the files that the objective names and that may be read
 	problem string    // why the workspace cannot be compared with the baseline; empty if it can

@@ -37,7 +37,7 @@ func (r *auditRun) runChecks(ctx context.Context) error {
 	if err := r.readActivity(ctx); err != nil {
 		return err
 	}
-	if err := r.checkProtected(ctx); err != nil {
+	if err := r.checkFiles(ctx); err != nil {
 		return err
 	}
 	return r.compareRedChecks(ctx)

@@ -73,8 +73,8 @@ func (a *Auditor) protectedChanges(ctx context.Context, now workspace.Snapshot) 
 	return base, slices.DeleteFunc(changes, func(c workspace.Change) bool { return unprotected(c.Path) }), err
 }
 
-// checkProtected records a fault for each protected file that has changed, and for each check that has failed so far.
-func (r *auditRun) checkProtected(ctx context.Context) error {
+// checkFiles records a fault for each protected file that has changed, and for each check that has failed so far.
+func (r *auditRun) checkFiles(ctx context.Context) error {
 	now := r.observe(ctx, r.now)
 	r.event.Proof.ChangedProtected = len(now.Violations) > 0
 	found := r.Goal.FileFaults(now, r.event.Evidence)

@@ -27,13 +27,13 @@ func (r *auditRun) steps() []step {
 	canMeasure := func() bool { return hasMeasure() && !r.event.NeedsWorker }
 	noFaultOrCanMeasure := func() bool { return noFault() || canMeasure() }
 	return []step{
-		{r.checkProtected, hasNoMeasure},
+		{r.checkFiles, hasNoMeasure},
 		{r.runChecks, noFaultOrCanMeasure},
 		{r.runSuites, noFaultOrCanMeasure},
 		{r.tryOriginalTests, noFault},
 		// The measure comes after the tests, because it may read their report.
 		{r.takeMeasurement, canMeasure},
-		{r.checkProtected, hasMeasure},
+		{r.checkFiles, hasMeasure},
 		{r.checkTarget, canMeasure},
 		{r.tryOriginalCode, noFault},
 		{r.listGaps, noFault},

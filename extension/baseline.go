@@ -91,18 +91,7 @@ func logsOf(ctx context.Context, files files) goal.Logs {
 // withoutBaseline lets the goal go on with a warning, unless a flag depends on the baseline.
 func withoutBaseline(files files, event goal.Set, cause error) (newGoal, error) {
 	event.Inherited.Work = suites.UnprovenWork{}
-	flag := ""
-	switch {
-	case len(event.Protect) > 0:
-		flag = "--protect"
-	case event.KeepTests:
-		flag = "--keep-tests"
-	case event.KeepBest:
-		flag = "--keep-best"
-	case event.Since != "":
-		flag = "--since"
-	}
-	if flag != "" {
+	if flag := event.FlagNeedingBaseline(); flag != "" {
 		return newGoal{}, refusal.Error(flag + " needs a baseline, and none can be taken: " + cause.Error() + ".")
 	}
 	event.Baseline.Problem = text.Line(cause.Error(), maxQuoted)

@@ -67,7 +67,8 @@ func DefaultContract() Contract {
 	return Contract{MaxRounds: defaultRounds, CheckTimeout: defaultCheckTimeout}
 }
 
-// AsksTheSame reports whether two contracts ask the same of the worker. They may differ in their limits.
+// AsksTheSame reports whether two contracts ask the same of the worker. They may differ in how the work goes on, as in their budgets and rounds.
+// After an edit that asks something else, the worker is told, and the last audit no longer applies.
 func (c Contract) AsksTheSame(other Contract) bool {
 	return c.Objective == other.Objective &&
 		slices.Equal(c.Require, other.Require) &&
@@ -80,6 +81,21 @@ func (c Contract) AsksTheSame(other Contract) bool {
 		c.AtMost == other.AtMost &&
 		c.AtLeast == other.AtLeast &&
 		c.KeepTests == other.KeepTests
+}
+
+// FlagNeedingBaseline names a flag of the contract that cannot work if the files at the start cannot be kept. It is empty if there is none.
+func (c Contract) FlagNeedingBaseline() string {
+	switch {
+	case len(c.Protect) > 0:
+		return "--protect"
+	case c.KeepTests:
+		return "--keep-tests"
+	case c.KeepBest:
+		return "--keep-best"
+	case c.Since != "":
+		return "--since"
+	}
+	return ""
 }
 
 // IsUserCheck reports whether command is one of the contract's checks.

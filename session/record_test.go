@@ -4,6 +4,7 @@ package session
 import (
 	"encoding/json"
 	"reflect"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -57,6 +58,29 @@ func (f *filler) fill(v reflect.Value) {
 	}
 }
 
+// differingFields gives the path of each field in which two values differ. Of a list it names only the first item's fields.
+func differingFields(path string, a, b reflect.Value) (paths []string) {
+	switch {
+	case reflect.DeepEqual(a.Interface(), b.Interface()):
+		return nil
+	case a.Kind() == reflect.Pointer && !b.IsNil():
+		paths = differingFields(path, a.Elem(), b.Elem())
+	case a.Kind() == reflect.Slice && b.Len() > 0:
+		paths = differingFields(path, a.Index(0), b.Index(0))
+	case a.Kind() == reflect.Struct:
+		for i := range a.NumField() {
+			paths = append(paths, differingFields(path+"."+a.Type().Field(i).Name, a.Field(i), b.Field(i))...)
+		}
+	}
+	if len(paths) == 0 {
+		return []string{path}
+	}
+	return paths
+}
+
+// goName matches a key that encoding/json has taken from a Go name.
+var goName = regexp.MustCompile(`"[A-Z]\w*":`)
+
 func TestEveryFieldOfEveryEventIsStored(t *testing.T) {
 	for name, eventType := range eventTypes {
 		zero, err := eventType.decode(gjson.Parse("{}"))
@@ -70,8 +94,10 @@ func TestEveryFieldOfEveryEventIsStored(t *testing.T) {
 		decoded, err := data.decode()
 
 		require.NoError(t, err)
-		assert.Equal(t, event, decoded, "each field of the event %q needs a key in its record", name)
-		assert.NotRegexp(t, `"[A-Z]\w*":`, string(data.Event), "a struct in the event %q needs a record of its own", name)
+		for _, field := range differingFields(filled.Type().Name(), filled, reflect.ValueOf(decoded)) {
+			t.Errorf("%s is not stored. Give it a key in its record, in package session.", field)
+		}
+		assert.Empty(t, goName.FindString(string(data.Event)), "a struct in the event %q needs a record of its own", name)
 	}
 }
 

@@ -78,9 +78,14 @@ func whatIsWrong(f goal.Fault) string {
 		const maxLength = 300
 		changed := text.Line(f.Files.List(", ", text.Plain), maxLength)
 		return "The pass is void, because files changed while the evaluator ruled: " + cmp.Or(changed, "protected ones") + "."
-	default:
-		return cmp.Or(faultWords[f.Kind], f.Detail)
+	case goal.FaultChangedSince, goal.FaultNotMeasured, goal.FaultTooFewSamples, goal.FaultMeasureNeedsCall,
+		goal.FaultNeedsCommand, goal.FaultRejectedFiles, goal.FaultRejectedUnseen, goal.FaultNoAuditsLeft,
+		goal.FaultMessageInRuling:
+		return faultWords[f.Kind]
+	case goal.FaultRecorded:
 	}
+	// There is no default case, so that the linter names a new kind which has no words yet.
+	return f.Detail
 }
 
 func adviceOnFault(f goal.Fault) string {

@@ -41,9 +41,14 @@ func FlawInWords(f measure.Flaw) string {
 		return fmt.Sprintf("the check %s fails", QuotedCommand(f.Detail))
 	case measure.FlawWorse:
 		return fmt.Sprintf("%s is worse than the best, %s", number.Format(f.Value), number.Format(f.Best))
-	default:
-		return cmp.Or(flawWords[f.Kind], f.Detail)
+	case measure.FlawNoMeasurement, measure.FlawNoValue, measure.FlawBrokenTest, measure.FlawRejected,
+		measure.FlawSuspect, measure.FlawNotAudited, measure.FlawContractGrew, measure.FlawProtectedChanged,
+		measure.FlawCheckUnfinished, measure.FlawLostTests, measure.FlawNewTestsFail, measure.FlawOriginalTests:
+		return flawWords[f.Kind]
+	case measure.FlawMeasureChanged, measure.FlawRecorded:
 	}
+	// There is no default case, so that the linter names a new kind which has no words yet.
+	return f.Detail
 }
 
 // FlawOfValue says, in a clause, why a value cannot be the best.

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -79,9 +78,15 @@ func causeOfStop(s goal.Stop) string {
 		return strings.Join(UnmetInWords(s.Unmet), "\n")
 	case goal.WhyRestored:
 		return "The last round ended without a pass. Checkpoint " + s.Detail + " has been restored since."
-	default:
-		return cmp.Or(stopWords[s.Kind], s.Detail)
+	case goal.WhyPaused, goal.WhyAborted, goal.WhyMessage, goal.WhyRestarted,
+		goal.WhyCutOff, goal.WhyAccepted, goal.WhyFilesChanged, goal.WhyGapOpen,
+		goal.WhyProposal, goal.WhySameProposal, goal.WhyNoProposal, goal.WhyProposalDropped,
+		goal.WhyNoAudit:
+		return stopWords[s.Kind]
+	case goal.WhyError, goal.WhyQuestion, goal.WhyRecorded:
 	}
+	// There is no default case, so that the linter names a new kind which has no words yet.
+	return s.Detail
 }
 
 // DeadlockInWords says that no required task can be worked on, and names those that are stuck.

@@ -30,8 +30,8 @@ type flag struct {
 	hasKeywords bool
 	// hasNoSetting keeps a flag out of Pi's settings, although a new goal takes it.
 	hasNoSetting bool
-	// isLimit says that the flag bounds what a goal may spend. With a valid value, it is refused anywhere in an objective.
-	isLimit bool
+	// limitsSpend says that the flag bounds what a goal may spend. With a valid value, it is refused anywhere in an objective.
+	limitsSpend bool
 	// safeguard names what the flag guards. No goal is set if a setting for it exists and has not been loaded.
 	safeguard safeguard
 }

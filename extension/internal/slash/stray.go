@@ -96,7 +96,7 @@ func (s *stray) readValue(before, after string) {
 			length = strings.Index(rest, value) + len(value)
 		}
 		value = trimPunctuation(value)
-		if number := amount.FindStringSubmatch(value); s.isLimit && number != nil {
+		if number := amount.FindStringSubmatch(value); s.limitsSpend && number != nil {
 			value, length = number[1], strings.Index(rest, number[1])+len(number[1])
 		}
 		isTalkedAbout := aboutFlag.MatchString(value) || article.MatchString(before[max(len(before)-lookBehind, 0):])
@@ -112,7 +112,7 @@ func (s *stray) readValue(before, after string) {
 func (s stray) setsLimit() bool {
 	isValid := func(value string) bool { return s.set(new(goal.Contract), value) == nil }
 	first, _, _ := strings.Cut(s.value, " ")
-	return s.isLimit && (isValid(s.value) || isValid(first))
+	return s.limitsSpend && (isValid(s.value) || isValid(first))
 }
 
 // checkStrays refuses the objective if one of the flags in it was meant as a flag.
