@@ -8,7 +8,7 @@ GOLANGCI := 2.12.2
 PLATFORMS := linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64
 # Linting, building and testing in one configuration compiles each package once.
 PLAIN := CGO_ENABLED=0 GOFLAGS="$$GOFLAGS -trimpath -buildvcs=false"
-# Only the tests of these packages run goroutines side by side. The race detector would make the others several times slower for nothing.
+# These packages start the goroutines, and so are tested with the race detector. It makes tests several times slower, so the others get it only in make soak.
 CONCURRENT := ./cmd/pi-goal ./internal/rpc ./internal/coroutine ./internal/workspace/...
 FREEZE := github.com/charmbracelet/freeze@v0.2.2
 RELEASES ?= 8e32c32 013a3aa a54ee3c
@@ -107,6 +107,7 @@ eval: build host
 	@go run ./e2e/cmd/eval -model '$(MODEL)' -auditor '$(AUDITOR)' -cap '$(CAP)' -jobs '$(JOBS)'
 
 soak:
+	go test -race -timeout 1h ./audit/... ./extension/... ./goal/... ./session
 	go test ./extension -run 'Simulation|EveryGoalEnds|KeepBestLosesNothing' -sequences 100000 -timeout 1h
 	go test ./audit -run 'Promise|AdviceLosesNothing' -projects $(PROJECTS) -rapid.checks 500 -timeout 1h
 	go test ./internal/workspace/store -run RestoreIsExact -restores 250 -timeout 1h

@@ -195,6 +195,10 @@ func StopDetail(g *goal.Goal) string {
 	case !now.isAsStored:
 		return now.Words
 	case now.Reason == goal.StopMaxRounds && rowsSayWhy:
+		if limits := limitsReached(*g.Stop); len(limits) > 0 {
+			return limits[0]
+		}
+		// An older format stored the limit only as the first line of a text.
 		return text.FirstLine(now.Words)
 	case headlineSaysWhy, rowsSayWhy:
 		return ""

@@ -33,6 +33,8 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
+      - name: Install tmux, without which the terminal tests are skipped
+        run: sudo apt-get update && sudo apt-get install --yes tmux
       - run: make stories
 
   imitations:
