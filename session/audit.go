@@ -16,26 +16,31 @@ func audited(e *goal.Audited) record {
 		"fingerprint": &e.Fingerprint,
 		"blind":       &e.Blind,
 		"inToolCall":  &e.InToolCall,
-		"proof":       proof(&e.Proof),
+		"proof":       nested(&e.Proof, proof),
 		"measurement": optional(&e.Measurement, measurement),
 	})
 }
 
 func fault(f *goal.Fault) codec {
-	stored := record{
+	return orSentence(f, faultRecord, func(sentence string) goal.Fault {
+		return goal.Fault{Kind: goal.FaultRecorded, Detail: sentence}
+	})
+}
+
+func faultRecord(f *goal.Fault) record {
+	return record{
 		"kind":   &f.Kind,
-		"run":    run(&f.Run),
+		"run":    nested(&f.Run, run),
 		"tests":  shortened(&f.Tests, testID),
-		"lost":   lostTests(&f.Lost),
+		"lost":   nested(&f.Lost, lostTests),
 		"tasks":  shortened(&f.Tasks, taskSummary),
 		"files":  someFiles(&f.Files),
-		"change": protectedChange(&f.Change),
+		"change": nested(&f.Change, protectedChange),
 		"value":  &f.Value,
 		"target": record{"value": &f.Target.Value, "atLeast": &f.Target.AtLeast},
-		"budget": budgetUse(&f.Budget),
+		"budget": nested(&f.Budget, budgetUse),
 		"detail": &f.Detail,
 	}
-	return orSentence(stored, func(sentence string) { *f = goal.Fault{Kind: goal.FaultRecorded, Detail: sentence} })
 }
 
 func protectedChange(c *goal.ProtectedChange) record {
@@ -44,7 +49,7 @@ func protectedChange(c *goal.ProtectedChange) record {
 
 func rulingResult(r *goal.RulingResult) record {
 	return record{
-		"basis":       basis(&r.Basis),
+		"basis":       nested(&r.Basis, basis),
 		"ruling":      optional(&r.Ruling, evaluatorsRuling),
 		"reused":      &r.Reused,
 		"error":       &r.Error,

@@ -38,7 +38,7 @@ var eventTypes = map[string]eventType{
 	"requested":       storedAs(empty[goal.Requested]),
 	"audited":         storedAs(audited),
 	"gaps_accepted":   storedAs(func(e *goal.GapsAccepted) record { return record{"fingerprint": &e.Fingerprint} }),
-	"reopened":        storedAs(func(e *goal.Reopened) record { return record{"spent": spend(&e.Spent)} }),
+	"reopened":        storedAs(func(e *goal.Reopened) record { return record{"spent": nested(&e.Spent, spend)} }),
 	"outdated":        storedAs(func(e *goal.Outdated) record { return record{"forGap": &e.ForGap} }),
 	"measured":        storedAs(func(e *goal.Measured) record { return measurement(&e.Measurement) }),
 	"undo_offered":    storedAs(func(e *goal.UndoOffered) record { return undo(&e.Undo) }),
@@ -75,14 +75,14 @@ func empty[E goal.Event](*E) record { return record{} }
 func set(e *goal.Set) record {
 	return contract(&e.Contract).with(record{
 		"dir":         &e.Dir,
-		"baseline":    baseline(&e.Baseline),
+		"baseline":    nested(&e.Baseline, baseline),
 		"found":       listOf(&e.Found, suite),
 		"secrets":     &e.Secrets,
 		"uncommitted": &e.Uncommitted,
 		"start":       optional(&e.Start, baseline),
 		"logs":        record{"volatile": &e.Logs.Volatile, "except": &e.Logs.Except, "folderViews": &e.Logs.FolderViews},
 		"measurement": optional(&e.Measurement, measurement),
-		"inherited":   leftovers(&e.Inherited),
+		"inherited":   nested(&e.Inherited, leftovers),
 	})
 }
 
@@ -118,7 +118,7 @@ func contract(c *goal.Contract) record {
 		"steer":        &c.Steer,
 		"fresh":        &c.FreshContext,
 		"rounds":       &c.MaxRounds,
-		"budget":       spend(&c.Budget),
+		"budget":       nested(&c.Budget, spend),
 		"checkTimeout": &c.CheckTimeout,
 		"retry":        &c.Retry,
 		"measure":      &c.Measure,
@@ -148,7 +148,7 @@ func stop(s *goal.Stop) record {
 		"overlong": &s.Overlong,
 		"rounds":   &s.Rounds,
 		"audits":   &s.Audits,
-		"budget":   budgetUse(&s.Budget),
+		"budget":   nested(&s.Budget, budgetUse),
 		"tasks":    shortened(&s.Tasks, taskSummary),
 		"files":    &s.Files,
 		"stall":    record{"cycle": &s.Stall.Cycle, "tool": &s.Stall.Tool, "refusal": &s.Stall.Refusal},
@@ -157,7 +157,7 @@ func stop(s *goal.Stop) record {
 }
 
 func budgetUse(u *goal.BudgetUse) record {
-	return record{"spent": spend(&u.Spent), "limit": spend(&u.Limit)}
+	return record{"spent": nested(&u.Spent, spend), "limit": nested(&u.Limit, spend)}
 }
 
 func taskSummary(t *task.Summary) record {
@@ -227,6 +227,6 @@ func restored(e *goal.Restored) record {
 		"part":        record{"paths": &e.Paths, "tasks": &e.Tasks},
 		"result":      optional(&e.Result, keptFiles),
 		"undo":        flaw(&e.Undo),
-		"undoneFiles": undoneFiles(&e.UndoneFiles),
+		"undoneFiles": nested(&e.UndoneFiles, undoneFiles),
 	}
 }

@@ -10,7 +10,7 @@ func measurement(m *measure.Measurement) record {
 		"unit":         &m.Unit,
 		"problem":      &m.Problem,
 		"inOtherUnit":  &m.InOtherUnit,
-		"run":          run(&m.Run),
+		"run":          nested(&m.Run, run),
 		"activity":     &m.Activity,
 		"afterTests":   &m.AfterTests,
 		"greenChecks":  &m.GreenChecks,
@@ -27,7 +27,7 @@ func undo(u *measure.Undo) record {
 		"to":       &u.To,
 		"why":      flaw(&u.Why),
 		"withheld": obstacle(&u.Withheld),
-		"files":    undoneFiles(&u.Files),
+		"files":    nested(&u.Files, undoneFiles),
 	}
 }
 
@@ -36,11 +36,21 @@ func undoneFiles(f *measure.UndoneFiles) record {
 }
 
 func flaw(f *measure.Flaw) codec {
-	stored := record{"kind": &f.Kind, "detail": &f.Detail, "value": &f.Value, "best": &f.Best}
-	return orSentence(stored, func(sentence string) { *f = measure.Flaw{Kind: measure.FlawRecorded, Detail: sentence} })
+	return orSentence(f, flawRecord, func(sentence string) measure.Flaw {
+		return measure.Flaw{Kind: measure.FlawRecorded, Detail: sentence}
+	})
+}
+
+func flawRecord(f *measure.Flaw) record {
+	return record{"kind": &f.Kind, "detail": &f.Detail, "value": &f.Value, "best": &f.Best}
 }
 
 func obstacle(o *measure.Obstacle) codec {
-	stored := record{"kind": &o.Kind, "detail": &o.Detail}
-	return orSentence(stored, func(sentence string) { *o = measure.Obstacle{Kind: measure.ObstacleRecorded, Detail: sentence} })
+	return orSentence(o, obstacleRecord, func(sentence string) measure.Obstacle {
+		return measure.Obstacle{Kind: measure.ObstacleRecorded, Detail: sentence}
+	})
+}
+
+func obstacleRecord(o *measure.Obstacle) record {
+	return record{"kind": &o.Kind, "detail": &o.Detail}
 }

@@ -86,6 +86,14 @@ func decodePlace(place any, stored gjson.Result) error {
 	return json.Unmarshal([]byte(stored.Raw), place)
 }
 
+// nested stores a struct under a key. It builds the struct's record only when that is needed, because most entries lack most keys.
+func nested[T any](value *T, recordOf func(*T) record) codec {
+	return codec{
+		encode: func() any { return encodePlace(recordOf(value)) },
+		decode: func(stored gjson.Result) error { return recordOf(value).decode(stored) },
+	}
+}
+
 // optional stores a value that may be nil.
 func optional[T any](pointer **T, recordOf func(*T) record) codec {
 	return codec{
@@ -143,16 +151,15 @@ func someFiles(list *text.Shortened[string]) record {
 	return record{"first": &list.First, "count": &list.Count}
 }
 
-// orSentence is for a record in whose place an older format stored a sentence. If it reads a sentence, it calls keep with it.
-func orSentence(r record, keep func(sentence string)) codec {
-	return codec{
-		encode: func() any { return encodePlace(r) },
-		decode: func(stored gjson.Result) error {
-			if stored.Type != gjson.String {
-				return r.decode(stored)
-			}
-			keep(stored.Str)
-			return nil
-		},
+// orSentence is [nested] for a value in whose place an older format stored a sentence.
+func orSentence[T any](value *T, recordOf func(*T) record, fromSentence func(string) T) codec {
+	c := nested(value, recordOf)
+	c.decode = func(stored gjson.Result) error {
+		if stored.Type != gjson.String {
+			return recordOf(value).decode(stored)
+		}
+		*value = fromSentence(stored.Str)
+		return nil
 	}
+	return c
 }

@@ -17,8 +17,8 @@ func run(r *testrun.Run) record {
 		"place":       &r.Place,
 		"status":      &r.Status,
 		"exit":        &r.Exit,
-		"cause":       cause(&r.Cause),
-		"doubt":       cause(&r.Doubt),
+		"cause":       nested(&r.Cause, cause),
+		"doubt":       nested(&r.Doubt, cause),
 		"seconds":     &r.Seconds,
 		"output":      &r.Output,
 		"tests":       optional(&r.Tests, testReport),
@@ -75,7 +75,7 @@ func testedBefore(e *goal.TestedBefore) record {
 		"runs":    listOf(&e.Runs, run),
 		"added":   &e.Added,
 		"refused": listOf(&e.Refused, run),
-		"tooLate": cause(&e.TooLate),
+		"tooLate": nested(&e.TooLate, cause),
 		"unsafe":  &e.Unsafe,
 		"gaps":    listOf(&e.Gaps, gap),
 		"found":   listOf(&e.Found, suite),
@@ -106,7 +106,7 @@ func arrival(a *suites.Arrival) record {
 func suiteResult(r *suites.Result) record {
 	return record{
 		"suite":      &r.Suite,
-		"run":        run(&r.Run),
+		"run":        nested(&r.Run, run),
 		"covers":     &r.Covers,
 		"broken":     listOf(&r.Broken, failure),
 		"gap":        optional(&r.Gap, gap),
@@ -115,7 +115,7 @@ func suiteResult(r *suites.Result) record {
 		"flaky":      listOf(&r.Flaky, testID),
 		"oldRed":     listOf(&r.OldRed, testID),
 		"changed":    listOf(&r.Changed, changedFailure),
-		"lost":       lostTests(&r.Lost),
+		"lost":       nested(&r.Lost, lostTests),
 		"standIns":   &r.StandIns,
 	}
 }
@@ -132,7 +132,7 @@ func gap(g *suites.Gap) record {
 	return record{
 		"kind":     &g.Kind,
 		"command":  &g.Command,
-		"cause":    cause(&g.Cause),
+		"cause":    nested(&g.Cause, cause),
 		"tests":    listOf(&g.Tests, testID),
 		"count":    &g.Count,
 		"language": &g.Language,
@@ -146,7 +146,7 @@ func comparison(c *suites.Comparison) record {
 		"command":    &c.Command,
 		"conclusion": &c.Conclusion,
 		"failures":   listOf(&c.Failures, failure),
-		"cause":      cause(&c.Cause),
+		"cause":      nested(&c.Cause, cause),
 	}
 }
 
