@@ -92,3 +92,10 @@ func TestAPathThroughALinkLiesInTheWorkspace(t *testing.T) {
 		assert.Equal(t, want, workspace.FromRoot(w, filepath.Join(p.Dir, "..", typed)))
 	}
 }
+
+func TestAnAliasMayLeadThroughALinkAboveTheWorkspace(t *testing.T) {
+	p := testenv.NewProject(t, "ln -s . ../above")
+	throughLink := filepath.Join(filepath.Dir(p.Dir), "above", filepath.Base(p.Dir))
+	t.Setenv("PLACES", throughLink+"/src")
+	assert.Contains(t, workspace.UsualAliases(p.Dir), workspace.Alias{Path: throughLink, Real: p.Dir})
+}
