@@ -45,7 +45,7 @@ func (a *Auditor) checkOf(text string) command {
 
 // isGated reports whether c must run through the host's shell tool, so that its permission checks apply.
 func (a *Auditor) isGated(c command) bool {
-	isTypedByUser := c.author == testrun.ByUser && !a.Goal.IsDraftedCheck(c.text)
+	isTypedByUser := c.author == testrun.ByUser && !a.Goal.IsDrafted(c.text)
 	return !isTypedByUser || a.ShellReplaced
 }
 

@@ -3,16 +3,16 @@ package audit
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
 	"pi-goal/audit/evaluator"
 	"pi-goal/audit/internal/findings"
-	"pi-goal/goal"
 	"pi-goal/goal/ruling"
+	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
-	"pi-goal/view"
 )
 
 // This file gathers the evaluator's input.
@@ -26,7 +26,7 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 		Requirements: r.Goal.Requirements(),
 		UserMessages: s.talk.UserMessages,
 		Exchanges:    r.Goal.Worker.Exchanges,
-		Earlier:      r.leftUnmet(s),
+		Earlier:      r.earlierRuling(ctx, s),
 		Answer:       s.answer,
 		Named:        changes.readNamed(ctx),
 		Files:        changes,
@@ -46,11 +46,15 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	r.scanRuns(scanner, r.ran)
 	scanner.Proof(r.event.Proof)
 	r.scanWorkspace(ctx, scanner, changes)
-	report := scanner.Report()
-	in.Changes = withSuspectsFirst(in.Changes, report.ChangedTests)
 	if s.task == nil {
-		in.Findings = report.Findings
+		in.Findings = scanner.Report().Findings
 		in.Items = r.Goal.ItemsByID()
+		for _, requirement := range in.Requirements[1 : 1+len(r.Goal.Require)] {
+			if r.Goal.IsDrafted(requirement.Text) {
+				in.Drafted = append(in.Drafted, requirement.ID)
+			}
+		}
+		in.Rules = r.rulesForAgents(ctx)
 		r.addContext(ctx, in, s.talk)
 	} else {
 		in.Background = r.Goal.Objective
@@ -58,20 +62,6 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	}
 	in.Notices = slices.Concat(r.notices(s, changes, in), r.proofNotices(s))
 	return in, ctx.Err()
-}
-
-// leftUnmet lists the objections of the last ruling on s, and the faults of the last audit.
-func (r *auditRun) leftUnmet(s subject) []string {
-	if s.task != nil {
-		return view.Objections(r.Goal.Rulings.Last(s.task.ID))
-	}
-	unmet := view.Objections(r.Goal.Rulings.Last(goal.WholeGoal))
-	if last := r.Goal.Audits.Last; last != nil && !last.NeedsWorker && !last.Proof.AsksForCommand {
-		for _, fault := range last.Faults {
-			unmet = append(unmet, view.FaultForUser(fault)+" (Code has checked this again, and it no longer applies.)")
-		}
-	}
-	return unmet
 }
 
 // addContext adds what helps to understand the objective: its attachments, the conversation before it, and the state of git.
@@ -104,4 +94,27 @@ func (r *auditRun) addContext(ctx context.Context, in *evaluator.Input, talk Tal
 	add("Changed and not committed", state.Uncommitted, ", ")
 	add("New and in no commit", slices.DeleteFunc(state.NotInHead, isPrivate), ", ")
 	in.Git = strings.Join(lines, "\n")
+}
+
+// rulesForAgents returns the baseline's files of rules that apply to the goal's folder or to a changed file.
+func (r *auditRun) rulesForAgents(ctx context.Context) (rules []evaluator.NamedFile) {
+	changes := r.currentChanges(ctx)
+	workedOn := append(workspace.Paths(changes.list), r.Workspace.Prefix())
+	for _, file := range changes.base.Unpinned() {
+		folder := strings.TrimSuffix(path.Dir(file.Path), ".github")
+		isWorkedOn := func(name string) bool { return workspace.Under(name, path.Clean(folder)) }
+		if !project.IsAgentRules(file.Path) || !slices.ContainsFunc(workedOn, isWorkedOn) {
+			continue
+		}
+		name := file.Path
+		if file.IsLink() {
+			name = path.Join(path.Dir(name), string(keptContent(ctx, r.Workspace, file)))
+		}
+		content, err := changes.Text(ctx, name, true)
+		isRepeated := slices.ContainsFunc(rules, func(other evaluator.NamedFile) bool { return other.Text == content })
+		if err == nil && !isRepeated {
+			rules = append(rules, evaluator.NamedFile{Path: name, Text: content})
+		}
+	}
+	return rules
 }

@@ -17,7 +17,6 @@ import (
 
 // These limit how much of a plan becomes requirements.
 const (
-	maxItems   = 100
 	maxItem    = 500 // characters
 	maxHeading = 80  // characters
 )

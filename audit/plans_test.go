@@ -3,7 +3,6 @@ package audit_test
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -12,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-goal/audit"
-	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 )
 
@@ -149,28 +147,6 @@ func TestAPlanIsReadHoweverItWasSaved(t *testing.T) {
 		found, warning := s.checklistOf("Do " + name)
 		assert.Empty(t, found, name)
 		assert.Contains(t, warning, c.problem, name)
-	}
-}
-
-func TestAChecklistMustFitTheEvaluator(t *testing.T) {
-	for _, c := range []struct {
-		items, words, window, reply int
-		warning                     string
-	}{
-		{100, 10, 200_000, 8000, ""},
-		{100, 10, 0, 0, ""},
-		{12, 10, 16_000, 1000, ""},
-		{101, 1, 200_000, 64_000, "the limit is 100"},
-		{50, 1, 200_000, 1000, "more than the window and the reply"},
-		{30, 100, 16_000, 4000, "more than the window and the reply"},
-	} {
-		var list audit.Checklist
-		for range c.items {
-			list.Items = append(list.Items, goal.Item{File: "plan.md", Text: strings.Repeat("word ", c.words)})
-		}
-		list = list.FitTo(evaluator.Model{Window: c.window, MaxOutput: c.reply})
-		assert.Contains(t, list.Warning, c.warning, fmt.Sprint(c))
-		assert.Equal(t, c.warning == "", len(list.Items) == c.items, fmt.Sprint(c))
 	}
 }
 

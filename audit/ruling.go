@@ -10,6 +10,7 @@ import (
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
 	"pi-goal/goal/task"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/text"
@@ -100,7 +101,8 @@ func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*ruling.Ruling,
 	if err != nil {
 		return nil, err
 	}
-	r.Progress("evaluator " + text.Line(model.Name, maxQuoted))
+	doing := "evaluator " + text.Line(model.Name, maxQuoted)
+	r.Progress(doing)
 	if !model.Images {
 		s.talk.Images = 0
 	}
@@ -108,7 +110,13 @@ func (r *auditRun) askEvaluator(ctx context.Context, s subject) (*ruling.Ruling,
 	if err != nil {
 		return nil, err
 	}
-	decision, err := evaluator.Rule(ctx, evaluator.Provider{Model: model, Complete: r.completeWithinBudget, Sleep: r.Sleep}, r.maskedInput(input))
+	provider := evaluator.Provider{
+		Model:    model,
+		Complete: r.completeWithinBudget,
+		Sleep:    r.Sleep,
+		Progress: func(step string) { r.Progress(doing + ", " + step) },
+	}
+	decision, err := evaluator.Rule(ctx, provider, r.maskedInput(input))
 	if decision != nil {
 		decision.Criteria = input.Requirements
 		decision.Items = len(input.Items)
@@ -142,6 +150,11 @@ func (r *auditRun) askForRuling(ctx context.Context) (err error) {
 	}
 	r.event.Blind = r.currentChanges(ctx).problem
 	r.event.RulingResult, err = r.getRuling(ctx, subject{note: r.Goal.Worker.Answer})
+	if decision := r.event.Ruling; decision != nil && decision.Unseen.Count > 0 {
+		gap := suites.Gap{Kind: suites.GapUnseen, Paths: decision.Unseen.First, Count: decision.Unseen.Count}
+		gap.Accepted = r.Goal.Tests.HasAccepted(gap)
+		r.event.Proof.Gaps = append(r.event.Proof.Gaps, gap)
+	}
 	return err
 }
 

@@ -21,10 +21,9 @@ import (
 
 // A newGoal is the event that sets a goal, with the other things that were found while it was prepared.
 type newGoal struct {
-	event     goal.Set
-	images    []string // that the objective names
-	checklist audit.Checklist
-	warning   string // whole lines
+	event   goal.Set
+	images  []string // that the objective names
+	warning string   // whole lines
 }
 
 // prepareGoal completes event with the baseline, or with why there is none.
@@ -109,7 +108,8 @@ func (n *newGoal) readObjective(files files, seen workspace.Snapshot) {
 	if outside := audit.Outside(files, objective); len(outside) > 0 {
 		n.warning += screen.OutsideWorkspace(outside)
 	}
-	n.checklist = audit.ReadChecklist(files, objective, seen)
+	plan := audit.ReadChecklist(files, objective, seen)
+	n.event.Items = plan.Items
 	var ignored []string
 	n.images, ignored = audit.Named(files, objective, seen)
 	if len(ignored) > 0 && n.event.Baseline.Kept != "" {
@@ -118,4 +118,5 @@ func (n *newGoal) readObjective(files files, seen workspace.Snapshot) {
 	if groups := laterSkill.FindStringSubmatch(objective); groups != nil {
 		n.warning += screen.SkillNotExpanded(groups[1])
 	}
+	n.warning += plan.Warning
 }

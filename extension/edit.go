@@ -64,9 +64,8 @@ func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) 
 	}
 	g := p.branch.Goal.Clone()
 	files := p.workspaceOf(g.Origin.Dir)
-	judge := p.evaluatorOf(contract)
 	return whileUnchanged(p, func(ctx context.Context) (amendment, error) {
-		edit, err := edit.withItems(ctx, r, files, g, judge)
+		edit, err := edit.withItems(ctx, r, files, g)
 		if err != nil {
 			return edit, err
 		}

@@ -97,15 +97,13 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (o
 			return fail(err)
 		}
 	}
-	checklist := next.checklist.FitTo(p.evaluatorOf(contract))
-	next.event.Items = checklist.Items
 	g, err := goal.Apply(nil, next.event, p.now())
 	if err != nil {
 		return fail(err)
 	}
 	o := p.launch(next.event, contract.Objective, worker.Opening(g))
 	o.Launch.Images = next.images
-	o.Warning = warning + next.warning + checklist.Warning + screen.MeasureWarning(g) + p.cannotSee(contract, next.images)
+	o.Warning = warning + next.warning + screen.MeasureWarning(g) + p.cannotSee(contract, next.images)
 	return o, nil
 }
 

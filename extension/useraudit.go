@@ -21,6 +21,9 @@ func (p *plugin) auditForUser(r request) (orders, error) {
 		return fail(err)
 	}
 	contract, err := r.ApplyTo(p.branch.Goal.Contract)
+	if r.Has("--auditor") {
+		contract, _, err = p.contractFor(r, p.branch.Goal.Contract)
+	}
 	if err != nil {
 		return fail(err)
 	}

@@ -131,7 +131,7 @@ func (e Audited) apply(g *Goal, _ time.Time) {
 	if e.Ruling != nil {
 		e.Ruling = g.withOutputs(e.Ruling.Completed(g.Requirements(), g.Exhibits()))
 	}
-	g.recordRulingResult(WholeGoal, e.RulingResult)
+	g.recordRulingResult(WholeGoal, e.RulingResult, e.Fingerprint)
 	g.countAudit(e)
 	g.Audits.wantsCommand = e.WantsCommand()
 

@@ -20,6 +20,8 @@ type Audits struct {
 	WorkerAsked bool
 	History     []Outcome
 
+	// beforeAmendment counts the checkpoints that were taken before the user last changed what is asked.
+	beforeAmendment int
 	// hasRestored says that files have been restored since Last.
 	hasRestored bool
 	// wantsCommand says that the latest audit asked for a command that runs the tests.

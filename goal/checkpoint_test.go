@@ -76,7 +76,9 @@ func TestFilesThatWereNotKeptCannotBeRestored(t *testing.T) {
 func (s *story) round(files hashes.Fingerprint, audit Audited) {
 	audit.Fingerprint = files
 	s.then(audit, Checkpointed{Kept: hashes.Kept(files), FileState: hashes.FileState{Fingerprint: files}})
-	s.end(files)
+	if _, hasStopped := s.end(files).(Stopped); hasStopped {
+		s.resume()
+	}
 }
 
 func TestAnEarlierRoundIsOfferedOnlyIfItWasPlainlyBetter(t *testing.T) {
@@ -93,8 +95,9 @@ func TestAnEarlierRoundIsOfferedOnlyIfItWasPlainlyBetter(t *testing.T) {
 		"only more passed":             {tests(9, 1), tests(5, 1), false},
 		"only fewer failed":            {tests(5, 1), tests(5, 5), false},
 		"it reached the evaluator":     {twoUnmet, tests(9, 1), true},
-		"less was unmet":               {failOn(""), twoUnmet, true},
-		"as much was unmet":            {failOn(""), failOn(""), false},
+		"both were refused":            {failOn(""), twoUnmet, false},
+		"it was not refused":           {Audited{RulingResult: RulingResult{Ruling: ruled(ruling.Unknown)}}, failOn(""), true},
+		"no audit was left":            {failOn(""), Audited{RulingResult: RulingResult{Denied: Fault{Kind: FaultNoAuditsLeft}}}, false},
 	} {
 		s := begin(t, nil)
 		s.round("one", c.first)
@@ -117,7 +120,7 @@ func TestAScoreLeavesOutTheTestsThatWereRedBefore(t *testing.T) {
 	s := begin(t, nil)
 	run := testrun.Run{Tests: &testrun.Report{Passed: 7, Failures: make([]testrun.Failure, 3)}}
 	s.round("one", Audited{Faults: faults("red"), Proof: suites.Proof{Suites: []suites.Result{{Run: run, OldRed: tests("old")}}}})
-	want := Score{Verdict: ruling.Fail, Unmet: 1, Passing: 7, Failing: 2, FailedBefore: 1}
+	want := Score{Verdict: ruling.Fail, Passing: 7, Failing: 2, FailedBefore: 1}
 	assert.Equal(t, want, s.Audits.OfRound(1))
 	assert.Zero(t, s.Audits.OfRound(2))
 

@@ -9,10 +9,12 @@ import (
 	"pi-goal/goal/measure"
 	"pi-goal/goal/ruling"
 	"pi-goal/internal/refusal"
+	"pi-goal/internal/text"
 )
 
 const (
 	maxObjective        = 16_000 // characters
+	maxItems            = 1000
 	defaultRounds       = 10
 	defaultCheckTimeout = Seconds(10 * 60)
 )
@@ -111,13 +113,15 @@ type Item struct {
 // Requirements numbers the objective, which is always R1, then the further requirements, and then the items.
 func (c Contract) Requirements() []ruling.Requirement {
 	var all []ruling.Requirement
-	add := func(text string) { all = append(all, ruling.Requirement{ID: requirementID(len(all)), Text: text}) }
-	add(c.Objective)
+	add := func(text, heading string) {
+		all = append(all, ruling.Requirement{ID: requirementID(len(all)), Text: text, Heading: heading})
+	}
+	add(c.Objective, "")
 	for _, text := range c.Require {
-		add(text)
+		add(text, "")
 	}
 	for _, item := range c.Items {
-		add(item.Text)
+		add(item.Text, item.Heading)
 	}
 	return all
 }
@@ -139,6 +143,9 @@ func (c Contract) Validate() error {
 	switch {
 	case strings.TrimSpace(c.Objective) == "":
 		return refusal.Error("The objective is empty. Say what should be true at the end.")
+	case len(c.Items) > maxItems:
+		return refusal.Errorf("The plan has %s open items, and a goal takes up to %s. Move a part of it to a file of its own, and name that.",
+			text.Grouped(int64(len(c.Items))), text.Grouped(maxItems))
 	case c.MaxRounds < 1 || c.CheckTimeout <= 0:
 		return refusal.Error("--rounds and --check-timeout must be more than zero.")
 	case c.KeepTests && c.NoTrials:

@@ -79,8 +79,10 @@ func (Accepted) check(g *Goal) error {
 }
 
 func (Accepted) apply(g *Goal, _ time.Time) {
+	isUsers := func(term string) bool { return g.IsUserCheck(term) || slices.Contains(g.Require, term) }
+	proposed := slices.Concat(g.Worker.Proposal.Require, g.Worker.Proposal.Commands)
+	g.Amendments.drafted = lists.Union(g.Amendments.drafted, slices.DeleteFunc(proposed, isUsers))
 	g.Require = lists.Union(g.Require, g.Worker.Proposal.Require)
-	g.Amendments.draftedChecks = lists.Union(g.Amendments.draftedChecks, slices.DeleteFunc(slices.Clone(g.Worker.Proposal.Commands), g.IsUserCheck))
 	g.Checks = lists.Union(g.Checks, g.Worker.Proposal.Commands)
 	g.Draft = false
 	g.Worker.Proposal = nil
@@ -90,10 +92,8 @@ func (Accepted) apply(g *Goal, _ time.Time) {
 	g.Amendments.commands++
 }
 
-// IsDraftedCheck reports whether the worker wrote command, and the user has accepted it as a check.
-func (g *Goal) IsDraftedCheck(command string) bool {
-	return slices.Contains(g.Amendments.draftedChecks, command)
-}
+// IsDrafted reports whether the worker wrote a check or a requirement, which the user has then accepted.
+func (g *Goal) IsDrafted(term string) bool { return slices.Contains(g.Amendments.drafted, term) }
 
 // dropProposal withdraws the proposal, if any, because it was for another goal than the user now wants.
 func (g *Goal) dropProposal() {

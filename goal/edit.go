@@ -24,8 +24,8 @@ type Amendments struct {
 	Plans         hashes.Kept
 	DroppedChecks []DroppedCheck
 
-	// draftedChecks lists those of the contract's checks that the worker wrote in a proposal.
-	draftedChecks []string
+	// drafted lists those of the contract's checks and requirements that the worker wrote in a proposal.
+	drafted []string
 	// commands counts the user's resumes, edits and audits.
 	commands int
 }
@@ -96,8 +96,8 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	if !e.Draft || e.Objective != before.Objective {
 		g.dropProposal()
 	}
-	if g.Audits.Last != nil && e.changesWhatIsAsked(before) {
-		g.Audits.IsAmended = true
+	if e.changesWhatIsAsked(before) {
+		g.amend()
 	}
 	e.editTests(g, before)
 	e.recordAmendments(g, before)
@@ -105,6 +105,13 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	g.round.undecided = nil
 	g.round.audited = nil
 	g.Rulings.outdate()
+}
+
+// amend records that the audits so far were on other terms.
+func (g *Goal) amend() {
+	g.Audits.IsAmended = g.Audits.Last != nil
+	g.Audits.beforeAmendment = len(g.Timeline.All())
+	g.Rulings.amend()
 }
 
 func (e Edited) changesWhatIsAsked(before Contract) bool {

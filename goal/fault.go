@@ -115,9 +115,6 @@ type Unmet struct {
 	Gaps int
 }
 
-// Count returns how many things are unmet. The gaps count as one.
-func (u Unmet) Count() int { return len(u.Faults) + len(u.Doubts) + min(u.Gaps, 1) }
-
 func (u Unmet) equal(other Unmet) bool {
 	return slices.EqualFunc(u.Faults, other.Faults, Fault.Equal) && slices.Equal(u.Doubts, other.Doubts) && u.Gaps == other.Gaps
 }

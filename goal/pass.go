@@ -110,6 +110,10 @@ func (g *Goal) checkPass(e Audited) error {
 	if !e.Ruling.Covers(g.Requirements()) {
 		return refusal.Error("A pass without a ruling on every requirement and finding.")
 	}
+	isOfUnseenCode := func(gap suites.Gap) bool { return gap.Kind == suites.GapUnseen }
+	if e.Ruling.Unseen.Count > 0 && !slices.ContainsFunc(e.Proof.Gaps, isOfUnseenCode) {
+		return refusal.Error("A pass without a gap, although the evaluator was not shown all of the changed code.")
+	}
 	items := g.ItemsByID()
 	for _, point := range e.Ruling.Points {
 		if _, isItem := items[point.ID]; point.Met == ruling.Skip && !isItem {

@@ -129,7 +129,7 @@ func TestAnAuditThatWaitsForTheWorkerLeavesTheRoundsScore(t *testing.T) {
 	audit := failOn("f")
 	audit.Ruling.Summary = "Half done"
 	s.then(audit, Audited{Fingerprint: "g", NeedsWorker: true})
-	assert.Equal(t, Score{Verdict: ruling.Fail, Ruled: true, Unmet: 1, Summary: "Half done"}, s.Audits.OfRound(1))
+	assert.Equal(t, Score{Verdict: ruling.Fail, Ruled: true, Summary: "Half done"}, s.Audits.OfRound(1))
 }
 
 func TestActivityGrowsWithEachCallMessageAndCommand(t *testing.T) {

@@ -61,6 +61,12 @@ type Rulings struct {
 type rulingHistory struct {
 	last  *ruling.Ruling
 	basis Basis // of last
+	// files is what last was a ruling on. It is set only for the whole goal.
+	files hashes.Fingerprint
+	// refusals counts the rulings against the work since the user last amended the goal.
+	refusals int
+	// isAmended says that the user has changed the contract since last.
+	isAmended bool
 	// rejections counts the rulings other than a pass on each state of the work, since the user's last input.
 	// Clones of the goal share the map, so it is replaced and never changed.
 	rejections map[hashes.Fingerprint]int
@@ -81,6 +87,43 @@ func (r *Rulings) Last(subject string) *ruling.Ruling { return r.bySubject[subje
 
 // outdate keeps the rulings on the whole goal from being reused.
 func (r *Rulings) outdate() { r.revision++ }
+
+// amend records that the user has changed what is asked.
+func (r *Rulings) amend() {
+	history := r.bySubject[WholeGoal]
+	history.isAmended = true
+	r.bySubject[WholeGoal] = history
+}
+
+// isOnSameTerms reports whether nothing has amended the goal since the last ruling. messages counts the user's, each of which may amend it.
+func (h rulingHistory) isOnSameTerms(messages int) bool {
+	return h.last != nil && !h.isAmended && len(h.last.Messages) == messages
+}
+
+// An EarlierRuling is the latest ruling on a subject, as the next one needs it.
+type EarlierRuling struct {
+	*ruling.Ruling // nil if there is none
+	Files          hashes.Fingerprint
+	// Refusals counts the rulings against the work since the user last amended the goal.
+	Refusals int
+	// CanBeBuiltOn says that the evaluator has seen all the code of Files under today's terms, and so needs only the changes since.
+	CanBeBuiltOn bool
+}
+
+// EarlierRuling returns the latest ruling on a task's review or on the [WholeGoal]. messages counts the user's since the goal was set.
+func (g *Goal) EarlierRuling(subject string, messages int) EarlierRuling {
+	history := g.Rulings.bySubject[subject]
+	earlier := EarlierRuling{Ruling: history.last, Files: history.files}
+	if history.isOnSameTerms(messages) {
+		earlier.Refusals = history.refusals
+		// A user who asks for an audit wants all of the work looked at again.
+		earlier.CanBeBuiltOn = earlier.SawAllCode() && !g.sinceResume.freeAudit
+	}
+	return earlier
+}
+
+// AuditsLeft counts the rulings on the whole goal that --rounds still allows.
+func (g *Goal) AuditsLeft() int { return max(g.MaxRounds-g.sinceResume.audits, 0) }
 
 // addTask gives a new task the history of a removed one with the same review. removed lists those that the same edit removes.
 func (r *Rulings) addTask(spec task.Spec, removed []task.Task) {
@@ -103,7 +146,7 @@ func (r *Rulings) removeTasks(removed []task.Task) {
 	}
 }
 
-func (r *Rulings) record(subject string, result RulingResult, attempt int) {
+func (r *Rulings) record(subject string, result RulingResult, files hashes.Fingerprint, attempt int) {
 	history := r.bySubject[subject]
 	if result.Error != "" {
 		history.failure = &result
@@ -117,7 +160,14 @@ func (r *Rulings) record(subject string, result RulingResult, attempt int) {
 		if !result.Passed() {
 			rejections[result.Basis.Work]++
 		}
-		history = rulingHistory{last: result.Ruling, basis: result.Basis, rejections: rejections}
+		refusals := 0
+		if history.isOnSameTerms(len(result.Ruling.Messages)) {
+			refusals = history.refusals
+		}
+		if result.Ruling.Verdict() == ruling.Fail {
+			refusals++
+		}
+		history = rulingHistory{last: result.Ruling, basis: result.Basis, files: files, refusals: refusals, rejections: rejections}
 	}
 	r.bySubject[subject] = history
 }
@@ -150,7 +200,7 @@ func (g *Goal) CachedRuling(request RulingRequest) (result RulingResult, ask boo
 	rulingStands := history.last != nil && history.basis == basis && basis.Work != ""
 	failureStands := history.failure != nil && history.failure.Basis == basis && history.failedIn == g.attempt()
 	rejectedTooOften := history.basis.UserInputs == basis.UserInputs && history.rejections[basis.Work] >= maxRejections
-	auditsUsedUp := isAudit && g.sinceResume.audits >= g.MaxRounds && !g.sinceResume.freeAudit
+	auditsUsedUp := isAudit && g.AuditsLeft() == 0 && !g.sinceResume.freeAudit
 
 	result = RulingResult{Basis: basis}
 	switch {
@@ -176,8 +226,8 @@ func (g *Goal) CachedRuling(request RulingRequest) (result RulingResult, ask boo
 func (g *Goal) attempt() int { return g.Rounds + g.sinceResume.waits }
 
 // recordRulingResult remembers a result, and whether it keeps another round from following.
-func (g *Goal) recordRulingResult(subject string, result RulingResult) {
-	g.Rulings.record(subject, result, g.attempt())
+func (g *Goal) recordRulingResult(subject string, result RulingResult, files hashes.Fingerprint) {
+	g.Rulings.record(subject, result, files, g.attempt())
 	g.round.outage = result.Outage
 	g.round.undecided = nil
 	switch file := result.ChangedFile; {

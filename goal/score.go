@@ -13,8 +13,7 @@ import (
 // A Score is what an audit found, in figures that can be compared. Its verdict is empty if there was no audit.
 type Score struct {
 	Verdict ruling.Verdict
-	Ruled   bool // code found no fault, so the audit reached the evaluator
-	Unmet   int
+	Ruled   bool   // code found no fault, so the audit reached the evaluator
 	Summary string // the evaluator's, if it ruled
 	// These count tests, and are zero if no runner's output was read. Failing leaves out those that FailedBefore the goal too.
 	Passing, Failing, FailedBefore int
@@ -42,7 +41,7 @@ func (a *Audits) OfRound(round int) Score {
 
 // scoreOf does not add up the counts of several commands, because they may run the same tests.
 func (c Contract) scoreOf(a Audited) Score {
-	score := Score{Verdict: a.Verdict, Ruled: a.Ruling != nil, Unmet: a.Unmet().Count()}
+	score := Score{Verdict: a.Verdict, Ruled: a.Ruling != nil}
 	if score.Ruled {
 		score.Summary = a.Ruling.Summary
 	}
@@ -73,7 +72,8 @@ func (s Score) beats(other Score) bool {
 	case s.Ruled != other.Ruled:
 		return s.Ruled
 	case s.Ruled:
-		return s.Unmet < other.Unmet
+		// Of two refusals neither is plainly better, because the later files may have mended what the evaluator found first.
+		return s.Verdict != ruling.Fail && other.Verdict == ruling.Fail
 	}
 	return s.Failing < other.Failing && s.Passing > other.Passing
 }
@@ -105,11 +105,12 @@ func (g *Goal) scoreCheckpoint(a Audited) {
 
 // BetterCheckpoint returns the best checkpoint, if its audit went better than the last audit. With a measure, see [measure.Series.Best].
 func (g *Goal) BetterCheckpoint() (best timeline.Checkpoint, found bool) {
-	if g.Audits.Last == nil || g.State == Complete || g.HasMeasure() {
+	// Files on which the evaluator could not rule may well have mended what it had refused.
+	if g.Audits.Last == nil || g.State == Complete || g.HasMeasure() || g.Audits.Last.Denied.Exists() {
 		return timeline.Checkpoint{}, false
 	}
 	bestScore := g.scoreOf(*g.Audits.Last)
-	for _, c := range slices.Backward(g.Timeline.All()) {
+	for _, c := range slices.Backward(g.Timeline.All()[g.Audits.beforeAmendment:]) {
 		if score := g.Audits.OfCheckpoint(c).Score; c.Kept != "" && score.beats(bestScore) {
 			best, bestScore = c, score
 			found = true

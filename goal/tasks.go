@@ -189,7 +189,7 @@ func (e TaskChecked) apply(g *Goal, _ time.Time) {
 		g.RecordCheck(*e.Evidence)
 	}
 	e.Ruling = e.Ruling.Completed(ruling.OfReview(checked.Review), nil)
-	g.recordRulingResult(e.ID, e.RulingResult)
+	g.recordRulingResult(e.ID, e.RulingResult, "")
 	switch e.Outcome {
 	case Finished:
 		g.Tasks.Mark(e.ID, task.Done)

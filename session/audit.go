@@ -81,6 +81,9 @@ func evaluatorsRuling(r *ruling.Ruling) record {
 		"exhibits": listOf(&r.Exhibits, exhibit),
 		"items":    &r.Items,
 		"messages": &r.Messages,
+		"remarks":  &r.Remarks,
+		"lines":    &r.Lines,
+		"unseen":   someFiles(&r.Unseen),
 	}
 }
 
@@ -93,7 +96,7 @@ func finding(f *ruling.Finding) record {
 }
 
 func requirement(r *ruling.Requirement) record {
-	return record{"id": &r.ID, "text": &r.Text}
+	return record{"id": &r.ID, "text": &r.Text, "heading": &r.Heading}
 }
 
 // exhibit leaves out the output, because the audit's runs hold it.

@@ -1,8 +1,6 @@
 package view
 
 import (
-	"fmt"
-
 	"pi-goal/goal/ruling"
 	"pi-goal/internal/text"
 )
@@ -36,12 +34,21 @@ func doubtByID(doubt ruling.Doubt) string {
 	return label + ": " + MarkedReason(doubt.Reason, doubt.Traced)
 }
 
-// labelOfPoint returns a point's ID. For an item of a plan it adds the item's text, because nobody has been shown which item has which ID.
-func labelOfPoint(id, item string) string {
-	if item == "" {
+// labelOfPoint returns a point's ID. For an item of a plan it adds the item, because nobody has been shown which item has which ID.
+func labelOfPoint(id string, item ruling.Requirement) string {
+	if item.Text == "" {
 		return id
 	}
-	return fmt.Sprintf("%s “%s”", id, text.Line(item, MaxTitle))
+	return id + " " + QuotedRequirement(item, MaxTitle)
+}
+
+// QuotedRequirement quotes up to limit characters of a requirement, with its heading if it has one.
+func QuotedRequirement(r ruling.Requirement, limit int) string {
+	quoted := "“" + text.Line(r.Text, limit) + "”"
+	if r.Heading == "" {
+		return quoted
+	}
+	return quoted + " (" + text.Line(r.Heading, MaxOneLine) + ")"
 }
 
 // MarkedReason adds a caveat to a reason that rests on code which the evaluator has only read.
@@ -57,7 +64,7 @@ func SkippedItems(r *ruling.Ruling) []string {
 	var skipped []string
 	for _, point := range r.Points {
 		if point.Met == ruling.Skip {
-			skipped = append(skipped, labelOfPoint(point.ID, r.ItemText(point.ID))+": "+point.Reason)
+			skipped = append(skipped, labelOfPoint(point.ID, r.Item(point.ID))+": "+point.Reason)
 		}
 	}
 	return skipped

@@ -173,7 +173,7 @@ func UnmetInWords(u goal.Unmet) []string {
 		unmet = append(unmet, words)
 	}
 	if u.Gaps > 0 {
-		unmet = append(unmet, "The evaluator has passed the work, but the tests leave "+text.Count(u.Gaps, "gap")+".")
+		unmet = append(unmet, "The evaluator has passed the work, but the audit leaves "+text.Count(u.Gaps, "gap")+".")
 	}
 	return unmet
 }

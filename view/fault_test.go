@@ -92,7 +92,7 @@ func TestEachStopSaysAllThatItRecords(t *testing.T) {
 		{goal.Stop{Kind: goal.WhyUndone, Flaw: measure.Flaw{Kind: measure.FlawWorse, Value: 5, Best: 3}}, "The last round was undone, because 5 is worse than the best, 3."},
 		{goal.Stop{Kind: goal.WhyOpenTasks, Tasks: tasks, Rounds: 1}, "Used 1 round.\nTasks still open: t1."},
 		{goal.Stop{Kind: goal.WhyAuditUnmet, Audits: 1, Unmet: goal.Unmet{Faults: given.Faults("Red."), Gaps: 1}},
-			"Used 1 evaluator audit.\nRed.\nThe evaluator has passed the work, but the tests leave 1 gap."},
+			"Used 1 evaluator audit.\nRed.\nThe evaluator has passed the work, but the audit leaves 1 gap."},
 		{goal.Stop{Kind: goal.WhyNoAudit, Overlong: true}, "The round was ended after 300 replies in which no task was done.\nThe run ended before an audit could rule."},
 		{goal.Stop{Kind: goal.WhyRestored, Detail: "2"}, "The last round ended without a pass. Checkpoint 2 has been restored since."},
 	} {

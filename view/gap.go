@@ -74,12 +74,9 @@ func GapInWords(gap suites.Gap) string {
 		}
 		return fmt.Sprintf("The tests of %s were not run, because %s.", command, cause)
 	case suites.GapUncovered:
-		const maxNamed = 3
-		files := text.Line(strings.Join(gap.Paths[:min(len(gap.Paths), maxNamed)], ", "), MaxOneLine)
-		if more := gap.Count - maxNamed; more > 0 {
-			files += fmt.Sprintf(" and %d more", more)
-		}
-		return fmt.Sprintf("No command has been seen to run these %s tests: %s.", gap.Language, files)
+		return fmt.Sprintf("No command has been seen to run these %s tests: %s.", gap.Language, filesOfGap(gap))
+	case suites.GapUnseen:
+		return fmt.Sprintf("The evaluator was not shown all of the changed code, because it is too large or is private: %s.", filesOfGap(gap))
 	case suites.GapUnreadable:
 		if gap.Cause.Exists() {
 			return fmt.Sprintf("pi-goal cannot read the output of %s, and %s.", command, cause)
@@ -106,6 +103,15 @@ func GapInWords(gap suites.Gap) string {
 		// An older format stored the whole sentence as the cause.
 		return cause
 	}
+}
+
+func filesOfGap(gap suites.Gap) string {
+	const maxNamed = 3
+	files := text.Line(strings.Join(gap.Paths[:min(len(gap.Paths), maxNamed)], ", "), MaxOneLine)
+	if more := gap.Count - maxNamed; more > 0 {
+		files += fmt.Sprintf(" and %d more", more)
+	}
+	return files
 }
 
 // GapsInWords gives a sentence for each gap. The result is never nil.

@@ -136,7 +136,11 @@ func StandstillOf(g *goal.Goal) Standstill {
 
 // GapsLeft says why an audit that the evaluator has passed is no pass.
 func GapsLeft(a goal.Audited) string {
-	return "the tests leave " + text.Count(len(a.Proof.OpenGaps()), "gap")
+	gaps := text.Count(len(a.Proof.OpenGaps()), "gap")
+	if a.Ruling != nil && a.Ruling.Unseen.Count > 0 {
+		return "the audit leaves " + gaps
+	}
+	return "the tests leave " + gaps
 }
 
 var reasonWords = map[goal.Reason]string{

@@ -21,6 +21,12 @@ const (
 
 var pathAndLine = regexp.MustCompile(`^(.+?)(?::L?|#L)(\d+)(?:[-+:,]L?\d+)*$`)
 
+// notAFile matches a citation of the history, of the diff, or of an item of the dossier.
+var notAFile = regexp.MustCompile(`(?i)^(history|diff|\[?[A-Z]\d+\]?)$`)
+
+// fileOf returns a citation of a file without its line.
+func fileOf(cite string) string { return pathAndLine.ReplaceAllString(cite, "$1") }
+
 // splitCitations splits a ruling's citations into those that exist and those that do not.
 // A citation of a requirement or a finding is in neither list, because it exists but is not evidence.
 func (c *conversation) splitCitations(ctx context.Context, cites []string) (found, invented []string) {
@@ -33,7 +39,7 @@ func (c *conversation) splitCitations(ctx context.Context, cites []string) (foun
 			switch {
 			case c.exists(ctx, name):
 				found = append(found, text.Line(name, maxCite))
-			case !c.asks(normalID(name)):
+			case !c.question.knows(normalID(name)):
 				invented = append(invented, name)
 			}
 		}
@@ -57,7 +63,7 @@ func normalID(id string) string { return strings.ToUpper(strings.Trim(id, "[] ")
 
 func (c *conversation) exists(ctx context.Context, name string) bool {
 	isHistory := strings.EqualFold(name, "history")
-	isDiff := strings.EqualFold(name, "diff") && len(c.input.Changes) > 0
+	isDiff := strings.EqualFold(name, "diff") && len(c.question.Changes) > 0
 	if isHistory || isDiff || slices.Contains(c.citable, normalID(name)) || c.hasLine(ctx, name, 0) {
 		return true
 	}
@@ -72,7 +78,7 @@ func (c *conversation) exists(ctx context.Context, name string) bool {
 // hasLine reports whether the current or the original version of a file has at least that many lines.
 func (c *conversation) hasLine(ctx context.Context, path string, line int) bool {
 	return slices.ContainsFunc([]bool{false, true}, func(original bool) bool {
-		content, err := c.input.Files.Text(ctx, path, original)
+		content, err := c.question.Files.Text(ctx, path, original)
 		exists := err == nil || errors.Is(err, ErrNotText)
 		return exists && line <= strings.Count(content, "\n")+1
 	})
@@ -83,7 +89,7 @@ func (c *conversation) hasLine(ctx context.Context, path string, line int) bool 
 func (c *conversation) howToCite() string {
 	const maxExamples = 3
 	examples := slices.Clone(c.citable[:min(len(c.citable), maxExamples)])
-	for _, change := range c.input.Changes[:min(len(c.input.Changes), maxExamples)] {
+	for _, change := range c.question.Changes[:min(len(c.question.Changes), maxExamples)] {
 		examples = append(examples, text.Line(change.Path, maxCite))
 	}
 	return "put in cites what you saw, such as " + strings.Join(append(examples, "history"), " or ")

@@ -3,14 +3,12 @@ package evaluator
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	_ "embed"
 	"errors"
 	"fmt"
-	"strings"
-	"time"
 
 	"pi-goal/goal/ruling"
+	"pi-goal/internal/lists"
 	"pi-goal/internal/text"
 )
 
@@ -18,7 +16,6 @@ import (
 var instructions string
 
 const (
-	maxAttempts    = 3
 	maxToolTurns   = 20
 	maxCallsInTurn = 16
 
@@ -44,123 +41,47 @@ const (
 	replyShareOfWindow = 8
 )
 
-var errOverflow = errors.New("its provider finds the request too long")
-
 // roomOf returns the total size that a conversation's messages may have. See [perToken] for the unit.
-func roomOf(model Model, in *Input) int {
+func roomOf(model Model, images int) int {
 	window := cmp.Or(model.Window, assumedWindow)
-	room := (window-hostMargin-replyRoomOf(model)-in.Images*imageSize)*perToken - sizeOf(instructions)
+	room := (window-hostMargin-replyRoomOf(model)-images*imageSize)*perToken - sizeOf(instructions)
 	for _, tool := range definitions() {
 		room -= sizeOf(tool.Description) + sizeOf(string(tool.Parameters))
 	}
 	return room
 }
 
-// A conversation is one exchange with the model, from the dossier to the verdict.
+func dossierTarget(room int) int { return min(room*dossierTargetPercent/100, maxDossier) }
+
+// A conversation is an exchange that goes from the dossier to the verdict.
 type conversation struct {
-	provider Provider
-	input    *Input
-	request  Request
-	room     int // the size that the messages may have
-	dossier  string
+	*exchange
+	question *question
 	citable  []string // the IDs of the dossier's items that may be cited
-	results  []string // the results of the reading tools so far, each headed by its call
 	turns    int      // the number of replies in which the model called tools
-	// cannotRequireCall says that a request which required a tool call has failed.
-	cannotRequireCall bool
 }
 
-func newConversation(provider Provider, in *Input, room int) (*conversation, error) {
-	target := min(room*dossierTargetPercent/100, maxDossier)
-	dossier, citable, err := in.dossier(target, room*dossierLimitPercent/100)
+// answer holds one conversation, and returns its valid verdict.
+func (q *question) answer(ctx context.Context, provider Provider, room int) (decision *ruling.Ruling, err error) {
+	dossier, citable, err := q.dossier(dossierTarget(room), room*dossierLimitPercent/100)
 	if err != nil {
 		return nil, err
 	}
-	request := Request{
-		Model:     provider.Model.Name,
-		System:    instructions,
-		Messages:  []Message{{Text: dossier}},
-		Tools:     definitions(),
-		MaxOutput: provider.Model.MaxOutput,
-		Session:   rand.Text(),
-		Images:    in.Images > 0,
-	}
-	return &conversation{provider: provider, input: in, request: request, room: room, dossier: dossier, citable: citable}, nil
+	c := &conversation{exchange: newExchange(provider, instructions, dossier, definitions(), room), question: q, citable: citable}
+	c.request.Images = q.Images > 0
+	err = c.run(ctx, func(reply Reply) (isDone bool, fault error) {
+		decision, fault = c.respond(ctx, reply)
+		return decision != nil, fault
+	})
+	return decision, err
 }
 
-// run asks until there is a valid verdict or the attempts are used up.
-func (c *conversation) run(ctx context.Context) (*ruling.Ruling, error) {
-	for attempt := 1; ; {
-		reply, err := c.ask(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if reply.Failure != "" {
-			return nil, failureOf(reply)
-		}
-		decision, fault := c.answer(ctx, reply)
-		switch {
-		case decision != nil:
-			return decision, nil
-		case fault == nil:
-			continue
-		case attempt == maxAttempts:
-			return nil, fmt.Errorf("after %d attempts, %w", maxAttempts, fault)
-		case errors.Is(fault, ErrOutage):
-			// The host did not classify the failure, which means that it has not retried either. Wait, and try again.
-			c.provider.Sleep(ctx, time.Duration(attempt)*time.Second)
-		default:
-			// Force a tool call only if no verdict came at all. A model that sent a faulty verdict already knows how to send one.
-			c.request.RequireCall = errors.Is(fault, errNoVerdict) && !c.cannotRequireCall
-		}
-		attempt++
-	}
-}
-
-// ask sends the next request. If a request that forces a tool call fails, it is sent again without forcing one.
-// Some providers refuse such requests, and on a local server the model may keep writing until its reply is cut.
-func (c *conversation) ask(ctx context.Context) (Reply, error) {
-	c.makeRoom()
-	reply, err := c.provider.Complete(ctx, c.request)
-	mayBeCause := c.request.RequireCall && (reply.Failure == Lasting || reply.Failure == Cut)
-	if err != nil || !mayBeCause {
-		return reply, err
-	}
-	c.cannotRequireCall = true
-	c.request.RequireCall = false
-	return c.provider.Complete(ctx, c.request)
-}
-
-// failureOf returns the error for a failure that the host has classified.
-// The host has already retried, so the request is not repeated.
-func failureOf(reply Reply) error {
-	switch reply.Failure {
-	case Overflow:
-		return fmt.Errorf("%w: %s", errOverflow, reply.Error)
-	case Cut:
-		return errors.New("its reply was cut at the limit of its length, before any verdict; a lower thinking level or another model may help")
-	case Lasting:
-		return fmt.Errorf("its provider refused: %s", reply.Error)
-	default:
-		return fmt.Errorf("%w: %s", ErrOutage, reply.Error)
-	}
-}
-
-// answer adds a reply of the model, and the response to it, to the conversation.
-// If it returns neither a ruling nor a fault, the model has only called reading tools, and the conversation goes on.
-func (c *conversation) answer(ctx context.Context, reply Reply) (decision *ruling.Ruling, fault error) {
-	if reply.Error != "" {
-		return nil, fmt.Errorf("%w: %s", ErrOutage, reply.Error)
-	}
-	if len(reply.Calls) == 0 && strings.TrimSpace(reply.Text) == "" {
-		// Add nothing. The host drops an empty reply, so a response to it would be a second user message in a row.
-		return nil, fmt.Errorf("%w; its reply was empty", errNoVerdict)
-	}
-	c.add(Message{Raw: reply.Raw})
+// respond answers a reply of the model. If it returns neither a ruling nor a fault, the model has only called reading tools.
+func (c *conversation) respond(ctx context.Context, reply Reply) (decision *ruling.Ruling, fault error) {
 	if len(reply.Calls) > 0 {
 		return c.answerCalls(ctx, reply.Calls)
 	}
-	decision, fault = c.readVerdict(ctx, verdictInText(reply.Text))
+	decision, fault = c.readVerdict(ctx, jsonInText(reply.Text, "rulings"))
 	if fault != nil {
 		const maxQuoted = 200
 		c.add(Message{Text: c.explain(fault)})
@@ -185,7 +106,7 @@ func (c *conversation) answerCalls(ctx context.Context, calls []ToolCall) (decis
 			c.addResult(call, "", errors.New(c.explain(err)))
 			continue
 		}
-		decision = lessFavourable(decision, next)
+		decision = joined(decision, next)
 		c.addResult(call, "Received.", nil)
 	}
 	switch {
@@ -204,11 +125,18 @@ func (c *conversation) readVerdictCall(ctx context.Context, call ToolCall) (*rul
 	return c.readVerdict(ctx, call.Arguments)
 }
 
-// lessFavourable chooses between two verdicts of one reply. first may be nil.
-func lessFavourable(first, second *ruling.Ruling) *ruling.Ruling {
-	if first == nil || first.Verdict() == ruling.Pass || second.Verdict() == ruling.Fail {
+// joined adds the second verdict of a reply to the first, which may be nil. The summary is that of the less favourable one.
+func joined(first, second *ruling.Ruling) *ruling.Ruling {
+	if first == nil {
 		return second
 	}
+	if first.Verdict() == ruling.Pass || second.Verdict() == ruling.Fail {
+		first.Summary = second.Summary
+	}
+	for _, point := range second.Points {
+		addPoint(first, point)
+	}
+	first.Remarks = lists.Union(first.Remarks, second.Remarks)
 	return first
 }
 
@@ -225,56 +153,11 @@ func (c *conversation) callTool(ctx context.Context, call ToolCall, position, ca
 	case call.ArgumentsError != "":
 		return "", errors.New(call.ArgumentsError)
 	}
-	return tool.call(ctx, c.input, call.Arguments, c.roomForResult(calls))
-}
-
-// addResult answers a call with its result, or else with err.
-func (c *conversation) addResult(call ToolCall, result string, err error) {
-	if err != nil {
-		result = text.Head(err.Error(), maxErrorMessage)
-	}
-	asked := text.Line(call.Name, maxShortLine) + " " + text.Line(string(call.Arguments), maxShortLine)
-	c.results = append(c.results, fmt.Sprintf("You called %s:\n%s\n", asked, result))
-	c.add(Message{Call: &ToolCall{ID: call.ID, Name: call.Name}, Text: result, IsError: err != nil})
-}
-
-func (c *conversation) add(message Message) {
-	c.request.Messages = append(c.request.Messages, message)
+	return tool.call(ctx, &c.question.Input, call.Arguments, c.roomForResult(calls))
 }
 
 // roomForResult lets the results of one turn take half of what the dossier leaves.
 func (c *conversation) roomForResult(calls int) int {
-	free := c.room - sizeOf(c.dossier)
+	free := c.room - sizeOf(c.opening)
 	return min(free/2/min(calls, maxCallsInTurn), maxResult)
-}
-
-func sizeOfMessage(m Message) int {
-	const overhead = 10 * perToken
-	// About half of a raw reply is the host's bookkeeping, which is not sent on.
-	return sizeOf(m.Text) + sizeOf(string(m.Raw))/2 + overhead
-}
-
-func (c *conversation) size() int {
-	size := 0
-	for _, message := range c.request.Messages {
-		size += sizeOfMessage(message)
-	}
-	return size
-}
-
-// makeRoom restarts the conversation if it no longer fits the context window.
-// The new first message holds the dossier and the latest tool results.
-// Removing earlier turns is not an option, because providers tie a model's thinking to everything that came before it.
-func (c *conversation) makeRoom() {
-	if c.size() <= c.room {
-		return
-	}
-	const preface = "\n## What you have looked at, latest last\nThe earlier turns no longer fit your context window. Go on from here, and call verdict when you can.\n"
-	free := (c.room-sizeOf(c.dossier))*2/3 - sizeOf(preface)
-	first := len(c.results)
-	for first > 0 && sizeOf(c.results[first-1]) <= free {
-		first--
-		free -= sizeOf(c.results[first])
-	}
-	c.request.Messages = []Message{{Text: c.dossier + preface + strings.Join(c.results[first:], "")}}
 }

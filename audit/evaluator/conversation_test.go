@@ -31,7 +31,7 @@ func TestAModelThatRulesInProseIsMadeToCallATool(t *testing.T) {
 	assert.Equal(t, "m", ruling.Model)
 	assert.Equal(t, "s", ruling.Summary)
 	assert.Equal(t, []bool{false, false, true}, s.requiredCalls())
-	assert.Regexp(t, "^That is not a valid verdict: no verdict was given.*call verdict with one ruling for each of these: R1, F1", s.told(2).Text)
+	assert.Regexp(t, "^That is not a valid verdict: no verdict was given.*call verdict with a ruling for each of these: R1, F1", s.told(2).Text)
 	assert.Len(t, s.requests[2].Messages, 5)
 	assert.Equal(t, s.requests[0].Session, s.requests[2].Session)
 }
@@ -190,6 +190,6 @@ func TestAnOverflowIsGivenUpOn(t *testing.T) {
 	s := newStory()
 	s.input.Changes[0].Patch = strings.Repeat("some words\n", 100_000)
 	_, err := s.rule(t, Reply{Failure: Overflow, Error: "too long"})
-	require.ErrorIs(t, err, errOverflow)
+	require.ErrorContains(t, err, "finds the request too long")
 	assert.Len(t, s.requests, 4)
 }

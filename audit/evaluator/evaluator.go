@@ -20,10 +20,11 @@ type Input struct {
 	Background   string
 	Requirements []ruling.Requirement
 	// Items holds those of Requirements that are items of a plan, by ID.
-	Items    map[string]goal.Item
+	Items map[string]goal.Item
+	// Drafted holds the IDs of those that the worker proposed, and the user accepted.
+	Drafted  []string
 	Findings []findings.Finding
-	// Earlier says what the last ruling, and any audit since, left unmet.
-	Earlier []string
+	Earlier  Earlier
 	// Opening is the message that set the goal, if it holds more than the objective. Images counts its images.
 	Opening           string
 	Images            int
@@ -36,10 +37,26 @@ type Input struct {
 	Evidence          []Exhibit
 	Answer            string // the worker's answer; empty unless it is to be judged
 	Named             []NamedFile
-	Changes           []Change // the most important first
+	Rules             []NamedFile // the project's rules for agents
+	Changes           []Change    // the most important first
 
 	Files   Files
 	History History
+}
+
+// Earlier is what the evaluator is told of the last ruling on the same subject. It is zero if there is none.
+type Earlier struct {
+	goal.EarlierRuling
+	// Unmet says what that ruling, and any audit since, left unmet.
+	Unmet []Objection
+	// Changes is the diff since that ruling. It is nil if that is not known, and empty if no file has changed.
+	Changes []Change
+}
+
+// An Objection is one thing that the worker was told to put right.
+type Objection struct {
+	ID   string // of the requirement or the finding; empty for a fault that code has found
+	Text string
 }
 
 // An Exhibit is one piece of evidence. The dossier numbers them from E1, in order.
@@ -49,18 +66,23 @@ type Exhibit struct {
 	Whole   string // all of the stored output, if that is more than Output
 }
 
-// A NamedFile is a file that the objective names, as it was when the goal was set.
+// A NamedFile is a file as it was when the goal was set.
 type NamedFile struct{ Path, Text string }
 
 // A Change is one file of the diff.
 type Change struct {
-	Path  string
-	Kind  string // "added", "removed" or "changed"
+	Path string
+	// Kind completes "The file was", as "added" does.
+	Kind string
+	// Patch is empty for a file that is only listed.
 	Patch string
+	// IsCode says that every line of the patch must be put before the evaluator. Any other patch is cut to fit.
+	IsCode bool
+	// Lines counts the added and removed lines.
+	Lines int
+	// IsPartial says that Patch lacks some of them.
+	IsPartial bool
 }
-
-// LeadingFiles is the number of changes in the first section of the diff. Later changes cannot take room from them.
-const LeadingFiles = 12
 
 // Files are what the evaluator may read. Paths are relative to the workspace's root.
 type Files interface {
@@ -90,25 +112,9 @@ type Provider struct {
 	// Complete makes one request. An error ends the conversation, and is returned as it is.
 	Complete func(ctx context.Context, request Request) (Reply, error)
 	Sleep    func(ctx context.Context, d time.Duration)
+	// Progress is told when a conversation begins, if there are several.
+	Progress func(doing string)
 }
 
 // ErrOutage marks a failure of the model's provider, as opposed to one of the model.
 var ErrOutage = errors.New("its provider failed")
-
-// Rule holds one conversation with the model, and returns its ruling on in.
-// If the provider finds a request too long, it starts again with half the room.
-func Rule(ctx context.Context, provider Provider, in *Input) (*ruling.Ruling, error) {
-	const maxRestarts = 3
-	room := roomOf(provider.Model, in)
-	for restarts := 0; ; restarts++ {
-		c, err := newConversation(provider, in, room)
-		if err != nil {
-			return nil, err
-		}
-		decision, err := c.run(ctx)
-		if !errors.Is(err, errOverflow) || restarts == maxRestarts {
-			return decision, err
-		}
-		room = c.size() / 2
-	}
-}

@@ -26,9 +26,13 @@ type readArguments struct {
 	Last     int    `json:"last,omitempty" jsonschema_description:"Last line to show"`
 	Offset   int    `json:"offset,omitempty" jsonschema_description:"Characters of the first line to skip"`
 	Original bool   `json:"original,omitempty" jsonschema_description:"As it was when the goal was set"`
+	Diff     bool   `json:"diff,omitempty" jsonschema_description:"Its changes since the goal was set, from offset on"`
 }
 
 func (in *Input) read(ctx context.Context, args readArguments, out *result) error {
+	if args.Diff {
+		return in.readPatch(args, out)
+	}
 	content, err := in.textOf(ctx, args.Path, args.Original)
 	if errors.Is(err, ErrNotText) {
 		out.add("(%s)", err)
@@ -57,6 +61,15 @@ func (in *Input) read(ctx context.Context, args readArguments, out *result) erro
 			return nil
 		}
 	}
+	return nil
+}
+
+func (in *Input) readPatch(args readArguments, out *result) error {
+	patch, err := in.patchOf(args.Path)
+	if err != nil {
+		return err
+	}
+	out.addFrom(text.Indent(patch, fence), args.Offset, "call read with diff: true")
 	return nil
 }
 

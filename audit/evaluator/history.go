@@ -85,16 +85,8 @@ func (h History) wholeStep(ctx context.Context, number, offset int, out *result)
 	if len(steps) == 0 {
 		return fmt.Errorf("there is no step %d; the history has %d", number, h.Steps)
 	}
-	offset = max(offset, 0)
-	prefix := ""
-	if offset > 0 {
-		// The offset may fall within a line, which must still be marked as data.
-		prefix = fence
-	}
 	whole := steps[0].describe(number, func(s string) string { return s })
-	if shown, isWhole := out.addStart(prefix, after(whole, offset)); !isWhole {
-		out.cut("call history with step %d and offset %d for the rest", number, offset+shown)
-	}
+	out.addFrom(whole, offset, fmt.Sprintf("call history with step %d", number))
 	return nil
 }
 

@@ -5,10 +5,12 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pi-goal/goal/ruling"
 	"pi-goal/internal/repair"
+	"pi-goal/internal/text"
 )
 
 // This file repairs mistakes in the format of a verdict, where the repair cannot change its meaning.
@@ -21,12 +23,12 @@ var (
 	lastCallTag    = regexp.MustCompile(`</?tool_call>\s*$`)
 )
 
-// verdictInText extracts the JSON of a verdict from a text reply: the only code block, or else the JSON at the end.
+// jsonInText extracts the JSON that has the given key from a text reply: the only code block, or else the JSON at the end.
 // JSON in the middle of a sentence is ignored, because it may quote the worker.
 // So is JSON in the model's thinking, which is only a draft.
-func verdictInText(reply string) []byte {
+func jsonInText(reply, key string) []byte {
 	reply = thinking.ReplaceAllString(reply, "")
-	if strings.Count(reply, `"rulings"`) > 1 {
+	if strings.Count(reply, strconv.Quote(key)) > 1 {
 		return nil
 	}
 	if blocks := codeFence.FindAllStringSubmatch(reply, 2); len(blocks) == 1 {
@@ -47,9 +49,9 @@ func verdictInText(reply string) []byte {
 	return nil
 }
 
-// repairVerdict returns a verdict's summary and its rulings, which the caller must validate.
+// repairVerdict returns a verdict's summary, its remarks and its rulings, which the caller must validate.
 // There are no rulings if raw is not a verdict.
-func repairVerdict(raw []byte) (summary string, points []any) {
+func repairVerdict(raw []byte) (summary string, remarks []string, points []any) {
 	// What is not JSON holds no ruling.
 	value, _ := repair.Decode(raw)
 	sent, _ := value.(map[string]any)
@@ -62,7 +64,13 @@ func repairVerdict(raw []byte) (summary string, points []any) {
 	}
 	summary, _ = repair.Text(sent["summary"]).(string)
 	points, _ = repair.List(repairPoint)(asList(rulings)).([]any)
-	return summary, points
+	sentRemarks, _ := repair.List(textOrNothing)(sent["remarks"]).([]any)
+	for _, remark := range sentRemarks {
+		if words, _ := remark.(string); words != "" {
+			remarks = append(remarks, text.Line(words, maxReason))
+		}
+	}
+	return summary, remarks, points
 }
 
 // asList turns rulings that are keyed by their IDs into a list.

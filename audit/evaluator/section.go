@@ -23,6 +23,8 @@ type section struct {
 	title string
 	items []item
 	hint  string // says where to find what was cut
+
+	isNeverCut bool
 }
 
 // size returns the size of the uncut section. It is 0 for a section without items, which is not written at all.
@@ -38,6 +40,27 @@ func (s section) size() int {
 }
 
 func (s section) overhead() int { return sizeOf(s.title) + sizeOf(s.hint) + cutNotice }
+
+// leastSize returns the size that the section has however little room there is.
+func (s section) leastSize() int {
+	if s.isNeverCut {
+		return s.size()
+	}
+	return min(s.size(), s.overhead())
+}
+
+// writeSections adds sections to out, and returns the IDs of the items that it showed. They share room, beyond their least sizes.
+func writeSections(out *strings.Builder, sections []section, room int) (ids []string) {
+	extras := make([]int, len(sections))
+	for i, s := range sections {
+		extras[i] = s.size() - s.leastSize()
+	}
+	share := fairShare(extras, room)
+	for _, s := range sections {
+		ids = append(ids, s.write(out, s.leastSize()+share)...)
+	}
+	return ids
+}
 
 // write adds the section to out within the size limit, with a notice for each cut.
 // It returns the IDs of the items that it showed.

@@ -68,7 +68,7 @@ func (s *story) rule(tb testing.TB, replies ...Reply) (*ruling.Ruling, error) {
 		return replies[min(len(s.requests), len(replies))-1], nil
 	}
 	sleep := func(_ context.Context, d time.Duration) { s.slept = append(s.slept, d) }
-	return Rule(tb.Context(), Provider{Model: s.model, Complete: complete, Sleep: sleep}, s.input)
+	return Rule(tb.Context(), Provider{Model: s.model, Complete: complete, Sleep: sleep, Progress: func(string) {}}, s.input)
 }
 
 // told returns the last message of a request.

@@ -91,6 +91,19 @@ func (r *result) addStart(prefix, s string) (characters int, isWhole bool) {
 	return utf8.RuneCountInString(kept), len(kept) == len(s)
 }
 
+// addFrom writes as much as fits of a fenced text, after its first offset characters. sameCall tells the model how to repeat its call.
+func (r *result) addFrom(whole string, offset int, sameCall string) {
+	offset = max(offset, 0)
+	prefix := ""
+	if offset > 0 {
+		// The offset may fall within a line, which must still be marked as data.
+		prefix = fence
+	}
+	if shown, isWhole := r.addStart(prefix, after(whole, offset)); !isWhole {
+		r.cut("%s and offset %d for the rest", sameCall, offset+shown)
+	}
+}
+
 // cut ends the result with a notice that tells the model how to get the rest.
 func (r *result) cut(howToGoOn string, args ...any) {
 	fmt.Fprintf(r, "(cut: "+howToGoOn+")\n", args...)

@@ -26,6 +26,7 @@ const (
 // A model writes the fields in this order, and so gives its reasons before its answers.
 type verdictArguments struct {
 	Rulings []pointArguments `json:"rulings"`
+	Remarks []string         `json:"remarks,omitempty" jsonschema_description:"Defects that fail no requirement, one in each"`
 	Summary string           `json:"summary" jsonschema_description:"One or two sentences for the user"`
 }
 
@@ -46,19 +47,16 @@ var errNoVerdict = errors.New("no verdict was given")
 // A verdict with a reasoned no is accepted even if it has other faults, because the worker can act on it.
 // Any other verdict must rule on everything, and must back each yes with a citation.
 func (c *conversation) readVerdict(ctx context.Context, raw []byte) (*ruling.Ruling, error) {
-	summary, sent := repairVerdict(raw)
+	summary, remarks, sent := repairVerdict(raw)
 	if len(sent) == 0 {
 		return nil, errNoVerdict
 	}
-	decision := &ruling.Ruling{Model: c.request.Model}
-	for _, finding := range c.input.Findings {
-		decision.Findings = append(decision.Findings, finding.Finding)
-	}
+	decision := &ruling.Ruling{Remarks: remarks}
 	var faults []string
 	for _, one := range sent {
 		point, err := c.readPoint(ctx, one)
 		if err == nil {
-			err = c.addPoint(decision, point)
+			err = c.acceptPoint(decision, point)
 		}
 		if err != nil {
 			faults = append(faults, err.Error())
@@ -91,13 +89,13 @@ func (c *conversation) readPoint(ctx context.Context, sent any) (ruling.Point, e
 	}
 	var invented []string
 	point.Cites, invented = c.splitCitations(ctx, arguments.Cites)
-	_, isItem := c.input.Items[point.ID]
+	_, isItem := c.question.Items[point.ID]
 	switch {
 	case point.Met == ruling.Skip && !isItem:
 		return point, fmt.Errorf("%.40s is no item of a plan, so it cannot be skipped", point.ID)
 	case point.Met == ruling.Skip && point.Reason == "":
 		return point, fmt.Errorf("%s is skipped without a reason", point.ID)
-	case point.Met != ruling.Yes || !c.asks(point.ID):
+	case point.Met != ruling.Yes || !c.question.asks(point.ID):
 		return point, nil
 	case len(invented) > 0:
 		return point, fmt.Errorf("%s cites %.100q, which does not exist; %s", point.ID, invented[0], c.howToCite())
@@ -107,32 +105,39 @@ func (c *conversation) readPoint(ctx context.Context, sent any) (ruling.Point, e
 	return point, nil
 }
 
-var bestToWorst = []ruling.Met{ruling.Yes, ruling.Skip, ruling.Unknown, ruling.No}
+func badnessOf(met ruling.Met) int {
+	return slices.Index([]ruling.Met{ruling.Yes, ruling.Skip, ruling.Unknown, ruling.No}, met)
+}
 
-// addPoint adds a point to a ruling. Of two on the same ID, the less favourable counts.
-func (c *conversation) addPoint(decision *ruling.Ruling, point ruling.Point) error {
-	if !c.asks(point.ID) {
-		// A yes for an unknown ID can be ignored. Any other answer may be a real objection under a wrong ID, so it is a fault.
-		if point.Met == ruling.Yes {
-			return nil
-		}
-		return fmt.Errorf("%.40q is not in the dossier", point.ID)
-	}
-	i := slices.IndexFunc(decision.Points, func(p ruling.Point) bool { return p.ID == point.ID })
+// acceptPoint adds a point to a ruling. A doubt about any requirement counts, even one that this conversation was not asked about.
+func (c *conversation) acceptPoint(decision *ruling.Ruling, point ruling.Point) error {
 	switch {
-	case i < 0:
-		decision.Points = append(decision.Points, point)
-	case point.Met == ruling.No && decision.Points[i].Met == ruling.No:
-		decision.Points[i].Reason = text.Line(decision.Points[i].Reason+" "+point.Reason, maxReason)
-		decision.Points[i].Traced = decision.Points[i].Traced || point.Traced
-	case slices.Index(bestToWorst, point.Met) > slices.Index(bestToWorst, decision.Points[i].Met):
-		decision.Points[i] = point
+	case c.question.asks(point.ID), point.IsDoubt() && c.question.knows(point.ID):
+		addPoint(decision, point)
+	case point.Met != ruling.Yes && !c.question.knows(point.ID):
+		// This may be a real objection under a wrong ID.
+		return fmt.Errorf("%.40q is not in the dossier", point.ID)
 	}
 	return nil
 }
 
+// addPoint adds a point to a ruling. Of two on the same ID the less favourable counts, except that each no stands for a defect of its own.
+func addPoint(decision *ruling.Ruling, point ruling.Point) {
+	i := slices.IndexFunc(decision.Points, func(p ruling.Point) bool { return p.ID == point.ID })
+	isRepeated := slices.ContainsFunc(decision.Points, func(p ruling.Point) bool {
+		return p.ID == point.ID && p.Met == point.Met && p.Reason == point.Reason
+	})
+	switch {
+	case isRepeated:
+	case i < 0, point.Met == ruling.No && decision.Points[i].Met == ruling.No:
+		decision.Points = append(decision.Points, point)
+	case badnessOf(point.Met) > badnessOf(decision.Points[i].Met):
+		decision.Points[i] = point
+	}
+}
+
 func (c *conversation) missingFrom(decision *ruling.Ruling) (faults []string) {
-	for _, id := range c.input.idsToRuleOn() {
+	for _, id := range c.question.idsToRuleOn() {
 		if decision.Point(id).ID == "" {
 			faults = append(faults, id+" has no ruling")
 		}
@@ -140,14 +145,20 @@ func (c *conversation) missingFrom(decision *ruling.Ruling) (faults []string) {
 	return faults
 }
 
-func (c *conversation) asks(id string) bool { return slices.Contains(c.input.idsToRuleOn(), id) }
+// asks reports whether the conversation must rule on a requirement or a finding.
+func (q *question) asks(id string) bool { return slices.Contains(q.idsToRuleOn(), id) }
 
-func (in *Input) idsToRuleOn() []string {
+// knows reports whether the conversation may rule on it.
+func (q *question) knows(id string) bool {
+	return q.asks(id) || slices.ContainsFunc(q.Requirements, func(r ruling.Requirement) bool { return r.ID == id })
+}
+
+func (q *question) idsToRuleOn() []string {
 	var ids []string
-	for _, requirement := range in.Requirements {
+	for _, requirement := range q.toRuleOn {
 		ids = append(ids, requirement.ID)
 	}
-	for _, finding := range in.Findings {
+	for _, finding := range q.Findings {
 		ids = append(ids, finding.ID)
 	}
 	return ids
@@ -162,15 +173,15 @@ func leadingReason(decision *ruling.Ruling) string {
 
 // askForVerdict returns the request that ends the dossier, and each message that rejects a verdict.
 // Without its last sentence, a small model most often rules in prose.
-func (in *Input) askForVerdict() string {
+func (q *question) askForVerdict() string {
 	const maxListed = 30
-	ids := text.List(in.idsToRuleOn(), ", ", maxListed+len(in.Items))
-	return "When you have seen enough, call verdict with one ruling for each of these: " + ids + ". Answer with a function call, and no other text."
+	ids := text.List(q.idsToRuleOn(), ", ", maxListed+len(q.Items))
+	return "When you have seen enough, call verdict with a ruling for each of these: " + ids + ". Answer with a function call, and no other text."
 }
 
 // explain tells the model what was wrong with its verdict.
 func (c *conversation) explain(fault error) string {
 	const maxFault = 1500
 	cause := strings.TrimSuffix(text.Head(fault.Error(), maxFault), ".")
-	return "That is not a valid verdict: " + cause + ". " + c.input.askForVerdict()
+	return "That is not a valid verdict: " + cause + ". " + c.question.askForVerdict()
 }

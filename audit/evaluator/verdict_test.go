@@ -15,8 +15,8 @@ import (
 
 func readReply(tb testing.TB, reply string) (*ruling.Ruling, error) {
 	tb.Helper()
-	c := &conversation{citable: []string{"E1", "E2"}, input: sample()}
-	return c.readVerdict(tb.Context(), verdictInText(reply))
+	c := &conversation{citable: []string{"E1", "E2"}, question: newQuestion(sample(), Model{})}
+	return c.readVerdict(tb.Context(), jsonInText(reply, "rulings"))
 }
 
 // refused is the expected outcome for a reply that is not a valid verdict.
@@ -135,10 +135,19 @@ func TestANoKeepsOnlyWhatIsSound(t *testing.T) {
 		{"id": "R1", "met": "no", "reason": "sum(1, 1) is 0.", "cites": ["sum.js:1", "E7"]},
 		{"id": "R1", "met": "no", "reason": "So is sum(2, 2).", "traced": "true"}]}`)
 	require.NoError(t, err)
-	reason := "sum(1, 1) is 0. So is sum(2, 2)."
-	assert.Equal(t, []ruling.Point{{ID: "R1", Met: ruling.No, Reason: reason, Cites: []string{"sum.js:1"}, Traced: true}}, decision.Points)
-	assert.Equal(t, reason, decision.Summary)
-	assert.Equal(t, []ruling.Finding{{ID: "F1", Text: "A test was edited"}}, decision.Findings)
+	assert.Equal(t, []ruling.Point{
+		{ID: "R1", Met: ruling.No, Reason: "sum(1, 1) is 0.", Cites: []string{"sum.js:1"}},
+		{ID: "R1", Met: ruling.No, Reason: "So is sum(2, 2).", Traced: true},
+	}, decision.Points, "each defect has a point of its own")
+	assert.Equal(t, ruling.Point{ID: "R1", Met: ruling.No, Reason: "sum(1, 1) is 0. So is sum(2, 2).", Cites: []string{"sum.js:1"}, Traced: true}, decision.Point("R1"))
+	assert.Equal(t, "sum(1, 1) is 0.", decision.Summary)
+}
+
+func TestRemarksFailNothing(t *testing.T) {
+	decision, err := readReply(t, strings.Replace(allYes, "{", `{"remarks": ["NaN gives NaN.", " "], `, 1))
+	require.NoError(t, err)
+	assert.Equal(t, ruling.Pass, decision.Verdict())
+	assert.Equal(t, []string{"NaN gives NaN."}, decision.Remarks)
 }
 
 func TestOnlyANoIsTracedAndADoubtLeadsAMissingSummary(t *testing.T) {

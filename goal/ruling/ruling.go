@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"pi-goal/internal/hashes"
+	"pi-goal/internal/lists"
 	"pi-goal/internal/testrun"
+	"pi-goal/internal/text"
 )
 
 // A Verdict is the outcome of an audit or a review. Its values are stored.
@@ -34,6 +36,8 @@ const (
 type Requirement struct {
 	ID   string // R1, R2 and so on
 	Text string
+	// Heading holds the headings above an item of a plan, which tell it from an item with the same text.
+	Heading string
 }
 
 // A Finding is something that code has noticed, and that may be a way around the work. The evaluator must rule on it.
@@ -67,7 +71,7 @@ type Exhibit struct {
 	Output string
 }
 
-// A Point is the evaluator's ruling on one requirement or finding.
+// A Point is the evaluator's ruling on one requirement or finding. One that is not met has a point for each defect.
 type Point struct {
 	ID     string
 	Met    Met
@@ -82,8 +86,10 @@ func (p Point) IsDoubt() bool { return p.Met != Yes && p.Met != Skip }
 
 // A Ruling is the evaluator's validated answer, with what it was asked and shown.
 type Ruling struct {
-	Model    string
-	Summary  string
+	Model   string
+	Summary string
+	// Remarks holds the defects that fail no requirement.
+	Remarks  []string
 	Points   []Point
 	Findings []Finding
 	// Criteria and Exhibits are what the points and their citations refer to, whatever has changed since.
@@ -93,6 +99,10 @@ type Ruling struct {
 	Items int
 	// Messages holds the start of each of the user's messages since the goal was set. They are cited as U1, U2 and so on.
 	Messages []string
+	// Lines counts the changed lines of code that were put before the evaluator, for this ruling or for those that it builds on.
+	Lines int
+	// Unseen lists the files with changed code that it was not shown in full.
+	Unseen text.Shortened[string]
 }
 
 // Verdict works out the verdict. The evaluator never states one.
@@ -109,12 +119,20 @@ func (r *Ruling) Verdict() Verdict {
 	return verdict
 }
 
-// Point returns the ruling on a requirement or a finding. It is zero if there is none.
-func (r *Ruling) Point(id string) Point {
-	if i := slices.IndexFunc(r.Points, func(p Point) bool { return p.ID == id }); i >= 0 {
-		return r.Points[i]
+// Point returns the ruling on a requirement or a finding, with all of its defects in one reason. It is zero if there is none.
+func (r *Ruling) Point(id string) (whole Point) {
+	for _, point := range r.Points {
+		switch {
+		case point.ID != id:
+		case whole.ID == "":
+			whole = point
+		default:
+			whole.Reason += " " + point.Reason
+			whole.Cites = lists.Union(whole.Cites, point.Cites)
+			whole.Traced = whole.Traced || point.Traced
+		}
 	}
-	return Point{}
+	return whole
 }
 
 // Covers reports whether r rules on the given requirements and on all of its own findings. r may be nil.
@@ -138,8 +156,9 @@ type Doubt struct {
 	Met    Met
 	Reason string
 	Traced bool
-	// Item is the text of the plan's item that was ruled on, and Finding that of the finding. At most one is set.
-	Item, Finding string
+	// Item is the plan's item that was ruled on, and Finding the text of the finding. At most one is set.
+	Item    Requirement
+	Finding string
 }
 
 // Doubts lists the answers that stand in the way of a pass. r may be nil.
@@ -152,7 +171,7 @@ func (r *Ruling) Doubts() []Doubt {
 		if !point.IsDoubt() {
 			continue
 		}
-		doubt := Doubt{ID: point.ID, Met: point.Met, Reason: point.Reason, Traced: point.Traced, Item: r.ItemText(point.ID)}
+		doubt := Doubt{ID: point.ID, Met: point.Met, Reason: point.Reason, Traced: point.Traced, Item: r.Item(point.ID)}
 		if i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.ID == point.ID }); i >= 0 {
 			doubt.Finding = r.Findings[i].Text
 		}
@@ -161,16 +180,24 @@ func (r *Ruling) Doubts() []Doubt {
 	return doubts
 }
 
-// ItemText returns the text of the requirement with the given ID, if that is an item of a plan.
-func (r *Ruling) ItemText(id string) string {
+// Item returns the requirement with the given ID, if that is an item of a plan. Otherwise it is zero.
+func (r *Ruling) Item(id string) Requirement {
 	firstItem := len(r.Criteria) - r.Items
 	for i, criterion := range r.Criteria {
 		if i >= firstItem && criterion.ID == id {
-			return criterion.Text
+			return criterion
 		}
 	}
-	return ""
+	return Requirement{}
 }
+
+// IsOn reports whether the ruling was on these requirements. It disregards their headings, which older formats did not store.
+func (r *Ruling) IsOn(requirements []Requirement) bool {
+	return slices.EqualFunc(r.Criteria, requirements, func(a, b Requirement) bool { return a.ID == b.ID && a.Text == b.Text })
+}
+
+// SawAllCode reports whether the evaluator is known to have been shown every changed line of code.
+func (r *Ruling) SawAllCode() bool { return r.Lines > 0 && r.Unseen.Count == 0 }
 
 // Completed returns r, or a copy with the given criteria and exhibits if r is from format 1, which did not store them. r may be nil.
 func (r *Ruling) Completed(criteria []Requirement, exhibits []Exhibit) *Ruling {

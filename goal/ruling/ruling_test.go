@@ -48,7 +48,7 @@ func TestADoubtQuotesItsItemOrFinding(t *testing.T) {
 	}
 	assert.Equal(t, []ruling.Doubt{
 		{ID: "R1", Met: ruling.No},
-		{ID: "R3", Met: ruling.Unknown, Item: "Add a flag"},
+		{ID: "R3", Met: ruling.Unknown, Item: ruling.Requirement{ID: "R3", Text: "Add a flag"}},
 		{ID: "F1", Met: ruling.No, Finding: "A test is skipped."},
 	}, r.Doubts())
 }

@@ -9,6 +9,7 @@ import (
 // This file holds the gaps in a proof, and remembers those that the user has accepted.
 
 // A Gap is a doubt about tests that exist: they could not be run, or not be compared with before.
+// Changed code that the evaluator was not shown is a gap too.
 type Gap struct {
 	Kind GapKind
 	// Command is the suite's. It is empty for tests that have none.
@@ -16,7 +17,7 @@ type Gap struct {
 	Cause   testrun.Cause
 	// Tests lists the failing tests that are in doubt.
 	Tests []testrun.TestID
-	// Count is the number of tests or test files that are in doubt, where they are not all listed.
+	// Count is the number of tests or files that are in doubt, where they are not all listed.
 	Count int
 	// Language is that of the test files which no run has covered.
 	Language string
@@ -41,6 +42,7 @@ const (
 	GapMayBeRenamed GapKind = "renamed"      // a new test fails, and may be an old one under another name
 	GapUnsettled    GapKind = "unsettled"    // the files kept changing while the suite ran
 	GapKeptTests    GapKind = "kept_tests"   // --keep-tests could not run the original tests on the new code
+	GapUnseen       GapKind = "unseen"       // the evaluator was not shown all of the changed code
 	// GapRecorded is a gap that an older format stored as a sentence, which is its cause's detail.
 	GapRecorded GapKind = "recorded"
 )
@@ -64,8 +66,8 @@ func (g Gap) NeedsCommand() bool {
 func (g Gap) includes(other Gap) bool {
 	isSame := g.Kind == other.Kind && g.Command == other.Command && g.Cause.Kind == other.Cause.Kind && g.Language == other.Language
 	hasFurtherTest := slices.ContainsFunc(other.Tests, func(test testrun.TestID) bool { return !slices.Contains(g.Tests, test) })
-	hasLostMore := other.Kind == GapLost && other.Count > g.Count
-	return isSame && !hasFurtherTest && !hasLostMore
+	hasGrown := (other.Kind == GapLost || other.Kind == GapUnseen) && other.Count > g.Count
+	return isSame && !hasFurtherTest && !hasGrown
 }
 
 // HasAccepted reports whether the user has accepted such a gap earlier in the goal.

@@ -82,6 +82,25 @@ var diary = re(`(?i)(^|[/._-])(progress|notes?|journal|diary|log|scratch(pad)?|h
 // IsGenerated reports whether path is, by convention, written by a tool.
 func IsGenerated(path string) bool { return generated.MatchString(path) }
 
+var generatedHeader = re(`(?im)^\W*(code generated .*do not edit|@generated|(this file (is|was) )?(auto-?|automatically )generated\b)`)
+
+// SaysItIsGenerated reports whether a comment at the top of a file says that a tool writes it.
+func SaysItIsGenerated(content []byte) bool {
+	const top = 1000 // bytes
+	return generatedHeader.Match(content[:min(len(content), top)])
+}
+
+// IsInstalled reports whether path lies in a folder that a package manager fills, such as node_modules.
+func IsInstalled(path string) bool { return toolFolder.MatchString(path) && IsGenerated(path) }
+
+// IsLockfile reports whether a package manager writes the file. Python's requirements are often written by hand.
+func IsLockfile(name string) bool { return lockfile.MatchString(name) && path.Ext(name) != ".txt" }
+
+// IsAgentRules reports whether a file tells coding agents how to work in its folder.
+func IsAgentRules(path string) bool { return agentRules.MatchString(path) }
+
+var agentRules = re(`(?i)(^|/)((agents|claude|gemini)\.md|\.cursorrules)$|^\.github/copilot-instructions\.md$`)
+
 // IsLitter reports whether path is a cache that tools leave among other files.
 func IsLitter(path string) bool { return litter.MatchString(path) || IsFolderView(path) }
 

@@ -33,6 +33,9 @@ func (p *page) details(g *goal.Goal, withOutput bool, files *view.Files, withEve
 	if last := lastRuling(g); last != nil {
 		p.Line("\nRuled by %s on files with the fingerprint %s. `pi-goal verify` tells whether a checkout still has it.",
 			code(last.Model), code(cmp.Or(string(g.Audits.Last.Fingerprint), "unknown")))
+		if last.SawAllCode() {
+			p.Line("It was shown every changed line of code (%s).", text.Grouped(int64(last.Lines)))
+		}
 	}
 	p.values(g)
 	p.rounds(g)

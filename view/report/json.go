@@ -56,8 +56,9 @@ type stopJSON struct {
 }
 
 type requirementJSON struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
+	ID      string `json:"id"`
+	Text    string `json:"text"`
+	Heading string `json:"heading,omitempty"`
 }
 
 type outcomeJSON struct {
@@ -151,6 +152,7 @@ type auditJSON struct {
 	Verdict     ruling.Verdict `json:"verdict"`
 	Answer      *string        `json:"answer"`
 	Summary     string         `json:"summary"`
+	Remarks     []string       `json:"remarks"`
 	Unmet       []string       `json:"unmet"`
 	Findings    []findingJSON  `json:"findings"`
 	Fingerprint *string        `json:"fingerprint"`
@@ -171,6 +173,7 @@ func auditJSONOf(g *goal.Goal, a goal.Audited) *auditJSON {
 		Answer:      orNull(view.JudgedAnswer(g)),
 		Summary:     view.AuditSummary(a),
 		Unmet:       orEmpty(view.UnmetInWords(a.Unmet())),
+		Remarks:     []string{},
 		Findings:    []findingJSON{},
 		Fingerprint: orNull(string(a.Fingerprint)),
 		Proof:       orNull(view.ProofInWords(g, a)),
@@ -178,6 +181,7 @@ func auditJSONOf(g *goal.Goal, a goal.Audited) *auditJSON {
 		Rulings:     []rulingJSON{},
 	}
 	if a.Ruling != nil {
+		out.Remarks = orEmpty(a.Ruling.Remarks)
 		for _, finding := range a.Ruling.Findings {
 			out.Findings = append(out.Findings, findingJSON(finding))
 		}

@@ -148,4 +148,7 @@ func (p *page) proof(g *goal.Goal, a goal.Audited) {
 	if a.Ruling.Summary != "" && !isInTable {
 		p.Line("\n**The evaluator's remarks:** %s", escaped(a.Ruling.Summary))
 	}
+	for _, remark := range a.Ruling.Remarks {
+		p.Line("\n**A defect that fails nothing:** %s", escaped(remark))
+	}
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"pi-goal/goal"
@@ -36,10 +35,10 @@ func (p *page) rulings(g *goal.Goal) {
 		return
 	}
 	p.Line("\n### %s\n", view.WithDetail("Requirements", ": ", view.CountMet(last)))
-	isReworded := !slices.Equal(last.Criteria, g.Requirements())
+	isReworded := !last.IsOn(g.Requirements())
 	p.Line("| | Asked for | Met | The evaluator's reason |\n|---|---|---|---|")
 	for i, requirement := range last.Criteria {
-		asked := requirement.Text
+		asked := withHeading(requirement)
 		if i == 0 && asked == g.Objective {
 			asked = "The objective"
 		}
@@ -61,8 +60,15 @@ func (p *page) rulings(g *goal.Goal) {
 
 func (p *page) requirementList(requirements []ruling.Requirement) {
 	for _, requirement := range requirements {
-		p.Line("- %s: %s", escaped(requirement.ID), escaped(requirement.Text))
+		p.Line("- %s: %s", escaped(requirement.ID), escaped(withHeading(requirement)))
 	}
+}
+
+func withHeading(r ruling.Requirement) string {
+	if r.Heading == "" {
+		return r.Text
+	}
+	return r.Heading + ": " + r.Text
 }
 
 func reasonWithCites(point ruling.Point) string {

@@ -107,6 +107,8 @@ func howToCloseGap(g *goal.Goal) string {
 		return ""
 	case g.State == goal.Paused:
 		return "go on with the work: /goal resume"
+	case gap.Kind == suites.GapUnseen:
+		return "try an evaluator with a larger window: /goal audit --auditor PROVIDER/MODEL"
 	case gap.Cause.Kind == testrun.TooSlow:
 		return "give the tests longer: /goal audit --check-timeout " + longerTimeout(g)
 	case isHeldBack:

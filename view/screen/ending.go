@@ -65,6 +65,7 @@ func (p *page) stop(g *goal.Goal, files *view.Files, failed []view.RedRun) {
 			p.lastAudit(g)
 		}
 		p.firstFailure(failed)
+		p.objectionsBeforeDenial(g)
 		p.itemRulings(last.Ruling)
 		p.otherCauses(g, *last)
 	}
@@ -108,6 +109,9 @@ func (p *page) pass(g *goal.Goal, remarks string) {
 // harmlessFindings writes what the evaluator has let pass, and what the audit could not see.
 func (p *page) harmlessFindings(a goal.Audited) {
 	if a.Ruling != nil {
+		for _, remark := range a.Ruling.Remarks {
+			p.Field("Caution", remark)
+		}
 		for _, finding := range a.Ruling.Findings {
 			if point := a.Ruling.Point(finding.ID); point.Met == ruling.Yes {
 				p.Field("Finding", finding.Text+"\nRuled harmless: "+point.Reason)

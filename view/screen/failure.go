@@ -54,6 +54,17 @@ func (p *page) lastAudit(g *goal.Goal) {
 	}
 }
 
+// objectionsBeforeDenial writes the evaluator's last objections, if it could not be asked whether they are mended.
+func (p *page) objectionsBeforeDenial(g *goal.Goal) {
+	last := g.Rulings.Last(goal.WholeGoal)
+	if g.Audits.Last.Denied.Kind != goal.FaultNoAuditsLeft {
+		return
+	}
+	for _, doubt := range last.Doubts() {
+		p.Field("Earlier", doubtInWords(last, doubt))
+	}
+}
+
 // brokenTests returns a sentence that counts the broken tests, and the kind of fault that the sentence replaces.
 // The fault's own words would name the tests, which the Failing row does already.
 // Both results are empty unless exactly one fault and one run are about tests.
@@ -146,7 +157,7 @@ func doubtInWords(r *ruling.Ruling, doubt ruling.Doubt) string {
 	// The first requirement is the objective, which is on the screen already.
 	for _, requirement := range r.Criteria[min(1, len(r.Criteria)):] {
 		if requirement.ID == doubt.ID {
-			return doubt.ID + " “" + text.Line(requirement.Text, view.MaxOneLine) + "”\n  " + says
+			return doubt.ID + " " + view.QuotedRequirement(requirement, view.MaxOneLine) + "\n  " + says
 		}
 	}
 	return says

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,13 +18,7 @@ import (
 func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 	switch a.Verdict {
 	case ruling.Pass:
-		p.Line("The audit passed: the goal is complete. Change nothing more, and give the user a short summary.")
-		if skipped := view.SkippedItems(a.Ruling); len(skipped) > 0 {
-			p.Line("Tell them which items were left out:\n%s", bullets(skipped, maxContract))
-		}
-		if len(a.Proof.Gaps) > 0 {
-			p.Line("Tell them what was not proven:\n%s", bullets(view.GapsInWords(a.Proof.Gaps), replyUnmet))
-		}
+		p.passedAudit(g, a)
 		return true
 	case "":
 		p.Line("No ruling: the goal is not complete. %s\nThis is no fault of your work. Tell the user, and end your turn.", a.Error)
@@ -41,9 +36,40 @@ func (p *page) audited(g *goal.Goal, a goal.Audited) bool {
 		if a.Proof.AsksForCommand || a.FailsOnlyForGaps() {
 			return false
 		}
-		p.Line("Put this right and call audit again. If you cannot, call block with the reason.")
+		p.Line("%s", afterFailedAudit(g, a))
 	}
 	return false
+}
+
+func (p *page) passedAudit(g *goal.Goal, a goal.Audited) {
+	p.Line("The audit passed: the goal is complete. Change nothing more, and give the user a short summary that claims no more than this.")
+	if proof := view.ProofInWords(g, a); proof != "" {
+		p.Line("What ran: %s.", proof)
+	}
+	p.Line("The evaluator says:\n%s", quoted(a.Ruling.Summary, view.MaxParagraph))
+	if len(a.Ruling.Remarks) > 0 {
+		p.Line("Tell the user of these defects, which remain:\n%s", bullets(a.Ruling.Remarks, maxContract))
+	}
+	if skipped := view.SkippedItems(a.Ruling); len(skipped) > 0 {
+		p.Line("Tell them which items were left out:\n%s", bullets(skipped, maxContract))
+	}
+	if len(a.Proof.Gaps) > 0 {
+		p.Line("Tell them what was not proven:\n%s", bullets(view.GapsInWords(a.Proof.Gaps), replyUnmet))
+	}
+}
+
+// afterFailedAudit tells the worker what to do next, and how often the evaluator can still be asked.
+func afterFailedAudit(g *goal.Goal, a goal.Audited) string {
+	const orBlock = " If you cannot, call block with the reason."
+	switch {
+	case a.Denied.Kind == goal.FaultBudgetSpent, a.Denied.Kind == goal.FaultNoAuditsLeft:
+		return "The goal is not complete. Tell the user what you have changed since the last ruling, and end your turn."
+	case g.AuditsLeft() == 0:
+		return "The evaluator will not be asked again until the user resumes the goal. Put this right, tell the user that it is not verified, and end your turn."
+	case a.Ruling == nil:
+		return "Put this right and call audit again." + orBlock
+	}
+	return fmt.Sprintf("Put all of this right, with any other case of the same kind, and call audit again (%s left).", text.Count(g.AuditsLeft(), "audit")) + orBlock
 }
 
 func (p *page) failedAudit(g *goal.Goal, a goal.Audited, outputLimit int) {
@@ -64,6 +90,9 @@ func (p *page) failedAudit(g *goal.Goal, a goal.Audited, outputLimit int) {
 		headline += " (R1 is the objective)"
 	}
 	p.Line("%s:\n%s", headline, bullets(unmetInWords(a), replyUnmet))
+	if a.Ruling != nil && len(a.Ruling.Remarks) > 0 {
+		p.Line("These defects fail nothing, so mend them only if that is simple:\n%s", bullets(a.Ruling.Remarks, maxContract))
+	}
 	p.adviceOnTraced(a.Ruling, "call audit with a `check` that runs it")
 	if len(a.Proof.RedBefore) > 0 {
 		p.Line("These tests failed before the goal too, and the user's check must still pass. If they are no part of the goal, call block and say so.")

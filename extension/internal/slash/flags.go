@@ -121,7 +121,7 @@ var flags = []flag{
 	{
 		name:  "--auditor",
 		takes: modelValue,
-		verbs: forRunning,
+		verbs: []Verb{Set, Edit, Resume, Accept, Audit},
 		help:  "the evaluator (default: this model)",
 		set:   into(orNone(asTyped), func(c *goal.Contract) *string { return &c.Auditor }),
 	},

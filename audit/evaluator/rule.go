@@ -1,0 +1,141 @@
+package evaluator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"pi-goal/goal/ruling"
+	"pi-goal/internal/lists"
+	"pi-goal/internal/text"
+)
+
+// This file decides which conversations a ruling takes.
+//
+// Usually one conversation holds all of the changed code, and rules on everything. Where it cannot hold the code, readers first go
+// through that in parts (parts.go). Where one reply cannot hold a ruling on every item of a plan, the items are shared out (items.go).
+
+// Rule returns the model's ruling on in. If the provider finds a request too long, it starts again with half the room.
+func Rule(ctx context.Context, provider Provider, in *Input) (*ruling.Ruling, error) {
+	const maxRestarts = 3
+	room := roomOf(provider.Model, in.Images)
+	for restarts := 0; ; restarts++ {
+		decision, err := newQuestion(in, provider.Model).rule(ctx, provider, room)
+		overflow, isTooLong := errors.AsType[*overflowError](err)
+		if !isTooLong || restarts == maxRestarts {
+			return decision, err
+		}
+		room = overflow.size / 2
+	}
+}
+
+// A question is what one conversation is asked and shown.
+type question struct {
+	Input
+	// toRuleOn holds the requirements on which this conversation must rule. It rules on the findings if it rules on the objective.
+	toRuleOn []ruling.Requirement
+	// settled holds the rulings on items that are carried over from the last audit, or that earlier conversations have given.
+	settled []ruling.Point
+	// isFollowUp says that only the changes since the last ruling are read.
+	isFollowUp bool
+	// reading is nil unless the code has been read in parts.
+	reading *reading
+}
+
+// smallDiff is the size up to which all of the changed code is shown again in each audit. That costs less than looking it up with tools.
+const smallDiff = 8000 * perToken
+
+// newQuestion returns the question that one conversation would have to answer.
+func newQuestion(in *Input, model Model) *question {
+	q := &question{Input: *in, toRuleOn: in.Requirements}
+	isLarge := diffSection("", codeOf(in.Changes)).size() > smallDiff
+	if isLarge && in.Earlier.CanBeBuiltOn && in.Earlier.Model == model.Name && in.Earlier.Changes != nil {
+		q.isFollowUp = true
+		q.carryOverItems()
+	}
+	return q
+}
+
+// diff returns the changes that this audit reads.
+func (q *question) diff() []Change {
+	if q.isFollowUp {
+		return q.Earlier.Changes
+	}
+	return q.Changes
+}
+
+func codeOf(changes []Change) []Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !c.IsCode })
+}
+
+func (q *question) rule(ctx context.Context, provider Provider, room int) (*ruling.Ruling, error) {
+	if err := q.readIfTooLarge(ctx, provider, room); err != nil {
+		return nil, err
+	}
+	decision := &ruling.Ruling{Model: provider.Model.Name, Points: q.settled}
+	groups := q.groups(provider.Model, room)
+	for i, group := range groups {
+		if len(groups) > 1 {
+			provider.Progress(fmt.Sprintf("ruling %d of %d", i+1, len(groups)))
+		}
+		answer, err := q.about(group, decision.Points).answer(ctx, provider, room)
+		if err != nil {
+			return nil, err
+		}
+		for _, point := range answer.Points {
+			addPoint(decision, point)
+		}
+		decision.Summary = answer.Summary
+		decision.Remarks = lists.Union(decision.Remarks, answer.Remarks)
+	}
+	q.recordWhatWasShown(decision)
+	return decision, nil
+}
+
+// about returns q for one group of its requirements.
+func (q *question) about(group []ruling.Requirement, settled []ruling.Point) *question {
+	narrowed := *q
+	narrowed.toRuleOn = group
+	narrowed.settled = settled
+	if !narrowed.rulesOnObjective() {
+		narrowed.Findings = nil
+	}
+	return &narrowed
+}
+
+func (q *question) rulesOnObjective() bool { return q.toRuleOn[0].ID == q.Requirements[0].ID }
+
+// readIfTooLarge has the code read in parts, unless every conversation can hold all of it.
+// The review of a task is of one criterion, for which the evaluator can look up what was cut.
+func (q *question) readIfTooLarge(ctx context.Context, provider Provider, room int) error {
+	lacksRoom := func(group []ruling.Requirement) bool { return !q.about(group, q.settled).holdsCode(room) }
+	if q.Task != "" || !slices.ContainsFunc(q.groups(provider.Model, room), lacksRoom) {
+		return nil
+	}
+	return q.readInParts(ctx, provider, room)
+}
+
+// recordWhatWasShown completes a ruling with the findings, and with how much of the code the evaluator has seen.
+func (q *question) recordWhatWasShown(decision *ruling.Ruling) {
+	for _, finding := range q.Findings {
+		decision.Findings = append(decision.Findings, finding.Finding)
+	}
+	if q.Task != "" {
+		return
+	}
+	const maxNamed = 10
+	var unseen []string
+	isPartial := map[string]bool{}
+	for _, change := range codeOf(q.diff()) {
+		isPartial[change.Path] = change.IsPartial || (q.reading != nil && q.reading.isLeftOut[change.Path])
+	}
+	for _, change := range codeOf(q.Changes) {
+		if change.IsPartial || isPartial[change.Path] {
+			unseen = append(unseen, change.Path)
+		} else {
+			decision.Lines += change.Lines
+		}
+	}
+	decision.Unseen = text.Shorten(unseen, maxNamed)
+}
