@@ -36,9 +36,9 @@ export class FreshContext {
 		this.#atTurnEnd(() => compaction(summary, this.#ctx.sessionManager.getBranch().findLast(opens)?.id));
 	}
 
-	/** Drops everything, once the turn under way has ended. */
-	afterThisTurn(summary: string): void {
-		this.#atTurnEnd(() => compaction(summary));
+	/** Drops all that comes before the turn under way, once that has ended. The worker has yet to see the turn's results. */
+	keepOnlyThisTurn(summary: string): void {
+		this.#atTurnEnd((replyId) => compaction(summary, replyId));
 	}
 
 	/** Returns a request's messages as they will be once the launch's compaction is stored. */
@@ -53,11 +53,11 @@ export class FreshContext {
 	}
 
 	/** Any handler of turn_end makes Pi rebuild the whole context, so this one lasts for one turn. */
-	#atTurnEnd(draft: () => ReturnType<typeof compaction>): void {
+	#atTurnEnd(draft: (replyId: string) => ReturnType<typeof compaction>): void {
 		this.#unsubscribe?.();
-		this.#unsubscribe = this.#pi.on("turn_end", ({ entries }) => {
+		this.#unsubscribe = this.#pi.on("turn_end", ({ entries, messageEntryId }) => {
 			this.close();
-			return { entries: [...entries, draft()] };
+			return { entries: [...entries, draft(messageEntryId)] };
 		});
 	}
 }

@@ -5,7 +5,6 @@ import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-wo
 import type { AgentEndEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { asWritingCall, describeCall, hiddenUsage } from "./calls.ts";
 import { compaction, FreshContext } from "./fresh.ts";
-import { manifest } from "./manifest.ts";
 import { workerMessage } from "./messages.ts";
 import { type Call, type Launch, type Orders, textOf } from "./wire.ts";
 
@@ -16,7 +15,7 @@ export interface Reporter {
 	userSpoke(): void;
 	/** Makes the goal tool active again, if another extension has taken it away. */
 	keepTool(): void;
-	/** Whether the plugin may want the context emptied after a call of the goal tool. */
+	/** Whether the plugin wants the context's size after each reply. Pi rebuilds the whole context to find it. */
 	mayEmptyContext(): boolean;
 	/** Whether the plugin wants to hear of a reply's tool calls before they run. */
 	reportsTools(): boolean;
@@ -122,7 +121,7 @@ export class Run {
 		this.#mayRequest = true;
 		this.#reporter.keepTool();
 		const orders = await this.#reportAndObey("run/gate", { calls: this.#calls.splice(0), prolonged, context });
-		if (orders.fresh) this.context.afterThisTurn(orders.fresh);
+		if (orders.fresh) this.context.keepOnlyThisTurn(orders.fresh);
 		return orders;
 	}
 
@@ -147,8 +146,7 @@ export class Run {
 		// This result's own usage is not on the branch yet, so with one the gate waits for the next turn's start.
 		if (hidden) return { message: { ...result, usage: hidden } };
 		if (this.#pendingCalls.size > 0 || result.usage) return undefined;
-		const mayEmpty = result.toolName === manifest.tool.name && this.#reporter.mayEmptyContext();
-		const usage = mayEmpty ? this.#ctx.getContextUsage() : undefined;
+		const usage = this.#reporter.mayEmptyContext() ? this.#ctx.getContextUsage() : undefined;
 		await this.#gate(false, usage && { tokens: usage.tokens ?? 0, window: usage.contextWindow });
 		return undefined;
 	}

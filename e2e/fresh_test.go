@@ -20,9 +20,9 @@ func TestAFinishedTaskEmptiesALargeContext(t *testing.T) {
 		Do(Plan(FileTask("a"), FileTask("b"), FileTask("c"), FileTask("d", "c"))), Reading,
 		Using(59_000, Finish("a")),
 		Using(61_000, Do(Goal("done", "id", "b"))),
-		Using(61_000, Do(Write("b.txt", ""), Goal("done", "id", "b"), Bash("true"))),
-		Using(61_000, Do(Write("c.txt", ""), Goal("done", "id", "c", "note", "The helper is in c.txt."))),
-		Do(Bash("true")), last,
+		Using(61_000, Do(Write("b.txt", ""), Goal("done", "id", "b", "note", "The helper is in b.txt."), Goal("done", "id", "c"), Bash("echo test''output"))),
+		Using(61_000, Finish("c")),
+		last,
 	)
 	s.Evaluator(Do(Use("history", Fields{})), Approve)
 	s.Start(Checked + "--fresh Fix it")
@@ -32,11 +32,14 @@ func TestAFinishedTaskEmptiesALargeContext(t *testing.T) {
 	s.Settle()
 
 	requests := s.Requests(Worker)
-	s.Has(requests[5].Body, "oldcontext")
-	s.Lacks(requests[6].Body, "oldcontext")
-	s.Has(requests[6].Last(), "Fix it", "The helper is in c.txt.", "3/4 done", "test -f d.txt", "c.txt (new)")
-	assert.Equal(t, requests[6].Last(), requests[7].Texts("user")[0], "the prefix has changed")
-	assert.Len(t, s.Entries(`type=="compaction"`), 1)
+	s.Has(requests[4].Body, "oldcontext")
+	s.Has(requests[4].Last(), "finish a task now")
+	s.Lacks(requests[5].Body, "oldcontext", "finish a task now")
+	recap := requests[5].Texts("user")[0]
+	s.Has(recap, "Fix it", "The helper is in b.txt.", "2/4 done", "test -f c.txt", "b.txt (new)")
+	s.Has(strings.Join(requests[5].Texts("tool"), "\n"), "b is done", "c is not done", "testoutput")
+	assert.Equal(t, recap, requests[6].Texts("user")[0], "the prefix has changed")
+	assert.Len(t, s.Entries(`type=="compaction"`), 1, "a context that was full from its start has been emptied again")
 	assert.Equal(t, "1", s.Get("rounds"))
 
 	if s.Get("state") != "complete" {
@@ -46,6 +49,27 @@ func TestAFinishedTaskEmptiesALargeContext(t *testing.T) {
 	}
 	s.IsComplete()
 	s.Has(s.Requests(Evaluator)[1].Last(), "echo old")
+}
+
+func TestEachProviderAcceptsTheReplyThatIsKept(t *testing.T) {
+	t.Parallel()
+	for _, api := range []string{"anthropic-messages", "openai-responses", "google-generative-ai"} {
+		t.Run(api, func(t *testing.T) {
+			Variation(t)
+			s := tell(t)
+			s.Open("--model", provider(s, "other", api, 40_000), "--thinking", "low")
+			// These APIs report a fixed usage, so it is the results of one reply that fill the context.
+			long := Bash("yes old''context-and-more-and-more | head -n 1600")
+			s.Worker(Do(long, long, Fix), Do(Plan(FileTask("a")), Write("a.txt", ""), long, long, Goal("done", "id", "a"), Bash("echo test''output")), Do(Audit))
+			s.Send(Checked + "--fresh Fix it")
+
+			s.IsComplete()
+			s.Has(s.Requests(Worker)[1].Body, "finish a task now")
+			s.Has(s.Requests(Worker)[2].Body, "was emptied", "a is done", "testoutput")
+			s.Lacks(s.Requests(Worker)[2].Body, "finish a task now")
+			assert.Len(t, s.Entries(`type=="compaction"`), 1)
+		})
+	}
 }
 
 func TestAResumeCanBeginFresh(t *testing.T) {

@@ -25,8 +25,6 @@ type retryWait struct {
 
 // gate serves run/gate. It answers once the next model request may start, or orders an abort.
 func (p *plugin) gate(params gateParams) (orders, error) {
-	finished := p.run.finished
-	p.run.finished = nil
 	didWork := p.run.Observe(params.calls(), tools.Name)
 	if err := p.watchCalls(nil); err != nil {
 		return fail(err)
@@ -51,11 +49,18 @@ func (p *plugin) gate(params gateParams) (orders, error) {
 	}
 	o, err := p.permit()
 	o.Warning = warning
-	// The context is not emptied if there is a message for the worker, because that would be lost too.
-	if err == nil && !o.Abort && o.Message == "" {
-		o.Fresh = p.handoverAfterTask(finished, params)
+	// One answer cannot both empty the context and add a message, so with a message the context is left to the next gate.
+	if err != nil || o.Abort || o.Message != "" {
+		return o, err
 	}
-	return o, err
+	switch p.loop().ObserveContext(p.branch.Goal, goal.ContextSize(params.Context)) {
+	case goal.AskForTask:
+		o.Message = worker.TaskRequest(p.branch.Goal)
+	case goal.EmptyContext:
+		o.Fresh = worker.ContextEmptied
+	case goal.KeepContext:
+	}
+	return o, nil
 }
 
 // prepareHalt measures and keeps the files if a limit is about to end the round.

@@ -80,8 +80,6 @@ type hostRun struct {
 	goal.Loop
 	// nextWait is to be waited out before the next request. It may be nil.
 	nextWait *retryWait
-	// finished is the task that the latest call of the goal's tool has finished, until the next gate. It may be nil.
-	finished *goal.TaskChecked
 	// shell is what the host has last said of its shell tool, because an ordinary gate does not say it.
 	shell facts
 	// watch tells the worker's changes from others' under --keep-best.

@@ -4,7 +4,6 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/secret"
 	"pi-goal/session"
-	"pi-goal/tools"
 	"pi-goal/view"
 	"pi-goal/view/worker"
 )
@@ -24,6 +23,7 @@ type recap struct {
 func (p *plugin) advance(meter session.Meter) {
 	if meter.Compactions > p.branch.Compactions() {
 		p.renewRecap()
+		p.loop().Compacted()
 	}
 	usage := p.branch.Advance(meter)
 	if p.run != nil {
@@ -65,13 +65,4 @@ func (p *plugin) handoverFor(event goal.Event) string {
 		return ""
 	}
 	return worker.RoundHandover(p.conversation().LastReply)
-}
-
-// handoverAfterTask returns the text that replaces the worker's context after the calls of one reply. It is empty if the context stays.
-func (p *plugin) handoverAfterTask(finished *goal.TaskChecked, params gateParams) string {
-	endsWithTask := finished != nil && len(params.Calls) > 0 && params.Calls[len(params.Calls)-1].Tool == tools.Name
-	if !endsWithTask || !p.branch.Goal.EmptiesAfterTask(goal.ContextSize(params.Context)) {
-		return ""
-	}
-	return worker.TaskHandover(p.branch.Goal, *finished)
 }

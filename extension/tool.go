@@ -26,7 +26,6 @@ const (
 // callTool serves the worker's tool. Whatever goes wrong is a result for the model to read.
 func (p *plugin) callTool(params toolParams) (toolResult, error) {
 	if p.run != nil {
-		p.run.finished = nil
 		p.run.shell = params.facts
 	}
 	result, err := withoutWorkersCalls(p, func() (toolResult, error) { return p.runTool(params) })
@@ -111,7 +110,6 @@ func (p *plugin) verifyTask(f facts, request tools.Done) (goal.Event, error) {
 	if event.Outcome == goal.Finished {
 		if p.run != nil {
 			p.run.TaskDone(task.ID)
-			p.run.finished = &event
 		}
 		p.branch.seen = changes
 	}

@@ -68,7 +68,7 @@ type orders struct {
 	Text    string `json:"text,omitempty"`                   // for the user
 	Warning string `json:"warning,omitempty"`                // for the user
 	Message string `json:"message,omitempty" secret:"exact"` // for the worker
-	// Fresh replaces the worker's context. It answers only run/gate and run/next.
+	// Fresh replaces the worker's context. It answers only run/next and run/gate, where the last reply and its results should stay.
 	Fresh   string   `json:"fresh,omitempty" secret:"exact"`
 	Launch  *launch  `json:"launch,omitempty"`
 	Outcome *outcome `json:"outcome,omitempty"`
@@ -182,7 +182,7 @@ type display struct {
 	HasGoal  bool `json:"hasGoal"`            // the tool must be active
 	Watch    bool `json:"watch"`              // runs must be reported
 	ReadOnly bool `json:"readOnly,omitempty"` // the worker's tools that write files must be blocked
-	Fresh    bool `json:"fresh,omitempty"`    // a gate after a call of the goal's tool should give the context's size
+	Fresh    bool `json:"fresh,omitempty"`    // a gate after a reply's calls should give the context's size
 	// ReportTools asks for run/tools before the tools of each reply run.
 	ReportTools bool `json:"reportTools,omitempty"`
 	// Deadline is when the host must abort the run, in Unix milliseconds. It is zero if there is none.

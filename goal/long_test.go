@@ -108,11 +108,14 @@ func TestRepliesWithTheSameWordsKeepTheirOwnQuestions(t *testing.T) {
 
 func TestWhenTheContextIsEmptied(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.FreshContext = true })
-	for size, empties := range map[ContextSize]bool{
-		{60_000, 1_000_000}: false, {60_001, 1_000_000}: true, {8000, 16_000}: false, {8001, 16_000}: true, {}: false, {60_001, 0}: true,
+	for size, action := range map[ContextSize]ContextAction{
+		{60_000, 1_000_000}: KeepContext, {60_001, 1_000_000}: EmptyContext, {8000, 16_000}: KeepContext, {8001, 16_000}: EmptyContext,
+		{}: KeepContext, {60_001, 0}: EmptyContext,
 	} {
-		assert.Equal(t, empties, s.EmptiesAfterTask(size), size)
-		assert.False(t, begin(t, nil).EmptiesAfterTask(size))
+		var loop Loop
+		loop.TaskDone("a")
+		assert.Equal(t, KeepContext, loop.ObserveContext(begin(t, nil).Goal, size))
+		assert.Equal(t, action, loop.ObserveContext(s.Goal, size), size)
 	}
 	for started, empties := range map[Started]bool{
 		{Cause: ByRound}: true, {Cause: ByResume}: true,
@@ -120,6 +123,41 @@ func TestWhenTheContextIsEmptied(t *testing.T) {
 	} {
 		assert.Equal(t, empties, s.StartsFresh(started), started)
 	}
+}
+
+func TestAFullContextAsksForATaskOnce(t *testing.T) {
+	s := begin(t, func(c *Contract) { c.FreshContext = true })
+	var loop Loop
+	at := func(tokens int) ContextAction { return loop.ObserveContext(s.Goal, ContextSize{Tokens: tokens}) }
+
+	loop.TaskDone("a")
+	assert.Equal(t, KeepContext, at(50_000))
+	assert.Equal(t, AskForTask, at(70_000), "the worker has gone on since the last task")
+	assert.Equal(t, KeepContext, at(80_000))
+	loop.TaskDone("b")
+	assert.Equal(t, KeepContext, at(0))
+	assert.Equal(t, EmptyContext, at(90_000), "the task counts until a size is known")
+
+	loop.Compacted()
+	assert.Equal(t, KeepContext, at(65_000), "the new context is full from its start")
+	loop.TaskDone("c")
+	assert.Equal(t, KeepContext, at(129_999))
+	assert.Equal(t, AskForTask, at(130_000))
+}
+
+func TestOnlyAWorkerThatMayWorkIsAskedForATask(t *testing.T) {
+	full := ContextSize{Tokens: 100_000}
+	for cause, action := range map[Cause]ContextAction{ByRound: AskForTask, ByAnswer: AskForTask, ByChat: KeepContext, ByAudit: KeepContext, ByCall: KeepContext} {
+		s := begin(t, func(c *Contract) { c.FreshContext = true })
+		s.Run = cause
+		assert.Equal(t, action, new(Loop).ObserveContext(s.Goal, full), cause)
+	}
+	draft := begin(t, func(c *Contract) { c.FreshContext, c.Draft = true, true })
+	assert.Equal(t, KeepContext, new(Loop).ObserveContext(draft.Goal, full))
+	blocked := begin(t, func(c *Contract) { c.FreshContext = true })
+	blocked.Worker.Handover = "Which one?"
+	assert.Equal(t, KeepContext, new(Loop).ObserveContext(blocked.Goal, full))
+	assert.Equal(t, KeepContext, new(Loop).ObserveContext(nil, full))
 }
 
 func (s *story) finishWithFiles(id string) {

@@ -24,6 +24,7 @@ type Loop struct {
 	// replies counts the worker's replies since the round began, or since a task was last done for the first time.
 	replies int
 	done    map[string]bool // the IDs of the tasks that have been done in this run
+	context contextState
 }
 
 // MaxReplies ends a round in which no task gets done, so that the number of rounds bounds every goal.
@@ -154,8 +155,9 @@ func (l *Loop) Observe(calls []Call, goalTool string) (didWork bool) {
 	return didWork
 }
 
-// TaskDone gives the round its full number of replies again, if the task is done for the first time.
+// TaskDone records a finished task. If it is done for the first time, the round has its full number of replies again.
 func (l *Loop) TaskDone(id string) {
+	l.context.hasFinishedTask = true
 	// A worker could otherwise go on for ever, by removing its tasks and planning new ones.
 	if l.done[id] || len(l.done) >= task.MaxCount {
 		return

@@ -48,7 +48,7 @@ func (h *host) carryOut(command gjson.Result) fields {
 		record("the user presses Esc", "")
 		h.abort()
 	case "compact":
-		h.emptyContext("Some work was done.")
+		h.emptyContext("Some work was done.", "")
 	default:
 		panic(kind + " needs real Pi")
 	}

@@ -53,7 +53,7 @@ func (h *host) launch(launch gjson.Result) *run {
 	ctx, r := h.newRun(true)
 	r.hasOutcome = true
 	r.isCleared = true
-	h.emptyContext(launch.Get("fresh").Str)
+	h.emptyContext(launch.Get("fresh").Str, "")
 	if prompt := launch.Get("prompt").Str; prompt != "" {
 		record("to the worker, as the user:", prompt)
 		h.session.addMessage(textMessage("user", prompt))
@@ -126,7 +126,7 @@ func (r *run) work(ctx context.Context) {
 
 func (r *run) beginsNextRound() bool {
 	orders := r.report(context.Background(), "run/next", fields{})
-	r.host.emptyContext(orders.Get("fresh").Str)
+	r.host.emptyContext(orders.Get("fresh").Str, "")
 	return orders.Get("message").Str != ""
 }
 
@@ -152,7 +152,7 @@ func (r *run) takeTurns(ctx context.Context) {
 // gate asks whether the next request may start. contextUse is nil unless the plugin may want the context emptied.
 func (r *run) gate(ctx context.Context, contextUse fields) {
 	orders := r.report(ctx, "run/gate", fields{"calls": r.calls, "context": contextUse})
-	r.host.emptyContext(orders.Get("fresh").Str)
+	r.host.emptyContext(orders.Get("fresh").Str, r.host.session.latest(isReply).ID)
 	r.calls = nil
 	r.isCleared = true
 }

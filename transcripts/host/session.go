@@ -73,6 +73,8 @@ type entry struct {
 	Content    string          `json:"content,omitempty"` // of a custom message
 	Summary    string          `json:"summary,omitempty"` // of a compaction
 	Usage      *usage          `json:"usage,omitempty"`
+	// FirstKept is the ID of the first entry that a compaction leaves in the context. It is empty if none is left.
+	FirstKept string `json:"firstKeptEntryId,omitempty"`
 
 	parent *entry
 	meter  meter // up to and including this entry

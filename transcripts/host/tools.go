@@ -29,7 +29,7 @@ func (r *run) useTools(ctx context.Context, reply message) {
 		r.useTool(ctx, call)
 	}
 	var contextUse fields
-	if calls[len(calls)-1].Name == "goal" && h.shown().Get("fresh").Bool() {
+	if h.shown().Get("fresh").Bool() {
 		contextUse = fields{"tokens": reply.Usage.Input + reply.Usage.Output, "window": modelNamed(h.model).Get("contextWindow").Int()}
 	}
 	r.gate(ctx, contextUse)

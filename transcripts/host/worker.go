@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/tidwall/gjson"
@@ -27,11 +28,12 @@ func (h *host) context(ctx context.Context) []message {
 	}
 	lastCompaction := h.session.latest(func(e *entry) bool { return e.Type == "compaction" })
 	for _, e := range h.session.branch() {
-		switch m := e.Message; {
-		case e == lastCompaction:
+		if e.ID == cmp.Or(lastCompaction.FirstKept, lastCompaction.ID) {
 			messages = nil
-			addAsUser(e.Summary)
+			addAsUser(lastCompaction.Summary)
 			addAsUser(h.recap(ctx))
+		}
+		switch m := e.Message; {
 		case e.Type == "custom_message":
 			addAsUser(e.Content)
 		case m.Role == "user":
@@ -53,10 +55,10 @@ func (h *host) recap(ctx context.Context) string {
 	return recap.Str
 }
 
-// emptyContext replaces the worker's context by summary, unless that is empty.
-func (h *host) emptyContext(summary string) {
+// emptyContext replaces the worker's context by summary, unless that is empty. The entries from the ID firstKept on stay.
+func (h *host) emptyContext(summary, firstKept string) {
 	if summary != "" {
 		record("the worker's context is replaced by:", summary)
-		h.session.add(entry{Type: "compaction", Summary: summary})
+		h.session.add(entry{Type: "compaction", Summary: summary, FirstKept: firstKept})
 	}
 }

@@ -146,23 +146,28 @@ func (p *page) workSoFar(g *goal.Goal, files *view.Files) {
 	}
 }
 
-const contextEmptied = "Your context was emptied to keep the goal's cost down. The goal and its state follow. " +
-	"They count over your own last words, because the user may have changed or restored files. Read what you need again."
+// ContextEmptied is the message that replaces the worker's context.
+const ContextEmptied = "Your context was emptied to keep the goal's cost down. The goal and its state follow. " +
+	"They count over your own last words, because the user may have changed or restored files. Read again only what the next task needs."
 
 // RoundHandover is the message that replaces the context of all earlier rounds.
 func RoundHandover(lastReply string) string {
 	if lastReply == "" {
-		return contextEmptied
+		return ContextEmptied
 	}
-	return contextEmptied + "\nYour last reply was:\n" + quoted(lastReply, recapHandover)
+	return ContextEmptied + "\nYour last reply was:\n" + quoted(lastReply, recapHandover)
 }
 
-// TaskHandover is the message that replaces the context up to a task that the worker has just finished.
-func TaskHandover(g *goal.Goal, done goal.TaskChecked) string {
+// TaskRequest asks a worker whose context is full to finish a task.
+// It asks for the rest of the plan too, because a worker that has no open task left is told to call audit.
+func TaskRequest(g *goal.Goal) string {
 	var p page
-	p.Line("%s\nYou have just finished the task %s. %s", contextEmptied, done.ID, whatNext(g, done.ID))
-	if done.Note != "" {
-		p.Line("Your note was:\n%s", quoted(done.Note, recapHandover))
+	p.Line("Your context is full, and is emptied only when a task is done. Unless only the audit is left, finish a task now, before you begin anything else.")
+	if g.Tasks.HasOpen() {
+		p.Line("Send done for every task that is finished. If none is nearly so, call plan to add a task for the part that works, and send its done in the same reply.")
+	} else {
+		p.Line("Call plan with a task for the part that works, and tasks for all that remains. Send the first one's done in the same reply.")
 	}
+	p.Line("If nothing works yet, finish the smallest part first. Put in `note` what you must remember: where you are in the plan, your decisions, and the files that matter.")
 	return p.Text()
 }

@@ -77,11 +77,21 @@ func TestARecapKeepsTheLatestOfWhatDoesNotFit(t *testing.T) {
 }
 
 func TestAHandoverQuotesTheWorkersLastWords(t *testing.T) {
-	g := given.Goal(t, goal.Contract{})
 	assertMessages(t, map[string]message{
 		"a reply":  {got: worker.RoundHandover("Half done."), has: parts("was emptied", "Your last reply was:\n| Half done.")},
 		"no reply": {worker.RoundHandover(""), parts("was emptied"), parts("Your last reply")},
-		"a note":   {got: worker.TaskHandover(g, goal.TaskChecked{ID: "a", Note: "See a.go."}), has: parts("finished the task a. No required task is open", "Your note was:\n| See a.go.")},
-		"no note":  {got: worker.TaskHandover(g, goal.TaskChecked{ID: "a"}), lacks: parts("Your note")},
+	})
+}
+
+func TestAWorkerWithoutOpenTasksIsAskedToPlanTheRest(t *testing.T) {
+	planned := goal.Planned{Tasks: []task.Spec{{ID: "a", Check: "make"}}}
+	done := goal.TaskChecked{ID: "a", Outcome: goal.Finished, Evidence: new(given.Green("make", 1))}
+	request := func(events ...goal.Event) string {
+		return worker.TaskRequest(given.Goal(t, goal.Contract{}, events...))
+	}
+	assertMessages(t, map[string]message{
+		"no plan":      {request(), parts("finish a task now", "all that remains", "`note`"), parts("every task")},
+		"an open task": {request(planned), parts("finish a task now", "every task that is finished", "add a task", "`note`"), parts("all that remains")},
+		"all are done": {got: request(planned, done), has: parts("all that remains")},
 	})
 }
