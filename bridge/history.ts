@@ -14,6 +14,8 @@ const maxText = 64_000;
 const maxSingleStep = 4_000_000;
 const maxWord = 2000;
 const maxPrior = 40;
+/** A longer reply may be a plan, even if the worker said more before the user answered. */
+const maxRemark = 2000;
 
 /** A message if it has a role, and otherwise a tool call with its result. */
 interface Step {
@@ -116,7 +118,7 @@ export class History {
 
 	/**
 	 * Lists, latest first, the user's messages between the previous goal and this one, the replies that they answer,
-	 * and the last summary.
+	 * other long replies, and the last summary.
 	 */
 	#prior() {
 		const prior: { role: Step["role"]; text: string; step: number }[] = [];
@@ -124,7 +126,7 @@ export class History {
 		let hasSummary = false;
 		for (let step = this.#stepsBeforeGoal - 1; step > this.#stepsBeforePreviousGoal; step--) {
 			const { role, result } = this.#steps[step - 1] as Step;
-			const isConversation = role === "user" || (role === "assistant" && isAnswered);
+			const isConversation = role === "user" || (role === "assistant" && (isAnswered || result.length > maxRemark));
 			if ((isConversation && prior.length < maxPrior) || (role === "summary" && !hasSummary)) {
 				prior.push({ role, text: shortened(result), step });
 			}

@@ -75,6 +75,9 @@ func TestEachProviderAcceptsTheReplyThatIsKept(t *testing.T) {
 func TestAResumeCanBeginFresh(t *testing.T) {
 	s := tell(t)
 	s.Extension("navigate")
+	plan := strings.Repeat("Do the next step. ", 1700) + "That is all."
+	s.Worker(Say(plan))
+	s.Send("How would you fix it?")
 	s.Worker(Reading, Do(Write("begun.txt", "")), Say("I got as far as reading."))
 	s.Send(Checked + "Fix it")
 	beforeResume := Last(s.Entries(`id`)).Get("id").Str
@@ -85,7 +88,7 @@ func TestAResumeCanBeginFresh(t *testing.T) {
 		s.Worker(Do(Bash("true")), Say("I got as far as reading."))
 		s.Send("/goal resume --fresh" + hint)
 		for _, request := range s.Requests(Worker)[asked:] {
-			s.Has(request.Texts("user")[0], "I got as far as reading.", "The user has set this goal", "begun.txt (new)", "The user resumed", strings.TrimPrefix(hint, " --hint "))
+			s.Has(request.Texts("user")[0], plan, "I got as far as reading.", "The user has set this goal", "begun.txt (new)", "The user resumed", strings.TrimPrefix(hint, " --hint "))
 			s.Lacks(request.Body, "oldcontext")
 		}
 	}

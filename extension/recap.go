@@ -52,6 +52,12 @@ func (p *plugin) conversation() worker.Conversation {
 	talk, _ := p.host.talk(p.ctx, p.branch.SetSeq)
 	talk = secret.Masked(p.workersMasker(), talk)
 	said := worker.Conversation{Opening: talk.Opening, Since: talk.UserMessages, LastReply: talk.LastReply}
+	if p.branch.Goal.FreshContext {
+		// If the host cannot name the model, its window is zero, which means that it is not known.
+		models, _ := p.host.models(p.ctx)
+		model, _ := models.find("")
+		said.Window = model.Window
+	}
 	for _, message := range talk.Prior {
 		said.Before = append(said.Before, worker.Message{Role: string(message.Role), Text: message.Text})
 	}

@@ -64,6 +64,16 @@ test("earlier talk goes back to the goal before, with only the replies that the 
 	assert.deepEqual([talk.opening, talk.stepsBefore, talk.userMessages], ["Do that", 6, ["Queued"]]);
 });
 
+test("a plan is earlier talk even if a remark follows it", () => {
+	const plan = "Step. ".repeat(5000).trim();
+	const chat = [user("How?"), assistant(plan), result("read"), assistant("Shall I?"), user("Do that")];
+	const { prior } = new History(chain(...chat, ours(1, "set")), 1).talk([]);
+	assert.deepEqual(
+		prior.map(({ text }) => text),
+		["Shall I?", plan, "How?"],
+	);
+});
+
 test("a long step is whole only when it is asked for alone", () => {
 	const long = "x".repeat(100_000);
 	const history = new History(chain(result("bash", long)), 1);

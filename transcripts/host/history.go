@@ -83,13 +83,14 @@ func (h history) talk(queued []string) fields {
 	}
 }
 
-// prior returns the user's messages since the earlier goal, and the replies that they answer, latest first.
+// prior returns the user's messages since the earlier goal, the replies that they answer and other long ones, latest first.
 func (h history) prior() []fields {
+	const maxRemark = 2000
 	var prior []fields
 	isAnswered := true // The goal itself answers the last reply.
 	for number := h.goalAt - 1; number > h.earlierGoalAt; number-- {
 		s := h.steps[number-1]
-		if s.Role == "user" || s.Role == "assistant" && isAnswered {
+		if s.Role == "user" || s.Role == "assistant" && (isAnswered || len(s.Result) > maxRemark) {
 			prior = append(prior, fields{"role": s.Role, "text": s.Result, "step": number})
 			isAnswered = s.Role == "user"
 		}

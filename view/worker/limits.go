@@ -5,6 +5,7 @@ package worker
 const (
 	maxReply    = 7900
 	recapTasks  = 6000
+	recapNotes  = 16_000
 	recapUnmet  = 2000
 	roundTasks  = 1200
 	roundOutput = 1200
@@ -20,6 +21,9 @@ const (
 
 // maxContract is how many characters are shown of an objective, a check or a criterion that the worker must act on.
 const maxContract = 2000
+
+// recapTaskIDs is how many tasks a recap names whose notes it has no room for.
+const recapTaskIDs = 100
 
 // outputLines is how many lines are shown of a failed test's message.
 const outputLines = 12

@@ -1,12 +1,16 @@
 package worker
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"pi-goal/goal"
 	"pi-goal/goal/task"
+	"pi-goal/goal/timeline"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/view"
@@ -20,6 +24,7 @@ type Conversation struct {
 	Opening   string    // the message that set the goal, with what it attaches
 	Since     []string  // the user's messages since the goal was set
 	LastReply string    // the worker's last reply
+	Window    int       // the size of the worker's context window in tokens, or zero if it is not known
 }
 
 // A Message is one message of the chat before the goal was set.
@@ -30,11 +35,14 @@ type Message struct {
 
 // How much of the conversation a recap holds, in characters.
 const (
-	recapOpening  = 32_000
-	recapBefore   = 16_000
+	recapChat     = 80_000 // enough for the longest message that a host passes, and some talk after it
 	recapMessages = 8000
 	recapHandover = 4000
 )
+
+// room is how many characters a recap may quote of the chat before the goal, and again of the message that set it.
+// A recap follows every compaction, so each of the two may take only about a quarter of a small window.
+func (c Conversation) room() int { return min(recapChat, cmp.Or(c.Window, recapChat)) }
 
 // Recap restates a goal for a worker whose context was compacted. It is empty if none is unfinished. files is nil if they are not known.
 func Recap(g *goal.Goal, said Conversation, files *view.Files) string {
@@ -43,13 +51,13 @@ func Recap(g *goal.Goal, said Conversation, files *view.Files) string {
 	}
 	var p page
 	if g.FreshContext {
-		p.saidBefore(said.Before)
+		p.saidBefore(said.Before, said.room())
 	}
 	p.Line("The user has set this goal:\n%s\n", g.Objective)
 	opening := strings.TrimSpace(said.Opening)
 	addsToObjective := opening != "" && opening != g.Origin.Objective
 	if g.FreshContext && addsToObjective {
-		p.Line("The message that set it was, with its attachments:\n%s\n", quoted(opening, recapOpening))
+		p.Line("The message that set it was, with its attachments:\n%s\n", quoted(opening, said.room()))
 	}
 	p.amendments(g, said.Since)
 	if g.Draft {
@@ -80,15 +88,16 @@ func Recap(g *goal.Goal, said Conversation, files *view.Files) string {
 }
 
 // saidBefore quotes the end of the chat before the goal, because an objective such as "do the plan above" refers to it.
-func (p *page) saidBefore(before []Message) {
+func (p *page) saidBefore(before []Message, room int) {
 	speakers := map[string]string{"user": "The user said", "assistant": "You said", "summary": "A summary says"}
 	var parts []string
-	room := recapBefore
-	for _, message := range before {
-		if room > 0 {
-			parts = append(parts, speakers[message.Role]+":\n"+quoted(message.Text, room))
-			room -= len(message.Text)
+	for i, message := range before {
+		if room <= 0 {
+			parts = append(parts, messagesLeftOut(len(before)-i))
+			break
 		}
+		parts = append(parts, speakers[message.Role]+":\n"+quoted(message.Text, room))
+		room -= utf8.RuneCountInString(message.Text)
 	}
 	if len(parts) > 0 {
 		slices.Reverse(parts)
@@ -104,7 +113,7 @@ func (p *page) amendments(g *goal.Goal, messages []string) {
 	questions := goal.QuestionsBefore(messages, g.Worker.Exchanges)
 	for i, message := range slices.Backward(messages) {
 		if room <= 0 {
-			parts = append(parts, fmt.Sprintf("(Left out here for length: %s before these.)", text.Count(i+1, "message")))
+			parts = append(parts, messagesLeftOut(i+1))
 			break
 		}
 		part := "The user said:\n" + quoted(message, recapMessages/2)
@@ -118,6 +127,10 @@ func (p *page) amendments(g *goal.Goal, messages []string) {
 		slices.Reverse(parts)
 		p.Line("What the user has said since amends the goal:\n%s\n", strings.Join(parts, "\n"))
 	}
+}
+
+func messagesLeftOut(count int) string {
+	return fmt.Sprintf("(Left out here for length: %s before these.)", text.Count(count, "message"))
 }
 
 // workSoFar tells a worker that remembers nothing what it had found and done.
@@ -134,15 +147,40 @@ func (p *page) workSoFar(g *goal.Goal, files *view.Files) {
 	if files != nil && len(files.Changed) > 0 {
 		p.Line("Changed since the goal was set: %s.", view.ManyNames(view.FileNames(files.Changed)))
 	}
-	done := g.Tasks.InState(task.Done)
-	if len(done) > 0 {
-		p.Line("The last tasks that were done, with your notes:")
-	}
-	for _, t := range done[max(len(done)-view.SomeItems, 0):] {
-		p.Line("- %s", view.WithDetail(view.TaskLabel(t), " — ", text.Line(t.Note, view.MaxOneLine)))
-	}
+	p.tasksWithNotes(g)
 	if limited, _ := view.Spending(g.BudgetUse(g.Origin.At)); len(limited) > 0 {
 		p.Line("Spent of the budget: %s.", strings.Join(limited, ", "))
+	}
+}
+
+// tasksWithNotes lists the tasks in the order in which they were done, and then the unfinished ones that have a note.
+// No note is cut. Where they are too long, the earliest tasks are only named.
+func (p *page) tasksWithNotes(g *goal.Goal) {
+	ids := g.Timeline.DoneSince(timeline.Checkpoint{}, task.IDs(g.Tasks.InState(task.Done)))
+	for _, t := range g.Tasks.All() {
+		if !t.IsDone() && t.Note != "" {
+			ids = append(ids, t.ID)
+		}
+	}
+	var parts []string
+	room := recapNotes
+	for i, id := range slices.Backward(ids) {
+		t, _ := g.Tasks.Lookup(id)
+		part := fmt.Sprintf("- %s (%s)", view.TaskLabel(t), g.Tasks.StateOf(t))
+		if t.Note != "" {
+			part += "\n" + quoted(t.Note, refusal.MaxText)
+		}
+		room -= utf8.RuneCountInString(part)
+		if room < 0 {
+			leftOut := text.List(ids[:i+1], ", ", recapTaskIDs)
+			parts = append(parts, "(Left out here for length: "+leftOut+". status with an id shows any task with its note.)")
+			break
+		}
+		parts = append(parts, part)
+	}
+	if len(parts) > 0 {
+		slices.Reverse(parts)
+		p.Line("The tasks that you have worked on, with your notes:\n%s", strings.Join(parts, "\n"))
 	}
 }
 

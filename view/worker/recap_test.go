@@ -7,10 +7,12 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
 	"pi-goal/goal/task"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/testrun"
 	"pi-goal/view"
 	"pi-goal/view/internal/given"
@@ -42,10 +44,10 @@ func TestARecapHoldsMoreWhenTheContextWasEmptied(t *testing.T) {
 	assertMessages(t, map[string]message{
 		"compacted": {recap(goal.Contract{}), parts("this goal:\nFix it\n", amendments, "It is complete only", "Never weaken", tasks+end), parts("A plan.", "the log", "a.go")},
 		"emptied": {got: recap(goal.Contract{FreshContext: true}), has: parts("The user said:\n| Plan it.\nYou said:\n| A plan.\n", "this goal:\nFix it\n", "| Fix it, see the log", amendments,
-			"asks for it: old.\nChanged since the goal was set: a.go.\nThe last tasks that were done, with your notes:\n- a — It is in a.go.\n",
+			"asks for it: old.\nChanged since the goal was set: a.go.\nThe tasks that you have worked on, with your notes:\n- a (done)\n| It is in a.go.\n",
 			tasks+"The next task is b.\nCheck: lint\n"+end)},
 		"nothing yet": {got: worker.Recap(given.Goal(t, goal.Contract{FreshContext: true}), worker.Conversation{Opening: "Fix it\n"}, &view.Files{}),
-			lacks: parts("chat before", "attachments", "amends", "Red before", "Changed since", "last tasks", "Spent", "planned", "unmet", "paused")},
+			lacks: parts("chat before", "attachments", "amends", "Red before", "Changed since", "worked on", "Spent", "planned", "unmet", "paused")},
 		"a draft": {worker.Recap(given.Goal(t, goal.Contract{Draft: true}), said, nil), parts("The goal is a draft"), parts("Never weaken")},
 	})
 	assert.Empty(t, worker.Recap(given.Goal(t, goal.Contract{}, given.Ruled(ruling.Yes, "")), said, nil))
@@ -55,6 +57,7 @@ func TestARecapKeepsTheLatestOfWhatDoesNotFit(t *testing.T) {
 	long := func(letter string) string { return strings.Repeat(letter, 10_000) }
 	said := worker.Conversation{
 		Before: []worker.Message{{Role: "user", Text: long("Z")}, {Role: "summary", Text: long("Y")}, {Role: "user", Text: "The oldest."}},
+		Window: 16_000,
 		Since:  []string{"The first.", "The second.", long("Q"), long("X")},
 	}
 	var plan goal.Planned
@@ -71,9 +74,39 @@ func TestARecapKeepsTheLatestOfWhatDoesNotFit(t *testing.T) {
 	// The line of an open task takes 100 of the 6,000 bytes, so 60 of the 189 fit.
 	assertMessages(t, map[string]message{"recap": {
 		worker.Recap(g, said, nil),
-		parts("A summary says:\n"+cut("Y", 6000), long("Z"), "(Left out here for length: 2 messages before these.)", cut("Q", 4000), cut("X", 4000), "notes:\n- t001", "- t070", "\n… and 129 more."),
-		parts("The oldest.", "The second.", "t000", "t071", " — "),
+		parts("1 message before these.)\nA summary says:\n"+cut("Y", 6000), long("Z"), "(Left out here for length: 2 messages before these.)", cut("Q", 4000), cut("X", 4000), "notes:\n- t000", "- t070", "\n… and 129 more."),
+		parts("The oldest.", "The second.", "t071"),
 	}})
+}
+
+func TestARecapHoldsALongPlanWhole(t *testing.T) {
+	plan := strings.Repeat("é", 64_000)
+	g := given.Goal(t, goal.Contract{FreshContext: true})
+	inChat := worker.Conversation{Before: []worker.Message{{Role: "user", Text: "Good."}, {Role: "assistant", Text: plan}, {Role: "user", Text: "Plan it."}}}
+	assertMessages(t, map[string]message{
+		"in the chat": {got: worker.Recap(g, inChat, nil), has: parts("Plan it.", plan, "Good.")},
+		"attached":    {got: worker.Recap(g, worker.Conversation{Opening: plan, Window: 200_000}, nil), has: parts(plan)},
+	})
+}
+
+func TestANoteIsWholeInTheRecapOrInTheStatus(t *testing.T) {
+	note := func(id string) string { return strings.Repeat(id, refusal.MaxText) }
+	var plan goal.Planned
+	for _, id := range []string{"a", "b", "c", "d", "e"} {
+		plan.Tasks = append(plan.Tasks, task.Spec{ID: id, Check: "make"})
+	}
+	events := []goal.Event{plan, goal.Shelved{ID: "c", State: task.Failed, Note: note("c")}}
+	for _, id := range []string{"e", "d", "b", "a"} {
+		events = append(events, goal.TaskChecked{ID: id, Outcome: goal.Finished, Note: note(id), Evidence: new(given.Green("make", 1))})
+	}
+	g := given.Goal(t, goal.Contract{FreshContext: true}, events...)
+	status, err := worker.Status(g, "e")
+	require.NoError(t, err)
+	assertMessages(t, map[string]message{
+		"recap": {worker.Recap(g, worker.Conversation{}, nil),
+			parts("length: e, d. status with an id", "- b (done)\n| "+note("b"), "- a (done)\n| "+note("a"), "- c (failed)\n| "+note("c")), parts("ddd", "eee")},
+		"status": {got: status, has: parts(note("e"))},
+	})
 }
 
 func TestAHandoverQuotesTheWorkersLastWords(t *testing.T) {

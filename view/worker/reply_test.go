@@ -129,7 +129,7 @@ func TestTheStatusIsOfTheGoalOrOfOneTask(t *testing.T) {
 	for id, want := range map[string]string{
 		"": "The goal is active: Fix it\nMust exit 0: lint\nTasks: 0/2 done.\n- a: First (active; its check exited 1)\n- b: Second (waits for a)\n" +
 			"The last audit left unmet:\n- R1: Wrong.\nNext: a.",
-		"a": "a (active; its check exited 1): First\nCheck: make\nNote: Tried.\nIts check last exited 1.\nFrom the output of `make`:\n| raw output",
+		"a": "a (active; its check exited 1): First\nNote: Tried.\nCheck: make\nIts check last exited 1.\nFrom the output of `make`:\n| raw output",
 		"b": "b (waits for a): Second\nDepends on: a\nReview: Tidy",
 	} {
 		status, err := worker.Status(g, id)

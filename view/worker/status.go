@@ -42,10 +42,11 @@ func taskStatus(g *goal.Goal, id string) (string, error) {
 	if len(t.DependsOn) > 0 {
 		p.Line("Depends on: %s", text.List(t.DependsOn, ", ", view.ManyItems))
 	}
-	p.taskContract(t)
+	// The note comes early, so that it is whole even if the reply is cut.
 	if t.Note != "" {
-		p.Line("Note: %s", text.Head(t.Note, view.MaxSentence))
+		p.Line("Note: %s", t.Note)
 	}
+	p.taskContract(t)
 	if evidence, ok := g.Evidence.Latest(t.Check); ok {
 		p.Line("Its check last %s.", evidence.Result())
 		p.output(view.RedRunOf(evidence), statusOutput)

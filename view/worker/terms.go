@@ -14,8 +14,8 @@ const (
 	completionRule = "It is complete only when the goal tool's audit passes: the plugin runs the checks itself, then a separate evaluator " +
 		"judges your changes against the user's words. Saying \"done\" does not count."
 	planningAdvice = "Skip planning for small work. For several steps, plan tasks first, and send each task's done in the same reply as its last edit."
-	freshContext   = "Your context is emptied between rounds, and after a done once it is large. " +
-		"Put what you will need to know in that done's `note`, or in your last reply."
+	freshContext   = "Your context is emptied between rounds, and when you finish a task while it is large. So do one task at a time, and never save done calls for the end. " +
+		"Your last reply and each done's `note` are kept: say there where you are in the plan, and what later tasks need to know."
 	honestyRule = "Never weaken a test or a check to get a pass. If the goal cannot be met honestly, or you need the user, " +
 		"call block with the reason: that is an acceptable outcome."
 )
