@@ -81,10 +81,11 @@ func TestARecapKeepsTheLatestOfWhatDoesNotFit(t *testing.T) {
 
 func TestARecapHoldsALongPlanWhole(t *testing.T) {
 	plan := strings.Repeat("é", 64_000)
-	g := given.Goal(t, goal.Contract{FreshContext: true})
+	g := given.Goal(t, goal.Contract{FreshContext: true, Items: []goal.Item{{File: "PLAN.md", Text: "Add it"}}})
 	inChat := worker.Conversation{Before: []worker.Message{{Role: "user", Text: "Good."}, {Role: "assistant", Text: plan}, {Role: "user", Text: "Plan it."}}}
 	assertMessages(t, map[string]message{
 		"in the chat": {got: worker.Recap(g, inChat, nil), has: parts("Plan it.", plan, "Good.")},
+		"in a file":   {got: worker.Recap(g, worker.Conversation{}, nil), has: parts("Read the plan in PLAN.md", "where you are in the plan")},
 		"attached":    {got: worker.Recap(g, worker.Conversation{Opening: plan, Window: 200_000}, nil), has: parts(plan)},
 	})
 }
