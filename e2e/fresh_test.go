@@ -18,7 +18,7 @@ func TestAFinishedTaskEmptiesALargeContext(t *testing.T) {
 	last, reached, release := s.Held(Do(Fix, Write("d.txt", ""), Goal("done", "id", "d"), Audit))
 	s.Worker(
 		Do(Plan(FileTask("a"), FileTask("b"), FileTask("c"), FileTask("d", "c"))), Reading,
-		Using(59_000, Finish("a")),
+		Using(39_000, Finish("a")),
 		Using(61_000, Do(Goal("done", "id", "b"))),
 		Using(61_000, Do(Write("b.txt", ""), Goal("done", "id", "b", "note", "The helper is in b.txt."), Goal("done", "id", "c"), Bash("echo test''output"))),
 		Using(61_000, Finish("c")),

@@ -278,7 +278,7 @@ func (s *simulation) gate(calls []finishedCall) {
 	size := contextSize{Tokens: pick(&s.simHost, 1000, 90_000), Window: 200_000}
 	s.ask("run/gate", func() any { return gateParams{facts: s.facts(), Calls: calls, Prolonged: prolonged, Context: size} }, func(o orders) {
 		if o.Fresh != "" {
-			s.must(s.isTireless || size.Tokens > 60_000, "the context was emptied too early")
+			s.must(s.isTireless || size.Tokens > 40_000, "the context was emptied too early")
 			s.emptyContext()
 		}
 		if s.chance(5) {

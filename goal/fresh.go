@@ -3,7 +3,8 @@ package goal
 // This file decides when --fresh empties the worker's context.
 
 // fullContext is the size from which a finished task empties the context, in tokens.
-const fullContext = 60_000
+// Below it, a worker that reads much again after each reset pays more than it saves. docs/long-goals.md has the figures.
+const fullContext = 40_000
 
 // ContextSize is how full the worker's context is, in tokens. Each figure is zero if it is not known.
 type ContextSize struct {

@@ -109,8 +109,8 @@ func TestRepliesWithTheSameWordsKeepTheirOwnQuestions(t *testing.T) {
 func TestWhenTheContextIsEmptied(t *testing.T) {
 	s := begin(t, func(c *Contract) { c.FreshContext = true })
 	for size, action := range map[ContextSize]ContextAction{
-		{60_000, 1_000_000}: KeepContext, {60_001, 1_000_000}: EmptyContext, {8000, 16_000}: KeepContext, {8001, 16_000}: EmptyContext,
-		{}: KeepContext, {60_001, 0}: EmptyContext,
+		{40_000, 1_000_000}: KeepContext, {40_001, 1_000_000}: EmptyContext, {8000, 16_000}: KeepContext, {8001, 16_000}: EmptyContext,
+		{}: KeepContext, {40_001, 0}: EmptyContext,
 	} {
 		var loop Loop
 		loop.TaskDone("a")
@@ -131,7 +131,7 @@ func TestAFullContextAsksForATaskOnce(t *testing.T) {
 	at := func(tokens int) ContextAction { return loop.ObserveContext(s.Goal, ContextSize{Tokens: tokens}) }
 
 	loop.TaskDone("a")
-	assert.Equal(t, KeepContext, at(50_000))
+	assert.Equal(t, KeepContext, at(30_000))
 	assert.Equal(t, AskForTask, at(70_000), "the worker has gone on since the last task")
 	assert.Equal(t, KeepContext, at(80_000))
 	loop.TaskDone("b")
