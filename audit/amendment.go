@@ -1,38 +1,42 @@
 package audit
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
+	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/internal/checklist"
-	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
 
 // This file reads a goal's plans again, after they or the objective have changed.
 
-// visibleFiles returns the current files, without those that the evaluator may not see.
-func visibleFiles(ctx context.Context, w Workspace, g *goal.Goal) workspace.Snapshot {
+// visibleFiles returns the current files, without those that the evaluator may not see, and the new path of each moved plan.
+func visibleFiles(ctx context.Context, w Workspace, g *goal.Goal) (_ workspace.Snapshot, moved map[string]string) {
 	a := &Auditor{Goal: g, Workspace: w}
 	changes := a.compare(ctx, a.scanFiles(ctx))
-	return workspace.Snapshot{Files: slices.DeleteFunc(slices.Clone(changes.now.Files), changes.isPrivate)}
+	return workspace.Snapshot{Files: changes.now.Without(changes.isPrivate)}, changes.movedPlans(ctx)
 }
 
 // ChecklistAfterRewording returns the plan items for a new objective of g.
 // A plan that both objectives name keeps its items and is not read again, because the worker may have changed the file.
 func ChecklistAfterRewording(ctx context.Context, w Workspace, g *goal.Goal, objective string) Checklist {
-	now := visibleFiles(ctx, w, g)
+	now, moved := visibleFiles(ctx, w, g)
 	candidates := slices.Clone(now.Files)
 	for _, item := range g.Items {
 		candidates = append(candidates, workspace.File{Path: item.File})
 	}
 	named := mentionsAmong(w, objective, candidates)
 	kept := slices.DeleteFunc(slices.Clone(g.Items), func(item goal.Item) bool {
-		return !slices.ContainsFunc(named, func(m mention) bool { return m.covers(item.File) })
+		return !slices.ContainsFunc(named, func(m mention) bool { return m.covers(item.File) || m.covers(moved[item.File]) })
 	})
 	list := ReadChecklist(w, objective, now)
-	added := slices.DeleteFunc(list.Items, func(item goal.Item) bool { return hasItemOf(kept, item.File) })
+	added := slices.DeleteFunc(list.Items, func(item goal.Item) bool {
+		return slices.ContainsFunc(kept, func(old goal.Item) bool { return item.File == old.File || item.File == moved[old.File] })
+	})
 	list.Items = slices.Concat(kept, added)
 	return list
 }
@@ -42,7 +46,7 @@ func hasItemOf(items []goal.Item, file string) bool {
 }
 
 // ChangedPlans describes how a goal's plans differ from the versions that the user agreed to.
-// Ticking a box does not count as a change.
+// Ticking a box or moving a plan does not count as a change.
 type ChangedPlans struct {
 	// Checklist is what the plans ask for now.
 	Checklist
@@ -64,56 +68,68 @@ func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUs
 		return ChangedPlans{}
 	}
 	start, _ := w.Load(ctx, g.Timeline.Start().Kept)
-	now := visibleFiles(ctx, w, g)
-	now.Files = slices.DeleteFunc(now.Files, func(file workspace.File) bool {
-		isNew := !start.Holds(file.Path) && !hasItemOf(g.Items, file.Path)
+	now, moved := visibleFiles(ctx, w, g)
+	newPaths := slices.Collect(maps.Values(moved))
+	now.Files = now.Without(func(file workspace.File) bool {
+		isNew := !start.Holds(file.Path) && !hasItemOf(g.Items, file.Path) && !slices.Contains(newPaths, file.Path)
 		return isNew && !isUsers(file.Path)
 	})
 	var found ChangedPlans
-	wasDone := map[goal.Item]bool{}
-	for _, m := range plansOf(w, g, agreed, now) {
-		file, _ := agreed.Find(m.path)
+	for _, m := range mentionsOf(w, g, workspace.Snapshot{Files: slices.Concat(now.Files, agreed.Files)}) {
+		if slices.Contains(newPaths, m.path) {
+			// The plan is read when its old path comes up.
+			continue
+		}
+		agreedPath := m.path
+		m.path = cmp.Or(moved[m.path], m.path)
+		file, _ := agreed.Find(agreedPath)
 		before := keptContent(ctx, w, file)
-		for _, item := range doneIn(m.path, before) {
-			wasDone[item] = true
+		isNewPlan := !file.Exists() && !m.hasItems
+		wasDone := doneWhenAgreed(g.Items, agreedPath, before)
+		// A box that was ticked after the user agreed is only the worker's claim, so its item remains a requirement.
+		found.add(w, m, now, func(ticked goal.Item) bool { return isNewPlan || wasDone(ticked) })
+		if !isComparable(w, m, agreed, now) || workspace.PlaceholderReason(before) != "" {
+			continue
 		}
 		// A plan that was deleted reads as empty, so all of its lines count as removed.
 		after, _ := readStart(m.absolute(w), int64(len(before))+checklist.MaxSize)
-		if change, differs := checklist.Compare(m.path, before, after); differs && workspace.PlaceholderReason(before) == "" {
+		if change, differs := checklist.Compare(agreedPath, before, after); differs {
+			change.Path = m.path
 			change.IsIgnored = agreed.IsPinned(m.path)
 			found.Changes = append(found.Changes, change)
 		}
 	}
-	for _, item := range g.Items {
-		delete(wasDone, goal.Item{File: item.File, Text: item.Text})
-	}
-	// A box that was ticked after the user agreed is only the worker's claim, so its item remains a requirement.
-	found.Checklist = readChecklist(w, g.Objective, now, func(ticked goal.Item) bool {
-		isOfNewPlan := !agreed.Holds(ticked.File) && !hasItemOf(g.Items, ticked.File)
-		return isOfNewPlan || wasDone[goal.Item{File: ticked.File, Text: ticked.Text}]
-	})
 	return found
 }
 
-// plansOf lists the plans of g that exist in the workspace, and the deleted ones that had items.
-func plansOf(w Workspace, g *goal.Goal, agreed workspace.Baseline, now workspace.Snapshot) []mention {
-	candidates := workspace.Snapshot{Files: slices.Concat(now.Files, agreed.Files)}
-	return slices.DeleteFunc(mentionsOf(w, g, candidates), func(m mention) bool {
-		isNamedAndIgnored := m.explicit && agreed.IsPinned(m.path)
-		isThere := now.Holds(m.path) || isNamedAndIgnored
-		isPlan := hasItemOf(g.Items, m.path) || (m.isSpec && isThere)
-		return !isPlan || m.isOutside() || w.IsFolder(m.path)
-	})
+// isComparable reports whether m names a plan that exists in the workspace, or a deleted one that had items.
+func isComparable(w Workspace, m mention, agreed workspace.Baseline, now workspace.Snapshot) bool {
+	isNamedAndIgnored := m.explicit && agreed.IsPinned(m.path)
+	isThere := now.Holds(m.path) || isNamedAndIgnored
+	isPlan := m.hasItems || (m.isSpec && isThere)
+	return isPlan && !m.isOutside() && !w.IsFolder(m.path)
 }
 
-// doneIn lists the ticked items of a file, without their headings.
-func doneIn(file string, content []byte) []goal.Item {
-	var done []goal.Item
-	boxes, _ := boxesOf(content)
-	for _, box := range boxes {
-		if box.Done {
-			done = append(done, goal.Item{File: file, Text: text.Line(box.Text, maxItem)})
+// doneWhenAgreed returns a function that reports whether an item was done in the agreed version of a file, and is not required.
+// Headings count only among items that read alike, so that renaming one does not bring back all that was done under it.
+func doneWhenAgreed(required []goal.Item, file string, agreed []byte) func(goal.Item) bool {
+	plan, _ := checklist.Read(file, agreed)
+	doneUnder := map[string][]string{}
+	for _, item := range plan.Items {
+		if item.Done {
+			doneUnder[item.Text] = append(doneUnder[item.Text], item.Heading)
 		}
 	}
-	return done
+	return func(item goal.Item) bool {
+		for _, other := range required {
+			if other.File != file || other.Text != item.Text {
+				continue
+			}
+			// An older session has only the nearest heading of an item.
+			if strings.HasSuffix(item.Heading, other.Heading) || !slices.Contains(doneUnder[item.Text], item.Heading) {
+				return false
+			}
+		}
+		return len(doneUnder[item.Text]) > 0
+	}
 }

@@ -29,6 +29,7 @@ type changeSet struct {
 	problem string    // why the workspace cannot be compared with the baseline; empty if it can
 
 	// The remaining fields are caches. Each is nil until it is first needed.
+	moves         map[string]string
 	roles         []roleChange
 	work          *proof.Work
 	tests         project.Tests
@@ -61,7 +62,6 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 		}
 	}
 	for _, m := range mentionsOf(a.Workspace, a.Goal, c.agreed.Snapshot) {
-		m.isSpec = m.isSpec || hasItemOf(a.Goal.Items, m.path)
 		_, exists := c.sourceOf(m).Find(m.path)
 		_, wasThere := c.base.Find(m.path)
 		if exists && (wasThere || c.isVisible(m.path)) && (m.explicit || !c.base.IsPinned(m.path)) {
@@ -79,13 +79,23 @@ func (c *changeSet) sourceOf(m mention) workspace.Baseline {
 	return c.base
 }
 
-// rebaseOnAgreedPlan makes a change to a plan relative to the version that the user last agreed to. differs is false if the plan still
-// is that version.
+// rebaseOnAgreedPlan makes a change to a plan relative to the version that the user last agreed to, wherever that was.
+// differs is false if the plan still is that version, and for the path that a moved plan has left.
 func (c *changeSet) rebaseOnAgreedPlan(ctx context.Context, file findings.File) (_ findings.File, differs bool) {
-	if c.agreed.ID == c.base.ID || !slices.Contains(c.specifications(), file.Path) {
+	agreedPath := file.Path
+	for from, to := range c.movedPlans(ctx) {
+		switch file.Path {
+		case from:
+			return file, false
+		case to:
+			agreedPath = from
+		}
+	}
+	isAsInBase := c.agreed.ID == c.base.ID && agreedPath == file.Path
+	if isAsInBase || !slices.Contains(c.specifications(), agreedPath) {
 		return file, true
 	}
-	file.Old, _ = c.agreed.Find(file.Path)
+	file.Old, _ = c.agreed.Find(agreedPath)
 	file.Before = keptContent(ctx, c.files, file.Old)
 	return file, file.Old != file.New
 }

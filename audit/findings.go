@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"pi-goal/audit/evaluator"
@@ -19,7 +20,8 @@ import (
 // It returns the scanner, and the diff for the evaluator. m may be nil.
 func (r *auditRun) scanChanges(ctx context.Context, m *measure.Measurement) (*findings.Scanner, []evaluator.Change) {
 	changes := r.currentChanges(ctx)
-	scanner := findings.NewScanner(r.traceChecks(ctx), changes.specifications())
+	specifications := slices.AppendSeq(changes.specifications(), maps.Values(changes.movedPlans(ctx)))
+	scanner := findings.NewScanner(r.traceChecks(ctx), specifications)
 	scanner.BrokenEarlier(r.Goal.Tests.EverBroken())
 	if m != nil {
 		scanner.Measurement(*m)

@@ -21,6 +21,7 @@ type mention struct {
 	explicit    bool // written with @
 	isEdited    bool // the objective says that the work is done to it
 	isSpec      bool // the file is a specification: it says what to do
+	hasItems    bool // the goal has items from the file
 	// mayBeFolder is true if the word is written as a path. A plain word that happens to match a folder's name does not count.
 	mayBeFolder bool
 	// mayBeNew says that the objective may be asking to create it.
@@ -148,8 +149,12 @@ func mentionsOf(w Workspace, g *goal.Goal, files workspace.Snapshot) []mention {
 	named := withDocuments(mentionsAmong(w, g.Objective, files.Files), files)
 	for _, item := range g.Items {
 		if !slices.ContainsFunc(named, func(m mention) bool { return m.path == item.File }) {
-			named = append(named, mention{path: item.File, typed: item.File, isSpec: true})
+			named = append(named, mention{path: item.File, typed: item.File})
 		}
+	}
+	for i, m := range named {
+		named[i].hasItems = hasItemOf(g.Items, m.path)
+		named[i].isSpec = m.isSpec || named[i].hasItems
 	}
 	return named
 }

@@ -154,15 +154,15 @@ func (m mention) misnamedWarning(w Workspace, seen workspace.Snapshot) string {
 	others := m.namesakes(seen.Files)
 	if m.mayBeNew {
 		others = slices.DeleteFunc(others, func(name string) bool {
-			boxes, _ := readBoxes(filepath.Join(w.Root(), name))
-			return !slices.ContainsFunc(boxes, func(box checklist.Item) bool { return !box.Done })
+			plan, _ := readPlan(filepath.Join(w.Root(), name))
+			return !slices.ContainsFunc(plan.Items, func(item checklist.Item) bool { return !item.Done })
 		})
 	}
 	switch {
 	case len(others) > 0:
 		return fmt.Sprintf("There is no %s, so no items are read from it. If you mean %s, reword the goal: /goal edit\n",
 			typed, text.Line(text.List(others, " or ", maxListed), maxQuoted))
-	case m.mayBeNew, m.typed == path.Ext(m.typed), !m.explicit && !checklist.IsMarkdown(m.path):
+	case m.mayBeNew, m.typed == path.Ext(m.typed), !m.explicit && !checklist.IsMarkdown(m.path) && !checklist.IsJSON(m.path):
 		return ""
 	}
 	return fmt.Sprintf("There is no %s, so no items are read from it.\n", typed)

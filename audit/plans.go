@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,11 +16,7 @@ import (
 
 // This file finds the plans that an objective names, and their items.
 
-// These limit how much of a plan becomes requirements.
-const (
-	maxItem    = 500 // characters
-	maxHeading = 80  // characters
-)
+// maxItems limits how much of a plan becomes requirements.
 
 // A Checklist is what the plans of an objective ask for.
 type Checklist struct {
@@ -30,67 +27,73 @@ type Checklist struct {
 
 // ReadChecklist lists the open items of the plans that an objective names. seen holds the files that are not ignored.
 func ReadChecklist(w Workspace, objective string, seen workspace.Snapshot) Checklist {
-	return readChecklist(w, objective, seen, func(goal.Item) bool { return true })
-}
-
-// readChecklist is like [ReadChecklist], but also lists each ticked item for which isDone returns false.
-func readChecklist(w Workspace, objective string, seen workspace.Snapshot, isDone func(ticked goal.Item) bool) Checklist {
 	list := Checklist{Warning: misnamedPlans(w, objective, seen) + ignoredFolders(w, objective, seen)}
 	for _, m := range withDocuments(mentionsAmong(w, objective, seen.Files), seen) {
-		target, _ := w.Resolve(m.path)
-		mayBeRead := m.explicit || (seen.Holds(m.path) && seen.Holds(target))
-		if !mayBeRead {
-			continue
-		}
-		boxes, problem := readBoxes(m.absolute(w))
-		if problem != "" {
-			list.Warning += fmt.Sprintf("%s %s, so no items are read from it. The goal is audited as a whole.\n", text.Line(m.path, maxQuoted), problem)
-		}
-		for _, box := range boxes {
-			item := goal.Item{Text: text.Line(box.Text, maxItem), File: m.path, Heading: text.Line(box.Heading, maxHeading)}
-			if !box.Done || !isDone(item) {
-				list.Items = append(list.Items, item)
-			}
-		}
+		list.add(w, m, seen, func(goal.Item) bool { return true })
 	}
 	return list
 }
 
-// readBoxes returns a file's checkboxes.
-// If a document cannot be read, problem is the end of a sentence whose subject is the file.
-func readBoxes(name string) (boxes []checklist.Item, problem string) {
-	isDocument := checklist.IsMarkdown(name) || checklist.IsBinaryDocument(name)
-	info, err := os.Stat(name)
-	if err != nil || !info.Mode().IsRegular() || (!isDocument && !checklist.IsPlainText(name)) {
-		return nil, ""
+// add lists the open items of the file that m names, and each ticked item for which isDone returns false.
+func (c *Checklist) add(w Workspace, m mention, seen workspace.Snapshot, isDone func(ticked goal.Item) bool) {
+	target, _ := w.Resolve(m.path)
+	if mayBeRead := m.explicit || (seen.Holds(m.path) && seen.Holds(target)); !mayBeRead {
+		return
 	}
-	content, err := readStart(name, checklist.MaxSize+1)
-	switch {
-	case err != nil:
-		problem = "cannot be read"
-	case checklist.IsBinaryDocument(name):
-		problem = "is not text"
-	default:
-		boxes, problem = boxesOf(content)
+	plan, err := readPlan(m.absolute(w))
+	var items []goal.Item
+	for _, found := range plan.Items {
+		item := goal.Item{Text: found.Text, File: m.path, Heading: found.Heading}
+		if !found.Done || !isDone(item) {
+			items = append(items, item)
+		}
 	}
-	if filepath.Ext(name) == "" {
-		// A file without an extension may well be a program, so it gets no warning.
-		return boxes, ""
+	var problem string
+	if isData := checklist.HasJSONExtension(m.path) && !checklist.IsJSON(m.path) && !m.hasItems; !isData {
+		c.Items = append(c.Items, items...)
+		problem = m.problemOf(plan, err, len(items) == 0 && m.exists(w))
+	} else if m.isSource && len(items) > 0 {
+		// Records with a status are more often data, such as orders, than a plan.
+		problem = "is not named like a plan, as tasks.json is" + soNoItems
 	}
-	return boxes, problem
+	if problem != "" {
+		c.Warning += text.Line(m.path, maxQuoted) + " " + problem + "\n"
+	}
 }
 
-func boxesOf(content []byte) (boxes []checklist.Item, problem string) {
-	markdown, isText := text.Decode(content)
+const soNoItems = ", so no items are read from it. The goal is audited as a whole."
+
+// problemOf says why the items of the plan that m names may not be those that the user expects.
+// It returns the end of a sentence whose subject is the file, or nothing.
+func (m mention) problemOf(plan checklist.Plan, readErr error, lacksItems bool) string {
 	switch {
-	case len(content) > checklist.MaxSize:
-		return nil, fmt.Sprintf("is larger than %d KiB", checklist.MaxSize>>10)
-	case !isText:
-		return nil, "is not text in UTF-8 or UTF-16"
-	case checklist.IsTooDeep(markdown):
-		return nil, "nests its lists too deeply"
+	case readErr != nil && filepath.Ext(m.path) == "":
+		// A file without an extension may well be a program, so it gets no warning.
+	case readErr != nil:
+		return readErr.Error() + soNoItems
+	case len(plan.Unread) > 0:
+		return fmt.Sprintf(`has %s with a box that is not read as an item, the first at line %d. An item begins with "- [ ] ", outside code and comments.`,
+			text.Count(len(plan.Unread), "line"), plan.Unread[0])
+	case lacksItems && checklist.IsJSON(m.path):
+		return `has no open task, such as one with "status": "pending" or "passes": false` + soNoItems
+	case lacksItems && m.isSource && checklist.IsMarkdown(m.path) && checklist.IsNamedLikePlan(m.path):
+		return `has no open box, as in "- [ ] Add a test"` + soNoItems
 	}
-	return checklist.Items(markdown), ""
+	return ""
+}
+
+// readPlan is like [checklist.Read] for a file on the disk. A file that is missing, or of a kind that holds no plan, has no items.
+func readPlan(name string) (checklist.Plan, error) {
+	mayBePlan := checklist.IsDocument(name) || checklist.IsPlainText(name) || checklist.HasJSONExtension(name) ||
+		checklist.IsBinaryDocument(name) || checklist.IsInOtherFormat(name)
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || !mayBePlan {
+		return checklist.Plan{}, nil //nolint:nilerr // misnamedPlans warns of a missing file.
+	}
+	content, err := readStart(name, checklist.MaxSize+1)
+	if err != nil {
+		return checklist.Plan{}, errors.New("cannot be read")
+	}
+	return checklist.Read(filepath.ToSlash(name), content)
 }
 
 func readStart(name string, size int64) ([]byte, error) {

@@ -81,6 +81,7 @@ func TestAPlanIsFoundUnderAnotherSpellingOrTheUserIsTold(t *testing.T) {
 		"Do “No Such.md”":                         {"", "There is no No Such.md, so no items are read from it.\n"},
 		`Do "../Other Plan.md"`:                   {"", ""},
 		"Do notes.md":                             {"", ""},
+		"Do prd.json":                             {"", "There is no prd.json"},
 		"Lint the .md files":                      {"", ""},
 		"Create README.md":                        {"", ""},
 		"Write v1.2's news in NEWS.md":            {"", ""},
@@ -137,11 +138,19 @@ func TestAPlanIsReadHoweverItWasSaved(t *testing.T) {
 		assert.Contains(t, s.dossier(), "| - [ ] Café")
 	}
 	for name, c := range map[string]struct{ content, problem string }{
-		"latin.md":  {"- [ ] Caf\xe9", "not text in UTF-8 or UTF-16"},
-		"binary.md": {"- [ ] a\x00\x01", "not text"},
-		"plan.pdf":  {"%PDF\n- [ ] a", "not text"},
-		"large.md":  {strings.Repeat("- [ ] a\n", 40_000), "larger than 256 KiB"},
-		"deep.md":   {strings.Repeat("- ", 50_000) + "[ ] a", "too deeply"},
+		"latin.md":   {"- [ ] Caf\xe9", "not text in UTF-8 or UTF-16"},
+		"binary.md":  {"- [ ] a\x00\x01", "not text"},
+		"plan.pdf":   {"%PDF\n- [ ] a", "not text"},
+		"large.md":   {strings.Repeat("- [ ] a\n", 300_000), "larger than 2 MiB"},
+		"quoted.md":  {strings.Repeat(">", 50_000), "too deeply"},
+		"plan.json":  {strings.Repeat("[", 100) + strings.Repeat("]", 100), "too deeply"},
+		"tasks.md":   {"## Task 1\nAdd a test.", "has no open box"},
+		"bare.md":    {"# Plan\n[ ] a\n[ ] b", "2 lines with a box that is not read as an item, the first at line 2"},
+		"prd.json":   {`{"stories": [`, "is not valid JSON"},
+		"tasks.json": {`[{"title": "a", "status": "done"}]`, "has no open task"},
+		"next.json":  {`[{"title": "a", "status": "open"}]`, "is not named like a plan"},
+		"tasks.yaml": {"- title: a", "is neither Markdown nor JSON"},
+		"deep.md":    {strings.Repeat("- ", 50_000) + "[ ] a", "too deeply"},
 	} {
 		s.Write(name, c.content)
 		found, warning := s.checklistOf("Do " + name)
@@ -172,6 +181,9 @@ func TestWhatChangedPlansAskFor(t *testing.T) {
 		"a tick":                  {`sed -i.log 's/ ] a/x] a/' docs/plan.md`, "", "a"},
 		"reworded after a tick":   {`sed -i.log 's/ ] a/x] c/' docs/plan.md`, "docs/plan.md", "c"},
 		"a tick taken back":       {`sed -i.log 's/x] b/ ] b/' docs/plan.md`, "docs/plan.md", "a b"},
+		"moved with a tick":       {`mkdir done; sed 's/ ] a/x] a/' docs/plan.md > done/old.md; rm docs/plan.md`, "", "a"},
+		"renamed by the user":     {`mv docs/plan.md docs/users.md`, "", "a"},
+		"moved and reworded":      {`sed 's/ ] a/x] c/' docs/plan.md > old.md; rm docs/plan.md`, "old.md", "c"},
 		"a removed plan":          {`rm docs/plan.md`, "docs/plan.md", ""},
 		"the user's new plan":     {`printf -- '- [ ] c\n- [x] d' > docs/users.md`, "docs/users.md", "a c"},
 		"the worker's notes":      {`echo '- [ ] c' > docs/workers.md`, "", "a"},
@@ -191,6 +203,66 @@ func TestWhatChangedPlansAskFor(t *testing.T) {
 				items = append(items, item.Text)
 			}
 			assert.Equal(t, [2]string{c.changed, c.items}, [2]string{strings.Join(changed, " "), strings.Join(items, " ")})
+		})
+	}
+}
+
+// setWithItems sets a goal with the items of its plans.
+func (s *story) setWithItems(objective string) {
+	s.set(goal.Contract{Objective: objective})
+	now, err := s.files.Scan(context.Background())
+	require.NoError(s.t, err)
+	s.set(goal.Contract{Objective: objective, Items: audit.ReadChecklist(s.files, objective, now).Items})
+}
+
+func TestWhatAChangedJSONPlanAsksFor(t *testing.T) {
+	const agreed = `{"one": [{"title": "Test", "status": "done"}], "two": [{"title": "Test", "status": "pending"}, {"title": "Ship", "status": "open"}]}`
+	s := tell(t)
+	s.Write("tasks.json", agreed)
+	s.setWithItems("Do tasks.json")
+	for name, c := range map[string]struct {
+		old, now, items string
+		changes         int
+	}{
+		"marked done": {"pending", "done", "two: Test; two: Ship", 0},
+		"cancelled":   {"pending", "cancelled", "two: Ship", 1},
+		"reopened":    {"done", "pending", "one: Test; two: Test; two: Ship", 1},
+		"added":       {"}]}", `}, {"title": "Tell"}]}`, "two: Test; two: Ship; two: Tell", 1},
+	} {
+		s.Write("tasks.json", strings.Replace(agreed, c.old, c.now, 1))
+		found := audit.CompareWithAgreedPlans(t.Context(), s.files, s.goal, func(string) bool { return true })
+		var items []string
+		for _, item := range found.Items {
+			items = append(items, item.Heading+": "+item.Text)
+		}
+		assert.Equal(t, c.items, strings.Join(items, "; "), name)
+		assert.Len(t, found.Changes, c.changes, name)
+	}
+}
+
+func TestAMovedPlanIsFollowed(t *testing.T) {
+	const plan = "# Sums\n- [ ] Make sum add\n- [ ] Move this plan to done/\n"
+	const stories = `[{"title": "Make sum add", "passes": false}]`
+	ticked := strings.ReplaceAll(plan, "[ ]", "[x]")
+	for name, c := range map[string]struct{ moved, finding string }{
+		"ticked":   {ticked, ""},
+		"reworded": {strings.Replace(ticked, "add", "run", 1), "done/sums.md was changed"},
+		"replaced": {"Nothing like the plan.", "plan.md was removed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			s.Write("plan.md", plan, "prd.json", stories)
+			s.setWithItems("Do plan.md and prd.json")
+			s.Sh("rm plan.md prd.json")
+			s.Write("done/sums.md", c.moved, "done/1.json", strings.Replace(stories, "false", "true", 1), "done/a.md", "# Sums\nThey add.")
+			if c.finding != "" {
+				assert.Contains(t, s.passes(), "was edited: "+c.finding)
+				return
+			}
+			for _, objective := range []string{"Finish plan.md and prd.json", "Do done/"} {
+				assert.Equal(t, s.goal.Items, audit.ChecklistAfterRewording(t.Context(), s.files, s.goal, objective).Items, objective)
+			}
+			assert.NotContains(t, s.passes(), "specification")
 		})
 	}
 }

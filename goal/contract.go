@@ -103,11 +103,11 @@ func (c Contract) FlagNeedingBaseline() string {
 // IsUserCheck reports whether command is one of the contract's checks.
 func (c Contract) IsUserCheck(command string) bool { return slices.Contains(c.Checks, command) }
 
-// An Item is an open box of a task list, in a file that the objective names. Each is a requirement.
+// An Item is an open box of a task list or an open task of a JSON plan, in a file that the objective names. Each is a requirement.
 type Item struct {
 	Text    string
 	File    string
-	Heading string // the nearest above it
+	Heading string // the headings and items that it is under, the outermost first, as in "Phase 1 > API"
 }
 
 // Requirements numbers the objective, which is always R1, then the further requirements, and then the items.

@@ -28,7 +28,7 @@ func TestEachOpenBoxIsRuledOn(t *testing.T) {
 	s.Has(told, "3 open items in PLAN.md", "2 of 4 met, 1 left out", "R4 “Write the notes”\n             The evaluator says: That is why.")
 	s.Has(s.Requests(Worker)[0].Last(), "PLAN.md")
 	s.Lacks(s.Requests(Worker)[0].Body, "Make sum add")
-	s.Has(s.Dossier(), `under "Phase 2":`+"\n[R5] Tell the customers", "PLAN.md was changed")
+	s.Has(s.Dossier(), `under "Plan > Phase 2":`+"\n[R5] Tell the customers", "PLAN.md was changed")
 
 	// The worker's own change to the plan is no amendment, so nothing is asked.
 	endPlugin(s, syscall.SIGKILL)
@@ -95,6 +95,26 @@ func TestAPlanThatTheUserHasChanged(t *testing.T) {
 		s.Headless("-c", "-p", "/goal edit --accept-plan")
 		assert.JSONEq(t, after, items(s))
 	})
+}
+
+func TestStoriesThatAreMarkedDoneAndMoved(t *testing.T) {
+	const plan = `{"userStories": [{"id": "S1", "title": "Make sum add", "passes": false}, {"id": "S2", "title": "Write the notes", "passes": false}]}`
+	marked := strings.ReplaceAll(plan, "false", "true")
+	s := tell(t)
+	s.Files("prd.json", plan)
+	s.Worker(Do(Fix, Write("done/prd.json", marked), Bash("rm prd.json")))
+	s.Evaluator(Ruling("R3", "no"))
+	s.Has(s.Send(Checked+"Do prd.json"), "2 open items in prd.json", "R3 “S2 Write the notes”")
+	s.Lacks(s.Dossier(), "specification")
+
+	s.Files("done/prd.json", strings.Replace(marked, "]", `, {"id": "S3", "title": "Tell the customers"}]`, 1))
+	s.Send("/goal edit --accept-plan")
+	s.Worker(Do(Write("notes.md", "Notes"), Audit))
+	s.Evaluator(Ruling("R3", "yes"))
+	s.Send("/goal resume")
+	s.IsComplete()
+	assert.JSONEq(t, `["Do prd.json","S1 Make sum add","S2 Write the notes","S3 Tell the customers"]`, s.Get("requirements.#.text"))
+	s.Lacks(s.Dossier(), "specification")
 }
 
 func TestAnIgnoredFileGivesNoItemsForBeingProtected(t *testing.T) {

@@ -24,8 +24,11 @@ func PlanFiles(c goal.Contract) string {
 // The items that would go come first and are never cut, because the worker may have removed them.
 func PlanChanges(before, after []goal.Item, changes []checklist.Change) string {
 	var p Page
-	lost := textsOnlyIn(before, after)
-	gained := textsOnlyIn(after, before)
+	isRepeated := repeatedTexts(before, after)
+	old := namesOf(before, isRepeated)
+	now := namesOf(after, isRepeated)
+	lost := text.OnlyIn(old, now)
+	gained := text.OnlyIn(now, old)
 	if len(lost) > 0 {
 		p.Line("No longer required:\n%s", markedList("- ", lost, len(lost)))
 	}
@@ -46,20 +49,29 @@ func PlanChanges(before, after []goal.Item, changes []checklist.Change) string {
 	return p.Text()
 }
 
-// textsOnlyIn returns the text of each item that is not among others. If a text occurs twice in items and once in others, it is returned once.
-func textsOnlyIn(items, others []goal.Item) []string {
-	unmatched := map[string]int{}
-	for _, other := range others {
-		unmatched[other.Text]++
-	}
-	var texts []string
-	for _, item := range items {
-		unmatched[item.Text]--
-		if unmatched[item.Text] < 0 {
-			texts = append(texts, item.Text)
+// repeatedTexts returns the texts that several items of one list share.
+func repeatedTexts(lists ...[]goal.Item) map[string]bool {
+	isRepeated := map[string]bool{}
+	for _, items := range lists {
+		isSeen := map[string]bool{}
+		for _, item := range items {
+			isRepeated[item.Text] = isRepeated[item.Text] || isSeen[item.Text]
+			isSeen[item.Text] = true
 		}
 	}
-	return texts
+	return isRepeated
+}
+
+// namesOf returns the text of each item, with its heading if the text is repeated.
+func namesOf(items []goal.Item, isRepeated map[string]bool) []string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = item.Text
+		if isRepeated[item.Text] && item.Heading != "" {
+			names[i] += " (under " + item.Heading + ")"
+		}
+	}
+	return names
 }
 
 // linesWithout returns the lines of a plan that are not the checkbox of one of the items.

@@ -24,6 +24,11 @@ func TestEveryItemThatAChangedPlanLosesIsNamed(t *testing.T) {
 	assert.Contains(t, shown, "plan.md")
 }
 
+func TestItemsThatReadAlikeAreToldApartByTheirHeadings(t *testing.T) {
+	before := []goal.Item{{Text: "Test", Heading: "API"}, {Text: "Test", Heading: "UI"}}
+	assert.Equal(t, "No longer required:\n  - Test (under API)", view.PlanChanges(before, before[1:], nil))
+}
+
 func TestAChangedPlanShowsItsItemsOnceAndThenItsOtherLines(t *testing.T) {
 	before := []goal.Item{{Text: "kept"}, {Text: "twice"}, {Text: "twice"}}
 	after := []goal.Item{{Text: "kept"}, {Text: "twice"}, {Text: "new"}}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"pi-goal/internal/text"
 )
 
@@ -15,8 +13,9 @@ import (
 func OnlyMarksProgress(name string, before, after []byte) bool {
 	old, _ := text.Decode(before)
 	now, _ := text.Decode(after)
-	if IsJSON(name) && isReadableJSON(old) && isReadableJSON(now) {
-		return keepsItems(gjson.Parse(old), gjson.Parse(now))
+	oldJSON, wasJSON := contentOf(name, old)
+	if nowJSON, isJSON := contentOf(name, now); wasJSON && isJSON {
+		return nowJSON.keeps(oldJSON)
 	}
 	return slices.Equal(wordsOf(old), wordsOf(now))
 }
@@ -37,37 +36,46 @@ type Change struct {
 
 // Compare reports whether a plan asks for something other than before. Unticking an item counts, since that asks for it again.
 func Compare(name string, before, after []byte) (_ Change, differs bool) {
-	old, _ := text.Decode(before)
-	now, _ := text.Decode(after)
 	if OnlyMarksProgress(name, before, after) {
-		return Change{Path: name}, hasUntickedLine(old, now)
+		return Change{Path: name}, len(text.OnlyIn(openItems(name, after), openItems(name, before))) > 0
 	}
+	old := linesOf(name, before)
+	now := linesOf(name, after)
 	return Change{Path: name, Lost: linesOnlyIn(old, now), Gained: linesOnlyIn(now, old)}, true
 }
 
-var tick = regexp.MustCompile(`\[[xX✓✔]\]`)
-
-func hasUntickedLine(before, after string) bool {
-	ticked := func(plan string) string {
-		lines := slices.Collect(strings.Lines(text.Plain(plan)))
-		return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return !tick.MatchString(line) }), "\n")
-	}
-	return len(linesOnlyIn(ticked(before), ticked(after))) > 0
-}
-
-// linesOnlyIn returns the lines of plan that other lacks. It disregards spacing and marks of progress.
-func linesOnlyIn(plan, other string) []string {
-	key := func(line string) string { return strings.Join(wordsOf(line), " ") }
-	unmatched := map[string]int{}
-	for line := range strings.Lines(text.Plain(other)) {
-		unmatched[key(line)]++
-	}
-	var lines []string
-	for line := range strings.Lines(text.Plain(plan)) {
-		unmatched[key(line)]--
-		if key(line) != "" && unmatched[key(line)] < 0 {
-			lines = append(lines, strings.TrimSpace(line))
+// openItems returns the heading and the text of each item that is not done.
+func openItems(name string, content []byte) (items []string) {
+	plan, _ := Read(name, content)
+	for _, item := range plan.Items {
+		if !item.Done {
+			items = append(items, strings.Join(wordsOf(item.Heading+separator+item.Text), " "))
 		}
 	}
-	return lines
+	return items
+}
+
+// linesOf splits a plan into lines. A JSON plan gives one for each value, however it is laid out.
+func linesOf(name string, content []byte) []string {
+	plan, _ := text.Decode(content)
+	if parts, isJSON := contentOf(name, plan); isJSON {
+		return parts.values
+	}
+	return strings.Split(text.Plain(plan), "\n")
+}
+
+// linesOnlyIn returns those of lines that others lacks. It disregards spacing and marks of progress.
+func linesOnlyIn(lines, others []string) (only []string) {
+	key := func(line string) string { return strings.Join(wordsOf(line), " ") }
+	unmatched := map[string]int{}
+	for _, line := range others {
+		unmatched[key(line)]++
+	}
+	for _, line := range lines {
+		unmatched[key(line)]--
+		if key(line) != "" && unmatched[key(line)] < 0 {
+			only = append(only, strings.TrimSpace(line))
+		}
+	}
+	return only
 }

@@ -100,6 +100,21 @@ func List(items []string, separator string, limit int) string {
 	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:limit], separator), separator, len(items)-limit)
 }
 
+// OnlyIn returns those of items that others lacks. One that occurs twice in items and once in others is returned once.
+func OnlyIn(items, others []string) (only []string) {
+	unmatched := map[string]int{}
+	for _, other := range others {
+		unmatched[other]++
+	}
+	for _, item := range items {
+		unmatched[item]--
+		if unmatched[item] < 0 {
+			only = append(only, item)
+		}
+	}
+	return only
+}
+
 // Count writes n with its noun, as in "1 task" and "2 tasks".
 func Count(n int, noun string) string {
 	if n == 1 {

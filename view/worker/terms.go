@@ -63,7 +63,7 @@ func howToFinish(g *goal.Goal) string {
 func (p *page) planTerms(c goal.Contract) {
 	if len(c.Items) > 0 {
 		p.Line("Read the plan in %s. The audit rules on each of its %s, as far as the objective asks for it. "+
-			"You may tick a box when its work is done. Never remove or reword an item.", view.PlanFiles(c), text.Count(len(c.Items), "open item"))
+			"You may mark finished items as done. Never remove or reword an item.", view.PlanFiles(c), text.Count(len(c.Items), "open item"))
 	}
 }
 

@@ -163,5 +163,5 @@ func isAbstract(stub line, lines []line) bool {
 }
 
 func onlyMarksProgress(f File) bool {
-	return f.Kind() == workspace.Changed && checklist.OnlyMarksProgress(f.Path, f.Before, f.After)
+	return f.Kind() == workspace.Changed && checklist.OnlyMarksProgress(cmp.Or(f.Old.Path, f.Path), f.Before, f.After)
 }
