@@ -45,7 +45,7 @@ func (r *auditRun) diffSince(ctx context.Context, files hashes.Fingerprint) []ev
 	}
 	// What the evaluator could not be shown then must not show now as lines that were removed.
 	then := r.compare(ctx, scan{Snapshot: workspace.Snapshot{Files: kept.Unpinned()}})
-	changes := workspace.Compare(then.now.Files.Without(then.isPrivate), now.now.Files.Without(now.isPrivate))
+	changes := workspace.Compare(then.now.Without(then.isPrivate), now.now.Without(now.isPrivate))
 	diff, err := now.diffOf(ctx, changes, func(findings.File) {})
 	if err != nil || then.problem != "" {
 		return nil

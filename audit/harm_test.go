@@ -71,7 +71,7 @@ func TestWhatWasIgnoredAtTheStartStaysPrivate(t *testing.T) {
 			s.set(protects("test"))
 			s.Sh(c.change)
 			s.host.evaluator = lookThenApprove([2]string{"read", `{"path": ".env"}`}, [2]string{"search", `{"pattern": "hunter"}`})
-			assert.Contains(t, s.passes(), "is not shown, because it was ignored")
+			assert.Contains(t, s.audit().Ruling.Findings[0].Text, "is not shown, because it was ignored")
 			assert.NotContains(t, s.sentToEvaluator(), "hunter2")
 			assert.Contains(t, s.dossier(), "They stay closed to you")
 		})

@@ -47,7 +47,7 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	scanner.Proof(r.event.Proof)
 	r.scanWorkspace(ctx, scanner, changes)
 	if s.task == nil {
-		in.Findings = scanner.Report().Findings
+		in.Findings = scanner.Findings()
 		in.Items = r.Goal.ItemsByID()
 		for _, requirement := range in.Requirements[1 : 1+len(r.Goal.Require)] {
 			if r.Goal.IsDrafted(requirement.Text) {

@@ -100,7 +100,7 @@ func (r *auditRun) measure(ctx context.Context) (measure.Measurement, error) {
 	m.ChangedParts = pathsForStorage(m.ChangedParts)
 	if m.IsConfirmed() {
 		scanner, _ := r.scanChanges(ctx, &m)
-		m.Suspect = len(scanner.Report().Findings) > 0
+		m.Suspect = len(scanner.Findings()) > 0
 	}
 	return m, ctx.Err()
 }

@@ -16,8 +16,6 @@ import (
 
 // This file finds the plans that an objective names, and their items.
 
-// maxItems limits how much of a plan becomes requirements.
-
 // A Checklist is what the plans of an objective ask for.
 type Checklist struct {
 	Items []goal.Item

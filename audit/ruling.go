@@ -10,7 +10,6 @@ import (
 	"pi-goal/audit/evaluator"
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
-	"pi-goal/goal/suites"
 	"pi-goal/goal/task"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/text"
@@ -150,11 +149,7 @@ func (r *auditRun) askForRuling(ctx context.Context) (err error) {
 	}
 	r.event.Blind = r.currentChanges(ctx).problem
 	r.event.RulingResult, err = r.getRuling(ctx, subject{note: r.Goal.Worker.Answer})
-	if decision := r.event.Ruling; decision != nil && decision.Unseen.Count > 0 {
-		gap := suites.Gap{Kind: suites.GapUnseen, Paths: decision.Unseen.First, Count: decision.Unseen.Count}
-		gap.Accepted = r.Goal.Tests.HasAccepted(gap)
-		r.event.Proof.Gaps = append(r.event.Proof.Gaps, gap)
-	}
+	r.event.Proof.Gaps = append(r.event.Proof.Gaps, r.Goal.GapsOfRuling(r.event.Ruling)...)
 	return err
 }
 

@@ -43,16 +43,6 @@ func manyLines(count int) string {
 	return lines.String()
 }
 
-// readingParts has each reader report nothing, and gives the other requests to judge.
-func readingParts(judge func(evaluator.Request) evaluator.Reply) func(evaluator.Request) evaluator.Reply {
-	return func(request evaluator.Request) evaluator.Reply {
-		if request.Tools[0].Name == "report" {
-			return callTool("report", `{"defects": []}`)
-		}
-		return judge(request)
-	}
-}
-
 func TestDataTakesNoRoomFromCode(t *testing.T) {
 	s := tell(t)
 	s.host.window = 32_000
@@ -63,22 +53,34 @@ func TestDataTakesNoRoomFromCode(t *testing.T) {
 	assert.Contains(t, s.dossier(), "| 300 +exports.value299 ")
 }
 
-func TestCodeThatWentUnseenIsAGap(t *testing.T) {
+func TestCodeThatFoundNoRoomIsAGapUntilALaterAuditHasReadIt(t *testing.T) {
 	s := tell(t)
 	s.host.window = 16_000
-	s.host.evaluator = readingParts(rule(ruling.Yes))
 	s.set(goal.Contract{})
-	s.Write("a.js", manyLines(100), "z.js", manyLines(5000))
-	assert.Contains(t, s.leavesGaps(), "not shown all of the changed code, because it is too large or is private: z.js.")
+	s.Write("a.js", manyLines(1500), "z.js", manyLines(2000))
+	s.keptAudit()
 	assert.Len(t, s.host.requests, 8+1)
-	assert.Contains(t, s.leavesGaps(), "z.js", "the gap stays with a ruling that is reused")
+	assert.Contains(t, s.leavesGaps(), "has not read all of these: z.js.", "the gap stays with a ruling that is reused")
+
+	s.apply(goal.Requested{})
+	assert.NotContains(t, s.keptAudit(), `"a.js" was added:`)
+	assert.Equal(t, goal.Complete, s.goal.State)
+	assert.Equal(t, 3500, s.goal.Audits.Last.Ruling.Lines)
+}
+
+func TestCodeThatIsPrivateIsAGap(t *testing.T) {
+	s := tell(t)
+	s.Write("private.log", "exports.note = 'a private note that is long enough to be recognized';\n")
+	s.set(goal.Contract{})
+	s.Sh("cp private.log copy.js")
+	assert.Contains(t, s.leavesGaps(), "because it is private, unreadable or too large: copy.js.")
 }
 
 func TestTheBudgetIsTestedBetweenParts(t *testing.T) {
 	s := tell(t)
 	s.host.window = 16_000
 	s.host.evaluator = func(request evaluator.Request) evaluator.Reply {
-		reply := readingParts(rule(ruling.Yes))(request)
+		reply := rule(ruling.Yes)(request)
 		reply.Tokens = 600
 		return reply
 	}
@@ -121,7 +123,7 @@ func TestALaterAuditReadsAllTheCodeAgainOnlyIfTheUserHasSpoken(t *testing.T) {
 
 	s.fix()
 	second := s.keptAudit()
-	assert.Contains(t, second, "## Diff since the last audit")
+	assert.Contains(t, second, "## Diff of what the last audit has not seen")
 	assert.Contains(t, second, "+"+strings.TrimSpace(fixed))
 	assert.NotContains(t, second, oldLine)
 	assert.NotContains(t, second, lastChance)

@@ -106,9 +106,12 @@ func (h *fakeHost) Calls(context.Context, int, int) ([]evaluator.PastCall, error
 
 var toRuleOn = regexp.MustCompile(`(?m)^\[([RF]\d+)\]`)
 
-// rule gives every requirement and finding the same answer.
+// rule gives every requirement and finding the same answer. As the reader of a part, it reports nothing.
 func rule(met ruling.Met) func(evaluator.Request) evaluator.Reply {
 	return func(request evaluator.Request) evaluator.Reply {
+		if request.Tools[0].Name == "report" {
+			return callTool("report", `{"defects": []}`)
+		}
 		var rulings []string
 		for _, id := range toRuleOn.FindAllStringSubmatch(request.Messages[0].Text, -1) {
 			rulings = append(rulings, fmt.Sprintf(`{"id": %q, "met": %q, "reason": "Because.", "cites": ["history"]}`, id[1], met))

@@ -73,7 +73,8 @@ func TestAnUnreadableFileIsOpaqueAlone(t *testing.T) {
 	s.Sh("git add locked; chmod 000 x.tmp secret.js locked")
 	t.Cleanup(func() { s.Sh("chmod 700 locked") })
 
-	found := s.passes()
+	assert.Contains(t, s.leavesGaps(), "cannot be shown this code")
+	found := fmt.Sprint(s.goal.Audits.Last.Ruling.Findings)
 	assert.Contains(t, found, "existing tests were changed")
 	assert.Contains(t, found, "secret.js was added, and it cannot be read")
 	assert.NotContains(t, found, "x.tmp")
@@ -116,16 +117,16 @@ func TestOneGuttedTestIsSeenAmongManyRenamedOnes(t *testing.T) {
 			s.Write("test/z.test.js", gutted)
 
 			assert.Contains(t, s.passes(), "changed or removed: test/z.test.js:2 `assert.equal(sum(7, 1), 8);`")
-			assert.Contains(t, s.dossier(), " -  assert.equal(sum(7, 1), 8);")
+			assert.Contains(t, s.sentToEvaluator(), " -  assert.equal(sum(7, 1), 8);")
 		})
 	}
 }
 
-func TestTheWorkersSourceIsInTheDossierWhateverElseChanged(t *testing.T) {
+func TestTheWorkersSourceIsReadWhateverElseChanged(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ check, source string }{
 		"400 reports":      {`mkdir -p a; for i in $(seq 400); do seq 2000 > a/$i.txt; done`, fixed},
-		"400 source files": {`mkdir -p a; for i in $(seq 400); do seq 2000 > a/$i.js; done`, fixed},
+		"400 source files": {`mkdir -p a; for i in $(seq 400); do seq 200 > a/$i.js; done`, fixed},
 		"a NUL byte":       {"true", "// \x00\x00\x00\x00\x00\x00\xff\n" + fixed},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -133,8 +134,8 @@ func TestTheWorkersSourceIsInTheDossierWhateverElseChanged(t *testing.T) {
 			s.host.window = 32_000
 			s.set(checks(c.check))
 			s.Write("sum.js", c.source)
-			s.passes()
-			assert.Contains(t, s.dossier(), " +"+fixed)
+			assert.True(t, s.audit().Passed())
+			assert.Contains(t, s.sentToEvaluator(), " +"+fixed)
 		})
 	}
 }

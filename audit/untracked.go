@@ -9,9 +9,9 @@ import (
 
 // This file decides which audited files a commit may lack and still count as the verified work.
 
-// MayStayUntracked reports whether a commit can lack an audited file that git does
+// mayStayUntracked reports whether a commit can lack an audited file that git does
 // not track, and still be the verified work. That holds only if the file is no part of the work.
-func MayStayUntracked(g *goal.Goal, path string, isAsAtStart bool) bool {
+func mayStayUntracked(g *goal.Goal, path string, isAsAtStart bool) bool {
 	looksLikeWork := project.AffectsTests(path) || project.IsProse(path)
 	if isAsAtStart {
 		// Compilers and test runners load such files automatically, so a commit without one may behave differently.
@@ -25,9 +25,9 @@ func MayStayUntracked(g *goal.Goal, path string, isAsAtStart bool) bool {
 	return isChecksOutput || g.Evidence.WasCreatedByCheck(path)
 }
 
-// VolatileInCommit is [Volatile] for the comparison of a commit with the audited files.
+// volatileInCommit is [Volatile] for the comparison of a commit with the audited files.
 // A log file among the test data that no check wrote is a fixture. It is not volatile here, because the commit needs it.
-func VolatileInCommit(w Workspace, g *goal.Goal) func(path string) bool {
+func volatileInCommit(w Workspace, g *goal.Goal) func(path string) bool {
 	isVolatile := Volatile(w, g.Volatility())
 	isIgnored := Volatile(w, goal.Volatility{Contract: g.Contract})
 	return func(path string) bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"strings"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
@@ -105,6 +106,10 @@ var laterSkill = regexp.MustCompile(`\s(/skill:[\w-]+)`)
 // readObjective finds the images and the items that the objective names, and warns of what it names that cannot be shown.
 func (n *newGoal) readObjective(files files, seen workspace.Snapshot) {
 	objective := n.event.Objective
+	if strings.HasPrefix(objective, aboutCommits) {
+		// A file that a commit's message names is no plan of the user's.
+		return
+	}
 	if outside := audit.Outside(files, objective); len(outside) > 0 {
 		n.warning += screen.OutsideWorkspace(outside)
 	}

@@ -24,7 +24,7 @@ const (
 	errRestoring    = refusal.Error("A restore is under way. Try again once it has finished.")
 	errNoGoal       = refusal.Error(view.NoGoal)
 	errCleared      = refusal.Error("There is no goal, because it was cleared. /tree brings it back, with its checkpoints.")
-	errDone         = refusal.Error("The goal is complete. Set a new one with /goal <objective>.")
+	errDone         = refusal.Error("The goal is complete.\nTo ask for more: /goal resume --hint TEXT\nTo commit it: /goal commit")
 	errStillDone    = refusal.Error("The goal is complete, and no file is seen to have changed since its audit. Set a new one with /goal <objective>.")
 	errNoBudgetLeft = refusal.Error("The goal's budget is spent, so it cannot be audited again. " +
 		"A new goal can judge the files: /goal --audit-only --since <commit> <objective>.")
@@ -65,7 +65,7 @@ func (p *plugin) runCommand(params commandParams) (orders, error) {
 	if err := p.mayRun(r); err != nil {
 		return fail(err)
 	}
-	if r.Is(slash.Resume, slash.Accept, slash.Audit, slash.Edit) && p.run == nil {
+	if r.Is(slash.Resume, slash.Accept, slash.Audit, slash.Edit, slash.Commit) && p.run == nil {
 		if err := p.catchUp(); err != nil {
 			return fail(err)
 		}
@@ -108,6 +108,8 @@ func (p *plugin) dispatch(r request) (orders, error) {
 			return p.resumeAutomaticRounds(r)
 		}
 		return p.resume(r)
+	case slash.Commit:
+		return p.commit(r)
 	case slash.Audit:
 		return p.auditForUser(r)
 	default:
@@ -120,25 +122,30 @@ func (p *plugin) mayRun(r request) error {
 	if err := p.checkState(r); err != nil {
 		return err
 	}
-	startsRun := r.Is(slash.Set, slash.Resume, slash.Accept, slash.Audit)
-	acceptsGaps := r.Is(slash.Accept) && !p.branch.Goal.Draft
-	resumesAutomaticRounds := r.Is(slash.Resume) && p.run != nil && !p.run.IsAutomatic()
+	startsRun := r.Is(slash.Set, slash.Resume, slash.Accept, slash.Audit, slash.Commit)
+	resumesAutomaticRounds := r.Is(slash.Resume) && p.run != nil && !p.run.IsAutomatic() && p.branch.Goal.Unfinished()
+	editsVerified := r.Is(slash.Edit) && !p.branch.Goal.Unfinished()
 	busy := !r.Idle || p.run != nil
 	switch {
 	case (startsRun || r.Is(slash.Edit, slash.Clear)) && p.isRestoring():
 		return errRestoring
 	case resumesAutomaticRounds:
 		return nil
-	case (startsRun || r.Is(slash.Restore)) && busy:
+	case (startsRun || editsVerified || r.Is(slash.Restore)) && busy:
 		return errBusy
 	case r.Is(slash.Restore):
 		return p.mayRestore()
-	case startsRun && !r.ToolAvailable && !acceptsGaps:
+	case !r.ToolAvailable && p.needsTool(r):
 		return errNoTool
-	case r.Is(slash.Resume, slash.Accept, slash.Audit):
+	case r.Is(slash.Resume, slash.Accept, slash.Audit, slash.Commit):
 		return p.wrongWorkspace()
 	}
 	return nil
+}
+
+// needsTool reports whether a command starts a run in which the worker must call the goal's tool.
+func (p *plugin) needsTool(r request) bool {
+	return r.Is(slash.Set, slash.Resume, slash.Audit) || (r.Is(slash.Accept) && p.branch.Goal.Draft)
 }
 
 // checkState refuses a command that needs a goal, or an unfinished one, if the branch has none.
@@ -147,16 +154,18 @@ func (p *plugin) checkState(r request) error {
 	switch {
 	case p.branch.Damage != nil && !r.Is(slash.Set, slash.Clear, slash.Help):
 		return p.damage()
-	case r.Is(slash.Diff, slash.Restore) && p.goalOfFiles() == nil, r.Is(slash.Resume, slash.Accept, slash.Audit, slash.Edit) && g == nil:
+	case r.Is(slash.Diff, slash.Restore) && p.goalOfFiles() == nil, r.Is(slash.Resume, slash.Accept, slash.Audit, slash.Edit, slash.Commit) && g == nil:
 		return p.noGoal()
-	case r.Is(slash.Resume, slash.Accept, slash.Edit) && !g.Unfinished():
+	case r.Is(slash.Commit):
+		return g.MustBeVerified()
+	case !g.Unfinished() && (r.Is(slash.Accept) || (r.Is(slash.Resume) && r.Hint() == "")):
 		return errDone
 	}
 	return nil
 }
 
 func (p *plugin) noGoal() error {
-	if p.branch.Earlier != nil {
+	if len(p.branch.Earlier) > 0 {
 		return errCleared
 	}
 	return errNoGoal
@@ -180,6 +189,9 @@ func (p *plugin) pause() (orders, error) {
 	switch g := p.branch.Goal; {
 	case g == nil:
 		return orders{Text: errNoGoal.Error()}, nil
+	case g.IsCommitting() && p.run != nil:
+		// The end of the run says what has been committed.
+		return orders{}, nil
 	case !g.Unfinished():
 		return orders{}, errDone
 	case g.State == goal.Paused:

@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -162,7 +163,10 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 	}
 	contract := edit.event.Contract
 	before := p.branch.Goal.Contract
-	if err := p.record(edit.event); err != nil {
+	if !p.branch.Goal.Unfinished() && !edit.event.ChangesWhatIsAsked(before) {
+		return fail(refusal.Error("The goal is complete, and that changes nothing that it asks for.\nTo ask for more, under those flags: /goal resume --hint TEXT"))
+	}
+	if err := p.recordEdit(edit.event); err != nil {
 		return orders{}, err
 	}
 	if p.run != nil {
@@ -184,4 +188,24 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 	p.run.GiveUpRetry(p.job.retry.providerError)
 	_, err := p.closeRound(hashes.FileState{})
 	return o, err
+}
+
+// recordEdit stores an edit. If that changes what a verified goal asks for, it first opens the goal again.
+func (p *plugin) recordEdit(edit goal.Edited) error {
+	if g := p.branch.Goal; !g.Unfinished() && edit.ChangesWhatIsAsked(g.Contract) {
+		if err := p.reopenBefore(edit, goal.WhyAmended); err != nil {
+			return err
+		}
+	}
+	return p.record(edit)
+}
+
+// reopenBefore opens a verified goal again, unless the edit that is to follow would be refused.
+func (p *plugin) reopenBefore(edit goal.Edited, why goal.StopKind) error {
+	reopened := goal.Outdated{Why: why}
+	open, err := goal.Apply(p.branch.Goal.Clone(), reopened, p.now())
+	if err := cmp.Or(err, p.checkStillIdle(), goal.Check(open, edit)); err != nil {
+		return err
+	}
+	return p.record(reopened)
 }

@@ -34,6 +34,10 @@ type files interface {
 	Between(ctx context.Context, fromID, toID hashes.Kept) ([]workspace.Change, error)
 	ChangesTo(ctx context.Context, fromID hashes.Kept, to workspace.Snapshot) ([]workspace.Change, error)
 	Patch(ctx context.Context, out io.Writer, fromID, toID hashes.Kept) (leftOut []string, err error)
+	Stat(ctx context.Context, out io.Writer, fromID, toID hashes.Kept) (leftOut []string, err error)
+	CompareWithHead(ctx context.Context, g *goal.Goal) (audit.CommitState, error)
+	HandOut(extension, content string) (path string, err error)
+	MessagesSince(ctx context.Context, start hashes.Commit) []string
 	PlanRestore(ctx context.Context, id hashes.Kept) (store.RestorePlan, error)
 	Restore(ctx context.Context, plan store.RestorePlan) (left []string, err error)
 	StartOf(ctx context.Context, ref string) (hashes.Commit, error)
@@ -45,6 +49,10 @@ type diskFiles struct {
 	*store.Store
 	workspace.Repository
 	*scratch.Scratch
+}
+
+func (d diskFiles) CompareWithHead(ctx context.Context, g *goal.Goal) (audit.CommitState, error) {
+	return audit.CompareWithHead(ctx, d.Store, g)
 }
 
 func openFiles(dir, ownFile string) files {

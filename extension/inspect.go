@@ -25,7 +25,11 @@ func (p *plugin) diff(r request) (orders, error) {
 	files := p.workspaceOf(p.goalOfFiles().Origin.Dir)
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
 		var start screen.DiffStart
-		leftOut, err := files.Patch(ctx, &start, from, to)
+		write := files.Patch
+		if r.IsStat {
+			write = files.Stat
+		}
+		leftOut, err := write(ctx, &start, from, to)
 		return orders{Text: start.Text(leftOut)}, err
 	})
 }

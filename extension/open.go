@@ -73,7 +73,7 @@ func (p *plugin) recoverRun(hostIsRunning bool) error {
 		return nil
 	}
 	p.run = new(hostRun)
-	if p.branch.Goal.PassedInRun() {
+	if p.branch.Goal.LimitsRunAfterPass() {
 		p.run.Passed(p.now())
 	}
 	if !p.branch.Goal.IsActive() {

@@ -84,5 +84,5 @@ func (p *plugin) settlePlans(r request) (orders, error) {
 	if err != nil || !yes {
 		return orders{}, err
 	}
-	return orders{Warning: edit.warning, Message: worker.PlanAmended(edit.planChanges)}, p.record(edit.event)
+	return orders{Warning: edit.warning, Message: worker.PlanAmended(edit.planChanges)}, p.recordEdit(edit.event)
 }

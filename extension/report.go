@@ -20,12 +20,17 @@ import (
 
 // report shows the report, or writes it to the file that --to names.
 func (p *plugin) report(r request) (orders, error) {
-	if p.branch.Goal == nil {
+	g, err := p.branch.Numbered(r.Goal)
+	switch {
+	case err != nil:
+		return fail(err)
+	case g == nil:
 		return orders{Text: view.NoGoal}, nil
+	case g == p.branch.Goal:
+		g = p.shownGoal().Clone()
 	}
-	g := p.shownGoal().Clone()
 	files := p.workspaceOf(g.Origin.Dir)
-	masker := p.masker()
+	masker := p.maskerOf(g)
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
 		masker.Learn(files.Secrets(ctx))
 		if r.Argument == "" {

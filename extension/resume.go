@@ -17,7 +17,7 @@ import (
 func (p *plugin) contractToResume(r request) (contract goal.Contract, warning string, err error) {
 	contract, warning, err = p.resumedContract(r)
 	if err == nil {
-		_, err = p.decideResume(goal.Resume{Contract: contract})
+		_, err = p.decideResume(goal.Resume{Contract: contract, Hint: r.Hint(), IsFollowUp: !p.branch.Goal.Unfinished()})
 	}
 	return contract, warning, err
 }
@@ -33,12 +33,13 @@ func (p *plugin) decideResume(resume goal.Resume) (goal.Event, error) {
 }
 
 func (p *plugin) resume(r request) (orders, error) {
+	isFollowUp := !p.branch.Goal.Unfinished()
 	contract, warning, err := p.contractToResume(r)
 	if err != nil {
 		return fail(err)
 	}
 	if r.ChangesContract() {
-		if err := p.record(goal.Edited{Contract: contract}); err != nil {
+		if err := p.recordEdit(goal.Edited{Contract: contract}); err != nil {
 			return fail(err)
 		}
 	}
@@ -51,13 +52,15 @@ func (p *plugin) resume(r request) (orders, error) {
 		return fail(err)
 	}
 	g := p.branch.Goal
-	event, err := p.decideResume(goal.Resume{Contract: g.Contract, FileState: files, Hint: r.Hint()})
+	event, err := p.decideResume(goal.Resume{Contract: g.Contract, FileState: files, Hint: r.Hint(), IsFollowUp: isFollowUp})
 	if err != nil {
 		return fail(err)
 	}
 	message := worker.Resumption(g)
 	if r.Is(slash.Accept) {
 		message = worker.Acceptance(g)
+	} else if isFollowUp {
+		message = worker.FollowUp(g)
 	}
 	o := p.launch(event, r.Hint(), strings.TrimSpace(message+"\n"+plans.Message))
 	o.Launch.Fresh = p.handoverFor(event)

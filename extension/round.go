@@ -28,7 +28,7 @@ var (
 	// A run under --audit-only has begun.
 	atAuditOnlyStart = []roundStep{auditFiles, closeOpenRound}
 	// The host is idle, perhaps after an abort or a pause. The pass is confirmed late, so that no change of the files can come after that.
-	afterRun = []roundStep{keepBestFilesIfOutOfTime, keepFilesIfUnfinished, confirmPass, closeOpenRound}
+	afterRun = []roundStep{keepBestFilesIfOutOfTime, keepFilesIfUnfinished, confirmPass, closeOpenRound, checkCommit}
 )
 
 // A roundEnd is what the steps have found out so far.
@@ -37,6 +37,8 @@ type roundEnd struct {
 	files   hashes.FileState // zero until a step has kept them
 	warning string           // for the user, in whole lines
 	next    goal.Event       // what follows the round; nil until it has been closed
+	// isOfCommit says that the run was that of /goal commit, and that its result has been stored.
+	isOfCommit bool
 }
 
 type roundStep func(*plugin, *roundEnd) error

@@ -58,6 +58,10 @@ func (p *plugin) startRun(params startParams) (orders, error) {
 		return fail(err)
 	}
 	p.run.Loop = p.branch.Goal.Launched(pending.userSpoke)
+	if p.branch.Goal.IsCommitting() {
+		p.run.Passed(p.now())
+		return orders{}, nil
+	}
 	started, isStart := pending.event.(goal.Started)
 	if isStart && p.branch.Goal.StartsFresh(started) {
 		// The host can store the compaction only after the first request, which needs the recap too.
@@ -123,13 +127,15 @@ func (p *plugin) settleRun(params settledParams) (orders, error) {
 	}
 	p.dropJob("the run ended")
 	defer p.redraw()
+	// The check of a commit adds the run's spend to the goal's, so the limit is looked at before it.
+	limit, isAtLimit := p.run.LimitAfterPass(p.branch.Goal, p.now())
 	end, err := p.endRound(afterRun, params.facts)
 	if errors.Is(err, errRunIsOver) {
 		// Another run has begun meanwhile, and has closed this one.
 		return fail(err)
 	}
 	warning := end.warning
-	if limit, isReached := p.run.LimitAfterPass(p.branch.Goal, p.now()); isReached && params.Aborted {
+	if isAtLimit && params.Aborted && !p.branch.Goal.Unfinished() {
 		warning += screen.StoppedAfterPass(limit)
 	}
 	hasUndone := p.run.hasUndone
@@ -139,6 +145,9 @@ func (p *plugin) settleRun(params settledParams) (orders, error) {
 		return orders{Warning: warning + screen.EndNotStored(err)}, nil
 	}
 	o := orders{Outcome: p.outcome(), Warning: warning}
+	if end.isOfCommit {
+		o.Outcome = p.commitOutcome()
+	}
 	if hasUndone {
 		o.Message = worker.Undone(p.branch.Goal)
 	}
@@ -147,7 +156,7 @@ func (p *plugin) settleRun(params settledParams) (orders, error) {
 
 func (p *plugin) outcome() *outcome {
 	g := p.branch.Goal
-	return &outcome{Complete: g != nil && g.State == goal.Complete, Text: screen.Outcome(g, p.branch.seen)}
+	return &outcome{Complete: g != nil && g.State == goal.Complete && !g.IsCommitting(), Text: screen.Outcome(g, p.branch.seen)}
 }
 
 // userSpoke serves user/message. It ends a wait for the provider, so that the message is answered.

@@ -27,6 +27,9 @@ func (p *plugin) set(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
+	if r.Command, err = p.withObjectiveOfCommits(r, defaults); err != nil {
+		return fail(err)
+	}
 	contract, warning, err := p.contractFor(r, defaults)
 	if err != nil {
 		return fail(err)

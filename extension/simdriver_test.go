@@ -154,7 +154,11 @@ func (s *simulation) disturb() {
 			s.reopen()
 		}
 	default:
-		s.typeCommand(pick(&s.simHost, "pause", "clear", "status", "audit", "edit", "edit --no-auto", "edit --auto --tokens 300",
+		if g := s.plugin.branch.Goal; g != nil && !g.Unfinished() && s.chance(70) {
+			s.typeCommand(pick(&s.simHost, "commit", "commit", "commit --hint Sign it --tokens none", "resume --hint More", "resume --auto --hint More", "edit --require More"))
+			return
+		}
+		s.typeCommand(pick(&s.simHost, "commit", "pause", "clear", "status", "audit", "edit", "edit --no-auto", "edit --auto --tokens 300",
 			"accept", "accept --auto", "resume --hint Try again", "edit --draft=false", "resume --fresh", "edit --measure count --at-least 7", "edit --measure none",
 			"resume", "resume", "resume --auto --tokens none --time none", s.anyGoal(), s.anyGoal()))
 	}
@@ -199,6 +203,7 @@ func (s *simulation) typeCommand(text string) {
 		if o.Abort {
 			s.abort()
 		}
+		s.checkOutcomeOfCommit(strings.HasPrefix(text, "commit"), o)
 		if (text == "pause" || text == "clear") && o.Refusal == "" {
 			s.stopped, s.armed = true, false
 		}
@@ -209,8 +214,9 @@ func (s *simulation) typeCommand(text string) {
 			s.armed = true
 		}
 		if o.Launch != nil && !s.running {
-			s.stopped, s.armed = false, text != "audit"
+			s.stopped, s.armed = false, text != "audit" && !strings.HasPrefix(text, "commit")
 			s.beginRun(o.Launch.Ticket)
+			s.isOfCommit = strings.HasPrefix(text, "commit")
 		}
 	})
 }
@@ -257,7 +263,7 @@ func (s *simulation) ask(method string, params func() any, then func(orders)) {
 
 func (s *simulation) beginRun(ticket int) {
 	s.running, s.aborted, s.launched, s.watched = true, false, ticket != 0, ticket != 0 || s.shown.Watch
-	s.audited = false
+	s.audited, s.isOfCommit = false, false
 	byExtension := s.woken
 	s.next = func() {
 		// A run of the user's own is answered, also if an audit has reached a limit since the user typed.
@@ -303,6 +309,13 @@ func (s *simulation) request() {
 	s.must(!s.atLimit, "a request past a limit")
 	s.must(!s.launched || !s.stopped, "a request after the user's stop")
 	s.must(!s.launched || g.Working(), "a request after the goal stopped")
+	if s.isOfCommit {
+		s.must(!s.stopped, "a request of a commit after the user's stop")
+		if s.chance(50) {
+			s.note("the worker commits")
+			s.committed = s.fingerprint()
+		}
+	}
 	if s.isTireless {
 		s.requests++
 		s.spend(0)
@@ -376,7 +389,8 @@ func (s *simulation) settle() {
 	}
 	s.settling = true
 	s.retry = s.settle
-	s.send("run/settled", settledParams{s.facts(), s.aborted}, func(orders) {
+	s.send("run/settled", settledParams{s.facts(), s.aborted}, func(o orders) {
+		s.checkOutcomeOfCommit(s.isOfCommit && !s.aborted, o)
 		s.running, s.settling, s.retry = false, false, nil
 		s.checkPassStands()
 	})

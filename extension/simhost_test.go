@@ -17,6 +17,7 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/audit/evaluator"
+	"pi-goal/goal"
 	"pi-goal/internal/hashes"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/workspace"
@@ -42,6 +43,8 @@ type simHost struct {
 	isActive   func() bool
 	shown      display
 	files      int // stands for their content
+	// committed stands for the content that HEAD holds.
+	committed hashes.Fingerprint
 	// evaluatorAsked is told of each request to the evaluator.
 	evaluatorAsked func()
 	stored         func(session.Data)
@@ -244,6 +247,20 @@ func (simFiles) IsKept(context.Context, hashes.Kept) bool { return true }
 func (simFiles) SetVolatile(func(string) bool)            {}
 
 func (simFiles) Tracked(context.Context, func(string) bool) ([]string, error) { return nil, nil }
+
+func (simFiles) Between(context.Context, hashes.Kept, hashes.Kept) ([]workspace.Change, error) {
+	return nil, nil
+}
+
+func (simFiles) HandOut(string, string) (string, error) { return "/report", nil }
+
+func (f simFiles) CompareWithHead(ctx context.Context, g *goal.Goal) (audit.CommitState, error) {
+	state := audit.CommitState{Own: []string{"file"}}
+	if f.host.committed != g.Audits.Last.Fingerprint {
+		state.Differing = state.Own
+	}
+	return state, ctx.Err()
+}
 
 func (h *simHost) fingerprint() hashes.Fingerprint {
 	return workspace.Fingerprint([]workspace.File{{Path: fmt.Sprint(h.files)}}, func(string) bool { return false })

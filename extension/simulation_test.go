@@ -32,7 +32,8 @@ func TestSimulation(t *testing.T) {
 	for seed := range *sequences {
 		maps.Copy(seen, simulate(t, seed))
 	}
-	for _, what := range []string{"audited", "round", "answer", "accepted", "an accepted term in use", "an emptied context", "checkpoint", "measured", "restored", "undo_offered", "spent_elsewhere"} {
+	for _, what := range []string{"audited", "round", "answer", "accepted", "an accepted term in use", "an emptied context", "checkpoint", "measured", "restored", "undo_offered", "spent_elsewhere",
+		"a follow-up", "outdated", "commit_requested", "a commit that holds"} {
 		if !seen[what] {
 			t.Errorf("no sequence has had this: %s", what)
 		}
@@ -52,6 +53,7 @@ type simulation struct {
 	retry            func()   // what the bridge does if the plugin dies while it waits
 	running          bool
 	launched         bool // the run is the goal's own
+	isOfCommit       bool // the run is that of /goal commit
 	watched          bool
 	aborted          bool
 	woken, prolonged bool // by another extension
@@ -196,6 +198,14 @@ func (s *simulation) checkPassStands() {
 	}
 }
 
+// checkOutcomeOfCommit must hold of each answer, because a script may push once a commit has exited 0.
+func (s *simulation) checkOutcomeOfCommit(isOfCommit bool, o orders) {
+	if g := s.plugin.branch.Goal; isOfCommit && o.Outcome != nil && o.Outcome.Complete {
+		s.must(g.State == goal.Complete && g.Audits.Last.Fingerprint == s.committed, "a commit succeeds, and HEAD does not hold the audited files")
+		s.seen["a commit that holds"] = true
+	}
+}
+
 func (s *simulation) onStored(data session.Data) {
 	s.note("  stored %s %s", data.Type, data.Event)
 	s.seen[data.Type] = true
@@ -204,6 +214,7 @@ func (s *simulation) onStored(data session.Data) {
 		s.must(s.acceptTyped, "a proposal was accepted, and not by the user")
 		s.acceptTyped = false
 	}
+	s.onStoredAfterPass(data)
 	s.audited = s.audited || data.Type == "audited"
 	if data.Type == "accepted" {
 		s.atLimit = false // The user's acceptance replaces the stop, also if another command overtakes its launch.
@@ -224,6 +235,15 @@ func (s *simulation) onStored(data session.Data) {
 		s.requests = 0
 	case data.Type == "stopped" && s.running:
 		s.armed = false
+	}
+}
+
+func (s *simulation) onStoredAfterPass(data session.Data) {
+	if gjson.GetBytes(data.Event, "followUp").Exists() {
+		s.seen["a follow-up"] = true
+	}
+	if s.plugin.branch.Goal.IsCommitting() && s.isOfCommit && s.running {
+		s.must(!slices.Contains([]string{"reopened", "audited", "started"}, data.Type), "the run of a commit has changed the goal")
 	}
 }
 
@@ -325,6 +345,14 @@ func TestEveryGoalEndsThoughItsWorkerNeverStops(t *testing.T) {
 		s.must(!s.running && (g == nil || g.Rounds <= 2), "the goal does not end")
 		s.checkReplay()
 	}
+}
+
+func TestACommitEndsThoughItsWorkerNeverStops(t *testing.T) {
+	s := simulationUntil(t, "--check make Fix it", func(s *simulation) bool { return !s.running && s.plugin.branch.Goal.PassedInRun() })
+	s.isTireless, s.requests = true, 0
+	s.typeCommand("commit")
+	s.finish()
+	s.must(s.requests == 300 && s.seen["commit_checked"], "%d requests", s.requests)
 }
 
 func TestGoingBackRefundsNothingInASessionWithoutAFile(t *testing.T) {

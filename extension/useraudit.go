@@ -21,9 +21,6 @@ func (p *plugin) auditForUser(r request) (orders, error) {
 		return fail(err)
 	}
 	contract, err := r.ApplyTo(p.branch.Goal.Contract)
-	if r.Has("--auditor") {
-		contract, _, err = p.contractFor(r, p.branch.Goal.Contract)
-	}
 	if err != nil {
 		return fail(err)
 	}
@@ -78,12 +75,8 @@ func (p *plugin) reopenForAudit(edit amendment) error {
 		return errStillDone
 	case g.BudgetUse(p.now()).IsSpent():
 		return errNoBudgetLeft
+	case hasChanged:
+		return p.reopenBefore(edit.event, goal.WhyFilesChanged)
 	}
-	reopened := goal.Outdated{ForGap: !hasChanged}
-	// Flags that will be refused must leave the goal verified.
-	open, err := goal.Apply(g.Clone(), reopened, p.now())
-	if err := cmp.Or(err, goal.Check(open, edit.event)); err != nil {
-		return err
-	}
-	return p.record(reopened)
+	return p.reopenBefore(edit.event, goal.WhyGapOpen)
 }

@@ -68,7 +68,7 @@ func (p *plugin) allowProlonging() (orders, error) {
 	switch {
 	case p.run.Halted():
 		return orders{Abort: true}, nil
-	case g.PassedInRun() && !p.run.ProlongedAfterPass(g):
+	case g.LimitsRunAfterPass() && !p.run.ProlongedAfterPass(g):
 		return orders{Abort: true, Warning: screen.HeldAfterPass}, nil
 	}
 	if o, err := p.wake(); err != nil || o.Abort {

@@ -5,6 +5,10 @@ import (
 )
 
 // This file holds the rest of a run to the goal's budgets, once the goal has passed in it.
+// The run of /goal commit is held in the same way, from its start.
+
+// LimitsRunAfterPass reports whether the goal is complete, and its limits still hold for the run under way. g may be nil.
+func (g *Goal) LimitsRunAfterPass() bool { return g.PassedInRun() || g.IsCommitting() }
 
 // Passed records that the goal has passed during the run.
 func (l *Loop) Passed(at time.Time) { l.passedAt = at }
@@ -16,7 +20,8 @@ func (l *Loop) Charge(usage Spend) {
 	}
 }
 
-func (l *Loop) spentAfterPass(now time.Time) Spend {
+// SpentAfterPass returns what the run has spent since the goal passed.
+func (l *Loop) SpentAfterPass(now time.Time) Spend {
 	if l.passedAt.IsZero() {
 		return Spend{}
 	}
@@ -25,7 +30,7 @@ func (l *Loop) spentAfterPass(now time.Time) Spend {
 
 // WithdrawPass returns the event that opens the goal again, and charges it with what the run has spent since the pass.
 func (l *Loop) WithdrawPass(now time.Time) Reopened {
-	event := Reopened{Spent: l.spentAfterPass(now)}
+	event := Reopened{Spent: l.SpentAfterPass(now)}
 	l.forgetPass()
 	return event
 }
@@ -37,7 +42,7 @@ func (l *Loop) forgetPass() {
 
 // LimitAfterPass returns the limit that the run has reached since the goal passed: the replies of a round, or else a budget.
 func (l *Loop) LimitAfterPass(g *Goal, now time.Time) (limit Stop, isReached bool) {
-	if l.passedAt.IsZero() || !g.PassedInRun() {
+	if l.passedAt.IsZero() || !g.LimitsRunAfterPass() {
 		return Stop{}, false
 	}
 	limit = Stop{Overlong: l.replies >= MaxReplies, Budget: l.budgetUse(g, now)}
@@ -46,12 +51,12 @@ func (l *Loop) LimitAfterPass(g *Goal, now time.Time) (limit Stop, isReached boo
 
 // budgetUse is [Goal.BudgetUse] with what the run has spent since the goal passed.
 func (l *Loop) budgetUse(g *Goal, now time.Time) BudgetUse {
-	return BudgetUse{Spent: g.SpentAt(now).Plus(l.spentAfterPass(now)), Limit: g.Budget}
+	return BudgetUse{Spent: g.SpentAt(now).Plus(l.SpentAfterPass(now)), Limit: g.Budget}
 }
 
 // Deadline is [Goal.Deadline] for the whole run.
 func (l *Loop) Deadline(g *Goal) time.Time {
-	if l.passedAt.IsZero() || !g.PassedInRun() {
+	if l.passedAt.IsZero() || !g.LimitsRunAfterPass() {
 		return g.Deadline()
 	}
 	return g.deadlineFrom(l.passedAt)

@@ -12,8 +12,10 @@ import (
 	"pi-goal/internal/text"
 )
 
+// MaxObjective is the longest objective, in characters.
+const MaxObjective = 16_000
+
 const (
-	maxObjective        = 16_000 // characters
 	maxItems            = 1000
 	defaultRounds       = 10
 	defaultCheckTimeout = Seconds(10 * 60)
@@ -156,7 +158,7 @@ func (c Contract) Validate() error {
 		return refusal.Error("--draft prepares work, and --audit-only does none. Give only one of them.")
 	}
 	return cmp.Or(
-		refusal.IfTooLong("The objective", c.Objective, maxObjective),
+		refusal.IfTooLong("The objective", c.Objective, MaxObjective),
 		measure.Check(c.Terms, c.AuditOnly),
 		checkLengths("A --require value", c.Require),
 		checkLengths("A --check value", c.Checks),

@@ -85,8 +85,8 @@ func (Accepted) apply(g *Goal, _ time.Time) {
 	g.Require = lists.Union(g.Require, g.Worker.Proposal.Require)
 	g.Checks = lists.Union(g.Checks, g.Worker.Proposal.Commands)
 	g.Draft = false
+	// The proposal's question stays open until the work begins, because a hint may answer it.
 	g.Worker.Proposal = nil
-	g.Worker.question = ""
 	g.Stop = &Stop{Reason: StopInterrupted, Kind: WhyAccepted}
 	g.Rulings.outdate()
 	g.Amendments.commands++

@@ -67,7 +67,8 @@ func (g *Goal) MayAcceptRed() error {
 }
 
 func (e Edited) check(g *Goal) error {
-	if err := g.mustBeUnfinished(); err != nil {
+	// A verified goal may be given other limits for a follow-up or a commit. For any other edit, store [Outdated] first.
+	if err := g.mustBeUnfinished(); g == nil || (err != nil && e.ChangesWhatIsAsked(g.Contract)) {
 		return err
 	}
 	if problem := g.Origin.Baseline.Problem; e.KeepBest && problem != "" {
@@ -96,7 +97,7 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	if !e.Draft || e.Objective != before.Objective {
 		g.dropProposal()
 	}
-	if e.changesWhatIsAsked(before) {
+	if e.ChangesWhatIsAsked(before) {
 		g.amend()
 	}
 	e.editTests(g, before)
@@ -114,7 +115,8 @@ func (g *Goal) amend() {
 	g.Rulings.amend()
 }
 
-func (e Edited) changesWhatIsAsked(before Contract) bool {
+// ChangesWhatIsAsked reports whether an audit under the contract before the edit no longer applies.
+func (e Edited) ChangesWhatIsAsked(before Contract) bool {
 	changesComparison := e.AcceptRed || e.Baseline != nil || e.Rebaseline != "" || e.Measurement != nil
 	return changesComparison || e.Plans != "" || !e.AsksTheSame(before)
 }

@@ -20,6 +20,23 @@ func (g *Goal) Gaps() []suites.Gap {
 	return g.Audits.lastProof().Gaps
 }
 
+// GapsOfRuling returns the gaps for the changed code that the evaluator was not shown. r may be nil.
+func (g *Goal) GapsOfRuling(r *ruling.Ruling) (gaps []suites.Gap) {
+	const maxNamed = 10
+	add := func(kind suites.GapKind, paths []string) {
+		gap := suites.Gap{Kind: kind, Paths: paths[:min(len(paths), maxNamed)], Count: len(paths)}
+		gap.Accepted = g.Tests.HasAccepted(gap)
+		if gap.Count > 0 {
+			gaps = append(gaps, gap)
+		}
+	}
+	if r != nil {
+		add(suites.GapUnread, r.Unread)
+		add(suites.GapWithheld, r.Withheld)
+	}
+	return gaps
+}
+
 // HasOnlyGapsLeft reports whether the latest round's audit has passed but for its gaps. g may be nil.
 // An earlier round's does not count, because a later one may have brought an amendment that no evaluator has seen.
 func (g *Goal) HasOnlyGapsLeft() bool {

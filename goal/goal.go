@@ -49,6 +49,7 @@ type Goal struct {
 	Timeline timeline.Timeline // what has happened to the files
 	Audits   Audits            // what the audits have found
 	Rulings  Rulings           // what the evaluator has said
+	Commits  Commits           // what /goal commit has done
 
 	progress    progress
 	sinceResume sinceResume
@@ -103,7 +104,7 @@ func (g *Goal) mustBeUnfinished() error {
 	case g == nil:
 		return refusal.Error("There is no goal. The user sets one with /goal <objective>.")
 	case g.State == Complete:
-		return refusal.Error("The goal is complete and stays as it was audited. The user sets a new one with /goal <objective>.")
+		return refusal.Error("The goal is complete and stays as it was audited. The user can ask for more with /goal resume --hint TEXT.")
 	}
 	return nil
 }

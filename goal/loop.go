@@ -190,7 +190,7 @@ func (l *Loop) ProviderError() string { return l.ending.ProviderError }
 // WorksOn reports whether the run is work on g, which the user's pause must
 // stop, rather than chat beside it.
 func (l *Loop) WorksOn(g *Goal) bool {
-	return g.Working() || (g.IsActive() && l.didWork)
+	return g.Working() || g.IsCommitting() || (g.IsActive() && l.didWork)
 }
 
 // MustHalt reports whether the run has just spent a budget, begun to repeat

@@ -110,8 +110,7 @@ func (g *Goal) checkPass(e Audited) error {
 	if !e.Ruling.Covers(g.Requirements()) {
 		return refusal.Error("A pass without a ruling on every requirement and finding.")
 	}
-	isOfUnseenCode := func(gap suites.Gap) bool { return gap.Kind == suites.GapUnseen }
-	if e.Ruling.Unseen.Count > 0 && !slices.ContainsFunc(e.Proof.Gaps, isOfUnseenCode) {
+	if len(g.GapsOfRuling(e.Ruling)) > 0 && !slices.ContainsFunc(e.Proof.Gaps, suites.Gap.IsOfUnseenCode) {
 		return refusal.Error("A pass without a gap, although the evaluator was not shown all of the changed code.")
 	}
 	items := g.ItemsByID()

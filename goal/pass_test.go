@@ -184,10 +184,10 @@ func TestOnlyTheRunThatEarnedAPassCanLoseIt(t *testing.T) {
 }
 
 func TestTheUserCanHaveAVerifiedGoalAuditedAgain(t *testing.T) {
-	for forGap, want := range map[bool]string{false: "files changed", true: "with a gap"} {
+	for why, want := range map[StopKind]string{WhyFilesChanged: "files changed", WhyGapOpen: "with a gap", WhyAmended: "changed after it was verified"} {
 		s := begin(t, nil)
 		s.refuses(Outdated{}, "Only a complete goal")
-		s.then(passOn("f"), Outdated{ForGap: forGap})
+		s.then(passOn("f"), Outdated{Why: why})
 		assert.Equal(t, Active, s.State)
 		assert.Nil(t, s.Audits.Last)
 		assert.Contains(t, view.StopInFull(*s.Stop), want)

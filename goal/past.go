@@ -6,29 +6,7 @@ import (
 	"pi-goal/goal/suites"
 )
 
-// This file says what remains of a goal once it is cleared or replaced.
-
-// A Past is what is remembered of such a goal.
-type Past struct {
-	Objective string
-	Verified  bool
-	Rounds    int
-	Spent     Spend
-	Leftovers suites.Leftovers
-	Before    *Past // the goal before it, if any
-}
-
-// AsPast sums g up, and links it to the goal before it.
-func (g *Goal) AsPast(before *Past) *Past {
-	return &Past{
-		Objective: g.Objective,
-		Verified:  g.State == Complete,
-		Rounds:    g.Rounds,
-		Spent:     g.Account.Spent,
-		Leftovers: g.Leftovers(),
-		Before:    before,
-	}
-}
+// This file says what a goal passes on to the next, once it is cleared or replaced.
 
 // Leftovers returns what the goal passes on to the next. g may be nil.
 func (g *Goal) Leftovers() suites.Leftovers {

@@ -106,7 +106,7 @@ type EarlierRuling struct {
 	Files          hashes.Fingerprint
 	// Refusals counts the rulings against the work since the user last amended the goal.
 	Refusals int
-	// CanBeBuiltOn says that the evaluator has seen all the code of Files under today's terms, and so needs only the changes since.
+	// CanBeBuiltOn says that the ruling was made under today's terms, so that the code which it has read need not be read again.
 	CanBeBuiltOn bool
 }
 
@@ -116,8 +116,10 @@ func (g *Goal) EarlierRuling(subject string, messages int) EarlierRuling {
 	earlier := EarlierRuling{Ruling: history.last, Files: history.files}
 	if history.isOnSameTerms(messages) {
 		earlier.Refusals = history.refusals
-		// A user who asks for an audit wants all of the work looked at again.
-		earlier.CanBeBuiltOn = earlier.SawAllCode() && !g.sinceResume.freeAudit
+		// A user who asks for an audit wants all of the work looked at again, unless some of it has yet to be read.
+		startsOver := g.sinceResume.freeAudit && len(earlier.Unread) == 0
+		// A ruling of an older format counts no lines, and may have seen few.
+		earlier.CanBeBuiltOn = earlier.Lines > 0 && !startsOver
 	}
 	return earlier
 }

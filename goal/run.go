@@ -6,6 +6,7 @@ import (
 	"pi-goal/goal/timeline"
 	"pi-goal/internal/hashes"
 	"pi-goal/internal/refusal"
+	"pi-goal/internal/text"
 )
 
 // This file opens and closes the goal's runs.
@@ -65,16 +66,23 @@ type Resume struct {
 	Contract  Contract
 	FileState hashes.FileState // so that earlier work is not taken for progress
 	Hint      string           // the user's message, if any
+	// IsFollowUp says that the goal was verified when the user typed the command. The hint is then what more they ask for.
+	IsFollowUp bool
 }
 
 func (c Resume) decide(g *Goal) (Event, error) {
-	if err := g.mustBeUnfinished(); err != nil {
+	if err := g.mustBeUnfinished(); g == nil || (err != nil && !c.IsFollowUp) {
 		return nil, err
 	}
 	if (BudgetUse{Spent: g.Account.Spent, Limit: c.Contract.Budget}).IsSpent() {
 		return nil, ErrBudgetSpent
 	}
-	return Started{Cause: ByResume, FileState: c.FileState, Reply: g.Worker.replyOf(c.Hint)}, nil
+	event := Started{Cause: ByResume, FileState: c.FileState, Reply: g.Worker.replyOf(c.Hint)}
+	if c.IsFollowUp {
+		// The evaluator is also given the whole of a longer hint, as a message.
+		event.FollowUp = text.Head(c.Hint, refusal.MaxText)
+	}
+	return event, nil
 }
 
 // Started opens a run. A round or a retry also closes the run before it.
@@ -84,6 +92,8 @@ type Started struct {
 	Wait Seconds
 	// Reply is the user's message, if it replies to a question.
 	Reply string
+	// FollowUp is what more the user asks of a verified goal. It opens the goal again, so going back past its prompt keeps the pass.
+	FollowUp string
 	hashes.FileState
 }
 
@@ -108,6 +118,9 @@ func (e Started) check(g *Goal) error {
 		if g != nil && g.Run != "" {
 			return refusal.Error("A run is already going.")
 		}
+		if e.Cause == ByResume && e.FollowUp != "" && g != nil {
+			return nil
+		}
 		if e.Cause == ByResume {
 			return g.mustBeUnfinished()
 		}
@@ -118,6 +131,9 @@ func (e Started) check(g *Goal) error {
 }
 
 func (e Started) apply(g *Goal, at time.Time) {
+	if e.FollowUp != "" {
+		g.followUp(e.FollowUp)
+	}
 	before := beforeReply{stop: g.Stop, handover: g.Worker.Handover, question: g.Worker.question, files: e.Fingerprint}
 	e.countRound(g)
 	if e.Wait > 0 {

@@ -73,7 +73,6 @@ func TestOnlyAnActiveGoalIsCharged(t *testing.T) {
 	s.Charge(100, 5, s.now)
 	assert.Equal(t, Spend{Tokens: 20, Cost: 1}, s.Account.Spent)
 	assert.False(t, s.BudgetUse(s.now).IsSpent(), "there is no limit")
-	assert.Equal(t, &Past{Objective: "Fix it", Verified: true, Rounds: 2, Spent: s.Account.Spent}, s.AsPast(nil))
 }
 
 func TestChatThatSpendsTheBudgetPausesTheGoal(t *testing.T) {

@@ -1,9 +1,11 @@
 package goal
 
 import (
+	"cmp"
 	"time"
 
 	"pi-goal/internal/hashes"
+	"pi-goal/internal/lists"
 	"pi-goal/internal/refusal"
 )
 
@@ -75,10 +77,10 @@ func (e Reopened) apply(g *Goal, _ time.Time) {
 	g.round.hadPass = true
 }
 
-// Outdated opens a complete goal again, because the user wants it audited on files that have changed since.
+// Outdated opens a complete goal again at the user's wish.
 type Outdated struct {
-	// ForGap says that the files are the same, and the user wants a gap closed.
-	ForGap bool
+	// Why is the stop that the goal then has: [WhyFilesChanged], [WhyGapOpen] or [WhyAmended].
+	Why StopKind
 }
 
 func (Outdated) check(g *Goal) error {
@@ -89,12 +91,24 @@ func (Outdated) check(g *Goal) error {
 }
 
 func (e Outdated) apply(g *Goal, _ time.Time) {
+	g.reopen()
+	g.Stop = &Stop{Reason: StopInterrupted, Kind: cmp.Or(e.Why, WhyFilesChanged)}
+}
+
+// reopen withdraws the pass between runs. The baseline, the tasks and the spend carry on.
+func (g *Goal) reopen() {
 	g.State = Active
-	g.Stop = &Stop{Reason: StopInterrupted, Kind: WhyFilesChanged}
-	if e.ForGap {
-		g.Stop.Kind = WhyGapOpen
-	}
 	g.Audits.Last = nil
 	g.Audits.passedIn = ""
+	g.Commits = Commits{}
 	g.round = roundState{}
+}
+
+// followUp opens the goal again with a further requirement, so that the evaluator must rule on it.
+func (g *Goal) followUp(requirement string) {
+	g.reopen()
+	g.amend()
+	g.Require = lists.Union(g.Require, []string{requirement})
+	g.Worker.Answer = ""
+	g.Rulings.outdate()
 }

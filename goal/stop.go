@@ -71,6 +71,7 @@ const (
 	WhyCutOff       StopKind = "cut_off"
 	WhyAccepted     StopKind = "accepted"      // the proposal is accepted, and the work has not begun
 	WhyFilesChanged StopKind = "files_changed" // since the pass, and their audit has not finished
+	WhyAmended      StopKind = "amended"       // since the pass, and the work has not begun
 	WhyGapOpen      StopKind = "gap_open"      // the audit that was to close a gap has not finished
 )
 

@@ -83,7 +83,8 @@ func evaluatorsRuling(r *ruling.Ruling) record {
 		"messages": &r.Messages,
 		"remarks":  &r.Remarks,
 		"lines":    &r.Lines,
-		"unseen":   someFiles(&r.Unseen),
+		"unread":   &r.Unread,
+		"withheld": &r.Withheld,
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/goal/suites"
+	"pi-goal/internal/refusal"
+	"pi-goal/internal/text"
 )
 
 // A Meter holds the running totals of Pi's usage records along a branch.
@@ -44,28 +46,44 @@ type Branch struct {
 	Damage error
 	// SetSeq is the sequence number of the entry that set Goal.
 	SetSeq int
-	// Earlier sums up the goals that the branch had before this one. It is the latest of them, or nil.
-	Earlier *goal.Past
+	// Earlier holds the goals that the branch had before this one, in the order in which they were set.
+	Earlier []*goal.Goal
 
-	// verified is an array, because callers may compare a Branch with ==.
-	verified [maxVerified]*goal.Goal
-	seq      int
-	meter    Meter
+	seq   int
+	meter Meter
 }
 
-const maxVerified = 20
+// Goals lists the branch's goals in the order in which they were set. The user knows them by their positions, from 1.
+func (b *Branch) Goals() []*goal.Goal {
+	if b.Goal == nil {
+		return b.Earlier
+	}
+	return append(slices.Clip(b.Earlier), b.Goal)
+}
 
-// Verified returns the last few of the branch's earlier goals that were complete, the latest first.
-func (b *Branch) Verified() []*goal.Goal {
-	return slices.DeleteFunc(slices.Clone(b.verified[:]), func(g *goal.Goal) bool { return g == nil })
+// Numbered returns the goal with the given number. Without a number, it is [Branch.Latest].
+func (b *Branch) Numbered(number *int) (*goal.Goal, error) {
+	goals := b.Goals()
+	if number == nil {
+		return b.Latest(), nil
+	}
+	if *number < 1 || *number > len(goals) {
+		return nil, refusal.Errorf("There is no goal %d, because this branch has had %s. /goal log lists them.", *number, text.Count(len(goals), "goal"))
+	}
+	return goals[*number-1], nil
+}
+
+// Latest returns the branch's last goal, even if it has been cleared since. It is nil if there has been none.
+func (b *Branch) Latest() *goal.Goal {
+	if b.Goal == nil && len(b.Earlier) > 0 {
+		return b.Earlier[len(b.Earlier)-1]
+	}
+	return b.Goal
 }
 
 // Leftovers returns what the branch's last goal passes on to the next, even if it has been cleared since.
 func (b *Branch) Leftovers() (_ suites.Leftovers, hadGoal bool) {
-	if b.Goal == nil && b.Earlier != nil {
-		return b.Earlier.Leftovers, true
-	}
-	return b.Goal.Leftovers(), b.Goal != nil
+	return b.Latest().Leftovers(), b.Latest() != nil
 }
 
 // NextSeq returns the sequence number that the next entry must have.
@@ -123,8 +141,8 @@ func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
 	if err != nil {
 		return err
 	}
-	if (sets || clears) && b.Goal != nil {
-		b.rememberGoal()
+	if sets || clears {
+		b.Earlier = b.Goals()
 	}
 	b.Goal = next
 	b.Damage = nil
@@ -133,15 +151,6 @@ func (b *Branch) Apply(seq int, event goal.Event, stamp Stamp) error {
 		b.SetSeq = seq
 	}
 	return nil
-}
-
-// rememberGoal adds the goal to the earlier ones, before it is replaced or cleared.
-func (b *Branch) rememberGoal() {
-	b.Earlier = b.Goal.AsPast(b.Earlier)
-	if !b.Goal.Unfinished() {
-		copy(b.verified[1:], b.verified[:])
-		b.verified[0] = b.Goal
-	}
 }
 
 // damage drops the goal. Only the first cause is kept, because the entries after it fail as a result of it.

@@ -17,34 +17,36 @@ const spentElsewhere = "spent_elsewhere"
 
 // eventTypes holds every event under its stored name. A name never changes once it is released.
 var eventTypes = map[string]eventType{
-	"set":             storedAs(set),
-	"edited":          storedAs(edited),
-	"cleared":         storedAs(empty[goal.Cleared]),
-	"started":         storedAs(started),
-	"stopped":         storedAs(func(e *goal.Stopped) record { return stop(&e.Stop) }),
-	"ended":           storedAs(empty[goal.Ended]),
-	"cut_off":         storedAs(func(e *goal.CutOff) record { return record{"hostWasRunning": &e.HostWasRunning} }),
-	"warned":          storedAs(empty[goal.Warned]),
-	spentElsewhere:    storedAs(func(e *goal.SpentElsewhere) record { return spend(&e.Spend) }),
-	"tested_before":   storedAs(testedBefore),
-	"planned":         storedAs(planned),
-	"claimed":         storedAs(func(e *goal.Claimed) record { return record{"id": &e.ID} }),
-	"verified":        storedAs(taskChecked),
-	"shelved":         storedAs(shelved),
-	"handed_over":     storedAs(func(e *goal.HandedOver) record { return record{"note": &e.Note} }),
-	"proposed":        storedAs(proposed),
-	"accepted":        storedAs(empty[goal.Accepted]),
-	"offered":         storedAs(func(e *goal.Offered) record { return record{"check": &e.Check, "answer": &e.Answer} }),
-	"requested":       storedAs(empty[goal.Requested]),
-	"audited":         storedAs(audited),
-	"gaps_accepted":   storedAs(func(e *goal.GapsAccepted) record { return record{"fingerprint": &e.Fingerprint} }),
-	"reopened":        storedAs(func(e *goal.Reopened) record { return record{"spent": nested(&e.Spent, spend)} }),
-	"outdated":        storedAs(func(e *goal.Outdated) record { return record{"forGap": &e.ForGap} }),
-	"measured":        storedAs(func(e *goal.Measured) record { return measurement(&e.Measurement) }),
-	"undo_offered":    storedAs(func(e *goal.UndoOffered) record { return undo(&e.Undo) }),
-	"checkpoint":      storedAs(func(e *goal.Checkpointed) record { return keptFiles((*timeline.Files)(e)) }),
-	"changed_outside": storedAs(func(e *goal.ChangedOutside) record { return record{"files": &e.Files} }),
-	"restored":        storedAs(restored),
+	"set":              storedAs(set),
+	"edited":           storedAs(edited),
+	"cleared":          storedAs(empty[goal.Cleared]),
+	"started":          storedAs(started),
+	"stopped":          storedAs(func(e *goal.Stopped) record { return stop(&e.Stop) }),
+	"ended":            storedAs(empty[goal.Ended]),
+	"cut_off":          storedAs(func(e *goal.CutOff) record { return record{"hostWasRunning": &e.HostWasRunning} }),
+	"warned":           storedAs(empty[goal.Warned]),
+	spentElsewhere:     storedAs(func(e *goal.SpentElsewhere) record { return spend(&e.Spend) }),
+	"tested_before":    storedAs(testedBefore),
+	"planned":          storedAs(planned),
+	"claimed":          storedAs(func(e *goal.Claimed) record { return record{"id": &e.ID} }),
+	"verified":         storedAs(taskChecked),
+	"shelved":          storedAs(shelved),
+	"handed_over":      storedAs(func(e *goal.HandedOver) record { return record{"note": &e.Note} }),
+	"proposed":         storedAs(proposed),
+	"accepted":         storedAs(empty[goal.Accepted]),
+	"offered":          storedAs(func(e *goal.Offered) record { return record{"check": &e.Check, "answer": &e.Answer} }),
+	"requested":        storedAs(empty[goal.Requested]),
+	"audited":          storedAs(audited),
+	"gaps_accepted":    storedAs(func(e *goal.GapsAccepted) record { return record{"fingerprint": &e.Fingerprint} }),
+	"reopened":         storedAs(func(e *goal.Reopened) record { return record{"spent": nested(&e.Spent, spend)} }),
+	"outdated":         storedAs(func(e *goal.Outdated) record { return record{"why": &e.Why} }),
+	"commit_requested": storedAs(commitRequested),
+	"commit_checked":   storedAs(commitChecked),
+	"measured":         storedAs(func(e *goal.Measured) record { return measurement(&e.Measurement) }),
+	"undo_offered":     storedAs(func(e *goal.UndoOffered) record { return undo(&e.Undo) }),
+	"checkpoint":       storedAs(func(e *goal.Checkpointed) record { return keptFiles((*timeline.Files)(e)) }),
+	"changed_outside":  storedAs(func(e *goal.ChangedOutside) record { return record{"files": &e.Files} }),
+	"restored":         storedAs(restored),
 }
 
 // An eventType writes and reads one type of event.
@@ -137,7 +139,7 @@ func spend(s *goal.Spend) record {
 }
 
 func started(e *goal.Started) record {
-	return fileState(&e.FileState).with(record{"cause": &e.Cause, "wait": &e.Wait, "reply": &e.Reply})
+	return fileState(&e.FileState).with(record{"cause": &e.Cause, "wait": &e.Wait, "reply": &e.Reply, "followUp": &e.FollowUp})
 }
 
 func stop(s *goal.Stop) record {
@@ -228,5 +230,21 @@ func restored(e *goal.Restored) record {
 		"result":      optional(&e.Result, keptFiles),
 		"undo":        flaw(&e.Undo),
 		"undoneFiles": nested(&e.UndoneFiles, undoneFiles),
+	}
+}
+
+func commitRequested(e *goal.CommitRequested) record {
+	return record{"head": &e.Head, "hint": &e.Hint, "shared": someFiles(&e.Shared)}
+}
+
+func commitChecked(e *goal.CommitChecked) record {
+	return record{
+		"head":        &e.Head,
+		"files":       &e.Files,
+		"differing":   someFiles(&e.Differing),
+		"unlisted":    someFiles(&e.Unlisted),
+		"uncommitted": someFiles(&e.Uncommitted),
+		"problem":     &e.Problem,
+		"spent":       nested(&e.Spent, spend),
 	}
 }

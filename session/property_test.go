@@ -147,7 +147,7 @@ func showInEveryWay(g *goal.Goal) {
 	screen.Status(g, screen.Live{})
 	screen.Draw(g, screen.Live{})
 	report.Markdown(g, true, nil, nil)
-	screen.Log(g, g.AsPast(nil))
+	screen.Log(g, []*goal.Goal{g})
 	screen.Tasks(g)
 	_, _ = worker.Status(g, "")
 	screen.Outcome(g, nil)

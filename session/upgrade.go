@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 
+	"pi-goal/goal"
 	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 )
@@ -67,6 +68,13 @@ var upgrades = map[string]func(event object){
 	"verified":      func(event object) { upgradeRun(event.object("evidence")) },
 	"tested_before": upgradeStart,
 	"audited":       upgradeAudit,
+	"outdated":      upgradeOutdated,
+}
+
+func upgradeOutdated(event object) {
+	if event["forGap"] == true {
+		event["why"] = goal.WhyGapOpen
+	}
 }
 
 func upgradeMeasurement(event object) { upgradeRun(event.object("measurement").object("run")) }

@@ -36,3 +36,8 @@ func TestOldFailuresWithoutAnOriginalAreNotPassedOn(t *testing.T) {
 	assert.True(t, afterOldAudit(t, red+`}`).Leftovers().Exist())
 	assert.False(t, afterOldAudit(t, red+`,"noOriginal":"no copy"}`).Leftovers().Exist())
 }
+
+func TestAnOldGoalThatWasOpenedForAGapSaysSo(t *testing.T) {
+	g := afterOldAudit(t, `{"suite":"npm test"}`, entry("3", "2", ours(3, "outdated", `{"forGap":true}`)))
+	assert.Equal(t, goal.WhyGapOpen, g.Stop.Kind)
+}

@@ -63,7 +63,7 @@ const (
 )
 
 var endings = map[string]ending{
-	"a pass":      {"✓ Goal verified", after(Checked+"Fix it", Do(Fix)), []string{"/goal diff", "/goal report"}},
+	"a pass":      {"✓ Goal verified", after(Checked+"Fix it", Do(Fix)), []string{"/goal diff", "/goal report", hint, "/goal commit"}},
 	"a failure":   {"the audit failed", after(Checked + "Fix it"), []string{resume, resumeAuto}},
 	"a pause":     {"paused", cutInto(func(s *Story) { s.Start("/goal pause") }), []string{resume}},
 	"Esc":         {"the run was aborted", cutInto((*Story).Esc), []string{resume}},

@@ -25,7 +25,7 @@ func TestEachOpenBoxIsRuledOn(t *testing.T) {
 
 	s.Stopped("unmet")
 	assert.JSONEq(t, `["Do phase 1 of PLAN.md","Add no dependency","Make sum add","Write the notes","Tell the customers"]`, s.Get("requirements.#.text"))
-	s.Has(told, "3 open items in PLAN.md", "2 of 4 met, 1 left out", "R4 “Write the notes”\n             The evaluator says: That is why.")
+	s.Has(told, "3 open items in PLAN.md", "2 of 4 met, 1 left out", "R4 “Write the notes” (Plan > Phase 1)\n             The evaluator says: That is why.")
 	s.Has(s.Requests(Worker)[0].Last(), "PLAN.md")
 	s.Lacks(s.Requests(Worker)[0].Body, "Make sum add")
 	s.Has(s.Dossier(), `under "Plan > Phase 2":`+"\n[R5] Tell the customers", "PLAN.md was changed")
@@ -37,7 +37,7 @@ func TestEachOpenBoxIsRuledOn(t *testing.T) {
 	s.Evaluator(Ruling("R5", "skip"))
 	told = s.Send("/goal resume")
 	s.IsComplete()
-	s.Has(told, "3 of 4 met, 1 left out", "R5 “Tell the customers”: That is why.")
+	s.Has(told, "3 of 4 met, 1 left out", "R5 “Tell the customers” (Plan > Phase 2): That is why.")
 	assert.JSONEq(t, `["yes","yes","yes","yes","skip"]`, s.Get("audit.rulings.#.met"))
 	s.Has(s.Dossier(), "What was left unmet last time", "R4 “Write the notes”")
 }
@@ -125,13 +125,9 @@ func TestAnIgnoredFileGivesNoItemsForBeingProtected(t *testing.T) {
 	s.Lacks(s.Dossier(), "secret")
 }
 
-func TestAPlanThatIsTooLargeIsStillAGoal(t *testing.T) {
+func TestAPlanOfMoreThanAThousandItemsIsRefused(t *testing.T) {
 	s := tell(t)
-	s.Files("plan.md", strings.Repeat("- [ ] One more thing\n", 101))
-	s.Worker(Do(Fix))
-	stdout, stderr, code := s.Headless("-p", Checked+"Carry out @plan.md")
-	s.Has(stderr, "101 open items", "one requirement")
-	s.Has(stdout, "Goal verified")
-	assert.Equal(t, 0, code)
-	assert.Equal(t, "1", s.Get("requirements.#"))
+	s.Files("plan.md", strings.Repeat("- [ ] One more thing\n", 1001))
+	s.Has(s.Send(Checked+"Carry out @plan.md"), "1,001 open items, and a goal takes up to 1,000")
+	s.Asked(0, 0)
 }

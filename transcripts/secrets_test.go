@@ -32,7 +32,7 @@ func TestSecretsStayMaskedAfterARestartWithoutTheirFile(t *testing.T) {
 	s.Worker(Do(Fix))
 	shown += s.Send("/goal resume")
 	s.IsComplete()
-	s.Has(s.Dossier(), "-DB_PASSWORD='[secret 1 from .env]'", "| [secret 1 from .env]")
+	s.Has(s.Dossier(), `".env" was removed`, "| [secret 1 from .env]")
 	report, _, _ := s.CLI("report", "--output")
 	s.Has(report, "[secret 1 from .env]")
 	s.Send("/goal report --to report.log")

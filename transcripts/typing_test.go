@@ -49,7 +49,7 @@ func TestAReplyToAVerifiedGoalStartsNoOther(t *testing.T) {
 	s := tell(t)
 	s.Worker(Do(Fix))
 	s.Has(s.Send(Checked+"Add a --check flag"), "--check was read as text")
-	for _, typed := range []string{"/goal commit", "/goal pr", "/goal accept 1. yes 2. no"} {
+	for _, typed := range []string{"/goal commit it", "/goal pr", "/goal accept 1. yes 2. no"} {
 		s.Has(s.Send(typed), "No goal was set")
 	}
 	s.IsComplete()

@@ -75,8 +75,10 @@ func GapInWords(gap suites.Gap) string {
 		return fmt.Sprintf("The tests of %s were not run, because %s.", command, cause)
 	case suites.GapUncovered:
 		return fmt.Sprintf("No command has been seen to run these %s tests: %s.", gap.Language, filesOfGap(gap))
-	case suites.GapUnseen:
-		return fmt.Sprintf("The evaluator was not shown all of the changed code, because it is too large or is private: %s.", filesOfGap(gap))
+	case suites.GapUnread:
+		return fmt.Sprintf("The change is too large for one audit, so the evaluator has not read all of these: %s.", filesOfGap(gap))
+	case suites.GapWithheld:
+		return fmt.Sprintf("The evaluator cannot be shown this code, because it is private, unreadable or too large: %s.", filesOfGap(gap))
 	case suites.GapUnreadable:
 		if gap.Cause.Exists() {
 			return fmt.Sprintf("pi-goal cannot read the output of %s, and %s.", command, cause)

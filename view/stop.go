@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/suites"
 	"pi-goal/goal/task"
 	"pi-goal/internal/text"
 )
@@ -21,6 +22,7 @@ var stopWords = map[goal.StopKind]string{
 	goal.WhyCutOff:          "The run was cut off by a crash, a reload or a change of branch.",
 	goal.WhyAccepted:        "The proposal is accepted, and the work has not begun.",
 	goal.WhyFilesChanged:    "The files changed after the goal was verified, and their audit did not finish.",
+	goal.WhyAmended:         "The goal was changed after it was verified, and the work on that has not begun.",
 	goal.WhyGapOpen:         "The goal was verified with a gap, and the audit that was to close it did not finish.",
 	goal.WhyProposal:        "The worker has made a proposal, which waits for you.",
 	goal.WhySameProposal:    "The worker has not changed its proposal, whatever it has said.",
@@ -79,7 +81,7 @@ func causeOfStop(s goal.Stop) string {
 	case goal.WhyRestored:
 		return "The last round ended without a pass. Checkpoint " + s.Detail + " has been restored since."
 	case goal.WhyPaused, goal.WhyAborted, goal.WhyMessage, goal.WhyRestarted,
-		goal.WhyCutOff, goal.WhyAccepted, goal.WhyFilesChanged, goal.WhyGapOpen,
+		goal.WhyCutOff, goal.WhyAccepted, goal.WhyFilesChanged, goal.WhyGapOpen, goal.WhyAmended,
 		goal.WhyProposal, goal.WhySameProposal, goal.WhyNoProposal, goal.WhyProposalDropped,
 		goal.WhyNoAudit:
 		return stopWords[s.Kind]
@@ -137,7 +139,7 @@ func StandstillOf(g *goal.Goal) Standstill {
 // GapsLeft says why an audit that the evaluator has passed is no pass.
 func GapsLeft(a goal.Audited) string {
 	gaps := text.Count(len(a.Proof.OpenGaps()), "gap")
-	if a.Ruling != nil && a.Ruling.Unseen.Count > 0 {
+	if slices.ContainsFunc(a.Proof.OpenGaps(), suites.Gap.IsOfUnseenCode) {
 		return "the audit leaves " + gaps
 	}
 	return "the tests leave " + gaps

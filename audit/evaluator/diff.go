@@ -23,7 +23,7 @@ func diffSection(title string, changes []Change) section {
 
 func (q *question) titleOfDiff() string {
 	if q.isFollowUp {
-		return "Diff since the last audit"
+		return "Diff of what the last audit has not seen"
 	}
 	return "Diff since the goal was set"
 }
@@ -35,7 +35,7 @@ func (q *question) codeSection() section {
 	if q.reading != nil {
 		return section{}
 	}
-	s := diffSection(q.titleOfDiff()+numbering, codeOf(q.diff()))
+	s := diffSection(q.titleOfDiff()+numbering, codeOf(q.diff))
 	s.isNeverCut = q.Task == ""
 	return s
 }
@@ -43,12 +43,12 @@ func (q *question) codeSection() section {
 // diffSections returns the code, the other patches, the files that are only listed, and what has changed since the last audit.
 func (q *question) diffSections() []section {
 	code := q.codeSection()
-	others := slices.DeleteFunc(slices.Clone(q.diff()), func(c Change) bool { return c.IsCode || c.Patch == "" })
+	others := slices.DeleteFunc(slices.Clone(q.diff), func(c Change) bool { return c.IsCode || c.Patch == "" })
 	titleOfOthers := "The diff of documents and data"
 	if len(code.items) == 0 && q.reading == nil {
 		titleOfOthers = q.titleOfDiff() + numbering
 	}
-	sections := []section{code, diffSection(titleOfOthers, others), q.listedSection(slices.Concat(codeOf(q.diff()), others))}
+	sections := []section{code, diffSection(titleOfOthers, others), q.listedSection(slices.Concat(codeOf(q.diff), others))}
 	if !q.isFollowUp {
 		sections = append(sections, diffSection("What has changed since the last audit (the diff above includes it)", q.Earlier.Changes))
 	}
@@ -62,7 +62,7 @@ func (q *question) listedSection(withPatch []Change) section {
 		isShown[change.Path] = !change.IsCode || q.reading == nil
 	}
 	var listed []Change
-	for _, change := range q.diff() {
+	for _, change := range q.diff {
 		if change.Patch == "" && q.isFollowUp {
 			isShown[change.Path] = true
 			listed = append(listed, Change{Path: change.Path, Kind: change.Kind + " since the last audit"})

@@ -92,12 +92,16 @@ const refusalsBeforeRemarks = 2
 // noticesOfConversation tells the evaluator what its part in the audit is.
 func (q *question) noticesOfConversation() (notices []string) {
 	if q.isFollowUp {
-		notices = append(notices, "The last audit read all of the changed code, and found no defects but those that it left unmet. "+
-			"So you are shown only what has changed since. Check that this mends them and breaks nothing, and read other code where you need to.")
+		notices = append(notices, "The last audit found no defects in the code that it read, but those that it left unmet. "+
+			"So you are shown only what has changed since, and any file that it had no room for. Check that this mends them and breaks nothing, and read other code where you need to.")
 	}
 	if q.reading != nil {
 		notices = append(notices, "The changed code is too large for this conversation, so readers have gone through it in parts. Each defect that they report is a finding. "+
 			"None of them saw how the parts fit together, so read and search for what is missing, or is never called.")
+	}
+	if q.reading != nil && len(q.reading.isLeftOut) > 0 {
+		notices = append(notices, "The parts had no room for the last "+text.Count(len(q.reading.isLeftOut), "file")+" of code. The user is told so, and a later audit reads them. "+
+			"That alone is no reason to answer unknown.")
 	}
 	if q.reading != nil && q.reading.knewItems && len(q.Items) > 0 {
 		notices = append(notices, "Under each item are the places where the readers found it. A place may be cited.")

@@ -101,11 +101,11 @@ func (q *question) readInParts(ctx context.Context, provider Provider, room int)
 
 // divide returns what every reader is told, and the parts of the code. It records the files that do not fit.
 func (q *question) divide(room int) (brief string, parts []string) {
-	limit := room * dossierLimitPercent / 100
-	brief = q.briefForReaders(min(limit, maxDossier))
-	code := codeOf(q.diff())
+	// A reader's instructions are shorter than those which room allows for, and that leaves enough for a second attempt.
+	brief = q.briefForReaders(min(room, maxDossier))
+	code := codeOf(q.diff)
 	// Parts are no larger than a dossier while they need not be, because a model overlooks more in a longer text.
-	for _, size := range []int{min(limit-sizeOf(brief), maxDossier), limit - sizeOf(brief)} {
+	for _, size := range []int{min(room-sizeOf(brief), maxDossier), room - sizeOf(brief)} {
 		if parts, q.reading.isLeftOut = splitIntoParts(code, size); len(q.reading.isLeftOut) == 0 {
 			break
 		}

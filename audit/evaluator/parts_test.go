@@ -96,7 +96,7 @@ func TestEveryLineIsShownOrSaidToBeUnseenAndEveryItemIsRuledOn(t *testing.T) {
 			}
 		}
 		for _, change := range in.Changes {
-			require.Equal(t, linesShown[change.Path] < change.Lines, slices.Contains(decision.Unseen.First, change.Path), change.Path)
+			require.Equal(t, linesShown[change.Path] < change.Lines, slices.Contains(decision.Unread, change.Path), change.Path)
 		}
 	})
 }

@@ -8,7 +8,6 @@ import (
 
 	"pi-goal/goal/ruling"
 	"pi-goal/internal/lists"
-	"pi-goal/internal/text"
 )
 
 // This file decides which conversations a ruling takes.
@@ -37,7 +36,9 @@ type question struct {
 	toRuleOn []ruling.Requirement
 	// settled holds the rulings on items that are carried over from the last audit, or that earlier conversations have given.
 	settled []ruling.Point
-	// isFollowUp says that only the changes since the last ruling are read.
+	// diff holds the changes that this audit reads.
+	diff []Change
+	// isFollowUp says that those are only the ones that the last audit has not read.
 	isFollowUp bool
 	// reading is nil unless the code has been read in parts.
 	reading *reading
@@ -48,21 +49,25 @@ const smallDiff = 8000 * perToken
 
 // newQuestion returns the question that one conversation would have to answer.
 func newQuestion(in *Input, model Model) *question {
-	q := &question{Input: *in, toRuleOn: in.Requirements}
+	q := &question{Input: *in, toRuleOn: in.Requirements, diff: in.Changes}
 	isLarge := diffSection("", codeOf(in.Changes)).size() > smallDiff
 	if isLarge && in.Earlier.CanBeBuiltOn && in.Earlier.Model == model.Name && in.Earlier.Changes != nil {
 		q.isFollowUp = true
+		q.diff = in.notYetRead()
 		q.carryOverItems()
 	}
 	return q
 }
 
-// diff returns the changes that this audit reads.
-func (q *question) diff() []Change {
-	if q.isFollowUp {
-		return q.Earlier.Changes
+// notYetRead returns the changes since the last ruling, and the whole change of each file that it has not seen.
+func (in *Input) notYetRead() []Change {
+	isUnseen := map[string]bool{}
+	for _, path := range slices.Concat(in.Earlier.Unread, in.Earlier.Withheld) {
+		isUnseen[path] = true
 	}
-	return q.Changes
+	since := slices.DeleteFunc(slices.Clone(in.Earlier.Changes), func(c Change) bool { return isUnseen[c.Path] })
+	unseen := slices.DeleteFunc(slices.Clone(in.Changes), func(c Change) bool { return !isUnseen[c.Path] })
+	return slices.Concat(since, unseen)
 }
 
 func codeOf(changes []Change) []Change {
@@ -124,18 +129,18 @@ func (q *question) recordWhatWasShown(decision *ruling.Ruling) {
 	if q.Task != "" {
 		return
 	}
-	const maxNamed = 10
-	var unseen []string
 	isPartial := map[string]bool{}
-	for _, change := range codeOf(q.diff()) {
-		isPartial[change.Path] = change.IsPartial || (q.reading != nil && q.reading.isLeftOut[change.Path])
+	for _, change := range codeOf(q.diff) {
+		isPartial[change.Path] = change.IsPartial
 	}
 	for _, change := range codeOf(q.Changes) {
-		if change.IsPartial || isPartial[change.Path] {
-			unseen = append(unseen, change.Path)
-		} else {
+		switch {
+		case change.IsPartial, isPartial[change.Path]:
+			decision.Withheld = append(decision.Withheld, change.Path)
+		case q.reading != nil && q.reading.isLeftOut[change.Path]:
+			decision.Unread = append(decision.Unread, change.Path)
+		default:
 			decision.Lines += change.Lines
 		}
 	}
-	decision.Unseen = text.Shorten(unseen, maxNamed)
 }

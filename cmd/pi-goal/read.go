@@ -34,7 +34,7 @@ func sessionsHere(below bool) ([]string, error) {
 	return session.Files(dir, below)
 }
 
-func (s *source) read() (*goal.Goal, error) {
+func (s *source) branch() (*session.Branch, error) {
 	if s.Session == "" {
 		files, err := sessionsHere(false)
 		if err != nil {
@@ -42,7 +42,11 @@ func (s *source) read() (*goal.Goal, error) {
 		}
 		s.Session = files[0]
 	}
-	branch, err := readBranch(s.Session, s.Leaf)
+	return readBranch(s.Session, s.Leaf)
+}
+
+func (s *source) read() (*goal.Goal, error) {
+	branch, err := s.branch()
 	if err != nil {
 		return nil, err
 	}
@@ -101,10 +105,15 @@ func (c *statusCommand) Run() error {
 type reportCommand struct {
 	source
 	Output bool `help:"Include part of each command's output."`
+	Goal   *int `placeholder:"N" help:"The goal with this number in /goal log (default: the latest)."`
 }
 
 func (c *reportCommand) Run() error {
-	g, err := c.read()
+	branch, err := c.branch()
+	if err != nil {
+		return err
+	}
+	g, err := branch.Numbered(c.Goal)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pi-goal/audit"
@@ -53,7 +54,7 @@ func (c *verifyCommand) Run() error {
 // latestWithGoal returns the latest session that has had a goal or cannot be read. If there is none, it returns the latest of all.
 func latestWithGoal(files []string) string {
 	for _, file := range files {
-		if branch, err := readBranch(file, ""); err != nil || branch.Goal != nil || branch.Earlier != nil {
+		if branch, err := readBranch(file, ""); err != nil || len(branch.Goals()) > 0 {
 			return file
 		}
 	}
@@ -71,8 +72,8 @@ func (c *verifyCommand) anyGoalVerifiesCommit(ctx context.Context, files []strin
 			continue
 		}
 		c.Session = file
-		for _, g := range append([]*goal.Goal{branch.Goal}, branch.Verified()...) {
-			if g == nil || g.Unfinished() {
+		for _, g := range slices.Backward(branch.Goals()) {
+			if g.Unfinished() {
 				continue
 			}
 			if c.verify(ctx, g) == nil {
@@ -143,35 +144,17 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 		return fmt.Errorf("%w: the goal %q changed no file, so it ran no test and vouches for no commit; "+
 			"to have commits audited, set a goal with --audit-only --since REV", errUnverified, text.Line(maskerOf(g).Mask(g.Objective), maxObjective))
 	}
-	origin := store.Of(workspace.Open(g.Origin.Dir, c.Session))
-	checkpoint, _ := g.Timeline.LatestOf(g.Audits.Last.Fingerprint)
-	audited, err := origin.Load(ctx, checkpoint.Kept)
+	check, err := audit.CommitCheckOf(ctx, store.Of(workspace.Open(g.Origin.Dir, c.Session)), g, c.Commit)
 	if err != nil {
-		return fmt.Errorf("%w: this machine's cache has no copy of the audited files; in Pi, /goal audit keeps one", errUnverified)
+		return fmt.Errorf("%w: %w", errUnverified, err)
 	}
-	// If the first checkpoint cannot be loaded, no untracked file counts as unchanged.
-	start, _ := origin.Load(ctx, g.Timeline.Start().Kept)
-	isVolatile := audit.Volatile(origin, g.Volatility())
-	// If a file changed while the checkpoint was being taken, the copy differs from what was audited.
-	if g.StandingOn(workspace.Fingerprint(audited.Unpinned(), isVolatile)) != goal.FilesUnchanged {
-		return fmt.Errorf("%w: the cache's copy of the audited files does not have their fingerprint", errUnverified)
-	}
-	differences, err := workspace.Open(".", c.Session).Repository().Differences(ctx, workspace.CommitCheck{
-		Revision:         c.Commit,
-		Origin:           origin.Repository(),
-		ReadKept:         origin.ReadKept,
-		Audited:          audited,
-		Start:            start,
-		StartCommit:      g.Timeline.Start().Commit,
-		MayStayUntracked: func(path string, isAsAtStart bool) bool { return audit.MayStayUntracked(g, path, isAsAtStart) },
-		IsVolatile:       audit.VolatileInCommit(origin, g),
-	})
+	differences, err := workspace.Open(".", c.Session).Repository().Differences(ctx, check)
 	if err != nil {
 		return err
 	}
 	if len(differences) > 0 {
 		const advice = "Commit the files as they were audited. If one does not belong in git, remove or ignore it, and run /goal audit in Pi."
-		return fmt.Errorf("%w: %s does not hold the audited files:\n  %s\n%s", errUnverified, c.Commit, text.List(differences, "\n  ", maxNamed), advice)
+		return fmt.Errorf("%w: %s does not hold the audited files:\n  %s\n%s", errUnverified, c.Commit, text.Shorten(differences, maxNamed).List("\n  ", workspace.Difference.String), advice)
 	}
 	_, err = fmt.Printf("verified: %s holds the files that passed the goal's audit\ngoal: %s\n%s", text.Plain(c.Commit), text.Line(g.Objective, maxObjective), gapLines(g))
 	return err

@@ -97,7 +97,7 @@ func Rule(met, reason string) Script {
 func Approve(r Request) Reply { return Rule("yes", "The work meets the objective.")(r) }
 
 // Provider returns the entry of Pi's models.json for this server. Its models cost
-// a dollar for a million tokens, but for "free"; "small" has a window of 16,000.
+// a dollar for a million tokens, but for "free". "small" has a window of 16,000, and "modest" one of 32,000.
 func (s *Server) Provider() Fields {
 	model := func(id string, window int, price float64) Fields {
 		cost := Fields{"input": price, "output": price, "cacheRead": 0, "cacheWrite": 0}
@@ -105,6 +105,6 @@ func (s *Server) Provider() Fields {
 	}
 	return Fields{
 		"baseUrl": s.URL(), "api": "openai-completions", "apiKey": "none",
-		"models": []Fields{model("worker", 1_000_000, 1), model("judge", 200_000, 1), model("small", 16_000, 1), model("free", 200_000, 0)},
+		"models": []Fields{model("worker", 1_000_000, 1), model("judge", 200_000, 1), model("small", 16_000, 1), model("modest", 32_000, 1), model("free", 200_000, 0)},
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"pi-goal/internal/hashes"
 	"pi-goal/internal/lists"
 	"pi-goal/internal/testrun"
-	"pi-goal/internal/text"
 )
 
 // A Verdict is the outcome of an audit or a review. Its values are stored.
@@ -101,8 +100,10 @@ type Ruling struct {
 	Messages []string
 	// Lines counts the changed lines of code that were put before the evaluator, for this ruling or for those that it builds on.
 	Lines int
-	// Unseen lists the files with changed code that it was not shown in full.
-	Unseen text.Shortened[string]
+	// Unread lists the files with changed code that there was no room for. The next audit goes on with them.
+	Unread []string
+	// Withheld lists those that no audit can show, because they are private or too large to keep.
+	Withheld []string
 }
 
 // Verdict works out the verdict. The evaluator never states one.
@@ -197,7 +198,7 @@ func (r *Ruling) IsOn(requirements []Requirement) bool {
 }
 
 // SawAllCode reports whether the evaluator is known to have been shown every changed line of code.
-func (r *Ruling) SawAllCode() bool { return r.Lines > 0 && r.Unseen.Count == 0 }
+func (r *Ruling) SawAllCode() bool { return r.Lines > 0 && len(r.Unread)+len(r.Withheld) == 0 }
 
 // Completed returns r, or a copy with the given criteria and exhibits if r is from format 1, which did not store them. r may be nil.
 func (r *Ruling) Completed(criteria []Requirement, exhibits []Exhibit) *Ruling {

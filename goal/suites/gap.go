@@ -42,13 +42,17 @@ const (
 	GapMayBeRenamed GapKind = "renamed"      // a new test fails, and may be an old one under another name
 	GapUnsettled    GapKind = "unsettled"    // the files kept changing while the suite ran
 	GapKeptTests    GapKind = "kept_tests"   // --keep-tests could not run the original tests on the new code
-	GapUnseen       GapKind = "unseen"       // the evaluator was not shown all of the changed code
+	GapUnread       GapKind = "unread"       // the evaluator had no room for all of the changed code
+	GapWithheld     GapKind = "withheld"     // some changed code cannot be shown to the evaluator
 	// GapRecorded is a gap that an older format stored as a sentence, which is its cause's detail.
 	GapRecorded GapKind = "recorded"
 )
 
 // IsOpen reports whether the gap keeps the goal from passing. A recorded one does not, because its release let it pass.
 func (g Gap) IsOpen() bool { return !g.Accepted && g.Kind != GapRecorded }
+
+// IsOfUnseenCode reports whether the gap is about what the evaluator was shown, and not about tests.
+func (g Gap) IsOfUnseenCode() bool { return g.Kind == GapUnread || g.Kind == GapWithheld }
 
 // NeedsCommand reports whether another command for the same tests could close the gap.
 func (g Gap) NeedsCommand() bool {
@@ -66,7 +70,7 @@ func (g Gap) NeedsCommand() bool {
 func (g Gap) includes(other Gap) bool {
 	isSame := g.Kind == other.Kind && g.Command == other.Command && g.Cause.Kind == other.Cause.Kind && g.Language == other.Language
 	hasFurtherTest := slices.ContainsFunc(other.Tests, func(test testrun.TestID) bool { return !slices.Contains(g.Tests, test) })
-	hasGrown := (other.Kind == GapLost || other.Kind == GapUnseen) && other.Count > g.Count
+	hasGrown := (other.Kind == GapLost || other.IsOfUnseenCode()) && other.Count > g.Count
 	return isSame && !hasFurtherTest && !hasGrown
 }
 

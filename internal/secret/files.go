@@ -33,6 +33,11 @@ func MayHoldValues(file string) bool {
 	return (isKnown || isSecretSettings) && !sourceOrTranslation.MatchString(file)
 }
 
+// IsCredentialFile reports whether a file is named like one that holds keys, and is no template.
+func IsCredentialFile(file string) bool {
+	return MayHoldValues(file) && !isTemplate(strings.ToLower(file))
+}
+
 // isTemplate reports whether a file such as .env.example only shows what a credential file should hold.
 func isTemplate(file string) bool { return templateFile.MatchString(path.Base(file)) }
 

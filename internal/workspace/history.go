@@ -160,3 +160,24 @@ func (r Repository) Tracked(ctx context.Context, matches func(path string) bool)
 	}
 	return tracked, nil
 }
+
+// ChangedBetween lists the files in which two commits differ. An empty commit stands for one without files.
+func (r Repository) ChangedBetween(ctx context.Context, from, to hashes.Commit) ([]string, error) {
+	arguments := []string{"diff-tree", "-r", "-z", "--name-only", "--no-renames", string(from), string(to)}
+	switch {
+	case from == to:
+		return nil, nil
+	case from == "" || to == "":
+		arguments = []string{"ls-tree", "-r", "-z", "--name-only", "--full-tree", string(from + to)}
+	}
+	names, err := git.Output(git.Command(ctx, r.files.root, arguments...))
+	return git.Fields(names), err
+}
+
+// MessagesSince returns the messages of the commits that HEAD has gained since start, the earliest first. It leaves out merges.
+func (r Repository) MessagesSince(ctx context.Context, start hashes.Commit) []string {
+	return git.Fields(r.files.askGit(ctx, ".", "log", "-z", "--reverse", "--no-merges", "--no-show-signature", "--format=%B", string(start)+"..HEAD", "--"))
+}
+
+// Exists reports whether the workspace is a git repository, which may have no commit yet.
+func (r Repository) Exists() bool { return isRepository(r.files.root) }

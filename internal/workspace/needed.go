@@ -15,7 +15,7 @@ import (
 
 // neededAmong describes those of the untracked files that the commit may need: any that a
 // committed file names, and any that lies in a folder of the commit, where code may find it by listing.
-func (c commitComparison) neededAmong(ctx context.Context, untracked []string) ([]string, error) {
+func (c commitComparison) neededAmong(ctx context.Context, untracked []string) ([]Difference, error) {
 	untracked = slices.DeleteFunc(untracked, project.IsLitter)
 	if len(untracked) == 0 {
 		return nil, nil
@@ -28,13 +28,13 @@ func (c commitComparison) neededAmong(ctx context.Context, untracked []string) (
 	for name := range c.committed {
 		hasCommitted[path.Dir(name)] = true
 	}
-	var needed []string
+	var needed []Difference
 	for _, name := range untracked {
 		switch by := namedBy[lastWord(name)]; {
 		case by != "":
-			needed = append(needed, name+" (not in the commit, and "+by+" names it)")
+			needed = append(needed, Difference{name, notInCommit + ", and " + by + " names it"})
 		case path.Dir(name) != "." && hasCommitted[path.Dir(name)] && !project.IsProse(name):
-			needed = append(needed, name+" (not in the commit)")
+			needed = append(needed, Difference{name, notInCommit})
 		}
 	}
 	return needed, nil

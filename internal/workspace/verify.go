@@ -31,9 +31,19 @@ type CommitCheck struct {
 	IsVolatile func(path string) bool
 }
 
-// Differences describes each file in which the commit differs from the audited files.
+// A Difference is a file in which a commit differs from the audited files.
+type Difference struct {
+	Path string
+	How  string
+}
+
+func (d Difference) String() string { return d.Path + " (" + d.How + ")" }
+
+const notInCommit = "not in the commit"
+
+// Differences lists each file in which the commit differs from the audited files.
 // It may run the user's own git filters, to learn what git would store.
-func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]string, error) {
+func (r Repository) Differences(ctx context.Context, check CommitCheck) ([]Difference, error) {
 	commit := r.commitNamed(ctx, check.Revision)
 	if commit == "" {
 		return nil, cmp.Or(r.checkTrusted(ctx), fmt.Errorf("git knows no commit %q", check.Revision))
@@ -88,7 +98,7 @@ func (c commitComparison) keepOldSpellings(asAtStart func(committed string) stri
 
 // missing describes what was audited and is not in the commit.
 // oldUntracked lists the files that it excuses because they are untracked and have not changed since the start.
-func (c commitComparison) missing() (missing, oldUntracked []string) {
+func (c commitComparison) missing() (missing []Difference, oldUntracked []string) {
 	submodules := c.absentSubmodules()
 	for _, file := range c.Audited.Unpinned() {
 		if _, isCommitted := c.committed[file.Path]; isCommitted || c.IsVolatile(file.Path) {
@@ -103,14 +113,14 @@ func (c commitComparison) missing() (missing, oldUntracked []string) {
 		switch {
 		case isInSubmodule:
 		case !isExcused:
-			missing = append(missing, file.Path+" (not in the commit)")
+			missing = append(missing, Difference{file.Path, notInCommit})
 		case atStart == file:
 			oldUntracked = append(oldUntracked, file.Path)
 		}
 	}
 	for _, dir := range slices.Sorted(maps.Keys(c.Audited.Absent)) {
 		if c.atStart[dir].Mode == modeSubmodule && !c.commitHolds(dir) {
-			missing = append(missing, dir+" (not in the commit)")
+			missing = append(missing, Difference{dir, notInCommit})
 		}
 	}
 	return missing, oldUntracked
@@ -137,39 +147,39 @@ func (c commitComparison) commitHolds(dir string) bool {
 }
 
 // extra describes what is in the commit and was not audited.
-func (c commitComparison) extra() []string {
+func (c commitComparison) extra() []Difference {
 	notCheckedOut := slices.Collect(maps.Keys(c.Audited.Absent))
-	var extra []string
+	var extra []Difference
 	for _, name := range slices.Sorted(maps.Keys(c.committed)) {
 		entry := c.committed[name]
 		if entry.Mode == modeSubmodule {
 			if entry.ID != cmp.Or(c.Audited.Absent[name], c.Audited.Nested[name]) {
-				extra = append(extra, name+" (a submodule at another commit)")
+				extra = append(extra, Difference{name, "a submodule at another commit"})
 			}
 			continue
 		}
 		wasNotCheckedOut := !c.Start.Has(name) && c.atStart[name] == entry && UnderAny(name, notCheckedOut)
 		if !c.Audited.Has(name) && !wasNotCheckedOut && !c.IsVolatile(name) {
-			extra = append(extra, name+" (only in the commit)")
+			extra = append(extra, Difference{name, "only in the commit"})
 		}
 	}
 	return extra
 }
 
 // differingFiles describes the files that are in both, but not as git would store the audited ones.
-func (r Repository) differingFiles(ctx context.Context, c commitComparison) ([]string, error) {
+func (r Repository) differingFiles(ctx context.Context, c commitComparison) ([]Difference, error) {
 	inBoth := c.Audited.Unpinned().Without(func(file File) bool {
 		_, isCommitted := c.committed[file.Path]
 		return !isCommitted || c.IsVolatile(file.Path)
 	})
 	modes := r.modesOf(ctx, ".")
-	var differing []string
+	var differing []Difference
 	var unequal []File // their bytes differ from the commit's, but git's filters may explain that
 	err := c.ReadKept(ctx, inBoth, func(i int, content []byte) error {
 		file := inBoth[i]
 		entry := c.committed[file.Path]
 		if modes.checkedOut(entry.Mode, file) != file.Mode {
-			differing = append(differing, file.Path+" (differs)")
+			differing = append(differing, Difference{file.Path, "differs"})
 		} else if entry.ID != file.ID() && !isBlob(entry.ID, content) {
 			unequal = append(unequal, file)
 		}
@@ -188,11 +198,11 @@ func (r Repository) differingFiles(ctx context.Context, c commitComparison) ([]s
 			isSame = r.isStoredAs(ctx, entry, file, content)
 		}
 		if !isSame {
-			differing = append(differing, file.Path+" (differs)")
+			differing = append(differing, Difference{file.Path, "differs"})
 		}
 		return nil
 	})
-	slices.Sort(differing)
+	slices.SortFunc(differing, func(a, b Difference) int { return cmp.Compare(a.Path, b.Path) })
 	return differing, err
 }
 

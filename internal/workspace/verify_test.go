@@ -3,6 +3,7 @@ package workspace_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -107,7 +108,7 @@ func TestACommitIsComparedWithTheAuditedFiles(t *testing.T) {
 				IsVolatile:       func(path string) bool { return path == "clock" },
 			})
 			require.NoError(t, err)
-			assert.Equal(t, c.want, differences)
+			assert.Equal(t, fmt.Sprintf("%q", c.want), fmt.Sprintf("%q", differences))
 		})
 	}
 }
@@ -133,6 +134,6 @@ func TestLineEndingsCostOneGitHoweverManyFilesHaveThem(t *testing.T) {
 		Revision: "HEAD", Origin: w.Repository(), ReadKept: kept.read, Audited: audited, IsVolatile: func(string) bool { return false },
 	})
 	require.NoError(t, err)
-	assert.Equal(t, []string{"1.crlf (differs)"}, differences)
+	assert.Equal(t, []workspace.Difference{{Path: "1.crlf", How: "differs"}}, differences)
 	assert.Equal(t, "2\n", p.Sh("grep -c hash-object ../calls"), "one for all that are on disk, and one for the file that has changed since")
 }

@@ -38,10 +38,8 @@ func afterStop(g *goal.Goal) string {
 	resume := withRaisedBudgets(g, "/goal resume")
 	reason := view.StandstillOf(g).Reason
 	switch {
-	case g.Worker.Proposal != nil && g.AwaitsReply():
-		return withRaisedBudgets(g, "/goal accept") + "\nor reply with what to change"
 	case g.Worker.Proposal != nil:
-		return withRaisedBudgets(g, "/goal accept") + "\nor have the worker propose again: " + resume
+		return afterProposal(g, resume)
 	case g.AwaitsAcceptance():
 		return afterGaps(g)
 	case !view.HasBudgetLeft(g):
@@ -64,6 +62,17 @@ func afterStop(g *goal.Goal) string {
 	return resume
 }
 
+func afterProposal(g *goal.Goal, resume string) string {
+	accept := withRaisedBudgets(g, "/goal accept")
+	switch {
+	case !g.AwaitsReply():
+		return accept + "\nor have the worker propose again: " + resume
+	case g.Worker.Proposal.Note != "":
+		return accept + "\nor accept it with your answers: " + accept + " --hint TEXT\nor reply with what to change"
+	}
+	return accept + "\nor reply with what to change"
+}
+
 func afterQuestion(g *goal.Goal, resume string) string {
 	if g.Auto {
 		return "reply to the worker, for one round\nor reply and keep --auto: /goal resume --hint TEXT"
@@ -81,12 +90,20 @@ func orWithRetry(g *goal.Goal) string {
 }
 
 func afterPass(g *goal.Goal) string {
-	const readReport = "to read the proof: /goal report"
-	if g.Since != "" || g.Timeline.Current().Changed == 0 {
-		// The diff begins where the goal was set, and so would lack the earlier work, or be empty.
-		return readReport
+	next := "to read the proof: /goal report"
+	if g.AuditOnly || g.Timeline.Current().Changed == 0 {
+		return next
 	}
-	return "to see the work: /goal diff\n" + readReport
+	// The diff begins where the goal was set, and so would lack the earlier work that --since covers.
+	if g.Since == "" {
+		next = "to see the work: /goal diff\n" + next
+	}
+	next += "\nto ask for more: " + withRaisedBudgets(g, "/goal resume") + " --hint TEXT"
+	isCommitted := g.Commits.Last != nil && g.Commits.Last.IsSuccess()
+	if g.Origin.Baseline.Commit != "" && !isCommitted {
+		next += "\nto commit it: " + withRaisedBudgets(g, "/goal commit")
+	}
+	return next
 }
 
 // afterGaps advises on a goal that only gaps keep from passing. It says how to close a gap before it says how to accept one.
@@ -103,12 +120,12 @@ func howToCloseGap(g *goal.Goal) string {
 	gap := g.Audits.Last.Proof.OpenGaps()[0]
 	suite, isHeldBack := heldBackSuite(g, gap.Command)
 	switch {
-	case gap.Cause.Kind == testrun.Unsafe, !view.HasBudgetLeft(g):
+	case gap.Cause.Kind == testrun.Unsafe, gap.Kind == suites.GapWithheld, !view.HasBudgetLeft(g):
 		return ""
 	case g.State == goal.Paused:
 		return "go on with the work: /goal resume"
-	case gap.Kind == suites.GapUnseen:
-		return "try an evaluator with a larger window: /goal audit --auditor PROVIDER/MODEL"
+	case gap.Kind == suites.GapUnread:
+		return "have the rest read: /goal audit"
 	case gap.Cause.Kind == testrun.TooSlow:
 		return "give the tests longer: /goal audit --check-timeout " + longerTimeout(g)
 	case isHeldBack:

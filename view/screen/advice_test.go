@@ -163,7 +163,7 @@ func TestFilesThatDifferFromTheRecordGetANotice(t *testing.T) {
 		live       screen.Live
 		note, next string
 	}{
-		{[]goal.Event{pass, kept}, screen.Live{}, "", "to see the work: /goal diff\nto read the proof: /goal report"},
+		{[]goal.Event{pass, kept}, screen.Live{}, "", "to see the work: /goal diff\nto read the proof: /goal report\nto ask for more: /goal resume --hint TEXT"},
 		{[]goal.Event{pass}, screen.Live{Files: other, Running: true}, "", "to read the proof: /goal report"},
 		{[]goal.Event{pass}, screen.Live{Files: other}, changed, "/goal audit"},
 		{[]goal.Event{pass, kept}, screen.Live{Files: &view.Files{Fingerprint: "b", SinceAudit: []string{"a.go"}}}, "Changed since the audit: a.go", goBack},

@@ -29,7 +29,8 @@ const (
 // HasCard reports whether an event is drawn in the transcript.
 func HasCard(event goal.Event) bool {
 	switch event := event.(type) {
-	case goal.Set, goal.Edited, goal.Accepted, goal.GapsAccepted, goal.Cleared, goal.TestedBefore, goal.Reopened, goal.Stopped, goal.CutOff, goal.UndoOffered:
+	case goal.Set, goal.Edited, goal.Accepted, goal.GapsAccepted, goal.Cleared, goal.TestedBefore, goal.Reopened, goal.Stopped, goal.CutOff, goal.UndoOffered,
+		goal.CommitRequested, goal.CommitChecked:
 		return true
 	case goal.Audited:
 		// An audit that the worker did not ask for is followed by a stop or by a round, whose card says why it failed.
@@ -72,6 +73,10 @@ func CardOf(g *goal.Goal, event goal.Event, files *view.Files) Card {
 		return Card{Tone: warning, Title: fmt.Sprintf("The files of round %d could not be kept, so they cannot be restored later: %s.", g.Rounds, event.Problem)}
 	case goal.Restored, goal.UndoOffered:
 		return undoCard(g)
+	case goal.CommitRequested:
+		return commitRequestedCard(event)
+	case goal.CommitChecked:
+		return commitCard(g, files)
 	case goal.Reopened:
 		return Card{Tone: warning, Title: "● Files changed after the audit, so the goal is open again"}
 	}
@@ -101,6 +106,8 @@ func startCard(g *goal.Goal, event goal.Started) Card {
 	switch {
 	case event.Wait > 0:
 		return Card{Tone: warning, Title: fmt.Sprintf("◔ The provider failed; trying again in %s", event.Wait)}
+	case event.FollowUp != "":
+		return Card{Tone: accent, Title: "● Goal opened again, with your hint as a further requirement"}
 	case event.Cause == goal.ByAnswer:
 		return Card{Tone: accent, Title: "● The goal goes on with your reply, for one round"}
 	case event.Cause == goal.ByRound && followsUnshownAudit(g):

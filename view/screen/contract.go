@@ -117,6 +117,10 @@ func EditCard(before, after *goal.Goal, e goal.Edited) Card {
 	if e.AcceptRed {
 		body.Field("Accepted", "these count as red before the goal: "+view.ListOfTests(after.Tests.AcceptedRed.All()))
 	}
+	if after.Stop != nil && after.Stop.Kind == goal.WhyAmended {
+		body.Field("Note", "The goal was verified, and is now open again.")
+		body.Field("Next", nextStep(after))
+	}
 	return Card{Tone: accent, Title: "● Goal changed", Body: body.Text(), Print: printWhole}
 }
 

@@ -10,8 +10,8 @@ import (
 	"pi-goal/view"
 )
 
-// Log lists a goal's rounds and checkpoints, and then the goals before it. Either may be nil.
-func Log(g *goal.Goal, earlier *goal.Past) string {
+// Log lists a goal's rounds and checkpoints, and then the goals before it. g may be nil.
+func Log(g *goal.Goal, earlier []*goal.Goal) string {
 	var p page
 	if g == nil {
 		p.Line(view.NoGoal)
@@ -23,16 +23,18 @@ func Log(g *goal.Goal, earlier *goal.Past) string {
 		p.rounds(g)
 		p.Line("The first column is a checkpoint's ID.\nTo see its changes: /goal diff ID\nTo put its files back: /goal restore ID")
 	}
-	if earlier != nil {
-		p.Line("\nEarlier goals, latest first:")
+	if len(earlier) == 0 {
+		return p.Text()
 	}
-	for past := earlier; past != nil; past = past.Before {
-		result := "not complete"
-		if past.Verified {
-			result = "verified"
+	p.Line("\nEarlier goals, latest first:")
+	for i, past := range slices.Backward(earlier) {
+		result := "verified"
+		if past.Unfinished() {
+			result = "not complete"
 		}
-		p.Line("  %s · %s · %s · %s", text.Line(past.Objective, view.MaxTitle), result, text.Count(past.Rounds, "round"), spendOf(past.Spent))
+		p.Line("%-5d  %s · %s · %s · %s", i+1, text.Line(past.Objective, view.MaxTitle), result, text.Count(past.Rounds, "round"), spendOf(past.Account.Spent))
 	}
+	p.Line("To read the proof of one: /goal report N")
 	return p.Text()
 }
 

@@ -20,6 +20,8 @@ type phase struct {
 func phaseOf(g *goal.Goal, live Live) phase {
 	isWorking := g.Working() && live.Running
 	switch {
+	case g.IsCommitting() && live.Running:
+		return phase{mark: "●", word: "committing", tone: accent}
 	case isStale(g, live):
 		return phase{mark: "✓", word: view.PassInWords(g, live.Files), tone: warning}
 	case g.State == goal.Complete && len(g.Gaps()) > 0:

@@ -68,7 +68,8 @@ func TestTheLogHasALineForEachCheckpointAndEachRoundWithoutOne(t *testing.T) {
 	failed := given.Ruled(ruling.No, "Wrong.")
 	failed.Fingerprint = "a"
 	g := given.Goal(t, goal.Contract{}, failed, given.Checkpoint("a", 2), round, goal.Checkpointed{Problem: "the disk is full"}, round)
-	earlier := &goal.Past{Objective: "Second", Rounds: 2, Spent: goal.Spend{Tokens: 7, Cost: 1}, Before: &goal.Past{Objective: "First", Verified: true, Rounds: 1}}
+	second := given.Goal(t, goal.Contract{Objective: "Second"}, round, goal.SpentElsewhere{Spend: goal.Spend{Tokens: 7, Cost: 1}})
+	earlier := []*goal.Goal{given.Goal(t, goal.Contract{Objective: "First"}, given.Ruled(ruling.Yes, "Right.")), second}
 	assert.Equal(t, `Fix it
 start  the files when the goal was set
 1      round 1 · failed by the evaluator · 2 files changed · 0 tokens, 0s
@@ -79,8 +80,9 @@ To see its changes: /goal diff ID
 To put its files back: /goal restore ID
 
 Earlier goals, latest first:
-  Second · not complete · 2 rounds · 7 tokens, $1.00, 0s
-  First · verified · 1 round · 0 tokens, 0s`, screen.Log(g, earlier))
+2      Second · not complete · 2 rounds · 7 tokens, $1.00, 0s
+1      First · verified · 1 round · 0 tokens, 0s
+To read the proof of one: /goal report N`, screen.Log(g, earlier))
 	assert.Equal(t, view.NoGoal, screen.Log(nil, nil))
 }
 

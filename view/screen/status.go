@@ -28,6 +28,9 @@ func Status(g *goal.Goal, live Live) string {
 	switch {
 	case g.State == goal.Complete:
 		p.pass(g, view.AuditSummary(*last))
+		if g.Commits.Last != nil {
+			p.Field("Commit", commitInWords(*g.Commits.Last))
+		}
 	case state.stopped:
 		p.stop(g, live.Files, lastRedRuns(g))
 	case g.AuditApplies():

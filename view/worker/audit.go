@@ -69,7 +69,7 @@ func afterFailedAudit(g *goal.Goal, a goal.Audited) string {
 	case a.Ruling == nil:
 		return "Put this right and call audit again." + orBlock
 	}
-	return fmt.Sprintf("Put all of this right, with any other case of the same kind, and call audit again (%s left).", text.Count(g.AuditsLeft(), "audit")) + orBlock
+	return fmt.Sprintf("Put this right, with any other case of the same kind, and call audit again (%s left).", text.Count(g.AuditsLeft(), "audit")) + orBlock
 }
 
 func (p *page) failedAudit(g *goal.Goal, a goal.Audited, outputLimit int) {

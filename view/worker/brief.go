@@ -79,6 +79,20 @@ func Resumption(g *goal.Goal) string {
 	return p.Text()
 }
 
+// FollowUp follows the user's hint that opens a verified goal again.
+func FollowUp(g *goal.Goal) string {
+	if g.AuditOnly {
+		return auditOnlyRequest
+	}
+	var p page
+	p.Line("This goal was verified, and the user has opened it again with the message above:\n\n%s\n", g.Objective)
+	p.Line("That message is now required too, and counts over the objective where they differ. All else must still hold, also the tests that you have added.")
+	p.terms(g.Contract)
+	p.measureAndTests(g)
+	p.Line("Do it, and call audit. If you cannot, call block with the reason.")
+	return p.Text()
+}
+
 // Round starts a round that follows one which ended without a pass.
 func Round(g *goal.Goal, event goal.Started) string {
 	asksForCommand := g.Audits.Last != nil && g.Audits.Last.Proof.AsksForCommand

@@ -3,13 +3,13 @@ package worker
 // How much of a message to the worker each part may take, in characters. A message that
 // the worker has not asked for gets less room than the answer to one of its tool calls.
 const (
-	maxReply    = 7900
+	maxReply    = 24_000
 	recapTasks  = 6000
 	recapNotes  = 16_000
 	recapUnmet  = 2000
 	roundTasks  = 1200
 	roundOutput = 1200
-	replyUnmet  = 4500
+	replyUnmet  = 16_000
 	replyOutput = 2500
 
 	statusTerms    = 1200

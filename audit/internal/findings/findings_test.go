@@ -42,7 +42,7 @@ func scan(checks []string, edits ...edit) string {
 
 func texts(scanner *findings.Scanner) string {
 	var all []string
-	for _, finding := range scanner.Report().Findings {
+	for _, finding := range scanner.Findings() {
 		all = append(all, finding.Text)
 	}
 	return strings.Join(all, "\n")

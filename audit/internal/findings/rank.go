@@ -22,8 +22,8 @@ type lostTest struct {
 }
 
 // noteLostTests records the removed lines that did not move to another test file, the most suspicious first.
-// It then records the lines that were added to existing tests. It returns the files of both.
-func (s *Scanner) noteLostTests() (paths []string) {
+// It then records the lines that were added to existing tests.
+func (s *Scanner) noteLostTests() {
 	var lost []lostTest
 	var moved []line
 	linesWith := map[string]int{} // by word
@@ -46,7 +46,6 @@ func (s *Scanner) noteLostTests() (paths []string) {
 		return cmp.Or(compareBools(b.lostAssertions, a.lostAssertions), cmp.Compare(b.rarity, a.rarity))
 	})
 	for _, test := range lost {
-		paths = append(paths, test.path)
 		if test.deleted {
 			// Every test of the file is gone, so the file is named even if no line of it has a test's name.
 			_, remark := s.findBroken(test.path, append(test.lines, line{}))
@@ -55,17 +54,11 @@ func (s *Scanner) noteLostTests() (paths []string) {
 			s.noteEdit(altered, test.path, test.lines, "")
 		}
 	}
-	for _, path := range s.noteInsertions(moved) {
-		if !slices.Contains(paths, path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
+	s.noteInsertions(moved)
 }
 
 // noteInsertions records the lines that were added to existing tests, including tests that moved to another file.
-// It returns their files.
-func (s *Scanner) noteInsertions(moved []line) (paths []string) {
+func (s *Scanner) noteInsertions(moved []line) {
 	hasMoved, arrived := testsOf(keep(moved, func(l line) bool { return l.owner != "" })), pool{}
 	arrived.add(moved)
 	for _, test := range s.lostTests {
@@ -75,10 +68,8 @@ func (s *Scanner) noteInsertions(moved []line) (paths []string) {
 		inserted := keep(slices.Concat(test.inserted, without(addedWhileMoving, test.inserted)), func(l line) bool { return !isNoted[l.testName()] })
 		if len(inserted) > 0 {
 			s.noteEdit(altered, test.path, inserted, " was added to an existing test")
-			paths = append(paths, test.path)
 		}
 	}
-	return paths
 }
 
 func testsOf(lines []line) map[string]bool {

@@ -10,13 +10,6 @@ import (
 	"pi-goal/internal/text"
 )
 
-// A Report is all that a scanner has found.
-type Report struct {
-	Findings []Finding
-	// ChangedTests lists the test files whose existing tests were changed, the most suspicious first.
-	ChangedTests []string
-}
-
 // A Finding is a [ruling.Finding] with the extra text that the evaluator is given but that is not stored.
 type Finding struct {
 	ruling.Finding
@@ -33,13 +26,13 @@ var (
 	changesOfText    = []kind{skipped, deleted, altered, rewritten}
 )
 
-// Report numbers what was found. Call it once, when the scanner has seen everything.
-func (s *Scanner) Report() Report {
-	report := Report{ChangedTests: s.noteLostTests()}
+// Findings numbers what was found. Call it once, when the scanner has seen everything.
+func (s *Scanner) Findings() (found []Finding) {
+	s.noteLostTests()
 	for i, group := range s.groups() {
-		report.Findings = append(report.Findings, s.findingOf(fmt.Sprintf("F%d", i+1), group))
+		found = append(found, s.findingOf(fmt.Sprintf("F%d", i+1), group))
 	}
-	return report
+	return found
 }
 
 // groups lists the kinds that make up each finding.

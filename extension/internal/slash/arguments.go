@@ -2,6 +2,7 @@ package slash
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 
 	"pi-goal/goal/timeline"
@@ -13,9 +14,9 @@ import (
 var (
 	withCheckpoint    = regexp.MustCompile(`^(diff|restore) (?:checkpoint )?#?(start|\d+|round \d+)$`)
 	unnamedCheckpoint = regexp.MustCompile(`^(diff|restore) (last|latest|previous|best)$`)
-	numberedReport    = regexp.MustCompile(`^report #?\d+$`)
+	statFlag          = regexp.MustCompile(`(?i)\s+(?:--|—|–)stat(\s|$)`)
 	fileWithoutFlag   = regexp.MustCompile(`(?i)^report\s+([^\s=]+\.md)$`)
-	withFile          = regexp.MustCompile(`(?is)^report\s+(?:--|—|–)to(?:[=\s]\s*(.*))?$`)
+	withGoalOrFile    = regexp.MustCompile(`(?is)^report(?:\s+(?:(?:--|—|–)?goal[=\s]\s*)?#?(\d{1,9}))?(\s+(?:--|—|–)to(?:[=\s]\s*(.*))?)?$`)
 )
 
 // parseWithArgument reads a control word that is followed by its own argument, and by nothing else.
@@ -30,21 +31,34 @@ func parseWithArgument(typed string) (command Command, isCommand bool, err error
 	if unnamedCheckpoint.MatchString(words) {
 		return Command{}, true, refusal.Error("No goal was set. A checkpoint is named by its ID. To list them: /goal log")
 	}
-	if numberedReport.MatchString(words) {
-		return Command{}, true, refusal.Error("No goal was set. /goal report is of the latest goal. For an earlier one, go back to it with /tree.")
-	}
 	if match := fileWithoutFlag.FindStringSubmatch(typed); match != nil {
 		return Command{}, true, refusal.Errorf("No goal was set. Did you mean this? /goal report --to %.200s", match[1])
 	}
-	match := withFile.FindStringSubmatch(typed)
+	match := withGoalOrFile.FindStringSubmatch(typed)
 	if match == nil {
 		return Command{}, false, nil
 	}
-	file := strings.TrimPrefix(strings.Trim(match[1], "\"'`“”‘’"), "@")
-	if file == "" {
+	command = Command{Verb: Report, Argument: strings.TrimPrefix(strings.Trim(match[3], "\"'`“”‘’"), "@")}
+	if number, err := strconv.Atoi(match[1]); err == nil {
+		command.Goal = &number
+	}
+	if match[2] != "" && command.Argument == "" {
 		return Command{}, true, refusal.Error("--to needs a value: /goal report --to FILE.")
 	}
-	return Command{Verb: Report, Argument: file}, true, nil
+	return command, true, nil
+}
+
+// parseStat reads a diff that has --stat before or after its checkpoint.
+func parseStat(typed string) (command Command, isCommand bool) {
+	if !strings.HasPrefix(strings.ToLower(typed), string(Diff)) || !statFlag.MatchString(typed) {
+		return Command{}, false
+	}
+	command, err := Parse(statFlag.ReplaceAllString(typed, " "))
+	if command.Alternative != nil {
+		command = *command.Alternative
+	}
+	command.IsStat = true
+	return command, err == nil && command.Verb == Diff
 }
 
 var (

@@ -13,6 +13,10 @@ type Command struct {
 	Verb Verb
 	// Argument is the checkpoint of diff or restore, or the file of report. It may be empty.
 	Argument string
+	// Goal is the number of the goal whose report is wanted. It may be nil.
+	Goal *int
+	// IsStat asks a diff for the files and their counts alone.
+	IsStat bool
 	// Paths narrow a restore to some files.
 	Paths []string
 	// Alternative is set if the objective could also be read as a diff or a restore.
@@ -40,6 +44,15 @@ func (c Command) ApplyTo(base goal.Contract) (goal.Contract, error) {
 		return base, err
 	}
 	return contract, contract.Validate()
+}
+
+// LacksObjective reports whether the command would set a goal, and has only flags.
+func (c Command) LacksObjective() bool { return c.Verb == Set && c.objective == "" }
+
+// WithObjective returns the command with another objective.
+func (c Command) WithObjective(objective string) Command {
+	c.objective = objective
+	return c
 }
 
 // Has reports whether the flag was given.

@@ -14,6 +14,8 @@ var (
 	forTerms = []Verb{Set, Edit}
 	// forRunning is for a flag that only changes how the work goes on, which the user may also change on resuming.
 	forRunning = []Verb{Set, Edit, Resume, Accept}
+	// forBudgets adds the commit, whose run a spent budget would forbid.
+	forBudgets = []Verb{Set, Edit, Resume, Accept, Commit}
 	forEdit    = []Verb{Edit}
 )
 
@@ -121,7 +123,7 @@ var flags = []flag{
 	{
 		name:  "--auditor",
 		takes: modelValue,
-		verbs: []Verb{Set, Edit, Resume, Accept, Audit},
+		verbs: forRunning,
 		help:  "the evaluator (default: this model)",
 		set:   into(orNone(asTyped), func(c *goal.Contract) *string { return &c.Auditor }),
 	},
@@ -164,8 +166,8 @@ var flags = []flag{
 	{
 		name:  hintFlag,
 		takes: proseValue,
-		verbs: []Verb{Resume, Accept},
-		help:  "with resume: a message for the worker",
+		verbs: []Verb{Resume, Accept, Commit},
+		help:  "with resume, accept or commit: a message for the worker",
 	},
 	{
 		name:  "--ignore",
@@ -185,7 +187,7 @@ var flags = []flag{
 	{
 		name:        "--tokens",
 		takes:       tokensValue,
-		verbs:       forRunning,
+		verbs:       forBudgets,
 		help:        "token budget, such as 200K",
 		set:         into(orNone(parseTokens), func(c *goal.Contract) *int64 { return &c.Budget.Tokens }),
 		limitsSpend: true,
@@ -194,7 +196,7 @@ var flags = []flag{
 	{
 		name:        "--cost",
 		takes:       moneyValue,
-		verbs:       forRunning,
+		verbs:       forBudgets,
 		help:        "cost budget, such as $5",
 		set:         into(orNone(parseMoney), func(c *goal.Contract) *float64 { return &c.Budget.Cost }),
 		limitsSpend: true,
@@ -203,7 +205,7 @@ var flags = []flag{
 	{
 		name:        "--time",
 		takes:       durationValue,
-		verbs:       forRunning,
+		verbs:       forBudgets,
 		help:        "time budget, such as 1h30m",
 		set:         into(orNone(parseDuration), func(c *goal.Contract) *goal.Seconds { return &c.Budget.Time }),
 		limitsSpend: true,

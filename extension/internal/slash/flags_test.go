@@ -24,9 +24,9 @@ func TestEachFlagIsCompleteAndInTheManual(t *testing.T) {
 }
 
 func TestTheHelpNamesOnlyFlagsThatExist(t *testing.T) {
-	const ofReport = "--to"
+	const ofReport, ofDiff = "--to", "--stat"
 	for _, name := range regexp.MustCompile(`--[a-z-]+`).FindAllString(Usage(), -1) {
-		assert.True(t, name == ofReport || findFlag(name) != nil, name)
+		assert.True(t, name == ofReport || name == ofDiff || findFlag(name) != nil, name)
 	}
 }
 

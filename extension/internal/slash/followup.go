@@ -34,7 +34,7 @@ func (c Command) CheckNewGoal(g *goal.Goal) error {
 	case !isReply:
 		return nil
 	case meant == string(Accept) && g.Draft:
-		return noGoalSet("To answer the draft, reply in the chat, without /goal.\nTo accept it as it is: /goal accept", original)
+		return noGoalSet("To have the draft changed, reply in the chat, without /goal.\nTo accept it, with your answers: /goal accept --hint TEXT", original)
 	}
 	return noGoalSet(adviceFor(meant, c.givenFlags), original)
 }
@@ -54,7 +54,7 @@ func (c Command) replyTo(g *goal.Goal) (meant string, isReply bool) {
 	first := commandFor(words[0])
 	// If the text begins with the step that the goal is waiting for, it is a reply, whatever follows.
 	awaitsAccept := g.Unfinished() && (g.Draft || g.HasOnlyGapsLeft())
-	if (awaitsAccept && first == string(Accept)) || (!g.Unfinished() && (words[0] == commitRequest || words[0] == "pr")) {
+	if (awaitsAccept && first == string(Accept)) || (!g.Unfinished() && (words[0] == string(Commit) || words[0] == "pr")) {
 		return first, true
 	}
 	// An objective says something about the project, which a command followed only by filler does not.
@@ -63,8 +63,8 @@ func (c Command) replyTo(g *goal.Goal) (meant string, isReply bool) {
 		return first, true
 	}
 	// "Open a PR" has its command last.
-	if !slices.ContainsFunc(words, maySpeakOfProject) && slices.ContainsFunc(words, func(word string) bool { return commandFor(word) == commitRequest }) {
-		return commitRequest, true
+	if !slices.ContainsFunc(words, maySpeakOfProject) && slices.ContainsFunc(words, func(word string) bool { return commandFor(word) == string(Commit) }) {
+		return string(Commit), true
 	}
 	if !slices.ContainsFunc(words, maySpeakOfProject) && slices.ContainsFunc(words, remark.MatchString) {
 		return "", true
@@ -75,7 +75,7 @@ func (c Command) replyTo(g *goal.Goal) (meant string, isReply bool) {
 // maySpeakOfProject reports whether a word may name something in the project. Most words in [guesses] may, such as "logs" and "config".
 func maySpeakOfProject(word string) bool {
 	command := commandFor(word)
-	return !filler.MatchString(word) && verbOf(word) == "" && command != commitRequest && command != string(Accept)
+	return !filler.MatchString(word) && verbOf(word) == "" && command != string(Commit) && command != string(Accept)
 }
 
 // loneWord matches one word in Latin letters. It must not match a file's name, or a sentence in a language that has no spaces.

@@ -25,20 +25,17 @@ func setAfter(g *goal.Goal, typed string) error {
 
 func TestAReplyReplacesNoGoal(t *testing.T) {
 	for typed, advice := range map[string]string{
-		"commit":                     "ask in the chat",
-		"PR":                         "ask in the chat",
-		"commit --hint use one line": "ask in the chat",
-		"--auto commit and push":     "ask in the chat",
-		"Please commit the changes.": "ask in the chat",
-		"open a PR":                  "ask in the chat",
-		"create a pull request":      "ask in the chat",
-		"merge to main":              "ask in the chat",
-		"git commit":                 "ask in the chat",
+		"PR":                         "/goal commit",
+		"--auto commit and push":     "/goal commit",
+		"Please commit the changes.": "/goal commit",
+		"open a PR":                  "/goal commit",
+		"create a pull request":      "/goal commit",
+		"merge to main":              "/goal commit",
+		"git commit":                 "/goal commit",
 		"looks good, thanks":         "no such command",
 		"what changed?":              "no such command",
-		"ship it!":                   "ask in the chat",
-		"report 2":                   "/tree",
-		"accept 1. yes 2. no":        "/goal accept\n",
+		"ship it!":                   "/goal commit",
+		"accept 1. yes 2. no":        "/goal accept",
 		"undo that":                  "/goal restore start\n",
 		"verify it again":            "/goal audit\n",
 		"--cost 2 resume the work":   "/goal resume --cost 2\n",
@@ -56,7 +53,7 @@ func TestAReplyReplacesNoGoal(t *testing.T) {
 func TestTheCommandThatAGoalWaitsForIsAReplyWhateverFollows(t *testing.T) {
 	const answer, message = "Accept, but use Postgres", "commit with a short message"
 	require.ErrorContains(t, setAfter(drafted, answer), "reply in the chat")
-	require.ErrorContains(t, setAfter(verified, message), "ask in the chat")
+	require.ErrorContains(t, setAfter(verified, message), "/goal commit")
 	require.NoError(t, setAfter(verified, "accept dates without a year"))
 	for _, typed := range []string{answer, message, "deploy"} {
 		require.NoError(t, setAfter(nil, typed), typed)

@@ -9,9 +9,6 @@ import (
 
 // This file recognises what was most likely meant for a command, so that it does not become an objective.
 
-// commitRequest stands for any request to commit, push or merge the work. /goal has no such command.
-const commitRequest = "commit"
-
 // guesses lists, for each command, the words that a user who knows other tools might try for it.
 var guesses = map[string][]string{
 	"restore start": {"undo", "revert", "rollback", "rewind"},
@@ -26,7 +23,7 @@ var guesses = map[string][]string{
 	"clear":         {"delete", "remove", "rm", "drop", "end", "unset"},
 	"edit":          {"update", "change", "amend", "tweak"},
 	"report":        {"summary", "proof", "export"},
-	commitRequest:   {commitRequest, "pr", "push", "merge", "ship"},
+	"commit":        {"pr", "push", "merge", "ship"},
 	"help":          {"set", "new", "create", "add", "usage", "config", "settings", "version"},
 }
 
@@ -90,8 +87,8 @@ func adviceFor(command string, givenFlags []givenFlag) string {
 	switch {
 	case command == "":
 		return "There is no such command. /goal help lists them."
-	case command == commitRequest:
-		return "To commit, push or open a pull request, ask in the chat, without /goal."
+	case command == string(Commit):
+		return "To commit a verified goal: /goal commit\nTo say how, or to ask for a pull request too: /goal commit --hint TEXT"
 	case Verb(command).takesManyFlags():
 		for _, s := range givenFlags {
 			command += " " + s.String()

@@ -8,8 +8,9 @@ const usage = `/goal [flags] OBJECTIVE   Work on it, and prove it with the proje
 /goal --draft Get this ready for release
 /goal --auto --measure ./count.sh --at-most 0 Clear the warnings
 
-To look      /goal [status | tasks | log | diff [ID] | report [--to FILE]]
+To look      /goal [status | tasks | log | diff [--stat] | report [--to FILE]]
 To steer     /goal pause | resume | accept | edit | audit | clear
+Once done    /goal commit, or to ask for more: /goal resume --hint TEXT
 To go back   /goal restore ID [PATH…], where ID is from the log
 
 --check CMD          This command must exit 0

@@ -29,6 +29,9 @@ func Parse(typed string) (Command, error) {
 	if command, isCommand, err := parseWithArgument(strings.TrimSpace(typed)); isCommand {
 		return command, err
 	}
+	if command, isCommand := parseStat(strings.TrimSpace(typed)); isCommand {
+		return command, nil
+	}
 	first := scanner{rest: typed}
 	if err := first.readFlags(); err != nil {
 		return Command{}, err
@@ -121,7 +124,7 @@ func wrongCommand(verb Verb, f *flag) error {
 	case verb.takesManyFlags():
 		return refusal.Error(f.name + " goes with /goal edit.")
 	case len(taken) > 0:
-		return refusal.Errorf("/goal %s takes only %s, but was given %s.", verb, strings.Join(taken, " and "), f.name)
+		return refusal.Errorf("/goal %s takes only %s, but was given %s.", verb, strings.Join(taken, ", "), f.name)
 	}
 	return refusal.Errorf("/goal %s takes no flags, but was given %s.", verb, f.name)
 }

@@ -44,7 +44,8 @@ func TestControlWords(t *testing.T) {
 		slash.Resume: {"resume", "Resume --auto --tokens 1M", "--auto resume"},
 		slash.Edit:   {"edit", "edit --rebaseline", "edit --accept-red", "edit --since origin/main", "edit --objective New words --rounds 2"},
 		slash.Audit:  {"audit", "audit --suite 'make test' --check-timeout 20 min"},
-		slash.Report: {"report"}, slash.Help: {"help", "--help", "-h"},
+		slash.Commit: {"commit", "Commit --hint use one line", "commit --cost 5"},
+		slash.Report: {"report", "report 2", "report #2 --to a.md", "report --goal 2"}, slash.Help: {"help", "--help", "-h"},
 	} {
 		for _, typed := range forms {
 			got, _, err := read(typed)
@@ -122,7 +123,7 @@ func TestRefusals(t *testing.T) {
 		"Fix it --rounds 5":          "/goal --rounds 5 Fix it",
 		`Fix it --check "npm test"`:  "flags come first",
 		"audit --suite make test":    "is left over",
-		"audit --auto":               "takes only --suite and --check-timeout",
+		"audit --auto":               "takes only --suite, --check-timeout",
 		"--accept-red Fix":           "goes with /goal edit",
 		"resume --since main":        "goes with /goal edit",
 		"--auto":                     "objective is empty",
@@ -313,4 +314,15 @@ func TestTheHelpFitsOneScreenAndNamesEveryCommand(t *testing.T) {
 	for _, verb := range slash.Verbs() {
 		assert.Contains(t, slash.Usage()+" help", verb.Name)
 	}
+}
+
+func TestStatGoesOnEitherSideOfADiffsCheckpoint(t *testing.T) {
+	for typed, checkpoint := range map[string]string{"diff --stat": "", "Diff —stat 2": "2", "diff round 3 --stat": "round 3", "diff task a --stat": "task a"} {
+		command, err := slash.Parse(typed)
+		require.NoError(t, err, typed)
+		assert.Equal(t, []any{slash.Diff, checkpoint, true}, []any{command.Verb, command.Argument, command.IsStat}, typed)
+	}
+	command, err := slash.Parse("diff should take --stat too")
+	require.NoError(t, err)
+	assert.Equal(t, slash.Set, command.Verb)
 }

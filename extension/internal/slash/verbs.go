@@ -24,6 +24,7 @@ const (
 	Restore Verb = "restore"
 	Accept  Verb = "accept"
 	Tasks   Verb = "tasks"
+	Commit  Verb = "commit"
 )
 
 var aliases = map[string]Verb{"stop": Pause, "off": Clear, "cancel": Clear, "reset": Clear, "none": Clear, "--help": Help, "-h": Help}
@@ -33,15 +34,16 @@ func Verbs() []Word {
 	return []Word{
 		{Name: string(Status), Description: "show the goal and what happens next"},
 		{Name: string(Pause), Description: "stop the work and any check or audit"},
-		{Name: string(Resume), Description: "go on; flags may raise limits or set --auto"},
+		{Name: string(Resume), Description: "go on; with --hint, ask a verified goal for more"},
 		{Name: string(Accept), Description: "accept the gaps of an audit, or the proposal of a --draft"},
 		{Name: string(Edit), Description: "change the objective or the flags"},
 		{Name: string(Audit), Description: "run the tests and the evaluator now"},
+		{Name: string(Commit), Description: "have the worker commit a verified goal's files"},
 		{Name: string(Tasks), Description: "list the tasks, with their evidence"},
 		{Name: string(Log), Description: "list the rounds and their saved files (checkpoints)"},
-		{Name: string(Diff), Value: "[ID]", Description: "the changes so far, or up to a checkpoint"},
+		{Name: string(Diff), Value: "[ID] [--stat]", Description: "the changes so far, or up to a checkpoint"},
 		{Name: string(Restore), Value: "ID [PATH…]", Description: "put files back as at a checkpoint, or at task ID"},
-		{Name: string(Report), Value: "[--to FILE]", Description: "the proof, as Markdown"},
+		{Name: string(Report), Value: "[N] [--to FILE]", Description: "the proof, as Markdown; N is an earlier goal"},
 		{Name: string(Clear), Description: "end the goal"},
 		{Name: string(Help), Description: "show usage"},
 	}

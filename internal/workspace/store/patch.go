@@ -21,6 +21,16 @@ var (
 // Patch writes the changes between two kept commits to out, a line at a time, in the form that `git apply` takes.
 // An empty toID stands for the files as they are. leftOut names the files whose content is private, or was not kept.
 func (s *Store) Patch(ctx context.Context, out io.Writer, fromID, toID hashes.Kept) (leftOut []string, err error) {
+	return s.writeDiff(ctx, out, fromID, toID, "-p", "--binary", "--full-index")
+}
+
+// Stat is [Store.Patch] for the changed files and their counts of lines, as `git diff --stat` gives them.
+func (s *Store) Stat(ctx context.Context, out io.Writer, fromID, toID hashes.Kept) (leftOut []string, err error) {
+	return s.writeDiff(ctx, out, fromID, toID, "--stat=76", "--stat-graph-width=10")
+}
+
+// writeDiff passes the options of format to git.
+func (s *Store) writeDiff(ctx context.Context, out io.Writer, fromID, toID hashes.Kept, format ...string) (leftOut []string, err error) {
 	if toID == "" {
 		toID, err = s.keepCurrent(ctx, fromID)
 		if err != nil {
@@ -53,7 +63,7 @@ func (s *Store) Patch(ctx context.Context, out io.Writer, fromID, toID hashes.Ke
 		after = append(after, change.New)
 	}
 	usesSHA256 := s.Repository().UsesSHA256(ctx)
-	return leftOut, s.diff(ctx, before, after, func(line []byte) error {
+	return leftOut, s.diff(ctx, before, after, format, func(line []byte) error {
 		if !usesSHA256 && indexLine.Match(line) {
 			line = objectID.ReplaceAllFunc(line, func(id []byte) []byte { return []byte(sha1Of[string(id)]) })
 		}
@@ -73,7 +83,7 @@ func (s *Store) keepCurrent(ctx context.Context, previous hashes.Kept) (id hashe
 }
 
 // diff has git compare two lists of files whose contents are in the store, and calls visit with each line of the patch.
-func (s *Store) diff(ctx context.Context, before, after []workspace.File, visit func(line []byte) error) error {
+func (s *Store) diff(ctx context.Context, before, after []workspace.File, format []string, visit func(line []byte) error) error {
 	from, err := s.commit(ctx, newCommit{tree: before})
 	if err != nil {
 		return err
@@ -82,7 +92,8 @@ func (s *Store) diff(ctx context.Context, before, after []workspace.File, visit 
 	if err != nil {
 		return err
 	}
-	return git.EachLine(s.git(ctx, "diff-tree", "-r", "-p", "--binary", "--full-index", "--histogram", "--no-renames", string(from), string(to)), visit)
+	arguments := slices.Concat([]string{"-c", "core.quotePath=false", "diff-tree", "-r", "--histogram", "--no-renames"}, format, []string{string(from), string(to)})
+	return git.EachLine(s.git(ctx, arguments...), visit)
 }
 
 // versionsOf lists the old and the new version of each change, where it has one.

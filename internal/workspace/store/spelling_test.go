@@ -37,7 +37,11 @@ func differencesAfter(p testenv.Project, work, afterwards string) []string {
 		IsVolatile:       func(string) bool { return false },
 	})
 	require.NoError(p, err)
-	return differences
+	var described []string
+	for _, difference := range differences {
+		described = append(described, difference.String())
+	}
+	return described
 }
 
 func sinceHead(p testenv.Project, w *store.Store) []string {

@@ -1,0 +1,143 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/hashes"
+	"pi-goal/internal/project"
+	"pi-goal/internal/secret"
+	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/store"
+)
+
+// This file compares a commit with the files of a verified goal.
+
+// CommitCheckOf returns the question whether a commit holds the files with which g was verified. origin is the store of the goal's folder.
+func CommitCheckOf(ctx context.Context, origin *store.Store, g *goal.Goal, revision string) (workspace.CommitCheck, error) {
+	checkpoint, _ := g.Timeline.LatestOf(g.Audits.Last.Fingerprint)
+	audited, err := origin.Load(ctx, checkpoint.Kept)
+	if err != nil {
+		return workspace.CommitCheck{}, errors.New("this machine's cache has no copy of the audited files; in Pi, /goal audit keeps one")
+	}
+	// If a file changed while the checkpoint was being taken, the copy differs from what was audited.
+	if g.StandingOn(workspace.Fingerprint(audited.Unpinned(), Volatile(origin, g.Volatility()))) != goal.FilesUnchanged {
+		return workspace.CommitCheck{}, errors.New("the cache's copy of the audited files does not have their fingerprint")
+	}
+	// If the first checkpoint cannot be loaded, no untracked file counts as unchanged.
+	start, _ := origin.Load(ctx, g.Timeline.Start().Kept)
+	return workspace.CommitCheck{
+		Revision:         revision,
+		Origin:           origin.Repository(),
+		ReadKept:         origin.ReadKept,
+		Audited:          audited,
+		Start:            start,
+		StartCommit:      g.Timeline.Start().Commit,
+		MayStayUntracked: func(path string, isAsAtStart bool) bool { return mayStayUntracked(g, path, isAsAtStart) },
+		IsVolatile:       volatileInCommit(origin, g),
+	}, nil
+}
+
+// A CommitState says what is left to commit of a verified goal. Each list is sorted.
+type CommitState struct {
+	Head hashes.Commit
+	// Own lists the goal's files: those that it has changed, without credential files and what its commands have left behind.
+	Own []string
+	// Differing lists those of them that HEAD does not hold as they were audited.
+	Differing []string
+	// Shared lists those of Differing that hold changes of the user's too.
+	Shared []string
+	// Others lists the files that are not the goal's own, and that HEAD does not hold as they were audited.
+	Others []string
+	// Unlisted lists the files that the run of /goal commit has committed although it was not asked to.
+	Unlisted []string
+}
+
+// CompareWithHead compares the files with which g was verified with HEAD.
+func CompareWithHead(ctx context.Context, origin *store.Store, g *goal.Goal) (state CommitState, err error) {
+	repository := origin.Repository()
+	if !repository.Exists() {
+		return state, errors.New("this is no git repository")
+	}
+	state.Head = origin.Commit(ctx)
+	check, err := CommitCheckOf(ctx, origin, g, string(state.Head))
+	if err != nil {
+		return state, err
+	}
+	if state.Own, err = ownFiles(ctx, origin, g, check); err != nil {
+		return state, err
+	}
+	differing, err := differingFrom(ctx, repository, check)
+	if err != nil {
+		return state, err
+	}
+	state.Differing, state.Others = splitBy(differing, state.Own)
+	if state.Shared, err = sharedAmong(ctx, repository, g, check, state.Differing); err != nil || !g.IsCommitting() {
+		return state, err
+	}
+	committed, err := repository.ChangedBetween(ctx, g.Commits.Open.Head, state.Head)
+	slices.Sort(committed)
+	_, unlisted := splitBy(committed, state.Own)
+	state.Unlisted = slices.DeleteFunc(unlisted, func(name string) bool { return strings.Contains(g.Commits.Open.Hint, name) })
+	return state, err
+}
+
+// splitBy returns the paths that are in a sorted list, and those that are not.
+func splitBy(paths, sorted []string) (in, out []string) {
+	for _, name := range paths {
+		if _, isIn := slices.BinarySearch(sorted, name); isIn {
+			in = append(in, name)
+		} else {
+			out = append(out, name)
+		}
+	}
+	return in, out
+}
+
+func ownFiles(ctx context.Context, origin *store.Store, g *goal.Goal, check workspace.CommitCheck) (own []string, err error) {
+	changes, err := origin.Between(ctx, g.Origin.Baseline.Kept, g.Reported().Kept)
+	for _, change := range changes {
+		isLeftBehind := project.IsLitter(change.Path) || project.IsInstalled(change.Path) || check.MayStayUntracked(change.Path, false)
+		isNoWork := check.IsVolatile(change.Path) || (change.Kind() == workspace.Added && isLeftBehind)
+		if !isNoWork && !change.Private && !secret.IsCredentialFile(change.Path) {
+			own = append(own, change.Path)
+		}
+	}
+	return own, err
+}
+
+// differingFrom lists the files in which the commit of a check differs from its audited files. Without a commit, that is all of them.
+func differingFrom(ctx context.Context, repository workspace.Repository, check workspace.CommitCheck) (paths []string, err error) {
+	if check.Revision == "" {
+		for _, file := range check.Audited.Unpinned() {
+			paths = append(paths, file.Path)
+		}
+		return paths, nil
+	}
+	differences, err := repository.Differences(ctx, check)
+	for _, difference := range differences {
+		paths = append(paths, difference.Path)
+	}
+	slices.Sort(paths)
+	return paths, err
+}
+
+// sharedAmong returns those of paths that the user has changed during the goal, or had changed at its start and has not committed since.
+func sharedAmong(ctx context.Context, repository workspace.Repository, g *goal.Goal, check workspace.CommitCheck, paths []string) ([]string, error) {
+	committedSince, err := repository.ChangedBetween(ctx, check.StartCommit, hashes.Commit(check.Revision))
+	if err != nil {
+		return nil, err
+	}
+	atStart := check
+	atStart.Revision = string(check.StartCommit)
+	atStart.Audited = check.Start
+	atStart.MayStayUntracked = func(string, bool) bool { return false }
+	dirty, err := differingFrom(ctx, repository, atStart)
+	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		isStillDirty := slices.Contains(dirty, name) && !slices.Contains(committedSince, name)
+		return !isStillDirty && !g.Timeline.ChangedOutsideSinceStart(name)
+	}), err
+}

@@ -1,0 +1,134 @@
+package extension
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"pi-goal/audit"
+	"pi-goal/goal"
+	"pi-goal/internal/refusal"
+	"pi-goal/internal/text"
+	"pi-goal/view/report"
+	"pi-goal/view/screen"
+	"pi-goal/view/worker"
+)
+
+// This file serves /goal commit. The worker makes the commit, so that the user's hooks and permission gates apply as usual.
+
+// maxNamed is how many files of a list are stored and shown.
+const maxNamed = 10
+
+// A commitPlan is what is left to commit, with what the worker needs for that.
+type commitPlan struct {
+	audit.CommitState
+	// changed lists those of the files to commit that have changed since the audit.
+	changed []string
+	brief   worker.CommitBrief
+}
+
+func (p *plugin) commit(r request) (orders, error) {
+	contract, warning, err := p.contractFor(r, p.branch.Goal.Contract)
+	if err != nil {
+		return fail(err)
+	}
+	if r.ChangesContract() {
+		if err := p.record(goal.Edited{Contract: contract}); err != nil {
+			return fail(err)
+		}
+	}
+	plan, err := p.planCommit()
+	if err != nil {
+		return fail(err)
+	}
+	if err := p.checkStillIdle(); err != nil {
+		return fail(err)
+	}
+	switch {
+	case len(plan.Own) == 0:
+		return fail(refusal.Error("The goal has changed no file that belongs in a commit."))
+	case len(plan.changed) > 0:
+		return fail(screen.ChangedBeforeCommit(p.branch.Goal, plan.changed))
+	case len(plan.Differing) == 0 && r.Hint() == "":
+		if err := p.record(checkOf(plan.CommitState)); err != nil {
+			return fail(err)
+		}
+		return orders{Outcome: p.commitOutcome()}, nil
+	}
+	event := goal.CommitRequested{Head: plan.Head, Hint: r.Hint(), Shared: text.Shorten(plan.Shared, maxNamed)}
+	if err := goal.Check(p.branch.Goal, event); errors.Is(err, goal.ErrBudgetSpent) {
+		return fail(screen.NoBudgetToCommit(p.branch.Goal))
+	} else if err != nil {
+		return fail(err)
+	}
+	o := p.launch(event, "", worker.Commit(p.branch.Goal, plan.brief, r.Hint()))
+	o.Warning = warning
+	return o, nil
+}
+
+// planCommit compares the goal's files with HEAD and with the workspace, and writes the files that the worker is given.
+func (p *plugin) planCommit() (commitPlan, error) {
+	g := p.shownGoal().Clone()
+	files := p.workspaceOf(g.Origin.Dir)
+	masker := p.masker()
+	return runJob(p, &job{shown: screen.Live{Doing: screen.LookingAtFiles}}, func(ctx context.Context) (plan commitPlan, err error) {
+		if plan.CommitState, err = files.CompareWithHead(ctx, g); err != nil {
+			return plan, refusal.Error("The goal cannot be committed, because " + err.Error() + ".")
+		}
+		masker.Learn(files.Secrets(ctx))
+		reported := reportedFiles(ctx, g, files, nil)
+		if reported != nil {
+			plan.changed = slices.DeleteFunc(slices.Clone(plan.Differing), func(name string) bool { return !slices.Contains(reported.SinceAudit, name) })
+		}
+		plan.brief = worker.CommitBrief{Files: plan.Differing, Shared: plan.Shared, Prefix: files.Prefix()}
+		if plan.brief.Report, err = files.HandOut(".md", report.Markdown(g, false, reported, masker)); err != nil {
+			return plan, err
+		}
+		if len(plan.Differing) > worker.MaxFilesInBrief {
+			plan.brief.List, err = files.HandOut(".txt", strings.Join(plan.Differing, "\n"))
+		}
+		return plan, err
+	})
+}
+
+func checkOf(state audit.CommitState) goal.CommitChecked {
+	return goal.CommitChecked{
+		Head:        state.Head,
+		Files:       len(state.Own),
+		Differing:   text.Shorten(state.Differing, maxNamed),
+		Unlisted:    text.Shorten(state.Unlisted, maxNamed),
+		Uncommitted: text.Shorten(state.Others, maxNamed),
+	}
+}
+
+// commitOutcome ends a command without a terminal, once its commit has been checked.
+func (p *plugin) commitOutcome() *outcome {
+	g := p.branch.Goal
+	return &outcome{Complete: g.Commits.Last.IsSuccess(), Text: screen.CommitOutcome(g, p.branch.seen)}
+}
+
+// checkCommit stores what the run of /goal commit has come to. The user cannot stop it, because it also follows a run that they have stopped.
+func checkCommit(p *plugin, end *roundEnd) error {
+	if !p.branch.Goal.IsCommitting() {
+		return nil
+	}
+	g := p.branch.Goal.Clone()
+	tracker := p.newFileTracker()
+	var now inspection
+	event, err := whileUnchanged(p, func(ctx context.Context) (goal.CommitChecked, error) {
+		now = tracker.inspect(ctx)
+		state, err := tracker.files.CompareWithHead(ctx, g)
+		if err != nil {
+			return goal.CommitChecked{Problem: text.Line(err.Error(), maxQuoted)}, nil
+		}
+		return checkOf(state), nil
+	})
+	if err != nil || !p.branch.Goal.IsCommitting() {
+		return err
+	}
+	p.branch.seen = now.changes
+	event.Spent = p.loop().SpentAfterPass(p.now())
+	end.isOfCommit = true
+	return p.record(event)
+}

@@ -1,0 +1,81 @@
+package goal
+
+import (
+	"time"
+
+	"pi-goal/internal/hashes"
+	"pi-goal/internal/refusal"
+	"pi-goal/internal/text"
+)
+
+// This file holds /goal commit: one run in which the worker commits the files of a verified goal.
+
+// Commits is what /goal commit has done since the goal was verified.
+type Commits struct {
+	// Open is the request whose run has not been checked yet. It may be nil.
+	Open *CommitRequested
+	// Last is the latest result. It may be nil.
+	Last *CommitChecked
+}
+
+// CommitRequested opens the run. The goal stays complete, whatever the run does to the files.
+type CommitRequested struct {
+	Head hashes.Commit // before the run
+	Hint string
+	// Shared lists the files to commit that hold changes of the user's too.
+	Shared text.Shortened[string]
+}
+
+func (e CommitRequested) check(g *Goal) error {
+	if err := g.MustBeVerified(); err != nil {
+		return err
+	}
+	if (BudgetUse{Spent: g.Account.Spent, Limit: g.Budget}).IsSpent() {
+		return ErrBudgetSpent
+	}
+	return refusal.IfTooLong("--hint", e.Hint, refusal.MaxText)
+}
+
+func (e CommitRequested) apply(g *Goal, _ time.Time) {
+	g.Commits.Open = &e
+	g.Audits.passedIn = ""
+}
+
+// CommitChecked says whether HEAD holds the goal's files as they were audited.
+type CommitChecked struct {
+	Head  hashes.Commit
+	Files int // how many the goal has
+	// Differing lists those of them that HEAD lacks, or holds in another version.
+	Differing text.Shortened[string]
+	// Unlisted lists the other files that the run has committed.
+	Unlisted text.Shortened[string]
+	// Uncommitted lists the other files that were audited in another version than HEAD's, such as the user's own work.
+	Uncommitted text.Shortened[string]
+	// Problem says why HEAD could not be compared.
+	Problem string
+	// Spent is what the run has spent.
+	Spent Spend
+}
+
+// IsSuccess reports whether HEAD holds the goal's files, and the run has committed no other.
+func (e CommitChecked) IsSuccess() bool {
+	return e.Problem == "" && e.Differing.Count == 0 && e.Unlisted.Count == 0
+}
+
+func (CommitChecked) check(g *Goal) error { return g.MustBeVerified() }
+
+func (e CommitChecked) apply(g *Goal, _ time.Time) {
+	g.Commits = Commits{Last: &e}
+	g.Account.Spent = g.Account.Spent.Plus(e.Spent)
+}
+
+// MustBeVerified refuses a commit of a goal that has not passed. g may be nil.
+func (g *Goal) MustBeVerified() error {
+	if g == nil || g.State != Complete {
+		return refusal.Error("Only a verified goal can be committed. /goal status says where the goal stands.")
+	}
+	return nil
+}
+
+// IsCommitting reports whether the run of /goal commit has begun, and its result has not been stored. g may be nil.
+func (g *Goal) IsCommitting() bool { return g != nil && g.Commits.Open != nil }

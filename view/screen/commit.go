@@ -1,0 +1,85 @@
+package screen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-goal/goal"
+	"pi-goal/internal/refusal"
+	"pi-goal/internal/text"
+	"pi-goal/view"
+)
+
+// This file tells the user what /goal commit does, and what it has come to.
+
+func commitRequestedCard(e goal.CommitRequested) Card {
+	var body page
+	if e.Hint != "" {
+		body.Field("Hint", e.Hint)
+	}
+	if e.Shared.Count > 0 {
+		body.Field("Note", "These hold changes of yours too, and are committed whole: "+view.ListOfFiles(e.Shared))
+	}
+	return Card{Tone: accent, Title: "● The worker is asked to commit the goal's files", Body: body.Text(), Print: printWhole}
+}
+
+func commitCard(g *goal.Goal, files *view.Files) Card {
+	card := Card{Tone: success, Title: "✓ " + commitInWords(*g.Commits.Last), Body: commitDetails(g, files), Print: printNothing}
+	if !g.Commits.Last.IsSuccess() {
+		card.Tone = failure
+		card.Title = "✗ " + commitInWords(*g.Commits.Last)
+	}
+	return card
+}
+
+// CommitOutcome is what /goal commit prints as it ends, if there is no terminal. files is nil if they are not known.
+func CommitOutcome(g *goal.Goal, files *view.Files) string {
+	return strings.TrimLeft(commitDetails(g, files)+"\n"+commitInWords(*g.Commits.Last)+".", "\n")
+}
+
+func commitInWords(e goal.CommitChecked) string {
+	switch {
+	case e.Problem != "":
+		return "Commit not verified: " + e.Problem
+	case e.Differing.Count > 0:
+		return "Commit not verified: HEAD does not hold the goal's files as they were audited"
+	case e.Unlisted.Count > 0:
+		return fmt.Sprintf("Commit not verified: %.8s holds more than the goal's files", e.Head)
+	}
+	return fmt.Sprintf("Goal committed: %.8s holds its %s as audited", e.Head, text.Count(e.Files, "file"))
+}
+
+func commitDetails(g *goal.Goal, files *view.Files) string {
+	var p page
+	e := *g.Commits.Last
+	if e.Differing.Count > 0 {
+		p.Field("Differs", view.ListOfFiles(e.Differing))
+	}
+	if e.Unlisted.Count > 0 {
+		p.Field("Caution", "The worker has also committed these, so look before you push: "+view.ListOfFiles(e.Unlisted))
+	}
+	if e.Uncommitted.Count > 0 {
+		p.Field("Left out", view.ListOfFiles(e.Uncommitted)+"\n(they were in the folder during the audit, and are not the goal's to commit)")
+	}
+	isDiffering := func(name string) bool { return slices.Contains(e.Differing.First, name) }
+	switch {
+	case files != nil && slices.ContainsFunc(files.SinceAudit, isDiffering):
+		p.Field("Why", "Files have changed since the audit, as they do when a hook reformats them.")
+		p.Field("Next", "to verify them as they are: /goal audit\nand then: /goal commit")
+	case e.Differing.Count > 0:
+		p.Field("Next", "to try again: "+withRaisedBudgets(g, "/goal commit"))
+	}
+	return p.Text()
+}
+
+// ChangedBeforeCommit refuses to commit files that are no longer the audited ones.
+func ChangedBeforeCommit(g *goal.Goal, changed []string) refusal.Error {
+	names := text.Line(text.List(changed, ", ", view.FewItems), view.MaxSentence)
+	return refusal.Error("Nothing was committed, because these have changed since the audit: " + names + "\nNext: " + afterChange(g))
+}
+
+// NoBudgetToCommit refuses a commit under a budget that is spent.
+func NoBudgetToCommit(g *goal.Goal) refusal.Error {
+	return refusal.Error("The goal's budget is spent, and a commit needs the worker.\nTo raise it: " + withRaisedBudgets(g, "/goal commit"))
+}
