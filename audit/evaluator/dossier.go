@@ -111,8 +111,9 @@ func (q *question) noticesOfConversation() (notices []string) {
 	}
 	if q.Earlier.Refusals >= refusalsBeforeRemarks {
 		notices = append(notices, fmt.Sprintf("The work has been refused %d times, and the audits must come to an end. An earlier objection that is not mended is still a no. "+
-			"A defect that is raised for the first time now goes in remarks if it needs a rare input which the user did not name, even if that input worked before. "+
-			"Any other defect is still a no, as is lost data or a security hole.", q.Earlier.Refusals))
+			"A defect that you raise for the first time now goes in remarks if it needs a rare input, unless the user gave that very input. "+
+			"That holds even if the user's words cover it or it worked before, and an input that combines several special cases is rare. "+
+			"A defect that everyday use would meet is still a no, as is a security hole or the loss of stored data.", q.Earlier.Refusals))
 	}
 	return notices
 }

@@ -158,7 +158,7 @@ func (e *exchange) makeRoom() {
 	if e.size() <= e.room {
 		return
 	}
-	const preface = "\n## What you have looked at, latest last\nThe earlier turns no longer fit your context window. Go on from here, and call verdict when you can.\n"
+	const preface = "\n## What you have looked at, latest last\nThe earlier turns no longer fit your context window. Go on from here.\n"
 	free := (e.room-sizeOf(e.opening))*2/3 - sizeOf(preface)
 	first := len(e.results)
 	for first > 0 && sizeOf(e.results[first-1]) <= free {

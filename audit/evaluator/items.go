@@ -18,6 +18,7 @@ const aboutItems = `
 ## Items of the plan (each was open, and is a requirement of its own)
 Rule on the work, because an item that the worker has marked as done proves nothing. Keep the reason for a yes to a few words, and cite the file that does it.
 Answer skip, with the reason, only for an item that the user's words leave out, or that only a person can do. One that is hard or undone is a no.
+An item that ends in … is cut, and the plan has the rest.
 `
 
 // headingOf returns the line that introduces the items under one heading of a plan.

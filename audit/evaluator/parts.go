@@ -101,7 +101,6 @@ func (q *question) readInParts(ctx context.Context, provider Provider, room int)
 
 // divide returns what every reader is told, and the parts of the code. It records the files that do not fit.
 func (q *question) divide(room int) (brief string, parts []string) {
-	// A reader's instructions are shorter than those which room allows for, and that leaves enough for a second attempt.
 	brief = q.briefForReaders(min(room, maxDossier))
 	code := codeOf(q.diff)
 	// Parts are no larger than a dossier while they need not be, because a model overlooks more in a longer text.
@@ -178,6 +177,8 @@ const askForReport = "Go through this part to its last line, and then call repor
 // readPart holds one reader's conversation.
 func readPart(ctx context.Context, provider Provider, message string, room int) (report reportArguments, err error) {
 	tool := schema.Tool{Name: reportTool, Description: "Report on your part. This ends your reading.", Parameters: schema.Of[reportArguments]()}
+	// A part may fill all of room. A reader's instructions are shorter than the evaluator's, which leaves enough for another attempt.
+	room += sizeOf(instructions) - sizeOf(readerInstructions)
 	e := newExchange(provider, readerInstructions, message, []schema.Tool{tool}, room)
 	err = e.run(ctx, func(reply Reply) (isDone bool, fault error) {
 		if report, fault = reportIn(reply); fault == nil {

@@ -33,6 +33,7 @@ func (p *panel) rule(t require.TestingT, in *Input) (*ruling.Ruling, error) {
 		message := request.Messages[0].Text
 		require.Less(t, sizeOf(request.System+message)/perToken, p.model.Window-hostMargin-replyRoomOf(p.model))
 		if request.Tools[0].Name == reportTool {
+			require.True(t, strings.HasSuffix(message, askForReport), "a reader is told nothing after its question")
 			p.readings = append(p.readings, message)
 			if len(p.readings) <= len(p.reports) {
 				return p.reports[len(p.readings)-1], nil
