@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/internal/text"
@@ -17,6 +18,7 @@ func (q *question) contextSections() []section {
 		q.openingSection(),
 		q.saidSection(),
 		q.earlierSection(),
+		q.remarksSection(),
 		q.settledSection(),
 		q.extensionSection(),
 		q.priorSection(),
@@ -98,6 +100,15 @@ func (q *question) earlierSection() section {
 		}
 	}
 	return s
+}
+
+// remarksSection keeps a remark from being lost because the code that it is about is not read again.
+func (q *question) remarksSection() section {
+	var remarks string
+	if q.Earlier.Ruling != nil && q.rulesOnObjective() {
+		remarks = strings.Join(q.Earlier.Remarks, "\n")
+	}
+	return textSection("The remarks of the last audit", "The rest is of the same kind.", item{head: "Repeat those that still apply:"}, remarks)
 }
 
 // objectionsID is the name under which all of the earlier objections can be read.

@@ -110,7 +110,7 @@ func (q *question) noticesOfConversation() (notices []string) {
 		notices = append(notices, "The plan is long, so you rule only on the items that are listed. Another conversation rules on the rest, and on the objective.")
 	}
 	if q.Earlier.Refusals >= refusalsBeforeRemarks {
-		notices = append(notices, fmt.Sprintf("The work has been refused %d times, and the audits must come to an end. An earlier objection that is not mended is still a no. "+
+		notices = append(notices, fmt.Sprintf("The work has been refused %d times, and the audits must come to an end. The objections that are still open are listed below, and one that is not mended is still a no. "+
 			"A defect that you raise for the first time now goes in remarks if it needs a rare input, unless the user gave that very input. "+
 			"That holds even if the user's words cover it or it worked before, and an input that combines several special cases is rare. "+
 			"A defect that everyday use would meet is still a no, as is a security hole or the loss of stored data.", q.Earlier.Refusals))

@@ -81,6 +81,7 @@ func TestAWindowTooSmallForTheObjectiveIsAnError(t *testing.T) {
 func TestTheDossierHoldsEachPartUnderItsID(t *testing.T) {
 	in := sample()
 	in.Earlier.Unmet = []Objection{{ID: "R1", Text: "R1: sum(1, 1) gives 0."}}
+	in.Earlier.Ruling = &ruling.Ruling{Remarks: []string{"NaN gives NaN."}}
 	in.Rules = []NamedFile{{Path: "AGENTS.md", Text: "Use tabs"}}
 	in.Notices = []string{"1 file changed."}
 	in.UserMessages = []string{"First", "Second"}
@@ -99,6 +100,7 @@ func TestTheDossierHoldsEachPartUnderItsID(t *testing.T) {
 		"It is part of R1:\n| See the log\n",
 		"[U2] Second\n[U1] First\n",
 		"settle each of these first",
+		"still apply:\n| NaN gives NaN.\n",
 		"File \"AGENTS.md\":\n| Use tabs\n",
 		"The worker was told:\n| R1: sum(1, 1) gives 0.\n",
 		"[X1]\n| Go on\n",
