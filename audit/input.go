@@ -90,7 +90,7 @@ func (r *auditRun) addContext(ctx context.Context, in *evaluator.Input, talk Tal
 	if len(state.Commits) == 0 {
 		state.Commits = []string{"none"}
 	}
-	add("Commits", state.Commits, "\n  ")
+	add("Commits since the start", state.Commits, "\n  ")
 	add("Changed and not committed", state.Uncommitted, ", ")
 	add("New and in no commit", slices.DeleteFunc(state.NotInHead, isPrivate), ", ")
 	in.Git = strings.Join(lines, "\n")

@@ -25,7 +25,7 @@ func (q *question) contextSections() []section {
 		textSection("The larger goal, for background", "The rest does not bear on the criterion.", item{head: "Objective:"}, q.Background),
 		q.evidenceSection(),
 		textSection("The worker's answer (a claim, not evidence)", "Call read with path A1 for all of it.", item{id: "A1", head: "[A1] The worker claims:"}, q.Answer),
-		textSection("The state of git", "The rest is of the same kind.", item{head: "Since the start:"}, q.Git),
+		textSection("The state of git", "The rest is of the same kind.", item{head: "It may include the user's changes from before the goal, which the diff leaves out:"}, q.Git),
 		q.rulesSection(),
 		q.namedSection(),
 		q.readersSection(),

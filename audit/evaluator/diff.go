@@ -49,10 +49,10 @@ func (q *question) diffSections() []section {
 		titleOfOthers = q.titleOfDiff() + numbering
 	}
 	sections := []section{code, diffSection(titleOfOthers, others), q.listedSection(slices.Concat(codeOf(q.diff), others))}
-	if !q.isFollowUp {
-		sections = append(sections, diffSection("What has changed since the last audit (the diff above includes it)", q.Earlier.Changes))
+	if q.isFollowUp {
+		return sections
 	}
-	return sections
+	return slices.Insert(sections, 0, diffSection("What has changed since the last audit (the whole diff includes it)", q.Earlier.Changes))
 }
 
 // listedSection names the changed files whose patches the dossier does not hold. withPatch holds those that this audit reads.

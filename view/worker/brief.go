@@ -85,9 +85,12 @@ func FollowUp(g *goal.Goal) string {
 		return auditOnlyRequest
 	}
 	var p page
-	p.Line("This goal was verified, and the user has opened it again with the message above:\n\n%s\n", g.Objective)
-	p.Line("That message is now required too, and counts over the objective where they differ. All else must still hold, also the tests that you have added.")
-	p.terms(g.Contract)
+	p.Line("The user's message above opens a verified goal again. It is now required too, and counts over the objective where they differ.")
+	p.Line("All that was verified must still hold, also the tests that you have added. The objective was:\n\n%s\n", g.Objective)
+	// The worker has done the plan's items, and need not read them again.
+	contract := g.Contract
+	contract.Items = nil
+	p.terms(contract)
 	p.measureAndTests(g)
 	p.Line("Do it, and call audit. If you cannot, call block with the reason.")
 	return p.Text()
