@@ -120,3 +120,9 @@ func TestAWarningDoesNotHideThatMakeDidNothing(t *testing.T) {
 	report := testrun.Read(testrun.Output{Text: "make: 'lib' is up to date.\n./run-tests\n"})
 	assert.False(t, report.IsKnown(), "another target has run")
 }
+
+func TestAPanicLeavesTheLaterTestsOfAGoPackageUnreached(t *testing.T) {
+	const failure, end = "--- PASS: TestA (0.00s)\n--- FAIL: TestB (0.00s)\n", "FAIL\texample/sum\t0.005s\n"
+	assert.True(t, withReports(failure+"panic: boom\n"+end).StoppedEarly)
+	assert.False(t, withReports(failure+end).StoppedEarly)
+}

@@ -156,6 +156,8 @@ func (p *goPackageResults) report(r *reading, name string, failed bool, buildErr
 			r.fail(name, testName, slices.Concat(fromAssertion(p.messages[test]), p.crash[:min(len(p.crash), 1)]))
 		}
 	}
+	// A panic ends the package's run, so its later tests are not reached.
+	r.StoppedEarly = r.StoppedEarly || (failed && p.crash != nil)
 	if failed && (p.crash != nil || r.Failed == failedBefore) {
 		r.fail(name, "", slices.Concat(p.crash[:min(len(p.crash), maxBlock)], p.messages[p.current], buildErrors))
 	}
