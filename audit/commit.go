@@ -3,10 +3,11 @@ package audit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
-	"strings"
 
 	"pi-goal/goal"
+	"pi-goal/goal/timeline"
 	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/secret"
@@ -44,7 +45,7 @@ func CommitCheckOf(ctx context.Context, origin *store.Store, g *goal.Goal, revis
 // A CommitState says what is left to commit of a verified goal. Each list is sorted.
 type CommitState struct {
 	Head hashes.Commit
-	// Own lists the goal's files: those that it has changed, without credential files and what its commands have left behind.
+	// Own lists the goal's files: those that its work has changed, without credential files and what its commands have left behind.
 	Own []string
 	// Differing lists those of them that HEAD does not hold as they were audited.
 	Differing []string
@@ -52,8 +53,10 @@ type CommitState struct {
 	Shared []string
 	// Others lists the files that are not the goal's own, and that HEAD does not hold as they were audited.
 	Others []string
-	// Unlisted lists the files that the run of /goal commit has committed although it was not asked to.
+	// Unlisted lists the files that have been committed since /goal commit was typed, and are not the goal's own.
 	Unlisted []string
+	// Lock is the path of the file that keeps git from committing, or is empty.
+	Lock string
 }
 
 // CompareWithHead compares the files with which g was verified with HEAD.
@@ -63,6 +66,7 @@ func CompareWithHead(ctx context.Context, origin *store.Store, g *goal.Goal) (st
 		return state, errors.New("this is no git repository")
 	}
 	state.Head = origin.Commit(ctx)
+	state.Lock = repository.IndexLock(ctx)
 	check, err := CommitCheckOf(ctx, origin, g, string(state.Head))
 	if err != nil {
 		return state, err
@@ -75,13 +79,11 @@ func CompareWithHead(ctx context.Context, origin *store.Store, g *goal.Goal) (st
 		return state, err
 	}
 	state.Differing, state.Others = splitBy(differing, state.Own)
-	if state.Shared, err = sharedAmong(ctx, repository, g, check, state.Differing); err != nil || !g.IsCommitting() {
+	if state.Shared, err = sharedAmong(ctx, repository, g, check, state.Differing); err != nil || g.Commits.Request == nil {
 		return state, err
 	}
-	committed, err := repository.ChangedBetween(ctx, g.Commits.Open.Head, state.Head)
-	slices.Sort(committed)
-	_, unlisted := splitBy(committed, state.Own)
-	state.Unlisted = slices.DeleteFunc(unlisted, func(name string) bool { return strings.Contains(g.Commits.Open.Hint, name) })
+	committed, err := repository.CommittedSince(ctx, g.Commits.Request.Head)
+	_, state.Unlisted = splitBy(committed, state.Own)
 	return state, err
 }
 
@@ -97,12 +99,26 @@ func splitBy(paths, sorted []string) (in, out []string) {
 	return in, out
 }
 
+// EditOf returns a change with short hashes for its two versions.
+func EditOf(change workspace.Change) timeline.Edit {
+	version := func(file workspace.File) string {
+		if !file.Exists() {
+			return ""
+		}
+		return fmt.Sprintf("%.12s:%o", file.ID(), file.Mode)
+	}
+	return timeline.Edit{Path: change.Path, From: version(change.Old), To: version(change.New)}
+}
+
 func ownFiles(ctx context.Context, origin *store.Store, g *goal.Goal, check workspace.CommitCheck) (own []string, err error) {
 	changes, err := origin.Between(ctx, g.Origin.Baseline.Kept, g.Reported().Kept)
+	isInstalled := installedAmong(changes)
 	for _, change := range changes {
-		isLeftBehind := project.IsLitter(change.Path) || project.IsInstalled(change.Path) || check.MayStayUntracked(change.Path, false)
+		isLeftBehind := project.IsLitter(change.Path) || isInstalled(change.Path) || check.MayStayUntracked(change.Path, false)
 		isNoWork := check.IsVolatile(change.Path) || (change.Kind() == workspace.Added && isLeftBehind)
-		if !isNoWork && !change.Private && !secret.IsCredentialFile(change.Path) {
+		// Under --audit-only all of the work is the user's.
+		isUsers := !g.AuditOnly && g.Timeline.IsOnlyOutside(EditOf(change))
+		if !isNoWork && !isUsers && !change.Private && !secret.IsCredentialFile(change.Path) {
 			own = append(own, change.Path)
 		}
 	}
@@ -127,7 +143,7 @@ func differingFrom(ctx context.Context, repository workspace.Repository, check w
 
 // sharedAmong returns those of paths that the user has changed during the goal, or had changed at its start and has not committed since.
 func sharedAmong(ctx context.Context, repository workspace.Repository, g *goal.Goal, check workspace.CommitCheck, paths []string) ([]string, error) {
-	committedSince, err := repository.ChangedBetween(ctx, check.StartCommit, hashes.Commit(check.Revision))
+	committedSince, err := repository.CommittedSince(ctx, check.StartCommit)
 	if err != nil {
 		return nil, err
 	}

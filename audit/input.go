@@ -26,7 +26,6 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 		Requirements: r.Goal.Requirements(),
 		UserMessages: s.talk.UserMessages,
 		Exchanges:    r.Goal.Worker.Exchanges,
-		Earlier:      r.earlierRuling(ctx, s),
 		Answer:       s.answer,
 		Named:        changes.readNamed(ctx),
 		Files:        changes,
@@ -43,6 +42,7 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	}
 	var scanner *findings.Scanner
 	scanner, in.Changes = r.scanChanges(ctx, r.event.Measurement)
+	in.Earlier = r.earlierRuling(ctx, s)
 	r.scanRuns(scanner, r.ran)
 	scanner.Proof(r.event.Proof)
 	r.scanWorkspace(ctx, scanner, changes)

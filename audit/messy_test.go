@@ -316,7 +316,7 @@ func TestOthersCommitsAreNotTakenForTheWorkers(t *testing.T) {
 	assert.NotContains(t, s.dossier(), "Tests were skipped")
 	assert.Contains(t, s.dossier(), "gone or skipped (others' commits have arrived, and may be the cause): 1 test")
 	assert.NotContains(t, s.dossier(), "harness was changed")
-	assert.Contains(t, s.dossier(), "just as they left them: .github/workflows/ci.yml\n")
+	assert.Contains(t, s.dossier(), "just as they left them, and are only listed: .github/workflows/ci.yml\n")
 	assert.Contains(t, screen.Status(s.goal, screen.Live{}), "/goal edit --since "+s.Sh("git rev-parse HEAD")[:12])
 
 	s.Write(testFile, doubles+"test.skip('halves', () => {});\n")

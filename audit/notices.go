@@ -81,8 +81,8 @@ func (r *auditRun) proofNotices(s subject) []string {
 		notices = append(notices, "The project's tests were not run, except for any that the user's checks run.")
 	}
 	if proof.Arrived != nil {
-		notices = append(notices, "Commits by others arrived during the goal. The diff holds their changes, which are not the worker's. "+
-			"These files are just as they left them: "+text.Line(cmp.Or(text.List(proof.Arrived.Files, ", ", maxPaths), "none"), maxNotice))
+		notices = append(notices, "Commits by others arrived during the goal. The diff may hold their changes, which are not the worker's. "+
+			"These files are just as they left them, and are only listed: "+text.Line(cmp.Or(text.List(proof.Arrived.Files, ", ", maxPaths), "none"), maxNotice))
 	}
 	switch c := proof.OriginalCode; {
 	case c == nil:

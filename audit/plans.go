@@ -10,6 +10,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/internal/checklist"
+	"pi-goal/internal/project"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
@@ -47,12 +48,13 @@ func (c *Checklist) add(w Workspace, m mention, seen workspace.Snapshot, isDone 
 		}
 	}
 	var problem string
-	if isData := checklist.HasJSONExtension(m.path) && !checklist.IsJSON(m.path) && !m.hasItems; !isData {
+	isNamedLikePlan := checklist.IsJSON(m.path) && !project.IsTestData(m.path)
+	if isData := checklist.HasJSONExtension(m.path) && !isNamedLikePlan && !m.hasItems; !isData {
 		c.Items = append(c.Items, items...)
 		problem = m.problemOf(plan, err, len(items) == 0 && m.exists(w))
 	} else if m.isSource && len(items) > 0 {
 		// Records with a status are more often data, such as orders, than a plan.
-		problem = "is not named like a plan, as tasks.json is" + soNoItems
+		problem = "is data for tests, or is not named like a plan, as tasks.json is" + soNoItems
 	}
 	if problem != "" {
 		c.Warning += text.Line(m.path, maxQuoted) + " " + problem + "\n"

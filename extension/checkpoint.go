@@ -35,8 +35,8 @@ type inspection struct {
 	hashes.FileState
 	snapshot   workspace.Snapshot
 	changes    *view.Files
-	outside    []string        // the changes that the checkpoint holds and that were made while no run was going
-	checkpoint *timeline.Files // set if one has been taken, and is yet to be recorded
+	outside    []workspace.Change // the changes that the checkpoint holds and that were made while no run was going
+	checkpoint *timeline.Files    // set if one has been taken, and is yet to be recorded
 }
 
 func (p *plugin) newFileTracker() fileTracker {
@@ -168,7 +168,7 @@ func (p *plugin) recordFiles(state inspection) error {
 	if err := p.recordEdits(state.snapshot); err != nil || state.checkpoint == nil {
 		return err
 	}
-	if err := p.recordOutside(state.outside); err != nil {
+	if err := p.recordOutsideEdits(state.outside); err != nil {
 		return err
 	}
 	return p.record(goal.Checkpointed(*state.checkpoint))

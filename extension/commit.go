@@ -1,8 +1,8 @@
 package extension
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -10,6 +10,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
+	"pi-goal/internal/workspace"
 	"pi-goal/view/report"
 	"pi-goal/view/screen"
 	"pi-goal/view/worker"
@@ -33,38 +34,46 @@ func (p *plugin) commit(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
-	if r.ChangesContract() {
-		if err := p.record(goal.Edited{Contract: contract}); err != nil {
-			return fail(err)
-		}
-	}
 	plan, err := p.planCommit()
-	if err != nil {
+	if err := cmp.Or(err, p.checkStillIdle()); err != nil {
 		return fail(err)
 	}
-	if err := p.checkStillIdle(); err != nil {
-		return fail(err)
-	}
+	g := p.branch.Goal
+	use := goal.BudgetUse{Spent: g.Account.Spent, Limit: contract.Budget}
 	switch {
 	case len(plan.Own) == 0:
 		return fail(refusal.Error("The goal has changed no file that belongs in a commit."))
 	case len(plan.changed) > 0:
-		return fail(screen.ChangedBeforeCommit(p.branch.Goal, plan.changed))
+		return fail(screen.ChangedBeforeCommit(g, plan.changed))
 	case len(plan.Differing) == 0 && r.Hint() == "":
 		if err := p.record(checkOf(plan.CommitState)); err != nil {
 			return fail(err)
 		}
 		return orders{Outcome: p.commitOutcome()}, nil
+	case plan.Lock != "":
+		return fail(screen.IndexIsLocked(plan.Lock))
+	case use.IsSpent():
+		return fail(screen.NoBudgetToCommit(use))
 	}
+	o, err := p.launchCommit(r, contract, plan)
+	o.Warning = warning
+	return o, err
+}
+
+// launchCommit first keeps the files, so that the user can have back whatever the run does to them.
+func (p *plugin) launchCommit(r request, contract goal.Contract, plan commitPlan) (orders, error) {
+	if r.ChangesContract() {
+		if err := p.record(goal.Edited{Contract: contract}); err != nil {
+			return fail(err)
+		}
+	}
+	before := p.goalVersion()
+	_, err := p.checkpoint()
 	event := goal.CommitRequested{Head: plan.Head, Hint: r.Hint(), Shared: text.Shorten(plan.Shared, maxNamed)}
-	if err := goal.Check(p.branch.Goal, event); errors.Is(err, goal.ErrBudgetSpent) {
-		return fail(screen.NoBudgetToCommit(p.branch.Goal))
-	} else if err != nil {
+	if err := cmp.Or(err, p.checkUnchangedSince(before), p.checkStillIdle(), goal.Check(p.branch.Goal, event)); err != nil {
 		return fail(err)
 	}
-	o := p.launch(event, "", worker.Commit(p.branch.Goal, plan.brief, r.Hint()))
-	o.Warning = warning
-	return o, nil
+	return p.launch(event, "", worker.Commit(p.branch.Goal, plan.brief, r.Hint())), nil
 }
 
 // planCommit compares the goal's files with HEAD and with the workspace, and writes the files that the worker is given.
@@ -82,7 +91,7 @@ func (p *plugin) planCommit() (commitPlan, error) {
 			plan.changed = slices.DeleteFunc(slices.Clone(plan.Differing), func(name string) bool { return !slices.Contains(reported.SinceAudit, name) })
 		}
 		plan.brief = worker.CommitBrief{Files: plan.Differing, Shared: plan.Shared, Prefix: files.Prefix()}
-		if plan.brief.Report, err = files.HandOut(".md", report.Markdown(g, false, reported, masker)); err != nil {
+		if plan.brief.Report, err = files.HandOut(".md", report.Markdown(report.WithoutChat(g), false, reported, masker)); err != nil {
 			return plan, err
 		}
 		if len(plan.Differing) > worker.MaxFilesInBrief {
@@ -122,7 +131,12 @@ func checkCommit(p *plugin, end *roundEnd) error {
 		if err != nil {
 			return goal.CommitChecked{Problem: text.Line(err.Error(), maxQuoted)}, nil
 		}
-		return checkOf(state), nil
+		event := checkOf(state)
+		changed := workspace.Paths(tracker.changedSinceKept(ctx, now.snapshot))
+		if now.Fingerprint != "" {
+			event.Disturbed = text.Shorten(slices.DeleteFunc(changed, func(name string) bool { return slices.Contains(state.Own, name) }), maxNamed)
+		}
+		return event, nil
 	})
 	if err != nil || !p.branch.Goal.IsCommitting() {
 		return err

@@ -164,7 +164,7 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 	contract := edit.event.Contract
 	before := p.branch.Goal.Contract
 	if !p.branch.Goal.Unfinished() && !edit.event.ChangesWhatIsAsked(before) {
-		return fail(refusal.Error("The goal is complete, and that changes nothing that it asks for.\nTo ask for more, under those flags: /goal resume --hint TEXT"))
+		return fail(refusal.Error("The goal is complete, and that changes nothing that it asks for. Those flags can go with /goal resume --hint TEXT."))
 	}
 	if err := p.recordEdit(edit.event); err != nil {
 		return orders{}, err

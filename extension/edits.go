@@ -57,7 +57,7 @@ func (p *plugin) watchEditsFrom(fingerprint hashes.Fingerprint) error {
 	if found.Fingerprint == fingerprint {
 		return nil
 	}
-	return p.recordOutside(found.changed)
+	return p.recordOutsideEdits(found.changed)
 }
 
 // noteEdits scans the files, and records the changes that are not the worker's.

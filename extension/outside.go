@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"pi-goal/audit"
 	"pi-goal/goal"
 	"pi-goal/goal/timeline"
 	"pi-goal/internal/hashes"
@@ -17,7 +18,7 @@ import (
 // An idleScan is the files as they are found while no run is going.
 type idleScan struct {
 	hashes.FileState
-	changed  []string           // since they were last kept
+	changed  []workspace.Change // since they were last kept
 	snapshot workspace.Snapshot // zero if the files cannot be scanned
 }
 
@@ -33,21 +34,21 @@ func (t fileTracker) scanIdle(ctx context.Context) (idleScan, error) {
 }
 
 // changedSinceKept lists the files that differ from those last kept, as far as that can be told.
-func (t fileTracker) changedSinceKept(ctx context.Context, now workspace.Snapshot) []string {
+func (t fileTracker) changedSinceKept(ctx context.Context, now workspace.Snapshot) []workspace.Change {
 	if now.Fingerprint == t.lastKept.Fingerprint {
 		return nil
 	}
 	changes, _ := t.files.ChangesTo(ctx, t.lastKept.Kept, now)
-	changed := slices.DeleteFunc(workspace.Paths(changes), t.isVolatile)
+	changed := slices.DeleteFunc(changes, func(c workspace.Change) bool { return t.isVolatile(c.Path) })
 	if t.halfRestored == "" {
 		return changed
 	}
 	// A restore that was cut off has put some files back already.
 	changes, _ = t.files.ChangesTo(ctx, t.halfRestored, now)
 	unlikeTarget := workspace.Paths(changes)
-	return slices.DeleteFunc(changed, func(name string) bool {
-		_, differs := slices.BinarySearch(unlikeTarget, name)
-		return !differs || store.IsHalfRestored(name)
+	return slices.DeleteFunc(changed, func(c workspace.Change) bool {
+		_, differs := slices.BinarySearch(unlikeTarget, c.Path)
+		return !differs || store.IsHalfRestored(c.Path)
 	})
 }
 
@@ -57,6 +58,19 @@ func (p *plugin) recordOutside(changed []string) error {
 		return nil
 	}
 	return p.record(goal.ChangedOutside{Files: timeline.FewerPaths(changed)})
+}
+
+// recordOutsideEdits is [plugin.recordOutside] with the versions, by which a commit tells the files that the worker has never changed.
+func (p *plugin) recordOutsideEdits(changes []workspace.Change) error {
+	const maxStored = 200
+	if len(changes) == 0 || len(changes) > maxStored {
+		return p.recordOutside(workspace.Paths(changes))
+	}
+	event := goal.ChangedOutside{Files: workspace.Paths(changes)}
+	for _, change := range changes {
+		event.Edits = append(event.Edits, audit.EditOf(change))
+	}
+	return p.record(event)
 }
 
 // scanFiles returns the fingerprint and the commit, and records what has changed outside the worker's runs. The user can stop it.
@@ -74,7 +88,7 @@ func (p *plugin) scanFiles() (hashes.FileState, error) {
 		return hashes.FileState{}, err
 	}
 	p.branch.seen = changes
-	return found.FileState, p.recordOutside(found.changed)
+	return found.FileState, p.recordOutsideEdits(found.changed)
 }
 
 // noteOutsideChanges is like [plugin.scanFiles], but the user cannot stop it.
@@ -87,5 +101,5 @@ func (p *plugin) noteOutsideChanges() (hashes.FileState, error) {
 		// Store nothing: the goal has changed, or a new entry would invalidate the pending launch.
 		return hashes.FileState{}, nil
 	}
-	return found.FileState, p.recordOutside(found.changed)
+	return found.FileState, p.recordOutsideEdits(found.changed)
 }

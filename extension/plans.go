@@ -8,6 +8,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/checklist"
 	"pi-goal/internal/refusal"
+	"pi-goal/internal/workspace"
 	"pi-goal/view"
 	"pi-goal/view/screen"
 	"pi-goal/view/worker"
@@ -49,7 +50,7 @@ func (a amendment) withItems(ctx context.Context, r request, files files, g *goa
 func (a amendment) withAcceptedPlans(ctx context.Context, files files, g *goal.Goal) (amendment, error) {
 	idle, _ := trackerOf(g, files).scanIdle(ctx)
 	changed := audit.CompareWithAgreedPlans(ctx, files, g, func(path string) bool {
-		return g.Timeline.ChangedOutsideSinceStart(path) || (g.Run == "" && slices.Contains(idle.changed, path))
+		return g.Timeline.ChangedOutsideSinceStart(path) || (g.Run == "" && slices.Contains(workspace.Paths(idle.changed), path))
 	})
 	if len(changed.Changes) == 0 {
 		return a, refusal.Error("--accept-plan accepts changes to a plan that the objective names, and there are none.")

@@ -118,7 +118,7 @@ func (p *plugin) planRestore(g *goal.Goal, id string, paths []string, leaves lea
 		plan := restorePlan{
 			target:     target,
 			before:     tracker.stateOfKept(ctx, restoration.Before),
-			unrecorded: tracker.changedSinceKept(ctx, restoration.Before.Snapshot),
+			unrecorded: workspace.Paths(tracker.changedSinceKept(ctx, restoration.Before.Snapshot)),
 		}
 		isOutside := func(change workspace.Change) bool {
 			_, isUnrecorded := slices.BinarySearch(plan.unrecorded, change.Path)

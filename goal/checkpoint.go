@@ -38,7 +38,11 @@ func (g *Goal) describeNewCheckpoint(at time.Time) {
 
 // ChangedOutside lists the files that have changed since they were last seen, and not by the worker or a restore.
 // A folder stands for all that is in it.
-type ChangedOutside struct{ Files []string }
+type ChangedOutside struct {
+	Files []string
+	// Edits has the versions of the files, unless they are too many or were not compared.
+	Edits []timeline.Edit
+}
 
 func (ChangedOutside) check(g *Goal) error {
 	if g == nil {
@@ -47,7 +51,10 @@ func (ChangedOutside) check(g *Goal) error {
 	return nil
 }
 
-func (e ChangedOutside) apply(g *Goal, _ time.Time) { g.Timeline.RecordOutside(e.Files) }
+func (e ChangedOutside) apply(g *Goal, _ time.Time) {
+	g.Timeline.RecordOutside(e.Files)
+	g.Timeline.RecordEdits(e.Edits)
+}
 
 // Checkpoint looks a checkpoint up by its ID, or by words such as "round 3". It refuses one that has no copy of its files.
 func (g *Goal) Checkpoint(name string) (timeline.Checkpoint, error) {

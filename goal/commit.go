@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"time"
 
 	"pi-goal/internal/hashes"
@@ -12,17 +13,19 @@ import (
 
 // Commits is what /goal commit has done since the goal was verified.
 type Commits struct {
-	// Open is the request whose run has not been checked yet. It may be nil.
-	Open *CommitRequested
+	// Request may be nil. It is forgotten once a check finds no other file committed since, so that asking again cannot hide one.
+	Request *CommitRequested
 	// Last is the latest result. It may be nil.
 	Last *CommitChecked
+
+	isRunning bool
 }
 
 // CommitRequested opens the run. The goal stays complete, whatever the run does to the files.
 type CommitRequested struct {
 	Head hashes.Commit // before the run
 	Hint string
-	// Shared lists the files to commit that hold changes of the user's too.
+	// Shared lists the files to commit that also hold changes which the worker did not make.
 	Shared text.Shortened[string]
 }
 
@@ -37,7 +40,8 @@ func (e CommitRequested) check(g *Goal) error {
 }
 
 func (e CommitRequested) apply(g *Goal, _ time.Time) {
-	g.Commits.Open = &e
+	g.Commits.Request = cmp.Or(g.Commits.Request, &e)
+	g.Commits.isRunning = true
 	g.Audits.passedIn = ""
 }
 
@@ -47,17 +51,19 @@ type CommitChecked struct {
 	Files int // how many the goal has
 	// Differing lists those of them that HEAD lacks, or holds in another version.
 	Differing text.Shortened[string]
-	// Unlisted lists the other files that the run has committed.
+	// Unlisted lists the other files that have been committed since the request.
 	Unlisted text.Shortened[string]
 	// Uncommitted lists the other files that were audited in another version than HEAD's, such as the user's own work.
 	Uncommitted text.Shortened[string]
+	// Disturbed lists the other files that have changed during the run. The goal's current checkpoint holds them as they were.
+	Disturbed text.Shortened[string]
 	// Problem says why HEAD could not be compared.
 	Problem string
 	// Spent is what the run has spent.
 	Spent Spend
 }
 
-// IsSuccess reports whether HEAD holds the goal's files, and the run has committed no other.
+// IsSuccess reports whether HEAD holds the goal's files, and no other has been committed with them.
 func (e CommitChecked) IsSuccess() bool {
 	return e.Problem == "" && e.Differing.Count == 0 && e.Unlisted.Count == 0
 }
@@ -65,7 +71,11 @@ func (e CommitChecked) IsSuccess() bool {
 func (CommitChecked) check(g *Goal) error { return g.MustBeVerified() }
 
 func (e CommitChecked) apply(g *Goal, _ time.Time) {
-	g.Commits = Commits{Last: &e}
+	g.Commits.Last = &e
+	g.Commits.isRunning = false
+	if e.Unlisted.Count == 0 && e.Problem == "" {
+		g.Commits.Request = nil
+	}
 	g.Account.Spent = g.Account.Spent.Plus(e.Spent)
 }
 
@@ -78,4 +88,4 @@ func (g *Goal) MustBeVerified() error {
 }
 
 // IsCommitting reports whether the run of /goal commit has begun, and its result has not been stored. g may be nil.
-func (g *Goal) IsCommitting() bool { return g != nil && g.Commits.Open != nil }
+func (g *Goal) IsCommitting() bool { return g != nil && g.Commits.isRunning }

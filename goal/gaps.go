@@ -22,9 +22,8 @@ func (g *Goal) Gaps() []suites.Gap {
 
 // GapsOfRuling returns the gaps for the changed code that the evaluator was not shown. r may be nil.
 func (g *Goal) GapsOfRuling(r *ruling.Ruling) (gaps []suites.Gap) {
-	const maxNamed = 10
 	add := func(kind suites.GapKind, paths []string) {
-		gap := suites.Gap{Kind: kind, Paths: paths[:min(len(paths), maxNamed)], Count: len(paths)}
+		gap := suites.Gap{Kind: kind, Paths: paths, Count: len(paths)}
 		gap.Accepted = g.Tests.HasAccepted(gap)
 		if gap.Count > 0 {
 			gaps = append(gaps, gap)

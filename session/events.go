@@ -45,7 +45,7 @@ var eventTypes = map[string]eventType{
 	"measured":         storedAs(func(e *goal.Measured) record { return measurement(&e.Measurement) }),
 	"undo_offered":     storedAs(func(e *goal.UndoOffered) record { return undo(&e.Undo) }),
 	"checkpoint":       storedAs(func(e *goal.Checkpointed) record { return keptFiles((*timeline.Files)(e)) }),
-	"changed_outside":  storedAs(func(e *goal.ChangedOutside) record { return record{"files": &e.Files} }),
+	"changed_outside":  storedAs(changedOutside),
 	"restored":         storedAs(restored),
 }
 
@@ -222,6 +222,11 @@ func asLines(paths *[]string) codec {
 	}
 }
 
+func changedOutside(e *goal.ChangedOutside) record {
+	edit := func(e *timeline.Edit) record { return record{"path": &e.Path, "from": &e.From, "to": &e.To} }
+	return record{"files": &e.Files, "edits": listOf(&e.Edits, edit)}
+}
+
 func restored(e *goal.Restored) record {
 	return record{
 		"to":          &e.To,
@@ -244,6 +249,7 @@ func commitChecked(e *goal.CommitChecked) record {
 		"differing":   someFiles(&e.Differing),
 		"unlisted":    someFiles(&e.Unlisted),
 		"uncommitted": someFiles(&e.Uncommitted),
+		"disturbed":   someFiles(&e.Disturbed),
 		"problem":     &e.Problem,
 		"spent":       nested(&e.Spent, spend),
 	}

@@ -13,6 +13,8 @@ import (
 
 const commitSum = "git commit -qm 'Fix the sum' -- src/sum.js"
 
+var reportFile = regexp.MustCompile(`\S+\.md`)
+
 // verified leaves a goal that has fixed the sum.
 func verified(s *Story, flags string) {
 	s.Worker(Do(Fix))
@@ -29,7 +31,7 @@ func TestAHintOpensAVerifiedGoalAgainAndItsNewTestsMustStillPass(t *testing.T) {
 	s.IsComplete()
 
 	s.Worker(Do(Write("src/sum.js", Buggy), Audit))
-	s.Has(s.Send("/goal resume --hint Say what sum does, in a comment"), "opened again", "Broke 1 test")
+	s.Has(s.Send("/goal resume --hint Say what sum does, in a comment"), "opened again", "Broke 1 test that did not fail when the goal was verified")
 	s.Stopped("max_rounds")
 
 	s.Worker(Do(Write("src/sum.js", "// Adds.\n"+Fixed), Audit))
@@ -61,9 +63,9 @@ func TestTheWorkerCommitsTheGoalsFilesAndNoOthers(t *testing.T) {
 	s.Worker(Do(Bash(commitSum)))
 	s.Has(s.Send("/goal commit --hint Mention the ticket"), "committed whole: src/sum.js", "Commit not verified", "Differs    .env.example, src/new.js")
 	brief := s.Requests(Worker)[2].Last()
-	s.Has(brief, `- ".env.example"`, `- "src/new.js"`+"\n", `- "src/sum.js" (it holds changes of the user's too`, "Mention the ticket")
+	s.Has(brief, `- ".env.example"`, `- "src/new.js"`+"\n", `- "src/sum.js" (it may hold changes of the user's too`, "Mention the ticket")
 	s.Lacks(brief, `".env"`, TestFile)
-	s.Has(s.Sh("cat "+regexp.MustCompile(`\S+\.md`).FindString(brief)), "## Goal verified")
+	s.Has(s.Sh("cat "+reportFile.FindString(brief)), "## Goal verified")
 
 	s.Worker(Do(Bash("git add src .env.example && git commit -qm 'Add the rest'")))
 	s.Has(s.Send("/goal commit"), "holds its 3 files as audited", "Left out   .env, "+TestFile)
@@ -73,15 +75,36 @@ func TestTheWorkerCommitsTheGoalsFilesAndNoOthers(t *testing.T) {
 	s.IsComplete()
 }
 
-func TestACommitThatTakesTheUsersOtherWorkExits1(t *testing.T) {
+func TestACommitThatTakesOrHarmsTheUsersOtherWorkSaysSo(t *testing.T) {
 	s := tell(t)
-	s.Files("notes.txt", "Private.\n")
 	verified(s, "")
+	s.Files("notes.txt", "Private.\n")
 	s.Quit()
-	s.Worker(Do(Bash("git add -A && git commit -qm All")))
-	stdout, _, code := s.Headless("-c", "-p", "/goal commit")
+	s.Worker(Do(Bash("git add -A && git commit -qm All && git rm -q notes.txt && git commit -qm Oops")))
+	stdout, _, code := s.Headless("-c", "-p", "/goal commit --hint Leave notes.txt out")
 	assert.Equal(t, 1, code)
-	s.Has(stdout, "look before you push: notes.txt")
+	s.Has(stdout, "look before you push: notes.txt", "changed during the run: notes.txt", "/goal restore 2 PATH")
+	_, _, code = s.Headless("-c", "-p", "/goal commit")
+	assert.Equal(t, 1, code, "asking again hides nothing")
+
+	s.Open("-c")
+	s.Restore("2 notes.txt")
+	s.Has(s.Sh("cat notes.txt"), "Private.")
+}
+
+func TestWhatTheUserWritesOrSaysBeforeAFollowUpIsNotHandedOn(t *testing.T) {
+	s := tell(t)
+	verified(s, "")
+	s.Send("Between us, this is dull")
+	s.Files("todo.txt", "Private.\n", "both.txt", "Mine.\n")
+	s.Worker(Do(Write("both.txt", "Mine, and the worker's.\n")))
+	s.Send("/goal resume --hint Add to both.txt")
+	s.IsComplete()
+
+	s.Worker(Do(Bash("git add both.txt src && git commit -qm Fix")))
+	s.Has(s.Send("/goal commit"), "committed whole: both.txt", "holds its 2 files as audited", "Left out   todo.txt")
+	brief := Last(Last(s.Requests(Worker)).Texts("user"))
+	s.Lacks(s.Sh("cat "+reportFile.FindString(brief)), "dull")
 }
 
 func TestWhatKeepsACommitFromBeginning(t *testing.T) {
@@ -94,6 +117,11 @@ func TestWhatKeepsACommitFromBeginning(t *testing.T) {
 	s.IsComplete()
 	s.Has(s.Send("/goal git commit -m fix"), "No goal was set", "/goal commit --hint TEXT")
 	s.Has(s.Send("/goal commit"), "To raise it: /goal commit --tokens")
+
+	s.Has(s.Send("/goal commit --tokens 1"), "budget is spent")
+	assert.Equal(t, "400", s.Get("limits.tokens"))
+	s.Files(".git/index.lock", "")
+	s.Has(s.Send("/goal commit --tokens none"), "If no git is running, remove")
 
 	s.Files("src/sum.js", Fixed+"// Later.\n")
 	s.Has(s.Send("/goal commit --tokens none"), "have changed since the audit: src/sum.js")

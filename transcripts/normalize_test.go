@@ -21,6 +21,7 @@ var variations = []struct {
 	// These are the plugin's temporary folders.
 	{regexp.MustCompile(`(pi-goal-reports-|/copies/)[\d-]+`), "${1}N"},
 	{regexp.MustCompile(`(/commits/)\w+`), "${1}N"},
+	{regexp.MustCompile(`[0-9a-f]{12}:100`), "HASH:100"},
 	{regexp.MustCompile(`[0-9a-f]{8} holds`), "HASH holds"},
 	{regexp.MustCompile(`pi-goal-\d+/`), "pi-goal-N/"},
 	// The plugin reads the real clock. A time that was spent stands beside tokens or a time budget.

@@ -99,9 +99,8 @@ func (q *question) noticesOfConversation() (notices []string) {
 		notices = append(notices, "The changed code is too large for this conversation, so readers have gone through it in parts. Each defect that they report is a finding. "+
 			"None of them saw how the parts fit together, so read and search for what is missing, or is never called.")
 	}
-	if q.reading != nil && len(q.reading.isLeftOut) > 0 {
-		notices = append(notices, "The parts had no room for the last "+text.Count(len(q.reading.isLeftOut), "file")+" of code. The user is told so, and a later audit reads them. "+
-			"That alone is no reason to answer unknown.")
+	if q.reading != nil && len(q.reading.isLeftOut)+len(q.reading.isTooLarge) > 0 {
+		notices = append(notices, "The parts had no room for some of the code. The user is told so, and decides on it. That alone is no reason to answer unknown.")
 	}
 	if q.reading != nil && q.reading.knewItems && len(q.Items) > 0 {
 		notices = append(notices, "Under each item are the places where the readers found it. A place may be cited.")

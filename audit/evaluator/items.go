@@ -49,7 +49,7 @@ func (in *Input) listItems(requirements []ruling.Requirement, line func(ruling.R
 
 // itemToRuleOn returns an item's line in the dossier, with the places where the readers of the parts have found it.
 func (q *question) itemToRuleOn(r ruling.Requirement) string {
-	return fmt.Sprintf("[%s] %s%s\n", r.ID, userText(r.Text), q.reading.placesOf(r.ID))
+	return fmt.Sprintf("[%s] %s%s\n", r.ID, userText(r.Text), q.placesOf(r.ID))
 }
 
 // These estimate the length of a verdict, in tokens: a short ruling on one item or finding, and everything else.

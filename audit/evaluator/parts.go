@@ -64,25 +64,30 @@ type reading struct {
 	knewItems bool
 	// isLeftOut holds the files that the parts had no room for, or room for only the start of.
 	isLeftOut map[string]bool
+	// isTooLarge holds those that are too large for this model, even by themselves.
+	isTooLarge map[string]bool
 }
 
-// placesOf returns a line that says where a requirement is implemented. r may be nil.
-func (r *reading) placesOf(id string) string {
+// placesOf returns a line that says where a requirement is implemented, as far as the readers can tell.
+func (q *question) placesOf(id string) string {
 	const maxPlaces = 3
 	switch {
-	case r == nil || !r.knewItems:
+	case q.reading == nil || !q.reading.knewItems:
 		return ""
-	case len(r.places[id]) == 0:
-		return "\n" + fence + "No reader has found it."
+	case len(q.reading.places[id]) > 0:
+		return "\n" + fence + text.List(q.reading.places[id], ", ", maxPlaces)
+	case q.isFollowUp:
+		// It may lie in code that was not read again.
+		return ""
 	}
-	return "\n" + fence + text.List(r.places[id], ", ", maxPlaces)
+	return "\n" + fence + "No reader has found it."
 }
 
 // readInParts has each part read, and adds the reports to q.
 func (q *question) readInParts(ctx context.Context, provider Provider, room int) error {
 	q.reading = &reading{places: map[string][]string{}, knewItems: true}
 	brief, parts := q.divide(room)
-	if len(q.reading.isLeftOut) > 0 && len(q.Items) > 0 {
+	if len(q.reading.isLeftOut)+len(q.reading.isTooLarge) > 0 && len(q.Items) > 0 {
 		q.reading.knewItems = false
 		brief, parts = q.divide(room)
 	}
@@ -102,7 +107,17 @@ func (q *question) readInParts(ctx context.Context, provider Provider, room int)
 // divide returns what every reader is told, and the parts of the code. It records the files that do not fit.
 func (q *question) divide(room int) (brief string, parts []string) {
 	brief = q.briefForReaders(min(room, maxDossier))
-	code := codeOf(q.diff)
+	// No audit would ever come to the end of a file that takes nearly all of its parts, so none is paid for the start of one.
+	largest := (room - sizeOf(brief)) * (maxParts - 1)
+	var code []Change
+	q.reading.isTooLarge = map[string]bool{}
+	for _, change := range codeOf(q.diff) {
+		if sizeOf(linesForReader(change)) > largest {
+			q.reading.isTooLarge[change.Path] = true
+		} else {
+			code = append(code, change)
+		}
+	}
 	// Parts are no larger than a dossier while they need not be, because a model overlooks more in a longer text.
 	for _, size := range []int{min(room-sizeOf(brief), maxDossier), room - sizeOf(brief)} {
 		if parts, q.reading.isLeftOut = splitIntoParts(code, size); len(q.reading.isLeftOut) == 0 {
@@ -137,6 +152,11 @@ func (q *question) briefForReaders(limit int) string {
 // mostLineNumbers matches what comes before a line of a patch, unless that is a line number which ends in zero.
 var mostLineNumbers = regexp.MustCompile(`(?m)^(?:\d*[1-9] | +(-))`)
 
+// linesForReader leaves out most line numbers, which would take a fifth of the room.
+func linesForReader(change Change) string {
+	return fenced(mostLineNumbers.ReplaceAllString(strings.TrimSuffix(change.Patch, "\n"), "$1"))
+}
+
 // splitIntoParts fills up to [maxParts] parts of the given size with the changes, in order.
 // A file is divided only if it is larger than a part, or if a quarter of the part would stay empty.
 func splitIntoParts(changes []Change, size int) (parts []string, isLeftOut map[string]bool) {
@@ -144,8 +164,7 @@ func splitIntoParts(changes []Change, size int) (parts []string, isLeftOut map[s
 	free := 0
 	for _, change := range changes {
 		head := headOf(change) + ":"
-		// A number on every line would take a fifth of the room.
-		rest := fenced(mostLineNumbers.ReplaceAllString(strings.TrimSuffix(change.Patch, "\n"), "$1"))
+		rest := linesForReader(change)
 		for rest != "" {
 			needsNewPart := free < size/4 && sizeOf(head+rest+"\n") > free
 			isTooSmall := size < 4*sizeOf(head+"\n"+fence)

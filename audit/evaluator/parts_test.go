@@ -97,7 +97,7 @@ func TestEveryLineIsShownOrSaidToBeUnseenAndEveryItemIsRuledOn(t *testing.T) {
 			}
 		}
 		for _, change := range in.Changes {
-			require.Equal(t, linesShown[change.Path] < change.Lines, slices.Contains(decision.Unread, change.Path), change.Path)
+			require.Equal(t, linesShown[change.Path] < change.Lines, slices.Contains(slices.Concat(decision.Unread, decision.Withheld), change.Path), change.Path)
 		}
 	})
 }
@@ -186,4 +186,14 @@ func TestADoubtCountsAlsoInAConversationOnOtherItems(t *testing.T) {
 	decision, err := c.readVerdict(t.Context(), []byte(verdictOf(point("R1", "yes"), point("R2", "yes"), point("R3", "no"))))
 	require.NoError(t, err)
 	assert.Equal(t, []ruling.Met{"", ruling.Yes, ruling.No}, []ruling.Met{decision.Point("R1").Met, decision.Point("R2").Met, decision.Point("R3").Met})
+}
+
+func TestAFileThatNoAuditCouldReadToItsEndIsNotBegun(t *testing.T) {
+	in := sample()
+	in.Changes = []Change{newFile("vast", 5000), newFile("small", 10)}
+	p := &panel{model: Model{Window: SmallestWindow}}
+	decision, err := p.rule(t, in)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"vast"}, decision.Withheld)
+	assert.Len(t, markOfLine.FindAllString(p.allSent(), -1), 10)
 }

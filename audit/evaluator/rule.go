@@ -135,7 +135,7 @@ func (q *question) recordWhatWasShown(decision *ruling.Ruling) {
 	}
 	for _, change := range codeOf(q.Changes) {
 		switch {
-		case change.IsPartial, isPartial[change.Path]:
+		case change.IsPartial, isPartial[change.Path], q.reading != nil && q.reading.isTooLarge[change.Path]:
 			decision.Withheld = append(decision.Withheld, change.Path)
 		case q.reading != nil && q.reading.isLeftOut[change.Path]:
 			decision.Unread = append(decision.Unread, change.Path)

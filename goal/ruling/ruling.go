@@ -102,7 +102,7 @@ type Ruling struct {
 	Lines int
 	// Unread lists the files with changed code that there was no room for. The next audit goes on with them.
 	Unread []string
-	// Withheld lists those that no audit can show, because they are private or too large to keep.
+	// Withheld lists those that no audit can show, because they are private, unreadable or too large.
 	Withheld []string
 }
 

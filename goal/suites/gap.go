@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pi-goal/internal/testrun"
+	"pi-goal/internal/text"
 )
 
 // This file holds the gaps in a proof, and remembers those that the user has accepted.
@@ -21,7 +22,7 @@ type Gap struct {
 	Count int
 	// Language is that of the test files which no run has covered.
 	Language string
-	// Paths lists the first of those files.
+	// Paths lists the first of those files, or all of the files that the evaluator was not shown.
 	Paths []string
 	// Accepted says that the user lets the goal pass in spite of it.
 	Accepted bool
@@ -70,8 +71,9 @@ func (g Gap) NeedsCommand() bool {
 func (g Gap) includes(other Gap) bool {
 	isSame := g.Kind == other.Kind && g.Command == other.Command && g.Cause.Kind == other.Cause.Kind && g.Language == other.Language
 	hasFurtherTest := slices.ContainsFunc(other.Tests, func(test testrun.TestID) bool { return !slices.Contains(g.Tests, test) })
-	hasGrown := (other.Kind == GapLost || other.IsOfUnseenCode()) && other.Count > g.Count
-	return isSame && !hasFurtherTest && !hasGrown
+	hasLostMore := other.Kind == GapLost && other.Count > g.Count
+	hasFurtherFile := other.IsOfUnseenCode() && len(text.OnlyIn(other.Paths, g.Paths)) > 0
+	return isSame && !hasFurtherTest && !hasLostMore && !hasFurtherFile
 }
 
 // HasAccepted reports whether the user has accepted such a gap earlier in the goal.

@@ -88,6 +88,9 @@ func (l *Log) Result(suite string) Result { return l.results[suite] }
 // Results lists the latest result of each suite, in no order.
 func (l *Log) Results() []Result { return slices.Collect(maps.Values(l.results)) }
 
+// WasVerified reports whether the goal has passed with a run of any suite.
+func (l *Log) WasVerified() bool { return len(l.verified) > 0 }
+
 // VerifiedRun returns a suite's run at the last audit that the goal passed. It is zero if there was none.
 func (l *Log) VerifiedRun(suite string) testrun.Run {
 	if i := slices.IndexFunc(l.verified, func(r Result) bool { return r.Suite == suite }); i >= 0 {

@@ -18,6 +18,23 @@ func (t *Timeline) RecordOutside(paths []string) {
 	}
 }
 
+// An Edit is an outside change that took a file from one version to another. A version is a short hash, and is empty for a missing file.
+type Edit struct{ Path, From, To string }
+
+// RecordEdits remembers the versions of outside changes.
+func (t *Timeline) RecordEdits(edits []Edit) { t.edits = slices.Concat(t.edits, edits) }
+
+// IsOnlyOutside reports whether outside changes alone account for the whole of a change.
+func (t *Timeline) IsOnlyOutside(whole Edit) bool {
+	isReached := map[string]bool{whole.From: true}
+	for _, edit := range t.edits {
+		if edit.Path == whole.Path && isReached[edit.From] {
+			isReached[edit.To] = true
+		}
+	}
+	return isReached[whole.To]
+}
+
 // RecordUnwatched records that files may have changed without a record of whose change it was.
 func (t *Timeline) RecordUnwatched() { t.unwatched = t.nextTick() }
 

@@ -67,6 +67,8 @@ type Timeline struct {
 	unwatched tick // the last time that files may have changed without a record of whose change it was
 	// changedOutside holds the last time that each file or folder was changed by somebody other than the worker.
 	changedOutside map[string]tick
+	// edits holds the versions of those changes, where they are known.
+	edits []Edit
 	// lastSeen holds the last time that the files had each fingerprint.
 	lastSeen map[hashes.Fingerprint]tick
 }

@@ -106,6 +106,6 @@ func joinHeadings(headings []string) string {
 
 // oneLine puts the text of an item or a heading on one line, and cuts it if it is long.
 func oneLine(words string) string {
-	const limit = 500 // characters
+	const limit = 2000 // characters
 	return text.Line(words, limit)
 }

@@ -82,7 +82,7 @@ var diary = re(`(?i)(^|[/._-])(progress|notes?|journal|diary|log|scratch(pad)?|h
 // IsGenerated reports whether path is, by convention, written by a tool.
 func IsGenerated(path string) bool { return generated.MatchString(path) }
 
-var generatedHeader = re(`(?im)^\W*(code generated .*do not edit|@generated|(this file (is|was) )?(auto-?|automatically )generated\b)`)
+var generatedHeader = re(`(?im)^\s*(//|#|--|;|/?\*|<!--).*(@generated|generated\b.*do not (edit|modify))`)
 
 // SaysItIsGenerated reports whether a comment at the top of a file says that a tool writes it.
 func SaysItIsGenerated(content []byte) bool {
@@ -90,8 +90,18 @@ func SaysItIsGenerated(content []byte) bool {
 	return generatedHeader.Match(content[:min(len(content), top)])
 }
 
-// IsInstalled reports whether path lies in a folder that a package manager fills, such as node_modules.
-func IsInstalled(path string) bool { return toolFolder.MatchString(path) && IsGenerated(path) }
+// ToolFolderOf returns the outermost folder above path that is named like one which tools fill, with its closing slash. It returns "" if there is none.
+func ToolFolderOf(path string) string {
+	if at := toolFolder.FindStringIndex(path); at != nil {
+		return path[:at[1]]
+	}
+	return ""
+}
+
+// MayBeData reports whether a file has a format that holds data as often as it holds settings.
+func MayBeData(path string) bool { return dataFormat.MatchString(path) }
+
+var dataFormat = re(`(?i)\.(jsonl?|ndjson|geojson|[ct]sv|txt|log|xml|svg|snap|pot?|xlf|ipynb|dat|out)$`)
 
 // IsLockfile reports whether a package manager writes the file. Python's requirements are often written by hand.
 func IsLockfile(name string) bool { return lockfile.MatchString(name) && path.Ext(name) != ".txt" }

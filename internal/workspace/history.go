@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"fmt"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -161,17 +162,27 @@ func (r Repository) Tracked(ctx context.Context, matches func(path string) bool)
 	return tracked, nil
 }
 
-// ChangedBetween lists the files in which two commits differ. An empty commit stands for one without files.
-func (r Repository) ChangedBetween(ctx context.Context, from, to hashes.Commit) ([]string, error) {
-	arguments := []string{"diff-tree", "-r", "-z", "--name-only", "--no-renames", string(from), string(to)}
-	switch {
-	case from == to:
+// CommittedSince lists, sorted, the files that any commit has changed which HEAD has gained since start. start is empty if there was no commit.
+func (r Repository) CommittedSince(ctx context.Context, start hashes.Commit) ([]string, error) {
+	head := r.files.Commit(ctx)
+	if head == "" {
 		return nil, nil
-	case from == "" || to == "":
-		arguments = []string{"ls-tree", "-r", "-z", "--name-only", "--full-tree", string(from + to)}
 	}
-	names, err := git.Output(git.Command(ctx, r.files.root, arguments...))
-	return git.Fields(names), err
+	arguments := []string{"log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--no-relative", "--root", string(head)}
+	if start != "" {
+		arguments = append(arguments, "^"+string(start))
+	}
+	names, err := git.Output(git.Command(ctx, r.files.root, append(arguments, "--")...))
+	return slices.Compact(slices.Sorted(slices.Values(git.Fields(names)))), err
+}
+
+// IndexLock returns the path of git's lock on its index, if that exists. A git that is killed leaves it behind.
+func (r Repository) IndexLock(ctx context.Context) string {
+	lock := r.files.askGit(ctx, ".", "rev-parse", "--path-format=absolute", "--git-path", "index.lock")
+	if _, err := os.Stat(lock); err != nil {
+		return ""
+	}
+	return lock
 }
 
 // MessagesSince returns the messages of the commits that HEAD has gained since start, the earliest first. It leaves out merges.

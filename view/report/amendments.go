@@ -59,3 +59,17 @@ func (p *page) messages(g *goal.Goal) {
 		}
 	}
 }
+
+// WithoutChat returns a copy of g whose report counts the user's messages and quotes none.
+// It is for a report that may be published although the user has not read it.
+func WithoutChat(g *goal.Goal) *goal.Goal {
+	g = g.Clone()
+	g.Worker.Exchanges = nil
+	if last := lastRuling(g); last != nil {
+		audit, withoutMessages := *g.Audits.Last, *last
+		withoutMessages.Messages = slices.Repeat([]string{"(not quoted here)"}, len(last.Messages))
+		audit.Ruling = &withoutMessages
+		g.Audits.Last = &audit
+	}
+	return g
+}

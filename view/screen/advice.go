@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"pi-goal/goal"
@@ -26,12 +27,17 @@ func nextStep(g *goal.Goal) string {
 
 // withRaisedBudgets adds to a command a flag that raises each spent budget, because the command would be refused without it.
 func withRaisedBudgets(g *goal.Goal, command string) string {
-	for _, gauge := range view.Gauges(g.BudgetUse(time.Time{})) {
+	return command + raisedBudgets(g.BudgetUse(time.Time{}))
+}
+
+func raisedBudgets(use goal.BudgetUse) string {
+	var flags strings.Builder
+	for _, gauge := range view.Gauges(use) {
 		if gauge.IsSpent() {
-			command += " " + gauge.Flag + " " + gauge.Raised
+			flags.WriteString(" " + gauge.Flag + " " + gauge.Raised)
 		}
 	}
-	return command
+	return flags.String()
 }
 
 func afterStop(g *goal.Goal) string {

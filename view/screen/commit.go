@@ -19,7 +19,7 @@ func commitRequestedCard(e goal.CommitRequested) Card {
 		body.Field("Hint", e.Hint)
 	}
 	if e.Shared.Count > 0 {
-		body.Field("Note", "These hold changes of yours too, and are committed whole: "+view.ListOfFiles(e.Shared))
+		body.Field("Note", "These also hold changes that the worker did not make, and are committed whole: "+view.ListOfFiles(e.Shared))
 	}
 	return Card{Tone: accent, Title: "● The worker is asked to commit the goal's files", Body: body.Text(), Print: printWhole}
 }
@@ -57,10 +57,14 @@ func commitDetails(g *goal.Goal, files *view.Files) string {
 		p.Field("Differs", view.ListOfFiles(e.Differing))
 	}
 	if e.Unlisted.Count > 0 {
-		p.Field("Caution", "The worker has also committed these, so look before you push: "+view.ListOfFiles(e.Unlisted))
+		p.Field("Caution", "These have been committed too, so look before you push: "+view.ListOfFiles(e.Unlisted))
 	}
 	if e.Uncommitted.Count > 0 {
-		p.Field("Left out", view.ListOfFiles(e.Uncommitted)+"\n(they were in the folder during the audit, and are not the goal's to commit)")
+		p.Field("Left out", view.ListOfFiles(e.Uncommitted)+"\n(HEAD lacks the audited versions of these, which are yours or may hold keys)")
+	}
+	if e.Disturbed.Count > 0 {
+		restore := "\nto put one back: /goal restore " + g.Timeline.Current().ID + " PATH"
+		p.Field("Caution", "These have changed during the run: "+view.ListOfFiles(e.Disturbed)+restore)
 	}
 	isDiffering := func(name string) bool { return slices.Contains(e.Differing.First, name) }
 	switch {
@@ -80,6 +84,11 @@ func ChangedBeforeCommit(g *goal.Goal, changed []string) refusal.Error {
 }
 
 // NoBudgetToCommit refuses a commit under a budget that is spent.
-func NoBudgetToCommit(g *goal.Goal) refusal.Error {
-	return refusal.Error("The goal's budget is spent, and a commit needs the worker.\nTo raise it: " + withRaisedBudgets(g, "/goal commit"))
+func NoBudgetToCommit(use goal.BudgetUse) refusal.Error {
+	return refusal.Error("The goal's budget is spent, and a commit needs the worker.\nTo raise it: /goal commit" + raisedBudgets(use))
+}
+
+// IndexIsLocked refuses a commit that git would refuse.
+func IndexIsLocked(lock string) refusal.Error {
+	return refusal.Error("Nothing was committed, because git is at work or was stopped while it was. If no git is running, remove " + text.Plain(lock) + " and try again.")
 }

@@ -85,6 +85,8 @@ func brokenTests(g *goal.Goal, a goal.Audited, runs []view.RedRun) (sentence str
 		sentence = "Tests that worked before the goal now crash, or do not build or load."
 	case runs[0].HasCrash():
 		return "", ""
+	case hasRegression && g.Tests.WasVerified():
+		sentence = "Broke " + tests + " that did not fail when the goal was verified."
 	case hasRegression && a.Proof.Arrived != nil:
 		sentence = "Now failing: " + tests + " that worked before the goal."
 	case hasRegression && g.Tests.Inherited.Exist():

@@ -39,7 +39,7 @@ func (p *page) commitFiles(brief CommitBrief) {
 	p.Line("The user asks you to commit its files, and no others:")
 	for _, name := range brief.Files[:min(len(brief.Files), MaxFilesInBrief)] {
 		if slices.Contains(brief.Shared, name) {
-			p.Line("- %q (it holds changes of the user's too, which were audited with yours)", name)
+			p.Line("- %q (it may hold changes of the user's too, which were audited with yours)", name)
 		} else {
 			p.Line("- %q", name)
 		}
@@ -51,7 +51,8 @@ func (p *page) commitFiles(brief CommitBrief) {
 		p.Line("Those paths are relative to the repository's root, and you are in %q.", brief.Prefix)
 	}
 	p.Line("Commit each file whole and as it is, on the current branch, with a message in the style of `git log`. " +
-		"Any other change, staged or not, is the user's and must stay as it is. So `git add` these paths, and name them again in `git commit -- PATHS`.")
-	p.Line("Never skip a hook, or rewrite a commit that you did not just make. If a hook only reformats these files, commit them as it leaves them. " +
+		"Any other change, staged or not, is the user's and must stay as it is. " +
+		"So add the new files, and name all of the paths in `git --literal-pathspecs commit -- PATHS`.")
+	p.Line("Never skip a hook, or rewrite a commit that you did not just make. If a hook only reformats these files, add and commit them as it leaves them. " +
 		"If it fails for another reason, change nothing and tell the user.")
 }

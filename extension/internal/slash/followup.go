@@ -33,6 +33,8 @@ func (c Command) CheckNewGoal(g *goal.Goal) error {
 		return noGoalSet("To restore, name a checkpoint of /goal log and paths that exist.", original)
 	case !isReply:
 		return nil
+	case meant == string(Resume) && !g.Unfinished():
+		return noGoalSet("To ask the verified goal for more: /goal resume --hint TEXT", original)
 	case meant == string(Accept) && g.Draft:
 		return noGoalSet("To have the draft changed, reply in the chat, without /goal.\nTo accept it, with your answers: /goal accept --hint TEXT", original)
 	}
@@ -54,7 +56,7 @@ func (c Command) replyTo(g *goal.Goal) (meant string, isReply bool) {
 	first := commandFor(words[0])
 	// If the text begins with the step that the goal is waiting for, it is a reply, whatever follows.
 	awaitsAccept := g.Unfinished() && (g.Draft || g.HasOnlyGapsLeft())
-	if (awaitsAccept && first == string(Accept)) || (!g.Unfinished() && (words[0] == string(Commit) || words[0] == "pr")) {
+	if (awaitsAccept && first == string(Accept)) || (!g.Unfinished() && slices.Contains([]string{string(Commit), string(Resume), "pr"}, words[0])) {
 		return first, true
 	}
 	// An objective says something about the project, which a command followed only by filler does not.

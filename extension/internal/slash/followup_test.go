@@ -38,7 +38,6 @@ func TestAReplyReplacesNoGoal(t *testing.T) {
 		"accept 1. yes 2. no":        "/goal accept",
 		"undo that":                  "/goal restore start\n",
 		"verify it again":            "/goal audit\n",
-		"--cost 2 resume the work":   "/goal resume --cost 2\n",
 		"diff 1 2":                   "/goal diff\n",
 		"restore start src/typo.go":  "paths that exist",
 		"deploy":                     "no such command",
@@ -54,6 +53,8 @@ func TestTheCommandThatAGoalWaitsForIsAReplyWhateverFollows(t *testing.T) {
 	const answer, message = "Accept, but use Postgres", "commit with a short message"
 	require.ErrorContains(t, setAfter(drafted, answer), "reply in the chat")
 	require.ErrorContains(t, setAfter(verified, message), "/goal commit")
+	require.ErrorContains(t, setAfter(drafted, "--cost 2 resume the work"), "/goal resume --cost 2\n")
+	require.ErrorContains(t, setAfter(verified, "resume also handle tabs"), "/goal resume --hint TEXT")
 	require.NoError(t, setAfter(verified, "accept dates without a year"))
 	for _, typed := range []string{answer, message, "deploy"} {
 		require.NoError(t, setAfter(nil, typed), typed)
