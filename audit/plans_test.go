@@ -138,19 +138,20 @@ func TestAPlanIsReadHoweverItWasSaved(t *testing.T) {
 		assert.Contains(t, s.dossier(), "| - [ ] Café")
 	}
 	for name, c := range map[string]struct{ content, problem string }{
-		"latin.md":   {"- [ ] Caf\xe9", "not text in UTF-8 or UTF-16"},
-		"binary.md":  {"- [ ] a\x00\x01", "not text"},
-		"plan.pdf":   {"%PDF\n- [ ] a", "not text"},
-		"large.md":   {strings.Repeat("- [ ] a\n", 300_000), "larger than 2 MiB"},
-		"quoted.md":  {strings.Repeat(">", 50_000), "too deeply"},
-		"plan.json":  {strings.Repeat("[", 100) + strings.Repeat("]", 100), "too deeply"},
-		"tasks.md":   {"## Task 1\nAdd a test.", "has no open box"},
-		"bare.md":    {"# Plan\n[ ] a\n[ ] b", "2 lines with a box that is not read as an item, the first at line 2"},
-		"prd.json":   {`{"stories": [`, "is not valid JSON"},
-		"tasks.json": {`[{"title": "a", "status": "done"}]`, "has no open task"},
-		"next.json":  {`[{"title": "a", "status": "open"}]`, "is not named like a plan"},
-		"tasks.yaml": {"- title: a", "is neither Markdown nor JSON"},
-		"deep.md":    {strings.Repeat("- ", 50_000) + "[ ] a", "too deeply"},
+		"latin.md":            {"- [ ] Caf\xe9", "not text in UTF-8 or UTF-16"},
+		"binary.md":           {"- [ ] a\x00\x01", "not text"},
+		"plan.pdf":            {"%PDF\n- [ ] a", "not text"},
+		"large.md":            {strings.Repeat("- [ ] a\n", 300_000), "larger than 2 MiB"},
+		"quoted.md":           {strings.Repeat(">", 50_000), "too deeply"},
+		"plan.json":           {strings.Repeat("[", 100) + strings.Repeat("]", 100), "too deeply"},
+		"tasks.md":            {"## Task 1\nAdd a test.", "has no open box"},
+		"bare.md":             {"# Plan\n[ ] a\n[ ] b", "2 lines with a box that is not read as an item, the first at line 2"},
+		"prd.json":            {`{"stories": [`, "is not valid JSON"},
+		"tasks.json":          {`[{"title": "a", "status": "done"}]`, "has no open task"},
+		"next.json":           {`[{"title": "a", "status": "open"}]`, "is not named like a plan"},
+		"testdata/todos.json": {`[{"title": "a", "status": "open"}]`, "is data for tests"},
+		"tasks.yaml":          {"- title: a", "is neither Markdown nor JSON"},
+		"deep.md":             {strings.Repeat("- ", 50_000) + "[ ] a", "too deeply"},
 	} {
 		s.Write(name, c.content)
 		found, warning := s.checklistOf("Do " + name)

@@ -11,7 +11,6 @@ import (
 )
 
 func TestAFixAFollowUpAndACommitThatAHookReformats(t *testing.T) {
-	Variation(t)
 	s := tell(t)
 	s.Files("notes.txt", "Mine.\n", ".git/hooks/pre-commit", "#!/bin/sh\ngrep -q FORMATTED src/sum.js || { echo '// FORMATTED' >> src/sum.js; git add src/sum.js; }\n")
 	s.Sh("chmod +x .git/hooks/pre-commit; git add notes.txt")
