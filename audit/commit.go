@@ -51,7 +51,9 @@ type CommitState struct {
 	Differing []string
 	// Shared lists those of Differing that hold changes of the user's too.
 	Shared []string
-	// Others lists the files that are not the goal's own, and that HEAD does not hold as they were audited.
+	// Undecided lists the files that the user must be asked about, and that HEAD does not hold as they were audited.
+	Undecided []string
+	// Others lists the remaining files that HEAD does not hold as they were audited.
 	Others []string
 	// Unlisted lists the files that have been committed since /goal commit was typed, and are not the goal's own.
 	Unlisted []string
@@ -60,7 +62,7 @@ type CommitState struct {
 }
 
 // CompareWithHead compares the files with which g was verified with HEAD.
-func CompareWithHead(ctx context.Context, origin *store.Store, g *goal.Goal) (state CommitState, err error) {
+func CompareWithHead(ctx context.Context, origin *store.Store, g *goal.Goal, choice goal.OutsideChoice) (state CommitState, err error) {
 	repository := origin.Repository()
 	if !repository.Exists() {
 		return state, errors.New("this is no git repository")
@@ -71,14 +73,22 @@ func CompareWithHead(ctx context.Context, origin *store.Store, g *goal.Goal) (st
 	if err != nil {
 		return state, err
 	}
-	if state.Own, err = ownFiles(ctx, origin, g, check); err != nil {
+	own, outside, err := changedFiles(ctx, origin, g, check)
+	if err != nil {
 		return state, err
+	}
+	state.Own = own
+	if choice == goal.OutsideIncluded {
+		state.Own = slices.Sorted(slices.Values(slices.Concat(own, outside)))
 	}
 	differing, err := differingFrom(ctx, repository, check)
 	if err != nil {
 		return state, err
 	}
 	state.Differing, state.Others = splitBy(differing, state.Own)
+	if choice == goal.OutsideUndecided {
+		state.Undecided, state.Others = splitBy(state.Others, outside)
+	}
 	if state.Shared, err = sharedAmong(ctx, repository, g, check, state.Differing); err != nil || g.Commits.Request == nil {
 		return state, err
 	}
@@ -110,19 +120,22 @@ func EditOf(change workspace.Change) timeline.Edit {
 	return timeline.Edit{Path: change.Path, From: version(change.Old), To: version(change.New)}
 }
 
-func ownFiles(ctx context.Context, origin *store.Store, g *goal.Goal, check workspace.CommitCheck) (own []string, err error) {
+// changedFiles lists the goal's changes that belong in a commit: those of the worker's rounds, and those that may only have come from outside.
+func changedFiles(ctx context.Context, origin *store.Store, g *goal.Goal, check workspace.CommitCheck) (own, outside []string, err error) {
 	changes, err := origin.Between(ctx, g.Origin.Baseline.Kept, g.Reported().Kept)
 	isInstalled := installedAmong(changes)
 	for _, change := range changes {
 		isLeftBehind := project.IsLitter(change.Path) || isInstalled(change.Path) || check.MayStayUntracked(change.Path, false)
-		isNoWork := check.IsVolatile(change.Path) || (change.Kind() == workspace.Added && isLeftBehind)
-		// Under --audit-only all of the work is the user's.
-		isUsers := !g.AuditOnly && g.Timeline.IsOnlyOutside(EditOf(change))
-		if !isNoWork && !isUsers && !change.Private && !secret.IsCredentialFile(change.Path) {
+		switch {
+		case check.IsVolatile(change.Path), change.Kind() == workspace.Added && isLeftBehind:
+		case change.Private, secret.IsCredentialFile(change.Path):
+		case !g.AuditOnly && g.Timeline.MayBeOnlyOutside(EditOf(change)):
+			outside = append(outside, change.Path)
+		default:
 			own = append(own, change.Path)
 		}
 	}
-	return own, err
+	return own, outside, err
 }
 
 // differingFrom lists the files in which the commit of a check differs from its audited files. Without a commit, that is all of them.

@@ -62,7 +62,7 @@ func (c *changeSet) diffOf(ctx context.Context, list []workspace.Change, visit f
 		file, shown[i].Kind = sorter.withOrigin(ctx, file)
 		how := sorter.treatmentOf(ctx, file)
 		shown[i].Kind += how.remark
-		if how.isListed {
+		if how.mode == onlyListed {
 			shown[i].IsCode = false
 			return nil
 		}
@@ -71,11 +71,10 @@ func (c *changeSet) diffOf(ctx context.Context, list []workspace.Change, visit f
 			return nil
 		}
 		position, err := differ.Add(file.Path, showNULs(file.Before), showNULs(file.After))
-		shown[i].IsCode = !how.mayBeCut
-		patches[position] = &patch{change: &shown[i], room: &roomForCode}
-		if how.limit > 0 {
-			patches[position].room = &how.limit
-			patches[position].isListedIfCut = !how.mayBeCut
+		shown[i].IsCode = how.mode != cutToFit
+		patches[position] = &patch{change: &shown[i], mode: how.mode, room: new(how.limit)}
+		if how.mode == whole {
+			patches[position].room = &roomForCode
 		}
 		return err
 	})
@@ -135,8 +134,7 @@ type patch struct {
 	text   strings.Builder
 	number int // of the next line that the file has now
 	isCut  bool
-	// isListedIfCut says that the file is only listed if its patch does not fit.
-	isListedIfCut bool
+	mode   mode
 }
 
 func (p *patch) add(line string) {
@@ -165,7 +163,7 @@ func (p *patch) finish() {
 	p.change.Patch += p.text.String()
 	p.change.IsPartial = p.isCut
 	switch {
-	case p.isCut && p.isListedIfCut:
+	case p.isCut && p.mode == wholeIfShort:
 		*p.change = evaluator.Change{Path: p.change.Path, Kind: p.change.Kind + ", in " + text.Count(p.change.Lines, "line")}
 	case p.isCut:
 		p.change.Patch += fmt.Sprintf("(cut: the whole change has %d lines; read the file)", p.change.Lines)

@@ -17,15 +17,30 @@ import (
 
 // This file decides how much the evaluator is shown of each changed file, and in which order.
 
-// A treatment says how much of one patch is shown. The zero value is that of code, of which every line is shown.
+// A treatment says how much of one patch is shown.
 type treatment struct {
-	isListed bool
-	// limit is the most bytes of the patch, or zero. A longer patch is only listed, unless mayBeCut is set.
+	mode mode
+	// limit is the most bytes of the patch, under [wholeIfShort] and [cutToFit].
 	limit int
-	// mayBeCut says that the patch is no code, and so gets only the room that code leaves.
-	mayBeCut bool
 	// remark follows the words that say how the file has changed.
 	remark string
+}
+
+type mode int
+
+const (
+	whole        mode = iota // it is code, of which every line is shown
+	wholeIfShort             // it is code if it is within the limit, and is otherwise only listed
+	cutToFit                 // it is no code, and gets the room that code leaves
+	onlyListed
+)
+
+// perhapsByHand is the treatment of a change that is usually a tool's. count is the number of such changes.
+func perhapsByHand(count int, remark string) treatment {
+	if count > manyOfOneKind {
+		return treatment{mode: onlyListed, remark: remark}
+	}
+	return treatment{mode: wholeIfShort, limit: maxByHand, remark: remark}
 }
 
 // These limit one patch, in bytes.
@@ -53,6 +68,7 @@ type sorter struct {
 	dataAddedIn   map[string]int
 	generated     int // by their paths, without the installed ones
 	prose         int
+	respaced      int // those so far that differ only in whitespace
 	isInstalled   func(path string) bool
 }
 
@@ -150,37 +166,40 @@ func (s *sorter) withOrigin(ctx context.Context, file findings.File) (_ findings
 
 func (s *sorter) treatmentOf(ctx context.Context, file findings.File) treatment {
 	if remark, isListed := s.whyListed(file); isListed {
-		return treatment{isListed: true, remark: remark}
+		return treatment{mode: onlyListed, remark: remark}
 	}
 	isMarkedPlan := slices.Contains(s.specifications(), file.Path) && checklist.OnlyMarksProgress(file.Path, file.Before, file.After)
 	isBulk := file.Kind() == workspace.Added && project.MayBeData(file.Path) && s.dataAddedIn[topFolder(file.Path)] > manyOfOneKind
 	switch {
 	case isMarkedPlan && !checklist.HasJSONExtension(file.Path):
-		return treatment{isListed: true, remark: " only in what it marks as done"}
+		return treatment{mode: onlyListed, remark: " only in what it marks as done"}
 	case isMarkedPlan:
 		// A flag that is turned on looks the same as a task that is marked as done.
-		return treatment{limit: maxByHand}
+		return treatment{mode: wholeIfShort, limit: maxByHand}
+	case file.Old.Mode == file.New.Mode && file.IsText() && differsOnlyInSpacing(file.Before, file.After):
+		// Whitespace can matter, as in a Makefile or a string.
+		s.respaced++
+		return perhapsByHand(s.respaced, ", with other whitespace alone")
 	case s.wasGenerated(ctx, file):
-		return treatment{isListed: s.generated > manyOfOneKind, limit: maxByHand, remark: " (it is usually generated)"}
+		return perhapsByHand(s.generated, " (it is usually generated)")
 	case project.IsSource(file.Path):
-		return treatment{}
+		return treatment{mode: whole}
 	case project.IsProse(file.Path) && s.prose <= manyOfOneKind:
-		return treatment{limit: maxProse, mayBeCut: true}
+		return treatment{mode: cutToFit, limit: maxProse}
 	case project.IsProse(file.Path), project.IsTestData(file.Path), isBulk:
-		return treatment{limit: maxData, mayBeCut: true}
+		return treatment{mode: cutToFit, limit: maxData}
 	case project.MayBeData(file.Path):
-		return treatment{limit: maxSettings}
+		return treatment{mode: wholeIfShort, limit: maxSettings}
 	}
-	return treatment{}
+	return treatment{mode: whole}
 }
 
 // whyListed returns a remark on a change whose lines would tell the evaluator nothing.
 func (s *sorter) whyListed(file findings.File) (remark string, isListed bool) {
-	hasSameMode := file.Old.Mode == file.New.Mode
 	switch {
 	case file.Kind() == workspace.Removed:
 		return "", true
-	case file.Old.Hash == file.New.Hash && hasSameMode:
+	case file.Old.Hash == file.New.Hash && file.Old.Mode == file.New.Mode:
 		return ", unchanged", true
 	case s.arrival != nil && s.arrival.untouched[file.Path]:
 		return " by somebody else's commit", true
@@ -188,8 +207,6 @@ func (s *sorter) whyListed(file findings.File) (remark string, isListed bool) {
 		return " (a lockfile)", true
 	case file.Kind() == workspace.Added && s.isInstalled(file.Path):
 		return " (installed)", true
-	case hasSameMode && file.IsText() && differsOnlyInSpacing(file.Before, file.After):
-		return ", with other whitespace alone", true
 	}
 	return "", false
 }
@@ -203,7 +220,7 @@ func (s *sorter) wasGenerated(ctx context.Context, file findings.File) bool {
 	original, existed := s.base.Find(file.Path)
 	if !existed {
 		folder := strings.TrimSuffix(project.OutputFolderOf(file.Path), "/")
-		return folder != "" && project.IsGenerated(file.Path) && s.base.Holds(folder)
+		return s.generated > manyOfOneKind && folder != "" && project.IsGenerated(file.Path) && s.base.Holds(folder)
 	}
 	content := file.Before
 	if original != file.Old {

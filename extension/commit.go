@@ -24,6 +24,7 @@ const maxNamed = 10
 // A commitPlan is what is left to commit, with what the worker needs for that.
 type commitPlan struct {
 	audit.CommitState
+	outside goal.OutsideChoice
 	// changed lists those of the files to commit that have changed since the audit.
 	changed []string
 	brief   worker.CommitBrief
@@ -34,14 +35,17 @@ func (p *plugin) commit(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
-	plan, err := p.planCommit()
+	plan, err := p.planCommit(goal.OutsideUndecided)
+	if err == nil && len(plan.Undecided) > 0 && r.CanAsk {
+		plan, err = p.askAboutOutside(plan.Undecided)
+	}
 	if err := cmp.Or(err, p.checkStillIdle()); err != nil {
 		return fail(err)
 	}
 	g := p.branch.Goal
 	use := goal.BudgetUse{Spent: g.Account.Spent, Limit: contract.Budget}
 	switch {
-	case len(plan.Own) == 0:
+	case len(plan.Own)+len(plan.Undecided) == 0:
 		return fail(refusal.Error("The goal has changed no file that belongs in a commit."))
 	case len(plan.changed) > 0:
 		return fail(screen.ChangedBeforeCommit(g, plan.changed))
@@ -60,6 +64,18 @@ func (p *plugin) commit(r request) (orders, error) {
 	return o, err
 }
 
+// askAboutOutside has the user decide on the files that may not be the worker's, and plans the commit again.
+func (p *plugin) askAboutOutside(files []string) (commitPlan, error) {
+	yes, err := p.ask(dialog{Title: screen.CommitOutsideTitle, Text: screen.CommitOutsideQuestion(files)})
+	if err := cmp.Or(err, p.checkStillIdle()); err != nil {
+		return commitPlan{}, err
+	}
+	if yes {
+		return p.planCommit(goal.OutsideIncluded)
+	}
+	return p.planCommit(goal.OutsideLeftOut)
+}
+
 // launchCommit first keeps the files, so that the user can have back whatever the run does to them.
 func (p *plugin) launchCommit(r request, contract goal.Contract, plan commitPlan) (orders, error) {
 	if r.ChangesContract() {
@@ -69,7 +85,7 @@ func (p *plugin) launchCommit(r request, contract goal.Contract, plan commitPlan
 	}
 	before := p.goalVersion()
 	_, err := p.checkpoint()
-	event := goal.CommitRequested{Head: plan.Head, Hint: r.Hint(), Shared: text.Shorten(plan.Shared, maxNamed)}
+	event := goal.CommitRequested{Head: plan.Head, Hint: r.Hint(), Outside: plan.outside, Shared: text.Shorten(plan.Shared, maxNamed)}
 	if err := cmp.Or(err, p.checkUnchangedSince(before), p.checkStillIdle(), goal.Check(p.branch.Goal, event)); err != nil {
 		return fail(err)
 	}
@@ -77,12 +93,17 @@ func (p *plugin) launchCommit(r request, contract goal.Contract, plan commitPlan
 }
 
 // planCommit compares the goal's files with HEAD and with the workspace, and writes the files that the worker is given.
-func (p *plugin) planCommit() (commitPlan, error) {
+func (p *plugin) planCommit(choice goal.OutsideChoice) (commitPlan, error) {
+	// The goal may have been opened again while a question was open.
+	if err := p.branch.Goal.MustBeVerified(); err != nil {
+		return commitPlan{}, err
+	}
 	g := p.shownGoal().Clone()
 	files := p.workspaceOf(g.Origin.Dir)
 	masker := p.masker()
 	return runJob(p, &job{shown: screen.Live{Doing: screen.LookingAtFiles}}, func(ctx context.Context) (plan commitPlan, err error) {
-		if plan.CommitState, err = files.CompareWithHead(ctx, g); err != nil {
+		plan.outside = choice
+		if plan.CommitState, err = files.CompareWithHead(ctx, g, choice); err != nil {
 			return plan, refusal.Error("The goal cannot be committed, because " + err.Error() + ".")
 		}
 		masker.Learn(files.Secrets(ctx))
@@ -106,6 +127,7 @@ func checkOf(state audit.CommitState) goal.CommitChecked {
 		Head:        state.Head,
 		Files:       len(state.Own),
 		Differing:   text.Shorten(state.Differing, maxNamed),
+		Undecided:   text.Shorten(state.Undecided, maxNamed),
 		Unlisted:    text.Shorten(state.Unlisted, maxNamed),
 		Uncommitted: text.Shorten(state.Others, maxNamed),
 	}
@@ -127,7 +149,7 @@ func checkCommit(p *plugin, end *roundEnd) error {
 	var now inspection
 	event, err := whileUnchanged(p, func(ctx context.Context) (goal.CommitChecked, error) {
 		now = tracker.inspect(ctx)
-		state, err := tracker.files.CompareWithHead(ctx, g)
+		state, err := tracker.files.CompareWithHead(ctx, g, g.Commits.Outside)
 		if err != nil {
 			return goal.CommitChecked{Problem: text.Line(err.Error(), maxQuoted)}, nil
 		}

@@ -35,7 +35,7 @@ type files interface {
 	ChangesTo(ctx context.Context, fromID hashes.Kept, to workspace.Snapshot) ([]workspace.Change, error)
 	Patch(ctx context.Context, out io.Writer, fromID, toID hashes.Kept) (leftOut []string, err error)
 	Stat(ctx context.Context, out io.Writer, fromID, toID hashes.Kept) (leftOut []string, err error)
-	CompareWithHead(ctx context.Context, g *goal.Goal) (audit.CommitState, error)
+	CompareWithHead(ctx context.Context, g *goal.Goal, choice goal.OutsideChoice) (audit.CommitState, error)
 	HandOut(extension, content string) (path string, err error)
 	MessagesSince(ctx context.Context, start hashes.Commit) []string
 	PlanRestore(ctx context.Context, id hashes.Kept) (store.RestorePlan, error)
@@ -51,8 +51,8 @@ type diskFiles struct {
 	*scratch.Scratch
 }
 
-func (d diskFiles) CompareWithHead(ctx context.Context, g *goal.Goal) (audit.CommitState, error) {
-	return audit.CompareWithHead(ctx, d.Store, g)
+func (d diskFiles) CompareWithHead(ctx context.Context, g *goal.Goal, choice goal.OutsideChoice) (audit.CommitState, error) {
+	return audit.CompareWithHead(ctx, d.Store, g, choice)
 }
 
 func openFiles(dir, ownFile string) files {

@@ -254,7 +254,7 @@ func (simFiles) Between(context.Context, hashes.Kept, hashes.Kept) ([]workspace.
 
 func (simFiles) HandOut(string, string) (string, error) { return "/report", nil }
 
-func (f simFiles) CompareWithHead(ctx context.Context, g *goal.Goal) (audit.CommitState, error) {
+func (f simFiles) CompareWithHead(ctx context.Context, g *goal.Goal, _ goal.OutsideChoice) (audit.CommitState, error) {
 	state := audit.CommitState{Own: []string{"file"}}
 	if f.host.committed != g.Audits.Last.Fingerprint {
 		state.Differing = state.Own

@@ -17,14 +17,28 @@ type Commits struct {
 	Request *CommitRequested
 	// Last is the latest result. It may be nil.
 	Last *CommitChecked
+	// Outside is the choice of the latest request.
+	Outside OutsideChoice
 
 	isRunning bool
 }
 
+// An OutsideChoice is the user's answer on the files that have changed during the goal, but perhaps never in one of the worker's rounds.
+// They may be the user's own, or come from a chat or a round that was cut off. Its values are stored.
+type OutsideChoice string
+
+// The choices.
+const (
+	OutsideUndecided OutsideChoice = "" // they are not committed, and the commit is no success without them
+	OutsideIncluded  OutsideChoice = "included"
+	OutsideLeftOut   OutsideChoice = "left_out"
+)
+
 // CommitRequested opens the run. The goal stays complete, whatever the run does to the files.
 type CommitRequested struct {
-	Head hashes.Commit // before the run
-	Hint string
+	Head    hashes.Commit // before the run
+	Hint    string
+	Outside OutsideChoice
 	// Shared lists the files to commit that also hold changes which the worker did not make.
 	Shared text.Shortened[string]
 }
@@ -41,6 +55,7 @@ func (e CommitRequested) check(g *Goal) error {
 
 func (e CommitRequested) apply(g *Goal, _ time.Time) {
 	g.Commits.Request = cmp.Or(g.Commits.Request, &e)
+	g.Commits.Outside = e.Outside
 	g.Commits.isRunning = true
 	g.Audits.passedIn = ""
 }
@@ -51,6 +66,8 @@ type CommitChecked struct {
 	Files int // how many the goal has
 	// Differing lists those of them that HEAD lacks, or holds in another version.
 	Differing text.Shortened[string]
+	// Undecided lists the files that HEAD lacks too, and about which nobody could be asked. See [OutsideChoice].
+	Undecided text.Shortened[string]
 	// Unlisted lists the other files that have been committed since the request.
 	Unlisted text.Shortened[string]
 	// Uncommitted lists the other files that were audited in another version than HEAD's, such as the user's own work.
@@ -65,7 +82,7 @@ type CommitChecked struct {
 
 // IsSuccess reports whether HEAD holds the goal's files, and no other has been committed with them.
 func (e CommitChecked) IsSuccess() bool {
-	return e.Problem == "" && e.Differing.Count == 0 && e.Unlisted.Count == 0
+	return e.Problem == "" && e.Differing.Count+e.Undecided.Count+e.Unlisted.Count == 0
 }
 
 func (CommitChecked) check(g *Goal) error { return g.MustBeVerified() }

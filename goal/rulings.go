@@ -118,9 +118,8 @@ func (g *Goal) EarlierRuling(subject string, messages int) EarlierRuling {
 		earlier.Refusals = history.refusals
 		// A user who asks for an audit wants all of the work looked at again, unless some of it has yet to be read.
 		startsOver := g.sinceResume.freeAudit && len(earlier.Unread) == 0
-		// A ruling of an older format counts no lines, and may have seen few. A refusal stands even if it leaves a finding without an answer.
-		wasThorough := earlier.Lines > 0 && earlier.Covers(earlier.Criteria)
-		earlier.CanBeBuiltOn = wasThorough && !startsOver
+		// A refusal stands even if it leaves a finding without an answer, which must then be looked for again.
+		earlier.CanBeBuiltOn = len(earlier.Read) > 0 && earlier.Covers(earlier.Criteria) && !startsOver
 	}
 	return earlier
 }

@@ -83,6 +83,7 @@ func evaluatorsRuling(r *ruling.Ruling) record {
 		"messages": &r.Messages,
 		"remarks":  &r.Remarks,
 		"lines":    &r.Lines,
+		"read":     &r.Read,
 		"unread":   &r.Unread,
 		"withheld": &r.Withheld,
 	}

@@ -239,7 +239,7 @@ func restored(e *goal.Restored) record {
 }
 
 func commitRequested(e *goal.CommitRequested) record {
-	return record{"head": &e.Head, "hint": &e.Hint, "shared": someFiles(&e.Shared)}
+	return record{"head": &e.Head, "hint": &e.Hint, "outside": &e.Outside, "shared": someFiles(&e.Shared)}
 }
 
 func commitChecked(e *goal.CommitChecked) record {
@@ -247,6 +247,7 @@ func commitChecked(e *goal.CommitChecked) record {
 		"head":        &e.Head,
 		"files":       &e.Files,
 		"differing":   someFiles(&e.Differing),
+		"undecided":   someFiles(&e.Undecided),
 		"unlisted":    someFiles(&e.Unlisted),
 		"uncommitted": someFiles(&e.Uncommitted),
 		"disturbed":   someFiles(&e.Disturbed),

@@ -102,9 +102,32 @@ func TestWhatTheUserWritesOrSaysBeforeAFollowUpIsNotHandedOn(t *testing.T) {
 	s.IsComplete()
 
 	s.Worker(Do(Bash("git add both.txt src && git commit -qm Fix")))
-	s.Has(s.Send("/goal commit"), "committed whole: both.txt", "holds its 2 files as audited", "Left out   todo.txt")
+	s.StartAside("/goal commit")
+	s.Has(s.Answer("confirm", Fields{"confirmed": false}).Raw, "todo.txt")
+	s.AwaitCommand()
+	s.Has(s.Told(), "committed whole: both.txt", "holds its 2 files as audited", "Left out   todo.txt")
 	brief := Last(Last(s.Requests(Worker)).Texts("user"))
 	s.Lacks(s.Sh("cat "+reportFile.FindString(brief)), "dull")
+}
+
+func TestAFileFromTheChatIsCommittedOnlyIfTheUserSaysSo(t *testing.T) {
+	s := tell(t)
+	verified(s, "")
+	s.Worker(Do(Write("src/new.js", "// New.\n")))
+	s.Send("Also add src/new.js")
+	s.Send("/goal audit")
+	s.Quit()
+	s.Worker(Do(Bash(commitSum)))
+	stdout, _, code := s.Headless("-c", "-p", "/goal commit")
+	assert.Equal(t, 1, code)
+	s.Has(stdout, "Left out   src/new.js", "may be a part of the work")
+
+	s.Open("-c")
+	s.Worker(Do(Bash("git add src/new.js && git commit -qm New")))
+	s.StartAside("/goal commit")
+	s.Answer("confirm", Fields{"confirmed": true})
+	s.AwaitCommand()
+	s.Has(s.Told(), "holds its 2 files as audited")
 }
 
 func TestWhatKeepsACommitFromBeginning(t *testing.T) {

@@ -158,7 +158,7 @@ func TestALaterAuditReadsWhatHasChangedAndCarriesOverWhatHasNot(t *testing.T) {
 	in.Changes = large().Changes
 	in.Earlier.Changes = []Change{newFile("mended", 1)}
 	in.Earlier.CanBeBuiltOn = true
-	in.Earlier.Ruling = &ruling.Ruling{Model: "m", Points: []ruling.Point{
+	in.Earlier.Ruling = &ruling.Ruling{Model: "m", Read: []string{"first", "last"}, Points: []ruling.Point{
 		{ID: "R1", Met: ruling.Yes, Cites: []string{"first"}},
 		{ID: "R2", Met: ruling.Yes, Cites: []string{"first:3", "E1"}},
 		{ID: "R3", Met: ruling.Yes, Cites: []string{"first", "mended:1"}},

@@ -47,11 +47,12 @@ type question struct {
 // smallDiff is the size up to which all of the changed code is shown again in each audit. That costs less than looking it up with tools.
 const smallDiff = 8000 * perToken
 
+func (in *Input) isLarge() bool { return diffSection("", codeOf(in.Changes)).size() > smallDiff }
+
 // newQuestion returns the question that one conversation would have to answer.
 func newQuestion(in *Input, model Model) *question {
 	q := &question{Input: *in, toRuleOn: in.Requirements, diff: in.Changes}
-	isLarge := diffSection("", codeOf(in.Changes)).size() > smallDiff
-	if isLarge && in.Earlier.CanBeBuiltOn && in.Earlier.Model == model.Name && in.Earlier.Changes != nil {
+	if in.isLarge() && in.Earlier.CanBeBuiltOn && in.Earlier.Model == model.Name && in.Earlier.Changes != nil {
 		q.isFollowUp = true
 		q.diff = in.notYetRead()
 		q.carryOverItems()
@@ -59,11 +60,14 @@ func newQuestion(in *Input, model Model) *question {
 	return q
 }
 
-// notYetRead returns the changes since the last ruling, and the whole change of each file that it has not seen.
+// notYetRead returns the changes since the last ruling, and the whole change of each file of code that it has not read.
 func (in *Input) notYetRead() []Change {
 	isUnseen := map[string]bool{}
-	for _, path := range slices.Concat(in.Earlier.Unread, in.Earlier.Withheld) {
-		isUnseen[path] = true
+	for _, change := range codeOf(in.Changes) {
+		isUnseen[change.Path] = true
+	}
+	for _, path := range in.Earlier.Read {
+		delete(isUnseen, path)
 	}
 	since := slices.DeleteFunc(slices.Clone(in.Earlier.Changes), func(c Change) bool { return isUnseen[c.Path] })
 	unseen := slices.DeleteFunc(slices.Clone(in.Changes), func(c Change) bool { return !isUnseen[c.Path] })
@@ -141,6 +145,10 @@ func (q *question) recordWhatWasShown(decision *ruling.Ruling) {
 			decision.Unread = append(decision.Unread, change.Path)
 		default:
 			decision.Lines += change.Lines
+			decision.Read = append(decision.Read, change.Path)
 		}
+	}
+	if !q.isLarge() {
+		decision.Read = nil
 	}
 }

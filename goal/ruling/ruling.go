@@ -100,6 +100,8 @@ type Ruling struct {
 	Messages []string
 	// Lines counts the changed lines of code that were put before the evaluator, for this ruling or for those that it builds on.
 	Lines int
+	// Read lists the files of those lines. It is empty for a small change, all of which each audit reads.
+	Read []string
 	// Unread lists the files with changed code that there was no room for. The next audit goes on with them.
 	Unread []string
 	// Withheld lists those that no audit can show, because they are private, unreadable or too large.

@@ -24,13 +24,23 @@ type Edit struct{ Path, From, To string }
 // RecordEdits remembers the versions of outside changes.
 func (t *Timeline) RecordEdits(edits []Edit) { t.edits = slices.Concat(t.edits, edits) }
 
-// IsOnlyOutside reports whether outside changes alone account for the whole of a change.
-func (t *Timeline) IsOnlyOutside(whole Edit) bool {
+// MayBeOnlyOutside reports whether outside changes may account for the whole of a change.
+// They do not if the file had been changed before the first of them, or has been changed between or after them.
+func (t *Timeline) MayBeOnlyOutside(whole Edit) bool {
 	isReached := map[string]bool{whole.From: true}
+	hasVersions := false
 	for _, edit := range t.edits {
-		if edit.Path == whole.Path && isReached[edit.From] {
-			isReached[edit.To] = true
+		if edit.Path != whole.Path {
+			continue
 		}
+		if !isReached[edit.From] {
+			return false
+		}
+		isReached[edit.To] = true
+		hasVersions = true
+	}
+	if !hasVersions {
+		return t.ChangedOutsideSinceStart(whole.Path)
 	}
 	return isReached[whole.To]
 }

@@ -129,3 +129,25 @@ func TestATasksWorkComesBackOnlyWithFilesThatHeldIt(t *testing.T) {
 	_, exists := line.Lookup("task b")
 	assert.False(t, exists)
 }
+
+func TestAChangeMayBeOnlyOutsideIfNoRoundIsKnownToHaveAPartInIt(t *testing.T) {
+	edit := func(from, to string) timeline.Edit { return timeline.Edit{Path: "file", From: from, To: to} }
+	for name, c := range map[string]struct {
+		outside []timeline.Edit
+		want    bool
+	}{
+		"the user made it in two steps":             {[]timeline.Edit{edit("first", "middle"), edit("middle", "last")}, true},
+		"the user stashed it and took it back":      {[]timeline.Edit{edit("last", "first"), edit("first", "last")}, false},
+		"the worker went on after the user":         {[]timeline.Edit{edit("first", "middle")}, false},
+		"the user went on after the worker":         {[]timeline.Edit{edit("middle", "last")}, false},
+		"the user has changed only some other file": {[]timeline.Edit{{Path: "other", From: "first", To: "last"}}, false},
+	} {
+		line := timeline.New(kept("start"))
+		line.RecordEdits(c.outside)
+		assert.Equal(t, c.want, line.MayBeOnlyOutside(edit("first", "last")), name)
+	}
+
+	line := timeline.New(kept("start"))
+	line.RecordOutside([]string{"file"})
+	assert.True(t, line.MayBeOnlyOutside(edit("first", "last")), "the versions of the outside change are unknown")
+}

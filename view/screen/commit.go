@@ -46,6 +46,8 @@ func commitInWords(e goal.CommitChecked) string {
 		return "Commit not verified: HEAD does not hold the goal's files as they were audited"
 	case e.Unlisted.Count > 0:
 		return fmt.Sprintf("Commit not verified: %.8s holds more than the goal's files", e.Head)
+	case e.Undecided.Count > 0:
+		return "Commit not verified: HEAD lacks files that may be a part of the work"
 	}
 	return fmt.Sprintf("Goal committed: %.8s holds its %s as audited", e.Head, text.Count(e.Files, "file"))
 }
@@ -56,11 +58,15 @@ func commitDetails(g *goal.Goal, files *view.Files) string {
 	if e.Differing.Count > 0 {
 		p.Field("Differs", view.ListOfFiles(e.Differing))
 	}
+	if e.Undecided.Count > 0 {
+		p.Field("Left out", view.ListOfFiles(e.Undecided)+"\n(they changed outside the worker's rounds, and there is nobody to ask whose they are)\n"+
+			"commit them yourself, or type this in Pi's terminal: /goal commit")
+	}
 	if e.Unlisted.Count > 0 {
 		p.Field("Caution", "These have been committed too, so look before you push: "+view.ListOfFiles(e.Unlisted))
 	}
 	if e.Uncommitted.Count > 0 {
-		p.Field("Left out", view.ListOfFiles(e.Uncommitted)+"\n(HEAD lacks the audited versions of these, which are yours or may hold keys)")
+		p.Field("Left out", view.ListOfFiles(e.Uncommitted)+"\n(HEAD lacks the audited versions of these, which are not the goal's or may hold keys)")
 	}
 	if e.Disturbed.Count > 0 {
 		restore := "\nto put one back: /goal restore " + g.Timeline.Current().ID + " PATH"
@@ -75,6 +81,14 @@ func commitDetails(g *goal.Goal, files *view.Files) string {
 		p.Field("Next", "to try again: "+withRaisedBudgets(g, "/goal commit"))
 	}
 	return p.Text()
+}
+
+// CommitOutsideTitle is that of [CommitOutsideQuestion].
+const CommitOutsideTitle = "Commit these files too?"
+
+// CommitOutsideQuestion asks about the files that may not be the worker's.
+func CommitOutsideQuestion(files []string) string {
+	return view.ManyNames(view.PathNames(files)) + "\nThey were audited with the work, but changed outside the worker's rounds, as by your hand or in the chat.\nIf you answer No, the other files are committed without them."
 }
 
 // ChangedBeforeCommit refuses to commit files that are no longer the audited ones.

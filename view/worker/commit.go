@@ -53,6 +53,6 @@ func (p *page) commitFiles(brief CommitBrief) {
 	p.Line("Commit each file whole and as it is, on the current branch, with a message in the style of `git log`. " +
 		"Any other change, staged or not, is the user's and must stay as it is. " +
 		"So add the new files, and name all of the paths in `git --literal-pathspecs commit -- PATHS`.")
-	p.Line("Never skip a hook, or rewrite a commit that you did not just make. If a hook only reformats these files, add and commit them as it leaves them. " +
+	p.Line("Never skip a hook, or rewrite a commit that you did not just make. If a hook only reformats these files, commit them as it leaves them, and then `git add` them again, so that no older version stays staged. " +
 		"If it fails for another reason, change nothing and tell the user.")
 }
