@@ -45,6 +45,8 @@ func CommitCheckOf(ctx context.Context, origin *store.Store, g *goal.Goal, revis
 // A CommitState says what is left to commit of a verified goal. Each list is sorted.
 type CommitState struct {
 	Head hashes.Commit
+	// Outside is the choice by which the lists were made.
+	Outside goal.OutsideChoice
 	// Own lists the goal's files: those that its work has changed, without credential files and what its commands have left behind.
 	Own []string
 	// Differing lists those of them that HEAD does not hold as they were audited.
@@ -67,6 +69,7 @@ func CompareWithHead(ctx context.Context, origin *store.Store, g *goal.Goal, cho
 	if !repository.Exists() {
 		return state, errors.New("this is no git repository")
 	}
+	state.Outside = choice
 	state.Head = origin.Commit(ctx)
 	state.Lock = repository.IndexLock(ctx)
 	check, err := CommitCheckOf(ctx, origin, g, string(state.Head))
@@ -94,6 +97,7 @@ func CompareWithHead(ctx context.Context, origin *store.Store, g *goal.Goal, cho
 	}
 	committed, err := repository.CommittedSince(ctx, g.Commits.Request.Head)
 	_, state.Unlisted = splitBy(committed, state.Own)
+	_, state.Others = splitBy(state.Others, state.Unlisted)
 	return state, err
 }
 

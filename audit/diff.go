@@ -61,7 +61,7 @@ func (c *changeSet) diffOf(ctx context.Context, list []workspace.Change, visit f
 		visit(file)
 		file, shown[i].Kind = sorter.withOrigin(ctx, file)
 		how := sorter.treatmentOf(ctx, file)
-		shown[i].Kind += how.remark
+		shown[i].Kind += how.remark + lineEndingRemark(file)
 		if how.mode == onlyListed {
 			shown[i].IsCode = false
 			return nil
@@ -93,6 +93,19 @@ func (c *changeSet) diffOf(ctx context.Context, list []workspace.Change, visit f
 // isWrittenSource reports whether a change leaves a gap if its lines cannot be shown at all. Any other such file is taken to be data.
 func isWrittenSource(change workspace.Change) bool {
 	return change.Kind() != workspace.Removed && project.IsSource(change.Path) && !project.IsGenerated(change.Path)
+}
+
+// lineEndingRemark names a change of line endings, which a patch does not show.
+func lineEndingRemark(file findings.File) string {
+	had := bytes.Contains(file.Before, []byte("\r\n"))
+	has := bytes.Contains(file.After, []byte("\r\n"))
+	switch {
+	case file.Kind() != workspace.Changed || !file.IsText() || had == has:
+		return ""
+	case has:
+		return " (its line endings went from LF to CRLF)"
+	}
+	return " (its line endings went from CRLF to LF)"
 }
 
 // showNULs replaces each NUL byte with a visible symbol.

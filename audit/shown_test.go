@@ -189,6 +189,27 @@ func TestALaterAuditReadsCodeThatTheLastHasOnlyListed(t *testing.T) {
 	assert.Contains(t, s.keptAudit(), "+CALC")
 }
 
+func TestALaterAuditReadsAFileWholeIfItsLatestChangeIsOnlyListed(t *testing.T) {
+	s := tell(t)
+	s.host.evaluator = rule(ruling.No)
+	s.set(goal.Contract{})
+	s.Write("routes.json", strings.Repeat(`"/some/long/route/of/the/app": "ADMIN",`+"\n", 1000))
+	assert.Contains(t, s.keptAudit(), "ADMIN")
+	s.Write("routes.json", strings.Repeat(`"/some/long/route/of/the/app": "EVERYONE",`+"\n", 1000))
+	assert.Contains(t, s.keptAudit(), "EVERYONE")
+}
+
+func TestAChangeOfLineEndingsIsNamed(t *testing.T) {
+	s := tell(t)
+	s.Write("run.sh", "true\n", "run.bat", "a\r\n", "same.js", "a\r\n")
+	s.set(goal.Contract{})
+	s.Write("run.sh", "true\r\n", "run.bat", "b\n", "same.js", "b\r\n")
+	s.passes()
+	assert.Regexp(t, `"run.sh" .*from LF to CRLF`, s.dossier())
+	assert.Regexp(t, `"run.bat" .*from CRLF to LF`, s.dossier())
+	assert.NotRegexp(t, `"same.js" .*line endings`, s.dossier())
+}
+
 func TestARefusalThatLeavesSomethingOutIsNotBuiltOn(t *testing.T) {
 	s := tell(t)
 	s.host.evaluator = func(evaluator.Request) evaluator.Reply {

@@ -28,6 +28,8 @@ export function handlersFor(session: SessionParts): Handlers {
 			ctx.mode === "tui"
 				? (await ctx.ui.select(`${title}\n${text}`, ["No", "Yes"], { signal })) === "Yes"
 				: ctx.ui.confirm(title, text, { signal }),
+		"ui/select": ({ title, text, options }: Dialog & { options: string[] }, signal) =>
+			ctx.ui.select(`${title}\n${text}`, options, { signal }),
 		"ui/edit": ({ title, text }: Dialog) => ctx.ui.editor(title, text),
 		"shell/run": (command: Command, signal) => session.shell.run(command, signal),
 		"model/list": () => listModels(pi, ctx),

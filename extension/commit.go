@@ -9,6 +9,7 @@ import (
 	"pi-goal/audit"
 	"pi-goal/goal"
 	"pi-goal/internal/refusal"
+	"pi-goal/internal/secret"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/view/report"
@@ -24,7 +25,8 @@ const maxNamed = 10
 // A commitPlan is what is left to commit, with what the worker needs for that.
 type commitPlan struct {
 	audit.CommitState
-	outside goal.OutsideChoice
+	// undecidedList is the path of a file that lists all of Undecided.
+	undecidedList string
 	// changed lists those of the files to commit that have changed since the audit.
 	changed []string
 	brief   worker.CommitBrief
@@ -35,9 +37,13 @@ func (p *plugin) commit(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
-	plan, err := p.planCommit(goal.OutsideUndecided)
+	plan, err := p.planCommit(p.branch.Goal.Commits.Outside)
 	if err == nil && len(plan.Undecided) > 0 && r.CanAsk {
-		plan, err = p.askAboutOutside(plan.Undecided)
+		var choice goal.OutsideChoice
+		if choice, err = p.askAboutOutside(plan); choice == goal.OutsideUndecided {
+			return orders{Text: screen.NotCommitted}, err
+		}
+		plan, err = p.planCommit(choice)
 	}
 	if err := cmp.Or(err, p.checkStillIdle()); err != nil {
 		return fail(err)
@@ -46,7 +52,7 @@ func (p *plugin) commit(r request) (orders, error) {
 	use := goal.BudgetUse{Spent: g.Account.Spent, Limit: contract.Budget}
 	switch {
 	case len(plan.Own)+len(plan.Undecided) == 0:
-		return fail(refusal.Error("The goal has changed no file that belongs in a commit."))
+		return fail(refusal.Error("There is nothing to commit: while the goal was running, the worker changed no file that belongs in a commit."))
 	case len(plan.changed) > 0:
 		return fail(screen.ChangedBeforeCommit(g, plan.changed))
 	case len(plan.Differing) == 0 && r.Hint() == "":
@@ -64,16 +70,22 @@ func (p *plugin) commit(r request) (orders, error) {
 	return o, err
 }
 
-// askAboutOutside has the user decide on the files that may not be the worker's, and plans the commit again.
-func (p *plugin) askAboutOutside(files []string) (commitPlan, error) {
-	yes, err := p.ask(dialog{Title: screen.CommitOutsideTitle, Text: screen.CommitOutsideQuestion(files)})
+// askAboutOutside has the user decide on the files that may not be the worker's. They stay undecided if the user cancels.
+func (p *plugin) askAboutOutside(plan commitPlan) (goal.OutsideChoice, error) {
+	question := secret.Masked(p.masker(), dialog{Title: screen.CommitOutsideTitle, Text: screen.CommitOutsideQuestion(plan.Undecided, plan.undecidedList)})
+	answer, err := whileUnchanged(p, func(ctx context.Context) (string, error) {
+		return p.host.choose(ctx, question, screen.LeaveOutsideOut, screen.CommitOutsideToo)
+	})
 	if err := cmp.Or(err, p.checkStillIdle()); err != nil {
-		return commitPlan{}, err
+		return goal.OutsideUndecided, err
 	}
-	if yes {
-		return p.planCommit(goal.OutsideIncluded)
+	switch answer {
+	case screen.CommitOutsideToo:
+		return goal.OutsideIncluded, nil
+	case screen.LeaveOutsideOut:
+		return goal.OutsideLeftOut, nil
 	}
-	return p.planCommit(goal.OutsideLeftOut)
+	return goal.OutsideUndecided, nil
 }
 
 // launchCommit first keeps the files, so that the user can have back whatever the run does to them.
@@ -85,7 +97,7 @@ func (p *plugin) launchCommit(r request, contract goal.Contract, plan commitPlan
 	}
 	before := p.goalVersion()
 	_, err := p.checkpoint()
-	event := goal.CommitRequested{Head: plan.Head, Hint: r.Hint(), Outside: plan.outside, Shared: text.Shorten(plan.Shared, maxNamed)}
+	event := goal.CommitRequested{Head: plan.Head, Hint: r.Hint(), Outside: plan.Outside, Shared: text.Shorten(plan.Shared, maxNamed)}
 	if err := cmp.Or(err, p.checkUnchangedSince(before), p.checkStillIdle(), goal.Check(p.branch.Goal, event)); err != nil {
 		return fail(err)
 	}
@@ -102,7 +114,6 @@ func (p *plugin) planCommit(choice goal.OutsideChoice) (commitPlan, error) {
 	files := p.workspaceOf(g.Origin.Dir)
 	masker := p.masker()
 	return runJob(p, &job{shown: screen.Live{Doing: screen.LookingAtFiles}}, func(ctx context.Context) (plan commitPlan, err error) {
-		plan.outside = choice
 		if plan.CommitState, err = files.CompareWithHead(ctx, g, choice); err != nil {
 			return plan, refusal.Error("The goal cannot be committed, because " + err.Error() + ".")
 		}
@@ -115,6 +126,11 @@ func (p *plugin) planCommit(choice goal.OutsideChoice) (commitPlan, error) {
 		if plan.brief.Report, err = files.HandOut(".md", report.Markdown(report.WithoutChat(g), false, reported, masker)); err != nil {
 			return plan, err
 		}
+		if len(plan.Undecided) > 0 {
+			if plan.undecidedList, err = files.HandOut(".txt", strings.Join(plan.Undecided, "\n")); err != nil {
+				return plan, err
+			}
+		}
 		if len(plan.Differing) > worker.MaxFilesInBrief {
 			plan.brief.List, err = files.HandOut(".txt", strings.Join(plan.Differing, "\n"))
 		}
@@ -126,6 +142,7 @@ func checkOf(state audit.CommitState) goal.CommitChecked {
 	return goal.CommitChecked{
 		Head:        state.Head,
 		Files:       len(state.Own),
+		Outside:     state.Outside,
 		Differing:   text.Shorten(state.Differing, maxNamed),
 		Undecided:   text.Shorten(state.Undecided, maxNamed),
 		Unlisted:    text.Shorten(state.Unlisted, maxNamed),

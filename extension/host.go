@@ -19,6 +19,8 @@ type host interface {
 	append(ctx context.Context, branch int, data session.Data) (session.Stamp, error)
 	show(display)
 	confirm(ctx context.Context, question dialog) (bool, error)
+	// choose returns an empty string if the user cancels.
+	choose(ctx context.Context, question dialog, options ...string) (string, error)
 	edit(ctx context.Context, question dialog) (*string, error)
 	models(ctx context.Context) (modelList, error)
 	run(ctx context.Context, command audit.Command) (audit.Result, error)
@@ -59,6 +61,10 @@ func (r remote) show(d display) { r.conn.Notify("ui/show", d) }
 
 func (r remote) confirm(ctx context.Context, question dialog) (bool, error) {
 	return call[bool](ctx, r, "ui/confirm", question)
+}
+
+func (r remote) choose(ctx context.Context, question dialog, options ...string) (string, error) {
+	return call[string](ctx, r, "ui/select", fields{"title": question.Title, "text": question.Text, "options": options})
 }
 
 func (r remote) edit(ctx context.Context, question dialog) (*string, error) {

@@ -62,7 +62,7 @@ func (p *plugin) recordOutside(changed []string) error {
 
 // recordOutsideEdits is [plugin.recordOutside] with the versions, by which a commit tells the files that the worker has never changed.
 func (p *plugin) recordOutsideEdits(changes []workspace.Change) error {
-	const maxStored = 200
+	const maxStored = 2000
 	if len(changes) == 0 || len(changes) > maxStored {
 		return p.recordOutside(workspace.Paths(changes))
 	}

@@ -141,6 +141,8 @@ func (h *simHost) confirm(context.Context, dialog) (bool, error) {
 	}
 	return h.disk != nil || h.chance(80), nil
 }
+func (h *simHost) choose(context.Context, dialog, ...string) (string, error) { return "", nil }
+
 func (h *simHost) edit(context.Context, dialog) (*string, error) { return new("Reworded"), nil }
 
 func (h *simHost) models(context.Context) (modelList, error) {

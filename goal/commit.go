@@ -17,7 +17,7 @@ type Commits struct {
 	Request *CommitRequested
 	// Last is the latest result. It may be nil.
 	Last *CommitChecked
-	// Outside is the choice of the latest request.
+	// Outside is the user's choice, which holds until the goal is opened again.
 	Outside OutsideChoice
 
 	isRunning bool
@@ -39,7 +39,7 @@ type CommitRequested struct {
 	Head    hashes.Commit // before the run
 	Hint    string
 	Outside OutsideChoice
-	// Shared lists the files to commit that also hold changes which the worker did not make.
+	// Shared lists the files to commit that may also hold changes of the user's.
 	Shared text.Shortened[string]
 }
 
@@ -62,8 +62,9 @@ func (e CommitRequested) apply(g *Goal, _ time.Time) {
 
 // CommitChecked says whether HEAD holds the goal's files as they were audited.
 type CommitChecked struct {
-	Head  hashes.Commit
-	Files int // how many the goal has
+	Head    hashes.Commit
+	Files   int // how many the goal has
+	Outside OutsideChoice
 	// Differing lists those of them that HEAD lacks, or holds in another version.
 	Differing text.Shortened[string]
 	// Undecided lists the files that HEAD lacks too, and about which nobody could be asked. See [OutsideChoice].
@@ -89,6 +90,7 @@ func (CommitChecked) check(g *Goal) error { return g.MustBeVerified() }
 
 func (e CommitChecked) apply(g *Goal, _ time.Time) {
 	g.Commits.Last = &e
+	g.Commits.Outside = cmp.Or(e.Outside, g.Commits.Outside)
 	g.Commits.isRunning = false
 	if e.Unlisted.Count == 0 && e.Problem == "" {
 		g.Commits.Request = nil

@@ -246,6 +246,7 @@ func commitChecked(e *goal.CommitChecked) record {
 	return record{
 		"head":        &e.Head,
 		"files":       &e.Files,
+		"outside":     &e.Outside,
 		"differing":   someFiles(&e.Differing),
 		"undecided":   someFiles(&e.Undecided),
 		"unlisted":    someFiles(&e.Unlisted),

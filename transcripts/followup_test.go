@@ -3,6 +3,7 @@ package transcripts_test
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -92,6 +93,16 @@ func TestACommitThatTakesOrHarmsTheUsersOtherWorkSaysSo(t *testing.T) {
 	s.Has(s.Sh("cat notes.txt"), "Private.")
 }
 
+func TestAFileThatWasCommittedUnaskedIsNotCalledLeftOut(t *testing.T) {
+	s := tell(t)
+	verified(s, "")
+	s.Files("notes.txt", "Private.\n")
+	s.Worker(Do(Bash("git add -A && git commit -qm All")))
+	told := s.Send("/goal commit")
+	s.Has(told, "look before you push: notes.txt")
+	s.Lacks(told, "Left out")
+}
+
 func TestWhatTheUserWritesOrSaysBeforeAFollowUpIsNotHandedOn(t *testing.T) {
 	s := tell(t)
 	verified(s, "")
@@ -102,9 +113,7 @@ func TestWhatTheUserWritesOrSaysBeforeAFollowUpIsNotHandedOn(t *testing.T) {
 	s.IsComplete()
 
 	s.Worker(Do(Bash("git add both.txt src && git commit -qm Fix")))
-	s.StartAside("/goal commit")
-	s.Has(s.Answer("confirm", Fields{"confirmed": false}).Raw, "todo.txt")
-	s.AwaitCommand()
+	s.Has(answerCommit(s, leaveOut), "todo.txt")
 	s.Has(s.Told(), "committed whole: both.txt", "holds its 2 files as audited", "Left out   todo.txt")
 	brief := Last(Last(s.Requests(Worker)).Texts("user"))
 	s.Lacks(s.Sh("cat "+reportFile.FindString(brief)), "dull")
@@ -124,10 +133,42 @@ func TestAFileFromTheChatIsCommittedOnlyIfTheUserSaysSo(t *testing.T) {
 
 	s.Open("-c")
 	s.Worker(Do(Bash("git add src/new.js && git commit -qm New")))
-	s.StartAside("/goal commit")
-	s.Answer("confirm", Fields{"confirmed": true})
-	s.AwaitCommand()
+	answerCommit(s, "")
+	s.Has(s.Told(), "Nothing was committed")
+	s.Has(s.Sh("git status --short"), "?? src/new.js")
+	answerCommit(s, "Commit them too")
 	s.Has(s.Told(), "holds its 2 files as audited")
+	s.Has(s.Send("/goal commit"), "holds its 2 files as audited")
+}
+
+const leaveOut = "Leave them out"
+
+// answerCommit types /goal commit and returns its question. An empty answer cancels it.
+func answerCommit(s *Story, answer string) string {
+	reply := Fields{"value": answer}
+	if answer == "" {
+		reply = Fields{"cancelled": true}
+	}
+	s.StartAside("/goal commit")
+	question := s.Answer("select", reply).Get("title").Str
+	s.AwaitCommand()
+	return question
+}
+
+func TestHundredsOfTheUsersFilesAreAllNamedAndDoNotHideTheWorkers(t *testing.T) {
+	s := tell(t)
+	verified(s, "")
+	s.Sh("for i in $(seq 100 310); do echo > src/a$i.txt; done")
+	s.Send("/goal audit")
+	s.Worker(Do(Bash(commitSum)))
+	_, list, _ := strings.Cut(answerCommit(s, leaveOut), "The whole list is in ")
+	list, _, _ = strings.Cut(list, "\n")
+	s.Has(s.Sh("cat "+list), "src/a310.txt")
+	s.Lacks(s.Sh("cat "+list), "sum.js")
+	s.Quit()
+	stdout, _, code := s.Headless("-c", "-p", "/goal commit")
+	assert.Equal(t, 0, code)
+	s.Has(stdout, "holds its 1 file as audited")
 }
 
 func TestWhatKeepsACommitFromBeginning(t *testing.T) {

@@ -61,13 +61,18 @@ func newQuestion(in *Input, model Model) *question {
 }
 
 // notYetRead returns the changes since the last ruling, and the whole change of each file of code that it has not read.
+// A file whose change since then is only listed counts as not read.
 func (in *Input) notYetRead() []Change {
+	isRead := map[string]bool{}
+	for _, path := range in.Earlier.Read {
+		isRead[path] = true
+	}
+	for _, change := range in.Earlier.Changes {
+		isRead[change.Path] = isRead[change.Path] && change.IsCode
+	}
 	isUnseen := map[string]bool{}
 	for _, change := range codeOf(in.Changes) {
-		isUnseen[change.Path] = true
-	}
-	for _, path := range in.Earlier.Read {
-		delete(isUnseen, path)
+		isUnseen[change.Path] = !isRead[change.Path]
 	}
 	since := slices.DeleteFunc(slices.Clone(in.Earlier.Changes), func(c Change) bool { return isUnseen[c.Path] })
 	unseen := slices.DeleteFunc(slices.Clone(in.Changes), func(c Change) bool { return !isUnseen[c.Path] })

@@ -111,7 +111,7 @@ func (c *rpcClient) ask(ctx context.Context, dialog fields) gjson.Result {
 }
 
 func (c *rpcClient) answered(answer gjson.Result) {
-	record("the user answers "+answer.Get("[confirmed,value].0").Raw, "")
+	record("the user answers "+answer.Get("[confirmed,value,{cancelled}].0").Raw, "")
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.dialogs[answer.Get("id").Int()] <- answer

@@ -31,6 +31,10 @@ func (h *host) serve(ctx context.Context, method string, params gjson.Result) (a
 		title, text := params.Get("title").Str, params.Get("text").Str
 		record("question: "+title, text)
 		return h.user.ask(ctx, fields{"method": "confirm", "title": title, "message": text}).Get("confirmed").Bool(), nil
+	case "ui/select":
+		title, text := params.Get("title").Str, params.Get("text").Str
+		record("question: "+title, text+"\n"+params.Get("options").Raw)
+		return h.user.ask(ctx, fields{"method": "select", "title": title + "\n" + text}).Get("value").Value(), nil
 	case "ui/edit":
 		title, text := params.Get("title").Str, params.Get("text").Str
 		record("editor: "+title, text)

@@ -34,7 +34,7 @@ func (p *page) details(g *goal.Goal, withOutput bool, files *view.Files, withEve
 		p.Line("\nRuled by %s on files with the fingerprint %s. `pi-goal verify` tells whether a checkout still has it.",
 			code(last.Model), code(cmp.Or(string(g.Audits.Last.Fingerprint), "unknown")))
 		if last.SawAllCode() {
-			p.Line("It was shown the changed code in full (%s). Deleted, generated and data files may only have been named.", text.Count(last.Lines, "line"))
+			p.Line("It was shown the changed code in full (%s). Deleted, generated and data files, and large changes to whitespace alone, may only have been named.", text.Count(last.Lines, "line"))
 		}
 	}
 	p.values(g)

@@ -9,6 +9,7 @@ const (
 	AlreadyPaused  = "The goal is already paused. /goal resume continues it."
 	Unchanged      = "The goal is unchanged."
 	NotRestored    = "Nothing was restored."
+	NotCommitted   = "Nothing was committed."
 	AutomaticAgain = "Automatic rounds are on again."
 	LaunchOutdated = "The goal was stopped or changed before its run began, so nothing was started."
 )

@@ -19,7 +19,7 @@ func commitRequestedCard(e goal.CommitRequested) Card {
 		body.Field("Hint", e.Hint)
 	}
 	if e.Shared.Count > 0 {
-		body.Field("Note", "These also hold changes that the worker did not make, and are committed whole: "+view.ListOfFiles(e.Shared))
+		body.Field("Note", "These may also hold changes of yours, and are committed whole: "+view.ListOfFiles(e.Shared))
 	}
 	return Card{Tone: accent, Title: "● The worker is asked to commit the goal's files", Body: body.Text(), Print: printWhole}
 }
@@ -59,14 +59,14 @@ func commitDetails(g *goal.Goal, files *view.Files) string {
 		p.Field("Differs", view.ListOfFiles(e.Differing))
 	}
 	if e.Undecided.Count > 0 {
-		p.Field("Left out", view.ListOfFiles(e.Undecided)+"\n(they changed outside the worker's rounds, and there is nobody to ask whose they are)\n"+
+		p.Field("Left out", view.ListOfFiles(e.Undecided)+"\n(they changed while the goal was not running, and there is nobody to ask whose they are)\n"+
 			"commit them yourself, or type this in Pi's terminal: /goal commit")
 	}
 	if e.Unlisted.Count > 0 {
 		p.Field("Caution", "These have been committed too, so look before you push: "+view.ListOfFiles(e.Unlisted))
 	}
 	if e.Uncommitted.Count > 0 {
-		p.Field("Left out", view.ListOfFiles(e.Uncommitted)+"\n(HEAD lacks the audited versions of these, which are not the goal's or may hold keys)")
+		p.Field("Left out", view.ListOfFiles(e.Uncommitted)+"\n(they were audited, but the worker was not asked to commit them)")
 	}
 	if e.Disturbed.Count > 0 {
 		restore := "\nto put one back: /goal restore " + g.Timeline.Current().ID + " PATH"
@@ -83,12 +83,21 @@ func commitDetails(g *goal.Goal, files *view.Files) string {
 	return p.Text()
 }
 
-// CommitOutsideTitle is that of [CommitOutsideQuestion].
-const CommitOutsideTitle = "Commit these files too?"
+// The title and the answers of [CommitOutsideQuestion].
+const (
+	CommitOutsideTitle = "Commit these files too?"
+	LeaveOutsideOut    = "Leave them out"
+	CommitOutsideToo   = "Commit them too"
+)
 
-// CommitOutsideQuestion asks about the files that may not be the worker's.
-func CommitOutsideQuestion(files []string) string {
-	return view.ManyNames(view.PathNames(files)) + "\nThey were audited with the work, but changed outside the worker's rounds, as by your hand or in the chat.\nIf you answer No, the other files are committed without them."
+// CommitOutsideQuestion asks about the files that may not be the worker's. list is the path of a file that names them all.
+func CommitOutsideQuestion(files []string, list string) string {
+	names := view.PathNames(files)
+	shown := view.ManyNames(names)
+	if shown != strings.Join(names, ", ") {
+		shown += "\nThe whole list is in " + text.Plain(list)
+	}
+	return shown + "\nThey were audited with the work, but changed while the goal was not running, for example by your edits or in the chat."
 }
 
 // ChangedBeforeCommit refuses to commit files that are no longer the audited ones.
