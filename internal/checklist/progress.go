@@ -67,13 +67,8 @@ func linesOf(name string, content []byte) []string {
 // linesOnlyIn returns those of lines that others lacks. It disregards spacing and marks of progress.
 func linesOnlyIn(lines, others []string) (only []string) {
 	key := func(line string) string { return strings.Join(wordsOf(line), " ") }
-	unmatched := map[string]int{}
-	for _, line := range others {
-		unmatched[key(line)]++
-	}
-	for _, line := range lines {
-		unmatched[key(line)]--
-		if key(line) != "" && unmatched[key(line)] < 0 {
+	for _, line := range text.OnlyInBy(lines, others, key) {
+		if key(line) != "" {
 			only = append(only, strings.TrimSpace(line))
 		}
 	}

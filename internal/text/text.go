@@ -101,14 +101,19 @@ func List(items []string, separator string, limit int) string {
 }
 
 // OnlyIn returns those of items that others lacks. One that occurs twice in items and once in others is returned once.
-func OnlyIn(items, others []string) (only []string) {
+func OnlyIn(items, others []string) []string {
+	return OnlyInBy(items, others, func(item string) string { return item })
+}
+
+// OnlyInBy is [OnlyIn] for items that count as the same if they have the same key.
+func OnlyInBy(items, others []string, key func(string) string) (only []string) {
 	unmatched := map[string]int{}
 	for _, other := range others {
-		unmatched[other]++
+		unmatched[key(other)]++
 	}
 	for _, item := range items {
-		unmatched[item]--
-		if unmatched[item] < 0 {
+		unmatched[key(item)]--
+		if unmatched[key(item)] < 0 {
 			only = append(only, item)
 		}
 	}
