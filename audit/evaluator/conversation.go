@@ -8,7 +8,6 @@ import (
 	"fmt"
 
 	"pi-goal/goal/ruling"
-	"pi-goal/internal/lists"
 	"pi-goal/internal/text"
 )
 
@@ -133,10 +132,7 @@ func joined(first, second *ruling.Ruling) *ruling.Ruling {
 	if first.Verdict() == ruling.Pass || second.Verdict() == ruling.Fail {
 		first.Summary = second.Summary
 	}
-	for _, point := range second.Points {
-		addPoint(first, point)
-	}
-	first.Remarks = lists.Union(first.Remarks, second.Remarks)
+	addRuling(first, second)
 	return first
 }
 

@@ -22,7 +22,7 @@ func diffSection(title string, changes []Change) section {
 }
 
 func (q *question) titleOfDiff() string {
-	if q.isFollowUp {
+	if q.buildsOnEarlier {
 		return "Diff of what the last audit has not seen"
 	}
 	return "Diff since the goal was set"
@@ -49,7 +49,7 @@ func (q *question) diffSections() []section {
 		titleOfOthers = q.titleOfDiff() + numbering
 	}
 	sections := []section{code, diffSection(titleOfOthers, others), q.listedSection(slices.Concat(codeOf(q.diff), others))}
-	if q.isFollowUp {
+	if q.buildsOnEarlier {
 		return sections
 	}
 	return slices.Insert(sections, 0, diffSection("What has changed since the last audit (the whole diff includes it)", q.Earlier.Changes))
@@ -63,7 +63,7 @@ func (q *question) listedSection(withPatch []Change) section {
 	}
 	var listed []Change
 	for _, change := range q.diff {
-		if change.Patch == "" && q.isFollowUp {
+		if change.Patch == "" && q.buildsOnEarlier {
 			isShown[change.Path] = true
 			listed = append(listed, Change{Path: change.Path, Kind: change.Kind + " since the last audit"})
 		}

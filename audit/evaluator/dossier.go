@@ -91,7 +91,7 @@ const refusalsBeforeRemarks = 2
 
 // noticesOfConversation tells the evaluator what its part in the audit is.
 func (q *question) noticesOfConversation() (notices []string) {
-	if q.isFollowUp {
+	if q.buildsOnEarlier {
 		notices = append(notices, "The last audit found no defects in the code that it read, but those that it left unmet. "+
 			"So you are shown only what has changed since, and any file that it had no room for. Check that this mends them and breaks nothing, and read other code where you need to.")
 	}

@@ -76,7 +76,7 @@ func (q *question) placesOf(id string) string {
 		return ""
 	case len(q.reading.places[id]) > 0:
 		return "\n" + fence + text.List(q.reading.places[id], ", ", maxPlaces)
-	case q.isFollowUp:
+	case q.buildsOnEarlier:
 		// It may lie in code that was not read again.
 		return ""
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"pi-goal/goal/ruling"
-	"pi-goal/internal/lists"
 )
 
 // This file decides which conversations a ruling takes.
@@ -38,8 +37,8 @@ type question struct {
 	settled []ruling.Point
 	// diff holds the changes that this audit reads.
 	diff []Change
-	// isFollowUp says that those are only the ones that the last audit has not read.
-	isFollowUp bool
+	// buildsOnEarlier says that those are only the ones that the last audit has not read.
+	buildsOnEarlier bool
 	// reading is nil unless the code has been read in parts.
 	reading *reading
 }
@@ -53,7 +52,7 @@ func (in *Input) isLarge() bool { return diffSection("", codeOf(in.Changes)).siz
 func newQuestion(in *Input, model Model) *question {
 	q := &question{Input: *in, toRuleOn: in.Requirements, diff: in.Changes}
 	if in.isLarge() && in.Earlier.CanBeBuiltOn && in.Earlier.Model == model.Name && in.Earlier.Changes != nil {
-		q.isFollowUp = true
+		q.buildsOnEarlier = true
 		q.diff = in.notYetRead()
 		q.carryOverItems()
 	}
@@ -97,11 +96,8 @@ func (q *question) rule(ctx context.Context, provider Provider, room int) (*ruli
 		if err != nil {
 			return nil, err
 		}
-		for _, point := range answer.Points {
-			addPoint(decision, point)
-		}
+		addRuling(decision, answer)
 		decision.Summary = answer.Summary
-		decision.Remarks = lists.Union(decision.Remarks, answer.Remarks)
 	}
 	q.recordWhatWasShown(decision)
 	return decision, nil

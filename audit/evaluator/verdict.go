@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"pi-goal/goal/ruling"
+	"pi-goal/internal/lists"
 	"pi-goal/internal/schema"
 	"pi-goal/internal/text"
 )
@@ -119,6 +120,14 @@ func (c *conversation) acceptPoint(decision *ruling.Ruling, point ruling.Point) 
 		return fmt.Errorf("%.40q is not in the dossier", point.ID)
 	}
 	return nil
+}
+
+// addRuling adds the points and the remarks of another ruling. The caller chooses the summary.
+func addRuling(decision, other *ruling.Ruling) {
+	for _, point := range other.Points {
+		addPoint(decision, point)
+	}
+	decision.Remarks = lists.Union(decision.Remarks, other.Remarks)
 }
 
 // addPoint adds a point to a ruling. Of two on the same ID the less favourable counts, except that each no stands for a defect of its own.
