@@ -160,6 +160,9 @@ func differingFrom(ctx context.Context, repository workspace.Repository, check w
 
 // sharedAmong returns those of paths that the user has changed during the goal, or had changed at its start and has not committed since.
 func sharedAmong(ctx context.Context, repository workspace.Repository, g *goal.Goal, check workspace.CommitCheck, paths []string) ([]string, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
 	committedSince, err := repository.CommittedSince(ctx, check.StartCommit)
 	if err != nil {
 		return nil, err

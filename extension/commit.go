@@ -171,8 +171,8 @@ func checkCommit(p *plugin, end *roundEnd) error {
 			return goal.CommitChecked{Problem: text.Line(err.Error(), maxQuoted)}, nil
 		}
 		event := checkOf(state)
-		changed := workspace.Paths(tracker.changedSinceKept(ctx, now.snapshot))
 		if now.Fingerprint != "" {
+			changed := workspace.Paths(tracker.changedSinceKept(ctx, now.snapshot))
 			event.Disturbed = text.Shorten(slices.DeleteFunc(changed, func(name string) bool { return slices.Contains(state.Own, name) }), maxNamed)
 		}
 		return event, nil

@@ -62,9 +62,8 @@ func (e CommitRequested) apply(g *Goal, _ time.Time) {
 
 // CommitChecked says whether HEAD holds the goal's files as they were audited.
 type CommitChecked struct {
-	Head    hashes.Commit
-	Files   int // how many the goal has
-	Outside OutsideChoice
+	Head  hashes.Commit
+	Files int // how many the goal has
 	// Differing lists those of them that HEAD lacks, or holds in another version.
 	Differing text.Shortened[string]
 	// Undecided lists the files that HEAD lacks too, and about which nobody could be asked. See [OutsideChoice].
@@ -75,6 +74,8 @@ type CommitChecked struct {
 	Uncommitted text.Shortened[string]
 	// Disturbed lists the other files that have changed during the run. The goal's current checkpoint holds them as they were.
 	Disturbed text.Shortened[string]
+	// Outside is the choice by which the lists were made.
+	Outside OutsideChoice
 	// Problem says why HEAD could not be compared.
 	Problem string
 	// Spent is what the run has spent.
