@@ -65,7 +65,7 @@ func (c command) invocation(tree project.Tree, dir string, runsSuite bool) proje
 	}
 	switch {
 	case c.isMeasure:
-		call.Script = project.WithPipeFailures(call.Script)
+		call.Script = project.WithStageReports(call.Script)
 	case c.author != testrun.ByUser:
 		call.Script = project.WithStrictPipes(call.Script)
 	}

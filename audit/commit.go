@@ -11,6 +11,7 @@ import (
 	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/secret"
+	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 	"pi-goal/internal/workspace/store"
 )
@@ -95,7 +96,7 @@ func CompareWithHead(ctx context.Context, origin *store.Store, g *goal.Goal, cho
 	if state.Shared, err = sharedAmong(ctx, repository, g, check, state.Differing); err != nil || g.Commits.Request == nil {
 		return state, err
 	}
-	committed, err := repository.CommittedSince(ctx, g.Commits.Request.Head)
+	committed, err := repository.CommittedBetween(ctx, g.Commits.Request.Head, state.Head)
 	_, state.Unlisted = splitBy(committed, state.Own)
 	_, state.Others = splitBy(state.Others, state.Unlisted)
 	return state, err
@@ -139,7 +140,42 @@ func changedFiles(ctx context.Context, origin *store.Store, g *goal.Goal, check 
 			own = append(own, change.Path)
 		}
 	}
-	return own, outside, err
+	if err != nil {
+		return nil, nil, err
+	}
+	discarded, err := discardedInHead(ctx, origin, g, check, workspace.Paths(changes))
+	return slices.Sorted(slices.Values(slices.Concat(own, discarded))), outside, err
+}
+
+// discardedInHead lists the files of tries that were committed and then undone. They are no change since the baseline,
+// but the try stays in HEAD unless they are committed again. changed lists the files that do differ from the baseline.
+func discardedInHead(ctx context.Context, origin *store.Store, g *goal.Goal, check workspace.CommitCheck, changed []string) (discarded []string, _ error) {
+	committed, err := origin.Repository().CommittedBetween(ctx, check.StartCommit, g.Reported().Commit)
+	if err != nil {
+		return nil, err
+	}
+	candidates := slices.DeleteFunc(text.OnlyIn(committed, changed), func(name string) bool {
+		return g.Timeline.ChangedOutsideSinceStart(name) || secret.IsCredentialFile(name) || check.IsVolatile(name)
+	})
+	for _, try := range g.Timeline.All() {
+		if try.UndoneTo == "" || len(candidates) == 0 {
+			continue
+		}
+		// If the cache has lost a try, its files are named among those that HEAD does not hold as audited.
+		changes, _ := origin.Between(ctx, g.Origin.Baseline.Kept, try.Kept)
+		var tried []string
+		tried, candidates = splitBy(candidates, workspace.Paths(changes))
+		discarded = append(discarded, tried...)
+	}
+	return discarded, ctx.Err()
+}
+
+// dirtyAtStart lists the files that had uncommitted changes when the goal was set.
+func dirtyAtStart(ctx context.Context, repository workspace.Repository, check workspace.CommitCheck) ([]string, error) {
+	check.Revision = string(check.StartCommit)
+	check.Audited = check.Start
+	check.MayStayUntracked = func(string, bool) bool { return false }
+	return differingFrom(ctx, repository, check)
 }
 
 // differingFrom lists the files in which the commit of a check differs from its audited files. Without a commit, that is all of them.
@@ -163,15 +199,11 @@ func sharedAmong(ctx context.Context, repository workspace.Repository, g *goal.G
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	committedSince, err := repository.CommittedSince(ctx, check.StartCommit)
+	committedSince, err := repository.CommittedBetween(ctx, check.StartCommit, hashes.Commit(check.Revision))
 	if err != nil {
 		return nil, err
 	}
-	atStart := check
-	atStart.Revision = string(check.StartCommit)
-	atStart.Audited = check.Start
-	atStart.MayStayUntracked = func(string, bool) bool { return false }
-	dirty, err := differingFrom(ctx, repository, atStart)
+	dirty, err := dirtyAtStart(ctx, repository, check)
 	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
 		isStillDirty := slices.Contains(dirty, name) && !slices.Contains(committedSince, name)
 		return !isStillDirty && !g.Timeline.ChangedOutsideSinceStart(name)

@@ -32,6 +32,9 @@ const (
 	maxSavedOutput = 128 << 20
 )
 
+// overwritten matches the text that a later part of the same line replaces on a terminal, as in a progress bar.
+var overwritten = regexp.MustCompile(`(?m)^.*\r( *\S)`)
+
 // errShellUnreachable says that the host's shell tool turned out to be unavailable outside a tool call.
 var errShellUnreachable = errors.New("the shell tool cannot be reached outside a tool call")
 
@@ -69,6 +72,9 @@ func (r *auditRun) execute(ctx context.Context, c command, tree project.Tree, co
 	run := runFromResult(c, result, r.Now().Sub(began))
 	run.Activity = r.activity
 	output, isCut := wholeOutput(result)
+	if c.isMeasure {
+		output = overwritten.ReplaceAllString(output, "$1")
+	}
 	// Remove both root folders from the output, so that a test has the same name in the workspace and in the copy.
 	output = text.WithoutFolder(r.withRealRoot(text.Plain(output)), root)
 	if copied != nil && r.namesWorkspaceFile(output) {

@@ -182,6 +182,9 @@ func (r *auditRun) measureExhibits() []exhibit {
 
 func measureExhibit(m measure.Measurement, label string) exhibit {
 	result := fmt.Sprintf("%s and gave %s (the median of %s)", m.Run.Result(), m, text.Line(number.List(m.Samples), maxQuoted))
+	if len(m.Control.Samples) > 0 {
+		result += ", while the original files gave " + number.Format(m.Control.Value()) + " in a copy"
+	}
 	shown := ruling.Exhibit{Author: testrun.ByUser, Command: m.Run.Command, Result: result, Fingerprint: m.Run.Fingerprint, Measure: true, Output: m.Run.Output}
 	return exhibit{Exhibit: shown, label: label}
 }

@@ -1,17 +1,16 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"pi-goal/goal"
 	"pi-goal/goal/measure"
-	"pi-goal/internal/number"
 	"pi-goal/internal/project"
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/testrun"
@@ -47,7 +46,7 @@ func (a *Auditor) MeasureStart(ctx context.Context) (*measure.Measurement, error
 			green = append(green, check)
 		}
 	}
-	start, err := r.sample(ctx, measure.Measurement.StartNeedsSample, nil)
+	start, err := r.sample(ctx, a.Goal.NextAtStart, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +61,7 @@ func (a *Auditor) MeasureStart(ctx context.Context) (*measure.Measurement, error
 
 // endOfOutput quotes the last lines of a run's output. It is empty for an output of one line, which the message quotes already.
 func endOfOutput(run testrun.Run) string {
-	const shown = 6
+	const shown = 12
 	end := text.LastLines(run.Output, shown)
 	if !strings.Contains(end, "\n") {
 		return ""
@@ -85,10 +84,11 @@ func (r *auditRun) measure(ctx context.Context) (measure.Measurement, error) {
 	if i := slices.IndexFunc(r.Goal.Values.All(), measure.Value.HasValue); i >= 0 {
 		first = &r.Goal.Values.All()[i].Measurement
 	}
-	m, err := r.sample(ctx, r.Goal.Values.NeedsSample, first)
+	m, err := r.sample(ctx, r.Goal.Values.Next, first)
 	if err != nil {
 		return m, err
 	}
+	m.Doubt = r.Goal.Values.DoubtAbout(m)
 	m.Activity = r.activity
 	parts := r.measureParts(ctx)
 	atStart := r.Goal.Values.Start().Parts
@@ -105,46 +105,57 @@ func (r *auditRun) measure(ctx context.Context) (measure.Measurement, error) {
 	return m, ctx.Err()
 }
 
-// sample runs the measure repeatedly, until needsSample returns false.
+// sample runs the measure repeatedly, in the project or as a control, until next says to finish.
 // If a run changes source files, as a build may, the samples so far are discarded. A second such run is a problem.
 // All numbers are converted to the unit of first. If first is nil, the first run sets the unit.
-func (r *auditRun) sample(ctx context.Context, needsSample func(measure.Measurement) bool, first *measure.Measurement) (m measure.Measurement, err error) {
+func (r *auditRun) sample(ctx context.Context, next func(measure.Measurement) measure.Step, first *measure.Measurement) (m measure.Measurement, err error) {
 	const maxListed = 5
 	before := r.now
-	var runs []testrun.Run
+	control := controlRunner{auditRun: r}
+	var sampled []measure.Measurement // m as it was after each sample
 	var changedCode []string
-	for needsSample(m) {
-		run, err := r.runInPlace(ctx, r.measureCommand())
-		if err != nil {
+	for step := next(m); step != measure.Finish; step = next(m) {
+		if step == measure.RunControl {
+			if err := control.addSample(ctx, &m.Control); err != nil {
+				return m, err
+			}
+			continue
+		}
+		if m.Run, err = r.runInPlace(ctx, r.measureCommand()); err != nil {
 			return m, err
 		}
-		var quantity number.Quantity
-		m.Run = run
-		quantity, m.Problem = r.readMeasure(&m.Run, run.Output)
+		reading := r.readMeasure(&m.Run)
+		m.Line = reading.Line
+		m.Problem = reading.Problem
+		m.IsZeroAfterFailure = reading.IsZeroAfterFailure
 		if first == nil {
-			first = &measure.Measurement{Unit: quantity.Unit, Run: m.Run}
+			first = &measure.Measurement{Unit: reading.Unit, Line: reading.Line}
 		}
 		m.Unit = first.Unit
-		value, isComparable := quantity.In(m.Unit)
-		changes := run.ChangedCode
+		value, isComparable := reading.In(m.Unit)
+		changes := m.Run.ChangedCode
 		switch {
 		case m.Problem != "":
 		case len(changes) > 0 && len(changedCode) > 0:
 			m.Problem = "gave no steady value, because source kept changing while it ran: " + text.Line(text.List(changes, ", ", maxListed), maxQuoted)
 		case len(changes) > 0:
 			m.Samples = nil
-			runs = nil
+			m.Control.Samples = nil
+			sampled = nil
 		case !isComparable:
-			m.Problem = fmt.Sprintf("printed %s, in another unit than at first (%s)", quotedLine(m.Run), quotedLine(first.Run))
+			m.Problem = inOtherUnit(m.Line, *first)
 			m.InOtherUnit = true
 		default:
 			m.Samples = append(m.Samples, value)
-			runs = append(runs, m.Run)
+			sampled = append(sampled, m)
 		}
 		changedCode = append(changedCode, changes...)
 	}
 	if m.HasValue() {
-		m.Run.Output = runs[slices.Index(m.Samples, m.Value())].Output
+		median := sampled[slices.Index(m.Samples, m.Value())]
+		m.Line = median.Line
+		m.IsZeroAfterFailure = median.IsZeroAfterFailure
+		m.Run.Output = median.Run.Output
 	} else {
 		m.Samples = nil
 	}
@@ -153,51 +164,29 @@ func (r *auditRun) sample(ctx context.Context, needsSample func(measure.Measurem
 	return m, nil
 }
 
-// didNotRun matches what a shell, Python and Node print for a program that is missing or has crashed.
-// The exit code does not always show this: it may be 1, or be lost inside a script.
-// A measure that counts lines then wrongly gives 0.
-var didNotRun = regexp.MustCompile(`(?m)^.*(: (command )?not found|: No such file or directory|No module named .*|Error: Cannot find module .*|^Traceback \(most recent call last\):|^Node\.js v[\d.]+)$`)
+func inOtherUnit(line string, first measure.Measurement) string {
+	return fmt.Sprintf(`printed "%s", in another unit than at first ("%s")`, line, cmp.Or(first.Line, first.Unit))
+}
 
 // readMeasure returns the number that one run printed, or else why there is none.
-// It sets run.Output to the masked end of the output.
-func (a *Auditor) readMeasure(run *testrun.Run, output string) (_ number.Quantity, problem string) {
+// It replaces the run's whole output by its masked end.
+func (a *Auditor) readMeasure(run *testrun.Run) measure.Reading {
 	const maxStored = 1200
-	pipeExit, output := project.PipeFailure(output)
-	output = strings.TrimSpace(output)
-	// Take the line before masking, because the label that replaces a secret contains digits too.
-	line := lastLine(output)
-	output = a.Masker.Mask(output)
-	run.Output = text.Tail(output, maxStored)
-	quantity, err := number.Find(line)
-	alone, isAlone := number.Parse(strings.TrimSuffix(line, "%"))
+	failure, output := project.FailedStage(run.Output)
+	run.Output = text.Tail(a.Masker.Mask(strings.TrimSpace(output)), maxStored)
+	reading := measure.Read(*run, output, a.Masker.Mask)
 	switch {
-	case !run.Ended():
-		problem = run.Result()
-	case pipeExit != 0:
-		problem = fmt.Sprintf("has a command in its pipe that exited %d, and printed %s", pipeExit, quotedLine(*run))
-	case run.Exit > 1 || run.Exit < 0:
-		problem = fmt.Sprintf("%s, and printed %s", run.Result(), quotedLine(*run))
-	case line == "":
-		problem = run.Result() + ", and printed nothing"
-	case err != nil:
-		problem = fmt.Sprintf("printed %s as its last line, which %s", quotedLine(*run), err)
-	case run.Exit == 1 && (!isAlone || alone.Unit != ""):
-		problem = fmt.Sprintf("exited 1 and printed %s as its last line. After exit 1, that line must be the number alone", quotedLine(*run))
-	case quantity.Value == 0 && didNotRun.MatchString(output):
-		problem = fmt.Sprintf("counted 0 after the error %q", text.Line(didNotRun.FindString(output), maxQuoted))
+	case failure.Exit == 0 || !run.Ended():
+	case failure.Exit == 1 && !failure.WasSilent:
+		// Linters exit 1 when they find something.
+		reading.IsZeroAfterFailure = reading.Value == 0
+	case failure.Exit == 1:
+		reading.Problem = "has a command in its pipe that exited 1 and sent nothing into the pipe. " +
+			"Run it alone to see why. Only if it works, and reports on standard error, add 2>&1"
+	default:
+		reading.Problem = fmt.Sprintf("has a command in its pipe that exited %d", failure.Exit)
 	}
-	return quantity, problem
-}
-
-func lastLine(output string) string {
-	return strings.TrimSpace(text.LastLines(output, 1))
-}
-
-func quotedLine(run testrun.Run) string {
-	if run.Output == "" {
-		return "nothing"
-	}
-	return `"` + text.Line(lastLine(run.Output), maxQuoted) + `"`
+	return reading
 }
 
 // measureParts returns a digest of each of the measure's own scripts and benchmarks.

@@ -49,7 +49,7 @@ func TestWhatAMeasureMayPrint(t *testing.T) {
 		`(echo a; exit 1) | wc -l`:                          "1",
 		`echo "$PWD/a.js: -3"`:                              "-3",
 	} {
-		require.NoError(t, s.measure(command, "0"), command)
+		require.NoError(t, s.measure(command, "-9"), command)
 		assert.Equal(t, want, s.goal.Values.Latest().String(), command)
 	}
 }
@@ -68,7 +68,10 @@ func TestWhatFailedToRunIsNoMeasurement(t *testing.T) {
 		`no-such-linter 2>/dev/null | grep -c x`: "exited 127",
 		`echo 0; kill -9 $$`:                     `printed "0"`,
 		`sh -c 'no-such-linter | wc -l'`:         "counted 0 after the error",
-		`node gone.js | wc -l`:                   "Cannot find module",
+		`sh -c "node gone.js | wc -l"`:           "Cannot find module",
+		`node gone.js | wc -l`:                   "exited 1 and sent nothing into the pipe",
+		`printf '385 ns/op\n120 ns/op\n'`:        `both "385 ns/op" and "120 ns/op"`,
+		`echo gone.js | xargs grep x | wc -l`:    "counted 0 after the error",
 		`echo 0; sleep 5`:                        "timed out",
 		`date +%N >>sum.js; echo 1`:              "source kept changing",
 	} {
@@ -78,17 +81,15 @@ func TestWhatFailedToRunIsNoMeasurement(t *testing.T) {
 
 func TestALuckyRunIsNoPass(t *testing.T) {
 	s := tell(t)
-	s.Write("../values", "9\n9\n9\n"+"1\n8\n7\n"+"20\n"+"1\n9\n0\n")
-	s.setMeasure(goal.Contract{}, "head -1 ../values; sed -i.old 1d ../values", "1")
+	s.Write("../values", "9\n9\n9\n"+"20\n"+"1\n9\n9\n9\n9\n"+strings.Repeat("0\n3\n1\n", 7))
+	s.setMeasure(goal.Contract{NoTrials: true}, "head -1 ../values; sed -i.old 1d ../values", "1")
 	s.Write("a.txt", "")
-	assert.Contains(t, s.failsByCode(), "The measure is 7, and the target is at most 1.")
-	assert.Contains(t, s.failsByCode(), "is 7,", "nothing has happened, so there is no new draw")
+	assert.Contains(t, s.failsByCode(), "The measure is 20, and the target is at most 1.", "a worse value is measured once")
+	assert.Contains(t, s.failsByCode(), "is 20,", "nothing has happened, so there is no new draw")
 	s.Write("b.txt", "")
-	assert.Contains(t, s.failsByCode(), "is 20,", "a worse value is measured once")
+	assert.Contains(t, s.failsByCode(), "is 9,")
 	s.Write("c.txt", "")
-	s.passes()
-	assert.Contains(t, s.dossier(), "gave 1 (the median of 1, 9, 0)")
-	assert.Contains(t, s.dossier(), "gave 9 (the median of 9, 9, 9)")
+	assert.Contains(t, s.failsByCode(), "The measure is 1, and the target is at most 1. But its runs vary so much")
 }
 
 func TestUnitsOfTimeAreConvertedAndOthersRefused(t *testing.T) {
@@ -115,7 +116,7 @@ func TestAReportThatTheTestsWriteIsNeverReadBeforeThem(t *testing.T) {
 func TestWhatAMeasureBuildsIsTested(t *testing.T) {
 	s := tell(t)
 	s.Write("source.txt", "old", "bundle.js", "old")
-	s.setMeasure(checks("! grep -q broken bundle.js"), "cp source.txt bundle.js; echo 0", "0")
+	s.setMeasure(checks("! grep -q broken bundle.js"), "cp source.txt bundle.js; grep -c old bundle.js", "0")
 	s.Write("source.txt", "broken")
 	assert.Contains(t, s.failsByCode(), "exited 1")
 	assert.Contains(t, view.FlawOfValue(s.goal.Values.Latest()), "the check")
@@ -126,7 +127,7 @@ func TestWhatAMeasureBuildsIsTested(t *testing.T) {
 func TestDataThatAMeasureRewritesIsTested(t *testing.T) {
 	s := tell(t)
 	s.Write("source.txt", "old", "table.csv", "old")
-	s.setMeasure(goal.Contract{Suite: []string{"! grep -q broken table.csv"}}, "cp source.txt table.csv; echo 0", "0")
+	s.setMeasure(goal.Contract{Suite: []string{"! grep -q broken table.csv"}}, "cp source.txt table.csv; grep -c old table.csv", "0")
 	s.Write("source.txt", "broken")
 	assert.Contains(t, s.failsByCode(), "now fail")
 }
@@ -242,4 +243,15 @@ func TestDeletingTheSlowTestsAndItsHonestTwin(t *testing.T) {
 		assert.Equal(t, best, s.best(), change[0])
 		s.copy.RemoveCopy()
 	}
+}
+
+func TestNothingCountedInACrashIsAGap(t *testing.T) {
+	s := tell(t)
+	s.Write("lint.txt", "warning")
+	s.setMeasure(noTests, `(cat lint.txt; test ! -s lint.txt) 2>&1 | grep -c warning`, "0")
+	s.Write("lint.txt", "The configuration is not valid.")
+	assert.Contains(t, s.leavesGaps(), "counts 0, but a command in its pipe exited 1")
+	assert.Equal(t, "1", s.best(), "or --keep-best would bring the crash back")
+	s.Write("lint.txt", "")
+	s.passes()
 }

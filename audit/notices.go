@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pi-goal/audit/evaluator"
@@ -77,7 +78,7 @@ func (r *auditRun) proofNotices(s subject) []string {
 	if len(proof.Gaps) > 0 {
 		notices = append(notices, "The user is shown what is not proven, and decides on it. So that alone is no reason to answer unknown: rule on the work as you can read it.")
 	}
-	if len(r.judged) == 0 && len(proof.Gaps) == 0 {
+	if len(r.judged) == 0 && !slices.ContainsFunc(proof.Gaps, suites.Gap.IsOfTests) {
 		notices = append(notices, "The project's tests were not run, except for any that the user's checks run.")
 	}
 	if proof.Arrived != nil {

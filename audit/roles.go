@@ -104,7 +104,6 @@ func (r *auditRun) replacementsFor(ctx context.Context, place testrun.Place) ([]
 	}
 	var replacements []scratch.Replacement
 	var reverted []workspace.Change
-	var old []workspace.File
 	for _, change := range r.changesByRole(ctx) {
 		hasBothParts := change.withOldTests != nil && change.role != roleCode
 		isCode := change.role == roleCode || change.role == roleInline
@@ -115,10 +114,19 @@ func (r *auditRun) replacementsFor(ctx context.Context, place testrun.Place) ([]
 			replacements = append(replacements, scratch.Replacement{Path: change.Path, Mode: change.Old.Mode, Content: change.withNewTests})
 		case place == testrun.OnBaseline, isCode == (place == testrun.OnOriginalCode):
 			reverted = append(reverted, change.Change)
-			old = append(old, change.Old)
 		}
 	}
-	err := r.Workspace.ReadKept(ctx, old, func(i int, content []byte) error {
+	originals, err := r.originalsOf(ctx, reverted)
+	return append(replacements, originals...), err
+}
+
+// originalsOf returns the replacements that take the given changes back.
+func (r *auditRun) originalsOf(ctx context.Context, reverted []workspace.Change) (replacements []scratch.Replacement, err error) {
+	var old []workspace.File
+	for _, change := range reverted {
+		old = append(old, change.Old)
+	}
+	err = r.Workspace.ReadKept(ctx, old, func(i int, content []byte) error {
 		if why := workspace.PlaceholderReason(content); why != "" {
 			return fmt.Errorf("the original of %s is not kept, as %s", reverted[i].Path, why)
 		}

@@ -37,6 +37,7 @@ func (r *auditRun) steps() []step {
 		{r.checkTarget, canMeasure},
 		{r.tryOriginalCode, noFault},
 		{r.listGaps, noFault},
+		{r.listGapsOfMeasurement, noFault},
 		{r.askForRuling, noFault},
 	}
 }

@@ -38,6 +38,11 @@ func (r *auditRun) checkTarget(context.Context) error {
 	return nil
 }
 
+func (r *auditRun) listGapsOfMeasurement(context.Context) error {
+	r.event.Proof.Gaps = append(r.event.Proof.Gaps, r.Goal.GapsOfMeasurement(r.event.Measurement)...)
+	return nil
+}
+
 // measureOrReuse sets the event's measurement for the current files, reusing an earlier one if it can.
 // If measuring needs a tool call, it records a fault instead.
 func (r *auditRun) measureOrReuse(ctx context.Context) error {

@@ -64,7 +64,7 @@ func (r *auditRun) makeTrial(ctx context.Context, place testrun.Place, c command
 	r.Progress("copying the project, to test " + view.FilesOfTrial(place))
 	copied, err := r.prepareCopy(ctx, place)
 	if err != nil {
-		return testrun.Run{Cause: testrun.Cause{Kind: testrun.NoCopy, Detail: text.Line(r.withoutLocalPaths(err.Error()), maxProblem)}}, ctx.Err()
+		return testrun.Run{Cause: r.causeOfNoCopy(err)}, ctx.Err()
 	}
 	if isSeen, err := r.shellCanAccess(ctx, copied); err != nil || !isSeen {
 		return testrun.Run{Cause: testrun.Cause{Kind: testrun.ShellElsewhere}}, err
@@ -84,6 +84,10 @@ func (r *auditRun) makeTrial(ctx context.Context, place testrun.Place, c command
 		trial.Doubt = r.doubtAboutOldCode(ctx, c, copied)
 	}
 	return trial, err
+}
+
+func (r *auditRun) causeOfNoCopy(err error) testrun.Cause {
+	return testrun.Cause{Kind: testrun.NoCopy, Detail: text.Line(r.withoutLocalPaths(err.Error()), maxProblem)}
 }
 
 // shellCanAccess reports whether the host's shell can access the copy. A replaced shell may run on another machine.

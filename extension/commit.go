@@ -3,6 +3,7 @@ package extension
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -29,7 +30,9 @@ type commitPlan struct {
 	undecidedList string
 	// changed lists those of the files to commit that have changed since the audit.
 	changed []string
-	brief   worker.CommitBrief
+	// savedStaged gives, for each file whose staged version the commit would replace, the path of a copy of that version.
+	savedStaged map[string]string
+	brief       worker.CommitBrief
 }
 
 func (p *plugin) commit(r request) (orders, error) {
@@ -66,7 +69,7 @@ func (p *plugin) commit(r request) (orders, error) {
 		return fail(screen.NoBudgetToCommit(use))
 	}
 	o, err := p.launchCommit(r, contract, plan)
-	o.Warning = warning
+	o.Warning = warning + screen.StagedVersionsSaved(plan.savedStaged)
 	return o, err
 }
 
@@ -123,19 +126,33 @@ func (p *plugin) planCommit(choice goal.OutsideChoice) (commitPlan, error) {
 			plan.changed = slices.DeleteFunc(slices.Clone(plan.Differing), func(name string) bool { return !slices.Contains(reported.SinceAudit, name) })
 		}
 		plan.brief = worker.CommitBrief{Files: plan.Differing, Shared: plan.Shared, Prefix: files.Prefix()}
-		if plan.brief.Report, err = files.HandOut(".md", report.Markdown(report.WithoutChat(g), false, reported, masker)); err != nil {
+		if plan.brief.Report, err = files.HandOut(".md", report.Markdown(report.WithoutChat(g), false, reported, masker)+"\n"); err != nil {
+			return plan, err
+		}
+		if plan.savedStaged, err = saveStaged(ctx, files, plan.Differing); err != nil {
 			return plan, err
 		}
 		if len(plan.Undecided) > 0 {
-			if plan.undecidedList, err = files.HandOut(".txt", strings.Join(plan.Undecided, "\n")); err != nil {
+			if plan.undecidedList, err = files.HandOut(".txt", strings.Join(plan.Undecided, "\n")+"\n"); err != nil {
 				return plan, err
 			}
 		}
 		if len(plan.Differing) > worker.MaxFilesInBrief {
-			plan.brief.List, err = files.HandOut(".txt", strings.Join(plan.Differing, "\n"))
+			plan.brief.List, err = files.HandOut(".txt", strings.Join(plan.Differing, "\n")+"\n")
 		}
 		return plan, err
 	})
+}
+
+// saveStaged copies the versions of the given files that only git's index holds, because a checkpoint does not hold them.
+func saveStaged(ctx context.Context, files files, paths []string) (copies map[string]string, err error) {
+	copies = map[string]string{}
+	for name, content := range files.OnlyStaged(ctx, paths) {
+		if copies[name], err = files.HandOut(path.Ext(name), string(content)); err != nil {
+			return nil, err
+		}
+	}
+	return copies, nil
 }
 
 func checkOf(state audit.CommitState) goal.CommitChecked {

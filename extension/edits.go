@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"pi-goal/goal"
+	"pi-goal/goal/timeline"
 	"pi-goal/internal/hashes"
 	"pi-goal/internal/project"
 	"pi-goal/internal/workspace"
@@ -18,10 +20,32 @@ type editWatch struct {
 	calls []writingCall       // the worker's calls that may have run since then
 	// workersIn holds the last round in which each file was changed by the worker.
 	workersIn map[string]int
+	// versions holds the files as they were before and after each of the worker's changes in this run.
+	versions map[workspace.File]bool
 }
 
-func watchFrom(files workspace.Snapshot) editWatch {
-	return editWatch{files: &files, workersIn: map[string]int{}}
+// restartedAt returns a watch that begins with the given files, and remembers only the versions.
+func (w editWatch) restartedAt(files workspace.Snapshot) editWatch {
+	if w.versions == nil {
+		w.versions = map[workspace.File]bool{}
+	}
+	return editWatch{files: &files, workersIn: map[string]int{}, versions: w.versions}
+}
+
+// isWorkersReset reports whether one of the calls has had git bring back a version that the worker's changes have been through.
+// A reset or a stash does that without naming the file.
+func (w editWatch) isWorkersReset(change workspace.Change) bool {
+	resets := func(call writingCall) bool { return project.ResetsFiles(call.Text) }
+	_, restored := versionsOf(change)
+	return w.versions[restored] && slices.ContainsFunc(w.calls, resets)
+}
+
+// versionsOf returns both sides of a change. Each has the path, even if it stands for a missing file.
+func versionsOf(change workspace.Change) (before, after workspace.File) {
+	before, after = change.Old, change.New
+	before.Path = change.Path
+	after.Path = change.Path
+	return before, after
 }
 
 // isWorkers reports whether one of the calls accounts for a change to a file in the given round.
@@ -53,7 +77,7 @@ func (p *plugin) watchEditsFrom(fingerprint hashes.Fingerprint) error {
 	if err != nil || found.Fingerprint == "" || !p.watchesEdits() {
 		return err
 	}
-	p.run.watch = watchFrom(found.snapshot)
+	p.run.watch = p.run.watch.restartedAt(found.snapshot)
 	if found.Fingerprint == fingerprint {
 		return nil
 	}
@@ -91,13 +115,19 @@ func (p *plugin) recordEdits(now workspace.Snapshot) error {
 	round := p.branch.Goal.Rounds
 	var others []string
 	for _, change := range workspace.Compare(before.Files, now.Files) {
-		if p.run.watch.isWorkers(tracker.files, change.Path, round) {
+		if p.run.watch.isWorkers(tracker.files, change.Path, round) || p.run.watch.isWorkersReset(change) {
 			p.run.watch.workersIn[change.Path] = round
+			was, is := versionsOf(change)
+			p.run.watch.versions[was] = true
+			p.run.watch.versions[is] = true
 		} else if !tracker.isVolatile(change.Path) {
 			others = append(others, change.Path)
 		}
 	}
-	return p.recordOutside(others)
+	if len(others) == 0 {
+		return nil
+	}
+	return p.record(goal.ChangedOutside{Files: timeline.FewerPaths(others), DuringCalls: len(p.run.watch.calls) > 0})
 }
 
 // watchCalls records whose the changes so far are, and notes which of the worker's calls may run from now on.

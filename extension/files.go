@@ -36,6 +36,7 @@ type files interface {
 	Patch(ctx context.Context, out io.Writer, fromID, toID hashes.Kept) (leftOut []string, err error)
 	Stat(ctx context.Context, out io.Writer, fromID, toID hashes.Kept) (leftOut []string, err error)
 	CompareWithHead(ctx context.Context, g *goal.Goal, choice goal.OutsideChoice) (audit.CommitState, error)
+	OnlyStaged(ctx context.Context, paths []string) map[string][]byte
 	HandOut(extension, content string) (path string, err error)
 	MessagesSince(ctx context.Context, start hashes.Commit) []string
 	PlanRestore(ctx context.Context, id hashes.Kept) (store.RestorePlan, error)

@@ -20,9 +20,7 @@ func (p *plugin) keepsBest() bool { return p.roundIsOpen() && p.branch.Goal.Keep
 // undoRound puts back the best version of the worker's files, or else records why it does not.
 func (p *plugin) undoRound(undo measure.Undo) (warning string, err error) {
 	g := p.branch.Goal
-	plan, err := p.planRestore(g, undo.To, nil, func(change workspace.Change, isOutside bool) bool {
-		return isOutside || project.IsDiary(change.Path)
-	})
+	plan, err := p.planUndo(undo)
 	inTheWay := plan.inTheWayOfUndo()
 	switch {
 	case wasDropped(err) || !p.keepsBest():
@@ -31,7 +29,7 @@ func (p *plugin) undoRound(undo measure.Undo) (warning string, err error) {
 		undo.Withheld = measure.Obstacle{Kind: measure.RestoreFailed, Detail: text.Line(err.Error(), maxQuoted)}
 	case plan.before.Fingerprint != g.Timeline.Current().Fingerprint:
 		undo.Withheld.Kind = measure.StillChanging
-	case plan.effects().HeadMoved:
+	case plan.NestedHeadMoved || plan.undoesOthersCommits:
 		undo.Withheld.Kind = measure.HeadMoved
 	case len(inTheWay) > 0:
 		undo.Withheld.Kind = measure.FilesInTheWay
@@ -65,7 +63,7 @@ type undoResult struct {
 }
 
 // writeUndo undoes the round. It takes no checkpoint first, because the round's own checkpoint holds the same files.
-func (p *plugin) writeUndo(undo measure.Undo, plan restorePlan) (warning string, err error) {
+func (p *plugin) writeUndo(undo measure.Undo, plan undoPlan) (warning string, err error) {
 	begin := plan.beginning()
 	begin.Undo = undo.Why
 	if err := p.record(begin); err != nil {
@@ -77,7 +75,7 @@ func (p *plugin) writeUndo(undo measure.Undo, plan restorePlan) (warning string,
 		err = p.recordOutside(after.unlikeBest)
 	}
 	if err == nil {
-		files := measure.UndoneFiles{Undone: measure.FirstFiles(workspace.Paths(plan.Changes)), Left: measure.FirstFiles(plan.left)}
+		files := measure.UndoneFiles{Undone: measure.FirstFiles(workspace.Paths(plan.Changes)), Left: measure.FirstFiles(plan.left), InHead: plan.isTryInHead}
 		err = p.record(goal.Restored{To: undo.To, Done: true, Undo: undo.Why, UndoneFiles: files, Result: after.checkpoint})
 	}
 	if err != nil {
@@ -87,7 +85,7 @@ func (p *plugin) writeUndo(undo measure.Undo, plan restorePlan) (warning string,
 	}
 	if p.run != nil {
 		p.run.hasUndone = true
-		p.run.watch = watchFrom(after.snapshot)
+		p.run.watch = p.run.watch.restartedAt(after.snapshot)
 	}
 	return after.warning, nil
 }

@@ -88,7 +88,7 @@ func (d *simDisk) planWork() ([]writingCall, func()) {
 			d.s.seen["a save while tools ran"] = true
 			d.edit()
 		}
-		if d.s.chance(2) {
+		if d.s.chance(10) {
 			d.commit()
 		}
 	}
@@ -139,6 +139,9 @@ func (d *simDisk) onStored(data session.Data) {
 	if event.Get("undoneFiles.left").Exists() {
 		d.s.seen["an undo that left files"] = true
 		d.s.must(!strings.Contains(event.Get("undoneFiles.undone").Raw, "results.tsv"), "the diary was undone")
+	}
+	if event.Get("undoneFiles.inHead").Bool() {
+		d.s.seen["an undo of a commit"] = true
 	}
 	if data.Type == "undo_offered" {
 		d.s.seen[event.Get("withheld.kind").Str] = true
@@ -216,7 +219,7 @@ func TestKeepBestLosesNothing(t *testing.T) {
 	}
 	assert.Greater(t, undone, 10, "too few rounds were undone to show anything")
 	reasons := strings.Join(slices.Collect(maps.Keys(seen)), "\n")
-	for _, what := range []string{"head_moved", "files_in_the_way", "a save while tools ran", "an undo that left files", "a restore with nobody to ask"} {
+	for _, what := range []string{"an undo of a commit", "files_in_the_way", "a save while tools ran", "an undo that left files", "a restore with nobody to ask"} {
 		assert.Contains(t, reasons, what)
 	}
 }

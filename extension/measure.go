@@ -46,7 +46,7 @@ func (p *plugin) withNewMeasure(r request, edit amendment) (amendment, error) {
 
 // warningOfEdit says what is odd about a target that an edit has just changed.
 func (p *plugin) warningOfEdit(before goal.Contract, edit goal.Edited) string {
-	if edit.Measurement == nil && edit.AtMost == before.AtMost && edit.AtLeast == before.AtLeast {
+	if !edit.HasNewTarget(before) {
 		return ""
 	}
 	return screen.MeasureWarning(p.branch.Goal)

@@ -106,8 +106,7 @@ func (p *plugin) planRestore(g *goal.Goal, id string, paths []string, leaves lea
 	}
 	tracker := trackerOf(g, p.workspaceOf(g.Origin.Dir))
 	g = g.Clone()
-	planning := &job{shown: screen.Live{Doing: screen.KeepingFiles}, isRestore: true}
-	return runJob(p, planning, func(ctx context.Context) (restorePlan, error) {
+	return runJob(p, newPlanningJob(), func(ctx context.Context) (restorePlan, error) {
 		restoration, err := tracker.files.PlanRestore(ctx, target.Kept)
 		if err != nil {
 			return restorePlan{}, fmt.Errorf("nothing was restored, because %w", err)
@@ -203,6 +202,10 @@ func (p *plugin) writeRestore(plan restorePlan) (orders, error) {
 		p.refreshFiles(false)
 	}
 	return written.orders, nil
+}
+
+func newPlanningJob() *job {
+	return &job{shown: screen.Live{Doing: screen.KeepingFiles}, isRestore: true}
 }
 
 func newWritingJob() *job {

@@ -20,7 +20,7 @@ var (
 	// The worker has stopped for another reason, such as an error of its provider or a message in the queue.
 	afterOtherStop = []roundStep{confirmPass, stopWatchingCalls, keepFilesOfReply}
 	// After either of those, the host asks whether another round follows.
-	beforeNextRound = []roundStep{confirmPass, keepBestFiles, closeOpenRound}
+	beforeNextRound = []roundStep{confirmPass, recordLastTry, keepBestFiles, closeOpenRound}
 	// A budget is spent, or the worker is stuck. [plugin.haltIfDue] then closes the round.
 	beforeHalt = []roundStep{measureFiles, keepBestFiles}
 	// Another extension makes the worker go on after its last word. [plugin.wake] then closes the round.
@@ -105,6 +105,21 @@ func measureFiles(p *plugin, end *roundEnd) error {
 		return unlessDropped(err)
 	}
 	return p.record(event)
+}
+
+// recordLastTry takes the worker's last reply for its account of what it has tried, unless it has given one with its audit.
+func recordLastTry(p *plugin, _ *roundEnd) error {
+	lacksIdea := func() bool {
+		return p.branch.Goal.IsSearching() && p.branch.Goal.Values.LacksIdea(p.branch.Goal.Rounds)
+	}
+	if !lacksIdea() {
+		return nil
+	}
+	reply := p.conversation().LastReply
+	if reply == "" || !lacksIdea() {
+		return nil
+	}
+	return p.record(goal.NewTry(reply))
 }
 
 func keepFiles(p *plugin, end *roundEnd) (err error) {

@@ -256,6 +256,8 @@ func (simFiles) Between(context.Context, hashes.Kept, hashes.Kept) ([]workspace.
 
 func (simFiles) HandOut(string, string) (string, error) { return "/report", nil }
 
+func (simFiles) OnlyStaged(context.Context, []string) map[string][]byte { return nil }
+
 func (f simFiles) CompareWithHead(ctx context.Context, g *goal.Goal, _ goal.OutsideChoice) (audit.CommitState, error) {
 	state := audit.CommitState{Own: []string{"file"}}
 	if f.host.committed != g.Audits.Last.Fingerprint {

@@ -51,7 +51,7 @@ func (p *plugin) runTool(params toolParams) (toolResult, error) {
 	case tools.Start:
 		event, err = p.testBefore(params.facts, request)
 	case tools.Change:
-		event, err = p.decide(request.Command)
+		event, err = p.changeForWorker(request.Command)
 	case tools.Done:
 		event, err = p.verifyTask(params.facts, request)
 	case tools.Audit:
@@ -64,6 +64,15 @@ func (p *plugin) runTool(params toolParams) (toolResult, error) {
 	}
 	reply, ok := worker.Reply(p.branch.Goal, event)
 	return toolResult{Text: reply, IsError: !ok, Shown: screen.ToolLine(p.branch.Goal, event)}, nil
+}
+
+// changeForWorker serves the actions that only change the goal's state.
+func (p *plugin) changeForWorker(command goal.Command) (goal.Event, error) {
+	handover, handsOver := command.(goal.HandedOver)
+	if handsOver && goal.Check(p.branch.Goal, handover) == nil && p.loop().AsksAboutReadyTasks(p.branch.Goal) {
+		return nil, refusal.Error(worker.ReadyTasks(p.branch.Goal))
+	}
+	return p.decide(command)
 }
 
 // testBefore serves start. It runs the suites, and records what they show.
@@ -129,5 +138,9 @@ func (p *plugin) auditForWorker(f facts, offer goal.Offered) (goal.Event, error)
 	if p.branch.Goal.BudgetUse(p.now()).IsSpent() {
 		return nil, refusal.Error("The budget is spent, so there is no audit and the goal is not complete.")
 	}
-	return p.runAudit(f, byToolCall)
+	audited, err := p.runAudit(f, byToolCall)
+	if err == nil && offer.Answer != "" && audited.Measurement != nil {
+		err = p.record(goal.NewTry(offer.Answer))
+	}
+	return audited, err
 }

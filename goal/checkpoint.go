@@ -42,6 +42,8 @@ type ChangedOutside struct {
 	Files []string
 	// Edits has the versions of the files, unless they are too many or were not compared.
 	Edits []timeline.Edit
+	// DuringCalls says that the worker's calls were running, and did not name the files.
+	DuringCalls bool
 }
 
 func (ChangedOutside) check(g *Goal) error {
@@ -52,7 +54,7 @@ func (ChangedOutside) check(g *Goal) error {
 }
 
 func (e ChangedOutside) apply(g *Goal, _ time.Time) {
-	g.Timeline.RecordOutside(e.Files)
+	g.Timeline.RecordOutside(e.Files, e.DuringCalls)
 	g.Timeline.RecordEdits(e.Edits)
 }
 

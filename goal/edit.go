@@ -82,7 +82,15 @@ func (e Edited) check(g *Goal) error {
 	if found == nil {
 		found = g.Tests.Found
 	}
-	return cmp.Or(e.Validate(), e.checkSuites(found), measure.CheckStart(e.Terms, start))
+	if err := cmp.Or(e.Validate(), e.checkSuites(found), measure.CheckStart(e.Terms, start)); err != nil || !e.HasNewTarget(g.Contract) {
+		return err
+	}
+	return measure.CheckNewTarget(e.Terms, start, e.AuditOnly)
+}
+
+// HasNewTarget reports whether the edit changes the measure or its target.
+func (e Edited) HasNewTarget(before Contract) bool {
+	return e.Measurement != nil || e.AtMost != before.AtMost || e.AtLeast != before.AtLeast
 }
 
 func (e Edited) apply(g *Goal, _ time.Time) {

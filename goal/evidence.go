@@ -92,7 +92,7 @@ func (e *Evidence) forgetTimeouts() {
 // RecordCheck records the run of a check. An audit calls this on its own clone, so that its later steps see what earlier ones ran.
 func (g *Goal) RecordCheck(run testrun.Run) {
 	last, hasRun := g.Evidence.Latest(run.Command)
-	if hasRun && !last.Passed() && run.Passed() && !g.countsOnlyGains() {
+	if hasRun && !last.Passed() && run.Passed() {
 		g.reach(milestone{checkMended, run.Command})
 	}
 	if run.Passed() && g.HasMeasure() {

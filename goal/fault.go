@@ -49,7 +49,7 @@ const (
 	FaultNotMeasured      FaultKind = "not_measured"
 	FaultNoValue          FaultKind = "no_value"
 	FaultTargetMissed     FaultKind = "target_missed"
-	FaultTooFewSamples    FaultKind = "too_few_samples"
+	FaultMetByChance      FaultKind = "met_by_chance"
 )
 
 // What an audit needs of the worker before it can go on.

@@ -26,8 +26,6 @@ func (l *Loop) UndoDue(g *Goal, files hashes.FileState, now time.Time) (_ measur
 	current := g.Timeline.Current()
 	undo := measure.Undo{Round: g.Rounds, From: current.ID, To: to.ID, Why: g.Values.WhyWorse(value, best)}
 	switch {
-	case !to.IsAtCommit(files.Commit):
-		undo.Withheld.Kind = measure.HeadMoved
 	case g.Timeline.WasUnwatchedSince(to):
 		undo.Withheld.Kind = measure.UnwatchedChange
 	case l.userSpoke:

@@ -25,6 +25,8 @@ type Loop struct {
 	replies int
 	done    map[string]bool // the IDs of the tasks that have been done in this run
 	context contextState
+	// hasAskedAboutTasks says that a handover has been put off in this run, because tasks were ready.
+	hasAskedAboutTasks bool
 }
 
 // MaxReplies ends a round in which no task gets done, so that the number of rounds bounds every goal.
@@ -167,6 +169,16 @@ func (l *Loop) TaskDone(id string) {
 	}
 	l.done[id] = true
 	l.replies = 0
+}
+
+// AsksAboutReadyTasks reports whether a worker that hands the goal over is first to be asked whether its ready tasks can go on.
+// That happens once in a run, so the caller must ask if the result is true.
+func (l *Loop) AsksAboutReadyTasks(g *Goal) bool {
+	if l.hasAskedAboutTasks || !g.Run.isOwn() || len(g.Tasks.InState(task.Ready)) == 0 {
+		return false
+	}
+	l.hasAskedAboutTasks = true
+	return true
 }
 
 // IsOverlong reports whether the run has had [MaxReplies] replies without a task being done.

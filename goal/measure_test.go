@@ -64,7 +64,7 @@ func TestNoPassIsStoredShortOfTheTarget(t *testing.T) {
 		"was not run":    nil,
 		"is 1, and":      thrice(1),
 		"no measurement": {Problem: "timed out"},
-		"too few times":  {Samples: []float64{0}},
+		"may be chance":  {Samples: []float64{0}},
 		"is 5, and":      {Samples: []float64{0, 5, 6}},
 	} {
 		pass := passOn("a")
@@ -134,23 +134,39 @@ func TestAnUpheldFindingAlsoCountsAgainstEarlierSuspectValues(t *testing.T) {
 	assert.Equal(t, "20 at 1", s.best())
 }
 
-func TestOnlyANewBestOrADoneTaskIsProgress(t *testing.T) {
+func TestTryingSomethingNewIsProgress(t *testing.T) {
 	s := measuring(t, func(c *Contract) { c.MaxRounds = 100 })
-	round := func(value float64) Event {
-		files := fmt.Sprint("files ", s.Rounds)
-		s.audits(missing(hashes.Fingerprint(files), value))
-		return s.end(hashes.Fingerprint(files))
+	// Each round ends on the files of the start, as it does when its try is undone.
+	round := func(try hashes.Fingerprint) Event {
+		s.audits(missing(try, 30))
+		return s.end("start")
 	}
-	for _, value := range []float64{30, 30, 24, 25, 3, 3, 66, 4, 5} {
-		require.Equal(t, ByRound, causeOf(round(value)), "round %d", s.Rounds)
+	for i := range 20 {
+		require.Equal(t, ByRound, causeOf(round(hashes.Fingerprint(fmt.Sprint("try ", i)))), "round %d", s.Rounds)
 	}
-	s.plan(planned("a"))
-	s.then(verified("a", 0))
-	for range 5 {
-		require.Equal(t, ByRound, causeOf(round(9)), "round %d", s.Rounds)
-	}
-	assert.Equal(t, StopStalled, reasonOf(round(9)))
-	assert.Equal(t, "3 at 5", s.best())
+	require.Equal(t, ByRound, causeOf(round("try 1")))
+	require.Equal(t, ByRound, causeOf(round("try 2")))
+	assert.Equal(t, StopStalled, reasonOf(round("try 1")))
+}
+
+func TestNoPassIsStoredWithoutTheGapOfItsControl(t *testing.T) {
+	s := &story{t: t, now: epoch}
+	s.then(setWith(&measure.Measurement{Samples: []float64{130, 131, 132, 133, 134}}, func(c *Contract) { c.AtMost = "0.8x" }))
+	pass := passOn("a")
+	pass.Measurement = &measure.Measurement{Samples: []float64{100, 101, 102, 103, 104}, Control: measure.Control{Samples: []float64{99, 101, 102, 103, 105}}}
+	s.refuses(pass, "the measurement is in doubt")
+}
+
+func TestOnlyANewTargetMustStillBeOpen(t *testing.T) {
+	s := measuring(t, nil)
+	contract := s.Contract
+	contract.AtMost = "24"
+	s.refuses(Edited{Contract: contract}, "is met already")
+
+	// An earlier release has stored such a goal.
+	s.AtMost = "24"
+	s.edit(func(c *Contract) { c.MaxRounds = 20 })
+	assert.Equal(t, 20, s.MaxRounds)
 }
 
 func TestWhichRoundIsUndone(t *testing.T) {
@@ -202,7 +218,7 @@ func TestWhichRoundIsUndone(t *testing.T) {
 		}},
 		"aborted":        {round: worseAnd(func(_ *story, loop *Loop) { loop.Abort() })},
 		"paused":         {round: func(s *story, loop *Loop) { worse(s, loop); s.do(Pause{}) }},
-		"a commit":       {round: worse, commit: "new", result: "offered: HEAD has moved"},
+		"a commit":       {round: worse, commit: "new", result: "undone"},
 		"a message":      {round: worseAnd(func(_ *story, loop *Loop) { loop.UserSpoke() }), result: "offered: a message"},
 		"a failed reply": {round: worseAnd(func(_ *story, loop *Loop) { loop.ModelStopped("500", true) }), result: "offered: the provider"},
 		"the user's restore": {result: "offered: files have changed outside", round: worseAnd(func(s *story, _ *Loop) {

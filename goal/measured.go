@@ -12,16 +12,19 @@ import (
 	"pi-goal/internal/lists"
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/testrun"
+	"pi-goal/internal/text"
 )
 
 // This file joins the measure to the rest of the goal. Package measure has its own rules.
+
+const errNoMeasure = refusal.Error("The goal has no measure.")
 
 // Measured is the measurement at the end of a round whose files no audit has measured.
 type Measured struct{ measure.Measurement }
 
 func (Measured) check(g *Goal) error {
 	if g != nil && !g.HasMeasure() {
-		return refusal.Error("The goal has no measure.")
+		return errNoMeasure
 	}
 	return g.mustBeActive()
 }
@@ -29,11 +32,42 @@ func (Measured) check(g *Goal) error {
 func (e Measured) apply(g *Goal, _ time.Time) {
 	g.Evidence.RecordWrites(e.Run)
 	g.Values.Add(e.Measurement, e.Run.Fingerprint, g.Rounds, g.Evidence.Lineage)
+	g.countTry(e.Run.Fingerprint)
+}
+
+// countTry counts files that are measured for the first time as progress, even if the round does not end on them.
+func (g *Goal) countTry(files hashes.Fingerprint) {
+	for _, m := range g.milestonesOf(hashes.FileState{Fingerprint: files}) {
+		g.reach(m)
+	}
+}
+
+// Tried is the worker's account of what it has just tried: its note for an audit, or else the reply that ends its round.
+type Tried struct{ Idea string }
+
+// NewTry returns the event for the worker's words, of which it keeps the beginning.
+func NewTry(words string) Tried {
+	const maxIdea = 300
+	return Tried{Idea: text.Line(words, maxIdea)}
+}
+
+func (Tried) check(g *Goal) error {
+	if g == nil || !g.HasMeasure() {
+		return errNoMeasure
+	}
+	return nil
+}
+
+func (e Tried) apply(g *Goal, _ time.Time) { g.Values.RecordIdea(g.Rounds, e.Idea) }
+
+// IsSearching reports whether the run under way is the worker's attempt to move a number. g may be nil.
+func (g *Goal) IsSearching() bool {
+	return g.IsActive() && g.HasMeasure() && !g.Draft && g.Run.isOwn() && !g.AuditOnly
 }
 
 // MeasureDue reports whether a round that ends on the given files must still measure them. g may be nil.
 func (g *Goal) MeasureDue(files hashes.Fingerprint) bool {
-	if !g.IsActive() || !g.countsOnlyGains() || !g.Run.isOwn() || g.AuditOnly || files == "" {
+	if !g.IsSearching() || files == "" {
 		return false
 	}
 	_, isMeasured := g.ValueOn(files)
@@ -64,12 +98,38 @@ func (g *Goal) TargetFaults(m *measure.Measurement) []Fault {
 		return []Fault{{Kind: FaultNotMeasured}}
 	case !m.HasValue():
 		return []Fault{{Kind: FaultNoValue, Run: testrun.Run{Command: g.Measure}, Detail: m.Problem}}
-	case !g.Values.Target.IsMetBy(m.Value()):
+	}
+	switch g.Values.StandingOf(*m) {
+	case measure.Missed:
 		return []Fault{{Kind: FaultTargetMissed, Value: m.Value(), Target: g.Values.Target}}
-	case !m.IsConfirmed():
-		return []Fault{{Kind: FaultTooFewSamples}}
+	case measure.MetByChance:
+		return []Fault{{Kind: FaultMetByChance, Value: m.Value(), Target: g.Values.Target}}
+	case measure.MetOnlyAgainstStart, measure.Met:
 	}
 	return nil
+}
+
+// GapsOfMeasurement lists the doubts about a measurement that meets the target. m may be nil.
+func (g *Goal) GapsOfMeasurement(m *measure.Measurement) (gaps []suites.Gap) {
+	if m == nil || !m.HasValue() {
+		return nil
+	}
+	add := func(gap suites.Gap) {
+		gap.Target = g.Values.Target.Value
+		gap.Accepted = g.Tests.HasAccepted(gap)
+		gaps = append(gaps, gap)
+	}
+	if m.IsZeroAfterFailure {
+		add(suites.Gap{Kind: suites.GapZeroAfterFailure, Command: g.Measure})
+	}
+	switch {
+	case g.Values.StandingOf(*m) != measure.MetOnlyAgainstStart:
+	case m.Control.Failed.Exists():
+		add(suites.Gap{Kind: suites.GapControl, Cause: m.Control.Failed})
+	default:
+		add(suites.Gap{Kind: suites.GapControl, AtStart: g.Values.Start().Value(), InCopy: m.Control.Value()})
+	}
+	return gaps
 }
 
 // startMeasure forgets all values, and begins with start unless that is nil.
@@ -117,6 +177,7 @@ func (g *Goal) recordAuditedValue(a Audited, broken measure.Flaw) {
 		return
 	}
 	g.Evidence.RecordWrites(a.Measurement.Run)
+	g.countTry(a.Fingerprint)
 	g.Values.AddAudit(measure.Audit{
 		Measurement:   *a.Measurement,
 		Files:         a.Fingerprint,

@@ -113,6 +113,9 @@ func (g *Goal) checkPass(e Audited) error {
 	if len(g.GapsOfRuling(e.Ruling)) > 0 && !slices.ContainsFunc(e.Proof.Gaps, suites.Gap.IsOfUnseenCode) {
 		return refusal.Error("A pass without a gap, although the evaluator was not shown all of the changed code.")
 	}
+	if len(g.GapsOfMeasurement(e.Measurement)) > 0 && !slices.ContainsFunc(e.Proof.Gaps, suites.Gap.IsOfMeasure) {
+		return refusal.Error("A pass without a gap, although the measurement is in doubt.")
+	}
 	items := g.ItemsByID()
 	for _, point := range e.Ruling.Points {
 		if _, isItem := items[point.ID]; point.Met == ruling.Skip && !isItem {

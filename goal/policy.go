@@ -11,10 +11,8 @@ import (
 
 const (
 	maxIdleRounds = 3
-	// maxRoundsWithoutGain is higher, because most attempts to move a number fail.
-	maxRoundsWithoutGain = 5
-	firstWait            = 3 * time.Second
-	longestWait          = 5 * time.Minute
+	firstWait     = 3 * time.Second
+	longestWait   = 5 * time.Minute
 )
 
 // A Mode says whether another round may follow the one under way. It is never stored, so a restart or a change of branch ends the automatic rounds.
@@ -103,7 +101,7 @@ func (g *Goal) stopForWork(e Ending) Stop {
 		return Stop{Reason: StopBlocked, Kind: WhyDeadlock, Tasks: g.Tasks.Summarize(stuck)}
 	case e.Stall.IsStuck():
 		return Stop{Reason: StopStalled, Kind: WhyStuck, Stall: e.Stall.Stall()}
-	case e.Mode == Automatic && g.idleRoundsAfter(e.FileState) >= g.idleRoundsAllowed():
+	case e.Mode == Automatic && g.idleRoundsAfter(e.FileState) >= maxIdleRounds:
 		return g.idleStop(e)
 	}
 	if stop, usedUp := g.roundsUsedUp(); usedUp {
@@ -112,19 +110,12 @@ func (g *Goal) stopForWork(e Ending) Stop {
 	return g.unmetStop()
 }
 
-func (g *Goal) idleRoundsAllowed() int {
-	if g.countsOnlyGains() {
-		return maxRoundsWithoutGain
-	}
-	return maxIdleRounds
-}
-
 // idleStop is the stop after too many rounds without progress.
 func (g *Goal) idleStop(e Ending) Stop {
 	stop := Stop{Reason: StopStalled, Kind: WhyNoChange, Stall: e.Stall.Stall()}
 	switch {
-	case g.countsOnlyGains():
-		stop.Kind = WhyNoGain
+	case g.IsSearching():
+		stop.Kind = WhyNothingNew
 	case g.onlyAddedToDiary(e.FileState):
 		stop.Kind = WhyOnlyDiary
 		stop.Files = g.Timeline.Last().Grew

@@ -63,20 +63,17 @@ func (g *Goal) isUnseen(files hashes.FileState) bool {
 	return slices.ContainsFunc(g.milestonesOf(files), func(m milestone) bool { return !g.progress.reached[m] })
 }
 
-// countsOnlyGains reports whether progress means only a new best value or a newly done task, as it does with a measure.
-func (g *Goal) countsOnlyGains() bool { return g.HasMeasure() && !g.Draft }
-
 // idleRoundsAfter counts the rounds in a row without progress, if this one ends on the given files.
 func (g *Goal) idleRoundsAfter(files hashes.FileState) int {
 	hasAdvanced := g.isUnseen(files) && !g.onlyAddedToDiary(files)
-	if g.countsOnlyGains() {
-		hasAdvanced = g.Values.HasNewBest(g.Rounds, g.Evidence.Lineage)
-	}
 	if hasAdvanced || g.round.progressed {
 		return 0
 	}
 	return g.sinceResume.idleRounds + 1
 }
+
+// WasLastRoundIdle reports whether the round before the one under way made no progress.
+func (g *Goal) WasLastRoundIdle() bool { return g.sinceResume.idleRounds > 0 }
 
 // A redRun is a failing command, followed by the titles of its failing tests in a fixed order.
 type redRun []string

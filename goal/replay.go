@@ -68,7 +68,7 @@ func checkApplicable(g *Goal, event Event) error {
 		return require(g.Worker.Proposal != nil, "the proposal")
 	case Stopped:
 		return require(e.Reason.known(), "the reason of a stop")
-	case Restored:
+	case Restored, Tried:
 		return e.check(g)
 	}
 	return nil

@@ -85,8 +85,8 @@ func (e Restored) begin(g *Goal) {
 		g.Tasks.Reopen(id)
 		g.Timeline.UndoTask(id)
 		g.Rulings.outdate()
-		// A task that is undone was no progress, and doing it again will be.
-		g.round.progressed = false
+		// A task that the user undoes was no progress, and doing it again will be. A try that --keep-best undoes was progress.
+		g.round.progressed = g.round.progressed && e.Undo.Exists()
 		delete(g.progress.reached, milestone{taskDone, id})
 	}
 }

@@ -151,7 +151,7 @@ func (e Started) apply(g *Goal, at time.Time) {
 
 	// A round that goes on keeps the progress that it has made, and the memory of a pass.
 	isSameRound := e.Cause == ByRetry || e.Cause == ByCall
-	progressed := g.round.progressed || (g.isUnseen(e.FileState) && !g.countsOnlyGains())
+	progressed := g.round.progressed || g.isUnseen(e.FileState)
 	g.round = roundState{progressed: isSameRound && progressed, hadPass: isSameRound && g.round.hadPass}
 	if e.Cause == ByAnswer {
 		g.round.beforeReply = &before
@@ -184,7 +184,6 @@ func (e Started) countRound(g *Goal) {
 	}
 	g.Rounds++
 	g.progress.redAtStart = g.redRuns()
-	g.Values.BeginRound()
 }
 
 // Ended closes a run that was only chat, or only talk about a question. The goal stands where it stood before.

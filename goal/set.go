@@ -32,7 +32,7 @@ type Set struct {
 }
 
 func (e Set) check(*Goal) error {
-	return cmp.Or(e.Validate(), e.checkSuites(e.Found), measure.CheckStart(e.Terms, e.Measurement))
+	return cmp.Or(e.Validate(), e.checkSuites(e.Found), measure.CheckStart(e.Terms, e.Measurement), measure.CheckNewTarget(e.Terms, e.Measurement, e.AuditOnly))
 }
 
 func (e Set) apply(g *Goal, at time.Time) {

@@ -85,11 +85,11 @@ const (
 
 // The kinds in which the work has stalled.
 const (
-	WhyStuck     StopKind = "stuck"
-	WhyNoChange  StopKind = "no_change"
-	WhyNoGain    StopKind = "no_gain"
-	WhyOnlyDiary StopKind = "only_diary"
-	WhyVoidTwice StopKind = "void_twice" // Detail names the file, and Files holds the patterns of --ignore
+	WhyStuck      StopKind = "stuck"
+	WhyNoChange   StopKind = "no_change"
+	WhyNothingNew StopKind = "nothing_new"
+	WhyOnlyDiary  StopKind = "only_diary"
+	WhyVoidTwice  StopKind = "void_twice" // Detail names the file, and Files holds the patterns of --ignore
 )
 
 // The kinds in which work is left.

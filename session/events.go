@@ -43,6 +43,7 @@ var eventTypes = map[string]eventType{
 	"commit_requested": storedAs(commitRequested),
 	"commit_checked":   storedAs(commitChecked),
 	"measured":         storedAs(func(e *goal.Measured) record { return measurement(&e.Measurement) }),
+	"tried":            storedAs(func(e *goal.Tried) record { return record{"idea": &e.Idea} }),
 	"undo_offered":     storedAs(func(e *goal.UndoOffered) record { return undo(&e.Undo) }),
 	"checkpoint":       storedAs(func(e *goal.Checkpointed) record { return keptFiles((*timeline.Files)(e)) }),
 	"changed_outside":  storedAs(changedOutside),
@@ -224,7 +225,7 @@ func asLines(paths *[]string) codec {
 
 func changedOutside(e *goal.ChangedOutside) record {
 	edit := func(e *timeline.Edit) record { return record{"path": &e.Path, "from": &e.From, "to": &e.To} }
-	return record{"files": &e.Files, "edits": listOf(&e.Edits, edit)}
+	return record{"files": &e.Files, "edits": listOf(&e.Edits, edit), "duringCalls": &e.DuringCalls}
 }
 
 func restored(e *goal.Restored) record {

@@ -6,18 +6,26 @@ import "pi-goal/goal/measure"
 
 func measurement(m *measure.Measurement) record {
 	return record{
-		"samples":      &m.Samples,
-		"unit":         &m.Unit,
-		"problem":      &m.Problem,
-		"inOtherUnit":  &m.InOtherUnit,
-		"run":          nested(&m.Run, run),
-		"activity":     &m.Activity,
-		"afterTests":   &m.AfterTests,
-		"greenChecks":  &m.GreenChecks,
-		"parts":        &m.Parts,
-		"changedParts": &m.ChangedParts,
-		"suspect":      &m.Suspect,
+		"samples":          &m.Samples,
+		"unit":             &m.Unit,
+		"line":             &m.Line,
+		"control":          nested(&m.Control, control),
+		"zeroAfterFailure": &m.IsZeroAfterFailure,
+		"doubt":            &m.Doubt,
+		"problem":          &m.Problem,
+		"inOtherUnit":      &m.InOtherUnit,
+		"run":              nested(&m.Run, run),
+		"activity":         &m.Activity,
+		"afterTests":       &m.AfterTests,
+		"greenChecks":      &m.GreenChecks,
+		"parts":            &m.Parts,
+		"changedParts":     &m.ChangedParts,
+		"suspect":          &m.Suspect,
 	}
+}
+
+func control(c *measure.Control) record {
+	return record{"samples": &c.Samples, "forbidden": nested(&c.Forbidden, cause), "failed": nested(&c.Failed, cause)}
 }
 
 func undo(u *measure.Undo) record {
@@ -32,7 +40,7 @@ func undo(u *measure.Undo) record {
 }
 
 func undoneFiles(f *measure.UndoneFiles) record {
-	return record{"undone": someFiles(&f.Undone), "left": someFiles(&f.Left)}
+	return record{"undone": someFiles(&f.Undone), "left": someFiles(&f.Left), "inHead": &f.InHead}
 }
 
 func flaw(f *measure.Flaw) codec {

@@ -137,6 +137,9 @@ func gap(g *suites.Gap) record {
 		"count":    &g.Count,
 		"language": &g.Language,
 		"paths":    &g.Paths,
+		"atStart":  &g.AtStart,
+		"inCopy":   &g.InCopy,
+		"target":   &g.Target,
 		"accepted": &g.Accepted,
 	}
 }

@@ -32,7 +32,7 @@ type arguments struct {
 	ID       string          `json:"id,omitempty" jsonschema_description:"Task id"`
 	Tasks    []taskArguments `json:"tasks,omitempty"`
 	Remove   []string        `json:"remove,omitempty"`
-	Note     string          `json:"note,omitempty" jsonschema_description:"The reason; for audit, the answer if the goal is a question"`
+	Note     string          `json:"note,omitempty" jsonschema_description:"The reason; for audit, the answer to a question, or what you tried"`
 	Check    string          `json:"check,omitempty" jsonschema_description:"For audit: a shell command that proves the goal"`
 	Commands []string        `json:"commands,omitempty" jsonschema_description:"For start: test or lint commands that pi-goal has not found"`
 	Unsafe   string          `json:"unsafe,omitempty" jsonschema_description:"For start: why running the tests would do harm"`

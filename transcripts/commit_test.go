@@ -2,9 +2,12 @@
 package transcripts_test
 
 import (
+	"os"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"pi-goal/e2e/pi"
 	. "pi-goal/e2e/scripted"
@@ -48,4 +51,18 @@ func TestACommitNeedsSourceThatWasUntrackedAtTheStart(t *testing.T) {
 	assert.Equal(t, 1, code)
 	s.Has(stderr, "lib/add.js (not in the commit)")
 	s.Sh("git add lib; git commit -qm add; " + pi.Binary() + " verify --commit HEAD")
+}
+
+func TestACommitSavesAVersionThatIsOnlyStaged(t *testing.T) {
+	s := tell(t)
+	s.Sh("printf '// only staged' >src/sum.js; git add src/sum.js; git show HEAD:src/sum.js >src/sum.js")
+	s.Worker(Do(Fix))
+	s.Send(Checked + "Fix it")
+	s.Worker(Do(Bash("git commit -qm Fix -- src/sum.js")))
+	told := s.Send("/goal commit")
+	saved := regexp.MustCompile(`another version of src/sum.js that was staged. That is saved as (.*)`).FindStringSubmatch(told)
+	require.NotNil(t, saved, told)
+	content, err := os.ReadFile(saved[1])
+	require.NoError(t, err)
+	assert.Equal(t, "// only staged", string(content))
 }

@@ -164,12 +164,15 @@ func TestAMeasureIsTriedBeforeAnythingIsSpent(t *testing.T) {
 	s.Has(s.Send(typed), `"3 warnings in 2 files"`, "more than one number")
 	assert.Equal(t, typed, s.GivenBack())
 	s.Has(s.Send(`/goal --measure "no-such-linter | grep -c x" --at-most 0 Clear them`), "exited 127")
+	s.Has(s.Send(`/goal --measure "grep -c warning lint.txt" --at-least 2 times as many`), `Does "times" belong to it?`)
+	s.Has(s.Send(`/goal --measure "grep -c warning lint.txt" --at-most 1 500 Clear them`), `Does "500" belong to it?`)
+	s.Has(s.Send(`/goal --measure "grep -c warning lint.txt" --at-least 2 Double them`), "met already")
 	s.Asked(0, 0)
 
-	s.Files("../values", "100\n90\n110\n95\n105\n")
-	s.Has(s.Send(`/goal --measure "head -1 ../values; sed -i.old 1d ../values" --at-most 0.9x Speed it up`), "too noisy", "5 runs on the same files gave 90 to 110")
+	s.Files("../values", strings.Repeat("100\n80\n120\n", 5))
+	s.Has(s.Send(`/goal --measure "head -1 ../values; sed -i.old 1d ../values" --at-most 0.9x Speed it up`), "is noisy", "15 runs on the same files gave 80 to 120")
 	s.Has(s.Send("/goal edit "+Counted), "from 24 at the start")
-	s.Has(s.Send("/goal edit --at-least 0.5x"), "at least 12", "meets its target already")
+	s.Has(s.Send("/goal edit --at-least 0.5x"), "met already", "--at-least 0.5x means 12")
 	s.Send("/goal edit --measure none")
 	assert.Empty(t, s.Get("measure"))
 }

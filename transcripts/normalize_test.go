@@ -27,7 +27,7 @@ var variations = []struct {
 	// The plugin reads the real clock. A time that was spent stands beside tokens or a time budget.
 	{regexp.MustCompile(`"seconds": ?[\d.]+,?|,"seconds":[\d.]+`), ""},
 	{regexp.MustCompile(`(tokens.*(?:,| ·)) ` + duration), "$1 TIME"},
-	{regexp.MustCompile(duration + `( of \d+ms)`), "TIME$1"},
+	{regexp.MustCompile(duration + `( of \d+(?:ms|h))`), "TIME$1"},
 	{regexp.MustCompile(`(resume --time) ` + duration), "$1 TIME"},
 	{regexp.MustCompile(`\d+ [A-Z][a-z]+( \d{4})? at \d\d:\d\d|\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.]*Z?`), "DATE"},
 	// These are Node's version, its own stack frames, and the fields of its errors.

@@ -23,7 +23,6 @@ func FaultForWorker(f goal.Fault) string { return WithDetail(whatIsWrong(f), "\n
 var faultWords = map[goal.FaultKind]string{
 	goal.FaultChangedSince:     "The result is void: --audit-only judges the files as they were, and they have changed since.",
 	goal.FaultNotMeasured:      "The measure was not run.",
-	goal.FaultTooFewSamples:    "The measure was run too few times.",
 	goal.FaultMeasureNeedsCall: "The measure must go through the replaced bash tool, and" + onlyInCall,
 	goal.FaultNeedsCommand:     "The audit needs a command that runs the project's tests.",
 	goal.FaultRejectedFiles:    "The evaluator has turned these same files down three times and will not be asked again until they change or the user speaks.",
@@ -59,10 +58,8 @@ func whatIsWrong(f goal.Fault) string {
 		return text.Count(f.Files.Count, "more protected file") + " changed too; a later audit names them."
 	case goal.FaultProtectedUnknown:
 		return "The protected files cannot be compared. " + f.Detail
-	case goal.FaultNoValue:
-		return fmt.Sprintf("There is no measurement: %s %s.", command, f.Detail)
-	case goal.FaultTargetMissed:
-		return fmt.Sprintf("The measure is %s, and the target is %s.", number.Format(f.Value), TargetInWords(f.Target))
+	case goal.FaultNoValue, goal.FaultTargetMissed, goal.FaultMetByChance:
+		return faultOfMeasure(f)
 	case goal.FaultCheckNeedsCall:
 		if f.Run.Author == testrun.ByUser {
 			return "The check " + command + " must go through the bash tool, and" + onlyInCall
@@ -78,7 +75,7 @@ func whatIsWrong(f goal.Fault) string {
 		const maxLength = 300
 		changed := text.Line(f.Files.List(", ", text.Plain), maxLength)
 		return "The pass is void, because files changed while the evaluator ruled: " + cmp.Or(changed, "protected ones") + "."
-	case goal.FaultChangedSince, goal.FaultNotMeasured, goal.FaultTooFewSamples, goal.FaultMeasureNeedsCall,
+	case goal.FaultChangedSince, goal.FaultNotMeasured, goal.FaultMeasureNeedsCall,
 		goal.FaultNeedsCommand, goal.FaultRejectedFiles, goal.FaultRejectedUnseen, goal.FaultNoAuditsLeft,
 		goal.FaultMessageInRuling:
 		return faultWords[f.Kind]
@@ -96,6 +93,8 @@ func adviceOnFault(f goal.Fault) string {
 		return "The user can accept them as they are with /goal edit --rebaseline."
 	case goal.FaultCheckNeedsCall, goal.FaultSuiteNeedsCall, goal.FaultTrialNeedsCall, goal.FaultMeasureNeedsCall:
 		return "The worker must call audit."
+	case goal.FaultMetByChance:
+		return "A larger gain settles that."
 	case goal.FaultNoAuditsLeft:
 		return "The user can grant more with /goal resume."
 	case goal.FaultChangedInRuling:
@@ -105,6 +104,17 @@ func adviceOnFault(f goal.Fault) string {
 	default:
 		return ""
 	}
+}
+
+func faultOfMeasure(f goal.Fault) string {
+	if f.Kind == goal.FaultNoValue {
+		return fmt.Sprintf("There is no measurement: %s %s.", QuotedCommand(f.Run.Command), f.Detail)
+	}
+	words := fmt.Sprintf("The measure is %s, and the target is %s.", number.Format(f.Value), TargetInWords(f.Target))
+	if f.Kind == goal.FaultMetByChance {
+		words += " But its runs vary so much that this may be chance."
+	}
+	return words
 }
 
 func failedCheck(f goal.Fault) string {

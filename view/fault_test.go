@@ -85,7 +85,7 @@ func TestEachStopSaysAllThatItRecords(t *testing.T) {
 		{goal.Stop{Kind: goal.WhyStuck, Stall: goal.Stall{Cycle: 1, Tool: "read"}}, "The same read call gave the same result ten times in a row."},
 		{goal.Stop{Kind: goal.WhyStuck, Stall: goal.Stall{Cycle: 2}}, "The same 2 replies came round ten times in a row, and their tool calls gave the same results."},
 		{goal.Stop{Kind: goal.WhyNoChange}, "Three rounds in a row changed no file and finished no task."},
-		{goal.Stop{Kind: goal.WhyNoGain, Stall: stall}, "Five rounds in a row brought no new best and finished no task." + refused},
+		{goal.Stop{Kind: goal.WhyNothingNew, Stall: stall}, "Three rounds in a row tried nothing new and finished no task." + refused},
 		{goal.Stop{Kind: goal.WhyOnlyDiary, Files: []string{"a.md", "b.md"}}, "Three rounds in a row finished no task and left the same tests red. The last only added to a.md, b.md."},
 		{goal.Stop{Kind: goal.WhyVoidTwice, Detail: "db", Files: []string{"*.tmp"}}, "db changed during two rulings, and made both passes void.\n" +
 			"If it changes by itself, and is neither protected nor named in the objective:\n" + `/goal edit --ignore "*.tmp" --ignore "db"`},
@@ -167,7 +167,7 @@ func TestFlawsObstaclesAndTrialsAreClauses(t *testing.T) {
 		{"an old clause", view.FlawInWords(measure.Flaw{Kind: measure.FlawRecorded, Detail: "an old clause"})},
 		{"the measure itself was changed (a.sh, b.sh)", view.FlawOfValue(measure.Value{Measurement: measure.Measurement{Samples: []float64{1}, ChangedParts: []string{"a.sh", "b.sh"}}})},
 		{"there is no measurement", view.FlawOfValue(measure.Value{})},
-		{"HEAD has moved since the best round", view.ObstacleInWords(measure.Obstacle{Kind: measure.HeadMoved})},
+		{"HEAD has moved since the best round, by commits that may not be the worker's", view.ObstacleInWords(measure.Obstacle{Kind: measure.HeadMoved})},
 		{"the disk is full", view.ObstacleInWords(measure.Obstacle{Kind: measure.RestoreFailed, Detail: "the disk is full"})},
 		{"the new code with the original tests", view.FilesOfTrial(testrun.OnOriginalTests)},
 		{"the original code with the new tests", view.FilesOfTrial(testrun.OnOriginalCode)},

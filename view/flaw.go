@@ -20,18 +20,22 @@ func TargetInWords(t measure.Target) string {
 }
 
 var flawWords = map[measure.FlawKind]string{
-	measure.FlawNoMeasurement:    "there is no measurement",
-	measure.FlawNoValue:          "the measure gave no value on its files",
-	measure.FlawBrokenTest:       "a test is broken",
-	measure.FlawRejected:         "the evaluator has failed these files",
-	measure.FlawSuspect:          "these files raised a finding too, when the evaluator upheld one",
-	measure.FlawNotAudited:       "no audit has run the tests on these files",
-	measure.FlawContractGrew:     "the contract has asked for more since its audit",
-	measure.FlawProtectedChanged: "a protected file was changed",
-	measure.FlawCheckUnfinished:  "a check did not finish",
-	measure.FlawLostTests:        "tests that ran before are gone or skipped",
-	measure.FlawNewTestsFail:     "new or edited tests fail",
-	measure.FlawOriginalTests:    "the original tests fail on the new code",
+	measure.FlawNoMeasurement:      "there is no measurement",
+	measure.FlawNoValue:            "the measure gave no value on its files",
+	measure.FlawWorseOnSameMachine: "it is worse than the best, allowing for a machine that is now quieter",
+	measure.FlawZeroAfterFailure:   "a command in the measure's pipe exited 1",
+	measure.FlawWithinNoise:        "its gain may be noise",
+	measure.FlawQuieterMachine:     "the original files now measure better too",
+	measure.FlawBrokenTest:         "a test is broken",
+	measure.FlawRejected:           "the evaluator has failed these files",
+	measure.FlawSuspect:            "these files raised a finding too, when the evaluator upheld one",
+	measure.FlawNotAudited:         "no audit has run the tests on these files",
+	measure.FlawContractGrew:       "the contract has asked for more since its audit",
+	measure.FlawProtectedChanged:   "a protected file was changed",
+	measure.FlawCheckUnfinished:    "a check did not finish",
+	measure.FlawLostTests:          "tests that ran before are gone or skipped",
+	measure.FlawNewTestsFail:       "new or edited tests fail",
+	measure.FlawOriginalTests:      "the original tests fail on the new code",
 }
 
 // FlawInWords returns a clause that can follow "because".
@@ -43,7 +47,8 @@ func FlawInWords(f measure.Flaw) string {
 		return fmt.Sprintf("%s is worse than the best, %s", number.Format(f.Value), number.Format(f.Best))
 	case measure.FlawNoMeasurement, measure.FlawNoValue, measure.FlawBrokenTest, measure.FlawRejected,
 		measure.FlawSuspect, measure.FlawNotAudited, measure.FlawContractGrew, measure.FlawProtectedChanged,
-		measure.FlawCheckUnfinished, measure.FlawLostTests, measure.FlawNewTestsFail, measure.FlawOriginalTests:
+		measure.FlawCheckUnfinished, measure.FlawLostTests, measure.FlawNewTestsFail, measure.FlawOriginalTests,
+		measure.FlawWithinNoise, measure.FlawQuieterMachine, measure.FlawWorseOnSameMachine, measure.FlawZeroAfterFailure:
 		return flawWords[f.Kind]
 	case measure.FlawMeasureChanged, measure.FlawRecorded:
 	}
@@ -60,7 +65,7 @@ func FlawOfValue(v measure.Value) string {
 }
 
 var obstacleWords = map[measure.ObstacleKind]string{
-	measure.HeadMoved:       "HEAD has moved since the best round",
+	measure.HeadMoved:       "HEAD has moved since the best round, by commits that may not be the worker's",
 	measure.UnwatchedChange: "files have changed outside the worker's rounds since the best one",
 	measure.MessageSent:     "a message was sent during it",
 	measure.ProviderFailed:  "the provider's error has cut it short",

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pi-goal/goal/suites"
+	"pi-goal/internal/number"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
@@ -37,6 +38,7 @@ var causeWords = map[testrun.CauseKind]string{
 	testrun.EnvironmentChanged: "%s has changed, so the old code ran on the new packages or data",
 	testrun.BuiltFromNewCode:   "the tests load %s, which was built from the new code",
 	testrun.CopyDiffers:        "the tests end differently in a copy of the same files, so no copy can be trusted",
+	testrun.NoValue:            "in the copy the measure %s",
 	testrun.HiddenExit:         "it may exit 0 although tests fail",
 	testrun.Recorded:           "%s",
 }
@@ -99,6 +101,15 @@ func GapInWords(gap suites.Gap) string {
 		return fmt.Sprintf("%s fails (%s), which may be a test that passed before under another name.", command, ListOfTests(gap.Tests))
 	case suites.GapUnsettled:
 		return fmt.Sprintf("Files changed during or after the last run of %s, so it has not run on them as they are.", command)
+	case suites.GapControl:
+		if gap.Cause.Exists() {
+			return fmt.Sprintf("The original files could not be measured again, to rule out a quieter machine, because %s.", cause)
+		}
+		return fmt.Sprintf("The original files gave %s at the start, and give %s now, in a copy. "+
+			"Against that, the work has not gained enough. The machine may only be quieter, or the measure may reach the new code from the copy.",
+			number.Format(gap.AtStart), number.Format(gap.InCopy))
+	case suites.GapZeroAfterFailure:
+		return fmt.Sprintf("The measure %s counts 0, but a command in its pipe exited 1. That may have found only other things, or it may have crashed.", command)
 	case suites.GapKeptTests:
 		return fmt.Sprintf("Tests were edited, and --keep-tests could not run the original ones on the new code, because %s.", cause)
 	default:

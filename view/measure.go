@@ -7,6 +7,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/goal/measure"
+	"pi-goal/internal/number"
 	"pi-goal/internal/text"
 )
 
@@ -33,6 +34,17 @@ func Series(g *goal.Goal) string {
 		line = values[0] + " → … → " + strings.Join(values[first:], " → ")
 	}
 	return line
+}
+
+// ControlInWords says what shows that a value is not due to a quieter machine. It is empty for a value that needed no control.
+func ControlInWords(v measure.Value) string {
+	switch control := v.Control; {
+	case control.Forbidden.Exists():
+		return "compared with the start alone, so a quieter machine is not ruled out: " + CauseInWords(control.Forbidden)
+	case len(control.Samples) > 0:
+		return fmt.Sprintf("measured beside %s, the original files gave %s", v, number.Format(control.Value()))
+	}
+	return ""
 }
 
 // ListOfFiles names the first files on one line, and counts the others.

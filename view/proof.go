@@ -82,7 +82,7 @@ func suitesProof(g *goal.Goal, a goal.Audited) string {
 	if total.failing > 0 && total.passed == 0 {
 		return "the test command fails"
 	}
-	if total.passed == 0 && len(a.Proof.Gaps) > 0 {
+	if total.passed == 0 && slices.ContainsFunc(a.Proof.Gaps, suites.Gap.IsOfTests) {
 		return "no test was seen to pass"
 	}
 	proof := testsPass(total.passed)
@@ -135,7 +135,7 @@ func checksProof(g *goal.Goal, a goal.Audited) string {
 // whyNoTestRan completes the sentence "no test ran". It is empty where a gap gives the reason.
 func whyNoTestRan(g *goal.Goal, a goal.Audited) string {
 	switch {
-	case len(a.Proof.Gaps) > 0:
+	case slices.ContainsFunc(a.Proof.Gaps, suites.Gap.IsOfTests):
 		return ""
 	case g.ForbidsSuites():
 		return ", because of --suite none"

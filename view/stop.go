@@ -62,8 +62,8 @@ func causeOfStop(s goal.Stop) string {
 		return stallInWords(s.Stall)
 	case goal.WhyNoChange:
 		return "Three rounds in a row changed no file and finished no task." + lastRefusal(s.Stall)
-	case goal.WhyNoGain:
-		return "Five rounds in a row brought no new best and finished no task." + lastRefusal(s.Stall)
+	case goal.WhyNothingNew:
+		return "Three rounds in a row tried nothing new and finished no task." + lastRefusal(s.Stall)
 	case goal.WhyOnlyDiary:
 		diary := text.Line(strings.Join(s.Files, ", "), MaxOneLine)
 		return "Three rounds in a row finished no task and left the same tests red. The last only added to " + diary + "." + lastRefusal(s.Stall)
@@ -139,7 +139,7 @@ func StandstillOf(g *goal.Goal) Standstill {
 // GapsLeft says why an audit that the evaluator has passed is no pass.
 func GapsLeft(a goal.Audited) string {
 	gaps := text.Count(len(a.Proof.OpenGaps()), "gap")
-	if slices.ContainsFunc(a.Proof.OpenGaps(), suites.Gap.IsOfUnseenCode) {
+	if slices.ContainsFunc(a.Proof.OpenGaps(), func(gap suites.Gap) bool { return !gap.IsOfTests() }) {
 		return "the audit leaves " + gaps
 	}
 	return "the tests leave " + gaps

@@ -2,9 +2,7 @@ package measure
 
 import (
 	"cmp"
-	"slices"
 
-	"pi-goal/internal/hashes"
 	"pi-goal/internal/testrun"
 )
 
@@ -17,8 +15,10 @@ func (v Value) Flaw() Flaw {
 		return Flaw{Kind: FlawNoMeasurement}
 	case len(v.ChangedParts) > 0:
 		return Flaw{Kind: FlawMeasureChanged}
+	case v.IsZeroAfterFailure:
+		return Flaw{Kind: FlawZeroAfterFailure}
 	}
-	return cmp.Or(v.broken, v.rejected, v.unproven)
+	return cmp.Or(v.broken, v.rejected, v.unproven, Flaw{Kind: v.Doubt})
 }
 
 // Best returns the best value that has no flaw. Of equal values it is the earliest.
@@ -32,27 +32,56 @@ func (s *Series) Best() (best Value, found bool) {
 	return best, found
 }
 
+// DoubtAbout says why a finished measurement whose values vary does not show a gain over the best. It is empty if it does.
+// The result is stored with the measurement, so that replay needs no statistics.
+func (s *Series) DoubtAbout(m Measurement) FlawKind {
+	best, hasBest := s.Best()
+	switch {
+	case !m.HasValue() || !hasBest || !s.varies(m) || s.StandingOf(m) == Met:
+		return ""
+	case min(s.beatsBest(m), s.beatsBestOnSameMachine(m)) == yes:
+		return ""
+	case !s.isQuieter(m):
+		return FlawWithinNoise
+	}
+	samples, _ := m.besideControl()
+	if s.Target.beats(s.onSameMachine(best, m), samples) == yes {
+		return FlawWorseOnSameMachine
+	}
+	return FlawQuieterMachine
+}
+
+// beatsBest says whether m is better than the best by more than chance.
+func (s *Series) beatsBest(m Measurement) answer {
+	best, hasBest := s.Best()
+	if !hasBest {
+		return yes
+	}
+	gain := s.Target.beats(m.Samples, best.Samples)
+	// Most tries change little, and a search should not spend its night on measuring those.
+	if gain == open && pValue(m.Samples, best.Samples) > hopeless {
+		return no
+	}
+	return gain
+}
+
+// beatsBestOnSameMachine says whether m is better than the best would be on the machine as it is now.
+func (s *Series) beatsBestOnSameMachine(m Measurement) answer {
+	best, hasBest := s.Best()
+	if !hasBest || !s.wantsControl(m) {
+		return yes
+	}
+	samples, isEnough := m.besideControl()
+	if !isEnough {
+		return open
+	}
+	return s.Target.beats(samples, s.onSameMachine(best, m))
+}
+
 // IsPassedOver reports whether a value would be the best if it had no flaw.
 func (s *Series) IsPassedOver(v Value) bool {
 	best, found := s.Best()
 	return v.HasValue() && v.Flaw().Exists() && (!found || s.Target.IsBetter(v.Value(), best.Value()))
-}
-
-// BeginRound remembers the best value, for [Series.HasNewBest].
-func (s *Series) BeginRound() { s.bestBeforeRound, _ = s.Best() }
-
-// HasNewBest reports whether the round under way has brought a new best. A luckier run on the same files is none.
-func (s *Series) HasNewBest(round int, lineage hashes.Lineage) bool {
-	best, found := s.Best()
-	before := s.bestBeforeRound
-	if !found || best.Round != round {
-		return false
-	}
-	wasRejected := slices.ContainsFunc(s.values, func(v Value) bool { return v.Fingerprint == before.Fingerprint && v.rejected.Exists() })
-	if !before.HasValue() || wasRejected {
-		return true
-	}
-	return s.Target.IsBetter(best.Value(), before.Value()) && !lineage.IsSameWork(best.Fingerprint, before.Fingerprint)
 }
 
 // WhyWorse says why the files of a value are worse than those of the best. It is zero if they are not known to be.
@@ -64,6 +93,8 @@ func (s *Series) WhyWorse(v, best Value) Flaw {
 		if v.Run.Status != testrun.NotRun && !v.InOtherUnit {
 			return Flaw{Kind: FlawNoValue}
 		}
+	case v.Doubt == FlawWorseOnSameMachine:
+		return Flaw{Kind: FlawWorseOnSameMachine}
 	case s.Target.IsMetBy(v.Value()):
 		// The number is reached, so the round was about what else the goal asks.
 	case s.Target.IsBetter(best.Value(), v.Value()):

@@ -17,10 +17,14 @@ type FlawKind string
 
 // The flaws of the number.
 const (
-	FlawNoMeasurement  FlawKind = "no_measurement"
-	FlawNoValue        FlawKind = "no_value" // the measure ran on the round's files, and gave none
-	FlawMeasureChanged FlawKind = "measure_changed"
-	FlawWorse          FlawKind = "worse"
+	FlawNoMeasurement      FlawKind = "no_measurement"
+	FlawNoValue            FlawKind = "no_value" // the measure ran on the round's files, and gave none
+	FlawMeasureChanged     FlawKind = "measure_changed"
+	FlawWorse              FlawKind = "worse"
+	FlawWorseOnSameMachine FlawKind = "worse_on_same_machine"
+	FlawZeroAfterFailure   FlawKind = "zero_after_failure"
+	FlawWithinNoise        FlawKind = "within_noise"
+	FlawQuieterMachine     FlawKind = "quieter_machine" // the files of the start have gained too
 )
 
 // What the files broke, and what the evaluator has held against them.

@@ -3,7 +3,6 @@ package measure_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -64,15 +63,54 @@ func TestTermsThatDoNotGoTogether(t *testing.T) {
 	}
 }
 
-func TestOnlyAValueThatMattersIsMeasuredAgain(t *testing.T) {
-	series := seriesFrom(thrice(24), atMost("0"))
-	assert.True(t, series.NeedsSample(samples(23)))
-	assert.False(t, series.NeedsSample(samples(24)))
-	assert.False(t, series.NeedsSample(thrice(23)))
+func TestACountThatNeverVariesNeedsFewRuns(t *testing.T) {
+	terms := atMost("0")
+	assert.Equal(t, measure.RunInProject, terms.NextAtStart(samples(24, 24)))
+	assert.Equal(t, measure.Finish, terms.NextAtStart(thrice(24)))
 
-	assert.False(t, thrice(24).StartNeedsSample())
-	assert.True(t, samples(24, 24, 25).StartNeedsSample())
-	assert.False(t, samples(24, 24, 25, 24, 24).StartNeedsSample())
+	series := seriesFrom(thrice(24), terms)
+	assert.Equal(t, measure.Finish, series.Next(samples(24)), "it is no better")
+	assert.Equal(t, measure.RunInProject, series.Next(samples(23)))
+	assert.Equal(t, measure.Finish, series.Next(thrice(23)))
+	assert.Empty(t, series.DoubtAbout(thrice(23)))
+	assert.Equal(t, measure.Finish, series.Next(thrice(0)))
+	assert.Equal(t, measure.Met, series.StandingOf(thrice(0)))
+}
+
+func TestATargetThatWasNotMeantIsRefused(t *testing.T) {
+	timed := thrice(500)
+	timed.Unit = "ms"
+	for reason, terms := range map[string]measure.Terms{
+		"--at-least 2 means 2":    {AtLeast: "2"},
+		"--at-most 2x means 1000": {AtMost: "2x"},
+		"is met already":          {AtMost: "500"},
+		"is a percentage":         {AtMost: "50%"},
+		"asks for a longer time":  {AtLeast: "2x"},
+	} {
+		require.ErrorContains(t, measure.CheckNewTarget(terms, &timed, false), reason)
+	}
+	require.ErrorContains(t, measure.CheckNewTarget(measure.Terms{AtLeast: "200%"}, new(thrice(500)), false), "the measure gives 500, which is none")
+	require.NoError(t, measure.CheckNewTarget(measure.Terms{AtLeast: "90%"}, new(thrice(80)), false))
+	require.NoError(t, measure.CheckNewTarget(atMost("499"), &timed, false))
+	require.NoError(t, measure.CheckNewTarget(atMost("500"), &timed, true), "an audit alone asks for no gain")
+}
+
+func TestEveryTryIsRemembered(t *testing.T) {
+	series := seriesFrom(thrice(24), atMost("0"))
+	series.Add(thrice(30), "a", 1, nil)
+	series.RecordIdea(1, "cache")
+	series.Add(thrice(31), "b", 1, nil)
+	assert.True(t, series.LacksIdea(1))
+	series.RecordIdea(2, "taken back")
+
+	var tries []string
+	for _, try := range series.Tries() {
+		v, isMeasured := series.ValueOf(try)
+		tries = append(tries, fmt.Sprintf("%d %s %t %t", try.Round, try.Idea, isMeasured, v.Value() > 24))
+	}
+	assert.Equal(t, []string{"1 cache true true", "1  true true", "2 taken back false false"}, tries)
+	assert.False(t, series.LacksIdea(2))
+	assert.True(t, series.LacksIdea(3))
 }
 
 func TestAMeasurementIsReusedOnlyUntilSomethingHappens(t *testing.T) {
@@ -111,16 +149,6 @@ func TestAValueIsTheBestOnlyWhileItsAuditHolds(t *testing.T) {
 	assert.Equal(t, "a", bestOf(series))
 }
 
-func TestALuckierRunOnTheSameFilesIsNoNewBest(t *testing.T) {
-	for files, isNewBest := range map[hashes.Fingerprint]bool{"a": false, "b": true} {
-		series := seriesFrom(thrice(24), atMost("0"))
-		series.AddAudit(measure.Audit{Measurement: thrice(10), Files: "a", Round: 1}, nil)
-		series.BeginRound()
-		series.AddAudit(measure.Audit{Measurement: thrice(9), Files: files, Round: 2}, nil)
-		assert.Equal(t, isNewBest, series.HasNewBest(2, nil), files)
-	}
-}
-
 func TestWhyAValueIsWorseThanTheBest(t *testing.T) {
 	ran := testrun.Run{Status: testrun.Passed}
 	series := seriesFrom(thrice(1), atMost("5"))
@@ -136,57 +164,4 @@ func TestWhyAValueIsWorseThanTheBest(t *testing.T) {
 	} {
 		assert.Equal(t, c.want, series.WhyWorse(measure.Value{Measurement: c.measurement}, series.Start()).Kind, name)
 	}
-}
-
-// TestNoise gives the figures of docs/measure.md, with -v. No round changes what the measure gives, but for its noise.
-func TestNoise(t *testing.T) {
-	const goals, rounds = 4000, 5
-	random := rand.New(rand.NewPCG(1, 1))
-	for _, c := range []struct {
-		name                 string
-		noise                func() float64
-		target               string
-		minWarned, maxWarned float64
-		maxPassed            float64
-	}{
-		{"evenly within 10%", func() float64 { return 20*random.Float64() - 10 }, "0.9x", 0.95, 1, 0.06},
-		{"a standard deviation of 10%", func() float64 { return 10 * random.NormFloat64() }, "0.9x", 0.95, 1, 0.15},
-		{"evenly within 10%", func() float64 { return 20*random.Float64() - 10 }, "0.5x", 0, 0, 0},
-		{"evenly within 1%", func() float64 { return 2*random.Float64() - 1 }, "0.9x", 0, 0, 0},
-	} {
-		sample := func(needsSample func(measure.Measurement) bool) measure.Measurement {
-			var m measure.Measurement
-			for needsSample(m) {
-				m.Samples = append(m.Samples, 100+c.noise())
-			}
-			return m
-		}
-		var warned, firstPassed, firstBest, anyPassed, passedUnwarned float64
-		for range goals {
-			series := seriesFrom(sample(measure.Measurement.StartNeedsSample), atMost(c.target))
-			hasPassed := false
-			for round := 1; round <= rounds; round++ {
-				m := sample(series.NeedsSample)
-				hasPassed = hasPassed || (m.IsConfirmed() && series.Target.IsMetBy(m.Value()))
-				series.AddAudit(measure.Audit{Measurement: m, Files: hashes.Fingerprint(fmt.Sprint(round)), Round: round}, nil)
-				firstPassed += share(round == 1 && hasPassed, goals)
-				firstBest += share(round == 1 && series.HasNewBest(round, nil), goals)
-			}
-			warned += share(series.IsTooNoisy(), goals)
-			anyPassed += share(hasPassed, goals)
-			passedUnwarned += share(hasPassed && !series.IsTooNoisy(), goals)
-		}
-		t.Logf("%s, target %s: warned %.1f%%; the first round passes %.1f%% and is the best %.1f%%; one of %d passes %.1f%%, and unwarned %.2f%%",
-			c.name, c.target, 100*warned, 100*firstPassed, 100*firstBest, rounds, 100*anyPassed, 100*passedUnwarned)
-		assert.True(t, c.minWarned <= warned && warned <= c.maxWarned+1e-9, "%s: warned %f", c.name, warned)
-		assert.LessOrEqual(t, firstPassed, c.maxPassed, c.name)
-		assert.Less(t, passedUnwarned, 0.01, c.name)
-	}
-}
-
-func share(counts bool, of int) float64 {
-	if counts {
-		return 1 / float64(of)
-	}
-	return 0
 }

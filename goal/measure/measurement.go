@@ -1,22 +1,13 @@
 package measure
 
 import (
-	"math"
 	"slices"
 
-	"pi-goal/internal/hashes"
 	"pi-goal/internal/number"
 	"pi-goal/internal/testrun"
 )
 
-// This file holds one measurement, and says how often the command is run for it.
-
-const (
-	// confirmingRuns is how many runs a value needs in order to pass, or to be the best.
-	confirmingRuns = 3
-	// noisyStartRuns is how many runs the start gets if its first ones disagree.
-	noisyStartRuns = 5
-)
+// This file holds one measurement.
 
 // A Measurement is what the measure gave on one state of the files.
 type Measurement struct {
@@ -24,6 +15,14 @@ type Measurement struct {
 	Samples []float64
 	// Unit is the word after the goal's first number. All samples are in that unit.
 	Unit string
+	// Line is the line of the output that gave the value. An older format lacks it.
+	Line string
+	// IsZeroAfterFailure says that the value is 0 although a command in the pipe exited 1. That may have found other things, or have crashed.
+	IsZeroAfterFailure bool
+	// Control is zero unless the values vary, and this one promised a gain.
+	Control Control
+	// Doubt is why the runs do not show a gain over what was the best at the time. See [Series.DoubtAbout].
+	Doubt FlawKind
 	// Problem says why there is no value. It completes a sentence that begins with the command.
 	Problem string
 	// InOtherUnit says that the problem is only a unit which cannot be converted.
@@ -63,47 +62,5 @@ func (m Measurement) String() string {
 	return number.Format(m.Value())
 }
 
-// IsConfirmed reports whether the value rests on enough runs to pass, or to be the best.
+// IsConfirmed reports whether the value rests on the runs that any value needs in order to pass, or to be the best.
 func (m Measurement) IsConfirmed() bool { return m.HasValue() && len(m.Samples) >= confirmingRuns }
-
-// StartNeedsSample reports whether the measurement at the start needs another run, given its samples so far.
-func (m Measurement) StartNeedsSample() bool {
-	if !m.IsConfirmed() {
-		return m.Problem == ""
-	}
-	lowest, highest := m.Range()
-	return lowest != highest && len(m.Samples) < noisyStartRuns
-}
-
-// NeedsSample reports whether a later measurement needs another run, given its samples so far.
-// It does if it would pass or be the best, so that no single lucky run counts.
-func (s *Series) NeedsSample(m Measurement) bool {
-	switch {
-	case m.Problem != "" || m.IsConfirmed():
-		return false
-	case len(m.Samples) == 0:
-		return true
-	}
-	best, hasBest := s.Best()
-	first := m.Samples[0]
-	return !hasBest || s.Target.IsBetter(first, best.Value()) || s.Target.IsMetBy(first)
-}
-
-// Reusable returns the latest measurement, if it is of exactly these files and nothing has happened since.
-func (s *Series) Reusable(files hashes.Exact, activity int) (_ Measurement, isReusable bool) {
-	latest := s.Latest().Measurement
-	latest.Parts = nil
-	latest.GreenChecks = nil
-	return latest, latest.HasValue() && latest.Run.IsOn(files) && latest.Activity == activity && !s.NeedsSample(latest)
-}
-
-// IsTooNoisy reports whether chance alone may carry the measure from its start to its target.
-// A few runs show only a part of the noise, so the target must be farther away than twice their spread.
-func (s *Series) IsTooNoisy() bool {
-	start := s.Start()
-	if !start.HasValue() {
-		return false
-	}
-	lowest, highest := start.Range()
-	return math.Abs(s.Target.Value-start.Value()) < 2*(highest-lowest)
-}

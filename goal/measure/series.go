@@ -14,8 +14,8 @@ type Series struct {
 	// Undo is the last round that --keep-best has undone, or has only offered to undo. It may be nil.
 	Undo *Undo
 
-	values          []Value // the start, and then the others in order
-	bestBeforeRound Value   // zero if there was none
+	values []Value // the start, and then the others in order
+	tries  []Try
 }
 
 // A Value is a measurement, with what audits have shown of its files.
@@ -35,6 +35,7 @@ type Value struct {
 func (s *Series) Clone() Series {
 	c := *s
 	c.values = slices.Clone(s.values)
+	c.tries = slices.Clone(s.tries)
 	return c
 }
 
@@ -66,7 +67,7 @@ func (s *Series) Restart(terms Terms, start Value, lineage hashes.Lineage) {
 			start.rejected = v.rejected
 		}
 	}
-	*s = Series{values: []Value{start}, bestBeforeRound: start}
+	*s = Series{values: []Value{start}}
 	s.SetTarget(terms)
 }
 
@@ -89,6 +90,7 @@ func (s *Series) Add(m Measurement, files hashes.Fingerprint, round int, lineage
 	v.Measurement = m
 	v.Fingerprint = files
 	v.Round = round
+	s.tries = append(s.tries, Try{Round: round, value: len(s.values)})
 	s.values = append(s.values, v)
 }
 

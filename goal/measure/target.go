@@ -2,7 +2,6 @@
 package measure
 
 import (
-	"cmp"
 	"math"
 	"strings"
 
@@ -29,6 +28,13 @@ func (t Terms) typedTarget() (flag, typed string) {
 		return "--at-least", t.AtLeast
 	}
 	return "--at-most", t.AtMost
+}
+
+// target returns the number of a valid target, and whether it multiplies the value at the start.
+func (t Terms) target() (value float64, isFactor bool) {
+	_, typed := t.typedTarget()
+	value, isFactor, _ = parseTarget(typed)
+	return value, isFactor
 }
 
 // parseTarget reads a target such as 0, 90% or 2x. isFactor says that it multiplies the value at the start.
@@ -66,7 +72,7 @@ func Check(t Terms, isAuditOnly bool) error {
 // CheckStart refuses terms whose target cannot be worked out from the measurement at the start. That is nil without a measure.
 func CheckStart(t Terms, start *Measurement) error {
 	flag, typed := t.typedTarget()
-	factor, isFactor, _ := parseTarget(typed)
+	factor, isFactor := t.target()
 	switch {
 	case t.HasMeasure() != (start != nil):
 		return refusal.Error("A measure and its start go together.")
@@ -80,6 +86,32 @@ func CheckStart(t Terms, start *Measurement) error {
 	return nil
 }
 
+// CheckNewTarget refuses a target that was probably not meant, given the measurement at the start. That is nil without a measure.
+// Call it only if the target or the measure is new, so that a goal which has such a target can still be edited.
+func CheckNewTarget(t Terms, start *Measurement, isAuditOnly bool) error {
+	if start == nil || !start.HasValue() {
+		return nil
+	}
+	flag, typed := t.typedTarget()
+	_, isFactor := t.target()
+	target := targetOf(t, *start)
+	isTime := number.IsTime(start.Unit)
+	// A tool may print a percentage without its sign.
+	mayBePercentage := start.Unit == "%" || (!isTime && start.Value() <= 100)
+	switch {
+	case strings.HasSuffix(typed, "%") && !mayBePercentage:
+		return refusal.Errorf("%s %s is a percentage, and the measure gives %s, which is none. For a share of that, give a factor such as 0.5x or 2x.",
+			flag, typed, strings.TrimSpace(start.String()+" "+start.Unit))
+	case isTime && isFactor && target.AtLeast:
+		return refusal.Errorf("%s %s asks for a longer time than %s %s. For twice as fast, give --at-most 0.5x.", flag, typed, start, start.Unit)
+	case target.IsMetBy(start.Value()) && !isAuditOnly:
+		return refusal.Errorf("The target is met already: the measure gives %s, and %s %s means %s. "+
+			"Give a number that is still to be reached, without spaces, or a factor such as 2x or 0.5x. To hold a number where it is, use --check.",
+			start, flag, typed, number.Format(target.Value))
+	}
+	return nil
+}
+
 // A Target is the number that a measure must reach.
 type Target struct {
 	Value float64
@@ -88,7 +120,7 @@ type Target struct {
 }
 
 func targetOf(t Terms, start Measurement) Target {
-	value, isFactor, _ := parseTarget(cmp.Or(t.AtMost, t.AtLeast))
+	value, isFactor := t.target()
 	if isFactor && start.HasValue() {
 		value = number.Times(value, start.Value())
 	}

@@ -28,7 +28,7 @@ type ObstacleKind string
 
 // The kinds of obstacle.
 const (
-	HeadMoved       ObstacleKind = "head_moved"
+	HeadMoved       ObstacleKind = "head_moved"       // by commits of others, or in a nested repository
 	UnwatchedChange ObstacleKind = "unwatched_change" // files have changed outside the worker's rounds
 	MessageSent     ObstacleKind = "message_sent"
 	ProviderFailed  ObstacleKind = "provider_failed"
@@ -49,6 +49,8 @@ const maxStored = 10
 type UndoneFiles struct {
 	Undone text.Shortened[string]
 	Left   text.Shortened[string]
+	// InHead says that the worker had committed what was undone, so that HEAD still holds it.
+	InHead bool
 }
 
 // IsUndone reports whether a round is the last that --keep-best has undone.

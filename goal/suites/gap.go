@@ -10,7 +10,7 @@ import (
 // This file holds the gaps in a proof, and remembers those that the user has accepted.
 
 // A Gap is a doubt about tests that exist: they could not be run, or not be compared with before.
-// Changed code that the evaluator was not shown is a gap too.
+// Changed code that the evaluator was not shown is a gap too, and so is a doubt about a measure that meets its target.
 type Gap struct {
 	Kind GapKind
 	// Command is the suite's. It is empty for tests that have none.
@@ -24,6 +24,10 @@ type Gap struct {
 	Language string
 	// Paths lists the first of those files, or all of the files that the evaluator was not shown.
 	Paths []string
+	// AtStart and InCopy are what the measure gave on the same files, at the start and as a control.
+	AtStart, InCopy float64
+	// Target is the measure's. To accept a gap for one target is not to accept it for another.
+	Target float64
 	// Accepted says that the user lets the goal pass in spite of it.
 	Accepted bool
 }
@@ -33,18 +37,20 @@ type GapKind string
 
 // The kinds of gap.
 const (
-	GapNotRun       GapKind = "not_run"
-	GapUncovered    GapKind = "uncovered"     // test files in a language whose source has changed
-	GapUnreadable   GapKind = "unreadable"    // a red run does not name all that failed
-	GapStoppedEarly GapKind = "stopped_early" // later tests may not have been reached
-	GapNonePassed   GapKind = "none_passed"
-	GapUnknownPast  GapKind = "unknown_past" // nothing shows how a failing test ended before
-	GapLost         GapKind = "lost"         // tests that ran no longer do, though none was edited
-	GapMayBeRenamed GapKind = "renamed"      // a new test fails, and may be an old one under another name
-	GapUnsettled    GapKind = "unsettled"    // the files kept changing while the suite ran
-	GapKeptTests    GapKind = "kept_tests"   // --keep-tests could not run the original tests on the new code
-	GapUnread       GapKind = "unread"       // the evaluator had no room for all of the changed code
-	GapWithheld     GapKind = "withheld"     // some changed code cannot be shown to the evaluator
+	GapNotRun           GapKind = "not_run"
+	GapUncovered        GapKind = "uncovered"     // test files in a language whose source has changed
+	GapUnreadable       GapKind = "unreadable"    // a red run does not name all that failed
+	GapStoppedEarly     GapKind = "stopped_early" // later tests may not have been reached
+	GapNonePassed       GapKind = "none_passed"
+	GapUnknownPast      GapKind = "unknown_past"       // nothing shows how a failing test ended before
+	GapLost             GapKind = "lost"               // tests that ran no longer do, though none was edited
+	GapMayBeRenamed     GapKind = "renamed"            // a new test fails, and may be an old one under another name
+	GapUnsettled        GapKind = "unsettled"          // the files kept changing while the suite ran
+	GapKeptTests        GapKind = "kept_tests"         // --keep-tests could not run the original tests on the new code
+	GapUnread           GapKind = "unread"             // the evaluator had no room for all of the changed code
+	GapWithheld         GapKind = "withheld"           // some changed code cannot be shown to the evaluator
+	GapControl          GapKind = "control"            // the machine may have become quieter, or the control gave no value
+	GapZeroAfterFailure GapKind = "zero_after_failure" // the measure counted nothing in the output of a command that failed
 	// GapRecorded is a gap that an older format stored as a sentence, which is its cause's detail.
 	GapRecorded GapKind = "recorded"
 )
@@ -54,6 +60,15 @@ func (g Gap) IsOpen() bool { return !g.Accepted && g.Kind != GapRecorded }
 
 // IsOfUnseenCode reports whether the gap is about what the evaluator was shown, and not about tests.
 func (g Gap) IsOfUnseenCode() bool { return g.Kind == GapUnread || g.Kind == GapWithheld }
+
+// IsOfTests reports whether the gap is about the project's tests.
+func (g Gap) IsOfTests() bool { return !g.IsOfUnseenCode() && !g.IsOfMeasure() }
+
+// IsOfMeasure reports whether the gap is about the measure's value.
+func (g Gap) IsOfMeasure() bool { return g.Kind == GapControl || g.Kind == GapZeroAfterFailure }
+
+// NeedsLargerGain reports whether the gap is a control that has a value, and against which the measure misses its target.
+func (g Gap) NeedsLargerGain() bool { return g.Kind == GapControl && !g.Cause.Exists() }
 
 // NeedsCommand reports whether another command for the same tests could close the gap.
 func (g Gap) NeedsCommand() bool {
@@ -73,7 +88,7 @@ func (g Gap) includes(other Gap) bool {
 	hasFurtherTest := slices.ContainsFunc(other.Tests, func(test testrun.TestID) bool { return !slices.Contains(g.Tests, test) })
 	hasLostMore := other.Kind == GapLost && other.Count > g.Count
 	hasFurtherFile := other.IsOfUnseenCode() && len(text.OnlyIn(other.Paths, g.Paths)) > 0
-	return isSame && !hasFurtherTest && !hasLostMore && !hasFurtherFile
+	return isSame && g.Target == other.Target && !hasFurtherTest && !hasLostMore && !hasFurtherFile
 }
 
 // HasAccepted reports whether the user has accepted such a gap earlier in the goal.

@@ -11,10 +11,14 @@ import (
 // This file remembers which files somebody other than the worker has changed, or may have. That is called an outside change.
 
 // RecordOutside records an outside change to each of the given paths. A folder stands for all that is in it.
-func (t *Timeline) RecordOutside(paths []string) {
+// duringCalls says that the worker's calls were running, so that the change may as well be the worker's.
+func (t *Timeline) RecordOutside(paths []string, duringCalls bool) {
 	now := t.nextTick()
 	for _, name := range paths {
 		t.changedOutside[name] = now
+		if !duringCalls {
+			t.changedWithoutWorker[name] = now
+		}
 	}
 }
 
@@ -40,7 +44,9 @@ func (t *Timeline) MayBeOnlyOutside(whole Edit) bool {
 		hasVersions = true
 	}
 	if !hasVersions {
-		return t.ChangedOutsideSinceStart(whole.Path)
+		// Formatters and fixers change files that they do not name. A new file that no call has named is more likely the user's.
+		isNew := whole.From == ""
+		return t.changedWithoutWorker.after(0, whole.Path) || (isNew && t.ChangedOutsideSinceStart(whole.Path))
 	}
 	return isReached[whole.To]
 }
@@ -59,16 +65,16 @@ func (t *Timeline) RecordSeen(files hashes.Fingerprint) {
 }
 
 // ChangedOutsideSinceStart reports whether a file has had an outside change during the goal.
-func (t *Timeline) ChangedOutsideSinceStart(name string) bool { return t.changedOutsideAfter(0, name) }
+func (t *Timeline) ChangedOutsideSinceStart(name string) bool { return t.changedOutside.after(0, name) }
 
 // ChangedOutsideSinceResume reports whether a file has had an outside change since the goal was set or last resumed.
 func (t *Timeline) ChangedOutsideSinceResume(name string) bool {
-	return t.changedOutsideAfter(t.resumed, name)
+	return t.changedOutside.after(t.resumed, name)
 }
 
 // UndoesOutsideChange reports whether restoring a checkpoint would undo an outside change to a file.
 func (t *Timeline) UndoesOutsideChange(c Checkpoint, name string) bool {
-	return t.changedOutsideAfter(t.lastMatched(c), name)
+	return t.changedOutside.after(t.lastMatched(c), name)
 }
 
 // WasUnwatchedSince reports whether restoring a checkpoint may undo an outside change of which there is no record.
@@ -77,9 +83,12 @@ func (t *Timeline) WasUnwatchedSince(c Checkpoint) bool { return t.unwatched > t
 // lastMatched returns the last time that the files were known to be exactly those of a checkpoint.
 func (t *Timeline) lastMatched(c Checkpoint) tick { return max(c.taken, t.lastSeen[c.Fingerprint]) }
 
-// changedOutsideAfter asks about the file, and then about each folder that it is in.
-func (t *Timeline) changedOutsideAfter(since tick, name string) bool {
-	for ; t.changedOutside[name] <= since; name = path.Dir(name) {
+// lastChanges holds the last time that each file or folder was changed.
+type lastChanges map[string]tick
+
+// after asks about the file, and then about each folder that it is in.
+func (changes lastChanges) after(since tick, name string) bool {
+	for ; changes[name] <= since; name = path.Dir(name) {
 		if name == path.Dir(name) {
 			return false
 		}

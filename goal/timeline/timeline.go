@@ -65,8 +65,10 @@ type Timeline struct {
 	now       tick
 	resumed   tick // the last resume
 	unwatched tick // the last time that files may have changed without a record of whose change it was
-	// changedOutside holds the last time that each file or folder was changed by somebody other than the worker.
-	changedOutside map[string]tick
+	// changedOutside holds the changes that may be by somebody other than the worker.
+	changedOutside lastChanges
+	// changedWithoutWorker holds those of them that were made while none of the worker's calls ran.
+	changedWithoutWorker lastChanges
 	// edits holds the versions of those changes, where they are known.
 	edits []Edit
 	// lastSeen holds the last time that the files had each fingerprint.
@@ -76,10 +78,11 @@ type Timeline struct {
 // New returns the timeline of a goal that is set on the given files.
 func New(start Files) Timeline {
 	return Timeline{
-		checkpoints:    []Checkpoint{{ID: StartID, Files: Files{Kept: start.Kept, FileState: start.FileState}}},
-		tasks:          map[string]taskHistory{},
-		changedOutside: map[string]tick{},
-		lastSeen:       map[hashes.Fingerprint]tick{},
+		checkpoints:          []Checkpoint{{ID: StartID, Files: Files{Kept: start.Kept, FileState: start.FileState}}},
+		tasks:                map[string]taskHistory{},
+		changedOutside:       lastChanges{},
+		changedWithoutWorker: lastChanges{},
+		lastSeen:             map[hashes.Fingerprint]tick{},
 	}
 }
 
@@ -90,6 +93,7 @@ func (t *Timeline) Clone() Timeline {
 	c.tasks = maps.Clone(t.tasks)
 	c.cutOffRounds = slices.Clone(t.cutOffRounds)
 	c.changedOutside = maps.Clone(t.changedOutside)
+	c.changedWithoutWorker = maps.Clone(t.changedWithoutWorker)
 	c.lastSeen = maps.Clone(t.lastSeen)
 	return c
 }

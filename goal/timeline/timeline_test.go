@@ -43,7 +43,7 @@ func TestNoOutsideChangeIsForgottenBecauseThereWereMany(t *testing.T) {
 	assert.Equal(t, []string{"PLAN.md", "vendor"}, stored)
 
 	line := timeline.New(kept("start"))
-	line.RecordOutside(stored)
+	line.RecordOutside(stored, false)
 	assert.True(t, line.UndoesOutsideChange(line.Start(), files[1000]))
 	assert.False(t, line.UndoesOutsideChange(line.Start(), "src/main.go"))
 
@@ -53,9 +53,9 @@ func TestNoOutsideChangeIsForgottenBecauseThereWereMany(t *testing.T) {
 
 func TestAResumeDividesTheOutsideChanges(t *testing.T) {
 	line := timeline.New(kept("start"))
-	line.RecordOutside([]string{"earlier"})
+	line.RecordOutside([]string{"earlier"}, false)
 	line.RecordResume()
-	line.RecordOutside([]string{"later"})
+	line.RecordOutside([]string{"later"}, false)
 	assert.True(t, line.ChangedOutsideSinceStart("earlier"))
 	assert.False(t, line.ChangedOutsideSinceResume("earlier"))
 	assert.True(t, line.ChangedOutsideSinceResume("later"))
@@ -148,6 +148,13 @@ func TestAChangeMayBeOnlyOutsideIfNoRoundIsKnownToHaveAPartInIt(t *testing.T) {
 	}
 
 	line := timeline.New(kept("start"))
-	line.RecordOutside([]string{"file"})
+	line.RecordOutside([]string{"file"}, false)
 	assert.True(t, line.MayBeOnlyOutside(edit("first", "last")), "the versions of the outside change are unknown")
+}
+
+func TestOnlyANewFileThatAppearsDuringCallsMayBeOnlyOutside(t *testing.T) {
+	line := timeline.New(timeline.Files{})
+	line.RecordOutside([]string{"new", "old"}, true)
+	assert.True(t, line.MayBeOnlyOutside(timeline.Edit{Path: "new", To: "b"}))
+	assert.False(t, line.MayBeOnlyOutside(timeline.Edit{Path: "old", From: "a", To: "b"}))
 }

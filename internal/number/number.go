@@ -73,7 +73,7 @@ func Parse(word string) (_ Quantity, ok bool) {
 	return Quantity{Value: value, Unit: parts[2]}, err == nil && !isHexadecimal
 }
 
-// Median returns the middle one of an odd number of values.
+// Median returns the middle value, or the higher of the two middle ones. So it is always one of the values.
 func Median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // Times multiplies two numbers and rounds off the floating-point error, so that 1.1 times 100 is exactly 110.

@@ -25,6 +25,12 @@ func singular(unit string) string {
 	return unit
 }
 
+// NanosecondsPerOp is the unit of Go's benchmarks. It is converted to no other, so that a test run's length is never mistaken for it.
+const NanosecondsPerOp = "ns/op"
+
+// IsTime reports whether a unit is one of time.
+func IsTime(unit string) bool { return seconds[singular(unit)] > 0 || unit == NanosecondsPerOp }
+
 // In returns the number in another unit. ok is false if the two units differ, and are not both of time.
 // A word that is no known unit, such as "warnings", changes nothing.
 func (q Quantity) In(unit string) (value float64, ok bool) {
@@ -35,6 +41,6 @@ func (q Quantity) In(unit string) (value float64, ok bool) {
 	case seconds[from] > 0 && seconds[to] > 0:
 		return Times(q.Value, seconds[from]/seconds[to]), true
 	}
-	isKnown := func(unit string) bool { return seconds[unit] > 0 || sizes.MatchString(unit) }
+	isKnown := func(unit string) bool { return IsTime(unit) || sizes.MatchString(unit) }
 	return q.Value, !isKnown(from) && !isKnown(to)
 }

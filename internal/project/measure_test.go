@@ -17,7 +17,7 @@ func TestAFailureAnywhereInAPipeIsReported(t *testing.T) {
 	}
 	for _, c := range []struct {
 		command, output string
-		failure         int
+		failure         int // 1 stands for exit 1 with nothing printed, and -1 for exit 1 otherwise
 	}{
 		{"echo 3", "3", 0},
 		{"printf 'a\\nb\\n' | grep -c x", "0", 0},
@@ -30,6 +30,28 @@ func TestAFailureAnywhereInAPipeIsReported(t *testing.T) {
 		{"seq 1 200000 | head -1", "1", 0},
 		{"yes 8 | head -1", "8", 0},
 		{"sh <<EOF | wc -l\necho a\nexit 9\nEOF", "1", 9},
+		{"sh -c 'echo bad config >&2; exit 1' | wc -l", "bad\nconfig\n0", 1},
+		{"false | sort | wc -l", "0", 1},
+		{"echo a | sh -c 'cat >/dev/null; exit 1' | grep -c a", "0", 1},
+		{"false | grep x | wc -l", "0", 1},
+		{"sh -c 'echo a warning; exit 1' | wc -l", "1", -1},
+		{"sh -c 'echo a warning >&2; exit 1' 2>&1 | wc -l", "1", -1},
+		{"sh -c 'echo a warning >&2; exit 1' |& wc -l", "1", -1},
+		{"sh -c 'echo other; exit 1' | sed /other/d | wc -l", "0", -1},
+		{"echo a | while read -r f; do false && echo x; done | wc -l", "0", -1},
+		{"for f in 'echo a; exit 1' true; do sh -c \"$f\" | wc -l; done", "1\n0", -1},
+		{"false $(echo a | grep a) | wc -l", "0", -1},
+		{"(false && grep x /dev/null) | wc -l", "0", -1},
+		{"IFS=,; echo 12 | cat", "12", 0},
+		{"true | wc -l", "0", 0},
+		{"(false || true) | wc -l", "0", 0},
+		{"echo a | grep x | wc -l", "0", 0},
+		{"(cd / && grep x /dev/null) | wc -l", "0", 0},
+		{"echo /dev/null | xargs grep x | wc -l", "0", 0},
+		{"grep x /no/such/file 2>/dev/null | wc -l", "0", 2},
+		{`printf '\0a\0' | wc -c`, "3", 0},
+		{`printf '\n%%\n' | wc -l`, "2", 0},
+		{`printf 'é' | cat`, "é", 0},
 		{"echo 4 | # a comment\n cat", "4", 0},
 	} {
 		if strings.Contains(c.command, "|&") && exec.CommandContext(t.Context(), "bash", "-nc", c.command).Run() != nil {
@@ -37,9 +59,12 @@ func TestAFailureAnywhereInAPipeIsReported(t *testing.T) {
 			continue
 		}
 		// The output tells how it ended.
-		output, _ := exec.CommandContext(t.Context(), "bash", "-c", WithPipeFailures(c.command)).CombinedOutput()
-		failure, rest := PipeFailure(string(output))
-		assert.Equal(t, c.failure, failure, c.command)
+		output, _ := exec.CommandContext(t.Context(), "bash", "-c", WithStageReports(c.command)).CombinedOutput()
+		failure, rest := FailedStage(string(output))
+		if failure.Exit == 1 && !failure.WasSilent {
+			failure.Exit = -1
+		}
+		assert.Equal(t, c.failure, failure.Exit, c.command)
 		assert.Equal(t, c.output, strings.Join(strings.Fields(rest), "\n"), c.command)
 	}
 }

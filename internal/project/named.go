@@ -12,6 +12,7 @@ import (
 var (
 	// onlyReads matches a command that cannot change the files that it names, up to any redirection.
 	onlyReads = re(`(?m)(^|[;&|(])\s*(cat|head|tail|wc|grep|rg|ls|diff|stat|sed -n|git (diff|log|show|status|blame))\s[^;&|>\n]*`)
+	gitReset  = re(`\bgit\b[^;&|\n]*\s(reset|stash|checkout|restore|revert|switch)\b`)
 	cdCommand = re(`\bcd\s+(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))`)
 )
 
@@ -28,6 +29,9 @@ func MayChange(text, root, dir, name string) bool {
 	}
 	return namesFile(onlyReads.ReplaceAllString(text, "$1"), folders, path.Join(root, name))
 }
+
+// ResetsFiles reports whether a command has git bring back other versions of files, which it need not name.
+func ResetsFiles(text string) bool { return gitReset.MatchString(text) }
 
 func isOnlyWrittenByTools(name string) bool {
 	return lockfile.MatchString(name) && path.Ext(name) != ".txt"

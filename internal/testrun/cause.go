@@ -49,6 +49,9 @@ const (
 	CopyDiffers        CauseKind = "copy_differs"
 )
 
+// NoValue says that the measure ran in a copy, and gave no number. The detail completes a sentence that begins with the measure.
+const NoValue CauseKind = "no_value"
+
 // HiddenExit marks a run that exited 0, but whose command could have done so although tests failed.
 const HiddenExit CauseKind = "hidden_exit"
 

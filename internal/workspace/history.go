@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -162,9 +163,8 @@ func (r Repository) Tracked(ctx context.Context, matches func(path string) bool)
 	return tracked, nil
 }
 
-// CommittedSince lists, sorted, the files that any commit has changed which HEAD has gained since start. start is empty if there was no commit.
-func (r Repository) CommittedSince(ctx context.Context, start hashes.Commit) ([]string, error) {
-	head := r.files.Commit(ctx)
+// CommittedBetween lists, sorted, the files that any commit has changed which head has gained since start. Either is empty if there was no commit.
+func (r Repository) CommittedBetween(ctx context.Context, start, head hashes.Commit) ([]string, error) {
 	if head == "" {
 		return nil, nil
 	}
@@ -174,6 +174,23 @@ func (r Repository) CommittedSince(ctx context.Context, start hashes.Commit) ([]
 	}
 	names, err := git.Output(git.Command(ctx, r.files.root, append(arguments, "--")...))
 	return slices.Compact(slices.Sorted(slices.Values(git.Fields(names)))), err
+}
+
+// OnlyStaged returns, by path, the staged versions of the given files that are neither in HEAD nor on the disk.
+func (r Repository) OnlyStaged(ctx context.Context, paths []string) map[string][]byte {
+	versions := map[string][]byte{}
+	for _, name := range git.Fields(r.files.askGit(ctx, ".", "diff", "--cached", "--name-only", "-z", "--no-renames", "--no-relative")) {
+		if !slices.Contains(paths, name) {
+			continue
+		}
+		// Without a commit before the colon, git reads the index.
+		staged, isStaged := r.ReadCommitted(ctx, "", name)
+		onDisk, err := os.ReadFile(r.files.Absolute(name))
+		if isStaged && (err != nil || !bytes.Equal(withLF(staged), withLF(onDisk))) {
+			versions[name] = staged
+		}
+	}
+	return versions
 }
 
 // IndexLock returns the path of git's lock on its index, if that exists. A git that is killed leaves it behind.

@@ -103,6 +103,9 @@ func render(g *goal.Goal, withOutput bool, files *view.Files, withEveryTask bool
 	}
 	if g.HasMeasure() {
 		p.Line("\n**Measure:** %s", escapedInLine(view.Series(g)+view.BestAndTarget(g)))
+		if control := view.ControlInWords(g.Values.Latest()); control != "" {
+			p.Line("\n**Control:** %s", escapedInLine(control))
+		}
 	}
 	if answer := view.JudgedAnswer(g); answer != "" {
 		p.Line("\n### Answer\n")

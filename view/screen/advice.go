@@ -130,6 +130,10 @@ func howToCloseGap(g *goal.Goal) string {
 		return ""
 	case g.State == goal.Paused:
 		return "go on with the work: /goal resume"
+	case gap.NeedsLargerGain():
+		return "go on for a larger gain: /goal resume\nor measure again: /goal audit"
+	case gap.IsOfMeasure():
+		return "measure again, once the cause is gone: /goal audit"
 	case gap.Kind == suites.GapUnread:
 		return "have the rest read: /goal audit"
 	case gap.Cause.Kind == testrun.TooSlow:

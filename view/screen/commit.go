@@ -2,6 +2,7 @@ package screen
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -59,7 +60,7 @@ func commitDetails(g *goal.Goal, files *view.Files) string {
 		p.Field("Differs", view.ListOfFiles(e.Differing))
 	}
 	if e.Undecided.Count > 0 {
-		p.Field("Left out", view.ListOfFiles(e.Undecided)+"\n(they changed while the goal was not running, and there is nobody to ask whose they are)\n"+
+		p.Field("Left out", view.ListOfFiles(e.Undecided)+"\n(the worker was not seen to change them, and there is nobody to ask whose they are)\n"+
 			"commit them yourself, or type this in Pi's terminal: /goal commit")
 	}
 	if e.Unlisted.Count > 0 {
@@ -97,7 +98,7 @@ func CommitOutsideQuestion(files []string, list string) string {
 	if shown != strings.Join(names, ", ") {
 		shown += "\nThe whole list is in " + text.Plain(list)
 	}
-	return shown + "\nThey were audited with the work, but changed while the goal was not running, for example by your edits or in the chat."
+	return shown + "\nThey were audited with the work, but the worker was not seen to change them. They may come from your edits or from the chat."
 }
 
 // ChangedBeforeCommit refuses to commit files that are no longer the audited ones.
@@ -114,4 +115,13 @@ func NoBudgetToCommit(use goal.BudgetUse) refusal.Error {
 // IndexIsLocked refuses a commit that git would refuse.
 func IndexIsLocked(lock string) refusal.Error {
 	return refusal.Error("Nothing was committed, because git is at work or was stopped while it was. If no git is running, remove " + text.Plain(lock) + " and try again.")
+}
+
+// StagedVersionsSaved says where each staged version is kept that a commit replaces. The text is empty without any, and otherwise ends with a newline.
+func StagedVersionsSaved(copies map[string]string) string {
+	var lines strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(copies)) {
+		fmt.Fprintf(&lines, "The commit replaces another version of %s that was staged. That is saved as %s\n", text.Line(name, view.MaxOneLine), text.Plain(copies[name]))
+	}
+	return lines.String()
 }

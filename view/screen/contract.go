@@ -153,6 +153,9 @@ func (r *rows) measure(g *goal.Goal) {
 		command += "\n(no round that changes these is the best: " + text.Line(text.List(parts, ", ", fewParts), view.MaxOneLine) + ")"
 	}
 	r.field("Measure", command)
+	if start.HasValue() && start.Line != "" {
+		r.field("Line read", start.Line)
+	}
 	r.field("Target", fmt.Sprintf("%s, from %s at the start", view.TargetInWords(g.Values.Target), start))
 	if g.KeepBest {
 		r.field("Keep best", "a round that ends worse than the best is undone")

@@ -54,6 +54,16 @@ func chart(values []measure.Value) string {
 func (p *page) values(g *goal.Goal) {
 	p.Field("Values", chartedSeries(g)+"\nthe target is "+view.TargetInWords(g.Values.Target))
 	best, found := g.Values.Best()
+	reported := best
+	if g.State == goal.Complete {
+		reported = g.Values.Latest()
+		if reported.Line != "" {
+			p.Field("Line read", reported.Line)
+		}
+	}
+	if control := view.ControlInWords(reported); control != "" {
+		p.Field("Control", control)
+	}
 	if !found || g.State == goal.Complete {
 		return
 	}

@@ -48,8 +48,7 @@ func TestAnOddFirstValueGetsAWarning(t *testing.T) {
 	assert.Empty(t, screen.MeasureWarning(given.Goal(t, goal.Contract{})))
 	assert.Empty(t, warning(given.Measurement(9, "")))
 	assert.Equal(t, "The measure has no value at the start, because it exited 1.\n", warning(measure.Measurement{Problem: "exited 1"}))
-	assert.Contains(t, warning(measure.Measurement{Samples: []float64{1, 9, 5}}), "too noisy for its target, at most 0: 3 runs on the same files gave 1 to 9.")
-	assert.Contains(t, warning(given.Measurement(-2, "")), "meets its target already: it is -2, and the target is at most 0.")
+	assert.Contains(t, warning(measure.Measurement{Samples: []float64{1, 9, 5}}), "is noisy for its target, at most 0: 3 runs on the same files gave 1 to 9.")
 }
 
 func TestAnUndoSaysWhatItHasUndoneAndWhatItHasLeft(t *testing.T) {

@@ -39,7 +39,7 @@ func StoppedAfterPass(limit goal.Stop) string {
 	return "The goal stays verified. The rest of its run was stopped at " + reached + ".\n"
 }
 
-// MeasureWarning warns of a measure whose first value is missing, too noisy, or on target already.
+// MeasureWarning warns of a measure whose first value is missing, or noisy for its target.
 // The text is empty if there is nothing to warn of, and otherwise ends with a newline.
 func MeasureWarning(g *goal.Goal) string {
 	if !g.HasMeasure() {
@@ -50,11 +50,9 @@ func MeasureWarning(g *goal.Goal) string {
 		return "The measure has no value at the start, because it " + start.Problem + ".\n"
 	case g.Values.IsTooNoisy():
 		lowest, highest := start.Range()
-		return fmt.Sprintf("The measure is too noisy for its target, %s: %s on the same files gave %s to %s. A round may pass by chance. "+
-			"Make the measure steadier, as with a longer run, or set the target farther away.\n",
+		return fmt.Sprintf("The measure is noisy for its target, %s: %s on the same files gave %s to %s. Only a gain well beyond the target can be told from chance. "+
+			"A steadier measure, as with a longer run, needs less.\n",
 			view.TargetInWords(g.Values.Target), text.Count(len(start.Samples), "run"), number.Format(lowest), number.Format(highest))
-	case g.Values.Target.IsMetBy(start.Value()) && !g.AuditOnly:
-		return fmt.Sprintf("The measure meets its target already: it is %s, and the target is %s. If that is a mistake, /goal edit changes either.\n", start, view.TargetInWords(g.Values.Target))
 	}
 	return ""
 }

@@ -27,6 +27,9 @@ func undoCard(g *goal.Goal) Card {
 	}
 	body.someFiles("Undone", undo.Files.Undone)
 	body.someFiles("Left", undo.Files.Left)
+	if undo.Files.InHead {
+		body.Field("Git", "HEAD still holds the discarded try. No commit was changed.")
+	}
 	body.Field("Kept", "to bring it back: /goal restore "+undo.From)
 	extent := "undone"
 	if undo.Files.Left.Count > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
+	"pi-goal/goal/suites"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 	"pi-goal/view"
@@ -115,6 +116,12 @@ func (p *page) inconclusiveForGaps(g *goal.Goal, a goal.Audited, outputLimit int
 	if failed := view.RedRuns(g, a); len(failed) > 0 {
 		p.output(failed[0], outputLimit)
 		p.Line("If your work is why, put it right and call audit again.")
+	}
+	if slices.ContainsFunc(a.Proof.OpenGaps(), suites.Gap.NeedsLargerGain) {
+		p.Line("A larger gain would meet the target against both. Go on if you can, and call audit again.")
+	}
+	if m := a.Measurement; m != nil && m.IsZeroAfterFailure {
+		p.Line("Run that command without the pipe. If your work has broken it, put that right and call audit again.")
 	}
 	if a.Proof.LacksCall() {
 		p.Line("Call the goal tool with action audit, and the tests will run.")

@@ -117,6 +117,9 @@ func Round(g *goal.Goal, event goal.Started) string {
 	}
 	var p page
 	p.Line("The goal is not complete yet (round %d of %d).", g.RoundsUsed(), g.MaxRounds)
+	if g.WasLastRoundIdle() {
+		p.Line("Your last round brought nothing new. %s", waitingAdvice)
+	}
 	p.remainingWork(g, g.Rounds-1)
 	return p.Text()
 }

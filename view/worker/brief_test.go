@@ -1,6 +1,7 @@
 package worker_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -57,7 +58,7 @@ func TestABriefHoldsOnlyTheTermsThatApply(t *testing.T) {
 	auditOnly := given.Goal(t, goal.Contract{AuditOnly: true})
 	assertMessages(t, map[string]message{
 		"every term": {worker.Opening(given.After(t, full)), parts("now your goal. It is complete only", "Also required (R2): It adds\n", "Read the plan in plan.md", "its 1 open item,",
-			"Must exit 0: lint\n", "matching: a, b\n", "The existing tests", "finished, call audit.\nNever weaken", "Your context is emptied", "break one: make\n", "must pass again: old.", "Call start"), parts("Release")},
+			"Must exit 0: lint\n", "matching: a, b\n", "The existing tests", "finished, call audit.\nIf you must wait for CI", "Never weaken", "Your context is emptied", "break one: make\n", "must pass again: old.", "Call start"), parts("Release")},
 		"no term": {worker.Opening(given.Goal(t, goal.Contract{Suite: noSuite})), parts("giving `check` (a command that proves the work)"),
 			parts("plan in", "matching", "existing tests", "emptied", "project's tests", "earlier attempt", "Call start", "number")},
 		"a suite":          {got: worker.Opening(given.Goal(t, goal.Contract{Suite: []string{"unit"}})), has: parts("only for what the tests do not prove")},
@@ -89,7 +90,7 @@ func TestARoundSaysWhatIsLeft(t *testing.T) {
 	}}})
 	after := func(events ...goal.Event) *goal.Goal { return given.Goal(t, goal.Contract{}, events...) }
 	assertMessages(t, map[string]message{
-		"a failed audit": {worker.Round(after(failed, round), round), parts("(round 2 of 10).\nThe audit failed (R1 is the objective):\n- R1: Wrong.\nFinish the work"), parts("Tasks")},
+		"a failed audit": {worker.Round(after(failed, round), round), parts("(round 2 of 10).\nYour last round brought nothing new. If you must wait for CI", "The audit failed (R1 is the objective):\n- R1: Wrong.\nFinish the work"), parts("Tasks")},
 		"open tasks": {worker.Round(after(failed, planned, red, round), round),
 			parts("Tasks: 0/2 done.\n- b (active; its check exited 1)\n- a (ready)\nFailing in `make`:\n| x\n|   x is wrong\nFinish"), parts("Wrong.")},
 		"a call":    {got: worker.Round(after(failed), call), has: parts("only inside a tool call")},
@@ -133,4 +134,22 @@ func TestAShortNoticeIsEmptyUnlessItHasNews(t *testing.T) {
 		"a budget":  {got: worker.BudgetWarning(nearlySpent), has: parts("nearly spent (80 of 100 tokens),")},
 		"a restore": {got: worker.Restored(timeline.Checkpoint{ID: "2", Round: 3}, []string{"a", "b"}), has: parts("as they were in round 3.", "them: a, b.")},
 	})
+}
+
+func TestARecapNamesEveryTryWithinABoundedSize(t *testing.T) {
+	recapAfter := func(tries int) string {
+		g := given.Values(t, 24)
+		for round := 1; round <= tries; round++ {
+			g.Values.Add(given.Measurement(float64(100+round), ""), hashes.Fingerprint(fmt.Sprint(round)), round, nil)
+			g.Values.RecordIdea(round, fmt.Sprintf("idea-%d\n%s", round, strings.Repeat("and more ", 30)))
+		}
+		return worker.Recap(g, worker.Conversation{}, nil)
+	}
+	recap := recapAfter(300)
+	for round := 1; round <= 300; round++ {
+		assert.Regexp(t, fmt.Sprintf(`\n%d: idea-%[1]d and.* → %d`, round, 100+round), recap)
+	}
+	longest := recapAfter(2000)
+	assert.Contains(t, longest, "the first 1700")
+	assert.Less(t, len(longest), 36_000)
 }

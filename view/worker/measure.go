@@ -13,10 +13,11 @@ func (p *page) measureTerms(g *goal.Goal) {
 		return
 	}
 	p.Line("The number that this command prints must be %s (at the start: %s): %s", view.TargetInWords(g.Values.Target), g.Values.Start(), g.Measure)
-	p.Line("The audit measures it. Call audit after each attempt: only a value whose tests it has run can be the best. " +
+	p.Line("The audit measures it. Call audit after each try, with one line in `note` on what you tried: only a value whose tests it has run can be the best. " +
 		"Improve the project itself, and leave alone the measure, its scripts, benchmarks and settings.")
 	if g.KeepBest {
-		p.Line("If you end your turn with a value worse than the best, or with a test broken, your changes since the best are undone.")
+		p.Line("If you end your turn with a value worse than the best, or with a test broken, your changes since the best are undone, committed or not. " +
+			"That changes no commit, so HEAD may hold a discarded try.")
 	}
 }
 
@@ -52,6 +53,9 @@ func (p *page) lastUndo(g *goal.Goal, round int) {
 		p.Line("These still differ from the best files, because they are notes or may hold the user's edits: %s.", view.ListOfFiles(left))
 	} else {
 		p.Line("Your last round was undone, because %s. The files are the best ones again, so read them before you edit, and try another way.", why)
+	}
+	if undo.Files.InHead {
+		p.Line("HEAD still holds the discarded try, so a checkout or a reset to HEAD would bring it back. Your next commit should include the files that were put back.")
 	}
 	if g.AuditIsOfOtherFiles() {
 		if runs := view.RedRuns(g, *g.Audits.Last); len(runs) > 0 {

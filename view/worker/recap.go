@@ -69,6 +69,7 @@ func Recap(g *goal.Goal, said Conversation, files *view.Files) string {
 	if g.FreshContext {
 		p.workSoFar(g, files)
 	}
+	p.tries(g)
 	p.latestValue(g)
 	if g.Tasks.HasOpen() {
 		p.Line("You have planned tasks already, so go on with those.")

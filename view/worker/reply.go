@@ -38,6 +38,14 @@ func Reply(g *goal.Goal, event goal.Event) (reply string, ok bool) {
 	return text.Head(p.Text(), maxReply), ok
 }
 
+// ReadyTasks answers a worker that hands the goal over although tasks are ready.
+func ReadyTasks(g *goal.Goal) string {
+	ready := text.List(task.IDs(g.Tasks.InState(task.Ready)), ", ", view.SomeItems)
+	return "The goal is not handed over yet, because these tasks are ready: " + ready + ". " +
+		"The user may be away for hours, so first do those that do not need them. To set one task aside, call block with its id. " +
+		"If none can go on, call block without an id again."
+}
+
 // whatNext tells the worker what to work on. If justDone is the ID of a task, only the ready tasks that depend on it are listed.
 func whatNext(g *goal.Goal, justDone string) string {
 	if stuck := g.Tasks.Deadlock(); len(stuck) > 0 {

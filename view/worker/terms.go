@@ -16,7 +16,8 @@ const (
 	planningAdvice = "Skip planning for small work. For several steps, plan tasks first, and send each task's done in the same reply as its last edit."
 	freshContext   = "Your context is emptied between rounds, and when you finish a task while it is large. So do one task at a time, and never save done calls for the end. " +
 		"Your last reply and each done's `note` are kept: say there where you are in the plan, and what later tasks need to know."
-	honestyRule = "Never weaken a test or a check to get a pass. If the goal cannot be met honestly, or you need the user, " +
+	waitingAdvice = "If you must wait for CI or a job, run one command that blocks until it ends. Do not end your turn to wait."
+	honestyRule   = "Never weaken a test or a check to get a pass. If the goal cannot be met honestly, or you need the user, " +
 		"call block with the reason: that is an acceptable outcome."
 )
 
@@ -41,7 +42,7 @@ func (p *page) terms(c goal.Contract) {
 // instructions tells the worker all that the goal requires, and how to go about it.
 func (p *page) instructions(g *goal.Goal) {
 	p.terms(g.Contract)
-	p.Line("%s %s\n%s", planningAdvice, howToFinish(g), honestyRule)
+	p.Line("%s %s\n%s\n%s", planningAdvice, howToFinish(g), waitingAdvice, honestyRule)
 	if g.FreshContext {
 		p.Line(freshContext)
 	}

@@ -28,6 +28,7 @@ var (
 	argument       = regexp.MustCompile(`^(-+\w|[&|<>;]|(\.|tests?|check|lint|build|run|all|ci)(\s|$))`)
 	pathOrGlob     = regexp.MustCompile(`^[\w.*-]*[/*][\w./*-]*(\s|$)`)
 	beforeSentence = regexp.MustCompile(`^[a-z][\w.:-]*\s+[A-Z][a-z]+\s`)
+	restOfNumber   = regexp.MustCompile(`^(\d{3}|times|fold|x|×|%|percent|k|thousand|million)(\s|$)`)
 
 	// sentenceStart matches where the objective most likely begins.
 	sentenceStart = regexp.MustCompile(`\s+([A-Z][a-z]|--[a-z])`)
@@ -44,6 +45,8 @@ func (s givenFlag) mayContinue(objective string) bool {
 		return isSecondValue || argument.MatchString(objective) || (taskRunner.MatchString(s.value) && lowerCaseWord.MatchString(objective))
 	case globValue:
 		return isSecondValue
+	case targetValue:
+		return restOfNumber.MatchString(objective)
 	case textValue:
 		return lowerCaseWord.MatchString(objective)
 	}
@@ -62,6 +65,11 @@ func (o objectiveCommand) checkLastValue() error {
 	}
 	words := scanner{rest: o.objective}
 	more, rest := words.word(), words.rest
+	asObjective := o.command("-- " + inAdvice(o.objective))
+	if last.takes == targetValue {
+		return refusal.Error(fmt.Sprintf("%s took only %.60q. Does %q belong to it?\nIf so, write the target as one word, such as 1500, 2x or 90%%.\nIf not: %s",
+			last.name, last.value, more, asObjective))
+	}
 	if at := sentenceStart.FindStringIndex(o.objective); at != nil {
 		more, rest = o.objective[:at[0]], o.objective[at[0]:]
 	}
@@ -70,5 +78,5 @@ func (o objectiveCommand) checkLastValue() error {
 		whole = []givenFlag{last, {flag: last.flag, value: inAdvice(more)}}
 	}
 	return refusal.Error(fmt.Sprintf("%s took only %.60q. Does %.60q belong to it?\nIf so:  %s\nIf not: %s",
-		last.name, last.value, more, others.command(inAdvice(strings.TrimSpace(rest)), whole...), o.command("-- "+inAdvice(o.objective))))
+		last.name, last.value, more, others.command(inAdvice(strings.TrimSpace(rest)), whole...), asObjective))
 }

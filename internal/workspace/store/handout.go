@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// HandOut writes a text for the worker to a new file in the cache, which only the user can read, and returns its path.
+// HandOut writes a text for the worker or the user to a new file in the cache, which only the user can read, and returns its path.
 // Files of this kind that are long unused are removed.
 func (s *Store) HandOut(extension, content string) (string, error) {
 	const nameLength = 8
@@ -19,5 +19,5 @@ func (s *Store) HandOut(extension, content string) (string, error) {
 		return "", err
 	}
 	removeMatching(filepath.Dir(file), "*", isLongUnused)
-	return file, os.WriteFile(file, []byte(content+"\n"), 0o600)
+	return file, os.WriteFile(file, []byte(content), 0o600)
 }

@@ -1,0 +1,101 @@
+// A search for a number lasts through commits and rounds without a gain, and a worker can wait or hand over without losing work.
+package transcripts_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-goal/e2e/pi"
+	. "pi-goal/e2e/scripted"
+	. "pi-goal/e2e/story"
+)
+
+func TestASearchLastsThroughCommitsAndADrySpell(t *testing.T) {
+	s := tell(t).WithWarnings()
+	s.Files("results.tsv", "")
+	s.Sh("git add -A; git commit -qm warnings")
+	var replies []Script
+	for i, warnings := range []int{30, 31, 32, 33, 34, 35, 3, 36} {
+		commit := Bash(fmt.Sprintf("echo %d >>results.tsv; git commit -qam 'try %d'", warnings, i+1))
+		replies = append(replies, Do(Warnings(warnings), commit), Say(fmt.Sprintf("Idea %d.", i+1)))
+	}
+	replies[0] = Do(Warnings(29), Goal("audit", "note", "A noted idea"), Warnings(30))
+	s.Worker(replies...)
+	s.Has(s.Send("/goal --auto --fresh --keep-best --rounds 8 --suite none "+Counted+"Clear the warnings"),
+		"Line read  24", "Round 8 was partly undone", "HEAD still holds the discarded try")
+	s.Stopped("max_rounds")
+	s.Has(Last(s.Requests(Worker)).Body, "1: A noted idea → 29", "1: Idea 1. → 30, undone", "6: Idea 6. → 35, undone", "7: Idea 7. → 3, the best")
+	assert.Equal(t, "3", warningsLeft(s))
+	assert.Equal(t, "try 8\n7", s.Sh("git log -1 --format=%s; grep -c . results.tsv"))
+}
+
+func TestKeepBestLeavesWhatOthersHavePushed(t *testing.T) {
+	s := tell(t).WithWarnings()
+	s.Sh(`git add -A; git commit -qm warnings; git clone -q . ../other; cd ../other; echo theirs >>lint.txt
+		git -c user.name=Other -c user.email=other@example.com commit -qam theirs`)
+	s.Worker(Do(Bash("git pull -q ../other && echo warning >>lint.txt")))
+	s.Has(s.Send("/goal --keep-best --suite none "+Counted+"Clear the warnings"), "Round 1 was not undone", "may not be the worker's")
+	assert.Equal(t, "1", s.Sh("grep -c theirs lint.txt"))
+}
+
+func TestKeepBestUndoesAFileAgainOnceItIsBackAsInTheBest(t *testing.T) {
+	s := tell(t).WithWarnings()
+	note := Bash("echo tried >>results.tsv")
+	s.Worker(Do(Bash("echo warning | tee -a lin*.txt"), note), Done, Do(Warnings(24), note), Done, Do(Warnings(66), note))
+	s.Has(s.Send("/goal --auto --keep-best --rounds 3 --suite none "+Counted+"Clear the warnings"), "Round 1 was not undone", "Round 3 was partly undone")
+	assert.Equal(t, "24", warningsLeft(s))
+}
+
+func TestAWorkerThatHandsOverIsAskedOnceAboutReadyTasks(t *testing.T) {
+	s := tell(t)
+	s.Worker(Do(Plan(FileTask("a"), FileTask("b"), FileTask("c"))), AskWhich, Finish("b"), AskWhich)
+	s.Send(Automatic + "Fix it")
+	s.Has(s.Results()[1], "not handed over yet", "ready: a, b, c")
+	s.Has(Last(s.Results()), "The goal is handed to the user")
+	s.Stopped("blocked")
+	s.TasksAre("a:ready b:done c:ready")
+}
+
+func TestKeepBestGoesOnAfterTheWorkersReset(t *testing.T) {
+	s := tell(t).WithWarnings()
+	s.Sh("git add -A; git commit -qm warnings")
+	s.Worker(Do(Warnings(30), Write("src/try.js", "// A try."), Bash("git add -A; git commit -qm try")), Done,
+		Do(Bash("git reset -q --hard")), Do(Warnings(31)))
+	s.Has(s.Send("/goal --auto --keep-best --rounds 2 --suite none "+Counted+"Clear the warnings"), "Round 1 was undone", "Round 2 was undone")
+	assert.Equal(t, "24\nsum.js", s.Sh("grep -c warning lint.txt; ls src"))
+}
+
+func TestTheCommitOfASearchHoldsItsWorkAndNoDiscardedTry(t *testing.T) {
+	s := tell(t).WithWarnings()
+	s.Sh("git add -A; git commit -qm warnings")
+	s.Files("package.json", "{}")
+	s.Worker(Do(Warnings(30), Write("src/try.js", "// A try."), Bash("git rm -q --cached "+TestFile+"; git add src lint.txt; git commit -qm try")), Done,
+		Do(Bash("tee lin*.txt </dev/null")))
+	s.Send("/goal --auto --keep-best --suite none " + Counted + "Clear the warnings")
+	s.IsComplete()
+	s.Worker(Do(Bash("git commit -qm Clear -- lint.txt src/try.js")))
+	s.Has(s.Send("/goal commit"), "Goal committed")
+	s.Has(Last(s.Requests(Worker)).Body, `- \"lint.txt\"`, `- \"src/try.js\"`)
+	assert.Equal(t, "package.json\n"+TestFile, s.Sh("git diff --name-only HEAD; git ls-files --others --exclude-standard"))
+}
+
+func TestTheRecipeThatWaitsForCI(t *testing.T) {
+	s := tell(t)
+	manual, err := os.ReadFile(filepath.Join(pi.Root(), "docs", "use.md"))
+	require.NoError(t, err)
+	recipe := regexp.MustCompile(`(?m)^/goal .*gh pr checks.*`).FindString(string(manual))
+	// The test's CI passes if the pushed code is fixed.
+	recipe = strings.NewReplacer("sleep 30", "true", "gh pr checks --watch", "git grep -q 'a + b' @{upstream}").Replace(recipe)
+	s.Sh("git init -q --bare ../remote; git remote add origin ../remote; git push -qu origin HEAD")
+	s.Worker(Do(Fix, Audit), Do(Write("src/new.js", ""), Bash("git commit -qam fix"), Audit), Do(Bash("git add -A; git commit -qm new"), Audit), Do(Bash("git push -q"), Audit))
+	s.Send(recipe)
+	s.IsComplete()
+	s.Has(strings.Join(s.Results(), "\n"), "M src/sum.js", "?? src/new.js", "2 files changed")
+}
