@@ -35,6 +35,7 @@ func main() {
 		{"startup", b.startUp},
 		{"turns", b.turns},
 		{"rounds", b.manyRounds},
+		{"night", b.night},
 		{"sessions", b.largeSessions},
 	} {
 		if regexp.MustCompile(*only).MatchString(m.name) {

@@ -39,12 +39,14 @@ func (b *bench) manyRounds() {
 		whole = append(whole, milliseconds(requests[i+requestsInRound].At.Sub(requests[i].At)))
 		turns = append(turns, milliseconds(requests[i+1].At.Sub(requests[i].At)))
 	}
-	growth := func(times []float64) string {
-		first := median(times[:compared])
-		last := median(times[len(times)-compared:])
-		return fmt.Sprintf("%.2f× (%.0f to %.0f ms)", last/first, first, last)
-	}
-	row("A round, the last 100 of 1,000 against the first 100", growth(whole), "", "flat")
-	row("Of that, Pi's turn for the tool call", growth(turns), "", "")
+	row("A round, the last 100 of 1,000 against the first 100", growth(whole, compared), "", "flat")
+	row("Of that, Pi's turn for the tool call", growth(turns, compared), "", "")
 	row("The plugin's resident memory at rounds 100 and 1,000", fmt.Sprintf("%.0f MB, %.0f MB", residentMB[0], residentMB[1]), "", "flat")
+}
+
+// growth sets the median of the last times against that of the first. compared is how many are taken of each.
+func growth(times []float64, compared int) string {
+	first := median(times[:compared])
+	last := median(times[len(times)-compared:])
+	return fmt.Sprintf("%.2f× (%.0f to %.0f ms)", last/first, first, last)
 }
