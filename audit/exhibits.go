@@ -186,5 +186,8 @@ func measureExhibit(m measure.Measurement, label string) exhibit {
 		result += ", while the original files gave " + number.Format(m.Control.Value()) + " in a copy"
 	}
 	shown := ruling.Exhibit{Author: testrun.ByUser, Command: m.Run.Command, Result: result, Fingerprint: m.Run.Fingerprint, Measure: true, Output: m.Run.Output}
+	if m.FailedOutput != "" {
+		shown.Output += "\n\nA command in the pipe exited 1. If it has crashed, the number means nothing. Its output began:\n" + m.FailedOutput
+	}
 	return exhibit{Exhibit: shown, label: label}
 }

@@ -127,11 +127,12 @@ func (r *auditRun) sample(ctx context.Context, next func(measure.Measurement) me
 		reading := r.readMeasure(&m.Run)
 		m.Line = reading.Line
 		m.Problem = reading.Problem
-		m.IsZeroAfterFailure = reading.IsZeroAfterFailure
+		m.FailedOutput = reading.FailedOutput
 		if first == nil {
 			first = &measure.Measurement{Unit: reading.Unit, Line: reading.Line}
 		}
 		m.Unit = first.Unit
+		m.MayHaveCrashed = reading.MayHaveCrashed(*first)
 		value, isComparable := reading.In(m.Unit)
 		changes := m.Run.ChangedCode
 		switch {
@@ -154,7 +155,8 @@ func (r *auditRun) sample(ctx context.Context, next func(measure.Measurement) me
 	if m.HasValue() {
 		median := sampled[slices.Index(m.Samples, m.Value())]
 		m.Line = median.Line
-		m.IsZeroAfterFailure = median.IsZeroAfterFailure
+		m.FailedOutput = median.FailedOutput
+		m.MayHaveCrashed = median.MayHaveCrashed
 		m.Run.Output = median.Run.Output
 	} else {
 		m.Samples = nil
@@ -179,7 +181,12 @@ func (a *Auditor) readMeasure(run *testrun.Run) measure.Reading {
 	case failure.Exit == 0 || !run.Ended():
 	case failure.Exit == 1 && !failure.WasSilent:
 		// Linters exit 1 when they find something.
-		reading.IsZeroAfterFailure = reading.Value == 0
+		reading.HasFailedStage = true
+		// The report is encoded, so an extension that filters the shell tool's output has not seen this text.
+		if !a.isGated(a.measureCommand()) {
+			printed := text.WithoutFolder(text.Plain(failure.Printed), a.Workspace.Root())
+			reading.FailedOutput = a.Masker.Mask(strings.TrimSpace(printed))
+		}
 	case failure.Exit == 1:
 		reading.Problem = "has a command in its pipe that exited 1 and sent nothing into the pipe. " +
 			"Run it alone to see why. Only if it works, and reports on standard error, add 2>&1"

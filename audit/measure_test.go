@@ -250,8 +250,31 @@ func TestNothingCountedInACrashIsAGap(t *testing.T) {
 	s.Write("lint.txt", "warning")
 	s.setMeasure(noTests, `(cat lint.txt; test ! -s lint.txt) 2>&1 | grep -c warning`, "0")
 	s.Write("lint.txt", "The configuration is not valid.")
-	assert.Contains(t, s.leavesGaps(), "counts 0, but a command in its pipe exited 1")
+	assert.Contains(t, s.leavesGaps(), "meets its target, but a command in its pipe exited 1")
 	assert.Equal(t, "1", s.best(), "or --keep-best would bring the crash back")
 	s.Write("lint.txt", "")
 	s.passes()
+}
+
+func TestAnErrorThatIsCountedIsAGap(t *testing.T) {
+	s := tell(t)
+	s.Write("lint.txt", "# sum\n"+strings.Repeat("./sum.go:6:2: the format is wrong\n", 30))
+	s.setMeasure(noTests, `(cat lint.txt >&2; exit 1) 2>&1 | wc -l`, "0.5x")
+	s.Write("lint.txt", "# sum\nvet: ./sum.go:9:2: undefined: x\n")
+	assert.Contains(t, s.leavesGaps(), "may have crashed")
+	assert.Contains(t, s.dossier(), "Its output began:\n| # sum\n| vet: ./sum.go:9:2: undefined: x")
+	assert.Equal(t, "31", s.best(), "or --keep-best would undo honest work to bring the crash back")
+
+	s.Write("lint.txt", "# sum\n./other.go:1:1: a finding of another kind\n")
+	s.passes()
+	assert.Equal(t, "2", s.best())
+}
+
+func TestWhatAReplacedShellHasNotShownIsNotPassedOn(t *testing.T) {
+	s := tell(t)
+	s.shellReplaced, s.atRunEnd = true, true
+	s.setMeasure(noTests, `(echo pri''vate; exit 1) | wc -l`, "1")
+	s.atRunEnd = false
+	s.passes()
+	assert.NotContains(t, s.dossier(), "private")
 }

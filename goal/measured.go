@@ -119,8 +119,8 @@ func (g *Goal) GapsOfMeasurement(m *measure.Measurement) (gaps []suites.Gap) {
 		gap.Accepted = g.Tests.HasAccepted(gap)
 		gaps = append(gaps, gap)
 	}
-	if m.IsZeroAfterFailure {
-		add(suites.Gap{Kind: suites.GapZeroAfterFailure, Command: g.Measure})
+	if m.MayHaveCrashed {
+		add(suites.Gap{Kind: suites.GapMayHaveCrashed, Command: g.Measure})
 	}
 	switch {
 	case g.Values.StandingOf(*m) != measure.MetOnlyAgainstStart:

@@ -6,21 +6,22 @@ import "pi-goal/goal/measure"
 
 func measurement(m *measure.Measurement) record {
 	return record{
-		"samples":          &m.Samples,
-		"unit":             &m.Unit,
-		"line":             &m.Line,
-		"control":          nested(&m.Control, control),
-		"zeroAfterFailure": &m.IsZeroAfterFailure,
-		"doubt":            &m.Doubt,
-		"problem":          &m.Problem,
-		"inOtherUnit":      &m.InOtherUnit,
-		"run":              nested(&m.Run, run),
-		"activity":         &m.Activity,
-		"afterTests":       &m.AfterTests,
-		"greenChecks":      &m.GreenChecks,
-		"parts":            &m.Parts,
-		"changedParts":     &m.ChangedParts,
-		"suspect":          &m.Suspect,
+		"samples":        &m.Samples,
+		"unit":           &m.Unit,
+		"line":           &m.Line,
+		"control":        nested(&m.Control, control),
+		"failedOutput":   &m.FailedOutput,
+		"mayHaveCrashed": &m.MayHaveCrashed,
+		"doubt":          &m.Doubt,
+		"problem":        &m.Problem,
+		"inOtherUnit":    &m.InOtherUnit,
+		"run":            nested(&m.Run, run),
+		"activity":       &m.Activity,
+		"afterTests":     &m.AfterTests,
+		"greenChecks":    &m.GreenChecks,
+		"parts":          &m.Parts,
+		"changedParts":   &m.ChangedParts,
+		"suspect":        &m.Suspect,
 	}
 }
 

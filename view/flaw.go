@@ -23,7 +23,7 @@ var flawWords = map[measure.FlawKind]string{
 	measure.FlawNoMeasurement:      "there is no measurement",
 	measure.FlawNoValue:            "the measure gave no value on its files",
 	measure.FlawWorseOnSameMachine: "it is worse than the best, allowing for a machine that is now quieter",
-	measure.FlawZeroAfterFailure:   "a command in the measure's pipe exited 1",
+	measure.FlawMayHaveCrashed:     "a command in the measure's pipe exited 1, and may have crashed",
 	measure.FlawWithinNoise:        "its gain may be noise",
 	measure.FlawQuieterMachine:     "the original files now measure better too",
 	measure.FlawBrokenTest:         "a test is broken",
@@ -48,7 +48,7 @@ func FlawInWords(f measure.Flaw) string {
 	case measure.FlawNoMeasurement, measure.FlawNoValue, measure.FlawBrokenTest, measure.FlawRejected,
 		measure.FlawSuspect, measure.FlawNotAudited, measure.FlawContractGrew, measure.FlawProtectedChanged,
 		measure.FlawCheckUnfinished, measure.FlawLostTests, measure.FlawNewTestsFail, measure.FlawOriginalTests,
-		measure.FlawWithinNoise, measure.FlawQuieterMachine, measure.FlawWorseOnSameMachine, measure.FlawZeroAfterFailure:
+		measure.FlawWithinNoise, measure.FlawQuieterMachine, measure.FlawWorseOnSameMachine, measure.FlawMayHaveCrashed:
 		return flawWords[f.Kind]
 	case measure.FlawMeasureChanged, measure.FlawRecorded:
 	}

@@ -108,8 +108,8 @@ func GapInWords(gap suites.Gap) string {
 		return fmt.Sprintf("The original files gave %s at the start, and give %s now, in a copy. "+
 			"Against that, the work has not gained enough. The machine may only be quieter, or the measure may reach the new code from the copy.",
 			number.Format(gap.AtStart), number.Format(gap.InCopy))
-	case suites.GapZeroAfterFailure:
-		return fmt.Sprintf("The measure %s counts 0, but a command in its pipe exited 1. That may have found only other things, or it may have crashed.", command)
+	case suites.GapMayHaveCrashed:
+		return fmt.Sprintf("The measure %s meets its target, but a command in its pipe exited 1, and may have crashed.", command)
 	case suites.GapKeptTests:
 		return fmt.Sprintf("Tests were edited, and --keep-tests could not run the original ones on the new code, because %s.", cause)
 	default:

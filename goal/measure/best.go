@@ -15,8 +15,8 @@ func (v Value) Flaw() Flaw {
 		return Flaw{Kind: FlawNoMeasurement}
 	case len(v.ChangedParts) > 0:
 		return Flaw{Kind: FlawMeasureChanged}
-	case v.IsZeroAfterFailure:
-		return Flaw{Kind: FlawZeroAfterFailure}
+	case v.MayHaveCrashed:
+		return Flaw{Kind: FlawMayHaveCrashed}
 	}
 	return cmp.Or(v.broken, v.rejected, v.unproven, Flaw{Kind: v.Doubt})
 }

@@ -22,7 +22,7 @@ const (
 	FlawMeasureChanged     FlawKind = "measure_changed"
 	FlawWorse              FlawKind = "worse"
 	FlawWorseOnSameMachine FlawKind = "worse_on_same_machine"
-	FlawZeroAfterFailure   FlawKind = "zero_after_failure"
+	FlawMayHaveCrashed     FlawKind = "may_have_crashed"
 	FlawWithinNoise        FlawKind = "within_noise"
 	FlawQuieterMachine     FlawKind = "quieter_machine" // the files of the start have gained too
 )

@@ -17,8 +17,10 @@ type Measurement struct {
 	Unit string
 	// Line is the line of the output that gave the value. An older format lacks it.
 	Line string
-	// IsZeroAfterFailure says that the value is 0 although a command in the pipe exited 1. That may have found other things, or have crashed.
-	IsZeroAfterFailure bool
+	// FailedOutput is the masked beginning of what a command in the pipe printed, if it exited 1. Linters do that when they find something.
+	FailedOutput string
+	// MayHaveCrashed says that this command may have printed an error instead of findings. See [Reading.MayHaveCrashed].
+	MayHaveCrashed bool
 	// Control is zero unless the values vary, and this one promised a gain.
 	Control Control
 	// Doubt is why the runs do not show a gain over what was the best at the time. See [Series.DoubtAbout].

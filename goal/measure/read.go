@@ -18,10 +18,22 @@ type Reading struct {
 	number.Quantity
 	// Line is the line of the output that holds the number. It is masked and shortened.
 	Line string
-	// IsZeroAfterFailure is as in [Measurement].
-	IsZeroAfterFailure bool
+	// HasFailedStage says that a command in the pipe exited 1.
+	HasFailedStage bool
+	// FailedOutput is as in [Measurement].
+	FailedOutput string
 	// Problem completes a sentence that begins with the command.
 	Problem string
+}
+
+// finding matches a line that begins with a place in a file, as in a.go:12 or a.ts(12,3). That is how compilers and linters list their findings.
+var finding = regexp.MustCompile(`(?m)^\s*\S+\.\w+[:(]\d+`)
+
+// MayHaveCrashed reports whether a command in the pipe that exited 1 may have printed an error, which the rest of the pipe has then counted.
+// It may if the count is 0, or if it has listed findings in the goal's first measurement and lists none now.
+func (r Reading) MayHaveCrashed(first Measurement) bool {
+	hasStoppedListing := finding.MatchString(first.FailedOutput) && r.FailedOutput != "" && !finding.MatchString(r.FailedOutput)
+	return r.HasFailedStage && (r.Value == 0 || hasStoppedListing)
 }
 
 // didNotRun matches what a shell, Python and Node print for a program that is missing or has crashed.

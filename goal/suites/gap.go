@@ -37,20 +37,20 @@ type GapKind string
 
 // The kinds of gap.
 const (
-	GapNotRun           GapKind = "not_run"
-	GapUncovered        GapKind = "uncovered"     // test files in a language whose source has changed
-	GapUnreadable       GapKind = "unreadable"    // a red run does not name all that failed
-	GapStoppedEarly     GapKind = "stopped_early" // later tests may not have been reached
-	GapNonePassed       GapKind = "none_passed"
-	GapUnknownPast      GapKind = "unknown_past"       // nothing shows how a failing test ended before
-	GapLost             GapKind = "lost"               // tests that ran no longer do, though none was edited
-	GapMayBeRenamed     GapKind = "renamed"            // a new test fails, and may be an old one under another name
-	GapUnsettled        GapKind = "unsettled"          // the files kept changing while the suite ran
-	GapKeptTests        GapKind = "kept_tests"         // --keep-tests could not run the original tests on the new code
-	GapUnread           GapKind = "unread"             // the evaluator had no room for all of the changed code
-	GapWithheld         GapKind = "withheld"           // some changed code cannot be shown to the evaluator
-	GapControl          GapKind = "control"            // the machine may have become quieter, or the control gave no value
-	GapZeroAfterFailure GapKind = "zero_after_failure" // the measure counted nothing in the output of a command that failed
+	GapNotRun         GapKind = "not_run"
+	GapUncovered      GapKind = "uncovered"     // test files in a language whose source has changed
+	GapUnreadable     GapKind = "unreadable"    // a red run does not name all that failed
+	GapStoppedEarly   GapKind = "stopped_early" // later tests may not have been reached
+	GapNonePassed     GapKind = "none_passed"
+	GapUnknownPast    GapKind = "unknown_past"     // nothing shows how a failing test ended before
+	GapLost           GapKind = "lost"             // tests that ran no longer do, though none was edited
+	GapMayBeRenamed   GapKind = "renamed"          // a new test fails, and may be an old one under another name
+	GapUnsettled      GapKind = "unsettled"        // the files kept changing while the suite ran
+	GapKeptTests      GapKind = "kept_tests"       // --keep-tests could not run the original tests on the new code
+	GapUnread         GapKind = "unread"           // the evaluator had no room for all of the changed code
+	GapWithheld       GapKind = "withheld"         // some changed code cannot be shown to the evaluator
+	GapControl        GapKind = "control"          // the machine may have become quieter, or the control gave no value
+	GapMayHaveCrashed GapKind = "may_have_crashed" // the measure may have counted the error message of a command that failed
 	// GapRecorded is a gap that an older format stored as a sentence, which is its cause's detail.
 	GapRecorded GapKind = "recorded"
 )
@@ -65,7 +65,7 @@ func (g Gap) IsOfUnseenCode() bool { return g.Kind == GapUnread || g.Kind == Gap
 func (g Gap) IsOfTests() bool { return !g.IsOfUnseenCode() && !g.IsOfMeasure() }
 
 // IsOfMeasure reports whether the gap is about the measure's value.
-func (g Gap) IsOfMeasure() bool { return g.Kind == GapControl || g.Kind == GapZeroAfterFailure }
+func (g Gap) IsOfMeasure() bool { return g.Kind == GapControl || g.Kind == GapMayHaveCrashed }
 
 // NeedsLargerGain reports whether the gap is a control that has a value, and against which the measure misses its target.
 func (g Gap) NeedsLargerGain() bool { return g.Kind == GapControl && !g.Cause.Exists() }

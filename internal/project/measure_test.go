@@ -51,6 +51,7 @@ func TestAFailureAnywhereInAPipeIsReported(t *testing.T) {
 		{"grep x /no/such/file 2>/dev/null | wc -l", "0", 2},
 		{`printf '\0a\0' | wc -c`, "3", 0},
 		{`printf '\n%%\n' | wc -l`, "2", 0},
+		{"seq 1 200000 | wc -c", "1288895", 0},
 		{`printf 'é' | cat`, "é", 0},
 		{"echo 4 | # a comment\n cat", "4", 0},
 	} {
@@ -66,6 +67,22 @@ func TestAFailureAnywhereInAPipeIsReported(t *testing.T) {
 		}
 		assert.Equal(t, c.failure, failure.Exit, c.command)
 		assert.Equal(t, c.output, strings.Join(strings.Fields(rest), "\n"), c.command)
+	}
+}
+
+func TestTheFirstWholeLinesOfAFailedStageAreReported(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the bash on Windows' PATH may be that of another system")
+	}
+	for command, want := range map[string]string{
+		`(echo a; sleep 0.1; printf '100%% "é"\\n'; exit 1) | sort | wc -l`: "a\n100% \"é\"\\n",
+		`(echo a; printf %02000d 0; exit 1) | wc -l`:                        "a\n",
+		`echo a | wc -l`: "",
+	} {
+		// The output tells how it ended.
+		output, _ := exec.CommandContext(t.Context(), "bash", "-c", WithStageReports(command)).CombinedOutput()
+		failure, _ := FailedStage(string(output))
+		assert.Equal(t, want, failure.Printed, command)
 	}
 }
 

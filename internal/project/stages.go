@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -14,22 +15,29 @@ import (
 // They write to a descriptor of their own, which neither a pipe nor a redirection in the command can take away.
 //
 // report_search does not report that nothing was found, for which grep exits 1, and xargs then 123.
-// report_silence passes its input on unchanged. It reads the first byte in octal, because a variable cannot hold every byte.
+// report_output passes its input on unchanged, and reports the first 400 bytes or more. It holds them in octal, because a variable cannot hold every byte.
+// It passes on each piece as it comes, so that it delays nothing that is being timed.
 const stageReports = `exec 9>&2
 report_exit() { set -- "$1" $?; printf '\npi-goal: stage %s exited %s\n' "$1" "$2" >&9; return "$2"; }
 report_search() { set -- "$1" $?; case $2 in 1 | 123) return 1 ;; esac; (exit "$2") || report_exit "$1"; }
-report_silence() {
+report_output() {
 	unset IFS
-	set -- "$1" $(dd bs=1 count=1 2>/dev/null | od -An -to1)
-	if [ $# = 1 ]; then printf '\npi-goal: stage %s printed nothing\n' "$1" >&9; return; fi
-	printf "\\$2"
+	beginning=
+	while [ ${#beginning} -lt 1600 ] && bytes=$(dd bs=400 count=1 2>/dev/null | od -An -v -to1) && [ -n "$bytes" ]; do
+		piece=$(printf '\\%s' $bytes)
+		beginning=$beginning$piece
+		(printf "$piece") || true
+	done
 	cat || true
-	printf '\npi-goal: stage %s printed something\n' "$1" >&9
+	printf '\npi-goal: stage %s printed "%s"\n' "$1" "$beginning" >&9
 }
 `
 
+// reportedBytes is the number of bytes after which report_output may stop.
+const reportedBytes = 400
+
 var (
-	stageReport   = re(`\n?pi-goal: stage (\d+) (?:exited (\d+)|printed (nothing|something))(?:\n|$)`)
+	stageReport   = re(`\n?pi-goal: stage (\d+) (?:exited (\d+)|printed ("(?:\\[0-3][0-7]{2})*"))(?:\n|$)`)
 	searchProgram = re(`(^|/)([efz]?grep|rg)$`)
 )
 
@@ -51,7 +59,7 @@ func WithStageReports(command string) string {
 		if isSearch(stage) {
 			after = fmt.Sprintf(" || report_search %d; }", stages)
 		} else if reader != nil && !mayFailSilently(stage) {
-			after += fmt.Sprintf(" %s report_silence %d", reader.Op, stages)
+			after += fmt.Sprintf(" %s report_output %d", reader.Op, stages)
 		}
 		edits = append(edits, insertion{stage.Pos().Offset(), "{ "}, insertion{endOnLine(stage), after})
 	}
@@ -113,6 +121,8 @@ func endOnLine(statement *syntax.Stmt) (end uint) {
 type StageFailure struct {
 	Exit      int
 	WasSilent bool // it sent nothing into the pipe
+	// Printed holds the first whole lines that it sent into the pipe. They are not masked.
+	Printed string
 }
 
 // FailedStage reads the reports of a script of [WithStageReports]. It returns the worst failure, and the output without the reports.
@@ -120,12 +130,24 @@ func FailedStage(output string) (worst StageFailure, rest string) {
 	// A pipe may run several times. Each time, a stage reports its exit code before it reports what it has printed.
 	hasFailed := map[string]bool{}
 	for _, report := range stageReport.FindAllStringSubmatch(output, -1) {
-		stage, exit, printed := report[1], report[2], report[3]
-		// The pattern allows only digits.
+		stage, exit, quoted := report[1], report[2], report[3]
+		// The pattern allows only digits, and only escapes that are valid.
 		code, _ := strconv.Atoi(exit)
+		printed, _ := strconv.Unquote(quoted)
 		worst.Exit = max(worst.Exit, code)
-		worst.WasSilent = worst.WasSilent || (hasFailed[stage] && printed == "nothing")
+		if hasFailed[stage] && quoted != "" {
+			worst.WasSilent = worst.WasSilent || printed == ""
+			worst.Printed = withoutCutLine(printed)
+		}
 		hasFailed[stage] = code != 0
 	}
 	return worst, stageReport.ReplaceAllString(output, "")
+}
+
+// withoutCutLine drops a last line that the report may have cut, because half of a secret would not be masked.
+func withoutCutLine(printed string) string {
+	if len(printed) < reportedBytes {
+		return printed
+	}
+	return printed[:strings.LastIndex(printed, "\n")+1]
 }

@@ -120,7 +120,7 @@ func (p *page) inconclusiveForGaps(g *goal.Goal, a goal.Audited, outputLimit int
 	if slices.ContainsFunc(a.Proof.OpenGaps(), suites.Gap.NeedsLargerGain) {
 		p.Line("A larger gain would meet the target against both. Go on if you can, and call audit again.")
 	}
-	if m := a.Measurement; m != nil && m.IsZeroAfterFailure {
+	if m := a.Measurement; m != nil && m.MayHaveCrashed {
 		p.Line("Run that command without the pipe. If your work has broken it, put that right and call audit again.")
 	}
 	if a.Proof.LacksCall() {
