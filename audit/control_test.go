@@ -68,6 +68,7 @@ func TestAControlNeverRunsWhatWasBuiltFromTheNewCode(t *testing.T) {
 	s.Write("cost.txt", "7", "built.log", "7")
 	assert.Contains(t, s.leavesGaps(), "could not be measured again")
 	assert.Regexp(t, `^91\d`, s.best(), "the start decides what is the best")
+	assert.Contains(t, view.ControlInWords(s.goal.Values.Latest()), "the start alone, so a quieter machine is not ruled out: in the copy the measure")
 }
 
 func TestAControlBuildsTheOriginalFilesAgain(t *testing.T) {
@@ -109,4 +110,22 @@ func TestAGapOfTheControlIsAcceptedForOneTarget(t *testing.T) {
 	s.apply(goal.Edited{Contract: contract})
 	s.apply(goal.Started{Cause: goal.ByResume})
 	assert.Contains(t, s.leavesGaps(), "The machine may only be quieter")
+}
+
+func TestATimeWithoutAUnitGetsAControl(t *testing.T) {
+	for name, c := range map[string]struct{ measure, busy, quiet string }{
+		"a fraction":    {"cat %s/time", "0.5", "0.3"},
+		"whole seconds": {"SECONDS=0; cat %s/time", "5", "3"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			t.Cleanup(func() { s.copy.RemoveCopy() })
+			machine := testenv.NewFolder(t, t.TempDir())
+			machine.Write("time", c.busy)
+			s.setMeasure(noTests, fmt.Sprintf(c.measure, "'"+machine.Dir+"'"), "0.8x")
+			machine.Write("time", c.quiet)
+			s.Write("README.md", "A comment.")
+			assert.Contains(t, s.leavesGaps(), "The machine may only be quieter")
+		})
+	}
 }

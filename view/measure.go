@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -39,8 +40,8 @@ func Series(g *goal.Goal) string {
 // ControlInWords says what shows that a value is not due to a quieter machine. It is empty for a value that needed no control.
 func ControlInWords(v measure.Value) string {
 	switch control := v.Control; {
-	case control.Forbidden.Exists():
-		return "compared with the start alone, so a quieter machine is not ruled out: " + CauseInWords(control.Forbidden)
+	case control.Forbidden.Exists(), control.Failed.Exists():
+		return "compared with the start alone, so a quieter machine is not ruled out: " + CauseInWords(cmp.Or(control.Forbidden, control.Failed))
 	case len(control.Samples) > 0:
 		return fmt.Sprintf("measured beside %s, the original files gave %s", v, number.Format(control.Value()))
 	}

@@ -197,3 +197,12 @@ func TestNoiseDoesNotFollowABestThatIsRejected(t *testing.T) {
 	series.AddAudit(measure.Audit{Measurement: gained, Files: "1", Round: 20, Rejected: true}, nil)
 	assert.Equal(t, "start", bestOf(series))
 }
+
+func TestAMeasureThatHasVariedOnceIsNoCount(t *testing.T) {
+	steady := machine{noise: func(*rand.Rand) float64 { return 1 }, load: steadily(1)}
+	series := steady.start(atMost("0.8x"))
+	series.Add(measure.Measurement{Samples: []float64{100, 99, 100}}, "noisy", 1, nil)
+	steady.load = steadily(0.5)
+	taken, _ := steady.round(series, 2, 100)
+	assert.Equal(t, measure.MetOnlyAgainstStart, series.StandingOf(taken))
+}

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"math"
+	"regexp"
 	"slices"
 
 	"pi-goal/internal/hashes"
@@ -95,8 +96,17 @@ func (s *Series) isOpen(m Measurement) bool {
 
 // varies reports whether the same files may give another value in another run. A time may, even if a coarse clock has hidden that so far.
 func (s *Series) varies(m Measurement) bool {
-	start := s.Start()
-	return !areEqual(m.Samples) || (start.HasValue() && !areEqual(start.Samples)) || number.IsTime(m.Unit)
+	showsNoise := func(m Measurement) bool { return m.HasValue() && (!areEqual(m.Samples) || s.mayBeTime(m)) }
+	return showsNoise(m) || slices.ContainsFunc(s.values, func(v Value) bool { return showsNoise(v.Measurement) })
+}
+
+// readsClock matches a command that works out whole seconds by itself.
+var readsClock = regexp.MustCompile(`\bdate\s+\S?\+%s|\bSECONDS\b`)
+
+// mayBeTime reports whether a value is a time, or could be one that is printed without a unit. A fraction is at least no count.
+func (s *Series) mayBeTime(m Measurement) bool {
+	isFraction := m.Value() != math.Trunc(m.Value())
+	return number.IsTime(m.Unit) || (m.Unit == "" && !s.Target.AtLeast && (isFraction || readsClock.MatchString(m.Run.Command)))
 }
 
 // Reusable returns the latest measurement, if it is of exactly these files and nothing has happened since.
