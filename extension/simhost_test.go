@@ -256,6 +256,12 @@ func (simFiles) Between(context.Context, hashes.Kept, hashes.Kept) ([]workspace.
 
 func (simFiles) HandOut(string, string) (string, error) { return "/report", nil }
 
+func (simFiles) BroughtIn(context.Context, hashes.Commit) workspace.Versions { return nil }
+
+func (simFiles) CommittedBetween(_ context.Context, _, _ hashes.Commit) ([]string, error) {
+	return nil, nil
+}
+
 func (simFiles) OnlyStaged(context.Context, []string) map[string][]byte { return nil }
 
 func (f simFiles) CompareWithHead(ctx context.Context, g *goal.Goal, _ goal.OutsideChoice) (audit.CommitState, error) {

@@ -2,6 +2,7 @@ package extension
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 
@@ -16,7 +17,7 @@ import (
 // An undoPlan is the restore that undoes a round, with how it relates to the project's commits.
 type undoPlan struct {
 	restorePlan
-	undoesOthersCommits bool // it changes a file that fetched commits have changed too
+	undoesOthersCommits bool // it changes a file that commits from elsewhere have changed too
 	isTryInHead         bool // the worker has committed a version that it takes back
 }
 
@@ -45,22 +46,27 @@ func (p *plugin) planUndo(undo measure.Undo) (undoPlan, error) {
 		return undoPlan{restorePlan: restore}, err
 	}
 	return runJob(p, newPlanningJob(), func(ctx context.Context) (undoPlan, error) {
+		committed, err := files.CommittedBetween(ctx, best.Commit, restore.before.Commit)
 		return undoPlan{
 			restorePlan:         restore,
-			undoesOthersCommits: slices.ContainsFunc(workspace.Paths(restore.Changes), files.Arrived(ctx, best.Commit).Touches),
+			undoesOthersCommits: slices.ContainsFunc(workspace.Paths(restore.Changes), files.BroughtIn(ctx, best.Commit).Touches),
 			isTryInHead: slices.ContainsFunc(restore.Changes, func(change workspace.Change) bool {
-				return isCommitted(ctx, files, restore.before.Commit, change)
+				return slices.Contains(committed, change.Path) && !isRestoredAsIn(ctx, files, restore.before.Commit, change)
 			}),
-		}, ctx.Err()
+		}, cmp.Or(ctx.Err(), err)
 	})
 }
 
-// isCommitted reports whether a commit has a file as it is now, before the change.
-func isCommitted(ctx context.Context, files files, commit hashes.Commit, change workspace.Change) bool {
+// isRestoredAsIn reports whether a change makes a file the same as it is in a commit.
+func isRestoredAsIn(ctx context.Context, files files, commit hashes.Commit, change workspace.Change) bool {
 	committed, exists := files.ReadCommitted(ctx, commit, change.Path)
-	if !exists || !change.Old.Exists() {
-		return exists == change.Old.Exists()
+	if !exists || !change.New.Exists() {
+		return exists == change.New.Exists()
 	}
-	present, err := files.Read(ctx, change.Old)
-	return err == nil && bytes.Equal(committed, present)
+	isSame := false
+	err := files.ReadKept(ctx, []workspace.File{change.New}, func(_ int, restored []byte) error {
+		isSame = bytes.Equal(committed, restored)
+		return nil
+	})
+	return err == nil && isSame
 }

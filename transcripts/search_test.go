@@ -45,6 +45,30 @@ func TestKeepBestLeavesWhatOthersHavePushed(t *testing.T) {
 	assert.Equal(t, "1", s.Sh("grep -c theirs lint.txt"))
 }
 
+func TestKeepBestLeavesWhatTheUserHasCommittedOnAnotherBranch(t *testing.T) {
+	for _, command := range []string{"merge", "cherry-pick", "checkout"} {
+		t.Run(command, func(t *testing.T) {
+			s := tell(t).WithWarnings()
+			s.Sh("git add -A; git commit -qm warnings; git checkout -qb feature; echo mine >>lint.txt; git commit -qam mine; git checkout -q -")
+			s.Worker(Do(Bash("git " + command + " feature >/dev/null 2>&1 && echo warning >>lint.txt")))
+			s.Has(s.Send("/goal --keep-best --suite none "+Counted+"Clear the warnings"), "Round 1 was not undone", "may not be the worker's")
+			assert.Equal(t, "1", s.Sh("grep -c mine lint.txt"))
+		})
+	}
+}
+
+func TestTheCardSaysWhetherHeadHoldsADiscardedTry(t *testing.T) {
+	s := tell(t).WithWarnings()
+	s.Sh("git add -A; git commit -qm warnings")
+	commit := Bash("git commit -qam try")
+	s.Worker(Do(Warnings(30), commit, Warnings(31)))
+	s.Has(s.Send("/goal --keep-best --suite none "+Counted+"Clear the warnings"), "Round 1 was undone", "HEAD still holds the discarded try")
+	s.Worker(Do(commit, Warnings(32)))
+	told := s.Send("/goal resume")
+	s.Has(told, "Round 2 was undone")
+	s.Lacks(told, "HEAD still holds")
+}
+
 func TestKeepBestUndoesAFileAgainOnceItIsBackAsInTheBest(t *testing.T) {
 	s := tell(t).WithWarnings()
 	note := Bash("echo tried >>results.tsv")

@@ -17,6 +17,8 @@ var (
 	fetches = regexp.MustCompile(`^(clone|fetch|pull)\b`)
 	// moves matches the commands that point a ref at commits that exist, or at a merge of them.
 	moves = regexp.MustCompile(`(?i)^(clone|fetch|pull|merge|rebase|checkout|reset|branch|remote)\b`)
+	// makesCommit matches the commands that make a commit of the files at hand.
+	makesCommit = regexp.MustCompile(`^(commit|commit \(amend\)|revert): `)
 	// replays matches the steps in which a rebase, even that of a pull, makes commits.
 	replays = regexp.MustCompile(`\((pick|reword|edit|squash|fixup|merge|continue)\): `)
 )
@@ -61,4 +63,26 @@ func (r Repository) originsSince(ctx context.Context, known ...hashes.Commit) or
 		o.fetched[id] = true
 	}
 	return o
+}
+
+// BroughtIn returns the file versions of the commits that HEAD has gained since start, other than those that were made on it since then.
+// They came from elsewhere, as by a merge, a pull or a change of branch. Without a reflog, that is said of every commit.
+func (r Repository) BroughtIn(ctx context.Context, start hashes.Commit) Versions {
+	madeSince := map[string]bool{}
+	for line := range strings.Lines(r.files.askGit(ctx, ".", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--")) {
+		id, action, _ := strings.Cut(line, " ")
+		if id == string(start) {
+			break
+		}
+		madeSince[id] = madeSince[id] || makesCommit.MatchString(action)
+	}
+	var ids strings.Builder
+	for _, commit := range r.commitsSince(ctx, start) {
+		if commit.isGained && !madeSince[commit.id] {
+			ids.WriteString(commit.id + "\n")
+		}
+	}
+	versions := Versions{}
+	r.addVersions(ctx, versions, ids.String(), true)
+	return versions
 }
