@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"pi-goal/goal/suites"
 	"pi-goal/internal/hashes"
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/text"
@@ -81,10 +82,17 @@ func (g *Goal) stop(e Ending) Stop {
 		return Stop{Reason: StopInterrupted, Kind: WhyRestarted}
 	case e.ProviderError != "":
 		return Stop{Reason: StopProvider, Kind: WhyError, Detail: text.Head(e.ProviderError, refusal.MaxText)}
-	case g.round.undecided != nil:
+	case g.round.undecided != nil && !g.searchesForLargerGain(e):
 		return *g.round.undecided
 	}
 	return g.stopForWork(e)
+}
+
+// searchesForLargerGain reports whether another round is to follow in spite of a gap which a larger gain would close.
+// Otherwise a machine that goes quiet at night would end the search. The last round, and one that has tried nothing new, end with the gap.
+func (g *Goal) searchesForLargerGain(e Ending) bool {
+	hasSuchGap := g.round.undecided.Reason == StopInconclusive && slices.ContainsFunc(g.Audits.Last.Proof.OpenGaps(), suites.Gap.NeedsLargerGain)
+	return hasSuchGap && e.Mode == Automatic && g.round.progressed && g.stopForWork(e).Reason == StopUnmet
 }
 
 // stopForWork gives the reasons that lie in the work itself.

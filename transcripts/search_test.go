@@ -123,3 +123,27 @@ func TestTheRecipeThatWaitsForCI(t *testing.T) {
 	s.IsComplete()
 	s.Has(strings.Join(s.Results(), "\n"), "M src/sum.js", "?? src/new.js", "2 files changed")
 }
+
+func TestAMachineThatGoesQuietEndsNoSearch(t *testing.T) {
+	const command = `/goal --auto --suite none --measure 'echo $(( $(cat cost.txt) * $(cat $HOME/load) )) ms' --at-most 0.8x `
+	goesQuiet := Do(Bash("echo 7 >$HOME/load"), Write("src/note.js", "// A comment."))
+	for name, c := range map[string]struct {
+		flags      string
+		next       Script
+		stop       string
+		wantRounds int
+	}{
+		"a larger gain":  {next: Do(Write("cost.txt", "5")), wantRounds: 2},
+		"nothing new":    {next: Done, stop: "inconclusive", wantRounds: 2},
+		"the last round": {flags: "--rounds 1 ", next: Done, stop: "inconclusive", wantRounds: 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := tell(t)
+			s.Sh("echo 10 | tee cost.txt >$HOME/load")
+			s.Worker(goesQuiet, Done, c.next, Done)
+			s.Send(command + c.flags + "Make it faster")
+			assert.Equal(t, c.stop, s.Get("stop.reason"))
+			assert.Equal(t, fmt.Sprint(c.wantRounds), s.Get("rounds"))
+		})
+	}
+}
