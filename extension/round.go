@@ -119,7 +119,7 @@ func recordLastTry(p *plugin, _ *roundEnd) error {
 	if reply == "" || !lacksIdea() {
 		return nil
 	}
-	return p.record(goal.NewTry(reply))
+	return p.record(p.loop().NewTry(reply))
 }
 
 func keepFiles(p *plugin, end *roundEnd) (err error) {

@@ -140,7 +140,7 @@ func (p *plugin) auditForWorker(f facts, offer goal.Offered) (goal.Event, error)
 	}
 	audited, err := p.runAudit(f, byToolCall)
 	if err == nil && offer.Answer != "" && audited.Measurement != nil {
-		err = p.record(goal.NewTry(offer.Answer))
+		err = p.record(p.loop().NewTry(offer.Answer))
 	}
 	return audited, err
 }

@@ -24,6 +24,7 @@ type Loop struct {
 	// replies counts the worker's replies since the round began, or since a task was last done for the first time.
 	replies int
 	done    map[string]bool // the IDs of the tasks that have been done in this run
+	calls   map[string]bool // the digests of this run's calls, other than those of the goal's tool
 	context contextState
 	// hasAskedAboutTasks says that a handover has been put off in this run, because tasks were ready.
 	hasAskedAboutTasks bool
@@ -152,9 +153,19 @@ func (l *Loop) Observe(calls []Call, goalTool string) (didWork bool) {
 		if call.Tool != goalTool {
 			didWork = true
 			l.didWork = true
+			l.rememberCall(call)
 		}
 	}
 	return didWork
+}
+
+func (l *Loop) rememberCall(call Call) {
+	if l.calls == nil {
+		l.calls = map[string]bool{}
+	}
+	isNew := call.Refusal == "" && !l.calls[call.Digest]
+	l.ending.madeNewCall = l.ending.madeNewCall || isNew
+	l.calls[call.Digest] = true
 }
 
 // TaskDone records a finished task. If it is done for the first time, the round has its full number of replies again.

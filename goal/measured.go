@@ -43,12 +43,16 @@ func (g *Goal) countTry(files hashes.Fingerprint) {
 }
 
 // Tried is the worker's account of what it has just tried: its note for an audit, or else the reply that ends its round.
-type Tried struct{ Idea string }
+type Tried struct {
+	Idea string
+	// MadeNewCall says that the round had a tool call unlike any before it. That is all that shows of a try which the worker has taken back by itself.
+	MadeNewCall bool
+}
 
 // NewTry returns the event for the worker's words, of which it keeps the beginning.
-func NewTry(words string) Tried {
+func (l *Loop) NewTry(words string) Tried {
 	const maxIdea = 300
-	return Tried{Idea: text.Line(words, maxIdea)}
+	return Tried{Idea: text.Line(words, maxIdea), MadeNewCall: l.ending.madeNewCall}
 }
 
 func (Tried) check(g *Goal) error {
@@ -58,7 +62,10 @@ func (Tried) check(g *Goal) error {
 	return nil
 }
 
-func (e Tried) apply(g *Goal, _ time.Time) { g.Values.RecordIdea(g.Rounds, e.Idea) }
+func (e Tried) apply(g *Goal, _ time.Time) {
+	g.Values.RecordIdea(g.Rounds, e.Idea)
+	g.round.progressed = g.round.progressed || e.MadeNewCall
+}
 
 // IsSearching reports whether the run under way is the worker's attempt to move a number. g may be nil.
 func (g *Goal) IsSearching() bool {

@@ -39,6 +39,8 @@ type Ending struct {
 	Stall         StallDetector
 	FileState     hashes.FileState
 	Now           time.Time
+
+	madeNewCall bool // see [Tried]
 }
 
 // Next is the whole rule for whether the work goes on. For an active goal it returns what
@@ -91,7 +93,7 @@ func (g *Goal) stop(e Ending) Stop {
 // searchesForLargerGain reports whether another round is to follow in spite of a gap which a larger gain would close.
 // Otherwise a machine that goes quiet at night would end the search. The last round, and one that has tried nothing new, end with the gap.
 func (g *Goal) searchesForLargerGain(e Ending) bool {
-	hasSuchGap := g.round.undecided.Reason == StopInconclusive && slices.ContainsFunc(g.Audits.Last.Proof.OpenGaps(), suites.Gap.NeedsLargerGain)
+	hasSuchGap := g.round.undecided.Reason == StopInconclusive && slices.ContainsFunc(g.Audits.lastProof().OpenGaps(), suites.Gap.NeedsLargerGain)
 	return hasSuchGap && e.Mode == Automatic && g.round.progressed && g.stopForWork(e).Reason == StopUnmet
 }
 

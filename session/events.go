@@ -43,7 +43,7 @@ var eventTypes = map[string]eventType{
 	"commit_requested": storedAs(commitRequested),
 	"commit_checked":   storedAs(commitChecked),
 	"measured":         storedAs(func(e *goal.Measured) record { return measurement(&e.Measurement) }),
-	"tried":            storedAs(func(e *goal.Tried) record { return record{"idea": &e.Idea} }),
+	"tried":            storedAs(func(e *goal.Tried) record { return record{"idea": &e.Idea, "madeNewCall": &e.MadeNewCall} }),
 	"undo_offered":     storedAs(func(e *goal.UndoOffered) record { return undo(&e.Undo) }),
 	"checkpoint":       storedAs(func(e *goal.Checkpointed) record { return keptFiles((*timeline.Files)(e)) }),
 	"changed_outside":  storedAs(changedOutside),

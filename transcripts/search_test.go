@@ -36,6 +36,19 @@ func TestASearchLastsThroughCommitsAndADrySpell(t *testing.T) {
 	assert.Equal(t, "try 8\n7", s.Sh("git log -1 --format=%s; grep -c . results.tsv"))
 }
 
+func TestASearchStallsOnlyIfTheWorkerRepeatsItself(t *testing.T) {
+	s := tell(t).WithWarnings()
+	s.Sh("git add -A; git commit -qm warnings")
+	var replies []Script
+	for _, warnings := range []int{30, 31, 32, 33, 33, 33, 33, 0} {
+		replies = append(replies, Do(Warnings(warnings), Bash("git reset -q --hard")), Say("That was worse, so I took it back."))
+	}
+	s.Worker(replies...)
+	s.Send("/goal --auto --suite none " + Counted + "Clear the warnings")
+	s.Stopped("stalled")
+	assert.Equal(t, "7", s.Get("rounds"), "four new tries, and then three rounds without one")
+}
+
 func TestKeepBestLeavesWhatOthersHavePushed(t *testing.T) {
 	s := tell(t).WithWarnings()
 	s.Sh(`git add -A; git commit -qm warnings; git clone -q . ../other; cd ../other; echo theirs >>lint.txt
