@@ -134,7 +134,7 @@ func changedFiles(ctx context.Context, origin *store.Store, g *goal.Goal, check 
 		switch {
 		case check.IsVolatile(change.Path), change.Kind() == workspace.Added && isLeftBehind:
 		case change.Private, secret.IsCredentialFile(change.Path):
-		case !g.AuditOnly && g.Timeline.MayBeOnlyOutside(EditOf(change)):
+		case !g.AuditOnly && g.Timeline.MayBeOnlyOutside(EditOf(change), project.IsSource(change.Path)):
 			outside = append(outside, change.Path)
 		default:
 			own = append(own, change.Path)

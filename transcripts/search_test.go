@@ -160,3 +160,14 @@ func TestAMachineThatGoesQuietEndsNoSearch(t *testing.T) {
 		})
 	}
 }
+
+func TestTheCommitOfASearchHoldsSourceThatNoCallHasNamed(t *testing.T) {
+	s := tell(t).WithWarnings()
+	s.Sh("git add -A; git commit -qm warnings; echo 'echo // Generated. >src/table.js' >../generate")
+	s.Worker(Do(Warnings(0), Bash("sh ../generate"), Audit))
+	s.Send("/goal --keep-best --suite none " + Counted + "Clear the warnings")
+	s.Worker(Do(Bash("git add -A; git commit -qm Clear")))
+	stdout, _, code := s.Headless("-c", "-p", "/goal commit")
+	s.Has(stdout, "holds its 2 files as audited")
+	assert.Zero(t, code)
+}

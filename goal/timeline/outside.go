@@ -29,8 +29,8 @@ type Edit struct{ Path, From, To string }
 func (t *Timeline) RecordEdits(edits []Edit) { t.edits = slices.Concat(t.edits, edits) }
 
 // MayBeOnlyOutside reports whether outside changes may account for the whole of a change.
-// They do not if the file had been changed before the first of them, or has been changed between or after them.
-func (t *Timeline) MayBeOnlyOutside(whole Edit) bool {
+// They do not if the file had been changed before the first of them, or has been changed between or after them. isSource says that the file is source code.
+func (t *Timeline) MayBeOnlyOutside(whole Edit, isSource bool) bool {
 	isReached := map[string]bool{whole.From: true}
 	hasVersions := false
 	for _, edit := range t.edits {
@@ -44,9 +44,9 @@ func (t *Timeline) MayBeOnlyOutside(whole Edit) bool {
 		hasVersions = true
 	}
 	if !hasVersions {
-		// Formatters and fixers change files that they do not name. A new file that no call has named is more likely the user's.
-		isNew := whole.From == ""
-		return t.changedWithoutWorker.after(0, whole.Path) || (isNew && t.ChangedOutsideSinceStart(whole.Path))
+		// Formatters change files that they do not name, and generators write source. Any other new file that no call has named is more likely the user's.
+		isNewDocument := whole.From == "" && !isSource
+		return t.changedWithoutWorker.after(0, whole.Path) || (isNewDocument && t.ChangedOutsideSinceStart(whole.Path))
 	}
 	return isReached[whole.To]
 }

@@ -144,17 +144,18 @@ func TestAChangeMayBeOnlyOutsideIfNoRoundIsKnownToHaveAPartInIt(t *testing.T) {
 	} {
 		line := timeline.New(kept("start"))
 		line.RecordEdits(c.outside)
-		assert.Equal(t, c.want, line.MayBeOnlyOutside(edit("first", "last")), name)
+		assert.Equal(t, c.want, line.MayBeOnlyOutside(edit("first", "last"), true), name)
 	}
 
 	line := timeline.New(kept("start"))
 	line.RecordOutside([]string{"file"}, false)
-	assert.True(t, line.MayBeOnlyOutside(edit("first", "last")), "the versions of the outside change are unknown")
+	assert.True(t, line.MayBeOnlyOutside(edit("first", "last"), true), "the versions of the outside change are unknown")
 }
 
 func TestOnlyANewFileThatAppearsDuringCallsMayBeOnlyOutside(t *testing.T) {
 	line := timeline.New(timeline.Files{})
 	line.RecordOutside([]string{"new", "old"}, true)
-	assert.True(t, line.MayBeOnlyOutside(timeline.Edit{Path: "new", To: "b"}))
-	assert.False(t, line.MayBeOnlyOutside(timeline.Edit{Path: "old", From: "a", To: "b"}))
+	assert.True(t, line.MayBeOnlyOutside(timeline.Edit{Path: "new", To: "b"}, false))
+	assert.False(t, line.MayBeOnlyOutside(timeline.Edit{Path: "new", To: "b"}, true), "the work may need new source")
+	assert.False(t, line.MayBeOnlyOutside(timeline.Edit{Path: "old", From: "a", To: "b"}, false))
 }

@@ -67,7 +67,7 @@ func commitDetails(g *goal.Goal, files *view.Files) string {
 		p.Field("Caution", "These have been committed too, so look before you push: "+view.ListOfFiles(e.Unlisted))
 	}
 	if e.Uncommitted.Count > 0 {
-		p.Field("Left out", view.ListOfFiles(e.Uncommitted)+"\n(they were audited, but the worker was not asked to commit them)")
+		p.Field("Left out", view.ListOfFiles(e.Uncommitted)+"\nThe worker was not asked to commit them. The audit ran with them, so commit them yourself if the work needs them.")
 	}
 	if e.Disturbed.Count > 0 {
 		restore := "\nto put one back: /goal restore " + g.Timeline.Current().ID + " PATH"
