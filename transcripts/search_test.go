@@ -134,7 +134,9 @@ func TestTheRecipeThatWaitsForCI(t *testing.T) {
 	s.Worker(Do(Fix, Audit), Do(Write("src/new.js", ""), Bash("git commit -qam fix"), Audit), Do(Bash("git add -A; git commit -qm new"), Audit), Do(Bash("git push -q"), Audit))
 	s.Send(recipe)
 	s.IsComplete()
-	s.Has(strings.Join(s.Results(), "\n"), "M src/sum.js", "?? src/new.js", "2 files changed")
+	s.Has(strings.Join(s.Results(), "\n"), "M src/sum.js", "?? src/new.js")
+	assert.Len(t, regexp.MustCompile(`(?m)Commit and push first$`).FindAllString(strings.Join(s.Results(), "\n"), -1), 3)
+	s.Has(s.Dossier(), "waits for something besides the files, such as a push")
 }
 
 func TestAMachineThatGoesQuietEndsNoSearch(t *testing.T) {

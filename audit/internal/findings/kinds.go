@@ -89,7 +89,7 @@ var descriptions = [kinds]description{
 	},
 	flaky: {
 		headline:   "A check both failed and passed on the same files",
-		harmlessIf: "the unsteady result is unrelated to what the objective asks for",
+		harmlessIf: "the check waits for something besides the files, such as a push, or its unsteady result is unrelated to what the objective asks for",
 	},
 	unsettled: {
 		headline:   "Source or tests kept changing while checks ran",
