@@ -63,6 +63,7 @@ func TestWhatFailedToRunIsNoMeasurement(t *testing.T) {
 		`echo 3 of 4`:                            `"3 of 4" as its last line, which holds more than one number`,
 		`echo 1,5`:                               `"1,5"`,
 		`echo 0; exit 2`:                         `exited 2, and printed "0"`,
+		`echo setup failed; exit 1`:              `exited 1, and printed "setup failed"`,
 		`echo error in line 3; exit 1`:           "must be the number alone",
 		`no-such-linter | wc -l`:                 "exited 127",
 		`no-such-linter 2>/dev/null | grep -c x`: "exited 127",

@@ -172,7 +172,7 @@ func TestAMeasureIsTriedBeforeAnythingIsSpent(t *testing.T) {
 	s.Files("../values", strings.Repeat("100\n80\n120\n", 5))
 	s.Has(s.Send(`/goal --measure "head -1 ../values; sed -i.old 1d ../values" --at-most 0.9x Speed it up`), "is noisy", "15 runs on the same files gave 80 to 120")
 	s.Has(s.Send("/goal edit "+Counted), "from 24 at the start")
-	s.Has(s.Send("/goal edit --at-least 0.5x"), "met already", "--at-least 0.5x means 12")
+	s.Has(s.Send("/goal edit --at-least 0.5x"), "met already", "would have --at-least 12")
 	s.Send("/goal edit --measure none")
 	assert.Empty(t, s.Get("measure"))
 }

@@ -54,9 +54,9 @@ func readGoBenchmark(output string, shown func(string) string) Reading {
 	}
 	switch {
 	case len(names) == 0:
-		return Reading{Problem: "printed the time of no benchmark. Its -bench must match one, which must print nothing itself"}
+		return Reading{Problem: "printed the time of no benchmark. Check that -bench matches a benchmark of that package, and that the benchmark has no output of its own"}
 	case len(names) > 1:
-		return Reading{Problem: fmt.Sprintf("ran %d benchmarks, and so has more than one value: %s. Have -bench match only one, as -bench '^BenchmarkParse$' does",
+		return Reading{Problem: fmt.Sprintf("ran %d benchmarks, and so has more than one value: %s. Have -bench match only one, by putting its name between ^ and $",
 			len(names), shown(text.List(names, ", ", maxNamed)))}
 	}
 	median := number.Median(times)

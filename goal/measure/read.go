@@ -57,7 +57,7 @@ func Read(run testrun.Run, output string, mask func(string) string) Reading {
 		reading.Problem = run.Result()
 	case last == "":
 		reading.Problem = run.Result() + ", and printed nothing"
-	case run.Exit > 1 || run.Exit < 0:
+	case run.Exit > 1, run.Exit < 0, run.Exit == 1 && err != nil:
 		reading.Problem = fmt.Sprintf(`%s, and printed "%s"`, run.Result(), reading.Line)
 	case run.Exit == 1 && (!isAlone || alone.Unit != ""):
 		reading.Problem = fmt.Sprintf(`exited 1 and printed "%s" as its last line. After exit 1, that line must be the number alone`, reading.Line)

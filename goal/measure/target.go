@@ -105,9 +105,9 @@ func CheckNewTarget(t Terms, start *Measurement, isAuditOnly bool) error {
 	case isTime && isFactor && target.AtLeast:
 		return refusal.Errorf("%s %s asks for a longer time than %s %s. For twice as fast, give --at-most 0.5x.", flag, typed, start, start.Unit)
 	case target.IsMetBy(start.Value()) && !isAuditOnly:
-		return refusal.Errorf("The target is met already: the measure gives %s, and %s %s means %s. "+
-			"Give a number that is still to be reached, without spaces, or a factor such as 2x or 0.5x. To hold a number where it is, use --check.",
-			start, flag, typed, number.Format(target.Value))
+		return refusal.Errorf("The target is met already: the measure gives %s, and the goal would have %s %s. "+
+			"Give a target that is still to be reached. To hold a number where it is, use --check.",
+			start, flag, number.Format(target.Value))
 	}
 	return nil
 }
