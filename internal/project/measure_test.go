@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestAFailureAnywhereInAPipeIsReported(t *testing.T) {
@@ -51,6 +52,7 @@ func TestAFailureAnywhereInAPipeIsReported(t *testing.T) {
 		{"grep x /no/such/file 2>/dev/null | wc -l", "0", 2},
 		{`printf '\0a\0' | wc -c`, "3", 0},
 		{`printf '\n%%\n' | wc -l`, "2", 0},
+		{"declare -i bytes piece beginning; seq 3 | wc -l", "3", 0},
 		{"seq 1 200000 | wc -c", "1288895", 0},
 		{`printf 'é' | cat`, "é", 0},
 		{"echo 4 | # a comment\n cat", "4", 0},
@@ -83,6 +85,24 @@ func TestTheFirstWholeLinesOfAFailedStageAreReported(t *testing.T) {
 		output, _ := exec.CommandContext(t.Context(), "bash", "-c", WithStageReports(command)).CombinedOutput()
 		failure, _ := FailedStage(string(output))
 		assert.Equal(t, want, failure.Printed, command)
+	}
+}
+
+func TestStageReportsLeaveNoEncodedTextInAnyShell(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the bash on Windows' PATH may be that of another system")
+	}
+	for _, shell := range []string{"bash", "zsh"} {
+		t.Run(shell, func(t *testing.T) {
+			if _, err := exec.LookPath(shell); err != nil {
+				t.Skip("it is not installed")
+			}
+			output, err := exec.CommandContext(t.Context(), shell, "-c", WithStageReports("set -x; echo aa | grep -c aa")).CombinedOutput()
+			require.NoError(t, err)
+			_, rest := FailedStage(string(output))
+			assert.Regexp(t, `(?m)^1$`, rest)
+			assert.NotContains(t, rest, "141", "that is the letter a in octal")
+		})
 	}
 }
 

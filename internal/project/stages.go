@@ -17,19 +17,22 @@ import (
 // report_search does not report that nothing was found, for which grep exits 1, and xargs then 123.
 // report_output passes its input on unchanged, and reports the first 400 bytes or more. It holds them in octal, because a variable cannot hold every byte.
 // It passes on each piece as it comes, so that it delays nothing that is being timed.
+// It uses no named variable, which the command may have declared and which zsh does not split. A trace of it would show secrets in a form that is not masked.
 const stageReports = `exec 9>&2
 report_exit() { set -- "$1" $?; printf '\npi-goal: stage %s exited %s\n' "$1" "$2" >&9; return "$2"; }
 report_search() { set -- "$1" $?; case $2 in 1 | 123) return 1 ;; esac; (exit "$2") || report_exit "$1"; }
 report_output() {
+	set +x
 	unset IFS
-	beginning=
-	while [ ${#beginning} -lt 1600 ] && bytes=$(dd bs=400 count=1 2>/dev/null | od -An -v -to1) && [ -n "$bytes" ]; do
-		piece=$(printf '\\%s' $bytes)
-		beginning=$beginning$piece
-		(printf "$piece") || true
+	set -- "$1" ''
+	while [ ${#2} -lt 1600 ]; do
+		set -- "$1" "$2" "$(printf '\\%s' $(dd bs=400 count=1 2>/dev/null | od -An -v -to1))"
+		[ ${#3} -gt 1 ] || break
+		(printf "$3") || true
+		set -- "$1" "$2$3"
 	done
 	cat || true
-	printf '\npi-goal: stage %s printed "%s"\n' "$1" "$beginning" >&9
+	printf '\npi-goal: stage %s printed "%s"\n' "$1" "$2" >&9
 }
 `
 
