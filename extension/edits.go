@@ -1,8 +1,10 @@
 package extension
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"pi-goal/goal"
 	"pi-goal/goal/timeline"
@@ -22,14 +24,16 @@ type editWatch struct {
 	workersIn map[string]int
 	// versions holds the files as they were before and after each of the worker's changes in this run.
 	versions map[workspace.File]bool
+	// began is when the files were first watched in this run.
+	began time.Time
 }
 
-// restartedAt returns a watch that begins with the given files, and remembers only the versions.
+// restartedAt returns a watch that begins with the given files, and remembers only what holds for the whole run.
 func (w editWatch) restartedAt(files workspace.Snapshot) editWatch {
 	if w.versions == nil {
 		w.versions = map[workspace.File]bool{}
 	}
-	return editWatch{files: &files, workersIn: map[string]int{}, versions: w.versions}
+	return editWatch{files: &files, workersIn: map[string]int{}, versions: w.versions, began: w.began}
 }
 
 // isWorkersReset reports whether one of the calls has had git bring back a version that the worker's changes have been through.
@@ -78,6 +82,7 @@ func (p *plugin) watchEditsFrom(fingerprint hashes.Fingerprint) error {
 		return err
 	}
 	p.run.watch = p.run.watch.restartedAt(found.snapshot)
+	p.run.watch.began = cmp.Or(p.run.watch.began, p.now())
 	if found.Fingerprint == fingerprint {
 		return nil
 	}

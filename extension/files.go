@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"time"
 
 	"pi-goal/audit"
 	"pi-goal/goal"
@@ -37,7 +38,7 @@ type files interface {
 	Stat(ctx context.Context, out io.Writer, fromID, toID hashes.Kept) (leftOut []string, err error)
 	CompareWithHead(ctx context.Context, g *goal.Goal, choice goal.OutsideChoice) (audit.CommitState, error)
 	OnlyStaged(ctx context.Context, paths []string) map[string][]byte
-	BroughtIn(ctx context.Context, start hashes.Commit) workspace.Versions
+	BroughtIn(ctx context.Context, start hashes.Commit, after time.Time) workspace.Versions
 	CommittedBetween(ctx context.Context, start, head hashes.Commit) ([]string, error)
 	HandOut(extension, content string) (path string, err error)
 	MessagesSince(ctx context.Context, start hashes.Commit) []string

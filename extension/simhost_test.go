@@ -256,7 +256,7 @@ func (simFiles) Between(context.Context, hashes.Kept, hashes.Kept) ([]workspace.
 
 func (simFiles) HandOut(string, string) (string, error) { return "/report", nil }
 
-func (simFiles) BroughtIn(context.Context, hashes.Commit) workspace.Versions { return nil }
+func (simFiles) BroughtIn(context.Context, hashes.Commit, time.Time) workspace.Versions { return nil }
 
 func (simFiles) CommittedBetween(_ context.Context, _, _ hashes.Commit) ([]string, error) {
 	return nil, nil

@@ -27,6 +27,7 @@ func (p *plugin) planUndo(undo measure.Undo) (undoPlan, error) {
 	files := p.workspaceOf(g.Origin.Dir)
 	best, _ := g.Timeline.Lookup(undo.To)
 	roundStart := g.Timeline.AfterRound(g.Rounds - 1)
+	watchBegan := cmp.Or(p.run.watch.began, p.now())
 	carriedOver, err := runJob(p, newPlanningJob(), func(ctx context.Context) ([]workspace.Change, error) {
 		return files.Between(ctx, best.Kept, roundStart.Kept)
 	})
@@ -42,14 +43,14 @@ func (p *plugin) planUndo(undo measure.Undo) (undoPlan, error) {
 	restore, err := p.planRestore(p.branch.Goal, undo.To, nil, func(change workspace.Change, isOutside bool) bool {
 		return (isOutside && mayHoldOthersChange(change.Path)) || project.IsDiary(change.Path)
 	})
-	if err != nil || best.IsAtCommit(restore.before.Commit) {
+	if err != nil {
 		return undoPlan{restorePlan: restore}, err
 	}
 	return runJob(p, newPlanningJob(), func(ctx context.Context) (undoPlan, error) {
 		committed, err := files.CommittedBetween(ctx, best.Commit, restore.before.Commit)
 		return undoPlan{
 			restorePlan:         restore,
-			undoesOthersCommits: slices.ContainsFunc(workspace.Paths(restore.Changes), files.BroughtIn(ctx, best.Commit).Touches),
+			undoesOthersCommits: slices.ContainsFunc(workspace.Paths(restore.Changes), files.BroughtIn(ctx, best.Commit, watchBegan).Touches),
 			isTryInHead: slices.ContainsFunc(restore.Changes, func(change workspace.Change) bool {
 				return slices.Contains(committed, change.Path) && !isRestoredAsIn(ctx, files, restore.before.Commit, change)
 			}),

@@ -59,15 +59,24 @@ func TestKeepBestLeavesWhatOthersHavePushed(t *testing.T) {
 }
 
 func TestKeepBestLeavesWhatTheUserHasCommittedOnAnotherBranch(t *testing.T) {
-	for _, command := range []string{"merge", "cherry-pick", "checkout"} {
+	for _, command := range []string{"merge", "merge --no-ff --no-commit", "cherry-pick", "checkout"} {
 		t.Run(command, func(t *testing.T) {
 			s := tell(t).WithWarnings()
-			s.Sh("git add -A; git commit -qm warnings; git checkout -qb feature; echo mine >>lint.txt; git commit -qam mine; git checkout -q -")
-			s.Worker(Do(Bash("git " + command + " feature >/dev/null 2>&1 && echo warning >>lint.txt")))
-			s.Has(s.Send("/goal --keep-best --suite none "+Counted+"Clear the warnings"), "Round 1 was not undone", "may not be the worker's")
-			assert.Equal(t, "1", s.Sh("grep -c mine lint.txt"))
+			s.Sh("git add -A; git commit -qm warnings; git checkout -qb feature; echo mine >mine.txt; git add -A; git commit -qm mine; git checkout -q -")
+			s.Worker(Do(Warnings(20)), Done, Do(Bash("git "+command+" feature >/dev/null 2>&1 && echo try >>mine.txt"), Warnings(30)))
+			s.Has(s.Send("/goal --auto --rounds 2 --keep-best --suite none "+Counted+"Clear the warnings"), "Round 2 was not undone", "may not be the worker's")
+			assert.Equal(t, "1", s.Sh("grep -c mine mine.txt"))
 		})
 	}
+}
+
+func TestKeepBestUndoesWhatTheWorkerHasCommittedOnItsOwnBranch(t *testing.T) {
+	s := tell(t).WithWarnings()
+	s.Sh("git add -A; git commit -qm warnings")
+	// A story's commits otherwise have a date in the past.
+	s.Worker(Do(Warnings(30), Bash("git checkout -qb try; GIT_COMMITTER_DATE=2099-01-01T00:00Z git commit -qam try; git checkout -q -; git merge -q try")))
+	s.Has(s.Send("/goal --keep-best --suite none "+Counted+"Clear the warnings"), "Round 1 was undone")
+	assert.Equal(t, "24", warningsLeft(s))
 }
 
 func TestTheCardSaysWhetherHeadHoldsADiscardedTry(t *testing.T) {

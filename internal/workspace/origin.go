@@ -3,7 +3,9 @@ package workspace
 import (
 	"context"
 	"regexp"
+	"strconv"
 	"strings"
+	"time"
 
 	"pi-goal/internal/hashes"
 	"pi-goal/internal/workspace/git"
@@ -65,24 +67,38 @@ func (r Repository) originsSince(ctx context.Context, known ...hashes.Commit) or
 	return o
 }
 
-// BroughtIn returns the file versions of the commits that HEAD has gained since start, other than those that were made on it since then.
-// They came from elsewhere, as by a merge, a pull or a change of branch. Without a reflog, that is said of every commit.
-func (r Repository) BroughtIn(ctx context.Context, start hashes.Commit) Versions {
-	madeSince := map[string]bool{}
-	for line := range strings.Lines(r.files.askGit(ctx, ".", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--")) {
-		id, action, _ := strings.Cut(line, " ")
-		if id == string(start) {
-			break
+// BroughtIn returns the file versions of the commits that have come from elsewhere since start, as by a merge, a pull or a change of branch.
+// A merge that is not yet committed counts too. Without a reflog, every commit counts.
+// Commits that were made on HEAD do not count, if that was after the given time or after HEAD was last at start.
+func (r Repository) BroughtIn(ctx context.Context, start hashes.Commit, after time.Time) Versions {
+	madeHere := map[string]bool{}
+	isAfterStart := true
+	reflog := r.files.askGit(ctx, ".", "log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "HEAD", "--")
+	for _, entry := range datedEntry.FindAllStringSubmatch(reflog, -1) {
+		id, action := entry[1], entry[3]
+		// The pattern allows only digits.
+		at, _ := strconv.ParseInt(entry[2], 10, 64)
+		// A checkpoint holds only the beginning of a commit's ID.
+		isAfterStart = isAfterStart && !strings.HasPrefix(id, string(start))
+		if makesCommit.MatchString(action) && (isAfterStart || at > after.Unix()) {
+			madeHere[id] = true
 		}
-		madeSince[id] = madeSince[id] || makesCommit.MatchString(action)
 	}
 	var ids strings.Builder
 	for _, commit := range r.commitsSince(ctx, start) {
-		if commit.isGained && !madeSince[commit.id] {
+		if commit.isGained && !madeHere[commit.id] {
 			ids.WriteString(commit.id + "\n")
 		}
 	}
+	for id := range strings.FieldsSeq(r.files.askGit(ctx, ".", "rev-list", "HEAD..MERGE_HEAD", "--")) {
+		ids.WriteString(id + "\n")
+	}
 	versions := Versions{}
-	r.addVersions(ctx, versions, ids.String(), true)
+	if ids.Len() > 0 {
+		r.addVersions(ctx, versions, ids.String(), true)
+	}
 	return versions
 }
+
+// datedEntry matches the commit, the time and the command of an entry in HEAD's reflog.
+var datedEntry = regexp.MustCompile(`(?m)^(\w+) HEAD@\{(\d+)\} (.*)`)
