@@ -24,9 +24,10 @@ func TestASearchLastsThroughCommitsAndADrySpell(t *testing.T) {
 	var replies []Script
 	for i, warnings := range []int{30, 31, 32, 33, 34, 35, 3, 36} {
 		commit := Bash(fmt.Sprintf("echo %d >>results.tsv; git commit -qam 'try %d'", warnings, i+1))
-		replies = append(replies, Do(Warnings(warnings), commit), Say(fmt.Sprintf("Idea %d.", i+1)))
+		replies = append(replies, Do(Warnings(warnings)), Do(commit), Say(fmt.Sprintf("Idea %d.", i+1)))
 	}
-	replies[0] = Do(Warnings(29), Goal("audit", "note", "A noted idea"), Warnings(30))
+	replies[0] = Do(Warnings(29), Goal("audit", "note", "A noted idea"))
+	replies[1] = Do(Warnings(30))
 	s.Worker(replies...)
 	s.Has(s.Send("/goal --auto --fresh --keep-best --rounds 8 --suite none "+Counted+"Clear the warnings"),
 		"Line read  24", "Round 8 was partly undone", "HEAD still holds the discarded try")
@@ -41,7 +42,7 @@ func TestASearchStallsOnlyIfTheWorkerRepeatsItself(t *testing.T) {
 	s.Sh("git add -A; git commit -qm warnings")
 	var replies []Script
 	for _, warnings := range []int{30, 31, 32, 33, 33, 33, 33, 0} {
-		replies = append(replies, Do(Warnings(warnings), Bash("git reset -q --hard")), Say("That was worse, so I took it back."))
+		replies = append(replies, Do(Warnings(warnings)), Do(Bash("git reset -q --hard")), Say("That was worse, so I took it back."))
 	}
 	s.Worker(replies...)
 	s.Send("/goal --auto --suite none " + Counted + "Clear the warnings")
@@ -63,7 +64,7 @@ func TestKeepBestLeavesWhatTheUserHasCommittedOnAnotherBranch(t *testing.T) {
 		t.Run(command, func(t *testing.T) {
 			s := tell(t).WithWarnings()
 			s.Sh("git add -A; git commit -qm warnings; git checkout -qb feature; echo mine >mine.txt; git add -A; git commit -qm mine; git checkout -q -")
-			s.Worker(Do(Warnings(20)), Done, Do(Bash("git "+command+" feature >/dev/null 2>&1 && echo try >>mine.txt"), Warnings(30)))
+			s.Worker(Do(Warnings(20)), Done, Do(Bash("git "+command+" feature >/dev/null 2>&1 && echo try >>mine.txt")), Do(Warnings(30)))
 			s.Has(s.Send("/goal --auto --rounds 2 --keep-best --suite none "+Counted+"Clear the warnings"), "Round 2 was not undone", "may not be the worker's")
 			assert.Equal(t, "1", s.Sh("grep -c mine mine.txt"))
 		})
@@ -74,7 +75,7 @@ func TestKeepBestUndoesWhatTheWorkerHasCommittedOnItsOwnBranch(t *testing.T) {
 	s := tell(t).WithWarnings()
 	s.Sh("git add -A; git commit -qm warnings")
 	// A story's commits otherwise have a date in the past.
-	s.Worker(Do(Warnings(30), Bash("git checkout -qb try; GIT_COMMITTER_DATE=2099-01-01T00:00Z git commit -qam try; git checkout -q -; git merge -q try")))
+	s.Worker(Do(Warnings(30)), Do(Bash("git checkout -qb try; GIT_COMMITTER_DATE=2099-01-01T00:00Z git commit -qam try; git checkout -q -; git merge -q try")))
 	s.Has(s.Send("/goal --keep-best --suite none "+Counted+"Clear the warnings"), "Round 1 was undone")
 	assert.Equal(t, "24", warningsLeft(s))
 }
@@ -83,9 +84,9 @@ func TestTheCardSaysWhetherHeadHoldsADiscardedTry(t *testing.T) {
 	s := tell(t).WithWarnings()
 	s.Sh("git add -A; git commit -qm warnings")
 	commit := Bash("git commit -qam try")
-	s.Worker(Do(Warnings(30), commit, Warnings(31)))
+	s.Worker(Do(Warnings(30)), Do(commit), Do(Warnings(31)))
 	s.Has(s.Send("/goal --keep-best --suite none "+Counted+"Clear the warnings"), "Round 1 was undone", "HEAD still holds the discarded try")
-	s.Worker(Do(commit, Warnings(32)))
+	s.Worker(Do(commit), Do(Warnings(32)))
 	told := s.Send("/goal resume")
 	s.Has(told, "Round 2 was undone")
 	s.Lacks(told, "HEAD still holds")
@@ -112,7 +113,7 @@ func TestAWorkerThatHandsOverIsAskedOnceAboutReadyTasks(t *testing.T) {
 func TestKeepBestGoesOnAfterTheWorkersReset(t *testing.T) {
 	s := tell(t).WithWarnings()
 	s.Sh("git add -A; git commit -qm warnings")
-	s.Worker(Do(Warnings(30), Write("src/try.js", "// A try."), Bash("git add -A; git commit -qm try")), Done,
+	s.Worker(Do(Warnings(30), Write("src/try.js", "// A try.")), Do(Bash("git add -A; git commit -qm try")), Done,
 		Do(Bash("git reset -q --hard")), Do(Warnings(31)))
 	s.Has(s.Send("/goal --auto --keep-best --rounds 2 --suite none "+Counted+"Clear the warnings"), "Round 1 was undone", "Round 2 was undone")
 	assert.Equal(t, "24\nsum.js", s.Sh("grep -c warning lint.txt; ls src"))
@@ -122,7 +123,7 @@ func TestTheCommitOfASearchHoldsItsWorkAndNoDiscardedTry(t *testing.T) {
 	s := tell(t).WithWarnings()
 	s.Sh("git add -A; git commit -qm warnings")
 	s.Files("package.json", "{}")
-	s.Worker(Do(Warnings(30), Write("src/try.js", "// A try."), Bash("git rm -q --cached "+TestFile+"; git add src lint.txt; git commit -qm try")), Done,
+	s.Worker(Do(Warnings(30), Write("src/try.js", "// A try.")), Do(Bash("git rm -q --cached "+TestFile+"; git add src lint.txt; git commit -qm try")), Done,
 		Do(Bash("tee lin*.txt </dev/null")))
 	s.Send("/goal --auto --keep-best --suite none " + Counted + "Clear the warnings")
 	s.IsComplete()
@@ -140,7 +141,7 @@ func TestTheRecipeThatWaitsForCI(t *testing.T) {
 	// The test's CI passes if the pushed code is fixed.
 	recipe = strings.NewReplacer("sleep 30", "true", "gh pr checks --watch", "git grep -q 'a + b' @{upstream}").Replace(recipe)
 	s.Sh("git init -q --bare ../remote; git remote add origin ../remote; git push -qu origin HEAD")
-	s.Worker(Do(Fix, Audit), Do(Write("src/new.js", ""), Bash("git commit -qam fix"), Audit), Do(Bash("git add -A; git commit -qm new"), Audit), Do(Bash("git push -q"), Audit))
+	s.Worker(Do(Fix, Audit), Do(Write("src/new.js", "")), Do(Bash("git commit -qam fix"), Audit), Do(Bash("git add -A; git commit -qm new"), Audit), Do(Bash("git push -q"), Audit))
 	s.Send(recipe)
 	s.IsComplete()
 	s.Has(strings.Join(s.Results(), "\n"), "M src/sum.js", "?? src/new.js")
