@@ -81,11 +81,11 @@ func TestATargetThatWasNotMeantIsRefused(t *testing.T) {
 	timed := thrice(500)
 	timed.Unit = "ms"
 	for reason, terms := range map[string]measure.Terms{
-		"--at-least 2 means 2":    {AtLeast: "2"},
-		"--at-most 2x means 1000": {AtMost: "2x"},
-		"is met already":          {AtMost: "500"},
-		"is a percentage":         {AtMost: "50%"},
-		"asks for a longer time":  {AtLeast: "2x"},
+		"would have --at-least 2.":   {AtLeast: "2"},
+		"would have --at-most 1000.": {AtMost: "2x"},
+		"is met already":             {AtMost: "500"},
+		"is a percentage":            {AtMost: "50%"},
+		"asks for a longer time":     {AtLeast: "2x"},
 	} {
 		require.ErrorContains(t, measure.CheckNewTarget(terms, &timed, false), reason)
 	}
