@@ -159,6 +159,7 @@ func (l *Loop) Observe(calls []Call, goalTool string) (didWork bool) {
 	return didWork
 }
 
+// rememberCall notes whether a call is new in this run. One that the host has refused has tried nothing.
 func (l *Loop) rememberCall(call Call) {
 	if l.calls == nil {
 		l.calls = map[string]bool{}

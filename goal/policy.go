@@ -40,7 +40,8 @@ type Ending struct {
 	FileState     hashes.FileState
 	Now           time.Time
 
-	madeNewCall bool // see [Tried]
+	// madeNewCall says that a tool call of this round, with its result, was unlike all earlier ones of the run.
+	madeNewCall bool
 }
 
 // Next is the whole rule for whether the work goes on. For an active goal it returns what

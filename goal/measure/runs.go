@@ -103,7 +103,8 @@ func (s *Series) varies(m Measurement) bool {
 // readsClock matches a command that works out whole seconds by itself.
 var readsClock = regexp.MustCompile(`\bdate\s+\S?\+%s|\bSECONDS\b`)
 
-// mayBeTime reports whether a value is a time, or could be one that is printed without a unit. A fraction is at least no count.
+// mayBeTime reports whether a value is a time, or could be one that is printed without a unit.
+// A count is always whole, so a fraction that is to be lowered is taken for a time.
 func (s *Series) mayBeTime(m Measurement) bool {
 	isFraction := m.Value() != math.Trunc(m.Value())
 	return number.IsTime(m.Unit) || (m.Unit == "" && !s.Target.AtLeast && (isFraction || readsClock.MatchString(m.Run.Command)))
