@@ -9,14 +9,13 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { setEnvironment } from "./environment.ts";
 import { ExitFile, ExitLine } from "./exit.ts";
-import { Printed } from "./printed.ts";
+import { Printed, type Watcher } from "./printed.ts";
 import { messageOf, type Result, textOf } from "./wire.ts";
 
-export interface BashCall {
+export interface BashCall extends Watcher {
 	script: string;
 	env?: Record<string, string>;
 	timeout: number;
-	prompts?: string[];
 	signal: AbortSignal;
 }
 
@@ -38,7 +37,7 @@ export async function callLocalBash(pi: ExtensionAPI, dir: string, call: BashCal
 		commandPrefix: settings.getShellCommandPrefix(),
 		spawnHook: (spawn) => ({ ...spawn, env: { ...spawn.env, ...call.env } }),
 	});
-	const printed = new Printed(call.prompts);
+	const printed = new Printed(call);
 	const signal = AbortSignal.any([call.signal, printed.waiting]);
 	const began = performance.now();
 	// Without a context, the tool runs in dir.
@@ -64,7 +63,7 @@ export async function callSessionBash(
 	const line = printsExit ? new ExitLine() : undefined;
 	const file = printsExit ? undefined : await ExitFile.create(call.script);
 	try {
-		const printed = new Printed(call.prompts);
+		const printed = new Printed(call);
 		const script = line?.addTo(call.script) ?? call.script;
 		const env = () => ({ ...call.env, ...file?.env(call.env?.BASH_ENV ?? process.env.BASH_ENV) });
 		const outcome = await execute(ctx, { ...call, script }, env, printed);

@@ -68,8 +68,8 @@ export class Connection {
 		for (const handle of [this.#child, ...this.#child.stdio]) Object(handle)[method]?.();
 	}
 
-	notify(method: string): void {
-		this.#send({ method, params: {} });
+	notify(method: string, params: object): void {
+		this.#send({ method, params });
 	}
 
 	/** Ends every command and model call that is being made for the plugin. */

@@ -31,7 +31,10 @@ export function handlersFor(session: SessionParts): Handlers {
 		"ui/select": ({ title, text, options }: Dialog & { options: string[] }, signal) =>
 			ctx.ui.select(`${title}\n${text}`, options, { signal }),
 		"ui/edit": ({ title, text }: Dialog) => ctx.ui.editor(title, text),
-		"shell/run": (command: Command, signal) => session.shell.run(command, signal),
+		"shell/run": (command: Command, signal) => {
+			const onOutput = (text: string) => signal.aborted || session.plugin.notify("shell/output", { text });
+			return session.shell.run({ ...command, onOutput }, signal);
+		},
 		"model/list": () => listModels(pi, ctx),
 		"model/complete": (
 			{ branch, since, request }: { branch: number; since: number; request: ModelRequest },

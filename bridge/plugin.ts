@@ -52,8 +52,8 @@ export class Plugin {
 		}
 	}
 
-	notify(method: string): void {
-		this.#connection?.notify(method);
+	notify(method: string, params: object = {}): void {
+		this.#connection?.notify(method, params);
 	}
 
 	/** Stops the work under way, without waiting for the plugin to agree. */

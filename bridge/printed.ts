@@ -12,20 +12,32 @@ const keptOutput = 8_000_000;
 /** A runner that watches files prints a line or two of help after its prompt. */
 const promptLines = 6;
 const promptSilenceMs = 2000;
+const reportIntervalMs = 500;
+/** The plugin is sent this many characters of a running command's output, so that it can mask a key of many lines. */
+const reportedOutput = 8000;
 /** Pi's bash tool adds this line to the text of a command that has not passed. */
 const statusLine = /(^|\n\n)Command (exited with code \d+|aborted|timed out after .*)$/;
 
 type Output = Pick<Result, "output" | "cut" | "file" | "filtered">;
 
+export interface Watcher {
+	prompts?: string[];
+	/** Receives the end of the output while the command runs, at most twice a second. */
+	onOutput?(end: string): void;
+}
+
 export class Printed {
 	#prompts: string[];
+	#onOutput: Watcher["onOutput"];
 	#silence: NodeJS.Timeout | undefined;
+	#nextReport: NodeJS.Timeout | undefined;
 	#waiting = new AbortController();
 	#latest: AgentToolResult<unknown> | undefined;
 	#isPisTool = false;
 
-	constructor(prompts: string[] = []) {
+	constructor({ prompts = [], onOutput }: Watcher) {
 		this.#prompts = prompts;
+		this.#onOutput = onOutput;
 	}
 
 	/** Aborted once the command has printed one of the prompts, and then nothing more. */
@@ -44,6 +56,7 @@ export class Printed {
 	update(update: AgentToolResult<unknown>): void {
 		if (!this.#latest) this.#isPisTool = update.content.length === 0;
 		this.#latest = update;
+		this.#nextReport ??= setTimeout(() => this.#report(), reportIntervalMs).unref();
 		clearTimeout(this.#silence);
 		if (this.#prompts.length === 0) return;
 		const end = stripVTControlCharacters(textOf(update.content)).trimEnd().split("\n").slice(-promptLines).join("\n");
@@ -52,9 +65,15 @@ export class Printed {
 		}
 	}
 
+	#report(): void {
+		this.#nextReport = undefined;
+		this.#onOutput?.(lastWholeLines(textOf(this.#latest?.content)));
+	}
+
 	/** Returns the output. result is how the call ended, which hooks may have changed. */
 	async finish(result: AgentToolResult<unknown>): Promise<Output> {
 		clearTimeout(this.#silence);
+		clearTimeout(this.#nextReport);
 		const text = textOf(result.content).replace(statusLine, "");
 		const structured = Object(result.structuredContent);
 		const update = this.#isPisTool ? this.#latest : undefined;
@@ -68,6 +87,12 @@ export class Printed {
 		const hookSawPart = truncation && !result.structuredContent;
 		return hookSawPart || !text.includes(end.trim()) ? { ...whole, filtered: text } : whole;
 	}
+}
+
+/** Leaves out a line whose beginning does not fit, because the rest of a secret would not be masked. */
+function lastWholeLines(output: string): string {
+	if (output.length <= reportedOutput) return output;
+	return output.slice(-reportedOutput).replace(/^[^\r\n]*/, "");
 }
 
 /** Reads the end of the file in which Pi saves an output that it has cut. */

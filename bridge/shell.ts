@@ -3,6 +3,7 @@
 import type { ExtensionAPI, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import { callLocalBash, callSessionBash, unreachable } from "./bash.ts";
 import { quote } from "./exit.ts";
+import type { Watcher } from "./printed.ts";
 import type { Command, Result } from "./wire.ts";
 
 /**
@@ -53,7 +54,7 @@ export class Shell {
 		}
 	}
 
-	async run(command: Command, signal: AbortSignal): Promise<Result> {
+	async run(command: Command & Watcher, signal: AbortSignal): Promise<Result> {
 		const context = this.reachable ? this.#context : undefined;
 		if (context && (command.gated || this.#openCalls > 0)) {
 			const result = await this.#throughTool(context, command, signal);
@@ -64,7 +65,7 @@ export class Shell {
 		return callLocalBash(this.#pi, command.dir, { ...command, ...command.bare, signal });
 	}
 
-	async #throughTool(context: ExtensionToolContext, command: Command, signal: AbortSignal): Promise<Result> {
+	async #throughTool(context: ExtensionToolContext, command: Command & Watcher, signal: AbortSignal): Promise<Result> {
 		if (this.#printsExit === undefined && (this.replaced || this.#pi.getSettings().shellPath)) {
 			const { refused, isLocal } = await callSessionBash(context, { ...probe, signal }, false);
 			if (!signal.aborted && (refused || isLocal !== undefined)) this.#printsExit = isLocal === false;

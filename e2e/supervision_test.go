@@ -33,7 +33,7 @@ func TestAKillDuringAnAuditLeavesTheGoalIntact(t *testing.T) {
 			<-s.Requests(Evaluator)[0].Gone
 			s.Stopped("interrupted")
 			s.TasksAre("a:done")
-			s.Lacks(s.StatusLine(), "verifying")
+			s.Lacks(s.StatusLine(), "auditing")
 			s.Send("/goal audit")
 			s.IsComplete()
 			s.Asked(3, 2)

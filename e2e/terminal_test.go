@@ -87,7 +87,7 @@ func TestTheTerminal(t *testing.T) {
 			term := inTerminal(t, columns)
 			title := "\x1b]2;hijacked\x07" + strings.Repeat("修复加法🙂", 30)
 			slow, _, release := term.Held(Do(Goal("done", "id", "a")))
-			term.Worker(Do(Plan(Fields{"id": "a", "title": title, "check": "until [ -f go.log ]; do sleep 0.1; done"}, FileTask("b", "a"))), slow)
+			term.Worker(Do(Plan(Fields{"id": "a", "title": title, "check": "printf 'first\\n\\033[31mlate'; echo st; until [ -f go.log ]; do sleep 0.1; done"}, FileTask("b", "a"))), slow)
 
 			term.tmux("send-keys", "-l", "/goal --auditor ju")
 			term.shows("scripted/judge")
@@ -97,7 +97,7 @@ func TestTheTerminal(t *testing.T) {
 			term.Lacks(screen, "goal: working", "Ready: a")
 
 			release()
-			term.shows("◐ verifying", "1s · until [")
+			term.shows("◐ checking a task", "s · printf", "│ latest")
 			term.tmux("send-keys", "Escape")
 			screen = term.shows("Goal not complete: the run was aborted", "goal: stopped")
 			assert.Equal(t, 1, strings.Count(screen, "/goal resume"), "only the card gives the advice")

@@ -6,6 +6,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/refusal"
 	"pi-goal/view"
+	"pi-goal/view/screen"
 )
 
 // This file serves /goal accept.
@@ -38,7 +39,7 @@ func (p *plugin) acceptGaps(r request) (orders, error) {
 	if !r.HasNoFlags() {
 		return fail(refusal.Error("/goal accept takes no flags here, because it accepts the audit's gaps and starts no work."))
 	}
-	auditor, j := p.newAuditor(r.facts, byUser)
+	auditor, j := p.newAuditor(screen.Auditing, r.facts, byUser)
 	now, err := runJob(p, j, auditor.Observe)
 	if err := cmp.Or(err, p.checkStillIdle()); err != nil {
 		return fail(err)

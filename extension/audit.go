@@ -21,13 +21,13 @@ const (
 )
 
 // newAuditor returns an auditor that works on a clone of the goal, and the job that shows its progress. Give both to [runJob].
-func (p *plugin) newAuditor(f facts, on occasion) (*audit.Auditor, *job) {
-	return p.auditorOf(p.branch.Goal.Clone(), f, on)
+func (p *plugin) newAuditor(stage screen.Stage, f facts, on occasion) (*audit.Auditor, *job) {
+	return p.auditorOf(p.branch.Goal.Clone(), stage, f, on)
 }
 
 // auditorOf is [plugin.newAuditor] for a goal that the auditor may change.
-func (p *plugin) auditorOf(g *goal.Goal, f facts, on occasion) (*audit.Auditor, *job) {
-	j := &job{shown: screen.Live{Doing: screen.LookingAtFiles}}
+func (p *plugin) auditorOf(g *goal.Goal, stage screen.Stage, f facts, on occasion) (*audit.Auditor, *job) {
+	j := &job{shown: screen.Work{Stage: stage, Doing: screen.LookingAtFiles}, masker: p.maskerOf(g)}
 	files := p.workspaceOf(g.Origin.Dir)
 	return &audit.Auditor{
 		Goal:           g,
@@ -36,7 +36,7 @@ func (p *plugin) auditorOf(g *goal.Goal, f facts, on occasion) (*audit.Auditor, 
 		Arrivals:       files,
 		Copier:         files,
 		Host:           auditHost{host: p.host, branch: p.branch.opened.Branch, since: p.branch.SetSeq},
-		Masker:         p.maskerOf(g),
+		Masker:         j.masker,
 		InToolCall:     on == byToolCall,
 		ShellReplaced:  f.ShellReplaced,
 		ShellReachable: f.ShellReachable,
@@ -48,7 +48,7 @@ func (p *plugin) auditorOf(g *goal.Goal, f facts, on occasion) (*audit.Auditor, 
 
 // runAudit audits the goal. It records a checkpoint of the audited files, and then the result. The user can stop it.
 func (p *plugin) runAudit(f facts, on occasion) (goal.Audited, error) {
-	auditor, j := p.newAuditor(f, on)
+	auditor, j := p.newAuditor(screen.Auditing, f, on)
 	tracker := p.newFileTracker()
 	var kept *inspection
 	// Files could change during anything slow between a pass and its record, so they are kept before the evaluator rules.
@@ -100,7 +100,7 @@ func (p *plugin) withdrawPassIfChanged() (withdrawn bool, err error) {
 	if !p.branch.Goal.PassedInRun() {
 		return false, nil
 	}
-	auditor, _ := p.newAuditor(facts{}, atRunEnd)
+	auditor, _ := p.newAuditor(screen.Auditing, facts{}, atRunEnd)
 	now, err := whileUnchanged(p, auditor.Observe)
 	g := p.branch.Goal
 	if errors.Is(err, errMovedOn) || !g.PassedInRun() {

@@ -116,7 +116,7 @@ func (p *plugin) planCommit(choice goal.OutsideChoice) (commitPlan, error) {
 	g := p.shownGoal().Clone()
 	files := p.workspaceOf(g.Origin.Dir)
 	masker := p.masker()
-	return runJob(p, &job{shown: screen.Live{Doing: screen.LookingAtFiles}}, func(ctx context.Context) (plan commitPlan, err error) {
+	return runJob(p, &job{shown: screen.Work{Stage: screen.Committing, Doing: screen.LookingAtFiles}}, func(ctx context.Context) (plan commitPlan, err error) {
 		if plan.CommitState, err = files.CompareWithHead(ctx, g, choice); err != nil {
 			return plan, refusal.Error("The goal cannot be committed, because " + err.Error() + ".")
 		}

@@ -8,7 +8,6 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/hashes"
 	"pi-goal/tools"
-	"pi-goal/view/screen"
 	"pi-goal/view/worker"
 )
 
@@ -74,7 +73,7 @@ func (p *plugin) prepareHalt(f facts) (warning string, err error) {
 
 // permitAfterWait lets the run go on once a provider's error has been waited out.
 func (p *plugin) permitAfterWait(wait *retryWait) (orders, error) {
-	j := &job{retry: wait, shown: screen.Live{Waiting: wait.providerError, Until: wait.until}}
+	j := &job{retry: wait}
 	length := wait.until.Sub(p.now())
 	// The error does not matter: a handler that ends the wait also halts the run if that must not go on.
 	_, _ = runJob(p, j, func(ctx context.Context) (struct{}, error) {

@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 
+	"pi-goal/internal/secret"
 	"pi-goal/view/screen"
 )
 
 // A job is the one piece of slow work that the user can stop: a verification,
 // an audit, a scan of the files, or a wait.
 type job struct {
-	shown screen.Live
+	shown screen.Work
+	// masker hides the secrets in the output of the job's commands. Their goal may not be set yet.
+	masker *secret.Masker
 	// retry is set if the job is a wait for the provider.
 	retry *retryWait
 	// isRestore says that no run and no other job may begin until this job has ended.
@@ -91,9 +94,17 @@ func (p *plugin) dropJob(why dropped) {
 func (p *plugin) progressOf(j *job) func(doing string) {
 	return func(doing string) {
 		p.post(func() {
-			j.shown.Doing = doing
-			j.shown.Since = p.now()
+			j.shown = screen.Work{Stage: j.shown.Stage, Doing: doing, Since: p.now()}
 			p.redraw()
 		})
 	}
+}
+
+// showOutput serves shell/output.
+func (p *plugin) showOutput(params outputParams) (struct{}, error) {
+	if p.job != nil {
+		p.job.shown.Output = &screen.Output{Line: screen.LatestLine(params.Text, p.job.masker), At: p.now()}
+		p.redraw()
+	}
+	return struct{}{}, nil
 }

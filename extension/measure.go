@@ -15,7 +15,8 @@ func (p *plugin) measureStart(f facts, contract goal.Contract, dir, secrets stri
 	if err := p.checkStillIdle(); err != nil {
 		return nil, err
 	}
-	auditor, j := p.auditorOf(&goal.Goal{Contract: contract, Origin: goal.Origin{Dir: dir, Secrets: secrets}}, facts{ShellReplaced: f.ShellReplaced}, byUser)
+	g := &goal.Goal{Contract: contract, Origin: goal.Origin{Dir: dir, Secrets: secrets}}
+	auditor, j := p.auditorOf(g, screen.Measuring, facts{ShellReplaced: f.ShellReplaced}, byUser)
 	// The fingerprints must be those of the new contract, which may yet be refused.
 	p.setVolatile(dir, goal.Volatility{Contract: contract, Logs: logs})
 	defer p.updateVolatileFiles()

@@ -118,7 +118,11 @@ func (p *plugin) damage() error {
 func (p *plugin) live() screen.Live {
 	var live screen.Live
 	if p.job != nil {
-		live = p.job.shown
+		live.Work = p.job.shown
+	}
+	if p.isWaiting() {
+		live.Waiting = p.job.retry.providerError
+		live.Until = p.job.retry.until
 	}
 	live.Now = p.now()
 	live.Running = p.run != nil

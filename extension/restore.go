@@ -205,11 +205,11 @@ func (p *plugin) writeRestore(plan restorePlan) (orders, error) {
 }
 
 func newPlanningJob() *job {
-	return &job{shown: screen.Live{Doing: screen.KeepingFiles}, isRestore: true}
+	return &job{shown: screen.Work{Stage: screen.Restoring, Doing: screen.KeepingFiles}, isRestore: true}
 }
 
 func newWritingJob() *job {
-	return &job{shown: screen.Live{Doing: screen.RestoringFiles}, isRestore: true}
+	return &job{shown: screen.Work{Stage: screen.Restoring, Doing: screen.RestoringFiles}, isRestore: true}
 }
 
 // recordBeginning stores a checkpoint of the files as they are, and then that the restore begins. It returns the checkpoint that undoes it.

@@ -99,7 +99,7 @@ func measureFiles(p *plugin, end *roundEnd) error {
 	if err != nil || !p.branch.Goal.MeasureDue(files.Fingerprint) || p.run.Halted() {
 		return err
 	}
-	auditor, j := p.newAuditor(end.facts, atRunEnd)
+	auditor, j := p.newAuditor(screen.Measuring, end.facts, atRunEnd)
 	event, err := inSameRun(p, func() (goal.Measured, error) { return runJob(p, j, auditor.Measure) })
 	if err != nil {
 		return unlessDropped(err)

@@ -97,6 +97,7 @@ func (p *plugin) handlers() map[string]rpc.Handler {
 		"request/allowed": metered(p, p.allowsUnaskedRequest),
 		"user/message":    withoutParams(p.userSpoke),
 		"files/look":      withoutParams(p.afterUnwatchedRun),
+		"shell/output":    rpc.Method(p.showOutput),
 		"user/abort":      withoutParams(p.userAborted),
 	}
 }

@@ -83,7 +83,7 @@ func (p *plugin) beginGoal(r request, contract goal.Contract, warning string) (o
 	if r.ShellReplaced {
 		warning += screen.BashReplaced
 	}
-	j := &job{shown: screen.Live{Doing: screen.TakingBaseline}}
+	j := &job{shown: screen.Work{Stage: screen.Starting, Doing: screen.KeepingFiles}}
 	inherited, hadGoal := p.branch.Leftovers()
 	sessionFile := p.branch.opened.File
 	next, err := runJob(p, j, func(ctx context.Context) (newGoal, error) {

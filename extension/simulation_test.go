@@ -154,7 +154,7 @@ func (s *simulation) checkRule() {
 		s.must(g.Stop != nil && slices.ContainsFunc(s.shown.Panel, func(l screen.Line) bool { return strings.Contains(l.Text, "next: ") }),
 			"nothing runs, and the screen shows no way on: %v", s.shown)
 	}
-	if strings.Contains(s.shown.Status, "waiting") || strings.Contains(s.shown.Status, "verifying") {
+	if isBusy := len(s.shown.Panel) > 0 && strings.ContainsAny(s.shown.Panel[0].Text, "◔◐"); isBusy {
 		s.must(p.job != nil && len(s.spawned)+len(s.posted) > 0, "the screen waits for nothing")
 	}
 }

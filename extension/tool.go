@@ -80,7 +80,7 @@ func (p *plugin) testBefore(f facts, request tools.Start) (goal.Event, error) {
 	if err := cmp.Or(p.branch.Goal.MayTestBefore(request.Commands), p.wrongWorkspace()); err != nil {
 		return nil, err
 	}
-	auditor, j := p.newAuditor(f, byToolCall)
+	auditor, j := p.newAuditor(screen.TestingBefore, f, byToolCall)
 	event, err := runJob(p, j, func(ctx context.Context) (goal.TestedBefore, error) {
 		return auditor.TestBefore(ctx, request.Commands, request.Unsafe)
 	})
@@ -96,7 +96,7 @@ func (p *plugin) verifyTask(f facts, request tools.Done) (goal.Event, error) {
 	if err := cmp.Or(err, goal.CheckNote(request.Note), p.wrongWorkspace()); err != nil {
 		return nil, err
 	}
-	auditor, j := p.newAuditor(f, byToolCall)
+	auditor, j := p.newAuditor(screen.CheckingTask, f, byToolCall)
 	tracker := p.newFileTracker()
 	isFresh := p.branch.Goal.FreshContext
 	var changes *view.Files

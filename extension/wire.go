@@ -156,6 +156,11 @@ type settledParams struct {
 	Aborted bool `json:"aborted"`
 }
 
+type outputParams struct {
+	// Text is the end of what the running command has printed so far. It begins at the start of a line.
+	Text string `json:"text"`
+}
+
 type toolParams struct {
 	facts
 	Arguments json.RawMessage `json:"arguments"`

@@ -210,7 +210,7 @@ func TestPauseEndsTheUsersOwnAudit(t *testing.T) {
 	s.Send(Checked + "Fix it")
 	s.Files("src/sum.js", Fixed)
 	s.ReachEvaluator("/goal audit")
-	s.Has(s.Send("/goal status"), "verifying")
+	s.Has(s.Send("/goal status"), "auditing")
 	s.Send("/goal pause")
 	s.AwaitCommand()
 

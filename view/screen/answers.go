@@ -32,8 +32,7 @@ func PlanChangedQuestion(changes string) string {
 // What the panel shows while the plugin is at work.
 const (
 	LookingAtFiles = "looking at the files"
-	TakingBaseline = "taking the baseline"
-	KeepingFiles   = "keeping the files as they are"
+	KeepingFiles   = "saving a checkpoint of the files"
 	RestoringFiles = "restoring the files"
 )
 

@@ -39,10 +39,9 @@ type Screen struct {
 
 // Live is what a running host knows that the stored goal does not. Use the zero value for a session that is only read from its file.
 type Live struct {
+	Work
 	Now     time.Time
 	Running bool        // the host has a run going
-	Doing   string      // the check or the evaluator that is at work
-	Since   time.Time   // when Doing began
 	Waiting string      // the provider's error that is being waited out
 	Until   time.Time   // when the wait ends
 	Files   *view.Files // nil if they have not been looked at
@@ -65,10 +64,12 @@ func roundOfLimit(g *goal.Goal) string {
 
 // Draw returns the status line and the panel for a goal, which may be nil.
 func Draw(g *goal.Goal, live Live) Screen {
+	// Such work may be for a goal that is not set yet, so no earlier goal is shown with it.
+	if live.Doing != "" && !g.Unfinished() {
+		headline := Line{accent, "◐ " + string(live.Stage)}
+		return Screen{Status: "goal: " + string(live.Stage), Panel: append([]Line{headline}, live.lines(live.Now)...)}
+	}
 	if g == nil {
-		if live.Doing != "" {
-			return Screen{Status: "goal: " + live.Doing}
-		}
 		return Screen{}
 	}
 	state := phaseOf(g, live)
@@ -102,6 +103,8 @@ func Draw(g *goal.Goal, live Live) Screen {
 	}
 	notice, next := filesNotice(g, live)
 	switch {
+	case live.Doing != "":
+		screen.Panel = append(screen.Panel, live.lines(live.Now)...)
 	case notice != "":
 		add(warning, "%s", notice)
 		advise(next)
@@ -111,8 +114,6 @@ func Draw(g *goal.Goal, live Live) Screen {
 		screen.Told = true
 	case live.Waiting != "":
 		add(warning, "retry in %s · %s", wholeSeconds(live.Until.Sub(live.Now)), text.Line(live.Waiting, view.MaxOneLine))
-	case live.Doing != "":
-		add(accent, "%s · %s", wholeSeconds(live.Now.Sub(live.Since)), live.Doing)
 	case state.stopped:
 		add(muted, "%s", text.Line(stopInOneLine(g), view.MaxOneLine))
 		advise(nextStep(g))

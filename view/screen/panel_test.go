@@ -26,7 +26,7 @@ func TestTheScreenNamesEveryState(t *testing.T) {
 		status, last string
 	}{
 		{planned, screen.Live{Running: true}, "working · 0/1 tasks", "○ a: First"},
-		{planned, screen.Live{Doing: "make", Since: now, Now: now.Add(75 * time.Second)}, "verifying", "1m15s · make"},
+		{planned, screen.Live{Work: screen.Work{Stage: screen.Auditing, Doing: "make", Since: now}, Now: now.Add(75 * time.Second)}, "auditing", "1m15s · make"},
 		{planned, screen.Live{Waiting: "429", Until: now.Add(6 * time.Second)}, "waiting", "retry in 6s · 429"},
 		{pass, screen.Live{}, "verified", "0 of 1,000 tokens"},
 		{given.Stopped(goal.StopUser), screen.Live{}, "paused", "next: /goal resume"},
@@ -74,7 +74,6 @@ func TestThePanelOfAnAutomaticGoal(t *testing.T) {
 		{Tone: "accent", Text: "  next: /goal resume"},
 	}}, screen.Draw(given.Goal(t, auto, given.Ruled(ruling.No, "Wrong."), given.Stopped(goal.StopMaxRounds)), screen.Live{}))
 	assert.Equal(t, "goal: drafting", screen.Draw(given.Goal(t, goal.Contract{Draft: true}), screen.Live{Running: true}).Status)
-	assert.Equal(t, screen.Screen{Status: "goal: measuring"}, screen.Draw(nil, screen.Live{Doing: "measuring"}))
 	assert.Zero(t, screen.Draw(nil, screen.Live{}))
 }
 

@@ -21,7 +21,7 @@ func phaseOf(g *goal.Goal, live Live) phase {
 	isWorking := g.Working() && live.Running
 	switch {
 	case g.IsCommitting() && live.Running:
-		return phase{mark: "●", word: "committing", tone: accent}
+		return phase{mark: "●", word: string(Committing), tone: accent}
 	case isStale(g, live):
 		return phase{mark: "✓", word: view.PassInWords(g, live.Files), tone: warning}
 	case g.State == goal.Complete && len(g.Gaps()) > 0:
@@ -31,7 +31,7 @@ func phaseOf(g *goal.Goal, live Live) phase {
 	case live.Waiting != "":
 		return phase{mark: "◔", word: "waiting", tone: warning}
 	case live.Doing != "":
-		return phase{mark: "◐", word: "verifying", tone: accent}
+		return phase{mark: "◐", word: string(live.Stage), tone: accent}
 	case isWorking && g.Draft:
 		return phase{mark: "●", word: "drafting", tone: accent}
 	case isWorking:
