@@ -142,7 +142,7 @@ func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
 func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 	if g.Audits.Last.Proof.Unchanged {
 		return fmt.Errorf("%w: the goal %q changed no file, so it ran no test and vouches for no commit; "+
-			"to have commits audited, set a goal with --audit-only --since REV", errUnverified, text.Line(maskerOf(g).Mask(g.Objective), maxObjective))
+			"to have commits audited, set a goal with --audit-only --since REV", errUnverified, objectiveLine(g))
 	}
 	check, err := audit.CommitCheckOf(ctx, store.Of(workspace.Open(g.Origin.Dir, c.Session)), g, c.Commit)
 	if err != nil {
@@ -156,8 +156,13 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 		const advice = "Commit the files as they were audited. If one does not belong in git, remove or ignore it, and run /goal audit in Pi."
 		return fmt.Errorf("%w: %s does not hold the audited files:\n  %s\n%s", errUnverified, c.Commit, text.Shorten(differences, maxNamed).List("\n  ", workspace.Difference.String), advice)
 	}
-	_, err = fmt.Printf("verified: %s holds the files that passed the goal's audit\ngoal: %s\n%s", text.Plain(c.Commit), text.Line(g.Objective, maxObjective), gapLines(g))
+	_, err = fmt.Printf("verified: %s holds the files that passed the goal's audit\ngoal: %s\n%s", text.Plain(c.Commit), objectiveLine(g), gapLines(g))
 	return err
+}
+
+// objectiveLine returns the beginning of the objective, with its secrets masked.
+func objectiveLine(g *goal.Goal) string {
+	return text.Line(maskerOf(g).Mask(g.Objective), maxObjective)
 }
 
 // gapLines repeats what the audit did not prove, so that "verified" claims no more here than it did in Pi.
