@@ -79,6 +79,11 @@ func (s *source) files(g *goal.Goal) *view.Files {
 	return extension.ReportedFiles(context.Background(), g, s.Session, output)
 }
 
+// storeOf returns the store of the folder in which the goal was set.
+func (s *source) storeOf(g *goal.Goal) *store.Store {
+	return store.Of(workspace.Open(g.Origin.Dir, s.Session))
+}
+
 func maskerOf(g *goal.Goal) *secret.Masker { return extension.MaskerOf(context.Background(), g) }
 
 type statusCommand struct {
@@ -139,7 +144,7 @@ func (c *diffCommand) Run() error {
 		return err
 	}
 	out := bufio.NewWriter(os.Stdout)
-	leftOut, err := store.Of(workspace.Open(g.Origin.Dir, c.Session)).Patch(context.Background(), out, from, to)
+	leftOut, err := c.storeOf(g).Patch(context.Background(), out, from, to)
 	if err != nil {
 		return err
 	}

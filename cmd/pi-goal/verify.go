@@ -11,7 +11,6 @@ import (
 	"pi-goal/goal"
 	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
-	"pi-goal/internal/workspace/store"
 	"pi-goal/view"
 	"pi-goal/view/screen"
 )
@@ -112,7 +111,7 @@ func (c *verifyCommand) verify(ctx context.Context, g *goal.Goal) error {
 }
 
 func (c *verifyCommand) verifyFolder(ctx context.Context, g *goal.Goal) error {
-	origin := store.Of(workspace.Open(g.Origin.Dir, c.Session))
+	origin := c.storeOf(g)
 	isVolatile := audit.Volatile(origin, g.Volatility())
 	here := workspace.Open(".", c.Session)
 	here.SetVolatile(isVolatile)
@@ -144,7 +143,7 @@ func (c *verifyCommand) verifyCommit(ctx context.Context, g *goal.Goal) error {
 		return fmt.Errorf("%w: the goal %q changed no file, so it ran no test and vouches for no commit; "+
 			"to have commits audited, set a goal with --audit-only --since REV", errUnverified, objectiveLine(g))
 	}
-	check, err := audit.CommitCheckOf(ctx, store.Of(workspace.Open(g.Origin.Dir, c.Session)), g, c.Commit)
+	check, err := audit.CommitCheckOf(ctx, c.storeOf(g), g, c.Commit)
 	if err != nil {
 		return fmt.Errorf("%w: %w", errUnverified, err)
 	}

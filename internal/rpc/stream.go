@@ -43,18 +43,19 @@ func (s *lineStream) WriteObject(object any) error {
 
 func (s *lineStream) ReadObject(into any) error {
 	for {
-		line, err := s.readLine()
-		if err != nil && !errors.Is(err, errTooLong) {
-			return err
-		}
-		if err == nil && len(bytes.TrimSpace(line)) == 0 {
-			continue
-		}
 		id := json.RawMessage("null")
 		code := int64(jsonrpc2.CodeParseError)
-		if err == nil && !json.Valid(line) {
+		line, err := s.readLine()
+		switch {
+		case errors.Is(err, errTooLong):
+			// This is answered like any other line that cannot be parsed.
+		case err != nil:
+			return err
+		case len(bytes.TrimSpace(line)) == 0:
+			continue
+		case !json.Valid(line):
 			err = fmt.Errorf("the line is not JSON that can be read: %w", json.Unmarshal(line, new(any)))
-		} else if err == nil {
+		default:
 			id, err = decode(line, into)
 			if err == nil {
 				return nil

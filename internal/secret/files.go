@@ -35,7 +35,7 @@ func MayHoldValues(file string) bool {
 
 // IsCredentialFile reports whether a file is named like one that holds keys, and is no template.
 func IsCredentialFile(file string) bool {
-	return MayHoldValues(file) && !isTemplate(strings.ToLower(file))
+	return MayHoldValues(file) && !isTemplate(file)
 }
 
 // isTemplate reports whether a file such as .env.example only shows what a credential file should hold.

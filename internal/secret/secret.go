@@ -101,7 +101,7 @@ var shellCode = regexp.MustCompile(`\$\(.*\)|[;|&` + "`" + `].*\s|\s.*[;|&]`)
 // Text that only looks like a label is marked. Otherwise a key that was overwritten with its label would seem unchanged.
 func (m *Masker) MaskFile(path, content string) string {
 	content = Label.ReplaceAllString(content, "[secret $1, as literal text]")
-	if MayHoldValues(path) && !isTemplate(path) {
+	if IsCredentialFile(path) {
 		values := slices.DeleteFunc(valuesIn(path, []byte(content)), shellCode.MatchString)
 		m = m.clone()
 		m.values.Store(m.values.Load().with(values, m.labelOf))
