@@ -68,16 +68,15 @@ func (r Repository) treesAt(ctx context.Context, dir, commit string) (map[string
 	trees := map[string][]git.TreeEntry{}
 	for _, entry := range git.ParseTree(tree) {
 		name := path.Join(dir, entry.Path)
-		switch {
-		case entry.Mode != modeSubmodule || !isRepository(r.files.Absolute(name)):
+		if entry.Mode != modeSubmodule || !isRepository(r.files.Absolute(name)) {
 			trees[dir] = append(trees[dir], entry)
-		default:
-			inner, err := r.treesAt(ctx, name, entry.ID)
-			if err != nil {
-				return nil, fmt.Errorf("the submodule %s lacks its commit %.12s: %w", name, entry.ID, err)
-			}
-			maps.Copy(trees, inner)
+			continue
 		}
+		inner, err := r.treesAt(ctx, name, entry.ID)
+		if err != nil {
+			return nil, fmt.Errorf("the submodule %s lacks its commit %.12s: %w", name, entry.ID, err)
+		}
+		maps.Copy(trees, inner)
 	}
 	return trees, nil
 }

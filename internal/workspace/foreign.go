@@ -30,11 +30,8 @@ func (w *Workspace) isOtherWorktree(ctx context.Context, dir string) bool {
 	if path.Base(path.Dir(string(link))) != "worktrees" {
 		return false
 	}
-	repositoryOf := func(dir string) string {
-		return w.askGit(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir")
-	}
-	repository := repositoryOf(dir)
+	repository := w.gitFolder(ctx, dir)
 	// If the repository is bare, every checkout is a worktree, and those worktrees are the project.
 	hasCheckoutHere := path.Base(repository) == ".git" && Encloses(w.root, RealPath(repository))
-	return hasCheckoutHere || (repository != "" && repository == repositoryOf("."))
+	return hasCheckoutHere || (repository != "" && repository == w.gitFolder(ctx, "."))
 }

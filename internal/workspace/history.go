@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -52,25 +51,27 @@ func (r Repository) FromOthers(ctx context.Context, start hashes.Commit) Version
 		return versions
 	}
 	origin := r.originsSince(ctx, start)
-	for _, gained := range []bool{true, false} {
-		var ids strings.Builder
-		for _, commit := range commits {
-			if commit.isGained == gained && (!gained || origin.isFromOthers(commit.id)) {
-				ids.WriteString(commit.id + "\n")
-			}
-		}
-		if ids.Len() > 0 {
-			r.addVersions(ctx, versions, ids.String(), gained)
+	var fetched, lost []string
+	for _, commit := range commits {
+		if !commit.isGained {
+			lost = append(lost, commit.id)
+		} else if origin.isFromOthers(commit.id) {
+			fetched = append(fetched, commit.id)
 		}
 	}
+	r.addVersions(ctx, versions, fetched, true)
+	r.addVersions(ctx, versions, lost, false)
 	return versions
 }
 
 // addVersions adds the contents that the commits wrote, if HEAD has gained them. If it has lost them, it adds those that they had replaced.
-func (r Repository) addVersions(ctx context.Context, versions Versions, commits string, gained bool) {
+func (r Repository) addVersions(ctx context.Context, versions Versions, commits []string, gained bool) {
+	if len(commits) == 0 {
+		return
+	}
 	cmd := git.Command(ctx, r.files.root, "diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--no-abbrev")
 	// If git fails, no change is credited to others, which is the safe assumption.
-	out, _ := git.OutputFor(cmd, commits)
+	out, _ := git.OutputFor(cmd, strings.Join(commits, "\n")+"\n")
 	for record := range slices.Chunk(git.Fields(out), 2) {
 		var oldMode, newMode, oldID, newID string
 		if _, err := fmt.Sscan(record[0], &oldMode, &newMode, &oldID, &newID); err != nil || len(record) < 2 {
@@ -118,7 +119,7 @@ func (r Repository) Arrived(ctx context.Context, known ...hashes.Commit) Arrival
 	arguments = append(arguments, "--")
 	arrival := Arrival{Versions: Versions{}}
 	holdsLocal := map[string]bool{}
-	var ids strings.Builder
+	var ids []string
 	for line := range strings.Lines(r.files.askGit(ctx, ".", arguments...)) {
 		commitAndParents := strings.Fields(line)
 		commit := commitAndParents[0]
@@ -129,9 +130,9 @@ func (r Repository) Arrived(ctx context.Context, known ...hashes.Commit) Arrival
 			continue
 		}
 		arrival.Latest = hashes.Commit(commit)
-		ids.WriteString(commit + "\n")
+		ids = append(ids, commit)
 	}
-	r.addVersions(ctx, arrival.Versions, ids.String(), true)
+	r.addVersions(ctx, arrival.Versions, ids, true)
 	return arrival
 }
 
@@ -147,20 +148,14 @@ func (r Repository) Tracked(ctx context.Context, matches func(path string) bool)
 	if err != nil || !slices.ContainsFunc(listed.paths, matches) {
 		return nil, err
 	}
+	names, err := r.files.lsFilesOfAll(ctx, listed.repositories, "--cached")
 	var tracked []string
-	for _, dir := range listed.repositories {
-		names, err := r.files.lsFiles(ctx, dir, "--cached")
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range names {
-			name = path.Join(dir, name)
-			if matches(name) {
-				tracked = append(tracked, name)
-			}
+	for _, name := range names {
+		if matches(name) {
+			tracked = append(tracked, name)
 		}
 	}
-	return tracked, nil
+	return tracked, err
 }
 
 // CommittedBetween lists, sorted, the files that any commit has changed which head has gained since start. Either is empty if there was no commit.

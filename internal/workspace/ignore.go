@@ -27,17 +27,8 @@ func IsIgnoreFile(name string) bool { return path.Base(name) == ".gitignore" }
 
 // ignored lists the ignored files and folders. A folder ends in a slash.
 func (w *Workspace) ignored(ctx context.Context, listed listing) ([]string, error) {
-	var ignored []string
-	for _, dir := range listed.repositories {
-		names, err := w.lsFiles(ctx, dir, "--others", "--ignored", "--directory")
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range names {
-			ignored = append(ignored, strings.TrimPrefix(dir+"/", "./")+name)
-		}
-	}
-	return slices.DeleteFunc(ignored, w.Skips), nil
+	ignored, err := w.lsFilesOfAll(ctx, listed.repositories, "--others", "--ignored", "--directory")
+	return slices.DeleteFunc(ignored, w.Skips), err
 }
 
 // readIgnoreRules joins the sources of rules in git's own order of precedence, the weakest first.

@@ -20,11 +20,7 @@ func isLFSObject(content []byte, id string) bool {
 // lfsObject returns the stored form of what git LFS keeps under id in a repository.
 // If that is missing or damaged, the result is a placeholder (see [PlaceholderReason]), so that no test takes it for the file.
 func (r Repository) lfsObject(ctx context.Context, repository, id string) []byte {
-	gitFolder := r.files.askGit(ctx, repository, "rev-parse", "--git-common-dir")
-	if !filepath.IsAbs(gitFolder) {
-		gitFolder = filepath.Join(r.files.Absolute(repository), gitFolder)
-	}
-	content, err := readRegular(ctx, filepath.Join(gitFolder, "lfs", "objects", id[:2], id[2:4], id))
+	content, err := readRegular(ctx, filepath.Join(r.files.gitFolder(ctx, repository), "lfs", "objects", id[:2], id[2:4], id))
 	if err != nil || !isLFSObject(content, id) {
 		return []byte(unfetchedFile + id + "\n")
 	}

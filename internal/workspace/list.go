@@ -131,6 +131,21 @@ func parseIndexLine(line string) indexLine {
 	return entry
 }
 
+// lsFilesOfAll is [Workspace.lsFiles] for several repositories, with paths from the workspace's root. A folder keeps its final slash.
+func (w *Workspace) lsFilesOfAll(ctx context.Context, repositories []string, options ...string) ([]string, error) {
+	var paths []string
+	for _, dir := range repositories {
+		names, err := w.lsFiles(ctx, dir, options...)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			paths = append(paths, strings.TrimPrefix(dir+"/", "./")+name)
+		}
+	}
+	return paths, nil
+}
+
 // lsFiles asks git for the paths in the repository or plain folder dir.
 func (w *Workspace) lsFiles(ctx context.Context, dir string, options ...string) ([]string, error) {
 	args := append([]string{"ls-files", "-z", "--exclude-standard"}, options...)

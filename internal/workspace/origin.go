@@ -84,19 +84,15 @@ func (r Repository) BroughtIn(ctx context.Context, start hashes.Commit, after ti
 			madeHere[id] = true
 		}
 	}
-	var ids strings.Builder
+	var ids []string
 	for _, commit := range r.commitsSince(ctx, start) {
 		if commit.isGained && !madeHere[commit.id] {
-			ids.WriteString(commit.id + "\n")
+			ids = append(ids, commit.id)
 		}
 	}
-	for id := range strings.FieldsSeq(r.files.askGit(ctx, ".", "rev-list", "HEAD..MERGE_HEAD", "--")) {
-		ids.WriteString(id + "\n")
-	}
+	beingMerged := strings.Fields(r.files.askGit(ctx, ".", "rev-list", "HEAD..MERGE_HEAD", "--"))
 	versions := Versions{}
-	if ids.Len() > 0 {
-		r.addVersions(ctx, versions, ids.String(), true)
-	}
+	r.addVersions(ctx, versions, append(ids, beingMerged...), true)
 	return versions
 }
 

@@ -62,6 +62,11 @@ func (w *Workspace) resolve(ctx context.Context, dir, revision string) string {
 	return w.askGit(ctx, dir, "rev-parse", "--quiet", "--verify", "--end-of-options", revision)
 }
 
+// gitFolder returns the absolute path of the folder that all worktrees of the repository dir share, or "" if git fails.
+func (w *Workspace) gitFolder(ctx context.Context, dir string) string {
+	return w.askGit(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir")
+}
+
 // askGit returns what git prints in the folder dir, without the last line break. It returns "" if git fails.
 func (w *Workspace) askGit(ctx context.Context, dir string, args ...string) string {
 	out, _ := git.Output(git.Command(ctx, w.Absolute(dir), args...))

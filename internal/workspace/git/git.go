@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"pi-goal/internal/text"
 )
 
 // NoFile is the path to give git for an empty file. It works on Windows too, where some builds of git refuse NUL.
@@ -55,8 +57,7 @@ func Output(cmd *exec.Cmd) (string, error) {
 		return "", fmt.Errorf("%w; if you trust it, run %s", ErrDistrusted, advice)
 	}
 	if err != nil {
-		first, _, _ := strings.Cut(stderr.String(), "\n")
-		return "", fmt.Errorf("git failed (%w) %s", err, first)
+		return "", fmt.Errorf("git failed (%w) %s", err, text.FirstLine(stderr.String()))
 	}
 	return stdout.String(), nil
 }
