@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"slices"
 	"strings"
 
 	"pi-goal/internal/workspace"
@@ -33,7 +32,10 @@ func (m *mirror) replace(replacements []Replacement) error {
 			dir = path.Dir(dir)
 		}
 	}
-	for _, r := range slices.DeleteFunc(slices.Clone(replacements), func(r Replacement) bool { return r.Mode == 0 }) {
+	for _, r := range replacements {
+		if r.Mode == 0 {
+			continue
+		}
 		if err := m.write(root, r); err != nil {
 			return err
 		}

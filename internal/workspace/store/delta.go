@@ -34,11 +34,7 @@ type deltaMessage struct {
 
 // commitDelta adds changes to d, stores it as a child of parent, and returns the checkpoint that this makes.
 func (s *Store) commitDelta(ctx context.Context, parent workspace.Baseline, d delta, changes []workspace.Change) (workspace.Baseline, error) {
-	var versions []workspace.File
-	for _, change := range changes {
-		versions = append(versions, change.New)
-	}
-	versions, err := s.keepContents(ctx, versions, nil)
+	versions, err := s.keepContents(ctx, newVersionsOf(changes), nil)
 	if err != nil {
 		return workspace.Baseline{}, err
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"pi-goal/internal/workspace"
+	"pi-goal/internal/workspace/git"
 	"pi-goal/internal/workspace/stamp"
 )
 
@@ -83,8 +84,7 @@ func openForWritingByLsof(ctx context.Context) (inodes, error) {
 	cmd.WaitDelay = time.Second
 	listing, err := cmd.Output()
 	// lsof also exits 1 after a whole listing, if it could not inspect some process.
-	exit, hasExited := errors.AsType[*exec.ExitError](err)
-	isWhole := err == nil || (hasExited && exit.ExitCode() == 1)
+	isWhole := err == nil || git.ExitedWith(err, 1)
 	seesThisProcess := strings.Contains("\n"+string(listing), "\np"+strconv.Itoa(os.Getpid())+"\n")
 	if !isWhole || !seesThisProcess {
 		return nil, errors.New("this system has neither /proc nor a working lsof")

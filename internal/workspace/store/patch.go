@@ -104,3 +104,12 @@ func versionsOf(changes []workspace.Change) []workspace.File {
 	}
 	return slices.DeleteFunc(versions, func(file workspace.File) bool { return !file.Exists() })
 }
+
+// newVersionsOf lists the new version of each change, which is a zero file for a removal.
+func newVersionsOf(changes []workspace.Change) []workspace.File {
+	versions := make([]workspace.File, len(changes))
+	for i, change := range changes {
+		versions[i] = change.New
+	}
+	return versions
+}

@@ -44,12 +44,8 @@ func (s *Store) Restore(ctx context.Context, plan RestorePlan) (left []string, e
 		}
 	}
 	changes := slices.Concat(removals, writes, ignoreFiles)
-	var wanted []workspace.File
-	for _, change := range changes {
-		wanted = append(wanted, change.New)
-	}
 	left = slices.Clone(plan.Left)
-	err = s.ReadKept(ctx, wanted, func(i int, content []byte) error {
+	err = s.ReadKept(ctx, newVersionsOf(changes), func(i int, content []byte) error {
 		err := s.restoreFile(ctx, root, changes[i], content, plan.permissions)
 		if errors.Is(err, errInTheWay) {
 			left = append(left, fmt.Sprintf("%s (%v)", changes[i].Path, err))
