@@ -74,14 +74,6 @@ func (e *Evidence) RecordWrites(run testrun.Run) {
 	e.created = add(e.created, run.Created)
 }
 
-func (e *Evidence) record(run testrun.Run) {
-	e.latest[run.Command] = run
-	e.RecordWrites(run)
-	if ranAndFailed(run) && run.Fingerprint != "" && len(run.ChangedCode) == 0 {
-		e.failures[checkOnWork{run.Command, e.Lineage.Work(run.Fingerprint)}]++
-	}
-}
-
 func ranAndFailed(run testrun.Run) bool { return !run.Passed() && run.Status != testrun.NotRun }
 
 // forgetTimeouts keeps a check that only needed longer from being called flaky.
@@ -91,14 +83,19 @@ func (e *Evidence) forgetTimeouts() {
 
 // RecordCheck records the run of a check. An audit calls this on its own clone, so that its later steps see what earlier ones ran.
 func (g *Goal) RecordCheck(run testrun.Run) {
-	last, hasRun := g.Evidence.Latest(run.Command)
+	e := &g.Evidence
+	last, hasRun := e.Latest(run.Command)
 	if hasRun && !last.Passed() && run.Passed() {
 		g.reach(milestone{checkMended, run.Command})
 	}
 	if run.Passed() && g.HasMeasure() {
-		g.Evidence.hasPassed[run.Command] = true
+		e.hasPassed[run.Command] = true
 	}
-	g.Evidence.record(run)
+	e.latest[run.Command] = run
+	e.RecordWrites(run)
+	if ranAndFailed(run) && run.Fingerprint != "" && len(run.ChangedCode) == 0 {
+		e.failures[checkOnWork{run.Command, e.Lineage.Work(run.Fingerprint)}]++
+	}
 }
 
 // IsSameWork reports whether two states of the files differ at most by what pi-goal's commands have written. See [hashes.Lineage].

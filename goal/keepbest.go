@@ -39,8 +39,7 @@ func (l *Loop) UndoDue(g *Goal, files hashes.FileState, now time.Time) (_ measur
 }
 
 func (g *Goal) mayUndoRound() bool {
-	isWork := g.IsActive() && g.Run.isOwn() && g.Run != ByAudit && !g.Draft && !g.AuditOnly
-	return isWork && g.KeepBest && !g.round.hadPass
+	return g.IsSearching() && g.KeepBest && g.Run != ByAudit && !g.round.hadPass
 }
 
 // goesOnWithSameWork reports whether the worker is about to go on where it is, after a tool call for the audit or a provider's error.

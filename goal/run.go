@@ -118,13 +118,13 @@ func (e Started) check(g *Goal) error {
 		if g != nil && g.Run != "" {
 			return refusal.Error("A run is already going.")
 		}
-		if e.Cause == ByResume && e.FollowUp != "" && g != nil {
+		if e.Cause != ByResume {
+			return g.mustBeActive()
+		}
+		if e.FollowUp != "" && g != nil {
 			return nil
 		}
-		if e.Cause == ByResume {
-			return g.mustBeUnfinished()
-		}
-		return g.mustBeActive()
+		return g.mustBeUnfinished()
 	default:
 		return refusal.Errorf("A run cannot start by %q.", e.Cause)
 	}

@@ -77,10 +77,8 @@ func (c Claim) decide(g *Goal) (Event, error) {
 	if err := g.mustBeAtWork(); err != nil || c.ID != "" {
 		return Claimed(c), err
 	}
-	for _, t := range g.Tasks.All() {
-		if g.Tasks.StateOf(t) == task.Ready {
-			return Claimed{t.ID}, nil
-		}
+	if ready := g.Tasks.InState(task.Ready); len(ready) > 0 {
+		return Claimed{ready[0].ID}, nil
 	}
 	return nil, refusal.Error("No task is ready.")
 }

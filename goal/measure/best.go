@@ -39,7 +39,7 @@ func (s *Series) DoubtAbout(m Measurement) FlawKind {
 	switch {
 	case !m.HasValue() || !hasBest || !s.varies(m) || s.StandingOf(m) == Met:
 		return ""
-	case min(s.beatsBest(m), s.beatsBestOnSameMachine(m)) == yes:
+	case s.beatsBest(m) == yes:
 		return ""
 	case !s.isQuieter(m):
 		return FlawWithinNoise
@@ -51,12 +51,17 @@ func (s *Series) DoubtAbout(m Measurement) FlawKind {
 	return FlawQuieterMachine
 }
 
-// beatsBest says whether m is better than the best by more than chance.
+// beatsBest says whether m beats the best by more than chance, both as that was measured and as it would be on the machine now.
 func (s *Series) beatsBest(m Measurement) answer {
 	best, hasBest := s.Best()
 	if !hasBest {
 		return yes
 	}
+	return min(s.beatsAsMeasured(m, best), s.beatsOnSameMachine(m, best))
+}
+
+// beatsAsMeasured says whether m is better than the best's own samples by more than chance.
+func (s *Series) beatsAsMeasured(m Measurement, best Value) answer {
 	gain := s.Target.beats(m.Samples, best.Samples)
 	// Most tries change little, and a search should not spend its night on measuring those.
 	if gain == open && pValue(m.Samples, best.Samples) > hopeless {
@@ -65,10 +70,9 @@ func (s *Series) beatsBest(m Measurement) answer {
 	return gain
 }
 
-// beatsBestOnSameMachine says whether m is better than the best would be on the machine as it is now.
-func (s *Series) beatsBestOnSameMachine(m Measurement) answer {
-	best, hasBest := s.Best()
-	if !hasBest || !s.wantsControl(m) {
+// beatsOnSameMachine says whether m is better than the best would be on the machine as it is now.
+func (s *Series) beatsOnSameMachine(m Measurement, best Value) answer {
+	if !s.wantsControl(m) {
 		return yes
 	}
 	samples, isEnough := m.besideControl()
@@ -80,8 +84,13 @@ func (s *Series) beatsBestOnSameMachine(m Measurement) answer {
 
 // IsPassedOver reports whether a value would be the best if it had no flaw.
 func (s *Series) IsPassedOver(v Value) bool {
-	best, found := s.Best()
-	return v.HasValue() && v.Flaw().Exists() && (!found || s.Target.IsBetter(v.Value(), best.Value()))
+	return v.HasValue() && v.Flaw().Exists() && s.wouldBeBest(v.Value())
+}
+
+// wouldBeBest reports whether a number is better than the best so far, or there is no best.
+func (s *Series) wouldBeBest(value float64) bool {
+	best, hasBest := s.Best()
+	return !hasBest || s.Target.IsBetter(value, best.Value())
 }
 
 // WhyWorse says why the files of a value are worse than those of the best. It is zero if they are not known to be.

@@ -84,14 +84,13 @@ func (s *Series) Next(m Measurement) Step {
 
 // isPromising reports whether a value would pass or be the best, if it were confirmed.
 func (s *Series) isPromising(value float64) bool {
-	best, hasBest := s.Best()
-	return !hasBest || s.Target.IsBetter(value, best.Value()) || s.Target.IsMetBy(value)
+	return s.wouldBeBest(value) || s.Target.IsMetBy(value)
 }
 
 // isOpen reports whether more runs may yet show that m passes, or that it is the best.
 func (s *Series) isOpen(m Measurement) bool {
 	passes := min(s.meetsTarget(m), s.gainsEnough(m))
-	return passes == open || (passes == no && min(s.beatsBest(m), s.beatsBestOnSameMachine(m)) == open)
+	return passes == open || (passes == no && s.beatsBest(m) == open)
 }
 
 // varies reports whether the same files may give another value in another run. A time may, even if a coarse clock has hidden that so far.

@@ -41,9 +41,10 @@ const (
 )
 
 // FirstFiles shortens a list of files for [UndoneFiles].
-func FirstFiles(files []string) text.Shortened[string] { return text.Shorten(files, maxStored) }
-
-const maxStored = 10
+func FirstFiles(files []string) text.Shortened[string] {
+	const maxStored = 10
+	return text.Shorten(files, maxStored)
+}
 
 // UndoneFiles says what --keep-best has done with the files that differ from the best.
 type UndoneFiles struct {

@@ -2,6 +2,7 @@
 package timeline
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -155,17 +156,16 @@ func (t *Timeline) positionOf(id string) int {
 
 // LatestOf returns the latest checkpoint that holds a copy of the files with the given fingerprint.
 func (t *Timeline) LatestOf(files hashes.Fingerprint) (c Checkpoint, exists bool) {
-	for _, c := range slices.Backward(t.checkpoints) {
-		if c.Fingerprint == files && c.Kept != "" {
-			return c, true
-		}
-	}
-	return Checkpoint{}, false
+	return firstCopyOf(files, slices.Backward(t.checkpoints))
 }
 
 // FirstOf is [Timeline.LatestOf] for the earliest such checkpoint.
 func (t *Timeline) FirstOf(files hashes.Fingerprint) (c Checkpoint, exists bool) {
-	for _, c := range t.checkpoints {
+	return firstCopyOf(files, slices.All(t.checkpoints))
+}
+
+func firstCopyOf(files hashes.Fingerprint, checkpoints iter.Seq2[int, Checkpoint]) (c Checkpoint, exists bool) {
+	for _, c := range checkpoints {
 		if c.Fingerprint == files && c.Kept != "" {
 			return c, true
 		}
