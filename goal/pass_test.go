@@ -139,6 +139,12 @@ func TestAStoredPassNeedsAllThatALiveOneDoes(t *testing.T) {
 	s.refuses(broken, `kind "broken"`)
 	s.plan(planned("a"))
 	s.refuses(passOn("f"), "required task a is open")
+
+	s = begin(t, func(c *Contract) { c.Checks = []string{"make"} })
+	s.refuses(passOn("f"), "without a run")
+	red := passOn("f")
+	red.Evidence = []testrun.Run{{Command: "make", Status: testrun.Failed, Exit: 2}}
+	s.refuses(red, "exited 2")
 }
 
 func TestWhetherThePassStands(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "pi-goal/goal"
-	"pi-goal/goal/ruling"
 	"pi-goal/goal/task"
 	"pi-goal/internal/testrun"
 )
@@ -37,18 +36,6 @@ func TestARedCheckReopensItsOwnTaskAndNoOther(t *testing.T) {
 	s.plan(planned("a"), planned("b", "a"))
 	s.then(verified("a", 0), verified("b", 0), Audited{Evidence: []testrun.Run{{Command: "check a", Status: testrun.Failed, Exit: 1}}, Faults: faults("red")})
 	assert.Equal(t, states{"a": task.Ready, "b": task.Done}, s.states())
-}
-
-func TestAPassMustBeEarned(t *testing.T) {
-	green := []testrun.Run{{Command: "make", Status: testrun.Passed}}
-	for fault, forged := range map[string]Audited{
-		"without a run":    {RulingResult: RulingResult{Ruling: ruled(ruling.Yes)}},
-		"exited 2":         {Evidence: []testrun.Run{{Command: "make", Status: testrun.Failed, Exit: 2}}, RulingResult: RulingResult{Ruling: ruled(ruling.Yes)}},
-		"without a ruling": {Evidence: green, RulingResult: RulingResult{Ruling: &ruling.Ruling{}}},
-	} {
-		s := begin(t, func(c *Contract) { c.Checks = []string{"make"} })
-		s.refuses(forged, fault)
-	}
 }
 
 func TestATaskIsSetAsideOnlyWithItsReason(t *testing.T) {
