@@ -4,8 +4,8 @@ import (
 	"time"
 )
 
-// This file holds the rest of a run to the goal's budgets, once the goal has passed in it.
-// The run of /goal commit is held in the same way, from its start.
+// This file applies the goal's limits to the part of a run that comes after the goal has passed.
+// They apply in the same way to the whole of the run of /goal commit.
 
 // LimitsRunAfterPass reports whether the goal is complete, and its limits still hold for the run under way. g may be nil.
 func (g *Goal) LimitsRunAfterPass() bool { return g.PassedInRun() || g.IsCommitting() }

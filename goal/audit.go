@@ -31,7 +31,7 @@ func (e Offered) apply(g *Goal, _ time.Time) {
 	switch {
 	case e.Check == "" || e.Check == g.Worker.Offer:
 	case g.Audits.wantsCommand:
-		// The worker was asked how the project's tests are run. Some of those may always have been red, so this is a suite.
+		// The worker was asked how the project's tests are run. Some of those may always have been red, so the command becomes a suite and not a check.
 		g.addWorkerSuites(e.Check)
 	default:
 		g.Worker.Offer = e.Check
@@ -198,13 +198,13 @@ func (g *Goal) countAudit(e Audited) {
 	}
 }
 
-// IsWorthStoring reports whether the audit at the end of a run should be stored. It should not be if
-// the worker has just had an audit of the same files, and this one could only ask the worker for that again.
+// IsWorthStoring reports whether the audit at the end of a run should be stored. It is not stored if
+// the worker has just had the same files audited, and this audit could only ask the worker to call audit again.
 func (g *Goal) IsWorthStoring(closing Audited) bool {
 	return !closing.NeedsWorker || closing.Proof.AsksForCommand || !g.AuditedInRound(closing.Fingerprint)
 }
 
-// AuditedInRound reports whether this round has had an audit of these files, since which the goal has not changed.
+// AuditedInRound reports whether these files have been audited in this round, and the goal has not changed since.
 func (g *Goal) AuditedInRound(files hashes.Fingerprint) bool {
 	return g.round.audited != nil && *g.round.audited == files
 }

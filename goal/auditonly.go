@@ -6,7 +6,7 @@ import "pi-goal/internal/hashes"
 
 // An onlyAudit is the one audit that follows each of the user's commands under --audit-only.
 type onlyAudit struct {
-	work   hashes.Fingerprint // the files that it is of; empty until it has looked at them
+	work   hashes.Fingerprint // the files that are audited; empty until the audit has looked at them
 	isOver bool
 }
 

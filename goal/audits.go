@@ -51,7 +51,7 @@ func (a *Audits) clone() Audits {
 	return c
 }
 
-// lastProof is zero if there is no audit.
+// lastProof returns the proof of the last audit. It is zero if there is no audit.
 func (a *Audits) lastProof() suites.Proof {
 	if a.Last == nil {
 		return suites.Proof{}

@@ -17,7 +17,7 @@ const maxWorkerSuites = 10
 
 // TestedBefore is the worker's call of start: the suites' runs in place, before the work.
 type TestedBefore struct {
-	// Runs holds those that were made or withheld. One that is outdated came too late, and no audit compares with it.
+	// Runs holds the runs that were made or withheld. A run that is marked as outdated came too late, so no audit compares with it.
 	Runs []testrun.Run
 	// Added holds the worker's commands that join the suites, and Refused those that could not run.
 	Added   []string

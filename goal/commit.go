@@ -13,7 +13,8 @@ import (
 
 // Commits is what /goal commit has done since the goal was verified.
 type Commits struct {
-	// Request may be nil. It is forgotten once a check finds no other file committed since, so that asking again cannot hide one.
+	// Request is the earliest request that is still open, and may be nil. It stays open until a check finds that only the goal's
+	// files have been committed since. So asking for a commit again cannot hide a file that does not belong in it.
 	Request *CommitRequested
 	// Last is the latest result. It may be nil.
 	Last *CommitChecked
@@ -66,7 +67,7 @@ type CommitChecked struct {
 	Files int // how many the goal has
 	// Differing lists those of them that HEAD lacks, or holds in another version.
 	Differing text.Shortened[string]
-	// Undecided lists the files that HEAD lacks too, and about which nobody could be asked. See [OutsideChoice].
+	// Undecided lists further files that HEAD lacks. They may not be the worker's, and the user could not be asked. See [OutsideChoice].
 	Undecided text.Shortened[string]
 	// Unlisted lists the other files that have been committed since the request.
 	Unlisted text.Shortened[string]

@@ -25,7 +25,7 @@ const (
 type Contract struct {
 	Objective string
 	Require   []string
-	// Items are those of the plans that the objective names.
+	// Items holds the open items of the plans that the objective names.
 	Items []Item
 	// Checks holds commands that must exit 0.
 	Checks []string

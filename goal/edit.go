@@ -44,7 +44,7 @@ type Edited struct {
 	Contract
 	// Rebaseline is the new baseline for protected files, if the user accepts them as they are.
 	Rebaseline hashes.Kept
-	// Guard is the old such baseline, with the ignored files that are newly protected.
+	// Guard is the existing baseline for protected files, extended by the ignored files that this edit protects.
 	Guard hashes.Kept
 	// Found lists the project's own suites. It is nil unless they have been looked for again.
 	Found []suites.Suite
@@ -116,7 +116,7 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	g.Rulings.outdate()
 }
 
-// amend records that the audits so far were on other terms.
+// amend records that the user has changed what is asked, so that the audits so far no longer apply.
 func (g *Goal) amend() {
 	g.Audits.IsAmended = g.Audits.Last != nil
 	g.Audits.beforeAmendment = len(g.Timeline.All())

@@ -13,7 +13,8 @@ type ContextSize struct {
 }
 
 // StartsFresh reports whether the run that an event opens begins with an empty context.
-// A reply needs the question before it, and a round that a provider's error has cut short needs its own start.
+// The context is kept for the user's reply, which makes no sense without the question before it.
+// It is also kept after a provider's error, so that the worker can go on where it was cut short.
 func (c Contract) StartsFresh(e Started) bool {
 	return c.FreshContext && !c.AuditOnly && (e.Cause == ByResume || (e.Cause == ByRound && e.Wait == 0))
 }

@@ -46,7 +46,7 @@ func (g *Goal) HasOnlyGapsLeft() bool {
 	return history[len(history)-1].Round == g.Rounds && !g.Tasks.HasOpen()
 }
 
-// AwaitsAcceptance is [Goal.HasOnlyGapsLeft] where the record also shows no change to the files since. g may be nil.
+// AwaitsAcceptance reports whether only gaps are left, and no change to the files has been recorded since the audit. g may be nil.
 func (g *Goal) AwaitsAcceptance() bool {
 	if !g.HasOnlyGapsLeft() {
 		return false

@@ -18,7 +18,7 @@ type Loop struct {
 	steered   bool // messages do not end the automatic rounds
 	// roundsAfterPass counts how often another extension has prolonged the run since the goal passed.
 	roundsAfterPass int
-	// passedAt is when the goal passed in this run, or is zero. A complete goal counts no spend, so afterPass does.
+	// passedAt is when the goal passed in this run, or is zero. A complete goal is charged nothing, so afterPass counts what is spent from then on.
 	passedAt  time.Time
 	afterPass Spend
 	// replies counts the worker's replies since the round began, or since a task was last done for the first time.
@@ -118,7 +118,7 @@ func (l *Loop) Abort() {
 func (l *Loop) UserSpoke() {
 	// The reply that is under way has not seen the message, so at least one more must follow it.
 	l.replies = min(l.replies, MaxReplies-2)
-	// After a pass, the message is chat beside a complete goal, which no limit holds.
+	// After a pass, the message begins an ordinary chat, to which the goal's limits do not apply.
 	l.forgetPass()
 	if l.steered && l.IsAutomatic() {
 		return
@@ -159,7 +159,7 @@ func (l *Loop) Observe(calls []Call, goalTool string) (didWork bool) {
 	return didWork
 }
 
-// rememberCall notes whether a call is new in this run. One that the host has refused has tried nothing.
+// rememberCall notes whether a call is new in this run. A call that the host has refused never ran, so it does not count as new.
 func (l *Loop) rememberCall(call Call) {
 	if l.calls == nil {
 		l.calls = map[string]bool{}

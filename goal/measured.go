@@ -45,7 +45,7 @@ func (g *Goal) countTry(files hashes.Fingerprint) {
 // Tried is the worker's account of what it has just tried: its note for an audit, or else the reply that ends its round.
 type Tried struct {
 	Idea string
-	// MadeNewCall says that the round had a tool call unlike any before it. That is all that shows of a try which the worker has taken back by itself.
+	// MadeNewCall says that the round had a tool call unlike any before it. If the worker has tried something and undone it again, that is the only sign of it.
 	MadeNewCall bool
 }
 
@@ -158,7 +158,7 @@ func (g *Goal) startMeasure(start *measure.Measurement) {
 	g.Values.Restart(g.Terms, first, g.Evidence.Lineage)
 }
 
-// editMeasure follows the user's change of the contract from before. start is nil unless the measure begins again.
+// editMeasure updates the values after the user has edited the contract. before is the old contract, and start is nil unless the measure begins again.
 func (g *Goal) editMeasure(before Contract, start *measure.Measurement) {
 	if start != nil || !g.HasMeasure() {
 		g.startMeasure(start)

@@ -22,7 +22,7 @@ func (g *Goal) Leftovers() suites.Leftovers {
 	})
 }
 
-// ownWork returns nil if the goal is known to have changed no file.
+// ownWork describes the changes that this goal has made. It returns nil if the goal is known to have changed no file.
 func (g *Goal) ownWork() *suites.UnprovenWork {
 	start, current := g.Timeline.Start(), g.Timeline.Current()
 	isCutOff := g.Unfinished() && (g.Run != "" || g.Timeline.WasCutOff(g.Rounds))

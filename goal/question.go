@@ -62,7 +62,7 @@ func QuestionsBefore(messages []string, exchanges []Exchange) []string {
 	return questions
 }
 
-// A beforeReply is how a goal stood before the user's reply. It stands so again if the reply leads to no work.
+// A beforeReply is the goal's state before the user's reply. That state is put back if the reply leads to no work.
 type beforeReply struct {
 	stop               *Stop
 	handover, question string
@@ -98,7 +98,7 @@ func (w *WorkerInput) closeQuestion(reply string) {
 	w.question = ""
 }
 
-// IsOnlyTalk reports whether the run is on the user's reply, and has changed neither the files nor the goal.
+// IsOnlyTalk reports whether the user's reply started the run, and the run has changed neither the files nor the goal.
 // Such a run is not audited, and the question stays open.
 func (g *Goal) IsOnlyTalk(files hashes.FileState) bool {
 	before := g.round.beforeReply

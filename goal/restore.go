@@ -50,7 +50,7 @@ type Restored struct {
 	UndoneFiles measure.UndoneFiles
 }
 
-// check has no rule beyond what [Restored.apply] needs, so replay asks it too.
+// check refuses only what [Restored.apply] could not apply, so replay calls it too. Add no other rule here.
 func (e Restored) check(g *Goal) error {
 	if g == nil {
 		return refusal.Error("There is no goal whose files could be restored.")

@@ -61,7 +61,7 @@ type Rulings struct {
 type rulingHistory struct {
 	last  *ruling.Ruling
 	basis Basis // of last
-	// files is what last was a ruling on. It is set only for the whole goal.
+	// files is the fingerprint of the files that the last ruling judged. It is set only for the whole goal.
 	files hashes.Fingerprint
 	// refusals counts the rulings against the work since the user last amended the goal.
 	refusals int
@@ -95,12 +95,12 @@ func (r *Rulings) amend() {
 	r.bySubject[WholeGoal] = history
 }
 
-// isOnSameTerms reports whether nothing has amended the goal since the last ruling. messages counts the user's, each of which may amend it.
+// isOnSameTerms reports whether nothing has amended the goal since the last ruling. messages counts the user's messages, each of which may amend it.
 func (h rulingHistory) isOnSameTerms(messages int) bool {
 	return h.last != nil && !h.isAmended && len(h.last.Messages) == messages
 }
 
-// An EarlierRuling is the latest ruling on a subject, as the next one needs it.
+// An EarlierRuling is the latest ruling on a subject, with what the evaluator needs to know of it for the next.
 type EarlierRuling struct {
 	*ruling.Ruling // nil if there is none
 	Files          hashes.Fingerprint
@@ -110,7 +110,7 @@ type EarlierRuling struct {
 	CanBeBuiltOn bool
 }
 
-// EarlierRuling returns the latest ruling on a task's review or on the [WholeGoal]. messages counts the user's since the goal was set.
+// EarlierRuling returns the latest ruling on a task's review or on the [WholeGoal]. messages counts the user's messages since the goal was set.
 func (g *Goal) EarlierRuling(subject string, messages int) EarlierRuling {
 	history := g.Rulings.bySubject[subject]
 	earlier := EarlierRuling{Ruling: history.last, Files: history.files}

@@ -52,9 +52,9 @@ type roundState struct {
 	undecided *Stop
 	// outage says that no ruling could be had because the evaluator's provider failed.
 	outage bool
-	// beforeReply is nil unless the round is on the user's reply.
+	// beforeReply is nil unless the user's reply started the round.
 	beforeReply *beforeReply
-	// audited is the files of the last audit. It is nil if there was none, or if the goal has changed since.
+	// audited is the fingerprint of the files of this round's last audit. It is nil if there was none, or if the goal has changed since.
 	audited *hashes.Fingerprint
 }
 

@@ -15,7 +15,8 @@ type Score struct {
 	Verdict ruling.Verdict
 	Ruled   bool   // code found no fault, so the audit reached the evaluator
 	Summary string // the evaluator's, if it ruled
-	// These count tests, and are zero if no runner's output was read. Failing leaves out those that FailedBefore the goal too.
+	// These count tests, and are zero if no runner's output was read.
+	// FailedBefore counts the failing tests that also failed before the goal, and Failing counts the others.
 	Passing, Failing, FailedBefore int
 }
 
@@ -39,7 +40,7 @@ func (a *Audits) OfRound(round int) Score {
 	return a.ofRounds[round-1]
 }
 
-// scoreOf does not add up the counts of several commands, because they may run the same tests.
+// scoreOf returns an audit's score. It does not add up the counts of several commands, because they may run the same tests.
 func (c Contract) scoreOf(a Audited) Score {
 	score := Score{Verdict: a.Verdict, Ruled: a.Ruling != nil}
 	if score.Ruled {

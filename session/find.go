@@ -16,7 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// headerSize holds a session's first line, whatever its folder's name.
+// headerSize is enough bytes for a session's first line, however long its folder's name is.
 const headerSize = 16 << 10
 
 // Files lists the session files of the folder dir, the latest first. With below, it adds those of the folders below dir.

@@ -38,11 +38,11 @@ func SpentOnAllBranches(file io.Reader, setAt time.Time) (total goal.Spend) {
 		}
 		before := spentOn(branch)
 		branch.replayNode(n)
-		// An event of spend on other branches repeats what the nodes of those branches hold.
+		// A spent_elsewhere event is not added, because the nodes of the other branches are counted themselves.
 		if gjson.GetBytes(n.data, "type").Str != spentElsewhere {
 			total = total.Plus(spentOn(branch).Beyond(before))
 		}
-		// In a fork, those other nodes are in another file.
+		// In a forked session those other nodes are in another file, so the total must be at least what this branch has spent.
 		total = total.AtLeast(spentOn(branch))
 		if children[i] > 0 {
 			open[i] = branch

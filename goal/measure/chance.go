@@ -20,7 +20,7 @@ const (
 	confidence = 0.9
 )
 
-// An answer is what the samples so far say to a question. Of several answers that must all be yes, the least counts.
+// An answer is what the samples so far say to a question. The answers are ordered, so min combines several that must all be yes.
 type answer int
 
 const (
@@ -63,7 +63,7 @@ func pValue(samples, others []float64) float64 {
 	return benchmath.AssumeNothing.Compare(sampleOf(samples), sampleOf(others)).P
 }
 
-// sampleOf passes a copy, because the library sorts it.
+// sampleOf gives the library a copy of the samples, because it sorts them.
 func sampleOf(samples []float64) *benchmath.Sample {
 	return benchmath.NewSample(slices.Clone(samples), &benchmath.DefaultThresholds)
 }

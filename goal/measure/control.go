@@ -56,7 +56,8 @@ func (s *Series) isQuieter(m Measurement) bool {
 }
 
 // mayBeQuieter reports whether the control gives any reason to distrust the start.
-// A value that has stopped varying does not depend on the control's noise, so it takes proof. Otherwise one that lies right at its target could not pass.
+// If the samples of m are all equal, the control's noise has not affected them, so the control must have gained by more than chance.
+// Without that exception, a steady value that lies right at its target could never pass.
 func (s *Series) mayBeQuieter(m Measurement) bool {
 	if areEqual(m.Samples) {
 		return s.isQuieter(m)

@@ -21,7 +21,7 @@ type Measurement struct {
 	FailedOutput string
 	// MayHaveCrashed says that this command may have printed an error instead of findings. See [Reading.MayHaveCrashed].
 	MayHaveCrashed bool
-	// Control is zero unless the values vary, and this one promised a gain.
+	// Control is zero unless the measure's values vary, and the first runs of this measurement suggested a gain.
 	Control Control
 	// Doubt is why the runs do not show a gain over what was the best at the time. See [Series.DoubtAbout].
 	Doubt FlawKind

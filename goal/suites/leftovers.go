@@ -23,7 +23,7 @@ type UnprovenWork struct {
 	Before, After hashes.Kept
 	// IsCutOff says that the work may have gone on since After.
 	IsCutOff bool
-	// IsAsLeft says that a goal was set on the files as the work left them.
+	// IsAsLeft says that the files were still as the work left them when a later goal was set.
 	IsAsLeft bool
 	// IsInBaseline says that the original files of that goal hold the work. Under --since they may not.
 	IsInBaseline bool
@@ -38,7 +38,7 @@ type UnprovenWork struct {
 // Exists reports whether there is such work.
 func (w UnprovenWork) Exists() bool { return w.Before != "" }
 
-// Exist reports whether there are leftovers for which the goal that has inherited them must run the tests, even if it changes nothing.
+// Exist reports whether the goal that inherits these leftovers must run the tests, even if it changes no file.
 func (l Leftovers) Exist() bool { return len(l.Broken) > 0 || l.Work.IsAsLeft }
 
 // A GoalEnd is how a goal stands as it is left behind.

@@ -86,7 +86,7 @@ func (t *Timeline) lastMatched(c Checkpoint) tick { return max(c.taken, t.lastSe
 // lastChanges holds the last time that each file or folder was changed.
 type lastChanges map[string]tick
 
-// after asks about the file, and then about each folder that it is in.
+// after reports whether the file, or any folder that it is in, was changed after the given time.
 func (changes lastChanges) after(since tick, name string) bool {
 	for ; changes[name] <= since; name = path.Dir(name) {
 		if name == path.Dir(name) {

@@ -158,7 +158,8 @@ func (r Repository) Tracked(ctx context.Context, matches func(path string) bool)
 	return tracked, err
 }
 
-// CommittedBetween lists, sorted, the files that any commit has changed which head has gained since start. Either is empty if there was no commit.
+// CommittedBetween lists, sorted, the files that were changed by the commits which head has and start lacks.
+// start and head are each empty if the repository had no commit at that time.
 func (r Repository) CommittedBetween(ctx context.Context, start, head hashes.Commit) ([]string, error) {
 	if head == "" {
 		return nil, nil

@@ -60,7 +60,7 @@ func filesOf(seen []scannedFile) Files {
 	return files
 }
 
-// scanPaths returns the files that exist at the sorted paths. It reads only those that fresh, which must be up to date, lacks.
+// scanPaths returns the files that exist at the sorted paths. A file that is in fresh is not read again, so fresh must be up to date.
 func (w *Workspace) scanPaths(ctx context.Context, paths []string, fresh []scannedFile) ([]scannedFile, error) {
 	files := make([]scannedFile, len(paths))
 	var unread []scannedFile

@@ -27,7 +27,7 @@ func (r *recentCommits) find(id hashes.Kept) (workspace.Baseline, bool) {
 	return r.commits[i], true
 }
 
-// add remembers a commit, in place of the one with the ID replaced.
+// add remembers a commit, and forgets the commit whose ID is given as replaced.
 func (r *recentCommits) add(commit workspace.Baseline, replaced hashes.Kept) {
 	const remembered = 2
 	r.mu.Lock()
