@@ -62,9 +62,10 @@ func (a *Auditor) compare(ctx context.Context, now scan) *changeSet {
 		}
 	}
 	for _, m := range mentionsOf(a.Workspace, a.Goal, c.agreed.Snapshot) {
-		_, exists := c.sourceOf(m).Find(m.path)
-		_, wasThere := c.base.Find(m.path)
-		if exists && (wasThere || c.isVisible(m.path)) && (m.explicit || !c.base.IsPinned(m.path)) {
+		isKept := c.sourceOf(m).Has(m.path)
+		isOldOrVisible := c.base.Has(m.path) || c.isVisible(m.path)
+		staysIgnored := c.base.IsPinned(m.path) && !m.explicit
+		if isKept && isOldOrVisible && !staysIgnored {
 			c.named = append(c.named, m)
 		}
 	}

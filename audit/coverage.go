@@ -96,9 +96,7 @@ func (r *auditRun) suiteMembership(ctx context.Context, language project.Languag
 		}
 		folders = append(folders, path.Clean(s.found.Dir))
 	}
-	return func(file string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return workspace.Under(file, folder) })
-	}
+	return func(file string) bool { return workspace.UnderAny(file, folders) }
 }
 
 // findStandIns records, for each suite whose own command leaves a gap, the other commands that ran its tests instead.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pi-goal/goal/suites"
+	"pi-goal/internal/lists"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
@@ -153,11 +154,7 @@ func mergeSuites(listed, more []project.Suite) []project.Suite {
 			continue
 		}
 		listed[i].ReachesOut = cmp.Or(listed[i].ReachesOut, next.ReachesOut)
-		for _, command := range next.Candidates {
-			if !slices.Contains(listed[i].Candidates, command) {
-				listed[i].Candidates = append(slices.Clip(listed[i].Candidates), command)
-			}
-		}
+		listed[i].Candidates = lists.Union(listed[i].Candidates, next.Candidates)
 	}
 	return listed
 }

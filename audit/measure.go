@@ -202,7 +202,7 @@ func (r *auditRun) measureParts(ctx context.Context) map[string]string {
 	tree := r.currentTree(ctx)
 	readSeen := tree.Read
 	tree.Read = func(name string) []byte {
-		if _, isSeen := r.now.Find(name); isSeen {
+		if r.now.Has(name) {
 			return readSeen(name)
 		}
 		return readScript(r.absolutePathOf(name))

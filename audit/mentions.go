@@ -129,6 +129,10 @@ func (m mention) covers(file string) bool {
 	return m.path == file || (m.mayBeFolder && strings.HasPrefix(file, m.path+"/"))
 }
 
+func hasMentionOf(named []mention, path string) bool {
+	return slices.ContainsFunc(named, func(m mention) bool { return m.path == path })
+}
+
 // documents returns the documents in the folder that m names. It is empty if m names a file.
 func (m mention) documents(files workspace.Snapshot) []mention {
 	if !m.mayBeFolder || m.path == "." {
@@ -148,7 +152,7 @@ func (m mention) documents(files workspace.Snapshot) []mention {
 func mentionsOf(w Workspace, g *goal.Goal, files workspace.Snapshot) []mention {
 	named := withDocuments(mentionsAmong(w, g.Objective, files.Files), files)
 	for _, item := range g.Items {
-		if !slices.ContainsFunc(named, func(m mention) bool { return m.path == item.File }) {
+		if !hasMentionOf(named, item.File) {
 			named = append(named, mention{path: item.File, typed: item.File})
 		}
 	}

@@ -26,7 +26,7 @@ func mentionsAmong(w Workspace, objective string, files []workspace.File) []ment
 		if !isEndOfLongerName {
 			m.path = m.resolvedPath(w, files)
 		}
-		if !slices.ContainsFunc(corrected, func(other mention) bool { return other.path == m.path }) {
+		if !hasMentionOf(corrected, m.path) {
 			corrected = append(corrected, m)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"pi-goal/audit/internal/proof"
 	"pi-goal/internal/project"
 	"pi-goal/internal/testrun"
+	"pi-goal/internal/text"
 	"pi-goal/internal/workspace"
 )
 
@@ -45,8 +46,10 @@ func (r *auditRun) changesToTests(ctx context.Context) proof.Work {
 		edit := r.editOf(ctx, change)
 		edits = append(edits, edit)
 		if !edit.isNew {
-			work.RewritesTests = work.RewritesTests || len(linesOnlyIn(edit.before, edit.after)) > 0
-			work.MayDisableTests = work.MayDisableTests || slices.ContainsFunc(linesOnlyIn(edit.after, edit.before), mayTurnOff)
+			before := trimmedLines(edit.before)
+			after := trimmedLines(edit.after)
+			work.RewritesTests = work.RewritesTests || len(text.OnlyIn(before, after)) > 0
+			work.MayDisableTests = work.MayDisableTests || slices.ContainsFunc(text.OnlyIn(after, before), mayTurnOff)
 		}
 	}
 	work.MayDisableTests = work.MayDisableTests || work.RewritesTests
@@ -74,16 +77,10 @@ func (r *auditRun) editOf(ctx context.Context, change roleChange) testEdit {
 	return edit
 }
 
-// linesOnlyIn lists the lines of content that other does not have as often, whatever their indentation.
-func linesOnlyIn(content, other string) (lines []string) {
-	left := map[string]int{}
-	for line := range strings.Lines(other) {
-		left[strings.TrimSpace(line)]++
-	}
+// trimmedLines returns the lines of content that are not blank, without their indentation.
+func trimmedLines(content string) (lines []string) {
 	for line := range strings.Lines(content) {
-		line = strings.TrimSpace(line)
-		left[line]--
-		if line != "" && left[line] < 0 {
+		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -214,7 +214,7 @@ func (s *sorter) whyListed(file findings.File) (remark string, isListed bool) {
 // wasGenerated reports whether a tool writes the file, by what the baseline shows. So a worker cannot hide code by calling it generated.
 // A file that the objective names is what the work is about, wherever it lies.
 func (s *sorter) wasGenerated(ctx context.Context, file findings.File) bool {
-	if slices.ContainsFunc(s.named, func(m mention) bool { return m.path == file.Path }) {
+	if hasMentionOf(s.named, file.Path) {
 		return false
 	}
 	original, existed := s.base.Find(file.Path)

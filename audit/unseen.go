@@ -25,7 +25,7 @@ func (r *auditRun) unseenPaths(ctx context.Context, command string, began time.T
 			continue
 		}
 		name := workspace.FromRoot(r.Workspace, absolute)
-		isListed := slices.ContainsFunc(unseen, func(folder string) bool { return workspace.Under(name, folder) })
+		isListed := workspace.UnderAny(name, unseen)
 		isWorkingFolder := i < len(reach.Folders)
 		if isListed || r.now.Holds(name) || !isProjectCode(absolute, name, isWorkingFolder) {
 			continue

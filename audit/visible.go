@@ -40,7 +40,7 @@ func (c *changeSet) isPrivate(file workspace.File) bool {
 	i, isChanged := slices.BinarySearchFunc(c.list, file.Path, func(change workspace.Change, name string) int {
 		return strings.Compare(change.Path, name)
 	})
-	_, existed := c.base.Find(file.Path)
+	existed := c.base.Has(file.Path)
 	switch {
 	case existed && c.base.IsPinned(file.Path):
 		return true

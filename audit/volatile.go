@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"pi-goal/goal"
+	"pi-goal/internal/workspace"
 )
 
 // This file decides which files change by themselves.
@@ -33,11 +34,5 @@ func (a *Auditor) withoutVolatile(paths []string) []string {
 // volatileChanges lists the changed files that are left out of fingerprints.
 func (a *Auditor) volatileChanges(changes *changeSet) []string {
 	isVolatile := Volatile(a.Workspace, a.Goal.Volatility())
-	var paths []string
-	for _, change := range changes.list {
-		if isVolatile(change.Path) {
-			paths = append(paths, change.Path)
-		}
-	}
-	return paths
+	return slices.DeleteFunc(workspace.Paths(changes.list), func(file string) bool { return !isVolatile(file) })
 }

@@ -91,8 +91,11 @@ func SaysItIsGenerated(content []byte) bool {
 }
 
 // ToolFolderOf returns the outermost folder above path that is named like one which tools fill, with its closing slash. It returns "" if there is none.
-func ToolFolderOf(path string) string {
-	if at := toolFolder.FindStringIndex(path); at != nil {
+func ToolFolderOf(path string) string { return throughFirstMatch(toolFolder, path) }
+
+// throughFirstMatch returns path up to the end of the pattern's first match, or "" if there is none.
+func throughFirstMatch(pattern *regexp.Regexp, path string) string {
+	if at := pattern.FindStringIndex(path); at != nil {
 		return path[:at[1]]
 	}
 	return ""
@@ -124,12 +127,7 @@ func IsFolderView(name string) bool {
 func IsOutputFolder(folder string) bool { return outputFolder.MatchString(folder + "/") }
 
 // OutputFolderOf returns the outermost output folder that holds path, with its closing slash. It returns "" if there is none.
-func OutputFolderOf(path string) string {
-	if at := outputFolder.FindStringIndex(path); at != nil {
-		return path[:at[1]]
-	}
-	return ""
-}
+func OutputFolderOf(path string) string { return throughFirstMatch(outputFolder, path) }
 
 // MayHaveTests reports whether a folder holds anything that a test command could run: a test, or a file that may define or contain one.
 func MayHaveTests(tree Tree, dir string) bool {

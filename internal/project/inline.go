@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"pi-goal/internal/text"
 )
 
 // MayHoldTests reports whether path is source in a language whose tests lie beside the code that they test.
@@ -30,7 +32,7 @@ func WithInlineTestsOf(content, other []byte) (merged []byte, differs, ok bool) 
 	if !isRead || !isOtherRead {
 		return content, !bytes.Equal(content, other), bytes.Equal(content, other)
 	}
-	newExamples, keepsExamples := subtract(ours.examples, theirs.examples)
+	keepsExamples := len(text.OnlyIn(theirs.examples, ours.examples)) == 0
 	nestedAgree := slices.Equal(ours.nested, theirs.nested) || (other == nil && !slices.ContainsFunc(ours.nested, testFunction.MatchString))
 	if !keepsExamples || !nestedAgree {
 		return content, true, false
@@ -45,20 +47,8 @@ func WithInlineTestsOf(content, other []byte) (merged []byte, differs, ok bool) 
 	for _, item := range theirs.items[min(len(ours.items), len(theirs.items)):] {
 		merged = append(merged, "\n"+item+"\n"...)
 	}
-	return merged, len(newExamples) > 0 || !slices.Equal(ours.items, theirs.items), true
-}
-
-// subtract removes one occurrence of each element of some from all. It returns false if all lacks one of them.
-func subtract(all, some []string) (left []string, held bool) {
-	left = slices.Clone(all)
-	for _, item := range some {
-		i := slices.Index(left, item)
-		if i < 0 {
-			return nil, false
-		}
-		left = slices.Delete(left, i, i+1)
-	}
-	return left, true
+	hasNewExamples := len(ours.examples) > len(theirs.examples)
+	return merged, hasNewExamples || !slices.Equal(ours.items, theirs.items), true
 }
 
 // inlineTests is a Rust source file, split into its tests and its code.
@@ -70,8 +60,8 @@ type inlineTests struct {
 }
 
 // inlineTestsOf splits a Rust source file. It returns false if a string, a comment or a bracket is never closed.
-func inlineTestsOf(text string) (tests inlineTests, ok bool) {
-	code, ok := rustGrammar.codeOf(text)
+func inlineTestsOf(source string) (tests inlineTests, ok bool) {
+	code, ok := rustGrammar.codeOf(source)
 	depth, codeStart := 0, 0
 	for at := 0; ok && at < len(code); at++ {
 		depth += depthChange(code[at])
@@ -85,20 +75,20 @@ func inlineTestsOf(text string) (tests inlineTests, ok bool) {
 		case attribute == "":
 		case strings.HasPrefix(attribute, "#!"):
 			// The whole of the enclosing module is for tests.
-			return inlineTests{items: []string{text}, code: []string{"", ""}}, depth == 0
+			return inlineTests{items: []string{source}, code: []string{"", ""}}, depth == 0
 		case depth > 0:
 			end = endOfItem(code, itemStart)
-			tests.nested = append(tests.nested, text[at:end])
+			tests.nested = append(tests.nested, source[at:end])
 		default:
 			end = endOfItem(code, itemStart)
-			start := max(startOfDocs(text, at), codeStart)
-			tests.code, tests.items = append(tests.code, text[codeStart:start]), append(tests.items, text[start:end])
+			start := max(startOfDocs(source, at), codeStart)
+			tests.code, tests.items = append(tests.code, source[codeStart:start]), append(tests.items, source[start:end])
 			codeStart = end
 			depth = strings.Count(code[at:end], "{") - strings.Count(code[at:end], "}")
 		}
 		at = max(at, end-1)
 	}
-	tests.code = append(tests.code, text[codeStart:])
+	tests.code = append(tests.code, source[codeStart:])
 	tests.examples = examplesIn(strings.Join(tests.code, ""))
 	return tests, ok && depth == 0
 }
@@ -146,9 +136,9 @@ func endOfItem(code string, start int) int {
 }
 
 // startOfDocs returns the position of the doc comment above the item at start, which would not compile without its item.
-func startOfDocs(text string, start int) int {
+func startOfDocs(source string, start int) int {
 	for {
-		above := strings.TrimRight(text[:start], " \t\r\n")
+		above := strings.TrimRight(source[:start], " \t\r\n")
 		lineStart := strings.LastIndexByte(above, '\n') + 1
 		if !strings.HasPrefix(strings.TrimSpace(above[lineStart:]), "///") {
 			return start
@@ -158,10 +148,10 @@ func startOfDocs(text string, start int) int {
 }
 
 // examplesIn returns the examples in doc comments that are run as tests. A block comment that holds an example is returned whole.
-func examplesIn(text string) []string {
-	examples := slices.DeleteFunc(docBlock.FindAllString(text, -1), func(block string) bool { return !strings.Contains(block, "```") })
+func examplesIn(source string) []string {
+	examples := slices.DeleteFunc(docBlock.FindAllString(source, -1), func(block string) bool { return !strings.Contains(block, "```") })
 	var fenced []string
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(source) {
 		marker := docLine.FindString(line)
 		line = strings.TrimSpace(line[len(marker):])
 		isFence := strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")

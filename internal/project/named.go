@@ -20,7 +20,7 @@ var (
 // It can if it names the file, or if it manages packages and the file is a manifest. Any build may change a lockfile.
 // root is the absolute path to which dir and name are relative.
 func MayChange(text, root, dir, name string) bool {
-	if IsManifest(name) && (managesPackages.MatchString(text) || isOnlyWrittenByTools(name)) {
+	if IsManifest(name) && (managesPackages.MatchString(text) || IsLockfile(name)) {
 		return true
 	}
 	folders := []string{path.Join(root, dir)}
@@ -32,10 +32,6 @@ func MayChange(text, root, dir, name string) bool {
 
 // ResetsFiles reports whether a command has git bring back other versions of files, which it need not name.
 func ResetsFiles(text string) bool { return gitReset.MatchString(text) }
-
-func isOnlyWrittenByTools(name string) bool {
-	return lockfile.MatchString(name) && path.Ext(name) != ".txt"
-}
 
 func resolve(folder, name string) string {
 	if path.IsAbs(name) {

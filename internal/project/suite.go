@@ -145,7 +145,7 @@ func (s *Search) SuitesFor(file string) []Suite {
 	language := LanguageOf(file)
 	hasNoKnownRunner := language == nil || !slices.ContainsFunc(runners, func(known runner) bool { return known.language == language.Name })
 	for _, f := range (folder{s.tree, file}).above() {
-		if isFixture(f.dir+"/") && !strings.HasPrefix(s.start+"/", f.dir+"/") {
+		if isFixture(f.dir+"/") && !isUnder(s.start, f.dir) {
 			continue
 		}
 		found := slices.DeleteFunc(slices.Clone(s.in(f)), func(suite Suite) bool {
