@@ -64,7 +64,7 @@ func withReport(run testrun.Run, c command, report testrun.Report, steps project
 	shown := text.Plain(testrun.Readable(run.Output))
 	if run.Status == testrun.Waiting && report.Finished {
 		run.Status = testrun.Passed
-		if len(report.Failures)+report.Failed > 0 {
+		if report.AnyFailed() {
 			run.Status = testrun.Failed
 			run.Exit = 1
 		}
@@ -88,7 +88,7 @@ func withReport(run testrun.Run, c command, report testrun.Report, steps project
 	if run.Passed() && c.suite == "" {
 		// Only the exit code decides a check, so text that looks like a failure in a passing check is dropped.
 		// But the check is then no longer trusted to cover any tests.
-		if len(report.Failures)+report.Failed > 0 {
+		if report.AnyFailed() {
 			run.Doubt = testrun.Cause{Kind: testrun.HiddenExit}
 		}
 		report.Failures = nil

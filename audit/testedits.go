@@ -90,8 +90,7 @@ func trimmedLines(content string) (lines []string) {
 // originOf decides whether a test is new or old.
 // It goes by the test's file if it can, and otherwise searches the test files for its name.
 func (r *auditRun) originOf(ctx context.Context, test testrun.TestID, edits []testEdit) proof.Origin {
-	// In a monorepo, the scope has the package's name and a space before the file.
-	file := test.Scope[strings.LastIndex(test.Scope, " ")+1:]
+	file := test.ScopeWithoutPackage()
 	namesFile := project.IsTestFile(file)
 	if namesFile {
 		edits = slices.DeleteFunc(slices.Clone(edits), func(edit testEdit) bool { return !strings.HasSuffix("/"+edit.path, "/"+file) })
@@ -104,7 +103,7 @@ func (r *auditRun) originOf(ctx context.Context, test testrun.TestID, edits []te
 	case test.Name == "":
 		return proof.UnknownOrigin
 	}
-	parts := strings.Split(test.Name, " > ")
+	parts := strings.Split(test.Name, testrun.NameSeparator)
 	name := regexp.MustCompile(`(?m)(^|\W)` + regexp.QuoteMeta(strings.ToValidUTF8(parts[len(parts)-1], "")) + `([^\w ]|$| *[({]| do\b)`)
 	before, after := 0, 0
 	for _, edit := range edits {

@@ -237,8 +237,7 @@ func reportedFiles(report *testrun.Report) func(file string) bool {
 	paths, classes := FileSet{}, FileSet{}
 	add := func(scope string) {
 		if IsSource(scope) {
-			// In a workspace, the scope is the package's name, a space and the file.
-			paths[path.Clean(scope[strings.LastIndex(scope, " ")+1:])] = true
+			paths[path.Clean(testrun.TestID{Scope: scope}.ScopeWithoutPackage())] = true
 			return
 		}
 		for _, part := range strings.FieldsFunc(scope, func(c rune) bool { return strings.ContainsRune(`.\: `, c) }) {

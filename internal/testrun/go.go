@@ -143,7 +143,7 @@ func (p *goPackageResults) report(r *reading, name string, failed bool, buildErr
 	}
 	failedBefore := r.Failed
 	for _, test := range slices.Sorted(maps.Keys(p.results)) {
-		testName := strings.ReplaceAll(test, "/", nameSeparator)
+		testName := strings.ReplaceAll(test, "/", NameSeparator)
 		switch result := p.results[test]; {
 		case explained[test]:
 		case result == "PASS":

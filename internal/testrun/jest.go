@@ -30,7 +30,7 @@ func readJest(r *reading) {
 				r.pass(file, "")
 			}
 		} else if groups := jestFailure.FindStringSubmatch(line); groups != nil && !repeating && groups[1] != "Console" {
-			name := strings.ReplaceAll(strings.TrimPrefix(groups[1], "Test suite failed to run"), " › ", nameSeparator)
+			name := strings.ReplaceAll(strings.TrimPrefix(groups[1], "Test suite failed to run"), " › ", NameSeparator)
 			details := r.after(at, jestBlockEnd)
 			if name == "" {
 				// When a file cannot run, jest prints general advice before the error.

@@ -110,7 +110,7 @@ func (r *reading) junitTest(suite, test junitElement) {
 	if test.File != "" {
 		stem := strings.TrimSuffix(path.Base(test.File), path.Ext(test.File))
 		if scope != "" && scope != test.File && !strings.HasSuffix(scope, stem) {
-			name = scope + nameSeparator + name
+			name = scope + NameSeparator + name
 		}
 		scope = test.File
 	}
@@ -171,7 +171,7 @@ func withReports(printed []*reading, output Output) []*reading {
 	written.Unexplained = written.Unexplained && (output.ExitedWithFailure || slices.ContainsFunc(output.Reports, mentionsFailure))
 	failedNames := strings.Join(Titles(written.Failures), "\n")
 	isLeftOut := func(failure Failure) bool {
-		names := strings.Split(plainName(failure.Name), nameSeparator)
+		names := strings.Split(plainName(failure.Name), NameSeparator)
 		return !strings.Contains(failedNames, names[len(names)-1])
 	}
 	tests, failed := written.Passed+written.Failed+written.Skipped, written.Failed

@@ -58,7 +58,7 @@ func (r *reading) mochaList(lines []string) map[string]string {
 			}
 			continue
 		}
-		fullName := strings.Join(append(slices.Clone(open[:min(depth, len(open))]), title), nameSeparator)
+		fullName := strings.Join(append(slices.Clone(open[:min(depth, len(open))]), title), NameSeparator)
 		switch name := r.numbered("", fullName); {
 		case strings.HasSuffix(mark, ")"):
 			twins[mark] = strings.TrimPrefix(name, fullName)
@@ -77,5 +77,5 @@ func (r *reading) mochaFailure(block []string, twin string) {
 	for _, line := range block[:last+1] {
 		names = append(names, strings.TrimSpace(line))
 	}
-	r.fail("", strings.TrimSuffix(strings.Join(names, nameSeparator), ":")+twin, block[last+1:])
+	r.fail("", strings.TrimSuffix(strings.Join(names, NameSeparator), ":")+twin, block[last+1:])
 }

@@ -71,7 +71,7 @@ func readNodeTAP(r *reading) {
 			r.passedFile(groups[3])
 		case !hasLine(r.after(at, tapBlockEnd), "type: 'suite'"):
 			// Node gives the file only of a test that fails.
-			r.pass("", r.numbered("", strings.Join(groupsOpen[:depth+1], nameSeparator)))
+			r.pass("", r.numbered("", strings.Join(groupsOpen[:depth+1], NameSeparator)))
 		}
 	}
 }
@@ -112,7 +112,7 @@ func (r *reading) nodeTAPFailure(at int, names []string, isFile bool) {
 		}
 	}
 	// Node names no file for a passed test, so tests of the same name are numbered across all files.
-	r.fail(file, r.numbered("", strings.Join(names, nameSeparator)), details)
+	r.fail(file, r.numbered("", strings.Join(names, NameSeparator)), details)
 }
 
 var thrownError = re(`^\s*\w*Error\b`)

@@ -39,9 +39,9 @@ func readPytest(r *reading) {
 		if at, ok := headings[heading]; ok {
 			details = pytestDetails(r.after(at, pytestBlockEnd))
 		}
-		r.fail(file, strings.ReplaceAll(groups[2], "::", nameSeparator), details)
+		r.fail(file, strings.ReplaceAll(groups[2], "::", NameSeparator), details)
 	})
-	r.each(pytestPassed, func(_ int, groups []string) { r.pass(groups[1], strings.ReplaceAll(groups[2], "::", nameSeparator)) })
+	r.each(pytestPassed, func(_ int, groups []string) { r.pass(groups[1], strings.ReplaceAll(groups[2], "::", NameSeparator)) })
 	failed := -filesNotLoaded
 	r.each(pytestSummary, func(_ int, groups []string) {
 		count := counts(groups[1])

@@ -13,7 +13,11 @@ type TestID struct {
 	Name  string // with the names of enclosing groups before it
 }
 
-const nameSeparator = " > "
+// NameSeparator joins the name of a test to those of its groups.
+const NameSeparator = " > "
+
+// ScopeWithoutPackage returns the test's scope without the label of the workspace's package that may come before it.
+func (t TestID) ScopeWithoutPackage() string { return t.Scope[strings.LastIndex(t.Scope, " ")+1:] }
 
 // Title names the test in one line.
 func (t TestID) Title() string {
@@ -23,7 +27,7 @@ func (t TestID) Title() string {
 	case t.Name == "":
 		return t.Scope + " (as a whole)"
 	}
-	return strings.TrimPrefix(t.Scope+nameSeparator+t.Name, nameSeparator)
+	return strings.TrimPrefix(t.Scope+NameSeparator+t.Name, NameSeparator)
 }
 
 // A Failure is a failed test, or without a name a build error or a crash.
@@ -125,8 +129,11 @@ func (r *Report) RanTests() bool { return r != nil && r.Ran }
 
 // AnyPassed reports whether a test is known to have passed. Some runners say so without a count.
 func (r *Report) AnyPassed() bool {
-	return r.RanTests() && (r.Passed > 0 || len(r.Passing) > 0 || len(r.Failures)+r.Failed == 0)
+	return r.RanTests() && (r.Passed > 0 || len(r.Passing) > 0 || !r.AnyFailed())
 }
+
+// AnyFailed reports whether a failure was counted or named.
+func (r *Report) AnyFailed() bool { return r != nil && r.Failed+len(r.Failures) > 0 }
 
 // IsKnown reports whether a known runner wrote the output.
 func (r *Report) IsKnown() bool { return r != nil && r.Runner != "" }

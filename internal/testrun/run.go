@@ -91,9 +91,7 @@ func (r Run) Passed() bool { return r.Status == Passed }
 func (r Run) Ended() bool { return r.Status != NotRun && r.Status != TimedOut }
 
 // IsRed reports whether the command ended with a failure, or reported one.
-func (r Run) IsRed() bool {
-	return r.Status == Failed || (r.Ended() && r.Tests != nil && r.Tests.Failed+len(r.Tests.Failures) > 0)
-}
+func (r Run) IsRed() bool { return r.Status == Failed || (r.Ended() && r.Tests.AnyFailed()) }
 
 // IsGreen reports whether the command exited 0, and reported no failure.
 func (r Run) IsGreen() bool { return r.Passed() && !r.IsRed() }

@@ -151,7 +151,7 @@ func (t *tapReading) readTest(at int, groups []string) (yamlLines int) {
 	isExplained := false
 	for i := len(s.tests) - 1; i >= 0 && s.tests[i].depth > test.depth; i-- {
 		child := &s.tests[i]
-		child.name = test.name + nameSeparator + child.name
+		child.name = test.name + NameSeparator + child.name
 		child.depth = test.depth
 		child.isSkipped = child.isSkipped || (child.failed && !test.failed)
 		isExplained = isExplained || child.failed || !test.failed

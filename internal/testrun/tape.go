@@ -24,7 +24,7 @@ func readTape(r *reading) {
 			test = groups[1]
 		} else if groups := tapResult.FindStringSubmatch(line); groups != nil {
 			// Assertions without a message of their own all have the same name.
-			name := r.numbered("", test+nameSeparator+groups[3])
+			name := r.numbered("", test+NameSeparator+groups[3])
 			if groups[2] == "not ok" && groups[4] == "" {
 				details := slices.DeleteFunc(slices.Clone(r.after(at, tapBlockEnd)), func(line string) bool { return strings.HasSuffix(line, "stack: |-") })
 				r.fail("", name, details)

@@ -53,7 +53,7 @@ func (s *Scanner) findBroken(file string, lines []line) (first int, remark strin
 
 // scopeOf returns a test's file, package or class, without the name of the monorepo package that may precede it.
 func scopeOf(test testrun.TestID) string {
-	return strings.TrimPrefix(test.Scope[strings.LastIndex(test.Scope, " ")+1:], "./")
+	return strings.TrimPrefix(test.ScopeWithoutPackage(), "./")
 }
 
 // isInFile reports whether a test's scope is the file, from whatever folder, or the class or module that is named after it.

@@ -90,7 +90,7 @@ func indexed(run testrun.Run) indexedRun {
 }
 
 func addGroupsOf(name string, groups map[string]bool) {
-	for end := strings.LastIndex(name, " > "); end >= 0; end = strings.LastIndex(name[:end], " > ") {
+	for end := strings.LastIndex(name, testrun.NameSeparator); end >= 0; end = strings.LastIndex(name[:end], testrun.NameSeparator) {
 		groups[name[:end]] = true
 	}
 }
