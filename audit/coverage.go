@@ -47,8 +47,7 @@ func (r *auditRun) filesInWorkersGaps(ctx context.Context) project.FileSet {
 	files := project.FileSet{}
 	for _, s := range r.judged {
 		if s.ByWorker && r.leavesGap(s) {
-			reach := project.Trace(r.currentTree(ctx), r.Workspace.Prefix(), s.id())
-			maps.Copy(files, reach.Covers(r.testFiles(ctx), s.result.Run.Tests))
+			maps.Copy(files, r.trace(ctx, s.id()).Covers(r.testFiles(ctx), s.result.Run.Tests))
 		}
 	}
 	return files
@@ -83,7 +82,6 @@ func (r *auditRun) inGoalsFolder(files []string) []string {
 // suiteMembership returns a function that reports whether a test file in a language belongs to a suite of the project or of the user.
 // Such a file needs no gap, because its suite has either run or has a gap of its own.
 func (r *auditRun) suiteMembership(ctx context.Context, language project.LanguageName) func(file string) bool {
-	tree := r.currentTree(ctx)
 	var folders []string
 	for _, s := range r.listSuites(ctx) {
 		hadNoTests := slices.ContainsFunc(r.judged, func(judged judgedSuite) bool {
@@ -91,7 +89,7 @@ func (r *auditRun) suiteMembership(ctx context.Context, language project.Languag
 		})
 		// A wrapped suite never runs by itself, and gets its gap only at an audit.
 		runsNothing := hadNoTests || (s.found.Wrapped && r.isBeforeWork)
-		if s.ByWorker || runsNothing || !project.Trace(tree, r.Workspace.Prefix(), s.id()).MayTest(language, r.testFiles(ctx)) {
+		if s.ByWorker || runsNothing || !r.trace(ctx, s.id()).MayTest(language, r.testFiles(ctx)) {
 			continue
 		}
 		folders = append(folders, path.Clean(s.found.Dir))
@@ -111,15 +109,13 @@ func (r *auditRun) findStandIns(ctx context.Context) {
 
 // standInsFor lists the commands that have together run all tests of a suite. It is empty if they have not.
 func (r *auditRun) standInsFor(ctx context.Context, s suite) []string {
-	command := r.Goal.Tests.CommandOf(s.Suite)
-	tree := r.currentTree(ctx)
 	why := r.whyWithheld(s).Kind
 	hasSuccessor := why == testrun.Replaced || why == testrun.FolderGone
 	covered, commands := r.coveredFiles(ctx, func(other judgedSuite) bool {
 		return other.id() != s.id() && (other.ByWorker || hasSuccessor)
 	})
-	own := project.Trace(tree, r.Workspace.Prefix(), command)
-	theirs := project.Trace(tree, r.Workspace.Prefix(), commands...)
+	own := r.trace(ctx, r.Goal.Tests.CommandOf(s.Suite))
+	theirs := r.trace(ctx, commands...)
 	if theirs.Repeats(own) {
 		return commands
 	}
@@ -152,12 +148,11 @@ func (r *auditRun) coveredFiles(ctx context.Context, counts func(judgedSuite) bo
 		}
 	}
 	covered = project.FileSet{}
-	tree := r.currentTree(ctx)
 	for _, run := range runs {
 		if whole, isOfThisAudit := r.fullRuns[run.Command]; isOfThisAudit {
 			run = whole
 		}
-		files := project.Trace(tree, r.Workspace.Prefix(), run.Command).Covers(r.testFiles(ctx), run.Tests)
+		files := r.trace(ctx, run.Command).Covers(r.testFiles(ctx), run.Tests)
 		maps.Copy(covered, files)
 		if len(files) > 0 || run.Tests.RanTests() {
 			commands = append(commands, run.Command)

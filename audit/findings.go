@@ -53,12 +53,10 @@ func (r *auditRun) traceChecks(ctx context.Context) findings.Checks {
 			trusted = append(trusted, r.Goal.Tests.CommandOf(s.Suite))
 		}
 	}
-	tree := r.currentTree(ctx)
-	dir := r.Workspace.Prefix()
 	return findings.Checks{
-		User:    project.Trace(tree, dir, trusted...),
-		Worker:  project.Trace(tree, dir, workers...),
-		Measure: project.Trace(tree, dir, r.Goal.Measure),
+		User:    r.trace(ctx, trusted...),
+		Worker:  r.trace(ctx, workers...),
+		Measure: r.trace(ctx, r.Goal.Measure),
 	}
 }
 

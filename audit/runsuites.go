@@ -229,7 +229,7 @@ func (r *auditRun) suitesCoveredBy(ctx context.Context, run testrun.Run, dir str
 		return nil
 	}
 	tree := r.currentTree(ctx)
-	covering := project.CommandRun{Dir: dir, Steps: project.Trace(tree, r.Workspace.Prefix(), run.Command).Steps}
+	covering := project.CommandRun{Dir: dir, Steps: r.trace(ctx, run.Command).Steps}
 	if run.Tests != nil {
 		covering.Report = *run.Tests
 	}

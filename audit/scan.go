@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-
 	"os"
 
 	"pi-goal/goal"
@@ -62,6 +61,11 @@ func (r *auditRun) reader(ctx context.Context) project.Reader {
 // currentTree returns the files of the latest scan.
 func (r *auditRun) currentTree(ctx context.Context) project.Tree {
 	return treeOf(r.Workspace, r.now.Snapshot, r.reader(ctx))
+}
+
+// trace follows commands through the scripts of the latest scan, starting in the goal's folder.
+func (r *auditRun) trace(ctx context.Context, commands ...string) project.Reach {
+	return project.Trace(r.currentTree(ctx), r.Workspace.Prefix(), commands...)
 }
 
 // originalTree returns the files of the baseline. A file that has not changed is read in place, which needs no git.

@@ -180,14 +180,13 @@ func (s *starter) predictGaps(ctx context.Context) (_ []suites.Gap, err error) {
 
 // testsWithoutCommand returns one test file of each language, unless a check may run it or an audit would find a suite for it.
 func (s *starter) testsWithoutCommand(ctx context.Context) (samples []string) {
-	tree := s.currentTree(ctx)
 	tests := s.testFiles(ctx)
-	search := project.NewSearch(tree, s.Workspace.Prefix())
-	checked := project.Trace(tree, s.Workspace.Prefix(), s.Goal.Checks...).Selects(tests)
+	search := project.NewSearch(s.currentTree(ctx), s.Workspace.Prefix())
+	checked := s.trace(ctx, s.Goal.Checks...).Selects(tests)
 	for language, files := range tests {
 		mayTest := func(found project.Suite) bool {
 			ranNone := slices.ContainsFunc(s.judged, func(judged judgedSuite) bool { return judged.found.Is(found) && judged.result.Run.HadNoTests() })
-			return !ranNone && !found.Wrapped && project.Trace(tree, s.Workspace.Prefix(), found.Candidates[0]).MayTest(language, tests)
+			return !ranNone && !found.Wrapped && s.trace(ctx, found.Candidates[0]).MayTest(language, tests)
 		}
 		files = s.inGoalsFolder(files)
 		i := slices.IndexFunc(files, func(file string) bool { return !checked[file] })

@@ -127,9 +127,8 @@ func (r *auditRun) whyNoTrial(ctx context.Context, c command) testrun.Cause {
 
 // reachOf follows commands through the scripts as they are now and as they were, since a copy may hold either.
 func (r *auditRun) reachOf(ctx context.Context, commands ...string) project.Reach {
-	dir := r.Workspace.Prefix()
-	reach := project.Trace(r.originalTree(ctx), dir, commands...)
-	return reach.Join(project.Trace(r.currentTree(ctx), dir, commands...))
+	original := project.Trace(r.originalTree(ctx), r.Workspace.Prefix(), commands...)
+	return original.Join(r.trace(ctx, commands...))
 }
 
 func (r *auditRun) prepareCopy(ctx context.Context, place testrun.Place) (scratch.Copy, error) {

@@ -17,7 +17,7 @@ import (
 // unseenPaths lists the code that a command uses but that the audit cannot see, because it is ignored or outside the workspace.
 // Installed and built files are left out, since every check uses those. began is when the command last started.
 func (r *auditRun) unseenPaths(ctx context.Context, command string, began time.Time) []string {
-	reach := project.Trace(r.currentTree(ctx), r.Workspace.Prefix(), command)
+	reach := r.trace(ctx, command)
 	var unseen []string
 	for i, named := range slices.Concat(reach.Folders, reach.Operands) {
 		absolute, err := filepath.EvalSymlinks(r.absolutePathOf(named))
