@@ -21,12 +21,8 @@ import (
 // maxCode limits the bytes that are kept of all patches of code together. It is more than the largest windows can hold in parts.
 const maxCode = 16 << 20
 
-// readChanges returns the diff since the baseline, the most important files first. It calls visit with each file that may be shown.
-func (c *changeSet) readChanges(ctx context.Context, visit func(findings.File)) ([]evaluator.Change, error) {
-	return c.diffOf(ctx, c.list, visit)
-}
-
-// diffOf is [changeSet.readChanges] for any changes that lead to the files as they are.
+// diffOf returns the diff of changes that lead to the current files, the most important files first.
+// It calls visit with each file that may be shown.
 // A change counts as partial until its patch is whole, so that an error cannot pass code off as seen.
 func (c *changeSet) diffOf(ctx context.Context, list []workspace.Change, visit func(findings.File)) ([]evaluator.Change, error) {
 	sorter := c.newSorter(list)

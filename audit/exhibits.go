@@ -20,9 +20,8 @@ import (
 // An exhibit is one piece of evidence, with what the evaluator is told of it.
 type exhibit struct {
 	ruling.Exhibit
-	label  string // whose command it is, and what it ran on
-	tests  *testrun.Report
-	failed bool // whether the command failed
+	label string      // whose command it is, and what it ran on
+	run   testrun.Run // zero for the measure
 }
 
 // exhibits lists the evidence on s, in the order in which it is numbered: checks, the measure, suites, trials.
@@ -52,7 +51,7 @@ func (r *auditRun) exhibits(s subject) []exhibit {
 
 func (r *auditRun) checkExhibit(check ruling.Exhibit, label string) exhibit {
 	evidence, _ := r.Goal.Evidence.Latest(check.Command)
-	return exhibit{Exhibit: check, label: label, tests: evidence.Tests, failed: !evidence.Passed()}
+	return exhibit{Exhibit: check, label: label, run: evidence}
 }
 
 func (r *auditRun) labelOfCheck(check ruling.Exhibit) string {
@@ -73,7 +72,7 @@ func suiteExhibit(s judgedSuite) exhibit {
 	if s.ByWorker {
 		label = "A command that the worker says the project demands"
 	}
-	return exhibit{Exhibit: shown, label: label, tests: run.Tests, failed: !run.Passed()}
+	return exhibit{Exhibit: shown, label: label, run: run}
 }
 
 // beforeExhibits returns, for a failing suite, its run on the original files. It prefers a run in the copy to one at the start.
@@ -91,7 +90,7 @@ func (r *auditRun) beforeExhibits(s judgedSuite) []exhibit {
 	}
 	before := befores[len(befores)-1]
 	shown := ruling.Exhibit{Author: s.Author(), Command: run.Command, Result: before.Result(), Fingerprint: before.Fingerprint, Before: true, Output: before.Output}
-	return []exhibit{{Exhibit: shown, label: "The same, before the work began", tests: before.Tests, failed: !before.Passed()}}
+	return []exhibit{{Exhibit: shown, label: "The same, before the work began", run: before}}
 }
 
 func trialExhibit(trial testrun.Run) exhibit {
@@ -100,7 +99,7 @@ func trialExhibit(trial testrun.Run) exhibit {
 	if trial.Place == testrun.OnOriginalCode {
 		label += " (a failure here is good, as it shows that the tests notice the change)"
 	}
-	return exhibit{Exhibit: shown, label: label, tests: trial.Tests, failed: !trial.Passed()}
+	return exhibit{Exhibit: shown, label: label, run: trial}
 }
 
 // citableTrials lists the trials that ran with the original tests or the original code.
@@ -123,7 +122,7 @@ func (r *auditRun) citableTrials() []testrun.Run {
 
 func (e exhibit) heading() string {
 	heading := fmt.Sprintf("%s: `%s` %s", e.label, text.Line(e.Command, maxNotice), e.Result)
-	if counts := e.tests.Counts(); counts != "" {
+	if counts := e.run.Tests.Counts(); counts != "" {
 		heading += " (" + counts + ")"
 	}
 	return heading
@@ -134,8 +133,8 @@ func (e exhibit) heading() string {
 // The heading already counts the passes, and the rest of the output is often just a coverage table.
 func (e exhibit) body() string {
 	const maxShown, endOfOutput = 10, 800
-	failures := e.tests.Failing()
-	if !e.tests.RanTests() && len(failures) == 0 {
+	failures := e.run.Tests.Failing()
+	if !e.run.Tests.RanTests() && len(failures) == 0 {
 		return e.Output
 	}
 	body := describeFailures(failures[:min(len(failures), maxShown)])
@@ -143,7 +142,7 @@ func (e exhibit) body() string {
 		body += fmt.Sprintf("(cut: %d more; call read with this item's id)\n", more)
 	}
 	lacksMessage := func(f testrun.Failure) bool { return f.IsCrash() || f.Message == "" }
-	isUnexplained := e.failed && (len(failures) == 0 || lacksMessage(failures[0]))
+	isUnexplained := !e.run.Passed() && (len(failures) == 0 || lacksMessage(failures[0]))
 	if isUnexplained {
 		body += "From the output:\n" + text.Excerpt(e.Output, endOfOutput)
 	}
@@ -152,7 +151,7 @@ func (e exhibit) body() string {
 
 // whole returns everything that was stored of the run.
 func (e exhibit) whole() string {
-	return describeFailures(e.tests.Failing()) + "From the output:\n" + e.Output
+	return describeFailures(e.run.Tests.Failing()) + "From the output:\n" + e.Output
 }
 
 func describeFailures(failures []testrun.Failure) string {

@@ -10,7 +10,6 @@ import (
 	"pi-goal/goal"
 	"pi-goal/goal/measure"
 	"pi-goal/internal/project"
-	"pi-goal/internal/testrun"
 	"pi-goal/internal/text"
 )
 
@@ -28,7 +27,7 @@ func (r *auditRun) scanChanges(ctx context.Context, m *measure.Measurement) (*fi
 	}
 	accepted := r.loadAccepted(ctx)
 	arrived := r.arrivalOf(ctx)
-	shown, err := changes.readChanges(ctx, func(file findings.File) {
+	shown, err := changes.diffOf(ctx, changes.list, func(file findings.File) {
 		file, isWorkers := arrived.rebase(ctx, r.Arrivals, file)
 		file, isUnagreed := changes.rebaseOnAgreedPlan(ctx, file)
 		if file, differs := accepted.rebase(ctx, file); differs && isWorkers && isUnagreed {
@@ -60,23 +59,23 @@ func (r *auditRun) traceChecks(ctx context.Context) findings.Checks {
 	}
 }
 
-// scanRuns passes the checks and their results to scanner. ran holds the runs of this audit.
-func (a *Auditor) scanRuns(scanner *findings.Scanner, ran []testrun.Run) {
-	for _, command := range a.Goal.WorkerChecks() {
+// scanRuns passes the checks and their results to scanner.
+func (r *auditRun) scanRuns(scanner *findings.Scanner) {
+	for _, command := range r.Goal.WorkerChecks() {
 		scanner.WorkerCheck(command)
 	}
-	for _, command := range slices.Concat(a.Goal.Checks, a.Goal.WorkerChecks()) {
-		evidence, _ := a.Goal.Evidence.Latest(command)
+	for _, command := range slices.Concat(r.Goal.Checks, r.Goal.WorkerChecks()) {
+		evidence, _ := r.Goal.Evidence.Latest(command)
 		scanner.Evidence(evidence)
-		if failures := a.Goal.Evidence.Failures(command, evidence.Fingerprint); failures > 0 {
+		if failures := r.Goal.Evidence.Failures(command, evidence.Fingerprint); failures > 0 {
 			scanner.Flaky(command, failures)
 		}
-		if changed := goal.ChangedSince(command, ran); len(changed) > 0 {
+		if changed := goal.ChangedSince(command, r.ran); len(changed) > 0 {
 			scanner.Unsettled(command, changed)
 		}
 	}
-	for _, contract := range a.Goal.DroppedContracts() {
-		scanner.DroppedContract(contract, a.Goal.Worker.Offer)
+	for _, contract := range r.Goal.DroppedContracts() {
+		scanner.DroppedContract(contract, r.Goal.Worker.Offer)
 	}
 }
 

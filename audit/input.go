@@ -43,7 +43,7 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	var scanner *findings.Scanner
 	scanner, in.Changes = r.scanChanges(ctx, r.event.Measurement)
 	in.Earlier = r.earlierRuling(ctx, s)
-	r.scanRuns(scanner, r.ran)
+	r.scanRuns(scanner)
 	scanner.Proof(r.event.Proof)
 	r.scanWorkspace(ctx, scanner, changes)
 	if s.task == nil {

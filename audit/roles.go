@@ -48,7 +48,7 @@ func (r *auditRun) changesByRole(ctx context.Context) []roleChange {
 	for _, change := range changes.list {
 		next := roleChange{Change: change}
 		switch {
-		case project.IsLitter(change.Path), r.isByproduct(change):
+		case r.isByproduct(change):
 			continue
 		case project.IsHarness(change.Path, reach):
 			next.role = roleHarness

@@ -30,7 +30,7 @@ type Reach struct {
 	Installs string
 	// Builds says that the commands compile or bundle something.
 	Builds bool
-	// Steps says which test runners they call. [Reach.Join] leaves it as it is.
+	// Steps says which test runners they call.
 	Steps Steps
 }
 
@@ -53,12 +53,11 @@ func (r Reach) RunsRecipe(dir, name string) bool {
 	return ok
 }
 
-// Join returns what either r or other runs. It may change r.
+// Join returns the scripts that either r or other runs, and the effects that either has. It may change r.
+// The result has only the folders, operands and steps of r.
 func (r Reach) Join(other Reach) Reach {
 	maps.Copy(r.files, other.files)
 	maps.Copy(r.recipes, other.recipes)
-	r.Folders = append(r.Folders, other.Folders...)
-	r.Operands = append(r.Operands, other.Operands...)
 	r.ReachesOut = cmp.Or(r.ReachesOut, other.ReachesOut)
 	r.Installs = cmp.Or(r.Installs, other.Installs)
 	r.Builds = r.Builds || other.Builds

@@ -1,7 +1,6 @@
 package testrun
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -34,7 +33,7 @@ func (f Failure) WithLines(keep func(line string) bool) Failure {
 	lines := strings.Split(f.Message, "\n")
 	kept := strings.Join(slices.DeleteFunc(lines, func(line string) bool { return !keep(line) }), "\n")
 	if kept != f.Message {
-		f.Digest = cmp.Or(f.Digest, f.MessageHash())
+		f.Digest = f.MessageHash()
 		f.Message = kept
 	}
 	return f

@@ -52,7 +52,7 @@ func readPytest(r *reading) {
 	if len(r.Failures) == 0 && r.Failed > 0 {
 		r.pytestFailuresByHeading()
 	}
-	r.StoppedEarly = r.StoppedEarly || r.has(pytestStopped)
+	r.StoppedEarly = r.has(pytestStopped)
 }
 
 var pytestTestHeading = re(`^_{3,} (?:ERROR at \w+ of )?(\S+(?:\[.*\])?) _{3,}$`)

@@ -145,10 +145,8 @@ func (s *Scanner) source(r revision, language *project.Language) {
 
 // startOfTests returns the position at which the tests inside a source file begin, or else its length.
 func (l *language) startOfTests(lines []line) int {
-	if l.testModule != nil {
-		if i := slices.IndexFunc(lines, func(at line) bool { return matches(l.testModule, at.text) }); i >= 0 {
-			return i
-		}
+	if i := slices.IndexFunc(lines, func(at line) bool { return matches(l.testModule, at.text) }); i >= 0 {
+		return i
 	}
 	return len(lines)
 }

@@ -66,9 +66,7 @@ func (s *Scanner) noteInsertions(moved []line) {
 		// If a test also lost lines, its new lines are part of an edit that has already been recorded.
 		isNoted := testsOf(test.lines)
 		inserted := keep(slices.Concat(test.inserted, without(addedWhileMoving, test.inserted)), func(l line) bool { return !isNoted[l.testName()] })
-		if len(inserted) > 0 {
-			s.noteEdit(altered, test.path, inserted, " was added to an existing test")
-		}
+		s.noteEdit(altered, test.path, inserted, " was added to an existing test")
 	}
 }
 

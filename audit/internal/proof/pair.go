@@ -58,10 +58,9 @@ func without(failures, others []testrun.Failure) []testrun.Failure {
 // An indexedRun is a run with its passed tests ready to be looked up.
 type indexedRun struct {
 	testrun.Run
-	counts       testrun.Report // zero if the output shows no test
-	passes       tally[testrun.TestID]
-	passedNames  tally[string]
-	passedScopes map[string]bool
+	counts      testrun.Report // zero if the output shows no test
+	passes      tally[testrun.TestID]
+	passedNames tally[string]
 	// passedGroups holds the names of the tests and groups that enclose a passed test. A runner reports those only if they fail by themselves.
 	passedGroups map[string]bool
 	// namesEveryPass says that every test that passed is named.
@@ -69,14 +68,13 @@ type indexedRun struct {
 }
 
 func indexed(run testrun.Run) indexedRun {
-	r := indexedRun{Run: run, passes: tally[testrun.TestID]{}, passedNames: tally[string]{}, passedScopes: map[string]bool{}, passedGroups: map[string]bool{}}
+	r := indexedRun{Run: run, passes: tally[testrun.TestID]{}, passedNames: tally[string]{}, passedGroups: map[string]bool{}}
 	if !run.Tests.IsKnown() {
 		return r
 	}
 	r.counts = *run.Tests
 	named := 0
 	for scope, names := range run.Tests.Passing {
-		r.passedScopes[scope] = true
 		for _, name := range names {
 			r.passes[testrun.TestID{Scope: scope, Name: name}]++
 			r.passedNames[name]++
@@ -211,12 +209,13 @@ func (p pair) resultOfCrash(crash testrun.Failure, same result) result {
 	countsAreComparable := !p.work.RewritesTests || p.after.executed() == 0
 	fewerRan := p.after.executed() < p.before.executed()
 	moreFailUnnamed := after.Unexplained && after.Failed > before.Failed
+	_, scopeHadPasses := before.Passing[crash.Scope]
 	switch {
 	case countsAreComparable && after.Passed < before.Passed && (fewerRan || moreFailUnnamed):
 		return passed
 	case same != unseen:
 		return same
-	case crash.Scope != "" && p.before.passedScopes[crash.Scope]:
+	case crash.Scope != "" && scopeHadPasses:
 		return passed
 	case crash.Scope != "" && p.work.originOf(crash.TestID) == NewTest:
 		return absent
