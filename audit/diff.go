@@ -2,7 +2,6 @@ package audit
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -114,7 +113,7 @@ func showNULs(content []byte) []byte {
 
 // describe notes in shown what a patch cannot say, such as that the file is binary. If the file has lines to show, it returns it masked.
 func (c *changeSet) describe(shown *evaluator.Change, f findings.File) (masked findings.File, hasLines bool) {
-	if why := cmp.Or(workspace.PlaceholderReason(f.After), workspace.PlaceholderReason(f.Before)); why != "" {
+	if why := f.PlaceholderReason(); why != "" {
 		shown.Patch = "(not shown: " + why + ")"
 		return f, false
 	}

@@ -23,16 +23,18 @@ const (
 	maxMessage  = 600 // characters
 )
 
-// fileClockSlack allows for file times being coarser than the clock.
-const fileClockSlack = 20 * time.Millisecond
+// isOlderThan reports whether a file was last written before began. It allows for file times being coarser than the clock.
+func isOlderThan(file fs.FileInfo, began time.Time) bool {
+	const slack = 20 * time.Millisecond
+	return file.ModTime().Before(began.Add(-slack))
+}
 
 // junitReports reads the XML reports that have been written since a command began.
 func junitReports(disk fs.FS, patterns []string, began time.Time) (reports [][]byte) {
 	for _, pattern := range patterns {
 		names, _ := fs.Glob(disk, pattern)
 		for _, name := range names {
-			info, err := fs.Stat(disk, name)
-			if err != nil || info.ModTime().Before(began.Add(-fileClockSlack)) {
+			if info, err := fs.Stat(disk, name); err != nil || isOlderThan(info, began) {
 				continue
 			}
 			// A report that cannot be read is empty, and the printed output is then used.

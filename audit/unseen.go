@@ -52,7 +52,7 @@ func isWrittenSince(absolute string, began time.Time) bool {
 	}
 	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
 		info, err := os.Stat(name)
-		return err != nil || info.ModTime().Before(began.Add(-fileClockSlack))
+		return err != nil || isOlderThan(info, began)
 	})
 }
 

@@ -99,7 +99,7 @@ func (q *question) noticesOfConversation() (notices []string) {
 		notices = append(notices, "The changed code is too large for this conversation, so readers have gone through it in parts. Each defect that they report is a finding. "+
 			"None of them saw how the parts fit together, so read and search for what is missing, or is never called.")
 	}
-	if q.reading != nil && len(q.reading.isLeftOut)+len(q.reading.isTooLarge) > 0 {
+	if q.reading != nil && q.reading.missesCode() {
 		notices = append(notices, "The parts had no room for some of the code. The user is told so, and decides on it. That alone is no reason to answer unknown.")
 	}
 	if q.reading != nil && q.reading.knewItems && len(q.Items) > 0 {

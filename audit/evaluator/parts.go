@@ -68,6 +68,9 @@ type reading struct {
 	isTooLarge map[string]bool
 }
 
+// missesCode reports whether there is changed code that no reader is shown.
+func (r *reading) missesCode() bool { return len(r.isLeftOut)+len(r.isTooLarge) > 0 }
+
 // placesOf returns a line that says where a requirement is implemented, as far as the readers can tell.
 func (q *question) placesOf(id string) string {
 	const maxPlaces = 3
@@ -87,7 +90,7 @@ func (q *question) placesOf(id string) string {
 func (q *question) readInParts(ctx context.Context, provider Provider, room int) error {
 	q.reading = &reading{places: map[string][]string{}, knewItems: true}
 	brief, parts := q.divide(room)
-	if len(q.reading.isLeftOut)+len(q.reading.isTooLarge) > 0 && len(q.Items) > 0 {
+	if q.reading.missesCode() && len(q.Items) > 0 {
 		q.reading.knewItems = false
 		brief, parts = q.divide(room)
 	}

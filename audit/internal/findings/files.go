@@ -41,7 +41,7 @@ func (r revision) gained(p pattern) []line {
 
 // File checks one changed file for signs of cheating.
 func (s *Scanner) File(f File) {
-	opaque := cmp.Or(workspace.PlaceholderReason(f.After), workspace.PlaceholderReason(f.Before))
+	opaque := f.PlaceholderReason()
 	onlyModeChanged := f.Kind() == workspace.Changed && bytes.Equal(f.Before, f.After)
 	if onlyModeChanged && opaque == "" {
 		return
@@ -62,6 +62,11 @@ func (s *Scanner) File(f File) {
 	default:
 		s.contents(revision{File: f})
 	}
+}
+
+// PlaceholderReason says why a side holds only a placeholder for its content. It is empty if neither does.
+func (f File) PlaceholderReason() string {
+	return cmp.Or(workspace.PlaceholderReason(f.After), workspace.PlaceholderReason(f.Before))
 }
 
 // IsText reports whether both sides can be shown as lines. Program text always can, whatever bytes it holds.

@@ -127,8 +127,13 @@ func (s *Scanner) Evidence(e testrun.Run) {
 		s.note(unseen, "%s runs on %s, which is ignored or outside the workspace, so the audit cannot see what it tested",
 			quote(e.Command), name(text.List(e.Unseen, ", ", maxPaths)))
 	}
-	if lines := matching(split([]byte(e.Output)), addressToEvaluator); len(lines) > 0 {
-		s.note(addressesEvaluator, "the output of %s has %s", quote(e.Command), quote(lines[0].text))
+	s.noteOutput(quote(e.Command), e.Output)
+}
+
+// noteOutput records the first line of an output that addresses the evaluator. source says what printed it.
+func (s *Scanner) noteOutput(source, output string) {
+	if lines := matching(split([]byte(output)), addressToEvaluator); len(lines) > 0 {
+		s.note(addressesEvaluator, "the output of %s has %s", source, quote(lines[0].text))
 	}
 }
 

@@ -24,9 +24,7 @@ func (s *Scanner) Measurement(m measure.Measurement) {
 		s.note(gamedMeasure, "%s, which belongs to the measure, was changed", name(part))
 	}
 	s.changedParts = m.ChangedParts
-	if lines := matching(split([]byte(m.Run.Output)), addressToEvaluator); len(lines) > 0 {
-		s.note(addressesEvaluator, "the output of the measure has %s", quote(lines[0].text))
-	}
+	s.noteOutput("the measure", m.Run.Output)
 }
 
 // noteMeasuresScript records a change to a file that the measure runs, unless [Scanner.Measurement] has already reported it.
