@@ -1,8 +1,6 @@
 package project
 
 import (
-	"strings"
-
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -23,5 +21,5 @@ func alwaysSucceeds(script string, file *syntax.File) bool {
 	if pair, isPair := last.(*syntax.BinaryCmd); isPair && pair.Op != syntax.AndStmt {
 		last = pair.Y.Cmd
 	}
-	return neverFails.MatchString(strings.Join(CallOf(last).Words, " "))
+	return neverFails.MatchString(CallOf(last).text())
 }

@@ -14,7 +14,7 @@ func (t *tracer) follow(in scope, call Call) bool {
 	program := call.Program()
 	operands := call.Operands()
 	code, isInline := call.InlineCode()
-	runsNoScript := slices.Contains(call.Words, "-m") || slices.Contains(call.Words, "--check") || linter.MatchString(strings.Join(call.Words, " "))
+	runsNoScript := slices.Contains(call.Words, "-m") || slices.Contains(call.Words, "--check") || linter.MatchString(call.text())
 	switch {
 	case isInline && call.IsShell():
 		t.script(in, code)
@@ -23,7 +23,7 @@ func (t *tracer) follow(in scope, call Call) bool {
 		return false
 	case program == "make" || program == "just":
 		return t.make(in, call)
-	case runsWorkspace.MatchString(strings.Join(call.Words, " ")):
+	case runsWorkspace.MatchString(call.text()):
 		return t.workspace(in, operands)
 	case packageManager.MatchString(program):
 		return t.packageManager(in, call)

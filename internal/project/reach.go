@@ -225,7 +225,7 @@ func (t *tracer) visit(in *scope, call Call) {
 		return
 	}
 	t.notePaths(in.dir, call)
-	t.noteEffects(strings.Join(call.Words, " "))
+	t.noteEffects(call.text())
 	if file, ok := call.valueOf("-r", "--requirement"); ok && slices.Contains(call.Words, "install") {
 		t.requirements(join(in.dir, file))
 	}

@@ -103,7 +103,7 @@ func (s Steps) mayStopSilently(tree Tree, name testrun.Runner, report testrun.Re
 		return slices.ContainsFunc(s.calls, func(call leafCall) bool { return call.hasSessionOfSeveralCommands(tree) }) && !s.lastCallReported(tree, report)
 	}
 	return slices.ContainsFunc(s.calls, func(call leafCall) bool {
-		asRunner := runnerStep{runner: runner{name: name}, arguments: strings.Join(call.words, " ")}
+		asRunner := runnerStep{runner: runner{name: name}, arguments: call.text()}
 		switch {
 		case call.hasSessionOfSeveralCommands(tree), call.isToldToStop(tree):
 			return true
@@ -118,7 +118,7 @@ func (s Steps) mayStopSilently(tree Tree, name testrun.Runner, report testrun.Re
 func (c leafCall) isToldToStop(tree Tree) bool {
 	f := folder{tree, c.dir}
 	setsStop := func(name string) bool { return f.has(name) && stopSetting.Match(f.read(name)) }
-	return stopOption.MatchString(strings.Join(c.words, " ")) ||
+	return stopOption.MatchString(c.text()) ||
 		slices.ContainsFunc(slices.Concat(f.files(settingsFile.MatchString), c.words), setsStop)
 }
 
@@ -188,7 +188,7 @@ var (
 // hasSessionOfSeveralCommands reports whether the call is of tox or nox, and one of their sessions has several commands that may run tests.
 // A session ends at the first command that fails, so the later ones may not have run.
 func (c leafCall) hasSessionOfSeveralCommands(tree Tree) bool {
-	if !sessionTool.MatchString(strings.Join(c.words, " ")) {
+	if !sessionTool.MatchString(c.text()) {
 		return false
 	}
 	mayRunNoTest := func(line string) bool {

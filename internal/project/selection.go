@@ -148,7 +148,7 @@ func (r Reach) Covers(tests Tests, report *testrun.Report) FileSet {
 // looksLikeEntryPoint reports whether a command has a customary name, such as "make test", and leads to a call that mentions tests.
 func (r Reach) looksLikeEntryPoint() bool {
 	hasItsName := func(call literalCall) bool {
-		return entryPointCall.MatchString(strings.Join(CallOf(call.expr).Words, " "))
+		return entryPointCall.MatchString(CallOf(call.expr).text())
 	}
 	mentionsTests := func(call leafCall) bool { return slices.ContainsFunc(call.words, namesTests.MatchString) }
 	return slices.ContainsFunc(r.literalCalls, hasItsName) && slices.ContainsFunc(r.Steps.calls, mentionsTests)
@@ -176,7 +176,7 @@ func (r Reach) selected(tests Tests, calls []leafCall) FileSet {
 
 // hasFilter reports whether the call chooses tests by their names.
 func (c leafCall) hasFilter() bool {
-	words := strings.Join(c.words, " ") + " "
+	words := c.text() + " "
 	for _, known := range runners {
 		if groups := known.call.FindStringSubmatch(words); known.name == c.runner && groups != nil {
 			return known.filter.MatchString(groups[1]) || nameFilter.MatchString(groups[1])
@@ -274,7 +274,7 @@ func (r Reach) Repeats(others Reach) bool {
 func (c leafCall) normalised() []string {
 	words := c.words
 	for _, known := range runners {
-		if groups := known.call.FindStringSubmatch(strings.Join(c.words, " ")); known.name == c.runner && groups != nil {
+		if groups := known.call.FindStringSubmatch(c.text()); known.name == c.runner && groups != nil {
 			words = append([]string{string(c.runner)}, strings.Fields(groups[1])...)
 		}
 	}

@@ -78,6 +78,9 @@ func (c Call) Program() string {
 	return path.Base(c.Words[0])
 }
 
+// text returns the words joined by spaces, which is the form that the patterns for calls match.
+func (c Call) text() string { return strings.Join(c.Words, " ") }
+
 // Operands returns the arguments that are not options.
 func (c Call) Operands() []string {
 	if len(c.Words) == 0 {

@@ -67,8 +67,11 @@ type leafCall struct {
 	mayBeSkipped bool
 }
 
+// text is like [Call.text].
+func (c leafCall) text() string { return strings.Join(c.words, " ") }
+
 func (s *Steps) add(in scope, call Call) {
-	words := strings.Join(call.Words, " ")
+	words := call.text()
 	if words == "" || housekeeping.MatchString(words) || linter.MatchString(words) {
 		return
 	}

@@ -25,12 +25,12 @@ type Invocation struct {
 // that was found or that the worker named. One that the user typed keeps its text, and gets only variables.
 func WithSwitches(tree Tree, start, command string, mayAddArguments bool) Invocation {
 	reach := Trace(tree, start, command)
+	if !mayAddArguments {
+		return Invocation{Script: command, Env: variablesFor(tree, reach.Steps, nil)}
+	}
 	var edits []insertion
 	given := map[testrun.Runner]int{}
 	for _, call := range reach.literalCalls {
-		if !mayAddArguments {
-			break
-		}
 		if name, switches := call.runnerSwitches(command); name != "" {
 			given[name]++
 			edits = append(edits, call.withOptions(switches))
@@ -50,7 +50,7 @@ var (
 
 // runnerSwitches returns the runner that the call starts, if switches are known for it, and the switches that it lacks.
 func (c literalCall) runnerSwitches(command string) (testrun.Runner, []string) {
-	words := strings.Join(CallOf(c.expr).Words, " ")
+	words := CallOf(c.expr).text()
 	for _, own := range runners {
 		if own.directCall == nil || !own.directCall.MatchString(words) {
 			continue
@@ -61,7 +61,8 @@ func (c literalCall) runnerSwitches(command string) (testrun.Runner, []string) {
 		}
 		switches := strings.Fields(own.switches)
 		// With this switch Maven exits 0 although tests fail, so it is safe only if no later step depends on them.
-		isLast := !strings.Contains(command[c.expr.End().Offset():], "&&") && !strings.Contains(command[c.expr.End().Offset():], "\n")
+		rest := command[c.expr.End().Offset():]
+		isLast := !strings.Contains(rest, "&&") && !strings.Contains(rest, "\n")
 		if own.name == testrun.Maven && isLast && !mavenAfterTests.MatchString(words) {
 			switches = append(switches, "-Dmaven.test.failure.ignore=true")
 		}
@@ -158,7 +159,7 @@ var (
 // A package manager appends them to the script's last call.
 func (c literalCall) scriptSwitches(f folder) []insertion {
 	call := CallOf(c.expr)
-	words := strings.Join(call.Words, " ")
+	words := call.text()
 	end := c.expr.Args[len(c.expr.Args)-1].End().Offset()
 	if words == "make test" {
 		return []insertion{{end, phonyArguments(f)}}
@@ -172,7 +173,7 @@ func (c literalCall) scriptSwitches(f folder) []insertion {
 	}
 	manager, hasRun, name, rest := groups[1], groups[2] != "", groups[3], groups[4]
 	script := PackageScripts(f.read("package.json"))[name].String()
-	arguments := argumentsFor(f, strings.Join(lastCallOf(script).Words, " ")+strings.Replace(rest, " -- ", " ", 1))
+	arguments := argumentsFor(f, lastCallOf(script).text()+strings.Replace(rest, " -- ", " ", 1))
 	if _, isElsewhere := call.valueOf(folderOptions...); isElsewhere || script == "" || len(arguments) == 0 {
 		return nil
 	}
