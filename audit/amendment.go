@@ -77,7 +77,7 @@ func CompareWithAgreedPlans(ctx context.Context, w Workspace, g *goal.Goal, isUs
 	var found ChangedPlans
 	for _, m := range mentionsOf(w, g, workspace.Snapshot{Files: slices.Concat(now.Files, agreed.Files)}) {
 		if slices.Contains(newPaths, m.path) {
-			// The plan is read when its old path comes up.
+			// A moved plan is listed under its old path too, and is read there.
 			continue
 		}
 		agreedPath := m.path
@@ -111,7 +111,7 @@ func isComparable(w Workspace, m mention, agreed workspace.Baseline, now workspa
 }
 
 // doneWhenAgreed returns a function that reports whether an item was done in the agreed version of a file, and is not required.
-// Headings count only among items that read alike, so that renaming one does not bring back all that was done under it.
+// Headings are compared only between items with the same text, so that renaming a heading does not reopen the items under it.
 func doneWhenAgreed(required []goal.Item, file string, agreed []byte) func(goal.Item) bool {
 	plan, _ := checklist.Read(file, agreed)
 	doneUnder := map[string][]string{}

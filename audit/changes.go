@@ -80,8 +80,8 @@ func (c *changeSet) sourceOf(m mention) workspace.Baseline {
 	return c.base
 }
 
-// rebaseOnAgreedPlan makes a change to a plan relative to the version that the user last agreed to, wherever that was.
-// differs is false if the plan still is that version, and for the path that a moved plan has left.
+// rebaseOnAgreedPlan makes a change to a plan relative to the version that the user last agreed to, even if the plan has moved since.
+// differs is false if the plan still is that version, and for the old path of a moved plan.
 func (c *changeSet) rebaseOnAgreedPlan(ctx context.Context, file findings.File) (_ findings.File, differs bool) {
 	agreedPath := file.Path
 	for from, to := range c.movedPlans(ctx) {

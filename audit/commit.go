@@ -18,7 +18,8 @@ import (
 
 // This file compares a commit with the files of a verified goal.
 
-// CommitCheckOf returns the question whether a commit holds the files with which g was verified. origin is the store of the goal's folder.
+// CommitCheckOf gathers what is needed to compare a commit with the files with which g was verified.
+// origin is the store of the goal's folder.
 func CommitCheckOf(ctx context.Context, origin *store.Store, g *goal.Goal, revision string) (workspace.CommitCheck, error) {
 	checkpoint, _ := g.Timeline.LatestOf(g.Audits.Last.Fingerprint)
 	audited, err := origin.Load(ctx, checkpoint.Kept)
@@ -46,7 +47,7 @@ func CommitCheckOf(ctx context.Context, origin *store.Store, g *goal.Goal, revis
 // A CommitState says what is left to commit of a verified goal. Each list is sorted.
 type CommitState struct {
 	Head hashes.Commit
-	// Outside is the choice by which the lists were made.
+	// Outside says how the lists treat the files that may have been changed only outside the worker's rounds.
 	Outside goal.OutsideChoice
 	// Own lists the goal's files: those that its work has changed, without credential files and what its commands have left behind.
 	Own []string
@@ -125,7 +126,8 @@ func EditOf(change workspace.Change) timeline.Edit {
 	return timeline.Edit{Path: change.Path, From: version(change.Old), To: version(change.New)}
 }
 
-// changedFiles lists the goal's changes that belong in a commit: those of the worker's rounds, and those that may only have come from outside.
+// changedFiles lists the changed files that belong in a commit.
+// own holds those that the worker's rounds have changed, and outside those that may have changed only outside those rounds.
 func changedFiles(ctx context.Context, origin *store.Store, g *goal.Goal, check workspace.CommitCheck) (own, outside []string, err error) {
 	changes, err := origin.Between(ctx, g.Origin.Baseline.Kept, g.Reported().Kept)
 	isInstalled := installedAmong(changes)
@@ -147,8 +149,8 @@ func changedFiles(ctx context.Context, origin *store.Store, g *goal.Goal, check 
 	return slices.Sorted(slices.Values(slices.Concat(own, discarded))), outside, err
 }
 
-// discardedInHead lists the files of tries that were committed and then undone. They are no change since the baseline,
-// but the try stays in HEAD unless they are committed again. changed lists the files that do differ from the baseline.
+// discardedInHead lists the files of tries that were committed and then undone. Such a file matches the baseline again,
+// but HEAD keeps the try's version until the file is committed again. changed lists the files that do differ from the baseline.
 func discardedInHead(ctx context.Context, origin *store.Store, g *goal.Goal, check workspace.CommitCheck, changed []string) (discarded []string, _ error) {
 	committed, err := origin.Repository().CommittedBetween(ctx, check.StartCommit, g.Reported().Commit)
 	if err != nil {
@@ -161,7 +163,7 @@ func discardedInHead(ctx context.Context, origin *store.Store, g *goal.Goal, che
 		if try.UndoneTo == "" || len(candidates) == 0 {
 			continue
 		}
-		// If the cache has lost a try, its files are named among those that HEAD does not hold as audited.
+		// If the cache has lost a try, its files end up in CommitState.Others, so the user still hears of them.
 		changes, _ := origin.Between(ctx, g.Origin.Baseline.Kept, try.Kept)
 		var tried []string
 		tried, candidates = splitBy(candidates, workspace.Paths(changes))

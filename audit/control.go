@@ -12,15 +12,15 @@ import (
 	"pi-goal/internal/workspace/scratch"
 )
 
-// This file runs the measure in a copy that holds the files of its start.
+// This file runs the measure in a copy that holds the files on which its starting value was measured.
 
-// A controlRunner takes the control of one measurement.
+// A controlRunner makes the control runs of one measurement, which measure the original files in a copy.
 type controlRunner struct {
 	*auditRun
 	copied *scratch.Copy // nil until the first run
 }
 
-// addSample adds one run to a control, or else records in it why there is none.
+// addSample runs the measure in the copy, and adds its value to control. If there is no value, it records why instead.
 func (c *controlRunner) addSample(ctx context.Context, control *measure.Control) error {
 	if c.copied == nil {
 		if err := c.prepare(ctx, control); err != nil || c.copied == nil {
@@ -54,11 +54,11 @@ func (c *controlRunner) run(ctx context.Context, which string) (testrun.Run, err
 	return c.execute(ctx, c.measureCommand(), c.originalTree(ctx), c.copied)
 }
 
-// prepare makes the copy, or else records in control why there is none.
+// prepare makes the copy. If it cannot, it records the reason in control.
 func (c *controlRunner) prepare(ctx context.Context, control *measure.Control) error {
 	switch why := c.whyNoTrial(ctx, c.measureCommand()); {
 	case why.Kind == testrun.Unsafe && !c.Goal.NoTrials:
-		// That is only the worker's word, which must not make a pass easier.
+		// Only the worker says that the run is unsafe, and that must not make a pass easier. So the control counts as failed.
 		control.Failed = why
 		return nil
 	case why.Exists():
@@ -79,7 +79,8 @@ func (c *controlRunner) prepare(ctx context.Context, control *measure.Control) e
 	return nil
 }
 
-// copyOfStart returns a copy with the files of the measure's start. They differ from the baseline under --since, or after an edit of the measure.
+// copyOfStart returns a copy that holds the files on which the starting value was measured.
+// They differ from the baseline under --since, or after an edit of the measure.
 func (c *controlRunner) copyOfStart(ctx context.Context) (scratch.Copy, error) {
 	checkpoint, isKept := c.Goal.CheckpointOfValue(c.Goal.Values.Start())
 	if !isKept {

@@ -85,7 +85,8 @@ func (c *changeSet) diffOf(ctx context.Context, list []workspace.Change, visit f
 	return shown, nil
 }
 
-// isWrittenSource reports whether a change leaves a gap if its lines cannot be shown at all. Any other such file is taken to be data.
+// isWrittenSource reports whether a change adds or edits source that no tool generates.
+// If such a file cannot be shown at all, that is a gap. Any other file that cannot be shown is taken to be data.
 func isWrittenSource(change workspace.Change) bool {
 	return change.Kind() != workspace.Removed && project.IsSource(change.Path) && !project.IsGenerated(change.Path)
 }
@@ -131,7 +132,8 @@ func (c *changeSet) describe(shown *evaluator.Change, f findings.File) (masked f
 	default:
 		return masked, true
 	}
-	shown.IsCode, shown.IsPartial = false, false
+	shown.IsCode = false
+	shown.IsPartial = false
 	return masked, false
 }
 
@@ -140,7 +142,7 @@ type patch struct {
 	change *evaluator.Change
 	room   *int // the bytes that may still be kept; patches of code share it
 	text   strings.Builder
-	number int // of the next line that the file has now
+	number int // the number that the next line has in the current file
 	isCut  bool
 	mode   mode
 }

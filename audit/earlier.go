@@ -32,7 +32,7 @@ func (r *auditRun) earlierRuling(ctx context.Context, s subject) evaluator.Earli
 	return earlier
 }
 
-// diffSince returns the changes since the files had a fingerprint. It is nil if they cannot be told.
+// diffSince returns the changes since the checkpoint with the given fingerprint. It returns nil if they cannot be determined.
 func (r *auditRun) diffSince(ctx context.Context, files hashes.Fingerprint) []evaluator.Change {
 	now := r.currentChanges(ctx)
 	checkpoint, isKept := r.Goal.Timeline.LatestOf(files)
@@ -43,7 +43,7 @@ func (r *auditRun) diffSince(ctx context.Context, files hashes.Fingerprint) []ev
 	if err != nil {
 		return nil
 	}
-	// What the evaluator could not be shown then must not show now as lines that were removed.
+	// Leave out the files that were private at that checkpoint, or their content would appear in the diff as removed lines.
 	then := r.compare(ctx, scan{Snapshot: workspace.Snapshot{Files: kept.Unpinned()}})
 	changes := workspace.Compare(then.now.Without(then.isPrivate), now.now.Without(now.isPrivate))
 	diff, err := now.diffOf(ctx, changes, func(findings.File) {})

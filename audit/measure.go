@@ -19,7 +19,7 @@ import (
 
 // This file runs a goal's measure, and reads its number.
 
-// needsToolCall is the end of a sentence whose subject is the measure.
+// needsToolCall completes a sentence that begins with the measure's command.
 const needsToolCall = "must go through the replaced bash tool, which only the worker's tool call can reach"
 
 func (a *Auditor) measureCommand() command {

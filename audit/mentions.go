@@ -24,7 +24,7 @@ type mention struct {
 	hasItems    bool // the goal has items from the file
 	// mayBeFolder is true if the word is written as a path. A plain word that happens to match a folder's name does not count.
 	mayBeFolder bool
-	// mayBeNew says that the objective may be asking to create it.
+	// mayBeNew is true if the objective may be asking to create the file.
 	mayBeNew bool
 	// isSource is true if the objective says that the work is described in it, as in "Do plan.md".
 	isSource bool

@@ -85,7 +85,10 @@ func (m mention) namesakes(files []workspace.File) []string {
 	}
 	var best []string
 	bestLength := 0
-	wanted, lead, depth, mayBePlan := workspace.Folded(m.path), workspace.Folded(m.lead), strings.Count(m.path, "/"), m.mayBePlan()
+	wanted := workspace.Folded(m.path)
+	lead := workspace.Folded(m.lead)
+	depth := strings.Count(m.path, "/")
+	mayBePlan := m.mayBePlan()
 	for _, file := range files {
 		found, length := file.Path, 0
 		if start := firstParts(file.Path, depth+1); workspace.Folded(start) == wanted {
@@ -128,7 +131,8 @@ func misnamedPlans(w Workspace, objective string, seen workspace.Snapshot) (warn
 		// Without the list of files, every name would seem wrong.
 		return ""
 	}
-	// One name can be read in several ways, such as "My Plan.md" and Plan.md. They end at the same place.
+	// One name can be read in several ways, such as "My Plan.md" and Plan.md.
+	// Those readings share their lead, so at most one warning is given for each lead.
 	named := mentions(w, objective)
 	isSettled := map[string]bool{}
 	for _, m := range named {
@@ -158,11 +162,13 @@ func (m mention) misnamedWarning(w Workspace, seen workspace.Snapshot) string {
 			return !slices.ContainsFunc(plan.Items, func(item checklist.Item) bool { return !item.Done })
 		})
 	}
+	isOnlyExtension := m.typed == path.Ext(m.typed)
+	isLikelyPlan := m.explicit || checklist.IsMarkdown(m.path) || checklist.IsJSON(m.path)
 	switch {
 	case len(others) > 0:
 		return fmt.Sprintf("There is no %s, so no items are read from it. If you mean %s, reword the goal: /goal edit\n",
 			typed, text.Line(text.List(others, " or ", maxListed), maxQuoted))
-	case m.mayBeNew, m.typed == path.Ext(m.typed), !m.explicit && !checklist.IsMarkdown(m.path) && !checklist.IsJSON(m.path):
+	case m.mayBeNew, isOnlyExtension, !isLikelyPlan:
 		return ""
 	}
 	return fmt.Sprintf("There is no %s, so no items are read from it.\n", typed)

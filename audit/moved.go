@@ -27,7 +27,7 @@ func (c *changeSet) movedPlans(ctx context.Context) map[string]string {
 	for _, file := range c.now.Files {
 		hasSameExtension := slices.ContainsFunc(gone, func(name string) bool { return path.Ext(name) == path.Ext(file.Path) })
 		if (hasSameExtension || checklist.IsDocument(file.Path)) && !c.agreed.Has(file.Path) && c.isVisible(file.Path) {
-			// A file that cannot be read is like no other, so the plan then counts as removed.
+			// A file that cannot be read has no words and so resembles no plan. The plan then counts as removed.
 			content, _ := c.files.Read(ctx, file)
 			candidates[file.Path] = checklist.CountWords(content)
 		}

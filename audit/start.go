@@ -58,7 +58,7 @@ type starter struct {
 }
 
 // whyTooLate says why a run in the workspace would no longer show how the tests did before the work.
-// It is zero if a run still would.
+// It is zero if it is not too late.
 func (s *starter) whyTooLate(ctx context.Context) testrun.Cause {
 	changes := s.currentChanges(ctx)
 	switch {

@@ -31,11 +31,12 @@ type mode int
 const (
 	whole        mode = iota // it is code, of which every line is shown
 	wholeIfShort             // it is code if it is within the limit, and is otherwise only listed
-	cutToFit                 // it is no code, and gets the room that code leaves
+	cutToFit                 // it is not code, and gets the room that the code leaves
 	onlyListed
 )
 
-// perhapsByHand is the treatment of a change that is usually a tool's. count is the number of such changes.
+// perhapsByHand returns the treatment of a change that a tool usually makes, but that may have been made by hand.
+// count is the number of such changes.
 func perhapsByHand(count int, remark string) treatment {
 	if count > manyOfOneKind {
 		return treatment{mode: onlyListed, remark: remark}
@@ -61,15 +62,16 @@ const (
 // A sorter knows what the changes of one diff have in common.
 type sorter struct {
 	*changeSet
-	// The originals that were removed, and so may have moved, by their contents and by their names without the folder.
+	// These two hold the original files that were removed, and so may have moved. One is keyed by content, the other by base name.
 	removedByHash map[[sha256.Size]byte]workspace.File
 	removedByName map[string][]workspace.File
-	addedIn       map[string]int // by top-level folder
-	dataAddedIn   map[string]int
-	generated     int // by their paths, without the installed ones
-	prose         int
-	respaced      int // those so far that differ only in whitespace
-	isInstalled   func(path string) bool
+	// These two count the new files, and the new data files, by top-level folder.
+	addedIn     map[string]int
+	dataAddedIn map[string]int
+	generated   int // the number of changed files whose paths look generated, without the installed ones
+	prose       int // the number of changed documents
+	respaced    int // the number of files seen so far that differ only in whitespace
+	isInstalled func(path string) bool
 }
 
 func (c *changeSet) newSorter(changes []workspace.Change) *sorter {
@@ -174,7 +176,7 @@ func (s *sorter) treatmentOf(ctx context.Context, file findings.File) treatment 
 	case isMarkedPlan && !checklist.HasJSONExtension(file.Path):
 		return treatment{mode: onlyListed, remark: " only in what it marks as done"}
 	case isMarkedPlan:
-		// A flag that is turned on looks the same as a task that is marked as done.
+		// In JSON, turning a setting on looks the same as marking a task as done, so a short change is shown.
 		return treatment{mode: wholeIfShort, limit: maxByHand}
 	case file.Old.Mode == file.New.Mode && file.IsText() && differsOnlyInSpacing(file.Before, file.After):
 		// Whitespace can matter, as in a Makefile or a string.
@@ -211,8 +213,8 @@ func (s *sorter) whyListed(file findings.File) (remark string, isListed bool) {
 	return "", false
 }
 
-// wasGenerated reports whether a tool writes the file, by what the baseline shows. So a worker cannot hide code by calling it generated.
-// A file that the objective names is what the work is about, wherever it lies.
+// wasGenerated reports whether a tool writes the file. It goes by the baseline, so that a worker cannot hide code by calling it generated.
+// A file that the objective names never counts as generated, because it is what the work is about.
 func (s *sorter) wasGenerated(ctx context.Context, file findings.File) bool {
 	if hasMentionOf(s.named, file.Path) {
 		return false

@@ -67,7 +67,7 @@ func (c *changeSet) mayShowOriginal(name string) bool {
 	return c.isVisible(name) || !c.base.IsPinned(name)
 }
 
-// mayShow keeps ignored files, and what a link brings in from elsewhere, out of the diff.
+// mayShow reports whether a change may appear in the diff. An ignored file may not, nor may one that lies behind a link.
 func (c *changeSet) mayShow(change workspace.Change) bool {
 	if change.Kind() == workspace.Removed {
 		return c.mayShowOriginal(change.Path)

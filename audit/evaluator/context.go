@@ -12,7 +12,7 @@ import (
 
 // This file writes the sections of the dossier that explain what was asked, and what has been run and said.
 
-// contextSections lists them in the order in which they are written.
+// contextSections lists those sections in the order in which they are written.
 func (q *question) contextSections() []section {
 	return []section{
 		q.openingSection(),
@@ -102,7 +102,7 @@ func (q *question) earlierSection() section {
 	return s
 }
 
-// remarksSection keeps a remark from being lost because the code that it is about is not read again.
+// remarksSection lists the remarks of the last audit. Without it, a remark on code that is not read again would be lost.
 func (q *question) remarksSection() section {
 	var remarks string
 	if q.Earlier.Ruling != nil && q.rulesOnObjective() {

@@ -76,7 +76,7 @@ func (q *question) listedSection(withPatch []Change) section {
 	return diffSection("Changed files that are only listed here (read with diff: true shows the changes to one)", listed)
 }
 
-// holdsCode reports whether the dossier has room for all of the code. That may take half of what the essentials leave.
+// holdsCode reports whether the dossier has room for all of the code. The code may take half of the room that the essentials leave.
 func (q *question) holdsCode(room int) bool {
 	free := room*dossierLimitPercent/100 - sizeOf(q.essentials(shortFinding))
 	return q.codeSection().size() <= min(free/2, maxDossier)

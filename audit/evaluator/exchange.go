@@ -39,7 +39,8 @@ func newExchange(provider Provider, system, opening string, tools []schema.Tool,
 	return &exchange{provider: provider, request: request, room: room, opening: opening}
 }
 
-// A responder adds its answer to a reply to the exchange. A fault uses up an attempt. Without one, the exchange goes on until it is done.
+// A responder reads a reply, and adds its response to the exchange. Returning a fault uses up one attempt.
+// If it returns no fault and is not done, the exchange goes on with the same attempt.
 type responder func(Reply) (isDone bool, fault error)
 
 // run asks until respond is done or the attempts are used up.
@@ -71,7 +72,7 @@ func (e *exchange) run(ctx context.Context, respond responder) error {
 	}
 }
 
-// receive adds a reply to the exchange, and has it answered.
+// receive adds a reply to the exchange, and passes it to respond.
 func (e *exchange) receive(reply Reply, respond responder) (isDone bool, fault error) {
 	if reply.Error != "" {
 		return false, fmt.Errorf("%w: %s", ErrOutage, reply.Error)

@@ -59,7 +59,7 @@ const (
 )
 
 // groups shares out the requirements, so that each group's items fit a third of a dossier, and their rulings fit one reply.
-// The last group has the objective and the other requirements that are no items.
+// The last group has the objective and the other requirements that are not items.
 func (q *question) groups(model Model, room int) [][]ruling.Requirement {
 	firstItem := len(q.Requirements) - len(q.Items)
 	others := q.toRuleOn[:firstItem]
@@ -103,7 +103,7 @@ func (q *question) carryOverItems() {
 	for _, requirement := range q.Requirements {
 		_, isItem := q.Items[requirement.ID]
 		point := q.Earlier.Point(requirement.ID)
-		// The other citations are of that audit's dossier.
+		// Keep only the citations of files, because the others refer to the last audit's dossier.
 		point.Cites = slices.DeleteFunc(slices.Clone(point.Cites), notAFile.MatchString)
 		isStillMet := point.Met == ruling.Yes && len(point.Cites) > 0 && !slices.ContainsFunc(point.Cites, isChanged)
 		if isItem && (isStillMet || point.Met == ruling.Skip) {
@@ -114,7 +114,7 @@ func (q *question) carryOverItems() {
 	}
 }
 
-// settledSection lists the items that have their rulings, those that are not met first.
+// settledSection lists the items that have already been ruled on, beginning with those that are not met.
 func (q *question) settledSection() section {
 	s := section{
 		title: "Items that have been ruled on already (rule on one again only if you see that it is broken)",

@@ -42,7 +42,7 @@ type placeArguments struct {
 
 var reportReader = sync.OnceValue(schema.NewReader[reportArguments])
 
-// repairDefects only makes a list of a single defect. Any other mistake has the report refused, so that no defect is lost.
+// repairDefects wraps a single defect in a list. It repairs nothing else, so that a malformed report is refused and no defect is lost.
 func repairDefects(value any) any {
 	if defect, isText := repair.Unquoted(value).(string); isText {
 		return []any{defect}
@@ -80,7 +80,7 @@ func (q *question) placesOf(id string) string {
 	case len(q.reading.places[id]) > 0:
 		return "\n" + fence + text.List(q.reading.places[id], ", ", maxPlaces)
 	case q.buildsOnEarlier:
-		// It may lie in code that was not read again.
+		// The requirement may be implemented in code that this audit has not read again.
 		return ""
 	}
 	return "\n" + fence + "No reader has found it."
@@ -110,7 +110,7 @@ func (q *question) readInParts(ctx context.Context, provider Provider, room int)
 // divide returns what every reader is told, and the parts of the code. It records the files that do not fit.
 func (q *question) divide(room int) (brief string, parts []string) {
 	brief = q.briefForReaders(min(room, maxDossier))
-	// No audit would ever come to the end of a file that takes nearly all of its parts, so none is paid for the start of one.
+	// A file that needs nearly all of the parts could never be read to its end. Leave it out, rather than pay for reading its start.
 	largest := (room - sizeOf(brief)) * (maxParts - 1)
 	var code []Change
 	q.reading.isTooLarge = map[string]bool{}
@@ -121,7 +121,7 @@ func (q *question) divide(room int) (brief string, parts []string) {
 			code = append(code, change)
 		}
 	}
-	// Parts are no larger than a dossier while they need not be, because a model overlooks more in a longer text.
+	// Try parts of a dossier's size first, because a model overlooks more in a longer text. Use larger ones only if code is left out.
 	for _, size := range []int{min(room-sizeOf(brief), maxDossier), room - sizeOf(brief)} {
 		if parts, q.reading.isLeftOut = splitIntoParts(code, size); len(q.reading.isLeftOut) == 0 {
 			break
@@ -258,7 +258,7 @@ func (q *question) addReport(report reportArguments) {
 	}
 }
 
-// readersSection says what each reader has found its part to do.
+// readersSection holds each reader's summary of its part.
 func (q *question) readersSection() section {
 	s := section{title: "What the readers say of their parts of the diff", hint: "The files are listed below."}
 	if q.reading == nil {

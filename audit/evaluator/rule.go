@@ -37,7 +37,7 @@ type question struct {
 	settled []ruling.Point
 	// diff holds the changes that this audit reads.
 	diff []Change
-	// buildsOnEarlier says that those are only the ones that the last audit has not read.
+	// buildsOnEarlier is true if diff holds only the changes that the last audit has not read.
 	buildsOnEarlier bool
 	// reading is nil unless the code has been read in parts.
 	reading *reading
@@ -103,7 +103,7 @@ func (q *question) rule(ctx context.Context, provider Provider, room int) (*ruli
 	return decision, nil
 }
 
-// about returns q for one group of its requirements.
+// about returns a copy of q that asks about only one group of its requirements.
 func (q *question) about(group []ruling.Requirement, settled []ruling.Point) *question {
 	narrowed := *q
 	narrowed.toRuleOn = group
@@ -117,7 +117,7 @@ func (q *question) about(group []ruling.Requirement, settled []ruling.Point) *qu
 func (q *question) rulesOnObjective() bool { return q.toRuleOn[0].ID == q.Requirements[0].ID }
 
 // readIfTooLarge has the code read in parts, unless every conversation can hold all of it.
-// The review of a task is of one criterion, for which the evaluator can look up what was cut.
+// The review of a task is never read in parts. It has only one criterion, so the evaluator can look up what was cut.
 func (q *question) readIfTooLarge(ctx context.Context, provider Provider, room int) error {
 	lacksRoom := func(group []ruling.Requirement) bool { return !q.about(group, q.settled).holdsCode(room) }
 	if q.Task != "" || !slices.ContainsFunc(q.groups(provider.Model, room), lacksRoom) {

@@ -130,7 +130,8 @@ func addRuling(decision, other *ruling.Ruling) {
 	decision.Remarks = lists.Union(decision.Remarks, other.Remarks)
 }
 
-// addPoint adds a point to a ruling. Of two on the same ID the less favourable counts, except that each no stands for a defect of its own.
+// addPoint adds a point to a ruling. If two points have the same ID, only the less favourable one is kept.
+// But every different no is kept, because each reports a defect of its own.
 func addPoint(decision *ruling.Ruling, point ruling.Point) {
 	i := slices.IndexFunc(decision.Points, func(p ruling.Point) bool { return p.ID == point.ID })
 	isRepeated := slices.ContainsFunc(decision.Points, func(p ruling.Point) bool {
@@ -157,7 +158,7 @@ func (c *conversation) missingFrom(decision *ruling.Ruling) (faults []string) {
 // asks reports whether the conversation must rule on a requirement or a finding.
 func (q *question) asks(id string) bool { return slices.Contains(q.idsToRuleOn(), id) }
 
-// knows reports whether the conversation may rule on it.
+// knows reports whether the conversation may rule on an ID: one that it must rule on, or that of any requirement.
 func (q *question) knows(id string) bool {
 	return q.asks(id) || slices.ContainsFunc(q.Requirements, func(r ruling.Requirement) bool { return r.ID == id })
 }

@@ -97,7 +97,7 @@ func itemsWithin(value gjson.Result) []Item {
 			groups = append(groups, group)
 		}
 	}
-	// A key is a heading only if there is another to tell it from, as with the tags of Taskmaster.
+	// A key serves as a heading only if several keys hold items, as the tags of Taskmaster do.
 	if len(groups) > 1 {
 		for i, group := range groups {
 			under(keys[i], group)

@@ -13,7 +13,7 @@ type Words map[string]int
 
 var word = regexp.MustCompile(`[\pL\pN]+`)
 
-// CountWords disregards the marks of progress.
+// CountWords counts the words of a plan. It leaves out the marks of progress, such as [x].
 func CountWords(content []byte) Words {
 	plan, _ := text.Decode(content)
 	words := Words{}

@@ -82,7 +82,8 @@ func inlineTestsOf(source string) (tests inlineTests, ok bool) {
 		default:
 			end = endOfItem(code, itemStart)
 			start := max(startOfDocs(source, at), codeStart)
-			tests.code, tests.items = append(tests.code, source[codeStart:start]), append(tests.items, source[start:end])
+			tests.code = append(tests.code, source[codeStart:start])
+			tests.items = append(tests.items, source[start:end])
 			codeStart = end
 			depth = strings.Count(code[at:end], "{") - strings.Count(code[at:end], "}")
 		}

@@ -22,7 +22,7 @@ type Run struct {
 	// Doubt says why the result may not be true of the files that the run was meant to test.
 	Doubt   Cause
 	Seconds float64
-	Output  string // its end, and perhaps its first failure
+	Output  string // the end of what it printed, and perhaps its first failure too
 	// Tests is nil if the output shows no sign of a test.
 	Tests *Report
 

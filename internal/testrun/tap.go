@@ -122,7 +122,8 @@ func (t *tapReading) readPlan(at, planned int) {
 	}
 	t.stream.hasPlan = true
 	t.stream.planned = planned
-	if t.stream.isTAP && t.stream.ended > 0 || t.stream.ended >= max(planned, 1) {
+	followsItsTests := (t.stream.isTAP && t.stream.ended > 0) || t.stream.ended >= max(planned, 1)
+	if followsItsTests {
 		t.endStream(at)
 		return
 	}

@@ -60,14 +60,17 @@ func (b *block) complete(patterns *language, owner string) {
 			continue
 		}
 		next.inner = slices.Concat(annotations, next.inner)
-		inner, annotations = append(inner, next), nil
+		inner = append(inner, next)
+		annotations = nil
 	}
 	b.inner = slices.Concat(inner, annotations)
 
-	b.last, b.hash = b.text, maphash.String(hashSeed, b.head())
+	b.last = b.text
+	b.hash = maphash.String(hashSeed, b.head())
 	for _, next := range b.inner {
 		next.complete(patterns, b.owner)
-		b.last, b.hash = next.last, maphash.Comparable(hashSeed, [2]uint64{b.hash, next.hash})
+		b.last = next.last
+		b.hash = maphash.Comparable(hashSeed, [2]uint64{b.hash, next.hash})
 	}
 }
 

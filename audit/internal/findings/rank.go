@@ -59,7 +59,8 @@ func (s *Scanner) noteLostTests() {
 
 // noteInsertions records the lines that were added to existing tests, including tests that moved to another file.
 func (s *Scanner) noteInsertions(moved []line) {
-	hasMoved, arrived := testsOf(keep(moved, func(l line) bool { return l.owner != "" })), pool{}
+	hasMoved := testsOf(keep(moved, func(l line) bool { return l.owner != "" }))
+	arrived := pool{}
 	arrived.add(moved)
 	for _, test := range s.lostTests {
 		addedWhileMoving := keep(arrived.take(test.gained), func(l line) bool { return hasMoved[l.owner] && hasWords(l) })

@@ -95,7 +95,8 @@ func (a *assessment) flakesOnOriginal(f countedFailure) bool {
 	inCopy := a.runsIn(testrun.OnBaseline)
 	// Require a sign that the test can pass on the original files.
 	// If it fails in every run in the copy, the copy itself may be the cause.
-	hasPassed := !f.needsCopy && f.MessageHash() != "" || slices.ContainsFunc(inCopy, func(run testrun.Run) bool {
+	isKnownWithoutCopy := !f.needsCopy && f.MessageHash() != ""
+	hasPassed := isKnownWithoutCopy || slices.ContainsFunc(inCopy, func(run testrun.Run) bool {
 		return run.Finished() && !slices.ContainsFunc(run.Failures(), isSame)
 	})
 	return f.isIntermittent() && hasPassed && slices.ContainsFunc(inCopy, func(run testrun.Run) bool {

@@ -117,7 +117,7 @@ func (p pair) counterparts() []counterpart {
 	for _, failure := range p.before.Failures() {
 		red[failure.TestID] = append(red[failure.TestID], failure)
 	}
-	// Of two tests that look alike, the one with the same message is matched first.
+	// If two earlier failures have the same test ID, the one with the same message is matched first.
 	for _, wanted := range []result{sameFailure, otherFailure} {
 		for i, failure := range failures {
 			earlier := red[failure.TestID]

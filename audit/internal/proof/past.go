@@ -25,7 +25,7 @@ const (
 type tracedFailure struct {
 	testrun.Failure
 	past past
-	// oldMessage is the one that it had before, if that was another.
+	// oldMessage is the message with which the test failed at the start, if it did.
 	oldMessage string
 	// needsCopy is true if the runs at the start do not show the test's past, so that it has to come from a run in the copy.
 	needsCopy bool
@@ -74,7 +74,7 @@ func (f Facts) trace(run testrun.Run) []tracedFailure {
 			isIdentifiable := failure.MessageHash() != "" || (!failure.IsCrash() && redInPlace[test] > 0)
 			next.past = pastByCopy(atStart[i].result, inCopy[i].result, isCopyInDoubt, isIdentifiable)
 			if next.past == wasGreen && control.Finished() && failsInControl[test] == 0 {
-				// It fails only in the project's own folder, so a pass in the copy says nothing of it.
+				// The test fails only in the project's own folder, so its pass on the original files in the copy proves nothing.
 				next.past = pastUnknown
 			}
 		}
