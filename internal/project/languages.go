@@ -170,19 +170,19 @@ func pathsOf(column func(*Language) fileNames) *regexp.Regexp {
 // LanguageOf returns the language of a source file, or nil.
 func LanguageOf(name string) *Language { return languageByExtension[path.Ext(name)] }
 
-// LanguageRunBy returns the language whose code a program runs, or nil. The program is a base name, such as lua5.4 or manage.py.
+// languageRunBy returns the language whose code a program runs, or nil. The program is a base name, such as lua5.4 or manage.py.
 // A shell has no language, because its scripts run any other. Of several languages, this returns the first.
-func LanguageRunBy(program string) *Language {
+func languageRunBy(program string) *Language {
 	for _, language := range languages {
-		if language.IsRunBy(program) {
+		if language.isRunBy(program) {
 			return language
 		}
 	}
 	return nil
 }
 
-// IsRunBy reports whether a program runs the language's code. One program may run several, as dotnet does.
-func (l *Language) IsRunBy(program string) bool {
+// isRunBy reports whether a program runs the language's code. One program may run several, as dotnet does.
+func (l *Language) isRunBy(program string) bool {
 	isOwnScript := l.Name != Shell && LanguageOf(program) == l
 	return isOwnScript || slices.Contains(strings.Fields(l.programs), strings.TrimRight(program, "0123456789.-"))
 }

@@ -22,18 +22,6 @@ func TestATestInAnyLanguageIsNotTestData(t *testing.T) {
 	assert.True(t, project.IsTestData("tests/seed.sql"))
 }
 
-func TestTheLanguageThatAProgramRuns(t *testing.T) {
-	for program, name := range map[string]project.LanguageName{
-		"phpunit": "PHP", "prove": "Perl", "lua5.4": "Lua", "mix": "Elixir", "rebar3": "Erlang", "python3.12": project.Python, "manage.py": project.Python, "ctest": project.C,
-	} {
-		assert.Equal(t, name, project.LanguageRunBy(program).Name, program)
-	}
-	for _, program := range []string{"make", "sh", "run.sh", "7", ""} {
-		assert.Nil(t, project.LanguageRunBy(program), program)
-	}
-	assert.True(t, project.LanguageOf("Sum.fs").IsRunBy("dotnet"))
-}
-
 func TestTestFilesAreThoseThatARunnerPicksUp(t *testing.T) {
 	for _, scenario := range []struct {
 		language      project.LanguageName

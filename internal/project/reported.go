@@ -59,7 +59,7 @@ func (s Steps) lastCallReported(tree Tree, report testrun.Report) bool {
 		return false
 	}
 	last := s.calls[len(s.calls)-1]
-	language := LanguageRunBy(path.Base(last.words[0]))
+	language := languageRunBy(path.Base(last.words[0]))
 	runsOtherScript := slices.ContainsFunc(last.words, func(word string) bool { return IsSource(word) && !IsTestFile(word) })
 	if language == nil || runsOtherScript || slices.ContainsFunc(s.calls, leafCall.hasFilter) {
 		return false

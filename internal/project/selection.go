@@ -94,7 +94,7 @@ func (r Reach) languagesOf(call leafCall, tests Tests) []LanguageName {
 		}
 	}
 	for _, language := range languages {
-		if language.IsRunBy(path.Base(call.words[0])) {
+		if language.isRunBy(path.Base(call.words[0])) {
 			found = appendUnique(found, language.Name)
 		}
 	}
@@ -121,7 +121,7 @@ func (r Reach) MayTest(language LanguageName, tests Tests) bool {
 }
 
 func namesTestsOrRunner(word string) bool {
-	return namesTests.MatchString(word) || (!IsSource(word) && LanguageRunBy(path.Base(word)) != nil)
+	return namesTests.MatchString(word) || (!IsSource(word) && languageRunBy(path.Base(word)) != nil)
 }
 
 // Selects returns the test files that the commands are meant to run, in whole or in part.

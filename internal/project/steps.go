@@ -91,7 +91,7 @@ func (s *Steps) add(in scope, call Call) {
 	if !in.isInTAPScript {
 		s.addUnknown(in)
 	}
-	if language := LanguageRunBy(call.Program()); language != nil {
+	if language := languageRunBy(call.Program()); language != nil {
 		s.languages = appendUnique(s.languages, language.Name)
 	}
 }
