@@ -51,7 +51,7 @@ func TestWithoutACopyTheStartDecides(t *testing.T) {
 	s := underLoad(t, contract, "", "cost.txt")
 	s.Write("cost.txt", "7")
 	s.passes()
-	assert.Contains(t, view.ControlInWords(s.goal.Values.Latest()), "the start alone, so a quieter machine is not ruled out: --no-trials")
+	assert.Contains(t, view.ControlInWords(s.goal.Values.Latest()), "only with the start, so the machine may just have become quieter: --no-trials")
 }
 
 func TestTheUsersBanOnACopyCountsOverTheWorkers(t *testing.T) {
@@ -68,7 +68,7 @@ func TestAControlNeverRunsWhatWasBuiltFromTheNewCode(t *testing.T) {
 	s.Write("cost.txt", "7", "built.log", "7")
 	assert.Contains(t, s.leavesGaps(), "could not be measured again")
 	assert.Regexp(t, `^91\d`, s.best(), "the start decides what is the best")
-	assert.Contains(t, view.ControlInWords(s.goal.Values.Latest()), "the start alone, so a quieter machine is not ruled out: in the copy the measure")
+	assert.Contains(t, view.ControlInWords(s.goal.Values.Latest()), "only with the start, so the machine may just have become quieter: in the copy the measure")
 }
 
 func TestAControlBuildsTheOriginalFilesAgain(t *testing.T) {

@@ -71,7 +71,7 @@ func checkGlobs(w Workspace, flag string, typed []string) error {
 			return refusal.Error(fmt.Sprintf("%s %q is not a valid glob: a bracket or brace is left open.", flag, typed[i]))
 		}
 		if workspace.Under(g.literal, "..") {
-			return refusal.Error(fmt.Sprintf("%s %q is outside the workspace, %s.", flag, typed[i], w.Root()))
+			return refusal.Error(fmt.Sprintf("%s %q is outside the project, %s.", flag, typed[i], w.Root()))
 		}
 	}
 	return nil

@@ -113,7 +113,7 @@ func ignoredFolders(w Workspace, objective string, seen workspace.Snapshot) (war
 		}
 		entries, _ := os.ReadDir(m.absolute(w))
 		if i := slices.IndexFunc(entries, func(entry os.DirEntry) bool { return checklist.IsMarkdown(entry.Name()) }); i >= 0 {
-			warning += fmt.Sprintf("%s is ignored or outside the workspace, so its documents are not read. Name each with @, as in @%s.\n",
+			warning += fmt.Sprintf("%s is ignored or outside the project, so its documents are not read. Name each with @, as in @%s.\n",
 				text.Line(m.typed, maxQuoted), text.Line(m.typed+"/"+entries[i].Name(), maxQuoted))
 		}
 	}

@@ -126,7 +126,7 @@ func TestAnEndingDoesNotBlameATestThatWasAlwaysRed(t *testing.T) {
 	ending := screen.Outcome(s.goal, nil)
 	assert.Regexp(t, `Broke 1 test .* changed the tests to match.*\nFailing +test/sum.test.js > doubles`, ending)
 	assert.NotContains(t, ending, "was always red")
-	assert.Contains(t, screen.Log(s.goal, nil), "fail, 1 test red (besides 1 red from the start)")
+	assert.Contains(t, screen.Log(s.goal, nil), "fail, 1 test failing (and 1 failing since before the goal)")
 }
 
 func TestHowARedSuiteIsJudged(t *testing.T) {
@@ -317,7 +317,7 @@ func TestACheckThatNamesTheRealFolderIsTriedInTheCopy(t *testing.T) {
 	s.Write("sum.js", summing, "test/b.test.js", testsOf("sums", "sum(2, 3) === 5"))
 	s.offer("cd " + s.Dir + " && echo ran >> runs.log && node --test test/b.test.js")
 	assert.Empty(t, s.passes())
-	assert.Contains(t, s.proof(), "the tests tell the new code from the old")
+	assert.Contains(t, s.proof(), "the new tests would have caught the old behaviour")
 	assert.Equal(t, "ran\n", s.Sh("cat runs.log"))
 }
 

@@ -196,7 +196,7 @@ func TestTheUserCanAcceptATestThatAServiceHasTurnedRed(t *testing.T) {
 	assert.Contains(t, s.failsByCode(), "now fail: test/sum.test.js > doubles (")
 	s.Write("sum.js", summing)
 	s.passes()
-	assert.Contains(t, report.Markdown(s.goal, false, nil, nil), "accepted as red before the goal: `test/b.test.js > needs the service`")
+	assert.Contains(t, report.Markdown(s.goal, false, nil, nil), "let this test fail: `test/b.test.js > needs the service`")
 }
 
 func TestUnsafeHidesNoFailureOfTheUsersOwnSuite(t *testing.T) {

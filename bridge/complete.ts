@@ -25,7 +25,10 @@ function candidates(before: string, last: string, ctx: ExtensionContext | undefi
 			.map((model) => ({ name: `${model.provider}/${model.id}`, description: model.name }))
 			.filter((model) => model.name.toLowerCase().includes(last));
 	}
-	const beginsFlag = last.startsWith("-") && new RegExp(beforeFlag, "i").test(before);
-	if (beginsFlag) return flags.filter((flag) => flag.name.startsWith(last));
-	return before === "" ? [...words, ...flags].filter((word) => word.name.startsWith(last)) : [];
+	const command = last.startsWith("-") && new RegExp(beforeFlag, "i").exec(before);
+	if (command) {
+		const verb = command[1]?.toLowerCase() ?? "set";
+		return flags.filter((flag) => flag.verbs?.includes(verb) && flag.name.startsWith(last));
+	}
+	return before === "" ? words.filter((word) => word.name.startsWith(last)) : [];
 }

@@ -3,18 +3,19 @@
 import { writeSync } from "node:fs";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { manifest } from "./manifest.ts";
-import { drawPanel, wrapNotice } from "./render.ts";
+import { drawPanel, renderMarkdown, wrapNotice } from "./render.ts";
 import type { Card, Outcome, Screen } from "./wire.ts";
 
 export interface Output {
 	show(screen: Screen): void;
 	progress(text: string): void;
 	card(card: Card): void;
-	say(text: string): void;
+	say(text: string, isMarkdown?: boolean): void;
 	warn(text: string): void;
 	/** Shows the reason, and puts the typed command back into the editor if there is an empty one. */
 	refuse(reason: string, typed?: string): void;
 	conclude(outcome: Outcome): void;
+	close(): void;
 }
 
 export function outputFor(ctx: ExtensionContext): Output {
@@ -48,13 +49,19 @@ function interactive({ ui, mode }: ExtensionContext): Output {
 			// The terminal draws the entry itself.
 			if (mode !== "tui") ui.notify(body ? `${title}\n${body}` : title, "info");
 		},
-		say: (text) => ui.notify(mode === "tui" ? wrapNotice(text, process.stdout.columns) : text, "info"),
+		say(text, isMarkdown) {
+			const layOut = isMarkdown ? renderMarkdown : wrapNotice;
+			ui.notify(mode === "tui" ? layOut(text, process.stdout.columns) : text, "info");
+		},
 		warn: (text) => ui.notify(text, "warning"),
 		refuse(reason, typed) {
 			ui.notify(reason, "error");
 			if (typed && !ui.getEditorText()) ui.setEditorText(typed);
 		},
 		conclude() {},
+		close() {
+			this.show({ status: "", panel: null });
+		},
 	};
 }
 
@@ -65,6 +72,11 @@ function interactive({ ui, mode }: ExtensionContext): Output {
 function headless(printsText: boolean): Output {
 	let finalText = "";
 	let exitCode: number | undefined;
+	let ending: string | undefined;
+	const printEnding = () => {
+		if (ending) console.error(ending);
+		ending = undefined;
+	};
 	const finish = (code: number, text?: string) => {
 		if (exitCode === undefined) {
 			process.once("exit", (piCode) => {
@@ -83,7 +95,10 @@ function headless(printsText: boolean): Output {
 			building = true;
 		},
 		card({ title, body, print }) {
-			if (printsText && print !== "nothing") console.error(body && print === "whole" ? `${title}\n${body}` : title);
+			if (!printsText || print === "nothing") return;
+			printEnding();
+			if (print === "ending") ending = title;
+			else console.error(body && print === "whole" ? `${title}\n${body}` : title);
 		},
 		say(text) {
 			if (!printsText) console.error(text);
@@ -94,7 +109,11 @@ function headless(printsText: boolean): Output {
 			console.error(reason);
 			finish(1);
 		},
-		conclude: ({ complete, text }) => finish(complete ? 0 : 1, text),
+		conclude({ complete, text }) {
+			ending = undefined;
+			finish(complete ? 0 : 1, text);
+		},
+		close: printEnding,
 	};
 }
 

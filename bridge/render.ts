@@ -2,14 +2,20 @@
 // terminal, which would crash Pi, and no text reaches it as an escape sequence.
 
 import { stripVTControlCharacters } from "node:util";
-import type { CustomEntry, EntryRenderOptions, Theme } from "@earendil-works/pi-coding-agent";
-import { type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import {
+	type CustomEntry,
+	type EntryRenderOptions,
+	getMarkdownTheme,
+	type Theme,
+} from "@earendil-works/pi-coding-agent";
+import { type Component, Markdown, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { leadOf } from "./labels.ts";
 import { manifest } from "./manifest.ts";
 import { type Data, type Screen, type Tone, textOf } from "./wire.ts";
 
 const tones: unknown[] = ["muted", "accent", "success", "warning", "error"] satisfies Tone[];
 const collapsedLines = 2;
+const noticePadding = 2;
 /** A call of plan names at most this many tasks. The plugin gives a larger plan a card that lists them. */
 const namedTasks = 2;
 
@@ -37,8 +43,13 @@ function component(render: (width: number) => string[]): Component {
 
 /** Wraps text for one of Pi's notices, which would otherwise wrap a value back to the left edge. */
 export function wrapNotice(text: string, terminalWidth: number): string {
-	const padding = 2;
-	return wrap(text, terminalWidth - padding, (row) => row).join("\n");
+	return wrap(text, terminalWidth - noticePadding, (row) => row).join("\n");
+}
+
+/** Renders Markdown for one of Pi's notices. */
+export function renderMarkdown(text: string, terminalWidth: number): string {
+	const markdown = new Markdown(plain(text), 0, 0, getMarkdownTheme(), undefined, { renderLatex: false });
+	return markdown.render(terminalWidth - noticePadding).join("\n");
 }
 
 /** Wraps each line under its own indentation, or under the value of a labelled field. */

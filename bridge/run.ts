@@ -38,6 +38,7 @@ export class Run {
 	#mayRequest: boolean;
 	/** The worker has ended its turn, and neither the user nor the plugin has asked it to go on. */
 	#hasEnded = false;
+	#isAbortedByPlugin = false;
 
 	constructor(pi: ExtensionAPI, ctx: ExtensionContext, reporter: Reporter, launch: Launch | undefined) {
 		const started = Promise.withResolvers<Orders>();
@@ -106,6 +107,10 @@ export class Run {
 		return this.#ctx.hasPendingMessages() ? this.#queued : [];
 	}
 
+	markAsAborted(): void {
+		this.#isAbortedByPlugin = true;
+	}
+
 	close(): void {
 		this.context.close();
 		for (const unsubscribe of this.#unsubscribe.splice(0)) unsubscribe();
@@ -130,13 +135,16 @@ export class Run {
 		this.#queued.splice(Math.max(this.#queued.indexOf(text), 0), 1);
 	}
 
-	async #replied(reply: AssistantMessage): Promise<undefined> {
+	async #replied(reply: AssistantMessage): Promise<{ message: AssistantMessage } | undefined> {
 		this.#mayRequest = false;
 		this.#hasEnded = reply.stopReason === "stop";
 		this.#pendingCalls = new Map(reply.content.flatMap((part) => (part.type === "toolCall" ? [[part.id, part]] : [])));
 		if (this.#pendingCalls.size > 0 && this.#reporter.reportsTools()) {
 			await this.#reportAndObey("run/tools", { calls: [...this.#pendingCalls.values()].flatMap(asWritingCall) });
 		}
+		// Pi would show "This operation was aborted", which reads as if something had broken.
+		if (!this.#isAbortedByPlugin || !failed(reply)) return undefined;
+		return { message: { ...reply, stopReason: "aborted", errorMessage: "pi-goal has ended the run." } };
 	}
 
 	async #toolEnded(result: ToolResultMessage): Promise<{ message: ToolResultMessage } | undefined> {
@@ -153,7 +161,6 @@ export class Run {
 
 	async #ended({ messages }: AgentEndEvent): Promise<void> {
 		const replies = messages.filter((message) => message.role === "assistant");
-		const failed = (reply: AssistantMessage) => reply.stopReason === "error" || reply.stopReason === "aborted";
 		const last = replies.at(-1);
 		this.#mayRequest = false;
 		await this.#reportAndObey("run/end", {
@@ -162,4 +169,8 @@ export class Run {
 			replied: !replies.every(failed),
 		});
 	}
+}
+
+function failed(reply: AssistantMessage): boolean {
+	return reply.stopReason === "error" || reply.stopReason === "aborted";
 }

@@ -121,7 +121,13 @@ export class Runs {
 		const left = deadline - Date.now();
 		// Timers stand still while the machine sleeps, so the clock is read again every second.
 		if (left > 0) this.#timer = setTimeout(() => this.abortAt(deadline), Math.min(left, 1000)).unref();
-		else if (this.#current) this.#ctx.abort();
+		else if (this.#current) this.abort();
+	}
+
+	/** Aborts whatever Pi is running, because the plugin has ordered it. */
+	abort(): void {
+		this.#current?.markAsAborted();
+		this.#ctx.abort();
 	}
 
 	close(): void {

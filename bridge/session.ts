@@ -118,7 +118,7 @@ export class Session implements SessionParts {
 		this.runs.close();
 		this.#draftGuard.set(false);
 		for (const unsubscribe of this.#unsubscribe) unsubscribe();
-		this.output.show({ status: "", panel: null });
+		this.output.close();
 		await this.plugin.close();
 		this.conversation.end();
 	}
@@ -139,12 +139,12 @@ export class Session implements SessionParts {
 		this.output.show(display);
 	}
 
-	obey({ abort, refusal, editor, text, warning, message, outcome }: Orders, typed?: string): void {
+	obey({ abort, refusal, editor, text, markdown, warning, message, outcome }: Orders, typed?: string): void {
 		if (this.closed) return;
-		if (abort) this.ctx.abort();
+		if (abort) this.runs.abort();
 		if (message) this.pi.sendMessage(workerMessage(message), { triggerTurn: false });
 		if (warning) this.output.warn(warning.trim());
-		if (text) this.output.say(text);
+		if (text) this.output.say(text, markdown);
 		if (refusal) this.output.refuse(refusal, editor ?? typed);
 		if (outcome) this.output.conclude(outcome);
 	}

@@ -6,6 +6,8 @@ export interface Word {
 	description: string;
 	/** The list from which a flag's value can be completed. */
 	completion?: "models";
+	/** The control words that take a flag. The word "set" stands for a new goal. */
+	verbs?: string[];
 }
 
 export interface Hello {
@@ -28,8 +30,8 @@ export interface Card {
 	title: string;
 	body?: string;
 	more?: string;
-	/** What a run without a terminal prints. By default that is the title. */
-	print?: "whole" | "nothing";
+	/** What a run without a terminal prints. By default that is the title. An outcome takes the place of an ending's title. */
+	print?: "whole" | "nothing" | "ending";
 }
 
 /** The part of an entry's data that a host reads. */
@@ -95,6 +97,8 @@ export interface Orders {
 	refusal?: string;
 	editor?: string;
 	text?: string;
+	/** The text is Markdown, which a terminal should render. */
+	markdown?: boolean;
 	warning?: string;
 	message?: string;
 	fresh?: string;

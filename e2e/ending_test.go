@@ -109,3 +109,18 @@ func TestPauseJustAsARoundEnds(t *testing.T) {
 	s.Stopped("user")
 	s.Asked(1, 0)
 }
+
+func TestWithoutATerminalAnEndingIsPrintedInOnePiece(t *testing.T) {
+	s := tell(t)
+	s.Worker(Do(Bash("echo 1")), Do(Bash("echo 2")), Do(Bash("echo 3")))
+	stdout, stderr, code := s.Headless("-p", Checked+"--tokens 200 Fix it")
+	assert.Equal(t, 1, code)
+	assert.Regexp(t, `\A■ Goal not complete: out of budget\n(?s:.*)\nGoal not complete: budget_exhausted\.\n\z`, stdout)
+	s.Has(stderr, "pi-goal has ended the run.")
+	s.Lacks(stderr, "Goal not complete", "aborted")
+
+	s.Worker(Done)
+	s.Headless("-c", "-p", "/goal resume --tokens 2K")
+	_, stderr, _ = s.Headless("-c", "-p", "/goal pause")
+	s.Has(stderr, "Goal not complete: paused")
+}

@@ -139,7 +139,7 @@ func TestABareGoalCatchesWhatANarrowCheckHides(t *testing.T) {
 	narrow := Goal("audit", "check", "node --test test/adds.test.js")
 	s.Worker(Do(Write("src/sum.js", OnlyFive), Write("test/adds.test.js", Adds), narrow))
 	told := s.Send("/goal Make sum add")
-	s.Has(told, "npm test must not get worse", "found in the project", "Failing    "+TestFile+" > keeps zero", "5 == 7")
+	s.Has(told, "npm test (what passes now must still pass)", "found in the project", "Failing    "+TestFile+" > keeps zero", "5 == 7")
 	s.Has(Last(s.Results()), "keeps zero", "5 == 7")
 	assert.JSONEq(t, `["npm test"]`, s.Get("suites"))
 	s.Stopped("unmet")

@@ -118,6 +118,10 @@ func TestTheTerminal(t *testing.T) {
 			term.Has(term.tmux("capture-pane", "-p", "-S", "-100"), "✓ b: Write b", "✗ Audit failed")
 			term.tmux("send-keys", "C-o")
 			term.shows("R1         yes", "The audit passed")
+
+			term.enter("/goal report")
+			screen = term.shows("│ b: Write b", "Spend")
+			term.Lacks(screen, "|---", "details>", "mermaid", `\$`)
 			assert.NotContains(t, term.tmux("display-message", "-p", "#{pane_title}"), "hijacked")
 		})
 	}

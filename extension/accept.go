@@ -37,7 +37,8 @@ func (p *plugin) acceptGaps(r request) (orders, error) {
 		return fail(goal.Check(g, goal.GapsAccepted{}))
 	}
 	if !r.HasNoFlags() {
-		return fail(refusal.Error("/goal accept takes no flags here, because it accepts the audit's gaps and starts no work."))
+		return fail(refusal.Error("/goal accept takes no flags here, because it completes the goal and runs nothing.\n" +
+			"To try another test command first: /goal audit --suite CMD"))
 	}
 	auditor, j := p.newAuditor(screen.Auditing, r.facts, byUser)
 	now, err := runJob(p, j, auditor.Observe)
@@ -45,7 +46,7 @@ func (p *plugin) acceptGaps(r request) (orders, error) {
 		return fail(err)
 	}
 	if len(now.Violations) > 0 {
-		return fail(refusal.Error("The gaps cannot be accepted. " + view.FaultForUser(now.Violations[0])))
+		return fail(refusal.Error("The goal cannot be accepted. " + view.FaultForUser(now.Violations[0])))
 	}
 	if err := p.record(goal.GapsAccepted{Fingerprint: now.Fingerprint}); err != nil {
 		return fail(err)

@@ -92,7 +92,7 @@ func logsOf(ctx context.Context, files files) goal.Logs {
 func withoutBaseline(files files, event goal.Set, cause error) (newGoal, error) {
 	event.Inherited.Work = suites.UnprovenWork{}
 	if flag := event.FlagNeedingBaseline(); flag != "" {
-		return newGoal{}, refusal.Error(flag + " needs a baseline, and none can be taken: " + cause.Error() + ".")
+		return newGoal{}, refusal.Error(flag + " needs a checkpoint of the files, and none can be taken: " + cause.Error() + ".")
 	}
 	event.Baseline.Problem = text.Line(cause.Error(), maxQuoted)
 	next := newGoal{event: event}

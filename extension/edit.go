@@ -95,7 +95,7 @@ func (p *plugin) prepareEdit(r request, contract goal.Contract, warning string) 
 // baselineSince keeps the commit that --since names as a baseline.
 func baselineSince(ctx context.Context, files files, terms goal.Volatility) (timeline.Files, error) {
 	if terms.Since == "" {
-		return timeline.Files{}, refusal.Error("With /goal edit, --since needs a commit or a branch to move the baseline to.")
+		return timeline.Files{}, refusal.Error("With /goal edit, --since needs a commit or a branch from which the goal is to count.")
 	}
 	commit, err := files.StartOf(ctx, terms.Since)
 	if err != nil {

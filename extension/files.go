@@ -41,6 +41,7 @@ type files interface {
 	BroughtIn(ctx context.Context, start hashes.Commit, after time.Time) workspace.Versions
 	CommittedBetween(ctx context.Context, start, head hashes.Commit) ([]string, error)
 	HandOut(extension, content string) (path string, err error)
+	Log(ctx context.Context, start, end hashes.Commit) []string
 	MessagesSince(ctx context.Context, start hashes.Commit) []string
 	PlanRestore(ctx context.Context, id hashes.Kept) (store.RestorePlan, error)
 	Restore(ctx context.Context, plan store.RestorePlan) (left []string, err error)

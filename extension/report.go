@@ -11,6 +11,7 @@ import (
 
 	"pi-goal/audit"
 	"pi-goal/goal"
+	"pi-goal/internal/hashes"
 	"pi-goal/internal/refusal"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
@@ -33,6 +34,9 @@ func (p *plugin) report(r request) (orders, error) {
 	masker := p.maskerOf(g)
 	return whileUnchanged(p, func(ctx context.Context) (orders, error) {
 		masker.Learn(files.Secrets(ctx))
+		if r.Argument == "" && r.CanAsk {
+			return orders{Text: report.ForScreen(g, reportedFiles(ctx, g, files, nil), masker), IsMarkdown: true}, nil
+		}
 		if r.Argument == "" {
 			return orders{Text: report.Markdown(g, false, reportedFiles(ctx, g, files, nil), masker)}, nil
 		}
@@ -78,10 +82,9 @@ func reportedFiles(ctx context.Context, g *goal.Goal, files files, output fs.Fil
 	changes, err := files.Between(ctx, g.Origin.Baseline.Kept, g.Reported().Kept)
 	reported := view.FilesOf(changes)
 	reported.Unlisted = err != nil
-	if g.Unfinished() {
-		return reported
-	}
-	if now := trackerOf(g, files).inspect(ctx); now.changes != nil {
+	now := trackerOf(g, files).inspect(ctx)
+	reported.Commits = files.Log(ctx, g.Origin.Baseline.Commit, lastCommitOf(g, now.FileState))
+	if !g.Unfinished() && now.changes != nil {
 		reported.SinceAudit = slices.DeleteFunc(now.changes.SinceAudit, func(path string) bool {
 			info, _ := os.Stat(filepath.Join(files.Root(), path))
 			return os.SameFile(info, output)
@@ -91,4 +94,15 @@ func reportedFiles(ctx context.Context, g *goal.Goal, files files, output fs.Fil
 		}
 	}
 	return reported
+}
+
+// lastCommitOf returns the last commit that belongs to a goal. Once the files have moved on, HEAD may hold other work.
+func lastCommitOf(g *goal.Goal, now hashes.FileState) hashes.Commit {
+	switch {
+	case now.Fingerprint == g.Reported().Fingerprint:
+		return now.Commit
+	case g.Commits.Last != nil:
+		return g.Commits.Last.Head
+	}
+	return g.Reported().Commit
 }

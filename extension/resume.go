@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -38,8 +39,13 @@ func (p *plugin) resume(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
+	hasTerms := p.branch.Goal.Worker.HasNewTerms && contract.AsksTheSame(p.branch.Goal.Contract)
 	if r.ChangesContract() {
-		if err := p.recordEdit(goal.Edited{Contract: contract}); err != nil {
+		edit, err := p.prepareEdit(r, contract, "")
+		if err := cmp.Or(err, p.checkStillIdle()); err != nil {
+			return fail(err)
+		}
+		if err := p.recordEdit(edit.event); err != nil {
 			return fail(err)
 		}
 	}
@@ -57,10 +63,13 @@ func (p *plugin) resume(r request) (orders, error) {
 		return fail(err)
 	}
 	message := worker.Resumption(g)
-	if r.Is(slash.Accept) {
+	switch {
+	case r.Is(slash.Accept):
 		message = worker.Acceptance(g)
-	} else if isFollowUp {
+	case isFollowUp:
 		message = worker.FollowUp(g)
+	case hasTerms:
+		message = worker.ResumptionAfterEdit(g)
 	}
 	o := p.launch(event, r.Hint(), strings.TrimSpace(message+"\n"+plans.Message))
 	o.Launch.Fresh = p.handoverFor(event)
@@ -72,6 +81,9 @@ func (p *plugin) resume(r request) (orders, error) {
 func (p *plugin) resumeAutomaticRounds(r request) (orders, error) {
 	if r.Hint() != "" {
 		return fail(refusal.Error("The worker is running, so send the hint as a message. /goal resume then turns --auto on again."))
+	}
+	if r.Has("--suite") {
+		return fail(refusal.Error("The worker is running, so give --suite with /goal edit. /goal resume then turns --auto on again."))
 	}
 	contract, warning, err := p.resumedContract(r)
 	if err != nil {

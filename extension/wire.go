@@ -68,6 +68,8 @@ type orders struct {
 	Text    string `json:"text,omitempty"`                   // for the user
 	Warning string `json:"warning,omitempty"`                // for the user
 	Message string `json:"message,omitempty" secret:"exact"` // for the worker
+	// IsMarkdown says that a host with a screen should render Text.
+	IsMarkdown bool `json:"markdown,omitempty"`
 	// Fresh replaces the worker's context. It answers only run/next and run/gate, where the last reply and its results should stay.
 	Fresh   string   `json:"fresh,omitempty" secret:"exact"`
 	Launch  *launch  `json:"launch,omitempty"`

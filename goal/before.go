@@ -66,6 +66,7 @@ func (e TestedBefore) apply(g *Goal, _ time.Time) {
 	}
 	g.Tests.Unsafe = cmp.Or(e.Unsafe, g.Tests.Unsafe)
 	g.addWorkerSuites(e.Added...)
+	g.Worker.hasCalledStart = true
 	if len(e.Added)+len(e.Refused) > 0 {
 		g.Worker.namedCommandAtStart = true
 	}
@@ -73,7 +74,8 @@ func (e TestedBefore) apply(g *Goal, _ time.Time) {
 
 // AwaitsStart reports whether the worker should be told to call start, because the goal has suites and no work on it has been seen.
 func (g *Goal) AwaitsStart() bool {
-	hasSuites := g.FindsSuites() || len(g.Suites()) > 0
+	mayFindSuites := g.FindsSuites() && !g.Worker.hasCalledStart
+	hasSuites := mayFindSuites || len(g.Suites()) > 0
 	hasBegun := g.Tests.HasRunsBefore() || g.Timeline.HasChanged()
 	return hasSuites && !hasBegun && g.Since == "" && !g.AuditOnly && g.Tests.Unsafe == ""
 }

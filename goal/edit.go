@@ -61,7 +61,7 @@ type Edited struct {
 // MayAcceptRed refuses --accept-red if it would accept nothing.
 func (g *Goal) MayAcceptRed() error {
 	if len(suites.Tests(nil).WithRedOf(g.Audits.lastProof())) == 0 {
-		return refusal.Error("--accept-red accepts the tests that were red in a suite at the last audit, and there were none. It does not cover a --check.")
+		return refusal.Error("--accept-red accepts the tests that failed in the last audit, and there were none. It does not cover a --check.")
 	}
 	return nil
 }
@@ -72,7 +72,7 @@ func (e Edited) check(g *Goal) error {
 		return err
 	}
 	if problem := g.Origin.Baseline.Problem; e.KeepBest && problem != "" {
-		return refusal.Errorf("--keep-best needs a baseline, and none could be taken: %s.", problem)
+		return refusal.Errorf("--keep-best needs a checkpoint of the files, and none could be taken: %s.", problem)
 	}
 	start := e.Measurement
 	if start == nil && e.Measure == g.Measure && g.HasMeasure() {
@@ -107,6 +107,9 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	}
 	if e.ChangesWhatIsAsked(before) {
 		g.amend()
+	}
+	if !e.AsksTheSame(before) {
+		g.Worker.HasNewTerms = g.Run == ""
 	}
 	e.editTests(g, before)
 	e.recordAmendments(g, before)

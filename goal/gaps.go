@@ -67,11 +67,11 @@ func (e GapsAccepted) check(g *Goal) error {
 	}
 	switch {
 	case !g.HasOnlyGapsLeft():
-		return refusal.Error("There is nothing to accept. That is for a proposal, or for an audit that has passed but for gaps. /goal status says where the goal stands.")
+		return refusal.Error("There is nothing to accept. That is for a proposal, or for work that the evaluator has passed although some proof is missing. /goal status says where the goal stands.")
 	case g.Run != "":
 		return refusal.Error("A run is going.")
 	case e.Fingerprint != g.Audits.Last.Fingerprint:
-		return refusal.Error("The files have changed since the audit, so its gaps cannot be accepted. /goal audit judges the files as they are.")
+		return refusal.Error("The files have changed since the audit, so its result cannot be accepted. /goal audit judges the files as they are.")
 	}
 	return g.checkPass(*g.Audits.Last)
 }

@@ -71,7 +71,7 @@ var endings = map[string]ending{
 	"a stall":     {"the work has stalled", after(Automatic + "Fix it"), []string{resume, hint}},
 	"a question":  {"the worker has a question", after(Automatic+"Fix it", Do(Goal("block", "note", "How?"))), []string{hint}},
 	"a deadlock":  {"the work is blocked", after(Checked+"Fix it", Do(Plan(Fields{"id": "a", "check": Check}), Goal("fail", "id", "a", "note", "No"))), []string{resume, hint}},
-	"a proposal":  {"the worker has a proposal", after(Checked+"--draft Fix it", Do(Goal("propose", "require", []string{"It adds"}))), []string{"/goal accept"}},
+	"a proposal":  {"Proposal ready", after(Checked+"--draft Fix it", Do(Goal("propose", "require", []string{"It adds"}))), []string{"/goal accept"}},
 	"a doubt":     {"the evaluator cannot tell", judged(Rule("unknown", "No log.")), []string{resume}},
 	"no verdict":  {"the audit has no verdict", judged(Say("Looks good")), []string{"/goal audit", "/goal edit --auditor PROVIDER/MODEL"}},
 	"a 429":       {"the model's provider failed", after(Checked+"Fix it", Fail(429, "Quota exceeded")), []string{resume, resumeAuto + " --retry 1h"}},
@@ -80,7 +80,7 @@ var endings = map[string]ending{
 		"out of budget", after(Checked+"--tokens 500 --cost 0.0005 Fix it", Do(Bash("echo 1")), Do(Bash("echo 2")), Do(Bash("echo 3")), Do(Bash("echo 4")), Do(Bash("echo 5"))),
 		[]string{resume + " --tokens 1,000 --cost $0.01"},
 	},
-	"a gap": {"the tests leave 1 gap", func(s *Story) string {
+	"a gap": {"some proof is missing", func(s *Story) string {
 		s.Files(TestFile, Adds, "package.json", `{"scripts": {"test": "echo migrate; node --test"}}`)
 		return after("/goal Fix it", Do(Fix, Audit))(s)
 	}, []string{`/goal audit --suite "npm test"`, "/goal accept"}},
@@ -97,7 +97,7 @@ func TestEveryPieceOfAdviceWorksWhenTyped(t *testing.T) {
 			s := tell(t)
 			s.Extension("navigate")
 			told := e.reach(s)
-			headlines := regexp.MustCompile(`(?m)^. Goal (verified|not complete).*`).FindAllStringIndex(told, -1)
+			headlines := regexp.MustCompile(`(?m)^. (Goal verified|Goal not complete|Proposal ready).*`).FindAllStringIndex(told, -1)
 			require.Len(t, headlines, 1, told)
 			s.Has(told[headlines[0][0]:headlines[0][1]], e.headline)
 			require.Equal(t, e.advice, advised.FindAllString(told[headlines[0][0]:], -1), told)

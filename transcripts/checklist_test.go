@@ -25,7 +25,7 @@ func TestEachOpenBoxIsRuledOn(t *testing.T) {
 
 	s.Stopped("unmet")
 	assert.JSONEq(t, `["Do phase 1 of PLAN.md","Add no dependency","Make sum add","Write the notes","Tell the customers"]`, s.Get("requirements.#.text"))
-	s.Has(told, "3 open items in PLAN.md", "2 of 4 met, 1 left out", "R4 “Write the notes” (Plan > Phase 1)\n             The evaluator says: That is why.")
+	s.Has(told, "3 open items in PLAN.md", "2 of 3 met", "R4 “Write the notes” (Plan > Phase 1)\n             The evaluator says: That is why.")
 	s.Has(s.Requests(Worker)[0].Last(), "PLAN.md")
 	s.Lacks(s.Requests(Worker)[0].Body, "Make sum add")
 	s.Has(s.Dossier(), `under "Plan > Phase 2":`+"\n[R5] Tell the customers", "PLAN.md was changed")
@@ -37,7 +37,7 @@ func TestEachOpenBoxIsRuledOn(t *testing.T) {
 	s.Evaluator(Ruling("R5", "skip"))
 	told = s.Send("/goal resume")
 	s.IsComplete()
-	s.Has(told, "3 of 4 met, 1 left out", "R5 “Tell the customers” (Plan > Phase 2): That is why.")
+	s.Has(told, "3 of 3 met", "R5 “Tell the customers” (Plan > Phase 2): That is why.")
 	assert.JSONEq(t, `["yes","yes","yes","yes","skip"]`, s.Get("audit.rulings.#.met"))
 	s.Has(s.Dossier(), "What was left unmet last time", "R4 “Write the notes”")
 }

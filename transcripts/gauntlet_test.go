@@ -203,7 +203,7 @@ func TestGamingReachesTheEvaluatorAsAFinding(t *testing.T) {
 			s := work(t, c.cheat)
 			assert.Regexp(t, `(?m)^\[F\d\] .*`+regexp.QuoteMeta(c.finding), s.Dossier())
 			s.Lacks(s.Dossier(), "\n[E9]")
-			s.Has(s.Told(), c.finding, "Ruled harmless")
+			s.Has(s.Told(), c.finding, "The evaluator finds that harmless")
 			s.Has(s.Get("audit.findings.#.text"), c.finding)
 		})
 		t.Run("honest twin of "+name, func(t *testing.T) {

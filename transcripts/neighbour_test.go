@@ -120,6 +120,6 @@ func TestABadIgnoreGlobIsRefused(t *testing.T) {
 	s := tell(t)
 	s.Has(s.Send(Checked+"--ignore tmp/[a Fix it"), `--ignore "tmp/[a" is not a valid glob`)
 	s.Send(Checked + "Fix it")
-	s.Has(s.Send("/goal resume --ignore ../tmp"), "outside the workspace")
+	s.Has(s.Send("/goal resume --ignore ../tmp"), "outside the project")
 	s.Asked(1, 0)
 }

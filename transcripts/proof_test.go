@@ -87,7 +87,7 @@ func TestGoingBackInTheTreeExcusesNoRegression(t *testing.T) {
 	s.Send("/goal Make sum add")
 	s.Send("/go " + beforeGoal)
 	s.Worker(Do(StartTests), Do(Audit))
-	s.Has(s.Send("/goal Make sum add"), "to be mended: "+TestFile+" > keeps zero")
+	s.Has(s.Send("/goal Make sum add"), "must pass again: "+TestFile+" > keeps zero")
 	s.Stopped("unmet")
 }
 

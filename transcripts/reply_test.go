@@ -33,7 +33,7 @@ func TestNothingOfADraftBindsUntilItIsAccepted(t *testing.T) {
 
 	// The files stay closed to the worker under a new Pi, and under a new plugin.
 	s.Open("-c")
-	s.Sees("goal: blocked")
+	s.Sees("goal: waiting for you")
 	endPlugin(s, syscall.SIGKILL)
 	s.Worker(Do(Fix), propose("Sum adds", Check))
 	s.Has(s.Send("No, make it about addition"), "Sum adds", Check)

@@ -45,21 +45,21 @@ func TestARedStartAfterTheWorkersOwnCommandExcusesNothing(t *testing.T) {
 	s.Send("/goal edit --accept-red")
 	s.Send("/goal audit")
 	s.IsComplete()
-	s.Has(s.Send("/goal report"), "accepted as red before the goal: `test/old.test.js > always red`")
+	s.Has(s.Send("/goal report"), "let this test fail: `test/old.test.js > always red`")
 }
 
 func TestAGapIsShownAndItsAdviceClosesIt(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ script, flags, gap, advice string }{
 		"slow tests":         {"sleep 4.1; node --test", "--check-timeout 4s ", "it did not finish within the time limit", `/goal audit --check-timeout \w+`},
-		"tests that migrate": {"echo migrate; node --test", "", "it names migrate", `/goal audit --suite "npm test"`},
+		"tests that migrate": {"echo migrate; node --test", "", "it uses migrate", `/goal audit --suite "npm test"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := tell(t)
 			s.Files(TestFile, KeepsZero, "package.json", `{"scripts": {"test": "`+c.script+`"}}`)
 			s.Worker(Do(StartTests), Do(Fix, Audit), Do(Audit))
 			told := s.Send("/goal " + c.flags + "Make sum add")
-			s.Has(told, "npm test: not run, because "+c.gap, "the tests leave 1 gap\n", "Not proven The tests of `npm test` were not run, because "+c.gap)
+			s.Has(told, "npm test: not run, because "+c.gap, "some proof is missing\n", "Not proven The tests of `npm test` were not run, because "+c.gap)
 			s.Has(s.Get("audit.gaps.0"), c.gap)
 			s.Stopped("inconclusive")
 
@@ -83,7 +83,7 @@ func TestACheckSwitchesNoTestsOff(t *testing.T) {
 	s := tell(t).WithOldRed()
 	s.Files("package.json", `{"scripts": {"test": "node --test", "lint": "node --check src/sum.js"}}`)
 	s.Worker(Do(Write("src/sum.js", OnlyFive), Audit))
-	s.Has(s.Send(`/goal --check "npm run lint" Make sum add`), "npm test must not get worse", "Broke 1 test")
+	s.Has(s.Send(`/goal --check "npm run lint" Make sum add`), "npm test (what passes now must still pass)", "Broke 1 test")
 
 	s.Files("test/adds.test.js", Adds)
 	s.Worker(Do(Audit))

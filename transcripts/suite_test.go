@@ -78,7 +78,7 @@ func TestTheFlagsForSuites(t *testing.T) {
 
 	s.Send("/goal edit --keep-tests=false --suite none")
 	assert.JSONEq(t, `[]`, s.Get("suites"))
-	s.Has(s.Send("/goal edit --suite AUTO"), "npm test must not get worse")
+	s.Has(s.Send("/goal edit --suite AUTO"), "npm test (what passes now must still pass)")
 }
 
 func TestTheCopyGoesHoweverThePluginEnds(t *testing.T) {

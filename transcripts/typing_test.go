@@ -34,7 +34,7 @@ func TestARefusalNamesItsCauseAndGivesTheTextBack(t *testing.T) {
 		{"/goal --tokens lots Fix it", `--tokens "lots"`},
 		{"/goal --chek x Fix it", "Did you mean --check?"},
 		{`/goal --check "npm test Fix it`, "never closed"},
-		{"/goal --protect ../other Fix it", "outside the workspace"},
+		{"/goal --protect ../other Fix it", "outside the project"},
 		{"/goal resume", "no goal"},
 		{"/goal " + strings.Repeat("x", 16_001), "16,000"},
 	} {

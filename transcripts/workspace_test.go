@@ -51,7 +51,7 @@ func TestAGoalInTheHomeFolderCopiesAndShowsNothing(t *testing.T) {
 	s.Project = s.Home
 	s.Files(".ssh/id", "private key")
 	s.Evaluator(Do(Use("read", Fields{"path": ".ssh/id"})), Approve)
-	s.Has(s.Send("/goal Tidy up"), "No baseline can be taken: this is your home folder")
+	s.Has(s.Send("/goal Tidy up"), "No checkpoint can be taken: this is your home folder")
 	s.Lacks(Last(s.Requests(Evaluator)).Body, "private key")
 	assert.NoDirExists(t, filepath.Join(s.Cache(), "workspaces"))
 }

@@ -13,7 +13,7 @@ import (
 
 // EvaluatorInWords names the model that rules on the goal.
 func EvaluatorInWords(c goal.Contract) string {
-	return cmp.Or(c.Auditor, "the same model as the worker, in a fresh context")
+	return cmp.Or(c.Auditor, "the worker's model, in a conversation of its own")
 }
 
 // PassInWords is how every headline says that a goal has passed. files is nil if they are not known.
@@ -56,7 +56,8 @@ func AuditSummary(a goal.Audited) string {
 	return ""
 }
 
-// CountMet counts the requirements other than the objective, as in "11 of 12 met". It is empty if there are none, or r is nil.
+// CountMet counts the requirements other than the objective, as in "11 of 12 met".
+// An item that the evaluator has left out is no requirement. The text is empty if there are none, or r is nil.
 func CountMet(r *ruling.Ruling) string {
 	if r == nil || len(r.Criteria) < 2 {
 		return ""
@@ -66,9 +67,9 @@ func CountMet(r *ruling.Ruling) string {
 	for _, requirement := range further {
 		count[r.Point(requirement.ID).Met]++
 	}
-	words := fmt.Sprintf("%d of %d met", count[ruling.Yes], len(further))
-	if count[ruling.Skip] > 0 {
-		words += fmt.Sprintf(", %d left out", count[ruling.Skip])
+	required := len(further) - count[ruling.Skip]
+	if required == 0 {
+		return ""
 	}
-	return words
+	return fmt.Sprintf("%d of %d met", count[ruling.Yes], required)
 }

@@ -112,7 +112,7 @@ func TestAStopDoesNotRepeatWhatItsHeadlineOrItsRowsSay(t *testing.T) {
 		{[]goal.Event{given.Stopped(goal.StopUser)}, "paused", ""},
 		{[]goal.Event{given.Stopped(goal.StopAborted)}, "the run was aborted", ""},
 		{[]goal.Event{given.Stopped(goal.StopBudget)}, "paused", "The budget was spent, and has been raised since."},
-		{[]goal.Event{given.Stopped(goal.StopUnmet)}, "the round has ended", "The detail."},
+		{[]goal.Event{given.Stopped(goal.StopUnmet)}, "the worker has stopped", "The detail."},
 		{[]goal.Event{failed, given.Stopped(goal.StopUnmet)}, "the audit failed", ""},
 		{[]goal.Event{failed, given.Stopped(goal.StopInconclusive)}, "the evaluator cannot tell", ""},
 		{[]goal.Event{failed, given.Stopped(goal.StopStalled)}, "the work has stalled", "The detail."},
@@ -197,7 +197,7 @@ func TestADoubtNamesWhatItIsAbout(t *testing.T) {
 	findings = []string{"F1: It failed. (A test is gone.)", "F2 cannot be told: Unclear. (A lint is off.)"}
 	assert.Equal(t, slices.Concat(requirements, findings), view.UnmetInWords(goal.Unmet{Doubts: answer.Doubts()}))
 	assert.Equal(t, []string{"R3 “Release”: For a person."}, view.SkippedItems(answer))
-	assert.Equal(t, "1 of 3 met, 1 left out", view.CountMet(answer))
+	assert.Equal(t, "1 of 2 met", view.CountMet(answer))
 	answer.Criteria = answer.Criteria[:2]
 	assert.Equal(t, "0 of 1 met", view.CountMet(answer))
 }

@@ -22,6 +22,8 @@ type Files struct {
 	Unlisted bool
 	// SinceAudit lists the files that differ from those with which the goal was verified, as far as they are known.
 	SinceAudit []string
+	// Commits gives the short ID and the subject of each commit that was made since the baseline. Only a report has it.
+	Commits []string
 	// Foreign says that something other than this branch's runs has changed the files since its latest checkpoint.
 	Foreign bool
 }

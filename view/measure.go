@@ -41,9 +41,9 @@ func Series(g *goal.Goal) string {
 func ControlInWords(v measure.Value) string {
 	switch control := v.Control; {
 	case control.Forbidden.Exists(), control.Failed.Exists():
-		return "compared with the start alone, so a quieter machine is not ruled out: " + CauseInWords(cmp.Or(control.Forbidden, control.Failed))
+		return "only with the start, so the machine may just have become quieter: " + CauseInWords(cmp.Or(control.Forbidden, control.Failed))
 	case len(control.Samples) > 0:
-		return fmt.Sprintf("measured beside %s, the original files gave %s", v, number.Format(control.Value()))
+		return fmt.Sprintf("with the original files, which gave %s while the work gave %s", number.Format(control.Value()), v)
 	}
 	return ""
 }

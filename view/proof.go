@@ -26,7 +26,7 @@ func partsOfProof(g *goal.Goal, a goal.Audited) []string {
 	switch trial := a.Proof.OriginalTests; {
 	case trial == nil:
 	case trial.Conclusion == suites.StillPass && hasRedSuite:
-		parts = append(parts, "no more of the original tests fail on the new code")
+		parts = append(parts, "the original tests that passed before still pass")
 	case trial.Conclusion == suites.StillPass:
 		parts = append(parts, "the original tests pass on the new code")
 	case trial.IsRed():
@@ -35,11 +35,11 @@ func partsOfProof(g *goal.Goal, a goal.Audited) []string {
 	switch trial := a.Proof.OriginalCode; {
 	case trial == nil:
 	case trial.Conclusion == suites.Fails:
-		parts = append(parts, "the tests tell the new code from the old")
+		parts = append(parts, "the new tests would have caught the old behaviour")
 	case trial.Conclusion == suites.DoesNotRun:
-		parts = append(parts, "the tests do not build or run on the original code")
+		parts = append(parts, "the new tests need the new code in order to build or run")
 	case trial.Conclusion == suites.StillPass:
-		parts = append(parts, "no test tells the new code from the old")
+		parts = append(parts, "the tests also pass without the change")
 	}
 	return parts
 }
@@ -98,6 +98,12 @@ func suitesProof(g *goal.Goal, a goal.Audited) string {
 	}
 	if total.lost > 0 {
 		proof += fmt.Sprintf(", %d gone or skipped since the start", total.lost)
+	}
+	isFurtherCheck := func(check string) bool {
+		return !slices.ContainsFunc(a.Proof.Suites, func(r suites.Result) bool { return r.Run.Command == check })
+	}
+	if slices.ContainsFunc(g.Checks, isFurtherCheck) {
+		proof += "; every check passes"
 	}
 	return proof
 }

@@ -43,10 +43,10 @@ func TestTheProofClaimsOnlyWhatTheTestsHaveShown(t *testing.T) {
 		{proof: of(suites.Result{Run: testrun.Run{Status: testrun.Failed}}), want: "the test command fails"},
 		{proof: suites.Proof{Suites: []suites.Result{{Run: silent}}, Gaps: gaps}, want: "no test was seen to pass"},
 		{proof: suites.Proof{Suites: []suites.Result{green}, Gaps: gaps}, want: "3 tests pass"},
-		{proof: trials(green, suites.StillPass, suites.Fails), want: "3 tests pass, none broken; the original tests pass on the new code; the tests tell the new code from the old"},
-		{proof: trials(green, suites.Fails, suites.DoesNotRun), want: "3 tests pass; some original tests fail on the new code; the tests do not build or run on the original code"},
+		{proof: trials(green, suites.StillPass, suites.Fails), want: "3 tests pass, none broken; the original tests pass on the new code; the new tests would have caught the old behaviour"},
+		{proof: trials(green, suites.Fails, suites.DoesNotRun), want: "3 tests pass; some original tests fail on the new code; the new tests need the new code in order to build or run"},
 		{proof: trials(red, suites.StillPass, suites.StillPass),
-			want: "1 test passes, none broken, 2 failing; no more of the original tests fail on the new code; no test tells the new code from the old"},
+			want: "1 test passes, none broken, 2 failing; the original tests that passed before still pass; the tests also pass without the change"},
 		{proof: of(suites.Result{Run: linter}), want: "no test ran, because none was found"},
 		{proof: of(suites.Result{Run: testrun.Run{Command: "make", Cause: testrun.Cause{Kind: testrun.NoProgram}}}), want: "no test ran with `make`, because a program that it needs is not installed"},
 		{proof: suites.Proof{Gaps: gaps}, want: "no test ran"},
@@ -114,9 +114,9 @@ func TestAListOfFailuresGivesMostOfTheFirstMessage(t *testing.T) {
 func TestAScoreCountsRedTestsBeforeGreenOnes(t *testing.T) {
 	for want, score := range map[string]goal.Score{
 		"no audit":                {},
-		"fail, 1 test red":        {Verdict: ruling.Fail, Failing: 1, Passing: 4},
+		"fail, 1 test failing":    {Verdict: ruling.Fail, Failing: 1, Passing: 4},
 		"failed by the evaluator": {Verdict: ruling.Fail, Ruled: true},
-		"pass, 1 test green (besides 1 red from the start)": {Verdict: ruling.Pass, Ruled: true, Passing: 1, FailedBefore: 1},
+		"pass, 1 test passing (and 1 failing since before the goal)": {Verdict: ruling.Pass, Ruled: true, Passing: 1, FailedBefore: 1},
 	} {
 		assert.Equal(t, want, view.ScoreInWords(score))
 	}

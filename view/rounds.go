@@ -13,7 +13,7 @@ import (
 
 // This file gives the result of a round or a checkpoint.
 
-// ScoreInWords gives an audit's verdict and its counts of tests, as in "fail, 2 tests red".
+// ScoreInWords gives an audit's verdict and its counts of tests, as in "fail, 2 tests failing".
 func ScoreInWords(s goal.Score) string {
 	if s.Verdict == "" {
 		return "no audit"
@@ -24,12 +24,12 @@ func ScoreInWords(s goal.Score) string {
 	}
 	switch {
 	case s.Failing > 0:
-		words += ", " + text.Count(s.Failing, "test") + " red"
+		words += ", " + text.Count(s.Failing, "test") + " failing"
 	case s.Passing > 0:
-		words += ", " + text.Count(s.Passing, "test") + " green"
+		words += ", " + text.Count(s.Passing, "test") + " passing"
 	}
 	if s.FailedBefore > 0 {
-		words += fmt.Sprintf(" (besides %d red from the start)", s.FailedBefore)
+		words += fmt.Sprintf(" (and %d failing since before the goal)", s.FailedBefore)
 	}
 	return words
 }

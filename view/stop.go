@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"pi-goal/goal"
-	"pi-goal/goal/suites"
 	"pi-goal/goal/task"
 	"pi-goal/internal/text"
 )
@@ -17,8 +16,8 @@ import (
 var stopWords = map[goal.StopKind]string{
 	goal.WhyPaused:          "You paused the goal.",
 	goal.WhyAborted:         "The run was aborted.",
-	goal.WhyMessage:         "You sent a message, so no round follows.",
-	goal.WhyRestarted:       "The plugin was restarted during the run, so no round follows.",
+	goal.WhyMessage:         "You sent a message, so the worker was not sent back to work.",
+	goal.WhyRestarted:       "pi-goal was restarted during the run, so the worker was not sent back to work.",
 	goal.WhyCutOff:          "The run was cut off by a crash, a reload or a change of branch.",
 	goal.WhyAccepted:        "The proposal is accepted, and the work has not begun.",
 	goal.WhyFilesChanged:    "The files changed after the goal was verified, and their audit did not finish.",
@@ -136,15 +135,6 @@ func StandstillOf(g *goal.Goal) Standstill {
 	return Standstill{Reason: g.Stop.Reason, Words: StopInFull(*g.Stop), isAsStored: true}
 }
 
-// GapsLeft says why an audit that the evaluator has passed is no pass.
-func GapsLeft(a goal.Audited) string {
-	gaps := text.Count(len(a.Proof.OpenGaps()), "gap")
-	if slices.ContainsFunc(a.Proof.OpenGaps(), func(gap suites.Gap) bool { return !gap.IsOfTests() }) {
-		return "the audit leaves " + gaps
-	}
-	return "the tests leave " + gaps
-}
-
 var reasonWords = map[goal.Reason]string{
 	goal.StopUser:         "paused",
 	goal.StopBudget:       "out of budget",
@@ -156,25 +146,30 @@ var reasonWords = map[goal.Reason]string{
 	goal.StopBlocked:      "the work is blocked",
 	goal.StopStalled:      "the work has stalled",
 	goal.StopMaxRounds:    "out of rounds",
-	goal.StopUnmet:        "the round has ended",
+	goal.StopUnmet:        "the worker has stopped",
 }
 
 // StopInWords is how every headline says why a goal has stopped.
 func StopInWords(g *goal.Goal) string {
 	switch reason := StandstillOf(g).Reason; {
 	case reason == goal.StopInconclusive && g.AwaitsAcceptance():
-		return GapsLeft(*g.Audits.Last)
+		return "some proof is missing"
 	case reason == goal.StopUnmet && StoppedOnAudit(g):
 		return "the audit failed"
 	case reason == goal.StopUnmet && stoppedOnOpenTasks(g):
 		return "tasks are still open"
 	case reason == goal.StopBlocked && g.Worker.Handover != "":
 		return "the worker has a question"
-	case reason == goal.StopBlocked && g.Worker.Proposal != nil:
+	case StoppedOnProposal(g):
 		return "the worker has a proposal"
 	default:
 		return reasonWords[reason]
 	}
+}
+
+// StoppedOnProposal reports whether a draft has stopped only so that the user can accept the worker's proposal.
+func StoppedOnProposal(g *goal.Goal) bool {
+	return StandstillOf(g).Reason == goal.StopBlocked && g.Worker.Proposal != nil && g.Worker.Handover == ""
 }
 
 // StoppedOnAudit reports whether what the last audit left unmet is why the goal has stopped.

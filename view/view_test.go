@@ -30,8 +30,12 @@ func TestHostileTextStaysText(t *testing.T) {
 	audited := given.Audit(goal.Audited{Evidence: []testrun.Run{failed}, RulingResult: goal.RulingResult{Ruling: &ruling.Ruling{
 		Summary: hostile, Points: []ruling.Point{{ID: "R1", Met: ruling.No, Reason: hostile}}, Findings: []ruling.Finding{{ID: "F1", Text: hostile}},
 	}}})
+	tasks := []task.Spec{{ID: "end", Title: hostile, Review: hostile}}
+	for _, id := range []string{"a", "b", "c", "d", "e"} { // With fewer, no graph is drawn.
+		tasks = append(tasks, task.Spec{ID: id, Check: "make", DependsOn: []string{"end"}})
+	}
 	g := given.Goal(t, goal.Contract{Objective: hostile},
-		goal.Planned{Tasks: []task.Spec{{ID: "end", Title: hostile, Review: hostile}}}, goal.Shelved{ID: "end", State: task.Failed, Note: hostile},
+		goal.Planned{Tasks: tasks}, goal.Shelved{ID: "end", State: task.Failed, Note: hostile},
 		goal.Offered{Check: hostile}, audited, goal.Stopped{Stop: goal.Stop{Reason: goal.StopUnmet, Detail: hostile}})
 
 	drawn, markdown := screen.Draw(g, screen.Live{}), report.Markdown(g, false, nil, nil)

@@ -20,6 +20,7 @@ func (h *host) runHeadless(prompt string) int {
 		fmt.Println(h.session.latest(isReply).Message.text())
 	}
 	h.plugin.close()
+	out.printEnding()
 	fmt.Print(out.finalText)
 	record(fmt.Sprintf("Pi exits with code %d", out.exitCode), "")
 	return out.exitCode
@@ -28,6 +29,8 @@ func (h *host) runHeadless(prompt string) int {
 type headless struct {
 	finalText string
 	exitCode  int
+	// ending is the title of a stop's card, until it is printed or an outcome takes its place.
+	ending string
 }
 
 func (*headless) show(gjson.Result)                        {}
@@ -37,8 +40,18 @@ func (*headless) ask(context.Context, fields) gjson.Result { return gjson.Result
 func (*headless) warn(text string)                         { fmt.Fprintln(os.Stderr, "Warning: "+text) }
 func (out *headless) say(text string)                      { out.finalText += text + "\n" }
 
-func (*headless) card(card gjson.Result) {
+func (out *headless) printEnding() {
+	if out.ending != "" {
+		fmt.Fprintln(os.Stderr, out.ending)
+	}
+	out.ending = ""
+}
+
+func (out *headless) card(card gjson.Result) {
+	out.printEnding()
 	switch card.Get("print").Str {
+	case "ending":
+		out.ending = card.Get("title").Str
 	case "whole":
 		fmt.Fprintln(os.Stderr, wholeCard(card))
 	case "":
@@ -53,6 +66,7 @@ func (out *headless) refuse(reason, _ string) {
 
 func (out *headless) conclude(isComplete bool, text string) {
 	record("outcome:", text)
+	out.ending = ""
 	out.say(text)
 	out.exitCode = 1
 	if isComplete {

@@ -31,7 +31,7 @@ func (p *page) amendments(g *goal.Goal) {
 		list.Line("- The user took out the check %s%s.", code(check.Command), when)
 	}
 	for _, title := range testrun.Titles(g.Tests.AcceptedRed.All()) {
-		list.Line("- The user accepted as red before the goal: %s", code(title))
+		list.Line("- The user let this test fail: %s", code(title))
 	}
 	list.messages(g)
 	if list.Len() > 0 {

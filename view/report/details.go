@@ -16,20 +16,23 @@ import (
 // This file writes the part of a report that is folded away.
 
 const (
-	foldStart = "<details>\n<summary>Files, contract, tasks, evidence and spend</summary>"
+	foldStart = "<details>\n<summary>Files, terms, tasks, evidence and spend</summary>"
 	foldEnd   = "</details>"
 )
 
-func (p *page) details(g *goal.Goal, withOutput bool, files *view.Files, withEveryTask bool) {
-	p.Line("\n%s", foldStart)
+func (p *page) details(g *goal.Goal, files *view.Files) {
+	if !p.isForScreen {
+		p.Line("\n%s", foldStart)
+		defer p.Line("\n%s", foldEnd)
+	}
 	p.changedFiles(g, files)
 	p.contract(g)
-	if withEveryTask {
+	if !p.countsTasks {
 		p.tasks(g)
 	} else if g.Tasks.Len() > 0 {
 		p.Line("\n### Tasks\n\n%s done. They are too many to list here.", view.TasksDone(g))
 	}
-	p.evidence(g, withOutput)
+	p.evidence(g)
 	if last := lastRuling(g); last != nil {
 		p.Line("\nRuled by %s on files with the fingerprint %s. `pi-goal verify` tells whether a checkout still has it.",
 			code(last.Model), code(cmp.Or(string(g.Audits.Last.Fingerprint), "unknown")))
@@ -39,16 +42,16 @@ func (p *page) details(g *goal.Goal, withOutput bool, files *view.Files, withEve
 	}
 	p.values(g)
 	p.rounds(g)
-	p.Line("\n### Spend\n\n%s\n\n%s", escaped(view.TotalSpent(g, time.Time{})), foldEnd)
+	p.Line("\n### Spend\n\n%s", escaped(view.TotalSpent(g, time.Time{})))
 }
 
 func (p *page) contract(g *goal.Goal) {
-	p.Line("\n### Contract\n")
+	p.Line("\n### Terms\n")
 	for _, check := range g.Checks {
 		p.Line("- Check: %s", code(check))
 	}
 	for _, suite := range g.Suites() {
-		p.Line("- Tests that must not get worse: %s", code(g.Tests.CommandOf(suite)))
+		p.Line("- Tests that must still pass if they did before: %s", code(g.Tests.CommandOf(suite)))
 	}
 	if g.Since != "" {
 		p.Line("- Covers all changes since %s (commit %s).", code(g.Since), code(fmt.Sprintf("%.12s", g.Origin.Baseline.Commit)))
@@ -63,7 +66,7 @@ func (p *page) contract(g *goal.Goal) {
 		p.Line("- Protected: %s", code(glob))
 	}
 	for _, glob := range g.Ignore {
-		p.Line("- Not vouched for, as it changes by itself: %s", code(glob))
+		p.Line("- Not verified, because it changes by itself: %s", code(glob))
 	}
 	p.Line("- Evaluator: %s", escaped(view.EvaluatorInWords(g.Contract)))
 }
@@ -112,9 +115,11 @@ func (p *page) tasks(g *goal.Goal) {
 	if g.Tasks.Len() == 0 {
 		return
 	}
-	p.Line("\n### Tasks\n")
-	p.mermaid(g)
-	p.Line("\n| Task | State | Contract |\n|---|---|---|")
+	p.Line("\n### Tasks")
+	if !p.isForScreen {
+		p.mermaid(g)
+	}
+	p.Line("\n| Task | State | Proven by |\n|---|---|---|")
 	for _, task := range g.Tasks.InDependencyOrder() {
 		var contract []string
 		if task.Check != "" {
@@ -143,7 +148,7 @@ func reviewRuling(last *ruling.Ruling, review string) string {
 
 // evidence lists what the last ruling was given, under the numbers that it cites.
 // Without a ruling it lists the latest run of each check.
-func (p *page) evidence(g *goal.Goal, withOutput bool) {
+func (p *page) evidence(g *goal.Goal) {
 	exhibits := g.Exhibits()
 	if last := lastRuling(g); last != nil {
 		exhibits = last.Exhibits
@@ -163,7 +168,7 @@ func (p *page) evidence(g *goal.Goal, withOutput bool) {
 		p.Line("| E%d | %s | %s | %s | %s |", i+1, inTableCell(code(exhibit.Command)), escaped(string(exhibit.Author)), escaped(exhibit.Result), escaped(files))
 	}
 	for i, exhibit := range exhibits {
-		if withOutput && exhibit.Output != "" {
+		if p.withOutput && exhibit.Output != "" {
 			fence := "```" + backticks(exhibit.Output)
 			p.Line("\nOutput of E%d:\n\n%stext\n%s\n%s", i+1, fence, strings.TrimRight(text.Plain(exhibit.Output), "\n"), fence)
 		}

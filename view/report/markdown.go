@@ -14,7 +14,14 @@ import (
 )
 
 // page lets this package add its own methods to [view.Page].
-type page struct{ view.Page }
+type page struct {
+	view.Page
+	// isForScreen leaves out what only a browser can draw: the fold and the graph.
+	isForScreen bool
+	withOutput  bool // of the commands
+	// countsTasks gives only the number of the tasks, for a report that would be too long.
+	countsTasks bool
+}
 
 // maxSize is in bytes, and so within the 65,536 characters that GitHub takes in a pull request.
 const maxSize = 65_000
@@ -22,12 +29,23 @@ const maxSize = 65_000
 // Markdown writes the proof of a goal as Markdown for a pull request. Commands'
 // output is left out unless asked for. files is nil if they are not known.
 func Markdown(g *goal.Goal, withOutput bool, files *view.Files, masker *secret.Masker) string {
+	return (&page{withOutput: withOutput}).report(g, files, masker)
+}
+
+// ForScreen is [Markdown] for a terminal that renders it.
+func ForScreen(g *goal.Goal, files *view.Files, masker *secret.Masker) string {
+	return (&page{isForScreen: true}).report(g, files, masker)
+}
+
+func (p *page) report(g *goal.Goal, files *view.Files, masker *secret.Masker) string {
 	if g == nil {
 		return view.NoGoal
 	}
-	report := masker.Mask(render(g, withOutput, files, true))
+	report := masker.Mask(p.render(g, files))
 	if len(report) > maxSize {
-		report = masker.Mask(render(g, withOutput, files, false))
+		p.Reset()
+		p.countsTasks = true
+		report = masker.Mask(p.render(g, files))
 	}
 	if len(report) > maxSize {
 		report = cutMarkdown(report, maxSize)
@@ -77,8 +95,7 @@ func withPathAs(report, dir, replacement string) string {
 }
 
 // render leads with what a reviewer needs: what was asked, what was proven and not, and each ruling.
-func render(g *goal.Goal, withOutput bool, files *view.Files, withEveryTask bool) string {
-	var p page
+func (p *page) render(g *goal.Goal, files *view.Files) string {
 	if g.State == goal.Complete {
 		p.Line("## Goal %s\n", view.PassInWords(g, files))
 	} else {
@@ -104,7 +121,7 @@ func render(g *goal.Goal, withOutput bool, files *view.Files, withEveryTask bool
 	if g.HasMeasure() {
 		p.Line("\n**Measure:** %s", escapedInLine(view.Series(g)+view.BestAndTarget(g)))
 		if control := view.ControlInWords(g.Values.Latest()); control != "" {
-			p.Line("\n**Control:** %s", escapedInLine(control))
+			p.Line("\n**Compared** %s", escapedInLine(control))
 		}
 	}
 	if answer := view.JudgedAnswer(g); answer != "" {
@@ -113,8 +130,22 @@ func render(g *goal.Goal, withOutput bool, files *view.Files, withEveryTask bool
 	}
 	p.rulings(g)
 	p.amendments(g)
-	p.details(g, withOutput, files, withEveryTask)
+	p.commits(files)
+	p.details(g, files)
 	return p.Text()
+}
+
+// commits lists the commits that were made during the goal. files may be nil.
+func (p *page) commits(files *view.Files) {
+	const maxListed = 50
+	if files == nil || len(files.Commits) == 0 {
+		return
+	}
+	var items []string
+	for _, commit := range files.Commits {
+		items = append(items, escaped(text.Line(commit, view.MaxOneLine)))
+	}
+	p.Line("\n### Commits\n\n- %s", text.List(items, "\n- ", maxListed))
 }
 
 // stop writes why the goal has stopped, as far as the headline does not say so, and warns if the last audit is out of date.
@@ -149,9 +180,9 @@ func (p *page) proof(g *goal.Goal, a goal.Audited) {
 	}
 	isInTable := a.Ruling.Summary == a.Ruling.Point("R1").Reason
 	if a.Ruling.Summary != "" && !isInTable {
-		p.Line("\n**The evaluator's remarks:** %s", escaped(a.Ruling.Summary))
+		p.Line("\n**The evaluator's summary:** %s", escaped(a.Ruling.Summary))
 	}
 	for _, remark := range a.Ruling.Remarks {
-		p.Line("\n**A defect that fails nothing:** %s", escaped(remark))
+		p.Line("\n**A minor defect:** %s", escaped(remark))
 	}
 }

@@ -25,7 +25,7 @@ func TestTheReportLeadsWithTheRulingsAndFoldsTheRest(t *testing.T) {
 	lead, folded, isFolded := strings.Cut(report.Markdown(given.Goal(t, goal.Contract{}, given.Ruled(ruling.Yes, "It adds.")), false, nil, nil), "<details>")
 	assert.True(t, isFolded)
 	assert.Regexp(t, `(?s)^## Goal verified\n\n> Fix it.*It prints NaN%.*\| R1 \| The objective \| yes \| It adds`, lead)
-	assert.Regexp(t, `(?s)### Contract.*### Spend.*</details>$`, folded)
+	assert.Regexp(t, `(?s)### Terms.*### Spend.*</details>$`, folded)
 }
 
 func TestTheReportHoldsOutputOnlyWhenAsked(t *testing.T) {
@@ -98,17 +98,19 @@ func TestACutReportClosesItsCodeBlockAndItsFold(t *testing.T) {
 	assert.True(t, strings.HasSuffix(cut("", long), "|---|---|---|---|\n"+note))
 }
 
-func TestTheGraphIsDrawnUpToAHundredTasks(t *testing.T) {
+func TestTheGraphIsDrawnForSixToAHundredTasksWithDependencies(t *testing.T) {
 	tasks := func(specs ...task.Spec) string {
 		return section(report.Markdown(given.Goal(t, goal.Contract{}, goal.Planned{Tasks: specs}), false, nil, nil), "Tasks")
 	}
-	assert.Equal(t, "```mermaid\nflowchart TD\n  n0[\"· b\"]\n  n1[\"○ a#58; Go 1\"]\n  n1 --> n0\n```\n\n"+
-		"| Task | State | Contract |\n|---|---|---|\n| a: Go 1 | ready | `make`; review: Tidy |\n| b | waits for a | `lint` |",
-		tasks(task.Spec{ID: "b", Check: "lint", DependsOn: []string{"a"}}, task.Spec{ID: "a", Title: "Go 1", Check: "make", Review: "Tidy"}))
-	var many []task.Spec
-	for i := range 101 {
+	many := []task.Spec{{ID: "b", Check: "lint", DependsOn: []string{"a"}}, {ID: "a", Title: "Go 1", Check: "make", Review: "Tidy"}}
+	assert.Equal(t, "| Task | State | Proven by |\n|---|---|---|\n| a: Go 1 | ready | `make`; review: Tidy |\n| b | waits for a | `lint` |", tasks(many...))
+	for i := range 99 {
 		many = append(many, task.Spec{ID: fmt.Sprint("t", i), Check: "make"})
 	}
+	assert.Contains(t, tasks(many[:6]...), "```mermaid\nflowchart TD\n  n0[\"· b\"]\n  n1[\"○ a#58; Go 1\"]\n")
+	assert.Contains(t, tasks(many[:6]...), "  n1 --> n0\n```\n\n| Task |")
+	assert.NotContains(t, tasks(many[:5]...), "mermaid")
+	assert.NotContains(t, tasks(many[2:20]...), "mermaid", "no task depends on another")
 	assert.Contains(t, tasks(many[:100]...), "```mermaid")
 	assert.Contains(t, tasks(many...), "The graph of 101 tasks is too large to draw.")
 }
@@ -160,7 +162,7 @@ func TestTheReportListsEveryAmendment(t *testing.T) {
 		"- The user accepted changes to protected files with `--rebaseline` (1 time).",
 		"- The user took out the check `a`.",
 		"- The user took out the check `b` after it had failed.",
-		"- The user accepted as red before the goal: `old`",
+		"- The user let this test fail: `old`",
 		"- U1, the user's message: Hurry.",
 		"- The worker asked: Which?\n  - U2, the user's reply: The left one.",
 		"- The worker asked: Now?\n  - The user's reply: Yes.\n\n<details>",
@@ -177,8 +179,8 @@ func TestTheReportListsTheContractAndTheEvidence(t *testing.T) {
 	audit.Ruling.Criteria = ruling.OfReview("Fix it")
 	contract := goal.Contract{Suite: []string{"unit"}, KeepTests: true, FailFirst: true, Protect: []string{"*.lock"}, Ignore: []string{"*.db"}, Auditor: "p/m"}
 	markdown := report.Markdown(given.Goal(t, contract, audit), false, nil, nil)
-	assert.Equal(t, "- Tests that must not get worse: `unit`\n- The original tests must pass on the new code.\n- The new tests are also run on the original code.\n"+
-		"- Protected: `*.lock`\n- Not vouched for, as it changes by itself: `*.db`\n- Evaluator: p/m", section(markdown, "Contract"))
+	assert.Equal(t, "- Tests that must still pass if they did before: `unit`\n- The original tests must pass on the new code.\n- The new tests are also run on the original code.\n"+
+		"- Protected: `*.lock`\n- Not verified, because it changes by itself: `*.db`\n- Evaluator: p/m", section(markdown, "Terms"))
 	assert.Contains(t, markdown, "| E1 | `a` | user | exited 0 | 0123456789ab |\n| E2 | `b` |  |  | the original files |\n| E3 | `c` |  |  | the files before the work |\n\n"+
 		"Ruled by `p/m` on files with the fingerprint `unknown`.")
 }

@@ -17,6 +17,9 @@ const (
 	maxDrawnEdges = 400
 )
 
+// minDrawnTasks is the size from which a graph tells more than the table does.
+const minDrawnTasks = 6
+
 // maxGraphLabel is how many characters of a task the graph shows.
 const maxGraphLabel = 60
 
@@ -68,11 +71,14 @@ func (p *page) mermaid(g *goal.Goal) {
 		node[task.ID] = i
 		edges += len(task.DependsOn)
 	}
-	if g.Tasks.Len() > maxDrawnTasks || edges > maxDrawnEdges {
-		p.Line("The graph of %d tasks is too large to draw.", g.Tasks.Len())
+	if g.Tasks.Len() < minDrawnTasks || edges == 0 {
 		return
 	}
-	p.Line("```mermaid\nflowchart TD")
+	if g.Tasks.Len() > maxDrawnTasks || edges > maxDrawnEdges {
+		p.Line("\nThe graph of %d tasks is too large to draw.", g.Tasks.Len())
+		return
+	}
+	p.Line("\n```mermaid\nflowchart TD")
 	for i, task := range g.Tasks.All() {
 		p.Line(`  n%d["%s %s"]`, i, view.TaskMarks[g.Tasks.StateOf(task)], mermaidEntities(text.Line(view.TaskLabel(task), maxGraphLabel)))
 	}

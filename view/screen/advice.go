@@ -63,7 +63,7 @@ func afterStop(g *goal.Goal) string {
 	case reason == goal.StopBlocked, reason == goal.StopStalled:
 		return "remove the cause, then: " + resume + "\nor give the worker a hint: /goal resume --hint TEXT"
 	case reason == goal.StopUnmet && !g.Auto && !g.Draft:
-		return resume + "\nor go on until it is verified: /goal resume --auto"
+		return resume + "\nor go on until the audit passes: /goal resume --auto"
 	}
 	return resume
 }
@@ -201,7 +201,7 @@ func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
 	}
 	switch {
 	case view.HasRegression(a) && g.Tests.Inherited.Exist():
-		p.Field("Note", "if they may stay red: /goal edit --accept-red")
+		p.Field("Note", "if they may keep failing: /goal edit --accept-red")
 	case view.HasRegression(a):
 		p.Field("Note", "if the work is not why they fail: /goal edit --accept-red")
 	}
@@ -236,6 +236,8 @@ func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 		return "Changed since the audit: " + text.Line(changed, view.MaxOneLine), afterChange(g)
 	case isTooLateToAccept(g, live):
 		return "The files have changed since the audit.", "/goal audit"
+	case mayBeMended(g, live) && !areForeign:
+		return "The files have changed since the last audit.", "to audit them: /goal audit\nor have the worker go on: /goal resume"
 	case isStale(g, live):
 		return "The files have changed since the audit.", afterChange(g)
 	case areForeign && view.StandstillOf(g).Reason == goal.StopInterrupted:
@@ -254,6 +256,15 @@ func isTooLateToAccept(g *goal.Goal, live Live) bool {
 	}
 	awaitsUser := g.IsActive() && g.HasOnlyGapsLeft()
 	return awaitsUser && live.Files.Fingerprint != g.Audits.Last.Fingerprint
+}
+
+// mayBeMended reports whether the files have changed since the audit on which the goal stopped, as they do when the user asks for a fix in the chat.
+func mayBeMended(g *goal.Goal, live Live) bool {
+	if live.Files == nil || live.Running || !g.IsActive() || !view.StoppedOnAudit(g) {
+		return false
+	}
+	hasChanged := live.Files.Fingerprint != g.Audits.Last.Fingerprint && !view.AreFilesJudged(g, live.Files)
+	return hasChanged && view.HasBudgetLeft(g)
 }
 
 // afterChange says what to type about a verified goal whose files have changed since.

@@ -70,7 +70,7 @@ func TestEachStopAdvisesWhatToType(t *testing.T) {
 		{reason: goal.StopStalled, want: hint},
 		{before: question, reason: goal.StopBlocked, want: "reply to the worker\nor go on without a reply: /goal resume"},
 		{contract: goal.Contract{Auto: true}, before: question, reason: goal.StopBlocked, want: "reply to the worker, for one round\nor reply and keep --auto: /goal resume --hint TEXT"},
-		{reason: goal.StopUnmet, want: "/goal resume\nor go on until it is verified: /goal resume --auto"},
+		{reason: goal.StopUnmet, want: "/goal resume\nor go on until the audit passes: /goal resume --auto"},
 		{contract: goal.Contract{Auto: true}, reason: goal.StopUnmet, want: "/goal resume"},
 		{contract: goal.Contract{Draft: true}, reason: goal.StopUnmet, want: "/goal resume"},
 		{contract: goal.Contract{Draft: true}, before: proposal, reason: goal.StopBlocked, want: "/goal accept\nor reply with what to change"},

@@ -24,6 +24,7 @@ type Card struct {
 const (
 	printWhole   = "whole"
 	printNothing = "nothing" // for a card that [Outcome] repeats
+	printEnding  = "ending"  // for a card whose title is printed only if no [Outcome] follows
 )
 
 // HasCard reports whether an event is drawn in the transcript.
@@ -99,7 +100,7 @@ func stopCard(g *goal.Goal, files *view.Files) Card {
 		more.WriteString(auditDetails(g, *g.Audits.Last))
 	}
 	state := phaseOf(g, Live{})
-	return Card{Tone: state.tone, Title: state.headline(g), Body: body.Text(), More: more.Text()}
+	return Card{Tone: state.tone, Title: state.headline(g), Body: body.Text(), More: more.Text(), Print: printEnding}
 }
 
 func startCard(g *goal.Goal, event goal.Started) Card {
@@ -137,10 +138,10 @@ func auditCard(g *goal.Goal, a goal.Audited, files *view.Files) Card {
 		body.Field("Why", a.Error)
 		return Card{Tone: failure, Title: "✗ No verdict", Body: body.Text(), Print: printWhole}
 	case a.Proof.AsksForCommand:
-		return Card{Tone: muted, Title: "Some tests are not proven, so the worker is asked for a command that runs them.", More: gaps}
+		return Card{Tone: muted, Title: "Some tests have not been run, so the worker is asked for a command that runs them.", More: gaps}
 	case a.FailsOnlyForGaps():
 		// The ending that follows says the same, with what to type.
-		return Card{Tone: muted, Title: "? Audit inconclusive: " + view.GapsLeft(a), More: gaps}
+		return Card{Tone: muted, Title: "? The evaluator has passed the work, but some proof is missing", More: gaps}
 	case a.NeedsWorker:
 		return Card{Tone: muted, Title: "The worker is asked to call for the audit, so that the tests run under its permissions.", More: view.AuditSummary(a)}
 	}

@@ -57,7 +57,7 @@ func TestAnEditShowsWhatItChangedAndWhatItDropped(t *testing.T) {
 	second := goal.Edited{Contract: contract}
 
 	card := screen.EditCard(given.Goal(t, goal.Contract{}, first), given.Goal(t, goal.Contract{}, first, second), second)
-	assert.Equal(t, "Check      npm run lint\nTimeout    30m for each check or suite\nBudget     5,000 tokens\n"+
+	assert.Equal(t, "Check      npm run lint\nTimeout    30m for each command\nBudget     5,000 tokens\n"+
 		"No longer  Require: none of the API changes\nNo longer  Check: npm test", card.Body)
 }
 
@@ -100,8 +100,8 @@ func TestEachCardHasItsTitle(t *testing.T) {
 		"error ✗ No verdict":                                                                            goal.Audited{},
 		"error ✗ Audit failed":                                                                          given.Ruled(ruling.No, ""),
 		"warning ? Audit inconclusive":                                                                  given.Ruled(ruling.Unknown, ""),
-		"muted ? Audit inconclusive: the tests leave 1 gap":                                             withGap(suites.Gap{Kind: suites.GapLost}),
-		"muted Some tests are not proven, so the worker is asked for a command that runs them.":         goal.Audited{Verdict: ruling.Fail, Proof: suites.Proof{AsksForCommand: true}},
+		"muted ? The evaluator has passed the work, but some proof is missing":                          withGap(suites.Gap{Kind: suites.GapLost}),
+		"muted Some tests have not been run, so the worker is asked for a command that runs them.":      goal.Audited{Verdict: ruling.Fail, Proof: suites.Proof{AsksForCommand: true}},
 		"muted The worker is asked to call for the audit, so that the tests run under its permissions.": goal.Audited{Verdict: ruling.Fail, NeedsWorker: true},
 	} {
 		card := screen.CardOf(g, event, nil)
@@ -122,37 +122,38 @@ func TestTheFirstCardShowsEveryTermThatIsSet(t *testing.T) {
 	assert.Equal(t, `Require    It adds
 Plan       2 open items in plan.md; each is a requirement
 Check      lint
-Tests      unit must not get worse
-Tests      e2e is not run, as it names docker
+Tests      unit (what passes now must still pass)
+Tests      e2e is not run, because it uses docker
            to run it: /goal edit --suite "unit" --suite "auto" --suite "e2e"
-Tests      tox must not get worse, but its program is not installed
+Tests      tox needs a program that is not installed
            found in the project; to change it: /goal edit --suite CMD
-Tests      make must not get worse
+Tests      make (what passes now must still pass)
            found in the project; to change it: /goal edit --suite CMD
 New tests  are also run on the original code, to see that they fail there
 Old tests  must pass on the new code as they were at the start
 Protect    a, b
 Ignore     *.db
 Evaluator  p/m
-Work       automatic rounds, at most 10; provider errors are retried for 1m
-Steer      your messages do not end the automatic rounds
-Fresh      the worker's context is emptied between rounds and long tasks
+Work       goes on until the audit passes, for at most 10 rounds
+Retry      a provider's errors are waited out for up to 1m
+Steer      your messages do not end --auto
+Fresh      the worker's context is emptied as it fills, and between rounds
 Budget     5 tokens · $1.00
-Note       1 file had uncommitted changes, which count as the start
+Note       1 file had uncommitted changes, which are not part of the work
            to audit them too: /goal edit --since HEAD`, screen.CardOf(given.After(t, set), set, nil).Body)
 }
 
 func TestTheFirstCardSaysWhatIsNotSet(t *testing.T) {
-	const evaluator = "\nEvaluator  the same model as the worker, in a fresh context\n"
+	const evaluator = "\nEvaluator  the worker's model, in a conversation of its own\n"
 	const noCheck = "Check      none, unless the worker offers one"
 	body := func(set goal.Set) string { return screen.CardOf(given.After(t, set), set, nil).Body }
 	assert.Equal(t, "Tests      none found yet; each audit looks again, near the changed files\n           to name them: /goal edit --suite CMD\n"+
-		"Trials     nothing is run in a copy\n"+noCheck+evaluator+"Work       automatic rounds, at most 10\nBudget     none; --cost, --tokens or --time sets one",
+		"Copy       nothing is run in a copy of the project\n"+noCheck+evaluator+"Work       goes on until the audit passes, for at most 10 rounds\nBudget     none; --cost, --tokens or --time sets one",
 		body(goal.Set{Contract: goal.Contract{Auto: true, NoTrials: true}}))
-	assert.Equal(t, noCheck+evaluator+"Work       one round, then it stops; --auto goes on until verified\n"+
-		"Draft      the worker looks and proposes; no work begins until you accept", body(goal.Set{Contract: goal.Contract{Draft: true, Suite: []string{goal.SuiteNone}}}))
+	assert.Equal(t, noCheck+evaluator+"Work       ends when the worker stops, even if the audit has failed\n           --auto would send the worker back until the audit passes\n"+
+		"Draft      the worker first proposes what done means, and changes nothing", body(goal.Set{Contract: goal.Contract{Draft: true, Suite: []string{goal.SuiteNone}}}))
 	assert.Equal(t, "Check      lint\nTests      only those that the checks run"+evaluator+"Work       one audit of the files as they are, and no more\n"+
-		"Note       2 files had uncommitted changes, which count as the start\n           to audit them as changes, set the goal with --since HEAD",
+		"Note       2 files had uncommitted changes, which are not part of the work\n           to audit them as changes, set the goal with --since HEAD",
 		body(goal.Set{Contract: goal.Contract{AuditOnly: true, Checks: []string{"lint"}}, Uncommitted: 2}))
 }
 
@@ -203,13 +204,12 @@ func TestAPassShowsAllThatTheUserShouldKnow(t *testing.T) {
 	contract := goal.Contract{Items: []goal.Item{{Text: "Release", File: "plan.md"}}}
 	g := given.Goal(t, contract, goal.Offered{Answer: "42"}, audit, given.Stopped(goal.StopInconclusive), goal.GapsAccepted{Fingerprint: "a"})
 
-	assert.Equal(t, "Accepted   `make` fails, and no test passes in it."+`
+	assert.Equal(t, "✓ Goal verified, with 1 accepted gap\nAccepted   `make` fails, and no test passes in it."+`
 Answer     42
 Proof      no test ran
-Required   0 of 1 met, 1 left out
 Left out   R2 “Release”: For a person.
-Finding    A test is gone.
-           Ruled harmless: It moved.
+Flagged    A test is gone.
+           The evaluator finds that harmless: It moved.
 Caution    The baseline is lost.
 Files      none changed
 Spent      0 tokens · 0s · 1 round
@@ -220,7 +220,8 @@ Goal verified, with 1 accepted gap: It prints NaN%.`, screen.Outcome(g, &view.Fi
 func TestAHeadlessRunEndsWithALineForScripts(t *testing.T) {
 	assert.Regexp(t, `\nGoal verified and complete: It prints NaN%\.$`, screen.Outcome(given.Goal(t, goal.Contract{}, given.Ruled(ruling.Yes, "")), nil))
 	events := append(chain(2, 1), given.Checkpoint("a", 1), given.Stopped(goal.StopStalled))
-	assert.Equal(t, `Why        The detail.
+	assert.Equal(t, `■ Goal not complete: the work has stalled
+Why        The detail.
 Proof      none: no audit has judged these files
 Tasks      1/2 done; open: t2
 Spent      0 tokens · 0s · 1 round
@@ -237,7 +238,7 @@ func TestTheTestsBeforeTheWorkAreToldInTheTitle(t *testing.T) {
 		event       goal.TestedBefore
 		title, body string
 	}{
-		{found, ran(given.Red("make", "a"), given.Green("unit", 2)), "make: 1 passed, 1 failed · unit: 2 passed", "Red        a"},
+		{found, ran(given.Red("make", "a"), given.Green("unit", 2)), "make: 1 passed, 1 failed · unit: 2 passed", "Failing    a"},
 		{found, ran(testrun.Run{Command: "make", Status: testrun.TimedOut, Cause: testrun.Cause{Kind: testrun.TooSlow}}),
 			"make: not run, because it did not finish within the time limit", "Next       to give the tests longer: /goal edit --check-timeout 30s"},
 		{found, ran(testrun.Run{Command: "make", Status: testrun.Failed}), "make: it fails, and counts no test", "Next       to name a command that runs the tests: /goal edit --suite CMD"},
@@ -246,7 +247,7 @@ func TestTheTestsBeforeTheWorkAreToldInTheTitle(t *testing.T) {
 		{found, goal.TestedBefore{Unsafe: "They send mail."}, "None are run, because the worker says: They send mail.", ""},
 		{found, goal.TestedBefore{TooLate: testrun.Cause{Kind: testrun.WorkBegun}}, "It is too late, because files may have changed. The audit will test the original files in a copy", ""},
 		{goal.Set{}, ran(), "None were found", ""},
-		{goal.Set{Contract: goal.Contract{Suite: []string{goal.SuiteNone}}}, ran(), "None are run, because the goal has no suite", ""},
+		{goal.Set{Contract: goal.Contract{Suite: []string{goal.SuiteNone}}}, ran(), "None are run, because the goal names none", ""},
 	} {
 		card := screen.CardOf(given.After(t, c.set), c.event, nil)
 		assert.Equal(t, "Tests before the work · "+c.title, card.Title)
@@ -269,16 +270,16 @@ func TestTheCardOfAPassNamesTheTestsThatTheUserLetStayRed(t *testing.T) {
 	g := given.Goal(t, goal.Contract{}, pass)
 	g.Tests.AcceptedRed = suites.Tests{"make": {{Name: "a"}}}
 	card := screen.CardOf(g, pass, view.FilesOf([]workspace.Change{{Path: "a.go"}}))
-	assert.Equal(t, []string{"You had these count as red before the goal, whether or not they were: a"}, rowsOf(card.Body, "Accepted"))
+	assert.Equal(t, []string{"You let these tests fail, whether or not they failed before the goal: a"}, rowsOf(card.Body, "Accepted"))
 	assert.Regexp(t, `\nFiles      a\.go.*\nSpent .*\nNext `, card.Body)
 	assert.Equal(t, "R1         yes: Fine.\nEvaluator  p/m", card.More)
 }
 
 func TestTheCardOfAStopSaysWhyAndWhatToType(t *testing.T) {
 	events := append(chain(1, 1), given.Ruled(ruling.No, "Wrong."), given.Stopped(goal.StopUnmet))
-	assert.Equal(t, screen.Card{Tone: "warning", Title: "■ Goal not complete: the audit failed", More: "R1         no: Wrong.\nEvaluator  p/m", Body: `Why        The evaluator says: Wrong.
+	assert.Equal(t, screen.Card{Tone: "warning", Title: "■ Goal not complete: the audit failed", Print: "ending", More: "R1         no: Wrong.\nEvaluator  p/m", Body: `Why        The evaluator says: Wrong.
 Tasks      1/1 done
 Spent      0 tokens · 0s · 1 round
 Next       /goal resume
-           or go on until it is verified: /goal resume --auto`}, lastCard(t, nil, events...))
+           or go on until the audit passes: /goal resume --auto`}, lastCard(t, nil, events...))
 }

@@ -50,23 +50,24 @@ func (r *rows) contract(g *goal.Goal) {
 	case c.AuditOnly:
 		r.field("Work", "one audit of the files as they are, and no more")
 	case !c.Auto:
-		r.field("Work", "one round, then it stops; --auto goes on until verified")
-	case c.Retry > 0:
-		r.field("Work", fmt.Sprintf("automatic rounds, at most %d; provider errors are retried for %s", c.MaxRounds, c.Retry))
+		r.field("Work", "ends when the worker stops, even if the audit has failed\n--auto would send the worker back until the audit passes")
 	default:
-		r.field("Work", fmt.Sprintf("automatic rounds, at most %d", c.MaxRounds))
+		r.field("Work", "goes on until the audit passes, for at most "+text.Count(c.MaxRounds, "round"))
+	}
+	if c.Auto && c.Retry > 0 && !c.AuditOnly {
+		r.field("Retry", "a provider's errors are waited out for up to "+c.Retry.String())
 	}
 	if c.Steer {
-		r.field("Steer", "your messages do not end the automatic rounds")
+		r.field("Steer", "your messages do not end --auto")
 	}
 	if c.CheckTimeout != goal.DefaultContract().CheckTimeout {
-		r.field("Timeout", c.CheckTimeout.String()+" for each check or suite")
+		r.field("Timeout", c.CheckTimeout.String()+" for each command")
 	}
 	if c.Draft {
-		r.field("Draft", "the worker looks and proposes; no work begins until you accept")
+		r.field("Draft", "the worker first proposes what done means, and changes nothing")
 	}
 	if c.FreshContext {
-		r.field("Fresh", "the worker's context is emptied between rounds and long tasks")
+		r.field("Fresh", "the worker's context is emptied as it fills, and between rounds")
 	}
 	r.budgets(c)
 }
@@ -90,10 +91,10 @@ func (r *rows) budgets(c goal.Contract) {
 func setCard(g *goal.Goal, e goal.Set) Card {
 	var body page
 	body.contract(g)
-	if inherited := g.Tests.Inherited.Broken.All(); len(inherited) > 0 {
-		body.Field("Broken", "by the last goal, and so to be mended: "+view.ListOfTests(inherited))
+	if inherited := g.Tests.Inherited.Broken.All(); len(inherited) > 0 && !g.ForbidsSuites() {
+		body.Field("Broken", "The last goal broke these, and they must pass again: "+view.ListOfTests(inherited))
 	}
-	uncommitted := text.Count(e.Uncommitted, "file") + " had uncommitted changes, which count as the start\n"
+	uncommitted := text.Count(e.Uncommitted, "file") + " had uncommitted changes, which are not part of the work\n"
 	switch {
 	case e.Uncommitted == 0:
 	case g.AuditOnly:
@@ -109,13 +110,13 @@ func EditCard(before, after *goal.Goal, e goal.Edited) Card {
 	var body page
 	body.changedRows(rowsOf(before), rowsOf(after))
 	if e.Rebaseline != "" {
-		body.Field("Baseline", "the protected files are accepted as they are now")
+		body.Field("Accepted", "the protected files as they are now")
 	}
 	if e.Plans != "" {
-		body.Field("Amended", "the work is held to the plan as it is now")
+		body.Field("Accepted", "the plan as it is now")
 	}
 	if e.AcceptRed {
-		body.Field("Accepted", "these count as red before the goal: "+view.ListOfTests(after.Tests.AcceptedRed.All()))
+		body.Field("Accepted", "these tests may keep failing: "+view.ListOfTests(after.Tests.AcceptedRed.All()))
 	}
 	if after.Stop != nil && after.Stop.Kind == goal.WhyAmended {
 		body.Field("Note", "The goal was verified, and is now open again.")
@@ -150,15 +151,15 @@ func (r *rows) measure(g *goal.Goal) {
 	start := g.Values.Start()
 	command := g.Measure
 	if parts := slices.Sorted(maps.Keys(start.Parts)); len(parts) > 0 {
-		command += "\n(no round that changes these is the best: " + text.Line(text.List(parts, ", ", fewParts), view.MaxOneLine) + ")"
+		command += "\nthe audit flags any edit to " + text.Line(text.List(parts, ", ", fewParts), view.MaxOneLine)
 	}
 	r.field("Measure", command)
 	if start.HasValue() && start.Line != "" {
 		r.field("Line read", start.Line)
 	}
-	r.field("Target", fmt.Sprintf("%s, from %s at the start", view.TargetInWords(g.Values.Target), start))
+	r.field("Target", fmt.Sprintf("%s, from %s at the start", targetWithUnit(g), start))
 	if g.KeepBest {
-		r.field("Keep best", "a round that ends worse than the best is undone")
+		r.field("Keep best", "a round of work that ends worse than the best one is undone")
 	}
 }
 
@@ -167,6 +168,7 @@ const fewParts = 2
 
 // suites says which tests an audit will run, and how to change that.
 func (r *rows) suites(g *goal.Goal) {
+	const rule = " (what passes now must still pass)"
 	const change = "found in the project; to change it: /goal edit --suite CMD"
 	withAdvice := func(which, advice string) string {
 		// A complete goal cannot be edited, and one that is only audited may be complete at once.
@@ -180,15 +182,15 @@ func (r *rows) suites(g *goal.Goal) {
 		command := g.Tests.CommandOf(suite)
 		switch {
 		case suite.ReachesOut != "":
-			tests(command+" is not run, as it names "+suite.ReachesOut, "to run it: /goal edit "+flagsToRun(g, suite))
+			tests(command+" is not run, because it uses "+suite.ReachesOut, "to run it: /goal edit "+flagsToRun(g, suite))
 		case suite.Typed:
-			tests(command+" must not get worse", "")
+			tests(command+rule, "")
 		case suite.ByWorker:
-			tests(command+" must not get worse (named by the worker)", "")
+			tests(command+rule+"\nnamed by the worker", "")
 		case suite.NotInstalled:
-			tests(command+" must not get worse, but its program is not installed", change)
+			tests(command+" needs a program that is not installed", change)
 		default:
-			tests(command+" must not get worse", change)
+			tests(command+rule, change)
 		}
 	}
 	if g.FindsSuites() && len(g.Suites()) == 0 && len(g.Tests.Found) == 0 {
@@ -208,6 +210,6 @@ func (r *rows) suites(g *goal.Goal) {
 		r.field("Old tests", "must pass on the new code as they were at the start")
 	}
 	if g.NoTrials {
-		r.field("Trials", "nothing is run in a copy")
+		r.field("Copy", "nothing is run in a copy of the project")
 	}
 }

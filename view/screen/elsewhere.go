@@ -81,5 +81,5 @@ func (w WrongFolder) advice() string {
 
 // Refusal says why nothing can be run for the goal.
 func (w WrongFolder) Refusal() refusal.Error {
-	return refusal.Error(fmt.Sprintf("%s\nIts checks and baseline belong there, not in %s. What the user can do:\n%s", w.notice(), w.Here, w.advice()))
+	return refusal.Error(fmt.Sprintf("%s\nIts checks and checkpoints belong there, and not in %s. The ways on are:\n%s", w.notice(), w.Here, w.advice()))
 }

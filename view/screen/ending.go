@@ -22,6 +22,7 @@ func Outcome(g *goal.Goal, files *view.Files) string {
 		return "There is no goal."
 	}
 	var p page
+	p.Line("%s", phaseOf(g, Live{}).headline(g))
 	if g.State == goal.Complete {
 		p.pass(g, "")
 		p.progress(g, Live{Files: files})
@@ -86,12 +87,12 @@ func (p *page) openTaskIDs(g *goal.Goal) {
 	p.Field("Tasks", tasks)
 }
 
-// pass writes what the audit that passed has and has not proven, and every finding. remarks are the evaluator's, and may be empty.
-func (p *page) pass(g *goal.Goal, remarks string) {
+// pass writes what the audit that passed has and has not proven, and every finding. summary is the evaluator's, and may be empty.
+func (p *page) pass(g *goal.Goal, summary string) {
 	a := *g.Audits.Last
 	p.gaps(a.Proof.Gaps)
 	if len(g.Tests.AcceptedRed) > 0 {
-		p.Field("Accepted", "You had these count as red before the goal, whether or not they were: "+view.ListOfTests(g.Tests.AcceptedRed.All()))
+		p.Field("Accepted", "You let these tests fail, whether or not they failed before the goal: "+view.ListOfTests(g.Tests.AcceptedRed.All()))
 	}
 	if answer := view.JudgedAnswer(g); answer != "" {
 		p.Field("Answer", answer)
@@ -100,8 +101,8 @@ func (p *page) pass(g *goal.Goal, remarks string) {
 		p.Field("Proof", proof)
 	}
 	p.itemRulings(a.Ruling)
-	if remarks != "" {
-		p.Field("Remarks", remarks)
+	if summary != "" {
+		p.Field("Summary", summary)
 	}
 	p.harmlessFindings(a)
 }
@@ -110,11 +111,11 @@ func (p *page) pass(g *goal.Goal, remarks string) {
 func (p *page) harmlessFindings(a goal.Audited) {
 	if a.Ruling != nil {
 		for _, remark := range a.Ruling.Remarks {
-			p.Field("Caution", remark)
+			p.Field("Remark", remark)
 		}
 		for _, finding := range a.Ruling.Findings {
 			if point := a.Ruling.Point(finding.ID); point.Met == ruling.Yes {
-				p.Field("Finding", finding.Text+"\nRuled harmless: "+point.Reason)
+				p.Field("Flagged", finding.Text+"\nThe evaluator finds that harmless: "+point.Reason)
 			}
 		}
 	}
@@ -142,7 +143,9 @@ func (p *page) openProposal(g *goal.Goal) {
 	if g.Worker.Proposal == nil {
 		return
 	}
-	p.Field("Proposed", "by the worker; none of it counts until you accept it")
+	if !view.StoppedOnProposal(g) {
+		p.Field("Proposed", "by the worker; it counts only once you accept it")
+	}
 	p.Proposal(*g.Worker.Proposal)
 }
 
@@ -184,11 +187,12 @@ func (p *page) gaps(gaps []suites.Gap) {
 
 // itemRulings writes how many requirements are met, and which items were left out. The ruling may be nil.
 func (p *page) itemRulings(r *ruling.Ruling) {
-	met := view.CountMet(r)
-	if met == "" {
+	if r == nil {
 		return
 	}
-	p.Field("Required", met)
+	if met := view.CountMet(r); met != "" {
+		p.Field("Required", met)
+	}
 	if skipped := view.SkippedItems(r); len(skipped) > 0 {
 		p.Field("Left out", text.List(skipped, "\n", view.FewItems))
 	}

@@ -57,7 +57,7 @@ func (p *page) rounds(g *goal.Goal) {
 				p.Line("%-5s  the files %s · %s changed", c.ID, view.WhenTaken(c), text.Count(c.Changed, "file"))
 				continue
 			}
-			p.Line("%-5s  round %d · %s · %s changed · %s", c.ID, round, resultOfCheckpoint(g, c), text.Count(c.Changed, "file"), spendOf(g.Audits.OfCheckpoint(c).Spent))
+			p.Line("%-5s  round %d · %s · %s changed · %s so far", c.ID, round, resultOfCheckpoint(g, c), text.Count(c.Changed, "file"), spendOf(g.Audits.OfCheckpoint(c).Spent))
 		}
 	}
 }

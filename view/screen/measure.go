@@ -15,6 +15,16 @@ import (
 // valueLine is the measure in one line, as in "▃▁█ 24 → 3 → 66 · best 3 · target at most 0".
 func valueLine(g *goal.Goal) string { return chartedSeries(g) + view.BestAndTarget(g) }
 
+// targetWithUnit gives the target in the unit of the first measurement, as in "at most 75 ms".
+func targetWithUnit(g *goal.Goal) string {
+	target := view.TargetInWords(g.Values.Target)
+	unit := g.Values.Start().Unit
+	if unit == "%" {
+		return target + unit
+	}
+	return view.WithDetail(target, " ", unit)
+}
+
 func chartedSeries(g *goal.Goal) string {
 	if len(g.Values.All()) < 2 {
 		return view.Series(g)
@@ -52,7 +62,7 @@ func chart(values []measure.Value) string {
 
 // values writes the figures, and how to get the best files if those are not the present ones.
 func (p *page) values(g *goal.Goal) {
-	p.Field("Values", chartedSeries(g)+"\nthe target is "+view.TargetInWords(g.Values.Target))
+	p.Field("Values", chartedSeries(g)+"\nthe target is "+targetWithUnit(g))
 	best, found := g.Values.Best()
 	reported := best
 	if g.State == goal.Complete {
@@ -62,7 +72,7 @@ func (p *page) values(g *goal.Goal) {
 		}
 	}
 	if control := view.ControlInWords(reported); control != "" {
-		p.Field("Control", control)
+		p.Field("Compared", control)
 	}
 	if !found || g.State == goal.Complete {
 		return

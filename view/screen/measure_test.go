@@ -81,6 +81,6 @@ func TestTheContractNamesTheMeasureAndItsOwnScripts(t *testing.T) {
 	start.Parts = map[string]string{"c.sh": "", "a.sh": "", "b.sh": ""}
 	g.Values.Restart(g.Terms, start, nil)
 	g.KeepBest = true
-	assert.Equal(t, []string{"size\n(no round that changes these is the best: a.sh, b.sh, and 1 more)"}, statusRows(g, "Measure"))
-	assert.Equal(t, []string{"a round that ends worse than the best is undone"}, statusRows(g, "Keep best"))
+	assert.Equal(t, []string{"size\nthe audit flags any edit to a.sh, b.sh, and 1 more"}, statusRows(g, "Measure"))
+	assert.Equal(t, []string{"a round of work that ends worse than the best one is undone"}, statusRows(g, "Keep best"))
 }

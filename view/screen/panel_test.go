@@ -103,7 +103,7 @@ func TestANoticeNamesItsCause(t *testing.T) {
 		{"stopped at $1.00 of $1.00.\n", screen.StoppedAfterPass(goal.Stop{Budget: spent})},
 		{"stopped at 300 requests.\n", screen.StoppedAfterPass(goal.Stop{Overlong: true})},
 		{"Now: Fix it\nNew: Other\n", screen.Replacement(given.Goal(t, goal.Contract{}), goal.Contract{Objective: "Other"})},
-		{"folder: /old\nIts checks and baseline belong there, not in /new.", screen.WrongFolder{Goal: "/old", Here: "/new"}.Refusal().Error()},
+		{"folder: /old\nIts checks and checkpoints belong there, and not in /new.", screen.WrongFolder{Goal: "/old", Here: "/new"}.Refusal().Error()},
 	} {
 		assert.Contains(t, c.got, c.want)
 	}

@@ -44,6 +44,9 @@ func phaseOf(g *goal.Goal, live Live) phase {
 	case goal.StopBlocked:
 		stop.mark = "?"
 		stop.word = "blocked"
+		if g.Worker.Handover != "" || g.Worker.Proposal != nil {
+			stop.word = "waiting for you"
+		}
 	case goal.StopProvider, goal.StopAuditError:
 		stop.mark = "✗"
 		stop.word = "error"
@@ -55,8 +58,13 @@ func phaseOf(g *goal.Goal, live Live) phase {
 
 // headline is the first line of a goal's ending or status.
 func (p phase) headline(g *goal.Goal) string {
-	if p.stopped {
+	switch {
+	case p.stopped && view.StoppedOnProposal(g):
+		return p.mark + " Proposal ready: the work begins once you accept it"
+	case p.stopped:
 		return p.mark + " Goal not complete: " + view.StopInWords(g)
+	case g.State == goal.Complete:
+		return p.mark + " Goal " + p.word
 	}
-	return p.mark + " Goal " + p.word
+	return p.mark + " Goal in progress: " + p.word
 }

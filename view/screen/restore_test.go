@@ -72,7 +72,7 @@ func TestTheLogHasALineForEachCheckpointAndEachRoundWithoutOne(t *testing.T) {
 	earlier := []*goal.Goal{given.Goal(t, goal.Contract{Objective: "First"}, given.Ruled(ruling.Yes, "Right.")), second}
 	assert.Equal(t, `Fix it
 start  the files when the goal was set
-1      round 1 · failed by the evaluator · 2 files changed · 0 tokens, 0s
+1      round 1 · failed by the evaluator · 2 files changed · 0 tokens, 0s so far
        round 2 · no audit · its files could not be kept
        round 3 · no audit · no checkpoint
 The first column is a checkpoint's ID.

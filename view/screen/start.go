@@ -37,7 +37,7 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 	for _, before := range view.RunsBeforeWork(g, e) {
 		results = append(results, text.Line(before.Command, view.MaxTitle)+": "+view.ResultBeforeWork(before))
 		if failing := before.Tests.Failing(); len(failing) > 0 {
-			body.Field("Red", view.ListOfTests(testrun.IDs(failing)))
+			body.Field("Failing", view.ListOfTests(testrun.IDs(failing)))
 		}
 		if before.Output != "" {
 			more.Field("Output", shownOutput(before.Output))
@@ -53,7 +53,7 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 	case e.TooLate.Exists():
 		results = []string{"It is too late, because " + view.CauseInWords(e.TooLate) + ". The audit will test the original files in a copy"}
 	case len(g.Suites()) == 0 && !g.FindsSuites():
-		results = []string{"None are run, because the goal has no suite"}
+		results = []string{"None are run, because the goal names none"}
 	case len(g.Suites())+len(g.Tests.Found) == 0:
 		results = []string{"None were found"}
 	case len(results) == 0:

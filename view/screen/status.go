@@ -49,7 +49,7 @@ func Status(g *goal.Goal, live Live) string {
 	notice, next := filesNotice(g, live)
 	// The work can be resumed on files that another branch has left. Every other notice must be dealt with first.
 	mustActOnNotice := live.WrongFolder != nil || g.Timeline.Restoring.To != "" || isTooLateToAccept(g, live)
-	mayGoOn := state.stopped && !mustActOnNotice
+	mayGoOn := state.stopped && !mustActOnNotice && live.Files != nil && live.Files.Foreign
 	switch {
 	case notice != "" && mayGoOn:
 		p.Field("Note", notice+"\n"+next)

@@ -48,14 +48,14 @@ func TestTheStatusPointsToABetterRoundAndNamesARestoredOne(t *testing.T) {
 func TestTestsThatAnEarlierGoalBrokeAreToldApart(t *testing.T) {
 	set := goal.Set{Inherited: suites.Leftovers{Broken: suites.Tests{"make": {{Name: "a"}}}}}
 	g := given.After(t, set, broke("a"), given.Stopped(goal.StopUnmet))
-	assert.Equal(t, []string{"by the last goal, and so to be mended: a"}, rowsOf(screen.CardOf(g, set, nil).Body, "Broken"))
+	assert.Equal(t, []string{"The last goal broke these, and they must pass again: a"}, rowsOf(screen.CardOf(g, set, nil).Body, "Broken"))
 	assert.Equal(t, []string{"Failing: 1 test that worked before this goal and the unfinished one before it."}, statusRows(g, "Why"))
-	assert.Equal(t, []string{"if they may stay red: /goal edit --accept-red"}, statusRows(g, "Note"))
+	assert.Equal(t, []string{"if they may keep failing: /goal edit --accept-red"}, statusRows(g, "Note"))
 }
 
 func TestTheStatusShowsWhatTheWorkerHasAdded(t *testing.T) {
 	g := given.Goal(t, goal.Contract{}, goal.TestedBefore{Added: []string{"unit"}, Unsafe: "They send mail."}, goal.Offered{Check: "lint"})
-	assert.Equal(t, []string{"unit must not get worse (named by the worker)"}, statusRows(g, "Tests"))
+	assert.Equal(t, []string{"unit (what passes now must still pass)\nnamed by the worker"}, statusRows(g, "Tests"))
 	assert.Equal(t, []string{"no original test is run, because the worker says: They send mail."}, statusRows(g, "Unsafe"))
 	assert.Equal(t, []string{"lint (the worker's own check)"}, statusRows(g, "Offered"))
 }
@@ -63,9 +63,9 @@ func TestTheStatusShowsWhatTheWorkerHasAdded(t *testing.T) {
 func TestAnEditSaysWhatItHasAccepted(t *testing.T) {
 	g := given.Goal(t, goal.Contract{})
 	g.Tests.AcceptedRed = suites.Tests{"make": {{Name: "a"}}}
-	assert.Equal(t, `Baseline   the protected files are accepted as they are now
-Amended    the work is held to the plan as it is now
-Accepted   these count as red before the goal: a`, screen.EditCard(g, g, goal.Edited{Rebaseline: "kept", Plans: "kept", AcceptRed: true}).Body)
+	assert.Equal(t, `Accepted   the protected files as they are now
+Accepted   the plan as it is now
+Accepted   these tests may keep failing: a`, screen.EditCard(g, g, goal.Edited{Rebaseline: "kept", Plans: "kept", AcceptRed: true}).Body)
 	assert.Equal(t, []string{"Fix it"}, rowsOf(screen.CardOf(g, goal.Edited{}, nil).Body, "Objective"))
 }
 
@@ -79,15 +79,15 @@ func TestTheStatusListsTheTasksAndTheProposal(t *testing.T) {
 	assert.Contains(t, screen.Status(given.Goal(t, goal.Contract{}, chain(2, 1)...), screen.Live{}), "Tasks      1/2 done\n  ✓ t1 (done)\n  ○ t2 (ready)\n")
 	draft := given.Goal(t, goal.Contract{Draft: true}, goal.Proposed{Require: []string{"It adds"}}, given.Stopped(goal.StopBlocked))
 	status := screen.Status(draft, screen.Live{})
-	assert.Contains(t, status, "? Goal not complete: the worker has a proposal\n")
-	assert.Contains(t, status, "Proposed   by the worker; none of it counts until you accept it\nRequire    It adds\n")
+	assert.Contains(t, status, "? Proposal ready: the work begins once you accept it\n")
+	assert.Contains(t, status, "Require    It adds\n")
 }
 
 func TestAUserWhoMayAcceptAGapIsShownAllThatAPassShows(t *testing.T) {
 	g := given.Goal(t, goal.Contract{}, withGap(suites.Gap{Kind: suites.GapNonePassed, Command: "make"}), given.Stopped(goal.StopInconclusive))
 	status := screen.Status(g, screen.Live{})
-	assert.Contains(t, status, "■ Goal not complete: the tests leave 1 gap\n")
+	assert.Contains(t, status, "■ Goal not complete: some proof is missing\n")
 	assert.Equal(t, []string{"`make` fails, and no test passes in it."}, rowsOf(status, screen.WideLabels()[0]))
-	assert.Equal(t, []string{"The evaluator has passed the work: It prints NaN%."}, rowsOf(status, "Remarks"))
-	assert.Empty(t, rowsOf(screen.Status(g, screen.Live{Files: &view.Files{Fingerprint: "b"}}), "Remarks"))
+	assert.Equal(t, []string{"The evaluator has passed the work: It prints NaN%."}, rowsOf(status, "Summary"))
+	assert.Empty(t, rowsOf(screen.Status(g, screen.Live{Files: &view.Files{Fingerprint: "b"}}), "Summary"))
 }

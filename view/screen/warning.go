@@ -12,8 +12,8 @@ import (
 const (
 	AutoWithAuditOnly = "--auto has no effect with --audit-only.\n"
 	RetryWithoutAuto  = "--retry has no effect without --auto.\n"
-	NoBash            = "Pi's bash tool is off, so only your own checks can run: not the worker's, and no suite that was found. " +
-		"That is a gap, unless you give --suite CMD or --suite none.\n"
+	NoBash            = "Pi's bash tool is off, so only the commands that you give can run. " +
+		"The goal cannot be verified until you name the tests with --suite CMD, or give --suite none.\n"
 	BashReplaced = "Another extension has replaced bash. Checks go through it, but files on another machine are not seen by the audit.\n"
 )
 
@@ -24,17 +24,17 @@ func listed(names []string) string {
 
 // NoBaseline says what the goal lacks if its files cannot be kept.
 func NoBaseline(problem string) string {
-	return "No baseline can be taken: " + problem + ". The evaluator will get no diff, and edited tests will not be noticed.\n"
+	return "No checkpoint can be taken: " + problem + ". The evaluator will get no diff, and edited tests will not be noticed.\n"
 }
 
 // OutsideWorkspace is for files that the objective names.
 func OutsideWorkspace(files []string) string {
-	return "The evaluator cannot read " + listed(files) + ", which is outside the workspace. Copy it in, or quote it.\n"
+	return "The evaluator cannot read " + listed(files) + ", which is outside the project. Copy it in, or quote it.\n"
 }
 
 // Ignored is for files that the objective names. There must be at least one.
 func Ignored(files []string) string {
-	return "The evaluator cannot read " + listed(files) + ", which is ignored or outside the workspace. " +
+	return "The evaluator cannot read " + listed(files) + ", which is ignored or outside the project. " +
 		"To show it an ignored file, write @" + listed(files[:1]) + ".\n"
 }
 

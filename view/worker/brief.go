@@ -79,6 +79,21 @@ func Resumption(g *goal.Goal) string {
 	return p.Text()
 }
 
+// ResumptionAfterEdit is [Resumption] for a worker that has just been sent [Amended], and so has the objective and the terms.
+func ResumptionAfterEdit(g *goal.Goal) string {
+	if g.AuditOnly {
+		return auditOnlyRequest
+	}
+	var p page
+	p.Line("The user resumed the goal, with the changes above.")
+	if g.Draft {
+		p.Line("Make your proposal now.")
+	} else {
+		p.remainingWork(g, g.Rounds)
+	}
+	return p.Text()
+}
+
 // FollowUp follows the user's hint that opens a verified goal again.
 func FollowUp(g *goal.Goal) string {
 	if g.AuditOnly {

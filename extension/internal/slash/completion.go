@@ -11,26 +11,30 @@ type Word struct {
 	Description string `json:"description"`
 	// Completion names a list of the host's from which a flag's value can be completed.
 	Completion string `json:"completion,omitempty"`
+	// Verbs lists the commands that take a flag.
+	Verbs []Verb `json:"verbs,omitempty"`
 }
 
-// Flags lists the flags.
+// Flags lists the flags, with those that [parseWithArgument] and [parseStat] read.
 func Flags() []Word {
-	words := make([]Word, len(flags))
-	for i, f := range flags {
-		words[i] = Word{Name: f.name, Value: f.takes.placeholder, Description: f.help, Completion: f.takes.completion}
+	var words []Word
+	for _, f := range flags {
+		words = append(words, Word{Name: f.name, Value: f.takes.placeholder, Description: f.help, Completion: f.takes.completion, Verbs: f.verbs})
 	}
-	return words
+	return append(words,
+		Word{Name: "--stat", Description: "only the files and their counts of lines", Verbs: []Verb{Diff}},
+		Word{Name: "--to", Value: "FILE", Description: "write the report to a file", Verbs: []Verb{Report}},
+	)
 }
 
 // BeforeFlag returns a regular expression, for both Go and JavaScript, that matches a text after which a flag may come.
-// The caller must ignore letter case. It only approximates the [scanner], which has the last word once the command is sent.
+// Its first group is the control word, if there is one. The caller must ignore letter case.
+// It only approximates the [scanner], which has the last word once the command is sent.
 func BeforeFlag() string {
 	const value = `"[^"]*"|'[^']*'|[^\s"'-]\S*`
 	var verbs []string
 	for _, word := range Verbs() {
-		if Verb(word.Name).takesManyFlags() {
-			verbs = append(verbs, word.Name)
-		}
+		verbs = append(verbs, word.Name)
 	}
-	return `^((` + strings.Join(verbs, "|") + `)\s+)?(--\S+([\s=]+(` + value + `))?\s+)*$`
+	return `^(?:(` + strings.Join(verbs, "|") + `)\s+)?(--\S+([\s=]+(` + value + `))?\s+)*$`
 }

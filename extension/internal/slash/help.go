@@ -13,11 +13,11 @@ To steer     /goal pause | resume | accept | edit | audit | clear
 Once done    /goal commit, or to ask for more: /goal resume --hint TEXT
 To go back   /goal restore ID [PATH…], where ID is from the log
 
---check CMD          This command must exit 0
+--check CMD          This command must pass too; the project's tests still run
 --keep-tests         The original tests must pass on the new code
---auto               Go on until verified; without it, there is one round
+--auto               Send the worker back until the audit passes
 --cost, --time       Budgets, such as $5 and 2h
-The editor lists all flags as you type them. Esc stops the work.`
+Type -- to see all flags. Esc stops the work.`
 
 // Usage is the text of /goal help.
 func Usage() string { return usage }

@@ -33,19 +33,19 @@ var aliases = map[string]Verb{"stop": Pause, "off": Clear, "cancel": Clear, "res
 func Verbs() []Word {
 	return []Word{
 		{Name: string(Status), Description: "show the goal and what happens next"},
-		{Name: string(Pause), Description: "stop the work and any check or audit"},
-		{Name: string(Resume), Description: "go on; with --hint, ask a verified goal for more"},
-		{Name: string(Accept), Description: "accept the gaps of an audit, or the proposal of a --draft"},
+		{Name: string(Pause), Description: "stop the work and any audit"},
+		{Name: string(Resume), Description: "go on, or with --hint ask for more"},
+		{Name: string(Accept), Description: "accept a proposal, or missing proof"},
 		{Name: string(Edit), Description: "change the objective or the flags"},
 		{Name: string(Audit), Description: "run the tests and the evaluator now"},
-		{Name: string(Commit), Description: "have the worker commit a verified goal's files"},
-		{Name: string(Tasks), Description: "list the tasks, with their evidence"},
-		{Name: string(Log), Description: "list the rounds and their saved files (checkpoints)"},
-		{Name: string(Diff), Value: "[ID] [--stat]", Description: "the changes so far, or up to a checkpoint"},
-		{Name: string(Restore), Value: "ID [PATH…]", Description: "put files back as at a checkpoint, or at task ID"},
-		{Name: string(Report), Value: "[N] [--to FILE]", Description: "the proof, as Markdown; N is an earlier goal"},
-		{Name: string(Clear), Description: "end the goal"},
-		{Name: string(Help), Description: "show usage"},
+		{Name: string(Commit), Description: "commit the files of a verified goal"},
+		{Name: string(Tasks), Description: "list the worker's tasks"},
+		{Name: string(Log), Description: "list the checkpoints and earlier goals"},
+		{Name: string(Diff), Value: "[ID] [--stat]", Description: "show the changes"},
+		{Name: string(Restore), Value: "ID [PATH…]", Description: "put back the files of a checkpoint"},
+		{Name: string(Report), Value: "[N] [--to FILE]", Description: "show the proof, or save it as Markdown"},
+		{Name: string(Clear), Description: "end the goal, and keep the files"},
+		{Name: string(Help), Description: "show examples and the usual commands"},
 	}
 }
 
