@@ -107,5 +107,5 @@ func TestMakeRunWithoutAModelOpensTheDemo(t *testing.T) {
 	Variation(t)
 	s := newUser(t)
 	s.Sh("rm ~/.pi/agent/*.json")
-	s.Has(s.Sh(`make -s -C "`+pi.Root()+`" -o build run`), "no model configured", "SCRIPTED", "Goal verified and complete")
+	s.Has(s.Sh(`make -s -C "`+pi.Root()+`" -o build run`), "no model configured", "SCRIPTED", "Goal verified and complete", "Goal committed")
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -22,7 +23,9 @@ var project []byte
 
 const (
 	command = "/goal Make slug() handle accents"
-	newTest = `const assert = require("node:assert");
+	// commitRequest is a part of the message with which pi-goal asks the worker for a commit.
+	commitRequest = "asks you to commit"
+	newTest       = `const assert = require("node:assert");
 const test = require("node:test");
 const { slug } = require("../src/slug.js");
 
@@ -62,7 +65,7 @@ func demo(ctx context.Context) error {
 	}
 
 	fmt.Printf("This is real Pi with a SCRIPTED model: the replies were written in advance.\n\n> %s\n\n", command)
-	cmd := sandbox.Pi(ctx, "-p", command)
+	cmd := sandbox.Pi(ctx, "-p", command, "/goal commit")
 	pause := time.Duration(0)
 	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) {
 		cmd = sandbox.Pi(ctx, append(os.Args[1:], "--no-session", command)...)
@@ -83,15 +86,27 @@ func play(server *scripted.Server, pause time.Duration) {
 			return scripted.Reply{Text: text, Calls: calls}
 		}
 	}
-	server.Play(scripted.Worker, scripted.InTurn(
+	work := scripted.InTurn(
 		reply("(I am a scripted model, and the demo has typed `"+command+"` for you.) First, the tests as they are.", scripted.Goal("start")),
 		reply("I will strip the accents, and add a test.",
 			scripted.Write("src/slug.js", fmt.Sprintf(fix, "a-z")), scripted.Write("test/accents.test.js", newTest)),
 		reply("Done! My new test passes.", scripted.Goal("audit", "check", "node --test test/accents.test.js")),
 		reply("I broke numbers. Putting them back.", scripted.Write("src/slug.js", fmt.Sprintf(fix, "a-z0-9")), scripted.Goal("audit")),
-		reply("slug() now handles accents, and the audit agrees. That is the demo. In a terminal, you can now try /goal diff or /goal report, and leave with Ctrl+D."),
-		reply("The script has ended. /goal status, /goal report and /tree still work; Ctrl+D leaves."),
-	))
+		reply("slug() now handles accents. Type /goal commit to go on."),
+		reply("The script has ended. You can still try /goal diff and /goal report. Ctrl+D leaves."),
+	)
+	const subject = "Drop accents from slugs"
+	commit := reply("", scripted.Bash(`git add src test && git commit -m "`+subject+`"`))
+	server.Play(scripted.Worker, func(request scripted.Request) scripted.Reply {
+		// The user may type /goal commit at any time, or never.
+		switch {
+		case strings.Contains(request.Last(), commitRequest):
+			return commit(request)
+		case strings.Contains(request.Last(), subject):
+			return reply("The fix is committed.")(request)
+		}
+		return work(request)
+	})
 	server.Play(scripted.Evaluator, scripted.InTurn(
 		reply("", scripted.Use("read", scripted.Fields{"path": "src/slug.js"})),
 		scripted.Rule("yes", "slug() strips accents from any title, and still keeps digits."),
