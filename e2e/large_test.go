@@ -1,4 +1,4 @@
-// All of a large change and a long plan reaches the evaluator, or the user is told. With -v, this gives the figures of docs/audit.md.
+// All of a large change and a long plan reaches the evaluator, or the user is told. With -v, this gives the figures of docs/performance.md.
 package e2e_test
 
 import (

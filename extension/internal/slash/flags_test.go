@@ -11,7 +11,7 @@ import (
 )
 
 func TestEachFlagIsCompleteAndInTheManual(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/use.md")
+	manual, err := os.ReadFile("../../../docs/reference.md")
 	require.NoError(t, err)
 	for i, f := range flags {
 		assert.Same(t, &flags[i], findFlag(f.name), "%s has two rows", f.name)
@@ -19,7 +19,7 @@ func TestEachFlagIsCompleteAndInTheManual(t *testing.T) {
 		assert.NotEmpty(t, f.verbs, f.name)
 		assert.NotEmpty(t, f.help, f.name)
 		isDescribed := regexp.MustCompile("`" + f.name + "[` ]").Match(manual)
-		assert.True(t, isDescribed, "describe %s in docs/use.md", f.name)
+		assert.True(t, isDescribed, "describe %s in docs/reference.md", f.name)
 	}
 }
 
