@@ -26,10 +26,10 @@ func (r *auditRun) arrivalOf(ctx context.Context) arrival {
 		return *changes.arrival
 	}
 	changes.arrival = &arrival{untouched: map[string]bool{}}
-	if r.Arrivals == nil {
+	if r.Repository == nil {
 		return *changes.arrival
 	}
-	commits := r.Arrivals.Arrived(ctx, r.Goal.Origin.Baseline.Commit, r.Goal.Timeline.Start().Commit)
+	commits := r.Repository.Arrived(ctx, r.Goal.Origin.Baseline.Commit, r.Goal.Timeline.Start().Commit)
 	for _, change := range changes.list {
 		if !commits.Touches(change.Path) {
 			continue
@@ -55,11 +55,11 @@ func (a *arrival) add(path string) {
 
 // rebase makes a change relative to the version of its file that other people's commits left. differs is false if the file
 // still is that version.
-func (a arrival) rebase(ctx context.Context, arrivals Arrivals, file findings.File) (_ findings.File, differs bool) {
+func (a arrival) rebase(ctx context.Context, repository Repository, file findings.File) (_ findings.File, differs bool) {
 	if !a.commits.Touches(file.Path) || a.untouched[file.Path] {
 		return file, !a.untouched[file.Path]
 	}
-	content, exists := arrivals.ReadCommitted(ctx, a.commits.Latest, file.Path)
+	content, exists := repository.ReadCommitted(ctx, a.commits.Latest, file.Path)
 	if exists {
 		file.Before = content
 		file.Old = workspace.File{Path: file.Path, Mode: max(file.Old.Mode, file.New.Mode)}

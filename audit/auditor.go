@@ -24,10 +24,8 @@ type Auditor struct {
 	Goal      *goal.Goal // a clone, which the auditor may change
 	Workspace Workspace
 	Host      Host
-	// Repository may be nil. Then nothing is known of the project's commits.
+	// Repository may be nil. Then nothing is known of the project's commits, and every change is treated as the worker's own.
 	Repository Repository
-	// Arrivals may be nil. Then every change is treated as the worker's own.
-	Arrivals Arrivals
 	// Copier may be nil. Then no command is run in a copy of the project.
 	Copier Copier
 	// Masker hides secrets in what is stored, and in what the evaluator is sent.
@@ -60,7 +58,7 @@ type Workspace interface {
 	Load(ctx context.Context, id hashes.Kept) (workspace.Baseline, error)
 	Since(ctx context.Context, base workspace.Baseline, now workspace.Snapshot, also []string) ([]workspace.Change, error)
 	Hidden(ctx context.Context, base workspace.Baseline, matters func(folder string) bool) ([]string, error)
-	RestoreCommand(ctx context.Context, base workspace.Baseline, change workspace.Change) string
+	RestoreCommand(ctx context.Context, change workspace.Change) string
 	Secrets(ctx context.Context) []secret.Value
 	IsFolder(path string) bool
 	Resolve(path string) (string, error)
@@ -72,10 +70,6 @@ type Workspace interface {
 type Repository interface {
 	FromOthers(ctx context.Context, start hashes.Commit) workspace.Versions
 	State(ctx context.Context, start hashes.Commit, now workspace.Snapshot, changed []string) (workspace.GitState, bool)
-}
-
-// Arrivals finds the commits that other people have added. Package workspace documents the methods.
-type Arrivals interface {
 	Arrived(ctx context.Context, known ...hashes.Commit) workspace.Arrival
 	ReadCommitted(ctx context.Context, commit hashes.Commit, path string) (content []byte, exists bool)
 }

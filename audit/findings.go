@@ -28,7 +28,7 @@ func (r *auditRun) scanChanges(ctx context.Context, m *measure.Measurement) (*fi
 	accepted := r.loadAccepted(ctx)
 	arrived := r.arrivalOf(ctx)
 	shown, err := changes.diffOf(ctx, changes.list, func(file findings.File) {
-		file, isWorkers := arrived.rebase(ctx, r.Arrivals, file)
+		file, isWorkers := arrived.rebase(ctx, r.Repository, file)
 		file, isUnagreed := changes.rebaseOnAgreedPlan(ctx, file)
 		if file, differs := accepted.rebase(ctx, file); differs && isWorkers && isUnagreed {
 			scanner.File(maskedChange(r.Masker, file))

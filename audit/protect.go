@@ -25,7 +25,7 @@ func (a *Auditor) violations(ctx context.Context, now scan) []goal.Fault {
 	if now.problem != "" {
 		return []goal.Fault{{Kind: goal.FaultProtectedUnknown, Detail: now.problem}}
 	}
-	base, changes, err := a.protectedChanges(ctx, now.Snapshot)
+	changes, err := a.protectedChanges(ctx, now.Snapshot)
 	if err != nil {
 		return []goal.Fault{{Kind: goal.FaultProtectedUnknown, Detail: "The cause: " + err.Error() + "."}}
 	}
@@ -44,7 +44,7 @@ func (a *Auditor) violations(ctx context.Context, now scan) []goal.Fault {
 			FromOthers: others.Touches(change.Path),
 		}
 		if !protected.FromOthers {
-			protected.UndoCommand = a.Workspace.RestoreCommand(ctx, base, change)
+			protected.UndoCommand = a.Workspace.RestoreCommand(ctx, change)
 		}
 		faults = append(faults, goal.Fault{Kind: goal.FaultProtected, Change: protected})
 	}
@@ -54,10 +54,10 @@ func (a *Auditor) violations(ctx context.Context, now scan) []goal.Fault {
 	return faults
 }
 
-func (a *Auditor) protectedChanges(ctx context.Context, now workspace.Snapshot) (workspace.Baseline, []workspace.Change, error) {
+func (a *Auditor) protectedChanges(ctx context.Context, now workspace.Snapshot) ([]workspace.Change, error) {
 	base, err := a.Workspace.Load(ctx, a.Goal.Amendments.Guard)
 	if err != nil {
-		return base, nil, err
+		return nil, err
 	}
 	globs := globsOf(a.Workspace, a.Goal.Protect)
 	unprotected := func(file string) bool {
@@ -67,10 +67,10 @@ func (a *Auditor) protectedChanges(ctx context.Context, now workspace.Snapshot) 
 		return slices.ContainsFunc(globs, func(g glob) bool { return workspace.Under(folder, g.stem) || workspace.Under(g.stem, folder) })
 	})
 	if err != nil {
-		return base, nil, err
+		return nil, err
 	}
 	changes, err := a.Workspace.Since(ctx, base, now, slices.DeleteFunc(hidden, unprotected))
-	return base, slices.DeleteFunc(changes, func(c workspace.Change) bool { return unprotected(c.Path) }), err
+	return slices.DeleteFunc(changes, func(c workspace.Change) bool { return unprotected(c.Path) }), err
 }
 
 // checkFiles records a fault for each protected file that has changed, and for each check that has failed so far.

@@ -208,7 +208,6 @@ func (s *story) auditor() *audit.Auditor {
 		Goal:          s.goal.Clone(),
 		Workspace:     s.files,
 		Repository:    s.files.Repository(),
-		Arrivals:      s.files.Repository(),
 		Copier:        s.copy,
 		Host:          s.host,
 		Masker:        s.files.Masker(context.Background(), s.goal.Origin.Secrets),

@@ -33,7 +33,6 @@ func (p *plugin) auditorOf(g *goal.Goal, stage screen.Stage, f facts, on occasio
 		Goal:           g,
 		Workspace:      files,
 		Repository:     files,
-		Arrivals:       files,
 		Copier:         files,
 		Host:           auditHost{host: p.host, branch: p.branch.opened.Branch, since: p.branch.SetSeq},
 		Masker:         j.masker,

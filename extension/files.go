@@ -22,7 +22,6 @@ import (
 type files interface {
 	audit.Workspace
 	audit.Repository
-	audit.Arrivals
 	audit.Copier
 	KeepSecrets(ctx context.Context) (id string)
 	Masker(ctx context.Context, id string) *secret.Masker

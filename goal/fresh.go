@@ -3,7 +3,8 @@ package goal
 // This file decides when --fresh empties the worker's context.
 
 // fullContext is the size from which a finished task empties the context, in tokens.
-// Below it, a worker that reads much again after each reset pays more than it saves. docs/long-goals.md has the figures.
+// Below it, a worker that reads much again after each reset pays more than it saves.
+// In a trial, 30,000 made that case 1.43 times as costly as a plain prompt, and 40,000 broke even.
 const fullContext = 40_000
 
 // ContextSize is how full the worker's context is, in tokens. Each figure is zero if it is not known.

@@ -73,7 +73,7 @@ line'; echo x > :名`, ".", `rm ./-rf it* new* :*`, "removed -rf|removed :名|re
 			changes, described := since(p, w, base)
 			require.Equal(t, c.want, strings.Join(described, "|"))
 			for _, change := range changes {
-				p.Sh(w.RestoreCommand(t.Context(), base, change))
+				p.Sh(w.RestoreCommand(t.Context(), change))
 			}
 			changes, _ = since(p, w, base)
 			assert.Empty(t, changes)
@@ -90,7 +90,7 @@ func TestAVeryLargeFileIsComparedButNotKept(t *testing.T) {
 	changes, described := since(p, w, base)
 	assert.Equal(t, []string{"changed large"}, described)
 	assert.Empty(t, p.Sh(`find "$HOME" -type f -size +1000k`))
-	assert.Empty(t, w.RestoreCommand(t.Context(), base, changes[0]), "it would put a stand-in in the file's place")
+	assert.Empty(t, w.RestoreCommand(t.Context(), changes[0]), "it would put a stand-in in the file's place")
 }
 
 func TestAPinnedFileIsKeptAlthoughIgnored(t *testing.T) {

@@ -47,7 +47,7 @@ func TestTheStoreHealsAfterACacheCleaner(t *testing.T) {
 		base := keep(p, w)
 		p.Sh("echo two > a.txt")
 		changes, _ := since(p, w, base)
-		p.Sh(w.RestoreCommand(t.Context(), base, changes[0]))
+		p.Sh(w.RestoreCommand(t.Context(), changes[0]))
 		assert.Equal(t, "one\n", p.Sh("cat a.txt"))
 	}
 }

@@ -15,7 +15,7 @@ import (
 // "" if no copy was kept. The command destroys nothing, even if the file has
 // changed again by the time that it runs: it overwrites no file, and moves the
 // one in its way to the folder set-aside in the cache, which is never pruned.
-func (s *Store) RestoreCommand(ctx context.Context, _ workspace.Baseline, change workspace.Change) string {
+func (s *Store) RestoreCommand(ctx context.Context, change workspace.Change) string {
 	isKept := false
 	err := s.ReadKept(ctx, []workspace.File{change.Old}, func(_ int, content []byte) error {
 		isKept = workspace.PlaceholderReason(content) == ""
