@@ -139,6 +139,24 @@ var scenarios = map[string]func(recording){
 		r.Send("/goal resume")
 		r.expect(`{"state": "complete", "measure.latest": 0, "rounds": 4}`)
 	},
+	"committed": func(r recording) {
+		r.Worker(Do(Fix, Audit), Do(Write("src/sum.js", Fixed+"// Later.\n")), Do(Audit))
+		r.Send(Checked + "Fix it")
+		r.expect(`{"state": "complete", "rounds": 1, "checkpoints.#.id": ["start", "1", "2"]}`)
+		r.Worker(Do(Write("src/twice.js", "exports.twice = (a) => a + a;\n")), Do(Audit))
+		r.Send("/goal resume --hint Add twice")
+		r.expect(`{"state": "complete", "rounds": 2, "requirements.#.text": ["Fix it", "Add twice"]}`)
+		r.Worker(Do(Bash("git add src && git commit -qm 'Make sum add'")))
+		r.Has(r.Send("/goal commit"), "Goal committed")
+		r.expect(`{"state": "complete", "running": false, "rounds": 2}`)
+	},
+	"searched": func(r recording) {
+		r.WithWarnings()
+		// The second round leaves source that no call has named, so its undo is only offered.
+		r.Worker(Do(Warnings(3)), Do(Goal("audit", "note", "I removed the unused names.")), Done, Do(Bash("cp src/sum.js src/$((6 * 7)).js")), Do(Warnings(9)))
+		r.Send("/goal --auto --keep-best --rounds 2 --tokens 500 " + Counted + "Clear the warnings")
+		r.expect(`{"stop.reason": "budget_exhausted", "measure.start": 24, "measure.latest": 9, "measure.best": 3, "spent.tokens": 500}`)
+	},
 	"torn": func(r recording) {
 		r.TwoTasks()
 		r.expect(unmetWithTwoTasks)
