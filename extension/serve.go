@@ -23,7 +23,7 @@ import (
 )
 
 // Version is this release of pi-goal.
-const Version = "0.3.0"
+const Version = "0.4.0"
 
 // protocol changes only when a host written for the last one would break.
 const protocol = 1
