@@ -41,6 +41,12 @@ func (p *page) report(g *goal.Goal, files *view.Files, masker *secret.Masker) st
 	if g == nil {
 		return view.NoGoal
 	}
+	if files != nil {
+		// A subject comes straight from git, and a secret in it is no longer recognised once its spaces are squeezed.
+		masked := *files
+		masked.Commits = secret.Masked(masker, files.Commits)
+		files = &masked
+	}
 	report := masker.Mask(p.render(g, files))
 	if len(report) > maxSize {
 		p.Reset()

@@ -14,6 +14,7 @@ import (
 	"pi-goal/goal/ruling"
 	"pi-goal/goal/suites"
 	"pi-goal/goal/task"
+	"pi-goal/internal/secret"
 	"pi-goal/internal/testrun"
 	"pi-goal/internal/workspace"
 	"pi-goal/view"
@@ -234,4 +235,13 @@ func TestFilesThatOthersChangedAreOnlyCounted(t *testing.T) {
 func TestTheReportGivesOnlyTheFirstLineOfAStop(t *testing.T) {
 	stop := goal.Stopped{Stop: goal.Stop{Reason: goal.StopStalled, Detail: "It is stuck.\ncp /cache/a b"}}
 	assert.Contains(t, report.Markdown(given.Goal(t, goal.Contract{}, stop), false, nil, nil), "> Fix it  \n\nIt is stuck.\n\n<details>")
+}
+
+func TestASecretInACommitsSubjectIsMasked(t *testing.T) {
+	const phrase = "two  spaced_Words*99x"
+	masker := secret.New("salt", []secret.Value{{File: ".env", Text: phrase}})
+	files := &view.Files{Commits: []string{"8b6ddce Use " + phrase}}
+	markdown := report.Markdown(given.Goal(t, goal.Contract{}), false, files, masker)
+	assert.Contains(t, markdown, "secret 1 from .env")
+	assert.NotContains(t, markdown, "99x")
 }
