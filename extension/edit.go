@@ -175,6 +175,7 @@ func (p *plugin) amend(edit amendment) (orders, error) {
 	o := orders{Warning: edit.warning + p.warningOfEdit(before, edit.event), Text: edit.planChanges}
 	if !contract.AsksTheSame(before) || edit.event.Measurement != nil {
 		o.Message = worker.Amended(p.branch.Goal)
+		p.branch.seqAfterTerms = p.branch.NextSeq()
 	}
 	o.Message = strings.TrimSpace(o.Message + "\n" + worker.ChangedBefore(edit.event) + "\n" + worker.PlanAmended(edit.planChanges))
 	if !p.isWaiting() {

@@ -65,6 +65,9 @@ type openBranch struct {
 	atLimit bool
 	// warnedOfWake identifies the goal for which the user has been told that background spend is not counted.
 	warnedOfWake int
+	// seqAfterTerms is the number of the entry that was next when an edit last sent the worker the whole contract, or 0.
+	// The stored edit does not show that, because a command may fail after its edit, and /tree may part the two.
+	seqAfterTerms int
 
 	// seen is nil until the goal's files have been looked at.
 	seen *view.Files

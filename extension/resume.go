@@ -39,7 +39,7 @@ func (p *plugin) resume(r request) (orders, error) {
 	if err != nil {
 		return fail(err)
 	}
-	hasTerms := p.branch.Goal.Worker.HasNewTerms && contract.AsksTheSame(p.branch.Goal.Contract)
+	hasTerms := p.branch.seqAfterTerms == p.branch.NextSeq() && contract.AsksTheSame(p.branch.Goal.Contract)
 	if r.ChangesContract() {
 		edit, err := p.prepareEdit(r, contract, "")
 		if err := cmp.Or(err, p.checkStillIdle()); err != nil {

@@ -176,6 +176,7 @@ func (p *plugin) userSpoke() {
 
 // afterUnwatchedRun serves files/look, which follows a run that the host did not report.
 func (p *plugin) afterUnwatchedRun() {
+	p.branch.seqAfterTerms = 0
 	p.branch.wasJustTold = false
 	p.redraw()
 	p.watchFiles(false)

@@ -49,7 +49,6 @@ func (Requested) check(g *Goal) error { return g.mustBeAtWork() }
 func (Requested) apply(g *Goal, _ time.Time) {
 	g.Amendments.commands++
 	g.Audits.WorkerAsked = false
-	g.Worker.HasNewTerms = false
 	g.sinceResume.freeAudit = true
 	g.sinceResume.onlyAudit = onlyAudit{}
 }

@@ -108,9 +108,6 @@ func (e Edited) apply(g *Goal, _ time.Time) {
 	if e.ChangesWhatIsAsked(before) {
 		g.amend()
 	}
-	if !e.AsksTheSame(before) {
-		g.Worker.HasNewTerms = g.Run == ""
-	}
 	e.editTests(g, before)
 	e.recordAmendments(g, before)
 	g.editMeasure(before, e.Measurement)

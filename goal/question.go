@@ -24,8 +24,6 @@ type WorkerInput struct {
 	Exchanges []Exchange
 	// Proposal is the latest, until it is accepted. It may be nil.
 	Proposal *Proposed
-	// HasNewTerms says that an edit has sent the worker the whole contract, and that nothing has run since.
-	HasNewTerms bool
 
 	// question is the worker's open question. Unlike Handover it outlasts a chat, and ends only when one of the goal's own runs begins.
 	question            string

@@ -160,7 +160,6 @@ func (e Started) apply(g *Goal, at time.Time) {
 	g.Timeline.RecordSeen(e.Fingerprint)
 	g.Run = e.Cause
 	g.Worker.Handover = ""
-	g.Worker.HasNewTerms = false
 	g.Account.countedUpTo = at.Add(e.Wait.Duration())
 }
 

@@ -71,3 +71,13 @@ func TestAReportListsTheCommitsOfItsOwnGoal(t *testing.T) {
 	s.Has(stdout, ` Make \*sum\* add`, "<details>")
 	s.Lacks(stdout, "Other work")
 }
+
+func TestTheTermsAreRepeatedIfTheEditsMessageIsNotOnTheBranch(t *testing.T) {
+	s := tell(t)
+	s.Extension("navigate")
+	s.Send(Checked + "Fix it")
+	s.Send(`/goal edit --require "No new dependency"`)
+	s.Send("/go " + Last(s.Entries(`data.seq`)).Get("id").Str)
+	s.Send("/goal resume")
+	s.Has(Last(s.Requests(Worker)).Body, "No new dependency")
+}
