@@ -24,10 +24,34 @@ func (p *plugin) acceptProposal(r request) (orders, error) {
 	if _, _, err := p.contractToResume(r); err != nil {
 		return fail(err)
 	}
+	if r.Has("--suite") {
+		if err := p.checkEditOfAccepted(r); err != nil {
+			return fail(err)
+		}
+	}
 	if err := p.record(goal.Accepted{}); err != nil {
 		return fail(err)
 	}
 	return p.resume(r)
+}
+
+// checkEditOfAccepted refuses flags that do not fit the contract as it will be with the proposal's terms. It stores nothing.
+func (p *plugin) checkEditOfAccepted(r request) error {
+	accepted, err := goal.Apply(p.branch.Goal.Clone(), goal.Accepted{}, p.now())
+	if err != nil {
+		return err
+	}
+	contract, _, err := p.contractFor(r, accepted.Contract)
+	if err != nil {
+		return err
+	}
+	// The user has not seen a proposal that arrives while the files are read.
+	proposal := p.branch.Goal.Worker.Proposal
+	edit, err := p.prepareEdit(r, contract, "")
+	if err == nil && p.branch.Goal.Worker.Proposal != proposal {
+		err = errMovedOn
+	}
+	return cmp.Or(err, p.checkStillIdle(), goal.Check(accepted, edit.event))
 }
 
 // acceptGaps completes the goal without a model call, if the files are still the audited ones.

@@ -81,3 +81,16 @@ func TestTheTermsAreRepeatedIfTheEditsMessageIsNotOnTheBranch(t *testing.T) {
 	s.Send("/goal resume")
 	s.Has(Last(s.Requests(Worker)).Body, "No new dependency")
 }
+
+func TestARefusedSuiteLeavesTheProposalOpen(t *testing.T) {
+	s := tell(t)
+	s.Worker(Do(Goal("propose", "require", []string{"It adds"})))
+	s.Send(`/goal --draft --keep-tests --suite "` + Check + `" Fix it`)
+	told := s.Send("/goal accept --suite none")
+	s.Has(told, "--keep-tests needs a command")
+	s.Lacks(told, "Proposal accepted")
+
+	s.Worker(Do(Fix, Audit))
+	s.Send("/goal accept")
+	s.IsComplete()
+}
