@@ -11,12 +11,17 @@ import (
 	"pi-goal/extension/internal/slash"
 	"pi-goal/goal"
 	"pi-goal/goal/timeline"
+	"pi-goal/internal/refusal"
 	"pi-goal/internal/workspace"
 )
 
 // This file works out which files the user wants restored, and which tasks that undoes.
 
-// disambiguate decides what a text such as "restore task a" is. It is a diff or a restore if all that it names exists, and otherwise an objective.
+const asObjective = "To set a new goal with these words, write -- before them."
+
+// disambiguate decides what a text such as "restore task a" is. It is a diff or a restore if all that it names exists.
+// It is refused if it looks like one with a mistyped name, because a new goal would replace the one that the user wants to undo.
+// Any other text is an objective.
 func (p *plugin) disambiguate(command slash.Command) (slash.Command, error) {
 	other := command.Alternative
 	g := p.goalOfFiles()
@@ -27,7 +32,9 @@ func (p *plugin) disambiguate(command slash.Command) (slash.Command, error) {
 	id, isOfTask := strings.CutPrefix(other.Argument, timeline.TaskPrefix)
 	_, noSuchTask := g.Tasks.Find(id)
 	switch {
-	case isOfTask && noSuchTask == nil && len(other.Paths) == 0:
+	case isOfTask && len(other.Paths) == 0 && noSuchTask != nil:
+		return command, refusal.Errorf("There is no task %.100q. /goal tasks lists them. %s", id, asObjective)
+	case isOfTask && len(other.Paths) == 0:
 		// If the task has no files, the command says so.
 		return *other, nil
 	case err != nil:
@@ -37,9 +44,14 @@ func (p *plugin) disambiguate(command slash.Command) (slash.Command, error) {
 	return whileUnchanged(p, func(ctx context.Context) (slash.Command, error) {
 		// If the checkpoint is lost, the paths that exist now still make this a restore, which says so.
 		kept, _ := files.Load(ctx, target.Kept)
-		for _, name := range pathsIn(files, other.Paths) {
+		for i, name := range pathsIn(files, other.Paths) {
 			_, err := os.Lstat(filepath.Join(files.Root(), name))
-			if workspace.Under(name, "..") || (err != nil && !kept.Holds(name)) {
+			isMissing := workspace.Under(name, "..") || (err != nil && !kept.Holds(name))
+			typed := other.Paths[i]
+			switch {
+			case isMissing && strings.ContainsAny(typed, "./"):
+				return command, refusal.Errorf("There is no file %.200q in the project or in that checkpoint. %s", typed, asObjective)
+			case isMissing:
 				return command, nil
 			}
 		}

@@ -63,7 +63,7 @@ func TestARestoreOfWhatDoesNotExistIsAnObjective(t *testing.T) {
 	s := tell(t)
 	threeTasks(s)
 	s.Quit()
-	for _, objective := range []string{"restore 404 page", "restore 1 page", "restore task queue", "diff task lists", "restore task a ordering"} {
+	for _, objective := range []string{"restore 404 page", "restore 1 page", "-- restore task queue", "restore task a ordering"} {
 		_, stderr, _ := s.Headless("-c", "-p", "/goal "+objective)
 		s.Has(stderr, "about replacing it")
 	}
@@ -71,6 +71,16 @@ func TestARestoreOfWhatDoesNotExistIsAnObjective(t *testing.T) {
 	_, _, code := s.Headless("-c", "-p", "/goal restore task c ./c.txt")
 	assert.Equal(t, 0, code)
 	assert.Equal(t, "a.txt\nc.txt", s.Sh("ls *.txt"))
+}
+
+func TestAMistypedRestoreReplacesNoVerifiedGoal(t *testing.T) {
+	s := tell(t)
+	verified(s, "")
+	s.Has(s.Send("/goal restore task parser"), `There is no task "parser"`)
+	s.Has(s.Send("/goal diff task parser"), `There is no task "parser"`)
+	s.Has(s.Send("/goal restore start src/smu.js"), `There is no file "src/smu.js"`)
+	s.IsComplete()
+	assert.Equal(t, "Fix it", s.Get("objective"))
 }
 
 func TestAGoalThatTreeHasLeftCanBeUndone(t *testing.T) {
