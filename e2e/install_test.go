@@ -96,6 +96,7 @@ func TestInstallFromThePackage(t *testing.T) {
 	packages, err := filepath.Glob(filepath.Join(s.Dir, "checkout", "dist", "pi-goal-*.tgz"))
 	require.NoError(t, err)
 	require.Len(t, packages, 1)
+	s.Has(s.Sh("tar -t -f "+packages[0]), "package/CHANGELOG.md", "package/CONTRIBUTING.md", "package/docs/use.md")
 	install(s, "npm:pi-goal@file:"+packages[0])
 	require.NoError(t, os.RemoveAll(filepath.Join(s.Dir, "checkout")))
 	withoutGo(s)
