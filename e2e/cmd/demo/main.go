@@ -103,7 +103,7 @@ func play(server *scripted.Server, pause time.Duration) {
 		case strings.Contains(request.Last(), commitRequest):
 			return commit(request)
 		case strings.Contains(request.Last(), subject):
-			return reply("The fix is committed.")(request)
+			return reply("The fix is committed. Ctrl+D leaves the demo.")(request)
 		}
 		return work(request)
 	})
