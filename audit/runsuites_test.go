@@ -126,7 +126,7 @@ func TestAnEndingDoesNotBlameATestThatWasAlwaysRed(t *testing.T) {
 	ending := screen.Outcome(s.goal, nil)
 	assert.Regexp(t, `Broke 1 test .* changed the tests to match.*\nFailing +test/sum.test.js > doubles`, ending)
 	assert.NotContains(t, ending, "was always red")
-	assert.Contains(t, screen.Log(s.goal, nil), "fail, 1 test failing (and 1 failing since before the goal)")
+	assert.Contains(t, screen.Log(s.goal, nil), "fail, 1 test failing (and 1 known to fail)")
 }
 
 func TestHowARedSuiteIsJudged(t *testing.T) {

@@ -47,11 +47,12 @@ func partsOfProof(g *goal.Goal, a goal.Audited) []string {
 // A suitesTotal adds up the results of the suites that ran tests.
 type suitesTotal struct {
 	passed, failing, failedBefore, lost int
+	accepted                            int // failing tests that the user lets fail, and that may have passed before
 	ran                                 bool
 	uncompared                          bool // tests were not counted both before and now
 }
 
-func totalOf(results []suites.Result) (total suitesTotal) {
+func totalOf(results []suites.Result, accepted suites.Tests) (total suitesTotal) {
 	for _, result := range results {
 		run := result.Run
 		// A linter that the worker has added says nothing of the tests.
@@ -65,6 +66,11 @@ func totalOf(results []suites.Result) (total suitesTotal) {
 		total.uncompared = total.uncompared || result.Uncompared || result.Gap != nil
 		total.failing += len(run.Failures())
 		total.failedBefore += len(result.OldRed) + len(result.Changed)
+		for _, failure := range run.Failures() {
+			if slices.Contains(accepted[result.Suite], failure.TestID) {
+				total.accepted++
+			}
+		}
 		total.lost += result.Lost.Count
 		if run.Tests != nil {
 			total.passed += run.Tests.Passed
@@ -75,7 +81,7 @@ func totalOf(results []suites.Result) (total suitesTotal) {
 
 // suitesProof sums up the suites' runs, or else the checks'.
 func suitesProof(g *goal.Goal, a goal.Audited) string {
-	total := totalOf(a.Proof.Suites)
+	total := totalOf(a.Proof.Suites, g.Tests.AcceptedRed)
 	if !total.ran {
 		return checksProof(g, a)
 	}
@@ -87,11 +93,11 @@ func suitesProof(g *goal.Goal, a goal.Audited) string {
 	}
 	proof := testsPass(total.passed)
 	allWereCompared := !total.uncompared && total.lost == 0 && len(a.Proof.Gaps) == 0
-	if allWereCompared && !a.Proof.OriginalTests.IsRed() {
+	if allWereCompared && total.accepted == 0 && !a.Proof.OriginalTests.IsRed() {
 		proof += ", none broken"
 	}
 	switch {
-	case total.failing > 0 && total.failing == total.failedBefore:
+	case total.failing > 0 && total.failing == total.failedBefore && total.accepted == 0:
 		proof += fmt.Sprintf(", %d already failing before the goal", total.failing)
 	case total.failing > 0:
 		proof += fmt.Sprintf(", %d failing", total.failing)

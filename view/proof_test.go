@@ -113,10 +113,10 @@ func TestAListOfFailuresGivesMostOfTheFirstMessage(t *testing.T) {
 
 func TestAScoreCountsRedTestsBeforeGreenOnes(t *testing.T) {
 	for want, score := range map[string]goal.Score{
-		"no audit":                {},
-		"fail, 1 test failing":    {Verdict: ruling.Fail, Failing: 1, Passing: 4},
-		"failed by the evaluator": {Verdict: ruling.Fail, Ruled: true},
-		"pass, 1 test passing (and 1 failing since before the goal)": {Verdict: ruling.Pass, Ruled: true, Passing: 1, FailedBefore: 1},
+		"no audit":                                   {},
+		"fail, 1 test failing":                       {Verdict: ruling.Fail, Failing: 1, Passing: 4},
+		"failed by the evaluator":                    {Verdict: ruling.Fail, Ruled: true},
+		"pass, 1 test passing (and 1 known to fail)": {Verdict: ruling.Pass, Ruled: true, Passing: 1, FailedBefore: 1},
 	} {
 		assert.Equal(t, want, view.ScoreInWords(score))
 	}
@@ -133,4 +133,13 @@ func TestARunBeforeTheWorkSaysHowItEnded(t *testing.T) {
 	} {
 		assert.Equal(t, want, view.ResultBeforeWork(run))
 	}
+}
+
+func TestATestThatTheUserLetsFailIsNotSaidToHaveFailedBefore(t *testing.T) {
+	ids := testrun.IDs(given.Failures("a"))
+	audit := given.Ruled(ruling.Yes, "")
+	audit.Proof.Suites = []suites.Result{{Suite: "make", Run: given.Red("make", "a"), OldRed: ids}}
+	g := given.Goal(t, goal.Contract{})
+	g.Tests.AcceptedRed = suites.Tests{"make": ids}
+	assert.Equal(t, "1 test passes, 1 failing", view.ProofInWords(g, audit))
 }

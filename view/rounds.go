@@ -29,7 +29,7 @@ func ScoreInWords(s goal.Score) string {
 		words += ", " + text.Count(s.Passing, "test") + " passing"
 	}
 	if s.FailedBefore > 0 {
-		words += fmt.Sprintf(" (and %d failing since before the goal)", s.FailedBefore)
+		words += fmt.Sprintf(" (and %d known to fail)", s.FailedBefore)
 	}
 	return words
 }

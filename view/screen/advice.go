@@ -203,7 +203,7 @@ func (p *page) otherCauses(g *goal.Goal, a goal.Audited) {
 	case view.HasRegression(a) && g.Tests.Inherited.Exist():
 		p.Field("Note", "if they may keep failing: /goal edit --accept-red")
 	case view.HasRegression(a):
-		p.Field("Note", "if the work is not why they fail: /goal edit --accept-red")
+		p.Field("Note", "if the work is not the cause, you can let those tests fail:\n/goal edit --accept-red")
 	}
 }
 

@@ -134,7 +134,7 @@ func TestAFailedAuditNamesCausesOtherThanTheWork(t *testing.T) {
 	}{
 		{audit: failed(suites.Proof{Suites: []suites.Result{{Run: testrun.Run{Status: testrun.TimedOut}}}})},
 		{goal.Contract{CheckTimeout: 20}, failed(suites.Proof{}, testrun.Run{Command: "make", Status: testrun.TimedOut}), []string{"if it only needs longer: /goal edit --check-timeout 1m"}},
-		{goal.Contract{CheckTimeout: 20}, hung, []string{"if it only needs longer: /goal edit --check-timeout 1m", "if the work is not why they fail: /goal edit --accept-red"}},
+		{goal.Contract{CheckTimeout: 20}, hung, []string{"if it only needs longer: /goal edit --check-timeout 1m", "if the work is not the cause, you can let those tests fail:\n/goal edit --accept-red"}},
 		{goal.Contract{}, failed(suites.Proof{ChangedProtected: true}), []string{"to accept the protected files: /goal edit --rebaseline"}},
 		{goal.Contract{}, failed(suites.Proof{Arrived: &suites.Arrival{Commit: "0123456789abcdef"}}), []string{"Others' commits have arrived.\nto start from them: /goal edit --since 0123456789ab"}},
 		{goal.Contract{Checks: []string{"make"}, Suite: []string{goal.SuiteNone}}, failed(suites.Proof{RedBefore: []string{"make"}}),
