@@ -128,7 +128,7 @@ func TestARunBeforeTheWorkSaysHowItEnded(t *testing.T) {
 		"1 passed, but it fails as a whole":                        given.Red("make"),
 		"1 passed, 1 failed":                                       given.Red("make", "a"),
 		"2 passed":                                                 given.Green("make", 2),
-		"it fails, and counts no test":                             {Status: testrun.Failed},
+		"it fails, and no test was seen to pass":                   {Status: testrun.Failed},
 		"it passes":                                                {Status: testrun.Passed},
 	} {
 		assert.Equal(t, want, view.ResultBeforeWork(run))

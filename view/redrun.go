@@ -58,6 +58,18 @@ func RedRuns(g *goal.Goal, a goal.Audited) []RedRun {
 	return runs
 }
 
+// RedRunsOfGaps lists the failed runs of the commands for which proof is missing. They show the cause, such as a package that is not installed.
+func RedRunsOfGaps(a goal.Audited) []RedRun {
+	var runs []RedRun
+	for _, result := range a.Proof.Suites {
+		hasGap := slices.ContainsFunc(a.Proof.OpenGaps(), func(gap suites.Gap) bool { return gap.Command == result.Run.Command })
+		if hasGap && result.Run.Status == testrun.Failed {
+			runs = append(runs, RedRunOf(result.Run))
+		}
+	}
+	return runs
+}
+
 // isInDoubt reports whether the audit could not tell if the work caused a suite's failures.
 func isInDoubt(a goal.Audited, result suites.Result) bool {
 	return slices.ContainsFunc(a.Proof.OpenGaps(), func(gap suites.Gap) bool {

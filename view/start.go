@@ -31,7 +31,7 @@ func ResultBeforeWork(before testrun.Run) string {
 	case counts != "":
 		return counts
 	case before.IsRed():
-		return "it fails, and counts no test"
+		return "it fails, and no test was seen to pass"
 	}
 	return "it passes"
 }

@@ -91,6 +91,7 @@ func (p *page) openTaskIDs(g *goal.Goal) {
 func (p *page) pass(g *goal.Goal, summary string) {
 	a := *g.Audits.Last
 	p.gaps(a.Proof.Gaps)
+	p.firstFailure(view.RedRunsOfGaps(a))
 	if len(g.Tests.AcceptedRed) > 0 {
 		p.Field("Accepted", "You let these tests fail, whether or not they failed before the goal: "+view.ListOfTests(g.Tests.AcceptedRed.All()))
 	}

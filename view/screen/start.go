@@ -36,7 +36,10 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 	advice := ""
 	for _, before := range view.RunsBeforeWork(g, e) {
 		results = append(results, text.Line(before.Command, view.MaxTitle)+": "+view.ResultBeforeWork(before))
-		if failing := before.Tests.Failing(); len(failing) > 0 {
+		if run := view.RedRunOf(before); run.HasMessages() && !before.Tests.AnyPassed() {
+			// The message names the cause, which the user can often remove at once.
+			body.failedRun(run)
+		} else if failing := before.Tests.Failing(); len(failing) > 0 {
 			body.Field("Failing", view.ListOfTests(testrun.IDs(failing)))
 		}
 		if before.Output != "" {

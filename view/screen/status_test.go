@@ -8,6 +8,7 @@ import (
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
 	"pi-goal/goal/suites"
+	"pi-goal/internal/testrun"
 	"pi-goal/view"
 	"pi-goal/view/internal/given"
 	"pi-goal/view/screen"
@@ -90,4 +91,15 @@ func TestAUserWhoMayAcceptAGapIsShownAllThatAPassShows(t *testing.T) {
 	assert.Equal(t, []string{"`make` fails, and no test passes in it."}, rowsOf(status, screen.WideLabels()[0]))
 	assert.Equal(t, []string{"The evaluator has passed the work: It prints NaN%."}, rowsOf(status, "Summary"))
 	assert.Empty(t, rowsOf(screen.Status(g, screen.Live{Files: &view.Files{Fingerprint: "b"}}), "Summary"))
+}
+
+func TestTestsThatCannotStartShowTheirCause(t *testing.T) {
+	run := given.Red("make", "all")
+	run.Tests.Passed = 0
+	cause := []string{"all\n  all is wrong"}
+	audit := withGap(suites.Gap{Kind: suites.GapNonePassed, Command: "make"})
+	audit.Proof.Suites = []suites.Result{{Suite: "make", Run: run}}
+	g := given.Goal(t, goal.Contract{}, audit, given.Stopped(goal.StopInconclusive))
+	assert.Equal(t, cause, statusRows(g, "Failing"))
+	assert.Equal(t, cause, rowsOf(screen.CardOf(g, goal.TestedBefore{Runs: []testrun.Run{run}}, nil).Body, "Failing"))
 }
