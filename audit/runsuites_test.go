@@ -205,7 +205,7 @@ func TestAHangFailsOnlyIfTheBaselineIsQuick(t *testing.T) {
 				assert.Contains(t, s.failsByCode(), "now hang")
 				return
 			}
-			assert.Equal(t, "The tests of `sh run.txt` were not run, because it did not finish within the time limit.", s.leavesGaps())
+			assert.Equal(t, "The tests of `sh run.txt` did not finish within the time limit.", s.leavesGaps())
 			s.apply(s.goal.Next(goal.Ending{}))
 			assert.Contains(t, screen.Status(s.goal, screen.Live{}), "/goal audit --check-timeout 9s")
 		})

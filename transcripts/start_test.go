@@ -50,16 +50,16 @@ func TestARedStartAfterTheWorkersOwnCommandExcusesNothing(t *testing.T) {
 
 func TestAGapIsShownAndItsAdviceClosesIt(t *testing.T) {
 	t.Parallel()
-	for name, c := range map[string]struct{ script, flags, gap, advice string }{
-		"slow tests":         {"sleep 4.1; node --test", "--check-timeout 4s ", "it did not finish within the time limit", `/goal audit --check-timeout \w+`},
-		"tests that migrate": {"echo migrate; node --test", "", "it uses migrate", `/goal audit --suite "npm test"`},
+	for name, c := range map[string]struct{ script, flags, before, gap, advice string }{
+		"slow tests":         {"sleep 4.1; node --test", "--check-timeout 4s ", "it did not finish", "did not finish within the time limit", `/goal audit --check-timeout \w+`},
+		"tests that migrate": {"echo migrate; node --test", "", "not run, because it uses migrate", "were not run, because it uses migrate", `/goal audit --suite "npm test"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := tell(t)
 			s.Files(TestFile, KeepsZero, "package.json", `{"scripts": {"test": "`+c.script+`"}}`)
 			s.Worker(Do(StartTests), Do(Fix, Audit), Do(Audit))
 			told := s.Send("/goal " + c.flags + "Make sum add")
-			s.Has(told, "npm test: not run, because "+c.gap, "some proof is missing\n", "Not proven The tests of `npm test` were not run, because "+c.gap)
+			s.Has(told, "npm test: "+c.before, "some proof is missing\n", "Not proven The tests of `npm test` "+c.gap)
 			s.Has(s.Get("audit.gaps.0"), c.gap)
 			s.Stopped("inconclusive")
 

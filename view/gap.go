@@ -74,6 +74,9 @@ func GapInWords(gap suites.Gap) string {
 		if gap.Command == "" {
 			return fmt.Sprintf("The original tests were not run, because %s.", cause)
 		}
+		if gap.Cause.Kind == testrun.TooSlow {
+			return fmt.Sprintf("The tests of %s did not finish within the time limit.", command)
+		}
 		return fmt.Sprintf("The tests of %s were not run, because %s.", command, cause)
 	case suites.GapUncovered:
 		return fmt.Sprintf("No command has been seen to run these %s tests: %s.", gap.Language, filesOfGap(gap))

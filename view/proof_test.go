@@ -124,12 +124,12 @@ func TestAScoreCountsRedTestsBeforeGreenOnes(t *testing.T) {
 
 func TestARunBeforeTheWorkSaysHowItEnded(t *testing.T) {
 	for want, run := range map[string]testrun.Run{
-		"not run, because it did not finish within the time limit": {Status: testrun.TimedOut, Cause: testrun.Cause{Kind: testrun.TooSlow}},
-		"1 passed, but it fails as a whole":                        given.Red("make"),
-		"1 passed, 1 failed":                                       given.Red("make", "a"),
-		"2 passed":                                                 given.Green("make", 2),
-		"it fails, and no test was seen to pass":                   {Status: testrun.Failed},
-		"it passes":                                                {Status: testrun.Passed},
+		"it did not finish within the time limit": {Status: testrun.TimedOut, Cause: testrun.Cause{Kind: testrun.TooSlow}},
+		"1 passed, but it fails as a whole":       given.Red("make"),
+		"1 passed, 1 failed":                      given.Red("make", "a"),
+		"2 passed":                                given.Green("make", 2),
+		"it fails, and no test was seen to pass":  {Status: testrun.Failed},
+		"it passes":                               {Status: testrun.Passed},
 	} {
 		assert.Equal(t, want, view.ResultBeforeWork(run))
 	}

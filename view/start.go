@@ -24,6 +24,8 @@ func RunsBeforeWork(g *goal.Goal, e goal.TestedBefore) []testrun.Run {
 func ResultBeforeWork(before testrun.Run) string {
 	counts := before.Tests.Counts()
 	switch {
+	case before.WhyNoTests().Kind == testrun.TooSlow:
+		return CauseInWords(before.WhyNoTests())
 	case before.WhyNoTests().Exists():
 		return "not run, because " + CauseInWords(before.WhyNoTests())
 	case counts != "" && before.IsRed() && before.Tests.Failed == 0:

@@ -240,7 +240,7 @@ func TestTheTestsBeforeTheWorkAreToldInTheTitle(t *testing.T) {
 	}{
 		{found, ran(given.Red("make", "a"), given.Green("unit", 2)), "make: 1 passed, 1 failed · unit: 2 passed", "Failing    a"},
 		{found, ran(testrun.Run{Command: "make", Status: testrun.TimedOut, Cause: testrun.Cause{Kind: testrun.TooSlow}}),
-			"make: not run, because it did not finish within the time limit", "Next       to give the tests longer: /goal edit --check-timeout 30s"},
+			"make: it did not finish within the time limit", "Next       to give the tests longer: /goal edit --check-timeout 30s"},
 		{found, ran(testrun.Run{Command: "make", Status: testrun.Failed}), "make: it fails, and no test was seen to pass", "Next       to name a command that runs the tests: /goal edit --suite CMD"},
 		{found, ran(testrun.Run{Command: "check", Status: testrun.Failed}), "check: it fails, and no test was seen to pass", ""},
 		{found, goal.TestedBefore{Refused: []testrun.Run{{Command: "x", Cause: testrun.Cause{Kind: testrun.NoTests}}}}, "They have been run already", "Refused    the worker's command `x`: it runs no test"},
