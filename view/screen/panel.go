@@ -108,8 +108,9 @@ func Draw(g *goal.Goal, live Live) Screen {
 	case notice != "":
 		add(warning, "%s", notice)
 		advise(next)
-		// A stop's card does not mention a wrong folder, so the panel must show it.
-		screen.Told = live.WasJustTold && live.WrongFolder == nil
+		// A stop's card mentions neither a wrong folder nor another branch's files, so the panel must show them.
+		areForeign := live.Files != nil && live.Files.Foreign && g.Unfinished()
+		screen.Told = live.WasJustTold && live.WrongFolder == nil && !areForeign
 	case g.State == goal.Complete:
 		screen.Told = true
 	case live.Waiting != "":

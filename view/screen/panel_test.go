@@ -54,7 +54,7 @@ func TestThePanelIsHiddenOnlyWhereTheLastCardSaysTheSame(t *testing.T) {
 	stopped := given.Goal(t, goal.Contract{}, given.Stopped(goal.StopUser))
 	assert.True(t, screen.Draw(given.Goal(t, goal.Contract{}, given.Ruled(ruling.Yes, "")), screen.Live{}).Told)
 	assert.True(t, screen.Draw(stopped, screen.Live{WasJustTold: true}).Told)
-	assert.True(t, screen.Draw(stopped, screen.Live{WasJustTold: true, Files: &view.Files{Foreign: true}}).Told)
+	assert.False(t, screen.Draw(stopped, screen.Live{WasJustTold: true, Files: &view.Files{Foreign: true}}).Told)
 	assert.False(t, screen.Draw(stopped, screen.Live{}).Told)
 	assert.False(t, screen.Draw(stopped, screen.Live{WasJustTold: true, WrongFolder: &screen.WrongFolder{}}).Told)
 }
