@@ -62,9 +62,7 @@ func (s *story) trialsMade() int {
 }
 
 func (s *story) proof() string {
-	_, after, _ := strings.Cut(screen.Status(s.goal, screen.Live{}), "\nProof      ")
-	proof, _, _ := strings.Cut(after, "\n")
-	return proof
+	return view.ProofInWords(s.goal, *s.goal.Audits.Last)
 }
 
 func (s *story) gaps() string {

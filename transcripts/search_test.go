@@ -30,7 +30,7 @@ func TestASearchLastsThroughCommitsAndADrySpell(t *testing.T) {
 	replies[1] = Do(Warnings(30))
 	s.Worker(replies...)
 	s.Has(s.Send("/goal --auto --fresh --keep-best --rounds 8 --suite none "+Counted+"Clear the warnings"),
-		"Line read  24", "Round 8 was partly undone", "HEAD still holds the discarded try")
+		"Round 8 was partly undone", "HEAD still holds the discarded try")
 	s.Stopped("max_rounds")
 	s.Has(Last(s.Requests(Worker)).Body, "1: A noted idea → 29", "1: Idea 1. → 30, undone", "6: Idea 6. → 35, undone", "7: Idea 7. → 3, the best")
 	assert.Equal(t, "3", warningsLeft(s))

@@ -14,10 +14,10 @@ import (
 // This file puts into words what was learned by running tests.
 
 // ProofInWords says what an audit has shown by running tests. It is empty if no file changed, or the evaluator was not asked.
-func ProofInWords(g *goal.Goal, a goal.Audited) string { return strings.Join(partsOfProof(g, a), "; ") }
+func ProofInWords(g *goal.Goal, a goal.Audited) string { return strings.Join(PartsOfProof(g, a), "; ") }
 
-// partsOfProof returns one clause on the suites or the checks, and one on each trial.
-func partsOfProof(g *goal.Goal, a goal.Audited) []string {
+// PartsOfProof returns the clauses of [ProofInWords]: one on the suites or the checks, and one on each trial.
+func PartsOfProof(g *goal.Goal, a goal.Audited) []string {
 	if a.Proof.Unchanged || a.Ruling == nil {
 		return nil
 	}

@@ -18,7 +18,10 @@ func (p *page) contract(g *goal.Goal) {
 	var terms rows
 	terms.contract(g)
 	for _, r := range terms {
-		p.Field(r.label, r.value)
+		// How long the work goes on is of no interest once it has ended well.
+		if r.label != "Work" || g.Unfinished() {
+			p.Field(r.label, r.value)
+		}
 	}
 }
 
@@ -154,7 +157,7 @@ func (r *rows) measure(g *goal.Goal) {
 		command += "\nthe audit flags any edit to " + text.Line(text.List(parts, ", ", fewParts), view.MaxOneLine)
 	}
 	r.field("Measure", command)
-	if start.HasValue() && start.Line != "" {
+	if saysMoreThanValue(start) {
 		r.field("Line read", start.Line)
 	}
 	r.field("Target", fmt.Sprintf("%s, from %s at the start", targetWithUnit(g), start))

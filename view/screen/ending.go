@@ -98,8 +98,8 @@ func (p *page) pass(g *goal.Goal, summary string) {
 	if answer := view.JudgedAnswer(g); answer != "" {
 		p.Field("Answer", answer)
 	}
-	if proof := view.ProofInWords(g, a); proof != "" {
-		p.Field("Proof", proof)
+	if proof := view.PartsOfProof(g, a); len(proof) > 0 {
+		p.Field("Proof", strings.Join(proof, "\n"))
 	}
 	p.itemRulings(a.Ruling)
 	if summary != "" {

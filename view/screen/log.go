@@ -72,10 +72,14 @@ func spendOf(spent goal.Spend) string {
 	return strings.Join(figures, ", ")
 }
 
-// roundsInBrief gives the last few rounds' results, one to a line. It is empty if there was only one.
+// roundsInBrief gives the last few rounds' results, one to a line. It is empty unless a round before the last had an audit.
 func roundsInBrief(g *goal.Goal) string {
 	const shown = 4
-	if g.Rounds < 2 {
+	wasAudited := false
+	for round := 1; round < g.Rounds && !wasAudited; round++ {
+		wasAudited = g.Audits.OfRound(round).Verdict != ""
+	}
+	if !wasAudited {
 		return ""
 	}
 	lines := view.LastRounds(g, shown)

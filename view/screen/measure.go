@@ -25,6 +25,11 @@ func targetWithUnit(g *goal.Goal) string {
 	return view.WithDetail(target, " ", unit)
 }
 
+// saysMoreThanValue reports whether the line from which a value was read holds more than that number.
+func saysMoreThanValue(v measure.Value) bool {
+	return v.HasValue() && v.Line != "" && v.Line != v.String()
+}
+
 func chartedSeries(g *goal.Goal) string {
 	if len(g.Values.All()) < 2 {
 		return view.Series(g)
@@ -67,7 +72,7 @@ func (p *page) values(g *goal.Goal) {
 	reported := best
 	if g.State == goal.Complete {
 		reported = g.Values.Latest()
-		if reported.Line != "" {
+		if saysMoreThanValue(reported) {
 			p.Field("Line read", reported.Line)
 		}
 	}

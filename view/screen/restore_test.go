@@ -87,12 +87,13 @@ To read the proof of one: /goal report N`, screen.Log(g, earlier))
 }
 
 func TestTheStatusListsTheLastFourOfSeveralRounds(t *testing.T) {
+	next := goal.Started{Cause: goal.ByRound}
 	after := func(rounds int) []string {
-		events := slices.Repeat([]goal.Event{goal.Started{Cause: goal.ByRound}}, rounds-1)
+		events := append([]goal.Event{given.Ruled(ruling.No, "")}, slices.Repeat([]goal.Event{next}, rounds-1)...)
 		return statusRows(given.Goal(t, goal.Contract{}, events...), "Rounds")
 	}
 	assert.Empty(t, after(1))
-	assert.Equal(t, []string{"1: no audit\n2: no audit"}, after(2))
-	assert.Equal(t, []string{"1: no audit\n2: no audit\n3: no audit\n4: no audit"}, after(4))
+	assert.Empty(t, statusRows(given.Goal(t, goal.Contract{}, next, given.Ruled(ruling.Yes, "")), "Rounds"), "the first round had no result")
+	assert.Equal(t, []string{"1: failed by the evaluator\n2: no audit\n3: no audit\n4: no audit"}, after(4))
 	assert.Equal(t, []string{"for the earlier ones: /goal log\n2: no audit\n3: no audit\n4: no audit\n5: no audit"}, after(5))
 }

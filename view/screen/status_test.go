@@ -103,3 +103,20 @@ func TestTestsThatCannotStartShowTheirCause(t *testing.T) {
 	assert.Equal(t, cause, statusRows(g, "Failing"))
 	assert.Equal(t, cause, rowsOf(screen.CardOf(g, goal.TestedBefore{Runs: []testrun.Run{run}}, nil).Body, "Failing"))
 }
+
+func TestAPassGivesEachProofALineAndLeavesOutHowTheWorkWouldEnd(t *testing.T) {
+	audit := given.Ruled(ruling.Yes, "")
+	audit.Proof = suites.Proof{Suites: []suites.Result{{Run: given.Green("make", 3)}}, OriginalCode: &suites.Comparison{Conclusion: suites.Fails}}
+	g := given.Goal(t, goal.Contract{}, audit)
+	assert.Equal(t, []string{"3 tests pass, none broken\nthe new tests would have caught the old behaviour"}, statusRows(g, "Proof"))
+	assert.Empty(t, statusRows(g, "Work"))
+}
+
+func TestTheLineOfAMeasureIsShownUnlessItIsOnlyTheNumber(t *testing.T) {
+	for line, want := range map[string]int{"24": 0, "24 warnings": 1} {
+		start := given.Measurement(24, "start")
+		start.Line = line
+		set := goal.Set{Contract: given.Values(t, 24).Contract, Measurement: &start}
+		assert.Len(t, statusRows(given.After(t, set), "Line read"), want, line)
+	}
+}
