@@ -125,7 +125,7 @@ func follow(s *Story, command string) {
 	assert.NotContains(s, s.KindsTold(), "error", "%s: %s", command, told)
 	assert.NotEmpty(s, told, command)
 	if regexp.MustCompile(`^/goal (resume|accept|audit)`).MatchString(command) {
-		assert.Regexp(s, "✓ Goal verified(, with 1 accepted gap)?\n", told)
+		assert.Regexp(s, "✓ Goal verified(, with missing proof accepted)?\n", told)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"pi-goal/goal"
 	"pi-goal/goal/ruling"
-	"pi-goal/internal/text"
 )
 
 // This file puts the result of an audit into words.
@@ -25,9 +24,9 @@ func PassInWords(g *goal.Goal, files *Files) string {
 	case len(gaps) == 0:
 		return "verified"
 	case gaps[0].Accepted:
-		return "verified, with " + text.Count(len(gaps), "accepted gap")
+		return "verified, with missing proof accepted"
 	}
-	return "verified, with " + text.Count(len(gaps), "gap")
+	return "verified, with some proof missing"
 }
 
 // AreFilesJudged reports whether an audit has given a verdict on the current files. files is nil if they have not been looked at.

@@ -22,7 +22,7 @@ var stopWords = map[goal.StopKind]string{
 	goal.WhyAccepted:        "The proposal is accepted, and the work has not begun.",
 	goal.WhyFilesChanged:    "The files changed after the goal was verified, and their audit did not finish.",
 	goal.WhyAmended:         "The goal was changed after it was verified, and the work on that has not begun.",
-	goal.WhyGapOpen:         "The goal was verified with a gap, and the audit that was to close it did not finish.",
+	goal.WhyGapOpen:         "The goal was verified with some proof missing, and the audit that was to add it did not finish.",
 	goal.WhyProposal:        "The worker has made a proposal, which waits for you.",
 	goal.WhySameProposal:    "The worker has not changed its proposal, whatever it has said.",
 	goal.WhyNoProposal:      "The worker has made no proposal.",

@@ -9,7 +9,7 @@ import (
 	"regexp"
 )
 
-var reportStart = regexp.MustCompile(`\A## Goal (verified(, with \d+ (accepted )?gaps?|, but changed since)?|not complete: [a-z\d\\_ ']+)\n\n> `)
+var reportStart = regexp.MustCompile(`\A## Goal (verified(, with [a-z\d ]+|, but changed since)?|not complete: [a-z\d\\_ ']+)\n\n> `)
 
 // IsReport reports whether a file's content is a report that pi-goal wrote.
 func IsReport(content string) bool { return reportStart.MatchString(content) }

@@ -73,6 +73,7 @@ func TestNoHeadlineHoldsACodeOrARemark(t *testing.T) {
 	assert.Equal(t, "✓ Goal verified", pass.Title)
 	assert.Contains(t, pass.Body, "It prints NaN%.")
 	assert.True(t, view.IsReport("## Goal not complete: max\\_rounds\n\n> Fix it"), "an earlier release wrote this")
+	assert.True(t, view.IsReport("## Goal verified, with 1 accepted gap\n\n> Fix it"), "and this")
 }
 
 func TestInstalledFilesAreCountedAndComeLast(t *testing.T) {

@@ -209,7 +209,7 @@ func TestAPassLeadsWithItsGapsAndItsAnswer(t *testing.T) {
 	audit.Basis.Claim = "digest"
 	markdown := report.Markdown(given.Goal(t, goal.Contract{}, goal.Offered{Answer: "42"}, audit), false, nil, nil)
 	assert.True(t, view.IsReport(markdown))
-	assert.Contains(t, markdown, "## Goal verified, with 1 accepted gap\n\n> Fix it  \n\n"+
+	assert.Contains(t, markdown, "## Goal verified, with missing proof accepted\n\n> Fix it  \n\n"+
 		"**Not proven, and accepted by the user:** \\`make\\` no longer runs 1 test that ran before the goal.\n\n"+
 		"**Shown by running the tests:** no test ran.\n\n**Caution:** The baseline is lost.\n\n### Answer\n\n> 42  \n")
 }

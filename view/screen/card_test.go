@@ -204,7 +204,7 @@ func TestAPassShowsAllThatTheUserShouldKnow(t *testing.T) {
 	contract := goal.Contract{Items: []goal.Item{{Text: "Release", File: "plan.md"}}}
 	g := given.Goal(t, contract, goal.Offered{Answer: "42"}, audit, given.Stopped(goal.StopInconclusive), goal.GapsAccepted{Fingerprint: "a"})
 
-	assert.Equal(t, "✓ Goal verified, with 1 accepted gap\nAccepted   `make` fails, and no test passes in it."+`
+	assert.Equal(t, "✓ Goal verified, with missing proof accepted\nAccepted   `make` fails, and no test passes in it."+`
 Answer     42
 Proof      no test ran
 Left out   R2 “Release”: For a person.

@@ -26,11 +26,7 @@ func Outcome(g *goal.Goal, files *view.Files) string {
 	if g.State == goal.Complete {
 		p.pass(g, "")
 		p.progress(g, Live{Files: files})
-		result := "verified and complete"
-		if len(g.Gaps()) > 0 {
-			result = view.PassInWords(g, nil)
-		}
-		p.Line("Goal %s: %s", result, view.AuditSummary(*g.Audits.Last))
+		p.Line("Goal %s: %s", passForScripts(g.Gaps()), view.AuditSummary(*g.Audits.Last))
 		return p.Text()
 	}
 	p.stop(g, files, lastRedRuns(g))
@@ -42,6 +38,17 @@ func Outcome(g *goal.Goal, files *view.Files) string {
 	}
 	p.Line("Goal not complete: %s.", view.StandstillOf(g).Reason)
 	return p.Text()
+}
+
+// passForScripts is how the last line of [Outcome] says that a goal has passed.
+func passForScripts(gaps []suites.Gap) string {
+	switch {
+	case len(gaps) == 0:
+		return "verified and complete"
+	case gaps[0].Accepted:
+		return "verified, with " + text.Count(len(gaps), "accepted gap")
+	}
+	return "verified, with " + text.Count(len(gaps), "gap")
 }
 
 // stop writes why the goal has stopped, and what its last audit left unmet. Of the failed runs, it shows the first.
