@@ -54,6 +54,7 @@ func passForScripts(gaps []suites.Gap) string {
 // stop writes why the goal has stopped, and what its last audit left unmet. Of the failed runs, it shows the first.
 func (p *page) stop(g *goal.Goal, files *view.Files, failed []view.RedRun) {
 	last := g.Audits.Last
+	areUnjudged := g.Timeline.Current().Changed > 0 && !view.AreFilesJudged(g, files)
 	why := view.StopDetail(g)
 	if view.StoppedOnAudit(g) && !g.AwaitsAcceptance() {
 		why = strings.TrimSpace(why + "\n" + whyFailed(g, *last))
@@ -69,15 +70,19 @@ func (p *page) stop(g *goal.Goal, files *view.Files, failed []view.RedRun) {
 		// The user must decide whether to accept the gaps, and so is shown all that a pass would show.
 		p.pass(g, "The evaluator has passed the work: "+view.AuditSummary(*last))
 	} else if g.AuditApplies() {
-		if !view.StoppedOnAudit(g) {
-			p.lastAudit(g)
+		switch {
+		case view.StoppedOnAudit(g):
+		case areUnjudged:
+			p.lastAudit(g, "Earlier")
+		default:
+			p.lastAudit(g, "Unmet")
 		}
 		p.firstFailure(failed)
 		p.objectionsBeforeDenial(g)
 		p.itemRulings(last.Ruling)
 		p.otherCauses(g, *last)
 	}
-	if g.Timeline.Current().Changed > 0 && !view.AreFilesJudged(g, files) {
+	if areUnjudged {
 		p.Field("Proof", "none: no audit has judged these files")
 	}
 }

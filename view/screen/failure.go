@@ -43,14 +43,14 @@ func whyFailed(g *goal.Goal, a goal.Audited) string {
 }
 
 // lastAudit writes why the last audit failed. It is for a goal that is still running, or has stopped for another reason.
-func (p *page) lastAudit(g *goal.Goal) {
+func (p *page) lastAudit(g *goal.Goal, label string) {
 	last := *g.Audits.Last
 	onlyNamesOpenTasks := g.Tasks.HasOpen() && slices.EqualFunc(last.Faults, g.TaskFaults(), goal.Fault.Equal)
 	if onlyNamesOpenTasks || last.NeedsWorker {
 		return
 	}
 	if why := whyFailed(g, last); why != "" {
-		p.Field("Unmet", why)
+		p.Field(label, why)
 	}
 }
 

@@ -34,7 +34,7 @@ func Status(g *goal.Goal, live Live) string {
 	case state.stopped:
 		p.stop(g, live.Files, lastRedRuns(g))
 	case g.AuditApplies():
-		p.lastAudit(g)
+		p.lastAudit(g, "Unmet")
 		p.firstFailure(lastRedRuns(g))
 		p.otherCauses(g, *last)
 	}

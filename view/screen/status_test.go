@@ -120,3 +120,9 @@ func TestTheLineOfAMeasureIsShownUnlessItIsOnlyTheNumber(t *testing.T) {
 		assert.Len(t, statusRows(given.After(t, set), "Line read"), want, line)
 	}
 }
+
+func TestAnAuditOfOtherFilesIsCalledEarlier(t *testing.T) {
+	g := given.Goal(t, goal.Contract{}, given.Ruled(ruling.No, "Wrong."), goal.Started{Cause: goal.ByRound}, given.Checkpoint("b", 1), given.Stopped(goal.StopAborted))
+	assert.Equal(t, []string{"The evaluator says: Wrong."}, statusRows(g, "Earlier"))
+	assert.Empty(t, statusRows(g, "Unmet"))
+}
