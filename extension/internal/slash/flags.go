@@ -28,7 +28,7 @@ var flags = []flag{
 		name:      "--check",
 		takes:     commandValue,
 		verbs:     forTerms,
-		help:      "a command that must pass; the tests still run",
+		help:      "a command that must pass, beside the tests",
 		list:      func(c *goal.Contract) *[]string { return &c.Checks },
 		safeguard: verification,
 	},
@@ -173,7 +173,7 @@ var flags = []flag{
 		name:  "--ignore",
 		takes: globValue,
 		verbs: forRunning,
-		help:  "files that change by themselves, such as logs",
+		help:  "files that change by themselves, like logs",
 		list:  func(c *goal.Contract) *[]string { return &c.Ignore },
 	},
 	{

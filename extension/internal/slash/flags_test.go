@@ -47,3 +47,10 @@ func TestCompletionOffersAFlagWhereTheParserReadsOne(t *testing.T) {
 		assert.Equal(t, isFlag, beforeFlag.MatchString(before), "completion after %q", before)
 	}
 }
+
+func TestEachCompletionFitsEightyColumns(t *testing.T) {
+	const room = 44 // what Pi leaves for a description
+	for _, word := range append(Verbs(), Flags()...) {
+		assert.LessOrEqual(t, len(word.Description), room, word.Name)
+	}
+}
