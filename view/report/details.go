@@ -34,10 +34,10 @@ func (p *page) details(g *goal.Goal, files *view.Files) {
 	}
 	p.evidence(g)
 	if last := lastRuling(g); last != nil {
-		p.Line("\nRuled by %s on files with the fingerprint %s. `pi-goal verify` tells whether a checkout still has it.",
+		p.Line("\nThe evaluator was %s. `pi-goal verify` tells whether a checkout still holds the audited files (fingerprint %s).",
 			code(last.Model), code(cmp.Or(string(g.Audits.Last.Fingerprint), "unknown")))
 		if last.SawAllCode() {
-			p.Line("It was shown the changed code in full (%s). Deleted, generated and data files, and large changes to whitespace alone, may only have been named.", text.Count(last.Lines, "line"))
+			p.Line("The evaluator was shown the changed code in full (%s). Deleted, generated and data files, and large changes to whitespace alone, may only have been named.", text.Count(last.Lines, "line"))
 		}
 	}
 	p.values(g)
@@ -159,6 +159,9 @@ func (p *page) evidence(g *goal.Goal) {
 	p.Line("\n### Evidence\n\n| | Command | Written by | Result | On files |\n|---|---|---|---|---|")
 	for i, exhibit := range exhibits {
 		files := fmt.Sprintf("%.12s", cmp.Or(exhibit.Fingerprint, "unknown"))
+		if exhibit.Fingerprint != "" && g.Audits.Last != nil && exhibit.Fingerprint == g.Audits.Last.Fingerprint {
+			files = "the audited files"
+		}
 		if exhibit.Trial != "" {
 			files = view.FilesOfTrial(exhibit.Trial)
 		}

@@ -176,14 +176,16 @@ func TestTheReportListsTheContractAndTheEvidence(t *testing.T) {
 		{Command: "a", Author: testrun.ByUser, Result: "exited 0", Fingerprint: "0123456789abcdef"},
 		{Command: "b", Trial: testrun.OnBaseline},
 		{Command: "c", Before: true},
+		{Command: "d", Fingerprint: "f"},
 	}
+	audit.Fingerprint = "f"
 	audit.Ruling.Criteria = ruling.OfReview("Fix it")
 	contract := goal.Contract{Suite: []string{"unit"}, KeepTests: true, FailFirst: true, Protect: []string{"*.lock"}, Ignore: []string{"*.db"}, Auditor: "p/m"}
 	markdown := report.Markdown(given.Goal(t, contract, audit), false, nil, nil)
 	assert.Equal(t, "- Tests that must still pass if they did before: `unit`\n- The original tests must pass on the new code.\n- The new tests are also run on the original code.\n"+
 		"- Protected: `*.lock`\n- Not verified, because it changes by itself: `*.db`\n- Evaluator: p/m", section(markdown, "Terms"))
-	assert.Contains(t, markdown, "| E1 | `a` | user | exited 0 | 0123456789ab |\n| E2 | `b` |  |  | the original files |\n| E3 | `c` |  |  | the files before the work |\n\n"+
-		"Ruled by `p/m` on files with the fingerprint `unknown`.")
+	assert.Contains(t, markdown, "| E1 | `a` | user | exited 0 | 0123456789ab |\n| E2 | `b` |  |  | the original files |\n| E3 | `c` |  |  | the files before the work |\n"+
+		"| E4 | `d` |  |  | the audited files |\n\nThe evaluator was `p/m`. `pi-goal verify` tells whether a checkout still holds the audited files (fingerprint `f`).")
 }
 
 func TestTheReportWarnsOfAnAuditOfOtherFiles(t *testing.T) {

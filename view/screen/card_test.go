@@ -120,7 +120,7 @@ func TestTheFirstCardShowsEveryTermThatIsSet(t *testing.T) {
 		Uncommitted: 1,
 	}
 	assert.Equal(t, `Require    It adds
-Plan       2 open items in plan.md; each is a requirement
+Plan       2 open items in plan.md; the evaluator rules on each
 Check      lint
 Tests      unit (what passes now must still pass)
 Tests      e2e is not run, because it uses docker

@@ -142,7 +142,7 @@ func rowsOf(g *goal.Goal) rows {
 // plan says how many open items were found in the plans that the objective names.
 func (r *rows) plan(c goal.Contract) {
 	if len(c.Items) > 0 {
-		r.field("Plan", fmt.Sprintf("%s in %s; each is a requirement", text.Count(len(c.Items), "open item"), view.PlanFiles(c)))
+		r.field("Plan", fmt.Sprintf("%s in %s; the evaluator rules on each", text.Count(len(c.Items), "open item"), view.PlanFiles(c)))
 	}
 }
 
