@@ -245,7 +245,7 @@ func TestTheTestsBeforeTheWorkAreToldInTheTitle(t *testing.T) {
 		{found, ran(testrun.Run{Command: "check", Status: testrun.Failed}), "check: it fails, and no test was seen to pass", ""},
 		{found, goal.TestedBefore{Refused: []testrun.Run{{Command: "x", Cause: testrun.Cause{Kind: testrun.NoTests}}}}, "They have been run already", "Refused    the worker's command `x`: it runs no test"},
 		{found, goal.TestedBefore{Unsafe: "They send mail."}, "None are run, because the worker says: They send mail.", ""},
-		{found, goal.TestedBefore{TooLate: testrun.Cause{Kind: testrun.WorkBegun}}, "It is too late, because files may have changed. The audit will test the original files in a copy", ""},
+		{found, goal.TestedBefore{TooLate: testrun.Cause{Kind: testrun.WorkBegun}}, "Left to the audit, which tests the original files in a copy, because files may have changed", ""},
 		{goal.Set{}, ran(), "None were found", ""},
 		{goal.Set{Contract: goal.Contract{Suite: []string{goal.SuiteNone}}}, ran(), "None are run, because the goal names none", ""},
 	} {

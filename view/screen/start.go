@@ -54,7 +54,7 @@ func testedBeforeCard(g *goal.Goal, e goal.TestedBefore) Card {
 	case e.Unsafe != "":
 		results = []string{"None are run, because the worker says: " + text.Line(e.Unsafe, view.MaxSentence)}
 	case e.TooLate.Exists():
-		results = []string{"It is too late, because " + view.CauseInWords(e.TooLate) + ". The audit will test the original files in a copy"}
+		results = []string{"Left to the audit, which tests the original files in a copy, because " + view.CauseInWords(e.TooLate)}
 	case len(g.Suites()) == 0 && !g.FindsSuites():
 		results = []string{"None are run, because the goal names none"}
 	case len(g.Suites())+len(g.Tests.Found) == 0:
