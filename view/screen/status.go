@@ -46,6 +46,12 @@ func Status(g *goal.Goal, live Live) string {
 		p.Field("Restored", fmt.Sprintf("checkpoint %s: %s", restored.ID, view.ResultOfFiles(g, restored)))
 	}
 	p.progress(g, live)
+	p.noticeAndNextStep(g, live, state)
+	return p.Text()
+}
+
+// noticeAndNextStep ends the status with any notice about the files, and with what to type.
+func (p *page) noticeAndNextStep(g *goal.Goal, live Live, state phase) {
 	notice, next := filesNotice(g, live)
 	// The work can be resumed on files that another branch has left. Every other notice must be dealt with first.
 	mustActOnNotice := live.WrongFolder != nil || g.Timeline.Restoring.To != "" || isTooLateToAccept(g, live)
@@ -62,5 +68,4 @@ func Status(g *goal.Goal, live Live) string {
 	default:
 		p.Field("Next", "an audit, when the work is finished\nto stop the work: /goal pause")
 	}
-	return p.Text()
 }

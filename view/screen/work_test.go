@@ -56,10 +56,10 @@ func TestTheLatestLineIsPlainAndMasked(t *testing.T) {
 
 func TestTheLatestLineShowsNoKeyWhileItIsBeingPrinted(t *testing.T) {
 	for _, key := range testenv.NewKeys(1).OfEachShape() {
-		printed := ""
+		var printed strings.Builder
 		for line := range strings.Lines(key.Text + "\n") {
-			printed += line
-			assert.Empty(t, key.LeakIn(screen.LatestLine(printed, nil)), printed)
+			printed.WriteString(line)
+			assert.Empty(t, key.LeakIn(screen.LatestLine(printed.String(), nil)), printed.String())
 		}
 	}
 }
