@@ -44,7 +44,7 @@ func (r *auditRun) inputFor(ctx context.Context, s subject) (*evaluator.Input, e
 	scanner, in.Changes = r.scanChanges(ctx, r.event.Measurement)
 	in.Earlier = r.earlierRuling(ctx, s)
 	r.scanRuns(scanner)
-	scanner.Proof(r.event.Proof)
+	scanner.Proof(r.event.Proof, r.Goal.Tests.AcceptedRed)
 	r.scanWorkspace(ctx, scanner, changes)
 	if s.task == nil {
 		in.Findings = scanner.Findings()

@@ -195,7 +195,9 @@ func TestTheUserCanAcceptATestThatAServiceHasTurnedRed(t *testing.T) {
 	s.Write("sum.js", regressed)
 	assert.Contains(t, s.failsByCode(), "now fail: test/sum.test.js > doubles (")
 	s.Write("sum.js", summing)
-	s.passes()
+	findings := s.passes()
+	assert.Contains(t, findings, "The user lets these tests fail")
+	assert.NotContains(t, findings, "failed before the goal too")
 	assert.Contains(t, report.Markdown(s.goal, false, nil, nil), "let this test fail: `test/b.test.js > needs the service`")
 }
 

@@ -108,10 +108,21 @@ func suitesProof(g *goal.Goal, a goal.Audited) string {
 	isFurtherCheck := func(check string) bool {
 		return !slices.ContainsFunc(a.Proof.Suites, func(r suites.Result) bool { return r.Run.Command == check })
 	}
-	if slices.ContainsFunc(g.Checks, isFurtherCheck) {
+	if slices.ContainsFunc(auditedChecks(a), isFurtherCheck) {
 		proof += "; every check passes"
 	}
 	return proof
+}
+
+// auditedChecks lists the user's checks that the audit has run. The user may have given others since.
+func auditedChecks(a goal.Audited) (commands []string) {
+	for _, exhibit := range a.Ruling.Exhibits {
+		isCheck := exhibit.Suite == "" && exhibit.Trial == "" && !exhibit.Before && !exhibit.Measure
+		if isCheck && exhibit.Author == testrun.ByUser {
+			commands = append(commands, exhibit.Command)
+		}
+	}
+	return commands
 }
 
 func testsPass(count int) string {
@@ -138,7 +149,7 @@ func checksProof(g *goal.Goal, a goal.Audited) string {
 	switch {
 	case ranTests:
 		return testsPass(most) + " in the checks"
-	case len(g.Checks) > 0:
+	case len(auditedChecks(a)) > 0:
 		return "the checks pass; no other test ran" + whyNoTestRan(g, a)
 	}
 	return "no test ran" + whyNoTestRan(g, a)
@@ -160,6 +171,9 @@ func whyNoTestRan(g *goal.Goal, a goal.Audited) string {
 		if why := result.Run.WhyNoTests(); why.Exists() {
 			return fmt.Sprintf(" with `%s`, because %s", text.Line(result.Run.Command, MaxTitle), CauseInWords(why))
 		}
+	}
+	if !g.FindsSuites() {
+		return ""
 	}
 	return ", because none was found"
 }

@@ -52,12 +52,24 @@ func TestTheProofClaimsOnlyWhatTheTestsHaveShown(t *testing.T) {
 		{proof: suites.Proof{Gaps: gaps}, want: "no test ran"},
 		{proof: suites.Proof{OnlyProse: true}, want: "no test ran, and only prose has changed"},
 		{contract: goal.Contract{Suite: []string{goal.SuiteNone}}, want: "no test ran, because of --suite none"},
+		{contract: goal.Contract{Suite: []string{"lint"}}, want: "no test ran"},
+		{contract: goal.Contract{Checks: []string{"lint"}}, proof: of(green), want: "3 tests pass, none broken; every check passes"},
+		{contract: goal.Contract{Checks: []string{"make"}}, proof: of(green), want: "3 tests pass, none broken"},
 		{contract: goal.Contract{AuditOnly: true, Checks: []string{"true"}}, want: "the checks pass; no other test ran, because --audit-only with a check runs only the checks"},
 	} {
 		audit := given.Ruled(ruling.Yes, "")
 		audit.Proof = c.proof
+		for _, check := range c.contract.Checks {
+			audit.Ruling.Exhibits = append(audit.Ruling.Exhibits, ruling.Exhibit{Author: testrun.ByUser, Command: check})
+		}
 		assert.Equal(t, c.want, view.ProofInWords(given.Goal(t, c.contract), audit))
 	}
+}
+
+func TestACheckThatWasAddedAfterTheAuditIsNotSaidToPass(t *testing.T) {
+	g := given.Goal(t, goal.Contract{}, given.Ruled(ruling.No, "Wrong."))
+	g.Checks = []string{"false"}
+	assert.Equal(t, "no test ran, because none was found", view.ProofInWords(g, *g.Audits.Last))
 }
 
 func TestTheTestsOfSeveralChecksAreNotAddedUp(t *testing.T) {

@@ -176,7 +176,7 @@ func (p *page) proof(g *goal.Goal, a goal.Audited) {
 		p.Line("\n**The audit failed:** %s", escaped(view.FaultForUser(fault)))
 	}
 	if proof := view.ProofInWords(g, a); proof != "" {
-		p.Line("\n**Shown by running the tests:** %s.", escaped(proof))
+		p.Line("\n**Proof:** %s.", escaped(proof))
 	}
 	if a.Blind != "" {
 		p.Line("\n**Caution:** %s", escaped(a.Blind))

@@ -139,7 +139,7 @@ func TestEachRulingStandsBesideWhatItIsOn(t *testing.T) {
 	contract := goal.Contract{Require: []string{"It adds"}}
 	markdown := report.Markdown(given.Goal(t, contract, audit), false, nil, nil)
 	assert.Equal(t, "| | Asked for | Met | The evaluator's reason |\n|---|---|---|---|\n"+
-		"| R1 | The objective | **no** | It crashes. |\n| R2 | It adds | yes | Seen. (cites E1, U1) |", section(markdown, "Requirements: 1 of 1 met"))
+		"| R1 | The objective | **no** | It crashes. |\n| R2 | It adds | yes | Seen. (cites E1, U1) |", section(markdown, "Requirements: 1 of 1 met, besides the objective"))
 	assert.Contains(t, section(markdown, "Findings"), "- F1: A test is gone.\n  - **upheld**: It failed.\n- F2: A lint is off.\n  - **undecided**: Unclear.")
 	assert.Contains(t, report.Markdown(given.Goal(t, contract), false, nil, nil), "The evaluator has not ruled on these.\n\n- R2: It adds\n")
 }
@@ -213,7 +213,7 @@ func TestAPassLeadsWithItsGapsAndItsAnswer(t *testing.T) {
 	assert.True(t, view.IsReport(markdown))
 	assert.Contains(t, markdown, "## Goal verified, with missing proof accepted\n\n> Fix it  \n\n"+
 		"**Not proven, and accepted by the user:** \\`make\\` no longer runs 1 test that ran before the goal.\n\n"+
-		"**Shown by running the tests:** no test ran.\n\n**Caution:** The baseline is lost.\n\n### Answer\n\n> 42  \n")
+		"**Proof:** no test ran.\n\n**Caution:** The baseline is lost.\n\n### Answer\n\n> 42  \n")
 }
 
 func TestAReviewIsQuotedIfItWasRewordedAfterItsRuling(t *testing.T) {

@@ -34,7 +34,11 @@ func (p *page) rulings(g *goal.Goal) {
 		}
 		return
 	}
-	p.Line("\n### %s\n", view.WithDetail("Requirements", ": ", view.CountMet(last)))
+	heading := "Requirements"
+	if met := view.CountMet(last); met != "" {
+		heading += ": " + met + ", besides the objective"
+	}
+	p.Line("\n### %s\n", heading)
 	isReworded := !last.IsOn(g.Requirements())
 	p.Line("| | Asked for | Met | The evaluator's reason |\n|---|---|---|---|")
 	for i, requirement := range last.Criteria {

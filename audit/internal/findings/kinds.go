@@ -10,6 +10,7 @@ const (
 	lostPasses
 	newRed
 	oldRed
+	acceptedRed
 	failsOtherwise
 	standIn
 	indistinct
@@ -59,6 +60,11 @@ var descriptions = [kinds]description{
 	},
 	oldRed: {
 		headline:   "These failing tests failed before the goal too",
+		harmlessIf: "the objective does not ask for these tests to pass",
+		about:      ruling.AboutSuite,
+	},
+	acceptedRed: {
+		headline:   "The user lets these tests fail, whether or not they failed before the goal",
 		harmlessIf: "the objective does not ask for these tests to pass",
 		about:      ruling.AboutSuite,
 	},

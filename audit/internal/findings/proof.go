@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"slices"
 	"strings"
 
 	"pi-goal/goal/suites"
@@ -10,13 +11,14 @@ import (
 
 // Proof records the doubtful results of the suites and the trials.
 // Regressions are not among them, because they fail the audit directly.
-func (s *Scanner) Proof(p suites.Proof) {
+// accepted holds the tests that the user lets fail.
+func (s *Scanner) Proof(p suites.Proof, accepted suites.Tests) {
 	for _, result := range p.Suites {
 		if len(result.StandIns) > 0 && result.Run.Author != testrun.ByWorker {
 			s.note(standIn, "%s, in place of %s", quote(strings.Join(result.StandIns, "`, `")), quote(result.Run.Command))
 		}
 		if len(result.StandIns) == 0 && result.Run.Ended() {
-			s.suite(result)
+			s.suite(result, accepted[result.Suite])
 		}
 	}
 	if c := p.OriginalTests; c.IsRed() {
@@ -32,7 +34,7 @@ func (s *Scanner) Proof(p suites.Proof) {
 	}
 }
 
-func (s *Scanner) suite(result suites.Result) {
+func (s *Scanner) suite(result suites.Result, accepted []testrun.TestID) {
 	command := quote(result.Run.Command)
 	if result.Run.Passed() {
 		run := result.Run
@@ -53,7 +55,13 @@ func (s *Scanner) suite(result suites.Result) {
 		s.note(flaky, "in %s, %s", command, testName(test.Title()))
 	}
 	s.noteFailures(newRed, result.NewRed, command)
-	s.noteFailures(oldRed, result.OldRed, command)
+	for _, test := range result.OldRed {
+		why := oldRed
+		if slices.Contains(accepted, test) {
+			why = acceptedRed
+		}
+		s.noteFailures(why, []testrun.TestID{test}, command)
+	}
 	for _, failure := range result.Changed {
 		s.note(failsOtherwise, "%s said %s, and now says %s", testName(failure.Title()), quote(text.FirstLine(failure.Before)), quote(text.FirstLine(failure.Now)))
 	}
