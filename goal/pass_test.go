@@ -190,7 +190,7 @@ func TestOnlyTheRunThatEarnedAPassCanLoseIt(t *testing.T) {
 }
 
 func TestTheUserCanHaveAVerifiedGoalAuditedAgain(t *testing.T) {
-	for why, want := range map[StopKind]string{WhyFilesChanged: "files changed", WhyGapOpen: "with a gap", WhyAmended: "changed after it was verified"} {
+	for why, want := range map[StopKind]string{WhyFilesChanged: "files changed", WhyGapOpen: "with some proof missing", WhyAmended: "changed after it was verified"} {
 		s := begin(t, nil)
 		s.refuses(Outdated{}, "Only a complete goal")
 		s.then(passOn("f"), Outdated{Why: why})
