@@ -139,5 +139,8 @@ runners: host
 	go test ./internal/testrun -run Runners -count=1 -v -timeout 30m -live $(RECORD)
 	go test ./audit -run Promise -count=1 -v -timeout 2h -all-runners -projects $(PROJECTS)
 
+# Go fuzzes one target at a time, and a package may have several.
 fuzz:
-	for p in internal/number internal/checklist internal/testrun audit/evaluator extension/internal/slash internal/rpc session tools; do go test ./$$p -run '^$$' -fuzz . -fuzztime 3m || exit; done
+	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
+		go test "./$${file%/*}" -run '^$$' -fuzz "^$$target\$$" -fuzztime 3m </dev/null || exit; \
+	done
