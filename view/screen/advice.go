@@ -225,7 +225,7 @@ func flagsToMakeSuite(g *goal.Goal, check string) string {
 // filesNotice says how the files differ from what the goal's record describes, and what to type. Both may be empty.
 func filesNotice(g *goal.Goal, live Live) (notice, next string) {
 	restoring := g.Timeline.Restoring
-	areForeign := live.Files != nil && live.Files.Foreign && !live.Running
+	areForeign := live.hasForeignFiles() && !live.Running
 	switch {
 	case live.WrongFolder != nil:
 		return live.WrongFolder.notice(), live.WrongFolder.advice()

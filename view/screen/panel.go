@@ -53,6 +53,9 @@ type Live struct {
 	WrongFolder *WrongFolder
 }
 
+// hasForeignFiles reports whether the files are known not to be as this branch left them.
+func (l Live) hasForeignFiles() bool { return l.Files != nil && l.Files.Foreign }
+
 // roundOfLimit gives the number of the round and the limit. After a resume it gives two numbers,
 // because the log counts rounds from the start and the limit counts them from the resume.
 func roundOfLimit(g *goal.Goal) string {
@@ -109,7 +112,7 @@ func Draw(g *goal.Goal, live Live) Screen {
 		add(warning, "%s", notice)
 		advise(next)
 		// A stop's card mentions neither a wrong folder nor another branch's files, so the panel must show them.
-		areForeign := live.Files != nil && live.Files.Foreign && g.Unfinished()
+		areForeign := live.hasForeignFiles() && g.Unfinished()
 		screen.Told = live.WasJustTold && live.WrongFolder == nil && !areForeign
 	case g.State == goal.Complete:
 		screen.Told = true

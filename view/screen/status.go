@@ -55,7 +55,7 @@ func (p *page) noticeAndNextStep(g *goal.Goal, live Live, state phase) {
 	notice, next := filesNotice(g, live)
 	// The work can be resumed on files that another branch has left. Every other notice must be dealt with first.
 	mustActOnNotice := live.WrongFolder != nil || g.Timeline.Restoring.To != "" || isTooLateToAccept(g, live)
-	mayGoOn := state.stopped && !mustActOnNotice && live.Files != nil && live.Files.Foreign
+	mayGoOn := state.stopped && !mustActOnNotice && live.hasForeignFiles()
 	switch {
 	case notice != "" && mayGoOn:
 		p.Field("Note", notice+"\n"+next)
