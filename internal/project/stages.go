@@ -147,6 +147,10 @@ func FailedStage(output string) (worst StageFailure, rest string) {
 	return worst, stageReport.ReplaceAllString(output, "")
 }
 
+// HasStageReport reports whether a line holds a report of a script of [WithStageReports], even one that is only half printed.
+// The caller must not show such a line, because it may hold encoded text that no masker recognises.
+func HasStageReport(line string) bool { return strings.Contains(line, "pi-goal: stage") }
+
 // withoutCutLine drops a last line that the report may have cut, because half of a secret would not be masked.
 func withoutCutLine(printed string) string {
 	if len(printed) < reportedBytes {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"pi-goal/internal/project"
 	"pi-goal/internal/secret"
 	"pi-goal/internal/text"
 	"pi-goal/view"
@@ -49,8 +50,8 @@ func LatestLine(output string, masker *secret.Masker) string {
 	const ellipsis = "…"
 	masked := strings.TrimSuffix(masker.Mask(output+ellipsis), ellipsis)
 	for _, line := range slices.Backward(strings.Split(masked, "\n")) {
-		// The lines that pi-goal adds to a command's output are not for the user, and may hold encoded text that is not masked.
-		isOwn := strings.Contains(line, "pi-goal: stage") || strings.HasPrefix(line, "pi-goal-exit-")
+		// The lines that pi-goal adds to a command's output are not for the user. The bridge adds the one with the exit code.
+		isOwn := project.HasStageReport(line) || strings.HasPrefix(line, "pi-goal-exit-")
 		if shown := text.Line(line, view.MaxOneLine); shown != "" && !isOwn {
 			return shown
 		}
