@@ -13,7 +13,7 @@ const (
 	AutoWithAuditOnly = "--auto has no effect with --audit-only.\n"
 	RetryWithoutAuto  = "--retry has no effect without --auto.\n"
 	NoBash            = "Pi's bash tool is off, so only the commands that you give can run. " +
-		"The goal cannot be verified until you name the tests with --suite CMD, or give --suite none.\n"
+		"Proof will be missing unless you name the tests with --suite CMD, or give --suite none.\n"
 	BashReplaced = "Another extension has replaced bash. Checks go through it, but files on another machine are not seen by the audit.\n"
 )
 
